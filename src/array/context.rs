@@ -1,0 +1,137 @@
+//! What array code needs from its engine: the budget, the thread count and the buffer pool.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use bytemuck::{Pod, Zeroable};
+use memmap2::MmapMut;
+
+use crate::budget::{Budget, Charge, Result, out_of_memory};
+
+/// From this size a block is mapped, so that it comes zeroed and goes back to the system when freed.
+const MAPPED_FROM: usize = 128 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+const MOST_POOLED_BLOCKS: usize = 24;
+const MOST_POOLED_BYTES: usize = 512 << 20;
+/// What the pool may keep when it could not serve a request. It bounds what the pool adds to the peak.
+const KEPT_AFTER_A_MISS: usize = 16 << 20;
+
+pub struct Context {
+    pub budget: Rc<Budget>,
+    threads: Option<usize>,
+    /// Freed blocks, oldest first. Touching fresh pages costs more than most arithmetic on them.
+    pool: RefCell<Vec<Block>>,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u8; 64]);
+
+/// Initialised, 64-byte aligned memory.
+pub(super) struct Block {
+    memory: Memory,
+    charge: Charge,
+}
+
+enum Memory {
+    Heap(Vec<CacheLine>),
+    /// The map, and the bytes to skip to reach a huge page's boundary.
+    Mapped(MmapMut, usize),
+}
+
+impl Block {
+    fn new(budget: &Rc<Budget>, bytes: usize) -> Result<Self> {
+        let charge = budget.charge(bytes)?;
+        let memory = if bytes < MAPPED_FROM {
+            Memory::Heap(vec![CacheLine::zeroed(); bytes.div_ceil(size_of::<CacheLine>())])
+        } else {
+            let slack = if bytes >= 2 * HUGE_PAGE { HUGE_PAGE } else { 0 };
+            let map = MmapMut::map_anon(bytes + slack).map_err(|_| out_of_memory(bytes))?;
+            #[cfg(target_os = "linux")]
+            if slack > 0 {
+                // Only advice: ordinary pages work too.
+                let _ = map.advise(memmap2::Advice::HugePage);
+            }
+            let skip = map.as_ptr().align_offset(HUGE_PAGE).min(slack);
+            Memory::Mapped(map, skip)
+        };
+        Ok(Self { memory, charge })
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        match &self.memory {
+            Memory::Heap(lines) => bytemuck::cast_slice(lines),
+            Memory::Mapped(map, skip) => &map[*skip..],
+        }
+    }
+
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        match &mut self.memory {
+            Memory::Heap(lines) => bytemuck::cast_slice_mut(lines),
+            Memory::Mapped(map, skip) => &mut map[*skip..],
+        }
+    }
+
+    /// The bytes that were asked for and are charged.
+    fn capacity(&self) -> usize {
+        self.charge.bytes()
+    }
+}
+
+impl Context {
+    /// With no thread count, kernels use every core.
+    pub fn new(budget: Rc<Budget>, threads: Option<usize>) -> Rc<Self> {
+        Rc::new(Self { budget, threads, pool: RefCell::default() })
+    }
+
+    pub fn threads(&self) -> usize {
+        static CORES: std::sync::LazyLock<usize> =
+            std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.threads.unwrap_or_else(|| *CORES)
+    }
+
+    /// A block of at least `bytes`. Unless `zeroed`, it may hold a freed array's elements.
+    pub(super) fn allocate(&self, bytes: usize, zeroed: bool) -> Result<Block> {
+        let mut pool = self.pool.borrow_mut();
+        let fitting = bytes..=bytes.saturating_add(bytes / 4);
+        if let Some(newest) = pool.iter().rposition(|block| fitting.contains(&block.capacity())) {
+            let mut block = pool.remove(newest);
+            if zeroed {
+                block.bytes_mut()[..bytes].fill(0);
+            }
+            return Ok(block);
+        }
+        match self.budget.has_room(bytes) {
+            true if bytes < MAPPED_FROM => {}
+            true => trim(&mut pool, KEPT_AFTER_A_MISS),
+            false => pool.clear(),
+        }
+        Block::new(&self.budget, bytes)
+    }
+
+    pub(super) fn recycle(&self, block: Block) {
+        let mut pool = self.pool.borrow_mut();
+        let is_large = block.capacity() >= MAPPED_FROM;
+        if pool.len() == MOST_POOLED_BLOCKS {
+            // A small block is cheap to make again, so it goes first.
+            let victim = pool.iter().position(|block| block.capacity() < MAPPED_FROM).unwrap_or(0);
+            pool.remove(victim);
+        }
+        pool.push(block);
+        if is_large {
+            trim(&mut pool, MOST_POOLED_BYTES);
+        }
+    }
+}
+
+/// Frees the oldest blocks until at most `most` bytes are left.
+fn trim(pool: &mut Vec<Block>, most: usize) {
+    let mut held: usize = pool.iter().map(Block::capacity).sum();
+    pool.retain(|block| {
+        let keep = held <= most;
+        held -= if keep { 0 } else { block.capacity() };
+        keep
+    });
+}

@@ -1,0 +1,281 @@
+//! [`Array`], and the checked ways to reach its elements.
+
+use std::cell::{Cell, Ref, RefMut};
+use std::rc::Rc;
+
+use bytemuck::Pod;
+use elsa::FrozenVec;
+
+use super::buffer::Buffer;
+use super::layout::check_shape;
+use super::{Context, DType, Element, Layout, Scalar};
+use crate::budget::{Charge, Result, ensure};
+
+/// A shared handle: a clone is the same array, as a second name is in Python.
+#[derive(Clone)]
+pub struct Array(Rc<Data>);
+
+struct Data {
+    layout: Layout,
+    /// Layouts that `a.shape = ...` has set. Older ones stay, since a caller may still borrow one.
+    later_layouts: FrozenVec<Box<Layout>>,
+    writable: Cell<bool>,
+    storage: Storage,
+    charge: Charge,
+}
+
+#[expect(clippy::large_enum_variant, reason = "a small array is one allocation")]
+enum Storage {
+    Owner(Buffer),
+    /// The base is always an owner.
+    View(Array),
+}
+
+impl Array {
+    #[inline]
+    fn new(context: &Context, layout: Layout, writable: bool, storage: Storage) -> Result<Self> {
+        let charge = context.budget.charge(size_of::<Data>())?;
+        Ok(Self(Rc::new(Data {
+            layout,
+            later_layouts: FrozenVec::new(),
+            writable: Cell::new(writable),
+            storage,
+            charge,
+        })))
+    }
+
+    /// A new array with a layout from [`Layout::dense`]. Unless `zeroed`, its elements are arbitrary
+    /// and the caller must write them all before a script sees it.
+    #[inline]
+    pub fn allocate(context: &Rc<Context>, layout: Layout, zeroed: bool) -> Result<Self> {
+        let buffer = Buffer::new(context, layout.extent().end as usize * layout.dtype.size(), zeroed)?;
+        Self::new(context, layout, true, Storage::Owner(buffer))
+    }
+
+    /// A new array in C order whose elements the caller must all write.
+    #[inline]
+    pub fn dirty(context: &Rc<Context>, dtype: DType, shape: &[usize]) -> Result<Self> {
+        Self::allocate(context, Layout::contiguous(dtype, shape)?, false)
+    }
+
+    pub fn zeros(context: &Rc<Context>, dtype: DType, shape: &[usize]) -> Result<Self> {
+        Self::allocate(context, Layout::contiguous(dtype, shape)?, true)
+    }
+
+    /// A new array in C order. `fill` must write every element.
+    #[inline]
+    pub fn build<T: Element>(
+        context: &Rc<Context>,
+        shape: &[usize],
+        fill: impl FnOnce(&mut [T]) -> Result<()>,
+    ) -> Result<Self> {
+        let array = Self::dirty(context, T::DTYPE, shape)?;
+        fill(&mut array.slice_mut()?)?;
+        Ok(array)
+    }
+
+    pub fn from_slice<T: Element>(context: &Rc<Context>, shape: &[usize], elements: &[T]) -> Result<Self> {
+        Self::build(context, shape, |out| {
+            out.copy_from_slice(elements);
+            Ok(())
+        })
+    }
+
+    /// An array with no axes.
+    pub fn from_scalar(context: &Rc<Context>, scalar: Scalar) -> Result<Self> {
+        let array = Self::dirty(context, scalar.dtype(), &[])?;
+        array.set(0, scalar)?;
+        Ok(array)
+    }
+
+    /// Another array on the same buffer.
+    #[inline]
+    pub fn view(&self, layout: Layout) -> Result<Self> {
+        self.check_layout(&layout)?;
+        Self::new(self.context(), layout, self.is_writable(), Storage::View(self.base().unwrap_or(self).clone()))
+    }
+
+    /// Changes the layout of this very array, as every name for it will see.
+    pub fn replace_layout(&self, layout: Layout) -> Result<()> {
+        self.check_layout(&layout)?;
+        self.0.charge.resize(self.0.charge.bytes() + size_of::<Layout>())?;
+        self.0.later_layouts.push(Box::new(layout));
+        Ok(())
+    }
+
+    #[inline]
+    fn check_layout(&self, layout: &Layout) -> Result<()> {
+        check_shape(layout.dtype, &layout.shape)?;
+        let (extent, room) = (layout.extent(), self.buffer().len());
+        let fits = extent.start >= 0 && (extent.end as usize).saturating_mul(layout.dtype.size()) <= room;
+        ensure!(fits, Value, "this view would reach outside its array");
+        Ok(())
+    }
+
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        self.0.later_layouts.last().unwrap_or(&self.0.layout)
+    }
+
+    #[inline]
+    pub fn dtype(&self) -> DType {
+        self.layout().dtype
+    }
+
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        &self.layout().shape
+    }
+
+    #[inline]
+    pub fn ndim(&self) -> usize {
+        self.layout().ndim()
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.layout().size()
+    }
+
+    #[inline]
+    pub fn context(&self) -> &Rc<Context> {
+        self.buffer().context()
+    }
+
+    /// The array that owns the buffer, if this is a view.
+    #[inline]
+    pub fn base(&self) -> Option<&Self> {
+        match &self.0.storage {
+            Storage::Owner(_) => None,
+            Storage::View(base) => Some(base),
+        }
+    }
+
+    #[inline]
+    pub(super) fn buffer(&self) -> &Buffer {
+        let mut array = self;
+        loop {
+            match &array.0.storage {
+                Storage::Owner(buffer) => return buffer,
+                Storage::View(base) => array = base,
+            }
+        }
+    }
+
+    /// Tells arrays apart, as `id` does.
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
+    #[inline]
+    pub fn shares_buffer(&self, other: &Self) -> bool {
+        std::ptr::eq(self.buffer(), other.buffer())
+    }
+
+    /// Whether the bytes from one array's first element to its last meet the other's.
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        let [a, b] = [self, other].map(|array| {
+            let (extent, size) = (array.layout().extent(), array.dtype().size() as isize);
+            extent.start * size..extent.end * size
+        });
+        self.shares_buffer(other) && a.start < b.end && b.start < a.end
+    }
+
+    #[inline]
+    pub fn is_writable(&self) -> bool {
+        self.0.writable.get()
+    }
+
+    pub fn set_writable(&self, writable: bool) -> Result<()> {
+        ensure!(
+            !writable || self.base().is_none_or(Self::is_writable),
+            Value,
+            "a view of a read-only array cannot be made writeable"
+        );
+        self.0.writable.set(writable);
+        Ok(())
+    }
+
+    /// Whether pending work has yet to read this array's buffer.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.buffer().is_watched()
+    }
+
+    /// The whole buffer, which the layout's positions index once they are scaled to bytes.
+    #[inline]
+    pub fn bytes(&self) -> Result<Ref<'_, [u8]>> {
+        self.buffer().read()
+    }
+
+    #[inline]
+    pub fn bytes_mut(&self) -> Result<RefMut<'_, [u8]>> {
+        ensure!(self.is_writable(), Value, "this array is read-only");
+        self.buffer().write()
+    }
+
+    /// The whole buffer, which the layout's positions index. `T` has the size of an element.
+    #[inline]
+    pub fn elements<T: Pod>(&self) -> Result<Ref<'_, [T]>> {
+        Ok(Ref::map(self.bytes()?, |bytes| {
+            bytemuck::cast_slice(&bytes[..bytes.len() / size_of::<T>() * size_of::<T>()])
+        }))
+    }
+
+    #[inline]
+    pub fn elements_mut<T: Pod>(&self) -> Result<RefMut<'_, [T]>> {
+        Ok(RefMut::map(self.bytes_mut()?, |bytes| {
+            let whole = bytes.len() / size_of::<T>() * size_of::<T>();
+            bytemuck::cast_slice_mut(&mut bytes[..whole])
+        }))
+    }
+
+    /// Just this array's elements. It must be C-contiguous, with elements of the size of `T`.
+    #[inline]
+    pub fn slice<T: Pod>(&self) -> Result<Ref<'_, [T]>> {
+        let range = self.packed_range(size_of::<T>())?;
+        Ok(Ref::map(self.elements()?, |elements| &elements[range]))
+    }
+
+    #[inline]
+    pub fn slice_mut<T: Pod>(&self) -> Result<RefMut<'_, [T]>> {
+        let range = self.packed_range(size_of::<T>())?;
+        Ok(RefMut::map(self.elements_mut()?, |elements| &mut elements[range]))
+    }
+
+    #[inline]
+    fn packed_range(&self, element_size: usize) -> Result<std::ops::Range<usize>> {
+        let layout = self.layout();
+        ensure!(
+            layout.is_c_contiguous() && layout.dtype.size() == element_size,
+            Runtime,
+            "a kernel got an array in the wrong layout"
+        );
+        Ok(match layout.size() {
+            0 => 0..0,
+            size => layout.offset..layout.offset + size,
+        })
+    }
+
+    /// The element at a position of the buffer.
+    #[inline]
+    pub fn get(&self, position: usize) -> Result<Scalar> {
+        let (dtype, size) = (self.dtype(), self.dtype().size());
+        Ok(Scalar::from_bytes(dtype, &self.bytes()?[position * size..][..size]))
+    }
+
+    /// Casts `value` and stores it at a position of the buffer.
+    #[inline]
+    pub fn set(&self, position: usize, value: Scalar) -> Result<()> {
+        let size = self.dtype().size();
+        self.bytes_mut()?[position * size..][..size].copy_from_slice(value.cast(self.dtype()).bytes());
+        Ok(())
+    }
+
+    /// The element that is number `flat` in C order.
+    #[inline]
+    pub fn item(&self, flat: usize) -> Result<Scalar> {
+        ensure!(flat < self.size(), Index, "index {flat} is out of bounds for size {}", self.size());
+        self.get(self.layout().position(flat))
+    }
+}

@@ -1,0 +1,25 @@
+//! What an array is: a dtype, a layout and a shared buffer. There are no loops over elements here.
+//!
+//! Invariant: every element that an [`Array`]'s layout names lies inside its buffer.
+
+mod buffer;
+mod context;
+mod dtype;
+mod element;
+mod handle;
+mod layout;
+mod promotion;
+pub mod rules;
+mod scalar;
+mod views;
+
+pub use buffer::Watch;
+pub use context::Context;
+pub use dtype::{DType, Kind};
+pub(crate) use element::with_element;
+pub use element::{Bool, Element, Wide};
+pub use handle::Array;
+pub use layout::{Dims, Layout, MAX_DIMS, Order, Strides, show_shape};
+pub use promotion::{Casting, OperandType, result_type};
+pub use scalar::Scalar;
+pub use views::{SliceRange, resolve_slice};

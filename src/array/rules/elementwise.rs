@@ -1,0 +1,129 @@
+//! The rule of a ufunc: which of its loops runs, and the shape and axis order of the result.
+
+use smallvec::SmallVec;
+
+use crate::array::{Casting, DType, Dims, Kind, Layout, OperandType, result_type, show_shape};
+use crate::budget::{Result, bail};
+
+pub const MAX_OPERANDS: usize = 3;
+
+/// The dtypes of one loop. Inputs past the ufunc's arity repeat the last one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub inputs: [DType; MAX_OPERANDS],
+    pub output: DType,
+}
+
+/// How a ufunc's operands find a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Typing {
+    /// The first loop that every operand can be safely cast to.
+    Safe,
+    /// As `Safe`, but operands that are all `bool` are an error with this hint.
+    NotBool(&'static str),
+    /// As `Safe`, but integers are computed as `float64`.
+    Division,
+    /// Any operand counts by its truth.
+    Logical,
+    /// The first operand counts by its truth, and the others meet in their common type.
+    Select,
+    /// A float and an integer, which do not affect each other's type.
+    Scaling,
+}
+
+/// The number of the loop to run. `output` is the ufunc's `dtype=` argument.
+pub fn choose_signature(
+    name: &str,
+    typing: Typing,
+    signatures: impl Iterator<Item = Signature> + Clone,
+    operands: &[OperandType],
+    output: Option<DType>,
+    casting: Casting,
+) -> Result<usize> {
+    let promoted = &operands[usize::from(typing == Typing::Select)..];
+    let common = result_type(promoted.iter().copied());
+    let effective = |(number, operand): (usize, &OperandType)| match typing {
+        Typing::Logical => DType::Bool,
+        Typing::Select if number == 0 => DType::Bool,
+        Typing::Select => common,
+        Typing::Division if !common.is_inexact() && output.is_none() => DType::F64,
+        Typing::Scaling => operand.dtype,
+        _ if operand.weak => common,
+        _ => operand.dtype,
+    };
+    let dtypes: SmallVec<[DType; MAX_OPERANDS]> = operands.iter().enumerate().map(effective).collect();
+    if let Typing::NotBool(hint) = typing
+        && common == DType::Bool
+        && output.is_none_or(|dtype| dtype == DType::Bool)
+    {
+        bail!(Type, "{name} is not defined for bool; {hint}");
+    }
+    let find = |rule: Casting| {
+        signatures.clone().position(|signature| {
+            let accepts = |((operand, &from), &to): ((&OperandType, &DType), &DType)| {
+                rule.allows(from, to)
+                    || (operand.weak
+                        && output.is_some()
+                        && from.kind() <= to.kind().max(Kind::Signed)
+                        && to != DType::Bool)
+            };
+            output.is_none_or(|dtype| dtype == signature.output)
+                && operands.iter().zip(&dtypes).zip(&signature.inputs).all(accepts)
+        })
+    };
+    match find(Casting::Safe).or_else(|| output.and_then(|_| find(casting))) {
+        Some(number) => Ok(number),
+        None => {
+            let names: Vec<&str> = operands.iter().map(|operand| operand.dtype.name()).collect();
+            let wanted = output.map(|dtype| format!(" with dtype={dtype}")).unwrap_or_default();
+            bail!(Type, "{name} is not defined for {}{wanted}", names.join(" and "))
+        }
+    }
+}
+
+/// The shape that all of `shapes` broadcast to.
+#[inline]
+pub fn broadcast_shapes<'a>(shapes: impl Iterator<Item = &'a [usize]> + Clone) -> Result<Dims> {
+    let mut common = Dims::from_elem(1, shapes.clone().map(<[usize]>::len).max().unwrap_or(0));
+    for shape in shapes.clone() {
+        for (so_far, &size) in common.iter_mut().rev().zip(shape.iter().rev()) {
+            if *so_far == 1 {
+                *so_far = size;
+            } else if size != 1 && size != *so_far {
+                let all: Vec<String> = shapes.map(show_shape).collect();
+                bail!(Value, "operands could not be broadcast together with shapes {}", all.join(" "));
+            }
+        }
+    }
+    Ok(common)
+}
+
+/// The layout of a result: the broadcast shape, with the axis order of the operands where they
+/// agree and C order where they do not.
+pub fn elementwise_layout(dtype: DType, operands: &[&Layout]) -> Result<Layout> {
+    let shape = broadcast_shapes(operands.iter().map(|layout| &layout.shape[..]))?;
+    if shape.len() < 2 || operands.iter().all(|layout| layout.is_c_contiguous()) {
+        return Layout::contiguous(dtype, &shape);
+    }
+    let step = |layout: &Layout, axis: usize| {
+        let own = (axis + layout.ndim()).checked_sub(shape.len())?;
+        Some(layout.strides[own].unsigned_abs()).filter(|&stride| stride != 0 && layout.shape[own] != 1)
+    };
+    // `None` where no operand moves along both axes.
+    let is_faster = |axis: usize, than: usize| {
+        operands.iter().filter_map(|layout| Some(step(layout, axis)? < step(layout, than)?)).reduce(|a, b| a && b)
+    };
+    let mut fastest_first = Dims::new();
+    for axis in (0..shape.len()).rev() {
+        let mut place = fastest_first.len();
+        for (number, &other) in fastest_first.iter().enumerate().rev() {
+            match is_faster(axis, other) {
+                Some(true) => place = number,
+                Some(false) => break,
+                None => {}
+            }
+        }
+        fastest_first.insert(place, axis);
+    }
+    Layout::dense(dtype, &shape, fastest_first.into_iter().rev())
+}

@@ -1,0 +1,14 @@
+//! The rule of each primitive: from its inputs' shapes and dtypes to its outputs', or to an error.
+//! A rule reads no element, so running, differentiating and checking can all share it.
+
+mod axes;
+mod elementwise;
+mod index;
+mod reduce;
+mod shape;
+
+pub use axes::{resolve_axes, resolve_axis, resolve_index};
+pub use elementwise::{MAX_OPERANDS, Signature, Typing, broadcast_shapes, choose_signature, elementwise_layout};
+pub use index::{Index, Pick, Selection, select};
+pub use reduce::{accumulator_dtype, reduced_layout};
+pub use shape::{concatenated_layout, infer_shape};

@@ -1,0 +1,76 @@
+//! One element and its dtype.
+
+use super::{DType, Element, Wide, with_element};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scalar {
+    dtype: DType,
+    words: [u64; 2],
+}
+
+impl Scalar {
+    #[inline]
+    pub fn zero(dtype: DType) -> Self {
+        Self { dtype, words: [0; 2] }
+    }
+
+    #[inline]
+    pub fn new<T: Element>(element: T) -> Self {
+        let mut scalar = Self::zero(T::DTYPE);
+        bytemuck::cast_slice_mut(&mut scalar.words)[0] = element;
+        scalar
+    }
+
+    /// `bytes` holds exactly one element.
+    #[inline]
+    pub fn from_bytes(dtype: DType, bytes: &[u8]) -> Self {
+        with_element!(dtype, T => Self::new(bytemuck::pod_read_unaligned::<T>(bytes)))
+    }
+
+    #[inline]
+    pub fn from_wide(dtype: DType, wide: Wide) -> Self {
+        with_element!(dtype, T => Self::new(T::narrow(wide)))
+    }
+
+    #[inline]
+    pub fn dtype(self) -> DType {
+        self.dtype
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &bytemuck::bytes_of(&self.words)[..self.dtype.size()]
+    }
+
+    /// The first four bytes, with zeros after a shorter element.
+    #[inline]
+    pub fn first_word(&self) -> u32 {
+        bytemuck::cast_slice(&self.words)[0]
+    }
+
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut bytemuck::bytes_of_mut(&mut self.words)[..self.dtype.size()]
+    }
+
+    #[inline]
+    pub fn widen(self) -> Wide {
+        with_element!(self.dtype, T => bytemuck::cast_slice::<u64, T>(&self.words)[0].widen())
+    }
+
+    /// The value, cast to `T`.
+    #[inline]
+    pub fn get<T: Element>(self) -> T {
+        if self.dtype == T::DTYPE { bytemuck::cast_slice(&self.words)[0] } else { T::narrow(self.widen()) }
+    }
+
+    #[inline]
+    pub fn cast(self, dtype: DType) -> Self {
+        if self.dtype == dtype { self } else { Self::from_wide(dtype, self.widen()) }
+    }
+
+    #[inline]
+    pub fn is_true(self) -> bool {
+        self.get::<super::Bool>().get()
+    }
+}

@@ -1,0 +1,92 @@
+//! The errors of the layers that know no script values.
+
+/// Why a script was stopped. A script cannot catch any of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Interrupted,
+    Timeout,
+    Steps,
+    Memory,
+    /// Nobody reads the script's output any more.
+    OutputClosed,
+}
+
+/// The exception class that a [`Fault`] becomes when a script catches it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Assertion,
+    Attribute,
+    Axis,
+    Import,
+    Index,
+    LinAlg,
+    Memory,
+    ModuleNotFound,
+    Name,
+    NotImplemented,
+    Overflow,
+    Permission,
+    Recursion,
+    Runtime,
+    Type,
+    UnboundLocal,
+    Value,
+    ZeroDivision,
+    Stop(Stop),
+}
+
+/// An error and its message. It is boxed to keep results small.
+#[derive(Debug)]
+pub struct Fault(Box<(Kind, String)>);
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+impl Fault {
+    #[cold]
+    pub fn new(kind: Kind, message: String) -> Self {
+        Self(Box::new((kind, message)))
+    }
+
+    pub fn into_parts(self) -> (Kind, String) {
+        *self.0
+    }
+}
+
+impl From<Stop> for Fault {
+    #[cold]
+    fn from(stop: Stop) -> Self {
+        let message = match stop {
+            Stop::Interrupted => "the script was interrupted",
+            Stop::Timeout => "the script ran out of time",
+            Stop::Steps => "the script used up its steps",
+            Stop::Memory => "the script reached its memory limit",
+            Stop::OutputClosed => "the output was closed",
+        };
+        Self::new(Kind::Stop(stop), message.to_owned())
+    }
+}
+
+/// Makes a [`Fault`]: `fault!(Value, "no axis {axis}")`.
+macro_rules! fault {
+    ($kind:ident, $($message:tt)+) => {
+        $crate::budget::Fault::new($crate::budget::Kind::$kind, format!($($message)+))
+    };
+}
+
+/// Returns a [`Fault`] from a function whose error type converts from one.
+macro_rules! bail {
+    ($kind:ident, $($message:tt)+) => {
+        return Err($crate::budget::fault!($kind, $($message)+).into())
+    };
+}
+
+/// Bails unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $kind:ident, $($message:tt)+) => {
+        if !$condition {
+            $crate::budget::bail!($kind, $($message)+);
+        }
+    };
+}
+
+pub(crate) use {bail, ensure, fault};

@@ -1,0 +1,141 @@
+//! Counts the bytes that a script holds.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::{Budget, Fault, Result, Stop, fault};
+
+/// No machine can give this much, so asking is an ordinary `MemoryError` under any limit.
+const IMPOSSIBLE: usize = 1 << 40;
+/// Filling this many bytes takes long enough to be worth a poll.
+const SLOW_TO_FILL: usize = 1 << 16;
+/// Containers nested deeper than this are dropped from a queue, not by recursion.
+const DEEPEST_DROP: u32 = 48;
+
+/// Bytes that count against a budget until this is dropped.
+pub struct Charge {
+    budget: Rc<Budget>,
+    bytes: Cell<usize>,
+}
+
+impl Budget {
+    #[inline]
+    pub fn charge(self: &Rc<Self>, bytes: usize) -> Result<Charge> {
+        self.take(bytes)?;
+        Ok(Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) })
+    }
+
+    /// Whether `bytes` more would stay under the memory limit.
+    #[inline]
+    pub fn has_room(&self, bytes: usize) -> bool {
+        self.limits.memory.is_none_or(|limit| self.charged.get().saturating_add(bytes) <= limit)
+    }
+
+    /// Fails as a charge of `bytes` would. For use before building what is charged once built.
+    #[inline]
+    pub fn admit(&self, bytes: usize) -> Result<()> {
+        if bytes >= IMPOSSIBLE {
+            return Err(out_of_memory(bytes));
+        }
+        if !self.has_room(bytes) {
+            return Err(self.stop(Stop::Memory));
+        }
+        if bytes >= SLOW_TO_FILL { self.poll() } else { Ok(()) }
+    }
+
+    /// An empty vector with room for `count` items, if the budget and the system allow it.
+    pub fn try_vec<T>(&self, count: usize) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.reserve(&mut items, count)?;
+        Ok(items)
+    }
+
+    /// Makes room for `more` items, if the budget and the system allow it.
+    #[inline]
+    pub fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        if items.capacity() - items.len() >= more {
+            return Ok(());
+        }
+        let bytes = items.len().saturating_add(more).max(2 * items.capacity()).saturating_mul(size_of::<T>());
+        self.admit(bytes)?;
+        items.try_reserve(more).map_err(|_| out_of_memory(bytes))
+    }
+
+    /// Makes room for `more` bytes of text, if the budget and the system allow it.
+    #[inline]
+    pub fn reserve_text(&self, text: &mut String, more: usize) -> Result<()> {
+        if text.capacity() - text.len() >= more {
+            return Ok(());
+        }
+        let bytes = text.len().saturating_add(more).max(2 * text.capacity());
+        self.admit(bytes)?;
+        text.try_reserve(more).map_err(|_| out_of_memory(bytes))
+    }
+
+    #[inline]
+    fn take(&self, bytes: usize) -> Result<()> {
+        self.admit(bytes)?;
+        self.charged.set(self.charged.get() + bytes);
+        Ok(())
+    }
+
+    /// Drops the contents of a container without recursing further than [`DEEPEST_DROP`].
+    #[inline]
+    pub fn drop_nested<T: Any>(&self, contents: T) {
+        let depth = self.drop_depth.get();
+        if depth >= DEEPEST_DROP {
+            return self.drop_queue.borrow_mut().push(Box::new(contents));
+        }
+        self.drop_depth.set(depth + 1);
+        drop(contents);
+        if depth == 0 {
+            self.drain_drop_queue();
+        }
+        self.drop_depth.set(depth);
+    }
+
+    fn drain_drop_queue(&self) {
+        loop {
+            let next = self.drop_queue.borrow_mut().pop();
+            if next.is_none() {
+                return;
+            }
+        }
+    }
+}
+
+impl Charge {
+    pub fn budget(&self) -> &Rc<Budget> {
+        &self.budget
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.get()
+    }
+
+    /// Changes the charge to `bytes`.
+    #[inline]
+    pub fn resize(&self, bytes: usize) -> Result<()> {
+        let held = self.bytes.get();
+        if bytes > held {
+            self.budget.take(bytes - held)?;
+        } else {
+            self.budget.charged.set(self.budget.charged.get() - (held - bytes));
+        }
+        self.bytes.set(bytes);
+        Ok(())
+    }
+}
+
+impl Drop for Charge {
+    #[inline]
+    fn drop(&mut self) {
+        self.budget.charged.set(self.budget.charged.get() - self.bytes.get());
+    }
+}
+
+#[cold]
+pub fn out_of_memory(bytes: usize) -> Fault {
+    fault!(Memory, "cannot allocate {:.1} GiB", bytes as f64 / f64::from(1 << 30))
+}

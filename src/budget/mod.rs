@@ -1,0 +1,167 @@
+//! What a script may use: memory, time, steps and stack.
+//!
+//! Invariants:
+//! - Only the engine's thread touches a [`Budget`]. Workers get a [`Signal`].
+//! - Once a limit is reached it stays reached until [`Budget::begin`], so code that drops the
+//!   error meets it again at the next poll.
+
+mod fault;
+mod memory;
+mod stack;
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+pub use fault::{Fault, Kind, Result, Stop};
+pub(crate) use fault::{bail, ensure, fault};
+pub use memory::{Charge, out_of_memory};
+pub use stack::on_large_stack;
+
+/// Steps between two looks at the clock and the interrupt flag.
+const POLL_INTERVAL: u32 = 128;
+
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    pub memory: Option<usize>,
+    pub time: Option<Duration>,
+    pub steps: Option<u64>,
+}
+
+pub struct Budget {
+    limits: Limits,
+    charged: Cell<usize>,
+    steps_until_poll: Cell<u32>,
+    steps_taken: Cell<u64>,
+    deadline: Cell<Option<Instant>>,
+    interrupt: Arc<AtomicBool>,
+    stopped: Cell<Option<Stop>>,
+    stack_floor: Cell<usize>,
+    drop_depth: Cell<u32>,
+    drop_queue: RefCell<Vec<Box<dyn Any>>>,
+}
+
+/// The part of a budget that a worker thread may look at.
+#[derive(Clone, Copy)]
+pub struct Signal<'a> {
+    interrupt: &'a AtomicBool,
+    deadline: Option<Instant>,
+}
+
+impl Signal<'_> {
+    /// Why the work should end, if it should. A reason that has appeared does not go away.
+    pub fn stop(self) -> Option<Stop> {
+        if self.interrupt.load(Ordering::Relaxed) {
+            return Some(Stop::Interrupted);
+        }
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline).then_some(Stop::Timeout)
+    }
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self {
+            limits,
+            charged: Cell::new(0),
+            steps_until_poll: Cell::new(POLL_INTERVAL),
+            steps_taken: Cell::new(0),
+            deadline: Cell::new(None),
+            interrupt: Arc::default(),
+            stopped: Cell::new(None),
+            stack_floor: Cell::new(0),
+            drop_depth: Cell::new(0),
+            drop_queue: RefCell::default(),
+        }
+    }
+
+    /// Starts time, steps and the interrupt flag afresh, for one call from the host.
+    pub fn begin(&self, stack_floor: usize) {
+        self.stack_floor.set(stack_floor);
+        self.stopped.set(None);
+        self.steps_taken.set(0);
+        self.steps_until_poll.set(POLL_INTERVAL);
+        self.interrupt.store(false, Ordering::Relaxed);
+        self.deadline.set(self.limits.time.and_then(|time| Instant::now().checked_add(time)));
+    }
+
+    pub fn interrupt_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.interrupt)
+    }
+
+    pub fn signal(&self) -> Signal<'_> {
+        Signal { interrupt: &self.interrupt, deadline: self.deadline.get() }
+    }
+
+    /// Counts one step: a turn of a loop, a call or an item of an iterator.
+    #[inline(always)]
+    pub fn step(&self) -> Result<()> {
+        let left = self.steps_until_poll.get() - 1;
+        self.steps_until_poll.set(left);
+        if left == 0 { self.count_steps() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn count_steps(&self) -> Result<()> {
+        self.steps_until_poll.set(POLL_INTERVAL);
+        self.steps_taken.set(self.steps_taken.get() + u64::from(POLL_INTERVAL));
+        if self.limits.steps.is_some_and(|most| self.steps_taken.get() > most) {
+            return Err(self.stop(Stop::Steps));
+        }
+        self.poll()
+    }
+
+    /// Fails if the script should stop. For use between pieces of work that are not small.
+    pub fn poll(&self) -> Result<()> {
+        match self.stopped.get().or_else(|| self.signal().stop()) {
+            Some(reason) => Err(self.stop(reason)),
+            None => Ok(()),
+        }
+    }
+
+    /// Ends the script. The first reason wins.
+    #[cold]
+    pub fn stop(&self, reason: Stop) -> Fault {
+        let reason = self.stopped.get().unwrap_or(reason);
+        self.stopped.set(Some(reason));
+        self.steps_until_poll.set(1);
+        reason.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use super::*;
+
+    fn kind<T>(result: Result<T>) -> Option<Kind> {
+        result.err().map(|fault| fault.into_parts().0)
+    }
+
+    #[test]
+    fn a_reached_limit_stays_until_the_next_call() {
+        let budget = Rc::new(Budget::new(Limits { memory: Some(100), ..Limits::default() }));
+        let held = budget.charge(80).unwrap();
+        assert_eq!(kind(budget.charge(30)), Some(Kind::Stop(Stop::Memory)));
+        drop(held);
+        assert_eq!(kind(budget.step()), Some(Kind::Stop(Stop::Memory)));
+        budget.begin(0);
+        assert_eq!(kind(budget.step()), None);
+        assert_eq!(kind(budget.charge(100)), None);
+    }
+
+    #[test]
+    fn steps_and_time_run_out() {
+        let first_stop = |limits| {
+            let budget = Budget::new(limits);
+            budget.begin(0);
+            (0..10_000).find_map(|_| kind(budget.step()))
+        };
+        let none = Limits::default();
+        assert_eq!(first_stop(none), None);
+        assert_eq!(first_stop(Limits { steps: Some(1000), ..none }), Some(Kind::Stop(Stop::Steps)));
+        assert_eq!(first_stop(Limits { time: Some(Duration::ZERO), ..none }), Some(Kind::Stop(Stop::Timeout)));
+    }
+}

@@ -1,0 +1,59 @@
+//! Standard output and error, as the command line uses them.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use miette::{GraphicalReportHandler, GraphicalTheme};
+
+use crate::{Error, ErrorKind};
+
+/// Standard output, buffered unless it is a terminal. The Ctrl-C handler holds a clone to flush it.
+#[derive(Clone)]
+pub struct Output(Arc<Mutex<BufWriter<Stdout>>>);
+
+impl Output {
+    pub fn new() -> Self {
+        let capacity = if io::stdout().is_terminal() { 0 } else { 1 << 16 };
+        Self(Arc::new(Mutex::new(BufWriter::with_capacity(capacity, io::stdout()))))
+    }
+
+    /// Does nothing while a write is blocked, since the process is about to exit either way.
+    pub fn flush_if_free(&self) {
+        if let Ok(mut writer) = self.0.try_lock() {
+            let _ = writer.flush();
+        }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).flush()
+    }
+}
+
+/// There is nowhere left to report a failure to write to standard error.
+fn write_error(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", text.trim_end());
+}
+
+pub fn complain(message: &str) {
+    write_error(&format!("arr: {message}"));
+}
+
+pub fn report(error: &Error) {
+    if error.kind() == ErrorKind::Exit {
+        return write_error(error.to_string().trim_start_matches("SystemExit: "));
+    }
+    let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let theme = if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut text = String::new();
+    if GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).render_report(&mut text, error).is_err() {
+        return write_error(&format!("{error:?}"));
+    }
+    error.notes().iter().for_each(|note| text.extend(["  ", note, "\n"]));
+    write_error(text.trim_start_matches('\n'));
+}

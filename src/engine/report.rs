@@ -1,0 +1,137 @@
+//! Turns an uncaught exception into an [`Error`]: short, and free of control characters.
+
+use super::error::{Details, Error, ErrorKind, Excerpt};
+use crate::budget::Stop;
+use crate::ops;
+use crate::runtime::{self, Instance, Site, Type, Value, Vm, types};
+
+const LONGEST_MESSAGE: usize = 1500;
+/// Characters of a long line that are shown on each side of the culprit's start.
+const CONTEXT: usize = 100;
+/// Of a longer chain, only this many calls at each end are listed.
+const CALLS_AT_EACH_END: usize = 5;
+const MOST_CAUSES: usize = 3;
+
+static KINDS: [(&Type, ErrorKind); 15] = [
+    (&types::SYNTAX_ERROR, ErrorKind::Syntax),
+    (&types::NAME_ERROR, ErrorKind::Name),
+    (&types::ATTRIBUTE_ERROR, ErrorKind::Attribute),
+    (&types::TYPE_ERROR, ErrorKind::Type),
+    (&types::VALUE_ERROR, ErrorKind::Value),
+    (&types::INDEX_ERROR, ErrorKind::Index),
+    (&types::KEY_ERROR, ErrorKind::Key),
+    (&types::ARITHMETIC_ERROR, ErrorKind::Arithmetic),
+    (&types::ASSERTION_ERROR, ErrorKind::Assertion),
+    (&types::IMPORT_ERROR, ErrorKind::Import),
+    (&types::RECURSION_ERROR, ErrorKind::Recursion),
+    (&types::MEMORY_ERROR, ErrorKind::Memory),
+    (&types::PERMISSION_ERROR, ErrorKind::Permission),
+    (&types::OS_ERROR, ErrorKind::Io),
+    (&types::SYSTEM_EXIT, ErrorKind::Exit),
+];
+
+pub fn internal_error() -> Error {
+    let headline = "InternalError: Arr has a bug here; please report the script that shows it".to_owned();
+    Error(Box::new(Details {
+        kind: ErrorKind::Internal,
+        headline,
+        help: None,
+        excerpt: None,
+        notes: Vec::new(),
+        quiet_status: None,
+    }))
+}
+
+pub fn describe(vm: &Vm, mut error: runtime::Error) -> Error {
+    let kind = match error.stop() {
+        Some(Stop::Interrupted) => ErrorKind::Interrupted,
+        Some(Stop::Timeout) => ErrorKind::Timeout,
+        Some(Stop::Steps) => ErrorKind::StepLimit,
+        Some(Stop::Memory) => ErrorKind::MemoryLimit,
+        Some(Stop::OutputClosed) => ErrorKind::Io,
+        None => KINDS.iter().find(|(class, _)| error.is(class)).map_or(ErrorKind::Exception, |pair| pair.1),
+    };
+    let sites: Vec<&Site> = error.trace().iter().filter(|site| !site.place.is_library).collect();
+    let (excerpt, mut notes) =
+        sites.split_first().map_or((None, Vec::new()), |(first, calls)| (Some(excerpt(first)), call_notes(calls)));
+    let mut quiet_status = (error.stop() == Some(Stop::OutputClosed)).then_some(1);
+    let headline = match (error.plain_message().map(str::to_owned), error.class(), error.exception(vm)) {
+        (Some(message), class, _) => {
+            format!("{}: {message}", class.as_ref().map_or(&*format!("{kind:?}"), |class| class.name()))
+        }
+        (None, _, Ok(exception)) => {
+            quiet_status = exit_status(&exception).filter(|_| kind == ErrorKind::Exit);
+            let causes = std::iter::successors(cause_of(&exception), |cause| cause_of(cause)).take(MOST_CAUSES);
+            notes.extend(causes.map(|cause| format!("caused by {}", as_text(&headline(vm, cause), 200))));
+            headline(vm, exception)
+        }
+        (None, ..) => format!("{kind:?}"),
+    };
+    let help = error.help().map(|help| as_text(help, LONGEST_MESSAGE));
+    Error(Box::new(Details { kind, headline: as_text(&headline, LONGEST_MESSAGE), help, excerpt, notes, quiet_status }))
+}
+
+fn headline(vm: &Vm, exception: std::rc::Rc<Instance>) -> String {
+    let class = exception.class.name().to_owned();
+    match ops::str(vm, &Value::Instance(exception)) {
+        Ok(message) if !message.is_empty() => format!("{class}: {message}"),
+        _ => class,
+    }
+}
+
+fn cause_of(exception: &Instance) -> Option<std::rc::Rc<Instance>> {
+    match exception.exception.as_ref()?.borrow().cause.clone() {
+        Value::Instance(cause) => Some(cause),
+        _ => None,
+    }
+}
+
+/// The status that `exit(code)` asks for. Any other argument is a message.
+fn exit_status(exception: &Instance) -> Option<u8> {
+    match exception.args().first() {
+        None | Some(Value::None) => Some(0),
+        Some(Value::NpInt(code)) => Some(*code as u8),
+        Some(code) => code.as_int().map(|code| code as u8),
+    }
+}
+
+/// Cuts `text` short, and replaces what a terminal would take as a command.
+fn as_text(text: &str, longest: usize) -> String {
+    let harmless = |c: char| if c.is_control() && c != '\n' && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
+    let mut shown: String = text.chars().take(longest).map(harmless).collect();
+    shown.extend(text.chars().nth(longest).map(|_| '…'));
+    shown
+}
+
+fn excerpt(Site { place, span }: &Site) -> Excerpt {
+    let (text, (line, column)) = (place.source.text(), place.source.position(*span));
+    let (before, after) = text.split_at(text.floor_char_boundary(span.start as usize));
+    let reversed = |text: &str| text.chars().rev().collect::<String>();
+    let before = reversed(&as_text(&reversed(before.rsplit('\n').next().unwrap_or_default()), CONTEXT));
+    let after = after.split('\n').next().unwrap_or_default();
+    let culprit = as_text(&after[..after.floor_char_boundary(span.range().len())], CONTEXT);
+    Excerpt {
+        file: as_text(place.source.name(), 4 * CONTEXT),
+        line,
+        column,
+        culprit: before.len()..before.len() + culprit.len().max(1),
+        text: before + &as_text(after, CONTEXT) + " ",
+        function: place.function.as_deref().map(|name| as_text(name, CONTEXT)),
+    }
+}
+
+fn call_notes(calls: &[&Site]) -> Vec<String> {
+    let note = |run: &[&Site]| {
+        let Excerpt { file, line, column, text, function, .. } = excerpt(run[0]);
+        let within = function.map(|function| format!(" in {function}")).unwrap_or_default();
+        let repeats = if run.len() > 1 { format!(" ({} times)", run.len()) } else { String::new() };
+        format!("called from {file}:{line}:{column}{within}{repeats}: {}", as_text(text.trim(), 80))
+    };
+    let runs: Vec<_> = calls.chunk_by(|a, b| a.span == b.span && std::rc::Rc::ptr_eq(&a.place, &b.place)).collect();
+    if runs.len() <= 2 * CALLS_AT_EACH_END {
+        return runs.into_iter().map(note).collect();
+    }
+    let (inner, outer) = (&runs[..CALLS_AT_EACH_END], &runs[runs.len() - CALLS_AT_EACH_END..]);
+    let gap = format!("... {} more places ...", runs.len() - 2 * CALLS_AT_EACH_END);
+    inner.iter().map(|run| note(run)).chain([gap]).chain(outer.iter().map(|run| note(run))).collect()
+}

@@ -1,0 +1,121 @@
+//! What the command line needs from an engine beyond the public API.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+use std::io::{BufRead, Write};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::{Engine, Error, Result, compile};
+use crate::eval::{self, Unit};
+use crate::runtime::{self, Files, Stream, Value, Vm};
+use crate::syntax::{self, Problem, Source};
+use crate::{library, ops};
+
+/// What a process gives the script that it runs.
+pub struct Process {
+    pub arguments: Vec<String>,
+    /// The first entry of `sys.path`.
+    pub folder: String,
+    pub input: Box<dyn BufRead + Send>,
+    pub output: Box<dyn Write + Send>,
+}
+
+/// Where a script came from, which decides how it is run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    File,
+    StandardInput,
+    /// `-c`, which also prints a final expression's value.
+    Argument,
+}
+
+impl Engine {
+    /// Gives the script everything that the process can reach.
+    pub(crate) fn attach(&mut self, process: Process) -> Result<()> {
+        self.vm.files = Files::Unrestricted;
+        self.vm.streams.input.replace(Some(process.input));
+        self.vm.streams.output = process.output.into();
+        library::set_arguments(&self.vm, process.arguments);
+        self.enter(|vm, _| library::search_path(vm)?.push(vm.str(process.folder)?))
+    }
+
+    /// Setting it stops the code that is running.
+    pub(crate) fn interrupt_flag(&self) -> Arc<AtomicBool> {
+        self.vm.budget.interrupt_flag()
+    }
+
+    pub(crate) fn run_script(&mut self, name: &str, bytes: &[u8], origin: Origin) -> Result<()> {
+        self.enter(|vm, main| {
+            let program = compile(Source::from_bytes(name, bytes))?;
+            self.imported_numpy.set(program.imports_numpy);
+            if origin == Origin::File {
+                main.set(vm, "__file__", vm.str(name)?)?;
+            }
+            let last = eval::run(
+                vm,
+                &program,
+                Unit { module: Rc::clone(main), dialect: eval::dialect_of_file(&program), is_library: false },
+            )?;
+            if origin == Origin::Argument { show(vm, &last) } else { Ok(()) }
+        })
+    }
+
+    /// Runs one entry at the REPL: the value of a final expression is shown, and kept as `_`.
+    pub(crate) fn run_entry(&mut self, name: &str, code: &str) -> Result<()> {
+        self.enter(|vm, main| match self.run_snippet(main, Source::new(name, code))? {
+            Value::None => Ok(()),
+            value => show(vm, &value).and_then(|()| main.set(vm, "_", value)),
+        })
+    }
+}
+
+fn show(vm: &Vm, value: &Value) -> runtime::Result<()> {
+    if value.is_none() { Ok(()) } else { vm.write(Stream::Output, &(ops::repr(vm, value)? + "\n")) }
+}
+
+/// Whether `code` ends inside a bracket, a string or a block that has no body yet.
+pub fn is_unfinished(code: &str) -> bool {
+    let check = |_| syntax::compile(Source::new("", code)).is_err_and(|error| error.problem == Problem::Unfinished);
+    crate::budget::on_large_stack(check).unwrap_or(false)
+}
+
+impl Error {
+    /// The calls that led to the error, and its causes, a line each.
+    pub(crate) fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The status to exit with, if the script's end needs no report.
+    pub(crate) fn quiet_status(&self) -> Option<u8> {
+        self.0.quiet_status
+    }
+}
+
+/// An engine that tells what each entry would show at the REPL.
+#[cfg(test)]
+pub struct Transcript(Engine, std::sync::mpsc::Receiver<Vec<u8>>);
+
+#[cfg(test)]
+impl Transcript {
+    pub fn new() -> Self {
+        struct Sender(std::sync::mpsc::Sender<Vec<u8>>);
+        impl Write for Sender {
+            fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+                self.0.send(bytes.to_vec()).map(|()| bytes.len()).map_err(std::io::Error::other)
+            }
+
+            fn flush(&mut self) -> std::io::Result<()> {
+                Ok(())
+            }
+        }
+        let (mut engine, (sender, receiver)) = (Engine::new(), std::sync::mpsc::channel());
+        engine.vm.streams.output = std::cell::RefCell::new(Box::new(Sender(sender)));
+        Self(engine, receiver)
+    }
+
+    pub fn enter(&mut self, code: &str) -> String {
+        let error = self.0.run_entry("<doc>", code).err().map(|error| error.to_string()).unwrap_or_default();
+        String::from_utf8_lossy(&self.1.try_iter().flatten().collect::<Vec<u8>>()).into_owned() + &error
+    }
+}

@@ -1,0 +1,149 @@
+//! Calls.
+
+use std::mem::ManuallyDrop;
+
+use smallvec::SmallVec;
+
+use super::expression::for_each_entry;
+use super::operator::Operand;
+use super::{Compiler, Locate, node, raise_at};
+use crate::budget::{bail, ensure};
+use crate::ops::AttributeCache;
+use crate::runtime::{Args, Eval, Frame, Function, Node, Result, Site, Str, Value};
+use crate::syntax::Span;
+use crate::syntax::ast::{self, ArgumentKind, Expr, ExprKind};
+
+type Positional = SmallVec<[Value; 4]>;
+type Keywords = SmallVec<[(Str, Value); 2]>;
+
+pub(super) struct Arguments {
+    /// Each with whether it is starred. Python evaluates these before any keyword.
+    positional: Box<[(Operand, bool)]>,
+    /// With no name, `**mapping`.
+    keywords: Box<[(Option<Str>, Operand)]>,
+    /// Whether there are only plain positional arguments.
+    is_plain: bool,
+    site: Site,
+}
+
+impl Arguments {
+    /// Calls `callee`, with `receiver` first if there is one.
+    #[inline(always)]
+    fn call(&self, frame: &mut Frame, callee: &Value, receiver: Option<Value>) -> Eval<Value> {
+        if let Value::Function(function) = callee
+            && self.is_plain
+            && function.code.parameters.takes_exactly(self.positional.len() + usize::from(receiver.is_some()))
+        {
+            match function.code.slot_count {
+                ..=2 => return self.enter::<2>(frame, function, receiver),
+                ..=6 => return self.enter::<6>(frame, function, receiver),
+                ..=16 => return self.enter::<16>(frame, function, receiver),
+                _ => {}
+            }
+        }
+        self.call_any(frame, callee, receiver)
+    }
+
+    /// Evaluates the arguments straight into the callee's slots, which are on the stack.
+    #[inline]
+    fn enter<const SLOTS: usize>(
+        &self,
+        frame: &mut Frame,
+        function: &Function,
+        receiver: Option<Value>,
+    ) -> Eval<Value> {
+        let mut slots = ManuallyDrop::new([const { Value::Unbound }; SLOTS]);
+        let first = usize::from(receiver.is_some());
+        if let Some(receiver) = receiver {
+            slots[0].set(receiver);
+        }
+        let vm = frame.vm;
+        let result = (self.positional.iter().zip(&mut slots[first..]))
+            .try_for_each(|((argument, _), slot)| argument.eval(frame).map(|value| slot.set(value)))
+            .and_then(|()| function.run(vm, &mut *slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site)));
+        slots.iter_mut().for_each(|slot| slot.set(Value::Unbound));
+        result
+    }
+
+    fn call_any(&self, frame: &mut Frame, callee: &Value, receiver: Option<Value>) -> Eval<Value> {
+        let (mut positional, mut keywords) = (Positional::new(), Keywords::new());
+        if let Some(receiver) = receiver {
+            positional.push(receiver);
+        }
+        self.eval(frame, &mut positional, &mut keywords)?;
+        let (vm, args) = (frame.vm, Args { positional: &positional, keywords: &keywords });
+        match callee {
+            Value::Builtin(builtin) => builtin.call(vm, args),
+            _ => vm.call_with(callee, args),
+        }
+        .at(vm, &self.site)
+    }
+
+    #[inline]
+    pub fn eval(&self, frame: &mut Frame, positional: &mut Positional, keywords: &mut Keywords) -> Eval<()> {
+        let vm = frame.vm;
+        for (argument, is_starred) in &self.positional {
+            match argument.eval(frame)? {
+                many if *is_starred => positional.extend(vm.collect(&many).at(vm, &self.site)?),
+                value => positional.push(value),
+            }
+        }
+        for (name, argument) in &self.keywords {
+            let value = argument.eval(frame)?;
+            match name {
+                Some(name) => add_keyword(keywords, Value::Str(name.clone()), value),
+                None => for_each_entry(vm, &value, |name, value| {
+                    vm.budget.step().map_err(Into::into).and(add_keyword(keywords, name, value))
+                }),
+            }
+            .at(vm, &self.site)?;
+        }
+        Ok(())
+    }
+}
+
+fn add_keyword(keywords: &mut Keywords, name: Value, value: Value) -> Result<()> {
+    let Value::Str(name) = name else { bail!(Type, "keywords must be strings, not '{}'", name.type_name()) };
+    ensure!(
+        keywords.iter().all(|(known, _)| *known != name),
+        Type,
+        "got multiple values for the keyword argument '{name}'"
+    );
+    keywords.push((name, value));
+    Ok(())
+}
+
+impl Compiler<'_> {
+    pub(super) fn arguments(&self, arguments: &[ast::Argument], span: Span) -> Result<Arguments> {
+        let (mut positional, mut keywords) = (Vec::new(), Vec::new());
+        for argument in arguments {
+            let value = self.operand(&argument.value)?;
+            match &argument.kind {
+                ArgumentKind::Positional => positional.push((value, false)),
+                ArgumentKind::Star => positional.push((value, true)),
+                ArgumentKind::Keyword(name) => keywords.push((Some(self.vm.intern(name)?), value)),
+                ArgumentKind::DoubleStar => keywords.push((None, value)),
+            }
+        }
+        let is_plain = arguments.iter().all(|argument| matches!(argument.kind, ArgumentKind::Positional));
+        Ok(Arguments { positional: positional.into(), keywords: keywords.into(), is_plain, site: self.site(span) })
+    }
+
+    pub(super) fn call(&self, callee: &Expr, arguments: &[ast::Argument], span: Span) -> Result<Node<Value>> {
+        let arguments = self.arguments(arguments, span)?;
+        let ExprKind::Attribute(owner, name, name_span) = &callee.kind else {
+            let callee = self.operand(callee)?;
+            return node(move |frame| {
+                let callee = callee.eval(frame)?;
+                arguments.call(frame, &callee, None)
+            });
+        };
+        let (owner, cache, name_site) =
+            (self.operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*name_span));
+        node(move |frame| {
+            let owner = owner.eval(frame)?;
+            let (callee, takes_owner) = cache.callee(frame.vm, &owner).at(frame.vm, &name_site)?;
+            arguments.call(frame, &callee, takes_owner.then_some(owner))
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! List, set and dict comprehensions.
+
+use std::ops::Range;
+
+use super::operator::Operand;
+use super::target::Target;
+use super::{Compiler, Locate, make_cells, node};
+use crate::runtime::{Dict, Eval, Frame, Node, Result, Set, Site, Value};
+use crate::syntax::Span;
+use crate::syntax::ast::{self, Collects};
+
+struct Clause {
+    target: Target,
+    iterable: Operand,
+    conditions: Box<[Node<bool>]>,
+    site: Site,
+}
+
+struct Loops {
+    clauses: Box<[Clause]>,
+    slots: Range<usize>,
+    shared: Box<[usize]>,
+    site: Site,
+}
+
+impl Loops {
+    /// Calls `body` for each combination of items. The variables exist only meanwhile.
+    fn run(&self, frame: &mut Frame, body: &mut dyn FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
+        self.shared.iter().for_each(|&slot| frame.slots[slot] = Value::Unbound);
+        make_cells(frame, &self.shared).at(frame.vm, &self.site)?;
+        let result = nest(&self.clauses, frame, body);
+        frame.slots[self.slots.clone()].fill(Value::Unbound);
+        result
+    }
+}
+
+fn nest(clauses: &[Clause], frame: &mut Frame, body: &mut dyn FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
+    let (vm, [clause, inner @ ..]) = (frame.vm, clauses) else { return Ok(()) };
+    let mut iter = vm.iterate(&clause.iterable.eval(frame)?).at(vm, &clause.site)?;
+    'items: while let Some(item) = iter.next(vm).at(vm, &clause.site)? {
+        clause.target.assign(frame, item)?;
+        for condition in &clause.conditions {
+            if !condition(frame)? {
+                continue 'items;
+            }
+        }
+        if inner.is_empty() { body(frame) } else { nest(inner, frame, body) }?;
+    }
+    Ok(())
+}
+
+impl Compiler<'_> {
+    pub(super) fn comprehension(&self, comprehension: &ast::Comprehension, span: Span) -> Result<Node<Value>> {
+        let clause = |clause: &ast::Clause| {
+            let conditions =
+                clause.conditions.iter().map(|condition| self.condition(condition)).collect::<Result<_>>()?;
+            let site = self.site(clause.iterable.span);
+            Ok(Clause {
+                target: self.target(&clause.target)?,
+                iterable: self.operand(&clause.iterable)?,
+                conditions,
+                site,
+            })
+        };
+        let slots = comprehension.slots.start as usize..comprehension.slots.end as usize;
+        let clauses = comprehension.clauses.iter().map(clause).collect::<Result<_>>()?;
+        let loops = Loops { clauses, shared: self.shared(slots.clone()), slots, site: self.site(span) };
+        match &comprehension.collects {
+            Collects::List(item) => {
+                let item = self.operand(item)?;
+                node(move |frame| {
+                    let list = frame.vm.new_list(Vec::new()).at(frame.vm, &loops.site)?;
+                    loops.run(frame, &mut |frame| list.push(item.eval(frame)?).at(frame.vm, &loops.site))?;
+                    Ok(Value::List(list))
+                })
+            }
+            Collects::Set(item) => {
+                let item = self.operand(item)?;
+                node(move |frame| {
+                    let set = Set::new(frame.vm, false).at(frame.vm, &loops.site)?;
+                    loops.run(frame, &mut |frame| set.add(frame.vm, item.eval(frame)?).at(frame.vm, &loops.site))?;
+                    Ok(set.into())
+                })
+            }
+            Collects::Dict(key, value) => {
+                let (key, value) = (self.operand(key)?, self.operand(value)?);
+                node(move |frame| {
+                    let dict = Dict::new(frame.vm).at(frame.vm, &loops.site)?;
+                    loops.run(frame, &mut |frame| {
+                        dict.insert(frame.vm, key.eval(frame)?, value.eval(frame)?).at(frame.vm, &loops.site)
+                    })?;
+                    Ok(dict.into())
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! `def`, `lambda`, `class` and generator expressions.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Compiler, Generator, Locate, Unit, make_cells, node};
+use crate::budget::{bail, ensure};
+use crate::runtime::{
+    Class, ClassRef, Code, Dict, Flow, Function, Node, Parameters, Place, Result, Str, Value, Vm, types,
+};
+use crate::syntax::ast::{self, Expr, ExprKind, FunctionKind, Name, Role, Stmt, StmtKind};
+use crate::syntax::{Source, Span};
+
+/// The slot of a class body in which the resolver put `__class__`.
+const CLASS_CELL: usize = 0;
+
+impl Compiler<'_> {
+    /// Makes a function value each time it runs.
+    pub(super) fn function(
+        &self,
+        function: &Arc<ast::Function>,
+        defaults: &[Option<Expr>],
+        span: Span,
+    ) -> Result<Node<Value>> {
+        let (code, site) = (self.code(function)?, self.site(span));
+        let defaults = defaults
+            .iter()
+            .map(|default| default.as_ref().map(|default| self.operand(default)).transpose())
+            .collect::<Result<Box<[_]>>>()?;
+        let captured: Box<[usize]> = function.scope.captures.iter().map(|&(outer, _)| outer as usize).collect();
+        node(move |frame| {
+            let defaults = defaults
+                .iter()
+                .map(|default| default.as_ref().map_or(Ok(Value::Unbound), |default| default.eval(frame)));
+            let defaults = defaults.collect::<std::result::Result<_, _>>()?;
+            let captures = captured.iter().map(|&slot| frame.slots[slot].clone()).collect();
+            Function::new(frame.vm, Rc::clone(&code), defaults, captures).map(Value::Function).at(frame.vm, &site)
+        })
+    }
+
+    fn code(&self, function: &Arc<ast::Function>) -> Result<Rc<Code>> {
+        let declared = &function.parameters;
+        let (tree, unit, source) = (Arc::clone(function), Rc::clone(self.unit), Arc::clone(&self.place.source));
+        Ok(Rc::new(Code {
+            name: self.vm.intern(&function.name)?,
+            qualified_name: self.vm.intern(&function.qualified_name)?,
+            module: self.unit.module.name.clone(),
+            doc: ast::docstring(&function.body).map_or(Ok(Value::None), |doc| self.vm.str(&**doc))?,
+            parameters: Parameters {
+                names: declared.names.iter().map(|name| Box::from(&**name)).collect(),
+                positional_only: declared.positional_only,
+                positional: declared.positional,
+                has_rest: declared.rest.is_some(),
+                has_keywords: declared.keywords.is_some(),
+            },
+            slot_count: function.scope.slots.len(),
+            capture_slots: function.scope.captures.iter().map(|&(_, inner)| inner as usize).collect(),
+            compile: Box::new(move |vm| compile_body(vm, &tree, &unit, &source)),
+            body: OnceCell::new(),
+        }))
+    }
+
+    /// The first iterable is evaluated at once, and the rest when the generator runs.
+    pub(super) fn generator_expression(
+        &self,
+        function: &Arc<ast::Function>,
+        iterable: &Expr,
+        span: Span,
+    ) -> Result<Node<Value>> {
+        let (function, site, iterable) =
+            (self.function(function, &[], span)?, self.site(iterable.span), self.operand(iterable)?);
+        node(move |frame| {
+            let (vm, iterable, function) = (frame.vm, iterable.eval(frame)?, function(frame)?);
+            vm.iterate(&iterable).and_then(|iter| vm.call(&function, &[iter.into_value(vm)?])).at(vm, &site)
+        })
+    }
+
+    pub(super) fn decorated(&self, name: &Name, decorators: &[Expr], definition: Node<Value>) -> Result<Node<Flow>> {
+        let storage = self.storage(name)?;
+        let decorators = decorators
+            .iter()
+            .map(|decorator| Ok((self.operand(decorator)?, self.site(decorator.span))))
+            .collect::<Result<Box<[_]>>>()?;
+        node(move |frame| {
+            let pending = decorators.iter().map(|(decorator, site)| Ok((decorator.eval(frame)?, site)));
+            let pending = pending.collect::<std::result::Result<Vec<_>, _>>()?;
+            let (vm, defined) = (frame.vm, definition(frame)?);
+            let value = pending
+                .iter()
+                .rev()
+                .try_fold(defined, |value, (decorator, site)| vm.call(decorator, &[value]).at(vm, site))?;
+            storage.store(frame, value);
+            Ok(Flow::Next)
+        })
+    }
+
+    /// A class body is a function that takes no arguments and returns its attributes and its `__class__` cell.
+    pub(super) fn class(&self, bases: &[ast::Argument], body: &Arc<ast::Function>, span: Span) -> Result<Node<Value>> {
+        let (name, qualified_name) = (self.vm.intern(&body.name)?, self.vm.intern(&body.qualified_name)?);
+        let (bases, body, site) = (self.arguments(bases, span)?, self.function(body, &[], span)?, self.site(span));
+        node(move |frame| {
+            let (vm, mut positional, mut keywords) = (frame.vm, SmallVec::new(), SmallVec::new());
+            bases.eval(frame, &mut positional, &mut keywords)?;
+            let body = body(frame)?;
+            let define = || -> Result<Value> {
+                let base = single_base(&positional, &keywords)?;
+                let [Value::Dict(attributes), Value::Cell(cell)] = &vm.collect(&vm.call(&body, &[])?)?[..] else {
+                    bail!(Runtime, "a class body gave no attributes")
+                };
+                let class =
+                    Value::Class(Class::new(vm, name.clone(), qualified_name.clone(), base, attributes.copy()?)?);
+                cell.set(class.clone());
+                Ok(class)
+            };
+            define().at(vm, &site)
+        })
+    }
+
+    fn function_body(&self, body: &[Stmt]) -> Result<Node<Value>> {
+        let body = &body[usize::from(ast::docstring(body).is_some())..];
+        if self.scope.is_generator {
+            let body = Rc::new(self.block(body)?);
+            return node(move |frame| Generator::start(frame, &body).map_err(|error| frame.vm.raise(error)));
+        }
+        let (before, last) = match body.split_last() {
+            Some((Stmt { kind: StmtKind::Return(Some(value)), .. }, [])) => return self.expression(value),
+            Some((Stmt { kind: StmtKind::Return(value), .. }, before)) => (before, value.as_ref()),
+            _ => (body, None),
+        };
+        let (before, last) = (self.block(before)?, self.optional(last)?);
+        node(move |frame| match before(frame)? {
+            Flow::Return => Ok(std::mem::take(&mut frame.result)),
+            _ => last.eval(frame),
+        })
+    }
+
+    fn class_body(&self, body: &[Stmt]) -> Result<Node<Value>> {
+        let vm = self.vm;
+        let preset = Dict::new(vm)?;
+        preset.insert_text(vm, "__module__", Value::Str(self.unit.module.name.clone()))?;
+        preset.insert_text(vm, "__doc__", ast::docstring(body).map_or(Ok(Value::None), |doc| vm.str(&**doc))?)?;
+        let annotations = Dict::new(vm)?;
+        for statement in body {
+            if let StmtKind::Annotated { target: Expr { kind: ExprKind::Name(name), .. }, annotation, .. } =
+                &statement.kind
+            {
+                annotations.insert_text(vm, &name.text, vm.str(&self.place.source.text()[annotation.range()])?)?;
+            }
+        }
+        if annotations.len() > 0 {
+            preset.insert_text(vm, "__annotations__", annotations.into())?;
+        }
+        let named_slots = self.scope.slots.iter().enumerate().filter(|(_, slot)| slot.role == Role::Attribute);
+        let names =
+            named_slots.map(|(number, slot)| Ok((number, vm.intern(&slot.name)?))).collect::<Result<Box<[_]>>>()?;
+        let body = self.block(body)?;
+        node(move |frame| {
+            body(frame)?;
+            let (vm, slots) = (frame.vm, &*frame.slots);
+            let gather = || {
+                let attributes = preset.copy()?;
+                for (slot, name) in names.iter().filter(|(slot, _)| !slots[*slot].is_unbound()) {
+                    attributes.insert(vm, Value::Str(name.clone()), slots[*slot].clone())?;
+                }
+                vm.tuple([attributes.into(), slots[CLASS_CELL].clone()])
+            };
+            gather().map_err(|error| vm.raise(error))
+        })
+    }
+}
+
+fn single_base(bases: &[Value], keywords: &[(Str, Value)]) -> Result<ClassRef> {
+    if let Some((keyword, _)) = keywords.first() {
+        bail!(Type, "metaclasses and other class keywords are not supported: '{keyword}'");
+    }
+    ensure!(
+        bases.len() <= 1,
+        Type,
+        "multiple inheritance is not supported; keep one base, and hold the others in attributes"
+    );
+    let Some(base) = bases.first() else { return Ok(ClassRef::Native(&types::OBJECT)) };
+    ClassRef::from_value(base).map_or_else(|| bail!(Type, "a base must be a class, not '{}'", base.type_name()), Ok)
+}
+
+fn compile_body(vm: &Vm, function: &ast::Function, unit: &Rc<Unit>, source: &Arc<Source>) -> Result<Node<Value>> {
+    let place = Place {
+        source: Arc::clone(source),
+        function: Some(function.qualified_name.clone()),
+        is_library: unit.is_library,
+    };
+    let compiler = Compiler { vm, unit, place: Rc::new(place), scope: &function.scope };
+    let body = match function.kind {
+        FunctionKind::ClassBody => compiler.class_body(&function.body)?,
+        FunctionKind::Def | FunctionKind::Generator => compiler.function_body(&function.body)?,
+    };
+    let shared = compiler.shared(0..function.scope.slots.len());
+    if shared.is_empty() {
+        return Ok(body);
+    }
+    node(move |frame| {
+        make_cells(frame, &shared).map_err(|error| frame.vm.raise(error))?;
+        body(frame)
+    })
+}

@@ -1,0 +1,233 @@
+//! Expressions, apart from names, operators, calls and comprehensions.
+
+use num_complex::Complex64;
+
+use super::operator::Operand;
+use super::{Compiler, Locate, node};
+use crate::budget::{bail, ensure};
+use crate::ops::{self, AttributeCache};
+use crate::runtime::{Dict, Eval, Frame, Node, Result, Set, Site, Str, Value, Vm};
+use crate::syntax::ast::{Expr, ExprKind, Literal, Piece};
+use crate::syntax::operator::UnaryOp;
+
+/// The items of a display, where `*items` stands for many.
+pub(super) struct Items {
+    items: Box<[(Operand, bool)]>,
+    site: Site,
+}
+
+impl Items {
+    pub fn eval(&self, frame: &mut Frame) -> Eval<Vec<Value>> {
+        let vm = frame.vm;
+        let mut values = Vec::with_capacity(self.items.len());
+        for (item, is_starred) in &self.items {
+            let value = item.eval(frame)?;
+            if *is_starred {
+                let mut many = vm.collect(&value).at(vm, &self.site)?;
+                vm.budget.reserve(&mut values, many.len()).at(vm, &self.site)?;
+                values.append(&mut many);
+            } else {
+                values.push(value);
+            }
+        }
+        Ok(values)
+    }
+}
+
+impl Compiler<'_> {
+    /// The value of an expression that is always the same, and immutable.
+    pub(super) fn constant(&self, expr: &Expr) -> Result<Option<Value>> {
+        Ok(Some(match &expr.kind {
+            ExprKind::Literal(literal) => match literal {
+                Literal::None => Value::None,
+                Literal::Bool(flag) => (*flag).into(),
+                Literal::Ellipsis => Value::Ellipsis,
+                Literal::Int(x) => Value::Int(*x),
+                Literal::BigInt(x) => self.vm.int((**x).clone())?,
+                Literal::Float(x) => Value::float(*x),
+                Literal::Imaginary(x) => Complex64::new(0.0, *x).into(),
+                Literal::Str(text) => self.vm.str(&**text)?,
+            },
+            ExprKind::Unary(UnaryOp::Negate, operand) => match operand.kind {
+                ExprKind::Literal(Literal::Int(x)) => Value::Int(-x),
+                ExprKind::Literal(Literal::Float(x)) => Value::float(-x),
+                _ => return Ok(None),
+            },
+            ExprKind::Slice(parts) => {
+                let mut values = <[Value; 3]>::default();
+                for (value, part) in
+                    values.iter_mut().zip(&**parts).filter_map(|(value, part)| Some((value, part.as_ref()?)))
+                {
+                    let Some(constant) = self.constant(part)? else { return Ok(None) };
+                    *value = constant;
+                }
+                self.vm.slice(values)?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    pub(super) fn expression(&self, expr: &Expr) -> Result<Node<Value>> {
+        if let Some(value) = self.constant(expr)? {
+            return node(move |_| Ok(value.copy()));
+        }
+        let (span, site) = (expr.span, self.site(expr.span));
+        match &expr.kind {
+            ExprKind::Name(name) => self.load(name),
+            ExprKind::Unary(op, operand) => self.unary(*op, operand, span),
+            ExprKind::Binary(op, left, right) => self.binary(*op, left, right, span),
+            ExprKind::Compare(first, rest) => self.comparisons(first, rest, span),
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+            ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, span),
+            ExprKind::Generator(function, iterable) => self.generator_expression(function, iterable, span),
+            ExprKind::Lambda(lambda) => self.function(&lambda.function, &lambda.defaults, span),
+            ExprKind::And(parts) => self.short_circuit(parts, false, site),
+            ExprKind::Or(parts) => self.short_circuit(parts, true, site),
+            ExprKind::Dict(entries) => self.dict(entries, site),
+            ExprKind::Not(_) => {
+                let condition = self.condition(expr)?;
+                node(move |frame| Ok(condition(frame)?.into()))
+            }
+            ExprKind::Conditional { test, then, otherwise } => {
+                let (test, then, otherwise) = (self.condition(test)?, self.operand(then)?, self.operand(otherwise)?);
+                node(move |frame| if test(frame)? { then.eval(frame) } else { otherwise.eval(frame) })
+            }
+            ExprKind::Walrus(name, value) => {
+                let (storage, value) = (self.storage(name)?, self.expression(value)?);
+                node(move |frame| value(frame).inspect(|value| storage.store(frame, value.copy())))
+            }
+            ExprKind::FString(pieces) => {
+                let pieces = self.template(pieces)?;
+                node(move |frame| frame.vm.str(pieces(frame)?).at(frame.vm, &site))
+            }
+            ExprKind::Tuple(items) => {
+                let items = self.items(items, site)?;
+                node(move |frame| frame.vm.tuple(items.eval(frame)?).at(frame.vm, &items.site))
+            }
+            ExprKind::List(items) => {
+                let items = self.items(items, site)?;
+                node(move |frame| frame.vm.list(items.eval(frame)?).at(frame.vm, &items.site))
+            }
+            ExprKind::Set(items) => {
+                let items = self.items(items, site)?;
+                node(move |frame| {
+                    let (vm, values) = (frame.vm, items.eval(frame)?);
+                    let filled = Set::new(vm, false)
+                        .and_then(|set| values.into_iter().try_for_each(|value| set.add(vm, value)).map(|()| set));
+                    filled.map(Value::from).at(vm, &items.site)
+                })
+            }
+            ExprKind::Attribute(owner, name, name_span) => {
+                let (owner, cache, site) =
+                    (self.operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*name_span));
+                node(move |frame| cache.get(frame.vm, &owner.eval(frame)?).at(frame.vm, &site))
+            }
+            ExprKind::Subscript(owner, key) => {
+                let (owner, key) = (self.operand(owner)?, self.key(key, span)?);
+                node(move |frame| {
+                    let owner = owner.eval(frame)?;
+                    key.get(frame, &owner)
+                })
+            }
+            ExprKind::Slice(parts) => {
+                let part = |at: usize| self.optional(parts[at].as_ref());
+                let [start, stop, step] = [part(0)?, part(1)?, part(2)?];
+                node(move |frame| {
+                    frame.vm.slice([start.eval(frame)?, stop.eval(frame)?, step.eval(frame)?]).at(frame.vm, &site)
+                })
+            }
+            ExprKind::Literal(_) | ExprKind::Starred(_) | ExprKind::Yield { .. } | ExprKind::As(..) => {
+                bail!(Runtime, "the resolver let a misplaced expression through")
+            }
+        }
+    }
+
+    pub(super) fn items(&self, items: &[Expr], site: Site) -> Result<Items> {
+        let item = |item: &Expr| match &item.kind {
+            ExprKind::Starred(inner) => Ok((self.operand(inner)?, true)),
+            _ => Ok((self.operand(item)?, false)),
+        };
+        Ok(Items { items: items.iter().map(item).collect::<Result<_>>()?, site })
+    }
+
+    /// `and` and `or`: the first part whose truth is `decisive`, or the last.
+    fn short_circuit(&self, parts: &[Expr], decisive: bool, site: Site) -> Result<Node<Value>> {
+        let parts = parts.iter().map(|part| self.operand(part)).collect::<Result<Box<[_]>>>()?;
+        node(move |frame| {
+            let mut value = parts[0].eval(frame)?;
+            for part in &parts[1..] {
+                if ops::truth(frame.vm, &value).at(frame.vm, &site)? == decisive {
+                    break;
+                }
+                value.set(part.eval(frame)?);
+            }
+            Ok(value)
+        })
+    }
+
+    fn dict(&self, entries: &[(Option<Expr>, Expr)], site: Site) -> Result<Node<Value>> {
+        let entry = |(key, value): &(Option<Expr>, Expr)| {
+            Ok((key.as_ref().map(|key| self.operand(key)).transpose()?, self.operand(value)?))
+        };
+        let entries = entries.iter().map(entry).collect::<Result<Box<[_]>>>()?;
+        node(move |frame| {
+            let vm = frame.vm;
+            let dict = Dict::new(vm).at(vm, &site)?;
+            for (key, value) in &entries {
+                match key {
+                    Some(key) => dict.insert(vm, key.eval(frame)?, value.eval(frame)?),
+                    None => for_each_entry(vm, &value.eval(frame)?, |key, value| dict.insert(vm, key, value)),
+                }
+                .at(vm, &site)?;
+            }
+            Ok(dict.into())
+        })
+    }
+
+    /// The text of an f-string, or of a format spec inside one.
+    fn template(&self, pieces: &[Piece]) -> Result<Node<String>> {
+        let piece = |piece: &Piece| match piece {
+            Piece::Text(text) => {
+                let text = text.clone();
+                node(move |_| Ok(text.clone()))
+            }
+            Piece::Field { value, conversion, spec } => self.field(value, *conversion, spec),
+        };
+        let pieces = pieces.iter().map(piece).collect::<Result<Box<[_]>>>()?;
+        node(move |frame| {
+            pieces.iter().try_fold(String::new(), |mut text, piece| {
+                let piece = piece(frame)?;
+                frame.vm.budget.reserve_text(&mut text, piece.len()).map_err(|fault| frame.vm.raise(fault.into()))?;
+                Ok(text + &piece)
+            })
+        })
+    }
+
+    fn field(&self, value: &Expr, conversion: Option<char>, spec: &[Piece]) -> Result<Node<String>> {
+        let (site, value, spec) = (self.site(value.span), self.operand(value)?, self.template(spec)?);
+        let convert = conversion.map(|letter| match letter {
+            'r' => ops::repr,
+            'a' => ops::ascii,
+            _ => ops::str,
+        });
+        node(move |frame| {
+            let (vm, value, spec) = (frame.vm, value.eval(frame)?, spec(frame)?);
+            let shown = convert.map_or(Ok(value.clone()), |convert| vm.str(convert(vm, &value)?));
+            shown.and_then(|shown| ops::format::format(vm, &shown, &spec)).at(vm, &site)
+        })
+    }
+}
+
+/// Visits the entries of what follows `**`: a dict, or anything with `keys` and subscripts.
+pub(super) fn for_each_entry(
+    vm: &Vm,
+    mapping: &Value,
+    mut visit: impl FnMut(Value, Value) -> Result<()>,
+) -> Result<()> {
+    if let Value::Dict(dict) = mapping {
+        return dict.entries().try_for_each(|(key, value)| visit(key, value));
+    }
+    let keys = ops::try_attribute(vm, mapping, &Str::new(vm, "keys")?)?;
+    ensure!(keys.is_some(), Type, "** needs a mapping, not '{}'", mapping.type_name());
+    vm.for_each(&vm.call(&keys.unwrap_or_default(), &[])?, |key| visit(key.clone(), ops::get_item(vm, mapping, &key)?))
+}

@@ -1,0 +1,104 @@
+//! The evaluator. It turns each node of a resolved tree into a closure that calls its children's
+//! closures, and runs the root. Closures belong to one engine, so they can hold values and caches.
+
+mod call;
+mod comprehension;
+mod control;
+mod definition;
+mod exception;
+mod expression;
+mod generator;
+mod import;
+mod name;
+mod operator;
+mod statement;
+mod target;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use generator::{Generator, Outcome};
+
+use crate::runtime::{Dialect, Error, Eval, Frame, Module, Node, Place, Raised, Result, Site, Value, Variable, Vm};
+use crate::syntax::Span;
+use crate::syntax::ast::{self, Program, Role, Scope, StmtKind};
+
+/// What all the code of one file shares.
+pub struct Unit {
+    pub module: Rc<Module>,
+    pub dialect: Dialect,
+    pub is_library: bool,
+}
+
+/// A `.py` file, or one that imports `numpy`, must mean just what it means in Python.
+pub fn dialect_of_file(program: &Program) -> Dialect {
+    if program.imports_numpy || program.source.name().ends_with(".py") { Dialect::Python } else { Dialect::Widened }
+}
+
+/// Runs a file in its module. The result is the value of a final expression, or `None`.
+pub fn run(vm: &Vm, program: &Program, unit: Unit) -> Result<Value> {
+    if let Some(doc) = ast::docstring(&program.body) {
+        unit.module.set(vm, "__doc__", vm.str(&**doc)?)?;
+    }
+    let place = Rc::new(Place { source: Arc::clone(&program.source), function: None, is_library: unit.is_library });
+    let compiler = Compiler { vm, unit: &Rc::new(unit), place, scope: &program.scope };
+    let (body, last) = match program.body.split_last() {
+        Some((ast::Stmt { kind: StmtKind::Expr(last), .. }, before)) => (before, Some(compiler.expression(last)?)),
+        _ => (&program.body[..], None),
+    };
+    let body = compiler.block(body)?;
+    let mut slots = vec![Value::Unbound; program.scope.slots.len()];
+    let mut frame = Frame::new(vm, &mut slots);
+    let result = vm.nested(|| body(&mut frame).and_then(|_| last.map_or(Ok(Value::None), |last| last(&mut frame))));
+    result.map_err(|raised| vm.catch(raised))
+}
+
+/// Compiles the code of one scope.
+struct Compiler<'a> {
+    vm: &'a Vm,
+    unit: &'a Rc<Unit>,
+    place: Rc<Place>,
+    scope: &'a Scope,
+}
+
+impl Compiler<'_> {
+    fn site(&self, span: Span) -> Site {
+        Site { place: Rc::clone(&self.place), span }
+    }
+
+    /// Those of `slots` whose variables live in cells that their own frame makes.
+    fn shared(&self, slots: impl Iterator<Item = usize>) -> Box<[usize]> {
+        slots.filter(|&slot| self.scope.slots[slot].role == Role::Shared).collect()
+    }
+}
+
+/// Moves the value of each of `slots` into a new cell.
+fn make_cells(frame: &mut Frame, slots: &[usize]) -> Result<()> {
+    for &slot in slots {
+        frame.slots[slot] =
+            Value::Cell(Variable::new(frame.vm, std::mem::replace(&mut frame.slots[slot], Value::Unbound))?);
+    }
+    Ok(())
+}
+
+fn node<T>(run: impl Fn(&mut Frame) -> Eval<T> + 'static) -> Result<Node<T>> {
+    Ok(Box::new(run))
+}
+
+/// Turns an error into the evaluator's, and notes where it passed.
+trait Locate<T> {
+    fn at(self, vm: &Vm, site: &Site) -> Eval<T>;
+}
+
+impl<T, E: Into<Error>> Locate<T> for std::result::Result<T, E> {
+    #[inline(always)]
+    fn at(self, vm: &Vm, site: &Site) -> Eval<T> {
+        self.map_err(|error| raise_at(vm, error, site))
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn raise_at(vm: &Vm, error: impl Into<Error>, site: &Site) -> Raised {
+    vm.raise(error.into().at(site))
+}

@@ -1,0 +1,152 @@
+//! Reads and writes variables.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{Compiler, Locate, Unit, node, raise_at};
+use crate::budget::fault;
+use crate::runtime::{Eval, Frame, Node, Raised, Result, Site, Value, Variable, Vm};
+use crate::syntax::ast::{Binding, Name, Role, Text};
+
+/// Where a name's value is kept.
+pub(super) enum Storage {
+    Slot(usize),
+    /// In the cell that a slot holds.
+    Cell(usize),
+    Global(Rc<Variable>),
+}
+
+impl Storage {
+    #[inline(always)]
+    pub fn load(&self, frame: &Frame) -> Value {
+        match self {
+            Self::Slot(slot) => frame.slots[*slot].copy(),
+            Self::Cell(slot) => match &frame.slots[*slot] {
+                Value::Cell(variable) => variable.get(),
+                _ => Value::Unbound,
+            },
+            Self::Global(variable) => variable.get(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, frame: &mut Frame, value: Value) {
+        match self {
+            Self::Slot(slot) => frame.slots[*slot].set(value),
+            Self::Cell(slot) => {
+                if let Value::Cell(variable) = &frame.slots[*slot] {
+                    variable.set(value);
+                }
+            }
+            Self::Global(variable) => variable.set(value),
+        }
+    }
+}
+
+/// Reports the use of a variable that has no value.
+pub(super) struct Unbound {
+    name: Text,
+    role: Option<Role>,
+    site: Site,
+}
+
+impl Unbound {
+    #[cold]
+    pub fn raise(&self, vm: &Vm) -> Raised {
+        let name = &self.name;
+        let fault = match self.role {
+            Some(Role::Plain | Role::Shared) => {
+                fault!(UnboundLocal, "the local variable '{name}' is used before it has a value")
+            }
+            Some(Role::Captured) => {
+                fault!(Name, "the enclosing function's variable '{name}' is used before it has a value")
+            }
+            Some(Role::Attribute) | None => fault!(Name, "name '{name}' is not defined"),
+        };
+        raise_at(vm, fault, &self.site)
+    }
+}
+
+impl Compiler<'_> {
+    fn role(&self, name: &Name) -> Option<Role> {
+        match name.binding {
+            Binding::Global => None,
+            Binding::Slot(slot) => Some(self.scope.slots[slot as usize].role),
+        }
+    }
+
+    pub(super) fn storage(&self, name: &Name) -> Result<Storage> {
+        Ok(match (name.binding, self.role(name)) {
+            (Binding::Slot(slot), Some(Role::Plain | Role::Attribute)) => Storage::Slot(slot as usize),
+            (Binding::Slot(slot), _) => Storage::Cell(slot as usize),
+            (Binding::Global, _) => Storage::Global(self.unit.module.variable(self.vm, &name.text)?),
+        })
+    }
+
+    /// The slot of a local that needs no cell.
+    pub(super) fn plain_slot(&self, name: &Name) -> Option<usize> {
+        match (name.binding, self.role(name)) {
+            (Binding::Slot(slot), Some(Role::Plain)) => Some(slot as usize),
+            _ => None,
+        }
+    }
+
+    pub(super) fn unbound(&self, name: &Name) -> Unbound {
+        Unbound { name: name.text.clone(), role: self.role(name), site: self.site(name.span) }
+    }
+
+    pub(super) fn load(&self, name: &Name) -> Result<Node<Value>> {
+        let storage = self.storage(name)?;
+        if self.role(name) == Some(Role::Attribute) {
+            let global = self.load_global(name)?;
+            return node(move |frame| {
+                Some(storage.load(frame)).filter(|value| !value.is_unbound()).map_or_else(|| global(frame), Ok)
+            });
+        }
+        if name.binding == Binding::Global {
+            return self.load_global(name);
+        }
+        let unbound = self.unbound(name);
+        node(move |frame| match storage.load(frame) {
+            Value::Unbound => Err(unbound.raise(frame.vm)),
+            value => Ok(value),
+        })
+    }
+
+    fn load_global(&self, name: &Name) -> Result<Node<Value>> {
+        let variable = self.unit.module.variable(self.vm, &name.text)?;
+        // Only a short list of locals is worth keeping for "did you mean".
+        let locals = self.scope.slots.iter().take(32).map(|slot| slot.name.clone()).collect();
+        let fallback = Fallback {
+            name: name.text.clone(),
+            unit: Rc::clone(self.unit),
+            locals,
+            site: self.site(name.span),
+            found: OnceCell::new(),
+        };
+        node(move |frame| match variable.get() {
+            Value::Unbound => fallback.found.get().map_or_else(|| fallback.find(frame.vm), |found| Ok(found.clone())),
+            value => Ok(value),
+        })
+    }
+}
+
+/// Looks among the predefined names for a global that has no value.
+struct Fallback {
+    name: Text,
+    unit: Rc<Unit>,
+    locals: Box<[Text]>,
+    site: Site,
+    found: OnceCell<Value>,
+}
+
+impl Fallback {
+    #[cold]
+    fn find(&self, vm: &Vm) -> Eval<Value> {
+        if let Some(value) = (vm.hooks.predefined)(vm, &self.name, self.unit.dialect).at(vm, &self.site)? {
+            return Ok(self.found.get_or_init(|| value).clone());
+        }
+        let defined = self.locals.iter().map(|name| name.to_string()).chain(self.unit.module.names(vm)).collect();
+        Err(raise_at(vm, (vm.hooks.undefined)(&self.name, self.unit.dialect, defined), &self.site))
+    }
+}

@@ -1,0 +1,182 @@
+//! Operators and conditions: the evaluator's hottest nodes.
+//!
+//! Each operator gets a closure of its own, in which the common number cases are in line, and reads
+//! locals and constants in place instead of calling a node for them.
+
+use super::name::Unbound;
+use super::{Compiler, Locate, node};
+use crate::ops::{self, arithmetic};
+use crate::runtime::{Eval, Frame, Node, Result, Site, Value, Vm};
+use crate::syntax::Span;
+use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::operator::{BinaryOp, Comparison, Relation, UnaryOp};
+
+/// An expression that may be simple enough to evaluate without a call.
+pub(super) enum Operand {
+    Local(usize, Box<Unbound>),
+    Constant(Value),
+    Node(Node<Value>),
+}
+
+impl Operand {
+    #[inline(always)]
+    pub fn eval(&self, frame: &mut Frame) -> Eval<Value> {
+        match self {
+            Self::Local(slot, unbound) => match &frame.slots[*slot] {
+                Value::Int(x) => Ok(Value::Int(*x)),
+                Value::Float(x) => Ok(Value::Float(*x)),
+                Value::Unbound => Err(unbound.raise(frame.vm)),
+                other => Ok(other.clone()),
+            },
+            Self::Constant(value) => Ok(value.copy()),
+            Self::Node(node) => node(frame),
+        }
+    }
+}
+
+/// Evaluates `$body` with `$op` as a constant, so that each variant gets code of its own.
+macro_rules! specialized {
+    ($op:ident: $type:ident { $($variant:ident)* } => $body:expr) => {
+        match $op {
+            $($type::$variant => {
+                const OP: $type = $type::$variant;
+                $body
+            })*
+        }
+    };
+}
+
+macro_rules! for_each_operator {
+    ($op:ident => $body:expr) => {
+        specialized!($op: BinaryOp { Add Subtract Multiply Divide FloorDivide Modulo Power MatMul ShiftLeft ShiftRight And Or Xor } => $body)
+    };
+}
+
+pub(super) use {for_each_operator, specialized};
+
+/// Applies `$quick` to two operands and, if it has no answer, `$slow`, which takes them over.
+macro_rules! with_operands {
+    ($frame:ident, $left:ident, $right:ident, $quick:expr, $slow:expr) => {{
+        let a = $left.eval($frame)?;
+        let b = $right.eval($frame)?;
+        match $quick(&a, &b) {
+            Some(result) => {
+                // Both are numbers, which own nothing.
+                std::mem::forget((a, b));
+                Ok(result)
+            }
+            None => $slow(a, b),
+        }
+    }};
+}
+
+impl Compiler<'_> {
+    pub(super) fn operand(&self, expr: &Expr) -> Result<Operand> {
+        if let ExprKind::Name(name) = &expr.kind
+            && let Some(slot) = self.plain_slot(name)
+        {
+            return Ok(Operand::Local(slot, Box::new(self.unbound(name))));
+        }
+        Ok(match self.constant(expr)? {
+            Some(value) => Operand::Constant(value),
+            None => Operand::Node(self.expression(expr)?),
+        })
+    }
+
+    /// An operand that is `None` where it is left out.
+    pub(super) fn optional(&self, expr: Option<&Expr>) -> Result<Operand> {
+        expr.map_or(Ok(Operand::Constant(Value::None)), |expr| self.operand(expr))
+    }
+
+    pub(super) fn binary(&self, op: BinaryOp, left: &Expr, right: &Expr, span: Span) -> Result<Node<Value>> {
+        let (left, right, site) = (self.operand(left)?, self.operand(right)?, self.site(span));
+        for_each_operator!(op => node(move |frame| {
+            with_operands!(frame, left, right, |a, b| arithmetic::quick_binary(OP, a, b), |a, b| slow_binary(frame.vm, OP, a, b, &site))
+        }))
+    }
+
+    pub(super) fn unary(&self, op: UnaryOp, operand: &Expr, span: Span) -> Result<Node<Value>> {
+        let (operand, site) = (self.operand(operand)?, self.site(span));
+        node(move |frame| ops::unary(frame.vm, op, &operand.eval(frame)?).at(frame.vm, &site))
+    }
+
+    /// A chain of comparisons. Its value is that of the first false one, or of the last.
+    pub(super) fn comparisons(&self, first: &Expr, rest: &[(Relation, Expr)], span: Span) -> Result<Node<Value>> {
+        let (first, site) = (self.operand(first)?, self.site(span));
+        let rest =
+            rest.iter().map(|(relation, right)| Ok((*relation, self.operand(right)?))).collect::<Result<Box<[_]>>>()?;
+        node(move |frame| {
+            let (vm, mut left, mut result) = (frame.vm, first.eval(frame)?, Value::True);
+            for (relation, right) in &rest {
+                if !ops::truth(vm, &result).at(vm, &site)? {
+                    break;
+                }
+                let right = right.eval(frame)?;
+                result.set(relate(vm, *relation, &left, &right).at(vm, &site)?);
+                left.set(right);
+            }
+            left.release();
+            Ok(result)
+        })
+    }
+
+    /// An expression of which only the truth is wanted.
+    pub(super) fn condition(&self, expr: &Expr) -> Result<Node<bool>> {
+        let site = self.site(expr.span);
+        match &expr.kind {
+            ExprKind::Not(operand) => {
+                let operand = self.condition(operand)?;
+                node(move |frame| Ok(!operand(frame)?))
+            }
+            ExprKind::And(parts) | ExprKind::Or(parts) => {
+                let decisive = matches!(expr.kind, ExprKind::Or(_));
+                let parts = parts.iter().map(|part| self.condition(part)).collect::<Result<Box<[_]>>>()?;
+                node(move |frame| {
+                    for part in &parts {
+                        if part(frame)? == decisive {
+                            return Ok(decisive);
+                        }
+                    }
+                    Ok(!decisive)
+                })
+            }
+            ExprKind::Compare(left, rest) if let [(Relation::Compare(op), right)] = &rest[..] => {
+                let (left, right) = (self.operand(left)?, self.operand(right)?);
+                specialized!(op: Comparison { Equal NotEqual Less LessEqual Greater GreaterEqual } => node(move |frame| {
+                    with_operands!(frame, left, right, |a, b| arithmetic::quick_compare(OP, a, b), |a, b| slow_holds(frame.vm, OP, a, b, &site))
+                }))
+            }
+            _ => {
+                let operand = self.operand(expr)?;
+                node(move |frame| {
+                    let value = operand.eval(frame)?;
+                    let truth = ops::truth(frame.vm, &value);
+                    value.release();
+                    truth.at(frame.vm, &site)
+                })
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn slow_binary(vm: &Vm, op: BinaryOp, a: Value, b: Value, site: &Site) -> Eval<Value> {
+    ops::binary(vm, op, &a, &b).at(vm, site)
+}
+
+#[inline(never)]
+fn slow_holds(vm: &Vm, op: Comparison, a: Value, b: Value, site: &Site) -> Eval<bool> {
+    ops::holds(vm, op, &a, &b).at(vm, site)
+}
+
+#[inline]
+fn relate(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<Value> {
+    Ok(match relation {
+        Relation::Compare(op) => return ops::compare(vm, op, a, b),
+        Relation::Is => a.is(b),
+        Relation::IsNot => !a.is(b),
+        Relation::In => ops::contains(vm, b, a)?,
+        Relation::NotIn => !ops::contains(vm, b, a)?,
+    }
+    .into())
+}

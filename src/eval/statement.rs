@@ -1,0 +1,117 @@
+//! Blocks and simple statements.
+
+use super::{Compiler, node, raise_at};
+use crate::runtime::{Error, Eval, Flow, Frame, Node, Result, Resume, types};
+use crate::syntax::ast::{Expr, Stmt, StmtKind};
+
+/// The state that the statement now starting had saved. Outside a generator this costs nothing.
+#[inline(always)]
+pub(super) fn resumed<const RESUMABLE: bool>(frame: &mut Frame) -> Option<Resume> {
+    if RESUMABLE { frame.resumed() } else { None }
+}
+
+/// The number of the part at which a statement goes on, if it is being resumed.
+#[inline(always)]
+pub(super) fn resumed_at<const RESUMABLE: bool>(frame: &mut Frame) -> Option<usize> {
+    match resumed::<RESUMABLE>(frame) {
+        Some(Resume::At(part)) => Some(part),
+        _ => None,
+    }
+}
+
+/// Runs part number `number` of a statement, and remembers that number if it yields.
+#[inline(always)]
+pub(super) fn run_part<const RESUMABLE: bool>(frame: &mut Frame, part: &Node<Flow>, number: usize) -> Eval<Flow> {
+    match part(frame)? {
+        Flow::Yield if RESUMABLE => frame.suspend(Resume::At(number)),
+        flow => Ok(flow),
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn block(&self, block: &[Stmt]) -> Result<Node<Flow>> {
+        if self.scope.is_generator { self.statements::<true>(block) } else { self.statements::<false>(block) }
+    }
+
+    fn statements<const RESUMABLE: bool>(&self, block: &[Stmt]) -> Result<Node<Flow>> {
+        if let [only] = block {
+            return self.statement::<RESUMABLE>(only);
+        }
+        let statements =
+            block.iter().map(|statement| self.statement::<RESUMABLE>(statement)).collect::<Result<Box<[_]>>>()?;
+        node(move |frame| {
+            for (number, statement) in statements.iter().enumerate().skip(resumed_at::<RESUMABLE>(frame).unwrap_or(0)) {
+                match run_part::<RESUMABLE>(frame, statement, number)? {
+                    Flow::Next => {}
+                    flow => return Ok(flow),
+                }
+            }
+            Ok(Flow::Next)
+        })
+    }
+
+    fn statement<const RESUMABLE: bool>(&self, statement: &Stmt) -> Result<Node<Flow>> {
+        let span = statement.span;
+        match &statement.kind {
+            StmtKind::Pass | StmtKind::Global(_) | StmtKind::Nonlocal(_) | StmtKind::Annotated { value: None, .. } => {
+                node(|_| Ok(Flow::Next))
+            }
+            StmtKind::Break => node(|_| Ok(Flow::Break)),
+            StmtKind::Continue => node(|_| Ok(Flow::Continue)),
+            StmtKind::Expr(value) => {
+                let value = self.expression(value)?;
+                node(move |frame| {
+                    value(frame)?.release();
+                    Ok(Flow::Next)
+                })
+            }
+            StmtKind::Return(value) => {
+                let value = self.optional(value.as_ref())?;
+                node(move |frame| {
+                    let value = value.eval(frame)?;
+                    frame.result.set(value);
+                    Ok(Flow::Return)
+                })
+            }
+            StmtKind::Assign(targets, value) => self.assignment(targets, value),
+            StmtKind::Annotated { target, value: Some(value), .. } => {
+                self.assignment(std::slice::from_ref(target), value)
+            }
+            StmtKind::Update(target, op, value) => self.update(target, *op, value, span),
+            StmtKind::Delete(target) => self.deletion(target),
+            StmtKind::Yield { targets, value, delegates } => {
+                self.yield_statement(targets, value.as_ref(), *delegates, span)
+            }
+            StmtKind::Raise { exception, cause } => self.raise(exception.as_ref(), cause.as_ref(), span),
+            StmtKind::Assert(test, message) => self.assertion(test, message.as_ref()),
+            StmtKind::Import(imports) => self.import(imports, span),
+            StmtKind::ImportFrom { level, module, names } => self.import_from(*level, module, names, span),
+            StmtKind::If { branches, otherwise } => self.branches::<RESUMABLE>(branches, otherwise),
+            StmtKind::While { test, body, otherwise } => self.while_loop::<RESUMABLE>(test, body, otherwise),
+            StmtKind::For { target, iterable, body, otherwise } => {
+                self.for_loop::<RESUMABLE>(target, iterable, body, otherwise)
+            }
+            StmtKind::Try { body, handlers, otherwise } => self.try_except(body, handlers, otherwise, span),
+            StmtKind::Finally { body, cleanup } => self.try_finally(body, cleanup),
+            StmtKind::With { items, body } => self.with(items, body),
+            StmtKind::Def { name, decorators, function } => {
+                self.decorated(name, decorators, self.function(&function.function, &function.defaults, name.span)?)
+            }
+            StmtKind::Class { name, decorators, bases, body } => {
+                self.decorated(name, decorators, self.class(bases, body, name.span)?)
+            }
+        }
+    }
+
+    fn assertion(&self, test: &Expr, message: Option<&Expr>) -> Result<Node<Flow>> {
+        let (site, test) = (self.site(test.span), self.condition(test)?);
+        let message = message.map(|message| self.expression(message)).transpose()?;
+        node(move |frame| {
+            if test(frame)? {
+                return Ok(Flow::Next);
+            }
+            let message = message.as_ref().map(|message| message(frame)).transpose()?;
+            Err(raise_at(frame.vm, Error::with_args(frame.vm, &types::ASSERTION_ERROR, message.as_slice()), &site))
+        })
+    }
+}

@@ -1,0 +1,267 @@
+//! What can be assigned to, updated and deleted, and the subscripts that all three share with reading.
+
+use smallvec::SmallVec;
+
+use super::name::Storage;
+use super::operator::{Operand, for_each_operator, specialized};
+use super::{Compiler, Locate, node};
+use crate::budget::{bail, ensure};
+use crate::ops::{self, AttributeCache, arithmetic};
+use crate::runtime::{Eval, Flow, Frame, Node, Result, Site, Str, Value, Vm};
+use crate::syntax::Span;
+use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::operator::BinaryOp;
+
+/// What stands between the brackets of a subscript.
+pub(super) struct Key {
+    key: Operand,
+    site: Site,
+}
+
+impl Key {
+    #[inline(always)]
+    pub fn get(&self, frame: &mut Frame, owner: &Value) -> Eval<Value> {
+        ops::get_item(frame.vm, owner, &self.key.eval(frame)?).at(frame.vm, &self.site)
+    }
+
+    #[inline(always)]
+    fn set(&self, frame: &mut Frame, owner: &Value, value: Value) -> Eval<()> {
+        ops::set_item(frame.vm, owner, &self.key.eval(frame)?, value).at(frame.vm, &self.site)
+    }
+}
+
+pub(super) enum Target {
+    Name(Storage),
+    Attribute(Operand, Str, Site),
+    Item(Operand, Key),
+    Unpack(Unpack),
+}
+
+pub(super) struct Unpack {
+    targets: Box<[Target]>,
+    starred: Option<usize>,
+    site: Site,
+}
+
+impl Target {
+    #[inline(always)]
+    pub fn assign(&self, frame: &mut Frame, value: Value) -> Eval<()> {
+        match self {
+            Self::Name(storage) => {
+                storage.store(frame, value);
+                Ok(())
+            }
+            _ => self.assign_into(frame, value),
+        }
+    }
+
+    fn assign_into(&self, frame: &mut Frame, value: Value) -> Eval<()> {
+        match self {
+            Self::Name(_) => self.assign(frame, value),
+            Self::Attribute(owner, name, site) => {
+                ops::set_attribute(frame.vm, &owner.eval(frame)?, name, value).at(frame.vm, site)
+            }
+            Self::Item(owner, key) => {
+                let owner = owner.eval(frame)?;
+                key.set(frame, &owner, value)
+            }
+            Self::Unpack(unpack) => match &value {
+                Value::Tuple(items) if unpack.takes_exactly(items.len()) => unpack
+                    .targets
+                    .iter()
+                    .zip(items.iter())
+                    .try_for_each(|(target, item)| target.assign(frame, item.copy())),
+                _ => {
+                    let items = unpack.split(frame.vm, &value).at(frame.vm, &unpack.site)?;
+                    unpack.targets.iter().zip(items).try_for_each(|(target, item)| target.assign(frame, item))
+                }
+            },
+        }
+    }
+}
+
+impl Unpack {
+    fn takes_exactly(&self, count: usize) -> bool {
+        self.starred.is_none() && count == self.targets.len()
+    }
+
+    /// One value for each target.
+    fn split(&self, vm: &Vm, value: &Value) -> Result<SmallVec<[Value; 4]>> {
+        let wanted = self.targets.len();
+        let Some(mut iter) = vm.try_iterate(value)? else {
+            bail!(Type, "cannot unpack a non-iterable '{}' object", value.type_name())
+        };
+        let Some(starred) = self.starred else {
+            let mut items = SmallVec::new();
+            while let Some(item) = iter.next(vm)? {
+                ensure!(items.len() < wanted, Value, "too many values to unpack (expected {wanted})");
+                items.push(item);
+            }
+            ensure!(
+                items.len() == wanted,
+                Value,
+                "not enough values to unpack (expected {wanted}, got {})",
+                items.len()
+            );
+            return Ok(items);
+        };
+        let mut items = vm.collect(&iter.into_value(vm)?)?;
+        ensure!(
+            items.len() + 1 >= wanted,
+            Value,
+            "not enough values to unpack (expected at least {}, got {})",
+            wanted - 1,
+            items.len()
+        );
+        let rest = items.drain(starred..starred + items.len() + 1 - wanted).collect();
+        items.insert(starred, vm.list(rest)?);
+        Ok(items.into())
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn key(&self, key: &Expr, span: Span) -> Result<Key> {
+        Ok(Key { key: self.operand(key)?, site: self.site(span) })
+    }
+
+    pub(super) fn target(&self, target: &Expr) -> Result<Target> {
+        Ok(match &target.kind {
+            ExprKind::Name(name) => Target::Name(self.storage(name)?),
+            ExprKind::Attribute(owner, name, span) => {
+                Target::Attribute(self.operand(owner)?, self.vm.intern(name)?, self.site(*span))
+            }
+            ExprKind::Subscript(owner, key) => Target::Item(self.operand(owner)?, self.key(key, target.span)?),
+            ExprKind::Starred(inner) => self.target(inner)?,
+            ExprKind::Tuple(items) | ExprKind::List(items) => Target::Unpack(Unpack {
+                targets: items.iter().map(|item| self.target(item)).collect::<Result<_>>()?,
+                starred: items.iter().position(|item| matches!(item.kind, ExprKind::Starred(_))),
+                site: self.site(target.span),
+            }),
+            _ => bail!(Runtime, "the parser let a wrong target through"),
+        })
+    }
+
+    pub(super) fn assignment(&self, targets: &[Expr], value: &Expr) -> Result<Node<Flow>> {
+        let mut targets = targets.iter().map(|target| self.target(target)).collect::<Result<Vec<_>>>()?;
+        let is_plain = |items: &[Expr]| !items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)));
+        match (&mut targets[..], &value.kind) {
+            ([Target::Name(Storage::Slot(slot))], _) => {
+                let (slot, value) = (*slot, self.operand(value)?);
+                node(move |frame| {
+                    let value = value.eval(frame)?;
+                    frame.slots[slot].set(value);
+                    Ok(Flow::Next)
+                })
+            }
+            // `a, b = b, a + b` needs no tuple.
+            ([Target::Unpack(unpack)], ExprKind::Tuple(items))
+                if unpack.takes_exactly(items.len()) && is_plain(items) =>
+            {
+                let targets = std::mem::take(&mut unpack.targets);
+                let items = items.iter().map(|item| self.operand(item)).collect::<Result<Box<[_]>>>()?;
+                node(move |frame| {
+                    let mut values = SmallVec::<[Value; 4]>::new();
+                    for item in &items {
+                        values.push(item.eval(frame)?);
+                    }
+                    targets
+                        .iter()
+                        .zip(values)
+                        .try_for_each(|(target, value)| target.assign(frame, value))
+                        .map(|()| Flow::Next)
+                })
+            }
+            _ => {
+                let value = self.operand(value)?;
+                node(move |frame| {
+                    let value = value.eval(frame)?;
+                    assign_all(&targets, frame, value)
+                })
+            }
+        }
+    }
+
+    /// `target op= value`. The owner and the key are evaluated once.
+    pub(super) fn update(&self, target: &Expr, op: BinaryOp, value: &Expr, span: Span) -> Result<Node<Flow>> {
+        let (value, site) = (self.operand(value)?, self.site(span));
+        match self.target(target)? {
+            Target::Name(storage) => {
+                let current = self.operand(target)?;
+                for_each_operator!(op => node(move |frame| {
+                    let (current, value) = (current.eval(frame)?, value.eval(frame)?);
+                    let result = updated(frame.vm, OP, current, value, &site)?;
+                    storage.store(frame, result);
+                    Ok(Flow::Next)
+                }))
+            }
+            Target::Attribute(owner, name, name_site) => {
+                let cache = AttributeCache::new(name.clone());
+                node(move |frame| {
+                    let (vm, owner) = (frame.vm, owner.eval(frame)?);
+                    let result = updated(vm, op, cache.get(vm, &owner).at(vm, &name_site)?, value.eval(frame)?, &site)?;
+                    ops::set_attribute(vm, &owner, &name, result).map(|()| Flow::Next).at(vm, &name_site)
+                })
+            }
+            Target::Item(owner, Key { key, site: key_site }) => node(move |frame| {
+                let (vm, owner, key) = (frame.vm, owner.eval(frame)?, key.eval(frame)?);
+                let result =
+                    updated(vm, op, ops::get_item(vm, &owner, &key).at(vm, &key_site)?, value.eval(frame)?, &site)?;
+                ops::set_item(vm, &owner, &key, result).map(|()| Flow::Next).at(vm, &key_site)
+            }),
+            Target::Unpack(_) => bail!(Runtime, "the parser let a wrong target through"),
+        }
+    }
+
+    pub(super) fn deletion(&self, target: &Expr) -> Result<Node<Flow>> {
+        match (&target.kind, self.target(target)?) {
+            (ExprKind::Tuple(items) | ExprKind::List(items), _) => {
+                let deletions = items.iter().map(|item| self.deletion(item)).collect::<Result<Box<[_]>>>()?;
+                node(move |frame| deletions.iter().try_fold(Flow::Next, |_, deletion| deletion(frame)))
+            }
+            (ExprKind::Name(name), Target::Name(storage)) => {
+                let unbound = self.unbound(name);
+                node(move |frame| {
+                    if storage.load(frame).is_unbound() {
+                        return Err(unbound.raise(frame.vm));
+                    }
+                    storage.store(frame, Value::Unbound);
+                    Ok(Flow::Next)
+                })
+            }
+            (_, Target::Attribute(owner, name, site)) => node(move |frame| {
+                ops::delete_attribute(frame.vm, &owner.eval(frame)?, &name).map(|()| Flow::Next).at(frame.vm, &site)
+            }),
+            (_, Target::Item(owner, Key { key, site })) => node(move |frame| {
+                ops::delete_item(frame.vm, &owner.eval(frame)?, &key.eval(frame)?)
+                    .map(|()| Flow::Next)
+                    .at(frame.vm, &site)
+            }),
+            _ => bail!(Type, "a starred target cannot be deleted"),
+        }
+    }
+}
+
+#[inline]
+pub(super) fn assign_all(targets: &[Target], frame: &mut Frame, value: Value) -> Eval<Flow> {
+    if let Some((last, others)) = targets.split_last() {
+        others.iter().try_for_each(|target| target.assign(frame, value.copy()))?;
+        last.assign(frame, value)?;
+    }
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+fn updated(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
+    #[inline(never)]
+    fn slow(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
+        ops::in_place(vm, op, &current, &value).at(vm, site)
+    }
+    match arithmetic::quick_binary(op, &current, &value) {
+        Some(result) => {
+            // Both are numbers, which own nothing.
+            std::mem::forget((current, value));
+            Ok(result)
+        }
+        None => slow(vm, op, current, value, site),
+    }
+}

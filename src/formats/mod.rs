@@ -1,0 +1,3 @@
+//! Numbers and arrays as text. Nothing here knows a value or a file.
+
+pub mod float;

@@ -1,0 +1,5 @@
+//! Functions of one element.
+
+mod real;
+
+pub use real::*;

@@ -1,0 +1,36 @@
+//! Arr is NumPy's language without Python: the numeric part of Python 3.11, with NumPy built in.
+//!
+//! ```
+//! let mut engine = arrlang::Engine::new();
+//! engine.set("scale", 3)?;
+//! assert_eq!(engine.eval::<i64>("scale * 2")?, 6);
+//! # Ok::<(), arrlang::Error>(())
+//! ```
+
+// Each module uses only those above it. `docs/architecture.md` has the map.
+mod budget;
+
+mod syntax;
+
+mod array;
+
+mod kernels;
+
+mod formats;
+
+mod runtime;
+
+mod ops;
+
+mod eval;
+
+mod library;
+
+mod engine;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use engine::{Engine, EngineBuilder, Error, ErrorKind, FromValue, IntoValue, Result};
+pub use {ndarray, num_complex};

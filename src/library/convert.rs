@@ -1,0 +1,184 @@
+//! Converts a built-in's arguments from values, and its result to one.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_complex::Complex64;
+
+use crate::budget::{bail, fault};
+use crate::ops;
+use crate::runtime::{Dict, Error, List, Native, Range, Result, Set, Slice, Str, Tuple, Value, Vm, types};
+
+/// A type that a built-in's parameter can have.
+pub trait FromArg<'a>: Sized {
+    fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self>;
+}
+
+/// A type that a built-in can return.
+pub trait IntoValue {
+    fn into_value(self, vm: &Vm) -> Result<Value>;
+}
+
+#[inline]
+pub fn argument<'a, T: FromArg<'a>>(vm: &Vm, value: &'a Value, signature: &str, name: &str) -> Result<T> {
+    T::from_arg(vm, value).map_err(|error| name_argument(error, signature, name))
+}
+
+#[cold]
+fn name_argument(error: Error, signature: &str, name: &str) -> Error {
+    if error.help().is_some() || !error.trace().is_empty() || !error.is(&types::TYPE_ERROR) {
+        return error;
+    }
+    let name = name.trim_start_matches("r#").trim_matches('_');
+    error.with_help(Some(format!("this is the argument '{name}' of {}", signature.replace(".__new__", ""))))
+}
+
+#[cold]
+pub fn wrong_slots(signature: &str) -> Error {
+    fault!(Type, "{signature} cannot be used in this way").into()
+}
+
+pub fn expected<T>(what: &str, got: &Value) -> Result<T> {
+    bail!(Type, "expected {what}, not '{}'", got.type_name())
+}
+
+/// An argument whose default is `...`, where `None` is a value like any other.
+pub struct Given<T>(pub Option<T>);
+
+/// The `*args` of a call.
+pub struct Rest<'a>(pub &'a [Value]);
+
+/// The data of a native object, usually the receiver of a method.
+pub struct This<'a, T>(pub &'a T);
+
+/// Returned as a tuple. A plain `Vec` is returned as a list.
+pub struct AsTuple<T>(pub Vec<T>);
+
+macro_rules! from_arg {
+    ($($type:ty: |$vm:pat_param, $value:ident| $convert:expr;)*) => {$(
+        impl<'a> FromArg<'a> for $type {
+            #[inline]
+            fn from_arg($vm: &Vm, $value: &'a Value) -> Result<Self> {
+                $convert
+            }
+        }
+    )*};
+}
+
+macro_rules! from_variant {
+    ($($type:ty: $variant:ident, $what:literal;)*) => {
+        from_arg!($($type: |_, value| if let Value::$variant(inner) = value { Ok(inner) } else { expected($what, value) };)*);
+    };
+}
+
+pub(crate) use from_arg;
+
+from_arg! {
+    &'a Value: |_, value| Ok(value);
+    bool: |vm, value| ops::truth(vm, value);
+    isize: |vm, value| ops::to_index(vm, value);
+    usize: |vm, value| usize::try_from(ops::to_index(vm, value)?).map_err(|_| fault!(Value, "a size or a count cannot be negative").into());
+    BigInt: |vm, value| ops::to_bigint(vm, value);
+    f64: |vm, value| ops::to_f64(vm, value);
+    Complex64: |vm, value| ops::to_complex(vm, value);
+    Rest<'a>: |vm, value| <&Rc<Tuple>>::from_arg(vm, value).map(|items| Rest(items));
+}
+
+from_variant! {
+    &'a str: Str, "a string";
+    &'a Str: Str, "a string";
+    &'a Rc<Tuple>: Tuple, "a tuple";
+    &'a Rc<List>: List, "a list";
+    &'a Rc<Dict>: Dict, "a dict";
+    &'a Rc<Set>: Set, "a set";
+    &'a Range: Range, "a range";
+    &'a Slice: Slice, "a slice";
+}
+
+/// `None`, or a default of `...`, is absent.
+impl<'a, T: FromArg<'a>> FromArg<'a> for Option<T> {
+    #[inline]
+    fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self> {
+        if matches!(value, Value::None | Value::Unbound) { Ok(None) } else { T::from_arg(vm, value).map(Some) }
+    }
+}
+
+impl<'a, T: FromArg<'a>> FromArg<'a> for Given<T> {
+    #[inline]
+    fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self> {
+        (!value.is_unbound()).then(|| T::from_arg(vm, value)).transpose().map(Self)
+    }
+}
+
+impl<'a, T: Native> FromArg<'a> for This<'a, T> {
+    fn from_arg(_: &Vm, value: &'a Value) -> Result<Self> {
+        value.downcast().map_or_else(|| expected("an object of this method's type", value), |data| Ok(Self(data)))
+    }
+}
+
+macro_rules! into_value {
+    ($($type:ty: |$vm:pat_param, $result:pat_param| $convert:expr;)*) => {$(
+        impl IntoValue for $type {
+            #[inline]
+            fn into_value(self, $vm: &Vm) -> Result<Value> {
+                let $result = self;
+                $convert
+            }
+        }
+    )*};
+}
+
+pub(crate) use into_value;
+
+into_value! {
+    Value: |_, value| Ok(value);
+    (): |_, ()| Ok(Value::None);
+    bool: |_, flag| Ok(flag.into());
+    i64: |_, x| Ok(Value::Int(x));
+    isize: |_, x| Ok(Value::Int(x as i64));
+    usize: |vm, x| i64::try_from(x).map_or_else(|_| vm.int(x), |x| Ok(Value::Int(x)));
+    i128: |vm, x| vm.int(x);
+    BigInt: |vm, x| vm.int(x);
+    f64: |_, x| Ok(Value::float(x));
+    Complex64: |_, z| Ok(z.into());
+    &str: |vm, text| vm.str(text);
+    String: |vm, text| vm.str(text);
+    Str: |_, text| Ok(Value::Str(text));
+    Dict: |_, dict| Ok(dict.into());
+    Set: |_, set| Ok(set.into());
+}
+
+impl<T: IntoValue> IntoValue for Option<T> {
+    #[inline]
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        self.map_or(Ok(Value::None), |value| value.into_value(vm))
+    }
+}
+
+fn all_into_values<T: IntoValue>(vm: &Vm, items: Vec<T>) -> Result<Vec<Value>> {
+    items.into_iter().map(|item| item.into_value(vm)).collect()
+}
+
+impl<T: IntoValue> IntoValue for Vec<T> {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        vm.list(all_into_values(vm, self)?)
+    }
+}
+
+impl<T: IntoValue> IntoValue for AsTuple<T> {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        vm.tuple(all_into_values(vm, self.0)?)
+    }
+}
+
+impl<A: IntoValue, B: IntoValue> IntoValue for (A, B) {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        vm.tuple([self.0.into_value(vm)?, self.1.into_value(vm)?])
+    }
+}
+
+impl<A: IntoValue, B: IntoValue, C: IntoValue> IntoValue for (A, B, C) {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        vm.tuple([self.0.into_value(vm)?, self.1.into_value(vm)?, self.2.into_value(vm)?])
+    }
+}

@@ -1,0 +1,30 @@
+//! The macro that declares built-ins.
+
+/// Declares functions, and the file's table `BUILTINS` of them.
+///
+/// Each entry is a doc with examples, a signature (see [`crate::runtime::Builtin::signature`]), any
+/// other paths after `also`, and a function with one parameter for each of the signature's:
+/// the named ones in order, then `*args`, then `**kwargs`. The parameters' types say how arguments are converted ([`super::convert::FromArg`]), and the result's
+/// type how it goes back ([`super::convert::IntoValue`]).
+macro_rules! builtins {
+    ($(
+        $(#[doc = $doc:literal])+
+        $signature:literal $(also $($alias:literal),+)?
+        fn $name:ident($vm:ident $(, $parameter:ident: $type:ty)* $(,)?) -> $result:ty $body:block
+    )+) => {
+        $(
+            #[allow(clippy::too_many_arguments, reason = "the parameters are Python's")]
+            pub(in crate::library) fn $name($vm: &$crate::runtime::Vm $(, $parameter: $type)*) -> $result $body
+        )+
+
+        pub(in crate::library) static BUILTINS: [$crate::runtime::Builtin; [$($signature),+].len()] = [$(
+            $crate::runtime::Builtin::new($signature, &[$($($alias),+)?], concat!($($doc, "\n"),+), |vm, slots| {
+                let [$($parameter),*] = slots else { return Err($crate::library::convert::wrong_slots($signature)) };
+                let result = self::$name(vm $(, $crate::library::convert::argument(vm, $parameter, $signature, stringify!($parameter))?)*)?;
+                $crate::library::convert::IntoValue::into_value(result, vm)
+            })
+        ),+];
+    };
+}
+
+pub(crate) use builtins;

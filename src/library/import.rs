@@ -1,0 +1,128 @@
+//! Finds and loads modules: the library's own, then the user's files on `sys.path`.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::budget::fault;
+use crate::eval::{self, Unit};
+use crate::runtime::{Error, List, Module, Result, Value, Vm, did_you_mean};
+use crate::syntax::{self, Source};
+
+/// The modules whose attributes are in the registry.
+const NATIVE: &[&str] = &[
+    "builtins",
+    "functools",
+    "itertools",
+    "math",
+    "sys",
+    "time",
+    //
+    "numpy",
+    "numpy.exceptions",
+    "numpy.fft",
+    "numpy.lib",
+    "numpy.lib.stride_tricks",
+    "numpy.linalg",
+    "numpy.random",
+    "numpy.testing",
+];
+
+#[derive(Default)]
+struct Imports {
+    loaded: RefCell<foldhash::HashMap<String, Rc<Module>>>,
+    path: OnceCell<Rc<List>>,
+}
+
+/// `sys.path`.
+pub fn search_path(vm: &Vm) -> Result<Rc<List>> {
+    let fresh = vm.new_list(Vec::new())?;
+    Ok(Rc::clone(vm.state::<Imports>().path.get_or_init(|| fresh)))
+}
+
+/// The last names of the library's modules directly inside `package`.
+pub fn submodules(package: &str) -> impl Iterator<Item = &'static str> {
+    NATIVE
+        .iter()
+        .filter_map(|path| path.rsplit_once('.'))
+        .filter(move |(parent, _)| *parent == package)
+        .map(|(_, name)| name)
+}
+
+pub fn import(vm: &Vm, name: &str) -> Result<Rc<Module>> {
+    vm.budget.check_stack()?;
+    let loaded = &vm.state::<Imports>().loaded;
+    let known = || loaded.borrow().get(name).cloned();
+    if let Some(module) = known() {
+        return Ok(module);
+    }
+    let (parent, last_name) = match name.rsplit_once('.') {
+        Some((parent, last_name)) => (Some(import(vm, parent)?), last_name),
+        None => (None, name),
+    };
+    // The package's own code may have imported it.
+    if let Some(module) = known() {
+        return Ok(module);
+    }
+    let found = if NATIVE.contains(&name) {
+        None
+    } else {
+        Some(find(vm, parent.as_deref(), last_name)?.ok_or_else(|| not_found(name))?)
+    };
+    let module = Module::new(vm, name, found.is_none())?;
+    loaded.borrow_mut().insert(name.to_owned(), Rc::clone(&module));
+    if let Some(found) = found {
+        run(vm, &module, found).inspect_err(|_| drop(loaded.borrow_mut().remove(name)))?;
+    }
+    parent.map_or(Ok(()), |parent| parent.set(vm, last_name, Value::Module(Rc::clone(&module))))?;
+    Ok(module)
+}
+
+fn not_found(name: &str) -> Error {
+    let help = did_you_mean(name, NATIVE)
+        .unwrap_or_else(|| "Arr imports its own modules, and .arr and .py files on sys.path".to_owned());
+    Error::from(fault!(ModuleNotFound, "No module named '{name}'")).with_help(Some(help))
+}
+
+struct Found {
+    file: Option<PathBuf>,
+    /// The folder, if the module is a package.
+    package: Option<PathBuf>,
+}
+
+fn find(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found>> {
+    let folders = match parent {
+        Some(package) => package.get(vm, "__path__")?.map_or(Ok(Vec::new()), |path| vm.collect(&path))?,
+        None => search_path(vm)?.to_vec()?,
+    };
+    let source_file = |stem: PathBuf| {
+        ["arr", "py"].into_iter().map(|ending| stem.with_extension(ending)).find(|file| vm.files.is_file(file))
+    };
+    let candidates = || folders.iter().filter_map(Value::as_str).map(|folder| Path::new(folder).join(name));
+    let with_code = candidates().find_map(|stem| match source_file(stem.join("__init__")) {
+        Some(file) => Some(Found { file: Some(file), package: Some(stem) }),
+        None => source_file(stem).map(|file| Found { file: Some(file), package: None }),
+    });
+    Ok(with_code.or_else(|| {
+        candidates().find(|stem| vm.files.is_folder(stem)).map(|stem| Found { file: None, package: Some(stem) })
+    }))
+}
+
+fn run(vm: &Vm, module: &Rc<Module>, Found { file, package }: Found) -> Result<()> {
+    let parent = module.name.rsplit_once('.').map_or("", |(parent, _)| parent);
+    module.set(vm, "__package__", vm.str(if package.is_some() { &*module.name } else { parent })?)?;
+    module.set(vm, "__doc__", Value::None)?;
+    if let Some(folder) = package {
+        module.set(vm, "__path__", vm.list(vec![vm.str(folder.to_string_lossy())?])?)?;
+    }
+    let Some(file) = file else { return Ok(()) };
+    module.set(vm, "__file__", vm.str(file.to_string_lossy())?)?;
+    let source = Source::from_bytes(&file.to_string_lossy(), &vm.files.read(vm, &file)?);
+    let program = syntax::compile(source.clone()).map_err(|error| Error::syntax(source, error))?;
+    eval::run(
+        vm,
+        &program,
+        Unit { module: Rc::clone(module), dialect: eval::dialect_of_file(&program), is_library: false },
+    )
+    .map(drop)
+}

@@ -1,0 +1,26 @@
+//! What scripts can name: Python's built-ins, `numpy`, the other modules, and the loader of `stdlib/`.
+//!
+//! Everything is found by path, such as `len`, `str.split` or `numpy.linalg.solve`, in tables that
+//! all engines share. An engine makes a value for a name only when a script uses it.
+
+mod convert;
+mod declare;
+mod import;
+mod predefined;
+mod python;
+mod registry;
+mod stdlib;
+
+pub use import::{import, search_path};
+pub use predefined::{predefined, undefined};
+pub use python::set_arguments;
+pub use registry::{member, member_names, module_attribute};
+
+/// What nearly every file of built-ins needs.
+mod prelude {
+    pub(crate) use super::convert::*;
+    pub(crate) use super::declare::builtins;
+    pub(crate) use crate::budget::{bail, ensure, fault};
+    pub(crate) use crate::ops;
+    pub(crate) use crate::runtime::*;
+}

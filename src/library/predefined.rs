@@ -1,0 +1,48 @@
+//! The names that a script can use without defining or importing them.
+
+use super::import::import;
+use super::registry::{TOP, member_names, module_attribute};
+use crate::budget::fault;
+use crate::runtime::{Dialect, Error, Result, Value, Vm, did_you_mean};
+
+/// The forms of `sum`, `min` and so on that take arrays as NumPy's do.
+const WIDENED: &str = "widened";
+
+/// Python's built-ins that Arr leaves out, and what to do instead.
+const REFUSED: [(&str, &str); 10] = [
+    ("eval", "call a function instead"),
+    ("exec", "put the code in a function or a module"),
+    ("compile", "put the code in a function or a module"),
+    ("bytes", "use an array of uint8"),
+    ("bytearray", "use an array of uint8"),
+    ("memoryview", "use a view of an array"),
+    ("globals", "keep the values in a dict"),
+    ("locals", "keep the values in a dict"),
+    ("breakpoint", "print the values instead"),
+    ("__import__", "use an import statement"),
+];
+
+fn namespaces(dialect: Dialect) -> &'static [&'static str] {
+    match dialect {
+        Dialect::Python => &[TOP],
+        Dialect::BareNames => &[TOP, "numpy"],
+        Dialect::Widened => &[WIDENED, TOP, "numpy"],
+    }
+}
+
+pub fn predefined(vm: &Vm, name: &str, dialect: Dialect) -> Result<Option<Value>> {
+    if name == "np" && dialect != Dialect::Python {
+        return import(vm, "numpy").map(|numpy| Some(Value::Module(numpy)));
+    }
+    namespaces(dialect).iter().find_map(|namespace| module_attribute(vm, namespace, name).transpose()).transpose()
+}
+
+pub fn undefined(name: &str, dialect: Dialect, mut defined: Vec<String>) -> Error {
+    if let Some((_, advice)) = REFUSED.iter().find(|(refused, _)| *refused == name) {
+        return Error::from(fault!(Name, "{name} is not supported")).with_help(Some((*advice).to_owned()));
+    }
+    defined.extend(namespaces(dialect).iter().flat_map(|namespace| member_names(namespace)));
+    let is_numpy = member_names("numpy").iter().any(|known| known == name);
+    let help = is_numpy.then(|| format!("did you mean 'np.{name}'?")).or_else(|| did_you_mean(name, defined));
+    Error::from(fault!(Name, "name '{name}' is not defined")).with_help(help)
+}

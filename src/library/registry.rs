@@ -1,0 +1,104 @@
+//! Finds what the library declares, by namespace and name.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use super::{import, python, stdlib};
+use crate::runtime::{Builtin, Result, Type, Value, Vm, types};
+
+/// The namespace of names whose path has no dot.
+pub const TOP: &str = "builtins";
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Builtin(&'static Builtin),
+    Type(&'static Type),
+    Stdlib(&'static stdlib::File),
+}
+
+fn builtins() -> impl Iterator<Item = &'static Builtin> {
+    [python::TABLES].into_iter().flatten().copied().flatten()
+}
+
+fn entries() -> impl Iterator<Item = ((&'static str, &'static str), Entry)> {
+    let split = |path: &'static str| path.rsplit_once('.').unwrap_or((TOP, path));
+    let functions = builtins().flat_map(|builtin| {
+        std::iter::once(builtin.path())
+            .chain(builtin.aliases.iter().copied())
+            .map(move |path| (path, Entry::Builtin(builtin)))
+    });
+    let types = [types::NAMED, types::SCALARS, types::EXCEPTIONS]
+        .into_iter()
+        .flatten()
+        .map(|native| (native.path, Entry::Type(native)));
+    let written_in_arr = stdlib::FILES
+        .iter()
+        .flat_map(|file| file.names.iter().map(move |name| ((file.namespace, *name), Entry::Stdlib(file))));
+    functions.chain(types).map(move |(path, entry)| (split(path), entry)).chain(written_in_arr)
+}
+
+/// Built once for the process. It holds no value, so engines share nothing through it.
+static INDEX: LazyLock<HashMap<(&str, &str), Entry>> = LazyLock::new(|| {
+    let mut index = HashMap::with_capacity_and_hasher(1536, Default::default());
+    index.extend(entries());
+    index
+});
+
+/// What is declared under a type's or a module's path. A getter is not run.
+pub fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
+    let index: &HashMap<(&str, &str), Entry> = &INDEX;
+    match index.get(&(namespace, name)) {
+        Some(Entry::Builtin(builtin)) => Ok(Some(Value::Builtin(builtin))),
+        Some(Entry::Type(native)) => Ok(Some(Value::Type(native))),
+        Some(Entry::Stdlib(file)) => file.load(vm)?.get(vm, name),
+        None => Ok(None),
+    }
+}
+
+pub fn module_attribute(vm: &Vm, module: &str, name: &str) -> Result<Option<Value>> {
+    match member(vm, module, name)? {
+        Some(Value::Builtin(getter)) if getter.is_getter() => getter.get(vm, None).map(Some),
+        None if import::submodules(module).any(|submodule| submodule == name) => {
+            import::import(vm, &format!("{module}.{name}")).map(|submodule| Some(Value::Module(submodule)))
+        }
+        found => Ok(found),
+    }
+}
+
+pub fn member_names(namespace: &str) -> Vec<String> {
+    let declared =
+        entries().filter(|((owner, name), _)| *owner == namespace && !name.ends_with('=')).map(|((_, name), _)| name);
+    declared.chain(import::submodules(namespace)).map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_path_is_declared_twice() {
+        let mut seen = std::collections::HashSet::new();
+        let repeated: Vec<_> = entries().map(|(path, _)| path).filter(|path| !seen.insert(*path)).collect();
+        assert!(repeated.is_empty(), "declared twice: {repeated:?}");
+    }
+
+    /// A line `>>> code` of a doc is run as at the REPL, and must print the lines that follow it.
+    #[test]
+    fn examples_in_docs_print_what_they_show() {
+        let mut wrong = Vec::new();
+        let docs = builtins().map(|builtin| (builtin.path(), builtin.doc));
+        for (path, doc) in docs.filter(|(_, doc)| doc.contains(">>> ")) {
+            let mut session = crate::engine::tooling::Transcript::new();
+            for example in doc.split(" >>> ").skip(1) {
+                let (code, shown) = example.split_once('\n').unwrap();
+                let expected: Vec<&str> = shown.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+                let printed = session.enter(code);
+                if printed.trim_end() != expected.join("\n").trim_end() {
+                    wrong.push(format!("{path}: {code} printed\n{printed}"));
+                }
+            }
+        }
+        assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    }
+}

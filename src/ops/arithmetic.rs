@@ -1,0 +1,294 @@
+//! Python's `bool`, `int`, `float` and `complex` under the operators.
+
+use std::cmp::Ordering;
+
+use num_bigint::BigInt;
+use num_complex::Complex64;
+use num_integer::Integer;
+use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
+
+use crate::budget::{bail, ensure, fault};
+use crate::kernels::math::float_divmod;
+use crate::runtime::{Result, Value, Vm};
+use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
+
+/// The result for two 64-bit numbers, Python's or NumPy's, where it is a 64-bit number too.
+#[inline(always)]
+pub fn quick_binary(op: BinaryOp, a: &Value, b: &Value) -> Option<Value> {
+    use Value::{Float, Int, NpFloat, NpInt};
+    match (a, b) {
+        (Int(a), Int(b)) if op == BinaryOp::Divide => {
+            let is_exact = |x: i64| x.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS;
+            (*b != 0 && is_exact(*a) && is_exact(*b)).then(|| Value::float(*a as f64 / *b as f64))
+        }
+        (Int(a), Int(b)) => quick_int(op, *a, *b).map(Int),
+        (Float(a), Float(b)) => quick_float(op, a.get(), b.get()).map(Value::float),
+        (Float(a), Int(b)) => quick_float(op, a.get(), *b as f64).map(Value::float),
+        (Int(a), Float(b)) => quick_float(op, *a as f64, b.get()).map(Value::float),
+        (Float(a) | NpFloat(a), Float(b) | NpFloat(b)) => quick_float(op, a.get(), b.get()).map(Value::np_float),
+        (Int(a) | NpInt(a), Int(b) | NpInt(b)) => quick_int(op, *a, *b).map(NpInt),
+        (Float(a) | NpFloat(a), Int(b) | NpInt(b)) => quick_float(op, a.get(), *b as f64).map(Value::np_float),
+        (Int(a) | NpInt(a), Float(b) | NpFloat(b)) => quick_float(op, *a as f64, b.get()).map(Value::np_float),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn quick_int(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
+    let is_power_of_two = || b > 0 && b & (b - 1) == 0;
+    match op {
+        BinaryOp::Add => a.checked_add(b),
+        BinaryOp::Subtract => a.checked_sub(b),
+        BinaryOp::Multiply => a.checked_mul(b),
+        BinaryOp::FloorDivide if is_power_of_two() => Some(a >> b.trailing_zeros()),
+        BinaryOp::Modulo if is_power_of_two() => Some(a & (b - 1)),
+        BinaryOp::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
+        BinaryOp::Modulo => (b > 0).then(|| a.rem_euclid(b)),
+        BinaryOp::Power => a.checked_pow(u32::try_from(b).ok()?),
+        BinaryOp::ShiftLeft => (0..63).contains(&b).then(|| a.checked_mul(1 << b))?,
+        BinaryOp::ShiftRight => (b >= 0).then(|| a >> b.min(63)),
+        BinaryOp::And => Some(a & b),
+        BinaryOp::Or => Some(a | b),
+        BinaryOp::Xor => Some(a ^ b),
+        BinaryOp::Divide | BinaryOp::MatMul => None,
+    }
+}
+
+#[inline(always)]
+fn quick_float(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
+    match op {
+        BinaryOp::Add => Some(a + b),
+        BinaryOp::Subtract => Some(a - b),
+        BinaryOp::Multiply => Some(a * b),
+        BinaryOp::Divide => (b != 0.0).then(|| a / b),
+        BinaryOp::Power if b == 2.0 => Some(a * a).filter(|square| square.is_finite()),
+        _ => None,
+    }
+}
+
+/// A comparison of two 64-bit numbers, where no conversion can change it.
+#[inline(always)]
+pub fn quick_compare(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
+    use Value::{Float, Int, NpFloat, NpInt};
+    let exactly = |x: i64| (x.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS).then_some(x as f64);
+    match (a, b) {
+        (Int(a) | NpInt(a), Int(b) | NpInt(b)) => Some(op.holds(a, b)),
+        (Float(a) | NpFloat(a), Float(b) | NpFloat(b)) => Some(op.holds(a.get(), b.get())),
+        (Float(a) | NpFloat(a), Int(b) | NpInt(b)) => Some(op.holds(a.get(), exactly(*b)?)),
+        (Int(a) | NpInt(a), Float(b) | NpFloat(b)) => Some(op.holds(exactly(*a)?, b.get())),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Int,
+    Float,
+    Complex,
+}
+
+fn rank(value: &Value) -> Option<Rank> {
+    match value {
+        Value::False | Value::True | Value::Int(_) | Value::BigInt(_) => Some(Rank::Int),
+        Value::Float(_) => Some(Rank::Float),
+        Value::Complex(_) => Some(Rank::Complex),
+        _ => None,
+    }
+}
+
+/// Whether the value is one of Python's own numbers.
+pub fn is_number(value: &Value) -> bool {
+    rank(value).is_some()
+}
+
+/// `None` unless both are Python numbers for which the operator is defined.
+pub(super) fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
+    let (Some(left), Some(right)) = (rank(a), rank(b)) else { return Ok(None) };
+    if let (Some(x), Some(y)) = (a.as_int(), b.as_int())
+        && let Some(result) = quick_binary(op, &Value::Int(x), &Value::Int(y))
+    {
+        let is_flag = |value: &Value| matches!(value, Value::True | Value::False);
+        let stays_bool = is_flag(a) && is_flag(b) && matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
+        return Ok(Some(if stays_bool { (result.as_int() == Some(1)).into() } else { result }));
+    }
+    match (left.max(right), a.as_bigint(), b.as_bigint()) {
+        (_, Some(a), Some(b)) => int_binary(vm, op, &a, &b),
+        (Rank::Complex, ..) => complex_binary(op, super::to_complex(vm, a)?, super::to_complex(vm, b)?),
+        _ => float_binary(op, super::to_f64(vm, a)?, super::to_f64(vm, b)?),
+    }
+}
+
+fn int_binary(vm: &Vm, op: BinaryOp, a: &BigInt, b: &BigInt) -> Result<Option<Value>> {
+    let divides = matches!(op, BinaryOp::Divide | BinaryOp::FloorDivide | BinaryOp::Modulo);
+    ensure!(!divides || !b.is_zero(), ZeroDivision, "division by zero");
+    ensure!(
+        !matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) || !b.is_negative(),
+        Value,
+        "negative shift count"
+    );
+    let count = || b.to_u64().unwrap_or(u64::MAX);
+    let result = match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => vm.admit_int((a.bits() + b.bits()).saturating_sub(1)).map(|()| a * b)?,
+        BinaryOp::Divide => return Ok(Some(Value::float(ratio_to_f64(a, b)?))),
+        BinaryOp::FloorDivide => a.div_floor(b),
+        BinaryOp::Modulo => a.mod_floor(b),
+        BinaryOp::Power if b.is_negative() => return float_binary(op, big_to_f64(a)?, big_to_f64(b)?),
+        BinaryOp::Power if a.bits() <= 1 => a.pow(if b.is_zero() { 0 } else { 2 - u32::from(b.is_odd()) }),
+        BinaryOp::Power => vm.admit_int((a.bits() - 1).saturating_mul(count())).map(|()| a.pow(count() as u32))?,
+        BinaryOp::ShiftLeft if a.is_zero() => BigInt::ZERO,
+        BinaryOp::ShiftLeft => vm.admit_int(a.bits().saturating_add(count())).map(|()| a << count())?,
+        BinaryOp::ShiftRight => a >> count().min(a.bits()),
+        BinaryOp::And => a & b,
+        BinaryOp::Or => a | b,
+        BinaryOp::Xor => a ^ b,
+        BinaryOp::MatMul => return Ok(None),
+    };
+    vm.int(result).map(Some)
+}
+
+pub fn big_to_f64(number: &BigInt) -> Result<f64> {
+    Ok(number
+        .to_f64()
+        .filter(|x| x.is_finite())
+        .ok_or_else(|| fault!(Overflow, "this integer is too large to be a float"))?)
+}
+
+/// `a / b`, rounded once.
+pub fn ratio_to_f64(a: &BigInt, b: &BigInt) -> Result<f64> {
+    // Scales the quotient so that its last two bits lie below the float's, then rounds those away.
+    const DIGITS: i64 = f64::MANTISSA_DIGITS as i64;
+    const LEAST_EXPONENT: i64 = f64::MIN_EXP as i64;
+    let shift = (a.bits() as i64 - b.bits() as i64).max(LEAST_EXPONENT) - DIGITS - 2;
+    let (quotient, remainder) = (a.magnitude() << (-shift).max(0)).div_rem(&(b.magnitude() << shift.max(0)));
+    let sticky = quotient.to_u64().unwrap_or_default() | u64::from(!remainder.is_zero());
+    let extra = (quotient.bits() as i64).max(LEAST_EXPONENT - shift) - DIGITS;
+    let half = 1 << (extra - 1);
+    let rounded = (sticky >> extra) + u64::from(sticky & half != 0 && sticky & (3 * half - 1) != 0);
+    let magnitude = libm::scalbn(rounded as f64, (shift + extra) as i32);
+    ensure!(magnitude.is_finite(), Overflow, "the quotient is too large to be a float");
+    Ok(if a.is_negative() == b.is_negative() { magnitude } else { -magnitude })
+}
+
+fn float_binary(op: BinaryOp, a: f64, b: f64) -> Result<Option<Value>> {
+    let result = match op {
+        BinaryOp::Divide | BinaryOp::FloorDivide | BinaryOp::Modulo if b == 0.0 => {
+            bail!(ZeroDivision, "float division by zero")
+        }
+        BinaryOp::FloorDivide => float_divmod(a, b).0,
+        BinaryOp::Modulo => float_divmod(a, b).1,
+        BinaryOp::Power if a == 0.0 && b < 0.0 && b.is_finite() => {
+            bail!(ZeroDivision, "0.0 cannot be raised to a negative power")
+        }
+        BinaryOp::Power if a < 0.0 && a.is_finite() && b.is_finite() && b.fract() != 0.0 => {
+            return complex_binary(op, a.into(), b.into());
+        }
+        BinaryOp::Power => {
+            let power = a.powf(b);
+            ensure!(
+                power.is_finite() || !a.is_finite() || !b.is_finite(),
+                Overflow,
+                "the power is too large for a float"
+            );
+            power
+        }
+        _ => return Ok(quick_float(op, a, b).map(Value::float)),
+    };
+    Ok(Some(Value::float(result)))
+}
+
+fn complex_binary(op: BinaryOp, a: Complex64, b: Complex64) -> Result<Option<Value>> {
+    Ok(Some(Value::from(match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => a * b,
+        BinaryOp::Divide => complex_quotient(a, b)?,
+        BinaryOp::Power => complex_power(a, b)?,
+        _ => return Ok(None),
+    })))
+}
+
+/// Smith's method. CPython divides where NumPy multiplies by a reciprocal, and the last bit shows it.
+fn complex_quotient(a: Complex64, b: Complex64) -> Result<Complex64> {
+    ensure!(!b.is_zero(), ZeroDivision, "complex division by zero");
+    Ok(if b.re.abs() >= b.im.abs() {
+        let ratio = b.im / b.re;
+        Complex64::new(a.re + a.im * ratio, a.im - a.re * ratio) / (b.re + b.im * ratio)
+    } else {
+        let ratio = b.re / b.im;
+        Complex64::new(a.re * ratio + a.im, a.im * ratio - a.re) / (b.re * ratio + b.im)
+    })
+}
+
+fn complex_power(base: Complex64, exponent: Complex64) -> Result<Complex64> {
+    let power = if exponent.im == 0.0 && exponent.re.fract() == 0.0 && exponent.re.abs() <= 100.0 {
+        let (mut product, mut square, mut bits) = (Complex64::ONE, base, exponent.re.abs() as u32);
+        while bits > 0 {
+            product = if bits & 1 == 1 { product * square } else { product };
+            (square, bits) = (square * square, bits >> 1);
+        }
+        if exponent.re < 0.0 { complex_quotient(Complex64::ONE, product)? } else { product }
+    } else if base.is_zero() {
+        ensure!(
+            exponent.im == 0.0 && exponent.re > 0.0,
+            ZeroDivision,
+            "0.0 cannot be raised to a negative or complex power"
+        );
+        Complex64::ZERO
+    } else {
+        let (radius, angle) = base.to_polar();
+        let twist = if exponent.im == 0.0 { 0.0 } else { exponent.im * radius.ln() };
+        Complex64::from_polar(radius.powf(exponent.re) / (angle * exponent.im).exp(), angle * exponent.re + twist)
+    };
+    ensure!(!power.is_infinite(), Overflow, "the complex power is too large");
+    Ok(power)
+}
+
+/// `None` unless the operand is a Python number for which the operator is defined.
+pub(super) fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Option<Value>> {
+    Ok(Some(match (op, operand) {
+        (UnaryOp::Plus, Value::Float(_) | Value::Complex(_)) => operand.clone(),
+        (UnaryOp::Negate, Value::Float(x)) => Value::float(-x.get()),
+        (UnaryOp::Absolute, Value::Float(x)) => Value::float(x.get().abs()),
+        (UnaryOp::Negate, Value::Complex(z)) => (-**z).into(),
+        (UnaryOp::Absolute, Value::Complex(z)) => Value::float(z.norm()),
+        (UnaryOp::Negate, &Value::Int(x)) if x != i64::MIN => Value::Int(-x),
+        (UnaryOp::Absolute, &Value::Int(x)) if x != i64::MIN => Value::Int(x.abs()),
+        _ => {
+            let Some(x) = operand.as_bigint() else { return Ok(None) };
+            vm.int(match op {
+                UnaryOp::Negate => -&*x,
+                UnaryOp::Plus => x.into_owned(),
+                UnaryOp::Invert => !&*x,
+                UnaryOp::Absolute => x.abs(),
+            })?
+        }
+    }))
+}
+
+/// `None` unless both are Python numbers that can be compared this way. No rounding takes place.
+pub(super) fn compare(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
+    let parts = |value: &Value| match value {
+        Value::Complex(z) => (Value::float(z.re), z.im),
+        real => (real.clone(), 0.0),
+    };
+    if rank(a)?.max(rank(b)?) < Rank::Complex {
+        return Some(op.accepts(order(a, b)));
+    }
+    let (a, b) = (parts(a), parts(b));
+    op.is_equality().then(|| (order(&a.0, &b.0) == Some(Ordering::Equal) && a.1 == b.1) == (op == Comparison::Equal))
+}
+
+fn order(a: &Value, b: &Value) -> Option<Ordering> {
+    match (a, b) {
+        (Value::Float(a), Value::Float(b)) => a.get().partial_cmp(&b.get()),
+        (Value::Float(_), _) => order(b, a).map(Ordering::reverse),
+        (_, Value::Float(x)) if !x.get().is_finite() => 0f64.partial_cmp(&x.get()),
+        (_, Value::Float(x)) => {
+            let whole = BigInt::from_f64(x.get().trunc())?;
+            Some((*a.as_bigint()?).cmp(&whole).then(0f64.partial_cmp(&x.get().fract())?))
+        }
+        _ => Some(a.as_bigint()?.cmp(&b.as_bigint()?)),
+    }
+}

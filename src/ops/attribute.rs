@@ -1,0 +1,228 @@
+//! Reads, assigns and deletes `owner.name`.
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+use crate::budget::{bail, ensure, fault};
+use crate::runtime::{
+    Builtin, Class, ClassRef, Dict, Error, Module, Result, Str, Type, Value, Variable, Vm, did_you_mean, types,
+};
+
+pub fn get_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Value> {
+    try_attribute(vm, owner, name)?.ok_or_else(|| no_attribute(vm, owner, name))
+}
+
+/// `None` if there is no such attribute.
+pub fn try_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>> {
+    let own = match owner {
+        Value::Instance(instance) => match instance.attributes.get_name(name) {
+            None => instance
+                .class
+                .script_attribute(name)
+                .map(|found| vm.bind(found, &instance.class, Some(owner)))
+                .transpose()?,
+            found => found,
+        },
+        Value::Class(class) => class_attribute(vm, &ClassRef::Script(Rc::clone(class)), name)?,
+        Value::Type(native) => class_attribute(vm, &ClassRef::Native(native), name)?,
+        Value::Module(module) => module.get(vm, name)?,
+        Value::Function(function) => function.attributes.get().and_then(|attributes| attributes.get_name(name)),
+        Value::Tuple(tuple) => {
+            tuple.native_type.fields.iter().position(|field| **field == **name).and_then(|at| tuple.get(at).cloned())
+        }
+        Value::Object(object) => object.data.attribute(vm, name)?,
+        Value::Method(method)
+            if name.starts_with("__") && !matches!(&**name, "__class__" | "__self__" | "__func__") =>
+        {
+            try_attribute(vm, &method.function, name)?
+        }
+        _ => None,
+    };
+    match own {
+        None => vm.native_member(owner.native_type(), name)?.map(|member| vm.bind_member(member, owner)).transpose(),
+        found => Ok(found),
+    }
+}
+
+/// A getter is left to `type`, so that `int.__class__` is not the getter for an `int`'s class.
+fn class_attribute(vm: &Vm, class: &ClassRef, name: &str) -> Result<Option<Value>> {
+    let found =
+        class.attribute(vm, name)?.filter(|found| !matches!(found, Value::Builtin(builtin) if builtin.is_getter()));
+    found.map(|found| vm.bind(found, class, None)).transpose()
+}
+
+#[cold]
+fn no_attribute(vm: &Vm, owner: &Value, name: &str) -> Error {
+    let what = match (owner, ClassRef::from_value(owner)) {
+        (Value::Module(module), _) => format!("module '{}'", module.name),
+        (_, Some(class)) => format!("type object '{}'", class.name()),
+        _ => format!("'{}' object", owner.type_name()),
+    };
+    Error::from(fault!(Attribute, "{what} has no attribute '{name}'"))
+        .with_help(did_you_mean(name, attribute_names(vm, owner)))
+}
+
+/// Python's `dir`.
+pub fn attribute_names(vm: &Vm, owner: &Value) -> Vec<String> {
+    let class = ClassRef::from_value(owner).unwrap_or_else(|| owner.class());
+    let mut names = match owner {
+        Value::Module(module) => module.names(vm),
+        Value::Instance(instance) => instance.attributes.names().collect(),
+        _ => Vec::new(),
+    };
+    names.extend(class.script_classes().flat_map(|class| class.attributes.names()));
+    names.extend(class.root().lineage().flat_map(|native| (vm.hooks.member_names)(native.path)));
+    names.extend(class.root().fields.iter().map(|field| field.to_string()));
+    names.sort();
+    names.dedup();
+    names
+}
+
+pub fn set_attribute(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result<()> {
+    if taken_by_descriptor(vm, owner, name, Some(&value))? {
+        return Ok(());
+    }
+    let key = Value::Str(name.clone());
+    match owner {
+        Value::Instance(instance)
+            if instance.exception.is_none() && !name.starts_with("__") || setter(vm, owner, name)?.is_none() =>
+        {
+            let is_allowed = match &instance.class {
+                ClassRef::Script(class) => class.slots.as_ref().is_none_or(|slots| slots.contains(name)),
+                ClassRef::Native(native) => !native.is(&types::OBJECT),
+            };
+            ensure!(!matches!(&**name, "__class__" | "__dict__"), Type, "assigning to {name} is not supported");
+            if is_allowed { instance.attributes.insert(vm, key, value) } else { Err(no_attribute(vm, owner, name)) }
+        }
+        Value::Class(class) => {
+            Class::check_attribute(name, &value).and_then(|()| class.attributes.insert(vm, key, value))
+        }
+        Value::Module(module) => module.set(vm, name, value),
+        Value::Function(function) => {
+            let fresh = Rc::new(Dict::new(vm)?);
+            function.attributes.get_or_init(|| fresh).insert(vm, key, value)
+        }
+        _ => match setter(vm, owner, name)? {
+            Some(setter) => vm.call(&setter, &[owner.clone(), value]).map(drop),
+            None if try_attribute(vm, owner, name)?.is_none() => Err(no_attribute(vm, owner, name)),
+            None => bail!(Attribute, "the attribute '{name}' of a '{}' object cannot be set", owner.type_name()),
+        },
+    }
+}
+
+/// The library declares the setter of `a.x` under the name `x=`.
+fn setter(vm: &Vm, owner: &Value, name: &str) -> Result<Option<Value>> {
+    vm.native_member(owner.native_type(), &format!("{name}="))
+}
+
+fn taken_by_descriptor(vm: &Vm, owner: &Value, name: &Str, value: Option<&Value>) -> Result<bool> {
+    let Value::Instance(instance) = owner else { return Ok(false) };
+    match instance.class.script_attribute(name) {
+        Some(Value::Object(descriptor)) => descriptor.data.assign(vm, owner, name, value),
+        _ => Ok(false),
+    }
+}
+
+pub fn delete_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
+    let remove = |attributes: &Dict| attributes.remove(vm, &Value::Str(name.clone())).map(|removed| removed.is_some());
+    let was_there = taken_by_descriptor(vm, owner, name, None)?
+        || match owner {
+            Value::Instance(instance) => remove(&instance.attributes)?,
+            Value::Class(class) => remove(&class.attributes)?,
+            Value::Function(function) => {
+                function.attributes.get().map_or(Ok(false), |attributes| remove(attributes))?
+            }
+            Value::Module(module) => {
+                module.get(vm, name)?.is_some() && module.set(vm, name, Value::Unbound).map(|()| true)?
+            }
+            _ => false,
+        };
+    if was_there { Ok(()) } else { Err(no_attribute(vm, owner, name)) }
+}
+
+/// One place in a script that reads an attribute, and what it found there before.
+pub struct AttributeCache {
+    name: Str,
+    member: Cell<Option<(&'static Type, &'static Builtin)>>,
+    global: OnceCell<(Rc<Module>, Rc<Variable>)>,
+}
+
+impl AttributeCache {
+    pub fn new(name: Str) -> Self {
+        Self { name, member: Cell::new(None), global: OnceCell::new() }
+    }
+
+    #[inline]
+    pub fn get(&self, vm: &Vm, owner: &Value) -> Result<Value> {
+        match owner {
+            Value::Instance(instance) => {
+                if let Some(value) = instance.attributes.get_name(&self.name) {
+                    return Ok(value);
+                }
+            }
+            Value::Module(module) => return self.module_attribute(vm, owner, module),
+            _ => {
+                if let Some(getter) = self.member(vm, owner)?.filter(|member| member.is_getter()) {
+                    return getter.get(vm, Some(owner));
+                }
+            }
+        }
+        get_attribute(vm, owner, &self.name)
+    }
+
+    /// What `owner.name(...)` calls, and whether `owner` must be passed first. This spares a bound method.
+    #[inline]
+    pub fn callee(&self, vm: &Vm, owner: &Value) -> Result<(Value, bool)> {
+        match owner {
+            Value::Module(_) => {}
+            Value::Instance(instance) => {
+                if let Some(function @ Value::Function(_)) = instance.class.script_attribute(&self.name)
+                    && instance.attributes.get_name(&self.name).is_none()
+                {
+                    return Ok((function, true));
+                }
+            }
+            _ => {
+                if let Some(method) = self.member(vm, owner)?.filter(|member| !member.is_getter()) {
+                    return Ok((Value::Builtin(method), true));
+                }
+            }
+        }
+        Ok((self.get(vm, owner)?, false))
+    }
+
+    /// The built-in behind the attribute, for an owner that has no attributes of its own.
+    #[inline]
+    fn member(&self, vm: &Vm, owner: &Value) -> Result<Option<&'static Builtin>> {
+        let native = owner.native_type();
+        match self.member.get() {
+            Some((known, member)) if known.is(native) => Ok(Some(member)),
+            _ => self.find_member(vm, owner),
+        }
+    }
+
+    fn find_member(&self, vm: &Vm, owner: &Value) -> Result<Option<&'static Builtin>> {
+        let may_be_shadowed = matches!(owner, Value::Class(_) | Value::Type(_) | Value::Function(_) | Value::Method(_))
+            || (matches!(owner, Value::Object(_)) && self.name.starts_with("__"));
+        if may_be_shadowed {
+            return Ok(None);
+        }
+        let Some(Value::Builtin(member)) = vm.native_member(owner.native_type(), &self.name)? else { return Ok(None) };
+        self.member.set((!member.is_static()).then_some((owner.native_type(), member)));
+        Ok(self.member.get().map(|(_, member)| member))
+    }
+
+    #[inline]
+    fn module_attribute(&self, vm: &Vm, owner: &Value, module: &Rc<Module>) -> Result<Value> {
+        if let Some((known, variable)) = self.global.get()
+            && Rc::ptr_eq(known, module)
+            && let value = variable.get()
+            && !value.is_unbound()
+        {
+            return Ok(value);
+        }
+        let (value, variable) = (get_attribute(vm, owner, &self.name)?, module.variable(vm, &self.name)?);
+        self.global.get_or_init(|| (Rc::clone(module), variable));
+        Ok(value)
+    }
+}

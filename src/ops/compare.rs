@@ -1,0 +1,126 @@
+//! The six comparisons, and `in`.
+
+use super::operators::attempt;
+use super::{arithmetic, truth, try_index};
+use crate::budget::bail;
+use crate::runtime::{Dict, Result, Value, Vm};
+use crate::syntax::operator::Comparison;
+
+/// `a op b`, which for an array or an instance need not be a `bool`.
+pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value> {
+    if let Some(answer) = arithmetic::compare(op, a, b) {
+        return Ok(answer.into());
+    }
+    vm.budget.check_stack()?;
+    let equality = |same: bool| Ok((same == (op == Comparison::Equal)).into());
+    match (a, b) {
+        (Value::Str(a), Value::Str(b)) => Ok(op.holds(&**a, &**b).into()),
+        (Value::Tuple(a), Value::Tuple(b)) => compare_items(vm, op, |at| (a.get(at).cloned(), b.get(at).cloned())),
+        (Value::List(a), Value::List(b)) if op.is_equality() && a.len() != b.len() => equality(false),
+        (Value::List(a), Value::List(b)) => compare_items(vm, op, |at| (a.get(at), b.get(at))),
+        (Value::Slice(a), Value::Slice(b)) => {
+            compare_items(vm, op, |at| (a.parts.get(at).cloned(), b.parts.get(at).cloned()))
+        }
+        (Value::Dict(a), Value::Dict(b)) if op.is_equality() => equality(dicts_equal(vm, a, b)?),
+        (Value::Range(a), Value::Range(b)) if op.is_equality() => {
+            equality(a.identity(vm)?.iter().zip(&b.identity(vm)?).all(|(a, b)| a.is(b)))
+        }
+        (Value::Method(a), Value::Method(b)) if op.is_equality() => {
+            equality(a.function.is(&b.function) && a.receiver.is(&b.receiver))
+        }
+        _ => match by_special_methods(vm, op, a, b)? {
+            Some(answer) => Ok(answer),
+            None if op.is_equality() => equality(a.is(b)),
+            None => bail!(
+                Type,
+                "'{}' is not supported between '{}' and '{}'",
+                op.spellings()[0],
+                a.type_name(),
+                b.type_name()
+            ),
+        },
+    }
+}
+
+/// The truth of `a op b`.
+#[inline]
+pub fn holds(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<bool> {
+    arithmetic::quick_compare(op, a, b).map_or_else(|| truth(vm, &compare(vm, op, a, b)?), Ok)
+}
+
+/// The truth of `a == b`. Containers use [`Vm::equal`], which first tries `is`.
+pub fn equal(vm: &Vm, a: &Value, b: &Value) -> Result<bool> {
+    holds(vm, Comparison::Equal, a, b)
+}
+
+fn by_special_methods(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<Value>> {
+    let has_methods =
+        |value: &Value| matches!(value, Value::Instance(_) | Value::Object(_) | Value::Set(_) | Value::DType(_));
+    let one_way = |op: Comparison, receiver: &Value, other: &Value| {
+        if !has_methods(receiver) {
+            return Ok(None);
+        }
+        if op == Comparison::NotEqual && vm.special(receiver, "__ne__")?.is_none() {
+            return attempt(vm, "__eq__", receiver, other)?.map(|same| Ok((!truth(vm, &same)?).into())).transpose();
+        }
+        attempt(vm, op.spellings()[1], receiver, other)
+    };
+    let mut tries = [(op, a, b), (op.reflected(), b, a)];
+    let is_subclass =
+        matches!(b, Value::Instance(_)) && b.class().is_subclass(&a.class()) && !a.class().is_subclass(&b.class());
+    tries.rotate_left(is_subclass.into());
+    tries.into_iter().find_map(|(op, receiver, other)| one_way(op, receiver, other).transpose()).transpose()
+}
+
+/// Compares by the first items that differ, or else by length.
+fn compare_items(vm: &Vm, op: Comparison, items: impl Fn(usize) -> (Option<Value>, Option<Value>)) -> Result<Value> {
+    let mut at = 0;
+    loop {
+        vm.budget.step()?;
+        match items(at) {
+            (Some(a), Some(b)) if vm.equal(&a, &b)? => at += 1,
+            (Some(_), Some(_)) if op.is_equality() => return Ok((op == Comparison::NotEqual).into()),
+            (Some(a), Some(b)) => return compare(vm, op, &a, &b),
+            (a, b) => return Ok(op.holds(a.is_some(), b.is_some()).into()),
+        }
+    }
+}
+
+fn dicts_equal(vm: &Vm, a: &Dict, b: &Dict) -> Result<bool> {
+    if a.len() != b.len() {
+        return Ok(false);
+    }
+    for (key, value) in a.entries() {
+        vm.budget.step()?;
+        if !b.get(vm, &key)?.map_or(Ok(false), |other| vm.equal(&value, &other))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// `item in container`.
+pub fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
+    match (container, item) {
+        (Value::Dict(dict), _) => return dict.contains(vm, item),
+        (Value::Set(set), _) => return set.contains(vm, item),
+        (Value::Str(text), Value::Str(part)) => return Ok(text.contains(&**part)),
+        (Value::Str(_), _) => bail!(Type, "only a string can be in a string, not '{}'", item.type_name()),
+        (Value::Range(range), _) if try_index(vm, item)?.is_some() => {
+            return Ok(i128::try_from(super::to_bigint(vm, item)?).is_ok_and(|number| range.position(number).is_some()));
+        }
+        (Value::List(_) | Value::Tuple(_), _) => {}
+        _ => {
+            if let Some(answer) = vm.call_special(container, "__contains__", std::slice::from_ref(item))? {
+                return truth(vm, &answer);
+            }
+        }
+    }
+    let mut iter = vm.iterate(container)?;
+    while let Some(candidate) = iter.next(vm)? {
+        if vm.equal(&candidate, item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

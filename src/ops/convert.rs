@@ -1,0 +1,169 @@
+//! The implicit conversions: to truth, to an index, to a number, to a length.
+
+use num_bigint::BigInt;
+use num_complex::Complex64;
+use num_traits::ToPrimitive;
+
+use super::arithmetic::big_to_f64;
+use crate::array::{Scalar, Wide, show_shape};
+use crate::budget::{bail, ensure, fault};
+use crate::runtime::{Result, Value, Vm};
+
+#[inline]
+pub fn truth(vm: &Vm, value: &Value) -> Result<bool> {
+    match value {
+        Value::True => Ok(true),
+        Value::False | Value::None => Ok(false),
+        Value::Int(x) | Value::NpInt(x) => Ok(*x != 0),
+        _ => truth_of_other(vm, value),
+    }
+}
+
+fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
+    if let Some(scalar) = value.as_scalar() {
+        return Ok(scalar.is_true());
+    }
+    Ok(match value {
+        Value::Float(x) => x.get() != 0.0,
+        Value::Complex(z) => **z != Complex64::ZERO,
+        Value::Range(range) => range.len() > 0,
+        Value::Array(array) if array.size() == 1 => array.item(0)?.is_true(),
+        Value::Array(array) => {
+            bail!(
+                Value,
+                "the truth value of an array of shape {} is ambiguous; use a.any() or a.all()",
+                show_shape(array.shape())
+            )
+        }
+        Value::Instance(_) | Value::Object(_) => match vm.call_special(value, "__bool__", &[])? {
+            Some(answer @ (Value::True | Value::False)) => matches!(answer, Value::True),
+            Some(other) => bail!(Type, "__bool__ must return a bool, not '{}'", other.type_name()),
+            None => try_len(vm, value)? != Some(0),
+        },
+        _ => try_len(vm, value)? != Some(0),
+    })
+}
+
+#[inline]
+pub fn len(vm: &Vm, value: &Value) -> Result<usize> {
+    try_len(vm, value)?.ok_or_else(|| fault!(Type, "an object of type '{}' has no len()", value.type_name()).into())
+}
+
+#[inline]
+fn try_len(vm: &Vm, value: &Value) -> Result<Option<usize>> {
+    Ok(Some(match value {
+        Value::Str(text) => text.char_count(),
+        Value::Tuple(tuple) => tuple.len(),
+        Value::List(list) => list.len(),
+        Value::Dict(dict) => dict.len(),
+        Value::Set(set) => set.len(),
+        Value::Range(range) => {
+            isize::try_from(range.len()).map_err(|_| fault!(Overflow, "this range is too long for len()"))? as usize
+        }
+        Value::Array(array) => return Ok(array.shape().first().copied()),
+        Value::Instance(_) | Value::Object(_) => {
+            let Some(length) = vm.call_special(value, "__len__", &[])? else { return Ok(None) };
+            usize::try_from(to_index(vm, &length)?).map_err(|_| fault!(Value, "__len__() must not be negative"))?
+        }
+        _ => return Ok(None),
+    }))
+}
+
+/// A NumPy scalar, or the element of an array with no axes.
+fn lone_element(value: &Value) -> Result<Option<Scalar>> {
+    match value {
+        Value::Array(array) if array.ndim() == 0 => Ok(Some(array.item(0)?)),
+        _ => Ok(value.as_scalar()),
+    }
+}
+
+/// Python's `operator.index`, or `None` if the value is no integer.
+fn try_bigint(vm: &Vm, value: &Value) -> Result<Option<BigInt>> {
+    Ok(match (lone_element(value)?.map(Scalar::widen), value) {
+        (Some(Wide::Int(x)), _) => Some(x.into()),
+        (Some(Wide::UInt(x)), _) => Some(x.into()),
+        (_, Value::Instance(_)) => {
+            vm.call_special(value, "__index__", &[])?.and_then(|index| Some(index.as_bigint()?.into_owned()))
+        }
+        _ => value.as_bigint().map(|number| number.into_owned()),
+    })
+}
+
+/// Python's `operator.index`.
+pub fn to_bigint(vm: &Vm, value: &Value) -> Result<BigInt> {
+    try_bigint(vm, value)?
+        .ok_or_else(|| fault!(Type, "'{}' object cannot be interpreted as an integer", value.type_name()).into())
+}
+
+/// An integer, clamped to the range of `isize`, or `None` if the value is no integer.
+#[inline]
+pub fn try_index(vm: &Vm, value: &Value) -> Result<Option<isize>> {
+    if let Value::Int(x) | Value::NpInt(x) = value
+        && let Ok(index) = isize::try_from(*x)
+    {
+        return Ok(Some(index));
+    }
+    let clamp = |big: BigInt| big.to_isize().unwrap_or(if big < BigInt::ZERO { isize::MIN } else { isize::MAX });
+    Ok(try_bigint(vm, value)?.map(clamp))
+}
+
+/// An integer that must fit in `isize`.
+#[inline]
+pub fn to_index(vm: &Vm, value: &Value) -> Result<isize> {
+    match value {
+        Value::Int(x) | Value::NpInt(x) => x.to_isize(),
+        _ => to_bigint(vm, value)?.to_isize(),
+    }
+    .ok_or_else(|| fault!(Overflow, "this integer is too large to be a size or an index").into())
+}
+
+/// A real number, as `math` takes it. A string is not one.
+#[inline]
+pub fn to_f64(vm: &Vm, value: &Value) -> Result<f64> {
+    match value {
+        Value::Float(x) | Value::NpFloat(x) => Ok(x.get()),
+        Value::Int(x) | Value::NpInt(x) => Ok(*x as f64),
+        _ => other_to_f64(vm, value),
+    }
+}
+
+fn other_to_f64(vm: &Vm, value: &Value) -> Result<f64> {
+    if let Some(scalar) = lone_element(value)? {
+        ensure!(
+            value.as_scalar().is_some() || !scalar.dtype().is_complex(),
+            Type,
+            "expected a real number, not a complex one"
+        );
+        return Ok(scalar.get());
+    }
+    if let Value::Array(array) = value {
+        bail!(
+            Type,
+            "only an array with no axes can be converted to a number, not one of shape {}",
+            show_shape(array.shape())
+        );
+    }
+    if let Value::Instance(_) = value
+        && let Some(result) = vm.call_special(value, "__float__", &[])?
+    {
+        let (Value::Float(x) | Value::NpFloat(x)) = result else { bail!(Type, "__float__ must return a float") };
+        return Ok(x.get());
+    }
+    match try_bigint(vm, value)? {
+        Some(number) => big_to_f64(&number),
+        None => bail!(Type, "expected a real number, not '{}'", value.type_name()),
+    }
+}
+
+/// Any number, as `cmath` takes it.
+pub fn to_complex(vm: &Vm, value: &Value) -> Result<Complex64> {
+    match (lone_element(value)?, value) {
+        (Some(scalar), _) => Ok(scalar.get()),
+        (_, Value::Complex(z)) => Ok(**z),
+        _ => match vm.call_special(value, "__complex__", &[])? {
+            Some(Value::Complex(z)) => Ok(*z),
+            Some(_) => bail!(Type, "__complex__ must return a complex number"),
+            None => Ok(to_f64(vm, value)?.into()),
+        },
+    }
+}

@@ -1,0 +1,17 @@
+//! Operators, subscripts, attributes and conversions, on any value.
+
+pub mod arithmetic;
+mod attribute;
+mod compare;
+mod convert;
+pub mod format;
+mod operators;
+mod subscript;
+mod text;
+
+pub use attribute::{AttributeCache, attribute_names, delete_attribute, get_attribute, set_attribute, try_attribute};
+pub use compare::{compare, contains, equal, holds};
+pub use convert::{len, to_bigint, to_complex, to_f64, to_index, truth, try_index};
+pub use operators::{binary, in_place, reflected_pair, unary};
+pub use subscript::{delete_item, get_item, set_item, slice_bounds};
+pub use text::{MAX_INT_DIGITS, ascii, decimal, exception_text, is_printable, repr, str};

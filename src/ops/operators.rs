@@ -1,0 +1,116 @@
+//! Finds what a binary or unary operator means for its operands.
+
+use super::{arithmetic, format, try_index};
+use crate::budget::bail;
+use crate::runtime::{Result, Value, Vm};
+use crate::syntax::operator::{BinaryOp, UnaryOp};
+
+pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    if let Some(result) = arithmetic::quick_binary(op, a, b) {
+        return Ok(result);
+    }
+    if let Some(result) = arithmetic::binary(vm, op, a, b)? {
+        return Ok(result);
+    }
+    if let Some(result) = sequence_binary(vm, op, a, b)? {
+        return Ok(result);
+    }
+    let [symbol, method, reflected, _] = op.spellings();
+    match reflected_pair(vm, method, reflected, a, b)? {
+        Some(result) => Ok(result),
+        None => bail!(Type, "unsupported operand types for {symbol}: '{}' and '{}'", a.type_name(), b.type_name()),
+    }
+}
+
+/// `a op= b`: the value to bind, which is `a` itself if it was changed in place.
+pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    if matches!(a, Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Instance(_) | Value::Object(_))
+        && let Some(result) = attempt(vm, op.spellings()[3], a, b)?
+    {
+        return Ok(result);
+    }
+    binary(vm, op, a, b)
+}
+
+pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
+    if let Some(result) = arithmetic::unary(vm, op, operand)? {
+        return Ok(result);
+    }
+    let [symbol, method] = op.spellings();
+    match vm.call_special(operand, method, &[])? {
+        Some(result) => Ok(result),
+        None => bail!(Type, "bad operand type for {symbol}: '{}'", operand.type_name()),
+    }
+}
+
+/// Calls a special method. `None` if it is missing or returns `NotImplemented`.
+pub(super) fn attempt(vm: &Vm, method: &str, receiver: &Value, other: &Value) -> Result<Option<Value>> {
+    let result = vm.call_special(receiver, method, std::slice::from_ref(other))?;
+    Ok(result.filter(|result| !matches!(result, Value::NotImplemented)))
+}
+
+/// Tries `a.method(b)` and `b.reflected(a)`. A subclass that overrides the reflected one goes first.
+pub fn reflected_pair(vm: &Vm, method: &str, reflected: &str, a: &Value, b: &Value) -> Result<Option<Value>> {
+    let (left, right) = (a.class(), b.class());
+    let is_subclass = right.is_subclass(&left);
+    if is_subclass && left.is_subclass(&right) {
+        return attempt(vm, method, a, b);
+    }
+    let overrides = is_subclass
+        && vm.special(b, reflected)?.and_then(|own| own.address())
+            != vm.special(a, reflected)?.and_then(|base| base.address());
+    let mut tries = [(method, a, b), (reflected, b, a)];
+    tries.rotate_left(overrides.into());
+    tries.into_iter().find_map(|(method, receiver, other)| attempt(vm, method, receiver, other).transpose()).transpose()
+}
+
+fn sequence_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
+    let is_sequence = |value: &Value| matches!(value, Value::Str(_) | Value::List(_) | Value::Tuple(_));
+    match (op, a, b) {
+        (BinaryOp::Modulo, Value::Str(template), _) => format::percent(vm, template, b).and_then(|text| vm.str(text)),
+        (BinaryOp::Add, Value::Str(a), Value::Str(b)) => join_text(vm, &[a, b], 1),
+        (BinaryOp::Add, Value::Tuple(a), Value::Tuple(b)) => vm.tuple(join_items(vm, &[a, b], 1)?),
+        (BinaryOp::Add, Value::List(a), Value::List(b)) => vm.list(a.read(|a| b.read(|b| join_items(vm, &[a, b], 1)))?),
+        (BinaryOp::Multiply, sequence, count) | (BinaryOp::Multiply, count, sequence)
+            if is_sequence(sequence) && !matches!(count, Value::Array(_)) =>
+        {
+            let Some(count) = try_index(vm, count)?.map(|count| count.max(0) as usize) else {
+                return match count {
+                    Value::Instance(_) => Ok(None),
+                    _ => bail!(
+                        Type,
+                        "a {} can only be multiplied by an integer, not by '{}'",
+                        sequence.type_name(),
+                        count.type_name()
+                    ),
+                };
+            };
+            match sequence {
+                Value::Str(text) => join_text(vm, &[text], count),
+                Value::Tuple(items) => vm.tuple(join_items(vm, &[items], count)?),
+                Value::List(list) => vm.list(list.read(|items| join_items(vm, &[items], count))?),
+                _ => return Ok(None),
+            }
+        }
+        _ => return Ok(None),
+    }
+    .map(Some)
+}
+
+fn join_text(vm: &Vm, parts: &[&str], repeats: usize) -> Result<Value> {
+    let (mut text, total) = (String::new(), parts.iter().map(|part| part.len()).sum::<usize>().saturating_mul(repeats));
+    vm.budget.reserve_text(&mut text, total)?;
+    while text.len() < total {
+        parts.iter().for_each(|part| text.push_str(part));
+    }
+    vm.str(text)
+}
+
+fn join_items(vm: &Vm, parts: &[&[Value]], repeats: usize) -> Result<Vec<Value>> {
+    let total = parts.iter().map(|part| part.len()).sum::<usize>().saturating_mul(repeats);
+    let mut items = vm.budget.try_vec(total)?;
+    while items.len() < total {
+        parts.iter().for_each(|part| items.extend_from_slice(part));
+    }
+    Ok(items)
+}

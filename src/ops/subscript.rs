@@ -1,0 +1,152 @@
+//! Reads, assigns and deletes `owner[key]`.
+
+use num_traits::ToPrimitive;
+
+use super::{to_bigint, try_index};
+use crate::array::{SliceRange, resolve_slice};
+use crate::budget::{bail, ensure, fault};
+use crate::runtime::{Error, List, Range, Result, Str, Value, Vm, types};
+
+/// A slice's start, stop and step as integers.
+#[inline]
+pub fn slice_bounds(vm: &Vm, parts: &[Value; 3]) -> Result<[Option<isize>; 3]> {
+    let bound = |part: &Value| -> Result<Option<isize>> {
+        if part.is_none() {
+            return Ok(None);
+        }
+        let index = try_index(vm, part)?;
+        ensure!(index.is_some(), Type, "a slice takes integers or None, not '{}'", part.type_name());
+        Ok(index)
+    };
+    Ok([bound(&parts[0])?, bound(&parts[1])?, bound(&parts[2])?])
+}
+
+enum Picked {
+    One(usize),
+    Many(SliceRange),
+}
+
+/// `len` is asked for only after the key's `__index__` has run, since that can change a list.
+#[inline]
+fn pick(vm: &Vm, owner: &Value, key: &Value, len: impl Fn() -> usize) -> Result<Picked> {
+    if let Value::Slice(slice) = key {
+        return Ok(Picked::Many(resolve_slice(slice_bounds(vm, &slice.parts)?, len())?));
+    }
+    let Some(index) = try_index(vm, key)? else {
+        bail!(Type, "{} indices must be integers or slices, not '{}'", owner.type_name(), key.type_name())
+    };
+    let len = len();
+    let position = if index < 0 { len.wrapping_add_signed(index) } else { index as usize };
+    ensure!(position < len, Index, "{} index out of range", owner.type_name());
+    Ok(Picked::One(position))
+}
+
+pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
+    let gather = |items: &[Value], range: SliceRange| -> Result<Vec<Value>> {
+        let mut picked = vm.budget.try_vec(range.len)?;
+        picked.extend(range.indices().map(|at| items[at].copy()));
+        Ok(picked)
+    };
+    match owner {
+        Value::Dict(dict) => dict.get(vm, key)?.ok_or_else(|| missing_key(vm, key)),
+        Value::List(list) => match pick(vm, owner, key, || list.len())? {
+            Picked::One(at) => Ok(list.get(at).unwrap_or_default()),
+            Picked::Many(range) => vm.list(list.read(|items| gather(items, range))?),
+        },
+        Value::Tuple(tuple) => match pick(vm, owner, key, || tuple.len())? {
+            Picked::One(at) => Ok(tuple[at].copy()),
+            Picked::Many(range) => vm.tuple(gather(tuple, range)?),
+        },
+        Value::Str(text) => match pick(vm, owner, key, || text.char_count())? {
+            Picked::One(at) => substring(vm, text, SliceRange::span(at, 1)),
+            Picked::Many(range) => substring(vm, text, range),
+        },
+        Value::Range(range) => range_item(vm, range, key),
+        _ => match vm.call_special(owner, "__getitem__", std::slice::from_ref(key))? {
+            Some(item) => Ok(item),
+            None => bail!(Type, "'{}' object is not subscriptable", owner.type_name()),
+        },
+    }
+}
+
+fn missing_key(vm: &Vm, key: &Value) -> Error {
+    Error::with_args(vm, &types::KEY_ERROR, std::slice::from_ref(key))
+}
+
+fn substring(vm: &Vm, text: &Str, SliceRange { start, step, len }: SliceRange) -> Result<Value> {
+    let stride = step.unsigned_abs();
+    match start as usize {
+        _ if len == 0 => vm.str(""),
+        first if step == 1 => vm.str(&text[text.byte_offset(first)..text.byte_offset(first + len)]),
+        first if step > 0 => {
+            vm.str(text[text.byte_offset(first)..].chars().step_by(stride).take(len).collect::<String>())
+        }
+        last => vm.str(text[..text.byte_offset(last + 1)].chars().rev().step_by(stride).take(len).collect::<String>()),
+    }
+}
+
+fn range_item(vm: &Vm, range: &Range, key: &Value) -> Result<Value> {
+    let len = range.len();
+    if let Value::Slice(slice) = key {
+        let [start, stop, step] = slice_bounds(vm, &slice.parts)?.map(|bound| bound.map(|bound| bound as i128));
+        let step = step.unwrap_or(1);
+        let (lowest, highest) = if step > 0 { (0, len) } else { (-1, len - 1) };
+        let clamp = |bound: i128| if bound < 0 { (bound + len).max(lowest) } else { bound.min(highest) };
+        let (first, last) = if step > 0 { (lowest, highest) } else { (highest, lowest) };
+        let (start, stop) = (range.at(start.map_or(first, clamp)), range.at(stop.map_or(last, clamp)));
+        return Ok(Range::new(start, stop, range.step.saturating_mul(step))?.into());
+    }
+    let index = to_bigint(vm, key)?.to_i128().map(|index| if index < 0 { index + len } else { index });
+    vm.int(
+        range.at(index
+            .filter(|index| (0..len).contains(index))
+            .ok_or_else(|| fault!(Index, "range index out of range"))?),
+    )
+}
+
+pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()> {
+    match (owner, key) {
+        (Value::Dict(dict), _) => dict.insert(vm, key.copy(), value),
+        (Value::List(list), _) => {
+            let items = if let Value::Slice(_) = key { vm.collect(&value)? } else { Vec::new() };
+            match pick(vm, owner, key, || list.len())? {
+                Picked::One(at) => list.set(at, value),
+                Picked::Many(range) => replace_items(list, range, items)?,
+            }
+            Ok(())
+        }
+        _ => match vm.call_special(owner, "__setitem__", &[key.clone(), value])? {
+            Some(_) => Ok(()),
+            None => bail!(Type, "'{}' object does not support item assignment", owner.type_name()),
+        },
+    }
+}
+
+fn replace_items(list: &List, range: SliceRange, new: Vec<Value>) -> Result<()> {
+    if range.step == 1 {
+        let start = range.start as usize;
+        return list
+            .edit(new.len().saturating_sub(range.len), |items| drop(items.splice(start..start + range.len, new)));
+    }
+    ensure!(new.len() == range.len, Value, "cannot assign {} items to an extended slice of {}", new.len(), range.len);
+    range.indices().zip(new).for_each(|(at, item)| list.set(at, item));
+    Ok(())
+}
+
+pub fn delete_item(vm: &Vm, owner: &Value, key: &Value) -> Result<()> {
+    match owner {
+        Value::Dict(dict) => dict.remove(vm, key)?.map(drop).ok_or_else(|| missing_key(vm, key)),
+        Value::List(list) => match pick(vm, owner, key, || list.len())? {
+            Picked::One(at) => list.edit(0, |items| drop(items.remove(at))),
+            Picked::Many(range) => list.edit(0, |items| {
+                range.indices().for_each(|at| items[at] = Value::Unbound);
+                items.retain(|item| !item.is_unbound());
+            }),
+        },
+        Value::Array(_) => bail!(Value, "cannot delete array elements; np.delete makes a copy without them"),
+        _ => match vm.call_special(owner, "__delitem__", std::slice::from_ref(key))? {
+            Some(_) => Ok(()),
+            None => bail!(Type, "'{}' object does not support item deletion", owner.type_name()),
+        },
+    }
+}

@@ -1,0 +1,219 @@
+//! `repr`, `str` and `ascii`.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use num_bigint::BigInt;
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
+
+use crate::array::DType;
+use crate::budget::{bail, ensure};
+use crate::formats::float;
+use crate::runtime::{ClassRef, Instance, Result, Value, Vm, types};
+
+/// CPython's cap on the decimal digits of an integer, since the conversion takes quadratic time.
+pub const MAX_INT_DIGITS: usize = 4300;
+
+/// The containers that are being written, so that one inside itself is shown as `...`.
+#[derive(Default)]
+struct OpenContainers(RefCell<HashSet<usize>>);
+
+pub fn repr(vm: &Vm, value: &Value) -> Result<String> {
+    let mut writer = Writer { vm, text: String::new() };
+    writer.value(value)?;
+    Ok(writer.text)
+}
+
+pub fn str(vm: &Vm, value: &Value) -> Result<String> {
+    match value {
+        Value::Str(text) => Ok(text.to_string()),
+        Value::Int(_) | Value::Float(_) | Value::List(_) | Value::Tuple(_) | Value::Dict(_) => repr(vm, value),
+        _ => by_method(vm, value, "__str__")?.map_or_else(|| repr(vm, value), Ok),
+    }
+}
+
+pub fn ascii(vm: &Vm, value: &Value) -> Result<String> {
+    let mut text = String::new();
+    repr(vm, value)?.chars().for_each(|c| if c.is_ascii() { text.push(c) } else { push_escape(&mut text, c) });
+    Ok(text)
+}
+
+fn by_method(vm: &Vm, value: &Value, method: &str) -> Result<Option<String>> {
+    match vm.call_special(value, method, &[])? {
+        Some(Value::Str(text)) => Ok(Some(text.to_string())),
+        Some(other) => bail!(Type, "{method} must return a string, not '{}'", other.type_name()),
+        None => Ok(None),
+    }
+}
+
+/// Python's `str.isprintable`, for one character.
+pub fn is_printable(c: char) -> bool {
+    c == ' ' || !matches!(c.general_category_group(), GeneralCategoryGroup::Other | GeneralCategoryGroup::Separator)
+}
+
+fn push_escape(text: &mut String, c: char) {
+    let _ = match u32::from(c) {
+        code @ ..0x100 => write!(text, "\\x{code:02x}"),
+        code @ ..0x10000 => write!(text, "\\u{code:04x}"),
+        code => write!(text, "\\U{code:08x}"),
+    };
+}
+
+fn quoted(text: &str) -> String {
+    let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+    let mut result = String::from(quote);
+    for c in text.chars() {
+        match c {
+            '\n' => result.push_str("\\n"),
+            '\r' => result.push_str("\\r"),
+            '\t' => result.push_str("\\t"),
+            _ if c == quote || c == '\\' => result.extend(['\\', c]),
+            _ if c.is_ascii_graphic() || is_printable(c) => result.push(c),
+            _ => push_escape(&mut result, c),
+        }
+    }
+    result.push(quote);
+    result
+}
+
+/// An integer in base 10.
+pub fn decimal(number: &BigInt) -> Result<String> {
+    let digits = if number.bits() <= 4 * MAX_INT_DIGITS as u64 { number.to_string() } else { String::new() };
+    let count = digits.trim_start_matches('-').len();
+    ensure!(
+        (1..=MAX_INT_DIGITS).contains(&count),
+        Value,
+        "an integer of over {MAX_INT_DIGITS} digits cannot be written in decimal"
+    );
+    Ok(digits)
+}
+
+fn class_path(class: &ClassRef) -> String {
+    match class {
+        ClassRef::Native(native) => native.path.to_owned(),
+        ClassRef::Script(class) => {
+            let module = class.attributes.get_text("__module__").unwrap_or_default();
+            format!("{}.{}", module.as_str().unwrap_or("?"), class.qualified_name)
+        }
+    }
+}
+
+struct Writer<'a> {
+    vm: &'a Vm,
+    text: String,
+}
+
+impl Writer<'_> {
+    fn push(&mut self, piece: &str) -> Result<()> {
+        self.vm.budget.reserve_text(&mut self.text, piece.len())?;
+        self.text.push_str(piece);
+        Ok(())
+    }
+
+    fn value(&mut self, value: &Value) -> Result<()> {
+        let vm = self.vm;
+        vm.budget.check_stack()?;
+        vm.budget.step()?;
+        let plain = |item| (None, item);
+        let address = value.address().unwrap_or_default();
+        let text = match value {
+            Value::Unbound | Value::None => return self.push("None"),
+            Value::True => return self.push("True"),
+            Value::False => return self.push("False"),
+            Value::Ellipsis => return self.push("Ellipsis"),
+            Value::NotImplemented => return self.push("NotImplemented"),
+            Value::Int(x) => x.to_string(),
+            Value::BigInt(x) => decimal(x)?,
+            Value::Float(x) => float::repr(x.get(), DType::F64),
+            Value::Complex(z) => float::complex_repr(**z, DType::C128),
+            Value::Str(text) => quoted(text),
+            Value::Tuple(tuple) if !tuple.native_type.fields.is_empty() => {
+                self.push(tuple.native_type.name())?;
+                let labels = tuple.native_type.fields.iter().map(|field| Some(Label::Field(field)));
+                return self.items(address, ["(", ")"], labels.zip(tuple.iter().cloned()));
+            }
+            Value::Tuple(tuple) => {
+                return self.items(
+                    address,
+                    ["(", if tuple.len() == 1 { ",)" } else { ")" }],
+                    tuple.iter().cloned().map(plain),
+                );
+            }
+            Value::List(list) => return self.items(address, ["[", "]"], (0..).map_while(|at| list.get(at)).map(plain)),
+            Value::Dict(dict) => {
+                return self.items(address, ["{", "}"], dict.entries().map(|(key, item)| (Some(Label::Key(key)), item)));
+            }
+            Value::Set(set) if set.len() == 0 => format!("{}()", value.type_name()),
+            Value::Set(set) => {
+                return self.items(
+                    address,
+                    if set.is_frozen() { ["frozenset({", "})"] } else { ["{", "}"] },
+                    set.items().map(plain),
+                );
+            }
+            Value::Slice(slice) => return self.items(address, ["slice(", ")"], slice.parts.iter().cloned().map(plain)),
+            Value::Range(range) if range.step == 1 => format!("range({}, {})", range.start, range.stop),
+            Value::Range(range) => format!("range({}, {}, {})", range.start, range.stop, range.step),
+            Value::Type(native) => format!("<class '{}'>", native.path),
+            Value::Class(class) => format!("<class '{}'>", class_path(&ClassRef::Script(class.clone()))),
+            Value::Function(function) => format!("<function {} at {address:#x}>", function.code.qualified_name),
+            Value::Builtin(builtin) => format!("<built-in function {}>", builtin.name()),
+            Value::Method(method) => format!("<bound method of a '{}' object>", method.receiver.type_name()),
+            Value::Module(module) => format!("<module '{}'>", module.name),
+            _ => match (by_method(vm, value, "__repr__")?, value) {
+                (Some(text), _) => text,
+                (None, Value::Instance(instance)) if instance.exception.is_some() => {
+                    return self.exception(address, instance);
+                }
+                (None, _) => format!("<{} object at {address:#x}>", class_path(&value.class())),
+            },
+        };
+        self.push(&text)
+    }
+
+    fn exception(&mut self, address: usize, exception: &Instance) -> Result<()> {
+        self.push(exception.class.name())?;
+        self.items(address, ["(", ")"], exception.args().into_iter().map(|item| (None, item)))
+    }
+
+    fn items(
+        &mut self,
+        address: usize,
+        [open, close]: [&str; 2],
+        items: impl Iterator<Item = (Option<Label>, Value)>,
+    ) -> Result<()> {
+        let containers = &self.vm.state::<OpenContainers>().0;
+        self.push(open)?;
+        if !containers.borrow_mut().insert(address) {
+            self.push("...")?;
+            return self.push(close.trim_start_matches(','));
+        }
+        let written = items.enumerate().try_for_each(|(number, (label, item))| {
+            self.push(if number > 0 { ", " } else { "" })?;
+            match label {
+                Some(Label::Key(key)) => self.value(&key).and_then(|()| self.push(": "))?,
+                Some(Label::Field(name)) => self.push(name).and_then(|()| self.push("="))?,
+                None => {}
+            }
+            self.value(&item)
+        });
+        containers.borrow_mut().remove(&address);
+        written.and_then(|()| self.push(close))
+    }
+}
+
+enum Label {
+    Key(Value),
+    Field(&'static str),
+}
+
+/// `str` of an exception whose class does not define its own.
+pub fn exception_text(vm: &Vm, exception: &Instance) -> Result<String> {
+    match &exception.args()[..] {
+        [] => Ok(String::new()),
+        [key] if exception.class.root().is_subtype(&types::KEY_ERROR) => repr(vm, key),
+        [only] => str(vm, only),
+        several => repr(vm, &vm.tuple(several)?),
+    }
+}

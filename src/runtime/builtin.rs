@@ -1,0 +1,162 @@
+//! Functions written in Rust. The library declares them with its `builtins!` macro.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::{Parameters, Result, Str, Value, Vm};
+
+const STATIC: &str = "static ";
+
+#[derive(Clone, Copy)]
+pub struct Args<'a> {
+    pub positional: &'a [Value],
+    pub keywords: &'a [(Str, Value)],
+}
+
+impl<'a> From<&'a [Value]> for Args<'a> {
+    #[inline]
+    fn from(positional: &'a [Value]) -> Self {
+        Self { positional, keywords: &[] }
+    }
+}
+
+pub struct Builtin {
+    /// The path and, as Python writes them, the parameters: `numpy.flip(m, axis=None)`.
+    ///
+    /// A default is `None`, `True`, `False`, a number, a quoted word, or `...` for one that is just
+    /// absent. A path with no parentheses is an attribute, whose getter this is. The prefix
+    /// `static ` marks a type's function that takes no receiver.
+    pub signature: &'static str,
+    /// Other paths for the same function.
+    pub aliases: &'static [&'static str],
+    pub doc: &'static str,
+    /// Takes one value for each slot of the parameters.
+    run: fn(&Vm, &[Value]) -> Result<Value>,
+    parsed: OnceLock<Box<(Parameters, Vec<Option<Preset>>)>>,
+}
+
+/// A default. It cannot be a [`Value`], since built-ins are shared between engines.
+#[derive(Clone, Copy)]
+enum Preset {
+    Absent,
+    None,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Word(&'static str),
+}
+
+impl Builtin {
+    pub const fn new(
+        signature: &'static str,
+        aliases: &'static [&'static str],
+        doc: &'static str,
+        run: fn(&Vm, &[Value]) -> Result<Value>,
+    ) -> Self {
+        Self { signature, aliases, doc, run, parsed: OnceLock::new() }
+    }
+
+    pub fn path(&self) -> &'static str {
+        self.signature.trim_start_matches(STATIC).split('(').next().unwrap_or_default()
+    }
+
+    /// The last part of the path; for a constructor, the type's name.
+    pub fn name(&self) -> &'static str {
+        self.path().trim_end_matches(".__new__").rsplit('.').next().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn is_getter(&self) -> bool {
+        !self.signature.ends_with(')')
+    }
+
+    /// Whether a type's function takes no receiver, even when it is read from an instance.
+    pub fn is_static(&self) -> bool {
+        self.signature.starts_with(STATIC)
+    }
+
+    pub fn parameters(&self) -> &Parameters {
+        &self.parsed().0
+    }
+
+    #[inline]
+    fn parsed(&self) -> &(Parameters, Vec<Option<Preset>>) {
+        self.parsed.get_or_init(|| Box::new(parse(self.signature)))
+    }
+
+    /// Runs a getter: of a type's attribute on its owner, or of a module's on nothing.
+    #[inline]
+    pub fn get(&self, vm: &Vm, owner: Option<&Value>) -> Result<Value> {
+        (self.run)(vm, owner.map_or(&[], std::slice::from_ref))
+    }
+
+    #[inline]
+    pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
+        let (parameters, presets) = self.parsed();
+        if args.keywords.is_empty() && parameters.takes_exactly(args.positional.len()) {
+            return (self.run)(vm, args.positional);
+        }
+        let mut slots = SmallVec::<[Value; 10]>::new();
+        slots.resize_with(parameters.slot_count(), || Value::Unbound);
+        let default = |number: usize| presets[number].map(|preset| preset.value(vm)).transpose();
+        parameters.bind(vm, &Name(self), args, &mut slots, default)?;
+        let result = (self.run)(vm, &slots);
+        slots.drain(..).for_each(Value::release);
+        result
+    }
+}
+
+/// Finds a built-in's name only if a message needs it.
+struct Name<'a>(&'a Builtin);
+
+impl std::fmt::Display for Name<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.0.name())
+    }
+}
+
+impl Preset {
+    #[inline]
+    fn value(self, vm: &Vm) -> Result<Value> {
+        Ok(match self {
+            Self::Absent => Value::Unbound,
+            Self::None => Value::None,
+            Self::Bool(flag) => flag.into(),
+            Self::Int(x) => Value::Int(x),
+            Self::Float(x) => Value::float(x),
+            Self::Word(word) => Value::Str(vm.intern(word)?),
+        })
+    }
+
+    fn parse(text: &'static str) -> Self {
+        match text {
+            "..." => Self::Absent,
+            "None" => Self::None,
+            "True" | "False" => Self::Bool(text == "True"),
+            _ => (text.parse().map(Self::Int).or_else(|_| text.parse().map(Self::Float)))
+                .unwrap_or_else(|_| Self::Word(text.trim_matches('\''))),
+        }
+    }
+}
+
+fn parse(signature: &'static str) -> (Parameters, Vec<Option<Preset>>) {
+    let (mut parameters, mut presets, mut starred) = (Parameters::default(), Vec::new(), false);
+    let list = signature.split_once('(').and_then(|(_, rest)| rest.strip_suffix(')')).unwrap_or_default();
+    for entry in list.split(", ").filter(|entry| !entry.is_empty()) {
+        if entry == "/" {
+            parameters.positional_only = parameters.positional;
+        } else if entry.starts_with("**") {
+            parameters.has_keywords = true;
+        } else if entry.starts_with('*') {
+            (starred, parameters.has_rest) = (true, entry != "*");
+        } else {
+            let (name, preset) =
+                entry.split_once('=').map_or((entry, None), |(name, text)| (name, Some(Preset::parse(text))));
+            parameters.names.push(name.into());
+            parameters.positional += usize::from(!starred);
+            presets.push(preset);
+        }
+    }
+    (parameters, presets)
+}

@@ -1,0 +1,113 @@
+//! Calls any value, and finds and calls special methods.
+
+use smallvec::SmallVec;
+
+use super::{Args, ClassRef, Instance, Result, Type, Value, Vm, types};
+use crate::budget::{bail, ensure};
+
+impl Vm {
+    #[inline]
+    pub fn call(&self, callee: &Value, args: &[Value]) -> Result<Value> {
+        self.call_with(callee, args.into())
+    }
+
+    pub fn call_with(&self, callee: &Value, args: Args) -> Result<Value> {
+        self.budget.check_stack()?;
+        match callee {
+            Value::Function(function) => function.call(self, args),
+            Value::Builtin(builtin) => builtin.call(self, args),
+            Value::Method(method) => self.call_on(&method.function, &method.receiver, args),
+            Value::Class(class) => self.instantiate(ClassRef::Script(class.clone()), args),
+            Value::Type(native) => self.construct(native, args),
+            _ => match self.special(callee, "__call__")? {
+                Some(method) => self.call_on(&method, callee, args),
+                None => bail!(Type, "'{}' object is not callable", callee.type_name()),
+            },
+        }
+    }
+
+    pub fn is_callable(&self, value: &Value) -> Result<bool> {
+        let always = matches!(
+            value,
+            Value::Function(_) | Value::Builtin(_) | Value::Method(_) | Value::Class(_) | Value::Type(_)
+        );
+        Ok(always || self.special(value, "__call__")?.is_some())
+    }
+
+    /// Calls `function` with `receiver` before the other arguments.
+    pub fn call_on(&self, function: &Value, receiver: &Value, args: Args) -> Result<Value> {
+        let positional: SmallVec<[Value; 4]> = std::iter::once(receiver).chain(args.positional).cloned().collect();
+        self.call_with(function, Args { positional: &positional, ..args })
+    }
+
+    /// Calls what [`Self::special`] found.
+    pub fn call_method(&self, method: &Value, receiver: &Value, args: &[Value]) -> Result<Value> {
+        match method {
+            Value::Function(_) | Value::Builtin(_) => self.call_on(method, receiver, args.into()),
+            other => self.call(&self.bind(other.clone(), &receiver.class(), Some(receiver))?, args),
+        }
+    }
+
+    /// A special method. The commonest operations of built-in types are in `ops` instead.
+    pub fn special(&self, value: &Value, name: &str) -> Result<Option<Value>> {
+        match value {
+            Value::Instance(instance) => instance.class.attribute(self, name),
+            other => self.native_member(other.native_type(), name),
+        }
+    }
+
+    /// Calls a special method, if `receiver` has it.
+    pub fn call_special(&self, receiver: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
+        self.special(receiver, name)?.map(|method| self.call_method(&method, receiver, args)).transpose()
+    }
+
+    /// What the library declares under a built-in type or one of its ancestors.
+    pub fn native_member(&self, native: &'static Type, name: &str) -> Result<Option<Value>> {
+        native.lineage().find_map(|owner| (self.hooks.member)(self, owner.path, name).transpose()).transpose()
+    }
+
+    /// What a class's attribute becomes when it is read from the class, or from its `instance`.
+    pub fn bind(&self, attribute: Value, class: &ClassRef, instance: Option<&Value>) -> Result<Value> {
+        match (&attribute, instance) {
+            (Value::Function(_), Some(instance)) => self.method(attribute, instance.clone()),
+            (Value::Object(object), _) => Ok(object.data.bind(self, class, instance)?.unwrap_or(attribute)),
+            _ => Ok(attribute),
+        }
+    }
+
+    /// What a member of a built-in type becomes when it is read from `owner`.
+    pub fn bind_member(&self, member: Value, owner: &Value) -> Result<Value> {
+        match member {
+            Value::Builtin(getter) if getter.is_getter() => getter.get(self, Some(owner)),
+            Value::Builtin(function) if function.is_static() => Ok(member),
+            _ => self.method(member, owner.clone()),
+        }
+    }
+
+    fn construct(&self, native: &'static Type, args: Args) -> Result<Value> {
+        if native.is(&types::OBJECT) || native.is_subtype(&types::BASE_EXCEPTION) {
+            return self.instantiate(ClassRef::Native(native), args);
+        }
+        if native.scalar_dtype().is_some()
+            && let Some(constructor) = (self.hooks.member)(self, types::GENERIC.path, "__new__")?
+        {
+            return self.call_on(&constructor, &Value::Type(native), args);
+        }
+        match (self.hooks.member)(self, native.path, "__new__")?.filter(|_| !native.is(&types::GENERIC)) {
+            Some(constructor) => self.call_with(&constructor, args),
+            None => bail!(Type, "cannot create '{}' instances", native.path),
+        }
+    }
+
+    fn instantiate(&self, class: ClassRef, args: Args) -> Result<Value> {
+        let init = class.script_classes().find_map(|class| class.attributes.get_text("__init__"));
+        let instance = Instance::new(self, class, args.positional)?;
+        let accepts_args = args.keywords.is_empty() && (args.positional.is_empty() || instance.exception.is_some());
+        let instance = Value::Instance(instance);
+        match init {
+            Some(init) => ensure!(self.call_on(&init, &instance, args)?.is_none(), Type, "__init__() must return None"),
+            None => ensure!(accepts_args, Type, "{}() does not take these arguments", instance.type_name()),
+        }
+        Ok(instance)
+    }
+}

@@ -1,0 +1,246 @@
+//! A hash table that keeps insertion order. It also holds sets, attributes and globals.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use hashbrown::HashTable;
+use smallvec::SmallVec;
+
+use super::key::plainly_equal;
+use super::string::hash_text;
+use super::{Result, Str, Value, Vm};
+use crate::budget::{Charge, ensure};
+
+/// Up to this many entries are searched in order, with no index.
+const UNINDEXED: usize = 8;
+
+pub struct Dict {
+    table: RefCell<Table>,
+    charge: Charge,
+}
+
+#[derive(Clone, Default)]
+struct Table {
+    /// A removed entry stays, with an unbound key, until the next compaction. The last is never one.
+    entries: Vec<Entry>,
+    index: HashTable<u32>,
+    live: usize,
+    /// No entry before this one is live, which keeps taking the first item cheap.
+    first: usize,
+}
+
+#[derive(Clone)]
+struct Entry {
+    hash: u64,
+    key: Value,
+    value: Value,
+}
+
+impl Table {
+    #[inline]
+    fn find(&self, hash: u64, mut is_match: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
+        let mut test = |at: usize| {
+            let entry = &self.entries[at];
+            entry.hash == hash && !entry.key.is_unbound() && is_match(at, &entry.key)
+        };
+        if self.index.is_empty() {
+            return (0..self.entries.len()).find(|&at| test(at));
+        }
+        self.index.find(hash, |&at| test(at as usize)).map(|&at| at as usize)
+    }
+
+    fn index_entry(&mut self, at: usize) {
+        self.index.insert_unique(self.entries[at].hash, at as u32, |&other| self.entries[other as usize].hash);
+    }
+
+    /// Drops removed entries and builds the index afresh.
+    fn compact(&mut self) {
+        self.entries.retain(|entry| !entry.key.is_unbound());
+        self.first = 0;
+        self.index.clear();
+        if self.entries.len() > UNINDEXED {
+            (0..self.entries.len()).for_each(|at| self.index_entry(at));
+        }
+    }
+
+    fn remove(&mut self, at: usize) -> (Value, Value) {
+        if let Ok(indexed) = self.index.find_entry(self.entries[at].hash, |&other| other as usize == at) {
+            indexed.remove();
+        }
+        let Entry { key, value, .. } = &mut self.entries[at];
+        let removed = (std::mem::replace(key, Value::Unbound), std::mem::take(value));
+        self.live -= 1;
+        while self.entries.pop_if(|last| last.key.is_unbound()).is_some() {}
+        self.first = self.first.min(self.entries.len());
+        self.first += self.entries[self.first..].iter().take_while(|entry| entry.key.is_unbound()).count();
+        removed
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Dict>() + self.entries.capacity() * (size_of::<Entry>() + 2 * size_of::<u32>())
+    }
+}
+
+impl Dict {
+    pub fn new(vm: &Vm) -> Result<Self> {
+        Ok(Self { table: RefCell::default(), charge: vm.budget.charge(size_of::<Self>())? })
+    }
+
+    pub fn copy(&self) -> Result<Self> {
+        let table = self.table.borrow();
+        Ok(Self { charge: self.charge.budget().charge(table.bytes())?, table: RefCell::new(table.clone()) })
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.table.borrow().live
+    }
+
+    #[inline]
+    fn find(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
+        let mut undecided = false;
+        let found = self.table.borrow().find(hash, |_, known| {
+            plainly_equal(known, key).unwrap_or_else(|| {
+                undecided = true;
+                false
+            })
+        });
+        if found.is_none() && undecided { self.find_by_script(vm, hash, key) } else { Ok(found) }
+    }
+
+    /// Comparing keys can run script code that changes the table, so each match is confirmed.
+    fn find_by_script(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
+        let mut candidates = SmallVec::<[(usize, Value); 2]>::new();
+        self.table.borrow().find(hash, |at, known| {
+            candidates.push((at, known.clone()));
+            false
+        });
+        for (at, known) in candidates {
+            if vm.equal(&known, key)? {
+                let is_still_there = self.table.borrow().entries.get(at).is_some_and(|entry| entry.key.is(&known));
+                ensure!(is_still_there, Runtime, "the container changed while its keys were compared");
+                return Ok(Some(at));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    pub fn get(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
+        Ok(self.find(vm, vm.hash(key)?, key)?.map(|at| self.table.borrow().entries[at].value.copy()))
+    }
+
+    pub fn contains(&self, vm: &Vm, key: &Value) -> Result<bool> {
+        Ok(self.find(vm, vm.hash(key)?, key)?.is_some())
+    }
+
+    /// The value of a string key. No script code runs.
+    #[inline]
+    pub fn get_name(&self, name: &Str) -> Option<Value> {
+        let table = self.table.borrow();
+        let at = table.find(name.hash(), |_, known| matches!(known, Value::Str(known) if known == name))?;
+        Some(table.entries[at].value.copy())
+    }
+
+    /// As [`Self::get_name`], for a name that is not a value.
+    pub fn get_text(&self, name: &str) -> Option<Value> {
+        let table = self.table.borrow();
+        let at = table.find(hash_text(name), |_, known| known.as_str() == Some(name))?;
+        Some(table.entries[at].value.copy())
+    }
+
+    #[inline]
+    pub fn insert(&self, vm: &Vm, key: Value, value: Value) -> Result<()> {
+        let hash = vm.hash(&key)?;
+        match self.find(vm, hash, &key)? {
+            Some(at) => {
+                self.table.borrow_mut().entries[at].value.set(value);
+                key.release();
+                Ok(())
+            }
+            None => self.append(Entry { hash, key, value }),
+        }
+    }
+
+    pub fn insert_text(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {
+        self.insert(vm, Value::Str(vm.intern(name)?), value)
+    }
+
+    fn append(&self, entry: Entry) -> Result<()> {
+        let mut table = self.table.borrow_mut();
+        if table.entries.len() == table.entries.capacity() {
+            ensure!(table.entries.len() < u32::MAX as usize / 2, Memory, "too many entries");
+            if table.live <= table.entries.len() / 2 {
+                table.compact();
+            }
+            self.charge.budget().reserve(&mut table.entries, 1)?;
+            self.charge.resize(table.bytes())?;
+        }
+        table.entries.push(entry);
+        table.live += 1;
+        match table.entries.len() {
+            count if !table.index.is_empty() => table.index_entry(count - 1),
+            count if count > UNINDEXED => table.compact(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn remove(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
+        Ok(self.find(vm, vm.hash(key)?, key)?.map(|at| self.table.borrow_mut().remove(at).1))
+    }
+
+    pub fn pop_last(&self) -> Option<(Value, Value)> {
+        let mut table = self.table.borrow_mut();
+        table.entries.len().checked_sub(1).map(|last| table.remove(last))
+    }
+
+    pub fn clear(&self) -> Result<()> {
+        drop(self.table.take());
+        Ok(self.charge.resize(size_of::<Self>())?)
+    }
+
+    /// The first entry at or after `cursor`, which starts at 0 and is moved past it.
+    #[inline]
+    pub fn next_entry(&self, cursor: &mut usize) -> Option<(Value, Value)> {
+        let table = self.table.borrow();
+        let at = (table.first.max(*cursor)..table.entries.len()).find(|&at| !table.entries[at].key.is_unbound())?;
+        *cursor = at + 1;
+        Some((table.entries[at].key.copy(), table.entries[at].value.copy()))
+    }
+
+    /// The entries in order. The dict may change between two of them.
+    pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
+        let mut cursor = 0;
+        std::iter::from_fn(move || self.next_entry(&mut cursor))
+    }
+
+    /// The keys that are strings.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.entries().filter_map(|(key, _)| key.as_str().map(str::to_owned))
+    }
+
+    pub(super) fn sort_by_rank(&self, rank: impl Fn(&Value) -> u64) {
+        let mut table = self.table.borrow_mut();
+        table.entries.sort_by_key(|entry| rank(&entry.key));
+        table.compact();
+    }
+
+    /// A hash of the keys that does not depend on their order.
+    pub(super) fn hash_keys(&self) -> u64 {
+        let table = self.table.borrow();
+        table.entries.iter().filter(|entry| !entry.key.is_unbound()).fold(3, |sum, entry| sum.wrapping_add(entry.hash))
+    }
+}
+
+impl Drop for Dict {
+    fn drop(&mut self) {
+        self.charge.budget().drop_nested(std::mem::take(&mut self.table.get_mut().entries));
+    }
+}
+
+impl From<Dict> for Value {
+    fn from(dict: Dict) -> Self {
+        Self::Dict(Rc::new(dict))
+    }
+}

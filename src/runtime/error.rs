@@ -1,0 +1,189 @@
+//! An exception on its way up, and the calls that it has left.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{ClassRef, Instance, Type, Value, Vm, types};
+use crate::budget::{Fault, Kind, Stop};
+use crate::syntax::{Problem, Source, Span, SyntaxError};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    cause: Cause,
+    help: Option<String>,
+    trace: Vec<Site>,
+}
+
+#[derive(Clone)]
+enum Cause {
+    /// The exception object is made only if a script asks for it.
+    Message(&'static Type, String),
+    Object(Rc<Instance>),
+    Stop(Stop, String),
+}
+
+/// The evaluator's error. It has no size, so that results stay in registers: the [`Error`] waits
+/// in the [`Vm`], and only [`Vm::raise`] makes one.
+pub struct Raised(());
+
+/// A function, or the top level of a file.
+pub struct Place {
+    pub source: Arc<Source>,
+    pub function: Option<Arc<str>>,
+    /// Reports leave out Arr's own library, so that an error there shows at the user's call.
+    pub is_library: bool,
+}
+
+#[derive(Clone)]
+pub struct Site {
+    pub place: Rc<Place>,
+    pub span: Span,
+}
+
+impl Error {
+    #[cold]
+    fn of(cause: Cause) -> Self {
+        Self(Box::new(Details { cause, help: None, trace: Vec::new() }))
+    }
+
+    /// For a class that [`Kind`] has, `bail!` is shorter.
+    pub fn new(class: &'static Type, message: impl Into<String>) -> Self {
+        Self::of(Cause::Message(class, message.into()))
+    }
+
+    pub fn thrown(exception: Rc<Instance>) -> Self {
+        Self::of(Cause::Object(exception))
+    }
+
+    /// An exception that carries values, as `KeyError` and `StopIteration` do.
+    pub fn with_args(vm: &Vm, class: &'static Type, args: &[Value]) -> Self {
+        Instance::new(vm, ClassRef::Native(class), args).map_or_else(|error| error, Self::thrown)
+    }
+
+    pub fn syntax(source: Arc<Source>, error: SyntaxError) -> Self {
+        let class =
+            if error.problem == Problem::Indentation { &types::INDENTATION_ERROR } else { &types::SYNTAX_ERROR };
+        let place = Rc::new(Place { source, function: None, is_library: false });
+        Self::new(class, error.message).at(&Site { place, span: error.span })
+    }
+
+    /// Adds advice, which reports show and `str(error)` does not.
+    pub fn with_help(mut self, help: Option<String>) -> Self {
+        self.0.help = help;
+        self
+    }
+
+    pub fn at(mut self, site: &Site) -> Self {
+        self.0.trace.push(site.clone());
+        self
+    }
+
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Where it was raised, then each call that led there.
+    pub fn trace(&self) -> &[Site] {
+        &self.0.trace
+    }
+
+    pub fn stop(&self) -> Option<Stop> {
+        match self.0.cause {
+            Cause::Stop(reason, _) => Some(reason),
+            _ => None,
+        }
+    }
+
+    /// `None` if the script was stopped, which no handler matches.
+    pub fn class(&self) -> Option<ClassRef> {
+        match &self.0.cause {
+            Cause::Message(class, _) => Some(ClassRef::Native(class)),
+            Cause::Object(exception) => Some(exception.class.clone()),
+            Cause::Stop(..) => None,
+        }
+    }
+
+    pub fn is(&self, class: &'static Type) -> bool {
+        self.class().is_some_and(|own| own.root().is_subtype(class))
+    }
+
+    /// The message, unless it takes script code to get one.
+    pub fn plain_message(&self) -> Option<&str> {
+        match &self.0.cause {
+            Cause::Message(_, message) | Cause::Stop(_, message) => Some(message),
+            Cause::Object(_) => None,
+        }
+    }
+
+    /// The object that `except ... as` binds. A stop has none, and gives itself back.
+    pub fn exception(&mut self, vm: &Vm) -> Result<Rc<Instance>> {
+        let exception = match &self.0.cause {
+            Cause::Message(class, message) => Instance::new(vm, ClassRef::Native(class), &[vm.str(message.as_str())?])?,
+            Cause::Object(exception) => Rc::clone(exception),
+            Cause::Stop(..) => return Err(self.clone()),
+        };
+        self.0.cause = Cause::Object(Rc::clone(&exception));
+        Ok(exception)
+    }
+}
+
+impl From<Fault> for Error {
+    #[cold]
+    fn from(fault: Fault) -> Self {
+        use types::*;
+        let (kind, message) = fault.into_parts();
+        let class = match kind {
+            Kind::Stop(reason) => return Self::of(Cause::Stop(reason, message)),
+            Kind::Assertion => &ASSERTION_ERROR,
+            Kind::Attribute => &ATTRIBUTE_ERROR,
+            Kind::Axis => &AXIS_ERROR,
+            Kind::Import => &IMPORT_ERROR,
+            Kind::Index => &INDEX_ERROR,
+            Kind::LinAlg => &LIN_ALG_ERROR,
+            Kind::Memory => &MEMORY_ERROR,
+            Kind::ModuleNotFound => &MODULE_NOT_FOUND_ERROR,
+            Kind::Name => &NAME_ERROR,
+            Kind::NotImplemented => &NOT_IMPLEMENTED_ERROR,
+            Kind::Overflow => &OVERFLOW_ERROR,
+            Kind::Permission => &PERMISSION_ERROR,
+            Kind::Recursion => &RECURSION_ERROR,
+            Kind::Runtime => &RUNTIME_ERROR,
+            Kind::Type => &TYPE_ERROR,
+            Kind::UnboundLocal => &UNBOUND_LOCAL_ERROR,
+            Kind::Value => &VALUE_ERROR,
+            Kind::ZeroDivision => &ZERO_DIVISION_ERROR,
+        };
+        Self::new(class, message)
+    }
+}
+
+impl Vm {
+    #[cold]
+    pub fn raise(&self, error: Error) -> Raised {
+        self.raised.set(Some(error));
+        Raised(())
+    }
+
+    #[cold]
+    pub fn catch(&self, _: Raised) -> Error {
+        self.raised.take().unwrap_or_else(|| Error::new(&types::SYSTEM_ERROR, "an exception was lost"))
+    }
+}
+
+/// Advice for a misspelt name, if one of `candidates` is close to it.
+pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
+    const LONGEST_NAME: usize = 60;
+    let (lowercase, furthest) = (name.to_lowercase(), name.chars().count().div_ceil(3));
+    let scored = candidates.into_iter().filter_map(|candidate| {
+        let candidate = candidate.as_ref();
+        let is_comparable = candidate != name && candidate.len().max(name.len()) <= LONGEST_NAME;
+        let distance = is_comparable.then(|| strsim::osa_distance(&lowercase, &candidate.to_lowercase()))?;
+        (distance <= furthest && distance < name.chars().count()).then(|| (distance, candidate.to_owned()))
+    });
+    scored.min_by_key(|(distance, _)| *distance).map(|(_, closest)| format!("did you mean '{closest}'?"))
+}

@@ -1,0 +1,70 @@
+//! What compiled code runs on.
+
+use super::{Error, Iter, Raised, Value, Vm};
+
+pub type Eval<T> = std::result::Result<T, Raised>;
+
+/// A compiled piece of a syntax tree: a closure that calls those of its children.
+pub type Node<T> = Box<dyn Fn(&mut Frame) -> Eval<T>>;
+
+pub struct Frame<'a> {
+    pub vm: &'a Vm,
+    pub slots: &'a mut [Value],
+    /// What is being returned or yielded, or what was sent to a generator.
+    pub result: Value,
+    /// Present in a generator.
+    pub suspension: Option<&'a mut Suspension>,
+}
+
+/// How a statement ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return,
+    Yield,
+}
+
+/// Where a generator is paused.
+#[derive(Default)]
+pub struct Suspension {
+    /// One entry for each statement around the `yield`, the outermost last.
+    pub stack: Vec<Resume>,
+    /// To be raised at the `yield`.
+    pub thrown: Option<Error>,
+}
+
+/// What one statement needs in order to go on.
+pub enum Resume {
+    /// The number of the statement, branch or part that was running.
+    At(usize),
+    Loop(Iter),
+    /// A context manager, or the iterator of a `yield from`.
+    Holding(Value),
+    Handler(usize, Error),
+    /// How the body of a `try` ended, while its `finally` runs.
+    Cleanup(std::result::Result<(Flow, Value), Error>),
+}
+
+impl<'a> Frame<'a> {
+    #[inline(always)]
+    pub fn new(vm: &'a Vm, slots: &'a mut [Value]) -> Self {
+        Self { vm, slots, result: Value::None, suspension: None }
+    }
+
+    /// The state that the statement now starting had saved, if it is being resumed.
+    #[inline]
+    pub fn resumed(&mut self) -> Option<Resume> {
+        self.suspension.as_mut()?.stack.pop()
+    }
+
+    /// Saves a statement's state as a `yield` passes out through it.
+    #[inline]
+    pub fn suspend(&mut self, state: Resume) -> Eval<Flow> {
+        if let Some(suspension) = &mut self.suspension {
+            suspension.stack.push(state);
+        }
+        Ok(Flow::Yield)
+    }
+}

@@ -1,0 +1,130 @@
+//! Functions that scripts define.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::{Args, Dict, Eval, Frame, Node, Parameters, Result, Str, Value, Vm};
+use crate::budget::Charge;
+
+/// A variable that outlives a frame: a global, or a local that an inner function shares.
+pub struct Variable {
+    value: RefCell<Value>,
+    charge: Charge,
+}
+
+impl Variable {
+    pub fn new(vm: &Vm, value: Value) -> Result<Rc<Self>> {
+        Ok(Rc::new(Self { value: RefCell::new(value), charge: vm.budget.charge(size_of::<Self>())? }))
+    }
+
+    /// [`Value::Unbound`] if it has no value.
+    #[inline(always)]
+    pub fn get(&self) -> Value {
+        self.value.borrow().copy()
+    }
+
+    #[inline(always)]
+    pub fn set(&self, value: Value) {
+        self.value.replace(value).release();
+    }
+}
+
+impl Drop for Variable {
+    fn drop(&mut self) {
+        self.charge.budget().drop_nested(self.value.take());
+    }
+}
+
+type Compile = Box<dyn Fn(&Vm) -> Result<Node<Value>>>;
+
+/// What all the functions made by one `def` or `lambda` share.
+pub struct Code {
+    pub name: Str,
+    pub qualified_name: Str,
+    pub module: Str,
+    pub doc: Value,
+    pub parameters: Parameters,
+    pub slot_count: usize,
+    /// The slots that receive a function's captured variables.
+    pub capture_slots: Vec<usize>,
+    /// The body is compiled on the first call, so that unused functions cost little.
+    pub compile: Compile,
+    pub body: OnceCell<Node<Value>>,
+}
+
+impl Code {
+    #[cold]
+    fn compile_body(&self, vm: &Vm) -> Eval<&Node<Value>> {
+        let body = (self.compile)(vm).map_err(|error| vm.raise(error))?;
+        Ok(self.body.get_or_init(|| body))
+    }
+}
+
+pub struct Function {
+    pub code: Rc<Code>,
+    /// One for each named parameter; unbound where there is none.
+    pub defaults: Box<[Value]>,
+    captures: Box<[Value]>,
+    pub attributes: OnceCell<Rc<Dict>>,
+    charge: Charge,
+}
+
+impl Function {
+    pub fn new(vm: &Vm, code: Rc<Code>, defaults: Box<[Value]>, captures: Box<[Value]>) -> Result<Rc<Self>> {
+        let charge = vm.budget.charge(size_of::<Self>() + size_of_val(&*defaults) + size_of_val(&*captures))?;
+        Ok(Rc::new(Self { code, defaults, captures, attributes: OnceCell::new(), charge }))
+    }
+
+    pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
+        let mut slots = SmallVec::<[Value; 16]>::new();
+        slots.resize_with(self.code.slot_count, || Value::Unbound);
+        let default = |number: usize| Ok(self.defaults.get(number).filter(|value| !value.is_unbound()).cloned());
+        self.code.parameters.bind(vm, &self.code.qualified_name, args, &mut slots, default)?;
+        self.run(vm, &mut slots).map_err(|raised| vm.catch(raised))
+    }
+
+    /// Runs the body on `slots`, in which the parameters are bound and the rest unbound.
+    #[inline(always)]
+    pub fn run(&self, vm: &Vm, slots: &mut [Value]) -> Eval<Value> {
+        let body = match self.code.body.get() {
+            Some(body) => body,
+            None => self.code.compile_body(vm)?,
+        };
+        for (cell, &slot) in self.captures.iter().zip(&self.code.capture_slots) {
+            slots[slot].set(cell.clone());
+        }
+        vm.nested(|| {
+            let mut frame = Frame::new(vm, slots);
+            let result = body(&mut frame);
+            frame.result.release();
+            result
+        })
+    }
+}
+
+impl Drop for Function {
+    fn drop(&mut self) {
+        self.charge.budget().drop_nested(std::mem::take(&mut self.defaults));
+    }
+}
+
+/// A function with its first argument filled in.
+pub struct Method {
+    pub function: Value,
+    pub receiver: Value,
+    charge: Charge,
+}
+
+impl Drop for Method {
+    fn drop(&mut self) {
+        self.charge.budget().drop_nested([std::mem::take(&mut self.function), std::mem::take(&mut self.receiver)]);
+    }
+}
+
+impl Vm {
+    pub fn method(&self, function: Value, receiver: Value) -> Result<Value> {
+        Ok(Value::Method(Rc::new(Method { function, receiver, charge: self.budget.charge(size_of::<Method>())? })))
+    }
+}

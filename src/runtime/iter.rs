@@ -1,0 +1,220 @@
+//! Iteration over any value.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::{Dict, List, Native, Object, Range, Result, Set, Str, Tuple, Value, Vm, types};
+use crate::array::Array;
+use crate::budget::{bail, ensure, fault};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DictPart {
+    Keys,
+    Values,
+    Items,
+}
+
+/// An iteration in progress. Each item counts as a step.
+pub enum Iter {
+    Count {
+        next: i64,
+        step: i64,
+        left: u64,
+    },
+    WideRange(Box<Range>),
+    List(Rc<List>, usize),
+    Tuple(Rc<Tuple>, usize),
+    Str(Str, usize),
+    Dict {
+        dict: Rc<Dict>,
+        part: DictPart,
+        cursor: usize,
+        len: usize,
+    },
+    Set {
+        set: Rc<Set>,
+        cursor: usize,
+        len: usize,
+    },
+    Array(Array, usize),
+    Object(Rc<Object>),
+    /// An instance with `__next__`.
+    Instance(Value),
+    /// An instance with only `__getitem__`.
+    Indexed(Value, i64),
+    Done,
+}
+
+impl Iter {
+    pub fn dict(dict: Rc<Dict>, part: DictPart) -> Self {
+        Self::Dict { len: dict.len(), dict, part, cursor: 0 }
+    }
+
+    #[inline]
+    pub fn range(range: &Range) -> Self {
+        match [range.start, range.stop, range.step].map(i64::try_from) {
+            [Ok(next), Ok(_), Ok(step)] => Self::Count { next, step, left: range.len() as u64 },
+            _ => Self::WideRange(Box::new(*range)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, vm: &Vm) -> Result<Option<Value>> {
+        vm.budget.step()?;
+        match self {
+            Self::Count { left: 0, .. } => Ok(None),
+            Self::Count { next, step, left } => {
+                *left -= 1;
+                Ok(Some(Value::Int(std::mem::replace(next, next.wrapping_add(*step)))))
+            }
+            _ => self.advance(vm),
+        }
+    }
+
+    fn advance(&mut self, vm: &Vm) -> Result<Option<Value>> {
+        fn advanced(index: &mut usize) -> usize {
+            std::mem::replace(index, *index + 1)
+        }
+        let item = match self {
+            Self::Count { .. } | Self::Done => None,
+            Self::WideRange(range) if range.len() == 0 => None,
+            Self::WideRange(range) => {
+                range.start += range.step;
+                Some(vm.int(range.at(-1))?)
+            }
+            Self::List(list, index) => list.get(advanced(index)),
+            Self::Tuple(tuple, index) => tuple.get(advanced(index)).map(Value::copy),
+            Self::Str(text, offset) => text[*offset..]
+                .chars()
+                .next()
+                .map(|c| {
+                    *offset += c.len_utf8();
+                    vm.str(c.to_string())
+                })
+                .transpose()?,
+            Self::Dict { dict, part, cursor, len } => {
+                ensure!(dict.len() == *len, Runtime, "dictionary changed size during iteration");
+                dict.next_entry(cursor)
+                    .map(|(key, value)| match part {
+                        DictPart::Keys => Ok(key),
+                        DictPart::Values => Ok(value),
+                        DictPart::Items => vm.tuple([key, value]),
+                    })
+                    .transpose()?
+            }
+            Self::Set { set, cursor, len } => {
+                ensure!(set.len() == *len, Runtime, "set changed size during iteration");
+                set.next_item(cursor)
+            }
+            Self::Array(array, index) if array.shape().first().is_none_or(|size| *index >= *size) => None,
+            Self::Array(array, index) => Some((vm.hooks.array_row)(array, advanced(index))?),
+            Self::Object(object) => {
+                vm.budget.check_stack()?;
+                return object.data.next(vm);
+            }
+            Self::Instance(instance) => {
+                return match vm.call_special(instance, "__next__", &[]) {
+                    Err(error) if error.is(&types::STOP_ITERATION) => Ok(None),
+                    item => item,
+                };
+            }
+            Self::Indexed(instance, index) => {
+                *index += 1;
+                match vm.call_special(instance, "__getitem__", &[Value::Int(*index - 1)]) {
+                    Err(error) if error.is(&types::INDEX_ERROR) || error.is(&types::STOP_ITERATION) => None,
+                    item => item?,
+                }
+            }
+        };
+        if item.is_none() {
+            *self = Self::Done;
+        }
+        Ok(item)
+    }
+
+    /// This iteration as a value that a script can hold.
+    pub fn into_value(self, vm: &Vm) -> Result<Value> {
+        match self {
+            Self::Object(object) => Ok(Value::Object(object)),
+            Self::Instance(instance) => Ok(instance),
+            other => vm.object(&types::ITERATOR, Shared(RefCell::new(other))),
+        }
+    }
+}
+
+struct Shared(RefCell<Iter>);
+
+impl Native for Shared {
+    fn is_iterator(&self) -> bool {
+        true
+    }
+
+    fn next(&self, vm: &Vm) -> Result<Option<Value>> {
+        self.0.try_borrow_mut().map_err(|_| fault!(Value, "this iterator is already running"))?.next(vm)
+    }
+}
+
+impl Vm {
+    /// Python's `iter`.
+    pub fn iterate(&self, value: &Value) -> Result<Iter> {
+        match self.try_iterate(value)? {
+            Some(iter) => Ok(iter),
+            None => bail!(Type, "'{}' object is not iterable", value.type_name()),
+        }
+    }
+
+    /// `None` if the value is of a type that cannot be iterated.
+    pub fn try_iterate(&self, value: &Value) -> Result<Option<Iter>> {
+        Ok(Some(match value {
+            Value::Range(range) => Iter::range(range),
+            Value::List(list) => Iter::List(list.clone(), 0),
+            Value::Tuple(tuple) => Iter::Tuple(tuple.clone(), 0),
+            Value::Str(text) => Iter::Str(text.clone(), 0),
+            Value::Dict(dict) => Iter::dict(dict.clone(), DictPart::Keys),
+            Value::Set(set) => Iter::Set { set: set.clone(), cursor: 0, len: set.len() },
+            Value::Array(array) if array.ndim() == 0 => bail!(Type, "an array with no axes cannot be iterated"),
+            Value::Array(array) => Iter::Array(array.clone(), 0),
+            Value::Object(object) if object.data.is_iterator() => Iter::Object(object.clone()),
+            _ => match self.call_special(value, "__iter__", &[])? {
+                Some(iterator) => self.iterator(&iterator)?,
+                None if self.special(value, "__getitem__")?.is_some() => Iter::Indexed(value.clone(), 0),
+                None => return Ok(None),
+            },
+        }))
+    }
+
+    /// A value that must already be an iterator, as `next` needs.
+    pub fn iterator(&self, value: &Value) -> Result<Iter> {
+        match value {
+            Value::Object(object) if object.data.is_iterator() => Ok(Iter::Object(object.clone())),
+            _ if self.special(value, "__next__")?.is_some() => Ok(Iter::Instance(value.clone())),
+            _ => bail!(Type, "'{}' object is not an iterator", value.type_name()),
+        }
+    }
+
+    #[inline]
+    pub fn for_each(&self, iterable: &Value, mut visit: impl FnMut(Value) -> Result<()>) -> Result<()> {
+        let mut iter = self.iterate(iterable)?;
+        while let Some(item) = iter.next(self)? {
+            visit(item)?;
+        }
+        Ok(())
+    }
+
+    /// All the items of an iterable.
+    pub fn collect(&self, iterable: &Value) -> Result<Vec<Value>> {
+        let known = match iterable {
+            Value::List(list) => return list.to_vec(),
+            Value::Tuple(tuple) => tuple.len(),
+            Value::Range(range) => usize::try_from(range.len()).unwrap_or(usize::MAX),
+            _ => 0,
+        };
+        let mut items = self.budget.try_vec(known)?;
+        self.for_each(iterable, |item| {
+            self.budget.reserve(&mut items, 1)?;
+            items.push(item);
+            Ok(())
+        })?;
+        Ok(items)
+    }
+}

@@ -1,0 +1,64 @@
+//! Values of the types that the library defines in Rust: iterators, files, properties and so on.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::{ClassRef, Result, Str, Type, Value, Vm};
+use crate::budget::{Charge, bail};
+
+/// The data of a native object. Its methods and operators are built-ins under its type's path;
+/// this trait has only what is too hot or too dynamic for that.
+pub trait Native: Any {
+    fn is_iterator(&self) -> bool {
+        false
+    }
+
+    /// An iterator's next item. It may be called again while it runs.
+    fn next(&self, _vm: &Vm) -> Result<Option<Value>> {
+        bail!(Type, "this object is not an iterator")
+    }
+
+    /// An attribute that the type does not declare.
+    fn attribute(&self, _vm: &Vm, _name: &Str) -> Result<Option<Value>> {
+        Ok(None)
+    }
+
+    /// What reading this object from a class, or from its `instance`, gives if not the object itself.
+    fn bind(&self, _vm: &Vm, _class: &ClassRef, _instance: Option<&Value>) -> Result<Option<Value>> {
+        Ok(None)
+    }
+
+    /// Whether this object, as a class attribute, took over an assignment or (with no value) a `del`.
+    fn assign(&self, _vm: &Vm, _instance: &Value, _name: &Str, _value: Option<&Value>) -> Result<bool> {
+        Ok(false)
+    }
+}
+
+pub struct Object {
+    pub native_type: &'static Type,
+    pub data: Box<dyn Native>,
+    charge: Charge,
+}
+
+impl Object {
+    #[inline]
+    pub fn downcast<T: Native>(&self) -> Option<&T> {
+        (&*self.data as &dyn Any).downcast_ref()
+    }
+}
+
+impl Native for () {}
+
+impl Drop for Object {
+    fn drop(&mut self) {
+        self.charge.budget().drop_nested(std::mem::replace(&mut self.data, Box::new(())));
+    }
+}
+
+impl Vm {
+    /// Data that a script can grow must hold a charge of its own, or a list or a dict.
+    pub fn object(&self, native_type: &'static Type, data: impl Native) -> Result<Value> {
+        let charge = self.budget.charge(size_of::<Object>() + size_of_val(&data))?;
+        Ok(Value::Object(Rc::new(Object { native_type, data: Box::new(data), charge })))
+    }
+}

@@ -1,0 +1,113 @@
+//! Lists and tuples.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::{Result, Type, Value, Vm, types};
+use crate::budget::Charge;
+
+const SLOT: usize = size_of::<Value>();
+
+pub struct Tuple {
+    items: Box<[Value]>,
+    /// `tuple`, or a named tuple's type.
+    pub native_type: &'static Type,
+    charge: Charge,
+}
+
+impl std::ops::Deref for Tuple {
+    type Target = [Value];
+
+    #[inline]
+    fn deref(&self) -> &[Value] {
+        &self.items
+    }
+}
+
+impl Drop for Tuple {
+    fn drop(&mut self) {
+        self.charge.budget().drop_nested(std::mem::take(&mut self.items));
+    }
+}
+
+pub struct List {
+    items: RefCell<Vec<Value>>,
+    charge: Charge,
+}
+
+impl List {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.items.borrow().len()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Value> {
+        self.items.borrow().get(index).map(Value::copy)
+    }
+
+    /// Does nothing if there is no such item.
+    #[inline]
+    pub fn set(&self, index: usize, value: Value) {
+        if let Some(item) = self.items.borrow_mut().get_mut(index) {
+            item.set(value);
+        }
+    }
+
+    #[inline]
+    pub fn push(&self, value: Value) -> Result<()> {
+        self.edit(1, |items| items.push(value))
+    }
+
+    /// Lends the items to `look`, which must not run script code.
+    #[inline]
+    pub fn read<R>(&self, look: impl FnOnce(&[Value]) -> R) -> R {
+        look(&self.items.borrow())
+    }
+
+    /// Lends the items to `change`, which may add up to `more` and must not run script code.
+    #[inline]
+    pub fn edit<R>(&self, more: usize, change: impl FnOnce(&mut Vec<Value>) -> R) -> Result<R> {
+        let mut items = self.items.borrow_mut();
+        self.charge.budget().reserve(&mut items, more)?;
+        let result = change(&mut items);
+        self.charge.resize(size_of::<Self>() + items.capacity() * SLOT)?;
+        Ok(result)
+    }
+
+    pub fn to_vec(&self) -> Result<Vec<Value>> {
+        let mut copy = self.charge.budget().try_vec(self.len())?;
+        copy.extend_from_slice(&self.items.borrow());
+        Ok(copy)
+    }
+}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        self.charge.budget().drop_nested(self.items.take());
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub fn tuple(&self, items: impl Into<Box<[Value]>>) -> Result<Value> {
+        self.named_tuple(&types::TUPLE, items)
+    }
+
+    /// `native_type` comes from [`Type::named_tuple`].
+    #[inline]
+    pub fn named_tuple(&self, native_type: &'static Type, items: impl Into<Box<[Value]>>) -> Result<Value> {
+        let items = items.into();
+        let charge = self.budget.charge(size_of::<Tuple>() + items.len() * SLOT)?;
+        Ok(Value::Tuple(Rc::new(Tuple { items, native_type, charge })))
+    }
+
+    pub fn new_list(&self, items: Vec<Value>) -> Result<Rc<List>> {
+        let charge = self.budget.charge(size_of::<List>() + items.capacity() * SLOT)?;
+        Ok(Rc::new(List { items: RefCell::new(items), charge }))
+    }
+
+    pub fn list(&self, items: Vec<Value>) -> Result<Value> {
+        self.new_list(items).map(Value::List)
+    }
+}

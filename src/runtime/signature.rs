@@ -1,0 +1,92 @@
+//! Matches a call's arguments to parameters, for script functions and built-ins alike.
+
+use std::fmt::Display;
+
+use super::{Args, Dict, Error, Result, Value, Vm, did_you_mean};
+use crate::budget::{bail, ensure, fault};
+
+/// The slots of a call are `names`, then the `*` tuple, then the `**` dict.
+#[derive(Default)]
+pub struct Parameters {
+    pub names: Vec<Box<str>>,
+    pub positional_only: usize,
+    /// How many of `names` can be passed by position.
+    pub positional: usize,
+    pub has_rest: bool,
+    pub has_keywords: bool,
+}
+
+impl Parameters {
+    pub fn slot_count(&self) -> usize {
+        self.names.len() + usize::from(self.has_rest) + usize::from(self.has_keywords)
+    }
+
+    /// Whether `count` positional arguments are the slots just as they stand.
+    #[inline]
+    pub fn takes_exactly(&self, count: usize) -> bool {
+        count == self.positional && count == self.slot_count()
+    }
+
+    /// Fills `slots`, which start unbound. `default` gives a parameter's default, if it has one.
+    #[inline]
+    pub fn bind(
+        &self,
+        vm: &Vm,
+        function: &dyn Display,
+        args: Args,
+        slots: &mut [Value],
+        default: impl Fn(usize) -> Result<Option<Value>>,
+    ) -> Result<()> {
+        let (named, extra) = args.positional.split_at(args.positional.len().min(self.positional));
+        if self.has_rest {
+            slots[self.names.len()] = vm.tuple(extra)?;
+        } else if !extra.is_empty() {
+            return Err(self.too_many(function, args.positional.len()));
+        }
+        slots.iter_mut().zip(named).for_each(|(slot, value)| slot.set(value.copy()));
+        if self.has_keywords || !args.keywords.is_empty() {
+            self.bind_keywords(vm, function, args, slots)?;
+        }
+        for (number, slot) in slots.iter_mut().enumerate().take(self.names.len()).skip(named.len()) {
+            if slot.is_unbound() {
+                let Some(value) = default(number)? else {
+                    bail!(Type, "{function}() is missing the argument '{}'", self.names[number])
+                };
+                slot.set(value);
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn too_many(&self, function: &dyn Display, given: usize) -> Error {
+        let (most, plural) = (self.positional, if self.positional == 1 { "" } else { "s" });
+        fault!(Type, "{function}() takes at most {most} positional argument{plural}, but got {given}").into()
+    }
+
+    fn bind_keywords(&self, vm: &Vm, function: &dyn Display, args: Args, slots: &mut [Value]) -> Result<()> {
+        let extra = self.has_keywords.then(|| Dict::new(vm)).transpose()?;
+        let by_name = &self.names[self.positional_only..];
+        for (name, value) in args.keywords {
+            match (by_name.iter().position(|known| **known == **name), &extra) {
+                (Some(number), _) => {
+                    let slot = &mut slots[self.positional_only + number];
+                    ensure!(slot.is_unbound(), Type, "{function}() got multiple values for the argument '{name}'");
+                    slot.set(value.copy());
+                }
+                (None, Some(extra)) => extra.insert(vm, Value::Str(name.clone()), value.copy())?,
+                (None, None) => {
+                    let is_positional = self.names.iter().any(|known| **known == **name);
+                    let help =
+                        is_positional.then(|| "pass it by position".to_owned()).or_else(|| did_you_mean(name, by_name));
+                    return Err(Error::from(fault!(Type, "{function}() got an unexpected keyword argument '{name}'"))
+                        .with_help(help));
+                }
+            }
+        }
+        if let Some(extra) = extra {
+            slots[self.slot_count() - 1] = extra.into();
+        }
+        Ok(())
+    }
+}

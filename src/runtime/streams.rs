@@ -1,0 +1,56 @@
+//! A script's standard input, output and error. The host decides what is behind each.
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, Write};
+
+use super::{Error, Result, Vm};
+use crate::budget::Stop;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+pub struct Streams {
+    /// `None` reads as an empty input.
+    pub input: RefCell<Option<Box<dyn BufRead + Send>>>,
+    pub output: RefCell<Box<dyn Write + Send>>,
+    pub error: RefCell<Box<dyn Write + Send>>,
+}
+
+impl Default for Streams {
+    fn default() -> Self {
+        Self {
+            input: RefCell::new(None),
+            output: RefCell::new(Box::new(io::stdout())),
+            error: RefCell::new(Box::new(io::stderr())),
+        }
+    }
+}
+
+impl Vm {
+    pub fn write(&self, stream: Stream, text: &str) -> Result<()> {
+        if stream == Stream::Error {
+            // Keeps the two in order where they go to one place.
+            self.flush(Stream::Output)?;
+        }
+        self.with_stream(stream, |sink| sink.write_all(text.as_bytes()))
+    }
+
+    pub fn flush(&self, stream: Stream) -> Result<()> {
+        self.with_stream(stream, Write::flush)
+    }
+
+    fn with_stream(
+        &self,
+        stream: Stream,
+        act: impl FnOnce(&mut (dyn Write + Send + 'static)) -> io::Result<()>,
+    ) -> Result<()> {
+        let sink = if stream == Stream::Output { &self.streams.output } else { &self.streams.error };
+        act(&mut **sink.borrow_mut()).map_err(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe => self.budget.stop(Stop::OutputClosed).into(),
+            _ => Error::io(&error, if stream == Stream::Output { "<stdout>" } else { "<stderr>" }),
+        })
+    }
+}

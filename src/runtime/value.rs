@@ -1,0 +1,330 @@
+//! [`Value`]: anything that a script can name.
+//!
+//! Every payload is one integer or pointer word. That lets `Result<Value, Raised>` travel in two
+//! registers, which is worth a third of the evaluator's speed.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_complex::Complex64;
+use num_traits::ToPrimitive;
+
+use super::*;
+use crate::array::{Array, DType, Scalar};
+use crate::budget::{Charge, ensure};
+
+/// The cap on integers, which keeps any one operation on them under about a second.
+pub const MAX_INT_BITS: u64 = 1 << 22;
+
+#[derive(Clone, Default)]
+pub enum Value {
+    /// An empty slot or variable. A script never gets hold of it.
+    Unbound,
+    #[default]
+    None,
+    False,
+    True,
+    Ellipsis,
+    NotImplemented,
+    Int(i64),
+    Float(Bits),
+    /// `np.int64`.
+    NpInt(i64),
+    /// `np.float64`.
+    NpFloat(Bits),
+    /// Any NumPy scalar of up to four bytes.
+    NpNarrow(Narrow),
+    DType(&'static DType),
+    Type(&'static Type),
+    Builtin(&'static Builtin),
+
+    /// `np.uint64` or a complex NumPy scalar.
+    NpWide(Rc<Scalar>),
+    /// Always outside the range of `Int`.
+    BigInt(Rc<Big>),
+    Complex(Rc<Complex64>),
+    Str(Str),
+    Tuple(Rc<Tuple>),
+    List(Rc<List>),
+    Dict(Rc<Dict>),
+    Set(Rc<Set>),
+    Range(Rc<Range>),
+    Slice(Rc<Slice>),
+    Array(Array),
+    Function(Rc<Function>),
+    Method(Rc<Method>),
+    Class(Rc<Class>),
+    Instance(Rc<Instance>),
+    Module(Rc<Module>),
+    Object(Rc<Object>),
+    /// A slot whose variable an inner function shares. A script never gets hold of it.
+    Cell(Rc<Variable>),
+}
+
+const _: () = assert!(size_of::<Eval<Value>>() == 16);
+
+/// A float, kept as its bits so that it travels in an integer register.
+#[derive(Clone, Copy)]
+pub struct Bits(u64);
+
+impl Bits {
+    #[inline(always)]
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+/// A dtype's number in the high half, and the element in the low half.
+#[derive(Clone, Copy)]
+pub struct Narrow(u64);
+
+pub struct Big {
+    number: BigInt,
+    _charge: Charge,
+}
+
+impl std::ops::Deref for Big {
+    type Target = BigInt;
+
+    fn deref(&self) -> &BigInt {
+        &self.number
+    }
+}
+
+impl Value {
+    #[inline(always)]
+    pub fn float(x: f64) -> Self {
+        Self::Float(Bits(x.to_bits()))
+    }
+
+    #[inline(always)]
+    pub fn np_float(x: f64) -> Self {
+        Self::NpFloat(Bits(x.to_bits()))
+    }
+
+    /// `clone`, with the commonest numbers copied in line.
+    #[inline(always)]
+    pub fn copy(&self) -> Self {
+        match *self {
+            Self::Int(x) => Self::Int(x),
+            Self::Float(x) => Self::Float(x),
+            _ => self.clone(),
+        }
+    }
+
+    /// `drop`, without a call for a value that owns nothing.
+    #[inline(always)]
+    pub fn release(self) {
+        use Value::*;
+        match self {
+            Unbound | None | False | True | Ellipsis | NotImplemented | Int(_) | Float(_) | NpInt(_) | NpFloat(_)
+            | NpNarrow(_) => {
+                std::mem::forget(self);
+            }
+            _ => drop(self),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, value: Self) {
+        std::mem::replace(self, value).release();
+    }
+
+    #[inline]
+    pub fn is_none(&self) -> bool {
+        matches!(self, Self::None)
+    }
+
+    #[inline]
+    pub fn is_unbound(&self) -> bool {
+        matches!(self, Self::Unbound)
+    }
+
+    /// A Python `int` or `bool` that fits in 64 bits.
+    #[inline]
+    pub fn as_int(&self) -> Option<i64> {
+        match *self {
+            Self::Int(x) => Some(x),
+            Self::True => Some(1),
+            Self::False => Some(0),
+            _ => None,
+        }
+    }
+
+    /// A Python `int` or `bool` of any size.
+    pub fn as_bigint(&self) -> Option<std::borrow::Cow<'_, BigInt>> {
+        match self {
+            Self::BigInt(big) => Some(std::borrow::Cow::Borrowed(&big.number)),
+            small => small.as_int().map(|x| std::borrow::Cow::Owned(x.into())),
+        }
+    }
+
+    /// A NumPy scalar.
+    #[inline]
+    pub fn as_scalar(&self) -> Option<Scalar> {
+        Some(match self {
+            Self::NpInt(x) => Scalar::new(*x),
+            Self::NpFloat(x) => Scalar::new(x.get()),
+            Self::NpNarrow(Narrow(word)) => {
+                let dtype = DType::ALL[(word >> 32) as usize];
+                Scalar::from_bytes(dtype, &(*word as u32).to_ne_bytes()[..dtype.size()])
+            }
+            Self::NpWide(scalar) => **scalar,
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Str(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The data of a native object of type `T`.
+    pub fn downcast<T: Native>(&self) -> Option<&T> {
+        match self {
+            Self::Object(object) => object.downcast(),
+            _ => None,
+        }
+    }
+
+    /// The address of a value that has an identity.
+    pub fn address(&self) -> Option<usize> {
+        Some(match self {
+            Self::DType(x) => std::ptr::from_ref(*x).addr(),
+            Self::Type(x) => std::ptr::from_ref(*x).addr(),
+            Self::Builtin(x) => std::ptr::from_ref(*x).addr(),
+            Self::Tuple(x) => Rc::as_ptr(x).addr(),
+            Self::List(x) => Rc::as_ptr(x).addr(),
+            Self::Dict(x) => Rc::as_ptr(x).addr(),
+            Self::Set(x) => Rc::as_ptr(x).addr(),
+            Self::Range(x) => Rc::as_ptr(x).addr(),
+            Self::Slice(x) => Rc::as_ptr(x).addr(),
+            Self::Array(x) => x.address(),
+            Self::Function(x) => Rc::as_ptr(x).addr(),
+            Self::Method(x) => Rc::as_ptr(x).addr(),
+            Self::Class(x) => Rc::as_ptr(x).addr(),
+            Self::Instance(x) => Rc::as_ptr(x).addr(),
+            Self::Module(x) => Rc::as_ptr(x).addr(),
+            Self::Object(x) => Rc::as_ptr(x).addr(),
+            _ => return None,
+        })
+    }
+
+    /// Python's `is`. Numbers and strings have no identity, so their types and bits are compared.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            _ if std::mem::discriminant(self) != std::mem::discriminant(other) => false,
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Float(a), Self::Float(b)) => a.0 == b.0,
+            (Self::Str(a), Self::Str(b)) => a == b,
+            (Self::BigInt(a), Self::BigInt(b)) => a.number == b.number,
+            (Self::Complex(a), Self::Complex(b)) => Scalar::new(**a) == Scalar::new(**b),
+            (Self::Tuple(a), Self::Tuple(b)) if a.is_empty() && b.is_empty() => true,
+            _ => self.address() == other.address() && self.as_scalar() == other.as_scalar(),
+        }
+    }
+
+    /// The built-in type whose methods apply. For an instance it is the root of its class.
+    pub fn native_type(&self) -> &'static Type {
+        use types::*;
+        match self {
+            Self::Unbound | Self::None | Self::Cell(_) => &NONE,
+            Self::False | Self::True => &BOOL,
+            Self::Ellipsis => &ELLIPSIS,
+            Self::NotImplemented => &NOT_IMPLEMENTED,
+            Self::Int(_) | Self::BigInt(_) => &INT,
+            Self::Float(_) => &FLOAT,
+            Self::Complex(_) => &COMPLEX,
+            Self::NpInt(_) | Self::NpFloat(_) | Self::NpNarrow(_) | Self::NpWide(_) => {
+                self.as_scalar().map_or(&GENERIC, |scalar| Type::of_scalar(scalar.dtype()))
+            }
+            Self::DType(_) => &DTYPE,
+            Self::Type(_) | Self::Class(_) => &TYPE,
+            Self::Builtin(_) => &BUILTIN,
+            Self::Str(_) => &STR,
+            Self::Tuple(tuple) => tuple.native_type,
+            Self::List(_) => &LIST,
+            Self::Dict(_) => &DICT,
+            Self::Set(set) if set.is_frozen() => &FROZENSET,
+            Self::Set(_) => &SET,
+            Self::Range(_) => &RANGE,
+            Self::Slice(_) => &SLICE,
+            Self::Array(_) => &NDARRAY,
+            Self::Function(_) => &FUNCTION,
+            Self::Method(_) => &METHOD,
+            Self::Instance(instance) => instance.class.root(),
+            Self::Module(_) => &MODULE,
+            Self::Object(object) => object.native_type,
+        }
+    }
+
+    /// Python's `type(value)`.
+    pub fn class(&self) -> ClassRef {
+        match self {
+            Self::Instance(instance) => instance.class.clone(),
+            other => ClassRef::Native(other.native_type()),
+        }
+    }
+
+    /// How error messages name the value's type.
+    pub fn type_name(&self) -> &str {
+        match self {
+            Self::Instance(instance) => instance.class.name(),
+            other => other.native_type().path,
+        }
+    }
+}
+
+impl Vm {
+    /// An integer of any size up to the cap.
+    pub fn int(&self, number: impl Into<BigInt>) -> Result<Value> {
+        let number = number.into();
+        if let Some(small) = number.to_i64() {
+            return Ok(Value::Int(small));
+        }
+        self.admit_int(number.bits())?;
+        let charge = self.budget.charge(size_of::<Big>() + number.bits() as usize / 8)?;
+        Ok(Value::BigInt(Rc::new(Big { number, _charge: charge })))
+    }
+
+    /// Fails if an integer of this many bits is over the cap. For use before computing one.
+    pub fn admit_int(&self, bits: u64) -> Result<()> {
+        ensure!(bits <= MAX_INT_BITS, Overflow, "an integer can have at most {MAX_INT_BITS} bits");
+        Ok(self.budget.admit(bits as usize / 2)?)
+    }
+}
+
+impl From<bool> for Value {
+    #[inline(always)]
+    fn from(flag: bool) -> Self {
+        if flag { Self::True } else { Self::False }
+    }
+}
+
+impl From<Complex64> for Value {
+    fn from(z: Complex64) -> Self {
+        Self::Complex(Rc::new(z))
+    }
+}
+
+impl From<DType> for Value {
+    fn from(dtype: DType) -> Self {
+        static DTYPES: [DType; 14] = DType::ALL;
+        Self::DType(&DTYPES[dtype as usize])
+    }
+}
+
+impl From<Scalar> for Value {
+    #[inline]
+    fn from(scalar: Scalar) -> Self {
+        match scalar.dtype() {
+            DType::I64 => Self::NpInt(scalar.get()),
+            DType::F64 => Self::np_float(scalar.get()),
+            dtype if dtype.size() <= 4 => Self::NpNarrow(Narrow((dtype as u64) << 32 | u64::from(scalar.first_word()))),
+            _ => Self::NpWide(Rc::new(scalar)),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The state of one engine.
+
+use std::any::{Any, TypeId};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use elsa::FrozenVec;
+use hashbrown::HashTable;
+
+use super::{Dialect, Error, Eval, Files, Module, Raised, Result, Str, Streams, Value};
+use crate::array::{Array, Context};
+use crate::budget::{Budget, Limits, fault};
+
+/// What the runtime and the evaluator need from the layers below them. The engine fills it in.
+pub struct Hooks {
+    /// Whether `a == b` is true.
+    pub equal: fn(&Vm, &Value, &Value) -> Result<bool>,
+    /// `array[index]`, for an index that is in range.
+    pub array_row: fn(&Array, usize) -> Result<Value>,
+    /// What the library declares under a type's path and a name.
+    pub member: fn(&Vm, &str, &str) -> Result<Option<Value>>,
+    /// An attribute of a module that the library supplies.
+    pub module_attribute: fn(&Vm, &str, &str) -> Result<Option<Value>>,
+    /// The names under a type's or a module's path.
+    pub member_names: fn(&str) -> Vec<String>,
+    /// The value of a name that a script did not define.
+    pub predefined: fn(&Vm, &str, Dialect) -> Result<Option<Value>>,
+    /// The error for a name that is neither defined nor predefined, given those that are defined.
+    pub undefined: fn(&str, Dialect, Vec<String>) -> Error,
+    /// The module with this absolute name, and its packages, loaded once.
+    pub import: fn(&Vm, &str) -> Result<Rc<Module>>,
+}
+
+pub struct Vm {
+    pub budget: Rc<Budget>,
+    pub context: Rc<Context>,
+    pub hooks: &'static Hooks,
+    pub streams: Streams,
+    pub files: Files,
+    pub recursion_limit: Cell<usize>,
+    /// The exceptions whose handlers are running, innermost last.
+    pub handling: RefCell<Vec<Error>>,
+    depth: Cell<usize>,
+    states: FrozenVec<Box<(TypeId, Box<dyn Any>)>>,
+    pub(super) main: OnceCell<Rc<Module>>,
+    pub(super) raised: Cell<Option<Error>>,
+    pub(super) interned: RefCell<HashTable<Str>>,
+    pub(super) all_modules: RefCell<Vec<Rc<Module>>>,
+}
+
+impl Vm {
+    pub fn new(hooks: &'static Hooks, limits: Limits, threads: Option<usize>) -> Self {
+        let budget = Rc::new(Budget::new(limits));
+        Self {
+            context: Context::new(Rc::clone(&budget), threads),
+            budget,
+            hooks,
+            streams: Streams::default(),
+            files: Files::default(),
+            recursion_limit: Cell::new(1000),
+            handling: RefCell::default(),
+            depth: Cell::new(0),
+            states: FrozenVec::new(),
+            main: OnceCell::new(),
+            raised: Cell::new(None),
+            interned: RefCell::default(),
+            all_modules: RefCell::default(),
+        }
+    }
+
+    /// Readies the engine for a call from the host, however the last one ended.
+    pub fn begin(&self, stack_floor: usize) {
+        self.budget.begin(stack_floor);
+        self.depth.set(0);
+        self.handling.borrow_mut().clear();
+    }
+
+    /// This engine's `T`: the place for a library's state, such as print options or a random seed.
+    pub fn state<T: Any + Default>(&self) -> &T {
+        loop {
+            match self.states.iter().find(|state| state.0 == TypeId::of::<T>()).and_then(|state| state.1.downcast_ref())
+            {
+                Some(state) => return state,
+                None => self.states.push(Box::new((TypeId::of::<T>(), Box::new(T::default())))),
+            }
+        }
+    }
+
+    /// Runs a function's body one level deeper, as one step.
+    #[inline(always)]
+    pub fn nested<T>(&self, body: impl FnOnce() -> Eval<T>) -> Eval<T> {
+        let depth = self.depth.get();
+        if depth >= self.recursion_limit.get() {
+            return Err(self.too_deep());
+        }
+        if let Err(fault) = self.budget.check_stack().and_then(|()| self.budget.step()) {
+            return Err(self.raise(fault.into()));
+        }
+        self.depth.set(depth + 1);
+        let result = body();
+        self.depth.set(depth);
+        result
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Raised {
+        self.raise(fault!(Recursion, "maximum recursion depth exceeded").into())
+    }
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        self.all_modules.take().iter().for_each(|module| module.clear());
+    }
+}

@@ -1,0 +1,56 @@
+//! From source text to a tree whose names are resolved to slots. Nothing here knows a value.
+//!
+//! Invariant: no tree is higher than [`builder::MAX_HEIGHT`] expressions inside
+//! [`lexer::MAX_INDENTS`] blocks, so walking or dropping one needs little stack.
+
+pub mod ast;
+mod builder;
+mod fstring;
+mod lexer;
+pub mod operator;
+mod parser;
+mod resolver;
+mod scope;
+mod source;
+mod strings;
+mod token;
+
+use std::sync::Arc;
+
+pub use source::{Source, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Problem {
+    Syntax,
+    Indentation,
+    /// The text ends inside a bracket, a string or a block: more lines could complete it.
+    Unfinished,
+}
+
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    pub problem: Problem,
+    pub message: String,
+    pub span: Span,
+}
+
+impl SyntaxError {
+    fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { problem: Problem::Syntax, message: message.into(), span }
+    }
+
+    fn of(self, problem: Problem) -> Self {
+        Self { problem, ..self }
+    }
+}
+
+type Result<T> = std::result::Result<T, SyntaxError>;
+
+/// Parses a file and resolves its names.
+pub fn compile(source: Arc<Source>) -> Result<ast::Program> {
+    if let Some(error) = source.defect() {
+        return Err(error);
+    }
+    let body = parser::parse(source.text())?;
+    resolver::resolve(source, body)
+}

@@ -1,0 +1,260 @@
+//! Binds each name to a slot or to the globals, and rejects what only context makes wrong.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::ast::*;
+use super::scope::{CLASS_CELL, OpenScope, lookup};
+use super::{Result, Source, Span, SyntaxError};
+
+pub fn resolve(source: Arc<Source>, mut body: Block) -> Result<Program> {
+    let mut resolver =
+        Resolver { scopes: vec![OpenScope::default()], class_name: None, imports_numpy: false, error: None };
+    resolver.block(&mut body);
+    let scope = std::mem::take(&mut resolver.current().scope);
+    resolver.error.map_or(Ok(Program { source, body, scope, imports_numpy: resolver.imports_numpy }), Err)
+}
+
+struct Resolver {
+    scopes: Vec<OpenScope>,
+    class_name: Option<Text>,
+    imports_numpy: bool,
+    error: Option<SyntaxError>,
+}
+
+impl Resolver {
+    fn current(&mut self) -> &mut OpenScope {
+        let innermost = self.scopes.len() - 1;
+        &mut self.scopes[innermost]
+    }
+
+    fn reject(&mut self, span: Span, message: impl Into<String>) {
+        self.error.get_or_insert_with(|| SyntaxError::new(span, message));
+    }
+
+    /// Inside `class C`, the private name `__x` stands for `_C__x`.
+    fn mangle(&self, name: &mut Text) {
+        if let Some(class) = &self.class_name
+            && name.starts_with("__")
+            && !name.ends_with("__")
+        {
+            *name = format!("_{}{name}", class.trim_start_matches('_')).into();
+        }
+    }
+
+    fn name(&mut self, name: &mut Name) {
+        self.mangle(&mut name.text);
+        name.binding = lookup(&mut self.scopes, &name.text);
+    }
+
+    fn block(&mut self, block: &mut Block) {
+        block.iter_mut().for_each(|statement| self.statement(statement));
+    }
+
+    fn statement(&mut self, Stmt { kind, span }: &mut Stmt) {
+        self.check_place(kind, *span);
+        let mut is_loop_body = matches!(kind, StmtKind::While { .. } | StmtKind::For { .. });
+        kind.for_each_part(&mut |part| match part {
+            Part::Value(expr) | Part::Target(expr) => self.expr(expr),
+            Part::Bound(name) => self.name(name),
+            Part::Block(block) => {
+                let deeper = usize::from(std::mem::take(&mut is_loop_body));
+                self.current().loop_depth += deeper;
+                self.block(block);
+                self.current().loop_depth -= deeper;
+            }
+        });
+        let is_numpy = |module: &str| module.split('.').next() == Some("numpy");
+        match kind {
+            StmtKind::Def { function: FunctionExpr { function, .. }, .. } | StmtKind::Class { body: function, .. } => {
+                self.function(function)
+            }
+            StmtKind::Yield { .. } => self.current().scope.is_generator = true,
+            StmtKind::Import(imports) => self.imports_numpy |= imports.iter().any(|import| is_numpy(&import.module)),
+            StmtKind::ImportFrom { level: 0, module, .. } => self.imports_numpy |= is_numpy(module),
+            StmtKind::Nonlocal(names) => {
+                for name in names {
+                    self.name(name);
+                    if name.binding == Binding::Global {
+                        self.reject(name.span, format!("no enclosing function has a variable '{}'", name.text));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn check_place(&mut self, kind: &StmtKind, span: Span) {
+        let open = self.current();
+        let in_function = matches!(open.kind, Some(FunctionKind::Def | FunctionKind::Generator));
+        let message = match kind {
+            StmtKind::Break if open.loop_depth == 0 => "'break' outside a loop",
+            StmtKind::Continue if open.loop_depth == 0 => "'continue' outside a loop",
+            StmtKind::Return(_) if !in_function => "'return' outside a function",
+            StmtKind::Yield { .. } if !in_function => "'yield' outside a function",
+            StmtKind::ImportFrom { names, .. } if names.is_empty() && open.kind.is_some() => {
+                "import * is only allowed at the top level"
+            }
+            _ => return,
+        };
+        self.reject(span, message);
+    }
+
+    fn expr(&mut self, Expr { kind, span, .. }: &mut Expr) {
+        match kind {
+            ExprKind::Comprehension(comprehension) => return self.comprehension(comprehension),
+            ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) => {
+                return items.iter_mut().for_each(|item| match &mut item.kind {
+                    ExprKind::Starred(inner) => self.expr(inner),
+                    _ => self.expr(item),
+                });
+            }
+            ExprKind::Name(name) | ExprKind::Walrus(name, _) => self.name(name),
+            ExprKind::Attribute(_, name, _) => self.mangle(name),
+            ExprKind::Call(callee, arguments) if arguments.is_empty() => self.complete_super(callee, arguments),
+            ExprKind::Lambda(lambda) => self.function(&mut lambda.function),
+            ExprKind::Generator(function, _) => self.function(function),
+            ExprKind::Starred(_) => self.reject(*span, "a starred expression must be in a list, a tuple or a call"),
+            ExprKind::Yield { .. } => {
+                self.reject(*span, "yield inside a larger expression is not supported; assign its value first")
+            }
+            ExprKind::As(..) => self.reject(*span, "'as' is only allowed in with, except and import"),
+            _ => {}
+        }
+        kind.for_each_child(&mut |child| self.expr(child));
+    }
+
+    /// Rewrites `super()` in a method as `super(__class__, self)`.
+    fn complete_super(&mut self, callee: &Expr, arguments: &mut Vec<Argument>) {
+        if self.class_name.is_none() || !matches!(&callee.kind, ExprKind::Name(name) if &*name.text == "super") {
+            return;
+        }
+        let Some(receiver) = self.current().scope.slots.first().map(|slot| slot.name.clone()) else { return };
+        arguments.extend([CLASS_CELL.into(), receiver].map(|text| {
+            let kind = ExprKind::Name(Name { text, span: callee.span, binding: Binding::Global });
+            Argument { kind: ArgumentKind::Positional, value: Expr { kind, span: callee.span, height: 1 } }
+        }));
+    }
+
+    fn comprehension(&mut self, Comprehension { collects, clauses, slots }: &mut Comprehension) {
+        self.expr(&mut clauses[0].iterable);
+        let mut names = Vec::new();
+        clauses.iter_mut().for_each(|clause| target_names(&clause.target, &mut names));
+        names.iter_mut().for_each(|name| self.mangle(name));
+        let open = self.current();
+        let (outer_names, first_slot) = (open.comprehension_names.len(), open.scope.slots.len() as u32);
+        for name in names {
+            let slot = open.add_slot(&name, Role::Plain);
+            open.comprehension_names.push((name, slot));
+        }
+        *slots = first_slot..open.scope.slots.len() as u32;
+        for (number, Clause { target, iterable, conditions }) in clauses.iter_mut().enumerate() {
+            [iterable]
+                .into_iter()
+                .filter(|_| number > 0)
+                .chain([target])
+                .chain(conditions)
+                .for_each(|part| self.expr(part));
+        }
+        collects.for_each_child(&mut |item| self.expr(item));
+        self.current().comprehension_names.truncate(outer_names);
+    }
+
+    fn function(&mut self, function: &mut Arc<Function>) {
+        // The parser has only just made it, so nothing else holds it.
+        let Some(function) = Arc::get_mut(function) else { return };
+        let outer = self.current();
+        let qualified_name = match outer.kind {
+            None => function.name.to_string(),
+            Some(FunctionKind::ClassBody) => format!("{}.{}", outer.qualified_name, function.name),
+            Some(_) => format!("{}.<locals>.{}", outer.qualified_name, function.name),
+        };
+        function.qualified_name = qualified_name.as_str().into();
+        let outer_class = self.class_name.clone();
+        let mut open = OpenScope::new(function.kind, qualified_name);
+        let mut role = Role::Plain;
+        if function.kind == FunctionKind::ClassBody {
+            self.class_name = Some(function.name.clone());
+            open.declare(&CLASS_CELL.into(), Role::Shared);
+            role = Role::Attribute;
+        }
+        function.parameters.names.iter_mut().for_each(|name| self.mangle(name));
+        function.parameters.all().for_each(|name| open.declare(name, role));
+
+        let mut found =
+            Declarations { includes_walrus: function.kind != FunctionKind::Generator, ..Declarations::default() };
+        found.scan(&mut function.body);
+        found.bound.iter_mut().for_each(|name| self.mangle(name));
+        open.globals = found.globals;
+        found.bound.iter().filter(|name| !found.nonlocals.contains(*name)).for_each(|name| open.declare(name, role));
+
+        self.scopes.push(open);
+        self.block(&mut function.body);
+        function.scope = self.scopes.pop().unwrap_or_default().scope;
+        self.class_name = outer_class;
+    }
+}
+
+/// The names that a body binds or declares, found before any of its uses is resolved.
+#[derive(Default)]
+struct Declarations {
+    /// `:=` in a generator expression binds in the function around it.
+    includes_walrus: bool,
+    bound: Vec<Text>,
+    globals: HashSet<Text>,
+    nonlocals: HashSet<Text>,
+}
+
+impl Declarations {
+    fn scan(&mut self, block: &mut Block) {
+        for Stmt { kind, .. } in block {
+            match kind {
+                StmtKind::Global(names) => self.globals.extend(names.iter().map(|name| name.text.clone())),
+                StmtKind::Nonlocal(names) => self.nonlocals.extend(names.iter().map(|name| name.text.clone())),
+                _ => {}
+            }
+            kind.for_each_part(&mut |part| match part {
+                Part::Value(expr) => self.scan_walruses(expr),
+                Part::Target(target) => {
+                    target_names(target, &mut self.bound);
+                    self.scan_walruses(target);
+                }
+                Part::Bound(name) => self.bound.push(name.text.clone()),
+                Part::Block(block) => self.scan(block),
+            });
+        }
+    }
+
+    fn scan_walruses(&mut self, expr: &mut Expr) {
+        if !self.includes_walrus {
+            return;
+        }
+        match &mut expr.kind {
+            ExprKind::Walrus(name, _) => self.bound.push(name.text.clone()),
+            ExprKind::Generator(function, _) => {
+                Arc::get_mut(function).into_iter().for_each(|function| self.scan_generator(&mut function.body))
+            }
+            _ => {}
+        }
+        expr.kind.for_each_child(&mut |child| self.scan_walruses(child));
+    }
+
+    fn scan_generator(&mut self, block: &mut Block) {
+        for statement in block {
+            statement.kind.for_each_part(&mut |part| match part {
+                Part::Value(expr) => self.scan_walruses(expr),
+                Part::Block(block) => self.scan_generator(block),
+                Part::Target(_) | Part::Bound(_) => {}
+            });
+        }
+    }
+}
+
+fn target_names(target: &Expr, names: &mut Vec<Text>) {
+    match &target.kind {
+        ExprKind::Name(name) => names.push(name.text.clone()),
+        ExprKind::Starred(inner) => target_names(inner, names),
+        ExprKind::Tuple(items) | ExprKind::List(items) => items.iter().for_each(|item| target_names(item, names)),
+        _ => {}
+    }
+}

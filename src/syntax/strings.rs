@@ -1,0 +1,91 @@
+//! Decodes string literals.
+
+use super::ast::{ExprKind, Literal, Piece};
+use super::{Result, Span, SyntaxError, fstring};
+
+/// The expression for adjacent string tokens.
+pub fn join(text: &str, tokens: &[Span]) -> Result<ExprKind> {
+    let mut pieces = Vec::new();
+    for token in tokens {
+        let spelling = &text[token.range()];
+        let quote_at = spelling.find(['"', '\'']).unwrap_or_default();
+        let (prefix, quoted) = spelling.split_at(quote_at);
+        let quotes =
+            if quoted.len() >= 6 && (quoted.starts_with("\"\"\"") || quoted.starts_with("'''")) { 3 } else { 1 };
+        let (start, end) = (token.start as usize + quote_at + quotes, token.end as usize - quotes);
+        let raw = prefix.contains(['r', 'R']);
+        if prefix.contains(['f', 'F']) {
+            fstring::parse(&text[..end], start, raw, &mut pieces)?;
+        } else {
+            push_text(&mut pieces, &unescape(&text[start..end], raw, *token)?);
+        }
+    }
+    Ok(match &pieces[..] {
+        [] => ExprKind::Literal(Literal::Str("".into())),
+        [Piece::Text(only)] => ExprKind::Literal(Literal::Str(only.as_str().into())),
+        _ => ExprKind::FString(pieces),
+    })
+}
+
+pub fn push_text(pieces: &mut Vec<Piece>, text: &str) {
+    match pieces.last_mut() {
+        _ if text.is_empty() => {}
+        Some(Piece::Text(last)) => last.push_str(text),
+        _ => pieces.push(Piece::Text(text.to_owned())),
+    }
+}
+
+pub fn unescape(body: &str, raw: bool, span: Span) -> Result<String> {
+    if raw {
+        return Ok(body.to_owned());
+    }
+    let mut decoded = String::with_capacity(body.len());
+    let mut rest = body;
+    while let Some((before, after)) = rest.split_once('\\') {
+        decoded.push_str(before);
+        let mut chars = after.chars();
+        let escape = chars.next();
+        rest = chars.as_str();
+        match escape {
+            Some('\n') => {}
+            Some(same @ ('\\' | '\'' | '"')) => decoded.push(same),
+            Some('a') => decoded.push('\x07'),
+            Some('b') => decoded.push('\x08'),
+            Some('f') => decoded.push('\x0c'),
+            Some('n') => decoded.push('\n'),
+            Some('r') => decoded.push('\r'),
+            Some('t') => decoded.push('\t'),
+            Some('v') => decoded.push('\x0b'),
+            Some('0'..='7') => {
+                let digits = after.bytes().take(3).take_while(|byte| (b'0'..=b'7').contains(byte)).count();
+                decoded.push(code_point(after, digits, 8, span)?);
+                rest = &after[digits..];
+            }
+            Some(letter @ ('x' | 'u' | 'U')) => {
+                let digits = [('x', 2), ('u', 4)].into_iter().find(|pair| pair.0 == letter).map_or(8, |pair| pair.1);
+                decoded.push(code_point(rest, digits, 16, span)?);
+                rest = &rest[digits..];
+            }
+            Some('N') => {
+                return Err(SyntaxError::new(span, r"\N{...} escapes are not supported; write the character or \uXXXX"));
+            }
+            other => decoded.extend(std::iter::once('\\').chain(other)),
+        }
+    }
+    decoded.push_str(rest);
+    Ok(decoded)
+}
+
+fn code_point(text: &str, digits: usize, radix: u32, span: Span) -> Result<char> {
+    let number = text
+        .get(..digits)
+        .filter(|digits| digits.chars().all(|digit| digit.is_digit(radix)))
+        .and_then(|digits| u32::from_str_radix(digits, radix).ok())
+        .ok_or_else(|| {
+            SyntaxError::new(
+                span,
+                format!("this escape needs {digits} hexadecimal digits; use a raw string for a backslash"),
+            )
+        })?;
+    char::from_u32(number).ok_or_else(|| SyntaxError::new(span, format!("U+{number:04X} is not a Unicode character")))
+}

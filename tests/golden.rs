@@ -1,0 +1,48 @@
+//! Runs each `tests/golden/**/NAME.arr` and each example, and compares its output with `NAME.out`.
+//! CPython with NumPy wrote those files; `tests/golden/README.md` says how.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+fn scripts_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let scripts = paths.flat_map(|path| if path.is_dir() { scripts_in(&path) } else { vec![path] });
+    scripts.filter(|path| path.extension().is_some_and(|extension| extension == "arr")).collect()
+}
+
+fn difference(script: &Path, expected: &Path) -> Option<String> {
+    let expected = fs::read_to_string(expected).unwrap_or_else(|error| panic!("{}: {error}", expected.display()));
+    let scratch = tempfile::tempdir().unwrap();
+    let run = Command::new(env!("CARGO_BIN_EXE_arr"))
+        .arg(script)
+        .current_dir(&scratch)
+        .stdin(Stdio::null())
+        .output()
+        .unwrap();
+    let printed = String::from_utf8_lossy(&run.stdout);
+    if run.status.success() && printed == expected {
+        return None;
+    }
+    let same = expected.lines().zip(printed.lines()).take_while(|(want, got)| want == got).count();
+    let (want, got) = (expected.lines().nth(same), printed.lines().nth(same));
+    Some(format!(
+        "{}, output line {}\n  want: {want:?}\n  got:  {got:?}\n{}",
+        script.display(),
+        same + 1,
+        String::from_utf8_lossy(&run.stderr)
+    ))
+}
+
+fn check_all(folder: &str, expected_for: impl Fn(&Path) -> PathBuf) {
+    let scripts = scripts_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    assert!(!scripts.is_empty(), "no scripts under {folder}");
+    let differences: Vec<String> =
+        scripts.iter().filter_map(|script| difference(script, &expected_for(script))).collect();
+    assert!(differences.is_empty(), "{} scripts differ:\n{}", differences.len(), differences.join("\n"));
+}
+
+#[test]
+fn scripts_print_what_numpy_prints() {
+    check_all("tests/golden", |script| script.with_extension("out"));
+}
