@@ -58,26 +58,47 @@ impl Buffer {
         self.watchers.get() > 0
     }
 
+    #[inline(always)]
+    fn try_read(&self) -> Option<Ref<'_, [u8]>> {
+        let bytes = self.bytes.try_borrow().ok().filter(|_| self.contents.get() == Contents::Concrete)?;
+        Some(Ref::map(bytes, |bytes| match bytes {
+            Bytes::Inline(words) => bytemuck::cast_slice(words),
+            Bytes::Block(block) => block.bytes(),
+        }))
+    }
+
+    #[inline(always)]
+    fn try_write(&self) -> Option<RefMut<'_, [u8]>> {
+        let bytes = self.bytes.try_borrow_mut().ok().filter(|_| self.contents.get() == Contents::Concrete)?;
+        Some(RefMut::map(bytes, |bytes| match bytes {
+            Bytes::Inline(words) => bytemuck::cast_slice_mut(words),
+            Bytes::Block(block) => block.bytes_mut(),
+        }))
+    }
+
     #[inline]
     pub fn read(&self) -> Result<Ref<'_, [u8]>> {
-        match self.bytes.try_borrow() {
-            Ok(bytes) if self.contents.get() == Contents::Concrete => Ok(Ref::map(bytes, |bytes| match bytes {
-                Bytes::Inline(words) => bytemuck::cast_slice(words),
-                Bytes::Block(block) => block.bytes(),
-            })),
-            _ => Err(self.refusal()),
-        }
+        self.try_read().ok_or_else(|| self.refusal())
     }
 
     #[inline]
     pub fn write(&self) -> Result<RefMut<'_, [u8]>> {
-        match self.bytes.try_borrow_mut() {
-            Ok(bytes) if self.contents.get() == Contents::Concrete => Ok(RefMut::map(bytes, |bytes| match bytes {
-                Bytes::Inline(words) => bytemuck::cast_slice_mut(words),
-                Bytes::Block(block) => block.bytes_mut(),
-            })),
-            _ => Err(self.refusal()),
-        }
+        self.try_write().ok_or_else(|| self.refusal())
+    }
+
+    #[inline(always)]
+    pub fn word(&self, position: usize) -> Option<u64> {
+        self.try_read()?.as_chunks().0.get(position).map(|bytes| u64::from_ne_bytes(*bytes))
+    }
+
+    #[inline(always)]
+    pub fn set_unwatched_word(&self, position: usize, bits: u64) -> Option<()> {
+        self.try_write()
+            .filter(|_| !self.is_watched())?
+            .as_chunks_mut()
+            .0
+            .get_mut(position)
+            .map(|bytes| *bytes = bits.to_ne_bytes())
     }
 
     #[cold]

@@ -25,7 +25,7 @@ pub struct Context {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct CacheLine([u8; 64]);
+pub struct CacheLine([u8; 64]);
 
 /// Initialised, 64-byte aligned memory.
 pub(super) struct Block {

@@ -95,6 +95,16 @@ impl Array {
         Self::new(self.context(), layout, self.is_writable(), Storage::View(self.base().unwrap_or(self).clone()))
     }
 
+    /// This array with another layout: the same owner if nothing else holds it, and else a view.
+    pub fn with_layout(mut self, layout: Layout) -> Result<Self> {
+        self.check_layout(&layout)?;
+        match Rc::get_mut(&mut self.0).filter(|data| data.later_layouts.is_empty()) {
+            Some(data) => data.layout = layout,
+            None => return self.view(layout),
+        }
+        Ok(self)
+    }
+
     /// Changes the layout of this very array, as every name for it will see.
     pub fn replace_layout(&self, layout: Layout) -> Result<()> {
         self.check_layout(&layout)?;
@@ -270,6 +280,18 @@ impl Array {
         let size = self.dtype().size();
         self.bytes_mut()?[position * size..][..size].copy_from_slice(value.cast(self.dtype()).bytes());
         Ok(())
+    }
+
+    /// The bits of an eight-byte element, where reading them is allowed.
+    #[inline(always)]
+    pub fn word(&self, position: usize) -> Option<u64> {
+        self.buffer().word(position)
+    }
+
+    /// Stores an eight-byte element, and says so, if it may be written and no pending work reads it.
+    #[inline(always)]
+    pub fn set_unwatched_word(&self, position: usize, bits: u64) -> bool {
+        self.is_writable() && self.buffer().set_unwatched_word(position, bits).is_some()
     }
 
     /// The element that is number `flat` in C order.

@@ -56,6 +56,11 @@ pub(super) fn check_shape(dtype: DType, shape: &[usize]) -> Result<()> {
 }
 
 impl Layout {
+    /// One element, with no axes.
+    pub fn scalar(dtype: DType) -> Self {
+        Self { dtype, offset: 0, shape: Dims::new(), strides: Strides::new() }
+    }
+
     /// Elements side by side, in C order.
     #[inline]
     pub fn contiguous(dtype: DType, shape: &[usize]) -> Result<Self> {

@@ -14,7 +14,7 @@ mod scalar;
 mod views;
 
 pub use buffer::Watch;
-pub use context::Context;
+pub use context::{CacheLine, Context};
 pub use dtype::{DType, Kind};
 pub(crate) use element::with_element;
 pub use element::{Bool, Element, Wide};

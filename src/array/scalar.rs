@@ -69,6 +69,12 @@ impl Scalar {
         if self.dtype == dtype { self } else { Self::from_wide(dtype, self.widen()) }
     }
 
+    /// Repeats the element all through `block`, which is aligned for it.
+    #[inline]
+    pub fn fill(self, block: &mut [u8]) {
+        with_element!(self.dtype, T => bytemuck::cast_slice_mut(block).fill(self.get::<T>()));
+    }
+
     #[inline]
     pub fn is_true(self) -> bool {
         self.get::<super::Bool>().get()

@@ -65,6 +65,18 @@ impl Layout {
         self.strides.insert(axis, 0);
     }
 
+    /// Replaces two axes by a last one along their diagonal, which is `shift` above the main one.
+    pub fn diagonal(&self, shift: isize, row_axis: usize, column_axis: usize) -> Self {
+        let (shifted, other) = if shift >= 0 { (column_axis, row_axis) } else { (row_axis, column_axis) };
+        let (skipped, mut result) = (shift.unsigned_abs().min(self.shape[shifted]), self.clone());
+        result.slice_axis(shifted, SliceRange::span(skipped, self.shape[shifted] - skipped));
+        let len = result.shape[shifted].min(self.shape[other]);
+        [row_axis.max(column_axis), row_axis.min(column_axis)].into_iter().for_each(|axis| result.select(axis, 0));
+        result.shape.push(len);
+        result.strides.push(self.strides[row_axis].saturating_add(self.strides[column_axis]));
+        result
+    }
+
     /// Repeats axes of size 1, and adds leading ones, to reach `shape`.
     pub fn broadcast(&self, shape: &[usize]) -> Result<Self> {
         let mut strides = Strides::from_elem(0, shape.len());

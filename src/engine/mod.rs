@@ -23,7 +23,8 @@ use crate::{library, ops};
 
 static HOOKS: Hooks = Hooks {
     equal: ops::equal,
-    array_row: |array, index| Ok(Value::Array(array.select(0, index)?)),
+    array_row: ops::array::row,
+    call_ufunc: library::call_ufunc,
     member: library::member,
     module_attribute: library::module_attribute,
     member_names: library::member_names,

@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use smallvec::SmallVec;
 
 use super::expression::for_each_entry;
-use super::operator::Operand;
+use super::operator::{Laziness, Operand};
 use super::{Compiler, Locate, node, raise_at};
 use crate::budget::{bail, ensure};
 use crate::ops::AttributeCache;
@@ -23,6 +23,7 @@ pub(super) struct Arguments {
     keywords: Box<[(Option<Str>, Operand)]>,
     /// Whether there are only plain positional arguments.
     is_plain: bool,
+    laziness: Laziness,
     site: Site,
 }
 
@@ -59,10 +60,18 @@ impl Arguments {
         }
         let vm = frame.vm;
         let result = (self.positional.iter().zip(&mut slots[first..]))
-            .try_for_each(|((argument, _), slot)| argument.eval(frame).map(|value| slot.set(value)))
+            .try_for_each(|((argument, _), slot)| self.settled(frame, argument).map(|value| slot.set(value)))
             .and_then(|()| function.run(vm, &mut *slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site)));
         slots.iter_mut().for_each(|slot| slot.set(Value::Unbound));
         result
+    }
+
+    #[inline(always)]
+    fn settled(&self, frame: &mut Frame, argument: &Operand) -> Eval<Value> {
+        match argument.eval(frame)? {
+            pending @ Value::Pending(_) => pending.settle(frame.vm).at(frame.vm, &self.site),
+            value => Ok(value),
+        }
     }
 
     fn call_any(&self, frame: &mut Frame, callee: &Value, receiver: Option<Value>) -> Eval<Value> {
@@ -70,26 +79,36 @@ impl Arguments {
         if let Some(receiver) = receiver {
             positional.push(receiver);
         }
-        self.eval(frame, &mut positional, &mut keywords)?;
+        self.eval(frame, matches!(callee, Value::Builtin(_) | Value::Ufunc(_)), &mut positional, &mut keywords)?;
         let (vm, args) = (frame.vm, Args { positional: &positional, keywords: &keywords });
-        match callee {
+        let result = match callee {
             Value::Builtin(builtin) => builtin.call(vm, args),
+            Value::Ufunc(ufunc) => (vm.hooks.call_ufunc)(vm, ufunc, args),
             _ => vm.call_with(callee, args),
+        };
+        while let Some(argument) = positional.pop() {
+            argument.release();
         }
-        .at(vm, &self.site)
+        self.laziness.finish(vm, result, &self.site)
     }
 
     #[inline]
-    pub fn eval(&self, frame: &mut Frame, positional: &mut Positional, keywords: &mut Keywords) -> Eval<()> {
+    pub fn eval(
+        &self,
+        frame: &mut Frame,
+        may_pend: bool,
+        positional: &mut Positional,
+        keywords: &mut Keywords,
+    ) -> Eval<()> {
         let vm = frame.vm;
         for (argument, is_starred) in &self.positional {
-            match argument.eval(frame)? {
+            match if may_pend && !is_starred { argument.eval(frame) } else { self.settled(frame, argument) }? {
                 many if *is_starred => positional.extend(vm.collect(&many).at(vm, &self.site)?),
                 value => positional.push(value),
             }
         }
         for (name, argument) in &self.keywords {
-            let value = argument.eval(frame)?;
+            let value = self.settled(frame, argument)?;
             match name {
                 Some(name) => add_keyword(keywords, Value::Str(name.clone()), value),
                 None => for_each_entry(vm, &value, |name, value| {
@@ -114,10 +133,10 @@ fn add_keyword(keywords: &mut Keywords, name: Value, value: Value) -> Result<()>
 }
 
 impl Compiler<'_> {
-    pub(super) fn arguments(&self, arguments: &[ast::Argument], span: Span) -> Result<Arguments> {
+    pub(super) fn arguments(&self, arguments: &[ast::Argument], laziness: Laziness, span: Span) -> Result<Arguments> {
         let (mut positional, mut keywords) = (Vec::new(), Vec::new());
         for argument in arguments {
-            let value = self.operand(&argument.value)?;
+            let value = self.lazy_operand(&argument.value)?;
             match &argument.kind {
                 ArgumentKind::Positional => positional.push((value, false)),
                 ArgumentKind::Star => positional.push((value, true)),
@@ -126,11 +145,23 @@ impl Compiler<'_> {
             }
         }
         let is_plain = arguments.iter().all(|argument| matches!(argument.kind, ArgumentKind::Positional));
-        Ok(Arguments { positional: positional.into(), keywords: keywords.into(), is_plain, site: self.site(span) })
+        Ok(Arguments {
+            positional: positional.into(),
+            keywords: keywords.into(),
+            is_plain,
+            laziness,
+            site: self.site(span),
+        })
     }
 
-    pub(super) fn call(&self, callee: &Expr, arguments: &[ast::Argument], span: Span) -> Result<Node<Value>> {
-        let arguments = self.arguments(arguments, span)?;
+    pub(super) fn call(
+        &self,
+        callee: &Expr,
+        arguments: &[ast::Argument],
+        laziness: Laziness,
+        span: Span,
+    ) -> Result<Node<Value>> {
+        let arguments = self.arguments(arguments, laziness, span)?;
         let ExprKind::Attribute(owner, name, name_span) = &callee.kind else {
             let callee = self.operand(callee)?;
             return node(move |frame| {
@@ -139,7 +170,7 @@ impl Compiler<'_> {
             });
         };
         let (owner, cache, name_site) =
-            (self.operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*name_span));
+            (self.lazy_operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*name_span));
         node(move |frame| {
             let owner = owner.eval(frame)?;
             let (callee, takes_owner) = cache.callee(frame.vm, &owner).at(frame.vm, &name_site)?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::operator::Laziness;
 use super::{Compiler, Generator, Locate, Unit, make_cells, node};
 use crate::budget::{bail, ensure};
 use crate::runtime::{
@@ -100,10 +101,11 @@ impl Compiler<'_> {
     /// A class body is a function that takes no arguments and returns its attributes and its `__class__` cell.
     pub(super) fn class(&self, bases: &[ast::Argument], body: &Arc<ast::Function>, span: Span) -> Result<Node<Value>> {
         let (name, qualified_name) = (self.vm.intern(&body.name)?, self.vm.intern(&body.qualified_name)?);
-        let (bases, body, site) = (self.arguments(bases, span)?, self.function(body, &[], span)?, self.site(span));
+        let (bases, body, site) =
+            (self.arguments(bases, Laziness::Settled, span)?, self.function(body, &[], span)?, self.site(span));
         node(move |frame| {
             let (vm, mut positional, mut keywords) = (frame.vm, SmallVec::new(), SmallVec::new());
-            bases.eval(frame, &mut positional, &mut keywords)?;
+            bases.eval(frame, false, &mut positional, &mut keywords)?;
             let body = body(frame)?;
             let define = || -> Result<Value> {
                 let base = single_base(&positional, &keywords)?;

@@ -2,7 +2,7 @@
 
 use num_complex::Complex64;
 
-use super::operator::Operand;
+use super::operator::{Laziness, Operand};
 use super::{Compiler, Locate, node};
 use crate::budget::{bail, ensure};
 use crate::ops::{self, AttributeCache};
@@ -71,13 +71,15 @@ impl Compiler<'_> {
         if let Some(value) = self.constant(expr)? {
             return node(move |_| Ok(value.copy()));
         }
+        if let Some(node) = self.fusable(expr, Laziness::Settled)? {
+            return Ok(node);
+        }
         let (span, site) = (expr.span, self.site(expr.span));
         match &expr.kind {
             ExprKind::Name(name) => self.load(name),
-            ExprKind::Unary(op, operand) => self.unary(*op, operand, span),
-            ExprKind::Binary(op, left, right) => self.binary(*op, left, right, span),
+
             ExprKind::Compare(first, rest) => self.comparisons(first, rest, span),
-            ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, span),
             ExprKind::Generator(function, iterable) => self.generator_expression(function, iterable, span),
             ExprKind::Lambda(lambda) => self.function(&lambda.function, &lambda.defaults, span),
@@ -123,11 +125,8 @@ impl Compiler<'_> {
                 node(move |frame| cache.get(frame.vm, &owner.eval(frame)?).at(frame.vm, &site))
             }
             ExprKind::Subscript(owner, key) => {
-                let (owner, key) = (self.operand(owner)?, self.key(key, span)?);
-                node(move |frame| {
-                    let owner = owner.eval(frame)?;
-                    key.get(frame, &owner)
-                })
+                let item = self.item(owner, key, span)?;
+                node(move |frame| item.get(frame))
             }
             ExprKind::Slice(parts) => {
                 let part = |at: usize| self.optional(parts[at].as_ref());
@@ -136,7 +135,7 @@ impl Compiler<'_> {
                     frame.vm.slice([start.eval(frame)?, stop.eval(frame)?, step.eval(frame)?]).at(frame.vm, &site)
                 })
             }
-            ExprKind::Literal(_) | ExprKind::Starred(_) | ExprKind::Yield { .. } | ExprKind::As(..) => {
+            _ => {
                 bail!(Runtime, "the resolver let a misplaced expression through")
             }
         }

@@ -9,6 +9,7 @@ mod exception;
 mod expression;
 mod generator;
 mod import;
+mod item;
 mod name;
 mod operator;
 mod statement;

@@ -9,7 +9,7 @@ use crate::ops::{self, arithmetic};
 use crate::runtime::{Eval, Frame, Node, Result, Site, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind};
-use crate::syntax::operator::{BinaryOp, Comparison, Relation, UnaryOp};
+use crate::syntax::operator::{BinaryOp, Comparison, Relation};
 
 /// An expression that may be simple enough to evaluate without a call.
 pub(super) enum Operand {
@@ -30,6 +30,23 @@ impl Operand {
             },
             Self::Constant(value) => Ok(value.copy()),
             Self::Node(node) => node(frame),
+        }
+    }
+}
+
+/// Whether a node's parent can take a pending value. Where it cannot, the fused expression ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Laziness {
+    MayPend,
+    Settled,
+}
+
+impl Laziness {
+    #[inline(always)]
+    pub fn finish(self, vm: &Vm, result: Result<Value>, site: &Site) -> Eval<Value> {
+        match result.at(vm, site)? {
+            pending @ Value::Pending(_) if self == Self::Settled => pending.settle(vm).at(vm, site),
+            value => Ok(value),
         }
     }
 }
@@ -88,16 +105,45 @@ impl Compiler<'_> {
         expr.map_or(Ok(Operand::Constant(Value::None)), |expr| self.operand(expr))
     }
 
-    pub(super) fn binary(&self, op: BinaryOp, left: &Expr, right: &Expr, span: Span) -> Result<Node<Value>> {
-        let (left, right, site) = (self.operand(left)?, self.operand(right)?, self.site(span));
-        for_each_operator!(op => node(move |frame| {
-            with_operands!(frame, left, right, |a, b| arithmetic::quick_binary(OP, a, b), |a, b| slow_binary(frame.vm, OP, a, b, &site))
-        }))
+    /// An operand whose value may be pending, for a node that can take that.
+    pub(super) fn lazy_operand(&self, expr: &Expr) -> Result<Operand> {
+        match self.constant(expr)? {
+            None if let Some(node) = self.fusable(expr, Laziness::MayPend)? => Ok(Operand::Node(node)),
+            _ => self.operand(expr),
+        }
     }
 
-    pub(super) fn unary(&self, op: UnaryOp, operand: &Expr, span: Span) -> Result<Node<Value>> {
-        let (operand, site) = (self.operand(operand)?, self.site(span));
-        node(move |frame| ops::unary(frame.vm, op, &operand.eval(frame)?).at(frame.vm, &site))
+    /// The node of an expression that can be elementwise work on arrays.
+    pub(super) fn fusable(&self, expr: &Expr, laziness: Laziness) -> Result<Option<Node<Value>>> {
+        let site = self.site(expr.span);
+        match &expr.kind {
+            ExprKind::Binary(op, left, right) => {
+                let (left, right) = (self.lazy_operand(left)?, self.lazy_operand(right)?);
+                for_each_operator!(op => node(move |frame| {
+                    let quick = |a: &Value, b: &Value| arithmetic::quick_binary(OP, a, b);
+                    with_operands!(frame, left, right, quick, |a, b| slow_binary(frame.vm, OP, a, b, laziness, &site))
+                }))
+            }
+            &ExprKind::Unary(op, ref operand) => {
+                let operand = self.lazy_operand(operand)?;
+                node(move |frame| {
+                    let (vm, operand) = (frame.vm, operand.eval(frame)?);
+                    laziness.finish(vm, ops::lazy_unary(vm, op, &operand), &site)
+                })
+            }
+            ExprKind::Compare(left, rest) if let [(Relation::Compare(op), right)] = &rest[..] => {
+                let (op, left, right) = (*op, self.lazy_operand(left)?, self.lazy_operand(right)?);
+                node(move |frame| {
+                    let (vm, a, b) = (frame.vm, left.eval(frame)?, right.eval(frame)?);
+                    let result = ops::lazy_compare(vm, op, &a, &b);
+                    [a, b].into_iter().for_each(Value::release);
+                    laziness.finish(vm, result, &site)
+                })
+            }
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, laziness, expr.span),
+            _ => return Ok(None),
+        }
+        .map(Some)
     }
 
     /// A chain of comparisons. Its value is that of the first false one, or of the last.
@@ -160,8 +206,10 @@ impl Compiler<'_> {
 }
 
 #[inline(never)]
-fn slow_binary(vm: &Vm, op: BinaryOp, a: Value, b: Value, site: &Site) -> Eval<Value> {
-    ops::binary(vm, op, &a, &b).at(vm, site)
+fn slow_binary(vm: &Vm, op: BinaryOp, a: Value, b: Value, laziness: Laziness, site: &Site) -> Eval<Value> {
+    let result = ops::lazy_binary(vm, op, &a, &b);
+    drop((a, b));
+    laziness.finish(vm, result, site)
 }
 
 #[inline(never)]

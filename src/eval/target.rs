@@ -1,7 +1,8 @@
-//! What can be assigned to, updated and deleted, and the subscripts that all three share with reading.
+//! What can be assigned to, updated and deleted.
 
 use smallvec::SmallVec;
 
+use super::item::Item;
 use super::name::Storage;
 use super::operator::{Operand, for_each_operator, specialized};
 use super::{Compiler, Locate, node};
@@ -12,28 +13,10 @@ use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::operator::BinaryOp;
 
-/// What stands between the brackets of a subscript.
-pub(super) struct Key {
-    key: Operand,
-    site: Site,
-}
-
-impl Key {
-    #[inline(always)]
-    pub fn get(&self, frame: &mut Frame, owner: &Value) -> Eval<Value> {
-        ops::get_item(frame.vm, owner, &self.key.eval(frame)?).at(frame.vm, &self.site)
-    }
-
-    #[inline(always)]
-    fn set(&self, frame: &mut Frame, owner: &Value, value: Value) -> Eval<()> {
-        ops::set_item(frame.vm, owner, &self.key.eval(frame)?, value).at(frame.vm, &self.site)
-    }
-}
-
 pub(super) enum Target {
     Name(Storage),
     Attribute(Operand, Str, Site),
-    Item(Operand, Key),
+    Item(Item),
     Unpack(Unpack),
 }
 
@@ -61,10 +44,7 @@ impl Target {
             Self::Attribute(owner, name, site) => {
                 ops::set_attribute(frame.vm, &owner.eval(frame)?, name, value).at(frame.vm, site)
             }
-            Self::Item(owner, key) => {
-                let owner = owner.eval(frame)?;
-                key.set(frame, &owner, value)
-            }
+            Self::Item(item) => item.set(frame, value),
             Self::Unpack(unpack) => match &value {
                 Value::Tuple(items) if unpack.takes_exactly(items.len()) => unpack
                     .targets
@@ -120,17 +100,13 @@ impl Unpack {
 }
 
 impl Compiler<'_> {
-    pub(super) fn key(&self, key: &Expr, span: Span) -> Result<Key> {
-        Ok(Key { key: self.operand(key)?, site: self.site(span) })
-    }
-
     pub(super) fn target(&self, target: &Expr) -> Result<Target> {
         Ok(match &target.kind {
             ExprKind::Name(name) => Target::Name(self.storage(name)?),
             ExprKind::Attribute(owner, name, span) => {
                 Target::Attribute(self.operand(owner)?, self.vm.intern(name)?, self.site(*span))
             }
-            ExprKind::Subscript(owner, key) => Target::Item(self.operand(owner)?, self.key(key, target.span)?),
+            ExprKind::Subscript(owner, key) => Target::Item(self.item(owner, key, target.span)?),
             ExprKind::Starred(inner) => self.target(inner)?,
             ExprKind::Tuple(items) | ExprKind::List(items) => Target::Unpack(Unpack {
                 targets: items.iter().map(|item| self.target(item)).collect::<Result<_>>()?,
@@ -143,6 +119,14 @@ impl Compiler<'_> {
 
     pub(super) fn assignment(&self, targets: &[Expr], value: &Expr) -> Result<Node<Flow>> {
         let mut targets = targets.iter().map(|target| self.target(target)).collect::<Result<Vec<_>>>()?;
+        let is_alone = targets.len() == 1;
+        if let Some(Target::Item(item)) = targets.pop_if(|target| is_alone && matches!(target, Target::Item(_))) {
+            let value = self.lazy_operand(value)?;
+            return node(move |frame| {
+                let value = value.eval(frame)?;
+                item.set(frame, value).map(|()| Flow::Next)
+            });
+        }
         let is_plain = |items: &[Expr]| !items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)));
         match (&mut targets[..], &value.kind) {
             ([Target::Name(Storage::Slot(slot))], _) => {
@@ -183,7 +167,7 @@ impl Compiler<'_> {
 
     /// `target op= value`. The owner and the key are evaluated once.
     pub(super) fn update(&self, target: &Expr, op: BinaryOp, value: &Expr, span: Span) -> Result<Node<Flow>> {
-        let (value, site) = (self.operand(value)?, self.site(span));
+        let (value, site) = (self.lazy_operand(value)?, self.site(span));
         match self.target(target)? {
             Target::Name(storage) => {
                 let current = self.operand(target)?;
@@ -202,11 +186,9 @@ impl Compiler<'_> {
                     ops::set_attribute(vm, &owner, &name, result).map(|()| Flow::Next).at(vm, &name_site)
                 })
             }
-            Target::Item(owner, Key { key, site: key_site }) => node(move |frame| {
-                let (vm, owner, key) = (frame.vm, owner.eval(frame)?, key.eval(frame)?);
-                let result =
-                    updated(vm, op, ops::get_item(vm, &owner, &key).at(vm, &key_site)?, value.eval(frame)?, &site)?;
-                ops::set_item(vm, &owner, &key, result).map(|()| Flow::Next).at(vm, &key_site)
+            Target::Item(item) => node(move |frame| {
+                item.update(frame, |frame, current| updated(frame.vm, op, current, value.eval(frame)?, &site))
+                    .map(|()| Flow::Next)
             }),
             Target::Unpack(_) => bail!(Runtime, "the parser let a wrong target through"),
         }
@@ -231,11 +213,7 @@ impl Compiler<'_> {
             (_, Target::Attribute(owner, name, site)) => node(move |frame| {
                 ops::delete_attribute(frame.vm, &owner.eval(frame)?, &name).map(|()| Flow::Next).at(frame.vm, &site)
             }),
-            (_, Target::Item(owner, Key { key, site })) => node(move |frame| {
-                ops::delete_item(frame.vm, &owner.eval(frame)?, &key.eval(frame)?)
-                    .map(|()| Flow::Next)
-                    .at(frame.vm, &site)
-            }),
+            (_, Target::Item(item)) => node(move |frame| item.delete(frame).map(|()| Flow::Next)),
             _ => bail!(Type, "a starred target cannot be deleted"),
         }
     }
@@ -254,7 +232,7 @@ pub(super) fn assign_all(targets: &[Target], frame: &mut Frame, value: Value) ->
 fn updated(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
     #[inline(never)]
     fn slow(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
-        ops::in_place(vm, op, &current, &value).at(vm, site)
+        ops::in_place(vm, op, &current, value).at(vm, site)
     }
     match arithmetic::quick_binary(op, &current, &value) {
         Some(result) => {

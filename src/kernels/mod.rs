@@ -1,3 +1,12 @@
 //! The loops over elements. A kernel may assume that its primitive's rule has passed.
+//!
+//! Invariants:
+//! - Work is cut into tasks by its size alone, so the thread count changes no result.
+//! - Workers get slices and a [`crate::budget::Signal`], never an `Rc`. Only the caller allocates arrays.
 
+pub mod elementwise;
+pub mod gather;
 pub mod math;
+pub mod parallel;
+pub mod simd;
+pub mod ufuncs;

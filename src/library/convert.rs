@@ -11,6 +11,9 @@ use crate::runtime::{Dict, Error, List, Native, Range, Result, Set, Slice, Str, 
 
 /// A type that a built-in's parameter can have.
 pub trait FromArg<'a>: Sized {
+    /// Whether it can be made from a pending value. Other types get that value settled.
+    const TAKES_PENDING: bool = false;
+
     fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self>;
 }
 
@@ -21,6 +24,7 @@ pub trait IntoValue {
 
 #[inline]
 pub fn argument<'a, T: FromArg<'a>>(vm: &Vm, value: &'a Value, signature: &str, name: &str) -> Result<T> {
+    let value = if T::TAKES_PENDING { value } else { value.settled(vm)? };
     T::from_arg(vm, value).map_err(|error| name_argument(error, signature, name))
 }
 
@@ -97,6 +101,8 @@ from_variant! {
 
 /// `None`, or a default of `...`, is absent.
 impl<'a, T: FromArg<'a>> FromArg<'a> for Option<T> {
+    const TAKES_PENDING: bool = T::TAKES_PENDING;
+
     #[inline]
     fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self> {
         if matches!(value, Value::None | Value::Unbound) { Ok(None) } else { T::from_arg(vm, value).map(Some) }

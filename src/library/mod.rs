@@ -6,12 +6,14 @@
 mod convert;
 mod declare;
 mod import;
+mod numpy;
 mod predefined;
 mod python;
 mod registry;
 mod stdlib;
 
 pub use import::{import, search_path};
+pub use numpy::call_ufunc;
 pub use predefined::{predefined, undefined};
 pub use python::set_arguments;
 pub use registry::{member, member_names, module_attribute};

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::{import, python, stdlib};
+use super::{import, numpy, python, stdlib};
+use crate::array::DType;
+use crate::ops::array::{Ufunc, ufuncs};
 use crate::runtime::{Builtin, Result, Type, Value, Vm, types};
 
 /// The namespace of names whose path has no dot.
@@ -14,11 +16,12 @@ pub const TOP: &str = "builtins";
 enum Entry {
     Builtin(&'static Builtin),
     Type(&'static Type),
+    Ufunc(&'static Ufunc),
     Stdlib(&'static stdlib::File),
 }
 
 fn builtins() -> impl Iterator<Item = &'static Builtin> {
-    [python::TABLES].into_iter().flatten().copied().flatten()
+    [python::TABLES, numpy::TABLES].into_iter().flatten().copied().flatten()
 }
 
 fn entries() -> impl Iterator<Item = ((&'static str, &'static str), Entry)> {
@@ -35,7 +38,15 @@ fn entries() -> impl Iterator<Item = ((&'static str, &'static str), Entry)> {
     let written_in_arr = stdlib::FILES
         .iter()
         .flat_map(|file| file.names.iter().map(move |name| ((file.namespace, *name), Entry::Stdlib(file))));
-    functions.chain(types).map(move |(path, entry)| (split(path), entry)).chain(written_in_arr)
+    let ufuncs = ufuncs::all().flat_map(|ufunc| ufunc.paths.iter().map(move |path| (*path, Entry::Ufunc(ufunc))));
+    let aliases =
+        DType::ALIASES.into_iter().map(|(name, dtype)| (("numpy", name), Entry::Type(Type::of_scalar(dtype))));
+    functions
+        .chain(types)
+        .chain(ufuncs)
+        .map(move |(path, entry)| (split(path), entry))
+        .chain(aliases)
+        .chain(written_in_arr)
 }
 
 /// Built once for the process. It holds no value, so engines share nothing through it.
@@ -51,7 +62,10 @@ pub fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
     match index.get(&(namespace, name)) {
         Some(Entry::Builtin(builtin)) => Ok(Some(Value::Builtin(builtin))),
         Some(Entry::Type(native)) => Ok(Some(Value::Type(native))),
+        Some(Entry::Ufunc(ufunc)) => Ok(Some(Value::Ufunc(ufunc))),
         Some(Entry::Stdlib(file)) => file.load(vm)?.get(vm, name),
+        // A NumPy scalar has the methods of an array with no axes.
+        None if namespace == types::GENERIC.path && !name.starts_with("__") => member(vm, types::NDARRAY.path, name),
         None => Ok(None),
     }
 }

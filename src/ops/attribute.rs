@@ -171,6 +171,7 @@ impl AttributeCache {
     }
 
     /// What `owner.name(...)` calls, and whether `owner` must be passed first. This spares a bound method.
+    /// The owner may be pending.
     #[inline]
     pub fn callee(&self, vm: &Vm, owner: &Value) -> Result<(Value, bool)> {
         match owner {
@@ -188,7 +189,7 @@ impl AttributeCache {
                 }
             }
         }
-        Ok((self.get(vm, owner)?, false))
+        Ok((self.get(vm, owner.settled(vm)?)?, false))
     }
 
     /// The built-in behind the attribute, for an owner that has no attributes of its own.

@@ -1,13 +1,31 @@
 //! The six comparisons, and `in`.
 
+use super::array::{self, is_numeric};
 use super::operators::attempt;
 use super::{arithmetic, truth, try_index};
+use crate::array::{Bool, Scalar};
 use crate::budget::bail;
 use crate::runtime::{Dict, Result, Value, Vm};
 use crate::syntax::operator::Comparison;
 
 /// `a op b`, which for an array or an instance need not be a `bool`.
 pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value> {
+    lazy_compare(vm, op, a, b)?.settle(vm)
+}
+
+/// As [`compare`], but the operands may be pending, and so may the result.
+#[inline]
+pub fn lazy_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value> {
+    let is_numpy = is_numeric(a) || is_numeric(b);
+    match arithmetic::quick_compare(op, a, b) {
+        Some(answer) if is_numpy => Ok(Scalar::new(Bool::from(answer)).into()),
+        Some(answer) => Ok(answer.into()),
+        None if is_numpy && let Some(result) = array::compare(vm, op, a, b)? => Ok(result),
+        None => python_compare(vm, op, a.settled(vm)?, b.settled(vm)?),
+    }
+}
+
+fn python_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value> {
     if let Some(answer) = arithmetic::compare(op, a, b) {
         return Ok(answer.into());
     }
@@ -104,6 +122,7 @@ pub fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
     match (container, item) {
         (Value::Dict(dict), _) => return dict.contains(vm, item),
         (Value::Set(set), _) => return set.contains(vm, item),
+        (Value::Array(_), _) => return array::contains(vm, container, item),
         (Value::Str(text), Value::Str(part)) => return Ok(text.contains(&**part)),
         (Value::Str(_), _) => bail!(Type, "only a string can be in a string, not '{}'", item.type_name()),
         (Value::Range(range), _) if try_index(vm, item)?.is_some() => {

@@ -1,14 +1,33 @@
 //! Finds what a binary or unary operator means for its operands.
 
+use super::array::{self, is_numeric};
 use super::{arithmetic, format, try_index};
 use crate::budget::bail;
 use crate::runtime::{Result, Value, Vm};
 use crate::syntax::operator::{BinaryOp, UnaryOp};
 
 pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
-    if let Some(result) = arithmetic::quick_binary(op, a, b) {
+    arithmetic::quick_binary(op, a, b).map_or_else(|| lazy_binary(vm, op, a, b)?.settle(vm), Ok)
+}
+
+/// As [`binary`], but the operands may be pending, and so may the result.
+#[inline]
+pub fn lazy_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    // A NumPy scalar repeats a sequence, as an `int` does.
+    let repeats = |sequence: &Value, count: &Value| {
+        op == BinaryOp::Multiply && is_sequence(sequence) && count.as_scalar().is_some()
+    };
+    if (is_numeric(a) || is_numeric(b))
+        && !repeats(a, b)
+        && !repeats(b, a)
+        && let Some(result) = array::binary(vm, op, a, b)?
+    {
         return Ok(result);
     }
+    python_binary(vm, op, a.settled(vm)?, b.settled(vm)?)
+}
+
+fn python_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     if let Some(result) = arithmetic::binary(vm, op, a, b)? {
         return Ok(result);
     }
@@ -22,17 +41,32 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     }
 }
 
-/// `a op= b`: the value to bind, which is `a` itself if it was changed in place.
-pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
-    if matches!(a, Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Instance(_) | Value::Object(_))
-        && let Some(result) = attempt(vm, op.spellings()[3], a, b)?
+/// `a op= b`: the value to bind, which is `a` itself if it was changed in place. `b` may be pending.
+pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, mut b: Value) -> Result<Value> {
+    if let Value::Array(target) = a
+        && array::in_place(vm, op, target, &mut b)?
+    {
+        return Ok(a.clone());
+    }
+    if matches!(
+        a,
+        Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Array(_) | Value::Instance(_) | Value::Object(_)
+    ) && let Some(result) = attempt(vm, op.spellings()[3], a, b.settled(vm)?)?
     {
         return Ok(result);
     }
-    binary(vm, op, a, b)
+    binary(vm, op, a, &b)
 }
 
 pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
+    lazy_unary(vm, op, operand)?.settle(vm)
+}
+
+/// As [`unary`], but the operand may be pending, and so may the result.
+pub fn lazy_unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
+    if is_numeric(operand) {
+        return array::unary(vm, op, operand);
+    }
     if let Some(result) = arithmetic::unary(vm, op, operand)? {
         return Ok(result);
     }
@@ -41,6 +75,10 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
         Some(result) => Ok(result),
         None => bail!(Type, "bad operand type for {symbol}: '{}'", operand.type_name()),
     }
+}
+
+fn is_sequence(value: &Value) -> bool {
+    matches!(value, Value::Str(_) | Value::List(_) | Value::Tuple(_))
 }
 
 /// Calls a special method. `None` if it is missing or returns `NotImplemented`.
@@ -65,7 +103,6 @@ pub fn reflected_pair(vm: &Vm, method: &str, reflected: &str, a: &Value, b: &Val
 }
 
 fn sequence_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
-    let is_sequence = |value: &Value| matches!(value, Value::Str(_) | Value::List(_) | Value::Tuple(_));
     match (op, a, b) {
         (BinaryOp::Modulo, Value::Str(template), _) => format::percent(vm, template, b).and_then(|text| vm.str(text)),
         (BinaryOp::Add, Value::Str(a), Value::Str(b)) => join_text(vm, &[a, b], 1),

@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 
-use super::{to_bigint, try_index};
+use super::{array, to_bigint, try_index};
 use crate::array::{SliceRange, resolve_slice};
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{Error, List, Range, Result, Str, Value, Vm, types};
@@ -19,6 +19,12 @@ pub fn slice_bounds(vm: &Vm, parts: &[Value; 3]) -> Result<[Option<isize>; 3]> {
         Ok(index)
     };
     Ok([bound(&parts[0])?, bound(&parts[1])?, bound(&parts[2])?])
+}
+
+/// The entries of an array's subscript.
+#[inline]
+pub fn subscript_keys(key: &Value) -> &[Value] {
+    if let Value::Tuple(keys) = key { keys } else { std::slice::from_ref(key) }
 }
 
 enum Picked {
@@ -62,6 +68,8 @@ pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
             Picked::Many(range) => substring(vm, text, range),
         },
         Value::Range(range) => range_item(vm, range, key),
+        Value::Array(array) => array::get(vm, array, subscript_keys(key)),
+        _ if array::is_numeric(owner) => array::get(vm, &array::to_array(vm, owner, None)?, subscript_keys(key)),
         _ => match vm.call_special(owner, "__getitem__", std::slice::from_ref(key))? {
             Some(item) => Ok(item),
             None => bail!(Type, "'{}' object is not subscriptable", owner.type_name()),
@@ -104,7 +112,12 @@ fn range_item(vm: &Vm, range: &Range, key: &Value) -> Result<Value> {
     )
 }
 
+/// The value may be pending.
 pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()> {
+    if let Value::Array(array) = owner {
+        return array::set(vm, array, subscript_keys(key), value);
+    }
+    let value = value.settle(vm)?;
     match (owner, key) {
         (Value::Dict(dict), _) => dict.insert(vm, key.copy(), value),
         (Value::List(list), _) => {

@@ -142,7 +142,11 @@ impl Writer<'_> {
             }
             Value::List(list) => return self.items(address, ["[", "]"], (0..).map_while(|at| list.get(at)).map(plain)),
             Value::Dict(dict) => {
-                return self.items(address, ["{", "}"], dict.entries().map(|(key, item)| (Some(Label::Key(key)), item)));
+                return self.items(
+                    address,
+                    ["{", "}"],
+                    dict.entries().map(|(key, item)| (Some(Label::Key(key)), item)),
+                );
             }
             Value::Set(set) if set.len() == 0 => format!("{}()", value.type_name()),
             Value::Set(set) => {

@@ -88,9 +88,10 @@ impl Builtin {
     /// Runs a getter: of a type's attribute on its owner, or of a module's on nothing.
     #[inline]
     pub fn get(&self, vm: &Vm, owner: Option<&Value>) -> Result<Value> {
-        (self.run)(vm, owner.map_or(&[], std::slice::from_ref))
+        (self.run)(vm, owner.map_or(&[], std::slice::from_ref))?.settle(vm)
     }
 
+    /// The arguments may be pending, and so may the result.
     #[inline]
     pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
         let (parameters, presets) = self.parsed();

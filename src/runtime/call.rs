@@ -15,7 +15,8 @@ impl Vm {
         self.budget.check_stack()?;
         match callee {
             Value::Function(function) => function.call(self, args),
-            Value::Builtin(builtin) => builtin.call(self, args),
+            Value::Builtin(builtin) => builtin.call(self, args)?.settle(self),
+            Value::Ufunc(ufunc) => (self.hooks.call_ufunc)(self, ufunc, args)?.settle(self),
             Value::Method(method) => self.call_on(&method.function, &method.receiver, args),
             Value::Class(class) => self.instantiate(ClassRef::Script(class.clone()), args),
             Value::Type(native) => self.construct(native, args),
@@ -29,7 +30,12 @@ impl Vm {
     pub fn is_callable(&self, value: &Value) -> Result<bool> {
         let always = matches!(
             value,
-            Value::Function(_) | Value::Builtin(_) | Value::Method(_) | Value::Class(_) | Value::Type(_)
+            Value::Function(_)
+                | Value::Builtin(_)
+                | Value::Ufunc(_)
+                | Value::Method(_)
+                | Value::Class(_)
+                | Value::Type(_)
         );
         Ok(always || self.special(value, "__call__")?.is_some())
     }

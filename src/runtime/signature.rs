@@ -39,7 +39,8 @@ impl Parameters {
     ) -> Result<()> {
         let (named, extra) = args.positional.split_at(args.positional.len().min(self.positional));
         if self.has_rest {
-            slots[self.names.len()] = vm.tuple(extra)?;
+            slots[self.names.len()] =
+                vm.tuple(extra.iter().map(|value| value.settled(vm).cloned()).collect::<Result<Vec<_>>>()?)?;
         } else if !extra.is_empty() {
             return Err(self.too_many(function, args.positional.len()));
         }
@@ -74,7 +75,7 @@ impl Parameters {
                     ensure!(slot.is_unbound(), Type, "{function}() got multiple values for the argument '{name}'");
                     slot.set(value.copy());
                 }
-                (None, Some(extra)) => extra.insert(vm, Value::Str(name.clone()), value.copy())?,
+                (None, Some(extra)) => extra.insert(vm, Value::Str(name.clone()), value.settled(vm)?.copy())?,
                 (None, None) => {
                     let is_positional = self.names.iter().any(|known| **known == **name);
                     let help =

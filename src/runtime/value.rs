@@ -12,6 +12,7 @@ use num_traits::ToPrimitive;
 use super::*;
 use crate::array::{Array, DType, Scalar};
 use crate::budget::{Charge, ensure};
+use crate::kernels::ufuncs::Ufunc;
 
 /// The cap on integers, which keeps any one operation on them under about a second.
 pub const MAX_INT_BITS: u64 = 1 << 22;
@@ -37,6 +38,7 @@ pub enum Value {
     DType(&'static DType),
     Type(&'static Type),
     Builtin(&'static Builtin),
+    Ufunc(&'static Ufunc),
 
     /// `np.uint64` or a complex NumPy scalar.
     NpWide(Rc<Scalar>),
@@ -51,6 +53,8 @@ pub enum Value {
     Range(Rc<Range>),
     Slice(Rc<Slice>),
     Array(Array),
+    /// An array that has yet to be computed. Only the rest of its expression gets hold of it.
+    Pending(Rc<Pending>),
     Function(Rc<Function>),
     Method(Rc<Method>),
     Class(Rc<Class>),
@@ -196,6 +200,7 @@ impl Value {
             Self::DType(x) => std::ptr::from_ref(*x).addr(),
             Self::Type(x) => std::ptr::from_ref(*x).addr(),
             Self::Builtin(x) => std::ptr::from_ref(*x).addr(),
+            Self::Ufunc(x) => std::ptr::from_ref(*x).addr(),
             Self::Tuple(x) => Rc::as_ptr(x).addr(),
             Self::List(x) => Rc::as_ptr(x).addr(),
             Self::Dict(x) => Rc::as_ptr(x).addr(),
@@ -252,7 +257,8 @@ impl Value {
             Self::Set(_) => &SET,
             Self::Range(_) => &RANGE,
             Self::Slice(_) => &SLICE,
-            Self::Array(_) => &NDARRAY,
+            Self::Ufunc(_) => &UFUNC,
+            Self::Array(_) | Self::Pending(_) => &NDARRAY,
             Self::Function(_) => &FUNCTION,
             Self::Method(_) => &METHOD,
             Self::Instance(instance) => instance.class.root(),

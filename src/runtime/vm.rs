@@ -2,14 +2,15 @@
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use elsa::FrozenVec;
 use hashbrown::HashTable;
 
-use super::{Dialect, Error, Eval, Files, Module, Raised, Result, Str, Streams, Value};
+use super::{Args, Dialect, Error, Eval, Files, Module, Pending, Raised, Result, Str, Streams, Value};
 use crate::array::{Array, Context};
 use crate::budget::{Budget, Limits, fault};
+use crate::kernels::ufuncs::Ufunc;
 
 /// What the runtime and the evaluator need from the layers below them. The engine fills it in.
 pub struct Hooks {
@@ -17,6 +18,8 @@ pub struct Hooks {
     pub equal: fn(&Vm, &Value, &Value) -> Result<bool>,
     /// `array[index]`, for an index that is in range.
     pub array_row: fn(&Array, usize) -> Result<Value>,
+    /// The arguments may be pending, and so may the result.
+    pub call_ufunc: fn(&Vm, &'static Ufunc, Args) -> Result<Value>,
     /// What the library declares under a type's path and a name.
     pub member: fn(&Vm, &str, &str) -> Result<Option<Value>>,
     /// An attribute of a module that the library supplies.
@@ -43,6 +46,7 @@ pub struct Vm {
     depth: Cell<usize>,
     states: FrozenVec<Box<(TypeId, Box<dyn Any>)>>,
     pub(super) main: OnceCell<Rc<Module>>,
+    pub(super) pending: RefCell<Vec<Weak<Pending>>>,
     pub(super) raised: Cell<Option<Error>>,
     pub(super) interned: RefCell<HashTable<Str>>,
     pub(super) all_modules: RefCell<Vec<Rc<Module>>>,
@@ -62,6 +66,7 @@ impl Vm {
             depth: Cell::new(0),
             states: FrozenVec::new(),
             main: OnceCell::new(),
+            pending: RefCell::default(),
             raised: Cell::new(None),
             interned: RefCell::default(),
             all_modules: RefCell::default(),

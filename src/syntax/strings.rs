@@ -67,7 +67,10 @@ pub fn unescape(body: &str, raw: bool, span: Span) -> Result<String> {
                 rest = &rest[digits..];
             }
             Some('N') => {
-                return Err(SyntaxError::new(span, r"\N{...} escapes are not supported; write the character or \uXXXX"));
+                return Err(SyntaxError::new(
+                    span,
+                    r"\N{...} escapes are not supported; write the character or \uXXXX",
+                ));
             }
             other => decoded.extend(std::iter::once('\\').chain(other)),
         }

@@ -31,15 +31,16 @@ pub enum Typing {
     Scaling,
 }
 
-/// The number of the loop to run. `output` is the ufunc's `dtype=` argument.
-pub fn choose_signature(
+/// The one of `loops` to run. `output` is the ufunc's `dtype=` argument.
+pub fn choose_signature<L>(
     name: &str,
     typing: Typing,
-    signatures: impl Iterator<Item = Signature> + Clone,
+    loops: impl Iterator<Item = L> + Clone,
+    signature_of: impl Fn(&L) -> Signature,
     operands: &[OperandType],
     output: Option<DType>,
     casting: Casting,
-) -> Result<usize> {
+) -> Result<L> {
     let promoted = &operands[usize::from(typing == Typing::Select)..];
     let common = result_type(promoted.iter().copied());
     let effective = |(number, operand): (usize, &OperandType)| match typing {
@@ -59,7 +60,8 @@ pub fn choose_signature(
         bail!(Type, "{name} is not defined for bool; {hint}");
     }
     let find = |rule: Casting| {
-        signatures.clone().position(|signature| {
+        loops.clone().find(|candidate| {
+            let signature = signature_of(candidate);
             let accepts = |((operand, &from), &to): ((&OperandType, &DType), &DType)| {
                 rule.allows(from, to)
                     || (operand.weak
@@ -72,7 +74,7 @@ pub fn choose_signature(
         })
     };
     match find(Casting::Safe).or_else(|| output.and_then(|_| find(casting))) {
-        Some(number) => Ok(number),
+        Some(found) => Ok(found),
         None => {
             let names: Vec<&str> = operands.iter().map(|operand| operand.dtype.name()).collect();
             let wanted = output.map(|dtype| format!(" with dtype={dtype}")).unwrap_or_default();

@@ -20,6 +20,7 @@ pub enum Index {
 }
 
 /// An index array, and the axis that it indexes.
+#[derive(Clone)]
 pub struct Pick {
     pub indices: Array,
     pub axis: usize,
@@ -27,6 +28,7 @@ pub struct Pick {
     pub stride: isize,
 }
 
+#[derive(Clone)]
 pub struct Selection {
     /// The axes that no index array takes. With no picks, this is the result.
     pub rest: Layout,

@@ -1,0 +1,69 @@
+//! Elementwise work that has been checked and has not run.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::{Kernel, cast_kernel};
+use crate::array::rules::MAX_OPERANDS;
+use crate::array::{Array, DType, Layout, Order, Scalar, Watch};
+use crate::budget::Result;
+
+#[derive(Clone)]
+pub enum Expr {
+    Scalar(Scalar),
+    Array(Rc<Watch>),
+    Step(Rc<Step>),
+}
+
+pub struct Step {
+    pub(super) kernel: Kernel,
+    pub(super) operands: SmallVec<[Expr; MAX_OPERANDS]>,
+    /// What the result's layout would be, if it were stored.
+    layout: Layout,
+    steps: usize,
+}
+
+impl From<&Array> for Expr {
+    fn from(array: &Array) -> Self {
+        Self::Array(Rc::new(Watch::new(array.clone())))
+    }
+}
+
+impl Expr {
+    /// `operands` have the kernel's dtypes and broadcast to the shape of `layout`, which is dense.
+    pub fn step(kernel: Kernel, operands: SmallVec<[Self; MAX_OPERANDS]>, layout: Layout) -> Self {
+        let steps = 1 + operands.iter().map(Self::steps).sum::<usize>();
+        Self::Step(Rc::new(Step { kernel, operands, layout, steps }))
+    }
+
+    pub fn layout(&self) -> Cow<'_, Layout> {
+        match self {
+            Self::Scalar(scalar) => Cow::Owned(Layout::scalar(scalar.dtype())),
+            Self::Array(watched) => Cow::Borrowed(watched.array().layout()),
+            Self::Step(step) => Cow::Borrowed(&step.layout),
+        }
+    }
+
+    pub fn dtype(&self) -> DType {
+        self.layout().dtype
+    }
+
+    /// How many kernels it takes.
+    pub fn steps(&self) -> usize {
+        if let Self::Step(step) = self { step.steps } else { 0 }
+    }
+
+    pub fn cast(self, dtype: DType) -> Result<Self> {
+        Ok(match self {
+            same if same.dtype() == dtype => same,
+            Self::Scalar(scalar) => Self::Scalar(scalar.cast(dtype)),
+            other => {
+                let (kernel, layout) =
+                    (cast_kernel(other.dtype(), dtype), other.layout().dense_like(dtype, Order::Keep)?);
+                Self::step(kernel, SmallVec::from_iter([other]), layout)
+            }
+        })
+    }
+}

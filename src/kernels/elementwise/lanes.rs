@@ -1,0 +1,299 @@
+//! Moves blocks between strided arrays and plain slices. All of the executor's `unsafe` is here.
+//!
+//! Invariants:
+//! - A [`Lane`] is made from an array's layout, so each of its elements is inside that array's
+//!   buffer, and it is used only while a borrow of that buffer is held.
+//! - In [`transform`], threads work on disjoint ranges of the iteration. Such ranges are disjoint in
+//!   the target's memory too, and a source either misses the target or has its very layout.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use smallvec::SmallVec;
+
+use crate::array::{Array, CacheLine, Context, Dims, Layout};
+use crate::budget::{Result, ensure};
+use crate::kernels::parallel;
+
+/// Runs at least this long are borrowed one by one, not gathered into whole blocks.
+const LONG_RUN: usize = 96;
+
+pub type Blocks<'a> = SmallVec<[&'a [u8]; 8]>;
+
+/// The order in which elements are visited: a shape, and its axes from the slowest to the fastest.
+pub struct Space {
+    pub shape: Dims,
+    pub order: Dims,
+}
+
+/// Aligned room for blocks.
+pub struct Scratch {
+    lines: Vec<CacheLine>,
+    stride: usize,
+}
+
+impl Scratch {
+    pub fn new(blocks: usize, block_bytes: usize) -> Self {
+        let lines_each = block_bytes.div_ceil(size_of::<CacheLine>()).max(1);
+        Self { lines: vec![CacheLine::zeroed(); blocks * lines_each], stride: lines_each * size_of::<CacheLine>() }
+    }
+
+    pub fn blocks(&mut self) -> std::slice::ChunksExactMut<'_, u8> {
+        bytemuck::cast_slice_mut(&mut self.lines).chunks_exact_mut(self.stride)
+    }
+}
+
+/// One array as the iteration meets it.
+struct Lane {
+    first: *mut u8,
+    element_size: usize,
+    /// Size and stride in bytes, fastest first. Neighbours that step evenly are merged. At least two.
+    axes: SmallVec<[(usize, isize); 4]>,
+    len: usize,
+}
+
+// SAFETY: a lane is only an address and strides. The module's invariants say who may use them.
+unsafe impl Sync for Lane {}
+
+impl Lane {
+    fn new(buffer: *mut u8, layout: &Layout, space: &Space) -> Result<Self> {
+        let (element_size, layout) = (layout.dtype.size(), layout.broadcast(&space.shape)?);
+        let mut axes = SmallVec::<[(usize, isize); 4]>::new();
+        for &axis in space.order.iter().rev().filter(|&&axis| layout.shape[axis] != 1) {
+            let (size, stride) = (layout.shape[axis], layout.strides[axis] * element_size as isize);
+            match axes.last_mut() {
+                Some((inner_size, inner_stride)) if *inner_stride * *inner_size as isize == stride => {
+                    *inner_size *= size
+                }
+                _ => axes.push((size, stride)),
+            }
+        }
+        let len = axes.iter().map(|axis| axis.0).product();
+        ensure!(len == layout.size(), Runtime, "the order of an iteration must name each axis once");
+        axes.resize(axes.len().max(2), (1, element_size as isize));
+        Ok(Self { first: buffer.wrapping_add(layout.offset.wrapping_mul(element_size)), element_size, axes, len })
+    }
+
+    /// The address of element number `flat`, and its indices along the two fastest axes.
+    #[inline]
+    fn locate(&self, flat: usize) -> (*mut u8, usize, usize) {
+        let (size, stride) = self.axes[0];
+        if flat < size {
+            return (self.first.wrapping_offset(flat as isize * stride), flat, 0);
+        }
+        let (mut rest, column) = (flat / size, flat % size);
+        let (mut offset, row) = (column as isize * stride, rest % self.axes[1].0);
+        for &(size, stride) in &self.axes[1..] {
+            offset += (rest % size) as isize * stride;
+            rest /= size;
+        }
+        (self.first.wrapping_offset(offset), column, row)
+    }
+
+    /// Where `range` starts, if its elements lie side by side.
+    #[inline]
+    fn packed(&self, range: &Range<usize>) -> Option<*mut u8> {
+        assert!(range.start < range.end && range.end <= self.len);
+        let ((address, column, _), (size, stride)) = (self.locate(range.start), self.axes[0]);
+        ((stride == self.element_size as isize && column + range.len() <= size) || range.len() == 1).then_some(address)
+    }
+
+    /// # Safety
+    /// The buffer must be borrowed, and nothing may write to `range` of it while the result lives.
+    #[inline]
+    unsafe fn load<'a>(&self, range: &Range<usize>, scratch: &'a mut [u8]) -> &'a [u8] {
+        let block = &mut scratch[..range.len() * self.element_size];
+        match self.packed(range) {
+            // SAFETY: `packed` checked the range, and these are exactly its elements.
+            Some(address) => unsafe { std::slice::from_raw_parts(address, block.len()) },
+            None => {
+                // SAFETY: `packed` checked the range, and the caller keeps writers away.
+                unsafe { self.transfer::<false>(range.start, block) };
+                block
+            }
+        }
+    }
+
+    /// Copies the elements from number `start` into `block`, or from it if `STORE`.
+    ///
+    /// # Safety
+    /// Those elements must exist, and be free to read or, with `STORE`, to write.
+    unsafe fn transfer<const STORE: bool>(&self, start: usize, block: &mut [u8]) {
+        use bytemuck::cast_slice_mut as typed;
+        // SAFETY: the caller's promise, and each type has the size of an element.
+        unsafe {
+            match self.element_size {
+                1 => self.transfer_as::<u8, STORE>(start, block),
+                2 => self.transfer_as::<u16, STORE>(start, typed(block)),
+                4 => self.transfer_as::<u32, STORE>(start, typed(block)),
+                8 => self.transfer_as::<u64, STORE>(start, typed(block)),
+                _ => self.transfer_as::<[u64; 2], STORE>(start, typed(block)),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::transfer`], with `T` the size of an element.
+    unsafe fn transfer_as<T: Pod, const STORE: bool>(&self, mut flat: usize, mut block: &mut [T]) {
+        let [(width, step), (height, row_step)] = [self.axes[0], self.axes[1]];
+        while !block.is_empty() {
+            // Takes the rest of a row, or as many whole rows as follow at one stride.
+            let (address, column, row) = self.locate(flat);
+            let rows = if column == 0 { (block.len() / width).min(height - row) } else { 0 };
+            let run = if rows > 0 { width } else { (width - column).min(block.len()) };
+            let (now, later) = block.split_at_mut(run * rows.max(1));
+            // SAFETY: these are rows, or the end of one, that `locate` found inside the lane.
+            unsafe {
+                // A constant length unrolls the short rows of points and pixels.
+                match run {
+                    2 => transfer_rows::<T, STORE>(address, [row_step, step], 2, now),
+                    3 => transfer_rows::<T, STORE>(address, [row_step, step], 3, now),
+                    4 => transfer_rows::<T, STORE>(address, [row_step, step], 4, now),
+                    _ => transfer_rows::<T, STORE>(address, [row_step, step], run, now),
+                }
+            }
+            flat += now.len();
+            block = later;
+        }
+    }
+}
+
+/// # Safety
+/// As for [`transfer_run`], for each of the rows of `run` elements, which are `row_step` bytes apart.
+#[inline(always)]
+unsafe fn transfer_rows<T: Pod, const STORE: bool>(
+    first: *mut u8,
+    [row_step, step]: [isize; 2],
+    run: usize,
+    rows: &mut [T],
+) {
+    for (number, elements) in rows.chunks_exact_mut(run).enumerate() {
+        // SAFETY: the caller's promise.
+        unsafe { transfer_run::<T, STORE>(first.wrapping_offset(number as isize * row_step), step, elements) };
+    }
+}
+
+/// # Safety
+/// `elements.len()` elements, `step` bytes apart from `first` on, must be free to read or to write.
+#[inline(always)]
+unsafe fn transfer_run<T: Pod, const STORE: bool>(first: *mut u8, step: isize, elements: &mut [T]) {
+    let (len, at) = (elements.len(), |number: usize| first.wrapping_offset(number as isize * step).cast::<T>());
+    // SAFETY: the caller's promise. `elements` is scratch, so it overlaps no array.
+    unsafe {
+        match (STORE, step) {
+            (false, 0) => elements.fill(at(0).read_unaligned()),
+            (false, _) if len > 8 && step == size_of::<T>() as isize => {
+                first.copy_to_nonoverlapping(elements.as_mut_ptr().cast(), size_of_val(elements));
+            }
+            (true, _) if len > 8 && step == size_of::<T>() as isize => {
+                first.copy_from_nonoverlapping(elements.as_ptr().cast(), size_of_val(elements));
+            }
+            (false, _) => {
+                elements.iter_mut().enumerate().for_each(|(number, element)| *element = at(number).read_unaligned())
+            }
+            (true, _) => elements.iter().enumerate().for_each(|(number, element)| at(number).write_unaligned(*element)),
+        }
+    }
+}
+
+/// Reads blocks of some arrays, from any thread.
+pub struct Reader<'a> {
+    lanes: SmallVec<[Lane; 4]>,
+    borrows: PhantomData<&'a [u8]>,
+}
+
+impl Reader<'_> {
+    /// Lends `work` a reader of `sources`, which are broadcast to the space.
+    pub fn with<R>(sources: &[Array], space: &Space, work: impl FnOnce(&Reader) -> Result<R>) -> Result<R> {
+        let borrows = sources.iter().map(Array::bytes).collect::<Result<SmallVec<[_; 4]>>>()?;
+        let lanes = sources
+            .iter()
+            .zip(&borrows)
+            .map(|(source, bytes)| Lane::new(bytes.as_ptr().cast_mut(), source.layout(), space));
+        work(&Reader { lanes: lanes.collect::<Result<_>>()?, borrows: PhantomData })
+    }
+
+    /// Elements `range` of each source. `scratch` has a block for each, in case it must be gathered.
+    #[inline]
+    pub fn load<'a>(&'a self, range: Range<usize>, scratch: &'a mut Scratch) -> Blocks<'a> {
+        // SAFETY: `with` holds a shared borrow of each buffer, so nothing writes to it.
+        self.lanes.iter().zip(scratch.blocks()).map(|(lane, scratch)| unsafe { lane.load(&range, scratch) }).collect()
+    }
+}
+
+/// Whether storing into `target` block by block could change what `source` has yet to give.
+pub fn conflicts(source: &Array, target: &Array) -> bool {
+    let (from, to) = (source.layout(), target.layout());
+    let same_steps = || from.axes().zip(to.axes()).all(|(from, to)| from == to || (from.0, to.0) == (1, 1));
+    let is_same =
+        (from.offset, from.dtype.size(), from.ndim()) == (to.offset, to.dtype.size(), to.ndim()) && same_steps();
+    source.may_overlap(target) && (!is_same || to.may_overlap_itself())
+}
+
+/// How [`transform`] cuts its work.
+#[derive(Clone, Copy)]
+pub struct Cuts {
+    /// Elements in a block.
+    pub block: usize,
+    /// Bytes in a block of the widest dtype.
+    pub block_bytes: usize,
+    /// Elements in a task.
+    pub task: usize,
+}
+
+/// Fills `target` block by block. Each thread makes its own `compute`, which turns blocks of the
+/// sources into one of the target. No source may conflict with the target.
+pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
+    context: &Context,
+    sources: &[Array],
+    target: &Array,
+    space: &Space,
+    cuts: Cuts,
+    start: impl Fn() -> C + Sync,
+) -> Result<()> {
+    let is_safe = *space.shape == *target.shape() && !sources.iter().any(|source| conflicts(source, target));
+    ensure!(is_safe, Runtime, "an operand overlaps the array that it is stored into");
+    let mut written = target.bytes_mut()?;
+    let buffer = written.as_mut_ptr();
+    let borrows = sources.iter().map(|source| (!source.shares_buffer(target)).then(|| source.bytes()).transpose());
+    let borrows = borrows.collect::<Result<SmallVec<[_; 4]>>>()?;
+    let lanes = sources.iter().zip(&borrows).map(|(source, bytes)| {
+        Lane::new(bytes.as_ref().map_or(buffer, |bytes| bytes.as_ptr().cast_mut()), source.layout(), space)
+    });
+    let (lanes, out) = (lanes.collect::<Result<SmallVec<[Lane; 4]>>>()?, Lane::new(buffer, target.layout(), space)?);
+    let reads_target = sources.iter().any(|source| source.may_overlap(target));
+    let packed_runs = lanes.iter().chain([&out]).filter(|lane| lane.axes[0].1 == lane.element_size as isize);
+    let run = packed_runs.map(|lane| lane.axes[0].0).filter(|&run| run >= LONG_RUN).min().unwrap_or(usize::MAX);
+
+    let task = if out.len > cuts.task && target.layout().may_overlap_itself() { out.len } else { cuts.task.max(1) };
+    let tasks = (0..out.len.div_ceil(task)).map(|number| number * task..out.len.min((number + 1) * task));
+    let signal = context.budget.signal();
+    let start = || (start(), Scratch::new(lanes.len() + 1, cuts.block_bytes));
+    parallel::for_each(context, tasks, start, |(compute, scratch), Range { start: mut first, end }| {
+        while first < end {
+            let range = first..first + cuts.block.min(end - first).min(run - first % run);
+            let mut rooms = scratch.blocks();
+            let spare = &mut rooms.next().unwrap_or_default()[..range.len() * out.element_size];
+            // SAFETY: a source is borrowed, or is in the target's buffer. There only this thread writes
+            // to this range, and it does so in place only if no source overlaps the target.
+            let blocks: Blocks =
+                lanes.iter().zip(rooms).map(|(lane, room)| unsafe { lane.load(&range, room) }).collect();
+            match out.packed(&range).filter(|_| !reads_target) {
+                // SAFETY: the buffer is borrowed for writing, and these elements are this task's alone.
+                Some(address) => compute(&blocks, unsafe { std::slice::from_raw_parts_mut(address, spare.len()) }),
+                None => {
+                    compute(&blocks, spare);
+                    // SAFETY: as above, `packed` checked the range, and `blocks` is not used again.
+                    unsafe { out.transfer::<true>(first, spare) };
+                }
+            }
+            if first / parallel::TASK != range.end / parallel::TASK {
+                signal.stop().map_or(Ok(()), Err)?;
+            }
+            first = range.end;
+        }
+        Ok(())
+    })
+}

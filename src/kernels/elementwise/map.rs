@@ -1,0 +1,67 @@
+//! Runs an expression into an array.
+
+use std::rc::Rc;
+
+use super::Expr;
+use super::lanes::{Space, conflicts, transform};
+use super::program::Program;
+use crate::array::{Array, Context, DType, Order};
+use crate::budget::Result;
+
+/// The expression's value, in a new array whose axes are in the order of its operands'.
+pub fn evaluate(context: &Rc<Context>, expr: &Expr) -> Result<Array> {
+    let result = Array::allocate(context, expr.layout().dense_like(expr.dtype(), Order::Keep)?, false)?;
+    store(expr, &result)?;
+    Ok(result)
+}
+
+/// Casts and broadcasts the expression into `target`. Operands are read as they were before.
+pub fn store(expr: &Expr, target: &Array) -> Result<()> {
+    let (context, layout, expr) = (target.context(), target.layout(), expr.clone().cast(target.dtype())?);
+    let (program, sources) = Program::new(&expr, layout.size())?;
+    if sources.iter().any(|source| conflicts(source, target)) {
+        return store(&Expr::from(&evaluate(context, &expr)?), target);
+    }
+    let space = Space { shape: layout.shape.clone(), order: layout.axis_order(Order::Keep) };
+    transform(context, &sources, target, &space, program.cuts(), || {
+        let (program, mut registers) = (&program, program.registers());
+        move |blocks: &[&[u8]], out: &mut [u8]| program.run(&mut registers, blocks, out)
+    })
+}
+
+pub fn copy(array: &Array, dtype: DType, order: Order) -> Result<Array> {
+    let result = Array::allocate(array.context(), array.layout().dense_like(dtype, order)?, false)?;
+    if !copy_small(array, &result)? {
+        store(&array.into(), &result)?;
+    }
+    Ok(result)
+}
+
+/// Copies, and says so, if the two are alike, contiguous, apart, and too small to be worth planning.
+#[inline]
+pub fn copy_small(source: &Array, target: &Array) -> Result<bool> {
+    const MOST_BYTES: usize = 1 << 16;
+    let (from, to, size) = (source.layout(), target.layout(), source.dtype().size());
+    let bytes = from.size() * size;
+    let is_simple = (1..=MOST_BYTES).contains(&bytes)
+        && from.dtype == to.dtype
+        && from.shape.iter().eq(&to.shape)
+        && from.is_c_contiguous()
+        && to.is_c_contiguous()
+        && !source.shares_buffer(target);
+    if is_simple {
+        target.bytes_mut()?[to.offset * size..][..bytes]
+            .copy_from_slice(&source.bytes()?[from.offset * size..][..bytes]);
+    }
+    Ok(is_simple)
+}
+
+/// The array itself if it has this dtype and is C-contiguous, or else such a copy. Kernels that want
+/// a plain slice start with this and [`Array::slice`].
+pub fn contiguous(array: &Array, dtype: DType) -> Result<Array> {
+    if array.dtype() == dtype && array.layout().is_c_contiguous() {
+        Ok(array.clone())
+    } else {
+        copy(array, dtype, Order::C)
+    }
+}

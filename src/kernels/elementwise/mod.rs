@@ -1,0 +1,31 @@
+//! The blocked executor, through which all elementwise work and every reduction on large arrays goes.
+//!
+//! An [`Expr`] becomes a short program over blocks that fit the first-level cache. Each input is
+//! borrowed where it is contiguous and gathered where it is not, each step is a [`Kernel`] over
+//! slices, and the last block is stored or reduced. So strides, broadcasting, casts and threads are
+//! written once, and fusing steps changes no bits.
+
+mod cast;
+mod direct;
+mod expr;
+pub mod fold;
+mod lanes;
+mod map;
+mod program;
+mod reduce;
+mod scan;
+
+pub use cast::cast_kernel;
+pub use direct::{Input, apply_directly};
+pub use expr::Expr;
+pub use map::{contiguous, copy, copy_small, evaluate, store};
+pub use reduce::{Reducer, reduce};
+pub use scan::scan;
+
+use crate::array::rules::MAX_OPERANDS;
+
+/// One block of each operand, as bytes that are aligned for its dtype. Unused ones are empty.
+pub type Inputs<'a> = [&'a [u8]; MAX_OPERANDS];
+
+/// Computes a block of output from blocks with as many elements.
+pub type Kernel = fn(&Inputs, &mut [u8]);

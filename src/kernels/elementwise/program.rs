@@ -1,0 +1,157 @@
+//! An expression as a list of kernel calls on numbered blocks.
+
+use smallvec::SmallVec;
+
+use super::lanes::{Cuts, Scratch};
+use super::{Expr, Inputs, Kernel};
+use crate::array::rules::MAX_OPERANDS;
+use crate::array::{Array, Scalar};
+use crate::budget::Result;
+use crate::kernels::parallel::TASK;
+
+/// A block of the widest dtype takes this much, so that a dozen fit the first-level cache.
+const BLOCK_BYTES: usize = 2048;
+/// Reductions need blocks of at least this many elements.
+pub const SHORTEST_BLOCK: usize = 256;
+
+#[derive(Clone, Copy)]
+enum Slot {
+    Source(usize),
+    /// A block of scratch, and the size of its elements.
+    Register(usize, usize),
+}
+
+struct Instruction {
+    kernel: Kernel,
+    inputs: SmallVec<[Slot; MAX_OPERANDS]>,
+    register: usize,
+    element_size: usize,
+}
+
+/// It holds no array, so that workers can share it.
+#[derive(Default)]
+pub struct Program {
+    /// The last one writes the result.
+    code: SmallVec<[Instruction; 4]>,
+    /// Registers that are filled once with a scalar.
+    constants: SmallVec<[(usize, Scalar); 2]>,
+    registers: usize,
+    widest: usize,
+    result_size: usize,
+    block: usize,
+}
+
+struct Planner {
+    program: Program,
+    sources: SmallVec<[Array; 4]>,
+    free: SmallVec<[usize; 8]>,
+}
+
+impl Planner {
+    fn plan(&mut self, expr: &Expr) -> Result<Slot> {
+        let element_size = expr.dtype().size();
+        self.program.widest = self.program.widest.max(element_size);
+        Ok(match expr {
+            Expr::Scalar(scalar) => self.constant(*scalar),
+            Expr::Array(watched) if watched.array().size() == 1 => self.constant(watched.array().item(0)?),
+            Expr::Array(watched) => {
+                let array = watched.array();
+                let known = self
+                    .sources
+                    .iter()
+                    .position(|known| known.shares_buffer(array) && known.layout() == array.layout());
+                Slot::Source(known.unwrap_or_else(|| {
+                    self.sources.push(array.clone());
+                    self.sources.len() - 1
+                }))
+            }
+            Expr::Step(step) => {
+                let inputs = step.operands.iter().map(|operand| self.plan(operand)).collect::<Result<SmallVec<_>>>()?;
+                let register = self.free.pop().unwrap_or_else(|| self.new_register());
+                let computed = step.operands.iter().zip(&inputs).filter(|(operand, _)| operand.steps() > 0);
+                self.free.extend(
+                    computed
+                        .filter_map(|(_, slot)| if let Slot::Register(used, _) = slot { Some(*used) } else { None }),
+                );
+                self.program.code.push(Instruction { kernel: step.kernel, inputs, register, element_size });
+                Slot::Register(register, element_size)
+            }
+        })
+    }
+
+    fn new_register(&mut self) -> usize {
+        self.program.registers += 1;
+        self.program.registers - 1
+    }
+
+    fn constant(&mut self, scalar: Scalar) -> Slot {
+        let known = self.program.constants.iter().find(|(_, known)| *known == scalar).map(|(register, _)| *register);
+        let register = known.unwrap_or_else(|| {
+            let register = self.new_register();
+            self.program.constants.push((register, scalar));
+            register
+        });
+        Slot::Register(register, scalar.dtype().size())
+    }
+}
+
+impl Program {
+    /// The program for `size` elements of `expr`, and the arrays whose blocks it takes.
+    pub fn new(expr: &Expr, size: usize) -> Result<(Self, SmallVec<[Array; 4]>)> {
+        let mut planner = Planner { program: Self::default(), sources: SmallVec::new(), free: SmallVec::new() };
+        planner.plan(expr)?;
+        let Planner { mut program, sources, .. } = planner;
+        program.result_size = expr.dtype().size();
+        program.block = (BLOCK_BYTES / program.widest).max(SHORTEST_BLOCK).min(size.max(1));
+        Ok((program, sources))
+    }
+
+    pub fn cuts(&self) -> Cuts {
+        Cuts { block: self.block, block_bytes: self.block * self.widest, task: TASK * (8 / self.widest).max(1) }
+    }
+
+    /// Whether the result is just the one source.
+    pub fn is_a_load(&self) -> bool {
+        self.code.is_empty() && self.constants.is_empty()
+    }
+
+    /// One thread's registers.
+    pub fn registers(&self) -> Scratch {
+        let mut scratch = Scratch::new(self.registers, self.block * self.widest);
+        for (register, scalar) in &self.constants {
+            scratch.blocks().nth(*register).into_iter().for_each(|block| scalar.fill(block));
+        }
+        scratch
+    }
+
+    /// Computes as many elements as `out` has room for.
+    #[inline]
+    pub fn run(&self, registers: &mut Scratch, sources: &[&[u8]], out: &mut [u8]) {
+        let count = out.len() / self.result_size;
+        let Some((last, others)) = self.code.split_last() else {
+            let only = sources.first().copied().or_else(|| registers.blocks().next().map(|constant| &*constant));
+            return out.copy_from_slice(&only.unwrap_or_default()[..out.len()]);
+        };
+        let mut registers: SmallVec<[&mut [u8]; 16]> = registers.blocks().collect();
+        for instruction in others {
+            let block = std::mem::take(&mut registers[instruction.register]);
+            instruction.run(&registers, sources, count, &mut block[..count * instruction.element_size]);
+            registers[instruction.register] = block;
+        }
+        last.run(&registers, sources, count, out);
+    }
+}
+
+impl Instruction {
+    #[inline(always)]
+    fn run(&self, registers: &[&mut [u8]], sources: &[&[u8]], count: usize, out: &mut [u8]) {
+        let mut inputs = Inputs::default();
+        for (input, slot) in inputs.iter_mut().zip(&self.inputs) {
+            *input = match *slot {
+                Slot::Source(number) => sources[number],
+                Slot::Register(number, element_size) => &registers[number][..count * element_size],
+            };
+        }
+        (self.kernel)(&inputs, out);
+    }
+}

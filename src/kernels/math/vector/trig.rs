@@ -1,0 +1,62 @@
+//! `sin` and `cos`, from `x = k π/2 + r` with `|r| ≤ π/4`.
+
+use std::f64::consts::FRAC_2_PI;
+
+use super::{Real, nan_unless, polynomial};
+use crate::kernels::simd::Fma;
+
+/// π/2 to 119 bits. The first two parts have 33, so their products with a 20-bit `k` are exact.
+#[expect(clippy::approx_constant, reason = "it is cut short on purpose")]
+const HALF_PI: [f64; 3] = [1.5707963267341256, 6.077100506303966e-11, 2.0222662487959506e-21];
+const LARGEST: f64 = 1.6e6;
+/// `(sin r - r) / r³` and `(cos r - 1 + r²/2) / r⁴` in powers of `r²`.
+const SIN_TAIL: [f64; 7] = [
+    -0.16666666666666666,
+    0.008333333333333331,
+    -0.00019841269841265063,
+    2.7557319219337672e-6,
+    -2.5052106231927857e-8,
+    1.6058531536611833e-10,
+    -7.586692262094344e-13,
+];
+const COS_TAIL: [f64; 6] = [
+    0.041666666666666664,
+    -0.0013888888888887398,
+    2.4801587298764778e-5,
+    -2.7557317271258515e-7,
+    2.0876146170183976e-9,
+    -1.1382625349447592e-11,
+];
+
+/// The sine of `x` plus some quarter turns.
+#[inline(always)]
+fn sine(fma: Fma, x: f64, quarter_turns: u64) -> f64 {
+    let rounded = fma.mul_add(x, FRAC_2_PI, f64::ROUNDER);
+    let k = rounded - f64::ROUNDER;
+    let (first, second) = (fma.mul_add(k, -HALF_PI[0], x), k * HALF_PI[1]);
+    let high = first - second;
+    let rest = fma.mul_add(k, -HALF_PI[2], (first - high) - second);
+    let r = high + rest;
+    let (low, square) = ((high - r) + rest, r * r);
+
+    let leading = fma.mul_add(square, -0.5, 1.0);
+    let sin = r + fma.mul_add(r * square, polynomial(fma, square, &SIN_TAIL), low * leading);
+    let rounding = fma.mul_add(r, -0.5 * r, 1.0 - leading);
+    let cos =
+        leading + fma.mul_add(square * square, polynomial(fma, square, &COS_TAIL), fma.mul_add(-r, low, rounding));
+
+    let quadrant = rounded.to_bits().wrapping_add(quarter_turns);
+    let result = f64::from_bits((if quadrant & 1 == 0 { sin } else { cos }).to_bits() ^ (quadrant & 2) << 62);
+    // Very near a multiple of π/2, so much cancels that 119 bits are too few.
+    nan_unless((x.abs() < LARGEST) & (r.abs() >= k.abs() * 1e-18), result)
+}
+
+#[inline(always)]
+pub fn sin(fma: Fma, x: f64) -> f64 {
+    if x == 0.0 { x } else { sine(fma, x, 0) }
+}
+
+#[inline(always)]
+pub fn cos(fma: Fma, x: f64) -> f64 {
+    sine(fma, x, 1)
+}

@@ -1,0 +1,138 @@
+//! The arithmetic operators and their relatives.
+
+use super::declare::prelude::*;
+
+ufuncs! {
+    /// The sum `x1 + x2`. For `bool` it is `or`.
+    ADD = add "numpy.add": loops!(|a, b|
+        simd [Bool] => a.plus(b);
+        simd numbers => a.plus(b);
+    ).identity(0.0).fold(Fold::Sum);
+
+    /// The difference `x1 - x2`.
+    SUBTRACT = subtract "numpy.subtract": loops!(|a, b|
+        simd ints => a.wrapping_sub(b);
+        simd [half f32 f64 Complex32 Complex64] => a - b;
+    ).typing(Typing::NotBool("use ^ or logical_xor"));
+
+    /// The product `x1 * x2`. For `bool` it is `and`.
+    MULTIPLY = multiply "numpy.multiply": loops!(|a, b|
+        simd [Bool] => a.times(b);
+        simd numbers => a.times(b);
+    ).identity(1.0).fold(Fold::Product);
+
+    /// The quotient `x1 / x2`. Integers give `float64`.
+    DIVIDE = divide "numpy.divide" "numpy.true_divide": loops!(|a, b|
+        simd floats => a / b;
+        plain complexes => complex::divide(a, b);
+    ).typing(Typing::Division);
+
+    /// The quotient `x1 // x2`, rounded toward minus infinity.
+    FLOOR_DIVIDE = floor_divide "numpy.floor_divide": loops!(|a, b|
+        plain ints => integer::divmod(a, b).0;
+        plain floats => math::float_divmod(a, b).0;
+    );
+
+    /// The remainder `x1 % x2`, which has the sign of `x2`.
+    REMAINDER = remainder "numpy.remainder" "numpy.mod": loops!(|a, b|
+        plain ints => integer::divmod(a, b).1;
+        plain floats => math::float_divmod(a, b).1;
+    );
+
+    /// Both `x1 // x2` and `x1 % x2`.
+    DIVMOD = divmod "numpy.divmod": loops!(|a, b|
+        plain ints => integer::divmod(a, b).0;
+        plain floats => math::float_divmod(a, b).0;
+    ).second(&REMAINDER);
+
+    /// The remainder of `x1 / x2` that has the sign of `x1`.
+    FMOD = fmod "numpy.fmod": loops!(|a, b|
+        plain ints => integer::truncated_remainder(a, b);
+        plain floats => a % b;
+    );
+
+    /// The power `x1 ** x2`. An integer cannot be raised to a negative integer.
+    POWER = power "numpy.power" "numpy.pow": loops!(|a, b|
+        plain ints => integer::power(a, b);
+        (vector fma) floats => (vector::pow(fma, a.cast(), b.cast()).cast(), move || a.powf(b));
+        plain complexes => complex::power(a.cast(), b.cast()).cast::<T>();
+    );
+
+    /// The power `x1 ** x2`, computed in at least `float64`.
+    FLOAT_POWER = float_power "numpy.float_power": loops!(|a, b|
+        (vector fma) [f64] => (vector::pow(fma, a, b), move || a.powf(b));
+        plain [Complex64] => complex::power(a, b);
+    );
+
+    /// Each element times itself.
+    SQUARE = square "numpy.square": loops!(|x| simd numbers => x.times(x););
+
+    /// What `x ** 3` runs.
+    CUBE = power: loops!(|x| (vector fma) floats => (vector::cube(fma, x), move || x * x * x););
+
+    /// What `x ** 4` runs.
+    FOURTH_POWER = power: loops!(|x| (vector fma) floats => (vector::fourth_power(fma, x), move || x * x * x * x););
+
+    /// `1 / x` in the dtype of `x`, so integers are truncated.
+    RECIPROCAL = reciprocal "numpy.reciprocal": loops!(|x|
+        plain ints => (1.0 / x.cast::<f64>()).cast::<T>();
+        simd floats => 1.0 / x;
+        plain complexes => complex::divide(T::ONE, x);
+    );
+
+    /// The square root. A negative real number gives NaN.
+    SQRT = sqrt "numpy.sqrt": loops!(|x|
+        simd floats => x.sqrt();
+        plain complexes => complex::sqrt(x.cast()).cast::<T>();
+    );
+
+    /// The real cube root.
+    CBRT = cbrt "numpy.cbrt": loops!(|x| plain floats => x.cbrt(););
+
+    /// `-x`.
+    NEGATIVE = negative "numpy.negative": loops!(|x|
+        simd ints => x.wrapping_neg();
+        simd [half f32 f64 Complex32 Complex64] => -x;
+    ).typing(Typing::NotBool("use ~ or logical_not"));
+
+    /// `+x`, which is a copy.
+    POSITIVE = positive "numpy.positive": loops!(|x| plain numbers => x;).typing(Typing::NotBool("it would change nothing"));
+
+    /// The distance from zero. For complex numbers it is real.
+    ABSOLUTE = absolute "numpy.absolute" "numpy.abs": loops!(|x|
+        plain [Bool] => x;
+        simd ints => integer::absolute(x);
+        simd floats => x.abs();
+        simd [Complex32] -> f32 => math::norm(x.re.into(), x.im.into()) as f32;
+        simd [Complex64] -> f64 => math::norm(x.re, x.im);
+    );
+
+    /// The distance from zero, as a float.
+    FABS = fabs "numpy.fabs": loops!(|x| plain floats => x.abs(););
+
+    /// -1, 0 or 1. For a complex number it is `x / abs(x)`.
+    SIGN = sign "numpy.sign": loops!(|x|
+        plain ints => integer::sign(x);
+        simd floats => math::sign(x);
+        plain complexes => complex::sign(x.cast()).cast::<T>();
+    ).typing(Typing::NotBool("convert it to a number first"));
+
+    /// The complex conjugate. A real number is its own.
+    CONJUGATE = conjugate "numpy.conjugate" "numpy.conj": loops!(|x|
+        plain ints => x;
+        plain floats => x;
+        plain complexes => x.conj();
+    );
+
+    /// The greatest common divisor.
+    GCD = gcd "numpy.gcd": loops!(|a, b| plain ints => integer::gcd(a, b);).identity(0.0).typing(Typing::NotBool("convert it to an integer first"));
+
+    /// The least common multiple.
+    LCM = lcm "numpy.lcm": loops!(|a, b| plain ints => integer::lcm(a, b);).typing(Typing::NotBool("convert it to an integer first"));
+
+    /// Distance of the point `(x1, x2)` from the origin, with no overflow on the way.
+    HYPOT = hypot "numpy.hypot": loops!(|a, b| plain floats => a.hypot(b);).identity(0.0);
+
+    /// 0 for negative `x1`, 1 for positive, and `x2` at zero.
+    HEAVISIDE = heaviside "numpy.heaviside": loops!(|a, b| plain floats => math::heaviside(a, b););
+}

@@ -1,0 +1,100 @@
+//! The types that NumPy's parameters and results have.
+
+use crate::array::rules::{resolve_axes, resolve_axis};
+use crate::array::{Array, Casting, DType, Dims, Order, Scalar, Strides};
+use crate::library::prelude::*;
+use crate::ops::array::{Operand, to_array, to_dtype};
+
+/// One integer or a sequence of them, as a shape or axes are given. They may be negative.
+#[derive(Clone, Default)]
+pub struct Ints(pub Strides);
+
+impl Ints {
+    /// Distinct axes of an array of `ndim` dimensions.
+    pub fn axes(&self, ndim: usize) -> Result<Dims> {
+        Ok(resolve_axes(&self.0, ndim)?)
+    }
+
+    /// The `*args` of a method that takes a shape either spread out or as one sequence.
+    pub fn spread(vm: &Vm, values: Rest) -> Result<Self> {
+        match values.0 {
+            [only] => Self::from_arg(vm, only),
+            several => several.iter().map(|value| ops::to_index(vm, value)).collect::<Result<_>>().map(Self),
+        }
+    }
+}
+
+/// One size or a sequence of them.
+pub struct Shape(pub Dims);
+
+/// An axis that may count from the end.
+#[derive(Clone, Copy)]
+pub struct Axis(pub isize);
+
+impl Axis {
+    pub fn of(self, array: &Array) -> Result<usize> {
+        Ok(resolve_axis(self.0, array.ndim())?)
+    }
+}
+
+/// An array that is written to, so nothing else can stand for one.
+pub struct Target(pub Array);
+
+/// A sequence of array-likes.
+pub struct Arrays(pub Vec<Array>);
+
+/// A result that is a NumPy scalar if it has no axes. A plain `Array` is always returned as an array.
+pub struct OrScalar(pub Array);
+
+from_arg! {
+    Array: |vm, value| to_array(vm, value, None);
+    DType: |_, value| to_dtype(value);
+    Axis: |vm, value| ops::to_index(vm, value).map(Axis);
+    Casting: |vm, value| Ok(Casting::parse(FromArg::from_arg(vm, value)?)?);
+    Order: |vm, value| match &*<&str>::from_arg(vm, value)?.to_ascii_uppercase() {
+        "C" => Ok(Order::C),
+        "F" => Ok(Order::Fortran),
+        "A" => Ok(Order::Any),
+        "K" => Ok(Order::Keep),
+        other => bail!(Value, "order must be 'C', 'F', 'A' or 'K', not {other:?}"),
+    };
+    Ints: |vm, value| match value {
+        Value::Tuple(items) => items.iter().map(|item| ops::to_index(vm, item)).collect::<Result<_>>().map(Ints),
+        Value::List(_) | Value::Range(_) => Ints::from_arg(vm, &vm.tuple(vm.collect(value)?)?),
+        Value::Array(array) if array.ndim() == 1 => Ints::from_arg(vm, &vm.tuple(vm.collect(value)?)?),
+        _ => Ok(Ints(Strides::from_slice(&[ops::to_index(vm, value)?]))),
+    };
+    Shape: |vm, value| {
+        let sizes = Ints::from_arg(vm, value)?.0.into_iter().map(|size| usize::try_from(size).ok());
+        Ok(Shape(sizes.collect::<Option<_>>().ok_or_else(|| fault!(Value, "the sizes in a shape cannot be negative"))?))
+    };
+    Target: |vm, value| match value {
+        Value::Array(array) => Ok(Target(array.clone())),
+        Value::Tuple(only) if only.len() == 1 && matches!(only[0], Value::Array(_)) => Target::from_arg(vm, &only[0]),
+        _ => expected("an array to write to", value),
+    };
+    Arrays: |vm, value| match value {
+        Value::List(_) | Value::Tuple(_) | Value::Array(_) | Value::Range(_) => {
+            vm.collect(value)?.iter().map(|item| to_array(vm, item, None)).collect::<Result<_>>().map(Arrays)
+        }
+        _ => expected("a list or a tuple of arrays", value),
+    };
+}
+
+/// A parameter of this type takes pending work as it is, so that the function is fused with it.
+impl<'a> FromArg<'a> for Operand {
+    const TAKES_PENDING: bool = true;
+
+    #[inline]
+    fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self> {
+        Self::new(vm, value)
+    }
+}
+
+into_value! {
+    Array: |_, array| Ok(Value::Array(array));
+    Operand: |vm, operand| Ok(Operand::into_value(operand, vm));
+    OrScalar: |vm, OrScalar(array)| Ok(Operand::result(array)?.into_value(vm));
+    Scalar: |_, scalar| Ok(scalar.into());
+    DType: |_, dtype| Ok(dtype.into());
+}

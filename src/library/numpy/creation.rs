@@ -1,0 +1,213 @@
+//! New arrays.
+
+use super::prelude::*;
+use crate::array::{Element, Wide, result_type};
+use crate::syntax::operator::BinaryOp;
+
+fn new_layout(dtype: DType, shape: &[usize], order: Option<Order>) -> Result<Layout> {
+    Ok(match order.unwrap_or(Order::C) {
+        Order::C => Layout::contiguous(dtype, shape)?,
+        Order::Fortran => Layout::dense(dtype, shape, (0..shape.len()).rev())?,
+        _ => bail!(Value, "the order of a new array must be 'C' or 'F'"),
+    })
+}
+
+fn layout_like(model: &Operand, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Layout> {
+    let (layout, dtype) = (model.layout(), dtype.unwrap_or(model.dtype()));
+    let axes = layout.axis_order(order.unwrap_or(Order::Keep));
+    match shape {
+        None => Ok(Layout::dense(dtype, &layout.shape, axes.into_iter())?),
+        Some(Shape(shape)) if shape.len() == layout.ndim() => Ok(Layout::dense(dtype, &shape, axes.into_iter())?),
+        Some(Shape(shape)) => new_layout(dtype, &shape, order.filter(|&order| order == Order::Fortran)),
+    }
+}
+
+fn filled(vm: &Vm, layout: Layout, value: &Value) -> Result<Array> {
+    let array = Array::allocate(&vm.context, layout, false)?;
+    np::assign(vm, &array, value.clone())?;
+    Ok(array)
+}
+
+fn has_order(array: &Array, order: Order) -> bool {
+    let layout = array.layout();
+    match order {
+        Order::C => layout.is_c_contiguous(),
+        Order::Fortran => layout.is_f_contiguous(),
+        Order::Any | Order::Keep => true,
+    }
+}
+
+/// With `copy` absent, it copies only if it must.
+fn converted(vm: &Vm, value: &Value, dtype: Option<DType>, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
+    let (array, is_new) = match value {
+        Value::Array(array) => (array.clone(), false),
+        other => (np::to_array(vm, other, dtype)?, true),
+    };
+    let (dtype, order) = (dtype.unwrap_or(array.dtype()), order.unwrap_or(Order::Keep));
+    let fits = dtype == array.dtype() && has_order(&array, order);
+    ensure!(copy != Some(false) || (fits && !is_new), Value, "copy=False cannot be met: this array must be copied");
+    if fits && (is_new || copy != Some(true)) { Ok(array) } else { np::copy(&array, dtype, order) }
+}
+
+fn with_leading_axes(array: Array, ndim: usize) -> Result<Array> {
+    let missing = ndim.min(crate::array::MAX_DIMS + 1).saturating_sub(array.ndim());
+    if missing == 0 {
+        Ok(array)
+    } else {
+        Ok(array.view_with(|layout| (0..missing).for_each(|_| layout.insert_axis(0)))?)
+    }
+}
+
+/// `first + i * (second - first)` for each `i`, in the arithmetic of `T`.
+fn progression<T: Element>(
+    vm: &Vm,
+    len: usize,
+    [first, second]: [Scalar; 2],
+    item: impl Fn(T, T, usize) -> T + Sync,
+) -> Result<Array> {
+    let (first, second) = (first.get::<T>(), second.get::<T>());
+    np::generate(vm, len, |index| if index == 1 { second } else { item(first, second, index) })
+}
+
+builtins! {
+    /// A new array from a number, an array, or sequences of them that are nested to the same depth.
+    ///
+    /// >>> array([[1, 2], [3, 4.5]])
+    /// array([[1. , 2. ],
+    ///        [3. , 4.5]])
+    "numpy.array(object, dtype=None, *, copy=True, order='K', ndmin=0)"
+    fn array(vm, object: &Value, dtype: Option<DType>, copy: Option<bool>, order: Option<Order>, ndmin: isize) -> Result<Array> {
+        with_leading_axes(converted(vm, object, dtype, order, copy)?, ndmin.max(0) as usize)
+    }
+
+    /// The value as an array. An array that already fits is returned itself.
+    ///
+    /// >>> a = arange(3); asarray(a) is a
+    /// True
+    "numpy.asarray(a, dtype=None, order=None, *, copy=None)" also "numpy.asanyarray"
+    fn asarray(vm, a: &Value, dtype: Option<DType>, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
+        converted(vm, a, dtype, order, copy)
+    }
+
+    /// The value as an array in C order, with at least one axis.
+    ///
+    /// >>> ascontiguousarray(eye(2).T).strides
+    /// (16, 8)
+    "numpy.ascontiguousarray(a, dtype=None)"
+    fn ascontiguousarray(vm, a: &Value, dtype: Option<DType>) -> Result<Array> {
+        with_leading_axes(converted(vm, a, dtype, Some(Order::C), None)?, 1)
+    }
+
+    /// The value as an array in Fortran order, with at least one axis.
+    ///
+    /// >>> asfortranarray(eye(2)).strides
+    /// (8, 16)
+    "numpy.asfortranarray(a, dtype=None)"
+    fn asfortranarray(vm, a: &Value, dtype: Option<DType>) -> Result<Array> {
+        with_leading_axes(converted(vm, a, dtype, Some(Order::Fortran), None)?, 1)
+    }
+
+    /// A new array with the same elements.
+    ///
+    /// >>> copy([1, 2])
+    /// array([1, 2])
+    "numpy.copy(a, order='K')"
+    fn copy(vm, a: &Value, order: Option<Order>) -> Result<Array> {
+        converted(vm, a, None, order, Some(true))
+    }
+
+    /// A new array of zeros. `empty` is the same, since Arr never shows stale memory.
+    ///
+    /// >>> zeros(2, dtype=int)
+    /// array([0, 0])
+    "numpy.zeros(shape, dtype=None, order='C')" also "numpy.empty", "numpy.ndarray.__new__"
+    fn zeros(vm, shape: Shape, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
+        Ok(Array::allocate(&vm.context, new_layout(dtype.unwrap_or(DType::F64), &shape.0, order)?, true)?)
+    }
+
+    /// A new array of ones.
+    ///
+    /// >>> ones((1, 2))
+    /// array([[1., 1.]])
+    "numpy.ones(shape, dtype=None, order='C')"
+    fn ones(vm, shape: Shape, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
+        filled(vm, new_layout(dtype.unwrap_or(DType::F64), &shape.0, order)?, &Value::Int(1))
+    }
+
+    /// A new array in which `fill_value` is repeated.
+    ///
+    /// >>> full(3, 7)
+    /// array([7, 7, 7])
+    "numpy.full(shape, fill_value, dtype=None, order='C')"
+    fn full(vm, shape: Shape, fill_value: &Value, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
+        let dtype = dtype.map_or_else(|| np::to_array(vm, fill_value, None).map(|value| value.dtype()), Ok)?;
+        filled(vm, new_layout(dtype, &shape.0, order)?, fill_value)
+    }
+
+    /// Zeros with the shape, dtype and axis order of `a`.
+    ///
+    /// >>> zeros_like([1, 2])
+    /// array([0, 0])
+    "numpy.zeros_like(a, dtype=None, order='K', *, shape=None)" also "numpy.empty_like"
+    fn zeros_like(vm, a: Operand, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Array> {
+        Ok(Array::allocate(&vm.context, layout_like(&a, dtype, order, shape)?, true)?)
+    }
+
+    /// Ones with the shape, dtype and axis order of `a`.
+    ///
+    /// >>> ones_like([1.5, 2])
+    /// array([1., 1.])
+    "numpy.ones_like(a, dtype=None, order='K', *, shape=None)"
+    fn ones_like(vm, a: Operand, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Array> {
+        filled(vm, layout_like(&a, dtype, order, shape)?, &Value::Int(1))
+    }
+
+    /// `fill_value` repeated in the shape, dtype and axis order of `a`.
+    ///
+    /// >>> full_like([1, 2], 2.9)
+    /// array([2, 2])
+    "numpy.full_like(a, fill_value, dtype=None, order='K', *, shape=None)"
+    fn full_like(vm, a: Operand, fill_value: &Value, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Array> {
+        filled(vm, layout_like(&a, dtype, order, shape)?, fill_value)
+    }
+
+    /// A matrix of zeros with ones on the diagonal that is `k` above the main one.
+    ///
+    /// >>> eye(2, 3, k=1, dtype=int).tolist()
+    /// [[0, 1, 0], [0, 0, 1]]
+    "numpy.eye(N, M=None, k=0, dtype=None, order='C')"
+    fn eye(vm, n: usize, m: Option<usize>, k: isize, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
+        let matrix = zeros(vm, Shape(Dims::from_slice(&[n, m.unwrap_or(n)])), dtype, order)?;
+        let (diagonal, one) = (matrix.layout().diagonal(k, 0, 1), Scalar::from_wide(matrix.dtype(), Wide::Int(1)));
+        (0..diagonal.size()).try_for_each(|at| matrix.set(diagonal.position(at), one))?;
+        Ok(matrix)
+    }
+
+    /// Evenly spaced numbers from `start` up to, but without, `stop`. One argument is the stop.
+    ///
+    /// >>> arange(1, 2, 0.25)
+    /// array([1.  , 1.25, 1.5 , 1.75])
+    "numpy.arange(start=None, stop=None, step=None, dtype=None)"
+    fn arange(vm, start: Option<&Value>, stop: Option<&Value>, step: Option<&Value>, dtype: Option<DType>) -> Result<Array> {
+        let (start, stop, step) = match (start, stop) {
+            (Some(start), Some(stop)) => (start, stop, step.unwrap_or(&Value::Int(1))),
+            (Some(stop), None) | (None, Some(stop)) => (&Value::Int(0), stop, step.unwrap_or(&Value::Int(1))),
+            (None, None) => bail!(Type, "arange() needs a stop"),
+        };
+        let types = [start, stop, step].into_iter().map(|bound| Ok(np::to_array(vm, bound, None)?.dtype().into()));
+        let dtype = dtype.unwrap_or(result_type(types.collect::<Result<Vec<_>>>()?).promote(DType::I64));
+        ensure!(!dtype.is_complex() || [start, stop, step].iter().all(|bound| !matches!(bound, Value::Complex(_))), Type, "arange() takes real bounds");
+        let steps = ops::to_f64(vm, &ops::binary(vm, BinaryOp::Divide, &ops::binary(vm, BinaryOp::Subtract, stop, start)?, step)?)?;
+        ensure!(steps < isize::MAX as f64, Value, "arange() cannot make this many elements");
+        let len = steps.ceil() as usize;
+        ensure!(dtype != DType::Bool || len <= 2, Type, "arange() of bool can have at most two elements");
+        let second = if len > 1 { ops::binary(vm, BinaryOp::Add, start, step)? } else { start.clone() };
+        let ends = if len == 0 { [Scalar::zero(dtype); 2] } else { [np::to_scalar(vm, start, dtype)?, np::to_scalar(vm, &second, dtype)?] };
+        let result = match dtype.real() {
+            DType::F16 | DType::F32 => progression::<f32>(vm, len, ends, |a, b, index| a + index as f32 * (b - a)),
+            DType::F64 => progression::<f64>(vm, len, ends, |a, b, index| a + index as f64 * (b - a)),
+            _ => progression::<i64>(vm, len, ends, |a, b, index| a.wrapping_add((index as i64).wrapping_mul(b.wrapping_sub(a)))),
+        };
+        np::cast(&result?, dtype)
+    }
+}

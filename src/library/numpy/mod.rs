@@ -1,0 +1,19 @@
+//! `numpy` and its submodules, as far as they are native. Compositions are in `stdlib/numpy/`.
+
+mod arguments;
+mod creation;
+mod ufunc;
+
+pub use ufunc::call_ufunc;
+
+use crate::runtime::Builtin;
+
+pub static TABLES: &[&[Builtin]] = &[&creation::BUILTINS, &ufunc::BUILTINS];
+
+/// What nearly every file of NumPy's functions needs.
+mod prelude {
+    pub(crate) use super::arguments::*;
+    pub(crate) use crate::array::{Array, Casting, DType, Dims, Kind, Layout, Order, Scalar, rules, show_shape};
+    pub(crate) use crate::library::prelude::*;
+    pub(crate) use crate::ops::array::{self as np, Operand, Ufunc, ufuncs};
+}

@@ -1,0 +1,194 @@
+//! Calling a ufunc, and its methods.
+
+use super::prelude::*;
+use crate::ops::array::{Options, Reduction};
+
+from_arg! {
+    &'static Ufunc: |_, value| if let Value::Ufunc(ufunc) = value { Ok(ufunc) } else { expected("a ufunc", value) };
+}
+
+/// The arguments may be pending, and so may the result.
+#[inline]
+pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
+    let result = match (args.positional, args.keywords, ufunc.arity, ufunc.second) {
+        ([x], [], 1, None) => np::apply(vm, ufunc, &[Operand::new(vm, x)?]),
+        ([a, b], [], 2, None) => np::apply(vm, ufunc, &[Operand::new(vm, a)?, Operand::new(vm, b)?]),
+        _ => return call_with_options(vm, ufunc, args),
+    };
+    Ok(result?.into_value(vm))
+}
+
+/// `where=`, which is absent if it is `True`.
+pub(super) fn mask(vm: &Vm, value: &Value) -> Result<Option<Operand>> {
+    match value {
+        Value::True | Value::Unbound => Ok(None),
+        Value::Array(_) | Value::Pending(_) => Operand::new(vm, value.settled(vm)?).map(Some),
+        _ => np::to_array(vm, value, Some(DType::Bool)).map(|mask| Some(Operand::Array(mask))),
+    }
+}
+
+fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
+    const KEYWORDS: [&str; 5] = ["out", "where", "dtype", "casting", "order"];
+    let (name, arity, parts) = (ufunc.name, ufunc.arity, [Some(ufunc), ufunc.second]);
+    let (outputs, given) = (parts.iter().flatten().count(), args.positional.len());
+    ensure!(
+        (arity..=arity + outputs).contains(&given),
+        Type,
+        "{name}() takes {arity} operands and then {outputs} for output, but got {given}"
+    );
+    let (inputs, outs) = args.positional.split_at(arity);
+    let (mut outs, mut options, mut order) = (outs.to_vec(), Options::default(), Order::Keep);
+    for (keyword, value) in args.keywords {
+        let value = value.settled(vm)?;
+        match &**keyword {
+            "out" if !outs.is_empty() => bail!(Type, "{name}() got out both by position and by keyword"),
+            "out" => outs = if let Value::Tuple(several) = value { several.to_vec() } else { vec![value.clone()] },
+            "where" => options.mask = mask(vm, value)?,
+            "dtype" => options.dtype = FromArg::from_arg(vm, value)?,
+            "casting" => options.casting = FromArg::from_arg(vm, value)?,
+            "order" => order = Option::from_arg(vm, value)?.unwrap_or(Order::Keep),
+            _ => {
+                let error = Error::from(fault!(Type, "{name}() got an unexpected keyword argument '{keyword}'"));
+                return Err(error.with_help(did_you_mean(keyword, KEYWORDS)));
+            }
+        }
+    }
+    ensure!(outs.len() <= outputs, Value, "out has {} arrays, but {name} has {outputs} outputs", outs.len());
+    let mut operands = inputs.iter().map(|input| Operand::new(vm, input)).collect::<Result<Vec<_>>>()?;
+    if outputs > 1 {
+        // The first output may overwrite an operand that the second still needs.
+        for operand in operands.iter_mut().filter(|operand| operand.ndim() > 0) {
+            *operand = Operand::Array(np::copy(&operand.clone().into_array(vm)?, operand.dtype(), Order::Keep)?);
+        }
+    }
+    let mut results = Vec::new();
+    for (number, part) in parts.into_iter().flatten().enumerate() {
+        let out = outs.get(number).map(|out| Option::<Target>::from_arg(vm, out.settled(vm)?)).transpose()?;
+        options.out = out.flatten().map(|out| out.0);
+        let result = np::apply_with(vm, part, &operands, &options)?;
+        results.push(match order {
+            Order::C | Order::Fortran if options.out.is_none() && result.ndim() > 1 => {
+                Value::Array(np::copy(&result.clone().into_array(vm)?, result.dtype(), order)?)
+            }
+            _ if outputs > 1 => result.settle(vm)?.into_value(vm),
+            _ => result.into_value(vm),
+        });
+    }
+    results.pop_if(|_| outputs == 1).map_or_else(|| vm.tuple(results), Ok)
+}
+
+fn check_binary(ufunc: &Ufunc, method: &str) -> Result<()> {
+    ensure!(ufunc.arity == 2, Value, "{method} needs a ufunc of two operands, and {} takes one", ufunc.name);
+    Ok(())
+}
+
+builtins! {
+    /// Combines the elements along an axis, from the first to the last.
+    ///
+    /// >>> subtract.reduce([10, 2, 3])
+    /// np.int64(5)
+    "numpy.ufunc.reduce(self, array, axis=0, dtype=None, out=None, keepdims=False, initial=..., where=True)"
+    fn reduce(vm, ufunc: &'static Ufunc, array: Operand, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>,
+        keepdims: bool, initial: Option<&Value>, r#where: &Value) -> Result<Operand> {
+        let (axes, out) = (axis.map(|axis| axis.0), out.map(|out| out.0));
+        np::reduce(vm, ufunc, array, &Reduction { axes, dtype, out, keepdims, initial: initial.cloned(), mask: mask(vm, r#where)? })
+    }
+
+    /// The result of `reduce` up to each element of an axis.
+    ///
+    /// >>> maximum.accumulate([1, 3, 2, 5])
+    /// array([1, 3, 3, 5])
+    "numpy.ufunc.accumulate(self, array, axis=0, dtype=None, out=None)"
+    fn accumulate(vm, ufunc: &'static Ufunc, array: Array, axis: Axis, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+        ensure!(array.ndim() > 0, Type, "cannot accumulate a scalar");
+        let result = np::accumulate(ufunc, &array, axis.of(&array)?, dtype)?;
+        Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, Operand::Array(result))
+    }
+
+    /// Reduces each stretch of an axis from one index to the next. An empty stretch gives its first element.
+    ///
+    /// >>> add.reduceat(arange(6), [0, 2, 5])
+    /// array([1, 9, 5])
+    "numpy.ufunc.reduceat(self, array, indices, axis=0, dtype=None, out=None)"
+    fn reduceat(vm, ufunc: &'static Ufunc, array: Array, indices: Ints, axis: Axis, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+        ensure!(array.ndim() > 0, Type, "cannot reduce a scalar");
+        let (axis, starts) = (axis.of(&array)?, &indices.0);
+        let (size, along) = (array.shape()[axis], Reduction { axes: Some([axis as isize][..].into()), dtype, keepdims: true, ..Reduction::default() });
+        let stretch = |start: usize, len: usize| np::reduce(vm, ufunc, Operand::Array(array.narrow(axis, start, len)?), &along)?.into_array(vm);
+        let mut parts = vec![stretch(0, size.min(1))?.narrow(axis, 0, 0)?];
+        for (number, &start) in starts.iter().enumerate() {
+            vm.budget.step()?;
+            ensure!((0..size as isize).contains(&start), Index, "index {start} is out of bounds for an axis of size {size}");
+            let end = starts.get(number + 1).map_or(size as isize, |&next| next.clamp(start + 1, size as isize));
+            parts.push(stretch(start as usize, (end - start) as usize)?);
+        }
+        let result = np::concatenate(vm, &parts, axis, parts[0].dtype())?;
+        Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, Operand::Array(result))
+    }
+
+    /// Applies the ufunc to every pair of an element of `A` and one of `B`.
+    ///
+    /// >>> multiply.outer([1, 2], [1, 10]).tolist()
+    /// [[1, 10], [2, 20]]
+    "numpy.ufunc.outer(self, A, B, /, **kwargs)"
+    fn outer(vm, ufunc: &'static Ufunc, a: Array, b: Array, kwargs: &std::rc::Rc<Dict>) -> Result<Value> {
+        check_binary(ufunc, "outer")?;
+        let spread = a.view_with(|layout| (0..b.ndim()).for_each(|_| layout.insert_axis(layout.ndim())))?;
+        let keywords: Vec<_> = kwargs.entries().filter_map(|(key, value)| if let Value::Str(key) = key { Some((key, value)) } else { None }).collect();
+        call_ufunc(vm, ufunc, Args { positional: &[Value::Array(spread), Value::Array(b)], keywords: &keywords })
+    }
+
+    /// Updates `a[indices]` in place. An element that is named twice is updated twice.
+    ///
+    /// >>> a = zeros(3); add.at(a, [0, 0, 2], 1); a
+    /// array([2., 0., 1.])
+    "numpy.ufunc.at(self, a, indices, b=None, /)"
+    fn at(vm, ufunc: &'static Ufunc, a: Target, indices: &Value, b: Option<Array>) -> Result<()> {
+        ensure!(ufunc.second.is_none(), Value, "at needs a ufunc with one output");
+        ensure!(b.is_some() == (ufunc.arity == 2), Value, "{}.at takes {} after the indices", ufunc.name, if b.is_some() { "nothing" } else { "an operand" });
+        np::update_at(vm, ufunc, &a.0, ops::subscript_keys(indices), b.map(Operand::Array))
+    }
+
+    /// What reducing no elements gives, or `None`.
+    "numpy.ufunc.identity"
+    fn identity(_vm, ufunc: &'static Ufunc) -> Result<Option<Value>> {
+        Ok(ufunc.identity.map(|identity| match ufunc.typing {
+            rules::Typing::Logical => (identity != 0.0).into(),
+            _ if identity.is_finite() => Value::Int(identity as i64),
+            _ => Value::float(identity),
+        }))
+    }
+
+    /// The number of operands.
+    "numpy.ufunc.nin"
+    fn nin(_vm, ufunc: &'static Ufunc) -> Result<usize> {
+        Ok(ufunc.arity)
+    }
+
+    /// The number of results.
+    "numpy.ufunc.nout"
+    fn nout(_vm, ufunc: &'static Ufunc) -> Result<usize> {
+        Ok(1 + usize::from(ufunc.second.is_some()))
+    }
+
+    /// The ufunc's name.
+    "numpy.ufunc.__name__"
+    fn name(_vm, ufunc: &'static Ufunc) -> Result<&'static str> {
+        Ok(ufunc.name)
+    }
+
+    /// What the ufunc computes.
+    "numpy.ufunc.__doc__"
+    fn doc(_vm, ufunc: &'static Ufunc) -> Result<&'static str> {
+        Ok(ufunc.doc.trim())
+    }
+
+    /// The ufunc as text.
+    ///
+    /// >>> add
+    /// <ufunc 'add'>
+    "numpy.ufunc.__repr__(self)"
+    fn repr(_vm, ufunc: &'static Ufunc) -> Result<String> {
+        Ok(format!("<ufunc '{}'>", ufunc.name))
+    }
+}

@@ -1,0 +1,189 @@
+//! Subscripts of arrays: the view, gather and scatter primitives.
+
+use smallvec::SmallVec;
+
+use super::write::{assigned_operand, fitted};
+use super::{Operand, Options, apply_with, assign, to_array, to_scalar};
+use crate::array::rules::{Index, Selection, select};
+use crate::array::{Array, Casting, DType, Dims, Layout};
+use crate::budget::{bail, ensure};
+use crate::kernels::gather;
+use crate::kernels::ufuncs::Ufunc;
+use crate::ops::{slice_bounds, try_index};
+use crate::runtime::{Result, Value, Vm, types};
+
+/// The position of the one element that `keys` name, if they are all integers in range.
+#[inline(always)]
+fn position(layout: &Layout, keys: &[Value]) -> Option<usize> {
+    let (shape, strides) = (&layout.shape[..], &layout.strides[..]);
+    if keys.len() != shape.len() {
+        return None;
+    }
+    keys.iter().zip(shape).zip(strides).try_fold(layout.offset, |position, ((key, &size), &stride)| {
+        let (Value::Int(index) | Value::NpInt(index)) = *key else { return None };
+        let index = if index < 0 { index + size as i64 } else { index };
+        ((index as u64) < size as u64).then(|| position.wrapping_add_signed(index as isize * stride))
+    })
+}
+
+/// `array[keys]`, if that reads one element. It builds no view.
+#[inline(always)]
+pub fn quick_get(array: &Array, keys: &[Value]) -> Option<Value> {
+    let layout = array.layout();
+    let position = position(layout, keys)?;
+    match layout.dtype {
+        DType::F64 => array.word(position).map(|bits| Value::np_float(f64::from_bits(bits))),
+        DType::I64 => array.word(position).map(|bits| Value::NpInt(bits as i64)),
+        _ => array.get(position).ok().map(Value::from),
+    }
+}
+
+/// Does `array[keys] = value`, and says so, if that stores a number of the array's own kind.
+#[inline(always)]
+pub fn quick_set(array: &Array, keys: &[Value], value: &Value) -> bool {
+    let layout = array.layout();
+    let bits = match (layout.dtype, value) {
+        (DType::F64, Value::Float(x) | Value::NpFloat(x)) => x.get().to_bits(),
+        (DType::I64, Value::Int(x) | Value::NpInt(x)) => *x as u64,
+        _ => return false,
+    };
+    position(layout, keys).is_some_and(|position| array.set_unwatched_word(position, bits))
+}
+
+/// `array[index]`, for an index that is in range.
+pub fn row(array: &Array, index: usize) -> Result<Value> {
+    quick_get(array, &[Value::Int(index as i64)]).map_or_else(|| Ok(Value::Array(array.select(0, index)?)), Ok)
+}
+
+/// For each axis, the indices of the elements that are true.
+pub fn nonzero(array: &Array) -> Result<Vec<Array>> {
+    Ok(gather::nonzero(array)?)
+}
+
+struct Subscript {
+    selection: Selection,
+    /// Whether it names one element with integers alone, so that the result is no array.
+    is_element: bool,
+    /// Whether an array with no axes stood for an integer, which makes the result a copy.
+    copies: bool,
+}
+
+fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
+    let (mut indices, mut copies) = (SmallVec::<[Index; 4]>::new(), false);
+    for key in keys {
+        match key {
+            Value::Slice(slice) => indices.push(Index::Slice(slice_bounds(vm, &slice.parts)?)),
+            Value::None => indices.push(Index::NewAxis),
+            Value::Ellipsis => indices.push(Index::Ellipsis),
+            _ if !matches!(key, Value::True | Value::False)
+                && let Some(index) = try_index(vm, key)? =>
+            {
+                copies |= matches!(key, Value::Array(_));
+                indices.push(Index::Int(index));
+            }
+            _ => {
+                let picks = index_array(vm, key)?;
+                match (picks.dtype(), picks.ndim()) {
+                    (DType::Bool, 0) => indices.push(Index::Flag(gather::flat_nonzero(&picks)?)),
+                    (DType::Bool, _)
+                        if let Some(merged) = merged_for_mask(array, &picks).filter(|_| keys.len() == 1) =>
+                    {
+                        let selection = select(&merged, &[Index::Array(gather::flat_nonzero(&picks)?, None)])?;
+                        return Ok(Subscript { selection, is_element: false, copies });
+                    }
+                    (DType::Bool, _) => indices.extend(
+                        nonzero(&picks)?
+                            .into_iter()
+                            .zip(picks.shape())
+                            .map(|(along, &size)| Index::Array(along, Some(size))),
+                    ),
+                    _ => indices.push(Index::Array(picks, None)),
+                }
+            }
+        }
+    }
+    let is_element = indices.len() == array.ndim() && indices.iter().all(|index| matches!(index, Index::Int(_)));
+    Ok(Subscript { selection: select(array.layout(), &indices)?, is_element, copies })
+}
+
+fn index_array(vm: &Vm, key: &Value) -> Result<Array> {
+    let is_array = matches!(key, Value::Array(_));
+    match to_array(vm, key, None) {
+        Ok(picks) if !picks.dtype().is_inexact() => Ok(picks),
+        Ok(picks) if picks.size() == 0 && !is_array => super::cast(&picks, DType::I64),
+        Ok(picks) if is_array => bail!(Index, "an index array must hold integers or bool, not {}", picks.dtype()),
+        Err(error) if !error.is(&types::TYPE_ERROR) && !error.is(&types::OVERFLOW_ERROR) => Err(error),
+        _ => bail!(
+            Index,
+            "an index must be an integer, a slice, ..., None, or an array of integers or bool, not '{}'",
+            key.type_name()
+        ),
+    }
+}
+
+/// The array with the axes that a mask covers as one, if strides allow it. One index array then does.
+fn merged_for_mask(array: &Array, mask: &Array) -> Option<Layout> {
+    let rest = array.shape().strip_prefix(mask.shape())?;
+    array.layout().reshaped(&[mask.size()].iter().chain(rest).copied().collect::<Dims>())
+}
+
+/// `array[keys]`, where `keys` are the items of a tuple or the one key.
+pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
+    let Subscript { selection, is_element, copies } = resolve(vm, array, keys)?;
+    Ok(match selection.picks.is_empty() {
+        true if is_element => array.get(selection.rest.offset)?.into(),
+        true if copies => {
+            Value::Array(super::copy(&array.view(selection.rest)?, array.dtype(), crate::array::Order::Keep)?)
+        }
+        true => Value::Array(array.view(selection.rest)?),
+        false => Value::Array(gather::gather(array, &selection)?),
+    })
+}
+
+/// `array[keys] = value`. The value may be pending.
+pub fn set(vm: &Vm, array: &Array, keys: &[Value], value: Value) -> Result<()> {
+    ensure!(array.is_writable(), Value, "this array is read-only");
+    let Subscript { selection, is_element, .. } = resolve(vm, array, keys)?;
+    if is_element {
+        let element = to_scalar(vm, value.settled(vm)?, array.dtype())?;
+        vm.before_write(array)?;
+        return Ok(array.set(selection.rest.offset, element)?);
+    }
+    if selection.picks.is_empty() {
+        return assign(vm, &array.view(selection.rest)?, value);
+    }
+    let values = assigned_operand(vm, value, array.dtype())?.cast(vm, array.dtype())?.settle(vm)?;
+    let is_one_mask =
+        matches!(keys, [Value::Array(mask)] if mask.dtype() == DType::Bool && mask.ndim() == array.ndim());
+    ensure!(
+        !is_one_mask || values.ndim() <= 1,
+        Type,
+        "a value assigned through a mask must have at most one axis, not {}",
+        values.ndim()
+    );
+    let values = fitted(vm, &values, &selection.shape())?.map_or_else(|| values.into_array(vm), Ok)?;
+    vm.before_write(array)?;
+    Ok(gather::scatter(array, &selection, &values)?)
+}
+
+/// `ufunc.at`: updates `array[keys]` in place, once for each time that an element is named.
+pub fn update_at(vm: &Vm, ufunc: &'static Ufunc, array: &Array, keys: &[Value], value: Option<Operand>) -> Result<()> {
+    ensure!(array.is_writable(), Value, "this array is read-only");
+    let Subscript { selection, .. } = resolve(vm, array, keys)?;
+    if selection.picks.is_empty() {
+        let view = array.view(selection.rest)?;
+        let operands: Vec<Operand> = [Operand::from(&view)].into_iter().chain(value).collect();
+        return apply_with(
+            vm,
+            ufunc,
+            &operands,
+            &Options { out: Some(view), casting: Casting::Unsafe, ..Options::default() },
+        )
+        .map(drop);
+    }
+    let values = value.unwrap_or(0.into()).into_array(vm)?;
+    let found = ufunc.choose(&[array.dtype().into(), values.dtype().into()][..ufunc.arity], None, Casting::Unsafe)?;
+    let [first, second, _] = found.signature.inputs;
+    vm.before_write(array)?;
+    Ok(gather::scatter_with(array, &selection, &values, found.kernel, [first, second], found.signature.output)?)
+}

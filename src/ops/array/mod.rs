@@ -1,0 +1,22 @@
+//! The primitives on arrays. Each checks its rule in `array::rules` and then runs its kernel.
+//! The library reaches elements only through these, or through the fallible reads of an `Array`.
+
+mod convert;
+mod index;
+mod operand;
+mod operators;
+mod reduce;
+mod shape;
+mod ufunc;
+mod write;
+
+pub use convert::{python_value, to_array, to_dtype, to_list, to_scalar};
+pub use index::{get, nonzero, quick_get, quick_set, row, set, update_at};
+pub use operand::{Operand, is_numeric};
+pub(super) use operators::{binary, compare, contains, in_place, unary};
+pub use reduce::{Reduction, accumulate, reduce};
+pub use shape::{concatenate, ravel, reshape};
+pub use ufunc::{Options, apply, apply_with};
+pub use write::{assign, cast, contiguous, copy, copy_into, generate};
+
+pub use crate::kernels::ufuncs::{self, Ufunc};

@@ -1,0 +1,116 @@
+//! What the operators mean when an operand is an array or a NumPy scalar.
+
+use super::{Operand, Options, Reduction, apply, apply_with, is_numeric, reduce};
+use crate::array::{Array, Bool, DType, Scalar};
+use crate::budget::bail;
+use crate::kernels::ufuncs::{self, Ufunc};
+use crate::ops::{arithmetic::is_number, truth};
+use crate::runtime::{Result, Value, Vm};
+use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
+
+fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
+    Some(match op {
+        BinaryOp::Add => &ufuncs::ADD,
+        BinaryOp::Subtract => &ufuncs::SUBTRACT,
+        BinaryOp::Multiply => &ufuncs::MULTIPLY,
+        BinaryOp::Divide => &ufuncs::DIVIDE,
+        BinaryOp::FloorDivide => &ufuncs::FLOOR_DIVIDE,
+        BinaryOp::Modulo => &ufuncs::REMAINDER,
+        BinaryOp::Power => &ufuncs::POWER,
+        BinaryOp::ShiftLeft => &ufuncs::LEFT_SHIFT,
+        BinaryOp::ShiftRight => &ufuncs::RIGHT_SHIFT,
+        BinaryOp::And => &ufuncs::BITWISE_AND,
+        BinaryOp::Or => &ufuncs::BITWISE_OR,
+        BinaryOp::Xor => &ufuncs::BITWISE_XOR,
+        BinaryOp::MatMul => return None,
+    })
+}
+
+#[inline]
+fn is_array(value: &Value) -> bool {
+    matches!(value, Value::Array(_) | Value::Pending(_))
+}
+
+#[inline]
+fn is_array_like(vm: &Vm, value: &Value) -> Result<bool> {
+    Ok(is_numeric(value)
+        || is_number(value)
+        || matches!(value, Value::List(_) | Value::Tuple(_) | Value::Range(_))
+        || (matches!(value, Value::Object(_)) && vm.special(value, "__array__")?.is_some()))
+}
+
+/// Both operands, unless the operator is not NumPy's to apply and special methods should have their turn.
+#[inline]
+fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
+    if is_array_like(vm, a)? && is_array_like(vm, b)? {
+        return Ok(Some([Operand::new(vm, a)?, Operand::new(vm, b)?]));
+    }
+    if is_array(a) && matches!(b, Value::Instance(_)) && vm.special(b, "__array_ufunc__")?.is_none() {
+        let name = b.type_name();
+        bail!(
+            Type,
+            "an array and a '{name}' would make an object array; set __array_ufunc__ = None in {name} to use its reflected methods"
+        );
+    }
+    Ok(None)
+}
+
+/// The result may be pending.
+#[inline]
+pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
+    let (Some(operands), Some(ufunc)) = (operands(vm, a, b)?, ufunc_of(op)) else { return Ok(None) };
+    let squares_flags =
+        op == BinaryOp::Power && is_array(a) && matches!(b, Value::Int(2)) && operands[0].dtype() == DType::Bool;
+    let result = if squares_flags { apply(vm, &ufuncs::SQUARE, &operands[..1]) } else { apply(vm, ufunc, &operands) };
+    Ok(Some(result?.into_value(vm)))
+}
+
+/// Whether `target op= value` was done. It takes over `value`, so that pending work is fused into the store.
+pub fn in_place(vm: &Vm, op: BinaryOp, target: &Array, value: &mut Value) -> Result<bool> {
+    let (Some(operands), Some(ufunc)) = (operands(vm, &Value::Array(target.clone()), value)?, ufunc_of(op)) else {
+        return Ok(false);
+    };
+    *value = Value::None;
+    apply_with(vm, ufunc, &operands, &Options { out: Some(target.clone()), ..Options::default() }).map(|_| true)
+}
+
+/// The result may be pending.
+pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
+    let ufunc = match (op, operand) {
+        (UnaryOp::Negate, Value::NpFloat(x)) => return Ok(Value::np_float(-x.get())),
+        (UnaryOp::Absolute, Value::NpFloat(x)) => return Ok(Value::np_float(x.get().abs())),
+        (UnaryOp::Negate, _) => &ufuncs::NEGATIVE,
+        (UnaryOp::Plus, _) => &ufuncs::POSITIVE,
+        (UnaryOp::Invert, _) => &ufuncs::INVERT,
+        (UnaryOp::Absolute, _) => &ufuncs::ABSOLUTE,
+    };
+    Ok(apply(vm, ufunc, &[Operand::new(vm, operand)?])?.into_value(vm))
+}
+
+/// The result may be pending.
+pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<Value>> {
+    let ufunc = match op {
+        Comparison::Equal => &ufuncs::EQUAL,
+        Comparison::NotEqual => &ufuncs::NOT_EQUAL,
+        Comparison::Less => &ufuncs::LESS,
+        Comparison::LessEqual => &ufuncs::LESS_EQUAL,
+        Comparison::Greater => &ufuncs::GREATER,
+        Comparison::GreaterEqual => &ufuncs::GREATER_EQUAL,
+    };
+    let (array, other) = if is_array(a) { (a, b) } else { (b, a) };
+    let operands = match operands(vm, a, b)? {
+        Some(operands) => operands,
+        // No element equals `None` or a string, just as none equals NaN.
+        None if op.is_equality() && is_array(array) && !matches!(other, Value::Instance(_)) => {
+            [Operand::new(vm, array)?, f64::NAN.into()]
+        }
+        None => return Ok(None),
+    };
+    Ok(Some(apply(vm, ufunc, &operands)?.into_value(vm)))
+}
+
+/// `item in array`: whether any element equals it, after broadcasting.
+pub fn contains(vm: &Vm, array: &Value, item: &Value) -> Result<bool> {
+    let matches = compare(vm, Comparison::Equal, array, item)?.unwrap_or(Scalar::new(Bool::default()).into());
+    truth(vm, &reduce(vm, &ufuncs::LOGICAL_OR, Operand::new(vm, &matches)?, &Reduction::default())?.into_value(vm))
+}

@@ -1,0 +1,160 @@
+//! The reduce and scan primitives.
+
+use super::{Operand, apply, copy_into, to_scalar};
+use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes};
+use crate::array::{Array, Casting, DType, Dims, Layout, Scalar, Strides, Wide, show_shape};
+use crate::budget::{bail, ensure};
+use crate::kernels::elementwise::{self, Reducer};
+use crate::kernels::ufuncs::{self, Ufunc};
+use crate::runtime::{Result, Value, Vm};
+
+/// The keyword arguments of a reduction. By default it takes all axes.
+#[derive(Clone, Default)]
+pub struct Reduction {
+    pub axes: Option<Strides>,
+    pub dtype: Option<DType>,
+    pub out: Option<Array>,
+    pub keepdims: bool,
+    pub initial: Option<Value>,
+    /// `where=`.
+    pub mask: Option<Operand>,
+}
+
+impl Reduction {
+    /// The axes to reduce in an array of `ndim` dimensions. One with none accepts axis 0 or -1.
+    pub fn resolve_axes(&self, ndim: usize) -> Result<Dims> {
+        Ok(match self.axes.as_deref() {
+            None => (0..ndim).collect(),
+            Some([0 | -1]) if ndim == 0 => Dims::new(),
+            Some(axes) => resolve_axes(axes, ndim)?,
+        })
+    }
+
+    /// Gives a result the shape and the place that were asked for. In `result`, `axes` have size 1.
+    pub fn deliver(&self, vm: &Vm, result: Array, axes: &[usize]) -> Result<Operand> {
+        let mut layout = result.layout().clone();
+        (0..layout.ndim())
+            .rev()
+            .filter(|axis| !self.keepdims && axes.contains(axis))
+            .for_each(|axis| layout.select(axis, 0));
+        self.store(vm, Operand::result(result.with_layout(layout)?)?)
+    }
+
+    /// Copies a finished result to `out`, if there is one.
+    pub fn store(&self, vm: &Vm, result: Operand) -> Result<Operand> {
+        let Some(out) = &self.out else { return Ok(result) };
+        let shape = &result.layout().shape;
+        ensure!(
+            out.shape() == &shape[..],
+            Value,
+            "out has shape {}, but the result has shape {}",
+            show_shape(out.shape()),
+            show_shape(shape)
+        );
+        copy_into(vm, out, &result).map(|()| out.into())
+    }
+}
+
+/// The loop that reduces or accumulates elements of `input`.
+fn reducer(ufunc: &Ufunc, input: DType, wanted: Option<DType>) -> Result<Reducer> {
+    ensure!(
+        ufunc.arity == 2 && ufunc.second.is_none(),
+        Value,
+        "{} cannot reduce: that takes two inputs and one output",
+        ufunc.name
+    );
+    let widens = ufunc.is(&ufuncs::ADD) || ufunc.is(&ufuncs::MULTIPLY);
+    let dtype = wanted.unwrap_or(if widens { accumulator_dtype(input) } else { input });
+    let found = ufunc.loop_for(dtype).map_or_else(|| ufunc.choose(&[dtype.into(); 2], None, Casting::SameKind), Ok)?;
+    let dtype = found.signature.output;
+    let is_closed = found.signature.inputs[..2] == [dtype; 2]
+        && (ufunc.typing == Typing::Logical || wanted.is_none_or(|wanted| wanted == dtype));
+    ensure!(is_closed, Type, "{} cannot reduce {input}", ufunc.name);
+    Ok(Reducer {
+        dtype,
+        combine: found.kernel,
+        rows: ufunc.fold.and_then(|fold| fold.rows(dtype)),
+        is_reorderable: ufunc.is_reorderable,
+    })
+}
+
+pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reduction) -> Result<Operand> {
+    let wanted = options.dtype.or_else(|| {
+        options.out.as_ref().map(|out| out.dtype().promote(input.dtype())).filter(|_| ufunc.typing != Typing::Logical)
+    });
+    let mut reducer = reducer(ufunc, input.dtype(), wanted)?;
+    if let Some(total) = reduce_directly(ufunc, &reducer, &input, options)? {
+        return Ok(Operand::Scalar(total));
+    }
+    let (dtype, layout) = (reducer.dtype, input.layout().into_owned());
+    let axes = options.resolve_axes(layout.ndim())?;
+    ensure!(
+        ufunc.is_reorderable || axes.len() <= 1,
+        Value,
+        "{} depends on the order, so it can reduce only one axis",
+        ufunc.name
+    );
+    let initial = options.initial.as_ref().map(|initial| to_scalar(vm, initial, dtype)).transpose()?;
+    let identity = ufunc.identity.map(|identity| Scalar::from_wide(dtype, Wide::Float(identity)));
+    let mut input = input.cast(vm, dtype)?;
+    if let Some(mask) = &options.mask {
+        ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
+        mask.layout().broadcast(&layout.shape)?;
+        let Some(neutral) = identity.or(initial.filter(|_| ufunc.is_reorderable)) else {
+            bail!(Value, "{} has no identity, so where= needs initial=", ufunc.name)
+        };
+        input = apply(vm, &ufuncs::SELECT, &[mask.clone(), input, Operand::Scalar(neutral)])?;
+    }
+    if axes.iter().any(|&axis| layout.shape[axis] == 0) {
+        let Some(value) = initial.or(identity) else {
+            bail!(Value, "{} has no identity, so it cannot reduce an empty array", ufunc.name)
+        };
+        let result = Array::allocate(&vm.context, reduced_layout(dtype, &layout, &axes)?, false)?;
+        copy_into(vm, &result, &Operand::Scalar(value))?;
+        return options.deliver(vm, result, &axes);
+    }
+    if let (Some(initial), [axis], false) = (initial, &axes[..], ufunc.is_reorderable) {
+        let first =
+            Array::from_scalar(&vm.context, initial)?.broadcast_to(&reduced_layout(dtype, &layout, &axes)?.shape)?;
+        input = Operand::Array(super::concatenate(vm, &[first, input.into_array(vm)?], *axis, dtype)?);
+    }
+    if dtype == DType::F16 && ufunc.fold.is_some() {
+        reducer = self::reducer(ufunc, DType::F32, None)?;
+    }
+    let mut result = elementwise::reduce(&vm.context, &input.expr(vm, reducer.dtype)?, &axes, reducer)?;
+    // Starting from the identity changes a result: -0.0 sums to 0.0, and the gcd of -4 alone is 4.
+    let starts_from_identity =
+        (dtype.is_inexact() && ufunc.is(&ufuncs::ADD)) || ufunc.is(&ufuncs::GCD) || ufunc.is(&ufuncs::HYPOT);
+    if let Some(first) = initial.or(identity.filter(|_| starts_from_identity)).filter(|_| ufunc.is_reorderable) {
+        result = apply(vm, ufunc, &[Operand::Scalar(first), Operand::Array(result)])?.into_array(vm)?;
+    }
+    options.deliver(vm, super::cast(&result, dtype)?, &axes)
+}
+
+/// The total of a small contiguous array, which needs no planning.
+#[inline]
+fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, input: &Operand, options: &Reduction) -> Result<Option<Scalar>> {
+    let (Operand::Array(array), Some(rows), Reduction { out: None, keepdims: false, initial: None, mask: None, .. }) =
+        (input, reducer.rows, options)
+    else {
+        return Ok(None);
+    };
+    let (layout, size): (&Layout, _) = (array.layout(), reducer.dtype.size());
+    let takes_all = options.axes.as_deref().is_none_or(|axes| layout.ndim() == 1 && matches!(axes, [0 | -1]));
+    if !(takes_all
+        && layout.dtype == reducer.dtype
+        && (1..super::ufunc::DEFERRED_FROM).contains(&layout.size())
+        && layout.is_c_contiguous())
+    {
+        return Ok(None);
+    }
+    let mut total = Scalar::zero(reducer.dtype);
+    rows(&array.bytes()?[layout.offset * size..][..layout.size() * size], layout.size(), total.bytes_mut());
+    Ok(Some(if ufunc.is(&ufuncs::ADD) { reducer.combine_scalars(Scalar::zero(reducer.dtype), total) } else { total }))
+}
+
+/// The running results of a ufunc along one axis.
+pub fn accumulate(ufunc: &'static Ufunc, array: &Array, axis: usize, dtype: Option<DType>) -> Result<Array> {
+    let Reducer { dtype, combine, .. } = reducer(ufunc, array.dtype(), dtype)?;
+    Ok(elementwise::scan(array, axis, dtype, combine, ufunc.fold.and_then(|fold| fold.scans(dtype)))?)
+}

@@ -1,0 +1,219 @@
+//! The ufunc primitive.
+
+use std::cell::Ref;
+
+use smallvec::SmallVec;
+
+use super::{Operand, Reduction, copy_into, reduce};
+use crate::array::rules::{MAX_OPERANDS, Typing, elementwise_layout};
+use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Scalar, result_type, show_shape};
+use crate::budget::{bail, ensure};
+use crate::kernels::elementwise::{Expr, Input, apply_directly, evaluate};
+use crate::kernels::ufuncs::{self, Loop, Ufunc};
+use crate::ops;
+use crate::runtime::{Result, Value, Vm};
+use crate::syntax::operator::Comparison;
+
+/// From this many elements, work waits to be fused. Below it, planning would cost more than it saves.
+pub(super) const DEFERRED_FROM: usize = 4096;
+/// A longer expression runs in parts, so that its blocks stay in the cache.
+const MOST_STEPS: usize = 48;
+
+type Operands<T> = SmallVec<[T; MAX_OPERANDS]>;
+
+/// The keyword arguments of a ufunc.
+pub struct Options {
+    pub out: Option<Array>,
+    /// `where=`.
+    pub mask: Option<Operand>,
+    pub dtype: Option<DType>,
+    pub casting: Casting,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { out: None, mask: None, dtype: None, casting: Casting::SameKind }
+    }
+}
+
+/// Applies a ufunc to as many operands as it takes. A large result is deferred.
+#[inline]
+pub fn apply(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand]) -> Result<Operand> {
+    run(vm, ufunc, choose(ufunc, operands)?, operands)
+}
+
+pub fn apply_with(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options: &Options) -> Result<Operand> {
+    let Options { out, mask, dtype, casting } = options;
+    let found = match dtype {
+        Some(_) => ufunc.choose(&types_of(operands), *dtype, *casting)?,
+        None => choose(ufunc, operands)?,
+    };
+    if ufunc.typing != Typing::Logical {
+        for (operand, &wanted) in
+            operands.iter().zip(&found.signature.inputs).filter(|(operand, _)| !matches!(operand, Operand::Weak(_)))
+        {
+            casting.check(operand.dtype(), wanted, format_args!("an operand of {}", ufunc.name))?;
+        }
+    }
+    let mut result = run(vm, ufunc, found, operands)?;
+    if let Some(out) = out {
+        casting.check(result.dtype(), out.dtype(), format_args!("the result of {}", ufunc.name))?;
+    }
+    if let Some(mask) = mask {
+        ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
+        let kept = out.as_ref().map_or(Operand::Scalar(Scalar::zero(result.dtype())), Operand::from);
+        result = apply(vm, &ufuncs::SELECT, &[mask.clone(), result.cast(vm, kept.dtype())?, kept])?;
+    }
+    let Some(out) = out else { return Ok(result) };
+    if result.layout().broadcast(out.shape()).is_err() {
+        bail!(
+            Value,
+            "a result of shape {} does not fit an output of shape {}",
+            show_shape(&result.layout().shape),
+            show_shape(out.shape())
+        );
+    }
+    copy_into(vm, out, &result)?;
+    Ok(out.into())
+}
+
+#[inline]
+fn types_of(operands: &[Operand]) -> Operands<OperandType> {
+    operands.iter().map(Operand::operand_type).collect()
+}
+
+#[inline]
+fn choose(ufunc: &Ufunc, operands: &[Operand]) -> Result<&'static Loop> {
+    let common = result_type(operands.iter().map(Operand::operand_type));
+    let is_uniform = !matches!(ufunc.typing, Typing::Select | Typing::Scaling)
+        && operands.iter().all(|operand| matches!(operand, Operand::Weak(_)) || operand.dtype() == common);
+    match is_uniform.then(|| ufunc.loop_for(common)).flatten() {
+        Some(found) => Ok(found),
+        None => Ok(ufunc.choose(&types_of(operands), None, Casting::SameKind)?),
+    }
+}
+
+fn run(vm: &Vm, ufunc: &'static Ufunc, found: &'static Loop, operands: &[Operand]) -> Result<Operand> {
+    if found.signature.inputs[1].is_integer()
+        && let Some(replaced) = with_wide_integers(vm, ufunc, found, operands)?
+    {
+        return apply(vm, ufunc, &replaced);
+    }
+    if ufunc.is(&ufuncs::POWER)
+        && let Some(result) = special_power(vm, found, operands)?
+    {
+        return Ok(result);
+    }
+    match run_directly(vm, found, operands)? {
+        Some(result) => Ok(result),
+        None => plan(vm, found, operands),
+    }
+}
+
+/// A Python integer that the loop's dtype cannot hold is an error, except where NumPy has an answer:
+/// a comparison goes by its sign, and `where` wraps it.
+fn with_wide_integers(vm: &Vm, ufunc: &Ufunc, found: &Loop, operands: &[Operand]) -> Result<Option<Operands<Operand>>> {
+    let dtype = found.signature.inputs[1];
+    let (wraps, compares) = (ufunc.typing == Typing::Select, found.signature.output == DType::Bool && ufunc.arity == 2);
+    if !wraps && !compares {
+        return Ok(None);
+    }
+    for (number, operand) in operands.iter().enumerate().skip(wraps.into()) {
+        if let Operand::Weak(integer) = operand
+            && operand.scalar(vm, dtype).is_err()
+        {
+            let mut replaced: Operands<Operand> = operands.into();
+            replaced[number] = Operand::Scalar(match wraps {
+                true => super::to_scalar(vm, integer, DType::I64)?.cast(dtype),
+                false if ops::holds(vm, Comparison::Less, integer, &Value::Int(0))? => Scalar::new(f64::NEG_INFINITY),
+                false => Scalar::new(f64::INFINITY),
+            });
+            return Ok(Some(replaced));
+        }
+    }
+    Ok(None)
+}
+
+/// Refuses negative integer exponents, and gives the commonest constant ones a quicker ufunc.
+fn special_power(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<Operand>> {
+    let (dtype, [base, exponent]) = (found.signature.output, operands) else { return Ok(None) };
+    if dtype.kind() == Kind::Signed && base.layout().size() * exponent.layout().size().min(1) > 0 {
+        let least =
+            reduce(vm, &ufuncs::MINIMUM, exponent.cast(vm, dtype)?, &Reduction::default())?.scalar(vm, DType::I64)?;
+        ensure!(
+            least.is_none_or(|least| least.get::<i64>() >= 0),
+            Value,
+            "integers cannot be raised to negative integer powers; use a float"
+        );
+    }
+    let Some(exponent) = exponent.scalar(vm, dtype)?.map(Scalar::get::<num_complex::Complex64>).filter(|z| z.im == 0.0)
+    else {
+        return Ok(None);
+    };
+    let quicker = match (exponent.re, dtype.kind()) {
+        (2.0, _) => &ufuncs::SQUARE,
+        (3.0, Kind::Float) => &ufuncs::CUBE,
+        (4.0, Kind::Float) => &ufuncs::FOURTH_POWER,
+        (0.5, Kind::Float) => &ufuncs::SQRT,
+        (-1.0, Kind::Float) => &ufuncs::RECIPROCAL,
+        _ => return Ok(None),
+    };
+    quicker.loop_for(dtype).map(|found| run(vm, quicker, found, std::slice::from_ref(base))).transpose()
+}
+
+/// The result, if the operands are scalars and small contiguous arrays of one shape that need no cast.
+#[inline]
+fn run_directly(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<Operand>> {
+    let mut inputs = [Input::Packed(&[], 0); MAX_OPERANDS];
+    let mut borrows: [Option<Ref<[u8]>>; MAX_OPERANDS] = [const { None }; _];
+    let (mut shape, mut count) = (None::<&[usize]>, 1);
+    for (((operand, &dtype), input), borrow) in
+        operands.iter().zip(&found.signature.inputs).zip(&mut inputs).zip(&mut borrows)
+    {
+        *input = match operand {
+            Operand::Array(array) if array.ndim() > 0 => {
+                let layout = array.layout();
+                count = layout.size();
+                let is_alike = shape.replace(&layout.shape).is_none_or(|shape| shape.iter().eq(&layout.shape));
+                if !(is_alike
+                    && layout.dtype == dtype
+                    && (1..DEFERRED_FROM).contains(&count)
+                    && layout.is_c_contiguous())
+                {
+                    return Ok(None);
+                }
+                Input::Packed(&borrow.insert(array.bytes()?)[layout.offset * dtype.size()..], dtype.size())
+            }
+            _ => match operand.scalar(vm, dtype)? {
+                Some(scalar) => Input::Repeated(scalar),
+                None => return Ok(None),
+            },
+        };
+    }
+    let (inputs, dtype) = (&inputs[..operands.len()], found.signature.output);
+    let Some(shape) = shape else {
+        let mut result = Scalar::zero(dtype);
+        apply_directly(found.kernel, inputs, 1, result.bytes_mut());
+        return Ok(Some(Operand::Scalar(result)));
+    };
+    let result = Array::dirty(&vm.context, dtype, shape)?;
+    apply_directly(found.kernel, inputs, count, &mut result.bytes_mut()?[..count * dtype.size()]);
+    Ok(Some(Operand::Array(result)))
+}
+
+fn plan(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Operand> {
+    let layouts: Operands<_> = operands.iter().map(Operand::layout).collect();
+    let layout = elementwise_layout(
+        found.signature.output,
+        &layouts.iter().map(|layout| &**layout).collect::<Operands<&Layout>>(),
+    )?;
+    let input = |(operand, &dtype): (&Operand, &DType)| match operand {
+        // Work that is broadcast would be repeated.
+        Operand::Deferred(work) if work.layout().size() != layout.size() || work.steps() >= MOST_STEPS => {
+            Ok(Expr::from(&evaluate(&vm.context, work)?).cast(dtype)?)
+        }
+        _ => operand.expr(vm, dtype),
+    };
+    let inputs = operands.iter().zip(&found.signature.inputs).map(input).collect::<Result<_>>()?;
+    Operand::finish(vm, Expr::step(found.kernel, inputs, layout))
+}

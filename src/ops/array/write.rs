@@ -1,0 +1,90 @@
+//! The cast and copy-into primitives.
+
+use super::{Operand, to_array};
+use crate::array::{Array, DType, Element, Order, show_shape};
+use crate::budget::{bail, ensure};
+use crate::kernels::elementwise::{self, Expr};
+use crate::kernels::parallel::{TASK, for_each_piece};
+use crate::ops::arithmetic::is_number;
+use crate::runtime::{Result, Value, Vm};
+
+/// A new array with the same elements.
+pub fn copy(array: &Array, dtype: DType, order: Order) -> Result<Array> {
+    Ok(elementwise::copy(array, dtype, order)?)
+}
+
+/// The array itself if it has this dtype, or else a copy that does.
+#[inline]
+pub fn cast(array: &Array, dtype: DType) -> Result<Array> {
+    if array.dtype() == dtype { Ok(array.clone()) } else { copy(array, dtype, Order::Keep) }
+}
+
+/// The array itself if it has this dtype and is C-contiguous, or else such a copy.
+pub fn contiguous(array: &Array, dtype: DType) -> Result<Array> {
+    Ok(elementwise::contiguous(array, dtype)?)
+}
+
+/// What an assignment into an array of `dtype` stores.
+pub(super) fn assigned_operand(vm: &Vm, value: Value, dtype: DType) -> Result<Operand> {
+    if super::is_numeric(&value) || is_number(&value) {
+        Operand::new(vm, &value)
+    } else {
+        to_array(vm, &value, Some(dtype)).map(Operand::Array)
+    }
+}
+
+/// `target[...] = value`.
+pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
+    copy_into(vm, target, &assigned_operand(vm, value, target.dtype())?)
+}
+
+/// `source` without the leading axes of size 1 that `shape` has no room for. Fails unless it then broadcasts.
+pub(super) fn fitted(vm: &Vm, source: &Operand, shape: &[usize]) -> Result<Option<Array>> {
+    let mut layout = source.layout().into_owned();
+    let extra =
+        layout.shape.iter().take(layout.ndim().saturating_sub(shape.len())).take_while(|&&size| size == 1).count();
+    (0..extra).for_each(|_| layout.select(0, 0));
+    if layout.broadcast(shape).is_err() {
+        bail!(
+            Value,
+            "could not broadcast a value of shape {} into shape {}",
+            show_shape(&source.layout().shape),
+            show_shape(shape)
+        );
+    }
+    if extra == 0 {
+        return Ok(None);
+    }
+    Ok(Some(source.clone().into_array(vm)?.view_with(|layout| (0..extra).for_each(|_| layout.select(0, 0)))?))
+}
+
+/// Broadcasts and casts `source` into `target`, reading it as it was before. Any cast is allowed.
+pub fn copy_into(vm: &Vm, target: &Array, source: &Operand) -> Result<()> {
+    ensure!(target.is_writable(), Value, "this array is read-only");
+    if let Operand::Array(source) = source
+        && source.shares_buffer(target)
+        && source.layout() == target.layout()
+    {
+        return Ok(());
+    }
+    vm.before_write(target)?;
+    if let Operand::Array(source) = source
+        && elementwise::copy_small(source, target)?
+    {
+        return Ok(());
+    }
+    let work = match fitted(vm, source, target.shape())? {
+        Some(trimmed) => Expr::from(&trimmed),
+        None => source.expr(vm, target.dtype())?,
+    };
+    Ok(elementwise::store(&work, target)?)
+}
+
+/// A new array of one axis, whose elements are a function of their index.
+pub fn generate<T: Element>(vm: &Vm, len: usize, element: impl Fn(usize) -> T + Sync) -> Result<Array> {
+    Ok(Array::build(&vm.context, &[len], |out| {
+        for_each_piece(&vm.context, out, 4 * TASK, |first, out| {
+            out.iter_mut().enumerate().for_each(|(at, out)| *out = element(first + at))
+        })
+    })?)
+}
