@@ -11,12 +11,19 @@ use crate::syntax::{self, Source};
 
 /// The modules whose attributes are in the registry.
 const NATIVE: &[&str] = &[
+    "__future__",
+    "bisect",
     "builtins",
+    "cmath",
+    "copy",
     "functools",
+    "heapq",
     "itertools",
     "math",
+    "operator",
     "sys",
     "time",
+    "typing",
     //
     "numpy",
     "numpy.exceptions",
@@ -26,6 +33,7 @@ const NATIVE: &[&str] = &[
     "numpy.linalg",
     "numpy.random",
     "numpy.testing",
+    "numpy.typing",
 ];
 
 #[derive(Default)]

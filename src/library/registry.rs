@@ -33,6 +33,7 @@ fn entries() -> impl Iterator<Item = ((&'static str, &'static str), Entry)> {
     });
     let types = [types::NAMED, types::SCALARS, types::EXCEPTIONS]
         .into_iter()
+        .chain(python::TYPES.iter().copied())
         .flatten()
         .map(|native| (native.path, Entry::Type(native)));
     let written_in_arr = stdlib::FILES

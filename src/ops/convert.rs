@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 use num_complex::Complex64;
-use num_traits::ToPrimitive;
+use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::arithmetic::big_to_f64;
 use crate::array::{Scalar, Wide, show_shape};
@@ -165,5 +165,41 @@ pub fn to_complex(vm: &Vm, value: &Value) -> Result<Complex64> {
             Some(_) => bail!(Type, "__complex__ must return a complex number"),
             None => Ok(to_f64(vm, value)?.into()),
         },
+    }
+}
+
+/// The Python number for a NumPy scalar or an array with no axes. Any other value stays as it is.
+pub fn to_plain(vm: &Vm, value: &Value) -> Result<Value> {
+    Ok(match lone_element(value)?.map(Scalar::widen) {
+        Some(Wide::Bool(flag)) => flag.into(),
+        Some(Wide::Int(x)) => Value::Int(x),
+        Some(Wide::UInt(x)) => vm.int(x)?,
+        Some(Wide::Float(x)) => Value::float(x),
+        Some(Wide::Complex(z)) => z.into(),
+        None => value.copy(),
+    })
+}
+
+/// A float's integer part.
+#[inline]
+pub fn truncate(vm: &Vm, x: f64) -> Result<Value> {
+    if x.abs() < i64::MAX as f64 {
+        return Ok(Value::Int(x as i64));
+    }
+    match BigInt::from_f64(x) {
+        Some(number) => vm.int(number),
+        None if x.is_nan() => bail!(Value, "cannot convert float NaN to integer"),
+        None => bail!(Overflow, "cannot convert float infinity to integer"),
+    }
+}
+
+/// Python's `int`, for anything but a string.
+pub fn to_int(vm: &Vm, value: &Value) -> Result<Value> {
+    match to_plain(vm, value)? {
+        number @ (Value::Int(_) | Value::BigInt(_)) => Ok(number),
+        Value::Float(x) => truncate(vm, x.get()),
+        Value::Complex(z) if value.as_scalar().is_some() => truncate(vm, z.re),
+        Value::Array(_) => truncate(vm, to_f64(vm, value)?),
+        other => vm.int(to_bigint(vm, &vm.call_special(&other, "__int__", &[])?.unwrap_or(other))?),
     }
 }

@@ -1,28 +1,54 @@
-//! `print`.
+//! `print` and `input`.
 
+use super::file::TextFile;
+use crate::library::import::import;
 use crate::library::prelude::*;
+
+/// What `sys` holds under this name now, since a script can replace it.
+fn standard_stream(vm: &Vm, name: &str) -> Result<Value> {
+    Ok(import(vm, "sys")?.get(vm, name)?.ok_or_else(|| fault!(Runtime, "sys.{name} is missing"))?)
+}
+
+fn call_method(vm: &Vm, file: &Value, name: &str, args: &[Value]) -> Result<Value> {
+    vm.call(&ops::get_attribute(vm, file, &vm.intern(name)?)?, args)
+}
+
+fn write(vm: &Vm, file: &Value, text: &str) -> Result<()> {
+    match file.downcast::<TextFile>() {
+        Some(file) => file.write(vm, text),
+        None => call_method(vm, file, "write", &[vm.str(text)?]).map(drop),
+    }
+}
 
 builtins! {
     /// Writes the values as text, with `sep` between them and `end` after them.
     ///
     /// >>> print(1, 'a', sep='-')
     /// 1-a
-    "print(*values, sep=None, end=None, flush=False)"
-    fn print(vm, sep: Option<&str>, end: Option<&str>, flush: bool, values: Rest) -> Result<()> {
-        for (number, value) in values.0.iter().enumerate() {
-            vm.write(Stream::Output, if number > 0 { sep.unwrap_or(" ") } else { "" })?;
-            vm.write(Stream::Output, &ops::str(vm, value)?)?;
+    "print(*values, sep=None, end=None, file=None, flush=False)"
+    fn print(vm, sep: Option<&str>, end: Option<&str>, file: &Value, flush: bool, values: Rest) -> Result<()> {
+        let file = if file.is_none() { standard_stream(vm, "stdout")? } else { file.clone() };
+        if file.is_none() {
+            return Ok(());
         }
-        vm.write(Stream::Output, end.unwrap_or("\n"))?;
-        if flush { vm.flush(Stream::Output) } else { Ok(()) }
+        for (number, value) in values.0.iter().enumerate() {
+            if number > 0 {
+                write(vm, &file, sep.unwrap_or(" "))?;
+            }
+            write(vm, &file, &ops::str(vm, value)?)?;
+        }
+        write(vm, &file, end.unwrap_or("\n"))?;
+        if flush { call_method(vm, &file, "flush", &[]).map(drop) } else { Ok(()) }
     }
 
-    /// The number of items in a container, or the size of an array's first axis.
-    ///
-    /// >>> len('abc')
-    /// 3
-    "len(container, /)"
-    fn len(vm, container: &Value) -> Result<usize> {
-        ops::len(vm, container)
+    /// Shows the prompt, and reads one line of standard input without its line end.
+    "input(prompt='', /)"
+    fn input(vm, prompt: &Value) -> Result<Value> {
+        write(vm, &standard_stream(vm, "stdout")?, &ops::str(vm, prompt)?)?;
+        vm.flush(Stream::Output)?;
+        match <&str>::from_arg(vm, &call_method(vm, &standard_stream(vm, "stdin")?, "readline", &[])?)? {
+            "" => Err(Error::new(&types::EOF_ERROR, "EOF when reading a line")),
+            line => vm.str(line.strip_suffix('\n').unwrap_or(line)),
+        }
     }
 }

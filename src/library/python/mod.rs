@@ -1,10 +1,54 @@
 //! Python's built-in functions, the methods of its types, and its modules.
 
+mod aggregate;
+mod alias;
+mod containers;
+mod descriptor;
+mod exception;
+mod file;
+mod inspect;
 mod io;
-mod sys;
+mod iterator;
+mod modules;
+mod numbers;
+mod text;
 
-pub use sys::set_arguments;
+pub use modules::sys::set_arguments;
 
-use crate::runtime::Builtin;
+use crate::runtime::{Builtin, Type};
 
-pub static TABLES: &[&[Builtin]] = &[&io::BUILTINS, &sys::BUILTINS];
+pub static TABLES: &[&[Builtin]] = &[
+    &aggregate::BUILTINS,
+    &alias::BUILTINS,
+    &containers::dict::BUILTINS,
+    &containers::list::BUILTINS,
+    &containers::protocol::BUILTINS,
+    &containers::range::BUILTINS,
+    &containers::set::BUILTINS,
+    &containers::set_operators::BUILTINS,
+    &descriptor::BUILTINS,
+    &exception::BUILTINS,
+    &file::BUILTINS,
+    &inspect::BUILTINS,
+    &io::BUILTINS,
+    &iterator::BUILTINS,
+    &modules::cmath::BUILTINS,
+    &modules::combinatorics::BUILTINS,
+    &modules::heapq::BUILTINS,
+    &modules::itertools::BUILTINS,
+    &modules::math::BUILTINS,
+    &modules::math_integer::BUILTINS,
+    &modules::math_unary::BUILTINS,
+    &modules::sys::BUILTINS,
+    &modules::time::BUILTINS,
+    &numbers::float::BUILTINS,
+    &numbers::functions::BUILTINS,
+    &numbers::int::BUILTINS,
+    &text::case::BUILTINS,
+    &text::edit::BUILTINS,
+    &text::search::BUILTINS,
+];
+
+/// The types that scripts can name, beside those of the runtime.
+pub static TYPES: &[&[&Type]] =
+    &[descriptor::TYPES, iterator::TYPES, modules::combinatorics::TYPES, modules::itertools::TYPES];

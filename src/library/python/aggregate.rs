@@ -1,0 +1,106 @@
+//! The built-in functions that reduce an iterable to one value.
+
+use crate::library::prelude::*;
+use crate::ops::arithmetic::quick_binary;
+use crate::syntax::operator::{BinaryOp, Comparison};
+
+/// The first item that no other beats by `op`.
+#[inline]
+fn extreme(vm: &Vm, op: Comparison, key: Option<&Value>, default: Option<&Value>, values: &[Value]) -> Result<Value> {
+    let name = if op == Comparison::Less { "min" } else { "max" };
+    let mut best: Option<(Value, Option<Value>)> = None;
+    let mut consider = |item: Value| {
+        let rank = key.map(|key| vm.call(key, std::slice::from_ref(&item))).transpose()?;
+        let wins = match &best {
+            Some((best, best_rank)) => {
+                ops::holds(vm, op, rank.as_ref().unwrap_or(&item), best_rank.as_ref().unwrap_or(best))?
+            }
+            None => true,
+        };
+        if wins {
+            best = Some((item, rank));
+        }
+        Ok(())
+    };
+    match values {
+        [] => bail!(Type, "{name}() needs at least one argument"),
+        [iterable] => vm.for_each(iterable, consider)?,
+        _ if default.is_some() => bail!(Type, "{name}() takes a default only with a single iterable"),
+        [first, rest @ ..] if key.is_none() => {
+            let better = |best, item| Ok::<_, Error>(if ops::holds(vm, op, item, best)? { item } else { best });
+            return rest.iter().try_fold(first, better).map(Value::copy);
+        }
+        _ => values.iter().cloned().try_for_each(&mut consider)?,
+    }
+    let best = best.map(|(item, _)| item).or_else(|| default.cloned());
+    Ok(best.ok_or_else(|| fault!(Value, "{name}() arg is an empty sequence"))?)
+}
+
+/// Whether any item's truth is `wanted`. It stops at the first.
+fn has_truth(vm: &Vm, iterable: &Value, wanted: bool) -> Result<bool> {
+    let mut items = vm.iterate(iterable)?;
+    while let Some(item) = items.next(vm)? {
+        if ops::truth(vm, &item)? == wanted {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// `start op item`, for each item in turn.
+#[inline]
+pub fn fold(vm: &Vm, op: BinaryOp, iterable: &Value, start: &Value) -> Result<Value> {
+    let mut total = start.copy();
+    vm.for_each(iterable, |item| {
+        let next = quick_binary(op, &total, &item).map_or_else(|| ops::binary(vm, op, &total, &item), Ok)?;
+        total.set(next);
+        item.release();
+        Ok(())
+    })?;
+    Ok(total)
+}
+
+builtins! {
+    /// The least of the arguments, or of one iterable's items, compared by `key` if there is one.
+    ///
+    /// >>> min(3, 1, 2), min([], default=0)
+    /// (1, 0)
+    "min(*values, key=None, default=...)"
+    fn min(vm, key: Option<&Value>, default: Given<&Value>, values: Rest) -> Result<Value> {
+        extreme(vm, Comparison::Less, key, default.0, values.0)
+    }
+
+    /// The greatest of the arguments, or of one iterable's items, compared by `key` if there is one.
+    ///
+    /// >>> max(['a', 'ccc', 'bb'], key=len)
+    /// 'ccc'
+    "max(*values, key=None, default=...)"
+    fn max(vm, key: Option<&Value>, default: Given<&Value>, values: Rest) -> Result<Value> {
+        extreme(vm, Comparison::Greater, key, default.0, values.0)
+    }
+
+    /// `start` plus each item, from the left.
+    ///
+    /// >>> sum(range(5))
+    /// 10
+    "sum(iterable, /, start=0)"
+    fn sum(vm, iterable: &Value, start: &Value) -> Result<Value> {
+        ensure!(start.as_str().is_none(), Type, "sum() cannot add strings; use ''.join(strings)");
+        fold(vm, BinaryOp::Add, iterable, start)
+    }
+
+    /// Whether at least one item is true.
+    "any(iterable, /)"
+    fn any(vm, iterable: &Value) -> Result<bool> {
+        has_truth(vm, iterable, true)
+    }
+
+    /// Whether no item is false.
+    ///
+    /// >>> all([]), all([1, 0])
+    /// (True, False)
+    "all(iterable, /)"
+    fn all(vm, iterable: &Value) -> Result<bool> {
+        Ok(!has_truth(vm, iterable, false)?)
+    }
+}

@@ -1,0 +1,48 @@
+//! The special methods that the built-in containers share. `ops` does not need them; scripts that
+//! ask `hasattr(x, '__len__')` or pass `table.__getitem__` as a key do.
+
+use crate::library::prelude::*;
+
+builtins! {
+    /// The number of items in a container, or the size of an array's first axis.
+    ///
+    /// >>> len('abc')
+    /// 3
+    "len(container, /)"
+    also "str.__len__", "tuple.__len__", "list.__len__", "dict.__len__", "set.__len__", "frozenset.__len__", "range.__len__"
+    fn len(vm, container: &Value) -> Result<usize> {
+        ops::len(vm, container)
+    }
+
+    /// An iterator over the items.
+    "list.__iter__(self, /)"
+    also "str.__iter__", "tuple.__iter__", "dict.__iter__", "set.__iter__", "frozenset.__iter__", "range.__iter__"
+    fn iter(vm, container: &Value) -> Result<Value> {
+        vm.iterate(container)?.into_value(vm)
+    }
+
+    /// `item in self`.
+    "list.__contains__(self, item, /)"
+    also "str.__contains__", "tuple.__contains__", "dict.__contains__", "set.__contains__", "frozenset.__contains__"
+    fn contains(vm, container: &Value, item: &Value) -> Result<bool> {
+        ops::contains(vm, container, item)
+    }
+
+    /// `self[key]`.
+    "list.__getitem__(self, key, /)" also "str.__getitem__", "tuple.__getitem__", "dict.__getitem__", "range.__getitem__"
+    fn get_item(vm, container: &Value, key: &Value) -> Result<Value> {
+        ops::get_item(vm, container, key)
+    }
+
+    /// `self[key] = value`.
+    "list.__setitem__(self, key, value, /)" also "dict.__setitem__"
+    fn set_item(vm, container: &Value, key: &Value, value: &Value) -> Result<()> {
+        ops::set_item(vm, container, key, value.clone())
+    }
+
+    /// `del self[key]`.
+    "list.__delitem__(self, key, /)" also "dict.__delitem__"
+    fn delete_item(vm, container: &Value, key: &Value) -> Result<()> {
+        ops::delete_item(vm, container, key)
+    }
+}

@@ -1,0 +1,210 @@
+//! `set` and `frozenset`, and the algebra that they share with a dict's keys and items.
+
+use std::rc::Rc;
+
+use super::dict::{View, key_error};
+use crate::library::prelude::*;
+
+#[derive(Clone, Copy)]
+pub enum Algebra {
+    Union,
+    Intersection,
+    Difference,
+    SymmetricDifference,
+}
+
+pub fn is_set_like(value: &Value) -> bool {
+    matches!(value, Value::Set(_)) || value.downcast::<View>().is_some_and(|view| view.part != DictPart::Values)
+}
+
+fn collect(vm: &Vm, iterable: Option<&Value>, frozen: bool) -> Result<Rc<Set>> {
+    let set = Set::new(vm, frozen)?;
+    iterable.map_or(Ok(()), |iterable| vm.for_each(iterable, |item| set.add(vm, item)))?;
+    Ok(Rc::new(set))
+}
+
+/// The items in a form that `in` searches quickly.
+fn searchable(vm: &Vm, iterable: &Value) -> Result<Value> {
+    if is_set_like(iterable) { Ok(iterable.clone()) } else { collect(vm, Some(iterable), false).map(Value::Set) }
+}
+
+/// Whether `item in container` is `wanted` for every item.
+pub fn all_in(vm: &Vm, items: &Value, container: &Value, wanted: bool) -> Result<bool> {
+    let mut items = vm.iterate(items)?;
+    while let Some(item) = items.next(vm)? {
+        if ops::contains(vm, container, &item)? != wanted {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+impl Algebra {
+    /// A new set, which is frozen if `left` is.
+    pub fn combine(self, vm: &Vm, left: &Value, others: &[Value]) -> Result<Value> {
+        let frozen = matches!(left, Value::Set(set) if set.is_frozen());
+        let result = match (self, others) {
+            (Self::Intersection | Self::Difference, [first, rest @ ..]) => {
+                let (keeps_shared, first) = (matches!(self, Self::Intersection), searchable(vm, first)?);
+                let swaps = keeps_shared && is_set_like(left) && ops::len(vm, &first)? <= ops::len(vm, left)?;
+                let (walked, searched) = if swaps { (&first, left) } else { (left, &first) };
+                let result = collect(vm, None, frozen)?;
+                vm.for_each(walked, |item| match ops::contains(vm, searched, &item)? == keeps_shared {
+                    true => result.add(vm, item),
+                    false => Ok(()),
+                })?;
+                self.apply(vm, &result, rest).map(|()| result)
+            }
+            _ => collect(vm, Some(left), frozen).and_then(|result| self.apply(vm, &result, others).map(|()| result)),
+        };
+        result.map(Value::Set)
+    }
+
+    /// Changes `set` in place.
+    pub fn apply(self, vm: &Vm, set: &Rc<Set>, others: &[Value]) -> Result<()> {
+        others.iter().try_for_each(|other| match self {
+            Self::Union => vm.for_each(other, |item| set.add(vm, item)),
+            Self::Difference => vm.collect(other)?.iter().try_for_each(|item| set.remove(vm, item).map(drop)),
+            Self::Intersection => {
+                let kept = self.combine(vm, &Value::Set(Rc::clone(set)), std::slice::from_ref(other))?;
+                set.clear().and_then(|()| Self::Union.apply(vm, set, &[kept]))
+            }
+            Self::SymmetricDifference => collect(vm, Some(other), false)?
+                .items()
+                .try_for_each(|item| if set.remove(vm, &item)? { Ok(()) } else { set.add(vm, item) }),
+        })
+    }
+}
+
+/// A `set`, and not a `frozenset`.
+pub struct Mutable<'a>(pub &'a Rc<Set>);
+
+from_arg! {
+    Mutable<'a>: |_, value| match value {
+        Value::Set(set) if !set.is_frozen() => Ok(Mutable(set)),
+        _ => expected("a set", value),
+    };
+}
+
+builtins! {
+    /// A set of an iterable's distinct items.
+    ///
+    /// >>> set([2, 0, 2, 1])
+    /// {0, 1, 2}
+    "set.__new__(iterable=..., /)"
+    fn new(vm, iterable: Given<&Value>) -> Result<Value> {
+        collect(vm, iterable.0, false).map(Value::Set)
+    }
+
+    /// A set that cannot change, and so can be a key.
+    "frozenset.__new__(iterable=..., /)"
+    fn new_frozen(vm, iterable: Given<&Value>) -> Result<Value> {
+        collect(vm, iterable.0, true).map(Value::Set)
+    }
+
+    /// Adds an item, unless an equal one is there.
+    "set.add(self, item, /)"
+    fn add(vm, set: Mutable, item: &Value) -> Result<()> {
+        set.0.add(vm, item.copy())
+    }
+
+    /// Removes an item, if it is there.
+    "set.discard(self, item, /)"
+    fn discard(vm, set: Mutable, item: &Value) -> Result<()> {
+        set.0.remove(vm, item).map(drop)
+    }
+
+    /// Removes an item. A missing one is a `KeyError`.
+    "set.remove(self, item, /)"
+    fn remove(vm, set: Mutable, item: &Value) -> Result<()> {
+        if set.0.remove(vm, item)? { Ok(()) } else { Err(key_error(vm, item)) }
+    }
+
+    /// Removes and returns the first item.
+    "set.pop(self, /)"
+    fn pop(vm, set: Mutable) -> Result<Value> {
+        let item = set.0.items().next().ok_or_else(|| Error::new(&types::KEY_ERROR, "pop from an empty set"))?;
+        set.0.remove(vm, &item).map(|_| item)
+    }
+
+    /// Removes every item.
+    "set.clear(self, /)"
+    fn clear(_vm, set: Mutable) -> Result<()> {
+        set.0.clear()
+    }
+
+    /// A new set of the same items.
+    "set.copy(self, /)" also "frozenset.copy"
+    fn copy(vm, set: &Value) -> Result<Value> {
+        Algebra::Union.combine(vm, set, &[])
+    }
+
+    /// The items that are in this set or in any of the others.
+    ///
+    /// >>> {1}.union([2], range(2))
+    /// {0, 1, 2}
+    "set.union(self, /, *others)" also "frozenset.union"
+    fn union(vm, set: &Value, others: Rest) -> Result<Value> {
+        Algebra::Union.combine(vm, set, others.0)
+    }
+
+    /// The items that are in this set and in all of the others.
+    "set.intersection(self, /, *others)" also "frozenset.intersection"
+    fn intersection(vm, set: &Value, others: Rest) -> Result<Value> {
+        Algebra::Intersection.combine(vm, set, others.0)
+    }
+
+    /// The items that are in this set and in none of the others.
+    "set.difference(self, /, *others)" also "frozenset.difference"
+    fn difference(vm, set: &Value, others: Rest) -> Result<Value> {
+        Algebra::Difference.combine(vm, set, others.0)
+    }
+
+    /// The items that are in just one of the two.
+    "set.symmetric_difference(self, other, /)" also "frozenset.symmetric_difference"
+    fn symmetric_difference(vm, set: &Value, other: &Value) -> Result<Value> {
+        Algebra::SymmetricDifference.combine(vm, set, std::slice::from_ref(other))
+    }
+
+    /// As `union`, in place.
+    "set.update(self, /, *others)"
+    fn update(vm, set: Mutable, others: Rest) -> Result<()> {
+        Algebra::Union.apply(vm, set.0, others.0)
+    }
+
+    /// As `intersection`, in place.
+    "set.intersection_update(self, /, *others)"
+    fn intersection_update(vm, set: Mutable, others: Rest) -> Result<()> {
+        Algebra::Intersection.apply(vm, set.0, others.0)
+    }
+
+    /// As `difference`, in place.
+    "set.difference_update(self, /, *others)"
+    fn difference_update(vm, set: Mutable, others: Rest) -> Result<()> {
+        Algebra::Difference.apply(vm, set.0, others.0)
+    }
+
+    /// As `symmetric_difference`, in place.
+    "set.symmetric_difference_update(self, other, /)"
+    fn symmetric_difference_update(vm, set: Mutable, other: &Value) -> Result<()> {
+        Algebra::SymmetricDifference.apply(vm, set.0, std::slice::from_ref(other))
+    }
+
+    /// Whether every item of this set is in the iterable.
+    "set.issubset(self, other, /)" also "frozenset.issubset"
+    fn issubset(vm, set: &Value, other: &Value) -> Result<bool> {
+        all_in(vm, set, &searchable(vm, other)?, true)
+    }
+
+    /// Whether every item of the iterable is in this set.
+    "set.issuperset(self, other, /)" also "frozenset.issuperset"
+    fn issuperset(vm, set: &Value, other: &Value) -> Result<bool> {
+        all_in(vm, other, set, true)
+    }
+
+    /// Whether no item of the iterable is in this set.
+    "set.isdisjoint(self, other, /)" also "frozenset.isdisjoint", "dict_keys.isdisjoint", "dict_items.isdisjoint"
+    fn isdisjoint(vm, set: &Value, other: &Value) -> Result<bool> {
+        all_in(vm, other, set, false)
+    }
+}

@@ -1,0 +1,157 @@
+//! What changes how a class's attribute is read: `property`, `staticmethod`, `classmethod`,
+//! `functools.cached_property` and `super`.
+
+use crate::library::prelude::*;
+
+static PROPERTY: Type = Type::new("property");
+static STATIC_METHOD: Type = Type::new("staticmethod");
+static CLASS_METHOD: Type = Type::new("classmethod");
+static CACHED_PROPERTY: Type = Type::new("functools.cached_property");
+static SUPER: Type = Type::new("super");
+
+pub static TYPES: &[&Type] = &[&PROPERTY, &STATIC_METHOD, &CLASS_METHOD, &CACHED_PROPERTY, &SUPER];
+
+/// A function that is absent is `None`.
+#[derive(Clone)]
+pub struct Property {
+    get: Value,
+    set: Value,
+    delete: Value,
+    doc: Value,
+}
+
+impl Native for Property {
+    fn attribute(&self, vm: &Vm, name: &Str) -> Result<Option<Value>> {
+        Ok(match &**name {
+            "fget" => Some(self.get.clone()),
+            "fset" => Some(self.set.clone()),
+            "fdel" => Some(self.delete.clone()),
+            "__doc__" if self.doc.is_none() => Some(ops::try_attribute(vm, &self.get, name)?.unwrap_or_default()),
+            "__doc__" => Some(self.doc.clone()),
+            _ => None,
+        })
+    }
+
+    fn bind(&self, vm: &Vm, _: &ClassRef, instance: Option<&Value>) -> Result<Option<Value>> {
+        let Some(instance) = instance else { return Ok(None) };
+        ensure!(!self.get.is_none(), Attribute, "this property of a '{}' object has no getter", instance.type_name());
+        vm.call(&self.get, std::slice::from_ref(instance)).map(Some)
+    }
+
+    fn assign(&self, vm: &Vm, instance: &Value, name: &Str, value: Option<&Value>) -> Result<bool> {
+        let (function, role) = if value.is_some() { (&self.set, "setter") } else { (&self.delete, "deleter") };
+        ensure!(!function.is_none(), Attribute, "property '{name}' of '{}' object has no {role}", instance.type_name());
+        vm.call_on(function, instance, value.cloned().as_slice().into()).map(|_| true)
+    }
+}
+
+pub struct Wrapped {
+    function: Value,
+    takes_class: bool,
+}
+
+impl Native for Wrapped {
+    fn attribute(&self, vm: &Vm, name: &Str) -> Result<Option<Value>> {
+        match &**name {
+            "__func__" | "__wrapped__" => Ok(Some(self.function.clone())),
+            "__name__" | "__qualname__" | "__doc__" | "__module__" => ops::try_attribute(vm, &self.function, name),
+            _ => Ok(None),
+        }
+    }
+
+    fn bind(&self, vm: &Vm, class: &ClassRef, _: Option<&Value>) -> Result<Option<Value>> {
+        let function = self.function.clone();
+        Ok(Some(if self.takes_class { vm.method(function, class.clone().into())? } else { function }))
+    }
+}
+
+struct Cached(Value);
+
+impl Native for Cached {
+    fn bind(&self, vm: &Vm, class: &ClassRef, instance: Option<&Value>) -> Result<Option<Value>> {
+        let Some(owner @ Value::Instance(instance)) = instance else { return Ok(None) };
+        let is_this = |value: &Value| value.downcast::<Self>().is_some_and(|other| std::ptr::eq(self, other));
+        let entry =
+            class.script_classes().flat_map(|class| class.attributes.entries()).find(|(_, value)| is_this(value));
+        let Some((name, _)) = entry else { bail!(Type, "a cached_property must be an attribute of a class") };
+        let value = vm.call(&self.0, std::slice::from_ref(owner))?;
+        instance.attributes.insert(vm, name, value.clone())?;
+        Ok(Some(value))
+    }
+}
+
+struct Super {
+    base: ClassRef,
+    /// An instance, or in a class method a class.
+    receiver: Value,
+}
+
+impl Native for Super {
+    fn attribute(&self, vm: &Vm, name: &Str) -> Result<Option<Value>> {
+        let Some(found) = self.base.attribute(vm, name)? else { return Ok(None) };
+        match (ClassRef::from_value(&self.receiver), &found) {
+            (Some(class), _) => vm.bind(found, &class, None),
+            (None, Value::Builtin(_)) if self.base.script_attribute(name).is_none() => {
+                vm.bind_member(found, &self.receiver)
+            }
+            (None, _) => vm.bind(found, &self.receiver.class(), Some(&self.receiver)),
+        }
+        .map(Some)
+    }
+}
+
+builtins! {
+    /// An attribute that is read, assigned and deleted by calling functions on the instance.
+    "property.__new__(fget=None, fset=None, fdel=None, doc=None)"
+    fn property(vm, fget: &Value, fset: &Value, fdel: &Value, doc: &Value) -> Result<Value> {
+        vm.object(&PROPERTY, Property { get: fget.clone(), set: fset.clone(), delete: fdel.clone(), doc: doc.clone() })
+    }
+
+    /// A copy of the property that is read through this function.
+    "property.getter(self, function, /)"
+    fn getter(vm, property: This<Property>, function: &Value) -> Result<Value> {
+        vm.object(&PROPERTY, Property { get: function.clone(), ..property.0.clone() })
+    }
+
+    /// A copy of the property that is assigned through this function.
+    "property.setter(self, function, /)"
+    fn setter(vm, property: This<Property>, function: &Value) -> Result<Value> {
+        vm.object(&PROPERTY, Property { set: function.clone(), ..property.0.clone() })
+    }
+
+    /// A copy of the property that is deleted through this function.
+    "property.deleter(self, function, /)"
+    fn deleter(vm, property: This<Property>, function: &Value) -> Result<Value> {
+        vm.object(&PROPERTY, Property { delete: function.clone(), ..property.0.clone() })
+    }
+
+    /// Marks a function in a class as one that gets no `self`.
+    "staticmethod.__new__(function, /)"
+    fn static_method(vm, function: &Value) -> Result<Value> {
+        vm.object(&STATIC_METHOD, Wrapped { function: function.clone(), takes_class: false })
+    }
+
+    /// Marks a function in a class as one that gets the class in place of `self`.
+    "classmethod.__new__(function, /)"
+    fn class_method(vm, function: &Value) -> Result<Value> {
+        vm.object(&CLASS_METHOD, Wrapped { function: function.clone(), takes_class: true })
+    }
+
+    /// An attribute that is computed when it is first read, and then kept in the instance.
+    "functools.cached_property.__new__(func)"
+    fn cached_property(vm, func: &Value) -> Result<Value> {
+        vm.object(&CACHED_PROPERTY, Cached(func.clone()))
+    }
+
+    /// The receiver, with the attributes of the class's base. In a method, both arguments can be left out.
+    "super.__new__(cls=..., receiver=..., /)"
+    fn new_super(vm, cls: Given<&Value>, receiver: Given<&Value>) -> Result<Value> {
+        let Some(cls) = cls.0 else { bail!(Runtime, "super() has no arguments, and is not in a method") };
+        let (Value::Class(class), Some(receiver)) = (cls, receiver.0) else {
+            bail!(Type, "super() needs a class that a script defined, and a receiver")
+        };
+        let own = ClassRef::from_value(receiver).unwrap_or_else(|| receiver.class());
+        ensure!(own.is_among(vm, cls)?, Type, "super() needs an instance or a subclass of '{}'", class.name);
+        vm.object(&SUPER, Super { base: class.base.clone(), receiver: receiver.clone() })
+    }
+}

@@ -1,0 +1,286 @@
+//! `open`, and text files. Writes are not buffered, so the call that fails is the one that reports
+//! it, and a file that is never closed loses nothing.
+
+mod codec;
+
+use std::cell::RefCell;
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use self::codec::{BYTE_ORDER_MARK, Codec, Encoding};
+use crate::budget::Charge;
+use crate::library::prelude::*;
+
+static TEXT_FILE: Type = Type { path: "_io.TextIOWrapper", parents: &[&types::ITERATOR], fields: &[] };
+static UNSUPPORTED: Type =
+    Type { path: "io.UnsupportedOperation", parents: &[&types::OS_ERROR, &types::VALUE_ERROR], fields: &[] };
+
+const READ_BUFFER: usize = 1 << 13;
+
+enum Handle {
+    Disk { file: BufReader<File>, _charge: Charge },
+    Input,
+    Output(Stream),
+    Closed,
+}
+
+pub struct TextFile {
+    handle: RefCell<Handle>,
+    name: Str,
+    mode: Str,
+    encoding: Str,
+    codec: Codec,
+}
+
+/// Standard output or error, or with no stream standard input.
+pub fn standard(vm: &Vm, name: &str, stream: Option<Stream>) -> Result<Value> {
+    let file = TextFile {
+        handle: RefCell::new(stream.map_or(Handle::Input, Handle::Output)),
+        name: vm.intern(name)?,
+        mode: vm.intern(if stream.is_some() { "w" } else { "r" })?,
+        encoding: vm.intern("utf-8")?,
+        codec: Codec::STANDARD_STREAM,
+    };
+    vm.object(&TEXT_FILE, file)
+}
+
+fn options(mode: &str) -> Result<OpenOptions> {
+    ensure!(!mode.contains('b'), NotImplemented, "binary files are not supported; np.load and np.fromfile read arrays");
+    let mut options = OpenOptions::new();
+    match &*mode.replacen('t', "", 1).replacen('+', "", 1) {
+        "r" => options.write(mode.contains('+')),
+        "w" => options.write(true).create(true).truncate(true),
+        "a" => options.append(true).create(true),
+        "x" => options.write(true).create_new(true),
+        _ => bail!(Value, "invalid mode: '{mode}'"),
+    };
+    options.read(mode.contains(['r', '+']));
+    Ok(options)
+}
+
+impl TextFile {
+    fn is_closed(&self) -> bool {
+        matches!(*self.handle.borrow(), Handle::Closed)
+    }
+
+    fn check_open(&self) -> Result<()> {
+        ensure!(!self.is_closed(), Value, "I/O operation on closed file");
+        Ok(())
+    }
+
+    fn can_read(&self) -> Result<bool> {
+        self.check_open().map(|()| self.mode.contains(['r', '+']))
+    }
+
+    fn can_write(&self) -> Result<bool> {
+        self.check_open().map(|()| self.mode.contains(['w', 'a', 'x', '+']))
+    }
+
+    fn failed(&self, error: io::Error) -> Error {
+        Error::io(&error, &self.name)
+    }
+
+    /// Whether a byte-order mark belongs at the file's position.
+    fn is_at_mark(&self, file: &mut BufReader<File>) -> io::Result<bool> {
+        Ok(self.codec.encoding == Encoding::MarkedUtf8 && file.stream_position()? == 0)
+    }
+
+    /// A negative size, or none, is no limit.
+    fn read(&self, vm: &Vm, size: Option<isize>, one_line: bool) -> Result<String> {
+        let most = size.and_then(|size| usize::try_from(size).ok()).unwrap_or(usize::MAX);
+        let read = |source: &mut dyn BufRead| self.codec.read(vm, source, &self.name, most, one_line);
+        match (self.can_read()?, &mut *self.handle.borrow_mut()) {
+            (true, Handle::Input) => {
+                vm.streams.input.borrow_mut().as_mut().map_or(Ok(String::new()), |input| read(input))
+            }
+            (true, Handle::Disk { file, .. }) => {
+                let mut skip_mark = || {
+                    if self.is_at_mark(file)? && file.fill_buf()?.starts_with(BYTE_ORDER_MARK.as_bytes()) {
+                        file.consume(BYTE_ORDER_MARK.len());
+                    }
+                    Ok(())
+                };
+                skip_mark().map_err(|error| self.failed(error))?;
+                read(file)
+            }
+            _ => Err(Error::new(&UNSUPPORTED, "not readable")),
+        }
+    }
+
+    pub fn write(&self, vm: &Vm, text: &str) -> Result<()> {
+        match (self.can_write()?, &mut *self.handle.borrow_mut()) {
+            (true, Handle::Output(stream)) => vm.write(*stream, text),
+            (true, Handle::Disk { file, .. }) => {
+                let bytes = self.codec.encode(text)?;
+                let mut write = || {
+                    // Drops what was read ahead, which the write would make stale.
+                    file.consume(file.buffer().len());
+                    if self.is_at_mark(file)? {
+                        file.get_mut().write_all(BYTE_ORDER_MARK.as_bytes())?;
+                    }
+                    file.get_mut().write_all(&bytes)
+                };
+                write().map_err(|error| self.failed(error))
+            }
+            _ => Err(Error::new(&UNSUPPORTED, "not writable")),
+        }
+    }
+
+    fn position(&self, find: impl FnOnce(&mut BufReader<File>) -> io::Result<u64>) -> Result<i128> {
+        self.check_open()?;
+        match &mut *self.handle.borrow_mut() {
+            Handle::Disk { file, .. } => find(file).map(i128::from).map_err(|error| self.failed(error)),
+            _ => Err(Error::new(&UNSUPPORTED, "a standard stream has no position")),
+        }
+    }
+}
+
+impl Native for TextFile {
+    fn is_iterator(&self) -> bool {
+        true
+    }
+
+    fn next(&self, vm: &Vm) -> Result<Option<Value>> {
+        Some(self.read(vm, None, true)?).filter(|line| !line.is_empty()).map(|line| vm.str(line)).transpose()
+    }
+
+    fn attribute(&self, _: &Vm, name: &Str) -> Result<Option<Value>> {
+        Ok(match &**name {
+            "name" => Some(Value::Str(self.name.clone())),
+            "mode" => Some(Value::Str(self.mode.clone())),
+            "encoding" => Some(Value::Str(self.encoding.clone())),
+            "closed" => Some(self.is_closed().into()),
+            _ => None,
+        })
+    }
+}
+
+builtins! {
+    /// Opens a text file to read (`'r'`), write (`'w'`), append to (`'a'`) or create (`'x'`); `'+'` allows both
+    /// reading and writing. The encoding is UTF-8 unless another is named.
+    "open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None)"
+    fn open(
+        vm,
+        file: &Value,
+        mode: &Str,
+        buffering: isize,
+        encoding: Option<&str>,
+        errors: Option<&str>,
+        newline: Option<&str>,
+    ) -> Result<Value> {
+        let path = vm.call_special(file, "__fspath__", &[])?.unwrap_or_else(|| file.clone());
+        let Value::Str(name) = path else { return expected("a path", file) };
+        ensure!(!name.contains('\0'), Value, "a path cannot hold a null character");
+        ensure!(buffering != 0, Value, "a text file cannot have buffering=0");
+        let encoding = Str::new(vm, encoding.unwrap_or("UTF-8"))?;
+        let (options, codec) = (options(mode)?, Codec::new(&encoding, errors, newline)?);
+        let path = Path::new(&*name);
+        if vm.files.is_folder(path) && !mode.contains('x') {
+            return Err(Error::io(&io::ErrorKind::IsADirectory.into(), &name));
+        }
+        let charge = vm.budget.charge(READ_BUFFER)?;
+        let mut file = BufReader::with_capacity(READ_BUFFER, vm.files.open(path, &options)?);
+        if mode.contains('a') && vm.files.is_file(path) {
+            file.seek(SeekFrom::End(0)).map_err(|error| Error::io(&error, &name))?;
+        }
+        let handle = RefCell::new(Handle::Disk { file, _charge: charge });
+        vm.object(&TEXT_FILE, TextFile { handle, name, mode: mode.clone(), encoding, codec })
+    }
+
+    /// The rest of the text, or its next `size` characters.
+    "_io.TextIOWrapper.read(self, size=None, /)"
+    fn read(vm, file: This<TextFile>, size: Option<isize>) -> Result<String> {
+        file.0.read(vm, size, false)
+    }
+
+    /// The next line with its line end, or `''` at the end of the file.
+    "_io.TextIOWrapper.readline(self, size=None, /)"
+    fn readline(vm, file: This<TextFile>, size: Option<isize>) -> Result<String> {
+        file.0.read(vm, size, true)
+    }
+
+    /// A list of the lines that are left.
+    "_io.TextIOWrapper.readlines(self, /)"
+    fn readlines(vm, file: &Value) -> Result<Value> {
+        vm.list(vm.collect(file)?)
+    }
+
+    /// Writes the text, and returns its length.
+    "_io.TextIOWrapper.write(self, text, /)"
+    fn write(vm, file: This<TextFile>, text: &Str) -> Result<usize> {
+        file.0.write(vm, text).map(|()| text.char_count())
+    }
+
+    /// Writes each string of an iterable. It adds no line ends.
+    "_io.TextIOWrapper.writelines(self, lines, /)"
+    fn writelines(vm, file: This<TextFile>, lines: &Value) -> Result<()> {
+        file.0.check_open()?;
+        vm.for_each(lines, |line| file.0.write(vm, FromArg::from_arg(vm, &line)?))
+    }
+
+    /// Passes on whatever is waiting to be written.
+    "_io.TextIOWrapper.flush(self, /)"
+    fn flush(vm, file: This<TextFile>) -> Result<()> {
+        match *file.0.handle.borrow() {
+            Handle::Output(stream) => vm.flush(stream),
+            _ => file.0.check_open(),
+        }
+    }
+
+    /// Closes the file. Closing it again does nothing.
+    "_io.TextIOWrapper.close(self, /)"
+    fn close(vm, file: This<TextFile>) -> Result<()> {
+        if let Handle::Output(stream) = file.0.handle.replace(Handle::Closed) { vm.flush(stream) } else { Ok(()) }
+    }
+
+    /// The position, for `seek`.
+    "_io.TextIOWrapper.tell(self, /)"
+    fn tell(_vm, file: This<TextFile>) -> Result<i128> {
+        file.0.position(Seek::stream_position)
+    }
+
+    /// Goes to a position that `tell` gave, or with `seek(0, 2)` to the end.
+    "_io.TextIOWrapper.seek(self, position, whence=0, /)"
+    fn seek(_vm, file: This<TextFile>, position: usize, whence: isize) -> Result<i128> {
+        let target = match (whence, position) {
+            (0, _) => SeekFrom::Start(position as u64),
+            (1, 0) => SeekFrom::Current(0),
+            (2, 0) => SeekFrom::End(0),
+            (1 | 2, _) => return Err(Error::new(&UNSUPPORTED, "a text file can only be offset from its start")),
+            _ => bail!(Value, "whence must be 0, 1 or 2"),
+        };
+        file.0.position(|file| file.seek(target))
+    }
+
+    /// Whether the file was opened for reading.
+    "_io.TextIOWrapper.readable(self, /)"
+    fn readable(_vm, file: This<TextFile>) -> Result<bool> {
+        file.0.can_read()
+    }
+
+    /// Whether the file was opened for writing.
+    "_io.TextIOWrapper.writable(self, /)"
+    fn writable(_vm, file: This<TextFile>) -> Result<bool> {
+        file.0.can_write()
+    }
+
+    /// The file itself, for `with`.
+    "_io.TextIOWrapper.__enter__(self, /)"
+    fn enter(vm, file: &Value) -> Result<Value> {
+        This::<TextFile>::from_arg(vm, file)?.0.check_open().map(|()| file.clone())
+    }
+
+    /// Closes the file at the end of a `with`.
+    "_io.TextIOWrapper.__exit__(self, /, *exception)"
+    fn exit(vm, file: This<TextFile>, _exception: Rest) -> Result<()> {
+        close(vm, file)
+    }
+
+    /// The file's name, mode and encoding.
+    "_io.TextIOWrapper.__repr__(self, /)"
+    fn repr(_vm, file: This<TextFile>) -> Result<String> {
+        let TextFile { name, mode, encoding, .. } = file.0;
+        Ok(format!("<{} name='{name}' mode='{mode}' encoding='{encoding}'>", TEXT_FILE.path))
+    }
+}

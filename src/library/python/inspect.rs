@@ -1,0 +1,320 @@
+//! What a script can ask about any value: its type, attributes, identity, name and doc.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use super::alias;
+use crate::library::prelude::*;
+
+from_arg! {
+    ClassRef: |_, value| ClassRef::from_value(value).map_or_else(|| expected("a class", value), Ok);
+    &'a Function: |_, value| if let Value::Function(function) = value { Ok(function) } else { expected("a function", value) };
+    &'a Method: |_, value| if let Value::Method(method) = value { Ok(method) } else { expected("a method", value) };
+}
+
+/// `None` if the attribute is missing, also where a property says so.
+fn find_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>> {
+    match ops::try_attribute(vm, owner, name) {
+        Err(error) if error.is(&types::ATTRIBUTE_ERROR) => Ok(None),
+        found => found,
+    }
+}
+
+/// The attributes of its own that a value has. For a class or a module they are a copy.
+fn namespace(vm: &Vm, owner: &Value) -> Result<Option<Value>> {
+    Ok(Some(match owner {
+        Value::Instance(instance) => match &instance.class {
+            ClassRef::Script(class) if class.slots.is_some() => return Ok(None),
+            ClassRef::Native(native) if native.is(&types::OBJECT) => return Ok(None),
+            _ => Value::Dict(Rc::clone(&instance.attributes)),
+        },
+        Value::Class(class) => class.attributes.copy()?.into(),
+        Value::Function(function) => {
+            let fresh = Rc::new(Dict::new(vm)?);
+            Value::Dict(Rc::clone(function.attributes.get_or_init(|| fresh)))
+        }
+        Value::Module(module) => {
+            let variables = Dict::new(vm)?;
+            for name in module.names(vm) {
+                variables.insert_text(vm, &name, module.get(vm, &name)?.unwrap_or_default())?;
+            }
+            variables.into()
+        }
+        _ => return Ok(None),
+    }))
+}
+
+fn main_module(vm: &Vm) -> Result<Value> {
+    vm.main_module().map(|main| Value::Module(Rc::clone(main)))
+}
+
+/// The built-in that a value is, or that constructs it.
+fn declaration(vm: &Vm, value: &Value) -> Result<Option<&'static Builtin>> {
+    let found = match value {
+        Value::Type(native) => (vm.hooks.member)(vm, native.path, "__new__")?,
+        Value::Method(method) => Some(method.function.clone()),
+        _ => Some(value.clone()),
+    };
+    Ok(if let Some(Value::Builtin(builtin)) = found { Some(builtin) } else { None })
+}
+
+/// The first line of `help`: how the value is called, or else what it is.
+fn heading(vm: &Vm, value: &Value) -> Result<String> {
+    if let Some(builtin) = declaration(vm, value)? {
+        return Ok(builtin.signature.trim_start_matches("static ").replace(".__new__", ""));
+    }
+    let function = match value {
+        Value::Function(function) => function,
+        Value::Method(method) if let Value::Function(function) = &method.function => function,
+        Value::Type(_) | Value::Class(_) | Value::Module(_) => return ops::repr(vm, value),
+        _ => return heading(vm, &value.class().into()),
+    };
+    let (parameters, mut entries) = (&function.code.parameters, Vec::new());
+    for (number, name) in parameters.names.iter().enumerate() {
+        entries.push(match function.defaults.get(number).filter(|default| !default.is_unbound()) {
+            Some(default) if default.native_type().is(&types::OBJECT) => format!("{name}=..."),
+            Some(default) => format!("{name}={}", ops::repr(vm, default)?),
+            None => name.to_string(),
+        });
+    }
+    if parameters.has_rest || parameters.positional < entries.len() {
+        entries.insert(parameters.positional, if parameters.has_rest { "*args" } else { "*" }.to_owned());
+    }
+    entries.extend(parameters.has_keywords.then(|| "**kwargs".to_owned()));
+    Ok(format!("{}({})", function.code.qualified_name, entries.join(", ")))
+}
+
+builtins! {
+    /// The value's class.
+    ///
+    /// >>> type(1.5)
+    /// <class 'float'>
+    "type.__new__(value, /)"
+    fn type_of(_vm, value: &Value) -> Result<Value> {
+        Ok(value.class().into())
+    }
+
+    /// Whether the value is of the class, of one in a tuple of classes, or of a subclass.
+    ///
+    /// >>> isinstance(True, (int, float))
+    /// True
+    "isinstance(value, classes, /)"
+    fn isinstance(vm, value: &Value, classes: &Value) -> Result<bool> {
+        match classes {
+            Value::Type(native) => Ok(value.native_type().is_subtype(native)),
+            _ => issubclass(vm, value.class(), classes),
+        }
+    }
+
+    /// Whether a class is, or derives from, the other class or one in a tuple of classes.
+    "issubclass(cls, classes, /)"
+    fn issubclass(vm, cls: ClassRef, classes: &Value) -> Result<bool> {
+        cls.is_among(vm, alias::members(classes))
+    }
+
+    /// Whether the value can be called.
+    "callable(value, /)"
+    fn callable(vm, value: &Value) -> Result<bool> {
+        vm.is_callable(value)
+    }
+
+    /// The attribute with this name. A missing one gives `default`, or else an `AttributeError`.
+    ///
+    /// >>> getattr(2j, 'imag')
+    /// 2.0
+    "getattr(owner, name, default=..., /)"
+    fn getattr(vm, owner: &Value, name: &Str, default: Given<&Value>) -> Result<Value> {
+        let Some(default) = default.0 else { return ops::get_attribute(vm, owner, name) };
+        Ok(find_attribute(vm, owner, name)?.unwrap_or_else(|| default.clone()))
+    }
+
+    /// Whether reading the attribute with this name succeeds.
+    "hasattr(owner, name, /)"
+    fn hasattr(vm, owner: &Value, name: &Str) -> Result<bool> {
+        Ok(find_attribute(vm, owner, name)?.is_some())
+    }
+
+    /// Assigns to the attribute with this name.
+    "setattr(owner, name, value, /)"
+    fn setattr(vm, owner: &Value, name: &Str, value: &Value) -> Result<()> {
+        ops::set_attribute(vm, owner, name, value.clone())
+    }
+
+    /// Deletes the attribute with this name.
+    "delattr(owner, name, /)"
+    fn delattr(vm, owner: &Value, name: &Str) -> Result<()> {
+        ops::delete_attribute(vm, owner, name)
+    }
+
+    /// The sorted names of a value's attributes, or with no argument of the script's globals.
+    "dir(owner=..., /)"
+    fn dir(vm, owner: Given<&Value>) -> Result<Vec<String>> {
+        Ok(ops::attribute_names(vm, &owner.0.cloned().map_or_else(|| main_module(vm), Ok)?))
+    }
+
+    /// The dict of a value's own attributes, or with no argument a copy of the script's globals.
+    "vars(owner=..., /)"
+    fn vars(vm, owner: Given<&Value>) -> Result<Value> {
+        let owner = owner.0.cloned().map_or_else(|| main_module(vm), Ok)?;
+        namespace(vm, &owner)?.map_or_else(|| expected("a value with a __dict__", &owner), Ok)
+    }
+
+    /// A number that no other living value has. Equal numbers or strings of one type share theirs.
+    "id(value, /)"
+    fn id(vm, value: &Value) -> Result<usize> {
+        if let Some(address) = value.address() {
+            return Ok(address);
+        }
+        let mut hasher = DefaultHasher::new();
+        (value.type_name(), vm.hash(value)?).hash(&mut hasher);
+        // Odd, as no address is.
+        Ok((hasher.finish() as usize >> 1) | 1)
+    }
+
+    /// An integer that equal values share. Lists, dicts, sets and arrays have none.
+    ///
+    /// >>> hash(2) == hash(2.0)
+    /// True
+    "hash(value, /)"
+    fn hash(vm, value: &Value) -> Result<i64> {
+        Ok(vm.hash(value)? as i64)
+    }
+
+    /// Prints how a function is called and what it does, or the names in a module or a class.
+    "help(subject=..., /)"
+    fn help(vm, subject: Given<&Value>) -> Result<()> {
+        let Some(subject) = subject.0 else {
+            return vm.write(Stream::Output, "help(x) describes a function, a class or a module; dir(x) lists its names.\n");
+        };
+        let mut parts = vec![heading(vm, subject)?];
+        parts.extend(find_attribute(vm, subject, &vm.intern("__doc__")?)?.as_ref().and_then(Value::as_str).map(str::to_owned));
+        if let Value::Type(_) | Value::Class(_) | Value::Module(_) = subject {
+            let names: Vec<_> = ops::attribute_names(vm, subject).into_iter().filter(|name| !name.starts_with('_')).collect();
+            parts.extend(names.chunks(6).map(|line| line.join("  ")).reduce(|lines, line| lines + "\n" + &line));
+        }
+        vm.write(Stream::Output, &(parts.join("\n\n") + "\n"))
+    }
+
+    /// For `copy`: a shallow copy of an instance and the dict of its attributes, or `None` for any other value.
+    "copy._copy_instance(value, /)"
+    fn copy_instance(vm, value: &Value) -> Result<Option<(Value, Value)>> {
+        let Value::Instance(original) = value else { return Ok(None) };
+        let copy = Instance::new(vm, original.class.clone(), &original.args())?;
+        original.attributes.entries().try_for_each(|(name, value)| copy.attributes.insert(vm, name, value))?;
+        Ok(Some((Value::Instance(Rc::clone(&copy)), Value::Dict(Rc::clone(&copy.attributes)))))
+    }
+
+    /// What a special method returns for an operand that it does not handle.
+    "NotImplemented"
+    fn not_implemented(_vm) -> Result<Value> {
+        Ok(Value::NotImplemented)
+    }
+
+    /// The value of `...`.
+    "Ellipsis"
+    fn ellipsis(_vm) -> Result<Value> {
+        Ok(Value::Ellipsis)
+    }
+
+    /// Does nothing.
+    "object.__init__(self, /)"
+    fn init(_vm, _instance: &Value) -> Result<()> {
+        Ok(())
+    }
+
+    /// The value's class.
+    "object.__class__"
+    fn class(vm, value: &Value) -> Result<Value> {
+        type_of(vm, value)
+    }
+
+    /// The value's own attributes.
+    "object.__dict__"
+    fn attributes(vm, owner: &Value) -> Result<Value> {
+        Ok(namespace(vm, owner)?.ok_or_else(|| fault!(Attribute, "'{}' object has no attribute '__dict__'", owner.type_name()))?)
+    }
+
+    /// The name that it was defined with.
+    "type.__name__" also "function.__name__", "builtin_function_or_method.__name__"
+    fn name(vm, value: &Value) -> Result<Value> {
+        match value {
+            Value::Function(function) => Ok(Value::Str(function.code.name.clone())),
+            Value::Builtin(builtin) => vm.str(builtin.name()),
+            _ => vm.str(ClassRef::from_arg(vm, value)?.name()),
+        }
+    }
+
+    /// The name, after those of the classes and functions around its definition.
+    "type.__qualname__" also "function.__qualname__", "builtin_function_or_method.__qualname__"
+    fn qualified_name(vm, value: &Value) -> Result<Value> {
+        match value {
+            Value::Function(function) => Ok(Value::Str(function.code.qualified_name.clone())),
+            Value::Class(class) => Ok(Value::Str(class.qualified_name.clone())),
+            _ => name(vm, value),
+        }
+    }
+
+    /// The name of the module that defined it.
+    "type.__module__" also "function.__module__", "builtin_function_or_method.__module__"
+    fn module(vm, value: &Value) -> Result<Value> {
+        match value {
+            Value::Function(function) => Ok(Value::Str(function.code.module.clone())),
+            Value::Builtin(builtin) => vm.str(builtin.path().rsplit_once('.').map_or("builtins", |(module, _)| module)),
+            _ => vm.str(ClassRef::from_arg(vm, value)?.root().module()),
+        }
+    }
+
+    /// Its description, or `None`.
+    "type.__doc__" also "function.__doc__", "builtin_function_or_method.__doc__"
+    fn doc(vm, value: &Value) -> Result<Value> {
+        if let Value::Function(function) = value {
+            return Ok(function.code.doc.clone());
+        }
+        declaration(vm, value)?.map(|builtin| builtin.doc.trim().replace("\n ", "\n")).into_value(vm)
+    }
+
+    /// The defaults of the positional parameters, or `None`.
+    "function.__defaults__"
+    fn defaults(_vm, function: &Function) -> Result<Option<AsTuple<Value>>> {
+        let positional = function.defaults.iter().take(function.code.parameters.positional);
+        let given: Vec<Value> = positional.filter(|default| !default.is_unbound()).cloned().collect();
+        Ok((!given.is_empty()).then_some(AsTuple(given)))
+    }
+
+    /// Calls the function.
+    "function.__call__(self, /, *args, **kwargs)" also "builtin_function_or_method.__call__"
+    fn call(vm, function: &Value, args: Rest, kwargs: &Rc<Dict>) -> Result<Value> {
+        let named = |(name, value)| if let Value::Str(name) = name { Some((name, value)) } else { None };
+        vm.call_with(function, Args { positional: args.0, keywords: &kwargs.entries().filter_map(named).collect::<Vec<_>>() })
+    }
+
+    /// The value that the method is bound to.
+    "method.__self__"
+    fn receiver(_vm, method: &Method) -> Result<Value> {
+        Ok(method.receiver.clone())
+    }
+
+    /// The function behind the method.
+    "method.__func__"
+    fn function(_vm, method: &Method) -> Result<Value> {
+        Ok(method.function.clone())
+    }
+
+    /// The classes that this one derives from directly.
+    "type.__bases__"
+    fn bases(_vm, class: ClassRef) -> Result<AsTuple<Value>> {
+        Ok(AsTuple(match class {
+            ClassRef::Native(native) => native.parents.iter().map(|parent| Value::Type(parent)).collect(),
+            ClassRef::Script(class) => vec![class.base.clone().into()],
+        }))
+    }
+
+    /// The class and its ancestors, in the order in which attributes are looked up.
+    ///
+    /// >>> bool.__mro__
+    /// (<class 'bool'>, <class 'int'>, <class 'object'>)
+    "type.__mro__"
+    fn lineage(_vm, class: ClassRef) -> Result<AsTuple<Value>> {
+        Ok(AsTuple(class.script_classes().cloned().map(Value::Class).chain(class.root().lineage().map(Value::Type)).collect()))
+    }
+}

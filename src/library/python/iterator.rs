@@ -1,0 +1,256 @@
+//! The built-in iterators, and the methods of generators.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::containers::dict::View;
+use crate::eval::{Generator, Outcome};
+use crate::library::prelude::*;
+use crate::syntax::operator::BinaryOp;
+
+/// Declares types that inherit `__iter__` and `__next__`, and the file's list `TYPES` of them.
+macro_rules! iterator_types {
+    ($($name:ident = $path:literal;)+) => {
+        $(static $name: Type = Type { path: $path, parents: &[&types::ITERATOR], fields: &[] };)+
+        pub static TYPES: &[&Type] = &[$(&$name),+];
+    };
+}
+
+pub(super) use iterator_types;
+
+iterator_types! {
+    ENUMERATE = "enumerate";
+    FILTER = "filter";
+    MAP = "map";
+    REVERSED = "reversed";
+    ZIP = "zip";
+}
+
+struct Lazy<F>(RefCell<F>);
+
+impl<F: FnMut(&Vm) -> Result<Option<Value>> + 'static> Native for Lazy<F> {
+    fn is_iterator(&self) -> bool {
+        true
+    }
+
+    fn next(&self, vm: &Vm) -> Result<Option<Value>> {
+        let mut advance = self.0.try_borrow_mut().map_err(|_| fault!(Value, "this iterator is already running"))?;
+        match advance(vm) {
+            Err(error) if error.is(&types::STOP_ITERATION) => Ok(None),
+            item => item,
+        }
+    }
+}
+
+/// An iterator whose items come from `advance`. A `StopIteration` from a function that it calls ends it.
+pub fn lazy(
+    vm: &Vm,
+    native: &'static Type,
+    advance: impl FnMut(&Vm) -> Result<Option<Value>> + 'static,
+) -> Result<Value> {
+    vm.object(native, Lazy(RefCell::new(advance)))
+}
+
+pub fn iterate_all(vm: &Vm, iterables: &[Value]) -> Result<Vec<Iter>> {
+    vm.budget.admit(iterables.len() * size_of::<Iter>())?;
+    iterables.iter().map(|iterable| vm.iterate(iterable)).collect()
+}
+
+/// One item of each source, as far as the first that has none.
+fn next_of_each(vm: &Vm, sources: &mut [Iter]) -> Result<SmallVec<[Value; 4]>> {
+    let mut items = SmallVec::new();
+    for source in sources {
+        let Some(item) = source.next(vm)? else { break };
+        items.push(item);
+    }
+    Ok(items)
+}
+
+/// The items for which the truth of `test(item)`, or with no test of the item, is `wanted`.
+pub fn filtered(vm: &Vm, native: &'static Type, test: &Value, iterable: &Value, wanted: bool) -> Result<Value> {
+    let (test, mut source) = (test.clone(), vm.iterate(iterable)?);
+    lazy(vm, native, move |vm| {
+        while let Some(item) = source.next(vm)? {
+            let verdict = if test.is_none() { item.copy() } else { vm.call(&test, std::slice::from_ref(&item))? };
+            if ops::truth(vm, &verdict)? == wanted {
+                return Ok(Some(item));
+            }
+        }
+        Ok(None)
+    })
+}
+
+fn reversed_dict(vm: &Vm, dict: &Rc<Dict>, part: DictPart) -> Result<Value> {
+    let items = vm.new_list(vm.collect(&Iter::dict(Rc::clone(dict), part).into_value(vm)?)?)?;
+    let (dict, len) = (Rc::clone(dict), dict.len());
+    lazy(vm, &REVERSED, move |_| {
+        ensure!(dict.len() == len, Runtime, "dictionary changed size during iteration");
+        items.edit(0, Vec::pop)
+    })
+}
+
+/// What a generator yielded. What it returned travels in a `StopIteration`.
+fn yielded(vm: &Vm, outcome: Outcome) -> Result<Value> {
+    match outcome {
+        Outcome::Yielded(item) => Ok(item),
+        Outcome::Returned(Value::None) => Err(Error::with_args(vm, &types::STOP_ITERATION, &[])),
+        Outcome::Returned(result) => Err(Error::with_args(vm, &types::STOP_ITERATION, &[result])),
+    }
+}
+
+builtins! {
+    /// An iterator over an iterable, or over the results of calling a function until it gives `sentinel`.
+    ///
+    /// >>> list(iter([3, 2, 1].pop, 3))
+    /// [1, 2]
+    "iter(source, sentinel=..., /)"
+    fn iter(vm, source: &Value, sentinel: Given<&Value>) -> Result<Value> {
+        let Some(sentinel) = sentinel.0.cloned() else { return vm.iterate(source)?.into_value(vm) };
+        ensure!(vm.is_callable(source)?, Type, "iter() with a sentinel needs a function");
+        let mut function = Some(source.clone());
+        lazy(vm, &types::ITERATOR, move |vm| {
+            let Some(callee) = &function else { return Ok(None) };
+            let item = vm.call(callee, &[])?;
+            if vm.equal(&sentinel, &item)? {
+                function = None;
+            }
+            Ok(function.is_some().then_some(item))
+        })
+    }
+
+    /// An iterator's next item. At its end, `default`, or else a `StopIteration`.
+    ///
+    /// >>> next(iter('ab')), next(iter(''), 0)
+    /// ('a', 0)
+    "next(iterator, default=..., /)"
+    fn next(vm, iterator: &Value, default: Given<&Value>) -> Result<Value> {
+        match (iterator, iterator.downcast::<Generator>(), default.0) {
+            (_, Some(generator), None) => send(vm, This(generator), &Value::None),
+            (Value::Instance(_), _, None) if let Some(item) = vm.call_special(iterator, "__next__", &[])? => Ok(item),
+            _ => {
+                let item = vm.iterator(iterator)?.next(vm)?.or_else(|| default.0.cloned());
+                item.map_or_else(|| yielded(vm, Outcome::Returned(Value::None)), Ok)
+            }
+        }
+    }
+
+    /// `next(self)`.
+    "iterator.__next__(self, /)" also "generator.__next__"
+    fn next_method(vm, iterator: &Value) -> Result<Value> {
+        next(vm, iterator, Given(None))
+    }
+
+    /// The iterator itself.
+    "iterator.__iter__(self, /)" also "generator.__iter__"
+    fn iter_method(_vm, iterator: &Value) -> Result<Value> {
+        Ok(iterator.clone())
+    }
+
+    /// Resumes the generator with a value for its `yield`, and returns what it yields next.
+    "generator.send(self, value, /)"
+    fn send(vm, generator: This<Generator>, value: &Value) -> Result<Value> {
+        yielded(vm, generator.0.resume(vm, Ok(value.copy()))?)
+    }
+
+    /// Raises an exception at the paused `yield`, and returns what the generator yields next.
+    "generator.throw(self, exception, /)"
+    fn throw(vm, generator: This<Generator>, exception: &Value) -> Result<Value> {
+        yielded(vm, generator.0.throw(vm, exception)?)
+    }
+
+    /// Ends the generator, running its pending `finally` blocks.
+    "generator.close(self, /)"
+    fn close(vm, generator: This<Generator>) -> Result<()> {
+        match generator.0.throw(vm, &Value::Type(&types::GENERATOR_EXIT)) {
+            Ok(Outcome::Yielded(_)) => bail!(Runtime, "generator ignored GeneratorExit"),
+            Err(error) if !error.is(&types::GENERATOR_EXIT) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// An iterator over pairs of a count from `start` and an item.
+    ///
+    /// >>> list(enumerate('ab', 1))
+    /// [(1, 'a'), (2, 'b')]
+    "enumerate.__new__(iterable, start=0)"
+    fn enumerate(vm, iterable: &Value, start: num_bigint::BigInt) -> Result<Value> {
+        let (mut source, mut count) = (vm.iterate(iterable)?, vm.int(start)?);
+        lazy(vm, &ENUMERATE, move |vm| {
+            let Some(item) = source.next(vm)? else { return Ok(None) };
+            let following = ops::binary(vm, BinaryOp::Add, &count, &Value::Int(1))?;
+            vm.tuple([std::mem::replace(&mut count, following), item]).map(Some)
+        })
+    }
+
+    /// An iterator over the results of calling the function with one item of each iterable.
+    ///
+    /// >>> list(map(pow, [2, 3], [3, 2]))
+    /// [8, 9]
+    "map.__new__(function, /, *iterables)"
+    fn map(vm, function: &Value, iterables: Rest) -> Result<Value> {
+        ensure!(!iterables.0.is_empty(), Type, "map() needs at least one iterable");
+        let (function, mut sources) = (function.clone(), iterate_all(vm, iterables.0)?);
+        lazy(vm, &MAP, move |vm| {
+            let items = next_of_each(vm, &mut sources)?;
+            (items.len() == sources.len()).then(|| vm.call(&function, &items)).transpose()
+        })
+    }
+
+    /// An iterator over the items that the function accepts, or with `None` over the true ones.
+    "filter.__new__(function, iterable, /)"
+    fn filter(vm, function: &Value, iterable: &Value) -> Result<Value> {
+        filtered(vm, &FILTER, function, iterable, true)
+    }
+
+    /// An iterator over tuples of one item of each iterable. With `strict`, their lengths must agree.
+    ///
+    /// >>> list(zip('ab', range(5)))
+    /// [('a', 0), ('b', 1)]
+    "zip.__new__(*iterables, strict=False)"
+    fn zip(vm, strict: bool, iterables: Rest) -> Result<Value> {
+        let mut sources = iterate_all(vm, iterables.0)?;
+        lazy(vm, &ZIP, move |vm| {
+            let items = next_of_each(vm, &mut sources)?;
+            if !items.is_empty() && items.len() == sources.len() {
+                return vm.tuple(items.into_boxed_slice()).map(Some);
+            }
+            if strict {
+                ensure!(items.is_empty(), Value, "zip() argument {} is shorter than argument 1", items.len() + 1);
+                for (number, source) in sources.iter_mut().enumerate().skip(1) {
+                    ensure!(source.next(vm)?.is_none(), Value, "zip() argument {} is longer than argument 1", number + 1);
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// An iterator over a sequence from its end.
+    ///
+    /// >>> list(reversed(range(3)))
+    /// [2, 1, 0]
+    "reversed.__new__(sequence, /)"
+    fn reversed(vm, sequence: &Value) -> Result<Value> {
+        let is_sequence = match sequence {
+            Value::Range(range) => {
+                let backwards = Range { start: range.at(range.len() - 1), stop: range.at(-1), step: -range.step };
+                return Iter::range(&backwards).into_value(vm);
+            }
+            Value::Dict(dict) => return reversed_dict(vm, dict, DictPart::Keys),
+            _ if let Some(view) = sequence.downcast::<View>() => return reversed_dict(vm, &view.dict, view.part),
+            Value::Str(_) | Value::List(_) | Value::Tuple(_) | Value::Array(_) => true,
+            _ if let Some(iterator) = vm.call_special(sequence, "__reversed__", &[])? => return Ok(iterator),
+            _ => vm.special(sequence, "__getitem__")?.is_some(),
+        };
+        ensure!(is_sequence, Type, "'{}' object is not reversible", sequence.type_name());
+        let (sequence, mut positions) = (sequence.clone(), 0..ops::len(vm, sequence)? as i64);
+        lazy(vm, &REVERSED, move |vm| match positions.next_back().map(|at| ops::get_item(vm, &sequence, &Value::Int(at))) {
+            Some(Err(error)) if error.is(&types::INDEX_ERROR) => {
+                positions = 0..0;
+                Ok(None)
+            }
+            item => item.transpose(),
+        })
+    }
+}

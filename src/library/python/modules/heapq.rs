@@ -1,0 +1,82 @@
+//! The functions of `heapq` that change a heap. They move items as CPython's do, since scripts
+//! print heaps.
+
+use std::rc::Rc;
+
+use crate::library::prelude::*;
+use crate::syntax::operator::Comparison;
+
+fn item(heap: &List, at: usize) -> Result<Value> {
+    Ok(heap.get(at).ok_or_else(|| fault!(Index, "heap index out of range"))?)
+}
+
+fn is_less(vm: &Vm, heap: &List, a: usize, b: usize) -> Result<bool> {
+    vm.budget.step()?;
+    let len = heap.len();
+    let answer = ops::holds(vm, Comparison::Less, &item(heap, a)?, &item(heap, b)?)?;
+    ensure!(heap.len() == len, Runtime, "the heap changed size while its items were compared");
+    Ok(answer)
+}
+
+/// Moves the item at `at` towards `root` while it is less than its parent.
+fn rise(vm: &Vm, heap: &List, root: usize, mut at: usize) -> Result<()> {
+    while at > root && is_less(vm, heap, at, (at - 1) / 2)? {
+        heap.edit(0, |items| items.swap(at, (at - 1) / 2))?;
+        at = (at - 1) / 2;
+    }
+    Ok(())
+}
+
+/// Takes the item at `root` down to a leaf along the lesser children, and lets it rise from there.
+fn sink(vm: &Vm, heap: &List, root: usize) -> Result<()> {
+    let mut at = root;
+    while 2 * at + 1 < heap.len() {
+        let left = 2 * at + 1;
+        let child = if left + 1 < heap.len() && !is_less(vm, heap, left, left + 1)? { left + 1 } else { left };
+        heap.edit(0, |items| items.swap(at, child))?;
+        at = child;
+    }
+    rise(vm, heap, root, at)
+}
+
+builtins! {
+    /// Adds an item to a heap: a list in which no item is less than the one at `(index - 1) // 2`.
+    "heapq.heappush(heap, item, /)"
+    fn heappush(vm, heap: &Rc<List>, item: &Value) -> Result<()> {
+        heap.push(item.copy())?;
+        rise(vm, heap, 0, heap.len() - 1)
+    }
+
+    /// Removes and returns the least item.
+    ///
+    /// >>> import heapq; heapq.heappop([1, 5, 2])
+    /// 1
+    "heapq.heappop(heap, /)"
+    fn heappop(vm, heap: &Rc<List>) -> Result<Value> {
+        let last = heap.edit(0, Vec::pop)?.ok_or_else(|| fault!(Index, "pop from an empty heap"))?;
+        if heap.len() == 0 { Ok(last) } else { heapreplace(vm, heap, &last) }
+    }
+
+    /// Pops the least item, then pushes the new one.
+    "heapq.heapreplace(heap, item, /)"
+    fn heapreplace(vm, heap: &Rc<List>, new: &Value) -> Result<Value> {
+        let least = item(heap, 0)?;
+        heap.set(0, new.copy());
+        sink(vm, heap, 0).map(|()| least)
+    }
+
+    /// Pushes the new item, then pops the least one.
+    "heapq.heappushpop(heap, item, /)"
+    fn heappushpop(vm, heap: &Rc<List>, new: &Value) -> Result<Value> {
+        match heap.get(0) {
+            Some(least) if ops::holds(vm, Comparison::Less, &least, new)? => heapreplace(vm, heap, new),
+            _ => Ok(new.copy()),
+        }
+    }
+
+    /// Reorders a list into a heap.
+    "heapq.heapify(heap, /)"
+    fn heapify(vm, heap: &Rc<List>) -> Result<()> {
+        (0..heap.len() / 2).rev().try_for_each(|root| sink(vm, heap, root))
+    }
+}

@@ -1,0 +1,216 @@
+//! The iterators of `itertools` that walk their sources once. `groupby` and `tee` are in `stdlib/`.
+
+use crate::library::prelude::*;
+use crate::library::python::iterator::{filtered, iterate_all, iterator_types, lazy};
+use crate::syntax::operator::BinaryOp;
+
+iterator_types! {
+    ACCUMULATE = "itertools.accumulate";
+    CHAIN = "itertools.chain";
+    COMPRESS = "itertools.compress";
+    COUNT = "itertools.count";
+    CYCLE = "itertools.cycle";
+    DROP_WHILE = "itertools.dropwhile";
+    FILTER_FALSE = "itertools.filterfalse";
+    ISLICE = "itertools.islice";
+    PAIRWISE = "itertools.pairwise";
+    REPEAT = "itertools.repeat";
+    STARMAP = "itertools.starmap";
+    TAKE_WHILE = "itertools.takewhile";
+    ZIP_LONGEST = "itertools.zip_longest";
+}
+
+fn accepts(vm: &Vm, predicate: &Value, item: &Value) -> Result<bool> {
+    ops::truth(vm, &vm.call(predicate, std::slice::from_ref(item))?)
+}
+
+fn slice_bound(vm: &Vm, bound: &Value) -> Result<Option<usize>> {
+    let index = ops::try_index(vm, bound)?.and_then(|index| usize::try_from(index).ok());
+    ensure!(index.is_some() || bound.is_none(), Value, "islice() takes None or integers that are not negative");
+    Ok(index)
+}
+
+builtins! {
+    /// An endless iterator over `start`, `start + step` and so on.
+    "itertools.count.__new__(start=0, step=1)"
+    fn count(vm, start: &Value, step: &Value) -> Result<Value> {
+        for number in [start, step].into_iter().filter(|number| !ops::arithmetic::is_number(number)) {
+            ops::to_complex(vm, number)?;
+        }
+        let (mut next, step) = (start.clone(), step.clone());
+        lazy(vm, &COUNT, move |vm| {
+            let following = ops::binary(vm, BinaryOp::Add, &next, &step)?;
+            Ok(Some(std::mem::replace(&mut next, following)))
+        })
+    }
+
+    /// An iterator that starts the items again whenever they end.
+    "itertools.cycle.__new__(iterable, /)"
+    fn cycle(vm, iterable: &Value) -> Result<Value> {
+        let (mut source, seen, mut replayed) = (vm.iterate(iterable)?, vm.new_list(Vec::new())?, 0usize);
+        lazy(vm, &CYCLE, move |vm| {
+            if let Some(item) = source.next(vm)? {
+                return seen.push(item.clone()).map(|()| Some(item));
+            }
+            source = Iter::Done;
+            replayed += 1;
+            Ok((replayed - 1).checked_rem(seen.len()).and_then(|at| seen.get(at)))
+        })
+    }
+
+    /// An iterator that gives one value `times` times, or for ever.
+    "itertools.repeat.__new__(object, times=...)"
+    fn repeat(vm, object: &Value, times: Given<isize>) -> Result<Value> {
+        let (object, mut turns) = (object.clone(), times.0.map(|times| 0..times));
+        lazy(vm, &REPEAT, move |_| Ok(turns.as_mut().is_none_or(|turns| turns.next().is_some()).then(|| object.copy())))
+    }
+
+    /// An iterator over the running totals, by `+` or by a function of the total and an item.
+    ///
+    /// >>> import itertools; list(itertools.accumulate([1, 2, 3]))
+    /// [1, 3, 6]
+    "itertools.accumulate.__new__(iterable, func=None, *, initial=None)"
+    fn accumulate(vm, iterable: &Value, func: Option<&Value>, initial: Option<&Value>) -> Result<Value> {
+        let (mut source, function, mut initial) = (vm.iterate(iterable)?, func.cloned(), initial.cloned());
+        let mut total: Option<Value> = None;
+        lazy(vm, &ACCUMULATE, move |vm| {
+            let Some(item) = initial.take().map_or_else(|| source.next(vm), |first| Ok(Some(first)))? else { return Ok(None) };
+            total = Some(match (&total, &function) {
+                (None, _) => item,
+                (Some(total), Some(function)) => vm.call(function, &[total.copy(), item])?,
+                (Some(total), None) => ops::binary(vm, BinaryOp::Add, total, &item)?,
+            });
+            Ok(total.clone())
+        })
+    }
+
+    /// An iterator over the items of each iterable in turn.
+    ///
+    /// >>> import itertools; list(itertools.chain('ab', [1]))
+    /// ['a', 'b', 1]
+    "itertools.chain.__new__(*iterables)"
+    fn chain(vm, iterables: &Value) -> Result<Value> {
+        from_iterable(vm, iterables)
+    }
+
+    /// As `chain`, with the iterables taken from an iterable as they are needed.
+    "static itertools.chain.from_iterable(iterables, /)"
+    fn from_iterable(vm, iterables: &Value) -> Result<Value> {
+        let (mut outer, mut inner) = (vm.iterate(iterables)?, Iter::Done);
+        lazy(vm, &CHAIN, move |vm| loop {
+            if let Some(item) = inner.next(vm)? {
+                return Ok(Some(item));
+            }
+            let Some(iterable) = outer.next(vm)? else { return Ok(None) };
+            inner = vm.iterate(&iterable)?;
+        })
+    }
+
+    /// An iterator over the items whose selector is true.
+    "itertools.compress.__new__(data, selectors)"
+    fn compress(vm, data: &Value, selectors: &Value) -> Result<Value> {
+        let (mut data, mut selectors) = (vm.iterate(data)?, vm.iterate(selectors)?);
+        lazy(vm, &COMPRESS, move |vm| {
+            while let Some(item) = data.next(vm)? && let Some(selector) = selectors.next(vm)? {
+                if ops::truth(vm, &selector)? {
+                    return Ok(Some(item));
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// An iterator over the items from the first that the predicate rejects.
+    "itertools.dropwhile.__new__(predicate, iterable, /)"
+    fn dropwhile(vm, predicate: &Value, iterable: &Value) -> Result<Value> {
+        let (predicate, mut source, mut is_dropping) = (predicate.clone(), vm.iterate(iterable)?, true);
+        lazy(vm, &DROP_WHILE, move |vm| {
+            while let Some(item) = source.next(vm)? {
+                is_dropping = is_dropping && accepts(vm, &predicate, &item)?;
+                if !is_dropping {
+                    return Ok(Some(item));
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// An iterator over the items before the first that the predicate rejects.
+    "itertools.takewhile.__new__(predicate, iterable, /)"
+    fn takewhile(vm, predicate: &Value, iterable: &Value) -> Result<Value> {
+        let (predicate, mut source) = (predicate.clone(), vm.iterate(iterable)?);
+        lazy(vm, &TAKE_WHILE, move |vm| match source.next(vm)? {
+            Some(item) if accepts(vm, &predicate, &item)? => Ok(Some(item)),
+            _ => {
+                source = Iter::Done;
+                Ok(None)
+            }
+        })
+    }
+
+    /// An iterator over the items that `filter` would leave out.
+    "itertools.filterfalse.__new__(function, iterable, /)"
+    fn filterfalse(vm, function: &Value, iterable: &Value) -> Result<Value> {
+        filtered(vm, &FILTER_FALSE, function, iterable, false)
+    }
+
+    /// An iterator over a slice of any iterable. One bound is the stop.
+    ///
+    /// >>> import itertools; list(itertools.islice(itertools.count(), 2, 9, 3))
+    /// [2, 5, 8]
+    "itertools.islice.__new__(iterable, start, stop=..., step=None, /)"
+    fn islice(vm, iterable: &Value, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
+        let (start, stop) = stop.0.map_or((&Value::None, start), |stop| (start, stop));
+        let (mut wanted, stop) = (slice_bound(vm, start)?.unwrap_or(0), slice_bound(vm, stop)?.unwrap_or(usize::MAX));
+        let (step, mut source, mut taken) = (slice_bound(vm, step)?.unwrap_or(1), vm.iterate(iterable)?, 0);
+        ensure!(step > 0, Value, "the step of islice() must be positive");
+        lazy(vm, &ISLICE, move |vm| {
+            while taken < wanted.max(stop) && let Some(item) = source.next(vm)? {
+                taken += 1;
+                if taken > wanted {
+                    wanted = wanted.saturating_add(step).min(stop);
+                    return Ok(Some(item));
+                }
+            }
+            source = Iter::Done;
+            Ok(None)
+        })
+    }
+
+    /// An iterator over each item paired with the next.
+    "itertools.pairwise.__new__(iterable, /)"
+    fn pairwise(vm, iterable: &Value) -> Result<Value> {
+        let (mut source, mut previous) = (vm.iterate(iterable)?, None);
+        lazy(vm, &PAIRWISE, move |vm| {
+            while let Some(item) = source.next(vm)? {
+                if let Some(before) = previous.replace(item.copy()) {
+                    return vm.tuple([before, item]).map(Some);
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// An iterator over `function(*item)` for each item.
+    "itertools.starmap.__new__(function, iterable, /)"
+    fn starmap(vm, function: &Value, iterable: &Value) -> Result<Value> {
+        let (function, mut source) = (function.clone(), vm.iterate(iterable)?);
+        lazy(vm, &STARMAP, move |vm| source.next(vm)?.map(|item| vm.call(&function, &vm.collect(&item)?)).transpose())
+    }
+
+    /// As `zip`, until the longest iterable ends. `fillvalue` stands in for the others.
+    "itertools.zip_longest.__new__(*iterables, fillvalue=None)"
+    fn zip_longest(vm, fillvalue: &Value, iterables: Rest) -> Result<Value> {
+        let (fill, mut sources) = (fillvalue.clone(), iterate_all(vm, iterables.0)?);
+        lazy(vm, &ZIP_LONGEST, move |vm| {
+            let mut items = Vec::with_capacity(sources.len());
+            for source in &mut sources {
+                items.push(source.next(vm)?.unwrap_or_else(|| {
+                    *source = Iter::Done;
+                    fill.copy()
+                }));
+            }
+            sources.iter().any(|source| !matches!(source, Iter::Done)).then(|| vm.tuple(items)).transpose()
+        })
+    }
+}

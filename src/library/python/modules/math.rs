@@ -1,0 +1,282 @@
+//! The constants of `math`, and its functions on floats that do not map one float to another.
+
+use std::f64::consts;
+
+use num_traits::{Signed, ToPrimitive};
+
+use super::math_unary::{Infinity, checked};
+use crate::library::prelude::*;
+use crate::library::python::aggregate::fold;
+use crate::syntax::operator::BinaryOp;
+
+/// Also takes an integer that is too large for a float.
+fn logarithm(vm: &Vm, x: &Value, log: fn(f64) -> f64) -> Result<f64> {
+    if let Value::BigInt(big) = x
+        && big.to_f64().is_none_or(f64::is_infinite)
+    {
+        ensure!(big.is_positive(), Value, "math domain error");
+        let fraction = (big.magnitude() >> (big.bits() - 64)).to_f64().unwrap_or_default() / 2f64.powi(64);
+        return Ok(log(fraction) + log(2.0) * big.bits() as f64);
+    }
+    let x = ops::to_f64(vm, x)?;
+    checked(log(x), &[x], Infinity::Pole)
+}
+
+#[inline]
+fn to_whole(vm: &Vm, x: &Value, method: &str, round: fn(f64) -> f64) -> Result<Value> {
+    match x {
+        Value::Int(_) | Value::BigInt(_) => Ok(x.copy()),
+        Value::Instance(_) if let Some(whole) = vm.call_special(x, method, &[])? => Ok(whole),
+        _ => ops::truncate(vm, round(ops::to_f64(vm, x)?)),
+    }
+}
+
+fn floats(vm: &Vm, values: &[Value]) -> Result<Vec<f64>> {
+    values.iter().map(|value| ops::to_f64(vm, value)).collect()
+}
+
+/// `a + b`, and the error of rounding it.
+fn two_sum(a: f64, b: f64) -> (f64, f64) {
+    let (large, small) = if a.abs() < b.abs() { (b, a) } else { (a, b) };
+    (a + b, small - ((a + b) - large))
+}
+
+/// The Euclidean length, scaled against overflow and corrected for the rounding of each square.
+fn length(coordinates: &[f64]) -> f64 {
+    let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
+    if largest.is_infinite() {
+        return largest;
+    }
+    let exponent = libm::frexp(largest).1;
+    let (sum, error) = coordinates.iter().map(|&x| libm::scalbn(x, -exponent)).fold((0.0, 0.0), |(sum, error), x| {
+        let (sum, lost) = two_sum(sum, x * x);
+        (sum, error + lost + x.mul_add(x, -(x * x)))
+    });
+    let root = sum.sqrt();
+    if root == 0.0 { root } else { libm::scalbn(root + (root.mul_add(-root, sum) + error) / (2.0 * root), exponent) }
+}
+
+/// Rounds the sum of `partials`, which do not overlap and ascend in size.
+fn round_partials(mut partials: Vec<f64>) -> f64 {
+    let (mut total, mut error) = (partials.pop().unwrap_or(0.0), 0.0);
+    while error == 0.0
+        && let Some(next) = partials.pop()
+    {
+        (total, error) = two_sum(total, next);
+    }
+    // What looked like a tie is not one if more follows on the same side.
+    let breaks_tie = partials.last().is_some_and(|next| next.signum() == error.signum());
+    if breaks_tie && (total + 2.0 * error) - total == 2.0 * error { total + 2.0 * error } else { total }
+}
+
+builtins! {
+    /// A circle's circumference over its diameter.
+    "math.pi" also "cmath.pi"
+    fn pi(_vm) -> Result<f64> {
+        Ok(consts::PI)
+    }
+
+    /// A full turn in radians.
+    "math.tau" also "cmath.tau"
+    fn tau(_vm) -> Result<f64> {
+        Ok(consts::TAU)
+    }
+
+    /// The base of natural logarithms.
+    "math.e" also "cmath.e"
+    fn e(_vm) -> Result<f64> {
+        Ok(consts::E)
+    }
+
+    /// Positive infinity.
+    "math.inf" also "cmath.inf"
+    fn inf(_vm) -> Result<f64> {
+        Ok(f64::INFINITY)
+    }
+
+    /// The float that is not a number.
+    "math.nan" also "cmath.nan"
+    fn nan(_vm) -> Result<f64> {
+        Ok(f64::NAN)
+    }
+
+    /// The logarithm to `base`, or the natural one.
+    ///
+    /// >>> import math; math.log(8, 2)
+    /// 3.0
+    "math.log(x, base=..., /)"
+    fn log(vm, x: &Value, base: Given<&Value>) -> Result<f64> {
+        let natural = logarithm(vm, x, f64::ln)?;
+        let divisor = base.0.map_or(Ok(1.0), |base| logarithm(vm, base, f64::ln))?;
+        ensure!(divisor != 0.0, ZeroDivision, "float division by zero");
+        Ok(natural / divisor)
+    }
+
+    /// The logarithm to base 2.
+    "math.log2(x, /)"
+    fn log2(vm, x: &Value) -> Result<f64> {
+        logarithm(vm, x, f64::log2)
+    }
+
+    /// The logarithm to base 10.
+    "math.log10(x, /)"
+    fn log10(vm, x: &Value) -> Result<f64> {
+        logarithm(vm, x, f64::log10)
+    }
+
+    /// The greatest integer that is not above `x`.
+    ///
+    /// >>> import math; math.floor(-0.5)
+    /// -1
+    "math.floor(x, /)"
+    fn floor(vm, x: &Value) -> Result<Value> {
+        to_whole(vm, x, "__floor__", f64::floor)
+    }
+
+    /// The least integer that is not below `x`.
+    "math.ceil(x, /)"
+    fn ceil(vm, x: &Value) -> Result<Value> {
+        to_whole(vm, x, "__ceil__", f64::ceil)
+    }
+
+    /// The integer part.
+    "math.trunc(x, /)"
+    fn trunc(vm, x: &Value) -> Result<Value> {
+        to_whole(vm, x, "__trunc__", f64::trunc)
+    }
+
+    /// `x` to the power `y`, as a float.
+    "math.pow(x, y, /)"
+    fn pow(_vm, x: f64, y: f64) -> Result<f64> {
+        checked(x.powf(y), &[x, y], if x == 0.0 { Infinity::Pole } else { Infinity::Overflow })
+    }
+
+    /// The angle of the point `(x, y)`, from `-pi` to `pi`.
+    "math.atan2(y, x, /)"
+    fn atan2(_vm, y: f64, x: f64) -> Result<f64> {
+        Ok(y.atan2(x))
+    }
+
+    /// The size of `x` with the sign of `y`.
+    "math.copysign(x, y, /)"
+    fn copysign(_vm, x: f64, y: f64) -> Result<f64> {
+        Ok(x.copysign(y))
+    }
+
+    /// The remainder of `x / y`, with the sign of `x`.
+    "math.fmod(x, y, /)"
+    fn fmod(_vm, x: f64, y: f64) -> Result<f64> {
+        checked(x % y, &[x, y], Infinity::Pole)
+    }
+
+    /// How far `x` is from the nearest multiple of `y`.
+    "math.remainder(x, y, /)"
+    fn remainder(_vm, x: f64, y: f64) -> Result<f64> {
+        checked(libm::remainder(x, y), &[x, y], Infinity::Pole)
+    }
+
+    /// The float next to `x` in the direction of `y`.
+    "math.nextafter(x, y, /)"
+    fn nextafter(_vm, x: f64, y: f64) -> Result<f64> {
+        Ok(libm::nextafter(x, y))
+    }
+
+    /// The fraction and the integer part, both with the sign of `x`.
+    "math.modf(x, /)"
+    fn modf(_vm, x: f64) -> Result<(f64, f64)> {
+        Ok(if x.is_nan() { (x, x) } else { libm::modf(x) })
+    }
+
+    /// The pair `(m, e)` for which `x` is `m * 2**e`, with `abs(m)` from 0.5 to below 1.
+    "math.frexp(x, /)"
+    fn frexp(_vm, x: f64) -> Result<(f64, i64)> {
+        let (mantissa, exponent) = libm::frexp(x);
+        Ok((mantissa, exponent.into()))
+    }
+
+    /// `x * 2**i`.
+    "math.ldexp(x, i, /)"
+    fn ldexp(vm, x: f64, i: &Value) -> Result<f64> {
+        let Some(exponent) = ops::try_index(vm, i)? else { return expected("an integer", i) };
+        checked(libm::scalbn(x, exponent.clamp(i16::MIN.into(), i16::MAX.into()) as i32), &[x], Infinity::Overflow)
+    }
+
+    /// Whether `x` is NaN.
+    "math.isnan(x, /)"
+    fn isnan(_vm, x: f64) -> Result<bool> {
+        Ok(x.is_nan())
+    }
+
+    /// Whether `x` is an infinity of either sign.
+    "math.isinf(x, /)"
+    fn isinf(_vm, x: f64) -> Result<bool> {
+        Ok(x.is_infinite())
+    }
+
+    /// Whether `x` is neither infinite nor NaN.
+    "math.isfinite(x, /)"
+    fn isfinite(_vm, x: f64) -> Result<bool> {
+        Ok(x.is_finite())
+    }
+
+    /// Whether two numbers differ by at most `abs_tol`, or by at most `rel_tol` times the larger.
+    ///
+    /// >>> import math; math.isclose(0.1 + 0.2, 0.3)
+    /// True
+    "math.isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)"
+    fn isclose(vm, a: f64, b: f64, rel_tol: f64, abs_tol: f64) -> Result<bool> {
+        super::cmath::isclose(vm, a.into(), b.into(), rel_tol, abs_tol)
+    }
+
+    /// The distance of a point from the origin.
+    ///
+    /// >>> import math; math.hypot(3, 4)
+    /// 5.0
+    "math.hypot(*coordinates)"
+    fn hypot(vm, coordinates: Rest) -> Result<f64> {
+        Ok(length(&floats(vm, coordinates.0)?))
+    }
+
+    /// The distance between two points.
+    "math.dist(p, q, /)"
+    fn dist(vm, p: &Value, q: &Value) -> Result<f64> {
+        let (mut p, q) = (floats(vm, &vm.collect(p)?)?, floats(vm, &vm.collect(q)?)?);
+        ensure!(p.len() == q.len(), Value, "both points must have the same number of dimensions");
+        p.iter_mut().zip(q).for_each(|(p, q)| *p -= q);
+        Ok(length(&p))
+    }
+
+    /// The exact sum of the floats, rounded once.
+    ///
+    /// >>> import math; math.fsum([0.1] * 10)
+    /// 1.0
+    "math.fsum(iterable, /)"
+    fn fsum(vm, iterable: &Value) -> Result<f64> {
+        // Shewchuk's method: the partial sums add up to the exact total.
+        let (mut partials, mut infinities, mut has_nan) = (Vec::<f64>::new(), 0.0, false);
+        vm.for_each(iterable, |item| {
+            let mut x = ops::to_f64(vm, &item)?;
+            if x.is_finite() {
+                partials.retain_mut(|partial| {
+                    (x, *partial) = two_sum(x, *partial);
+                    *partial != 0.0
+                });
+                ensure!(x.is_finite(), Overflow, "intermediate overflow in fsum");
+                partials.extend((x != 0.0).then_some(x));
+            } else {
+                partials.clear();
+                has_nan |= x.is_nan();
+                infinities += if x.is_nan() { 0.0 } else { x };
+            }
+            Ok(())
+        })?;
+        ensure!(!f64::is_nan(infinities), Value, "-inf + inf in fsum");
+        Ok(if has_nan { f64::NAN } else if infinities != 0.0 { infinities } else { round_partials(partials) })
+    }
+
+    /// `start` times each item, from the left.
+    "math.prod(iterable, /, *, start=1)"
+    fn prod(vm, iterable: &Value, start: &Value) -> Result<Value> {
+        fold(vm, BinaryOp::Multiply, iterable, start)
+    }
+}

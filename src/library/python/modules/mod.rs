@@ -1,0 +1,11 @@
+//! The parts of Python's modules that are written in Rust. The rest is in `stdlib/`.
+
+pub mod cmath;
+pub mod combinatorics;
+pub mod heapq;
+pub mod itertools;
+pub mod math;
+pub mod math_integer;
+pub mod math_unary;
+pub mod sys;
+pub mod time;

@@ -1,0 +1,73 @@
+//! The `time` module.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::library::prelude::*;
+
+/// A sleep wakes this often to see whether the script should stop.
+const NAP: Duration = Duration::from_millis(20);
+
+fn since_epoch() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+fn steady() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+fn on_processor() -> Result<Duration> {
+    cpu_time::ProcessTime::try_now().map(|now| now.as_duration()).map_err(|error| Error::io(&error, "<process clock>"))
+}
+
+builtins! {
+    /// The seconds since the start of 1970, in UTC.
+    "time.time()"
+    fn time(_vm) -> Result<f64> {
+        Ok(since_epoch().as_secs_f64())
+    }
+
+    /// As `time`, in whole nanoseconds.
+    "time.time_ns()"
+    fn time_ns(_vm) -> Result<i128> {
+        Ok(since_epoch().as_nanos() as i128)
+    }
+
+    /// Seconds on a clock that never goes back. Only differences mean anything.
+    "time.perf_counter()" also "time.monotonic"
+    fn perf_counter(_vm) -> Result<f64> {
+        Ok(steady().as_secs_f64())
+    }
+
+    /// As `perf_counter`, in whole nanoseconds.
+    "time.perf_counter_ns()" also "time.monotonic_ns"
+    fn perf_counter_ns(_vm) -> Result<i128> {
+        Ok(steady().as_nanos() as i128)
+    }
+
+    /// The seconds of processor time that the process has used, in all its threads.
+    "time.process_time()"
+    fn process_time(_vm) -> Result<f64> {
+        Ok(on_processor()?.as_secs_f64())
+    }
+
+    /// As `process_time`, in whole nanoseconds.
+    "time.process_time_ns()"
+    fn process_time_ns(_vm) -> Result<i128> {
+        Ok(on_processor()?.as_nanos() as i128)
+    }
+
+    /// Waits for at least this many seconds.
+    "time.sleep(seconds, /)"
+    fn sleep(vm, seconds: f64) -> Result<()> {
+        ensure!(seconds >= 0.0, Value, "sleep() needs a length that is not negative");
+        let length = Duration::try_from_secs_f64(seconds).map_err(|_| fault!(Overflow, "this sleep is too long"))?;
+        let start = Instant::now();
+        while let Some(left) = length.checked_sub(start.elapsed()) {
+            vm.budget.poll()?;
+            std::thread::sleep(left.min(NAP));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! `float` and `complex`.
+
+use num_bigint::BigInt;
+use num_complex::Complex64;
+use num_traits::Float;
+
+use super::parse;
+use crate::library::prelude::*;
+
+/// A real part, and an imaginary part if the value has one. Adding an absent 0 would lose a `-0.0`.
+fn parts(vm: &Vm, value: &Value) -> Result<(f64, Option<f64>)> {
+    let z = ops::to_complex(vm, value)?;
+    Ok((z.re, (z.im != 0.0 || matches!(ops::to_plain(vm, value)?, Value::Complex(_))).then_some(z.im)))
+}
+
+builtins! {
+    /// A number as a float, or the float that a string spells.
+    ///
+    /// >>> float('1e3'), float(2)
+    /// (1000.0, 2.0)
+    "float.__new__(x=0.0, /)"
+    fn new(vm, x: &Value) -> Result<f64> {
+        match x {
+            Value::Str(text) => parse::float(text).ok_or_else(|| parse::invalid("could not convert string to float", text)),
+            _ => ops::to_f64(vm, x),
+        }
+    }
+
+    /// Whether the float is finite and has no fraction.
+    "float.is_integer(self, /)"
+    fn is_integer(_vm, x: f64) -> Result<bool> {
+        Ok(x.fract() == 0.0)
+    }
+
+    /// The numerator and denominator, in lowest terms, of the float's exact value.
+    ///
+    /// >>> (0.75).as_integer_ratio()
+    /// (3, 4)
+    "float.as_integer_ratio(self, /)"
+    fn as_integer_ratio(vm, x: f64) -> Result<(Value, BigInt)> {
+        if !x.is_finite() || x.fract() == 0.0 {
+            return Ok((ops::truncate(vm, x)?, 1.into()));
+        }
+        let (mantissa, exponent, sign) = x.integer_decode();
+        let zeros = mantissa.trailing_zeros();
+        let numerator = i64::from(sign) * (mantissa >> zeros) as i64;
+        Ok((Value::Int(numerator), BigInt::from(1) << (u32::from(exponent.unsigned_abs()) - zeros)))
+    }
+
+    /// The exact value in base 16, with a power of two.
+    ///
+    /// >>> (3.0).hex()
+    /// '0x1.8000000000000p+1'
+    "float.hex(self, /)"
+    fn hex(vm, x: f64) -> Result<String> {
+        const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+        let sign = if x.is_sign_negative() { "-" } else { "" };
+        let (biased, fraction) = (x.abs().to_bits() >> FRACTION_BITS, x.to_bits() % (1 << FRACTION_BITS));
+        match x {
+            0.0 => Ok(format!("{sign}0x0.0p+0")),
+            _ if x.is_finite() => Ok(format!("{sign}0x{}.{fraction:013x}p{:+}", biased.min(1), biased.max(1) as i64 - 1023)),
+            _ => ops::repr(vm, &Value::float(x)),
+        }
+    }
+
+    /// The float that `hex` would write as this text.
+    "static float.fromhex(text, /)"
+    fn fromhex(vm, text: &str) -> Result<f64> {
+        parse::hexadecimal(vm, text)?.ok_or_else(|| parse::invalid("invalid hexadecimal float", text))
+    }
+
+    /// The number as a float.
+    "float.conjugate(self, /)" also "float.__float__", "int.__float__"
+    fn float_conjugate(_vm, x: f64) -> Result<f64> {
+        Ok(x)
+    }
+
+    /// The real part.
+    "complex.real" also "float.real"
+    fn real(_vm, z: Complex64) -> Result<f64> {
+        Ok(z.re)
+    }
+
+    /// The imaginary part.
+    "complex.imag" also "float.imag"
+    fn imag(_vm, z: Complex64) -> Result<f64> {
+        Ok(z.im)
+    }
+
+    /// The number with the sign of its imaginary part changed.
+    "complex.conjugate(self, /)"
+    fn conjugate(_vm, z: Complex64) -> Result<Complex64> {
+        Ok(z.conj())
+    }
+
+    /// The number `real + imag * 1j`, or the one that a string spells.
+    ///
+    /// >>> complex(1, 2), complex('3-j')
+    /// ((1+2j), (3-1j))
+    "complex.__new__(real=0, imag=...)"
+    fn new_complex(vm, real: &Value, imag: Given<&Value>) -> Result<Complex64> {
+        match (real, imag.0) {
+            (Value::Str(text), None) => parse::complex(text).ok_or_else(|| parse::invalid("invalid complex number", text)),
+            (_, None) => ops::to_complex(vm, real),
+            (_, Some(imag)) => {
+                let ((a, b), (c, d)) = (parts(vm, real)?, parts(vm, imag)?);
+                Ok(Complex64::new(d.map_or(a, |d| a - d), b.map_or(c, |b| c + b)))
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! The functions that make text, and the methods of `str` that trim, pad, join or replace.
+
+use super::is_space;
+use crate::library::prelude::*;
+use crate::ops::format::{self, append, append_copies, character};
+
+fn among(chars: Option<&str>) -> impl Fn(char) -> bool {
+    move |c| chars.map_or_else(|| is_space(c), |chars| chars.contains(c))
+}
+
+fn only_character(text: &str) -> Option<char> {
+    text.parse().ok()
+}
+
+fn missing(text: &Str, width: isize) -> usize {
+    (width.max(0) as usize).saturating_sub(text.char_count())
+}
+
+fn padded(vm: &Vm, text: &str, fill: &str, before: usize, after: usize) -> Result<String> {
+    let fill = only_character(fill).ok_or_else(|| fault!(Type, "the fill must be exactly one character"))?;
+    let mut result = String::new();
+    vm.budget.reserve_text(&mut result, (before + after).saturating_add(text.len()))?;
+    append_copies(vm, &mut result, fill, before)?;
+    append(vm, &mut result, text)?;
+    append_copies(vm, &mut result, fill, after)?;
+    Ok(result)
+}
+
+fn code_point(c: char) -> Value {
+    Value::Int(u32::from(c).into())
+}
+
+builtins! {
+    /// The value as `print` would show it.
+    ///
+    /// >>> str(1.5)
+    /// '1.5'
+    "str.__new__(object='')"
+    fn new(vm, object: &Value) -> Result<Value> {
+        if let Value::Str(_) = object { Ok(object.clone()) } else { vm.str(ops::str(vm, object)?) }
+    }
+
+    /// The value as the REPL would show it.
+    "repr(value, /)"
+    fn repr(vm, value: &Value) -> Result<String> {
+        ops::repr(vm, value)
+    }
+
+    /// As `repr`, with escapes for all that is not ASCII.
+    "ascii(value, /)"
+    fn ascii(vm, value: &Value) -> Result<String> {
+        ops::ascii(vm, value)
+    }
+
+    /// The value as an f-string would show it with this format.
+    ///
+    /// >>> format(1234.5, ',.2f')
+    /// '1,234.50'
+    "format(value, format_spec='', /)"
+    fn format_value(vm, value: &Value, format_spec: &str) -> Result<String> {
+        format::format(vm, value, format_spec)
+    }
+
+    /// The character with this code point.
+    "chr(code, /)"
+    fn chr(_vm, code: isize) -> Result<String> {
+        ensure!(i32::try_from(code).is_err() || (0..=char::MAX as isize).contains(&code), Value, "chr() needs a code in range(0x110000)");
+        character(code).map(String::from)
+    }
+
+    /// The code point of a character.
+    ///
+    /// >>> ord('A')
+    /// 65
+    "ord(character, /)"
+    fn ord(_vm, character: &str) -> Result<Value> {
+        Ok(code_point(only_character(character).ok_or_else(|| fault!(Type, "ord() needs exactly one character"))?))
+    }
+
+    /// Replaces each field in braces with an argument.
+    ///
+    /// >>> '{} is {x:.1f}'.format('x', x=2)
+    /// 'x is 2.0'
+    "str.format(self, /, *args, **kwargs)"
+    fn format_method(vm, template: &str, args: Rest, kwargs: &Value) -> Result<String> {
+        format::braces(vm, template, args.0, kwargs)
+    }
+
+    /// As `format`, with the named fields taken from a mapping.
+    "str.format_map(self, mapping, /)"
+    fn format_map(vm, template: &str, mapping: &Value) -> Result<String> {
+        format::braces(vm, template, &[], mapping)
+    }
+
+    /// The strings of an iterable, with this one between them.
+    ///
+    /// >>> '-'.join('abc')
+    /// 'a-b-c'
+    "str.join(self, iterable, /)"
+    fn join(vm, separator: &str, iterable: &Value) -> Result<String> {
+        let mut text = String::new();
+        for (number, item) in vm.collect(iterable)?.iter().enumerate() {
+            let Some(piece) = item.as_str() else {
+                bail!(Type, "join() needs strings, but item {number} is a '{}'", item.type_name())
+            };
+            append(vm, &mut text, if number > 0 { separator } else { "" })?;
+            append(vm, &mut text, piece)?;
+        }
+        Ok(text)
+    }
+
+    /// The text without white space, or without any of `chars`, at its ends.
+    ///
+    /// >>> '--a-b-'.strip('-')
+    /// 'a-b'
+    "str.strip(self, chars=None, /)"
+    fn strip(vm, text: &str, chars: Option<&str>) -> Result<Value> {
+        vm.str(text.trim_matches(among(chars)))
+    }
+
+    /// As `strip`, at the start only.
+    "str.lstrip(self, chars=None, /)"
+    fn lstrip(vm, text: &str, chars: Option<&str>) -> Result<Value> {
+        vm.str(text.trim_start_matches(among(chars)))
+    }
+
+    /// As `strip`, at the end only.
+    "str.rstrip(self, chars=None, /)"
+    fn rstrip(vm, text: &str, chars: Option<&str>) -> Result<Value> {
+        vm.str(text.trim_end_matches(among(chars)))
+    }
+
+    /// The text without the prefix, if it has it.
+    "str.removeprefix(self, prefix, /)"
+    fn removeprefix(vm, text: &str, prefix: &str) -> Result<Value> {
+        vm.str(text.strip_prefix(prefix).unwrap_or(text))
+    }
+
+    /// The text without the suffix, if it has it.
+    "str.removesuffix(self, suffix, /)"
+    fn removesuffix(vm, text: &str, suffix: &str) -> Result<Value> {
+        vm.str(text.strip_suffix(suffix).unwrap_or(text))
+    }
+
+    /// The text with `new` in place of each `old`, or of the first `count`.
+    ///
+    /// >>> 'a.b.c'.replace('.', '', 1)
+    /// 'ab.c'
+    "str.replace(self, old, new, count=-1, /)"
+    fn replace(vm, text: &str, old: &str, new: &str, count: isize) -> Result<String> {
+        let (mut result, mut copied) = (String::new(), 0);
+        for (at, _) in text.match_indices(old).take(usize::try_from(count).unwrap_or(usize::MAX)) {
+            append(vm, &mut result, &text[copied..at])?;
+            append(vm, &mut result, new)?;
+            copied = at + old.len();
+        }
+        append(vm, &mut result, &text[copied..])?;
+        Ok(result)
+    }
+
+    /// The text, filled on the right to `width`.
+    "str.ljust(self, width, fillchar=' ', /)"
+    fn ljust(vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
+        padded(vm, text, fillchar, 0, missing(text, width))
+    }
+
+    /// The text, filled on the left to `width`.
+    "str.rjust(self, width, fillchar=' ', /)"
+    fn rjust(vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
+        padded(vm, text, fillchar, missing(text, width), 0)
+    }
+
+    /// The text, filled on both sides to `width`.
+    ///
+    /// >>> 'ab'.center(5, '*')
+    /// '**ab*'
+    "str.center(self, width, fillchar=' ', /)"
+    fn center(vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
+        let missing = missing(text, width);
+        let before = missing / 2 + (missing & width as usize & 1);
+        padded(vm, text, fillchar, before, missing - before)
+    }
+
+    /// The text, filled to `width` with zeros after any sign.
+    ///
+    /// >>> '-7'.zfill(4)
+    /// '-007'
+    "str.zfill(self, width, /)"
+    fn zfill(vm, text: &Str, width: isize) -> Result<String> {
+        let (sign, digits) = text.split_at(text.starts_with(['+', '-']).into());
+        Ok(sign.to_owned() + &padded(vm, digits, "0", missing(text, width), 0)?)
+    }
+
+    /// The text with spaces up to the next tab stop in place of each tab.
+    "str.expandtabs(self, /, tabsize=8)"
+    fn expandtabs(vm, text: &str, tabsize: isize) -> Result<String> {
+        let (size, mut result, mut column) = (tabsize.max(0) as usize, String::new(), 0usize);
+        for c in text.chars() {
+            let (fill, count) =
+                if c == '\t' { (' ', column.checked_rem(size).map_or(0, |used| size - used)) } else { (c, 1) };
+            append_copies(vm, &mut result, fill, count)?;
+            column = if matches!(c, '\n' | '\r') { 0 } else { column + count };
+        }
+        Ok(result)
+    }
+
+    /// A table for `translate`: from a dict, or from each of `x` to that of `y`, dropping those of `z`.
+    "static str.maketrans(x, y=..., z='', /)"
+    fn maketrans(vm, x: &Value, y: Given<&Str>, z: &str) -> Result<Dict> {
+        let table = Dict::new(vm)?;
+        if let Some(to) = y.0 {
+            let from = <&Str>::from_arg(vm, x)?;
+            ensure!(from.char_count() == to.char_count(), Value, "maketrans() needs two strings of one length");
+            let targets = to.chars().map(code_point).chain(std::iter::repeat(Value::None));
+            from.chars().chain(z.chars()).zip(targets).try_for_each(|(c, to)| table.insert(vm, code_point(c), to))?;
+            return Ok(table);
+        }
+        for (key, value) in <&std::rc::Rc<Dict>>::from_arg(vm, x)?.entries() {
+            let key = match key.as_str().map(only_character) {
+                Some(Some(c)) => code_point(c),
+                Some(None) => bail!(Value, "a key of a translation table must be one character"),
+                None => vm.int(ops::to_bigint(vm, &key)?)?,
+            };
+            table.insert(vm, key, value)?;
+        }
+        Ok(table)
+    }
+
+    /// The text with each code point looked up in `table`, where `None` drops it.
+    ///
+    /// >>> 'abc'.translate(str.maketrans('a', 'A', 'c'))
+    /// 'Ab'
+    "str.translate(self, table, /)"
+    fn translate(vm, text: &str, table: &Value) -> Result<String> {
+        let mut result = String::new();
+        for c in text.chars() {
+            vm.budget.step()?;
+            match ops::get_item(vm, table, &code_point(c)) {
+                Err(error) if error.is(&types::LOOKUP_ERROR) => append_copies(vm, &mut result, c, 1)?,
+                found => match found? {
+                    Value::None => {}
+                    Value::Str(piece) => append(vm, &mut result, &piece)?,
+                    code => append(vm, &mut result, &chr(vm, ops::to_index(vm, &code)?)?)?,
+                },
+            }
+        }
+        Ok(result)
+    }
+}

@@ -1,0 +1,10 @@
+//! The methods of `str`.
+
+pub mod case;
+pub mod edit;
+pub mod search;
+
+/// Python also counts the four separator controls as white space.
+pub fn is_space(c: char) -> bool {
+    c.is_whitespace() || ('\x1c'..='\x1f').contains(&c)
+}

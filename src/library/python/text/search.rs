@@ -1,0 +1,175 @@
+//! The methods of `str` that look for a part, or split at one.
+
+use super::is_space;
+use crate::library::prelude::*;
+
+/// `text[start:end]` and the index where it starts, or `None` if it would start after its end.
+fn window<'a>(vm: &Vm, text: &'a Str, start: &Value, end: &Value) -> Result<Option<(usize, &'a str)>> {
+    let count = text.char_count();
+    let resolve = |bound: isize| if bound < 0 { count.saturating_add_signed(bound) } else { bound as usize };
+    let [start, end, _] = ops::slice_bounds(vm, &[start.copy(), end.copy(), Value::None])?;
+    let (start, end) = (start.map_or(0, resolve), end.map_or(count, resolve).min(count));
+    Ok((start <= end).then(|| (start, &text[text.byte_offset(start)..text.byte_offset(end)])))
+}
+
+fn locate(window: Option<(usize, &str)>, find: impl Fn(&str) -> Option<usize>) -> isize {
+    window.and_then(|(start, text)| Some((start + text[..find(text)?].chars().count()) as isize)).unwrap_or(-1)
+}
+
+fn require_found(index: isize) -> Result<isize> {
+    ensure!(index >= 0, Value, "substring not found");
+    Ok(index)
+}
+
+/// Whether `test` holds for the string, or for one in the tuple, that `affixes` is.
+fn has_affix(vm: &Vm, window: Option<(usize, &str)>, affixes: &Value, test: fn(&str, &str) -> bool) -> Result<bool> {
+    let affixes = if let Value::Tuple(affixes) = affixes { affixes } else { std::slice::from_ref(affixes) };
+    for affix in affixes {
+        let affix = <&str>::from_arg(vm, affix)?;
+        if window.is_some_and(|(_, text)| test(text, affix)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn strings<'a>(vm: &Vm, parts: impl Iterator<Item = &'a str>) -> Result<Vec<Value>> {
+    let mut items = Vec::new();
+    for part in parts {
+        vm.budget.step()?;
+        vm.budget.reserve(&mut items, 1)?;
+        items.push(vm.str(part)?);
+    }
+    Ok(items)
+}
+
+fn separator(text: &str) -> Result<&str> {
+    ensure!(!text.is_empty(), Value, "empty separator");
+    Ok(text)
+}
+
+fn most_parts(maxsplit: isize) -> usize {
+    usize::try_from(maxsplit).map_or(usize::MAX, |splits| splits + 1)
+}
+
+/// Up to `most` words from one end. The last holds all that is left.
+fn words(mut rest: &str, most: usize, from_right: bool) -> impl Iterator<Item = &str> {
+    (1..=most).map_while(move |number| {
+        rest = if from_right { rest.trim_end_matches(is_space) } else { rest.trim_start_matches(is_space) };
+        let split = if from_right {
+            rest.rsplit_once(is_space).map(|(left, word)| (word, left))
+        } else {
+            rest.split_once(is_space)
+        };
+        let word;
+        (word, rest) = split.filter(|_| number < most).unwrap_or((rest, ""));
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+fn lines(mut rest: &str, keeps_ends: bool) -> impl Iterator<Item = &str> {
+    let is_break = |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    std::iter::from_fn(move || {
+        let (end, mark) = rest.match_indices(is_break).next().unwrap_or((rest.len(), ""));
+        let line;
+        (line, rest) = rest.split_at(end + if rest[end..].starts_with("\r\n") { 2 } else { mark.len() });
+        (!line.is_empty()).then(|| if keeps_ends { line } else { &line[..end] })
+    })
+}
+
+builtins! {
+    /// The index of the first `sub` in `self[start:end]`, or -1.
+    ///
+    /// >>> 'banana'.find('an', 2)
+    /// 3
+    "str.find(self, sub, start=None, end=None, /)"
+    fn find(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
+        Ok(locate(window(vm, text, start, end)?, |text| text.find(sub)))
+    }
+
+    /// The index of the last `sub` in `self[start:end]`, or -1.
+    "str.rfind(self, sub, start=None, end=None, /)"
+    fn rfind(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
+        Ok(locate(window(vm, text, start, end)?, |text| text.rfind(sub)))
+    }
+
+    /// As `find`, with a `ValueError` in place of -1.
+    "str.index(self, sub, start=None, end=None, /)"
+    fn index(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
+        require_found(find(vm, text, sub, start, end)?)
+    }
+
+    /// As `rfind`, with a `ValueError` in place of -1.
+    "str.rindex(self, sub, start=None, end=None, /)"
+    fn rindex(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
+        require_found(rfind(vm, text, sub, start, end)?)
+    }
+
+    /// How often `sub` occurs in `self[start:end]` without overlapping.
+    ///
+    /// >>> 'aaaa'.count('aa')
+    /// 2
+    "str.count(self, sub, start=None, end=None, /)"
+    fn count(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<usize> {
+        Ok(window(vm, text, start, end)?.map_or(0, |(_, text)| text.matches(sub).count()))
+    }
+
+    /// Whether `self[start:end]` begins with the prefix, or with one of a tuple of them.
+    "str.startswith(self, prefix, start=None, end=None, /)"
+    fn startswith(vm, text: &Str, prefix: &Value, start: &Value, end: &Value) -> Result<bool> {
+        has_affix(vm, window(vm, text, start, end)?, prefix, |text, prefix| text.starts_with(prefix))
+    }
+
+    /// Whether `self[start:end]` finishes with the suffix, or with one of a tuple of them.
+    ///
+    /// >>> 'a.npy'.endswith(('.npy', '.npz'))
+    /// True
+    "str.endswith(self, suffix, start=None, end=None, /)"
+    fn endswith(vm, text: &Str, suffix: &Value, start: &Value, end: &Value) -> Result<bool> {
+        has_affix(vm, window(vm, text, start, end)?, suffix, |text, suffix| text.ends_with(suffix))
+    }
+
+    /// The parts between each `sep`, or between runs of white space.
+    ///
+    /// >>> ' a  b c'.split(maxsplit=1)
+    /// ['a', 'b c']
+    "str.split(self, /, sep=None, maxsplit=-1)"
+    fn split(vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
+        match sep {
+            Some(sep) => strings(vm, text.splitn(most_parts(maxsplit), separator(sep)?)),
+            None => strings(vm, words(text, most_parts(maxsplit), false)),
+        }
+    }
+
+    /// As `split`, but `maxsplit` counts from the right.
+    "str.rsplit(self, /, sep=None, maxsplit=-1)"
+    fn rsplit(vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
+        let mut parts = match sep {
+            Some(sep) => strings(vm, text.rsplitn(most_parts(maxsplit), separator(sep)?)),
+            None => strings(vm, words(text, most_parts(maxsplit), true)),
+        }?;
+        parts.reverse();
+        Ok(parts)
+    }
+
+    /// The lines, with their line ends if `keepends` is true.
+    "str.splitlines(self, /, keepends=False)"
+    fn splitlines(vm, text: &str, keepends: bool) -> Result<Vec<Value>> {
+        strings(vm, lines(text, keepends))
+    }
+
+    /// What comes before the first `sep`, the `sep` itself, and what comes after.
+    ///
+    /// >>> 'k=v=w'.partition('=')
+    /// ('k', '=', 'v=w')
+    "str.partition(self, sep, /)"
+    fn partition(vm, text: &str, sep: &str) -> Result<Value> {
+        text.split_once(separator(sep)?).map_or((text, "", ""), |(left, right)| (left, sep, right)).into_value(vm)
+    }
+
+    /// As `partition`, at the last `sep`.
+    "str.rpartition(self, sep, /)"
+    fn rpartition(vm, text: &str, sep: &str) -> Result<Value> {
+        text.rsplit_once(separator(sep)?).map_or(("", "", text), |(left, right)| (left, sep, right)).into_value(vm)
+    }
+}

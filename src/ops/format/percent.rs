@@ -1,0 +1,103 @@
+//! The `%` operator on strings.
+
+use super::spec::{Spec, take, take_count};
+use super::{append, character, number, string};
+use crate::budget::{bail, ensure, fault};
+use crate::ops;
+use crate::runtime::{Result, Value, Vm};
+
+/// `template % arguments`.
+pub fn percent(vm: &Vm, template: &str, arguments: &Value) -> Result<String> {
+    let is_mapping = match arguments {
+        Value::Dict(_) | Value::List(_) | Value::Range(_) | Value::Array(_) => true,
+        Value::Instance(_) | Value::Object(_) => vm.special(arguments, "__getitem__")?.is_some(),
+        _ => false,
+    };
+    let mut values = if let Value::Tuple(values) = arguments { values } else { std::slice::from_ref(arguments) };
+    let (mut text, mut rest) = (String::new(), template);
+    while let Some((literal, field)) = rest.split_once('%') {
+        vm.budget.step()?;
+        append(vm, &mut text, literal)?;
+        rest = field;
+        let piece = if take(&mut rest, "%").is_some() {
+            "%".to_owned()
+        } else if take(&mut rest, "(").is_some() {
+            ensure!(is_mapping, Type, "a format with keys needs a mapping");
+            let value = ops::get_item(vm, arguments, &vm.str(take_key(&mut rest)?)?)?;
+            values = &[];
+            convert(vm, &mut rest, &mut &[value][..])?
+        } else {
+            convert(vm, &mut rest, &mut values)?
+        };
+        append(vm, &mut text, &piece)?;
+    }
+    ensure!(values.is_empty() || is_mapping, Type, "not all arguments converted during string formatting");
+    append(vm, &mut text, rest)?;
+    Ok(text)
+}
+
+/// Takes the text up to the parenthesis that closes the one just taken.
+fn take_key<'a>(rest: &mut &'a str) -> Result<&'a str> {
+    let mut depth = 1;
+    let closes = |c| {
+        depth += isize::from(c == '(') - isize::from(c == ')');
+        depth == 0
+    };
+    let key;
+    (key, *rest) = rest.split_once(closes).ok_or_else(|| fault!(Value, "incomplete format key"))?;
+    Ok(key)
+}
+
+fn next_value<'a>(values: &mut &'a [Value]) -> Result<&'a Value> {
+    Ok(values.split_off_first().ok_or_else(|| fault!(Type, "not enough arguments for format string"))?)
+}
+
+/// A width or a precision: digits, or `*` for the next value.
+fn take_size(vm: &Vm, rest: &mut &str, values: &mut &[Value]) -> Result<isize> {
+    match take(rest, "*") {
+        Some(_) => ops::to_index(vm, next_value(values)?),
+        None => Ok(take_count(rest)?.unwrap_or(0) as isize),
+    }
+}
+
+fn take_spec(vm: &Vm, rest: &mut &str, values: &mut &[Value]) -> Result<Spec> {
+    let flags;
+    (flags, *rest) = rest.split_at(rest.find(|c| !"-+ #0".contains(c)).unwrap_or(rest.len()));
+    let width = take_size(vm, rest, values)?;
+    let precision = take(rest, ".").map(|_| take_size(vm, rest, values)).transpose()?;
+    take(rest, "hlL");
+    let mut chars = rest.chars();
+    let kind = chars.next().ok_or_else(|| fault!(Value, "incomplete format"))?;
+    *rest = chars.as_str();
+    let is_left = flags.contains('-') || width < 0;
+    Ok(Spec {
+        align: is_left.then_some('<'),
+        sign: ['+', ' '].into_iter().find(|&sign| flags.contains(sign)),
+        alternate: flags.contains('#'),
+        zero_padded: flags.contains('0') && !is_left,
+        width: width.unsigned_abs(),
+        precision: precision.map(|count| count.max(0) as usize),
+        kind: Some(kind),
+        ..Spec::default()
+    })
+}
+
+/// Takes one conversion from `rest`, and the values that it uses.
+fn convert(vm: &Vm, rest: &mut &str, values: &mut &[Value]) -> Result<String> {
+    let spec = take_spec(vm, rest, values)?;
+    let value = next_value(values)?;
+    let as_text = |text: &str, precision| {
+        string(vm, text, &Spec { align: spec.align.or(Some('>')), width: spec.width, precision, ..Spec::default() })
+    };
+    match (spec.kind.unwrap_or_default(), value) {
+        ('s', _) => as_text(&ops::str(vm, value)?, spec.precision),
+        ('r', _) => as_text(&ops::repr(vm, value)?, spec.precision),
+        ('a', _) => as_text(&ops::ascii(vm, value)?, spec.precision),
+        ('c', Value::Str(text)) if text.char_count() == 1 => as_text(text, None),
+        ('c', _) => as_text(&character(ops::to_index(vm, value)?)?.to_string(), None),
+        ('d' | 'i' | 'u', _) => number::padded_digits(vm, &ops::to_bigint(vm, &ops::to_int(vm, value)?)?, &spec),
+        ('o' | 'x' | 'X', _) => number::padded_digits(vm, &ops::to_bigint(vm, value)?, &spec),
+        ('e' | 'E' | 'f' | 'F' | 'g' | 'G', _) => number::float(vm, ops::to_f64(vm, value)?, &spec),
+        (kind, _) => bail!(Value, "unsupported format character {kind:?}"),
+    }
+}

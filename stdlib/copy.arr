@@ -1,0 +1,67 @@
+"""Shallow and deep copies."""
+
+from copy import _copy_instance
+
+_CONTAINERS = list, dict, set
+
+
+def _check_is_constant(x):
+    if hasattr(x, "__next__") or type(x).__name__ in ("module", "dict_keys", "dict_values", "dict_items"):
+        raise TypeError(f"a '{type(x).__name__}' object cannot be copied")
+    if type(x).__module__.startswith("numpy.random"):
+        raise NotImplementedError(f"copying a '{type(x).__name__}' is not supported")
+    return x
+
+
+def copy(x):
+    """A new container, array or instance that holds the same values. What cannot change is returned as it is."""
+    if isinstance(x, type):
+        return x
+    if type(x) in _CONTAINERS:
+        return x.copy()
+    if hasattr(x, "__copy__"):
+        return x.__copy__()
+    if _is_array(x):
+        return x.copy(order="K")
+    parts = _copy_instance(x)
+    return _check_is_constant(x) if parts is None else parts[0]
+
+
+def _is_array(x):
+    return type(x).__name__ == "ndarray" and type(x).__module__ == "numpy"
+
+
+def deepcopy(x, memo=None):
+    """A copy that shares nothing changeable with `x`. Cycles and shared parts keep their shape."""
+    kind = type(x)
+    if kind in (int, float, str, bool, complex, type) or x is None:
+        return x
+    if memo is None:
+        memo = {}
+    if id(x) in memo:
+        return memo[id(x)]
+    # An id is only unique while its value lives.
+    memo.setdefault(id(memo), []).append(x)
+    if kind is list:
+        result = memo[id(x)] = []
+        result += [deepcopy(item, memo) for item in x]
+    elif kind is dict:
+        result = memo[id(x)] = {}
+        for key, value in x.items():
+            result[deepcopy(key, memo)] = deepcopy(value, memo)
+    elif isinstance(x, (tuple, set, frozenset)):
+        items = [deepcopy(item, memo) for item in x]
+        is_unchanged = isinstance(x, tuple) and all([new is old for new, old in zip(items, x)])
+        result = x if is_unchanged else kind(items)
+    elif hasattr(x, "__deepcopy__"):
+        result = x.__deepcopy__(memo)
+    elif kind.__name__ == "method":
+        result = getattr(deepcopy(x.__self__, memo), x.__name__)
+    elif parts := _copy_instance(x):
+        result, attributes = parts
+        memo[id(x)] = result
+        for name, value in attributes.items():
+            attributes[name] = deepcopy(value, memo)
+    else:
+        result = copy(x)
+    return memo.setdefault(id(x), result)
