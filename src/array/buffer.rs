@@ -23,7 +23,7 @@ pub enum Contents {
 
 pub(super) struct Buffer {
     bytes: RefCell<Bytes>,
-    len: usize,
+    len: Cell<usize>,
     contents: Cell<Contents>,
     watchers: Cell<u32>,
     context: Rc<Context>,
@@ -40,12 +40,29 @@ impl Buffer {
         let bytes =
             if len <= INLINE_BYTES { Bytes::Inline([0; _]) } else { Bytes::Block(context.allocate(len, zeroed)?) };
         let contents = Cell::new(Contents::Concrete);
-        Ok(Self { bytes: RefCell::new(bytes), len, contents, watchers: Cell::new(0), context: Rc::clone(context) })
+        Ok(Self {
+            bytes: RefCell::new(bytes),
+            len: Cell::new(len),
+            contents,
+            watchers: Cell::new(0),
+            context: Rc::clone(context),
+        })
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.len
+        self.len.get()
+    }
+
+    /// A buffer never shrinks, so that its views stay inside it.
+    pub fn grow(&self, len: usize) -> Result<()> {
+        if len > self.len() {
+            let larger = Self::new(&self.context, len, true)?;
+            larger.write()?[..self.len()].copy_from_slice(&self.write()?[..self.len()]);
+            self.bytes.swap(&larger.bytes);
+            self.len.set(len);
+        }
+        Ok(())
     }
 
     #[inline]

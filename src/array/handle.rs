@@ -113,6 +113,14 @@ impl Array {
         Ok(())
     }
 
+    /// Makes the buffer hold at least `size` elements, of which all but the first `kept` are zero.
+    pub fn grow(&self, kept: usize, size: usize) -> Result<()> {
+        let (start, end) = (kept.min(size) * self.dtype().size(), size * self.dtype().size());
+        self.bytes_mut().map(drop).and_then(|()| self.buffer().grow(end))?;
+        self.bytes_mut()?[start..end].fill(0);
+        Ok(())
+    }
+
     #[inline]
     fn check_layout(&self, layout: &Layout) -> Result<()> {
         check_shape(layout.dtype, &layout.shape)?;

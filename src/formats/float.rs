@@ -26,6 +26,18 @@ impl Decimal {
         })
     }
 
+    /// Rounded to `decimals` digits after the point, in scientific or in positional notation.
+    pub fn rounded(x: f64, decimals: usize, scientific: bool) -> Self {
+        if scientific {
+            return Self::parse(&format!("{:.decimals$e}", x.abs()));
+        }
+        let all = format!("{:.decimals$}", x.abs()).replace('.', "");
+        match all.trim_start_matches('0') {
+            "" => Self::parse("0"),
+            digits => Self::parse(&format!("{digits}e{}", digits.len() as i32 - decimals as i32 - 1)),
+        }
+    }
+
     fn parse(scientific: &str) -> Self {
         let (mantissa, exponent) = scientific.split_once('e').unwrap_or((scientific, "0"));
         let mut digits = mantissa.replace('.', "");

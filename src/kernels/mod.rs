@@ -5,6 +5,7 @@
 //! - Workers get slices and a [`crate::budget::Signal`], never an `Rc`. Only the caller allocates arrays.
 
 pub mod elementwise;
+pub mod extreme;
 pub mod gather;
 pub mod math;
 pub mod parallel;

@@ -110,6 +110,8 @@ impl<'a, T: FromArg<'a>> FromArg<'a> for Option<T> {
 }
 
 impl<'a, T: FromArg<'a>> FromArg<'a> for Given<T> {
+    const TAKES_PENDING: bool = T::TAKES_PENDING;
+
     #[inline]
     fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self> {
         (!value.is_unbound()).then(|| T::from_arg(vm, value)).transpose().map(Self)

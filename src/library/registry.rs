@@ -71,6 +71,11 @@ pub fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
     }
 }
 
+/// A function that is written in Rust.
+pub fn native_function(namespace: &'static str, name: &'static str) -> Option<&'static Builtin> {
+    if let Entry::Builtin(builtin) = INDEX.get(&(namespace, name))? { Some(builtin) } else { None }
+}
+
 pub fn module_attribute(vm: &Vm, module: &str, name: &str) -> Result<Option<Value>> {
     match member(vm, module, name)? {
         Some(Value::Builtin(getter)) if getter.is_getter() => getter.get(vm, None).map(Some),

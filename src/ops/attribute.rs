@@ -116,8 +116,11 @@ fn setter(vm: &Vm, owner: &Value, name: &str) -> Result<Option<Value>> {
 }
 
 fn taken_by_descriptor(vm: &Vm, owner: &Value, name: &Str, value: Option<&Value>) -> Result<bool> {
-    let Value::Instance(instance) = owner else { return Ok(false) };
-    match instance.class.script_attribute(name) {
+    let declared = match owner {
+        Value::Instance(instance) => instance.class.script_attribute(name),
+        other => vm.native_member(other.native_type(), name)?,
+    };
+    match declared {
         Some(Value::Object(descriptor)) => descriptor.data.assign(vm, owner, name, value),
         _ => Ok(false),
     }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use super::{Parameters, Result, Str, Value, Vm};
+use crate::budget::fault;
 
 const STATIC: &str = "static ";
 
@@ -31,9 +32,15 @@ pub struct Builtin {
     /// Other paths for the same function.
     pub aliases: &'static [&'static str],
     pub doc: &'static str,
-    /// Takes one value for each slot of the parameters.
-    run: fn(&Vm, &[Value]) -> Result<Value>,
+    body: Body,
     parsed: OnceLock<Box<(Parameters, Vec<Option<Preset>>)>>,
+}
+
+enum Body {
+    /// Takes one value for each slot of the parameters.
+    Run(fn(&Vm, &[Value]) -> Result<Value>),
+    /// Picks the built-in that gets the call, with its arguments as they are.
+    Forward(fn(Args) -> Option<&'static Builtin>),
 }
 
 /// A default. It cannot be a [`Value`], since built-ins are shared between engines.
@@ -54,7 +61,15 @@ impl Builtin {
         doc: &'static str,
         run: fn(&Vm, &[Value]) -> Result<Value>,
     ) -> Self {
-        Self { signature, aliases, doc, run, parsed: OnceLock::new() }
+        Self { signature, aliases, doc, body: Body::Run(run), parsed: OnceLock::new() }
+    }
+
+    pub const fn forwarding(
+        signature: &'static str,
+        doc: &'static str,
+        pick: fn(Args) -> Option<&'static Self>,
+    ) -> Self {
+        Self { signature, aliases: &[], doc, body: Body::Forward(pick), parsed: OnceLock::new() }
     }
 
     pub fn path(&self) -> &'static str {
@@ -88,21 +103,32 @@ impl Builtin {
     /// Runs a getter: of a type's attribute on its owner, or of a module's on nothing.
     #[inline]
     pub fn get(&self, vm: &Vm, owner: Option<&Value>) -> Result<Value> {
-        (self.run)(vm, owner.map_or(&[], std::slice::from_ref))?.settle(vm)
+        let slots = owner.map_or(&[][..], std::slice::from_ref);
+        match self.body {
+            Body::Run(run) => run(vm, slots),
+            Body::Forward(_) => self.call(vm, slots.into()),
+        }?
+        .settle(vm)
     }
 
     /// The arguments may be pending, and so may the result.
     #[inline]
     pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
+        let run = match self.body {
+            Body::Run(run) => run,
+            Body::Forward(pick) => {
+                return pick(args).ok_or_else(|| fault!(Name, "{} is missing", self.name()))?.call(vm, args);
+            }
+        };
         let (parameters, presets) = self.parsed();
         if args.keywords.is_empty() && parameters.takes_exactly(args.positional.len()) {
-            return (self.run)(vm, args.positional);
+            return run(vm, args.positional);
         }
         let mut slots = SmallVec::<[Value; 10]>::new();
         slots.resize_with(parameters.slot_count(), || Value::Unbound);
         let default = |number: usize| presets[number].map(|preset| preset.value(vm)).transpose();
         parameters.bind(vm, &Name(self), args, &mut slots, default)?;
-        let result = (self.run)(vm, &slots);
+        let result = run(vm, &slots);
         slots.drain(..).for_each(Value::release);
         result
     }

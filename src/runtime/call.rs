@@ -86,6 +86,7 @@ impl Vm {
         match member {
             Value::Builtin(getter) if getter.is_getter() => getter.get(self, Some(owner)),
             Value::Builtin(function) if function.is_static() => Ok(member),
+            Value::Object(_) => self.bind(member, &owner.class(), Some(owner)),
             _ => self.method(member, owner.clone()),
         }
     }

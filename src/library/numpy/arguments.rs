@@ -15,6 +15,11 @@ impl Ints {
         Ok(resolve_axes(&self.0, ndim)?)
     }
 
+    pub fn sizes(&self) -> Result<Dims> {
+        let sizes = self.0.iter().map(|&size| usize::try_from(size).ok()).collect::<Option<_>>();
+        Ok(sizes.ok_or_else(|| fault!(Value, "the sizes in a shape cannot be negative"))?)
+    }
+
     /// The `*args` of a method that takes a shape either spread out or as one sequence.
     pub fn spread(vm: &Vm, values: Rest) -> Result<Self> {
         match values.0 {
@@ -64,10 +69,7 @@ from_arg! {
         Value::Array(array) if array.ndim() == 1 => Ints::from_arg(vm, &vm.tuple(vm.collect(value)?)?),
         _ => Ok(Ints(Strides::from_slice(&[ops::to_index(vm, value)?]))),
     };
-    Shape: |vm, value| {
-        let sizes = Ints::from_arg(vm, value)?.0.into_iter().map(|size| usize::try_from(size).ok());
-        Ok(Shape(sizes.collect::<Option<_>>().ok_or_else(|| fault!(Value, "the sizes in a shape cannot be negative"))?))
-    };
+    Shape: |vm, value| Ints::from_arg(vm, value)?.sizes().map(Shape);
     Target: |vm, value| match value {
         Value::Array(array) => Ok(Target(array.clone())),
         Value::Tuple(only) if only.len() == 1 && matches!(only[0], Value::Array(_)) => Target::from_arg(vm, &only[0]),

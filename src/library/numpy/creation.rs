@@ -38,7 +38,13 @@ fn has_order(array: &Array, order: Order) -> bool {
 }
 
 /// With `copy` absent, it copies only if it must.
-fn converted(vm: &Vm, value: &Value, dtype: Option<DType>, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
+pub(super) fn converted(
+    vm: &Vm,
+    value: &Value,
+    dtype: Option<DType>,
+    order: Option<Order>,
+    copy: Option<bool>,
+) -> Result<Array> {
     let (array, is_new) = match value {
         Value::Array(array) => (array.clone(), false),
         other => (np::to_array(vm, other, dtype)?, true),

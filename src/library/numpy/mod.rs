@@ -1,14 +1,33 @@
 //! `numpy` and its submodules, as far as they are native. Compositions are in `stdlib/numpy/`.
 
 mod arguments;
+mod constants;
 mod creation;
+mod dtype;
+mod elementwise;
+mod manipulation;
+mod ndarray;
+mod printing;
+mod reductions;
 mod ufunc;
+mod widened;
 
 pub use ufunc::call_ufunc;
 
 use crate::runtime::Builtin;
 
-pub static TABLES: &[&[Builtin]] = &[&creation::BUILTINS, &ufunc::BUILTINS];
+pub static TABLES: &[&[Builtin]] = &[
+    &constants::BUILTINS,
+    &creation::BUILTINS,
+    &dtype::BUILTINS,
+    &elementwise::BUILTINS,
+    &manipulation::BUILTINS,
+    &ndarray::BUILTINS,
+    &printing::BUILTINS,
+    &reductions::BUILTINS,
+    &widened::BUILTINS,
+    &ufunc::BUILTINS,
+];
 
 /// What nearly every file of NumPy's functions needs.
 mod prelude {

@@ -14,8 +14,8 @@ pub use convert::{python_value, to_array, to_dtype, to_list, to_scalar};
 pub use index::{get, nonzero, quick_get, quick_set, row, set, update_at};
 pub use operand::{Operand, is_numeric};
 pub(super) use operators::{binary, compare, contains, in_place, unary};
-pub use reduce::{Reduction, accumulate, reduce};
-pub use shape::{concatenate, ravel, reshape};
+pub use reduce::{Reduction, accumulate, extreme_position, reduce};
+pub use shape::{concatenate, ravel, repeat, replace_layout, reshape, resize};
 pub use ufunc::{Options, apply, apply_with};
 pub use write::{assign, cast, contiguous, copy, copy_into, generate};
 

@@ -158,3 +158,14 @@ pub fn accumulate(ufunc: &'static Ufunc, array: &Array, axis: usize, dtype: Opti
     let Reducer { dtype, combine, .. } = reducer(ufunc, array.dtype(), dtype)?;
     Ok(elementwise::scan(array, axis, dtype, combine, ufunc.fold.and_then(|fold| fold.scans(dtype)))?)
 }
+
+/// The index along `axis` of each first extreme.
+pub fn extreme_position(array: &Array, axis: usize, of_max: bool) -> Result<Array> {
+    ensure!(
+        array.shape()[axis] > 0,
+        Value,
+        "an empty sequence has no {} element",
+        if of_max { "largest" } else { "smallest" }
+    );
+    Ok(crate::kernels::extreme::positions(&array.move_axis(axis, array.ndim() - 1)?, of_max)?)
+}

@@ -1,9 +1,10 @@
-//! The reshape and concatenate primitives.
+//! The primitives that change shape: reshape, concatenate and repeat.
 
-use super::{Operand, copy, copy_into};
-use crate::array::rules::concatenated_layout;
-use crate::array::{Array, DType, Dims, Order, show_shape};
+use super::{Operand, contiguous, copy, copy_into};
+use crate::array::rules::{Index, concatenated_layout, select};
+use crate::array::{Array, DType, Dims, Layout, Order, show_shape};
 use crate::budget::ensure;
+use crate::kernels::{elementwise, gather};
 use crate::runtime::{Result, Vm};
 
 /// The elements, in C order, in another shape: a view if strides allow it, and else a copy.
@@ -20,7 +21,7 @@ pub fn reshape(array: &Array, shape: &[usize]) -> Result<Array> {
         return Ok(array.view(layout)?);
     }
     let packed = copy(array, array.dtype(), Order::C)?;
-    Ok(packed.view(crate::array::Layout::contiguous(array.dtype(), shape)?)?)
+    Ok(packed.view(Layout::contiguous(array.dtype(), shape)?)?)
 }
 
 /// The elements along one contiguous axis: a view if they already lie so, and else a copy.
@@ -30,7 +31,7 @@ pub fn ravel(array: &Array, order: Order) -> Result<Array> {
         return reshape(&ordered, &[array.size()]);
     }
     let flat = Array::dirty(array.context(), array.dtype(), &[array.size()])?;
-    crate::kernels::elementwise::store(&(&ordered).into(), &reshape(&flat, ordered.shape())?)?;
+    elementwise::store(&(&ordered).into(), &reshape(&flat, ordered.shape())?)?;
     Ok(flat)
 }
 
@@ -44,4 +45,44 @@ pub fn concatenate(vm: &Vm, parts: &[Array], axis: usize, dtype: DType) -> Resul
         copy_into(vm, &result.narrow(axis, start, size)?, &Operand::from(part)).map(|()| start + size)
     })?;
     Ok(result)
+}
+
+/// Entry `i` of `axis`, `counts[i]` times. One count stands for all.
+pub fn repeat(array: &Array, axis: usize, counts: &Array) -> Result<Array> {
+    let size = array.shape()[axis];
+    let counts = contiguous(&counts.broadcast_to(&[size])?, DType::I64)?;
+    let counts = counts.slice::<i64>()?;
+    ensure!(counts.iter().all(|&count| count >= 0), Value, "a count of repeats cannot be negative");
+    let total = counts.iter().fold(0usize, |total, &count| total.saturating_add(count as usize));
+    let indices = Array::build(array.context(), &[total], |mut out: &mut [i64]| {
+        counts
+            .iter()
+            .zip(0..)
+            .for_each(|(&count, index)| out.split_off_mut(..count as usize).unwrap_or_default().fill(index));
+        Ok(())
+    })?;
+    let keys: Vec<Index> =
+        std::iter::repeat_n(Index::Slice([None; 3]), axis).chain([Index::Array(indices, None)]).collect();
+    contiguous(&gather::gather(array, &select(array.layout(), &keys)?)?, array.dtype())
+}
+
+/// Changes the layout of the array itself.
+pub fn replace_layout(vm: &Vm, array: &Array, layout: Layout) -> Result<()> {
+    vm.before_write(array)?;
+    Ok(array.replace_layout(layout)?)
+}
+
+/// Changes the shape and the size of the array itself. The elements stay where they are in memory.
+pub fn resize(vm: &Vm, array: &Array, shape: &[usize]) -> Result<()> {
+    let old = array.layout();
+    ensure!(old.is_c_contiguous() || old.is_f_contiguous(), Value, "only a contiguous array can be resized");
+    let axes =
+        if old.is_c_contiguous() { (0..shape.len()).collect::<Dims>() } else { (0..shape.len()).rev().collect() };
+    let layout = Layout { offset: old.offset, ..Layout::dense(old.dtype, shape, axes.into_iter())? };
+    if layout.size() != old.size() {
+        ensure!(array.base().is_none(), Value, "a view cannot change its size");
+        vm.before_write(array)?;
+        array.grow(old.size(), layout.size())?;
+    }
+    replace_layout(vm, array, layout)
 }

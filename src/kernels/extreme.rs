@@ -1,0 +1,50 @@
+//! Where the largest or the smallest element of each row is.
+
+use super::elementwise::contiguous;
+use super::elementwise::fold::{Fold, RowKernel};
+use super::math::Ordered;
+use super::parallel::{TASK, for_each_piece};
+use crate::array::{Array, with_element};
+use crate::budget::Result;
+
+/// A long row is searched by the vectorised extreme of each stretch of this length.
+const STRETCH: usize = 1024;
+
+/// For each row along the last axis, which is not empty, the index of its first extreme or first NaN.
+pub fn positions(array: &Array, of_max: bool) -> Result<Array> {
+    let (context, rows) = (array.context(), contiguous(array, array.dtype())?);
+    let (&len, shape) = array.shape().split_last().unwrap_or((&1, &[]));
+    let fold = if of_max { Fold::Max } else { Fold::Min }.rows(array.dtype());
+    Array::build(context, shape, |out: &mut [i64]| {
+        with_element!(array.dtype(), T => {
+            let rows = &*rows.slice::<T>()?;
+            for_each_piece(context, out, TASK.div_ceil(len), |first, out| {
+                for (out, row) in out.iter_mut().zip(rows[first * len..].chunks_exact(len)) {
+                    *out = position(row, of_max, fold) as i64;
+                }
+            })
+        })
+    })
+}
+
+#[inline]
+fn first_best<T: Ordered>(elements: impl Iterator<Item = T>, of_max: bool) -> usize {
+    let beats = |new: T, best: T| {
+        (if of_max { best.is_below(new) } else { new.is_below(best) }) | (new.has_nan() & !best.has_nan())
+    };
+    elements.enumerate().reduce(|best, new| if beats(new.1, best.1) { new } else { best }).map_or(0, |best| best.0)
+}
+
+#[inline]
+fn position<T: Ordered>(row: &[T], of_max: bool, fold: Option<RowKernel>) -> usize {
+    let Some(fold) = fold.filter(|_| row.len() > 64) else { return first_best(row.iter().copied(), of_max) };
+    let extreme = |stretch: &[T]| {
+        let mut extreme = T::default();
+        fold(bytemuck::cast_slice(stretch), stretch.len(), bytemuck::bytes_of_mut(&mut extreme));
+        extreme
+    };
+    let start = if row.len() > STRETCH { STRETCH * first_best(row.chunks(STRETCH).map(extreme), of_max) } else { 0 };
+    let stretch = &row[start..row.len().min(start + STRETCH)];
+    let wanted = extreme(stretch);
+    start + stretch.iter().position(|&x| x == wanted || x.has_nan()).unwrap_or(0)
+}

@@ -1,0 +1,294 @@
+//! Arrays, scalars and floats as text, and the print options.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::prelude::*;
+use crate::formats::array::{Arrangement, FloatMode, PrintOptions};
+use crate::formats::element::{self, Digits};
+
+/// No float has more digits after its point.
+const MOST_DIGITS: usize = 1100;
+const FLOAT_MODES: [(&str, FloatMode); 4] = [
+    ("fixed", FloatMode::Fixed),
+    ("unique", FloatMode::Unique),
+    ("maxprec", FloatMode::MaxPrecision),
+    ("maxprec_equal", FloatMode::MaxPrecisionEqual),
+];
+
+#[derive(Clone, Default)]
+struct Style {
+    options: PrintOptions,
+    /// `None`, or a dict from a kind of element to the function that writes one.
+    formatter: Value,
+}
+
+fn current(vm: &Vm) -> Style {
+    vm.state::<RefCell<Style>>().borrow().clone()
+}
+
+fn digit_count(count: usize) -> Result<usize> {
+    ensure!(count <= MOST_DIGITS, Value, "a float can be written with at most {MOST_DIGITS} digits");
+    Ok(count)
+}
+
+impl Style {
+    /// Changes an option by its name in `set_printoptions` or `array2string`. `None` changes nothing.
+    fn set(&mut self, vm: &Vm, name: &str, value: &Value) -> Result<()> {
+        const NAMES: [&str; 11] = [
+            "precision",
+            "threshold",
+            "edgeitems",
+            "linewidth",
+            "suppress",
+            "nanstr",
+            "infstr",
+            "formatter",
+            "sign",
+            "floatmode",
+            "legacy",
+        ];
+        let (options, word) = (&mut self.options, || <&str>::from_arg(vm, value));
+        // Infinity is a common way to say "no limit".
+        let limit = || ops::to_f64(vm, value).map(|limit| limit as usize);
+        match name {
+            _ if value.is_none() && (NAMES.contains(&name) || name == "suppress_small" || name == "max_line_width") => {
+            }
+            "precision" => options.precision = digit_count(FromArg::from_arg(vm, value)?)?,
+            "threshold" => options.threshold = limit()?,
+            "edgeitems" => options.edge_items = FromArg::from_arg(vm, value)?,
+            "linewidth" | "max_line_width" => options.line_width = limit()?,
+            "suppress" | "suppress_small" => options.suppress = ops::truth(vm, value)?,
+            "nanstr" => options.nan = word()?.to_owned(),
+            "infstr" => options.infinity = word()?.to_owned(),
+            "formatter" => self.formatter = <&Rc<Dict>>::from_arg(vm, value).map(|_| value.clone())?,
+            "sign" => {
+                options.sign = word()?
+                    .parse()
+                    .ok()
+                    .filter(|sign| "-+ ".contains(*sign))
+                    .ok_or_else(|| fault!(Value, "sign must be '-', '+' or ' '"))?
+            }
+            "floatmode" => match FLOAT_MODES.iter().find(|mode| Some(mode.0) == value.as_str()) {
+                Some(mode) => options.float_mode = mode.1,
+                None => bail!(Value, "floatmode must be 'fixed', 'unique', 'maxprec' or 'maxprec_equal'"),
+            },
+            "legacy" => ensure!(matches!(value, Value::False), Value, "the legacy print option is not supported"),
+            _ => {
+                return Err(
+                    Error::from(fault!(Type, "there is no print option '{name}'")).with_help(did_you_mean(name, NAMES))
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn with(mut self, vm: &Vm, changes: &Dict) -> Result<Self> {
+        changes.entries().try_for_each(|(name, value)| self.set(vm, name.as_str().unwrap_or_default(), &value))?;
+        Ok(self)
+    }
+
+    fn with_common(mut self, vm: &Vm, values: [&Value; 3]) -> Result<Self> {
+        ["linewidth", "precision", "suppress"]
+            .into_iter()
+            .zip(values)
+            .try_for_each(|(name, value)| self.set(vm, name, value))?;
+        Ok(self)
+    }
+
+    fn custom_writer(&self, dtype: DType) -> Option<Value> {
+        let Value::Dict(writers) = &self.formatter else { return None };
+        let keys = match dtype.kind() {
+            Kind::Bool => ["bool", "all", "all"],
+            Kind::Signed | Kind::Unsigned => ["int", "int_kind", "all"],
+            Kind::Float => ["float", "float_kind", "all"],
+            Kind::Complex => ["complexfloat", "complex_kind", "all"],
+        };
+        keys.into_iter().find_map(|key| writers.get_text(key).filter(|writer| !writer.is_none()))
+    }
+
+    fn text(&self, vm: &Vm, array: &Array, separator: &str, margins: (usize, usize)) -> Result<String> {
+        if array.size() == 0 {
+            return Ok("[]".to_owned());
+        }
+        let (shape, elements) = (array.shape(), self.options.shown_elements(array)?);
+        let words = match self.custom_writer(array.dtype()) {
+            Some(writer) => {
+                let word =
+                    |&element: &Scalar| <&str>::from_arg(vm, &vm.call(&writer, &[element.into()])?).map(str::to_owned);
+                elements.iter().map(word).collect::<Result<_>>()?
+            }
+            None if shape.is_empty() && array.dtype() == DType::Bool => vec![element::scalar_text(elements[0])],
+            None => element::words(&elements, array.dtype(), &self.options),
+        };
+        Ok(Arrangement { options: &self.options, separator, margins }.arrange(&vm.budget, shape, words)?)
+    }
+}
+
+/// One float, with the arguments that `format_float_positional` and `format_float_scientific` share.
+struct FloatRequest<'a> {
+    precision: Option<usize>,
+    min_digits: Option<usize>,
+    unique: bool,
+    trim: &'a str,
+    sign: bool,
+    pad_left: Option<usize>,
+}
+
+impl FloatRequest<'_> {
+    /// The text up to the exponent, the length of what follows the whole part, and the exponent.
+    fn write(&self, x: &Operand, value: f64, scientific: bool) -> Result<(String, usize, i32)> {
+        ensure!(["k", ".", "0", "-"].contains(&self.trim), Type, "trim must be 'k', '.', '0' or '-'");
+        ensure!(self.unique || self.precision.is_some(), Type, "unique=False needs a precision");
+        let most = self.precision.map_or(Ok(usize::MAX), digit_count)?;
+        let least = if self.unique { digit_count(self.min_digits.unwrap_or(0))? } else { most };
+        ensure!(least <= most, Value, "min_digits cannot be more than precision");
+        let dtype = if x.dtype().kind() == Kind::Float { x.dtype() } else { DType::F64 };
+        let (whole, fraction, exponent) = element::split_float(value, dtype, scientific, Digits { least, most });
+        let ending = match (self.trim, fraction.trim_end_matches('0')) {
+            ("k", _) => format!(".{fraction}"),
+            ("0", "") => ".0".to_owned(),
+            ("-", "") => String::new(),
+            (_, trimmed) => format!(".{trimmed}"),
+        };
+        let whole = if self.sign && value.is_sign_positive() { format!("+{whole}") } else { whole };
+        let width = digit_count(self.pad_left.unwrap_or(0))?;
+        Ok((format!("{whole:>width$}{ending}"), ending.len(), exponent))
+    }
+
+    fn non_finite(&self, value: f64) -> Option<String> {
+        let plus = if self.sign && value > 0.0 { "+" } else { "" };
+        (!value.is_finite()).then(|| format!("{plus}{}", element::scalar_text(Scalar::new(value))))
+    }
+}
+
+builtins! {
+    /// An array's elements as text. The other keywords are those of `set_printoptions`.
+    ///
+    /// >>> array2string(array([1.234, 5]), precision=1, separator=', ')
+    /// '[1.2, 5. ]'
+    "numpy.array2string(a, max_line_width=None, precision=None, suppress_small=None, separator=' ', prefix='', *, suffix='', **options)"
+    fn array2string(vm, a: Array, width: &Value, precision: &Value, suppress: &Value, separator: &str, prefix: &Str, suffix: &Str,
+        options: &Rc<Dict>) -> Result<String> {
+        let style = current(vm).with_common(vm, [width, precision, suppress])?.with(vm, options)?;
+        style.text(vm, &a, separator, (prefix.char_count(), suffix.char_count()))
+    }
+
+    /// An array as `print` shows it.
+    ///
+    /// >>> array_str(arange(3))
+    /// '[0 1 2]'
+    "numpy.array_str(a, max_line_width=None, precision=None, suppress_small=None)" also "numpy.ndarray.__str__"
+    fn array_str(vm, a: Array, width: &Value, precision: &Value, suppress: &Value) -> Result<String> {
+        if a.ndim() == 0 {
+            return Ok(element::scalar_text(a.item(0)?));
+        }
+        current(vm).with_common(vm, [width, precision, suppress])?.text(vm, &a, " ", (0, 0))
+    }
+
+    /// An array as the REPL shows it.
+    ///
+    /// >>> array_repr(arange(3, dtype=uint8))
+    /// 'array([0, 1, 2], dtype=uint8)'
+    "numpy.array_repr(arr, max_line_width=None, precision=None, suppress_small=None)" also "numpy.ndarray.__repr__"
+    fn array_repr(vm, array: Array, width: &Value, precision: &Value, suppress: &Value) -> Result<String> {
+        const PREFIX: &str = "array(";
+        let style = current(vm).with_common(vm, [width, precision, suppress])?;
+        let (text, is_empty) = (PREFIX.to_owned() + &style.text(vm, &array, ", ", (PREFIX.len(), 1))?, array.size() == 0);
+        let hides_shape = (is_empty && array.ndim() != 1) || array.size() > style.options.threshold;
+        let hides_dtype = is_empty || !matches!(array.dtype(), DType::Bool | DType::I64 | DType::F64 | DType::C128);
+        let extras = [hides_shape.then(|| format!("shape={}", show_shape(array.shape()))), hides_dtype.then(|| format!("dtype={}", array.dtype()))];
+        let extras = extras.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let last_line = text.rsplit('\n').next().unwrap_or_default().chars().count();
+        Ok(match extras.len() {
+            0 => text + ")",
+            length if last_line + length + 3 > style.options.line_width => format!("{text},\n      {extras})"),
+            _ => format!("{text}, {extras})"),
+        })
+    }
+
+    /// A NumPy scalar as `print` shows it.
+    "numpy.generic.__str__(self)"
+    fn scalar_str(_vm, scalar: Array) -> Result<String> {
+        Ok(element::scalar_text(scalar.item(0)?))
+    }
+
+    /// A NumPy scalar as the REPL shows it.
+    ///
+    /// >>> float32(0.1), True_
+    /// (np.float32(0.1), np.True_)
+    "numpy.generic.__repr__(self)"
+    fn scalar_repr(_vm, scalar: Array) -> Result<String> {
+        Ok(element::scalar_repr(scalar.item(0)?))
+    }
+
+    /// Changes how arrays are printed. The other keywords are `threshold`, `edgeitems`, `linewidth`,
+    /// `suppress`, `nanstr`, `infstr`, `formatter`, `sign` and `floatmode`.
+    ///
+    /// >>> set_printoptions(precision=2); array([pi])
+    /// array([3.14])
+    "numpy.set_printoptions(precision=None, **options)"
+    fn set_printoptions(vm, precision: &Value, options: &Rc<Dict>) -> Result<()> {
+        let mut style = Style { formatter: Value::None, ..current(vm) }.with(vm, options)?;
+        style.set(vm, "precision", precision)?;
+        vm.state::<RefCell<Style>>().replace(style);
+        Ok(())
+    }
+
+    /// The print options, as a dict that `set_printoptions` accepts.
+    ///
+    /// >>> get_printoptions()['linewidth']
+    /// 75
+    "numpy.get_printoptions()"
+    fn get_printoptions(vm) -> Result<Dict> {
+        let (Style { options, formatter }, dict) = (current(vm), Dict::new(vm)?);
+        let float_mode = FLOAT_MODES.iter().find(|mode| mode.1 == options.float_mode).map_or("", |mode| mode.0);
+        let entries = [
+            ("edgeitems", vm.int(options.edge_items)?),
+            ("threshold", vm.int(options.threshold.min(isize::MAX as usize))?),
+            ("floatmode", vm.str(float_mode)?),
+            ("precision", vm.int(options.precision)?),
+            ("suppress", options.suppress.into()),
+            ("linewidth", vm.int(options.line_width.min(isize::MAX as usize))?),
+            ("nanstr", vm.str(options.nan)?),
+            ("infstr", vm.str(options.infinity)?),
+            ("sign", vm.str(options.sign.to_string())?),
+            ("formatter", formatter),
+            ("legacy", Value::False),
+        ];
+        entries.into_iter().try_for_each(|(name, value)| dict.insert_text(vm, name, value))?;
+        Ok(dict)
+    }
+
+    /// A float as decimal text with no exponent.
+    ///
+    /// >>> format_float_positional(1e-5)
+    /// '0.00001'
+    "numpy.format_float_positional(x, precision=None, unique=True, *, trim='k', sign=False, pad_left=None, pad_right=None, min_digits=None)"
+    fn format_float_positional(vm, x: Operand, precision: Option<usize>, unique: bool, trim: &str, sign: bool, pad_left: Option<usize>,
+        pad_right: Option<usize>, min_digits: Option<usize>) -> Result<String> {
+        let request = FloatRequest { precision, min_digits, unique, trim, sign, pad_left };
+        let value = ops::to_f64(vm, &x.clone().settle(vm)?.into_value(vm))?;
+        if let Some(text) = request.non_finite(value) {
+            return Ok(text);
+        }
+        let (text, ending, _) = request.write(&x, value, false)?;
+        Ok(text + &" ".repeat(pad_right.map_or(Ok(0), |width| digit_count(width).map(|width| width + 1))?.saturating_sub(ending)))
+    }
+
+    /// A float as decimal text with an exponent.
+    ///
+    /// >>> format_float_scientific(1234.5, precision=2)
+    /// '1.23e+03'
+    "numpy.format_float_scientific(x, precision=None, unique=True, trim='k', sign=False, pad_left=None, exp_digits=2, min_digits=None)"
+    fn format_float_scientific(vm, x: Operand, precision: Option<usize>, unique: bool, trim: &str, sign: bool, pad_left: Option<usize>,
+        exp_digits: Option<usize>, min_digits: Option<usize>) -> Result<String> {
+        let request = FloatRequest { precision, min_digits, unique, trim, sign, pad_left };
+        let value = ops::to_f64(vm, &x.clone().settle(vm)?.into_value(vm))?;
+        if let Some(text) = request.non_finite(value) {
+            return Ok(text);
+        }
+        let (text, _, exponent) = request.write(&x, value, true)?;
+        Ok(format!("{text}e{exponent:+0width$}", width = exp_digits.unwrap_or(2).min(5) + 1))
+    }
+}

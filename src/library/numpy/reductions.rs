@@ -1,0 +1,256 @@
+//! Reductions and scans. Those that skip NaN are in `stdlib/`.
+
+use super::prelude::*;
+use super::ufunc::mask;
+use crate::ops::array::{Reduction, apply, reduce};
+
+pub(super) fn over(
+    vm: &Vm,
+    axis: Option<Ints>,
+    out: Option<Target>,
+    keepdims: bool,
+    r#where: &Value,
+) -> Result<Reduction> {
+    Ok(Reduction {
+        axes: axis.map(|axis| axis.0),
+        out: out.map(|out| out.0),
+        keepdims,
+        mask: mask(vm, r#where)?,
+        ..Reduction::default()
+    })
+}
+
+/// How many elements go into each result.
+fn count(vm: &Vm, a: &Operand, options: &Reduction) -> Result<Operand> {
+    let layout = a.layout();
+    let axes = options
+        .axes
+        .as_ref()
+        .map_or_else(|| Ok((0..layout.ndim()).collect()), |axes| rules::resolve_axes(axes, layout.ndim()))?;
+    let Some(mask) = &options.mask else {
+        return Ok(Operand::from(axes.iter().map(|&axis| layout.shape[axis]).product::<usize>() as f64));
+    };
+    let flags = Operand::Array(mask.clone().into_array(vm)?.broadcast_to(&layout.shape)?);
+    reduce(
+        vm,
+        &ufuncs::ADD,
+        flags,
+        &Reduction { axes: options.axes.clone(), keepdims: options.keepdims, ..Reduction::default() },
+    )
+}
+
+/// The sum of `a` divided by `count`, in the dtype of the sum.
+fn average(vm: &Vm, a: Operand, count: Operand, options: &Reduction) -> Result<Operand> {
+    let total = reduce(vm, &ufuncs::ADD, a, &Reduction { out: None, ..options.clone() })?;
+    let dtype = total.dtype();
+    let count = if dtype == DType::F16 { count.cast(vm, DType::F64)? } else { count };
+    apply(vm, &ufuncs::DIVIDE, &[total, count])?.cast(vm, dtype)
+}
+
+fn variance(
+    vm: &Vm,
+    a: Array,
+    dtype: Option<DType>,
+    ddof: f64,
+    mean: Option<Operand>,
+    options: &Reduction,
+) -> Result<Operand> {
+    let (a, dtype) = (Operand::from(&a), dtype.or((!a.dtype().is_inexact()).then_some(DType::F64)));
+    let options = Reduction { dtype, out: None, ..options.clone() };
+    let kept = Reduction { keepdims: options.axes.is_some(), ..options.clone() };
+    let mean = mean.map_or_else(|| average(vm, a.clone(), count(vm, &a, &kept)?, &kept), Ok)?;
+    let freedom = match count(vm, &a, &options)? {
+        Operand::Weak(count) => Operand::from((ops::to_f64(vm, &count)? - ddof).max(0.0)),
+        counts => apply(vm, &ufuncs::MAXIMUM, &[apply(vm, &ufuncs::SUBTRACT, &[counts, ddof.into()])?, 0.0.into()])?,
+    };
+    let deviations = apply(vm, &ufuncs::SUBTRACT, &[a, mean])?;
+    let squares = if deviations.dtype().is_complex() {
+        let deviations = deviations.into_array(vm)?;
+        let square = |imaginary| apply(vm, &ufuncs::SQUARE, &[Operand::Array(deviations.complex_part(imaginary)?)]);
+        apply(vm, &ufuncs::ADD, &[square(false)?, square(true)?])?
+    } else {
+        apply(vm, &ufuncs::SQUARE, &[deviations])?
+    };
+    average(vm, squares, freedom, &options)
+}
+
+/// An array and an axis of it. With no axis, that is the one axis of the flattened array.
+pub(super) fn along(a: Array, axis: Option<Axis>) -> Result<(Array, usize)> {
+    let a = if axis.is_none() || a.ndim() == 0 { np::reshape(&a, &[a.size()])? } else { a };
+    let axis = axis.unwrap_or(Axis(0)).of(&a)?;
+    Ok((a, axis))
+}
+
+fn position(
+    vm: &Vm,
+    a: Array,
+    axis: Option<Axis>,
+    out: Option<Target>,
+    keepdims: bool,
+    of_max: bool,
+) -> Result<Operand> {
+    let (ndim, (a, resolved)) = (a.ndim(), along(a, axis)?);
+    let found = np::extreme_position(&a, resolved, of_max)?;
+    let found = match (keepdims, axis.filter(|_| ndim > 0)) {
+        (false, _) => found,
+        (true, Some(_)) => found.insert_axis(resolved)?,
+        (true, None) => np::reshape(&found, &Dims::from_elem(1, ndim))?,
+    };
+    over(vm, None, out, false, &Value::True)?.store(vm, Operand::result(found)?)
+}
+
+fn running(
+    vm: &Vm,
+    ufunc: &'static Ufunc,
+    a: Array,
+    axis: Option<Axis>,
+    dtype: Option<DType>,
+    out: Option<Target>,
+) -> Result<Operand> {
+    let (a, axis) = along(a, axis)?;
+    over(vm, None, out, false, &Value::True)?.store(vm, Operand::Array(np::accumulate(ufunc, &a, axis, dtype)?))
+}
+
+builtins! {
+    /// The total of the elements, along some axes or all. Floats are added pairwise.
+    ///
+    /// >>> np.sum([[1, 2], [3, 4]], axis=0)
+    /// array([4, 6])
+    "numpy.sum(a, axis=None, dtype=None, out=None, keepdims=False, initial=..., where=True)" also "numpy.ndarray.sum"
+    fn sum(vm, a: Operand, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, keepdims: bool, initial: Option<&Value>,
+        r#where: &Value) -> Result<Operand> {
+        reduce(vm, &ufuncs::ADD, a, &Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? })
+    }
+
+    /// The product of the elements, along some axes or all.
+    ///
+    /// >>> prod([2, 3, 4])
+    /// np.int64(24)
+    "numpy.prod(a, axis=None, dtype=None, out=None, keepdims=False, initial=..., where=True)" also "numpy.ndarray.prod"
+    fn prod(vm, a: Operand, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, keepdims: bool, initial: Option<&Value>,
+        r#where: &Value) -> Result<Operand> {
+        reduce(vm, &ufuncs::MULTIPLY, a, &Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? })
+    }
+
+    /// The largest element, along some axes or all. A NaN wins.
+    ///
+    /// >>> np.max([[1, 5], [4, 2]], axis=1)
+    /// array([5, 4])
+    "numpy.max(a, axis=None, out=None, keepdims=False, initial=..., where=True)" also "numpy.amax", "numpy.ndarray.max"
+    fn max(vm, a: Operand, axis: Option<Ints>, out: Option<Target>, keepdims: bool, initial: Option<&Value>, r#where: &Value) -> Result<Operand> {
+        reduce(vm, &ufuncs::MAXIMUM, a, &Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? })
+    }
+
+    /// The smallest element, along some axes or all. A NaN wins.
+    ///
+    /// >>> np.min([3, 1, 2])
+    /// np.int64(1)
+    "numpy.min(a, axis=None, out=None, keepdims=False, initial=..., where=True)" also "numpy.amin", "numpy.ndarray.min"
+    fn min(vm, a: Operand, axis: Option<Ints>, out: Option<Target>, keepdims: bool, initial: Option<&Value>, r#where: &Value) -> Result<Operand> {
+        reduce(vm, &ufuncs::MINIMUM, a, &Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? })
+    }
+
+    /// Whether any element is true, along some axes or all.
+    ///
+    /// >>> np.any([0, 2])
+    /// np.True_
+    "numpy.any(a, axis=None, out=None, keepdims=False, *, where=True)" also "numpy.ndarray.any"
+    fn any(vm, a: Operand, axis: Option<Ints>, out: Option<Target>, keepdims: bool, r#where: &Value) -> Result<Operand> {
+        reduce(vm, &ufuncs::LOGICAL_OR, a, &over(vm, axis, out, keepdims, r#where)?)
+    }
+
+    /// Whether every element is true, along some axes or all.
+    ///
+    /// >>> np.all([0, 2])
+    /// np.False_
+    "numpy.all(a, axis=None, out=None, keepdims=False, *, where=True)" also "numpy.ndarray.all"
+    fn all(vm, a: Operand, axis: Option<Ints>, out: Option<Target>, keepdims: bool, r#where: &Value) -> Result<Operand> {
+        reduce(vm, &ufuncs::LOGICAL_AND, a, &over(vm, axis, out, keepdims, r#where)?)
+    }
+
+    /// How many elements are not zero, along some axes or all.
+    ///
+    /// >>> count_nonzero([0, 2, 3])
+    /// np.int64(2)
+    "numpy.count_nonzero(a, axis=None, *, keepdims=False)"
+    fn count_nonzero(vm, a: Operand, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
+        reduce(vm, &ufuncs::ADD, a.cast(vm, DType::Bool)?, &over(vm, axis, None, keepdims, &Value::True)?)
+    }
+
+    /// The arithmetic mean, along some axes or all. Integers give `float64`.
+    ///
+    /// >>> mean([1, 2, 6])
+    /// np.float64(3.0)
+    "numpy.mean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True)" also "numpy.ndarray.mean"
+    fn mean(vm, a: Operand, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, keepdims: bool, r#where: &Value) -> Result<Operand> {
+        let (summed_as, result) = match (dtype, a.dtype()) {
+            (Some(wanted), _) => (wanted, wanted),
+            (None, DType::F16) => (DType::F32, DType::F16),
+            (None, own) if own.is_inexact() => (own, own),
+            (None, _) => (DType::F64, DType::F64),
+        };
+        let options = Reduction { dtype: Some(summed_as), ..over(vm, axis, out, keepdims, r#where)? };
+        let count = count(vm, &a, &options)?;
+        options.store(vm, average(vm, a, count, &options)?.cast(vm, result)?)
+    }
+
+    /// The mean squared distance from the mean. The sum is divided by the count less `ddof`.
+    ///
+    /// >>> var([1, 2, 3], ddof=1)
+    /// np.float64(1.0)
+    "numpy.var(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None)" also "numpy.ndarray.var"
+    fn var(vm, a: Array, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, ddof: f64, keepdims: bool, r#where: &Value,
+        mean: Option<Operand>, correction: Option<f64>) -> Result<Operand> {
+        ensure!(correction.is_none() || ddof == 0.0, Value, "ddof and correction are the same thing; give only one");
+        let options = over(vm, axis, out, keepdims, r#where)?;
+        options.store(vm, variance(vm, a, dtype, correction.unwrap_or(ddof), mean, &options)?)
+    }
+
+    /// The standard deviation: the square root of `var`.
+    ///
+    /// >>> std([1, 3])
+    /// np.float64(1.0)
+    "numpy.std(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None)" also "numpy.ndarray.std"
+    fn deviation(vm, a: Array, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, ddof: f64, keepdims: bool, r#where: &Value,
+        mean: Option<Operand>, correction: Option<f64>) -> Result<Operand> {
+        let variance = var(vm, a, axis, dtype, None, ddof, keepdims, r#where, mean, correction)?;
+        let dtype = variance.dtype();
+        over(vm, None, out, false, &Value::True)?.store(vm, apply(vm, &ufuncs::SQRT, &[variance])?.cast(vm, dtype)?)
+    }
+
+    /// The index of the first largest element or the first NaN, along an axis or in the flattened array.
+    ///
+    /// >>> argmax([1, 5, 5])
+    /// np.int64(1)
+    "numpy.argmax(a, axis=None, out=None, *, keepdims=False)" also "numpy.ndarray.argmax"
+    fn argmax(vm, a: Array, axis: Option<Axis>, out: Option<Target>, keepdims: bool) -> Result<Operand> {
+        position(vm, a, axis, out, keepdims, true)
+    }
+
+    /// The index of the first smallest element or the first NaN, along an axis or in the flattened array.
+    ///
+    /// >>> argmin([[3, 1], [0, 2]], axis=1)
+    /// array([1, 0])
+    "numpy.argmin(a, axis=None, out=None, *, keepdims=False)" also "numpy.ndarray.argmin"
+    fn argmin(vm, a: Array, axis: Option<Axis>, out: Option<Target>, keepdims: bool) -> Result<Operand> {
+        position(vm, a, axis, out, keepdims, false)
+    }
+
+    /// The running total along an axis, or of the flattened array.
+    ///
+    /// >>> cumsum([1, 2, 3])
+    /// array([1, 3, 6])
+    "numpy.cumsum(a, axis=None, dtype=None, out=None)" also "numpy.ndarray.cumsum"
+    fn cumsum(vm, a: Array, axis: Option<Axis>, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+        running(vm, &ufuncs::ADD, a, axis, dtype, out)
+    }
+
+    /// The running product along an axis, or of the flattened array.
+    ///
+    /// >>> cumprod([1, 2, 3])
+    /// array([1, 2, 6])
+    "numpy.cumprod(a, axis=None, dtype=None, out=None)" also "numpy.ndarray.cumprod"
+    fn cumprod(vm, a: Array, axis: Option<Axis>, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+        running(vm, &ufuncs::MULTIPLY, a, axis, dtype, out)
+    }
+}

@@ -1,0 +1,31 @@
+//! The six built-ins that are NumPy's when they get an array or `axis=`, and Python's otherwise.
+
+use std::sync::OnceLock;
+
+use super::prelude::*;
+use crate::library::registry::{TOP, native_function};
+
+fn is_for_numpy(name: &str, args: Args) -> bool {
+    let has_keyword = |wanted: &str| args.keywords.iter().any(|(keyword, _)| **keyword == *wanted);
+    let picks_an_item =
+        || matches!(name, "min" | "max") && (args.positional.len() > 1 || has_keyword("key") || has_keyword("default"));
+    (matches!(args.positional.first(), Some(Value::Array(_) | Value::Pending(_))) || has_keyword("axis"))
+        && !picks_an_item()
+}
+
+macro_rules! widened {
+    ($($name:literal)*) => {
+        pub(in crate::library) static BUILTINS: [Builtin; 6] = [$(
+            Builtin::forwarding(
+                concat!("widened.", $name, "(*args, **kwargs)"),
+                concat!(" `np.", $name, "` if the first argument is an array or there is an `axis=`, and else Python's `", $name, "`.\n"),
+                |args| {
+                    static BOTH: OnceLock<[Option<&Builtin>; 2]> = OnceLock::new();
+                    BOTH.get_or_init(|| [TOP, "numpy"].map(|namespace| native_function(namespace, $name)))[usize::from(is_for_numpy($name, args))]
+                },
+            )
+        ),*];
+    };
+}
+
+widened!("sum" "min" "max" "any" "all" "round");

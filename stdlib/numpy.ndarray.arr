@@ -1,0 +1,115 @@
+"""The methods and attributes of an array that are written in Arr."""
+import numpy as np
+
+
+def take(self, indices, axis=None, out=None, mode="raise"):
+    """See `np.take`."""
+    return np.take(self, indices, axis, out, mode)
+
+
+def put(self, indices, values, mode="raise"):
+    """See `np.put`."""
+    np.put(self, indices, values, mode)
+
+
+def choose(self, choices, out=None, mode="raise"):
+    """See `np.choose`."""
+    return np.choose(self, choices, out, mode)
+
+
+def compress(self, condition, axis=None, out=None):
+    """See `np.compress`."""
+    return np.compress(condition, self, axis, out)
+
+
+def ptp(self, axis=None, out=None, keepdims=False):
+    """See `np.ptp`."""
+    return np.ptp(self, axis, out, keepdims)
+
+
+def broadcast(self, sizes):
+    """A read-only view that repeats the array along new leading axes of these sizes."""
+    return np.broadcast_to(self, tuple(sizes) + self.shape)
+
+
+class _Flags:
+    """What kind of memory an array has. Each flag is an attribute, and a key in capitals."""
+
+    _SHORT = {"C": "c_contiguous", "F": "f_contiguous", "W": "writeable", "O": "owndata", "A": "aligned"}
+
+    def __init__(self, array):
+        self._array = array
+        self.c_contiguous, self.f_contiguous, _ = np._layout_flags(array)
+        self.contiguous, self.fortran = self.c_contiguous, self.f_contiguous
+        self.owndata, self.aligned, self.writebackifcopy = array.base is None, True, False
+
+    @property
+    def writeable(self):
+        return np._layout_flags(self._array)[2]
+
+    @writeable.setter
+    def writeable(self, value):
+        self._array.setflags(write=value)
+
+    def _name(self, key):
+        name = self._SHORT.get(key, key.lower())
+        if not key.isupper() or not hasattr(self, name):
+            raise KeyError(key)
+        return name
+
+    def __getitem__(self, key):
+        return getattr(self, self._name(key))
+
+    def __setitem__(self, key, value):
+        if self._name(key) != "writeable":
+            raise KeyError(key)
+        self.writeable = value
+
+    def __repr__(self):
+        keys = "C_CONTIGUOUS", "F_CONTIGUOUS", "OWNDATA", "WRITEABLE", "ALIGNED", "WRITEBACKIFCOPY"
+        return "".join(f"  {key} : {self[key]}\n" for key in keys)
+
+
+flags = property(_Flags)
+
+
+class _Flat:
+    """An array's elements in C order, to iterate over or to subscript as one axis."""
+
+    def __init__(self, base):
+        self.base, self.index = np.asarray(base), 0
+
+    def __len__(self):
+        return self.base.size
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if self.index >= self.base.size:
+            raise StopIteration
+        self.index += 1
+        return self.base.dtype.type(self.base.item(self.index - 1))
+
+    def __getitem__(self, key):
+        if isinstance(key, int):
+            return self.base.dtype.type(self.base.item(key))
+        return self.base.reshape(-1)[key].copy()
+
+    def __setitem__(self, key, value):
+        elements = self.base.reshape(-1)
+        if np.size(value) != 1:
+            value = np.resize(np.asarray(value, self.base.dtype), np.shape(elements[key])) if np.size(value) else elements[key]
+        elements[key] = np.reshape(value, ()) if np.size(value) == 1 else value
+        if not np.may_share_memory(elements, self.base):
+            self.base[...] = elements.reshape(self.base.shape)
+
+    def copy(self):
+        return self.base.flatten()
+
+
+def _set_flat(self, value):
+    _Flat(self)[:] = value
+
+
+flat = property(_Flat, _set_flat)

@@ -1,0 +1,156 @@
+"""Elementwise functions and comparisons that are built from ufuncs."""
+import numpy as np
+
+
+def real(val):
+    """The real parts."""
+    return val.real if hasattr(val, "real") else np.asarray(val).real
+
+
+def imag(val):
+    """The imaginary parts."""
+    return val.imag if hasattr(val, "imag") else np.asarray(val).imag
+
+
+def iscomplexobj(x):
+    """Whether the dtype is complex."""
+    return np.asarray(x).dtype.kind == "c"
+
+
+def isrealobj(x):
+    """Whether the dtype is not complex."""
+    return not iscomplexobj(x)
+
+
+def isreal(x):
+    """Whether each imaginary part is zero."""
+    return imag(x) == 0
+
+
+def iscomplex(x):
+    """Whether each imaginary part is not zero."""
+    return np.asarray(x).imag != 0
+
+
+def real_if_close(a, tol=100):
+    """The real parts, if every imaginary part is within `tol` machine epsilons of zero."""
+    a = np.asarray(a)
+    if a.dtype.kind == "c" and (abs(a.imag) < (tol * np.finfo(a.dtype).eps if tol > 1 else tol)).all():
+        return a.real
+    return a
+
+
+def angle(z, deg=False):
+    """The angle from the positive real axis, in radians or in degrees."""
+    z = np.asarray(z)
+    radians = np.arctan2(z.imag if z.dtype.kind == "c" else 0, z.real)
+    return radians * (180 / np.pi) if deg else radians
+
+
+def fix(x, out=None):
+    """The nearest whole number toward zero."""
+    return np.trunc(x, out)
+
+
+def isposinf(x, out=None):
+    """Whether each element is positive infinity."""
+    return np.logical_and(np.isinf(x), ~np.signbit(x), out)
+
+
+def isneginf(x, out=None):
+    """Whether each element is negative infinity."""
+    return np.logical_and(np.isinf(x), np.signbit(x), out)
+
+
+def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
+    """Replaces NaN by zero and the infinities by the largest finite numbers, or by the given values."""
+    x = np.array(x, copy=copy or None)
+    if x.dtype.kind in "fc":
+        largest = np.finfo(x.dtype).max
+        for part in (x.real, x.imag) if x.dtype.kind == "c" else (x,):
+            places = np.isnan(part), isposinf(part), isneginf(part)
+            values = nan, largest if posinf is None else posinf, -largest if neginf is None else neginf
+            for place, value in zip(places, values):
+                np.copyto(part, value, where=place)
+    return x[()] if x.ndim == 0 else x
+
+
+def sinc(x):
+    """`sin(pi x) / (pi x)`, which is 1 at zero."""
+    angle = np.pi * np.asarray(x)
+    angle = np.where(angle, angle, np.finfo(angle.dtype).eps)
+    return np.sin(angle) / angle
+
+
+def i0(x):
+    """The modified Bessel function of the first kind and of order 0."""
+    x = np.asarray(x)
+    if x.dtype.kind == "c":
+        raise TypeError("i0 is not defined for complex numbers")
+    size = abs(x.astype(float))
+    small, large = np.minimum(size, 25), np.maximum(size, 25)
+    # The power series serves up to 25, and the asymptotic one from there. Both have only positive terms.
+    series = asymptotic = 1.0
+    for k in range(45, 0, -1):
+        series = 1 + series * (small / (2 * k)) ** 2
+        asymptotic = 1 + asymptotic * (2 * k - 1) ** 2 / (8 * k * large)
+    result = np.where(size < 25, series, asymptotic * np.exp(large) / np.sqrt(2 * np.pi * large))
+    return result.astype(x.dtype if x.dtype.kind == "f" else float)
+
+
+def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+    """Whether each pair is equal, or differs by at most `atol + rtol * abs(b)`."""
+    a, b = (x if isinstance(x, (int, float, complex)) else np.asarray(x) for x in (a, b))
+    b = float(b) if type(b) in (int, bool) else b * 1.0 if np.asarray(b).dtype.kind in "biu" else b
+    close = np.less_equal(abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
+    return close | np.isnan(a) & np.isnan(b) if equal_nan else close
+
+
+def allclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+    """Whether `isclose` holds for every pair."""
+    return bool(isclose(a, b, rtol, atol, equal_nan).all())
+
+
+def array_equal(a1, a2, equal_nan=False):
+    """Whether two arrays have the same shape and the same elements."""
+    if a1 is None or a2 is None:
+        return a1 is a2
+    a1, a2 = np.asarray(a1), np.asarray(a2)
+    return a1.shape == a2.shape and bool(((a1 == a2) | np.isnan(a1) & np.isnan(a2) if equal_nan else a1 == a2).all())
+
+
+def array_equiv(a1, a2):
+    """Whether two arrays broadcast together and then have the same elements."""
+    try:
+        return bool(np.equal(a1, a2).all())
+    except ValueError:
+        return False
+
+
+class vectorize:
+    """Wraps a function of numbers so that it is called for each element of its broadcast arguments."""
+
+    def __init__(self, pyfunc, otypes=None, doc=None, excluded=None):
+        self.pyfunc, self.otypes, self.excluded = pyfunc, otypes, set(excluded or ())
+        self.__name__, self.__doc__ = getattr(pyfunc, "__name__", "vectorized"), doc or getattr(pyfunc, "__doc__", None)
+
+    def __call__(self, *args, **kwargs):
+        given = {**dict(enumerate(args)), **kwargs}
+        keys = [key for key in given if key not in self.excluded]
+        arrays = np.broadcast_arrays(*(given[key] for key in keys))
+        if not arrays:
+            return self.pyfunc(*args, **kwargs)
+
+        def call(*items):
+            given.update(zip(keys, items))
+            return self.pyfunc(*(given[at] for at in range(len(args))), **{name: given[name] for name in kwargs})
+
+        function = call if kwargs or self.excluded else self.pyfunc
+        results = list(map(function, *(a.ravel().tolist() for a in arrays)))
+        if not results and self.otypes is None:
+            raise ValueError("with no elements, vectorize needs otypes")
+        has_several = isinstance(results[0], tuple) if results else len(self.otypes) > 1
+        columns = (list(zip(*results)) or [()] * len(self.otypes)) if has_several else [results]
+        dtypes = self.otypes or [np.asarray(column[0]).dtype for column in columns]
+        outputs = tuple(np.array(column, dtype).reshape(arrays[0].shape) for column, dtype in zip(columns, dtypes))
+        return outputs if has_several else outputs[0]

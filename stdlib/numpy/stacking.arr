@@ -1,0 +1,166 @@
+"""Adding axes, joining and splitting."""
+import math
+import numpy as np
+
+
+def _each(arrays, change):
+    results = tuple(change(np.asarray(a)) for a in arrays)
+    return results[0] if len(results) == 1 else results
+
+
+def _as_1d(a):
+    return a if a.ndim else a[None]
+
+
+def _as_2d(a):
+    return a if a.ndim >= 2 else a[(None,) * (2 - a.ndim)]
+
+
+def _as_3d(a):
+    return a if a.ndim >= 3 else _as_2d(a)[:, :, None]
+
+
+def atleast_1d(*arys):
+    """Each value as an array with at least one axis."""
+    return _each(arys, _as_1d)
+
+
+def atleast_2d(*arys):
+    """Each value as an array with at least two axes. A vector becomes a row."""
+    return _each(arys, _as_2d)
+
+
+def atleast_3d(*arys):
+    """Each value as an array with at least three axes. A matrix gets a last one."""
+    return _each(arys, _as_3d)
+
+
+def _parts(sequence, change):
+    if not hasattr(sequence, "__len__"):
+        raise TypeError("the arrays to stack must be in a list or a tuple")
+    return [change(np.asarray(part)) for part in sequence]
+
+
+def vstack(tup, *, dtype=None, casting="same_kind"):
+    """Joins arrays along the first axis, with vectors as rows."""
+    return np.concatenate(_parts(tup, _as_2d), 0, dtype=dtype, casting=casting)
+
+
+row_stack = vstack
+
+
+def hstack(tup, *, dtype=None, casting="same_kind"):
+    """Joins arrays along the second axis, or vectors end to end."""
+    parts = _parts(tup, _as_1d)
+    return np.concatenate(parts, 0 if parts and parts[0].ndim == 1 else 1, dtype=dtype, casting=casting)
+
+
+def dstack(tup):
+    """Joins arrays along the third axis."""
+    return np.concatenate(_parts(tup, _as_3d), 2)
+
+
+def column_stack(tup):
+    """Joins arrays along the second axis, with vectors as columns."""
+    return np.concatenate(_parts(tup, lambda a: a if a.ndim >= 2 else a.reshape(-1, 1)), 1)
+
+
+def block(arrays):
+    """Assembles an array from nested lists. The innermost lists are joined along the last axis."""
+
+    def measure(entry):
+        if isinstance(entry, tuple):
+            raise TypeError("block takes nested lists, not tuples")
+        if not isinstance(entry, list):
+            return 0, np.ndim(entry)
+        found = [measure(part) for part in entry]
+        if len({depth for depth, _ in found}) != 1:
+            raise ValueError("the lists must all be nested to the same depth, and none can be empty")
+        return found[0][0] + 1, max(ndim for _, ndim in found)
+
+    def join(entry, depth):
+        if depth == 0:
+            return np.array(entry, ndmin=ndim)
+        return np.concatenate([join(part, depth - 1) for part in entry], -depth)
+
+    depth, ndim = measure(arrays)
+    ndim = max(depth, ndim)
+    return join(arrays, depth)
+
+
+def append(arr, values, axis=None):
+    """A new array with `values` after the end of an axis, or of the flattened array."""
+    return np.concatenate((np.asarray(arr), np.asarray(values)), axis)
+
+
+def unstack(x, /, *, axis=0):
+    """The slices along an axis, as a tuple of views."""
+    if np.ndim(x) == 0:
+        raise ValueError("an array with no axes cannot be unstacked")
+    return tuple(np.moveaxis(x, axis, 0))
+
+
+def array_split(ary, indices_or_sections, axis=0):
+    """Views of the pieces between the given indices, or of that many pieces of nearly one size."""
+    ary = np.asarray(ary)
+    length = ary.shape[axis]
+    if np.ndim(indices_or_sections):
+        cuts = [0, *indices_or_sections, length]
+    elif (count := int(indices_or_sections)) > 0:
+        each, extra = divmod(length, count)
+        cuts = [number * each + min(number, extra) for number in range(count + 1)]
+    else:
+        raise ValueError("the number of pieces must be positive")
+    before = (slice(None),) * (axis % ary.ndim)
+    return [ary[(*before, slice(start, stop))] for start, stop in zip(cuts, cuts[1:])]
+
+
+def split(ary, indices_or_sections, axis=0):
+    """As `array_split`, but a count must divide the axis evenly."""
+    if not np.ndim(indices_or_sections) and np.shape(ary)[axis] % indices_or_sections:
+        raise ValueError(f"an axis of size {np.shape(ary)[axis]} cannot be split into {indices_or_sections} equal pieces")
+    return array_split(ary, indices_or_sections, axis)
+
+
+def _split_along(name, least, axis, ary, how):
+    if np.ndim(ary) < least:
+        raise ValueError(f"{name} needs an array with at least {least} axes")
+    return split(ary, how, min(axis, np.ndim(ary) - 1))
+
+
+def hsplit(ary, indices_or_sections):
+    """Splits along the second axis, or a vector along its only one."""
+    return _split_along("hsplit", 1, 1, ary, indices_or_sections)
+
+
+def vsplit(ary, indices_or_sections):
+    """Splits along the first axis."""
+    return _split_along("vsplit", 2, 0, ary, indices_or_sections)
+
+
+def dsplit(ary, indices_or_sections):
+    """Splits along the third axis."""
+    return _split_along("dsplit", 3, 2, ary, indices_or_sections)
+
+
+def broadcast_arrays(*args):
+    """Views of the arrays in the shape that they broadcast to."""
+    arrays = [np.asarray(a) for a in args]
+    shape = np.broadcast_shapes(*(a.shape for a in arrays))
+    return tuple(a if a.shape == shape else np.broadcast_to(a, shape) for a in arrays)
+
+
+class broadcast:
+    """The shape that some arrays broadcast to, and an iterator over their elements in step."""
+
+    def __init__(self, *arrays):
+        views = broadcast_arrays(*arrays)
+        self.shape = views[0].shape if views else ()
+        self.ndim, self.size, self.numiter = len(self.shape), math.prod(self.shape), len(views)
+        self._items = zip(*(view.flat for view in views))
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        return next(self._items)
