@@ -126,7 +126,7 @@ pub fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
         (Value::Str(text), Value::Str(part)) => return Ok(text.contains(&**part)),
         (Value::Str(_), _) => bail!(Type, "only a string can be in a string, not '{}'", item.type_name()),
         (Value::Range(range), _) if try_index(vm, item)?.is_some() => {
-            return Ok(i128::try_from(super::to_bigint(vm, item)?).is_ok_and(|number| range.position(number).is_some()));
+            return Ok(range.position(&super::to_bigint(vm, item)?).is_some());
         }
         (Value::List(_) | Value::Tuple(_), _) => {}
         _ => {

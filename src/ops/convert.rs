@@ -26,7 +26,7 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
     Ok(match value {
         Value::Float(x) => x.get() != 0.0,
         Value::Complex(z) => **z != Complex64::ZERO,
-        Value::Range(range) => range.len() > 0,
+        Value::Range(range) => range.len() > BigInt::ZERO,
         Value::Array(array) if array.size() == 1 => array.item(0)?.is_true(),
         Value::Array(array) => {
             bail!(
@@ -91,6 +91,9 @@ fn try_bigint(vm: &Vm, value: &Value) -> Result<Option<BigInt>> {
 
 /// Python's `operator.index`.
 pub fn to_bigint(vm: &Vm, value: &Value) -> Result<BigInt> {
+    if let Value::Int(x) | Value::NpInt(x) = *value {
+        return Ok(x.into());
+    }
     try_bigint(vm, value)?
         .ok_or_else(|| fault!(Type, "'{}' object cannot be interpreted as an integer", value.type_name()).into())
 }

@@ -1,10 +1,11 @@
 //! Reads, assigns and deletes `owner[key]`.
 
-use num_traits::ToPrimitive;
+use num_bigint::BigInt;
+use num_traits::Signed;
 
 use super::{array, to_bigint, try_index};
 use crate::array::{SliceRange, resolve_slice};
-use crate::budget::{bail, ensure, fault};
+use crate::budget::{bail, ensure};
 use crate::runtime::{Error, List, Range, Result, Str, Value, Vm, types};
 
 /// A slice's start, stop and step as integers.
@@ -98,24 +99,22 @@ fn substring(vm: &Vm, text: &Str, SliceRange { start, step, len }: SliceRange) -
 
 fn range_item(vm: &Vm, range: &Range, key: &Value) -> Result<Value> {
     let len = range.len();
+    let from_start = |index: BigInt| if index.is_negative() { index + &len } else { index };
     if let Value::Slice(slice) = key {
-        let [start, stop, step] = slice_bounds(vm, &slice.parts)?.map(|bound| bound.map(|bound| bound as i128));
-        let step = step.unwrap_or(1);
-        let (lowest, highest) = if step > 0 { (0, len) } else { (-1, len - 1) };
-        let clamp = |bound: i128| if bound < 0 { (bound + len).max(lowest) } else { bound.min(highest) };
-        let (first, last) = if step > 0 { (lowest, highest) } else { (highest, lowest) };
-        let (start, stop) = (range.at(start.map_or(first, clamp)), range.at(stop.map_or(last, clamp)));
-        return Ok(Range::new(start, stop, range.step.saturating_mul(step))?.into());
+        let [start, stop, step] = slice.parts.each_ref().map(|part| (!part.is_none()).then(|| to_bigint(vm, part)));
+        let step = step.unwrap_or(Ok(BigInt::ONE))?;
+        let (lowest, highest) = if step.is_positive() { (BigInt::ZERO, len.clone()) } else { ((-1).into(), &len - 1) };
+        let (first, last) = if step.is_positive() { (&lowest, &highest) } else { (&highest, &lowest) };
+        let clamp = |bound| from_start(bound).clamp(lowest.clone(), highest.clone());
+        let (start, stop) = (start.transpose()?.map(clamp), stop.transpose()?.map(clamp));
+        let (start, stop) = (range.at(start.as_ref().unwrap_or(first)), range.at(stop.as_ref().unwrap_or(last)));
+        return Ok(Range::new(vm, start, stop, &range.step * step)?.into());
     }
-    let index = to_bigint(vm, key)?.to_i128().map(|index| if index < 0 { index + len } else { index });
-    vm.int(
-        range.at(index
-            .filter(|index| (0..len).contains(index))
-            .ok_or_else(|| fault!(Index, "range index out of range"))?),
-    )
+    let index = from_start(to_bigint(vm, key)?);
+    ensure!(!index.is_negative() && index < len, Index, "range index out of range");
+    vm.int(range.at(&index))
 }
 
-/// The value may be pending.
 pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()> {
     if let Value::Array(array) = owner {
         return array::set(vm, array, subscript_keys(key), value);

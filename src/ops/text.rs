@@ -157,8 +157,12 @@ impl Writer<'_> {
                 );
             }
             Value::Slice(slice) => return self.items(address, ["slice(", ")"], slice.parts.iter().cloned().map(plain)),
-            Value::Range(range) if range.step == 1 => format!("range({}, {})", range.start, range.stop),
-            Value::Range(range) => format!("range({}, {}, {})", range.start, range.stop, range.step),
+            Value::Range(range) if range.step == BigInt::ONE => {
+                format!("range({}, {})", decimal(&range.start)?, decimal(&range.stop)?)
+            }
+            Value::Range(range) => {
+                format!("range({}, {}, {})", decimal(&range.start)?, decimal(&range.stop)?, decimal(&range.step)?)
+            }
             Value::Type(native) => format!("<class '{}'>", native.path),
             Value::Class(class) => format!("<class '{}'>", class_path(&ClassRef::Script(class.clone()))),
             Value::Function(function) => format!("<function {} at {address:#x}>", function.code.qualified_name),

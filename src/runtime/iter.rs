@@ -21,7 +21,8 @@ pub enum Iter {
         step: i64,
         left: u64,
     },
-    WideRange(Box<Range>),
+    /// A range beyond 64 bits, and how many items it has given.
+    WideRange(Rc<Range>, u64),
     List(Rc<List>, usize),
     Tuple(Rc<Tuple>, usize),
     Str(Str, usize),
@@ -51,10 +52,13 @@ impl Iter {
     }
 
     #[inline]
-    pub fn range(range: &Range) -> Self {
-        match [range.start, range.stop, range.step].map(i64::try_from) {
-            [Ok(next), Ok(_), Ok(step)] => Self::Count { next, step, left: range.len() as u64 },
-            _ => Self::WideRange(Box::new(*range)),
+    pub fn range(range: &Rc<Range>) -> Self {
+        match [&range.start, &range.stop, &range.step].map(i64::try_from) {
+            [Ok(next), Ok(stop), Ok(step)] => {
+                let distance = if (next < stop) == (step > 0) { next.abs_diff(stop) } else { 0 };
+                Self::Count { next, step, left: distance.div_ceil(step.unsigned_abs()) }
+            }
+            _ => Self::WideRange(Rc::clone(range), 0),
         }
     }
 
@@ -77,10 +81,9 @@ impl Iter {
         }
         let item = match self {
             Self::Count { .. } | Self::Done => None,
-            Self::WideRange(range) if range.len() == 0 => None,
-            Self::WideRange(range) => {
-                range.start += range.step;
-                Some(vm.int(range.at(-1))?)
+            Self::WideRange(range, taken) => {
+                let index = std::mem::replace(taken, *taken + 1).into();
+                (range.len() > index).then(|| vm.int(range.at(&index))).transpose()?
             }
             Self::List(list, index) => list.get(advanced(index)),
             Self::Tuple(tuple, index) => tuple.get(advanced(index)).map(Value::copy),

@@ -2,47 +2,47 @@
 
 use std::rc::Rc;
 
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, Zero};
+
 use super::{Result, Value, Vm};
 use crate::budget::{Charge, ensure};
 
-/// Bounds stay below this, so that no arithmetic on a range overflows.
-const LARGEST_BOUND: u128 = 1 << 120;
-
-#[derive(Clone, Copy)]
 pub struct Range {
-    pub start: i128,
-    pub stop: i128,
-    pub step: i128,
+    pub start: BigInt,
+    pub stop: BigInt,
+    pub step: BigInt,
+    _charge: Charge,
 }
 
 impl Range {
-    pub fn new(start: i128, stop: i128, step: i128) -> Result<Self> {
-        ensure!(step != 0, Value, "the step of a range cannot be zero");
-        let fits = [start, stop, step].iter().all(|bound| bound.unsigned_abs() < LARGEST_BOUND);
-        ensure!(fits, Overflow, "the bounds of a range must be below 2**120");
-        Ok(Self { start, stop, step })
+    pub fn new(vm: &Vm, start: BigInt, stop: BigInt, step: BigInt) -> Result<Self> {
+        ensure!(!step.is_zero(), Value, "the step of a range cannot be zero");
+        let bits = [&start, &stop, &step].map(BigInt::bits).into_iter().max().unwrap_or(0);
+        vm.admit_int(bits)?;
+        Ok(Self { start, stop, step, _charge: vm.budget.charge(size_of::<Self>() + 3 * bits as usize / 8)? })
     }
 
-    #[inline]
-    pub fn len(&self) -> i128 {
-        let distance = ((self.stop - self.start) * self.step.signum()).max(0);
-        if self.step.abs() == 1 { distance } else { (distance + self.step.abs() - 1) / self.step.abs() }
+    pub fn len(&self) -> BigInt {
+        (&self.stop - &self.start).div_ceil(&self.step).max(BigInt::ZERO)
     }
 
     /// Item number `index`, which is within the length or next to it.
-    pub fn at(&self, index: i128) -> i128 {
-        self.start + index * self.step
+    pub fn at(&self, index: &BigInt) -> BigInt {
+        &self.start + index * &self.step
     }
 
-    pub fn position(&self, item: i128) -> Option<i128> {
-        let distance = item.checked_sub(self.start).filter(|distance| distance.checked_rem(self.step) == Some(0))?;
-        Some(distance / self.step).filter(|index| (0..self.len()).contains(index))
+    pub fn position(&self, item: &BigInt) -> Option<BigInt> {
+        let (index, remainder) = (item - &self.start).div_rem(&self.step);
+        (remainder.is_zero() && !index.is_negative() && index < self.len()).then_some(index)
     }
 
     /// What equal ranges have in common.
     pub fn identity(&self, vm: &Vm) -> Result<[Value; 3]> {
         let len = self.len();
-        Ok([vm.int(len)?, vm.int(if len > 0 { self.start } else { 0 })?, vm.int(if len > 1 { self.step } else { 0 })?])
+        let beyond = |count: u8, bound: &BigInt| vm.int(if len > count.into() { bound.clone() } else { BigInt::ZERO });
+        Ok([beyond(0, &len)?, beyond(0, &self.start)?, beyond(1, &self.step)?])
     }
 }
 

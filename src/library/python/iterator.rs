@@ -234,8 +234,8 @@ builtins! {
     fn reversed(vm, sequence: &Value) -> Result<Value> {
         let is_sequence = match sequence {
             Value::Range(range) => {
-                let backwards = Range { start: range.at(range.len() - 1), stop: range.at(-1), step: -range.step };
-                return Iter::range(&backwards).into_value(vm);
+                let backwards = Range::new(vm, range.at(&(range.len() - 1)), &range.start - &range.step, -&range.step)?;
+                return Iter::range(&Rc::new(backwards)).into_value(vm);
             }
             Value::Dict(dict) => return reversed_dict(vm, dict, DictPart::Keys),
             _ if let Some(view) = sequence.downcast::<View>() => return reversed_dict(vm, &view.dict, view.part),

@@ -20,10 +20,9 @@ pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
         let Value::Str(text) = result else { bail!(Type, "__format__ must return a string") };
         return Ok(text.to_string());
     }
-    if spec.is_empty() {
-        return super::str(vm, value);
-    }
+    // NumPy's scalars format as Python's do, so a float32 shows a float's digits even with no spec.
     match &super::to_plain(vm, value)? {
+        plain if spec.is_empty() => super::str(vm, plain),
         Value::Str(text) => string(vm, text, &Spec::parse(spec)?),
         Value::Float(x) => number::float(vm, x.get(), &Spec::parse(spec)?),
         Value::Complex(z) => number::complex(vm, **z, &Spec::parse(spec)?),

@@ -29,4 +29,6 @@ s &= {0, 3, 4}
 s -= {0}
 show(lambda: alias, lambda: s < {3, 4}, lambda: s >= s, lambda: s != frozenset(s), lambda: frozenset([1]) | s, lambda: s | [1], lambda: s.union([0], (1,)), lambda: s.issubset(range(4)), lambda: s.remove(9), s.pop, s.pop)
 show(lambda: range(0, 9, 3).index(6.0), lambda: range(1.0), lambda: list(reversed(range(1, 8, 3))), lambda: slice(-9, None, 2).indices(4), lambda: slice(3), lambda: hasattr(a, "__len__"))
+wide = range(10**40, -(10**50), -7)
+show(lambda: wide[-1], lambda: wide[3 :: 10**30], lambda: 10**40 - 14 in wide, lambda: next(reversed(wide)), lambda: list(wide[:2]), lambda: len(wide), lambda: list(range(2, 2, -1)))
 show(lambda: min(2, 1.0, 1), lambda: max([], default=None), lambda: max(1, 2, key=lambda x: -x), lambda: min(), lambda: sum([0.1] * 3, 1), lambda: any(iter(int, 0)))

@@ -1,23 +1,18 @@
 //! `range` and `slice`.
 
+use num_bigint::BigInt;
+
 use crate::library::prelude::*;
 
-/// One too large for `i128` is left for [`Range::new`] to refuse.
-fn bound(vm: &Vm, value: &Value) -> Result<i128> {
-    match value {
-        Value::Int(x) | Value::NpInt(x) => Ok((*x).into()),
-        _ => Ok(ops::to_bigint(vm, value)?.try_into().unwrap_or(i128::MAX)),
-    }
-}
-
-fn position(vm: &Vm, range: &Range, value: &Value) -> Result<Option<i128>> {
+fn position(vm: &Vm, whole: &Value, value: &Value) -> Result<Option<BigInt>> {
+    let range = <&Range>::from_arg(vm, whole)?;
     if ops::try_index(vm, value)?.is_some() {
-        return Ok(range.position(bound(vm, value)?));
+        return Ok(range.position(&ops::to_bigint(vm, value)?));
     }
-    let mut items = Iter::range(range);
+    let mut items = vm.iterate(whole)?;
     while let Some(item) = items.next(vm)? {
         if vm.equal(&item, value)? {
-            return Ok(range.position(bound(vm, &item)?));
+            return Ok(range.position(&ops::to_bigint(vm, &item)?));
         }
     }
     Ok(None)
@@ -29,41 +24,38 @@ builtins! {
     /// >>> list(range(1, 8, 3))
     /// [1, 4, 7]
     "range.__new__(start, stop=..., step=1, /)"
-    fn new(vm, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
-        let (start, stop) = match stop.0 {
-            Some(stop) => (bound(vm, start)?, bound(vm, stop)?),
-            None => (0, bound(vm, start)?),
-        };
-        Range::new(start, stop, bound(vm, step)?).map(Value::from)
+    fn new(vm, start: BigInt, stop: Given<BigInt>, step: BigInt) -> Result<Value> {
+        let (start, stop) = if let Some(stop) = stop.0 { (start, stop) } else { (BigInt::ZERO, start) };
+        Range::new(vm, start, stop, step).map(Value::from)
     }
 
     /// Where the range begins.
     "range.start"
-    fn start(_vm, range: &Range) -> Result<i128> {
-        Ok(range.start)
+    fn start(_vm, range: &Range) -> Result<BigInt> {
+        Ok(range.start.clone())
     }
 
     /// The bound that the range does not reach.
     "range.stop"
-    fn stop(_vm, range: &Range) -> Result<i128> {
-        Ok(range.stop)
+    fn stop(_vm, range: &Range) -> Result<BigInt> {
+        Ok(range.stop.clone())
     }
 
     /// The distance from each item to the next.
     "range.step"
-    fn step(_vm, range: &Range) -> Result<i128> {
-        Ok(range.step)
+    fn step(_vm, range: &Range) -> Result<BigInt> {
+        Ok(range.step.clone())
     }
 
     /// The position of the value in the range.
     "range.index(self, value, /)"
-    fn index(vm, range: &Range, value: &Value) -> Result<i128> {
+    fn index(vm, range: &Value, value: &Value) -> Result<BigInt> {
         Ok(position(vm, range, value)?.ok_or_else(|| fault!(Value, "the value is not in the range"))?)
     }
 
     /// 1 if the value is in the range, or else 0.
     "range.count(self, value, /)"
-    fn count(vm, range: &Range, value: &Value) -> Result<usize> {
+    fn count(vm, range: &Value, value: &Value) -> Result<usize> {
         Ok(position(vm, range, value)?.is_some().into())
     }
 
@@ -99,10 +91,10 @@ builtins! {
     /// >>> slice(None, None, -1).indices(3)
     /// (2, -1, -1)
     "slice.indices(self, length, /)"
-    fn indices(vm, slice: &Slice, length: &Value) -> Result<(i128, i128, i128)> {
-        let length = bound(vm, length)?;
-        ensure!(length >= 0, Value, "the length cannot be negative");
-        let picked = ops::get_item(vm, &Range::new(0, length, 1)?.into(), &vm.slice(slice.parts.clone())?)?;
-        <&Range>::from_arg(vm, &picked).map(|range| (range.start, range.stop, range.step))
+    fn indices(vm, slice: &Slice, length: BigInt) -> Result<(BigInt, BigInt, BigInt)> {
+        ensure!(length >= BigInt::ZERO, Value, "the length cannot be negative");
+        let whole = Range::new(vm, BigInt::ZERO, length, BigInt::ONE)?.into();
+        let picked = ops::get_item(vm, &whole, &vm.slice(slice.parts.clone())?)?;
+        <&Range>::from_arg(vm, &picked).map(|range| (range.start.clone(), range.stop.clone(), range.step.clone()))
     }
 }

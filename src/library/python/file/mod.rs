@@ -114,7 +114,7 @@ impl TextFile {
             (true, Handle::Disk { file, .. }) => {
                 let bytes = self.codec.encode(text)?;
                 let mut write = || {
-                    // Drops what was read ahead, which the write would make stale.
+                    // As in CPython, a write after a read lands behind what was read ahead.
                     file.consume(file.buffer().len());
                     if self.is_at_mark(file)? {
                         file.get_mut().write_all(BYTE_ORDER_MARK.as_bytes())?;
