@@ -46,3 +46,9 @@ fn check_all(folder: &str, expected_for: impl Fn(&Path) -> PathBuf) {
 fn scripts_print_what_numpy_prints() {
     check_all("tests/golden", |script| script.with_extension("out"));
 }
+
+#[test]
+fn examples_print_what_numpy_prints() {
+    let outputs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/examples");
+    check_all("examples", |script| outputs.join(script.with_extension("out").file_name().unwrap()));
+}

@@ -1,19 +1,143 @@
 //! Data on its way between Rust and a script. A conversion that would lose data is an error.
 
-use crate::budget::{bail, fault};
-use crate::ops;
-use crate::runtime::{Result, Value, Vm};
+use std::collections::{BTreeMap, HashMap};
+use std::hash::BuildHasher;
 
-/// Rust data that can be given to a script. Only this crate implements it.
+use ndarray::Dimension;
+use num_complex::{Complex32, Complex64};
+
+use crate::array::{Array, Bool, DType, Element, Scalar, Wide, show_shape};
+use crate::budget::{bail, ensure, fault};
+use crate::ops::array::{self, Operand};
+use crate::runtime::{Dict, Result, Value, Vm};
+
+/// Rust data that can be given to a script: numbers, strings, tuples, `Vec`, `Option`, maps with
+/// string keys, and `ndarray` arrays. Only this crate implements it.
 pub trait IntoValue {
     #[doc(hidden)]
     fn into_value(self, vm: &Vm) -> Result<Value>;
 }
 
-/// Rust data that can be taken from a script. Only this crate implements it.
+/// Rust data that can be taken from a script: the owned forms of what [`IntoValue`] lists. A number
+/// converts only if the Rust type holds it exactly. Only this crate implements it.
 pub trait FromValue: Sized {
     #[doc(hidden)]
     fn from_value(vm: &Vm, value: &Value) -> Result<Self>;
+}
+
+/// A Rust type that can be the element of an array.
+pub trait Number: Copy {
+    type Stored: Element;
+
+    fn stored(self) -> Self::Stored;
+    fn loaded(stored: Self::Stored) -> Self;
+}
+
+fn expected<T>(what: &str, value: &Value) -> Result<T> {
+    bail!(Type, "expected {what}, not '{}'", value.type_name())
+}
+
+/// An element as a Rust number, if that is the same number.
+fn exactly<T: Number>(scalar: Scalar) -> Result<T> {
+    let converted = scalar.cast(T::Stored::DTYPE);
+    let parts = |scalar: Scalar| match scalar.widen() {
+        Wide::Bool(x) => (i128::from(x), [0; 2]),
+        Wide::Int(x) => (x.into(), [0; 2]),
+        Wide::UInt(x) => (x.into(), [0; 2]),
+        _ => {
+            let Complex64 { re, im } = scalar.get();
+            let bits = |x: f64| if x.is_nan() { 1 } else { (x + 0.0).to_bits() };
+            (re as i128, [bits(re - re as i128 as f64), bits(im)])
+        }
+    };
+    let is_flag_for_flag = converted.dtype() != DType::Bool || scalar.dtype() == DType::Bool;
+    let text = crate::formats::element::scalar_text;
+    ensure!(is_flag_for_flag && parts(converted) == parts(scalar), Type, "{} cannot be converted to {} exactly", text(scalar), converted.dtype());
+    Ok(T::loaded(converted.get()))
+}
+
+macro_rules! numbers {
+    ($($type:ty as $stored:ty: $store:expr, $load:expr;)*) => {$(
+        impl Number for $type {
+            type Stored = $stored;
+
+            fn stored(self) -> $stored {
+                $store(self)
+            }
+
+            fn loaded(stored: $stored) -> Self {
+                $load(stored)
+            }
+        }
+
+        impl IntoValue for $type {
+            fn into_value(self, vm: &Vm) -> Result<Value> {
+                array::python_value(vm, Scalar::new(self.stored()))
+            }
+        }
+
+        impl FromValue for $type {
+            fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
+                exactly(lone_number(vm, value)?)
+            }
+        }
+    )*};
+    ($($type:ty),*) => { numbers!($($type as $type: std::convert::identity, std::convert::identity;)*); };
+}
+
+numbers!(i8, i16, i32, i64, u8, u16, u32, u64, f32, f64, Complex32, Complex64);
+numbers! {
+    bool as Bool: Bool::from, Bool::get;
+    isize as i64: |x| x as i64, |x| x as isize;
+    usize as u64: |x| x as u64, |x| x as usize;
+}
+
+fn lone_number(vm: &Vm, value: &Value) -> Result<Scalar> {
+    match *value {
+        Value::Int(x) | Value::NpInt(x) => Ok(Scalar::new(x)),
+        Value::Float(x) | Value::NpFloat(x) => Ok(Scalar::new(x.get())),
+        Value::BigInt(ref big) if u64::try_from(&***big).is_err() => {
+            let float = Value::float(crate::ops::to_f64(vm, value)?);
+            ensure!(vm.equal(&float, value)?, Type, "no Rust number holds this integer exactly");
+            lone_number(vm, &float)
+        }
+        _ if array::is_numeric(value) || crate::ops::arithmetic::is_number(value) => match Operand::result(array::to_array(vm, value, None)?)? {
+            Operand::Scalar(scalar) => Ok(scalar),
+            other => bail!(Type, "expected a number, not an array of shape {}", show_shape(&other.layout().shape)),
+        },
+        _ => expected("a number", value),
+    }
+}
+
+impl<T: Number, D: Dimension> IntoValue for ndarray::Array<T, D> {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        let fill = |out: &mut [T::Stored]| {
+            out.iter_mut().zip(&self).for_each(|(out, element)| *out = element.stored());
+            Ok(())
+        };
+        Ok(Value::Array(Array::build(&vm.context, self.shape(), fill)?))
+    }
+}
+
+impl<T: Number, D: Dimension> FromValue for ndarray::Array<T, D> {
+    fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
+        let source = array::to_array(vm, value, None)?;
+        let wrong_shape = || fault!(Type, "expected an array of {} axes, not one of shape {}", D::NDIM.unwrap_or(0), show_shape(source.shape()));
+        let shape = D::from_dimension(&ndarray::IxDyn(source.shape())).ok_or_else(wrong_shape)?;
+        let (packed, mut elements) = (array::contiguous(&source, source.dtype())?, vm.budget.try_vec(source.size())?);
+        if packed.dtype() == T::Stored::DTYPE {
+            elements.extend(packed.slice()?.iter().map(|&stored| T::loaded(stored)));
+        } else {
+            (0..packed.size()).try_for_each(|at| exactly(packed.item(at)?).map(|element| elements.push(element)))?;
+        }
+        Ok(Self::from_shape_vec(shape, elements).map_err(|_| wrong_shape())?)
+    }
+}
+
+impl IntoValue for () {
+    fn into_value(self, _: &Vm) -> Result<Value> {
+        Ok(Value::None)
+    }
 }
 
 /// Takes any value, and ignores it.
@@ -23,25 +147,13 @@ impl FromValue for () {
     }
 }
 
-macro_rules! integers {
-    ($($int:ty)*) => {$(
-        impl IntoValue for $int {
-            fn into_value(self, vm: &Vm) -> Result<Value> {
-                vm.int(self)
-            }
-        }
-
-        impl FromValue for $int {
-            fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
-                Ok(ops::to_bigint(vm, value)?.try_into().map_err(|_| fault!(Type, "this integer does not fit in {}", stringify!($int)))?)
-            }
-        }
-    )*};
+impl IntoValue for &str {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        vm.str(self)
+    }
 }
 
-integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
-
-impl IntoValue for &str {
+impl IntoValue for String {
     fn into_value(self, vm: &Vm) -> Result<Value> {
         vm.str(self)
     }
@@ -49,8 +161,97 @@ impl IntoValue for &str {
 
 impl FromValue for String {
     fn from_value(_: &Vm, value: &Value) -> Result<Self> {
-        value
-            .as_str()
-            .map_or_else(|| bail!(Type, "expected a string, not '{}'", value.type_name()), |text| Ok(text.to_owned()))
+        value.as_str().map_or_else(|| expected("a string", value), |text| Ok(text.to_owned()))
+    }
+}
+
+impl<T: IntoValue> IntoValue for Option<T> {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        self.map_or(Ok(Value::None), |data| data.into_value(vm))
+    }
+}
+
+impl<T: FromValue> FromValue for Option<T> {
+    fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
+        (!value.is_none()).then(|| T::from_value(vm, value)).transpose()
+    }
+}
+
+/// Becomes a list.
+impl<T: IntoValue> IntoValue for Vec<T> {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        vm.list(self.into_iter().map(|item| item.into_value(vm)).collect::<Result<_>>()?)
+    }
+}
+
+fn items(vm: &Vm, value: &Value) -> Result<Vec<Value>> {
+    match value {
+        Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Array(_) => vm.collect(value),
+        _ => expected("a list, a tuple or an array", value),
+    }
+}
+
+/// Takes the items of a list, a tuple or a range, or the first axis of an array.
+impl<T: FromValue> FromValue for Vec<T> {
+    fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
+        items(vm, value)?.iter().map(|item| T::from_value(vm, item)).collect()
+    }
+}
+
+macro_rules! tuples {
+    ($(($($type:ident $item:ident),+))*) => {$(
+        impl<$($type: IntoValue),+> IntoValue for ($($type,)+) {
+            fn into_value(self, vm: &Vm) -> Result<Value> {
+                let ($($item,)+) = self;
+                vm.tuple([$($item.into_value(vm)?),+])
+            }
+        }
+
+        impl<$($type: FromValue),+> FromValue for ($($type,)+) {
+            fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
+                match &items(vm, value)?[..] {
+                    [$($item),+] => Ok(($($type::from_value(vm, $item)?,)+)),
+                    other => bail!(Type, "expected {} items, not {}", [$(stringify!($item)),+].len(), other.len()),
+                }
+            }
+        }
+    )*};
+}
+
+tuples!((A a) (A a, B b) (A a, B b, C c) (A a, B b, C c, D d) (A a, B b, C c, D d, E e) (A a, B b, C c, D d, E e, F f));
+
+fn into_dict<K: AsRef<str>, T: IntoValue>(vm: &Vm, entries: impl IntoIterator<Item = (K, T)>) -> Result<Value> {
+    let dict = Dict::new(vm)?;
+    entries.into_iter().try_for_each(|(key, data)| dict.insert(vm, vm.str(key.as_ref())?, data.into_value(vm)?))?;
+    Ok(dict.into())
+}
+
+fn from_dict<T: FromValue, Map: FromIterator<(String, T)>>(vm: &Vm, value: &Value) -> Result<Map> {
+    let Value::Dict(dict) = value else { return expected("a dict", value) };
+    dict.entries().map(|(key, item)| Ok((String::from_value(vm, &key)?, T::from_value(vm, &item)?))).collect()
+}
+
+impl<K: AsRef<str>, T: IntoValue> IntoValue for BTreeMap<K, T> {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        into_dict(vm, self)
+    }
+}
+
+/// The keys are sorted, so that a script sees them in the same order every time.
+impl<K: AsRef<str>, T: IntoValue, S> IntoValue for HashMap<K, T, S> {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        into_dict(vm, self.into_iter().map(|(key, data)| (key.as_ref().to_owned(), data)).collect::<BTreeMap<_, _>>())
+    }
+}
+
+impl<T: FromValue> FromValue for BTreeMap<String, T> {
+    fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
+        from_dict(vm, value)
+    }
+}
+
+impl<T: FromValue, S: BuildHasher + Default> FromValue for HashMap<String, T, S> {
+    fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
+        from_dict(vm, value)
     }
 }

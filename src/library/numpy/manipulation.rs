@@ -101,17 +101,17 @@ builtins! {
     /// >>> transpose(ones((2, 3, 4)), (1, 0, 2)).shape
     /// (3, 2, 4)
     "numpy.transpose(a, axes=None)" also "numpy.permute_dims"
-    fn transpose(_vm, a: Array, axes: Option<Ints>) -> Result<Array> {
-        let Some(axes) = axes else { return Ok(a.transpose()?) };
-        ensure!(axes.0.len() == a.ndim(), Value, "{} axes were given for an array of shape {}", axes.0.len(), show_shape(a.shape()));
-        Ok(a.permute(&axes.axes(a.ndim())?)?)
+    fn transpose(vm, a: Operand, axes: Option<Ints>) -> Result<Operand> {
+        let Some(axes) = axes else { return reversed_axes(vm, a) };
+        ensure!(axes.0.len() == a.ndim(), Value, "{} axes were given for an array of shape {}", axes.0.len(), show_shape(&a.layout().shape));
+        like(vm, a, |a| Ok(a.permute(&axes.axes(a.ndim())?)?))
     }
 
     /// `np.transpose`, where the axes may also be separate arguments.
     "numpy.ndarray.transpose(self, *axes)"
     fn transpose_method(vm, a: Operand, axes: Rest) -> Result<Operand> {
         let axes = (!matches!(axes.0, [] | [Value::None])).then(|| Ints::spread(vm, axes)).transpose()?;
-        like(vm, a, |a| transpose(vm, a, axes))
+        transpose(vm, a, axes)
     }
 
     /// A view with the axes reversed.

@@ -144,7 +144,12 @@ impl FloatRequest<'_> {
         let least = if self.unique { digit_count(self.min_digits.unwrap_or(0))? } else { most };
         ensure!(least <= most, Value, "min_digits cannot be more than precision");
         let dtype = if x.dtype().kind() == Kind::Float { x.dtype() } else { DType::F64 };
-        let (whole, fraction, exponent) = element::split_float(value, dtype, scientific, Digits { least, most });
+        let (whole, mut fraction, exponent) = element::split_float(value, dtype, scientific, Digits { least, most });
+        // Digits that were cut off, and not rounded up, leave the zeros before them standing.
+        let all = element::split_float(value, dtype, scientific, Digits { least: 0, most: usize::MAX }).1;
+        if let Some(cut) = all.get(..most).filter(|cut| cut.trim_end_matches('0') == fraction && all[most..] < *"5") {
+            fraction = cut.to_owned();
+        }
         let ending = match (self.trim, fraction.trim_end_matches('0')) {
             ("k", _) => format!(".{fraction}"),
             ("0", "") => ".0".to_owned(),

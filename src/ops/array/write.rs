@@ -35,7 +35,10 @@ pub(super) fn assigned_operand(vm: &Vm, value: Value, dtype: DType) -> Result<Op
 
 /// `target[...] = value`.
 pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
-    copy_into(vm, target, &assigned_operand(vm, value, target.dtype())?)
+    let is_sequence = matches!(value, Value::List(_) | Value::Tuple(_));
+    let source = assigned_operand(vm, value, target.dtype())?;
+    ensure!(!is_sequence || source.ndim() <= target.ndim(), Value, "a sequence nested {} deep does not fit shape {}", source.ndim(), show_shape(target.shape()));
+    copy_into(vm, target, &source)
 }
 
 /// `source` without the leading axes of size 1 that `shape` has no room for. Fails unless it then broadcasts.
