@@ -32,13 +32,18 @@ fn script(source: &str) -> Run {
 fn assert_reports(source: &str, parts: &[&str]) {
     let run = script(source);
     assert_eq!(run.status, 1, "{source}");
-    parts.iter().for_each(|part| assert!(run.err.contains(part), "no {part:?} in the report for {source:?}:\n{}", run.err));
+    parts
+        .iter()
+        .for_each(|part| assert!(run.err.contains(part), "no {part:?} in the report for {source:?}:\n{}", run.err));
 }
 
 #[test]
 fn a_script_comes_from_a_file_an_argument_or_standard_input() {
     let show = "import sys; print(sys.argv)";
-    assert_eq!(arr(&[("show", show)], &["--threads", "1", "show", "-c", "--threads"], "").out, "['show', '-c', '--threads']\n");
+    assert_eq!(
+        arr(&[("show", show)], &["--threads", "1", "show", "-c", "--threads"], "").out,
+        "['show', '-c', '--threads']\n"
+    );
     assert_eq!(arr(&[], &["-c", show, "x"], "").out, "['-c', 'x']\n");
     assert_eq!(arr(&[], &["-", "x"], show).out, "['-', 'x']\n");
     assert_eq!(arr(&[], &[], "print(1)\n2").out, "1\n");
@@ -47,7 +52,10 @@ fn a_script_comes_from_a_file_an_argument_or_standard_input() {
 
 #[test]
 fn the_exit_status_tells_how_it_ended() {
-    assert_eq!([script("pass"), script("1 / 0"), script("exit(7)"), script("exit('no')")].map(|run| run.status), [0, 1, 7, 1]);
+    assert_eq!(
+        [script("pass"), script("1 / 0"), script("exit(7)"), script("exit('no')")].map(|run| run.status),
+        [0, 1, 7, 1]
+    );
     assert_eq!(script("exit('no data')").err, "no data\n");
     let unreadable = arr(&[], &["absent.arr"], "");
     assert!(unreadable.status == 1 && unreadable.err.contains("absent.arr"));
@@ -60,9 +68,15 @@ fn the_exit_status_tells_how_it_ended() {
 fn a_report_has_the_class_the_place_the_line_and_the_calls() {
     let source = "def inner(a):\n    return a + ones((2, 4))\ndef outer():\n    inner(ones(3))\nouter()";
     let calls = ["called from main.arr:4:5 in outer", "called from main.arr:5:1"];
-    assert_reports(source, &["ValueError", "(3,) (2, 4)", "main.arr:2:12", "return a + ones((2, 4))", calls[0], calls[1]]);
+    assert_reports(
+        source,
+        &["ValueError", "(3,) (2, 4)", "main.arr:2:12", "return a + ones((2, 4))", calls[0], calls[1]],
+    );
     assert_reports("def f(): f()\nf()", &["RecursionError", "main.arr:1:10", "times"]);
-    assert_reports("try: {}['k']\nexcept KeyError as e: raise OSError('gone') from e", &["OSError: gone", "caused by KeyError: 'k'"]);
+    assert_reports(
+        "try: {}['k']\nexcept KeyError as e: raise OSError('gone') from e",
+        &["OSError: gone", "caused by KeyError: 'k'"],
+    );
 }
 
 #[test]
@@ -110,7 +124,10 @@ fn a_report_passes_no_escape_code_to_the_terminal() {
 #[test]
 fn modules_and_packages_are_found_beside_the_script() {
     let files = [
-        ("app/main.arr", "from pack import total\nimport pack.inner as inner\nprint(total, inner.__name__)\ninner.fail()"),
+        (
+            "app/main.arr",
+            "from pack import total\nimport pack.inner as inner\nprint(total, inner.__name__)\ninner.fail()",
+        ),
         ("app/pack/__init__.py", "from .inner import total"),
         ("app/pack/inner.arr", "total = sum(eye(3))\ndef fail():\n    return [][0]"),
     ];
@@ -121,7 +138,11 @@ fn modules_and_packages_are_found_beside_the_script() {
 
 #[test]
 fn the_repl_shows_values_continues_blocks_and_survives_errors() {
-    let run = arr(&[("start.arr", "x = 20")], &["-i", "start.arr"], "def f(a):\n    return a + 1\n\nf(x)\n[_,\n 2]\nnope\nx * 2\nexit(4)\n");
+    let run = arr(
+        &[("start.arr", "x = 20")],
+        &["-i", "start.arr"],
+        "def f(a):\n    return a + 1\n\nf(x)\n[_,\n 2]\nnope\nx * 2\nexit(4)\n",
+    );
     assert_eq!((run.out.replace(">>> ", "").replace("... ", "").as_str(), run.status), ("21\n[21, 2]\n40\n", 4));
     assert!(run.err.contains("NameError"));
 }

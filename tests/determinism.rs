@@ -33,13 +33,43 @@ impl Formulas {
     /// A formula, and the same with each step passed through a function, which forces it.
     fn formula(&mut self, depth: usize) -> [String; 2] {
         if depth == 0 {
-            let leaf = self.pick(&["f", "f", "g", "h", "n", "small", "(flag + n)", "turned", "stepped", "(row + f)", "(g - column)"]);
+            let leaf = self.pick(&[
+                "f",
+                "f",
+                "g",
+                "h",
+                "n",
+                "small",
+                "(flag + n)",
+                "turned",
+                "stepped",
+                "(row + f)",
+                "(g - column)",
+            ]);
             return [leaf.to_owned(), format!("stored({leaf})")];
         }
         let template = self.pick(&[
-            "(A + B)", "(A - B)", "(A * B)", "(A / B)", "(2 * A + 1)", "(0.3 - A)", "(A ** 2)", "(A ** 3)", "(abs(A) ** (B / 7))", "(-A)",
-            "(A * (B > 1))", "exp(A / 9)", "log(abs(A))", "sin(A)", "cos(A)", "tanh(A)", "sqrt(A)", "maximum(A, B)", "where(A < B, A, 1.5)",
-            "clip(A, 0, 2)", "A.astype(float32)",
+            "(A + B)",
+            "(A - B)",
+            "(A * B)",
+            "(A / B)",
+            "(2 * A + 1)",
+            "(0.3 - A)",
+            "(A ** 2)",
+            "(A ** 3)",
+            "(abs(A) ** (B / 7))",
+            "(-A)",
+            "(A * (B > 1))",
+            "exp(A / 9)",
+            "log(abs(A))",
+            "sin(A)",
+            "cos(A)",
+            "tanh(A)",
+            "sqrt(A)",
+            "maximum(A, B)",
+            "where(A < B, A, 1.5)",
+            "clip(A, 0, 2)",
+            "A.astype(float32)",
         ]);
         let (a, b) = (self.formula(depth - 1), self.formula(depth / 2));
         let fill = |side: usize| template.replace('A', &a[side]).replace('B', &b[side]);
@@ -54,11 +84,24 @@ fn fusion_and_threads_change_no_bits() {
     for shape in ["(70_001, 2)", "(3, 47_000)", "(300, 450)", "(40, 37, 50)", "(70, 70)"] {
         engines.iter_mut().for_each(|engine| engine.eval::<()>(&format!("{PRELUDE}make({shape})")).unwrap());
         for _ in 0..8 {
-            let ending = formulas.pick(&["", "", "", ".sum()", ".sum(axis=0)", ".sum(axis=-1)", ".mean(axis=1)", ".prod(axis=-1)", ".sum(axis=(0, -1))"]);
+            let ending = formulas.pick(&[
+                "",
+                "",
+                "",
+                ".sum()",
+                ".sum(axis=0)",
+                ".sum(axis=-1)",
+                ".mean(axis=1)",
+                ".prod(axis=-1)",
+                ".sum(axis=(0, -1))",
+            ]);
             let [fused, unfused] = formulas.formula(2).map(|formula| format!("bits({formula}{ending})"));
             let expected: Bits = engines[0].eval(&unfused).unwrap();
             for (threads, code) in [(0, &fused), (1, &fused), (1, &unfused)] {
-                assert!(engines[threads].eval::<Bits>(code).unwrap() == expected, "{code} differs for shape {shape} on engine {threads}");
+                assert!(
+                    engines[threads].eval::<Bits>(code).unwrap() == expected,
+                    "{code} differs for shape {shape} on engine {threads}"
+                );
             }
         }
     }
@@ -68,8 +111,21 @@ fn fusion_and_threads_change_no_bits() {
 fn scalars_and_small_arrays_use_the_element_function_of_large_ones() {
     let mut engine = Engine::new();
     engine.eval::<()>("x = linspace(0.01, 40, 9000)").unwrap();
-    for formula in ["exp(v)", "log(v)", "sin(v)", "cos(v)", "tanh(v)", "v ** 1.7", "v ** 3", "1.1 ** v", "v ** 2 / 3 - v", "exp(float32(v))"] {
-        let check = format!("f = lambda v: {formula}\nf(x)[::90].tolist() == f(x[::90]).tolist() == [f(v).item() for v in x[::90]]");
+    for formula in [
+        "exp(v)",
+        "log(v)",
+        "sin(v)",
+        "cos(v)",
+        "tanh(v)",
+        "v ** 1.7",
+        "v ** 3",
+        "1.1 ** v",
+        "v ** 2 / 3 - v",
+        "exp(float32(v))",
+    ] {
+        let check = format!(
+            "f = lambda v: {formula}\nf(x)[::90].tolist() == f(x[::90]).tolist() == [f(v).item() for v in x[::90]]"
+        );
         assert!(engine.eval::<bool>(&check).unwrap(), "{formula}");
     }
 }

@@ -16,13 +16,25 @@ fn data_goes_in_and_comes_out() -> Result<()> {
     engine.set("grid", array![[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]].reversed_axes())?;
     engine.set("options", HashMap::from([("scale", Some(2)), ("offset", None)]))?;
     engine.set("pairs", vec![("a", true), ("b", false)])?;
-    assert_eq!(engine.eval::<Array1<f64>>("totals = grid.sum(axis=1)\ntotals * options['scale']")?, array![10.0, 14.0, 18.0]);
+    assert_eq!(
+        engine.eval::<Array1<f64>>("totals = grid.sum(axis=1)\ntotals * options['scale']")?,
+        array![10.0, 14.0, 18.0]
+    );
     assert_eq!(engine.eval::<Array2<u8>>("grid[::-2]")?, array![[3, 6], [1, 4]]);
     assert_eq!(engine.eval::<ArrayD<bool>>("grid > 3")?.shape(), [3, 2]);
     assert_eq!(engine.get::<Vec<f64>>("totals")?, [5.0, 7.0, 9.0]);
-    assert_eq!(engine.eval::<(Vec<String>, Option<i64>)>("list(options), options['offset']")?, (vec!["offset".into(), "scale".into()], None));
-    assert_eq!(engine.eval::<HashMap<String, bool>>("dict(pairs)")?, HashMap::from([("a".into(), true), ("b".into(), false)]));
-    assert_eq!(engine.eval::<(Complex64, f64, u64)>("sqrt(-4 + 0j), 2**70, 2**64 - 1")?, (Complex64::new(0.0, 2.0), 2f64.powi(70), u64::MAX));
+    assert_eq!(
+        engine.eval::<(Vec<String>, Option<i64>)>("list(options), options['offset']")?,
+        (vec!["offset".into(), "scale".into()], None)
+    );
+    assert_eq!(
+        engine.eval::<HashMap<String, bool>>("dict(pairs)")?,
+        HashMap::from([("a".into(), true), ("b".into(), false)])
+    );
+    assert_eq!(
+        engine.eval::<(Complex64, f64, u64)>("sqrt(-4 + 0j), 2**70, 2**64 - 1")?,
+        (Complex64::new(0.0, 2.0), 2f64.powi(70), u64::MAX)
+    );
     assert!(engine.eval::<f32>("nan")?.is_nan());
     Ok(())
 }
@@ -72,7 +84,10 @@ fn a_new_engine_reaches_no_file() -> Result<()> {
     for code in ["open(folder + '/secret.py')", "open(folder + '/new.txt', 'w')"] {
         assert_eq!(engine.eval::<()>(code).unwrap_err().kind(), ErrorKind::Permission, "{code}");
     }
-    assert_eq!(engine.eval::<()>("import sys; sys.path.append(folder); import secret").unwrap_err().kind(), ErrorKind::Import);
+    assert_eq!(
+        engine.eval::<()>("import sys; sys.path.append(folder); import secret").unwrap_err().kind(),
+        ErrorKind::Import
+    );
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
     Ok(())
 }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 11] = ["budget", "syntax", "array", "kernels", "formats", "runtime", "ops", "eval", "library", "engine", "cli"];
+const LAYERS: [&str; 11] =
+    ["budget", "syntax", "array", "kernels", "formats", "runtime", "ops", "eval", "library", "engine", "cli"];
 
 /// Whether code in `layer` may use `path`, which follows `crate::`.
 fn may_use(layer: &str, path: &str) -> bool {
@@ -26,7 +27,14 @@ fn crate_paths(source: &str) -> Vec<String> {
     let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
     let code: String = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
     let expand = |rest: &str| match rest.strip_prefix('{') {
-        Some(group) => group.split('}').next().unwrap().split(',').map(|path| path.trim().to_owned()).filter(|path| !path.is_empty()).collect(),
+        Some(group) => group
+            .split('}')
+            .next()
+            .unwrap()
+            .split(',')
+            .map(|path| path.trim().to_owned())
+            .filter(|path| !path.is_empty())
+            .collect(),
         None => vec![rest.chars().take(40).collect()],
     };
     code.split("crate::").skip(1).flat_map(expand).collect()
@@ -50,7 +58,12 @@ fn each_folder_uses_only_those_above_it() {
         if source.split("mod tests {").next().unwrap().contains(&"super::".repeat(own_depth)) {
             breaches.push(format!("{} leaves its layer through super", parts.join("/")));
         }
-        breaches.extend(crate_paths(&source).iter().filter(|path| !may_use(layer, path)).map(|path| format!("{} uses {path}", parts.join("/"))));
+        breaches.extend(
+            crate_paths(&source)
+                .iter()
+                .filter(|path| !may_use(layer, path))
+                .map(|path| format!("{} uses {path}", parts.join("/"))),
+        );
     }
     assert!(breaches.is_empty(), "{}", breaches.join("\n"));
 }

@@ -113,7 +113,7 @@ impl DType {
     }
 
     /// The type of a complex number's parts; any other type itself.
-    pub fn real(self) -> Self {
+    pub const fn real(self) -> Self {
         match self {
             Self::C64 => Self::F32,
             Self::C128 => Self::F64,

@@ -44,25 +44,34 @@ impl DType {
     /// Whether NumPy calls the cast safe. It does so for 64-bit integers to `float64`.
     #[inline]
     pub fn fits_in(self, to: Self) -> bool {
-        let (size, room) = (self.real().size(), to.real().size());
-        match (self.kind(), to.kind()) {
-            (Kind::Bool, _) => true,
-            (from, to) if from > to => false,
-            (Kind::Unsigned, Kind::Signed) => room > size,
-            (Kind::Unsigned | Kind::Signed, Kind::Float | Kind::Complex) => room > size || room == 8,
-            _ => room >= size,
-        }
+        SAFE_TARGETS[self as usize] >> to as usize & 1 == 1
     }
 
     /// The smallest type that both fit in.
     #[inline]
     pub fn promote(self, other: Self) -> Self {
-        if self == other {
-            return self;
-        }
-        Self::ALL.into_iter().find(|&common| self.fits_in(common) && other.fits_in(common)).unwrap_or(Self::C128)
+        Self::ALL[(SAFE_TARGETS[self as usize] & SAFE_TARGETS[other as usize]).trailing_zeros() as usize]
     }
 }
+
+/// For each dtype, a bit for each dtype that it fits in.
+const SAFE_TARGETS: [u16; 14] = {
+    let (mut targets, mut pair) = ([0; 14], 0);
+    while pair < 14 * 14 {
+        let (from, to) = (DType::ALL[pair / 14], DType::ALL[pair % 14]);
+        let (size, room) = (from.real().size(), to.real().size());
+        let fits = match (from.kind(), to.kind()) {
+            (Kind::Bool, _) => true,
+            (from, to) if from as u8 > to as u8 => false,
+            (Kind::Unsigned, Kind::Signed) => room > size,
+            (Kind::Unsigned | Kind::Signed, Kind::Float | Kind::Complex) => room > size || room == 8,
+            _ => room >= size,
+        };
+        targets[pair / 14] |= (fits as u16) << (pair % 14);
+        pair += 1;
+    }
+    targets
+};
 
 /// An operand's type as promotion sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -52,7 +52,13 @@ fn exactly<T: Number>(scalar: Scalar) -> Result<T> {
     };
     let is_flag_for_flag = converted.dtype() != DType::Bool || scalar.dtype() == DType::Bool;
     let text = crate::formats::element::scalar_text;
-    ensure!(is_flag_for_flag && parts(converted) == parts(scalar), Type, "{} cannot be converted to {} exactly", text(scalar), converted.dtype());
+    ensure!(
+        is_flag_for_flag && parts(converted) == parts(scalar),
+        Type,
+        "{} cannot be converted to {} exactly",
+        text(scalar),
+        converted.dtype()
+    );
     Ok(T::loaded(converted.get()))
 }
 
@@ -101,10 +107,12 @@ fn lone_number(vm: &Vm, value: &Value) -> Result<Scalar> {
             ensure!(vm.equal(&float, value)?, Type, "no Rust number holds this integer exactly");
             lone_number(vm, &float)
         }
-        _ if array::is_numeric(value) || crate::ops::arithmetic::is_number(value) => match Operand::result(array::to_array(vm, value, None)?)? {
-            Operand::Scalar(scalar) => Ok(scalar),
-            other => bail!(Type, "expected a number, not an array of shape {}", show_shape(&other.layout().shape)),
-        },
+        _ if array::is_numeric(value) || crate::ops::arithmetic::is_number(value) => {
+            match Operand::result(array::to_array(vm, value, None)?)? {
+                Operand::Scalar(scalar) => Ok(scalar),
+                other => bail!(Type, "expected a number, not an array of shape {}", show_shape(&other.layout().shape)),
+            }
+        }
         _ => expected("a number", value),
     }
 }
@@ -122,7 +130,14 @@ impl<T: Number, D: Dimension> IntoValue for ndarray::Array<T, D> {
 impl<T: Number, D: Dimension> FromValue for ndarray::Array<T, D> {
     fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
         let source = array::to_array(vm, value, None)?;
-        let wrong_shape = || fault!(Type, "expected an array of {} axes, not one of shape {}", D::NDIM.unwrap_or(0), show_shape(source.shape()));
+        let wrong_shape = || {
+            fault!(
+                Type,
+                "expected an array of {} axes, not one of shape {}",
+                D::NDIM.unwrap_or(0),
+                show_shape(source.shape())
+            )
+        };
         let shape = D::from_dimension(&ndarray::IxDyn(source.shape())).ok_or_else(wrong_shape)?;
         let (packed, mut elements) = (array::contiguous(&source, source.dtype())?, vm.budget.try_vec(source.size())?);
         if packed.dtype() == T::Stored::DTYPE {

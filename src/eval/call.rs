@@ -1,7 +1,5 @@
 //! Calls.
 
-use std::mem::ManuallyDrop;
-
 use smallvec::SmallVec;
 
 use super::expression::for_each_entry;
@@ -9,7 +7,7 @@ use super::operator::{Laziness, Operand};
 use super::{Compiler, Locate, node, raise_at};
 use crate::budget::{bail, ensure};
 use crate::ops::AttributeCache;
-use crate::runtime::{Args, Eval, Frame, Function, Node, Result, Site, Str, Value};
+use crate::runtime::{Args, Eval, Frame, Node, Result, Site, Str, Value, Vm, with_slots};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, ArgumentKind, Expr, ExprKind};
 
@@ -30,40 +28,48 @@ pub(super) struct Arguments {
 impl Arguments {
     /// Calls `callee`, with `receiver` first if there is one.
     #[inline(always)]
-    fn call(&self, frame: &mut Frame, callee: &Value, receiver: Option<Value>) -> Eval<Value> {
-        if let Value::Function(function) = callee
-            && self.is_plain
-            && function.code.parameters.takes_exactly(self.positional.len() + usize::from(receiver.is_some()))
-        {
-            match function.code.slot_count {
-                ..=2 => return self.enter::<2>(frame, function, receiver),
-                ..=6 => return self.enter::<6>(frame, function, receiver),
-                ..=16 => return self.enter::<16>(frame, function, receiver),
-                _ => {}
-            }
+    fn call(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>) -> Eval<Value> {
+        let (vm, first) = (frame.vm, usize::from(receiver.is_some()));
+        let count = first + self.positional.len();
+        match callee {
+            // The arguments are evaluated straight into the callee's slots.
+            Value::Function(function) if self.is_plain && function.code.parameters.takes_exactly(count) => with_slots(
+                function.code.slot_count,
+                #[inline(always)]
+                |slots| {
+                    self.fill(frame, false, receiver, slots)?;
+                    function.run(vm, slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site))
+                },
+            ),
+            _ if self.is_plain => self.call_plainly(frame, callee, receiver, count),
+            _ => self.call_any(frame, &callee, receiver),
         }
-        self.call_any(frame, callee, receiver)
     }
 
-    /// Evaluates the arguments straight into the callee's slots, which are on the stack.
-    #[inline]
-    fn enter<const SLOTS: usize>(
-        &self,
-        frame: &mut Frame,
-        function: &Function,
-        receiver: Option<Value>,
-    ) -> Eval<Value> {
-        let mut slots = ManuallyDrop::new([const { Value::Unbound }; SLOTS]);
+    #[inline(always)]
+    fn fill(&self, frame: &mut Frame, may_pend: bool, receiver: Option<Value>, slots: &mut [Value]) -> Eval<()> {
         let first = usize::from(receiver.is_some());
         if let Some(receiver) = receiver {
             slots[0].set(receiver);
         }
-        let vm = frame.vm;
-        let result = (self.positional.iter().zip(&mut slots[first..]))
-            .try_for_each(|((argument, _), slot)| self.settled(frame, argument).map(|value| slot.set(value)))
-            .and_then(|()| function.run(vm, &mut *slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site)));
-        slots.iter_mut().for_each(|slot| slot.set(Value::Unbound));
-        result
+        for (number, (argument, _)) in self.positional.iter().enumerate() {
+            let value = if may_pend { argument.eval(frame) } else { self.settled(frame, argument) }?;
+            slots[first + number].set(value);
+        }
+        Ok(())
+    }
+
+    fn call_plainly(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>, count: usize) -> Eval<Value> {
+        let result = with_slots(
+            count,
+            #[inline(always)]
+            |slots| {
+                self.fill(frame, takes_pending(&callee), receiver, slots)
+                    .map(|()| dispatch(frame.vm, &callee, Args::from(&*slots)))
+            },
+        );
+        callee.release();
+        self.laziness.finish(frame.vm, result?, &self.site)
     }
 
     #[inline(always)]
@@ -79,16 +85,10 @@ impl Arguments {
         if let Some(receiver) = receiver {
             positional.push(receiver);
         }
-        self.eval(frame, matches!(callee, Value::Builtin(_) | Value::Ufunc(_)), &mut positional, &mut keywords)?;
-        let (vm, args) = (frame.vm, Args { positional: &positional, keywords: &keywords });
-        let result = match callee {
-            Value::Builtin(builtin) => builtin.call(vm, args),
-            Value::Ufunc(ufunc) => (vm.hooks.call_ufunc)(vm, ufunc, args),
-            _ => vm.call_with(callee, args),
-        };
-        while let Some(argument) = positional.pop() {
-            argument.release();
-        }
+        self.eval(frame, takes_pending(callee), &mut positional, &mut keywords)?;
+        let (vm, result) =
+            (frame.vm, dispatch(frame.vm, callee, Args { positional: &positional, keywords: &keywords }));
+        drop(positional);
         self.laziness.finish(vm, result, &self.site)
     }
 
@@ -118,6 +118,21 @@ impl Arguments {
             .at(vm, &self.site)?;
         }
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn takes_pending(callee: &Value) -> bool {
+    matches!(callee, Value::Builtin(_) | Value::Ufunc(_))
+}
+
+/// As [`Vm::call_with`], but the result of native code may stay pending.
+#[inline(always)]
+fn dispatch(vm: &Vm, callee: &Value, args: Args) -> Result<Value> {
+    match callee {
+        Value::Builtin(builtin) => builtin.call(vm, args),
+        Value::Ufunc(ufunc) => (vm.hooks.call_ufunc)(vm, ufunc, args),
+        _ => vm.call_with(callee, args),
     }
 }
 
@@ -166,7 +181,7 @@ impl Compiler<'_> {
             let callee = self.operand(callee)?;
             return node(move |frame| {
                 let callee = callee.eval(frame)?;
-                arguments.call(frame, &callee, None)
+                arguments.call(frame, callee, None)
             });
         };
         let (owner, cache, name_site) =
@@ -174,7 +189,7 @@ impl Compiler<'_> {
         node(move |frame| {
             let owner = owner.eval(frame)?;
             let (callee, takes_owner) = cache.callee(frame.vm, &owner).at(frame.vm, &name_site)?;
-            arguments.call(frame, &callee, takes_owner.then_some(owner))
+            arguments.call(frame, callee, takes_owner.then_some(owner))
         })
     }
 }

@@ -37,7 +37,12 @@ impl Compiler<'_> {
                 .iter()
                 .map(|default| default.as_ref().map_or(Ok(Value::Unbound), |default| default.eval(frame)));
             let defaults = defaults.collect::<std::result::Result<_, _>>()?;
-            let captures = captured.iter().map(|&slot| frame.slots[slot].clone()).collect();
+            let captures = captured
+                .iter()
+                .filter_map(
+                    |&slot| if let Value::Cell(cell) = &frame.slots[slot] { Some(Rc::clone(cell)) } else { None },
+                )
+                .collect();
             Function::new(frame.vm, Rc::clone(&code), defaults, captures).map(Value::Function).at(frame.vm, &site)
         })
     }

@@ -20,16 +20,15 @@ enum Key {
     Three([Operand; 3]),
 }
 
-/// Evaluates `$body` with `$owner` and the slice `$keys` bound, and with the keys on the stack.
+/// Evaluates `$body` with the slice `$keys` bound to values on the stack.
 macro_rules! with_keys {
-    ($item:ident, $frame:ident, |$owner:ident, $keys:ident| $body:expr) => {{
-        let $owner = $item.owner.eval($frame)?;
+    ($item:ident, $frame:ident, |$keys:ident| $body:expr) => {
         match &$item.key {
             Key::One(i) => with_keys!(@run $keys, [i.eval($frame)?], $body),
             Key::Two([i, j]) => with_keys!(@run $keys, [i.eval($frame)?, j.eval($frame)?], $body),
             Key::Three([i, j, k]) => with_keys!(@run $keys, [i.eval($frame)?, j.eval($frame)?, k.eval($frame)?], $body),
         }
-    }};
+    };
     (@run $keys:ident, $values:expr, $body:expr) => {{
         let mut values = std::mem::ManuallyDrop::new($values);
         let $keys = &values[..];
@@ -40,22 +39,42 @@ macro_rules! with_keys {
 }
 
 impl Item {
+    /// The owner, unless it is a local, which the keys cannot change and which needs no copy.
+    #[inline(always)]
+    fn owner(&self, frame: &mut Frame) -> Eval<Value> {
+        match &self.owner {
+            Operand::Local(slot, _) if !frame.slots[*slot].is_unbound() => Ok(Value::Unbound),
+            other => other.eval(frame),
+        }
+    }
+
+    #[inline(always)]
+    fn resolve<'a>(&self, frame: &'a Frame, owner: &'a Value) -> &'a Value {
+        if let Operand::Local(slot, _) = self.owner { &frame.slots[slot] } else { owner }
+    }
+
     #[inline(always)]
     pub fn get(&self, frame: &mut Frame) -> Eval<Value> {
-        with_keys!(self, frame, |owner, keys| self.read(frame.vm, &owner, keys))
+        let owner = self.owner(frame)?;
+        let result = with_keys!(self, frame, |keys| self.read(frame.vm, self.resolve(frame, &owner), keys));
+        owner.release();
+        result
     }
 
     /// The value may be pending.
     #[inline]
     pub fn set(&self, frame: &mut Frame, value: Value) -> Eval<()> {
-        with_keys!(self, frame, |owner, keys| self.write(frame.vm, &owner, keys, value))
+        let owner = self.owner(frame)?;
+        let result = with_keys!(self, frame, |keys| self.write(frame.vm, self.resolve(frame, &owner), keys, value));
+        owner.release();
+        result
     }
 
     /// Replaces the item by `change` of it.
     #[inline]
     pub fn update(&self, frame: &mut Frame, change: impl Fn(&mut Frame, Value) -> Eval<Value>) -> Eval<()> {
-        let vm = frame.vm;
-        with_keys!(self, frame, |owner, keys| {
+        let (vm, owner) = (frame.vm, self.owner.eval(frame)?);
+        with_keys!(self, frame, |keys| {
             self.read(vm, &owner, keys)
                 .and_then(|current| change(frame, current))
                 .and_then(|new| self.write(vm, &owner, keys, new))
@@ -63,9 +82,8 @@ impl Item {
     }
 
     pub fn delete(&self, frame: &mut Frame) -> Eval<()> {
-        let vm = frame.vm;
-        with_keys!(self, frame, |owner, keys| as_one(vm, keys, |key| ops::delete_item(vm, &owner, key))
-            .at(vm, &self.site))
+        let (vm, owner) = (frame.vm, self.owner.eval(frame)?);
+        with_keys!(self, frame, |keys| as_one(vm, keys, |key| ops::delete_item(vm, &owner, key)).at(vm, &self.site))
     }
 
     #[inline(always)]
@@ -73,6 +91,7 @@ impl Item {
         let quick = match (owner, keys) {
             (Value::Array(array), _) => array::quick_get(array, keys),
             (Value::List(list), &[Value::Int(index @ 0..)]) => list.get(index as usize),
+            (Value::Tuple(tuple), &[Value::Int(index @ 0..)]) => tuple.get(index as usize).map(Value::copy),
             _ => None,
         };
         quick.map_or_else(|| self.read_any(vm, owner, keys), Ok)
@@ -101,6 +120,10 @@ impl Item {
     #[inline(never)]
     fn write_any(&self, vm: &Vm, owner: &Value, keys: &[Value], value: Value) -> Eval<()> {
         match (owner, keys) {
+            (Value::Dict(dict), [key]) if !matches!(value, Value::Pending(_)) => dict.insert(vm, key.copy(), value),
+            (Value::List(list), &[Value::Int(index @ 0..)]) if (index as usize) < list.len() => {
+                value.settle(vm).map(|value| list.set(index as usize, value))
+            }
             (Value::Array(array), [_, _, ..]) => array::set(vm, array, keys, value),
             _ => as_one(vm, keys, |key| ops::set_item(vm, owner, key, value)),
         }

@@ -83,10 +83,12 @@ impl Compiler<'_> {
         })
     }
 
-    /// The slot of a local that needs no cell.
+    /// The slot of a local that needs no cell and that no expression changes, so it can be read in place.
     pub(super) fn plain_slot(&self, name: &Name) -> Option<usize> {
         match (name.binding, self.role(name)) {
-            (Binding::Slot(slot), Some(Role::Plain)) => Some(slot as usize),
+            (Binding::Slot(slot), Some(Role::Plain)) => {
+                Some(slot as usize).filter(|&slot| !self.scope.slots[slot].is_walrus_target)
+            }
             _ => None,
         }
     }

@@ -15,6 +15,12 @@ pub trait FromArg<'a>: Sized {
     const TAKES_PENDING: bool = false;
 
     fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self>;
+
+    /// `rest` is the call's `*args`, which only [`Rest`] looks at.
+    #[inline(always)]
+    fn from_call(vm: &Vm, value: &'a Value, _rest: &'a [Value]) -> Result<Self> {
+        Self::from_arg(vm, value)
+    }
 }
 
 /// A type that a built-in can return.
@@ -22,10 +28,16 @@ pub trait IntoValue {
     fn into_value(self, vm: &Vm) -> Result<Value>;
 }
 
-#[inline]
-pub fn argument<'a, T: FromArg<'a>>(vm: &Vm, value: &'a Value, signature: &str, name: &str) -> Result<T> {
+#[inline(always)]
+pub fn argument<'a, T: FromArg<'a>>(
+    vm: &Vm,
+    value: &'a Value,
+    rest: &'a [Value],
+    signature: &str,
+    name: &str,
+) -> Result<T> {
     let value = if T::TAKES_PENDING { value } else { value.settled(vm)? };
-    T::from_arg(vm, value).map_err(|error| name_argument(error, signature, name))
+    T::from_call(vm, value, rest).map_err(|error| name_argument(error, signature, name))
 }
 
 #[cold]
@@ -85,7 +97,7 @@ from_arg! {
     BigInt: |vm, value| ops::to_bigint(vm, value);
     f64: |vm, value| ops::to_f64(vm, value);
     Complex64: |vm, value| ops::to_complex(vm, value);
-    Rest<'a>: |vm, value| <&Rc<Tuple>>::from_arg(vm, value).map(|items| Rest(items));
+
 }
 
 from_variant! {
@@ -97,6 +109,17 @@ from_variant! {
     &'a Rc<Set>: Set, "a set";
     &'a Range: Range, "a range";
     &'a Slice: Slice, "a slice";
+}
+
+impl<'a> FromArg<'a> for Rest<'a> {
+    fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self> {
+        <&Rc<Tuple>>::from_arg(vm, value).map(|items| Self(items))
+    }
+
+    #[inline(always)]
+    fn from_call(_: &Vm, _: &'a Value, rest: &'a [Value]) -> Result<Self> {
+        Ok(Self(rest))
+    }
 }
 
 /// `None`, or a default of `...`, is absent.

@@ -18,9 +18,9 @@ macro_rules! builtins {
         )+
 
         pub(in crate::library) static BUILTINS: [$crate::runtime::Builtin; [$($signature),+].len()] = [$(
-            $crate::runtime::Builtin::new($signature, &[$($($alias),+)?], concat!($($doc, "\n"),+), |vm, slots| {
+            $crate::runtime::Builtin::new($signature, &[$($($alias),+)?], concat!($($doc, "\n"),+), |vm, slots, _rest| {
                 let [$($parameter),*] = slots else { return Err($crate::library::convert::wrong_slots($signature)) };
-                let result = self::$name(vm $(, $crate::library::convert::argument(vm, $parameter, $signature, stringify!($parameter))?)*)?;
+                let result = self::$name(vm $(, $crate::library::convert::argument(vm, $parameter, _rest, $signature, stringify!($parameter))?)*)?;
                 $crate::library::convert::IntoValue::into_value(result, vm)
             })
         ),+];

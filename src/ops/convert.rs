@@ -15,7 +15,7 @@ pub fn truth(vm: &Vm, value: &Value) -> Result<bool> {
         Value::True => Ok(true),
         Value::False | Value::None => Ok(false),
         Value::Int(x) | Value::NpInt(x) => Ok(*x != 0),
-        _ => truth_of_other(vm, value),
+        _ => value.as_np_bool().map_or_else(|| truth_of_other(vm, value), Ok),
     }
 }
 

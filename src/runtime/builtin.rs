@@ -2,9 +2,7 @@
 
 use std::sync::OnceLock;
 
-use smallvec::SmallVec;
-
-use super::{Parameters, Result, Str, Value, Vm};
+use super::{Parameters, Result, Str, Value, Vm, with_slots};
 use crate::budget::fault;
 
 const STATIC: &str = "static ";
@@ -36,9 +34,11 @@ pub struct Builtin {
     parsed: OnceLock<Box<(Parameters, Vec<Option<Preset>>)>>,
 }
 
+/// Takes one value for each slot of the parameters, and the items of `*args`, which need no tuple.
+type Run = fn(&Vm, &[Value], &[Value]) -> Result<Value>;
+
 enum Body {
-    /// Takes one value for each slot of the parameters.
-    Run(fn(&Vm, &[Value]) -> Result<Value>),
+    Run(Run),
     /// Picks the built-in that gets the call, with its arguments as they are.
     Forward(fn(Args) -> Option<&'static Builtin>),
 }
@@ -55,12 +55,7 @@ enum Preset {
 }
 
 impl Builtin {
-    pub const fn new(
-        signature: &'static str,
-        aliases: &'static [&'static str],
-        doc: &'static str,
-        run: fn(&Vm, &[Value]) -> Result<Value>,
-    ) -> Self {
+    pub const fn new(signature: &'static str, aliases: &'static [&'static str], doc: &'static str, run: Run) -> Self {
         Self { signature, aliases, doc, body: Body::Run(run), parsed: OnceLock::new() }
     }
 
@@ -105,7 +100,7 @@ impl Builtin {
     pub fn get(&self, vm: &Vm, owner: Option<&Value>) -> Result<Value> {
         let slots = owner.map_or(&[][..], std::slice::from_ref);
         match self.body {
-            Body::Run(run) => run(vm, slots),
+            Body::Run(run) => run(vm, slots, &[]),
             Body::Forward(_) => self.call(vm, slots.into()),
         }?
         .settle(vm)
@@ -122,15 +117,16 @@ impl Builtin {
         };
         let (parameters, presets) = self.parsed();
         if args.keywords.is_empty() && parameters.takes_exactly(args.positional.len()) {
-            return run(vm, args.positional);
+            return run(vm, args.positional, &[]);
         }
-        let mut slots = SmallVec::<[Value; 10]>::new();
-        slots.resize_with(parameters.slot_count(), || Value::Unbound);
         let default = |number: usize| presets[number].map(|preset| preset.value(vm)).transpose();
-        parameters.bind(vm, &Name(self), args, &mut slots, default)?;
-        let result = run(vm, &slots);
-        slots.drain(..).for_each(Value::release);
-        result
+        with_slots(parameters.slot_count(), |slots| {
+            let rest = parameters.bind(vm, &Name(self), args, slots, default)?;
+            if !rest.iter().any(|item| matches!(item, Value::Pending(_))) {
+                return run(vm, slots, rest);
+            }
+            run(vm, slots, &rest.iter().map(|item| item.settled(vm).cloned()).collect::<Result<Vec<_>>>()?)
+        })
     }
 }
 
@@ -144,7 +140,7 @@ impl std::fmt::Display for Name<'_> {
 }
 
 impl Preset {
-    #[inline]
+    #[inline(always)]
     fn value(self, vm: &Vm) -> Result<Value> {
         Ok(match self {
             Self::Absent => Value::Unbound,

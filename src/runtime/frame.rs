@@ -1,5 +1,7 @@
 //! What compiled code runs on.
 
+use std::mem::ManuallyDrop;
+
 use super::{Error, Iter, Raised, Value, Vm};
 
 pub type Eval<T> = std::result::Result<T, Raised>;
@@ -67,4 +69,30 @@ impl<'a> Frame<'a> {
         }
         Ok(Flow::Yield)
     }
+}
+
+/// Lends `work` this many unbound slots, which are on the stack unless they are many.
+#[inline(always)]
+pub fn with_slots<R>(count: usize, work: impl FnOnce(&mut [Value]) -> R) -> R {
+    const FEW: usize = 4;
+    const SOME: usize = 16;
+    let (mut few, mut some, mut many);
+    let slots = match count {
+        ..=FEW => {
+            few = ManuallyDrop::new([const { Value::Unbound }; FEW]);
+            &mut few[..count]
+        }
+        ..=SOME => {
+            some = ManuallyDrop::new([const { Value::Unbound }; SOME]);
+            &mut some[..count]
+        }
+        _ => {
+            many = vec![Value::Unbound; count];
+            &mut many[..]
+        }
+    };
+    let result = work(slots);
+    // Most slots hold numbers, and this spares a call to drop each.
+    slots.iter_mut().for_each(|slot| slot.set(Value::Unbound));
+    result
 }

@@ -3,9 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
-use super::{Args, Dict, Eval, Frame, Node, Parameters, Result, Str, Value, Vm};
+use super::{Args, Dict, Eval, Frame, Node, Parameters, Result, Str, Value, Vm, with_slots};
 use crate::budget::Charge;
 
 /// A variable that outlives a frame: a global, or a local that an inner function shares.
@@ -66,23 +64,28 @@ pub struct Function {
     pub code: Rc<Code>,
     /// One for each named parameter; unbound where there is none.
     pub defaults: Box<[Value]>,
-    captures: Box<[Value]>,
+    captures: Box<[Rc<Variable>]>,
     pub attributes: OnceCell<Rc<Dict>>,
     charge: Charge,
 }
 
 impl Function {
-    pub fn new(vm: &Vm, code: Rc<Code>, defaults: Box<[Value]>, captures: Box<[Value]>) -> Result<Rc<Self>> {
+    pub fn new(vm: &Vm, code: Rc<Code>, defaults: Box<[Value]>, captures: Box<[Rc<Variable>]>) -> Result<Rc<Self>> {
         let charge = vm.budget.charge(size_of::<Self>() + size_of_val(&*defaults) + size_of_val(&*captures))?;
         Ok(Rc::new(Self { code, defaults, captures, attributes: OnceCell::new(), charge }))
     }
 
     pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
-        let mut slots = SmallVec::<[Value; 16]>::new();
-        slots.resize_with(self.code.slot_count, || Value::Unbound);
-        let default = |number: usize| Ok(self.defaults.get(number).filter(|value| !value.is_unbound()).cloned());
-        self.code.parameters.bind(vm, &self.code.qualified_name, args, &mut slots, default)?;
-        self.run(vm, &mut slots).map_err(|raised| vm.catch(raised))
+        let (code, parameters) = (&self.code, &self.code.parameters);
+        let default =
+            |number: usize| Ok(self.defaults.get(number).filter(|value| !value.is_unbound()).map(Value::copy));
+        with_slots(code.slot_count, |slots| {
+            let rest = parameters.bind(vm, &code.qualified_name, args, slots, default)?;
+            if parameters.has_rest {
+                slots[parameters.names.len()] = vm.tuple(rest)?;
+            }
+            self.run(vm, slots).map_err(|raised| vm.catch(raised))
+        })
     }
 
     /// Runs the body on `slots`, in which the parameters are bound and the rest unbound.
@@ -92,8 +95,8 @@ impl Function {
             Some(body) => body,
             None => self.code.compile_body(vm)?,
         };
-        for (cell, &slot) in self.captures.iter().zip(&self.code.capture_slots) {
-            slots[slot].set(cell.clone());
+        for (number, cell) in self.captures.iter().enumerate() {
+            slots[self.code.capture_slots[number]].set(Value::Cell(Rc::clone(cell)));
         }
         vm.nested(|| {
             let mut frame = Frame::new(vm, slots);

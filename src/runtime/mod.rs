@@ -34,7 +34,7 @@ pub use class::{Class, ClassRef, ExceptionState, Instance};
 pub use dict::Dict;
 pub use error::{Error, Place, Raised, Result, Site, did_you_mean};
 pub use files::Files;
-pub use frame::{Eval, Flow, Frame, Node, Resume, Suspension};
+pub use frame::{Eval, Flow, Frame, Node, Resume, Suspension, with_slots};
 pub use function::{Code, Function, Method, Variable};
 pub use iter::{DictPart, Iter};
 pub use module::{Dialect, Module};

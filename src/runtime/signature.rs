@@ -27,21 +27,19 @@ impl Parameters {
         count == self.positional && count == self.slot_count()
     }
 
-    /// Fills `slots`, which start unbound. `default` gives a parameter's default, if it has one.
+    /// Fills `slots`, which start unbound, but for that of `*args`, whose items it returns. `default`
+    /// gives a parameter's default, if it has one.
     #[inline]
-    pub fn bind(
+    pub fn bind<'a>(
         &self,
         vm: &Vm,
         function: &dyn Display,
-        args: Args,
+        args: Args<'a>,
         slots: &mut [Value],
         default: impl Fn(usize) -> Result<Option<Value>>,
-    ) -> Result<()> {
+    ) -> Result<&'a [Value]> {
         let (named, extra) = args.positional.split_at(args.positional.len().min(self.positional));
-        if self.has_rest {
-            slots[self.names.len()] =
-                vm.tuple(extra.iter().map(|value| value.settled(vm).cloned()).collect::<Result<Vec<_>>>()?)?;
-        } else if !extra.is_empty() {
+        if !self.has_rest && !extra.is_empty() {
             return Err(self.too_many(function, args.positional.len()));
         }
         slots.iter_mut().zip(named).for_each(|(slot, value)| slot.set(value.copy()));
@@ -56,7 +54,7 @@ impl Parameters {
                 slot.set(value);
             }
         }
-        Ok(())
+        Ok(extra)
     }
 
     #[cold]

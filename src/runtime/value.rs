@@ -106,12 +106,13 @@ impl Value {
         Self::NpFloat(Bits(x.to_bits()))
     }
 
-    /// `clone`, with the commonest numbers copied in line.
+    /// `clone`, with the commonest values copied in line.
     #[inline(always)]
     pub fn copy(&self) -> Self {
         match *self {
             Self::Int(x) => Self::Int(x),
             Self::Float(x) => Self::Float(x),
+            Self::Function(ref function) => Self::Function(Rc::clone(function)),
             _ => self.clone(),
         }
     }
@@ -122,7 +123,7 @@ impl Value {
         use Value::*;
         match self {
             Unbound | None | False | True | Ellipsis | NotImplemented | Int(_) | Float(_) | NpInt(_) | NpFloat(_)
-            | NpNarrow(_) => {
+            | NpNarrow(_) | DType(_) | Type(_) | Builtin(_) | Ufunc(_) => {
                 std::mem::forget(self);
             }
             _ => drop(self),
@@ -160,6 +161,15 @@ impl Value {
         match self {
             Self::BigInt(big) => Some(std::borrow::Cow::Borrowed(&big.number)),
             small => small.as_int().map(|x| std::borrow::Cow::Owned(x.into())),
+        }
+    }
+
+    /// A `np.bool`.
+    #[inline(always)]
+    pub fn as_np_bool(&self) -> Option<bool> {
+        match self {
+            Self::NpNarrow(Narrow(word)) if word >> 32 == DType::Bool as u64 => Some(*word as u32 != 0),
+            _ => None,
         }
     }
 
@@ -233,6 +243,7 @@ impl Value {
     }
 
     /// The built-in type whose methods apply. For an instance it is the root of its class.
+    #[inline]
     pub fn native_type(&self) -> &'static Type {
         use types::*;
         match self {

@@ -33,6 +33,8 @@ pub struct Scope {
 pub struct Slot {
     pub name: Text,
     pub role: Role,
+    /// Whether `:=` assigns to it, so that it can change in the middle of an expression.
+    pub is_walrus_target: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -109,7 +109,13 @@ impl Resolver {
                     _ => self.expr(item),
                 });
             }
-            ExprKind::Name(name) | ExprKind::Walrus(name, _) => self.name(name),
+            ExprKind::Name(name) => self.name(name),
+            ExprKind::Walrus(name, _) => {
+                self.name(name);
+                if let Binding::Slot(slot) = name.binding {
+                    self.current().scope.slots[slot as usize].is_walrus_target = true;
+                }
+            }
             ExprKind::Attribute(_, name, _) => self.mangle(name),
             ExprKind::Call(callee, arguments) if arguments.is_empty() => self.complete_super(callee, arguments),
             ExprKind::Lambda(lambda) => self.function(&mut lambda.function),

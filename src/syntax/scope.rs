@@ -28,7 +28,7 @@ impl OpenScope {
     }
 
     pub fn add_slot(&mut self, name: &Text, role: Role) -> u32 {
-        self.scope.slots.push(Slot { name: name.clone(), role });
+        self.scope.slots.push(Slot { name: name.clone(), role, is_walrus_target: false });
         self.scope.slots.len() as u32 - 1
     }
 

@@ -85,8 +85,10 @@ fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
         (Value::NpFloat(x), Kind::Signed) => return other_to_scalar(vm, &Value::float(x.get()), dtype),
         _ if let Some(scalar) = value.as_scalar() => scalar.widen(),
         (Value::Array(array), _) if array.ndim() == 0 => array.item(0)?.widen(),
-        (Value::List(_) | Value::Tuple(_), Kind::Signed | Kind::Unsigned) => bail!(Type, "an integer element cannot be set to a sequence"),
-(Value::Array(_) | Value::List(_) | Value::Tuple(_), _) => {
+        (Value::List(_) | Value::Tuple(_), Kind::Signed | Kind::Unsigned) => {
+            bail!(Type, "an integer element cannot be set to a sequence")
+        }
+        (Value::Array(_) | Value::List(_) | Value::Tuple(_), _) => {
             bail!(Value, "one element of an array cannot be set to a sequence")
         }
         (_, Kind::Bool) => Wide::Bool(ops::truth(vm, value)?),

@@ -19,11 +19,16 @@ fn position(layout: &Layout, keys: &[Value]) -> Option<usize> {
     if keys.len() != shape.len() {
         return None;
     }
-    keys.iter().zip(shape).zip(strides).try_fold(layout.offset, |position, ((key, &size), &stride)| {
-        let (Value::Int(index) | Value::NpInt(index)) = *key else { return None };
-        let index = if index < 0 { index + size as i64 } else { index };
-        ((index as u64) < size as u64).then(|| position.wrapping_add_signed(index as isize * stride))
-    })
+    let mut position = layout.offset;
+    for (axis, key) in keys.iter().enumerate() {
+        let ((Value::Int(index) | Value::NpInt(index)), size) = (key, shape[axis] as i64) else { return None };
+        let index = if *index < 0 { index + size } else { *index };
+        if index as u64 >= size as u64 {
+            return None;
+        }
+        position = position.wrapping_add_signed(index as isize * strides[axis]);
+    }
+    Some(position)
 }
 
 /// `array[keys]`, if that reads one element. It builds no view.

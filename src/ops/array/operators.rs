@@ -4,7 +4,8 @@ use super::{Operand, Options, Reduction, apply, apply_with, is_numeric, reduce};
 use crate::array::{Array, Bool, DType, Scalar};
 use crate::budget::bail;
 use crate::kernels::ufuncs::{self, Ufunc};
-use crate::ops::{arithmetic::is_number, truth};
+use crate::ops::arithmetic::{is_number, quick_binary};
+use crate::ops::truth;
 use crate::runtime::{Result, Value, Vm};
 use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
 
@@ -58,6 +59,10 @@ fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
 /// The result may be pending.
 #[inline]
 pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
+    // `count += a[i] == b[j]` is common in loops. Beside a 64-bit number, a `np.bool` is 0 or 1.
+    if let Some(result) = b.as_np_bool().and_then(|flag| quick_binary(op, a, &Value::NpInt(flag.into()))) {
+        return Ok(Some(result));
+    }
     let (Some(operands), Some(ufunc)) = (operands(vm, a, b)?, ufunc_of(op)) else { return Ok(None) };
     let squares_flags =
         op == BinaryOp::Power && is_array(a) && matches!(b, Value::Int(2)) && operands[0].dtype() == DType::Bool;

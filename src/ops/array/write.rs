@@ -37,7 +37,13 @@ pub(super) fn assigned_operand(vm: &Vm, value: Value, dtype: DType) -> Result<Op
 pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
     let is_sequence = matches!(value, Value::List(_) | Value::Tuple(_));
     let source = assigned_operand(vm, value, target.dtype())?;
-    ensure!(!is_sequence || source.ndim() <= target.ndim(), Value, "a sequence nested {} deep does not fit shape {}", source.ndim(), show_shape(target.shape()));
+    ensure!(
+        !is_sequence || source.ndim() <= target.ndim(),
+        Value,
+        "a sequence nested {} deep does not fit shape {}",
+        source.ndim(),
+        show_shape(target.shape())
+    );
     copy_into(vm, target, &source)
 }
 
