@@ -6,7 +6,9 @@
 
 pub mod elementwise;
 pub mod extreme;
+pub mod fft;
 pub mod gather;
+pub mod linalg;
 pub mod math;
 pub mod parallel;
 pub mod simd;

@@ -34,6 +34,8 @@ const NATIVE: &[&str] = &[
     "numpy.random",
     "numpy.testing",
     "numpy.typing",
+    "scipy",
+    "scipy.linalg",
 ];
 
 #[derive(Default)]

@@ -3,12 +3,20 @@
 
 mod axes;
 mod elementwise;
+mod fft;
 mod index;
+mod linalg;
+mod matmul;
 mod reduce;
 mod shape;
 
 pub use axes::{resolve_axes, resolve_axis, resolve_index};
 pub use elementwise::{MAX_OPERANDS, Signature, Typing, broadcast_shapes, choose_signature, elementwise_layout};
+pub use fft::{Transform, transformed_layout};
 pub use index::{Index, Pick, Selection, select};
+pub use linalg::{
+    Basis, Decomposition, Factors, MOST_FACTORS, OnFailure, QrMode, System, Triangle, decomposition, solution,
+};
+pub use matmul::{Product, matmul};
 pub use reduce::{accumulator_dtype, reduced_layout};
 pub use shape::{concatenated_layout, infer_shape};

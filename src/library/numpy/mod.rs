@@ -5,9 +5,13 @@ mod constants;
 mod creation;
 mod dtype;
 mod elementwise;
+mod fft;
+mod linalg;
 mod manipulation;
 mod ndarray;
+mod norm;
 mod printing;
+mod products;
 mod reductions;
 mod ufunc;
 mod widened;
@@ -21,9 +25,13 @@ pub static TABLES: &[&[Builtin]] = &[
     &creation::BUILTINS,
     &dtype::BUILTINS,
     &elementwise::BUILTINS,
+    &fft::BUILTINS,
+    &linalg::BUILTINS,
     &manipulation::BUILTINS,
     &ndarray::BUILTINS,
+    &norm::BUILTINS,
     &printing::BUILTINS,
+    &products::BUILTINS,
     &reductions::BUILTINS,
     &widened::BUILTINS,
     &ufunc::BUILTINS,

@@ -2,18 +2,24 @@
 //! The library reaches elements only through these, or through the fallible reads of an `Array`.
 
 mod convert;
+mod fft;
 mod index;
+mod linalg;
 mod operand;
 mod operators;
+mod product;
 mod reduce;
 mod shape;
 mod ufunc;
 mod write;
 
 pub use convert::{python_value, to_array, to_dtype, to_list, to_scalar};
+pub use fft::fourier;
 pub use index::{get, nonzero, quick_get, quick_set, row, set, update_at};
+pub use linalg::{decompose, solve};
 pub use operand::{Operand, is_numeric};
 pub(super) use operators::{binary, compare, contains, in_place, unary};
+pub use product::{matmul, quick_cross, quick_sum_of_squares};
 pub use reduce::{Reduction, accumulate, extreme_position, reduce};
 pub use shape::{concatenate, ravel, repeat, replace_layout, reshape, resize};
 pub use ufunc::{Options, apply, apply_with};

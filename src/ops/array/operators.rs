@@ -1,8 +1,8 @@
 //! What the operators mean when an operand is an array or a NumPy scalar.
 
-use super::{Operand, Options, Reduction, apply, apply_with, is_numeric, reduce};
-use crate::array::{Array, Bool, DType, Scalar};
-use crate::budget::bail;
+use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce};
+use crate::array::{Array, Bool, Casting, DType, Scalar, show_shape};
+use crate::budget::{bail, ensure};
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::arithmetic::{is_number, quick_binary};
 use crate::ops::truth;
@@ -56,6 +56,10 @@ fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
     Ok(None)
 }
 
+fn product(vm: &Vm, [a, b]: [Operand; 2]) -> Result<Array> {
+    matmul(&a.into_array(vm)?, &b.into_array(vm)?)
+}
+
 /// The result may be pending.
 #[inline]
 pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
@@ -63,7 +67,12 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
     if let Some(result) = b.as_np_bool().and_then(|flag| quick_binary(op, a, &Value::NpInt(flag.into()))) {
         return Ok(Some(result));
     }
-    let (Some(operands), Some(ufunc)) = (operands(vm, a, b)?, ufunc_of(op)) else { return Ok(None) };
+    let Some(operands) = operands(vm, a, b)? else { return Ok(None) };
+    let Some(ufunc) = ufunc_of(op) else {
+        // Scalars have no `@` of their own.
+        let has_array = is_array(a) || is_array(b);
+        return has_array.then(|| Ok(Operand::result(product(vm, operands)?)?.into_value(vm))).transpose();
+    };
     let squares_flags =
         op == BinaryOp::Power && is_array(a) && matches!(b, Value::Int(2)) && operands[0].dtype() == DType::Bool;
     let result = if squares_flags { apply(vm, &ufuncs::SQUARE, &operands[..1]) } else { apply(vm, ufunc, &operands) };
@@ -72,10 +81,21 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
 
 /// Whether `target op= value` was done. It takes over `value`, so that pending work is fused into the store.
 pub fn in_place(vm: &Vm, op: BinaryOp, target: &Array, value: &mut Value) -> Result<bool> {
-    let (Some(operands), Some(ufunc)) = (operands(vm, &Value::Array(target.clone()), value)?, ufunc_of(op)) else {
-        return Ok(false);
-    };
+    let Some(operands) = operands(vm, &Value::Array(target.clone()), value)? else { return Ok(false) };
     *value = Value::None;
+    let Some(ufunc) = ufunc_of(op) else {
+        let result = product(vm, operands)?;
+        Casting::SameKind.check(result.dtype(), target.dtype(), "the result of @=")?;
+        let (from, to) = (result.shape(), target.shape());
+        ensure!(
+            from == to,
+            Value,
+            "@= cannot store a product of shape {} in shape {}",
+            show_shape(from),
+            show_shape(to)
+        );
+        return copy_into(vm, target, &Operand::Array(result)).map(|()| true);
+    };
     apply_with(vm, ufunc, &operands, &Options { out: Some(target.clone()), ..Options::default() }).map(|_| true)
 }
 

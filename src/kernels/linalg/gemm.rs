@@ -1,0 +1,90 @@
+//! Large products on faer, cut into panels so that they can be stopped.
+
+use faer::linalg::matmul::matmul_with_conj;
+use faer::traits::ComplexField;
+use faer::{Accum, Conj, MatMut, MatRef, Par};
+
+use crate::array::Context;
+use crate::budget::Signal;
+use crate::kernels::parallel::{Progress, pool};
+
+/// Multiplications in a panel: some tens of milliseconds.
+const PANEL: usize = 1 << 31;
+/// With fewer multiplications, waking the workers costs more than it saves.
+pub const WORTH_THREADS: usize = 1 << 21;
+
+/// How a call of faer may run.
+#[derive(Clone, Copy)]
+pub struct Crew<'a> {
+    pub par: Par,
+    pub signal: Signal<'a>,
+}
+
+impl<'a> Crew<'a> {
+    pub fn alone(context: &'a Context) -> Self {
+        Self { par: Par::Seq, signal: context.budget.signal() }
+    }
+
+    /// With the engine's threads. Such a crew must work inside [`Self::run`].
+    pub fn shared(context: &'a Context) -> Self {
+        let par = pool(context.threads()).map_or(Par::Seq, |pool| Par::rayon(pool.current_num_threads()));
+        Self { par, ..Self::alone(context) }
+    }
+
+    /// Runs `work` in the crew's pool, since faer uses the pool that it is called from.
+    pub fn run<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
+        match (self.par.degree() > 1).then(|| pool(self.par.degree())).flatten() {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    pub fn poll(self) -> Progress {
+        self.signal.stop().map_or(Ok(()), Err)
+    }
+
+    /// The parallelism for a step of this many multiplications, once the workers are awake.
+    pub fn par_for(self, work: usize) -> Par {
+        if work >= WORTH_THREADS / 4 { self.par } else { Par::Seq }
+    }
+}
+
+/// What is done with a product.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Update {
+    Replace,
+    Add,
+    Subtract,
+}
+
+/// Updates `out` with `a @ b`, where `a` may be conjugated.
+pub fn gemm<T: ComplexField>(
+    out: MatMut<T>,
+    update: Update,
+    (a, conj): (MatRef<T>, Conj),
+    b: MatRef<T>,
+    crew: Crew,
+) -> Progress {
+    let (rows, inner, columns) = (a.nrows(), a.ncols(), b.ncols());
+    let (work, longest) = (rows.saturating_mul(inner).saturating_mul(columns), rows.max(inner).max(columns));
+    if work <= PANEL {
+        let accum = if update == Update::Replace { Accum::Replace } else { Accum::Add };
+        let sign = T::from_f64_impl(if update == Update::Subtract { -1.0 } else { 1.0 });
+        matmul_with_conj(out, accum, a, conj, b, Conj::No, sign, crew.par_for(work));
+        return crew.poll();
+    }
+    let half = longest / 2;
+    if longest == rows {
+        let ((top, bottom), (a_top, a_bottom)) = (out.split_at_row_mut(half), a.split_at_row(half));
+        gemm(top, update, (a_top, conj), b, crew)?;
+        gemm(bottom, update, (a_bottom, conj), b, crew)
+    } else if longest == columns {
+        let ((left, right), (b_left, b_right)) = (out.split_at_col_mut(half), b.split_at_col(half));
+        gemm(left, update, (a, conj), b_left, crew)?;
+        gemm(right, update, (a, conj), b_right, crew)
+    } else {
+        let (mut out, (a_left, a_right), (b_top, b_bottom)) = (out, a.split_at_col(half), b.split_at_row(half));
+        gemm(out.as_mut(), update, (a_left, conj), b_top, crew)?;
+        gemm(out, if update == Update::Replace { Update::Add } else { update }, (a_right, conj), b_bottom, crew)
+    }
+}

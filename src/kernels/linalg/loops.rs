@@ -1,0 +1,111 @@
+//! Our own product loops: for tiny matrices, for vectors, and for the dtypes that faer lacks.
+
+use super::matrix::Matrix;
+use crate::kernels::math::Arithmetic;
+use crate::kernels::simd::vectorized;
+
+/// The sum of `term` over pairs, with independent accumulators that stay in vector registers.
+#[inline(always)]
+pub fn sum_pairs<T: Arithmetic>(a: &[T], b: &[T], term: impl Fn(T, T) -> T) -> T {
+    const LANES: usize = 16;
+    let ((a_chunks, a_tail), (b_chunks, b_tail)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut total = T::default();
+    if !a_chunks.is_empty() {
+        let mut lanes = [T::default(); LANES];
+        for (a, b) in a_chunks.iter().zip(b_chunks) {
+            for lane in 0..LANES {
+                lanes[lane] = lanes[lane].plus(term(a[lane], b[lane]));
+            }
+        }
+        total = merge(&lanes);
+    }
+    a_tail.iter().zip(b_tail).fold(total, |total, (&a, &b)| total.plus(term(a, b)))
+}
+
+/// Out of line, it cannot upset the vectorisation of the loop that fills the lanes.
+#[inline(never)]
+fn merge<T: Arithmetic>(lanes: &[T; 16]) -> T {
+    let quarter = |at: usize| lanes[at].plus(lanes[at + 4]).plus(lanes[at + 8].plus(lanes[at + 12]));
+    quarter(0).plus(quarter(1)).plus(quarter(2).plus(quarter(3)))
+}
+
+/// `out += factor * row`.
+#[inline(always)]
+pub fn add_multiple<T: Arithmetic>(out: &mut [T], factor: T, row: &[T]) {
+    out.iter_mut().zip(row).for_each(|(out, &x)| *out = out.plus(factor.times(x)));
+}
+
+/// The product of a row and a column, with any strides.
+pub fn dot<T: Arithmetic>(row: Matrix<T>, column: Matrix<T>) -> T {
+    let column = column.transposed();
+    if row.has_packed_rows() && column.has_packed_rows() {
+        return vectorized!(sum_pairs(row.row(0), column.row(0), T::times));
+    }
+    (0..row.columns).fold(T::default(), |total, at| total.plus(row.at(0, at).times(column.at(0, at))))
+}
+
+/// `out = a @ b` in C order, with any strides. No side is empty.
+#[inline]
+pub fn multiply<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+    /// Shorter sums gain nothing from vectors.
+    const LONG: usize = 16;
+    let by_dots = a.columns >= LONG && a.has_packed_rows() && b.transposed().has_packed_rows();
+    match b.columns {
+        _ if by_dots => vectorized!(multiply_by_dots(a, b.transposed(), out)),
+        // The result is one column, so it is also its own transpose.
+        1 if a.rows > 1 && a.columns >= LONG && a.transposed().has_packed_rows() => {
+            multiply(b.transposed(), a.transposed(), out);
+        }
+        1 => multiply_narrow::<T, 1>(a, b, out),
+        2 => multiply_narrow::<T, 2>(a, b, out),
+        3 => multiply_narrow::<T, 3>(a, b, out),
+        4 => multiply_narrow::<T, 4>(a, b, out),
+        _ if b.has_packed_rows() => vectorized!(multiply_by_rows(a, b, out)),
+        columns => {
+            for (row, out) in out.chunks_exact_mut(columns).enumerate() {
+                for (column, out) in out.iter_mut().enumerate() {
+                    *out = (0..a.columns).fold(T::default(), |sum, at| sum.plus(a.at(row, at).times(b.at(at, column))));
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn multiply_by_dots<T: Arithmetic>(a: Matrix<T>, b_transposed: Matrix<T>, out: &mut [T]) {
+    for (row, out) in out.chunks_exact_mut(b_transposed.rows).enumerate() {
+        for (column, out) in out.iter_mut().enumerate() {
+            *out = sum_pairs(a.row(row), b_transposed.row(column), T::times);
+        }
+    }
+}
+
+#[inline(always)]
+fn multiply_by_rows<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+    for (row, out) in out.chunks_exact_mut(b.columns).enumerate() {
+        out.fill(T::default());
+        for at in 0..a.columns {
+            add_multiple(out, a.at(row, at), b.row(at));
+        }
+    }
+}
+
+/// With the width known, a row of the result stays in registers.
+fn multiply_narrow<T: Arithmetic, const WIDTH: usize>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+    let is_packed = b.has_packed_rows();
+    for (row, out) in out.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
+        let mut sums = [T::default(); WIDTH];
+        for at in 0..a.columns {
+            let terms: [T; WIDTH] = match is_packed.then(|| b.row(at).first_chunk()).flatten() {
+                Some(terms) => *terms,
+                None => std::array::from_fn(|column| b.at(at, column)),
+            };
+            add_multiple(&mut sums, a.at(row, at), &terms);
+        }
+        *out = sums;
+    }
+}
+
+pub fn cross(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}

@@ -1,0 +1,135 @@
+//! LU with partial pivoting, and the determinant. A zero pivot is left in U and elimination goes on.
+
+use faer::linalg::triangular_solve::solve_unit_lower_triangular_in_place;
+use faer::{Conj, MatMut, MatRef};
+use num_complex::ComplexFloat;
+
+use super::batch::{Batch, Outputs, room_for, typed};
+use super::field::Field;
+use super::gemm::{Crew, Update, gemm};
+use super::loops::add_multiple;
+use super::matrix::{Matrix, Stack};
+use crate::budget::Result;
+use crate::kernels::parallel::Progress;
+use crate::kernels::simd::vectorized;
+
+/// Up to this many columns are eliminated one by one.
+pub const PANEL: usize = 16;
+
+/// Factors whole columns of height `rows` in place, from row `first` down, with one pivot for each
+/// step. Halving the columns turns most of the work into products.
+pub fn factor<T: Field>(a: &mut [T], rows: usize, first: usize, pivots: &mut [usize], crew: Crew) -> Progress {
+    if pivots.is_empty() {
+        return Ok(());
+    }
+    let columns = a.len() / rows;
+    if columns <= PANEL {
+        vectorized!(eliminate(a, rows, columns, first, pivots));
+        return Ok(());
+    }
+    let half = pivots.len().min((columns / 2).next_multiple_of(PANEL / 2));
+    let ((left, right), (early, late)) = (a.split_at_mut(half * rows), pivots.split_at_mut(half));
+    factor(left, rows, first, early, crew)?;
+    swap_rows(right, rows, first, early);
+    let done = MatRef::from_column_major_slice(left, rows, half).get(first.., ..);
+    let rest = MatMut::from_column_major_slice_mut(right, rows, columns - half).get_mut(first.., ..);
+    let ((diagonal, below), (mut top, bottom)) = (done.split_at_row(half), rest.split_at_row_mut(half));
+    solve_unit_lower_triangular_in_place(diagonal, top.as_mut(), crew.par_for(half * half * (columns - half)));
+    gemm(bottom, Update::Subtract, (below, Conj::No), top.as_ref(), crew)?;
+    factor(right, rows, first + half, late, crew)?;
+    swap_rows(left, rows, first + half, late);
+    Ok(())
+}
+
+fn swap_rows<T>(a: &mut [T], rows: usize, first: usize, pivots: &[usize]) {
+    for column in a.chunks_exact_mut(rows) {
+        (first..).zip(pivots).for_each(|(row, &pivot)| column.swap(row, pivot));
+    }
+}
+
+/// [`factor`], one column at a time. Inlined with constant sizes, it unrolls.
+#[inline(always)]
+pub fn eliminate<T: Field>(a: &mut [T], rows: usize, columns: usize, first: usize, pivots: &mut [usize]) {
+    for (step, chosen) in pivots.iter_mut().enumerate() {
+        let (row, column) = (first + step, &a[step * rows..][..rows]);
+        let mut largest = column[row].l1_norm();
+        *chosen = row;
+        for (candidate, x) in column.iter().enumerate().skip(row + 1) {
+            if x.l1_norm() > largest {
+                (largest, *chosen) = (x.l1_norm(), candidate);
+            }
+        }
+        for each in 0..columns {
+            a.swap(each * rows + row, each * rows + *chosen);
+        }
+        let (done, rest) = a.split_at_mut((step + 1) * rows);
+        let (pivot, below) = (done[step * rows + row], &mut done[step * rows + row + 1..]);
+        if largest >= f64::MIN_POSITIVE {
+            let inverse = T::of(1.0).over(pivot);
+            below.iter_mut().for_each(|x| *x = x.times(inverse));
+        } else if largest != 0.0 {
+            below.iter_mut().for_each(|x| *x = x.over(pivot));
+        }
+        for each in 0..columns - step - 1 {
+            let column = &mut rest[each * rows..][..rows];
+            let factor = -column[row];
+            add_multiple(&mut column[row + 1..], factor, below);
+        }
+    }
+}
+
+/// Factors each matrix, and gives its column-major factors and its pivots to `finish`.
+fn with_factors<T: Field>(
+    batch: &Batch,
+    a: &Stack<T>,
+    finish: &(dyn Fn(Matrix<T>, &[usize], super::batch::Parts) + Sync),
+) -> Result<Outputs> {
+    let Matrix { rows, columns, .. } = a.first;
+    let steps = rows.min(columns);
+    let scratch = |_| room_for::<T>(&[rows * columns]).and(room_for::<usize>(&[steps]));
+    batch.run(batch.elimination_work(), &scratch, &|number, parts, stack, crew| {
+        let (mut lu, stack) = stack.make_with(rows * columns, |_| T::default());
+        let (mut pivots, _) = stack.make_with(steps, |_| 0);
+        a.get(number).write_columns(&mut lu);
+        factor(&mut lu, rows, 0, &mut pivots, crew)?;
+        finish(Matrix::column_major(&lu, rows, columns), &pivots, parts);
+        Ok(())
+    })
+}
+
+pub fn packed<T: Field>(batch: &Batch, a: &Stack<T>) -> Result<Outputs> {
+    with_factors(batch, a, &|lu, pivots, [packed, swaps, order]| {
+        lu.write_rows(typed(packed));
+        let (swaps, order) = (typed::<i32>(swaps), typed::<i32>(order));
+        order.iter_mut().enumerate().for_each(|(row, out)| *out = row as i32);
+        for (row, &pivot) in pivots.iter().enumerate() {
+            swaps[row] = pivot as i32;
+            order.swap(row, pivot);
+        }
+    })
+}
+
+/// The pivots' logarithms are added, so that only a determinant that is out of range overflows.
+pub fn determinant<T: Field>(batch: &Batch, a: &Stack<T>, as_logarithm: bool) -> Result<Outputs> {
+    with_factors(batch, a, &|lu, pivots, [first, second, _]| {
+        let (mut sign, mut logarithm) = (T::of(1.0), 0.0);
+        for (row, &pivot) in pivots.iter().enumerate() {
+            let (x, size) = (lu.at(row, row), ComplexFloat::abs(lu.at(row, row)));
+            if size == 0.0 {
+                (sign, logarithm) = (T::default(), f64::NEG_INFINITY);
+                break;
+            }
+            let phase = match T::DTYPE.is_complex() {
+                true => x.over(T::of(size)),
+                false => T::of(if x.re() < 0.0 { -1.0 } else { 1.0 }),
+            };
+            sign = sign.times(if pivot == row { phase } else { -phase });
+            logarithm += size.ln();
+        }
+        if as_logarithm {
+            (typed(first)[0], typed(second)[0]) = (sign, logarithm);
+        } else {
+            typed(first)[0] = sign.scaled(logarithm.exp());
+        }
+    })
+}

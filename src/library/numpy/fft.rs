@@ -1,0 +1,69 @@
+//! Fourier transforms along one axis. Those over several are in `stdlib/numpy.fft.arr`.
+
+use super::prelude::*;
+use super::products::deliver;
+use crate::array::rules::Transform;
+
+fn along_axis(
+    vm: &Vm,
+    transform: Transform,
+    a: &Array,
+    n: Option<isize>,
+    axis: Axis,
+    norm: Option<&Value>,
+    out: Option<Target>,
+) -> Result<Value> {
+    let has_axis = rules::resolve_axis(axis.0, a.ndim()).is_ok();
+    ensure!(has_axis || n.is_some(), Index, "an array of shape {} has no axis {}", show_shape(a.shape()), axis.0);
+    let axis = axis.of(a)?;
+    let points = match (n, a.shape()[axis]) {
+        (Some(n), _) => n.max(0) as usize,
+        (None, len) if transform == Transform::RealInverse => 2 * len.saturating_sub(1),
+        (None, len) => len,
+    };
+    let scale = match (norm.map_or(Some("backward"), Value::as_str), transform.is_inverse()) {
+        (Some("backward"), false) | (Some("forward"), true) => 1.0,
+        (Some("backward"), true) | (Some("forward"), false) => (points as f64).recip(),
+        (Some("ortho"), _) => (points as f64).sqrt().recip(),
+        _ => bail!(Value, "norm must be 'backward', 'ortho' or 'forward'"),
+    };
+    deliver(vm, np::fourier(vm, transform, a, axis, points, scale)?, out, Casting::SameKind)
+}
+
+builtins! {
+    /// The discrete Fourier transform along an axis, which is first cut or padded with zeros to `n` points.
+    ///
+    /// >>> np.fft.fft([1, 1, 1, 1]).real
+    /// array([4., 0., 0., 0.])
+    "numpy.fft.fft(a, n=None, axis=-1, norm=None, out=None)"
+    fn fft(vm, a: Array, n: Option<isize>, axis: Axis, norm: Option<&Value>, out: Option<Target>) -> Result<Value> {
+        along_axis(vm, Transform::Forward, &a, n, axis, norm, out)
+    }
+
+    /// Undoes `fft`.
+    ///
+    /// >>> np.fft.ifft([4, 0, 0, 0]).real
+    /// array([1., 1., 1., 1.])
+    "numpy.fft.ifft(a, n=None, axis=-1, norm=None, out=None)"
+    fn ifft(vm, a: Array, n: Option<isize>, axis: Axis, norm: Option<&Value>, out: Option<Target>) -> Result<Value> {
+        along_axis(vm, Transform::Inverse, &a, n, axis, norm, out)
+    }
+
+    /// The Fourier transform of real samples, without the negative frequencies, which mirror the others.
+    ///
+    /// >>> np.fft.rfft([1, 0, 1, 0]).real
+    /// array([2., 0., 2.])
+    "numpy.fft.rfft(a, n=None, axis=-1, norm=None, out=None)"
+    fn rfft(vm, a: Array, n: Option<isize>, axis: Axis, norm: Option<&Value>, out: Option<Target>) -> Result<Value> {
+        along_axis(vm, Transform::RealForward, &a, n, axis, norm, out)
+    }
+
+    /// Undoes `rfft`. Give `n` to get an odd number of samples back.
+    ///
+    /// >>> np.fft.irfft([4, 0, 0])
+    /// array([1., 1., 1., 1.])
+    "numpy.fft.irfft(a, n=None, axis=-1, norm=None, out=None)"
+    fn irfft(vm, a: Array, n: Option<isize>, axis: Axis, norm: Option<&Value>, out: Option<Target>) -> Result<Value> {
+        along_axis(vm, Transform::RealInverse, &a, n, axis, norm, out)
+    }
+}

@@ -1,0 +1,200 @@
+//! Decompositions and solvers. What is built on them is in `stdlib/numpy.linalg/` and `stdlib/scipy.linalg/`.
+
+use super::prelude::*;
+use crate::array::rules::{Basis, Decomposition, OnFailure, QrMode, System, Triangle};
+
+static EIG_RESULT: Type = Type::named_tuple("numpy.linalg.EigResult", &["eigenvalues", "eigenvectors"]);
+static EIGH_RESULT: Type = Type::named_tuple("numpy.linalg.EighResult", &["eigenvalues", "eigenvectors"]);
+static QR_RESULT: Type = Type::named_tuple("numpy.linalg.QRResult", &["Q", "R"]);
+static SLOGDET_RESULT: Type = Type::named_tuple("numpy.linalg.SlogdetResult", &["sign", "logabsdet"]);
+static SVD_RESULT: Type = Type::named_tuple("numpy.linalg.SVDResult", &["U", "S", "Vh"]);
+
+from_arg! {
+    OnFailure: |_, value| match value.as_str() {
+        Some("raise") => Ok(OnFailure::Raise),
+        Some("nan") => Ok(OnFailure::FillWithNan),
+        _ => bail!(Value, "errors must be 'raise' or 'nan'"),
+    };
+    Triangle: |vm, value| match <&str>::from_arg(vm, value)? {
+        "L" | "l" => Ok(Triangle::Lower),
+        "U" | "u" => Ok(Triangle::Upper),
+        other => bail!(Value, "UPLO must be 'L' or 'U', not {other:?}"),
+    };
+}
+
+fn named<'a>(vm: &Vm, class: &'static Type, items: impl IntoIterator<Item = &'a Array>) -> Result<Value> {
+    let items = items.into_iter().map(|item| OrScalar(item.clone()).into_value(vm));
+    vm.named_tuple(class, items.collect::<Result<Vec<_>>>()?)
+}
+
+fn only_output(kind: Decomposition, a: &Array, errors: OnFailure) -> Result<Array> {
+    Ok(np::decompose(kind, a, errors)?.swap_remove(0))
+}
+
+/// The eigenvalues and the wanted eigenvectors: real if the matrices and all the eigenvalues are.
+fn eigen(vm: &Vm, a: &Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
+    let outputs = np::decompose(Decomposition::Eig { left, right }, a, errors)?.into_vec();
+    // The NaN of a failed matrix is not above 0, and a complex pair has one member that is.
+    let is_above = np::apply(vm, &ufuncs::GREATER, &[Operand::Array(outputs[0].complex_part(true)?), 0.0.into()])?;
+    let has_pair = np::reduce(vm, &ufuncs::LOGICAL_OR, is_above, &Default::default())?.into_value(vm);
+    if a.dtype().is_complex() || ops::truth(vm, &has_pair)? {
+        return Ok(outputs);
+    }
+    outputs.iter().map(|output| np::copy(&output.complex_part(false)?, output.dtype().real(), Order::C)).collect()
+}
+
+/// The Hermitian matrices that have the lower triangles of `a`.
+fn mirrored(vm: &Vm, a: &Array) -> Result<Array> {
+    let side = rules::decomposition(Decomposition::Inverse, a.layout())?.rows;
+    let index = np::generate(vm, side, |at| at as i64)?;
+    let is_lower =
+        np::apply(vm, &ufuncs::GREATER_EQUAL, &[Operand::Array(index.insert_axis(1)?), Operand::Array(index)])?;
+    let adjoint = np::apply(vm, &ufuncs::CONJUGATE, &[Operand::Array(a.swap_axes(a.ndim() - 2, a.ndim() - 1)?)])?;
+    np::apply(vm, &ufuncs::SELECT, &[is_lower, a.into(), adjoint])?.into_array(vm)
+}
+
+builtins! {
+    /// The `x` for which `a @ x` is `b`. A `b` with one axis is a vector, and any other a stack of matrices.
+    ///
+    /// >>> np.linalg.solve([[2, 0], [1, 4]], [2, 9])
+    /// array([1., 2.])
+    "numpy.linalg.solve(a, b, *, errors='raise')"
+    fn solve(_vm, a: Array, b: Array, errors: OnFailure) -> Result<Array> {
+        np::solve(System::General, &a, &b, errors)
+    }
+
+    /// Like `solve`, but reads only one triangle of `a`.
+    "numpy.linalg._solve_triangular(a, b, lower, unit_diagonal=False)"
+    fn solve_triangular(_vm, a: Array, b: Array, lower: bool, unit_diagonal: bool) -> Result<Array> {
+        np::solve(System::Triangular { triangle: Triangle::upper_if(!lower), unit_diagonal }, &a, &b, OnFailure::Raise)
+    }
+
+    /// The inverse of each matrix. With `errors="nan"`, a singular one gives NaN and no exception.
+    ///
+    /// >>> np.linalg.inv([[2, 0], [0, 4]]).tolist()
+    /// [[0.5, 0.0], [0.0, 0.25]]
+    "numpy.linalg.inv(a, *, errors='raise')"
+    fn inv(_vm, a: Array, errors: OnFailure) -> Result<Array> {
+        only_output(Decomposition::Inverse, &a, errors)
+    }
+
+    /// The determinant of each matrix.
+    ///
+    /// >>> print(np.linalg.det([[0, 1], [1, 0]]))
+    /// -1.0
+    "numpy.linalg.det(a)"
+    fn det(_vm, a: Array) -> Result<OrScalar> {
+        only_output(Decomposition::Determinant, &a, OnFailure::Raise).map(OrScalar)
+    }
+
+    /// The sign of each determinant and the logarithm of its magnitude, which cannot overflow.
+    ///
+    /// >>> print(*np.linalg.slogdet([[0, 1], [1, 0]]))
+    /// -1.0 0.0
+    "numpy.linalg.slogdet(a)"
+    fn slogdet(vm, a: Array) -> Result<Value> {
+        named(vm, &SLOGDET_RESULT, &np::decompose(Decomposition::LogDeterminant, &a, OnFailure::Raise)?)
+    }
+
+    /// Gaussian elimination with row swaps. Gives L (without its diagonal of ones) and U in one matrix,
+    /// the row swapped in at each step, and the order of the rows of `a` that equals `L @ U`.
+    ///
+    /// >>> [part.tolist() for part in np.linalg.lu([[1, 3], [2, 4]])]
+    /// [[[2.0, 4.0], [0.5, 1.0]], [1, 1], [1, 0]]
+    "numpy.linalg.lu(a)"
+    fn lu(_vm, a: Array) -> Result<AsTuple<Array>> {
+        Ok(AsTuple(np::decompose(Decomposition::Lu, &a, OnFailure::Raise)?.into_vec()))
+    }
+
+    /// The lower triangular `L` for which `L @ L.conj().T` is the positive definite `a`, or with
+    /// `upper` its adjoint. Only that triangle of `a` is read.
+    ///
+    /// >>> np.linalg.cholesky([[4, 2], [2, 2]]).tolist()
+    /// [[2.0, 0.0], [1.0, 1.0]]
+    "numpy.linalg.cholesky(a, /, *, upper=False, errors='raise')"
+    fn cholesky(_vm, a: Array, upper: bool, errors: OnFailure) -> Result<Array> {
+        only_output(Decomposition::Cholesky(Triangle::upper_if(upper)), &a, errors)
+    }
+
+    /// Factors `a` as `Q @ R`, with orthonormal columns in Q and R upper triangular. Mode `'complete'`
+    /// makes Q square, `'r'` gives only R, and `'raw'` gives the Householder reflectors.
+    ///
+    /// >>> np.linalg.qr([[3], [4]]).R
+    /// array([[-5.]])
+    "numpy.linalg.qr(a, mode='reduced')"
+    fn qr(vm, a: Array, mode: &str) -> Result<Value> {
+        let mode = match mode {
+            "reduced" => QrMode::Both(Basis::Thin),
+            "complete" => QrMode::Both(Basis::Full),
+            "r" => QrMode::OnlyR,
+            "raw" => QrMode::Raw,
+            other => bail!(Value, "mode must be 'reduced', 'complete', 'r' or 'raw', not {other:?}"),
+        };
+        let mut outputs = np::decompose(Decomposition::Qr(mode), &a, OnFailure::Raise)?;
+        match mode {
+            QrMode::Both(_) => named(vm, &QR_RESULT, outputs.iter().rev()),
+            QrMode::OnlyR => outputs.swap_remove(0).into_value(vm),
+            QrMode::Raw => named(vm, &types::TUPLE, &outputs),
+        }
+    }
+
+    /// Factors `a` as `U @ diag(S) @ Vh`, with orthonormal U and Vh and the singular values S in
+    /// descending order. With `hermitian`, only the lower triangle is read.
+    ///
+    /// >>> np.linalg.svd([[0, 2], [4, 0]]).S
+    /// array([4., 2.])
+    "numpy.linalg.svd(a, full_matrices=True, compute_uv=True, hermitian=False, *, errors='raise')"
+    fn svd(vm, a: Array, full_matrices: bool, compute_uv: bool, hermitian: bool, errors: OnFailure) -> Result<Value> {
+        let a = if hermitian { mirrored(vm, &a)? } else { a };
+        if !compute_uv {
+            return only_output(Decomposition::Svd(None), &a, errors).map(Value::Array);
+        }
+        let basis = if full_matrices { Basis::Full } else { Basis::Thin };
+        let outputs = np::decompose(Decomposition::Svd(Some(basis)), &a, errors)?;
+        named(vm, &SVD_RESULT, [&outputs[1], &outputs[0], &outputs[2]])
+    }
+
+    /// The eigenvalues, in ascending order, and the eigenvectors, as columns, of the Hermitian matrix
+    /// that has the given triangle of `a`.
+    ///
+    /// >>> np.linalg.eigh([[4, 0], [0, 1]]).eigenvalues
+    /// array([1., 4.])
+    "numpy.linalg.eigh(a, UPLO='L', *, errors='raise')"
+    fn eigh(vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Value> {
+        named(vm, &EIGH_RESULT, &np::decompose(Decomposition::Eigh { triangle, vectors: true }, &a, errors)?)
+    }
+
+    /// The eigenvalues of `eigh`, without the cost of the eigenvectors.
+    ///
+    /// >>> np.linalg.eigvalsh([[2, 1], [1, 2]]).round(9)
+    /// array([1., 3.])
+    "numpy.linalg.eigvalsh(a, UPLO='L', *, errors='raise')"
+    fn eigvalsh(_vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Array> {
+        only_output(Decomposition::Eigh { triangle, vectors: false }, &a, errors)
+    }
+
+    /// The eigenvalues, in no fixed order, and the eigenvectors, as columns of length 1. They are real
+    /// if `a` and all its eigenvalues are.
+    ///
+    /// >>> np.linalg.eig([[2, 1], [0, 3]]).eigenvalues
+    /// array([2., 3.])
+    "numpy.linalg.eig(a, *, errors='raise')"
+    fn eig(vm, a: Array, errors: OnFailure) -> Result<Value> {
+        named(vm, &EIG_RESULT, &eigen(vm, &a, false, true, errors)?)
+    }
+
+    /// The eigenvalues of `eig`, without the cost of the eigenvectors.
+    ///
+    /// >>> np.linalg.eigvals([[2, 1], [0, 3]])
+    /// array([2., 3.])
+    "numpy.linalg.eigvals(a, *, errors='raise')"
+    fn eigvals(vm, a: Array, errors: OnFailure) -> Result<Array> {
+        Ok(eigen(vm, &a, false, false, errors)?.swap_remove(0))
+    }
+
+    /// A list of the eigenvalues, and then of the left and the right eigenvectors that are wanted.
+    "numpy.linalg._eig(a, left, right, errors)"
+    fn eig_sides(vm, a: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
+        eigen(vm, &a, left, right, errors)
+    }
+}

@@ -1,0 +1,168 @@
+//! The products that are called in hot loops. The others are in `stdlib/numpy/`.
+
+use super::prelude::*;
+
+/// A result as a script gets it: in `out` if there is one, and as a scalar if it has no axes.
+pub(super) fn deliver(vm: &Vm, result: Array, out: Option<Target>, casting: Casting) -> Result<Value> {
+    let Some(Target(out)) = out else { return OrScalar(result).into_value(vm) };
+    casting.check(result.dtype(), out.dtype(), "the result")?;
+    let options = np::Reduction { out: Some(out), ..Default::default() };
+    Ok(options.store(vm, Operand::Array(result))?.into_value(vm))
+}
+
+fn times(vm: &Vm, a: &Array, b: &Array) -> Result<Operand> {
+    np::apply(vm, &ufuncs::MULTIPLY, &[a.into(), b.into()])
+}
+
+fn flat(array: &Array) -> Result<Array> {
+    if array.ndim() == 1 { Ok(array.clone()) } else { np::reshape(array, &[array.size()]) }
+}
+
+/// Sums over the last axis of `a` and the given axis of `b`. The other axes of `a` come first.
+fn contract(vm: &Vm, a: &Array, b: &Array, axis: usize) -> Result<Array> {
+    if a.ndim() == 0 || b.ndim() == 0 {
+        return times(vm, a, b)?.into_array(vm);
+    }
+    if b.ndim() <= 2 {
+        return if axis == 0 { np::matmul(a, b) } else { np::matmul(a, &b.transpose()?) };
+    }
+    let (kept, summed) = a.shape().split_at(a.ndim() - 1);
+    ensure!(
+        summed[0] == b.shape()[axis],
+        Value,
+        "shapes {} and {} do not fit: the summed axes have sizes {} and {}",
+        show_shape(a.shape()),
+        show_shape(b.shape()),
+        summed[0],
+        b.shape()[axis]
+    );
+    let b = b.move_axis(axis, 0)?;
+    let product = np::matmul(a, &np::reshape(&b, &[summed[0], b.shape()[1..].iter().product()])?)?;
+    let layout = Layout::contiguous(product.dtype(), &[kept, &b.shape()[1..]].concat())?;
+    Ok(product.with_layout(layout)?)
+}
+
+/// The cross product along the last axes, where a vector of length 2 has no third component.
+fn cross_last_axes(vm: &Vm, a: &Array, b: &Array) -> Result<Array> {
+    let dtype = a.dtype().promote(b.dtype());
+    let ([.., a_len @ (2 | 3)], [.., b_len @ (2 | 3)]) = (a.shape(), b.shape()) else {
+        bail!(
+            Value,
+            "cross takes vectors of length 2 or 3, not {} and {}",
+            show_shape(a.shape()),
+            show_shape(b.shape())
+        )
+    };
+    let term = |i: usize, j: usize| {
+        (i < *a_len && j < *b_len)
+            .then(|| times(vm, &a.select(a.ndim() - 1, i)?, &b.select(b.ndim() - 1, j)?))
+            .transpose()
+    };
+    let component = |i, j| match (term(i, j)?, term(j, i)?) {
+        (Some(plus), Some(minus)) => np::apply(vm, &ufuncs::SUBTRACT, &[plus, minus]),
+        (None, Some(minus)) => np::apply(vm, &ufuncs::NEGATIVE, &[minus]),
+        (plus, None) => Ok(plus.unwrap_or(Operand::Scalar(Scalar::zero(dtype)))),
+    };
+    let third = component(0, 1)?;
+    if (*a_len, *b_len) == (2, 2) {
+        return third.into_array(vm);
+    }
+    let result = Array::dirty(&vm.context, dtype, &[&third.layout().shape[..], &[3]].concat())?;
+    for (at, values) in [component(1, 2)?, component(2, 0)?, third].iter().enumerate() {
+        np::copy_into(vm, &result.select(result.ndim() - 1, at)?, values)?;
+    }
+    Ok(result)
+}
+
+builtins! {
+    /// The matrix product `x1 @ x2`. Axes before the last two are a stack, and are broadcast.
+    ///
+    /// >>> matmul([[1, 2], [3, 4]], [1, 1])
+    /// array([3, 7])
+    "numpy.matmul(x1, x2, /, out=None, *, casting='same_kind', dtype=None)" also "numpy.linalg.matmul"
+    fn matmul(vm, x1: Array, x2: Array, out: Option<Target>, casting: Casting, dtype: Option<DType>) -> Result<Value> {
+        let dtype = dtype.unwrap_or(x1.dtype().promote(x2.dtype()));
+        [&x1, &x2].into_iter().try_for_each(|x| casting.check(x.dtype(), dtype, "an operand of matmul"))?;
+        deliver(vm, np::matmul(&np::cast(&x1, dtype)?, &np::cast(&x2, dtype)?)?, out, casting)
+    }
+
+    /// Sums products over the last axis of `a` and the last but one of `b`, or its only one.
+    /// A scalar just multiplies.
+    ///
+    /// >>> print(dot([1, 2, 3], [4, 5, 6]))
+    /// 32
+    "numpy.dot(a, b, out=None)" also "numpy.ndarray.dot"
+    fn dot(vm, a: Array, b: Array, out: Option<Target>) -> Result<Value> {
+        let product = contract(vm, &a, &b, b.ndim().saturating_sub(2))?;
+        if let Some(Target(out)) = &out {
+            let is_fit = out.dtype() == product.dtype() && out.layout().is_c_contiguous();
+            ensure!(is_fit, Value, "the out of dot must be C-contiguous, with dtype {}", product.dtype());
+        }
+        let is_scalar = product.ndim() == 0;
+        let delivered = deliver(vm, product.clone(), out, Casting::No)?;
+        if is_scalar { OrScalar(product).into_value(vm) } else { Ok(delivered) }
+    }
+
+    /// Sums products over the last axis of both.
+    ///
+    /// >>> inner([[1, 0], [1, 1]], [2, 3])
+    /// array([2, 5])
+    "numpy.inner(a, b, /)"
+    fn inner(vm, a: Array, b: Array) -> Result<OrScalar> {
+        contract(vm, &a, &b, b.ndim().saturating_sub(1)).map(OrScalar)
+    }
+
+    /// The sum of `conj(a) * b` over all elements, taken in C order.
+    ///
+    /// >>> print(vdot([1j, 2], [1j, 2]))
+    /// (5+0j)
+    "numpy.vdot(a, b, /)"
+    fn vdot(vm, a: Array, b: Array) -> Result<OrScalar> {
+        let a = if a.dtype().is_complex() { np::apply(vm, &ufuncs::CONJUGATE, &[(&a).into()])?.into_array(vm)? } else { a };
+        np::matmul(&flat(&a)?, &flat(&b)?).map(OrScalar)
+    }
+
+    /// The matrix of each element of `a` times each element of `b`.
+    ///
+    /// >>> outer([1, 2], [3, 4]).tolist()
+    /// [[3, 4], [6, 8]]
+    "numpy.outer(a, b, out=None)"
+    fn outer(vm, a: Array, b: Array, out: Option<Target>) -> Result<Operand> {
+        let operands = [Operand::Array(flat(&a)?.insert_axis(1)?), Operand::Array(flat(&b)?)];
+        np::apply_with(vm, &ufuncs::MULTIPLY, &operands, &np::Options { out: out.map(|out| out.0), ..Default::default() })
+    }
+
+    /// The cross product of vectors of length 3. One of length 2 lies in the plane, and two such give
+    /// only the third component.
+    ///
+    /// >>> cross([1, 0, 0], [0, 1, 0])
+    /// array([0, 0, 1])
+    "numpy.cross(a, b, axisa=-1, axisb=-1, axisc=-1, axis=None)"
+    fn cross(vm, a: Array, b: Array, axisa: Axis, axisb: Axis, axisc: Axis, axis: Option<Axis>) -> Result<Array> {
+        let [axisa, axisb, axisc] = axis.map_or([axisa, axisb, axisc], |axis| [axis; 3]);
+        ensure!(a.ndim() > 0 && b.ndim() > 0, Value, "cross takes vectors, not scalars");
+        let (axisa, axisb) = (axisa.of(&a)?, axisb.of(&b)?);
+        let product = match np::quick_cross(&a, &b)? {
+            Some(product) => product,
+            None => cross_last_axes(vm, &a.move_axis(axisa, a.ndim() - 1)?, &b.move_axis(axisb, b.ndim() - 1)?)?,
+        };
+        if a.shape()[axisa] == 2 && b.shape()[axisb] == 2 {
+            return Ok(product);
+        }
+        let (last, axisc) = (product.ndim() - 1, axisc.of(&product)?);
+        Ok(if axisc == last { product } else { product.move_axis(last, axisc)? })
+    }
+
+    /// The sum along a diagonal of two axes, `offset` above the main one.
+    ///
+    /// >>> print(trace([[1, 2], [3, 4]]))
+    /// 5
+    "numpy.trace(a, offset=0, axis1=0, axis2=1, dtype=None, out=None)" also "numpy.ndarray.trace"
+    fn trace(vm, a: Array, offset: isize, axis1: Axis, axis2: Axis, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+        ensure!(a.ndim() >= 2, Value, "trace needs two axes, not shape {}", show_shape(a.shape()));
+        let axes = rules::resolve_axes(&[axis1.0, axis2.0], a.ndim())?;
+        let diagonal = a.view(a.layout().diagonal(offset, axes[0], axes[1]))?;
+        let along_last = np::Reduction { axes: Some([-1][..].into()), dtype, out: out.map(|out| out.0), ..Default::default() };
+        np::reduce(vm, &ufuncs::ADD, Operand::Array(diagonal), &along_last)
+    }
+}

@@ -1,0 +1,126 @@
+"""Fourier transforms over several axes, and their frequencies."""
+import numpy as np
+
+
+def _opposite(norm):
+    return {None: "forward", "backward": "forward", "forward": "backward"}.get(norm, norm)
+
+
+def hfft(a, n=None, axis=-1, norm=None, out=None):
+    """The real spectrum of a signal with Hermitian symmetry, of which `a` is the first half."""
+    return np.fft.irfft(np.conjugate(a), n, axis, _opposite(norm), out)
+
+
+def ihfft(a, n=None, axis=-1, norm=None, out=None):
+    """Undoes `hfft`."""
+    half = np.fft.rfft(a, n, axis, _opposite(norm), out)
+    return np.conjugate(half, out=half)
+
+
+def _steps(a, s, axes):
+    """The length and the axis of each transform. A length of None is the transform's default."""
+    if axes is None:
+        axes = range(-(a.ndim if s is None else len(s)), 0)
+    sizes = [a.shape[axis] for axis in axes]
+    if s is None:
+        return [(None, axis) for axis in axes]
+    if len(s) != len(axes):
+        raise ValueError(f"s has {len(s)} lengths, but there are {len(axes)} axes")
+    return [(size if n == -1 else n, axis) for n, size, axis in zip(s, sizes, axes)]
+
+
+def _run(a, transforms, steps, norm, out):
+    for number, (transform, (n, axis)) in enumerate(zip(transforms, steps), 1):
+        a = transform(a, n, axis, norm, out if number == len(steps) else None)
+    return a
+
+
+def _real_steps(a, s, axes):
+    steps = _steps(a, s, axes)
+    if not steps:
+        raise IndexError("a real Fourier transform needs an axis")
+    return steps
+
+
+def fftn(a, s=None, axes=None, norm=None, out=None):
+    """`fft` along each of `axes`, or along all, with the lengths `s`."""
+    a = np.asarray(a)
+    steps = _steps(a, s, axes)
+    return _run(a, [np.fft.fft] * len(steps), steps[::-1], norm, out)
+
+
+def ifftn(a, s=None, axes=None, norm=None, out=None):
+    """Undoes `fftn`."""
+    a = np.asarray(a)
+    steps = _steps(a, s, axes)
+    return _run(a, [np.fft.ifft] * len(steps), steps[::-1], norm, out)
+
+
+def rfftn(a, s=None, axes=None, norm=None, out=None):
+    """`fftn` of real samples, without the negative frequencies of the last of `axes`."""
+    a = np.asarray(a)
+    steps = _real_steps(a, s, axes)
+    return _run(a, [np.fft.rfft] + [np.fft.fft] * (len(steps) - 1), steps[::-1], norm, out)
+
+
+def irfftn(a, s=None, axes=None, norm=None, out=None):
+    """Undoes `rfftn`."""
+    a = np.asarray(a)
+    steps = _real_steps(a, s, axes)
+    return _run(a, [np.fft.ifft] * (len(steps) - 1) + [np.fft.irfft], steps, norm, out)
+
+
+def fft2(a, s=None, axes=(-2, -1), norm=None, out=None):
+    """`fftn` over the last two axes."""
+    return fftn(a, s, axes, norm, out)
+
+
+def ifft2(a, s=None, axes=(-2, -1), norm=None, out=None):
+    """Undoes `fft2`."""
+    return ifftn(a, s, axes, norm, out)
+
+
+def rfft2(a, s=None, axes=(-2, -1), norm=None, out=None):
+    """`rfftn` over the last two axes."""
+    return rfftn(a, s, axes, norm, out)
+
+
+def irfft2(a, s=None, axes=(-2, -1), norm=None, out=None):
+    """Undoes `rfft2`."""
+    return irfftn(a, s, axes, norm, out)
+
+
+def _frequency_step(n, d):
+    if not isinstance(n, (int, np.integer)):
+        raise ValueError(f"the number of samples must be an integer, not {n!r}")
+    return 1.0 / (n * d)
+
+
+def fftfreq(n, d=1.0):
+    """The frequency of each element of the `fft` of `n` samples that are `d` apart."""
+    step, cycles = _frequency_step(n, d), np.zeros(n, int)
+    cycles[:] = np.arange(n)
+    cycles[(n + 1) // 2 :] -= n
+    return cycles * step
+
+
+def rfftfreq(n, d=1.0):
+    """The frequency of each element of the `rfft` of `n` samples that are `d` apart."""
+    step = _frequency_step(n, d)
+    return np.arange(n // 2 + 1) * step
+
+
+def _rolled_by_half(x, axes, direction):
+    x = np.asarray(x)
+    axes = tuple(range(x.ndim) if axes is None else axes if np.iterable(axes) else [axes])
+    return np.roll(x, [direction * (x.shape[axis] // 2) for axis in axes], axes)
+
+
+def fftshift(x, axes=None):
+    """Rolls each of `axes`, or all, so that frequency zero is in the middle."""
+    return _rolled_by_half(x, axes, 1)
+
+
+def ifftshift(x, axes=None):
+    """Undoes `fftshift`."""
+    return _rolled_by_half(x, axes, -1)

@@ -1,0 +1,57 @@
+"""Numbers that describe a matrix or a vector."""
+import math
+
+import numpy as np
+
+
+def svdvals(x, /, *, errors="raise"):
+    """The singular values of each matrix, in descending order."""
+    return np.linalg.svd(x, compute_uv=False, errors=errors)
+
+
+def matrix_norm(x, /, *, keepdims=False, ord="fro"):
+    """The norm of each matrix in the last two axes."""
+    return np.linalg.norm(x, ord, (-2, -1), keepdims)
+
+
+def vector_norm(x, /, *, axis=None, keepdims=False, ord=2):
+    """The norm of the elements along any number of axes, taken as one vector."""
+    x = np.asarray(x)
+    if axis is not None and not isinstance(axis, tuple):
+        return np.linalg.norm(x, ord, axis, keepdims)
+    axes = tuple(range(x.ndim)) if axis is None else axis
+    kept = np.moveaxis(x, axes, tuple(range(len(axes))))
+    length = math.prod(kept.shape[: len(axes)])
+    result = np.linalg.norm(kept.reshape((length,) + kept.shape[len(axes) :]), ord, 0)
+    return np.expand_dims(result, axes) if keepdims and axes else result
+
+
+def matrix_rank(A, tol=None, hermitian=False, *, rtol=None):
+    """How many singular values are above `tol`, or above `rtol` times the largest."""
+    if tol is not None and rtol is not None:
+        raise ValueError("give tol or rtol, not both")
+    A = np.asarray(A)
+    if A.ndim < 2:
+        return int(A.any())
+    values = np.linalg.svd(A, compute_uv=False, hermitian=hermitian)
+    if tol is not None:
+        tol = np.asarray(tol)[..., None]
+    else:
+        rtol = max(A.shape[-2:]) * np.finfo(values.dtype).eps if rtol is None else np.asarray(rtol)[..., None]
+        tol = values.max(axis=-1, keepdims=True, initial=0) * rtol
+    return (values > tol).sum(axis=-1)
+
+
+def cond(x, p=None):
+    """The condition number of each matrix: its norm `p` times its inverse's. It is infinite for a singular one."""
+    x = np.asarray(x)
+    if 0 in x.shape[-2:]:
+        raise np.linalg.LinAlgError("an empty matrix has no condition number")
+    if p in (None, 2, -2):
+        values = svdvals(x)
+        ratio = values[..., -1] / values[..., 0] if p == -2 else values[..., 0] / values[..., -1]
+    else:
+        inverse = np.linalg.inv(x, errors="nan")
+        ratio = matrix_norm(x, ord=p) * matrix_norm(inverse, ord=p)
+    ratio = np.where(np.isnan(ratio) & ~np.isnan(x).any(axis=(-2, -1)), np.inf, ratio)
+    return ratio[()] if ratio.ndim == 0 else ratio

@@ -1,0 +1,76 @@
+"""Solvers that are built on the decompositions."""
+import math
+
+import numpy as np
+
+
+def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
+    """The pseudo-inverse of each matrix. Singular values up to `rcond` times the largest count as zero."""
+    a = np.asarray(a)
+    if rcond is not None and rtol is not ...:
+        raise ValueError("give rcond or rtol, not both")
+    if a.ndim >= 2 and 0 in a.shape[-2:]:
+        return np.zeros(a.mT.shape, a.dtype)
+    u, s, vh = np.linalg.svd(a, full_matrices=False, hermitian=hermitian, errors=errors)
+    if rcond is None:
+        rcond = 1e-15 if rtol is ... else max(a.shape[-2:]) * np.finfo(s.dtype).eps if rtol is None else rtol
+    inverted = np.where(s > np.asarray(rcond)[..., None] * s[..., :1], 1 / s, 0)
+    return vh.conj().mT @ (inverted[..., None] * u.conj().mT)
+
+
+def lstsq(a, b, rcond=None):
+    """The shortest `x` that brings `a @ x` closest to `b`.
+
+    Also gives the squared residual of each column (if `a` is tall and has full rank), the rank
+    of `a` and its singular values.
+    """
+    a, b = np.asarray(a), np.asarray(b)
+    if a.ndim != 2 or b.ndim not in (1, 2) or len(a) != len(b):
+        raise np.linalg.LinAlgError(f"lstsq needs a matrix and as many right sides, not shapes {a.shape} and {b.shape}")
+    if a.dtype == np.float16 or b.dtype == np.float16:
+        raise TypeError("linalg does not take float16; cast to float32 first")
+    dtype = np.result_type(*[x.dtype if x.dtype.kind in "fc" else np.float64 for x in (a, b)])
+    (m, n), eps, real = a.shape, np.finfo(np.float64).eps, np.finfo(dtype).dtype
+    a, sides = a.astype(np.result_type(a, np.float64)), b if b.ndim == 2 else b[:, None]
+    u, s, vh = np.linalg.svd(a, full_matrices=False)
+    rcond = eps * max(m, n) if rcond is None else rcond if 0 < rcond < 1 else eps / 2
+    rank = int((s > rcond * s[:1]).sum())
+    x = vh[:rank].conj().T @ ((u[:, :rank].conj().T @ sides) / s[:rank, None])
+    residuals = (abs(sides - a @ x) ** 2).sum(axis=0) if rank == n and m > n else np.zeros(0)
+    return (x if b.ndim == 2 else x[:, 0]).astype(dtype), residuals.astype(real), np.int32(rank), s.astype(real)
+
+
+def tensorinv(a, ind=2):
+    """The inverse of `a` under `tensordot` over `ind` axes."""
+    a = np.asarray(a)
+    if ind <= 0:
+        raise ValueError(f"ind must be positive, not {ind}")
+    return np.linalg.inv(a.reshape(math.prod(a.shape[ind:]), -1)).reshape(a.shape[ind:] + a.shape[:ind])
+
+
+def tensorsolve(a, b, axes=None):
+    """The `x` for which `tensordot(a, x, x.ndim)` is `b`, after `axes` of `a` are moved to the end."""
+    a, b = np.asarray(a), np.asarray(b)
+    if axes is not None:
+        a = np.moveaxis(a, tuple(axes), tuple(range(-len(axes), 0)))
+    shape = a.shape[b.ndim - a.ndim :]
+    side = math.prod(shape)
+    if a.size != side * side:
+        raise np.linalg.LinAlgError(f"shapes {a.shape} and {b.shape} do not make a square system")
+    return np.linalg.solve(a.reshape(side, side), b.ravel()).reshape(shape)
+
+
+def lu_pivots_to_permutation(pivots, m):
+    """The order of `m` rows after each row `i` in turn is swapped with row `pivots[..., i]`."""
+    pivots = np.asarray(pivots)
+    if pivots.dtype.kind not in "iu":
+        raise TypeError(f"pivots must be integers, not {pivots.dtype}")
+    if pivots.ndim == 0 or pivots.shape[-1] > m or ((pivots < 0) | (pivots >= m)).any():
+        raise ValueError(f"expected at most {m} pivots for each matrix, each from 0 to {m - 1}")
+    swaps = pivots.reshape(math.prod(pivots.shape[:-1]), pivots.shape[-1])
+    order, each = np.zeros((len(swaps), m), np.int32), np.arange(len(swaps))
+    order[:] = np.arange(m)
+    for row in range(swaps.shape[1]):
+        other = swaps[:, row]
+        order[each, other], order[:, row] = order[:, row].copy(), order[each, other]
+    return order.reshape(pivots.shape[:-1] + (m,))

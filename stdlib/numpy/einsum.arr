@@ -1,0 +1,187 @@
+"""Einstein summation, as a chain of matrix products.
+
+A term is an array and a string with one label for each of its axes.
+"""
+import numpy as np
+
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+# The axes under "..." get labels from here up, counting from the last axis, so that they broadcast.
+_FIRST_UNNAMED = 0x100
+_MOST_PARSED = 256
+_parsed = {}
+
+
+def _from_sublists(arguments):
+    """Turns `a, [0, 1], b, [1, 2], [0, 2]` into subscripts and operands."""
+
+    def spell(sublist):
+        if any(label is not ... and not 0 <= label < len(_LETTERS) for label in sublist):
+            raise ValueError(f"a subscript must be from 0 to {len(_LETTERS) - 1}")
+        return "".join("..." if label is ... else _LETTERS[label] for label in sublist)
+
+    paired = len(arguments) // 2 * 2
+    output = "->" + spell(arguments[-1]) if paired < len(arguments) else ""
+    return ",".join(spell(sublist) for sublist in arguments[1:paired:2]) + output, arguments[:paired:2]
+
+
+def _letters(term):
+    letters = term.replace("...", "", 1)
+    for letter in letters:
+        if letter not in _LETTERS:
+            raise ValueError(f"einsum subscripts are letters and at most one '...' in each term, not {letter!r}")
+    return letters
+
+
+def _unnamed(count):
+    return "".join(chr(_FIRST_UNNAMED + axis) for axis in reversed(range(count)))
+
+
+def _parse(subscripts, ndims):
+    """The labels of each operand and of the result."""
+    inputs, arrow, output = subscripts.replace(" ", "").partition("->")
+    terms = inputs.split(",")
+    if len(terms) != len(ndims):
+        raise ValueError(f"the subscripts name {len(terms)} operands, but {len(ndims)} were given")
+    labels, named, most_unnamed = [], "", 0
+    for number, (term, ndim) in enumerate(zip(terms, ndims)):
+        letters = _letters(term)
+        unnamed = ndim - len(letters)
+        if unnamed < 0 or unnamed > 0 and "..." not in term:
+            raise ValueError(f"the subscripts {term!r} do not fit operand {number}, which has {ndim} axes")
+        labels.append(term.replace("...", _unnamed(unnamed)))
+        named, most_unnamed = named + letters, max(most_unnamed, unnamed)
+    if not arrow:
+        output = "..." + "".join(sorted(letter for letter in named if named.count(letter) == 1))
+    for letter in _letters(output):
+        if output.count(letter) > 1 or letter not in named:
+            raise ValueError(f"the result's subscript {letter!r} must appear once there, and in some operand")
+    if most_unnamed and "..." not in output:
+        raise ValueError("the result needs a '...' for the axes that the operands have under theirs")
+    return labels, output.replace("...", _unnamed(most_unnamed))
+
+
+def _diagonals(array, labels):
+    """A view of the term in which no label repeats."""
+    for label in labels:
+        while labels.count(label) > 1:
+            first, last = labels.index(label), labels.rindex(label)
+            if array.shape[first] != array.shape[last]:
+                raise ValueError(f"the axes labelled {label!r} in an operand of shape {array.shape} differ in size")
+            writeable = array.flags.writeable
+            array = array.diagonal(0, first, last)
+            array.setflags(write=writeable)
+            labels = labels[:first] + labels[first + 1 : last] + labels[last + 1 :] + label
+    return array, labels
+
+
+def _sizes(terms):
+    sizes = {}
+    for array, labels in terms:
+        for label, size in zip(labels, array.shape):
+            known = sizes.get(label, 1)
+            if known == 1:
+                sizes[label] = size
+            elif size != 1 and size != known:
+                shapes = " ".join(str(array.shape) for array, _ in terms)
+                raise ValueError(f"operands of shapes {shapes} give one subscript the sizes {known} and {size}")
+    return sizes
+
+
+def _among(labels, wanted):
+    return "".join([label for label in labels if label in wanted])
+
+
+def _apart_from(labels, unwanted):
+    return "".join([label for label in labels if label not in unwanted])
+
+
+def _count(labels, sizes):
+    count = 1
+    for label in labels:
+        count *= sizes[label]
+    return count
+
+
+def _arranged(array, labels, order):
+    return array if labels == order else array.transpose([labels.index(label) for label in order])
+
+
+def _unbroadcast(array, labels, sizes):
+    """The term without the axes of size 1 that other terms stretch."""
+    kept = "".join([label for label, size in zip(labels, array.shape) if size == sizes[label]])
+    return (array, labels) if kept == labels else (array.reshape([sizes[label] for label in kept]), kept)
+
+
+def _summed(array, labels, needed):
+    """The term, summed over the labels that are not needed."""
+    kept = _among(labels, needed)
+    if kept == labels:
+        return array, labels
+    axes = tuple([axis for axis, label in enumerate(labels) if label not in needed])
+    return np.asarray(np.add.reduce(array, axis=axes, dtype=array.dtype)), kept
+
+
+def _contracted(left, right, needed, sizes):
+    """The product of two terms, summed over the labels that are not needed."""
+    a, in_a = _summed(*left, needed + right[1])
+    b, in_b = _summed(*right, needed + in_a)
+    shared = _among(in_a, in_b)
+    batch, inner = _among(shared, needed), _apart_from(shared, needed)
+    rows, columns = _apart_from(in_a, shared), _apart_from(in_b, shared)
+    stack = [sizes[label] for label in batch]
+    a = _arranged(a, in_a, batch + rows + inner).reshape(stack + [_count(rows, sizes), _count(inner, sizes)])
+    b = _arranged(b, in_b, batch + inner + columns).reshape(stack + [_count(inner, sizes), _count(columns, sizes)])
+    labels = batch + rows + columns
+    return (a @ b if inner else a * b).reshape([sizes[label] for label in labels]), labels
+
+
+def _needed_after(pair, terms, output):
+    return output + "".join([labels for number, (_, labels) in enumerate(terms) if number not in pair])
+
+
+def _best_pair(terms, output, sizes):
+    """The two terms whose product frees the most elements, and then takes the least work."""
+
+    def cost(pair):
+        (a, in_a), (b, in_b) = terms[pair[0]], terms[pair[1]]
+        both = in_a + _apart_from(in_b, in_a)
+        return _count(_among(both, _needed_after(pair, terms, output)), sizes) - a.size - b.size, _count(both, sizes)
+
+    pairs = [(first, second) for second in range(len(terms)) for first in range(second)]
+    return min(pairs, key=cost) if len(pairs) > 1 else pairs[0]
+
+
+def einsum(*operands, out=None, optimize=False, dtype=None, order="K", casting="safe"):
+    """Multiplies the operands and sums over the subscripts that the result lacks, as in `"ij,jk->ik"`.
+
+    The order of the products is always chosen to save work, whatever `optimize` is. One operand
+    with nothing to sum gives a view.
+    """
+    if len(operands) < 2:
+        raise ValueError("einsum needs subscripts and at least one operand")
+    subscripts, arrays = (operands[0], operands[1:]) if isinstance(operands[0], str) else _from_sublists(operands)
+    arrays = [np.asarray(array) for array in arrays]
+    key = subscripts, tuple([array.ndim for array in arrays])
+    if key not in _parsed:
+        if len(_parsed) >= _MOST_PARSED:
+            _parsed.clear()
+        _parsed[key] = _parse(*key)
+    labels, output = _parsed[key]
+    if dtype is None:
+        dtype = np.result_type(*arrays) if out is None else np.result_type(out, *arrays)
+    terms = [_diagonals(array.astype(dtype, casting=casting, copy=False), each) for array, each in zip(arrays, labels)]
+    sizes = _sizes(terms)
+    terms = [_unbroadcast(array, each, sizes) for array, each in terms]
+    while len(terms) > 1:
+        first, second = pair = _best_pair(terms, output, sizes)
+        terms[first] = _contracted(terms[first], terms[second], _needed_after(pair, terms, output), sizes)
+        del terms[second]
+    result = _arranged(*_summed(*terms[0], output), output)
+    if out is not None:
+        if out.shape != result.shape:
+            raise ValueError(f"out has shape {out.shape}, but the result has shape {result.shape}")
+        np.copyto(out, result, casting=casting)
+        return out
+    if result.ndim == 0:
+        return result[()]
+    return result[...] if len(arrays) == 1 and len(sizes) == len(output) else np.asarray(result, order=order)
