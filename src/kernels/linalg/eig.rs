@@ -12,12 +12,16 @@ use super::field::{Field, check_finite, normalize};
 use super::matrix::{Matrix, Stack};
 use crate::budget::Result;
 
+/// The steps on a smaller matrix are too short to share between threads.
+const SHARED_FROM: usize = 512;
+
 pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, left: bool, right: bool) -> Result<Outputs> {
     let side = a.first.rows;
     let sizes = [left, right].map(|is_wanted| if is_wanted { side * side } else { 0 });
+    let limited = |par| if side >= SHARED_FROM { par } else { Par::Seq };
     let scratch = |par| {
         let own = room_for::<Complex64>(&[side * side, sizes[0], sizes[1], side, side, side, side * side]);
-        own.and(evd_scratch::<T>(side, wanted(left), wanted(right), par, Default::default()))
+        own.and(evd_scratch::<T>(side, wanted(left), wanted(right), limited(par), Default::default()))
     };
     batch.run(batch.elimination_work().saturating_mul(2), &scratch, &|number, [w, first, second], stack, crew| {
         let (mut copy, stack) = stack.make_with(side * side, |_| T::default());
@@ -30,7 +34,7 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, left: bool, right: bool) ->
         balance(&mut copy, &mut weights);
         size *= normalize(&mut copy);
         let values = typed::<Complex64>(w);
-        solve(&copy, values, [&mut left_basis, &mut right_basis], crew.par, stack)?;
+        solve(&copy, values, [&mut left_basis, &mut right_basis], limited(crew.par), stack)?;
         let (mut vectors, _) = stack.make_with(side * side, |_| Complex64::default());
         let bases = [(&left_basis[..], -1), (&right_basis[..], 1)].into_iter().filter(|basis| !basis.0.is_empty());
         for ((basis, power), out) in bases.zip([first, second]) {

@@ -87,7 +87,8 @@ fn matmul_as<T: Arithmetic>(a: &Array, b: &Array, product: &Product, large: Opti
             None => (a, b),
         };
         let (rows, work) = (a.first.rows, (a.first.rows * columns).saturating_mul(inner));
-        match large.filter(|_| work > TINY && rows > 1 && columns > 1) {
+        let is_narrow = inner <= 4 && columns <= 4;
+        match large.filter(|_| work > TINY && rows > 1 && columns > 1 && !is_narrow) {
             Some(large) => spread_gemm(context, &a, &b, out, large),
             // One row times a matrix is cut along the matrix, as its transpose would be.
             None if rows == 1 && out.len() == columns => {

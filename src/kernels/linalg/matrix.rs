@@ -53,6 +53,7 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 
     /// The same elements for faer, if its rows or its columns are packed and follow one another.
+    /// The matrix must exist, which the first of an empty stack does not.
     pub fn to_faer(self) -> Option<MatRef<'a, T>> {
         let by_rows = |matrix: Self| {
             let stride = if matrix.rows == 1 { matrix.columns } else { usize::try_from(matrix.row_stride).ok()? };

@@ -66,7 +66,8 @@ pub fn triangular<T: Field>(
     unit: bool,
 ) -> Result<Outputs> {
     let (side, width) = (a.first.rows, b.first.columns);
-    let copied = if side > PANEL && a.first.to_faer().is_none() { side * side } else { 0 };
+    let is_empty = batch.factors.batch.contains(&0);
+    let copied = if side > PANEL && !is_empty && a.first.to_faer().is_none() { side * side } else { 0 };
     batch.run((side * side).saturating_mul(width), &|_| room_for::<T>(&[copied]), &|number, [x, ..], stack, crew| {
         let (mut a, x) = (a.get(number), typed(x));
         let (mut copy, _) = stack.make_with(copied, |_| T::default());

@@ -37,6 +37,8 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, basis: Option<Basis>) -> Re
         a.get(number).write_columns(&mut copy);
         check_finite(&copy)?;
         let (size, vh) = (normalize(&mut copy), typed::<T>(vh));
+        // For an oblong matrix, faer counts on part of a full basis being zero already.
+        vh.fill(T::default());
         svd(
             MatRef::from_column_major_slice(&copy, rows, columns),
             ColMut::from_slice_mut(&mut values).as_diagonal_mut(),
