@@ -21,12 +21,11 @@ def _steps(a, s, axes):
     """The length and the axis of each transform. A length of None is the transform's default."""
     if axes is None:
         axes = range(-(a.ndim if s is None else len(s)), 0)
-    sizes = [a.shape[axis] for axis in axes]
     if s is None:
         return [(None, axis) for axis in axes]
     if len(s) != len(axes):
         raise ValueError(f"s has {len(s)} lengths, but there are {len(axes)} axes")
-    return [(size if n == -1 else n, axis) for n, size, axis in zip(s, sizes, axes)]
+    return [(a.shape[axis] if n == -1 else n, axis) for n, axis in zip(s, axes)]
 
 
 def _run(a, transforms, steps, norm, out):

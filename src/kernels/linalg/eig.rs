@@ -9,6 +9,9 @@ use num_complex::Complex64;
 use super::batch::{Batch, Failure, Outcome, Outputs, room_for, typed};
 use super::eigh::wanted;
 use super::field::{Field, check_finite, normalize};
+use super::gemm::Crew;
+use super::loops::add_multiple;
+use super::lu;
 use super::matrix::{Matrix, Stack};
 use crate::budget::Result;
 
@@ -21,7 +24,8 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, left: bool, right: bool) ->
     let limited = |par| if side >= SHARED_FROM { par } else { Par::Seq };
     let scratch = |par| {
         let own = room_for::<Complex64>(&[side * side, sizes[0], sizes[1], side, side, side, side * side]);
-        own.and(evd_scratch::<T>(side, wanted(left), wanted(right), limited(par), Default::default()))
+        let repair = room_for::<Complex64>(&[sizes[0].max(sizes[1])]).and(room_for::<usize>(&[side]));
+        own.and(evd_scratch::<T>(side, wanted(left), wanted(right), limited(par), Default::default()).or(repair))
     };
     batch.run(batch.elimination_work().saturating_mul(2), &scratch, &|number, [w, first, second], stack, crew| {
         let (mut copy, stack) = stack.make_with(side * side, |_| T::default());
@@ -35,10 +39,13 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, left: bool, right: bool) ->
         size *= normalize(&mut copy);
         let values = typed::<Complex64>(w);
         solve(&copy, values, [&mut left_basis, &mut right_basis], limited(crew.par), stack)?;
-        let (mut vectors, _) = stack.make_with(side * side, |_| Complex64::default());
+        let (mut vectors, stack) = stack.make_with(side * side, |_| Complex64::default());
         let bases = [(&left_basis[..], -1), (&right_basis[..], 1)].into_iter().filter(|basis| !basis.0.is_empty());
         for ((basis, power), out) in bases.zip([first, second]) {
             unpack(basis, values, &mut vectors);
+            if check_finite(&vectors).is_err() {
+                replace_overflowed(&copy, values, power < 0, &mut vectors, stack, crew)?;
+            }
             for vector in vectors.chunks_exact_mut(side) {
                 vector.iter_mut().zip(weights.iter()).for_each(|(x, weight)| *x *= weight.powi(power));
                 standardize(vector);
@@ -115,6 +122,43 @@ fn unpack<T: Field>(basis: &[T], values: &[Complex64], vectors: &mut [Complex64]
         }
         at += 1;
     }
+}
+
+/// faer's back substitution overflows on a long Jordan chain. Each vector that did is found again by a
+/// step of inverse iteration, which is rescaled as it grows.
+fn replace_overflowed<T: Field>(
+    a: &[T],
+    values: &[Complex64],
+    is_left: bool,
+    vectors: &mut [Complex64],
+    stack: &mut MemStack,
+    crew: Crew,
+) -> Outcome {
+    let side = values.len();
+    let (mut shifted, stack) = stack.make_with(side * side, |_| Complex64::default());
+    let (mut pivots, _) = stack.make_with(side, |_| 0);
+    let mut factored = None;
+    for (vector, &value) in vectors.chunks_exact_mut(side).zip(values).filter(|pair| check_finite(pair.0).is_err()) {
+        if factored.replace(value) != Some(value) {
+            for (at, out) in shifted.iter_mut().enumerate() {
+                let (row, column) = (at % side, at / side);
+                let x = a[if is_left { row * side + column } else { at }].cast::<Complex64>();
+                let x = if row == column { x - value } else { x };
+                *out = if is_left { x.conj() } else { x };
+            }
+            lu::factor(&mut shifted, side, 0, &mut pivots, crew)?;
+        }
+        vector.fill(1.0.into());
+        for (at, column) in shifted.chunks_exact(side).enumerate().rev() {
+            let unknown =
+                vector[at].over(if column[at].norm() < f64::EPSILON { f64::EPSILON.into() } else { column[at] });
+            vector[at] = unknown;
+            add_multiple(&mut vector[..at], -unknown, column);
+            normalize(vector);
+        }
+        crew.poll()?;
+    }
+    Ok(())
 }
 
 /// Gives a vector length 1 and, unless it is real, a real largest entry.

@@ -4,7 +4,7 @@ use faer::linalg::triangular_solve::solve_unit_lower_triangular_in_place;
 use faer::{Conj, MatMut, MatRef};
 use num_complex::ComplexFloat;
 
-use super::batch::{Batch, Outputs, room_for, typed};
+use super::batch::{Batch, Outputs, Parts, room_for, typed};
 use super::field::Field;
 use super::gemm::{Crew, Update, gemm};
 use super::loops::add_multiple;
@@ -48,13 +48,29 @@ fn swap_rows<T>(a: &mut [T], rows: usize, first: usize, pivots: &[usize]) {
 }
 
 /// [`factor`], one column at a time. Inlined with constant sizes, it unrolls.
+///
+/// An entry's corrections are summed before they are subtracted. That is how OpenBLAS rounds, so the
+/// small matrices that NumPy finds exactly singular are singular here too.
 #[inline(always)]
 pub fn eliminate<T: Field>(a: &mut [T], rows: usize, columns: usize, first: usize, pivots: &mut [usize]) {
-    for (step, chosen) in pivots.iter_mut().enumerate() {
-        let (row, column) = (first + step, &a[step * rows..][..rows]);
-        let mut largest = column[row].l1_norm();
+    for step in 0..columns {
+        let (done, rest) = a.split_at_mut(step * rows);
+        let (column, known) = (&mut rest[..rows], step.min(pivots.len()));
+        for row in first + 1..first + known {
+            let (above, entry) = column.split_at_mut(row);
+            correct::<T, 1>(&mut entry[..1], &done[row..], rows, &above[first..]);
+        }
+        let Some(chosen) = pivots.get_mut(step) else { continue };
+        let row = first + step;
+        let (above, below) = column.split_at_mut(row);
+        if step > 0 {
+            let whole = below.len() / PANEL * PANEL;
+            correct::<T, PANEL>(&mut below[..whole], &done[row..], rows, &above[first..]);
+            correct::<T, 1>(&mut below[whole..], &done[row + whole..], rows, &above[first..]);
+        }
+        let mut largest = below[0].l1_norm();
         *chosen = row;
-        for (candidate, x) in column.iter().enumerate().skip(row + 1) {
+        for (candidate, x) in (row..).zip(below.iter()) {
             if x.l1_norm() > largest {
                 (largest, *chosen) = (x.l1_norm(), candidate);
             }
@@ -62,19 +78,25 @@ pub fn eliminate<T: Field>(a: &mut [T], rows: usize, columns: usize, first: usiz
         for each in 0..columns {
             a.swap(each * rows + row, each * rows + *chosen);
         }
-        let (done, rest) = a.split_at_mut((step + 1) * rows);
-        let (pivot, below) = (done[step * rows + row], &mut done[step * rows + row + 1..]);
+        let (pivot, below) = (a[step * rows + row], &mut a[step * rows..][row + 1..rows]);
         if largest >= f64::MIN_POSITIVE {
             let inverse = T::of(1.0).over(pivot);
             below.iter_mut().for_each(|x| *x = x.times(inverse));
         } else if largest != 0.0 {
             below.iter_mut().for_each(|x| *x = x.over(pivot));
         }
-        for each in 0..columns - step - 1 {
-            let column = &mut rest[each * rows..][..rows];
-            let factor = -column[row];
-            add_multiple(&mut column[row + 1..], factor, below);
+    }
+}
+
+/// `entries -= lower @ factors`, in runs of `RUN` entries. The columns of `lower` are `stride` apart.
+#[inline(always)]
+fn correct<T: Field, const RUN: usize>(entries: &mut [T], lower: &[T], stride: usize, factors: &[T]) {
+    for (number, run) in entries.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
+        let mut sums = [T::default(); RUN];
+        for (column, &factor) in factors.iter().enumerate() {
+            add_multiple(&mut sums, factor, &lower[column * stride + number * RUN..][..RUN]);
         }
+        run.iter_mut().zip(sums).for_each(|(entry, sum)| *entry = entry.plus(-sum));
     }
 }
 
@@ -82,7 +104,7 @@ pub fn eliminate<T: Field>(a: &mut [T], rows: usize, columns: usize, first: usiz
 fn with_factors<T: Field>(
     batch: &Batch,
     a: &Stack<T>,
-    finish: &(dyn Fn(Matrix<T>, &[usize], super::batch::Parts) + Sync),
+    finish: &(dyn Fn(Matrix<T>, &[usize], Parts) + Sync),
 ) -> Result<Outputs> {
     let Matrix { rows, columns, .. } = a.first;
     let steps = rows.min(columns);

@@ -66,6 +66,7 @@ for dtype in (float, complex):
 for n in (2, 3, 6, 20):
     awkward = [np.eye(n), np.zeros((n, n)), np.ones((n, n)), np.eye(n, k=1), np.eye(n) + np.eye(n, k=-1), np.roll(np.eye(n), 1, 0)]
     print([eig_holds(a) for a in awkward], [eigh_holds(a + a.T) for a in awkward], [svd_holds(a, True) for a in awkward])
+print(eig_holds(np.eye(30, k=1)), eig_holds(np.eye(30) + 1j * np.eye(30, k=1)), np.linalg.det(np.arange(1, 10).reshape(3, 3)))
 graded = np.array([[1, 1e12, 0], [1e-12, 2, 1e12], [0, 1e-12, 3]])
 print(sorted(np.linalg.eigvals(graded).round(8).tolist()), np.linalg.eigvals([[0, 1], [-1, 0]]).dtype)
 
