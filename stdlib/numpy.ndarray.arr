@@ -32,6 +32,18 @@ def broadcast(self, sizes):
     return np.broadcast_to(self, tuple(sizes) + self.shape)
 
 
+def tofile(self, fid, sep="", format="%s"):
+    """Writes the raw elements in C order or, with a separator, writes them as text.
+
+    >>> array([1, 2]).tofile('pair.txt', sep=','); open('pair.txt').read()
+    '1,2'
+    """
+    if sep:
+        np._write_text(fid, [sep.join(format % item for item in self.ravel().tolist())])
+    else:
+        np._write_raw(fid, self)
+
+
 class _Flags:
     """What kind of memory an array has. Each flag is an attribute, and a key in capitals."""
 

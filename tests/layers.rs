@@ -54,9 +54,11 @@ fn each_folder_uses_only_those_above_it() {
         let [layer, _, ..] = parts[..] else { continue };
         assert!(LAYERS.contains(&layer), "src/{layer} has no place among the layers");
         let source = fs::read_to_string(&file).unwrap();
-        let own_depth = parts.len() - usize::from(parts.ends_with(&["mod.rs"]));
-        if source.split("mod tests {").next().unwrap().contains(&"super::".repeat(own_depth)) {
-            breaches.push(format!("{} leaves its layer through super", parts.join("/")));
+        for other in LAYERS.iter().filter(|other| !may_use(layer, &format!("{other}::"))) {
+            let depth = parts.len() - usize::from(parts.ends_with(&["mod.rs"]));
+            if source.contains(&format!("{}{other}::", "super::".repeat(depth))) {
+                breaches.push(format!("{} reaches {other} through super", parts.join("/")));
+            }
         }
         breaches.extend(
             crate_paths(&source)

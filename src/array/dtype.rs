@@ -31,6 +31,8 @@ pub enum Kind {
     Complex,
 }
 
+const NATIVE_ORDER: char = if cfg!(target_endian = "little") { '<' } else { '>' };
+
 /// Name, kind, bytes, and the one-letter code.
 const FACTS: [(&str, Kind, u8, char); 14] = [
     ("bool", Kind::Bool, 1, '?'),
@@ -100,6 +102,11 @@ impl DType {
         FACTS[self as usize].3
     }
 
+    /// The byte order, the kind and the size, as in `<f8`.
+    pub fn code(self) -> String {
+        format!("{}{}{}", if self.size() == 1 { '|' } else { NATIVE_ORDER }, self.kind().letter(), self.size())
+    }
+
     pub fn is_integer(self) -> bool {
         matches!(self.kind(), Kind::Signed | Kind::Unsigned)
     }
@@ -142,8 +149,7 @@ impl DType {
 
     /// Reads a name (`float32`), a letter (`f`) or a kind and a size (`<f4`).
     pub fn parse(text: &str) -> Option<Self> {
-        let native = if cfg!(target_endian = "little") { '<' } else { '>' };
-        let code = text.strip_prefix([native, '=', '|']).unwrap_or(text);
+        let code = text.strip_prefix([NATIVE_ORDER, '=', '|']).unwrap_or(text);
         match code {
             "int" | "q" | "p" | "n" => Some(Self::I64),
             "Q" | "P" | "N" => Some(Self::U64),

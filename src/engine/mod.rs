@@ -3,7 +3,7 @@
 mod error;
 mod exchange;
 mod report;
-#[cfg(any(feature = "cli", test))]
+#[cfg(feature = "cli")]
 pub(crate) mod tooling;
 
 use std::cell::Cell;

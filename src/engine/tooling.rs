@@ -1,5 +1,4 @@
 //! What the command line needs from an engine beyond the public API.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 use std::io::{BufRead, Write};
 use std::rc::Rc;
@@ -89,33 +88,5 @@ impl Error {
     /// The status to exit with, if the script's end needs no report.
     pub(crate) fn quiet_status(&self) -> Option<u8> {
         self.0.quiet_status
-    }
-}
-
-/// An engine that tells what each entry would show at the REPL.
-#[cfg(test)]
-pub struct Transcript(Engine, std::sync::mpsc::Receiver<Vec<u8>>);
-
-#[cfg(test)]
-impl Transcript {
-    pub fn new() -> Self {
-        struct Sender(std::sync::mpsc::Sender<Vec<u8>>);
-        impl Write for Sender {
-            fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-                self.0.send(bytes.to_vec()).map(|()| bytes.len()).map_err(std::io::Error::other)
-            }
-
-            fn flush(&mut self) -> std::io::Result<()> {
-                Ok(())
-            }
-        }
-        let (mut engine, (sender, receiver)) = (Engine::new(), std::sync::mpsc::channel());
-        engine.vm.streams.output = std::cell::RefCell::new(Box::new(Sender(sender)));
-        Self(engine, receiver)
-    }
-
-    pub fn enter(&mut self, code: &str) -> String {
-        let error = self.0.run_entry("<doc>", code).err().map(|error| error.to_string()).unwrap_or_default();
-        String::from_utf8_lossy(&self.1.try_iter().flatten().collect::<Vec<u8>>()).into_owned() + &error
     }
 }

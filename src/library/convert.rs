@@ -67,6 +67,9 @@ pub struct Rest<'a>(pub &'a [Value]);
 /// The data of a native object, usually the receiver of a method.
 pub struct This<'a, T>(pub &'a T);
 
+/// A string, or an object with `__fspath__`.
+pub struct FilePath(pub Str);
+
 /// Returned as a tuple. A plain `Vec` is returned as a list.
 pub struct AsTuple<T>(pub Vec<T>);
 
@@ -92,6 +95,11 @@ pub(crate) use from_arg;
 from_arg! {
     &'a Value: |_, value| Ok(value);
     bool: |vm, value| ops::truth(vm, value);
+    FilePath: |vm, value| match vm.call_special(value, "__fspath__", &[])?.unwrap_or_else(|| value.clone()) {
+        Value::Str(path) if path.contains('\0') => bail!(Value, "a path cannot hold a null character"),
+        Value::Str(path) => Ok(FilePath(path)),
+        _ => expected("a path", value),
+    };
     isize: |vm, value| ops::to_index(vm, value);
     usize: |vm, value| usize::try_from(ops::to_index(vm, value)?).map_err(|_| fault!(Value, "a size or a count cannot be negative").into());
     BigInt: |vm, value| ops::to_bigint(vm, value);

@@ -36,6 +36,7 @@ const NATIVE: &[&str] = &[
     "numpy.typing",
     "scipy",
     "scipy.linalg",
+    "scipy.special",
 ];
 
 #[derive(Default)]

@@ -102,23 +102,4 @@ mod tests {
         let repeated: Vec<_> = entries().map(|(path, _)| path).filter(|path| !seen.insert(*path)).collect();
         assert!(repeated.is_empty(), "declared twice: {repeated:?}");
     }
-
-    /// A line `>>> code` of a doc is run as at the REPL, and must print the lines that follow it.
-    #[test]
-    fn examples_in_docs_print_what_they_show() {
-        let mut wrong = Vec::new();
-        let docs = builtins().map(|builtin| (builtin.path(), builtin.doc));
-        for (path, doc) in docs.filter(|(_, doc)| doc.contains(">>> ")) {
-            let mut session = crate::engine::tooling::Transcript::new();
-            for example in doc.split(" >>> ").skip(1) {
-                let (code, shown) = example.split_once('\n').unwrap();
-                let expected: Vec<&str> = shown.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
-                let printed = session.enter(code);
-                if printed.trim_end() != expected.join("\n").trim_end() {
-                    wrong.push(format!("{path}: {code} printed\n{printed}"));
-                }
-            }
-        }
-        assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    }
 }

@@ -47,5 +47,5 @@ pub use signature::Parameters;
 pub use streams::{Stream, Streams};
 pub use string::Str;
 pub use types::Type;
-pub use value::{Bits, MAX_INT_BITS, Value};
+pub use value::Value;
 pub use vm::{Hooks, Vm};

@@ -36,10 +36,6 @@ impl BinaryOp {
             Self::Xor => ["^", "__xor__", "__rxor__", "__ixor__"],
         }
     }
-
-    pub fn symbol(self) -> &'static str {
-        self.spellings()[0]
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -80,3 +80,9 @@ pub fn norm(a: f64, b: f64) -> f64 {
     let (x, y) = (a * scale, b * scale);
     if (a == f64::INFINITY) | (b == f64::INFINITY) { f64::INFINITY } else { (x * x + y * y).sqrt() * unscale }
 }
+
+/// `log(p / (1 - p))`, without the cancellation near one half.
+pub fn logit(p: f64) -> f64 {
+    let from_half = 2.0 * (p - 0.5);
+    if from_half.abs() < 0.4 { from_half.ln_1p() - (-from_half).ln_1p() } else { (p / (1.0 - p)).ln() }
+}

@@ -13,6 +13,7 @@ use std::sync::OnceLock;
 pub use arithmetic::*;
 pub use floating::*;
 pub use logic::*;
+#[cfg(test)]
 pub use transcendental::*;
 
 use super::elementwise::Kernel;

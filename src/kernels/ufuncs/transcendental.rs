@@ -1,4 +1,4 @@
-//! Exponentials, logarithms and trigonometry.
+//! Exponentials, logarithms, trigonometry and special functions.
 
 use std::f64::consts::{LN_2, LN_10, PI};
 
@@ -14,6 +14,13 @@ macro_rules! analytic {
                 $complex.cast::<T>()
             };
         )
+    };
+}
+
+/// One of SciPy's functions. They are computed in double precision, and have no `float16` loop.
+macro_rules! special {
+    ($function:path) => {
+        loops!(|x| plain [f32 f64] => $function(x.cast()).cast::<T>();).typing(Typing::Division)
     };
 }
 
@@ -97,4 +104,23 @@ ufuncs! {
 
     /// The logistic function `1 / (1 + exp(-x))`.
     SIGMOID = sigmoid "numpy.sigmoid" "sigmoid": loops!(|x| (simd fma) floats => 1.0 / (1.0 + vector::exp(fma, -x)););
+
+    /// The logistic function `1 / (1 + exp(-x))`.
+    EXPIT = expit "scipy.special.expit":
+        loops!(|x| (simd fma) [f32 f64] => 1.0 / (1.0 + vector::exp(fma, -x));).typing(Typing::Division);
+
+    /// The inverse of `expit`: `log(x / (1 - x))`.
+    LOGIT = logit "scipy.special.logit": special!(math::logit);
+
+    /// The error function.
+    ERF = erf "scipy.special.erf": special!(libm::erf);
+
+    /// `1 - erf(x)`, accurate for large `x` too.
+    ERFC = erfc "scipy.special.erfc": special!(libm::erfc);
+
+    /// The gamma function, which is `(x - 1)!` for whole `x`.
+    GAMMA = gamma "scipy.special.gamma": special!(libm::tgamma);
+
+    /// The logarithm of the size of `gamma(x)`.
+    GAMMALN = gammaln "scipy.special.gammaln": special!(libm::lgamma);
 }

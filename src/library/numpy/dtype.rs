@@ -60,8 +60,7 @@ builtins! {
     /// The byte order, the kind and the size, as in `<f8`.
     "numpy.dtype.str"
     fn code(_vm, dtype: DType) -> Result<String> {
-        let order = if dtype.size() == 1 { '|' } else if cfg!(target_endian = "little") { '<' } else { '>' };
-        Ok(format!("{order}{}{}", dtype.kind().letter(), dtype.size()))
+        Ok(dtype.code())
     }
 
     /// The bytes in one element.

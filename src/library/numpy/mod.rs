@@ -6,6 +6,7 @@ mod creation;
 mod dtype;
 mod elementwise;
 mod fft;
+mod files;
 mod linalg;
 mod manipulation;
 mod ndarray;
@@ -27,6 +28,7 @@ pub static TABLES: &[&[Builtin]] = &[
     &elementwise::BUILTINS,
     &fft::BUILTINS,
     &linalg::BUILTINS,
+    &files::BUILTINS,
     &manipulation::BUILTINS,
     &ndarray::BUILTINS,
     &norm::BUILTINS,

@@ -177,12 +177,6 @@ builtins! {
         Ok(ufunc.name)
     }
 
-    /// What the ufunc computes.
-    "numpy.ufunc.__doc__"
-    fn doc(_vm, ufunc: &'static Ufunc) -> Result<&'static str> {
-        Ok(ufunc.doc.trim())
-    }
-
     /// The ufunc as text.
     ///
     /// >>> add

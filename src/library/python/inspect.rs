@@ -13,7 +13,7 @@ from_arg! {
 }
 
 /// `None` if the attribute is missing, also where a property says so.
-fn find_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>> {
+pub(super) fn find_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>> {
     match ops::try_attribute(vm, owner, name) {
         Err(error) if error.is(&types::ATTRIBUTE_ERROR) => Ok(None),
         found => found,
@@ -46,42 +46,6 @@ fn namespace(vm: &Vm, owner: &Value) -> Result<Option<Value>> {
 
 fn main_module(vm: &Vm) -> Result<Value> {
     vm.main_module().map(|main| Value::Module(Rc::clone(main)))
-}
-
-/// The built-in that a value is, or that constructs it.
-fn declaration(vm: &Vm, value: &Value) -> Result<Option<&'static Builtin>> {
-    let found = match value {
-        Value::Type(native) => (vm.hooks.member)(vm, native.path, "__new__")?,
-        Value::Method(method) => Some(method.function.clone()),
-        _ => Some(value.clone()),
-    };
-    Ok(if let Some(Value::Builtin(builtin)) = found { Some(builtin) } else { None })
-}
-
-/// The first line of `help`: how the value is called, or else what it is.
-fn heading(vm: &Vm, value: &Value) -> Result<String> {
-    if let Some(builtin) = declaration(vm, value)? {
-        return Ok(builtin.signature.trim_start_matches("static ").replace(".__new__", ""));
-    }
-    let function = match value {
-        Value::Function(function) => function,
-        Value::Method(method) if let Value::Function(function) = &method.function => function,
-        Value::Type(_) | Value::Class(_) | Value::Module(_) => return ops::repr(vm, value),
-        _ => return heading(vm, &value.class().into()),
-    };
-    let (parameters, mut entries) = (&function.code.parameters, Vec::new());
-    for (number, name) in parameters.names.iter().enumerate() {
-        entries.push(match function.defaults.get(number).filter(|default| !default.is_unbound()) {
-            Some(default) if default.native_type().is(&types::OBJECT) => format!("{name}=..."),
-            Some(default) => format!("{name}={}", ops::repr(vm, default)?),
-            None => name.to_string(),
-        });
-    }
-    if parameters.has_rest || parameters.positional < entries.len() {
-        entries.insert(parameters.positional, if parameters.has_rest { "*args" } else { "*" }.to_owned());
-    }
-    entries.extend(parameters.has_keywords.then(|| "**kwargs".to_owned()));
-    Ok(format!("{}({})", function.code.qualified_name, entries.join(", ")))
 }
 
 builtins! {
@@ -180,21 +144,6 @@ builtins! {
         Ok(vm.hash(value)? as i64)
     }
 
-    /// Prints how a function is called and what it does, or the names in a module or a class.
-    "help(subject=..., /)"
-    fn help(vm, subject: Given<&Value>) -> Result<()> {
-        let Some(subject) = subject.0 else {
-            return vm.write(Stream::Output, "help(x) describes a function, a class or a module; dir(x) lists its names.\n");
-        };
-        let mut parts = vec![heading(vm, subject)?];
-        parts.extend(find_attribute(vm, subject, &vm.intern("__doc__")?)?.as_ref().and_then(Value::as_str).map(str::to_owned));
-        if let Value::Type(_) | Value::Class(_) | Value::Module(_) = subject {
-            let names: Vec<_> = ops::attribute_names(vm, subject).into_iter().filter(|name| !name.starts_with('_')).collect();
-            parts.extend(names.chunks(6).map(|line| line.join("  ")).reduce(|lines, line| lines + "\n" + &line));
-        }
-        vm.write(Stream::Output, &(parts.join("\n\n") + "\n"))
-    }
-
     /// For `copy`: a shallow copy of an instance and the dict of its attributes, or `None` for any other value.
     "copy._copy_instance(value, /)"
     fn copy_instance(vm, value: &Value) -> Result<Option<(Value, Value)>> {
@@ -262,15 +211,6 @@ builtins! {
             Value::Builtin(builtin) => vm.str(builtin.path().rsplit_once('.').map_or("builtins", |(module, _)| module)),
             _ => vm.str(ClassRef::from_arg(vm, value)?.root().module()),
         }
-    }
-
-    /// Its description, or `None`.
-    "type.__doc__" also "function.__doc__", "builtin_function_or_method.__doc__"
-    fn doc(vm, value: &Value) -> Result<Value> {
-        if let Value::Function(function) = value {
-            return Ok(function.code.doc.clone());
-        }
-        declaration(vm, value)?.map(|builtin| builtin.doc.trim().replace("\n ", "\n")).into_value(vm)
     }
 
     /// The defaults of the positional parameters, or `None`.

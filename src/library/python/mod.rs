@@ -6,6 +6,7 @@ mod containers;
 mod descriptor;
 mod exception;
 mod file;
+mod help;
 mod inspect;
 mod io;
 mod iterator;
@@ -29,6 +30,7 @@ pub static TABLES: &[&[Builtin]] = &[
     &descriptor::BUILTINS,
     &exception::BUILTINS,
     &file::BUILTINS,
+    &help::BUILTINS,
     &inspect::BUILTINS,
     &io::BUILTINS,
     &iterator::BUILTINS,

@@ -21,7 +21,7 @@ fn position(layout: &Layout, keys: &[Value]) -> Option<usize> {
     }
     let mut position = layout.offset;
     for (axis, key) in keys.iter().enumerate() {
-        let ((Value::Int(index) | Value::NpInt(index)), size) = (key, shape[axis] as i64) else { return None };
+        let (Value::Int(index) | Value::NpInt(index), size) = (key, shape[axis] as i64) else { return None };
         let index = if *index < 0 { index + size } else { *index };
         if index as u64 >= size as u64 {
             return None;

@@ -162,16 +162,14 @@ builtins! {
     "open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None)"
     fn open(
         vm,
-        file: &Value,
+        file: FilePath,
         mode: &Str,
         buffering: isize,
         encoding: Option<&str>,
         errors: Option<&str>,
         newline: Option<&str>,
     ) -> Result<Value> {
-        let path = vm.call_special(file, "__fspath__", &[])?.unwrap_or_else(|| file.clone());
-        let Value::Str(name) = path else { return expected("a path", file) };
-        ensure!(!name.contains('\0'), Value, "a path cannot hold a null character");
+        let FilePath(name) = file;
         ensure!(buffering != 0, Value, "a text file cannot have buffering=0");
         let encoding = Str::new(vm, encoding.unwrap_or("UTF-8"))?;
         let (options, codec) = (options(mode)?, Codec::new(&encoding, errors, newline)?);

@@ -1,0 +1,50 @@
+"""Prints docs/reference.md from what `help` shows. With --all it also lists the names that start with `_`."""
+import sys
+import bisect, cmath, copy, functools, heapq, itertools, math, operator, time, builtins
+import numpy as np
+import scipy.linalg, scipy.special
+
+NAMESPACES = {
+    "numpy": np,
+    "numpy.ndarray": np.ndarray,
+    "numpy.generic": np.generic,
+    "numpy.dtype": np.dtype,
+    "numpy.ufunc": np.ufunc,
+    "numpy.linalg": np.linalg,
+    "numpy.fft": np.fft,
+    "numpy.random": np.random,
+    "numpy.lib.stride_tricks": np.lib.stride_tricks,
+    "numpy.testing": np.testing,
+    "scipy.linalg": scipy.linalg,
+    "scipy.special": scipy.special,
+    "builtins": builtins,
+    **{kind.__name__: kind for kind in (str, list, tuple, dict, set, frozenset, int, float, complex, range, slice)},
+    **{module.__name__: module for module in (math, cmath, sys, time, itertools, functools, operator, copy, heapq, bisect)},
+}
+
+print("# Reference\n")
+print("Each entry is what `help(name)` shows. Examples are as typed at the REPL, where NumPy's names need no import.")
+print("This page is generated: `arr docs/reference.arr > docs/reference.md`.\n")
+print(" · ".join(f"[{path}](#{path.replace('.', '')})" for path in NAMESPACES))
+
+first_paths = {}
+for path, namespace in NAMESPACES.items():
+    print(f"\n## {path}")
+    entries = {name: getattr(namespace, name, None) for name in dir(namespace) if name[0] != "_" or "--all" in sys.argv}
+    for name in sorted(entries, key=lambda name: (getattr(entries[name], "__name__", name) != name, name)):
+        value = entries[name]
+        if isinstance(value, type(np)):
+            continue
+        print(f"\n### {path}.{name}\n")
+        first = first_paths.setdefault(value, f"{path}.{name}") if callable(value) else f"{path}.{name}"
+        if first != f"{path}.{name}":
+            print(f"The same as `{first}`.")
+        elif isinstance(value, type) and value.__doc__ is None:
+            print(f"A subclass of `{value.__bases__[0].__name__}`." if value.__bases__ else "The base of every class.")
+        else:
+            try:
+                print("```")
+                help(f"{path}.{name}")
+            except ValueError:
+                print("Inherited.")
+            print("```")

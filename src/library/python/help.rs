@@ -1,0 +1,107 @@
+//! `help`, and the docs behind it. `docs/reference.md` is made from the same text.
+
+use super::inspect::find_attribute;
+use crate::library::prelude::*;
+use crate::library::registry::{TOP, member};
+
+/// The built-in that a value is, or that constructs it.
+fn declaration(vm: &Vm, value: &Value) -> Result<Option<&'static Builtin>> {
+    let found = match value {
+        Value::Type(native) => (vm.hooks.member)(vm, native.path, "__new__")?,
+        Value::Method(method) => Some(method.function.clone()),
+        _ => Some(value.clone()),
+    };
+    Ok(if let Some(Value::Builtin(builtin)) = found { Some(builtin) } else { None })
+}
+
+/// The first line of `help`: how the value is called, or else what it is.
+fn heading(vm: &Vm, value: &Value) -> Result<String> {
+    if let Some(builtin) = declaration(vm, value)? {
+        return Ok(format!(
+            "{}{}",
+            builtin.name(),
+            builtin.signature.find('(').map_or("", |start| &builtin.signature[start..])
+        ));
+    }
+    let function = match value {
+        Value::Ufunc(ufunc) => {
+            let operands = if ufunc.arity == 1 { "x" } else { "x1, x2" };
+            return Ok(format!(
+                "{}({operands}, /, out=None, *, where=True, dtype=None, casting='same_kind', order='K')",
+                ufunc.name
+            ));
+        }
+        Value::Function(function) => function,
+        Value::Method(method) if let Value::Function(function) = &method.function => function,
+        Value::Type(_) | Value::Class(_) | Value::Module(_) => return ops::repr(vm, value),
+        _ => return heading(vm, &value.class().into()),
+    };
+    let (parameters, mut entries) = (&function.code.parameters, Vec::new());
+    for (number, name) in parameters.names.iter().enumerate() {
+        entries.push(match function.defaults.get(number).filter(|default| !default.is_unbound()) {
+            Some(default) if default.native_type().is(&types::OBJECT) => format!("{name}=..."),
+            Some(default) => format!("{name}={}", ops::repr(vm, default)?),
+            None => name.to_string(),
+        });
+    }
+    if parameters.has_rest || parameters.positional < entries.len() {
+        entries.insert(parameters.positional, if parameters.has_rest { "*args" } else { "*" }.to_owned());
+    }
+    entries.extend(parameters.has_keywords.then(|| "**kwargs".to_owned()));
+    Ok(format!("{}({})", function.code.qualified_name, entries.join(", ")))
+}
+
+/// What a path such as `np.ndarray.shape` names. An attribute is described, not read.
+fn declared(vm: &Vm, path: &str) -> Result<Value> {
+    let path = path.strip_prefix("np.").map_or(path.to_owned(), |rest| format!("numpy.{rest}"));
+    let (namespace, name) = path.rsplit_once('.').unwrap_or((TOP, &path));
+    let in_numpy = || member(vm, format!("numpy.{namespace}").trim_end_matches(".builtins"), name).transpose();
+    member(vm, namespace, name)
+        .transpose()
+        .or_else(in_numpy)
+        .unwrap_or_else(|| bail!(Value, "there is no help for '{path}'"))
+}
+
+/// A doc without the indentation that its lines after the first share.
+fn dedented(doc: &str) -> String {
+    let mut lines = doc.trim().lines();
+    let indents =
+        lines.clone().skip(1).filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_start().len());
+    let (indent, first) = (indents.min().unwrap_or(0), lines.next());
+    first.into_iter().chain(lines.map(|line| line.get(indent..).unwrap_or_default())).collect::<Vec<_>>().join("\n")
+}
+
+builtins! {
+    /// Prints how a function is called and what it does, or the names in a module or a class. A string
+    /// is taken as a path, which also reaches attributes.
+    ///
+    /// >>> help('ndarray.ndim')
+    /// ndim
+    ///
+    /// The number of axes.
+    "help(subject=..., /)"
+    fn help(vm, subject: Given<&Value>) -> Result<()> {
+        let subject = match subject.0 {
+            None => return vm.write(Stream::Output, "help(x) describes a function, a class or a module; dir(x) lists its names.\n"),
+            Some(Value::Str(path)) => &declared(vm, path)?,
+            Some(subject) => subject,
+        };
+        let mut parts = vec![heading(vm, subject)?];
+        parts.extend(find_attribute(vm, subject, &vm.intern("__doc__")?)?.as_ref().and_then(Value::as_str).map(dedented));
+        if let Value::Type(_) | Value::Class(_) | Value::Module(_) = subject {
+            let names: Vec<_> = ops::attribute_names(vm, subject).into_iter().filter(|name| !name.starts_with('_')).collect();
+            parts.extend(names.chunks(6).map(|line| line.join("  ")).reduce(|lines, line| lines + "\n" + &line));
+        }
+        vm.write(Stream::Output, &(parts.join("\n\n") + "\n"))
+    }
+
+    /// Its description, or `None`.
+    "type.__doc__" also "function.__doc__", "builtin_function_or_method.__doc__", "numpy.ufunc.__doc__"
+    fn doc(vm, value: &Value) -> Result<Value> {
+        match value {
+            Value::Function(function) => Ok(function.code.doc.clone()),
+            Value::Ufunc(ufunc) => vm.str(dedented(ufunc.doc)),
+            _ => declaration(vm, value)?.map(|builtin| dedented(builtin.doc)).into_value(vm),
+        }
+    }
+}
