@@ -100,12 +100,10 @@ fn correct<T: Field, const RUN: usize>(entries: &mut [T], lower: &[T], stride: u
     }
 }
 
-/// Factors each matrix, and gives its column-major factors and its pivots to `finish`.
-fn with_factors<T: Field>(
-    batch: &Batch,
-    a: &Stack<T>,
-    finish: &(dyn Fn(Matrix<T>, &[usize], Parts) + Sync),
-) -> Result<Outputs> {
+/// Writes a matrix's outputs from its packed factors and its pivots.
+type Finish<'a, T> = &'a (dyn Fn(Matrix<T>, &[usize], Parts) + Sync);
+
+fn with_factors<T: Field>(batch: &Batch, a: &Stack<T>, finish: Finish<T>) -> Result<Outputs> {
     let Matrix { rows, columns, .. } = a.first;
     let steps = rows.min(columns);
     let scratch = |_| room_for::<T>(&[rows * columns]).and(room_for::<usize>(&[steps]));
