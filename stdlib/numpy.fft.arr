@@ -7,12 +7,20 @@ def _opposite(norm):
 
 
 def hfft(a, n=None, axis=-1, norm=None, out=None):
-    """The real spectrum of a signal with Hermitian symmetry, of which `a` is the first half."""
+    """The real spectrum of a signal with Hermitian symmetry, of which `a` is the first half.
+
+    >>> fft.hfft([1, 1, 1])
+    array([4., 0., 0., 0.])
+    """
     return np.fft.irfft(np.conjugate(a), n, axis, _opposite(norm), out)
 
 
 def ihfft(a, n=None, axis=-1, norm=None, out=None):
-    """Undoes `hfft`."""
+    """Undoes `hfft`.
+
+    >>> fft.ihfft([4, 0, 0, 0]).real
+    array([1., 1., 1.])
+    """
     half = np.fft.rfft(a, n, axis, _opposite(norm), out)
     return np.conjugate(half, out=half)
 
@@ -42,50 +50,82 @@ def _real_steps(a, s, axes):
 
 
 def fftn(a, s=None, axes=None, norm=None, out=None):
-    """`fft` along each of `axes`, or along all, with the lengths `s`."""
+    """`fft` along each of `axes`, or along all, with the lengths `s`.
+
+    >>> fft.fftn(ones((2, 2, 2)))[0, 0, 0].real
+    np.float64(8.0)
+    """
     a = np.asarray(a)
     steps = _steps(a, s, axes)
     return _run(a, [np.fft.fft] * len(steps), steps[::-1], norm, out)
 
 
 def ifftn(a, s=None, axes=None, norm=None, out=None):
-    """Undoes `fftn`."""
+    """Undoes `fftn`.
+
+    >>> fft.ifftn(ones((2, 2, 2)))[0, 0, 0].real
+    np.float64(1.0)
+    """
     a = np.asarray(a)
     steps = _steps(a, s, axes)
     return _run(a, [np.fft.ifft] * len(steps), steps[::-1], norm, out)
 
 
 def rfftn(a, s=None, axes=None, norm=None, out=None):
-    """`fftn` of real samples, without the negative frequencies of the last of `axes`."""
+    """`fftn` of real samples, without the negative frequencies of the last of `axes`.
+
+    >>> fft.rfftn(ones((2, 2, 4))).shape
+    (2, 2, 3)
+    """
     a = np.asarray(a)
     steps = _real_steps(a, s, axes)
     return _run(a, [np.fft.rfft] + [np.fft.fft] * (len(steps) - 1), steps[::-1], norm, out)
 
 
 def irfftn(a, s=None, axes=None, norm=None, out=None):
-    """Undoes `rfftn`."""
+    """Undoes `rfftn`.
+
+    >>> fft.irfftn(ones((2, 2, 3))).shape
+    (2, 2, 4)
+    """
     a = np.asarray(a)
     steps = _real_steps(a, s, axes)
     return _run(a, [np.fft.ifft] * (len(steps) - 1) + [np.fft.irfft], steps, norm, out)
 
 
 def fft2(a, s=None, axes=(-2, -1), norm=None, out=None):
-    """`fftn` over the last two axes."""
+    """`fftn` over the last two axes.
+
+    >>> fft.fft2(ones((2, 2))).real.tolist()
+    [[4.0, 0.0], [0.0, 0.0]]
+    """
     return fftn(a, s, axes, norm, out)
 
 
 def ifft2(a, s=None, axes=(-2, -1), norm=None, out=None):
-    """Undoes `fft2`."""
+    """Undoes `fft2`.
+
+    >>> fft.ifft2([[4, 0], [0, 0]]).real.tolist()
+    [[1.0, 1.0], [1.0, 1.0]]
+    """
     return ifftn(a, s, axes, norm, out)
 
 
 def rfft2(a, s=None, axes=(-2, -1), norm=None, out=None):
-    """`rfftn` over the last two axes."""
+    """`rfftn` over the last two axes.
+
+    >>> fft.rfft2(ones((4, 4))).shape
+    (4, 3)
+    """
     return rfftn(a, s, axes, norm, out)
 
 
 def irfft2(a, s=None, axes=(-2, -1), norm=None, out=None):
-    """Undoes `rfft2`."""
+    """Undoes `rfft2`.
+
+    >>> fft.irfft2([[4, 0], [0, 0]]).tolist()
+    [[1.0, 1.0], [1.0, 1.0]]
+    """
     return irfftn(a, s, axes, norm, out)
 
 
@@ -96,7 +136,11 @@ def _frequency_step(n, d):
 
 
 def fftfreq(n, d=1.0):
-    """The frequency of each element of the `fft` of `n` samples that are `d` apart."""
+    """The frequency of each element of the `fft` of `n` samples that are `d` apart.
+
+    >>> fft.fftfreq(4)
+    array([ 0.  ,  0.25, -0.5 , -0.25])
+    """
     step, cycles = _frequency_step(n, d), np.zeros(n, int)
     cycles[:] = np.arange(n)
     cycles[(n + 1) // 2 :] -= n
@@ -104,7 +148,11 @@ def fftfreq(n, d=1.0):
 
 
 def rfftfreq(n, d=1.0):
-    """The frequency of each element of the `rfft` of `n` samples that are `d` apart."""
+    """The frequency of each element of the `rfft` of `n` samples that are `d` apart.
+
+    >>> fft.rfftfreq(4, d=0.5)
+    array([0. , 0.5, 1. ])
+    """
     step = _frequency_step(n, d)
     return np.arange(n // 2 + 1) * step
 
@@ -116,10 +164,18 @@ def _rolled_by_half(x, axes, direction):
 
 
 def fftshift(x, axes=None):
-    """Rolls each of `axes`, or all, so that frequency zero is in the middle."""
+    """Rolls each of `axes`, or all, so that frequency zero is in the middle.
+
+    >>> fft.fftshift([0, 1, -2, -1])
+    array([-2, -1,  0,  1])
+    """
     return _rolled_by_half(x, axes, 1)
 
 
 def ifftshift(x, axes=None):
-    """Undoes `fftshift`."""
+    """Undoes `fftshift`.
+
+    >>> fft.ifftshift([-1, 0, 1])
+    array([ 0,  1, -1])
+    """
     return _rolled_by_half(x, axes, -1)

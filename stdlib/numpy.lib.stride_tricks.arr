@@ -3,7 +3,11 @@ import numpy as np
 
 
 def sliding_window_view(x, window_shape, axis=None, *, writeable=False):
-    """A view of every window of a shape. The window's own axes come last."""
+    """A view of every window of a shape. The window's own axes come last.
+
+    >>> lib.stride_tricks.sliding_window_view(arange(4), 3).tolist()
+    [[0, 1, 2], [1, 2, 3]]
+    """
     x = np.asarray(x)
     window = tuple(window_shape) if np.iterable(window_shape) else (window_shape,)
     axes = range(x.ndim) if axis is None else [np._axes(each, x.ndim)[0] for each in np.atleast_1d(axis)]

@@ -3,32 +3,56 @@ import numpy as np
 
 
 def take(self, indices, axis=None, out=None, mode="raise"):
-    """See `np.take`."""
+    """See `np.take`.
+
+    >>> array([4, 5, 6]).take([2, 0])
+    array([6, 4])
+    """
     return np.take(self, indices, axis, out, mode)
 
 
 def put(self, indices, values, mode="raise"):
-    """See `np.put`."""
+    """See `np.put`.
+
+    >>> a = zeros(2); a.put(1, 7); a
+    array([0., 7.])
+    """
     np.put(self, indices, values, mode)
 
 
 def choose(self, choices, out=None, mode="raise"):
-    """See `np.choose`."""
+    """See `np.choose`.
+
+    >>> array([1, 0]).choose([10, 20])
+    array([20, 10])
+    """
     return np.choose(self, choices, out, mode)
 
 
 def compress(self, condition, axis=None, out=None):
-    """See `np.compress`."""
+    """See `np.compress`.
+
+    >>> arange(3).compress([1, 0, 1])
+    array([0, 2])
+    """
     return np.compress(condition, self, axis, out)
 
 
 def ptp(self, axis=None, out=None, keepdims=False):
-    """See `np.ptp`."""
+    """See `np.ptp`.
+
+    >>> array([4, 9, 2]).ptp()
+    np.int64(7)
+    """
     return np.ptp(self, axis, out, keepdims)
 
 
 def broadcast(self, sizes):
-    """A read-only view that repeats the array along new leading axes of these sizes."""
+    """A read-only view that repeats the array along new leading axes of these sizes.
+
+    >>> arange(2).broadcast((3,)).shape
+    (3, 2)
+    """
     return np.broadcast_to(self, tuple(sizes) + self.shape)
 
 
@@ -82,7 +106,7 @@ class _Flags:
         return "".join(f"  {key} : {self[key]}\n" for key in keys)
 
 
-flags = property(_Flags)
+flags = property(_Flags, doc=_Flags.__doc__)
 
 
 class _Flat:
@@ -124,4 +148,4 @@ def _set_flat(self, value):
     _Flat(self)[:] = value
 
 
-flat = property(_Flat, _set_flat)
+flat = property(_Flat, _set_flat, doc=_Flat.__doc__)

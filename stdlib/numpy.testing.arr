@@ -19,29 +19,44 @@ def _check(agrees, actual, desired, header, err_msg, verbose, strict=False, equa
 
 
 def assert_(val, msg=""):
-    """Fails unless the value is true. A callable message is called only then."""
+    """Fails unless the value is true. A callable message is called only then.
+
+    >>> testing.assert_(1 < 2, 'order')
+    """
     if not val:
         raise AssertionError(msg() if callable(msg) else msg)
 
 
 def assert_allclose(actual, desired, rtol=1e-07, atol=0, equal_nan=True, err_msg="", verbose=True, *, strict=False):
-    """Fails unless each pair differs by at most `atol + rtol * abs(desired)`."""
+    """Fails unless each pair differs by at most `atol + rtol * abs(desired)`.
+
+    >>> testing.assert_allclose([0.1 + 0.2], [0.3])
+    """
     header = f"Not equal to tolerance rtol={rtol:g}, atol={atol:g}"
     _check(lambda a, b: np.isclose(a, b, rtol, atol), actual, desired, header, err_msg, verbose, strict, equal_nan)
 
 
 def assert_array_equal(actual, desired, err_msg="", verbose=True, *, strict=False):
-    """Fails unless the elements are equal. NaN equals NaN."""
+    """Fails unless the elements are equal. NaN equals NaN.
+
+    >>> testing.assert_array_equal([1, nan], [1.0, nan])
+    """
     _check(np.equal, actual, desired, "Arrays are not equal", err_msg, verbose, strict)
 
 
 def assert_array_less(x, y, err_msg="", verbose=True, *, strict=False):
-    """Fails unless each element of `x` is less than that of `y`."""
+    """Fails unless each element of `x` is less than that of `y`.
+
+    >>> testing.assert_array_less([1, 2], 3)
+    """
     _check(np.less, x, y, "Arrays are not strictly ordered", err_msg, verbose, strict)
 
 
 def assert_array_almost_equal(actual, desired, decimal=6, err_msg="", verbose=True):
-    """Fails unless each pair differs by less than 1.5 units in the given decimal place."""
+    """Fails unless each pair differs by less than 1.5 units in the given decimal place.
+
+    >>> testing.assert_array_almost_equal([1 / 3], [0.333333])
+    """
 
     def agrees(a, b):
         return (abs(a - b * 1.0) < 1.5 * 10.0**-decimal) | (a == b)
@@ -50,12 +65,18 @@ def assert_array_almost_equal(actual, desired, decimal=6, err_msg="", verbose=Tr
 
 
 def assert_almost_equal(actual, desired, decimal=7, err_msg="", verbose=True):
-    """`assert_array_almost_equal`, with one more decimal by default."""
+    """`assert_array_almost_equal`, with one more decimal by default.
+
+    >>> testing.assert_almost_equal(pi, 3.14, decimal=2)
+    """
     assert_array_almost_equal(actual, desired, decimal, err_msg, verbose)
 
 
 def assert_equal(actual, desired, err_msg="", verbose=True, *, strict=False):
-    """Fails unless two values are equal, through dicts, lists, tuples and arrays."""
+    """Fails unless two values are equal, through dicts, lists, tuples and arrays.
+
+    >>> testing.assert_equal({'a': [1]}, {'a': (1,)})
+    """
     both = actual, desired
     if all(isinstance(side, dict) for side in both) or all(isinstance(side, (list, tuple)) for side in both):
         keys, other_keys = (side.keys() if isinstance(side, dict) else range(len(side)) for side in both)
@@ -85,7 +106,10 @@ class _Raises:
 
 
 def assert_raises(exception_class, *call, **kwargs):
-    """Fails unless a call, or a `with` block, raises the exception."""
+    """Fails unless a call, or a `with` block, raises the exception.
+
+    >>> testing.assert_raises(ValueError, zeros, -1)
+    """
     if not call:
         return _Raises(exception_class)
     with _Raises(exception_class):

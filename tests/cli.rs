@@ -59,9 +59,51 @@ fn the_exit_status_tells_how_it_ended() {
     assert_eq!(script("exit('no data')").err, "no data\n");
     let unreadable = arr(&[], &["absent.arr"], "");
     assert!(unreadable.status == 1 && unreadable.err.contains("absent.arr"));
-    for wrong in [&["--nope"][..], &["--threads", "0", "-c", "1"], &["-c"]] {
+    for wrong in
+        [&["--nope"][..], &["--threads", "0", "-c", "1"], &["--max-memory", "lots", "-c", "1"], &["-c"], &["check"]]
+    {
         assert_eq!(arr(&[], wrong, "").status, 2, "{wrong:?}");
     }
+}
+
+#[test]
+fn a_script_cannot_catch_a_limit() {
+    let guarded = |work: &str| {
+        format!(
+            "print('before')\ntry:\n    while True: {work}\nexcept BaseException: print('caught')\nfinally: print('finally')"
+        )
+    };
+    for (limit, work) in
+        [(["--timeout", "0.2"], "pass"), (["--max-memory", "8M"], "kept = [ones(10**5), vars().get('kept')]")]
+    {
+        let run = arr(&[], &[limit[0], limit[1], "-c", &guarded(work)], "");
+        assert_eq!((run.status, run.out.as_str()), (3, "before\n"), "{}", run.err);
+    }
+    assert!(arr(&[("data", "1")], &["--sandbox", "-c", "loadtxt('data')"], "").err.contains("PermissionError"));
+}
+
+#[test]
+fn check_reports_syntax_errors_and_runs_nothing() {
+    let files = [("good.arr", "print('ran')"), ("bad.arr", "x = 1\ny = = 2")];
+    let (good, both) = (arr(&files, &["check", "good.arr"], ""), arr(&files, &["check", "bad.arr", "good.arr"], ""));
+    assert_eq!((good.status, good.out + &good.err, both.status), (0, String::new(), 1));
+    assert!(both.err.contains("bad.arr:2:5"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_keeps_the_files_mode_and_a_link_to_it_and_a_failed_one_changes_nothing() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (file, link) = (folder.path().join("table.txt"), folder.path().join("link.txt"));
+    std::fs::write(&file, "old").unwrap();
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("table.txt", &link).unwrap();
+    let save = |rows: &str| arr(&[], &["-c", &format!("savetxt({link:?}, {rows}, fmt='%d')")], "").status;
+    assert_eq!((save("[1, 2]"), save("[3, nan]")), (0, 1));
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "1\n2\n");
+    assert!(link.is_symlink() && file.metadata().unwrap().permissions().mode() & 0o777 == 0o640);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
 }
 
 #[test]

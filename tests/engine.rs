@@ -93,6 +93,22 @@ fn a_new_engine_reaches_no_file() -> Result<()> {
 }
 
 #[test]
+fn limits_stop_the_script_and_spare_the_engine() -> Result<()> {
+    let mut engine = Engine::builder().max_memory(16 << 20).max_steps(50_000).build();
+    let mut reached = Vec::new();
+    for _ in 0..2 {
+        assert_eq!(engine.eval::<()>("n = 0\nwhile True: n += 1").unwrap_err().kind(), ErrorKind::StepLimit);
+        reached.push(engine.get::<i64>("n")?);
+        assert_eq!(engine.eval::<()>("ones(10**7)").unwrap_err().kind(), ErrorKind::MemoryLimit);
+        assert_eq!(engine.eval::<i64>("len(ones(1_500_000)) + len([0] * 700_000)")?, 2_200_000);
+    }
+    assert!(reached[0] > 0 && reached[0] == reached[1]);
+    let mut hurried = Engine::builder().timeout(std::time::Duration::from_millis(50)).build();
+    assert_eq!(hurried.eval::<()>("broadcast_to(1.0, (10**6, 10**6)).sum()").unwrap_err().kind(), ErrorKind::Timeout);
+    Ok(())
+}
+
+#[test]
 fn engines_share_no_state() -> Result<()> {
     let (mut first, mut second) = (Engine::new(), Engine::new());
     first.eval::<()>("set_printoptions(precision=2); np.pi = 3")?;

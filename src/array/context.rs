@@ -83,7 +83,10 @@ impl Block {
 impl Context {
     /// With no thread count, kernels use every core.
     pub fn new(budget: Rc<Budget>, threads: Option<usize>) -> Rc<Self> {
-        Rc::new(Self { budget, threads, pool: RefCell::default() })
+        let context = Rc::new(Self { budget, threads, pool: RefCell::default() });
+        let weak = Rc::downgrade(&context);
+        context.budget.on_pressure(move || drop(weak.upgrade().map(|context| context.pool.take())));
+        context
     }
 
     pub fn threads(&self) -> usize {
@@ -103,11 +106,10 @@ impl Context {
             }
             return Ok(block);
         }
-        match self.budget.has_room(bytes) {
-            true if bytes < MAPPED_FROM => {}
-            true => trim(&mut pool, KEPT_AFTER_A_MISS),
-            false => pool.clear(),
+        if bytes >= MAPPED_FROM {
+            trim(&mut pool, KEPT_AFTER_A_MISS);
         }
+        drop(pool);
         Block::new(&self.budget, bytes)
     }
 

@@ -26,6 +26,17 @@ impl Budget {
         Ok(Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) })
     }
 
+    /// Sets what to call before memory is refused. Only the first call counts.
+    pub fn on_pressure(&self, reclaim: impl Fn() + 'static) {
+        self.reclaim.get_or_init(|| Box::new(reclaim));
+    }
+
+    #[cold]
+    fn make_room(&self, bytes: usize) -> Result<()> {
+        self.reclaim.get().iter().for_each(|reclaim| reclaim());
+        if self.has_room(bytes) { Ok(()) } else { Err(self.stop(Stop::Memory)) }
+    }
+
     /// Whether `bytes` more would stay under the memory limit.
     #[inline]
     pub fn has_room(&self, bytes: usize) -> bool {
@@ -39,7 +50,7 @@ impl Budget {
             return Err(out_of_memory(bytes));
         }
         if !self.has_room(bytes) {
-            return Err(self.stop(Stop::Memory));
+            self.make_room(bytes)?;
         }
         if bytes >= SLOW_TO_FILL { self.poll() } else { Ok(()) }
     }

@@ -10,7 +10,7 @@ mod memory;
 mod stack;
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -38,6 +38,8 @@ pub struct Budget {
     deadline: Cell<Option<Instant>>,
     interrupt: Arc<AtomicBool>,
     stopped: Cell<Option<Stop>>,
+    /// Frees what is held only as a cache. It runs before memory is refused.
+    reclaim: OnceCell<Box<dyn Fn()>>,
     stack_floor: Cell<usize>,
     drop_depth: Cell<u32>,
     drop_queue: RefCell<Vec<Box<dyn Any>>>,
@@ -70,6 +72,7 @@ impl Budget {
             deadline: Cell::new(None),
             interrupt: Arc::default(),
             stopped: Cell::new(None),
+            reclaim: OnceCell::new(),
             stack_floor: Cell::new(0),
             drop_depth: Cell::new(0),
             drop_queue: RefCell::default(),

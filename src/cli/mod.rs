@@ -1,5 +1,6 @@
 //! The `arr` command. It uses only the engine's public API and `engine::tooling`.
 
+mod options;
 mod output;
 mod repl;
 
@@ -9,87 +10,61 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use clap::{CommandFactory, Parser, error::ErrorKind as Usage};
-
-use self::output::{Output, report};
+use self::options::{Options, Script};
+use self::output::{Output, complain, report};
 use crate::engine::tooling::{Origin, Process};
 use crate::{Engine, Error, ErrorKind};
 
 const FAILURE: u8 = 1;
 const LIMIT_REACHED: u8 = 3;
 const INTERRUPTED: u8 = 130;
-/// How long a script gets to stop after Ctrl-C, before the process exits under it.
+/// How long a script gets to stop by itself, before the process exits under it. It cannot stop in a
+/// wait for input or in the middle of a decomposition.
 const GRACE: Duration = Duration::from_millis(600);
 
-/// NumPy's language without Python. With no script, opens the REPL.
-#[derive(Parser)]
-#[command(name = "arr", version, override_usage = "arr [OPTIONS] [FILE | -c CODE | -] [ARG]...")]
-struct Options {
-    /// Run the first argument as code, and print the value of a final expression
-    #[arg(short = 'c')]
-    is_code: bool,
-
-    /// Open the REPL on the script's variables after running it
-    #[arg(short = 'i')]
-    interactive: bool,
-
-    /// Threads for work on large arrays [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-
-    /// The script, or - for standard input, and then its arguments
-    #[arg(value_name = "FILE", trailing_var_arg = true)]
-    arguments: Vec<String>,
-}
-
 pub fn main() -> ExitCode {
-    let Options { is_code, interactive, threads, mut arguments } =
-        Options::parse_from(separate_code(std::env::args_os()));
-    let first = arguments.first().cloned();
-    let script = match first.as_deref() {
-        Some(code) if is_code => Some(("<string>", Origin::Argument, Ok(code.as_bytes().to_vec()))),
-        None if is_code => Options::command().error(Usage::MissingRequiredArgument, "-c needs the code to run").exit(),
-        None if interactive || io::stdin().is_terminal() => None,
-        None | Some("-") => Some(("<stdin>", Origin::StandardInput, read_standard_input())),
-        Some(path) => Some((path, Origin::File, std::fs::read(path))),
-    };
-    let folder = match script {
-        Some((path, Origin::File, _)) => folder_of(path),
-        _ => String::new(),
-    };
-    arguments.resize(arguments.len().max(1), String::new());
-    if is_code {
-        arguments[0] = "-c".to_owned();
-    }
-
-    let (mut engine, output) = (Engine::builder().threads(threads.unwrap_or(0).into()).build(), Output::new());
-    let opens_repl = interactive || script.is_none();
-    handle_interrupts(&engine, (!opens_repl).then(|| output.clone()));
-    let process = Process { arguments, folder, input: Box::new(BufReader::new(io::stdin())), output: Box::new(output) };
-    let ran = match script {
-        Some((name, _, Err(error))) => {
-            output::complain(&format!("cannot read {name:?}: {error}"));
-            return ExitCode::from(FAILURE);
-        }
-        Some((name, origin, Ok(bytes))) => {
-            engine.attach(process).and_then(|()| engine.run_script(name, &bytes, origin))
-        }
-        None => engine.attach(process),
-    };
-    let status = ran.map_or_else(|error| conclude(&error), |()| 0);
-    ExitCode::from(if opens_repl { repl::run(&mut engine) } else { status })
+    let options = Options::from_command_line();
+    ExitCode::from(match options.files_to_check() {
+        Some(files) => files.iter().map(|file| check(file)).max().unwrap_or(0),
+        None => run(&options),
+    })
 }
 
-/// Ends the options after `-c`, so that code may start with a minus sign.
-fn separate_code(arguments: impl Iterator<Item = std::ffi::OsString>) -> Vec<std::ffi::OsString> {
-    let mut arguments: Vec<_> = arguments.collect();
-    let is_option = |at: usize| arguments[at].as_encoded_bytes().starts_with(b"-") || arguments[at - 1] == "--threads";
-    if let Some(at) =
-        (1..arguments.len()).take_while(|&at| is_option(at) && arguments[at] != "-").find(|&at| arguments[at] == "-c")
-    {
-        arguments.insert(at + 1, "--".into());
+fn check(path: &str) -> u8 {
+    read(path, std::fs::read(path))
+        .map_or(FAILURE, |bytes| Engine::new().check(path, &bytes).map_or_else(|error| conclude(&error), |()| 0))
+}
+
+fn run(options: &Options) -> u8 {
+    let (mut engine, output, script) = (options.engine(), Output::new(), options.script(io::stdin().is_terminal()));
+    let opens_repl = options.interactive || script.is_none();
+    handle_interrupts(&engine, (!opens_repl).then(|| output.clone()));
+    if let Some(time) = options.timeout.filter(|_| !opens_repl) {
+        enforce_timeout(time, output.clone());
     }
-    arguments
+    let process = Process {
+        arguments: options.script_arguments(),
+        folder: if let Some(Script::File(path)) = script { folder_of(path) } else { String::new() },
+        is_sandboxed: options.sandbox,
+        input: Box::new(BufReader::new(io::stdin())),
+        output: Box::new(output),
+    };
+    let mut ran = engine.attach(process);
+    if let Some(script) = script {
+        let (name, origin, bytes) = match script {
+            Script::File(path) => (path, Origin::File, std::fs::read(path)),
+            Script::Code(code) => ("<string>", Origin::Argument, Ok(code.into())),
+            Script::StandardInput => ("<stdin>", Origin::StandardInput, read_standard_input()),
+        };
+        let Some(bytes) = read(name, bytes) else { return FAILURE };
+        ran = ran.and_then(|()| engine.run_script(name, &bytes, origin));
+    }
+    let status = ran.map_or_else(|error| conclude(&error), |()| 0);
+    if opens_repl { repl::run(&mut engine) } else { status }
+}
+
+fn read(name: &str, bytes: io::Result<Vec<u8>>) -> Option<Vec<u8>> {
+    bytes.inspect_err(|error| complain(&format!("cannot read {name:?}: {error}"))).ok()
 }
 
 fn read_standard_input() -> io::Result<Vec<u8>> {
@@ -102,19 +77,27 @@ fn folder_of(script: &str) -> String {
     path.parent().map(|folder| folder.to_string_lossy().into_owned()).unwrap_or_default()
 }
 
-/// Ctrl-C stops the running code. With `exit_with`, it ends the process even if that code cannot
-/// stop, as in a wait for input or a long decomposition.
+fn exit_after(wait: Duration, output: &Output, status: u8, reason: &str) -> ! {
+    std::thread::sleep(wait);
+    output.flush_if_free();
+    complain(reason);
+    std::process::exit(status.into())
+}
+
+/// Ctrl-C stops the running code. With `exit_with`, it ends the process even if that code cannot stop.
 fn handle_interrupts(engine: &Engine, exit_with: Option<Output>) {
     let flag = engine.interrupt_flag();
     // Without a handler, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(move || {
         flag.store(true, Ordering::Relaxed);
-        if let Some(output) = &exit_with {
-            std::thread::sleep(GRACE);
-            output.flush_if_free();
-            std::process::exit(INTERRUPTED.into());
-        }
+        exit_with.iter().for_each(|output| exit_after(GRACE, output, INTERRUPTED, "interrupted"));
     });
+}
+
+fn enforce_timeout(time: Duration, output: Output) {
+    let watch = move || exit_after(time.saturating_add(GRACE), &output, LIMIT_REACHED, "the script ran out of time");
+    // Without this thread, the engine's own timeout still stops all that can be stopped.
+    let _ = std::thread::Builder::new().spawn(watch);
 }
 
 /// Reports how a script ended, and gives the exit status.

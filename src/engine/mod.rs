@@ -11,6 +11,7 @@ use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use error::{Error, ErrorKind, Result};
 pub use exchange::{FromValue, IntoValue};
@@ -48,6 +49,7 @@ pub struct Engine {
 #[must_use]
 pub struct EngineBuilder {
     threads: Option<NonZeroUsize>,
+    limits: Limits,
 }
 
 impl EngineBuilder {
@@ -58,8 +60,27 @@ impl EngineBuilder {
         self
     }
 
+    /// The most bytes that scripts may hold. Reaching it stops the script with [`ErrorKind::MemoryLimit`].
+    pub fn max_memory(mut self, bytes: usize) -> Self {
+        self.limits.memory = Some(bytes);
+        self
+    }
+
+    /// How long each call into the engine may run before it stops with [`ErrorKind::Timeout`].
+    pub fn timeout(mut self, time: Duration) -> Self {
+        self.limits.time = Some(time);
+        self
+    }
+
+    /// How many turns of loops, calls and items of iterators each call into the engine may take before
+    /// it stops with [`ErrorKind::StepLimit`]. The same script stops at the same place every time.
+    pub fn max_steps(mut self, steps: u64) -> Self {
+        self.limits.steps = Some(steps);
+        self
+    }
+
     pub fn build(self) -> Engine {
-        let vm = Vm::new(&HOOKS, Limits::default(), self.threads.map(usize::from));
+        let vm = Vm::new(&HOOKS, self.limits, self.threads.map(usize::from));
         Engine { vm, imported_numpy: Cell::new(false) }
     }
 }

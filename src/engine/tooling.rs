@@ -16,6 +16,8 @@ pub struct Process {
     pub arguments: Vec<String>,
     /// The first entry of `sys.path`.
     pub folder: String,
+    /// Whether files and the environment stay out of reach.
+    pub is_sandboxed: bool,
     pub input: Box<dyn BufRead + Send>,
     pub output: Box<dyn Write + Send>,
 }
@@ -30,9 +32,9 @@ pub enum Origin {
 }
 
 impl Engine {
-    /// Gives the script everything that the process can reach.
+    /// Connects the engine to the process around it.
     pub(crate) fn attach(&mut self, process: Process) -> Result<()> {
-        self.vm.files = Files::Unrestricted;
+        self.vm.files = if process.is_sandboxed { Files::Closed } else { Files::Unrestricted };
         self.vm.streams.input.replace(Some(process.input));
         self.vm.streams.output = process.output.into();
         library::set_arguments(&self.vm, process.arguments);
@@ -58,6 +60,11 @@ impl Engine {
             )?;
             if origin == Origin::Argument { show(vm, &last) } else { Ok(()) }
         })
+    }
+
+    /// Finds what is wrong with a script, without running it.
+    pub(crate) fn check(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.enter(|_, _| compile(Source::from_bytes(name, bytes)).map(drop))
     }
 
     /// Runs one entry at the REPL: the value of a final expression is shown, and kept as `_`.

@@ -13,6 +13,7 @@ use crate::runtime::{Dict, Error, List, Native, Range, Result, Set, Slice, Str, 
 pub trait FromArg<'a>: Sized {
     /// Whether it can be made from a pending value. Other types get that value settled.
     const TAKES_PENDING: bool = false;
+    const IS_REST: bool = false;
 
     fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self>;
 
@@ -120,6 +121,8 @@ from_variant! {
 }
 
 impl<'a> FromArg<'a> for Rest<'a> {
+    const IS_REST: bool = true;
+
     fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self> {
         <&Rc<Tuple>>::from_arg(vm, value).map(|items| Self(items))
     }

@@ -19,6 +19,10 @@ macro_rules! builtins {
 
         pub(in crate::library) static BUILTINS: [$crate::runtime::Builtin; [$($signature),+].len()] = [$(
             $crate::runtime::Builtin::new($signature, &[$($($alias),+)?], concat!($($doc, "\n"),+), |vm, slots, _rest| {
+                const {
+                    let takes_rest = false $(|| <$type as $crate::library::convert::FromArg>::IS_REST)*;
+                    assert!(takes_rest == $crate::library::declare::has_rest($signature), "*args needs the type Rest");
+                }
                 let [$($parameter),*] = slots else { return Err($crate::library::convert::wrong_slots($signature)) };
                 let result = self::$name(vm $(, $crate::library::convert::argument(vm, $parameter, _rest, $signature, stringify!($parameter))?)*)?;
                 $crate::library::convert::IntoValue::into_value(result, vm)
@@ -28,3 +32,15 @@ macro_rules! builtins {
 }
 
 pub(crate) use builtins;
+
+/// Whether a signature has `*args`.
+pub const fn has_rest(signature: &str) -> bool {
+    let mut rest = signature.as_bytes();
+    while let [_, later @ ..] = rest {
+        if let [b'(' | b' ', b'*', b'a'..=b'z', ..] = rest {
+            return true;
+        }
+        rest = later;
+    }
+    false
+}

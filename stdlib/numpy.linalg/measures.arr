@@ -5,17 +5,29 @@ import numpy as np
 
 
 def svdvals(x, /, *, errors="raise"):
-    """The singular values of each matrix, in descending order."""
+    """The singular values of each matrix, in descending order.
+
+    >>> linalg.svdvals(diag([2, -3]))
+    array([3., 2.])
+    """
     return np.linalg.svd(x, compute_uv=False, errors=errors)
 
 
 def matrix_norm(x, /, *, keepdims=False, ord="fro"):
-    """The norm of each matrix in the last two axes."""
+    """The norm of each matrix in the last two axes.
+
+    >>> linalg.matrix_norm([[3, 0], [0, 4]])
+    np.float64(5.0)
+    """
     return np.linalg.norm(x, ord, (-2, -1), keepdims)
 
 
 def vector_norm(x, /, *, axis=None, keepdims=False, ord=2):
-    """The norm of the elements along any number of axes, taken as one vector."""
+    """The norm of the elements along any number of axes, taken as one vector.
+
+    >>> linalg.vector_norm([3, -4], ord=1)
+    np.float64(7.0)
+    """
     x = np.asarray(x)
     if axis is not None and not isinstance(axis, tuple):
         return np.linalg.norm(x, ord, axis, keepdims)
@@ -27,7 +39,11 @@ def vector_norm(x, /, *, axis=None, keepdims=False, ord=2):
 
 
 def matrix_rank(A, tol=None, hermitian=False, *, rtol=None):
-    """How many singular values are above `tol`, or above `rtol` times the largest."""
+    """How many singular values are above `tol`, or above `rtol` times the largest.
+
+    >>> linalg.matrix_rank(ones((3, 3)))
+    np.int64(1)
+    """
     if tol is not None and rtol is not None:
         raise ValueError("give tol or rtol, not both")
     A = np.asarray(A)
@@ -43,7 +59,11 @@ def matrix_rank(A, tol=None, hermitian=False, *, rtol=None):
 
 
 def cond(x, p=None):
-    """The condition number of each matrix: its norm `p` times its inverse's. It is infinite for a singular one."""
+    """The condition number of each matrix: its norm `p` times its inverse's. It is infinite for a singular one.
+
+    >>> linalg.cond(diag([1, 8]))
+    np.float64(8.0)
+    """
     x = np.asarray(x)
     if 0 in x.shape[-2:]:
         raise np.linalg.LinAlgError("an empty matrix has no condition number")

@@ -3,7 +3,11 @@ import numpy as np
 
 
 def cross(x1, x2, /, *, axis=-1):
-    """The cross product of vectors of length 3."""
+    """The cross product of vectors of length 3.
+
+    >>> linalg.cross([1, 0, 0], [0, 1, 0])
+    array([0, 0, 1])
+    """
     x1, x2 = np.asarray(x1), np.asarray(x2)
     if x1.shape[axis] != 3 or x2.shape[axis] != 3:
         raise ValueError(f"linalg.cross takes vectors of length 3, not {x1.shape[axis]} and {x2.shape[axis]}")
@@ -11,7 +15,11 @@ def cross(x1, x2, /, *, axis=-1):
 
 
 def outer(x1, x2, /):
-    """The matrix of each element of one vector times each element of another."""
+    """The matrix of each element of one vector times each element of another.
+
+    >>> linalg.outer([1, 2], [1, 10]).tolist()
+    [[1, 10], [2, 20]]
+    """
     x1, x2 = np.asarray(x1), np.asarray(x2)
     if x1.ndim != 1 or x2.ndim != 1:
         raise ValueError(f"linalg.outer takes vectors, not shapes {x1.shape} and {x2.shape}")
@@ -19,27 +27,47 @@ def outer(x1, x2, /):
 
 
 def tensordot(x1, x2, /, *, axes=2):
-    """Sums products over pairs of axes, as `np.tensordot` does."""
+    """Sums products over pairs of axes, as `np.tensordot` does.
+
+    >>> linalg.tensordot([1, 2], [3, 4], axes=1)
+    array(11)
+    """
     return np.tensordot(x1, x2, axes)
 
 
 def vecdot(x1, x2, /, *, axis=-1):
-    """The sum of `conj(x1) * x2` along an axis."""
+    """The sum of `conj(x1) * x2` along an axis.
+
+    >>> linalg.vecdot([1, 2], [3, 4])
+    np.int64(11)
+    """
     return np.vecdot(x1, x2, axis=axis)
 
 
 def diagonal(x, /, *, offset=0):
-    """A read-only view of a diagonal of each matrix."""
+    """A read-only view of a diagonal of each matrix.
+
+    >>> linalg.diagonal([[1, 2], [3, 4]])
+    array([1, 4])
+    """
     return np.asarray(x).diagonal(offset, -2, -1)
 
 
 def trace(x, /, *, offset=0, dtype=None):
-    """The sum along a diagonal of each matrix."""
+    """The sum along a diagonal of each matrix.
+
+    >>> linalg.trace([[1, 2], [3, 4]])
+    np.int64(5)
+    """
     return np.trace(x, offset, -2, -1, dtype)
 
 
 def matrix_transpose(x, /):
-    """A view with the last two axes swapped."""
+    """A view with the last two axes swapped.
+
+    >>> linalg.matrix_transpose(ones((2, 3))).shape
+    (3, 2)
+    """
     return np.asarray(x).mT
 
 
@@ -58,7 +86,11 @@ def _cheapest_splits(sides):
 
 
 def multi_dot(arrays, *, out=None):
-    """The product of a chain of matrices, in the order that takes the least work. Its ends may be vectors."""
+    """The product of a chain of matrices, in the order that takes the least work. Its ends may be vectors.
+
+    >>> linalg.multi_dot([ones(2), ones((2, 3)), ones(3)])
+    np.float64(6.0)
+    """
     arrays = [np.asarray(array) for array in arrays]
     if len(arrays) < 2:
         raise ValueError("multi_dot needs at least two arrays")
@@ -79,7 +111,11 @@ def multi_dot(arrays, *, out=None):
 
 
 def matrix_power(a, n):
-    """Each square matrix multiplied by itself `n` times. A negative `n` takes powers of the inverse."""
+    """Each square matrix multiplied by itself `n` times. A negative `n` takes powers of the inverse.
+
+    >>> linalg.matrix_power([[1, 1], [1, 0]], 10).tolist()
+    [[89, 55], [55, 34]]
+    """
     a = np.asarray(a)
     if a.ndim < 2 or a.shape[-2] != a.shape[-1]:
         raise np.linalg.LinAlgError(f"expected square matrices, not shape {a.shape}")

@@ -5,7 +5,11 @@ import numpy as np
 
 
 def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
-    """The pseudo-inverse of each matrix. Singular values up to `rcond` times the largest count as zero."""
+    """The pseudo-inverse of each matrix. Singular values up to `rcond` times the largest count as zero.
+
+    >>> linalg.pinv([[3], [4]])
+    array([[0.12, 0.16]])
+    """
     a = np.asarray(a)
     if rcond is not None and rtol is not ...:
         raise ValueError("give rcond or rtol, not both")
@@ -23,6 +27,9 @@ def lstsq(a, b, rcond=None):
 
     Also gives the squared residual of each column (if `a` is tall and has full rank), the rank
     of `a` and its singular values.
+
+    >>> linalg.lstsq([[1, 0], [1, 1], [1, 2]], [1, 3, 5])[0]
+    array([1., 2.])
     """
     a, b = np.asarray(a), np.asarray(b)
     if a.ndim != 2 or b.ndim not in (1, 2) or len(a) != len(b):
@@ -41,7 +48,11 @@ def lstsq(a, b, rcond=None):
 
 
 def tensorinv(a, ind=2):
-    """The inverse of `a` under `tensordot` over `ind` axes."""
+    """The inverse of `a` under `tensordot` over `ind` axes.
+
+    >>> linalg.tensorinv(eye(6).reshape(2, 3, 6)).shape
+    (6, 2, 3)
+    """
     a = np.asarray(a)
     if ind <= 0:
         raise ValueError(f"ind must be positive, not {ind}")
@@ -49,7 +60,11 @@ def tensorinv(a, ind=2):
 
 
 def tensorsolve(a, b, axes=None):
-    """The `x` for which `tensordot(a, x, x.ndim)` is `b`, after `axes` of `a` are moved to the end."""
+    """The `x` for which `tensordot(a, x, x.ndim)` is `b`, after `axes` of `a` are moved to the end.
+
+    >>> linalg.tensorsolve(eye(4).reshape(2, 2, 4), ones((2, 2)))
+    array([1., 1., 1., 1.])
+    """
     a, b = np.asarray(a), np.asarray(b)
     if axes is not None:
         a = np.moveaxis(a, tuple(axes), tuple(range(-len(axes), 0)))
@@ -61,7 +76,11 @@ def tensorsolve(a, b, axes=None):
 
 
 def lu_pivots_to_permutation(pivots, m):
-    """The order of `m` rows after each row `i` in turn is swapped with row `pivots[..., i]`."""
+    """The order of `m` rows after each row `i` in turn is swapped with row `pivots[..., i]`.
+
+    >>> linalg.lu_pivots_to_permutation([2, 2], 3).tolist()
+    [2, 0, 1]
+    """
     pivots = np.asarray(pivots)
     if pivots.dtype.kind not in "iu":
         raise TypeError(f"pivots must be integers, not {pivots.dtype}")

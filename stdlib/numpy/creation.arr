@@ -4,30 +4,53 @@ import numpy as np
 
 
 def identity(n, dtype=None):
-    """The square matrix with ones on its diagonal."""
+    """The square matrix with ones on its diagonal.
+
+    >>> identity(2, int).tolist()
+    [[1, 0], [0, 1]]
+    """
     return np.eye(n, dtype=dtype)
 
 
 def ndim(a):
-    """The number of axes of an array-like."""
-    return np.asarray(a).ndim
+    """The number of axes of an array-like.
+
+    >>> ndim([[1, 2]])
+    2
+    """
+    return len(shape(a))
 
 
 def shape(a):
-    """The size of each axis of an array-like."""
-    return np.asarray(a).shape
+    """The size of each axis of an array-like.
+
+    >>> shape([[1, 2]])
+    (1, 2)
+    """
+    if isinstance(a, (np.ndarray, np.generic)):
+        return a.shape
+    if isinstance(a, (str, dict)) or not hasattr(a, "__len__"):
+        return ()
+    # Only the nesting counts, so strings and other objects are fine as items.
+    return np.asarray(a, bool).shape
 
 
 def size(a, axis=None):
-    """The number of elements, in all or along some axes."""
-    a = np.asarray(a)
-    if axis is None:
-        return a.size
-    return math.prod(a.shape[each] for each in np._axes(axis, a.ndim))
+    """The number of elements, in all or along some axes.
+
+    >>> size(ones((2, 3)), 1)
+    3
+    """
+    sizes = shape(a)
+    return math.prod(sizes if axis is None else [sizes[each] for each in np._axes(axis, len(sizes))])
 
 
 def iterable(y):
-    """Whether a for loop accepts the value."""
+    """Whether a for loop accepts the value.
+
+    >>> iterable([1]), iterable(1)
+    (True, False)
+    """
     try:
         iter(y)
     except TypeError:
@@ -36,7 +59,11 @@ def iterable(y):
 
 
 def asarray_chkfinite(a, dtype=None, order=None):
-    """`asarray`, but NaN and infinity are errors."""
+    """`asarray`, but NaN and infinity are errors.
+
+    >>> asarray_chkfinite([1.5])
+    array([1.5])
+    """
     a = np.asarray(a, dtype, order)
     if not np.isfinite(a).all():
         raise ValueError("the array holds NaN or infinity")
@@ -44,7 +71,11 @@ def asarray_chkfinite(a, dtype=None, order=None):
 
 
 def require(a, dtype=None, requirements=None):
-    """The value as an array with the given flags: C, F, W (writeable) or O (owns its data)."""
+    """The value as an array with the given flags: C, F, W (writeable) or O (owns its data).
+
+    >>> require(ones((2, 3)), requirements='F').strides
+    (8, 16)
+    """
     wanted = {flag[0].upper() for flag in requirements or ()}
     if not wanted <= set("CFWOAE") or {"C", "F"} <= wanted:
         raise ValueError(f"these requirements cannot be met: {requirements!r}")
@@ -61,7 +92,11 @@ def _inexact_type(*values):
 
 
 def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0):
-    """`num` evenly spaced numbers from `start` to `stop`."""
+    """`num` evenly spaced numbers from `start` to `stop`.
+
+    >>> linspace(0, 1, 5)
+    array([0.  , 0.25, 0.5 , 0.75, 1.  ])
+    """
     if len(range(num)) != num:
         raise ValueError(f"the number of samples cannot be negative: {num}")
     common = _inexact_type(start, stop)
@@ -85,7 +120,11 @@ def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis
 
 
 def logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None, axis=0):
-    """`base` to the power of evenly spaced numbers."""
+    """`base` to the power of evenly spaced numbers.
+
+    >>> logspace(0, 2, 3)
+    array([  1.,  10., 100.])
+    """
     if np.ndim(base):
         start, stop, base = np.broadcast_arrays(start, stop, base)
         base = np.expand_dims(base, axis)
@@ -94,7 +133,11 @@ def logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None, axis=0):
 
 
 def geomspace(start, stop, num=50, endpoint=True, dtype=None, axis=0):
-    """`num` numbers from `start` to `stop`, each a fixed multiple of the one before."""
+    """`num` numbers from `start` to `stop`, each a fixed multiple of the one before.
+
+    >>> geomspace(1, 100, 3)
+    array([  1.,  10., 100.])
+    """
     start, stop = np.asarray(start), np.asarray(stop)
     if not (start.all() and stop.all()):
         raise ValueError("a geometric sequence cannot include zero")
@@ -114,7 +157,11 @@ def _along(vector, axis, ndim):
 
 
 def meshgrid(*xi, copy=True, sparse=False, indexing="xy"):
-    """The coordinates of every point of the grid that the vectors span."""
+    """The coordinates of every point of the grid that the vectors span.
+
+    >>> [grid.tolist() for grid in meshgrid([1, 2], [7, 8])]
+    [[[1, 2], [1, 2]], [[7, 7], [8, 8]]]
+    """
     if indexing not in ("xy", "ij"):
         raise ValueError("indexing must be 'xy' or 'ij'")
     axes = list(range(len(xi)))
@@ -127,7 +174,11 @@ def meshgrid(*xi, copy=True, sparse=False, indexing="xy"):
 
 
 def indices(dimensions, dtype=int, sparse=False):
-    """For each axis of a shape, an array of every element's index along that axis."""
+    """For each axis of a shape, an array of every element's index along that axis.
+
+    >>> indices((2, 2))[0].tolist()
+    [[0, 0], [1, 1]]
+    """
     dimensions = tuple(dimensions)
     lines = tuple(_along(np.arange(n, dtype=dtype), axis, len(dimensions)) for axis, n in enumerate(dimensions))
     if sparse:
@@ -139,12 +190,20 @@ def indices(dimensions, dtype=int, sparse=False):
 
 
 def fromfunction(function, shape, *, dtype=float, **kwargs):
-    """Calls `function` once, with an array of indices for each axis."""
+    """Calls `function` once, with an array of indices for each axis.
+
+    >>> fromfunction(lambda i: i**2, (4,))
+    array([0., 1., 4., 9.])
+    """
     return function(*indices(shape, dtype), **kwargs)
 
 
 def fromiter(iter, dtype, count=-1):
-    """An array of the items of an iterable, or of its first `count`."""
+    """An array of the items of an iterable, or of its first `count`.
+
+    >>> fromiter((n * n for n in range(3)), int)
+    array([0, 1, 4])
+    """
     items = list(iter) if count < 0 else [item for _, item in zip(range(count), iter)]
     if len(items) < count:
         raise ValueError(f"the iterable has only {len(items)} of {count} items")
@@ -163,6 +222,12 @@ def _points(bounds):
 
 
 class _Grid:
+    """The coordinates of the grid that its slices span. An imaginary step is a count of points.
+
+    >>> mgrid[:2, 0:1:3j][1].tolist(), ogrid[:2, :3][0].shape
+    ([[0.0, 0.5, 1.0], [0.0, 0.5, 1.0]], (2, 1))
+    """
+
     def __init__(self, sparse):
         self.sparse = sparse
 
@@ -180,7 +245,11 @@ ogrid = _Grid(sparse=True)
 
 
 class _Joiner:
-    """Joins what stands between its brackets. A first entry 'axis,ndmin,place' changes how."""
+    """Joins what stands between its brackets. A first entry 'axis,ndmin,place' changes how.
+
+    >>> r_[0, 2:4], c_[[1, 2], [3, 4]].tolist()
+    (array([0, 2, 3]), [[1, 3], [2, 4]])
+    """
 
     def __init__(self, *settings):
         self.settings = settings
@@ -207,7 +276,11 @@ c_ = _Joiner(-1, 2, 0)
 
 
 def diag(v, k=0):
-    """A matrix's diagonal as a vector, or a vector as a diagonal matrix."""
+    """A matrix's diagonal as a vector, or a vector as a diagonal matrix.
+
+    >>> diag([1, 2]).tolist()
+    [[1, 0], [0, 2]]
+    """
     v = np.asarray(v)
     if v.ndim == 2:
         return v.diagonal(k)
@@ -220,29 +293,49 @@ def diag(v, k=0):
 
 
 def diagflat(v, k=0):
-    """The matrix with all the elements of `v` on one diagonal."""
+    """The matrix with all the elements of `v` on one diagonal.
+
+    >>> diagflat([[1], [2]]).tolist()
+    [[1, 0], [0, 2]]
+    """
     return diag(np.ravel(v), k)
 
 
 def tri(N, M=None, k=0, dtype=float):
-    """A matrix with ones on and below the diagonal that is `k` above the main one."""
+    """A matrix with ones on and below the diagonal that is `k` above the main one.
+
+    >>> tri(2, dtype=int).tolist()
+    [[1, 0], [1, 1]]
+    """
     return (np.arange(N)[:, None] + k >= np.arange(N if M is None else M)).astype(dtype)
 
 
 def tril(m, k=0):
-    """A copy with zeros above the diagonal that is `k` above the main one."""
+    """A copy with zeros above the diagonal that is `k` above the main one.
+
+    >>> tril([[1, 2], [3, 4]]).tolist()
+    [[1, 0], [3, 4]]
+    """
     m = np.asarray(m)
     return np.where(tri(*m.shape[-2:], k=k, dtype=bool), m, m.dtype.type(0))
 
 
 def triu(m, k=0):
-    """A copy with zeros below the diagonal that is `k` above the main one."""
+    """A copy with zeros below the diagonal that is `k` above the main one.
+
+    >>> triu([[1, 2], [3, 4]]).tolist()
+    [[1, 2], [0, 4]]
+    """
     m = np.asarray(m)
     return np.where(tri(*m.shape[-2:], k=k - 1, dtype=bool), m.dtype.type(0), m)
 
 
 def vander(x, N=None, increasing=False):
-    """The matrix whose columns are the first `N` powers of a vector, highest first."""
+    """The matrix whose columns are the first `N` powers of a vector, highest first.
+
+    >>> vander([2, 3], 3).tolist()
+    [[4, 2, 1], [9, 3, 1]]
+    """
     x = np.asarray(x)
     if x.ndim != 1:
         raise ValueError(f"vander takes a vector, not shape {x.shape}")

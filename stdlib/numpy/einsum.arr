@@ -156,6 +156,9 @@ def einsum(*operands, out=None, optimize=False, dtype=None, order="K", casting="
 
     The order of the products is always chosen to save work, whatever `optimize` is. One operand
     with nothing to sum gives a view.
+
+    >>> einsum('ij,j->i', [[1, 2], [3, 4]], [10, 1])
+    array([12, 34])
     """
     if len(operands) < 2:
         raise ValueError("einsum needs subscripts and at least one operand")

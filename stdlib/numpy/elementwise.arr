@@ -3,37 +3,65 @@ import numpy as np
 
 
 def real(val):
-    """The real parts."""
+    """The real parts.
+
+    >>> real([1 + 2j])
+    array([1.])
+    """
     return val.real if hasattr(val, "real") else np.asarray(val).real
 
 
 def imag(val):
-    """The imaginary parts."""
+    """The imaginary parts.
+
+    >>> imag([1 + 2j])
+    array([2.])
+    """
     return val.imag if hasattr(val, "imag") else np.asarray(val).imag
 
 
 def iscomplexobj(x):
-    """Whether the dtype is complex."""
+    """Whether the dtype is complex.
+
+    >>> iscomplexobj([1 + 0j])
+    True
+    """
     return np.asarray(x).dtype.kind == "c"
 
 
 def isrealobj(x):
-    """Whether the dtype is not complex."""
+    """Whether the dtype is not complex.
+
+    >>> isrealobj([1.5])
+    True
+    """
     return not iscomplexobj(x)
 
 
 def isreal(x):
-    """Whether each imaginary part is zero."""
+    """Whether each imaginary part is zero.
+
+    >>> isreal([1 + 0j, 1j])
+    array([ True, False])
+    """
     return imag(x) == 0
 
 
 def iscomplex(x):
-    """Whether each imaginary part is not zero."""
+    """Whether each imaginary part is not zero.
+
+    >>> iscomplex([1 + 0j, 1j])
+    array([False,  True])
+    """
     return np.asarray(x).imag != 0
 
 
 def real_if_close(a, tol=100):
-    """The real parts, if every imaginary part is within `tol` machine epsilons of zero."""
+    """The real parts, if every imaginary part is within `tol` machine epsilons of zero.
+
+    >>> real_if_close([2 + 1e-20j])
+    array([2.])
+    """
     a = np.asarray(a)
     if a.dtype.kind == "c" and (abs(a.imag) < (tol * np.finfo(a.dtype).eps if tol > 1 else tol)).all():
         return a.real
@@ -41,29 +69,49 @@ def real_if_close(a, tol=100):
 
 
 def angle(z, deg=False):
-    """The angle from the positive real axis, in radians or in degrees."""
+    """The angle from the positive real axis, in radians or in degrees.
+
+    >>> angle([1j, -1], deg=True)
+    array([ 90., 180.])
+    """
     z = np.asarray(z)
     radians = np.arctan2(z.imag if z.dtype.kind == "c" else 0, z.real)
     return radians * (180 / np.pi) if deg else radians
 
 
 def fix(x, out=None):
-    """The nearest whole number toward zero."""
+    """The nearest whole number toward zero.
+
+    >>> fix([-1.7, 1.7])
+    array([-1.,  1.])
+    """
     return np.trunc(x, out)
 
 
 def isposinf(x, out=None):
-    """Whether each element is positive infinity."""
+    """Whether each element is positive infinity.
+
+    >>> isposinf([inf, -inf])
+    array([ True, False])
+    """
     return np.logical_and(np.isinf(x), ~np.signbit(x), out)
 
 
 def isneginf(x, out=None):
-    """Whether each element is negative infinity."""
+    """Whether each element is negative infinity.
+
+    >>> isneginf([inf, -inf])
+    array([False,  True])
+    """
     return np.logical_and(np.isinf(x), np.signbit(x), out)
 
 
 def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
-    """Replaces NaN by zero and the infinities by the largest finite numbers, or by the given values."""
+    """Replaces NaN by zero and the infinities by the largest finite numbers, or by the given values.
+
+    >>> nan_to_num([nan, inf], posinf=9)
+    array([0., 9.])
+    """
     x = np.array(x, copy=copy or None)
     if x.dtype.kind in "fc":
         largest = np.finfo(x.dtype).max
@@ -76,14 +124,22 @@ def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
 
 
 def sinc(x):
-    """`sin(pi x) / (pi x)`, which is 1 at zero."""
+    """`sin(pi x) / (pi x)`, which is 1 at zero.
+
+    >>> sinc([0, 0.5])
+    array([1.        , 0.63661977])
+    """
     angle = np.pi * np.asarray(x)
     angle = np.where(angle, angle, np.finfo(angle.dtype).eps)
     return np.sin(angle) / angle
 
 
 def i0(x):
-    """The modified Bessel function of the first kind and of order 0."""
+    """The modified Bessel function of the first kind and of order 0.
+
+    >>> i0([0, 1])
+    array([1.        , 1.26606588])
+    """
     x = np.asarray(x)
     if x.dtype.kind == "c":
         raise TypeError("i0 is not defined for complex numbers")
@@ -99,7 +155,11 @@ def i0(x):
 
 
 def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
-    """Whether each pair is equal, or differs by at most `atol + rtol * abs(b)`."""
+    """Whether each pair is equal, or differs by at most `atol + rtol * abs(b)`.
+
+    >>> isclose([1, 1], [1 + 1e-9, 1.1])
+    array([ True, False])
+    """
     a, b = (x if isinstance(x, (int, float, complex)) else np.asarray(x) for x in (a, b))
     b = float(b) if type(b) in (int, bool) else b * 1.0 if np.asarray(b).dtype.kind in "biu" else b
     close = np.less_equal(abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
@@ -107,12 +167,20 @@ def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
 
 
 def allclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
-    """Whether `isclose` holds for every pair."""
+    """Whether `isclose` holds for every pair.
+
+    >>> allclose([1, 2], [1, 2 + 1e-9])
+    True
+    """
     return bool(isclose(a, b, rtol, atol, equal_nan).all())
 
 
 def array_equal(a1, a2, equal_nan=False):
-    """Whether two arrays have the same shape and the same elements."""
+    """Whether two arrays have the same shape and the same elements.
+
+    >>> array_equal([1, 2], [1.0, 2.0])
+    True
+    """
     if a1 is None or a2 is None:
         return a1 is a2
     a1, a2 = np.asarray(a1), np.asarray(a2)
@@ -120,7 +188,11 @@ def array_equal(a1, a2, equal_nan=False):
 
 
 def array_equiv(a1, a2):
-    """Whether two arrays broadcast together and then have the same elements."""
+    """Whether two arrays broadcast together and then have the same elements.
+
+    >>> array_equiv([1, 1], 1)
+    True
+    """
     try:
         return bool(np.equal(a1, a2).all())
     except ValueError:
@@ -128,7 +200,11 @@ def array_equiv(a1, a2):
 
 
 class vectorize:
-    """Wraps a function of numbers so that it is called for each element of its broadcast arguments."""
+    """Wraps a function of numbers so that it is called for each element of its broadcast arguments.
+
+    >>> vectorize(lambda n: n // 2 if n % 2 == 0 else 3 * n + 1)([6, 7])
+    array([ 3, 22])
+    """
 
     def __init__(self, pyfunc, otypes=None, doc=None, excluded=None):
         self.pyfunc, self.otypes, self.excluded = pyfunc, otypes, set(excluded or ())

@@ -50,7 +50,11 @@ def _before(rows, width, mode, option):
 
 
 def pad(array, pad_width, mode="constant", **kwargs):
-    """A larger array, with entries before and after each axis whose values `mode` chooses."""
+    """A larger array, with entries before and after each axis whose values `mode` chooses.
+
+    >>> pad([1, 2, 3], 2, mode='reflect')
+    array([3, 2, 1, 2, 3, 2, 1])
+    """
     array, widths = np.asarray(array), np.asarray(pad_width)
     if widths.dtype.kind not in "iu":
         raise TypeError("pad_width must hold integers")

@@ -31,7 +31,11 @@ def _product(a, b, out, new_axes, casting, dtype):
 
 
 def vecdot(x1, x2, /, out=None, *, casting="same_kind", dtype=None, axis=-1, keepdims=False):
-    """The sum of `conj(x1) * x2` along an axis. The other axes are broadcast."""
+    """The sum of `conj(x1) * x2` along an axis. The other axes are broadcast.
+
+    >>> vecdot([[1, 2], [3, 4]], [10, 1])
+    array([12, 34])
+    """
     x1 = np.moveaxis(_with_axes(x1, 1, "vecdot"), axis, -1)
     x2 = np.moveaxis(_with_axes(x2, 1, "vecdot"), axis, -1)
     if keepdims and out is not None:
@@ -42,18 +46,30 @@ def vecdot(x1, x2, /, out=None, *, casting="same_kind", dtype=None, axis=-1, kee
 
 
 def matvec(x1, x2, /, out=None, *, casting="same_kind", dtype=None):
-    """Each matrix of the stack `x1` times the matching vector of the stack `x2`."""
+    """Each matrix of the stack `x1` times the matching vector of the stack `x2`.
+
+    >>> matvec([[1, 2], [3, 4]], [10, 1])
+    array([12, 34])
+    """
     return _product(_with_axes(x1, 2, "matvec"), _with_axes(x2, 1, "matvec")[..., None], out, -1, casting, dtype)
 
 
 def vecmat(x1, x2, /, out=None, *, casting="same_kind", dtype=None):
-    """The conjugate of each vector of the stack `x1` times the matching matrix of the stack `x2`."""
+    """The conjugate of each vector of the stack `x1` times the matching matrix of the stack `x2`.
+
+    >>> vecmat([10, 1], [[1, 2], [3, 4]])
+    array([13, 24])
+    """
     rows = _conjugated(_with_axes(x1, 1, "vecmat"))[..., None, :]
     return _product(rows, _with_axes(x2, 2, "vecmat"), out, -2, casting, dtype)
 
 
 def tensordot(a, b, axes=2):
-    """Sums products over pairs of axes: the last `axes` of `a` with the first of `b`, or two lists of axes."""
+    """Sums products over pairs of axes: the last `axes` of `a` with the first of `b`, or two lists of axes.
+
+    >>> tensordot(ones((2, 3, 4)), ones((3, 4, 5))).shape
+    (2, 5)
+    """
     a, b = np.asarray(a), np.asarray(b)
     pair = axes if np.iterable(axes) else (range(-axes, 0), range(axes))
     in_a, in_b = [list(side) if np.iterable(side) else [side] for side in pair]
@@ -70,7 +86,11 @@ def tensordot(a, b, axes=2):
 
 
 def kron(a, b):
-    """The Kronecker product: a block, shaped like `b`, for each element of `a`."""
+    """The Kronecker product: a block, shaped like `b`, for each element of `a`.
+
+    >>> kron([1, 10], [1, 2, 3])
+    array([ 1,  2,  3, 10, 20, 30])
+    """
     a, b = np.asarray(a), np.asarray(b)
     if a.ndim == 0 or b.ndim == 0:
         return a * b

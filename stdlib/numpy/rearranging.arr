@@ -13,7 +13,11 @@ def _with_axis(a, axis):
 
 
 def matrix_transpose(x, /):
-    """A view with the last two axes swapped."""
+    """A view with the last two axes swapped.
+
+    >>> matrix_transpose(ones((4, 2, 3))).shape
+    (4, 3, 2)
+    """
     return np.asarray(x).mT
 
 
@@ -24,17 +28,29 @@ def _flip_axis(m, axis):
 
 
 def flipud(m):
-    """A view with the first axis reversed."""
+    """A view with the first axis reversed.
+
+    >>> flipud([1, 2])
+    array([2, 1])
+    """
     return _flip_axis(m, 0)
 
 
 def fliplr(m):
-    """A view with the second axis reversed."""
+    """A view with the second axis reversed.
+
+    >>> fliplr([[1, 2]])
+    array([[2, 1]])
+    """
     return _flip_axis(m, 1)
 
 
 def rot90(m, k=1, axes=(0, 1)):
-    """A view that is turned by `k` quarter turns, from the first of two axes toward the second."""
+    """A view that is turned by `k` quarter turns, from the first of two axes toward the second.
+
+    >>> rot90([[1, 2], [3, 4]]).tolist()
+    [[2, 4], [1, 3]]
+    """
     m = np.asarray(m)
     if len(axes) != 2 or not all(-m.ndim <= axis < m.ndim for axis in axes):
         raise ValueError(f"{axes} are not two axes of an array of shape {m.shape}")
@@ -46,7 +62,11 @@ def rot90(m, k=1, axes=(0, 1)):
 
 
 def rollaxis(a, axis, start=0):
-    """A view in which one axis has moved to just before the axis `start`."""
+    """A view in which one axis has moved to just before the axis `start`.
+
+    >>> rollaxis(ones((2, 3, 4)), 2).shape
+    (4, 2, 3)
+    """
     (axis,) = np._axes(axis, a.ndim)
     if not -a.ndim <= start <= a.ndim:
         raise np.exceptions.AxisError(f"start {start} is out of bounds for an array of dimension {a.ndim}")
@@ -55,7 +75,11 @@ def rollaxis(a, axis, start=0):
 
 
 def roll(a, shift, axis=None):
-    """Shifts the elements along axes. Those that pass the end come back at the start."""
+    """Shifts the elements along axes. Those that pass the end come back at the start.
+
+    >>> roll([1, 2, 3], 1)
+    array([3, 1, 2])
+    """
     a = np.asarray(a)
     if axis is None:
         return roll(a.ravel(), shift, 0).reshape(a.shape)
@@ -69,7 +93,11 @@ def roll(a, shift, axis=None):
 
 
 def tile(A, reps):
-    """Repeats the whole array `reps` times along each axis."""
+    """Repeats the whole array `reps` times along each axis.
+
+    >>> tile([1, 2], 2)
+    array([1, 2, 1, 2])
+    """
     reps = tuple(reps) if np.iterable(reps) else (reps,)
     a = np.array(A, copy=None, ndmin=len(reps))
     pairs = list(zip((1,) * (a.ndim - len(reps)) + reps, a.shape))
@@ -79,7 +107,11 @@ def tile(A, reps):
 
 
 def resize(a, new_shape):
-    """A new array of any shape, filled by going round the elements of `a`."""
+    """A new array of any shape, filled by going round the elements of `a`.
+
+    >>> resize([1, 2], 5)
+    array([1, 2, 1, 2, 1])
+    """
     a, result = np.ravel(a), np.zeros(new_shape, np.asarray(a).dtype)
     if a.size:
         result.reshape(-1)[:] = tile(a, -(-result.size // a.size))[: result.size]
@@ -94,7 +126,11 @@ def _positions(obj, length):
 
 
 def delete(arr, obj, axis=None):
-    """A new array without some entries of an axis, or of the flattened array."""
+    """A new array without some entries of an axis, or of the flattened array.
+
+    >>> delete([4, 5, 6], 1)
+    array([4, 6])
+    """
     arr, axis = _with_axis(arr, axis)
     kept = np.ones(arr.shape[axis], bool)
     positions = _positions(obj, len(kept))
@@ -105,7 +141,11 @@ def delete(arr, obj, axis=None):
 
 
 def insert(arr, obj, values, axis=None):
-    """A new array with `values` before the given indices of an axis, or of the flattened array."""
+    """A new array with `values` before the given indices of an axis, or of the flattened array.
+
+    >>> insert([1, 3], 1, 2)
+    array([1, 2, 3])
+    """
     arr, axis = _with_axis(arr, axis)
     length = arr.shape[axis]
     positions = _positions(obj, length)
@@ -131,7 +171,11 @@ def insert(arr, obj, values, axis=None):
 
 
 def trim_zeros(filt, trim="fb", axis=None):
-    """Cuts off the zeros at the front ('f'), at the back ('b') or at both."""
+    """Cuts off the zeros at the front ('f'), at the back ('b') or at both.
+
+    >>> trim_zeros(array([0, 1, 0, 2, 0]))
+    array([1, 0, 2])
+    """
     trim, a = trim.lower(), np.asarray(filt)
     if trim not in ("f", "b", "fb", "bf"):
         raise ValueError("trim must be 'f', 'b' or 'fb'")
@@ -143,7 +187,11 @@ def trim_zeros(filt, trim="fb", axis=None):
 
 
 def apply_along_axis(func1d, axis, arr, *args, **kwargs):
-    """Calls a function on each vector along an axis. The axes of its results take that axis's place."""
+    """Calls a function on each vector along an axis. The axes of its results take that axis's place.
+
+    >>> apply_along_axis(lambda row: row[-1] - row[0], 1, [[1, 5], [2, 3]])
+    array([4, 1])
+    """
     (axis,) = np._axes(axis, np.ndim(arr))
     rows = np.moveaxis(arr, axis, -1)
     results = [np.asarray(func1d(rows[index], *args, **kwargs)) for index in np.ndindex(rows.shape[:-1])]
@@ -155,7 +203,11 @@ def apply_along_axis(func1d, axis, arr, *args, **kwargs):
 
 
 def apply_over_axes(func, a, axes):
-    """Calls `func(a, axis)` for each axis in turn, and keeps the number of axes."""
+    """Calls `func(a, axis)` for each axis in turn, and keeps the number of axes.
+
+    >>> apply_over_axes(np.sum, ones((2, 3)), (0, 1))
+    array([[6.]])
+    """
     result = np.asarray(a)
     for axis in axes if np.iterable(axes) else (axes,):
         reduced = func(result, axis % result.ndim)
@@ -170,7 +222,11 @@ def _bit_shifts(bitorder):
 
 
 def packbits(a, /, axis=None, bitorder="big"):
-    """Packs each eight truth values along an axis into one `uint8`."""
+    """Packs each eight truth values along an axis into one `uint8`.
+
+    >>> packbits([1, 0, 0, 0, 0, 0, 1, 1])
+    array([131], dtype=uint8)
+    """
     a, axis = _with_axis(np.atleast_1d(a), axis)
     if a.dtype.kind not in "biu":
         raise TypeError(f"packbits takes integers or bool, not {a.dtype}")
@@ -183,7 +239,11 @@ def packbits(a, /, axis=None, bitorder="big"):
 
 
 def unpackbits(a, /, axis=None, count=None, bitorder="big"):
-    """Spreads each `uint8` along an axis into its eight bits."""
+    """Spreads each `uint8` along an axis into its eight bits.
+
+    >>> unpackbits(array([131], uint8))
+    array([1, 0, 0, 0, 0, 0, 1, 1], dtype=uint8)
+    """
     a, axis = _with_axis(np.atleast_1d(a), axis)
     if a.dtype != np.uint8:
         raise TypeError(f"unpackbits takes uint8, not {a.dtype}")

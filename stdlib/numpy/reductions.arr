@@ -3,7 +3,11 @@ import numpy as np
 
 
 def ptp(a, axis=None, out=None, keepdims=False):
-    """The largest element less the smallest."""
+    """The largest element less the smallest.
+
+    >>> ptp([4, 9, 2])
+    np.int64(7)
+    """
     return np.subtract(np.max(a, axis, keepdims=keepdims), np.min(a, axis, keepdims=keepdims), out)
 
 
@@ -20,12 +24,20 @@ def _cumulative(ufunc, x, axis, dtype, out, include_initial):
 
 
 def cumulative_sum(x, /, *, axis=None, dtype=None, out=None, include_initial=False):
-    """`cumsum`, which can start with the empty sum."""
+    """`cumsum`, which can start with the empty sum.
+
+    >>> cumulative_sum([2, 3], include_initial=True)
+    array([0, 2, 5])
+    """
     return _cumulative(np.add, x, axis, dtype, out, include_initial)
 
 
 def cumulative_prod(x, /, *, axis=None, dtype=None, out=None, include_initial=False):
-    """`cumprod`, which can start with the empty product."""
+    """`cumprod`, which can start with the empty product.
+
+    >>> cumulative_prod([2, 3], include_initial=True)
+    array([1, 2, 6])
+    """
     return _cumulative(np.multiply, x, axis, dtype, out, include_initial)
 
 
@@ -35,32 +47,56 @@ def _without_nan(a, value):
 
 
 def nansum(a, axis=None, dtype=None, out=None, keepdims=False, initial=None, where=True):
-    """`sum`, with NaN as zero."""
+    """`sum`, with NaN as zero.
+
+    >>> nansum([2, nan, 3])
+    np.float64(5.0)
+    """
     return np.sum(_without_nan(a, 0), axis, dtype, out, keepdims, initial, where)
 
 
 def nanprod(a, axis=None, dtype=None, out=None, keepdims=False, initial=None, where=True):
-    """`prod`, with NaN as one."""
+    """`prod`, with NaN as one.
+
+    >>> nanprod([2, nan, 3])
+    np.float64(6.0)
+    """
     return np.prod(_without_nan(a, 1), axis, dtype, out, keepdims, initial, where)
 
 
 def nancumsum(a, axis=None, dtype=None, out=None):
-    """`cumsum`, with NaN as zero."""
+    """`cumsum`, with NaN as zero.
+
+    >>> nancumsum([2, nan, 3])
+    array([2., 2., 5.])
+    """
     return np.cumsum(_without_nan(a, 0), axis, dtype, out)
 
 
 def nancumprod(a, axis=None, dtype=None, out=None):
-    """`cumprod`, with NaN as one."""
+    """`cumprod`, with NaN as one.
+
+    >>> nancumprod([2, nan, 3])
+    array([2., 2., 6.])
+    """
     return np.cumprod(_without_nan(a, 1), axis, dtype, out)
 
 
 def nanmax(a, axis=None, out=None, keepdims=False, initial=None, where=True):
-    """The largest element that is not NaN."""
+    """The largest element that is not NaN.
+
+    >>> nanmax([2, nan, 3])
+    np.float64(3.0)
+    """
     return np.fmax.reduce(a, axis, None, out, keepdims, initial, where)
 
 
 def nanmin(a, axis=None, out=None, keepdims=False, initial=None, where=True):
-    """The smallest element that is not NaN."""
+    """The smallest element that is not NaN.
+
+    >>> nanmin([2, nan, 3])
+    np.float64(2.0)
+    """
     return np.fmin.reduce(a, axis, None, out, keepdims, initial, where)
 
 
@@ -71,12 +107,20 @@ def _position(find, worst, a, axis, out, keepdims):
 
 
 def nanargmax(a, axis=None, out=None, *, keepdims=False):
-    """The index of the largest element that is not NaN."""
+    """The index of the largest element that is not NaN.
+
+    >>> nanargmax([nan, 1, 2])
+    np.int64(2)
+    """
     return _position(np.argmax, -np.inf, a, axis, out, keepdims)
 
 
 def nanargmin(a, axis=None, out=None, *, keepdims=False):
-    """The index of the smallest element that is not NaN."""
+    """The index of the smallest element that is not NaN.
+
+    >>> nanargmin([nan, 1, 2])
+    np.int64(1)
+    """
     return _position(np.argmin, np.inf, a, axis, out, keepdims)
 
 
@@ -90,12 +134,20 @@ def _counted(a, dtype, where):
 
 
 def nanmean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True):
-    """The mean of the elements that are not NaN."""
+    """The mean of the elements that are not NaN.
+
+    >>> nanmean([2, nan, 3])
+    np.float64(2.5)
+    """
     return np.mean(a, axis, dtype, out, keepdims, where=_counted(a, dtype, where))
 
 
 def nanvar(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None):
-    """The variance of the elements that are not NaN. It is NaN where too few are left."""
+    """The variance of the elements that are not NaN. It is NaN where too few are left.
+
+    >>> nanvar([2, nan, 3])
+    np.float64(0.25)
+    """
     a, counted = np.asarray(a), _counted(a, dtype, where)
     result = np.var(a, axis, dtype, out, ddof, keepdims, where=counted, mean=mean, correction=correction)
     if a.dtype.kind not in "fc":
@@ -105,6 +157,10 @@ def nanvar(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=
 
 
 def nanstd(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None):
-    """The standard deviation of the elements that are not NaN."""
+    """The standard deviation of the elements that are not NaN.
+
+    >>> nanstd([2, nan, 3])
+    np.float64(0.5)
+    """
     variance = nanvar(a, axis, dtype, out, ddof, keepdims, where=where, mean=mean, correction=correction)
     return np.sqrt(variance, out).astype(variance.dtype, copy=False)

@@ -5,12 +5,20 @@ _error_modes = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": 
 
 
 def geterr():
-    """What each kind of floating-point error is set to. Arr is silent in every mode."""
+    """What each kind of floating-point error is set to. Arr is silent in every mode.
+
+    >>> geterr()['divide']
+    'warn'
+    """
     return dict(_error_modes)
 
 
 def seterr(all=None, divide=None, over=None, under=None, invalid=None):
-    """Sets the modes for floating-point errors, and returns the old ones. Only 'ignore' and 'warn' exist."""
+    """Sets the modes for floating-point errors, and returns the old ones. Only 'ignore' and 'warn' exist.
+
+    >>> seterr(divide='ignore')['divide']
+    'warn'
+    """
     old = geterr()
     new = {kind: mode or all or old[kind] for kind, mode in zip(old, (divide, over, under, invalid))}
     for mode in new.values():
@@ -21,7 +29,11 @@ def seterr(all=None, divide=None, over=None, under=None, invalid=None):
 
 
 class errstate:
-    """`seterr` for one `with` block, or as a decorator for one function."""
+    """`seterr` for one `with` block, or as a decorator for one function.
+
+    >>> errstate(divide='ignore')(log)(0)
+    np.float64(-inf)
+    """
 
     def __init__(self, **modes):
         self.modes = modes
@@ -44,7 +56,11 @@ class errstate:
 
 
 class printoptions:
-    """`set_printoptions` for one `with` block."""
+    """`set_printoptions` for one `with` block.
+
+    >>> with printoptions(precision=2): print(array([pi]))
+    [3.14]
+    """
 
     def __init__(self, *args, **options):
         self.args, self.options = args, options

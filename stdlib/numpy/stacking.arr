@@ -21,17 +21,29 @@ def _as_3d(a):
 
 
 def atleast_1d(*arys):
-    """Each value as an array with at least one axis."""
+    """Each value as an array with at least one axis.
+
+    >>> atleast_1d(3)
+    array([3])
+    """
     return _each(arys, _as_1d)
 
 
 def atleast_2d(*arys):
-    """Each value as an array with at least two axes. A vector becomes a row."""
+    """Each value as an array with at least two axes. A vector becomes a row.
+
+    >>> atleast_2d([1, 2])
+    array([[1, 2]])
+    """
     return _each(arys, _as_2d)
 
 
 def atleast_3d(*arys):
-    """Each value as an array with at least three axes. A matrix gets a last one."""
+    """Each value as an array with at least three axes. A matrix gets a last one.
+
+    >>> atleast_3d(eye(2)).shape
+    (2, 2, 1)
+    """
     return _each(arys, _as_3d)
 
 
@@ -42,7 +54,11 @@ def _parts(sequence, change):
 
 
 def vstack(tup, *, dtype=None, casting="same_kind"):
-    """Joins arrays along the first axis, with vectors as rows."""
+    """Joins arrays along the first axis, with vectors as rows.
+
+    >>> vstack([[1, 2], [3, 4]]).tolist()
+    [[1, 2], [3, 4]]
+    """
     return np.concatenate(_parts(tup, _as_2d), 0, dtype=dtype, casting=casting)
 
 
@@ -50,23 +66,39 @@ row_stack = vstack
 
 
 def hstack(tup, *, dtype=None, casting="same_kind"):
-    """Joins arrays along the second axis, or vectors end to end."""
+    """Joins arrays along the second axis, or vectors end to end.
+
+    >>> hstack([[1, 2], 3])
+    array([1, 2, 3])
+    """
     parts = _parts(tup, _as_1d)
     return np.concatenate(parts, 0 if parts and parts[0].ndim == 1 else 1, dtype=dtype, casting=casting)
 
 
 def dstack(tup):
-    """Joins arrays along the third axis."""
+    """Joins arrays along the third axis.
+
+    >>> dstack([[1, 2], [3, 4]]).tolist()
+    [[[1, 3], [2, 4]]]
+    """
     return np.concatenate(_parts(tup, _as_3d), 2)
 
 
 def column_stack(tup):
-    """Joins arrays along the second axis, with vectors as columns."""
+    """Joins arrays along the second axis, with vectors as columns.
+
+    >>> column_stack([[1, 2], [3, 4]]).tolist()
+    [[1, 3], [2, 4]]
+    """
     return np.concatenate(_parts(tup, lambda a: a if a.ndim >= 2 else a.reshape(-1, 1)), 1)
 
 
 def block(arrays):
-    """Assembles an array from nested lists. The innermost lists are joined along the last axis."""
+    """Assembles an array from nested lists. The innermost lists are joined along the last axis.
+
+    >>> block([[1, 2], [array([[3, 4]])]]).tolist()
+    [[1, 2], [3, 4]]
+    """
 
     def measure(entry):
         if isinstance(entry, tuple):
@@ -89,19 +121,31 @@ def block(arrays):
 
 
 def append(arr, values, axis=None):
-    """A new array with `values` after the end of an axis, or of the flattened array."""
+    """A new array with `values` after the end of an axis, or of the flattened array.
+
+    >>> append([1, 2], [[3], [4]])
+    array([1, 2, 3, 4])
+    """
     return np.concatenate((np.asarray(arr), np.asarray(values)), axis)
 
 
 def unstack(x, /, *, axis=0):
-    """The slices along an axis, as a tuple of views."""
+    """The slices along an axis, as a tuple of views.
+
+    >>> unstack(array([[1, 2], [3, 4]]), axis=1)
+    (array([1, 3]), array([2, 4]))
+    """
     if np.ndim(x) == 0:
         raise ValueError("an array with no axes cannot be unstacked")
     return tuple(np.moveaxis(x, axis, 0))
 
 
 def array_split(ary, indices_or_sections, axis=0):
-    """Views of the pieces between the given indices, or of that many pieces of nearly one size."""
+    """Views of the pieces between the given indices, or of that many pieces of nearly one size.
+
+    >>> array_split(arange(5), 2)
+    [array([0, 1, 2]), array([3, 4])]
+    """
     ary = np.asarray(ary)
     length = ary.shape[axis]
     if np.ndim(indices_or_sections):
@@ -116,7 +160,11 @@ def array_split(ary, indices_or_sections, axis=0):
 
 
 def split(ary, indices_or_sections, axis=0):
-    """As `array_split`, but a count must divide the axis evenly."""
+    """As `array_split`, but a count must divide the axis evenly.
+
+    >>> split(arange(4), [1])
+    [array([0]), array([1, 2, 3])]
+    """
     if not np.ndim(indices_or_sections) and np.shape(ary)[axis] % indices_or_sections:
         raise ValueError(f"an axis of size {np.shape(ary)[axis]} cannot be split into {indices_or_sections} equal pieces")
     return array_split(ary, indices_or_sections, axis)
@@ -129,29 +177,49 @@ def _split_along(name, least, axis, ary, how):
 
 
 def hsplit(ary, indices_or_sections):
-    """Splits along the second axis, or a vector along its only one."""
+    """Splits along the second axis, or a vector along its only one.
+
+    >>> hsplit(arange(4), 2)
+    [array([0, 1]), array([2, 3])]
+    """
     return _split_along("hsplit", 1, 1, ary, indices_or_sections)
 
 
 def vsplit(ary, indices_or_sections):
-    """Splits along the first axis."""
+    """Splits along the first axis.
+
+    >>> vsplit(eye(2), 2)
+    [array([[1., 0.]]), array([[0., 1.]])]
+    """
     return _split_along("vsplit", 2, 0, ary, indices_or_sections)
 
 
 def dsplit(ary, indices_or_sections):
-    """Splits along the third axis."""
+    """Splits along the third axis.
+
+    >>> dsplit(ones((1, 1, 4)), 2)[0].shape
+    (1, 1, 2)
+    """
     return _split_along("dsplit", 3, 2, ary, indices_or_sections)
 
 
 def broadcast_arrays(*args):
-    """Views of the arrays in the shape that they broadcast to."""
+    """Views of the arrays in the shape that they broadcast to.
+
+    >>> broadcast_arrays([1, 2], 0)
+    (array([1, 2]), array([0, 0]))
+    """
     arrays = [np.asarray(a) for a in args]
     shape = np.broadcast_shapes(*(a.shape for a in arrays))
     return tuple(a if a.shape == shape else np.broadcast_to(a, shape) for a in arrays)
 
 
 class broadcast:
-    """The shape that some arrays broadcast to, and an iterator over their elements in step."""
+    """The shape that some arrays broadcast to, and an iterator over their elements in step.
+
+    >>> broadcast(ones((2, 1)), ones(3)).shape
+    (2, 3)
+    """
 
     def __init__(self, *arrays):
         views = broadcast_arrays(*arrays)

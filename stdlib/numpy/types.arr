@@ -4,7 +4,11 @@ import numpy as np
 
 
 class iinfo:
-    """The range of an integer dtype: `min`, `max` and `bits`."""
+    """The range of an integer dtype: `min`, `max` and `bits`.
+
+    >>> iinfo(int8).min
+    -128
+    """
 
     def __init__(self, int_type):
         self.dtype = np.dtype(type(int_type) if isinstance(int_type, int) else int_type)
@@ -19,7 +23,11 @@ class iinfo:
 
 
 class finfo:
-    """The limits of a float dtype: `eps`, `max`, `tiny`, `precision` and more."""
+    """The limits of a float dtype: `eps`, `max`, `tiny`, `precision` and more.
+
+    >>> finfo(float32).eps
+    np.float32(1.1920929e-07)
+    """
 
     def __init__(self, dtype):
         self.dtype = np.zeros((), type(dtype) if isinstance(dtype, float) else dtype).real.dtype
@@ -47,7 +55,11 @@ def _scalar_type(dtype):
 
 
 def issubdtype(arg1, arg2):
-    """Whether the first dtype is the second, or belongs to a family such as `np.integer`."""
+    """Whether the first dtype is the second, or belongs to a family such as `np.integer`.
+
+    >>> issubdtype(float32, floating)
+    True
+    """
     return issubclass(_scalar_type(arg1), _scalar_type(arg2))
 
 
@@ -63,7 +75,11 @@ _KINDS = {
 
 
 def isdtype(dtype, kind):
-    """Whether a dtype is of a named kind such as 'integral', or is one of some dtypes."""
+    """Whether a dtype is of a named kind such as 'integral', or is one of some dtypes.
+
+    >>> isdtype(uint8, 'integral')
+    True
+    """
     if isinstance(kind, tuple):
         return any(isdtype(dtype, each) for each in kind)
     if not isinstance(kind, str):
@@ -74,7 +90,11 @@ def isdtype(dtype, kind):
 
 
 def min_scalar_type(a, /):
-    """The smallest dtype of its kind whose range holds a number. For an array it is the array's own."""
+    """The smallest dtype of its kind whose range holds a number. For an array it is the array's own.
+
+    >>> min_scalar_type(-200)
+    dtype('int16')
+    """
     a = np.asarray(a)
     if a.ndim or a.dtype == bool:
         return a.dtype
@@ -89,14 +109,22 @@ def min_scalar_type(a, /):
 
 
 def common_type(*arrays):
-    """The float or complex scalar type that all the arrays fit in. Integers count as `float64`."""
+    """The float or complex scalar type that all the arrays fit in. Integers count as `float64`.
+
+    >>> common_type(ones(1, float32), ones(1, int8))
+    <class 'numpy.float64'>
+    """
     if any(a.dtype == bool for a in arrays):
         raise TypeError("bool arrays have no common numeric type")
     return np.result_type(np.float16, *(float if a.dtype.kind in "iu" else a.dtype for a in arrays)).type
 
 
 def binary_repr(num, width=None):
-    """An integer in base 2. With a width, a negative one is in two's complement."""
+    """An integer in base 2. With a width, a negative one is in two's complement.
+
+    >>> binary_repr(-3, width=8)
+    '11111101'
+    """
     if width is None:
         return format(num, "b")
     num = int(num)
@@ -106,7 +134,11 @@ def binary_repr(num, width=None):
 
 
 def base_repr(number, base=2, padding=0):
-    """An integer in a base from 2 to 36, after `padding` zeros."""
+    """An integer in a base from 2 to 36, after `padding` zeros.
+
+    >>> base_repr(255, 16)
+    'FF'
+    """
     if not 2 <= base <= 36:
         raise ValueError("the base must be from 2 to 36")
     rest, digits = abs(int(number)), ""

@@ -54,18 +54,30 @@ def _assumed(a, assume_a, lower):
 
 
 def solve(a, b, lower=False, overwrite_a=False, overwrite_b=False, check_finite=True, assume_a=None, transposed=False):
-    """The `x` for which `a @ x` is `b`. `assume_a` names a structure, and only its part of `a` is read."""
+    """The `x` for which `a @ x` is `b`. `assume_a` names a structure, and only its part of `a` is read.
+
+    >>> from scipy.linalg import solve; solve([[2, 0], [1, 1]], [2, 3])
+    array([1., 2.])
+    """
     a = _assumed(_square(a, check_finite), assume_a, lower)
     return np.linalg.solve(a.mT if transposed else a, np.atleast_1d(_floats(b, check_finite)))
 
 
 def inv(a, overwrite_a=False, check_finite=True, *, assume_a=None, lower=False):
-    """The inverse of each matrix."""
+    """The inverse of each matrix.
+
+    >>> from scipy.linalg import inv; inv(diag([2, 4])).diagonal()
+    array([0.5 , 0.25])
+    """
     return np.linalg.inv(_assumed(_square(a, check_finite), assume_a, lower))
 
 
 def det(a, overwrite_a=False, check_finite=True):
-    """The determinant of each matrix, in double precision: the product of its pivots."""
+    """The determinant of each matrix, in double precision: the product of its pivots.
+
+    >>> from scipy.linalg import det; det([[2, 0], [1, 4]])
+    np.float64(8.0)
+    """
     a = _square(a, check_finite)
     packed, pivots, _ = np.linalg.lu(a.astype(np.result_type(a, np.float64)))
     diagonal = packed.diagonal(0, -2, -1)
@@ -73,7 +85,11 @@ def det(a, overwrite_a=False, check_finite=True):
 
 
 def norm(a, ord=None, axis=None, keepdims=False, check_finite=True):
-    """As `np.linalg.norm`, after a check for NaN and infinity."""
+    """As `np.linalg.norm`, after a check for NaN and infinity.
+
+    >>> from scipy.linalg import norm; norm([3, 4])
+    np.float64(5.0)
+    """
     a = _checked(a, check_finite)
     is_plain = a.size > 0 and a.dtype.char in "fdFD" and axis is None and not keepdims
     if is_plain and a.ndim == 1 and ord in (None, 2):
@@ -85,24 +101,40 @@ def norm(a, ord=None, axis=None, keepdims=False, check_finite=True):
 
 
 def solve_triangular(a, b, trans=0, lower=False, unit_diagonal=False, overwrite_b=False, check_finite=True):
-    """Solves the system in the upper or the lower triangle of `a`, or in its transpose or adjoint."""
+    """Solves the system in the upper or the lower triangle of `a`, or in its transpose or adjoint.
+
+    >>> from scipy.linalg import solve_triangular; solve_triangular([[2, 0], [1, 1]], [2, 3], lower=True)
+    array([1., 2.])
+    """
     a, is_swapped = _transposed(_square(a, check_finite), trans)
     return np.linalg._solve_triangular(a, _floats(b, check_finite), bool(lower) != is_swapped, unit_diagonal)
 
 
 def cholesky(a, lower=False, overwrite_a=False, check_finite=True):
-    """The upper, or the lower, Cholesky factor of a positive definite matrix."""
+    """The upper, or the lower, Cholesky factor of a positive definite matrix.
+
+    >>> from scipy.linalg import cholesky; cholesky([[4, 2], [2, 2]]).tolist()
+    [[2.0, 1.0], [0.0, 1.0]]
+    """
     return np.linalg.cholesky(_square(a, check_finite), upper=not lower)
 
 
 def cho_factor(a, lower=False, overwrite_a=False, check_finite=True):
-    """The pair that `cho_solve` takes: `a` with its Cholesky factor in one triangle, and `lower`."""
+    """The pair that `cho_solve` takes: `a` with its Cholesky factor in one triangle, and `lower`.
+
+    >>> from scipy.linalg import cho_factor; cho_factor([[4.0]])
+    (array([[2.]]), False)
+    """
     a = _square(a, check_finite)
     return cholesky(a, lower, check_finite=False) + (np.triu(a, 1) if lower else np.tril(a, -1)), lower
 
 
 def cho_solve(c_and_lower, b, overwrite_b=False, check_finite=True):
-    """Solves a positive definite system from the result of `cho_factor`."""
+    """Solves a positive definite system from the result of `cho_factor`.
+
+    >>> from scipy.linalg import cho_solve; cho_solve((diag([2.0, 1.0]), False), [8, 3])
+    array([2., 3.])
+    """
     c, lower = c_and_lower
     c = _square(c, check_finite)
     factor = c if lower else _adjoint(c)
@@ -116,7 +148,11 @@ def _solve_in_turn(lower, upper, b, is_lower_unit, is_upper_unit):
 
 
 def lu_factor(a, overwrite_a=False, check_finite=True):
-    """The pair that `lu_solve` takes: L and U packed in one matrix, and the row swapped in at each step."""
+    """The pair that `lu_solve` takes: L and U packed in one matrix, and the row swapped in at each step.
+
+    >>> from scipy.linalg import lu_factor; lu_factor([[1, 3], [2, 4]])[0].tolist()
+    [[2.0, 4.0], [0.5, 1.0]]
+    """
     return np.linalg.lu(_floats(a, check_finite))[:2]
 
 
@@ -135,7 +171,11 @@ def _inverse_order(order):
 
 
 def lu_solve(lu_and_piv, b, trans=0, overwrite_b=False, check_finite=True):
-    """Solves a system, or its transpose or adjoint, from the result of `lu_factor`."""
+    """Solves a system, or its transpose or adjoint, from the result of `lu_factor`.
+
+    >>> from scipy.linalg import lu_solve; lu_solve((diag([2.0, 4.0]), array([0, 1])), [2, 2])
+    array([1. , 0.5])
+    """
     packed, pivots = lu_and_piv
     (packed, is_swapped), b = _transposed(_square(packed, False), trans), _floats(b, check_finite)
     sides = b[:, None] if b.ndim == 1 else b
@@ -150,7 +190,11 @@ def lu_solve(lu_and_piv, b, trans=0, overwrite_b=False, check_finite=True):
 
 
 def lu(a, permute_l=False, overwrite_a=False, check_finite=True, p_indices=False):
-    """Factors `a` as `P @ L @ U`. With `permute_l` it gives `P @ L` and U; with `p_indices`, P as row numbers."""
+    """Factors `a` as `P @ L @ U`. With `permute_l` it gives `P @ L` and U; with `p_indices`, P as row numbers.
+
+    >>> from scipy.linalg import lu; lu([[1, 3], [2, 4]])[2].tolist()
+    [[2.0, 4.0], [0.0, 1.0]]
+    """
     a = _floats(a, check_finite)
     if a.ndim < 2:
         raise ValueError(f"expected a matrix or a stack of them, not shape {a.shape}")
@@ -177,7 +221,11 @@ def _column_order(a):
 
 
 def qr(a, overwrite_a=False, lwork=None, mode="full", pivoting=False, check_finite=True):
-    """Factors `a` as `Q @ R`. With `pivoting` it factors `a[:, order]`, and gives that order last."""
+    """Factors `a` as `Q @ R`. With `pivoting` it factors `a[:, order]`, and gives that order last.
+
+    >>> from scipy.linalg import qr; qr([[3], [4]], mode='economic')[1]
+    array([[-5.]])
+    """
     a, order = _floats(a, check_finite), ()
     if mode not in ("full", "qr", "r", "economic", "raw"):
         raise ValueError(f"mode must be 'full', 'r', 'economic' or 'raw', not {mode!r}")
@@ -194,7 +242,11 @@ def qr(a, overwrite_a=False, lwork=None, mode="full", pivoting=False, check_fini
 
 
 def svd(a, full_matrices=True, compute_uv=True, overwrite_a=False, check_finite=True, lapack_driver="gesdd"):
-    """Factors `a` as `U @ diag(s) @ Vh`. Both drivers name the same algorithm."""
+    """Factors `a` as `U @ diag(s) @ Vh`. Both drivers name the same algorithm.
+
+    >>> from scipy.linalg import svd; svd(diag([2, -3]))[1]
+    array([3., 2.])
+    """
     if lapack_driver not in ("gesdd", "gesvd"):
         raise ValueError(f"lapack_driver must be 'gesdd' or 'gesvd', not {lapack_driver!r}")
     result = np.linalg.svd(_floats(a, check_finite), full_matrices, compute_uv)
@@ -202,7 +254,11 @@ def svd(a, full_matrices=True, compute_uv=True, overwrite_a=False, check_finite=
 
 
 def pinv(a, *, atol=None, rtol=None, return_rank=False, check_finite=True):
-    """The pseudo-inverse. Singular values up to `atol` plus `rtol` times the largest count as zero."""
+    """The pseudo-inverse. Singular values up to `atol` plus `rtol` times the largest count as zero.
+
+    >>> from scipy.linalg import pinv; pinv([[3], [4]])
+    array([[0.12, 0.16]])
+    """
     u, s, vh = svd(a, full_matrices=False, check_finite=check_finite)
     atol = 0.0 if atol is None else atol
     rtol = max(u.shape[-2], vh.shape[-1]) * np.finfo(s.dtype).eps if rtol is None else rtol
@@ -228,6 +284,9 @@ def eig(
     """The eigenvalues, always complex, and then the left and the right eigenvectors that are wanted.
 
     With an invertible `b`, it solves `a @ v = w * b @ v`.
+
+    >>> from scipy.linalg import eig; eig([[2, 1], [0, 3]])[0]
+    array([2.+0.j, 3.+0.j])
     """
     check_finite = check_finite and errors != "nan"
     a = _square(a, check_finite)
@@ -247,7 +306,11 @@ def eig(
 
 
 def eigvals(a, b=None, overwrite_a=False, check_finite=True, homogeneous_eigvals=False):
-    """The eigenvalues of `eig`."""
+    """The eigenvalues of `eig`.
+
+    >>> from scipy.linalg import eigvals; eigvals([[2, 1], [0, 3]])
+    array([2.+0.j, 3.+0.j])
+    """
     return eig(a, b, right=False, check_finite=check_finite, homogeneous_eigvals=homogeneous_eigvals)
 
 
@@ -286,6 +349,9 @@ def eigh(
 
     With a positive definite `b`, `type` 1, 2 or 3 takes those of `inv(b) @ a`, `a @ b` or `b @ a`.
     All drivers name the same algorithm.
+
+    >>> from scipy.linalg import eigh; eigh([[2, 1], [1, 2]], eigvals_only=True)
+    array([1., 3.])
     """
     if driver not in (None, "ev", "evd", "evr", "evx", "gv", "gvd", "gvx"):
         raise ValueError(f"there is no driver {driver!r}")

@@ -3,7 +3,11 @@ import numpy as np
 
 
 def block_diag(*arrs):
-    """The matrix with the given blocks along its diagonal and zeros elsewhere. A vector is one row."""
+    """The matrix with the given blocks along its diagonal and zeros elsewhere. A vector is one row.
+
+    >>> from scipy.linalg import block_diag; block_diag([[1]], [[2]]).tolist()
+    [[1, 0], [0, 2]]
+    """
     blocks = [np.atleast_2d(block) for block in arrs or ([],)]
     batch = np.broadcast_shapes(*[block.shape[:-2] for block in blocks])
     sides = sum(block.shape[-2] for block in blocks), sum(block.shape[-1] for block in blocks)
@@ -16,7 +20,11 @@ def block_diag(*arrs):
 
 
 def toeplitz(c, r=None):
-    """The matrix with constant diagonals whose first column is `c` and first row `r`, by default `conj(c)`."""
+    """The matrix with constant diagonals whose first column is `c` and first row `r`, by default `conj(c)`.
+
+    >>> from scipy.linalg import toeplitz; toeplitz([1, 2], [1, 3]).tolist()
+    [[1, 3], [2, 1]]
+    """
     c = np.atleast_1d(c)
     r = c.conj() if r is None else np.atleast_1d(r)
     batch = np.broadcast_shapes(c.shape[:-1], r.shape[:-1])
@@ -57,7 +65,11 @@ def _halvings(a):
 
 
 def expm(A):
-    """The exponential of each square matrix, by scaling, a Padé approximant and squaring."""
+    """The exponential of each square matrix, by scaling, a Padé approximant and squaring.
+
+    >>> from scipy.linalg import expm; expm([[0, 1], [0, 0]]).round(9).tolist()
+    [[1.0, 1.0], [0.0, 1.0]]
+    """
     a = np.asarray(A)
     if a.size == 1 and a.ndim < 2:
         return np.array([[np.exp(a.item())]])

@@ -26,101 +26,194 @@ macro_rules! special {
 
 ufuncs! {
     /// e to the power `x`.
+    ///
+    /// >>> exp([0, 1])
+    /// array([1.        , 2.71828183])
     EXP = exp "numpy.exp": analytic!((simd fma) |x| vector::exp(fma, x), complex::exp(x));
 
     /// 2 to the power `x`.
+    ///
+    /// >>> exp2([-1, 10])
+    /// array([5.000e-01, 1.024e+03])
     EXP2 = exp2 "numpy.exp2": analytic!(plain |x| x.exp2(), complex::exp(x * LN_2));
 
     /// `exp(x) - 1`, accurate for small `x` too.
+    ///
+    /// >>> expm1([1e-20])
+    /// array([1.e-20])
     EXPM1 = expm1 "numpy.expm1": analytic!((vector fma) |x| (vector::expm1(fma, x), move || x.exp_m1()), complex::expm1(x));
 
     /// The natural logarithm.
+    ///
+    /// >>> log([1, e])
+    /// array([0., 1.])
     LOG = log "numpy.log": analytic!((vector fma) |x| (vector::log(fma, x), move || x.ln()), complex::log(x));
 
     /// The logarithm to base 2.
+    ///
+    /// >>> log2([0.5, 8])
+    /// array([-1.,  3.])
     LOG2 = log2 "numpy.log2": analytic!(plain |x| x.log2(), complex::log(x) / LN_2);
 
     /// The logarithm to base 10.
+    ///
+    /// >>> log10([1, 1000])
+    /// array([0., 3.])
     LOG10 = log10 "numpy.log10": analytic!(plain |x| x.log10(), complex::log(x) / LN_10);
 
     /// `log(1 + x)`, accurate for small real `x` too.
+    ///
+    /// >>> log1p([1e-20])
+    /// array([1.e-20])
     LOG1P = log1p "numpy.log1p": analytic!(plain |x| x.ln_1p(), complex::log(Complex64::new(x.re + 1.0, x.im)));
 
     /// `log(exp(x1) + exp(x2))`, with no overflow on the way.
+    ///
+    /// >>> logaddexp([1000], 1000)
+    /// array([1000.69314718])
     LOGADDEXP = logaddexp "numpy.logaddexp": loops!(|a, b|
         plain floats => math::log_add_exp(a.cast(), b.cast(), 1.0).cast::<T>();
     ).identity(f64::NEG_INFINITY);
 
     /// `log2(2**x1 + 2**x2)`, with no overflow on the way.
+    ///
+    /// >>> logaddexp2([3], 3)
+    /// array([4.])
     LOGADDEXP2 = logaddexp2 "numpy.logaddexp2": loops!(|a, b|
         plain floats => math::log_add_exp(a.cast(), b.cast(), LN_2).cast::<T>();
     ).identity(f64::NEG_INFINITY);
 
     /// The sine of an angle in radians.
+    ///
+    /// >>> sin([0, pi / 2])
+    /// array([0., 1.])
     SIN = sin "numpy.sin": analytic!((vector fma) |x| (vector::sin(fma, x.cast()).cast(), move || x.sin()), complex::sin(x));
 
     /// The cosine of an angle in radians.
+    ///
+    /// >>> cos([0, pi])
+    /// array([ 1., -1.])
     COS = cos "numpy.cos": analytic!((vector fma) |x| (vector::cos(fma, x.cast()).cast(), move || x.cos()), complex::cos(x));
 
     /// The tangent of an angle in radians.
+    ///
+    /// >>> tan([0, pi / 4])
+    /// array([0., 1.])
     TAN = tan "numpy.tan": analytic!(plain |x| x.tan(), complex::tan(x));
 
     /// The angle in `[-pi/2, pi/2]` whose sine is `x`.
+    ///
+    /// >>> arcsin([0, 1])
+    /// array([0.        , 1.57079633])
     ARCSIN = arcsin "numpy.arcsin" "numpy.asin": analytic!(plain |x| x.asin(), complex::asin(x));
 
     /// The angle in `[0, pi]` whose cosine is `x`.
+    ///
+    /// >>> arccos([1, 0])
+    /// array([0.        , 1.57079633])
     ARCCOS = arccos "numpy.arccos" "numpy.acos": analytic!(plain |x| x.acos(), complex::acos(x));
 
     /// The angle in `[-pi/2, pi/2]` whose tangent is `x`.
+    ///
+    /// >>> arctan([0, 1])
+    /// array([0.        , 0.78539816])
     ARCTAN = arctan "numpy.arctan" "numpy.atan": analytic!(plain |x| x.atan(), complex::atan(x));
 
     /// The angle in `[-pi, pi]` of the point with `y = x1` and `x = x2`.
+    ///
+    /// >>> arctan2([1, 0], -1)
+    /// array([2.35619449, 3.14159265])
     ARCTAN2 = arctan2 "numpy.arctan2" "numpy.atan2": loops!(|y, x| plain floats => y.atan2(x););
 
     /// The hyperbolic sine.
+    ///
+    /// >>> sinh([0, 1])
+    /// array([0.        , 1.17520119])
     SINH = sinh "numpy.sinh": analytic!(plain |x| x.sinh(), complex::sinh(x));
 
     /// The hyperbolic cosine.
+    ///
+    /// >>> cosh([0, 1])
+    /// array([1.        , 1.54308063])
     COSH = cosh "numpy.cosh": analytic!(plain |x| x.cosh(), complex::cosh(x));
 
     /// The hyperbolic tangent.
+    ///
+    /// >>> tanh([0, 1])
+    /// array([0.        , 0.76159416])
     TANH = tanh "numpy.tanh": analytic!((simd fma) |x| vector::tanh(fma, x), complex::tanh(x));
 
     /// The inverse of `sinh`.
+    ///
+    /// >>> arcsinh([0, 1])
+    /// array([0.        , 0.88137359])
     ARCSINH = arcsinh "numpy.arcsinh" "numpy.asinh": analytic!(plain |x| libm::Libm::<T>::asinh(x), complex::asinh(x));
 
     /// The inverse of `cosh`.
+    ///
+    /// >>> arccosh([1, 2])
+    /// array([0.       , 1.3169579])
     ARCCOSH = arccosh "numpy.arccosh" "numpy.acosh":
         analytic!(plain |x| if x < 1.0 { T::NAN } else { libm::Libm::<T>::acosh(x) }, complex::acosh(x));
 
     /// The inverse of `tanh`.
+    ///
+    /// >>> arctanh([0, 0.5])
+    /// array([0.        , 0.54930614])
     ARCTANH = arctanh "numpy.arctanh" "numpy.atanh": analytic!(plain |x| libm::Libm::<T>::atanh(x), complex::atanh(x));
 
     /// Degrees as radians.
+    ///
+    /// >>> radians([180])
+    /// array([3.14159265])
     RADIANS = radians "numpy.radians" "numpy.deg2rad": loops!(|x| plain floats => x * (PI.cast::<T>() / 180.0););
 
     /// Radians as degrees.
+    ///
+    /// >>> degrees([pi / 2])
+    /// array([90.])
     DEGREES = degrees "numpy.degrees" "numpy.rad2deg": loops!(|x| plain floats => x * (180.0 / PI.cast::<T>()););
 
     /// The logistic function `1 / (1 + exp(-x))`.
+    ///
+    /// >>> sigmoid([-1000.0, 0])
+    /// array([0. , 0.5])
     SIGMOID = sigmoid "numpy.sigmoid" "sigmoid": loops!(|x| (simd fma) floats => 1.0 / (1.0 + vector::exp(fma, -x)););
 
     /// The logistic function `1 / (1 + exp(-x))`.
+    ///
+    /// >>> from scipy.special import expit; expit([-1000, 0])
+    /// array([0. , 0.5])
     EXPIT = expit "scipy.special.expit":
         loops!(|x| (simd fma) [f32 f64] => 1.0 / (1.0 + vector::exp(fma, -x));).typing(Typing::Division);
 
     /// The inverse of `expit`: `log(x / (1 - x))`.
+    ///
+    /// >>> from scipy.special import logit; logit([0.5, 0.75])
+    /// array([0.        , 1.09861229])
     LOGIT = logit "scipy.special.logit": special!(math::logit);
 
     /// The error function.
+    ///
+    /// >>> from scipy.special import erf; erf([0, 1])
+    /// array([0.        , 0.84270079])
     ERF = erf "scipy.special.erf": special!(libm::erf);
 
     /// `1 - erf(x)`, accurate for large `x` too.
+    ///
+    /// >>> from scipy.special import erfc; erfc([0, 1])
+    /// array([1.        , 0.15729921])
     ERFC = erfc "scipy.special.erfc": special!(libm::erfc);
 
     /// The gamma function, which is `(x - 1)!` for whole `x`.
+    ///
+    /// >>> from scipy.special import gamma; gamma([5, 0.5])
+    /// array([24.        ,  1.77245385])
     GAMMA = gamma "scipy.special.gamma": special!(libm::tgamma);
 
     /// The logarithm of the size of `gamma(x)`.
+    ///
+    /// >>> from scipy.special import gammaln; gammaln([1, 100])
+    /// array([  0.        , 359.13420537])
     GAMMALN = gammaln "scipy.special.gammaln": special!(libm::lgamma);
 }

@@ -108,6 +108,9 @@ builtins! {
     }
 
     /// `np.transpose`, where the axes may also be separate arguments.
+    ///
+    /// >>> ones((2, 3, 4)).transpose(2, 0, 1).shape
+    /// (4, 2, 3)
     "numpy.ndarray.transpose(self, *axes)"
     fn transpose_method(vm, a: Operand, axes: Rest) -> Result<Operand> {
         let axes = (!matches!(axes.0, [] | [Value::None])).then(|| Ints::spread(vm, axes)).transpose()?;

@@ -40,8 +40,8 @@ fn os_details(vm: &Vm, error: &Exception) -> Result<[Value; 3]> {
 builtins! {
     /// Keeps the arguments as `args`.
     "BaseException.__init__(self, /, *args)"
-    fn init(vm, exception: Exception, args: &Value) -> Result<()> {
-        set_args(vm, exception, args)
+    fn init(vm, exception: Exception, args: Rest) -> Result<()> {
+        set_args(vm, exception, &vm.tuple(args.0)?)
     }
 
     /// The message: the only argument, or the tuple of several.

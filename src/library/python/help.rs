@@ -34,6 +34,7 @@ fn heading(vm: &Vm, value: &Value) -> Result<String> {
         Value::Function(function) => function,
         Value::Method(method) if let Value::Function(function) = &method.function => function,
         Value::Type(_) | Value::Class(_) | Value::Module(_) => return ops::repr(vm, value),
+        Value::Instance(_) | Value::Object(_) => return Ok(format!("an instance of {}", value.class().name())),
         _ => return heading(vm, &value.class().into()),
     };
     let (parameters, mut entries) = (&function.code.parameters, Vec::new());
@@ -87,11 +88,11 @@ builtins! {
             Some(subject) => subject,
         };
         let mut parts = vec![heading(vm, subject)?];
-        parts.extend(find_attribute(vm, subject, &vm.intern("__doc__")?)?.as_ref().and_then(Value::as_str).map(dedented));
         if let Value::Type(_) | Value::Class(_) | Value::Module(_) = subject {
             let names: Vec<_> = ops::attribute_names(vm, subject).into_iter().filter(|name| !name.starts_with('_')).collect();
             parts.extend(names.chunks(6).map(|line| line.join("  ")).reduce(|lines, line| lines + "\n" + &line));
         }
+        parts.extend(find_attribute(vm, subject, &vm.intern("__doc__")?)?.as_ref().and_then(Value::as_str).map(dedented));
         vm.write(Stream::Output, &(parts.join("\n\n") + "\n"))
     }
 

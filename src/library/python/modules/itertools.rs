@@ -89,8 +89,8 @@ builtins! {
     /// >>> import itertools; list(itertools.chain('ab', [1]))
     /// ['a', 'b', 1]
     "itertools.chain.__new__(*iterables)"
-    fn chain(vm, iterables: &Value) -> Result<Value> {
-        from_iterable(vm, iterables)
+    fn chain(vm, iterables: Rest) -> Result<Value> {
+        from_iterable(vm, &vm.tuple(iterables.0)?)
     }
 
     /// As `chain`, with the iterables taken from an iterable as they are needed.

@@ -1,0 +1,126 @@
+//! The command line's arguments.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+
+use crate::Engine;
+
+const USAGE: &str = "arr [OPTIONS] [FILE | -c CODE | -] [ARG]...\n       arr check FILE...";
+const AFTER_HELP: &str = "`arr check` reports syntax errors and runs nothing.
+
+Exit status: 0 success, 1 an error in the script, 2 wrong usage, 3 a limit was reached, 130 interrupted.";
+/// The options whose value is the next argument.
+const TAKE_A_VALUE: [&str; 3] = ["--threads", "--max-memory", "--timeout"];
+
+/// NumPy's language without Python. With no script, opens the REPL.
+#[derive(Parser)]
+#[command(name = "arr", version, override_usage = USAGE, after_help = AFTER_HELP)]
+pub struct Options {
+    /// Run the first argument as code, and print the value of a final expression
+    #[arg(short = 'c')]
+    is_code: bool,
+
+    /// Open the REPL on the script's variables after running it
+    #[arg(short = 'i')]
+    pub interactive: bool,
+
+    /// Threads for work on large arrays [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// Stop the script when it holds this many bytes, as in 256M or 2G
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_memory: Option<usize>,
+
+    /// Stop the script after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub timeout: Option<Duration>,
+
+    /// Allow no access to files or the environment
+    #[arg(long)]
+    pub sandbox: bool,
+
+    /// The script, or - for standard input, and then its arguments
+    #[arg(value_name = "FILE", trailing_var_arg = true)]
+    arguments: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Script<'a> {
+    File(&'a str),
+    Code(&'a str),
+    StandardInput,
+}
+
+impl Options {
+    /// Exits with status 2 on wrong usage.
+    pub fn from_command_line() -> Self {
+        let options = Self::parse_from(separate_code(std::env::args_os().collect()));
+        let missing = match options.files_to_check() {
+            Some([]) => "check needs the files to check",
+            None if options.is_code && options.arguments.is_empty() => "-c needs the code to run",
+            _ => return options,
+        };
+        Self::command().error(ErrorKind::MissingRequiredArgument, missing).exit()
+    }
+
+    pub fn files_to_check(&self) -> Option<&[String]> {
+        self.arguments.split_first().filter(|(first, _)| *first == "check" && !self.is_code).map(|(_, files)| files)
+    }
+
+    pub fn script(&self, input_is_terminal: bool) -> Option<Script<'_>> {
+        match self.arguments.first().map(String::as_str) {
+            Some(code) if self.is_code => Some(Script::Code(code)),
+            None if self.interactive || input_is_terminal => None,
+            None | Some("-") => Some(Script::StandardInput),
+            Some(path) => Some(Script::File(path)),
+        }
+    }
+
+    /// `sys.argv`.
+    pub fn script_arguments(&self) -> Vec<String> {
+        let first = if self.is_code { "-c" } else { self.arguments.first().map_or("", String::as_str) };
+        std::iter::once(first.to_owned()).chain(self.arguments.iter().skip(1).cloned()).collect()
+    }
+
+    pub fn engine(&self) -> Engine {
+        let mut builder = Engine::builder().threads(self.threads.unwrap_or(0).into());
+        if let Some(bytes) = self.max_memory {
+            builder = builder.max_memory(bytes);
+        }
+        if let Some(time) = self.timeout {
+            builder = builder.timeout(time);
+        }
+        builder.build()
+    }
+}
+
+/// Ends the options after `-c`, so that code may start with a minus sign.
+fn separate_code(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_option = |&at: &usize| {
+        let (argument, previous) = (&arguments[at], &arguments[at - 1]);
+        (argument.as_encoded_bytes().starts_with(b"-") && argument != "-")
+            || TAKE_A_VALUE.iter().any(|option| previous == option)
+    };
+    if let Some(at) = (1..arguments.len()).take_while(is_option).find(|&at| arguments[at] == "-c") {
+        arguments.insert(at + 1, "--".into());
+    }
+    arguments
+}
+
+fn parse_size(text: &str) -> Result<usize, &'static str> {
+    let text = text.to_ascii_uppercase();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let power =
+        ["", "K", "M", "G", "T"].iter().position(|unit| *unit == text[number.len()..].trim_end_matches(['B', 'I']));
+    let bytes = number.parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
+    bytes.filter(|bytes| *bytes >= 1.0).map(|bytes| bytes as usize).ok_or("expected a size such as 256M")
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a positive number of seconds")
+}
