@@ -34,3 +34,7 @@ pub mod cli;
 
 pub use engine::{Engine, EngineBuilder, Error, ErrorKind, FromValue, IntoValue, Result};
 pub use {ndarray, num_complex};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -140,6 +140,12 @@ class _Flat:
         if not np.may_share_memory(elements, self.base):
             self.base[...] = elements.reshape(self.base.shape)
 
+    def __eq__(self, other):
+        return self.copy() == other
+
+    def __ne__(self, other):
+        return self.copy() != other
+
     def copy(self):
         return self.base.flatten()
 

@@ -1,9 +1,8 @@
 //! The decimal digits of a float, and Python's way of writing them.
 
-use half::f16;
 use num_complex::Complex64;
 
-use crate::array::DType;
+use crate::array::{DType, Scalar};
 
 /// A finite float's magnitude as `d.ddd × 10^exponent`.
 pub struct Decimal {
@@ -15,15 +14,23 @@ pub struct Decimal {
 impl Decimal {
     /// The fewest digits that read back as the same number of the float type `dtype`.
     pub fn shortest(x: f64, dtype: DType) -> Self {
-        let x = x.abs();
-        Self::parse(&match dtype.real() {
-            DType::F32 => format!("{:e}", x as f32),
-            DType::F16 => (0..5)
-                .map(|decimals| format!("{x:.decimals$e}"))
-                .find(|text| text.parse().is_ok_and(|read| f16::from_f64(read).to_f64() == x))
-                .unwrap_or_else(|| format!("{x:e}")),
-            _ => format!("{x:e}"),
-        })
+        let (x, dtype) = (x.abs(), dtype.real());
+        let reads_back = |text: &String| match dtype {
+            DType::F32 => text.parse() == Ok(x as f32),
+            _ => text.parse().is_ok_and(|read: f64| Scalar::new(read).cast(dtype).get::<f64>() == x),
+        };
+        let nearest =
+            |digits: usize| Some(format!("{x:.0$e}", digits - 1)).filter(reads_back).map(|text| Self::parse(&text));
+        let shortest = Self::parse(&if dtype == DType::F64 { format!("{x:e}") } else { format!("{:e}", x as f32) });
+        match dtype {
+            DType::F16 => (1..=5).find_map(nearest),
+            // Where two candidates are equally near, Rust takes the larger, and Python the even one.
+            _ if shortest.digits.len() > 6 && shortest.digits.ends_with(['1', '3', '5', '7', '9']) => {
+                nearest(shortest.digits.len())
+            }
+            _ => None,
+        }
+        .unwrap_or(shortest)
     }
 
     /// Rounded to `decimals` digits after the point, in scientific or in positional notation.

@@ -24,7 +24,8 @@ fn layout_like(model: &Operand, dtype: Option<DType>, order: Option<Order>, shap
 
 fn filled(vm: &Vm, layout: Layout, value: &Value) -> Result<Array> {
     let array = Array::allocate(&vm.context, layout, false)?;
-    np::assign(vm, &array, value.clone())?;
+    // A float is cast as an array's would be, so NaN is no error in an integer array.
+    np::assign(vm, &array, if let Value::Float(x) = value { Value::NpFloat(*x) } else { value.clone() })?;
     Ok(array)
 }
 
@@ -90,7 +91,7 @@ builtins! {
     ///
     /// >>> a = arange(3); asarray(a) is a
     /// True
-    "numpy.asarray(a, dtype=None, order=None, *, copy=None)" also "numpy.asanyarray"
+    "numpy.asarray(a, dtype=None, order=None, *, copy=None)" also "numpy.asanyarray", "numpy.ndarray.__array__"
     fn asarray(vm, a: &Value, dtype: Option<DType>, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
         converted(vm, a, dtype, order, copy)
     }

@@ -120,7 +120,10 @@ builtins! {
             vm.budget.step()?;
             ensure!((0..size as isize).contains(&start), Index, "index {start} is out of bounds for an axis of size {size}");
             let end = starts.get(number + 1).map_or(size as isize, |&next| next.clamp(start + 1, size as isize));
-            parts.push(stretch(start as usize, (end - start) as usize)?);
+            parts.push(match (start as usize, (end - start) as usize) {
+                (start, 1) => array.narrow(axis, start, 1)?,
+                (start, len) => stretch(start, len)?,
+            });
         }
         let result = np::concatenate(vm, &parts, axis, parts[0].dtype())?;
         Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, Operand::Array(result))

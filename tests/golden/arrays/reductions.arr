@@ -16,3 +16,4 @@ for shape in (144_000, 2), (2, 144_000), (480, 600), (9600, 30), (48, 6000), (60
 gaps = np.array([[1, np.nan, 3], [4, 5, -np.inf]])
 print(gaps.max(axis=1), gaps.argmax(), np.nanmean(gaps, axis=0), gaps.sum(where=np.isfinite(gaps), initial=10), np.sum([-0.0]))
 print(np.zeros((0, 3)).sum(axis=0), np.prod([]), np.all([]), np.add.reduceat([1, 2, 3, 4], [0, 3, 1]), np.ones(5000, np.float16).mean())
+print(np.gcd.reduceat([-4, 6, -9], [0, 1]), np.gcd.reduce([-4]))

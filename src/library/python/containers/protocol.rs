@@ -9,33 +9,38 @@ builtins! {
     /// >>> len('abc')
     /// 3
     "len(container, /)"
-    also "str.__len__", "tuple.__len__", "list.__len__", "dict.__len__", "set.__len__", "frozenset.__len__", "range.__len__"
+    also "str.__len__", "tuple.__len__", "list.__len__", "dict.__len__", "set.__len__", "frozenset.__len__", "range.__len__",
+        "numpy.ndarray.__len__"
     fn len(vm, container: &Value) -> Result<usize> {
         ops::len(vm, container)
     }
 
     /// An iterator over the items.
     "list.__iter__(self, /)"
-    also "str.__iter__", "tuple.__iter__", "dict.__iter__", "set.__iter__", "frozenset.__iter__", "range.__iter__"
+    also "str.__iter__", "tuple.__iter__", "dict.__iter__", "set.__iter__", "frozenset.__iter__", "range.__iter__",
+        "numpy.ndarray.__iter__"
     fn iter(vm, container: &Value) -> Result<Value> {
         vm.iterate(container)?.into_value(vm)
     }
 
     /// `item in self`.
     "list.__contains__(self, item, /)"
-    also "str.__contains__", "tuple.__contains__", "dict.__contains__", "set.__contains__", "frozenset.__contains__"
+    also "str.__contains__", "tuple.__contains__", "dict.__contains__", "set.__contains__", "frozenset.__contains__",
+        "numpy.ndarray.__contains__"
     fn contains(vm, container: &Value, item: &Value) -> Result<bool> {
         ops::contains(vm, container, item)
     }
 
     /// `self[key]`.
-    "list.__getitem__(self, key, /)" also "str.__getitem__", "tuple.__getitem__", "dict.__getitem__", "range.__getitem__"
+    "list.__getitem__(self, key, /)" also "str.__getitem__", "tuple.__getitem__", "dict.__getitem__", "range.__getitem__",
+        "numpy.ndarray.__getitem__"
     fn get_item(vm, container: &Value, key: &Value) -> Result<Value> {
         ops::get_item(vm, container, key)
     }
 
     /// `self[key] = value`.
-    "list.__setitem__(self, key, value, /)" also "dict.__setitem__"
+    "list.__setitem__(self, key, value, /)" also "dict.__setitem__",
+        "numpy.ndarray.__setitem__"
     fn set_item(vm, container: &Value, key: &Value, value: &Value) -> Result<()> {
         ops::set_item(vm, container, key, value.clone())
     }

@@ -27,7 +27,7 @@ builtins! {
     }
 
     /// Whether the float is finite and has no fraction.
-    "float.is_integer(self, /)"
+    "float.is_integer(self, /)" also "numpy.floating.is_integer", "numpy.integer.is_integer"
     fn is_integer(_vm, x: f64) -> Result<bool> {
         Ok(x.fract() == 0.0)
     }
@@ -36,7 +36,7 @@ builtins! {
     ///
     /// >>> (0.75).as_integer_ratio()
     /// (3, 4)
-    "float.as_integer_ratio(self, /)"
+    "float.as_integer_ratio(self, /)" also "numpy.floating.as_integer_ratio"
     fn as_integer_ratio(vm, x: f64) -> Result<(Value, BigInt)> {
         if !x.is_finite() || x.fract() == 0.0 {
             return Ok((ops::truncate(vm, x)?, 1.into()));

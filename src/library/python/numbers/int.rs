@@ -41,7 +41,7 @@ builtins! {
     }
 
     /// The number of ones among the binary digits, without the sign.
-    "int.bit_count(self, /)"
+    "int.bit_count(self, /)" also "numpy.integer.bit_count"
     fn bit_count(_vm, number: BigInt) -> Result<i64> {
         Ok(number.magnitude().count_ones() as i64)
     }
