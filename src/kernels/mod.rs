@@ -4,6 +4,7 @@
 //! - Work is cut into tasks by its size alone, so the thread count changes no result.
 //! - Workers get slices and a [`crate::budget::Signal`], never an `Rc`. Only the caller allocates arrays.
 
+pub mod counting;
 pub mod elementwise;
 pub mod extreme;
 pub mod fft;
@@ -11,5 +12,8 @@ pub mod gather;
 pub mod linalg;
 pub mod math;
 pub mod parallel;
+pub mod random;
+pub mod signal;
 pub mod simd;
+pub mod sort;
 pub mod ufuncs;

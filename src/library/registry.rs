@@ -31,7 +31,7 @@ fn entries() -> impl Iterator<Item = ((&'static str, &'static str), Entry)> {
             .chain(builtin.aliases.iter().copied())
             .map(move |path| (path, Entry::Builtin(builtin)))
     });
-    let types = [types::NAMED, types::SCALARS, types::EXCEPTIONS]
+    let types = [types::NAMED, types::SCALARS, types::EXCEPTIONS, numpy::RANDOM_TYPES]
         .into_iter()
         .chain(python::TYPES.iter().copied())
         .flatten()

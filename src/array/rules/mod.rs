@@ -7,8 +7,10 @@ mod fft;
 mod index;
 mod linalg;
 mod matmul;
+mod random;
 mod reduce;
 mod shape;
+mod window;
 
 pub use axes::{resolve_axes, resolve_axis, resolve_index};
 pub use elementwise::{MAX_OPERANDS, Signature, Typing, broadcast_shapes, choose_signature, elementwise_layout};
@@ -18,5 +20,7 @@ pub use linalg::{
     Basis, Decomposition, Factors, MOST_FACTORS, OnFailure, QrMode, System, Triangle, decomposition, solution,
 };
 pub use matmul::{Product, matmul};
+pub use random::drawn_shape;
 pub use reduce::{accumulator_dtype, reduced_layout};
 pub use shape::{concatenated_layout, infer_shape};
+pub use window::{Overlap, sliding_positions};

@@ -3,6 +3,7 @@
 mod arguments;
 mod constants;
 mod creation;
+mod distributions;
 mod dtype;
 mod elementwise;
 mod fft;
@@ -13,10 +14,14 @@ mod ndarray;
 mod norm;
 mod printing;
 mod products;
+mod random;
 mod reductions;
+mod sorting;
+mod statistics;
 mod ufunc;
 mod widened;
 
+pub use random::TYPES as RANDOM_TYPES;
 pub use ufunc::call_ufunc;
 
 use crate::runtime::Builtin;
@@ -24,6 +29,7 @@ use crate::runtime::Builtin;
 pub static TABLES: &[&[Builtin]] = &[
     &constants::BUILTINS,
     &creation::BUILTINS,
+    &distributions::BUILTINS,
     &dtype::BUILTINS,
     &elementwise::BUILTINS,
     &fft::BUILTINS,
@@ -34,7 +40,10 @@ pub static TABLES: &[&[Builtin]] = &[
     &norm::BUILTINS,
     &printing::BUILTINS,
     &products::BUILTINS,
+    &random::BUILTINS,
     &reductions::BUILTINS,
+    &sorting::BUILTINS,
+    &statistics::BUILTINS,
     &widened::BUILTINS,
     &ufunc::BUILTINS,
 ];

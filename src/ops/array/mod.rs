@@ -8,8 +8,11 @@ mod linalg;
 mod operand;
 mod operators;
 mod product;
+pub mod random;
 mod reduce;
 mod shape;
+mod sort;
+mod statistics;
 mod ufunc;
 mod write;
 
@@ -22,6 +25,8 @@ pub(super) use operators::{binary, compare, contains, in_place, unary};
 pub use product::{matmul, quick_cross, quick_sum_of_squares};
 pub use reduce::{Reduction, accumulate, extreme_position, reduce};
 pub use shape::{concatenate, ravel, repeat, replace_layout, reshape, resize};
+pub use sort::{argsort, search, sort};
+pub use statistics::{bincount, correlate, histogram, interpolate};
 pub use ufunc::{Options, apply, apply_with};
 pub use write::{assign, cast, contiguous, copy, copy_into, generate};
 

@@ -1,0 +1,117 @@
+//! Samplers of counts. Their parameters are finite and in range.
+
+use super::Stream;
+
+/// What Stirling's formula leaves out of `ln Γ(x)`.
+fn stirling_rest(x: f64) -> f64 {
+    let square = x * x;
+    (1.0 / 12.0 - (1.0 / 360.0 - (1.0 / 1260.0 - 1.0 / 1680.0 / square) / square) / square) / x
+}
+
+/// The logarithm of the chance of `k` successes over that of `mode`, without cancellation for large `n`.
+fn binomial_log_ratio(n: f64, p: f64, mode: f64, k: f64) -> f64 {
+    let (wins, losses) = (k + 1.0, n - k + 1.0);
+    (mode + 0.5) * ((mode - k) / wins).ln_1p()
+        + (n - mode + 0.5) * ((k - mode) / losses).ln_1p()
+        + (k - mode) * (losses * p / (wins * (1.0 - p))).ln()
+        + (stirling_rest(mode + 1.0) + stirling_rest(n - mode + 1.0))
+        - (stirling_rest(wins) + stirling_rest(losses))
+}
+
+impl Stream {
+    pub(super) fn geometric(&mut self, p: f64) -> i64 {
+        let trials = if p >= 1.0 / 3.0 { (-self.unit()).ln_1p() } else { -self.exponential() } / (-p).ln_1p();
+        (trials.ceil() as i64).max(1)
+    }
+
+    pub(super) fn poisson(&mut self, mean: f64) -> i64 {
+        if mean >= 10.0 {
+            return self.large_poisson(mean);
+        }
+        if mean == 0.0 {
+            return 0;
+        }
+        let (limit, mut product, mut count) = ((-mean).exp(), self.unit(), 0);
+        while product > limit {
+            product *= self.unit();
+            count += 1;
+        }
+        count
+    }
+
+    /// Hörmann's transformed rejection with a squeeze (PTRS).
+    fn large_poisson(&mut self, mean: f64) -> i64 {
+        let b = 0.931 + 2.53 * mean.sqrt();
+        let (a, squeeze) = (-0.059 + 0.02483 * b, 0.9277 - 3.6224 / (b - 2.0));
+        loop {
+            let (u, v) = (self.unit() - 0.5, self.unit());
+            let margin = 0.5 - u.abs();
+            let k = ((2.0 * a / margin + b) * u + mean + 0.43).floor();
+            if margin >= 0.07 && v <= squeeze {
+                return k as i64;
+            }
+            if k < 0.0 || (margin < 0.013 && v > margin) {
+                continue;
+            }
+            let height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (margin * margin) + b);
+            if height.ln() <= k * mean.ln() - mean - libm::lgamma(k + 1.0) {
+                return k as i64;
+            }
+        }
+    }
+
+    pub(super) fn binomial(&mut self, n: f64, p: f64) -> i64 {
+        if (n == 0.0 || p == 0.0) && !self.is_legacy() {
+            return 0;
+        }
+        let rarer = p.min(1.0 - p);
+        let count = if n * rarer <= 30.0 { self.small_binomial(n, rarer) } else { self.large_binomial(n, rarer) };
+        if p <= 0.5 { count as i64 } else { n as i64 - count as i64 }
+    }
+
+    /// Inversion. A search that rounding carries far past the mean starts again.
+    fn small_binomial(&mut self, n: f64, p: f64) -> f64 {
+        let (q, chance_of_none) = (1.0 - p, (n * (-p).ln_1p()).exp());
+        let bound = n.min(n * p + 10.0 * (n * p * q + 1.0).sqrt());
+        loop {
+            let (mut u, mut chance, mut count) = (self.unit(), chance_of_none, 0.0);
+            while count <= bound {
+                if u <= chance {
+                    return count;
+                }
+                u -= chance;
+                count += 1.0;
+                chance = (n - count + 1.0) * p * chance / (count * q);
+            }
+        }
+    }
+
+    /// Kachitvichyanukul and Schmeiser's BTPE: a triangle, two parallelograms and two exponential tails.
+    fn large_binomial(&mut self, n: f64, p: f64) -> f64 {
+        let (q, peak) = (1.0 - p, n * p + p);
+        let (mode, radius) = (peak.floor(), (2.195 * (n * p * q).sqrt() - 4.6 * q).floor() + 0.5);
+        let (middle, lift) = (mode + 0.5, 0.134 + 20.5 / (15.3 + mode));
+        let (left, right) = (middle - radius, middle + radius);
+        let [left_rate, right_rate] =
+            [(peak - left) / (peak - left * p), (right - peak) / (right * q)].map(|slope| slope * (1.0 + slope / 2.0));
+        let body = radius * (1.0 + 2.0 * lift);
+        let with_left_tail = body + lift / left_rate;
+        let whole = with_left_tail + lift / right_rate;
+        loop {
+            let (u, v) = (self.unit() * whole, self.unit());
+            let (x, height) = if u <= radius {
+                return (middle - radius * v + u).floor();
+            } else if u <= body {
+                let x = left + (u - radius) / lift;
+                (x, v * lift + 1.0 - (middle - x).abs() / radius)
+            } else if u <= with_left_tail {
+                (left + v.ln() / left_rate, v * (u - body) * left_rate)
+            } else {
+                (right - v.ln() / right_rate, v * (u - with_left_tail) * right_rate)
+            };
+            if (0.0..=n).contains(&x.floor()) && height.ln() <= binomial_log_ratio(n, p, mode, x.floor()) {
+                return x.floor();
+            }
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Random numbers. Each sampler uses up a stream exactly as NumPy's does, so seeded results agree.
+
+mod continuous;
+mod discrete;
+pub mod distributions;
+pub mod integers;
+mod seed;
+mod stream;
+mod ziggurat;
+
+pub use seed::system_entropy;
+pub use stream::Stream;

@@ -1,0 +1,47 @@
+//! Turns a seed of any length into a well-mixed state, by the `SeedSequence` method.
+
+use std::hash::{BuildHasher, RandomState};
+
+const POOL: usize = 4;
+
+/// A multiplicative hash whose multiplier changes with every word.
+fn hasher(mut multiplier: u32, step: u32) -> impl FnMut(u32) -> u32 {
+    move |word| {
+        let salted = word ^ multiplier;
+        multiplier = multiplier.wrapping_mul(step);
+        fold(salted.wrapping_mul(multiplier))
+    }
+}
+
+fn fold(word: u32) -> u32 {
+    word ^ (word >> 16)
+}
+
+fn mix(into: u32, hashed: u32) -> u32 {
+    fold(into.wrapping_mul(0xca01_f9dd).wrapping_sub(hashed.wrapping_mul(0x4973_f715)))
+}
+
+/// Two 128-bit numbers, every bit of which depends on all of `entropy`.
+pub fn expand(entropy: &[u32]) -> [u128; 2] {
+    let mut hash = hasher(0x43b0_d7e5, 0x931e_8875);
+    let mut pool: [u32; POOL] = std::array::from_fn(|at| hash(entropy.get(at).copied().unwrap_or(0)));
+    for from in 0..POOL {
+        for to in (0..POOL).filter(|&to| to != from) {
+            pool[to] = mix(pool[to], hash(pool[from]));
+        }
+    }
+    for &word in entropy.iter().skip(POOL) {
+        pool = pool.map(|old| mix(old, hash(word)));
+    }
+    let mut hash = hasher(0x8b51_f9dd, 0x58f3_8ded);
+    [(); 2].map(|()| {
+        let [a, b, c, d] = pool.map(|word| u128::from(hash(word)));
+        (b << 96) | (a << 64) | (d << 32) | c
+    })
+}
+
+/// A seed that differs on every call. The standard library keys its hasher from the operating system.
+pub fn system_entropy() -> Vec<u32> {
+    let keyed = RandomState::new();
+    (0..8u8).map(|number| keyed.hash_one(number) as u32).collect()
+}

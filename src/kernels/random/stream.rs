@@ -1,0 +1,132 @@
+//! A source of random bits, and the uniform numbers that are made straight from them.
+
+use rand_mt::Mt;
+use rand_pcg::Pcg64;
+use rand_pcg::rand_core::Rng;
+
+use super::seed;
+use crate::array::Context;
+use crate::budget::Result;
+use crate::kernels::parallel::{TASK, for_each_piece};
+
+#[derive(Clone)]
+enum Bits {
+    /// With the unused upper half of a word.
+    Pcg(Pcg64, Option<u32>),
+    Twister(Box<Mt>),
+}
+
+#[derive(Clone)]
+pub struct Stream {
+    bits: Bits,
+    /// The polar method makes normal numbers in pairs.
+    pub(super) spare_normal: Option<f64>,
+}
+
+#[inline(always)]
+fn unit_of(word: u64) -> f64 {
+    (word >> 11) as i64 as f64 / (1u64 << 53) as f64
+}
+
+impl Stream {
+    /// The stream of a `Generator`.
+    pub fn pcg(entropy: &[u32]) -> Self {
+        let [state, sequence] = seed::expand(entropy);
+        Self { bits: Bits::Pcg(Pcg64::new(state, sequence), None), spare_normal: None }
+    }
+
+    /// The stream of a `RandomState` that was seeded with one number.
+    pub fn twister(seed: u32) -> Self {
+        Self { bits: Bits::Twister(Box::new(Mt::new(seed))), spare_normal: None }
+    }
+
+    /// The stream of a `RandomState` that was seeded with a sequence, which is not empty.
+    pub fn keyed_twister(key: &[u32]) -> Self {
+        Self { bits: Bits::Twister(Box::new(Mt::new_with_key(key.iter().copied()))), spare_normal: None }
+    }
+
+    /// Whether this is a `RandomState`'s stream, for which some samplers use older methods.
+    #[inline(always)]
+    pub fn is_legacy(&self) -> bool {
+        matches!(self.bits, Bits::Twister(_))
+    }
+
+    #[inline(always)]
+    pub(super) fn next_u64(&mut self) -> u64 {
+        match &mut self.bits {
+            Bits::Pcg(pcg, _) => pcg.next_u64(),
+            Bits::Twister(twister) => (u64::from(twister.next_u32()) << 32) | u64::from(twister.next_u32()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn next_u32(&mut self) -> u32 {
+        match &mut self.bits {
+            Bits::Pcg(pcg, spare) => spare.take().unwrap_or_else(|| {
+                let word = pcg.next_u64();
+                *spare = Some((word >> 32) as u32);
+                word as u32
+            }),
+            Bits::Twister(twister) => twister.next_u32(),
+        }
+    }
+
+    /// Uniform on [0, 1).
+    #[inline(always)]
+    pub fn unit(&mut self) -> f64 {
+        unit_of(match &mut self.bits {
+            Bits::Pcg(pcg, _) => pcg.next_u64(),
+            Bits::Twister(twister) => {
+                (u64::from(twister.next_u32() >> 5) << 37) | (u64::from(twister.next_u32() >> 6) << 11)
+            }
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn unit_f32(&mut self) -> f32 {
+        (self.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    /// Uniform on (0, 1).
+    pub(super) fn positive_unit(&mut self) -> f64 {
+        loop {
+            let u = self.unit();
+            if u > 0.0 {
+                return u;
+            }
+        }
+    }
+
+    /// Fills `out` with one draw after another.
+    #[inline(always)]
+    pub(super) fn fill<T>(
+        &mut self,
+        context: &Context,
+        out: &mut [T],
+        mut draw: impl FnMut(&mut Self) -> T,
+    ) -> Result<()> {
+        for piece in out.chunks_mut(TASK) {
+            context.budget.poll()?;
+            for out in piece {
+                *out = draw(self);
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills `out` with `low + width * unit()`. PCG can skip ahead, so threads can share the work.
+    pub(super) fn fill_uniform(&mut self, context: &Context, out: &mut [f64], low: f64, width: f64) -> Result<()> {
+        match &mut self.bits {
+            Bits::Pcg(start, _) if out.len() > 64 => {
+                for_each_piece(context, out, TASK, |first, out| {
+                    let mut pcg = start.clone();
+                    pcg.advance(first as u128);
+                    out.fill_with(|| low + width * unit_of(pcg.next_u64()));
+                })?;
+                start.advance(out.len() as u128);
+                Ok(())
+            }
+            _ => self.fill(context, out, |stream| low + width * stream.unit()),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Unsigned integers that are in the same order as the elements, with NaN last.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::array::{DType, Kind};
+
+const SIGN: u64 = 1 << 63;
+
+/// The widest dtype that holds every value of `dtype`, which keeps the number of kernels small.
+pub fn widest(dtype: DType) -> DType {
+    match dtype.kind() {
+        Kind::Complex => DType::C128,
+        Kind::Float => DType::F64,
+        _ if dtype == DType::U64 => dtype,
+        _ => DType::I64,
+    }
+}
+
+/// The key of the bits of an `int64`, a `uint64` or a `float64`. It puts -0.0 before 0.0.
+#[inline(always)]
+pub fn encode(dtype: DType, bits: u64) -> u64 {
+    match dtype {
+        DType::U64 => bits,
+        DType::I64 => bits ^ SIGN,
+        _ if f64::from_bits(bits).is_nan() => f64::NAN.to_bits() | SIGN,
+        _ => bits ^ (((bits as i64 >> 63) as u64) | SIGN),
+    }
+}
+
+#[inline(always)]
+pub fn decode(dtype: DType, key: u64) -> u64 {
+    match dtype {
+        DType::U64 => key,
+        DType::I64 => key ^ SIGN,
+        _ => key ^ (((!key as i64 >> 63) as u64) | SIGN),
+    }
+}
+
+/// As [`encode`], but the two zeros tie.
+#[inline(always)]
+pub fn rank(dtype: DType, bits: u64) -> u64 {
+    encode(dtype, if dtype == DType::F64 && bits == SIGN { 0 } else { bits })
+}
+
+/// Complex numbers go by real part and then imaginary part, after all those with fewer or later NaNs.
+#[inline]
+pub fn complex_rank(parts: [u64; 2]) -> [u64; 3] {
+    let [real_nan, imaginary_nan] = parts.map(|bits| u64::from(f64::from_bits(bits).is_nan()));
+    [2 * real_nan + imaginary_nan, rank(DType::F64, parts[0]), rank(DType::F64, parts[1])]
+}
+
+/// What is sorted. Items that compare equal are identical, so every method gives the same result.
+pub trait Item: Pod + Ord + Send + Sync {
+    /// A number that never falls as the items rise.
+    fn lead(self) -> u64;
+}
+
+impl Item for u64 {
+    #[inline(always)]
+    fn lead(self) -> u64 {
+        self
+    }
+}
+
+/// A key with its position, which breaks ties and so makes any sort stable.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Placed {
+    pub key: u64,
+    pub position: u64,
+}
+
+impl Ord for Placed {
+    /// One wide comparison needs no branch.
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        let joined = |item: &Self| (u128::from(item.key) << 64) | u128::from(item.position);
+        joined(self).cmp(&joined(other))
+    }
+}
+
+impl PartialOrd for Placed {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Item for Placed {
+    #[inline(always)]
+    fn lead(self) -> u64 {
+        self.key
+    }
+}
+
+/// A [`complex_rank`] and a position.
+impl Item for [u64; 4] {
+    #[inline(always)]
+    fn lead(self) -> u64 {
+        (self[0] << 62) | (self[1] >> 2)
+    }
+}

@@ -1,0 +1,337 @@
+//! The methods that draw from a distribution. Parameters may be arrays, which broadcast with `size`.
+
+use super::prelude::*;
+use super::random::{Sampler, plain};
+use crate::ops::array::random::distributions::*;
+use crate::ops::array::random::{self, Varying};
+
+type Parameter = Varying<f64>;
+
+from_arg! {
+    Parameter: |vm, value| match value {
+        Value::Float(x) | Value::NpFloat(x) => Ok(Varying::Fixed(x.get())),
+        Value::Int(_) | Value::BigInt(_) => ops::to_f64(vm, value).map(Varying::Fixed),
+        _ => {
+            let array = np::to_array(vm, value, None)?;
+            Casting::Safe.check(array.dtype(), DType::F64, "a distribution's parameter")?;
+            Ok(if array.ndim() == 0 { Varying::Fixed(array.item(0)?.get()) } else { Varying::Each(array) })
+        }
+    };
+}
+
+const UNIT_RANGE: [Parameter; 2] = [Varying::Fixed(0.0), Varying::Fixed(1.0)];
+
+fn draw(
+    vm: &Vm,
+    this: This<Sampler>,
+    from: &Distribution,
+    parameters: &[Parameter],
+    size: Option<Shape>,
+) -> Result<Value> {
+    let drawn = random::draw(vm, &mut this.0.stream(), from, parameters, size.as_ref().map(|size| &*size.0))?;
+    plain(vm, drawn)
+}
+
+/// Draws for a method that has `dtype` and `out`. `from` has the distributions for `float64` and `float32`.
+fn draw_as(
+    vm: &Vm,
+    this: This<Sampler>,
+    from: [&Distribution; 2],
+    parameters: &[Parameter],
+    size: Option<Shape>,
+    dtype: Option<DType>,
+    out: Option<Target>,
+) -> Result<Value> {
+    let dtype = dtype.unwrap_or(DType::F64);
+    ensure!(matches!(dtype, DType::F32 | DType::F64), Type, "dtype must be float32 or float64, not {dtype}");
+    let from = from[usize::from(dtype == DType::F32)];
+    let Some(Target(out)) = out else {
+        return match draw(vm, this, from, parameters, size)? {
+            Value::Array(drawn) => np::cast(&drawn, dtype).map(Value::Array),
+            one => Ok(one),
+        };
+    };
+    let layout = out.layout();
+    ensure!(out.dtype() == dtype, Type, "out has dtype {}, but {dtype} is drawn", out.dtype());
+    ensure!(size.is_none_or(|size| size.0 == layout.shape), Value, "size must be the shape of out");
+    ensure!(layout.is_c_contiguous() || layout.is_f_contiguous(), Value, "out must be contiguous");
+    let in_memory_order = if layout.is_c_contiguous() { out.clone() } else { out.transpose()? };
+    let drawn = random::draw(vm, &mut this.0.stream(), from, parameters, Some(in_memory_order.shape()))?;
+    np::copy_into(vm, &in_memory_order, &drawn)?;
+    Ok(Value::Array(out))
+}
+
+/// The shape that `rand` and `randn` take as separate arguments.
+fn spread_size(vm: &Vm, sizes: Rest) -> Result<Option<Shape>> {
+    let sizes: Dims = sizes.0.iter().map(|size| usize::from_arg(vm, size)).collect::<Result<_>>()?;
+    Ok((!sizes.is_empty()).then_some(Shape(sizes)))
+}
+
+builtins! {
+    /// Uniform floats from 0 to just below 1.
+    ///
+    /// >>> np.random.default_rng(0).random(2).round(2)
+    /// array([0.64, 0.27])
+    "numpy.random.Generator.random(self, size=None, dtype=None, out=None)"
+    fn unit(vm, this: This<Sampler>, size: Option<Shape>, dtype: Option<DType>, out: Option<Target>) -> Result<Value> {
+        draw_as(vm, this, [&UNIFORM, &UNIT_F32], &UNIT_RANGE, size, dtype, out)
+    }
+
+    /// Uniform floats from 0 to just below 1.
+    ///
+    /// >>> np.random.RandomState(0).random(2).round(2)
+    /// array([0.55, 0.72])
+    "numpy.random.RandomState.random(self, size=None)" also "numpy.random.RandomState.random_sample"
+    fn legacy_unit(vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &UNIFORM, &UNIT_RANGE, size)
+    }
+
+    /// Uniform floats from 0 to just below 1, in the shape that the arguments spell out.
+    ///
+    /// >>> np.random.RandomState(0).rand(1, 2).round(2)
+    /// array([[0.55, 0.72]])
+    "numpy.random.RandomState.rand(self, *sizes)"
+    fn rand(vm, this: This<Sampler>, sizes: Rest) -> Result<Value> {
+        legacy_unit(vm, this, spread_size(vm, sizes)?)
+    }
+
+    /// Normal numbers with mean 0 and standard deviation 1.
+    ///
+    /// >>> np.random.default_rng(0).standard_normal(2).round(2)
+    /// array([ 0.13, -0.13])
+    "numpy.random.Generator.standard_normal(self, size=None, dtype=None, out=None)"
+    fn standard_normal(vm, this: This<Sampler>, size: Option<Shape>, dtype: Option<DType>, out: Option<Target>) -> Result<Value> {
+        draw_as(vm, this, [&STANDARD_NORMAL, &STANDARD_NORMAL_F32], &[], size, dtype, out)
+    }
+
+    /// Normal numbers with mean 0 and standard deviation 1.
+    ///
+    /// >>> np.random.RandomState(0).standard_normal(2).round(2)
+    /// array([1.76, 0.4 ])
+    "numpy.random.RandomState.standard_normal(self, size=None)"
+    fn legacy_normal(vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &STANDARD_NORMAL, &[], size)
+    }
+
+    /// Normal numbers with mean 0 and standard deviation 1, in the shape that the arguments spell out.
+    ///
+    /// >>> np.random.RandomState(0).randn(1, 2).round(2)
+    /// array([[1.76, 0.4 ]])
+    "numpy.random.RandomState.randn(self, *sizes)"
+    fn randn(vm, this: This<Sampler>, sizes: Rest) -> Result<Value> {
+        legacy_normal(vm, this, spread_size(vm, sizes)?)
+    }
+
+    /// Exponential numbers with mean 1, by a ziggurat or, with `method='inv'`, by inversion.
+    ///
+    /// >>> np.random.default_rng(0).standard_exponential(2).round(2)
+    /// array([0.68, 1.02])
+    "numpy.random.Generator.standard_exponential(self, size=None, dtype=None, method='zig', out=None)"
+    fn standard_exponential(vm, this: This<Sampler>, size: Option<Shape>, dtype: Option<DType>, method: &str, out: Option<Target>) -> Result<Value> {
+        let from = if method == "zig" { &EXPONENTIAL } else { &INVERTED_EXPONENTIAL };
+        draw_as(vm, this, [from; 2], &[Varying::Fixed(1.0)], size, dtype, out)
+    }
+
+    /// Exponential numbers with mean 1.
+    ///
+    /// >>> np.random.RandomState(0).standard_exponential(2).round(2)
+    /// array([0.8 , 1.26])
+    "numpy.random.RandomState.standard_exponential(self, size=None)"
+    fn legacy_exponential(vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &EXPONENTIAL, &[Varying::Fixed(1.0)], size)
+    }
+
+    /// Gamma numbers with scale 1.
+    ///
+    /// >>> np.random.default_rng(0).standard_gamma(3, 2).round(2)
+    /// array([2.88, 3.86])
+    "numpy.random.Generator.standard_gamma(self, shape, size=None, dtype=None, out=None)"
+    fn standard_gamma(vm, this: This<Sampler>, shape: Parameter, size: Option<Shape>, dtype: Option<DType>, out: Option<Target>) -> Result<Value> {
+        draw_as(vm, this, [&GAMMA; 2], &[shape, Varying::Fixed(1.0)], size, dtype, out)
+    }
+
+    /// Gamma numbers with scale 1.
+    ///
+    /// >>> np.random.RandomState(0).standard_gamma(3, 2).round(2)
+    /// array([6.71, 3.37])
+    "numpy.random.RandomState.standard_gamma(self, shape, size=None)"
+    fn legacy_gamma(vm, this: This<Sampler>, shape: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &GAMMA, &[shape, Varying::Fixed(1.0)], size)
+    }
+
+    /// Uniform floats from `low` to just below `high`.
+    ///
+    /// >>> np.random.default_rng(0).uniform(-1, 1, size=2).round(2)
+    /// array([ 0.27, -0.46])
+    "numpy.random._Sampler.uniform(self, low=0.0, high=1.0, size=None)"
+    fn uniform(vm, this: This<Sampler>, low: Parameter, high: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &UNIFORM, &[low, high], size)
+    }
+
+    /// Normal numbers with mean `loc` and standard deviation `scale`.
+    ///
+    /// >>> np.random.default_rng(0).normal(10, 2, size=2).round(2)
+    /// array([10.25,  9.74])
+    "numpy.random._Sampler.normal(self, loc=0.0, scale=1.0, size=None)"
+    fn normal(vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &NORMAL, &[loc, scale], size)
+    }
+
+    /// Numbers whose logarithm is normal, with this mean and standard deviation.
+    ///
+    /// >>> np.random.default_rng(0).lognormal(0, 1, size=2).round(2)
+    /// array([1.13, 0.88])
+    "numpy.random._Sampler.lognormal(self, mean=0.0, sigma=1.0, size=None)"
+    fn lognormal(vm, this: This<Sampler>, mean: Parameter, sigma: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &LOGNORMAL, &[mean, sigma], size)
+    }
+
+    /// Waiting times between events that come at random, `scale` apart on average.
+    ///
+    /// >>> np.random.default_rng(0).exponential(5, size=2).round(2)
+    /// array([3.4, 5.1])
+    "numpy.random._Sampler.exponential(self, scale=1.0, size=None)"
+    fn exponential(vm, this: This<Sampler>, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &EXPONENTIAL, &[scale], size)
+    }
+
+    /// Gamma numbers, whose mean is `shape * scale`.
+    ///
+    /// >>> np.random.default_rng(0).gamma(3, 2, size=2).round(2)
+    /// array([5.75, 7.71])
+    "numpy.random._Sampler.gamma(self, shape, scale=1.0, size=None)"
+    fn gamma(vm, this: This<Sampler>, shape: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &GAMMA, &[shape, scale], size)
+    }
+
+    /// Beta numbers, which lie between 0 and 1 with mean `a / (a + b)`.
+    ///
+    /// >>> np.random.default_rng(0).beta(2, 5, size=2).round(2)
+    /// array([0.23, 0.12])
+    "numpy.random._Sampler.beta(self, a, b, size=None)"
+    fn beta(vm, this: This<Sampler>, a: Parameter, b: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &BETA, &[a, b], size)
+    }
+
+    /// Numbers that are distributed as the sum of `df` squared standard normal ones.
+    ///
+    /// >>> np.random.default_rng(0).chisquare(3, size=2).round(2)
+    /// array([2.62, 4.01])
+    "numpy.random._Sampler.chisquare(self, df, size=None)"
+    fn chisquare(vm, this: This<Sampler>, df: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &CHI_SQUARE, &[df], size)
+    }
+
+    /// Student's t numbers with `df` degrees of freedom.
+    ///
+    /// >>> np.random.default_rng(0).standard_t(3, size=2).round(2)
+    /// array([0.15, 0.16])
+    "numpy.random._Sampler.standard_t(self, df, size=None)"
+    fn standard_t(vm, this: This<Sampler>, df: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &STUDENT, &[df], size)
+    }
+
+    /// Ratios of two standard normal numbers. They have no mean.
+    ///
+    /// >>> np.random.default_rng(0).standard_cauchy(size=2).round(2)
+    /// array([-0.95,  6.11])
+    "numpy.random._Sampler.standard_cauchy(self, size=None)"
+    fn standard_cauchy(vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &CAUCHY, &[], size)
+    }
+
+    /// Gumbel numbers, which model maxima. The density peaks at `loc`.
+    ///
+    /// >>> np.random.default_rng(0).gumbel(0, 1, size=2).round(2)
+    /// array([-0.01,  1.16])
+    "numpy.random._Sampler.gumbel(self, loc=0.0, scale=1.0, size=None)"
+    fn gumbel(vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &GUMBEL, &[loc, scale], size)
+    }
+
+    /// Numbers whose density falls exponentially on both sides of `loc`.
+    ///
+    /// >>> np.random.default_rng(0).laplace(0, 1, size=2).round(2)
+    /// array([ 0.32, -0.62])
+    "numpy.random._Sampler.laplace(self, loc=0.0, scale=1.0, size=None)"
+    fn laplace(vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &LAPLACE, &[loc, scale], size)
+    }
+
+    /// Numbers whose cumulative distribution is a sigmoid around `loc`.
+    ///
+    /// >>> np.random.default_rng(0).logistic(0, 1, size=2).round(2)
+    /// array([ 0.56, -1.  ])
+    "numpy.random._Sampler.logistic(self, loc=0.0, scale=1.0, size=None)"
+    fn logistic(vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &LOGISTIC, &[loc, scale], size)
+    }
+
+    /// Numbers from 0 up, which exceed `x` with chance `(1 + x) ** -a`.
+    ///
+    /// >>> np.random.default_rng(0).pareto(3, size=2).round(2)
+    /// array([0.25, 0.4 ])
+    "numpy.random._Sampler.pareto(self, a, size=None)"
+    fn pareto(vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &PARETO, &[a], size)
+    }
+
+    /// Lengths of plane vectors whose parts are normal with standard deviation `scale`.
+    ///
+    /// >>> np.random.default_rng(0).rayleigh(2, size=2).round(2)
+    /// array([2.33, 2.86])
+    "numpy.random._Sampler.rayleigh(self, scale=1.0, size=None)"
+    fn rayleigh(vm, this: This<Sampler>, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &RAYLEIGH, &[scale], size)
+    }
+
+    /// Numbers from 0 up, which exceed `x` with chance `exp(-x ** a)`.
+    ///
+    /// >>> np.random.default_rng(0).weibull(2, size=2).round(2)
+    /// array([0.82, 1.01])
+    "numpy.random._Sampler.weibull(self, a, size=None)"
+    fn weibull(vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &WEIBULL, &[a], size)
+    }
+
+    /// Numbers whose density rises straight from `left` to `mode` and falls straight to `right`.
+    ///
+    /// >>> np.random.default_rng(0).triangular(0, 1, 4, size=2).round(2)
+    /// array([1.91, 1.04])
+    "numpy.random._Sampler.triangular(self, left, mode, right, size=None)"
+    fn triangular(vm, this: This<Sampler>, left: Parameter, mode: Parameter, right: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &TRIANGULAR, &[left, mode, right], size)
+    }
+
+    /// Counts of the trials up to and including the first success, which has chance `p`.
+    ///
+    /// >>> np.random.default_rng(0).geometric(0.2, size=2)
+    /// array([4, 5])
+    "numpy.random._Sampler.geometric(self, p, size=None)"
+    fn geometric(vm, this: This<Sampler>, p: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &GEOMETRIC, &[p], size)
+    }
+
+    /// Counts of independent events, of which `lam` are expected.
+    ///
+    /// >>> np.random.default_rng(0).poisson(4, size=2)
+    /// array([2, 0])
+    "numpy.random._Sampler.poisson(self, lam=1.0, size=None)"
+    fn poisson(vm, this: This<Sampler>, lam: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &POISSON, &[lam], size)
+    }
+
+    /// Counts of the successes in `n` trials, each with chance `p`.
+    ///
+    /// >>> np.random.default_rng(0).binomial(10, 0.5, size=2)
+    /// array([6, 4])
+    "numpy.random._Sampler.binomial(self, n, p, size=None)"
+    fn binomial(vm, this: This<Sampler>, n: Parameter, p: Parameter, size: Option<Shape>) -> Result<Value> {
+        let n = match n {
+            Varying::Fixed(n) => Varying::Fixed(n.trunc()),
+            Varying::Each(n) if n.dtype().is_inexact() => bail!(Type, "n must hold integers, not {}", n.dtype()),
+            each => each,
+        };
+        draw(vm, this, &BINOMIAL, &[n, p], size)
+    }
+}

@@ -1,0 +1,206 @@
+//! Random generators, their seeds, and their integers. `choice` and the shuffles are in `stdlib/`.
+
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+
+use num_bigint::Sign;
+use num_traits::ToPrimitive;
+
+use super::prelude::*;
+use crate::ops::array::random::{self, Stream, Varying};
+
+/// Has the methods that `Generator` and `RandomState` share.
+static SAMPLER: Type = Type::new("numpy.random._Sampler");
+static PARENTS: [&Type; 1] = [&SAMPLER];
+static GENERATOR: Type = Type { path: "numpy.random.Generator", parents: &PARENTS, fields: &[] };
+static RANDOM_STATE: Type = Type { path: "numpy.random.RandomState", parents: &PARENTS, fields: &[] };
+static PCG64: Type = Type::new("numpy.random.PCG64");
+
+pub static TYPES: &[&Type] = &[&GENERATOR, &RANDOM_STATE, &PCG64];
+
+/// A generator shares its stream with the `PCG64` that it was made from.
+#[derive(Clone)]
+pub struct Sampler {
+    stream: Rc<RefCell<Stream>>,
+    _charge: Rc<crate::budget::Charge>,
+}
+
+impl Native for Sampler {}
+
+impl Sampler {
+    fn object(vm: &Vm, native_type: &'static Type, stream: Stream) -> Result<Value> {
+        const TWISTER_BYTES: usize = 2500;
+        let charge = vm.budget.charge(size_of::<Stream>() + if stream.is_legacy() { TWISTER_BYTES } else { 0 })?;
+        vm.object(native_type, Self { stream: Rc::new(RefCell::new(stream)), _charge: Rc::new(charge) })
+    }
+
+    /// No script code may run while this is held.
+    pub fn stream(&self) -> RefMut<'_, Stream> {
+        self.stream.borrow_mut()
+    }
+}
+
+/// The `RandomState` behind the functions of `np.random`.
+#[derive(Default)]
+struct Shared(std::cell::OnceCell<Value>);
+
+/// Appends the 32-bit words of an integer, or of each in a nested sequence.
+fn add_entropy(vm: &Vm, seed: &Value, words: &mut Vec<u32>) -> Result<()> {
+    vm.budget.check_stack()?;
+    if matches!(seed, Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Array(_)) {
+        return vm.for_each(seed, |part| add_entropy(vm, &part, words));
+    }
+    let (sign, digits) = ops::to_bigint(vm, seed)?.to_u32_digits();
+    ensure!(sign != Sign::Minus, Value, "a seed cannot be negative");
+    vm.budget.reserve(words, digits.len() + 1)?;
+    words.extend(if digits.is_empty() { &[0][..] } else { &digits });
+    Ok(())
+}
+
+fn seeded_pcg(vm: &Vm, seed: Option<&Value>) -> Result<Stream> {
+    let Some(seed) = seed else { return Ok(Stream::pcg(&random::system_entropy())) };
+    let mut words = Vec::new();
+    add_entropy(vm, seed, &mut words)?;
+    Ok(Stream::pcg(&words))
+}
+
+fn seeded_twister(vm: &Vm, seed: Option<&Value>) -> Result<Stream> {
+    let Some(seed) = seed else { return Ok(Stream::keyed_twister(&random::system_entropy())) };
+    let word = |seed: &Value| -> Result<u32> {
+        Ok(ops::to_bigint(vm, seed)?.to_u32().ok_or_else(|| fault!(Value, "this seed must be from 0 to 2**32 - 1"))?)
+    };
+    let key = match seed {
+        Value::Array(array) if array.size() == 1 => return word(&array.item(0)?.into()).map(Stream::twister),
+        Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Array(_) => vm.collect(seed)?,
+        _ => return word(seed).map(Stream::twister),
+    };
+    ensure!(!key.is_empty(), Value, "a seed cannot be empty");
+    Ok(Stream::keyed_twister(&key.iter().map(word).collect::<Result<Vec<_>>>()?))
+}
+
+from_arg! {
+    Varying<i128>: |vm, value| match value {
+        Value::Int(x) | Value::NpInt(x) => Ok(Varying::Fixed((*x).into())),
+        Value::Array(array) if array.ndim() > 0 => Ok(Varying::Each(array.clone())),
+        Value::List(_) | Value::Tuple(_) | Value::Range(_) => np::to_array(vm, value, None).map(Varying::Each),
+        _ => {
+            let bound = ops::to_bigint(vm, &ops::to_int(vm, value)?)?.to_i128();
+            Ok(Varying::Fixed(bound.ok_or_else(|| fault!(Value, "this bound does not fit in any integer dtype"))?))
+        }
+    };
+}
+
+/// A single draw as a Python number.
+pub(super) fn plain(vm: &Vm, drawn: Operand) -> Result<Value> {
+    if let Operand::Scalar(one) = drawn { np::python_value(vm, one) } else { Ok(drawn.into_value(vm)) }
+}
+
+builtins! {
+    /// A `Generator`. The seed is an integer or a sequence of them; with none, each run differs.
+    ///
+    /// >>> np.random.default_rng(0).integers(10, size=3)
+    /// array([8, 6, 5])
+    "numpy.random.default_rng(seed=None)"
+    fn default_rng(vm, seed: Option<&Value>) -> Result<Value> {
+        match seed {
+            Some(seed) if seed.native_type().is(&GENERATOR) => Ok(seed.clone()),
+            Some(seed) if seed.native_type().is(&PCG64) => new_generator(vm, seed),
+            _ => Sampler::object(vm, &GENERATOR, seeded_pcg(vm, seed)?),
+        }
+    }
+
+    /// A source of random bits for a `Generator`.
+    ///
+    /// >>> np.random.Generator(np.random.PCG64(0)).integers(10)
+    /// np.int64(8)
+    "numpy.random.PCG64.__new__(seed=None)"
+    fn new_pcg(vm, seed: Option<&Value>) -> Result<Value> {
+        Sampler::object(vm, &PCG64, seeded_pcg(vm, seed)?)
+    }
+
+    /// Draws random numbers from the bits of a `PCG64`. `default_rng` makes both at once.
+    ///
+    /// >>> np.random.Generator(np.random.PCG64(0)).random()
+    /// 0.6369616873214543
+    "numpy.random.Generator.__new__(bit_generator)"
+    fn new_generator(vm, bit_generator: &Value) -> Result<Value> {
+        match bit_generator.downcast::<Sampler>().filter(|_| bit_generator.native_type().is(&PCG64)) {
+            Some(bits) => vm.object(&GENERATOR, bits.clone()),
+            None => expected("a PCG64", bit_generator),
+        }
+    }
+
+    /// The older kind of generator, on a Mersenne Twister. Its methods are the functions of `np.random`.
+    ///
+    /// >>> np.random.RandomState(0).rand()
+    /// 0.5488135039273248
+    "numpy.random.RandomState.__new__(seed=None)"
+    fn new_random_state(vm, seed: Option<&Value>) -> Result<Value> {
+        Sampler::object(vm, &RANDOM_STATE, seeded_twister(vm, seed)?)
+    }
+
+    /// The `RandomState` whose methods are the functions of `np.random`.
+    "numpy.random._shared()"
+    fn shared(vm) -> Result<Value> {
+        let fresh = new_random_state(vm, None)?;
+        Ok(vm.state::<Shared>().0.get_or_init(|| fresh).clone())
+    }
+
+    /// Starts the stream again from a seed: an integer below `2**32`, or a sequence of them.
+    ///
+    /// >>> np.random.seed(0)
+    /// >>> np.random.randint(10)
+    /// 5
+    "numpy.random.RandomState.seed(self, seed=None)"
+    fn seed(vm, this: This<Sampler>, seed: Option<&Value>) -> Result<()> {
+        let stream = seeded_twister(vm, seed)?;
+        *this.0.stream() = stream;
+        Ok(())
+    }
+
+    /// A generator that will draw the same numbers as this one, on its own.
+    "numpy.random._Sampler.__deepcopy__(self, memo)"
+    fn deep_copy(vm, this: &Value, _memo: &Value) -> Result<Value> {
+        let stream = This::<Sampler>::from_arg(vm, this)?.0.stream().clone();
+        Sampler::object(vm, this.native_type(), stream)
+    }
+
+    /// Uniform integers from `low` to just below `high`, or to `high` with `endpoint`. One bound alone is `high`.
+    ///
+    /// >>> np.random.default_rng(0).integers(1, 6, size=3, endpoint=True)
+    /// array([6, 4, 4])
+    "numpy.random.Generator.integers(self, low, high=None, size=None, dtype=..., endpoint=False)"
+    fn integers(vm, this: This<Sampler>, low: Varying<i128>, high: Option<Varying<i128>>, size: Option<Shape>, dtype: Given<&Value>,
+        endpoint: bool) -> Result<Value> {
+        let is_plain = matches!(dtype.0, Some(Value::Type(named)) if named.is(&types::INT) || named.is(&types::BOOL));
+        let dtype = dtype.0.map_or(Ok(DType::I64), np::to_dtype)?;
+        let bounds = match high {
+            Some(high) => [low, high],
+            None => [Varying::Fixed(0), low],
+        };
+        let drawn = random::integers(vm, &mut this.0.stream(), bounds, endpoint, dtype, size.as_ref().map(|size| &*size.0))?;
+        if is_plain { plain(vm, drawn) } else { Ok(drawn.into_value(vm)) }
+    }
+
+    /// Uniform integers from `low` to just below `high`. One bound alone is `high`.
+    ///
+    /// >>> np.random.RandomState(0).randint(10, size=3)
+    /// array([5, 0, 3])
+    "numpy.random.RandomState.randint(self, low, high=None, size=None, dtype=...)"
+    fn randint(vm, this: This<Sampler>, low: Varying<i128>, high: Option<Varying<i128>>, size: Option<Shape>, dtype: Given<&Value>)
+        -> Result<Value> {
+        integers(vm, this, low, high, size, Given(dtype.0.or(Some(&Value::Type(&types::INT)))), false)
+    }
+
+    /// An array in which each row along the last axis is a permutation of its indices.
+    "numpy.random._Sampler._permutations(self, shape)"
+    fn permutations(vm, this: This<Sampler>, shape: Shape) -> Result<Array> {
+        random::permutations(vm, &mut this.0.stream(), &shape.0)
+    }
+
+    /// Distinct integers below `population`.
+    "numpy.random.Generator._sample(self, population, count, shuffled)"
+    fn sample(vm, this: This<Sampler>, population: usize, count: usize, shuffled: bool) -> Result<Array> {
+        random::sample(vm, &mut this.0.stream(), population, count, shuffled)
+    }
+}

@@ -1,0 +1,121 @@
+//! Sorting, partitioning and searching. `unique` and the set functions are in `stdlib/`.
+
+use super::prelude::*;
+use super::reductions::along;
+
+static UNIQUE_RESULTS: [Type; 3] = [
+    Type::named_tuple("numpy.UniqueCountsResult", &["values", "counts"]),
+    Type::named_tuple("numpy.UniqueInverseResult", &["values", "inverse_indices"]),
+    Type::named_tuple("numpy.UniqueAllResult", &["values", "indices", "inverse_indices", "counts"]),
+];
+
+fn refuse_fields(order: Option<&Value>) -> Result<()> {
+    ensure!(order.is_none(), Value, "order= names fields, and this array has none");
+    Ok(())
+}
+
+/// Whether a sort's options ask for a stable one. The kind makes no other difference.
+fn wants_stable(kind: Option<&str>, order: Option<&Value>, stable: Option<bool>) -> Result<bool> {
+    refuse_fields(order)?;
+    let Some(kind) = kind else { return Ok(stable == Some(true)) };
+    ensure!(stable.is_none(), Value, "give kind or stable, but not both");
+    match kind.bytes().next().map(|letter| letter.to_ascii_lowercase()) {
+        Some(b'q' | b'h') => Ok(false),
+        Some(b'm' | b's') => Ok(true),
+        _ => bail!(Value, "kind must be 'quicksort', 'heapsort', 'mergesort' or 'stable', not {kind:?}"),
+    }
+}
+
+fn check_partition(kind: &str, order: Option<&Value>) -> Result<()> {
+    ensure!(kind == "introselect", Value, "kind must be 'introselect', not {kind:?}");
+    refuse_fields(order)
+}
+
+fn ordered(a: Array, axis: Option<Axis>, kth: Option<&Array>, stable: bool) -> Result<Array> {
+    let (a, axis) = match axis {
+        Some(axis) => axis.of(&a).map(|axis| (a, axis))?,
+        None => along(a, None)?,
+    };
+    np::sort(&a, axis, kth, stable)
+}
+
+builtins! {
+    /// A copy that rises along an axis, with NaN last. With `axis=None` it is flattened first.
+    ///
+    /// >>> sort([3, nan, 1])
+    /// array([ 1.,  3., nan])
+    "numpy.sort(a, axis=-1, kind=None, order=None, *, stable=None)"
+    fn sort(_vm, a: Array, axis: Option<Axis>, kind: Option<&str>, order: Option<&Value>, stable: Option<bool>) -> Result<Array> {
+        ordered(a, axis, None, wants_stable(kind, order, stable)?)
+    }
+
+    /// Sorts the array itself along an axis.
+    ///
+    /// >>> a = array([2, 1]); a.sort(); a
+    /// array([1, 2])
+    "numpy.ndarray.sort(self, axis=-1, kind=None, order=None, *, stable=None)"
+    fn sort_in_place(vm, a: Array, axis: Axis, kind: Option<&str>, order: Option<&Value>, stable: Option<bool>) -> Result<()> {
+        np::copy_into(vm, &a, &Operand::Array(sort(vm, a.clone(), Some(axis), kind, order, stable)?))
+    }
+
+    /// The indices that would sort an array along an axis. Ties always keep their order.
+    ///
+    /// >>> argsort([30, 10, 20])
+    /// array([1, 2, 0])
+    "numpy.argsort(a, axis=-1, kind=None, order=None, *, stable=None)" also "numpy.ndarray.argsort"
+    fn argsort(_vm, a: Array, axis: Option<Axis>, kind: Option<&str>, order: Option<&Value>, stable: Option<bool>) -> Result<Array> {
+        wants_stable(kind, order, stable)?;
+        let (a, axis) = along(a, axis)?;
+        np::argsort(&a, axis, None)
+    }
+
+    /// A copy in which each position in `kth` holds what a sort would put there, with nothing larger
+    /// before it and nothing smaller after it.
+    ///
+    /// >>> partition([9, 1, 5, 3], 1)[1]
+    /// np.int64(3)
+    "numpy.partition(a, kth, axis=-1, kind='introselect', order=None)"
+    fn partition(_vm, a: Array, kth: Array, axis: Option<Axis>, kind: &str, order: Option<&Value>) -> Result<Array> {
+        check_partition(kind, order)?;
+        ordered(a, axis, Some(&kth), false)
+    }
+
+    /// Partitions the array itself, as `np.partition` does a copy.
+    ///
+    /// >>> a = array([9, 1, 5]); a.partition(1); a
+    /// array([1, 5, 9])
+    "numpy.ndarray.partition(self, kth, axis=-1, kind='introselect', order=None)"
+    fn partition_in_place(vm, a: Array, kth: Array, axis: Axis, kind: &str, order: Option<&Value>) -> Result<()> {
+        np::copy_into(vm, &a, &Operand::Array(partition(vm, a.clone(), kth, Some(axis), kind, order)?))
+    }
+
+    /// The indices that would partition an array at the positions `kth`.
+    ///
+    /// >>> argpartition([9, 1, 5], 1)
+    /// array([1, 2, 0])
+    "numpy.argpartition(a, kth, axis=-1, kind='introselect', order=None)" also "numpy.ndarray.argpartition"
+    fn argpartition(_vm, a: Array, kth: Array, axis: Option<Axis>, kind: &str, order: Option<&Value>) -> Result<Array> {
+        check_partition(kind, order)?;
+        let (a, axis) = along(a, axis)?;
+        np::argsort(&a, axis, Some(&kth))
+    }
+
+    /// Where each of `v` would go in the sorted array `a`: before its equals, or with `side='right'`
+    /// after them. If `a` is not sorted, `sorter` has the indices that sort it.
+    ///
+    /// >>> searchsorted([10, 20, 30], [20, 25])
+    /// array([1, 2])
+    "numpy.searchsorted(a, v, side='left', sorter=None)" also "numpy.ndarray.searchsorted"
+    fn searchsorted(vm, a: Array, v: Array, side: &str, sorter: Option<Array>) -> Result<OrScalar> {
+        ensure!(matches!(side, "left" | "right"), Value, "side must be 'left' or 'right', not {side:?}");
+        np::search(vm, &a, &v, side == "right", sorter).map(OrScalar)
+    }
+
+    /// The results of `unique` as the named tuple of this name. It is for `stdlib/`.
+    "numpy._unique_result(items, name)"
+    fn unique_result(vm, items: &Value, name: &str) -> Result<Value> {
+        let items = vm.collect(items)?;
+        let found = UNIQUE_RESULTS.iter().find(|result| result.name() == name && result.fields.len() == items.len());
+        vm.named_tuple(found.ok_or_else(|| fault!(Value, "these items are no {name}"))?, items)
+    }
+}

@@ -1,0 +1,62 @@
+//! Counting, convolution and interpolation. The other statistics are in `stdlib/`.
+
+use super::prelude::*;
+use crate::array::rules::Overlap;
+
+from_arg! {
+    Overlap: |_, value| match (value.as_str(), value) {
+        (Some("valid"), _) | (_, Value::Int(0)) => Ok(Overlap::Valid),
+        (Some("same"), _) | (_, Value::Int(1)) => Ok(Overlap::Same),
+        (Some("full"), _) | (_, Value::Int(2)) => Ok(Overlap::Full),
+        (Some(_), _) | (_, Value::Int(_)) => bail!(Value, "mode must be 'full', 'same' or 'valid'"),
+        _ => expected("'full', 'same' or 'valid'", value),
+    };
+}
+
+builtins! {
+    /// How often each integer from 0 up occurs in `x`, or the sum of the weights that go with it.
+    ///
+    /// >>> bincount([0, 2, 2])
+    /// array([1, 0, 2])
+    "numpy.bincount(x, /, weights=None, minlength=0)"
+    fn bincount(vm, x: &Value, weights: Option<Array>, minlength: usize) -> Result<Array> {
+        let is_empty_list = matches!(x, Value::List(_) | Value::Tuple(_)) && ops::len(vm, x)? == 0;
+        np::bincount(&np::to_array(vm, x, is_empty_list.then_some(DType::I64))?, weights.as_ref(), minlength)
+    }
+
+    /// The counts, or the sums of weights, between evenly spaced edges.
+    "numpy._even_histogram(a, edges, weights)"
+    fn even_histogram(_vm, a: Array, edges: Array, weights: Option<Array>) -> Result<Array> {
+        np::histogram(&a, &edges, weights.as_ref())
+    }
+
+    /// Slides `v`, reversed, along `a` and sums the products at each position: wherever they touch
+    /// (`'full'`), for the length of the longer (`'same'`), or where one covers the other (`'valid'`).
+    ///
+    /// >>> convolve([1, 2, 3], [1, 10])
+    /// array([ 1, 12, 23, 30])
+    "numpy.convolve(a, v, mode='full')"
+    fn convolve(_vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
+        let with_axis = |x: Array| if x.ndim() == 0 { x.insert_axis(0) } else { Ok(x) };
+        let (a, v) = (with_axis(a)?, with_axis(v)?);
+        let (longer, shorter) = if v.size() > a.size() { (v, a) } else { (a, v) };
+        let backwards = crate::array::resolve_slice([None, None, Some(-1)], shorter.shape()[0])?;
+        np::correlate(&longer, &shorter.view_with(|layout| layout.slice_axis(0, backwards))?, mode)
+    }
+
+    /// Slides the conjugate of `v` along `a` and sums the products at each position. The modes are `convolve`'s.
+    ///
+    /// >>> correlate([1, 2, 3], [1, 10])
+    /// array([21, 32])
+    "numpy.correlate(a, v, mode='valid')"
+    fn correlate(vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
+        let v = if v.dtype().is_complex() { np::apply(vm, &ufuncs::CONJUGATE, &[Operand::Array(v)])?.into_array(vm)? } else { v };
+        np::correlate(&a, &v, mode)
+    }
+
+    /// `interp` for real values without a period.
+    "numpy._interp(x, xp, fp, left, right)"
+    fn interp(_vm, x: Array, xp: Array, fp: Array, left: Option<f64>, right: Option<f64>) -> Result<OrScalar> {
+        np::interpolate(&x, &xp, &fp, [left, right]).map(OrScalar)
+    }
+}

@@ -1,0 +1,143 @@
+//! The primitives that draw random numbers. Parameters are broadcast and checked before anything is drawn.
+
+use super::{Operand, cast, contiguous};
+use crate::array::rules::drawn_shape;
+use crate::array::{Array, DType, Kind, Scalar, Wide};
+use crate::budget::ensure;
+use crate::kernels::random::distributions::Parameters;
+pub use crate::kernels::random::distributions::{self, Distribution};
+use crate::kernels::random::integers::{self, Integers};
+pub use crate::kernels::random::{Stream, system_entropy};
+use crate::runtime::{Result, Vm};
+
+/// One number, or an array of them.
+pub enum Varying<T> {
+    Fixed(T),
+    Each(Array),
+}
+
+impl<T> Varying<T> {
+    fn shape(&self) -> Option<&[usize]> {
+        if let Self::Each(array) = self { Some(array.shape()) } else { None }
+    }
+}
+
+/// Draws an array of shape `size`, or else of the parameters' shape.
+pub fn draw(
+    vm: &Vm,
+    stream: &mut Stream,
+    distribution: &Distribution,
+    parameters: &[Varying<f64>],
+    size: Option<&[usize]>,
+) -> Result<Operand> {
+    let (&Distribution { dtype, check, fill }, context) = (distribution, &vm.context);
+    let mut fixed = Parameters::default();
+    for (slot, parameter) in fixed.iter_mut().zip(parameters) {
+        if let Varying::Fixed(x) = parameter {
+            *slot = *x;
+        }
+    }
+    let shapes = parameters.iter().filter_map(Varying::shape);
+    if shapes.clone().next().is_none() {
+        check(fixed, stream.is_legacy())?;
+        let Some(size) = size else {
+            let mut one = Scalar::zero(dtype);
+            fill(stream, context, fixed, one.bytes_mut())?;
+            return Ok(Operand::Scalar(one));
+        };
+        let result = Array::dirty(context, dtype, size)?;
+        fill(stream, context, fixed, &mut result.bytes_mut()?[..result.size() * dtype.size()])?;
+        return Ok(Operand::Array(result));
+    }
+    let result = Array::dirty(context, dtype, &drawn_shape(shapes, size)?)?;
+    let mut spread = Vec::new();
+    for (slot, parameter) in parameters.iter().enumerate() {
+        if let Varying::Each(array) = parameter {
+            spread.push((slot, contiguous(&array.broadcast_to(result.shape())?, DType::F64)?));
+        }
+    }
+    let columns = spread.iter().map(|(slot, array)| Ok((*slot, array.slice::<f64>()?))).collect::<Result<Vec<_>>>()?;
+    let mut at = |flat: usize| {
+        columns.iter().for_each(|(slot, column)| fixed[*slot] = column[flat]);
+        fixed
+    };
+    (0..result.size()).try_for_each(|flat| check(at(flat), stream.is_legacy()))?;
+    for (flat, out) in result.bytes_mut()?.chunks_exact_mut(dtype.size()).take(result.size()).enumerate() {
+        fill(stream, context, at(flat), out)?;
+    }
+    Ok(Operand::Array(result))
+}
+
+/// The lowest integer in two's complement, and how far above it the highest is.
+fn span(low: i128, high: i128, endpoint: bool, dtype: DType) -> Result<(u64, u64)> {
+    let last = high.saturating_sub((!endpoint).into());
+    let (least, most) = if dtype == DType::Bool { (0, 1) } else { dtype.integer_range() };
+    ensure!(low >= least && last <= most, Value, "the range from {low} to {high} does not fit in {dtype}");
+    ensure!(low <= last, Value, "there is no integer to draw from low={low} to high={high}");
+    Ok((low as u64, (last - low) as u64))
+}
+
+fn bound_at(bound: &Varying<i128>, flat: usize) -> Result<i128> {
+    Ok(match bound {
+        Varying::Fixed(bound) => *bound,
+        Varying::Each(array) => match array.item(flat)?.widen() {
+            Wide::Bool(flag) => flag.into(),
+            Wide::Int(x) => x.into(),
+            Wide::UInt(x) => x.into(),
+            Wide::Float(x) | Wide::Complex(num_complex::Complex { re: x, .. }) => {
+                ensure!(x.is_finite(), Value, "a bound of random integers must be finite");
+                x as i128
+            }
+        },
+    })
+}
+
+/// Uniform integers from the first bound to the second, which is left out unless `endpoint`.
+pub fn integers(
+    vm: &Vm,
+    stream: &mut Stream,
+    bounds: [Varying<i128>; 2],
+    endpoint: bool,
+    dtype: DType,
+    size: Option<&[usize]>,
+) -> Result<Operand> {
+    ensure!(!dtype.is_inexact(), Type, "random integers cannot have dtype {dtype}");
+    let (mut integers, context) = (Integers::new(dtype), &vm.context);
+    if let ([Varying::Fixed(low), Varying::Fixed(high)], None) = (&bounds, size) {
+        let (low, most) = span(*low, *high, endpoint, dtype)?;
+        let drawn = low.wrapping_add(integers.up_to(stream, most));
+        return Ok(Operand::Scalar(Scalar::from_wide(dtype, Wide::UInt(drawn))));
+    }
+    let shape = drawn_shape(bounds.iter().filter_map(Varying::shape), size)?;
+    let wide = Array::dirty(context, if dtype.kind() == Kind::Unsigned { DType::U64 } else { DType::I64 }, &shape)?;
+    let [low, high] = bounds.map(|bound| match bound {
+        Varying::Each(array) => array.broadcast_to(&shape).map(Varying::Each),
+        fixed => Ok(fixed),
+    });
+    let (low, high) = (low?, high?);
+    let run = if low.shape().or(high.shape()).is_some() { 1 } else { wide.size().max(1) };
+    let span_at = |flat| span(bound_at(&low, flat)?, bound_at(&high, flat)?, endpoint, dtype);
+    (0..wide.size() / run).try_for_each(|flat| vm.budget.poll().map_err(Into::into).and(span_at(flat)).map(drop))?;
+    for (flat, out) in wide.slice_mut()?.chunks_mut(run).enumerate() {
+        let (low, most) = span_at(flat)?;
+        integers.fill(stream, context, low, most, out)?;
+    }
+    cast(&wide, dtype).map(Operand::Array)
+}
+
+/// An array in which each row along the last axis is a permutation of its indices.
+pub fn permutations(vm: &Vm, stream: &mut Stream, shape: &[usize]) -> Result<Array> {
+    let result = Array::dirty(&vm.context, DType::I64, shape)?;
+    for row in result.slice_mut()?.chunks_mut(shape.last().map_or(1, |&len| len.max(1))) {
+        integers::permutation(stream, &vm.context, row)?;
+    }
+    Ok(result)
+}
+
+/// `count` distinct integers below `population`.
+pub fn sample(vm: &Vm, stream: &mut Stream, population: usize, count: usize, shuffled: bool) -> Result<Array> {
+    ensure!(count <= population, Value, "cannot take {count} of {population} items without replacement");
+    let result = Array::dirty(&vm.context, DType::I64, &[count])?;
+    integers::sample(stream, &vm.context, population, shuffled, &mut result.slice_mut()?)?;
+    Ok(result)
+}

@@ -1,0 +1,87 @@
+//! The primitives that count by bin, correlate and interpolate.
+
+use super::{cast, contiguous};
+use crate::array::rules::{Overlap, sliding_positions};
+use crate::array::{Array, Casting, DType, Kind, with_element};
+use crate::budget::ensure;
+use crate::kernels::{counting, signal};
+use crate::runtime::Result;
+
+/// The array as contiguous `float64`, which must lose nothing but rounding.
+fn reals(array: &Array, name: &str) -> Result<Array> {
+    Casting::Safe.check(array.dtype(), DType::F64, name)?;
+    contiguous(array, DType::F64)
+}
+
+/// `bins` totals, which `add` works out from the weights of `items`.
+fn totals(
+    items: &Array,
+    bins: usize,
+    weights: Option<&Array>,
+    add: impl FnOnce(&Array, Option<&[f64]>) -> crate::budget::Result<()>,
+) -> Result<Array> {
+    ensure!(
+        weights.is_none_or(|weights| weights.shape() == items.shape()),
+        Value,
+        "there must be one weight for each element"
+    );
+    let weights = weights.map(|weights| reals(weights, "weights")).transpose()?;
+    let totals = Array::zeros(items.context(), counting::total_dtype(weights.is_some()), &[bins])?;
+    add(&totals, weights.as_ref().map(Array::slice).transpose()?.as_deref())?;
+    Ok(totals)
+}
+
+/// How often each integer from 0 up occurs, or the sum of its weights.
+pub fn bincount(items: &Array, weights: Option<&Array>, fewest_bins: usize) -> Result<Array> {
+    ensure!(items.ndim() == 1, Value, "only an array with one axis can be counted");
+    ensure!(!items.dtype().is_inexact(), Type, "only integers can be counted, not {}", items.dtype());
+    let wide = contiguous(items, DType::I64)?;
+    let bins = wide.slice::<u64>()?;
+    let largest = counting::largest_bin(&bins);
+    ensure!(largest.is_none_or(|bin| bin <= i64::MAX as u64), Value, "negative integers cannot be counted");
+    let len = largest.map_or(0, |bin| bin as usize + 1).max(fewest_bins);
+    totals(items, len, weights.filter(|_| largest.is_some()), |totals, weights| {
+        counting::bincount(totals, &bins, weights)
+    })
+}
+
+/// How many values, or how much weight, each bin between evenly spaced `edges` has.
+pub fn histogram(values: &Array, edges: &Array, weights: Option<&Array>) -> Result<Array> {
+    ensure!(edges.size() >= 2, Value, "a histogram needs at least one bin");
+    let (values, edges) = (reals(values, "the values")?, reals(edges, "the edges")?);
+    totals(&values, edges.size() - 1, weights, |totals, weights| {
+        counting::histogram(totals, &values.slice()?, &edges.slice()?, weights)
+    })
+}
+
+/// The sum of products at each position of `taps` along `signal`. Nothing is conjugated.
+pub fn correlate(signal: &Array, taps: &Array, overlap: Overlap) -> Result<Array> {
+    let (lead, len) = sliding_positions(signal.shape(), taps.shape(), overlap)?;
+    let (context, dtype) = (signal.context(), signal.dtype().promote(taps.dtype()));
+    // Narrower integers wrap just the same when the sum is cast back.
+    let wide = match dtype.kind() {
+        Kind::Complex => DType::C128,
+        Kind::Float => DType::F64,
+        _ => DType::I64,
+    };
+    let (signal, taps, result) =
+        (contiguous(signal, wide)?, contiguous(taps, wide)?, Array::dirty(context, wide, &[len])?);
+    with_element!(wide, T in [I64, F64, C128] => {
+        signal::correlate::<T>(context, &signal.slice()?, &taps.slice()?, lead, &mut result.slice_mut()?)?;
+    }, else ());
+    cast(&result, dtype)
+}
+
+/// The broken line through the points `(xs, ys)` at each of `at`. Beyond them it has the values
+/// `outside`, or else stays level.
+pub fn interpolate(at: &Array, xs: &Array, ys: &Array, outside: [Option<f64>; 2]) -> Result<Array> {
+    ensure!(xs.ndim() == 1 && xs.shape() == ys.shape(), Value, "xp and fp must have one axis, of the same length");
+    ensure!(xs.size() > 0 || at.size() == 0, Value, "there are no points to interpolate between");
+    let (context, at, xs, ys) = (at.context(), reals(at, "x")?, reals(xs, "xp")?, reals(ys, "fp")?);
+    Ok(Array::build(context, at.shape(), |out| {
+        let ys = ys.slice::<f64>()?;
+        let (Some(&first), Some(&last)) = (ys.first(), ys.last()) else { return Ok(()) };
+        let outside = [outside[0].unwrap_or(first), outside[1].unwrap_or(last)];
+        signal::interpolate(context, &at.slice()?, &xs.slice()?, &ys, outside, out)
+    })?)
+}
