@@ -197,8 +197,13 @@ impl<T: IntoValue> IntoValue for Option<T> {
     }
 }
 
+/// An item of a container, which must not be pending.
+fn stored(vm: &Vm, item: impl IntoValue) -> Result<Value> {
+    item.into_value(vm)?.settle(vm)
+}
+
 fn all_into_values<T: IntoValue>(vm: &Vm, items: Vec<T>) -> Result<Vec<Value>> {
-    items.into_iter().map(|item| item.into_value(vm)).collect()
+    items.into_iter().map(|item| stored(vm, item)).collect()
 }
 
 impl<T: IntoValue> IntoValue for Vec<T> {
@@ -215,12 +220,12 @@ impl<T: IntoValue> IntoValue for AsTuple<T> {
 
 impl<A: IntoValue, B: IntoValue> IntoValue for (A, B) {
     fn into_value(self, vm: &Vm) -> Result<Value> {
-        vm.tuple([self.0.into_value(vm)?, self.1.into_value(vm)?])
+        vm.tuple([stored(vm, self.0)?, stored(vm, self.1)?])
     }
 }
 
 impl<A: IntoValue, B: IntoValue, C: IntoValue> IntoValue for (A, B, C) {
     fn into_value(self, vm: &Vm) -> Result<Value> {
-        vm.tuple([self.0.into_value(vm)?, self.1.into_value(vm)?, self.2.into_value(vm)?])
+        vm.tuple([stored(vm, self.0)?, stored(vm, self.1)?, stored(vm, self.2)?])
     }
 }
