@@ -34,7 +34,7 @@ def _is_array(x):
 def deepcopy(x, memo=None):
     """A copy that shares nothing changeable with `x`. Cycles and shared parts keep their shape."""
     kind = type(x)
-    if kind in (int, float, str, bool, complex, type) or x is None:
+    if kind in (int, float, str, bool, complex) or x is None or isinstance(x, type):
         return x
     if memo is None:
         memo = {}
@@ -52,7 +52,7 @@ def deepcopy(x, memo=None):
     elif isinstance(x, (tuple, set, frozenset)):
         items = [deepcopy(item, memo) for item in x]
         is_unchanged = isinstance(x, tuple) and all([new is old for new, old in zip(items, x)])
-        result = x if is_unchanged else kind(items)
+        result = x if is_unchanged else getattr(kind, "_make", kind)(items)
     elif hasattr(x, "__deepcopy__"):
         result = x.__deepcopy__(memo)
     elif kind.__name__ == "method":

@@ -10,7 +10,7 @@ use super::operator::Laziness;
 use super::{Compiler, Generator, Locate, Unit, make_cells, node};
 use crate::budget::{bail, ensure};
 use crate::runtime::{
-    Class, ClassRef, Code, Dict, Flow, Function, Node, Parameters, Place, Result, Str, Value, Vm, types,
+    Class, ClassHeader, ClassRef, Code, Dict, Flow, Function, Node, Parameters, Place, Result, Str, Value, Vm, types,
 };
 use crate::syntax::ast::{self, Expr, ExprKind, FunctionKind, Name, Role, Stmt, StmtKind};
 use crate::syntax::{Source, Span};
@@ -108,19 +108,21 @@ impl Compiler<'_> {
         let (name, qualified_name) = (self.vm.intern(&body.name)?, self.vm.intern(&body.qualified_name)?);
         let (bases, body, site) =
             (self.arguments(bases, Laziness::Settled, span)?, self.function(body, &[], span)?, self.site(span));
+        let is_library = self.unit.is_library;
         node(move |frame| {
             let (vm, mut positional, mut keywords) = (frame.vm, SmallVec::new(), SmallVec::new());
             bases.eval(frame, false, &mut positional, &mut keywords)?;
             let body = body(frame)?;
             let define = || -> Result<Value> {
-                let base = single_base(&positional, &keywords)?;
+                let (metaclass, base) = (metaclass(&keywords)?, single_base(&positional)?);
                 let [Value::Dict(attributes), Value::Cell(cell)] = &vm.collect(&vm.call(&body, &[])?)?[..] else {
                     bail!(Runtime, "a class body gave no attributes")
                 };
-                let class =
-                    Value::Class(Class::new(vm, name.clone(), qualified_name.clone(), base, attributes.copy()?)?);
-                cell.set(class.clone());
-                Ok(class)
+                let (name, qualified_name) = (name.clone(), qualified_name.clone());
+                let header = ClassHeader { name, qualified_name, base, metaclass, is_library };
+                let class = Class::new(vm, header, attributes.copy()?)?;
+                cell.set(Value::Class(Rc::clone(&class)));
+                class.announce(vm).map(|()| Value::Class(class))
             };
             define().at(vm, &site)
         })
@@ -179,10 +181,17 @@ impl Compiler<'_> {
     }
 }
 
-fn single_base(bases: &[Value], keywords: &[(Str, Value)]) -> Result<ClassRef> {
-    if let Some((keyword, _)) = keywords.first() {
-        bail!(Type, "metaclasses and other class keywords are not supported: '{keyword}'");
-    }
+/// Only the library can derive from `type`, so any such class is one of its metaclasses.
+fn metaclass(keywords: &[(Str, Value)]) -> Result<Option<Rc<Class>>> {
+    keywords.iter().try_fold(None, |_, (keyword, value)| match value {
+        Value::Class(class) if &**keyword == "metaclass" && class.base.root().is(&types::TYPE) => {
+            Ok(Some(Rc::clone(class)))
+        }
+        _ => bail!(Type, "metaclasses and other class keywords are not supported: '{keyword}'"),
+    })
+}
+
+fn single_base(bases: &[Value]) -> Result<ClassRef> {
     ensure!(
         bases.len() <= 1,
         Type,

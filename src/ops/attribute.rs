@@ -23,10 +23,14 @@ pub fn try_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>
                 .transpose()?,
             found => found,
         },
-        Value::Class(class) => class_attribute(vm, &ClassRef::Script(Rc::clone(class)), name)?,
+        Value::Class(class) => match class_attribute(vm, &ClassRef::Script(Rc::clone(class)), name)? {
+            None => attribute_from_class(vm, owner, name)?,
+            found => found,
+        },
         Value::Type(native) => class_attribute(vm, &ClassRef::Native(native), name)?,
         Value::Module(module) => module.get(vm, name)?,
         Value::Function(function) => function.attributes.get().and_then(|attributes| attributes.get_name(name)),
+        Value::Tuple(tuple) if tuple.class.is_some() => attribute_from_class(vm, owner, name)?,
         Value::Tuple(tuple) => {
             tuple.native_type.fields.iter().position(|field| **field == **name).and_then(|at| tuple.get(at).cloned())
         }
@@ -44,11 +48,17 @@ pub fn try_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>
     }
 }
 
+/// What a named tuple gets from its class, or a class from its metaclass.
+fn attribute_from_class(vm: &Vm, owner: &Value, name: &str) -> Result<Option<Value>> {
+    let found = owner.script_class().and_then(|class| class.inherited(name));
+    found.map(|found| vm.bind(found, &owner.class(), Some(owner))).transpose()
+}
+
 /// A getter is left to `type`, so that `int.__class__` is not the getter for an `int`'s class.
 fn class_attribute(vm: &Vm, class: &ClassRef, name: &str) -> Result<Option<Value>> {
     let found =
         class.attribute(vm, name)?.filter(|found| !matches!(found, Value::Builtin(builtin) if builtin.is_getter()));
-    found.map(|found| vm.bind(found, class, None)).transpose()
+    found.map_or_else(|| class.implicit_method(vm, name), |found| vm.bind(found, class, None).map(Some))
 }
 
 #[cold]
@@ -79,6 +89,15 @@ pub fn attribute_names(vm: &Vm, owner: &Value) -> Vec<String> {
 }
 
 pub fn set_attribute(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result<()> {
+    match owner.script_class().and_then(|class| class.guard("__setattr__")) {
+        Some(guard) => vm.call(&guard, &[owner.clone(), Value::Str(name.clone()), value]).map(drop),
+        None => set_unguarded(vm, owner, name, value),
+    }
+}
+
+/// `object.__setattr__`.
+#[inline]
+pub fn set_unguarded(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result<()> {
     if taken_by_descriptor(vm, owner, name, Some(&value))? {
         return Ok(());
     }
@@ -94,9 +113,8 @@ pub fn set_attribute(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result
             ensure!(!matches!(&**name, "__class__" | "__dict__"), Type, "assigning to {name} is not supported");
             if is_allowed { instance.attributes.insert(vm, key, value) } else { Err(no_attribute(vm, owner, name)) }
         }
-        Value::Class(class) => {
-            Class::check_attribute(name, &value).and_then(|()| class.attributes.insert(vm, key, value))
-        }
+        Value::Class(class) => Class::check_attribute(class.base.root(), name, &value)
+            .and_then(|()| class.attributes.insert(vm, key, value)),
         Value::Module(module) => module.set(vm, name, value),
         Value::Function(function) => {
             let fresh = Rc::new(Dict::new(vm)?);
@@ -127,6 +145,14 @@ fn taken_by_descriptor(vm: &Vm, owner: &Value, name: &Str, value: Option<&Value>
 }
 
 pub fn delete_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
+    match owner.script_class().and_then(|class| class.guard("__delattr__")) {
+        Some(guard) => vm.call(&guard, &[owner.clone(), Value::Str(name.clone())]).map(drop),
+        None => delete_unguarded(vm, owner, name),
+    }
+}
+
+/// `object.__delattr__`.
+pub fn delete_unguarded(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
     let remove = |attributes: &Dict| attributes.remove(vm, &Value::Str(name.clone())).map(|removed| removed.is_some());
     let was_there = taken_by_descriptor(vm, owner, name, None)?
         || match owner {
@@ -179,6 +205,7 @@ impl AttributeCache {
     pub fn callee(&self, vm: &Vm, owner: &Value) -> Result<(Value, bool)> {
         match owner {
             Value::Module(_) => {}
+            Value::Tuple(tuple) if tuple.class.is_some() => {}
             Value::Instance(instance) => {
                 if let Some(function @ Value::Function(_)) = instance.class.script_attribute(&self.name)
                     && instance.attributes.get_name(&self.name).is_none()

@@ -35,7 +35,7 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
                 show_shape(array.shape())
             )
         }
-        Value::Instance(_) | Value::Object(_) => match vm.call_special(value, "__bool__", &[])? {
+        Value::Instance(_) | Value::Object(_) | Value::Class(_) => match vm.call_special(value, "__bool__", &[])? {
             Some(answer @ (Value::True | Value::False)) => matches!(answer, Value::True),
             Some(other) => bail!(Type, "__bool__ must return a bool, not '{}'", other.type_name()),
             None => try_len(vm, value)? != Some(0),
@@ -61,7 +61,7 @@ fn try_len(vm: &Vm, value: &Value) -> Result<Option<usize>> {
             isize::try_from(range.len()).map_err(|_| fault!(Overflow, "this range is too long for len()"))? as usize
         }
         Value::Array(array) => return Ok(array.shape().first().copied()),
-        Value::Instance(_) | Value::Object(_) => {
+        Value::Instance(_) | Value::Object(_) | Value::Class(_) => {
             let Some(length) = vm.call_special(value, "__len__", &[])? else { return Ok(None) };
             usize::try_from(to_index(vm, &length)?).map_err(|_| fault!(Value, "__len__() must not be negative"))?
         }

@@ -10,7 +10,10 @@ mod operators;
 mod subscript;
 mod text;
 
-pub use attribute::{AttributeCache, attribute_names, delete_attribute, get_attribute, set_attribute, try_attribute};
+pub use attribute::{
+    AttributeCache, attribute_names, delete_attribute, delete_unguarded, get_attribute, set_attribute, set_unguarded,
+    try_attribute,
+};
 pub use compare::{compare, contains, equal, holds, lazy_compare};
 pub use convert::{len, to_bigint, to_complex, to_f64, to_index, to_int, to_plain, truncate, truth, try_index};
 pub use operators::{binary, in_place, lazy_binary, lazy_unary, reflected_pair, unary};

@@ -13,6 +13,13 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
 /// As [`binary`], but the operands may be pending, and so may the result.
 #[inline]
 pub fn lazy_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    // A named tuple's own operators come before those of tuples and arrays.
+    if (is_named_tuple(a)
+        || is_named_tuple(b) && (!is_numeric(a) || op == BinaryOp::Multiply && a.as_scalar().is_some()))
+        && let Some(result) = reflected_pair(vm, op.spellings()[1], op.spellings()[2], a, b.settled(vm)?)?
+    {
+        return Ok(result);
+    }
     // A NumPy scalar repeats a sequence, as an `int` does.
     let repeats = |sequence: &Value, count: &Value| {
         op == BinaryOp::Multiply && is_sequence(sequence) && count.as_scalar().is_some()
@@ -50,7 +57,13 @@ pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, mut b: Value) -> Result<Value>
     }
     if matches!(
         a,
-        Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Array(_) | Value::Instance(_) | Value::Object(_)
+        Value::List(_)
+            | Value::Tuple(_)
+            | Value::Dict(_)
+            | Value::Set(_)
+            | Value::Array(_)
+            | Value::Instance(_)
+            | Value::Object(_)
     ) && let Some(result) = attempt(vm, op.spellings()[3], a, b.settled(vm)?)?
     {
         return Ok(result);
@@ -75,6 +88,11 @@ pub fn lazy_unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
         Some(result) => Ok(result),
         None => bail!(Type, "bad operand type for {symbol}: '{}'", operand.type_name()),
     }
+}
+
+#[inline]
+fn is_named_tuple(value: &Value) -> bool {
+    matches!(value, Value::Tuple(tuple) if tuple.class.is_some())
 }
 
 fn is_sequence(value: &Value) -> bool {

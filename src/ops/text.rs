@@ -28,7 +28,7 @@ pub fn repr(vm: &Vm, value: &Value) -> Result<String> {
 pub fn str(vm: &Vm, value: &Value) -> Result<String> {
     match value {
         Value::Str(text) => Ok(text.to_string()),
-        Value::Int(_) | Value::Float(_) | Value::List(_) | Value::Tuple(_) | Value::Dict(_) => repr(vm, value),
+        Value::Int(_) | Value::Float(_) | Value::List(_) | Value::Dict(_) => repr(vm, value),
         _ => by_method(vm, value, "__str__")?.map_or_else(|| repr(vm, value), Ok),
     }
 }
@@ -128,6 +128,12 @@ impl Writer<'_> {
             Value::Float(x) => float::repr(x.get(), DType::F64),
             Value::Complex(z) => float::complex_repr(**z, DType::C128),
             Value::Str(text) => quoted(text),
+            Value::Tuple(_) | Value::Class(_)
+                if value.script_class().is_some()
+                    && let Some(text) = by_method(vm, value, "__repr__")? =>
+            {
+                text
+            }
             Value::Tuple(tuple) if !tuple.native_type.fields.is_empty() => {
                 self.push(tuple.native_type.name())?;
                 let labels = tuple.native_type.fields.iter().map(|field| Some(Label::Field(field)));

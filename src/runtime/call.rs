@@ -58,6 +58,9 @@ impl Vm {
     pub fn special(&self, value: &Value, name: &str) -> Result<Option<Value>> {
         match value {
             Value::Instance(instance) => instance.class.attribute(self, name),
+            other if let Some(method) = other.script_class().and_then(|class| class.inherited(name)) => {
+                Ok(Some(method))
+            }
             other => self.native_member(other.native_type(), name),
         }
     }
@@ -107,6 +110,12 @@ impl Vm {
     }
 
     fn instantiate(&self, class: ClassRef, args: Args) -> Result<Value> {
+        if let ClassRef::Script(script) = &class
+            && (script.metaclass.is_some() || class.root().is(&types::TUPLE))
+            && let Some(new) = script.inherited("__new__").filter(|new| !new.is_none())
+        {
+            return self.call_on(&new, &class.into(), args);
+        }
         let init = class.script_classes().find_map(|class| class.attributes.get_text("__init__"));
         let instance = Instance::new(self, class, args.positional)?;
         let accepts_args = args.keywords.is_empty() && (args.positional.is_empty() || instance.exception.is_some());

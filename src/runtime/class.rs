@@ -1,6 +1,6 @@
 //! Classes that scripts define, and their instances.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::{Dict, Result, Str, Type, Value, Vm, types};
@@ -31,6 +31,22 @@ const REFUSED: [&str; 22] = [
     "__array_finalize__",
     "__array_interface__",
 ];
+/// Special methods that a tuple answers by itself, whatever its class.
+const FIXED_FOR_TUPLES: [&str; 13] = [
+    "__init__",
+    "__eq__",
+    "__ne__",
+    "__lt__",
+    "__le__",
+    "__gt__",
+    "__ge__",
+    "__hash__",
+    "__bool__",
+    "__len__",
+    "__iter__",
+    "__getitem__",
+    "__contains__",
+];
 const DEEPEST_HIERARCHY: usize = 200;
 
 pub struct Class {
@@ -40,7 +56,21 @@ pub struct Class {
     pub attributes: Rc<Dict>,
     /// The only names that an instance may have, if this class and all its bases list `__slots__`.
     pub slots: Option<Vec<Str>>,
+    /// One of the library's subclasses of `type`. It supplies the special methods of the class itself.
+    pub metaclass: Option<Rc<Class>>,
+    /// Whether the library gave the class or a base `__setattr__` and `__delattr__`.
+    is_guarded: Cell<bool>,
     root: &'static Type,
+}
+
+/// What a class statement says, apart from its body.
+pub struct ClassHeader {
+    pub name: Str,
+    pub qualified_name: Str,
+    pub base: ClassRef,
+    pub metaclass: Option<Rc<Class>>,
+    /// The library's classes may derive from built-in types, and define hooks that scripts may not.
+    pub is_library: bool,
 }
 
 /// Any class: built in, or defined by a script.
@@ -51,9 +81,17 @@ pub enum ClassRef {
 }
 
 impl Class {
-    pub fn new(vm: &Vm, name: Str, qualified_name: Str, base: ClassRef, attributes: Dict) -> Result<Rc<Self>> {
+    pub fn new(vm: &Vm, header: ClassHeader, attributes: Dict) -> Result<Rc<Self>> {
+        let ClassHeader { name, qualified_name, base, metaclass, is_library } = header;
+        let parent = base.script_classes().next();
+        let metaclass = metaclass.or_else(|| parent?.metaclass.clone());
+        let is_guarded = Cell::new(
+            parent.is_some_and(|parent| parent.is_guarded.get()) || attributes.get_text("__setattr__").is_some(),
+        );
         let root = base.root();
-        let can_derive = root.is(&types::OBJECT) || root.is_subtype(&types::BASE_EXCEPTION);
+        ensure!(is_library || !root.is(&types::TYPE), Type, "a metaclass of your own is not supported");
+        let can_derive =
+            is_library || parent.is_some() || root.is(&types::OBJECT) || root.is_subtype(&types::BASE_EXCEPTION);
         ensure!(
             can_derive,
             Type,
@@ -65,8 +103,8 @@ impl Class {
             Recursion,
             "a class can have at most {DEEPEST_HIERARCHY} ancestors"
         );
-        for (key, value) in attributes.entries() {
-            Self::check_attribute(key.as_str().unwrap_or_default(), &value)?;
+        for (key, value) in attributes.entries().filter(|_| !is_library) {
+            Self::check_attribute(root, key.as_str().unwrap_or_default(), &value)?;
         }
         if attributes.get_text("__eq__").is_some() && attributes.get_text("__hash__").is_none() {
             attributes.insert_text(vm, "__hash__", Value::None)?;
@@ -80,10 +118,45 @@ impl Class {
             _ => None,
         };
         let slots = slots.filter(|names| !names.iter().any(|name| &**name == "__dict__"));
-        Ok(Rc::new(Self { name, qualified_name, base, attributes: Rc::new(attributes), slots, root }))
+        Ok(Rc::new(Self {
+            name,
+            qualified_name,
+            base,
+            attributes: Rc::new(attributes),
+            slots,
+            metaclass,
+            is_guarded,
+            root,
+        }))
     }
 
-    pub fn check_attribute(name: &str, value: &Value) -> Result<()> {
+    /// Lets the metaclass's `__init__` complete a class that was just made.
+    pub fn announce(self: &Rc<Self>, vm: &Vm) -> Result<()> {
+        let init = self.metaclass.as_ref().and_then(|metaclass| metaclass.inherited("__init__"));
+        init.map_or(Ok(()), |init| vm.call(&init, &[Value::Class(Rc::clone(self))]).map(drop))
+    }
+
+    /// An attribute that a script gave this class or a base.
+    pub fn inherited(&self, name: &str) -> Option<Value> {
+        let from_bases = || self.base.script_classes().find_map(|class| class.attributes.get_text(name));
+        self.attributes.get_text(name).or_else(from_bases)
+    }
+
+    /// The class's `__setattr__` or `__delattr__`.
+    #[inline]
+    pub fn guard(&self, name: &str) -> Option<Value> {
+        if self.is_guarded.get() { self.inherited(name) } else { None }
+    }
+
+    /// Sets an attribute for the library, which may be a hook.
+    pub fn define(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {
+        self.is_guarded.set(self.is_guarded.get() || name == "__setattr__");
+        self.attributes.insert_text(vm, name, value)
+    }
+
+    pub fn check_attribute(root: &Type, name: &str, value: &Value) -> Result<()> {
+        let is_fixed = root.is(&types::TUPLE) && FIXED_FOR_TUPLES.contains(&name);
+        ensure!(!is_fixed, Type, "the special method {name} is not supported in a named tuple");
         let opts_out_of_ufuncs = name == "__array_ufunc__" && value.is_none();
         ensure!(opts_out_of_ufuncs || !REFUSED.contains(&name), Type, "the special method {name} is not supported");
         Ok(())
@@ -147,7 +220,11 @@ impl ClassRef {
         vm.budget.check_stack()?;
         vm.budget.step()?;
         match (Self::from_value(classes), classes) {
-            (Some(class), _) => Ok(self.is_subclass(&class)),
+            (Some(class), _) if self.is_subclass(&class) => Ok(true),
+            (_, Value::Class(class)) if class.metaclass.is_some() => {
+                Ok(matches!(vm.call_special(classes, "__subclasscheck__", &[self.clone().into()])?, Some(Value::True)))
+            }
+            (Some(_), _) => Ok(false),
             (None, Value::Tuple(choices)) => {
                 choices.iter().try_fold(false, |found, choice| Ok(found || self.is_among(vm, choice)?))
             }
@@ -159,6 +236,12 @@ impl ClassRef {
     #[inline]
     pub fn script_attribute(&self, name: &Str) -> Option<Value> {
         self.script_classes().find_map(|class| class.attributes.get_name(name))
+    }
+
+    /// One of the special methods of `object` that the runtime applies without looking them up.
+    pub fn implicit_method(&self, vm: &Vm, name: &str) -> Result<Option<Value>> {
+        let is_plain = self.root().is(&types::OBJECT) || self.root().is_subtype(&types::BASE_EXCEPTION);
+        if is_plain { (vm.hooks.member)(vm, "_object", name) } else { Ok(None) }
     }
 
     /// Any attribute of this class or a base, not yet bound to an instance.

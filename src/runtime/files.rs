@@ -52,6 +52,24 @@ impl Files {
         new.persist(&target).map(drop).map_err(|error| failed(error.error))
     }
 
+    /// Runs `look`, which reads what is at `path` and changes nothing.
+    pub fn inspect<T>(self, path: &Path, look: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
+        self.check(path)?;
+        look(path).map_err(|error| Error::io(&error, &path.to_string_lossy()))
+    }
+
+    /// Runs `act`, which creates or removes what is at `path`.
+    pub fn change(self, path: &Path, act: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+        self.check(path)?;
+        act(path).map_err(|error| Error::io(&error, &path.to_string_lossy()))
+    }
+
+    /// The process's environment variables, which only a script with full access may see.
+    pub fn environment(self) -> Result<std::env::VarsOs> {
+        ensure!(self == Self::Unrestricted, Permission, "this script has no access to the environment");
+        Ok(std::env::vars_os())
+    }
+
     /// What may not be reached is no file.
     pub fn is_file(self, path: &Path) -> bool {
         self.check(path).is_ok() && path.is_file()

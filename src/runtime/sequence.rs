@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Result, Type, Value, Vm, types};
+use super::{Class, Result, Type, Value, Vm, types};
 use crate::budget::Charge;
 
 const SLOT: usize = size_of::<Value>();
@@ -12,6 +12,8 @@ pub struct Tuple {
     items: Box<[Value]>,
     /// `tuple`, or a named tuple's type.
     pub native_type: &'static Type,
+    /// The class of a named tuple that a script declared.
+    pub class: Option<Rc<Class>>,
     charge: Charge,
 }
 
@@ -97,9 +99,18 @@ impl Vm {
     /// `native_type` comes from [`Type::named_tuple`].
     #[inline]
     pub fn named_tuple(&self, native_type: &'static Type, items: impl Into<Box<[Value]>>) -> Result<Value> {
-        let items = items.into();
+        self.new_tuple(native_type, None, items.into())
+    }
+
+    /// `class` derives from `tuple`.
+    pub fn tuple_of_class(&self, class: Rc<Class>, items: Vec<Value>) -> Result<Value> {
+        self.new_tuple(&types::TUPLE, Some(class), items.into())
+    }
+
+    #[inline]
+    fn new_tuple(&self, native_type: &'static Type, class: Option<Rc<Class>>, items: Box<[Value]>) -> Result<Value> {
         let charge = self.budget.charge(size_of::<Tuple>() + items.len() * SLOT)?;
-        Ok(Value::Tuple(Rc::new(Tuple { items, native_type, charge })))
+        Ok(Value::Tuple(Rc::new(Tuple { items, native_type, class, charge })))
     }
 
     pub fn new_list(&self, items: Vec<Value>) -> Result<Rc<List>> {

@@ -282,7 +282,27 @@ impl Value {
     pub fn class(&self) -> ClassRef {
         match self {
             Self::Instance(instance) => instance.class.clone(),
-            other => ClassRef::Native(other.native_type()),
+            other => {
+                other.script_class().cloned().map_or_else(|| ClassRef::Native(other.native_type()), ClassRef::Script)
+            }
+        }
+    }
+
+    /// Whether this is a member of an `IntEnum`, whose `__index__` gives its value.
+    #[inline]
+    pub fn is_int_instance(&self) -> bool {
+        matches!(self, Self::Instance(instance) if instance.class.root().is(&types::INT))
+    }
+
+    /// The value's class, if that is written in Arr.
+    #[inline]
+    pub fn script_class(&self) -> Option<&Rc<Class>> {
+        match self {
+            Self::Instance(instance) => instance.class.script_classes().next(),
+            Self::Tuple(tuple) => tuple.class.as_ref(),
+            // NamedTuple's metaclass only builds the class, whose type is then `type`.
+            Self::Class(class) => class.metaclass.as_ref().filter(|_| !class.base.root().is(&types::TUPLE)),
+            _ => None,
         }
     }
 
@@ -290,7 +310,7 @@ impl Value {
     pub fn type_name(&self) -> &str {
         match self {
             Self::Instance(instance) => instance.class.name(),
-            other => other.native_type().path,
+            other => other.script_class().map_or(other.native_type().path, |class| &class.name),
         }
     }
 }

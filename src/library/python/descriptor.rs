@@ -88,7 +88,9 @@ struct Super {
 
 impl Native for Super {
     fn attribute(&self, vm: &Vm, name: &Str) -> Result<Option<Value>> {
-        let Some(found) = self.base.attribute(vm, name)? else { return Ok(None) };
+        let declared = self.base.attribute(vm, name)?;
+        let found = if declared.is_some() { declared } else { self.base.implicit_method(vm, name)? };
+        let Some(found) = found else { return Ok(None) };
         match (ClassRef::from_value(&self.receiver), &found) {
             (Some(class), _) => vm.bind(found, &class, None),
             (None, Value::Builtin(_)) if self.base.script_attribute(name).is_none() => {

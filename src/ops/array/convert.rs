@@ -192,7 +192,9 @@ impl Walk<'_> {
         let vm = self.vm;
         let is_sequence = || {
             Ok::<_, crate::runtime::Error>(
-                vm.special(value, "__getitem__")?.is_some() && vm.special(value, "__len__")?.is_some(),
+                !value.native_type().is(&types::DICT)
+                    && vm.special(value, "__getitem__")?.is_some()
+                    && vm.special(value, "__len__")?.is_some(),
             )
         };
         match value {
@@ -201,6 +203,7 @@ impl Walk<'_> {
             Value::Object(_) if let Some(array) = vm.call_special(value, "__array__", &[])? => {
                 self.visit(&array, depth)
             }
+            _ if value.is_int_instance() => self.visit(&vm.int(ops::to_bigint(vm, value)?)?, depth),
             Value::Range(_) | Value::Instance(_) | Value::Object(_)
                 if matches!(value, Value::Range(_)) || is_sequence()? =>
             {

@@ -37,6 +37,7 @@ fn is_array_like(vm: &Vm, value: &Value) -> Result<bool> {
     Ok(is_numeric(value)
         || is_number(value)
         || matches!(value, Value::List(_) | Value::Tuple(_) | Value::Range(_))
+        || value.is_int_instance()
         || (matches!(value, Value::Object(_)) && vm.special(value, "__array__")?.is_some()))
 }
 

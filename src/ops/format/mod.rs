@@ -14,7 +14,7 @@ use crate::runtime::{Result, Value, Vm};
 
 /// Python's `format(value, spec)`.
 pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
-    if let Value::Instance(_) | Value::Object(_) = value
+    if let Value::Instance(_) | Value::Object(_) | Value::Tuple(_) = value
         && let Some(result) = vm.call_special(value, "__format__", &[vm.str(spec)?])?
     {
         let Value::Str(text) = result else { bail!(Type, "__format__ must return a string") };

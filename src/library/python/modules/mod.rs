@@ -1,5 +1,6 @@
 //! The parts of Python's modules that are written in Rust. The rest is in `stdlib/`.
 
+pub mod classes;
 pub mod cmath;
 pub mod combinatorics;
 pub mod heapq;
@@ -7,5 +8,7 @@ pub mod itertools;
 pub mod math;
 pub mod math_integer;
 pub mod math_unary;
+pub mod os;
+pub mod random;
 pub mod sys;
 pub mod time;

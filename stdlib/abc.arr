@@ -1,0 +1,51 @@
+"""Abstract base classes."""
+
+from abc import _define
+
+
+def abstractmethod(funcobj):
+    """Marks a method that a subclass must define before it can have instances."""
+    funcobj.__isabstractmethod__ = True
+    return funcobj
+
+
+def _is_abstract(value):
+    if isinstance(value, property):
+        return any(map(_is_abstract, (value.fget, value.fset, value.fdel)))
+    return getattr(getattr(value, "__func__", value), "__isabstractmethod__", False)
+
+
+def _refuse_instance(cls, /, *args, **keywords):
+    names = sorted(cls.__abstractmethods__)
+    methods = "methods" if len(names) > 1 else "method"
+    raise TypeError(f"Can't instantiate abstract class {cls.__name__} with abstract {methods} {', '.join(names)}")
+
+
+class ABCMeta(type):
+    """The metaclass of classes that have abstract methods or registered subclasses."""
+
+    def __init__(cls):
+        own = vars(cls)
+        inherited = [name for name in getattr(cls.__bases__[0], "__abstractmethods__", ()) if name not in own]
+        cls.__abstractmethods__ = frozenset(inherited + [name for name in own if _is_abstract(own[name])])
+        cls._abc_registered = []
+        _define(cls, "__new__", _refuse_instance if cls.__abstractmethods__ else None)
+
+    def register(cls, subclass):
+        """Makes `isinstance` and `issubclass` count another class as derived from this one."""
+        if not issubclass(subclass, cls):
+            if issubclass(cls, subclass):
+                raise RuntimeError("registering this class would make it its own ancestor")
+            for ancestor in cls.__mro__:
+                getattr(ancestor, "_abc_registered", []).append(subclass)
+        return subclass
+
+    def __subclasscheck__(cls, subclass):
+        answer = cls.__subclasshook__(subclass) if hasattr(cls, "__subclasshook__") else NotImplemented
+        return issubclass(subclass, tuple(cls._abc_registered)) if answer is NotImplemented else bool(answer)
+
+
+class ABC(metaclass=ABCMeta):
+    """A base for classes that have abstract methods."""
+
+    __slots__ = ()
