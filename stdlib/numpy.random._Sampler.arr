@@ -88,7 +88,7 @@ def choice(self, a, size=None, replace=True, p=None, axis=0, shuffle=True):
     if p is not None:
         p = _chances(p, population)
     if replace and p is not None:
-        chosen = _weighted(self, p, size)
+        chosen = np.asarray(_weighted(self, p, size))
     elif replace:
         chosen = self.randint(population, size=size) if _is_legacy(self) else self.integers(population, size=size)
     else:

@@ -104,7 +104,9 @@ def trapezoid(y, x=None, dx=1.0, axis=-1):
     np.float64(3.0)
     """
     y = np.asarray(y)
-    along = np._axes(axis, y.ndim)[0]
+    if not -y.ndim <= axis < y.ndim:
+        raise IndexError(f"samples of shape {y.shape} have no axis {axis}")
+    along = axis % y.ndim
     if x is not None:
         dx = diff(x).reshape((-1,) + (1,) * (y.ndim - 1 - along)) if np.ndim(x) == 1 else diff(x, axis=axis)
     return (dx * (_cut(y, along, 1, None) + _cut(y, along, None, -1)) / 2.0).sum(axis)

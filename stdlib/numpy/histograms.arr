@@ -134,6 +134,11 @@ def histogram(a, bins=10, range=None, density=None, weights=None):
         counts = tally(None)
     elif weights.dtype.kind == "c":
         counts = (tally(weights.real) + 1j * tally(weights.imag)).astype(weights.dtype)
+    elif weights.dtype.kind in "iu":
+        # Sums of large integers would be rounded as floats.
+        counts = np.zeros(len(edges) + 1, weights.dtype)
+        np.add.at(counts, _slots(a, edges), weights)
+        counts = counts[1:-1]
     else:
         counts = tally(weights).astype(weights.dtype)
     return counts / np.diff(edges).astype(float) / counts.sum() if density else counts, edges

@@ -24,9 +24,9 @@ def _rows(a, axis):
 
 def _deliver(result, shape, out):
     if shape is not None:
-        result = np.reshape(result, shape)
+        result = np.asarray(result).reshape(shape)
     if out is None:
-        return result[()] if result.ndim == 0 else result
+        return result[()] if result.ndim == 0 and shape is None else result
     if out.shape != result.shape:
         raise ValueError(f"out has shape {out.shape}, but the result has shape {result.shape}")
     np.copyto(out, result)

@@ -75,6 +75,8 @@ fn seeded_twister(vm: &Vm, seed: Option<&Value>) -> Result<Stream> {
         _ => return word(seed).map(Stream::twister),
     };
     ensure!(!key.is_empty(), Value, "a seed cannot be empty");
+    // `rand_mt` would ignore the rest.
+    ensure!(key.len() <= 624, NotImplemented, "a seed of more than 624 integers is not supported");
     Ok(Stream::keyed_twister(&key.iter().map(word).collect::<Result<Vec<_>>>()?))
 }
 

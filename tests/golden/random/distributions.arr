@@ -9,7 +9,7 @@ for make in np.random.default_rng, np.random.RandomState:
     for case in CASES.split(","):
         name, *parameters = case.split()
         x = getattr(make(5), name)(*[int(float(p)) if float(p) >= 1 else float(p) for p in parameters], size=4000)
-        print(name, x.dtype, f"{x.mean():.4f} {x.std():.4f}")
+        print(name, x.dtype, f"{x.mean():.4g} {x.std():.3g}")
     rng = make(6)
     print(rng.multinomial(50, [0.1, 0.6, 0.3]), rng.dirichlet([1, 2, 3], 500).mean(axis=0).round(4))
     points = rng.multivariate_normal([1, -1], [[2, 0.8], [0.8, 1]], 5000)

@@ -10,7 +10,7 @@ def show(rng, drawn):
 
 for seed in 0, 2**70 + 5, [1, 2, 3, 4, 5, 6], np.arange(3):
     print(np.random.default_rng(seed).random())
-for seed in 2**32 - 1, [7], np.array([7]), range(700):
+for seed in 2**32 - 1, [7], np.array([7]), range(624):
     print(np.random.RandomState(seed).random())
 
 new, old = np.random.default_rng(11), np.random.RandomState(11)
