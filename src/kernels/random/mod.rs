@@ -4,6 +4,7 @@ mod continuous;
 mod discrete;
 pub mod distributions;
 pub mod integers;
+mod precise;
 mod seed;
 mod stream;
 mod ziggurat;

@@ -3,16 +3,20 @@
 //! A falling density is covered by 256 layers of equal area. Layer 0 is the base with the tail, and
 //! layers 1 to 255 run from the top down. Most points of a layer lie under the curve for certain.
 
-use std::f64::consts::{FRAC_PI_2, SQRT_2};
+use std::iter::successors;
 use std::sync::LazyLock;
 
 use super::Stream;
+use super::precise::Precise;
 
 const LAYERS: usize = 256;
 
 /// Where the tails must start for the layers to end exactly at the peak.
 const NORMAL_TAIL: f64 = 3.654_152_885_361_009;
-const EXPONENTIAL_TAIL: f64 = 7.697_117_470_131_05;
+const EXPONENTIAL_TAIL: Precise = Precise(7.69711747013105, -3.6248703662397484e-16);
+
+/// The area of the base layer with its tail, with the rounding that NumPy's stream has.
+const NORMAL_AREA: f64 = 0.004_928_673_233_974_652;
 
 struct Ziggurat {
     /// A layer's width for each unit of a random integer.
@@ -24,14 +28,10 @@ struct Ziggurat {
 }
 
 impl Ziggurat {
-    /// For random integers of `bits` bits, and layers of the given `area`.
-    fn new(bits: u32, tail: f64, area: f64, density: fn(f64) -> f64, inverse: fn(f64) -> f64) -> Self {
-        let (mut widths, mut heights) = ([tail; LAYERS], [density(tail); LAYERS]);
-        for layer in (1..LAYERS - 1).rev() {
-            widths[layer] = inverse(area / widths[layer + 1] + heights[layer + 1]);
-            heights[layer] = density(widths[layer]);
-        }
-        (widths[0], heights[0]) = (area / density(tail), 1.0);
+    /// For random integers of `bits` bits. `edges` has the width and the height of each layer from 255 up.
+    fn new(bits: u32, base_width: f64, edges: impl Iterator<Item = (f64, f64)>) -> Self {
+        let (mut widths, mut heights) = ([base_width; LAYERS], [1.0; LAYERS]);
+        (1..LAYERS).rev().zip(edges).for_each(|(layer, edge)| (widths[layer], heights[layer]) = edge);
         let count = (1u64 << bits) as f64;
         let width_above = |layer: usize| if layer == 1 { 0.0 } else { widths[(layer + LAYERS - 1) % LAYERS] };
         Self {
@@ -42,8 +42,22 @@ impl Ziggurat {
     }
 
     fn normal(bits: u32) -> Self {
-        let area = NORMAL_TAIL * bell(NORMAL_TAIL) + FRAC_PI_2.sqrt() * libm::erfc(NORMAL_TAIL / SQRT_2);
-        Self::new(bits, NORMAL_TAIL, area, bell, |height| (-2.0 * height.ln()).sqrt())
+        let edges = successors(Some((NORMAL_TAIL, bell(NORMAL_TAIL))), |&(width, height)| {
+            let above = (-2.0 * (NORMAL_AREA / width + height).ln()).sqrt();
+            Some((above, bell(above)))
+        });
+        Self::new(bits, NORMAL_AREA / bell(NORMAL_TAIL), edges)
+    }
+
+    /// NumPy's stream has these layers correctly rounded, and the normal ones as plain floats give them.
+    fn exponential() -> Self {
+        let (one, tail) = (Precise::from(1.0), EXPONENTIAL_TAIL);
+        let area = (tail + one) / tail.exp();
+        let edges = successors(Some((tail, one / tail.exp())), |&(width, height)| {
+            let above = height + area / width;
+            Some((width - above.ln_over(height), above))
+        });
+        Self::new(53, (tail + one).0, edges.map(|(width, height)| (width.0, height.0)))
     }
 
     /// Whether the point that is `share` of the way up a layer lies below `density`.
@@ -58,10 +72,7 @@ fn bell(x: f64) -> f64 {
 
 static NORMAL: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::normal(52));
 static NORMAL_F32: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::normal(23));
-static EXPONENTIAL: LazyLock<Ziggurat> = LazyLock::new(|| {
-    let area = (EXPONENTIAL_TAIL + 1.0) * (-EXPONENTIAL_TAIL).exp();
-    Ziggurat::new(53, EXPONENTIAL_TAIL, area, |x| (-x).exp(), |height| -height.ln())
-});
+static EXPONENTIAL: LazyLock<Ziggurat> = LazyLock::new(Ziggurat::exponential);
 
 /// Settles a point that is not certain: keeps it, drops it, or replaces it by one from the tail.
 #[cold]
@@ -121,7 +132,7 @@ pub fn exponential(stream: &mut Stream) -> f64 {
             return x;
         }
         if layer == 0 {
-            return EXPONENTIAL_TAIL - (-stream.unit()).ln_1p();
+            return EXPONENTIAL_TAIL.0 - (-stream.unit()).ln_1p();
         }
         if table.is_under(layer, stream.unit(), (-x).exp()) {
             return x;

@@ -67,3 +67,7 @@ for wrong in (
         wrong()
     except Exception as error:
         print(type(error).__name__)
+
+# Every layer of the exponential ziggurat is right to the last bit.
+x = np.random.default_rng(4).exponential(size=9000)
+print(np.bitwise_xor.reduce(x[x < 7].view(np.uint64)))
