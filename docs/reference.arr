@@ -1,6 +1,7 @@
 """Prints docs/reference.md from what `help` shows. With --all it also lists the names that start with `_`."""
 import sys
-import bisect, cmath, copy, functools, heapq, itertools, math, operator, time, builtins
+import abc, argparse, bisect, builtins, cmath, collections, contextlib, copy, dataclasses, enum, functools, heapq
+import itertools, json, math, numbers, operator, os, os.path, pathlib, random, time, warnings
 import numpy as np
 import scipy.linalg, scipy.special
 
@@ -13,13 +14,16 @@ NAMESPACES = {
     "numpy.linalg": np.linalg,
     "numpy.fft": np.fft,
     "numpy.random": np.random,
+    "numpy.random.Generator": np.random.Generator,
     "numpy.lib.stride_tricks": np.lib.stride_tricks,
     "numpy.testing": np.testing,
     "scipy.linalg": scipy.linalg,
     "scipy.special": scipy.special,
     "builtins": builtins,
     **{kind.__name__: kind for kind in (str, list, tuple, dict, set, frozenset, int, float, complex, range, slice)},
-    **{module.__name__: module for module in (math, cmath, sys, time, itertools, functools, operator, copy, heapq, bisect)},
+    **{module.__name__: module for module in (math, cmath, numbers, random, sys, time, os, os.path, pathlib, json, argparse)},
+    **{module.__name__: module for module in (itertools, functools, operator, copy, heapq, bisect, collections)},
+    **{module.__name__: module for module in (dataclasses, enum, abc, contextlib, warnings)},
 }
 
 print("# Reference\n")
@@ -33,7 +37,7 @@ for path, namespace in NAMESPACES.items():
     entries = {name: getattr(namespace, name, None) for name in dir(namespace) if name[0] != "_" or "--all" in sys.argv}
     for name in sorted(entries, key=lambda name: (getattr(entries[name], "__name__", name) != name, name)):
         value = entries[name]
-        if isinstance(value, type(np)):
+        if isinstance(value, type(np)) or (name == "__name__" and isinstance(namespace, type(np))):
             continue
         print(f"\n### {path}.{name}\n")
         first = first_paths.setdefault(value, f"{path}.{name}") if callable(value) else f"{path}.{name}"
@@ -42,9 +46,6 @@ for path, namespace in NAMESPACES.items():
         elif isinstance(value, type) and value.__doc__ is None:
             print(f"A subclass of `{value.__bases__[0].__name__}`." if value.__bases__ else "The base of every class.")
         else:
-            try:
-                print("```")
-                help(f"{path}.{name}")
-            except ValueError:
-                print("Inherited.")
+            print("```")
+            help(f"{path}.{name}")
             print("```")

@@ -18,6 +18,10 @@ const EXPONENTIAL_TAIL: Precise = Precise(7.69711747013105, -3.6248703662397484e
 /// The area of the base layer with its tail, with the rounding that NumPy's stream has.
 const NORMAL_AREA: f64 = 0.004_928_673_233_974_652;
 
+/// NumPy's width for this normal layer is 2 ULP below what the recurrence gives, and the layers above
+/// follow from it. Without that, one draw in seven would differ in its last digits.
+const NARROWER_LAYER: usize = 37;
+
 struct Ziggurat {
     /// A layer's width for each unit of a random integer.
     steps: [f64; LAYERS],
@@ -42,10 +46,11 @@ impl Ziggurat {
     }
 
     fn normal(bits: u32) -> Self {
-        let edges = successors(Some((NORMAL_TAIL, bell(NORMAL_TAIL))), |&(width, height)| {
-            let above = (-2.0 * (NORMAL_AREA / width + height).ln()).sqrt();
-            Some((above, bell(above)))
+        let widths = successors(Some((LAYERS - 1, NORMAL_TAIL)), |&(layer, width)| {
+            let above = (-2.0 * (NORMAL_AREA / width + bell(width)).ln()).sqrt();
+            Some((layer - 1, if layer - 1 == NARROWER_LAYER { above.next_down().next_down() } else { above }))
         });
+        let edges = widths.take(LAYERS - 1).map(|(_, width)| (width, bell(width)));
         Self::new(bits, NORMAL_AREA / bell(NORMAL_TAIL), edges)
     }
 

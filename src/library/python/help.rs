@@ -54,12 +54,18 @@ fn heading(vm: &Vm, value: &Value) -> Result<String> {
 
 /// What a path such as `np.ndarray.shape` names. An attribute is described, not read.
 fn declared(vm: &Vm, path: &str) -> Result<Value> {
+    vm.budget.check_stack()?;
     let path = path.strip_prefix("np.").map_or(path.to_owned(), |rest| format!("numpy.{rest}"));
     let (namespace, name) = path.rsplit_once('.').unwrap_or((TOP, &path));
+    let inherited = || match declared(vm, namespace) {
+        Ok(Value::Type(owner)) => vm.native_member(owner, name).transpose(),
+        _ => None,
+    };
     let in_numpy = || member(vm, format!("numpy.{namespace}").trim_end_matches(".builtins"), name).transpose();
     member(vm, namespace, name)
         .transpose()
         .or_else(in_numpy)
+        .or_else(|| (namespace != TOP).then(inherited).flatten())
         .unwrap_or_else(|| bail!(Value, "there is no help for '{path}'"))
 }
 

@@ -71,3 +71,4 @@ for wrong in (
 # Every layer of the exponential ziggurat is right to the last bit.
 x = np.random.default_rng(4).exponential(size=9000)
 print(np.bitwise_xor.reduce(x[x < 7].view(np.uint64)))
+print(np.random.default_rng(11).standard_normal(50_000).view(np.uint64).sum())
