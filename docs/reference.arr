@@ -29,7 +29,7 @@ NAMESPACES = {
 print("# Reference\n")
 print("Each entry is what `help(name)` shows. Examples are as typed at the REPL, where NumPy's names need no import.")
 print("This page is generated: `arr docs/reference.arr > docs/reference.md`.\n")
-print(" · ".join(f"[{path}](#{path.replace('.', '')})" for path in NAMESPACES))
+print(" · ".join(f"[{path}](#{path.replace('.', '').lower()})" for path in NAMESPACES))
 
 first_paths = {}
 for path, namespace in NAMESPACES.items():
@@ -37,7 +37,7 @@ for path, namespace in NAMESPACES.items():
     entries = {name: getattr(namespace, name, None) for name in dir(namespace) if name[0] != "_" or "--all" in sys.argv}
     for name in sorted(entries, key=lambda name: (getattr(entries[name], "__name__", name) != name, name)):
         value = entries[name]
-        if isinstance(value, type(np)) or (name == "__name__" and isinstance(namespace, type(np))):
+        if isinstance(value, type(np)) or (name.startswith("__") and isinstance(namespace, type(np))):
             continue
         print(f"\n### {path}.{name}\n")
         first = first_paths.setdefault(value, f"{path}.{name}") if callable(value) else f"{path}.{name}"

@@ -24,7 +24,6 @@ struct Data {
     charge: Charge,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a small array is one allocation")]
 enum Storage {
     Owner(Buffer),
     /// The base is always an owner.

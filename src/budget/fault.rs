@@ -82,11 +82,12 @@ macro_rules! bail {
 
 /// Bails unless the condition holds.
 macro_rules! ensure {
-    ($condition:expr, $kind:ident, $($message:tt)+) => {
-        if !$condition {
+    ($condition:expr, $kind:ident, $($message:tt)+) => {{
+        let holds: bool = $condition;
+        if !holds {
             $crate::budget::bail!($kind, $($message)+);
         }
-    };
+    }};
 }
 
 pub(crate) use {bail, ensure, fault};

@@ -90,7 +90,9 @@ fn handle_interrupts(engine: &Engine, exit_with: Option<Output>) {
     // Without a handler, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(move || {
         flag.store(true, Ordering::Relaxed);
-        exit_with.iter().for_each(|output| exit_after(GRACE, output, INTERRUPTED, "interrupted"));
+        if let Some(output) = &exit_with {
+            exit_after(GRACE, output, INTERRUPTED, "interrupted");
+        }
     });
 }
 

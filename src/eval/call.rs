@@ -1,5 +1,8 @@
 //! Calls.
 
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::expression::for_each_entry;
@@ -7,7 +10,7 @@ use super::operator::{Laziness, Operand};
 use super::{Compiler, Locate, node, raise_at};
 use crate::budget::{bail, ensure};
 use crate::ops::AttributeCache;
-use crate::runtime::{Args, Eval, Frame, Node, Result, Site, Str, Value, Vm, with_slots};
+use crate::runtime::{Args, Eval, Frame, Function, Node, Result, Site, Str, Value, Vm, with_slots};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, ArgumentKind, Expr, ExprKind};
 
@@ -29,36 +32,52 @@ impl Arguments {
     /// Calls `callee`, with `receiver` first if there is one.
     #[inline(always)]
     fn call(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>) -> Eval<Value> {
-        let (vm, first) = (frame.vm, usize::from(receiver.is_some()));
-        let count = first + self.positional.len();
+        let count = usize::from(receiver.is_some()) + self.positional.len();
         match callee {
-            // The arguments are evaluated straight into the callee's slots.
-            Value::Function(function) if self.is_plain && function.code.parameters.takes_exactly(count) => with_slots(
-                function.code.slot_count,
-                #[inline(always)]
-                |slots| {
-                    self.fill(frame, false, receiver, slots)?;
-                    function.run(vm, slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site))
-                },
-            ),
+            Value::Function(function) if self.is_plain && function.code.exact_arity == Some(count) => {
+                match function.code.slot_count {
+                    0..=2 => self.enter::<2>(frame, function, receiver),
+                    3..=6 => self.enter::<6>(frame, function, receiver),
+                    7..=16 => self.enter::<16>(frame, function, receiver),
+                    _ => self.call_plainly(frame, Value::Function(function), receiver, count),
+                }
+            }
             _ if self.is_plain => self.call_plainly(frame, callee, receiver, count),
-            _ => self.call_any(frame, &callee, receiver),
+            _ => self.call_any(frame, callee, receiver),
         }
+    }
+
+    /// Evaluates the arguments straight into the callee's slots, which are on the stack.
+    #[inline(never)]
+    fn enter<const SLOTS: usize>(
+        &self,
+        frame: &mut Frame,
+        function: Rc<Function>,
+        receiver: Option<Value>,
+    ) -> Eval<Value> {
+        let (vm, mut slots) = (frame.vm, ManuallyDrop::new([const { Value::Unbound }; SLOTS]));
+        let result = match self.fill(frame, false, receiver, &mut *slots) {
+            Ok(()) => function.run(vm, &mut *slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site)),
+            Err(raised) => Err(raised),
+        };
+        slots.iter_mut().for_each(|slot| std::mem::take(slot).release());
+        result
     }
 
     #[inline(always)]
     fn fill(&self, frame: &mut Frame, may_pend: bool, receiver: Option<Value>, slots: &mut [Value]) -> Eval<()> {
         let first = usize::from(receiver.is_some());
         if let Some(receiver) = receiver {
-            slots[0].set(receiver);
+            slots[0].init(receiver);
         }
         for (number, (argument, _)) in self.positional.iter().enumerate() {
             let value = if may_pend { argument.eval(frame) } else { self.settled(frame, argument) }?;
-            slots[first + number].set(value);
+            slots[first + number].init(value);
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn call_plainly(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>, count: usize) -> Eval<Value> {
         let result = with_slots(
             count,
@@ -80,14 +99,15 @@ impl Arguments {
         }
     }
 
-    fn call_any(&self, frame: &mut Frame, callee: &Value, receiver: Option<Value>) -> Eval<Value> {
+    #[inline(never)]
+    fn call_any(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>) -> Eval<Value> {
         let (mut positional, mut keywords) = (Positional::new(), Keywords::new());
         if let Some(receiver) = receiver {
             positional.push(receiver);
         }
-        self.eval(frame, takes_pending(callee), &mut positional, &mut keywords)?;
+        self.eval(frame, takes_pending(&callee), &mut positional, &mut keywords)?;
         let (vm, result) =
-            (frame.vm, dispatch(frame.vm, callee, Args { positional: &positional, keywords: &keywords }));
+            (frame.vm, dispatch(frame.vm, &callee, Args { positional: &positional, keywords: &keywords }));
         drop(positional);
         self.laziness.finish(vm, result, &self.site)
     }

@@ -31,18 +31,17 @@ impl Compiler<'_> {
             .iter()
             .map(|default| default.as_ref().map(|default| self.operand(default)).transpose())
             .collect::<Result<Box<[_]>>>()?;
-        let captured: Box<[usize]> = function.scope.captures.iter().map(|&(outer, _)| outer as usize).collect();
+        let captured = function.scope.captures.clone();
         node(move |frame| {
             let defaults = defaults
                 .iter()
                 .map(|default| default.as_ref().map_or(Ok(Value::Unbound), |default| default.eval(frame)));
             let defaults = defaults.collect::<std::result::Result<_, _>>()?;
-            let captures = captured
-                .iter()
-                .filter_map(
-                    |&slot| if let Value::Cell(cell) = &frame.slots[slot] { Some(Rc::clone(cell)) } else { None },
-                )
-                .collect();
+            let capture = |&(outer, inner): &(u32, u32)| match &frame.slots[outer as usize] {
+                Value::Cell(cell) => Some((inner as usize, Rc::clone(cell))),
+                _ => None,
+            };
+            let captures = captured.iter().filter_map(capture).collect();
             Function::new(frame.vm, Rc::clone(&code), defaults, captures).map(Value::Function).at(frame.vm, &site)
         })
     }
@@ -63,7 +62,7 @@ impl Compiler<'_> {
                 has_keywords: declared.keywords.is_some(),
             },
             slot_count: function.scope.slots.len(),
-            capture_slots: function.scope.captures.iter().map(|&(_, inner)| inner as usize).collect(),
+            exact_arity: (declared.all().count() == declared.positional).then_some(declared.positional),
             compile: Box::new(move |vm| compile_body(vm, &tree, &unit, &source)),
             body: OnceCell::new(),
         }))

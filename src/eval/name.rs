@@ -109,10 +109,13 @@ impl Compiler<'_> {
             return self.load_global(name);
         }
         let unbound = self.unbound(name);
-        node(move |frame| match storage.load(frame) {
-            Value::Unbound => Err(unbound.raise(frame.vm)),
-            value => Ok(value),
-        })
+        let checked = move |frame: &Frame, value| {
+            if let Value::Unbound = value { Err(unbound.raise(frame.vm)) } else { Ok(value) }
+        };
+        match storage {
+            Storage::Cell(slot) => node(move |frame| checked(frame, Storage::Cell(slot).load(frame))),
+            _ => node(move |frame| checked(frame, storage.load(frame))),
+        }
     }
 
     fn load_global(&self, name: &Name) -> Result<Node<Value>> {

@@ -32,6 +32,32 @@ impl Operand {
             Self::Node(node) => node(frame),
         }
     }
+
+    /// Whether [`Self::peek`] gives its value.
+    pub fn is_in_place(&self) -> bool {
+        !matches!(self, Self::Node(_))
+    }
+
+    /// The value of a local, which may be unbound, or of a constant.
+    #[inline(always)]
+    pub fn peek<'a>(&'a self, frame: &'a Frame) -> &'a Value {
+        match self {
+            Self::Local(slot, _) => &frame.slots[*slot],
+            Self::Constant(value) => value,
+            Self::Node(_) => &Value::Unbound,
+        }
+    }
+
+    /// [`Self::eval`], with only the case of a node in line.
+    #[inline(always)]
+    fn run(&self, frame: &mut Frame) -> Eval<Value> {
+        if let Self::Node(node) = self { node(frame) } else { self.eval_apart(frame) }
+    }
+
+    #[inline(never)]
+    fn eval_apart(&self, frame: &mut Frame) -> Eval<Value> {
+        self.eval(frame)
+    }
 }
 
 /// Whether a node's parent can take a pending value. Where it cannot, the fused expression ends.
@@ -71,20 +97,47 @@ macro_rules! for_each_operator {
 
 pub(super) use {for_each_operator, specialized};
 
-/// Applies `$quick` to two operands and, if it has no answer, `$slow`, which takes them over.
-macro_rules! with_operands {
-    ($frame:ident, $left:ident, $right:ident, $quick:expr, $slow:expr) => {{
-        let a = $left.eval($frame)?;
-        let b = $right.eval($frame)?;
-        match $quick(&a, &b) {
-            Some(result) => {
-                // Both are numbers, which own nothing.
-                std::mem::forget((a, b));
-                Ok(result)
-            }
-            None => $slow(a, b),
+/// The two operands of an operator.
+struct Pair {
+    left: Operand,
+    right: Operand,
+}
+
+impl Pair {
+    /// Applies `quick` and, if it has no answer, `slow`. `LEFT` and `RIGHT` say which are read in place.
+    #[inline(always)]
+    fn apply<const LEFT: bool, const RIGHT: bool, T>(
+        &self,
+        frame: &mut Frame,
+        quick: impl Fn(&Value, &Value) -> Option<T>,
+        slow: impl Fn(&Vm, Value, Value) -> Eval<T>,
+    ) -> Eval<T> {
+        let Self { left, right } = self;
+        let must_run_left = !LEFT || (!RIGHT && left.peek(frame).is_unbound());
+        let a = if must_run_left { left.run(frame)? } else { Value::Unbound };
+        let b = if RIGHT { Value::Unbound } else { right.run(frame)? };
+        if let Some(result) =
+            quick(if LEFT { left.peek(frame) } else { &a }, if RIGHT { right.peek(frame) } else { &b })
+        {
+            // Both are numbers, which own nothing.
+            std::mem::forget((a, b));
+            return Ok(result);
         }
-    }};
+        let a = if LEFT { left.eval_apart(frame)? } else { a };
+        slow(frame.vm, a, if RIGHT { right.eval_apart(frame)? } else { b })
+    }
+}
+
+/// The node that applies `$quick` or `$slow` to a [`Pair`], in the form that suits its operands.
+macro_rules! pair_node {
+    ($pair:ident, $quick:expr, $slow:expr) => {
+        match ($pair.left.is_in_place(), $pair.right.is_in_place()) {
+            (true, true) => node(move |frame| $pair.apply::<true, true, _>(frame, $quick, $slow)),
+            (true, false) => node(move |frame| $pair.apply::<true, false, _>(frame, $quick, $slow)),
+            (false, true) => node(move |frame| $pair.apply::<false, true, _>(frame, $quick, $slow)),
+            (false, false) => node(move |frame| $pair.apply::<false, false, _>(frame, $quick, $slow)),
+        }
+    };
 }
 
 impl Compiler<'_> {
@@ -118,11 +171,12 @@ impl Compiler<'_> {
         let site = self.site(expr.span);
         match &expr.kind {
             ExprKind::Binary(op, left, right) => {
-                let (left, right) = (self.lazy_operand(left)?, self.lazy_operand(right)?);
-                for_each_operator!(op => node(move |frame| {
-                    let quick = |a: &Value, b: &Value| arithmetic::quick_binary(OP, a, b);
-                    with_operands!(frame, left, right, quick, |a, b| slow_binary(frame.vm, OP, a, b, laziness, &site))
-                }))
+                let pair = Pair { left: self.lazy_operand(left)?, right: self.lazy_operand(right)? };
+                for_each_operator!(op => pair_node!(
+                    pair,
+                    #[inline(always)] |a, b| arithmetic::quick_binary(OP, a, b),
+                    |vm, a, b| slow_binary(vm, OP, a, b, laziness, &site)
+                ))
             }
             &ExprKind::Unary(op, ref operand) => {
                 let operand = self.lazy_operand(operand)?;
@@ -187,10 +241,12 @@ impl Compiler<'_> {
                 })
             }
             ExprKind::Compare(left, rest) if let [(Relation::Compare(op), right)] = &rest[..] => {
-                let (left, right) = (self.operand(left)?, self.operand(right)?);
-                specialized!(op: Comparison { Equal NotEqual Less LessEqual Greater GreaterEqual } => node(move |frame| {
-                    with_operands!(frame, left, right, |a, b| arithmetic::quick_compare(OP, a, b), |a, b| slow_holds(frame.vm, OP, a, b, &site))
-                }))
+                let pair = Pair { left: self.operand(left)?, right: self.operand(right)? };
+                specialized!(op: Comparison { Equal NotEqual Less LessEqual Greater GreaterEqual } => pair_node!(
+                    pair,
+                    #[inline(always)] |a, b| arithmetic::quick_compare(OP, a, b),
+                    |vm, a, b| slow_holds(vm, OP, a, b, &site)
+                ))
             }
             _ => {
                 let operand = self.operand(expr)?;

@@ -171,6 +171,20 @@ impl Compiler<'_> {
         match self.target(target)? {
             Target::Name(storage) => {
                 let current = self.operand(target)?;
+                if let Operand::Local(slot, _) = current {
+                    return for_each_operator!(op => node(move |frame| {
+                        if frame.slots[slot].is_unbound() {
+                            current.eval(frame)?;
+                        }
+                        let value = value.eval(frame)?;
+                        match arithmetic::quick_binary(OP, &frame.slots[slot], &value) {
+                            // Both are numbers, which own nothing.
+                            Some(result) => std::mem::forget((std::mem::replace(&mut frame.slots[slot], result), value)),
+                            None => frame.slots[slot] = slow_update(frame.vm, OP, frame.slots[slot].clone(), value, &site)?,
+                        }
+                        Ok(Flow::Next)
+                    }));
+                }
                 for_each_operator!(op => node(move |frame| {
                     let (current, value) = (current.eval(frame)?, value.eval(frame)?);
                     let result = updated(frame.vm, OP, current, value, &site)?;
@@ -230,16 +244,17 @@ pub(super) fn assign_all(targets: &[Target], frame: &mut Frame, value: Value) ->
 
 #[inline(always)]
 fn updated(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
-    #[inline(never)]
-    fn slow(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
-        ops::in_place(vm, op, &current, value).at(vm, site)
-    }
     match arithmetic::quick_binary(op, &current, &value) {
         Some(result) => {
             // Both are numbers, which own nothing.
             std::mem::forget((current, value));
             Ok(result)
         }
-        None => slow(vm, op, current, value, site),
+        None => slow_update(vm, op, current, value, site),
     }
+}
+
+#[inline(never)]
+fn slow_update(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
+    ops::in_place(vm, op, &current, value).at(vm, site)
 }

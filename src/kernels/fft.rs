@@ -88,6 +88,8 @@ pub fn transform_rows(plans: &Plans, transform: Transform, input: &Array, points
             let samples = &mut bytemuck::cast_slice_mut(samples)[..read];
             pad(row, samples);
             let _ = plan.process_with_scratch(samples, out, scratch);
+            // Where terms cancel exactly, the algorithm leaves -0, which would turn a phase of pi into -pi.
+            out.iter_mut().for_each(|z| z.im += 0.0);
         }),
         Plan::ToReal(plan) => rows.map(read + plan.get_scratch_len(), |row: &[Complex64], out, scratch| {
             let (spectrum, scratch) = scratch.split_at_mut(read);

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use bytemuck::Pod;
 
 use super::elementwise::{Kernel, contiguous};
+use super::math::Arithmetic;
 use super::parallel::{self, TASK};
 use crate::array::rules::{Pick, Selection, resolve_index};
-use crate::array::{Array, Context, DType, Layout, Order, Scalar};
+use crate::array::{Array, Context, DType, Layout, Order, Scalar, with_element};
 use crate::budget::Result;
 
 /// Evaluates `$body` with `$T` as a plain type of `$size` bytes. Moving elements needs no more.
@@ -155,15 +156,22 @@ fn prepared(target: &Array, selection: &Selection, values: &Array, dtype: DType)
 
 /// Stores `values`, broadcast and cast, at the selected places. Where one repeats, the last value stays.
 pub fn scatter(target: &Array, selection: &Selection, values: &Array) -> Result<()> {
+    with_size!(target.dtype().size(), T => scatter_as::<T>(target, selection, values, |_, new| new))
+}
+
+fn scatter_as<T: Pod>(
+    target: &Array,
+    selection: &Selection,
+    values: &Array,
+    combine: impl Fn(T, T) -> T,
+) -> Result<()> {
     let (values, context) = (prepared(target, selection, values, target.dtype())?, target.context());
     let places = Places::new(context, selection)?;
-    with_size!(target.dtype().size(), T => {
-        let (values, elements) = (&*values.slice::<T>()?, &mut *target.elements_mut::<T>()?);
-        let (step, mut next) = (usize::from(values.len() > 1), 0);
-        places.for_each(context, |at| {
-            elements[at] = values[next];
-            next += step;
-        })
+    let (values, elements) = (&*values.slice::<T>()?, &mut *target.elements_mut::<T>()?);
+    let (step, mut next) = (usize::from(values.len() > 1), 0);
+    places.for_each(context, |at| {
+        elements[at] = combine(elements[at], values[next]);
+        next += step;
     })
 }
 
@@ -191,6 +199,11 @@ pub fn scatter_with(
         element.copy_from_slice(result.cast(dtype).bytes());
         next += step;
     })
+}
+
+/// [`scatter_with`] for sums in the target's own dtype, which are common enough for a loop of their own.
+pub fn scatter_add(target: &Array, selection: &Selection, values: &Array) -> Result<()> {
+    with_element!(target.dtype(), T => scatter_as::<T>(target, selection, values, T::plus))
 }
 
 /// The flat indices, in C order, of the elements that are true.

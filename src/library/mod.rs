@@ -12,11 +12,12 @@ mod python;
 mod registry;
 mod stdlib;
 
-pub use import::{import, search_path};
+pub use import::import;
 pub use numpy::call_ufunc;
 pub use predefined::{predefined, undefined};
-pub use python::set_arguments;
 pub use registry::{member, member_names, module_attribute};
+#[cfg(feature = "cli")]
+pub use {import::search_path, python::set_arguments};
 
 /// What nearly every file of built-ins needs.
 mod prelude {

@@ -68,8 +68,12 @@ fn no_attribute(vm: &Vm, owner: &Value, name: &str) -> Error {
         (_, Some(class)) => format!("type object '{}'", class.name()),
         _ => format!("'{}' object", owner.type_name()),
     };
+    let advice = match owner {
+        Value::Module(module) => super::omitted::advice(&module.name, name),
+        _ => super::omitted::advice(owner.native_type().path, name),
+    };
     Error::from(fault!(Attribute, "{what} has no attribute '{name}'"))
-        .with_help(did_you_mean(name, attribute_names(vm, owner)))
+        .with_help(advice.or_else(|| did_you_mean(name, attribute_names(vm, owner))))
 }
 
 /// Python's `dir`.

@@ -6,6 +6,7 @@ mod attribute;
 mod compare;
 mod convert;
 pub mod format;
+mod omitted;
 mod operators;
 mod subscript;
 mod text;

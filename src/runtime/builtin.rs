@@ -116,18 +116,38 @@ impl Builtin {
             }
         };
         let (parameters, presets) = self.parsed();
-        if args.keywords.is_empty() && parameters.takes_exactly(args.positional.len()) {
+        if args.keywords.is_empty()
+            && parameters.takes_exactly(args.positional.len())
+            && !can_outlive_its_input(args.positional)
+        {
             return run(vm, args.positional, &[]);
         }
         let default = |number: usize| presets[number].map(|preset| preset.value(vm)).transpose();
         with_slots(parameters.slot_count(), |slots| {
             let rest = parameters.bind(vm, &Name(self), args, slots, default)?;
+            if can_outlive_its_input(slots) {
+                slots.iter_mut().try_for_each(|slot| std::mem::take(slot).settle(vm).map(|value| *slot = value))?;
+            }
             if !rest.iter().any(|item| matches!(item, Value::Pending(_))) {
                 return run(vm, slots, rest);
             }
             run(vm, slots, &rest.iter().map(|item| item.settled(vm).cloned()).collect::<Result<Vec<_>>>()?)
         })
     }
+}
+
+/// Whether pending work is passed beside a value whose conversion may run a script's code. That code
+/// could write to the work's input after the built-in has taken the work out of the VM's sight.
+#[inline]
+fn can_outlive_its_input(arguments: &[Value]) -> bool {
+    fn may_run_code(value: &Value) -> bool {
+        match value {
+            Value::Tuple(items) => items.iter().any(|item| !matches!(item, Value::Int(_))),
+            Value::Instance(_) | Value::Object(_) | Value::List(_) => true,
+            _ => false,
+        }
+    }
+    arguments.iter().any(|value| matches!(value, Value::Pending(_))) && arguments.iter().any(may_run_code)
 }
 
 /// Finds a built-in's name only if a message needs it.

@@ -82,7 +82,7 @@ pub fn with_slots<R>(count: usize, work: impl FnOnce(&mut [Value]) -> R) -> R {
             few = ManuallyDrop::new([const { Value::Unbound }; FEW]);
             &mut few[..count]
         }
-        ..=SOME => {
+        _ if count <= SOME => {
             some = ManuallyDrop::new([const { Value::Unbound }; SOME]);
             &mut some[..count]
         }

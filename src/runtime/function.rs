@@ -44,9 +44,10 @@ pub struct Code {
     pub module: Str,
     pub doc: Value,
     pub parameters: Parameters,
+    /// The count of positional arguments that are the parameters just as they stand, if there is one.
+    pub exact_arity: Option<usize>,
     pub slot_count: usize,
-    /// The slots that receive a function's captured variables.
-    pub capture_slots: Vec<usize>,
+
     /// The body is compiled on the first call, so that unused functions cost little.
     pub compile: Compile,
     pub body: OnceCell<Node<Value>>,
@@ -64,13 +65,19 @@ pub struct Function {
     pub code: Rc<Code>,
     /// One for each named parameter; unbound where there is none.
     pub defaults: Box<[Value]>,
-    captures: Box<[Rc<Variable>]>,
+    /// The variables of enclosing functions, each with the slot that receives it.
+    captures: Box<[(usize, Rc<Variable>)]>,
     pub attributes: OnceCell<Rc<Dict>>,
     charge: Charge,
 }
 
 impl Function {
-    pub fn new(vm: &Vm, code: Rc<Code>, defaults: Box<[Value]>, captures: Box<[Rc<Variable>]>) -> Result<Rc<Self>> {
+    pub fn new(
+        vm: &Vm,
+        code: Rc<Code>,
+        defaults: Box<[Value]>,
+        captures: Box<[(usize, Rc<Variable>)]>,
+    ) -> Result<Rc<Self>> {
         let charge = vm.budget.charge(size_of::<Self>() + size_of_val(&*defaults) + size_of_val(&*captures))?;
         Ok(Rc::new(Self { code, defaults, captures, attributes: OnceCell::new(), charge }))
     }
@@ -95,8 +102,8 @@ impl Function {
             Some(body) => body,
             None => self.code.compile_body(vm)?,
         };
-        for (number, cell) in self.captures.iter().enumerate() {
-            slots[self.code.capture_slots[number]].set(Value::Cell(Rc::clone(cell)));
+        for (slot, cell) in &self.captures {
+            slots[*slot].init(Value::Cell(Rc::clone(cell)));
         }
         vm.nested(|| {
             let mut frame = Frame::new(vm, slots);

@@ -135,6 +135,13 @@ impl Value {
         std::mem::replace(self, value).release();
     }
 
+    /// Fills a slot that is unbound.
+    #[inline(always)]
+    pub fn init(&mut self, value: Self) {
+        debug_assert!(self.is_unbound());
+        std::mem::forget(std::mem::replace(self, value));
+    }
+
     #[inline]
     pub fn is_none(&self) -> bool {
         matches!(self, Self::None)

@@ -97,6 +97,8 @@ def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis
     >>> linspace(0, 1, 5)
     array([0.  , 0.25, 0.5 , 0.75, 1.  ])
     """
+    if isinstance(num, (float, np.floating)):
+        raise TypeError(f"num, the number of samples, must be an integer, not {num}")
     if len(range(num)) != num:
         raise ValueError(f"the number of samples cannot be negative: {num}")
     common = _inexact_type(start, stop)

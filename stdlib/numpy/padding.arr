@@ -52,6 +52,9 @@ def _before(rows, width, mode, option):
 def pad(array, pad_width, mode="constant", **kwargs):
     """A larger array, with entries before and after each axis whose values `mode` chooses.
 
+    Modes, with the keyword that each takes: constant (constant_values); linear_ramp (end_values);
+    maximum, minimum, mean and median (stat_length); reflect and symmetric (reflect_type); edge, wrap, empty.
+
     >>> pad([1, 2, 3], 2, mode='reflect')
     array([3, 2, 1, 2, 3, 2, 1])
     """

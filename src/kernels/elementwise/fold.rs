@@ -102,7 +102,7 @@ fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
         2 => each_row(rows, 2, out, |row| in_order(row, T::plus)),
         3 => each_row(rows, 3, out, |row| in_order(row, T::plus)),
         4 => each_row(rows, 4, out, |row| in_order(row, T::plus)),
-        ..=LEAF => vectorized!(each_row(
+        _ if len <= LEAF => vectorized!(each_row(
             rows,
             len,
             out,
@@ -116,7 +116,7 @@ fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
 pub fn pairwise_sum<T: Arithmetic>(row: &[T]) -> T {
     match row.len() {
         0 => T::default(),
-        ..=LEAF => vectorized!(in_lanes::<T, 8>(row, T::plus)),
+        1..=LEAF => vectorized!(in_lanes::<T, 8>(row, T::plus)),
         len => pairwise_sum(&row[..split(len)]).plus(pairwise_sum(&row[split(len)..])),
     }
 }

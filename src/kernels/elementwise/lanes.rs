@@ -93,7 +93,7 @@ impl Lane {
     }
 
     /// Where `range` starts, if its elements lie side by side.
-    #[inline]
+    #[inline(always)]
     fn packed(&self, range: &Range<usize>) -> Option<*mut u8> {
         assert!(range.start < range.end && range.end <= self.len);
         let ((address, column, _), (size, stride)) = (self.locate(range.start), self.axes[0]);
@@ -102,16 +102,16 @@ impl Lane {
 
     /// # Safety
     /// The buffer must be borrowed, and nothing may write to `range` of it while the result lives.
-    #[inline]
+    #[inline(always)]
     unsafe fn load<'a>(&self, range: &Range<usize>, scratch: &'a mut [u8]) -> &'a [u8] {
-        let block = &mut scratch[..range.len() * self.element_size];
+        let bytes = range.len() * self.element_size;
         match self.packed(range) {
             // SAFETY: `packed` checked the range, and these are exactly its elements.
-            Some(address) => unsafe { std::slice::from_raw_parts(address, block.len()) },
+            Some(address) => unsafe { std::slice::from_raw_parts(address, bytes) },
             None => {
                 // SAFETY: `packed` checked the range, and the caller keeps writers away.
-                unsafe { self.transfer::<false>(range.start, block) };
-                block
+                unsafe { self.transfer::<false>(range.start, &mut scratch[..bytes]) };
+                &scratch[..bytes]
             }
         }
     }
@@ -215,11 +215,13 @@ impl Reader<'_> {
         work(&Reader { lanes: lanes.collect::<Result<_>>()?, borrows: PhantomData })
     }
 
-    /// Elements `range` of each source. `scratch` has a block for each, in case it must be gathered.
+    /// Adds elements `range` of each source to `blocks`. `scratch` has a block for each, to gather into.
     #[inline]
-    pub fn load<'a>(&'a self, range: Range<usize>, scratch: &'a mut Scratch) -> Blocks<'a> {
-        // SAFETY: `with` holds a shared borrow of each buffer, so nothing writes to it.
-        self.lanes.iter().zip(scratch.blocks()).map(|(lane, scratch)| unsafe { lane.load(&range, scratch) }).collect()
+    pub fn load<'a>(&'a self, range: Range<usize>, scratch: &'a mut Scratch, blocks: &mut Blocks<'a>) {
+        for (lane, room) in self.lanes.iter().zip(scratch.blocks()) {
+            // SAFETY: `with` holds a shared borrow of each buffer, so nothing writes to it.
+            blocks.push(unsafe { lane.load(&range, room) });
+        }
     }
 }
 
@@ -241,6 +243,8 @@ pub struct Cuts {
     pub block_bytes: usize,
     /// Elements in a task.
     pub task: usize,
+    /// Whether the computation keeps no blocks of its own, and so can take longer ones.
+    pub is_one_step: bool,
 }
 
 /// Fills `target` block by block. Each thread makes its own `compute`, which turns blocks of the
@@ -270,23 +274,31 @@ pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
     let task = if out.len > cuts.task && target.layout().may_overlap_itself() { out.len } else { cuts.task.max(1) };
     let tasks = (0..out.len.div_ceil(task)).map(|number| number * task..out.len.min((number + 1) * task));
     let signal = context.budget.signal();
-    let start = || (start(), Scratch::new(lanes.len() + 1, cuts.block_bytes));
+    let needs_no_scratch = cuts.is_one_step
+        && !reads_target
+        && lanes
+            .iter()
+            .chain([&out])
+            .all(|lane| lane.axes[0].0 >= LONG_RUN && lane.axes[0].1 == lane.element_size as isize);
+    let (block, block_bytes) = if needs_no_scratch { (task, 0) } else { (cuts.block, cuts.block_bytes) };
+    let start = || (start(), Scratch::new(lanes.len() + 1, block_bytes));
     parallel::for_each(context, tasks, start, |(compute, scratch), Range { start: mut first, end }| {
         while first < end {
-            let range = first..first + cuts.block.min(end - first).min(run - first % run);
-            let mut rooms = scratch.blocks();
-            let spare = &mut rooms.next().unwrap_or_default()[..range.len() * out.element_size];
-            // SAFETY: a source is borrowed, or is in the target's buffer. There only this thread writes
-            // to this range, and it does so in place only if no source overlaps the target.
-            let blocks: Blocks =
-                lanes.iter().zip(rooms).map(|(lane, room)| unsafe { lane.load(&range, room) }).collect();
+            let range = first..first + block.min(end - first).min(if run < out.len { run - first % run } else { run });
+            let (mut rooms, mut blocks, bytes) = (scratch.blocks(), Blocks::new(), range.len() * out.element_size);
+            let spare = rooms.next().unwrap_or_default();
+            for (lane, room) in lanes.iter().zip(rooms) {
+                // SAFETY: a source is borrowed, or is in the target's buffer. There only this thread writes
+                // to this range, and it does so in place only if no source overlaps the target.
+                blocks.push(unsafe { lane.load(&range, room) });
+            }
             match out.packed(&range).filter(|_| !reads_target) {
                 // SAFETY: the buffer is borrowed for writing, and these elements are this task's alone.
-                Some(address) => compute(&blocks, unsafe { std::slice::from_raw_parts_mut(address, spare.len()) }),
+                Some(address) => compute(&blocks, unsafe { std::slice::from_raw_parts_mut(address, bytes) }),
                 None => {
-                    compute(&blocks, spare);
+                    compute(&blocks, &mut spare[..bytes]);
                     // SAFETY: as above, `packed` checked the range, and `blocks` is not used again.
-                    unsafe { out.transfer::<true>(first, spare) };
+                    unsafe { out.transfer::<true>(first, &mut spare[..bytes]) };
                 }
             }
             if first / parallel::TASK != range.end / parallel::TASK {

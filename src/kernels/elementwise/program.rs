@@ -9,7 +9,8 @@ use crate::array::{Array, Scalar};
 use crate::budget::Result;
 use crate::kernels::parallel::TASK;
 
-/// A block of the widest dtype takes this much, so that a dozen fit the first-level cache.
+/// A block of the widest dtype takes this much, so that a dozen fit the first-level cache. A program
+/// with half as many gets twice the size.
 const BLOCK_BYTES: usize = 2048;
 /// Reductions need blocks of at least this many elements.
 pub const SHORTEST_BLOCK: usize = 256;
@@ -102,12 +103,18 @@ impl Program {
         planner.plan(expr)?;
         let Planner { mut program, sources, .. } = planner;
         program.result_size = expr.dtype().size();
-        program.block = (BLOCK_BYTES / program.widest).max(SHORTEST_BLOCK).min(size.max(1));
+        let block_bytes = if program.registers + sources.len() <= 6 { 2 * BLOCK_BYTES } else { BLOCK_BYTES };
+        program.block = (block_bytes / program.widest).max(SHORTEST_BLOCK).min(size.max(1));
         Ok((program, sources))
     }
 
     pub fn cuts(&self) -> Cuts {
-        Cuts { block: self.block, block_bytes: self.block * self.widest, task: TASK * (8 / self.widest).max(1) }
+        Cuts {
+            block: self.block,
+            block_bytes: self.block * self.widest,
+            task: TASK * (8 / self.widest).max(1),
+            is_one_step: self.code.len() <= 1 && self.constants.is_empty(),
+        }
     }
 
     /// Whether the result is just the one source.
@@ -117,7 +124,8 @@ impl Program {
 
     /// One thread's registers.
     pub fn registers(&self) -> Scratch {
-        let mut scratch = Scratch::new(self.registers, self.block * self.widest);
+        let mut scratch =
+            Scratch::new(if self.cuts().is_one_step { 0 } else { self.registers }, self.block * self.widest);
         for (register, scalar) in &self.constants {
             scratch.blocks().nth(*register).into_iter().for_each(|block| scalar.fill(block));
         }
@@ -132,7 +140,8 @@ impl Program {
             let only = sources.first().copied().or_else(|| registers.blocks().next().map(|constant| &*constant));
             return out.copy_from_slice(&only.unwrap_or_default()[..out.len()]);
         };
-        let mut registers: SmallVec<[&mut [u8]; 16]> = registers.blocks().collect();
+        let (blocks, mut registers) = (registers.blocks(), SmallVec::<[&mut [u8]; 16]>::new());
+        blocks.for_each(|block| registers.push(block));
         for instruction in others {
             let block = std::mem::take(&mut registers[instruction.register]);
             instruction.run(&registers, sources, count, &mut block[..count * instruction.element_size]);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::fold::{RowKernel, split};
-use super::lanes::{Reader, Scratch, Space};
+use super::lanes::{Blocks, Reader, Scratch, Space};
 use super::program::{Program, SHORTEST_BLOCK};
 use super::{Expr, Kernel};
 use crate::array::rules::reduced_layout;
@@ -100,7 +100,8 @@ impl Worker<'_> {
             self.since_poll = 0;
             signal.stop().map_or(Ok(()), Err)?;
         }
-        let (bytes, blocks) = (range.len() * reducer.dtype.size(), reader.load(range, &mut self.loads));
+        let (bytes, mut blocks) = (range.len() * reducer.dtype.size(), Blocks::new());
+        reader.load(range, &mut self.loads, &mut blocks);
         if program.is_a_load() {
             return Ok(blocks[0]);
         }

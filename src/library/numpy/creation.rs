@@ -24,8 +24,9 @@ fn layout_like(model: &Operand, dtype: Option<DType>, order: Option<Order>, shap
 
 fn filled(vm: &Vm, layout: Layout, value: &Value) -> Result<Array> {
     let array = Array::allocate(&vm.context, layout, false)?;
-    // A float is cast as an array's would be, so NaN is no error in an integer array.
-    np::assign(vm, &array, if let Value::Float(x) = value { Value::NpFloat(*x) } else { value.clone() })?;
+    // Floats and NumPy's scalars are cast as an array would be, so NaN is no error in an integer array.
+    let is_cast = matches!(value, Value::Float(_)) || value.as_scalar().is_some();
+    np::assign(vm, &array, if is_cast { Value::Array(np::to_array(vm, value, None)?) } else { value.clone() })?;
     Ok(array)
 }
 

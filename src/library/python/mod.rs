@@ -14,6 +14,7 @@ mod modules;
 mod numbers;
 mod text;
 
+#[cfg(feature = "cli")]
 pub use modules::sys::set_arguments;
 
 use crate::runtime::{Builtin, Type};

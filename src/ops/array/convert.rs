@@ -68,7 +68,8 @@ pub fn to_list(vm: &Vm, array: &Array) -> Result<Value> {
     nest(vm, array, 0, array.layout().offset)
 }
 
-/// One value as an element. A Python number that the dtype cannot hold is an error; NumPy's are cast.
+/// One value as an element. A number that the dtype cannot hold is an error, except that NumPy's own
+/// scalars wrap into an unsigned dtype.
 #[inline]
 pub fn to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
     match (value, dtype) {
@@ -82,7 +83,10 @@ pub fn to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
 fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
     let parse = |class| vm.call(&Value::Type(class), std::slice::from_ref(value));
     let wide = match (value, dtype.kind()) {
-        (Value::NpFloat(x), Kind::Signed) => return other_to_scalar(vm, &Value::float(x.get()), dtype),
+        (_, Kind::Signed) if let Some(scalar) = value.as_scalar().filter(|own| !own.dtype().fits_in(dtype)) => {
+            let real = if scalar.dtype().kind() == Kind::Complex { scalar.cast(DType::F64) } else { scalar };
+            return other_to_scalar(vm, &python_value(vm, real)?, dtype);
+        }
         _ if let Some(scalar) = value.as_scalar() => scalar.widen(),
         (Value::Array(array), _) if array.ndim() == 0 => array.item(0)?.widen(),
         (Value::List(_) | Value::Tuple(_), Kind::Signed | Kind::Unsigned) => {
@@ -108,7 +112,7 @@ fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
             let (least, most) = dtype.integer_range();
             match whole {
                 Some(whole) if (least..=most).contains(&whole) => Wide::Int(whole as i64),
-                Some(whole) => bail!(Overflow, "the Python integer {whole} is out of bounds for {dtype}"),
+                Some(whole) => bail!(Overflow, "the integer {whole} is out of bounds for {dtype}"),
                 None => bail!(Overflow, "this number is out of bounds for {dtype}"),
             }
         }
@@ -121,6 +125,10 @@ fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
 pub fn to_array(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
     match value.settled(vm)? {
         Value::Array(array) => super::cast(array, dtype.unwrap_or(array.dtype())),
+        // Outside a sequence, a NumPy scalar is cast as an array would be.
+        other if let Some((scalar, dtype)) = other.as_scalar().zip(dtype) => {
+            from_nested(vm, &scalar.cast(dtype).into(), Some(dtype))
+        }
         other => from_nested(vm, other, dtype),
     }
 }

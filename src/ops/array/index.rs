@@ -8,7 +8,7 @@ use crate::array::rules::{Index, Selection, select};
 use crate::array::{Array, Casting, DType, Dims, Layout};
 use crate::budget::{bail, ensure};
 use crate::kernels::gather;
-use crate::kernels::ufuncs::Ufunc;
+use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::{slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
 
@@ -190,5 +190,8 @@ pub fn update_at(vm: &Vm, ufunc: &'static Ufunc, array: &Array, keys: &[Value], 
     let found = ufunc.choose(&[array.dtype().into(), values.dtype().into()][..ufunc.arity], None, Casting::Unsafe)?;
     let [first, second, _] = found.signature.inputs;
     vm.before_write(array)?;
+    if ufunc.is(&ufuncs::ADD) && first == array.dtype() {
+        return Ok(gather::scatter_add(array, &selection, &values)?);
+    }
     Ok(gather::scatter_with(array, &selection, &values, found.kernel, [first, second], found.signature.output)?)
 }

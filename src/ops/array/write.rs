@@ -1,6 +1,6 @@
 //! The cast and copy-into primitives.
 
-use super::{Operand, to_array};
+use super::{Operand, to_array, to_scalar};
 use crate::array::{Array, DType, Element, Order, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::{self, Expr};
@@ -35,6 +35,9 @@ pub(super) fn assigned_operand(vm: &Vm, value: Value, dtype: DType) -> Result<Op
 
 /// `target[...] = value`.
 pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
+    if value.as_scalar().is_some() {
+        return copy_into(vm, target, &Operand::Scalar(to_scalar(vm, &value, target.dtype())?));
+    }
     let is_sequence = matches!(value, Value::List(_) | Value::Tuple(_));
     let source = assigned_operand(vm, value, target.dtype())?;
     ensure!(

@@ -6,7 +6,6 @@ use super::{Real, nan_unless, polynomial};
 use crate::kernels::simd::Fma;
 
 /// π/2 to 119 bits. The first two parts have 33, so their products with a 20-bit `k` are exact.
-#[expect(clippy::approx_constant, reason = "it is cut short on purpose")]
 const HALF_PI: [f64; 3] = [1.5707963267341256, 6.077100506303966e-11, 2.0222662487959506e-21];
 const LARGEST: f64 = 1.6e6;
 /// `(sin r - r) / r³` and `(cos r - 1 + r²/2) / r⁴` in powers of `r²`.

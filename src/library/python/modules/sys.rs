@@ -16,6 +16,7 @@ static FLOAT_INFO: Type = Type::named_tuple(
 struct Arguments(RefCell<Vec<String>>);
 
 /// Sets what `sys.argv` starts as.
+#[cfg(feature = "cli")]
 pub fn set_arguments(vm: &Vm, arguments: Vec<String>) {
     vm.state::<Arguments>().0.replace(arguments);
 }
