@@ -90,10 +90,15 @@ impl From<DType> for OperandType {
 /// The type in which operands meet. With no operands it is `float64`.
 #[inline]
 pub fn result_type(operands: impl IntoIterator<Item = OperandType>) -> DType {
-    let (mut strong, mut weak) = (None::<DType>, None::<DType>);
+    let (mut strong, mut weak, mut seen) = (None::<DType>, None::<DType>, 0_u16);
     for OperandType { dtype, weak: is_weak } in operands {
         let group = if is_weak { &mut weak } else { &mut strong };
         *group = Some(group.map_or(dtype, |so_far| so_far.promote(dtype)));
+        seen |= u16::from(!is_weak) << dtype as u8;
+    }
+    // Promotion is not associative: int16 and uint16 each fit float32, though their common int32 does not.
+    if seen.count_ones() > 2 {
+        strong = DType::ALL.into_iter().rev().filter(|&dtype| seen >> dtype as u8 & 1 == 1).reduce(DType::promote);
     }
     match (strong, weak) {
         (Some(strong), Some(weak)) => match (strong.kind(), weak.kind()) {

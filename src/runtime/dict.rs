@@ -98,6 +98,16 @@ impl Dict {
 
     #[inline]
     fn find(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
+        if let Value::Int(x) = key
+            && let Some(at) = self.table.borrow().find(hash, |_, known| matches!(known, Value::Int(y) if x == y))
+        {
+            return Ok(Some(at));
+        }
+        self.find_any(vm, hash, key)
+    }
+
+    #[inline(never)]
+    fn find_any(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
         let mut undecided = false;
         let found = self.table.borrow().find(hash, |_, known| {
             plainly_equal(known, key).unwrap_or_else(|| {

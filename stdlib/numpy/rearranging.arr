@@ -210,8 +210,9 @@ def apply_over_axes(func, a, axes):
     """
     result = np.asarray(a)
     for axis in axes if np.iterable(axes) else (axes,):
-        reduced = func(result, axis % result.ndim)
-        result = reduced if reduced.ndim == result.ndim else np.expand_dims(reduced, axis % result.ndim)
+        axis = axis + result.ndim if axis < 0 else axis
+        reduced = func(result, axis)
+        result = reduced if reduced.ndim == result.ndim else np.expand_dims(reduced, axis)
     return result
 
 

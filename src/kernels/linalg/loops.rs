@@ -41,7 +41,12 @@ pub fn dot<T: Arithmetic>(row: Matrix<T>, column: Matrix<T>) -> T {
     if row.has_packed_rows() && column.has_packed_rows() {
         return vectorized!(sum_pairs(row.row(0), column.row(0), T::times));
     }
-    (0..row.columns).fold(T::default(), |total, at| total.plus(row.at(0, at).times(column.at(0, at))))
+    // One running sum would lose digits over a long vector, so short runs are summed first.
+    const RUN: usize = 256;
+    (0..row.columns).step_by(RUN).fold(T::default(), |total, first| {
+        let run = first..row.columns.min(first + RUN);
+        total.plus(run.fold(T::default(), |sum, at| sum.plus(row.at(0, at).times(column.at(0, at)))))
+    })
 }
 
 /// `out = a @ b` in C order, with any strides. No side is empty.

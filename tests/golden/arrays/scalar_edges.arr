@@ -47,3 +47,11 @@ class Zeroing:
 for call in (lambda: np.sum(a + 1, axis=Zeroing()), lambda: (a + 1).sum(Zeroing()), lambda: np.sum(a + 1, (Zeroing(),))):
     a[:] = 1
     print(call())
+
+print(np.result_type("i2", "u2", "c8"), np.result_type("i1", "u1", "f2"), np.result_type("i1", "u1", "u2"))
+tenths = np.full(200000, 0.1, np.float32)[::2]
+print(abs(tenths @ np.ones(100000, np.float32) - 10000) < 0.5)
+try:
+    np.apply_over_axes(np.max, np.arange(3), (2,))
+except np.exceptions.AxisError:
+    print("no such axis")
