@@ -1,7 +1,7 @@
 //! What the operators mean when an operand is an array or a NumPy scalar.
 
 use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce};
-use crate::array::{Array, Bool, Casting, DType, Kind, Scalar, result_type, show_shape};
+use crate::array::{Array, Bool, Casting, DType, Scalar, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::arithmetic::{is_number, quick_binary};
@@ -64,17 +64,6 @@ fn product(vm: &Vm, [a, b]: [Operand; 2]) -> Result<Array> {
     matmul(&a.into_array(vm)?, &b.into_array(vm)?)
 }
 
-/// Between float scalars, `**` is the platform's `pow`, as it is for Python's floats. The ufunc's
-/// shortcuts would change `(-inf) ** 0.5`, and its rounding `int(x ** (1 / 3))`.
-fn scalar_power(vm: &Vm, operands: &[Operand; 2]) -> Result<Option<Scalar>> {
-    let dtype = result_type(operands.iter().map(Operand::operand_type));
-    if dtype.kind() != Kind::Float || !operands.iter().all(|one| matches!(one, Operand::Weak(_) | Operand::Scalar(_))) {
-        return Ok(None);
-    }
-    let both = operands[0].scalar(vm, dtype)?.zip(operands[1].scalar(vm, dtype)?);
-    Ok(both.map(|(base, exponent)| Scalar::new(base.get::<f64>().powf(exponent.get())).cast(dtype)))
-}
-
 /// The result may be pending.
 #[inline]
 pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
@@ -88,11 +77,6 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
         let has_array = is_array(a) || is_array(b);
         return has_array.then(|| Ok(Operand::result(product(vm, operands)?)?.into_value(vm))).transpose();
     };
-    if op == BinaryOp::Power
-        && let Some(power) = scalar_power(vm, &operands)?
-    {
-        return Ok(Some(power.into()));
-    }
     let squares_flags =
         op == BinaryOp::Power && is_array(a) && matches!(b, Value::Int(2)) && operands[0].dtype() == DType::Bool;
     let result = if squares_flags { apply(vm, &ufuncs::SQUARE, &operands[..1]) } else { apply(vm, ufunc, &operands) };

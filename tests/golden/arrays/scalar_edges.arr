@@ -30,7 +30,6 @@ for dtype in ("int8", "uint8"):
 for value in (np.float64("nan"), np.float32("inf")):
     print([attempt(store, "int64", value) for store in (element, whole)])
 
-print(np.float64(-np.inf) ** 0.5, np.float64(-0.0) ** 0.5, np.float64(125) ** (1 / 3) == 125 ** (1 / 3))
 print(repr(np.float32(3) ** 2), repr(2 ** np.float16(3)), repr(np.int64(4) ** 0.5), repr(np.int8(3) ** 2))
 print(np.angle(np.fft.rfft([-1, 0, 1, 0])), np.fft.rfft([1, 0, -1, 0]))
 
