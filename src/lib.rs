@@ -32,9 +32,16 @@ mod engine;
 #[doc(hidden)]
 pub mod cli;
 
-pub use engine::{Engine, EngineBuilder, Error, ErrorKind, FromValue, IntoValue, Result};
+pub use engine::{
+    Arg, Args, Engine, EngineBuilder, Error, ErrorKind, FromValue, HostFn, InterruptHandle, IntoValue, Param, Result,
+    Return, Script,
+};
 pub use {ndarray, num_complex};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;

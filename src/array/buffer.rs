@@ -1,11 +1,13 @@
 //! The untyped memory that an array and its views share.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::context::Block;
+use super::loan::Lent;
 use super::{Array, Context};
-use crate::budget::{Fault, Result, fault};
+use crate::budget::{Fault, Result, ensure, fault};
 
 /// Elements up to this many bytes live in the array itself, which saves an allocation.
 const INLINE_BYTES: usize = 128;
@@ -29,9 +31,34 @@ pub(super) struct Buffer {
     context: Rc<Context>,
 }
 
-enum Bytes {
+pub enum Bytes {
     Inline([u64; INLINE_BYTES / 8]),
     Block(Block),
+    Lent(Lent),
+    /// They were lent, and there was no room for a copy when the loan ended.
+    Expired,
+}
+
+impl Bytes {
+    #[inline(always)]
+    pub(super) fn get(&self, range: Range<usize>) -> Option<&[u8]> {
+        match self {
+            Self::Inline(words) => bytemuck::cast_slice(words).get(range),
+            Self::Block(block) => block.bytes().get(range),
+            Self::Lent(lent) => lent.get(range),
+            Self::Expired => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get_mut(&mut self, range: Range<usize>) -> Option<&mut [u8]> {
+        match self {
+            Self::Inline(words) => bytemuck::cast_slice_mut(words).get_mut(range),
+            Self::Block(block) => block.bytes_mut().get_mut(range),
+            Self::Lent(lent) => lent.get_mut(range),
+            Self::Expired => None,
+        }
+    }
 }
 
 impl Buffer {
@@ -39,14 +66,46 @@ impl Buffer {
     pub fn new(context: &Rc<Context>, len: usize, zeroed: bool) -> Result<Self> {
         let bytes =
             if len <= INLINE_BYTES { Bytes::Inline([0; _]) } else { Bytes::Block(context.allocate(len, zeroed)?) };
+        Ok(Self::holding(context, bytes, len))
+    }
+
+    pub fn lent(context: &Rc<Context>, lent: Lent, len: usize) -> Self {
+        Self::holding(context, Bytes::Lent(lent), len)
+    }
+
+    #[inline(always)]
+    fn holding(context: &Rc<Context>, bytes: Bytes, len: usize) -> Self {
         let contents = Cell::new(Contents::Concrete);
-        Ok(Self {
+        Self {
             bytes: RefCell::new(bytes),
             len: Cell::new(len),
             contents,
             watchers: Cell::new(0),
             context: Rc::clone(context),
-        })
+        }
+    }
+
+    /// Whether the host lent these bytes, and its loan passes `test`.
+    #[inline]
+    pub fn is_lent(&self, test: impl FnOnce(&Lent) -> bool) -> bool {
+        self.bytes.try_borrow().is_ok_and(|bytes| matches!(&*bytes, Bytes::Lent(lent) if test(lent)))
+    }
+
+    /// Takes the host's bytes away, if the buffer has any.
+    pub fn expire(&self) -> Option<Lent> {
+        match self.is_lent(|_| true).then(|| self.bytes.replace(Bytes::Expired)) {
+            Some(Bytes::Lent(lent)) => Some(lent),
+            _ => None,
+        }
+    }
+
+    /// Gives an expired buffer bytes of its own, if there is room for them.
+    pub fn revive(&self, fill: impl FnOnce(&mut [u8])) {
+        if let Ok(own) = Self::new(&self.context, self.len(), true)
+            && own.write(0..self.len()).map(|mut bytes| fill(&mut bytes)).is_ok()
+        {
+            self.bytes.swap(&own.bytes);
+        }
     }
 
     #[inline]
@@ -56,9 +115,10 @@ impl Buffer {
 
     /// A buffer never shrinks, so that its views stay inside it.
     pub fn grow(&self, len: usize) -> Result<()> {
+        ensure!(!self.is_lent(|_| true), Value, "an array that the host lent cannot change its size");
         if len > self.len() {
             let larger = Self::new(&self.context, len, true)?;
-            larger.write()?[..self.len()].copy_from_slice(&self.write()?[..self.len()]);
+            larger.write(0..self.len())?.copy_from_slice(&self.write(0..self.len())?);
             self.bytes.swap(&larger.bytes);
             self.len.set(len);
         }
@@ -76,51 +136,54 @@ impl Buffer {
     }
 
     #[inline(always)]
-    fn try_read(&self) -> Option<Ref<'_, [u8]>> {
-        let bytes = self.bytes.try_borrow().ok().filter(|_| self.contents.get() == Contents::Concrete)?;
-        Some(Ref::map(bytes, |bytes| match bytes {
-            Bytes::Inline(words) => bytemuck::cast_slice(words),
-            Bytes::Block(block) => block.bytes(),
-        }))
+    fn try_borrow(&self) -> Option<Ref<'_, Bytes>> {
+        self.bytes.try_borrow().ok().filter(|_| self.contents.get() == Contents::Concrete)
     }
 
     #[inline(always)]
-    fn try_write(&self) -> Option<RefMut<'_, [u8]>> {
-        let bytes = self.bytes.try_borrow_mut().ok().filter(|_| self.contents.get() == Contents::Concrete)?;
-        Some(RefMut::map(bytes, |bytes| match bytes {
-            Bytes::Inline(words) => bytemuck::cast_slice_mut(words),
-            Bytes::Block(block) => block.bytes_mut(),
-        }))
+    fn try_borrow_mut(&self) -> Option<RefMut<'_, Bytes>> {
+        self.bytes.try_borrow_mut().ok().filter(|_| self.contents.get() == Contents::Concrete)
+    }
+
+    pub fn borrow(&self) -> Result<Ref<'_, Bytes>> {
+        self.try_borrow().filter(|bytes| bytes.get(0..0).is_some()).ok_or_else(|| self.refusal())
+    }
+
+    pub fn borrow_mut(&self) -> Result<RefMut<'_, Bytes>> {
+        let writable = self.try_borrow_mut().and_then(|mut bytes| bytes.get_mut(0..0).is_some().then_some(bytes));
+        writable.ok_or_else(|| self.refusal())
+    }
+
+    /// `range` must not cover a gap between lent elements.
+    #[inline]
+    pub fn read(&self, range: Range<usize>) -> Result<Ref<'_, [u8]>> {
+        let part = self.try_borrow().and_then(|bytes| Ref::filter_map(bytes, |bytes| bytes.get(range)).ok());
+        part.ok_or_else(|| self.refusal())
     }
 
     #[inline]
-    pub fn read(&self) -> Result<Ref<'_, [u8]>> {
-        self.try_read().ok_or_else(|| self.refusal())
-    }
-
-    #[inline]
-    pub fn write(&self) -> Result<RefMut<'_, [u8]>> {
-        self.try_write().ok_or_else(|| self.refusal())
+    pub fn write(&self, range: Range<usize>) -> Result<RefMut<'_, [u8]>> {
+        let part = self.try_borrow_mut().and_then(|bytes| RefMut::filter_map(bytes, |bytes| bytes.get_mut(range)).ok());
+        part.ok_or_else(|| self.refusal())
     }
 
     #[inline(always)]
     pub fn word(&self, position: usize) -> Option<u64> {
-        self.try_read()?.as_chunks().0.get(position).map(|bytes| u64::from_ne_bytes(*bytes))
+        Some(u64::from_ne_bytes(*self.try_borrow()?.get(position * 8..position * 8 + 8)?.first_chunk()?))
     }
 
     #[inline(always)]
     pub fn set_unwatched_word(&self, position: usize, bits: u64) -> Option<()> {
-        self.try_write()
-            .filter(|_| !self.is_watched())?
-            .as_chunks_mut()
-            .0
-            .get_mut(position)
-            .map(|bytes| *bytes = bits.to_ne_bytes())
+        let mut bytes = self.try_borrow_mut().filter(|_| !self.is_watched())?;
+        bytes.get_mut(position * 8..position * 8 + 8)?.first_chunk_mut().map(|word| *word = bits.to_ne_bytes())
     }
 
     #[cold]
     fn refusal(&self) -> Fault {
         match self.contents.get() {
+            Contents::Concrete if self.bytes.try_borrow().is_ok_and(|bytes| matches!(*bytes, Bytes::Expired)) => {
+                fault!(Value, "the host lent this array for an earlier call, and there was no room to keep a copy")
+            }
             Contents::Concrete => fault!(Runtime, "this array is in use by another operation"),
             Contents::Traced => fault!(Type, "this operation has no derivative, so it cannot take a traced array"),
             Contents::ShapeOnly => fault!(Type, "the elements of this array are not known"),

@@ -28,7 +28,7 @@ pub struct Context {
 pub struct CacheLine([u8; 64]);
 
 /// Initialised, 64-byte aligned memory.
-pub(super) struct Block {
+pub struct Block {
     memory: Memory,
     charge: Charge,
 }

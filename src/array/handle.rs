@@ -48,7 +48,12 @@ impl Array {
     #[inline]
     pub fn allocate(context: &Rc<Context>, layout: Layout, zeroed: bool) -> Result<Self> {
         let buffer = Buffer::new(context, layout.extent().end as usize * layout.dtype.size(), zeroed)?;
-        Self::new(context, layout, true, Storage::Owner(buffer))
+        Self::owning(context, layout, true, buffer)
+    }
+
+    #[inline]
+    pub(super) fn owning(context: &Context, layout: Layout, writable: bool, buffer: Buffer) -> Result<Self> {
+        Self::new(context, layout, writable, Storage::Owner(buffer))
     }
 
     /// A new array in C order whose elements the caller must all write.
@@ -115,7 +120,7 @@ impl Array {
     /// Makes the buffer hold at least `size` elements, of which all but the first `kept` are zero.
     pub fn grow(&self, kept: usize, size: usize) -> Result<()> {
         let (start, end) = (kept.min(size) * self.dtype().size(), size * self.dtype().size());
-        self.bytes_mut().map(drop).and_then(|()| self.buffer().grow(end))?;
+        self.scattered_mut::<u8>().map(drop).and_then(|()| self.buffer().grow(end))?;
         self.bytes_mut()?[start..end].fill(0);
         Ok(())
     }
@@ -126,6 +131,9 @@ impl Array {
         let (extent, room) = (layout.extent(), self.buffer().len());
         let fits = extent.start >= 0 && (extent.end as usize).saturating_mul(layout.dtype.size()) <= room;
         ensure!(fits, Value, "this view would reach outside its array");
+        let is_misaligned = layout.dtype != self.dtype()
+            && self.buffer().is_lent(|lent| !lent.address().is_multiple_of(layout.dtype.size().min(8)));
+        ensure!(!is_misaligned, Value, "a misaligned view is not supported");
         Ok(())
     }
 
@@ -209,6 +217,8 @@ impl Array {
             Value,
             "a view of a read-only array cannot be made writeable"
         );
+        let is_forbidden = writable && self.buffer().is_lent(|lent| !lent.is_writable);
+        ensure!(!is_forbidden, Value, "the host lent this array only to be read");
         self.0.writable.set(writable);
         Ok(())
     }
@@ -219,16 +229,40 @@ impl Array {
         self.buffer().is_watched()
     }
 
-    /// The whole buffer, which the layout's positions index once they are scaled to bytes.
+    #[inline]
+    pub(super) fn check_writable(&self) -> Result<()> {
+        ensure!(self.is_writable(), Value, "this array is read-only");
+        Ok(())
+    }
+
+    /// Whether anything else holds this array or a view of it.
+    pub(super) fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.0) > 1
+    }
+
+    /// Whether the buffer is the host's, with elements between its own that it did not lend.
+    #[inline]
+    pub fn has_gaps(&self) -> bool {
+        self.buffer().is_lent(|lent| lent.has_gaps)
+    }
+
+    #[inline]
+    fn whole_buffer(&self) -> Result<std::ops::Range<usize>> {
+        ensure!(!self.has_gaps(), Value, "this operation needs a copy of a strided array that the host lent");
+        Ok(0..self.buffer().len())
+    }
+
+    /// The whole buffer, which the layout's positions index once they are scaled to bytes. For an array
+    /// that may be the host's, use [`Self::packed_bytes`] or [`Self::scattered`].
     #[inline]
     pub fn bytes(&self) -> Result<Ref<'_, [u8]>> {
-        self.buffer().read()
+        self.buffer().read(self.whole_buffer()?)
     }
 
     #[inline]
     pub fn bytes_mut(&self) -> Result<RefMut<'_, [u8]>> {
-        ensure!(self.is_writable(), Value, "this array is read-only");
-        self.buffer().write()
+        self.check_writable()?;
+        self.buffer().write(self.whole_buffer()?)
     }
 
     /// The whole buffer, which the layout's positions index. `T` has the size of an element.
@@ -247,30 +281,44 @@ impl Array {
         }))
     }
 
-    /// Just this array's elements. It must be C-contiguous, with elements of the size of `T`.
+    /// Just this array's elements. It must be C-contiguous.
+    #[inline]
+    pub fn packed_bytes(&self) -> Result<Ref<'_, [u8]>> {
+        self.buffer().read(self.packed_range()?)
+    }
+
+    #[inline]
+    pub fn packed_bytes_mut(&self) -> Result<RefMut<'_, [u8]>> {
+        self.check_writable()?;
+        self.buffer().write(self.packed_range()?)
+    }
+
+    /// As [`Self::packed_bytes`], where `T` has the size of an element.
     #[inline]
     pub fn slice<T: Pod>(&self) -> Result<Ref<'_, [T]>> {
-        let range = self.packed_range(size_of::<T>())?;
-        Ok(Ref::map(self.elements()?, |elements| &elements[range]))
+        self.check_element_size(size_of::<T>())?;
+        Ok(Ref::map(self.packed_bytes()?, bytemuck::cast_slice))
     }
 
     #[inline]
     pub fn slice_mut<T: Pod>(&self) -> Result<RefMut<'_, [T]>> {
-        let range = self.packed_range(size_of::<T>())?;
-        Ok(RefMut::map(self.elements_mut()?, |elements| &mut elements[range]))
+        self.check_element_size(size_of::<T>())?;
+        Ok(RefMut::map(self.packed_bytes_mut()?, bytemuck::cast_slice_mut))
     }
 
     #[inline]
-    fn packed_range(&self, element_size: usize) -> Result<std::ops::Range<usize>> {
-        let layout = self.layout();
-        ensure!(
-            layout.is_c_contiguous() && layout.dtype.size() == element_size,
-            Runtime,
-            "a kernel got an array in the wrong layout"
-        );
+    fn check_element_size(&self, size: usize) -> Result<()> {
+        ensure!(self.dtype().size() == size, Runtime, "a kernel got an array of the wrong dtype");
+        Ok(())
+    }
+
+    #[inline]
+    fn packed_range(&self) -> Result<std::ops::Range<usize>> {
+        let (layout, size) = (self.layout(), self.dtype().size());
+        ensure!(layout.is_c_contiguous(), Runtime, "a kernel got an array in the wrong layout");
         Ok(match layout.size() {
             0 => 0..0,
-            size => layout.offset..layout.offset + size,
+            count => layout.offset * size..(layout.offset + count) * size,
         })
     }
 
@@ -278,14 +326,15 @@ impl Array {
     #[inline]
     pub fn get(&self, position: usize) -> Result<Scalar> {
         let (dtype, size) = (self.dtype(), self.dtype().size());
-        Ok(Scalar::from_bytes(dtype, &self.bytes()?[position * size..][..size]))
+        Ok(Scalar::from_bytes(dtype, &self.buffer().read(position * size..(position + 1) * size)?))
     }
 
     /// Casts `value` and stores it at a position of the buffer.
     #[inline]
     pub fn set(&self, position: usize, value: Scalar) -> Result<()> {
+        self.check_writable()?;
         let size = self.dtype().size();
-        self.bytes_mut()?[position * size..][..size].copy_from_slice(value.cast(self.dtype()).bytes());
+        self.buffer().write(position * size..(position + 1) * size)?.copy_from_slice(value.cast(self.dtype()).bytes());
         Ok(())
     }
 

@@ -9,6 +9,8 @@ pub enum Stop {
     Memory,
     /// Nobody reads the script's output any more.
     OutputClosed,
+    /// A function of the host's panicked.
+    HostPanic,
 }
 
 /// The exception class that a [`Fault`] becomes when a script catches it.
@@ -61,6 +63,7 @@ impl From<Stop> for Fault {
             Stop::Steps => "the script used up its steps",
             Stop::Memory => "the script reached its memory limit",
             Stop::OutputClosed => "the output was closed",
+            Stop::HostPanic => "a function of the host panicked",
         };
         Self::new(Kind::Stop(stop), message.to_owned())
     }

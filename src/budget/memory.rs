@@ -10,8 +10,13 @@ use super::{Budget, Fault, Result, Stop, fault};
 const IMPOSSIBLE: usize = 1 << 40;
 /// Filling this many bytes takes long enough to be worth a poll.
 const SLOW_TO_FILL: usize = 1 << 16;
+/// Cycles are not looked for while less than this is charged.
+pub(super) const FIRST_REVIEW: usize = 8 << 20;
 /// Containers nested deeper than this are dropped from a queue, not by recursion.
 const DEEPEST_DROP: u32 = 48;
+
+/// What the allocator and a reference count add to each piece of memory.
+const OVERHEAD: usize = 32;
 
 /// Bytes that count against a budget until this is dropped.
 pub struct Charge {
@@ -22,7 +27,7 @@ pub struct Charge {
 impl Budget {
     #[inline]
     pub fn charge(self: &Rc<Self>, bytes: usize) -> Result<Charge> {
-        self.take(bytes)?;
+        self.take(bytes.saturating_add(OVERHEAD))?;
         Ok(Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) })
     }
 
@@ -31,28 +36,88 @@ impl Budget {
         self.reclaim.get_or_init(|| Box::new(reclaim));
     }
 
-    #[cold]
-    fn make_room(&self, bytes: usize) -> Result<()> {
-        self.reclaim.get().iter().for_each(|reclaim| reclaim());
-        if self.has_room(bytes) { Ok(()) } else { Err(self.stop(Stop::Memory)) }
-    }
-
     /// Whether `bytes` more would stay under the memory limit.
     #[inline]
     pub fn has_room(&self, bytes: usize) -> bool {
-        self.limits.memory.is_none_or(|limit| self.charged.get().saturating_add(bytes) <= limit)
+        self.charged.get().saturating_add(bytes) <= self.most_bytes.get()
     }
 
     /// Fails as a charge of `bytes` would. For use before building what is charged once built.
     #[inline]
     pub fn admit(&self, bytes: usize) -> Result<()> {
+        #[cfg(test)]
+        self.interfere()?;
+        if bytes < SLOW_TO_FILL && self.charged.get() + bytes <= self.next_review.get() {
+            return Ok(());
+        }
+        self.admit_with_care(bytes)
+    }
+
+    #[cfg(test)]
+    fn interfere(&self) -> Result<()> {
+        if self.admissions_left.replace(self.admissions_left.get().wrapping_sub(1)) == 0 {
+            return Err(self.stop(Stop::Memory));
+        }
+        if self.collects_always.get() { self.collect_cycles() } else { Ok(()) }
+    }
+
+    #[cfg(test)]
+    pub fn charged(&self) -> usize {
+        self.charged.get()
+    }
+
+    #[inline(never)]
+    fn admit_with_care(&self, bytes: usize) -> Result<()> {
         if bytes >= IMPOSSIBLE {
             return Err(out_of_memory(bytes));
         }
-        if !self.has_room(bytes) {
+        if self.charged.get() + bytes > self.next_review.get() {
             self.make_room(bytes)?;
         }
         if bytes >= SLOW_TO_FILL { self.poll() } else { Ok(()) }
+    }
+
+    /// Frees cycles each time the charged bytes double, and caches and cycles before it refuses.
+    #[cold]
+    fn make_room(&self, bytes: usize) -> Result<()> {
+        let free_caches = || self.reclaim.get().filter(|_| !self.has_room(bytes)).iter().for_each(|reclaim| reclaim());
+        let is_due = self.next_review.get() < self.most_bytes.get();
+        free_caches();
+        if is_due || !self.has_room(bytes) {
+            self.collect_cycles()?;
+            free_caches();
+        }
+        let doubled = (self.charged.get() + bytes).saturating_mul(2).max(FIRST_REVIEW);
+        self.next_review.set(doubled.min(self.most_bytes.get()));
+        if self.has_room(bytes) { Ok(()) } else { Err(self.stop(Stop::Memory)) }
+    }
+
+    /// Runs `work`, whose charges count but are not refused. For the little that a host must always get.
+    pub fn exempt<R>(&self, work: impl FnOnce() -> R) -> R {
+        let (most, review) = (self.most_bytes.replace(usize::MAX), self.next_review.replace(usize::MAX));
+        let result = work();
+        self.most_bytes.set(most);
+        self.next_review.set(review);
+        result
+    }
+
+    /// Counts `bytes` that are about to be copied out for the host. One result may be as large as the memory
+    /// limit, however much of it is one value many times over.
+    pub fn export(&self, bytes: usize) -> Result<()> {
+        let total = self.exported.get().saturating_add(bytes);
+        self.exported.set(total);
+        if total >= IMPOSSIBLE {
+            return Err(out_of_memory(total));
+        }
+        if total > self.most_bytes.get().max(SLOW_TO_FILL) {
+            return Err(self.stop(Stop::Memory));
+        }
+        if total / SLOW_TO_FILL == (total - bytes) / SLOW_TO_FILL { Ok(()) } else { self.poll() }
+    }
+
+    /// Starts the count of [`Self::export`] afresh.
+    pub fn begin_export(&self) {
+        self.exported.set(0);
     }
 
     /// An empty vector with room for `count` items, if the budget and the system allow it.
@@ -142,7 +207,7 @@ impl Charge {
 impl Drop for Charge {
     #[inline]
     fn drop(&mut self) {
-        self.budget.charged.set(self.budget.charged.get() - self.bytes.get());
+        self.budget.charged.set(self.budget.charged.get() - self.bytes.get() - OVERHEAD);
     }
 }
 

@@ -5,25 +5,28 @@
 //! - Once a limit is reached it stays reached until [`Budget::begin`], so code that drops the
 //!   error meets it again at the next poll.
 
+mod cycles;
 mod fault;
 mod memory;
 mod stack;
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Weak;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+pub use cycles::{Holder, Tracer};
 pub use fault::{Fault, Kind, Result, Stop};
 pub(crate) use fault::{bail, ensure, fault};
 pub use memory::{Charge, out_of_memory};
 pub use stack::on_large_stack;
 
 /// Steps between two looks at the clock and the interrupt flag.
-const POLL_INTERVAL: u32 = 128;
+const POLL_INTERVAL: u64 = 128;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
     pub memory: Option<usize>,
     pub time: Option<Duration>,
@@ -33,14 +36,25 @@ pub struct Limits {
 pub struct Budget {
     limits: Limits,
     charged: Cell<usize>,
+    most_bytes: Cell<usize>,
+    /// A charge that would pass this total first looks for memory to free. It is at most the limit.
+    next_review: Cell<usize>,
+    exported: Cell<usize>,
+    containers: RefCell<Vec<Weak<dyn Holder>>>,
+    /// The admission after this many is refused.
+    #[cfg(test)]
+    pub admissions_left: Cell<u64>,
+    #[cfg(test)]
+    pub collects_always: Cell<bool>,
     steps_until_poll: Cell<u32>,
-    steps_taken: Cell<u64>,
+    /// The steps that are allowed after those until the next poll.
+    steps_left: Cell<u64>,
     deadline: Cell<Option<Instant>>,
     interrupt: Arc<AtomicBool>,
     stopped: Cell<Option<Stop>>,
     /// Frees what is held only as a cache. It runs before memory is refused.
     reclaim: OnceCell<Box<dyn Fn()>>,
-    stack_floor: Cell<usize>,
+    stack: stack::Allowance,
     drop_depth: Cell<u32>,
     drop_queue: RefCell<Vec<Box<dyn Any>>>,
 }
@@ -64,29 +78,46 @@ impl Signal<'_> {
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
+        let most_bytes = limits.memory.unwrap_or(usize::MAX);
         Self {
             limits,
             charged: Cell::new(0),
-            steps_until_poll: Cell::new(POLL_INTERVAL),
-            steps_taken: Cell::new(0),
+            most_bytes: Cell::new(most_bytes),
+            next_review: Cell::new(most_bytes.min(memory::FIRST_REVIEW)),
+            exported: Cell::new(0),
+            containers: RefCell::default(),
+            #[cfg(test)]
+            admissions_left: Cell::new(u64::MAX),
+            #[cfg(test)]
+            collects_always: Cell::new(false),
+            steps_until_poll: Cell::new(1),
+            steps_left: Cell::new(u64::MAX),
             deadline: Cell::new(None),
             interrupt: Arc::default(),
             stopped: Cell::new(None),
             reclaim: OnceCell::new(),
-            stack_floor: Cell::new(0),
+            stack: stack::Allowance::default(),
             drop_depth: Cell::new(0),
             drop_queue: RefCell::default(),
         }
     }
 
     /// Starts time, steps and the interrupt flag afresh, for one call from the host.
-    pub fn begin(&self, stack_floor: usize) {
-        self.stack_floor.set(stack_floor);
+    pub fn begin(&self) {
         self.stopped.set(None);
-        self.steps_taken.set(0);
-        self.steps_until_poll.set(POLL_INTERVAL);
+        self.steps_left.set(self.limits.steps.unwrap_or(u64::MAX));
+        self.steps_until_poll.set(self.take_steps() + 1);
         self.interrupt.store(false, Ordering::Relaxed);
         self.deadline.set(self.limits.time.and_then(|time| Instant::now().checked_add(time)));
+    }
+
+    /// Runs clean-up that the script's time does not bound, and whose failure is not the script's.
+    pub fn after_script(&self, clean_up: impl FnOnce()) {
+        let stopped = self.stopped.take();
+        self.deadline.set(None);
+        self.interrupt.store(false, Ordering::Relaxed);
+        clean_up();
+        self.stopped.set(stopped);
     }
 
     pub fn interrupt_flag(&self) -> Arc<AtomicBool> {
@@ -107,12 +138,22 @@ impl Budget {
 
     #[cold]
     fn count_steps(&self) -> Result<()> {
-        self.steps_until_poll.set(POLL_INTERVAL);
-        self.steps_taken.set(self.steps_taken.get() + u64::from(POLL_INTERVAL));
-        if self.limits.steps.is_some_and(|most| self.steps_taken.get() > most) {
-            return Err(self.stop(Stop::Steps));
+        match self.take_steps() {
+            0 => return Err(self.stop(Stop::Steps)),
+            steps => self.steps_until_poll.set(steps),
         }
         self.poll()
+    }
+
+    fn take_steps(&self) -> u32 {
+        let steps = self.steps_left.get().min(POLL_INTERVAL);
+        self.steps_left.update(|left| left - steps);
+        steps as u32
+    }
+
+    /// Fails if a limit has been reached, without looking at the clock.
+    pub fn verdict(&self) -> Result<()> {
+        self.stopped.get().map_or(Ok(()), |reason| Err(reason.into()))
     }
 
     /// Fails if the script should stop. For use between pieces of work that are not small.
@@ -145,21 +186,21 @@ mod tests {
 
     #[test]
     fn a_reached_limit_stays_until_the_next_call() {
-        let budget = Rc::new(Budget::new(Limits { memory: Some(100), ..Limits::default() }));
-        let held = budget.charge(80).unwrap();
-        assert_eq!(kind(budget.charge(30)), Some(Kind::Stop(Stop::Memory)));
+        let budget = Rc::new(Budget::new(Limits { memory: Some(1000), ..Limits::default() }));
+        let held = budget.charge(800).unwrap();
+        assert_eq!(kind(budget.charge(300)), Some(Kind::Stop(Stop::Memory)));
         drop(held);
         assert_eq!(kind(budget.step()), Some(Kind::Stop(Stop::Memory)));
-        budget.begin(0);
+        budget.begin();
         assert_eq!(kind(budget.step()), None);
-        assert_eq!(kind(budget.charge(100)), None);
+        assert_eq!(kind(budget.charge(900)), None);
     }
 
     #[test]
     fn steps_and_time_run_out() {
         let first_stop = |limits| {
             let budget = Budget::new(limits);
-            budget.begin(0);
+            budget.begin();
             (0..10_000).find_map(|_| kind(budget.step()))
         };
         let none = Limits::default();

@@ -7,7 +7,7 @@ mod repl;
 use std::io::{self, BufReader, IsTerminal, Read};
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
+
 use std::time::Duration;
 
 use self::options::{Options, Script};
@@ -45,7 +45,7 @@ fn run(options: &Options) -> u8 {
     let process = Process {
         arguments: options.script_arguments(),
         folder: if let Some(Script::File(path)) = script { folder_of(path) } else { String::new() },
-        is_sandboxed: options.sandbox,
+        is_sandboxed: options.is_sandboxed(),
         input: Box::new(BufReader::new(io::stdin())),
         output: Box::new(output),
     };
@@ -86,10 +86,10 @@ fn exit_after(wait: Duration, output: &Output, status: u8, reason: &str) -> ! {
 
 /// Ctrl-C stops the running code. With `exit_with`, it ends the process even if that code cannot stop.
 fn handle_interrupts(engine: &Engine, exit_with: Option<Output>) {
-    let flag = engine.interrupt_flag();
+    let handle = engine.interrupt_handle();
     // Without a handler, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(move || {
-        flag.store(true, Ordering::Relaxed);
+        handle.interrupt();
         if let Some(output) = &exit_with {
             exit_after(GRACE, output, INTERRUPTED, "interrupted");
         }

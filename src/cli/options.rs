@@ -1,19 +1,20 @@
 //! The command line's arguments.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
-use crate::Engine;
+use crate::{Engine, EngineBuilder};
 
 const USAGE: &str = "arr [OPTIONS] [FILE | -c CODE | -] [ARG]...\n       arr check FILE...";
 const AFTER_HELP: &str = "`arr check` reports syntax errors and runs nothing.
 
 Exit status: 0 success, 1 an error in the script, 2 wrong usage, 3 a limit was reached, 130 interrupted.";
 /// The options whose value is the next argument.
-const TAKE_A_VALUE: [&str; 3] = ["--threads", "--max-memory", "--timeout"];
+const TAKE_A_VALUE: [&str; 5] = ["--threads", "--max-memory", "--timeout", "--allow-read", "--allow-write"];
 
 /// NumPy's language without Python. With no script, opens the REPL.
 #[derive(Parser)]
@@ -41,7 +42,15 @@ pub struct Options {
 
     /// Allow no access to files or the environment
     #[arg(long)]
-    pub sandbox: bool,
+    sandbox: bool,
+
+    /// Let a sandboxed script read what is under this folder; implies --sandbox
+    #[arg(long, value_name = "DIR", value_parser = parse_folder)]
+    allow_read: Vec<PathBuf>,
+
+    /// Let a sandboxed script create, change and remove what is under this folder; implies --sandbox
+    #[arg(long, value_name = "DIR", value_parser = parse_folder)]
+    allow_write: Vec<PathBuf>,
 
     /// The script, or - for standard input, and then its arguments
     #[arg(value_name = "FILE", trailing_var_arg = true)]
@@ -86,6 +95,10 @@ impl Options {
         std::iter::once(first.to_owned()).chain(self.arguments.iter().skip(1).cloned()).collect()
     }
 
+    pub fn is_sandboxed(&self) -> bool {
+        self.sandbox || !self.allow_read.is_empty() || !self.allow_write.is_empty()
+    }
+
     pub fn engine(&self) -> Engine {
         let mut builder = Engine::builder().threads(self.threads.unwrap_or(0).into());
         if let Some(bytes) = self.max_memory {
@@ -94,7 +107,8 @@ impl Options {
         if let Some(time) = self.timeout {
             builder = builder.timeout(time);
         }
-        builder.build()
+        builder = self.allow_read.iter().fold(builder, EngineBuilder::allow_read);
+        self.allow_write.iter().fold(builder, EngineBuilder::allow_write).build()
     }
 }
 
@@ -123,4 +137,8 @@ fn parse_size(text: &str) -> Result<usize, &'static str> {
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("expected a positive number of seconds")
+}
+
+fn parse_folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }

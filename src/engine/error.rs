@@ -39,6 +39,8 @@ pub enum ErrorKind {
     MemoryLimit,
     /// A bug in Arr.
     Internal,
+    /// A function that the host gave to the engine panicked.
+    HostPanic,
 }
 
 /// An exception that a script did not catch, or the reason why it was stopped.
@@ -75,6 +77,11 @@ pub(super) struct Excerpt {
 impl Error {
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// The name of the script or module in which it happened. Code given to `eval` is `<eval>`.
+    pub fn file(&self) -> Option<&str> {
+        self.0.excerpt.as_ref().map(|excerpt| &*excerpt.file)
     }
 
     /// The line at which it happened, counted from 1.

@@ -7,7 +7,7 @@ use ndarray::Dimension;
 use num_complex::{Complex32, Complex64};
 
 use crate::array::{Array, Bool, DType, Element, Scalar, Wide, show_shape};
-use crate::budget::{bail, ensure, fault};
+use crate::budget::{bail, ensure, fault, out_of_memory};
 use crate::ops::array::{self, Operand};
 use crate::runtime::{Dict, Result, Value, Vm};
 
@@ -23,10 +23,16 @@ pub trait IntoValue {
 pub trait FromValue: Sized {
     #[doc(hidden)]
     fn from_value(vm: &Vm, value: &Value) -> Result<Self>;
+
+    #[doc(hidden)]
+    fn vec_from_value(vm: &Vm, value: &Value) -> Result<Vec<Self>> {
+        each_item(vm, value)
+    }
 }
 
 /// A Rust type that can be the element of an array.
-pub trait Number: Copy {
+pub trait Number: Copy + 'static {
+    /// It has the size and the layout of `Self`.
     type Stored: Element;
 
     fn stored(self) -> Self::Stored;
@@ -39,6 +45,9 @@ fn expected<T>(what: &str, value: &Value) -> Result<T> {
 
 /// An element as a Rust number, if that is the same number.
 fn exactly<T: Number>(scalar: Scalar) -> Result<T> {
+    if scalar.dtype() == T::Stored::DTYPE {
+        return Ok(T::loaded(scalar.get()));
+    }
     let converted = scalar.cast(T::Stored::DTYPE);
     let parts = |scalar: Scalar| match scalar.widen() {
         Wide::Bool(x) => (i128::from(x), [0; 2]),
@@ -86,6 +95,13 @@ macro_rules! numbers {
             fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
                 exactly(lone_number(vm, value)?)
             }
+
+            fn vec_from_value(vm: &Vm, value: &Value) -> Result<Vec<Self>> {
+                match value {
+                    Value::Array(array) if array.ndim() == 1 => elements(vm, array),
+                    _ => each_item(vm, value),
+                }
+            }
         }
     )*};
     ($($type:ty),*) => { numbers!($($type as $type: std::convert::identity, std::convert::identity;)*); };
@@ -130,23 +146,41 @@ impl<T: Number, D: Dimension> IntoValue for ndarray::Array<T, D> {
 impl<T: Number, D: Dimension> FromValue for ndarray::Array<T, D> {
     fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
         let source = array::to_array(vm, value, None)?;
-        let wrong_shape = || {
-            fault!(
-                Type,
-                "expected an array of {} axes, not one of shape {}",
-                D::NDIM.unwrap_or(0),
-                show_shape(source.shape())
-            )
-        };
-        let shape = D::from_dimension(&ndarray::IxDyn(source.shape())).ok_or_else(wrong_shape)?;
-        let (packed, mut elements) = (array::contiguous(&source, source.dtype())?, vm.budget.try_vec(source.size())?);
-        if packed.dtype() == T::Stored::DTYPE {
-            elements.extend(packed.slice()?.iter().map(|&stored| T::loaded(stored)));
-        } else {
-            (0..packed.size()).try_for_each(|at| exactly(packed.item(at)?).map(|element| elements.push(element)))?;
-        }
-        Ok(Self::from_shape_vec(shape, elements).map_err(|_| wrong_shape())?)
+        let shape: D = dimension(&source)?;
+        Ok(Self::from_shape_vec(shape, elements(vm, &source)?).map_err(|error| fault!(Value, "{error}"))?)
     }
+}
+
+pub(super) fn dimension<D: Dimension>(array: &Array) -> Result<D> {
+    let (wanted, shape) = (D::NDIM.unwrap_or(array.ndim()), array.shape());
+    ensure!(wanted == shape.len(), Type, "expected an array of {wanted} axes, not one of shape {}", show_shape(shape));
+    let mut dimension = D::zeros(wanted);
+    dimension.slice_mut().copy_from_slice(shape);
+    Ok(dimension)
+}
+
+/// An empty vector for the host, with room for `count` items.
+fn outgoing<T>(vm: &Vm, count: usize) -> Result<Vec<T>> {
+    let (mut items, bytes) = (Vec::new(), count.saturating_mul(size_of::<T>().max(1)));
+    vm.budget.export(bytes)?;
+    items.try_reserve_exact(count).map_err(|_| out_of_memory(bytes))?;
+    Ok(items)
+}
+
+/// The elements in C order.
+fn elements<T: Number>(vm: &Vm, source: &Array) -> Result<Vec<T>> {
+    let (mut elements, packed) = (outgoing(vm, source.size())?, array::contiguous(source, source.dtype())?);
+    if packed.dtype() == T::Stored::DTYPE {
+        elements.extend(packed.slice()?.iter().map(|&stored| T::loaded(stored)));
+        return Ok(elements);
+    }
+    for piece in packed.packed_bytes()?.chunks(packed.dtype().size() << 16) {
+        vm.budget.poll()?;
+        for bytes in piece.chunks_exact(packed.dtype().size()) {
+            elements.push(exactly(Scalar::from_bytes(packed.dtype(), bytes))?);
+        }
+    }
+    Ok(elements)
 }
 
 impl IntoValue for () {
@@ -174,9 +208,15 @@ impl IntoValue for String {
     }
 }
 
+pub(super) fn text(value: &Value) -> Result<&str> {
+    value.as_str().map_or_else(|| expected("a string", value), Ok)
+}
+
 impl FromValue for String {
-    fn from_value(_: &Vm, value: &Value) -> Result<Self> {
-        value.as_str().map_or_else(|| expected("a string", value), |text| Ok(text.to_owned()))
+    fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
+        let text = text(value)?;
+        vm.budget.export(text.len())?;
+        Ok(text.to_owned())
     }
 }
 
@@ -206,10 +246,17 @@ fn items(vm: &Vm, value: &Value) -> Result<Vec<Value>> {
     }
 }
 
+fn each_item<T: FromValue>(vm: &Vm, value: &Value) -> Result<Vec<T>> {
+    let items = items(vm, value)?;
+    let mut converted = outgoing(vm, items.len())?;
+    items.iter().try_for_each(|item| T::from_value(vm, item).map(|item| converted.push(item)))?;
+    Ok(converted)
+}
+
 /// Takes the items of a list, a tuple or a range, or the first axis of an array.
 impl<T: FromValue> FromValue for Vec<T> {
     fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
-        items(vm, value)?.iter().map(|item| T::from_value(vm, item)).collect()
+        T::vec_from_value(vm, value)
     }
 }
 
@@ -243,6 +290,7 @@ fn into_dict<K: AsRef<str>, T: IntoValue>(vm: &Vm, entries: impl IntoIterator<It
 
 fn from_dict<T: FromValue, Map: FromIterator<(String, T)>>(vm: &Vm, value: &Value) -> Result<Map> {
     let Value::Dict(dict) = value else { return expected("a dict", value) };
+    vm.budget.export(2 * dict.len() * size_of::<(String, T)>())?;
     dict.entries().map(|(key, item)| Ok((String::from_value(vm, &key)?, T::from_value(vm, &item)?))).collect()
 }
 

@@ -1,25 +1,33 @@
 //! The public API. No script value appears in it: data is converted on its way in and out.
 
+mod builder;
 mod error;
 mod exchange;
+mod function;
 mod report;
+mod script;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "cli")]
 pub(crate) mod tooling;
+mod views;
 
 use std::cell::Cell;
-use std::num::NonZeroUsize;
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use builder::EngineBuilder;
 pub use error::{Error, ErrorKind, Result};
 pub use exchange::{FromValue, IntoValue};
+pub use function::{Arg, Args, HostFn, Param, Return};
+pub use script::Script;
 
-use crate::budget::{self, Limits};
 use crate::eval::{self, Unit};
 use crate::runtime::{self, Dialect, Hooks, Module, Stream, Value, Vm};
-use crate::syntax::{self, Source, ast::Program};
+use crate::syntax::{Source, ast::Program};
 use crate::{library, ops};
 
 static HOOKS: Hooks = Hooks {
@@ -36,52 +44,34 @@ static HOOKS: Hooks = Hooks {
 
 /// Runs Arr code and keeps its variables from one call to the next.
 ///
-/// Engines share no state. A new one reaches no file and no standard input, and prints to the
-/// process's standard output.
+/// Engines share no state, and one can move to another thread. A new one reaches no file, environment
+/// variable or standard input, and prints to the process's standard output. It is usable after any error.
 pub struct Engine {
     vm: Vm,
     /// Whether code given to `eval` has imported `numpy`.
     imported_numpy: Cell<bool>,
 }
 
-/// The settings of an [`Engine`] that is yet to be made.
-#[derive(Default)]
-#[must_use]
-pub struct EngineBuilder {
-    threads: Option<NonZeroUsize>,
-    limits: Limits,
+#[allow(unsafe_code)]
+// SAFETY: each `Rc` and `Cell` in an engine is reachable only through that engine, so they all move together.
+// No public type holds a value, nor does a static, a thread-local or a worker. The host's closures are `Send`,
+// and no pointer to its memory outlasts a call.
+unsafe impl Send for Engine {}
+
+/// Stops an engine's running call from any thread. See [`Engine::interrupt_handle`].
+#[derive(Clone, Debug)]
+pub struct InterruptHandle(Arc<AtomicBool>);
+
+impl InterruptHandle {
+    /// Makes the call that is running end with [`ErrorKind::Interrupted`]. Later calls are not affected.
+    pub fn interrupt(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
 }
 
-impl EngineBuilder {
-    /// How many threads work on large arrays. The default, and 0, is one for each core.
-    /// Elementwise results, reductions, sorts and random numbers do not depend on it.
-    pub fn threads(mut self, count: usize) -> Self {
-        self.threads = NonZeroUsize::new(count);
-        self
-    }
-
-    /// The most bytes that scripts may hold. Reaching it stops the script with [`ErrorKind::MemoryLimit`].
-    pub fn max_memory(mut self, bytes: usize) -> Self {
-        self.limits.memory = Some(bytes);
-        self
-    }
-
-    /// How long each call into the engine may run before it stops with [`ErrorKind::Timeout`].
-    pub fn timeout(mut self, time: Duration) -> Self {
-        self.limits.time = Some(time);
-        self
-    }
-
-    /// How many turns of loops, calls and items of iterators each call into the engine may take before
-    /// it stops with [`ErrorKind::StepLimit`]. The same script stops at the same place every time.
-    pub fn max_steps(mut self, steps: u64) -> Self {
-        self.limits.steps = Some(steps);
-        self
-    }
-
-    pub fn build(self) -> Engine {
-        let vm = Vm::new(&HOOKS, self.limits, self.threads.map(usize::from));
-        Engine { vm, imported_numpy: Cell::new(false) }
+impl fmt::Debug for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Engine").finish_non_exhaustive()
     }
 }
 
@@ -102,7 +92,34 @@ impl Engine {
 
     /// Runs `code`, and converts the value of its final expression, or `None` if it has none.
     pub fn eval<T: FromValue>(&mut self, code: &str) -> Result<T> {
-        self.enter(|vm, main| T::from_value(vm, &self.run_snippet(main, Source::new("<eval>", code))?))
+        self.enter(|vm, main| export(vm, &self.run_snippet(main, Source::new("<eval>", code))?))
+    }
+
+    /// Runs a script. What it defines joins the engine's variables.
+    pub fn run(&mut self, script: &Script) -> Result<()> {
+        self.enter(|vm, main| {
+            let unit = Unit { module: Rc::clone(main), dialect: eval::dialect_of_file(&script.0), is_library: false };
+            eval::run(vm, &script.0, unit).map(drop)
+        })
+    }
+
+    /// Calls the function that a global variable holds, with a tuple of arguments.
+    ///
+    /// A view is lent without a copy. If the script keeps it beyond the call, the script gets a copy then.
+    ///
+    /// ```
+    /// let mut engine = arrlang::Engine::new();
+    /// engine.eval::<()>("def limit(x, top):\n    x[x > top] = top")?;
+    /// let mut samples = arrlang::ndarray::array![1.0, 9.0];
+    /// engine.call::<()>("limit", (samples.view_mut(), 5))?;
+    /// assert_eq!(samples[1], 5.0);
+    /// # Ok::<(), arrlang::Error>(())
+    /// ```
+    pub fn call<T: FromValue>(&mut self, function: &str, args: impl Args) -> Result<T> {
+        self.enter(|vm, main| {
+            let function = global(vm, main, function)?;
+            args.pass_all(vm, |args| export(vm, &vm.call(&function, &args)?))
+        })
     }
 
     /// Sets a global variable.
@@ -112,15 +129,37 @@ impl Engine {
 
     /// Converts the value of a global variable.
     pub fn get<T: FromValue>(&mut self, name: &str) -> Result<T> {
-        self.enter(|vm, main| match main.get(vm, name)? {
-            Some(value) => T::from_value(vm, &value),
-            None => Err(library::undefined(name, Dialect::Python, main.names(vm))),
-        })
+        self.enter(|vm, main| export(vm, &global(vm, main, name)?))
+    }
+
+    /// Lets scripts, and the modules that the host supplies, call a Rust closure by `name`.
+    ///
+    /// An `Err` becomes a `RuntimeError`, which a script can catch. A panic ends the script with
+    /// [`ErrorKind::HostPanic`].
+    ///
+    /// ```
+    /// use arrlang::ndarray::ArrayView1;
+    ///
+    /// let mut engine = arrlang::Engine::new();
+    /// engine.register_fn("first", |x: ArrayView1<f64>| x.first().copied().ok_or("it is empty"));
+    /// assert_eq!(engine.eval::<f64>("first(arange(5.0)[::-1])")?, 4.0);
+    /// # Ok::<(), arrlang::Error>(())
+    /// ```
+    pub fn register_fn<Signature>(&mut self, name: &str, mut function: impl HostFn<Signature>) {
+        let body: library::host::Body = Box::new(move |vm, name, args| function.invoke(vm, name, args));
+        self.vm.begin();
+        // Only a limit could refuse this, and none applies.
+        let _ = self.vm.budget.exempt(|| library::host::register(&self.vm, name, body));
+    }
+
+    /// A handle with which any thread can stop this engine's calls.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        InterruptHandle(self.vm.budget.interrupt_flag())
     }
 
     /// Runs code that is one of many pieces in the main module, as a line at the REPL is.
     fn run_snippet(&self, main: &Rc<Module>, source: Arc<Source>) -> runtime::Result<Value> {
-        let program = compile(source)?;
+        let program = compile(&self.vm, source)?;
         self.imported_numpy.update(|imported| imported || program.imports_numpy);
         let dialect = if self.imported_numpy.get() { Dialect::BareNames } else { Dialect::Widened };
         eval::run(&self.vm, &program, Unit { module: Rc::clone(main), dialect, is_library: false })
@@ -129,19 +168,33 @@ impl Engine {
     /// The one way in: runs `work` on Arr's own stack with a fresh budget, and flushes what it printed.
     fn enter<T>(&self, work: impl FnOnce(&Vm, &Rc<Module>) -> runtime::Result<T>) -> Result<T> {
         let vm = &self.vm;
-        let guarded = |stack_floor| {
-            vm.begin(stack_floor);
+        let guarded = || {
+            vm.begin();
             let result = vm.main_module().and_then(|main| work(vm, main));
-            let flushed = vm.flush(Stream::Output);
-            result.and_then(|result| flushed.map(|()| result)).map_err(|error| report::describe(vm, error))
+            let ended = vm.flush(Stream::Output).and_then(|()| Ok(vm.budget.verdict()?));
+            result.and_then(|result| ended.map(|()| result)).map_err(|error| report::describe(vm, error))
         };
-        match catch_unwind(AssertUnwindSafe(|| budget::on_large_stack(guarded))) {
+        match catch_unwind(AssertUnwindSafe(|| vm.budget.on_large_stack(guarded))) {
             Ok(result) => result.map_err(|fault| report::describe(vm, fault.into()))?,
             Err(_) => Err(report::internal_error()),
         }
     }
 }
 
-fn compile(source: Arc<Source>) -> runtime::Result<Program> {
-    syntax::compile(Arc::clone(&source)).map_err(|error| runtime::Error::syntax(source, error))
+fn global(vm: &Vm, main: &Module, name: &str) -> runtime::Result<Value> {
+    main.get(vm, name)?.ok_or_else(|| library::undefined(name, Dialect::Python, main.names(vm)))
+}
+
+fn export<T: FromValue>(vm: &Vm, value: &Value) -> runtime::Result<T> {
+    vm.budget.begin_export();
+    T::from_value(vm, value)
+}
+
+/// Short source is always accepted, so that `del` works in an engine that is full.
+fn compile(vm: &Vm, source: Arc<Source>) -> runtime::Result<Program> {
+    const ALWAYS_AFFORDED: usize = 1 << 20;
+    if let Some(excess) = eval::compiled_bytes(&source).checked_sub(ALWAYS_AFFORDED) {
+        vm.budget.admit(excess)?;
+    }
+    eval::compile(source)
 }

@@ -49,6 +49,7 @@ pub fn describe(vm: &Vm, mut error: runtime::Error) -> Error {
         Some(Stop::Steps) => ErrorKind::StepLimit,
         Some(Stop::Memory) => ErrorKind::MemoryLimit,
         Some(Stop::OutputClosed) => ErrorKind::Io,
+        Some(Stop::HostPanic) => ErrorKind::HostPanic,
         None => KINDS.iter().find(|(class, _)| error.is(class)).map_or(ErrorKind::Exception, |pair| pair.1),
     };
     let sites: Vec<&Site> = error.trace().iter().filter(|site| !site.place.is_library).collect();

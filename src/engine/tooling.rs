@@ -2,12 +2,10 @@
 
 use std::io::{BufRead, Write};
 use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use super::{Engine, Error, Result, compile};
 use crate::eval::{self, Unit};
-use crate::runtime::{self, Files, Stream, Value, Vm};
+use crate::runtime::{self, Stream, Value, Vm};
 use crate::syntax::{self, Problem, Source};
 use crate::{library, ops};
 
@@ -34,21 +32,16 @@ pub enum Origin {
 impl Engine {
     /// Connects the engine to the process around it.
     pub(crate) fn attach(&mut self, process: Process) -> Result<()> {
-        self.vm.files = if process.is_sandboxed { Files::Closed } else { Files::Unrestricted };
+        self.vm.files.is_unrestricted = !process.is_sandboxed;
         self.vm.streams.input.replace(Some(process.input));
         self.vm.streams.output = process.output.into();
         library::set_arguments(&self.vm, process.arguments);
         self.enter(|vm, _| library::search_path(vm)?.push(vm.str(process.folder)?))
     }
 
-    /// Setting it stops the code that is running.
-    pub(crate) fn interrupt_flag(&self) -> Arc<AtomicBool> {
-        self.vm.budget.interrupt_flag()
-    }
-
     pub(crate) fn run_script(&mut self, name: &str, bytes: &[u8], origin: Origin) -> Result<()> {
         self.enter(|vm, main| {
-            let program = compile(Source::from_bytes(name, bytes))?;
+            let program = compile(vm, Source::from_bytes(name, bytes))?;
             self.imported_numpy.set(program.imports_numpy);
             if origin == Origin::File {
                 main.set(vm, "__file__", vm.str(name)?)?;
@@ -64,7 +57,7 @@ impl Engine {
 
     /// Finds what is wrong with a script, without running it.
     pub(crate) fn check(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.enter(|_, _| compile(Source::from_bytes(name, bytes)).map(drop))
+        self.enter(|vm, _| compile(vm, Source::from_bytes(name, bytes)).map(drop))
     }
 
     /// Runs one entry at the REPL: the value of a final expression is shown, and kept as `_`.
@@ -82,7 +75,7 @@ fn show(vm: &Vm, value: &Value) -> runtime::Result<()> {
 
 /// Whether `code` ends inside a bracket, a string or a block that has no body yet.
 pub fn is_unfinished(code: &str) -> bool {
-    let check = |_| syntax::compile(Source::new("", code)).is_err_and(|error| error.problem == Problem::Unfinished);
+    let check = || syntax::compile(Source::new("", code)).is_err_and(|error| error.problem == Problem::Unfinished);
     crate::budget::on_large_stack(check).unwrap_or(false)
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::exception::to_exception;
 use super::target::assign_all;
 use super::{Compiler, Locate, node, raise_at};
-use crate::budget::{Charge, bail, fault};
+use crate::budget::{Charge, Holder, Tracer, bail, fault};
 use crate::runtime::{Error, Flow, Frame, Native, Node, Result, Resume, Suspension, Value, Vm, types};
 use crate::syntax::Span;
 use crate::syntax::ast::Expr;
@@ -76,6 +76,17 @@ impl Generator {
 }
 
 impl Native for Generator {
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Ok(Some(state)) = self.state.try_borrow().as_deref() {
+            state.slots.trace(tracer);
+            state.suspension.stack.trace(tracer);
+        }
+    }
+
+    fn sever(&self) {
+        drop(self.state.take());
+    }
+
     fn is_iterator(&self) -> bool {
         true
     }

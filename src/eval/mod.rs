@@ -21,8 +21,8 @@ use std::sync::Arc;
 pub use generator::{Generator, Outcome};
 
 use crate::runtime::{Dialect, Error, Eval, Frame, Module, Node, Place, Raised, Result, Site, Value, Variable, Vm};
-use crate::syntax::Span;
 use crate::syntax::ast::{self, Program, Role, Scope, StmtKind};
+use crate::syntax::{self, Source, Span};
 
 /// What all the code of one file shares.
 pub struct Unit {
@@ -34,6 +34,16 @@ pub struct Unit {
 /// A `.py` file, or one that imports `numpy`, must mean just what it means in Python.
 pub fn dialect_of_file(program: &Program) -> Dialect {
     if program.imports_numpy || program.source.name().ends_with(".py") { Dialect::Python } else { Dialect::Widened }
+}
+
+/// Parses a file and resolves its names.
+pub fn compile(source: Arc<Source>) -> Result<Program> {
+    syntax::compile(Arc::clone(&source)).map_err(|error| Error::syntax(source, error))
+}
+
+/// About how much memory the tree and the closures of `source` take.
+pub fn compiled_bytes(source: &Source) -> usize {
+    source.text().len().saturating_mul(64)
 }
 
 /// Runs a file in its module. The result is the value of a final expression, or `None`.

@@ -134,9 +134,7 @@ pub fn write(array: &Array, sink: &mut dyn Write) -> Result<()> {
 
 /// Writes the elements in C order, with nothing around them.
 pub fn write_elements(array: &Array, sink: &mut dyn Write) -> Result<()> {
-    let (packed, size) = (contiguous(array, array.dtype())?, array.dtype().size());
-    let start = if packed.size() == 0 { 0 } else { packed.layout().offset * size };
-    for piece in packed.bytes()?[start..][..packed.size() * size].chunks(PIECE) {
+    for piece in contiguous(array, array.dtype())?.packed_bytes()?.chunks(PIECE) {
         array.context().budget.poll()?;
         sink.write_all(piece)?;
     }

@@ -8,7 +8,7 @@ use super::elementwise::{Kernel, contiguous};
 use super::math::Arithmetic;
 use super::parallel::{self, TASK};
 use crate::array::rules::{Pick, Selection, resolve_index};
-use crate::array::{Array, Context, DType, Layout, Order, Scalar, with_element};
+use crate::array::{Array, Context, DType, Layout, Order, Readable, Scalar, with_element};
 use crate::budget::Result;
 
 /// Evaluates `$body` with `$T` as a plain type of `$size` bytes. Moving elements needs no more.
@@ -119,12 +119,17 @@ pub fn gather(array: &Array, selection: &Selection) -> Result<Array> {
     let result = Array::allocate(context, Layout::dense(array.dtype(), &shape, order)?, false)?;
     let places = Places::new(context, &Selection { place: 0, ..selection.clone() })?;
     if result.size() > 0 {
-        with_size!(array.dtype().size(), T => gather_as::<T>(context, &places, &array.elements()?, &mut result.elements_mut()?[..result.size()]))?;
+        with_size!(array.dtype().size(), T => gather_as::<T>(context, &places, &array.scattered()?, &mut result.elements_mut()?[..result.size()]))?;
     }
     Ok(result)
 }
 
-fn gather_as<T: Pod + Send + Sync>(context: &Context, places: &Places, elements: &[T], out: &mut [T]) -> Result<()> {
+fn gather_as<T: Pod + Send + Sync>(
+    context: &Context,
+    places: &Places,
+    elements: &Readable<T>,
+    out: &mut [T],
+) -> Result<()> {
     let (picked, inner) = (&*places.picked.slice::<i64>()?, &*places.inner.slice::<i64>()?);
     let (offset, width, is_packed) = (places.outer.item(0)?.get::<i64>(), inner.len(), places.is_inner_packed);
     parallel::for_each_piece(context, out, width * TASK.div_ceil(width), |first, out| {
@@ -134,7 +139,7 @@ fn gather_as<T: Pod + Send + Sync>(context: &Context, places: &Places, elements:
             8.. if is_packed => {
                 out.chunks_exact_mut(width)
                     .zip(starts)
-                    .for_each(|(out, start)| out.copy_from_slice(&elements[start as usize..][..width]));
+                    .for_each(|(out, start)| out.copy_from_slice(&elements[start as usize..start as usize + width]));
             }
             _ => out.chunks_exact_mut(width).zip(starts).for_each(|(out, start)| {
                 out.iter_mut().zip(inner).for_each(|(out, inner)| *out = elements[(start + inner) as usize]);
@@ -167,7 +172,7 @@ fn scatter_as<T: Pod>(
 ) -> Result<()> {
     let (values, context) = (prepared(target, selection, values, target.dtype())?, target.context());
     let places = Places::new(context, selection)?;
-    let (values, elements) = (&*values.slice::<T>()?, &mut *target.elements_mut::<T>()?);
+    let (values, elements) = (&*values.slice::<T>()?, &mut target.scattered_mut::<T>()?);
     let (step, mut next) = (usize::from(values.len() > 1), 0);
     places.for_each(context, |at| {
         elements[at] = combine(elements[at], values[next]);
@@ -187,11 +192,10 @@ pub fn scatter_with(
 ) -> Result<()> {
     let (values, context, dtype) = (prepared(target, selection, values, inputs[1])?, target.context(), target.dtype());
     let (places, size, value_size) = (Places::new(context, selection)?, dtype.size(), inputs[1].size());
-    let (all_values, elements) = (values.bytes()?, &mut *target.bytes_mut()?);
-    let (step, mut next) =
-        (if values.size() > 1 { value_size } else { 0 }, values.layout().offset.wrapping_mul(value_size));
+    let (all_values, elements) = (values.packed_bytes()?, &mut target.scattered_mut::<u8>()?);
+    let (step, mut next) = (if values.size() > 1 { value_size } else { 0 }, 0);
     places.for_each(context, |at| {
-        let (element, mut result) = (&mut elements[at * size..][..size], Scalar::zero(output));
+        let (element, mut result) = (&mut elements[at * size..(at + 1) * size], Scalar::zero(output));
         kernel(
             &[Scalar::from_bytes(dtype, element).cast(inputs[0]).bytes(), &all_values[next..][..value_size], &[]],
             result.bytes_mut(),

@@ -1,13 +1,15 @@
 //! Finds and loads modules: the library's own, then the user's files on `sys.path`.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::budget::fault;
+use super::host;
+use crate::budget::{Charge, fault};
 use crate::eval::{self, Unit};
 use crate::runtime::{Error, List, Module, Result, Value, Vm, did_you_mean};
-use crate::syntax::{self, Source};
+use crate::syntax::Source;
 
 /// The modules whose attributes are in the registry.
 const NATIVE: &[&str] = &[
@@ -57,6 +59,22 @@ const NATIVE: &[&str] = &[
 struct Imports {
     loaded: RefCell<foldhash::HashMap<String, Rc<Module>>>,
     path: OnceCell<Rc<List>>,
+    /// The source of the host's modules, by name.
+    supplied: OnceCell<BTreeMap<String, String>>,
+    /// For the compiled code of the user's and the host's modules.
+    charges: RefCell<Vec<Charge>>,
+}
+
+/// Sets the modules that the host supplies as source text. They come before any other of the same name.
+pub fn supply_modules(vm: &Vm, sources: BTreeMap<String, String>) {
+    vm.state::<Imports>().supplied.get_or_init(|| sources);
+}
+
+/// Those of the host's modules that have been imported.
+pub fn supplied_modules(vm: &Vm) -> Vec<Rc<Module>> {
+    let imports = vm.state::<Imports>();
+    let names = imports.supplied.get().into_iter().flat_map(BTreeMap::keys);
+    names.filter_map(|name| imports.loaded.borrow().get(name).cloned()).collect()
 }
 
 /// `sys.path`.
@@ -89,10 +107,10 @@ pub fn import(vm: &Vm, name: &str) -> Result<Rc<Module>> {
     if let Some(module) = known() {
         return Ok(module);
     }
-    let found = if NATIVE.contains(&name) {
-        None
-    } else {
-        Some(find(vm, parent.as_deref(), last_name)?.ok_or_else(|| not_found(name))?)
+    let found = match find_supplied(vm, name) {
+        None if NATIVE.contains(&name) => None,
+        None => Some(find(vm, parent.as_deref(), last_name)?.ok_or_else(|| not_found(name))?),
+        supplied => supplied,
     };
     let module = Module::new(vm, name, found.is_none())?;
     loaded.borrow_mut().insert(name.to_owned(), Rc::clone(&module));
@@ -109,13 +127,27 @@ fn not_found(name: &str) -> Error {
     Error::from(fault!(ModuleNotFound, "No module named '{name}'")).with_help(Some(help))
 }
 
-struct Found {
-    file: Option<PathBuf>,
-    /// The folder, if the module is a package.
-    package: Option<PathBuf>,
+enum Found<'a> {
+    OnDisk {
+        file: Option<PathBuf>,
+        /// The folder, if the module is a package.
+        package: Option<PathBuf>,
+    },
+    Supplied {
+        source: &'a str,
+        is_package: bool,
+    },
 }
 
-fn find(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found>> {
+/// A supplied `a.b` makes `a` a package, which is empty unless it is supplied too.
+fn find_supplied<'a>(vm: &'a Vm, name: &str) -> Option<Found<'a>> {
+    let supplied = vm.state::<Imports>().supplied.get()?;
+    let is_package = supplied.keys().any(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
+    let source = supplied.get(name).map(String::as_str).or((is_package && !NATIVE.contains(&name)).then_some(""))?;
+    Some(Found::Supplied { source, is_package })
+}
+
+fn find(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found<'static>>> {
     let folders = match parent {
         Some(package) => package.get(vm, "__path__")?.map_or(Ok(Vec::new()), |path| vm.collect(&path))?,
         None => search_path(vm)?.to_vec()?,
@@ -125,29 +157,39 @@ fn find(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found>> {
     };
     let candidates = || folders.iter().filter_map(Value::as_str).map(|folder| Path::new(folder).join(name));
     let with_code = candidates().find_map(|stem| match source_file(stem.join("__init__")) {
-        Some(file) => Some(Found { file: Some(file), package: Some(stem) }),
-        None => source_file(stem).map(|file| Found { file: Some(file), package: None }),
+        Some(file) => Some(Found::OnDisk { file: Some(file), package: Some(stem) }),
+        None => source_file(stem).map(|file| Found::OnDisk { file: Some(file), package: None }),
     });
     Ok(with_code.or_else(|| {
-        candidates().find(|stem| vm.files.is_folder(stem)).map(|stem| Found { file: None, package: Some(stem) })
+        candidates().find(|stem| vm.files.is_folder(stem)).map(|stem| Found::OnDisk { file: None, package: Some(stem) })
     }))
 }
 
-fn run(vm: &Vm, module: &Rc<Module>, Found { file, package }: Found) -> Result<()> {
+fn run(vm: &Vm, module: &Rc<Module>, found: Found) -> Result<()> {
+    let (source, folders) = match found {
+        Found::OnDisk { file: None, package } => (Source::new(&module.name, ""), package.map(|folder| vec![folder])),
+        Found::OnDisk { file: Some(file), package } => {
+            module.set(vm, "__file__", vm.str(file.to_string_lossy())?)?;
+            (
+                Source::from_bytes(&file.to_string_lossy(), &vm.files.read(vm, &file)?),
+                package.map(|folder| vec![folder]),
+            )
+        }
+        Found::Supplied { source, is_package } => {
+            host::define_all(vm, module)?;
+            (Source::new(&module.name, source), is_package.then(Vec::new))
+        }
+    };
     let parent = module.name.rsplit_once('.').map_or("", |(parent, _)| parent);
-    module.set(vm, "__package__", vm.str(if package.is_some() { &*module.name } else { parent })?)?;
+    module.set(vm, "__package__", vm.str(if folders.is_some() { &*module.name } else { parent })?)?;
     module.set(vm, "__doc__", Value::None)?;
-    if let Some(folder) = package {
-        module.set(vm, "__path__", vm.list(vec![vm.str(folder.to_string_lossy())?])?)?;
+    if let Some(folders) = folders {
+        let names = folders.iter().map(|folder| vm.str(folder.to_string_lossy())).collect::<Result<_>>()?;
+        module.set(vm, "__path__", vm.list(names)?)?;
     }
-    let Some(file) = file else { return Ok(()) };
-    module.set(vm, "__file__", vm.str(file.to_string_lossy())?)?;
-    let source = Source::from_bytes(&file.to_string_lossy(), &vm.files.read(vm, &file)?);
-    let program = syntax::compile(source.clone()).map_err(|error| Error::syntax(source, error))?;
-    eval::run(
-        vm,
-        &program,
-        Unit { module: Rc::clone(module), dialect: eval::dialect_of_file(&program), is_library: false },
-    )
-    .map(drop)
+    let charge = vm.budget.charge(eval::compiled_bytes(&source))?;
+    let program = eval::compile(source)?;
+    vm.state::<Imports>().charges.borrow_mut().push(charge);
+    let unit = Unit { module: Rc::clone(module), dialect: eval::dialect_of_file(&program), is_library: false };
+    eval::run(vm, &program, unit).map(drop)
 }

@@ -5,6 +5,7 @@
 
 mod convert;
 mod declare;
+pub mod host;
 mod import;
 mod numpy;
 mod predefined;
@@ -12,7 +13,7 @@ mod python;
 mod registry;
 mod stdlib;
 
-pub use import::import;
+pub use import::{import, supply_modules};
 pub use numpy::call_ufunc;
 pub use predefined::{predefined, undefined};
 pub use registry::{member, member_names, module_attribute};
@@ -23,7 +24,7 @@ pub use {import::search_path, python::set_arguments};
 mod prelude {
     pub(crate) use super::convert::*;
     pub(crate) use super::declare::builtins;
-    pub(crate) use crate::budget::{bail, ensure, fault};
+    pub(crate) use crate::budget::{Holder, Tracer, bail, ensure, fault};
     pub(crate) use crate::ops;
     pub(crate) use crate::runtime::*;
 }

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::eval::{self, Unit};
-use crate::runtime::{Dialect, Error, Module, Result, Vm};
-use crate::syntax::{self, Source};
+use crate::runtime::{Dialect, Module, Result, Vm};
+use crate::syntax::Source;
 
 pub struct File {
     pub namespace: &'static str,
@@ -27,8 +27,7 @@ impl File {
         if let Some(module) = loaded.borrow().get(self.path) {
             return Ok(Rc::clone(module));
         }
-        let source = Source::new(self.path, self.text);
-        let program = syntax::compile(source.clone()).map_err(|error| Error::syntax(source, error))?;
+        let program = eval::compile(Source::new(self.path, self.text))?;
         let module = Module::new(vm, self.namespace, false)?;
         loaded.borrow_mut().insert(self.path, Rc::clone(&module));
         let ran =
@@ -45,7 +44,7 @@ mod tests {
     fn every_file_compiles() {
         for file in FILES {
             let source = Source::new(file.path, file.text);
-            if let Err(error) = syntax::compile(source.clone()) {
+            if let Err(error) = crate::syntax::compile(source.clone()) {
                 panic!("{}:{}: {}", file.path, source.position(error.span).0, error.message);
             }
         }

@@ -121,7 +121,7 @@ pub fn set_unguarded(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result
             .and_then(|()| class.attributes.insert(vm, key, value)),
         Value::Module(module) => module.set(vm, name, value),
         Value::Function(function) => {
-            let fresh = Rc::new(Dict::new(vm)?);
+            let fresh = Dict::new(vm)?.share();
             function.attributes.get_or_init(|| fresh).insert(vm, key, value)
         }
         _ => match setter(vm, owner, name)? {

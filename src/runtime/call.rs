@@ -1,9 +1,11 @@
 //! Calls any value, and finds and calls special methods.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use smallvec::SmallVec;
 
 use super::{Args, ClassRef, Instance, Result, Type, Value, Vm, types};
-use crate::budget::{bail, ensure};
+use crate::budget::{Fault, Kind, Stop, bail, ensure};
 
 impl Vm {
     #[inline]
@@ -25,6 +27,15 @@ impl Vm {
                 None => bail!(Type, "'{}' object is not callable", callee.type_name()),
             },
         }
+    }
+
+    /// Runs the host's code. A panic there stops the script, since the host's own state may be broken.
+    pub fn call_host<T>(&self, what: &str, code: impl FnOnce() -> T) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(code)).map_err(|payload| {
+            let text = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
+            self.budget.stop(Stop::HostPanic);
+            Fault::new(Kind::Stop(Stop::HostPanic), format!("{what} panicked: {}", text.unwrap_or("no message"))).into()
+        })
     }
 
     pub fn is_callable(&self, value: &Value) -> Result<bool> {

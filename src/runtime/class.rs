@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::{Dict, Result, Str, Type, Value, Vm, types};
-use crate::budget::{Charge, bail, ensure};
+use crate::budget::{Charge, Holder, Tracer, bail, ensure};
 
 /// Special methods that Python would call and Arr would not, so a class may not define them.
 const REFUSED: [&str; 22] = [
@@ -122,7 +122,7 @@ impl Class {
             name,
             qualified_name,
             base,
-            attributes: Rc::new(attributes),
+            attributes: attributes.share(),
             slots,
             metaclass,
             is_guarded,
@@ -286,7 +286,8 @@ impl Instance {
             false => None,
         };
         let charge = vm.budget.charge(size_of::<Self>())?;
-        Ok(Rc::new(Self { class, attributes: Rc::new(Dict::new(vm)?), exception, charge }))
+        let instance = Self { class, attributes: Dict::new(vm)?.share(), exception, charge };
+        Ok(if instance.exception.is_some() { vm.budget.share(instance) } else { Rc::new(instance) })
     }
 
     /// An exception's `args`.
@@ -303,5 +304,35 @@ impl Drop for Instance {
         if let Some(state) = self.exception.take() {
             self.charge.budget().drop_nested(state);
         }
+    }
+}
+
+impl Holder for Class {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.base.trace(tracer);
+        self.attributes.trace(tracer);
+        self.metaclass.trace(tracer);
+    }
+}
+
+impl Holder for ClassRef {
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Self::Script(class) = self {
+            class.trace(tracer);
+        }
+    }
+}
+
+impl Holder for Instance {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.class.trace(tracer);
+        self.attributes.trace(tracer);
+        if let Some(Ok(state)) = self.exception.as_ref().map(|state| state.try_borrow()) {
+            [&state.args, &state.cause, &state.context].into_iter().for_each(|value| value.trace(tracer));
+        }
+    }
+
+    fn sever(&self) {
+        drop(self.exception.as_ref().map(|state| state.take()));
     }
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::key::plainly_equal;
 use super::string::hash_text;
 use super::{Result, Str, Value, Vm};
-use crate::budget::{Charge, ensure};
+use crate::budget::{Budget, Charge, Holder, Tracer, ensure};
 
 /// Up to this many entries are searched in order, with no index.
 const UNINDEXED: usize = 8;
@@ -84,6 +84,15 @@ impl Table {
 impl Dict {
     pub fn new(vm: &Vm) -> Result<Self> {
         Ok(Self { table: RefCell::default(), charge: vm.budget.charge(size_of::<Self>())? })
+    }
+
+    /// Use this and not `Rc::new`, so that a cycle through the dict can be freed.
+    pub fn share(self) -> Rc<Self> {
+        self.budget().share(self)
+    }
+
+    pub(super) fn budget(&self) -> Rc<Budget> {
+        Rc::clone(self.charge.budget())
     }
 
     pub fn copy(&self) -> Result<Self> {
@@ -251,6 +260,19 @@ impl Drop for Dict {
 
 impl From<Dict> for Value {
     fn from(dict: Dict) -> Self {
-        Self::Dict(Rc::new(dict))
+        Self::Dict(dict.share())
+    }
+}
+
+impl Holder for Dict {
+    fn trace(&self, tracer: &mut Tracer) {
+        for entry in self.table.try_borrow().iter().flat_map(|table| &table.entries) {
+            entry.key.trace(tracer);
+            entry.value.trace(tracer);
+        }
+    }
+
+    fn sever(&self) {
+        drop(self.table.take());
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{ClassRef, Instance, Type, Value, Vm, types};
-use crate::budget::{Fault, Kind, Stop};
+use crate::budget::{Fault, Holder, Kind, Stop, Tracer};
 use crate::syntax::{Problem, Source, Span, SyntaxError};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -75,6 +75,14 @@ impl Error {
     /// Adds advice, which reports show and `str(error)` does not.
     pub fn with_help(mut self, help: Option<String>) -> Self {
         self.0.help = help;
+        self
+    }
+
+    /// Puts `context` before the message of an error that no script has seen.
+    pub fn in_context(mut self, context: &str) -> Self {
+        if let Cause::Message(_, message) = &mut self.0.cause {
+            *message = format!("{context}: {message}");
+        }
         self
     }
 
@@ -186,4 +194,12 @@ pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Ite
         (distance <= furthest && distance < name.chars().count()).then(|| (distance, candidate.to_owned()))
     });
     scored.min_by_key(|(distance, _)| *distance).map(|(_, closest)| format!("did you mean '{closest}'?"))
+}
+
+impl Holder for Error {
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Cause::Object(exception) = &self.0.cause {
+            exception.trace(tracer);
+        }
+    }
 }

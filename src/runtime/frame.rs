@@ -3,6 +3,7 @@
 use std::mem::ManuallyDrop;
 
 use super::{Error, Iter, Raised, Value, Vm};
+use crate::budget::{Holder, Tracer};
 
 pub type Eval<T> = std::result::Result<T, Raised>;
 
@@ -95,4 +96,15 @@ pub fn with_slots<R>(count: usize, work: impl FnOnce(&mut [Value]) -> R) -> R {
     // Most slots hold numbers, and this spares a call to drop each.
     slots.iter_mut().for_each(|slot| slot.set(Value::Unbound));
     result
+}
+
+impl Holder for Resume {
+    fn trace(&self, tracer: &mut Tracer) {
+        match self {
+            Self::At(_) => {}
+            Self::Loop(iter) => iter.trace(tracer),
+            Self::Holding(value) | Self::Cleanup(Ok((_, value))) => value.trace(tracer),
+            Self::Handler(_, error) | Self::Cleanup(Err(error)) => Holder::trace(error, tracer),
+        }
+    }
 }

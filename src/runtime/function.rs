@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::{Args, Dict, Eval, Frame, Node, Parameters, Result, Str, Value, Vm, with_slots};
-use crate::budget::Charge;
+use crate::budget::{Charge, Holder, Tracer};
 
 /// A variable that outlives a frame: a global, or a local that an inner function shares.
 pub struct Variable {
@@ -14,7 +14,7 @@ pub struct Variable {
 
 impl Variable {
     pub fn new(vm: &Vm, value: Value) -> Result<Rc<Self>> {
-        Ok(Rc::new(Self { value: RefCell::new(value), charge: vm.budget.charge(size_of::<Self>())? }))
+        Ok(vm.budget.share(Self { value: RefCell::new(value), charge: vm.budget.charge(size_of::<Self>())? }))
     }
 
     /// [`Value::Unbound`] if it has no value.
@@ -136,5 +136,31 @@ impl Drop for Method {
 impl Vm {
     pub fn method(&self, function: Value, receiver: Value) -> Result<Value> {
         Ok(Value::Method(Rc::new(Method { function, receiver, charge: self.budget.charge(size_of::<Method>())? })))
+    }
+}
+
+impl Holder for Variable {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.value.trace(tracer);
+    }
+
+    fn sever(&self) {
+        self.set(Value::Unbound);
+    }
+}
+
+/// Its code holds only constants and the variables of modules, which live as long as the engine.
+impl Holder for Function {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.defaults.trace(tracer);
+        self.captures.iter().for_each(|(_, variable)| variable.trace(tracer));
+        self.attributes.get().into_iter().for_each(|attributes| attributes.trace(tracer));
+    }
+}
+
+impl Holder for Method {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.function.trace(tracer);
+        self.receiver.trace(tracer);
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Dict, List, Native, Object, Range, Result, Set, Str, Tuple, Value, Vm, types};
 use crate::array::Array;
-use crate::budget::{bail, ensure, fault};
+use crate::budget::{Holder, Tracer, bail, ensure, fault};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DictPart {
@@ -148,6 +148,10 @@ impl Iter {
 struct Shared(RefCell<Iter>);
 
 impl Native for Shared {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.trace(tracer);
+    }
+
     fn is_iterator(&self) -> bool {
         true
     }
@@ -219,5 +223,19 @@ impl Vm {
             Ok(())
         })?;
         Ok(items)
+    }
+}
+
+impl Holder for Iter {
+    fn trace(&self, tracer: &mut Tracer) {
+        match self {
+            Self::List(list, _) => list.trace(tracer),
+            Self::Tuple(tuple, _) => tuple.trace(tracer),
+            Self::Dict { dict, .. } => dict.trace(tracer),
+            Self::Set { set, .. } => set.trace(tracer),
+            Self::Object(object) => object.trace(tracer),
+            Self::Instance(value) | Self::Indexed(value, _) => value.trace(tracer),
+            Self::Count { .. } | Self::WideRange(..) | Self::Str(..) | Self::Array(..) | Self::Done => {}
+        }
     }
 }

@@ -27,7 +27,7 @@ impl Module {
     pub fn new(vm: &Vm, name: &str, is_native: bool) -> Result<Rc<Self>> {
         let module = Rc::new(Self { name: Str::new(vm, name)?, is_native, variables: Dict::new(vm)? });
         module.set(vm, "__name__", Value::Str(module.name.clone()))?;
-        vm.all_modules.borrow_mut().push(Rc::clone(&module));
+
         Ok(module)
     }
 
@@ -74,11 +74,6 @@ impl Module {
         );
         names
     }
-
-    /// Unbinds every variable, which breaks the cycles between a module and its functions.
-    pub(super) fn clear(&self) {
-        self.cells().for_each(|(_, variable)| variable.set(Value::Unbound));
-    }
 }
 
 impl Vm {
@@ -87,8 +82,10 @@ impl Vm {
         if let Some(main) = self.main.get() {
             return Ok(main);
         }
-        let main = Module::new(self, "__main__", false)?;
-        main.set(self, "__doc__", Value::None)?;
+        let make = || {
+            Module::new(self, "__main__", false).and_then(|main| main.set(self, "__doc__", Value::None).map(|()| main))
+        };
+        let main = self.budget.exempt(make)?;
         Ok(self.main.get_or_init(|| main))
     }
 }

@@ -4,11 +4,17 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::{ClassRef, Result, Str, Type, Value, Vm};
-use crate::budget::{Charge, bail};
+use crate::budget::{Charge, Holder, Tracer, bail};
 
 /// The data of a native object. Its methods and operators are built-ins under its type's path;
 /// this trait has only what is too hot or too dynamic for that.
 pub trait Native: Any {
+    /// As [`Holder::trace`]. A cycle through a value that is left out lasts as long as the engine.
+    fn trace(&self, _tracer: &mut Tracer) {}
+
+    /// As [`Holder::sever`], for an iterator that can come to hold itself.
+    fn sever(&self) {}
+
     fn is_iterator(&self) -> bool {
         false
     }
@@ -59,6 +65,17 @@ impl Vm {
     /// Data that a script can grow must hold a charge of its own, or a list or a dict.
     pub fn object(&self, native_type: &'static Type, data: impl Native) -> Result<Value> {
         let charge = self.budget.charge(size_of::<Object>() + size_of_val(&data))?;
-        Ok(Value::Object(Rc::new(Object { native_type, data: Box::new(data), charge })))
+        let object = Object { native_type, data: Box::new(data), charge };
+        Ok(Value::Object(if object.data.is_iterator() { self.budget.share(object) } else { Rc::new(object) }))
+    }
+}
+
+impl Holder for Object {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.data.trace(tracer);
+    }
+
+    fn sever(&self) {
+        self.data.sever();
     }
 }

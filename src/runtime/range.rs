@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
 use super::{Result, Value, Vm};
-use crate::budget::{Charge, ensure};
+use crate::budget::{Charge, Holder, Tracer, ensure};
 
 pub struct Range {
     pub start: BigInt,
@@ -67,5 +67,11 @@ impl Drop for Slice {
 impl Vm {
     pub fn slice(&self, parts: [Value; 3]) -> Result<Value> {
         Ok(Value::Slice(Rc::new(Slice { parts, charge: self.budget.charge(size_of::<Slice>())? })))
+    }
+}
+
+impl Holder for Slice {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.parts.trace(tracer);
     }
 }

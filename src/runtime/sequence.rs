@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Class, Result, Type, Value, Vm, types};
-use crate::budget::Charge;
+use crate::budget::{Charge, Holder, Tracer};
 
 const SLOT: usize = size_of::<Value>();
 
@@ -115,10 +115,27 @@ impl Vm {
 
     pub fn new_list(&self, items: Vec<Value>) -> Result<Rc<List>> {
         let charge = self.budget.charge(size_of::<List>() + items.capacity() * SLOT)?;
-        Ok(Rc::new(List { items: RefCell::new(items), charge }))
+        Ok(self.budget.share(List { items: RefCell::new(items), charge }))
     }
 
     pub fn list(&self, items: Vec<Value>) -> Result<Value> {
         self.new_list(items).map(Value::List)
+    }
+}
+
+impl Holder for Tuple {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.items.trace(tracer);
+        self.class.trace(tracer);
+    }
+}
+
+impl Holder for List {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.items.trace(tracer);
+    }
+
+    fn sever(&self) {
+        drop(self.items.take());
     }
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::{Dict, Result, Value, Vm};
 use crate::array::Wide;
+use crate::budget::{Holder, Tracer};
 
 pub struct Set {
     items: Dict,
@@ -28,6 +29,11 @@ fn rank(item: &Value) -> u64 {
 impl Set {
     pub fn new(vm: &Vm, frozen: bool) -> Result<Self> {
         Ok(Self { items: Dict::new(vm)?, frozen, disordered: Cell::new(false) })
+    }
+
+    /// Use this and not `Rc::new`, so that a cycle through the set can be freed.
+    pub fn share(self) -> Rc<Self> {
+        self.items.budget().share(self)
     }
 
     pub fn is_frozen(&self) -> bool {
@@ -79,6 +85,16 @@ impl Set {
 
 impl From<Set> for Value {
     fn from(set: Set) -> Self {
-        Self::Set(Rc::new(set))
+        Self::Set(set.share())
+    }
+}
+
+impl Holder for Set {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.items.trace(tracer);
+    }
+
+    fn sever(&self) {
+        Holder::sever(&self.items);
     }
 }

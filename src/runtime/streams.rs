@@ -1,6 +1,6 @@
 //! A script's standard input, output and error. The host decides what is behind each.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, BufRead, Write};
 
 use super::{Error, Result, Vm};
@@ -17,6 +17,8 @@ pub struct Streams {
     pub input: RefCell<Option<Box<dyn BufRead + Send>>>,
     pub output: RefCell<Box<dyn Write + Send>>,
     pub error: RefCell<Box<dyn Write + Send>>,
+    /// Flushing takes a lock that all engines share, so it is done only after a write.
+    is_output_waiting: Cell<bool>,
 }
 
 impl Default for Streams {
@@ -25,6 +27,7 @@ impl Default for Streams {
             input: RefCell::new(None),
             output: RefCell::new(Box::new(io::stdout())),
             error: RefCell::new(Box::new(io::stderr())),
+            is_output_waiting: Cell::new(false),
         }
     }
 }
@@ -34,12 +37,15 @@ impl Vm {
         if stream == Stream::Error {
             // Keeps the two in order where they go to one place.
             self.flush(Stream::Output)?;
+        } else {
+            self.streams.is_output_waiting.set(true);
         }
         self.with_stream(stream, |sink| sink.write_all(text.as_bytes()))
     }
 
     pub fn flush(&self, stream: Stream) -> Result<()> {
-        self.with_stream(stream, Write::flush)
+        let is_due = stream == Stream::Error || self.streams.is_output_waiting.take();
+        if is_due { self.with_stream(stream, Write::flush) } else { Ok(()) }
     }
 
     fn with_stream(
@@ -48,7 +54,7 @@ impl Vm {
         act: impl FnOnce(&mut (dyn Write + Send + 'static)) -> io::Result<()>,
     ) -> Result<()> {
         let sink = if stream == Stream::Output { &self.streams.output } else { &self.streams.error };
-        act(&mut **sink.borrow_mut()).map_err(|error| match error.kind() {
+        self.call_host("the output", || act(&mut **sink.borrow_mut()))?.map_err(|error| match error.kind() {
             io::ErrorKind::BrokenPipe => self.budget.stop(Stop::OutputClosed).into(),
             _ => Error::io(&error, if stream == Stream::Output { "<stdout>" } else { "<stderr>" }),
         })

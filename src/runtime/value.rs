@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 
 use super::*;
 use crate::array::{Array, DType, Scalar};
-use crate::budget::{Charge, ensure};
+use crate::budget::{Charge, Holder, Tracer, ensure};
 use crate::kernels::ufuncs::Ufunc;
 
 /// The cap on integers, which keeps any one operation on them under about a second.
@@ -369,6 +369,25 @@ impl From<Scalar> for Value {
             DType::F64 => Self::np_float(scalar.get()),
             dtype if dtype.size() <= 4 => Self::NpNarrow(Narrow((dtype as u64) << 32 | u64::from(scalar.first_word()))),
             _ => Self::NpWide(Rc::new(scalar)),
+        }
+    }
+}
+
+impl Holder for Value {
+    fn trace(&self, tracer: &mut Tracer) {
+        match self {
+            Self::Tuple(x) => x.trace(tracer),
+            Self::List(x) => x.trace(tracer),
+            Self::Dict(x) => x.trace(tracer),
+            Self::Set(x) => x.trace(tracer),
+            Self::Slice(x) => x.trace(tracer),
+            Self::Function(x) => x.trace(tracer),
+            Self::Method(x) => x.trace(tracer),
+            Self::Class(x) => x.trace(tracer),
+            Self::Instance(x) => x.trace(tracer),
+            Self::Object(x) => x.trace(tracer),
+            Self::Cell(x) => x.trace(tracer),
+            _ => {}
         }
     }
 }

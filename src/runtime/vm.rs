@@ -49,7 +49,6 @@ pub struct Vm {
     pub(super) pending: RefCell<Vec<Weak<Pending>>>,
     pub(super) raised: Cell<Option<Error>>,
     pub(super) interned: RefCell<HashTable<Str>>,
-    pub(super) all_modules: RefCell<Vec<Rc<Module>>>,
 }
 
 impl Vm {
@@ -69,13 +68,12 @@ impl Vm {
             pending: RefCell::default(),
             raised: Cell::new(None),
             interned: RefCell::default(),
-            all_modules: RefCell::default(),
         }
     }
 
     /// Readies the engine for a call from the host, however the last one ended.
-    pub fn begin(&self, stack_floor: usize) {
-        self.budget.begin(stack_floor);
+    pub fn begin(&self) {
+        self.budget.begin();
         self.depth.set(0);
         self.handling.borrow_mut().clear();
     }
@@ -115,6 +113,6 @@ impl Vm {
 
 impl Drop for Vm {
     fn drop(&mut self) {
-        self.all_modules.take().iter().for_each(|module| module.clear());
+        self.budget.sever_containers();
     }
 }

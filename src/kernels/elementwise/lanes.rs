@@ -13,7 +13,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use smallvec::SmallVec;
 
-use crate::array::{Array, CacheLine, Context, Dims, Layout};
+use crate::array::{Array, CacheLine, Context, Dims, Layout, Readable};
 use crate::budget::{Result, ensure};
 use crate::kernels::parallel;
 
@@ -207,11 +207,9 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     /// Lends `work` a reader of `sources`, which are broadcast to the space.
     pub fn with<R>(sources: &[Array], space: &Space, work: impl FnOnce(&Reader) -> Result<R>) -> Result<R> {
-        let borrows = sources.iter().map(Array::bytes).collect::<Result<SmallVec<[_; 4]>>>()?;
-        let lanes = sources
-            .iter()
-            .zip(&borrows)
-            .map(|(source, bytes)| Lane::new(bytes.as_ptr().cast_mut(), source.layout(), space));
+        let borrows = sources.iter().map(Array::scattered).collect::<Result<SmallVec<[_; 4]>>>()?;
+        let lanes =
+            sources.iter().zip(&borrows).map(|(source, bytes)| Lane::new(bytes.address(), source.layout(), space));
         work(&Reader { lanes: lanes.collect::<Result<_>>()?, borrows: PhantomData })
     }
 
@@ -259,13 +257,14 @@ pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
 ) -> Result<()> {
     let is_safe = *space.shape == *target.shape() && !sources.iter().any(|source| conflicts(source, target));
     ensure!(is_safe, Runtime, "an operand overlaps the array that it is stored into");
-    let mut written = target.bytes_mut()?;
-    let buffer = written.as_mut_ptr();
-    let borrows = sources.iter().map(|source| (!source.shares_buffer(target)).then(|| source.bytes()).transpose());
+    let written = target.scattered_mut()?;
+    let buffer = written.address();
+    let borrows = sources.iter().map(|source| (!source.shares_buffer(target)).then(|| source.scattered()).transpose());
     let borrows = borrows.collect::<Result<SmallVec<[_; 4]>>>()?;
-    let lanes = sources.iter().zip(&borrows).map(|(source, bytes)| {
-        Lane::new(bytes.as_ref().map_or(buffer, |bytes| bytes.as_ptr().cast_mut()), source.layout(), space)
-    });
+    let lanes = sources
+        .iter()
+        .zip(&borrows)
+        .map(|(source, bytes)| Lane::new(bytes.as_ref().map_or(buffer, Readable::address), source.layout(), space));
     let (lanes, out) = (lanes.collect::<Result<SmallVec<[Lane; 4]>>>()?, Lane::new(buffer, target.layout(), space)?);
     let reads_target = sources.iter().any(|source| source.may_overlap(target));
     let packed_runs = lanes.iter().chain([&out]).filter(|lane| lane.axes[0].1 == lane.element_size as isize);

@@ -1,5 +1,6 @@
 //! Runs an expression into an array.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::Expr;
@@ -50,8 +51,7 @@ pub fn copy_small(source: &Array, target: &Array) -> Result<bool> {
         && to.is_c_contiguous()
         && !source.shares_buffer(target);
     if is_simple {
-        target.bytes_mut()?[to.offset * size..][..bytes]
-            .copy_from_slice(&source.bytes()?[from.offset * size..][..bytes]);
+        target.packed_bytes_mut()?.copy_from_slice(&source.packed_bytes()?);
     }
     Ok(is_simple)
 }
@@ -64,4 +64,11 @@ pub fn contiguous(array: &Array, dtype: DType) -> Result<Array> {
     } else {
         copy(array, dtype, Order::C)
     }
+}
+
+/// The array itself, or a copy if its buffer is one that no slice may span. For kernels that follow
+/// strides through [`Array::elements`].
+#[inline]
+pub fn without_gaps(array: &Array) -> Result<Cow<'_, Array>> {
+    if array.has_gaps() { copy(array, array.dtype(), Order::Keep).map(Cow::Owned) } else { Ok(Cow::Borrowed(array)) }
 }

@@ -18,7 +18,7 @@ mod scan;
 pub use cast::cast_kernel;
 pub use direct::{Input, apply_directly};
 pub use expr::Expr;
-pub use map::{contiguous, copy, copy_small, evaluate, store};
+pub use map::{contiguous, copy, copy_small, evaluate, store, without_gaps};
 pub use reduce::{Reducer, reduce};
 pub use scan::scan;
 

@@ -17,8 +17,7 @@ pub fn scan(array: &Array, axis: usize, dtype: DType, combine: Kernel, rows: Opt
     let (len, width) = (array.shape()[axis], faster.iter().map(|&axis| array.shape()[axis]).product::<usize>());
     let (row_bytes, total) = (width * dtype.size(), result.size() * dtype.size());
     let input = contiguous(&array.permute(&order)?, dtype)?;
-    let bytes = input.bytes()?;
-    let input = &bytes[input.layout().offset * dtype.size()..][..total];
+    let input = &*input.packed_bytes()?;
     let piece = len * row_bytes * TASK.div_ceil(len * width);
     parallel::for_each_piece(context, &mut result.bytes_mut()?[..total], piece, |first, out| {
         let input = &input[first..][..out.len()];

@@ -10,6 +10,7 @@ use crate::array::rules::Product;
 use crate::array::{Array, Context, DType, Order, with_element};
 use crate::budget::{Result, fault};
 use crate::kernels::elementwise::copy;
+use crate::kernels::elementwise::without_gaps;
 use crate::kernels::math::Arithmetic;
 use crate::kernels::parallel::{Progress, TASK, for_each, for_each_piece};
 
@@ -38,6 +39,7 @@ pub fn matmul(a: &Array, b: &Array, product: &Product) -> Result<Array> {
     if product.inner == 0 || product.output.size() == 0 {
         return Array::zeros(a.context(), dtype, &product.output.shape);
     }
+    let (a, b) = (&*without_gaps(a)?, &*without_gaps(b)?);
     with_element!(dtype, T in [F32, F64, C64, C128] => matmul_as::<T>(a, b, product, Some(on_faer::<T>)), else
         with_element!(dtype, T in [Bool, I32, I64] => matmul_as::<T>(a, b, product, None), else
             Err(fault!(Runtime, "no matrix product is compiled for {dtype}"))))

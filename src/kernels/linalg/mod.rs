@@ -33,6 +33,7 @@ use self::matrix::{Stack, Vector};
 use crate::array::Array;
 use crate::array::rules::{Decomposition, Factors, OnFailure, System};
 use crate::budget::Result;
+use crate::kernels::elementwise::without_gaps;
 
 /// `a` has the working dtype, and the outputs have its precision.
 pub fn decompose(kind: Decomposition, a: &Array, factors: &Factors, on_failure: OnFailure) -> Result<Outputs> {
@@ -45,6 +46,7 @@ pub fn decompose(kind: Decomposition, a: &Array, factors: &Factors, on_failure: 
 }
 
 fn decompose_as<T: Field>(kind: Decomposition, a: &Array, batch: &Batch) -> Result<Outputs> {
+    let a = without_gaps(a)?;
     let elements = a.elements::<T>()?;
     let a = &Stack::new(&elements, a.layout(), &batch.factors.batch, Vector::Column);
     match kind {
@@ -71,6 +73,7 @@ pub fn solve(system: System, a: &Array, b: &Array, factors: &Factors, on_failure
 }
 
 fn solve_as<T: Field>(system: System, a: &Array, b: &Array, batch: &Batch) -> Result<Outputs> {
+    let (a, b) = (without_gaps(a)?, without_gaps(b)?);
     let elements = [a.elements::<T>()?, b.elements::<T>()?];
     let a = &Stack::new(&elements[0], a.layout(), &batch.factors.batch, Vector::Column);
     let b = &Stack::new(&elements[1], b.layout(), &batch.factors.batch, Vector::Column);

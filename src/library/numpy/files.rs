@@ -1,7 +1,7 @@
 //! The native part of reading and writing arrays. `stdlib/numpy/files.arr` has the rest.
 
 use std::cell::RefCell;
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::rc::Rc;
@@ -15,6 +15,7 @@ static ARCHIVE: Type = Type::new("numpy.lib.npyio.Archive");
 pub struct Archive {
     path: Str,
     contents: RefCell<npz::Archive<BufReader<File>>>,
+    _ticket: Ticket,
 }
 
 impl Native for Archive {}
@@ -29,7 +30,7 @@ fn failed(failure: Failure, path: &str) -> Error {
 
 /// Calls `read` with the file and its length.
 fn reading<T>(vm: &Vm, path: &str, read: impl FnOnce(BufReader<File>, u64) -> npy::Result<T>) -> Result<T> {
-    let file = vm.files.open(Path::new(path), OpenOptions::new().read(true))?;
+    let file = vm.files.open(Path::new(path))?;
     let length = file.metadata().map_err(|error| Error::io(&error, path))?.len();
     read(BufReader::new(file), length).map_err(|failure| failed(failure, path))
 }
@@ -86,7 +87,9 @@ builtins! {
         let opened = reading(vm, &file.0, |mut source, length| match source.fill_buf()? {
             [] => Ok(Err(Error::new(&types::EOF_ERROR, format!("the file '{}' is empty", file.0)))),
             start if start.starts_with(npz::MAGIC) => {
-                Ok(vm.object(&ARCHIVE, Archive { path: file.0.clone(), contents: npz::Archive::open(source, length)?.into() }))
+                let contents = npz::Archive::open(source, length)?.into();
+                let archive = |_ticket| vm.object(&ARCHIVE, Archive { path: file.0.clone(), contents, _ticket });
+                Ok(vm.files.ticket(vm).and_then(archive))
             }
             _ => Ok(Ok(Value::Array(npy::read(&vm.context, &mut source, length)?))),
         });

@@ -221,6 +221,8 @@ builtins! {
         ensure!(strides.len() == shape.len(), Value, "the shape and the strides must have the same length");
         ensure!(strides.iter().all(|stride| stride % size == 0), Value, "a misaligned view is not supported");
         let view = x.view(Layout { shape, strides: strides.iter().map(|stride| stride / size).collect(), ..*x.layout() })?;
+        let may_reach_gaps = x.has_gaps() && !view.layout().is_within(x.layout());
+        ensure!(!may_reach_gaps, Value, "this view would reach outside the elements that the host lent");
         view.set_writable(writeable && x.is_writable())?;
         Ok(view)
     }

@@ -26,6 +26,11 @@ pub struct Alias {
 }
 
 impl Native for Alias {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.origin.trace(tracer);
+        self.arguments.trace(tracer);
+    }
+
     fn attribute(&self, _: &Vm, name: &Str) -> Result<Option<Value>> {
         Ok(match &**name {
             "__origin__" => self.origin.clone(),

@@ -21,6 +21,10 @@ pub struct Property {
 }
 
 impl Native for Property {
+    fn trace(&self, tracer: &mut Tracer) {
+        [&self.get, &self.set, &self.delete, &self.doc].into_iter().for_each(|value| value.trace(tracer));
+    }
+
     fn attribute(&self, vm: &Vm, name: &Str) -> Result<Option<Value>> {
         Ok(match &**name {
             "fget" => Some(self.get.clone()),
@@ -51,6 +55,10 @@ pub struct Wrapped {
 }
 
 impl Native for Wrapped {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.function.trace(tracer);
+    }
+
     fn attribute(&self, vm: &Vm, name: &Str) -> Result<Option<Value>> {
         match &**name {
             "__func__" | "__wrapped__" => Ok(Some(self.function.clone())),
@@ -68,6 +76,10 @@ impl Native for Wrapped {
 struct Cached(Value);
 
 impl Native for Cached {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.trace(tracer);
+    }
+
     fn bind(&self, vm: &Vm, class: &ClassRef, instance: Option<&Value>) -> Result<Option<Value>> {
         let Some(owner @ Value::Instance(instance)) = instance else { return Ok(None) };
         let is_this = |value: &Value| value.downcast::<Self>().is_some_and(|other| std::ptr::eq(self, other));
@@ -87,6 +99,11 @@ struct Super {
 }
 
 impl Native for Super {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.base.trace(tracer);
+        self.receiver.trace(tracer);
+    }
+
     fn attribute(&self, vm: &Vm, name: &Str) -> Result<Option<Value>> {
         let declared = self.base.attribute(vm, name)?;
         let found = if declared.is_some() { declared } else { self.base.implicit_method(vm, name)? };

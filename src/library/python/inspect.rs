@@ -30,7 +30,7 @@ fn namespace(vm: &Vm, owner: &Value) -> Result<Option<Value>> {
         },
         Value::Class(class) => class.attributes.copy()?.into(),
         Value::Function(function) => {
-            let fresh = Rc::new(Dict::new(vm)?);
+            let fresh = Dict::new(vm)?.share();
             Value::Dict(Rc::clone(function.attributes.get_or_init(|| fresh)))
         }
         Value::Module(module) => {

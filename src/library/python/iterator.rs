@@ -6,6 +6,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::containers::dict::View;
+use crate::budget::Charge;
 use crate::eval::{Generator, Outcome};
 use crate::library::prelude::*;
 use crate::syntax::operator::BinaryOp;
@@ -28,16 +29,28 @@ iterator_types! {
     ZIP = "zip";
 }
 
-struct Lazy<F>(RefCell<F>);
+struct Lazy<H, F> {
+    /// `None` once the collector has severed it.
+    held: RefCell<Option<H>>,
+    advance: RefCell<F>,
+}
 
-impl<F: FnMut(&Vm) -> Result<Option<Value>> + 'static> Native for Lazy<F> {
+impl<H: Holder, F: FnMut(&Vm, &mut H) -> Result<Option<Value>> + 'static> Native for Lazy<H, F> {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.held.trace(tracer);
+    }
+
+    fn sever(&self) {
+        drop(self.held.take());
+    }
+
     fn is_iterator(&self) -> bool {
         true
     }
 
     fn next(&self, vm: &Vm) -> Result<Option<Value>> {
-        let mut advance = self.0.try_borrow_mut().map_err(|_| fault!(Value, "this iterator is already running"))?;
-        match advance(vm) {
+        let mut held = self.held.try_borrow_mut().map_err(|_| fault!(Value, "this iterator is already running"))?;
+        match held.as_mut().map_or(Ok(None), |held| self.advance.borrow_mut()(vm, held)) {
             Err(error) if error.is(&types::STOP_ITERATION) => Ok(None),
             item => item,
         }
@@ -45,17 +58,19 @@ impl<F: FnMut(&Vm) -> Result<Option<Value>> + 'static> Native for Lazy<F> {
 }
 
 /// An iterator whose items come from `advance`. A `StopIteration` from a function that it calls ends it.
-pub fn lazy(
+/// Values go in `held`, where the cycle collector sees them; `Send` keeps them out of the closure.
+pub fn lazy<H: Holder>(
     vm: &Vm,
     native: &'static Type,
-    advance: impl FnMut(&Vm) -> Result<Option<Value>> + 'static,
+    held: H,
+    advance: impl FnMut(&Vm, &mut H) -> Result<Option<Value>> + Send + 'static,
 ) -> Result<Value> {
-    vm.object(native, Lazy(RefCell::new(advance)))
+    vm.object(native, Lazy { held: RefCell::new(Some(held)), advance: RefCell::new(advance) })
 }
 
-pub fn iterate_all(vm: &Vm, iterables: &[Value]) -> Result<Vec<Iter>> {
-    vm.budget.admit(iterables.len() * size_of::<Iter>())?;
-    iterables.iter().map(|iterable| vm.iterate(iterable)).collect()
+pub fn iterate_all(vm: &Vm, iterables: &[Value]) -> Result<(Vec<Iter>, Charge)> {
+    let charge = vm.budget.charge(iterables.len() * size_of::<Iter>())?;
+    Ok((iterables.iter().map(|iterable| vm.iterate(iterable)).collect::<Result<_>>()?, charge))
 }
 
 /// One item of each source, as far as the first that has none.
@@ -70,10 +85,9 @@ fn next_of_each(vm: &Vm, sources: &mut [Iter]) -> Result<SmallVec<[Value; 4]>> {
 
 /// The items for which the truth of `test(item)`, or with no test of the item, is `wanted`.
 pub fn filtered(vm: &Vm, native: &'static Type, test: &Value, iterable: &Value, wanted: bool) -> Result<Value> {
-    let (test, mut source) = (test.clone(), vm.iterate(iterable)?);
-    lazy(vm, native, move |vm| {
+    lazy(vm, native, (test.clone(), vm.iterate(iterable)?), move |vm, (test, source)| {
         while let Some(item) = source.next(vm)? {
-            let verdict = if test.is_none() { item.copy() } else { vm.call(&test, std::slice::from_ref(&item))? };
+            let verdict = if test.is_none() { item.copy() } else { vm.call(test, std::slice::from_ref(&item))? };
             if ops::truth(vm, &verdict)? == wanted {
                 return Ok(Some(item));
             }
@@ -84,8 +98,8 @@ pub fn filtered(vm: &Vm, native: &'static Type, test: &Value, iterable: &Value, 
 
 fn reversed_dict(vm: &Vm, dict: &Rc<Dict>, part: DictPart) -> Result<Value> {
     let items = vm.new_list(vm.collect(&Iter::dict(Rc::clone(dict), part).into_value(vm)?)?)?;
-    let (dict, len) = (Rc::clone(dict), dict.len());
-    lazy(vm, &REVERSED, move |_| {
+    let len = dict.len();
+    lazy(vm, &REVERSED, (Rc::clone(dict), items), move |_, (dict, items)| {
         ensure!(dict.len() == len, Runtime, "dictionary changed size during iteration");
         items.edit(0, Vec::pop)
     })
@@ -109,12 +123,11 @@ builtins! {
     fn iter(vm, source: &Value, sentinel: Given<&Value>) -> Result<Value> {
         let Some(sentinel) = sentinel.0.cloned() else { return vm.iterate(source)?.into_value(vm) };
         ensure!(vm.is_callable(source)?, Type, "iter() with a sentinel needs a function");
-        let mut function = Some(source.clone());
-        lazy(vm, &types::ITERATOR, move |vm| {
+        lazy(vm, &types::ITERATOR, (Some(source.clone()), sentinel), |vm, (function, sentinel)| {
             let Some(callee) = &function else { return Ok(None) };
             let item = vm.call(callee, &[])?;
-            if vm.equal(&sentinel, &item)? {
-                function = None;
+            if vm.equal(sentinel, &item)? {
+                *function = None;
             }
             Ok(function.is_some().then_some(item))
         })
@@ -176,11 +189,10 @@ builtins! {
     /// [(1, 'a'), (2, 'b')]
     "enumerate.__new__(iterable, start=0)"
     fn enumerate(vm, iterable: &Value, start: num_bigint::BigInt) -> Result<Value> {
-        let (mut source, mut count) = (vm.iterate(iterable)?, vm.int(start)?);
-        lazy(vm, &ENUMERATE, move |vm| {
+        lazy(vm, &ENUMERATE, (vm.iterate(iterable)?, vm.int(start)?), |vm, (source, count)| {
             let Some(item) = source.next(vm)? else { return Ok(None) };
-            let following = ops::binary(vm, BinaryOp::Add, &count, &Value::Int(1))?;
-            vm.tuple([std::mem::replace(&mut count, following), item]).map(Some)
+            let following = ops::binary(vm, BinaryOp::Add, count, &Value::Int(1))?;
+            vm.tuple([std::mem::replace(count, following), item]).map(Some)
         })
     }
 
@@ -191,10 +203,9 @@ builtins! {
     "map.__new__(function, /, *iterables)"
     fn map(vm, function: &Value, iterables: Rest) -> Result<Value> {
         ensure!(!iterables.0.is_empty(), Type, "map() needs at least one iterable");
-        let (function, mut sources) = (function.clone(), iterate_all(vm, iterables.0)?);
-        lazy(vm, &MAP, move |vm| {
-            let items = next_of_each(vm, &mut sources)?;
-            (items.len() == sources.len()).then(|| vm.call(&function, &items)).transpose()
+        lazy(vm, &MAP, (function.clone(), iterate_all(vm, iterables.0)?), |vm, (function, (sources, _))| {
+            let items = next_of_each(vm, sources)?;
+            (items.len() == sources.len()).then(|| vm.call(function, &items)).transpose()
         })
     }
 
@@ -210,9 +221,8 @@ builtins! {
     /// [('a', 0), ('b', 1)]
     "zip.__new__(*iterables, strict=False)"
     fn zip(vm, strict: bool, iterables: Rest) -> Result<Value> {
-        let mut sources = iterate_all(vm, iterables.0)?;
-        lazy(vm, &ZIP, move |vm| {
-            let items = next_of_each(vm, &mut sources)?;
+        lazy(vm, &ZIP, iterate_all(vm, iterables.0)?, move |vm, (sources, _)| {
+            let items = next_of_each(vm, sources)?;
             if !items.is_empty() && items.len() == sources.len() {
                 return vm.tuple(items.into_boxed_slice()).map(Some);
             }
@@ -244,8 +254,8 @@ builtins! {
             _ => vm.special(sequence, "__getitem__")?.is_some(),
         };
         ensure!(is_sequence, Type, "'{}' object is not reversible", sequence.type_name());
-        let (sequence, mut positions) = (sequence.clone(), 0..ops::len(vm, sequence)? as i64);
-        lazy(vm, &REVERSED, move |vm| match positions.next_back().map(|at| ops::get_item(vm, &sequence, &Value::Int(at))) {
+        let mut positions = 0..ops::len(vm, sequence)? as i64;
+        lazy(vm, &REVERSED, sequence.clone(), move |vm, sequence| match positions.next_back().map(|at| ops::get_item(vm, sequence, &Value::Int(at))) {
             Some(Err(error)) if error.is(&types::INDEX_ERROR) => {
                 positions = 0..0;
                 Ok(None)

@@ -146,7 +146,7 @@ fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
             })?
             .unwrap_or(DType::F64),
     };
-    let (array, size) = (Array::dirty(&vm.context, dtype, &shape)?, dtype.size());
+    let array = Array::dirty(&vm.context, dtype, &shape)?;
     let mut written = array.bytes_mut()?;
     let mut out = &mut *written;
     for leaf in &leaves {
@@ -154,8 +154,7 @@ fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
         match leaf {
             Value::Array(part) if part.size() == 0 => {}
             Value::Array(part) => {
-                let part = contiguous(part, dtype)?;
-                put(&part.bytes()?[part.layout().offset * size..][..part.size() * size]);
+                put(&contiguous(part, dtype)?.packed_bytes()?);
             }
             number => put(to_scalar(vm, number, dtype)?.bytes()),
         }

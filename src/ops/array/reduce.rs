@@ -139,7 +139,7 @@ fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, input: &Operand, options: &
     else {
         return Ok(None);
     };
-    let (layout, size): (&Layout, _) = (array.layout(), reducer.dtype.size());
+    let layout: &Layout = array.layout();
     let takes_all = options.axes.as_deref().is_none_or(|axes| layout.ndim() == 1 && matches!(axes, [0 | -1]));
     if !(takes_all
         && layout.dtype == reducer.dtype
@@ -149,7 +149,7 @@ fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, input: &Operand, options: &
         return Ok(None);
     }
     let mut total = Scalar::zero(reducer.dtype);
-    rows(&array.bytes()?[layout.offset * size..][..layout.size() * size], layout.size(), total.bytes_mut());
+    rows(&array.packed_bytes()?, layout.size(), total.bytes_mut());
     Ok(Some(if ufunc.is(&ufuncs::ADD) { reducer.combine_scalars(Scalar::zero(reducer.dtype), total) } else { total }))
 }
 

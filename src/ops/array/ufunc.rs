@@ -182,7 +182,7 @@ fn run_directly(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<Op
                 {
                     return Ok(None);
                 }
-                Input::Packed(&borrow.insert(array.bytes()?)[layout.offset * dtype.size()..], dtype.size())
+                Input::Packed(borrow.insert(array.packed_bytes()?), dtype.size())
             }
             _ => match operand.scalar(vm, dtype)? {
                 Some(scalar) => Input::Repeated(scalar),

@@ -15,7 +15,11 @@ pub struct View {
     is_being_shown: Cell<bool>,
 }
 
-impl Native for View {}
+impl Native for View {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.dict.trace(tracer);
+    }
+}
 
 impl View {
     fn iter(&self) -> Iter {
@@ -56,7 +60,7 @@ builtins! {
     /// {'a': 1, 'b': 2}
     "dict.__new__(source=..., /, **entries)"
     fn new(vm, source: Given<&Value>, entries: &Value) -> Result<Value> {
-        let dict = Rc::new(Dict::new(vm)?);
+        let dict = Dict::new(vm)?.share();
         update(vm, &dict, source, entries).map(|()| Value::Dict(dict))
     }
 
@@ -118,7 +122,7 @@ builtins! {
     /// `self | other`: the entries of both, where those of `other` win.
     "dict.__or__(self, other, /)"
     fn or(vm, dict: &Rc<Dict>, other: &Value) -> Result<Value> {
-        if matches!(other, Value::Dict(_)) { or_in_place(vm, &Rc::new(Dict::copy(dict)?), other) } else { Ok(Value::NotImplemented) }
+        if matches!(other, Value::Dict(_)) { or_in_place(vm, &Dict::copy(dict)?.share(), other) } else { Ok(Value::NotImplemented) }
     }
 
     /// `self |= other`.

@@ -20,7 +20,7 @@ pub fn is_set_like(value: &Value) -> bool {
 fn collect(vm: &Vm, iterable: Option<&Value>, frozen: bool) -> Result<Rc<Set>> {
     let set = Set::new(vm, frozen)?;
     iterable.map_or(Ok(()), |iterable| vm.for_each(iterable, |item| set.add(vm, item)))?;
-    Ok(Rc::new(set))
+    Ok(set.share())
 }
 
 /// The items in a form that `in` searches quickly.

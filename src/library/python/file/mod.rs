@@ -4,7 +4,7 @@
 mod codec;
 
 use std::cell::RefCell;
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -19,7 +19,7 @@ static UNSUPPORTED: Type =
 const READ_BUFFER: usize = 1 << 13;
 
 enum Handle {
-    Disk { file: BufReader<File>, _charge: Charge },
+    Disk { file: BufReader<File>, _held: (Charge, Ticket) },
     Input,
     Output(Stream),
     Closed,
@@ -45,18 +45,16 @@ pub fn standard(vm: &Vm, name: &str, stream: Option<Stream>) -> Result<Value> {
     vm.object(&TEXT_FILE, file)
 }
 
-fn options(mode: &str) -> Result<OpenOptions> {
+fn parse_mode(mode: &str) -> Result<Mode> {
     ensure!(!mode.contains('b'), NotImplemented, "binary files are not supported; np.load and np.fromfile read arrays");
-    let mut options = OpenOptions::new();
-    match &*mode.replacen('t', "", 1).replacen('+', "", 1) {
-        "r" => options.write(mode.contains('+')),
-        "w" => options.write(true).create(true).truncate(true),
-        "a" => options.append(true).create(true),
-        "x" => options.write(true).create_new(true),
+    let plain = Mode { read: mode.contains(['r', '+']), write: true, ..Mode::default() };
+    Ok(match &*mode.replacen('t', "", 1).replacen('+', "", 1) {
+        "r" => Mode { write: mode.contains('+'), ..plain },
+        "w" => Mode { create: true, truncate: true, ..plain },
+        "a" => Mode { create: true, append: true, ..plain },
+        "x" => Mode { create_new: true, ..plain },
         _ => bail!(Value, "invalid mode: '{mode}'"),
-    };
-    options.read(mode.contains(['r', '+']));
-    Ok(options)
+    })
 }
 
 impl TextFile {
@@ -172,17 +170,17 @@ builtins! {
         let FilePath(name) = file;
         ensure!(buffering != 0, Value, "a text file cannot have buffering=0");
         let encoding = Str::new(vm, encoding.unwrap_or("UTF-8"))?;
-        let (options, codec) = (options(mode)?, Codec::new(&encoding, errors, newline)?);
+        let (options, codec) = (parse_mode(mode)?, Codec::new(&encoding, errors, newline)?);
         let path = Path::new(&*name);
         if vm.files.is_folder(path) && !mode.contains('x') {
             return Err(Error::io(&io::ErrorKind::IsADirectory.into(), &name));
         }
-        let charge = vm.budget.charge(READ_BUFFER)?;
-        let mut file = BufReader::with_capacity(READ_BUFFER, vm.files.open(path, &options)?);
-        if mode.contains('a') && vm.files.is_file(path) {
+        let held = (vm.budget.charge(READ_BUFFER)?, vm.files.ticket(vm)?);
+        let mut file = BufReader::with_capacity(READ_BUFFER, vm.files.open_as(path, options)?);
+        if mode.contains('a') && file.get_ref().metadata().is_ok_and(|about| about.is_file()) {
             file.seek(SeekFrom::End(0)).map_err(|error| Error::io(&error, &name))?;
         }
-        let handle = RefCell::new(Handle::Disk { file, _charge: charge });
+        let handle = RefCell::new(Handle::Disk { file, _held: held });
         vm.object(&TEXT_FILE, TextFile { handle, name, mode: mode.clone(), encoding, codec })
     }
 

@@ -30,12 +30,12 @@ fn selections(
     pools: Vec<Rc<List>>,
     width: usize,
     first: Option<Vec<usize>>,
-    advance: impl Fn(&mut [usize]) -> Option<()> + 'static,
+    advance: impl Fn(&mut [usize]) -> Option<()> + Send + 'static,
 ) -> Result<Value> {
     let charge = vm.budget.charge(size_of_val(first.as_deref().unwrap_or_default()))?;
-    let mut state = first.map(|indices| (indices, charge));
-    lazy(vm, native, move |vm| {
-        let Some((indices, _)) = &mut state else { return Ok(None) };
+    let mut state = first;
+    lazy(vm, native, (pools, charge), move |vm, (pools, _)| {
+        let Some(indices) = &mut state else { return Ok(None) };
         let mut items = vm.budget.try_vec(width)?;
         items.extend(indices.iter().zip(pools.iter().cycle()).take(width).filter_map(|(&at, pool)| pool.get(at)));
         if advance(indices).is_none() {

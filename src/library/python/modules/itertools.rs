@@ -37,22 +37,21 @@ builtins! {
         for number in [start, step].into_iter().filter(|number| !ops::arithmetic::is_number(number)) {
             ops::to_complex(vm, number)?;
         }
-        let (mut next, step) = (start.clone(), step.clone());
-        lazy(vm, &COUNT, move |vm| {
-            let following = ops::binary(vm, BinaryOp::Add, &next, &step)?;
-            Ok(Some(std::mem::replace(&mut next, following)))
+        lazy(vm, &COUNT, (start.clone(), step.clone()), |vm, (next, step)| {
+            let following = ops::binary(vm, BinaryOp::Add, next, step)?;
+            Ok(Some(std::mem::replace(next, following)))
         })
     }
 
     /// An iterator that starts the items again whenever they end.
     "itertools.cycle.__new__(iterable, /)"
     fn cycle(vm, iterable: &Value) -> Result<Value> {
-        let (mut source, seen, mut replayed) = (vm.iterate(iterable)?, vm.new_list(Vec::new())?, 0usize);
-        lazy(vm, &CYCLE, move |vm| {
+        let mut replayed = 0usize;
+        lazy(vm, &CYCLE, (vm.iterate(iterable)?, vm.new_list(Vec::new())?), move |vm, (source, seen)| {
             if let Some(item) = source.next(vm)? {
                 return seen.push(item.clone()).map(|()| Some(item));
             }
-            source = Iter::Done;
+            *source = Iter::Done;
             replayed += 1;
             Ok((replayed - 1).checked_rem(seen.len()).and_then(|at| seen.get(at)))
         })
@@ -61,8 +60,10 @@ builtins! {
     /// An iterator that gives one value `times` times, or for ever.
     "itertools.repeat.__new__(object, times=...)"
     fn repeat(vm, object: &Value, times: Given<isize>) -> Result<Value> {
-        let (object, mut turns) = (object.clone(), times.0.map(|times| 0..times));
-        lazy(vm, &REPEAT, move |_| Ok(turns.as_mut().is_none_or(|turns| turns.next().is_some()).then(|| object.copy())))
+        let mut turns = times.0.map(|times| 0..times);
+        lazy(vm, &REPEAT, object.clone(), move |_, object| {
+            Ok(turns.as_mut().is_none_or(|turns| turns.next().is_some()).then(|| object.copy()))
+        })
     }
 
     /// An iterator over the running totals, by `+` or by a function of the total and an item.
@@ -71,11 +72,10 @@ builtins! {
     /// [1, 3, 6]
     "itertools.accumulate.__new__(iterable, func=None, *, initial=None)"
     fn accumulate(vm, iterable: &Value, func: Option<&Value>, initial: Option<&Value>) -> Result<Value> {
-        let (mut source, function, mut initial) = (vm.iterate(iterable)?, func.cloned(), initial.cloned());
-        let mut total: Option<Value> = None;
-        lazy(vm, &ACCUMULATE, move |vm| {
+        let held = ((vm.iterate(iterable)?, func.cloned()), (initial.cloned(), None::<Value>));
+        lazy(vm, &ACCUMULATE, held, |vm, ((source, function), (initial, total))| {
             let Some(item) = initial.take().map_or_else(|| source.next(vm), |first| Ok(Some(first)))? else { return Ok(None) };
-            total = Some(match (&total, &function) {
+            *total = Some(match (&total, &function) {
                 (None, _) => item,
                 (Some(total), Some(function)) => vm.call(function, &[total.copy(), item])?,
                 (Some(total), None) => ops::binary(vm, BinaryOp::Add, total, &item)?,
@@ -96,21 +96,19 @@ builtins! {
     /// As `chain`, with the iterables taken from an iterable as they are needed.
     "static itertools.chain.from_iterable(iterables, /)"
     fn from_iterable(vm, iterables: &Value) -> Result<Value> {
-        let (mut outer, mut inner) = (vm.iterate(iterables)?, Iter::Done);
-        lazy(vm, &CHAIN, move |vm| loop {
+        lazy(vm, &CHAIN, (vm.iterate(iterables)?, Iter::Done), |vm, (outer, inner)| loop {
             if let Some(item) = inner.next(vm)? {
                 return Ok(Some(item));
             }
             let Some(iterable) = outer.next(vm)? else { return Ok(None) };
-            inner = vm.iterate(&iterable)?;
+            *inner = vm.iterate(&iterable)?;
         })
     }
 
     /// An iterator over the items whose selector is true.
     "itertools.compress.__new__(data, selectors)"
     fn compress(vm, data: &Value, selectors: &Value) -> Result<Value> {
-        let (mut data, mut selectors) = (vm.iterate(data)?, vm.iterate(selectors)?);
-        lazy(vm, &COMPRESS, move |vm| {
+        lazy(vm, &COMPRESS, (vm.iterate(data)?, vm.iterate(selectors)?), |vm, (data, selectors)| {
             while let Some(item) = data.next(vm)? && let Some(selector) = selectors.next(vm)? {
                 if ops::truth(vm, &selector)? {
                     return Ok(Some(item));
@@ -123,10 +121,10 @@ builtins! {
     /// An iterator over the items from the first that the predicate rejects.
     "itertools.dropwhile.__new__(predicate, iterable, /)"
     fn dropwhile(vm, predicate: &Value, iterable: &Value) -> Result<Value> {
-        let (predicate, mut source, mut is_dropping) = (predicate.clone(), vm.iterate(iterable)?, true);
-        lazy(vm, &DROP_WHILE, move |vm| {
+        let mut is_dropping = true;
+        lazy(vm, &DROP_WHILE, (predicate.clone(), vm.iterate(iterable)?), move |vm, (predicate, source)| {
             while let Some(item) = source.next(vm)? {
-                is_dropping = is_dropping && accepts(vm, &predicate, &item)?;
+                is_dropping = is_dropping && accepts(vm, predicate, &item)?;
                 if !is_dropping {
                     return Ok(Some(item));
                 }
@@ -138,11 +136,10 @@ builtins! {
     /// An iterator over the items before the first that the predicate rejects.
     "itertools.takewhile.__new__(predicate, iterable, /)"
     fn takewhile(vm, predicate: &Value, iterable: &Value) -> Result<Value> {
-        let (predicate, mut source) = (predicate.clone(), vm.iterate(iterable)?);
-        lazy(vm, &TAKE_WHILE, move |vm| match source.next(vm)? {
-            Some(item) if accepts(vm, &predicate, &item)? => Ok(Some(item)),
+        lazy(vm, &TAKE_WHILE, (predicate.clone(), vm.iterate(iterable)?), |vm, (predicate, source)| match source.next(vm)? {
+            Some(item) if accepts(vm, predicate, &item)? => Ok(Some(item)),
             _ => {
-                source = Iter::Done;
+                *source = Iter::Done;
                 Ok(None)
             }
         })
@@ -162,9 +159,9 @@ builtins! {
     fn islice(vm, iterable: &Value, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
         let (start, stop) = stop.0.map_or((&Value::None, start), |stop| (start, stop));
         let (mut wanted, stop) = (slice_bound(vm, start)?.unwrap_or(0), slice_bound(vm, stop)?.unwrap_or(usize::MAX));
-        let (step, mut source, mut taken) = (slice_bound(vm, step)?.unwrap_or(1), vm.iterate(iterable)?, 0);
+        let (step, source, mut taken) = (slice_bound(vm, step)?.unwrap_or(1), vm.iterate(iterable)?, 0);
         ensure!(step > 0, Value, "the step of islice() must be positive");
-        lazy(vm, &ISLICE, move |vm| {
+        lazy(vm, &ISLICE, source, move |vm, source| {
             while taken < wanted.max(stop) && let Some(item) = source.next(vm)? {
                 taken += 1;
                 if taken > wanted {
@@ -172,7 +169,7 @@ builtins! {
                     return Ok(Some(item));
                 }
             }
-            source = Iter::Done;
+            *source = Iter::Done;
             Ok(None)
         })
     }
@@ -180,8 +177,7 @@ builtins! {
     /// An iterator over each item paired with the next.
     "itertools.pairwise.__new__(iterable, /)"
     fn pairwise(vm, iterable: &Value) -> Result<Value> {
-        let (mut source, mut previous) = (vm.iterate(iterable)?, None);
-        lazy(vm, &PAIRWISE, move |vm| {
+        lazy(vm, &PAIRWISE, (vm.iterate(iterable)?, None::<Value>), |vm, (source, previous)| {
             while let Some(item) = source.next(vm)? {
                 if let Some(before) = previous.replace(item.copy()) {
                     return vm.tuple([before, item]).map(Some);
@@ -194,17 +190,17 @@ builtins! {
     /// An iterator over `function(*item)` for each item.
     "itertools.starmap.__new__(function, iterable, /)"
     fn starmap(vm, function: &Value, iterable: &Value) -> Result<Value> {
-        let (function, mut source) = (function.clone(), vm.iterate(iterable)?);
-        lazy(vm, &STARMAP, move |vm| source.next(vm)?.map(|item| vm.call(&function, &vm.collect(&item)?)).transpose())
+        lazy(vm, &STARMAP, (function.clone(), vm.iterate(iterable)?), |vm, (function, source)| {
+            source.next(vm)?.map(|item| vm.call(function, &vm.collect(&item)?)).transpose()
+        })
     }
 
     /// As `zip`, until the longest iterable ends. `fillvalue` stands in for the others.
     "itertools.zip_longest.__new__(*iterables, fillvalue=None)"
     fn zip_longest(vm, fillvalue: &Value, iterables: Rest) -> Result<Value> {
-        let (fill, mut sources) = (fillvalue.clone(), iterate_all(vm, iterables.0)?);
-        lazy(vm, &ZIP_LONGEST, move |vm| {
+        lazy(vm, &ZIP_LONGEST, (fillvalue.clone(), iterate_all(vm, iterables.0)?), |vm, (fill, (sources, _))| {
             let mut items = Vec::with_capacity(sources.len());
-            for source in &mut sources {
+            for source in &mut *sources {
                 items.push(source.next(vm)?.unwrap_or_else(|| {
                     *source = Iter::Done;
                     fill.copy()

@@ -1,10 +1,15 @@
 //! The Rust API, as a host uses it.
 
+mod files;
+mod functions;
+mod limits;
+mod views;
+
 use std::collections::HashMap;
 
 use arrlang::ndarray::{Array1, Array2, ArrayD, array};
 use arrlang::num_complex::Complex64;
-use arrlang::{Engine, ErrorKind, FromValue, Result};
+use arrlang::{Engine, ErrorKind, FromValue, Result, Script};
 
 fn refusal<T: FromValue>(code: &str) -> Option<ErrorKind> {
     Engine::new().eval::<T>(code).err().map(|error| error.kind())
@@ -76,39 +81,6 @@ fn an_error_has_a_kind_and_a_place_and_spares_the_engine() -> Result<()> {
 }
 
 #[test]
-fn a_new_engine_reaches_no_file() -> Result<()> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("secret.py"), "value = 7").unwrap();
-    let mut engine = Engine::new();
-    engine.set("folder", folder.path().to_str())?;
-    for code in ["open(folder + '/secret.py')", "open(folder + '/new.txt', 'w')"] {
-        assert_eq!(engine.eval::<()>(code).unwrap_err().kind(), ErrorKind::Permission, "{code}");
-    }
-    assert_eq!(
-        engine.eval::<()>("import sys; sys.path.append(folder); import secret").unwrap_err().kind(),
-        ErrorKind::Import
-    );
-    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
-    Ok(())
-}
-
-#[test]
-fn limits_stop_the_script_and_spare_the_engine() -> Result<()> {
-    let mut engine = Engine::builder().max_memory(16 << 20).max_steps(50_000).build();
-    let mut reached = Vec::new();
-    for _ in 0..2 {
-        assert_eq!(engine.eval::<()>("n = 0\nwhile True: n += 1").unwrap_err().kind(), ErrorKind::StepLimit);
-        reached.push(engine.get::<i64>("n")?);
-        assert_eq!(engine.eval::<()>("ones(10**7)").unwrap_err().kind(), ErrorKind::MemoryLimit);
-        assert_eq!(engine.eval::<i64>("len(ones(1_500_000)) + len([0] * 700_000)")?, 2_200_000);
-    }
-    assert!(reached[0] > 0 && reached[0] == reached[1]);
-    let mut hurried = Engine::builder().timeout(std::time::Duration::from_millis(50)).build();
-    assert_eq!(hurried.eval::<()>("broadcast_to(1.0, (10**6, 10**6)).sum()").unwrap_err().kind(), ErrorKind::Timeout);
-    Ok(())
-}
-
-#[test]
 fn engines_share_no_state() -> Result<()> {
     let (mut first, mut second) = (Engine::new(), Engine::new());
     first.eval::<()>("set_printoptions(precision=2); np.pi = 3")?;
@@ -126,13 +98,38 @@ fn importing_numpy_ends_the_widening_and_keeps_the_names() -> Result<()> {
 }
 
 #[test]
-fn depth_does_not_depend_on_the_hosts_stack() {
-    let work = || {
-        let mut engine = Engine::new();
-        assert_eq!(engine.eval::<i64>("def depth(n): return n and 1 + depth(n - 1)\ndepth(900)").unwrap(), 900);
-        assert_eq!(engine.eval::<()>("depth(-1)").unwrap_err().kind(), ErrorKind::Recursion);
-        assert_eq!(engine.eval::<()>(&"-".repeat(100_000)).unwrap_err().kind(), ErrorKind::Syntax);
-        engine.eval::<()>("nest = []\nfor _ in range(100_000): nest = [nest]").unwrap();
-    };
-    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+fn a_script_runs_in_many_engines_that_move_between_threads() -> Result<()> {
+    let script = Script::compile("count.arr", "seen = []\ndef count(x):\n    seen.append(x)\n    return len(seen)")?;
+    let workers = (0..3).map(|_| {
+        let (mut engine, script) = (Engine::new(), script.clone());
+        std::thread::spawn(move || {
+            engine.run(&script).and_then(|()| engine.call::<i64>("count", ("a",))).map(|_| engine)
+        })
+    });
+    for worker in workers.collect::<Vec<_>>() {
+        assert_eq!(worker.join().unwrap()?.call::<i64>("count", (None::<f64>,))?, 2);
+    }
+    let error = Script::compile("bad.arr", "x = 1\ny = (").unwrap_err();
+    assert_eq!((error.kind(), error.file(), error.line()), (ErrorKind::Syntax, Some("bad.arr"), Some(2)));
+    Ok(())
+}
+
+#[test]
+fn the_host_supplies_modules_and_receives_output() -> Result<()> {
+    let (sender, printed) = std::sync::mpsc::channel();
+    let mut engine = Engine::builder()
+        .module("plant.pump", "from . import units\ndef flow():\n    return reading() * units.litre")
+        .module("plant.units", "litre = 1000\nprint('loaded')")
+        .module("broken", "x = 1\nx = x.y")
+        .on_print(move |text| sender.send(text.to_owned()).unwrap())
+        .build();
+    engine.register_fn("reading", || 2);
+    assert_eq!(engine.eval::<i64>("import sys, plant.pump; print('é', file=sys.stderr); plant.pump.flow()")?, 2000);
+    engine.register_fn("reading", || 3);
+    assert_eq!(engine.eval::<i64>("plant.pump.flow()")?, 3000);
+    assert_eq!(printed.try_iter().collect::<String>(), "loaded\né\n");
+    let error = engine.eval::<()>("import broken").unwrap_err();
+    assert_eq!((error.file(), error.line()), (Some("broken"), Some(2)));
+    assert_eq!(engine.eval::<()>("import plant.valve").unwrap_err().kind(), ErrorKind::Import);
+    Ok(())
 }

@@ -1,0 +1,132 @@
+//! An engine's settings.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::{Engine, HOOKS};
+use crate::budget::Limits;
+use crate::library;
+use crate::runtime::{Grant, Right, Vm};
+
+/// The settings of an [`Engine`] that is yet to be made.
+///
+/// ```
+/// use std::time::Duration;
+/// use arrlang::{Engine, ErrorKind};
+///
+/// let mut engine = Engine::builder().max_memory(64 << 20).timeout(Duration::from_secs(2)).build();
+/// assert_eq!(engine.eval::<()>("zeros(10**9)").unwrap_err().kind(), ErrorKind::MemoryLimit);
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct EngineBuilder {
+    threads: Option<NonZeroUsize>,
+    limits: Limits,
+    folders: Vec<(PathBuf, Right)>,
+    modules: BTreeMap<String, String>,
+    printer: Option<Printer>,
+}
+
+impl EngineBuilder {
+    /// How many threads work on large arrays. The default, and 0, is one for each core.
+    /// Elementwise results, reductions, sorts and random numbers do not depend on it.
+    pub fn threads(mut self, count: usize) -> Self {
+        self.threads = NonZeroUsize::new(count);
+        self
+    }
+
+    /// The most bytes that scripts may hold. Reaching it stops the script with
+    /// [`MemoryLimit`](crate::ErrorKind::MemoryLimit).
+    pub fn max_memory(mut self, bytes: usize) -> Self {
+        self.limits.memory = Some(bytes);
+        self
+    }
+
+    /// How long each call into the engine may run before it stops with [`Timeout`](crate::ErrorKind::Timeout).
+    pub fn timeout(mut self, time: Duration) -> Self {
+        self.limits.time = Some(time);
+        self
+    }
+
+    /// How many turns of loops, calls and items of iterators each call into the engine may take before it stops
+    /// with [`StepLimit`](crate::ErrorKind::StepLimit). The same script stops at the same place every time.
+    pub fn max_steps(mut self, steps: u64) -> Self {
+        self.limits.steps = Some(steps);
+        self
+    }
+
+    /// Lets scripts read what is under `folder`. Neither `..` nor a symbolic link leads out of it.
+    ///
+    /// [`build`](Self::build) opens the folder. If it cannot, each use of the folder is an `OSError`.
+    pub fn allow_read(mut self, folder: impl AsRef<Path>) -> Self {
+        self.folders.push((folder.as_ref().to_owned(), Right::Read));
+        self
+    }
+
+    /// Lets scripts create, change and remove what is under `folder`. To read it too, they also need
+    /// [`allow_read`](Self::allow_read).
+    pub fn allow_write(mut self, folder: impl AsRef<Path>) -> Self {
+        self.folders.push((folder.as_ref().to_owned(), Right::Write));
+        self
+    }
+
+    /// Supplies the source of a module, which is compiled when a script imports it. A dotted name makes a package.
+    ///
+    /// ```
+    /// let mut engine = arrlang::Engine::builder().module("site.units", "km = 1000").build();
+    /// assert_eq!(engine.eval::<i64>("from site.units import km; 3 * km")?, 3000);
+    /// # Ok::<(), arrlang::Error>(())
+    /// ```
+    pub fn module(mut self, name: impl Into<String>, source: impl Into<String>) -> Self {
+        self.modules.insert(name.into(), source.into());
+        self
+    }
+
+    /// Receives all that scripts write to `sys.stdout` and `sys.stderr`, line ends included, in pieces of any size.
+    pub fn on_print(mut self, receive: impl FnMut(&str) + Send + 'static) -> Self {
+        self.printer = Some(Printer(Arc::new(Mutex::new(receive))));
+        self
+    }
+
+    pub fn build(self) -> Engine {
+        let mut vm = Vm::new(&HOOKS, self.limits, self.threads.map(usize::from));
+        vm.files.grants = self.folders.iter().map(|(folder, right)| Grant::new(folder, *right)).collect();
+        if let Some(printer) = self.printer {
+            vm.streams.error.replace(Box::new(printer.clone()));
+            vm.streams.output.replace(Box::new(printer));
+        }
+        if !self.modules.is_empty() {
+            library::supply_modules(&vm, self.modules);
+        }
+        Engine { vm, imported_numpy: Cell::new(false) }
+    }
+}
+
+impl fmt::Debug for EngineBuilder {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("EngineBuilder").field("limits", &self.limits).finish_non_exhaustive()
+    }
+}
+
+type Receiver = dyn FnMut(&str) + Send;
+
+#[derive(Clone)]
+struct Printer(Arc<Mutex<Receiver>>);
+
+impl Write for Printer {
+    /// A script writes whole strings, so `bytes` is never part of a character.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)(&String::from_utf8_lossy(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! ndarray's views, which cross in both directions without a copy.
+#![allow(unsafe_code)]
+
+use ndarray::{ArrayBase, ArrayView, ArrayViewMut, Axis, Dimension, RawData, ShapeBuilder, StrideShape};
+
+use super::exchange::{FromValue, Number, dimension};
+use super::function::{Arg, Param, Passed, pass_loan};
+use crate::array::{Array, DType, Dims, Element, Layout, Loan, MAX_DIMS, Strides};
+use crate::budget::{bail, ensure};
+use crate::runtime::{Result, Value, Vm};
+
+fn layout<T: Number>(shape: &[usize], strides: &[isize]) -> Result<Layout> {
+    const { assert!(size_of::<T>() == size_of::<T::Stored>()) };
+    ensure!(shape.len() <= MAX_DIMS, Value, "an array can have at most {MAX_DIMS} dimensions, not {}", shape.len());
+    let dense = Layout::contiguous(T::Stored::DTYPE, shape)?;
+    // ndarray leaves the stride of an axis that goes nowhere arbitrary.
+    let stride = |axis: usize| if shape[axis] > 1 && dense.size() > 0 { strides[axis] } else { dense.strides[axis] };
+    Ok(Layout { strides: (0..shape.len()).map(stride).collect::<Strides>(), shape: Dims::from_slice(shape), ..dense })
+}
+
+/// The script gets a read-only array.
+impl<T: Number, D: Dimension> Arg for ArrayView<'_, T, D> {
+    fn pass<R>(self, vm: &Vm, passed: Passed, next: impl FnOnce(Passed) -> Result<R>) -> Result<R> {
+        let layout = layout::<T>(self.shape(), self.strides())?;
+        // SAFETY: the view outlives this call, and `pass_loan` drops the loan, also when it unwinds.
+        let loan = unsafe { Loan::new(&vm.context, self.as_ptr().cast_mut().cast(), layout, false)? };
+        pass_loan(vm, loan, passed, next)
+    }
+}
+
+/// What the script writes to the array, it writes to the host's memory.
+impl<T: Number, D: Dimension> Arg for ArrayViewMut<'_, T, D> {
+    fn pass<R>(mut self, vm: &Vm, passed: Passed, next: impl FnOnce(Passed) -> Result<R>) -> Result<R> {
+        let layout = layout::<T>(self.shape(), self.strides())?;
+        // SAFETY: as above, and the view is exclusive. Any bits are a number, and the loan mends a `bool`.
+        let loan = unsafe { Loan::new(&vm.context, self.as_mut_ptr().cast(), layout, true)? };
+        pass_loan(vm, loan, passed, next)
+    }
+}
+
+/// The shape of `array` with its strides made positive, as ndarray wants them, and its lowest element's address.
+fn upwards<T: Number, D: Dimension>(array: &Array, buffer: *mut T::Stored) -> Result<(StrideShape<D>, *mut T)> {
+    let (layout, shape) = (array.layout(), dimension::<D>(array)?);
+    let mut strides = shape.clone();
+    for (out, (size, stride)) in strides.slice_mut().iter_mut().zip(layout.axes()) {
+        *out = if size > 1 { stride.unsigned_abs() } else { 0 };
+    }
+    Ok((shape.strides(strides), buffer.wrapping_offset(layout.extent().start).cast()))
+}
+
+/// Turns the axes back that [`upwards`] turned.
+fn directed<S: RawData, D: Dimension>(mut view: ArrayBase<S, D>, array: &Array) -> ArrayBase<S, D> {
+    (0..array.ndim()).filter(|&axis| array.layout().strides[axis] < 0).for_each(|axis| view.invert_axis(Axis(axis)));
+    view
+}
+
+/// An array of another dtype, or a list, is copied if no element changes by that.
+impl<T: Number, D: Dimension> Param for ArrayView<'_, T, D> {
+    type Item<'a> = ArrayView<'a, T, D>;
+
+    fn with<R>(vm: &Vm, value: &Value, next: impl FnOnce(ArrayView<'_, T, D>) -> R) -> Result<R> {
+        match value {
+            // A script's bool can be any byte, so those are copied too.
+            Value::Array(array)
+                if array.dtype() == T::Stored::DTYPE && array.dtype() != DType::Bool && array.size() > 0 =>
+            {
+                let borrowed = array.scattered()?;
+                let (shape, lowest) = upwards::<T, D>(array, borrowed.address())?;
+                // SAFETY: these are the array's elements, and nothing writes to them while they are borrowed.
+                Ok(next(directed(unsafe { ArrayView::from_shape_ptr(shape, lowest) }, array)))
+            }
+            _ => Ok(next(ndarray::Array::<T, D>::from_value(vm, value)?.view())),
+        }
+    }
+}
+
+/// Takes only a writeable array of this very dtype.
+impl<T: Number, D: Dimension> Param for ArrayViewMut<'_, T, D> {
+    type Item<'a> = ArrayViewMut<'a, T, D>;
+
+    fn with<R>(vm: &Vm, value: &Value, next: impl FnOnce(ArrayViewMut<'_, T, D>) -> R) -> Result<R> {
+        let wanted = T::Stored::DTYPE;
+        let Value::Array(array) = value else {
+            bail!(Type, "expected an array to write to, not '{}'", value.type_name())
+        };
+        ensure!(
+            array.dtype() == wanted,
+            Type,
+            "expected an array of {wanted} to write to, not one of {}",
+            array.dtype()
+        );
+        if array.size() == 0 {
+            return Ok(next(ndarray::Array::<T, D>::from_value(vm, value)?.view_mut()));
+        }
+        ensure!(!array.layout().may_overlap_itself(), Value, "an array whose elements overlap cannot be written to");
+        vm.before_write(array)?;
+        let mut borrowed = array.scattered_mut::<T::Stored>()?;
+        if wanted == DType::Bool {
+            for position in (0..array.size()).map(|flat| array.layout().position(flat)) {
+                borrowed[position] = T::loaded(borrowed[position]).stored();
+            }
+        }
+        let (shape, lowest) = upwards::<T, D>(array, borrowed.address())?;
+        // SAFETY: these are the array's elements, which are distinct, valid and borrowed exclusively.
+        Ok(next(directed(unsafe { ArrayViewMut::from_shape_ptr(shape, lowest) }, array)))
+    }
+}

@@ -1,0 +1,81 @@
+//! Limits hold, and the engine outlives them.
+
+use arrlang::{Engine, ErrorKind, Result};
+
+#[test]
+fn steps_are_counted_exactly() {
+    let turns = |steps| {
+        let mut engine = Engine::builder().max_steps(steps).build();
+        engine.eval::<()>("n = 0\nwhile True: n += 1").unwrap_err();
+        engine.get::<u64>("n").unwrap()
+    };
+    assert_eq!([5, 128, 129, 1000].map(|steps| turns(steps) - turns(4)), [1, 124, 125, 996]);
+}
+
+#[test]
+fn cycles_do_not_use_up_the_memory() -> Result<()> {
+    let mut engine = Engine::builder().max_memory(2 << 20).build();
+    engine.eval("for _ in range(300):\n    knot = [ones(10_000)]\n    knot.append(knot)")
+}
+
+#[test]
+fn a_full_engine_can_be_emptied() -> Result<()> {
+    let mut engine = Engine::builder().max_memory(1 << 20).build();
+    assert_eq!(engine.eval::<()>("a = None\nwhile True: a = (a,)").unwrap_err().kind(), ErrorKind::MemoryLimit);
+    engine.register_fn("one", || 1);
+    engine.eval::<()>("del a")?;
+    assert_eq!(engine.eval::<i64>("len(ones(50_000)) + one()")?, 50_001);
+    Ok(())
+}
+
+#[test]
+fn a_result_and_a_source_are_bounded_too() {
+    let mut engine = Engine::builder().max_memory(8 << 20).build();
+    let kinds = [
+        engine.eval::<Vec<String>>("['x' * 10**6] * 10**5").err(),
+        engine.eval::<Vec<Vec<f64>>>("[ones(10**5)] * 10**5").err(),
+        engine.eval::<arrlang::ndarray::Array1<f64>>("broadcast_to(1.0, 10**10)").err(),
+        engine.eval::<()>(&"x = 1\n".repeat(1 << 20)).err(),
+    ];
+    assert_eq!(kinds.map(|error| error.map(|error| error.kind())), [Some(ErrorKind::MemoryLimit); 4]);
+}
+
+#[test]
+fn an_interrupt_ends_only_the_call_that_is_running() -> Result<()> {
+    let mut engine = Engine::new();
+    let handle = engine.interrupt_handle();
+    handle.interrupt();
+    engine.register_fn("stop", move || handle.interrupt());
+    let code = "ran = 0\ntry:\n    stop()\n    while True: pass\nfinally:\n    ran = 1";
+    assert_eq!(engine.eval::<()>(code).unwrap_err().kind(), ErrorKind::Interrupted);
+    assert_eq!(engine.eval::<i64>("ran + len(list(range(1000)))")?, 1000);
+    Ok(())
+}
+
+#[test]
+fn limits_stop_the_script_and_spare_the_engine() -> Result<()> {
+    let mut engine = Engine::builder().max_memory(16 << 20).max_steps(50_000).build();
+    let mut reached = Vec::new();
+    for _ in 0..2 {
+        assert_eq!(engine.eval::<()>("n = 0\nwhile True: n += 1").unwrap_err().kind(), ErrorKind::StepLimit);
+        reached.push(engine.get::<i64>("n")?);
+        assert_eq!(engine.eval::<()>("ones(10**7)").unwrap_err().kind(), ErrorKind::MemoryLimit);
+        assert_eq!(engine.eval::<i64>("len(ones(1_500_000)) + len([0] * 700_000)")?, 2_200_000);
+    }
+    assert!(reached[0] > 0 && reached[0] == reached[1]);
+    let mut hurried = Engine::builder().timeout(std::time::Duration::from_millis(50)).build();
+    assert_eq!(hurried.eval::<()>("broadcast_to(1.0, (10**6, 10**6)).sum()").unwrap_err().kind(), ErrorKind::Timeout);
+    Ok(())
+}
+
+#[test]
+fn depth_does_not_depend_on_the_hosts_stack() {
+    let work = || {
+        let mut engine = Engine::new();
+        assert_eq!(engine.eval::<i64>("def depth(n): return n and 1 + depth(n - 1)\ndepth(900)").unwrap(), 900);
+        assert_eq!(engine.eval::<()>("depth(-1)").unwrap_err().kind(), ErrorKind::Recursion);
+        assert_eq!(engine.eval::<()>(&"-".repeat(100_000)).unwrap_err().kind(), ErrorKind::Syntax);
+        engine.eval::<()>("nest = []\nfor _ in range(100_000): nest = [nest]").unwrap();
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+}
