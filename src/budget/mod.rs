@@ -21,6 +21,7 @@ pub use cycles::{Holder, Tracer};
 pub use fault::{Fault, Kind, Result, Stop};
 pub(crate) use fault::{bail, ensure, fault};
 pub use memory::{Charge, out_of_memory};
+#[cfg(feature = "cli")]
 pub use stack::on_large_stack;
 
 /// Steps between two looks at the clock and the interrupt flag.

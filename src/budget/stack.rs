@@ -41,6 +41,7 @@ fn on_own_stack<R>(work: impl FnOnce(usize) -> (R, bool)) -> Result<R> {
 }
 
 /// For work whose depth has a fixed bound, such as parsing.
+#[cfg(feature = "cli")]
 pub fn on_large_stack<R>(work: impl FnOnce() -> R) -> Result<R> {
     on_own_stack(|_| (work(), true))
 }
