@@ -102,6 +102,7 @@ fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
         2 => each_row(rows, 2, out, |row| in_order(row, T::plus)),
         3 => each_row(rows, 3, out, |row| in_order(row, T::plus)),
         4 => each_row(rows, 4, out, |row| in_order(row, T::plus)),
+        ..16 => each_row(rows, len, out, short_sum::<T>),
         _ if len <= LEAF => vectorized!(each_row(
             rows,
             len,
@@ -111,6 +112,13 @@ fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
         )),
         _ => each_row(rows, len, out, pairwise_sum::<T>),
     }
+}
+
+/// What [`in_lanes`] gives with eight lanes, for a row that fills them at most once.
+#[inline(always)]
+fn short_sum<T: Arithmetic>(row: &[T]) -> T {
+    let Some((&[a, b, c, d, e, f, g, h], tail)) = row.split_first_chunk() else { return in_order(row, T::plus) };
+    tail.iter().fold(a.plus(b).plus(c.plus(d)).plus(e.plus(f).plus(g.plus(h))), |sum, &x| sum.plus(x))
 }
 
 pub fn pairwise_sum<T: Arithmetic>(row: &[T]) -> T {

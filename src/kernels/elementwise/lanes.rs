@@ -16,6 +16,7 @@ use smallvec::SmallVec;
 use crate::array::{Array, CacheLine, Context, Dims, Layout, Readable};
 use crate::budget::{Result, ensure};
 use crate::kernels::parallel;
+use crate::kernels::simd::vectorized;
 
 /// Runs at least this long are borrowed one by one, not gathered into whole blocks.
 const LONG_RUN: usize = 96;
@@ -151,6 +152,7 @@ impl Lane {
                     2 => transfer_rows::<T, STORE>(address, [row_step, step], 2, now),
                     3 => transfer_rows::<T, STORE>(address, [row_step, step], 3, now),
                     4 => transfer_rows::<T, STORE>(address, [row_step, step], 4, now),
+                    8 => transfer_rows::<T, STORE>(address, [row_step, step], 8, now),
                     _ => transfer_rows::<T, STORE>(address, [row_step, step], run, now),
                 }
             }
@@ -183,6 +185,7 @@ unsafe fn transfer_run<T: Pod, const STORE: bool>(first: *mut u8, step: isize, e
     // SAFETY: the caller's promise. `elements` is scratch, so it overlaps no array.
     unsafe {
         match (STORE, step) {
+            (false, 0) if len > 32 => fill_long(elements, at(0).read_unaligned()),
             (false, 0) => elements.fill(at(0).read_unaligned()),
             (false, _) if len > 8 && step == size_of::<T>() as isize => {
                 first.copy_to_nonoverlapping(elements.as_mut_ptr().cast(), size_of_val(elements));
@@ -196,6 +199,11 @@ unsafe fn transfer_run<T: Pod, const STORE: bool>(first: *mut u8, step: isize, e
             (true, _) => elements.iter().enumerate().for_each(|(number, element)| at(number).write_unaligned(*element)),
         }
     }
+}
+
+#[inline(never)]
+fn fill_long<T: Pod>(elements: &mut [T], element: T) {
+    vectorized!(elements.fill(element));
 }
 
 /// Reads blocks of some arrays, from any thread.

@@ -6,7 +6,7 @@ use faer::{Accum, Conj, MatMut, MatRef, Par};
 
 use crate::array::Context;
 use crate::budget::Signal;
-use crate::kernels::parallel::{Progress, pool};
+use crate::kernels::parallel::{Progress, Team};
 
 /// Multiplications in a panel: some tens of milliseconds.
 const PANEL: usize = 1 << 31;
@@ -27,14 +27,14 @@ impl<'a> Crew<'a> {
 
     /// With the engine's threads. Such a crew must work inside [`Self::run`].
     pub fn shared(context: &'a Context) -> Self {
-        let par = pool(context.threads()).map_or(Par::Seq, |pool| Par::rayon(pool.current_num_threads()));
+        let par = Team::of(context.threads()).map_or(Par::Seq, |team| Par::rayon(team.size()));
         Self { par, ..Self::alone(context) }
     }
 
     /// Runs `work` in the crew's pool, since faer uses the pool that it is called from.
     pub fn run<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
-        match (self.par.degree() > 1).then(|| pool(self.par.degree())).flatten() {
-            Some(pool) => pool.install(work),
+        match Team::of(self.par.degree()) {
+            Some(team) => team.install(work),
             None => work(),
         }
     }

@@ -56,6 +56,7 @@ pub fn multiply<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
     const LONG: usize = 16;
     let by_dots = a.columns >= LONG && a.has_packed_rows() && b.transposed().has_packed_rows();
     match b.columns {
+        1 if by_dots && a.rows >= ROWS_AT_ONCE => vectorized!(multiply_vector(a, b.transposed().row(0), out)),
         _ if by_dots => vectorized!(multiply_by_dots(a, b.transposed(), out)),
         // The result is one column, so it is also its own transpose.
         1 if a.rows > 1 && a.columns >= LONG && a.transposed().has_packed_rows() => {
@@ -74,6 +75,33 @@ pub fn multiply<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
             }
         }
     }
+}
+
+/// Rows that are read side by side keep more of the memory system busy, and share the loads of the vector.
+pub const ROWS_AT_ONCE: usize = 4;
+
+#[inline(always)]
+fn multiply_vector<T: Arithmetic>(a: Matrix<T>, vector: &[T], out: &mut [T]) {
+    let (chunks, tail) = vector.as_chunks::<8>();
+    for (group, out) in out.chunks_mut(ROWS_AT_ONCE).enumerate() {
+        let rows: [_; ROWS_AT_ONCE] =
+            std::array::from_fn(|at| a.row(group * ROWS_AT_ONCE + at.min(out.len() - 1)).as_chunks::<8>());
+        let mut lanes = [[T::default(); 8]; ROWS_AT_ONCE];
+        let [first, second, third, fourth] = rows.map(|row| row.0);
+        for ((((x, a), b), c), d) in chunks.iter().zip(first).zip(second).zip(third).zip(fourth) {
+            for (lanes, row) in lanes.iter_mut().zip([a, b, c, d]) {
+                (0..8).for_each(|lane| lanes[lane] = lanes[lane].plus(row[lane].times(x[lane])));
+            }
+        }
+        for ((out, lanes), row) in out.iter_mut().zip(&lanes).zip(rows) {
+            *out = merge_eight(lanes).plus(sum_pairs(row.1, tail, T::times));
+        }
+    }
+}
+
+#[inline(never)]
+fn merge_eight<T: Arithmetic>(&[a, b, c, d, e, f, g, h]: &[T; 8]) -> T {
+    a.plus(e).plus(c.plus(g)).plus(b.plus(f).plus(d.plus(h)))
 }
 
 #[inline(always)]

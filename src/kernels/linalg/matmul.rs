@@ -4,7 +4,7 @@ use faer::traits::ComplexField;
 use faer::{Conj, MatMut};
 
 use super::gemm::{Crew, Update, WORTH_THREADS, gemm};
-use super::loops::{dot, multiply};
+use super::loops::{ROWS_AT_ONCE, dot, multiply};
 use super::matrix::{Matrix, Stack, Vector};
 use crate::array::rules::Product;
 use crate::array::{Array, Context, DType, Order, with_element};
@@ -129,6 +129,7 @@ fn spread_loops<T: Arithmetic>(context: &Context, a: &Stack<T>, b: &Stack<T>, ou
     let (rows, columns) = (a.first.rows, b.first.columns);
     let fewest_rows = if columns == 1 && !a.first.has_packed_rows() { COLUMN_RUN.min(rows) } else { 1 };
     let rows_in_task = (LOOP_TASK / (a.first.columns * columns)).max(fewest_rows);
+    let rows_in_task = if columns == 1 { rows_in_task.next_multiple_of(ROWS_AT_ONCE) } else { rows_in_task };
     for_each_piece(context, out, rows_in_task * columns, |first, mut out| {
         let (mut number, mut row) = (first / columns / rows, first / columns % rows);
         while !out.is_empty() {

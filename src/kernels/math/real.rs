@@ -68,12 +68,14 @@ pub fn next_half(from: half::f16, to: half::f16) -> half::f16 {
 /// The length of `(a, b)`, without overflow and without a branch. An infinity beats a NaN.
 #[inline(always)]
 pub fn norm(a: f64, b: f64) -> f64 {
+    const HUGE: f64 = f64::from_bits((1023 + 600) << 52);
+    const TINY: f64 = 1.0 / HUGE;
     let (a, b) = (a.abs(), b.abs());
     let size = a + b;
     let (scale, unscale) = if size > 1e150 {
-        (2f64.powi(-600), 2f64.powi(600))
+        (TINY, HUGE)
     } else if size < 1e-150 {
-        (2f64.powi(600), 2f64.powi(-600))
+        (HUGE, TINY)
     } else {
         (1.0, 1.0)
     };

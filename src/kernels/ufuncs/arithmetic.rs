@@ -200,7 +200,7 @@ ufuncs! {
     ///
     /// >>> hypot([3, 5], [4, 12])
     /// array([ 5., 13.])
-    HYPOT = hypot "numpy.hypot": loops!(|a, b| plain floats => a.hypot(b);).identity(0.0);
+    HYPOT = hypot "numpy.hypot": loops!(|a, b| simd floats => math::norm(a.cast(), b.cast()).cast::<T>();).identity(0.0);
 
     /// 0 for negative `x1`, 1 for positive, and `x2` at zero.
     ///

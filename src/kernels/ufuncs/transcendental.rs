@@ -35,7 +35,7 @@ ufuncs! {
     ///
     /// >>> exp2([-1, 10])
     /// array([5.000e-01, 1.024e+03])
-    EXP2 = exp2 "numpy.exp2": analytic!(plain |x| x.exp2(), complex::exp(x * LN_2));
+    EXP2 = exp2 "numpy.exp2": analytic!((vector fma) |x| (vector::exp2(fma, x), move || x.exp2()), complex::exp(x * LN_2));
 
     /// `exp(x) - 1`, accurate for small `x` too.
     ///
@@ -53,26 +53,29 @@ ufuncs! {
     ///
     /// >>> log2([0.5, 8])
     /// array([-1.,  3.])
-    LOG2 = log2 "numpy.log2": analytic!(plain |x| x.log2(), complex::log(x) / LN_2);
+    LOG2 = log2 "numpy.log2": analytic!((vector fma) |x| (vector::log2(fma, x), move || x.log2()), complex::log(x) / LN_2);
 
     /// The logarithm to base 10.
     ///
     /// >>> log10([1, 1000])
     /// array([0., 3.])
-    LOG10 = log10 "numpy.log10": analytic!(plain |x| x.log10(), complex::log(x) / LN_10);
+    LOG10 = log10 "numpy.log10": analytic!((vector fma) |x| (vector::log10(fma, x), move || x.log10()), complex::log(x) / LN_10);
 
     /// `log(1 + x)`, accurate for small real `x` too.
     ///
     /// >>> log1p([1e-20])
     /// array([1.e-20])
-    LOG1P = log1p "numpy.log1p": analytic!(plain |x| x.ln_1p(), complex::log(Complex64::new(x.re + 1.0, x.im)));
+    LOG1P = log1p "numpy.log1p": analytic!((vector fma) |x| (vector::log1p(fma, x), move || x.ln_1p()), complex::log(Complex64::new(x.re + 1.0, x.im)));
 
     /// `log(exp(x1) + exp(x2))`, with no overflow on the way.
     ///
     /// >>> logaddexp([1000], 1000)
     /// array([1000.69314718])
     LOGADDEXP = logaddexp "numpy.logaddexp": loops!(|a, b|
-        plain floats => math::log_add_exp(a.cast(), b.cast(), 1.0).cast::<T>();
+        (vector fma) floats => (
+            vector::log_add_exp(fma, a.cast(), b.cast()).cast(),
+            move || math::log_add_exp(a.cast(), b.cast(), 1.0).cast::<T>(),
+        );
     ).identity(f64::NEG_INFINITY);
 
     /// `log2(2**x1 + 2**x2)`, with no overflow on the way.
@@ -87,55 +90,57 @@ ufuncs! {
     ///
     /// >>> sin([0, pi / 2])
     /// array([0., 1.])
-    SIN = sin "numpy.sin": analytic!((vector fma) |x| (vector::sin(fma, x.cast()).cast(), move || x.sin()), complex::sin(x));
+    SIN = sin "numpy.sin": analytic!((vector fma) |x| (vector::sin(fma, x), move || x.sin()), complex::sin(x));
 
     /// The cosine of an angle in radians.
     ///
     /// >>> cos([0, pi])
     /// array([ 1., -1.])
-    COS = cos "numpy.cos": analytic!((vector fma) |x| (vector::cos(fma, x.cast()).cast(), move || x.cos()), complex::cos(x));
+    COS = cos "numpy.cos": analytic!((vector fma) |x| (vector::cos(fma, x), move || x.cos()), complex::cos(x));
 
     /// The tangent of an angle in radians.
     ///
     /// >>> tan([0, pi / 4])
     /// array([0., 1.])
-    TAN = tan "numpy.tan": analytic!(plain |x| x.tan(), complex::tan(x));
+    TAN = tan "numpy.tan": analytic!((vector fma) |x| (vector::tan(fma, x.cast()).cast(), move || x.tan()), complex::tan(x));
 
     /// The angle in `[-pi/2, pi/2]` whose sine is `x`.
     ///
     /// >>> arcsin([0, 1])
     /// array([0.        , 1.57079633])
-    ARCSIN = arcsin "numpy.arcsin" "numpy.asin": analytic!(plain |x| x.asin(), complex::asin(x));
+    ARCSIN = arcsin "numpy.arcsin" "numpy.asin": analytic!((vector fma) |x| (vector::asin(fma, x.cast()).cast(), move || x.asin()), complex::asin(x));
 
     /// The angle in `[0, pi]` whose cosine is `x`.
     ///
     /// >>> arccos([1, 0])
     /// array([0.        , 1.57079633])
-    ARCCOS = arccos "numpy.arccos" "numpy.acos": analytic!(plain |x| x.acos(), complex::acos(x));
+    ARCCOS = arccos "numpy.arccos" "numpy.acos": analytic!((vector fma) |x| (vector::acos(fma, x.cast()).cast(), move || x.acos()), complex::acos(x));
 
     /// The angle in `[-pi/2, pi/2]` whose tangent is `x`.
     ///
     /// >>> arctan([0, 1])
     /// array([0.        , 0.78539816])
-    ARCTAN = arctan "numpy.arctan" "numpy.atan": analytic!(plain |x| x.atan(), complex::atan(x));
+    ARCTAN = arctan "numpy.arctan" "numpy.atan": analytic!((vector fma) |x| (vector::atan2(fma, x.cast(), 1.0).cast(), move || x.atan()), complex::atan(x));
 
     /// The angle in `[-pi, pi]` of the point with `y = x1` and `x = x2`.
     ///
     /// >>> arctan2([1, 0], -1)
     /// array([2.35619449, 3.14159265])
-    ARCTAN2 = arctan2 "numpy.arctan2" "numpy.atan2": loops!(|y, x| plain floats => y.atan2(x););
+    ARCTAN2 = arctan2 "numpy.arctan2" "numpy.atan2": loops!(|y, x|
+        (vector fma) floats => (vector::atan2(fma, y.cast(), x.cast()).cast(), move || y.atan2(x));
+    );
 
     /// The hyperbolic sine.
     ///
     /// >>> sinh([0, 1])
     /// array([0.        , 1.17520119])
-    SINH = sinh "numpy.sinh": analytic!(plain |x| x.sinh(), complex::sinh(x));
+    SINH = sinh "numpy.sinh": analytic!((vector fma) |x| (vector::sinh(fma, x), move || x.sinh()), complex::sinh(x));
 
     /// The hyperbolic cosine.
     ///
     /// >>> cosh([0, 1])
     /// array([1.        , 1.54308063])
-    COSH = cosh "numpy.cosh": analytic!(plain |x| x.cosh(), complex::cosh(x));
+    COSH = cosh "numpy.cosh": analytic!((vector fma) |x| (vector::cosh(fma, x), move || x.cosh()), complex::cosh(x));
 
     /// The hyperbolic tangent.
     ///
@@ -147,32 +152,37 @@ ufuncs! {
     ///
     /// >>> arcsinh([0, 1])
     /// array([0.        , 0.88137359])
-    ARCSINH = arcsinh "numpy.arcsinh" "numpy.asinh": analytic!(plain |x| libm::Libm::<T>::asinh(x), complex::asinh(x));
+    ARCSINH = arcsinh "numpy.arcsinh" "numpy.asinh":
+        analytic!((vector fma) |x| (vector::asinh(fma, x), move || libm::Libm::<T>::asinh(x)), complex::asinh(x));
 
     /// The inverse of `cosh`.
     ///
     /// >>> arccosh([1, 2])
     /// array([0.       , 1.3169579])
     ARCCOSH = arccosh "numpy.arccosh" "numpy.acosh":
-        analytic!(plain |x| if x < 1.0 { T::NAN } else { libm::Libm::<T>::acosh(x) }, complex::acosh(x));
+        analytic!(
+            (vector fma) |x| (vector::acosh(fma, x), move || if x < 1.0 { T::NAN } else { libm::Libm::<T>::acosh(x) }),
+            complex::acosh(x)
+        );
 
     /// The inverse of `tanh`.
     ///
     /// >>> arctanh([0, 0.5])
     /// array([0.        , 0.54930614])
-    ARCTANH = arctanh "numpy.arctanh" "numpy.atanh": analytic!(plain |x| libm::Libm::<T>::atanh(x), complex::atanh(x));
+    ARCTANH = arctanh "numpy.arctanh" "numpy.atanh":
+        analytic!((vector fma) |x| (vector::atanh(fma, x), move || libm::Libm::<T>::atanh(x)), complex::atanh(x));
 
     /// Degrees as radians.
     ///
     /// >>> radians([180])
     /// array([3.14159265])
-    RADIANS = radians "numpy.radians" "numpy.deg2rad": loops!(|x| plain floats => x * (PI.cast::<T>() / 180.0););
+    RADIANS = radians "numpy.radians" "numpy.deg2rad": loops!(|x| simd floats => x * (PI.cast::<T>() / 180.0););
 
     /// Radians as degrees.
     ///
     /// >>> degrees([pi / 2])
     /// array([90.])
-    DEGREES = degrees "numpy.degrees" "numpy.rad2deg": loops!(|x| plain floats => x * (180.0 / PI.cast::<T>()););
+    DEGREES = degrees "numpy.degrees" "numpy.rad2deg": loops!(|x| simd floats => x * (180.0 / PI.cast::<T>()););
 
     /// The logistic function `1 / (1 + exp(-x))`.
     ///

@@ -1,6 +1,6 @@
-//! `exp`, `expm1` and `tanh`, from `x = k ln 2 + r` with `|r| ≤ ln 2 / 2`.
+//! `exp` and the hyperbolic functions, from `x = k ln 2 + r` with `|r| ≤ ln 2 / 2`.
 
-use std::f64::consts::LOG2_E;
+use std::f64::consts::{LN_2, LOG2_E};
 
 use super::{Real, nan_unless, polynomial};
 use crate::kernels::simd::Fma;
@@ -52,4 +52,24 @@ pub fn tanh<T: Real>(fma: Fma, x: T) -> T {
     let size = if x.abs() > saturated { saturated } else { x.abs() };
     let shrunk = moderate_expm1(fma, size * T::of(-2.0));
     (shrunk / (shrunk + T::of(2.0))).copysign(x)
+}
+
+#[inline(always)]
+pub fn exp2<T: Real>(fma: Fma, x: T) -> T {
+    let rounded = x + T::ROUNDER;
+    let r = (x - (rounded - T::ROUNDER)) * T::of(LN_2);
+    let mantissa = T::one() + fma.mul_add(r * r, polynomial(fma, r, T::EXP_TAIL), r);
+    nan_unless(x.abs() < T::of(if T::IS_DOUBLE { 1020.0 } else { 124.0 }), mantissa * T::two_to(rounded))
+}
+
+#[inline(always)]
+pub fn sinh<T: Real>(fma: Fma, x: T) -> T {
+    let grown = expm1(fma, x.abs());
+    (T::of(0.5) * (grown + grown / (grown + T::one()))).copysign(x)
+}
+
+#[inline(always)]
+pub fn cosh<T: Real>(fma: Fma, x: T) -> T {
+    let grown = exp(fma, x.abs());
+    nan_unless(grown.is_finite(), T::of(0.5) * (grown + grown.recip()))
 }

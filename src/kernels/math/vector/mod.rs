@@ -5,14 +5,16 @@
 //! which the tests check on every instruction set. Coefficients are Chebyshev fits on the reduced range.
 
 mod exp;
+mod inverse;
 mod log;
 mod pow;
 mod trig;
 
-pub use exp::{exp, expm1, tanh};
-pub use log::log;
+pub use exp::{cosh, exp, exp2, expm1, sinh, tanh};
+pub use inverse::{acos, acosh, asin, asinh, atan2, atanh};
+pub use log::{log, log_add_exp, log1p, log2, log10};
 pub use pow::{cube, fourth_power, pow};
-pub use trig::{cos, sin};
+pub use trig::{cos, sin, tan};
 
 use num_traits::Float;
 

@@ -89,17 +89,31 @@ fn check_unary<T: Tested>() {
     check(&ufuncs::SIN, f64::sin);
     check(&ufuncs::COS, f64::cos);
     check(&ufuncs::TANH, f64::tanh);
+    check(&ufuncs::EXP2, f64::exp2);
+    check(&ufuncs::LOG2, f64::log2);
+    check(&ufuncs::LOG10, f64::log10);
+    check(&ufuncs::LOG1P, f64::ln_1p);
+    check(&ufuncs::TAN, f64::tan);
+    check(&ufuncs::ARCSIN, f64::asin);
+    check(&ufuncs::ARCCOS, f64::acos);
+    check(&ufuncs::ARCTAN, f64::atan);
+    check(&ufuncs::SINH, f64::sinh);
+    check(&ufuncs::COSH, f64::cosh);
+    check(&ufuncs::ARCSINH, libm::asinh);
+    check(&ufuncs::ARCCOSH, |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) });
+    check(&ufuncs::ARCTANH, libm::atanh);
+
     check(&ufuncs::CUBE, |x| x.powf(3.0));
     check(&ufuncs::FOURTH_POWER, |x| x.powf(4.0));
 }
 
-fn check_power<T: Tested>() {
+fn check_binary<T: Tested>(ufunc: &Ufunc, reference: fn(f64, f64) -> f64) {
     let (xs, mut ys, special) = (arguments::<T>(2), arguments::<T>(3), special_values::<T>());
     for _ in 0..13 {
         ys.rotate_left(1);
-        check(&ufuncs::POWER, &xs, &ys, MOST_ULP, f64::powf);
+        check(ufunc, &xs, &ys, MOST_ULP, reference);
     }
-    special.iter().for_each(|&y| check(&ufuncs::POWER, &special, &vec![y; special.len()], MOST_ULP, f64::powf));
+    special.iter().for_each(|&y| check(ufunc, &special, &vec![y; special.len()], MOST_ULP, reference));
 }
 
 #[test]
@@ -109,9 +123,22 @@ fn functions_of_one_argument_are_within_four_ulp() {
 }
 
 #[test]
-fn power_is_within_four_ulp() {
-    check_power::<f64>();
-    check_power::<f32>();
+fn functions_of_two_arguments_are_within_four_ulp() {
+    let references: [fn(f64, f64) -> f64; 3] = [f64::powf, f64::atan2, f64::hypot];
+    for (ufunc, reference) in [&ufuncs::POWER, &ufuncs::ARCTAN2, &ufuncs::HYPOT].into_iter().zip(references) {
+        check_binary::<f64>(ufunc, reference);
+        check_binary::<f32>(ufunc, reference);
+    }
+}
+
+#[test]
+fn powers_of_the_base_have_exact_logarithms() {
+    let whole: Vec<f64> = (-1074..1024).map(f64::from).collect();
+    let twos: Vec<f64> = whole.iter().map(|&x| x.exp2()).collect();
+    check(&ufuncs::EXP2, &whole, &whole, 0, |x, _| x.exp2());
+    check(&ufuncs::LOG2, &twos, &whole, 0, |_, exponent| exponent);
+    let (tens, exponents): (Vec<f64>, Vec<f64>) = (0..=22).map(|n| (10i128.pow(n) as f64, f64::from(n))).unzip();
+    check(&ufuncs::LOG10, &tens, &exponents, 0, |_, exponent| exponent);
 }
 
 #[test]

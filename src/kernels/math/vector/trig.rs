@@ -1,8 +1,9 @@
-//! `sin` and `cos`, from `x = k π/2 + r` with `|r| ≤ π/4`.
+//! `sin`, `cos` and `tan`, from `x = k π/2 + r` with `|r| ≤ π/4`.
 
-use std::f64::consts::FRAC_2_PI;
+use std::f64::consts::{FRAC_1_PI, FRAC_2_PI};
 
 use super::{Real, nan_unless, polynomial};
+use crate::array::Element;
 use crate::kernels::simd::Fma;
 
 /// π/2 to 119 bits. The first two parts have 33, so their products with a 20-bit `k` are exact.
@@ -27,9 +28,13 @@ const COS_TAIL: [f64; 6] = [
     -1.1382625349447592e-11,
 ];
 
-/// The sine of `x` plus some quarter turns.
+/// `(sin r - r) / r³` for `|r| ≤ π/2`, to the precision of `f32`.
+const WIDE_SIN_TAIL: [f64; 5] =
+    [-0.1666666666388068, 0.008333332768663713, -0.0001984108653964382, 2.7536461911650733e-06, -2.408015221587895e-08];
+
+/// The sine and the cosine of `r`, `k` in the low bits of a word, and whether `r` is accurate.
 #[inline(always)]
-fn sine(fma: Fma, x: f64, quarter_turns: u64) -> f64 {
+fn reduced(fma: Fma, x: f64) -> (f64, f64, u64, bool) {
     let rounded = fma.mul_add(x, FRAC_2_PI, f64::ROUNDER);
     let k = rounded - f64::ROUNDER;
     let (first, second) = (fma.mul_add(k, -HALF_PI[0], x), k * HALF_PI[1]);
@@ -44,18 +49,41 @@ fn sine(fma: Fma, x: f64, quarter_turns: u64) -> f64 {
     let cos =
         leading + fma.mul_add(square * square, polynomial(fma, square, &COS_TAIL), fma.mul_add(-r, low, rounding));
 
-    let quadrant = rounded.to_bits().wrapping_add(quarter_turns);
-    let result = f64::from_bits((if quadrant & 1 == 0 { sin } else { cos }).to_bits() ^ (quadrant & 2) << 62);
     // Very near a multiple of π/2, so much cancels that 119 bits are too few.
-    nan_unless((x.abs() < LARGEST) & (r.abs() >= k.abs() * 1e-18), result)
+    (sin, cos, rounded.to_bits(), (x.abs() < LARGEST) & (r.abs() >= k.abs() * 1e-18))
+}
+
+/// The sine of `x` plus no quarter turn or one.
+#[inline(always)]
+fn sine<T: Real + Element>(fma: Fma, x: T, quarter_turns: u64) -> T {
+    let x: f64 = x.cast();
+    if T::IS_DOUBLE {
+        let (sin, cos, k, is_sure) = reduced(fma, x);
+        let quadrant = k.wrapping_add(quarter_turns);
+        let result = f64::from_bits((if quadrant & 1 == 0 { sin } else { cos }).to_bits() ^ (quadrant & 2) << 62);
+        return T::of(nan_unless(is_sure, result));
+    }
+    // With digits to spare, one polynomial covers a half turn.
+    let rounded = fma.mul_add(x, FRAC_1_PI, 0.5 * quarter_turns as f64) + f64::ROUNDER;
+    let k = 2.0 * (rounded - f64::ROUNDER) - quarter_turns as f64;
+    let r = fma.mul_add(k, -HALF_PI[1], fma.mul_add(k, -HALF_PI[0], x));
+    let sin = fma.mul_add(r * (r * r), polynomial(fma, r * r, &WIDE_SIN_TAIL), r);
+    T::of(nan_unless(x.abs() < LARGEST, f64::from_bits(sin.to_bits() ^ rounded.to_bits() << 63)))
 }
 
 #[inline(always)]
-pub fn sin(fma: Fma, x: f64) -> f64 {
-    if x == 0.0 { x } else { sine(fma, x, 0) }
+pub fn sin<T: Real + Element>(fma: Fma, x: T) -> T {
+    if x == T::zero() { x } else { sine(fma, x, 0) }
 }
 
 #[inline(always)]
-pub fn cos(fma: Fma, x: f64) -> f64 {
+pub fn cos<T: Real + Element>(fma: Fma, x: T) -> T {
     sine(fma, x, 1)
+}
+
+#[inline(always)]
+pub fn tan(fma: Fma, x: f64) -> f64 {
+    let (sin, cos, k, is_sure) = reduced(fma, x);
+    let (above, below) = if k & 1 == 0 { (sin, cos) } else { (-cos, sin) };
+    if x == 0.0 { x } else { nan_unless(is_sure, above / below) }
 }

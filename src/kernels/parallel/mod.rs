@@ -1,8 +1,10 @@
 //! Spreads tasks over threads. The caller takes tasks too, since a worker is slow to wake.
 
-use std::sync::{Arc, Mutex, PoisonError};
+mod team;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::{Mutex, PoisonError};
+
+pub use team::Team;
 
 use crate::array::Context;
 use crate::budget::{Result, Stop};
@@ -12,20 +14,6 @@ pub const TASK: usize = 1 << 15;
 
 /// What a task returns: it can fail only by being stopped.
 pub type Progress<T = ()> = std::result::Result<T, Stop>;
-
-/// The process's pool of this size, started on first need. `None` means that the caller works alone.
-pub fn pool(threads: usize) -> Option<Arc<ThreadPool>> {
-    static POOLS: Mutex<Vec<Arc<ThreadPool>>> = Mutex::new(Vec::new());
-    if threads < 2 {
-        return None;
-    }
-    let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
-    if !pools.iter().any(|pool| pool.current_num_threads() == threads) {
-        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|number| format!("arr-{number}"));
-        pools.push(Arc::new(builder.build().ok()?));
-    }
-    pools.iter().find(|pool| pool.current_num_threads() == threads).cloned()
-}
 
 /// Runs `work` on every task, in any order, and polls the budget between tasks. Each thread that
 /// takes part makes its own state with `start`.
@@ -54,13 +42,8 @@ pub fn for_each<T, S>(
 }
 
 fn on_threads(context: &Context, tasks: usize, work: &(dyn Fn() + Sync)) {
-    // With fewer tasks than this, the work is over before a worker wakes.
-    const FEWEST_SHARED: usize = 2;
-    match (tasks >= FEWEST_SHARED).then(|| pool(context.threads())).flatten() {
-        Some(pool) => pool.in_place_scope(|scope| {
-            (1..pool.current_num_threads().min(tasks)).for_each(|_| scope.spawn(|_| work()));
-            work();
-        }),
+    match (tasks > 1).then(|| Team::of(context.threads())).flatten() {
+        Some(team) => team.share(tasks - 1, work),
         None => work(),
     }
 }

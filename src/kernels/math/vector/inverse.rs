@@ -1,0 +1,94 @@
+//! The inverses of the trigonometric and the hyperbolic functions.
+
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+
+use super::{Real, log1p, nan_unless, polynomial};
+use crate::kernels::simd::Fma;
+
+/// `(atan t - t) / t³` in powers of `t²`, for `|t| ≤ tan(π/8)`.
+const ATAN_TAIL: [f64; 11] = [
+    -0.3333333333333333,
+    0.19999999999995519,
+    -0.14285714284666184,
+    0.11111111015227572,
+    -0.09090904576954117,
+    0.07692183163650894,
+    -0.06664511064599371,
+    0.05858145587628202,
+    -0.050854323376990765,
+    0.0392311556198723,
+    -0.01917627151752634,
+];
+/// `(asin s - s) / s³` in powers of `s²`, for `|s| ≤ 1/2`.
+const ASIN_TAIL: [f64; 13] = [
+    0.16666666666666669,
+    0.07499999999998433,
+    0.04464285714635543,
+    0.030381944138531247,
+    0.02237217294214989,
+    0.017352392720869973,
+    0.013971212973552933,
+    0.011479177415184906,
+    0.01032281435018578,
+    0.005457506718640358,
+    0.01740087944269402,
+    -0.014851887071247204,
+    0.028757851367421566,
+];
+/// What the nearest `f64` leaves out of π/2.
+const HALF_PI_REST: f64 = 6.123233995736766e-17;
+const TAN_EIGHTH_PI: f64 = std::f64::consts::SQRT_2 - 1.0;
+/// Its square is finite in `f32`.
+const LARGEST: f64 = 1e15;
+
+#[inline(always)]
+pub fn atan2(fma: Fma, y: f64, x: f64) -> f64 {
+    let is_steep = y.abs() > x.abs();
+    let (rise, run) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
+    let is_past_eighth = rise > run * TAN_EIGHTH_PI;
+    let (above, below, start) = if is_past_eighth { (rise - run, rise + run, FRAC_PI_4) } else { (rise, run, 0.0) };
+    let t = above / below;
+    let angle = start + fma.mul_add(t * (t * t), polynomial(fma, t * t, &ATAN_TAIL), t);
+    let angle = if is_steep { FRAC_PI_2 - (angle - HALF_PI_REST) } else { angle };
+    let angle = if x < 0.0 { PI - (angle - 2.0 * HALF_PI_REST) } else { angle };
+    nan_unless((run > 1e-290) & (run < 1e300), angle.copysign(y))
+}
+
+/// `asin |x|` up to one half, and beyond that half of `acos |x|`.
+#[inline(always)]
+fn small_angle(fma: Fma, x: f64) -> f64 {
+    let square = if x.abs() <= 0.5 { x * x } else { 0.5 - 0.5 * x.abs() };
+    let sine = if x.abs() <= 0.5 { x.abs() } else { square.sqrt() };
+    fma.mul_add(sine * square, polynomial(fma, square, &ASIN_TAIL), sine)
+}
+
+#[inline(always)]
+pub fn asin(fma: Fma, x: f64) -> f64 {
+    let angle = small_angle(fma, x);
+    (if x.abs() <= 0.5 { angle } else { (FRAC_PI_2 - 2.0 * angle) + HALF_PI_REST }).copysign(x)
+}
+
+#[inline(always)]
+pub fn acos(fma: Fma, x: f64) -> f64 {
+    let angle = small_angle(fma, x);
+    let outer = if x < 0.0 { PI - 2.0 * (angle - HALF_PI_REST) } else { 2.0 * angle };
+    if x.abs() <= 0.5 { FRAC_PI_2 - (angle.copysign(x) - HALF_PI_REST) } else { outer }
+}
+
+#[inline(always)]
+pub fn asinh<T: Real>(fma: Fma, x: T) -> T {
+    let excess = x * x / (T::one() + fma.mul_add(x, x, T::one()).sqrt());
+    nan_unless(x.abs() < T::of(LARGEST), log1p(fma, x.abs() + excess).copysign(x))
+}
+
+#[inline(always)]
+pub fn acosh<T: Real>(fma: Fma, x: T) -> T {
+    let t = x - T::one();
+    nan_unless((x >= T::one()) & (x < T::of(LARGEST)), log1p(fma, t + fma.mul_add(t, t, t + t).sqrt()))
+}
+
+#[inline(always)]
+pub fn atanh<T: Real>(fma: Fma, x: T) -> T {
+    let size = x.abs();
+    nan_unless(size < T::one(), (T::of(0.5) * log1p(fma, (size + size) / (T::one() - size))).copysign(x))
+}

@@ -1,0 +1,150 @@
+//! Lets workers join work that their caller has already begun.
+//!
+//! Waking a thread takes longer than a pass over a mid-sized array. So the caller never waits for a worker to
+//! arrive, and a worker that has finished stays awake for a moment, since the next operation usually follows at once.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// How long a thread spins for more work, or for a worker to finish, before it sleeps.
+const PATIENCE: Duration = Duration::from_micros(200);
+
+type Work<'a> = &'a (dyn Fn() + Sync);
+
+struct Job {
+    /// Workers hold the lock for reading while they work. `None` once the caller is done.
+    work: RwLock<Option<Work<'static>>>,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+#[derive(Default)]
+struct Board {
+    jobs: Vec<Arc<Job>>,
+    /// Workers that are on their way, working or spinning.
+    helpers: usize,
+}
+
+/// The process's workers for one thread count.
+pub struct Team {
+    pool: ThreadPool,
+    board: Mutex<Board>,
+    /// Whether a spinning worker should look at the board.
+    has_news: AtomicBool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Whether `is_ready` came true in time.
+fn spin_until(mut is_ready: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        if (0..64).any(|_| {
+            std::hint::spin_loop();
+            is_ready()
+        }) {
+            return true;
+        }
+        std::thread::yield_now();
+    }
+    false
+}
+
+/// Withdraws a job when its caller is done with it, also by a panic.
+struct Posted<'a>(&'a Team, Arc<Job>);
+
+impl Drop for Posted<'_> {
+    fn drop(&mut self) {
+        let Self(team, job) = self;
+        team.withdraw(job);
+        spin_until(|| job.work.try_write().is_ok());
+        *job.work.write().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+}
+
+impl Team {
+    /// It starts on first need. `None` means that the caller works alone.
+    pub fn of(threads: usize) -> Option<&'static Self> {
+        static TEAMS: Mutex<Vec<&Team>> = Mutex::new(Vec::new());
+        if threads < 2 {
+            return None;
+        }
+        let mut teams = lock(&TEAMS);
+        if let Some(team) = teams.iter().find(|team| team.size() == threads) {
+            return Some(team);
+        }
+        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|number| format!("arr-{number}"));
+        let team = Self { pool: builder.build().ok()?, board: Mutex::default(), has_news: AtomicBool::new(false) };
+        teams.push(Box::leak(Box::new(team)));
+        teams.last().copied()
+    }
+
+    pub fn size(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// Runs `work` inside the rayon pool, for a library that spreads its work by itself.
+    pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        // A spinning worker that finds no job goes back to the pool.
+        self.has_news.store(true, Ordering::Relaxed);
+        self.pool.install(work)
+    }
+
+    /// Runs `work` here and on up to `most_helpers` workers. It must return only when nothing is left to start.
+    pub fn share(&'static self, most_helpers: usize, work: Work) {
+        // SAFETY: workers reach the reference only under the job's lock, and `Posted` takes it out of
+        // there, having waited for them, before this function returns or unwinds.
+        let shared = unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(work) };
+        let job = Arc::new(Job { work: RwLock::new(Some(shared)), panic: Mutex::new(None) });
+        let posted = Posted(self, Arc::clone(&job));
+        let missing = {
+            let mut board = lock(&self.board);
+            board.jobs.push(Arc::clone(&job));
+            self.has_news.store(true, Ordering::Relaxed);
+            let missing = most_helpers.min(self.size() - 1).saturating_sub(board.helpers);
+            board.helpers += missing;
+            missing
+        };
+        (0..missing).for_each(|_| self.pool.spawn(|| self.help()));
+        work();
+        drop(posted);
+        if let Some(payload) = lock(&job.panic).take() {
+            resume_unwind(payload);
+        }
+    }
+
+    fn withdraw(&self, job: &Arc<Job>) {
+        let mut board = lock(&self.board);
+        board.jobs.retain(|other| !Arc::ptr_eq(other, job));
+        self.has_news.store(!board.jobs.is_empty(), Ordering::Relaxed);
+    }
+
+    fn help(&self) {
+        let mut is_wanted = true;
+        loop {
+            let mut board = lock(&self.board);
+            let job = board.jobs.first().cloned();
+            if job.is_none() && !is_wanted {
+                board.helpers -= 1;
+                return;
+            }
+            drop(board);
+            if let Some(job) = &job {
+                if let Ok(Some(work)) = job.work.read().as_deref()
+                    && let Err(payload) = catch_unwind(AssertUnwindSafe(work))
+                {
+                    *lock(&job.panic) = Some(payload);
+                }
+                self.withdraw(job);
+            }
+            is_wanted = spin_until(|| self.has_news.load(Ordering::Relaxed)) && job.is_some();
+        }
+    }
+}
