@@ -16,7 +16,8 @@ def logsumexp(a, axis=None, b=None, keepdims=False):
     >>> from scipy.special import logsumexp; logsumexp([1000, 1000]).round(3)
     np.float64(1000.693)
     """
-    if b is not None:
+    # A weight of zero drops its term, even an infinite one, but a traced weight still has a derivative.
+    if b is not None and not np._is_traced(np.asarray(b)):
         a = np.where(np.equal(b, 0), -np.inf, a)
     shifted, peak = _below_peak(np.atleast_1d(a), axis)
     result = np.log(np.sum(np.exp(shifted) if b is None else b * np.exp(shifted), axis, keepdims=True)) + peak

@@ -12,13 +12,16 @@ use crate::budget::{Fault, Result, ensure, fault};
 /// Elements up to this many bytes live in the array itself, which saves an allocation.
 const INLINE_BYTES: usize = 128;
 
+/// The message of the error for reading or writing traced elements directly.
+pub const TRACED_REFUSAL: &str =
+    "this operation has no derivative, so it cannot take a traced value; use stop_gradient if none is wanted";
+
 /// What a buffer's elements are. Only concrete ones can be read or written directly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(test), expect(dead_code, reason = "only differentiation and shape checking make the last two"))]
 pub enum Contents {
     Concrete,
-    /// They are on a gradient tape, so only a primitive may use them.
-    Traced,
+    /// They have this number on the gradient tape, so only a primitive may use them.
+    Traced(u32),
     /// There are none: only the shape and the dtype are known.
     ShapeOnly,
 }
@@ -26,7 +29,7 @@ pub enum Contents {
 pub(super) struct Buffer {
     bytes: RefCell<Bytes>,
     len: Cell<usize>,
-    contents: Cell<Contents>,
+    pub contents: Cell<Contents>,
     watchers: Cell<u32>,
     context: Rc<Context>,
 }
@@ -108,6 +111,14 @@ impl Buffer {
         }
     }
 
+    /// A buffer that takes no memory for its `len` bytes.
+    pub fn shape_only(context: &Rc<Context>, len: usize) -> Result<Self> {
+        let buffer = Self::new(context, 0, false)?;
+        buffer.len.set(len);
+        buffer.contents.set(Contents::ShapeOnly);
+        Ok(buffer)
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.len.get()
@@ -185,7 +196,7 @@ impl Buffer {
                 fault!(Value, "the host lent this array for an earlier call, and there was no room to keep a copy")
             }
             Contents::Concrete => fault!(Runtime, "this array is in use by another operation"),
-            Contents::Traced => fault!(Type, "this operation has no derivative, so it cannot take a traced array"),
+            Contents::Traced(_) => fault!(Type, "{TRACED_REFUSAL}"),
             Contents::ShapeOnly => fault!(Type, "the elements of this array are not known"),
         }
     }
@@ -203,7 +214,7 @@ impl Drop for Buffer {
     }
 }
 
-/// An array that pending work has yet to read. A write to its buffer must let that work run first.
+/// An array that pending work or a gradient rule has yet to read. A write to its buffer must see to that first.
 pub struct Watch(Array);
 
 impl Watch {
@@ -237,7 +248,7 @@ mod tests {
     fn only_concrete_elements_can_be_reached() {
         let array = Array::zeros(&context(), DType::F64, &[3]).unwrap();
         for (contents, reachable) in
-            [(Contents::Concrete, true), (Contents::Traced, false), (Contents::ShapeOnly, false)]
+            [(Contents::Concrete, true), (Contents::Traced(0), false), (Contents::ShapeOnly, false)]
         {
             array.buffer().contents.set(contents);
             assert_eq!(array.get(0).is_ok(), reachable);

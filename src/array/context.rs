@@ -18,6 +18,8 @@ const KEPT_AFTER_A_MISS: usize = 16 << 20;
 
 pub struct Context {
     pub budget: Rc<Budget>,
+    /// The gradient tape, which belongs to `ops`. It is here so that any array leads to it.
+    pub tape: std::cell::OnceCell<Box<dyn std::any::Any>>,
     threads: Option<usize>,
     /// Freed blocks, oldest first. Touching fresh pages costs more than most arithmetic on them.
     pool: RefCell<Vec<Block>>,
@@ -83,7 +85,7 @@ impl Block {
 impl Context {
     /// With no thread count, kernels use every core.
     pub fn new(budget: Rc<Budget>, threads: Option<usize>) -> Rc<Self> {
-        let context = Rc::new(Self { budget, threads, pool: RefCell::default() });
+        let context = Rc::new(Self { budget, tape: Default::default(), threads, pool: RefCell::default() });
         let weak = Rc::downgrade(&context);
         context.budget.on_pressure(move || drop(weak.upgrade().map(|context| context.pool.take())));
         context

@@ -1,25 +1,48 @@
 //! [`Array`], and the checked ways to reach its elements.
 
 use std::cell::{Cell, Ref, RefMut};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use bytemuck::Pod;
 use elsa::FrozenVec;
 
 use super::buffer::Buffer;
 use super::layout::check_shape;
-use super::{Context, DType, Element, Layout, Scalar};
+use super::{Contents, Context, DType, Element, Layout, Scalar};
 use crate::budget::{Charge, Result, ensure};
 
 /// A shared handle: a clone is the same array, as a second name is in Python.
 #[derive(Clone)]
 pub struct Array(Rc<Data>);
 
+/// What an array is to a script. A scalar that is not concrete needs a buffer, so it is boxed in an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Array,
+    /// A NumPy scalar.
+    Scalar,
+    /// A Python `float` or `complex`, which is weak in promotion.
+    Number,
+}
+
+/// A handle that does not keep the array's elements alive.
+pub struct WeakArray(Weak<Data>);
+
+impl WeakArray {
+    /// The memory that it does keep.
+    pub const HELD_BYTES: usize = size_of::<Data>();
+
+    pub fn upgrade(&self) -> Option<Array> {
+        self.0.upgrade().map(Array)
+    }
+}
+
 struct Data {
     layout: Layout,
     /// Layouts that `a.shape = ...` has set. Older ones stay, since a caller may still borrow one.
     later_layouts: FrozenVec<Box<Layout>>,
     writable: Cell<bool>,
+    role: Cell<Role>,
     storage: Storage,
     charge: Charge,
 }
@@ -38,6 +61,7 @@ impl Array {
             layout,
             later_layouts: FrozenVec::new(),
             writable: Cell::new(writable),
+            role: Cell::new(Role::Array),
             storage,
             charge,
         })))
@@ -54,6 +78,12 @@ impl Array {
     #[inline]
     pub(super) fn owning(context: &Context, layout: Layout, writable: bool, buffer: Buffer) -> Result<Self> {
         Self::new(context, layout, writable, Storage::Owner(buffer))
+    }
+
+    /// An array with a layout from [`Layout::dense`] and no elements behind it.
+    pub fn shape_only(context: &Rc<Context>, layout: Layout) -> Result<Self> {
+        let buffer = Buffer::shape_only(context, layout.extent().end as usize * layout.dtype.size())?;
+        Self::new(context, layout, true, Storage::Owner(buffer))
     }
 
     /// A new array in C order whose elements the caller must all write.
@@ -192,6 +222,64 @@ impl Array {
         Rc::as_ptr(&self.0).addr()
     }
 
+    /// Tells buffers apart.
+    pub fn buffer_address(&self) -> usize {
+        std::ptr::from_ref(self.buffer()).addr()
+    }
+
+    /// The size of the whole buffer in bytes.
+    pub fn buffer_len(&self) -> usize {
+        self.buffer().len()
+    }
+
+    pub fn weak_owner(&self) -> WeakArray {
+        WeakArray(Rc::downgrade(&self.base().unwrap_or(self).0))
+    }
+
+    /// Whether no other handle leads to this array's buffer.
+    pub fn is_sole_handle(&self) -> bool {
+        Rc::strong_count(&self.0) == 1 && self.base().is_none_or(Self::is_sole_handle)
+    }
+
+    #[inline]
+    pub fn contents(&self) -> Contents {
+        self.buffer().contents.get()
+    }
+
+    /// Changes what the whole buffer is. A shape-only one has no elements, so it stays as it is.
+    pub fn set_contents(&self, contents: Contents) {
+        if self.contents() != Contents::ShapeOnly {
+            self.buffer().contents.set(contents);
+        }
+    }
+
+    #[inline]
+    pub fn is_concrete(&self) -> bool {
+        matches!(self.contents(), Contents::Concrete)
+    }
+
+    #[inline]
+    pub fn is_traced(&self) -> bool {
+        matches!(self.contents(), Contents::Traced(_))
+    }
+
+    #[inline]
+    pub fn role(&self) -> Role {
+        self.0.role.get()
+    }
+
+    /// Whether this is a boxed scalar.
+    #[inline]
+    pub fn is_scalar(&self) -> bool {
+        self.role() != Role::Array
+    }
+
+    /// A scalar cannot be written to, so no other handle may lead to its buffer.
+    pub fn set_role(&self, role: Role) {
+        self.0.role.set(role);
+        self.0.writable.set(role == Role::Array);
+    }
+
     #[inline]
     pub fn shares_buffer(&self, other: &Self) -> bool {
         std::ptr::eq(self.buffer(), other.buffer())
@@ -223,7 +311,7 @@ impl Array {
         Ok(())
     }
 
-    /// Whether pending work has yet to read this array's buffer.
+    /// Whether pending work or a gradient rule has yet to read this array's buffer.
     #[inline]
     pub fn is_watched(&self) -> bool {
         self.buffer().is_watched()

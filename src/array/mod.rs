@@ -14,12 +14,12 @@ pub mod rules;
 mod scalar;
 mod views;
 
-pub use buffer::Watch;
+pub use buffer::{Contents, TRACED_REFUSAL, Watch};
 pub use context::{CacheLine, Context};
 pub use dtype::{DType, Kind};
 pub(crate) use element::with_element;
 pub use element::{Bool, Element, Wide};
-pub use handle::Array;
+pub use handle::{Array, Role, WeakArray};
 pub use layout::{Dims, Layout, MAX_DIMS, Order, Strides, show_shape};
 pub use loan::{Loan, Readable};
 pub use promotion::{Casting, OperandType, result_type};

@@ -33,6 +33,7 @@ use crate::{library, ops};
 static HOOKS: Hooks = Hooks {
     equal: ops::equal,
     array_row: ops::array::row,
+    keep_saved: ops::gradient::keep_saved,
     call_ufunc: library::call_ufunc,
     member: library::member,
     module_attribute: library::module_attribute,

@@ -7,8 +7,8 @@ use bytemuck::Pod;
 use super::elementwise::{Kernel, contiguous};
 use super::math::Arithmetic;
 use super::parallel::{self, TASK};
-use crate::array::rules::{Pick, Selection, resolve_index};
-use crate::array::{Array, Context, DType, Layout, Order, Readable, Scalar, with_element};
+use crate::array::rules::{Pick, Selection, gathered_layout, resolve_index};
+use crate::array::{Array, Bool, Context, DType, Layout, Order, Readable, Scalar, with_element};
 use crate::budget::Result;
 
 /// Evaluates `$body` with `$T` as a plain type of `$size` bytes. Moving elements needs no more.
@@ -112,11 +112,8 @@ impl Places {
 
 /// A new array of the elements of `array` that `selection` names.
 pub fn gather(array: &Array, selection: &Selection) -> Result<Array> {
-    let (context, shape) = (array.context(), selection.shape());
-    // NumPy lays the picked axes out first, wherever they stand in the shape.
-    let (place, picked) = (selection.place, selection.picked_shape.len());
-    let order = (place..place + picked).chain(0..place).chain(place + picked..shape.len());
-    let result = Array::allocate(context, Layout::dense(array.dtype(), &shape, order)?, false)?;
+    let context = array.context();
+    let result = Array::allocate(context, gathered_layout(selection)?, false)?;
     let places = Places::new(context, &Selection { place: 0, ..selection.clone() })?;
     if result.size() > 0 {
         with_size!(array.dtype().size(), T => gather_as::<T>(context, &places, &array.scattered()?, &mut result.elements_mut()?[..result.size()]))?;
@@ -208,6 +205,34 @@ pub fn scatter_with(
 /// [`scatter_with`] for sums in the target's own dtype, which are common enough for a loop of their own.
 pub fn scatter_add(target: &Array, selection: &Selection, values: &Array) -> Result<()> {
     with_element!(target.dtype(), T => scatter_as::<T>(target, selection, values, T::plus))
+}
+
+/// The position in its buffer of each selected element.
+pub fn selected_positions(context: &Rc<Context>, selection: &Selection) -> Result<Array> {
+    let places = Places::new(context, selection)?;
+    Array::build(context, &selection.shape(), |out: &mut [i64]| {
+        let mut slots = out.iter_mut();
+        places.for_each(context, |at| slots.next().into_iter().for_each(|slot| *slot = at as i64))
+    })
+}
+
+/// For each selected element, whether no later one has its place. `None` if the places just rise.
+pub fn last_writes(context: &Rc<Context>, selection: &Selection) -> Result<Option<Array>> {
+    let positions = selected_positions(context, selection)?;
+    let places = positions.slice::<i64>()?;
+    if places.is_sorted_by(|a, b| a < b) {
+        return Ok(None);
+    }
+    let _scratch = context.budget.charge(3 * size_of_val(&*places))?;
+    let mut seen = foldhash::HashSet::with_capacity_and_hasher(places.len(), Default::default());
+    let fill = |out: &mut [Bool]| {
+        for (out, places) in out.rchunks_mut(TASK).zip(places.rchunks(TASK)) {
+            context.budget.poll()?;
+            out.iter_mut().zip(places).rev().for_each(|(out, &place)| *out = seen.insert(place).into());
+        }
+        Ok(())
+    };
+    Array::build(context, positions.shape(), fill).map(Some)
 }
 
 /// The flat indices, in C order, of the elements that are true.

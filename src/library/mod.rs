@@ -5,6 +5,7 @@
 
 mod convert;
 mod declare;
+mod gradient;
 pub mod host;
 mod import;
 mod numpy;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::{host, import, numpy, python, stdlib};
+use super::{gradient, host, import, numpy, python, stdlib};
 use crate::array::DType;
 use crate::ops::array::{Ufunc, ufuncs};
 use crate::runtime::{Builtin, Result, Type, Value, Vm, types};
@@ -21,7 +21,7 @@ enum Entry {
 }
 
 fn builtins() -> impl Iterator<Item = &'static Builtin> {
-    [python::TABLES, numpy::TABLES, host::TABLES].into_iter().flatten().copied().flatten()
+    [python::TABLES, numpy::TABLES, host::TABLES].into_iter().flatten().copied().flatten().chain(&gradient::BUILTINS)
 }
 
 fn entries() -> impl Iterator<Item = ((&'static str, &'static str), Entry)> {

@@ -5,6 +5,7 @@ use num_complex::Complex64;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::arithmetic::big_to_f64;
+use super::array::revealing;
 use crate::array::{Scalar, Wide, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{Result, Value, Vm};
@@ -27,7 +28,7 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
         Value::Float(x) => x.get() != 0.0,
         Value::Complex(z) => **z != Complex64::ZERO,
         Value::Range(range) => range.len() > BigInt::ZERO,
-        Value::Array(array) if array.size() == 1 => array.item(0)?.is_true(),
+        Value::Array(array) if array.size() == 1 => revealing(&[array], || Ok(array.item(0)?.is_true()))?,
         Value::Array(array) => {
             bail!(
                 Value,
@@ -79,6 +80,9 @@ fn lone_element(value: &Value) -> Result<Option<Scalar>> {
 
 /// Python's `operator.index`, or `None` if the value is no integer.
 fn try_bigint(vm: &Vm, value: &Value) -> Result<Option<BigInt>> {
+    if matches!(value, Value::Array(array) if array.dtype().is_inexact()) {
+        return Ok(None);
+    }
     Ok(match (lone_element(value)?.map(Scalar::widen), value) {
         (Some(Wide::Int(x)), _) => Some(x.into()),
         (Some(Wide::UInt(x)), _) => Some(x.into()),

@@ -6,6 +6,7 @@ mod attribute;
 mod compare;
 mod convert;
 pub mod format;
+pub mod gradient;
 mod omitted;
 mod operators;
 mod subscript;

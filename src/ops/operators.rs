@@ -51,6 +51,7 @@ fn python_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
 /// `a op= b`: the value to bind, which is `a` itself if it was changed in place. `b` may be pending.
 pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, mut b: Value) -> Result<Value> {
     if let Value::Array(target) = a
+        && !target.is_scalar()
         && array::in_place(vm, op, target, &mut b)?
     {
         return Ok(a.clone());

@@ -72,7 +72,7 @@ pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
         Value::Type(_) => {
             Ok(vm.call_special(owner, "__class_getitem__", std::slice::from_ref(key))?.unwrap_or_default())
         }
-        Value::Array(array) => array::get(vm, array, subscript_keys(key)),
+        Value::Array(array) if !array.is_scalar() => array::get(vm, array, subscript_keys(key)),
         _ if array::is_numeric(owner) => array::get(vm, &array::to_array(vm, owner, None)?, subscript_keys(key)),
         _ => match vm.call_special(owner, "__getitem__", std::slice::from_ref(key))? {
             Some(item) => Ok(item),

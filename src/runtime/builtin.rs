@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::{Parameters, Result, Str, Value, Vm, with_slots};
+use super::{Error, Parameters, Result, Str, Value, Vm, with_slots};
+use crate::array::TRACED_REFUSAL;
 use crate::budget::fault;
 
 const STATIC: &str = "static ";
@@ -109,6 +110,30 @@ impl Builtin {
     /// The arguments may be pending, and so may the result.
     #[inline]
     pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
+        self.run(vm, args).or_else(|error| self.retry_traced(vm, args, error))
+    }
+
+    /// A built-in that refused a traced value may have a stand-in in `stdlib/_traced.arr`. That keeps
+    /// tests for traced values out of functions such as `math.sin`.
+    #[cold]
+    fn retry_traced(&self, vm: &Vm, args: Args, error: Error) -> Result<Value> {
+        // An iterator may have been used up.
+        let can_repeat = !args.positional.iter().any(|value| matches!(value, Value::Object(_) | Value::Instance(_)));
+        if !(can_repeat && error.plain_message() == Some(TRACED_REFUSAL) && error.trace().is_empty()) {
+            return Err(error);
+        }
+        let name = self.path().split('.').map(|part| part.trim_matches('_')).collect::<Vec<_>>().join("_");
+        let Some(stand_in) = (vm.hooks.member)(vm, "_traced", &name)? else {
+            let help = format!("{} has no gradient rule", self.path());
+            return Err(if error.help().is_some() { error } else { error.with_help(Some(help)) });
+        };
+        let positional = args.positional.iter().map(|value| value.settled(vm).cloned()).collect::<Result<Vec<_>>>()?;
+        let keywords = args.keywords.iter().map(|(name, value)| Ok((name.clone(), value.settled(vm)?.clone())));
+        vm.call_with(&stand_in, Args { positional: &positional, keywords: &keywords.collect::<Result<Vec<_>>>()? })
+    }
+
+    #[inline(always)]
+    fn run(&self, vm: &Vm, args: Args) -> Result<Value> {
         let run = match self.body {
             Body::Run(run) => run,
             Body::Forward(pick) => {

@@ -68,6 +68,7 @@ impl Vm {
             Value::Range(range) => return in_order(&range.identity(self)?),
             Value::Set(set) if set.is_frozen() => set.hash(),
             Value::Method(method) => self.hash(&method.function)?,
+            Value::Array(boxed) if boxed.is_scalar() => hash_number(boxed.item(0)?.widen()),
             Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Slice(_) | Value::Array(_) => {
                 return unhashable(value);
             }

@@ -58,11 +58,12 @@ impl Vm {
     /// be stored must already have left its [`Pending`], or it runs here and is not fused.
     #[inline]
     pub fn before_write(&self, array: &Array) -> Result<()> {
-        if array.is_watched() { self.settle_all() } else { Ok(()) }
+        if array.is_watched() { self.release_watchers(array) } else { Ok(()) }
     }
 
-    fn settle_all(&self) -> Result<()> {
+    fn release_watchers(&self, array: &Array) -> Result<()> {
         let waiting: Vec<_> = self.pending.borrow().iter().filter_map(std::rc::Weak::upgrade).collect();
-        waiting.iter().try_for_each(|pending| pending.settle(self).map(drop))
+        waiting.iter().try_for_each(|pending| pending.settle(self).map(drop))?;
+        (self.hooks.keep_saved)(array)
     }
 }

@@ -276,6 +276,7 @@ impl Value {
             Self::Range(_) => &RANGE,
             Self::Slice(_) => &SLICE,
             Self::Ufunc(_) => &UFUNC,
+            Self::Array(boxed) if boxed.is_scalar() => Type::of_scalar(boxed.dtype()),
             Self::Array(_) | Self::Pending(_) => &NDARRAY,
             Self::Function(_) => &FUNCTION,
             Self::Method(_) => &METHOD,

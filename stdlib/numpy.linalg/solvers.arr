@@ -4,6 +4,20 @@ import math
 import numpy as np
 
 
+def _has_clear_rank(s, is_kept):
+    """Whether the singular values that are dropped are only rounding errors."""
+    return bool((is_kept | (s <= 100 * np.finfo(s.dtype).eps * s[..., :1])).all())
+
+
+def _traced_pinv(a, u, s, vh, is_kept):
+    """The pseudo-inverse near `a`, at the same rank. Unlike singular vectors, it has derivatives where values tie."""
+    u, s, vh = stop_gradient((u, s, vh))
+    scale = np.where(is_kept, 1 / s, 0)[..., None]
+    columns, rows = scale * (vh @ a.conj().mT), (a.conj().mT @ u) * scale.mT
+    dropped = np.eye(s.shape[-1], dtype=bool) & ~is_kept[..., None]
+    return rows @ np.linalg.solve(columns @ a @ rows + dropped, columns)
+
+
 def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
     """The pseudo-inverse of each matrix. Singular values up to `rcond` times the largest count as zero.
 
@@ -18,7 +32,10 @@ def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
     u, s, vh = np.linalg.svd(a, full_matrices=False, hermitian=hermitian, errors=errors)
     if rcond is None:
         rcond = 1e-15 if rtol is ... else max(a.shape[-2:]) * np.finfo(s.dtype).eps if rtol is None else rtol
-    inverted = np.where(s > np.asarray(rcond)[..., None] * s[..., :1], 1 / s, 0)
+    is_kept = s > np.asarray(rcond)[..., None] * s[..., :1]
+    if np._is_traced(a) and not hermitian and _has_clear_rank(s, is_kept):
+        return _traced_pinv(a, u, s, vh, is_kept)
+    inverted = np.where(is_kept, 1 / np.where(is_kept, s, 1), 0)
     return vh.conj().mT @ (inverted[..., None] * u.conj().mT)
 
 
@@ -41,8 +58,12 @@ def lstsq(a, b, rcond=None):
     a, sides = a.astype(np.result_type(a, np.float64)), b if b.ndim == 2 else b[:, None]
     u, s, vh = np.linalg.svd(a, full_matrices=False)
     rcond = eps * max(m, n) if rcond is None else rcond if 0 < rcond < 1 else eps / 2
-    rank = int((s > rcond * s[:1]).sum())
-    x = vh[:rank].conj().T @ ((u[:, :rank].conj().T @ sides) / s[:rank, None])
+    is_kept = s > rcond * s[:1]
+    rank = int(is_kept.sum())
+    if np._is_traced(a) and _has_clear_rank(s, is_kept):
+        x = _traced_pinv(a, u, s, vh, is_kept) @ sides
+    else:
+        x = vh[:rank].conj().T @ ((u[:, :rank].conj().T @ sides) / s[:rank, None])
     residuals = (abs(sides - a @ x) ** 2).sum(axis=0) if rank == n and m > n else np.zeros(0)
     return (x if b.ndim == 2 else x[:, 0]).astype(dtype), residuals.astype(real), np.int32(rank), s.astype(real)
 

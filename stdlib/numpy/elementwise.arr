@@ -130,6 +130,13 @@ def sinc(x):
     array([1.        , 0.63661977])
     """
     angle = np.pi * np.asarray(x)
+    if np._is_traced(angle):
+        # Near zero the quotient's derivatives cancel to nothing, and those of its series do not.
+        is_small, series = abs(angle) < 0.5, 1
+        small, large = np.where(is_small, angle, 0), np.where(is_small, 1, angle)
+        for k in range(16, 0, -2):
+            series = 1 - series * small * small / (k * (k + 1))
+        return np.where(is_small, series, np.sin(large) / large)[()]
     angle = np.where(angle, angle, np.finfo(angle.dtype).eps)
     return np.sin(angle) / angle
 
@@ -144,7 +151,7 @@ def i0(x):
     if x.dtype.kind == "c":
         raise TypeError("i0 is not defined for complex numbers")
     size = abs(x.astype(float))
-    small, large = np.minimum(size, 25), np.maximum(size, 25)
+    small, large = np.minimum(size, 25), np.where(size < 25, 25, size)
     # The power series serves up to 25, and the asymptotic one from there. Both have only positive terms.
     series = asymptotic = 1.0
     for k in range(45, 0, -1):

@@ -52,7 +52,8 @@ def polymul(a1, a2):
     >>> np.polymul([1, 1], [1, -1])
     array([ 1,  0, -1])
     """
-    return np.convolve(_trimmed(a1), _trimmed(a2))
+    # A leading zero that is traced has a derivative, so it stays.
+    return np.convolve(*[p if np._is_traced(p) else _trimmed(p) for p in map(np.atleast_1d, (a1, a2))])
 
 
 def polydiv(u, v):
@@ -67,7 +68,8 @@ def polydiv(u, v):
     for at in range(terms):
         quotient[at] = 1.0 / v[0] * rest[at]
         rest[at : at + len(v)] -= quotient[at] * v
-    while len(rest) > 1 and abs(rest[0]) <= 1e-8:
+    # What is left of the remainder may be zero and yet have a derivative.
+    while len(rest) > (max(len(v) - 1, 1) if np._is_traced(rest) else 1) and abs(rest[0]) <= 1e-8:
         rest = rest[1:]
     return quotient, rest
 
@@ -133,7 +135,8 @@ def roots(p):
     p = _trimmed(p)
     if not p.any():
         return np.array([])
-    degree, found = p.nonzero()[0][-1], np.array([])
+    # Trailing zeros give roots at exactly zero, which have derivatives only as eigenvalues.
+    degree, found = len(p) - 1 if np._is_traced(p) else p.nonzero()[0][-1], np.array([])
     if degree:
         companion = np.eye(degree, k=-1, dtype=p.dtype if p.dtype.kind in "fc" else float)
         companion[0] = -p[1 : degree + 1].astype(companion.dtype) / p[0]

@@ -46,6 +46,14 @@ impl Selection {
     }
 }
 
+/// The layout of the selected elements in a new array. NumPy lays the picked axes out first,
+/// wherever they stand in the shape.
+pub fn gathered_layout(selection: &Selection) -> Result<Layout> {
+    let (shape, place, picked) = (selection.shape(), selection.place, selection.picked_shape.len());
+    let order = (place..place + picked).chain(0..place).chain(place + picked..shape.len());
+    Layout::dense(selection.rest.dtype, &shape, order)
+}
+
 pub fn select(layout: &Layout, indices: &[Index]) -> Result<Selection> {
     let count = |test: fn(&Index) -> bool| indices.iter().filter(|index| test(index)).count();
     let (taken, ndim) =

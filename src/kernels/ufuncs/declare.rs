@@ -26,6 +26,7 @@ macro_rules! ufuncs {
         $(
             pub static $constant: Ufunc = Ufunc {
                 name: stringify!($name),
+                key: stringify!($constant),
                 paths: &[$($path),*],
                 doc: concat!($($doc, "\n"),+),
                 definition: $definition,

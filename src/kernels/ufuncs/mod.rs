@@ -39,6 +39,8 @@ pub struct Loop {
 
 pub struct Ufunc {
     pub name: &'static str,
+    /// The name of its row, which no other has. Its gradient rule has that name too.
+    pub key: &'static str,
     /// Where the library lists it. One that only other code uses has no path.
     pub paths: &'static [&'static str],
     pub doc: &'static str,

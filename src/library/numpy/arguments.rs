@@ -71,7 +71,7 @@ from_arg! {
     };
     Shape: |vm, value| Ints::from_arg(vm, value)?.sizes().map(Shape);
     Target: |vm, value| match value {
-        Value::Array(array) => Ok(Target(array.clone())),
+        Value::Array(array) if !array.is_scalar() => Ok(Target(array.clone())),
         Value::Tuple(only) if only.len() == 1 && matches!(only[0], Value::Array(_)) => Target::from_arg(vm, &only[0]),
         _ => expected("an array to write to", value),
     };

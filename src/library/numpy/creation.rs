@@ -48,7 +48,7 @@ pub(super) fn converted(
     copy: Option<bool>,
 ) -> Result<Array> {
     let (array, is_new) = match value {
-        Value::Array(array) => (array.clone(), false),
+        Value::Array(array) if !array.is_scalar() => (array.clone(), false),
         other => (np::to_array(vm, other, dtype)?, true),
     };
     let (dtype, order) = (dtype.unwrap_or(array.dtype()), order.unwrap_or(Order::Keep));

@@ -125,7 +125,7 @@ builtins! {
     /// (True, False)
     "numpy.isscalar(element)"
     fn isscalar(_vm, value: &Value) -> Result<bool> {
-        Ok(ops::arithmetic::is_number(value) || value.as_scalar().is_some() || value.as_str().is_some())
+        Ok(ops::arithmetic::is_number(value) || value.native_type().is_subtype(&types::GENERIC) || value.as_str().is_some())
     }
 
     /// NumPy's own true.

@@ -13,7 +13,7 @@ fn finish(vm: &Vm, result: Operand, out: Option<Target>) -> Result<Operand> {
 
 /// A Python number as the array that NumPy's functions, unlike its ufuncs, make of it.
 fn strong(vm: &Vm, operand: Operand) -> Result<Operand> {
-    if let Operand::Weak(_) = operand { Operand::result(operand.into_array(vm)?) } else { Ok(operand) }
+    if operand.role() == Role::Number { Operand::result(operand.into_array(vm)?) } else { Ok(operand) }
 }
 
 fn rounded(vm: &Vm, a: Operand, decimals: isize) -> Result<Operand> {
@@ -49,7 +49,7 @@ builtins! {
     fn select(vm, condition: Operand, x: Given<Operand>, y: Given<Operand>) -> Result<Value> {
         match (x.0, y.0) {
             (Some(x), Some(y)) => match apply(vm, &ufuncs::SELECT, &[condition, x, y])? {
-                scalar @ Operand::Scalar(_) => scalar.into_array(vm).map(Value::Array),
+                scalar if scalar.role() == Role::Scalar => scalar.into_array(vm).map(Value::Array),
                 result => Ok(result.into_value(vm)),
             },
             (None, None) => nonzero(vm, condition.into_array(vm)?)?.into_value(vm),

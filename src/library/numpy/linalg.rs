@@ -27,13 +27,13 @@ fn named<'a>(vm: &Vm, class: &'static Type, items: impl IntoIterator<Item = &'a 
     vm.named_tuple(class, items.collect::<Result<Vec<_>>>()?)
 }
 
-fn only_output(kind: Decomposition, a: &Array, errors: OnFailure) -> Result<Array> {
-    Ok(np::decompose(kind, a, errors)?.swap_remove(0))
+fn only_output(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Result<Array> {
+    Ok(np::decompose(vm, kind, a, errors)?.swap_remove(0))
 }
 
 /// The eigenvalues and the wanted eigenvectors: real if the matrices and all the eigenvalues are.
 fn eigen(vm: &Vm, a: &Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
-    let outputs = np::decompose(Decomposition::Eig { left, right }, a, errors)?.into_vec();
+    let outputs = np::decompose(vm, Decomposition::Eig { left, right }, a, errors)?.into_vec();
     // The NaN of a failed matrix is not above 0, and a complex pair has one member that is.
     let is_above = np::apply(vm, &ufuncs::GREATER, &[Operand::Array(outputs[0].complex_part(true)?), 0.0.into()])?;
     let has_pair = np::reduce(vm, &ufuncs::LOGICAL_OR, is_above, &Default::default())?.into_value(vm);
@@ -59,14 +59,14 @@ builtins! {
     /// >>> np.linalg.solve([[2, 0], [1, 4]], [2, 9])
     /// array([1., 2.])
     "numpy.linalg.solve(a, b, *, errors='raise')"
-    fn solve(_vm, a: Array, b: Array, errors: OnFailure) -> Result<Array> {
-        np::solve(System::General, &a, &b, errors)
+    fn solve(vm, a: Array, b: Array, errors: OnFailure) -> Result<Array> {
+        np::solve(vm, System::General, &a, &b, errors)
     }
 
     /// Like `solve`, but reads only one triangle of `a`.
     "numpy.linalg._solve_triangular(a, b, lower, unit_diagonal=False)"
-    fn solve_triangular(_vm, a: Array, b: Array, lower: bool, unit_diagonal: bool) -> Result<Array> {
-        np::solve(System::Triangular { triangle: Triangle::upper_if(!lower), unit_diagonal }, &a, &b, OnFailure::Raise)
+    fn solve_triangular(vm, a: Array, b: Array, lower: bool, unit_diagonal: bool) -> Result<Array> {
+        np::solve(vm, System::Triangular { triangle: Triangle::upper_if(!lower), unit_diagonal }, &a, &b, OnFailure::Raise)
     }
 
     /// The inverse of each matrix. With `errors="nan"`, a singular one gives NaN and no exception.
@@ -74,8 +74,8 @@ builtins! {
     /// >>> np.linalg.inv([[2, 0], [0, 4]]).tolist()
     /// [[0.5, 0.0], [0.0, 0.25]]
     "numpy.linalg.inv(a, *, errors='raise')"
-    fn inv(_vm, a: Array, errors: OnFailure) -> Result<Array> {
-        only_output(Decomposition::Inverse, &a, errors)
+    fn inv(vm, a: Array, errors: OnFailure) -> Result<Array> {
+        only_output(vm, Decomposition::Inverse, &a, errors)
     }
 
     /// The determinant of each matrix.
@@ -83,8 +83,8 @@ builtins! {
     /// >>> print(np.linalg.det([[0, 1], [1, 0]]))
     /// -1.0
     "numpy.linalg.det(a)"
-    fn det(_vm, a: Array) -> Result<OrScalar> {
-        only_output(Decomposition::Determinant, &a, OnFailure::Raise).map(OrScalar)
+    fn det(vm, a: Array) -> Result<OrScalar> {
+        only_output(vm, Decomposition::Determinant, &a, OnFailure::Raise).map(OrScalar)
     }
 
     /// The sign of each determinant and the logarithm of its magnitude, which cannot overflow.
@@ -93,7 +93,7 @@ builtins! {
     /// -1.0 0.0
     "numpy.linalg.slogdet(a)"
     fn slogdet(vm, a: Array) -> Result<Value> {
-        named(vm, &SLOGDET_RESULT, &np::decompose(Decomposition::LogDeterminant, &a, OnFailure::Raise)?)
+        named(vm, &SLOGDET_RESULT, &np::decompose(vm, Decomposition::LogDeterminant, &a, OnFailure::Raise)?)
     }
 
     /// Gaussian elimination with row swaps. Gives L (without its diagonal of ones) and U in one matrix,
@@ -102,8 +102,8 @@ builtins! {
     /// >>> [part.tolist() for part in np.linalg.lu([[1, 3], [2, 4]])]
     /// [[[2.0, 4.0], [0.5, 1.0]], [1, 1], [1, 0]]
     "numpy.linalg.lu(a)"
-    fn lu(_vm, a: Array) -> Result<AsTuple<Array>> {
-        Ok(AsTuple(np::decompose(Decomposition::Lu, &a, OnFailure::Raise)?.into_vec()))
+    fn lu(vm, a: Array) -> Result<AsTuple<Array>> {
+        Ok(AsTuple(np::decompose(vm, Decomposition::Lu, &a, OnFailure::Raise)?.into_vec()))
     }
 
     /// The lower triangular `L` for which `L @ L.conj().T` is the positive definite `a`, or with
@@ -112,8 +112,8 @@ builtins! {
     /// >>> np.linalg.cholesky([[4, 2], [2, 2]]).tolist()
     /// [[2.0, 0.0], [1.0, 1.0]]
     "numpy.linalg.cholesky(a, /, *, upper=False, errors='raise')"
-    fn cholesky(_vm, a: Array, upper: bool, errors: OnFailure) -> Result<Array> {
-        only_output(Decomposition::Cholesky(Triangle::upper_if(upper)), &a, errors)
+    fn cholesky(vm, a: Array, upper: bool, errors: OnFailure) -> Result<Array> {
+        only_output(vm, Decomposition::Cholesky(Triangle::upper_if(upper)), &a, errors)
     }
 
     /// Factors `a` as `Q @ R`, with orthonormal columns in Q and R upper triangular. Mode `'complete'`
@@ -130,7 +130,7 @@ builtins! {
             "raw" => QrMode::Raw,
             other => bail!(Value, "mode must be 'reduced', 'complete', 'r' or 'raw', not {other:?}"),
         };
-        let mut outputs = np::decompose(Decomposition::Qr(mode), &a, OnFailure::Raise)?;
+        let mut outputs = np::decompose(vm, Decomposition::Qr(mode), &a, OnFailure::Raise)?;
         match mode {
             QrMode::Both(_) => named(vm, &QR_RESULT, outputs.iter().rev()),
             QrMode::OnlyR => outputs.swap_remove(0).into_value(vm),
@@ -147,10 +147,10 @@ builtins! {
     fn svd(vm, a: Array, full_matrices: bool, compute_uv: bool, hermitian: bool, errors: OnFailure) -> Result<Value> {
         let a = if hermitian { mirrored(vm, &a)? } else { a };
         if !compute_uv {
-            return only_output(Decomposition::Svd(None), &a, errors).map(Value::Array);
+            return only_output(vm, Decomposition::Svd(None), &a, errors).map(Value::Array);
         }
         let basis = if full_matrices { Basis::Full } else { Basis::Thin };
-        let outputs = np::decompose(Decomposition::Svd(Some(basis)), &a, errors)?;
+        let outputs = np::decompose(vm, Decomposition::Svd(Some(basis)), &a, errors)?;
         named(vm, &SVD_RESULT, [&outputs[1], &outputs[0], &outputs[2]])
     }
 
@@ -161,7 +161,7 @@ builtins! {
     /// array([1., 4.])
     "numpy.linalg.eigh(a, UPLO='L', *, errors='raise')"
     fn eigh(vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Value> {
-        named(vm, &EIGH_RESULT, &np::decompose(Decomposition::Eigh { triangle, vectors: true }, &a, errors)?)
+        named(vm, &EIGH_RESULT, &np::decompose(vm, Decomposition::Eigh { triangle, vectors: true }, &a, errors)?)
     }
 
     /// The eigenvalues of `eigh`, without the cost of the eigenvectors.
@@ -169,8 +169,8 @@ builtins! {
     /// >>> np.linalg.eigvalsh([[2, 1], [1, 2]]).round(9)
     /// array([1., 3.])
     "numpy.linalg.eigvalsh(a, UPLO='L', *, errors='raise')"
-    fn eigvalsh(_vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Array> {
-        only_output(Decomposition::Eigh { triangle, vectors: false }, &a, errors)
+    fn eigvalsh(vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Array> {
+        only_output(vm, Decomposition::Eigh { triangle, vectors: false }, &a, errors)
     }
 
     /// The eigenvalues, in no fixed order, and the eigenvectors, as columns of length 1. They are real

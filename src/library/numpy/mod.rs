@@ -51,7 +51,7 @@ pub static TABLES: &[&[Builtin]] = &[
 /// What nearly every file of NumPy's functions needs.
 mod prelude {
     pub(crate) use super::arguments::*;
-    pub(crate) use crate::array::{Array, Casting, DType, Dims, Kind, Layout, Order, Scalar, rules, show_shape};
+    pub(crate) use crate::array::{Array, Casting, DType, Dims, Kind, Layout, Order, Role, Scalar, rules, show_shape};
     pub(crate) use crate::library::prelude::*;
     pub(crate) use crate::ops::array::{self as np, Operand, Ufunc, ufuncs};
 }

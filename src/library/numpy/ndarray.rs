@@ -115,7 +115,7 @@ builtins! {
     "numpy.ndarray.copy(self, order='C')"
     fn copy(vm, a: Operand, order: Option<Order>) -> Result<Operand> {
         match a {
-            Operand::Scalar(_) => Ok(a),
+            _ if a.role() == Role::Scalar => Ok(a),
             _ => np::copy(&a.clone().into_array(vm)?, a.dtype(), order.unwrap_or(Order::C)).map(Operand::Array),
         }
     }
@@ -128,7 +128,7 @@ builtins! {
     fn astype(vm, a: Operand, dtype: DType, order: Order, casting: Casting, copy: bool) -> Result<Operand> {
         casting.check(a.dtype(), dtype, "this array")?;
         let is_fused = order == Order::Keep && a.ndim() > 0 && (a.dtype() != dtype || matches!(a, Operand::Deferred(_)));
-        if is_fused || matches!(a, Operand::Scalar(_)) {
+        if is_fused || a.role() == Role::Scalar {
             return a.cast(vm, dtype);
         }
         super::creation::converted(vm, &Value::Array(a.into_array(vm)?), Some(dtype), Some(order), copy.then_some(true)).map(Operand::Array)
@@ -141,6 +141,8 @@ builtins! {
     "numpy.ndarray.view(self, dtype=None)"
     fn view(vm, a: Operand, dtype: Option<&Value>) -> Result<Operand> {
         let dtype = dtype.filter(|dtype| !dtype.is(&Value::Type(&types::NDARRAY))).map_or(Ok(a.dtype()), np::to_dtype)?;
+        let is_traced = a.opaque().is_some_and(Array::is_traced);
+        ensure!(!is_traced || dtype.real() == a.dtype().real(), Type, "a view of traced {} elements as {dtype} has no derivative", a.dtype());
         like(vm, a, |a| Ok(a.view(a.layout().reinterpreted(dtype)?)?))
     }
 
@@ -150,7 +152,7 @@ builtins! {
     /// array([3., 3.])
     "numpy.ndarray.fill(self, value)"
     fn fill(vm, a: Target, value: &Value) -> Result<()> {
-        np::copy_into(vm, &a.0, &Operand::Scalar(np::to_scalar(vm, value, a.0.dtype())?))
+        np::copy_into(vm, &a.0, &np::to_element(vm, value, a.0.dtype())?)
     }
 
     /// Changes the shape and the size of the array itself. New elements are zero.
@@ -230,7 +232,7 @@ builtins! {
 
 /// Applies `change` to an array, or to a NumPy scalar, which then stays one.
 pub(super) fn like(vm: &Vm, a: Operand, change: impl FnOnce(Array) -> Result<Array>) -> Result<Operand> {
-    let is_scalar = matches!(a, Operand::Scalar(_));
+    let is_scalar = a.role() == Role::Scalar;
     let changed = change(a.into_array(vm)?)?;
     if is_scalar { Operand::result(changed) } else { Ok(Operand::Array(changed)) }
 }

@@ -59,7 +59,7 @@ fn of_matrices(vm: &Vm, x: Operand, norm: Norm, [rows, columns]: [usize; 2]) -> 
     let of_singular_values = |x: Operand, ufunc| {
         let others = (0..x.ndim()).filter(|&axis| axis != rows && axis != columns);
         let stack = x.into_array(vm)?.permute(&others.chain([rows, columns]).collect::<Dims>())?;
-        let values = &np::decompose(Decomposition::Svd(None), &stack, OnFailure::Raise)?[0];
+        let values = &np::decompose(vm, Decomposition::Svd(None), &stack, OnFailure::Raise)?[0];
         fold(vm, ufunc, values.into(), &[values.ndim() - 1])
     };
     let of_sums = |x, order, summed: usize, compared: usize| {

@@ -24,7 +24,7 @@ fn contract(vm: &Vm, a: &Array, b: &Array, axis: usize) -> Result<Array> {
         return times(vm, a, b)?.into_array(vm);
     }
     if b.ndim() <= 2 {
-        return if axis == 0 { np::matmul(a, b) } else { np::matmul(a, &b.transpose()?) };
+        return if axis == 0 { np::matmul(vm, a, b) } else { np::matmul(vm, a, &b.transpose()?) };
     }
     let (kept, summed) = a.shape().split_at(a.ndim() - 1);
     ensure!(
@@ -37,7 +37,7 @@ fn contract(vm: &Vm, a: &Array, b: &Array, axis: usize) -> Result<Array> {
         b.shape()[axis]
     );
     let b = b.move_axis(axis, 0)?;
-    let product = np::matmul(a, &np::reshape(&b, &[summed[0], b.shape()[1..].iter().product()])?)?;
+    let product = np::matmul(vm, a, &np::reshape(&b, &[summed[0], b.shape()[1..].iter().product()])?)?;
     let layout = Layout::contiguous(product.dtype(), &[kept, &b.shape()[1..]].concat())?;
     Ok(product.with_layout(layout)?)
 }
@@ -83,7 +83,7 @@ builtins! {
     fn matmul(vm, x1: Array, x2: Array, out: Option<Target>, casting: Casting, dtype: Option<DType>) -> Result<Value> {
         let dtype = dtype.unwrap_or(x1.dtype().promote(x2.dtype()));
         [&x1, &x2].into_iter().try_for_each(|x| casting.check(x.dtype(), dtype, "an operand of matmul"))?;
-        deliver(vm, np::matmul(&np::cast(&x1, dtype)?, &np::cast(&x2, dtype)?)?, out, casting)
+        deliver(vm, np::matmul(vm, &np::cast(&x1, dtype)?, &np::cast(&x2, dtype)?)?, out, casting)
     }
 
     /// Sums products over the last axis of `a` and the last but one of `b`, or its only one.
@@ -119,7 +119,7 @@ builtins! {
     "numpy.vdot(a, b, /)"
     fn vdot(vm, a: Array, b: Array) -> Result<OrScalar> {
         let a = if a.dtype().is_complex() { np::apply(vm, &ufuncs::CONJUGATE, &[(&a).into()])?.into_array(vm)? } else { a };
-        np::matmul(&flat(&a)?, &flat(&b)?).map(OrScalar)
+        np::matmul(vm, &flat(&a)?, &flat(&b)?).map(OrScalar)
     }
 
     /// The matrix of each element of `a` times each element of `b`.

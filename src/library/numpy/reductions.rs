@@ -63,7 +63,11 @@ fn variance(
         Operand::Weak(count) => Operand::from((ops::to_f64(vm, &count)? - ddof).max(0.0)),
         counts => apply(vm, &ufuncs::MAXIMUM, &[apply(vm, &ufuncs::SUBTRACT, &[counts, ddof.into()])?, 0.0.into()])?,
     };
-    let deviations = apply(vm, &ufuncs::SUBTRACT, &[a, mean])?;
+    let mut deviations = apply(vm, &ufuncs::SUBTRACT, &[a, mean])?;
+    if let (Some(mask), Some(_)) = (&options.mask, deviations.opaque()) {
+        // The square of a NaN that is left out would still spoil the gradient.
+        deviations = apply(vm, &ufuncs::SELECT, &[mask.clone(), deviations, 0.into()])?;
+    }
     let squares = if deviations.dtype().is_complex() {
         let deviations = deviations.into_array(vm)?;
         let square = |imaginary| apply(vm, &ufuncs::SQUARE, &[Operand::Array(deviations.complex_part(imaginary)?)]);
@@ -108,7 +112,7 @@ fn running(
     out: Option<Target>,
 ) -> Result<Operand> {
     let (a, axis) = along(a, axis)?;
-    over(vm, None, out, false, &Value::True)?.store(vm, Operand::Array(np::accumulate(ufunc, &a, axis, dtype)?))
+    over(vm, None, out, false, &Value::True)?.store(vm, Operand::Array(np::accumulate(vm, ufunc, &a, axis, dtype)?))
 }
 
 builtins! {

@@ -31,12 +31,12 @@ fn check_partition(kind: &str, order: Option<&Value>) -> Result<()> {
     refuse_fields(order)
 }
 
-fn ordered(a: Array, axis: Option<Axis>, kth: Option<&Array>, stable: bool) -> Result<Array> {
+fn ordered(vm: &Vm, a: Array, axis: Option<Axis>, kth: Option<&Array>, stable: bool) -> Result<Array> {
     let (a, axis) = match axis {
         Some(axis) => axis.of(&a).map(|axis| (a, axis))?,
         None => along(a, None)?,
     };
-    np::sort(&a, axis, kth, stable)
+    np::sort(vm, &a, axis, kth, stable)
 }
 
 builtins! {
@@ -45,8 +45,8 @@ builtins! {
     /// >>> sort([3, nan, 1])
     /// array([ 1.,  3., nan])
     "numpy.sort(a, axis=-1, kind=None, order=None, *, stable=None)"
-    fn sort(_vm, a: Array, axis: Option<Axis>, kind: Option<&str>, order: Option<&Value>, stable: Option<bool>) -> Result<Array> {
-        ordered(a, axis, None, wants_stable(kind, order, stable)?)
+    fn sort(vm, a: Array, axis: Option<Axis>, kind: Option<&str>, order: Option<&Value>, stable: Option<bool>) -> Result<Array> {
+        ordered(vm, a, axis, None, wants_stable(kind, order, stable)?)
     }
 
     /// Sorts the array itself along an axis.
@@ -75,9 +75,9 @@ builtins! {
     /// >>> partition([9, 1, 5, 3], 1)[1]
     /// np.int64(3)
     "numpy.partition(a, kth, axis=-1, kind='introselect', order=None)"
-    fn partition(_vm, a: Array, kth: Array, axis: Option<Axis>, kind: &str, order: Option<&Value>) -> Result<Array> {
+    fn partition(vm, a: Array, kth: Array, axis: Option<Axis>, kind: &str, order: Option<&Value>) -> Result<Array> {
         check_partition(kind, order)?;
-        ordered(a, axis, Some(&kth), false)
+        ordered(vm, a, axis, Some(&kth), false)
     }
 
     /// Partitions the array itself, as `np.partition` does a copy.

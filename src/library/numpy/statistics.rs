@@ -21,13 +21,13 @@ builtins! {
     "numpy.bincount(x, /, weights=None, minlength=0)"
     fn bincount(vm, x: &Value, weights: Option<Array>, minlength: usize) -> Result<Array> {
         let is_empty_list = matches!(x, Value::List(_) | Value::Tuple(_)) && ops::len(vm, x)? == 0;
-        np::bincount(&np::to_array(vm, x, is_empty_list.then_some(DType::I64))?, weights.as_ref(), minlength)
+        np::bincount(vm, &np::to_array(vm, x, is_empty_list.then_some(DType::I64))?, weights.as_ref(), minlength)
     }
 
     /// The counts, or the sums of weights, between evenly spaced edges.
     "numpy._even_histogram(a, edges, weights)"
-    fn even_histogram(_vm, a: Array, edges: Array, weights: Option<Array>) -> Result<Array> {
-        np::histogram(&a, &edges, weights.as_ref())
+    fn even_histogram(vm, a: Array, edges: Array, weights: Option<Array>) -> Result<Array> {
+        np::histogram(vm, &a, &edges, weights.as_ref())
     }
 
     /// Slides `v`, reversed, along `a` and sums the products at each position: wherever they touch
@@ -36,12 +36,12 @@ builtins! {
     /// >>> convolve([1, 2, 3], [1, 10])
     /// array([ 1, 12, 23, 30])
     "numpy.convolve(a, v, mode='full')"
-    fn convolve(_vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
+    fn convolve(vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
         let with_axis = |x: Array| if x.ndim() == 0 { x.insert_axis(0) } else { Ok(x) };
         let (a, v) = (with_axis(a)?, with_axis(v)?);
         let (longer, shorter) = if v.size() > a.size() { (v, a) } else { (a, v) };
         let backwards = crate::array::resolve_slice([None, None, Some(-1)], shorter.shape()[0])?;
-        np::correlate(&longer, &shorter.view_with(|layout| layout.slice_axis(0, backwards))?, mode)
+        np::correlate(vm, &longer, &shorter.view_with(|layout| layout.slice_axis(0, backwards))?, mode)
     }
 
     /// Slides the conjugate of `v` along `a` and sums the products at each position. The modes are `convolve`'s.
@@ -51,12 +51,12 @@ builtins! {
     "numpy.correlate(a, v, mode='valid')"
     fn correlate(vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
         let v = if v.dtype().is_complex() { np::apply(vm, &ufuncs::CONJUGATE, &[Operand::Array(v)])?.into_array(vm)? } else { v };
-        np::correlate(&a, &v, mode)
+        np::correlate(vm, &a, &v, mode)
     }
 
     /// `interp` for real values without a period.
     "numpy._interp(x, xp, fp, left, right)"
-    fn interp(_vm, x: Array, xp: Array, fp: Array, left: Option<f64>, right: Option<f64>) -> Result<OrScalar> {
-        np::interpolate(&x, &xp, &fp, [left, right]).map(OrScalar)
+    fn interp(vm, x: Array, xp: Array, fp: Array, left: Option<f64>, right: Option<f64>) -> Result<OrScalar> {
+        np::interpolate(vm, &x, &xp, &fp, [left, right]).map(OrScalar)
     }
 }

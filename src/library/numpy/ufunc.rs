@@ -101,7 +101,7 @@ builtins! {
     "numpy.ufunc.accumulate(self, array, axis=0, dtype=None, out=None)"
     fn accumulate(vm, ufunc: &'static Ufunc, array: Array, axis: Axis, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
         ensure!(array.ndim() > 0, Type, "cannot accumulate a scalar");
-        let result = np::accumulate(ufunc, &array, axis.of(&array)?, dtype)?;
+        let result = np::accumulate(vm, ufunc, &array, axis.of(&array)?, dtype)?;
         Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, Operand::Array(result))
     }
 

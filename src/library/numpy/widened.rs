@@ -9,8 +9,11 @@ fn is_for_numpy(name: &str, args: Args) -> bool {
     let has_keyword = |wanted: &str| args.keywords.iter().any(|(keyword, _)| **keyword == *wanted);
     let picks_an_item =
         || matches!(name, "min" | "max") && (args.positional.len() > 1 || has_keyword("key") || has_keyword("default"));
-    (matches!(args.positional.first(), Some(Value::Array(_) | Value::Pending(_))) || has_keyword("axis"))
-        && !picks_an_item()
+    let has_array = match args.positional.first() {
+        Some(Value::Array(array)) => !array.is_scalar(),
+        other => matches!(other, Some(Value::Pending(_))),
+    };
+    (has_array || has_keyword("axis")) && !picks_an_item()
 }
 
 macro_rules! widened {

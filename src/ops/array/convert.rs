@@ -3,7 +3,8 @@
 use num_traits::{FromPrimitive, ToPrimitive};
 use smallvec::SmallVec;
 
-use crate::array::{Array, DType, Dims, Kind, Layout, MAX_DIMS, Scalar, Wide, show_shape};
+use super::Operand;
+use crate::array::{Array, DType, Dims, Kind, Layout, MAX_DIMS, Order, Scalar, Wide, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::kernels::elementwise::contiguous;
 use crate::ops;
@@ -19,6 +20,7 @@ pub fn to_dtype(value: &Value) -> Result<DType> {
     ];
     let (dtype, name) = match value {
         Value::DType(dtype) => return Ok(**dtype),
+        Value::Array(boxed) if boxed.is_scalar() => return Ok(boxed.dtype()),
         Value::None => return Ok(DType::F64),
         Value::Str(name) => (DType::parse(name), &**name),
         Value::Type(native) => (
@@ -80,6 +82,17 @@ pub fn to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
     }
 }
 
+/// As [`to_scalar`], for a primitive that can also take an element that is not concrete.
+#[inline]
+pub fn to_element(vm: &Vm, value: &Value, dtype: DType) -> Result<Operand> {
+    match value {
+        Value::Array(element) if element.ndim() == 0 && !element.is_concrete() => {
+            Operand::result(super::cast(element, dtype)?)
+        }
+        _ => to_scalar(vm, value, dtype).map(Operand::Scalar),
+    }
+}
+
 fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
     let parse = |class| vm.call(&Value::Type(class), std::slice::from_ref(value));
     let wide = match (value, dtype.kind()) {
@@ -124,6 +137,7 @@ fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
 #[inline]
 pub fn to_array(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
     match value.settled(vm)? {
+        Value::Array(boxed) if boxed.is_scalar() => super::copy(boxed, dtype.unwrap_or(boxed.dtype()), Order::C),
         Value::Array(array) => super::cast(array, dtype.unwrap_or(array.dtype())),
         // Outside a sequence, a NumPy scalar is cast as an array would be.
         other if let Some((scalar, dtype)) = other.as_scalar().zip(dtype) => {
@@ -146,6 +160,9 @@ fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
             })?
             .unwrap_or(DType::F64),
     };
+    if leaves.iter().any(|leaf| matches!(leaf, Value::Array(part) if !part.is_concrete())) {
+        return from_opaque_leaves(vm, &leaves, dtype, &shape);
+    }
     let array = Array::dirty(&vm.context, dtype, &shape)?;
     let mut written = array.bytes_mut()?;
     let mut out = &mut *written;
@@ -161,6 +178,17 @@ fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
     }
     drop(written);
     Ok(array)
+}
+
+/// Joins the leaves with a primitive, so that what is traced stays traced.
+#[cold]
+fn from_opaque_leaves(vm: &Vm, leaves: &[Value], dtype: DType, shape: &[usize]) -> Result<Array> {
+    let flattened = |leaf: &Value| match leaf {
+        Value::Array(part) => super::reshape(part, &[part.size()]),
+        number => Ok(Array::from_scalar(&vm.context, to_scalar(vm, number, dtype)?)?.insert_axis(0)?),
+    };
+    let joined = super::concatenate(vm, &leaves.iter().map(flattened).collect::<Result<Vec<_>>>()?, 0, dtype)?;
+    Ok(joined.with_layout(Layout::contiguous(dtype, shape)?)?)
 }
 
 /// The dtype that a value has as an element.

@@ -1,14 +1,28 @@
 //! The Fourier transform primitive.
 
 use super::copy_into;
+use super::opaque::{opaque_result, values};
 use crate::array::Array;
 use crate::array::rules::{Transform, transformed_layout};
 use crate::kernels::fft::{Plans, transform_rows};
-use crate::runtime::{Result, Vm};
+use crate::ops::gradient::record;
+use crate::runtime::{Result, Value, Vm};
 
 /// The unnormalised transform of `points` samples along `axis`, times `scale`.
 pub fn fourier(vm: &Vm, transform: Transform, input: &Array, axis: usize, points: usize, scale: f64) -> Result<Array> {
     let (layout, last) = (transformed_layout(transform, input.layout(), axis, points)?, input.ndim() - 1);
+    if !input.is_concrete() {
+        let result = opaque_result(&[input], || Ok(layout), || fourier(vm, transform, input, axis, points, scale))?;
+        let rule = match transform {
+            Transform::Forward => "fft",
+            Transform::Inverse => "ifft",
+            Transform::RealForward => "rfft",
+            Transform::RealInverse => "irfft",
+        };
+        let settings =
+            [("axis", Value::Int(axis as i64)), ("points", Value::Int(points as i64)), ("scale", Value::float(scale))];
+        return record(vm, rule, &values([input]), std::slice::from_ref(&result), &settings).map(|()| result);
+    }
     if layout.size() == 0 {
         return Ok(Array::allocate(&vm.context, layout, false)?);
     }

@@ -1,14 +1,14 @@
-//! Subscripts of arrays: the view, gather and scatter primitives.
+//! Subscripts of arrays: which elements they name, to read or to write.
 
 use smallvec::SmallVec;
 
 use super::write::{assigned_operand, fitted};
-use super::{Operand, Options, apply_with, assign, to_array, to_scalar};
+use super::{Operand, Options, apply_with, assign, boxed, copy_into, revealing, scatter, to_array, to_element};
 use crate::array::rules::{Index, Selection, select};
-use crate::array::{Array, Casting, DType, Dims, Layout};
+use crate::array::{Array, Casting, DType, Dims, Layout, Role};
 use crate::budget::{bail, ensure};
 use crate::kernels::gather;
-use crate::kernels::ufuncs::{self, Ufunc};
+use crate::kernels::ufuncs::Ufunc;
 use crate::ops::{slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
 
@@ -57,12 +57,17 @@ pub fn quick_set(array: &Array, keys: &[Value], value: &Value) -> bool {
 
 /// `array[index]`, for an index that is in range.
 pub fn row(array: &Array, index: usize) -> Result<Value> {
-    quick_get(array, &[Value::Int(index as i64)]).map_or_else(|| Ok(Value::Array(array.select(0, index)?)), Ok)
+    quick_get(array, &[Value::Int(index as i64)]).map_or_else(|| any_row(array, index), Ok)
+}
+
+fn any_row(array: &Array, index: usize) -> Result<Value> {
+    let row = array.select(0, index)?;
+    Ok(Value::Array(if row.ndim() == 0 { boxed(row, Role::Scalar)? } else { row }))
 }
 
 /// For each axis, the indices of the elements that are true.
 pub fn nonzero(array: &Array) -> Result<Vec<Array>> {
-    Ok(gather::nonzero(array)?)
+    revealing(&[array], || Ok(gather::nonzero(array)?))
 }
 
 struct Subscript {
@@ -136,12 +141,13 @@ fn merged_for_mask(array: &Array, mask: &Array) -> Option<Layout> {
 pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
     let Subscript { selection, is_element, copies } = resolve(vm, array, keys)?;
     Ok(match selection.picks.is_empty() {
-        true if is_element => array.get(selection.rest.offset)?.into(),
+        true if is_element && array.is_concrete() => array.get(selection.rest.offset)?.into(),
+        true if is_element => Value::Array(boxed(array.view(selection.rest)?, Role::Scalar)?),
         true if copies => {
             Value::Array(super::copy(&array.view(selection.rest)?, array.dtype(), crate::array::Order::Keep)?)
         }
         true => Value::Array(array.view(selection.rest)?),
-        false => Value::Array(gather::gather(array, &selection)?),
+        false => Value::Array(super::gather(array, &selection)?),
     })
 }
 
@@ -150,9 +156,12 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], value: Value) -> Result<()> {
     ensure!(array.is_writable(), Value, "this array is read-only");
     let Subscript { selection, is_element, .. } = resolve(vm, array, keys)?;
     if is_element {
-        let element = to_scalar(vm, value.settled(vm)?, array.dtype())?;
+        let element = to_element(vm, value.settled(vm)?, array.dtype())?;
+        let (Operand::Scalar(element), true) = (&element, array.is_concrete()) else {
+            return copy_into(vm, &array.view(selection.rest)?, &element);
+        };
         vm.before_write(array)?;
-        return Ok(array.set(selection.rest.offset, element)?);
+        return Ok(array.set(selection.rest.offset, *element)?);
     }
     if selection.picks.is_empty() {
         return assign(vm, &array.view(selection.rest)?, value);
@@ -167,8 +176,7 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], value: Value) -> Result<()> {
         values.ndim()
     );
     let values = fitted(vm, &values, &selection.shape())?.map_or_else(|| values.into_array(vm), Ok)?;
-    vm.before_write(array)?;
-    Ok(gather::scatter(array, &selection, &values)?)
+    scatter(vm, array, &selection, &values)
 }
 
 /// `ufunc.at`: updates `array[keys]` in place, once for each time that an element is named.
@@ -186,12 +194,5 @@ pub fn update_at(vm: &Vm, ufunc: &'static Ufunc, array: &Array, keys: &[Value], 
         )
         .map(drop);
     }
-    let values = value.unwrap_or(0.into()).into_array(vm)?;
-    let found = ufunc.choose(&[array.dtype().into(), values.dtype().into()][..ufunc.arity], None, Casting::Unsafe)?;
-    let [first, second, _] = found.signature.inputs;
-    vm.before_write(array)?;
-    if ufunc.is(&ufuncs::ADD) && first == array.dtype() {
-        return Ok(gather::scatter_add(array, &selection, &values)?);
-    }
-    Ok(gather::scatter_with(array, &selection, &values, found.kernel, [first, second], found.signature.output)?)
+    super::gather::scatter_with(vm, ufunc, array, &selection, &value.unwrap_or(0.into()).into_array(vm)?)
 }

@@ -1,10 +1,14 @@
 //! The primitives on arrays. Each checks its rule in `array::rules` and then runs its kernel.
 //! The library reaches elements only through these, or through the fallible reads of an `Array`.
+//!
+//! Each has one test for inputs that are traced or shape-only, which leads to [`opaque`].
 
 mod convert;
 mod fft;
+mod gather;
 mod index;
 mod linalg;
+mod opaque;
 mod operand;
 mod operators;
 mod product;
@@ -16,10 +20,12 @@ mod statistics;
 mod ufunc;
 mod write;
 
-pub use convert::{python_value, to_array, to_dtype, to_list, to_scalar};
+pub use convert::{python_value, to_array, to_dtype, to_element, to_list, to_scalar};
 pub use fft::fourier;
+pub use gather::{gather, scatter, scatter_add};
 pub use index::{get, nonzero, quick_get, quick_set, row, set, update_at};
 pub use linalg::{decompose, solve};
+pub use opaque::{boxed, revealing, unboxed, untraced};
 pub use operand::{Operand, is_numeric};
 pub(super) use operators::{binary, compare, contains, in_place, unary};
 pub use product::{matmul, quick_cross, quick_sum_of_squares};

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{to_array, to_scalar};
-use crate::array::{Array, Bool, DType, Layout, OperandType, Scalar};
+use super::{boxed, copy, to_array, to_scalar};
+use crate::array::{Array, Bool, DType, Layout, OperandType, Order, Role, Scalar};
 use crate::kernels::elementwise::{Expr, evaluate};
 use crate::ops::arithmetic::is_number;
 use crate::runtime::{Result, Value, Vm};
@@ -51,12 +51,35 @@ impl Operand {
     /// A result: with no axes, it is a NumPy scalar.
     #[inline]
     pub fn result(array: Array) -> Result<Self> {
-        Ok(if array.ndim() == 0 { Self::Scalar(array.item(0)?) } else { Self::Array(array) })
+        Ok(match array.ndim() {
+            0 if array.is_concrete() => Self::Scalar(array.item(0)?),
+            0 => Self::Array(boxed(array, Role::Scalar)?),
+            _ => Self::Array(array),
+        })
+    }
+
+    #[inline]
+    pub fn role(&self) -> Role {
+        match self {
+            Self::Weak(_) => Role::Number,
+            Self::Scalar(_) => Role::Scalar,
+            Self::Array(array) => array.role(),
+            Self::Deferred(_) => Role::Array,
+        }
+    }
+
+    /// The array, if it is traced or shape-only.
+    #[inline]
+    pub fn opaque(&self) -> Option<&Array> {
+        match self {
+            Self::Array(array) if !array.is_concrete() => Some(array),
+            _ => None,
+        }
     }
 
     #[inline]
     pub fn operand_type(&self) -> OperandType {
-        OperandType { dtype: self.dtype(), weak: matches!(self, Self::Weak(_)) }
+        OperandType { dtype: self.dtype(), weak: self.role() == Role::Number }
     }
 
     #[inline]
@@ -106,6 +129,7 @@ impl Operand {
     pub fn cast(&self, vm: &Vm, dtype: DType) -> Result<Self> {
         match self {
             Self::Array(array) if array.dtype() == dtype => Ok(self.clone()),
+            Self::Array(array) if !array.is_concrete() => Self::result(copy(array, dtype, Order::Keep)?),
             _ => Self::finish(vm, self.expr(vm, dtype)?),
         }
     }
@@ -128,6 +152,7 @@ impl Operand {
         match self {
             Self::Weak(number) => to_array(vm, &number, None),
             Self::Scalar(scalar) => Ok(Array::from_scalar(&vm.context, scalar)?),
+            Self::Array(boxed) if boxed.is_scalar() => copy(&boxed, boxed.dtype(), Order::C),
             Self::Array(array) => Ok(array),
             Self::Deferred(work) => Ok(evaluate(&vm.context, &work)?),
         }

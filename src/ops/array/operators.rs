@@ -1,7 +1,7 @@
 //! What the operators mean when an operand is an array or a NumPy scalar.
 
 use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce};
-use crate::array::{Array, Bool, Casting, DType, Scalar, show_shape};
+use crate::array::{Array, Bool, Casting, DType, Role, Scalar, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::arithmetic::{is_number, quick_binary};
@@ -29,7 +29,7 @@ fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
 
 #[inline]
 fn is_array(value: &Value) -> bool {
-    matches!(value, Value::Array(_) | Value::Pending(_))
+    matches!(value, Value::Array(array) if !array.is_scalar()) || matches!(value, Value::Pending(_))
 }
 
 #[inline]
@@ -61,7 +61,7 @@ fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
 }
 
 fn product(vm: &Vm, [a, b]: [Operand; 2]) -> Result<Array> {
-    matmul(&a.into_array(vm)?, &b.into_array(vm)?)
+    matmul(vm, &a.into_array(vm)?, &b.into_array(vm)?)
 }
 
 /// The result may be pending.
@@ -80,7 +80,19 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
     let squares_flags =
         op == BinaryOp::Power && is_array(a) && matches!(b, Value::Int(2)) && operands[0].dtype() == DType::Bool;
     let result = if squares_flags { apply(vm, &ufuncs::SQUARE, &operands[..1]) } else { apply(vm, ufunc, &operands) };
-    Ok(Some(result?.into_value(vm)))
+    Ok(Some(as_python_would(result?, &operands)?.into_value(vm)))
+}
+
+/// An operator on Python's numbers gives a Python number, also where one of them is boxed.
+#[inline(always)]
+fn as_python_would(result: Operand, operands: &[Operand]) -> Result<Operand> {
+    match result {
+        Operand::Array(boxed) if boxed.is_scalar() && operands.iter().all(|operand| operand.role() == Role::Number) => {
+            boxed.set_role(Role::Number);
+            Ok(Operand::Array(boxed))
+        }
+        other => Ok(other),
+    }
 }
 
 /// Whether `target op= value` was done. It takes over `value`, so that pending work is fused into the store.
@@ -113,7 +125,8 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
         (UnaryOp::Invert, _) => &ufuncs::INVERT,
         (UnaryOp::Absolute, _) => &ufuncs::ABSOLUTE,
     };
-    Ok(apply(vm, ufunc, &[Operand::new(vm, operand)?])?.into_value(vm))
+    let operands = [Operand::new(vm, operand)?];
+    Ok(as_python_would(apply(vm, ufunc, &operands)?, &operands)?.into_value(vm))
 }
 
 /// The result may be pending.

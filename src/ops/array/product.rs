@@ -1,13 +1,19 @@
 //! The matrix product primitive, and the shortcuts for short vectors of `float64`.
 
 use super::cast;
+use super::opaque::{opaque_result, values};
 use crate::array::{Array, DType, rules};
 use crate::kernels::linalg;
-use crate::runtime::Result;
+use crate::ops::gradient::record;
+use crate::runtime::{Result, Vm};
 
 /// `a @ b`. The product of two vectors is an array with no axes.
-pub fn matmul(a: &Array, b: &Array) -> Result<Array> {
+pub fn matmul(vm: &Vm, a: &Array, b: &Array) -> Result<Array> {
     let product = rules::matmul(a.layout(), b.layout())?;
+    if !(a.is_concrete() && b.is_concrete()) {
+        let result = opaque_result(&[a, b], || Ok(product.output), || matmul(vm, a, b))?;
+        return record(vm, "matmul", &values([a, b]), std::slice::from_ref(&result), &[]).map(|()| result);
+    }
     let (dtype, working) = (product.output.dtype, linalg::matmul_dtype(product.output.dtype));
     if a.dtype() == working && b.dtype() == working {
         return Ok(linalg::matmul(a, b, &product)?);

@@ -1,11 +1,13 @@
 //! The reduce and scan primitives.
 
-use super::{Operand, apply, copy_into, to_scalar};
+use super::opaque::{opaque_result, values};
+use super::{Operand, apply, copy_into, to_element};
 use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes};
-use crate::array::{Array, Casting, DType, Dims, Layout, Scalar, Strides, Wide, show_shape};
+use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::{self, Reducer};
 use crate::kernels::ufuncs::{self, Ufunc};
+use crate::ops::gradient::{has_rule, record};
 use crate::runtime::{Result, Value, Vm};
 
 /// The keyword arguments of a reduction. By default it takes all axes.
@@ -94,41 +96,70 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
         "{} depends on the order, so it can reduce only one axis",
         ufunc.name
     );
-    let initial = options.initial.as_ref().map(|initial| to_scalar(vm, initial, dtype)).transpose()?;
-    let identity = ufunc.identity.map(|identity| Scalar::from_wide(dtype, Wide::Float(identity)));
+    let initial = options.initial.as_ref().map(|initial| to_element(vm, initial, dtype)).transpose()?;
+    let identity = ufunc.identity.map(|identity| Operand::Scalar(Scalar::from_wide(dtype, Wide::Float(identity))));
     let mut input = input.cast(vm, dtype)?;
     if let Some(mask) = &options.mask {
         ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
         mask.layout().broadcast(&layout.shape)?;
-        let Some(neutral) = identity.or(initial.filter(|_| ufunc.is_reorderable)) else {
+        let Some(neutral) = identity.clone().or(initial.clone().filter(|_| ufunc.is_reorderable)) else {
             bail!(Value, "{} has no identity, so where= needs initial=", ufunc.name)
         };
-        input = apply(vm, &ufuncs::SELECT, &[mask.clone(), input, Operand::Scalar(neutral)])?;
+        input = apply(vm, &ufuncs::SELECT, &[mask.clone(), input, neutral])?;
     }
     if axes.iter().any(|&axis| layout.shape[axis] == 0) {
         let Some(value) = initial.or(identity) else {
             bail!(Value, "{} has no identity, so it cannot reduce an empty array", ufunc.name)
         };
         let result = Array::allocate(&vm.context, reduced_layout(dtype, &layout, &axes)?, false)?;
-        copy_into(vm, &result, &Operand::Scalar(value))?;
+        copy_into(vm, &result, &value)?;
         return options.deliver(vm, result, &axes);
     }
-    if let (Some(initial), [axis], false) = (initial, &axes[..], ufunc.is_reorderable) {
-        let first =
-            Array::from_scalar(&vm.context, initial)?.broadcast_to(&reduced_layout(dtype, &layout, &axes)?.shape)?;
+    if let (Some(initial), [axis], false) = (&initial, &axes[..], ufunc.is_reorderable) {
+        let first = initial.clone().into_array(vm)?.broadcast_to(&reduced_layout(dtype, &layout, &axes)?.shape)?;
         input = Operand::Array(super::concatenate(vm, &[first, input.into_array(vm)?], *axis, dtype)?);
     }
     if dtype == DType::F16 && ufunc.fold.is_some() {
         reducer = self::reducer(ufunc, DType::F32, None)?;
     }
-    let mut result = elementwise::reduce(&vm.context, &input.expr(vm, reducer.dtype)?, &axes, reducer)?;
+    let mut result = match input.opaque() {
+        Some(input) => reduce_opaque(vm, ufunc, &super::cast(input, reducer.dtype)?, &axes, reducer)?,
+        None => elementwise::reduce(&vm.context, &input.expr(vm, reducer.dtype)?, &axes, reducer)?,
+    };
     // Starting from the identity changes a result: -0.0 sums to 0.0, and the gcd of -4 alone is 4.
     let starts_from_identity =
         (dtype.is_inexact() && ufunc.is(&ufuncs::ADD)) || ufunc.is(&ufuncs::GCD) || ufunc.is(&ufuncs::HYPOT);
     if let Some(first) = initial.or(identity.filter(|_| starts_from_identity)).filter(|_| ufunc.is_reorderable) {
-        result = apply(vm, ufunc, &[Operand::Scalar(first), Operand::Array(result)])?.into_array(vm)?;
+        result = apply(vm, ufunc, &[first, Operand::Array(result)])?.into_array(vm)?;
     }
     options.deliver(vm, super::cast(&result, dtype)?, &axes)
+}
+
+/// Reduces `axes` to size 1. A ufunc with no gradient rule for that is applied step by step.
+fn reduce_opaque(vm: &Vm, ufunc: &'static Ufunc, input: &Array, axes: &[usize], reducer: Reducer) -> Result<Array> {
+    let rule = format!("{}_REDUCE", ufunc.key);
+    if input.is_traced() && !has_rule(vm, &rule)? {
+        let last_along = |array: Array, &axis: &usize| -> Result<Array> {
+            Ok(scan_step_by_step(vm, ufunc, &array, axis)?.narrow(axis, array.shape()[axis] - 1, 1)?)
+        };
+        return super::copy(&axes.iter().try_fold(input.clone(), last_along)?, reducer.dtype, Order::Keep);
+    }
+    let layout = || reduced_layout(reducer.dtype, input.layout(), axes);
+    let result =
+        opaque_result(&[input], layout, || Ok(elementwise::reduce(&vm.context, &input.into(), axes, reducer)?))?;
+    let axes = vm.tuple(axes.iter().map(|&axis| Value::Int(axis as i64)).collect::<Vec<_>>())?;
+    record(vm, &rule, &values([input]), std::slice::from_ref(&result), &[("axes", axes)]).map(|()| result)
+}
+
+/// The running results along an axis that is not empty, from one call of the ufunc for each.
+fn scan_step_by_step(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize) -> Result<Array> {
+    let mut parts = vec![array.narrow(axis, 0, 1)?];
+    for index in 1..array.shape()[axis] {
+        vm.budget.step()?;
+        let operands = [Operand::from(&parts[index - 1]), Operand::Array(array.narrow(axis, index, 1)?)];
+        parts.push(apply(vm, ufunc, &operands)?.into_array(vm)?);
+    }
+    super::concatenate(vm, &parts, axis, array.dtype())
 }
 
 /// The total of a small contiguous array, which needs no planning.
@@ -144,7 +175,8 @@ fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, input: &Operand, options: &
     if !(takes_all
         && layout.dtype == reducer.dtype
         && (1..super::ufunc::DEFERRED_FROM).contains(&layout.size())
-        && layout.is_c_contiguous())
+        && layout.is_c_contiguous()
+        && array.is_concrete())
     {
         return Ok(None);
     }
@@ -154,9 +186,23 @@ fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, input: &Operand, options: &
 }
 
 /// The running results of a ufunc along one axis.
-pub fn accumulate(ufunc: &'static Ufunc, array: &Array, axis: usize, dtype: Option<DType>) -> Result<Array> {
+pub fn accumulate(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize, dtype: Option<DType>) -> Result<Array> {
     let Reducer { dtype, combine, .. } = reducer(ufunc, array.dtype(), dtype)?;
-    Ok(elementwise::scan(array, axis, dtype, combine, ufunc.fold.and_then(|fold| fold.scans(dtype)))?)
+    let rows = ufunc.fold.and_then(|fold| fold.scans(dtype));
+    if array.is_concrete() {
+        return Ok(elementwise::scan(array, axis, dtype, combine, rows)?);
+    }
+    let (array, rule) = (&super::cast(array, dtype)?, format!("{}_ACCUMULATE", ufunc.key));
+    if array.is_traced() && !has_rule(vm, &rule)? {
+        return match array.size() {
+            0 => super::copy(array, dtype, Order::Keep),
+            _ => scan_step_by_step(vm, ufunc, array, axis),
+        };
+    }
+    let layout = || array.layout().dense_like(dtype, Order::Keep);
+    let result = opaque_result(&[array], layout, || Ok(elementwise::scan(array, axis, dtype, combine, rows)?))?;
+    let settings = [("axis", Value::Int(axis as i64))];
+    record(vm, &rule, &values([array]), std::slice::from_ref(&result), &settings).map(|()| result)
 }
 
 /// The index along `axis` of each first extreme.
@@ -167,5 +213,7 @@ pub fn extreme_position(array: &Array, axis: usize, of_max: bool) -> Result<Arra
         "an empty sequence has no {} element",
         if of_max { "largest" } else { "smallest" }
     );
-    Ok(crate::kernels::extreme::positions(&array.move_axis(axis, array.ndim() - 1)?, of_max)?)
+    let rows = array.move_axis(axis, array.ndim() - 1)?;
+    let layout = || Layout::contiguous(DType::I64, &rows.shape()[..rows.ndim() - 1]);
+    opaque_result(&[array], layout, || Ok(crate::kernels::extreme::positions(&rows, of_max)?))
 }

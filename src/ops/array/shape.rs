@@ -1,10 +1,9 @@
 //! The primitives that change shape: reshape, concatenate and repeat.
 
-use super::{Operand, contiguous, copy, copy_into};
+use super::{Operand, contiguous, copy, copy_into, gather};
 use crate::array::rules::{Index, concatenated_layout, select};
-use crate::array::{Array, DType, Dims, Layout, Order, show_shape};
+use crate::array::{Array, Contents, DType, Dims, Layout, Order, show_shape};
 use crate::budget::ensure;
-use crate::kernels::{elementwise, gather};
 use crate::runtime::{Result, Vm};
 
 /// The elements, in C order, in another shape: a view if strides allow it, and else a copy.
@@ -30,15 +29,17 @@ pub fn ravel(array: &Array, order: Order) -> Result<Array> {
     if ordered.layout().is_c_contiguous() {
         return reshape(&ordered, &[array.size()]);
     }
-    let flat = Array::dirty(array.context(), array.dtype(), &[array.size()])?;
-    elementwise::store(&(&ordered).into(), &reshape(&flat, ordered.shape())?)?;
-    Ok(flat)
+    Ok(copy(&ordered, array.dtype(), Order::C)?.with_layout(Layout::contiguous(array.dtype(), &[array.size()])?)?)
 }
 
 /// Joins at least one array along an axis that each has.
 pub fn concatenate(vm: &Vm, parts: &[Array], axis: usize, dtype: DType) -> Result<Array> {
     let layouts: Vec<_> = parts.iter().map(Array::layout).collect();
-    let result = Array::allocate(&vm.context, concatenated_layout(dtype, &layouts, axis)?, false)?;
+    let layout = concatenated_layout(dtype, &layouts, axis)?;
+    if parts.iter().any(|part| part.contents() == Contents::ShapeOnly) {
+        return Ok(Array::shape_only(&vm.context, layout)?);
+    }
+    let result = Array::allocate(&vm.context, layout, false)?;
     let sizes: Dims = parts.iter().map(|part| part.shape()[axis]).collect();
     parts.iter().zip(sizes).try_fold(0, |start, (part, size)| {
         vm.budget.step()?;
@@ -63,7 +64,7 @@ pub fn repeat(array: &Array, axis: usize, counts: &Array) -> Result<Array> {
     })?;
     let keys: Vec<Index> =
         std::iter::repeat_n(Index::Slice([None; 3]), axis).chain([Index::Array(indices, None)]).collect();
-    contiguous(&gather::gather(array, &select(array.layout(), &keys)?)?, array.dtype())
+    contiguous(&gather(array, &select(array.layout(), &keys)?)?, array.dtype())
 }
 
 /// Changes the layout of the array itself.

@@ -1,10 +1,12 @@
 //! The primitives that sort, partition and search.
 
+use super::opaque::{opaque_result, values};
 use super::{contiguous, get};
-use crate::array::{Array, DType, Order};
+use crate::array::{Array, DType, Layout, Order};
 use crate::budget::ensure;
 use crate::kernels::elementwise;
 use crate::kernels::sort::{self, Extent};
+use crate::ops::gradient::record;
 use crate::runtime::{Result, Value, Vm};
 
 /// Runs `order` on the rows along `axis`: on all of each, or only for the positions `kth`.
@@ -37,26 +39,35 @@ fn pivots(kth: &Array, array: &Array, axis: usize) -> Result<Vec<usize>> {
 }
 
 /// A copy, laid out like `array`, that is sorted along `axis` or partitioned at the positions `kth`.
-pub fn sort(array: &Array, axis: usize, kth: Option<&Array>, stable: bool) -> Result<Array> {
+pub fn sort(vm: &Vm, array: &Array, axis: usize, kth: Option<&Array>, stable: bool) -> Result<Array> {
+    let layout = || array.layout().dense_like(array.dtype(), Order::Keep);
+    if !array.is_concrete() {
+        let result = opaque_result(&[array], layout, || sort(vm, array, axis, kth, stable))?;
+        let settings = [("axis", Value::Int(axis as i64))];
+        return record(vm, "sort", &values([array]), std::slice::from_ref(&result), &settings).map(|()| result);
+    }
     let sorted = along(array, axis, kth, |rows, extent| sort::values(rows, extent, stable))?;
     if sorted.base().is_none() && array.layout().is_c_contiguous() {
         return Ok(sorted);
     }
-    let result = Array::allocate(array.context(), array.layout().dense_like(array.dtype(), Order::Keep)?, false)?;
+    let result = Array::allocate(array.context(), layout()?, false)?;
     elementwise::store(&(&sorted).into(), &result)?;
     Ok(result)
 }
 
 /// The indices along `axis` that would sort `array` stably, or partition it at the positions `kth`.
 pub fn argsort(array: &Array, axis: usize, kth: Option<&Array>) -> Result<Array> {
-    contiguous(&along(array, axis, kth, sort::positions)?, DType::I64)
+    let layout = || Layout::contiguous(DType::I64, array.shape());
+    opaque_result(&[array], layout, || contiguous(&along(array, axis, kth, sort::positions)?, DType::I64))
 }
 
 /// Where each value would go in `sorted`, or in `sorted[sorter]`.
 pub fn search(vm: &Vm, sorted: &Array, values: &Array, after_ties: bool, sorter: Option<Array>) -> Result<Array> {
     ensure!(sorted.ndim() == 1, Value, "only an array with one axis can be searched");
     let Some(sorter) = sorter else {
-        return Ok(sort::search(sorted, values, sorted.dtype().promote(values.dtype()), after_ties)?);
+        let (dtype, layout) =
+            (sorted.dtype().promote(values.dtype()), || Layout::contiguous(DType::I64, values.shape()));
+        return opaque_result(&[sorted, values], layout, || Ok(sort::search(sorted, values, dtype, after_ties)?));
     };
     ensure!(sorter.dtype().is_integer() && sorter.ndim() == 1, Type, "sorter must be a sequence of integers");
     let (sorter, len) = (contiguous(&sorter, DType::I64)?, sorted.size());

@@ -1,11 +1,13 @@
 //! The primitives that count by bin, correlate and interpolate.
 
-use super::{cast, contiguous};
+use super::opaque::{opaque_result, values};
+use super::{cast, contiguous, revealing};
 use crate::array::rules::{Overlap, sliding_positions};
-use crate::array::{Array, Casting, DType, Kind, with_element};
+use crate::array::{Array, Casting, DType, Kind, Layout, with_element};
 use crate::budget::ensure;
 use crate::kernels::{counting, signal};
-use crate::runtime::Result;
+use crate::ops::gradient::record;
+use crate::runtime::{Result, Value, Vm};
 
 /// The array as contiguous `float64`, which must lose nothing but rounding.
 fn reals(array: &Array, name: &str) -> Result<Array> {
@@ -32,7 +34,12 @@ fn totals(
 }
 
 /// How often each integer from 0 up occurs, or the sum of its weights.
-pub fn bincount(items: &Array, weights: Option<&Array>, fewest_bins: usize) -> Result<Array> {
+pub fn bincount(vm: &Vm, items: &Array, weights: Option<&Array>, fewest_bins: usize) -> Result<Array> {
+    // The number of bins depends on the items, so they must be concrete.
+    if let Some(weights) = weights.filter(|weights| weights.is_traced()) {
+        let result = revealing(&[weights], || bincount(vm, items, Some(weights), fewest_bins))?;
+        return record(vm, "bincount", &values([items, weights]), std::slice::from_ref(&result), &[]).map(|()| result);
+    }
     ensure!(items.ndim() == 1, Value, "only an array with one axis can be counted");
     ensure!(!items.dtype().is_inexact(), Type, "only integers can be counted, not {}", items.dtype());
     let wide = contiguous(items, DType::I64)?;
@@ -46,8 +53,15 @@ pub fn bincount(items: &Array, weights: Option<&Array>, fewest_bins: usize) -> R
 }
 
 /// How many values, or how much weight, each bin between evenly spaced `edges` has.
-pub fn histogram(values: &Array, edges: &Array, weights: Option<&Array>) -> Result<Array> {
+pub fn histogram(vm: &Vm, values: &Array, edges: &Array, weights: Option<&Array>) -> Result<Array> {
     ensure!(edges.size() >= 2, Value, "a histogram needs at least one bin");
+    let inputs: Vec<&Array> = [values, edges].into_iter().chain(weights).collect();
+    if !inputs.iter().all(|input| input.is_concrete()) {
+        let layout = || Layout::contiguous(counting::total_dtype(weights.is_some()), &[edges.size() - 1]);
+        let result = opaque_result(&inputs, layout, || histogram(vm, values, edges, weights))?;
+        let inputs: Vec<Value> = inputs.into_iter().cloned().map(Value::Array).collect();
+        return record(vm, "histogram", &inputs, std::slice::from_ref(&result), &[]).map(|()| result);
+    }
     let (values, edges) = (reals(values, "the values")?, reals(edges, "the edges")?);
     totals(&values, edges.size() - 1, weights, |totals, weights| {
         counting::histogram(totals, &values.slice()?, &edges.slice()?, weights)
@@ -55,9 +69,16 @@ pub fn histogram(values: &Array, edges: &Array, weights: Option<&Array>) -> Resu
 }
 
 /// The sum of products at each position of `taps` along `signal`. Nothing is conjugated.
-pub fn correlate(signal: &Array, taps: &Array, overlap: Overlap) -> Result<Array> {
+pub fn correlate(vm: &Vm, signal: &Array, taps: &Array, overlap: Overlap) -> Result<Array> {
     let (lead, len) = sliding_positions(signal.shape(), taps.shape(), overlap)?;
     let (context, dtype) = (signal.context(), signal.dtype().promote(taps.dtype()));
+    if !(signal.is_concrete() && taps.is_concrete()) {
+        let layout = || Layout::contiguous(dtype, &[len]);
+        let result = opaque_result(&[signal, taps], layout, || correlate(vm, signal, taps, overlap))?;
+        let settings = [("lead", Value::Int(lead as i64))];
+        return record(vm, "correlate", &values([signal, taps]), std::slice::from_ref(&result), &settings)
+            .map(|()| result);
+    }
     // Narrower integers wrap just the same when the sum is cast back.
     let wide = match dtype.kind() {
         Kind::Complex => DType::C128,
@@ -74,9 +95,15 @@ pub fn correlate(signal: &Array, taps: &Array, overlap: Overlap) -> Result<Array
 
 /// The broken line through the points `(xs, ys)` at each of `at`. Beyond them it has the values
 /// `outside`, or else stays level.
-pub fn interpolate(at: &Array, xs: &Array, ys: &Array, outside: [Option<f64>; 2]) -> Result<Array> {
+pub fn interpolate(vm: &Vm, at: &Array, xs: &Array, ys: &Array, outside: [Option<f64>; 2]) -> Result<Array> {
     ensure!(xs.ndim() == 1 && xs.shape() == ys.shape(), Value, "xp and fp must have one axis, of the same length");
     ensure!(xs.size() > 0 || at.size() == 0, Value, "there are no points to interpolate between");
+    if ![at, xs, ys].into_iter().all(Array::is_concrete) {
+        let layout = || Layout::contiguous(DType::F64, at.shape());
+        let result = opaque_result(&[at, xs, ys], layout, || interpolate(vm, at, xs, ys, outside))?;
+        let settings = [("has_left", outside[0].is_some().into()), ("has_right", outside[1].is_some().into())];
+        return record(vm, "interp", &values([at, xs, ys]), std::slice::from_ref(&result), &settings).map(|()| result);
+    }
     let (context, at, xs, ys) = (at.context(), reals(at, "x")?, reals(xs, "xp")?, reals(ys, "fp")?);
     Ok(Array::build(context, at.shape(), |out| {
         let ys = ys.slice::<f64>()?;

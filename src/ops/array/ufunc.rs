@@ -4,13 +4,15 @@ use std::cell::Ref;
 
 use smallvec::SmallVec;
 
+use super::opaque::opaque_result;
 use super::{Operand, Reduction, copy_into, reduce};
 use crate::array::rules::{MAX_OPERANDS, Typing, elementwise_layout};
-use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Scalar, result_type, show_shape};
+use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Role, Scalar, result_type, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::{Expr, Input, apply_directly, evaluate};
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
 use crate::ops;
+use crate::ops::gradient::record;
 use crate::runtime::{Result, Value, Vm};
 use crate::syntax::operator::Comparison;
 
@@ -104,10 +106,40 @@ fn run(vm: &Vm, ufunc: &'static Ufunc, found: &'static Loop, operands: &[Operand
     {
         return Ok(result);
     }
+    if operands.iter().any(|operand| operand.opaque().is_some()) {
+        return run_opaque(vm, ufunc, found, operands);
+    }
+    run_concrete(vm, found, operands)
+}
+
+#[inline(always)]
+fn run_concrete(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Operand> {
     match run_directly(vm, found, operands)? {
         Some(result) => Ok(result),
         None => plan(vm, found, operands),
     }
+}
+
+/// The operands are cast first, so that a gradient rule sees only the dtypes of the loop.
+#[inline(never)]
+fn run_opaque(vm: &Vm, ufunc: &Ufunc, found: &Loop, operands: &[Operand]) -> Result<Operand> {
+    let cast = |(operand, &dtype): (&Operand, &DType)| operand.cast(vm, dtype)?.settle(vm);
+    let operands = operands.iter().zip(&found.signature.inputs).map(cast).collect::<Result<Operands<_>>>()?;
+    let opaque: Operands<&Array> = operands.iter().filter_map(Operand::opaque).collect();
+    let rule = || result_layout(found, &operands);
+    let result = opaque_result(&opaque, rule, || run_concrete(vm, found, &operands)?.into_array(vm))?;
+    if result.ndim() == 0 {
+        result.set_role(Role::Scalar);
+    }
+    let inputs: Operands<Value> = operands.iter().map(|operand| operand.clone().into_value(vm)).collect();
+    record(vm, ufunc.key, &inputs, std::slice::from_ref(&result), &[])?;
+    Operand::result(result)
+}
+
+#[inline]
+fn result_layout(found: &Loop, operands: &[Operand]) -> crate::budget::Result<Layout> {
+    let layouts: Operands<_> = operands.iter().map(Operand::layout).collect();
+    elementwise_layout(found.signature.output, &layouts.iter().map(|layout| &**layout).collect::<Operands<&Layout>>())
 }
 
 /// A Python integer that the loop's dtype cannot hold is an error, except where NumPy has an answer:
@@ -137,6 +169,9 @@ fn with_wide_integers(vm: &Vm, ufunc: &Ufunc, found: &Loop, operands: &[Operand]
 /// Refuses negative integer exponents, and gives the commonest constant ones a quicker ufunc.
 fn special_power(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<Operand>> {
     let (dtype, [base, exponent]) = (found.signature.output, operands) else { return Ok(None) };
+    if exponent.opaque().is_some() {
+        return Ok(None);
+    }
     if dtype.kind() == Kind::Signed && base.layout().size() * exponent.layout().size().min(1) > 0 {
         let least =
             reduce(vm, &ufuncs::MINIMUM, exponent.cast(vm, dtype)?, &Reduction::default())?.scalar(vm, DType::I64)?;
@@ -202,11 +237,7 @@ fn run_directly(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<Op
 }
 
 fn plan(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Operand> {
-    let layouts: Operands<_> = operands.iter().map(Operand::layout).collect();
-    let layout = elementwise_layout(
-        found.signature.output,
-        &layouts.iter().map(|layout| &**layout).collect::<Operands<&Layout>>(),
-    )?;
+    let layout = result_layout(found, operands)?;
     let input = |(operand, &dtype): (&Operand, &DType)| match operand {
         // Work that is broadcast would be repeated.
         Operand::Deferred(work) if work.layout().size() != layout.size() || work.steps() >= MOST_STEPS => {

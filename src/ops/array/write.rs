@@ -1,16 +1,28 @@
 //! The cast and copy-into primitives.
 
+use super::opaque::{opaque_result, opaque_write};
 use super::{Operand, to_array, to_scalar};
 use crate::array::{Array, DType, Element, Order, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::{self, Expr};
 use crate::kernels::parallel::{TASK, for_each_piece};
 use crate::ops::arithmetic::is_number;
+use crate::ops::gradient::{Effect, Region, record_move};
 use crate::runtime::{Result, Value, Vm};
 
 /// A new array with the same elements.
 pub fn copy(array: &Array, dtype: DType, order: Order) -> Result<Array> {
-    Ok(elementwise::copy(array, dtype, order)?)
+    let run = || Ok(elementwise::copy(array, dtype, order)?);
+    if array.is_concrete() {
+        return run();
+    }
+    let result = opaque_result(&[array], || array.layout().dense_like(dtype, order), run)?;
+    record_copy(Some(array), &result).map(|()| result)
+}
+
+fn record_copy(source: Option<&Array>, target: &Array) -> Result<()> {
+    let whole = |array: &Array| Region::Strided(array.layout().clone());
+    record_move(source.map(|source| (source, whole(source))), target, whole(target), Effect::Replace)
 }
 
 /// The array itself if it has this dtype, or else a copy that does.
@@ -21,7 +33,11 @@ pub fn cast(array: &Array, dtype: DType) -> Result<Array> {
 
 /// The array itself if it has this dtype and is C-contiguous, or else such a copy.
 pub fn contiguous(array: &Array, dtype: DType) -> Result<Array> {
-    Ok(elementwise::contiguous(array, dtype)?)
+    if array.dtype() == dtype && array.layout().is_c_contiguous() {
+        Ok(array.clone())
+    } else {
+        copy(array, dtype, Order::C)
+    }
 }
 
 /// What an assignment into an array of `dtype` stores.
@@ -80,6 +96,16 @@ pub fn copy_into(vm: &Vm, target: &Array, source: &Operand) -> Result<()> {
         return Ok(());
     }
     vm.before_write(target)?;
+    if target.is_concrete() && source.opaque().is_none() {
+        return store(vm, target, source);
+    }
+    fitted(vm, source, target.shape())?;
+    opaque_write(target, source.opaque().as_slice(), || store(vm, target, source))?;
+    record_copy(source.opaque(), target)
+}
+
+#[inline]
+fn store(vm: &Vm, target: &Array, source: &Operand) -> Result<()> {
     if let Operand::Array(source) = source
         && elementwise::copy_small(source, target)?
     {

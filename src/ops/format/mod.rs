@@ -21,7 +21,7 @@ pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
         return Ok(text.to_string());
     }
     // NumPy's scalars format as Python's do, so a float32 shows a float's digits even with no spec.
-    match &super::to_plain(vm, value)? {
+    match &super::to_plain(vm, &shown(vm, value)?)? {
         plain if spec.is_empty() => super::str(vm, plain),
         Value::Str(text) => string(vm, text, &Spec::parse(spec)?),
         Value::Float(x) => number::float(vm, x.get(), &Spec::parse(spec)?),
@@ -30,6 +30,14 @@ pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
             Some(integer) => number::integer(vm, &integer, &Spec::parse(spec)?),
             None => bail!(Type, "a '{}' object does not take the format '{spec}'", value.type_name()),
         },
+    }
+}
+
+/// Text has no derivative, so a traced scalar shows its value.
+fn shown(vm: &Vm, value: &Value) -> Result<Value> {
+    match value {
+        Value::Array(array) if array.ndim() == 0 && array.is_traced() => super::array::untraced(vm, value),
+        other => Ok(other.copy()),
     }
 }
 

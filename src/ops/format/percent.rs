@@ -85,7 +85,7 @@ fn take_spec(vm: &Vm, rest: &mut &str, values: &mut &[Value]) -> Result<Spec> {
 /// Takes one conversion from `rest`, and the values that it uses.
 fn convert(vm: &Vm, rest: &mut &str, values: &mut &[Value]) -> Result<String> {
     let spec = take_spec(vm, rest, values)?;
-    let value = next_value(values)?;
+    let value = &super::shown(vm, next_value(values)?)?;
     let as_text = |text: &str, precision| {
         string(vm, text, &Spec { align: spec.align.or(Some('>')), width: spec.width, precision, ..Spec::default() })
     };

@@ -1,0 +1,99 @@
+//! The values that rules will need. An array is saved by reference, and copied only if it is written to.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use super::tape::Tape;
+use crate::array::{Array, Order, Watch};
+use crate::budget::Charge;
+use crate::ops::array::copy;
+use crate::runtime::{Result, Value, Vm};
+
+pub(super) enum Kept {
+    /// A value that cannot change.
+    Fixed(Value),
+    Array(Rc<Saved>),
+    Tuple(Box<[Kept]>),
+}
+
+pub(super) struct Saved {
+    array: RefCell<Watch>,
+    _charge: Charge,
+}
+
+/// By the address of a buffer, what is saved of it.
+#[derive(Default)]
+pub(super) struct SavedArrays(RefCell<foldhash::HashMap<usize, Vec<Weak<Saved>>>>);
+
+impl SavedArrays {
+    pub fn keep(&self, value: &Value) -> Result<Kept> {
+        Ok(match value {
+            Value::Array(array) if !array.is_scalar() => Kept::Array(self.save(array)?),
+            Value::Tuple(items) => Kept::Tuple(items.iter().map(|item| self.keep(item)).collect::<Result<_>>()?),
+            other => Kept::Fixed(other.copy()),
+        })
+    }
+
+    fn save(&self, array: &Array) -> Result<Rc<Saved>> {
+        let charge = array.context().budget.charge(size_of::<Saved>() + 12 * size_of::<usize>())?;
+        let mut by_buffer = self.0.borrow_mut();
+        let views = by_buffer.entry(array.buffer_address()).or_default();
+        // A loop saves the same matrix on each turn, and one copy will do for all.
+        if let Some(last) = views.last().and_then(Weak::upgrade)
+            && last.array.borrow().array().layout() == array.layout()
+        {
+            return Ok(last);
+        }
+        if views.len() == views.capacity() {
+            views.retain(|view| view.strong_count() > 0);
+            views.reserve(views.len());
+        }
+        let saved = Rc::new(Saved { array: RefCell::new(Watch::new(array.clone())), _charge: charge });
+        views.push(Rc::downgrade(&saved));
+        Ok(saved)
+    }
+
+    /// The view of a buffer that was saved last. It forgets those that have been dropped or copied.
+    fn last_of(&self, buffer: usize) -> Option<Rc<Saved>> {
+        let mut by_buffer = self.0.borrow_mut();
+        let views = by_buffer.get_mut(&buffer)?;
+        while let Some(view) = views.last() {
+            match view.upgrade().filter(|saved| saved.array.borrow().array().buffer_address() == buffer) {
+                Some(saved) => return Some(saved),
+                None => drop(views.pop()),
+            }
+        }
+        by_buffer.remove(&buffer);
+        None
+    }
+}
+
+impl Drop for Saved {
+    fn drop(&mut self) {
+        let array = self.array.get_mut().array();
+        Tape::of(array.context()).saved.last_of(array.buffer_address());
+    }
+}
+
+impl Kept {
+    pub fn value(&self, vm: &Vm) -> Result<Value> {
+        match self {
+            // Never as a Python number, whose arithmetic raises where NumPy's gives an infinity.
+            Self::Fixed(Value::Array(boxed)) if boxed.is_concrete() => Ok(boxed.item(0)?.into()),
+            Self::Fixed(value) => Ok(value.copy()),
+            Self::Array(saved) => Ok(Value::Array(saved.array.borrow().array().clone())),
+            Self::Tuple(items) => vm.tuple(items.iter().map(|item| item.value(vm)).collect::<Result<Vec<_>>>()?),
+        }
+    }
+}
+
+/// Gives the tape its own copy of whatever it saved of a buffer that is about to change.
+pub fn keep_saved(target: &Array) -> Result<()> {
+    let saved_arrays = &Tape::of(target.context()).saved;
+    while let Some(saved) = saved_arrays.last_of(target.buffer_address()) {
+        target.context().budget.step()?;
+        let original = saved.array.borrow().array().clone();
+        saved.array.replace(Watch::new(copy(&original, original.dtype(), Order::Keep)?));
+    }
+    Ok(())
+}

@@ -1,0 +1,199 @@
+//! The tape: which buffers are traced, for which calls, and the steps that made them.
+//!
+//! Invariant: when a call ends, each buffer that no outer call traces is concrete again.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::saved::{Kept, SavedArrays};
+use crate::array::rules::Selection;
+use crate::array::{Array, Contents, Context, DType, Layout, WeakArray};
+use crate::budget::{Charge, ensure, fault};
+use crate::runtime::{Result, Value};
+
+/// The oldest and the newest of the calls that a buffer depends on. Calls are numbered as they start.
+#[derive(Clone, Copy)]
+pub(super) struct Calls {
+    pub oldest: u64,
+    pub newest: u64,
+}
+
+impl Calls {
+    pub fn and(self, other: Self) -> Self {
+        Self { oldest: self.oldest.min(other.oldest), newest: self.newest.max(other.newest) }
+    }
+}
+
+/// A traced buffer, as it was at one step.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub id: u64,
+    pub calls: Calls,
+    /// Always real, so that a complex array and a view of its parts share a gradient.
+    pub dtype: DType,
+    pub len: usize,
+}
+
+/// Some elements of a buffer.
+pub enum Region {
+    Strided(Layout),
+    Picked(Box<Selection>),
+}
+
+impl Region {
+    /// Of picked elements, the layout of the axes that no index takes.
+    pub(super) fn layout(&self) -> &Layout {
+        match self {
+            Self::Strided(layout) => layout,
+            Self::Picked(selection) => &selection.rest,
+        }
+    }
+}
+
+pub(super) struct Place {
+    pub node: Node,
+    pub region: Region,
+}
+
+pub(super) enum Step {
+    /// Elements were copied or added, with any broadcast and cast. Untraced ones come from nowhere.
+    Move { from: Option<Place>, to: Place, write: Write },
+    /// A primitive made new buffers. Those that cannot have a gradient have no place.
+    Primitive { inputs: SmallVec<[Input; 2]>, outputs: SmallVec<[Option<Place>; 1]> },
+}
+
+/// What a move did to the elements that were there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Write {
+    /// The buffer was not traced before, so no earlier step has a use for its gradient.
+    First,
+    Replace,
+    Add,
+}
+
+/// A traced input of a primitive, its rule, and the rule's arguments after the gradient.
+pub(super) struct Input {
+    pub place: Place,
+    pub rule: Value,
+    pub arguments: SmallVec<[Kept; 2]>,
+}
+
+pub(super) struct Entry {
+    pub step: Step,
+    oldest_call: u64,
+    _charge: Charge,
+}
+
+struct Traced {
+    owner: WeakArray,
+    node: Node,
+    _charge: Charge,
+}
+
+#[derive(Default)]
+pub(super) struct Tape {
+    entries: RefCell<Vec<Rc<Entry>>>,
+    /// [`Contents::Traced`] is an index here.
+    buffers: RefCell<Vec<Traced>>,
+    last_id: Cell<u64>,
+    pub saved: SavedArrays,
+}
+
+impl Tape {
+    pub fn of(context: &Context) -> &Self {
+        context.tape.get_or_init(|| Box::new(Self::default())).downcast_ref().expect("only this function sets the tape")
+    }
+
+    fn next_id(&self) -> u64 {
+        self.last_id.update(|id| id + 1);
+        self.last_id.get()
+    }
+
+    /// `None` unless the array is traced.
+    pub fn node(&self, array: &Array) -> Result<Option<Node>> {
+        let Contents::Traced(index) = array.contents() else { return Ok(None) };
+        let node = self.buffers.borrow()[index as usize].node;
+        ensure!(
+            array.dtype().real() == node.dtype,
+            Type,
+            "traced {} elements have no derivative when they are viewed as {}",
+            node.dtype,
+            array.dtype()
+        );
+        Ok(Some(node))
+    }
+
+    pub fn place(&self, array: &Array) -> Result<Option<Place>> {
+        Ok(self.node(array)?.map(|node| Place { node, region: Region::Strided(array.layout().clone()) }))
+    }
+
+    /// Notes that the array's buffer now depends on `calls` too.
+    pub fn mark(&self, array: &Array, calls: Calls) -> Result<Node> {
+        if let (Contents::Traced(index), Some(node)) = (array.contents(), self.node(array)?) {
+            let node = Node { calls: node.calls.and(calls), ..node };
+            self.buffers.borrow_mut()[index as usize].node = node;
+            return Ok(node);
+        }
+        let dtype = array.dtype().real();
+        let node = Node { id: self.next_id(), calls, dtype, len: array.buffer_len() / dtype.size() };
+        let charge = array.context().budget.charge(2 * size_of::<Traced>() + WeakArray::HELD_BYTES)?;
+        let mut buffers = self.buffers.borrow_mut();
+        let index = u32::try_from(buffers.len()).map_err(|_| fault!(Memory, "the gradient tape is full"))?;
+        array.context().budget.reserve(&mut buffers, 1)?;
+        buffers.push(Traced { owner: array.weak_owner(), node, _charge: charge });
+        array.set_contents(Contents::Traced(index));
+        Ok(node)
+    }
+
+    /// `calls` are those that the step's result depends on.
+    pub fn push(&self, context: &Context, step: Step, calls: Calls) -> Result<()> {
+        let charge = context.budget.charge(size_of::<Entry>() + 4 * size_of::<usize>())?;
+        let mut entries = self.entries.borrow_mut();
+        context.budget.reserve(&mut entries, 1)?;
+        entries.push(Rc::new(Entry { step, oldest_call: calls.oldest, _charge: charge }));
+        Ok(())
+    }
+}
+
+/// A call of `grad` while its function runs. Dropping it ends the call, however the function ended.
+pub(super) struct Call<'a> {
+    tape: &'a Tape,
+    pub number: u64,
+    first_entry: usize,
+    first_buffer: usize,
+}
+
+impl<'a> Call<'a> {
+    pub fn start(tape: &'a Tape) -> Self {
+        let (first_entry, first_buffer) = (tape.entries.borrow().len(), tape.buffers.borrow().len());
+        Self { tape, number: tape.next_id(), first_entry, first_buffer }
+    }
+
+    /// Ends the call, and gives the steps that were taken during it.
+    pub fn finish(self) -> Vec<Rc<Entry>> {
+        self.tape.entries.borrow()[self.first_entry..].to_vec()
+    }
+}
+
+impl Drop for Call<'_> {
+    fn drop(&mut self) {
+        let (mut entries, mut buffers) = (self.tape.entries.borrow_mut(), self.tape.buffers.borrow_mut());
+        let own = entries.split_off(self.first_entry);
+        entries.extend(own.into_iter().filter(|entry| entry.oldest_call < self.number));
+        for traced in buffers.split_off(self.first_buffer) {
+            let Some(owner) = traced.owner.upgrade().filter(Array::is_traced) else { continue };
+            if traced.node.calls.oldest < self.number {
+                owner.set_contents(Contents::Traced(buffers.len() as u32));
+                buffers.push(traced);
+            } else {
+                owner.set_contents(Contents::Concrete);
+            }
+        }
+        if buffers.is_empty() {
+            entries.shrink_to_fit();
+            buffers.shrink_to_fit();
+        }
+    }
+}

@@ -1,0 +1,226 @@
+"""The gradient rules of the matrix product, the solvers and the decompositions.
+
+With several results, `g` and `out` are tuples, and the gradient of one that was not used is None.
+Rules that are not analytic work on the conjugate of `g`, for which the usual formulas are written.
+"""
+import numpy as np
+
+
+def _matmul_by_left(g, y, shape):
+    if y.ndim == 1:
+        return g[..., None] * y
+    if len(shape) == 1:
+        return y @ g if g.ndim == 1 else (y @ g[..., None])[..., 0]
+    return g @ y.mT
+
+
+def _matmul_by_right(g, x, shape):
+    if x.ndim == 1:
+        return g * x if len(shape) == 1 else x[:, None] * g[..., None, :]
+    if len(shape) == 1:
+        return g @ x if g.ndim == 1 else (g[..., None, :] @ x)[..., 0, :]
+    if len(shape) == 2 and x.ndim > 2 and x.size and g.size:
+        # One product sums over the stack, where a product for each matrix would have to be stored.
+        return x.reshape(-1, shape[0]).T @ g.reshape(-1, shape[1])
+    return x.mT @ g
+
+
+matmul = _matmul_by_left, _matmul_by_right
+
+
+def _as_columns(x, is_vector):
+    return x[..., None] if is_vector else x
+
+
+def _solve_by_right(g, x, is_vector):
+    result = np.linalg.solve(x.mT, _as_columns(g, is_vector), errors="nan")
+    return result[..., 0] if is_vector else result
+
+
+def _solve_by_matrix(g, x, out, is_vector):
+    return -_solve_by_right(_as_columns(g, is_vector), x, False) @ _as_columns(out, is_vector).mT
+
+
+def _triangular_by_right(g, x, is_vector, lower, unit_diagonal):
+    result = np.linalg._solve_triangular(x.mT, _as_columns(g, is_vector), not lower, unit_diagonal)
+    return result[..., 0] if is_vector else result
+
+
+def _triangular_by_matrix(g, x, out, is_vector, lower, unit_diagonal):
+    by_right = _triangular_by_right(_as_columns(g, is_vector), x, False, lower, unit_diagonal)
+    full = -by_right @ _as_columns(out, is_vector).mT
+    return np.tril(full, -int(unit_diagonal)) if lower else np.triu(full, int(unit_diagonal))
+
+
+solve = _solve_by_matrix, _solve_by_right
+solve_triangular = _triangular_by_matrix, _triangular_by_right
+
+
+def inv(g, out):
+    return -out.mT @ g @ out.mT
+
+
+def _cofactors(x):
+    """Each is the determinant with one row replaced by a unit vector, which needs no inverse."""
+    identity = np.eye(x.shape[-1], dtype=x.dtype)
+    rows = [np.linalg.det(np.where(row[:, None], identity[:, None, :], x[..., None, :, :])) for row in identity]
+    return np.stack(rows, -2)
+
+
+def det(g, x, out):
+    if (np.linalg.slogdet(stop_gradient(x)).sign == 0).any():
+        return g[..., None, None] * _cofactors(x)
+    return (g * out)[..., None, None] * np.linalg.inv(x, errors="nan").mT
+
+
+def slogdet(g, x, out):
+    by_sign, by_log = g
+    scale = np.zeros_like(out[1]) if by_log is None else by_log
+    if by_sign is not None and x.dtype.kind == "c":
+        scale = scale + 1j * (by_sign * out[0]).imag
+    return scale[..., None, None] * np.linalg.inv(x, errors="nan").mT
+
+
+def _left_divide(a, b):
+    return np.linalg.solve(a, b, errors="nan")
+
+
+def _right_divide(b, a):
+    return _left_divide(a.mT, b.mT).mT
+
+
+def lu(g, out):
+    (g, _, _), (packed, _, order) = g, out
+    k = min(packed.shape[-2:])
+    lower, upper = np.tril(packed[..., :k, :k], -1) + np.eye(k, dtype=g.dtype), np.triu(packed[..., :k, :k])
+    # Beyond the square, U has more columns or L has more rows, and each is a triangular solution.
+    beside, below = _left_divide(lower.mT, g[..., :k, k:]), _right_divide(g[..., k:, :k], upper.mT)
+    by_lower = np.tril(g[..., :k, :k] - beside @ packed[..., :k, k:].mT, -1)
+    by_upper = np.triu(g[..., :k, :k] - packed[..., k:, :k].mT @ below)
+    core = np.tril(lower.mT @ by_lower, -1) + np.triu(by_upper @ upper.mT)
+    result = np.zeros_like(packed)
+    result[..., :k, :k] = _right_divide(_left_divide(lower.mT, core), upper.mT)
+    result[..., :k, k:], result[..., k:, :k] = beside, below
+    return np.take_along_axis(result, order.argsort(-1)[..., None], -2)
+
+
+def _adjoint(x):
+    return x.conj().mT
+
+
+def _diagonal(x):
+    return x.diagonal(0, -2, -1)
+
+
+def _on_diagonal(values):
+    return np.where(np.eye(values.shape[-1], dtype=bool), values[..., None], 0)
+
+
+def _onto_triangle(g, upper):
+    """From the gradient of a Hermitian matrix to that of the one triangle that was read."""
+    both = g + _adjoint(g)
+    return (np.triu(both, 1) if upper else np.tril(both, -1)) + _on_diagonal(_diagonal(g).real)
+
+
+def cholesky(g, out, upper):
+    lower, g = (_adjoint(out), g.mT) if upper else (out, g.conj())
+    core = np.tril(_adjoint(lower) @ g)
+    core = core - _on_diagonal(_diagonal(core)) / 2
+    return _onto_triangle(_right_divide(_left_divide(_adjoint(lower), core), lower), upper).conj()
+
+
+def _thin(g, vectors, k, name):
+    """The conjugate gradient of the first `k` columns, and those columns. The others are not unique."""
+    if g is None:
+        return np.zeros_like(vectors[..., :k]), vectors[..., :k]
+    if g[..., k:].any():
+        raise ValueError(f"the extra vectors of a full {name} are not unique, so they have no derivative")
+    return g[..., :k].conj(), vectors[..., :k]
+
+
+def qr(g, x, out):
+    k = min(x.shape[-2:])
+    (by_q, q), r = _thin(g[1], out[1], k, "qr"), out[0][..., :k, :]
+    by_r = np.zeros_like(r) if g[0] is None else np.triu(g[0][..., :k, :].conj())
+    # The columns of a wide R beyond the square are those of x, times the adjoint of Q.
+    by_q, square = by_q + x[..., k:] @ _adjoint(by_r[..., k:]), r[..., :k]
+    core = np.triu(by_r[..., :k] @ _adjoint(square) - _adjoint(q) @ by_q)
+    core = core + _adjoint(core) - _on_diagonal(_diagonal(core).real)
+    return np.concatenate([_right_divide(by_q + q @ core, _adjoint(square)), q @ by_r[..., k:]], -1).conj()
+
+
+def qr_r(g, x):
+    q, r = np.linalg.qr(x)
+    return qr((g, None), x, (r, q))
+
+
+def _check_phase(turn, scale):
+    """Fails if the loss changes by `turn` when complex vectors are turned, since their phase is arbitrary."""
+    if turn.dtype.kind == "c" and (abs(turn.imag) > np.finfo(turn.dtype).eps ** 0.5 * (1 + scale.max(initial=0))).any():
+        raise ValueError("the result depends on the phase of complex eigenvectors or singular vectors, so it has no derivative")
+
+
+def _over_gaps(x, values, is_used):
+    """`x[i, j] / (values[j] - values[i])`. It is zero on the diagonal, and at a tie of two unused vectors."""
+    gaps = values[..., None, :] - values[..., None]
+    is_idle = np.eye(gaps.shape[-1], dtype=bool) | ((gaps == 0) & ~(is_used[..., None, :] | is_used[..., None]))
+    return np.where(is_idle, 0, x / np.where(is_idle, 1, gaps))
+
+
+def eigh(g, out, upper):
+    (by_values, by_vectors), (values, vectors) = g, out
+    core = 0 if by_values is None else _on_diagonal(by_values)
+    if by_vectors is not None:
+        turns = _adjoint(vectors) @ by_vectors.conj()
+        _check_phase(_diagonal(turns), abs(turns))
+        core = core + _over_gaps(turns - _adjoint(turns), values, by_vectors.any(-2)) / 2
+    return _onto_triangle(vectors @ core @ _adjoint(vectors), upper).conj()
+
+
+def eigvalsh(g, x, upper):
+    return eigh((g, None), np.linalg.eigh(x, "U" if upper else "L", errors="nan"), upper)
+
+
+def eig(g, out):
+    (by_values, by_vectors), (values, vectors) = g, out
+    core = 0 if by_values is None else _on_diagonal(by_values.conj())
+    if by_vectors is not None:
+        turns = _adjoint(vectors) @ by_vectors.conj()
+        _check_phase(_diagonal(turns), abs(turns))
+        # The vectors keep a length of 1.
+        turns = turns - (_adjoint(vectors) @ vectors) * _diagonal(turns).real[..., None, :]
+        core = core + _over_gaps(turns, values.conj(), by_vectors.any(-2))
+    return _left_divide(_adjoint(vectors), core @ _adjoint(vectors)).conj()
+
+
+def eigvals(g, x):
+    return eig((g, None), np.linalg.eig(x, errors="nan"))
+
+
+def svd(g, out):
+    s, u, vh = out
+    k = s.shape[-1]
+    if g[1] is None and g[2] is None:
+        return ((u[..., :k] * g[0][..., None, :]) @ vh[..., :k, :]).conj()
+    by_u, u = _thin(g[1], u, k, "svd")
+    by_v, v = _thin(None if g[2] is None else _adjoint(g[2]), _adjoint(vh), k, "svd")
+    left, right = _adjoint(u) @ by_u, _adjoint(v) @ by_v
+    _check_phase(_diagonal(left + right), abs(left) + abs(right))
+    is_used = by_u.any(-2) | by_v.any(-2)
+    turns = (left - _adjoint(left)) * s[..., None, :] + s[..., None] * (right - _adjoint(right))
+    core = _over_gaps(turns, s * s, is_used) + (0 if g[0] is None else _on_diagonal(g[0]))
+    divisor = np.where(is_used | (s > 0), s, 1)
+    if u.dtype.kind == "c":
+        core = core + _on_diagonal(1j * _diagonal(left).imag / divisor)
+    result = u @ core @ _adjoint(v)
+    # The longer vectors can also turn out of the space that they span.
+    if u.shape[-2] > k:
+        result = result + ((by_u - u @ left) / divisor[..., None, :]) @ _adjoint(v)
+    if v.shape[-2] > k:
+        result = result + u @ _adjoint((by_v - v @ right) / divisor[..., None, :])
+    return result.conj()
+
+
+def svdvals(g, x):
+    u, s, vh = np.linalg.svd(x, full_matrices=False, errors="nan")
+    return svd((g, None, None), (s, u, vh))

@@ -1,0 +1,158 @@
+"""The gradient rule of each ufunc, under the name of its row in the table of ufuncs.
+
+A rule is a function for each operand, or None where the derivative is zero. The function takes `g`,
+the gradient of the result, and then any of the operands `x`, `y` and `z` and the result `out`. Only
+what it names is kept on the tape. The tape undoes broadcasts and casts.
+
+For complex numbers the loss changes by the real part of `g * d(out)`, so the rule of an analytic
+function is `g` times its derivative.
+"""
+import numpy as np
+
+_LN_2, _LN_10 = 0.6931471805599453, 2.302585092994046
+_ERF_SLOPE = 2 / np.pi**0.5
+
+
+def _same(g):
+    return g
+
+
+def _negated(g):
+    return -g
+
+
+ADD = _same, _same
+SUBTRACT = _same, _negated
+MULTIPLY = lambda g, y: g * y, lambda g, x: g * x
+DIVIDE = lambda g, y: g / y, lambda g, y, out: -g * out / y
+NEGATIVE = _negated
+POSITIVE = _same
+CONJUGATE = lambda g: g.conj()
+RECIPROCAL = lambda g, out: -g * out * out
+SQUARE = lambda g, x: g * (2 * x)
+CUBE = lambda g, x: g * (3 * x * x)
+FOURTH_POWER = lambda g, x: g * (4 * x**3)
+SQRT = lambda g, out: g / (2 * out)
+CBRT = lambda g, out: g / (3 * out * out)
+HYPOT = lambda g, x, out: g * x / _nonzero(out), lambda g, y, out: g * y / _nonzero(out)
+LDEXP = lambda g, y: np.ldexp(g, y), None
+FREXP = lambda g, x: np.ldexp(g, -np.frexp(x)[1])
+
+
+def _nonzero(x):
+    return x + (x == 0)
+
+
+def _power_by_base(g, x, y):
+    # x ** 0 is constant, also at 0, where x ** -1 is infinite.
+    return g * y * x ** (y - 1 + ((y == 0) & (x == 0)))
+
+
+POWER = _power_by_base, lambda g, x, out: g * out * np.log(_nonzero(x))
+FLOAT_POWER = POWER
+
+
+def _absolute(g, x):
+    return g * np.sign(x).conj() if x.dtype.kind == "c" else np.where(x < 0, -g, g)
+
+
+def _sign(g, x, out):
+    return 1j * (g * out).imag / _nonzero(x) if x.dtype.kind == "c" else None
+
+
+ABSOLUTE = _absolute
+FABS = _absolute
+SIGN = _sign
+COPYSIGN = lambda g, x, y: np.where(np.signbit(x) == np.signbit(y), g, -g), None
+
+# These are flat between their jumps.
+FLOOR = None
+CEIL = None
+TRUNC = None
+RINT = None
+WHOLE_PART = None
+SPACING = None
+FLOOR_DIVIDE = None, None
+DIVMOD = None, None
+HEAVISIDE = None, lambda g, x: np.where(x == 0, g, 0)
+
+MODF = _same
+NEXTAFTER = _same, None
+REMAINDER = _same, lambda g, x, y: -g * (x // y)
+FMOD = _same, lambda g, x, y, out: -g * np.rint((x - out) / y)
+
+
+def _to_winner(g, wins, ties):
+    """The operand that was chosen gets the gradient, and two that tie share it."""
+    return np.where(wins, g, np.where(ties, g / 2, 0))
+
+
+MAXIMUM = lambda g, x, y: _to_winner(g, x > y, x == y), lambda g, x, y: _to_winner(g, y > x, x == y)
+MINIMUM = lambda g, x, y: _to_winner(g, x < y, x == y), lambda g, x, y: _to_winner(g, y < x, x == y)
+FMAX = (
+    lambda g, x, y: _to_winner(g, (x > y) | np.isnan(y), x == y),
+    lambda g, x, y: _to_winner(g, (y > x) | np.isnan(x), x == y),
+)
+FMIN = (
+    lambda g, x, y: _to_winner(g, (x < y) | np.isnan(y), x == y),
+    lambda g, x, y: _to_winner(g, (y < x) | np.isnan(x), x == y),
+)
+SELECT = None, lambda g, x: np.where(x, g, 0), lambda g, x: np.where(x, 0, g)
+
+EXP = lambda g, out: g * out
+EXP2 = lambda g, out: g * out * _LN_2
+EXPM1 = lambda g, x: g * np.exp(x)
+LOG = lambda g, x: g / x
+LOG2 = lambda g, x: g / (x * _LN_2)
+LOG10 = lambda g, x: g / (x * _LN_10)
+LOG1P = lambda g, x: g / (1 + x)
+
+
+def _lead(x, y):
+    """`x - y`, which is zero for two equal infinities too."""
+    return np.where(np.isinf(x) & (x == y), 0, x - y)
+
+
+LOGADDEXP = lambda g, x, y: g * np.sigmoid(_lead(x, y)), lambda g, x, y: g * np.sigmoid(_lead(y, x))
+LOGADDEXP2 = (
+    lambda g, x, y: g * np.sigmoid(_lead(x, y) * _LN_2),
+    lambda g, x, y: g * np.sigmoid(_lead(y, x) * _LN_2),
+)
+
+SIN = lambda g, x: g * np.cos(x)
+COS = lambda g, x: -g * np.sin(x)
+TAN = lambda g, out: g * (1 + out * out)
+ARCSIN = lambda g, x: g / np.sqrt((1 - x) * (1 + x))
+ARCCOS = lambda g, x: -g / np.sqrt((1 - x) * (1 + x))
+ARCTAN = lambda g, x: g / (1 + x * x)
+ARCTAN2 = lambda g, x, y: g * y / (x * x + y * y), lambda g, x, y: -g * x / (x * x + y * y)
+SINH = lambda g, x: g * np.cosh(x)
+COSH = lambda g, x: g * np.sinh(x)
+TANH = lambda g, out: g * ((1 - out) * (1 + out))
+ARCSINH = lambda g, out: g / np.cosh(out)
+ARCCOSH = lambda g, x: g / (np.sqrt(x - 1) * np.sqrt(x + 1))
+ARCTANH = lambda g, x: g / ((1 - x) * (1 + x))
+RADIANS = lambda g: g * (np.pi / 180)
+DEGREES = lambda g: g * (180 / np.pi)
+
+
+def _digamma(x):
+    """The derivative of `gammaln`. It is made of ufuncs, so that it has derivatives in its turn."""
+    is_reflected = x < 0
+    z = np.where(is_reflected, 1 - x, x).astype(float)
+    # Ten steps up, the asymptotic series is exact to rounding.
+    steps = sum(1 / (z + k) for k in range(10))
+    z, series = z + 10, 0
+    for coefficient in 1 / 12, -691 / 32760, 1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12:
+        series = (series + coefficient) / (z * z)
+    reflection = np.where(is_reflected, np.pi / np.tan(np.pi * np.where(is_reflected, x, 0.25)), 0)
+    return np.log(z) - 0.5 / z - series - steps - reflection
+
+
+SIGMOID = lambda g, out: g * (out * (1 - out))
+EXPIT = SIGMOID
+LOGIT = lambda g, x: g / (x * (1 - x))
+ERF = lambda g, x: g * _ERF_SLOPE * np.exp(-x * x)
+ERFC = lambda g, x: -g * _ERF_SLOPE * np.exp(-x * x)
+GAMMA = lambda g, x, out: g * out * _digamma(x)
+GAMMALN = lambda g, x: g * _digamma(x)
