@@ -20,6 +20,9 @@ fn stdlib_index() -> Result<String, Box<dyn Error>> {
     for entry in sorted_entries(Path::new("stdlib"))? {
         let name = entry.file_name().unwrap_or_default().to_string_lossy();
         let namespace = name.trim_end_matches(".arr");
+        if namespace.starts_with("matplotlib") && env::var_os("CARGO_FEATURE_PLOT").is_none() {
+            continue;
+        }
         for file in if entry.is_dir() { sorted_entries(&entry)? } else { vec![entry.clone()] } {
             let text = fs::read_to_string(&file)?;
             let names: Vec<&str> = text.lines().filter_map(defined_name).collect();

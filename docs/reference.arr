@@ -4,6 +4,7 @@ import abc, argparse, bisect, builtins, cmath, collections, contextlib, copy, da
 import itertools, json, math, numbers, operator, os, os.path, pathlib, random, time, warnings
 import numpy as np
 import scipy.linalg, scipy.special
+import matplotlib.pyplot as plt
 
 NAMESPACES = {
     "numpy": np,
@@ -19,6 +20,7 @@ NAMESPACES = {
     "numpy.testing": np.testing,
     "scipy.linalg": scipy.linalg,
     "scipy.special": scipy.special,
+    "matplotlib.pyplot": plt,
     "builtins": builtins,
     **{kind.__name__: kind for kind in (str, list, tuple, dict, set, frozenset, int, float, complex, range, slice)},
     **{module.__name__: module for module in (math, cmath, numbers, random, sys, time, os, os.path, pathlib, json, argparse)},
@@ -38,6 +40,8 @@ for path, namespace in NAMESPACES.items():
     for name in sorted(entries, key=lambda name: (getattr(entries[name], "__name__", name) != name, name)):
         value = entries[name]
         if isinstance(value, type(np)) or (name.startswith("__") and isinstance(namespace, type(np))):
+            continue
+        if namespace is plt and not (callable(value) and name[0] != "_" and value.__doc__):
             continue
         print(f"\n### {path}.{name}\n")
         first = first_paths.setdefault(value, f"{path}.{name}") if callable(value) else f"{path}.{name}"

@@ -25,18 +25,26 @@ fn read(path: &str) -> String {
     std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap()
 }
 
+/// The README and the pages under `docs/`, apart from the reference.
+fn pages() -> Vec<String> {
+    let names = std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().file_name());
+    let names = names.map(|name| format!("docs/{}", name.display())).chain(["README.md".to_owned()]);
+    names.filter(|name| name.ends_with(".md") && name != "docs/reference.md").map(|name| read(&name)).collect()
+}
+
+fn blocks(markdown: &str) -> impl Iterator<Item = &str> {
+    markdown.split("```").skip(1).step_by(2)
+}
+
 /// Each fenced block from its first `>>>` on, as the lines to type and the lines that they print.
 fn sessions(markdown: &str) -> Vec<(String, String)> {
     let split = |block: &str| {
-        let (typed, shown): (Vec<&str>, Vec<&str>) = block.lines().partition(|line| line.starts_with(">>> "));
-        (typed.iter().map(|line| format!("{}\n", &line[4..])).collect(), shown.join("\n"))
+        let is_typed = |line: &&str| line.starts_with(">>> ") || line.starts_with("... ") || *line == "...";
+        let (typed, shown): (Vec<&str>, Vec<&str>) = block.lines().partition(is_typed);
+        let typed = typed.iter().map(|line| format!("{}\n", line.get(4..).unwrap_or_default()));
+        (typed.collect(), shown.iter().map(|line| format!("{line}\n")).collect())
     };
-    markdown
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(|block| Some(split(&block[block.find("\n>>> ")? + 1..])))
-        .collect()
+    blocks(markdown).filter_map(|block| Some(split(&block[block.find("\n>>> ")? + 1..]))).collect()
 }
 
 #[test]
@@ -60,7 +68,9 @@ fn every_numpy_function_has_an_example() {
 
 #[test]
 fn examples_print_what_they_show() {
-    let mut sessions = sessions(&(reference(&["--all"]) + &read("README.md")));
+    let mut sessions = sessions(&reference(&["--all"]));
+    // A page is one session, so that a block can go on from the one before it.
+    sessions.extend(pages().iter().map(|page| self::sessions(page).into_iter().unzip()));
     sessions.sort();
     sessions.dedup();
     assert!(sessions.len() > 400);
@@ -69,4 +79,13 @@ fn examples_print_what_they_show() {
         .map(|(typed, shown, printed)| format!(">>> {typed}shown:\n{shown}\nprinted:\n{printed}"))
         .collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
+fn scripts_in_the_docs_run_without_a_word() {
+    let pages = pages();
+    let scripts: Vec<&str> =
+        pages.iter().flat_map(|page| blocks(page)).filter_map(|block| block.strip_prefix("python\n")).collect();
+    assert!(!scripts.is_empty());
+    scripts.iter().for_each(|script| assert_eq!(arr(&["-"], script), "", "{script}"));
 }

@@ -3,6 +3,7 @@
 mod options;
 mod output;
 mod repl;
+mod terminal;
 
 use std::io::{self, BufReader, IsTerminal, Read};
 use std::path::Path;
@@ -48,6 +49,7 @@ fn run(options: &Options) -> u8 {
         is_sandboxed: options.is_sandboxed(),
         input: Box::new(BufReader::new(io::stdin())),
         output: Box::new(output),
+        terminal: Box::new(terminal::Console),
     };
     let mut ran = engine.attach(process);
     if let Some(script) = script {

@@ -12,6 +12,16 @@ use crate::{Engine, EngineBuilder};
 const USAGE: &str = "arr [OPTIONS] [FILE | -c CODE | -] [ARG]...\n       arr check FILE...";
 const AFTER_HELP: &str = "`arr check` reports syntax errors and runs nothing.
 
+Examples:
+  arr                            open the REPL; ? lists its commands
+  arr fit.arr data.csv           run a script, with data.csv as sys.argv[1]
+  arr -i fit.arr                 run it, then look at its variables
+  arr -c 'linalg.inv(eye(2))'    print one value
+
+Environment:
+  NO_COLOR        if set, errors, the REPL and plots in the terminal have no colour
+  XDG_STATE_HOME  the REPL keeps its history in arr/history there [default: ~/.local/state]
+
 Exit status: 0 success, 1 an error in the script, 2 wrong usage, 3 a limit was reached, 130 interrupted.";
 /// The options whose value is the next argument.
 const TAKE_A_VALUE: [&str; 5] = ["--threads", "--max-memory", "--timeout", "--allow-read", "--allow-write"];

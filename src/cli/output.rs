@@ -48,7 +48,7 @@ pub fn report(error: &Error) {
     if error.kind() == ErrorKind::Exit {
         return write_error(error.to_string().trim_start_matches("SystemExit: "));
     }
-    let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let in_colour = super::terminal::has_colour(&io::stderr());
     let theme = if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let mut text = String::new();
     if GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).render_report(&mut text, error).is_err() {

@@ -4,6 +4,8 @@ mod builder;
 mod error;
 mod exchange;
 mod function;
+#[cfg(feature = "cli")]
+mod inspection;
 mod report;
 mod script;
 #[cfg(test)]

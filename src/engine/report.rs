@@ -97,7 +97,7 @@ fn exit_status(exception: &Instance) -> Option<u8> {
 }
 
 /// Cuts `text` short, and replaces what a terminal would take as a command.
-fn as_text(text: &str, longest: usize) -> String {
+pub(super) fn as_text(text: &str, longest: usize) -> String {
     let harmless = |c: char| if c.is_control() && c != '\n' && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
     let mut shown: String = text.chars().take(longest).map(harmless).collect();
     shown.extend(text.chars().nth(longest).map(|_| '…'));

@@ -5,7 +5,10 @@ use std::rc::Rc;
 
 use super::{Engine, Error, Result, compile};
 use crate::eval::{self, Unit};
+pub use crate::formats::screen::{Graphics, Screen};
+pub use crate::library::Terminal;
 use crate::runtime::{self, Stream, Value, Vm};
+pub use crate::syntax::words::{Word, words};
 use crate::syntax::{self, Problem, Source};
 use crate::{library, ops};
 
@@ -18,6 +21,7 @@ pub struct Process {
     pub is_sandboxed: bool,
     pub input: Box<dyn BufRead + Send>,
     pub output: Box<dyn Write + Send>,
+    pub terminal: Box<dyn Terminal>,
 }
 
 /// Where a script came from, which decides how it is run.
@@ -35,6 +39,7 @@ impl Engine {
         self.vm.files.is_unrestricted = !process.is_sandboxed;
         self.vm.streams.input.replace(Some(process.input));
         self.vm.streams.output = process.output.into();
+        library::attach_terminal(&self.vm, process.terminal);
         library::set_arguments(&self.vm, process.arguments);
         self.enter(|vm, _| library::search_path(vm)?.push(vm.str(process.folder)?))
     }

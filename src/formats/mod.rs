@@ -2,7 +2,12 @@
 
 pub mod array;
 pub mod element;
+#[cfg(feature = "plot")]
+pub mod figure;
 pub mod float;
 pub mod npy;
 pub mod npz;
+pub mod screen;
+pub mod spreadsheet;
 pub mod table;
+pub mod text;

@@ -55,6 +55,36 @@ const NATIVE: &[&str] = &[
     "scipy.special",
 ];
 
+/// More of them, with the `plot` feature.
+const PLOTTING: &[&str] = &[
+    "matplotlib",
+    "matplotlib._charts",
+    "matplotlib._native",
+    "matplotlib._support",
+    "matplotlib.artist",
+    "matplotlib.axes",
+    "matplotlib.axis",
+    "matplotlib.cm",
+    "matplotlib.collections",
+    "matplotlib.colorbar",
+    "matplotlib.colors",
+    "matplotlib.contour",
+    "matplotlib.figure",
+    "matplotlib.gridspec",
+    "matplotlib.image",
+    "matplotlib.legend",
+    "matplotlib.lines",
+    "matplotlib.patches",
+    "matplotlib.pyplot",
+    "matplotlib.style",
+    "matplotlib.text",
+    "matplotlib.ticker",
+];
+
+fn native_modules() -> impl Iterator<Item = &'static str> {
+    NATIVE.iter().chain(if cfg!(feature = "plot") { PLOTTING } else { &[] }).copied()
+}
+
 #[derive(Default)]
 struct Imports {
     loaded: RefCell<foldhash::HashMap<String, Rc<Module>>>,
@@ -85,8 +115,7 @@ pub fn search_path(vm: &Vm) -> Result<Rc<List>> {
 
 /// The last names of the library's modules directly inside `package`.
 pub fn submodules(package: &str) -> impl Iterator<Item = &'static str> {
-    NATIVE
-        .iter()
+    native_modules()
         .filter_map(|path| path.rsplit_once('.'))
         .filter(move |(parent, _)| *parent == package)
         .map(|(_, name)| name)
@@ -108,7 +137,7 @@ pub fn import(vm: &Vm, name: &str) -> Result<Rc<Module>> {
         return Ok(module);
     }
     let found = match find_supplied(vm, name) {
-        None if NATIVE.contains(&name) => None,
+        None if native_modules().any(|native| native == name) => None,
         None => Some(find(vm, parent.as_deref(), last_name)?.ok_or_else(|| not_found(name))?),
         supplied => supplied,
     };
@@ -122,7 +151,7 @@ pub fn import(vm: &Vm, name: &str) -> Result<Rc<Module>> {
 }
 
 fn not_found(name: &str) -> Error {
-    let help = did_you_mean(name, NATIVE)
+    let help = did_you_mean(name, native_modules())
         .unwrap_or_else(|| "Arr imports its own modules, and .arr and .py files on sys.path".to_owned());
     Error::from(fault!(ModuleNotFound, "No module named '{name}'")).with_help(Some(help))
 }

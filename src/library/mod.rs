@@ -9,10 +9,13 @@ mod gradient;
 pub mod host;
 mod import;
 mod numpy;
+#[cfg(feature = "plot")]
+mod plot;
 mod predefined;
 mod python;
 mod registry;
 mod stdlib;
+mod terminal;
 
 pub use import::{import, supply_modules};
 pub use numpy::call_ufunc;
@@ -20,6 +23,11 @@ pub use predefined::{predefined, undefined};
 pub use registry::{member, member_names, module_attribute};
 #[cfg(feature = "cli")]
 pub use {import::search_path, python::set_arguments};
+#[cfg(feature = "cli")]
+pub use {
+    python::signature,
+    terminal::{Terminal, attach_terminal},
+};
 
 /// What nearly every file of built-ins needs.
 mod prelude {

@@ -21,7 +21,10 @@ enum Entry {
 }
 
 fn builtins() -> impl Iterator<Item = &'static Builtin> {
-    [python::TABLES, numpy::TABLES, host::TABLES].into_iter().flatten().copied().flatten().chain(&gradient::BUILTINS)
+    let tables = [python::TABLES, numpy::TABLES, host::TABLES].into_iter().flatten().copied();
+    #[cfg(feature = "plot")]
+    let tables = tables.chain([&super::plot::BUILTINS[..]]);
+    tables.flatten().chain(&gradient::BUILTINS)
 }
 
 fn entries() -> impl Iterator<Item = ((&'static str, &'static str), Entry)> {

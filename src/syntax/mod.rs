@@ -14,6 +14,8 @@ mod scope;
 mod source;
 mod strings;
 mod token;
+#[cfg(feature = "cli")]
+pub mod words;
 
 use std::sync::Arc;
 

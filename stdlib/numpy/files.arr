@@ -66,8 +66,7 @@ def _is_path(value):
 def _text_of(source, encoding=None):
     if not _is_path(source):
         return "\n".join(line.rstrip("\r\n") for line in source)
-    with open(source, encoding=encoding or "utf-8") as file:
-        return file.read().removeprefix("\ufeff")
+    return np._read_text(source, encoding or "UTF-8")
 
 
 def _write(target, pieces):
@@ -77,7 +76,7 @@ def _write(target, pieces):
         target.writelines(pieces)
 
 
-def _read_table(text, dtype, comments, converters, unpack, ndmin, **options):
+def _read_table(source, encoding, dtype, comments, converters, unpack, ndmin, **options):
     if ndmin not in (0, 1, 2):
         raise ValueError(f"ndmin must be 0, 1 or 2, not {ndmin!r}")
 
@@ -88,7 +87,9 @@ def _read_table(text, dtype, comments, converters, unpack, ndmin, **options):
         return np._parse_table(cell or "missing", dtype, "\n", fill=options.get("fill")).item()
 
     marks = (comments,) if isinstance(comments, str) else tuple(comments or ())
-    table = np._parse_table(text, dtype, comments=marks, convert=convert if converters else None, **options)
+    source, encoding = (source, encoding or "UTF-8") if _is_path(source) else (_text_of(source), None)
+    options.update(comments=marks, convert=convert if converters else None, encoding=encoding)
+    table = np._parse_table(source, dtype, **options)
     if table.shape == (0, 0):
         table = table.reshape(0, 1)
     if ndmin < 2:
@@ -104,7 +105,7 @@ def loadtxt(fname, dtype=float, comments="#", delimiter=None, converters=None, s
     array([2., 4.])
     """
     options = dict(delimiter=delimiter, quote=quotechar, skip=skiprows, rows=max_rows, columns=usecols)
-    return _read_table(_text_of(fname, encoding), dtype, comments, converters, unpack, ndmin, **options)
+    return _read_table(fname, encoding, dtype, comments, converters, unpack, ndmin, **options)
 
 
 def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, skip_footer=0, converters=None,
@@ -121,15 +122,14 @@ def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, 
         raise TypeError("a delimiter that gives column widths is not supported")
     if np.ndim(filling_values):
         raise TypeError("filling_values must be one number")
-    text = _text_of(fname, encoding)
     if skip_footer:
-        lines = text.split("\n")[skip_header:]
+        lines = _text_of(fname, encoding).split("\n")[skip_header:]
         rows = [line for line in lines if (line.split(comments)[0] if comments else line).strip()]
-        text, skip_header = "\n".join(rows[:-skip_footer]), 0
+        fname, skip_header = rows[:-skip_footer], 0
     # `missing_values` needs no handling: as in NumPy, a number stays a number, and all else is filled.
     fill = {"b": False, "i": -1, "u": 0}.get(np.dtype(dtype).kind, np.nan) if filling_values is None else filling_values
     options = dict(delimiter=delimiter, skip=skip_header, rows=max_rows, columns=usecols, fill=fill)
-    return _read_table(text, dtype, comments, converters, unpack, ndmin, **options)
+    return _read_table(fname, encoding, dtype, comments, converters, unpack, ndmin, **options)
 
 
 def savetxt(fname, X, fmt="%.18e", delimiter=" ", newline="\n", header="", footer="", comments="# ", encoding=None):

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::prelude::*;
 use crate::formats::npy::{self, Failure};
-use crate::formats::{npz, table};
+use crate::formats::npz;
 
 static ARCHIVE: Type = Type::new("numpy.lib.npyio.Archive");
 
@@ -130,22 +130,5 @@ builtins! {
         vm.files.replace(Path::new(&*file.0), |sink| {
             vm.for_each(pieces, |piece| sink.write_all(<&str>::from_arg(vm, &piece)?.as_bytes()).map_err(|error| Error::io(&error, &file.0)))
         })
-    }
-
-    /// For `loadtxt`: a table's text as a matrix. `convert`, if given, gets each cell's column and text.
-    "numpy._parse_table(text, dtype, delimiter=None, comments=None, quote=None, skip=0, rows=None, columns=None, fill=None, convert=None)"
-    fn parse_table(vm, text: &str, dtype: DType, delimiter: Option<&str>, comments: Option<&Rc<Tuple>>, quote: Option<&str>, skip: usize,
-        rows: Option<usize>, columns: Option<Ints>, fill: Option<&Value>, convert: Option<&Value>) -> Result<Array> {
-        let comments = comments.map_or(&[][..], |comments| comments).iter().map(|comment| <&str>::from_arg(vm, comment)).collect::<Result<Vec<_>>>()?;
-        ensure!(!comments.iter().chain(&delimiter).any(|mark| mark.is_empty()), Value, "a delimiter or a comment mark cannot be empty");
-        let quote = quote.map(|quote| quote.parse().map_err(|_| fault!(Type, "quotechar must be one character"))).transpose()?;
-        let columns = columns.as_ref().map(|columns| &columns.0[..]);
-        let shape = table::Shape { delimiter, comments, quote, skipped_lines: skip, most_rows: rows.unwrap_or(usize::MAX), columns };
-        let Some(convert) = convert else {
-            return Ok(shape.read(&vm.context, text, dtype, fill.map(|fill| np::to_scalar(vm, fill, dtype)).transpose()?)?);
-        };
-        let cells = vm.new_list(Vec::new())?;
-        let counts = shape.walk(&vm.context, text, |_, column, cell| cells.push(vm.call(convert, &[vm.int(column)?, vm.str(cell)?])?))?;
-        np::reshape(&np::to_array(vm, &Value::List(cells), Some(dtype))?, &counts)
     }
 }

@@ -18,6 +18,7 @@ mod random;
 mod reductions;
 mod sorting;
 mod statistics;
+mod tables;
 mod ufunc;
 mod widened;
 
@@ -44,6 +45,7 @@ pub static TABLES: &[&[Builtin]] = &[
     &reductions::BUILTINS,
     &sorting::BUILTINS,
     &statistics::BUILTINS,
+    &tables::BUILTINS,
     &widened::BUILTINS,
     &ufunc::BUILTINS,
 ];

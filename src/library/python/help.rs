@@ -1,6 +1,7 @@
 //! `help`, and the docs behind it. `docs/reference.md` is made from the same text.
 
 use super::inspect::find_attribute;
+use crate::array::show_shape;
 use crate::library::prelude::*;
 use crate::library::registry::{TOP, member};
 
@@ -14,29 +15,55 @@ fn declaration(vm: &Vm, value: &Value) -> Result<Option<&'static Builtin>> {
     Ok(if let Some(Value::Builtin(builtin)) = found { Some(builtin) } else { None })
 }
 
-/// The first line of `help`: how the value is called, or else what it is.
-fn heading(vm: &Vm, value: &Value) -> Result<String> {
+/// How a value is called, if that is known.
+pub fn signature(vm: &Vm, value: &Value) -> Result<Option<String>> {
     if let Some(builtin) = declaration(vm, value)? {
-        return Ok(format!(
-            "{}{}",
-            builtin.name(),
-            builtin.signature.find('(').map_or("", |start| &builtin.signature[start..])
-        ));
+        let parameters = builtin.signature.find('(').map_or("", |start| &builtin.signature[start..]);
+        return Ok(Some(format!("{}{parameters}", builtin.name())));
     }
-    let function = match value {
+    let call = |name: &str, function: &Function, is_bound| {
+        Ok(Some(format!("{name}({})", parameters(vm, function, is_bound)?)))
+    };
+    match value {
         Value::Ufunc(ufunc) => {
             let operands = if ufunc.arity == 1 { "x" } else { "x1, x2" };
-            return Ok(format!(
-                "{}({operands}, /, out=None, *, where=True, dtype=None, casting='same_kind', order='K')",
-                ufunc.name
-            ));
+            let options = "out=None, *, where=True, dtype=None, casting='same_kind', order='K'";
+            Ok(Some(format!("{}({operands}, /, {options})", ufunc.name)))
         }
-        Value::Function(function) => function,
-        Value::Method(method) if let Value::Function(function) = &method.function => function,
-        Value::Type(_) | Value::Class(_) | Value::Module(_) => return ops::repr(vm, value),
-        Value::Instance(_) | Value::Object(_) => return Ok(format!("an instance of {}", value.class().name())),
-        _ => return heading(vm, &value.class().into()),
-    };
+        // A wrapper takes what the function inside it takes. The library's wrappers of methods pass `self`.
+        Value::Function(outer) => {
+            match outer.attributes.get().map(|own| ["__wrapped__", "__name__"].map(|name| own.get_text(name))) {
+                Some([Some(Value::Function(inner)), Some(Value::Str(name))]) => {
+                    call(&name, &inner, inner.code.parameters.names.first().is_some_and(|first| **first == *"self"))
+                }
+                _ => call(&outer.code.qualified_name, outer, false),
+            }
+        }
+        Value::Method(method) if let Value::Function(function) = &method.function => {
+            call(&function.code.qualified_name, function, true)
+        }
+        Value::Class(class) if let Some(Value::Function(function)) = class.inherited("__init__") => {
+            call(&class.qualified_name, &function, true)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The first line of `help`: how the value is called, or else what it is.
+fn heading(vm: &Vm, value: &Value) -> Result<String> {
+    match (signature(vm, value)?, value) {
+        (Some(signature), _) => Ok(signature),
+        (None, Value::Type(_) | Value::Class(_) | Value::Module(_)) => ops::repr(vm, value),
+        (None, Value::Instance(_) | Value::Object(_)) => Ok(format!("an instance of {}", value.class().name())),
+        (None, Value::Array(array)) => {
+            Ok(format!("an ndarray of shape {} and dtype {}", show_shape(array.shape()), array.dtype()))
+        }
+        (None, _) => heading(vm, &value.class().into()),
+    }
+}
+
+/// With `is_bound`, without the first, which the call supplies.
+fn parameters(vm: &Vm, function: &Function, is_bound: bool) -> Result<String> {
     let (parameters, mut entries) = (&function.code.parameters, Vec::new());
     for (number, name) in parameters.names.iter().enumerate() {
         entries.push(match function.defaults.get(number).filter(|default| !default.is_unbound()) {
@@ -49,7 +76,7 @@ fn heading(vm: &Vm, value: &Value) -> Result<String> {
         entries.insert(parameters.positional, if parameters.has_rest { "*args" } else { "*" }.to_owned());
     }
     entries.extend(parameters.has_keywords.then(|| "**kwargs".to_owned()));
-    Ok(format!("{}({})", function.code.qualified_name, entries.join(", ")))
+    Ok(entries[usize::from(is_bound && parameters.positional > 0)..].join(", "))
 }
 
 /// What a path such as `np.ndarray.shape` names. An attribute is described, not read.

@@ -15,6 +15,8 @@ mod numbers;
 mod text;
 
 #[cfg(feature = "cli")]
+pub use help::signature;
+#[cfg(feature = "cli")]
 pub use modules::sys::set_arguments;
 
 use crate::runtime::{Builtin, Type};

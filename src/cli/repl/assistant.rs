@@ -1,0 +1,209 @@
+//! Help while typing: colours, completion, and the signature of the call that the cursor is in.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::ops::Range;
+
+use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::validate::Validator;
+use rustyline::{Context, Helper};
+
+use super::command::COMMANDS;
+use super::entry::INDENT;
+use crate::Engine;
+use crate::cli::terminal;
+use crate::engine::tooling::{Word, words};
+
+const KEYWORDS: &str = "False None True and assert break class continue def del elif else except finally for from \
+                        global import lambda nonlocal not pass raise return try while with yield";
+
+pub struct Assistant<'a, 'e> {
+    engine: &'a RefCell<&'e mut Engine>,
+    /// The lines of this entry that are already in.
+    pub earlier_lines: String,
+}
+
+/// The code before the cursor.
+struct Typed {
+    text: String,
+    words: Vec<(Range<usize>, Word)>,
+}
+
+impl Typed {
+    fn spelling(&self, number: usize) -> &str {
+        self.words.get(number).map_or("", |(place, _)| &self.text[place.clone()])
+    }
+
+    /// The dotted name that ends just before the word `end`, unless it follows some other expression.
+    fn path_before(&self, end: usize) -> Option<&str> {
+        let is_name = |number: &usize| self.words[*number].1 == Word::Name;
+        let mut first = end.checked_sub(1).filter(is_name)?;
+        while first > 0 && self.spelling(first - 1) == "." {
+            first = first.checked_sub(2).filter(is_name)?;
+        }
+        Some(&self.text[self.words[first].0.start..self.words[end - 1].0.end])
+    }
+
+    /// The brackets that are still open, by the numbers of their words, innermost last.
+    fn open_brackets(&self) -> Vec<usize> {
+        let mut open = Vec::new();
+        for number in 0..self.words.len() {
+            match self.spelling(number) {
+                "(" | "[" | "{" => open.push(number),
+                ")" | "]" | "}" => _ = open.pop(),
+                _ => {}
+            }
+        }
+        open
+    }
+
+    fn callee(&self, bracket: usize) -> Option<&str> {
+        let is_defined_here = bracket >= 2 && self.spelling(bracket - 2) == "def";
+        self.path_before(bracket).filter(|_| self.spelling(bracket) == "(" && !is_defined_here)
+    }
+}
+
+/// The parameters that a signature lets a call name, each with its `=`.
+fn keyword_parameters(signature: String) -> Vec<String> {
+    let (typed, mut names, mut depth) = (Typed { words: words(&signature), text: signature }, Vec::new(), 0);
+    for number in 1..typed.words.len() {
+        match (typed.spelling(number - 1), typed.spelling(number)) {
+            (_, "(" | "[" | "{") => depth += 1,
+            (_, ")" | "]" | "}") => depth -= 1,
+            (",", "/") => names.clear(),
+            ("(" | ",", name) if depth == 1 && typed.words[number].1 == Word::Name => names.push(format!("{name}=")),
+            _ => {}
+        }
+    }
+    names.retain(|name| name != "self=");
+    names
+}
+
+impl<'a, 'e> Assistant<'a, 'e> {
+    pub fn new(engine: &'a RefCell<&'e mut Engine>) -> Self {
+        Self { engine, earlier_lines: String::new() }
+    }
+
+    fn typed(&self, line: &str) -> Typed {
+        let text = format!("{}\n{line}", self.earlier_lines);
+        Typed { words: words(&text), text }
+    }
+
+    /// What may stand as the word `number`.
+    fn names(&self, typed: &Typed, number: usize) -> Vec<String> {
+        let (engine, before) =
+            (self.engine.borrow(), number.checked_sub(1).map_or("", |before| typed.spelling(before)));
+        match before {
+            "." => typed.path_before(number - 1).map(|path| engine.attribute_names(path)).unwrap_or_default(),
+            "%" if number == 1 => COMMANDS.iter().map(|command| command[1..].to_owned()).collect(),
+            _ => {
+                let call = typed.open_brackets().pop().filter(|_| ["(", ","].contains(&before));
+                let signature = call.and_then(|bracket| engine.signature(typed.callee(bracket)?));
+                let mut names = signature.map(keyword_parameters).unwrap_or_default();
+                // With nothing typed in a call, its keywords are the only useful offer.
+                if number < typed.words.len() || names.is_empty() {
+                    names.extend(
+                        engine.global_names().into_iter().chain(KEYWORDS.split_whitespace().map(str::to_owned)),
+                    );
+                }
+                names
+            }
+        }
+    }
+}
+
+impl Completer for Assistant<'_, '_> {
+    type Candidate = Pair;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let (typed, pair) =
+            (self.typed(&line[..cursor]), |name: String| Pair { display: name.clone(), replacement: name });
+        if line[..cursor].rsplit('\n').next().is_some_and(|start| start.trim().is_empty()) {
+            return Ok((cursor, vec![pair(INDENT.to_owned())]));
+        }
+        let (count, last) = (typed.words.len(), typed.words.last().filter(|(place, _)| place.end == typed.text.len()));
+        let (start, mut names) = match last.map(|(_, word)| word) {
+            Some(Word::Name | Word::Keyword) => (typed.spelling(count - 1), self.names(&typed, count - 1)),
+            Some(Word::OpenText) => {
+                let dict =
+                    (count > 2 && typed.spelling(count - 2) == "[").then(|| typed.path_before(count - 2)).flatten();
+                let Some(dict) = dict else { return FilenameCompleter::new().complete_path(line, cursor) };
+                (&typed.spelling(count - 1)[1..], self.engine.borrow().key_names(dict))
+            }
+            Some(Word::Comment | Word::Number | Word::Text) => ("", Vec::new()),
+            Some(Word::Punctuation) | None => ("", self.names(&typed, count)),
+        };
+        let is_offered =
+            |name: &String| !name.contains(char::is_control) && (!name.starts_with('_') || !start.is_empty());
+        names.retain(|name| name.starts_with(start) && start.len() <= cursor && is_offered(name));
+        names.sort();
+        names.dedup();
+        Ok((cursor.saturating_sub(start.len()), names.into_iter().map(pair).collect()))
+    }
+}
+
+/// Shown under the line, and never taken into it.
+pub struct Signature(String);
+
+impl Hint for Signature {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for Assistant<'_, '_> {
+    type Hint = Signature;
+
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Signature> {
+        let typed = self.typed(&line[..cursor]);
+        let callee = typed.open_brackets().into_iter().rev().find_map(|bracket| typed.callee(bracket))?;
+        let (signature, room) = (self.engine.borrow().signature(callee)?, (2 * terminal::size()[0]).saturating_sub(8));
+        let cut = signature.chars().nth(room).map(|_| '…');
+        Some(Signature(format!("\n{INDENT}{}", signature.chars().take(room).chain(cut).collect::<String>())))
+    }
+}
+
+/// Only the terminal's own palette is used, so that the colours suit its theme.
+impl Highlighter for Assistant<'_, '_> {
+    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
+        let typed = self.typed(line);
+        let (mut coloured, mut done) = (String::new(), typed.text.len() - line.len());
+        for (number, (place, word)) in typed.words.iter().enumerate() {
+            let colour = match word {
+                _ if place.end <= done => continue,
+                Word::Keyword => "35",
+                Word::Number => "36",
+                Word::Text | Word::OpenText => "32",
+                Word::Comment => "2",
+                Word::Name if typed.spelling(number + 1) == "(" => "34",
+                Word::Name | Word::Punctuation => continue,
+            };
+            let start = place.start.max(done);
+            coloured.extend([&typed.text[done..start], "\x1b[", colour, "m", &typed.text[start..place.end], "\x1b[0m"]);
+            done = place.end;
+        }
+        (coloured + &typed.text[done..]).into()
+    }
+
+    fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
+        format!("\x1b[1m{prompt}\x1b[0m").into()
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        format!("\x1b[2m{hint}\x1b[0m").into()
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        kind != CmdKind::MoveCursor
+    }
+}
+
+impl Validator for Assistant<'_, '_> {}
+
+impl Helper for Assistant<'_, '_> {}

@@ -1,0 +1,136 @@
+//! Tables of text: `read_csv`, and the native part of `loadtxt` and `genfromtxt`.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::prelude::*;
+use crate::budget::Fault;
+use crate::formats::spreadsheet::{self, Cells, Decimal};
+use crate::formats::{table, text};
+use crate::library::terminal;
+
+/// Calls `read` with a file's text, and with where to report the share of it that has been read.
+fn with_text<T>(
+    vm: &Vm,
+    path: &str,
+    encoding: &str,
+    read: impl FnOnce(&str, &mut dyn FnMut(f64)) -> Result<T>,
+) -> Result<T> {
+    let unknown = || Error::new(&types::LOOKUP_ERROR, format!("the encoding {encoding:?} is not supported"));
+    let decoder = text::encoding_named(encoding).ok_or_else(unknown)?;
+    let mut progress = terminal::progress(vm, path);
+    let bytes = vm.files.read(vm, Path::new(path))?;
+    let _bytes = vm.budget.charge(bytes.len())?;
+    let text = text::decode(&vm.budget, &bytes, decoder)?.map_err(|line| {
+        let advice = "pass the encoding= that it was saved in, such as 'cp1252'";
+        Error::new(&types::UNICODE_DECODE_ERROR, format!("line {line} of '{path}' is not {encoding} text; {advice}"))
+    })?;
+    let _text = vm.budget.charge(if let Cow::Owned(text) = &text { text.capacity() } else { 0 })?;
+    read(&text, &mut *progress)
+}
+
+fn one_byte(argument: &str, mark: &str) -> Result<u8> {
+    match *mark.as_bytes() {
+        [byte] if !b"\r\n".contains(&byte) => Ok(byte),
+        _ => bail!(Value, "{argument} must be one ASCII character that does not end a line, not {mark:?}"),
+    }
+}
+
+fn column_value<'a>(vm: &Vm, cells: Cells<'a, impl Iterator<Item = &'a str>>) -> Result<Value> {
+    match cells {
+        Cells::Integers(numbers) => Array::from_slice(&vm.context, &[numbers.len()], numbers)?.into_value(vm),
+        Cells::Floats(numbers) => Array::from_slice(&vm.context, &[numbers.len()], numbers)?.into_value(vm),
+        Cells::Text(cells) => {
+            // Categories repeat, and one string serves for all the cells that are alike.
+            let mut recent: [Value; 256] = std::array::from_fn(|_| Value::None);
+            let list = vm.new_list(Vec::new())?;
+            for cell in cells {
+                vm.budget.step()?;
+                let slot =
+                    &mut recent[usize::from(cell.bytes().take(16).fold(0u8, |hash, byte| hash.rotate_left(3) ^ byte))];
+                if slot.as_str() != Some(cell) {
+                    *slot = vm.str(cell)?;
+                }
+                list.push(slot.clone())?;
+            }
+            Ok(Value::List(list))
+        }
+    }
+}
+
+builtins! {
+    /// Reads a table with a header, as people and spreadsheets save it, into a dict from name to column.
+    ///
+    /// A column is an `int64` array, a `float64` array with NaN for empty and `NA` cells, or a list of `str` where
+    /// numbers would lose something, as for `007`. The delimiter, the decimal mark and any title rows are found
+    /// from the file. Where they are in doubt, the error names the argument that settles it: `skiprows` counts the
+    /// lines before the header, `skipfooter` those after the table, and `names` stands in for a missing header.
+    ///
+    /// >>> _ = open('sales.csv', 'w').write('Sales in March\n\nshop;price\n007;1,5\n120;\n')
+    /// >>> read_csv('sales.csv')
+    /// {'shop': ['007', '120'], 'price': array([1.5, nan])}
+    "read_csv(path, encoding=None, delimiter=None, *, decimal=None, quotechar=..., skiprows=None, skipfooter=0, names=None)"
+    fn read_csv(vm, path: FilePath, encoding: Option<&str>, delimiter: Option<&str>, decimal: Option<&str>,
+        quotechar: Given<Option<&str>>, skiprows: Option<usize>, skipfooter: usize, names: Option<&Value>) -> Result<Dict> {
+        let to_names = |names: &Value| match names {
+            Value::Str(_) => expected("a list of names", names),
+            _ => vm.collect(names)?.iter().map(|name| <&str>::from_arg(vm, name).map(str::to_owned)).collect(),
+        };
+        let options = spreadsheet::Options {
+            delimiter: delimiter.map(|mark| one_byte("delimiter", mark)).transpose()?,
+            quote: quotechar.0.unwrap_or(Some("\"")).map(|mark| one_byte("quotechar", mark)).transpose()?,
+            decimal: match decimal {
+                None => None,
+                Some(".") => Some(Decimal::Point),
+                Some(",") => Some(Decimal::Comma),
+                Some(other) => bail!(Value, "decimal must be '.' or ',', not {other:?}"),
+            },
+            skipped_lines: skiprows,
+            footer_lines: skipfooter,
+            names: names.map(to_names).transpose()?,
+        };
+        let table = with_text(vm, &path.0, encoding.unwrap_or("UTF-8"), |text, progress| {
+            spreadsheet::read(&vm.context, text, options, progress).map_err(|fault| match fault.into_parts() {
+                (kind @ crate::budget::Kind::Value, cause) => Fault::new(kind, format!("cannot read '{}': {cause}", &*path.0)).into(),
+                (kind, message) => Fault::new(kind, message).into(),
+            })
+        })?;
+        let columns = Dict::new(vm)?;
+        for (name, column) in table.columns {
+            columns.insert(vm, vm.str(name)?, column_value(vm, column.cells())?)?;
+        }
+        Ok(columns)
+    }
+
+    /// For `genfromtxt` and `fromfile`: a file's text.
+    "numpy._read_text(file, encoding)"
+    fn read_text(vm, file: FilePath, encoding: &str) -> Result<Value> {
+        with_text(vm, &file.0, encoding, |text, _| vm.budget.admit(text.len()).map_err(Error::from).and_then(|()| vm.str(text)))
+    }
+
+    /// For `loadtxt`: a table as a matrix. `source` is its text or, with an `encoding`, its path. `convert`,
+    /// if given, gets each cell's column and text.
+    "numpy._parse_table(source, dtype, delimiter=None, comments=None, quote=None, skip=0, rows=None, columns=None, fill=None, convert=None, encoding=None)"
+    fn parse_table(vm, source: &Value, dtype: DType, delimiter: Option<&str>, comments: Option<&Rc<Tuple>>, quote: Option<&str>, skip: usize,
+        rows: Option<usize>, columns: Option<Ints>, fill: Option<&Value>, convert: Option<&Value>, encoding: Option<&str>) -> Result<Array> {
+        let comments = comments.map_or(&[][..], |comments| comments).iter().map(|comment| <&str>::from_arg(vm, comment)).collect::<Result<Vec<_>>>()?;
+        ensure!(!comments.iter().chain(&delimiter).any(|mark| mark.is_empty()), Value, "a delimiter or a comment mark cannot be empty");
+        let quote = quote.map(|quote| quote.parse().map_err(|_| fault!(Type, "quotechar must be one character"))).transpose()?;
+        let columns = columns.as_ref().map(|columns| &columns.0[..]);
+        let shape = table::Shape { delimiter, comments, quote, skipped_lines: skip, most_rows: rows, columns };
+        let read = |text: &str, progress: &mut dyn FnMut(f64)| {
+            let Some(convert) = convert else {
+                let fill = fill.map(|fill| np::to_scalar(vm, fill, dtype)).transpose()?;
+                return Ok(shape.read(&vm.context, text, dtype, fill, progress)?);
+            };
+            let cells = vm.new_list(Vec::new())?;
+            let counts = shape.walk(&vm.context, text, |column, cell| cells.push(vm.call(convert, &[vm.int(column)?, vm.str(cell)?])?))?;
+            np::reshape(&np::to_array(vm, &Value::List(cells), Some(dtype))?, &counts)
+        };
+        match encoding {
+            Some(encoding) => with_text(vm, &FilePath::from_arg(vm, source)?.0, encoding, read),
+            None => read(FromArg::from_arg(vm, source)?, &mut |_| ()),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.colors import LogNorm, Normalize, to_hex
+
+
+def show(name, *values):
+    print(name, *(np.round(np.array(value, dtype=float), 6).tolist() for value in values))
+
+
+def view(name):
+    show(name, plt.xlim(), plt.ylim())
+    plt.clf()
+
+
+lines = plt.plot(np.arange(6).reshape(3, 2), "o--") + plt.plot([0, 7], [np.nan, -2], "k")
+print([(to_hex(line.get_color()), line.get_linestyle()) for line in lines])
+show("ticks", plt.xticks()[0], plt.yticks()[0])
+view("lines")
+plt.bar(["a", "b"], [3, 5], yerr=1)
+view("bars")
+plt.loglog([1, 100], [0.5, 2e4])
+view("logarithmic")
+plt.plot([3, 3])
+plt.axhline(3)
+plt.xlim(right=4)
+view("flat")
+plt.imshow(np.ones((2, 5)))
+view("image")
+plt.pcolormesh([0, 1, 3], [5, 6], np.ones((2, 3)))
+view("centres")
+plt.fill_between([0, 1, 2], [1, 3, 2])
+plt.gca().invert_yaxis()
+view("inverted")
+data = [[1, 2, 2, 5, np.nan], [0, 4, 4]]
+for options in {}, {"density": True}, {"cumulative": True, "stacked": True}, {"cumulative": -1, "density": True}:
+    show("histogram", *plt.hist(data, bins=4, **options)[:2])
+plt.clf()
+heights = np.add.outer(np.arange(5.0), np.arange(4.0) ** 2) - 2.2
+show("levels", plt.contourf(heights).levels, plt.contour(heights, 3).levels)
+show("limits", plt.scatter([1, 2], [1, 2], c=[4, 9], vmin=0).get_clim())
+show("norms", Normalize(2, 6)([1, 3]), LogNorm(1, 100)(10))
+print([to_hex(color) for color in (plt.cm.viridis(0.0), plt.cm.RdBu_r(1.0), plt.get_cmap("tab10")(3), "0.5", "C1", "teal")])
+figure, axes = plt.subplots(2, 3, sharex="col")
+axes[1, 2].set_xlim(4, 9)
+print(axes.shape, axes[:, 1].shape, len(figure.axes), axes.flat[4] is axes[1][1], plt.gca() is axes.ravel()[-1])
+show("shared", axes[0, 2].get_xlim(), axes[0, 1].get_xlim())

@@ -1,0 +1,114 @@
+//! `read_csv` and `loadtxt` on files as people save them.
+
+use arrlang::Engine;
+
+const SHOW: &str = "def show(table):
+    return repr({name: column if isinstance(column, list) else column.tolist() for name, column in table.items()})";
+
+/// The value of `code`, in which `path` names a file with this content, or the error's text.
+fn with_file(content: impl AsRef<[u8]>, code: &str) -> Result<String, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table.csv");
+    std::fs::write(&path, content).unwrap();
+    let mut engine = Engine::builder().allow_read(folder.path()).build();
+    engine.set("path", path.to_str().unwrap()).unwrap();
+    engine.eval(&format!("{SHOW}\n{code}")).map_err(|error| error.to_string())
+}
+
+#[track_caller]
+fn reads(content: impl AsRef<[u8]>, arguments: &str, wanted: &str) {
+    assert_eq!(with_file(content, &format!("show(read_csv(path, {arguments}))")).as_deref(), Ok(wanted));
+}
+
+#[track_caller]
+fn refuses(content: impl AsRef<[u8]>, parts: &[&str]) {
+    let message = with_file(content, "show(read_csv(path))").unwrap_err();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+#[test]
+fn an_ordinary_file_gives_the_columns_of_a_clean_one() {
+    let ways = [
+        "town,rain,people\nSt Ives,2.5,1200300\nBodø,,-4\n",
+        "\u{feff}town,rain,people\r\nSt Ives,2.5,1200300\r\nBodø,NA,-4",
+        "town\train\tpeople\rSt Ives\t2.5\t1,200,300\rBodø\t#N/A\t−4\r",
+        "town;rain;people\nSt Ives;2,5;1.200.300\nBodø;;-4\n",
+        "sep=|\ntown|rain|people\nSt Ives|2,5|1\u{a0}200\u{a0}300\nBodø||-4\n",
+        "town, rain, people\n \"St Ives\" , 2.5, \"1,200,300\"\n Bodø , , -4\n",
+        "Rain, by town\nMarch 2024\n\ntown,rain,people\nSt Ives,2.5,1200300\nBodø,,-4\n",
+        "Rain, by town, in mm\n\ntown,rain,people\nSt Ives,2.5,1200300\nBodø,,-4\n",
+        ",Rain,,,\n,Year:,2024,,\n,,,,\n,town,rain,people,\n,St Ives,2.5,1200300,\n,Bodø,,-4,\n,,,,\n",
+        "town,rain,people\nSt Ives,2.5,1200300,\nBodø,,-4,\n",
+        "town,rain,people,\nSt Ives,2.5,1200300\nBodø,,-4\n",
+        "\n\ntown,rain,people\r\r\nSt Ives,2.5,1200300\r\r\nBodø,,-4\r\r\n",
+        "town       rain  people\n\"St Ives\"  2.5   1200300\nBodø       NA    -4\n",
+    ];
+    let wanted = "{'town': ['St Ives', 'Bodø'], 'rain': [2.5, nan], 'people': [1200300, -4]}";
+    for content in ways {
+        assert_eq!(with_file(content, "show(read_csv(path))").as_deref(), Ok(wanted), "{content:?}");
+    }
+    let wide: Vec<u8> = ways[1].encode_utf16().flat_map(u16::to_be_bytes).collect();
+    reads(wide, "", wanted);
+    reads(b"town,rain,people\nSt Ives,2.5,1200300\nBod\xf8,,-4\n", "encoding='latin-1'", wanted);
+}
+
+#[test]
+fn no_cell_is_dropped_or_changed() {
+    reads("a,b\n007,9223372036854775808\n1,2\n", "", "{'a': ['007', '1'], 'b': ['9223372036854775808', '2']}");
+    reads("a,b\n9007199254740993,NA\n,US\n", "", "{'a': ['9007199254740993', ''], 'b': ['NA', 'US']}");
+    reads("a,b\n\"Big\" Al,5\"\n\"x\r\ny\",\"\"\"\"\n", "", r#"{'a': ['"Big" Al', 'x\ny'], 'b': ['5"', '"']}"#);
+    reads("t,v\ns,m\n1,2\n", "", "{'t': ['s', '1'], 'v': ['m', '2']}");
+    reads("a,b\n\"1,5\",0.5\n", "", "{'a': ['1,5'], 'b': [0.5]}");
+    reads(",x\n0,1.234\n", "", "{'': [0], 'x': [1.234]}");
+    reads("land,2019,2020\nPeru,1,2\n", "", "{'land': ['Peru'], '2019': [1], '2020': [2]}");
+    reads("full name\nRoom 12\nRoom 14\n", "", "{'full name': ['Room 12', 'Room 14']}");
+    reads("a,b\n", "", "{'a': [], 'b': []}");
+}
+
+#[test]
+fn doubt_is_an_error_that_one_argument_settles() {
+    let cases = [
+        ("a;b\n1;2\n1,234;5\n", "line 3", "decimal=','", "{'a': [1.0, 1.234], 'b': [2, 5]}"),
+        ("a;b\n1.234;5\n", "line 2", "decimal=','", "{'a': [1234], 'b': [5]}"),
+        ("a\n\"1,234\"\n", "line 2", "decimal='.'", "{'a': [1234]}"),
+        ("a;b\n1.5;1\n2,5;2\n", "line 3", "decimal='.'", "{'a': ['1.5', '2,5'], 'b': [1, 2]}"),
+        ("1,x\n2,y\n", "line 1", "names=['n', 's']", "{'n': [1, 2], 's': ['x', 'y']}"),
+        ("10,20\n1,2\n", "line 1", "skiprows=0", "{'10': [1], '20': [2]}"),
+        ("a,a\n1,2\n", "line 1", "names=['a', 'b'], skiprows=1", "{'a': [1], 'b': [2]}"),
+        ("a,b;c\nd,e;f\n", "line 1", "delimiter=';'", "{'a,b': ['d,e'], 'c': ['f']}"),
+        ("a,b\n1,2\n3,4\n\nSource: us\n", "line 5", "skipfooter=1", "{'a': [1, 3], 'b': [2, 4]}"),
+        ("a,b\n1,\"x\n2,y\n", "line 2", "quotechar=None", r#"{'a': [1, 2], 'b': ['"x', 'y']}"#),
+        ("a,b\nc,d,e\nf,g,h\n", "line 2", "skiprows=1", "{'c': ['f'], 'd': ['g'], 'e': ['h']}"),
+    ];
+    for (content, line, arguments, wanted) in cases {
+        refuses(content, &["ValueError", line, &arguments[..=arguments.find('=').unwrap()]]);
+        reads(content, arguments, wanted);
+    }
+    refuses(b"a\n1\n\xe9\n", &["line 3", "encoding="]);
+    refuses("a,b\r\n\"x\r\ny\",1\r\n\r\n1,2,3\r\n4,5\r\n", &["line 5 has 3 cells"]);
+    refuses("", &["no header"]);
+}
+
+#[test]
+fn the_end_of_a_long_file_can_change_how_its_start_is_read() {
+    let rows: String = (0..12_000).map(|row| format!("{row};{row};1,250;\"line\n;{row}\"\n")).collect();
+    let code =
+        "t = read_csv(path); repr([t['id'][1], float(t['n'].sum()), float(t['x'][0]), t['note'][-2], len(t['note'])])";
+    let read = with_file(format!("id;n;x;note\n{rows}07;0,5;2,5;end\n"), code);
+    assert_eq!(read.as_deref(), Ok(r"['1', 71994000.5, 1.25, 'line\n;11999', 12001]"));
+    refuses(format!("id;n;x;note\n{rows}1;2\n"), &["line 24002 "]);
+}
+
+#[test]
+fn loadtxt_reads_a_long_file_in_pieces_and_counts_its_lines() {
+    let rows: String = (0..20_000).map(|row| format!("{row}, -{row}.5 ,name {row} # é\r\n")).collect();
+    let call = "a = loadtxt(path, delimiter=',', usecols=(1, 0), skiprows=1";
+    let sums =
+        |content: &str, more: &str| with_file(content, &format!("{call}{more}); repr([len(a), *a.sum(0).tolist()])"));
+    assert_eq!(sums(&format!("head\n{rows}\u{a0}1,1,é\n"), "").as_deref(), Ok("[20001, -199999999.0, 199990001.0]"));
+    let broken = format!("head\n{rows}1,x,y\n");
+    assert!(sums(&broken, "").unwrap_err().contains("\"x\" to float64 in line 20002, column 2"));
+    assert_eq!(sums(&broken, ", max_rows=20000").as_deref(), Ok("[20000, -200000000.0, 199990000.0]"));
+    let ragged = with_file("1 2\n".repeat(40_000) + "1 2 3\n", "str(loadtxt(path, dtype=int8))");
+    assert!(ragged.unwrap_err().contains("line 40001 has 3 columns"));
+}
