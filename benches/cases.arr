@@ -1,0 +1,189 @@
+"""The work that `against_numpy.py` times. CPython and Arr both run this file: `cases.arr GROUP [SIZE]`.
+
+A group yields names and functions. Each line of output is a name, the best time in seconds, and a digest of the result.
+"""
+import sys
+import time
+
+import numpy as np
+
+rng = np.random.default_rng(0)
+
+
+def formulas():
+    x, y, z = rng.uniform(0.1, 2, (3, 3_000_000))
+    yield "weighted sum of three", lambda: 0.2 * x + 0.3 * y + 0.5 * z
+    yield "Lennard-Jones energy", lambda: np.sum(4 * (x**-12.0 - x**-6.0))
+    yield "damped wave", lambda: np.exp(-0.3 * x) * np.cos(6 * y + z)
+    yield "clipped ratio", lambda: np.clip((x - y) / (x + y), -0.5, 0.5)
+    yield "root mean square", lambda: np.sqrt(np.mean((x - y * z) ** 2))
+    image = rng.random((1080, 1920, 3), dtype=np.float32)
+    weights = np.array([0.2126, 0.7152, 0.0722], np.float32)
+    yield "luminance of an image", lambda: ((image**2.2 * weights).sum(axis=-1) * 255).astype(np.uint8)
+    grid = rng.random((128, 128, 128))
+    yield "second differences in 3D", lambda: grid[2:, 1:-1] + grid[:-2, 1:-1] + grid[1:-1, 2:] - 3 * grid[1:-1, 1:-1]
+    table = rng.normal(size=(20_000, 100))
+    yield "standard scores", lambda: (table - table.mean(axis=0)) / table.std(axis=0)
+
+
+def operations():
+    x, y = rng.random((2, 3_000_000))
+    square, labels, flags = rng.random((1700, 1700)), rng.integers(0, 50_000, x.size), x < 0.3
+    yield "x * y", lambda: x * y
+    yield "log1p(x)", lambda: np.log1p(x)
+    yield "arctan2(x, y)", lambda: np.arctan2(x, y)
+    yield "labels // 7", lambda: labels // 7
+    yield "x.max()", lambda: x.max()
+    yield "m.mean(axis=0)", lambda: square.mean(axis=0)
+    yield "m.argmin(axis=1)", lambda: square.argmin(axis=1)
+    yield "m - m.T", lambda: square - square.T
+    yield "x[labels]", lambda: x[labels]
+    yield "x[flags]", lambda: x[flags]
+    yield "bincount(labels, x)", lambda: np.bincount(labels, x)
+    yield "sort(x)", lambda: np.sort(x)
+    yield "sort(m, axis=1)", lambda: np.sort(square, axis=1)
+    yield "argsort(x)", lambda: np.argsort(x)
+    yield "percentile(x, [5, 95])", lambda: np.percentile(x, [5, 95])
+    yield "fft2(m)", lambda: np.fft.fft2(square[:1024, :1024])
+
+
+def linear_algebra():
+    a, b = rng.normal(size=(2, 800, 800))
+    positive, stack = a @ a.T + 800 * np.eye(800), rng.normal(size=(40_000, 3, 3))
+    yield "a @ b", lambda: a @ b
+    yield "a @ vector", lambda: a @ b[0]
+    yield "inv(a)", lambda: np.linalg.inv(positive)
+    yield "cholesky(a)", lambda: np.linalg.cholesky(positive)
+    yield "lstsq(a, vector)", lambda: np.linalg.lstsq(a[:, :200], b[0])[0]
+    yield "eigvalsh(a)", lambda: np.linalg.eigvalsh(positive)
+    yield "svd(a)", lambda: np.linalg.svd(a[:500, :300])[1]
+    yield "det of 40,000 3×3", lambda: np.linalg.det(stack)
+
+
+def programs():
+    features = rng.normal(size=(20_000, 20))
+    answers = features[:, 0] + features[:, 1] > 0
+
+    def logistic_regression():
+        weights = np.zeros(20)
+        for _ in range(50):
+            weights -= features.T @ (1 / (1 + np.exp(-features @ weights)) - answers) / len(features)
+        return weights
+
+    def waves():
+        now, before = np.zeros((2, 300, 300))
+        now[150, 150] = 1
+        for _ in range(100):
+            near = np.roll(now, 1, 0) + np.roll(now, -1, 0) + np.roll(now, 1, 1) + np.roll(now, -1, 1)
+            now, before = 1.2 * now - before + 0.2 * near, now
+        return now
+
+    def nearest_neighbours():
+        distances = ((features[:200, None, :5] - features[:5000, :5]) ** 2).sum(axis=2)
+        return answers[np.argsort(distances, axis=1)[:, :5]].mean(axis=1)
+
+    def bootstrap():
+        draws = np.random.default_rng(1)
+        return np.array([np.median(draws.choice(features[:5000, 0], 5000)) for _ in range(200)])
+
+    def sieve():
+        is_prime = np.ones(2_000_000, bool)
+        for n in range(2, 1415):
+            if is_prime[n]:
+                is_prime[n * n :: n] = False
+        return np.diff(np.flatnonzero(is_prime))
+
+    for program in logistic_regression, waves, nearest_neighbours, bootstrap, sieve:
+        yield program.__name__.replace("_", " "), program
+
+
+def tiny_arrays():
+    points = rng.normal(size=(3000, 3))
+
+    def orbit():
+        position, velocity = np.array([1.0, 0.0, 0.0]), np.array([0.0, 1.1, 0.1])
+        for _ in range(5000):
+            velocity -= 0.01 * position / np.linalg.norm(position) ** 3
+            position += 0.01 * velocity
+        return position
+
+    def perceptron():
+        weights = np.zeros(3)
+        for point in points:
+            weights = weights + 0.1 * (np.sign(point[0]) - np.tanh(weights @ point)) * point
+        return weights
+
+    def rotations():
+        total = np.eye(2)
+        for angle in points[:, 0]:
+            total = total @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+        return total
+
+    def nearest_centre():
+        centres = points[:8]
+        return np.array([((centres - point) ** 2).sum(axis=1).argmin() for point in points])
+
+    for program in orbit, perceptron, rotations, nearest_centre:
+        yield program.__name__.replace("_", " "), program
+
+
+def plain_python():
+    def logistic_map():
+        x = 0.4
+        for _ in range(500_000):
+            x = 3.2 * x * (1 - x)
+        return x
+
+    def queens(placed=(), size=8):
+        if len(placed) == size:
+            return 1
+        is_free = lambda column: all(abs(column - other) not in (0, gap) for gap, other in enumerate(placed, 1))
+        return sum(queens((column,) + placed, size) for column in range(size) if is_free(column))
+
+    def knapsack():
+        best = np.zeros(2000)
+        for item in range(1, 60):
+            for room in range(1999, item, -1):
+                best[room] = max(best[room], best[room - item] + item**0.9)
+        return best
+
+    for program in logistic_map, queens, knapsack:
+        yield program.__name__.replace("_", " "), program
+
+
+def streams():
+    """Each name ends in the bytes that it reads and writes."""
+    x, y = rng.random((2, 20_000_000))
+    yield f"x.sum() {x.nbytes}", lambda: x.sum()
+    yield f"x @ y {2 * x.nbytes}", lambda: x @ y
+    yield f"x.copy() {2 * x.nbytes}", lambda: x.copy()
+    yield f"x + y {3 * x.nbytes}", lambda: x + y
+    yield f"2 * x + y * y - 1 {3 * x.nbytes}", lambda: 2 * x + y * y - 1
+
+
+def scaling():
+    size = int(sys.argv[2])
+    x, y = rng.random((2, size))
+    picks, flags, rows = rng.integers(0, size, size), x < 0.5, x.reshape(-1, 100)
+    yield "x + y", lambda: x + y
+    yield "exp(x)", lambda: np.exp(x)
+    yield "x.sum()", lambda: x.sum()
+    yield "m.sum(axis=0)", lambda: rows.sum(axis=0)
+    yield "m.T.copy()", lambda: rows.T.copy()
+    yield "cumsum(x)", lambda: np.cumsum(x)
+    yield "x[flags]", lambda: x[flags]
+    yield "x[picks]", lambda: x[picks]
+    yield "sort(x)", lambda: np.sort(x)
+    yield "argsort(x)", lambda: np.argsort(x)
+
+
+GROUPS = formulas, operations, linear_algebra, programs, tiny_arrays, plain_python, streams, scaling
+for name, work in {group.__name__: group for group in GROUPS}[sys.argv[1]]():
+    times = []
+    while len(times) < 4 or sum(times) < 0.2:
+        result = None
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    sample = np.abs(np.ravel(result)[::7]).astype(float)
+    print(name, min(times), np.sum(sample * (np.arange(sample.size) % 5 + 1)), sep="\t")
