@@ -129,3 +129,8 @@ fn scalars_and_small_arrays_use_the_element_function_of_large_ones() {
         assert!(engine.eval::<bool>(&check).unwrap(), "{formula}");
     }
 }
+
+#[test]
+fn shortcuts_agree_with_the_general_path() {
+    Engine::new().eval::<()>(include_str!("shortcuts.arr")).unwrap();
+}

@@ -10,7 +10,7 @@ use super::{Array, Context};
 use crate::budget::{Fault, Result, ensure, fault};
 
 /// Elements up to this many bytes live in the array itself, which saves an allocation.
-const INLINE_BYTES: usize = 128;
+pub(super) const INLINE_BYTES: usize = 128;
 
 /// The message of the error for reading or writing traced elements directly.
 pub const TRACED_REFUSAL: &str =
@@ -67,9 +67,16 @@ impl Bytes {
 impl Buffer {
     #[inline]
     pub fn new(context: &Rc<Context>, len: usize, zeroed: bool) -> Result<Self> {
-        let bytes =
-            if len <= INLINE_BYTES { Bytes::Inline([0; _]) } else { Bytes::Block(context.allocate(len, zeroed)?) };
-        Ok(Self::holding(context, bytes, len))
+        if len <= INLINE_BYTES {
+            return Ok(Self::inline(context, len));
+        }
+        Ok(Self::holding(context, Bytes::Block(context.allocate(len, zeroed)?), len))
+    }
+
+    /// Zeros, of which there are at most [`INLINE_BYTES`].
+    #[inline(always)]
+    pub fn inline(context: &Rc<Context>, len: usize) -> Self {
+        Self::holding(context, Bytes::Inline([0; _]), len)
     }
 
     pub fn lent(context: &Rc<Context>, lent: Lent, len: usize) -> Self {
@@ -166,16 +173,24 @@ impl Buffer {
     }
 
     /// `range` must not cover a gap between lent elements.
+    #[inline(always)]
+    pub fn try_read(&self, range: Range<usize>) -> Option<Ref<'_, [u8]>> {
+        Ref::filter_map(self.try_borrow()?, |bytes| bytes.get(range)).ok()
+    }
+
+    #[inline(always)]
+    pub fn try_write(&self, range: Range<usize>) -> Option<RefMut<'_, [u8]>> {
+        RefMut::filter_map(self.try_borrow_mut()?, |bytes| bytes.get_mut(range)).ok()
+    }
+
     #[inline]
     pub fn read(&self, range: Range<usize>) -> Result<Ref<'_, [u8]>> {
-        let part = self.try_borrow().and_then(|bytes| Ref::filter_map(bytes, |bytes| bytes.get(range)).ok());
-        part.ok_or_else(|| self.refusal())
+        self.try_read(range).ok_or_else(|| self.refusal())
     }
 
     #[inline]
     pub fn write(&self, range: Range<usize>) -> Result<RefMut<'_, [u8]>> {
-        let part = self.try_borrow_mut().and_then(|bytes| RefMut::filter_map(bytes, |bytes| bytes.get_mut(range)).ok());
-        part.ok_or_else(|| self.refusal())
+        self.try_write(range).ok_or_else(|| self.refusal())
     }
 
     #[inline(always)]

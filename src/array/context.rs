@@ -27,7 +27,7 @@ pub struct Context {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct CacheLine([u8; 64]);
+struct CacheLine([u8; 64]);
 
 /// Initialised, 64-byte aligned memory.
 pub struct Block {
@@ -100,8 +100,11 @@ impl Context {
     /// A block of at least `bytes`. Unless `zeroed`, it may hold a freed array's elements.
     pub(super) fn allocate(&self, bytes: usize, zeroed: bool) -> Result<Block> {
         let mut pool = self.pool.borrow_mut();
-        let fitting = bytes..=bytes.saturating_add(bytes / 4);
-        if let Some(newest) = pool.iter().rposition(|block| fitting.contains(&block.capacity())) {
+        let find =
+            |spare| pool.iter().rposition(|block| (bytes..=bytes.saturating_add(spare)).contains(&block.capacity()));
+        // What a mask selects changes its size from one pass of a loop to the next.
+        let is_mid_sized = (MAPPED_FROM..=2 * HUGE_PAGE).contains(&bytes);
+        if let Some(newest) = find(bytes / 4).or_else(|| find(if is_mid_sized { 2 * bytes } else { 0 })) {
             let mut block = pool.remove(newest);
             if zeroed {
                 block.bytes_mut()[..bytes].fill(0);

@@ -6,8 +6,8 @@ use std::rc::{Rc, Weak};
 use bytemuck::Pod;
 use elsa::FrozenVec;
 
-use super::buffer::Buffer;
-use super::layout::check_shape;
+use super::buffer::{Buffer, INLINE_BYTES};
+use super::layout::{FEW_AXES, check_shape};
 use super::{Contents, Context, DType, Element, Layout, Scalar};
 use crate::budget::{Charge, Result, ensure};
 
@@ -41,6 +41,8 @@ struct Data {
     layout: Layout,
     /// Layouts that `a.shape = ...` has set. Older ones stay, since a caller may still borrow one.
     later_layouts: FrozenVec<Box<Layout>>,
+    /// That of the current layout.
+    packed_size: Cell<usize>,
     writable: Cell<bool>,
     role: Cell<Role>,
     storage: Storage,
@@ -54,22 +56,29 @@ enum Storage {
 }
 
 impl Array {
-    #[inline]
-    fn new(context: &Context, layout: Layout, writable: bool, storage: Storage) -> Result<Self> {
+    /// The parts come from closures so that they are written straight to the heap, and not copied there.
+    #[inline(always)]
+    fn new(
+        context: &Context,
+        packed_size: usize,
+        layout: impl FnOnce() -> Layout,
+        writable: bool,
+        storage: impl FnOnce() -> Storage,
+    ) -> Result<Self> {
         let charge = context.budget.charge(size_of::<Data>())?;
-        Ok(Self(Rc::new(Data {
-            layout,
+        Ok(Self(Rc::new_cyclic(|_| Data {
+            layout: layout(),
             later_layouts: FrozenVec::new(),
+            packed_size: Cell::new(packed_size),
             writable: Cell::new(writable),
             role: Cell::new(Role::Array),
-            storage,
+            storage: storage(),
             charge,
         })))
     }
 
     /// A new array with a layout from [`Layout::dense`]. Unless `zeroed`, its elements are arbitrary
     /// and the caller must write them all before a script sees it.
-    #[inline]
     pub fn allocate(context: &Rc<Context>, layout: Layout, zeroed: bool) -> Result<Self> {
         let buffer = Buffer::new(context, layout.extent().end as usize * layout.dtype.size(), zeroed)?;
         Self::owning(context, layout, true, buffer)
@@ -77,23 +86,35 @@ impl Array {
 
     #[inline]
     pub(super) fn owning(context: &Context, layout: Layout, writable: bool, buffer: Buffer) -> Result<Self> {
-        Self::new(context, layout, writable, Storage::Owner(buffer))
+        Self::new(context, layout.packed_size(), || layout, writable, || Storage::Owner(buffer))
     }
 
     /// An array with a layout from [`Layout::dense`] and no elements behind it.
     pub fn shape_only(context: &Rc<Context>, layout: Layout) -> Result<Self> {
         let buffer = Buffer::shape_only(context, layout.extent().end as usize * layout.dtype.size())?;
-        Self::new(context, layout, true, Storage::Owner(buffer))
+        Self::owning(context, layout, true, buffer)
     }
 
     /// A new array in C order whose elements the caller must all write.
     #[inline]
     pub fn dirty(context: &Rc<Context>, dtype: DType, shape: &[usize]) -> Result<Self> {
-        Self::allocate(context, Layout::contiguous(dtype, shape)?, false)
+        Self::contiguous(context, dtype, shape, false)
     }
 
+    #[inline]
     pub fn zeros(context: &Rc<Context>, dtype: DType, shape: &[usize]) -> Result<Self> {
-        Self::allocate(context, Layout::contiguous(dtype, shape)?, true)
+        Self::contiguous(context, dtype, shape, true)
+    }
+
+    #[inline(never)]
+    fn contiguous(context: &Rc<Context>, dtype: DType, shape: &[usize], zeroed: bool) -> Result<Self> {
+        let size = shape.iter().fold(1, |size: usize, &next| size.saturating_mul(next));
+        let bytes = size.saturating_mul(dtype.size());
+        if shape.len() > FEW_AXES || !(1..=INLINE_BYTES).contains(&bytes) {
+            return Self::allocate(context, Layout::contiguous(dtype, shape)?, zeroed);
+        }
+        let layout = || Layout::contiguous_with_few_axes(dtype, shape);
+        Self::new(context, size, layout, true, || Storage::Owner(Buffer::inline(context, bytes)))
     }
 
     /// A new array in C order. `fill` must write every element.
@@ -123,17 +144,17 @@ impl Array {
     }
 
     /// Another array on the same buffer.
-    #[inline]
     pub fn view(&self, layout: Layout) -> Result<Self> {
         self.check_layout(&layout)?;
-        Self::new(self.context(), layout, self.is_writable(), Storage::View(self.base().unwrap_or(self).clone()))
+        let storage = || Storage::View(self.base().unwrap_or(self).clone());
+        Self::new(self.context(), layout.packed_size(), || layout, self.is_writable(), storage)
     }
 
     /// This array with another layout: the same owner if nothing else holds it, and else a view.
     pub fn with_layout(mut self, layout: Layout) -> Result<Self> {
         self.check_layout(&layout)?;
         match Rc::get_mut(&mut self.0).filter(|data| data.later_layouts.is_empty()) {
-            Some(data) => data.layout = layout,
+            Some(data) => (data.packed_size, data.layout) = (layout.packed_size().into(), layout),
             None => return self.view(layout),
         }
         Ok(self)
@@ -143,6 +164,7 @@ impl Array {
     pub fn replace_layout(&self, layout: Layout) -> Result<()> {
         self.check_layout(&layout)?;
         self.0.charge.resize(self.0.charge.bytes() + size_of::<Layout>())?;
+        self.0.packed_size.set(layout.packed_size());
         self.0.later_layouts.push(Box::new(layout));
         Ok(())
     }
@@ -190,6 +212,12 @@ impl Array {
     #[inline]
     pub fn size(&self) -> usize {
         self.layout().size()
+    }
+
+    /// The size if the elements lie side by side in C order, and else 0.
+    #[inline(always)]
+    pub fn packed_size(&self) -> usize {
+        self.0.packed_size.get()
     }
 
     #[inline]
@@ -241,6 +269,12 @@ impl Array {
         Rc::strong_count(&self.0) == 1 && self.base().is_none_or(Self::is_sole_handle)
     }
 
+    /// Whether only this handle can tell if the array is written to, so that it can hold a result.
+    #[inline(always)]
+    pub fn is_spare(&self) -> bool {
+        Rc::strong_count(&self.0) == 1 && Rc::weak_count(&self.0) == 0 && self.base().is_none() && self.is_writable()
+    }
+
     #[inline]
     pub fn contents(&self) -> Contents {
         self.buffer().contents.get()
@@ -287,11 +321,14 @@ impl Array {
 
     /// Whether the bytes from one array's first element to its last meet the other's.
     pub fn may_overlap(&self, other: &Self) -> bool {
-        let [a, b] = [self, other].map(|array| {
+        let bytes = |array: &Self| {
             let (extent, size) = (array.layout().extent(), array.dtype().size() as isize);
             extent.start * size..extent.end * size
-        });
-        self.shares_buffer(other) && a.start < b.end && b.start < a.end
+        };
+        self.shares_buffer(other) && {
+            let (a, b) = (bytes(self), bytes(other));
+            a.start < b.end && b.start < a.end
+        }
     }
 
     #[inline]
@@ -402,12 +439,30 @@ impl Array {
 
     #[inline]
     fn packed_range(&self) -> Result<std::ops::Range<usize>> {
-        let (layout, size) = (self.layout(), self.dtype().size());
-        ensure!(layout.is_c_contiguous(), Runtime, "a kernel got an array in the wrong layout");
-        Ok(match layout.size() {
-            0 => 0..0,
-            count => layout.offset * size..(layout.offset + count) * size,
-        })
+        let (layout, count) = (self.layout(), self.packed_size());
+        ensure!(count > 0 || layout.size() == 0, Runtime, "a kernel got an array in the wrong layout");
+        let (first, size) = (if count > 0 { layout.offset } else { 0 }, layout.dtype.size());
+        Ok(first * size..(first + count) * size)
+    }
+
+    /// The elements, if they are `float64`, concrete, packed along at least one axis, and from 1 to `most`.
+    #[inline(always)]
+    pub fn doubles(&self, most: usize) -> Option<Ref<'_, [f64]>> {
+        Some(Ref::map(self.buffer().try_read(self.doubles_range(most)?)?, bytemuck::cast_slice))
+    }
+
+    /// As [`Self::doubles`], if they may be written and nothing has yet to read them.
+    #[inline(always)]
+    pub fn unwatched_doubles(&self, most: usize) -> Option<RefMut<'_, [f64]>> {
+        let buffer = Some(self.buffer()).filter(|buffer| self.is_writable() && !buffer.is_watched())?;
+        Some(RefMut::map(buffer.try_write(self.doubles_range(most)?)?, bytemuck::cast_slice_mut))
+    }
+
+    #[inline(always)]
+    fn doubles_range(&self, most: usize) -> Option<std::ops::Range<usize>> {
+        let (layout, count) = (self.layout(), self.packed_size());
+        let fits = layout.dtype == DType::F64 && (1..=most).contains(&count) && layout.ndim() > 0;
+        fits.then(|| layout.offset * 8..(layout.offset + count) * 8)
     }
 
     /// The element at a position of the buffer.

@@ -9,9 +9,12 @@ use crate::budget::{Result, bail, ensure};
 
 pub const MAX_DIMS: usize = 64;
 
+/// A layout with up to this many axes needs no allocation.
+pub const FEW_AXES: usize = 4;
+
 /// A shape, or a list of axes.
-pub type Dims = SmallVec<[usize; 4]>;
-pub type Strides = SmallVec<[isize; 4]>;
+pub type Dims = SmallVec<[usize; FEW_AXES]>;
+pub type Strides = SmallVec<[isize; FEW_AXES]>;
 
 /// NumPy's `order` argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +38,29 @@ pub struct Layout {
 impl Clone for Layout {
     #[inline]
     fn clone(&self) -> Self {
-        Self { shape: Dims::from_slice(&self.shape), strides: Strides::from_slice(&self.strides), ..*self }
+        Self { shape: per_axis(&self.shape), strides: per_axis(&self.strides), ..*self }
     }
+}
+
+/// `SmallVec::from_slice`, without a call of `memcpy` for the usual few axes.
+#[inline(always)]
+pub fn per_axis<T: Copy + Default>(entries: &[T]) -> SmallVec<[T; FEW_AXES]> {
+    match entries.len() {
+        len @ ..=FEW_AXES => SmallVec::from_buf_and_len(padded(entries, T::default()), len),
+        _ => SmallVec::from_slice(entries),
+    }
+}
+
+#[inline(always)]
+fn padded<T: Copy>(entries: &[T], padding: T) -> [T; FEW_AXES] {
+    let entry = |axis| entries.get(axis).copied().unwrap_or(padding);
+    [entry(0), entry(1), entry(2), entry(3)]
+}
+
+/// `a == b`, without a call of `memcmp`.
+#[inline(always)]
+pub fn same_shape(a: &[usize], b: &[usize]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
 }
 
 /// A shape as Python prints a tuple.
@@ -64,30 +88,54 @@ impl Layout {
     /// Elements side by side, in C order.
     #[inline]
     pub fn contiguous(dtype: DType, shape: &[usize]) -> Result<Self> {
-        Self::dense(dtype, shape, 0..shape.len())
+        if shape.len() > FEW_AXES {
+            return Self::dense(dtype, shape, 0..shape.len());
+        }
+        check_shape(dtype, shape).map(|()| Self::contiguous_with_few_axes(dtype, shape))
+    }
+
+    /// The shape must have passed [`check_shape`].
+    #[inline(always)]
+    pub(super) fn contiguous_with_few_axes(dtype: DType, shape: &[usize]) -> Self {
+        let sizes = padded(shape, 1);
+        let step = |axis: usize| sizes[axis].max(1) as isize;
+        let strides = [step(1) * step(2) * step(3), step(2) * step(3), step(3), 1];
+        let ndim = shape.len();
+        Self {
+            dtype,
+            offset: 0,
+            shape: Dims::from_buf_and_len(sizes, ndim),
+            strides: Strides::from_buf_and_len(strides, ndim),
+        }
     }
 
     /// Elements side by side, with `axes` going from the slowest to the fastest.
     #[inline]
     pub fn dense(dtype: DType, shape: &[usize], axes: impl DoubleEndedIterator<Item = usize>) -> Result<Self> {
         check_shape(dtype, shape)?;
-        let mut strides = Strides::from_elem(0, shape.len());
+        let mut strides: Strides = per_axis(bytemuck::cast_slice(shape));
         let mut stride = 1;
         for axis in axes.rev() {
             strides[axis] = stride;
             stride *= shape[axis].max(1) as isize;
         }
-        Ok(Self { dtype, offset: 0, shape: Dims::from_slice(shape), strides })
+        Ok(Self { dtype, offset: 0, shape: per_axis(shape), strides })
     }
 
     /// The layout of a copy of this one.
     pub fn dense_like(&self, dtype: DType, order: Order) -> Result<Self> {
-        Self::dense(dtype, &self.shape, self.axis_order(order).into_iter())
+        if order == Order::C || self.ndim() <= 1 {
+            return Self::contiguous(dtype, &self.shape);
+        }
+        Self::dense(dtype, &self.shape, self.axis_order(order).iter().copied())
     }
 
     /// The axes from the slowest to the fastest, as `order` asks.
     pub fn axis_order(&self, order: Order) -> Dims {
-        let mut axes: Dims = (0..self.ndim()).collect();
+        let mut axes = match self.ndim() {
+            ndim @ ..=FEW_AXES => Dims::from_buf_and_len([0, 1, 2, 3], ndim),
+            ndim => (0..ndim).collect(),
+        };
         match order {
             Order::C => {}
             Order::Any | Order::Keep if self.is_c_contiguous() => {}
@@ -118,6 +166,12 @@ impl Layout {
     #[inline]
     pub fn is_c_contiguous(&self) -> bool {
         is_packed(self.axes().rev()) || self.size() == 0
+    }
+
+    /// The size if the elements lie side by side in C order, and else 0.
+    #[inline]
+    pub fn packed_size(&self) -> usize {
+        if is_packed(self.axes().rev()) { self.size() } else { 0 }
     }
 
     pub fn is_f_contiguous(&self) -> bool {

@@ -125,6 +125,12 @@ impl<T: Pod, Borrow: Deref<Target = Bytes>> Scattered<T, Borrow> {
         Self { first: start.cast(), len: bytes / size_of::<T>(), _borrow: borrow, element: PhantomData }
     }
 
+    /// A copy for reading, which a loop can keep in registers.
+    #[inline(always)]
+    pub fn positions(&self) -> Scattered<T, &Bytes> {
+        Scattered { first: self.first, len: self.len, _borrow: &*self._borrow, element: PhantomData }
+    }
+
     /// The address of position 0.
     pub fn address(&self) -> *mut T {
         self.first

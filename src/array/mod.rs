@@ -15,13 +15,13 @@ mod scalar;
 mod views;
 
 pub use buffer::{Contents, TRACED_REFUSAL, Watch};
-pub use context::{CacheLine, Context};
+pub use context::Context;
 pub use dtype::{DType, Kind};
 pub(crate) use element::with_element;
 pub use element::{Bool, Element, Wide};
 pub use handle::{Array, Role, WeakArray};
-pub use layout::{Dims, Layout, MAX_DIMS, Order, Strides, show_shape};
-pub use loan::{Loan, Readable};
+pub use layout::{Dims, FEW_AXES, Layout, MAX_DIMS, Order, Strides, per_axis, same_shape, show_shape};
+pub use loan::{Loan, Readable, Writable};
 pub use promotion::{Casting, OperandType, result_type};
 pub use scalar::Scalar;
 pub use views::{SliceRange, resolve_slice};

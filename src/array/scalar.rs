@@ -70,9 +70,16 @@ impl Scalar {
     }
 
     /// Repeats the element all through `block`, which is aligned for it.
-    #[inline]
+    #[inline(always)]
     pub fn fill(self, block: &mut [u8]) {
-        with_element!(self.dtype, T => bytemuck::cast_slice_mut(block).fill(self.get::<T>()));
+        use bytemuck::{cast_slice, cast_slice_mut};
+        match self.dtype.size() {
+            1 => block.fill(self.bytes()[0]),
+            2 => cast_slice_mut::<_, u16>(block).fill(cast_slice(&self.words)[0]),
+            4 => cast_slice_mut(block).fill(self.first_word()),
+            8 => cast_slice_mut(block).fill(self.words[0]),
+            _ => cast_slice_mut(block).fill(self.words),
+        }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The view primitive: layouts that show the same buffer another way.
 
-use super::{Array, DType, Dims, Layout, Strides, show_shape};
+use super::{Array, DType, Dims, Layout, Strides, per_axis, show_shape};
 use crate::budget::{Result, bail, ensure};
 
 /// The indices that a slice picks from a sequence.
@@ -39,8 +39,11 @@ pub fn resolve_slice([start, stop, step]: [Option<isize>; 3], size: usize) -> Re
 impl Layout {
     /// Axis `i` of the result is axis `axes[i]`.
     pub fn permuted(&self, axes: &[usize]) -> Self {
-        let shape = axes.iter().map(|&axis| self.shape[axis]).collect();
-        Self { shape, strides: axes.iter().map(|&axis| self.strides[axis]).collect(), ..*self }
+        let mut result = Self { shape: per_axis(axes), strides: per_axis(bytemuck::cast_slice(axes)), ..*self };
+        for ((size, stride), &axis) in result.shape.iter_mut().zip(&mut result.strides).zip(axes) {
+            (*size, *stride) = (self.shape[axis], self.strides[axis]);
+        }
+        result
     }
 
     #[inline]
@@ -79,14 +82,15 @@ impl Layout {
 
     /// Repeats axes of size 1, and adds leading ones, to reach `shape`.
     pub fn broadcast(&self, shape: &[usize]) -> Result<Self> {
-        let mut strides = Strides::from_elem(0, shape.len());
+        let mut strides: Strides = per_axis(bytemuck::cast_slice(shape));
+        strides.fill(0);
         let mut fits = self.ndim() <= shape.len();
         for ((size, stride), (&wanted, new)) in self.axes().rev().zip(shape.iter().zip(&mut strides).rev()) {
             fits &= size == wanted || size == 1;
             *new = if size == 1 { 0 } else { stride };
         }
         ensure!(fits, Value, "could not broadcast shape {} to shape {}", show_shape(&self.shape), show_shape(shape));
-        Ok(Self { shape: Dims::from_slice(shape), strides, ..*self })
+        Ok(Self { shape: per_axis(shape), strides, ..*self })
     }
 
     /// The same elements, in C order, in another shape of the same size, if strides can express that.
@@ -178,8 +182,12 @@ impl Array {
     }
 
     pub fn move_axis(&self, from: usize, to: usize) -> Result<Self> {
-        let mut axes: Dims = (0..self.ndim()).filter(|&axis| axis != from).collect();
-        axes.insert(to, from);
+        let mut axes: Dims = self.layout().axis_order(super::Order::C);
+        if from < to {
+            axes[from..=to].rotate_left(1)
+        } else {
+            axes[to..=from].rotate_right(1)
+        }
         self.permute(&axes)
     }
 

@@ -100,7 +100,9 @@ impl Item {
     #[inline(never)]
     fn read_any(&self, vm: &Vm, owner: &Value, keys: &[Value]) -> Eval<Value> {
         match (owner, keys) {
-            (Value::Array(array), [_, _, ..]) => array::get(vm, array, keys),
+            (Value::Array(array), [_, _, ..] | [Value::Int(_) | Value::Slice(_)]) if !array.is_scalar() => {
+                array::get(vm, array, keys)
+            }
             _ => as_one(vm, keys, |key| ops::get_item(vm, owner, key)),
         }
         .at(vm, &self.site)

@@ -3,20 +3,20 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::parallel::{self, TASK};
-use super::simd::vectorized;
 use crate::array::{Array, Context, DType};
 use crate::budget::Result;
 
-/// The largest element. A negative one, read as unsigned, is larger than any other.
-pub fn largest_bin(bins: &[u64]) -> Option<u64> {
-    (!bins.is_empty()).then(|| vectorized!(bins.iter().fold(0, |most, &bin| most.max(bin))))
-}
-
 /// Adds up `weights`, or else ones, for the items `0..len`. `bin_of` gives an item's place in
 /// `totals`, or one beyond it for an item that is left out.
-fn tally(totals: &Array, len: usize, weights: Option<&[f64]>, bin_of: impl Fn(usize) -> usize + Sync) -> Result<()> {
+fn tally(
+    totals: &Array,
+    len: usize,
+    weights: Option<&[f64]>,
+    bin_of: impl Fn(usize) -> usize + Sync + Copy,
+) -> Result<()> {
     let context: &Context = totals.context();
-    let pieces = |piece: usize| (0..len).step_by(piece).map(move |start| start..len.min(start + piece));
+    let pieces =
+        |piece: usize| (0..len.div_ceil(piece)).map(move |number| number * piece..len.min((number + 1) * piece));
     let count = |counts: &mut [i64], items: std::ops::Range<usize>| {
         for item in items {
             if let Some(count) = counts.get_mut(bin_of(item)) {
@@ -29,11 +29,7 @@ fn tally(totals: &Array, len: usize, weights: Option<&[f64]>, bin_of: impl Fn(us
         let sums = &mut *totals.slice_mut::<f64>()?;
         for items in pieces(TASK) {
             context.budget.poll()?;
-            for item in items {
-                if let Some(sum) = sums.get_mut(bin_of(item)) {
-                    *sum += weights[item];
-                }
-            }
+            add_weights(sums, items.start, &weights[items], bin_of);
         }
         return Ok(());
     }
@@ -55,6 +51,16 @@ fn tally(totals: &Array, len: usize, weights: Option<&[f64]>, bin_of: impl Fn(us
     )
 }
 
+/// On its own, this loop has registers enough.
+#[inline(never)]
+fn add_weights(sums: &mut [f64], first: usize, weights: &[f64], bin_of: impl Fn(usize) -> usize) {
+    for (weight, item) in weights.iter().zip(first..) {
+        if let Some(sum) = sums.get_mut(bin_of(item)) {
+            *sum += weight;
+        }
+    }
+}
+
 /// The dtype of the totals.
 pub fn total_dtype(is_weighted: bool) -> DType {
     if is_weighted { DType::F64 } else { DType::I64 }
@@ -62,7 +68,7 @@ pub fn total_dtype(is_weighted: bool) -> DType {
 
 /// Adds to `totals` at each of `bins`.
 pub fn bincount(totals: &Array, bins: &[u64], weights: Option<&[f64]>) -> Result<()> {
-    tally(totals, bins.len(), weights, |item| bins[item] as usize)
+    tally(totals, bins.len(), weights, move |item| bins[item] as usize)
 }
 
 /// Adds to `totals` at the bin of each value. `edges` rise about evenly, and the last bin has both of its own.
@@ -70,7 +76,7 @@ pub fn histogram(totals: &Array, values: &[f64], edges: &[f64], weights: Option<
     let last = totals.size() - 1;
     let (low, high) = (edges[0], edges[last + 1]);
     let scale = totals.size() as f64 / (high - low);
-    tally(totals, values.len(), weights, |item| {
+    tally(totals, values.len(), weights, move |item| {
         let x = values[item];
         if !(low <= x && x <= high) {
             return usize::MAX;

@@ -6,6 +6,7 @@ use super::elementwise::contiguous;
 use super::elementwise::fold::{Fold, RowKernel};
 use super::math::Ordered;
 use super::parallel::{TASK, for_each_piece};
+use super::simd::vectorized;
 use crate::array::{Array, Context, with_element};
 use crate::budget::Result;
 
@@ -55,7 +56,11 @@ fn position<T: Ordered>(row: &[T], of_max: bool, fold: Option<RowKernel>) -> usi
     let start = if row.len() > STRETCH { STRETCH * first_best(row.chunks(STRETCH).map(extreme), of_max) } else { 0 };
     let stretch = &row[start..row.len().min(start + STRETCH)];
     let wanted = extreme(stretch);
-    start + stretch.iter().position(|&x| x == wanted || x.has_nan()).unwrap_or(0)
+    let is_wanted = |x: &T| (*x == wanted) | x.has_nan();
+    let chunks = stretch.as_chunks::<32>().0;
+    let found = vectorized!(chunks.iter().position(|chunk| chunk.iter().fold(false, |any, x| any | is_wanted(x))));
+    let near = 32 * found.unwrap_or(chunks.len());
+    start + near + stretch[near..].iter().position(is_wanted).unwrap_or(0)
 }
 
 /// Shares one long row among threads.

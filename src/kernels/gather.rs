@@ -7,8 +7,9 @@ use bytemuck::Pod;
 use super::elementwise::{Kernel, contiguous};
 use super::math::Arithmetic;
 use super::parallel::{self, TASK};
+use super::simd::vectorized;
 use crate::array::rules::{Pick, Selection, gathered_layout, resolve_index};
-use crate::array::{Array, Bool, Context, DType, Layout, Order, Readable, Scalar, with_element};
+use crate::array::{Array, Bool, Context, DType, Layout, Order, Readable, Scalar, Writable, same_shape, with_element};
 use crate::budget::Result;
 
 /// Evaluates `$body` with `$T` as a plain type of `$size` bytes. Moving elements needs no more.
@@ -33,9 +34,42 @@ struct Places {
     /// For the axes before the picked ones. It includes the layout's offset.
     outer: Array,
     picked: Array,
+    scale: Scale,
     inner: Array,
     /// Whether `inner` is 0, 1, 2 and so on.
     is_inner_packed: bool,
+}
+
+/// Turns an index into an offset, so that one index array needs no array of offsets beside it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Scale {
+    /// What is added to a negative index.
+    len: i64,
+    stride: i64,
+}
+
+impl Scale {
+    const OF_OFFSETS: Self = Self { len: 0, stride: 1 };
+
+    #[inline(always)]
+    fn offset(self, index: i64) -> i64 {
+        (index + (index >> 63 & self.len)) * self.stride
+    }
+}
+
+/// The least and the greatest of some integers.
+pub fn bounds(context: &Context, integers: &[i64]) -> Result<(i64, i64)> {
+    const NONE: (i64, i64) = (i64::MAX, i64::MIN);
+    let of =
+        |integers: &[i64]| vectorized!(integers.iter().fold(NONE, |(least, most), &x| (least.min(x), most.max(x))));
+    if integers.len() <= 2 * TASK {
+        return Ok(of(integers));
+    }
+    let mut found = vec![NONE; integers.len().div_ceil(TASK)];
+    parallel::for_each_piece(context, &mut found, 1, |piece, found| {
+        found[0] = of(&integers[piece * TASK..integers.len().min((piece + 1) * TASK)]);
+    })?;
+    Ok(found.into_iter().fold(NONE, |all, piece| (all.0.min(piece.0), all.1.max(piece.1))))
 }
 
 /// The position of each element of a layout with these axes, in C order.
@@ -52,57 +86,60 @@ fn positions(context: &Rc<Context>, offset: usize, shape: &[usize], strides: &[i
     })
 }
 
-/// Where each combination of indices leads. Fails if any index is out of bounds.
+/// A pick's indices, packed in `shape`. Fails if any is out of bounds.
+fn checked_indices(context: &Context, pick: &Pick, shape: &[usize]) -> Result<(Array, Scale)> {
+    let Pick { indices, axis, size, stride } = pick;
+    let spread = if same_shape(indices.shape(), shape) { indices } else { &indices.broadcast_to(shape)? };
+    let indices = contiguous(spread, DType::I64)?;
+    let (least, most) = bounds(context, &indices.slice()?)?;
+    if least < -(*size as i64) || most >= *size as i64 {
+        indices.slice::<i64>()?.iter().try_for_each(|&index| resolve_index(index as isize, *axis, *size).map(drop))?;
+    }
+    Ok((indices, Scale { len: if least < 0 { *size as i64 } else { 0 }, stride: *stride as i64 }))
+}
+
+/// Where each combination of indices leads.
 fn picked_offsets(context: &Rc<Context>, picks: &[Pick], shape: &[usize]) -> Result<Array> {
     Array::build(context, shape, |offsets: &mut [i64]| {
-        for (number, &Pick { ref indices, axis, size, stride }) in picks.iter().enumerate() {
-            let indices = contiguous(
-                &if indices.shape() == shape { indices.clone() } else { indices.broadcast_to(shape)? },
-                DType::I64,
-            )?;
-            let (indices, len) = (&*indices.slice::<i64>()?, size as i64);
-            let all_inside = std::sync::atomic::AtomicBool::new(true);
-            parallel::for_each_piece(context, offsets, 4 * TASK, |first, offsets| {
-                let mut inside = true;
-                super::simd::vectorized!(for (offset, &index) in offsets.iter_mut().zip(&indices[first..]) {
-                    let index = if index < 0 { index + len } else { index };
-                    inside &= (index as u64) < len as u64;
-                    *offset = index.wrapping_mul(stride as i64).wrapping_add(if number == 0 { 0 } else { *offset });
+        picks.iter().enumerate().try_for_each(|(number, pick)| {
+            let (indices, scale) = checked_indices(context, pick, shape)?;
+            let indices = &*indices.slice::<i64>()?;
+            parallel::for_each_piece(context, offsets, TASK, |first, offsets| {
+                vectorized!(for (offset, &index) in offsets.iter_mut().zip(&indices[first..]) {
+                    *offset = scale.offset(index) + if number == 0 { 0 } else { *offset };
                 });
-                all_inside.fetch_and(inside, std::sync::atomic::Ordering::Relaxed);
-            })?;
-            if !all_inside.into_inner() {
-                indices.iter().try_for_each(|&index| resolve_index(index as isize, axis, size).map(drop))?;
-            }
-        }
-        Ok(())
+            })
+        })
     })
 }
 
 impl Places {
-    fn new(context: &Rc<Context>, selection: &Selection) -> Result<Self> {
-        let (Layout { offset, shape, strides, dtype }, place) = (&selection.rest, selection.place);
-        let inner = Layout { dtype: *dtype, offset: 0, shape: shape[place..].into(), strides: strides[place..].into() };
-        Ok(Self {
-            picked: picked_offsets(context, &selection.picks, &selection.picked_shape)?,
-            outer: positions(context, *offset, &shape[..place], &strides[..place])?,
-            inner: positions(context, 0, &inner.shape, &inner.strides)?,
-            is_inner_packed: inner.is_c_contiguous(),
-        })
+    /// The first `place` axes of the rest come before the picked ones. `target` is about to be written to.
+    fn new(context: &Rc<Context>, selection: &Selection, place: usize, target: Option<&Array>) -> Result<Self> {
+        let Selection { rest: Layout { offset, shape, strides, .. }, picks, picked_shape, .. } = selection;
+        let (picked, scale) = match &picks[..] {
+            [only] if target.is_none_or(|target| !target.shares_buffer(&only.indices)) => {
+                checked_indices(context, only, picked_shape)?
+            }
+            several => (picked_offsets(context, several, picked_shape)?, Scale::OF_OFFSETS),
+        };
+        let inner = positions(context, 0, &shape[place..], &strides[place..])?;
+        let is_inner_packed = inner.slice::<i64>()?.iter().zip(0..).all(|(&position, number)| position == number);
+        let outer = positions(context, *offset, &shape[..place], &strides[..place])?;
+        Ok(Self { outer, picked, scale, inner, is_inner_packed })
     }
 
     /// Calls `visit` with the position of each element, in the result's C order.
     #[inline(always)]
     fn for_each(&self, context: &Context, mut visit: impl FnMut(usize)) -> Result<()> {
-        let (picked, inner) = (self.picked.slice::<i64>()?, self.inner.slice::<i64>()?);
-        for outer in self.outer.slice::<i64>()?.iter() {
+        let (picked, inner, scale) = (self.picked.slice::<i64>()?, self.inner.slice::<i64>()?, self.scale);
+        for &outer in self.outer.slice::<i64>()?.iter() {
             for picked in picked.chunks(TASK.div_ceil(inner.len().max(1))) {
                 context.budget.poll()?;
+                let starts = picked.iter().map(|&index| outer + scale.offset(index));
                 match inner.len() {
-                    1 => picked.iter().for_each(|picked| visit((outer + picked) as usize)),
-                    _ => picked
-                        .iter()
-                        .for_each(|picked| inner.iter().for_each(|inner| visit((outer + picked + inner) as usize))),
+                    1 => starts.for_each(|start| visit(start as usize)),
+                    _ => starts.for_each(|start| inner.iter().for_each(|inner| visit((start + inner) as usize))),
                 }
             }
         }
@@ -114,7 +151,7 @@ impl Places {
 pub fn gather(array: &Array, selection: &Selection) -> Result<Array> {
     let context = array.context();
     let result = Array::allocate(context, gathered_layout(selection)?, false)?;
-    let places = Places::new(context, &Selection { place: 0, ..selection.clone() })?;
+    let places = Places::new(context, selection, 0, None)?;
     if result.size() > 0 {
         with_size!(array.dtype().size(), T => gather_as::<T>(context, &places, &array.scattered()?, &mut result.elements_mut()?[..result.size()]))?;
     }
@@ -129,9 +166,15 @@ fn gather_as<T: Pod + Send + Sync>(
 ) -> Result<()> {
     let (picked, inner) = (&*places.picked.slice::<i64>()?, &*places.inner.slice::<i64>()?);
     let (offset, width, is_packed) = (places.outer.item(0)?.get::<i64>(), inner.len(), places.is_inner_packed);
-    parallel::for_each_piece(context, out, width * TASK.div_ceil(width), |first, out| {
-        let starts = picked[first / width..].iter().map(|picked| offset + picked);
+    let scale = places.scale;
+    parallel::for_each_piece(context, out, width * (TASK / 2).div_ceil(width), |first, out| {
+        let (starts, elements) =
+            (picked[first / width..].iter().map(move |&index| offset + scale.offset(index)), elements.positions());
         match width {
+            // With fewer instructions for each element, more of them wait for memory at once.
+            1 if offset == 0 && scale == Scale::OF_OFFSETS => {
+                out.iter_mut().zip(&picked[first..]).for_each(|(out, &position)| *out = elements[position as usize]);
+            }
             1 => out.iter_mut().zip(starts).for_each(|(out, start)| *out = elements[start as usize]),
             8.. if is_packed => {
                 out.chunks_exact_mut(width)
@@ -147,8 +190,10 @@ fn gather_as<T: Pod + Send + Sync>(
 
 /// `values` in C order, apart from `target`: one element, or one for each that is selected.
 fn prepared(target: &Array, selection: &Selection, values: &Array, dtype: DType) -> Result<Array> {
-    let spread = values.view(values.layout().broadcast(&selection.shape())?)?;
-    let values = if values.size() == 1 { values } else { &spread };
+    let shape = selection.shape();
+    let is_ready = values.ndim() == 0 || same_shape(values.shape(), &shape);
+    let spread = if is_ready { values } else { &values.view(values.layout().broadcast(&shape)?)? };
+    let values = if values.size() == 1 { values } else { spread };
     if values.shares_buffer(target) {
         super::elementwise::copy(values, dtype, Order::C)
     } else {
@@ -168,13 +213,39 @@ fn scatter_as<T: Pod>(
     combine: impl Fn(T, T) -> T,
 ) -> Result<()> {
     let (values, context) = (prepared(target, selection, values, target.dtype())?, target.context());
-    let places = Places::new(context, selection)?;
-    let (values, elements) = (&*values.slice::<T>()?, &mut target.scattered_mut::<T>()?);
+    let places = Places::new(context, selection, selection.place, Some(target))?;
+    let (values, mut elements) = (&*values.slice::<T>()?, target.scattered_mut::<T>()?);
+    if places.scale == Scale::OF_OFFSETS
+        && values.len() == places.picked.size()
+        && values.len() > 1
+        && places.inner.size() * places.outer.size() == 1
+    {
+        let offset = places.outer.item(0)?.get::<i64>();
+        return places.picked.slice::<i64>()?.chunks(TASK).zip(values.chunks(TASK)).try_for_each(|(picked, values)| {
+            scatter_run(&mut elements, offset, picked, values, &combine);
+            context.budget.poll()
+        });
+    }
     let (step, mut next) = (usize::from(values.len() > 1), 0);
-    places.for_each(context, |at| {
+    places.for_each(context, move |at| {
         elements[at] = combine(elements[at], values[next]);
         next += step;
     })
+}
+
+/// On its own, this loop has registers enough.
+#[inline(never)]
+fn scatter_run<T: Pod>(
+    elements: &mut Writable<T>,
+    offset: i64,
+    picked: &[i64],
+    values: &[T],
+    combine: impl Fn(T, T) -> T,
+) {
+    for (&picked, &value) in picked.iter().zip(values) {
+        let element = &mut elements[(offset + picked) as usize];
+        *element = combine(*element, value);
+    }
 }
 
 /// Replaces each selected element by `kernel` of it and its value, one after another, so that a
@@ -188,7 +259,8 @@ pub fn scatter_with(
     output: DType,
 ) -> Result<()> {
     let (values, context, dtype) = (prepared(target, selection, values, inputs[1])?, target.context(), target.dtype());
-    let (places, size, value_size) = (Places::new(context, selection)?, dtype.size(), inputs[1].size());
+    let (places, size, value_size) =
+        (Places::new(context, selection, selection.place, Some(target))?, dtype.size(), inputs[1].size());
     let (all_values, elements) = (values.packed_bytes()?, &mut target.scattered_mut::<u8>()?);
     let (step, mut next) = (if values.size() > 1 { value_size } else { 0 }, 0);
     places.for_each(context, |at| {
@@ -209,7 +281,7 @@ pub fn scatter_add(target: &Array, selection: &Selection, values: &Array) -> Res
 
 /// The position in its buffer of each selected element.
 pub fn selected_positions(context: &Rc<Context>, selection: &Selection) -> Result<Array> {
-    let places = Places::new(context, selection)?;
+    let places = Places::new(context, selection, selection.place, None)?;
     Array::build(context, &selection.shape(), |out: &mut [i64]| {
         let mut slots = out.iter_mut();
         places.for_each(context, |at| slots.next().into_iter().for_each(|slot| *slot = at as i64))
@@ -233,47 +305,4 @@ pub fn last_writes(context: &Rc<Context>, selection: &Selection) -> Result<Optio
         Ok(())
     };
     Array::build(context, positions.shape(), fill).map(Some)
-}
-
-/// The flat indices, in C order, of the elements that are true.
-pub fn flat_nonzero(array: &Array) -> Result<Array> {
-    let (context, mask) = (array.context(), contiguous(array, DType::Bool)?);
-    let mask = &*mask.slice::<u8>()?;
-    let count =
-        |piece: &[u8]| super::simd::vectorized!(piece.iter().map(|&flag| u32::from(flag != 0)).sum::<u32>()) as usize;
-    let counts: Vec<usize> = mask.chunks(4 * TASK).map(count).collect();
-    Array::build(context, &[counts.iter().sum()], |mut out: &mut [i64]| {
-        let pieces = counts.iter().map(|&count| out.split_off_mut(..count).unwrap_or_default());
-        parallel::for_each(
-            context,
-            pieces.zip(mask.chunks(4 * TASK)).enumerate(),
-            || (),
-            |(), (number, (out, mask))| {
-                // Writing every index and moving on only past the true ones needs no branch on the data.
-                let mut next = 0;
-                for (at, &flag) in mask.iter().enumerate() {
-                    let Some(slot) = out.get_mut(next) else { break };
-                    *slot = (number * 4 * TASK + at) as i64;
-                    next += usize::from(flag != 0);
-                }
-                Ok(())
-            },
-        )
-    })
-}
-
-/// For each axis, the indices of the elements that are true.
-pub fn nonzero(array: &Array) -> Result<Vec<Array>> {
-    let flat = flat_nonzero(array)?;
-    if array.ndim() == 1 {
-        return Ok(vec![flat]);
-    }
-    let along = |axis: usize| {
-        let (size, inner) = (array.shape()[axis] as u64, array.shape()[axis + 1..].iter().product::<usize>() as u64);
-        Array::build(array.context(), flat.shape(), |out: &mut [i64]| {
-            out.iter_mut().zip(&*flat.slice::<u64>()?).for_each(|(out, flat)| *out = (flat / inner % size) as i64);
-            Ok(())
-        })
-    };
-    (0..array.ndim()).map(along).collect()
 }

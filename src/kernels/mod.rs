@@ -5,11 +5,13 @@
 //! - Workers get slices and a [`crate::budget::Signal`], never an `Rc`. Only the caller allocates arrays.
 
 pub mod counting;
+pub mod doubles;
 pub mod elementwise;
 pub mod extreme;
 pub mod fft;
 pub mod gather;
 pub mod linalg;
+pub mod mask;
 pub mod math;
 pub mod parallel;
 pub mod random;

@@ -203,7 +203,11 @@ fn stored(vm: &Vm, item: impl IntoValue) -> Result<Value> {
 }
 
 fn all_into_values<T: IntoValue>(vm: &Vm, items: Vec<T>) -> Result<Vec<Value>> {
-    items.into_iter().map(|item| stored(vm, item)).collect()
+    let mut values = vm.budget.try_vec(items.len())?;
+    for item in items {
+        values.push(stored(vm, item)?);
+    }
+    Ok(values)
 }
 
 impl<T: IntoValue> IntoValue for Vec<T> {

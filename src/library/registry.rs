@@ -27,7 +27,10 @@ fn builtins() -> impl Iterator<Item = &'static Builtin> {
     tables.flatten().chain(&gradient::BUILTINS)
 }
 
-fn entries() -> impl Iterator<Item = ((&'static str, &'static str), Entry)> {
+/// A namespace and a name.
+type Path = (&'static str, &'static str);
+
+fn native_entries() -> impl Iterator<Item = (Path, Entry)> {
     let split = |path: &'static str| path.rsplit_once('.').unwrap_or((TOP, path));
     let functions = builtins().flat_map(|builtin| {
         std::iter::once(builtin.path())
@@ -39,31 +42,39 @@ fn entries() -> impl Iterator<Item = ((&'static str, &'static str), Entry)> {
         .chain(python::TYPES.iter().copied())
         .flatten()
         .map(|native| (native.path, Entry::Type(native)));
-    let written_in_arr = stdlib::FILES
-        .iter()
-        .flat_map(|file| file.names.iter().map(move |name| ((file.namespace, *name), Entry::Stdlib(file))));
     let ufuncs = ufuncs::all().flat_map(|ufunc| ufunc.paths.iter().map(move |path| (*path, Entry::Ufunc(ufunc))));
     let aliases =
         DType::ALIASES.into_iter().map(|(name, dtype)| (("numpy", name), Entry::Type(Type::of_scalar(dtype))));
-    functions
-        .chain(types)
-        .chain(ufuncs)
-        .map(move |(path, entry)| (split(path), entry))
-        .chain(aliases)
-        .chain(written_in_arr)
+    functions.chain(types).chain(ufuncs).map(move |(path, entry)| (split(path), entry)).chain(aliases)
 }
 
-/// Built once for the process. It holds no value, so engines share nothing through it.
-static INDEX: LazyLock<HashMap<(&str, &str), Entry>> = LazyLock::new(|| {
+fn stdlib_entries() -> impl Iterator<Item = (Path, Entry)> {
+    stdlib::FILES
+        .iter()
+        .flat_map(|file| file.names.iter().map(move |name| ((file.namespace, *name), Entry::Stdlib(file))))
+}
+
+fn entries() -> impl Iterator<Item = (Path, Entry)> {
+    native_entries().chain(stdlib_entries())
+}
+
+fn index(entries: impl Iterator<Item = (Path, Entry)>) -> HashMap<Path, Entry> {
     let mut index = HashMap::with_capacity_and_hasher(1536, Default::default());
-    index.extend(entries());
+    index.extend(entries);
     index
-});
+}
+
+/// Each index is built once for the process, on first need. It holds no value, so engines share nothing through it.
+fn find(namespace: &str, name: &str) -> Option<Entry> {
+    static NATIVE: LazyLock<HashMap<Path, Entry>> = LazyLock::new(|| index(native_entries()));
+    static IN_STDLIB: LazyLock<HashMap<Path, Entry>> = LazyLock::new(|| index(stdlib_entries()));
+    let look = |index: &HashMap<(&str, &str), Entry>| index.get(&(namespace, name)).copied();
+    look(&NATIVE).or_else(|| look(&IN_STDLIB))
+}
 
 /// What is declared under a type's or a module's path. A getter is not run.
 pub fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
-    let index: &HashMap<(&str, &str), Entry> = &INDEX;
-    match index.get(&(namespace, name)) {
+    match find(namespace, name) {
         Some(Entry::Builtin(builtin)) => Ok(Some(Value::Builtin(builtin))),
         Some(Entry::Type(native)) => Ok(Some(Value::Type(native))),
         Some(Entry::Ufunc(ufunc)) => Ok(Some(Value::Ufunc(ufunc))),
@@ -76,7 +87,7 @@ pub fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
 
 /// A function that is written in Rust.
 pub fn native_function(namespace: &'static str, name: &'static str) -> Option<&'static Builtin> {
-    if let Entry::Builtin(builtin) = INDEX.get(&(namespace, name))? { Some(builtin) } else { None }
+    if let Entry::Builtin(builtin) = find(namespace, name)? { Some(builtin) } else { None }
 }
 
 pub fn module_attribute(vm: &Vm, module: &str, name: &str) -> Result<Option<Value>> {

@@ -1,6 +1,6 @@
 //! Functions written in Rust. The library declares them with its `builtins!` macro.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::{Error, Parameters, Result, Str, Value, Vm, with_slots};
 use crate::array::TRACED_REFUSAL;
@@ -52,7 +52,8 @@ enum Preset {
     Bool(bool),
     Int(i64),
     Float(f64),
-    Word(&'static str),
+    /// With a number that equal words share.
+    Word(&'static str, u32),
 }
 
 impl Builtin {
@@ -149,6 +150,15 @@ impl Builtin {
         }
         let default = |number: usize| presets[number].map(|preset| preset.value(vm)).transpose();
         with_slots(parameters.slot_count(), |slots| {
+            let given = args.positional.len();
+            let is_plain = args.keywords.is_empty() && given <= parameters.positional && slots.len() == presets.len();
+            if is_plain && presets[given..].iter().all(Option::is_some) && !can_outlive_its_input(args.positional) {
+                slots.iter_mut().zip(args.positional).for_each(|(slot, value)| slot.init(value.copy()));
+                for (slot, preset) in slots[given..].iter_mut().zip(&presets[given..]) {
+                    slot.init(preset.unwrap_or(Preset::Absent).value(vm)?);
+                }
+                return run(vm, slots, &[]);
+            }
             let rest = parameters.bind(vm, &Name(self), args, slots, default)?;
             if can_outlive_its_input(slots) {
                 slots.iter_mut().try_for_each(|slot| std::mem::take(slot).settle(vm).map(|value| *slot = value))?;
@@ -193,7 +203,7 @@ impl Preset {
             Self::Bool(flag) => flag.into(),
             Self::Int(x) => Value::Int(x),
             Self::Float(x) => Value::float(x),
-            Self::Word(word) => Value::Str(vm.intern(word)?),
+            Self::Word(word, number) => vm.preset_word(word, number as usize)?,
         })
     }
 
@@ -203,8 +213,31 @@ impl Preset {
             "None" => Self::None,
             "True" | "False" => Self::Bool(text == "True"),
             _ => (text.parse().map(Self::Int).or_else(|_| text.parse().map(Self::Float)))
-                .unwrap_or_else(|_| Self::Word(text.trim_matches('\''))),
+                .unwrap_or_else(|_| Self::word(text.trim_matches('\''))),
         }
+    }
+
+    fn word(word: &'static str) -> Self {
+        static WORDS: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+        let mut words = WORDS.lock().unwrap_or_else(PoisonError::into_inner);
+        let number = words.iter().position(|&known| known == word).unwrap_or_else(|| {
+            words.push(word);
+            words.len() - 1
+        });
+        Self::Word(word, number as u32)
+    }
+}
+
+impl Vm {
+    /// Spares each call a search among the interned strings.
+    fn preset_word(&self, word: &str, number: usize) -> Result<Value> {
+        if let Some(Some(known)) = self.preset_words.borrow().get(number) {
+            return Ok(Value::Str(known.clone()));
+        }
+        let (word, mut words) = (self.intern(word)?, self.preset_words.borrow_mut());
+        let len = words.len().max(number + 1);
+        words.resize(len, None);
+        Ok(Value::Str(words[number].insert(word).clone()))
     }
 }
 

@@ -51,6 +51,7 @@ pub struct Vm {
     pub(super) pending: RefCell<Vec<Weak<Pending>>>,
     pub(super) raised: Cell<Option<Error>>,
     pub(super) interned: RefCell<HashTable<Str>>,
+    pub(super) preset_words: RefCell<Vec<Option<Str>>>,
 }
 
 impl Vm {
@@ -70,6 +71,7 @@ impl Vm {
             pending: RefCell::default(),
             raised: Cell::new(None),
             interned: RefCell::default(),
+            preset_words: RefCell::default(),
         }
     }
 

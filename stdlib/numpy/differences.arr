@@ -3,7 +3,7 @@ import numpy as np
 
 
 def _cut(a, axis, start, stop):
-    return a[(slice(None),) * axis + (slice(start, stop),)]
+    return a[start:stop] if axis == 0 else a[(slice(None),) * axis + (slice(start, stop),)]
 
 
 def diff(a, n=1, axis=-1, prepend=None, append=None):

@@ -1,14 +1,15 @@
 """Einstein summation, as a chain of matrix products.
 
-A term is an array and a string with one label for each of its axes.
+A term is a function that makes an array from the operands, and a string with one label for each of its axes.
+Terms depend on the subscripts and the shapes alone, so a repeated call only runs the last one.
 """
 import numpy as np
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 # The axes under "..." get labels from here up, counting from the last axis, so that they broadcast.
 _FIRST_UNNAMED = 0x100
-_MOST_PARSED = 256
-_parsed = {}
+_MOST_PLANS = 256
+_plans = {}
 
 
 def _from_sublists(arguments):
@@ -60,31 +61,50 @@ def _parse(subscripts, ndims):
     return labels, output.replace("...", _unnamed(most_unnamed))
 
 
-def _diagonals(array, labels):
-    """A view of the term in which no label repeats."""
-    for label in labels:
+def _diagonal(make, first, last):
+    def diagonal(arrays):
+        array = make(arrays)
+        view = array.diagonal(0, first, last)
+        view.setflags(write=array.flags.writeable)
+        return view
+
+    return diagonal
+
+
+def _operand(number, labels, shape, sizes):
+    """The term in which no label repeats, and without the axes of size 1 that other terms stretch."""
+    make, own = lambda arrays: arrays[number], dict(zip(labels, shape))
+    for label, size in zip(labels, shape):
+        if size != own[label]:
+            raise ValueError(f"the axes labelled {label!r} in an operand of shape {shape} differ in size")
+    for label in own:
         while labels.count(label) > 1:
             first, last = labels.index(label), labels.rindex(label)
-            if array.shape[first] != array.shape[last]:
-                raise ValueError(f"the axes labelled {label!r} in an operand of shape {array.shape} differ in size")
-            writeable = array.flags.writeable
-            array = array.diagonal(0, first, last)
-            array.setflags(write=writeable)
+            make = _diagonal(make, first, last)
             labels = labels[:first] + labels[first + 1 : last] + labels[last + 1 :] + label
-    return array, labels
+    kept = "".join([label for label in labels if own[label] == sizes[label]])
+    return _reshaped(make, _shape(labels, own), _shape(kept, sizes)), kept
 
 
-def _sizes(terms):
+def _sizes(all_labels, shapes):
     sizes = {}
-    for array, labels in terms:
-        for label, size in zip(labels, array.shape):
+    for labels, shape in zip(all_labels, shapes):
+        for label, size in zip(labels, shape):
             known = sizes.get(label, 1)
             if known == 1:
                 sizes[label] = size
             elif size != 1 and size != known:
-                shapes = " ".join(str(array.shape) for array, _ in terms)
-                raise ValueError(f"operands of shapes {shapes} give one subscript the sizes {known} and {size}")
+                shown = " ".join(map(str, shapes))
+                raise ValueError(f"operands of shapes {shown} give one subscript the sizes {known} and {size}")
     return sizes
+
+
+def _shape(labels, sizes):
+    return tuple([sizes[label] for label in labels])
+
+
+def _reshaped(make, old, new):
+    return make if old == new else lambda arrays: make(arrays).reshape(new)
 
 
 def _among(labels, wanted):
@@ -102,23 +122,20 @@ def _count(labels, sizes):
     return count
 
 
-def _arranged(array, labels, order):
-    return array if labels == order else array.transpose([labels.index(label) for label in order])
+def _arranged(make, labels, order):
+    axes = tuple([labels.index(label) for label in order])
+    return make if labels == order else lambda arrays: make(arrays).transpose(axes)
 
 
-def _unbroadcast(array, labels, sizes):
-    """The term without the axes of size 1 that other terms stretch."""
-    kept = "".join([label for label, size in zip(labels, array.shape) if size == sizes[label]])
-    return (array, labels) if kept == labels else (array.reshape([sizes[label] for label in kept]), kept)
-
-
-def _summed(array, labels, needed):
+def _summed(make, labels, needed):
     """The term, summed over the labels that are not needed."""
-    kept = _among(labels, needed)
-    if kept == labels:
-        return array, labels
     axes = tuple([axis for axis, label in enumerate(labels) if label not in needed])
-    return np.asarray(np.add.reduce(array, axis=axes, dtype=array.dtype)), kept
+
+    def summed(arrays):
+        array = make(arrays)
+        return np.asarray(np.add.reduce(array, axes, array.dtype))
+
+    return (summed if axes else make), _among(labels, needed)
 
 
 def _contracted(left, right, needed, sizes):
@@ -128,11 +145,17 @@ def _contracted(left, right, needed, sizes):
     shared = _among(in_a, in_b)
     batch, inner = _among(shared, needed), _apart_from(shared, needed)
     rows, columns = _apart_from(in_a, shared), _apart_from(in_b, shared)
-    stack = [sizes[label] for label in batch]
-    a = _arranged(a, in_a, batch + rows + inner).reshape(stack + [_count(rows, sizes), _count(inner, sizes)])
-    b = _arranged(b, in_b, batch + inner + columns).reshape(stack + [_count(inner, sizes), _count(columns, sizes)])
-    labels = batch + rows + columns
-    return (a @ b if inner else a * b).reshape([sizes[label] for label in labels]), labels
+
+    def stack(first, second):
+        return _shape(batch, sizes) + (_count(first, sizes), _count(second, sizes))
+
+    def matrices(make, labels, first, second):
+        order = batch + first + second
+        return _reshaped(_arranged(make, labels, order), _shape(order, sizes), stack(first, second))
+
+    a, b, labels = matrices(a, in_a, rows, inner), matrices(b, in_b, inner, columns), batch + rows + columns
+    product = (lambda arrays: a(arrays) @ b(arrays)) if inner else (lambda arrays: a(arrays) * b(arrays))
+    return _reshaped(product, stack(rows, columns), _shape(labels, sizes)), labels
 
 
 def _needed_after(pair, terms, output):
@@ -143,12 +166,25 @@ def _best_pair(terms, output, sizes):
     """The two terms whose product frees the most elements, and then takes the least work."""
 
     def cost(pair):
-        (a, in_a), (b, in_b) = terms[pair[0]], terms[pair[1]]
+        in_a, in_b = terms[pair[0]][1], terms[pair[1]][1]
         both = in_a + _apart_from(in_b, in_a)
-        return _count(_among(both, _needed_after(pair, terms, output)), sizes) - a.size - b.size, _count(both, sizes)
+        left = _count(_among(both, _needed_after(pair, terms, output)), sizes)
+        return left - _count(in_a, sizes) - _count(in_b, sizes), _count(both, sizes)
 
     pairs = [(first, second) for second in range(len(terms)) for first in range(second)]
     return min(pairs, key=cost) if len(pairs) > 1 else pairs[0]
+
+
+def _plan(subscripts, *shapes):
+    """The function that makes the result, and whether that is a view."""
+    labels, output = _parse(subscripts, [len(shape) for shape in shapes])
+    sizes = _sizes(labels, shapes)
+    terms = [_operand(number, labels[number], shape, sizes) for number, shape in enumerate(shapes)]
+    while len(terms) > 1:
+        first, second = pair = _best_pair(terms, output, sizes)
+        terms[first] = _contracted(terms[first], terms[second], _needed_after(pair, terms, output), sizes)
+        del terms[second]
+    return _arranged(*_summed(*terms[0], output), output), len(shapes) == 1 and len(sizes) == len(output)
 
 
 def einsum(*operands, out=None, optimize=False, dtype=None, order="K", casting="safe"):
@@ -164,22 +200,15 @@ def einsum(*operands, out=None, optimize=False, dtype=None, order="K", casting="
         raise ValueError("einsum needs subscripts and at least one operand")
     subscripts, arrays = (operands[0], operands[1:]) if isinstance(operands[0], str) else _from_sublists(operands)
     arrays = [np.asarray(array) for array in arrays]
-    key = subscripts, tuple([array.ndim for array in arrays])
-    if key not in _parsed:
-        if len(_parsed) >= _MOST_PARSED:
-            _parsed.clear()
-        _parsed[key] = _parse(*key)
-    labels, output = _parsed[key]
+    key = subscripts, *[array.shape for array in arrays]
+    if (plan := _plans.get(key)) is None:
+        if len(_plans) >= _MOST_PLANS:
+            _plans.clear()
+        plan = _plans[key] = _plan(*key)
+    make, is_view = plan
     if dtype is None:
         dtype = np.result_type(*arrays) if out is None else np.result_type(out, *arrays)
-    terms = [_diagonals(array.astype(dtype, casting=casting, copy=False), each) for array, each in zip(arrays, labels)]
-    sizes = _sizes(terms)
-    terms = [_unbroadcast(array, each, sizes) for array, each in terms]
-    while len(terms) > 1:
-        first, second = pair = _best_pair(terms, output, sizes)
-        terms[first] = _contracted(terms[first], terms[second], _needed_after(pair, terms, output), sizes)
-        del terms[second]
-    result = _arranged(*_summed(*terms[0], output), output)
+    result = make([array if array.dtype == dtype else array.astype(dtype, casting=casting) for array in arrays])
     if out is not None:
         if out.shape != result.shape:
             raise ValueError(f"out has shape {out.shape}, but the result has shape {result.shape}")
@@ -187,4 +216,4 @@ def einsum(*operands, out=None, optimize=False, dtype=None, order="K", casting="
         return out
     if result.ndim == 0:
         return result[()]
-    return result[...] if len(arrays) == 1 and len(sizes) == len(output) else np.asarray(result, order=order)
+    return result[...] if is_view else np.asarray(result, None, order)

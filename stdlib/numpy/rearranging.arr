@@ -132,6 +132,8 @@ def delete(arr, obj, axis=None):
     array([4, 6])
     """
     arr, axis = _with_axis(arr, axis)
+    if type(obj) is int and 0 <= obj < arr.shape[axis]:
+        return np.concatenate((arr[_at(axis, slice(obj))], arr[_at(axis, slice(obj + 1, None))]), axis)
     kept = np.ones(arr.shape[axis], bool)
     positions = _positions(obj, len(kept))
     if positions.dtype == bool and positions.shape != kept.shape:
@@ -159,9 +161,10 @@ def insert(arr, obj, values, axis=None):
     if positions.size == 1:
         values = np.array(values, arr.dtype, copy=None, ndmin=arr.ndim)
         values = np.moveaxis(values, 0, axis) if positions.ndim == 0 else values
-        places = positions.item() + np.arange(values.shape[axis])
-    else:
-        places = positions + np.argsort(np.argsort(positions, kind="stable"))
+        inserted = np.empty(arr.shape[:axis] + (values.shape[axis],) + arr.shape[axis + 1 :], arr.dtype)
+        inserted[...], place = values, positions.item()
+        return np.concatenate((arr[_at(axis, slice(place))], inserted, arr[_at(axis, slice(place, None))]), axis)
+    places = positions + np.argsort(np.argsort(positions, kind="stable"))
     old = np.ones(length + len(places), bool)
     old[places] = False
     result = np.empty(arr.shape[:axis] + old.shape + arr.shape[axis + 1 :], arr.dtype)

@@ -4,8 +4,7 @@ import numpy as np
 
 
 def _each(arrays, change):
-    results = tuple(change(np.asarray(a)) for a in arrays)
-    return results[0] if len(results) == 1 else results
+    return change(np.asarray(arrays[0])) if len(arrays) == 1 else tuple([change(np.asarray(a)) for a in arrays])
 
 
 def _as_1d(a):

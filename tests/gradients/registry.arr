@@ -58,6 +58,7 @@ COMMON_CALLS = [
 CALLS = {}
 for names, *call in [
     ("np.arccosh np.acosh math.acosh", lambda f, x: f(x + 1), a),
+    ("math.remainder", lambda f, x, y: f(x + 3, y), a, b),
     ("np.arange", lambda f, x, y: f(x.real, 2.9, y.real), a, b),
     ("np.astype ndarray.astype", lambda f, x: f(x, complex), A),
     ("np.apply_along_axis", lambda f, x: f(np.cumprod, 0, x), A),

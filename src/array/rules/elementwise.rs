@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::array::{Casting, DType, Dims, Kind, Layout, OperandType, result_type, show_shape};
+use crate::array::{Casting, DType, Dims, Kind, Layout, OperandType, per_axis, result_type, show_shape};
 use crate::budget::{Result, bail};
 
 pub const MAX_OPERANDS: usize = 3;
@@ -86,7 +86,7 @@ pub fn choose_signature<L>(
 /// The shape that all of `shapes` broadcast to.
 #[inline]
 pub fn broadcast_shapes<'a>(shapes: impl Iterator<Item = &'a [usize]> + Clone) -> Result<Dims> {
-    let mut common = Dims::from_elem(1, shapes.clone().map(<[usize]>::len).max().unwrap_or(0));
+    let mut common = per_axis(shapes.clone().max_by_key(|shape| shape.len()).unwrap_or_default());
     for shape in shapes.clone() {
         for (so_far, &size) in common.iter_mut().rev().zip(shape.iter().rev()) {
             if *so_far == 1 {

@@ -19,6 +19,8 @@ pub enum Expr {
 
 pub struct Step {
     pub(super) kernel: Kernel,
+    /// Roughly its time for an element, where an addition takes 1.
+    pub(super) cost: usize,
     pub(super) operands: SmallVec<[Expr; MAX_OPERANDS]>,
     /// What the result's layout would be, if it were stored.
     layout: Layout,
@@ -33,21 +35,32 @@ impl From<&Array> for Expr {
 
 impl Expr {
     /// `operands` have the kernel's dtypes and broadcast to the shape of `layout`, which is dense.
-    pub fn step(kernel: Kernel, operands: SmallVec<[Self; MAX_OPERANDS]>, layout: Layout) -> Self {
+    pub fn step(kernel: Kernel, cost: usize, operands: SmallVec<[Self; MAX_OPERANDS]>, layout: Layout) -> Self {
         let steps = 1 + operands.iter().map(Self::steps).sum::<usize>();
-        Self::Step(Rc::new(Step { kernel, operands, layout, steps }))
+        Self::Step(Rc::new(Step { kernel, cost, operands, layout, steps }))
     }
 
-    pub fn layout(&self) -> Cow<'_, Layout> {
+    /// `None` for a scalar.
+    #[inline]
+    pub fn own_layout(&self) -> Option<&Layout> {
         match self {
-            Self::Scalar(scalar) => Cow::Owned(Layout::scalar(scalar.dtype())),
-            Self::Array(watched) => Cow::Borrowed(watched.array().layout()),
-            Self::Step(step) => Cow::Borrowed(&step.layout),
+            Self::Scalar(_) => None,
+            Self::Array(watched) => Some(watched.array().layout()),
+            Self::Step(step) => Some(&step.layout),
         }
     }
 
+    #[inline]
+    pub fn layout(&self) -> Cow<'_, Layout> {
+        self.own_layout().map_or_else(|| Cow::Owned(Layout::scalar(self.dtype())), Cow::Borrowed)
+    }
+
     pub fn dtype(&self) -> DType {
-        self.layout().dtype
+        match self {
+            Self::Scalar(scalar) => scalar.dtype(),
+            Self::Array(watched) => watched.array().dtype(),
+            Self::Step(step) => step.layout.dtype,
+        }
     }
 
     /// How many kernels it takes.
@@ -62,7 +75,7 @@ impl Expr {
             other => {
                 let (kernel, layout) =
                     (cast_kernel(other.dtype(), dtype), other.layout().dense_like(dtype, Order::Keep)?);
-                Self::step(kernel, SmallVec::from_iter([other]), layout)
+                Self::step(kernel, 1, SmallVec::from_iter([other]), layout)
             }
         })
     }

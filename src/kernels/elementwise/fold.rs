@@ -1,8 +1,10 @@
 //! Loops along a row for the commonest reductions. Any other ufunc is reduced by its own kernel.
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use num_traits::PrimInt;
 
 use crate::array::{DType, Element, with_element};
+use crate::kernels::mask;
 use crate::kernels::math::{Arithmetic, Ordered};
 use crate::kernels::simd::vectorized;
 
@@ -37,6 +39,10 @@ macro_rules! row_kernel {
 impl Fold {
     pub fn rows(self, dtype: DType) -> Option<RowKernel> {
         match self {
+            Self::Sum | Self::Max if dtype == DType::Bool => Some(|rows, len, out| flags(rows, len, out, mask::any)),
+            Self::Product | Self::Min if dtype == DType::Bool => {
+                Some(|rows, len, out| flags(rows, len, out, mask::all))
+            }
             Self::Sum => row_kernel!(dtype, T => sums::<T>),
             Self::Product => row_kernel!(dtype, T => products::<T>),
             Self::Max => row_kernel!(dtype, T => extremes::<T, true>),
@@ -61,33 +67,31 @@ fn each_row<T: Element>(rows: &[u8], len: usize, out: &mut [u8], fold: impl Fn(&
     }
 }
 
+fn flags(rows: &[u8], len: usize, out: &mut [u8], fold: impl Fn(&[u8]) -> bool) {
+    each_row(rows, len, out, |row: &[u8]| fold(row).into());
+}
+
 #[inline(always)]
 fn in_order<T: Element>(row: &[T], combine: impl Fn(T, T) -> T) -> T {
     row[1..].iter().fold(row[0], |so_far, &x| combine(so_far, x))
 }
 
-/// Folds with `LANES` independent accumulators, which the compiler keeps in vector registers.
+/// Adds at least eight elements in eight lanes, which the compiler keeps in vector registers.
 #[inline(always)]
-fn in_lanes<T: Element, const LANES: usize>(row: &[T], combine: impl Fn(T, T) -> T + Copy) -> T {
-    let ([first, chunks @ ..], tail) = row.as_chunks::<LANES>() else { return in_order(row, combine) };
+fn leaf_sum<T: Arithmetic>(row: &[T]) -> T {
+    let ([first, chunks @ ..], tail) = row.as_chunks::<8>() else { return T::default() };
     let mut lanes = *first;
     for chunk in chunks {
-        for lane in 0..LANES {
-            lanes[lane] = combine(lanes[lane], chunk[lane]);
-        }
+        (0..8).for_each(|lane| lanes[lane] = lanes[lane].plus(chunk[lane]));
     }
-    tail.iter().fold(merge_lanes(&mut lanes, combine), |so_far, &x| combine(so_far, x))
+    let merged = lanes;
+    tail.iter().fold(merge_lanes(&merged), |sum, &x| sum.plus(x))
 }
 
-/// Combines neighbours until one is left. Out of line, it cannot upset the loop's vectorisation.
+/// Out of line, it cannot upset the vectorisation of the loop that fills the lanes.
 #[inline(never)]
-fn merge_lanes<T: Element, const LANES: usize>(lanes: &mut [T; LANES], combine: impl Fn(T, T) -> T) -> T {
-    let mut left = LANES;
-    while left > 1 {
-        left /= 2;
-        (0..left).for_each(|lane| lanes[lane] = combine(lanes[2 * lane], lanes[2 * lane + 1]));
-    }
-    lanes[0]
+fn merge_lanes<T: Arithmetic>(lanes: &[T; 8]) -> T {
+    short_sum(lanes)
 }
 
 fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
@@ -108,13 +112,13 @@ fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
             len,
             out,
             #[inline(always)]
-            |row| in_lanes::<T, 8>(row, T::plus)
+            |row| leaf_sum::<T>(row)
         )),
         _ => each_row(rows, len, out, pairwise_sum::<T>),
     }
 }
 
-/// What [`in_lanes`] gives with eight lanes, for a row that fills them at most once.
+/// What [`leaf_sum`] gives for a row that fills its lanes at most once.
 #[inline(always)]
 fn short_sum<T: Arithmetic>(row: &[T]) -> T {
     let Some((&[a, b, c, d, e, f, g, h], tail)) = row.split_first_chunk() else { return in_order(row, T::plus) };
@@ -124,7 +128,9 @@ fn short_sum<T: Arithmetic>(row: &[T]) -> T {
 pub fn pairwise_sum<T: Arithmetic>(row: &[T]) -> T {
     match row.len() {
         0 => T::default(),
-        1..=LEAF => vectorized!(in_lanes::<T, 8>(row, T::plus)),
+        1..16 => short_sum(row),
+        16..=LEAF => vectorized!(leaf_sum(row)),
+        len if len - split(len) <= LEAF => vectorized!(leaf_sum(&row[..split(len)]).plus(leaf_sum(&row[split(len)..]))),
         len => pairwise_sum(&row[..split(len)]).plus(pairwise_sum(&row[split(len)..])),
     }
 }
@@ -142,14 +148,36 @@ fn products<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
 
 fn extremes<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]) {
     let pick = |a: T, b: T| if MAX { a.larger(b) } else { a.smaller(b) };
+    match T::DTYPE {
+        DType::F32 if len >= 16 => float_extremes::<i32, MAX>(rows, len, out, f32::INFINITY.to_bits() as i32),
+        DType::F64 if len >= 16 => float_extremes::<i64, MAX>(rows, len, out, f64::INFINITY.to_bits() as i64),
+        _ => vectorized!(each_row(
+            rows,
+            len,
+            out,
+            #[inline(always)]
+            |row| in_order(row, pick)
+        )),
+    }
+}
+
+/// Compares floats by their bits, as integers, whose extremes the compiler can vectorise.
+fn float_extremes<Bits: Element + PrimInt, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8], infinity: Bits) {
+    let magnitude = |bits: Bits| bits & Bits::max_value();
+    // Its own inverse.
+    let key = |bits: Bits| bits ^ magnitude(bits >> (8 * size_of::<Bits>() - 1));
     vectorized!(each_row(
         rows,
         len,
         out,
         #[inline(always)]
-        |row| match const { T::DTYPE as u8 >= DType::F16 as u8 } {
-            true => in_lanes::<T, 16>(row, pick),
-            false => in_order(row, pick),
+        |row: &[Bits]| {
+            let (mut best, mut largest) = (key(row[0]), Bits::zero());
+            for &bits in row {
+                best = if MAX { best.max(key(bits)) } else { best.min(key(bits)) };
+                largest = largest.max(magnitude(bits));
+            }
+            if largest > infinity { largest } else { key(best) }
         }
     ));
 }

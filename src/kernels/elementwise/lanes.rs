@@ -10,16 +10,17 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use smallvec::SmallVec;
 
-use crate::array::{Array, CacheLine, Context, Dims, Layout, Readable};
+use crate::array::{Array, Context, Dims, Layout, Order, Readable, per_axis};
 use crate::budget::{Result, ensure};
 use crate::kernels::parallel;
 use crate::kernels::simd::vectorized;
 
 /// Runs at least this long are borrowed one by one, not gathered into whole blocks.
 const LONG_RUN: usize = 96;
+const CACHE_LINE: usize = 64;
 
 pub type Blocks<'a> = SmallVec<[&'a [u8]; 8]>;
 
@@ -29,20 +30,38 @@ pub struct Space {
     pub order: Dims,
 }
 
+impl Space {
+    #[inline]
+    pub fn new(layout: &Layout, order: Order) -> Self {
+        Self { shape: per_axis(&layout.shape), order: layout.axis_order(order) }
+    }
+}
+
 /// Aligned room for blocks.
 pub struct Scratch {
-    lines: Vec<CacheLine>,
+    /// Aligning these by hand is quicker than asking the allocator to.
+    words: Vec<u64>,
     stride: usize,
 }
 
 impl Scratch {
     pub fn new(blocks: usize, block_bytes: usize) -> Self {
-        let lines_each = block_bytes.div_ceil(size_of::<CacheLine>()).max(1);
-        Self { lines: vec![CacheLine::zeroed(); blocks * lines_each], stride: lines_each * size_of::<CacheLine>() }
+        let stride = block_bytes.max(1).next_multiple_of(CACHE_LINE);
+        Self { words: if blocks == 0 { Vec::new() } else { vec![0; (blocks * stride + CACHE_LINE - 8) / 8] }, stride }
     }
 
+    /// All the blocks, and the distance from one to the next.
+    #[inline]
+    pub fn all(&mut self) -> (&mut [u8], usize) {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
+        let skipped = (bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE).min(bytes.len());
+        (&mut bytes[skipped..], self.stride)
+    }
+
+    #[inline]
     pub fn blocks(&mut self) -> std::slice::ChunksExactMut<'_, u8> {
-        bytemuck::cast_slice_mut(&mut self.lines).chunks_exact_mut(self.stride)
+        let (all, stride) = self.all();
+        all.chunks_exact_mut(stride)
     }
 }
 
@@ -60,10 +79,15 @@ unsafe impl Sync for Lane {}
 
 impl Lane {
     fn new(buffer: *mut u8, layout: &Layout, space: &Space) -> Result<Self> {
-        let (element_size, layout) = (layout.dtype.size(), layout.broadcast(&space.shape)?);
+        let (element_size, shape, own_shape) = (layout.dtype.size(), &space.shape[..], &layout.shape[..]);
+        let is_stretched = |(&own, &size): (&usize, &usize)| own == size || own == 1;
+        if own_shape.len() > shape.len() || !own_shape.iter().rev().zip(shape.iter().rev()).all(is_stretched) {
+            layout.broadcast(shape)?;
+        }
         let mut axes = SmallVec::<[(usize, isize); 4]>::new();
-        for &axis in space.order.iter().rev().filter(|&&axis| layout.shape[axis] != 1) {
-            let (size, stride) = (layout.shape[axis], layout.strides[axis] * element_size as isize);
+        for &axis in space.order.iter().rev().filter(|&&axis| shape[axis] != 1) {
+            let own = (axis + own_shape.len()).checked_sub(shape.len()).filter(|&own| own_shape[own] != 1);
+            let (size, stride) = (shape[axis], own.map_or(0, |own| layout.strides[own] * element_size as isize));
             match axes.last_mut() {
                 Some((inner_size, inner_stride)) if *inner_stride * *inner_size as isize == stride => {
                     *inner_size *= size
@@ -72,8 +96,10 @@ impl Lane {
             }
         }
         let len = axes.iter().map(|axis| axis.0).product();
-        ensure!(len == layout.size(), Runtime, "the order of an iteration must name each axis once");
-        axes.resize(axes.len().max(2), (1, element_size as isize));
+        ensure!(len == shape.iter().product::<usize>(), Runtime, "the order of an iteration must name each axis once");
+        while axes.len() < 2 {
+            axes.push((1, element_size as isize));
+        }
         Ok(Self { first: buffer.wrapping_add(layout.offset.wrapping_mul(element_size)), element_size, axes, len })
     }
 
@@ -85,6 +111,9 @@ impl Lane {
             return (self.first.wrapping_offset(flat as isize * stride), flat, 0);
         }
         let (mut rest, column) = (flat / size, flat % size);
+        if let [_, (_, row_step)] = self.axes[..] {
+            return (self.first.wrapping_offset(column as isize * stride + rest as isize * row_step), column, rest);
+        }
         let (mut offset, row) = (column as isize * stride, rest % self.axes[1].0);
         for &(size, stride) in &self.axes[1..] {
             offset += (rest % size) as isize * stride;
@@ -144,7 +173,10 @@ impl Lane {
             let (address, column, row) = self.locate(flat);
             let rows = if column == 0 { (block.len() / width).min(height - row) } else { 0 };
             let run = if rows > 0 { width } else { (width - column).min(block.len()) };
-            let (now, later) = block.split_at_mut(run * rows.max(1));
+            let (all, later) = block.split_at_mut(run * rows.max(1));
+            // A row that is broadcast is read once, and then doubled.
+            let mut done = if !STORE && row_step == 0 && rows > 8 { run } else { all.len() };
+            let now = &mut all[..done];
             // SAFETY: these are rows, or the end of one, that `locate` found inside the lane.
             unsafe {
                 // A constant length unrolls the short rows of points and pixels.
@@ -156,7 +188,11 @@ impl Lane {
                     _ => transfer_rows::<T, STORE>(address, [row_step, step], run, now),
                 }
             }
-            flat += now.len();
+            while done < all.len() {
+                all.copy_within(..done.min(all.len() - done), done);
+                done *= 2;
+            }
+            flat += all.len();
             block = later;
         }
     }
@@ -221,6 +257,11 @@ impl Reader<'_> {
         work(&Reader { lanes: lanes.collect::<Result<_>>()?, borrows: PhantomData })
     }
 
+    /// Whether every source lies side by side, so that a block of any length needs no scratch.
+    pub fn is_packed(&self) -> bool {
+        self.lanes.iter().all(|lane| lane.axes[0] == (lane.len, lane.element_size as isize))
+    }
+
     /// Adds elements `range` of each source to `blocks`. `scratch` has a block for each, to gather into.
     #[inline]
     pub fn load<'a>(&'a self, range: Range<usize>, scratch: &'a mut Scratch, blocks: &mut Blocks<'a>) {
@@ -231,8 +272,29 @@ impl Reader<'_> {
     }
 }
 
+/// Broadcasts `source` into `block`, an array of its dtype that is packed, on another buffer and not empty.
+pub fn read_all(source: &Array, block: &Array) -> Result<()> {
+    let (from, mut block_bytes) = (source.scattered()?, block.packed_bytes_mut()?);
+    let lane = Lane::new(from.address(), source.layout(), &Space::new(block.layout(), Order::C))?;
+    // SAFETY: the source is borrowed, and the slice is cut to the lane's length.
+    unsafe { lane.transfer::<false>(0, &mut block_bytes[..lane.len * lane.element_size]) };
+    Ok(())
+}
+
+/// The reverse of [`read_all`], for a block with the target's shape.
+pub fn write_all(block: &Array, target: &Array) -> Result<()> {
+    let (to, mut block_bytes) = (target.scattered_mut()?, block.packed_bytes_mut()?);
+    let lane = Lane::new(to.address(), target.layout(), &Space::new(target.layout(), Order::C))?;
+    // SAFETY: the target is borrowed for writing, and the slice is cut to the lane's length.
+    unsafe { lane.transfer::<true>(0, &mut block_bytes[..lane.len * lane.element_size]) };
+    Ok(())
+}
+
 /// Whether storing into `target` block by block could change what `source` has yet to give.
 pub fn conflicts(source: &Array, target: &Array) -> bool {
+    if !source.shares_buffer(target) {
+        return false;
+    }
     let (from, to) = (source.layout(), target.layout());
     let same_steps = || from.axes().zip(to.axes()).all(|(from, to)| from == to || (from.0, to.0) == (1, 1));
     let is_same =
@@ -267,13 +329,13 @@ pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
     ensure!(is_safe, Runtime, "an operand overlaps the array that it is stored into");
     let written = target.scattered_mut()?;
     let buffer = written.address();
-    let borrows = sources.iter().map(|source| (!source.shares_buffer(target)).then(|| source.scattered()).transpose());
-    let borrows = borrows.collect::<Result<SmallVec<[_; 4]>>>()?;
-    let lanes = sources
-        .iter()
-        .zip(&borrows)
-        .map(|(source, bytes)| Lane::new(bytes.as_ref().map_or(buffer, Readable::address), source.layout(), space));
-    let (lanes, out) = (lanes.collect::<Result<SmallVec<[Lane; 4]>>>()?, Lane::new(buffer, target.layout(), space)?);
+    let (mut borrows, mut lanes) = (SmallVec::<[_; 4]>::new(), SmallVec::<[Lane; 4]>::new());
+    for source in sources {
+        let borrow = (!source.shares_buffer(target)).then(|| source.scattered()).transpose()?;
+        lanes.push(Lane::new(borrow.as_ref().map_or(buffer, Readable::address), source.layout(), space)?);
+        borrows.push(borrow);
+    }
+    let out = Lane::new(buffer, target.layout(), space)?;
     let reads_target = sources.iter().any(|source| source.may_overlap(target));
     let packed_runs = lanes.iter().chain([&out]).filter(|lane| lane.axes[0].1 == lane.element_size as isize);
     let run = packed_runs.map(|lane| lane.axes[0].0).filter(|&run| run >= LONG_RUN).min().unwrap_or(usize::MAX);
@@ -281,20 +343,18 @@ pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
     let task = if out.len > cuts.task && target.layout().may_overlap_itself() { out.len } else { cuts.task.max(1) };
     let tasks = (0..out.len.div_ceil(task)).map(|number| number * task..out.len.min((number + 1) * task));
     let signal = context.budget.signal();
-    let needs_no_scratch = cuts.is_one_step
-        && !reads_target
-        && lanes
-            .iter()
-            .chain([&out])
-            .all(|lane| lane.axes[0].0 >= LONG_RUN && lane.axes[0].1 == lane.element_size as isize);
+    let needs_room = |lane: &Lane| lane.axes[0].0 < LONG_RUN || lane.axes[0].1 != lane.element_size as isize;
+    let needs_no_scratch = cuts.is_one_step && !reads_target && !lanes.iter().chain([&out]).any(needs_room);
     let (block, block_bytes) = if needs_no_scratch { (task, 0) } else { (cuts.block, cuts.block_bytes) };
-    let start = || (start(), Scratch::new(lanes.len() + 1, block_bytes));
+    let rooms = lanes.iter().rposition(needs_room).map_or(0, |last| last + 1);
+    let start = || (start(), Scratch::new(rooms + 1, block_bytes));
     parallel::for_each(context, tasks, start, |(compute, scratch), Range { start: mut first, end }| {
         while first < end {
             let range = first..first + block.min(end - first).min(if run < out.len { run - first % run } else { run });
             let (mut rooms, mut blocks, bytes) = (scratch.blocks(), Blocks::new(), range.len() * out.element_size);
             let spare = rooms.next().unwrap_or_default();
-            for (lane, room) in lanes.iter().zip(rooms) {
+            for lane in &lanes {
+                let room = rooms.next().unwrap_or_default();
                 // SAFETY: a source is borrowed, or is in the target's buffer. There only this thread writes
                 // to this range, and it does so in place only if no source overlaps the target.
                 blocks.push(unsafe { lane.load(&range, room) });

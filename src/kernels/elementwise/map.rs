@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::Expr;
 use super::lanes::{Space, conflicts, transform};
 use super::program::Program;
+use super::{Expr, SMALL, spread};
 use crate::array::{Array, Context, DType, Order};
 use crate::budget::Result;
+use crate::kernels::parallel::TASK;
 
 /// The expression's value, in a new array whose axes are in the order of its operands'.
 pub fn evaluate(context: &Rc<Context>, expr: &Expr) -> Result<Array> {
@@ -23,7 +24,7 @@ pub fn store(expr: &Expr, target: &Array) -> Result<()> {
     if sources.iter().any(|source| conflicts(source, target)) {
         return store(&Expr::from(&evaluate(context, &expr)?), target);
     }
-    let space = Space { shape: layout.shape.clone(), order: layout.axis_order(Order::Keep) };
+    let space = Space::new(layout, Order::Keep);
     transform(context, &sources, target, &space, program.cuts(), || {
         let (program, mut registers) = (&program, program.registers());
         move |blocks: &[&[u8]], out: &mut [u8]| program.run(&mut registers, blocks, out)
@@ -31,29 +32,13 @@ pub fn store(expr: &Expr, target: &Array) -> Result<()> {
 }
 
 pub fn copy(array: &Array, dtype: DType, order: Order) -> Result<Array> {
+    let is_in_c_order = order == Order::C || array.ndim() <= 1 || (order != Order::Fortran && array.packed_size() > 0);
+    let most = if array.packed_size() > 0 { TASK } else { SMALL };
+    if is_in_c_order && (1..most).contains(&array.size()) {
+        return spread(array, array.shape(), dtype);
+    }
     let result = Array::allocate(array.context(), array.layout().dense_like(dtype, order)?, false)?;
-    if !copy_small(array, &result)? {
-        store(&array.into(), &result)?;
-    }
-    Ok(result)
-}
-
-/// Copies, and says so, if the two are alike, contiguous, apart, and too small to be worth planning.
-#[inline]
-pub fn copy_small(source: &Array, target: &Array) -> Result<bool> {
-    const MOST_BYTES: usize = 1 << 16;
-    let (from, to, size) = (source.layout(), target.layout(), source.dtype().size());
-    let bytes = from.size() * size;
-    let is_simple = (1..=MOST_BYTES).contains(&bytes)
-        && from.dtype == to.dtype
-        && from.shape.iter().eq(&to.shape)
-        && from.is_c_contiguous()
-        && to.is_c_contiguous()
-        && !source.shares_buffer(target);
-    if is_simple {
-        target.packed_bytes_mut()?.copy_from_slice(&source.packed_bytes()?);
-    }
-    Ok(is_simple)
+    store(&array.into(), &result).map(|()| result)
 }
 
 /// The array itself if it has this dtype and is C-contiguous, or else such a copy. Kernels that want

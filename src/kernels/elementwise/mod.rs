@@ -16,10 +16,10 @@ mod reduce;
 mod scan;
 
 pub use cast::cast_kernel;
-pub use direct::{Input, apply_directly};
+pub use direct::{Input, SMALL, apply_directly, reduce_directly, spread, store_directly};
 pub use expr::Expr;
-pub use map::{contiguous, copy, copy_small, evaluate, store, without_gaps};
-pub use reduce::{Reducer, reduce};
+pub use map::{contiguous, copy, evaluate, store, without_gaps};
+pub use reduce::{Reducer, add_zero, reduce};
 pub use scan::scan;
 
 use crate::array::rules::MAX_OPERANDS;

@@ -8,10 +8,12 @@ use crate::array::rules::MAX_OPERANDS;
 use crate::array::{Array, Scalar};
 use crate::budget::Result;
 use crate::kernels::parallel::TASK;
+use crate::kernels::simd::vectorized;
 
-/// A block of the widest dtype takes this much, so that a dozen fit the first-level cache. A program
-/// with half as many gets twice the size.
-const BLOCK_BYTES: usize = 2048;
+/// A program's blocks together take about this much, so that they fit the first-level cache.
+const CACHED_BYTES: usize = 24 << 10;
+/// The least and the most that a block of the widest dtype takes.
+const BLOCK_BYTES: [usize; 2] = [2048, 4096];
 /// Reductions need blocks of at least this many elements.
 pub const SHORTEST_BLOCK: usize = 256;
 
@@ -40,6 +42,8 @@ pub struct Program {
     widest: usize,
     result_size: usize,
     block: usize,
+    task: usize,
+    cost: usize,
 }
 
 struct Planner {
@@ -67,7 +71,11 @@ impl Planner {
                 }))
             }
             Expr::Step(step) => {
-                let inputs = step.operands.iter().map(|operand| self.plan(operand)).collect::<Result<SmallVec<_>>>()?;
+                let mut inputs = SmallVec::new();
+                for operand in &step.operands {
+                    inputs.push(self.plan(operand)?);
+                }
+                self.program.cost += step.cost;
                 let register = self.free.pop().unwrap_or_else(|| self.new_register());
                 let computed = step.operands.iter().zip(&inputs).filter(|(operand, _)| operand.steps() > 0);
                 self.free.extend(
@@ -103,8 +111,13 @@ impl Program {
         planner.plan(expr)?;
         let Planner { mut program, sources, .. } = planner;
         program.result_size = expr.dtype().size();
-        let block_bytes = if program.registers + sources.len() <= 6 { 2 * BLOCK_BYTES } else { BLOCK_BYTES };
+        let share = CACHED_BYTES / (program.registers + sources.len()).max(1);
+        let block_bytes = 1 << share.clamp(BLOCK_BYTES[0], BLOCK_BYTES[1]).ilog2();
         program.block = (block_bytes / program.widest).max(SHORTEST_BLOCK).min(size.max(1));
+        // Mid-sized work is cut evenly, and the more so the more it costs.
+        let longest_task = TASK * (8 / program.widest).max(1);
+        let parts = (size.saturating_mul(program.cost.max(1)) / longest_task * 2).clamp(1, 8);
+        program.task = size.div_ceil(parts).next_multiple_of(SHORTEST_BLOCK).min(longest_task);
         Ok((program, sources))
     }
 
@@ -112,7 +125,7 @@ impl Program {
         Cuts {
             block: self.block,
             block_bytes: self.block * self.widest,
-            task: TASK * (8 / self.widest).max(1),
+            task: self.task,
             is_one_step: self.code.len() <= 1 && self.constants.is_empty(),
         }
     }
@@ -127,7 +140,7 @@ impl Program {
         let mut scratch =
             Scratch::new(if self.cuts().is_one_step { 0 } else { self.registers }, self.block * self.widest);
         for (register, scalar) in &self.constants {
-            scratch.blocks().nth(*register).into_iter().for_each(|block| scalar.fill(block));
+            scratch.blocks().nth(*register).into_iter().for_each(|block| vectorized!(scalar.fill(block)));
         }
         scratch
     }
@@ -135,30 +148,33 @@ impl Program {
     /// Computes as many elements as `out` has room for.
     #[inline]
     pub fn run(&self, registers: &mut Scratch, sources: &[&[u8]], out: &mut [u8]) {
-        let count = out.len() / self.result_size;
+        let count = out.len() >> self.result_size.trailing_zeros();
         let Some((last, others)) = self.code.split_last() else {
             let only = sources.first().copied().or_else(|| registers.blocks().next().map(|constant| &*constant));
             return out.copy_from_slice(&only.unwrap_or_default()[..out.len()]);
         };
-        let (blocks, mut registers) = (registers.blocks(), SmallVec::<[&mut [u8]; 16]>::new());
-        blocks.for_each(|block| registers.push(block));
+        let (all, stride) = registers.all();
         for instruction in others {
-            let block = std::mem::take(&mut registers[instruction.register]);
-            instruction.run(&registers, sources, count, &mut block[..count * instruction.element_size]);
-            registers[instruction.register] = block;
+            let (before, rest) = all.split_at_mut(instruction.register * stride);
+            let (own, after) = rest.split_at_mut(stride);
+            let register = |number: usize| match number.checked_sub(instruction.register + 1) {
+                None => &before[number * stride..],
+                Some(later) => &after[later * stride..],
+            };
+            instruction.run(register, sources, count, &mut own[..count * instruction.element_size]);
         }
-        last.run(&registers, sources, count, out);
+        last.run(|number| &all[number * stride..], sources, count, out);
     }
 }
 
 impl Instruction {
     #[inline(always)]
-    fn run(&self, registers: &[&mut [u8]], sources: &[&[u8]], count: usize, out: &mut [u8]) {
+    fn run<'a>(&self, register: impl Fn(usize) -> &'a [u8], sources: &[&'a [u8]], count: usize, out: &mut [u8]) {
         let mut inputs = Inputs::default();
         for (input, slot) in inputs.iter_mut().zip(&self.inputs) {
             *input = match *slot {
                 Slot::Source(number) => sources[number],
-                Slot::Register(number, element_size) => &registers[number][..count * element_size],
+                Slot::Register(number, element_size) => &register(number)[..count * element_size],
             };
         }
         (self.kernel)(&inputs, out);

@@ -60,6 +60,7 @@ pub fn reduce(context: &Rc<Context>, expr: &Expr, axes: &[usize], reducer: Reduc
             sources: sources.len(),
             reducer,
             signal: context.budget.signal(),
+            block: if program.is_a_load() && reader.is_packed() { 2 * TASK } else { program.cuts().block },
             depth,
             width,
         };
@@ -72,6 +73,16 @@ pub fn reduce(context: &Rc<Context>, expr: &Expr, axes: &[usize], reducer: Reduc
     Ok(result)
 }
 
+/// Adds 0.0 to each element of a new array of floats or complex numbers. A sum that starts from zero is never -0.0.
+pub fn add_zero(sums: &Array) -> Result<()> {
+    let bytes = &mut sums.bytes_mut()?[..sums.size() * sums.dtype().size()];
+    match sums.dtype().real() {
+        DType::F32 => bytemuck::cast_slice_mut(bytes).iter_mut().for_each(|sum: &mut f32| *sum += 0.0),
+        _ => bytemuck::cast_slice_mut(bytes).iter_mut().for_each(|sum: &mut f64| *sum += 0.0),
+    }
+    Ok(())
+}
+
 /// The iteration is `[results / width, depth, width]`, and its middle axis is reduced.
 struct Job<'a> {
     program: &'a Program,
@@ -79,6 +90,8 @@ struct Job<'a> {
     sources: usize,
     reducer: Reducer,
     signal: Signal<'a>,
+    /// The most elements that a worker can give at once.
+    block: usize,
     depth: usize,
     width: usize,
 }
@@ -112,7 +125,7 @@ impl Worker<'_> {
 
     fn pairwise(&mut self, rows: RowKernel, range: Range<usize>) -> Progress<Scalar> {
         let (reducer, len) = (self.job.reducer, range.len());
-        if len > self.job.program.cuts().block {
+        if len > self.job.block {
             let middle = range.start + split(len);
             return Ok(reducer
                 .combine_scalars(self.pairwise(rows, range.start..middle)?, self.pairwise(rows, middle..range.end)?));
@@ -126,19 +139,21 @@ impl Worker<'_> {
 impl Job<'_> {
     fn worker(&self) -> Worker<'_> {
         let bytes = self.program.cuts().block_bytes;
-        let (loads, computed) = (Scratch::new(self.sources, bytes), Scratch::new(1, bytes));
+        let loads = Scratch::new(self.sources, if self.reader.is_packed() { 0 } else { bytes });
+        let computed = Scratch::new((!self.program.is_a_load()).into(), bytes);
         Worker { job: self, loads, registers: self.program.registers(), computed, since_poll: 0 }
     }
 
     fn rows(&self, context: &Rc<Context>, rows: RowKernel, out: &mut [u8]) -> Result<()> {
         let (len, size) = (self.depth, self.reducer.dtype.size());
-        if len >= 2 * TASK && out.len() / size < MOST_PARTS {
+        let task = self.program.cuts().task;
+        if len > task.max(SHORTEST_BLOCK) && out.len() / size < MOST_PARTS {
             return out.chunks_exact_mut(size).enumerate().try_for_each(|(row, out)| {
                 self.long_row(context, rows, row * len..(row + 1) * len)
                     .map(|result| out.copy_from_slice(result.bytes()))
             });
         }
-        let (per_task, per_block) = (TASK.div_ceil(len), self.program.cuts().block / len);
+        let (per_task, per_block) = (task.div_ceil(len), self.block / len);
         parallel::for_each(
             context,
             out.chunks_mut(per_task * size).enumerate(),
@@ -159,7 +174,7 @@ impl Job<'_> {
     /// Gives the subtrees at one level of the pairwise tree to different threads.
     fn long_row(&self, context: &Context, rows: RowKernel, row: Range<usize>) -> Result<Scalar> {
         let mut parts = vec![(row, Scalar::zero(self.reducer.dtype))];
-        while parts.len() < MOST_PARTS && parts[0].0.len() >= 2 * TASK {
+        while parts.len() < MOST_PARTS && parts[0].0.len() > self.program.cuts().task.max(4 * SHORTEST_BLOCK) {
             let halves = |(range, zero): (Range<usize>, Scalar)| {
                 let middle = range.start + split(range.len());
                 [(range.start..middle, zero), (middle..range.end, zero)]
@@ -250,7 +265,7 @@ impl Job<'_> {
         rows: usize,
         out: &mut [u8],
     ) -> Progress {
-        let (size, block, combine) = (self.reducer.dtype.size(), self.program.cuts().block, self.reducer.combine);
+        let (size, block, combine) = (self.reducer.dtype.size(), self.block, self.reducer.combine);
         let mut totals = totals.blocks();
         let mut totals =
             Totals { current: totals.next().unwrap_or_default(), next: totals.next().unwrap_or_default(), combine };

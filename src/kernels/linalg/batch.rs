@@ -72,7 +72,10 @@ impl Batch<'_> {
     /// Runs `kernel`, which takes about `work` multiplications, on each matrix. It is not run, nor
     /// is `scratch` asked, if the outputs are empty.
     pub fn run(&self, work: usize, scratch: &dyn Fn(Par) -> StackReq, kernel: Kernel) -> Result<Outputs> {
-        let outputs = self.factors.outputs.iter().map(|layout| self.allocate(layout)).collect::<Result<Outputs>>()?;
+        let mut outputs = Outputs::new();
+        for layout in &self.factors.outputs {
+            outputs.push(self.allocate(layout)?);
+        }
         if outputs.iter().all(|output| output.size() == 0) {
             return Ok(outputs);
         }
@@ -92,7 +95,7 @@ impl Batch<'_> {
         let threads = self.context.threads().min(count.div_ceil(in_task));
         let _scratch = self.context.budget.charge(job.scratch_bytes().saturating_mul(threads))?;
         let failure = match count <= in_task {
-            true => crew.run(|| job.run(0..count, parts)).err(),
+            true => job.run(0..count, parts).err(),
             false => self.spread(&job, count, in_task, parts)?,
         };
         drop(borrows);
@@ -113,7 +116,7 @@ impl Batch<'_> {
         let earliest = Mutex::new(None::<(usize, Failure)>);
         for_each(
             self.context,
-            tasks,
+            tasks.collect::<Vec<_>>().into_iter(),
             || (),
             |(), (parts, numbers)| {
                 if let Err(failed) = job.run(numbers, parts) {
@@ -169,9 +172,10 @@ impl Job<'_> {
             ..=INLINE_SCRATCH => &mut inline[..],
             bytes => heap.insert(MemBuffer::try_new(self.scratch).map_err(|_| (0, Failure::NoScratch(bytes)))?),
         });
+        // The scratch comes from the caller's thread, since each thread's allocator would keep a copy.
         for number in numbers {
             let mut own = self.take(&mut parts, 1);
-            match (self.kernel)(number, own.each_mut().map(|part| &mut **part), stack, self.crew) {
+            match self.crew.run(|| (self.kernel)(number, own.each_mut().map(|part| &mut **part), stack, self.crew)) {
                 Ok(()) => {}
                 Err(failure) if self.on_failure == OnFailure::Raise || matches!(failure, Failure::Stopped(_)) => {
                     return Err((number, failure));

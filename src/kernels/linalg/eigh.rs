@@ -5,7 +5,7 @@ use faer::{ColMut, MatMut, MatRef};
 
 use super::batch::{Batch, Failure, Outputs, room_for, typed};
 use super::field::{Field, check_finite, conjugate, keep_lower_hermitian, normalize};
-use super::matrix::{Matrix, Stack};
+use super::matrix::{Stack, transpose_square};
 use crate::array::rules::Triangle;
 use crate::budget::Result;
 
@@ -15,15 +15,15 @@ pub fn wanted(vectors: bool) -> ComputeEigenvectors {
 
 pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, triangle: Triangle, vectors: bool) -> Result<Outputs> {
     let side = a.first.rows;
-    let count = if vectors { side } else { 0 };
     let scratch = |par| {
-        let own = room_for::<T>(&[side * side, side, side * count]);
+        let own = room_for::<T>(&[side * side, side]);
         own.and(self_adjoint_evd_scratch::<T>(side, wanted(vectors), par, Default::default()))
     };
     batch.run(batch.elimination_work().saturating_mul(2), &scratch, &|number, [w, v, _], stack, crew| {
         let (mut lower, stack) = stack.make_with(side * side, |_| T::default());
         let (mut values, stack) = stack.make_with(side, |_| T::default());
-        let (mut basis, stack) = stack.make_with(side * count, |_| T::default());
+        let basis = typed::<T>(v);
+        basis.fill(T::default());
         if triangle == Triangle::Upper {
             a.get(number).write_rows(&mut lower);
             conjugate(&mut lower);
@@ -36,14 +36,14 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, triangle: Triangle, vectors
         self_adjoint_evd(
             MatRef::from_column_major_slice(&lower, side, side),
             ColMut::from_slice_mut(&mut values).as_diagonal_mut(),
-            vectors.then(|| MatMut::from_column_major_slice_mut(&mut basis, side, side)),
+            vectors.then(|| MatMut::from_column_major_slice_mut(basis, side, side)),
             crew.par,
             stack,
             Default::default(),
         )
         .map_err(|_| Failure::NoConvergence)?;
         typed::<f64>(w).iter_mut().zip(values.iter()).for_each(|(out, value)| *out = value.re() * size);
-        Matrix::column_major(&basis, side, count).write_rows(typed(v));
+        transpose_square(basis, if vectors { side } else { 0 });
         Ok(())
     })
 }

@@ -32,6 +32,7 @@ impl<'a> Crew<'a> {
     }
 
     /// Runs `work` in the crew's pool, since faer uses the pool that it is called from.
+    #[inline]
     pub fn run<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
         match Team::of(self.par.degree()) {
             Some(team) => team.install(work),

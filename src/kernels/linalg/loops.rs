@@ -86,16 +86,23 @@ fn multiply_vector<T: Arithmetic>(a: Matrix<T>, vector: &[T], out: &mut [T]) {
     for (group, out) in out.chunks_mut(ROWS_AT_ONCE).enumerate() {
         let rows: [_; ROWS_AT_ONCE] =
             std::array::from_fn(|at| a.row(group * ROWS_AT_ONCE + at.min(out.len() - 1)).as_chunks::<8>());
-        let mut lanes = [[T::default(); 8]; ROWS_AT_ONCE];
-        let [first, second, third, fourth] = rows.map(|row| row.0);
-        for ((((x, a), b), c), d) in chunks.iter().zip(first).zip(second).zip(third).zip(fourth) {
-            for (lanes, row) in lanes.iter_mut().zip([a, b, c, d]) {
-                (0..8).for_each(|lane| lanes[lane] = lanes[lane].plus(row[lane].times(x[lane])));
-            }
+        let [mut first, mut second, mut third, mut fourth] = [[T::default(); 8]; ROWS_AT_ONCE];
+        for ((((x, a), b), c), d) in chunks.iter().zip(rows[0].0).zip(rows[1].0).zip(rows[2].0).zip(rows[3].0) {
+            add_products(&mut first, a, x);
+            add_products(&mut second, b, x);
+            add_products(&mut third, c, x);
+            add_products(&mut fourth, d, x);
         }
-        for ((out, lanes), row) in out.iter_mut().zip(&lanes).zip(rows) {
+        for ((out, lanes), row) in out.iter_mut().zip(&[first, second, third, fourth]).zip(rows) {
             *out = merge_eight(lanes).plus(sum_pairs(row.1, tail, T::times));
         }
+    }
+}
+
+#[inline(always)]
+fn add_products<T: Arithmetic>(lanes: &mut [T; 8], a: &[T; 8], b: &[T; 8]) {
+    for lane in 0..8 {
+        lanes[lane] = lanes[lane].plus(a[lane].times(b[lane]));
     }
 }
 

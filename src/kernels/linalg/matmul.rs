@@ -45,6 +45,31 @@ pub fn matmul(a: &Array, b: &Array, product: &Product) -> Result<Array> {
             Err(fault!(Runtime, "no matrix product is compiled for {dtype}"))))
 }
 
+/// [`matmul`] without its preparations, for concrete matrices and vectors of `float64` whose product is tiny and
+/// is no single number.
+pub fn tiny_product(a: &Array, b: &Array) -> Option<Result<Array>> {
+    let (sizes, inner, ndim) = match (a.shape(), b.shape()) {
+        (&[rows, inner], &[other, columns]) if inner == other => ([rows, columns], inner, 2),
+        (&[len, inner], &[other]) | (&[inner], &[other, len]) if inner == other => ([len, 1], inner, 1),
+        _ => return None,
+    };
+    let size = sizes[0].saturating_mul(sizes[1]);
+    let is_usable = |array: &Array| array.dtype() == DType::F64 && array.is_concrete();
+    if !(size > 1 && (1..=TINY).contains(&size.saturating_mul(inner)) && is_usable(a) && is_usable(b)) {
+        return None;
+    }
+    let (left, right) = (a.elements::<f64>().ok()?, b.elements::<f64>().ok()?);
+    Some(Array::build(a.context(), &sizes[..ndim], |out| {
+        multiply(Matrix::new(&left, a.layout(), Vector::Row), Matrix::new(&right, b.layout(), Vector::Column), out);
+        Ok(())
+    }))
+}
+
+/// The product of two vectors that are too short for threads.
+pub fn packed_dot(a: &[f64], b: &[f64]) -> f64 {
+    dot(Matrix::column_major(a, a.len(), 1).transposed(), Matrix::column_major(b, b.len(), 1))
+}
+
 fn on_faer<T: Arithmetic + ComplexField>(a: Matrix<T>, b: Matrix<T>, out: &mut [T], crew: Crew) -> Progress {
     let (Some(left), Some(right)) = (a.to_faer(), b.to_faer()) else {
         multiply(a, b, out);

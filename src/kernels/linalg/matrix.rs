@@ -16,6 +16,19 @@ pub struct Matrix<'a, T> {
 }
 
 impl<'a, T: Copy> Matrix<'a, T> {
+    /// The first matrix along the last two axes of `layout`.
+    #[inline(always)]
+    pub fn new(data: &'a [T], layout: &Layout, vector: Vector) -> Self {
+        let mut axes = layout.axes().rev();
+        let last = axes.next().unwrap_or((1, 0));
+        let ((rows, row_stride), (columns, column_stride)) = match axes.next() {
+            Some(before) => (before, last),
+            None if vector == Vector::Row => ((1, 0), last),
+            None => (last, (1, 0)),
+        };
+        Self { data, offset: layout.offset, rows, columns, row_stride, column_stride }
+    }
+
     pub fn column_major(data: &'a [T], rows: usize, columns: usize) -> Self {
         Self { data, offset: 0, rows, columns, row_stride: 1, column_stride: rows as isize }
     }
@@ -92,6 +105,18 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 }
 
+/// Goes by tiles, so that each cache line is read once.
+pub fn transpose_square<T>(matrix: &mut [T], side: usize) {
+    const TILE: usize = 16;
+    for top in (0..side).step_by(TILE) {
+        for left in (0..=top).step_by(TILE) {
+            for row in top..side.min(top + TILE) {
+                (left..row.min(left + TILE)).for_each(|column| matrix.swap(row * side + column, column * side + row));
+            }
+        }
+    }
+}
+
 /// What an array with one axis stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Vector {
@@ -109,13 +134,7 @@ impl<'a, T: Copy> Stack<'a, T> {
     /// The matrices of `layout`, whose leading axes must broadcast to `batch`.
     #[inline]
     pub fn new(data: &'a [T], layout: &Layout, batch: &[usize], vector: Vector) -> Self {
-        let mut axes = layout.axes().rev();
-        let last = axes.next().unwrap_or((1, 0));
-        let ((rows, row_stride), (columns, column_stride)) = match axes.next() {
-            Some(before) => (before, last),
-            None if vector == Vector::Row => ((1, 0), last),
-            None => (last, (1, 0)),
-        };
+        let mut axes = layout.axes().rev().skip(2);
         let mut merged = SmallVec::<[(usize, isize); 2]>::new();
         for &size in batch.iter().rev() {
             let stride = axes.next().filter(|axis| axis.0 != 1).map_or(0, |axis| axis.1);
@@ -125,7 +144,7 @@ impl<'a, T: Copy> Stack<'a, T> {
                 _ => merged.push((size, stride)),
             }
         }
-        Self { first: Matrix { data, offset: layout.offset, rows, columns, row_stride, column_stride }, batch: merged }
+        Self { first: Matrix::new(data, layout, vector), batch: merged }
     }
 
     /// The matrix that is `number` in C order.

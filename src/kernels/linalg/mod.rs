@@ -25,7 +25,7 @@ use num_complex::Complex64;
 
 pub use batch::Outputs;
 pub use loops::cross;
-pub use matmul::{matmul, matmul_dtype, sum_of_squares};
+pub use matmul::{matmul, matmul_dtype, packed_dot, sum_of_squares, tiny_product};
 
 use self::batch::Batch;
 use self::field::Field;

@@ -17,17 +17,23 @@ pub type Progress<T = ()> = std::result::Result<T, Stop>;
 
 /// Runs `work` on every task, in any order, and polls the budget between tasks. Each thread that
 /// takes part makes its own state with `start`.
+///
+/// The caller takes tasks from the front and workers from the back. So over a run of operations each thread keeps
+/// to the part of the arrays that is in its own cache. Making a task must not depend on those made before it.
 pub fn for_each<T, S>(
     context: &Context,
-    tasks: impl ExactSizeIterator<Item = T> + Send,
+    tasks: impl ExactSizeIterator<Item = T> + DoubleEndedIterator + Send,
     start: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, T) -> Progress + Sync,
 ) -> Result<()> {
     let (count, signal) = (tasks.len(), context.budget.signal());
     let (tasks, stopped) = (Mutex::new(tasks), Mutex::new(None));
-    let take_tasks = || {
+    let take_tasks = |is_caller: bool| {
         let mut state = None;
-        let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || {
+            let mut tasks = tasks.lock().unwrap_or_else(PoisonError::into_inner);
+            if is_caller { tasks.next() } else { tasks.next_back() }
+        };
         let outcome = std::iter::from_fn(next).try_for_each(|task| {
             signal.stop().map_or(Ok(()), Err)?;
             work(state.get_or_insert_with(&start), task)
@@ -41,10 +47,10 @@ pub fn for_each<T, S>(
     stopped.map_or(Ok(()), |stop| Err(context.budget.stop(stop)))
 }
 
-fn on_threads(context: &Context, tasks: usize, work: &(dyn Fn() + Sync)) {
+fn on_threads(context: &Context, tasks: usize, work: &(dyn Fn(bool) + Sync)) {
     match (tasks > 1).then(|| Team::of(context.threads())).flatten() {
         Some(team) => team.share(tasks - 1, work),
-        None => work(),
+        None => work(true),
     }
 }
 
@@ -68,4 +74,9 @@ pub fn for_each_piece<T: Send>(
             Ok(())
         },
     )
+}
+
+/// `whole`, cut into consecutive parts of these sizes.
+pub fn cut<T>(mut whole: &mut [T], sizes: impl IntoIterator<Item = usize>) -> Vec<&mut [T]> {
+    sizes.into_iter().map(|size| whole.split_off_mut(..size).unwrap_or_default()).collect()
 }

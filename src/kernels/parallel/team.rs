@@ -15,7 +15,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// How long a thread spins for more work, or for a worker to finish, before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(200);
 
-type Work<'a> = &'a (dyn Fn() + Sync);
+/// It is told whether it runs on the caller's thread.
+type Work<'a> = &'a (dyn Fn(bool) + Sync);
 
 struct Job {
     /// Workers hold the lock for reading while they work. `None` once the caller is done.
@@ -71,11 +72,13 @@ impl Drop for Posted<'_> {
 
 impl Team {
     /// It starts on first need. `None` means that the caller works alone.
+    #[inline]
     pub fn of(threads: usize) -> Option<&'static Self> {
+        if threads < 2 { None } else { Self::of_several(threads) }
+    }
+
+    fn of_several(threads: usize) -> Option<&'static Self> {
         static TEAMS: Mutex<Vec<&Team>> = Mutex::new(Vec::new());
-        if threads < 2 {
-            return None;
-        }
         let mut teams = lock(&TEAMS);
         if let Some(team) = teams.iter().find(|team| team.size() == threads) {
             return Some(team);
@@ -113,7 +116,7 @@ impl Team {
             missing
         };
         (0..missing).for_each(|_| self.pool.spawn(|| self.help()));
-        work();
+        work(true);
         drop(posted);
         if let Some(payload) = lock(&job.panic).take() {
             resume_unwind(payload);
@@ -138,7 +141,7 @@ impl Team {
             drop(board);
             if let Some(job) = &job {
                 if let Ok(Some(work)) = job.work.read().as_deref()
-                    && let Err(payload) = catch_unwind(AssertUnwindSafe(work))
+                    && let Err(payload) = catch_unwind(AssertUnwindSafe(|| work(false)))
                 {
                     *lock(&job.panic) = Some(payload);
                 }

@@ -75,6 +75,9 @@ impl Integers {
 
     /// Fills `out` with numbers from `low` to `low + most`, in two's complement.
     pub fn fill(&mut self, stream: &mut Stream, context: &Context, low: u64, most: u64, out: &mut [u64]) -> Result<()> {
+        if (1..u32::MAX.into()).contains(&most) && self.dtype_bits >= 32 && !stream.is_legacy() {
+            return stream.fill(context, out, |stream| low.wrapping_add(self.scaled(stream, most, 32)));
+        }
         stream.fill(context, out, |stream| low.wrapping_add(self.up_to(stream, most)))
     }
 }
@@ -96,9 +99,23 @@ fn shuffle(context: &Context, items: &mut [u64], first: usize, mut up_to: impl F
 
 /// Fills `out` with its own indices in random order.
 pub fn permutation(stream: &mut Stream, context: &Context, out: &mut [u64]) -> Result<()> {
-    let mut integers = Integers::new(DType::U64);
+    const BATCH: usize = 64;
     count_up(out);
-    shuffle(context, out, 1, |most| integers.masked(stream, most, if most >> 32 == 0 { 32 } else { 64 }))
+    let (mut last, mut partners) = (out.len().saturating_sub(1), [0; BATCH]);
+    while last > 0 {
+        context.budget.poll()?;
+        // Drawing apart from swapping lets a rejected try cost no branch, and the swaps wait for memory together.
+        let (count, mut drawn) = (last.min(BATCH), 0);
+        while drawn < count {
+            let most = (last - drawn) as u64;
+            let word = if most >> 32 == 0 { stream.next_u32().into() } else { stream.next_u64() };
+            partners[drawn] = word & (u64::MAX >> most.leading_zeros());
+            drawn += usize::from(partners[drawn] <= most);
+        }
+        partners[..count].iter().enumerate().for_each(|(number, &partner)| out.swap(last - number, partner as usize));
+        last -= count;
+    }
+    Ok(())
 }
 
 /// Fills `out` with distinct numbers below `population`. Unless `shuffled`, their order may be biased.

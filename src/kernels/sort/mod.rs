@@ -4,8 +4,7 @@ mod buckets;
 mod key;
 mod search;
 
-use std::rc::Rc;
-
+use bytemuck::Pod;
 use key::{Item, Placed};
 pub use search::search;
 
@@ -15,6 +14,9 @@ use super::parallel::{self, Progress, TASK, for_each_piece};
 use super::simd::vectorized;
 use crate::array::{Array, Context, DType};
 use crate::budget::{Result, Signal};
+
+/// A row of this length is shared among threads.
+const LONG_ROW: usize = TASK / 2;
 
 /// How much of a row must be in its sorted place.
 #[derive(Clone, Copy)]
@@ -34,35 +36,33 @@ fn partition<T: Item>(items: &mut [T], first: usize, pivots: &[usize], signal: S
     partition(upper, pivot + 1, after, signal)
 }
 
-/// Room for `count` items, from the pool of buffers.
-fn room_for<T>(context: &Rc<Context>, count: usize) -> Result<Array> {
-    Array::dirty(context, DType::U64, &[count, size_of::<T>() / 8])
-}
-
-fn order_rows<T: Item>(context: &Rc<Context>, items: &mut [T], len: usize, extent: Extent) -> Result<()> {
-    let (task, signal) = (len * (TASK / 4).div_ceil(len), context.budget.signal());
-    let in_place = |order: &(dyn Fn(&mut [T]) -> Progress + Sync), items: &mut [T]| {
-        parallel::for_each(context, items.chunks_mut(task), || (), |(), rows| rows.chunks_mut(len).try_for_each(order))
-    };
-    if len <= buckets::SHORT {
-        return in_place(&|row| buckets::sort(row, &mut [], signal), items);
+/// Fills `items` with `item` of each element and its position in its row, orders each row, and has `finish` see it.
+fn order_rows<E: Copy + Sync, T: Item>(
+    context: &Context,
+    (elements, len): (&[E], usize),
+    items: &mut [T],
+    extent: Extent,
+    item: impl Fn(E, usize) -> T + Sync + Copy,
+    finish: &(dyn Fn(&mut [T]) + Sync),
+) -> Result<()> {
+    if len >= LONG_ROW && matches!(extent, Extent::Whole) {
+        let mut rows = elements.chunks(len).zip(items.chunks_mut(len));
+        return rows.try_for_each(|(row, items)| buckets::sort_shared(context, row, items, item, finish));
     }
-    if let Extent::Pivots(pivots) = extent {
-        return in_place(&|row| partition(row, 0, pivots, signal), items);
-    }
-    let is_long = len >= 2 * TASK;
-    let spare = room_for::<T>(context, if is_long { len } else { items.len() })?;
-    let spare = &mut *spare.slice_mut::<u64>()?;
-    let spare: &mut [T] = bytemuck::cast_slice_mut(spare);
-    if is_long {
-        return items.chunks_mut(len).try_for_each(|row| buckets::sort_shared(context, row, spare));
-    }
-    parallel::for_each(
-        context,
-        items.chunks_mut(task).zip(spare.chunks_mut(task)),
-        || (),
-        |(), (rows, spare)| rows.chunks_mut(len).try_for_each(|row| buckets::sort(row, &mut spare[..len], signal)),
-    )
+    let (task, signal) = (len * (TASK / 8).div_ceil(len), context.budget.signal());
+    parallel::for_each(context, elements.chunks(task).zip(items.chunks_mut(task)), Vec::new, |spare, (rows, items)| {
+        for (row, items) in rows.chunks(len).zip(items.chunks_mut(len)) {
+            vectorized!(for (position, (slot, &element)) in items.iter_mut().zip(row).enumerate() {
+                *slot = item(element, position);
+            });
+            match extent {
+                Extent::Whole => buckets::sort(items, spare, signal)?,
+                Extent::Pivots(pivots) => partition(items, 0, pivots, signal)?,
+            }
+        }
+        finish(items);
+        Ok(())
+    })
 }
 
 /// The length of a row, or 1 where there is nothing to sort.
@@ -77,16 +77,14 @@ pub fn values(array: &Array, extent: Extent, stable: bool) -> Result<Array> {
         return take_in_rows(array, &positions(array, extent)?);
     }
     let (wide, result) = (contiguous(array, dtype)?, Array::dirty(context, dtype, array.shape())?);
-    {
-        let (bits, keys) = (&*wide.slice::<u64>()?, &mut *result.slice_mut::<u64>()?);
-        for_each_piece(context, keys, 4 * TASK, |first, keys| {
-            vectorized!(keys.iter_mut().zip(&bits[first..]).for_each(|(key, &bits)| *key = key::encode(dtype, bits)));
-        })?;
-        order_rows(context, keys, row_len(array), extent)?;
-        for_each_piece(context, keys, 4 * TASK, |_, keys| {
-            vectorized!(keys.iter_mut().for_each(|key| *key = key::decode(dtype, *key)));
-        })?;
-    }
+    order_rows(
+        context,
+        (&wide.slice::<u64>()?, row_len(array)),
+        &mut result.slice_mut::<u64>()?,
+        extent,
+        move |bits, _| key::encode(dtype, bits),
+        &|keys| vectorized!(keys.iter_mut().for_each(|key| *key = key::decode(dtype, *key))),
+    )?;
     contiguous(&result, array.dtype())
 }
 
@@ -95,40 +93,27 @@ pub fn positions(array: &Array, extent: Extent) -> Result<Array> {
     let dtype = key::widest(array.dtype());
     let wide = contiguous(array, dtype)?;
     if dtype == DType::C128 {
-        let parts = &*wide.slice::<[u64; 2]>()?;
-        let item = |flat: usize, position| {
-            let [nans, real, imaginary] = key::complex_rank(parts[flat]);
-            [nans, real, imaginary, position]
+        let item = |parts, position| {
+            let [nans, real, imaginary] = key::complex_rank(parts);
+            [nans, real, imaginary, position as u64]
         };
-        return positions_by(array, extent, item, |item| item[3]);
+        return positions_by(&wide, extent, item, |item| item[3]);
     }
-    let bits = &*wide.slice::<u64>()?;
-    positions_by(
-        array,
-        extent,
-        |flat, position| Placed { key: key::rank(dtype, bits[flat]), position },
-        |item| item.position,
-    )
+    let item = move |bits, position| Placed { key: key::rank(dtype, bits), position: position as u64 };
+    positions_by(&wide, extent, item, |item| item.position)
 }
 
-fn positions_by<T: Item>(
+fn positions_by<E: Pod + Sync, T: Item>(
     array: &Array,
     extent: Extent,
-    item: impl Fn(usize, u64) -> T + Sync,
+    item: impl Fn(E, usize) -> T + Sync + Copy,
     position: impl Fn(T) -> u64 + Sync,
 ) -> Result<Array> {
-    let (context, len) = (array.context(), row_len(array));
-    let items = room_for::<T>(context, array.size())?;
+    let context = array.context();
+    let items = Array::dirty(context, DType::U64, &[array.size(), size_of::<T>() / 8])?;
     let items = &mut *items.slice_mut::<u64>()?;
     let items: &mut [T] = bytemuck::cast_slice_mut(items);
-    for_each_piece(context, items, 2 * TASK, |first, items| {
-        let mut position = first % len;
-        for (slot, flat) in items.iter_mut().zip(first..) {
-            *slot = item(flat, position as u64);
-            position = if position + 1 == len { 0 } else { position + 1 };
-        }
-    })?;
-    order_rows(context, items, len, extent)?;
+    order_rows(context, (&array.slice::<E>()?, row_len(array)), items, extent, item, &|_| ())?;
     Array::build(context, array.shape(), |out: &mut [i64]| {
         for_each_piece(context, out, 4 * TASK, |first, out| {
             out.iter_mut().zip(&items[first..]).for_each(|(out, &item)| *out = position(item) as i64);

@@ -44,8 +44,10 @@ ufuncs! {
     /// >>> floor_divide([7, -7], 2)
     /// array([ 3, -4])
     FLOOR_DIVIDE = floor_divide "numpy.floor_divide": loops!(|a, b|
-        plain ints => integer::divmod(a, b).0;
-        plain floats => math::float_divmod(a, b).0;
+        plain [i8 u8 i16 u16 i32 u32] => integer::divmod(a, b).0;
+        (vector _fma) [i64] => (vector::integer_divmod(a, b).0, move || integer::divmod(a, b).0);
+        plain [u64] => integer::divmod(a, b).0;
+        (vector fma) floats => (vector::divmod(fma, a, b).0, move || math::float_divmod(a, b).0);
     );
 
     /// The remainder `x1 % x2`, which has the sign of `x2`.
@@ -53,8 +55,10 @@ ufuncs! {
     /// >>> remainder([7, -7], 3)
     /// array([1, 2])
     REMAINDER = remainder "numpy.remainder" "numpy.mod": loops!(|a, b|
-        plain ints => integer::divmod(a, b).1;
-        plain floats => math::float_divmod(a, b).1;
+        plain [i8 u8 i16 u16 i32 u32] => integer::divmod(a, b).1;
+        (vector _fma) [i64] => (vector::integer_divmod(a, b).1, move || integer::divmod(a, b).1);
+        plain [u64] => integer::divmod(a, b).1;
+        (vector fma) floats => (vector::divmod(fma, a, b).1, move || math::float_divmod(a, b).1);
     );
 
     /// Both `x1 // x2` and `x1 % x2`.

@@ -1,7 +1,6 @@
 //! The macros that turn rows of the table into kernels.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use num_traits::Float;
 
 use crate::array::Element;
 use crate::kernels::elementwise::Inputs;
@@ -91,8 +90,11 @@ macro_rules! loops {
         Loop {
             signature: Signature { inputs: [<$first>::DTYPE, T::DTYPE, T::DTYPE], output: <$output>::DTYPE },
             kernel: |inputs, out| loops!(@run $mode inputs out $first, $output, $operands $result),
+            cost: loops!(@cost $mode),
         }
     }};
+    (@cost simd) => { 1 };
+    (@cost $other:tt) => { 4 };
     (@narrowed $result:expr,) => { half::f16::from_f32($result) };
     (@narrowed $result:expr, $output:ty) => { $result };
 
@@ -141,9 +143,32 @@ pub fn map3<A: Element, T: Element>(inputs: &Inputs, out: &mut [u8], function: i
     }
 }
 
-/// Runs a vector function on the whole block, and then its fallback on each element that gave NaN.
+/// What a vector function gives: NaN where it is unsure, or for an integer, the least one.
+pub trait Guess: Element {
+    fn is_unsure(self) -> bool;
+}
+
+macro_rules! guesses {
+    ($($type:ty: |$x:ident| $test:expr;)+) => {$(
+        impl Guess for $type {
+            #[inline(always)]
+            fn is_unsure(self) -> bool {
+                let $x = self;
+                $test
+            }
+        }
+    )+};
+}
+
+guesses! {
+    f32: |x| x.is_nan();
+    f64: |x| x.is_nan();
+    i64: |x| x == i64::MIN;
+}
+
+/// Runs a vector function on the whole block, and then its fallback on each element where it was unsure.
 #[inline(always)]
-pub fn guarded<T: Element + Float, Sure: Fn() -> T>(
+pub fn guarded<T: Guess, Sure: Fn() -> T>(
     inputs: [&[u8]; 2],
     out: &mut [u8],
     function: impl Fn(Fma, T, T) -> (T, Sure),
@@ -154,14 +179,14 @@ pub fn guarded<T: Element + Float, Sure: Fn() -> T>(
         let mut any_unsure = false;
         for (out, (&a, &b)) in out.iter_mut().zip(operands()) {
             *out = function(fma, a, b).0;
-            any_unsure |= out.is_nan();
+            any_unsure |= out.is_unsure();
         }
         any_unsure
     });
     if any_unsure {
         out.iter_mut()
             .zip(operands())
-            .filter(|(out, _)| out.is_nan())
+            .filter(|(out, _)| out.is_unsure())
             .for_each(|(out, (&a, &b))| *out = function(Fma::BASELINE, a, b).1());
     }
 }

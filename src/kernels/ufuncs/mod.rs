@@ -35,6 +35,8 @@ pub fn all() -> impl Iterator<Item = &'static Ufunc> {
 pub struct Loop {
     pub signature: Signature,
     pub kernel: Kernel,
+    /// Roughly its time for an element, where an addition takes 1.
+    pub cost: usize,
 }
 
 pub struct Ufunc {

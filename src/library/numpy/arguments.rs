@@ -1,7 +1,7 @@
 //! The types that NumPy's parameters and results have.
 
 use crate::array::rules::{resolve_axes, resolve_axis};
-use crate::array::{Array, Casting, DType, Dims, Order, Scalar, Strides};
+use crate::array::{Array, Casting, DType, Dims, Order, Scalar, Strides, per_axis};
 use crate::library::prelude::*;
 use crate::ops::array::{Operand, to_array, to_dtype};
 
@@ -16,15 +16,23 @@ impl Ints {
     }
 
     pub fn sizes(&self) -> Result<Dims> {
-        let sizes = self.0.iter().map(|&size| usize::try_from(size).ok()).collect::<Option<_>>();
-        Ok(sizes.ok_or_else(|| fault!(Value, "the sizes in a shape cannot be negative"))?)
+        ensure!(self.0.iter().all(|&size| size >= 0), Value, "the sizes in a shape cannot be negative");
+        Ok(per_axis(bytemuck::cast_slice(&self.0)))
+    }
+
+    fn of(vm: &Vm, values: &[Value]) -> Result<Self> {
+        let mut integers = Strides::new();
+        for value in values {
+            integers.push(ops::to_index(vm, value)?);
+        }
+        Ok(Self(integers))
     }
 
     /// The `*args` of a method that takes a shape either spread out or as one sequence.
     pub fn spread(vm: &Vm, values: Rest) -> Result<Self> {
         match values.0 {
             [only] => Self::from_arg(vm, only),
-            several => several.iter().map(|value| ops::to_index(vm, value)).collect::<Result<_>>().map(Self),
+            several => Self::of(vm, several),
         }
     }
 }
@@ -56,18 +64,18 @@ from_arg! {
     DType: |_, value| to_dtype(value);
     Axis: |vm, value| ops::to_index(vm, value).map(Axis);
     Casting: |vm, value| Ok(Casting::parse(FromArg::from_arg(vm, value)?)?);
-    Order: |vm, value| match &*<&str>::from_arg(vm, value)?.to_ascii_uppercase() {
-        "C" => Ok(Order::C),
-        "F" => Ok(Order::Fortran),
-        "A" => Ok(Order::Any),
-        "K" => Ok(Order::Keep),
+    Order: |vm, value| match <&str>::from_arg(vm, value)? {
+        "C" | "c" => Ok(Order::C),
+        "F" | "f" => Ok(Order::Fortran),
+        "A" | "a" => Ok(Order::Any),
+        "K" | "k" => Ok(Order::Keep),
         other => bail!(Value, "order must be 'C', 'F', 'A' or 'K', not {other:?}"),
     };
     Ints: |vm, value| match value {
-        Value::Tuple(items) => items.iter().map(|item| ops::to_index(vm, item)).collect::<Result<_>>().map(Ints),
-        Value::List(_) | Value::Range(_) => Ints::from_arg(vm, &vm.tuple(vm.collect(value)?)?),
-        Value::Array(array) if array.ndim() == 1 => Ints::from_arg(vm, &vm.tuple(vm.collect(value)?)?),
-        _ => Ok(Ints(Strides::from_slice(&[ops::to_index(vm, value)?]))),
+        Value::Tuple(items) => Ints::of(vm, items),
+        Value::List(_) | Value::Range(_) => Ints::of(vm, &vm.collect(value)?),
+        Value::Array(array) if array.ndim() == 1 => Ints::of(vm, &vm.collect(value)?),
+        _ => Ok(Ints(per_axis(&[ops::to_index(vm, value)?]))),
     };
     Shape: |vm, value| Ints::from_arg(vm, value)?.sizes().map(Shape);
     Target: |vm, value| match value {

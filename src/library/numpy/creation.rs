@@ -1,7 +1,7 @@
 //! New arrays.
 
 use super::prelude::*;
-use crate::array::{Element, Wide, result_type};
+use crate::array::{Element, Wide, per_axis, result_type};
 use crate::syntax::operator::BinaryOp;
 
 fn new_layout(dtype: DType, shape: &[usize], order: Option<Order>) -> Result<Layout> {
@@ -25,8 +25,10 @@ fn layout_like(model: &Operand, dtype: Option<DType>, order: Option<Order>, shap
 fn filled(vm: &Vm, layout: Layout, value: &Value) -> Result<Array> {
     let array = Array::allocate(&vm.context, layout, false)?;
     // Floats and NumPy's scalars are cast as an array would be, so NaN is no error in an integer array.
-    let is_cast = matches!(value, Value::Float(_)) || value.as_scalar().is_some();
-    np::assign(vm, &array, if is_cast { Value::Array(np::to_array(vm, value, None)?) } else { value.clone() })?;
+    match if let Value::Float(x) = value { Some(Scalar::new(x.get())) } else { value.as_scalar() } {
+        Some(scalar) => np::copy_into(vm, &array, &Operand::Scalar(scalar))?,
+        None => np::assign(vm, &array, value.clone())?,
+    }
     Ok(array)
 }
 
@@ -130,7 +132,11 @@ builtins! {
     /// array([0, 0])
     "numpy.zeros(shape, dtype=None, order='C')" also "numpy.empty", "numpy.ndarray.__new__"
     fn zeros(vm, shape: Shape, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
-        Ok(Array::allocate(&vm.context, new_layout(dtype.unwrap_or(DType::F64), &shape.0, order)?, true)?)
+        let dtype = dtype.unwrap_or(DType::F64);
+        Ok(match order {
+            None | Some(Order::C) => Array::zeros(&vm.context, dtype, &shape.0)?,
+            _ => Array::allocate(&vm.context, new_layout(dtype, &shape.0, order)?, true)?,
+        })
     }
 
     /// A new array of ones.
@@ -185,9 +191,13 @@ builtins! {
     /// [[0, 1, 0], [0, 0, 1]]
     "numpy.eye(N, M=None, k=0, dtype=None, order='C')"
     fn eye(vm, n: usize, m: Option<usize>, k: isize, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
-        let matrix = zeros(vm, Shape(Dims::from_slice(&[n, m.unwrap_or(n)])), dtype, order)?;
-        let (diagonal, one) = (matrix.layout().diagonal(k, 0, 1), Scalar::from_wide(matrix.dtype(), Wide::Int(1)));
-        (0..diagonal.size()).try_for_each(|at| matrix.set(diagonal.position(at), one))?;
+        let columns = m.unwrap_or(n);
+        let matrix = zeros(vm, Shape(per_axis(&[n, columns])), dtype, order)?;
+        let (one, steps) = (Scalar::from_wide(matrix.dtype(), Wide::Int(1)), &matrix.layout().strides);
+        let (first_row, first_column) = (k.min(0).unsigned_abs(), k.max(0) as usize);
+        for (row, column) in (first_row..n).zip(first_column..columns) {
+            matrix.set(row * steps[0] as usize + column * steps[1] as usize, one)?;
+        }
         Ok(matrix)
     }
 

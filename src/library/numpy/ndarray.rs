@@ -10,8 +10,8 @@ fn in_bytes(array: &Array) -> Vec<isize> {
 builtins! {
     /// The size of each axis. Assigning to it reshapes the array itself.
     "numpy.ndarray.shape"
-    fn shape(_vm, a: Operand) -> Result<AsTuple<usize>> {
-        Ok(AsTuple(a.layout().shape.to_vec()))
+    fn shape(vm, a: Operand) -> Result<Value> {
+        vm.tuple(a.shape().iter().map(|&size| Value::Int(size as i64)).collect::<Box<[_]>>())
     }
 
     /// Reshapes the array itself, where that needs no copy.

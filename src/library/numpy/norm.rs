@@ -85,7 +85,7 @@ builtins! {
     "numpy.linalg.norm(x, ord=None, axis=None, keepdims=False)"
     fn norm(vm, x: Operand, ord: Option<Norm>, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
         if let (Operand::Array(array), None, None, false) = (&x, ord, &axis, keepdims)
-            && let Some(total) = np::quick_sum_of_squares(array)?
+            && let Some(total) = np::doubles::sum_of_squares(array).transpose()?
         {
             return Ok(Operand::Scalar(Scalar::new(total.sqrt())));
         }

@@ -142,7 +142,7 @@ builtins! {
         let [axisa, axisb, axisc] = axis.map_or([axisa, axisb, axisc], |axis| [axis; 3]);
         ensure!(a.ndim() > 0 && b.ndim() > 0, Value, "cross takes vectors, not scalars");
         let (axisa, axisb) = (axisa.of(&a)?, axisb.of(&b)?);
-        let product = match np::quick_cross(&a, &b)? {
+        let product = match np::doubles::cross(&a, &b).transpose()? {
             Some(product) => product,
             None => cross_last_axes(vm, &a.move_axis(axisa, a.ndim() - 1)?, &b.move_axis(axisb, b.ndim() - 1)?)?,
         };

@@ -4,6 +4,7 @@ use super::prelude::*;
 use super::ufunc::mask;
 use crate::ops::array::{Reduction, apply, reduce};
 
+#[inline(always)]
 pub(super) fn over(
     vm: &Vm,
     axis: Option<Ints>,
@@ -22,15 +23,13 @@ pub(super) fn over(
 
 /// How many elements go into each result.
 fn count(vm: &Vm, a: &Operand, options: &Reduction) -> Result<Operand> {
-    let layout = a.layout();
-    let axes = options
-        .axes
-        .as_ref()
-        .map_or_else(|| Ok((0..layout.ndim()).collect()), |axes| rules::resolve_axes(axes, layout.ndim()))?;
-    let Some(mask) = &options.mask else {
-        return Ok(Operand::from(axes.iter().map(|&axis| layout.shape[axis]).product::<usize>() as f64));
+    let shape = a.shape();
+    let count: usize = match &options.axes {
+        None => shape.iter().product(),
+        Some(axes) => rules::resolve_axes(axes, shape.len())?.iter().map(|&axis| shape[axis]).product(),
     };
-    let flags = Operand::Array(mask.clone().into_array(vm)?.broadcast_to(&layout.shape)?);
+    let Some(mask) = &options.mask else { return Ok(Operand::from(count as f64)) };
+    let flags = Operand::Array(mask.clone().into_array(vm)?.broadcast_to(shape)?);
     reduce(
         vm,
         &ufuncs::ADD,
@@ -80,7 +79,7 @@ fn variance(
 
 /// An array and an axis of it. With no axis, that is the one axis of the flattened array.
 pub(super) fn along(a: Array, axis: Option<Axis>) -> Result<(Array, usize)> {
-    let a = if axis.is_none() || a.ndim() == 0 { np::reshape(&a, &[a.size()])? } else { a };
+    let a = if (axis.is_none() && a.ndim() != 1) || a.ndim() == 0 { np::reshape(&a, &[a.size()])? } else { a };
     let axis = axis.unwrap_or(Axis(0)).of(&a)?;
     Ok((a, axis))
 }
@@ -187,6 +186,11 @@ builtins! {
     /// np.float64(3.0)
     "numpy.mean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True)" also "numpy.ndarray.mean"
     fn mean(vm, a: Operand, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, keepdims: bool, r#where: &Value) -> Result<Operand> {
+        if let (Operand::Array(a), None, None, None, false, Value::True) = (&a, &axis, dtype, &out, keepdims, r#where)
+            && let Some(mean) = np::doubles::mean(a)
+        {
+            return Ok(Operand::Scalar(Scalar::new(mean)));
+        }
         let (summed_as, result) = match (dtype, a.dtype()) {
             (Some(wanted), _) => (wanted, wanted),
             (None, DType::F16) => (DType::F32, DType::F16),
@@ -206,8 +210,14 @@ builtins! {
     fn var(vm, a: Array, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, ddof: f64, keepdims: bool, r#where: &Value,
         mean: Option<Operand>, correction: Option<f64>) -> Result<Operand> {
         ensure!(correction.is_none() || ddof == 0.0, Value, "ddof and correction are the same thing; give only one");
+        let ddof = correction.unwrap_or(ddof);
+        if let (None, None, None, false, Value::True, None) = (&axis, dtype, &out, keepdims, r#where, &mean)
+            && let Some(variance) = np::doubles::variance(&a, ddof)
+        {
+            return Ok(Operand::Scalar(Scalar::new(variance)));
+        }
         let options = over(vm, axis, out, keepdims, r#where)?;
-        options.store(vm, variance(vm, a, dtype, correction.unwrap_or(ddof), mean, &options)?)
+        options.store(vm, variance(vm, a, dtype, ddof, mean, &options)?)
     }
 
     /// The standard deviation: the square root of `var`.
@@ -219,6 +229,9 @@ builtins! {
         mean: Option<Operand>, correction: Option<f64>) -> Result<Operand> {
         let variance = var(vm, a, axis, dtype, None, ddof, keepdims, r#where, mean, correction)?;
         let dtype = variance.dtype();
+        if let (Operand::Scalar(variance), DType::F64, None) = (&variance, dtype, &out) {
+            return Ok(Operand::Scalar(Scalar::new(variance.get::<f64>().sqrt())));
+        }
         over(vm, None, out, false, &Value::True)?.store(vm, apply(vm, &ufuncs::SQRT, &[variance])?.cast(vm, dtype)?)
     }
 

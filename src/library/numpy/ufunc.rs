@@ -11,6 +11,7 @@ from_arg! {
 #[inline]
 pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
     let result = match (args.positional, args.keywords, ufunc.arity, ufunc.second) {
+        ([x], [], 1, None) if let Some(result) = np::doubles::unary(vm, ufunc, x) => return result,
         ([x], [], 1, None) => np::apply(vm, ufunc, &[Operand::new(vm, x)?]),
         ([a, b], [], 2, None) => np::apply(vm, ufunc, &[Operand::new(vm, a)?, Operand::new(vm, b)?]),
         _ => return call_with_options(vm, ufunc, args),
@@ -19,6 +20,7 @@ pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
 }
 
 /// `where=`, which is absent if it is `True`.
+#[inline]
 pub(super) fn mask(vm: &Vm, value: &Value) -> Result<Option<Operand>> {
     match value {
         Value::True | Value::Unbound => Ok(None),

@@ -60,9 +60,14 @@ pub fn to_list(vm: &Vm, array: &Array) -> Result<Value> {
         let Some((size, stride)) = array.layout().axes().nth(axis) else {
             return python_value(vm, array.get(position)?);
         };
-        let mut items = vm.budget.try_vec(size)?;
+        let (mut items, is_last) = (vm.budget.try_vec(size)?, axis + 1 == array.ndim());
         for index in 0..size as isize {
-            items.push(nest(vm, array, axis + 1, position.wrapping_add_signed(index.wrapping_mul(stride)))?);
+            let position = position.wrapping_add_signed(index.wrapping_mul(stride));
+            items.push(match array.dtype() {
+                DType::F64 if is_last && let Some(bits) = array.word(position) => Value::float(f64::from_bits(bits)),
+                DType::I64 if is_last && let Some(bits) = array.word(position) => Value::Int(bits as i64),
+                _ => nest(vm, array, axis + 1, position)?,
+            });
         }
         vm.list(items)
     }
@@ -148,6 +153,14 @@ pub fn to_array(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
 }
 
 fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
+    let flat = match value {
+        Value::List(list) => list.read(|items| super::doubles::from_numbers(vm, items, dtype)),
+        Value::Tuple(items) => super::doubles::from_numbers(vm, items, dtype),
+        _ => None,
+    };
+    if let Some(Value::Array(array)) = flat.transpose()? {
+        return Ok(array);
+    }
     let mut walk = Walk { vm, shape: Dims::new(), is_complete: false, leaves: SmallVec::new() };
     walk.visit(value, 0)?;
     let Walk { shape, leaves, .. } = walk;

@@ -3,12 +3,15 @@
 use smallvec::SmallVec;
 
 use super::write::{assigned_operand, fitted};
-use super::{Operand, Options, apply_with, assign, boxed, copy_into, revealing, scatter, to_array, to_element};
+use super::{
+    Operand, Options, apply_with, assign, boxed, copy_into, is_numeric, revealing, scatter, to_array, to_element,
+};
 use crate::array::rules::{Index, Selection, select};
-use crate::array::{Array, Casting, DType, Dims, Layout, Role};
+use crate::array::{Array, Casting, DType, Dims, FEW_AXES, Layout, Role, Strides, resolve_slice, same_shape};
 use crate::budget::{bail, ensure};
-use crate::kernels::gather;
+use crate::kernels::mask;
 use crate::kernels::ufuncs::Ufunc;
+use crate::ops::arithmetic::is_number;
 use crate::ops::{slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
 
@@ -21,14 +24,16 @@ fn position(layout: &Layout, keys: &[Value]) -> Option<usize> {
     }
     let mut position = layout.offset;
     for (axis, key) in keys.iter().enumerate() {
-        let (Value::Int(index) | Value::NpInt(index), size) = (key, shape[axis] as i64) else { return None };
-        let index = if *index < 0 { index + size } else { *index };
-        if index as u64 >= size as u64 {
-            return None;
-        }
-        position = position.wrapping_add_signed(index as isize * strides[axis]);
+        let (Value::Int(index) | Value::NpInt(index)) = key else { return None };
+        position = position.wrapping_add_signed(from_start(*index, shape[axis])? * strides[axis]);
     }
     Some(position)
+}
+
+#[inline(always)]
+fn from_start(index: i64, size: usize) -> Option<isize> {
+    let index = if index < 0 { index + size as i64 } else { index };
+    ((index as u64) < size as u64).then_some(index as isize)
 }
 
 /// `array[keys]`, if that reads one element. It builds no view.
@@ -55,19 +60,64 @@ pub fn quick_set(array: &Array, keys: &[Value], value: &Value) -> bool {
     position(layout, keys).is_some_and(|position| array.set_unwatched_word(position, bits))
 }
 
+/// `array[keys]`, if they are integers in range, plain slices and `None`, and leave a few axes.
+#[inline]
+fn quick_view(array: &Array, keys: &[Value]) -> Option<crate::budget::Result<Array>> {
+    let layout = array.layout();
+    let (mut axes, mut offset) = (layout.axes(), layout.offset);
+    let (mut shape, mut strides, mut ndim) = ([0; FEW_AXES], [0; FEW_AXES], 0);
+    let mut keep = |size, stride| {
+        (*shape.get_mut(ndim)?, strides[ndim]) = (size, stride);
+        ndim += 1;
+        Some(())
+    };
+    let bound = |part: &Value| match *part {
+        Value::None => Some(None),
+        Value::Int(bound) | Value::NpInt(bound) => Some(Some(bound as isize)),
+        _ => None,
+    };
+    for key in keys {
+        match key {
+            Value::Int(index) | Value::NpInt(index) => {
+                let (size, stride) = axes.next()?;
+                offset = offset.wrapping_add_signed(from_start(*index, size)? * stride);
+            }
+            Value::Slice(slice) => {
+                let ((size, stride), [start, stop, step]) = (axes.next()?, &slice.parts);
+                let range = resolve_slice([bound(start)?, bound(stop)?, bound(step)?], size).ok()?;
+                offset = offset.wrapping_add_signed(if range.len > 0 { range.start * stride } else { 0 });
+                keep(range.len, stride.checked_mul(range.step)?)?;
+            }
+            Value::None => keep(1, 0)?,
+            _ => return None,
+        }
+    }
+    axes.try_for_each(|(size, stride)| keep(size, stride))?;
+    let (shape, strides) = (Dims::from_buf_and_len(shape, ndim), Strides::from_buf_and_len(strides, ndim));
+    (ndim > 0).then(|| array.view(Layout { dtype: layout.dtype, offset, shape, strides }))
+}
+
+/// The mask, if it is the one key, covers all of the array, and both are packed and concrete.
+fn plain_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
+    let [Value::Array(mask)] = keys else { return None };
+    let is_plain = |array: &Array| array.packed_size() > 0 && array.is_concrete();
+    let covers = mask.dtype() == DType::Bool && mask.ndim() > 0 && same_shape(mask.shape(), array.shape());
+    (covers && is_plain(mask) && is_plain(array)).then_some(mask)
+}
+
 /// `array[index]`, for an index that is in range.
 pub fn row(array: &Array, index: usize) -> Result<Value> {
     quick_get(array, &[Value::Int(index as i64)]).map_or_else(|| any_row(array, index), Ok)
 }
 
 fn any_row(array: &Array, index: usize) -> Result<Value> {
-    let row = array.select(0, index)?;
+    let row = quick_view(array, &[Value::Int(index as i64)]).unwrap_or_else(|| array.select(0, index))?;
     Ok(Value::Array(if row.ndim() == 0 { boxed(row, Role::Scalar)? } else { row }))
 }
 
 /// For each axis, the indices of the elements that are true.
 pub fn nonzero(array: &Array) -> Result<Vec<Array>> {
-    revealing(&[array], || Ok(gather::nonzero(array)?))
+    revealing(&[array], || Ok(mask::nonzero(array)?))
 }
 
 struct Subscript {
@@ -94,11 +144,11 @@ fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
             _ => {
                 let picks = index_array(vm, key)?;
                 match (picks.dtype(), picks.ndim()) {
-                    (DType::Bool, 0) => indices.push(Index::Flag(gather::flat_nonzero(&picks)?)),
+                    (DType::Bool, 0) => indices.push(Index::Flag(mask::flat_nonzero(&picks)?)),
                     (DType::Bool, _)
                         if let Some(merged) = merged_for_mask(array, &picks).filter(|_| keys.len() == 1) =>
                     {
-                        let selection = select(&merged, &[Index::Array(gather::flat_nonzero(&picks)?, None)])?;
+                        let selection = select(&merged, &[Index::Array(mask::flat_nonzero(&picks)?, None)])?;
                         return Ok(Subscript { selection, is_element: false, copies });
                     }
                     (DType::Bool, _) => indices.extend(
@@ -139,6 +189,14 @@ fn merged_for_mask(array: &Array, mask: &Array) -> Option<Layout> {
 
 /// `array[keys]`, where `keys` are the items of a tuple or the one key.
 pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
+    match quick_view(array, keys).or_else(|| plain_mask(array, keys).map(|flags| mask::compress(array, flags))) {
+        Some(result) => Ok(Value::Array(result?)),
+        None => get_any(vm, array, keys),
+    }
+}
+
+#[inline(never)]
+fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
     let Subscript { selection, is_element, copies } = resolve(vm, array, keys)?;
     Ok(match selection.picks.is_empty() {
         true if is_element && array.is_concrete() => array.get(selection.rest.offset)?.into(),
@@ -152,8 +210,21 @@ pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
 }
 
 /// `array[keys] = value`. The value may be pending.
-pub fn set(vm: &Vm, array: &Array, keys: &[Value], value: Value) -> Result<()> {
+pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<()> {
     ensure!(array.is_writable(), Value, "this array is read-only");
+    if let Some(view) = quick_view(array, keys) {
+        return assign(vm, &view?, value);
+    }
+    if let Some(flags) = plain_mask(array, keys).filter(|_| is_numeric(&value) || is_number(&value)) {
+        let values = assigned_operand(vm, value, array.dtype())?.cast(vm, array.dtype())?.into_array(vm)?;
+        if values.is_concrete() && !values.shares_buffer(array) && !flags.shares_buffer(array) {
+            vm.before_write(array)?;
+            if mask::place(array, flags, &values)? {
+                return Ok(());
+            }
+        }
+        value = Value::Array(values);
+    }
     let Subscript { selection, is_element, .. } = resolve(vm, array, keys)?;
     if is_element {
         let element = to_element(vm, value.settled(vm)?, array.dtype())?;

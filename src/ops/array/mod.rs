@@ -4,6 +4,7 @@
 //! Each has one test for inputs that are traced or shape-only, which leads to [`opaque`].
 
 mod convert;
+pub mod doubles;
 mod fft;
 mod gather;
 mod index;
@@ -28,7 +29,7 @@ pub use linalg::{decompose, solve};
 pub use opaque::{boxed, revealing, unboxed, untraced};
 pub use operand::{Operand, is_numeric};
 pub(super) use operators::{binary, compare, contains, in_place, unary};
-pub use product::{matmul, quick_cross, quick_sum_of_squares};
+pub use product::matmul;
 pub use reduce::{Reduction, accumulate, extreme_position, reduce};
 pub use shape::{concatenate, ravel, repeat, replace_layout, reshape, resize};
 pub use sort::{argsort, search, sort};

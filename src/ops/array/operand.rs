@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{boxed, copy, to_array, to_scalar};
 use crate::array::{Array, Bool, DType, Layout, OperandType, Order, Role, Scalar};
-use crate::kernels::elementwise::{Expr, evaluate};
+use crate::kernels::elementwise::{Expr, SMALL, evaluate};
 use crate::ops::arithmetic::is_number;
 use crate::runtime::{Result, Value, Vm};
 
@@ -94,16 +94,29 @@ impl Operand {
         }
     }
 
-    pub fn layout(&self) -> Cow<'_, Layout> {
+    /// `None` for a scalar that is not boxed.
+    #[inline]
+    pub(super) fn own_layout(&self) -> Option<&Layout> {
         match self {
-            Self::Array(array) => Cow::Borrowed(array.layout()),
-            Self::Deferred(work) => work.layout(),
-            scalar => Cow::Owned(Layout::scalar(scalar.dtype())),
+            Self::Array(array) => Some(array.layout()),
+            Self::Deferred(work) => work.own_layout(),
+            _ => None,
         }
     }
 
+    #[inline]
+    pub fn layout(&self) -> Cow<'_, Layout> {
+        self.own_layout().map_or_else(|| Cow::Owned(Layout::scalar(self.dtype())), Cow::Borrowed)
+    }
+
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        self.own_layout().map_or(&[], |layout| &layout.shape)
+    }
+
+    #[inline]
     pub fn ndim(&self) -> usize {
-        self.layout().ndim()
+        self.shape().len()
     }
 
     /// The one element, as `dtype`, of an operand with no axes.
@@ -129,7 +142,10 @@ impl Operand {
     pub fn cast(&self, vm: &Vm, dtype: DType) -> Result<Self> {
         match self {
             Self::Array(array) if array.dtype() == dtype => Ok(self.clone()),
-            Self::Array(array) if !array.is_concrete() => Self::result(copy(array, dtype, Order::Keep)?),
+            Self::Array(array) if !array.is_concrete() || array.size() < SMALL => {
+                Self::result(copy(array, dtype, Order::Keep)?)
+            }
+            Self::Scalar(scalar) => Ok(Self::Scalar(scalar.cast(dtype))),
             _ => Self::finish(vm, self.expr(vm, dtype)?),
         }
     }
@@ -138,7 +154,7 @@ impl Operand {
     pub(super) fn finish(vm: &Vm, work: Expr) -> Result<Self> {
         match work {
             Expr::Scalar(scalar) => Ok(Self::Scalar(scalar)),
-            work if work.layout().size() >= super::ufunc::DEFERRED_FROM => Ok(Self::Deferred(work)),
+            work if work.layout().size() >= SMALL => Ok(Self::Deferred(work)),
             work => Self::result(evaluate(&vm.context, &work)?),
         }
     }

@@ -125,6 +125,9 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
         (UnaryOp::Invert, _) => &ufuncs::INVERT,
         (UnaryOp::Absolute, _) => &ufuncs::ABSOLUTE,
     };
+    if let Some(result) = super::doubles::unary(vm, ufunc, operand) {
+        return result;
+    }
     let operands = [Operand::new(vm, operand)?];
     Ok(as_python_would(apply(vm, ufunc, &operands)?, &operands)?.into_value(vm))
 }

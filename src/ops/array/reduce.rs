@@ -2,10 +2,12 @@
 
 use super::opaque::{opaque_result, values};
 use super::{Operand, apply, copy_into, to_element};
-use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes};
-use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide, show_shape};
+use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes, resolve_axis};
+use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide, per_axis, show_shape};
 use crate::budget::{bail, ensure};
-use crate::kernels::elementwise::{self, Reducer};
+use crate::kernels::elementwise::{self, Reducer, SMALL};
+use crate::kernels::mask;
+use crate::kernels::parallel::TASK;
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::gradient::{has_rule, record};
 use crate::runtime::{Result, Value, Vm};
@@ -85,8 +87,10 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
         options.out.as_ref().map(|out| out.dtype().promote(input.dtype())).filter(|_| ufunc.typing != Typing::Logical)
     });
     let mut reducer = reducer(ufunc, input.dtype(), wanted)?;
-    if let Some(total) = reduce_directly(ufunc, &reducer, &input, options)? {
-        return Ok(Operand::Scalar(total));
+    if let (Operand::Array(array), Reduction { out: None, initial: None, mask: None, .. }) = (&input, options)
+        && let Some(result) = reduce_directly(ufunc, &reducer, array, options)?
+    {
+        return Ok(result);
     }
     let (dtype, layout) = (reducer.dtype, input.layout().into_owned());
     let axes = options.resolve_axes(layout.ndim())?;
@@ -129,7 +133,9 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
     // Starting from the identity changes a result: -0.0 sums to 0.0, and the gcd of -4 alone is 4.
     let starts_from_identity =
         (dtype.is_inexact() && ufunc.is(&ufuncs::ADD)) || ufunc.is(&ufuncs::GCD) || ufunc.is(&ufuncs::HYPOT);
-    if let Some(first) = initial.or(identity.filter(|_| starts_from_identity)).filter(|_| ufunc.is_reorderable) {
+    if starts_from_identity && ufunc.is(&ufuncs::ADD) && initial.is_none() && result.is_concrete() {
+        elementwise::add_zero(&result)?;
+    } else if let Some(first) = initial.or(identity.filter(|_| starts_from_identity)).filter(|_| ufunc.is_reorderable) {
         result = apply(vm, ufunc, &[first, Operand::Array(result)])?.into_array(vm)?;
     }
     options.deliver(vm, super::cast(&result, dtype)?, &axes)
@@ -162,27 +168,47 @@ fn scan_step_by_step(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize)
     super::concatenate(vm, &parts, axis, array.dtype())
 }
 
-/// The total of a small contiguous array, which needs no planning.
+/// The result without planning, for one axis or all of a small array, and for all of a mask.
 #[inline]
-fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, input: &Operand, options: &Reduction) -> Result<Option<Scalar>> {
-    let (Operand::Array(array), Some(rows), Reduction { out: None, keepdims: false, initial: None, mask: None, .. }) =
-        (input, reducer.rows, options)
-    else {
-        return Ok(None);
+fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, array: &Array, options: &Reduction) -> Result<Option<Operand>> {
+    let (ndim, dtype, is_packed) = (array.ndim(), reducer.dtype, array.packed_size() > 0);
+    let Some(rows) = reducer.rows.filter(|_| array.is_concrete() && (is_packed || ndim == 1)) else { return Ok(None) };
+    let axis = match options.axes.as_deref() {
+        None if !options.keepdims => None,
+        Some([0 | -1]) if ndim == 1 && !options.keepdims => None,
+        Some(&[axis]) if ndim > 0 => Some(resolve_axis(axis, ndim)?),
+        _ => return Ok(None),
     };
-    let layout: &Layout = array.layout();
-    let takes_all = options.axes.as_deref().is_none_or(|axes| layout.ndim() == 1 && matches!(axes, [0 | -1]));
-    if !(takes_all
-        && layout.dtype == reducer.dtype
-        && (1..super::ufunc::DEFERRED_FROM).contains(&layout.size())
-        && layout.is_c_contiguous()
-        && array.is_concrete())
-    {
+    let is_sum = ufunc.is(&ufuncs::ADD);
+    if axis.is_none() && is_packed && array.dtype() == DType::Bool && is_sum && dtype == DType::I64 {
+        return Ok(Some(Operand::Scalar(Scalar::new(mask::count(array.context(), &array.packed_bytes()?)? as i64))));
+    }
+    // A search for a flag usually ends early.
+    let most = if (array.dtype(), dtype, axis) == (DType::Bool, DType::Bool, None) { 64 * TASK } else { SMALL };
+    if !(1..most).contains(&array.size()) {
         return Ok(None);
     }
-    let mut total = Scalar::zero(reducer.dtype);
-    rows(&array.packed_bytes()?, layout.size(), total.bytes_mut());
-    Ok(Some(if ufunc.is(&ufuncs::ADD) { reducer.combine_scalars(Scalar::zero(reducer.dtype), total) } else { total }))
+    let array =
+        if is_packed && array.dtype() == dtype { array } else { &elementwise::spread(array, array.shape(), dtype)? };
+    let Some(axis) = axis else {
+        let mut total = Scalar::zero(dtype);
+        rows(&array.packed_bytes()?, array.packed_size(), total.bytes_mut());
+        return Ok(Some(Operand::Scalar(if is_sum {
+            reducer.combine_scalars(Scalar::zero(dtype), total)
+        } else {
+            total
+        })));
+    };
+    let mut shape = per_axis(array.shape());
+    shape[axis] = 1;
+    if !options.keepdims {
+        shape.remove(axis);
+    }
+    let result = elementwise::reduce_directly(array, axis, &shape, reducer)?;
+    if let Some(sums) = result.as_ref().filter(|_| is_sum && dtype.is_inexact()) {
+        elementwise::add_zero(sums)?;
+    }
+    Ok(result.map(Operand::Array))
 }
 
 /// The running results of a ufunc along one axis.
@@ -213,7 +239,7 @@ pub fn extreme_position(array: &Array, axis: usize, of_max: bool) -> Result<Arra
         "an empty sequence has no {} element",
         if of_max { "largest" } else { "smallest" }
     );
-    let rows = array.move_axis(axis, array.ndim() - 1)?;
+    let rows = if axis + 1 == array.ndim() { array } else { &array.move_axis(axis, array.ndim() - 1)? };
     let layout = || Layout::contiguous(DType::I64, &rows.shape()[..rows.ndim() - 1]);
-    opaque_result(&[array], layout, || Ok(crate::kernels::extreme::positions(&rows, of_max)?))
+    opaque_result(&[array], layout, || Ok(crate::kernels::extreme::positions(rows, of_max)?))
 }

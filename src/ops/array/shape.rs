@@ -2,8 +2,9 @@
 
 use super::{Operand, contiguous, copy, copy_into, gather};
 use crate::array::rules::{Index, concatenated_layout, select};
-use crate::array::{Array, Contents, DType, Dims, Layout, Order, show_shape};
+use crate::array::{Array, Contents, DType, Dims, Layout, MAX_DIMS, Order, per_axis, show_shape};
 use crate::budget::ensure;
+use crate::kernels::elementwise::SMALL;
 use crate::runtime::{Result, Vm};
 
 /// The elements, in C order, in another shape: a view if strides allow it, and else a copy.
@@ -27,7 +28,8 @@ pub fn reshape(array: &Array, shape: &[usize]) -> Result<Array> {
 pub fn ravel(array: &Array, order: Order) -> Result<Array> {
     let ordered = if order == Order::C { array.clone() } else { array.permute(&array.layout().axis_order(order))? };
     if ordered.layout().is_c_contiguous() {
-        return reshape(&ordered, &[array.size()]);
+        let flat = Layout::contiguous(array.dtype(), &[array.size()])?;
+        return Ok(ordered.view(Layout { offset: ordered.layout().offset, ..flat })?);
     }
     Ok(copy(&ordered, array.dtype(), Order::C)?.with_layout(Layout::contiguous(array.dtype(), &[array.size()])?)?)
 }
@@ -40,17 +42,46 @@ pub fn concatenate(vm: &Vm, parts: &[Array], axis: usize, dtype: DType) -> Resul
         return Ok(Array::shape_only(&vm.context, layout)?);
     }
     let result = Array::allocate(&vm.context, layout, false)?;
-    let sizes: Dims = parts.iter().map(|part| part.shape()[axis]).collect();
-    parts.iter().zip(sizes).try_fold(0, |start, (part, size)| {
+    let is_ready = |part: &Array| part.packed_size() > 0 && part.dtype() == dtype && part.is_concrete();
+    if (1..SMALL).contains(&result.packed_size()) && parts.iter().all(is_ready) {
+        return join_packed(parts, result.shape()[..axis].iter().product(), &result).map(|()| result);
+    }
+    parts.iter().try_fold(0, |start, part| {
+        let size = part.shape()[axis];
         vm.budget.step()?;
         copy_into(vm, &result.narrow(axis, start, size)?, &Operand::from(part)).map(|()| start + size)
     })?;
     Ok(result)
 }
 
+/// Each part gives a run of elements to each of the result's `rows`.
+fn join_packed(parts: &[Array], rows: usize, result: &Array) -> Result<()> {
+    let (mut out, mut start) = (result.packed_bytes_mut()?, 0);
+    let row_bytes = out.len() / rows;
+    for part in parts {
+        let bytes = part.packed_bytes()?;
+        let run = bytes.len() / rows;
+        out.chunks_mut(row_bytes)
+            .zip(bytes.chunks(run))
+            .for_each(|(row, part)| row[start..][..run].copy_from_slice(part));
+        start += run;
+    }
+    Ok(())
+}
+
 /// Entry `i` of `axis`, `counts[i]` times. One count stands for all.
 pub fn repeat(array: &Array, axis: usize, counts: &Array) -> Result<Array> {
     let size = array.shape()[axis];
+    if counts.ndim() == 0
+        && array.ndim() < MAX_DIMS
+        && let Ok(count) = usize::try_from(counts.item(0)?.get::<i64>())
+    {
+        let (mut spread, mut shape) = (per_axis(array.shape()), per_axis(array.shape()));
+        spread.insert(axis + 1, count);
+        let copies = copy(&array.insert_axis(axis + 1)?.broadcast_to(&spread)?, array.dtype(), Order::C)?;
+        shape[axis] *= count;
+        return Ok(copies.with_layout(Layout::contiguous(array.dtype(), &shape)?)?);
+    }
     let counts = contiguous(&counts.broadcast_to(&[size])?, DType::I64)?;
     let counts = counts.slice::<i64>()?;
     ensure!(counts.iter().all(|&count| count >= 0), Value, "a count of repeats cannot be negative");

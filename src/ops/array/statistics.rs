@@ -5,7 +5,7 @@ use super::{cast, contiguous, revealing};
 use crate::array::rules::{Overlap, sliding_positions};
 use crate::array::{Array, Casting, DType, Kind, Layout, with_element};
 use crate::budget::ensure;
-use crate::kernels::{counting, signal};
+use crate::kernels::{counting, gather, signal};
 use crate::ops::gradient::record;
 use crate::runtime::{Result, Value, Vm};
 
@@ -44,10 +44,10 @@ pub fn bincount(vm: &Vm, items: &Array, weights: Option<&Array>, fewest_bins: us
     ensure!(!items.dtype().is_inexact(), Type, "only integers can be counted, not {}", items.dtype());
     let wide = contiguous(items, DType::I64)?;
     let bins = wide.slice::<u64>()?;
-    let largest = counting::largest_bin(&bins);
-    ensure!(largest.is_none_or(|bin| bin <= i64::MAX as u64), Value, "negative integers cannot be counted");
-    let len = largest.map_or(0, |bin| bin as usize + 1).max(fewest_bins);
-    totals(items, len, weights.filter(|_| largest.is_some()), |totals, weights| {
+    let (least, most) = gather::bounds(&vm.context, &wide.slice()?)?;
+    ensure!(least >= 0, Value, "negative integers cannot be counted");
+    let len = usize::try_from(most).map_or(0, |bin| bin + 1).max(fewest_bins);
+    totals(items, len, weights.filter(|_| !bins.is_empty()), |totals, weights| {
         counting::bincount(totals, &bins, weights)
     })
 }

@@ -6,18 +6,18 @@ use smallvec::SmallVec;
 
 use super::opaque::opaque_result;
 use super::{Operand, Reduction, copy_into, reduce};
-use crate::array::rules::{MAX_OPERANDS, Typing, elementwise_layout};
-use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Role, Scalar, result_type, show_shape};
+use crate::array::rules::{MAX_OPERANDS, Typing, broadcast_shapes, elementwise_layout};
+use crate::array::{
+    Array, Casting, DType, Kind, Layout, OperandType, Role, Scalar, result_type, same_shape, show_shape,
+};
 use crate::budget::{bail, ensure};
-use crate::kernels::elementwise::{Expr, Input, apply_directly, evaluate};
+use crate::kernels::elementwise::{Expr, Input, SMALL, apply_directly, evaluate, spread};
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
 use crate::ops;
 use crate::ops::gradient::record;
 use crate::runtime::{Result, Value, Vm};
 use crate::syntax::operator::Comparison;
 
-/// From this many elements, work waits to be fused. Below it, planning would cost more than it saves.
-pub(super) const DEFERRED_FROM: usize = 4096;
 /// A longer expression runs in parts, so that its blocks stay in the cache.
 const MOST_STEPS: usize = 48;
 
@@ -67,7 +67,7 @@ pub fn apply_with(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options:
         result = apply(vm, &ufuncs::SELECT, &[mask.clone(), result.cast(vm, kept.dtype())?, kept])?;
     }
     let Some(out) = out else { return Ok(result) };
-    if result.layout().broadcast(out.shape()).is_err() {
+    if !same_shape(result.shape(), out.shape()) && result.layout().broadcast(out.shape()).is_err() {
         bail!(
             Value,
             "a result of shape {} does not fit an output of shape {}",
@@ -138,8 +138,9 @@ fn run_opaque(vm: &Vm, ufunc: &Ufunc, found: &Loop, operands: &[Operand]) -> Res
 
 #[inline]
 fn result_layout(found: &Loop, operands: &[Operand]) -> crate::budget::Result<Layout> {
-    let layouts: Operands<_> = operands.iter().map(Operand::layout).collect();
-    elementwise_layout(found.signature.output, &layouts.iter().map(|layout| &**layout).collect::<Operands<&Layout>>())
+    let mut layouts = Operands::new();
+    operands.iter().filter_map(Operand::own_layout).for_each(|layout| layouts.push(layout));
+    elementwise_layout(found.signature.output, &layouts)
 }
 
 /// A Python integer that the loop's dtype cannot hold is an error, except where NumPy has an answer:
@@ -173,8 +174,11 @@ fn special_power(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<O
         return Ok(None);
     }
     if dtype.kind() == Kind::Signed && base.layout().size() * exponent.layout().size().min(1) > 0 {
-        let least =
-            reduce(vm, &ufuncs::MINIMUM, exponent.cast(vm, dtype)?, &Reduction::default())?.scalar(vm, DType::I64)?;
+        let least = match exponent.cast(vm, dtype)? {
+            one @ Operand::Scalar(_) => one,
+            many => reduce(vm, &ufuncs::MINIMUM, many, &Reduction::default())?,
+        };
+        let least = least.scalar(vm, DType::I64)?;
         ensure!(
             least.is_none_or(|least| least.get::<i64>() >= 0),
             Value,
@@ -196,44 +200,75 @@ fn special_power(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<O
     quicker.loop_for(dtype).map(|found| run(vm, quicker, found, std::slice::from_ref(base))).transpose()
 }
 
-/// The result, if the operands are scalars and small contiguous arrays of one shape that need no cast.
-#[inline]
+/// The result, if it is small and no operand is deferred.
+#[inline(always)]
 fn run_directly(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<Operand>> {
+    let (mut shape, mut count) = (None::<&[usize]>, 1);
+    for (operand, &dtype) in operands.iter().zip(&found.signature.inputs) {
+        match operand {
+            Operand::Deferred(_) => return Ok(None),
+            Operand::Array(array) if array.ndim() > 0 => {
+                count = array.packed_size();
+                let is_alike = shape.replace(array.shape()).is_none_or(|shape| same_shape(shape, array.shape()));
+                if !(is_alike && array.dtype() == dtype && count > 0) {
+                    return run_spread(vm, found, operands);
+                }
+            }
+            _ => {}
+        }
+    }
+    if count < SMALL { run_packed(vm, found, operands, shape, count).map(Some) } else { Ok(None) }
+}
+
+/// First copies the operands that are strided, broadcast or of another dtype.
+#[inline(never)]
+fn run_spread(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<Operand>> {
+    if operands.iter().any(|operand| matches!(operand, Operand::Deferred(_))) {
+        return Ok(None);
+    }
+    let arrays =
+        operands.iter().filter_map(|operand| if let Operand::Array(array) = operand { Some(array) } else { None });
+    let shape = broadcast_shapes(arrays.clone().map(Array::shape))?;
+    let count = shape.iter().fold(1, |count: usize, &size| count.saturating_mul(size));
+    let may_be_turned = arrays.clone().any(|array| array.ndim() > 1 && array.packed_size() == 0);
+    if !(1..SMALL / 4).contains(&count) || (may_be_turned && !result_layout(found, operands)?.is_c_contiguous()) {
+        return Ok(None);
+    }
+    let mut packed = Operands::new();
+    for (operand, &dtype) in operands.iter().zip(&found.signature.inputs) {
+        packed.push(match operand {
+            Operand::Array(array) if array.ndim() > 0 && (array.packed_size(), array.dtype()) != (count, dtype) => {
+                Operand::Array(spread(array, &shape, dtype)?)
+            }
+            ready => ready.clone(),
+        });
+    }
+    run_packed(vm, found, &packed, Some(&shape), count).map(Some)
+}
+
+/// Each operand has no axes, or is packed and has `count` elements of the loop's dtype.
+fn run_packed(vm: &Vm, found: &Loop, operands: &[Operand], shape: Option<&[usize]>, count: usize) -> Result<Operand> {
     let mut inputs = [Input::Packed(&[], 0); MAX_OPERANDS];
     let mut borrows: [Option<Ref<[u8]>>; MAX_OPERANDS] = [const { None }; _];
-    let (mut shape, mut count) = (None::<&[usize]>, 1);
     for (((operand, &dtype), input), borrow) in
         operands.iter().zip(&found.signature.inputs).zip(&mut inputs).zip(&mut borrows)
     {
         *input = match operand {
             Operand::Array(array) if array.ndim() > 0 => {
-                let layout = array.layout();
-                count = layout.size();
-                let is_alike = shape.replace(&layout.shape).is_none_or(|shape| shape.iter().eq(&layout.shape));
-                if !(is_alike
-                    && layout.dtype == dtype
-                    && (1..DEFERRED_FROM).contains(&count)
-                    && layout.is_c_contiguous())
-                {
-                    return Ok(None);
-                }
                 Input::Packed(borrow.insert(array.packed_bytes()?), dtype.size())
             }
-            _ => match operand.scalar(vm, dtype)? {
-                Some(scalar) => Input::Repeated(scalar),
-                None => return Ok(None),
-            },
+            _ => Input::Repeated(operand.scalar(vm, dtype)?.unwrap_or(Scalar::zero(dtype))),
         };
     }
     let (inputs, dtype) = (&inputs[..operands.len()], found.signature.output);
     let Some(shape) = shape else {
         let mut result = Scalar::zero(dtype);
         apply_directly(found.kernel, inputs, 1, result.bytes_mut());
-        return Ok(Some(Operand::Scalar(result)));
+        return Ok(Operand::Scalar(result));
     };
     let result = Array::dirty(&vm.context, dtype, shape)?;
-    apply_directly(found.kernel, inputs, count, &mut result.bytes_mut()?[..count * dtype.size()]);
-    Ok(Some(Operand::Array(result)))
+    apply_directly(found.kernel, inputs, count, &mut result.packed_bytes_mut()?);
+    Ok(Operand::Array(result))
 }
 
 fn plan(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Operand> {
@@ -245,6 +280,9 @@ fn plan(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Operand> {
         }
         _ => operand.expr(vm, dtype),
     };
-    let inputs = operands.iter().zip(&found.signature.inputs).map(input).collect::<Result<_>>()?;
-    Operand::finish(vm, Expr::step(found.kernel, inputs, layout))
+    let mut inputs = SmallVec::new();
+    for operand in operands.iter().zip(&found.signature.inputs) {
+        inputs.push(input(operand)?);
+    }
+    Operand::finish(vm, Expr::step(found.kernel, found.cost, inputs, layout))
 }

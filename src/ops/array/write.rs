@@ -2,10 +2,11 @@
 
 use super::opaque::{opaque_result, opaque_write};
 use super::{Operand, to_array, to_scalar};
-use crate::array::{Array, DType, Element, Order, show_shape};
+use crate::array::{Array, DType, Element, Order, same_shape, show_shape};
 use crate::budget::{bail, ensure};
-use crate::kernels::elementwise::{self, Expr};
+use crate::kernels::elementwise::{self, Expr, SMALL};
 use crate::kernels::parallel::{TASK, for_each_piece};
+use crate::kernels::simd::vectorized;
 use crate::ops::arithmetic::is_number;
 use crate::ops::gradient::{Effect, Region, record_move};
 use crate::runtime::{Result, Value, Vm};
@@ -68,6 +69,9 @@ pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
 
 /// `source` without the leading axes of size 1 that `shape` has no room for. Fails unless it then broadcasts.
 pub(super) fn fitted(vm: &Vm, source: &Operand, shape: &[usize]) -> Result<Option<Array>> {
+    if source.ndim() == 0 {
+        return Ok(None);
+    }
     let mut layout = source.layout().into_owned();
     let extra =
         layout.shape.iter().take(layout.ndim().saturating_sub(shape.len())).take_while(|&&size| size == 1).count();
@@ -106,23 +110,38 @@ pub fn copy_into(vm: &Vm, target: &Array, source: &Operand) -> Result<()> {
 
 #[inline]
 fn store(vm: &Vm, target: &Array, source: &Operand) -> Result<()> {
-    if let Operand::Array(source) = source
-        && elementwise::copy_small(source, target)?
+    let is_short = (1..TASK).contains(&target.packed_size());
+    if let Operand::Weak(_) | Operand::Scalar(_) = source
+        && is_short
+        && let Some(element) = source.scalar(vm, target.dtype())?
     {
+        element.fill(&mut target.packed_bytes_mut()?);
         return Ok(());
     }
-    let work = match fitted(vm, source, target.shape())? {
-        Some(trimmed) => Expr::from(&trimmed),
-        None => source.expr(vm, target.dtype())?,
+    let trimmed = if same_shape(source.shape(), target.shape()) { None } else { fitted(vm, source, target.shape())? };
+    let is_small = (1..SMALL).contains(&target.size());
+    let work = match (trimmed, source) {
+        (Some(trimmed), _) => Expr::from(&trimmed),
+        (None, Operand::Array(array)) if is_small || (is_short && is_plain_copy(array, target)) => {
+            return Ok(elementwise::store_directly(array, target)?);
+        }
+        (None, _) if is_small && let Some(element) = source.scalar(vm, target.dtype())? => {
+            return Ok(elementwise::store_directly(&Array::from_scalar(&vm.context, element)?, target)?);
+        }
+        (None, _) => source.expr(vm, target.dtype())?,
     };
     Ok(elementwise::store(&work, target)?)
+}
+
+fn is_plain_copy(source: &Array, target: &Array) -> bool {
+    (source.packed_size(), source.dtype()) == (target.packed_size(), target.dtype()) && !source.shares_buffer(target)
 }
 
 /// A new array of one axis, whose elements are a function of their index.
 pub fn generate<T: Element>(vm: &Vm, len: usize, element: impl Fn(usize) -> T + Sync) -> Result<Array> {
     Ok(Array::build(&vm.context, &[len], |out| {
-        for_each_piece(&vm.context, out, 4 * TASK, |first, out| {
-            out.iter_mut().enumerate().for_each(|(at, out)| *out = element(first + at))
+        for_each_piece(&vm.context, out, TASK, |first, out| {
+            vectorized!(out.iter_mut().enumerate().for_each(|(at, out)| *out = element(first + at)))
         })
     })?)
 }

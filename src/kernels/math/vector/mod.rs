@@ -4,12 +4,14 @@
 //! Its kernel then asks the standard library for that element alone. The error is at most 4 ULP,
 //! which the tests check on every instruction set. Coefficients are Chebyshev fits on the reduced range.
 
+mod division;
 mod exp;
 mod inverse;
 mod log;
 mod pow;
 mod trig;
 
+pub use division::{divmod, integer_divmod, small_integer};
 pub use exp::{cosh, exp, exp2, expm1, sinh, tanh};
 pub use inverse::{acos, acosh, asin, asinh, atan2, atanh};
 pub use log::{log, log_add_exp, log1p, log2, log10};
