@@ -81,6 +81,10 @@ fn commands_describe_and_time() {
     assert!(terminal.enter("%time grid.size").starts_with("20\ntook "));
     assert!(terminal.enter("%timeit name = grid + 1").contains(" per loop "));
     assert_eq!(terminal.enter("len(name)"), "5");
+    assert!(terminal.enter("help").contains("%whos"));
+    terminal.enter("quit = 7");
+    assert_eq!(terminal.enter("quit"), "7");
+    terminal.press("exit\r").0.exp_eof().unwrap();
 }
 
 #[test]
@@ -90,6 +94,10 @@ fn control_c_stops_the_line_and_keeps_the_variables() {
     terminal.enter("kept = 6");
     terminal.press("print(kept * 111); sum(1 for _ in iter(int, 1))\r").until("666");
     assert!(terminal.press("\x03").until(READY).contains("interrupted"));
+    terminal.press("kept = input(str(kept * 101))\r").until("606");
+    // The wait for input starts just after its prompt.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert!(terminal.press("\x03").until(READY).contains("the script was interrupted"));
     terminal.press("half a line\x03").until(READY);
     assert_eq!(terminal.enter("kept"), "6");
 }

@@ -1,5 +1,6 @@
 //! The `arr` command. It uses only the engine's public API and `engine::tooling`.
 
+mod input;
 mod options;
 mod output;
 mod repl;
@@ -11,6 +12,7 @@ use std::process::ExitCode;
 
 use std::time::Duration;
 
+use self::input::Input;
 use self::options::{Options, Script};
 use self::output::{Output, complain, report};
 use crate::engine::tooling::{Origin, Process};
@@ -39,7 +41,8 @@ fn check(path: &str) -> u8 {
 fn run(options: &Options) -> u8 {
     let (mut engine, output, script) = (options.engine(), Output::new(), options.script(io::stdin().is_terminal()));
     let opens_repl = options.interactive || script.is_none();
-    handle_interrupts(&engine, (!opens_repl).then(|| output.clone()));
+    let input = Input::default();
+    handle_interrupts(&engine, input.clone(), (!opens_repl).then(|| output.clone()));
     if let Some(time) = options.timeout.filter(|_| !opens_repl) {
         enforce_timeout(time, output.clone());
     }
@@ -47,7 +50,7 @@ fn run(options: &Options) -> u8 {
         arguments: options.script_arguments(),
         folder: if let Some(Script::File(path)) = script { folder_of(path) } else { String::new() },
         is_sandboxed: options.is_sandboxed(),
-        input: Box::new(BufReader::new(io::stdin())),
+        input: Box::new(BufReader::new(input)),
         output: Box::new(output),
         terminal: Box::new(terminal::Console),
     };
@@ -87,11 +90,12 @@ fn exit_after(wait: Duration, output: &Output, status: u8, reason: &str) -> ! {
 }
 
 /// Ctrl-C stops the running code. With `exit_with`, it ends the process even if that code cannot stop.
-fn handle_interrupts(engine: &Engine, exit_with: Option<Output>) {
+fn handle_interrupts(engine: &Engine, input: Input, exit_with: Option<Output>) {
     let handle = engine.interrupt_handle();
     // Without a handler, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(move || {
         handle.interrupt();
+        input.interrupt();
         if let Some(output) = &exit_with {
             exit_after(GRACE, output, INTERRUPTED, "interrupted");
         }

@@ -18,12 +18,14 @@ _                 the last value that was shown
 Tab               complete a name, an attribute, a keyword, a dict's key or a path
 Up, Ctrl-R        go back in the history, or search it
 Ctrl-C            stop the running code; the variables stay
-Ctrl-D            leave";
+Ctrl-D  or  exit  leave";
 
 pub fn run(engine: &mut Engine, name: &str, entry: &str) -> Result<()> {
     let line = entry.trim();
     match line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start())) {
         ("?", "") => say(GUIDE),
+        ("help", "") if !is_variable(engine, line) => say(GUIDE),
+        ("exit" | "quit", "") if !is_variable(engine, line) => return engine.run_entry(name, "exit()"),
         ("%whos", "") => say(&table(&engine.variables()?)),
         ("%time" | "%timeit", "") => complain(&format!("{line} needs the code to time after it")),
         ("%time", code) => {
@@ -43,6 +45,10 @@ pub fn run(engine: &mut Engine, name: &str, entry: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_variable(engine: &Engine, name: &str) -> bool {
+    engine.variables().is_ok_and(|rows| rows.iter().any(|row| row[0] == name))
 }
 
 /// If the output is closed, the next entry that prints ends the session.

@@ -23,6 +23,10 @@ fn is_definition(code: &str) -> bool {
     code.starts_with('@') || ["def", "class"].contains(&first_word(code))
 }
 
+fn is_block(code: &str) -> bool {
+    is_definition(code) || ["if", "for", "while", "try", "with"].contains(&first_word(code))
+}
+
 /// Pasted text without the indentation that its lines share. Of a transcript, only what was typed.
 fn as_code(text: &str) -> String {
     let filled = || text.lines().filter(|line| !line.trim().is_empty());
@@ -60,17 +64,20 @@ impl<'a> Entry<'a> {
     /// or string continues it, and so does a block until a blank line.
     pub fn add(&mut self, text: &str) -> bool {
         let is_first = self.code.is_empty();
-        if is_first && is_definition(self.previous) && !indentation_of(text).is_empty() && !text.contains('\n') {
-            // A terminal that does not mark pastes has ended a definition at a blank line inside it.
+        if is_first && is_block(self.previous) && !indentation_of(text).is_empty() && !text.contains('\n') {
+            // A terminal that does not mark pastes has ended a block at a blank line inside it. A definition can be
+            // made again. Any other block has run, so the line keeps its indentation and is an error.
+            if !is_definition(self.previous) {
+                self.code = text.to_owned();
+                return true;
+            }
             (self.code, self.offers_indentation) = (self.previous.to_owned(), false);
         }
         let is_opening = self.code.is_empty();
         let added = if is_opening { as_code(text) } else { format!("\n{}", self.placed(text)) };
         self.code += &added;
-        let is_block =
-            is_definition(&self.code) || ["if", "for", "while", "try", "with"].contains(&first_word(&self.code));
         let is_whole_paste = is_opening && text.contains('\n');
-        !is_unfinished(&self.code) && (!is_block || is_whole_paste || text.trim().is_empty())
+        !is_unfinished(&self.code) && (!is_block(&self.code) || is_whole_paste || text.trim().is_empty())
     }
 
     /// A later line, with the indentation that its writer meant.
@@ -122,6 +129,11 @@ mod tests {
     #[test]
     fn an_indented_line_goes_on_with_the_definition_before_it() {
         assert_eq!(typed("def f():\n    a = 1\n", &["    return a", ""]), "def f():\n    a = 1\n\n    return a");
+    }
+
+    #[test]
+    fn the_rest_of_a_loop_that_has_run_is_not_taken_for_a_statement() {
+        assert_eq!(typed("for a in b:\n    c = a\n", &["    print(c)"]), "    print(c)");
     }
 
     #[test]

@@ -90,7 +90,10 @@ impl TextFile {
         let read = |source: &mut dyn BufRead| self.codec.read(vm, source, &self.name, most, one_line);
         match (self.can_read()?, &mut *self.handle.borrow_mut()) {
             (true, Handle::Input) => {
-                vm.streams.input.borrow_mut().as_mut().map_or(Ok(String::new()), |input| read(input))
+                let text = vm.streams.input.borrow_mut().as_mut().map_or(Ok(String::new()), |input| read(input));
+                // An interrupt during the wait is the reason why it ended.
+                vm.budget.poll()?;
+                text
             }
             (true, Handle::Disk { file, .. }) => {
                 let mut skip_mark = || {
