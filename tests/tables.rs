@@ -38,6 +38,9 @@ fn an_ordinary_file_gives_the_columns_of_a_clean_one() {
         "Rain, by town\nMarch 2024\n\ntown,rain,people\nSt Ives,2.5,1200300\nBodø,,-4\n",
         "Rain, by town, in mm\n\ntown,rain,people\nSt Ives,2.5,1200300\nBodø,,-4\n",
         ",Rain,,,\n,Year:,2024,,\n,,,,\n,town,rain,people,\n,St Ives,2.5,1200300,\n,Bodø,,-4,\n,,,,\n",
+        "# Rain\n# by town, in mm, in March\ntown,rain,people\nSt Ives,2.5,1200300\nBodø,,-4\n",
+        "Site:,Coast,north\nMonth:,March,wet\n\ntown,rain,people\nSt Ives,2.5,1200300\nBodø,,-4\n",
+        "# town rain people\n\"St Ives\" 2.5 1200300\nBodø NA -4\n",
         "town,rain,people\nSt Ives,2.5,1200300,\nBodø,,-4,\n",
         "town,rain,people,\nSt Ives,2.5,1200300\nBodø,,-4\n",
         "\n\ntown,rain,people\r\r\nSt Ives,2.5,1200300\r\r\nBodø,,-4\r\r\n",
@@ -78,6 +81,12 @@ fn doubt_is_an_error_that_one_argument_settles() {
         ("a,b;c\nd,e;f\n", "line 1", "delimiter=';'", "{'a,b': ['d,e'], 'c': ['f']}"),
         ("a,b\n1,2\n3,4\n\nSource: us\n", "line 5", "skipfooter=1", "{'a': [1, 3], 'b': [2, 4]}"),
         ("a,b\n1,\"x\n2,y\n", "line 2", "quotechar=None", r#"{'a': [1, 2], 'b': ['"x', 'y']}"#),
+        (
+            "k,v\na,?\n\nb,x\nc,1\nd,2\n",
+            "line 4",
+            "skiprows=0",
+            "{'k': ['a', 'b', 'c', 'd'], 'v': ['?', 'x', '1', '2']}",
+        ),
         ("a,b\nc,d,e\nf,g,h\n", "line 2", "skiprows=1", "{'c': ['f'], 'd': ['g'], 'e': ['h']}"),
     ];
     for (content, line, arguments, wanted) in cases {

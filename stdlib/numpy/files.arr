@@ -76,17 +76,35 @@ def _write(target, pieces):
         target.writelines(pieces)
 
 
+def _content(line, marks):
+    for mark in marks:
+        line = line.partition(mark)[0]
+    return line
+
+
+def _leading_lines(source, skipped, rows, marks):
+    """Takes no line after the last wanted row, so that an open file can be read on from there."""
+    lines = iter(source)
+    while (skipped > 0 or rows > 0) and (line := next(lines, None)) is not None:
+        yield line
+        rows -= skipped <= 0 and bool(_content(line, marks).strip())
+        skipped -= 1
+
+
 def _read_table(source, encoding, dtype, comments, converters, unpack, ndmin, **options):
     if ndmin not in (0, 1, 2):
         raise ValueError(f"ndmin must be 0, 1 or 2, not {ndmin!r}")
 
-    def convert(column, cell):
-        converter = converters.get(column) if isinstance(converters, dict) else converters
+    def convert(column, width, cell):
+        converter = converters.get(column, converters.get(column - width)) if isinstance(converters, dict) else converters
         if converter is not None:
             return converter(cell)
         return np._parse_table(cell or "missing", dtype, "\n", fill=options.get("fill")).item()
 
     marks = (comments,) if isinstance(comments, str) else tuple(comments or ())
+    dtype = np.dtype(dtype)
+    if options["rows"] is not None and not _is_path(source):
+        source = _leading_lines(source, options["skip"], options["rows"], marks)
     source, encoding = (source, encoding or "UTF-8") if _is_path(source) else (_text_of(source), None)
     options.update(comments=marks, convert=convert if converters else None, encoding=encoding)
     table = np._parse_table(source, dtype, **options)
@@ -109,25 +127,30 @@ def loadtxt(fname, dtype=float, comments="#", delimiter=None, converters=None, s
 
 
 def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, skip_footer=0, converters=None,
-               missing_values=None, filling_values=None, usecols=None, *, unpack=False, max_rows=None, encoding=None,
-               ndmin=0):
+               missing_values=None, filling_values=None, usecols=None, names=None, *, autostrip=False, unpack=False,
+               max_rows=None, encoding=None, ndmin=0):
     """`loadtxt` for tables with gaps: a cell that is no number becomes NaN, -1 or `filling_values`.
 
     >>> genfromtxt(['1,,3'], delimiter=',')
     array([ 1., nan,  3.])
     """
-    if dtype is None:
-        raise TypeError("dtype=None would make a structured array, which is not supported")
+    if dtype is None or names:
+        raise TypeError("structured arrays, as dtype=None and names= make, are not supported; use read_csv")
     if delimiter is not None and not isinstance(delimiter, str):
         raise TypeError("a delimiter that gives column widths is not supported")
     if np.ndim(filling_values):
         raise TypeError("filling_values must be one number")
-    if skip_footer:
-        lines = _text_of(fname, encoding).split("\n")[skip_header:]
-        rows = [line for line in lines if (line.split(comments)[0] if comments else line).strip()]
-        fname, skip_header = rows[:-skip_footer], 0
+    if skip_footer or delimiter == " ":
+        # Unlike `loadtxt`, this takes spaces at the ends of a line for padding. Lines keep their numbers for errors.
+        lines = _text_of(fname, encoding).split("\n")
+        fname = [_content(line, [comments] if comments else []).strip(" ") for line in lines]
+        filled = [number for number, line in enumerate(fname) if line.strip()]
+        if skip_footer:
+            fname = fname[: filled[-skip_footer] if skip_footer <= len(filled) else 0]
     # `missing_values` needs no handling: as in NumPy, a number stays a number, and all else is filled.
     fill = {"b": False, "i": -1, "u": 0}.get(np.dtype(dtype).kind, np.nan) if filling_values is None else filling_values
+    if np.dtype(dtype) == bool and converters is None:
+        converters = lambda cell: {"TRUE": True, "FALSE": False}.get(cell.upper(), fill)
     options = dict(delimiter=delimiter, skip=skip_header, rows=max_rows, columns=usecols, fill=fill)
     return _read_table(fname, encoding, dtype, comments, converters, unpack, ndmin, **options)
 

@@ -41,6 +41,8 @@ struct Row {
     start: usize,
     cells: Vec<Content>,
     follows_blank: bool,
+    /// Whether it starts as a comment or as `Label:` does.
+    is_remark: bool,
 }
 
 impl Row {
@@ -87,7 +89,10 @@ impl Sample {
             budget.poll()?;
             let gap = &text.as_bytes()[last_end..span.start];
             let follows_blank = !rows.is_empty() && memchr::memchr_iter(b'\n', gap).count() > 1;
-            rows.push(Row { start: span.start, cells: records.cells().map(Content::of).collect(), follows_blank });
+            let is_remark =
+                records.cells().next().is_some_and(|first| first.starts_with(b"# ") || first.ends_with(b":"));
+            let cells = records.cells().map(Content::of).collect();
+            rows.push(Row { start: span.start, cells, follows_blank, is_remark });
             cells_with_quotes += records.cells().filter(|cell| cell.contains(&b'"')).count();
             last_end = span.start + text.as_bytes()[span].trim_ascii_end().len();
         }
@@ -123,10 +128,15 @@ impl Sample {
         self.rows[at].cells.iter().enumerate().any(|(column, cell)| *cell == Content::Text && has_numbers(column))
     }
 
-    /// Whether a row is surely the header. Rows above it that would fit the table must be few, and set apart.
+    /// How many rows above one would fit the table, and so would be lost if it were taken for the header.
+    fn fitting_above(&self, at: usize) -> usize {
+        self.rows[..at].iter().filter(|row| self.is_full(row) && !row.is_remark).count()
+    }
+
+    /// Whether a row looks like the header. Rows above it that would fit the table must be few, and set apart.
     fn is_clear_header(&self, at: usize) -> bool {
         let row = &self.rows[at];
-        let fitting = || self.rows[..at].iter().filter(|row| self.is_full(row)).count();
+        let fitting = || self.fitting_above(at);
         let is_set_apart = || self.rows[at].follows_blank && fitting() <= self.block_below(at).len();
         self.is_full(row)
             && (at == 0 || row.reads_as_names())
@@ -138,7 +148,7 @@ impl Sample {
     fn header(&self) -> std::result::Result<usize, Doubt> {
         let candidates = || 0..self.rows.len().min(MOST_TITLE_ROWS);
         if let Some(at) = candidates().find(|&at| self.is_clear_header(at)) {
-            return Ok(at);
+            return if self.fitting_above(at) > 1 { Err(Doubt::Tables(at)) } else { Ok(at) };
         }
         let first = self.rows.first().ok_or(Doubt::Empty)?;
         let has_the_width = first.cells.len() == self.width && first.filled() > 1;
@@ -166,6 +176,14 @@ impl Sample {
                 self.rows[0].filled(),
                 line(at),
                 self.rows[at].filled()
+            ),
+            Err(Doubt::Tables(at)) => bail!(
+                Value,
+                "the table may start in line {} or, below notes, in line {}; pass skiprows={} or skiprows={}",
+                line(0),
+                line(at),
+                line(0) - 1,
+                line(at) - 1
             ),
             Err(Doubt::Numbers(at)) => bail!(
                 Value,
@@ -200,6 +218,8 @@ enum Doubt {
     Empty,
     /// The rows before this one may be titles, or the table's first.
     Titles(usize),
+    /// The rows before this one make a table too.
+    Tables(usize),
     /// This row may be the header, or data.
     Numbers(usize),
 }

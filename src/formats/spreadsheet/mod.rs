@@ -114,7 +114,7 @@ pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn 
     let quoting::Regular { text, mut cuts } = quoting::regularize(budget, text, start, syntax, piece)?;
     let _repaired = budget.charge(if matches!(text, std::borrow::Cow::Owned(_)) { text.len() } else { 0 })?;
     let sample = Sample::new(budget, &text, start, syntax)?;
-    let (names, start) = match (options.names, options.skipped_lines) {
+    let (mut names, start) = match (options.names, options.skipped_lines) {
         (Some(names), _) => (names, start),
         (None, Some(_)) => read_header(&text, start, syntax)?,
         (None, None) => read_header(&text, sample.header_start(&text)?, syntax)?,
@@ -123,6 +123,10 @@ pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn 
     cuts.insert(0, start);
     let mut first = syntax.records(&text, start..text.len());
     let first_width = first.advance().map_or(0, |_| first.cells().count());
+    // `savetxt` puts a comment mark before its header. Between spaces, that is a cell over no column.
+    if names.len() == first_width + 1 && first_width > 0 && delimiter == b' ' && names[0] == "#" {
+        names.remove(0);
+    }
     let (columns, charge) =
         Body { text: &text, syntax, names: &names, first_width }.read(context, &cuts, options.decimal, progress)?;
     let columns: Vec<_> =

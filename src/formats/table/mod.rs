@@ -73,15 +73,16 @@ impl Shape<'_> {
         Ok(())
     }
 
-    /// Calls `visit` with the column and the text of each wanted cell. Gives the counts of rows and columns.
+    /// Calls `visit` with the column, the width of the row and the text of each wanted cell.
+    /// Gives the counts of rows and columns.
     pub fn walk<E: From<Fault>>(
         &self,
         context: &Context,
         text: &str,
-        mut visit: impl FnMut(usize, &str) -> std::result::Result<(), E>,
+        mut visit: impl FnMut([usize; 2], &str) -> std::result::Result<(), E>,
     ) -> std::result::Result<[usize; 2], E> {
         let mut size = self.no_rows();
-        self.walk_part(context, text, self.body(context, text)?, &mut size, |_, column, cell| visit(column, cell))?;
+        self.walk_part(context, text, self.body(context, text)?, &mut size, |_, place, cell| visit(place, cell))?;
         Ok(size)
     }
 
@@ -96,7 +97,7 @@ impl Shape<'_> {
         text: &str,
         part: Range<usize>,
         [rows, width]: &mut [usize; 2],
-        mut visit: impl FnMut(usize, usize, &str) -> std::result::Result<(), E>,
+        mut visit: impl FnMut(usize, [usize; 2], &str) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
         let (mut cells, mut end) = (Vec::new(), part.start);
         for line in text[part].split_inclusive('\n') {
@@ -122,7 +123,7 @@ impl Shape<'_> {
                 let cell = cells.get(column).ok_or_else(|| {
                     fault!(Value, "line {} has {count} columns, so usecols= cannot take column {given}", line())
                 })?;
-                visit(start, column, cell.trim())?;
+                visit(start, [column, count], cell.trim())?;
             }
             *rows += 1;
         }
@@ -175,7 +176,7 @@ impl Shape<'_> {
         fill: Option<Scalar>,
     ) -> Result<Vec<u8>> {
         let (mut bytes, is_first) = (Vec::new(), size[0] == 0);
-        self.walk_part(context, text, part, size, |offset, column, cell| -> Result<()> {
+        self.walk_part(context, text, part, size, |offset, [column, _], cell| -> Result<()> {
             let Some(element) = parse(cell, dtype).or(fill) else {
                 let hint = match cell {
                     _ if self.delimiter.is_none() && cell.contains([',', ';']) => {

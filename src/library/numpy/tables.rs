@@ -110,7 +110,7 @@ builtins! {
     }
 
     /// For `loadtxt`: a table as a matrix. `source` is its text or, with an `encoding`, its path. `convert`,
-    /// if given, gets each cell's column and text.
+    /// if given, gets each cell's column, the width of its row, and its text.
     "numpy._parse_table(source, dtype, delimiter=None, comments=None, quote=None, skip=0, rows=None, columns=None, fill=None, convert=None, encoding=None)"
     fn parse_table(vm, source: &Value, dtype: DType, delimiter: Option<&str>, comments: Option<&Rc<Tuple>>, quote: Option<&str>, skip: usize,
         rows: Option<usize>, columns: Option<Ints>, fill: Option<&Value>, convert: Option<&Value>, encoding: Option<&str>) -> Result<Array> {
@@ -125,7 +125,9 @@ builtins! {
                 return Ok(shape.read(&vm.context, text, dtype, fill, progress)?);
             };
             let cells = vm.new_list(Vec::new())?;
-            let counts = shape.walk(&vm.context, text, |column, cell| cells.push(vm.call(convert, &[vm.int(column)?, vm.str(cell)?])?))?;
+            let counts = shape.walk(&vm.context, text, |[column, width], cell| {
+                cells.push(vm.call(convert, &[vm.int(column)?, vm.int(width)?, vm.str(cell)?])?)
+            })?;
             np::reshape(&np::to_array(vm, &Value::List(cells), Some(dtype))?, &counts)
         };
         match encoding {
