@@ -2,10 +2,34 @@
 import contextlib
 import matplotlib as mpl
 
+
+class _Cycler:
+    def __init__(self, colors):
+        self._colors = list(colors)
+
+    def __iter__(self):
+        return ({"color": color} for color in self._colors)
+
+    def __len__(self):
+        return len(self._colors)
+
+    def by_key(self):
+        return {"color": list(self._colors)}
+
+
+def cycler(*pair, **values):
+    """The colours that curves take in turn, as in `cycler(color=['r', 'g'])`."""
+    values.update([pair] if pair else [])
+    if list(values) != ["color"]:
+        raise NotImplementedError("a cycler can have only colours")
+    return _Cycler(values["color"])
+
+
 rcParamsDefault = {
     "axes.edgecolor": "black", "axes.facecolor": "white", "axes.grid": False, "axes.labelcolor": "black",
     "axes.labelsize": "medium", "axes.linewidth": 0.8, "axes.spines.bottom": True, "axes.spines.left": True,
     "axes.spines.right": True, "axes.spines.top": True, "axes.titlesize": "large", "axes.unicode_minus": True,
+    "axes.prop_cycle": cycler(color=[mpl.colors.to_rgb(color) for color in mpl.colors.TABLEAU_COLORS.values()]),
     "figure.autolayout": False, "figure.dpi": 100.0, "figure.facecolor": "white", "figure.figsize": [6.4, 4.8],
     "figure.titlesize": "large", "font.size": 10.0, "grid.alpha": 1.0, "grid.color": "#b0b0b0", "grid.linestyle": "-",
     "grid.linewidth": 0.8, "image.aspect": "equal", "image.cmap": "viridis", "image.interpolation": "auto",

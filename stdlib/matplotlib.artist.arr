@@ -1,5 +1,6 @@
 """What all the things in a figure share."""
 import matplotlib as mpl
+import numpy as np
 from matplotlib._support import canonical, dash_pattern, font_size, ignore_styling, marker_outline
 
 _CHECKS = {"linestyle": dash_pattern, "marker": marker_outline, "fontsize": font_size}
@@ -84,10 +85,11 @@ class Artist:
         """The box that the layout must leave room for, if any."""
 
 
-def setp(obj, **properties):
-    """Sets properties of an artist, or of all in a nest of lists."""
-    if isinstance(obj, Artist):
+def setp(obj, *pairs, **properties):
+    """Sets properties of an artist, or of all in a nest of lists. Names and values may also come in turn."""
+    properties.update(zip(pairs[::2], pairs[1::2], strict=True))
+    if isinstance(obj, Artist) and not np.iterable(obj):
         obj.set(**properties)
     else:
-        for item in obj:
+        for item in (item for item in obj if item is not None):
             setp(item, **properties)

@@ -28,6 +28,8 @@ class _Scale:
         self.members, self.categories, self.margin = [], {}, 0.05
         # `limits` is `None` while they follow the data.
         self.limits, self.is_inverted = None, False
+        # Shapes alone do not move the view.
+        self.has_chart = False
         self.use("linear")
 
     def use(self, name, base=10, linthresh=2.0, nonpositive=None):
@@ -75,7 +77,7 @@ class _Scale:
             min(axis._least_positive if is_log else axis._least for axis in self.members),
             max(axis._greatest for axis in self.members),
         )
-        if low > high:
+        if low > high or not self.has_chart:
             return (1.0, 10.0) if is_log else (0.0, 1.0)
         start, end = self.forward(np.array(self._widened(low, high)))
         padded, slack = (
@@ -122,20 +124,17 @@ class Axis(Artist):
     def _forget_data(self):
         self._least, self._least_positive, self._greatest, self._sticky_edges = np.inf, np.inf, -np.inf, set()
 
-    def _include(self, values):
+    def _include(self, values, is_chart=True):
+        self._scale.has_chart |= is_chart
         low, high = finite_range(values)
         self._least, self._greatest = min(self._least, low), max(self._greatest, high)
         self._least_positive = min(self._least_positive, low if low > 0 else finite_range(values[values > 0])[0])
 
     def _numbers(self, values):
         """The values as floats. Strings are categories, which count up from 0."""
-        items = (
-            [values]
-            if isinstance(values, str)
-            else values
-            if isinstance(values, np.ndarray) or not np.iterable(values)
-            else list(values)
-        )
+        items = [values] if isinstance(values, str) else values
+        if np.iterable(items) and not isinstance(items, np.ndarray):
+            items = list(items)
         if not (isinstance(items, list) and any(isinstance(item, str) for item in items)):
             return floats(items)
         names = self._scale.categories
@@ -252,6 +251,9 @@ class Axis(Artist):
     def set_label_text(self, label, **text):
         self.label.set(text=label, **text)
         return self.label
+
+    def set_label_coords(self, x, y, transform=None):
+        mpl._support.ignore("set_label_coords")
 
     def set_label_position(self, position):
         self._label_side = int(position in ("top", "right"))

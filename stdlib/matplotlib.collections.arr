@@ -1,4 +1,5 @@
 """Many like shapes as one artist, each with its own colour."""
+import matplotlib as mpl
 import numpy as np
 from matplotlib._support import floats, given, is_filled, marker_outline, nth
 from matplotlib.artist import styled
@@ -59,6 +60,16 @@ class PathCollection(Collection):
     def set_sizes(self, sizes):
         self._sizes = floats(sizes).ravel()
 
+    def legend_elements(self):
+        """For `legend`: a marker and a label for each value of `c`, or for round values if it has more than nine."""
+        values = np.unique(self._values[np.isfinite(self._values)]) if self._values is not None else np.empty(0)
+        if len(values) > 9:
+            ticks = mpl.ticker.MaxNLocator(9, steps=(1, 2, 2.5, 3, 5, 6, 8, 10)).tick_values(values[0], values[-1])
+            values = ticks[(ticks >= values[0]) & (ticks <= values[-1])]
+        look = {"linestyle": "none", "marker": self.get_marker(), "alpha": self.get_alpha()}
+        handles = [mpl.lines.Line2D([], [], color=color, **look) for color in self.to_rgba(values)]
+        return handles, [f"{value:g}".replace("-", "−") for value in values]
+
     def _data(self):
         return self._offsets.T
 
@@ -112,6 +123,17 @@ class PolyCollection(Collection):
         painter.shape(
             box.corners(), *(colors[:1] for colors in self._colors()), self._width(), self._style["linestyle"]
         )
+
+
+class PatchCollection(PolyCollection):
+    """Shapes as one artist. With `match_original`, each keeps its colours."""
+
+    def __init__(self, patches, *, match_original=False, **properties):
+        patches = list(patches)
+        if match_original:
+            faces, edges = zip(*[patch._colors() for patch in patches])
+            properties = {"facecolor": np.array(faces), "edgecolor": np.array(edges), **properties}
+        super().__init__([patch._outline() for patch in patches], **properties)
 
 
 @styled(linewidth=1.5, zorder=2)

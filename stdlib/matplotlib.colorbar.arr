@@ -54,7 +54,7 @@ class Colorbar:
         self._fraction, self._pad = fraction, given(pad, {"left": 0.1, "bottom": 0.15}.get(location, 0.05))
         self.extend = given(extend, getattr(mappable, "extend", "neither"))
         self.ax = cax or parents[-1]._follower(self._locate)
-        self.ax.add_artist(_Colors(self))
+        self.ax._chart(_Colors(self))
         self.ax.grid(False)
         self.ax._axis(1 - self._index).set_visible(False)
         self.ax._axis(1 - self._index)._set_limits(0, 1)

@@ -84,14 +84,8 @@ class Figure(Artist):
 
     def clear(self):
         """Removes all axes and text."""
-        self.axes, self._current, self._artists, self._colorbars, self._headings, self._spacing = (
-            [],
-            None,
-            [],
-            [],
-            {},
-            {},
-        )
+        self.axes, self._artists, self._colorbars = [], [], []
+        self._current, self._headings, self._spacing = None, {}, {}
 
     clf = clear
 
@@ -104,6 +98,15 @@ class Figure(Artist):
         if not (0 < width < np.inf and 0 < height < np.inf):
             raise ValueError(f"a figure's size must be positive and finite, not {(width, height)}")
         self._box = Box(0, 0, 72 * float(width), 72 * float(height))
+
+    def get_figwidth(self):
+        return self.get_size_inches()[0]
+
+    def get_figheight(self):
+        return self.get_size_inches()[1]
+
+    def get_dpi(self):
+        return self.dpi
 
     def set_figwidth(self, val):
         self.set_size_inches(val, self._box.height / 72)
@@ -247,6 +250,14 @@ class Figure(Artist):
     def tight_layout(self, *, pad=1.08, h_pad=None, w_pad=None, rect=None):
         """Makes the margins and the gaps just wide enough for the labels. `pad` is in font sizes."""
         self._tight, self._spacing = {"pad": pad, "gaps": (given(w_pad, pad), given(h_pad, pad)), "rect": rect}, {}
+
+    def set_tight_layout(self, tight):
+        self._tight = {} if tight else None
+
+    def align_labels(self, axs=None):
+        ignore("align_labels")
+
+    align_xlabels = align_ylabels = align_labels
 
     def subplots_adjust(self, left=None, bottom=None, right=None, top=None, wspace=None, hspace=None):
         """Fixes the edges of the grid as shares of the figure, or its gaps as shares of an axes."""

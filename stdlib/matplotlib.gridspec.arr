@@ -5,20 +5,8 @@ import numpy as np
 class GridSpec:
     """A grid of cells. Indexing it gives the place for one axes."""
 
-    def __init__(
-        self,
-        nrows,
-        ncols,
-        figure=None,
-        left=None,
-        bottom=None,
-        right=None,
-        top=None,
-        wspace=None,
-        hspace=None,
-        width_ratios=None,
-        height_ratios=None,
-    ):
+    def __init__(self, nrows, ncols, figure=None, left=None, bottom=None, right=None, top=None, wspace=None,
+                 hspace=None, width_ratios=None, height_ratios=None):
         if not all(isinstance(count, (int, np.integer)) and count > 0 for count in (nrows, ncols)):
             raise ValueError(f"a grid needs positive whole numbers of rows and columns, not {nrows!r} and {ncols!r}")
         self.nrows, self.ncols, self._spacing, self._ends = nrows, ncols, {}, []

@@ -2,7 +2,7 @@
 import sys
 import matplotlib as mpl
 import numpy as np
-from matplotlib._support import Box, font_size, given, one_of
+from matplotlib._support import Box, font_size, given, nth, one_of
 from matplotlib.artist import Artist, styled
 from matplotlib.text import Text
 
@@ -28,6 +28,14 @@ def _entries(sources, args, handles, labels):
     return list(zip(handles, [handle.get_label() for handle in handles] if labels is None else labels))
 
 
+def _label_color(choice, handle, number):
+    if isinstance(choice, str) and choice == "linecolor":
+        key = _leaves([handle])[0]
+        key = key._keys[-1] if hasattr(key, "_keys") else key
+        return mpl.colors.to_rgba_array(key.get_color() if hasattr(key, "get_color") else key.get_facecolor())[0]
+    return choice if choice is None or mpl.colors.is_color_like(choice) else nth(choice, number)
+
+
 def _leaves(parts):
     return [leaf for part in parts for leaf in (_leaves(part) if isinstance(part, (tuple, list)) else [part])]
 
@@ -45,23 +53,18 @@ class Legend(Artist):
         entries = _entries(sources, args, handles, labels)[:: -1 if reverse else 1]
         if not entries:
             print("note: the legend is empty, since nothing that is drawn has a label=", file=sys.stderr)
-        font = {"fontsize": given(fontsize, mpl.rcParams["legend.fontsize"]), "fontdict": prop, "color": labelcolor}
-        self.legend_handles, self.texts = (
-            [handle for handle, _ in entries],
-            [Text(text=label, va="center", **font) for _, label in entries],
-        )
+        font = {"fontsize": given(fontsize, mpl.rcParams["legend.fontsize"]), "fontdict": prop}
+        self.legend_handles, self.texts = [handle for handle, _ in entries], []
+        for number, (handle, label) in enumerate(entries):
+            self.texts.append(Text(text=label, va="center", color=_label_color(labelcolor, handle, number), **font))
         self._title = Text(text=title, fontsize=title_fontsize, ha="center", va="top")
         face = given(facecolor, mpl.rcParams["axes.facecolor"])
         self._frame = mpl.patches.Patch(facecolor=face, edgecolor=edgecolor, alpha=framealpha, linewidth=0.8)
         loc = given(loc, "upper right" if parent is self.figure else "best")
         loc = ["best", *_PLACES][loc] if isinstance(loc, int) else loc
         self._loc = one_of("loc", loc.removeprefix("outside "), "best", *_PLACES) if isinstance(loc, str) else loc
-        self._anchor, self._anchor_space, self._columns, self._scale = (
-            bbox_to_anchor,
-            bbox_transform,
-            given(ncols, ncol),
-            markerscale,
-        )
+        self._anchor, self._anchor_space = bbox_to_anchor, bbox_transform
+        self._columns, self._scale = given(ncols, ncol), markerscale
         self.set(frame_on=given(frameon, mpl.rcParams["legend.frameon"]), **style)
 
     def get_texts(self):
@@ -72,6 +75,9 @@ class Legend(Artist):
 
     def set_title(self, title):
         self._title.set_text(title)
+
+    def set_draggable(self, state):
+        """Does nothing, since there is no window."""
 
     def get_frame(self):
         return self._frame

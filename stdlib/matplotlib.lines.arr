@@ -37,6 +37,9 @@ class Line2D(Artist):
     def get_data(self):
         return self._x, self._y
 
+    def get_xydata(self):
+        return np.column_stack([self._x, self._y])
+
     def set_xdata(self, x):
         self._x = floats(x).ravel()
 

@@ -41,11 +41,14 @@ class Patch(Artist):
     def _draw_key(self, painter, box, scale):
         self._trace(painter, box.corners(), True)
 
+    def _colors(self):
+        style = self._style
+        face = self._paint(style["facecolor"] if style["fill"] else "none")
+        return face, self._paint(given(style["edgecolor"], "none" if style["fill"] else "black"))
+
     def _trace(self, painter, points, is_closed):
         style = self._style
-        face = self._paint(style["facecolor"]) if style["fill"] else None
-        edge = self._paint(given(style["edgecolor"], "none" if style["fill"] else "black"))
-        painter.shape(points, face, edge, style["linewidth"], style["linestyle"], closed=is_closed or style["fill"])
+        painter.shape(points, *self._colors(), style["linewidth"], style["linestyle"], closed=is_closed or style["fill"])
 
 
 class Polygon(Patch):
@@ -78,6 +81,8 @@ class Rectangle(Patch):
     def set_xy(self, xy):
         self.set(x=xy[0], y=xy[1])
 
+    xy = property(get_xy, set_xy)
+
     def _outline(self):
         width, height = self.get_width(), self.get_height()
         return (
@@ -107,6 +112,14 @@ class Circle(Ellipse):
 
     def __init__(self, xy, radius=5, **properties):
         super().__init__(xy, 2 * radius, 2 * radius, **properties)
+
+    def get_radius(self):
+        return self.width / 2
+
+    def set_radius(self, radius):
+        self.width = self.height = 2 * radius
+
+    radius = property(get_radius, set_radius)
 
 
 def arrow_outline(start, end, width, head_width, head_length):

@@ -152,9 +152,9 @@ class Text(Artist):
 class Annotation(Text):
     """Text about the point `xy`, with an arrow to it if there are `arrowprops`."""
 
-    def __init__(self, text, xy, xytext, xycoords, textcoords, arrowprops, **properties):
+    def __init__(self, text, xy, xytext, xycoords, textcoords, arrowprops, annotation_clip=None, **properties):
         super().__init__(*given(xytext, xy), text, **properties)
-        self.xy, self._arrow = xy, arrowprops
+        self.xy, self._arrow, self._needs_point_in_view = xy, arrowprops, given(annotation_clip, xycoords == "data")
         self._spaces = xycoords, xycoords if xytext is None else given(textcoords, xycoords)
 
     def _locate(self, point, space):
@@ -178,7 +178,7 @@ class Annotation(Text):
     def _is_shown(self):
         tip = self._locate(self.xy, self._spaces[0])
         return self._style["visible"] and (
-            self._spaces[0] != "data" or self.axes._box.grown(0.01).overlaps(Box(*tip, *tip))
+            not self._needs_point_in_view or self.axes._box.grown(0.01).overlaps(Box(*tip, *tip))
         )
 
     def _draw(self, painter):

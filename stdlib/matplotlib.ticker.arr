@@ -2,6 +2,7 @@
 import math
 import matplotlib as mpl
 import numpy as np
+from matplotlib._support import given
 
 _MOST_TICKS = 1000
 
@@ -60,8 +61,13 @@ class MaxNLocator(Locator):
 
     _adapts = True
 
-    def __init__(self, nbins=10, *, steps=(1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10), integer=False, min_n_ticks=2):
-        self._bins, self._steps, self._integer, self._fewest = nbins, steps, integer, min_n_ticks
+    def __init__(self, nbins=10, *, steps=(1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10), integer=False, min_n_ticks=2,
+                 prune=None):
+        self._bins, self._steps, self._integer, self._fewest, self._prune = nbins, steps, integer, min_n_ticks, prune
+
+    def set_params(self, *, nbins=None, integer=None, prune=None):
+        self._bins, self._integer = given(nbins, self._bins), given(integer, self._integer)
+        self._prune = given(prune, self._prune)
 
     def _ticks(self, low, high, room):
         least = (high - low) / (room if self._bins == "auto" else min(self._bins, 2 * room))
@@ -74,7 +80,7 @@ class MaxNLocator(Locator):
             ticks = _multiples(size, low, high)
             if np.count_nonzero((ticks >= low) & (ticks <= high)) >= self._fewest:
                 break
-        return ticks
+        return ticks[self._prune in ("lower", "both") : len(ticks) - (self._prune in ("upper", "both"))]
 
 
 class AutoLocator(MaxNLocator):
@@ -239,9 +245,21 @@ class LogFormatterSciNotation(Formatter):
     def __init__(self, base=10.0):
         self._base = base
 
+    def _labels(self, ticks, low, high):
+        """With the fewest digits, from three, that tell the ticks apart."""
+        for digits in range(3, 16):
+            labels = [self._label(tick, digits) for tick in ticks.tolist()]
+            if len(set(labels)) == len(labels):
+                break
+        return labels, ""
+
     def __call__(self, x, pos=None):
+        return self._label(x, 3)
+
+    def _label(self, x, digits):
         if x == 0:
             return "0"
         power = math.floor(math.log(abs(x), self._base) + 1e-9)
-        factor, base = f"{abs(x) / float(self._base) ** power:.10g}", "e" if self._base == math.e else f"{self._base:g}"
+        factor = f"{abs(x) / float(self._base) ** power:.{digits}g}"
+        base = "e" if self._base == math.e else f"{self._base:g}"
         return f"{'−' if x < 0 else ''}{'' if factor == '1' else factor + '×'}${base}^{{{power}}}$"

@@ -56,6 +56,9 @@ fn markers_images_and_bands_have_their_colours_in_their_places() {
     assert_eq!(colors_at(dots, [(2.0, 2.0), (8.0, 8.0), (5.0, 5.0)]), [[0, 0, 255], [255, 0, 0], WHITE]);
     let image = "ax.imshow([[0, nan], [1, 1]], cmap='bwr', extent=(0, 10, 0, 10))";
     assert_eq!(colors_at(image, [(2.0, 8.0), (8.0, 8.0), (2.0, 2.0)]), [[0, 0, 255], WHITE, [255, 0, 0]]);
+    let shapes = "from matplotlib.collections import PatchCollection
+ax.add_collection(PatchCollection([plt.Circle((2, 2), 1, fc='r'), plt.Rectangle((7, 7), 2, 2)], match_original=True))";
+    assert_eq!(colors_at(shapes, [(2.0, 2.0), (8.0, 8.0), (5.0, 5.0)]), [[255, 0, 0], BLUE, WHITE]);
     let bands = "x, y = mgrid[0:11, 0:11]; ax.contourf(x, y, hypot(x - 5, y - 5), [1, 2, 4], colors=['r', 'b'])";
     assert_eq!(
         colors_at(bands, [(5.0, 5.0), (6.5, 5.0), (5.0, 8.0), (1.0, 1.0)]),
@@ -77,6 +80,8 @@ fn ticks_are_round_and_their_labels_make_room() {
         ["−0.1", "0.0", "0.1", "0.2", "0.3", "0.4", "0.5"]
     );
     assert_eq!(labels(&svg("plt.plot([1e6 - 1, 1e6 + 1]); plt.xticks([])")).last(), Some(&"+1000000"));
+    let between = svg("plt.semilogx([1, 10]); plt.xticks([10 ** 0.6]); plt.yticks([])");
+    assert_eq!(labels(&between), ["3.98×10"]);
     let names = svg("plt.bar([f'a rather long name {n}' for n in range(8)], range(8)); plt.yticks([])");
     assert_eq!(names.matches("rotate(-45 ").count(), 8);
     let numbers = svg("plt.xticks(range(200)); plt.yticks([])");

@@ -47,12 +47,15 @@ def _bars(self, index, places, lengths, width, base, align, style):
     across._include(np.concatenate([starts, starts + width]))
     along._include(np.concatenate([base, base + lengths]))
     along._sticky_edges |= set(base.tolist())
+    # Where each error bar along a bar starts and ends, so that a label can stand clear of it.
+    reach = errors.get("xy"[index] + "err")
+    reach = None if reach is None else (base + lengths + np.array([[-1], [1]]) * floats(reach)).T
     if "xerr" in errors or "yerr" in errors:
         errorbar(self, *(starts + width / 2, base + lengths)[::order], fmt="none", **errors)
     if names is not None:
         across.set_ticks(places, [nth(names, number) for number in range(len(places))])
     container = Container(self, bars, bars[:1], None if has_own_labels else label)
-    container.patches, container.datavalues, container._index = bars, lengths, index
+    container.patches, container.datavalues, container._index, container._reach = bars, lengths, index, reach
     return container
 
 
@@ -66,6 +69,10 @@ def barh(self, y, width, height=0.8, left=None, *, align="center", **style):
     return _bars(self, 0, y, width, height, given(left, 0), align, style)
 
 
+def _formatted(fmt, value):
+    return fmt(value) if callable(fmt) else fmt.format(value) if "{" in fmt else fmt % value
+
+
 def bar_label(self, container, labels=None, *, fmt="%g", label_type="edge", padding=0, **text):
     """Writes each bar's value at its 'edge' or 'center'."""
     index, written, is_centred = container._index, [], one_of("label_type", label_type, "edge", "center") == "center"
@@ -73,15 +80,9 @@ def bar_label(self, container, labels=None, *, fmt="%g", label_type="edge", padd
         at, sign = bar._outline().mean(axis=0), -1 if length < 0 else 1
         at[index] += 0 if is_centred else length / 2
         value = length if is_centred else at[index]
-        label = (
-            labels[number]
-            if labels is not None
-            else fmt(value)
-            if callable(fmt)
-            else fmt % value
-            if "{" not in fmt
-            else fmt.format(value)
-        )
+        if not is_centred and container._reach is not None:
+            at[index] = container._reach[number, int(sign > 0)]
+        label = _formatted(fmt, value) if labels is None else labels[number]
         side = "center" if is_centred else (("left", "right"), ("bottom", "top"))[index][sign < 0]
         place = {"ha": "center", "va": side} if index else {"ha": side, "va": "center"}
         offset = (0, sign * padding)[:: 1 if index else -1]
@@ -98,11 +99,18 @@ def datasets_in(x):
     return list(x.T) if x.ndim == 2 else [x]
 
 
-def _counts(datasets, bins, limits, weights, density, cumulative, stacked):
+def _are_integers(x):
+    if isinstance(x, (np.ndarray, str)) or not np.iterable(x):
+        return np.asarray(x).dtype.kind in "iu"
+    return all(map(_are_integers, x))
+
+
+def _counts(datasets, are_whole, bins, limits, weights, density, cumulative, stacked):
     """The height of each dataset in each bin, and the edges."""
     everything = np.concatenate(datasets)
     everything = everything[~np.isnan(everything)]
-    edges = np.histogram_bin_edges(everything, bins, limits)
+    # The rules for the number of bins never cut integers finer than 1.
+    edges = np.histogram_bin_edges(everything.astype(int) if are_whole else everything, bins, limits).astype(float)
     weights = [None] * len(datasets) if weights is None else datasets_in(weights)
     counts = np.array(
         [np.histogram(data, edges, weights=own)[0] for data, own in zip(datasets, weights, strict=True)], float
@@ -121,11 +129,10 @@ def hist(self, x, bins=None, range=None, density=False, weights=None, cumulative
          align="mid", orientation="vertical", rwidth=None, log=False, color=None, label=None, stacked=False, **style):
     """A histogram of one dataset or several. It gives the counts, the edges and the bars."""
     stacked = stacked or one_of("histtype", histtype, "bar", "barstacked", "step", "stepfilled") == "barstacked"
-    counts, edges = _counts(datasets_in(x), given(bins, 10), range, weights, density, cumulative, stacked)
-    index, abreast = (
-        int(one_of("orientation", orientation, "vertical", "horizontal") == "vertical"),
-        1 if stacked else len(counts),
-    )
+    are_whole = isinstance(bins, str) and _are_integers(x)
+    counts, edges = _counts(datasets_in(x), are_whole, given(bins, 10), range, weights, density, cumulative, stacked)
+    index = int(one_of("orientation", orientation, "vertical", "horizontal") == "vertical")
+    abreast = 1 if stacked else len(counts)
     sizes, base, drawn = np.diff(edges), np.zeros(len(edges) - 1) + given(bottom, 0), []
     shift = {"left": -0.5, "mid": 0, "right": 0.5}[one_of("align", align, "left", "mid", "right")]
     if log:
@@ -133,13 +140,7 @@ def hist(self, x, bins=None, range=None, density=False, weights=None, cumulative
     for number, heights in enumerate(counts):
         feet = base + (counts[number - 1] if stacked and number else 0)
         paint = self._next_color("fill") if color is None else _nth_color(color, number)
-        own = {
-            "label": label
-            if isinstance(label, str) and not number
-            else None
-            if isinstance(label, str)
-            else nth(label, number)
-        }
+        own = {"label": None if isinstance(label, str) and number else nth(label, number)}
         if histtype.startswith("bar"):
             width = sizes * given(rwidth, 0.8 if abreast > 1 else 1) / abreast
             centres = edges[:-1] + sizes * (0.5 + shift) + width * (number % abreast - (abreast - 1) / 2)
@@ -157,7 +158,7 @@ def hist(self, x, bins=None, range=None, density=False, weights=None, cumulative
                 across, along = np.append(across, across[-2:0:-1]), np.append(along, np.repeat(feet, 2)[::-1])
             own.update({"facecolor": paint} if is_filled else {"edgecolor": paint, "fill": False, "zorder": 2})
             outline = np.column_stack((across, along)[:: 1 if index else -1])
-            drawn.append([self.add_patch(Polygon(outline, closed=is_filled, **{**own, **canonical(style)}))])
+            drawn.append([self._chart(Polygon(outline, closed=is_filled, **{**own, **canonical(style)}))])
             self._axis(index)._sticky_edges.add(feet.min())
     return (counts[0], edges, drawn[0]) if len(counts) == 1 else (counts, edges, drawn)
 
@@ -186,7 +187,7 @@ def _fill_between(self, index, at, first, second, where, interpolate, step, styl
         outlines.append(
             np.column_stack((np.append(along, along[::-1]), np.append(one, other[::-1]))[:: -1 if index else 1])
         )
-    return self.add_collection(PolyCollection(outlines, **_colored(self, style)))
+    return self._chart(PolyCollection(outlines, **_colored(self, style)))
 
 
 def fill_between(self, x, y1, y2=0, where=None, interpolate=False, step=None, **style):
@@ -205,18 +206,18 @@ def fill(self, *args, **style):
         (np.column_stack([x, y]), {"facecolor": own.get("color"), **canonical(style)})
         for x, y, own in series(self, args)
     ]
-    return [self.add_patch(Polygon(outline, **_colored(self, own))) for outline, own in outlines]
+    return [self._chart(Polygon(outline, **_colored(self, own))) for outline, own in outlines]
 
 
 def axhspan(self, ymin, ymax, xmin=0, xmax=1, **style):
     """A level band across the axes."""
-    return self.add_patch(
+    return self._chart(
         Rectangle((xmin, ymin), xmax - xmin, ymax - ymin, transform=self.get_yaxis_transform(), **style)
     )
 
 
 def axvspan(self, xmin, xmax, ymin=0, ymax=1, **style):
     """An upright band across the axes."""
-    return self.add_patch(
+    return self._chart(
         Rectangle((xmin, ymin), xmax - xmin, ymax - ymin, transform=self.get_xaxis_transform(), **style)
     )

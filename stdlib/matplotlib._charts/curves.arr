@@ -1,7 +1,7 @@
 """Charts of points and lines."""
 import matplotlib as mpl
 import numpy as np
-from matplotlib._support import MARKERS, canonical, floats, given, nth
+from matplotlib._support import MARKERS, canonical, floats, given, is_filled, marker_outline, nth
 from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import is_color_like
@@ -73,7 +73,7 @@ def plot(self, *args, **line):
         style = {**style, **canonical(line), "label": nth(label, number) if len(curves) > 1 else label}
         if "color" not in style:
             style["color"] = self._next_color("line")
-        lines.append(self.add_line(Line2D(x, y, **style)))
+        lines.append(self._chart(Line2D(x, y, **style)))
     return lines
 
 
@@ -122,9 +122,12 @@ def scatter(self, x, y, s=None, c=None, marker=None, cmap=None, norm=None, vmin=
                 raise ValueError(f"c has {len(style['facecolor'])} colours for {x.size} points")
     elif "color" not in style and "facecolor" not in style:
         style["facecolor"] = self._next_color("fill")
+    outline = marker_outline(given(marker, "o"))
+    if outline is not None and not is_filled(outline):
+        style.setdefault("linewidth", mpl.rcParams["lines.linewidth"])
     coloring = {"cmap": cmap, "norm": norm, "vmin": vmin, "vmax": vmax}
     self._mappable = PathCollection(np.column_stack([x, y]), sizes, marker=marker, alpha=alpha, **coloring, **style)
-    return self.add_collection(self._mappable)
+    return self._chart(self._mappable)
 
 
 def _parallel_lines(self, index, at, start, end, style):
@@ -132,7 +135,7 @@ def _parallel_lines(self, index, at, start, end, style):
     along, across = self._axis(index)._numbers, self._axis(1 - index)._numbers
     at, start, end = (values.ravel() for values in np.broadcast_arrays(across(at), along(start), along(end)))
     points = np.stack([np.column_stack([start, at]), np.column_stack([end, at])], axis=1)
-    return self.add_collection(LineCollection(points[..., :: -1 if index else 1], **style))
+    return self._chart(LineCollection(points[..., :: -1 if index else 1], **style))
 
 
 def hlines(self, y, xmin, xmax, colors=None, linestyles="solid", **style):
@@ -147,14 +150,14 @@ def vlines(self, x, ymin, ymax, colors=None, linestyles="solid", **style):
 
 def axhline(self, y=0, xmin=0, xmax=1, **line):
     """A level line across the axes."""
-    return self.add_line(
+    return self._chart(
         Line2D([xmin, xmax], [self.yaxis._numbers(y).item()] * 2, transform=self.get_yaxis_transform(), **line)
     )
 
 
 def axvline(self, x=0, ymin=0, ymax=1, **line):
     """An upright line across the axes."""
-    return self.add_line(
+    return self._chart(
         Line2D([self.xaxis._numbers(x).item()] * 2, [ymin, ymax], transform=self.get_xaxis_transform(), **line)
     )
 
@@ -200,7 +203,7 @@ def errorbar(self, x, y, yerr=None, xerr=None, fmt="", ecolor=None, elinewidth=N
                 "markeredgewidth": capthick,
             }
             own = [
-                self.add_line(Line2D(*(end, at)[:: -1 if index else 1], **look, **shared)) for end in ends if capsize
+                self._chart(Line2D(*(end, at)[:: -1 if index else 1], **look, **shared)) for end in ends if capsize
             ]
             caps, keys = caps + own, keys + [_ErrorKey(bars[-1], own, index)]
     if fmt != "none":
@@ -213,10 +216,9 @@ def stem(self, *args, linefmt="C0-", markerfmt=None, basefmt="C3-", bottom=0, la
     ((x, y, _),) = series(self, args)
     line = {"color": "C0", **parse_format(linefmt)}
     stems = vlines(self, x, bottom, y, line["color"], line.get("linestyle", "-"))
-    heads = self.add_line(
-        Line2D(x, y, **{"color": line["color"], "linestyle": "none", **parse_format(given(markerfmt, "o"))})
-    )
+    head = {"color": line["color"], "linestyle": "none", **parse_format(given(markerfmt, "o").strip())}
+    heads = self._chart(Line2D(x, y, **head))
     base = {"linestyle": "none"} if basefmt.strip() in ("", "none") else parse_format(basefmt.strip())
     return Container(
-        self, (heads, stems, self.add_line(Line2D([x.min(), x.max()], [bottom] * 2, **base))), [heads], label
+        self, (heads, stems, self._chart(Line2D([x.min(), x.max()], [bottom] * 2, **base))), [heads], label
     )

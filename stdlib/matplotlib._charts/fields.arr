@@ -8,7 +8,7 @@ from matplotlib.image import AxesImage, CellGrid
 
 def _add_field(self, artist):
     """Adds what a colour bar may explain, with no margin around it."""
-    self._mappable = self.add_artist(artist)
+    self._mappable = self._chart(artist)
     for index, values in enumerate(artist._data()):
         self._axis(index)._sticky_edges |= set(finite_range(values))
     return artist
@@ -146,4 +146,4 @@ def quiver(self, *args, **style):
         x, y = _grid(x, y, np.atleast_2d(u).shape)
     x, y, u, v, *values = np.broadcast_arrays(*(floats(part).ravel() for part in (x, y, u, v, *values)))
     self._mappable = Quiver(x, y, u, v, array=values[0] if values else None, **canonical(style))
-    return self.add_collection(self._mappable)
+    return self._chart(self._mappable)

@@ -52,7 +52,7 @@ def boxplot(self, x, *, vert=True, orientation="vertical", whis=1.5, positions=N
                     artist = Polygon(np.column_stack(line), **{"edgecolor": "black", **looks[part]})
                 else:
                     artist = Line2D(*line, **{"color": "black", "linewidth": 1, **looks[part]})
-                drawn[part].append(self.add_artist(artist))
+                drawn[part].append(self._chart(artist))
     self._axis(1 - index)._set_limits(positions.min() - 0.5, positions.max() + 0.5)
     self._axis(1 - index).set_ticks(positions, given(tick_labels, labels))
     return drawn
@@ -76,7 +76,7 @@ def pie(self, x, explode=None, labels=None, colors=None, autopct=None, *, pctdis
         )
         outline = centre + np.concatenate([radius * arc, hole * arc[::-1]])
         wedges.append(
-            self.add_patch(Polygon(outline, **{"facecolor": color, "label": label, "clip_on": False, **look}))
+            self._chart(Polygon(outline, **{"facecolor": color, "label": label, "clip_on": False, **look}))
         )
         for texts, distance, text, side in (
             (names, labeldistance, label, "left" if arc[45, 0] > 0 else "right"),

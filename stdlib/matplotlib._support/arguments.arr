@@ -17,7 +17,8 @@ _STYLING = set(
     gapcolor handleheight handlelength handletextpad hatch inline_spacing interpolation_stage joinstyle labelspacing
     markerfirst markerfacecoloralt minlength minshaft mode name numpoints path_effects pil_kwargs resample
     scatterpoints shadow sketch_params solid_capstyle solid_joinstyle spacing stretch usetex variant wrap alignment
-    barsabove anchor extendfrac extendrect hatches manual overhang shape head_starts_at_zero rightside_up""".split()
+    barsabove anchor extendfrac extendrect hatches manual overhang shape head_starts_at_zero rightside_up
+    notch relpos subs sym""".split()
 )
 # Keywords that change nothing in a picture.
 _WITHOUT_EFFECT = {"animated", "antialiased", "gid", "metadata", "picker", "pickradius", "rasterized", "snap", "url"}

@@ -25,8 +25,9 @@ def _methods_for(index):
         ignore_styling("a limit", named)
         return self._axis(index)._set_limits(low, high)
 
-    def set_scale(self, value, *, base=10, linthresh=2.0, nonpositive=None):
+    def set_scale(self, value, *, base=10, linthresh=2.0, nonpositive=None, **style):
         """Makes this direction 'linear', 'log' or 'symlog'."""
+        ignore_styling("a scale", style)
         self._axis(index)._scale.use(value, base, linthresh, nonpositive)
 
     def set_ticks(self, ticks, labels=None, *, minor=False, **text):
@@ -49,6 +50,7 @@ def _methods_for(index):
     return {
         "set_#label": set_label, "set_#lim": set_lim, "set_#scale": set_scale, "set_#ticks": set_ticks,
         "set_#ticklabels": set_ticklabels, "invert_#axis": invert, "share#": share,
+        "set_#margin": lambda self, m: self.margins(**{"xy"[index]: m}),
         "get_#axis": lambda self: self._axis(index),
         "get_#label": lambda self: self._axis(index).label.get_text(),
         "get_#lim": lambda self: self._axis(index).get_view_interval(),
@@ -135,15 +137,26 @@ class Axes(Frame):
         for one in self._along(axis):
             scale = one._scale
             scale.is_inverted, scale.margin = one.get_inverted(), 0 if tight else scale.margin
-            scale.limits = None if enable else scale.interval()
+            scale.limits, scale.has_chart = None if enable else scale.interval(), True
+
+    def set_autoscale_on(self, b):
+        self.autoscale(b)
 
     def autoscale_view(self, tight=None, scalex=True, scaley=True):
-        """Does nothing: limits that follow the data are always up to date."""
+        """Makes limits that were not set take in the shapes too."""
+        for axis, is_chosen in (self.xaxis, scalex), (self.yaxis, scaley):
+            axis._scale.has_chart |= is_chosen
+
+    def locator_params(self, axis="both", tight=None, **options):
+        """Changes how round ticks are chosen, as in `nbins=4` or `integer=True`."""
+        for one in self._along(axis):
+            if isinstance(one.get_major_locator(), ticker.MaxNLocator):
+                one.get_major_locator().set_params(**options)
 
     def margins(self, *margins, x=None, y=None):
         """Sets the room around the data, as a share of its range."""
         for axis, margin in zip((self.xaxis, self.yaxis), (margins * 2)[:2] or (x, y)):
-            axis._scale.margin = given(margin, axis._scale.margin)
+            axis._scale.margin, axis._scale.has_chart = given(margin, axis._scale.margin), True
 
     def grid(self, visible=None, which="major", axis="both", **line):
         """Shows or hides grid lines at the ticks."""

@@ -119,7 +119,7 @@ class Frame(Artist):
             side: Text(fontsize=mpl.rcParams["axes.titlesize"], ha=side) for side in ("left", "center", "right")
         }
         self.title, self._title_pad, self._title_height, self.axison = self._titles["center"], 6.0, None, True
-        self._palette, self._colors_used = [f"C{number}" for number in range(10)], {"line": 0, "fill": 0}
+        self.set_prop_cycle(None)
         self.set_aspect("auto")
 
     def cla(self):
@@ -137,23 +137,34 @@ class Frame(Artist):
         return self._palette[(self._colors_used[kind] - 1) % len(self._palette)]
 
     def set_prop_cycle(self, cycler=None, *, color=None):
-        """Starts the colours again, from a list if `color` gives one."""
-        if cycler is not None:
-            raise NotImplementedError("cyclers are not supported; pass color=[...]")
-        self._palette, self._colors_used = list(given(color, self._palette)), {"line": 0, "fill": 0}
+        """Starts the colours again, from a cycler or a list if one is given."""
+        colors = given(color, given(cycler, mpl.rcParams["axes.prop_cycle"]).by_key()["color"])
+        self._palette, self._colors_used = list(colors), {"line": 0, "fill": 0}
 
-    def add_artist(self, artist):
+    def add_artist(self, a):
+        """Adds an artist, which has no say in the view."""
+        return a._join(self, self._artists)
+
+    def add_patch(self, p):
+        """Adds an artist, which the view takes in once there is a chart or `autoscale` is called."""
+        self._cover(self.add_artist(p), is_chart=False)
+        return p
+
+    add_line = add_patch
+
+    def add_collection(self, collection, autolim=True):
         """Adds an artist, and widens the view to show it."""
-        self._cover(artist._join(self, self._artists))
+        return self._chart(collection) if autolim else self.add_artist(collection)
+
+    def _chart(self, artist):
+        self._cover(self.add_artist(artist))
         return artist
 
-    add_line = add_patch = add_collection = add_artist
-
-    def _cover(self, artist):
+    def _cover(self, artist, is_chart=True):
         transform, data = artist._transform(), artist._data()
         for index, values in enumerate(() if data is None else data):
             if transform.spaces[index] == "data":
-                self._axis(index)._include(values)
+                self._axis(index)._include(values, is_chart)
 
     def relim(self):
         """Measures the data again, after it has changed."""

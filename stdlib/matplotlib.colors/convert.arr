@@ -1,4 +1,5 @@
 """The ways to name a colour."""
+import matplotlib as mpl
 import numpy as np
 from matplotlib.colors import BASE_COLORS, CSS4_COLORS, TABLEAU_COLORS
 
@@ -6,7 +7,8 @@ from matplotlib.colors import BASE_COLORS, CSS4_COLORS, TABLEAU_COLORS
 def _from_text(text):
     name = text.lower()
     if text[:1] == "C" and text[1:].isdigit():
-        name = list(TABLEAU_COLORS)[int(text[1:]) % len(TABLEAU_COLORS)]
+        colors = mpl.rcParams["axes.prop_cycle"].by_key()["color"]
+        return to_rgba(colors[int(text[1:]) % len(colors)])
     name = TABLEAU_COLORS.get(name.replace("grey", "gray")) or CSS4_COLORS.get(name, name)
     if name.startswith("#") and len(name) in (4, 5, 7, 9):
         digits = name[1:] if len(name) > 5 else "".join(digit * 2 for digit in name[1:])

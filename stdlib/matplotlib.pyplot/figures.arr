@@ -17,6 +17,7 @@ NullFormatter = mpl.ticker.NullFormatter
 NullLocator = mpl.ticker.NullLocator
 cm = mpl.cm
 colormaps = mpl.colormaps
+cycler = mpl.cycler
 get_cmap = mpl.cm.get_cmap
 rc = mpl.rc
 rc_context = mpl.rc_context
@@ -144,6 +145,20 @@ def set_cmap(cmap):
 def gray():
     """`set_cmap('gray')`."""
     set_cmap("gray")
+
+
+def jet():
+    """`set_cmap('jet')`."""
+    set_cmap("jet")
+
+
+def box(on=None):
+    """Shows or hides the frame of the current axes. With no argument, switches it over."""
+    gca().set_frame_on(not gca().get_frame_on() if on is None else on)
+
+
+def switch_backend(newbackend):
+    """Does nothing: there is one way to draw."""
 
 
 def matshow(A, fignum=None, **options):
