@@ -9,6 +9,11 @@ def abstractmethod(funcobj):
     return funcobj
 
 
+def abstractproperty(fget):
+    """The older spelling of `@property` over `@abstractmethod`."""
+    return property(abstractmethod(fget))
+
+
 def _is_abstract(value):
     if isinstance(value, property):
         return any(map(_is_abstract, (value.fget, value.fset, value.fdel)))

@@ -7,7 +7,7 @@ from collections import deque
 
 class _Kind(ABCMeta):
     def __getitem__(cls, arguments):
-        return type(typing.Any)(f"{cls.__module__}.{cls.__qualname__}")[arguments]
+        return type(typing.Any)(f"{cls.__module__}.{cls.__qualname__}", cls)[arguments]
 
 
 def _recognised_by(*methods):

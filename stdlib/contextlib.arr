@@ -1,5 +1,6 @@
 """Tools for `with` statements."""
 
+import sys
 from functools import wraps
 
 
@@ -67,3 +68,22 @@ class nullcontext:
 
     def __exit__(self, kind, error, traceback):
         return None
+
+
+@contextmanager
+def closing(thing):
+    """A context manager that calls `close` at the end of its block."""
+    try:
+        yield thing
+    finally:
+        thing.close()
+
+
+@contextmanager
+def redirect_stdout(new_target):
+    """A context manager in whose block `print` writes to another file."""
+    saved, sys.stdout = sys.stdout, new_target
+    try:
+        yield new_target
+    finally:
+        sys.stdout = saved

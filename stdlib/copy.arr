@@ -24,7 +24,19 @@ def copy(x):
     if _is_array(x):
         return x.copy(order="K")
     parts = _copy_instance(x)
-    return _check_is_constant(x) if parts is None else parts[0]
+    return _check_is_constant(x) if parts is None else _restored(x, *parts, lambda state: state)
+
+
+def _restored(original, result, attributes, copy_state):
+    """Gives the copy of an instance its state, in the way that its class asks for."""
+    for name in "__reduce__", "__reduce_ex__":
+        if hasattr(original, name):
+            raise NotImplementedError(f"copying by {name} is not supported; define __copy__ and __deepcopy__")
+    state = original.__getstate__() if hasattr(original, "__getstate__") else dict(attributes) or None
+    attributes.clear()
+    if state is not None:
+        (result.__setstate__ if hasattr(result, "__setstate__") else attributes.update)(copy_state(state))
+    return result
 
 
 def _is_array(x):
@@ -58,10 +70,8 @@ def deepcopy(x, memo=None):
     elif kind.__name__ == "method":
         result = getattr(deepcopy(x.__self__, memo), x.__name__)
     elif parts := _copy_instance(x):
-        result, attributes = parts
-        memo[id(x)] = result
-        for name, value in attributes.items():
-            attributes[name] = deepcopy(value, memo)
+        memo[id(x)] = parts[0]
+        result = _restored(x, *parts, lambda state: deepcopy(state, memo))
     else:
         result = copy(x)
     return memo.setdefault(id(x), result)

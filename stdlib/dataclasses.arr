@@ -1,6 +1,6 @@
 """Classes whose `__init__`, `__repr__` and comparisons follow from their annotated names."""
 
-from abc import _define, _new_class
+from abc import _define, _generated, _new_class
 from copy import deepcopy
 from operator import ge, gt, le, lt
 
@@ -13,16 +13,18 @@ class _Marker:
         return self
 
     def __repr__(self):
-        return f"dataclasses.{self._name}"
+        return self._name
 
 
-MISSING = _Marker("MISSING")
-KW_ONLY = _Marker("KW_ONLY")
-InitVar = _Marker("InitVar")
+MISSING = _Marker("dataclasses.MISSING")
+KW_ONLY = _Marker("dataclasses.KW_ONLY")
+InitVar = _Marker("dataclasses.InitVar")
+_FACTORY = _Marker("<factory>")
 
-_set = object.__setattr__
 _ORDERINGS = {"__lt__": lt, "__le__": le, "__gt__": gt, "__ge__": ge}
 _being_shown = set()
+# Compiled code is never freed, so a class that is defined over and over shares it.
+_init_makers = {}
 
 
 class FrozenInstanceError(AttributeError):
@@ -91,45 +93,39 @@ def _collect_fields(cls, kw_only):
     return found
 
 
-def _initialiser(cls, items, slots):
+def _init_code(cls, items, frozen, slots):
+    """The text of a function that makes `__init__`. Real parameters bind many times as fast as a loop over fields."""
+    parameters, body = {False: [], True: []}, []
+    for number, item in enumerate(items):
+        name, field = item.name, f"__fields__[{number}]"
+        value = name if item.init else f"{field}.default"
+        if item.default_factory is not MISSING:
+            value = f"{field}.default_factory()" + f" if {name} is __factory__ else {name}" * item.init
+        if item.init:
+            default = "__factory__" if item.default is MISSING else f"{field}.default"
+            parameters[bool(item.kw_only)].append(f"{name}={default}" if item._has_default() else name)
+        # A plain default with init=False is read from the class, unless slots have taken it from there.
+        if item._is_stored and (item.init or item._has_default() and (slots or item.default is MISSING)):
+            body.append(f"__set__(__self__, {name!r}, {value})" if frozen else f"__self__.{name} = {value}")
+    if hasattr(cls, "__post_init__"):
+        body.append(f"__self__.__post_init__({', '.join([item.name for item in items if not item._is_stored])})")
+    signature = ", ".join(["__self__", *parameters[False], *["*"] * bool(parameters[True]), *parameters[True]])
+    return (
+        f"def {cls.__name__}(__fields__, __factory__, __set__):\n"
+        f" def __init__({signature}): {'; '.join(body) or 'pass'}\n"
+        f" return __init__\n{cls.__name__}"
+    )
+
+
+def _initialiser(cls, items, frozen, slots):
     positional = [item for item in items if item.init and not item.kw_only]
     for before, after in zip(positional, positional[1:]):
         if before._has_default() and not after._has_default():
             raise TypeError(f"the field '{after.name}' has no default, but follows one that has")
-    names, accepted = [item.name for item in positional], {item.name for item in items if item.init}
-    # A plain default with init=False is read from the class, unless slots have taken it from there.
-    items = [each for each in items if each.init or each._has_default() and (slots or each.default is MISSING)]
-    is_plain = items == positional and all([item._is_stored for item in items])
-    has_post_init, title = hasattr(cls, "__post_init__"), cls.__name__
-
-    def assign(self, args, given):
-        if len(args) > len(names):
-            raise TypeError(f"{title}() takes at most {len(names)} positional arguments, not {len(args)}")
-        for name in given:
-            if name not in accepted or name in names[: len(args)]:
-                raise TypeError(f"{title}() got an unexpected or repeated argument '{name}'")
-        given.update(zip(names, args))
-        only_for_init = []
-        for item in items:
-            value = given.get(item.name, item.default)
-            if value is MISSING:
-                if item.default_factory is MISSING:
-                    raise TypeError(f"{title}() is missing the argument '{item.name}'")
-                value = item.default_factory()
-            _set(self, item.name, value) if item._is_stored else only_for_init.append(value)
-        return only_for_init
-
-    def __init__(self, /, *args, **given):
-        if is_plain and len(args) == len(names) and not given:
-            for name, value in zip(names, args):
-                _set(self, name, value)
-            only_for_init = ()
-        else:
-            only_for_init = assign(self, args, given)
-        if has_post_init:
-            self.__post_init__(*only_for_init)
-
-    return __init__
+    code = _init_code(cls, items, frozen, slots)
+    if code not in _init_makers:
+        _init_makers[code] = _generated(code)
+    return _init_makers[code](items, _FACTORY, object.__setattr__)
 
 
 def _representation(names):
@@ -165,7 +161,7 @@ def _freeze(cls, names):
 
         return method
 
-    _define(cls, "__setattr__", guard(_set, "assign to"))
+    _define(cls, "__setattr__", guard(object.__setattr__, "assign to"))
     _define(cls, "__delattr__", guard(object.__delattr__, "delete"))
 
 
@@ -201,7 +197,7 @@ def dataclass(
         stored = fields(cls)
         compared = [item.name for item in stored if item.compare]
         if init and "__init__" not in own:
-            cls.__init__ = _initialiser(cls, list(cls.__dataclass_fields__.values()), slots)
+            cls.__init__ = _initialiser(cls, list(cls.__dataclass_fields__.values()), frozen, slots)
         if repr and "__repr__" not in own:
             cls.__repr__ = _representation([item.name for item in stored if item.repr])
         if eq and "__eq__" not in own:

@@ -83,6 +83,14 @@ def abspath(path):
     return normpath(path if isabs(path) else join(os.getcwd(), path))
 
 
+def relpath(path, start="."):
+    """The way to a path from the folder `start`."""
+    goal, here = ([name for name in abspath(end).split("/") if name] for end in (path, start))
+    while goal and here and goal[0] == here[0]:
+        del goal[0], here[0]
+    return "/".join([".."] * len(here) + goal) or "."
+
+
 def realpath(filename):
     """The path from the root, with its symbolic links followed."""
     resolved, waiting, links = "/", join(os.getcwd(), filename).split("/")[::-1], 0

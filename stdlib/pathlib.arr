@@ -163,9 +163,14 @@ class PosixPath:
     def relative_to(self, *other):
         """The rest of the path after a folder that it starts with."""
         start = Path(*other)
-        if self._root != start._root or self._names[: len(start._names)] != start._names:
+        if not self.is_relative_to(start):
             raise ValueError(f"'{self}' is not inside '{start}'")
         return Path(*self._names[len(start._names) :])
+
+    def is_relative_to(self, *other):
+        """Whether the path starts with a folder."""
+        start = Path(*other)
+        return self._root == start._root and self._names[: len(start._names)] == start._names
 
     def is_absolute(self):
         """Whether the path starts at the root."""

@@ -136,6 +136,13 @@ fn misspelt_names_get_a_suggestion() {
 }
 
 #[test]
+fn what_is_left_out_gets_advice() {
+    assert_reports("import pandas as pd", &["ModuleNotFoundError", "read_csv"]);
+    assert_reports("from scipy import signal", &["ImportError", "only scipy.linalg and scipy.special"]);
+    assert_reports("from mpl_toolkits.mplot3d import Axes3D", &["ModuleNotFoundError", "contourf"]);
+}
+
+#[test]
 fn a_file_with_a_syntax_error_runs_none_of_its_lines() {
     let mistakes = [
         ("for i in range(3)\n    pass", "expected ':'"),

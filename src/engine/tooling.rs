@@ -49,7 +49,8 @@ impl Engine {
             let program = compile(vm, Source::from_bytes(name, bytes))?;
             self.imported_numpy.set(program.imports_numpy);
             if origin == Origin::File {
-                main.set(vm, "__file__", vm.str(name)?)?;
+                let path = std::path::absolute(name).unwrap_or_else(|_| name.into());
+                main.set(vm, "__file__", vm.str(path.to_string_lossy())?)?;
             }
             let last = eval::run(
                 vm,

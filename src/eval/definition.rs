@@ -113,7 +113,7 @@ impl Compiler<'_> {
             bases.eval(frame, false, &mut positional, &mut keywords)?;
             let body = body(frame)?;
             let define = || -> Result<Value> {
-                let (metaclass, base) = (metaclass(&keywords)?, single_base(&positional)?);
+                let (metaclass, base) = (metaclass(&keywords)?, single_base(vm, &positional)?);
                 let [Value::Dict(attributes), Value::Cell(cell)] = &vm.collect(&vm.call(&body, &[])?)?[..] else {
                     bail!(Runtime, "a class body gave no attributes")
                 };
@@ -190,7 +190,16 @@ fn metaclass(keywords: &[(Str, Value)]) -> Result<Option<Rc<Class>>> {
     })
 }
 
-fn single_base(bases: &[Value]) -> Result<ClassRef> {
+fn single_base(vm: &Vm, written: &[Value]) -> Result<ClassRef> {
+    let mut bases = Vec::new();
+    for base in written {
+        // A form such as `Sequence[int]` says which classes it stands for.
+        let entries = match base {
+            Value::Instance(_) => vm.call_special(base, "__mro_entries__", &[vm.tuple(written)?])?,
+            _ => None,
+        };
+        bases.extend(entries.map_or_else(|| Ok(vec![base.clone()]), |entries| vm.collect(&entries))?);
+    }
     ensure!(
         bases.len() <= 1,
         Type,

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Compiler, Locate, node};
 use crate::budget::{bail, fault};
+use crate::ops::omitted;
 use crate::runtime::{Error, Flow, Module, Node, Result, Value, Vm, did_you_mean, types};
 use crate::syntax::Span;
 use crate::syntax::ast::{Import, Name, Text};
@@ -75,7 +76,7 @@ fn attribute_or_submodule(vm: &Vm, module: &Module, name: &str) -> Result<Value>
         // An error with a trace comes from inside the submodule, which therefore exists.
         Err(error) if error.is(&types::MODULE_NOT_FOUND_ERROR) && error.trace().is_empty() => {
             let error = Error::from(fault!(Import, "cannot import name '{name}' from '{}'", module.name));
-            Err(error.with_help(did_you_mean(name, module.names(vm))))
+            Err(error.with_help(omitted::advice(&module.name, name).or_else(|| did_you_mean(name, module.names(vm)))))
         }
         submodule => submodule.map(Value::Module),
     }

@@ -4,10 +4,12 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::host;
 use crate::budget::{Charge, fault};
 use crate::eval::{self, Unit};
+use crate::ops::omitted;
 use crate::runtime::{Error, List, Module, Result, Value, Vm, did_you_mean};
 use crate::syntax::Source;
 
@@ -151,7 +153,8 @@ pub fn import(vm: &Vm, name: &str) -> Result<Rc<Module>> {
 }
 
 fn not_found(name: &str) -> Error {
-    let help = did_you_mean(name, native_modules())
+    let help = omitted::module_advice(name)
+        .or_else(|| did_you_mean(name, native_modules()))
         .unwrap_or_else(|| "Arr imports its own modules, and .arr and .py files on sys.path".to_owned());
     Error::from(fault!(ModuleNotFound, "No module named '{name}'")).with_help(Some(help))
 }
@@ -216,9 +219,13 @@ fn run(vm: &Vm, module: &Rc<Module>, found: Found) -> Result<()> {
         let names = folders.iter().map(|folder| vm.str(folder.to_string_lossy())).collect::<Result<_>>()?;
         module.set(vm, "__path__", vm.list(names)?)?;
     }
+    run_source(vm, module, source, false).map(drop)
+}
+
+/// Gives the value of a final expression. The compiled code stays charged for the engine's life.
+pub fn run_source(vm: &Vm, module: &Rc<Module>, source: Arc<Source>, is_library: bool) -> Result<Value> {
     let charge = vm.budget.charge(eval::compiled_bytes(&source))?;
     let program = eval::compile(source)?;
     vm.state::<Imports>().charges.borrow_mut().push(charge);
-    let unit = Unit { module: Rc::clone(module), dialect: eval::dialect_of_file(&program), is_library: false };
-    eval::run(vm, &program, unit).map(drop)
+    eval::run(vm, &program, Unit { module: Rc::clone(module), dialect: eval::dialect_of_file(&program), is_library })
 }

@@ -7,7 +7,7 @@ mod compare;
 mod convert;
 pub mod format;
 pub mod gradient;
-mod omitted;
+pub mod omitted;
 mod operators;
 mod subscript;
 mod text;

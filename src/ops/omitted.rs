@@ -21,8 +21,42 @@ const ADVICE: &[(&str, &[&str], &str)] = &[
     ("numpy.ndarray", &["ptp"], "NumPy removed this method; use np.ptp(a)"),
     ("numpy.ndarray", &["tobytes", "tostring"], "bytes are not supported; a.view(np.uint8) has the same bytes"),
     ("str", &["encode"], "bytes are not supported"),
+    ("matplotlib.pyplot", &["polar"], "polar axes are not supported; plot r * cos(t) against r * sin(t)"),
+    ("matplotlib.pyplot", &["streamplot"], "streamlines are not supported; quiver draws the same field"),
+    ("matplotlib.pyplot", &["specgram"], "this is not supported; show the rfft of each window with pcolormesh"),
+    ("matplotlib.pyplot", &["hexbin"], "this is not supported; use hist2d"),
+    ("matplotlib.pyplot", &["violinplot"], "this is not supported; use boxplot"),
+    ("matplotlib.pyplot", &["imread"], "pictures cannot be read; keep the pixels in a .npy file"),
+];
+
+/// Modules that Arr leaves out, and what to use instead.
+const MODULE_ADVICE: &[(&[&str], &str)] = &[
+    (&["pandas", "polars", "csv"], "read_csv(path) gives a table as a dict of columns, and np.savetxt writes one"),
+    (&["pickle", "joblib", "h5py", "scipy.io"], "np.savez keeps arrays, and json keeps plain values"),
+    (&["yaml", "tomllib", "configparser"], "json can hold the settings"),
+    (&["jax", "autograd", "torch"], "grad and value_and_grad differentiate NumPy code, and need no import"),
+    (&["numba", "multiprocessing", "threading", "concurrent"], "leave it out; work on large arrays uses all cores"),
+    (&["timeit", "datetime"], "time.perf_counter() measures time"),
+    (&["glob"], "pathlib.Path(folder).glob(pattern) finds files"),
+    (&["logging", "pprint", "tqdm"], "use print"),
+    (&["statistics"], "use np.mean, np.median and np.std"),
+    (&["re"], "use the methods of str, such as split, partition and replace"),
+    (&["pylab", "matplotlib.pylab", "seaborn"], "use matplotlib.pyplot"),
+    (&["mpl_toolkits"], "there are no 3D axes or other toolkits; contourf and imshow show a surface"),
+    (&["matplotlib.animation"], "there are no animations; save a picture for each frame"),
+    (&["scipy.fft", "scipy.fftpack"], "use np.fft"),
 ];
 
 pub fn advice(owner: &str, name: &str) -> Option<String> {
-    ADVICE.iter().find(|(path, names, _)| *path == owner && names.contains(&name)).map(|row| row.2.into())
+    ADVICE
+        .iter()
+        .find(|(path, names, _)| *path == owner && names.contains(&name))
+        .map(|row| row.2.into())
+        .or_else(|| module_advice(&format!("{owner}.{name}")))
+}
+
+pub fn module_advice(path: &str) -> Option<String> {
+    let listed = MODULE_ADVICE.iter().find(|(paths, _)| paths.contains(&path)).map(|row| row.1);
+    let is_in_scipy = path.strip_prefix("scipy.").is_some_and(|name| !name.contains('.'));
+    listed.or(is_in_scipy.then_some("of SciPy, Arr has only scipy.linalg and scipy.special")).map(str::to_owned)
 }

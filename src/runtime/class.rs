@@ -228,6 +228,11 @@ impl ClassRef {
             (None, Value::Tuple(choices)) => {
                 choices.iter().try_fold(false, |found, choice| Ok(found || self.is_among(vm, choice)?))
             }
+            (None, Value::Instance(_))
+                if let Some(answer) = vm.call_special(classes, "__subclasscheck__", &[self.clone().into()])? =>
+            {
+                Ok(matches!(answer, Value::True))
+            }
             _ => bail!(Type, "expected a class or a tuple of classes, not '{}'", classes.type_name()),
         }
     }

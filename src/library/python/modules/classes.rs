@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
+use crate::library::import::run_source;
 use crate::library::prelude::*;
+use crate::syntax::Source;
 
 from_arg! {
     &'a Rc<Class>: |_, value| if let Value::Class(class) = value { Ok(class) } else { expected("a class written in Arr", value) };
@@ -35,6 +37,12 @@ builtins! {
     fn new_tuple(vm, cls: &Rc<Class>, items: &Value) -> Result<Value> {
         ensure!(cls.base.root().is(&types::TUPLE), Type, "'{}' is not a named tuple", cls.name);
         vm.tuple_of_class(Rc::clone(cls), vm.collect(items)?)
+    }
+
+    /// For the library: runs code that it has written, and gives the value of the final expression.
+    "abc._generated(code, /)"
+    fn generated(vm, code: &str) -> Result<Value> {
+        run_source(vm, &Module::new(vm, "dataclasses", false)?, Source::new("<generated>", code), true)
     }
 
     /// Assigns to an attribute, even one of a frozen dataclass.

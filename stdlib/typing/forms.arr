@@ -1,6 +1,9 @@
-"""Names for annotations. They can be subscripted and joined with `|`, and check nothing."""
+"""Names for annotations. They can be subscripted and joined with `|`. Those that stand for a class also
+serve in `isinstance` and as bases."""
 
 TYPE_CHECKING = False
+
+_BUILT_IN = {"Dict": dict, "FrozenSet": frozenset, "List": list, "Set": set, "Tuple": tuple, "Type": type}
 
 
 def _name_of(argument):
@@ -10,11 +13,39 @@ def _name_of(argument):
 
 
 class _Form:
-    def __init__(self, text):
-        self._text = text
+    def __init__(self, text, origin=None, arguments=None):
+        self._text, self._origin, self._arguments = text, origin, arguments
+
+    def _class(self):
+        """The class that it stands for. The modules that have those are loaded only now."""
+        import collections.abc
+
+        name = self._text.removeprefix("typing.").partition("[")[0]
+        found = self._origin or _BUILT_IN.get(name) or getattr(collections.abc, name, None)
+        if found is None:
+            raise TypeError(f"{self} is only for annotations")
+        return found
 
     def __getitem__(self, arguments):
-        return _Form(self._text + _name_of(list(arguments) if isinstance(arguments, tuple) else [arguments]))
+        arguments = list(arguments) if isinstance(arguments, tuple) else [arguments]
+        return _Form(self._text + _name_of(arguments), self._origin, arguments)
+
+    def __subclasscheck__(self, subclass):
+        if self._text.startswith(("typing.Union[", "typing.Optional[")):
+            members = self._arguments + [None] * self._text.startswith("typing.Optional")
+            return issubclass(subclass, tuple([type(None) if member is None else member for member in members]))
+        if self._arguments is not None:
+            raise TypeError(f"{self} cannot be checked for, since it has a subscript")
+        return issubclass(subclass, self._class())
+
+    def __mro_entries__(self, bases):
+        # `Generic[T]` adds nothing that is worth a second base.
+        return () if len(bases) > 1 and self._text.startswith("typing.Generic[") else (self._class(),)
+
+    def __call__(self, /, *args, **keywords):
+        if self._origin is None:
+            raise TypeError(f"{self} is only for annotations")
+        return self._origin(*args, **keywords)
 
     def __iter__(self):
         raise TypeError(f"{self} is only for annotations")

@@ -1,13 +1,15 @@
 """Command-line options."""
 
 import sys
+from argparse import SUPPRESS, HelpFormatter
 from os.path import basename
-
-SUPPRESS = "==SUPPRESS=="
 
 _WITH_VALUES = "store", "append", "extend"
 _WITHOUT_VALUES = "store_true", "store_false", "store_const", "append_const", "count", "help", "version"
-_WIDTH = 78
+
+
+class BooleanOptionalAction:
+    """The `action` of a flag such as `--plot` that also has the form `--no-plot`."""
 
 
 class ArgumentTypeError(Exception):
@@ -31,38 +33,31 @@ class Namespace:
 
 
 class _Argument:
-    def __init__(
-        self,
-        flags,
-        dest,
-        action="store",
-        nargs=None,
-        const=None,
-        default=None,
-        type=None,
-        choices=None,
-        required=False,
-        help=None,
-        metavar=None,
-        version=None,
-    ):
-        if action not in _WITH_VALUES + _WITHOUT_VALUES:
+    def __init__(self, flags, dest, action="store", nargs=None, const=None, default=None, type=None, choices=None,
+                 required=False, help=None, metavar=None, version=None):
+        has_no_value = action in (*_WITHOUT_VALUES, BooleanOptionalAction)
+        if not has_no_value and action not in (*_WITH_VALUES, _Commands):
             raise NotImplementedError(f"action={action!r} is not supported")
         if not (nargs in (None, "?", "*", "+") or isinstance(nargs, int) and nargs > 0):
             raise ValueError(f"nargs={nargs!r} is not supported; it is a positive count, '?', '*' or '+'")
-        if action in _WITHOUT_VALUES and not (nargs is type is choices is None):
+        if has_no_value and not (nargs is type is choices is None):
             raise TypeError(f"action={action!r} takes no nargs, type or choices")
         if not (type is None or callable(type)):
             raise ValueError(f"type={type!r} cannot be called")
-        if isinstance(metavar, tuple):
-            raise NotImplementedError("a tuple as metavar is not supported")
+        if isinstance(metavar, tuple) and not (flags and len(metavar) == nargs):
+            raise NotImplementedError("a tuple as metavar is supported only for an option with as many values")
         self.option_strings, self.dest, self.action, self.type, self.choices = flags, dest, action, type, choices
         self.const = {"store_true": True, "store_false": False}.get(action, const)
-        self.nargs, self.default = 0 if action in _WITHOUT_VALUES else nargs, default
+        self.nargs, self.default = 0 if has_no_value else nargs, default
         self.required, self.help, self.metavar, self.version = required, help, metavar, version
         counts = {None: (1, 1), "?": (0, 1), "*": (0, sys.maxsize), "+": (1, sys.maxsize)}
         self.fewest, self.most = counts.get(self.nargs, (self.nargs, self.nargs))
-        self.title = "/".join(flags) or metavar or dest
+        # For subcommands: the heading and the help of each.
+        self.commands = []
+
+    @property
+    def title(self):
+        return "/".join(self.option_strings) or self.metavar or (self.placeholder() if self.dest is SUPPRESS else self.dest)
 
     def placeholder(self):
         if self.metavar is None and self.choices is not None:
@@ -71,25 +66,61 @@ class _Argument:
 
     def value_words(self):
         name = self.placeholder()
+        if isinstance(name, tuple) or self.action is _Commands:
+            return list(name) if isinstance(name, tuple) else [name, "..."]
         forms = {None: [name], "?": [f"[{name}]"], "*": [f"[{name} ...]"], "+": [name, f"[{name} ...]"]}
         return forms[self.nargs] if self.nargs in forms else [name] * self.nargs
 
-    def usage_words(self):
-        words = self.option_strings[:1] + self.value_words()
-        return words if self.required or not self.option_strings else [f"[{' '.join(words)}]"]
+    def usage_words(self, is_bare=False):
+        flags = [" | ".join(self.option_strings)] if self.action is BooleanOptionalAction else self.option_strings[:1]
+        words = flags + self.value_words()
+        return words if is_bare or self.required or not self.option_strings else [f"[{' '.join(words)}]"]
 
     def heading(self):
         return ", ".join([" ".join([flag, *self.value_words()]) for flag in self.option_strings]) or self.placeholder()
 
 
-def _wrapped(words, width):
-    lines = []
-    for word in words:
-        if lines and len(lines[-1]) + 1 + len(word) <= width:
-            lines[-1] += " " + word
-        else:
-            lines.append(word)
-    return lines
+class _Group:
+    """Arguments under one title in the help."""
+
+    def __init__(self, parser, title, description=None):
+        self._parser, self.title, self.description, self.arguments = parser, title, description, []
+
+    def add_argument(self, *names, **settings):
+        return self._parser._add(self, *names, **settings)
+
+    def add_mutually_exclusive_group(self, *, required=False):
+        return _Exclusive(self._parser, self, required)
+
+
+class _Exclusive:
+    """Arguments of which at most one may be given."""
+
+    def __init__(self, parser, owner, required):
+        self._owner, self.required, self.arguments = owner, required, []
+        parser._exclusive.append(self)
+
+    def add_argument(self, *names, **settings):
+        self.arguments.append(self._owner.add_argument(*names, **settings))
+        if self.arguments[-1].required:
+            raise ValueError("arguments that exclude each other must be optional")
+        return self.arguments[-1]
+
+
+class _Commands:
+    """The parsers of a script's subcommands."""
+
+    def __init__(self, argument, prog):
+        self._argument, self._prog, self.choices = argument, prog, argument.choices
+
+    required = property(lambda self: self._argument.required, lambda self, on: setattr(self._argument, "required", on))
+
+    def add_parser(self, name, *, aliases=(), help=None, **options):
+        parser = ArgumentParser(**{"prog": f"{self._prog} {name}", **options})
+        self.choices.update(dict.fromkeys([name, *aliases], parser))
+        if help is not None:
+            self._argument.commands.append((f"{name} ({', '.join(aliases)})" if aliases else name, help))
+        return parser
 
 
 def _is_negative_number(word):
@@ -99,15 +130,37 @@ def _is_negative_number(word):
 class ArgumentParser:
     """Declares a script's arguments, and reads them from the command line."""
 
-    def __init__(self, prog=None, usage=None, description=None, epilog=None, *, add_help=True, allow_abbrev=True):
-        self.prog = prog or basename(sys.argv[0] if sys.argv else "")
+    def __init__(self, prog=None, usage=None, description=None, epilog=None, *, formatter_class=HelpFormatter,
+                 add_help=True, allow_abbrev=True):
+        self.prog, self.formatter_class = prog or basename(sys.argv[0] if sys.argv else ""), formatter_class
         self.usage, self.description, self.epilog, self.allow_abbrev = usage, description, epilog, allow_abbrev
-        self._arguments, self._options, self._defaults = [], {}, {}
+        self._arguments, self._options, self._defaults, self._exclusive = [], {}, {}, []
+        self._groups = [_Group(self, "positional arguments"), _Group(self, "options")]
         if add_help:
             self.add_argument("-h", "--help", action="help", help="show this help message and exit")
 
-    def add_argument(self, *names, dest=None, **settings):
+    def add_argument(self, *names, **settings):
         """Declares a positional argument by its name, or an option by its flags."""
+        return self._add(None, *names, **settings)
+
+    def add_argument_group(self, title=None, description=None):
+        """A section of the help, with an `add_argument` of its own."""
+        self._groups.append(_Group(self, title, description))
+        return self._groups[-1]
+
+    def add_mutually_exclusive_group(self, *, required=False):
+        """A group of arguments of which at most one may be given."""
+        return _Exclusive(self, self, required)
+
+    def add_subparsers(self, *, title=None, description=None, dest=SUPPRESS, required=False, help=None, metavar=None):
+        """Declares subcommands. The result's `add_parser(name)` makes the parser for the words after that name."""
+        earlier = [word for each in self._arguments if not each.option_strings for word in each.value_words()]
+        group = self.add_argument_group(title or "subcommands", description) if title or description else None
+        argument = self._add(group, dest=dest, action=_Commands, choices={}, help=help, metavar=metavar)
+        argument.required = required
+        return _Commands(argument, " ".join([self.prog, *earlier]))
+
+    def _add(self, group, /, *names, dest=None, **settings):
         flags, action = [name for name in names if name.startswith("-")], settings.get("action")
         if flags and len(flags) == len(names):
             longest = ([flag for flag in flags if flag.startswith("--")] or flags)[0]
@@ -123,12 +176,15 @@ class ArgumentParser:
         settings.setdefault("default", self._defaults.get(dest, implied))
         if action == "version":
             settings.setdefault("help", "show program's version number and exit")
+        if action is BooleanOptionalAction:
+            flags = [form for flag in flags for form in [flag, "--no-" + flag[2:]][: 1 + flag.startswith("--")]]
         argument = _Argument(flags, dest, **settings)
         for flag in flags:
             if flag in self._options:
                 raise ValueError(f"the option {flag} is declared twice")
             self._options[flag] = argument
         self._arguments.append(argument)
+        (group or self._groups[bool(flags)]).arguments.append(argument)
         return argument
 
     def set_defaults(self, **values):
@@ -148,34 +204,53 @@ class ArgumentParser:
         """As `parse_args`, but returns the words that it does not know beside the values."""
         namespace = Namespace() if namespace is None else namespace
         for name, default in [(each.dest, each.default) for each in self._arguments] + list(self._defaults.items()):
-            if default is not SUPPRESS and not hasattr(namespace, name):
+            if name is not SUPPRESS and default is not SUPPRESS and not hasattr(namespace, name):
                 setattr(namespace, name, default)
         waiting, seen, unknown = [each for each in self._arguments if not each.option_strings], [], []
-        runs = self._split(sys.argv[1:] if args is None else args)
-        for number, (flag, option, attached, words) in enumerate(runs):
+        args = list(sys.argv[1:] if args is None else args)
+        runs = self._split(args)
+        for number, (flag, option, attached, start, words) in enumerate(runs):
+            end = start + len(words)
             if option is not None:
                 words = self._take_option(namespace, flag, option, attached, words, seen)
             elif flag is not None:
                 unknown.append(flag)
             if words or number == len(runs) - 1:
-                unknown += self._take_positionals(namespace, waiting, words, seen)
+                command, words = self._take_positionals(namespace, waiting, words, seen)
+                if command is not None:
+                    # A subcommand's defaults override the parser's, so it starts from nothing.
+                    values, words = command.parse_known_args(args[end - len(words) :])
+                    for name, value in vars(values).items():
+                        setattr(namespace, name, value)
+                unknown += words
+                if command is not None:
+                    break
+        self._check_exclusive(seen)
         unseen = [each for each in self._arguments if each not in seen]
         if missing := [each.title for each in unseen if each.required]:
             self.error(f"the following arguments are required: {', '.join(missing)}")
         for each in unseen:
-            if isinstance(each.default, str) and getattr(namespace, each.dest, None) is each.default:
+            if each.option_strings and isinstance(each.default, str) and getattr(namespace, each.dest, None) is each.default:
                 setattr(namespace, each.dest, self._converted(each, each.default))
         return namespace, unknown
 
+    def _check_exclusive(self, seen):
+        for group in self._exclusive:
+            used = [each.title for each in dict.fromkeys(seen) if each in group.arguments]
+            if len(used) > 1:
+                self.error(f"argument {used[1]}: not allowed with argument {used[0]}")
+            if group.required and not used:
+                self.error(f"one of the arguments {' '.join([each.title for each in group.arguments])} is required")
+
     def _split(self, words):
-        """Runs of a flag, its argument if it is known, a value attached to it, and the plain words after it."""
-        runs, only_plain = [(None, None, None, [])], False
-        for word in words:
+        """Runs of a flag, its argument if known, an attached value, where the plain words after it start, and those."""
+        runs, only_plain = [(None, None, None, 0, [])], False
+        for following, word in enumerate(words, 1):
             if word == "--" and not only_plain:
                 only_plain = True
-                runs.append((None, None, None, []))
+                runs.append((None, None, None, following, []))
             elif not only_plain and (option := self._recognise(word)):
-                runs.append((*option, []))
+                runs.append((*option, following, []))
             else:
                 runs[-1][-1].append(word)
         return runs
@@ -210,11 +285,14 @@ class ArgumentParser:
         values = words[: option.most] if attached is None else [attached]
         if len(values) < option.fewest:
             self.error(f"argument {option.title}: expected {' '.join(option.value_words())}")
-        self._apply(namespace, option, values, seen)
+        self._apply(namespace, option, values, seen, flag)
         return words[len(values) :] if attached is None else words
 
     def _take_positionals(self, namespace, waiting, words, seen):
-        """Shares the words among as many waiting arguments as they suffice for, and returns the rest."""
+        """Shares the words among as many waiting arguments as they suffice for, up to any subcommand.
+
+        It gives that subcommand's parser, and the words that are left.
+        """
         served = list(waiting)
         while sum([each.fewest for each in served]) > len(words):
             served.pop()
@@ -223,8 +301,10 @@ class ArgumentParser:
         for each in served:
             count = min(each.most, each.fewest + spare)
             self._apply(namespace, each, words[:count], seen)
+            if each.action is _Commands:
+                return each.choices[words[0]], words[1:]
             words, spare = words[count:], spare - (count - each.fewest)
-        return words
+        return None, words
 
     def _converted(self, argument, word):
         try:
@@ -253,56 +333,33 @@ class ArgumentParser:
         values = [self._chosen(argument, word) for word in words]
         return values[0] if argument.nargs in (None, "?") else values
 
-    def _apply(self, namespace, argument, words, seen):
-        seen.append(argument)
+    def _apply(self, namespace, argument, words, seen, flag=""):
+        # An optional positional that gets no word has not been given.
+        if words or argument.option_strings or argument.required:
+            seen.append(argument)
         action, value, before = argument.action, self._value(argument, words), getattr(namespace, argument.dest, None)
         if action in ("help", "version"):
-            print(self.format_help().rstrip() if action == "help" else self._filled(argument.version))
+            print(self.format_help().rstrip() if action == "help" else self._formatter()._filled(argument.version))
             self.exit()
         if action == "count":
             value = (before or 0) + 1
-        elif not action.startswith("store"):
+        elif action is BooleanOptionalAction:
+            value = not flag.startswith("--no-")
+        elif action in ("append", "append_const", "extend"):
             value = [*(before or ()), *(value if action == "extend" else [value])]
-        if value is not SUPPRESS:
+        if value is not SUPPRESS and argument.dest is not SUPPRESS:
             setattr(namespace, argument.dest, value)
 
-    def _filled(self, text):
-        return text % {"prog": self.prog} if "%(prog)" in text else text
-
-    def _listed(self):
-        """The positional arguments and the options that the help shows."""
-        shown = [each for each in self._arguments if each.help is not SUPPRESS]
-        return [each for each in shown if not each.option_strings], [each for each in shown if each.option_strings]
+    def _formatter(self):
+        return self.formatter_class(prog=self.prog)
 
     def format_usage(self):
         """The summary of how the script is called."""
-        if self.usage is not None:
-            return f"usage: {self._filled(self.usage)}\n"
-        start = f"usage: {self.prog} "
-        positionals, options = [[word for each in group for word in each.usage_words()] for group in self._listed()]
-        lines = [" ".join(options + positionals)]
-        if len(start + lines[0]) > _WIDTH:
-            lines = _wrapped(options, _WIDTH - len(start)) + _wrapped(positionals, _WIDTH - len(start))
-        return (start + ("\n" + " " * len(start)).join(lines)).rstrip() + "\n"
+        return self._formatter()._usage(self)
 
     def format_help(self):
         """The usage, the description and a line for each argument."""
-
-        def paragraph(text):
-            return "\n".join(_wrapped(self._filled(text or "").split(), _WIDTH))
-
-        positionals, options = self._listed()
-        column = min(max([len(each.heading()) for each in positionals + options], default=0) + 4, 24)
-        sections = [self.format_usage().rstrip(), paragraph(self.description)]
-        for title, group in ("positional arguments:", positionals), ("options:", options):
-            lines = [title] if group else []
-            for each in group:
-                heading, text = "  " + each.heading(), (each.help or "") % (vars(each) | {"prog": self.prog})
-                body = [" " * column + line for line in _wrapped(text.split(), _WIDTH - column)]
-                fits = body and len(heading) + 2 <= column
-                lines += [heading + body[0][len(heading) :], *body[1:]] if fits else [heading, *body]
-            sections.append("\n".join(lines))
-        return "\n\n".join(filter(None, [*sections, paragraph(self.epilog)])) + "\n"
+        return self._formatter()._help(self)
 
     def print_usage(self, file=None):
         """Prints the usage."""
