@@ -1,4 +1,4 @@
-//! Runs each `tests/golden/**/NAME.arr` and each example, and compares its output with `NAME.out`.
+//! Runs each `tests/golden/**/NAME.arr`, each example and each project, and compares its output with `NAME.out`.
 //! CPython with NumPy wrote those files; `tests/golden/README.md` says how.
 
 use std::fs;
@@ -8,7 +8,9 @@ use std::process::{Command, Stdio};
 fn scripts_in(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let scripts = paths.flat_map(|path| if path.is_dir() { scripts_in(&path) } else { vec![path] });
-    scripts.filter(|path| path.extension().is_some_and(|extension| extension == "arr")).collect()
+    scripts
+        .filter(|path| path.extension().is_some_and(|extension| extension == "arr") || path.ends_with("main.py"))
+        .collect()
 }
 
 fn difference(script: &Path, expected: &Path) -> Option<String> {
@@ -51,4 +53,19 @@ fn scripts_print_what_numpy_prints() {
 fn examples_print_what_numpy_prints() {
     let outputs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/examples");
     check_all("examples", |script| outputs.join(script.with_extension("out").file_name().unwrap()));
+}
+
+#[test]
+fn projects_print_what_cpython_prints() {
+    check_all("tests/projects", |script| script.with_extension("out"));
+}
+
+#[test]
+fn a_script_that_is_run_from_its_own_folder_finds_the_files_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("data.txt"), "found").unwrap();
+    fs::write(folder.path().join("main.py"), "import os\nprint(open(os.path.dirname(__file__) + '/data.txt').read())")
+        .unwrap();
+    let run = Command::new(env!("CARGO_BIN_EXE_arr")).arg("main.py").current_dir(&folder).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&run.stdout), "found\n");
 }
