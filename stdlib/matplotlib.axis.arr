@@ -217,10 +217,12 @@ class Axis(Artist):
         ticks, scale = self._numbers(ticks).ravel(), self._scale
         scale.locators[minor] = ticker.FixedLocator(ticks)
         if ticks.size and scale.limits is None:
-            self._sticky_edges |= {
-                end for end in finite_range(ticks) if not min(scale.interval()) <= end <= max(scale.interval())
-            }
-            self._include(np.array([end for end in finite_range(ticks) if end in self._sticky_edges]))
+            (low, high), ends = sorted(scale.interval()), finite_range(ticks)
+            outside = [end for end in ends if not low <= end <= high]
+            # With no data, one end alone would be all that the view shows.
+            edges = ends if outside and not scale.has_chart else outside
+            self._sticky_edges |= set(edges)
+            self._include(np.array(edges), is_chart=bool(edges))
         elif ticks.size:
             scale.limits = sorted(finite_range(np.append(ticks, scale.limits)), reverse=self.get_inverted())
         if labels is not None:

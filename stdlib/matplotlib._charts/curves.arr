@@ -1,7 +1,7 @@
 """Charts of points and lines."""
 import matplotlib as mpl
 import numpy as np
-from matplotlib._support import MARKERS, canonical, floats, given, is_filled, marker_outline, nth
+from matplotlib._support import MARKERS, canonical, floats, given, ignore_styling, is_filled, marker_outline, nth
 from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import is_color_like
@@ -68,6 +68,8 @@ def series(axes, args):
 
 def plot(self, *args, **line):
     """Draws `y`, or `x, y`, with a format such as 'ro--' after them. Each column of a matrix is a curve."""
+    # Among a line's properties, this would replace its points.
+    ignore_styling("plot", line.keys() & {"data"})
     curves, lines, label = list(series(self, args)), [], line.pop("label", None)
     for number, (x, y, style) in enumerate(curves):
         style = {**style, **canonical(line), "label": nth(label, number) if len(curves) > 1 else label}

@@ -64,3 +64,6 @@ with plt.rc_context({"axes.prop_cycle": plt.cycler(color=["r", "g"])}):
     print([to_hex(text.get_color()) for text in plt.legend(labelcolor="linecolor").get_texts()])
 plt.locator_params(axis="x", nbins=2)
 show("few ticks", plt.xticks()[0])
+plt.clf()
+plt.xticks(range(20))
+view("ticks alone")
