@@ -16,6 +16,8 @@ use crate::ops::array as np;
 
 static CANVAS: Type = Type::new("matplotlib._native.Canvas");
 
+type Abilities = (bool, Vec<usize>, Vec<usize>);
+
 pub struct Sheet(RefCell<Canvas>);
 
 impl Native for Sheet {}
@@ -158,7 +160,7 @@ builtins! {
 
     /// `None` without a terminal. Otherwise whether it shows images, its columns and rows, and a cell's size in pixels.
     "matplotlib._native.screen()"
-    fn screen(vm) -> Result<Option<(bool, Vec<usize>, Vec<usize>)>> {
+    fn screen(vm) -> Result<Option<Abilities>> {
         let has_images = |graphics| matches!(graphics, Graphics::Kitty | Graphics::Iterm);
         Ok(terminal::screen(vm).map(|screen| (has_images(screen.graphics), vec![screen.columns, screen.rows], figure::CELL.to_vec())))
     }

@@ -1,5 +1,6 @@
 //! Shapes as SVG elements. Text stays text, and is escaped.
 
+use std::collections::hash_map::Entry;
 use std::fmt::{self, Display, Write};
 use std::rc::Rc;
 
@@ -102,10 +103,10 @@ impl Surface for Svg {
         self.write(format_args!("<g stroke-width=\"{}\"><g>\n", Number(width)))?;
         for mark in marks {
             let tenths = (mark.size * 10.0).ceil() as u32;
-            if !sizes.contains_key(&tenths) {
+            if let Entry::Vacant(place) = sizes.entry(tenths) {
                 let id = self.new_id();
                 held.resize(held.bytes() + 4 * size_of::<(u32, usize)>())?;
-                sizes.insert(tenths, id);
+                place.insert(id);
                 self.write(format_args!("<defs><path id=\"m{id}\""))?;
                 self.path_data(shape, f64::from(tenths) / 10.0, |piece| piece.first() == piece.last())?;
                 self.text += "</defs>\n";

@@ -11,8 +11,10 @@ use crate::runtime::{Result, Value, Vm};
 
 const NAMESPACE: &str = "_derivatives";
 
+type Rules = Rc<[Value]>;
+
 #[derive(Default)]
-struct Found(RefCell<foldhash::HashMap<Box<str>, Option<Rc<[Value]>>>>);
+struct Found(RefCell<foldhash::HashMap<Box<str>, Option<Rules>>>);
 
 fn find(vm: &Vm, primitive: &str) -> Result<Option<Rc<[Value]>>> {
     let found = &vm.state::<Found>().0;

@@ -57,6 +57,7 @@ pub(super) struct Place {
     pub region: Region,
 }
 
+#[expect(clippy::large_enum_variant, reason = "most steps are primitives, and a box would be an allocation for each")]
 pub(super) enum Step {
     /// Elements were copied or added, with any broadcast and cast. Untraced ones come from nowhere.
     Move { from: Option<Place>, to: Place, write: Write },
