@@ -1,5 +1,6 @@
 //! Calls.
 
+use std::cell::OnceCell;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
@@ -10,7 +11,7 @@ use super::operator::{Laziness, Operand};
 use super::{Compiler, Locate, node, raise_at};
 use crate::budget::{bail, ensure};
 use crate::ops::AttributeCache;
-use crate::runtime::{Args, Eval, Frame, Function, Node, Result, Site, Str, Value, Vm, with_slots};
+use crate::runtime::{Args, Eval, Frame, Function, Node, Result, Site, Str, Type, Value, Vm, with_slots};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, ArgumentKind, Expr, ExprKind};
 
@@ -26,6 +27,8 @@ pub(super) struct Arguments {
     is_plain: bool,
     laziness: Laziness,
     site: Site,
+    /// The built-in type that was first called here, and its constructor.
+    constructor: OnceCell<(&'static Type, Option<Value>)>,
 }
 
 impl Arguments {
@@ -42,9 +45,26 @@ impl Arguments {
                     _ => self.call_plainly(frame, Value::Function(function), receiver, count),
                 }
             }
+            Value::Type(native) if self.is_plain => {
+                let constructor = self.constructor_of(frame.vm, native).at(frame.vm, &self.site)?;
+                self.call_plainly(frame, constructor, receiver, count)
+            }
             _ if self.is_plain => self.call_plainly(frame, callee, receiver, count),
             _ => self.call_any(frame, callee, receiver),
         }
+    }
+
+    /// Spares `int(x)` and `range(n)` a search by name.
+    #[inline(never)]
+    fn constructor_of(&self, vm: &Vm, native: &'static Type) -> Result<Value> {
+        if self.constructor.get().is_none() {
+            let found = vm.constructor(native)?;
+            self.constructor.get_or_init(|| (native, found));
+        }
+        Ok(match self.constructor.get() {
+            Some((known, Some(Value::Builtin(constructor)))) if known.is(native) => Value::Builtin(constructor),
+            _ => Value::Type(native),
+        })
     }
 
     /// Evaluates the arguments straight into the callee's slots, which are on the stack.
@@ -167,7 +187,42 @@ fn add_keyword(keywords: &mut Keywords, name: Value, value: Value) -> Result<()>
     Ok(())
 }
 
+/// The three names in `super(Class, self)`, which is what the resolver makes of `super()`.
+struct Parent([Operand; 3]);
+
+impl Parent {
+    /// A base's method and its receiver, with no `super` object made for them.
+    #[inline(never)]
+    fn method(&self, frame: &mut Frame, name: &AttributeCache) -> Eval<Option<(Value, Value)>> {
+        let [callee, class, receiver] = &self.0;
+        let (callee, class, receiver) = (callee.eval(frame)?, class.eval(frame)?, receiver.eval(frame)?);
+        if let (Value::Type(Type { path: "super", .. }), Value::Class(class), Value::Instance(instance)) =
+            (&callee, &class, &receiver)
+            && instance.class.script_classes().any(|own| Rc::ptr_eq(own, class))
+            && let Some(method @ Value::Function(_)) = name.declared(&class.base)
+        {
+            return Ok(Some((method, receiver)));
+        }
+        Ok(None)
+    }
+}
+
 impl Compiler<'_> {
+    fn parent(&self, owner: &Expr) -> Result<Option<Box<Parent>>> {
+        let is_name = |argument: &ast::Argument| {
+            matches!((&argument.kind, &argument.value.kind), (ArgumentKind::Positional, ExprKind::Name(_)))
+        };
+        if let ExprKind::Call(callee, arguments) = &owner.kind
+            && matches!(&callee.kind, ExprKind::Name(name) if &*name.text == "super")
+            && let [class, receiver] = &arguments[..]
+            && arguments.iter().all(is_name)
+        {
+            let names = [self.operand(callee)?, self.operand(&class.value)?, self.operand(&receiver.value)?];
+            return Ok(Some(Box::new(Parent(names))));
+        }
+        Ok(None)
+    }
+
     pub(super) fn arguments(&self, arguments: &[ast::Argument], laziness: Laziness, span: Span) -> Result<Arguments> {
         let (mut positional, mut keywords) = (Vec::new(), Vec::new());
         for argument in arguments {
@@ -186,6 +241,7 @@ impl Compiler<'_> {
             is_plain,
             laziness,
             site: self.site(span),
+            constructor: OnceCell::new(),
         })
     }
 
@@ -204,9 +260,15 @@ impl Compiler<'_> {
                 arguments.call(frame, callee, None)
             });
         };
+        let parent = self.parent(owner)?;
         let (owner, cache, name_site) =
             (self.lazy_operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*name_span));
         node(move |frame| {
+            if let Some(parent) = &parent
+                && let Some((method, receiver)) = parent.method(frame, &cache)?
+            {
+                return arguments.call(frame, method, Some(receiver));
+            }
             let owner = owner.eval(frame)?;
             let (callee, takes_owner) = cache.callee(frame.vm, &owner).at(frame.vm, &name_site)?;
             arguments.call(frame, callee, takes_owner.then_some(owner))

@@ -122,7 +122,11 @@ impl Compiler<'_> {
             ExprKind::Attribute(owner, name, name_span) => {
                 let (owner, cache, site) =
                     (self.operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*name_span));
-                node(move |frame| cache.get(frame.vm, &owner.eval(frame)?).at(frame.vm, &site))
+                node(move |frame| {
+                    owner.lend(frame, |vm, owner| {
+                        cache.own(owner).map_or_else(|| cache.get_inherited(vm, owner).at(vm, &site), Ok)
+                    })
+                })
             }
             ExprKind::Subscript(owner, key) => {
                 let item = self.item(owner, key, span)?;

@@ -48,6 +48,15 @@ impl Operand {
         }
     }
 
+    /// Gives `work` the value, with no copy of a local.
+    #[inline(always)]
+    pub fn lend<T>(&self, frame: &mut Frame, work: impl FnOnce(&Vm, &Value) -> Eval<T>) -> Eval<T> {
+        let owned = if self.peek(frame).is_unbound() { self.run(frame)? } else { Value::Unbound };
+        let result = work(frame.vm, if owned.is_unbound() { self.peek(frame) } else { &owned });
+        owned.release();
+        result
+    }
+
     /// [`Self::eval`], with only the case of a node in line.
     #[inline(always)]
     fn run(&self, frame: &mut Frame) -> Eval<Value> {

@@ -8,14 +8,14 @@ use super::operator::{Operand, for_each_operator, specialized};
 use super::{Compiler, Locate, node};
 use crate::budget::{bail, ensure};
 use crate::ops::{self, AttributeCache, arithmetic};
-use crate::runtime::{Eval, Flow, Frame, Node, Result, Site, Str, Value, Vm};
+use crate::runtime::{Eval, Flow, Frame, Node, Result, Site, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::operator::BinaryOp;
 
 pub(super) enum Target {
     Name(Storage),
-    Attribute(Operand, Str, Site),
+    Attribute(Operand, AttributeCache, Site),
     Item(Item),
     Unpack(Unpack),
 }
@@ -41,8 +41,8 @@ impl Target {
     fn assign_into(&self, frame: &mut Frame, value: Value) -> Eval<()> {
         match self {
             Self::Name(_) => self.assign(frame, value),
-            Self::Attribute(owner, name, site) => {
-                ops::set_attribute(frame.vm, &owner.eval(frame)?, name, value).at(frame.vm, site)
+            Self::Attribute(owner, attribute, site) => {
+                owner.lend(frame, |vm, owner| attribute.set(vm, owner, value).at(vm, site))
             }
             Self::Item(item) => item.set(frame, value),
             Self::Unpack(unpack) => match &value {
@@ -104,7 +104,7 @@ impl Compiler<'_> {
         Ok(match &target.kind {
             ExprKind::Name(name) => Target::Name(self.storage(name)?),
             ExprKind::Attribute(owner, name, span) => {
-                Target::Attribute(self.operand(owner)?, self.vm.intern(name)?, self.site(*span))
+                Target::Attribute(self.operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*span))
             }
             ExprKind::Subscript(owner, key) => Target::Item(self.item(owner, key, target.span)?),
             ExprKind::Starred(inner) => self.target(inner)?,
@@ -192,14 +192,11 @@ impl Compiler<'_> {
                     Ok(Flow::Next)
                 }))
             }
-            Target::Attribute(owner, name, name_site) => {
-                let cache = AttributeCache::new(name.clone());
-                node(move |frame| {
-                    let (vm, owner) = (frame.vm, owner.eval(frame)?);
-                    let result = updated(vm, op, cache.get(vm, &owner).at(vm, &name_site)?, value.eval(frame)?, &site)?;
-                    ops::set_attribute(vm, &owner, &name, result).map(|()| Flow::Next).at(vm, &name_site)
-                })
-            }
+            Target::Attribute(owner, cache, name_site) => node(move |frame| {
+                let (vm, owner) = (frame.vm, owner.eval(frame)?);
+                let result = updated(vm, op, cache.get(vm, &owner).at(vm, &name_site)?, value.eval(frame)?, &site)?;
+                cache.set(vm, &owner, result).map(|()| Flow::Next).at(vm, &name_site)
+            }),
             Target::Item(item) => node(move |frame| {
                 item.update(frame, |frame, current| updated(frame.vm, op, current, value.eval(frame)?, &site))
                     .map(|()| Flow::Next)
@@ -224,8 +221,8 @@ impl Compiler<'_> {
                     Ok(Flow::Next)
                 })
             }
-            (_, Target::Attribute(owner, name, site)) => node(move |frame| {
-                ops::delete_attribute(frame.vm, &owner.eval(frame)?, &name).map(|()| Flow::Next).at(frame.vm, &site)
+            (_, Target::Attribute(owner, attribute, site)) => node(move |frame| {
+                attribute.delete(frame.vm, &owner.eval(frame)?).map(|()| Flow::Next).at(frame.vm, &site)
             }),
             (_, Target::Item(item)) => node(move |frame| item.delete(frame).map(|()| Flow::Next)),
             _ => bail!(Type, "a starred target cannot be deleted"),

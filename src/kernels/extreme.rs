@@ -47,7 +47,7 @@ fn first_best<T: Ordered>(elements: impl Iterator<Item = T>, of_max: bool) -> us
 
 #[inline]
 fn position<T: Ordered>(row: &[T], of_max: bool, fold: Option<RowKernel>) -> usize {
-    let Some(fold) = fold.filter(|_| row.len() > 64) else { return first_best(row.iter().copied(), of_max) };
+    let Some(fold) = fold.filter(|_| row.len() >= 32) else { return first_best(row.iter().copied(), of_max) };
     let extreme = |stretch: &[T]| {
         let mut extreme = T::default();
         fold(bytemuck::cast_slice(stretch), stretch.len(), bytemuck::bytes_of_mut(&mut extreme));

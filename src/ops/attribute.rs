@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{
-    Builtin, Class, ClassRef, Dict, Error, Module, Result, Str, Type, Value, Variable, Vm, did_you_mean, types,
+    Builtin, Class, ClassRef, Dict, Error, Hint, Module, Result, Str, Type, Value, Variable, Vm, did_you_mean, types,
 };
 
 pub fn get_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Value> {
@@ -173,24 +173,67 @@ pub fn delete_unguarded(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
     if was_there { Ok(()) } else { Err(no_attribute(vm, owner, name)) }
 }
 
-/// One place in a script that reads an attribute, and what it found there before.
+/// One place in a script that uses an attribute, and what it found there before.
 pub struct AttributeCache {
     name: Str,
     member: Cell<Option<(&'static Type, &'static Builtin)>>,
     global: OnceCell<(Rc<Module>, Rc<Variable>)>,
+    in_instance: Hint,
+    in_class: Hint,
+    /// Whether assigning to the name may mean more than that, as `__dict__` does.
+    is_special: bool,
 }
 
 impl AttributeCache {
     pub fn new(name: Str) -> Self {
-        Self { name, member: Cell::new(None), global: OnceCell::new() }
+        let (in_instance, in_class, is_special) = (Hint::new(0), Hint::new(0), name.starts_with("__"));
+        Self { name, member: Cell::new(None), global: OnceCell::new(), in_instance, in_class, is_special }
+    }
+
+    /// An instance's own attribute.
+    #[inline(always)]
+    pub fn own(&self, owner: &Value) -> Option<Value> {
+        if let Value::Instance(instance) = owner {
+            instance.attributes.get_hinted(&self.name, &self.in_instance)
+        } else {
+            None
+        }
+    }
+
+    /// What a script's class or one of its bases declares.
+    #[inline(always)]
+    pub fn declared(&self, class: &ClassRef) -> Option<Value> {
+        class.hinted_attribute(&self.name, &self.in_class)
+    }
+
+    #[inline]
+    pub fn set(&self, vm: &Vm, owner: &Value, value: Value) -> Result<()> {
+        if let Value::Instance(instance) = owner
+            && matches!(&instance.class, ClassRef::Script(class) if class.is_open())
+            && !(self.is_special || instance.exception.is_some())
+            && !matches!(self.declared(&instance.class), Some(Value::Object(_)))
+        {
+            return instance.attributes.set_hinted(&self.name, &self.in_instance, value);
+        }
+        set_attribute(vm, owner, &self.name, value)
+    }
+
+    pub fn delete(&self, vm: &Vm, owner: &Value) -> Result<()> {
+        delete_attribute(vm, owner, &self.name)
     }
 
     #[inline]
     pub fn get(&self, vm: &Vm, owner: &Value) -> Result<Value> {
+        self.own(owner).map_or_else(|| self.get_inherited(vm, owner), Ok)
+    }
+
+    /// For an owner that [`Self::own`] has no answer for.
+    #[inline]
+    pub fn get_inherited(&self, vm: &Vm, owner: &Value) -> Result<Value> {
         match owner {
             Value::Instance(instance) => {
-                if let Some(value) = instance.attributes.get_name(&self.name) {
-                    return Ok(value);
+                if let Some(found) = self.declared(&instance.class) {
+                    return vm.bind(found, &instance.class, Some(owner));
                 }
             }
             Value::Module(module) => return self.module_attribute(vm, owner, module),
@@ -211,8 +254,8 @@ impl AttributeCache {
             Value::Module(_) => {}
             Value::Tuple(tuple) if tuple.class.is_some() => {}
             Value::Instance(instance) => {
-                if let Some(function @ Value::Function(_)) = instance.class.script_attribute(&self.name)
-                    && instance.attributes.get_name(&self.name).is_none()
+                if let Some(function @ Value::Function(_)) = self.declared(&instance.class)
+                    && self.own(owner).is_none()
                 {
                     return Ok((function, true));
                 }

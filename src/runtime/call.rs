@@ -2,9 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use smallvec::SmallVec;
-
-use super::{Args, ClassRef, Instance, Result, Type, Value, Vm, types};
+use super::{Args, ClassRef, Instance, Result, Type, Value, Vm, types, with_slots};
 use crate::budget::{Fault, Kind, Stop, bail, ensure};
 
 impl Vm {
@@ -53,8 +51,16 @@ impl Vm {
 
     /// Calls `function` with `receiver` before the other arguments.
     pub fn call_on(&self, function: &Value, receiver: &Value, args: Args) -> Result<Value> {
-        let positional: SmallVec<[Value; 4]> = std::iter::once(receiver).chain(args.positional).cloned().collect();
-        self.call_with(function, Args { positional: &positional, ..args })
+        if let Value::Function(function) = function
+            && let Some(result) = function.call_exactly(self, Some(receiver), args)
+        {
+            return result;
+        }
+        with_slots(1 + args.positional.len(), |slots| {
+            slots[0].init(receiver.clone());
+            slots[1..].iter_mut().zip(args.positional).for_each(|(slot, value)| slot.init(value.copy()));
+            self.call_with(function, Args { positional: slots, keywords: args.keywords })
+        })
     }
 
     /// Calls what [`Self::special`] found.
@@ -105,6 +111,15 @@ impl Vm {
         }
     }
 
+    /// The function that a call of a built-in type comes down to, if that takes just the call's arguments.
+    pub fn constructor(&self, native: &'static Type) -> Result<Option<Value>> {
+        let is_apart = native.is(&types::OBJECT)
+            || native.is(&types::GENERIC)
+            || native.is_subtype(&types::BASE_EXCEPTION)
+            || native.scalar_dtype().is_some();
+        if is_apart { Ok(None) } else { (self.hooks.member)(self, native.path, "__new__") }
+    }
+
     fn construct(&self, native: &'static Type, args: Args) -> Result<Value> {
         if native.is(&types::OBJECT) || native.is_subtype(&types::BASE_EXCEPTION) {
             return self.instantiate(ClassRef::Native(native), args);
@@ -114,7 +129,7 @@ impl Vm {
         {
             return self.call_on(&constructor, &Value::Type(native), args);
         }
-        match (self.hooks.member)(self, native.path, "__new__")?.filter(|_| !native.is(&types::GENERIC)) {
+        match self.constructor(native)? {
             Some(constructor) => self.call_with(&constructor, args),
             None => bail!(Type, "cannot create '{}' instances", native.path),
         }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Dict, Result, Str, Type, Value, Vm, types};
+use super::{Dict, Hint, Result, Str, Type, Value, Vm, types};
 use crate::budget::{Charge, Holder, Tracer, bail, ensure};
 
 /// Special methods that Python would call and Arr would not, so a class may not define them.
@@ -148,6 +148,12 @@ impl Class {
         if self.is_guarded.get() { self.inherited(name) } else { None }
     }
 
+    /// Whether an instance takes any attribute that the class does not declare, with no check.
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        !self.is_guarded.get() && self.slots.is_none()
+    }
+
     /// Sets an attribute for the library, which may be a hook.
     pub fn define(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {
         self.is_guarded.set(self.is_guarded.get() || name == "__setattr__");
@@ -240,7 +246,19 @@ impl ClassRef {
     /// An attribute that a script gave this class or a base.
     #[inline]
     pub fn script_attribute(&self, name: &Str) -> Option<Value> {
-        self.script_classes().find_map(|class| class.attributes.get_name(name))
+        self.hinted_attribute(name, &Hint::new(usize::MAX))
+    }
+
+    #[inline(always)]
+    pub fn hinted_attribute(&self, name: &Str, hint: &Hint) -> Option<Value> {
+        let mut next = self;
+        while let Self::Script(class) = next {
+            if let found @ Some(_) = class.attributes.get_hinted(name, hint) {
+                return found;
+            }
+            next = &class.base;
+        }
+        None
     }
 
     /// One of the special methods of `object` that the runtime applies without looking them up.

@@ -1,6 +1,6 @@
 //! A hash table that keeps insertion order. It also holds sets, attributes and globals.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use hashbrown::HashTable;
@@ -27,7 +27,17 @@ struct Table {
     live: usize,
     /// No entry before this one is live, which keeps taking the first item cheap.
     first: usize,
+    /// The [`marks`] of every hash that was added. Most searches for a missing attribute end here.
+    marks: [u64; 2],
 }
+
+#[inline(always)]
+fn marks(hash: u64) -> [u64; 2] {
+    [1 << (hash >> 58), 1 << (hash % 64)]
+}
+
+/// Where a name was last found. Instances of one class tend to have it in the same place.
+pub type Hint = Cell<usize>;
 
 #[derive(Clone)]
 struct Entry {
@@ -47,6 +57,26 @@ impl Table {
             return (0..self.entries.len()).find(|&at| test(at));
         }
         self.index.find(hash, |&at| test(at as usize)).map(|&at| at as usize)
+    }
+
+    #[inline(always)]
+    fn may_hold(&self, hash: u64) -> bool {
+        let [high, low] = marks(hash);
+        self.marks[0] & high != 0 && self.marks[1] & low != 0
+    }
+
+    #[inline(always)]
+    fn find_name(&self, name: &Str, hint: &Hint) -> Option<usize> {
+        match self.entries.get(hint.get()) {
+            Some(Entry { key: Value::Str(known), .. }) if known.is(name) => Some(hint.get()),
+            _ if self.may_hold(name.hash()) => self.search_name(name).inspect(|&at| hint.set(at)),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn search_name(&self, name: &Str) -> Option<usize> {
+        self.find(name.hash(), |_, known| matches!(known, Value::Str(known) if known == name))
     }
 
     fn index_entry(&mut self, at: usize) {
@@ -156,15 +186,30 @@ impl Dict {
     /// The value of a string key. No script code runs.
     #[inline]
     pub fn get_name(&self, name: &Str) -> Option<Value> {
+        self.get_hinted(name, &Hint::new(usize::MAX))
+    }
+
+    #[inline(always)]
+    pub fn get_hinted(&self, name: &Str, hint: &Hint) -> Option<Value> {
         let table = self.table.borrow();
-        let at = table.find(name.hash(), |_, known| matches!(known, Value::Str(known) if known == name))?;
-        Some(table.entries[at].value.copy())
+        Some(table.entries[table.find_name(name, hint)?].value.copy())
+    }
+
+    #[inline]
+    pub fn set_hinted(&self, name: &Str, hint: &Hint, value: Value) -> Result<()> {
+        let found = self.table.borrow().find_name(name, hint);
+        let Some(at) = found else {
+            return self.append(Entry { hash: name.hash(), key: Value::Str(name.clone()), value });
+        };
+        self.table.borrow_mut().entries[at].value.set(value);
+        Ok(())
     }
 
     /// As [`Self::get_name`], for a name that is not a value.
     pub fn get_text(&self, name: &str) -> Option<Value> {
         let table = self.table.borrow();
-        let at = table.find(hash_text(name), |_, known| known.as_str() == Some(name))?;
+        let hash = Some(hash_text(name)).filter(|&hash| table.may_hold(hash))?;
+        let at = table.find(hash, |_, known| known.as_str() == Some(name))?;
         Some(table.entries[at].value.copy())
     }
 
@@ -195,6 +240,8 @@ impl Dict {
             self.charge.budget().reserve(&mut table.entries, 1)?;
             self.charge.resize(table.bytes())?;
         }
+        let [high, low] = marks(entry.hash);
+        table.marks = [table.marks[0] | high, table.marks[1] | low];
         table.entries.push(entry);
         table.live += 1;
         match table.entries.len() {

@@ -82,7 +82,25 @@ impl Function {
         Ok(Rc::new(Self { code, defaults, captures, attributes: OnceCell::new(), charge }))
     }
 
+    /// The result, if `receiver` and `args` are the parameters just as they stand.
+    #[inline]
+    pub fn call_exactly(&self, vm: &Vm, receiver: Option<&Value>, args: Args) -> Option<Result<Value>> {
+        let first = usize::from(receiver.is_some());
+        (args.keywords.is_empty() && self.code.exact_arity == Some(first + args.positional.len())).then(|| {
+            with_slots(self.code.slot_count, |slots| {
+                receiver.into_iter().for_each(|receiver| slots[0].init(receiver.clone()));
+                slots[first..].iter_mut().zip(args.positional).for_each(|(slot, value)| slot.init(value.copy()));
+                self.run(vm, slots).map_err(|raised| vm.catch(raised))
+            })
+        })
+    }
+
     pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
+        self.call_exactly(vm, None, args).unwrap_or_else(|| self.bind_and_run(vm, args))
+    }
+
+    #[inline(never)]
+    fn bind_and_run(&self, vm: &Vm, args: Args) -> Result<Value> {
         let (code, parameters) = (&self.code, &self.code.parameters);
         let default =
             |number: usize| Ok(self.defaults.get(number).filter(|value| !value.is_unbound()).map(Value::copy));

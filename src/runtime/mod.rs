@@ -31,7 +31,7 @@ mod vm;
 
 pub use builtin::{Args, Builtin};
 pub use class::{Class, ClassHeader, ClassRef, ExceptionState, Instance};
-pub use dict::Dict;
+pub use dict::{Dict, Hint};
 pub use error::{Error, Place, Raised, Result, Site, did_you_mean};
 pub use files::{Files, Grant, Mode, Right, Ticket};
 pub use frame::{Eval, Flow, Frame, Node, Resume, Suspension, with_slots};

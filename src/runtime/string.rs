@@ -29,6 +29,11 @@ impl Str {
         Ok(Self(Rc::new(Data { char_count: text.chars().count(), text, hash: Cell::new(0), _charge: charge })))
     }
 
+    #[inline(always)]
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Python's `len`: the number of code points.
     pub fn char_count(&self) -> usize {
         self.0.char_count
@@ -63,7 +68,7 @@ impl std::ops::Deref for Str {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0) || self.0.text == other.0.text
+        self.is(other) || self.0.text == other.0.text
     }
 }
 

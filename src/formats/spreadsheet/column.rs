@@ -1,6 +1,7 @@
 //! A column's cells, and what they show about how it must be read.
 
 use super::number::{self, Decimal, Number};
+use crate::array::DType;
 use crate::budget::{Budget, Result};
 
 /// How to read a column: as numbers with a decimal mark, or with none, as text.
@@ -23,14 +24,16 @@ pub struct Column {
     pub evidence: Evidence,
     /// The bits of each `i64`, or after the first float or gap, of each `f64`.
     words: Vec<u64>,
+    /// The words of the pieces that were appended. They are joined only in the array.
+    pieces: Vec<Vec<u64>>,
     has_floats: bool,
     text: String,
     ends: Vec<usize>,
 }
 
 pub enum Cells<'a, T> {
-    Integers(&'a [i64]),
-    Floats(&'a [f64]),
+    /// The bits of each element, in pieces.
+    Numbers(DType, &'a [Vec<u64>]),
     Text(T),
 }
 
@@ -93,7 +96,11 @@ impl Column {
     #[inline]
     fn widen(&mut self) {
         if !std::mem::replace(&mut self.has_floats, true) {
-            self.words.iter_mut().for_each(|word| *word = (*word as i64 as f64).to_bits());
+            self.pieces
+                .iter_mut()
+                .flatten()
+                .chain(&mut self.words)
+                .for_each(|word| *word = (*word as i64 as f64).to_bits());
         }
     }
 
@@ -109,10 +116,11 @@ impl Column {
         known.has_ambiguous_comma |= new.has_ambiguous_comma;
         known.has_text |= new.has_text;
         known.has_integer_that_no_float_is |= new.has_integer_that_no_float_is;
-        budget.reserve(&mut self.words, later.words.len())?;
+        budget.reserve(&mut self.pieces, 1)?;
         budget.reserve(&mut self.ends, later.ends.len())?;
         budget.reserve_text(&mut self.text, later.text.len())?;
-        self.words.extend_from_slice(&later.words);
+        later.words.shrink_to_fit();
+        self.pieces.push(later.words);
         self.ends.extend(later.ends.iter().map(|end| offset + end));
         self.text += &later.text;
         Ok(())
@@ -128,14 +136,15 @@ impl Column {
     }
 
     pub fn has_only_gaps(&self) -> bool {
-        self.text.is_empty() && self.words.iter().all(|&word| self.has_floats && f64::from_bits(word).is_nan())
+        self.text.is_empty()
+            && self.pieces.iter().flatten().all(|&word| self.has_floats && f64::from_bits(word).is_nan())
     }
 
     pub fn cells(&self) -> Cells<'_, impl Iterator<Item = &str>> {
         let starts = std::iter::once(&0).chain(&self.ends);
-        match (self.ends.is_empty(), self.has_floats || self.words.is_empty()) {
-            (true, true) => Cells::Floats(bytemuck::cast_slice(&self.words)),
-            (true, false) => Cells::Integers(bytemuck::cast_slice(&self.words)),
+        match (self.ends.is_empty(), self.has_floats || self.pieces.iter().all(Vec::is_empty)) {
+            (true, true) => Cells::Numbers(DType::F64, &self.pieces),
+            (true, false) => Cells::Numbers(DType::I64, &self.pieces),
             (false, _) => Cells::Text(starts.zip(&self.ends).map(|(&start, &end)| &self.text[start..end])),
         }
     }

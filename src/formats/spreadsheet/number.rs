@@ -1,5 +1,7 @@
 //! Numbers as people write them in cells.
 
+use std::hint::select_unpredictable;
+
 /// What parts a number's whole from its fraction. The other of the two may part thousands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Decimal {
@@ -39,24 +41,40 @@ pub fn read(cell: &[u8], decimal: Decimal) -> Option<Number> {
 /// A number as a program prints it.
 #[inline]
 fn plain(cell: &[u8]) -> Option<Number> {
-    const DIGITS_THAT_ALWAYS_FIT: usize = 18;
-    let (is_negative, digits) = match cell {
-        [sign @ (b'-' | b'+'), digits @ ..] => (*sign == b'-', digits),
-        _ => (false, cell),
-    };
+    let digits = &cell[usize::from(matches!(cell.first(), Some(b'-' | b'+')))..];
     match digits {
         [] | [b'0', b'0'..=b'9', ..] => None,
-        _ if !digits.iter().all(u8::is_ascii_digit) => {
+        _ if let Some(number) = short(digits, cell[0] == b'-') => Some(number),
+        _ if digits.iter().all(u8::is_ascii_digit) => str::from_utf8(cell).ok()?.parse().ok().map(Number::Integer),
+        _ => {
             let number: f64 = fast_float2::parse(cell).ok()?;
             let is_spelt_infinite = || digits[0].eq_ignore_ascii_case(&b'i');
             (number.is_finite() || is_spelt_infinite()).then_some(Number::Float(number))
         }
-        _ if digits.len() > DIGITS_THAT_ALWAYS_FIT => str::from_utf8(cell).ok()?.parse().ok().map(Number::Integer),
-        _ => {
-            let size = digits.iter().fold(0, |size, digit| size * 10 + i64::from(digit - b'0'));
-            Some(Number::Integer(if is_negative { -size } else { size }))
-        }
     }
+}
+
+/// A few digits and perhaps a point, read with no branch on them. A float holds the digits and the power of ten
+/// exactly, so their quotient is correctly rounded.
+#[inline(always)]
+fn short(text: &[u8], is_negative: bool) -> Option<Number> {
+    const POWERS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    if text.len() > POWERS.len() {
+        return None;
+    }
+    let (mut size, mut others, mut last_other) = (0, 0, 0);
+    for (at, byte) in text.iter().enumerate() {
+        let digit = byte.wrapping_sub(b'0');
+        size = select_unpredictable(digit < 10, size * 10 + i64::from(digit), size);
+        last_other = select_unpredictable(digit < 10, last_other, at);
+        others += usize::from(digit >= 10);
+    }
+    if others == 0 {
+        return Some(Number::Integer(select_unpredictable(is_negative, -size, size)));
+    }
+    let size = size as f64 / POWERS[text.len() - 1 - last_other];
+    let number = f64::from_bits(size.to_bits() | u64::from(is_negative) << 63);
+    (others == 1 && text[last_other] == b'.' && text.len() > 1).then_some(Number::Float(number))
 }
 
 /// A gap, or a number with a decimal comma, parted thousands or a typographic minus.
@@ -120,6 +138,16 @@ mod tests {
                 [point, comma],
                 "{cell}"
             );
+        }
+    }
+
+    #[test]
+    fn a_short_decimal_is_correctly_rounded() {
+        let mut random = rand_mt::Mt64::new(1);
+        for _ in 0..20_000 {
+            let size = (random.next_u64() >> (random.next_u64() % 64)) as f64 / -1e12;
+            let cell = format!("{size:.*}", 1 + random.next_u64() as usize % 12);
+            assert_eq!(read(cell.as_bytes(), Decimal::Point), Some(Float(cell.parse().unwrap())), "{cell}");
         }
     }
 

@@ -73,10 +73,14 @@ fn progression<T: Element>(
     vm: &Vm,
     len: usize,
     [first, second]: [Scalar; 2],
-    item: impl Fn(T, T, usize) -> T + Sync,
+    item: impl Fn(T, T, i64) -> T + Sync + Copy,
 ) -> Result<Array> {
     let (first, second) = (first.get::<T>(), second.get::<T>());
-    np::generate(vm, len, |index| if index == 1 { second } else { item(first, second, index) })
+    let result = np::generate(vm, len, move |index| item(first, second, index as i64))?;
+    if len > 1 && result.is_concrete() {
+        result.set(1, Scalar::new(second))?;
+    }
+    Ok(result)
 }
 
 builtins! {
@@ -224,7 +228,7 @@ builtins! {
         let result = match dtype.real() {
             DType::F16 | DType::F32 => progression::<f32>(vm, len, ends, |a, b, index| a + index as f32 * (b - a)),
             DType::F64 => progression::<f64>(vm, len, ends, |a, b, index| a + index as f64 * (b - a)),
-            _ => progression::<i64>(vm, len, ends, |a, b, index| a.wrapping_add((index as i64).wrapping_mul(b.wrapping_sub(a)))),
+            _ => progression::<i64>(vm, len, ends, |a, b, index| a.wrapping_add(index.wrapping_mul(b.wrapping_sub(a)))),
         };
         np::cast(&result?, dtype)
     }

@@ -39,8 +39,14 @@ fn one_byte(argument: &str, mark: &str) -> Result<u8> {
 
 fn column_value<'a>(vm: &Vm, cells: Cells<'a, impl Iterator<Item = &'a str>>) -> Result<Value> {
     match cells {
-        Cells::Integers(numbers) => Array::from_slice(&vm.context, &[numbers.len()], numbers)?.into_value(vm),
-        Cells::Floats(numbers) => Array::from_slice(&vm.context, &[numbers.len()], numbers)?.into_value(vm),
+        Cells::Numbers(dtype, pieces) => {
+            let array = Array::dirty(&vm.context, dtype, &[pieces.iter().map(Vec::len).sum()])?;
+            let mut rest = &mut *array.slice_mut::<u64>()?;
+            pieces
+                .iter()
+                .for_each(|piece| rest.split_off_mut(..piece.len()).unwrap_or_default().copy_from_slice(piece));
+            Ok(Value::Array(array.clone()))
+        }
         Cells::Text(cells) => {
             // Categories repeat, and one string serves for all the cells that are alike.
             let mut recent: [Value; 256] = std::array::from_fn(|_| Value::None);

@@ -135,7 +135,8 @@ fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
             Value::Slice(slice) => indices.push(Index::Slice(slice_bounds(vm, &slice.parts)?)),
             Value::None => indices.push(Index::NewAxis),
             Value::Ellipsis => indices.push(Index::Ellipsis),
-            _ if !matches!(key, Value::True | Value::False)
+            _ if !matches!(key, Value::True | Value::False | Value::List(_))
+                && !matches!(key, Value::Array(picks) if picks.ndim() > 0)
                 && let Some(index) = try_index(vm, key)? =>
             {
                 copies |= matches!(key, Value::Array(_));

@@ -138,10 +138,13 @@ fn is_plain_copy(source: &Array, target: &Array) -> bool {
 }
 
 /// A new array of one axis, whose elements are a function of their index.
-pub fn generate<T: Element>(vm: &Vm, len: usize, element: impl Fn(usize) -> T + Sync) -> Result<Array> {
+pub fn generate<T: Element>(vm: &Vm, len: usize, element: impl Fn(usize) -> T + Sync + Copy) -> Result<Array> {
     Ok(Array::build(&vm.context, &[len], |out| {
         for_each_piece(&vm.context, out, TASK, |first, out| {
-            vectorized!(out.iter_mut().enumerate().for_each(|(at, out)| *out = element(first + at)))
+            vectorized!({
+                let (element, first) = (element, first);
+                out.iter_mut().enumerate().for_each(move |(at, out)| *out = element(first + at))
+            })
         })
     })?)
 }
