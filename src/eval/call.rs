@@ -254,9 +254,11 @@ impl Compiler<'_> {
     ) -> Result<Node<Value>> {
         let arguments = self.arguments(arguments, laziness, span)?;
         let ExprKind::Attribute(owner, name, name_span) = &callee.kind else {
+            let storage = if let ExprKind::Name(name) = &callee.kind { Some(self.storage(name)?) } else { None };
             let callee = self.operand(callee)?;
             return node(move |frame| {
-                let callee = callee.eval(frame)?;
+                let function = storage.as_ref().and_then(|storage| storage.function(frame));
+                let callee = function.map_or_else(|| callee.eval(frame), |function| Ok(Value::Function(function)))?;
                 arguments.call(frame, callee, None)
             });
         };

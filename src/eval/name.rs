@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Compiler, Locate, Unit, node, raise_at};
 use crate::budget::fault;
-use crate::runtime::{Eval, Frame, Node, Raised, Result, Site, Value, Variable, Vm};
+use crate::runtime::{Eval, Frame, Function, Node, Raised, Result, Site, Value, Variable, Vm};
 use crate::syntax::ast::{Binding, Name, Role, Text};
 
 /// Where a name's value is kept.
@@ -26,6 +26,16 @@ impl Storage {
                 _ => Value::Unbound,
             },
             Self::Global(variable) => variable.get(),
+        }
+    }
+
+    /// The value, if it is a function that a variable holds.
+    #[inline(always)]
+    pub fn function(&self, frame: &Frame) -> Option<Rc<Function>> {
+        match self {
+            Self::Cell(slot) if let Value::Cell(variable) = &frame.slots[*slot] => variable.function(),
+            Self::Global(variable) => variable.function(),
+            _ => None,
         }
     }
 

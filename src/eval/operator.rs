@@ -137,10 +137,40 @@ impl Pair {
     }
 }
 
+/// An operand beside a constant integer, as in `n - 1` and `n % 2 == 0`. The commonest pair needs the fewest tests.
+#[inline(always)]
+fn apply_to_integer<T>(
+    (left, right): (&Operand, i64),
+    frame: &mut Frame,
+    quick: impl Fn(&Value, &Value) -> Option<T>,
+    slow: impl Fn(&Vm, Value, Value) -> Eval<T>,
+) -> Eval<T> {
+    let b = std::mem::ManuallyDrop::new(Value::Int(right));
+    let a = match left {
+        Operand::Local(slot, _) => match quick(&frame.slots[*slot], &b) {
+            Some(result) => return Ok(result),
+            None => left.eval_apart(frame)?,
+        },
+        _ => left.run(frame)?,
+    };
+    match quick(&a, &b) {
+        Some(result) => {
+            // A number owns nothing.
+            std::mem::forget(a);
+            Ok(result)
+        }
+        None => slow(frame.vm, a, Value::Int(right)),
+    }
+}
+
 /// The node that applies `$quick` or `$slow` to a [`Pair`], in the form that suits its operands.
 macro_rules! pair_node {
     ($pair:ident, $quick:expr, $slow:expr) => {
         match ($pair.left.is_in_place(), $pair.right.is_in_place()) {
+            _ if let Operand::Constant(Value::Int(right)) = $pair.right => {
+                let left = $pair.left;
+                node(move |frame| apply_to_integer((&left, right), frame, $quick, $slow))
+            }
             (true, true) => node(move |frame| $pair.apply::<true, true, _>(frame, $quick, $slow)),
             (true, false) => node(move |frame| $pair.apply::<true, false, _>(frame, $quick, $slow)),
             (false, true) => node(move |frame| $pair.apply::<false, true, _>(frame, $quick, $slow)),

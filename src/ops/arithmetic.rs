@@ -15,22 +15,29 @@ use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
 /// The result for two 64-bit numbers, Python's or NumPy's, where it is a 64-bit number too.
 #[inline(always)]
 pub fn quick_binary(op: BinaryOp, a: &Value, b: &Value) -> Option<Value> {
-    use Value::{Float, Int, NpFloat, NpInt};
-    match (a, b) {
-        (Int(a), Int(b)) if op == BinaryOp::Divide => {
-            let is_exact = |x: i64| x.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS;
-            (*b != 0 && is_exact(*a) && is_exact(*b)).then(|| Value::float(*a as f64 / *b as f64))
-        }
-        (Int(a), Int(b)) => quick_int(op, *a, *b).map(Int),
-        (Float(a), Float(b)) => quick_float(op, a.get(), b.get()).map(Value::float),
-        (Float(a), Int(b)) => quick_float(op, a.get(), *b as f64).map(Value::float),
-        (Int(a), Float(b)) => quick_float(op, *a as f64, b.get()).map(Value::float),
-        (Float(a) | NpFloat(a), Float(b) | NpFloat(b)) => quick_float(op, a.get(), b.get()).map(Value::np_float),
-        (Int(a) | NpInt(a), Int(b) | NpInt(b)) => quick_int(op, *a, *b).map(NpInt),
-        (Float(a) | NpFloat(a), Int(b) | NpInt(b)) => quick_float(op, a.get(), *b as f64).map(Value::np_float),
-        (Int(a) | NpInt(a), Float(b) | NpFloat(b)) => quick_float(op, *a as f64, b.get()).map(Value::np_float),
-        _ => None,
+    let is_numpy = matches!(a, Value::NpInt(_) | Value::NpFloat(_)) | matches!(b, Value::NpInt(_) | Value::NpFloat(_));
+    let float = |x| if is_numpy { Value::np_float(x) } else { Value::float(x) };
+    match (quick_integer(a), quick_integer(b)) {
+        (Some(a), Some(b)) if op == BinaryOp::Divide => quick_float(op, exactly(a)?, exactly(b)?).map(float),
+        (Some(a), Some(b)) => quick_int(op, a, b).map(|x| if is_numpy { Value::NpInt(x) } else { Value::Int(x) }),
+        _ => quick_float(op, quick_real(a)?, quick_real(b)?).map(float),
     }
+}
+
+#[inline(always)]
+fn quick_integer(value: &Value) -> Option<i64> {
+    if let Value::Int(x) | Value::NpInt(x) = value { Some(*x) } else { None }
+}
+
+/// A 64-bit number, Python's or NumPy's, as a float.
+#[inline(always)]
+pub(super) fn quick_real(value: &Value) -> Option<f64> {
+    if let Value::Float(x) | Value::NpFloat(x) = value { Some(x.get()) } else { quick_integer(value).map(|x| x as f64) }
+}
+
+#[inline(always)]
+fn exactly(x: i64) -> Option<f64> {
+    (x.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS).then_some(x as f64)
 }
 
 #[inline(always)]
@@ -69,14 +76,11 @@ fn quick_float(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
 /// A comparison of two 64-bit numbers, where no conversion can change it.
 #[inline(always)]
 pub fn quick_compare(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
-    use Value::{Float, Int, NpFloat, NpInt};
-    let exactly = |x: i64| (x.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS).then_some(x as f64);
-    match (a, b) {
-        (Int(a) | NpInt(a), Int(b) | NpInt(b)) => Some(op.holds(a, b)),
-        (Float(a) | NpFloat(a), Float(b) | NpFloat(b)) => Some(op.holds(a.get(), b.get())),
-        (Float(a) | NpFloat(a), Int(b) | NpInt(b)) => Some(op.holds(a.get(), exactly(*b)?)),
-        (Int(a) | NpInt(a), Float(b) | NpFloat(b)) => Some(op.holds(exactly(*a)?, b.get())),
-        _ => None,
+    match (quick_integer(a), quick_integer(b)) {
+        (Some(a), Some(b)) => Some(op.holds(a, b)),
+        (Some(a), None) => Some(op.holds(exactly(a)?, quick_real(b)?)),
+        (None, Some(b)) => Some(op.holds(quick_real(a)?, exactly(b)?)),
+        (None, None) => Some(op.holds(quick_real(a)?, quick_real(b)?)),
     }
 }
 

@@ -24,6 +24,11 @@ impl Variable {
     }
 
     #[inline(always)]
+    pub fn function(&self) -> Option<Rc<Function>> {
+        if let Value::Function(function) = &*self.value.borrow() { Some(Rc::clone(function)) } else { None }
+    }
+
+    #[inline(always)]
     pub fn set(&self, value: Value) {
         self.value.replace(value).release();
     }

@@ -28,9 +28,9 @@ pub enum Value {
     Ellipsis,
     NotImplemented,
     Int(i64),
-    Float(Bits),
-    /// `np.int64`.
+    /// `np.int64`. Beside `Int`, one comparison finds both.
     NpInt(i64),
+    Float(Bits),
     /// `np.float64`.
     NpFloat(Bits),
     /// Any NumPy scalar of up to four bytes.

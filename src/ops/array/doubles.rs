@@ -9,6 +9,7 @@ use crate::kernels::elementwise::fold::pairwise_sum;
 use crate::kernels::linalg;
 use crate::kernels::parallel::TASK;
 use crate::kernels::ufuncs::Ufunc;
+use crate::ops::arithmetic::quick_real as number;
 use crate::runtime::{Result, Value, Vm};
 use crate::syntax::operator::BinaryOp;
 
@@ -24,15 +25,6 @@ fn operation(op: BinaryOp) -> Option<Operation> {
         BinaryOp::Divide => Operation::Divide,
         _ => return None,
     })
-}
-
-#[inline(always)]
-fn number(value: &Value) -> Option<f64> {
-    match value {
-        Value::Float(x) | Value::NpFloat(x) => Some(x.get()),
-        Value::Int(x) | Value::NpInt(x) => Some(*x as f64),
-        _ => None,
-    }
 }
 
 /// `a op b`. The caller is about to drop both, so a temporary among them may become the result. Where nothing
