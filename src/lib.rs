@@ -26,6 +26,8 @@ mod eval;
 
 mod library;
 
+mod check;
+
 mod engine;
 
 #[cfg(feature = "cli")]

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 11] =
-    ["budget", "syntax", "array", "kernels", "formats", "runtime", "ops", "eval", "library", "engine", "cli"];
+const LAYERS: [&str; 12] =
+    ["budget", "syntax", "array", "kernels", "formats", "runtime", "ops", "eval", "library", "check", "engine", "cli"];
 
 /// Whether code in `layer` may use `path`, which follows `crate::`.
 fn may_use(layer: &str, path: &str) -> bool {
@@ -14,7 +14,7 @@ fn may_use(layer: &str, path: &str) -> bool {
         ("cli", "engine") => path.starts_with("engine::tooling"),
         ("cli", _) => used == "cli" || rank(used).is_none(),
         // The library reaches elements only through `ops`, so that every use of them can be traced.
-        ("library", "kernels") => false,
+        ("library" | "check", "kernels") => false,
         ("array" | "kernels" | "formats", "syntax") => false,
         ("runtime" | "ops", "syntax") => !path.starts_with("syntax::ast"),
         // The crate's root exports the engine.

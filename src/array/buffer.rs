@@ -212,7 +212,7 @@ impl Buffer {
             }
             Contents::Concrete => fault!(Runtime, "this array is in use by another operation"),
             Contents::Traced(_) => fault!(Type, "{TRACED_REFUSAL}"),
-            Contents::ShapeOnly => fault!(Type, "the elements of this array are not known"),
+            Contents::ShapeOnly => fault!(Unknown, "the elements of this array are not known"),
         }
     }
 }

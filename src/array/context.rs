@@ -1,6 +1,6 @@
 //! What array code needs from its engine: the budget, the thread count and the buffer pool.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
@@ -20,6 +20,8 @@ pub struct Context {
     pub budget: Rc<Budget>,
     /// The gradient tape, which belongs to `ops`. It is here so that any array leads to it.
     pub tape: std::cell::OnceCell<Box<dyn std::any::Any>>,
+    /// A new array with more elements than this is shape-only.
+    pub most_elements: Cell<usize>,
     threads: Option<usize>,
     /// Freed blocks, oldest first. Touching fresh pages costs more than most arithmetic on them.
     pool: RefCell<Vec<Block>>,
@@ -85,7 +87,13 @@ impl Block {
 impl Context {
     /// With no thread count, kernels use every core.
     pub fn new(budget: Rc<Budget>, threads: Option<usize>) -> Rc<Self> {
-        let context = Rc::new(Self { budget, tape: Default::default(), threads, pool: RefCell::default() });
+        let context = Rc::new(Self {
+            budget,
+            tape: Default::default(),
+            most_elements: Cell::new(usize::MAX),
+            threads,
+            pool: RefCell::default(),
+        });
         let weak = Rc::downgrade(&context);
         context.budget.on_pressure(move || drop(weak.upgrade().map(|context| context.pool.take())));
         context

@@ -80,7 +80,11 @@ impl Array {
     /// A new array with a layout from [`Layout::dense`]. Unless `zeroed`, its elements are arbitrary
     /// and the caller must write them all before a script sees it.
     pub fn allocate(context: &Rc<Context>, layout: Layout, zeroed: bool) -> Result<Self> {
-        let buffer = Buffer::new(context, layout.extent().end as usize * layout.dtype.size(), zeroed)?;
+        let count = layout.extent().end as usize;
+        if count > context.most_elements.get() {
+            return Self::shape_only(context, layout);
+        }
+        let buffer = Buffer::new(context, count * layout.dtype.size(), zeroed)?;
         Self::owning(context, layout, true, buffer)
     }
 
@@ -125,7 +129,9 @@ impl Array {
         fill: impl FnOnce(&mut [T]) -> Result<()>,
     ) -> Result<Self> {
         let array = Self::dirty(context, T::DTYPE, shape)?;
-        fill(&mut array.slice_mut()?)?;
+        if array.is_concrete() {
+            fill(&mut array.slice_mut()?)?;
+        }
         Ok(array)
     }
 

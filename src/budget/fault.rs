@@ -31,6 +31,8 @@ pub enum Kind {
     Recursion,
     Runtime,
     Type,
+    /// The answer depends on elements that a shape-only array does not have.
+    Unknown,
     UnboundLocal,
     Value,
     ZeroDivision,

@@ -1,5 +1,6 @@
 //! The `arr` command. It uses only the engine's public API and `engine::tooling`.
 
+mod check;
 mod input;
 mod options;
 mod output;
@@ -27,15 +28,10 @@ const GRACE: Duration = Duration::from_millis(600);
 
 pub fn main() -> ExitCode {
     let options = Options::from_command_line();
-    ExitCode::from(match options.files_to_check() {
-        Some(files) => files.iter().map(|file| check(file)).max().unwrap_or(0),
+    ExitCode::from(match options.check() {
+        Some(request) => check::run(&options, &request),
         None => run(&options),
     })
-}
-
-fn check(path: &str) -> u8 {
-    read(path, std::fs::read(path))
-        .map_or(FAILURE, |bytes| Engine::new().check(path, &bytes).map_or_else(|error| conclude(&error), |()| 0))
 }
 
 fn run(options: &Options) -> u8 {
@@ -114,6 +110,10 @@ fn conclude(error: &Error) -> u8 {
         return status;
     }
     report(error);
+    status_of(error)
+}
+
+fn status_of(error: &Error) -> u8 {
     match error.kind() {
         ErrorKind::Interrupted => INTERRUPTED,
         ErrorKind::Timeout | ErrorKind::MemoryLimit | ErrorKind::StepLimit => LIMIT_REACHED,

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, ValueEnum};
 
 use crate::{Engine, EngineBuilder};
 
-const USAGE: &str = "arr [OPTIONS] [FILE | -c CODE | -] [ARG]...\n       arr check FILE...";
-const AFTER_HELP: &str = "`arr check` reports syntax errors and runs nothing.
+const USAGE: &str = "arr [OPTIONS] [FILE | -c CODE | -] [ARG]...\n       arr check [--shapes] [--format json] FILE...";
+const AFTER_HELP: &str = "`arr check` finds errors of syntax, names, arguments, shapes and dtypes, with no effect.
 
 Examples:
   arr                            open the REPL; ? lists its commands
@@ -67,6 +67,31 @@ pub struct Options {
     arguments: Vec<String>,
 }
 
+/// Finds errors of syntax, names, arguments, shapes and dtypes, with no effect and no large array.
+#[derive(Parser)]
+#[command(bin_name = "arr check")]
+pub struct Check {
+    /// List each assignment with its dtype and shape
+    #[arg(long)]
+    pub shapes: bool,
+
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+
+    /// The scripts to check
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// Errors on standard error, as a run gives them
+    Text,
+    /// One document on standard output
+    Json,
+}
+
 #[derive(Clone, Copy)]
 pub enum Script<'a> {
     File(&'a str),
@@ -78,16 +103,15 @@ impl Options {
     /// Exits with status 2 on wrong usage.
     pub fn from_command_line() -> Self {
         let options = Self::parse_from(separate_code(std::env::args_os().collect()));
-        let missing = match options.files_to_check() {
-            Some([]) => "check needs the files to check",
-            None if options.is_code && options.arguments.is_empty() => "-c needs the code to run",
-            _ => return options,
-        };
-        Self::command().error(ErrorKind::MissingRequiredArgument, missing).exit()
+        if options.is_code && options.arguments.is_empty() {
+            Self::command().error(ErrorKind::MissingRequiredArgument, "-c needs the code to run").exit()
+        }
+        options
     }
 
-    pub fn files_to_check(&self) -> Option<&[String]> {
-        self.arguments.split_first().filter(|(first, _)| *first == "check" && !self.is_code).map(|(_, files)| files)
+    /// The arguments of `arr check`, if that is the command. Exits with status 2 on wrong usage.
+    pub fn check(&self) -> Option<Check> {
+        (!self.is_code && self.arguments.first()? == "check").then(|| Check::parse_from(&self.arguments))
     }
 
     pub fn script(&self, input_is_terminal: bool) -> Option<Script<'_>> {

@@ -1,6 +1,7 @@
 //! The public API. No script value appears in it: data is converted on its way in and out.
 
 mod builder;
+mod check;
 mod error;
 mod exchange;
 mod function;

@@ -3,7 +3,11 @@
 use std::io::{BufRead, Write};
 use std::rc::Rc;
 
+use super::check::quote;
+use super::report::as_text;
 use super::{Engine, Error, Result, compile};
+use crate::check::Assignment;
+pub use crate::check::Inferred;
 use crate::eval::{self, Unit};
 pub use crate::formats::screen::{Graphics, Screen};
 pub use crate::library::Terminal;
@@ -31,6 +35,30 @@ pub enum Origin {
     StandardInput,
     /// `-c`, which also prints a final expression's value.
     Argument,
+}
+
+/// What an assignment stores.
+pub struct Inference {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub target: String,
+    /// Each kind of value, or `None` if some is not known.
+    pub kinds: Option<Vec<Inferred>>,
+}
+
+fn inferences(assignments: &[Assignment]) -> Vec<Inference> {
+    let inference = |Assignment { target, kinds }: &Assignment| {
+        let (line, column) = target.place.source.position(target.span);
+        Inference {
+            file: as_text(target.place.source.name(), usize::MAX),
+            line,
+            column,
+            target: quote(target),
+            kinds: kinds.clone(),
+        }
+    };
+    assignments.iter().map(inference).collect()
 }
 
 impl Engine {
@@ -62,8 +90,22 @@ impl Engine {
     }
 
     /// Finds what is wrong with a script, without running it.
-    pub(crate) fn check(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.enter(|vm, _| compile(vm, Source::from_bytes(name, bytes)).map(drop))
+    /// `folder` is the first entry of `sys.path`.
+    pub(crate) fn check_file(
+        &mut self,
+        name: &str,
+        bytes: &[u8],
+        folder: &str,
+        is_sandboxed: bool,
+        lists_shapes: bool,
+    ) -> Result<(Vec<Error>, Vec<Inference>)> {
+        self.vm.files.is_unrestricted = !is_sandboxed;
+        let program = self.enter(|vm, _| compile(vm, Source::from_bytes(name, bytes)))?;
+        let prepare = |vm: &Vm| {
+            library::search_path(vm)?.push(vm.str(folder)?)?;
+            vm.main_module()?.set(vm, "__file__", vm.str(name)?)
+        };
+        self.examine(&program, prepare, |assignments| if lists_shapes { inferences(assignments) } else { Vec::new() })
     }
 
     /// Runs one entry at the REPL: the value of a final expression is shown, and kept as `_`.
@@ -89,6 +131,14 @@ impl Error {
     /// The calls that led to the error, and its causes, a line each.
     pub(crate) fn notes(&self) -> &[String] {
         &self.0.notes
+    }
+
+    /// The column after the last character that is marked.
+    pub(crate) fn end_column(&self) -> Option<usize> {
+        self.0
+            .excerpt
+            .as_ref()
+            .map(|it| it.column + it.text.get(it.culprit.clone()).map_or(1, |text| text.chars().count()))
     }
 
     /// The status to exit with, if the script's end needs no report.

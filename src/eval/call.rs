@@ -15,10 +15,10 @@ use crate::runtime::{Args, Eval, Frame, Function, Node, Result, Site, Str, Type,
 use crate::syntax::Span;
 use crate::syntax::ast::{self, ArgumentKind, Expr, ExprKind};
 
-type Positional = SmallVec<[Value; 4]>;
-type Keywords = SmallVec<[(Str, Value); 2]>;
+pub type Positional = SmallVec<[Value; 4]>;
+pub type Keywords = SmallVec<[(Str, Value); 2]>;
 
-pub(super) struct Arguments {
+pub struct Arguments {
     /// Each with whether it is starred. Python evaluates these before any keyword.
     positional: Box<[(Operand, bool)]>,
     /// With no name, `**mapping`.
@@ -223,7 +223,7 @@ impl Compiler<'_> {
         Ok(None)
     }
 
-    pub(super) fn arguments(&self, arguments: &[ast::Argument], laziness: Laziness, span: Span) -> Result<Arguments> {
+    pub fn arguments(&self, arguments: &[ast::Argument], laziness: Laziness, span: Span) -> Result<Arguments> {
         let (mut positional, mut keywords) = (Vec::new(), Vec::new());
         for argument in arguments {
             let value = self.lazy_operand(&argument.value)?;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::operator::Laziness;
-use super::{Compiler, Generator, Locate, Unit, make_cells, node};
+use super::{Compiler, Generator, Instrument, Locate, Unit, make_cells, node};
 use crate::budget::{bail, ensure};
 use crate::runtime::{
     Class, ClassHeader, ClassRef, Code, Dict, Flow, Function, Node, Parameters, Place, Result, Str, Value, Vm, types,
@@ -20,7 +20,7 @@ const CLASS_CELL: usize = 0;
 
 impl Compiler<'_> {
     /// Makes a function value each time it runs.
-    pub(super) fn function(
+    pub fn function(
         &self,
         function: &Arc<ast::Function>,
         defaults: &[Option<Expr>],
@@ -83,7 +83,7 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn decorated(&self, name: &Name, decorators: &[Expr], definition: Node<Value>) -> Result<Node<Flow>> {
+    pub fn decorated(&self, name: &Name, decorators: &[Expr], definition: Node<Value>) -> Result<Node<Flow>> {
         let storage = self.storage(name)?;
         let decorators = decorators
             .iter()
@@ -129,9 +129,13 @@ impl Compiler<'_> {
 
     fn function_body(&self, body: &[Stmt]) -> Result<Node<Value>> {
         let body = &body[usize::from(ast::docstring(body).is_some())..];
+        let instrumented = self.instrument.map(|instrument| (instrument.body)(self, body)).transpose()?;
         if self.scope.is_generator {
-            let body = Rc::new(self.block(body)?);
+            let body = Rc::new(instrumented.map_or_else(|| self.block(body), Ok)?);
             return node(move |frame| Generator::start(frame, &body).map_err(|error| frame.vm.raise(error)));
+        }
+        if let Some(body) = instrumented {
+            return node(move |frame| body(frame).map(|_| std::mem::take(&mut frame.result)));
         }
         let (before, last) = match body.split_last() {
             Some((Stmt { kind: StmtKind::Return(Some(value)), .. }, [])) => return self.expression(value),
@@ -215,7 +219,7 @@ fn compile_body(vm: &Vm, function: &ast::Function, unit: &Rc<Unit>, source: &Arc
         function: Some(function.qualified_name.clone()),
         is_library: unit.is_library,
     };
-    let compiler = Compiler { vm, unit, place: Rc::new(place), scope: &function.scope };
+    let compiler = Compiler { vm, unit, place: Rc::new(place), scope: &function.scope, instrument: Instrument::of(vm) };
     let body = match function.kind {
         FunctionKind::ClassBody => compiler.class_body(&function.body)?,
         FunctionKind::Def | FunctionKind::Generator => compiler.function_body(&function.body)?,

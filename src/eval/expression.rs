@@ -67,7 +67,11 @@ impl Compiler<'_> {
         }))
     }
 
-    pub(super) fn expression(&self, expr: &Expr) -> Result<Node<Value>> {
+    pub fn expression(&self, expr: &Expr) -> Result<Node<Value>> {
+        self.instrument.map_or_else(|| self.plain_expression(expr), |instrument| (instrument.expression)(self, expr))
+    }
+
+    pub fn plain_expression(&self, expr: &Expr) -> Result<Node<Value>> {
         if let Some(value) = self.constant(expr)? {
             return node(move |_| Ok(value.copy()));
         }

@@ -9,6 +9,7 @@ mod exception;
 mod expression;
 mod generator;
 mod import;
+mod instrument;
 mod item;
 mod name;
 mod operator;
@@ -18,7 +19,13 @@ mod target;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use call::{Keywords, Positional};
 pub use generator::{Generator, Outcome};
+pub use instrument::Instrument;
+pub use name::Storage;
+pub use operator::{Laziness, relate};
+pub use statement::run_part;
+pub use target::unpack;
 
 use crate::runtime::{Dialect, Error, Eval, Frame, Module, Node, Place, Raised, Result, Site, Value, Variable, Vm};
 use crate::syntax::ast::{self, Program, Role, Scope, StmtKind};
@@ -52,7 +59,7 @@ pub fn run(vm: &Vm, program: &Program, unit: Unit) -> Result<Value> {
         unit.module.set(vm, "__doc__", vm.str(&**doc)?)?;
     }
     let place = Rc::new(Place { source: Arc::clone(&program.source), function: None, is_library: unit.is_library });
-    let compiler = Compiler { vm, unit: &Rc::new(unit), place, scope: &program.scope };
+    let compiler = Compiler { vm, unit: &Rc::new(unit), place, scope: &program.scope, instrument: Instrument::of(vm) };
     let (body, last) = match program.body.split_last() {
         Some((ast::Stmt { kind: StmtKind::Expr(last), .. }, before)) => (before, Some(compiler.expression(last)?)),
         _ => (&program.body[..], None),
@@ -65,26 +72,27 @@ pub fn run(vm: &Vm, program: &Program, unit: Unit) -> Result<Value> {
 }
 
 /// Compiles the code of one scope.
-struct Compiler<'a> {
-    vm: &'a Vm,
-    unit: &'a Rc<Unit>,
+pub struct Compiler<'a> {
+    pub vm: &'a Vm,
+    pub unit: &'a Rc<Unit>,
     place: Rc<Place>,
-    scope: &'a Scope,
+    pub scope: &'a Scope,
+    instrument: Option<&'static Instrument>,
 }
 
 impl Compiler<'_> {
-    fn site(&self, span: Span) -> Site {
+    pub fn site(&self, span: Span) -> Site {
         Site { place: Rc::clone(&self.place), span }
     }
 
     /// Those of `slots` whose variables live in cells that their own frame makes.
-    fn shared(&self, slots: impl Iterator<Item = usize>) -> Box<[usize]> {
+    pub fn shared(&self, slots: impl Iterator<Item = usize>) -> Box<[usize]> {
         slots.filter(|&slot| self.scope.slots[slot].role == Role::Shared).collect()
     }
 }
 
 /// Moves the value of each of `slots` into a new cell.
-fn make_cells(frame: &mut Frame, slots: &[usize]) -> Result<()> {
+pub fn make_cells(frame: &mut Frame, slots: &[usize]) -> Result<()> {
     for &slot in slots {
         frame.slots[slot] =
             Value::Cell(Variable::new(frame.vm, std::mem::replace(&mut frame.slots[slot], Value::Unbound))?);
@@ -92,12 +100,12 @@ fn make_cells(frame: &mut Frame, slots: &[usize]) -> Result<()> {
     Ok(())
 }
 
-fn node<T>(run: impl Fn(&mut Frame) -> Eval<T> + 'static) -> Result<Node<T>> {
+pub fn node<T>(run: impl Fn(&mut Frame) -> Eval<T> + 'static) -> Result<Node<T>> {
     Ok(Box::new(run))
 }
 
 /// Turns an error into the evaluator's, and notes where it passed.
-trait Locate<T> {
+pub trait Locate<T> {
     fn at(self, vm: &Vm, site: &Site) -> Eval<T>;
 }
 

@@ -9,7 +9,7 @@ use crate::runtime::{Eval, Frame, Function, Node, Raised, Result, Site, Value, V
 use crate::syntax::ast::{Binding, Name, Role, Text};
 
 /// Where a name's value is kept.
-pub(super) enum Storage {
+pub enum Storage {
     Slot(usize),
     /// In the cell that a slot holds.
     Cell(usize),
@@ -85,7 +85,7 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn storage(&self, name: &Name) -> Result<Storage> {
+    pub fn storage(&self, name: &Name) -> Result<Storage> {
         Ok(match (name.binding, self.role(name)) {
             (Binding::Slot(slot), Some(Role::Plain | Role::Attribute)) => Storage::Slot(slot as usize),
             (Binding::Slot(slot), _) => Storage::Cell(slot as usize),

@@ -71,7 +71,7 @@ impl Operand {
 
 /// Whether a node's parent can take a pending value. Where it cannot, the fused expression ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Laziness {
+pub enum Laziness {
     MayPend,
     Settled,
 }
@@ -182,6 +182,7 @@ macro_rules! pair_node {
 impl Compiler<'_> {
     pub(super) fn operand(&self, expr: &Expr) -> Result<Operand> {
         if let ExprKind::Name(name) = &expr.kind
+            && self.instrument.is_none()
             && let Some(slot) = self.plain_slot(name)
         {
             return Ok(Operand::Local(slot, Box::new(self.unbound(name))));
@@ -200,7 +201,11 @@ impl Compiler<'_> {
     /// An operand whose value may be pending, for a node that can take that.
     pub(super) fn lazy_operand(&self, expr: &Expr) -> Result<Operand> {
         match self.constant(expr)? {
-            None if let Some(node) = self.fusable(expr, Laziness::MayPend)? => Ok(Operand::Node(node)),
+            None if self.instrument.is_none()
+                && let Some(node) = self.fusable(expr, Laziness::MayPend)? =>
+            {
+                Ok(Operand::Node(node))
+            }
             _ => self.operand(expr),
         }
     }
@@ -315,7 +320,7 @@ fn slow_holds(vm: &Vm, op: Comparison, a: Value, b: Value, site: &Site) -> Eval<
 }
 
 #[inline]
-fn relate(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<Value> {
+pub fn relate(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<Value> {
     Ok(match relation {
         Relation::Compare(op) => return ops::compare(vm, op, a, b),
         Relation::Is => a.is(b),

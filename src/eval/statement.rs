@@ -21,7 +21,7 @@ pub(super) fn resumed_at<const RESUMABLE: bool>(frame: &mut Frame) -> Option<usi
 
 /// Runs part number `number` of a statement, and remembers that number if it yields.
 #[inline(always)]
-pub(super) fn run_part<const RESUMABLE: bool>(frame: &mut Frame, part: &Node<Flow>, number: usize) -> Eval<Flow> {
+pub fn run_part<const RESUMABLE: bool>(frame: &mut Frame, part: &Node<Flow>, number: usize) -> Eval<Flow> {
     match part(frame)? {
         Flow::Yield if RESUMABLE => frame.suspend(Resume::At(number)),
         flow => Ok(flow),
@@ -29,7 +29,7 @@ pub(super) fn run_part<const RESUMABLE: bool>(frame: &mut Frame, part: &Node<Flo
 }
 
 impl Compiler<'_> {
-    pub(super) fn block(&self, block: &[Stmt]) -> Result<Node<Flow>> {
+    pub fn block(&self, block: &[Stmt]) -> Result<Node<Flow>> {
         if self.scope.is_generator { self.statements::<true>(block) } else { self.statements::<false>(block) }
     }
 
@@ -51,6 +51,13 @@ impl Compiler<'_> {
     }
 
     fn statement<const RESUMABLE: bool>(&self, statement: &Stmt) -> Result<Node<Flow>> {
+        match self.instrument {
+            Some(instrument) => (instrument.statement)(self, statement),
+            None => self.plain_statement::<RESUMABLE>(statement),
+        }
+    }
+
+    pub fn plain_statement<const RESUMABLE: bool>(&self, statement: &Stmt) -> Result<Node<Flow>> {
         let span = statement.span;
         match &statement.kind {
             StmtKind::Pass | StmtKind::Global(_) | StmtKind::Nonlocal(_) | StmtKind::Annotated { value: None, .. } => {

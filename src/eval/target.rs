@@ -52,7 +52,8 @@ impl Target {
                     .zip(items.iter())
                     .try_for_each(|(target, item)| target.assign(frame, item.copy())),
                 _ => {
-                    let items = unpack.split(frame.vm, &value).at(frame.vm, &unpack.site)?;
+                    let items = self::unpack(frame.vm, &value, unpack.targets.len(), unpack.starred)
+                        .at(frame.vm, &unpack.site)?;
                     unpack.targets.iter().zip(items).try_for_each(|(target, item)| target.assign(frame, item))
                 }
             },
@@ -64,39 +65,33 @@ impl Unpack {
     fn takes_exactly(&self, count: usize) -> bool {
         self.starred.is_none() && count == self.targets.len()
     }
+}
 
-    /// One value for each target.
-    fn split(&self, vm: &Vm, value: &Value) -> Result<SmallVec<[Value; 4]>> {
-        let wanted = self.targets.len();
-        let Some(mut iter) = vm.try_iterate(value)? else {
-            bail!(Type, "cannot unpack a non-iterable '{}' object", value.type_name())
-        };
-        let Some(starred) = self.starred else {
-            let mut items = SmallVec::new();
-            while let Some(item) = iter.next(vm)? {
-                ensure!(items.len() < wanted, Value, "too many values to unpack (expected {wanted})");
-                items.push(item);
-            }
-            ensure!(
-                items.len() == wanted,
-                Value,
-                "not enough values to unpack (expected {wanted}, got {})",
-                items.len()
-            );
-            return Ok(items);
-        };
-        let mut items = vm.collect(&iter.into_value(vm)?)?;
-        ensure!(
-            items.len() + 1 >= wanted,
-            Value,
-            "not enough values to unpack (expected at least {}, got {})",
-            wanted - 1,
-            items.len()
-        );
-        let rest = items.drain(starred..starred + items.len() + 1 - wanted).collect();
-        items.insert(starred, vm.list(rest)?);
-        Ok(items.into())
-    }
+/// One value for each of `wanted` targets, of which number `starred` takes a list.
+pub fn unpack(vm: &Vm, value: &Value, wanted: usize, starred: Option<usize>) -> Result<SmallVec<[Value; 4]>> {
+    let Some(mut iter) = vm.try_iterate(value)? else {
+        bail!(Type, "cannot unpack a non-iterable '{}' object", value.type_name())
+    };
+    let Some(starred) = starred else {
+        let mut items = SmallVec::new();
+        while let Some(item) = iter.next(vm)? {
+            ensure!(items.len() < wanted, Value, "too many values to unpack (expected {wanted})");
+            items.push(item);
+        }
+        ensure!(items.len() == wanted, Value, "not enough values to unpack (expected {wanted}, got {})", items.len());
+        return Ok(items);
+    };
+    let mut items = vm.collect(&iter.into_value(vm)?)?;
+    ensure!(
+        items.len() + 1 >= wanted,
+        Value,
+        "not enough values to unpack (expected at least {}, got {})",
+        wanted - 1,
+        items.len()
+    );
+    let rest = items.drain(starred..starred + items.len() + 1 - wanted).collect();
+    items.insert(starred, vm.list(rest)?);
+    Ok(items.into())
 }
 
 impl Compiler<'_> {

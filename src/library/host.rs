@@ -36,6 +36,14 @@ pub fn register(vm: &Vm, name: &str, body: Body) -> Result<()> {
     Ok(())
 }
 
+/// Gives the host's modules in `vm` a `stand_in` for each function that is registered with `other`.
+pub fn register_stand_ins(vm: &Vm, other: &Vm, stand_in: &Value) -> Result<()> {
+    for (name, _) in other.state::<Registered>().0.borrow().iter() {
+        vm.state::<Registered>().0.borrow_mut().push((vm.intern(name)?, stand_in.clone()));
+    }
+    Ok(())
+}
+
 pub(super) fn define_all(vm: &Vm, module: &Rc<Module>) -> Result<()> {
     vm.state::<Registered>().0.borrow().iter().try_for_each(|(name, function)| module.set(vm, name, function.clone()))
 }

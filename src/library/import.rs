@@ -102,6 +102,14 @@ pub fn supply_modules(vm: &Vm, sources: BTreeMap<String, String>) {
     vm.state::<Imports>().supplied.get_or_init(|| sources);
 }
 
+/// Lets `vm` import what `other` can.
+pub fn copy_import_settings(vm: &Vm, other: &Vm) -> Result<()> {
+    let imports = other.state::<Imports>();
+    imports.supplied.get().into_iter().for_each(|sources| supply_modules(vm, sources.clone()));
+    let folders = imports.path.get().map_or(Ok(Vec::new()), |path| path.to_vec())?;
+    folders.iter().filter_map(Value::as_str).try_for_each(|folder| search_path(vm)?.push(vm.str(folder)?))
+}
+
 /// Those of the host's modules that have been imported.
 pub fn supplied_modules(vm: &Vm) -> Vec<Rc<Module>> {
     let imports = vm.state::<Imports>();

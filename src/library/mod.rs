@@ -17,12 +17,12 @@ mod registry;
 mod stdlib;
 mod terminal;
 
-pub use import::{import, supply_modules};
+pub use import::{copy_import_settings, import, search_path, supply_modules};
 pub use numpy::call_ufunc;
 pub use predefined::{predefined, undefined};
-pub use registry::{member, member_names, module_attribute};
 #[cfg(feature = "cli")]
-pub use {import::search_path, python::set_arguments};
+pub use python::set_arguments;
+pub use registry::{member, member_names, module_attribute};
 #[cfg(feature = "cli")]
 pub use {
     python::signature,

@@ -163,6 +163,7 @@ impl From<Fault> for Error {
             Kind::Runtime => &RUNTIME_ERROR,
             Kind::Type => &TYPE_ERROR,
             Kind::UnboundLocal => &UNBOUND_LOCAL_ERROR,
+            Kind::Unknown => &NOT_KNOWN,
             Kind::Value => &VALUE_ERROR,
             Kind::ZeroDivision => &ZERO_DIVISION_ERROR,
         };

@@ -71,7 +71,7 @@ pub struct Function {
     /// One for each named parameter; unbound where there is none.
     pub defaults: Box<[Value]>,
     /// The variables of enclosing functions, each with the slot that receives it.
-    captures: Box<[(usize, Rc<Variable>)]>,
+    pub captures: Box<[(usize, Rc<Variable>)]>,
     pub attributes: OnceCell<Rc<Dict>>,
     charge: Charge,
 }

@@ -59,7 +59,8 @@ impl Module {
         Ok(supplied)
     }
 
-    fn cells(&self) -> impl Iterator<Item = (Str, Rc<Variable>)> {
+    /// The variables that code has named so far, bound or not.
+    pub fn cells(&self) -> impl Iterator<Item = (Str, Rc<Variable>)> {
         self.variables.entries().filter_map(|entry| match entry {
             (Value::Str(name), Value::Cell(variable)) => Some((name, variable)),
             _ => None,

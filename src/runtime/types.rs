@@ -77,6 +77,8 @@ pub static METHOD: Type = Type::new("method");
 pub static MODULE: Type = Type::new("module");
 pub static GENERATOR: Type = Type::new("generator");
 pub static ITERATOR: Type = Type::new("iterator");
+/// It is no `Exception`, so that code which tries one thing and then another does not take it for an answer.
+pub static NOT_KNOWN: Type = Type { path: "NotKnown", parents: &[&BASE_EXCEPTION], fields: &[] };
 
 types! {
     /// The types that scripts can name by their path, apart from exceptions and NumPy's scalars.

@@ -29,7 +29,7 @@ for call in CALLS:
         assert describe(want) == describe(got), (describe(want), describe(got))
         try:
             got.tolist()
-        except TypeError as error:
+        except BaseException as error:
             assert "not known" in str(error)
         else:
             raise AssertionError("a shape-only result has elements")

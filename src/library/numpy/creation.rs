@@ -197,6 +197,9 @@ builtins! {
     fn eye(vm, n: usize, m: Option<usize>, k: isize, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
         let columns = m.unwrap_or(n);
         let matrix = zeros(vm, Shape(per_axis(&[n, columns])), dtype, order)?;
+        if !matrix.is_concrete() {
+            return Ok(matrix);
+        }
         let (one, steps) = (Scalar::from_wide(matrix.dtype(), Wide::Int(1)), &matrix.layout().strides);
         let (first_row, first_column) = (k.min(0).unsigned_abs(), k.max(0) as usize);
         for (row, column) in (first_row..n).zip(first_column..columns) {

@@ -46,10 +46,15 @@ pub fn draw(
             return Ok(Operand::Scalar(one));
         };
         let result = Array::dirty(context, dtype, size)?;
-        fill(stream, context, fixed, &mut result.bytes_mut()?[..result.size() * dtype.size()])?;
+        if result.is_concrete() {
+            fill(stream, context, fixed, &mut result.bytes_mut()?[..result.size() * dtype.size()])?;
+        }
         return Ok(Operand::Array(result));
     }
     let result = Array::dirty(context, dtype, &drawn_shape(shapes, size)?)?;
+    if !result.is_concrete() {
+        return Ok(Operand::Array(result));
+    }
     let mut spread = Vec::new();
     for (slot, parameter) in parameters.iter().enumerate() {
         if let Varying::Each(array) = parameter {
@@ -110,6 +115,9 @@ pub fn integers(
     }
     let shape = drawn_shape(bounds.iter().filter_map(Varying::shape), size)?;
     let wide = Array::dirty(context, if dtype.kind() == Kind::Unsigned { DType::U64 } else { DType::I64 }, &shape)?;
+    if !wide.is_concrete() {
+        return cast(&wide, dtype).map(Operand::Array);
+    }
     let [low, high] = bounds.map(|bound| match bound {
         Varying::Each(array) => array.broadcast_to(&shape).map(Varying::Each),
         fixed => Ok(fixed),
@@ -128,6 +136,9 @@ pub fn integers(
 /// An array in which each row along the last axis is a permutation of its indices.
 pub fn permutations(vm: &Vm, stream: &mut Stream, shape: &[usize]) -> Result<Array> {
     let result = Array::dirty(&vm.context, DType::I64, shape)?;
+    if !result.is_concrete() {
+        return Ok(result);
+    }
     for row in result.slice_mut()?.chunks_mut(shape.last().map_or(1, |&len| len.max(1))) {
         integers::permutation(stream, &vm.context, row)?;
     }
@@ -138,6 +149,8 @@ pub fn permutations(vm: &Vm, stream: &mut Stream, shape: &[usize]) -> Result<Arr
 pub fn sample(vm: &Vm, stream: &mut Stream, population: usize, count: usize, shuffled: bool) -> Result<Array> {
     ensure!(count <= population, Value, "cannot take {count} of {population} items without replacement");
     let result = Array::dirty(&vm.context, DType::I64, &[count])?;
-    integers::sample(stream, &vm.context, population, shuffled, &mut result.slice_mut()?)?;
+    if result.is_concrete() {
+        integers::sample(stream, &vm.context, population, shuffled, &mut result.slice_mut()?)?;
+    }
     Ok(result)
 }

@@ -273,6 +273,9 @@ fn run_packed(vm: &Vm, found: &Loop, operands: &[Operand], shape: Option<&[usize
 
 fn plan(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Operand> {
     let layout = result_layout(found, operands)?;
+    if layout.size() > vm.context.most_elements.get() {
+        return Ok(Operand::Array(Array::shape_only(&vm.context, layout)?));
+    }
     let input = |(operand, &dtype): (&Operand, &DType)| match operand {
         // Work that is broadcast would be repeated.
         Operand::Deferred(work) if work.layout().size() != layout.size() || work.steps() >= MOST_STEPS => {

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
@@ -13,9 +14,10 @@ pub enum Right {
     Write,
 }
 
+#[derive(Clone)]
 pub struct Grant {
     /// Every path under it is followed from this handle, which neither `..` nor a link can leave.
-    folder: io::Result<Dir>,
+    folder: Rc<io::Result<Dir>>,
     /// The absolute path as the host spelt it, and with its links resolved.
     names: Vec<PathBuf>,
     pub right: Right,
@@ -24,7 +26,7 @@ pub struct Grant {
 impl Grant {
     pub fn new(path: &Path, right: Right) -> Self {
         let names = [absolute(path), path.canonicalize()].into_iter().flatten().collect();
-        Self { folder: Dir::open_ambient_dir(path, ambient_authority()), names, right }
+        Self { folder: Rc::new(Dir::open_ambient_dir(path, ambient_authority())), names, right }
     }
 
     /// What is left of an absolute path after the folder's own name.
@@ -39,7 +41,7 @@ impl Grant {
 
     pub fn folder(&self) -> io::Result<&Dir> {
         let unopened = |error: &io::Error| io::Error::new(error.kind(), "The granted folder could not be opened");
-        self.folder.as_ref().map_err(unopened)
+        (*self.folder).as_ref().map_err(unopened)
     }
 }
 

@@ -25,6 +25,7 @@ pub struct Files {
     /// Whether whatever the process may reach is allowed.
     pub is_unrestricted: bool,
     pub grants: Vec<Grant>,
+    is_read_only: bool,
     tickets: Rc<()>,
 }
 
@@ -105,8 +106,14 @@ fn failed(path: &Path) -> impl Fn(io::Error) -> Error + Copy {
 }
 
 impl Files {
+    /// The same reach, with no right to change anything.
+    pub fn read_only(&self) -> Self {
+        Self { grants: self.grants.clone(), is_read_only: true, tickets: Rc::default(), ..*self }
+    }
+
     /// With no right, any grant will do: that is enough to see what kind of thing is there.
     fn place(&self, path: &Path, right: Option<Right>) -> Result<Place<'_>> {
+        ensure!(!self.is_read_only || right != Some(Right::Write), Permission, "no file may be changed now");
         if self.is_unrestricted {
             return Ok(Place(None, path.to_owned()));
         }

@@ -1,0 +1,78 @@
+//! How much work the checker has done, and how much more a loop or a call may take before it is summarised.
+//!
+//! Work is counted, not timed, so a script gets the same report on any machine. A unit is about one expression.
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use crate::budget::{Budget, Stop};
+use crate::runtime::{Result, Value};
+
+/// Shared out among loops and recursions, to follow them exactly.
+const FOR_EXACT_TURNS: u64 = 600_000;
+/// What a loop gets when that is used up.
+const LEAST_ALLOWANCE: u64 = 2_000;
+/// The check ends here, with what it has found.
+const MOST: u64 = 3_000_000;
+/// For work that the count misjudges.
+const LONGEST: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 2 });
+const UNITS_BETWEEN_POLLS: u64 = 64;
+/// What an operation costs that ran into one of its limits.
+pub const OF_AN_OVERRUN: u64 = 50_000;
+
+#[derive(Default)]
+pub struct Effort {
+    spent: Cell<u64>,
+    host: OnceCell<(Rc<Budget>, Instant)>,
+}
+
+impl Effort {
+    pub fn start(&self, host: Rc<Budget>) {
+        self.host.get_or_init(|| (host, Instant::now()));
+    }
+
+    /// Fails once the check is over.
+    pub fn spend(&self, units: u64) -> Result<()> {
+        let before = self.spent.replace(self.spent.get().saturating_add(units));
+        if before / UNITS_BETWEEN_POLLS != self.spent.get() / UNITS_BETWEEN_POLLS
+            && self.host.get().is_some_and(|(host, start)| host.poll().is_err() || start.elapsed() > LONGEST)
+        {
+            self.spent.set(u64::MAX);
+        }
+        if self.is_over() { Err(crate::budget::Fault::from(Stop::Steps).into()) } else { Ok(()) }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.spent.get() > MOST
+    }
+
+    /// The count up to which something that starts now may go on exactly. Each leaves most for those after it.
+    pub fn allowance(&self) -> u64 {
+        let spent = self.spent.get();
+        spent.saturating_add((FOR_EXACT_TURNS.saturating_sub(spent) / 4).max(LEAST_ALLOWANCE))
+    }
+
+    pub fn has_passed(&self, allowance: u64) -> bool {
+        self.spent.get() > allowance
+    }
+
+    /// The turns that a loop gets whatever they cost. A short loop is often over unlike things, such as layers.
+    pub fn least_turns(&self) -> usize {
+        if self.spent.get() < 2 * FOR_EXACT_TURNS { 8 } else { 2 }
+    }
+}
+
+/// The work of making or reading a value.
+pub fn cost(value: &Value) -> u64 {
+    let items = match value {
+        Value::Array(array) if array.is_concrete() => 64 + array.size(),
+        Value::Array(_) => 128,
+        Value::List(list) => list.len() / 4,
+        Value::Tuple(tuple) => tuple.len() / 4,
+        Value::Str(text) => text.len() / 8,
+        Value::BigInt(number) => number.bits() as usize,
+        _ => 0,
+    };
+    items as u64 / 32
+}

@@ -1,0 +1,87 @@
+//! Gives up what is known about values that code out of the checker's sight could change.
+//!
+//! An array keeps its shape. A container is emptied and marked, so that every name for it reads as unknown.
+
+use std::cell::RefCell;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Checker;
+use super::unknown::{UNKNOWN, Unknown, is_unknown, items};
+use crate::array::Contents;
+use crate::runtime::{Dict, Instance, Result, Value, Vm};
+
+/// The iterators of which it is not known how far they have got. They have no place for a mark.
+#[derive(Default)]
+pub struct Lost(RefCell<HashMap<usize, Value>>);
+
+impl Lost {
+    /// Does nothing to a value that is no iterator.
+    pub fn add(&self, value: &Value) {
+        if matches!(value, Value::Object(object) if object.data.is_iterator()) && !is_unknown(value) {
+            self.0.borrow_mut().extend(value.address().map(|address| (address, value.clone())));
+        }
+    }
+
+    pub fn contains(&self, value: &Value) -> bool {
+        matches!(value, Value::Object(_)) && value.address().is_some_and(|at| self.0.borrow().contains_key(&at))
+    }
+}
+
+/// Forgets `values` and all that they lead to.
+pub fn forget(vm: &Vm, values: &[Value]) -> Result<()> {
+    let checker = Checker::of(vm);
+    let (mut waiting, mut seen) = (values.to_vec(), HashSet::default());
+    // Keeps each address in `seen` from being used again.
+    let mut done = Vec::new();
+    while let Some(value) = waiting.pop() {
+        if is_unknown(&value) || !value.address().is_some_and(|address| seen.insert(address)) {
+            continue;
+        }
+        checker.effort.spend(1)?;
+        waiting.extend(items(&value));
+        match &value {
+            Value::Array(array) => array.set_contents(Contents::ShapeOnly),
+            Value::List(list) => {
+                let mark = Unknown::Items.value(vm)?;
+                list.edit(1, |items| *items = vec![mark])?;
+            }
+            Value::Dict(dict) => mark(vm, dict)?,
+            Value::Set(set) if !set.is_frozen() => set.clear().and_then(|()| set.add(vm, vm.str(UNKNOWN.path)?))?,
+            Value::Instance(instance) if can_change(instance) => {
+                waiting.push(Value::Dict(instance.attributes.clone()));
+                let members = instance.class.script_classes().flat_map(|class| class.attributes.entries());
+                members.for_each(|(_, member)| checker.unseen.escape(checker, &member));
+            }
+            Value::Method(method) => waiting.extend([method.function.clone(), method.receiver.clone()]),
+            Value::Function(function) if checker.is_users(function) => checker.unseen.escape(checker, &value),
+            Value::Function(function) => waiting.extend(function.captures.iter().map(|(_, cell)| cell.get())),
+            Value::Object(_) => {
+                checker.lost.add(&value);
+                checker.generators.disturb(&value);
+            }
+            _ => {}
+        }
+        done.push(value);
+    }
+    Ok(())
+}
+
+/// For what an operation has only read: an unknown result may hold a container's items, but is not the container.
+pub fn release(vm: &Vm, values: &[Value]) -> Result<()> {
+    values.iter().try_for_each(|value| match value {
+        Value::List(_) | Value::Dict(_) | Value::Set(_) => forget(vm, &items(value)),
+        other => forget(vm, std::slice::from_ref(other)),
+    })
+}
+
+fn mark(vm: &Vm, dict: &Dict) -> Result<()> {
+    dict.clear()?;
+    dict.insert_text(vm, UNKNOWN.path, Unknown::Items.value(vm)?)
+}
+
+/// The members of an enum are constants that the whole script shares.
+pub fn can_change(instance: &Instance) -> bool {
+    let metaclass = instance.class.script_classes().next().and_then(|class| class.metaclass.as_ref());
+    metaclass.is_none_or(|metaclass| &*metaclass.name != "EnumType")
+}

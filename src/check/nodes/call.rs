@@ -1,0 +1,104 @@
+//! Calls.
+
+use std::rc::Rc;
+
+use super::native;
+use crate::check::Checker;
+use crate::check::forget::{forget, release};
+use crate::check::unknown::{Unknown, is_unknown};
+use crate::check::verdict::Point;
+use crate::eval::{Compiler, Keywords, Laziness, Positional, node};
+use crate::runtime::{Args, Eval, Function, Node, Result, Value, Vm, types};
+use crate::syntax::ast::{Argument, Expr};
+
+/// One call, with a method's receiver as its first argument.
+pub struct Call<'a> {
+    pub vm: &'a Vm,
+    pub point: &'a Rc<Point>,
+    pub callee: Value,
+    pub positional: Positional,
+    pub keywords: Keywords,
+}
+
+pub fn call(compiler: &Compiler, callee: &Expr, arguments: &[Argument], point: Rc<Point>) -> Result<Node<Value>> {
+    let (callee, arguments) =
+        (compiler.expression(callee)?, compiler.arguments(arguments, Laziness::Settled, point.site.span)?);
+    node(move |frame| {
+        let (vm, callee) = (frame.vm, callee(frame)?);
+        let mut call = Call { vm, point: &point, callee, positional: Positional::new(), keywords: Keywords::new() };
+        if let Value::Method(method) = call.callee.clone() {
+            call.callee = method.function.clone();
+            call.positional.push(method.receiver.clone());
+        }
+        match arguments.eval(frame, false, &mut call.positional, &mut call.keywords) {
+            Ok(()) => call.run(),
+            Err(raised) => point.judge(vm, vm.catch(raised), &[]).and_then(|()| call.lose()),
+        }
+    })
+}
+
+impl Call<'_> {
+    pub fn args(&self) -> Args<'_> {
+        Args { positional: &self.positional, keywords: &self.keywords }
+    }
+
+    pub fn operands(&self) -> Vec<Value> {
+        self.positional.iter().chain(self.keywords.iter().map(|(_, value)| value)).cloned().collect()
+    }
+
+    fn run(self) -> Eval<Value> {
+        match &self.callee {
+            callee if is_unknown(callee) => self.lose(),
+            Value::Function(function) if self.is_numpys(function) && self.operands().iter().any(is_unknown) => {
+                native::skip(&self)
+            }
+            Value::Function(function) => self.enter(!Checker::of(self.vm).is_users(function)),
+            Value::Class(_) | Value::Instance(_) => self.enter(false),
+            _ => native::call(self),
+        }
+    }
+
+    /// What NumPy makes of an unknown value is unknown, so its code need not be followed.
+    fn is_numpys(&self, function: &Function) -> bool {
+        ["numpy", "scipy"].iter().any(|package| function.code.module.starts_with(package))
+            && !Checker::of(self.vm).is_users(function)
+    }
+
+    /// Follows a call of code that is written in Arr.
+    fn enter(&self, is_library: bool) -> Eval<Value> {
+        let (vm, point, checker) = (self.vm, self.point, Checker::of(self.vm));
+        let doubts = checker.paths.doubts();
+        let result = {
+            let _site = checker.calls.enter_from(&point.site);
+            vm.call_with(&self.callee, self.args())
+        };
+        match result {
+            Ok(result) if is_library => point.made(vm, Some(result)),
+            Ok(result) => Ok(result),
+            // As when `__init__` returns what is not known.
+            Err(error)
+                if error.trace().is_empty() && error.is(&types::TYPE_ERROR) && checker.paths.doubts() != doubts =>
+            {
+                self.lose()
+            }
+            Err(error) => {
+                let is_unfinished = error.stop().is_some() || error.is(&types::NOT_KNOWN);
+                point.judge(vm, error.at(&point.site), &self.operands())?;
+                if is_unfinished {
+                    self.lose()
+                } else {
+                    point.lift(vm, release(vm, &self.operands())).and_then(|()| point.unknown(vm))
+                }
+            }
+        }
+    }
+
+    /// For a call that the checker cannot follow, and that may change whatever it can reach.
+    fn lose(&self) -> Eval<Value> {
+        let (vm, callee) = (self.vm, std::slice::from_ref(&self.callee));
+        if Unknown::of(&self.callee) != Some(Unknown::Inert) {
+            self.point.lift(vm, forget(vm, &self.operands()).and_then(|()| forget(vm, callee)))?;
+        }
+        self.point.lift(vm, Unknown::part_of(vm, &self.callee))
+    }
+}

@@ -1,0 +1,93 @@
+//! List, set and dict comprehensions. One is unknown unless it is known which items it has.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::branch::{Test, any_is, test};
+use super::iteration::Header;
+use super::loops::Loop;
+use crate::check::Checker;
+use crate::check::forget::forget;
+use crate::check::paths::{Arm, Ways};
+use crate::check::verdict::Point;
+use crate::eval::{Compiler, make_cells, node};
+use crate::runtime::{Dict, Eval, Flow, Frame, Node, Result, Set, Value, Vm};
+use crate::syntax::ast::{self, Collects, Comprehension};
+
+struct Clause {
+    header: Header,
+    conditions: Vec<Test>,
+}
+
+fn nest(frame: &mut Frame, point: &Rc<Point>, clauses: &[Clause], innermost: Arm) -> Eval<Flow> {
+    let [clause, inner @ ..] = clauses else { return innermost(frame) };
+    let deeper = |frame: &mut Frame| nest(frame, point, inner, innermost);
+    let body = |frame: &mut Frame| match any_is(frame, point, &clause.conditions, false)? {
+        Some(true) => deeper(frame),
+        Some(false) => Ok(Flow::Next),
+        None => Ways::new(frame.vm, &point.site).follow(frame, &[&deeper, &|_| Ok(Flow::Next)]),
+    };
+    let mut items = clause.header.start(frame)?;
+    Loop { point, body: &body, otherwise: None }.run(frame, &mut items, false)
+}
+
+#[derive(Clone, Copy)]
+enum Collection {
+    List,
+    Set,
+    Dict,
+}
+
+impl Collection {
+    /// A dict's keys and values alternate in `items`.
+    fn of(self, vm: &Vm, items: &[Value]) -> Result<Value> {
+        match self {
+            Self::List => vm.list(items.to_vec()),
+            Self::Set => {
+                let set = Set::new(vm, false)?;
+                items.iter().try_for_each(|item| set.add(vm, item.clone())).map(|()| set.into())
+            }
+            Self::Dict => {
+                let dict = Dict::new(vm)?;
+                items
+                    .chunks(2)
+                    .try_for_each(|entry| dict.insert(vm, entry[0].clone(), entry[1].clone()))
+                    .map(|()| dict.into())
+            }
+        }
+    }
+}
+
+pub fn comprehension(compiler: &Compiler, comprehension: &Comprehension, point: Rc<Point>) -> Result<Node<Value>> {
+    let clause = |clause: &ast::Clause| {
+        let conditions = clause.conditions.iter().map(|condition| test(compiler, condition)).collect::<Result<_>>()?;
+        Ok(Clause { header: Header::new(compiler, &clause.target, &clause.iterable)?, conditions })
+    };
+    let clauses = comprehension.clauses.iter().map(clause).collect::<Result<Vec<_>>>()?;
+    let (collection, parts) = match &comprehension.collects {
+        Collects::List(item) => (Collection::List, vec![item]),
+        Collects::Set(item) => (Collection::Set, vec![item]),
+        Collects::Dict(key, value) => (Collection::Dict, vec![key, value]),
+    };
+    let parts = parts.into_iter().map(|part| compiler.expression(part)).collect::<Result<Vec<_>>>()?;
+    let slots = comprehension.slots.start as usize..comprehension.slots.end as usize;
+    let shared = compiler.shared(slots.clone());
+    node(move |frame| {
+        let (vm, paths) = (frame.vm, &Checker::of(frame.vm).paths);
+        let (depth, items, is_counted) = (paths.depth(), RefCell::new(Vec::new()), Cell::new(true));
+        let collect = |frame: &mut Frame| {
+            is_counted.update(|is_counted| is_counted && paths.depth() == depth);
+            parts.iter().try_for_each(|part| part(frame).map(|item| items.borrow_mut().push(item))).map(|()| Flow::Next)
+        };
+        frame.slots[slots.clone()].fill(Value::Unbound);
+        point.lift(vm, make_cells(frame, &shared))?;
+        let outcome = {
+            let _exits = paths.confine();
+            nest(frame, &point, &clauses, &collect)
+        };
+        frame.slots[slots.clone()].fill(Value::Unbound);
+        let items = outcome.map(|_| items.take())?;
+        let built = if is_counted.get() { point.apply(vm, &[], || collection.of(vm, &items))? } else { None };
+        built.map_or_else(|| point.lift(vm, forget(vm, &items)).and_then(|()| point.unknown(vm)), Ok)
+    })
+}

@@ -1,0 +1,132 @@
+//! The bodies of functions and generators.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::target::Target;
+use crate::check::forget::{forget, release};
+use crate::check::paths::Ways;
+use crate::check::unknown::refusal;
+use crate::check::unseen::identity;
+use crate::check::verdict::Point;
+use crate::check::{Checker, push_for_now, set_for_now};
+use crate::eval::{Compiler, node};
+use crate::runtime::{Eval, Flow, Frame, Node, Result, Site, Value};
+use crate::syntax::Span;
+use crate::syntax::ast::{Expr, Stmt};
+
+/// How deep a recursion is followed when it is costly, or when it is not known where it ends.
+const LEAST_RECURSION: usize = 3;
+
+#[derive(Default)]
+pub struct Calls {
+    running: RefCell<Vec<Activation>>,
+    /// Activations below this are no part of the present chain of calls.
+    floor: Cell<usize>,
+    sites: RefCell<Vec<Site>>,
+    /// The effort up to which the native code that is running may call back.
+    callback_allowance: Cell<Option<u64>>,
+}
+
+struct Activation {
+    identity: usize,
+    allowance: u64,
+    /// [`Paths::depth`](crate::check::paths::Paths::depth) at its start.
+    depth: usize,
+    /// Whether it is a generator that may or may not have yielded. It then runs on without a pause.
+    has_lost_count: bool,
+}
+
+impl Calls {
+    /// The calls that led here, outermost first.
+    pub fn sites(&self) -> Vec<Site> {
+        self.sites.borrow().clone()
+    }
+
+    pub fn enter_from(&self, site: &Site) -> impl Sized {
+        push_for_now(&self.sites, site.clone())
+    }
+
+    pub fn limit_callbacks(&self, checker: &Checker) -> impl Sized + use<'_> {
+        set_for_now(&self.callback_allowance, Some(checker.effort.allowance()))
+    }
+
+    pub fn start_afresh(&self) -> impl Sized {
+        (set_for_now(&self.floor, self.running.borrow().len()), set_for_now(&self.callback_allowance, None))
+    }
+
+    fn should_skip(&self, checker: &Checker, identity: usize) -> bool {
+        let running = self.running.borrow();
+        let mut same = running[self.floor.get()..].iter().filter(|activation| activation.identity == identity);
+        let is_runaway = same.next().is_some_and(|first| {
+            (checker.effort.has_passed(first.allowance) || checker.paths.depth() > first.depth)
+                && same.nth(LEAST_RECURSION - 2).is_some()
+        });
+        is_runaway || self.callback_allowance.get().is_some_and(|allowance| checker.effort.has_passed(allowance))
+    }
+}
+
+pub fn body(compiler: &Compiler, body: &[Stmt]) -> Result<Node<Flow>> {
+    let point = Point::new(compiler.site(body.first().map_or(Span::default(), |first| first.span)));
+    let (identity, block) = (identity(compiler.scope), compiler.block(body)?);
+    node(move |frame| {
+        let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+        let Checker { calls, paths, effort, .. } = checker;
+        point.lift(vm, effort.spend(2 + calls.running.borrow().len() as u64 / 16))?;
+        if calls.should_skip(checker, identity) {
+            return Err(vm.raise(refusal()));
+        }
+        if !point.site.place.is_library && !checker.verdicts.is_muted.get() {
+            checker.unseen.enter(identity);
+        }
+        let activation =
+            Activation { identity, allowance: effort.allowance(), depth: paths.depth(), has_lost_count: false };
+        let _running =
+            (push_for_now(&calls.running, activation), set_for_now(&calls.callback_allowance, None), paths.confine());
+        let outcome = run(frame, &point, &block);
+        if calls.running.borrow().last().is_some_and(|own| own.has_lost_count) && !effort.is_over() {
+            return Err(vm.raise(refusal()));
+        }
+        outcome
+    })
+}
+
+/// Runs a body, and joins all its ways to return.
+fn run(frame: &mut Frame, point: &Point, block: &Node<Flow>) -> Eval<Flow> {
+    let ways = Ways::new(frame.vm, &point.site);
+    let outcome = block(frame);
+    if matches!(outcome, Ok(Flow::Next)) {
+        frame.result = Value::None;
+    }
+    if ways.waiting() == 0 {
+        return outcome;
+    }
+    let is_live = ways.settle(frame, outcome.map(|_| Flow::Next), None)?;
+    ways.gather_returns(frame, is_live).map(|()| Flow::Return)
+}
+
+/// A generator cannot pause on one way of several. From such a `yield` on, what it gives is unknown.
+pub fn yield_statement(
+    compiler: &Compiler,
+    plain: Node<Flow>,
+    targets: &[Expr],
+    value: Option<&Expr>,
+    delegates: bool,
+    point: Rc<Point>,
+) -> Result<Node<Flow>> {
+    let targets = targets.iter().map(|target| Target::new(compiler, target)).collect::<Result<Vec<_>>>()?;
+    let value = value.map(|value| compiler.expression(value)).transpose()?;
+    node(move |frame| {
+        let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+        let has_lost_count = checker.calls.running.borrow_mut().last_mut().is_some_and(|own| {
+            own.has_lost_count |= checker.paths.depth() > own.depth;
+            own.has_lost_count
+        });
+        if !has_lost_count {
+            return plain(frame);
+        }
+        let given = value.as_ref().map(|value| value(frame)).transpose()?;
+        point.lift(vm, if delegates { release(vm, given.as_slice()) } else { forget(vm, given.as_slice()) })?;
+        targets.iter().try_for_each(|target| target.assign(frame, point.unknown(vm)?)).map(|()| Flow::Next)
+    })
+}

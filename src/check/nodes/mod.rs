@@ -1,0 +1,94 @@
+//! What a tree compiles to in a check. A node is the evaluator's own, wrapped, unless its meaning depends on
+//! whether a value is known.
+
+mod attempt;
+mod branch;
+mod call;
+mod comprehension;
+mod function;
+mod iteration;
+mod loops;
+mod member;
+mod native;
+mod operator;
+mod statement;
+mod target;
+
+use std::rc::Rc;
+
+pub use function::Calls;
+pub use loops::repeat_unknown_times;
+pub use target::Names;
+
+use super::unknown::{Unknown, is_unknown};
+use super::verdict::Point;
+use super::{Checker, MOST_ELEMENTS, effort};
+use crate::array::Contents;
+use crate::eval::{Compiler, Instrument, node};
+use crate::runtime::{Eval, Node, Result, Value, Vm};
+use crate::syntax::ast::{Expr, ExprKind};
+
+pub static INSTRUMENT: Instrument = Instrument { expression, statement: statement::statement, body: function::body };
+
+fn expression(compiler: &Compiler, expr: &Expr) -> Result<Node<Value>> {
+    let place = match &expr.kind {
+        ExprKind::Literal(_) => return compiler.plain_expression(expr),
+        ExprKind::Attribute(_, _, name) => *name,
+        _ => expr.span,
+    };
+    let point = Point::new(compiler.site(place));
+    let own = Rc::clone(&point);
+    let inner = match &expr.kind {
+        ExprKind::Unary(op, operand) => operator::unary(compiler, *op, operand, own),
+        ExprKind::Binary(op, left, right) => operator::binary(compiler, *op, left, right, own),
+        ExprKind::Compare(first, rest) => operator::comparisons(compiler, first, rest, own),
+        ExprKind::Not(operand) => branch::negation(compiler, operand, own),
+        ExprKind::And(parts) => branch::short_circuit(compiler, parts, false, own),
+        ExprKind::Or(parts) => branch::short_circuit(compiler, parts, true, own),
+        ExprKind::Conditional { test, then, otherwise } => branch::conditional(compiler, test, [then, otherwise], own),
+        ExprKind::Attribute(..) | ExprKind::Subscript(..) => member::load(compiler, expr, own),
+        ExprKind::Call(callee, arguments) => call::call(compiler, callee, arguments, own),
+        ExprKind::Comprehension(comprehension) => comprehension::comprehension(compiler, comprehension, own),
+        _ => compiler.plain_expression(expr),
+    }?;
+    node(move |frame| {
+        let vm = frame.vm;
+        point.count_run(vm)?;
+        match inner(frame) {
+            Ok(value) => point.lift(vm, admit(vm, value)),
+            Err(raised) => point.judge(vm, vm.catch(raised), &[]).and_then(|()| point.unknown(vm)),
+        }
+    })
+}
+
+/// What code may see of a value that an operation gave.
+fn admit(vm: &Vm, value: Value) -> Result<Value> {
+    let checker = Checker::of(vm);
+    if let Value::Array(array) = &value {
+        // A view can repeat a few elements any number of times.
+        if array.size() > MOST_ELEMENTS {
+            array.set_contents(Contents::ShapeOnly);
+        }
+        if !array.is_concrete() {
+            checker.paths.doubt(vm);
+        }
+    } else if is_unknown(&value) || checker.lost.contains(&value) {
+        checker.paths.doubt(vm);
+        return if Unknown::of(&value).is_some() { Ok(value) } else { Unknown::Any.value(vm) };
+    }
+    Ok(value)
+}
+
+impl Point {
+    fn unknown(&self, vm: &Vm) -> Eval<Value> {
+        self.lift(vm, Unknown::Any.value(vm))
+    }
+
+    /// The result of an operation that makes a new value.
+    fn made(&self, vm: &Vm, result: Option<Value>) -> Eval<Value> {
+        let (checker, Some(value)) = (Checker::of(vm), result) else { return self.unknown(vm) };
+        checker.trail.note(&value, &self.site);
+        let value = self.lift(vm, admit(vm, value))?;
+        self.lift(vm, checker.effort.spend(effort::cost(&value))).map(|()| value)
+    }
+}

@@ -1,0 +1,183 @@
+//! Calls of built-ins: which may be given what is not known, and what is left of one that could not run.
+
+use super::call::Call;
+use crate::array::{DType, Role};
+use crate::check::forget::{forget, release};
+use crate::check::join::join_all;
+use crate::check::random;
+use crate::check::unknown::{Unknown, blurred, form, is_unknown, is_unknown_python_number, number, refusal};
+
+use crate::runtime::{Args, Builtin, Eval, Parameters, Result, Value, Vm, types};
+
+/// These store or hand on an argument without looking at it. Any other could take an unknown one for something else.
+const PASS_ON: [&str; 15] = [
+    "_trace",
+    "_pull",
+    "abc._new_tuple",
+    "dict.__new__",
+    "dict.get",
+    "dict.pop",
+    "dict.setdefault",
+    "dict.update",
+    "getattr",
+    "list.append",
+    "list.insert",
+    "next",
+    "object.__setattr__",
+    "setattr",
+    "slice.__new__",
+];
+/// These, and the functions under them, change their first argument.
+const CHANGE: [&str; 8] =
+    ["list.", "dict.", "set.", "heapq.", "setattr", "delattr", "object.__setattr__", "object.__delattr__"];
+/// But not these.
+const READ_ONLY: [&str; 4] = ["dict.get", "list.count", "list.index", "set.isdisjoint"];
+/// These neither change an argument nor give any part of one back.
+const LOOK: [&str; 14] = [
+    "bool.",
+    "callable",
+    "float.",
+    "format",
+    "hasattr",
+    "id",
+    "int.",
+    "isinstance",
+    "len",
+    "math.",
+    "range.",
+    "repr",
+    "str.",
+    "type.",
+];
+/// The time of these grows faster than their arguments do, so they work only on small ones.
+const COSTLY: [&str; 3] = ["numpy.linalg.", "numpy.convolve", "numpy.correlate"];
+const MOST_ELEMENTS_FOR_COSTLY: usize = 4096;
+const MATH_OF_INTEGERS: [&str; 9] = ["ceil", "comb", "factorial", "floor", "gcd", "isqrt", "lcm", "perm", "trunc"];
+const MATH_OF_OTHERS: [&str; 7] = ["frexp", "isclose", "isfinite", "isinf", "isnan", "modf", "prod"];
+
+fn is_among(path: &str, patterns: &[&str]) -> bool {
+    patterns.iter().any(|pattern| if pattern.ends_with('.') { path.starts_with(pattern) } else { path == *pattern })
+}
+
+/// The built-in behind a callee.
+fn builtin(vm: &Vm, callee: &Value) -> Option<&'static Builtin> {
+    match callee {
+        Value::Builtin(builtin) => Some(builtin),
+        Value::Type(native) => builtin(vm, &(vm.hooks.member)(vm, native.path, "__new__").ok()??),
+        _ => None,
+    }
+}
+
+fn path(call: &Call) -> &'static str {
+    match (builtin(call.vm, &call.callee), &call.callee) {
+        (Some(builtin), _) => builtin.path().trim_start_matches("widened."),
+        (None, Value::Ufunc(_) | Value::Function(_)) => "numpy.",
+        (None, _) => "",
+    }
+}
+
+pub fn call(mut call: Call) -> Eval<Value> {
+    let (vm, point, path) = (call.vm, call.point, path(&call));
+    let is_exception = matches!(call.callee, Value::Type(native) if native.is_subtype(&types::BASE_EXCEPTION));
+    let passes_on =
+        is_exception || (PASS_ON.contains(&path) && call.positional.first().is_none_or(|first| !is_unknown(first)));
+    let operands = call.operands();
+    let asks_type = ["isinstance", "type.__new__", "hasattr", "getattr"].contains(&path);
+    if (!passes_on && operands.iter().any(is_unknown))
+        || (asks_type && operands.iter().take(1).any(is_unknown_python_number))
+    {
+        return skip(&call);
+    }
+    if let Some(function) = builtin(vm, &call.callee).filter(|function| random::is_random(function)) {
+        return draw(call, function);
+    }
+    if is_among(path, &COSTLY) {
+        for argument in &mut call.positional {
+            if matches!(argument, Value::Array(array) if array.size() > MOST_ELEMENTS_FOR_COSTLY) {
+                *argument = point.lift(vm, blurred(vm, argument))?;
+            }
+        }
+    }
+    let is_numpys = path.starts_with("numpy.");
+    let result = point.apply(vm, &operands, || match vm.call_with(&call.callee, call.args()) {
+        // The result may be too large to have elements, which the rule alone does not need.
+        Err(error) if is_numpys && error.is(&types::NOT_KNOWN) && error.trace().is_empty() => {
+            lose_arrays(vm, &operands).and_then(|()| vm.call_with(&call.callee, call.args()))
+        }
+        result => result,
+    })?;
+    match result {
+        Some(result) if is_numpys => point.made(vm, Some(result)),
+        Some(result) => Ok(result),
+        None => point.lift(vm, estimate(vm, path, &call, &operands)),
+    }
+}
+
+/// For a call of the library with an unknown argument: only whether the arguments fit can be told.
+pub fn skip(call: &Call) -> Eval<Value> {
+    let (vm, path) = (call.vm, path(call));
+    let fits = |name: &dyn std::fmt::Display, parameters: &Parameters, args: Args| {
+        let mut slots = vec![Value::Unbound; parameters.slot_count()];
+        parameters.bind(vm, name, args, &mut slots, |_| Ok(Some(Value::None))).map(drop)
+    };
+    call.point.apply(vm, &[], || match &call.callee {
+        Value::Builtin(builtin) if builtin.path().starts_with("numpy.") => {
+            fits(&builtin.name(), builtin.parameters(), call.args())
+        }
+        Value::Function(function) => fits(&function.code.name, &function.code.parameters, call.args()),
+        _ => Ok(()),
+    })?;
+    call.point.lift(vm, estimate(vm, path, call, &call.operands()))
+}
+
+/// The result may be a view of any of them.
+fn lose_arrays(vm: &Vm, operands: &[Value]) -> Result<()> {
+    let is_container = |value: &&Value| matches!(value, Value::List(_) | Value::Tuple(_));
+    forget(vm, &operands.iter().filter(|value| !is_container(value)).cloned().collect::<Vec<_>>())
+}
+
+/// Forgets what the call may have changed, and gives what is known of its result.
+fn estimate(vm: &Vm, path: &str, call: &Call, operands: &[Value]) -> Result<Value> {
+    if path.starts_with("numpy.") {
+        lose_arrays(vm, operands)?;
+        // NumPy's functions that are written in Arr include the one that shuffles a list.
+        if matches!(&call.callee, Value::Function(function) if &*function.code.name == "shuffle") {
+            forget(vm, operands)?;
+        }
+    } else if is_among(path, &CHANGE) && !READ_ONLY.contains(&path) {
+        forget(vm, operands)?;
+    } else if !is_among(path, &LOOK) {
+        release(vm, operands)?;
+    }
+    let math = path.strip_prefix("math.");
+    match (path, &call.positional[..]) {
+        ("len" | "int.__new__", _) => number(vm, DType::I64, Role::Number),
+        ("float.__new__", _) => number(vm, DType::F64, Role::Number),
+        ("min" | "max", [first, others @ ..]) if !others.is_empty() && form(first).is_some() => {
+            join_all(vm, first, others)
+        }
+        ("numpy.ndarray.item", [Value::Array(array)]) if matches!(array.dtype(), DType::I64 | DType::F64) => {
+            number(vm, array.dtype(), Role::Number)
+        }
+        _ if math.is_some_and(|name| MATH_OF_INTEGERS.contains(&name)) => number(vm, DType::I64, Role::Number),
+        _ if math.is_some_and(|name| !MATH_OF_OTHERS.contains(&name)) => number(vm, DType::F64, Role::Number),
+        _ => Unknown::Any.value(vm),
+    }
+}
+
+fn draw(mut call: Call, function: &Builtin) -> Eval<Value> {
+    let (vm, point, operands) = (call.vm, call.point, call.operands());
+    let mut is_exact = true;
+    for argument in call.positional.iter_mut().chain(call.keywords.iter_mut().map(|(_, value)| value)) {
+        if let Some(sample) = point.lift(vm, random::sample_parameter(vm, argument))? {
+            (*argument, is_exact) = (sample, false);
+        }
+    }
+    // A sample may be out of a parameter's range.
+    let run = || vm.call_with(&call.callee, call.args()).map_err(|error| if is_exact { error } else { refusal() });
+    let drawn = match point.apply(vm, &operands, run)? {
+        Some(drawn) => point.lift(vm, random::outcome(vm, function, &operands, drawn, is_exact)).map(Some)?,
+        None => point.lift(vm, lose_arrays(vm, &operands)).map(|()| None)?,
+    };
+    point.made(vm, drawn)
+}

@@ -1,0 +1,134 @@
+//! Statements. After one that fails, the checker goes on with all that it would have assigned unknown.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::{attempt, branch, function, loops, target};
+use crate::check::Checker;
+use crate::check::paths::dead_end;
+use crate::check::unknown::{Unknown, refusal};
+use crate::check::unseen::{allow_for_escapes, identity};
+use crate::check::verdict::Point;
+use crate::eval::{Compiler, Storage, node};
+use crate::runtime::{Error, Flow, Node, Result, Value, types};
+use crate::syntax::ast::{Expr, ExprKind, FunctionExpr, Name, Stmt, StmtKind};
+
+pub fn statement(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
+    let checker = Checker::of(compiler.vm);
+    checker.effort.spend(1)?;
+    let module = &compiler.unit.module;
+    if !compiler.unit.is_library && !checker.modules.borrow().iter().any(|known| Rc::ptr_eq(known, module)) {
+        checker.modules.borrow_mut().push(Rc::clone(module));
+    }
+    let (point, first_name) = (Point::new(compiler.site(statement.span)), checker.names.pending.borrow().len());
+    let inner = unguarded(compiler, statement, Rc::clone(&point))?;
+    let names = checker.names.pending.borrow()[first_name..].to_vec();
+    let assigned = names.iter().map(|name| compiler.storage(name)).collect::<Result<Vec<Storage>>>()?;
+    let imports_all = matches!(&statement.kind, StmtKind::ImportFrom { names, .. } if names.is_empty());
+    // The rest of such a statement may have held the function's `return`.
+    let can_be_skipped = point.site.place.function.is_none() || !can_leave(&statement.kind);
+    node(move |frame| {
+        let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+        let since = checker.paths.waiting();
+        point.count_run(vm)?;
+        let flow = inner(frame).or_else(|raised| {
+            point.judge(vm, vm.catch(raised), &[])?;
+            checker.paths.abandon(since);
+            if !can_be_skipped {
+                return Err(vm.raise(refusal()));
+            }
+            checker.names.are_open.update(|are_open| are_open || imports_all);
+            let unknown = point.lift(vm, Unknown::Any.value(vm))?;
+            assigned.iter().for_each(|storage| storage.store(frame, unknown.clone()));
+            Ok(Flow::Next)
+        })?;
+        allow_for_escapes(vm, &point).map(|()| flow)
+    })
+}
+
+fn can_leave(kind: &StmtKind) -> bool {
+    use StmtKind::*;
+    matches!(
+        kind,
+        If { .. } | While { .. } | For { .. } | Try { .. } | Finally { .. } | With { .. } | Yield { .. } | Return(_)
+    )
+}
+
+fn unguarded(compiler: &Compiler, statement: &Stmt, point: Rc<Point>) -> Result<Node<Flow>> {
+    let checker = Checker::of(compiler.vm);
+    let plain = || compiler.plain_statement::<true>(statement);
+    let binding = |names: &mut dyn Iterator<Item = &Name>| {
+        names.for_each(|name| checker.names.bind(compiler, name));
+        plain()
+    };
+    match &statement.kind {
+        StmtKind::Assign(targets, value) => target::assignment(compiler, targets, value),
+        StmtKind::Annotated { target, value: Some(value), .. } => {
+            target::assignment(compiler, std::slice::from_ref(target), value)
+        }
+        StmtKind::Update(target, op, value) => target::update(compiler, target, *op, value, point),
+        StmtKind::Delete(target @ Expr { kind: ExprKind::Subscript(..), .. }) => {
+            target::deletion(compiler, target, point)
+        }
+        StmtKind::If { branches, otherwise } => branch::branches(compiler, branches, otherwise, point),
+        StmtKind::While { test, body, otherwise } => loops::while_loop(compiler, test, body, otherwise, point),
+        StmtKind::For { target, iterable, body, otherwise } => {
+            loops::for_loop(compiler, target, iterable, body, otherwise)
+        }
+        StmtKind::Try { handlers, .. } => attempt::try_except(compiler, plain()?, handlers, point),
+        StmtKind::With { items, .. } => attempt::with(compiler, plain()?, items, point),
+        StmtKind::Yield { targets, value, delegates } => {
+            function::yield_statement(compiler, plain()?, targets, value.as_ref(), *delegates, point)
+        }
+        StmtKind::Raise { .. } => raise(compiler, plain()?, point),
+        StmtKind::Assert(test, message) => assertion(compiler, test, message.as_ref()),
+        StmtKind::Def { name, decorators, function } => {
+            checker.names.bind(compiler, name);
+            compiler.decorated(name, decorators, definition(compiler, function, name)?)
+        }
+        StmtKind::Class { name, .. } => binding(&mut [name].into_iter()),
+        StmtKind::Import(imports) => binding(&mut imports.iter().map(|import| &import.target)),
+        StmtKind::ImportFrom { names, .. } => binding(&mut names.iter().map(|(_, target)| target)),
+        _ => plain(),
+    }
+}
+
+fn definition(compiler: &Compiler, function: &FunctionExpr, name: &Name) -> Result<Node<Value>> {
+    let make = compiler.function(&function.function, &function.defaults, name.span)?;
+    let (identity, site) = (identity(&function.function.scope), compiler.site(name.span));
+    let is_noted = Cell::new(compiler.unit.is_library);
+    node(move |frame| {
+        let made = make(frame)?;
+        if let Value::Function(function) = &made
+            && !is_noted.replace(true)
+        {
+            Checker::of(frame.vm).unseen.define(identity, Rc::clone(function), site.clone());
+        }
+        Ok(made)
+    })
+}
+
+/// Raising what is not known still ends the way.
+fn raise(compiler: &Compiler, plain: Node<Flow>, point: Rc<Point>) -> Result<Node<Flow>> {
+    Checker::of(compiler.vm).verdicts.mark_deliberate(&point.site);
+    node(move |frame| {
+        let vm = frame.vm;
+        plain(frame).map_err(|raised| match vm.catch(raised) {
+            error if point.is_for_lack_of_knowledge(vm, &error) => vm.raise(dead_end()),
+            error => vm.raise(error),
+        })
+    })
+}
+
+fn assertion(compiler: &Compiler, test: &Expr, message: Option<&Expr>) -> Result<Node<Flow>> {
+    let (site, test) = (compiler.site(test.span), branch::test(compiler, test)?);
+    let message = message.map(|message| compiler.expression(message)).transpose()?;
+    Checker::of(compiler.vm).verdicts.mark_deliberate(&site);
+    node(move |frame| {
+        if test(frame)? != Some(false) {
+            return Ok(Flow::Next);
+        }
+        let message = message.as_ref().map(|message| message(frame)).transpose()?;
+        Err(frame.vm.raise(Error::with_args(frame.vm, &types::ASSERTION_ERROR, message.as_slice()).at(&site)))
+    })
+}

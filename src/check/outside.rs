@@ -1,0 +1,84 @@
+//! Stands in for the parts of the library that have effects, read the world outside, or need elements.
+
+use super::unknown::{UNKNOWN, Unknown, blurred, form, number, refusal};
+use crate::array::{Array, Contents, Role};
+use crate::library;
+use crate::runtime::{Builtin, Dialect, Hooks, Result, Value, Vm};
+
+/// Every name in these packages is [`Unknown::Inert`].
+const INERT_PACKAGES: [&str; 3] = ["argparse", "matplotlib", "time"];
+/// And so are these.
+const INERT: [(&str, &[&str]); 6] = [
+    ("builtins", &["help", "input", "open", "print", "read_csv"]),
+    ("numpy", &["fromfile", "genfromtxt", "load", "loadtxt", "save", "savetxt", "savez", "savez_compressed"]),
+    ("numpy", &["_open_arrays", "_read_raw", "_read_text", "_write_raw", "_write_text"]),
+    ("os", &["environ", "listdir", "mkdir", "remove", "rename", "rmdir", "unlink"]),
+    ("os.path", &["_kind", "getsize"]),
+    ("sys", &["argv", "stderr", "stdin", "stdout"]),
+];
+
+static ENTER: Builtin = Builtin::new("__enter__(self, /)", &[], "", |_, slots, _| Ok(slots[0].clone()));
+static EXIT: Builtin = Builtin::new("__exit__(self, /, *details)", &[], "", |_, _, _| Ok(Value::None));
+static TRACE: Builtin =
+    Builtin::new("_trace(function, inputs)", &[], "", |vm, slots, _| trace(vm, &slots[0], &slots[1]));
+static PULL: Builtin =
+    Builtin::new("_pull(tape, cotangents, is_last_use=False)", &[], "", |vm, slots, _| pull(vm, &slots[0]));
+
+/// The hooks of a `Vm` that checks, given those of one that runs.
+pub const fn with_stand_ins(hooks: &Hooks) -> Hooks {
+    Hooks { member, module_attribute, predefined, keep_saved: lose_elements, ..*hooks }
+}
+
+/// Only a [`Snapshot`](super::snapshot::Snapshot) watches an array for longer than an operation.
+fn lose_elements(array: &Array) -> Result<()> {
+    if array.is_watched() {
+        array.set_contents(Contents::ShapeOnly);
+    }
+    Ok(())
+}
+
+fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
+    match (namespace == UNKNOWN.path, name) {
+        (false, _) => library::member(vm, namespace, name),
+        (true, "__enter__") => Ok(Some(Value::Builtin(&ENTER))),
+        (true, "__exit__") => Ok(Some(Value::Builtin(&EXIT))),
+        (true, _) => Err(refusal()),
+    }
+}
+
+fn module_attribute(vm: &Vm, module: &str, name: &str) -> Result<Option<Value>> {
+    match (module, name) {
+        ("numpy", "_trace") => Ok(Some(Value::Builtin(&TRACE))),
+        ("numpy", "_pull") => Ok(Some(Value::Builtin(&PULL))),
+        _ if is_inert(module, name) => Unknown::Inert.value(vm).map(Some),
+        _ => library::module_attribute(vm, module, name),
+    }
+}
+
+fn predefined(vm: &Vm, name: &str, dialect: Dialect) -> Result<Option<Value>> {
+    if is_inert("builtins", name) || (dialect != Dialect::Python && is_inert("numpy", name)) {
+        return Unknown::Inert.value(vm).map(Some);
+    }
+    library::predefined(vm, name, dialect)
+}
+
+fn is_inert(module: &str, name: &str) -> bool {
+    let is_listed = INERT_PACKAGES.contains(&module.split('.').next().unwrap_or_default())
+        || INERT.iter().any(|(owner, names)| *owner == module && names.contains(&name));
+    is_listed && library::member_names(module).iter().any(|known| known == name)
+}
+
+/// A gradient has the form of its input, so the list of inputs serves as the tape.
+fn trace(vm: &Vm, function: &Value, inputs: &Value) -> Result<Value> {
+    let variables = vm.collect(inputs)?.iter().map(|input| blurred(vm, input)).collect::<Result<_>>()?;
+    let outputs = vm.collect(&vm.call(function, &[vm.list(variables)?])?)?;
+    vm.tuple([vm.list(outputs)?, inputs.clone()])
+}
+
+fn pull(vm: &Vm, inputs: &Value) -> Result<Value> {
+    let gradient = |input: &Value| match form(input) {
+        Some((dtype, _, Role::Number)) => number(vm, dtype, Role::Scalar),
+        _ => blurred(vm, input),
+    };
+    vm.list(vm.collect(inputs)?.iter().map(gradient).collect::<Result<_>>()?)
+}

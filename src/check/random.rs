@@ -1,0 +1,66 @@
+//! Random numbers. Those of a seeded generator are constants, until it is not known how many it has given.
+
+use std::cell::RefCell;
+
+use super::Checker;
+use super::unknown::{Unknown, blurred};
+use crate::array::Array;
+use crate::ops;
+use crate::runtime::{Builtin, Result, Value, Vm};
+
+/// The generators whose state is known.
+#[derive(Default)]
+pub struct Generators(RefCell<foldhash::HashMap<usize, Value>>);
+
+impl Generators {
+    /// Tells whether its state had been known.
+    pub fn disturb(&self, generator: &Value) -> bool {
+        generator.address().is_some_and(|address| self.0.borrow_mut().remove(&address).is_some())
+    }
+
+    fn trust(&self, generator: &Value) {
+        self.0.borrow_mut().extend(generator.address().map(|address| (address, generator.clone())));
+    }
+}
+
+/// Whether the function makes, seeds or draws from a generator.
+pub fn is_random(function: &Builtin) -> bool {
+    ["numpy.random.", "random._"].iter().any(|prefix| function.path().starts_with(prefix))
+}
+
+/// Known floats in the shape of a distribution's parameter, so that a draw has its shape.
+pub fn sample_parameter(vm: &Vm, value: &Value) -> Result<Option<Value>> {
+    let Value::Array(array) = value else { return Ok(None) };
+    if array.is_concrete() || !array.dtype().is_inexact() {
+        return Ok(None);
+    }
+    let half: Array = ops::array::to_array(vm, &Value::float(0.5), Some(array.dtype()))?;
+    Ok(Some(if array.is_scalar() { Value::float(0.5) } else { Value::Array(half.broadcast_to(array.shape())?) }))
+}
+
+/// What is known of the `result` of a random `function`. `is_exact` says that it got the real arguments.
+pub fn outcome(vm: &Vm, function: &Builtin, arguments: &[Value], result: Value, is_exact: bool) -> Result<Value> {
+    let checker = Checker::of(vm);
+    let (generators, is_certain) = (&checker.generators, is_exact && checker.paths.is_certain());
+    let (generator, seeds) = match arguments {
+        [generator @ Value::Object(_), rest @ ..] => (Some(generator), rest),
+        seeds => (None, seeds),
+    };
+    let is_seeded = is_certain && seeds.first().is_some_and(|seed| !seed.is_none());
+    match (generator, &result) {
+        (None, Value::Object(_)) if is_seeded => generators.trust(&result),
+        (_, Value::Object(_)) => {}
+        (Some(generator), _) => {
+            let is_complete = !matches!(&result, Value::Array(array) if !array.is_concrete());
+            let is_known = generators.disturb(generator) && is_certain && is_complete;
+            match function.name() {
+                "seed" if is_seeded => generators.trust(generator),
+                "seed" => {}
+                _ if is_known => generators.trust(generator),
+                _ => return blurred(vm, &result),
+            }
+        }
+        (None, _) => return Unknown::Any.value(vm),
+    }
+    Ok(result)
+}

@@ -1,0 +1,155 @@
+//! A copy of all that the running code can change, so that the checker can go back and take another way.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::Checker;
+use super::forget::{can_change, forget};
+use super::unknown::{is_unknown, items};
+use crate::array::{Array, Watch};
+use crate::runtime::{Frame, Result, Value, Vm};
+
+/// A container with more items is forgotten, since copying it at each branch would take too long.
+const MOST_ITEMS: usize = 4096;
+
+/// A list, a dict, a set or a variable, as it was.
+pub struct Saved {
+    pub holder: Value,
+    pub items: Vec<Value>,
+    pub is_forgotten: bool,
+}
+
+#[derive(Default)]
+pub struct Snapshot {
+    /// The frame's slots, and last its result.
+    pub slots: Vec<Value>,
+    pub saved: Vec<Saved>,
+    /// By address: how many references lead to a value, and its place in `saved` if it has one.
+    index: HashMap<usize, (usize, Option<usize>)>,
+    /// Those whose elements were known.
+    pub arrays: Vec<Array>,
+    iterators: Vec<Value>,
+    watches: Vec<Watch>,
+}
+
+/// What a holder has now.
+pub fn contents(holder: &Value) -> Vec<Value> {
+    if let Value::Cell(variable) = holder { vec![variable.get()] } else { items(holder) }
+}
+
+/// Replaces what a holder has by `items`, which are in the form of [`contents`].
+pub fn refill(vm: &Vm, holder: &Value, items: &[Value]) -> Result<()> {
+    let now = contents(holder);
+    if now.len() == items.len() && now.iter().zip(items).all(|(now, item)| now.is(item)) {
+        return Ok(());
+    }
+    match holder {
+        Value::Cell(variable) => variable.set(items[0].clone()),
+        Value::List(list) => list.edit(items.len(), |own| *own = items.to_vec())?,
+        Value::Dict(dict) => {
+            dict.clear()?;
+            items.chunks(2).try_for_each(|entry| dict.insert(vm, entry[0].clone(), entry[1].clone()))?;
+        }
+        Value::Set(set) => set.clear().and_then(|()| items.iter().try_for_each(|item| set.add(vm, item.clone())))?,
+        _ => {}
+    }
+    Ok(())
+}
+
+fn address(value: &Value) -> Option<usize> {
+    if let Value::Cell(variable) = value { Some(Rc::as_ptr(variable).addr()) } else { value.address() }
+}
+
+impl Snapshot {
+    /// Saves what the frame and the user's modules lead to. It also saves what `earlier` did, since a caller
+    /// may hold what this frame has let go of.
+    pub fn take(frame: &Frame, earlier: Option<&Self>) -> Result<Self> {
+        let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+        let slots: Vec<Value> = frame.slots.iter().chain([&frame.result]).cloned().collect();
+        let mut roots = slots.clone();
+        for module in checker.modules.borrow().iter() {
+            roots.extend(module.cells().map(|(_, variable)| Value::Cell(variable)));
+        }
+        let mut snapshot = Self { slots, ..Self::default() };
+        snapshot.visit(vm, roots, 1)?;
+        let holders = earlier.iter().flat_map(|earlier| &earlier.saved).map(|saved| saved.holder.clone());
+        snapshot.visit(vm, holders.collect(), 0)?;
+        Ok(snapshot)
+    }
+
+    /// Each reference that it meets counts as `weight`.
+    fn visit(&mut self, vm: &Vm, mut waiting: Vec<Value>, weight: usize) -> Result<()> {
+        let (checker, mut count) = (Checker::of(vm), 0);
+        while let Some(value) = waiting.pop() {
+            count += 1;
+            let Some(address) = address(&value) else { continue };
+            if let Some((references, _)) = self.index.get_mut(&address) {
+                *references += weight;
+                continue;
+            }
+            let mut place = None;
+            match &value {
+                Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Cell(_) => {
+                    let mut items = contents(&value);
+                    if items.len() > MOST_ITEMS {
+                        forget(vm, std::slice::from_ref(&value))?;
+                        items = contents(&value);
+                    }
+                    waiting.extend_from_slice(&items);
+                    place = Some(self.saved.len());
+                    self.saved.push(Saved { is_forgotten: is_unknown(&value), holder: value, items });
+                }
+                Value::Tuple(tuple) => waiting.extend_from_slice(tuple),
+                Value::Instance(instance) if can_change(instance) => {
+                    waiting.extend([Value::Dict(instance.attributes.clone()), instance.class.clone().into()]);
+                }
+                Value::Class(class) => {
+                    waiting.extend([Value::Dict(class.attributes.clone()), class.base.clone().into()])
+                }
+                Value::Method(method) => waiting.extend([method.function.clone(), method.receiver.clone()]),
+                Value::Function(function) => {
+                    waiting.extend_from_slice(&function.defaults);
+                    waiting.extend(function.captures.iter().map(|(_, cell)| Value::Cell(cell.clone())));
+                    waiting.extend(function.attributes.get().cloned().map(Value::Dict));
+                }
+                Value::Array(array) if array.is_concrete() => self.arrays.push(array.clone()),
+                Value::Object(_) => self.iterators.push(value),
+                _ => {}
+            }
+            self.index.insert(address, (weight, place));
+        }
+        checker.effort.spend(count / 2)
+    }
+
+    /// Elements and iterators are not copied. So while there is a way back, an array that is written to loses
+    /// its elements, and an iterator is given up.
+    pub fn guard(&mut self, vm: &Vm) {
+        self.watches = self.arrays.iter().cloned().map(Watch::new).collect();
+        self.iterators.iter().for_each(|iterator| Checker::of(vm).lost.add(iterator));
+    }
+
+    pub fn guarded(frame: &Frame, earlier: Option<&Self>) -> Result<Self> {
+        let mut snapshot = Self::take(frame, earlier)?;
+        snapshot.guard(frame.vm);
+        Ok(snapshot)
+    }
+
+    pub fn restore(&self, frame: &mut Frame) -> Result<()> {
+        frame
+            .slots
+            .iter_mut()
+            .chain([&mut frame.result])
+            .zip(&self.slots)
+            .for_each(|(slot, saved)| *slot = saved.clone());
+        self.saved.iter().try_for_each(|saved| refill(frame.vm, &saved.holder, &saved.items))
+    }
+
+    pub fn references(&self, value: &Value) -> usize {
+        address(value).and_then(|address| self.index.get(&address)).map_or(0, |(references, _)| *references)
+    }
+
+    pub fn find(&self, holder: &Value) -> Option<&Saved> {
+        Some(&self.saved[self.index.get(&address(holder)?)?.1?])
+    }
+}

@@ -1,0 +1,126 @@
+//! The values that stand for what the checker does not know.
+
+use crate::array::{Array, DType, Layout, Order, Role};
+use crate::budget::fault;
+use crate::runtime::{Dict, Error, Native, Result, Type, Value, Vm};
+
+/// No script can give a type this name, so an error that has it is about an unknown value.
+pub static UNKNOWN: Type = Type::new("<unknown>");
+/// How many values a search for unknown ones looks at.
+const MOST_SEARCHED: usize = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unknown {
+    Any,
+    /// Something that changes nothing it is given, such as a file or a plot.
+    Inert,
+    /// The only item of a forgotten container: any number of items.
+    Items,
+}
+
+impl Unknown {
+    pub fn of(value: &Value) -> Option<Self> {
+        value.downcast().copied()
+    }
+
+    pub fn value(self, vm: &Vm) -> Result<Value> {
+        vm.budget.exempt(|| vm.object(&UNKNOWN, self))
+    }
+
+    /// An attribute, an item or a result of `source`, which may be known.
+    pub fn part_of(vm: &Vm, source: &Value) -> Result<Value> {
+        if Self::of(source) == Some(Self::Inert) { Self::Inert } else { Self::Any }.value(vm)
+    }
+}
+
+impl Native for Unknown {
+    fn is_iterator(&self) -> bool {
+        true
+    }
+
+    fn next(&self, _: &Vm) -> Result<Option<Value>> {
+        Err(refusal())
+    }
+}
+
+/// The error of an operation that needs more than is known.
+pub fn refusal() -> Error {
+    fault!(Unknown, "this value is not known").into()
+}
+
+/// Whether this is an unknown value, or a container that has been forgotten.
+pub fn is_unknown(value: &Value) -> bool {
+    let is_marked = |item: Option<Value>| item.is_some_and(|item| Unknown::of(&item) == Some(Unknown::Items));
+    let has_mark = |dict: &Dict| is_marked(dict.next_entry(&mut 0).map(|(_, item)| item));
+    match value {
+        Value::Object(_) => Unknown::of(value).is_some(),
+        Value::List(list) => is_marked(list.get(0)),
+        Value::Dict(dict) => has_mark(dict),
+        Value::Instance(instance) => has_mark(&instance.attributes),
+        Value::Set(set) => set.len() == 1 && set.items().any(|item| item.as_str() == Some(UNKNOWN.path)),
+        _ => false,
+    }
+}
+
+/// A number of which only the type is known. It is boxed in an array, so it may not act in every way as it should.
+pub fn is_unknown_number(value: &Value) -> bool {
+    matches!(value, Value::Array(array) if array.is_scalar() && !array.is_concrete())
+}
+
+/// As [`is_unknown_number`], for one of Python's.
+pub fn is_unknown_python_number(value: &Value) -> bool {
+    matches!(value, Value::Array(array) if array.role() == Role::Number)
+}
+
+/// The items of a built-in container, and the values of a dict.
+pub fn items(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Tuple(tuple) => tuple.to_vec(),
+        Value::List(list) => list.read(<[Value]>::to_vec),
+        Value::Dict(dict) => dict.entries().flat_map(<[Value; 2]>::from).collect(),
+        Value::Set(set) => set.items().collect(),
+        Value::Slice(slice) => slice.parts.to_vec(),
+        _ => Vec::new(),
+    }
+}
+
+/// Whether `test` holds for any of `values` or anything in them. `None` if there is too much to tell.
+pub fn any_within(values: &[Value], test: impl Fn(&Value) -> bool) -> Option<bool> {
+    let mut waiting = values.to_vec();
+    for _ in 0..MOST_SEARCHED {
+        match waiting.pop() {
+            None => return Some(false),
+            Some(value) if test(&value) => return Some(true),
+            Some(value) => waiting.extend(items(&value)),
+        }
+    }
+    None
+}
+
+pub fn number(vm: &Vm, dtype: DType, role: Role) -> Result<Value> {
+    let boxed = Array::shape_only(&vm.context, Layout::scalar(dtype))?;
+    boxed.set_role(role);
+    Ok(Value::Array(boxed))
+}
+
+/// The dtype, the shape and the role of an array or a number.
+pub fn form(value: &Value) -> Option<(DType, &[usize], Role)> {
+    Some(match value {
+        Value::Array(array) => (array.dtype(), array.shape(), array.role()),
+        Value::Int(_) => (DType::I64, &[], Role::Number),
+        Value::Float(_) => (DType::F64, &[], Role::Number),
+        Value::Complex(_) => (DType::C128, &[], Role::Number),
+        other => (other.as_scalar()?.dtype(), &[], Role::Scalar),
+    })
+}
+
+/// A new value of the same [`form`] whose elements are not known. Where there is no form, it is unknown.
+pub fn blurred(vm: &Vm, value: &Value) -> Result<Value> {
+    match (value, form(value)) {
+        (Value::Array(array), Some((dtype, _, Role::Array))) => {
+            Ok(Value::Array(Array::shape_only(&vm.context, array.layout().dense_like(dtype, Order::Keep)?)?))
+        }
+        (_, Some((dtype, _, role))) => number(vm, dtype, role),
+        (_, None) => Unknown::Any.value(vm),
+    }
+}

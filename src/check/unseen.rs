@@ -1,0 +1,118 @@
+//! The user's functions whose calls the checker does not see. It runs them on unknown arguments.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::nodes::repeat_unknown_times;
+use super::paths::Ways;
+use super::unknown::Unknown;
+use super::verdict::Point;
+use super::{Checker, set_for_now};
+use crate::eval::Generator;
+use crate::runtime::{Eval, Flow, Frame, Function, Result, Site, Value, Variable, Vm, types};
+use crate::syntax::ast::Scope;
+
+#[derive(Default)]
+pub struct Unseen {
+    /// Every function that unknown code has got hold of, by address.
+    escaped: RefCell<HashMap<usize, Rc<Function>>>,
+    /// Those of them whose effects have yet to be taken into account.
+    waiting: RefCell<Vec<Rc<Function>>>,
+    /// The first function that each `def` made, with the address of its scope.
+    defined: RefCell<Vec<(usize, Rc<Function>, Site)>>,
+    entered: RefCell<HashSet<usize>>,
+}
+
+/// Tells the code of one function from that of another.
+pub fn identity(scope: &Scope) -> usize {
+    std::ptr::from_ref(scope).addr()
+}
+
+impl Unseen {
+    /// Does nothing to a value that is not one of the user's functions.
+    pub fn escape(&self, checker: &Checker, value: &Value) {
+        if let Value::Function(function) = value
+            && checker.is_users(function)
+            && self.escaped.borrow_mut().insert(Rc::as_ptr(function).addr(), Rc::clone(function)).is_none()
+        {
+            self.waiting.borrow_mut().push(Rc::clone(function));
+        }
+    }
+
+    pub fn define(&self, identity: usize, function: Rc<Function>, site: Site) {
+        self.defined.borrow_mut().push((identity, function, site));
+    }
+
+    pub fn enter(&self, identity: usize) {
+        self.entered.borrow_mut().insert(identity);
+    }
+}
+
+/// Forgets what the functions that have escaped may change, by calling them any number of times.
+pub fn allow_for_escapes(vm: &Vm, point: &Rc<Point>) -> Eval<()> {
+    let checker = Checker::of(vm);
+    if checker.unseen.waiting.borrow().is_empty() {
+        return Ok(());
+    }
+    let _aside = (set_for_now(&checker.verdicts.is_muted, true), checker.calls.start_afresh(), checker.paths.confine());
+    for function in checker.unseen.waiting.take() {
+        let mut slots = [Value::Function(Rc::clone(&function))];
+        let outcome = repeat_unknown_times(&mut Frame::new(vm, &mut slots), point, &|_| call(vm, &function));
+        outcome.map(drop).or_else(|raised| point.judge(vm, vm.catch(raised), &[]))?;
+    }
+    Ok(())
+}
+
+/// Checks each function that nothing has called. It may be called at any time, so no variable is known.
+pub fn check_uncalled(vm: &Vm) -> Result<()> {
+    let checker = Checker::of(vm);
+    for module in checker.modules.borrow().iter() {
+        module.cells().try_for_each(|(_, variable)| forget_data(vm, &variable))?;
+    }
+    for number in 0.. {
+        let Some((identity, function, site)) = checker.unseen.defined.borrow().get(number).cloned() else { break };
+        if checker.unseen.entered.borrow().contains(&identity) {
+            continue;
+        }
+        function.captures.iter().try_for_each(|(_, variable)| forget_data(vm, variable))?;
+        let (_exits, mut frame) = (checker.paths.confine(), Frame::new(vm, &mut []));
+        vm.begin();
+        if let Err(raised) = Ways::new(vm, &site).follow(&mut frame, &[&|_| call(vm, &function), &|_| Ok(Flow::Next)]) {
+            drop(vm.catch(raised));
+        }
+        checker.effort.spend(1)?;
+    }
+    Ok(())
+}
+
+fn forget_data(vm: &Vm, variable: &Variable) -> Result<()> {
+    let value = variable.get();
+    let is_code = matches!(
+        value,
+        Value::Function(_) | Value::Class(_) | Value::Module(_) | Value::Builtin(_) | Value::Ufunc(_) | Value::Type(_)
+    );
+    if !is_code && !value.is_unbound() {
+        variable.set(Unknown::part_of(vm, &value)?);
+    }
+    Ok(())
+}
+
+/// Runs the body with every parameter unknown, `*args` and `**kwargs` too.
+fn call(vm: &Vm, function: &Function) -> Eval<Flow> {
+    let run = || {
+        let mut slots = vec![Value::Unbound; function.code.slot_count];
+        slots[..function.code.parameters.slot_count()].fill(Unknown::Any.value(vm)?);
+        let result = function.run(vm, &mut slots).map_err(|raised| vm.catch(raised))?;
+        if result.downcast::<Generator>().is_none() {
+            return Ok(());
+        }
+        let _callbacks = Checker::of(vm).calls.limit_callbacks(Checker::of(vm));
+        vm.for_each(&result, |_| Ok(()))
+    };
+    match run() {
+        Err(error) if !error.is(&types::NOT_KNOWN) => Err(vm.raise(error)),
+        _ => Ok(Flow::Next),
+    }
+}
