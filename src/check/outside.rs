@@ -9,7 +9,7 @@ use crate::runtime::{Builtin, Dialect, Hooks, Result, Value, Vm};
 const INERT_PACKAGES: [&str; 3] = ["argparse", "matplotlib", "time"];
 /// And so are these.
 const INERT: [(&str, &[&str]); 6] = [
-    ("builtins", &["help", "input", "open", "print", "read_csv"]),
+    ("builtins", &["help", "input", "open", "read_csv"]),
     ("numpy", &["fromfile", "genfromtxt", "load", "loadtxt", "save", "savetxt", "savez", "savez_compressed"]),
     ("numpy", &["_open_arrays", "_read_raw", "_read_text", "_write_raw", "_write_text"]),
     ("os", &["environ", "listdir", "mkdir", "remove", "rename", "rmdir", "unlink"]),
@@ -19,6 +19,8 @@ const INERT: [(&str, &[&str]); 6] = [
 
 static ENTER: Builtin = Builtin::new("__enter__(self, /)", &[], "", |_, slots, _| Ok(slots[0].clone()));
 static EXIT: Builtin = Builtin::new("__exit__(self, /, *details)", &[], "", |_, _, _| Ok(Value::None));
+static PRINT: Builtin =
+    Builtin::new("print(*args, sep=' ', end='', file=None, flush=False)", &[], "", |_, _, _| Ok(Value::None));
 static TRACE: Builtin =
     Builtin::new("_trace(function, inputs)", &[], "", |vm, slots, _| trace(vm, &slots[0], &slots[1]));
 static PULL: Builtin =
@@ -48,6 +50,7 @@ fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
 
 fn module_attribute(vm: &Vm, module: &str, name: &str) -> Result<Option<Value>> {
     match (module, name) {
+        ("builtins", "print") => Ok(Some(Value::Builtin(&PRINT))),
         ("numpy", "_trace") => Ok(Some(Value::Builtin(&TRACE))),
         ("numpy", "_pull") => Ok(Some(Value::Builtin(&PULL))),
         _ if is_inert(module, name) => Unknown::Inert.value(vm).map(Some),
@@ -56,6 +59,9 @@ fn module_attribute(vm: &Vm, module: &str, name: &str) -> Result<Option<Value>> 
 }
 
 fn predefined(vm: &Vm, name: &str, dialect: Dialect) -> Result<Option<Value>> {
+    if name == "print" {
+        return Ok(Some(Value::Builtin(&PRINT)));
+    }
     if is_inert("builtins", name) || (dialect != Dialect::Python && is_inert("numpy", name)) {
         return Unknown::Inert.value(vm).map(Some);
     }

@@ -12,7 +12,7 @@ use crate::runtime::{Site, Value};
 
 const MOST_ORIGINS: usize = 4;
 /// An assignment that stores more kinds of value than this is unknown.
-const MOST_KINDS: usize = 4;
+const MOST_KINDS: usize = 8;
 
 #[derive(Clone)]
 pub struct Origin {

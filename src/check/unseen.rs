@@ -12,7 +12,6 @@ use super::verdict::Point;
 use super::{Checker, set_for_now};
 use crate::eval::Generator;
 use crate::runtime::{Eval, Flow, Frame, Function, Result, Site, Value, Variable, Vm, types};
-use crate::syntax::ast::Scope;
 
 #[derive(Default)]
 pub struct Unseen {
@@ -20,14 +19,10 @@ pub struct Unseen {
     escaped: RefCell<HashMap<usize, Rc<Function>>>,
     /// Those of them whose effects have yet to be taken into account.
     waiting: RefCell<Vec<Rc<Function>>>,
-    /// The first function that each `def` made, with the address of its scope.
-    defined: RefCell<Vec<(usize, Rc<Function>, Site)>>,
-    entered: RefCell<HashSet<usize>>,
-}
-
-/// Tells the code of one function from that of another.
-pub fn identity(scope: &Scope) -> usize {
-    std::ptr::from_ref(scope).addr()
+    /// The first function that each `def` made.
+    defined: RefCell<Vec<(Rc<Function>, Site)>>,
+    /// The code, by address, whose first call was only for its effects.
+    unchecked: RefCell<HashSet<usize>>,
 }
 
 impl Unseen {
@@ -41,13 +36,14 @@ impl Unseen {
         }
     }
 
-    pub fn define(&self, identity: usize, function: Rc<Function>, site: Site) {
-        self.defined.borrow_mut().push((identity, function, site));
+    pub fn define(&self, function: Rc<Function>, site: Site) {
+        self.defined.borrow_mut().push((function, site));
     }
+}
 
-    pub fn enter(&self, identity: usize) {
-        self.entered.borrow_mut().insert(identity);
-    }
+/// A function is compiled on its first call.
+fn has_been_called(function: &Function) -> bool {
+    function.code.body.get().is_some()
 }
 
 /// Forgets what the functions that have escaped may change, by calling them any number of times.
@@ -58,6 +54,9 @@ pub fn allow_for_escapes(vm: &Vm, point: &Rc<Point>) -> Eval<()> {
     }
     let _aside = (set_for_now(&checker.verdicts.is_muted, true), checker.calls.start_afresh(), checker.paths.confine());
     for function in checker.unseen.waiting.take() {
+        if !has_been_called(&function) {
+            checker.unseen.unchecked.borrow_mut().insert(Rc::as_ptr(&function.code).addr());
+        }
         let mut slots = [Value::Function(Rc::clone(&function))];
         let outcome = repeat_unknown_times(&mut Frame::new(vm, &mut slots), point, &|_| call(vm, &function));
         outcome.map(drop).or_else(|raised| point.judge(vm, vm.catch(raised), &[]))?;
@@ -72,8 +71,9 @@ pub fn check_uncalled(vm: &Vm) -> Result<()> {
         module.cells().try_for_each(|(_, variable)| forget_data(vm, &variable))?;
     }
     for number in 0.. {
-        let Some((identity, function, site)) = checker.unseen.defined.borrow().get(number).cloned() else { break };
-        if checker.unseen.entered.borrow().contains(&identity) {
+        let Some((function, site)) = checker.unseen.defined.borrow().get(number).cloned() else { break };
+        if has_been_called(&function) && !checker.unseen.unchecked.borrow().contains(&Rc::as_ptr(&function.code).addr())
+        {
             continue;
         }
         function.captures.iter().try_for_each(|(_, variable)| forget_data(vm, variable))?;

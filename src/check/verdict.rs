@@ -169,8 +169,11 @@ impl Point {
             [&types::OS_ERROR, &types::MEMORY_ERROR, &types::RECURSION_ERROR].iter().any(|it| error.is(it));
         let has_unknown_path =
             || library::search_path(vm).is_ok_and(|path| any_within(&[Value::List(path)], is_unknown) != Some(false));
+        let is_about_forgetting = |message: &str| message.ends_with("changed size during iteration");
         error.is(&types::NOT_KNOWN)
-            || error.plain_message().is_some_and(|message| is_about_the_machine || message.contains(UNKNOWN.path))
+            || error.plain_message().is_some_and(|message| {
+                is_about_the_machine || message.contains(UNKNOWN.path) || is_about_forgetting(message)
+            })
             || (error.is(&types::NAME_ERROR) && checker.names.are_open.get())
             || (error.is(&types::MODULE_NOT_FOUND_ERROR) && has_unknown_path())
     }

@@ -12,7 +12,7 @@ use crate::check::verdict::Point;
 use crate::check::{Checker, push_for_now, set_for_now};
 use crate::eval::{Compiler, node};
 use crate::runtime::{Eval, Flow, Frame, Node, Result, Value};
-use crate::syntax::ast::{Expr, ExprKind, Handler};
+use crate::syntax::ast::{Expr, ExprKind, Handler, Stmt, StmtKind};
 
 /// The library's managers that let every exception through.
 const NEVER_SWALLOW: [&str; 4] = ["errstate", "load", "open", "printoptions"];
@@ -93,6 +93,26 @@ fn without_exception(compiler: &Compiler, handler: &Handler, point: &Rc<Point>) 
         let exception = point.lift(frame.vm, Unknown::Inert.value(frame.vm))?;
         name.iter().for_each(|name| name.store(frame, exception.clone()));
         body(frame)
+    })
+}
+
+/// A `finally` that leaves by `break`, `continue` or `return` drops any exception.
+pub fn finally(plain: Node<Flow>, cleanup: &[Stmt]) -> Result<Node<Flow>> {
+    if !may_leave(cleanup) {
+        return Ok(plain);
+    }
+    node(move |frame| {
+        let _handlers = push_for_now(&Checker::of(frame.vm).verdicts.handlers, None);
+        plain(frame)
+    })
+}
+
+fn may_leave(block: &[Stmt]) -> bool {
+    block.iter().any(|statement| match &statement.kind {
+        StmtKind::If { branches, otherwise } => {
+            branches.iter().any(|(_, body)| may_leave(body)) || may_leave(otherwise)
+        }
+        other => super::statement::can_leave(other) || matches!(other, StmtKind::Break | StmtKind::Continue),
     })
 }
 

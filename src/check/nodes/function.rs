@@ -7,7 +7,6 @@ use super::target::Target;
 use crate::check::forget::{forget, release};
 use crate::check::paths::Ways;
 use crate::check::unknown::refusal;
-use crate::check::unseen::identity;
 use crate::check::verdict::Point;
 use crate::check::{Checker, push_for_now, set_for_now};
 use crate::eval::{Compiler, node};
@@ -29,6 +28,7 @@ pub struct Calls {
 }
 
 struct Activation {
+    /// The address of its function's scope.
     identity: usize,
     allowance: u64,
     /// [`Paths::depth`](crate::check::paths::Paths::depth) at its start.
@@ -68,16 +68,13 @@ impl Calls {
 
 pub fn body(compiler: &Compiler, body: &[Stmt]) -> Result<Node<Flow>> {
     let point = Point::new(compiler.site(body.first().map_or(Span::default(), |first| first.span)));
-    let (identity, block) = (identity(compiler.scope), compiler.block(body)?);
+    let (identity, block) = (std::ptr::from_ref(compiler.scope).addr(), compiler.block(body)?);
     node(move |frame| {
         let (vm, checker) = (frame.vm, Checker::of(frame.vm));
         let Checker { calls, paths, effort, .. } = checker;
         point.lift(vm, effort.spend(2 + calls.running.borrow().len() as u64 / 16))?;
         if calls.should_skip(checker, identity) {
             return Err(vm.raise(refusal()));
-        }
-        if !point.site.place.is_library && !checker.verdicts.is_muted.get() {
-            checker.unseen.enter(identity);
         }
         let activation =
             Activation { identity, allowance: effort.allowance(), depth: paths.depth(), has_lost_count: false };

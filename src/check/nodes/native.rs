@@ -10,7 +10,7 @@ use crate::check::unknown::{Unknown, blurred, form, is_unknown, is_unknown_pytho
 use crate::runtime::{Args, Builtin, Eval, Parameters, Result, Value, Vm, types};
 
 /// These store or hand on an argument without looking at it. Any other could take an unknown one for something else.
-const PASS_ON: [&str; 15] = [
+const PASS_ON: [&str; 14] = [
     "_trace",
     "_pull",
     "abc._new_tuple",
@@ -19,10 +19,9 @@ const PASS_ON: [&str; 15] = [
     "dict.pop",
     "dict.setdefault",
     "dict.update",
-    "getattr",
     "list.append",
     "list.insert",
-    "next",
+    "print",
     "object.__setattr__",
     "setattr",
     "slice.__new__",
@@ -33,7 +32,7 @@ const CHANGE: [&str; 8] =
 /// But not these.
 const READ_ONLY: [&str; 4] = ["dict.get", "list.count", "list.index", "set.isdisjoint"];
 /// These neither change an argument nor give any part of one back.
-const LOOK: [&str; 14] = [
+const LOOK: [&str; 15] = [
     "bool.",
     "callable",
     "float.",
@@ -44,6 +43,7 @@ const LOOK: [&str; 14] = [
     "isinstance",
     "len",
     "math.",
+    "print",
     "range.",
     "repr",
     "str.",
@@ -79,8 +79,7 @@ fn path(call: &Call) -> &'static str {
 pub fn call(mut call: Call) -> Eval<Value> {
     let (vm, point, path) = (call.vm, call.point, path(&call));
     let is_exception = matches!(call.callee, Value::Type(native) if native.is_subtype(&types::BASE_EXCEPTION));
-    let passes_on =
-        is_exception || (PASS_ON.contains(&path) && call.positional.first().is_none_or(|first| !is_unknown(first)));
+    let passes_on = is_exception || (PASS_ON.contains(&path));
     let operands = call.operands();
     let asks_type = ["isinstance", "type.__new__", "hasattr", "getattr"].contains(&path);
     if (!passes_on && operands.iter().any(is_unknown))

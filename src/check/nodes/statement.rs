@@ -7,7 +7,7 @@ use super::{attempt, branch, function, loops, target};
 use crate::check::Checker;
 use crate::check::paths::dead_end;
 use crate::check::unknown::{Unknown, refusal};
-use crate::check::unseen::{allow_for_escapes, identity};
+use crate::check::unseen::allow_for_escapes;
 use crate::check::verdict::Point;
 use crate::eval::{Compiler, Storage, node};
 use crate::runtime::{Error, Flow, Node, Result, Value, types};
@@ -46,7 +46,8 @@ pub fn statement(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
     })
 }
 
-fn can_leave(kind: &StmtKind) -> bool {
+/// Whether it may hold a `return` or a `yield`.
+pub fn can_leave(kind: &StmtKind) -> bool {
     use StmtKind::*;
     matches!(
         kind,
@@ -76,6 +77,7 @@ fn unguarded(compiler: &Compiler, statement: &Stmt, point: Rc<Point>) -> Result<
             loops::for_loop(compiler, target, iterable, body, otherwise)
         }
         StmtKind::Try { handlers, .. } => attempt::try_except(compiler, plain()?, handlers, point),
+        StmtKind::Finally { cleanup, .. } => attempt::finally(plain()?, cleanup),
         StmtKind::With { items, .. } => attempt::with(compiler, plain()?, items, point),
         StmtKind::Yield { targets, value, delegates } => {
             function::yield_statement(compiler, plain()?, targets, value.as_ref(), *delegates, point)
@@ -88,6 +90,11 @@ fn unguarded(compiler: &Compiler, statement: &Stmt, point: Rc<Point>) -> Result<
         }
         StmtKind::Class { name, .. } => binding(&mut [name].into_iter()),
         StmtKind::Import(imports) => binding(&mut imports.iter().map(|import| &import.target)),
+        // The file is part of a package, and is checked without the rest.
+        StmtKind::ImportFrom { level: 1.., names, .. } if &*compiler.unit.module.name == "__main__" => {
+            names.iter().for_each(|(_, target)| checker.names.bind(compiler, target));
+            node(|frame| Err(frame.vm.raise(refusal())))
+        }
         StmtKind::ImportFrom { names, .. } => binding(&mut names.iter().map(|(_, target)| target)),
         _ => plain(),
     }
@@ -95,14 +102,14 @@ fn unguarded(compiler: &Compiler, statement: &Stmt, point: Rc<Point>) -> Result<
 
 fn definition(compiler: &Compiler, function: &FunctionExpr, name: &Name) -> Result<Node<Value>> {
     let make = compiler.function(&function.function, &function.defaults, name.span)?;
-    let (identity, site) = (identity(&function.function.scope), compiler.site(name.span));
+    let site = compiler.site(name.span);
     let is_noted = Cell::new(compiler.unit.is_library);
     node(move |frame| {
         let made = make(frame)?;
         if let Value::Function(function) = &made
             && !is_noted.replace(true)
         {
-            Checker::of(frame.vm).unseen.define(identity, Rc::clone(function), site.clone());
+            Checker::of(frame.vm).unseen.define(Rc::clone(function), site.clone());
         }
         Ok(made)
     })
