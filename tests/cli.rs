@@ -82,14 +82,6 @@ fn a_script_cannot_catch_a_limit() {
     assert!(arr(&[("data", "1")], &["--sandbox", "-c", "loadtxt('data')"], "").err.contains("PermissionError"));
 }
 
-#[test]
-fn check_reports_syntax_errors_and_runs_nothing() {
-    let files = [("good.arr", "print('ran')"), ("bad.arr", "x = 1\ny = = 2")];
-    let (good, both) = (arr(&files, &["check", "good.arr"], ""), arr(&files, &["check", "bad.arr", "good.arr"], ""));
-    assert_eq!((good.status, good.out + &good.err, both.status), (0, String::new(), 1));
-    assert!(both.err.contains("bad.arr:2:5"));
-}
-
 #[cfg(unix)]
 #[test]
 fn a_save_keeps_the_files_mode_and_a_link_to_it_and_a_failed_one_changes_nothing() {

@@ -10,11 +10,11 @@ use crate::budget::{Budget, Stop};
 use crate::runtime::{Result, Value};
 
 /// Shared out among loops and recursions, to follow them exactly.
-const FOR_EXACT_TURNS: u64 = 600_000;
+const FOR_EXACT_TURNS: u64 = 1_500_000;
 /// What a loop gets when that is used up.
 const LEAST_ALLOWANCE: u64 = 2_000;
 /// The check ends here, with what it has found.
-const MOST: u64 = 3_000_000;
+const MOST: u64 = 4_000_000;
 /// For work that the count misjudges.
 const LONGEST: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 2 });
 const UNITS_BETWEEN_POLLS: u64 = 64;
@@ -50,7 +50,7 @@ impl Effort {
     /// The count up to which something that starts now may go on exactly. Each leaves most for those after it.
     pub fn allowance(&self) -> u64 {
         let spent = self.spent.get();
-        spent.saturating_add((FOR_EXACT_TURNS.saturating_sub(spent) / 4).max(LEAST_ALLOWANCE))
+        spent.saturating_add((FOR_EXACT_TURNS.saturating_sub(spent) / 3).max(LEAST_ALLOWANCE))
     }
 
     pub fn has_passed(&self, allowance: u64) -> bool {
@@ -59,7 +59,7 @@ impl Effort {
 
     /// The turns that a loop gets whatever they cost. A short loop is often over unlike things, such as layers.
     pub fn least_turns(&self) -> usize {
-        if self.spent.get() < 2 * FOR_EXACT_TURNS { 8 } else { 2 }
+        if self.spent.get() < MOST / 2 { 8 } else { 2 }
     }
 }
 

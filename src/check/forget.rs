@@ -11,20 +11,23 @@ use super::unknown::{UNKNOWN, Unknown, is_unknown, items};
 use crate::array::Contents;
 use crate::runtime::{Dict, Instance, Result, Value, Vm};
 
-/// The iterators of which it is not known how far they have got. They have no place for a mark.
+/// What is unknown but has no place for a mark: iterators that may have advanced, and arrays that may have
+/// been given another shape.
 #[derive(Default)]
 pub struct Lost(RefCell<HashMap<usize, Value>>);
 
 impl Lost {
-    /// Does nothing to a value that is no iterator.
+    /// Does nothing to any other kind of value.
     pub fn add(&self, value: &Value) {
-        if matches!(value, Value::Object(object) if object.data.is_iterator()) && !is_unknown(value) {
+        let is_iterator = matches!(value, Value::Object(object) if object.data.is_iterator()) && !is_unknown(value);
+        if is_iterator || matches!(value, Value::Array(_)) {
             self.0.borrow_mut().extend(value.address().map(|address| (address, value.clone())));
         }
     }
 
     pub fn contains(&self, value: &Value) -> bool {
-        matches!(value, Value::Object(_)) && value.address().is_some_and(|at| self.0.borrow().contains_key(&at))
+        matches!(value, Value::Object(_) | Value::Array(_))
+            && value.address().is_some_and(|at| self.0.borrow().contains_key(&at))
     }
 }
 

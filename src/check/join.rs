@@ -51,7 +51,9 @@ impl Join<'_> {
                 self.has_widened = true;
                 return Ok(new.clone());
             }
-            (Value::Range(_), Value::Range(_)) if vm.equal(old, new)? => return Ok(new.clone()),
+            (Value::Range(_), Value::Range(_)) | (Value::Method(_), Value::Method(_)) if vm.equal(old, new)? => {
+                return Ok(new.clone());
+            }
             _ => {}
         }
         vm.budget.check_stack()?;

@@ -31,6 +31,7 @@ pub struct Snapshot {
     pub arrays: Vec<Array>,
     iterators: Vec<Value>,
     watches: Vec<Watch>,
+    leads_to_users_code: bool,
 }
 
 /// What a holder has now.
@@ -62,17 +63,21 @@ fn address(value: &Value) -> Option<usize> {
 }
 
 impl Snapshot {
-    /// Saves what the frame and the user's modules lead to. It also saves what `earlier` did, since a caller
+    /// Saves what the frame leads to, and the user's modules if it can run their code. It also saves what `earlier` did, since a caller
     /// may hold what this frame has let go of.
     pub fn take(frame: &Frame, earlier: Option<&Self>) -> Result<Self> {
         let (vm, checker) = (frame.vm, Checker::of(frame.vm));
         let slots: Vec<Value> = frame.slots.iter().chain([&frame.result]).cloned().collect();
-        let mut roots = slots.clone();
-        for module in checker.modules.borrow().iter() {
-            roots.extend(module.cells().map(|(_, variable)| Value::Cell(variable)));
+        let mut snapshot = Self { slots: slots.clone(), ..Self::default() };
+        snapshot.visit(vm, slots, 1)?;
+        if snapshot.leads_to_users_code || !checker.calls.is_in_library() {
+            let modules = checker.modules.borrow().clone();
+            snapshot.visit(
+                vm,
+                modules.iter().flat_map(|module| module.cells()).map(|(_, it)| Value::Cell(it)).collect(),
+                1,
+            )?;
         }
-        let mut snapshot = Self { slots, ..Self::default() };
-        snapshot.visit(vm, roots, 1)?;
         let holders = earlier.iter().flat_map(|earlier| &earlier.saved).map(|saved| saved.holder.clone());
         snapshot.visit(vm, holders.collect(), 0)?;
         Ok(snapshot)
@@ -109,12 +114,16 @@ impl Snapshot {
                 }
                 Value::Method(method) => waiting.extend([method.function.clone(), method.receiver.clone()]),
                 Value::Function(function) => {
+                    self.leads_to_users_code |= checker.is_users(function);
                     waiting.extend_from_slice(&function.defaults);
                     waiting.extend(function.captures.iter().map(|(_, cell)| Value::Cell(cell.clone())));
                     waiting.extend(function.attributes.get().cloned().map(Value::Dict));
                 }
                 Value::Array(array) if array.is_concrete() => self.arrays.push(array.clone()),
-                Value::Object(_) => self.iterators.push(value),
+                Value::Object(object) if object.data.is_iterator() && !is_unknown(&value) => {
+                    self.leads_to_users_code = true;
+                    self.iterators.push(value);
+                }
                 _ => {}
             }
             self.index.insert(address, (weight, place));

@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::join::join_into;
 use super::nodes::repeat_unknown_times;
 use super::paths::Ways;
+use super::snapshot::Snapshot;
 use super::unknown::Unknown;
 use super::verdict::Point;
 use super::{Checker, set_for_now};
@@ -17,6 +19,8 @@ use crate::runtime::{Eval, Flow, Frame, Function, Result, Site, Value, Variable,
 pub struct Unseen {
     /// Every function that unknown code has got hold of, by address.
     escaped: RefCell<HashMap<usize, Rc<Function>>>,
+    /// Those of them that were seen to change something.
+    with_effects: RefCell<Vec<Rc<Function>>>,
     /// Those of them whose effects have yet to be taken into account.
     waiting: RefCell<Vec<Rc<Function>>>,
     /// The first function that each `def` made.
@@ -33,6 +37,15 @@ impl Unseen {
             && self.escaped.borrow_mut().insert(Rc::as_ptr(function).addr(), Rc::clone(function)).is_none()
         {
             self.waiting.borrow_mut().push(Rc::clone(function));
+        }
+    }
+
+    /// For a call of an unknown function, which may be one that escaped earlier.
+    pub fn may_be_called_again(&self, checker: &Checker) {
+        if !checker.verdicts.is_muted.get() {
+            let (mut waiting, with_effects) = (self.waiting.borrow_mut(), self.with_effects.borrow());
+            waiting.retain(|function| !with_effects.iter().any(|other| Rc::ptr_eq(other, function)));
+            waiting.extend_from_slice(&with_effects);
         }
     }
 
@@ -58,8 +71,14 @@ pub fn allow_for_escapes(vm: &Vm, point: &Rc<Point>) -> Eval<()> {
             checker.unseen.unchecked.borrow_mut().insert(Rc::as_ptr(&function.code).addr());
         }
         let mut slots = [Value::Function(Rc::clone(&function))];
-        let outcome = repeat_unknown_times(&mut Frame::new(vm, &mut slots), point, &|_| call(vm, &function));
+        let mut frame = Frame::new(vm, &mut slots);
+        let before = point.lift(vm, Snapshot::take(&frame, None))?;
+        let outcome = repeat_unknown_times(&mut frame, point, &|_| call(vm, &function));
         outcome.map(drop).or_else(|raised| point.judge(vm, vm.catch(raised), &[]))?;
+        let is_noted = checker.unseen.with_effects.borrow().iter().any(|other| Rc::ptr_eq(other, &function));
+        if !is_noted && point.lift(vm, join_into(&mut frame, &before))? {
+            checker.unseen.with_effects.borrow_mut().push(function);
+        }
     }
     Ok(())
 }

@@ -152,7 +152,11 @@ impl Point {
         if self.site.place.is_library || checker.verdicts.belongs_to_script(vm, &error) {
             return Err(vm.raise(error));
         }
-        let is_guess = checker.paths.is_guessing();
+        // An exception or an exit that the checker did not see may have ended a loop before its index got this far.
+        let may_be_too_late = error.is(&types::INDEX_ERROR)
+            && self.passes.get() > 1
+            && (!checker.paths.is_certain() || checker.paths.may_have_exited.get());
+        let is_guess = checker.paths.is_guessing() || may_be_too_late;
         let is_about_a_name = error.is(&types::NAME_ERROR) && !error.is(&types::UNBOUND_LOCAL_ERROR);
         if !is_guess || is_about_a_name || holds_in_any_state(&error, operands) {
             self.passes.update(|passes| passes.saturating_sub(u64::from(!checker.verdicts.is_muted.get())));

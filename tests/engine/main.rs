@@ -1,5 +1,6 @@
 //! The Rust API, as a host uses it.
 
+mod checking;
 mod files;
 mod functions;
 mod limits;

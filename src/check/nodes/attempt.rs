@@ -7,11 +7,11 @@ use super::target::Target;
 use crate::check::join::join_into;
 use crate::check::paths::{Arm, Attempt, Ways};
 use crate::check::snapshot::Snapshot;
-use crate::check::unknown::Unknown;
+use crate::check::unknown::{Unknown, refusal};
 use crate::check::verdict::Point;
 use crate::check::{Checker, push_for_now, set_for_now};
 use crate::eval::{Compiler, node};
-use crate::runtime::{Eval, Flow, Frame, Node, Result, Value};
+use crate::runtime::{Eval, Flow, Frame, Node, Result, Value, types};
 use crate::syntax::ast::{Expr, ExprKind, Handler, Stmt, StmtKind};
 
 /// The library's managers that let every exception through.
@@ -132,6 +132,11 @@ pub fn with(
     }
     node(move |frame| match attempt(frame, &point, &plain, None)? {
         (Ok(Flow::Next), Some(before)) => point.lift(frame.vm, join_into(frame, &before)).map(|_| Flow::Next),
+        // The manager may have wanted an exception that the checker did not see.
+        (Err(raised), Some(_)) => Err(match frame.vm.catch(raised) {
+            error if error.is(&types::ASSERTION_ERROR) => frame.vm.raise(refusal()),
+            error => frame.vm.raise(error),
+        }),
         (outcome, _) => outcome,
     })
 }

@@ -96,7 +96,11 @@ impl Call<'_> {
     /// For a call that the checker cannot follow, and that may change whatever it can reach.
     fn lose(&self) -> Eval<Value> {
         let (vm, callee) = (self.vm, std::slice::from_ref(&self.callee));
-        if Unknown::of(&self.callee) != Some(Unknown::Inert) {
+        let checker = Checker::of(vm);
+        if Unknown::of(&self.callee) == Some(Unknown::Inert) {
+            self.operands().iter().for_each(|operand| checker.unseen.escape(checker, operand));
+        } else {
+            checker.unseen.may_be_called_again(checker);
             self.point.lift(vm, forget(vm, &self.operands()).and_then(|()| forget(vm, callee)))?;
         }
         self.point.lift(vm, Unknown::part_of(vm, &self.callee))

@@ -30,6 +30,7 @@ pub struct Calls {
 struct Activation {
     /// The address of its function's scope.
     identity: usize,
+    is_library: bool,
     allowance: u64,
     /// [`Paths::depth`](crate::check::paths::Paths::depth) at its start.
     depth: usize,
@@ -41,6 +42,10 @@ impl Calls {
     /// The calls that led here, outermost first.
     pub fn sites(&self) -> Vec<Site> {
         self.sites.borrow().clone()
+    }
+
+    pub fn is_in_library(&self) -> bool {
+        self.running.borrow().last().is_some_and(|activation| activation.is_library)
     }
 
     pub fn enter_from(&self, site: &Site) -> impl Sized {
@@ -76,8 +81,13 @@ pub fn body(compiler: &Compiler, body: &[Stmt]) -> Result<Node<Flow>> {
         if calls.should_skip(checker, identity) {
             return Err(vm.raise(refusal()));
         }
-        let activation =
-            Activation { identity, allowance: effort.allowance(), depth: paths.depth(), has_lost_count: false };
+        let activation = Activation {
+            identity,
+            is_library: point.site.place.is_library,
+            allowance: effort.allowance(),
+            depth: paths.depth(),
+            has_lost_count: false,
+        };
         let _running =
             (push_for_now(&calls.running, activation), set_for_now(&calls.callback_allowance, None), paths.confine());
         let outcome = run(frame, &point, &block);

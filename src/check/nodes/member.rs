@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use crate::array::{Array, DType, Scalar};
 use crate::budget::bail;
-use crate::check::MOST_ELEMENTS;
 use crate::check::forget::{forget, release};
 use crate::check::unknown::{Unknown, any_within, blurred, is_unknown, is_unknown_python_number};
 use crate::check::verdict::Point;
+use crate::check::{Checker, MOST_ELEMENTS};
 use crate::eval::{Compiler, node};
 use crate::ops;
 use crate::runtime::{Eval, Frame, Node, Result, Str, Value, Vm, types};
@@ -91,7 +91,6 @@ impl Member {
         let (point, [owner, key]) = (&self.point, place);
         let operands: Vec<Value> = place.iter().chain(&value).cloned().collect();
         let is_done = match (&self.key, owner, value) {
-            _ if Unknown::of(owner) == Some(Unknown::Inert) => return Ok(()),
             _ if is_unknown(owner) => None,
             (Key::Item(_), Value::Array(array), Some(value)) => {
                 return self.write_elements(vm, array, &operands, value);
@@ -103,6 +102,11 @@ impl Member {
             }
             (Key::Attribute(name), _, None) => point.apply(vm, place, || ops::delete_attribute(vm, owner, name))?,
         };
+        let checker = Checker::of(vm);
+        // It may be the shape that was assigned.
+        if matches!(owner, Value::Array(_)) && !(is_done.is_some() && checker.paths.is_certain()) {
+            checker.lost.add(owner);
+        }
         if is_done.is_none() { point.lift(vm, forget(vm, &operands)) } else { Ok(()) }
     }
 

@@ -64,6 +64,10 @@ fn expression(compiler: &Compiler, expr: &Expr) -> Result<Node<Value>> {
 /// What code may see of a value that an operation gave.
 fn admit(vm: &Vm, value: Value) -> Result<Value> {
     let checker = Checker::of(vm);
+    if is_unknown(&value) || checker.lost.contains(&value) {
+        checker.paths.doubt(vm);
+        return if Unknown::of(&value).is_some() { Ok(value) } else { Unknown::Any.value(vm) };
+    }
     if let Value::Array(array) = &value {
         // A view can repeat a few elements any number of times.
         if array.size() > MOST_ELEMENTS {
@@ -72,9 +76,6 @@ fn admit(vm: &Vm, value: Value) -> Result<Value> {
         if !array.is_concrete() {
             checker.paths.doubt(vm);
         }
-    } else if is_unknown(&value) || checker.lost.contains(&value) {
-        checker.paths.doubt(vm);
-        return if Unknown::of(&value).is_some() { Ok(value) } else { Unknown::Any.value(vm) };
     }
     Ok(value)
 }

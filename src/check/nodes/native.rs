@@ -2,10 +2,13 @@
 
 use super::call::Call;
 use crate::array::{DType, Role};
+use crate::check::Checker;
 use crate::check::forget::{forget, release};
 use crate::check::join::join_all;
 use crate::check::random;
-use crate::check::unknown::{Unknown, blurred, form, is_unknown, is_unknown_python_number, number, refusal};
+use crate::check::unknown::{
+    Unknown, any_within, blurred, form, is_unknown, is_unknown_python_number, number, refusal,
+};
 
 use crate::runtime::{Args, Builtin, Eval, Parameters, Result, Value, Vm, types};
 
@@ -26,6 +29,8 @@ const PASS_ON: [&str; 14] = [
     "setattr",
     "slice.__new__",
 ];
+/// These look into the items of an argument, where they could take a forgotten container for a short one.
+const OPEN_ITEMS: [&str; 4] = ["itertools.chain.from_iterable", "itertools.starmap.__new__", "map.__new__", "sum"];
 /// These, and the functions under them, change their first argument.
 const CHANGE: [&str; 8] =
     ["list.", "dict.", "set.", "heapq.", "setattr", "delattr", "object.__setattr__", "object.__delattr__"];
@@ -51,7 +56,7 @@ const LOOK: [&str; 15] = [
 ];
 /// The time of these grows faster than their arguments do, so they work only on small ones.
 const COSTLY: [&str; 3] = ["numpy.linalg.", "numpy.convolve", "numpy.correlate"];
-const MOST_ELEMENTS_FOR_COSTLY: usize = 4096;
+const MOST_ELEMENTS_FOR_COSTLY: usize = 1 << 14;
 const MATH_OF_INTEGERS: [&str; 9] = ["ceil", "comb", "factorial", "floor", "gcd", "isqrt", "lcm", "perm", "trunc"];
 const MATH_OF_OTHERS: [&str; 7] = ["frexp", "isclose", "isfinite", "isinf", "isnan", "modf", "prod"];
 
@@ -81,6 +86,13 @@ pub fn call(mut call: Call) -> Eval<Value> {
     let is_exception = matches!(call.callee, Value::Type(native) if native.is_subtype(&types::BASE_EXCEPTION));
     let passes_on = is_exception || (PASS_ON.contains(&path));
     let operands = call.operands();
+    if path == "numpy.ndarray.resize" {
+        operands.iter().take(1).for_each(|array| Checker::of(vm).lost.add(array));
+    }
+    let is_forgotten = |value: &Value| is_unknown(value) && Unknown::of(value).is_none();
+    if OPEN_ITEMS.contains(&path) && any_within(&operands, is_forgotten) == Some(true) {
+        return skip(&call);
+    }
     let asks_type = ["isinstance", "type.__new__", "hasattr", "getattr"].contains(&path);
     if (!passes_on && operands.iter().any(is_unknown))
         || (asks_type && operands.iter().take(1).any(is_unknown_python_number))
@@ -94,6 +106,10 @@ pub fn call(mut call: Call) -> Eval<Value> {
         for argument in &mut call.positional {
             if matches!(argument, Value::Array(array) if array.size() > MOST_ELEMENTS_FOR_COSTLY) {
                 *argument = point.lift(vm, blurred(vm, argument))?;
+            } else if let Value::Array(array) = argument
+                && array.is_concrete()
+            {
+                point.lift(vm, Checker::of(vm).effort.spend((array.size() * array.size().isqrt() / 64) as u64))?;
             }
         }
     }
