@@ -6,7 +6,8 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use crate::budget::{Budget, Stop};
+use super::set_for_now;
+use crate::budget::{Budget, Fault, Stop};
 use crate::runtime::{Result, Value};
 
 /// Shared out among loops and recursions, to follow them exactly.
@@ -17,6 +18,8 @@ const LEAST_ALLOWANCE: u64 = 2_000;
 const MOST: u64 = 4_000_000;
 /// For work that the count misjudges.
 const LONGEST: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 2 });
+/// A loop with no more turns than this gets them all, whatever they cost.
+pub const SHORT_LOOP: usize = 12;
 const UNITS_BETWEEN_POLLS: u64 = 64;
 /// What an operation costs that ran into one of its limits.
 pub const OF_AN_OVERRUN: u64 = 50_000;
@@ -24,6 +27,8 @@ pub const OF_AN_OVERRUN: u64 = 50_000;
 #[derive(Default)]
 pub struct Effort {
     spent: Cell<u64>,
+    /// The least allowance among the loops that are running.
+    of_outer_loops: Cell<Option<u64>>,
     host: OnceCell<(Rc<Budget>, Instant)>,
 }
 
@@ -40,7 +45,7 @@ impl Effort {
         {
             self.spent.set(u64::MAX);
         }
-        if self.is_over() { Err(crate::budget::Fault::from(Stop::Steps).into()) } else { Ok(()) }
+        if self.is_over() { Err(Fault::from(Stop::Steps).into()) } else { Ok(()) }
     }
 
     pub fn is_over(&self) -> bool {
@@ -57,9 +62,22 @@ impl Effort {
         self.spent.get() > allowance
     }
 
-    /// The turns that a loop gets whatever they cost. A short loop is often over unlike things, such as layers.
-    pub fn least_turns(&self) -> usize {
-        if self.spent.get() < MOST / 2 { 8 } else { 2 }
+    /// Whether a loop that has taken `turns` may take another exactly.
+    pub fn allows_turn(&self, turns: usize, allowance: u64, is_long: bool) -> bool {
+        if is_long {
+            // Each loop of a nest would otherwise multiply the work of those inside it.
+            return turns == 0 || !self.has_passed(self.of_outer_loops.get().unwrap_or(allowance));
+        }
+        // A short loop is often over unlike things, such as layers, which have little in common.
+        turns < if self.spent.get() < MOST / 2 { SHORT_LOOP } else { 2 } || !self.has_passed(allowance)
+    }
+
+    /// Holds a loop, and the long ones inside it, to its `allowance`, until the result is dropped.
+    pub fn enter_loop(&self, allowance: u64) -> impl Sized {
+        set_for_now(
+            &self.of_outer_loops,
+            Some(self.of_outer_loops.get().map_or(allowance, |outer| outer.min(allowance))),
+        )
     }
 }
 

@@ -48,6 +48,7 @@ struct Checker {
     paths: paths::Paths,
     calls: nodes::Calls,
     names: nodes::Names,
+    compiled: nodes::Compiled,
     verdicts: verdict::Verdicts,
     generators: random::Generators,
     lost: forget::Lost,

@@ -90,18 +90,7 @@ impl Trail {
     pub fn assignments(&self) -> Vec<Assignment> {
         let mut all: Vec<Assignment> = self.assignments.borrow().iter().map(|it| it.borrow().clone()).collect();
         all.retain(|assignment| assignment.kinds.as_ref().is_none_or(|kinds| !kinds.is_empty()));
-        let place = |it: &Assignment| (it.target.place.source.name().to_owned(), it.target.span.start);
-        all.sort_by_cached_key(place);
-        // The body of a handler is compiled twice.
-        all.dedup_by(|later, first| {
-            let is_repeat = place(later) == place(first);
-            match later.kinds.as_mut().filter(|_| is_repeat) {
-                Some(kinds) => kinds.drain(..).for_each(|kind| first.add(Some(kind))),
-                None if is_repeat => first.add(None),
-                None => {}
-            }
-            is_repeat
-        });
+        all.sort_by_cached_key(|it| (it.target.place.source.name().to_owned(), it.target.span.start));
         all
     }
 }

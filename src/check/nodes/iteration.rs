@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::loops::Course;
 use super::target::Target;
 use crate::array::{DType, Role};
+use crate::check::effort::SHORT_LOOP;
 use crate::check::forget::{forget, release};
 use crate::check::join::join_all;
 use crate::check::unknown::{Unknown, blurred, is_unknown, number, refusal};
@@ -73,6 +74,14 @@ impl Course for Items<'_> {
         };
         self.iter.take_if(|_| !is_known);
         Ok(is_known.then_some(true))
+    }
+
+    fn is_long(&self) -> bool {
+        match &self.iter {
+            Some(Iter::Count { left, .. }) => *left > SHORT_LOOP as u64,
+            Some(Iter::Array(array, taken)) => array.shape().first().is_some_and(|rows| *rows > taken + SHORT_LOOP),
+            _ => false,
+        }
     }
 
     fn start_turn(&mut self, frame: &mut Frame) -> Eval<()> {

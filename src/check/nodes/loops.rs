@@ -28,6 +28,11 @@ pub trait Course {
     /// `None` if that is not known. Unless it `is_exact`, the turn stands for all that are left.
     fn goes_on(&mut self, frame: &mut Frame, is_exact: bool) -> Eval<Option<bool>>;
 
+    /// Whether it is known to have many turns left.
+    fn is_long(&self) -> bool {
+        false
+    }
+
     fn start_turn(&mut self, _frame: &mut Frame) -> Eval<()> {
         Ok(())
     }
@@ -58,11 +63,11 @@ impl Loop<'_> {
     pub fn run(&self, frame: &mut Frame, course: &mut dyn Course, mut is_mid_turn: bool) -> Eval<Flow> {
         let (vm, point, checker) = (frame.vm, self.point, Checker::of(frame.vm));
         let (ways, allowance) = (Ways::new(vm, &point.site), checker.effort.allowance());
+        let _share = checker.effort.enter_loop(allowance);
         let (mut is_exact, mut joins, mut is_live) = (true, 0, true);
         for turn in 0.. {
             point.count_run(vm)?;
-            is_exact &= ways.waiting() < MOST_EXITS
-                && (turn < checker.effort.least_turns() || !checker.effort.has_passed(allowance));
+            is_exact &= ways.waiting() < MOST_EXITS && checker.effort.allows_turn(turn, allowance, course.is_long());
             let before = (!is_exact).then(|| point.lift(vm, Snapshot::guarded(frame, None))).transpose()?;
             let _fork = (!is_exact).then(|| checker.paths.fork(true));
             let goes_on =

@@ -18,6 +18,7 @@ use std::rc::Rc;
 
 pub use function::Calls;
 pub use loops::repeat_unknown_times;
+pub use statement::Compiled;
 pub use target::Names;
 
 use super::unknown::{Unknown, is_unknown};

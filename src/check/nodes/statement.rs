@@ -1,19 +1,38 @@
 //! Statements. After one that fails, the checker goes on with all that it would have assigned unknown.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::{attempt, branch, function, loops, target};
-use crate::check::Checker;
 use crate::check::paths::dead_end;
 use crate::check::unknown::{Unknown, refusal};
 use crate::check::unseen::allow_for_escapes;
 use crate::check::verdict::Point;
+use crate::check::{Checker, Undo};
 use crate::eval::{Compiler, Storage, node};
 use crate::runtime::{Error, Flow, Node, Result, Value, types};
 use crate::syntax::ast::{Expr, ExprKind, FunctionExpr, Name, Stmt, StmtKind};
 
+/// The statements inside the `try` that is being compiled, by address. Its handlers are needed twice.
+#[derive(Default)]
+pub struct Compiled(RefCell<Option<HashMap<usize, Rc<Node<Flow>>>>>);
+
 pub fn statement(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
+    let (compiled, address) = (&Checker::of(compiler.vm).compiled.0, std::ptr::from_ref(statement).addr());
+    if compiled.borrow().is_none() {
+        compiled.replace(matches!(statement.kind, StmtKind::Try { .. }).then(HashMap::default));
+        let _forget = Undo(|| drop(compiled.take()));
+        return recovering(compiler, statement);
+    }
+    let known = compiled.borrow().as_ref().and_then(|compiled| compiled.get(&address).cloned());
+    let shared = known.map_or_else(|| recovering(compiler, statement).map(Rc::new), Ok)?;
+    compiled.borrow_mut().iter_mut().for_each(|compiled| drop(compiled.insert(address, Rc::clone(&shared))));
+    node(move |frame| shared(frame))
+}
+
+fn recovering(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
     let checker = Checker::of(compiler.vm);
     checker.effort.spend(1)?;
     let module = &compiler.unit.module;
@@ -88,7 +107,9 @@ fn unguarded(compiler: &Compiler, statement: &Stmt, point: Rc<Point>) -> Result<
             checker.names.bind(compiler, name);
             compiler.decorated(name, decorators, definition(compiler, function, name)?)
         }
-        StmtKind::Class { name, .. } => binding(&mut [name].into_iter()),
+        StmtKind::Class { name, decorators, .. } => {
+            class(binding(&mut [name].into_iter())?, compiler.storage(name)?, !decorators.is_empty())
+        }
         StmtKind::Import(imports) => binding(&mut imports.iter().map(|import| &import.target)),
         // The file is part of a package, and is checked without the rest.
         StmtKind::ImportFrom { level: 1.., names, .. } if &*compiler.unit.module.name == "__main__" => {
@@ -112,6 +133,17 @@ fn definition(compiler: &Compiler, function: &FunctionExpr, name: &Name) -> Resu
             Checker::of(frame.vm).unseen.define(Rc::clone(function), site.clone());
         }
         Ok(made)
+    })
+}
+
+/// A class that a decorator or a metaclass has made from what is not known may be left half-made.
+fn class(plain: Node<Flow>, name: Storage, is_decorated: bool) -> Result<Node<Flow>> {
+    node(move |frame| {
+        let paths = &Checker::of(frame.vm).paths;
+        let doubts = paths.doubts();
+        let flow = plain(frame)?;
+        let is_remade = is_decorated || matches!(name.load(frame), Value::Class(class) if class.metaclass.is_some());
+        if is_remade && paths.doubts() != doubts { Err(frame.vm.raise(refusal())) } else { Ok(flow) }
     })
 }
 

@@ -28,7 +28,9 @@ fibonacci(200), sum(range(10**15)), [0] * 10**11, "x" * 10**10, list(naturals())
 total = 0
 for i in range(10**9):
     for j in range(10**9):
-        total += i * j
+        for k in range(10**9):
+            for m in range(10**9):
+                total += i * j - k * m
 (line * total).reshape(7, -1)  # ValueError
 while True:
     pass
