@@ -11,8 +11,8 @@ use super::unknown::{UNKNOWN, Unknown, is_unknown, items};
 use crate::array::Contents;
 use crate::runtime::{Dict, Instance, Result, Value, Vm};
 
-/// What is unknown but has no place for a mark: iterators that may have advanced, and arrays that may have
-/// been given another shape.
+/// What is unknown but has no place for a mark: iterators that may have advanced, arrays that may have
+/// been given another shape, and classes, functions and modules that may have any attribute.
 #[derive(Default)]
 pub struct Lost(RefCell<HashMap<usize, Value>>);
 
@@ -20,14 +20,13 @@ impl Lost {
     /// Does nothing to any other kind of value.
     pub fn add(&self, value: &Value) {
         let is_iterator = matches!(value, Value::Object(object) if object.data.is_iterator()) && !is_unknown(value);
-        if is_iterator || matches!(value, Value::Array(_)) {
+        if is_iterator || matches!(value, Value::Array(_) | Value::Class(_) | Value::Function(_) | Value::Module(_)) {
             self.0.borrow_mut().extend(value.address().map(|address| (address, value.clone())));
         }
     }
 
     pub fn contains(&self, value: &Value) -> bool {
-        matches!(value, Value::Object(_) | Value::Array(_))
-            && value.address().is_some_and(|at| self.0.borrow().contains_key(&at))
+        value.address().is_some_and(|at| self.0.borrow().contains_key(&at))
     }
 }
 

@@ -97,6 +97,7 @@ pub fn check_uncalled(vm: &Vm) -> Result<()> {
         }
         function.captures.iter().try_for_each(|(_, variable)| forget_data(vm, variable))?;
         let (_exits, mut frame) = (checker.paths.confine(), Frame::new(vm, &mut []));
+        let _made_up = checker.calls.start_afresh();
         vm.begin();
         if let Err(raised) = Ways::new(vm, &site).follow(&mut frame, &[&|_| call(vm, &function), &|_| Ok(Flow::Next)]) {
             drop(vm.catch(raised));

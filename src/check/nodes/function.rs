@@ -17,11 +17,14 @@ use crate::syntax::ast::{Expr, Stmt};
 /// How deep a recursion is followed when it is costly, or when it is not known where it ends.
 const LEAST_RECURSION: usize = 3;
 
+/// How deep a call that the checker made up is followed. Little is known there, so each branch is taken both ways.
+const DEEPEST_MADE_UP: usize = 2;
+
 #[derive(Default)]
 pub struct Calls {
     running: RefCell<Vec<Activation>>,
-    /// Activations below this are no part of the present chain of calls.
-    floor: Cell<usize>,
+    /// Where a call that the checker made up starts in `running`.
+    floor: Cell<Option<usize>>,
     sites: RefCell<Vec<Site>>,
     /// The effort up to which the native code that is running may call back.
     callback_allowance: Cell<Option<u64>>,
@@ -56,13 +59,19 @@ impl Calls {
         set_for_now(&self.callback_allowance, Some(checker.effort.allowance()))
     }
 
+    /// For a call that the checker makes up, with unknown arguments.
     pub fn start_afresh(&self) -> impl Sized {
-        (set_for_now(&self.floor, self.running.borrow().len()), set_for_now(&self.callback_allowance, None))
+        (set_for_now(&self.floor, Some(self.running.borrow().len())), set_for_now(&self.callback_allowance, None))
     }
 
-    fn should_skip(&self, checker: &Checker, identity: usize) -> bool {
+    fn should_skip(&self, checker: &Checker, identity: usize, is_library: bool) -> bool {
         let running = self.running.borrow();
-        let mut same = running[self.floor.get()..].iter().filter(|activation| activation.identity == identity);
+        let running = &running[self.floor.get().unwrap_or(0)..];
+        let users = running.iter().filter(|activation| !activation.is_library);
+        if self.floor.get().is_some() && !is_library && users.count() >= DEEPEST_MADE_UP {
+            return true;
+        }
+        let mut same = running.iter().filter(|activation| activation.identity == identity);
         let is_runaway = same.next().is_some_and(|first| {
             (checker.effort.has_passed(first.allowance) || checker.paths.depth() > first.depth)
                 && same.nth(LEAST_RECURSION - 2).is_some()
@@ -78,7 +87,7 @@ pub fn body(compiler: &Compiler, body: &[Stmt]) -> Result<Node<Flow>> {
         let (vm, checker) = (frame.vm, Checker::of(frame.vm));
         let Checker { calls, paths, effort, .. } = checker;
         point.lift(vm, effort.spend(2 + calls.running.borrow().len() as u64 / 16))?;
-        if calls.should_skip(checker, identity) {
+        if calls.should_skip(checker, identity, point.site.place.is_library) {
             return Err(vm.raise(refusal()));
         }
         let activation = Activation {

@@ -32,10 +32,28 @@ const PASS_ON: [&str; 14] = [
 /// These look into the items of an argument, where they could take a forgotten container for a short one.
 const OPEN_ITEMS: [&str; 4] = ["itertools.chain.from_iterable", "itertools.starmap.__new__", "map.__new__", "sum"];
 /// These, and the functions under them, change their first argument.
-const CHANGE: [&str; 8] =
-    ["list.", "dict.", "set.", "heapq.", "setattr", "delattr", "object.__setattr__", "object.__delattr__"];
+const CHANGE: [&str; 9] = [
+    "abc._define",
+    "list.",
+    "dict.",
+    "set.",
+    "heapq.",
+    "setattr",
+    "delattr",
+    "object.__setattr__",
+    "object.__delattr__",
+];
 /// But not these.
-const READ_ONLY: [&str; 4] = ["dict.get", "list.count", "list.index", "set.isdisjoint"];
+const READ_ONLY: [&str; 8] = [
+    "dict.__new__",
+    "dict.fromkeys",
+    "list.__new__",
+    "set.__new__",
+    "dict.get",
+    "list.count",
+    "list.index",
+    "set.isdisjoint",
+];
 /// These neither change an argument nor give any part of one back.
 const LOOK: [&str; 15] = [
     "bool.",
@@ -160,6 +178,7 @@ fn estimate(vm: &Vm, path: &str, call: &Call, operands: &[Value]) -> Result<Valu
             forget(vm, operands)?;
         }
     } else if is_among(path, &CHANGE) && !READ_ONLY.contains(&path) {
+        operands.iter().take(1).for_each(|changed| Checker::of(vm).lost.add(changed));
         forget(vm, operands)?;
     } else if !is_among(path, &LOOK) {
         release(vm, operands)?;

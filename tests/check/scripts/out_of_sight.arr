@@ -1,5 +1,5 @@
 """Correct code that changes things through values that the checker does not know."""
-import argparse, itertools, json, sys
+import abc, argparse, enum, json, sys
 import numpy as np
 
 yes = len(sys.argv) == 1
@@ -77,6 +77,25 @@ def counter():
 
 
 np.ones(counter()) + three
+
+
+class Shape(abc.ABC):
+    @abc.abstractmethod
+    def area(self): ...
+
+
+class Square(Shape):
+    sides = hidden(4)
+    area = lambda self: 1
+
+
+class Edge(enum.Enum):
+    WALL = hidden(1)
+    OPEN = enum.auto()
+
+
+setattr(Model, hidden("extra"), 1)
+Square().area() + Edge.OPEN.value + Model.extra
 table = None
 
 
