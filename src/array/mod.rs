@@ -2,6 +2,7 @@
 //!
 //! Invariant: every element that an [`Array`]'s layout names lies inside its buffer.
 
+mod access;
 mod buffer;
 mod context;
 mod dtype;
