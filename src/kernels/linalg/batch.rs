@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
 use faer::Par;
-use faer::dyn_stack::{MemBuffer, MemStack, StackReq};
+use faer::dyn_stack::{MemStack, StackReq};
 use smallvec::SmallVec;
 
 use super::gemm::{Crew, WORTH_THREADS};
@@ -167,10 +167,14 @@ impl Job<'_> {
     }
 
     fn run(&self, numbers: Range<usize>, mut parts: Parts) -> std::result::Result<(), (usize, Failure)> {
-        let (mut inline, mut heap) = ([MaybeUninit::uninit(); INLINE_SCRATCH], None);
+        // The stack aligns its own parts. With glibc, a freed aligned block is too small for the next one like it.
+        let (mut inline, mut heap) = ([MaybeUninit::uninit(); INLINE_SCRATCH], Vec::<u8>::new());
         let stack = MemStack::new(match self.scratch_bytes() {
             ..=INLINE_SCRATCH => &mut inline[..],
-            bytes => heap.insert(MemBuffer::try_new(self.scratch).map_err(|_| (0, Failure::NoScratch(bytes)))?),
+            bytes => {
+                heap.try_reserve_exact(bytes).map_err(|_| (0, Failure::NoScratch(bytes)))?;
+                heap.spare_capacity_mut()
+            }
         });
         // The scratch comes from the caller's thread, since each thread's allocator would keep a copy.
         for number in numbers {
