@@ -1,22 +1,29 @@
 //! How much work the checker has done, and how much more a loop or a call may take before it is summarised.
 //!
-//! Work is counted, not timed, so a script gets the same report on any machine. A unit is about one expression.
+//! Work is counted, so that a script gets the same report on any machine. A unit is about one expression. The
+//! clock only backs the count up.
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
 
 use super::set_for_now;
 use crate::budget::{Budget, Fault, Stop};
 use crate::runtime::{Result, Value};
 
 /// Shared out among loops and recursions, to follow them exactly.
-const FOR_EXACT_TURNS: u64 = 1_500_000;
+const FOR_EXACT_TURNS: u64 = 1_000_000;
 /// What a loop gets when that is used up.
 const LEAST_ALLOWANCE: u64 = 2_000;
+/// Shared out among the top-level statements, and the functions that nothing calls.
+const FOR_STATEMENTS: u64 = 3_000_000;
+/// What one of those gets when that is used up.
+const LEAST_SHARE: u64 = 1_000;
 /// The check ends here, with what it has found.
-const MOST: u64 = 4_000_000;
-/// For work that the count misjudges.
+const MOST: u64 = 3_600_000;
+/// Processor time, for work that the count misjudges.
 const LONGEST: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 2 });
 /// A loop with no more turns than this gets them all, whatever they cost.
 pub const SHORT_LOOP: usize = 12;
@@ -27,21 +34,45 @@ pub const OF_AN_OVERRUN: u64 = 50_000;
 #[derive(Default)]
 pub struct Effort {
     spent: Cell<u64>,
+    /// The count at which the running top-level statement is given up.
+    limit: Cell<u64>,
     /// The least allowance among the loops that are running.
     of_outer_loops: Cell<Option<u64>>,
-    host: OnceCell<(Rc<Budget>, Instant)>,
+    host: OnceCell<Host>,
+}
+
+struct Host {
+    budget: Rc<Budget>,
+    start: Instant,
+    own_start: Option<ThreadTime>,
+}
+
+impl Host {
+    fn is_out_of_time(&self) -> bool {
+        let has_worked_so_long =
+            || self.own_start.and_then(|start| start.try_elapsed().ok()).is_none_or(|time| time > LONGEST);
+        self.budget.poll().is_err() || (self.start.elapsed() > LONGEST && has_worked_so_long())
+    }
 }
 
 impl Effort {
-    pub fn start(&self, host: Rc<Budget>) {
-        self.host.get_or_init(|| (host, Instant::now()));
+    pub fn start(&self, budget: Rc<Budget>) {
+        self.host.get_or_init(|| Host { budget, start: Instant::now(), own_start: ThreadTime::try_now().ok() });
+        self.renew();
     }
 
-    /// Fails once the check is over.
+    /// Gives what starts now most of the work that is left. Tells whether the check can go on.
+    pub fn renew(&self) -> bool {
+        let spent = self.spent.get();
+        self.limit.set(spent.saturating_add((FOR_STATEMENTS.saturating_sub(spent) / 4 * 3).max(LEAST_SHARE)).min(MOST));
+        !self.is_over()
+    }
+
+    /// Fails once the share is used up.
     pub fn spend(&self, units: u64) -> Result<()> {
         let before = self.spent.replace(self.spent.get().saturating_add(units));
         if before / UNITS_BETWEEN_POLLS != self.spent.get() / UNITS_BETWEEN_POLLS
-            && self.host.get().is_some_and(|(host, start)| host.poll().is_err() || start.elapsed() > LONGEST)
+            && self.host.get().is_some_and(Host::is_out_of_time)
         {
             self.spent.set(u64::MAX);
         }
@@ -49,7 +80,11 @@ impl Effort {
     }
 
     pub fn is_over(&self) -> bool {
-        self.spent.get() > MOST
+        self.spent.get() > self.limit.get()
+    }
+
+    pub fn is_in_loop(&self) -> bool {
+        self.of_outer_loops.get().is_some()
     }
 
     /// The count up to which something that starts now may go on exactly. Each leaves most for those after it.
@@ -69,7 +104,7 @@ impl Effort {
             return turns == 0 || !self.has_passed(self.of_outer_loops.get().unwrap_or(allowance));
         }
         // A short loop is often over unlike things, such as layers, which have little in common.
-        turns < if self.spent.get() < MOST / 2 { SHORT_LOOP } else { 2 } || !self.has_passed(allowance)
+        turns < if self.spent.get() < self.limit.get() / 3 * 2 { SHORT_LOOP } else { 2 } || !self.has_passed(allowance)
     }
 
     /// Holds a loop, and the long ones inside it, to its `allowance`, until the result is dropped.

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use foldhash::{HashMap, HashSet};
 
 use super::Checker;
-use super::unknown::{UNKNOWN, Unknown, is_unknown, items};
+use super::unknown::{UNKNOWN, Unknown, is_known_iterator, is_unknown, items};
 use crate::array::Contents;
 use crate::runtime::{Dict, Instance, Result, Value, Vm};
 
@@ -19,8 +19,9 @@ pub struct Lost(RefCell<HashMap<usize, Value>>);
 impl Lost {
     /// Does nothing to any other kind of value.
     pub fn add(&self, value: &Value) {
-        let is_iterator = matches!(value, Value::Object(object) if object.data.is_iterator()) && !is_unknown(value);
-        if is_iterator || matches!(value, Value::Array(_) | Value::Class(_) | Value::Function(_) | Value::Module(_)) {
+        if is_known_iterator(value)
+            || matches!(value, Value::Array(_) | Value::Class(_) | Value::Function(_) | Value::Module(_))
+        {
             self.0.borrow_mut().extend(value.address().map(|address| (address, value.clone())));
         }
     }
@@ -59,7 +60,7 @@ pub fn forget(vm: &Vm, values: &[Value]) -> Result<()> {
             Value::Function(function) if checker.is_users(function) => checker.unseen.escape(checker, &value),
             Value::Function(function) => waiting.extend(function.captures.iter().map(|(_, cell)| cell.get())),
             Value::Object(_) => {
-                checker.lost.add(&value);
+                checker.unseen.escape(checker, &value);
                 checker.generators.disturb(&value);
             }
             _ => {}

@@ -63,6 +63,14 @@ impl Checker {
         vm.state()
     }
 
+    /// Whether the running statement is at the top level, and is certain to run just once.
+    fn is_outermost(&self) -> bool {
+        self.calls.is_idle()
+            && !self.effort.is_in_loop()
+            && self.paths.depth() == 0
+            && self.paths.attempts.borrow().is_empty()
+    }
+
     fn is_users(&self, function: &Function) -> bool {
         self.modules.borrow().iter().any(|module| module.name == function.code.module)
     }
@@ -72,6 +80,8 @@ pub struct Report {
     /// In the order in which they were met.
     pub findings: Vec<Finding>,
     pub assignments: Vec<Assignment>,
+    /// Whether it stopped before the script's end, for want of effort.
+    pub is_cut_short: bool,
 }
 
 /// A `Vm` for one check. `hooks` come from [`with_stand_ins`]. It can read what `host` can, for imports.
@@ -96,11 +106,12 @@ pub fn run(vm: &Vm, host: &Vm, program: &Program) -> Result<Report> {
     if let Err(error) = eval::run(vm, program, unit) {
         verdict::conclude(vm, error);
     }
+    let is_cut_short = !checker.effort.renew();
     // Running out of effort only ends the search for more.
     let _ = unseen::check_uncalled(vm);
     vm.begin();
     host.budget.verdict()?;
-    Ok(Report { findings: verdict::findings(vm), assignments: checker.trail.assignments() })
+    Ok(Report { findings: verdict::findings(vm), assignments: checker.trail.assignments(), is_cut_short })
 }
 
 /// Takes back a change to the checker's state when it is dropped, however the code in between ends.

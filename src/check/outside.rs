@@ -1,11 +1,12 @@
 //! Stands in for the parts of the library that have effects, read the world outside, or need elements.
 
+use super::forget::forget;
 use super::unknown::{UNKNOWN, Unknown, blurred, form, number, refusal};
 use crate::array::{Array, Contents, Role};
 use crate::library;
 use crate::runtime::{Builtin, Dialect, Hooks, Result, Value, Vm};
 
-/// Every name in these packages is [`Unknown::Inert`].
+/// Every name in these packages is [`Unknown::Inert`], but for `Namespace`, which is a container.
 const INERT_PACKAGES: [&str; 3] = ["argparse", "matplotlib", "time"];
 /// And so are these.
 const INERT: [(&str, &[&str]); 6] = [
@@ -20,7 +21,10 @@ const INERT: [(&str, &[&str]); 6] = [
 static ENTER: Builtin = Builtin::new("__enter__(self, /)", &[], "", |_, slots, _| Ok(slots[0].clone()));
 static EXIT: Builtin = Builtin::new("__exit__(self, /, *details)", &[], "", |_, _, _| Ok(Value::None));
 static PRINT: Builtin =
-    Builtin::new("print(*args, sep=' ', end='', file=None, flush=False)", &[], "", |_, _, _| Ok(Value::None));
+    Builtin::new("print(*args, sep=' ', end='', file=None, flush=False)", &[], "", |vm, slots, _| {
+        // The file may be the user's object.
+        forget(vm, &slots[2..3]).map(|()| Value::None)
+    });
 static TRACE: Builtin =
     Builtin::new("_trace(function, inputs)", &[], "", |vm, slots, _| trace(vm, &slots[0], &slots[1]));
 static PULL: Builtin =
@@ -71,7 +75,7 @@ fn predefined(vm: &Vm, name: &str, dialect: Dialect) -> Result<Option<Value>> {
 fn is_inert(module: &str, name: &str) -> bool {
     let is_listed = INERT_PACKAGES.contains(&module.split('.').next().unwrap_or_default())
         || INERT.iter().any(|(owner, names)| *owner == module && names.contains(&name));
-    is_listed && library::member_names(module).iter().any(|known| known == name)
+    is_listed && name != "Namespace" && library::member_names(module).iter().any(|known| known == name)
 }
 
 /// A gradient has the form of its input, so the list of inputs serves as the tape.

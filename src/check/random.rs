@@ -18,6 +18,10 @@ impl Generators {
         generator.address().is_some_and(|address| self.0.borrow_mut().remove(&address).is_some())
     }
 
+    pub fn disturb_all(&self) {
+        self.0.take();
+    }
+
     fn trust(&self, generator: &Value) {
         self.0.borrow_mut().extend(generator.address().map(|address| (address, generator.clone())));
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Checker;
 use super::forget::{can_change, forget};
-use super::unknown::{is_unknown, items};
+use super::unknown::{is_known_iterator, is_unknown, items};
 use crate::array::{Array, Watch};
 use crate::runtime::{Frame, Result, Value, Vm};
 
@@ -63,8 +63,8 @@ fn address(value: &Value) -> Option<usize> {
 }
 
 impl Snapshot {
-    /// Saves what the frame leads to, and the user's modules if it can run their code. It also saves what `earlier` did, since a caller
-    /// may hold what this frame has let go of.
+    /// Saves what the frame leads to, and the user's modules if it can run their code. It also saves what `earlier`
+    /// did, since a caller may hold what this frame has let go of.
     pub fn take(frame: &Frame, earlier: Option<&Self>) -> Result<Self> {
         let (vm, checker) = (frame.vm, Checker::of(frame.vm));
         let slots: Vec<Value> = frame.slots.iter().chain([&frame.result]).cloned().collect();
@@ -120,7 +120,7 @@ impl Snapshot {
                     waiting.extend(function.attributes.get().cloned().map(Value::Dict));
                 }
                 Value::Array(array) if array.is_concrete() => self.arrays.push(array.clone()),
-                Value::Object(object) if object.data.is_iterator() && !is_unknown(&value) => {
+                Value::Object(_) if is_known_iterator(&value) => {
                     self.leads_to_users_code = true;
                     self.iterators.push(value);
                 }

@@ -12,7 +12,7 @@ const MOST_SEARCHED: usize = 4096;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unknown {
     Any,
-    /// Something that changes nothing it is given, such as a file or a plot.
+    /// Something that changes no array or container that it is given, such as a file or a plot.
     Inert,
     /// The only item of a forgotten container: any number of items.
     Items,
@@ -60,6 +60,10 @@ pub fn is_unknown(value: &Value) -> bool {
         Value::Set(set) => set.len() == 1 && set.items().any(|item| item.as_str() == Some(UNKNOWN.path)),
         _ => false,
     }
+}
+
+pub fn is_known_iterator(value: &Value) -> bool {
+    matches!(value, Value::Object(object) if object.data.is_iterator()) && !is_unknown(value)
 }
 
 /// A number of which only the type is known. It is boxed in an array, so it may not act in every way as it should.

@@ -1,22 +1,30 @@
-//! The user's functions whose calls the checker does not see. It runs them on unknown arguments.
+//! The user's code whose runs the checker does not see: it calls functions on unknown arguments, and runs iterators on.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::forget::forget;
 use super::join::join_into;
 use super::nodes::repeat_unknown_times;
 use super::paths::Ways;
 use super::snapshot::Snapshot;
-use super::unknown::Unknown;
+use super::unknown::{Unknown, is_known_iterator};
 use super::verdict::Point;
 use super::{Checker, set_for_now};
 use crate::eval::Generator;
 use crate::runtime::{Eval, Flow, Frame, Function, Result, Site, Value, Variable, Vm, types};
 
+/// How far an iterator that has escaped is run for its effects.
+const MOST_ITEMS: usize = 4096;
+
 #[derive(Default)]
 pub struct Unseen {
+    /// Every iterator that may have been advanced out of sight, by address.
+    iterators: RefCell<HashMap<usize, Value>>,
+    /// Those of them that have yet to be run on.
+    waiting_iterators: RefCell<Vec<Value>>,
     /// Every function that unknown code has got hold of, by address.
     escaped: RefCell<HashMap<usize, Rc<Function>>>,
     /// Those of them that were seen to change something.
@@ -30,14 +38,24 @@ pub struct Unseen {
 }
 
 impl Unseen {
-    /// Does nothing to a value that is not one of the user's functions.
+    /// Does nothing to a value that is neither an iterator nor one of the user's functions.
     pub fn escape(&self, checker: &Checker, value: &Value) {
+        if let Some(address) = value.address().filter(|_| is_known_iterator(value))
+            && self.iterators.borrow_mut().insert(address, value.clone()).is_none()
+        {
+            checker.lost.add(value);
+            self.waiting_iterators.borrow_mut().push(value.clone());
+        }
         if let Value::Function(function) = value
             && checker.is_users(function)
             && self.escaped.borrow_mut().insert(Rc::as_ptr(function).addr(), Rc::clone(function)).is_none()
         {
             self.waiting.borrow_mut().push(Rc::clone(function));
         }
+    }
+
+    pub fn has_iterator(&self, value: &Value) -> bool {
+        value.address().is_some_and(|address| self.iterators.borrow().contains_key(&address))
     }
 
     /// For a call of an unknown function, which may be one that escaped earlier.
@@ -59,13 +77,16 @@ fn has_been_called(function: &Function) -> bool {
     function.code.body.get().is_some()
 }
 
-/// Forgets what the functions that have escaped may change, by calling them any number of times.
-pub fn allow_for_escapes(vm: &Vm, point: &Rc<Point>) -> Eval<()> {
-    let checker = Checker::of(vm);
-    if checker.unseen.waiting.borrow().is_empty() {
+/// Forgets what the functions and iterators that have escaped may change, by running them any number of times.
+pub fn allow_for_escapes(frame: &mut Frame, point: &Rc<Point>) -> Eval<()> {
+    let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+    if checker.unseen.waiting.borrow().is_empty() && checker.unseen.waiting_iterators.borrow().is_empty() {
         return Ok(());
     }
     let _aside = (set_for_now(&checker.verdicts.is_muted, true), checker.calls.start_afresh(), checker.paths.confine());
+    for iterator in checker.unseen.waiting_iterators.take() {
+        run_on(frame, point, &iterator)?;
+    }
     for function in checker.unseen.waiting.take() {
         if !has_been_called(&function) {
             checker.unseen.unchecked.borrow_mut().insert(Rc::as_ptr(&function.code).addr());
@@ -78,6 +99,40 @@ pub fn allow_for_escapes(vm: &Vm, point: &Rc<Point>) -> Eval<()> {
         let is_noted = checker.unseen.with_effects.borrow().iter().any(|other| Rc::ptr_eq(other, &function));
         if !is_noted && point.lift(vm, join_into(&mut frame, &before))? {
             checker.unseen.with_effects.borrow_mut().push(function);
+        }
+    }
+    Ok(())
+}
+
+/// Keeps only what is true both now and once the iterator has given its items.
+fn run_on(frame: &mut Frame, point: &Rc<Point>, iterator: &Value) -> Eval<()> {
+    let (vm, before) = (frame.vm, point.lift(frame.vm, Snapshot::guarded(frame, None))?);
+    let _fork = Checker::of(vm).paths.fork(true);
+    let take_items = || {
+        let mut iter = vm.iterate(iterator)?;
+        std::iter::from_fn(|| iter.next(vm).transpose()).take(MOST_ITEMS).try_for_each(|item| forget(vm, &[item?]))
+    };
+    if let Err(raised) = point.apply(vm, &[], take_items) {
+        drop(vm.catch(raised));
+    }
+    point.lift(vm, join_into(frame, &before)).map(drop)
+}
+
+/// For a top-level statement that took too much work. The rest of it may have changed anything.
+pub fn give_up_statement(vm: &Vm) -> Result<()> {
+    let checker = Checker::of(vm);
+    checker.unseen.waiting.take();
+    checker.unseen.waiting_iterators.take();
+    checker.generators.disturb_all();
+    checker.names.may_be_missed.set(true);
+    checker.paths.may_have_exited.set(true);
+    for (_, variable) in checker.modules.borrow().iter().flat_map(|module| module.cells()) {
+        match variable.get() {
+            Value::Class(_) => variable.set(Unknown::Any.value(vm)?),
+            Value::Function(function) if checker.is_users(&function) && !function.captures.is_empty() => {
+                variable.set(Unknown::Any.value(vm)?)
+            }
+            _ => forget_data(vm, &variable)?,
         }
     }
     Ok(())
@@ -102,7 +157,9 @@ pub fn check_uncalled(vm: &Vm) -> Result<()> {
         if let Err(raised) = Ways::new(vm, &site).follow(&mut frame, &[&|_| call(vm, &function), &|_| Ok(Flow::Next)]) {
             drop(vm.catch(raised));
         }
-        checker.effort.spend(1)?;
+        if !checker.effort.renew() {
+            break;
+        }
     }
     Ok(())
 }

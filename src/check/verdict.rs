@@ -156,8 +156,10 @@ impl Point {
         let may_be_too_late = error.is(&types::INDEX_ERROR)
             && self.passes.get() > 1
             && (!checker.paths.is_certain() || checker.paths.may_have_exited.get());
-        let is_guess = checker.paths.is_guessing() || may_be_too_late;
+
         let is_about_a_name = error.is(&types::NAME_ERROR) && !error.is(&types::UNBOUND_LOCAL_ERROR);
+        let is_guess =
+            checker.paths.is_guessing() || may_be_too_late || (is_about_a_name && checker.names.may_be_missed.get());
         if !is_guess || is_about_a_name || holds_in_any_state(&error, operands) {
             self.passes.update(|passes| passes.saturating_sub(u64::from(!checker.verdicts.is_muted.get())));
             error = checker.calls.sites().iter().rev().fold(error, Error::at);
@@ -183,12 +185,15 @@ impl Point {
     }
 }
 
-/// A condition that the checker could not decide often guards against `None`, an empty list or a zero. It seldom
-/// guards against a shape, a call that does not fit its function, or a name that the library lacks.
+/// A condition that the checker could not decide often guards against `None`, an empty list, a zero, an index or a
+/// singular matrix. It seldom guards against shapes that do not fit, a call that does not fit its function, or
+/// a name that the library lacks.
 fn holds_in_any_state(error: &Error, operands: &[Value]) -> bool {
     let has = |test: fn(&Value) -> bool| any_within(operands, test) == Some(true);
     let is_about_arrays = has(|value| matches!(value, Value::Array(array) if array.ndim() > 0))
         && !has(|value| matches!(value, Value::Array(array) if array.size() == 0))
+        && !error.is(&types::INDEX_ERROR)
+        && !error.is(&types::LIN_ALG_ERROR)
         && (!error.is(&types::TYPE_ERROR) || !operands.iter().any(Value::is_none));
     let is_about_arguments =
         error.is(&types::TYPE_ERROR) && error.plain_message().is_some_and(|it| it.contains(" argument"));
@@ -198,7 +203,9 @@ fn holds_in_any_state(error: &Error, operands: &[Value]) -> bool {
 /// Takes in the error that ended the script's top level. A `raise` or an `assert` that every run meets is a finding.
 pub fn conclude(vm: &Vm, error: Error) {
     let checker = Checker::of(vm);
-    let is_certain = checker.verdicts.is_deliberate(&error) && !checker.paths.may_have_exited.get();
+    let is_certain = checker.verdicts.is_deliberate(&error)
+        && !checker.paths.may_have_exited.get()
+        && checker.verdicts.found.borrow().is_empty();
     if is_certain && error.is(&types::EXCEPTION) {
         checker.verdicts.record(Finding { error, origins: Vec::new() }, None);
     }

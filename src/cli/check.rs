@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::options::{Check, Format, Options};
-use super::output::report;
+use super::output::{complain, report};
 use super::{FAILURE, folder_of, read, status_of};
 use crate::Error;
-use crate::engine::tooling::{Inference, Inferred};
+use crate::engine::tooling::{Extras, Inference, Inferred};
 
 pub fn run(options: &Options, check: &Check) -> u8 {
     let (mut status, mut all_errors, mut all_shapes) = (0, Vec::new(), Vec::new());
@@ -18,7 +18,11 @@ pub fn run(options: &Options, check: &Check) -> u8 {
             continue;
         };
         let checked = options.engine().check_file(path, &bytes, &folder_of(path), options.is_sandboxed(), check.shapes);
-        let (errors, shapes) = checked.unwrap_or_else(|error| (vec![error], Vec::new()));
+        let (errors, Extras { shapes, is_cut_short }) =
+            checked.unwrap_or_else(|error| (vec![error], Extras::default()));
+        if is_cut_short {
+            complain(&format!("{path} takes too much work to check to its end"));
+        }
         status = errors.iter().map(status_of).fold(status, u8::max);
         match check.format {
             Format::Text => {

@@ -33,21 +33,21 @@ impl Engine {
         self.examine(&script.0, |_| Ok(()), |_| ()).map_or_else(|error| vec![error], |(errors, ())| errors)
     }
 
-    /// `prepare` gets the checker's `Vm` before the script does, and `list` gets the assignments.
+    /// `prepare` gets the checker's `Vm` before the script does, and `list` gets what there is besides errors.
     pub(super) fn examine<T>(
         &self,
         program: &Program,
         prepare: impl FnOnce(&Vm) -> runtime::Result<()>,
-        list: impl FnOnce(&[check::Assignment]) -> T,
+        list: impl FnOnce(&check::Report) -> T,
     ) -> Result<(Vec<Error>, T)> {
         self.vm.begin();
         let checker = Self { vm: check::new_vm(&self.vm, &CHECKING_HOOKS), imported_numpy: false.into() };
         checker.enter(|vm, _| {
-            let report = prepare(vm).and_then(|()| check::run(vm, &self.vm, program))?;
-            let mut errors: Vec<Error> = report.findings.into_iter().map(|finding| explain(vm, finding)).collect();
+            let mut report = prepare(vm).and_then(|()| check::run(vm, &self.vm, program))?;
+            let mut errors: Vec<Error> = report.findings.drain(..).map(|finding| explain(vm, finding)).collect();
             errors.sort_by_key(|error| (error.file().map(str::to_owned), error.line(), error.column()));
             vm.begin();
-            Ok((errors, list(&report.assignments)))
+            Ok((errors, list(&report)))
         })
     }
 }

@@ -98,14 +98,17 @@ impl Engine {
         folder: &str,
         is_sandboxed: bool,
         lists_shapes: bool,
-    ) -> Result<(Vec<Error>, Vec<Inference>)> {
+    ) -> Result<(Vec<Error>, Extras)> {
         self.vm.files.is_unrestricted = !is_sandboxed;
         let program = self.enter(|vm, _| compile(vm, Source::from_bytes(name, bytes)))?;
         let prepare = |vm: &Vm| {
             library::search_path(vm)?.push(vm.str(folder)?)?;
             vm.main_module()?.set(vm, "__file__", vm.str(name)?)
         };
-        self.examine(&program, prepare, |assignments| if lists_shapes { inferences(assignments) } else { Vec::new() })
+        self.examine(&program, prepare, |report| Extras {
+            shapes: if lists_shapes { inferences(&report.assignments) } else { Vec::new() },
+            is_cut_short: report.is_cut_short,
+        })
     }
 
     /// Runs one entry at the REPL: the value of a final expression is shown, and kept as `_`.
@@ -115,6 +118,13 @@ impl Engine {
             value => show(vm, &value).and_then(|()| main.set(vm, "_", value)),
         })
     }
+}
+
+/// What a check gives besides errors.
+#[derive(Default)]
+pub(crate) struct Extras {
+    pub shapes: Vec<Inference>,
+    pub is_cut_short: bool,
 }
 
 fn show(vm: &Vm, value: &Value) -> runtime::Result<()> {

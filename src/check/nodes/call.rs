@@ -98,7 +98,10 @@ impl Call<'_> {
         let (vm, callee) = (self.vm, std::slice::from_ref(&self.callee));
         let checker = Checker::of(vm);
         if Unknown::of(&self.callee) == Some(Unknown::Inert) {
-            self.operands().iter().for_each(|operand| checker.unseen.escape(checker, operand));
+            let (instances, others): (Vec<_>, Vec<_>) =
+                self.operands().into_iter().partition(|operand| matches!(operand, Value::Instance(_)));
+            others.iter().for_each(|operand| checker.unseen.escape(checker, operand));
+            self.point.lift(vm, forget(vm, &instances))?;
         } else {
             checker.unseen.may_be_called_again(checker);
             self.point.lift(vm, forget(vm, &self.operands()).and_then(|()| forget(vm, callee)))?;

@@ -47,6 +47,10 @@ impl Calls {
         self.sites.borrow().clone()
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.running.borrow().is_empty()
+    }
+
     pub fn is_in_library(&self) -> bool {
         self.running.borrow().last().is_some_and(|activation| activation.is_library)
     }

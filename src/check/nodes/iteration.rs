@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::loops::Course;
 use super::target::Target;
 use crate::array::{DType, Role};
+use crate::check::Checker;
 use crate::check::effort::SHORT_LOOP;
 use crate::check::forget::{forget, release};
 use crate::check::join::join_all;
@@ -54,7 +55,7 @@ impl Course for Items<'_> {
     fn goes_on(&mut self, frame: &mut Frame, is_exact: bool) -> Eval<Option<bool>> {
         let (vm, point) = (frame.vm, &self.header.point);
         let Some(iter) = &mut self.iter else { return Ok(None) };
-        let next = match is_unknown(&self.source) {
+        let next = match is_unknown(&self.source) || Checker::of(vm).unseen.has_iterator(&self.source) {
             true => None,
             false => point.apply(vm, &[], || match iter.next(vm)? {
                 Some(item) if Unknown::of(&item) == Some(Unknown::Items) => Err(refusal()),

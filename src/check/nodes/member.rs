@@ -107,7 +107,12 @@ impl Member {
         if matches!(owner, Value::Array(_)) && !(is_done.is_some() && checker.paths.is_certain()) {
             checker.lost.add(owner);
         }
-        if is_done.is_none() { point.lift(vm, forget(vm, &operands)) } else { Ok(()) }
+        match owner {
+            _ if is_done.is_none() => point.lift(vm, forget(vm, &operands)),
+            // Such as `sys.stdout`, which the stand-ins do not use.
+            Value::Module(module) if module.is_native => point.lift(vm, forget(vm, &operands[2..])),
+            _ => Ok(()),
+        }
     }
 
     fn write_elements(&self, vm: &Vm, array: &Array, operands: &[Value], value: Value) -> Eval<()> {

@@ -21,7 +21,7 @@ pub use loops::repeat_unknown_times;
 pub use statement::Compiled;
 pub use target::Names;
 
-use super::unknown::{Unknown, is_unknown};
+use super::unknown::{Unknown, is_known_iterator, is_unknown};
 use super::verdict::Point;
 use super::{Checker, MOST_ELEMENTS, effort};
 use crate::array::Contents;
@@ -67,6 +67,9 @@ fn admit(vm: &Vm, value: Value) -> Result<Value> {
     let checker = Checker::of(vm);
     if is_unknown(&value) || checker.lost.contains(&value) {
         checker.paths.doubt(vm);
+        if is_known_iterator(&value) {
+            checker.unseen.escape(checker, &value);
+        }
         return if Unknown::of(&value).is_some() { Ok(value) } else { Unknown::Any.value(vm) };
     }
     if let Value::Array(array) = &value {

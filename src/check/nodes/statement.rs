@@ -8,11 +8,11 @@ use foldhash::HashMap;
 use super::{attempt, branch, function, loops, target};
 use crate::check::paths::dead_end;
 use crate::check::unknown::{Unknown, refusal};
-use crate::check::unseen::allow_for_escapes;
+use crate::check::unseen::{allow_for_escapes, give_up_statement};
 use crate::check::verdict::Point;
 use crate::check::{Checker, Undo};
 use crate::eval::{Compiler, Storage, node};
-use crate::runtime::{Error, Flow, Node, Result, Value, types};
+use crate::runtime::{Error, Flow, Frame, Node, Result, Value, types};
 use crate::syntax::ast::{Expr, ExprKind, FunctionExpr, Name, Stmt, StmtKind};
 
 /// The statements inside the `try` that is being compiled, by address. Its handlers are needed twice.
@@ -49,9 +49,20 @@ fn recovering(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
     node(move |frame| {
         let (vm, checker) = (frame.vm, Checker::of(frame.vm));
         let since = checker.paths.waiting();
+        let is_outermost = !point.site.place.is_library && checker.is_outermost() && checker.effort.renew();
         point.count_run(vm)?;
-        let flow = inner(frame).or_else(|raised| {
-            point.judge(vm, vm.catch(raised), &[])?;
+        let run = |frame: &mut Frame| {
+            allow_for_escapes(frame, &point)?;
+            let flow = inner(frame)?;
+            allow_for_escapes(frame, &point).map(|()| flow)
+        };
+        run(frame).or_else(|raised| {
+            let error = vm.catch(raised);
+            if is_outermost && checker.effort.is_over() && checker.effort.renew() {
+                point.lift(vm, give_up_statement(vm))?;
+            } else {
+                point.judge(vm, error, &[])?;
+            }
             checker.paths.abandon(since);
             if !can_be_skipped {
                 return Err(vm.raise(refusal()));
@@ -60,8 +71,7 @@ fn recovering(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
             let unknown = point.lift(vm, Unknown::Any.value(vm))?;
             assigned.iter().for_each(|storage| storage.store(frame, unknown.clone()));
             Ok(Flow::Next)
-        })?;
-        allow_for_escapes(vm, &point).map(|()| flow)
+        })
     })
 }
 

@@ -24,6 +24,8 @@ pub struct Names {
     globals: RefCell<HashSet<Text>>,
     /// Whether an `import *` has failed, so that any name may be defined.
     pub are_open: Cell<bool>,
+    /// Whether a statement was given up, which may have called a function that defines a global name.
+    pub may_be_missed: Cell<bool>,
 }
 
 impl Names {
