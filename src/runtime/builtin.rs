@@ -118,13 +118,13 @@ impl Builtin {
     /// tests for traced values out of functions such as `math.sin`.
     #[cold]
     fn retry_traced(&self, vm: &Vm, args: Args, error: Error) -> Result<Value> {
-        // An iterator may have been used up.
-        let can_repeat = !args.positional.iter().any(|value| matches!(value, Value::Object(_) | Value::Instance(_)));
-        if !(can_repeat && error.plain_message() == Some(TRACED_REFUSAL) && error.trace().is_empty()) {
+        if error.plain_message() != Some(TRACED_REFUSAL) || !error.trace().is_empty() {
             return Err(error);
         }
+        // An iterator may have been used up.
+        let can_repeat = !args.positional.iter().any(|value| matches!(value, Value::Object(_) | Value::Instance(_)));
         let name = self.path().split('.').map(|part| part.trim_matches('_')).collect::<Vec<_>>().join("_");
-        let Some(stand_in) = (vm.hooks.member)(vm, "_traced", &name)? else {
+        let Some(stand_in) = (vm.hooks.member)(vm, "_traced", &name)?.filter(|_| can_repeat) else {
             let help = format!("{} has no gradient rule", self.path());
             return Err(if error.help().is_some() { error } else { error.with_help(Some(help)) });
         };

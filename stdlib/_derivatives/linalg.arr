@@ -67,8 +67,14 @@ def _cofactors(x):
     return np.stack(rows, -2)
 
 
+def _is_nearly_singular(x):
+    return not (np.linalg.cond(x, 1) < np.finfo(x.dtype).eps ** -0.5).all()
+
+
 def det(g, x, out):
-    if (np.linalg.slogdet(stop_gradient(x)).sign == 0).any():
+    # Near a singular matrix, the formula with the inverse is still accurate, but its own derivative is not.
+    values = stop_gradient(x)
+    if (np.linalg.slogdet(values).sign == 0).any() or (np._is_traced(x) and x.size and _is_nearly_singular(values)):
         return g[..., None, None] * _cofactors(x)
     return (g * out)[..., None, None] * np.linalg.inv(x, errors="nan").mT
 

@@ -21,6 +21,10 @@ def _negated(g):
     return -g
 
 
+def _over_square(a, b):
+    return a / b / b
+
+
 ADD = _same, _same
 SUBTRACT = _same, _negated
 MULTIPLY = lambda g, y: g * y, lambda g, x: g * x
@@ -125,7 +129,7 @@ TAN = lambda g, out: g * (1 + out * out)
 ARCSIN = lambda g, x: g / np.sqrt((1 - x) * (1 + x))
 ARCCOS = lambda g, x: -g / np.sqrt((1 - x) * (1 + x))
 ARCTAN = lambda g, x: g / (1 + x * x)
-ARCTAN2 = lambda g, x, y: g * y / (x * x + y * y), lambda g, x, y: -g * x / (x * x + y * y)
+ARCTAN2 = lambda g, x, y: g * _over_square(y, np.hypot(x, y)), lambda g, x, y: -g * _over_square(x, np.hypot(x, y))
 SINH = lambda g, x: g * np.cosh(x)
 COSH = lambda g, x: g * np.sinh(x)
 TANH = lambda g, out: g * ((1 - out) * (1 + out))

@@ -143,3 +143,18 @@ def leaks(a):
 fails(KeyError, "", grad(leaks), x)
 assert (work.view(np.int64).size, log, {log[0]: 1}[6], json.dumps(log), round(log[0])) == (3, [6], 1, "[6.0]", 6)
 assert grad(lambda a: a * log[0] * work[1])(1.0) == 12
+
+# Python's numbers compare to Python's truth values, which add up as integers.
+assert value_and_grad(lambda a: a * ((a > 0) + (a > 1)))(2.0) == (4, 2)
+assert grad(lambda a: a * ((a > 0) - (a < 0)) if (a != 0) is True else 0.0)(-2.0) == -1
+
+# An element that `where=` leaves out has no slope.
+assert grad(lambda a: np.divide(1, a, where=a != 0, out=np.zeros(2)).sum())(np.array([0.0, 4])).tolist() == [0, -1 / 16]
+assert grad(lambda a: np.sqrt(a, where=a > 0, out=np.zeros(2)).sum())(np.array([-1.0, 4])).tolist() == [0, 0.25]
+
+# Rules keep their range, and their accuracy where a matrix is singular but for rounding.
+assert_allclose(grad(lambda a: np.arctan2(a, np.float32(1e-25)))(np.float32(1e-25)), 5e24, rtol=1e-6)
+crossed = hessian(np.linalg.det)(np.array([[0.1, 0.7], [0.3, 2.1]])).reshape(4, 4)
+assert_allclose(crossed, np.diag([1, -1, -1, 1])[::-1], atol=1e-12)
+assert_allclose(hessian(np.linalg.det)(np.arange(1, 10).reshape(3, 3) / 10)[0, 0, 1, 1], 0.9)
+fails(TypeError, "no derivative", grad(lambda a: np.savetxt("never.txt", a)), x)

@@ -151,7 +151,12 @@ pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<V
         }
         None => return Ok(None),
     };
-    Ok(Some(apply(vm, ufunc, &operands)?.into_value(vm)))
+    Ok(Some(match apply(vm, ufunc, &operands)? {
+        Operand::Scalar(answer) if operands.iter().all(|operand| operand.role() == Role::Number) => {
+            answer.get::<Bool>().get().into()
+        }
+        result => result.into_value(vm),
+    }))
 }
 
 /// `item in array`: whether any element equals it, after broadcasting.

@@ -57,12 +57,22 @@ pub fn apply_with(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options:
             casting.check(operand.dtype(), wanted, format_args!("an operand of {}", ufunc.name))?;
         }
     }
-    let mut result = run(vm, ufunc, found, operands)?;
+    let mut result = match mask {
+        Some(mask) => {
+            ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
+            run(
+                vm,
+                ufunc,
+                found,
+                &operands.iter().map(|operand| shielded(vm, operand, mask)).collect::<Result<Operands<_>>>()?,
+            )?
+        }
+        None => run(vm, ufunc, found, operands)?,
+    };
     if let Some(out) = out {
         casting.check(result.dtype(), out.dtype(), format_args!("the result of {}", ufunc.name))?;
     }
     if let Some(mask) = mask {
-        ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
         let kept = out.as_ref().map_or(Operand::Scalar(Scalar::zero(result.dtype())), Operand::from);
         result = apply(vm, &ufuncs::SELECT, &[mask.clone(), result.cast(vm, kept.dtype())?, kept])?;
     }
@@ -77,6 +87,14 @@ pub fn apply_with(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options:
     }
     copy_into(vm, out, &result)?;
     Ok(out.into())
+}
+
+/// Keeps the slope at an element that `mask` leaves out, which may be NaN, from reaching a traced operand.
+fn shielded(vm: &Vm, operand: &Operand, mask: &Operand) -> Result<Operand> {
+    if !operand.opaque().is_some_and(Array::is_traced) {
+        return Ok(operand.clone());
+    }
+    apply(vm, &ufuncs::SELECT, &[mask.clone(), operand.clone(), Operand::Scalar(Scalar::zero(operand.dtype()))])
 }
 
 #[inline]
