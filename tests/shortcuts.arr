@@ -128,3 +128,9 @@ for size in 300, 5000, 40_000:
 
 for a in rng.normal(size=99) * 1e6, np.array([2.0**31, -(2.0**40) - 0.5, 1.5]):
     same(a.astype(int), [int(x) for x in a.tolist()], "truncation")
+
+starts = [0, 3, 3, 200, 7, 299]
+for a in rng.integers(-9, 9, (4, 300)), rng.integers(-9, 9, (4, 300)).astype(np.float32), rng.random((4, 300)) < 0.5:
+    for ufunc in np.add, np.maximum, np.logical_or:
+        same(ufunc.reduceat(a, starts, 1), ufunc.reduceat(a.T, starts, 0).T, "reduceat")
+    same(np.einsum("ij,ij->j", a, a[::-1]), np.diag(a.T @ a[::-1]), "short dots")

@@ -55,7 +55,7 @@ def lstsq(a, b, rcond=None):
         raise TypeError("linalg does not take float16; cast to float32 first")
     dtype = np.result_type(*[x.dtype if x.dtype.kind in "fc" else np.float64 for x in (a, b)])
     (m, n), eps, real = a.shape, np.finfo(np.float64).eps, np.finfo(dtype).dtype
-    a, sides = a.astype(np.result_type(a, np.float64)), b if b.ndim == 2 else b[:, None]
+    a, sides = a.astype(np.result_type(a, np.float64), copy=False), b if b.ndim == 2 else b[:, None]
     u, s, vh = np.linalg.svd(a, full_matrices=False)
     rcond = eps * max(m, n) if rcond is None else rcond if 0 < rcond < 1 else eps / 2
     is_kept = s > rcond * s[:1]
@@ -63,7 +63,8 @@ def lstsq(a, b, rcond=None):
     if np._is_traced(a) and _has_clear_rank(s, is_kept):
         x = _traced_pinv(a, u, s, vh, is_kept) @ sides
     else:
-        x = vh[:rank].conj().T @ ((u[:, :rank].conj().T @ sides) / s[:rank, None])
+        along = (sides.conj().T @ u).conj().T / np.where(is_kept, s, 1)[:, None]
+        x = vh.conj().T @ np.where(is_kept[:, None], along, 0)
     residuals = (abs(sides - a @ x) ** 2).sum(axis=0) if rank == n and m > n else np.zeros(0)
     return (x if b.ndim == 2 else x[:, 0]).astype(dtype), residuals.astype(real), np.int32(rank), s.astype(real)
 

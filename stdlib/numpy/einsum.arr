@@ -9,6 +9,7 @@ _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 # The axes under "..." get labels from here up, counting from the last axis, so that they broadcast.
 _FIRST_UNNAMED = 0x100
 _MOST_PLANS = 256
+_LONGEST_SHORT_DOT = 16
 _plans = {}
 
 
@@ -138,6 +139,17 @@ def _summed(make, labels, needed):
     return (summed if axes else make), _among(labels, needed)
 
 
+def _dots(a, b, ndim):
+    """The sums of products over the last axes, in one fused pass."""
+    axes = tuple(range(-ndim, 0))
+
+    def dots(arrays):
+        left = a(arrays)
+        return np.add.reduce(left * b(arrays), axes, left.dtype)
+
+    return dots
+
+
 def _contracted(left, right, needed, sizes):
     """The product of two terms, summed over the labels that are not needed."""
     a, in_a = _summed(*left, needed + right[1])
@@ -145,6 +157,8 @@ def _contracted(left, right, needed, sizes):
     shared = _among(in_a, in_b)
     batch, inner = _among(shared, needed), _apart_from(shared, needed)
     rows, columns = _apart_from(in_a, shared), _apart_from(in_b, shared)
+    if batch and inner and not rows + columns and _count(inner, sizes) <= _LONGEST_SHORT_DOT:
+        return _dots(_arranged(a, in_a, batch + inner), _arranged(b, in_b, batch + inner), len(inner)), batch
 
     def stack(first, second):
         return _shape(batch, sizes) + (_count(first, sizes), _count(second, sizes))

@@ -24,7 +24,8 @@ def _pairs(value, ndim):
 
 def _mirrored(rows, width, mode, odd):
     """Each pass reflects about the edge that the pass before has reached."""
-    skip, extended = int(mode == "reflect" and len(rows) > 1), rows
+    skip = int(mode == "reflect" and len(rows) > 1)
+    extended = rows = rows[: width + skip]
     while len(extended) < len(rows) + width:
         image = extended[skip : len(rows)][::-1]
         extended = np.concatenate((2 * extended[0] - image if odd else image, extended)).astype(rows.dtype)

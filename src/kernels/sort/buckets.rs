@@ -176,6 +176,12 @@ pub fn sort_shared<E: Copy + Sync, T: Item>(
     finish: &(dyn Fn(&mut [T]) + Sync),
 ) -> Result<()> {
     let len = row.len();
+    if row.iter().enumerate().map(|(at, &element)| item(element, at)).is_sorted() {
+        return parallel::for_each_piece(context, out, parallel::TASK, |first, out| {
+            out.iter_mut().zip(&row[first..]).zip(first..).for_each(|((out, &element), at)| *out = item(element, at));
+            finish(out);
+        });
+    }
     let sample: Vec<T> = (0..len).step_by((len >> 14).max(16) | 1).map(|at| item(row[at], at)).collect();
     let (grid, full) = (Grid::over(&sample, len.ilog2().min(20) - 4), sample.len() / (len / 8192).clamp(4, 1024));
     let (mut buckets, mut filled) = (0u16, 0);

@@ -114,20 +114,7 @@ builtins! {
     "numpy.ufunc.reduceat(self, array, indices, axis=0, dtype=None, out=None)"
     fn reduceat(vm, ufunc: &'static Ufunc, array: Array, indices: Ints, axis: Axis, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
         ensure!(array.ndim() > 0, Type, "cannot reduce a scalar");
-        let (axis, starts) = (axis.of(&array)?, &indices.0);
-        let (size, along) = (array.shape()[axis], Reduction { axes: Some([axis as isize][..].into()), dtype, keepdims: true, ..Reduction::default() });
-        let stretch = |start: usize, len: usize| np::reduce(vm, ufunc, Operand::Array(array.narrow(axis, start, len)?), &along)?.into_array(vm);
-        let mut parts = vec![stretch(0, size.min(1))?.narrow(axis, 0, 0)?];
-        for (number, &start) in starts.iter().enumerate() {
-            vm.budget.step()?;
-            ensure!((0..size as isize).contains(&start), Index, "index {start} is out of bounds for an axis of size {size}");
-            let end = starts.get(number + 1).map_or(size as isize, |&next| next.clamp(start + 1, size as isize));
-            parts.push(match (start as usize, (end - start) as usize) {
-                (start, 1) => array.narrow(axis, start, 1)?,
-                (start, len) => stretch(start, len)?,
-            });
-        }
-        let result = np::concatenate(vm, &parts, axis, parts[0].dtype())?;
+        let result = np::reduce_stretches(vm, ufunc, &array, axis.of(&array)?, &indices.0, dtype)?;
         Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, Operand::Array(result))
     }
 

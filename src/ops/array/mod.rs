@@ -30,7 +30,7 @@ pub use opaque::{boxed, revealing, unboxed, untraced};
 pub use operand::{Operand, is_numeric};
 pub(super) use operators::{binary, compare, contains, in_place, unary};
 pub use product::matmul;
-pub use reduce::{Reduction, accumulate, extreme_position, reduce};
+pub use reduce::{Reduction, accumulate, extreme_position, reduce, reduce_stretches};
 pub use shape::{concatenate, ravel, repeat, replace_layout, reshape, resize};
 pub use sort::{argsort, search, sort};
 pub use statistics::{bincount, correlate, histogram, interpolate};

@@ -141,6 +141,59 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
     options.deliver(vm, super::cast(&result, dtype)?, &axes)
 }
 
+/// Reduces `axis` from each of `starts` to the next, or takes that one entry if the next is no further on.
+pub fn reduce_stretches(
+    vm: &Vm,
+    ufunc: &'static Ufunc,
+    array: &Array,
+    axis: usize,
+    starts: &[isize],
+    dtype: Option<DType>,
+) -> Result<Array> {
+    let (size, reducer, mut shape) =
+        (array.shape()[axis], reducer(ufunc, array.dtype(), dtype)?, per_axis(array.shape()));
+    if let Some(start) = starts.iter().find(|&start| !(0..size as isize).contains(start)) {
+        bail!(Index, "index {start} is out of bounds for an axis of size {size}");
+    }
+    let stretches = starts.iter().enumerate().map(|(number, &start)| {
+        let end = starts.get(number + 1).map_or(size, |&next| next.max(start + 1) as usize);
+        (start as usize, end - start as usize)
+    });
+    shape[axis] = starts.len();
+    let result = Array::dirty(&vm.context, reducer.dtype, &shape)?;
+    if let Some(fold) = reducer.rows
+        && axis + 1 == array.ndim()
+        && array.packed_size() > 0
+        && array.is_concrete()
+        && result.is_concrete()
+        && !starts.is_empty()
+    {
+        let (packed, width) = (super::contiguous(array, reducer.dtype)?, reducer.dtype.size());
+        let (bytes, mut out) = (packed.packed_bytes()?, result.packed_bytes_mut()?);
+        let parts = bytes
+            .chunks(size * width)
+            .flat_map(|row| stretches.clone().map(move |(start, len)| (&row[start * width..][..len * width], len)));
+        for (number, (out, (part, len))) in out.chunks_mut(width).zip(parts).enumerate() {
+            if len > SMALL || number % SMALL == 0 {
+                vm.budget.poll()?;
+            }
+            fold(part, len, out);
+        }
+    } else {
+        let along = Reduction { axes: Some([axis as isize][..].into()), dtype, keepdims: true, ..Reduction::default() };
+        for (number, (start, len)) in stretches.enumerate() {
+            vm.budget.step()?;
+            let part = Operand::Array(array.narrow(axis, start, len)?);
+            copy_into(
+                vm,
+                &result.narrow(axis, number, 1)?,
+                &if len == 1 { part } else { reduce(vm, ufunc, part, &along)? },
+            )?;
+        }
+    }
+    Ok(result)
+}
+
 /// Reduces `axes` to size 1. A ufunc with no gradient rule for that is applied step by step.
 fn reduce_opaque(vm: &Vm, ufunc: &'static Ufunc, input: &Array, axes: &[usize], reducer: Reducer) -> Result<Array> {
     let rule = format!("{}_REDUCE", ufunc.key);
