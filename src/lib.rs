@@ -38,7 +38,7 @@ pub use engine::{
     Arg, Args, Engine, EngineBuilder, Error, ErrorKind, FromValue, HostFn, InterruptHandle, IntoValue, Param, Result,
     Return, Script,
 };
-pub use {ndarray, num_complex};
+pub use {miette, ndarray, num_complex};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

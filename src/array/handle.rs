@@ -65,7 +65,7 @@ impl Array {
         storage: impl FnOnce() -> Storage,
     ) -> Result<Self> {
         let charge = context.budget.charge(size_of::<Data>())?;
-        Ok(Self(Rc::new_cyclic(|_| Data {
+        let array = Self(Rc::new_cyclic(|_| Data {
             layout: layout(),
             later_layouts: FrozenVec::new(),
             packed_size: Cell::new(packed_size),
@@ -73,7 +73,20 @@ impl Array {
             role: Cell::new(Role::Array),
             storage: storage(),
             charge,
-        })))
+        }));
+        array.charge_axes(&array.0.layout)?;
+        Ok(array)
+    }
+
+    /// A layout with many axes keeps them outside itself.
+    #[inline(always)]
+    fn charge_axes(&self, layout: &Layout) -> Result<()> {
+        if layout.ndim() <= FEW_AXES {
+            return Ok(());
+        }
+        self.0
+            .charge
+            .resize(self.0.charge.bytes() + (layout.shape.capacity() + layout.strides.capacity()) * size_of::<usize>())
     }
 
     /// A new array with a layout from [`Layout::dense`]. Unless `zeroed`, its elements are arbitrary
@@ -162,6 +175,7 @@ impl Array {
             Some(data) => (data.packed_size, data.layout) = (layout.packed_size().into(), layout),
             None => return self.view(layout),
         }
+        self.charge_axes(&self.0.layout)?;
         Ok(self)
     }
 
@@ -169,6 +183,7 @@ impl Array {
     pub fn replace_layout(&self, layout: Layout) -> Result<()> {
         self.check_layout(&layout)?;
         self.0.charge.resize(self.0.charge.bytes() + size_of::<Layout>())?;
+        self.charge_axes(&layout)?;
         self.0.packed_size.set(layout.packed_size());
         self.0.later_layouts.push(Box::new(layout));
         Ok(())

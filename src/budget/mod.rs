@@ -26,6 +26,8 @@ pub use stack::on_large_stack;
 
 /// Steps between two looks at the clock and the interrupt flag.
 const POLL_INTERVAL: u64 = 128;
+/// The same while there is a value so long that one step over it may take milliseconds.
+const POLL_INTERVAL_WHEN_SLOW: u64 = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
@@ -48,6 +50,8 @@ pub struct Budget {
     #[cfg(test)]
     pub collects_always: Cell<bool>,
     steps_until_poll: Cell<u32>,
+    /// How many values there are that can make one step slow.
+    pub slow_values: Cell<usize>,
     /// The steps that are allowed after those until the next poll.
     steps_left: Cell<u64>,
     deadline: Cell<Option<Instant>>,
@@ -92,6 +96,7 @@ impl Budget {
             #[cfg(test)]
             collects_always: Cell::new(false),
             steps_until_poll: Cell::new(1),
+            slow_values: Cell::new(0),
             steps_left: Cell::new(u64::MAX),
             deadline: Cell::new(None),
             interrupt: Arc::default(),
@@ -147,7 +152,8 @@ impl Budget {
     }
 
     fn take_steps(&self) -> u32 {
-        let steps = self.steps_left.get().min(POLL_INTERVAL);
+        let interval = if self.slow_values.get() == 0 { POLL_INTERVAL } else { POLL_INTERVAL_WHEN_SLOW };
+        let steps = self.steps_left.get().min(interval);
         self.steps_left.update(|left| left - steps);
         steps as u32
     }

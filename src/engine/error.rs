@@ -59,7 +59,6 @@ pub(super) struct Details {
     /// The calls that led there, innermost first, and then the exception's causes.
     pub notes: Vec<String>,
     /// For an ending that needs no report, the status that a process should exit with.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line exits"))]
     pub quiet_status: Option<u8>,
 }
 
@@ -77,6 +76,11 @@ pub(super) struct Excerpt {
 impl Error {
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// The status that the script gave to `exit`. A message counts as 1.
+    pub fn exit_status(&self) -> Option<u8> {
+        (self.kind() == ErrorKind::Exit).then(|| self.0.quiet_status.unwrap_or(1))
     }
 
     /// The name of the script or module in which it happened. Code given to `eval` is `<eval>`.

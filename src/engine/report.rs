@@ -68,6 +68,10 @@ pub fn describe(vm: &Vm, mut error: runtime::Error) -> Error {
         }
         (None, ..) => format!("{kind:?}"),
     };
+    // Making the message may have run the script's code into a limit.
+    if let (None, Err(stop)) = (error.stop(), vm.budget.verdict()) {
+        return describe(vm, stop.into());
+    }
     let help = error.help().map(|help| as_text(help, LONGEST_MESSAGE));
     Error(Box::new(Details { kind, headline: as_text(&headline, LONGEST_MESSAGE), help, excerpt, notes, quiet_status }))
 }

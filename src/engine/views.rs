@@ -64,6 +64,10 @@ impl<T: Number, D: Dimension> Param for ArrayView<'_, T, D> {
             Value::Array(array)
                 if array.dtype() == T::Stored::DTYPE && array.dtype() != DType::Bool && array.size() > 0 =>
             {
+                // A broadcast array can be far larger than its memory, and the host may loop over it or copy it.
+                if array.layout().may_overlap_itself() {
+                    vm.budget.export(array.size().saturating_mul(size_of::<T>()))?;
+                }
                 let borrowed = array.scattered()?;
                 let (shape, lowest) = upwards::<T, D>(array, borrowed.address())?;
                 // SAFETY: these are the array's elements, and nothing writes to them while they are borrowed.

@@ -195,14 +195,19 @@ fn find(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found<'st
     let source_file = |stem: PathBuf| {
         ["arr", "py"].into_iter().map(|ending| stem.with_extension(ending)).find(|file| vm.files.is_file(file))
     };
-    let candidates = || folders.iter().filter_map(Value::as_str).map(|folder| Path::new(folder).join(name));
+    let candidates = || {
+        let in_time = folders.iter().take_while(|_| vm.budget.poll().is_ok());
+        in_time.filter_map(Value::as_str).map(|folder| Path::new(folder).join(name))
+    };
     let with_code = candidates().find_map(|stem| match source_file(stem.join("__init__")) {
         Some(file) => Some(Found::OnDisk { file: Some(file), package: Some(stem) }),
         None => source_file(stem).map(|file| Found::OnDisk { file: Some(file), package: None }),
     });
-    Ok(with_code.or_else(|| {
+    let found = with_code.or_else(|| {
         candidates().find(|stem| vm.files.is_folder(stem)).map(|stem| Found::OnDisk { file: None, package: Some(stem) })
-    }))
+    });
+    vm.budget.verdict()?;
+    Ok(found)
 }
 
 fn run(vm: &Vm, module: &Rc<Module>, found: Found) -> Result<()> {

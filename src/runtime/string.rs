@@ -7,6 +7,9 @@ use std::rc::Rc;
 use super::{Result, Value, Vm};
 use crate::budget::Charge;
 
+/// A pass over text of this many bytes is no longer a quick step.
+const SLOW_FROM: usize = 1 << 20;
+
 #[derive(Clone)]
 pub struct Str(Rc<Data>);
 
@@ -15,7 +18,16 @@ struct Data {
     char_count: usize,
     /// 0 until it is needed.
     hash: Cell<u64>,
-    _charge: Charge,
+    charge: Charge,
+}
+
+impl Drop for Data {
+    #[inline]
+    fn drop(&mut self) {
+        if self.text.len() >= SLOW_FROM {
+            self.charge.budget().slow_values.update(|count| count - 1);
+        }
+    }
 }
 
 pub(super) fn hash_text(text: &str) -> u64 {
@@ -26,7 +38,10 @@ impl Str {
     pub fn new(vm: &Vm, text: impl Into<Box<str>>) -> Result<Self> {
         let text = text.into();
         let charge = vm.budget.charge(size_of::<Data>() + text.len())?;
-        Ok(Self(Rc::new(Data { char_count: text.chars().count(), text, hash: Cell::new(0), _charge: charge })))
+        if text.len() >= SLOW_FROM {
+            vm.budget.slow_values.update(|count| count + 1);
+        }
+        Ok(Self(Rc::new(Data { char_count: text.chars().count(), text, hash: Cell::new(0), charge })))
     }
 
     #[inline(always)]

@@ -79,3 +79,40 @@ fn depth_does_not_depend_on_the_hosts_stack() {
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
 }
+
+#[test]
+fn work_on_long_text_ends_in_time() -> Result<()> {
+    let mut engine = Engine::builder().timeout(std::time::Duration::from_millis(300)).on_print(|_| ()).build();
+    engine.set("s", "a".repeat(3_000_000))?;
+    engine.set("t", "a".repeat(2_999_999) + "b")?;
+    // Each would take minutes or hours, or finishes.
+    for code in [
+        "s.startswith((t,) * 10**6)",
+        "s.strip('b' * 10**6 + 'a')",
+        "sorted([s, t] * 10**5)",
+        "print(*[s] * 10**6)",
+        "import sys; sys.path += [s] * 10**5; import absent",
+        "class Endless(Exception):\n    def __str__(self):\n        while True: pass\nraise Endless",
+    ] {
+        let kind = engine.eval::<()>(code).err().map(|error| error.kind());
+        assert!(kind == Some(ErrorKind::Timeout) || (kind.is_none() && code.contains("strip")), "{code}: {kind:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn axes_and_broadcast_arguments_count_as_memory() -> Result<()> {
+    let mut engine = Engine::builder().max_memory(4 << 20).build();
+    engine.register_fn("total", |x: arrlang::ndarray::ArrayView1<f64>| x.sum());
+    assert_eq!(engine.eval::<f64>("sum([total(broadcast_to(1.0, 10**5)) for _ in range(9)])")?, 9e5);
+    for code in ["total(broadcast_to(1.0, 10**10))", "a = ones((1,) * 64); [a.T for _ in range(5000)]"] {
+        assert_eq!(engine.eval::<()>(code).unwrap_err().kind(), ErrorKind::MemoryLimit, "{code}");
+    }
+    Ok(())
+}
+
+#[test]
+fn exit_gives_its_status_to_the_host() {
+    let status = |code| Engine::new().eval::<()>(code).unwrap_err().exit_status();
+    assert_eq!(["exit()", "exit(3)", "exit('why')", "1 / 0"].map(status), [Some(0), Some(3), Some(1), None]);
+}

@@ -86,13 +86,14 @@ pub fn choose_signature<L>(
 /// The shape that all of `shapes` broadcast to.
 #[inline]
 pub fn broadcast_shapes<'a>(shapes: impl Iterator<Item = &'a [usize]> + Clone) -> Result<Dims> {
+    const MOST_LISTED: usize = 32;
     let mut common = per_axis(shapes.clone().max_by_key(|shape| shape.len()).unwrap_or_default());
     for shape in shapes.clone() {
         for (so_far, &size) in common.iter_mut().rev().zip(shape.iter().rev()) {
             if *so_far == 1 {
                 *so_far = size;
             } else if size != 1 && size != *so_far {
-                let all: Vec<String> = shapes.map(show_shape).collect();
+                let all: Vec<String> = shapes.take(MOST_LISTED).map(show_shape).collect();
                 bail!(Value, "operands could not be broadcast together with shapes {}", all.join(" "));
             }
         }

@@ -205,8 +205,12 @@ builtins! {
     /// (3, 4)
     "numpy.broadcast_shapes(*shapes)"
     fn broadcast_shapes(vm, shapes: Rest) -> Result<AsTuple<usize>> {
-        let shapes = shapes.0.iter().map(|shape| Shape::from_arg(vm, shape)).collect::<Result<Vec<_>>>()?;
-        Ok(AsTuple(rules::broadcast_shapes(shapes.iter().map(|shape| &shape.0[..]))?.to_vec()))
+        let mut common = Vec::new();
+        for shape in shapes.0 {
+            vm.budget.poll()?;
+            common = rules::broadcast_shapes([&common[..], &Shape::from_arg(vm, shape)?.0].into_iter())?.to_vec();
+        }
+        Ok(AsTuple(common))
     }
 
     /// A read-only view of the diagonal of two axes, as a last axis. A positive offset is above the main one.

@@ -122,6 +122,8 @@ builtins! {
         rows: Option<usize>, columns: Option<Ints>, fill: Option<&Value>, convert: Option<&Value>, encoding: Option<&str>) -> Result<Array> {
         let comments = comments.map_or(&[][..], |comments| comments).iter().map(|comment| <&str>::from_arg(vm, comment)).collect::<Result<Vec<_>>>()?;
         ensure!(!comments.iter().chain(&delimiter).any(|mark| mark.is_empty()), Value, "a delimiter or a comment mark cannot be empty");
+        let length = comments.iter().chain(&delimiter).map(|mark| mark.len()).sum::<usize>();
+        ensure!(length <= 256, Value, "the delimiter and the comment marks cannot be longer than 256 bytes in all");
         let quote = quote.map(|quote| quote.parse().map_err(|_| fault!(Type, "quotechar must be one character"))).transpose()?;
         let columns = columns.as_ref().map(|columns| &columns.0[..]);
         let shape = table::Shape { delimiter, comments, quote, skipped_lines: skip, most_rows: rows, columns };

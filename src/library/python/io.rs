@@ -33,6 +33,7 @@ builtins! {
         }
         for (number, value) in values.0.iter().enumerate() {
             if number > 0 {
+                vm.budget.poll()?;
                 write(vm, &file, sep.unwrap_or(" "))?;
             }
             write(vm, &file, &ops::str(vm, value)?)?;

@@ -7,6 +7,8 @@ use crate::syntax::operator::Comparison;
 /// Runs of this length are sorted by insertion. Up to it, the comparisons are the ones that CPython
 /// makes, so even a list with NaNs ends in the same order.
 const RUN: usize = 63;
+/// A sort by plain keys cannot be stopped, so each of its comparisons must be quick.
+const LONGEST_PLAIN_TEXT: usize = 256;
 
 /// Reorders `items`, and leaves them as they were if that fails.
 pub fn sort(vm: &Vm, items: &mut Vec<Value>, key: Option<&Value>, reverse: bool) -> Result<()> {
@@ -26,7 +28,7 @@ pub fn sort(vm: &Vm, items: &mut Vec<Value>, key: Option<&Value>, reverse: bool)
     }
     let is_sorted = sort_by_plain_key(vm, &mut order, |at| integer_key(&keys[at]))?
         || sort_by_plain_key(vm, &mut order, |at| float_key(&keys[at]))?
-        || sort_by_plain_key(vm, &mut order, |at| keys[at].as_str())?;
+        || sort_by_plain_key(vm, &mut order, |at| keys[at].as_str().filter(|text| text.len() <= LONGEST_PLAIN_TEXT))?;
     if !is_sorted {
         merge_sort(&mut order, &mut vm.budget.try_vec(keys.len())?, &|a, b| {
             vm.budget.step()?;

@@ -5,7 +5,18 @@ use crate::library::prelude::*;
 use crate::ops::format::{self, append, append_copies, character};
 
 fn among(chars: Option<&str>) -> impl Fn(char) -> bool {
-    move |c| chars.map_or_else(|| is_space(c), |chars| chars.contains(c))
+    const FEW: usize = 64;
+    // A search of many characters for each one of a long text could not be stopped.
+    let many = chars.filter(|chars| chars.len() > FEW).map(|chars| {
+        let mut is_among = vec![false; char::MAX as usize + 1];
+        chars.chars().for_each(|c| is_among[c as usize] = true);
+        is_among
+    });
+    move |c| match (&many, chars) {
+        (Some(is_among), _) => is_among[c as usize],
+        (None, Some(chars)) => chars.contains(c),
+        (None, None) => is_space(c),
+    }
 }
 
 fn only_character(text: &str) -> Option<char> {

@@ -29,6 +29,9 @@ fn has_affix(vm: &Vm, window: Option<(usize, &str)>, affixes: &Value, test: fn(&
         if window.is_some_and(|(_, text)| test(text, affix)) {
             return Ok(true);
         }
+        if affixes.len() > 1 {
+            vm.budget.poll()?;
+        }
     }
     Ok(false)
 }
