@@ -19,6 +19,8 @@ pub struct Finding {
     pub error: Error,
     /// Where the arrays that the failing operation got were made.
     pub origins: Vec<Origin>,
+    /// Whether it was found on a way that may never be taken.
+    pub is_guess: bool,
 }
 
 #[derive(Default)]
@@ -163,7 +165,7 @@ impl Point {
         if !is_guess || is_about_a_name || holds_in_any_state(&error, operands) {
             self.passes.update(|passes| passes.saturating_sub(u64::from(!checker.verdicts.is_muted.get())));
             error = checker.calls.sites().iter().rev().fold(error, Error::at);
-            let finding = Finding { error, origins: checker.trail.origins(operands) };
+            let finding = Finding { error, origins: checker.trail.origins(operands), is_guess };
             checker.verdicts.record(finding, is_guess.then(|| Rc::clone(self)));
         }
         if is_guess && !is_about_a_name { Err(vm.raise(dead_end())) } else { Ok(()) }
@@ -203,11 +205,9 @@ fn holds_in_any_state(error: &Error, operands: &[Value]) -> bool {
 /// Takes in the error that ended the script's top level. A `raise` or an `assert` that every run meets is a finding.
 pub fn conclude(vm: &Vm, error: Error) {
     let checker = Checker::of(vm);
-    let is_certain = checker.verdicts.is_deliberate(&error)
-        && !checker.paths.may_have_exited.get()
-        && checker.verdicts.found.borrow().is_empty();
+    let is_certain = checker.verdicts.is_deliberate(&error) && !checker.paths.may_have_exited.get();
     if is_certain && error.is(&types::EXCEPTION) {
-        checker.verdicts.record(Finding { error, origins: Vec::new() }, None);
+        checker.verdicts.record(Finding { error, origins: Vec::new(), is_guess: false }, None);
     }
 }
 

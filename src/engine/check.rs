@@ -52,7 +52,7 @@ impl Engine {
     }
 }
 
-fn explain(vm: &Vm, Finding { error, origins }: Finding) -> Error {
+fn explain(vm: &Vm, Finding { error, origins, is_guess }: Finding) -> Error {
     let mut error = describe(vm, error);
     let note = |check::Origin { shape, site }: &check::Origin| {
         let source = &site.place.source;
@@ -63,6 +63,7 @@ fn explain(vm: &Vm, Finding { error, origins }: Finding) -> Error {
     };
     let notes: Vec<String> = origins.iter().map(note).collect();
     error.0.notes.splice(..0, notes);
+    error.0.notes.extend(is_guess.then(|| "the check cannot tell whether a run reaches this line".to_owned()));
     error
 }
 

@@ -132,3 +132,11 @@ loadtxt('kept.txt') + ones(5)";
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     assert_eq!(fs::read_to_string(folder.path().join("kept.txt")).unwrap(), "1 2 3");
 }
+
+#[test]
+fn a_report_says_when_its_line_may_not_be_reached() {
+    let folder = folder_with(&[("a.arr", "ones(2) + ones(3)\nif input(): ones(2) + ones(3)")]);
+    let report = check_as_json(&folder.path().join("a.arr"));
+    let is_in_doubt = |number: usize| report["errors"][number]["notes"].to_string().contains("cannot tell");
+    assert_eq!([0, 1].map(is_in_doubt), [false, true]);
+}
