@@ -51,7 +51,7 @@ pub struct Budget {
     pub collects_always: Cell<bool>,
     steps_until_poll: Cell<u32>,
     /// How many values there are that can make one step slow.
-    pub slow_values: Cell<usize>,
+    slow_values: Cell<usize>,
     /// The steps that are allowed after those until the next poll.
     steps_left: Cell<u64>,
     deadline: Cell<Option<Instant>>,
@@ -158,6 +158,17 @@ impl Budget {
         steps as u32
     }
 
+    /// Polls more often, from the next step until [`Self::remove_slow_value`].
+    pub fn add_slow_value(&self) {
+        self.slow_values.update(|count| count + 1);
+        let untaken = self.steps_until_poll.replace(1) - 1;
+        self.steps_left.update(|left| left.saturating_add(untaken.into()));
+    }
+
+    pub fn remove_slow_value(&self) {
+        self.slow_values.update(|count| count - 1);
+    }
+
     /// Fails if a limit has been reached, without looking at the clock.
     pub fn verdict(&self) -> Result<()> {
         self.stopped.get().map_or(Ok(()), |reason| Err(reason.into()))
@@ -201,6 +212,17 @@ mod tests {
         budget.begin();
         assert_eq!(kind(budget.step()), None);
         assert_eq!(kind(budget.charge(900)), None);
+    }
+
+    #[test]
+    fn a_slow_value_hastens_the_polls_and_leaves_the_count() {
+        let budget = Budget::new(Limits { steps: Some(1000), ..Limits::default() });
+        budget.begin();
+        budget.add_slow_value();
+        assert_eq!((0..).position(|_| budget.step().is_err()), Some(1000));
+        budget.begin();
+        budget.interrupt.store(true, Ordering::Relaxed);
+        assert_eq!((0..).position(|_| budget.step().is_err()), Some(POLL_INTERVAL_WHEN_SLOW as usize));
     }
 
     #[test]

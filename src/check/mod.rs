@@ -29,7 +29,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 pub use outside::with_stand_ins;
-pub use trail::{Assignment, Inferred, Origin};
+#[cfg(feature = "cli")]
+pub use trail::Inferred;
+pub use trail::{Assignment, Origin};
 pub use verdict::Finding;
 
 use crate::budget::Limits;
@@ -76,6 +78,7 @@ impl Checker {
     }
 }
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "a host gets only the findings"))]
 pub struct Report {
     /// In the order in which they were met.
     pub findings: Vec<Finding>,

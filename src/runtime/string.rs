@@ -25,7 +25,7 @@ impl Drop for Data {
     #[inline]
     fn drop(&mut self) {
         if self.text.len() >= SLOW_FROM {
-            self.charge.budget().slow_values.update(|count| count - 1);
+            self.charge.budget().remove_slow_value();
         }
     }
 }
@@ -39,7 +39,7 @@ impl Str {
         let text = text.into();
         let charge = vm.budget.charge(size_of::<Data>() + text.len())?;
         if text.len() >= SLOW_FROM {
-            vm.budget.slow_values.update(|count| count + 1);
+            vm.budget.add_slow_value();
         }
         Ok(Self(Rc::new(Data { char_count: text.chars().count(), text, hash: Cell::new(0), charge })))
     }
