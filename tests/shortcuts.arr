@@ -134,3 +134,6 @@ for a in rng.integers(-9, 9, (4, 300)), rng.integers(-9, 9, (4, 300)).astype(np.
     for ufunc in np.add, np.maximum, np.logical_or:
         same(ufunc.reduceat(a, starts, 1), ufunc.reduceat(a.T, starts, 0).T, "reduceat")
     same(np.einsum("ij,ij->j", a, a[::-1]), np.diag(a.T @ a[::-1]), "short dots")
+
+wide = rng.integers(-9, 9, (5, 512)) * 1.0
+same(wide.T @ wide, (wide[:, :, None] * wide[:, None]).sum(axis=0), "a wide product of a transposed matrix")
