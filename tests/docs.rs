@@ -1,6 +1,7 @@
-//! The reference is up to date, and every example in the docs prints what it shows.
+//! The reference is up to date, every example in the docs prints what it shows, and no link is dead.
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -26,10 +27,14 @@ fn read(path: &str) -> String {
 }
 
 /// The README and the pages under `docs/`, apart from the reference.
-fn pages() -> Vec<String> {
+fn page_names() -> impl Iterator<Item = String> {
     let names = std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().file_name());
     let names = names.map(|name| format!("docs/{}", name.display())).chain(["README.md".to_owned()]);
-    names.filter(|name| name.ends_with(".md") && name != "docs/reference.md").map(|name| read(&name)).collect()
+    names.filter(|name| name.ends_with(".md") && name != "docs/reference.md")
+}
+
+fn pages() -> Vec<String> {
+    page_names().map(|name| read(&name)).collect()
 }
 
 fn blocks(markdown: &str) -> impl Iterator<Item = &str> {
@@ -88,4 +93,16 @@ fn scripts_in_the_docs_run_without_a_word() {
         pages.iter().flat_map(|page| blocks(page)).filter_map(|block| block.strip_prefix("python\n")).collect();
     assert!(!scripts.is_empty());
     scripts.iter().for_each(|script| assert_eq!(arr(&["-"], script), "", "{script}"));
+}
+
+#[test]
+fn links_lead_to_files() {
+    for name in page_names() {
+        let (text, folder) = (read(&name), Path::new(ROOT).join(&name).with_file_name(""));
+        let prose: String = text.split('`').step_by(2).collect();
+        let targets = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.starts_with("https://")) {
+            assert!(folder.join(target).exists(), "{name} links to {target}");
+        }
+    }
 }
