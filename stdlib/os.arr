@@ -15,6 +15,8 @@ def getenv(key, default=None):
 
 def makedirs(name, *, exist_ok=False):
     """Creates a folder, and the folders above it that are missing."""
+    if exist_ok and os.path.isdir(name):
+        return
     parent = os.path.dirname(os.fspath(name).rstrip("/"))
     if parent and not os.path.exists(parent):
         makedirs(parent, exist_ok=True)

@@ -93,10 +93,13 @@ def relpath(path, start="."):
 
 def realpath(filename):
     """The path from the root, with its symbolic links followed."""
-    resolved, waiting, links = "/", join(os.getcwd(), filename).split("/")[::-1], 0
+    # The working folder's path has no links, and a confined script may not look at all of it.
+    resolved = "/" if isabs(filename) else os.getcwd()
+    waiting, links = fspath(filename).split("/")[::-1], 0
     while waiting:
-        path = normpath(join(resolved, waiting.pop()))
-        target = _link(path)
+        name = waiting.pop()
+        path = normpath(join(resolved, name))
+        target = None if name in ("", ".", "..") else _link(path)
         if target is None:
             resolved = path
             continue

@@ -93,11 +93,11 @@ fn control_c_stops_the_line_and_keeps_the_variables() {
     let mut terminal = Terminal::open(home.path(), &[], &[]);
     terminal.enter("kept = 6");
     terminal.press("print(kept * 111); sum(1 for _ in iter(int, 1))\r").until("666");
-    assert!(terminal.press("\x03").until(READY).contains("interrupted"));
+    assert!(terminal.press("\x03").until(READY).contains("KeyboardInterrupt"));
     terminal.press("kept = input(str(kept * 101))\r").until("606");
     // The wait for input starts just after its prompt.
     std::thread::sleep(std::time::Duration::from_millis(500));
-    assert!(terminal.press("\x03").until(READY).contains("the script was interrupted"));
+    assert!(terminal.press("\x03").until(READY).contains("KeyboardInterrupt"));
     terminal.press("half a line\x03").until(READY);
     assert_eq!(terminal.enter("kept"), "6");
 }

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{Budget, Charge, Result};
+use super::{Budget, Charge, Result, expecting_refusal};
 
 /// What a container costs in the list of containers and, during a collection, in the graph.
 const BYTES_TO_TRACK: usize = 80;
@@ -43,14 +43,24 @@ pub struct Tracer {
     /// Live nodes that have yet to be traced. `None` while references are being counted.
     reached: Option<Vec<u32>>,
     depth: u32,
+    /// Whether the system refused memory for the graph, which is then of no use.
+    is_starved: bool,
 }
 
 impl Tracer {
-    fn number(&mut self, holder: Rc<dyn Holder>) -> usize {
-        *self.numbers.entry(Rc::as_ptr(&holder).addr()).or_insert_with(|| {
+    fn number(&mut self, holder: Rc<dyn Holder>) -> Option<usize> {
+        if !self.is_starved && self.nodes.len() == self.nodes.capacity().min(self.numbers.capacity()) {
+            self.is_starved =
+                expecting_refusal(|| self.nodes.try_reserve(1).and_then(|()| self.numbers.try_reserve(1))).is_err();
+        }
+        if self.is_starved {
+            return None;
+        }
+        let number = self.numbers.entry(Rc::as_ptr(&holder).addr()).or_insert_with(|| {
             self.nodes.push(Node { from_outside: Rc::strong_count(&holder) - 1, holder });
             self.nodes.len() as u32 - 1
-        }) as usize
+        });
+        Some(*number as usize)
     }
 
     fn follow(&mut self, holder: Rc<dyn Holder>) {
@@ -61,7 +71,7 @@ impl Tracer {
             self.depth -= 1;
             return;
         }
-        let number = self.number(holder);
+        let Some(number) = self.number(holder) else { return };
         let from_outside = &mut self.nodes[number].from_outside;
         match &mut self.reached {
             None => *from_outside -= 1,
@@ -103,7 +113,13 @@ impl Budget {
         containers.reserve_exact(live + 16);
     }
 
-    /// Fails, having freed nothing, if the script should stop meanwhile.
+    /// What the list of containers may take when it next grows, which cannot be refused.
+    pub(super) fn bytes_to_list_more_containers(&self) -> usize {
+        2 * size_of_val(self.containers.borrow().as_slice())
+    }
+
+    /// Fails, having freed nothing, if the script should stop meanwhile. Frees nothing either if the system has no
+    /// memory for the search.
     pub fn collect_cycles(&self) -> Result<()> {
         let mut tracer = Tracer::default();
         for container in self.containers.borrow().iter().filter_map(std::rc::Weak::upgrade) {
@@ -114,13 +130,21 @@ impl Budget {
             if (number + 1).is_multiple_of(NODES_BETWEEN_POLLS) { self.poll() } else { Ok(()) }
         };
         let mut counted = 0;
-        while counted < tracer.nodes.len() {
+        while counted < tracer.nodes.len() && !tracer.is_starved {
             trace(&mut tracer, counted)?;
             counted += 1;
         }
-        tracer.reached = Some((0..counted as u32).filter(|&at| tracer.nodes[at as usize].from_outside > 0).collect());
+        let mut reached = Vec::new();
+        if tracer.is_starved || expecting_refusal(|| reached.try_reserve_exact(counted)).is_err() {
+            return Ok(());
+        }
+        reached.extend((0..counted as u32).filter(|&at| tracer.nodes[at as usize].from_outside > 0));
+        tracer.reached = Some(reached);
         while let Some(number) = tracer.reached.as_mut().and_then(Vec::pop) {
             trace(&mut tracer, number as usize)?;
+        }
+        if tracer.is_starved {
+            return Ok(());
         }
         tracer.nodes.iter().filter(|node| node.from_outside == 0).for_each(|node| node.holder.sever());
         drop(tracer);

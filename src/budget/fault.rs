@@ -1,6 +1,12 @@
 //! The errors of the layers that know no script values.
 
-/// Why a script was stopped. A script cannot catch any of these.
+use std::fmt::{self, Write};
+
+/// A message quotes this many bytes of any one text.
+const LONGEST_QUOTE: usize = 1500;
+const LONGEST_MESSAGE: usize = 4000;
+
+/// Why a script was stopped. A script cannot catch any of these, but for a first Ctrl-C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Interrupted,
@@ -71,10 +77,33 @@ impl From<Stop> for Fault {
     }
 }
 
+/// `format!` for a message, which stays short whatever it quotes.
+#[cold]
+pub fn brief(message: fmt::Arguments) -> String {
+    struct Brief(String);
+
+    impl Write for Brief {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            let kept = piece.floor_char_boundary(LONGEST_QUOTE);
+            self.0.push_str(&piece[..kept]);
+            let is_full = self.0.len() >= LONGEST_MESSAGE;
+            if is_full || kept < piece.len() {
+                self.0.push('…');
+            }
+            if is_full { Err(fmt::Error) } else { Ok(()) }
+        }
+    }
+
+    let mut text = Brief(String::new());
+    // The only error is the one that ends a message that is full.
+    let _ = text.write_fmt(message);
+    text.0
+}
+
 /// Makes a [`Fault`]: `fault!(Value, "no axis {axis}")`.
 macro_rules! fault {
     ($kind:ident, $($message:tt)+) => {
-        $crate::budget::Fault::new($crate::budget::Kind::$kind, format!($($message)+))
+        $crate::budget::Fault::new($crate::budget::Kind::$kind, $crate::budget::brief(format_args!($($message)+)))
     };
 }
 

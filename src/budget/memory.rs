@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Budget, Fault, Result, Stop, fault};
+use super::{Budget, Fault, Result, Stop, expecting_refusal, fault};
 
 /// No machine can give this much, so asking is an ordinary `MemoryError` under any limit.
 const IMPOSSIBLE: usize = 1 << 40;
@@ -31,9 +31,24 @@ impl Budget {
         Ok(Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) })
     }
 
+    /// A small charge that is made at once, and refused at the next poll if it was too much.
+    #[inline]
+    pub(super) fn charge_on_trust(self: &Rc<Self>, bytes: usize) -> Charge {
+        self.charged.update(|charged| charged + bytes + OVERHEAD);
+        self.headroom.credit.update(|credit| credit.saturating_sub(bytes + OVERHEAD));
+        self.has_trusted.set(true);
+        Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) }
+    }
+
     /// Sets what to call before memory is refused. Only the first call counts.
     pub fn on_pressure(&self, reclaim: impl Fn() + 'static) {
         self.reclaim.get_or_init(|| Box::new(reclaim));
+    }
+
+    pub(super) fn free_caches(&self) {
+        if let Some(reclaim) = self.reclaim.get() {
+            reclaim();
+        }
     }
 
     /// Whether `bytes` more would stay under the memory limit.
@@ -47,7 +62,9 @@ impl Budget {
     pub fn admit(&self, bytes: usize) -> Result<()> {
         #[cfg(test)]
         self.interfere()?;
-        if bytes < SLOW_TO_FILL && self.charged.get() + bytes <= self.next_review.get() {
+        let credit = self.headroom.credit.get();
+        if bytes < SLOW_TO_FILL && bytes <= credit && self.charged.get() + bytes <= self.next_review.get() {
+            self.headroom.credit.set(credit - bytes);
             return Ok(());
         }
         self.admit_with_care(bytes)
@@ -74,13 +91,21 @@ impl Budget {
         if self.charged.get() + bytes > self.next_review.get() {
             self.make_room(bytes)?;
         }
+        match self.headroom.credit.get().checked_sub(bytes) {
+            Some(left) => self.headroom.credit.set(left),
+            None => self.ask_system(bytes)?,
+        }
         if bytes >= SLOW_TO_FILL { self.poll() } else { Ok(()) }
     }
 
     /// Frees cycles each time the charged bytes double, and caches and cycles before it refuses.
     #[cold]
     fn make_room(&self, bytes: usize) -> Result<()> {
-        let free_caches = || self.reclaim.get().filter(|_| !self.has_room(bytes)).iter().for_each(|reclaim| reclaim());
+        let free_caches = || {
+            if !self.has_room(bytes) {
+                self.free_caches();
+            }
+        };
         let is_due = self.next_review.get() < self.most_bytes.get();
         free_caches();
         if is_due || !self.has_room(bytes) {
@@ -95,7 +120,9 @@ impl Budget {
     /// Runs `work`, whose charges count but are not refused. For the little that a host must always get.
     pub fn exempt<R>(&self, work: impl FnOnce() -> R) -> R {
         let (most, review) = (self.most_bytes.replace(usize::MAX), self.next_review.replace(usize::MAX));
+        let credit = self.headroom.credit.replace(usize::MAX);
         let result = work();
+        self.headroom.credit.set(credit);
         self.most_bytes.set(most);
         self.next_review.set(review);
         result
@@ -135,7 +162,7 @@ impl Budget {
         }
         let bytes = items.len().saturating_add(more).max(2 * items.capacity()).saturating_mul(size_of::<T>());
         self.admit(bytes)?;
-        items.try_reserve(more).map_err(|_| out_of_memory(bytes))
+        expecting_refusal(|| items.try_reserve(more)).map_err(|_| out_of_memory(bytes))
     }
 
     /// Makes room for `more` bytes of text, if the budget and the system allow it.
@@ -146,7 +173,7 @@ impl Budget {
         }
         let bytes = text.len().saturating_add(more).max(2 * text.capacity());
         self.admit(bytes)?;
-        text.try_reserve(more).map_err(|_| out_of_memory(bytes))
+        expecting_refusal(|| text.try_reserve(more)).map_err(|_| out_of_memory(bytes))
     }
 
     #[inline]
@@ -213,5 +240,9 @@ impl Drop for Charge {
 
 #[cold]
 pub fn out_of_memory(bytes: usize) -> Fault {
-    fault!(Memory, "cannot allocate {:.1} GiB", bytes as f64 / f64::from(1 << 30))
+    match bytes {
+        ..0x10_0000 => fault!(Memory, "the system has no more memory for this process"),
+        0x10_0000..0x4000_0000 => fault!(Memory, "cannot allocate {:.1} MiB", bytes as f64 / f64::from(1 << 20)),
+        _ => fault!(Memory, "cannot allocate {:.1} GiB", bytes as f64 / f64::from(1 << 30)),
+    }
 }

@@ -3,26 +3,34 @@
 //! Invariants:
 //! - Only the engine's thread touches a [`Budget`]. Workers get a [`Signal`].
 //! - Once a limit is reached it stays reached until [`Budget::begin`], so code that drops the
-//!   error meets it again at the next poll.
+//!   error meets it again at the next poll. A first Ctrl-C does too, until a handler takes it.
 
+mod boxed;
 mod cycles;
 mod fault;
+mod interrupt;
 mod memory;
 mod stack;
+mod system;
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Weak;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+pub use boxed::Boxed;
 pub use cycles::{Holder, Tracer};
-pub use fault::{Fault, Kind, Result, Stop};
+pub use fault::{Fault, Kind, Result, Stop, brief};
 pub(crate) use fault::{bail, ensure, fault};
+pub use interrupt::Interrupt;
+use interrupt::Level;
 pub use memory::{Charge, out_of_memory};
 #[cfg(feature = "cli")]
 pub use stack::on_large_stack;
+#[cfg(feature = "cli")]
+pub use system::expects_refusal;
+pub use system::{expecting_refusal, system_has_room};
 
 /// Steps between two looks at the clock and the interrupt flag.
 const POLL_INTERVAL: u64 = 128;
@@ -42,6 +50,9 @@ pub struct Budget {
     most_bytes: Cell<usize>,
     /// A charge that would pass this total first looks for memory to free. It is at most the limit.
     next_review: Cell<usize>,
+    /// Whether something was charged that could not be refused at the time.
+    has_trusted: Cell<bool>,
+    headroom: system::Headroom,
     exported: Cell<usize>,
     containers: RefCell<Vec<Weak<dyn Holder>>>,
     /// The admission after this many is refused.
@@ -55,7 +66,7 @@ pub struct Budget {
     /// The steps that are allowed after those until the next poll.
     steps_left: Cell<u64>,
     deadline: Cell<Option<Instant>>,
-    interrupt: Arc<AtomicBool>,
+    interrupt: Arc<Interrupt>,
     stopped: Cell<Option<Stop>>,
     /// Frees what is held only as a cache. It runs before memory is refused.
     reclaim: OnceCell<Box<dyn Fn()>>,
@@ -67,14 +78,16 @@ pub struct Budget {
 /// The part of a budget that a worker thread may look at.
 #[derive(Clone, Copy)]
 pub struct Signal<'a> {
-    interrupt: &'a AtomicBool,
+    interrupt: &'a Interrupt,
+    /// The least request that ends this work.
+    heeds: Level,
     deadline: Option<Instant>,
 }
 
 impl Signal<'_> {
     /// Why the work should end, if it should. A reason that has appeared does not go away.
     pub fn stop(self) -> Option<Stop> {
-        if self.interrupt.load(Ordering::Relaxed) {
+        if self.interrupt.has_reached(self.heeds) {
             return Some(Stop::Interrupted);
         }
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline).then_some(Stop::Timeout)
@@ -89,6 +102,8 @@ impl Budget {
             charged: Cell::new(0),
             most_bytes: Cell::new(most_bytes),
             next_review: Cell::new(most_bytes.min(memory::FIRST_REVIEW)),
+            has_trusted: Cell::new(false),
+            headroom: system::Headroom::default(),
             exported: Cell::new(0),
             containers: RefCell::default(),
             #[cfg(test)]
@@ -113,7 +128,7 @@ impl Budget {
         self.stopped.set(None);
         self.steps_left.set(self.limits.steps.unwrap_or(u64::MAX));
         self.steps_until_poll.set(self.take_steps() + 1);
-        self.interrupt.store(false, Ordering::Relaxed);
+        self.interrupt.clear();
         self.deadline.set(self.limits.time.and_then(|time| Instant::now().checked_add(time)));
     }
 
@@ -121,17 +136,29 @@ impl Budget {
     pub fn after_script(&self, clean_up: impl FnOnce()) {
         let stopped = self.stopped.take();
         self.deadline.set(None);
-        self.interrupt.store(false, Ordering::Relaxed);
+        self.interrupt.clear();
         clean_up();
         self.stopped.set(stopped);
     }
 
-    pub fn interrupt_flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.interrupt)
+    #[inline]
+    pub fn interrupt(&self) -> &Arc<Interrupt> {
+        &self.interrupt
     }
 
+    /// Lets the script go on, if what stopped it is a first Ctrl-C. Tells whether it was.
+    pub fn catch_interrupt(&self) -> bool {
+        let is_caught = self.stopped.get() == Some(Stop::Interrupted) && self.interrupt.catch();
+        if is_caught {
+            self.stopped.set(None);
+        }
+        is_caught
+    }
+
+    /// For work that is about to begin.
     pub fn signal(&self) -> Signal<'_> {
-        Signal { interrupt: &self.interrupt, deadline: self.deadline.get() }
+        let heeds = if self.interrupt.has_reached(Level::Requested) { Level::Requested } else { Level::Urgent };
+        Signal { interrupt: &self.interrupt, heeds, deadline: self.deadline.get() }
     }
 
     /// Counts one step: a turn of a loop, a call or an item of an iterator.
@@ -148,7 +175,8 @@ impl Budget {
             0 => return Err(self.stop(Stop::Steps)),
             steps => self.steps_until_poll.set(steps),
         }
-        self.poll()
+        self.poll()?;
+        if self.has_trusted.take() { self.admit(1) } else { Ok(()) }
     }
 
     fn take_steps(&self) -> u32 {
@@ -221,8 +249,22 @@ mod tests {
         budget.add_slow_value();
         assert_eq!((0..).position(|_| budget.step().is_err()), Some(1000));
         budget.begin();
-        budget.interrupt.store(true, Ordering::Relaxed);
+        budget.interrupt.end();
         assert_eq!((0..).position(|_| budget.step().is_err()), Some(POLL_INTERVAL_WHEN_SLOW as usize));
+    }
+
+    #[cfg(feature = "cli")]
+    #[test]
+    fn a_first_ctrl_c_spares_a_running_kernel_and_only_it_can_be_caught() {
+        let budget = Budget::new(Limits::default());
+        let running = budget.signal();
+        assert!(budget.interrupt.press());
+        assert_eq!((running.stop(), budget.signal().stop()), (None, Some(Stop::Interrupted)));
+        budget.interrupt.urge();
+        assert_eq!(running.stop(), Some(Stop::Interrupted));
+        assert!(budget.poll().is_err() && budget.catch_interrupt() && budget.poll().is_ok());
+        assert!(!budget.interrupt.press());
+        assert!(budget.poll().is_err() && !budget.catch_interrupt());
     }
 
     #[test]

@@ -1,14 +1,19 @@
 //! Runs scripts on a stack of Arr's own, so that their depth does not depend on the host's thread.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use corosensei::stack::{DefaultStack, Stack};
 
-use super::{Budget, Result, bail, out_of_memory};
+use super::{Budget, Result, bail, out_of_memory, system_has_room};
 
 /// Address space only: a page costs memory once it is touched.
-const STACK_BYTES: usize = 256 << 20;
-/// Room for what may run between two depth checks: a whole expression tree, or a kernel.
+const LARGEST_STACK: usize = 256 << 20;
+/// Unoptimised frames are several times as large.
+const SMALLEST_STACK: usize = if cfg!(debug_assertions) { 32 << 20 } else { 16 << 20 };
+/// Under a cap on the process's memory, a stack takes one part in this many of what is left.
+const SHARE: usize = 16;
+/// Room for what may run between two depth checks: a whole expression tree, or a kernel. At most half a stack.
 const RESERVE_BYTES: usize = 16 << 20;
 /// What a script gets without a charge: enough for the default recursion limit in any build.
 const FREE_BYTES: usize = 16 << 20;
@@ -23,18 +28,29 @@ thread_local! {
 #[derive(Default)]
 pub(super) struct Allowance {
     floor: Cell<usize>,
+    /// The floor is never lowered past this address.
+    lowest: Cell<usize>,
     /// How much of the stack is charged.
     charged: Cell<usize>,
 }
 
-/// `work` gets the stack's highest address, and says whether the stack is small enough to keep.
-fn on_own_stack<R>(work: impl FnOnce(usize) -> (R, bool)) -> Result<R> {
+#[cold]
+fn new_stack() -> Result<DefaultStack> {
+    let mut bytes = LARGEST_STACK;
+    while bytes > SMALLEST_STACK && !system_has_room(bytes.saturating_mul(SHARE)) {
+        bytes /= 2;
+    }
+    DefaultStack::new(bytes).map_err(|_| out_of_memory(bytes))
+}
+
+/// `work` gets the stack's addresses, and says whether the stack is small enough to keep.
+fn on_own_stack<R>(work: impl FnOnce(Range<usize>) -> (R, bool)) -> Result<R> {
     let mut stack = match SPARE.try_with(Cell::take) {
         Ok(Some(stack)) => stack,
-        _ => DefaultStack::new(STACK_BYTES).map_err(|_| out_of_memory(STACK_BYTES))?,
+        _ => new_stack()?,
     };
-    let top = stack.base().get();
-    let (result, is_small) = corosensei::on_stack(&mut stack, || work(top));
+    let addresses = stack.limit().get()..stack.base().get();
+    let (result, is_small) = corosensei::on_stack(&mut stack, || work(addresses));
     // A thread that is ending keeps nothing.
     let _ = SPARE.try_with(|spare| spare.set(Some(stack).filter(|_| is_small)));
     Ok(result)
@@ -50,9 +66,11 @@ impl Budget {
     /// Runs `work` on a large stack, which [`Self::check_stack`] then guards.
     pub fn on_large_stack<R>(&self, work: impl FnOnce() -> R) -> Result<R> {
         let release = || self.charged.update(|charged| charged - self.stack.charged.take());
-        on_own_stack(|top| {
+        on_own_stack(|addresses| {
             release();
-            self.stack.floor.set(top - FREE_BYTES);
+            let lowest = addresses.start + RESERVE_BYTES.min(addresses.len() / 2);
+            self.stack.lowest.set(lowest);
+            self.stack.floor.set(lowest.max(addresses.end - FREE_BYTES));
             let result = (work(), self.stack.charged.get() == 0);
             release();
             result
@@ -68,8 +86,8 @@ impl Budget {
 
     #[cold]
     fn deepen(&self) -> Result<()> {
-        let Allowance { floor, charged } = &self.stack;
-        if FREE_BYTES + charged.get() + RESERVE_BYTES >= STACK_BYTES || !self.has_room(GROWTH) {
+        let Allowance { floor, lowest, charged } = &self.stack;
+        if floor.get() < lowest.get() + GROWTH || !self.has_room(GROWTH) {
             bail!(Recursion, "maximum recursion depth exceeded")
         }
         floor.update(|floor| floor - GROWTH);

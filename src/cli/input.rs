@@ -1,16 +1,22 @@
 //! Standard input, as a script reads it.
 
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// A read fails if Ctrl-C comes while it waits. The system would resume it, and the REPL would never get back.
-#[derive(Clone, Default)]
+/// A read fails if Ctrl-C comes while it waits. The system would resume it, and the script would never hear of it.
+#[derive(Clone)]
 pub struct Input {
     interrupts: Arc<AtomicUsize>,
+    /// Whether nothing else reads standard input, and so leaves some of it in a buffer that a wait would not see.
+    is_only_reader: bool,
 }
 
 impl Input {
+    pub fn new(is_only_reader: bool) -> Self {
+        Self { interrupts: Arc::default(), is_only_reader }
+    }
+
     pub fn interrupt(&self) {
         self.interrupts.fetch_add(1, Ordering::SeqCst);
     }
@@ -19,7 +25,8 @@ impl Input {
 impl Read for Input {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let before = self.interrupts.load(Ordering::SeqCst);
-        while stays_silent() {
+        let can_wait = self.is_only_reader || io::stdin().is_terminal();
+        while can_wait && stays_silent() {
             if self.interrupts.load(Ordering::SeqCst) != before {
                 return Err(io::Error::other("interrupted"));
             }
@@ -28,17 +35,16 @@ impl Read for Input {
     }
 }
 
-/// Waits a moment for a line from a terminal. Other input may be in a buffer already, where a wait would not see it.
+/// Waits a moment for input.
 #[cfg(unix)]
 fn stays_silent() -> bool {
     use nix::poll::{PollFd, PollFlags, poll};
-    use std::io::IsTerminal;
     use std::os::fd::AsFd;
 
     const MILLISECONDS: u8 = 50;
     let input = io::stdin();
-    let wait = || poll(&mut [PollFd::new(input.as_fd(), PollFlags::POLLIN)], MILLISECONDS);
-    input.is_terminal() && matches!(wait(), Ok(0) | Err(nix::Error::EINTR))
+    let ready = poll(&mut [PollFd::new(input.as_fd(), PollFlags::POLLIN)], MILLISECONDS);
+    matches!(ready, Ok(0) | Err(nix::Error::EINTR))
 }
 
 #[cfg(not(unix))]

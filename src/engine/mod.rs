@@ -20,7 +20,6 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use builder::EngineBuilder;
 pub use error::{Error, ErrorKind, Result};
@@ -28,6 +27,7 @@ pub use exchange::{FromValue, IntoValue};
 pub use function::{Arg, Args, HostFn, Param, Return};
 pub use script::Script;
 
+use crate::budget::Interrupt;
 use crate::eval::{self, Unit};
 use crate::runtime::{self, Dialect, Hooks, Module, Stream, Value, Vm};
 use crate::syntax::{Source, ast::Program};
@@ -64,12 +64,12 @@ unsafe impl Send for Engine {}
 
 /// Stops an engine's running call from any thread. See [`Engine::interrupt_handle`].
 #[derive(Clone, Debug)]
-pub struct InterruptHandle(Arc<AtomicBool>);
+pub struct InterruptHandle(Arc<Interrupt>);
 
 impl InterruptHandle {
     /// Makes the call that is running end with [`ErrorKind::Interrupted`]. Later calls are not affected.
     pub fn interrupt(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.end();
     }
 }
 
@@ -158,7 +158,7 @@ impl Engine {
 
     /// A handle with which any thread can stop this engine's calls.
     pub fn interrupt_handle(&self) -> InterruptHandle {
-        InterruptHandle(self.vm.budget.interrupt_flag())
+        InterruptHandle(Arc::clone(self.vm.budget.interrupt()))
     }
 
     /// Runs code that is one of many pieces in the main module, as a line at the REPL is.
@@ -173,6 +173,7 @@ impl Engine {
     fn enter<T>(&self, work: impl FnOnce(&Vm, &Rc<Module>) -> runtime::Result<T>) -> Result<T> {
         let vm = &self.vm;
         let guarded = || {
+            let _payer = vm.budget.pay_for_boxes();
             vm.begin();
             let result = vm.main_module().and_then(|main| work(vm, main));
             let ended = vm.flush(Stream::Output).and_then(|()| Ok(vm.budget.verdict()?));

@@ -2,8 +2,8 @@
 
 use super::error::{Details, Error, ErrorKind, Excerpt};
 use crate::budget::Stop;
-use crate::ops;
 use crate::runtime::{self, Instance, Site, Type, Value, Vm, types};
+use crate::{eval, ops};
 
 const LONGEST_MESSAGE: usize = 1500;
 /// Characters of a long line that are shown on each side of the culprit's start.
@@ -42,7 +42,8 @@ pub fn internal_error() -> Error {
     }))
 }
 
-pub fn describe(vm: &Vm, mut error: runtime::Error) -> Error {
+pub fn describe(vm: &Vm, error: runtime::Error) -> Error {
+    let mut error = eval::admit_ctrl_c(vm, error);
     let kind = match error.stop() {
         Some(Stop::Interrupted) => ErrorKind::Interrupted,
         Some(Stop::Timeout) => ErrorKind::Timeout,
@@ -50,6 +51,7 @@ pub fn describe(vm: &Vm, mut error: runtime::Error) -> Error {
         Some(Stop::Memory) => ErrorKind::MemoryLimit,
         Some(Stop::OutputClosed) => ErrorKind::Io,
         Some(Stop::HostPanic) => ErrorKind::HostPanic,
+        None if error.is(&types::KEYBOARD_INTERRUPT) && vm.budget.interrupt().was_caught() => ErrorKind::Interrupted,
         None => KINDS.iter().find(|(class, _)| error.is(class)).map_or(ErrorKind::Exception, |pair| pair.1),
     };
     let sites: Vec<&Site> = error.trace().iter().filter(|site| !site.place.is_library).collect();
@@ -79,7 +81,7 @@ pub fn describe(vm: &Vm, mut error: runtime::Error) -> Error {
 fn headline(vm: &Vm, exception: std::rc::Rc<Instance>) -> String {
     let class = exception.class.name().to_owned();
     match ops::str(vm, &Value::Instance(exception)) {
-        Ok(message) if !message.is_empty() => format!("{class}: {message}"),
+        Ok(message) if !message.is_empty() => format!("{class}: {}", as_text(&message, LONGEST_MESSAGE)),
         _ => class,
     }
 }

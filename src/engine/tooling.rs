@@ -2,10 +2,12 @@
 
 use std::io::{BufRead, Write};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::check::quote;
 use super::report::as_text;
 use super::{Engine, Error, Result, compile};
+pub use crate::budget::{Interrupt, expects_refusal};
 use crate::check::Assignment;
 pub use crate::check::Inferred;
 use crate::eval::{self, Unit};
@@ -70,6 +72,11 @@ impl Engine {
         library::attach_terminal(&self.vm, process.terminal);
         library::set_arguments(&self.vm, process.arguments);
         self.enter(|vm, _| library::search_path(vm)?.push(vm.str(process.folder)?))
+    }
+
+    /// Where Ctrl-C goes. Unlike a host's interrupt, the first in each call is a `KeyboardInterrupt`.
+    pub(crate) fn ctrl_c(&self) -> Arc<Interrupt> {
+        Arc::clone(self.vm.budget.interrupt())
     }
 
     pub(crate) fn run_script(&mut self, name: &str, bytes: &[u8], origin: Origin) -> Result<()> {

@@ -1,4 +1,5 @@
-//! `raise`, `try` and `with`. A stop from the budget passes through them all and runs none of them.
+//! `raise`, `try` and `with`. A stop from the budget passes through them all and runs none of them,
+//! unless it is a first Ctrl-C, which becomes a `KeyboardInterrupt` at the first that it meets.
 
 use std::rc::Rc;
 
@@ -6,7 +7,7 @@ use super::name::Storage;
 use super::operator::Operand;
 use super::statement::run_part;
 use super::{Compiler, Locate, node, raise_at};
-use crate::budget::{bail, ensure, fault};
+use crate::budget::{Stop, bail, ensure, fault};
 use crate::ops;
 use crate::runtime::{
     ClassRef, Error, Eval, Flow, Frame, Instance, Node, Raised, Result, Resume, Site, Value, Vm, types,
@@ -17,9 +18,23 @@ use crate::syntax::ast::{self, Expr, Stmt};
 const BODY: usize = 0;
 const OTHERWISE: usize = 1;
 
+/// `error` itself or, if it is a first Ctrl-C, the `KeyboardInterrupt` that takes its place.
+pub fn admit_ctrl_c(vm: &Vm, error: Error) -> Error {
+    if error.stop() != Some(Stop::Interrupted) || !vm.budget.catch_interrupt() {
+        return error;
+    }
+    error.trace().iter().fold(Error::with_args(vm, &types::KEYBOARD_INTERRUPT, &[]), Error::at)
+}
+
+/// Runs the body of a `try` or a `with`, whose handlers a first Ctrl-C must reach.
+#[inline(always)]
+fn guarded(frame: &mut Frame, body: impl FnOnce(&mut Frame) -> Eval<Flow>) -> Eval<Flow> {
+    frame.vm.budget.interrupt().guard(|| body(frame))
+}
+
 /// The exception behind `raised`, unless it is a stop, which goes on.
 fn catch(vm: &Vm, raised: Raised) -> Eval<Error> {
-    let error = vm.catch(raised);
+    let error = admit_ctrl_c(vm, vm.catch(raised));
     if error.stop().is_some() { Err(vm.raise(error)) } else { Ok(error) }
 }
 
@@ -155,7 +170,7 @@ impl Compiler<'_> {
         node(move |frame| match frame.resumed() {
             Some(Resume::Handler(number, error)) => handlers[number].run(frame, number, error),
             Some(Resume::At(OTHERWISE)) => run_part::<true>(frame, &otherwise, OTHERWISE),
-            _ => match run_part::<true>(frame, &body, BODY) {
+            _ => match guarded(frame, |frame| run_part::<true>(frame, &body, BODY)) {
                 Ok(Flow::Next) => run_part::<true>(frame, &otherwise, OTHERWISE),
                 Ok(flow) => Ok(flow),
                 Err(raised) => handle(frame, &handlers, catch(frame.vm, raised)?, &site),
@@ -169,7 +184,7 @@ impl Compiler<'_> {
             let vm = frame.vm;
             let pending = match frame.resumed() {
                 Some(Resume::Cleanup(pending)) => pending,
-                _ => match run_part::<true>(frame, &body, BODY) {
+                _ => match guarded(frame, |frame| run_part::<true>(frame, &body, BODY)) {
                     Ok(Flow::Yield) => return Ok(Flow::Yield),
                     Ok(flow) => Ok((flow, std::mem::take(&mut frame.result))),
                     Err(raised) => Err(catch(vm, raised)?),
@@ -205,7 +220,7 @@ impl Compiler<'_> {
                     (manager, target.as_ref().map_or(Ok(()), |target| target.assign(frame, entered)))
                 }
             };
-            match bound.and_then(|()| body(frame)) {
+            match bound.and_then(|()| guarded(frame, &body)) {
                 Ok(Flow::Yield) => frame.suspend(Resume::Holding(manager)),
                 Ok(flow) => exit(vm, &manager, None).map(|_| flow).at(vm, &site),
                 Err(raised) => {

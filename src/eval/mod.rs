@@ -20,6 +20,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use call::{Keywords, Positional};
+pub use exception::admit_ctrl_c;
 pub use generator::{Generator, Outcome};
 pub use instrument::Instrument;
 pub use name::Storage;

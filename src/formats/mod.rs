@@ -7,6 +7,7 @@ pub mod figure;
 pub mod float;
 pub mod npy;
 pub mod npz;
+pub mod packed;
 pub mod screen;
 pub mod spreadsheet;
 pub mod table;

@@ -56,7 +56,9 @@ fn field<'a>(header: &'a str, key: &str) -> Option<&'a str> {
 
 fn parse_header(text: &str) -> Result<Header> {
     let (text, malformed) = (text.replace('"', "'"), || Failure::Content("its header is malformed".to_owned()));
-    let code = field(&text, "descr").ok_or_else(malformed)?.strip_prefix('\'').and_then(|rest| rest.split('\'').next());
+    // Python 2 wrote `u` before a text, and `L` after a length.
+    let descr = field(&text, "descr").ok_or_else(malformed)?.trim_start_matches(['u', 'U']);
+    let code = descr.strip_prefix('\'').and_then(|rest| rest.split('\'').next());
     let foreign = if cfg!(target_endian = "little") { '>' } else { '<' };
     let Some(dtype) = code.and_then(|code| DType::parse(code.trim_start_matches(foreign))) else {
         return Err(Failure::Content(match code {
@@ -67,7 +69,7 @@ fn parse_header(text: &str) -> Result<Header> {
     };
     let order = field(&text, "fortran_order").filter(|rest| rest.starts_with("True") || rest.starts_with("False"));
     let sizes = field(&text, "shape").and_then(|rest| rest.strip_prefix('(')?.split_once(')')).ok_or_else(malformed)?.0;
-    let sizes = sizes.trim().split_terminator(',').map(|size| size.trim().trim_end_matches('L').parse().ok());
+    let sizes = sizes.trim().split_terminator(',').map(|size| size.trim().trim_end_matches(['L', 'l']).parse().ok());
     Ok(Header {
         dtype,
         is_swapped: code.is_some_and(|code| code.starts_with(foreign)),

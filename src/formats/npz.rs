@@ -1,6 +1,7 @@
 //! NumPy's `.npz` format: a zip archive with a `.npy` file for each array.
 
-use std::io::{self, Read, Seek, Write};
+use std::cell::Cell;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::rc::Rc;
 
 use zip::result::ZipError;
@@ -9,11 +10,14 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::npy::{self, Failure, Result};
 use crate::array::{Array, Context};
+use crate::budget::{Charge, Fault};
 
 pub const MAGIC: &[u8] = b"PK";
 const ENDING: &str = ".npy";
 /// Deflate cannot shrink data by more than this factor.
 const BEST_COMPRESSION: u64 = 1032;
+/// A byte of an archive's directory becomes at most about this many in memory.
+const DIRECTORY_GROWTH: usize = 8;
 
 impl From<ZipError> for Failure {
     fn from(error: ZipError) -> Self {
@@ -25,14 +29,58 @@ impl From<ZipError> for Failure {
 }
 
 pub struct Archive<R> {
-    zip: ZipArchive<R>,
+    zip: ZipArchive<Metered<R>>,
     length: u64,
+    _directory: Rc<Meter>,
+}
+
+/// Pays for a directory while it is read, since its size is not known before.
+struct Meter {
+    charge: Charge,
+    is_running: Cell<bool>,
+    refusal: Cell<Option<Fault>>,
+}
+
+struct Metered<R> {
+    source: R,
+    meter: Rc<Meter>,
+}
+
+impl<R: Read> Read for Metered<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(bytes)?;
+        let Meter { charge, is_running, refusal } = &*self.meter;
+        if is_running.get()
+            && let Err(fault) = charge.resize(charge.bytes() + DIRECTORY_GROWTH * count).and(charge.budget().poll())
+        {
+            refusal.set(Some(fault));
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        Ok(count)
+    }
+}
+
+impl<R: Seek> Seek for Metered<R> {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        self.source.seek(target)
+    }
 }
 
 impl<R: Read + Seek> Archive<R> {
     /// `length` is that of `source`.
-    pub fn open(source: R, length: u64) -> Result<Self> {
-        Ok(Self { zip: ZipArchive::new(source)?, length })
+    pub fn open(context: &Context, source: R, length: u64) -> Result<Self> {
+        let charge = context.budget.charge(0)?;
+        let meter = Rc::new(Meter { charge, is_running: Cell::new(true), refusal: Cell::new(None) });
+        let opened = ZipArchive::new(Metered { source, meter: Rc::clone(&meter) });
+        meter.is_running.set(false);
+        if let Some(fault) = meter.refusal.take() {
+            return Err(fault.into());
+        }
+        let zip = opened?;
+        // What was read in search of the directory is not kept.
+        let kept = length.saturating_sub(zip.central_directory_start()) as usize;
+        meter.charge.resize(kept.saturating_mul(DIRECTORY_GROWTH).min(meter.charge.bytes()))?;
+        Ok(Self { zip, length, _directory: meter })
     }
 
     pub fn names(&self) -> Result<Vec<String>> {
@@ -56,11 +104,20 @@ impl<R: Read + Seek> Archive<R> {
     }
 }
 
-pub fn write(arrays: &[(String, Array)], compressed: bool, sink: &mut dyn Write) -> Result<()> {
+/// Where `sink` can seek, each member's header is completed in place. Otherwise its size and checksum have to follow
+/// its data, which a reader that cannot seek either refuses.
+pub fn write(arrays: &[(String, Array)], compressed: bool, sink: &mut (impl Write + Seek)) -> Result<()> {
+    let can_seek = sink.stream_position().is_ok();
+    let mut sink = FirstError { sink, error: None, position: 0, end: 0 };
+    let written = match can_seek {
+        true => write_members(ZipWriter::new(&mut sink), arrays, compressed),
+        false => write_members(ZipWriter::new_stream(&mut sink), arrays, compressed),
+    };
+    sink.error.map_or(written, |error| Err(error.into()))
+}
+
+fn write_members(mut zip: ZipWriter<impl Write + Seek>, arrays: &[(String, Array)], compressed: bool) -> Result<()> {
     let method = if compressed { CompressionMethod::Deflated } else { CompressionMethod::Stored };
-    // A zip writer that is dropped after a failure tries to finish, and prints its own error.
-    let mut sink = FirstError { sink, error: None };
-    let mut zip = ZipWriter::new_stream(&mut sink);
     for (name, array) in arrays {
         let is_large = array.size() * array.dtype().size() >= i32::MAX as usize;
         zip.start_file(
@@ -70,22 +127,42 @@ pub fn write(arrays: &[(String, Array)], compressed: bool, sink: &mut dyn Write)
         npy::write(array, &mut zip)?;
     }
     zip.finish()?;
-    sink.error.map_or(Ok(()), |error| Err(error.into()))
+    Ok(())
 }
 
-/// Keeps the first write error for later, and drops what is written after it.
-struct FirstError<'a> {
-    sink: &'a mut dyn Write,
+/// Keeps the first error for later, and only pretends to work after it. A zip writer that is dropped after a failure
+/// tries to finish, and would print an error of its own.
+struct FirstError<'a, W> {
+    sink: &'a mut W,
     error: Option<io::Error>,
+    position: u64,
+    /// The end of what was written here. The file may be an older one, and longer.
+    end: u64,
 }
 
-impl Write for FirstError<'_> {
+impl<W: Write> Write for FirstError<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.error = self.error.take().or_else(|| self.sink.write_all(bytes).err());
+        self.position += bytes.len() as u64;
+        self.end = self.end.max(self.position);
         Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+impl<W: Seek> Seek for FirstError<'_, W> {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let position = match target {
+            SeekFrom::Start(position) => position,
+            SeekFrom::Current(offset) => self.position.saturating_add_signed(offset),
+            SeekFrom::End(offset) => self.end.saturating_add_signed(offset),
+        };
+        if std::mem::replace(&mut self.position, position) != position {
+            self.error = self.error.take().or_else(|| self.sink.seek(SeekFrom::Start(position)).err());
+        }
+        Ok(position)
     }
 }

@@ -34,15 +34,17 @@ struct Cached {
 #[derive(Default)]
 pub struct Plans(RefCell<Vec<Cached>>);
 
-/// A bound on a plan's tables. A large prime factor takes a convolution of several times the length.
-fn plan_bytes(points: usize) -> usize {
+/// About what a plan's tables take, and what making or running it takes besides. What is left of the length
+/// without its small factors goes through a convolution of a little over twice its size.
+fn plan_bytes(points: usize) -> (usize, usize) {
     let rough = [2, 3, 5, 7, 11].into_iter().fold(points, |mut rest, prime| {
         while rest.is_multiple_of(prime) {
             rest /= prime;
         }
         rest
     });
-    points.saturating_mul(size_of::<Complex64>() * if rough == 1 { 2 } else { 10 })
+    let bytes = |length: usize, copies: usize| length.saturating_mul(copies * size_of::<Complex64>());
+    (bytes(points, 2).saturating_add(bytes(rough, 4)), bytes(rough, 5))
 }
 
 impl Plans {
@@ -51,16 +53,16 @@ impl Plans {
         if let Some(cached) = cache.iter().find(|cached| cached.key == key) {
             return Ok(cached.plan.clone());
         }
-        let bytes = plan_bytes(points);
+        let (bytes, scratch) = plan_bytes(points);
+        let peak = bytes.saturating_add(scratch);
         let held = |cache: &[Cached]| cache.iter().map(|cached| cached.charge.bytes()).sum::<usize>();
         while cache.len() >= MOST_PLANS
-            || (!cache.is_empty() && (held(&cache) > MOST_PLAN_BYTES || !context.budget.has_room(bytes)))
+            || (!cache.is_empty() && (held(&cache) > MOST_PLAN_BYTES || !context.budget.has_room(peak)))
         {
             cache.remove(0);
         }
+        context.budget.admit(peak)?;
         let charge = context.budget.charge(bytes)?;
-        // The planners abort if the system refuses them memory, so ask it first.
-        drop(context.budget.try_vec::<u8>(bytes)?);
         let plan = match transform {
             Transform::Forward => Plan::Complex(FftPlanner::new().plan_fft_forward(points)),
             Transform::Inverse => Plan::Complex(FftPlanner::new().plan_fft_inverse(points)),
@@ -82,6 +84,9 @@ pub fn transform_rows(plans: &Plans, transform: Transform, input: &Array, points
         Plan::Complex(plan) => rows.map(plan.get_inplace_scratch_len(), |row: &[Complex64], out, scratch| {
             pad(row, out);
             plan.process_with_scratch(out, scratch);
+            if !out[0].is_finite() {
+                out[0] = row.iter().sum();
+            }
         }),
         Plan::FromReal(plan) => rows.map(read.div_ceil(2) + plan.get_scratch_len(), |row: &[f64], out, scratch| {
             let (samples, scratch) = scratch.split_at_mut(read.div_ceil(2));
@@ -90,6 +95,7 @@ pub fn transform_rows(plans: &Plans, transform: Transform, input: &Array, points
             let _ = plan.process_with_scratch(samples, out, scratch);
             // Where terms cancel exactly, the algorithm leaves -0, which would turn a phase of pi into -pi.
             out.iter_mut().for_each(|z| z.im += 0.0);
+            mend_plain_sums(row, points, out);
         }),
         Plan::ToReal(plan) => rows.map(read + plan.get_scratch_len(), |row: &[Complex64], out, scratch| {
             let (spectrum, scratch) = scratch.split_at_mut(read);
@@ -100,6 +106,18 @@ pub fn transform_rows(plans: &Plans, transform: Transform, input: &Array, points
             }
             let _ = plan.process_with_scratch(spectrum, out, scratch);
         }),
+    }
+}
+
+/// The first term of a real spectrum, and the last for an even length, are sums with no factor but -1. The algorithm
+/// multiplies by a complex 1 on the way, which turns an infinite sum into NaN.
+fn mend_plain_sums(samples: &[f64], points: usize, spectrum: &mut [Complex64]) {
+    if !spectrum[0].is_finite() {
+        spectrum[0] = samples.iter().sum::<f64>().into();
+    }
+    if points.is_multiple_of(2) && !spectrum[points / 2].is_finite() {
+        spectrum[points / 2] =
+            samples.iter().zip([1.0, -1.0].iter().cycle()).map(|(x, sign)| x * sign).sum::<f64>().into();
     }
 }
 

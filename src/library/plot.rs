@@ -1,6 +1,7 @@
 //! The native part of `matplotlib`: a canvas, text widths and contours. `stdlib/matplotlib*` has the rest.
 
 use std::cell::RefCell;
+use std::io::Write;
 use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
@@ -147,7 +148,7 @@ builtins! {
     "matplotlib._native.Canvas.save(self, file)"
     fn save(vm, sheet: This<Sheet>, file: FilePath) -> Result<()> {
         let (bytes, _charge) = sheet.0.0.borrow().encode()?;
-        vm.files.replace(Path::new(&*file.0), |sink| sink.write_all(&bytes).map_err(|error| Error::io(&error, &file.0)))
+        vm.save(Path::new(&*file.0), |sink| sink.write_all(&bytes).map_err(|error| Error::io(&error, &file.0)))
     }
 
     /// Shows the picture on the terminal.

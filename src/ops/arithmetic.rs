@@ -255,8 +255,8 @@ pub(super) fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Option<Valu
         (UnaryOp::Plus, Value::Float(_) | Value::Complex(_)) => operand.clone(),
         (UnaryOp::Negate, Value::Float(x)) => Value::float(-x.get()),
         (UnaryOp::Absolute, Value::Float(x)) => Value::float(x.get().abs()),
-        (UnaryOp::Negate, Value::Complex(z)) => (-**z).into(),
-        (UnaryOp::Absolute, Value::Complex(z)) => Value::float(z.norm()),
+        (UnaryOp::Negate, Value::Complex(z)) => (-z.get()).into(),
+        (UnaryOp::Absolute, Value::Complex(z)) => Value::float(z.get().norm()),
         (UnaryOp::Negate, &Value::Int(x)) if x != i64::MIN => Value::Int(-x),
         (UnaryOp::Absolute, &Value::Int(x)) if x != i64::MIN => Value::Int(x.abs()),
         _ => {
@@ -274,7 +274,7 @@ pub(super) fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Option<Valu
 /// `None` unless both are Python numbers that can be compared this way. No rounding takes place.
 pub(super) fn compare(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
     let parts = |value: &Value| match value {
-        Value::Complex(z) => (Value::float(z.re), z.im),
+        Value::Complex(z) => (Value::float(z.get().re), z.get().im),
         real => (real.clone(), 0.0),
     };
     if rank(a)?.max(rank(b)?) < Rank::Complex {

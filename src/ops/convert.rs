@@ -26,7 +26,7 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
     }
     Ok(match value {
         Value::Float(x) => x.get() != 0.0,
-        Value::Complex(z) => **z != Complex64::ZERO,
+        Value::Complex(z) => z.get() != Complex64::ZERO,
         Value::Range(range) => range.len() > BigInt::ZERO,
         Value::Array(array) if array.size() == 1 => revealing(&[array], || Ok(array.item(0)?.is_true()))?,
         Value::Array(array) => {
@@ -166,9 +166,9 @@ fn other_to_f64(vm: &Vm, value: &Value) -> Result<f64> {
 pub fn to_complex(vm: &Vm, value: &Value) -> Result<Complex64> {
     match (lone_element(value)?, value) {
         (Some(scalar), _) => Ok(scalar.get()),
-        (_, Value::Complex(z)) => Ok(**z),
+        (_, Value::Complex(z)) => Ok(z.get()),
         _ => match vm.call_special(value, "__complex__", &[])? {
-            Some(Value::Complex(z)) => Ok(*z),
+            Some(Value::Complex(z)) => Ok(z.get()),
             Some(_) => bail!(Type, "__complex__ must return a complex number"),
             None => Ok(to_f64(vm, value)?.into()),
         },
@@ -205,7 +205,7 @@ pub fn to_int(vm: &Vm, value: &Value) -> Result<Value> {
     match to_plain(vm, value)? {
         number @ (Value::Int(_) | Value::BigInt(_)) => Ok(number),
         Value::Float(x) => truncate(vm, x.get()),
-        Value::Complex(z) if value.as_scalar().is_some() => truncate(vm, z.re),
+        Value::Complex(z) if value.as_scalar().is_some() => truncate(vm, z.get().re),
         Value::Array(_) => truncate(vm, to_f64(vm, value)?),
         other => vm.int(to_bigint(vm, &vm.call_special(&other, "__int__", &[])?.unwrap_or(other))?),
     }

@@ -14,6 +14,7 @@ use crate::runtime::{ClassRef, Instance, Result, Value, Vm, types};
 
 /// CPython's cap on the decimal digits of an integer, since the conversion takes quadratic time.
 pub const MAX_INT_DIGITS: usize = 4300;
+const LONGEST_ESCAPE: usize = "\\U0010ffff".len();
 
 /// The containers that are being written, so that one inside itself is shown as `...`.
 #[derive(Default)]
@@ -27,21 +28,29 @@ pub fn repr(vm: &Vm, value: &Value) -> Result<String> {
 
 pub fn str(vm: &Vm, value: &Value) -> Result<String> {
     match value {
-        Value::Str(text) => Ok(text.to_string()),
+        Value::Str(text) => copied(vm, text),
         Value::Int(_) | Value::Float(_) | Value::List(_) | Value::Dict(_) => repr(vm, value),
         _ => by_method(vm, value, "__str__")?.map_or_else(|| repr(vm, value), Ok),
     }
 }
 
+fn copied(vm: &Vm, text: &str) -> Result<String> {
+    vm.budget.admit(text.len())?;
+    Ok(text.to_owned())
+}
+
 pub fn ascii(vm: &Vm, value: &Value) -> Result<String> {
     let mut text = String::new();
-    repr(vm, value)?.chars().for_each(|c| if c.is_ascii() { text.push(c) } else { push_escape(&mut text, c) });
+    for c in repr(vm, value)?.chars() {
+        vm.budget.reserve_text(&mut text, LONGEST_ESCAPE)?;
+        if c.is_ascii() { text.push(c) } else { push_escape(&mut text, c) }
+    }
     Ok(text)
 }
 
 fn by_method(vm: &Vm, value: &Value, method: &str) -> Result<Option<String>> {
     match vm.call_special(value, method, &[])? {
-        Some(Value::Str(text)) => Ok(Some(text.to_string())),
+        Some(Value::Str(text)) => copied(vm, &text).map(Some),
         Some(other) => bail!(Type, "{method} must return a string, not '{}'", other.type_name()),
         None => Ok(None),
     }
@@ -58,23 +67,6 @@ fn push_escape(text: &mut String, c: char) {
         code @ ..0x10000 => write!(text, "\\u{code:04x}"),
         code => write!(text, "\\U{code:08x}"),
     };
-}
-
-fn quoted(text: &str) -> String {
-    let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
-    let mut result = String::from(quote);
-    for c in text.chars() {
-        match c {
-            '\n' => result.push_str("\\n"),
-            '\r' => result.push_str("\\r"),
-            '\t' => result.push_str("\\t"),
-            _ if c == quote || c == '\\' => result.extend(['\\', c]),
-            _ if c.is_ascii_graphic() || is_printable(c) => result.push(c),
-            _ => push_escape(&mut result, c),
-        }
-    }
-    result.push(quote);
-    result
 }
 
 /// An integer in base 10.
@@ -111,6 +103,26 @@ impl Writer<'_> {
         Ok(())
     }
 
+    fn quoted(&mut self, text: &str) -> Result<()> {
+        let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+        let Self { vm, text: result } = self;
+        vm.budget.reserve_text(result, text.len() + LONGEST_ESCAPE + 2)?;
+        result.push(quote);
+        for c in text.chars() {
+            vm.budget.reserve_text(result, LONGEST_ESCAPE + 1)?;
+            match c {
+                '\n' => result.push_str("\\n"),
+                '\r' => result.push_str("\\r"),
+                '\t' => result.push_str("\\t"),
+                _ if c == quote || c == '\\' => result.extend(['\\', c]),
+                _ if c.is_ascii_graphic() || is_printable(c) => result.push(c),
+                _ => push_escape(result, c),
+            }
+        }
+        result.push(quote);
+        Ok(())
+    }
+
     fn value(&mut self, value: &Value) -> Result<()> {
         let vm = self.vm;
         vm.budget.check_stack()?;
@@ -126,8 +138,8 @@ impl Writer<'_> {
             Value::Int(x) => x.to_string(),
             Value::BigInt(x) => decimal(x)?,
             Value::Float(x) => float::repr(x.get(), DType::F64),
-            Value::Complex(z) => float::complex_repr(**z, DType::C128),
-            Value::Str(text) => quoted(text),
+            Value::Complex(z) => float::complex_repr(z.get(), DType::C128),
+            Value::Str(text) => return self.quoted(text),
             Value::Tuple(_) | Value::Class(_)
                 if value.script_class().is_some()
                     && let Some(text) = by_method(vm, value, "__repr__")? =>

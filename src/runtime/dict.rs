@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::key::plainly_equal;
 use super::string::hash_text;
 use super::{Result, Str, Value, Vm};
-use crate::budget::{Budget, Charge, Holder, Tracer, ensure};
+use crate::budget::{Budget, Charge, Holder, Tracer, ensure, expecting_refusal, out_of_memory};
 
 /// Up to this many entries are searched in order, with no index.
 const UNINDEXED: usize = 8;
@@ -81,6 +81,14 @@ impl Table {
 
     fn index_entry(&mut self, at: usize) {
         self.index.insert_unique(self.entries[at].hash, at as u32, |&other| self.entries[other as usize].hash);
+    }
+
+    /// The index is charged with the entries, but grows at other times, when the system may have no room.
+    #[cold]
+    fn grow_index(&mut self) -> Result<()> {
+        let Self { entries, index, .. } = self;
+        let grown = expecting_refusal(|| index.try_reserve(1, |&at| entries[at as usize].hash));
+        Ok(grown.map_err(|_| out_of_memory(2 * index.allocation_size()))?)
     }
 
     /// Drops removed entries and builds the index afresh.
@@ -239,6 +247,9 @@ impl Dict {
             }
             self.charge.budget().reserve(&mut table.entries, 1)?;
             self.charge.resize(table.bytes())?;
+        }
+        if table.index.len() == table.index.capacity() && !table.index.is_empty() {
+            table.grow_index()?;
         }
         let [high, low] = marks(entry.hash);
         table.marks = [table.marks[0] | high, table.marks[1] | low];

@@ -63,7 +63,7 @@ impl Vm {
             Value::False | Value::True => mix(matches!(value, Value::True).into()),
             Value::Float(x) => hash_float(x.get()),
             Value::BigInt(x) => hash_float(x.to_f64().unwrap_or_default()),
-            Value::Complex(z) => hash_number(Wide::Complex(**z)),
+            Value::Complex(z) => hash_number(Wide::Complex(z.get())),
             Value::Tuple(items) => return in_order(items),
             Value::Range(range) => return in_order(&range.identity(self)?),
             Value::Set(set) if set.is_frozen() => set.hash(),

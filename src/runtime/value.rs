@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 
 use super::*;
 use crate::array::{Array, DType, Scalar};
-use crate::budget::{Charge, Holder, Tracer, ensure};
+use crate::budget::{Boxed, Charge, Holder, Tracer, ensure};
 use crate::kernels::ufuncs::Ufunc;
 
 /// The cap on integers, which keeps any one operation on them under about a second.
@@ -41,10 +41,10 @@ pub enum Value {
     Ufunc(&'static Ufunc),
 
     /// `np.uint64` or a complex NumPy scalar.
-    NpWide(Rc<Scalar>),
+    NpWide(Rc<Boxed<Scalar>>),
     /// Always outside the range of `Int`.
     BigInt(Rc<Big>),
-    Complex(Rc<Complex64>),
+    Complex(Rc<Boxed<Complex64>>),
     Str(Str),
     Tuple(Rc<Tuple>),
     List(Rc<List>),
@@ -190,7 +190,7 @@ impl Value {
                 let dtype = DType::ALL[(word >> 32) as usize];
                 Scalar::from_bytes(dtype, &(*word as u32).to_ne_bytes()[..dtype.size()])
             }
-            Self::NpWide(scalar) => **scalar,
+            Self::NpWide(scalar) => scalar.get(),
             _ => return None,
         })
     }
@@ -243,7 +243,7 @@ impl Value {
             (Self::Float(a), Self::Float(b)) => a.0 == b.0,
             (Self::Str(a), Self::Str(b)) => a == b,
             (Self::BigInt(a), Self::BigInt(b)) => a.number == b.number,
-            (Self::Complex(a), Self::Complex(b)) => Scalar::new(**a) == Scalar::new(**b),
+            (Self::Complex(a), Self::Complex(b)) => Scalar::new(a.get()) == Scalar::new(b.get()),
             (Self::Tuple(a), Self::Tuple(b)) if a.is_empty() && b.is_empty() => true,
             _ => self.address() == other.address() && self.as_scalar() == other.as_scalar(),
         }
@@ -351,7 +351,7 @@ impl From<bool> for Value {
 
 impl From<Complex64> for Value {
     fn from(z: Complex64) -> Self {
-        Self::Complex(Rc::new(z))
+        Self::Complex(Boxed::new(z))
     }
 }
 
@@ -369,7 +369,7 @@ impl From<Scalar> for Value {
             DType::I64 => Self::NpInt(scalar.get()),
             DType::F64 => Self::np_float(scalar.get()),
             dtype if dtype.size() <= 4 => Self::NpNarrow(Narrow((dtype as u64) << 32 | u64::from(scalar.first_word()))),
-            _ => Self::NpWide(Rc::new(scalar)),
+            _ => Self::NpWide(Boxed::new(scalar)),
         }
     }
 }

@@ -71,7 +71,7 @@ def _text_of(source, encoding=None):
 
 def _write(target, pieces):
     if _is_path(target):
-        np._write_text(target, pieces)
+        np._write_text(target, pieces, packs=True)
     else:
         target.writelines(pieces)
 
@@ -157,6 +157,8 @@ def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, 
 
 def savetxt(fname, X, fmt="%.18e", delimiter=" ", newline="\n", header="", footer="", comments="# ", encoding=None):
     """Writes a vector or a matrix as text, a row on each line. A failed save leaves the old file.
+
+    A name that ends in `.gz` gets gzip, which `loadtxt`, `genfromtxt` and `read_csv` read.
 
     >>> savetxt('table.txt', [[1, 2]], fmt='%d', delimiter=','); open('table.txt').read()
     '1,2\\n'

@@ -116,3 +116,54 @@ fn exit_gives_its_status_to_the_host() {
     let status = |code| Engine::new().eval::<()>(code).unwrap_err().exit_status();
     assert_eq!(["exit()", "exit(3)", "exit('why')", "1 / 0"].map(status), [Some(0), Some(3), Some(1), None]);
 }
+
+#[test]
+fn wide_numbers_count_as_memory_until_they_are_dropped() -> Result<()> {
+    for number in ["complex(i)", "complex128(i)", "uint64(i)"] {
+        let mut engine = Engine::builder().max_memory(4 << 20).build();
+        engine.eval::<()>(&format!("slots = [0] * 100_000\nfor i in range(100_000): slots[0] = {number}"))?;
+        let error = engine.eval::<()>(&format!("for i in range(100_000): slots[i] = {number}")).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::MemoryLimit, "{number}");
+        engine.eval::<()>("del slots")?;
+        assert_eq!(engine.eval::<i64>("len(ones(400_000))")?, 400_000);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_directory_of_an_archive_counts_as_memory() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut engine = Engine::builder().max_memory(8 << 20).allow_read(&folder).allow_write(&folder).build();
+    engine.set("path", folder.path().join("a.npz").to_str())?;
+    engine.eval::<()>("savez(path, *[0] * 1000)\nfor _ in range(40): load(path)")?;
+    assert_eq!(engine.eval::<()>("[load(path) for _ in range(40)]").unwrap_err().kind(), ErrorKind::MemoryLimit);
+    Ok(())
+}
+
+#[test]
+fn an_error_quotes_little_of_a_long_value() -> Result<()> {
+    let mut engine = Engine::new();
+    for mistake in ["sort([1], kind=long)", "dtype(long)", "open(long)", "getattr(1, long)"] {
+        let code =
+            format!("long = '\\1' * 10**6\ntry: {mistake}\nexcept Exception as error: text = str(error)\nlen(text)");
+        assert!(engine.eval::<usize>(&code)? < 5000, "{mistake}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_transform_of_prime_length_is_charged_about_what_it_takes() -> Result<()> {
+    let mut engine = Engine::builder().max_memory(25 << 20).build();
+    assert_eq!(engine.eval::<i64>("round(float(fft.fft(ones(100_003))[0].real))")?, 100_003);
+    Ok(())
+}
+
+#[test]
+fn a_script_cannot_pass_for_interrupted_or_catch_the_hosts_interrupt() {
+    let mut engine = Engine::new();
+    let handle = engine.interrupt_handle();
+    engine.register_fn("stop", move || handle.interrupt());
+    let catching = "try:\n    stop()\n    while True: pass\nexcept KeyboardInterrupt: pass";
+    assert_eq!(engine.eval::<()>(catching).unwrap_err().kind(), ErrorKind::Interrupted);
+    assert_eq!(engine.eval::<()>("raise KeyboardInterrupt").unwrap_err().kind(), ErrorKind::Exception);
+}

@@ -12,8 +12,13 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::budget::system_has_room;
+
 /// How long a thread spins for more work, or for a worker to finish, before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(200);
+const STACK_BYTES: usize = 2 << 20;
+/// Under a cap on the process's memory, workers start only if their stacks take one part in this many of what is left.
+const SHARE: usize = 8;
 
 /// It is told whether it runs on the caller's thread.
 type Work<'a> = &'a (dyn Fn(bool) + Sync);
@@ -83,8 +88,12 @@ impl Team {
         if let Some(team) = teams.iter().find(|team| team.size() == threads) {
             return Some(team);
         }
-        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|number| format!("arr-{number}"));
-        let team = Self { pool: builder.build().ok()?, board: Mutex::default(), has_news: AtomicBool::new(false) };
+        if !system_has_room(threads.saturating_mul(STACK_BYTES * SHARE)) {
+            return None;
+        }
+        let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+        let pool = builder.thread_name(|number| format!("arr-{number}")).build().ok()?;
+        let team = Self { pool, board: Mutex::default(), has_news: AtomicBool::new(false) };
         teams.push(Box::leak(Box::new(team)));
         teams.last().copied()
     }

@@ -2,13 +2,15 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::rc::Rc;
 
 use super::prelude::*;
 use crate::formats::npy::{self, Failure};
 use crate::formats::npz;
+use crate::formats::packed::{self, Packing};
+use crate::runtime::{Sink, read_all};
 
 static ARCHIVE: Type = Type::new("numpy.lib.npyio.Archive");
 
@@ -28,16 +30,44 @@ fn failed(failure: Failure, path: &str) -> Error {
     }
 }
 
-/// Calls `read` with the file and its length.
-fn reading<T>(vm: &Vm, path: &str, read: impl FnOnce(BufReader<File>, u64) -> npy::Result<T>) -> Result<T> {
+/// A file, and its length if that is known. A pipe, a device and much of `/proc` have none.
+fn open(vm: &Vm, path: &str) -> Result<(BufReader<File>, Option<u64>)> {
     let file = vm.files.open(Path::new(path))?;
-    let length = file.metadata().map_err(|error| Error::io(&error, path))?.len();
-    read(BufReader::new(file), length).map_err(|failure| failed(failure, path))
+    let about = file.metadata().map_err(|error| Error::io(&error, path))?;
+    Ok((BufReader::new(file), Some(about.len()).filter(|&length| about.is_file() && length > 0)))
 }
 
-fn replacing(vm: &Vm, path: &str, ending: &str, write: impl FnOnce(&mut dyn Write) -> npy::Result<()>) -> Result<()> {
+/// The bytes of a file of text, which may be compressed.
+pub(super) fn read_unpacked(vm: &Vm, path: &str) -> Result<Vec<u8>> {
+    packed::unpack(&vm.budget, vm.files.read(vm, Path::new(path))?).map_err(|failure| match failure {
+        Failure::Io(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+            Error::new(&types::EOF_ERROR, format!("the gzip data in '{path}' ends too early"))
+        }
+        failure => failed(failure, path),
+    })
+}
+
+/// Raw elements from a source whose length shows only at its end.
+fn read_stream(vm: &Vm, mut source: impl Read, path: &str, dtype: DType, most: usize, offset: usize) -> Result<Array> {
+    const PIECE: u64 = 1 << 20;
+    let mut unskipped = offset as u64;
+    while unskipped > 0 {
+        vm.budget.poll()?;
+        let mut piece = source.by_ref().take(unskipped.min(PIECE));
+        match io::copy(&mut piece, &mut io::sink()).map_err(|error| Error::io(&error, path))? {
+            0 => break,
+            skipped => unskipped -= skipped,
+        }
+    }
+    let bytes = read_all(vm, source.take(most.saturating_mul(dtype.size()) as u64), Path::new(path))?;
+    let _bytes = vm.budget.charge(bytes.len())?;
+    let layout = Layout::contiguous(dtype, &[bytes.len() / dtype.size()])?;
+    npy::read_elements(&vm.context, &mut &bytes[..], layout, false).map_err(|failure| failed(failure, path))
+}
+
+fn replacing(vm: &Vm, path: &str, ending: &str, write: impl FnOnce(&mut Sink) -> npy::Result<()>) -> Result<()> {
     let path = if path.ends_with(ending) { path.to_owned() } else { format!("{path}{ending}") };
-    vm.files.replace(Path::new(&path), |sink| write(sink).map_err(|failure| failed(failure, &path)))
+    vm.save(Path::new(&path), |sink| write(sink).map_err(|failure| failed(failure, &path)))
 }
 
 fn save_archive(vm: &Vm, path: &str, unnamed: Rest, named: &Dict, compressed: bool) -> Result<()> {
@@ -84,16 +114,17 @@ builtins! {
     /// For `load`: the array in a `.npy` file, or the open archive of a `.npz` file.
     "numpy._open_arrays(file)"
     fn open_arrays(vm, file: FilePath) -> Result<Value> {
-        let opened = reading(vm, &file.0, |mut source, length| match source.fill_buf()? {
-            [] => Ok(Err(Error::new(&types::EOF_ERROR, format!("the file '{}' is empty", file.0)))),
+        let path = file.0;
+        let (mut source, length) = open(vm, &path)?;
+        let length = length.unwrap_or(u64::MAX);
+        match source.fill_buf().map_err(|error| Error::io(&error, &path))? {
+            [] => Err(Error::new(&types::EOF_ERROR, format!("the file '{path}' is empty"))),
             start if start.starts_with(npz::MAGIC) => {
-                let contents = npz::Archive::open(source, length)?.into();
-                let archive = |_ticket| vm.object(&ARCHIVE, Archive { path: file.0.clone(), contents, _ticket });
-                Ok(vm.files.ticket(vm).and_then(archive))
+                let contents = npz::Archive::open(&vm.context, source, length).map_err(|failure| failed(failure, &path))?;
+                vm.object(&ARCHIVE, Archive { path, contents: contents.into(), _ticket: vm.files.ticket(vm)? })
             }
-            _ => Ok(Ok(Value::Array(npy::read(&vm.context, &mut source, length)?))),
-        });
-        opened?
+            _ => npy::read(&vm.context, &mut source, length).map(Value::Array).map_err(|failure| failed(failure, &path)),
+        }
     }
 
     /// For `load`: the names of the arrays in an archive.
@@ -111,11 +142,12 @@ builtins! {
     /// For `fromfile`: raw elements from an offset in bytes. A negative count is all of them.
     "numpy._read_raw(file, dtype, count, offset)"
     fn read_raw(vm, file: FilePath, dtype: DType, count: isize, offset: usize) -> Result<Array> {
-        reading(vm, &file.0, |mut source, length| {
-            let start = source.seek(SeekFrom::Start(offset as u64))?;
-            let count = (length.saturating_sub(start) as usize / dtype.size()).min(usize::try_from(count).unwrap_or(usize::MAX));
-            npy::read_elements(&vm.context, &mut source, Layout::contiguous(dtype, &[count])?, false)
-        })
+        let most = usize::try_from(count).unwrap_or(usize::MAX);
+        let (mut source, length) = open(vm, &file.0)?;
+        let Some(length) = length else { return read_stream(vm, source.into_inner(), &file.0, dtype, most, offset) };
+        let start = source.seek(SeekFrom::Start(offset as u64)).map_err(|error| failed(error.into(), &file.0))?;
+        let layout = Layout::contiguous(dtype, &[most.min(length.saturating_sub(start) as usize / dtype.size())])?;
+        npy::read_elements(&vm.context, &mut source, layout, false).map_err(|failure| failed(failure, &file.0))
     }
 
     /// For `tofile`: replaces a file by an array's raw elements.
@@ -124,11 +156,22 @@ builtins! {
         replacing(vm, &file.0, "", |sink| npy::write_elements(&array, sink))
     }
 
-    /// For `savetxt`: replaces a file by some pieces of text, as UTF-8.
-    "numpy._write_text(file, pieces)"
-    fn write_text(vm, file: FilePath, pieces: &Value) -> Result<()> {
-        vm.files.replace(Path::new(&*file.0), |sink| {
-            vm.for_each(pieces, |piece| sink.write_all(<&str>::from_arg(vm, &piece)?.as_bytes()).map_err(|error| Error::io(&error, &file.0)))
-        })
+    /// For `savetxt`: replaces a file by some pieces of text, as UTF-8. With `packs`, its name may ask for compression.
+    "numpy._write_text(file, pieces, packs=False)"
+    fn write_text(vm, file: FilePath, pieces: &Value, packs: bool) -> Result<()> {
+        let path = Path::new(&*file.0);
+        let failed = |error| Error::io(&error, &file.0);
+        let write = |sink: &mut dyn Write| {
+            vm.for_each(pieces, |piece| sink.write_all(<&str>::from_arg(vm, &piece)?.as_bytes()).map_err(failed))
+        };
+        match Packing::of_name(path).filter(|_| packs) {
+            None => vm.save(path, |sink| write(sink)),
+            Some(Packing::Gzip) => vm.save(path, |sink| {
+                let mut sink = packed::gzip(sink);
+                write(&mut sink)?;
+                packed::finish_gzip(sink).map_err(failed)
+            }),
+            Some(other) => bail!(NotImplemented, "cannot write '{}': {} is not supported; use a name that ends in .gz", file.0, other.name()),
+        }
     }
 }

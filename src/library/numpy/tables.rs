@@ -1,7 +1,6 @@
 //! Tables of text: `read_csv`, and the native part of `loadtxt` and `genfromtxt`.
 
 use std::borrow::Cow;
-use std::path::Path;
 use std::rc::Rc;
 
 use super::prelude::*;
@@ -20,7 +19,7 @@ fn with_text<T>(
     let unknown = || Error::new(&types::LOOKUP_ERROR, format!("the encoding {encoding:?} is not supported"));
     let decoder = text::encoding_named(encoding).ok_or_else(unknown)?;
     let mut progress = terminal::progress(vm, path);
-    let bytes = vm.files.read(vm, Path::new(path))?;
+    let bytes = super::files::read_unpacked(vm, path)?;
     let _bytes = vm.budget.charge(bytes.len())?;
     let text = text::decode(&vm.budget, &bytes, decoder)?.map_err(|line| {
         let advice = "pass the encoding= that it was saved in, such as 'cp1252'";
@@ -28,6 +27,25 @@ fn with_text<T>(
     })?;
     let _text = vm.budget.charge(if let Cow::Owned(text) = &text { text.capacity() } else { 0 })?;
     read(&text, &mut *progress)
+}
+
+/// [`with_text`] for a path or for an open file, such as `sys.stdin`. `read` also gets a name for its errors.
+fn with_source<T>(
+    vm: &Vm,
+    source: &Value,
+    encoding: &str,
+    read: impl FnOnce(&str, &str, &mut dyn FnMut(f64)) -> Result<T>,
+) -> Result<T> {
+    let Some(read_rest) = ops::try_attribute(vm, source, &vm.intern("read")?)? else {
+        let FilePath(path) = FilePath::from_arg(vm, source)?;
+        return with_text(vm, &path, encoding, |text, progress| read(&path, text, progress));
+    };
+    let name = ops::try_attribute(vm, source, &vm.intern("name")?)?.unwrap_or_default();
+    let contents = vm.call(&read_rest, &[])?;
+    let contents = <&str>::from_arg(vm, &contents)?;
+    // This drops a byte-order mark and evens out line ends. It cannot fail on what is text already.
+    let text = text::decode(&vm.budget, contents.as_bytes(), encoding_rs::UTF_8)?.unwrap_or(contents.into());
+    read(name.as_str().unwrap_or("<file>"), &text, &mut |_| ())
 }
 
 fn one_byte(argument: &str, mark: &str) -> Result<u8> {
@@ -77,7 +95,7 @@ builtins! {
     /// >>> read_csv('sales.csv')
     /// {'shop': ['007', '120'], 'price': array([1.5, nan])}
     "read_csv(path, encoding=None, delimiter=None, *, decimal=None, quotechar=..., skiprows=None, skipfooter=0, names=None)"
-    fn read_csv(vm, path: FilePath, encoding: Option<&str>, delimiter: Option<&str>, decimal: Option<&str>,
+    fn read_csv(vm, source: &Value, encoding: Option<&str>, delimiter: Option<&str>, decimal: Option<&str>,
         quotechar: Given<Option<&str>>, skiprows: Option<usize>, skipfooter: usize, names: Option<&Value>) -> Result<Dict> {
         let to_names = |names: &Value| match names {
             Value::Str(_) => expected("a list of names", names),
@@ -96,9 +114,9 @@ builtins! {
             footer_lines: skipfooter,
             names: names.map(to_names).transpose()?,
         };
-        let table = with_text(vm, &path.0, encoding.unwrap_or("UTF-8"), |text, progress| {
+        let table = with_source(vm, source, encoding.unwrap_or("UTF-8"), |name, text, progress| {
             spreadsheet::read(&vm.context, text, options, progress).map_err(|fault| match fault.into_parts() {
-                (kind @ crate::budget::Kind::Value, cause) => Fault::new(kind, format!("cannot read '{}': {cause}", &*path.0)).into(),
+                (kind @ crate::budget::Kind::Value, cause) => Fault::new(kind, format!("cannot read '{name}': {cause}")).into(),
                 (kind, message) => Fault::new(kind, message).into(),
             })
         })?;

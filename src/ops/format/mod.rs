@@ -25,7 +25,7 @@ pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
         plain if spec.is_empty() => super::str(vm, plain),
         Value::Str(text) => string(vm, text, &Spec::parse(spec)?),
         Value::Float(x) => number::float(vm, x.get(), &Spec::parse(spec)?),
-        Value::Complex(z) => number::complex(vm, **z, &Spec::parse(spec)?),
+        Value::Complex(z) => number::complex(vm, z.get(), &Spec::parse(spec)?),
         other => match other.as_bigint() {
             Some(integer) => number::integer(vm, &integer, &Spec::parse(spec)?),
             None => bail!(Type, "a '{}' object does not take the format '{spec}'", value.type_name()),

@@ -34,6 +34,11 @@ impl Grant {
         self.names.iter().find_map(|name| path.strip_prefix(name).ok())
     }
 
+    /// Whether an absolute path is that of the folder, or of one above it.
+    pub fn lies_under(&self, path: &Path) -> bool {
+        path.is_absolute() && self.names.iter().any(|name| name.starts_with(path))
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         let holds = |outer: &Self, inner: &Self| inner.names.iter().any(|name| outer.remainder(name).is_some());
         holds(self, other) || holds(other, self)

@@ -1,24 +1,27 @@
 //! The one way from a script to the file system. It is closed until the host opens it.
 
 mod grant;
+mod identity;
+mod save;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata};
-use cap_tempfile::TempFile;
 pub use grant::{Grant, Right};
+pub use save::Sink;
 
 use super::{Error, Result, Vm, types};
-use crate::budget::{ensure, fault};
+use crate::budget::{brief, ensure, fault};
 
 /// How many files a confined script may keep open. They count against the host's own limit.
 const MOST_OPEN: usize = 128;
-const MOST_LINKS: usize = 40;
+/// No system has longer paths, and each step on the way to one would copy it.
+const LONGEST_PATH: usize = 1 << 17;
 
 #[derive(Default)]
 pub struct Files {
@@ -86,19 +89,14 @@ impl Place<'_> {
         }
     }
 
-    /// The folder and the name at which a chain of symbolic links ends, whether or not a file is there.
-    fn link_target(mut self) -> io::Result<(Dir, OsString)> {
-        for _ in 0..MOST_LINKS {
-            let Ok(target) = at!(&self, read_link) else { break };
-            self.1.set_file_name(target);
-        }
-        let parent = Path::new(".").join(self.1.parent().unwrap_or(&self.1));
-        let folder = match self.0 {
-            Some(folder) => folder.open_dir(parent)?,
-            None => Dir::open_ambient_dir(parent, ambient_authority())?,
-        };
-        Ok((folder, self.1.file_name().ok_or(io::ErrorKind::NotFound)?.to_owned()))
+    fn read_link(&self) -> io::Result<PathBuf> {
+        at!(self, read_link)
     }
+}
+
+/// Whether the path ends in `/` or `/.`, which `Path`'s own methods overlook.
+fn names_a_folder(path: &Path) -> bool {
+    matches!(path.as_os_str().as_encoded_bytes(), [.., b'/'] | [.., b'/', b'.'])
 }
 
 fn failed(path: &Path) -> impl Fn(io::Error) -> Error + Copy {
@@ -114,6 +112,9 @@ impl Files {
     /// With no right, any grant will do: that is enough to see what kind of thing is there.
     fn place(&self, path: &Path, right: Option<Right>) -> Result<Place<'_>> {
         ensure!(!self.is_read_only || right != Some(Right::Write), Permission, "no file may be changed now");
+        if path.as_os_str().len() > LONGEST_PATH {
+            return Err(failed(path)(io::Error::new(io::ErrorKind::InvalidFilename, "File name too long")));
+        }
         if self.is_unrestricted {
             return Ok(Place(None, path.to_owned()));
         }
@@ -127,7 +128,11 @@ impl Files {
         let (grant, rest) = found
             .max_by_key(|(_, rest)| rest.as_os_str().len())
             .ok_or_else(|| fault!(Permission, "this script may not {verb} '{shown}'"))?;
-        Ok(Place(Some(grant.folder().map_err(failed(path))?), Path::new(".").join(rest)))
+        let mut inside = Path::new(".").join(rest);
+        if names_a_folder(path) {
+            inside.push("");
+        }
+        Ok(Place(Some(grant.folder().map_err(failed(path))?), inside))
     }
 
     /// Opens a file to read it.
@@ -165,27 +170,11 @@ impl Files {
         has_room().then(|| Ticket(Rc::clone(&self.tickets))).ok_or_else(refusal)
     }
 
-    /// Replaces a file by what `write` writes, all at once, so that a failure leaves the old one. The
-    /// file keeps its mode, and a symbolic link to it stays a link.
-    pub fn replace(&self, path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let (place, failed) = (self.place(path, Some(Right::Write))?, failed(path));
-        let write_to = |file: &mut dyn Write| {
-            let mut sink = BufWriter::new(file);
-            write(&mut sink).and_then(|()| sink.flush().map_err(failed))
-        };
-        // Opening the old file shows whether it may be written at all.
-        let mut old = match place.open(Mode { write: true, ..Mode::default() }) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            opened => Some(opened.and_then(|file| Ok((Metadata::from_file(&file)?, file))).map_err(failed)?),
-        };
-        if let Some((_, device)) = old.as_mut().filter(|(about, _)| !about.is_file()) {
-            return write_to(device);
-        }
-        let (folder, name) = place.link_target().map_err(failed)?;
-        let mut new = TempFile::new(&folder).map_err(failed)?;
-        old.map_or(Ok(()), |(about, _)| new.as_file().set_permissions(about.permissions())).map_err(failed)?;
-        write_to(&mut new)?;
-        new.as_file().sync_all().and_then(|()| new.replace(name)).map_err(failed)
+    /// A handle to the process's standard output or error, if `path` leads there. Opening that file afresh would
+    /// truncate it, or write over what is printed.
+    pub fn standard_stream(&self, path: &Path) -> Option<File> {
+        let is_allowed = self.is_unrestricted && !self.is_read_only;
+        identity::standard_stream(&is_allowed.then(|| self.inspect(path))?.ok()??)
     }
 
     /// What is at `path`, if anything.
@@ -199,7 +188,11 @@ impl Files {
 
     /// What a symbolic link points to, if `path` is one.
     pub fn link(&self, path: &Path) -> Result<Option<PathBuf>> {
-        Ok(at!(self.place(path, None)?, read_link).ok())
+        // A path into a grant leads through the folders above it, which a script knows of by the grant's name.
+        if !self.is_unrestricted && self.grants.iter().any(|grant| grant.lies_under(path)) {
+            return Ok(std::fs::read_link(path).ok());
+        }
+        Ok(self.place(path, None)?.read_link().ok())
     }
 
     /// Calls `visit` with each name in a folder.
@@ -236,9 +229,11 @@ impl Files {
         .map_err(failed(from))
     }
 
+    /// Any grant lets a script know it, since relative paths into the grant start there.
     pub fn working_folder(&self) -> Result<PathBuf> {
         let here = Path::new(".");
-        self.place(here, None).and_then(|_| std::env::current_dir().map_err(failed(here)))
+        ensure!(self.is_unrestricted || !self.grants.is_empty(), Permission, "this script has no access to files: '.'");
+        std::env::current_dir().map_err(failed(here))
     }
 
     /// The process's environment variables, which only a script with full access may see.
@@ -256,15 +251,21 @@ impl Files {
         matches!(self.reachable(path, Some(Right::Read)), Ok(Some(about)) if about.is_dir())
     }
 
-    /// A whole file, read in pieces so that an endless one meets the budget.
+    /// A whole file.
     pub fn read(&self, vm: &Vm, path: &Path) -> Result<Vec<u8>> {
-        const PIECE: usize = 1 << 16;
-        let (file, mut bytes) = (self.open(path)?, Vec::new());
-        loop {
-            vm.budget.reserve(&mut bytes, PIECE)?;
-            if (&file).take(PIECE as u64).read_to_end(&mut bytes).map_err(failed(path))? == 0 {
-                return Ok(bytes);
-            }
+        read_all(vm, self.open(path)?, path)
+    }
+}
+
+/// All that `source` gives, read in pieces so that an endless one meets the budget.
+pub fn read_all(vm: &Vm, mut source: impl Read, path: &Path) -> Result<Vec<u8>> {
+    const PIECE: usize = 1 << 16;
+    let mut bytes = Vec::new();
+    loop {
+        vm.budget.poll()?;
+        vm.budget.reserve(&mut bytes, PIECE)?;
+        if source.by_ref().take(PIECE as u64).read_to_end(&mut bytes).map_err(failed(path))? == 0 {
+            return Ok(bytes);
         }
     }
 }
@@ -284,6 +285,6 @@ impl Error {
         let text = error.to_string();
         let reason = text.split(" (os error").next().unwrap_or_default();
         let number = error.raw_os_error().map(|number| format!("[Errno {number}] ")).unwrap_or_default();
-        Self::new(class, format!("{number}{reason}: '{path}'"))
+        Self::new(class, brief(format_args!("{number}{reason}: '{path}'")))
     }
 }

@@ -1,5 +1,7 @@
 //! Large products on faer, cut into panels so that they can be stopped.
 
+mod packing;
+
 use faer::linalg::matmul::matmul_with_conj;
 use faer::traits::ComplexField;
 use faer::{Accum, Conj, MatMut, MatRef, Par};
@@ -10,6 +12,8 @@ use crate::kernels::parallel::{Progress, Team};
 
 /// Multiplications in a panel: some tens of milliseconds.
 const PANEL: usize = 1 << 31;
+/// Up to this many multiplications, faer packs nothing, and so needs no buffers.
+const TILE: usize = 16 * 16 * 16;
 /// With fewer multiplications, waking the workers costs more than it saves.
 pub const WORTH_THREADS: usize = 1 << 21;
 
@@ -66,26 +70,41 @@ pub fn gemm<T: ComplexField>(
     b: MatRef<T>,
     crew: Crew,
 ) -> Progress {
+    let work = a.nrows().saturating_mul(a.ncols()).saturating_mul(b.ncols());
+    let most = if work <= TILE || packing::has_buffers() { PANEL } else { TILE };
+    in_pieces(out, update, (a, conj), b, crew, most)
+}
+
+/// Halves the longest side until a piece has at `most` so many multiplications.
+fn in_pieces<T: ComplexField>(
+    out: MatMut<T>,
+    update: Update,
+    (a, conj): (MatRef<T>, Conj),
+    b: MatRef<T>,
+    crew: Crew,
+    most: usize,
+) -> Progress {
     let (rows, inner, columns) = (a.nrows(), a.ncols(), b.ncols());
     let (work, longest) = (rows.saturating_mul(inner).saturating_mul(columns), rows.max(inner).max(columns));
-    if work <= PANEL {
+    if work <= most {
         let accum = if update == Update::Replace { Accum::Replace } else { Accum::Add };
         let sign = T::from_f64_impl(if update == Update::Subtract { -1.0 } else { 1.0 });
         matmul_with_conj(out, accum, a, conj, b, Conj::No, sign, crew.par_for(work));
         return crew.poll();
     }
     let half = longest / 2;
+    let piece = |out: MatMut<T>, update, a: MatRef<T>, b: MatRef<T>| in_pieces(out, update, (a, conj), b, crew, most);
     if longest == rows {
         let ((top, bottom), (a_top, a_bottom)) = (out.split_at_row_mut(half), a.split_at_row(half));
-        gemm(top, update, (a_top, conj), b, crew)?;
-        gemm(bottom, update, (a_bottom, conj), b, crew)
+        piece(top, update, a_top, b)?;
+        piece(bottom, update, a_bottom, b)
     } else if longest == columns {
         let ((left, right), (b_left, b_right)) = (out.split_at_col_mut(half), b.split_at_col(half));
-        gemm(left, update, (a, conj), b_left, crew)?;
-        gemm(right, update, (a, conj), b_right, crew)
+        piece(left, update, a, b_left)?;
+        piece(right, update, a, b_right)
     } else {
         let (mut out, (a_left, a_right), (b_top, b_bottom)) = (out, a.split_at_col(half), b.split_at_row(half));
-        gemm(out.as_mut(), update, (a_left, conj), b_top, crew)?;
-        gemm(out, if update == Update::Replace { Update::Add } else { update }, (a_right, conj), b_bottom, crew)
+        piece(out.as_mut(), update, a_left, b_top)?;
+        piece(out, if update == Update::Replace { Update::Add } else { update }, a_right, b_bottom)
     }
 }

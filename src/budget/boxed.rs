@@ -1,0 +1,58 @@
+//! Numbers that are too wide for a value's one word.
+//!
+//! They are made by conversions that have no budget at hand and cannot fail. So each is charged to the budget whose
+//! call the thread is in, and the next poll refuses what was too much.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::{Budget, Charge};
+
+thread_local! {
+    /// Set only during a call into an engine, so it never keeps a part of one that moves to another thread.
+    static RUNNING: Cell<Option<Rc<Budget>>> = const { Cell::new(None) };
+}
+
+pub struct Boxed<T> {
+    number: T,
+    _charge: Option<Charge>,
+}
+
+impl<T> Boxed<T> {
+    pub fn new(number: T) -> Rc<Self> {
+        let budget = replace_running(None);
+        let charge = budget.as_ref().map(|budget| budget.charge_on_trust(size_of::<Self>()));
+        replace_running(budget);
+        Rc::new(Self { number, _charge: charge })
+    }
+}
+
+impl<T: Copy> Boxed<T> {
+    #[inline]
+    pub fn get(&self) -> T {
+        self.number
+    }
+}
+
+/// A thread that is ending charges nothing.
+#[inline]
+fn replace_running(budget: Option<Rc<Budget>>) -> Option<Rc<Budget>> {
+    RUNNING.try_with(|running| running.replace(budget)).ok().flatten()
+}
+
+/// Until it is dropped, a budget is the one that pays on this thread. It holds the one that did before.
+pub struct Running(Option<Rc<Budget>>);
+
+impl Budget {
+    #[inline]
+    pub fn pay_for_boxes(self: &Rc<Self>) -> Running {
+        Running(replace_running(Some(Rc::clone(self))))
+    }
+}
+
+impl Drop for Running {
+    #[inline]
+    fn drop(&mut self) {
+        replace_running(self.0.take());
+    }
+}

@@ -1,0 +1,188 @@
+//! Saves a whole file so that nothing is lost: not the old contents on a failure, nor its owner, mode or links.
+//!
+//! New contents are staged beside the file and renamed over it. Where a rename would change more than the contents,
+//! they are copied into it instead. Where nothing can be staged, the file is written directly.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
+use cap_tempfile::TempFile;
+
+use super::identity::{dress_as, is_same_file};
+use super::{Mode, Place, Right, failed, names_a_folder};
+use crate::budget::Stop;
+use crate::runtime::{Result, Stream, Vm, types};
+
+const MOST_LINKS: usize = 40;
+const BUFFER: usize = 1 << 16;
+
+/// How a save reaches its file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Route {
+    /// A pipe, a device or a standard stream.
+    Stream,
+    Empty,
+    /// The old contents are dropped just before the first write, so that an early failure leaves them.
+    Occupied,
+}
+
+/// Where a save puts its bytes. Only in an ordinary file can it seek.
+pub type Sink<'a> = BufWriter<Outlet<'a>>;
+
+pub struct Outlet<'a> {
+    file: &'a File,
+    route: Route,
+}
+
+impl Outlet<'_> {
+    fn vacate(&mut self) -> io::Result<()> {
+        if self.route == Route::Occupied {
+            self.file.set_len(0)?;
+            self.route = Route::Empty;
+        }
+        Ok(())
+    }
+}
+
+impl Write for Outlet<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.vacate()?;
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.vacate()
+    }
+}
+
+impl Seek for Outlet<'_> {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        if self.route == Route::Stream { Err(io::ErrorKind::NotSeekable.into()) } else { self.file.seek(target) }
+    }
+}
+
+impl Place<'_> {
+    /// The folder and the name at which a chain of symbolic links ends, whether or not a file is there.
+    fn link_target(&self) -> io::Result<(Dir, OsString)> {
+        let mut place = Place(self.0, self.1.clone());
+        for _ in 0..MOST_LINKS {
+            if place.is_descriptor() {
+                return Err(io::ErrorKind::Unsupported.into());
+            }
+            let Ok(target) = place.read_link() else { break };
+            place.1.set_file_name(target);
+        }
+        let name = place.1.file_name().filter(|_| !names_a_folder(&place.1)).ok_or(io::ErrorKind::IsADirectory)?;
+        let folder = match place.0 {
+            Some(folder) => folder.open_dir(place.parent())?,
+            None => Dir::open_ambient_dir(place.parent(), ambient_authority())?,
+        };
+        Ok((folder, name.to_owned()))
+    }
+
+    fn parent(&self) -> std::path::PathBuf {
+        Path::new(".").join(self.1.parent().unwrap_or(&self.1))
+    }
+
+    /// Whether this is a name such as `/dev/fd/3`. Whoever holds that file open would not see a new one.
+    fn is_descriptor(&self) -> bool {
+        let is_listing = |folder: &Path| folder.starts_with("/proc") || folder.starts_with("/dev/fd");
+        self.0.is_none() && self.parent().canonicalize().is_ok_and(|folder| is_listing(&folder))
+    }
+}
+
+impl Vm {
+    /// Gives the file at `path` the contents that `write` writes.
+    pub fn save(&self, path: &Path, write: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
+        let place = self.files.place(path, Some(Right::Write))?;
+        let failed = failed(path);
+        let fill = |file: &File, route| {
+            let mut sink = Sink::with_capacity(BUFFER, Outlet { file, route });
+            let written = write(&mut sink).and_then(|()| sink.flush().map_err(failed));
+            // After a failure, what is still in the buffer must not reach the file.
+            drop(sink.into_parts());
+            written
+        };
+        if let Some(stream) = self.files.standard_stream(path) {
+            self.flush(Stream::Output)?;
+            return fill(&stream, Route::Stream).map_err(|error| match error.is(&types::BROKEN_PIPE_ERROR) {
+                true => self.budget.stop(Stop::OutputClosed).into(),
+                false => error,
+            });
+        }
+        // Opening the old file shows whether it may be written at all.
+        let writing = Mode { write: true, ..Mode::default() };
+        let old = match place.open(writing) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            opened => Some(opened.map_err(failed)?),
+        };
+        if let Some(device) = old.as_ref().filter(|old| !old.metadata().is_ok_and(|about| about.is_file())) {
+            return fill(device, Route::Stream);
+        }
+        let open = |old: Option<File>| old.map_or_else(|| place.open(Mode { create: true, ..writing }), Ok);
+        let target = place.link_target();
+        let staged = match &target {
+            Ok((folder, name)) => TempFile::new(folder).map(|staged| (staged, folder, name)),
+            Err(error) => Err(error.kind().into()),
+        };
+        let (staged, folder, name) = match staged {
+            Ok(staged) => staged,
+            // Writing directly would fail too, and destroy the old contents first.
+            Err(error) if is_full(&error) => return Err(failed(error)),
+            Err(_) => return fill(&open(old).map_err(failed)?, Route::Occupied),
+        };
+        let new = staged.as_file().try_clone().map_err(failed)?.into_std();
+        let can_rename = old.as_ref().is_none_or(|old| {
+            let is_named = folder.symlink_metadata(name).is_ok_and(|named| is_same_file(&named, old));
+            // The mode is set in any case, since the staged file may have a name that others could open.
+            dress_as(&new, old).unwrap_or(false) && is_named
+        });
+        fill(&new, Route::Empty)?;
+        let commit = || {
+            if can_rename {
+                new.sync_all()?;
+                // This fails without /proc, and for a file that is mounted by itself.
+                if staged.replace(name).is_ok() {
+                    return Ok(());
+                }
+            } else {
+                // Its contents stay within reach through `new`.
+                drop(staged);
+            }
+            let is_first_save = old.is_none();
+            copy_over(&new, &open(old)?).inspect_err(|_| {
+                if is_first_save {
+                    // The error that matters is the copy's.
+                    let _ = folder.remove_file(name);
+                }
+            })
+        };
+        self.budget.interrupt().guard(commit).map_err(failed)
+    }
+}
+
+fn is_full(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+}
+
+/// Makes `old` hold what `new` does. What lies past its end goes first, so that a full disk leaves it as it was.
+fn copy_over(mut new: &File, mut old: &File) -> io::Result<()> {
+    let old_length = old.metadata()?.len();
+    let new_length = new.metadata()?.len();
+    let mut copy = |start: u64, end: u64| {
+        new.seek(SeekFrom::Start(start))?;
+        old.seek(SeekFrom::Start(start))?;
+        io::copy(&mut new.take(end - start), &mut old)
+    };
+    let shared = old_length.min(new_length);
+    if let Err(error) = copy(shared, new_length) {
+        return old.set_len(old_length).and(Err(error));
+    }
+    copy(0, shared)?;
+    old.set_len(new_length)?;
+    old.sync_all()
+}
