@@ -166,11 +166,17 @@ def _check_phase(turn, scale):
         raise ValueError("the result depends on the phase of complex eigenvectors or singular vectors, so it has no derivative")
 
 
+def _resolution(values):
+    """Values that are closer than this may differ by rounding alone, so a quotient of their gap has too few digits."""
+    return np.finfo(values.dtype).eps ** 0.75 * abs(stop_gradient(values)).max(axis=-1, keepdims=True, initial=0)
+
+
 def _over_gaps(x, values, is_used):
-    """`x[i, j] / (values[j] - values[i])`. It is zero on the diagonal, and at a tie of two unused vectors."""
+    """`x[i, j] / (values[j] - values[i])`. At a tie it is zero if neither vector is used, and else not finite."""
     gaps = values[..., None, :] - values[..., None]
-    is_idle = np.eye(gaps.shape[-1], dtype=bool) | ((gaps == 0) & ~(is_used[..., None, :] | is_used[..., None]))
-    return np.where(is_idle, 0, x / np.where(is_idle, 1, gaps))
+    is_tie = abs(gaps) <= _resolution(values)[..., None]
+    is_idle = np.eye(gaps.shape[-1], dtype=bool) | (is_tie & ~(is_used[..., None, :] | is_used[..., None]))
+    return np.where(is_idle, 0, x / np.where(is_idle, 1, np.where(is_tie, 0, gaps)))
 
 
 def eigh(g, out, upper):
@@ -196,11 +202,31 @@ def eig(g, out):
         # The vectors keep a length of 1.
         turns = turns - (_adjoint(vectors) @ vectors) * _diagonal(turns).real[..., None, :]
         core = core + _over_gaps(turns, values.conj(), by_vectors.any(-2))
-    return _left_divide(_adjoint(vectors), core @ _adjoint(vectors)).conj()
+    result = _left_divide(_adjoint(vectors), core @ _adjoint(vectors)).conj()
+    if not result.size:
+        return result
+    # The vectors of a defective matrix are parallel up to rounding.
+    is_basis = np.linalg.cond(stop_gradient(vectors), 1) < np.finfo(vectors.dtype).eps ** -0.75
+    return np.where(is_basis[..., None, None], result, np.nan)
 
 
 def eigvals(g, x):
     return eig((g, None), np.linalg.eig(x, errors="nan"))
+
+
+def pencil(g, x, out):
+    """The eigenproblem of `inv(b) @ a`. Only the quotients of the numerators and the denominators are ever used."""
+    (by_values, by_vectors), (values, vectors) = g, out
+    side = x.shape[-2]
+    a, b = x[..., :side], x[..., side:]
+    beta = values[..., 1, :]
+    by_quotients = None if by_values is None else by_values[..., 0, :] * beta
+    by_a = _left_divide(b.mT, eig((by_quotients, by_vectors), (values[..., 0, :] / beta, vectors)))
+    return np.concatenate([by_a, -by_a @ _left_divide(b, a).mT], -1)
+
+
+def pencil_values(g, x):
+    return pencil((g, None), x, np.linalg._pencil(x, False, True, "nan"))
 
 
 def svd(g, out):
@@ -214,8 +240,9 @@ def svd(g, out):
     _check_phase(_diagonal(left + right), abs(left) + abs(right))
     is_used = by_u.any(-2) | by_v.any(-2)
     turns = (left - _adjoint(left)) * s[..., None, :] + s[..., None] * (right - _adjoint(right))
-    core = _over_gaps(turns, s * s, is_used) + (0 if g[0] is None else _on_diagonal(g[0]))
-    divisor = np.where(is_used | (s > 0), s, 1)
+    sums = s[..., None, :] + s[..., None]
+    core = _over_gaps(turns / np.where(sums > 0, sums, 1), s, is_used) + (0 if g[0] is None else _on_diagonal(g[0]))
+    divisor = np.where(s > _resolution(s), s, (~is_used).astype(s.dtype))
     if u.dtype.kind == "c":
         core = core + _on_diagonal(1j * _diagonal(left).imag / divisor)
     result = u @ core @ _adjoint(v)

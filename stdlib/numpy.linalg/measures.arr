@@ -38,24 +38,25 @@ def vector_norm(x, /, *, axis=None, keepdims=False, ord=2):
     return np.expand_dims(result, axes) if keepdims and axes else result
 
 
+def _relative_cutoff(spectrum, longer_side, fraction):
+    """A fraction of each matrix's largest singular value: by default, what rounding leaves in a sum along a side."""
+    largest = spectrum[..., :1].sum(axis=-1)  # Zero for an empty matrix.
+    return largest * (longer_side * np.finfo(spectrum.dtype).eps if fraction is None else np.asarray(fraction))
+
+
 def matrix_rank(A, tol=None, hermitian=False, *, rtol=None):
     """How many singular values are above `tol`, or above `rtol` times the largest.
 
     >>> linalg.matrix_rank(ones((3, 3)))
     np.int64(1)
     """
-    if tol is not None and rtol is not None:
+    if not (tol is None or rtol is None):
         raise ValueError("give tol or rtol, not both")
-    A = np.asarray(A)
-    if A.ndim < 2:
-        return int(A.any())
-    values = np.linalg.svd(A, compute_uv=False, hermitian=hermitian)
-    if tol is not None:
-        tol = np.asarray(tol)[..., None]
-    else:
-        rtol = max(A.shape[-2:]) * np.finfo(values.dtype).eps if rtol is None else np.asarray(rtol)[..., None]
-        tol = values.max(axis=-1, keepdims=True, initial=0) * rtol
-    return (values > tol).sum(axis=-1)
+    if np.ndim(A) < 2:
+        return 1 if np.count_nonzero(A) else 0
+    spectrum = np.linalg.svd(A, compute_uv=False, hermitian=hermitian)
+    cutoff = _relative_cutoff(spectrum, max(np.shape(A)[-2:]), rtol) if tol is None else tol
+    return np.sum(spectrum > np.expand_dims(cutoff, -1), axis=-1)
 
 
 def cond(x, p=None):

@@ -18,6 +18,14 @@ def _traced_pinv(a, u, s, vh, is_kept):
     return rows @ np.linalg.solve(columns @ a @ rows + dropped, columns)
 
 
+def _pinv_from_svd(a, u, s, vh, is_kept, is_whole=True):
+    """`is_whole` says that the factors are those of `a`, and not of one of its triangles."""
+    if is_whole and np._is_traced(a) and _has_clear_rank(s, is_kept):
+        return _traced_pinv(a, u, s, vh, is_kept)
+    inverted = np.where(is_kept, 1 / np.where(is_kept, s, 1), 0)
+    return vh.conj().mT @ (inverted[..., None] * u.conj().mT)
+
+
 def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
     """The pseudo-inverse of each matrix. Singular values up to `rcond` times the largest count as zero.
 
@@ -33,10 +41,7 @@ def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
     if rcond is None:
         rcond = 1e-15 if rtol is ... else max(a.shape[-2:]) * np.finfo(s.dtype).eps if rtol is None else rtol
     is_kept = s > np.asarray(rcond)[..., None] * s[..., :1]
-    if np._is_traced(a) and not hermitian and _has_clear_rank(s, is_kept):
-        return _traced_pinv(a, u, s, vh, is_kept)
-    inverted = np.where(is_kept, 1 / np.where(is_kept, s, 1), 0)
-    return vh.conj().mT @ (inverted[..., None] * u.conj().mT)
+    return _pinv_from_svd(a, u, s, vh, is_kept, not hermitian)
 
 
 def lstsq(a, b, rcond=None):

@@ -42,7 +42,10 @@ def _assumed(a, assume_a, lower):
         return a
     if assume_a in ("sym", "symmetric", "her", "hermitian", "pos", "positive definite"):
         mirror = a.mT if assume_a in ("sym", "symmetric") else _adjoint(a)
-        full = np.tril(a) + np.triu(mirror, 1) if lower else np.triu(a) + np.tril(mirror, -1)
+        # The diagonal of a Hermitian matrix is real, whatever is stored there.
+        diagonal = a if assume_a in ("sym", "symmetric") else a.real
+        others = np.tril(a, -1) + np.triu(mirror, 1) if lower else np.triu(a, 1) + np.tril(mirror, -1)
+        full = np.where(np.eye(a.shape[-1], dtype=bool), diagonal, others)
         if assume_a in ("pos", "positive definite"):
             np.linalg.cholesky(full)
         return full
@@ -206,20 +209,6 @@ def lu(a, permute_l=False, overwrite_a=False, check_finite=True, p_indices=False
     return rows if p_indices else np.eye(m, dtype=a.real.dtype)[rows], lower, upper
 
 
-def _column_order(a):
-    """At each step, the column that is furthest from the span of those before it."""
-    rest, order = a.astype(np.result_type(a, np.float64)), np.arange(a.shape[1], dtype=np.int32)
-    for step in range(min(a.shape)):
-        lengths = np.linalg.norm(rest[:, step:], axis=0)
-        best = step + int(lengths.argmax())
-        if lengths[best - step] == 0:
-            break
-        rest[:, [step, best]], order[[step, best]] = rest[:, [best, step]], order[[best, step]]
-        direction = rest[:, step] / lengths[best - step]
-        rest[:, step:] -= np.outer(direction, direction.conj() @ rest[:, step:])
-    return order
-
-
 def qr(a, overwrite_a=False, lwork=None, mode="full", pivoting=False, check_finite=True):
     """Factors `a` as `Q @ R`. With `pivoting` it factors `a[:, order]`, and gives that order last.
 
@@ -232,7 +221,7 @@ def qr(a, overwrite_a=False, lwork=None, mode="full", pivoting=False, check_fini
     if pivoting:
         if a.ndim != 2:
             raise ValueError(f"pivoting=True takes one matrix, not shape {a.shape}")
-        order = (_column_order(a),)
+        order = (np.linalg._column_order(stop_gradient(a)),)
         a = a[:, order[0]]
     if mode in ("r", "raw"):
         reflectors, scales = np.linalg.qr(a, "raw")
@@ -259,14 +248,29 @@ def pinv(a, *, atol=None, rtol=None, return_rank=False, check_finite=True):
     >>> from scipy.linalg import pinv; pinv([[3], [4]])
     array([[0.12, 0.16]])
     """
-    u, s, vh = svd(a, full_matrices=False, check_finite=check_finite)
+    a = _floats(a, check_finite)
+    u, s, vh = np.linalg.svd(a, full_matrices=False)
     atol = 0.0 if atol is None else atol
     rtol = max(u.shape[-2], vh.shape[-1]) * np.finfo(s.dtype).eps if rtol is None else rtol
     if atol < 0 or rtol < 0:
         raise ValueError("atol and rtol cannot be negative")
-    counts = s > atol + rtol * s[..., :1]
-    inverse = _adjoint(vh) @ (np.where(counts, 1 / s, 0)[..., None] * _adjoint(u))
-    return (inverse, counts.sum(axis=-1)) if return_rank else inverse
+    is_kept = s > atol + rtol * s[..., :1]
+    inverse = np.linalg._pinv_from_svd(a, u, s, vh, is_kept)
+    return (inverse, is_kept.sum(axis=-1)) if return_rank else inverse
+
+
+def _pencil(a, b, left, right, errors):
+    """The numerators and the denominators of the eigenvalues, and the wanted eigenvectors."""
+    if a.shape[-1] != b.shape[-1]:
+        raise ValueError(f"a and b must have the same size, not shapes {a.shape} and {b.shape}")
+    w, *vectors = np.linalg._pencil(np.concatenate(np.broadcast_arrays(a, b), axis=-1), left, right, errors)
+    return w[..., 0, :], w[..., 1, :].real, vectors
+
+
+def _quotients(alpha, beta):
+    is_finite = beta != 0
+    divisor = np.where(is_finite, beta, 1)
+    return np.where(is_finite, alpha / divisor, np.where(alpha == 0, np.nan, np.inf).astype(beta.dtype))
 
 
 def eig(
@@ -283,25 +287,23 @@ def eig(
 ):
     """The eigenvalues, always complex, and then the left and the right eigenvectors that are wanted.
 
-    With an invertible `b`, it solves `a @ v = w * b @ v`.
+    With `b`, it solves `a @ v = w * b @ v`. A singular `b` gives infinite eigenvalues.
 
     >>> from scipy.linalg import eig; eig([[2, 1], [0, 3]])[0]
     array([2.+0.j, 3.+0.j])
     """
     check_finite = check_finite and errors != "nan"
     a = _square(a, check_finite)
-    if b is not None:
+    if b is None:
+        w, *vectors = np.linalg._eig(a, left, right, errors)
         if homogeneous_eigvals:
-            raise NotImplementedError("homogeneous_eigvals=True is not supported together with b")
-        b = _square(b, check_finite)
-        a = np.linalg.solve(b, a, errors=errors)
-    w, *vectors = np.linalg._eig(a, left, right, errors)
-    if b is not None and left:
-        unscaled = np.linalg.solve(_adjoint(b), vectors[0], errors=errors)
-        vectors[0] = unscaled / np.linalg.norm(unscaled, axis=-2, keepdims=True)
+            w = np.stack([w, np.ones_like(w)], axis=-2)
+    else:
+        alpha, beta, vectors = _pencil(a, _square(b, check_finite), left, right, errors)
+        if homogeneous_eigvals and np._is_traced(alpha):
+            raise ValueError("homogeneous eigenvalues have no fixed scale, so they have no derivative")
+        w = np.stack([alpha, beta], axis=-2) if homogeneous_eigvals else _quotients(alpha, beta)
     w = w.astype(np.result_type(w, np.complex64))
-    if homogeneous_eigvals:
-        w = np.stack([w, np.ones_like(w)], axis=-2)
     return (w, *vectors) if vectors else w
 
 

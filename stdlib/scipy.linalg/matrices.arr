@@ -1,4 +1,6 @@
 """Matrices with a pattern, and the matrix exponential."""
+import math
+
 import numpy as np
 
 
@@ -33,52 +35,69 @@ def toeplitz(c, r=None):
     return np.concatenate(parts, axis=-1)[..., np.arange(rows)[::-1, None] + np.arange(columns)]
 
 
-def _pade_coefficients(degree):
-    coefficients = [1.0]
-    for k in range(degree):
-        coefficients.append(coefficients[-1] * (degree - k) / ((2 * degree - k) * (k + 1)))
-    return coefficients
+# The Taylor series of `exp(x) - 1` up to degree 20, in runs of four terms from the highest run down.
+_TAYLOR_RUNS = [[1 / math.factorial(first + k) for k in range(4)] for first in (17, 13, 9, 5, 1)]
+# Up to this 1-norm, that much of the series is exact to double precision (Al-Mohy and Higham, 2011).
+_TAYLOR_REACH = 1.43
 
 
-_PADE = _pade_coefficients(13)
-# Up to this 1-norm, the approximant of degree 13 is exact to double precision.
-_PADE_REACH = 5.37
-
-
-def _pade_exponential(a):
-    c, identity = _PADE, np.eye(a.shape[-1])
+def _exponential_less_identity(a):
+    """Horner's rule in the fourth power (Paterson and Stockmeyer, 1973)."""
     a2 = a @ a
+    a3 = a2 @ a
     a4 = a2 @ a2
-    a6 = a4 @ a2
-    odd = a @ (a6 @ (c[13] * a6 + c[11] * a4 + c[9] * a2) + c[7] * a6 + c[5] * a4 + c[3] * a2 + c[1] * identity)
-    even = a6 @ (c[12] * a6 + c[10] * a4 + c[8] * a2) + c[6] * a6 + c[4] * a4 + c[2] * a2 + identity
-    return np.linalg.solve(even - odd, even + odd)
+    total = None
+    for c1, c2, c3, c4 in _TAYLOR_RUNS:
+        run = c4 * a4 + c3 * a3 + c2 * a2 + c1 * a
+        total = run if total is None else a4 @ total + run
+    return total
 
 
 def _halvings(a):
     """How often each matrix must be halved. Roots of its powers' norms avoid halving a skewed one too often."""
-    norm = lambda x: np.linalg.norm(x, 1, (-2, -1), keepdims=True)
+    norm = lambda x: abs(x).sum(axis=-2, keepdims=True).max(axis=-1, keepdims=True, initial=0)
     a2 = a @ a
     a4 = a2 @ a2
     size = np.fmin(norm(a), np.maximum(norm(a4) ** (1 / 4), norm(a4 @ a) ** (1 / 5)))
-    return np.where(np.isfinite(size), np.ceil(np.log2(np.maximum(size / _PADE_REACH, 1))), 0)
+    return np.where(np.isfinite(size), np.ceil(np.log2(np.maximum(size / _TAYLOR_REACH, 1))), 0)
+
+
+def _squared(less_identity, times):
+    """`less_identity + I`, with each matrix squared so many times.
+
+    A slow rate beside a fast one is a diagonal entry that differs from 1 by less than rounding. So the diagonal is
+    kept apart, both as itself and less 1, and each entry goes on from the form that holds more of its digits.
+    """
+    is_diagonal = np.eye(less_identity.shape[-1], dtype=bool)
+    excess = less_identity.diagonal(0, -2, -1)[..., None]
+    diagonal = excess + 1
+    others = np.where(is_diagonal, 0, less_identity)
+    for done in range(int(times.max(initial=0))):
+        is_due = done < times
+        product = others @ others
+        returning = product.diagonal(0, -2, -1)[..., None]
+        others = np.where(is_due & ~is_diagonal, product + (diagonal + diagonal.mT) * others, others)
+        excess = np.where(is_due, excess * (diagonal + 1) + returning, excess)
+        diagonal = np.where(is_due, diagonal * diagonal + returning, diagonal)
+        is_near_one = abs(excess) < 0.5
+        diagonal = np.where(is_near_one, excess + 1, diagonal)
+        excess = np.where(is_near_one, excess, diagonal - 1)
+    return np.where(is_diagonal, diagonal, others)
 
 
 def expm(A):
-    """The exponential of each square matrix, by scaling, a Padé approximant and squaring.
+    """The exponential of each square matrix, by halving, a Taylor series and squaring. A lone number is a 1×1 matrix.
 
-    >>> from scipy.linalg import expm; expm([[0, 1], [0, 0]]).round(9).tolist()
+    >>> from scipy.linalg import expm; expm([[0, 1], [0, 0]]).tolist()
     [[1.0, 1.0], [0.0, 1.0]]
     """
-    a = np.asarray(A)
-    if a.size == 1 and a.ndim < 2:
-        return np.array([[np.exp(a.item())]])
-    if a.ndim < 2 or a.shape[-2] != a.shape[-1]:
-        raise np.linalg.LinAlgError(f"expected square matrices, not shape {a.shape}")
-    dtype = np.result_type(a, np.float32 if a.dtype.kind in "fc" else np.float64)
-    a = a.astype(np.result_type(a, np.float64))
-    halvings = _halvings(a)
-    result = _pade_exponential(a / 2**halvings)
-    for done in range(int(halvings.max(initial=0))):
-        result = np.where(done < halvings, result @ result, result)
-    return result.astype(dtype)
+    shape = np.shape(A)
+    if shape in ((), (1,)):
+        return np.exp(np.reshape(A, (1, 1)) * np.float64(1))
+    if len(shape) == 1 or shape[-1] != shape[-2]:
+        raise np.linalg.LinAlgError(f"expected square matrices, not shape {shape}")
+    given = np.asarray(A)
+    precise = given.astype(np.result_type(given, np.float64), copy=False)
+    times = _halvings(stop_gradient(precise))
+    result = _squared(_exponential_less_identity(precise * 0.5**times), times)
+    return result.astype(np.result_type(given, np.float32), copy=False) if given.dtype.kind in "fc" else result

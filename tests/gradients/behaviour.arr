@@ -6,6 +6,7 @@ import json
 import math
 
 import numpy as np
+import scipy.linalg
 from numpy.testing import assert_allclose
 
 
@@ -158,3 +159,12 @@ crossed = hessian(np.linalg.det)(np.array([[0.1, 0.7], [0.3, 2.1]])).reshape(4, 
 assert_allclose(crossed, np.diag([1, -1, -1, 1])[::-1], atol=1e-12)
 assert_allclose(hessian(np.linalg.det)(np.arange(1, 10).reshape(3, 3) / 10)[0, 0, 1, 1], 0.9)
 fails(TypeError, "no derivative", grad(lambda a: np.savetxt("never.txt", a)), x)
+
+# Where values tie up to rounding, a gradient through their vectors is not finite. A pseudo-inverse needs no vectors.
+weights = np.array([[1.0, 2], [3, 5]])
+turn = np.array([[np.cos(0.7), -np.sin(0.7)], [np.sin(0.7), np.cos(0.7)]])
+for vectors in lambda a: np.linalg.svd(a).U, lambda a: np.linalg.eigh(a @ a.T)[1], lambda a: np.linalg.eig(a @ a.T)[1]:
+    assert not np.isfinite(grad(lambda a: (weights * vectors(a)).sum().real)(3 * turn)).all()
+assert not np.isfinite(grad(lambda a: np.linalg.eigvals(a)[0])(np.array([[1.0, 1], [0, 1]]))).all()
+for pinv in np.linalg.pinv, scipy.linalg.pinv:
+    assert_allclose(grad(lambda a: (weights * pinv(a)).sum())(turn), -turn @ weights @ turn)

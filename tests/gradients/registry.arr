@@ -107,6 +107,8 @@ for names, *call in [
     ("ufunc.reduceat", lambda f, x: f(np.multiply, x, [0, 2]), A),
     ("linalg.eig linalg.eigh scipy.linalg.eig scipy.linalg.eigh", lambda f, x: sizes(f(x + x.T.conj() + x / 9)), A),
     ("scipy.linalg.eigh", lambda f, x: sizes(f(x + x.T.conj())), A),
+    ("scipy.linalg.eig", lambda f, x, y: sizes([*f(x, y), f(x, y, right=False)]), B, A),
+    ("scipy.linalg.qr", lambda f, x: f(x, pivoting=True)[:2], A),
     ("linalg.svd scipy.linalg.svd", lambda f, x, y: sizes([*f(x), *f(y, False), *f(y.mT, False)]), A, T[0]),
     ("linalg.qr scipy.linalg.qr", lambda f, x: f(x.T), T[0]),
     ("linalg.lu scipy.linalg.lu", lambda f, x, y: (f(x[::-1]), f(y), f(y.T)), A, T[0]),

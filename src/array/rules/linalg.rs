@@ -20,6 +20,8 @@ pub enum Decomposition {
     /// The factor in the triangle that is read.
     Cholesky(Triangle),
     Qr(QrMode),
+    /// The order in which a pivoted QR takes the columns.
+    ColumnOrder,
     /// The singular values, and then U and Vh if they are wanted.
     Svd(Option<Basis>),
     /// The eigenvalues of a Hermitian matrix, and then the eigenvectors if they are wanted.
@@ -29,6 +31,12 @@ pub enum Decomposition {
     },
     /// The eigenvalues, and then the left and the right eigenvectors that are wanted. All are complex.
     Eig {
+        left: bool,
+        right: bool,
+    },
+    /// Like `Eig` for `a @ v = w * b @ v`, with the two squares side by side in one matrix. The eigenvalues are a row of
+    /// numerators over a row of denominators.
+    Pencil {
         left: bool,
         right: bool,
     },
@@ -104,6 +112,12 @@ impl Factors {
         self.outputs.push(Layout::contiguous(dtype, &shape)?);
         Ok(self)
     }
+
+    /// Adds a square of eigenvectors for each side that is wanted.
+    fn with_vectors(self, dtype: DType, sides: [bool; 2]) -> Result<Self> {
+        let square = [self.rows; 2];
+        sides.iter().filter(|&&is_wanted| is_wanted).try_fold(self, |factors, _| factors.with(dtype, &square))
+    }
 }
 
 fn inexact_dtype(dtype: DType) -> Result<DType> {
@@ -121,9 +135,10 @@ fn sides(a: &Layout, must_be_square: bool) -> Result<[usize; 2]> {
 
 pub fn decomposition(kind: Decomposition, a: &Layout) -> Result<Factors> {
     use Decomposition::*;
-    let [m, n] = sides(a, !matches!(kind, Lu | Qr(_) | Svd(_)))?;
+    let [m, n] = sides(a, !matches!(kind, Lu | Qr(_) | ColumnOrder | Svd(_) | Pencil { .. }))?;
     let (dtype, k) = (inexact_dtype(a.dtype)?, m.min(n));
     let factors = Factors::new(batch_of(a).into(), [m, n], dtype);
+    let complex = dtype.promote(DType::C64);
     match kind {
         Lu => factors.with(dtype, &[m, n])?.with(DType::I32, &[k])?.with(DType::I32, &[m]),
         Determinant => factors.with(dtype, &[]),
@@ -132,15 +147,16 @@ pub fn decomposition(kind: Decomposition, a: &Layout) -> Result<Factors> {
         Qr(QrMode::Both(basis)) => factors.with(dtype, &[basis.count(m, k), n])?.with(dtype, &[m, basis.count(m, k)]),
         Qr(QrMode::OnlyR) => factors.with(dtype, &[k, n]),
         Qr(QrMode::Raw) => factors.with(dtype, &[n, m])?.with(dtype, &[k]),
+        ColumnOrder => factors.with(DType::I32, &[n]),
         Svd(None) | Eigh { vectors: false, .. } => factors.with(dtype.real(), &[k]),
         Svd(Some(basis)) => {
             factors.with(dtype.real(), &[k])?.with(dtype, &[m, basis.count(m, k)])?.with(dtype, &[basis.count(n, k), n])
         }
         Eigh { vectors: true, .. } => factors.with(dtype.real(), &[n])?.with(dtype, &[n, n]),
-        Eig { left, right } => {
-            let complex = dtype.promote(DType::C64);
-            let sides = usize::from(left) + usize::from(right);
-            (0..sides).try_fold(factors.with(complex, &[n])?, |factors, _| factors.with(complex, &[n, n]))
+        Eig { left, right } => factors.with(complex, &[n])?.with_vectors(complex, [left, right]),
+        Pencil { left, right } => {
+            ensure!(n == 2 * m, LinAlg, "expected two squares side by side, not shape {}", show_shape(&a.shape));
+            factors.with(complex, &[2, m])?.with_vectors(complex, [left, right])
         }
     }
 }

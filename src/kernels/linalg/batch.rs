@@ -7,10 +7,11 @@ use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
 use faer::Par;
-use faer::dyn_stack::{MemStack, StackReq};
+use faer::dyn_stack::StackReq;
 use smallvec::SmallVec;
 
 use super::gemm::{Crew, WORTH_THREADS};
+use super::scratch::Scratch;
 use crate::array::rules::{Factors, MOST_FACTORS, OnFailure};
 use crate::array::{Array, Context, DType, Layout};
 use crate::budget::{Fault, Result, Stop, fault, out_of_memory};
@@ -24,10 +25,10 @@ pub type Outputs = SmallVec<[Array; MOST_FACTORS]>;
 /// One matrix's part of each output, in C order. Those past the last output are empty.
 pub type Parts<'a> = [&'a mut [u8]; MOST_FACTORS];
 
-pub type Outcome = std::result::Result<(), Failure>;
+pub type Outcome<T = ()> = std::result::Result<T, Failure>;
 
 /// Writes the outputs of the matrix with the given number.
-type Kernel<'a> = &'a (dyn Fn(usize, Parts, &mut MemStack, Crew) -> Outcome + Sync);
+type Kernel<'a> = &'a (dyn Fn(usize, Parts, Scratch, Crew) -> Outcome + Sync);
 
 #[derive(Clone, Copy)]
 pub enum Failure {
@@ -167,9 +168,9 @@ impl Job<'_> {
     }
 
     fn run(&self, numbers: Range<usize>, mut parts: Parts) -> std::result::Result<(), (usize, Failure)> {
-        // The stack aligns its own parts. With glibc, a freed aligned block is too small for the next one like it.
+        // Scratch aligns its own parts. With glibc, a freed aligned block is too small for the next one like it.
         let (mut inline, mut heap) = ([MaybeUninit::uninit(); INLINE_SCRATCH], Vec::<u8>::new());
-        let stack = MemStack::new(match self.scratch_bytes() {
+        let mut scratch = Scratch::new(match self.scratch_bytes() {
             ..=INLINE_SCRATCH => &mut inline[..],
             bytes => {
                 heap.try_reserve_exact(bytes).map_err(|_| (0, Failure::NoScratch(bytes)))?;
@@ -179,11 +180,11 @@ impl Job<'_> {
         // The scratch comes from the caller's thread, since each thread's allocator would keep a copy.
         for number in numbers {
             let mut own = self.take(&mut parts, 1);
-            match self.crew.run(|| (self.kernel)(number, own.each_mut().map(|part| &mut **part), stack, self.crew)) {
+            let lent = own.each_mut().map(|part| &mut **part);
+            match self.crew.run(|| (self.kernel)(number, lent, scratch.lend(), self.crew)) {
                 Ok(()) => {}
-                Err(failure) if self.on_failure == OnFailure::Raise || matches!(failure, Failure::Stopped(_)) => {
-                    return Err((number, failure));
-                }
+                Err(failure @ (Failure::Stopped(_) | Failure::NoScratch(_))) => return Err((number, failure)),
+                Err(failure) if self.on_failure == OnFailure::Raise => return Err((number, failure)),
                 Err(_) => own.into_iter().for_each(|part| typed(part).fill(f64::NAN)),
             }
         }

@@ -11,14 +11,14 @@ use crate::budget::Result;
 
 pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, triangle: Triangle) -> Result<Outputs> {
     let side = a.first.rows;
-    let scratch = |par| cholesky_in_place_scratch::<T>(side, par, Default::default());
-    batch.run(batch.elimination_work() / 3, &scratch, &|number, [out, ..], stack, crew| {
+    let room = |par| cholesky_in_place_scratch::<T>(side, par, Default::default());
+    batch.run(batch.elimination_work() / 3, &room, &|number, [out, ..], mut scratch, crew| {
         // The upper factor is the transpose of the transpose's lower one.
         let (lower, is_upper) = (typed::<T>(out), triangle == Triangle::Upper);
         if is_upper { a.get(number).transposed() } else { a.get(number) }.write_columns(lower);
         keep_lower_hermitian(lower, side);
         let matrix = MatMut::from_column_major_slice_mut(lower, side, side);
-        cholesky_in_place(matrix, Default::default(), crew.par, stack, Default::default())
+        cholesky_in_place(matrix, Default::default(), crew.par, scratch.for_faer(), Default::default())
             .map_err(|_| Failure::NotPositiveDefinite)?;
         keep_lower_hermitian(lower, side);
         if !is_upper {

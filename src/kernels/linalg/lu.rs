@@ -106,13 +106,13 @@ type Finish<'a, T> = &'a (dyn Fn(Matrix<T>, &[usize], Parts) + Sync);
 fn with_factors<T: Field>(batch: &Batch, a: &Stack<T>, finish: Finish<T>) -> Result<Outputs> {
     let Matrix { rows, columns, .. } = a.first;
     let steps = rows.min(columns);
-    let scratch = |_| room_for::<T>(&[rows * columns]).and(room_for::<usize>(&[steps]));
-    batch.run(batch.elimination_work(), &scratch, &|number, parts, stack, crew| {
-        let (mut lu, stack) = stack.make_with(rows * columns, |_| T::default());
-        let (mut pivots, _) = stack.make_with(steps, |_| 0);
-        a.get(number).write_columns(&mut lu);
-        factor(&mut lu, rows, 0, &mut pivots, crew)?;
-        finish(Matrix::column_major(&lu, rows, columns), &pivots, parts);
+    let room = |_| room_for::<T>(&[rows * columns]).and(room_for::<usize>(&[steps]));
+    batch.run(batch.elimination_work(), &room, &|number, parts, mut scratch, crew| {
+        let lu = scratch.vector(rows * columns)?;
+        let pivots = scratch.vector(steps)?;
+        a.get(number).write_columns(lu);
+        factor(lu, rows, 0, pivots, crew)?;
+        finish(Matrix::column_major(lu, rows, columns), pivots, parts);
         Ok(())
     })
 }

@@ -1,23 +1,30 @@
 //! Matrix products and decompositions, on stacks of matrices.
 //!
-//! Large products, triangular solves, Cholesky, SVD and eigenproblems are faer's. LU and QR are
-//! written here on top of its products, since they must go on past a zero pivot as LAPACK's do.
-//! Decompositions are compiled only for `f64` and `Complex64`, and work on column-major copies.
+//! Large products, triangular solves and Cholesky are faer's. The other decompositions are written here on top of its
+//! products: LU and QR must go on past a zero pivot, and faer's iterations go wrong on matrices with repeated, graded or
+//! defective spectra. Decompositions are compiled only for `f64` and `Complex64`, and work on column-major copies.
 //!
-//! One call of faer's Cholesky, SVD, eigensolvers or triangular solve cannot be stopped half-way.
+//! One call of faer's Cholesky or triangular solve cannot be stopped half-way.
 //! Unlike other kernels, large ones here may round differently for another thread count.
 
 mod batch;
 mod cholesky;
+mod condense;
+mod dense;
+mod divide;
 mod eig;
 mod eigh;
 mod field;
 mod gemm;
+mod householder;
+mod lanes;
 mod loops;
 mod lu;
 mod matmul;
 mod matrix;
 mod qr;
+mod rotation;
+mod scratch;
 mod solve;
 mod svd;
 
@@ -56,9 +63,11 @@ fn decompose_as<T: Field>(kind: Decomposition, a: &Array, batch: &Batch) -> Resu
         Decomposition::Inverse => solve::general(batch, a, None),
         Decomposition::Cholesky(triangle) => cholesky::factor(batch, a, triangle),
         Decomposition::Qr(mode) => qr::factor(batch, a, mode),
+        Decomposition::ColumnOrder => qr::column_order(batch, a),
         Decomposition::Svd(basis) => svd::factor(batch, a, basis),
         Decomposition::Eigh { triangle, vectors } => eigh::factor(batch, a, triangle, vectors),
-        Decomposition::Eig { left, right } => eig::factor(batch, a, left, right),
+        Decomposition::Eig { left, right } => eig::of_matrix(batch, a, left, right),
+        Decomposition::Pencil { left, right } => eig::of_pencil(batch, a, left, right),
     }
 }
 

@@ -16,8 +16,8 @@ use crate::budget::Result;
 pub fn general<T: Field>(batch: &Batch, a: &Stack<T>, b: Option<&Stack<T>>) -> Result<Outputs> {
     let side = a.first.rows;
     let width = b.map_or(side, |b| b.first.columns);
-    let scratch = |_| room_for::<T>(&[side * side]).and(room_for::<usize>(&[side]));
-    batch.run((side * side).saturating_mul(side + width), &scratch, &|number, [x, ..], stack, crew| {
+    let room = |_| room_for::<T>(&[side * side]).and(room_for::<usize>(&[side]));
+    batch.run((side * side).saturating_mul(side + width), &room, &|number, [x, ..], mut scratch, crew| {
         let (a, x) = (a.get(number), typed(x));
         match b {
             Some(b) => b.get(number).write_rows(x),
@@ -29,20 +29,20 @@ pub fn general<T: Field>(batch: &Batch, a: &Stack<T>, b: Option<&Stack<T>>) -> R
             4 => return solve_tiny::<T, 4>(a, x, width),
             _ => {}
         }
-        let (mut lu, stack) = stack.make_with(side * side, |_| T::default());
-        let (mut pivots, _) = stack.make_with(side, |_| 0);
-        a.write_columns(&mut lu);
-        lu::factor(&mut lu, side, 0, &mut pivots, crew)?;
-        let factors = Matrix::column_major(&lu, side, side);
+        let lu = scratch.vector(side * side)?;
+        let pivots = scratch.vector(side)?;
+        a.write_columns(lu);
+        lu::factor(lu, side, 0, pivots, crew)?;
+        let factors = Matrix::column_major(lu, side, side);
         check_diagonal(factors)?;
-        swap_rows(x, width, &pivots);
+        swap_rows(x, width, pivots);
         substitute(factors, x, width, Triangle::Lower, true, crew)?;
         substitute(factors, x, width, Triangle::Upper, false, crew)
     })
 }
 
 /// The steps of [`general`], unrolled.
-fn solve_tiny<T: Field, const SIDE: usize>(a: Matrix<T>, x: &mut [T], width: usize) -> Outcome {
+pub fn solve_tiny<T: Field, const SIDE: usize>(a: Matrix<T>, x: &mut [T], width: usize) -> Outcome {
     let mut lu: [[T; SIDE]; SIDE] = std::array::from_fn(|column| std::array::from_fn(|row| a.at(row, column)));
     let mut pivots = [0; SIDE];
     lu::eliminate(lu.as_flattened_mut(), SIDE, SIDE, 0, &mut pivots);
@@ -68,12 +68,13 @@ pub fn triangular<T: Field>(
     let (side, width) = (a.first.rows, b.first.columns);
     let is_empty = batch.factors.batch.contains(&0);
     let copied = if side > PANEL && !is_empty && a.first.to_faer().is_none() { side * side } else { 0 };
-    batch.run((side * side).saturating_mul(width), &|_| room_for::<T>(&[copied]), &|number, [x, ..], stack, crew| {
+    let room = |_| room_for::<T>(&[copied]);
+    batch.run((side * side).saturating_mul(width), &room, &|number, [x, ..], mut scratch, crew| {
         let (mut a, x) = (a.get(number), typed(x));
-        let (mut copy, _) = stack.make_with(copied, |_| T::default());
         if copied > 0 {
-            a.write_columns(&mut copy);
-            a = Matrix::column_major(&copy, side, side);
+            let copy = scratch.vector(copied)?;
+            a.write_columns(copy);
+            a = Matrix::column_major(copy, side, side);
         }
         if !unit {
             check_diagonal(a)?;

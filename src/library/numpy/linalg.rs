@@ -32,8 +32,8 @@ fn only_output(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Re
 }
 
 /// The eigenvalues and the wanted eigenvectors: real if the matrices and all the eigenvalues are.
-fn eigen(vm: &Vm, a: &Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
-    let outputs = np::decompose(vm, Decomposition::Eig { left, right }, a, errors)?.into_vec();
+fn eigen(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Result<Vec<Array>> {
+    let outputs = np::decompose(vm, kind, a, errors)?.into_vec();
     // The NaN of a failed matrix is not above 0, and a complex pair has one member that is.
     let is_above = np::apply(vm, &ufuncs::GREATER, &[Operand::Array(outputs[0].complex_part(true)?), 0.0.into()])?;
     let has_pair = np::reduce(vm, &ufuncs::LOGICAL_OR, is_above, &Default::default())?.into_value(vm);
@@ -180,7 +180,7 @@ builtins! {
     /// array([2., 3.])
     "numpy.linalg.eig(a, *, errors='raise')"
     fn eig(vm, a: Array, errors: OnFailure) -> Result<Value> {
-        named(vm, &EIG_RESULT, &eigen(vm, &a, false, true, errors)?)
+        named(vm, &EIG_RESULT, &eigen(vm, Decomposition::Eig { left: false, right: true }, &a, errors)?)
     }
 
     /// The eigenvalues of `eig`, without the cost of the eigenvectors.
@@ -189,12 +189,24 @@ builtins! {
     /// array([2., 3.])
     "numpy.linalg.eigvals(a, *, errors='raise')"
     fn eigvals(vm, a: Array, errors: OnFailure) -> Result<Array> {
-        Ok(eigen(vm, &a, false, false, errors)?.swap_remove(0))
+        Ok(eigen(vm, Decomposition::Eig { left: false, right: false }, &a, errors)?.swap_remove(0))
     }
 
     /// A list of the eigenvalues, and then of the left and the right eigenvectors that are wanted.
     "numpy.linalg._eig(a, left, right, errors)"
     fn eig_sides(vm, a: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
-        eigen(vm, &a, left, right, errors)
+        eigen(vm, Decomposition::Eig { left, right }, &a, errors)
+    }
+
+    /// Like `_eig` for two squares side by side. The eigenvalues are a row of numerators over a row of denominators.
+    "numpy.linalg._pencil(both, left, right, errors)"
+    fn pencil(vm, both: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
+        eigen(vm, Decomposition::Pencil { left, right }, &both, errors)
+    }
+
+    /// The order in which a pivoted QR takes the columns.
+    "numpy.linalg._column_order(a)"
+    fn column_order(vm, a: Array) -> Result<Array> {
+        only_output(vm, Decomposition::ColumnOrder, &a, OnFailure::Raise)
     }
 }

@@ -35,10 +35,14 @@ fn gradient_rule(kind: Decomposition) -> (&'static str, Option<Triangle>) {
         Decomposition::Qr(QrMode::Both(_)) => ("qr", None),
         Decomposition::Qr(QrMode::OnlyR) => ("qr_r", None),
         Decomposition::Qr(QrMode::Raw) => ("qr in mode 'raw'", None),
+        Decomposition::ColumnOrder => ("the order of a pivoted qr", None),
         Decomposition::Svd(Some(_)) => ("svd", None),
         Decomposition::Svd(None) => ("svdvals", None),
         Decomposition::Eigh { triangle, vectors } => (if vectors { "eigh" } else { "eigvalsh" }, Some(triangle)),
-        Decomposition::Eig { left: true, .. } => ("eig with left eigenvectors", None),
+        Decomposition::Eig { left: true, .. } | Decomposition::Pencil { left: true, .. } => {
+            ("eig with left eigenvectors", None)
+        }
+        Decomposition::Pencil { right, .. } => (if right { "pencil" } else { "pencil_values" }, None),
         Decomposition::Eig { right, .. } => (if right { "eig" } else { "eigvals" }, None),
     }
 }
