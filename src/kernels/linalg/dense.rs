@@ -23,6 +23,26 @@ impl<'a, T: Field> Dense<'a, T> {
         Self { data, rows, columns, stride: rows }
     }
 
+    /// The columns are `stride` apart, with zeros between them.
+    pub fn padded(data: &'a mut [T], rows: usize, columns: usize, stride: usize) -> Self {
+        Self { data, rows, columns, stride }
+    }
+
+    /// The matrix with its padding as more rows. It must not be a block.
+    pub fn with_padding(&mut self) -> Dense<'_, T> {
+        Dense::new(self.data, self.stride, self.columns)
+    }
+
+    /// Lets `write` fill the columns as if there were no padding. The matrix must not be a block.
+    pub fn fill_packed(&mut self, write: impl FnOnce(&mut [T])) {
+        let Self { rows, columns, stride, .. } = *self;
+        write(&mut self.data[..rows * columns]);
+        for column in (0..columns).rev().take_while(|_| stride > rows) {
+            self.data.copy_within(column * rows..(column + 1) * rows, column * stride);
+            self.data[column * stride..][rows..stride].fill(T::default());
+        }
+    }
+
     /// False for a basis that nobody asked for.
     pub fn is_wanted(&self) -> bool {
         self.rows > 0
@@ -66,8 +86,14 @@ impl<'a, T: Field> Dense<'a, T> {
     /// Some rows of `N` neighbouring columns.
     #[inline(always)]
     pub fn neighbours<const N: usize>(&mut self, first: usize, rows: Range<usize>) -> [&mut [T]; N] {
-        let mut columns = self.data[first * self.stride..].chunks_mut(self.stride.max(1));
-        std::array::from_fn(|_| &mut columns.next().unwrap_or_default()[rows.clone()])
+        let mut columns: [&mut [T]; N] = std::array::from_fn(|_| Default::default());
+        let mut rest = &mut self.data[first * self.stride..];
+        for column in &mut columns {
+            let whole;
+            (whole, rest) = rest.split_at_mut(self.stride.min(rest.len()));
+            *column = &mut whole[rows.clone()];
+        }
+        columns
     }
 
     /// Two different columns.
@@ -133,20 +159,25 @@ impl<'a, T: Field> Dense<'a, T> {
         }
     }
 
-    /// All the elements. The matrix must not be a block.
+    /// All the elements, and any padding. The matrix must not be a block.
     pub fn elements(&mut self) -> &mut [T] {
-        debug_assert_eq!(self.stride, self.rows);
-        &mut self.data[..self.rows * self.columns]
+        &mut self.data[..self.stride * self.columns]
     }
 
     /// Overwrites the corner that is as large as `source`.
-    pub fn copy_from<U: Field>(&mut self, source: &Dense<U>) {
+    pub fn copy_from(&mut self, source: &Dense<T>) {
         for column in 0..source.columns {
-            self.column_mut(column).iter_mut().zip(source.column(column)).for_each(|(out, x)| *out = x.cast());
+            self.column_mut(column)[..source.rows].copy_from_slice(source.column(column));
         }
     }
 
-    /// Copies the elements row by row. The matrix must not be a block.
+    pub fn copy_from_real(&mut self, source: &Dense<f64>) {
+        for column in 0..source.columns {
+            self.column_mut(column).iter_mut().zip(source.column(column)).for_each(|(out, &x)| *out = T::of(x));
+        }
+    }
+
+    /// Copies the elements row by row. The matrix must be neither a block nor padded.
     pub fn write_rows(&mut self, out: &mut [T]) {
         let [rows, columns] = [self.rows, self.columns];
         Matrix::column_major(self.elements(), rows, columns).write_rows(out);

@@ -9,6 +9,18 @@ use super::batch::{Failure, Outcome};
 use super::dense::Dense;
 use super::field::Field;
 
+/// The floats in a cache line, and in the widest register.
+pub const LINE: usize = 8;
+
+/// An odd number of lines, so that the entries of a row do not compete for one set of the cache.
+pub fn padded_height(rows: usize) -> usize {
+    (rows.div_ceil(LINE) | 1) * LINE
+}
+
+pub fn padded_room(rows: usize, columns: usize) -> usize {
+    padded_height(rows) * columns + LINE
+}
+
 pub struct Scratch<'a> {
     free: &'a mut MemStack,
 }
@@ -31,11 +43,22 @@ impl<'a> Scratch<'a> {
     /// `len` zeros.
     #[inline]
     pub fn vector<T: Copy + Default>(&mut self, len: usize) -> Outcome<&'a mut [T]> {
-        if !self.free.can_hold(StackReq::new::<T>(len)) {
+        self.aligned_to(len, align_of::<T>())
+    }
+
+    /// `len` zeros from the start of a cache line, which may skip up to [`LINE`] floats.
+    #[inline]
+    pub fn lines<T: Field>(&mut self, len: usize) -> Outcome<&'a mut [T]> {
+        self.aligned_to(len, LINE * size_of::<f64>())
+    }
+
+    #[inline]
+    fn aligned_to<T: Copy + Default>(&mut self, len: usize, alignment: usize) -> Outcome<&'a mut [T]> {
+        if !self.free.can_hold(StackReq::new_aligned::<T>(len, alignment)) {
             return Err(Failure::NoScratch(len.saturating_mul(size_of::<T>())));
         }
         let free = std::mem::replace(&mut self.free, MemStack::new(&mut []));
-        let (taken, rest) = free.make_uninit::<T>(len);
+        let (taken, rest) = free.make_aligned_uninit::<T>(len, alignment);
         self.free = rest;
         taken.fill(MaybeUninit::new(T::default()));
         // SAFETY: the line above wrote every element.
@@ -45,6 +68,12 @@ impl<'a> Scratch<'a> {
     #[inline]
     pub fn zeros<T: Field>(&mut self, rows: usize, columns: usize) -> Outcome<Dense<'a, T>> {
         Ok(Dense::new(self.vector(rows * columns)?, rows, columns))
+    }
+
+    /// Zeros in columns that are whole cache lines. It takes [`padded_room`] elements.
+    #[inline]
+    pub fn padded<T: Field>(&mut self, rows: usize, columns: usize) -> Outcome<Dense<'a, T>> {
+        Ok(Dense::padded(self.lines(padded_height(rows) * columns)?, rows, columns, padded_height(rows)))
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Householder reductions to the forms that the iterations start from: tridiagonal, Hessenberg and bidiagonal.
 //!
-//! Each polls at every column. The matrix must have been brought into range.
+//! Each polls at every column. The matrix must be padded, and brought into range.
 
 mod pass;
 
@@ -11,11 +11,11 @@ use super::field::Field;
 use super::gemm::Crew;
 use super::householder::{Reflectors, make_reflector};
 use super::lanes::{add_scaled, dot};
-use super::scratch::Scratch;
+use super::scratch::{Scratch, padded_height, padded_room};
 
 /// The elements of scratch that a reduction needs, if the longer side is `side`.
 pub fn room(side: usize, threads: usize) -> usize {
-    (6 + threads) * side
+    (6 + threads) * padded_room(side, 1)
 }
 
 /// A real band of two diagonals: a symmetric tridiagonal matrix, or a bidiagonal one.
@@ -63,41 +63,44 @@ struct Reduction<'a, T> {
 
 impl<'a, T: Field> Reduction<'a, T> {
     fn new(a: &Dense<T>, mut scratch: Scratch<'a>, crew: Crew) -> Outcome<Self> {
+        let height = padded_height(a.rows);
         Ok(Self {
-            previous: scratch.vector(a.rows)?,
+            previous: scratch.lines(height)?,
             from_left: scratch.vector(a.columns)?,
-            image: scratch.vector(a.rows)?,
+            image: scratch.lines(height)?,
             from_right: scratch.vector(a.columns)?,
             is_behind: false,
-            reflector: scratch.vector(a.rows)?,
+            reflector: scratch.lines(height)?,
             dots: scratch.vector(a.columns)?,
-            sums: scratch.vector(a.rows * crew.par.degree())?,
+            sums: scratch.lines(height * crew.par.degree())?,
         })
     }
 
     /// Brings `column` up to date from row `top`, and clears it below row `head`. Gives the reflector's scale.
     fn reflect_column(&mut self, a: &mut Dense<T>, column: usize, top: usize, head: usize) -> T {
+        let height = a.rows;
         let entries = a.column_mut(column);
         if self.is_behind {
-            add_scaled(&mut entries[top..], self.from_left[column], &self.previous[top..]);
-            add_scaled(&mut entries[top..], self.from_right[column], &self.image[top..]);
+            add_scaled(&mut entries[top..], self.from_left[column], &self.previous[top..height]);
+            add_scaled(&mut entries[top..], self.from_right[column], &self.image[top..height]);
         }
-        if head == entries.len() {
+        if head == height {
             return T::default();
         }
         let scale = make_reflector(&mut entries[head..]);
         self.reflector[..head].fill(T::default());
         self.reflector[head] = T::of(1.0);
-        self.reflector[head + 1..].copy_from_slice(&entries[head + 1..]);
+        self.reflector[head + 1..height].copy_from_slice(&entries[head + 1..]);
         scale
     }
 
     /// Brings the columns from `first` on up to date, and leaves their products with the reflector in `dots` and `sums`.
     fn pass(&mut self, a: &mut Dense<T>, first: usize, top: usize, weights: Weights<T>) {
         let change = [(&*self.previous, &*self.from_left), (&*self.image, &*self.from_right)];
-        let columns = a.column_range(first..a.columns);
+        let bottom = a.rows;
+        let (_, columns) = a.with_padding().split_at_column(first);
         let share = Share { columns, first, dots: &mut self.dots[first..], sums: self.sums };
-        Pass { change, reflector: self.reflector, weights, top }.run(share);
+        Pass { change, reflector: self.reflector, weights, top, bottom }.run(share);
         std::mem::swap(&mut self.previous, &mut self.reflector);
     }
 
@@ -141,9 +144,11 @@ pub fn tridiagonal<T: Field>(
         }
         work.pass(a, next, next, Weights::Hermitian);
         work.is_behind = !scale.is_zero();
+        work.image[..next].fill(T::default());
         for row in next..a.rows {
-            // The dot is the part of the row's product that lies in the triangle that is not kept.
-            work.image[row] = -scale * (work.sums[row] + work.dots[row].conjugate());
+            // The dot is the part of the row's product that lies in the triangle that is not kept. Both have the diagonal.
+            let lower = work.sums[row] - a[(row, row)] * work.previous[row];
+            work.image[row] = -scale * (lower + work.dots[row].conjugate());
         }
         let shared = (scale * dot(&work.image[next..], &work.previous[next..])).scaled(-0.5);
         add_scaled(&mut work.image[next..], shared, &work.previous[next..]);
@@ -236,6 +241,7 @@ pub fn bidiagonal<T: Field>(
         }
         vector.iter_mut().for_each(|x| *x = x.conjugate());
         work.act_from_right(next, scale);
+        work.image[..next].fill(T::default());
         crew.poll()?;
     }
     Ok(())

@@ -4,13 +4,12 @@
 //! Memory bounds all three, so the change is put off and made during the next step's products (Van Zee, van de Geijn,
 //! Quintana-Ortí and Elizondo, "Families of algorithms for reducing a matrix to condensed form", 2012).
 
-use std::ops::Range;
-
-use pulp::{Arch, Scalar, Simd, WithSimd};
+use pulp::{Arch, Simd, WithSimd};
 
 use crate::kernels::linalg::dense::Dense;
 use crate::kernels::linalg::field::Field;
 use crate::kernels::linalg::lanes::{registers, registers_mut};
+use crate::kernels::linalg::scratch::LINE;
 
 /// Columns that are taken together share the loads of the vectors.
 const GROUP: usize = 4;
@@ -35,12 +34,14 @@ pub struct Pass<'a, T> {
     pub change: [(&'a [T], &'a [T]); 2],
     pub reflector: &'a [T],
     pub weights: Weights<T>,
-    /// The rows before this one are left alone.
+    /// Only the rows from `top` to `bottom` count. The others in the same registers have zeros in the reflector.
     pub top: usize,
+    pub bottom: usize,
 }
 
 /// Some of the columns, and where their results go.
 pub struct Share<'a, T> {
+    /// With their padding.
     pub columns: Dense<'a, T>,
     /// The number of the first column in the whole matrix.
     pub first: usize,
@@ -57,8 +58,8 @@ impl<T: Field> Pass<'_, T> {
         let threads = sums.len() / height;
         let is_triangle = matches!(self.weights, Weights::Hermitian);
         let (tallest, lowest) = match is_triangle {
-            true => (height - first, height - first - columns.columns),
-            false => (height - self.top, height - self.top),
+            true => (self.bottom - first, self.bottom - first - columns.columns),
+            false => (self.bottom - self.top, self.bottom - self.top),
         };
         if threads < 2 || columns.columns < 2 * GROUP || columns.columns * (tallest + lowest) / 2 < SHARED_FROM {
             let sums = &mut sums[..height];
@@ -88,92 +89,73 @@ impl<T: Field> Pass<'_, T> {
 
     /// Takes the `N` columns of `share` from `at` on.
     #[inline(always)]
-    fn take_columns<S: Simd, const N: usize>(&self, simd: S, share: &mut Share<T>, at: usize) {
+    fn take_columns<S: Simd, const N: usize>(&self, simd: S, share: &mut Share<T>, at: usize, steps: &Steps<T>) {
+        let lanes = size_of::<T::Register<S>>() / size_of::<T>();
         let first = share.first + at;
-        let height = share.columns.rows;
-        let mut dots = [T::default(); N];
-        let mut top = self.top;
-        if let Weights::Hermitian = self.weights {
-            // The rows that cross the diagonal belong to only some of the columns.
-            top = first + N;
-            for (offset, dot) in dots.iter_mut().enumerate() {
-                let column = first + offset;
-                [*dot] = self.change_and_dot(Scalar, share, at + offset, column..top);
-                add_columns(Scalar, share, at + offset, column + 1..top, [self.reflector[column]]);
-            }
-        }
-        let ragged = top + T::in_whole_registers::<S>(height - top);
-        let body: [T; N] = self.change_and_dot(simd, share, at, top..ragged);
-        let rest: [T; N] = self.change_and_dot(Scalar, share, at, ragged..height);
-        let mut weights = [T::default(); N];
-        for offset in 0..N {
-            let dot = dots[offset] + body[offset] + rest[offset];
-            share.dots[at + offset] = dot;
-            weights[offset] = match self.weights {
-                Weights::TopRow(scale) => (share.columns[(top, at + offset)] - scale * dot).conjugate(),
-                _ => self.reflector[first + offset],
-            };
-        }
-        add_columns(simd, share, at, top..ragged, weights);
-        add_columns(Scalar, share, at, ragged..height, weights);
-    }
-
-    #[inline(always)]
-    fn change_and_dot<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        share: &mut Share<T>,
-        at: usize,
-        rows: Range<usize>,
-    ) -> [T; N] {
+        let is_triangle = matches!(self.weights, Weights::Hermitian);
+        let top = if is_triangle { first } else { self.top };
+        let rows = top / lanes * lanes..self.bottom.next_multiple_of(lanes);
         let reflector = registers::<T, S>(&self.reflector[rows.clone()]);
         let len = reflector.len();
-        let downs = self.change.map(|(down, _)| &registers::<T, S>(&down[rows.clone()])[..len]);
+        let downs = [
+            &registers::<T, S>(&self.change[0].0[rows.clone()])[..len],
+            &registers::<T, S>(&self.change[1].0[rows.clone()])[..len],
+        ];
         let zero = T::splat(simd, T::default());
         let mut factors = [[zero; 2]; N];
-        for (offset, factors) in factors.iter_mut().enumerate() {
-            let column = share.first + at + offset;
-            *factors = [T::splat(simd, self.change[0].1[column]), T::splat(simd, self.change[1].1[column])];
+        let mut columns: [&mut [T::Register<S>]; N] = std::array::from_fn(|_| Default::default());
+        for (offset, column) in share.columns.neighbours::<N>(at, rows.clone()).into_iter().enumerate() {
+            factors[offset][0] = T::splat(simd, self.change[0].1[first + offset]);
+            factors[offset][1] = T::splat(simd, self.change[1].1[first + offset]);
+            columns[offset] = &mut registers_mut::<T, S>(column)[..len];
         }
-        let columns = share.columns.neighbours::<N>(at, rows).map(|column| &mut registers_mut::<T, S>(column)[..len]);
-        let mut sums = [zero; N];
-        for row in 0..len {
+        let mut dots = [zero; N];
+        // The registers that cross the diagonal keep zeros above it.
+        let crossing = if is_triangle { (first + N - rows.start).div_ceil(lanes).min(len) } else { 0 };
+        for row in 0..crossing {
+            for offset in 0..N {
+                let above = (first + offset).saturating_sub(rows.start + row * lanes).min(lanes);
+                let mask = registers::<T, S>(&steps[LINE - above..][..lanes])[0];
+                let half = T::fused(simd, downs[0][row], factors[offset][0], columns[offset][row]);
+                let changed = T::fused(simd, mask, T::fused(simd, downs[1][row], factors[offset][1], half), zero);
+                columns[offset][row] = changed;
+                dots[offset] = T::conj_fused(simd, reflector[row], changed, dots[offset]);
+            }
+        }
+        for row in crossing..len {
             for offset in 0..N {
                 let half = T::fused(simd, downs[0][row], factors[offset][0], columns[offset][row]);
                 let changed = T::fused(simd, downs[1][row], factors[offset][1], half);
                 columns[offset][row] = changed;
-                sums[offset] = T::conj_fused(simd, reflector[row], changed, sums[offset]);
+                dots[offset] = T::conj_fused(simd, reflector[row], changed, dots[offset]);
             }
         }
-        let mut dots = [T::default(); N];
+        let mut weights = [zero; N];
         for offset in 0..N {
-            dots[offset] = T::total(simd, sums[offset]);
+            let dot = T::total(simd, dots[offset]);
+            share.dots[at + offset] = dot;
+            let weight = match self.weights {
+                Weights::TopRow(scale) => {
+                    let entry = bytemuck::cast_slice::<_, T>(columns[offset])[top - rows.start];
+                    (entry - scale * dot).conjugate()
+                }
+                _ => self.reflector[first + offset],
+            };
+            weights[offset] = T::splat(simd, weight);
         }
-        dots
+        let sums = &mut registers_mut::<T, S>(&mut share.sums[rows])[..len];
+        for row in 0..len {
+            let mut sum = sums[row];
+            for offset in 0..N {
+                sum = T::fused(simd, columns[offset][row], weights[offset], sum);
+            }
+            sums[row] = sum;
+        }
     }
 }
 
-/// Adds some rows of `N` columns, weighted, to the sums.
-#[inline(always)]
-fn add_columns<T: Field, S: Simd, const N: usize>(
-    simd: S,
-    share: &mut Share<T>,
-    at: usize,
-    rows: Range<usize>,
-    weights: [T; N],
-) {
-    let sums = registers_mut::<T, S>(&mut share.sums[rows.clone()]);
-    let columns = share.columns.neighbours::<N>(at, rows).map(|column| &registers::<T, S>(column)[..sums.len()]);
-    let mut factors = [T::splat(simd, T::default()); N];
-    for offset in 0..N {
-        factors[offset] = T::splat(simd, weights[offset]);
-    }
-    for (row, sum) in sums.iter_mut().enumerate() {
-        for offset in 0..N {
-            *sum = T::fused(simd, columns[offset][row], factors[offset], *sum);
-        }
-    }
-}
+/// A line of zeros and a line of ones, from which a register reads a mask.
+type Steps<T> = [T; 2 * LINE];
 
 struct Work<'a, T> {
     pass: Pass<'a, T>,
@@ -185,13 +167,15 @@ impl<T: Field> WithSimd for Work<'_, T> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
+        let mut steps = [T::default(); 2 * LINE];
+        steps[LINE..].fill(T::of(1.0));
         let count = self.share.columns.columns;
         let grouped = count - count % GROUP;
         for at in (0..grouped).step_by(GROUP) {
-            self.pass.take_columns::<S, GROUP>(simd, &mut self.share, at);
+            self.pass.take_columns::<S, GROUP>(simd, &mut self.share, at, &steps);
         }
         for at in grouped..count {
-            self.pass.take_columns::<S, 1>(simd, &mut self.share, at);
+            self.pass.take_columns::<S, 1>(simd, &mut self.share, at, &steps);
         }
     }
 }

@@ -19,7 +19,7 @@ use super::batch::{Batch, Outcome, Outputs, room_for, typed};
 use super::dense::Dense;
 use super::field::{Field, bring_into_range, check_finite, normalize};
 use super::matrix::{Matrix, Stack};
-use super::scratch::Scratch;
+use super::scratch::{Scratch, padded_room};
 use super::{condense, householder};
 use crate::budget::Result;
 
@@ -29,7 +29,7 @@ pub fn of_matrix<T: Field>(batch: &Batch, a: &Stack<T>, left: bool, right: bool)
     let room = |par: Par| {
         let reduction = side + condense::room(side, par.degree()) + householder::room(side, side);
         let stages = reduction.max(multishift::room(side, par.degree())).max(2 * basis_size);
-        room_for::<T>(&[side * side, basis_size, stages, 6 * side])
+        room_for::<T>(&[padded_room(side, side), basis_size, stages, 6 * side])
     };
     batch.run(batch.elimination_work().saturating_mul(4), &room, &|number, [w, first, second], mut scratch, crew| {
         let a = a.get(number);
@@ -72,7 +72,7 @@ pub fn of_pencil<T: Field>(batch: &Batch, both: &Stack<T>, left: bool, right: bo
     let side = both.first.rows;
     let bases = usize::from(left) + usize::from(right);
     let stages = (side + householder::room(side, side)).max(if bases > 0 { 2 * side * side } else { 0 });
-    let room = |_| room_for::<T>(&[(2 + bases) * side * side, stages, 6 * side]);
+    let room = |_| room_for::<T>(&[2 * padded_room(side, side), bases * side * side, stages, 6 * side]);
     batch.run(batch.elimination_work().saturating_mul(8), &room, &|number, [w, first, second], mut scratch, crew| {
         let both = both.get(number);
         let order = scratch.indices(side)?;
@@ -113,7 +113,7 @@ fn reordered<'a, T: Field>(
     order: &[usize],
     scratch: &mut Scratch<'a>,
 ) -> Outcome<Dense<'a, T>> {
-    let mut square = scratch.zeros(order.len(), order.len())?;
+    let mut square = scratch.padded(order.len(), order.len())?;
     for (at, &column) in order.iter().enumerate() {
         let entries = square.column_mut(at).iter_mut().zip(order);
         entries.for_each(|(entry, &row)| *entry = source.at(row, first_column + column));

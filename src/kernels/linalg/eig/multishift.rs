@@ -15,7 +15,7 @@ use crate::kernels::linalg::dense::Dense;
 use crate::kernels::linalg::field::{Field, TINY};
 use crate::kernels::linalg::gemm::{Crew, Update, gemm};
 use crate::kernels::linalg::householder;
-use crate::kernels::linalg::scratch::Scratch;
+use crate::kernels::linalg::scratch::{Scratch, padded_room};
 use crate::kernels::simd::vectorized;
 
 /// Up to this size a block takes one shift at a time. LAPACK's is the same, so small matrices get its order.
@@ -40,7 +40,7 @@ pub fn room(side: usize, threads: usize) -> usize {
     }
     let frame = window_side(side) + 1;
     let restoring = condense::room(frame, threads) + householder::room(frame, frame);
-    let deflation = 4 * frame * frame + room(frame, threads).max(restoring).max(frame * side);
+    let deflation = 4 * padded_room(frame, frame) + room(frame, threads).max(restoring).max(frame * side);
     let span = SPACING * (2 * bulge_count(side) + 1);
     4 * frame + deflation.max(span * (span + side))
 }
@@ -73,7 +73,7 @@ impl<T: Field> Schur<'_, T> {
         let top = block.end - side;
         let link = self.h[(top, top - 1)];
         // The window, with room for the column to its left.
-        let mut frame = scratch.zeros::<T>(side + 1, side + 1)?;
+        let mut frame = scratch.padded::<T>(side + 1, side + 1)?;
         let mut turn = scratch.identity::<T>(side, side)?;
         let mut window = Schur { h: frame.block(1..side + 1, 1..side + 1), basis: turn.column_range(0..side) };
         window.h.copy_from(&self.h.block(top..block.end, top..block.end));

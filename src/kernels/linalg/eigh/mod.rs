@@ -11,6 +11,7 @@ use super::divide;
 use super::field::{Field, bring_into_range, check_finite, keep_lower_hermitian, scale};
 use super::householder::{self, Form, Reflectors};
 use super::matrix::{Stack, transpose_square};
+use super::scratch::padded_room;
 use crate::array::rules::Triangle;
 use crate::budget::Result;
 
@@ -19,18 +20,20 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, triangle: Triangle, vectors
     let room = |par: Par| {
         let reduction = room_for::<T>(&[condense::room(side, par.degree())]);
         let iteration = room_for::<f64>(&[side * side, divide::room(side)]);
-        let own = room_for::<T>(&[side * side, side, side, householder::room(side, side)]);
+        let own = room_for::<T>(&[padded_room(side, side), side, side, householder::room(side, side)]);
         own.and(if vectors { reduction.or(iteration) } else { reduction })
     };
     batch.run(batch.elimination_work().saturating_mul(2), &room, &|number, [w, v, _], mut scratch, crew| {
-        let mut lower = scratch.zeros(side, side)?;
-        a.get(number).write_columns(lower.elements());
         // LAPACK reduces an upper triangle from its far end, which is the lower triangle of the reversed matrix.
         let is_reversed = triangle == Triangle::Upper;
-        if is_reversed {
-            lower.elements().reverse();
-        }
-        keep_lower_hermitian(lower.elements(), side);
+        let mut lower = scratch.padded(side, side)?;
+        lower.fill_packed(|elements| {
+            a.get(number).write_columns(elements);
+            if is_reversed {
+                elements.reverse();
+            }
+            keep_lower_hermitian(elements, side);
+        });
         check_finite(lower.elements())?;
         let size = bring_into_range(lower.elements());
         let mut band = Band { diagonal: typed(w), beside: scratch.vector(side)? };
@@ -44,7 +47,7 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, triangle: Triangle, vectors
             let mut scratch = scratch.lend();
             let mut real_basis = scratch.basis(side, vectors)?;
             tridiagonal::diagonalize(&mut band, &mut real_basis, scratch, crew)?;
-            basis.copy_from(&real_basis);
+            basis.copy_from_real(&real_basis);
         }
         scale(band.diagonal, size);
         if !vectors {

@@ -158,10 +158,10 @@ fn iterate(band: &mut Band, bases: &mut Bases, crew: Crew) -> Outcome {
         if is_upward {
             block.reverse();
         }
-        if !drop_converged(&mut block) {
+        if let Some(least) = least_unless_split(&mut block) {
             sweeps_left = sweeps_left.checked_sub(1).ok_or(Failure::NoConvergence)?;
             previous = start..end;
-            match choose_shift(&block, side) {
+            match choose_shift(&block, least, side) {
                 0.0 => sweep_without_shift(&mut block, turn),
                 shift => sweep(&mut block, shift, turn),
             }
@@ -188,21 +188,25 @@ fn estimates<'a>(band: &'a Band) -> impl Iterator<Item = f64> + 'a {
     std::iter::once(first).chain(later)
 }
 
-/// Clears an entry beside the diagonal that changes no value by more than the tolerance, if there is one.
-fn drop_converged(block: &mut Band) -> bool {
+/// Clears an entry beside the diagonal that changes no value by more than the tolerance. If there is none, it gives an
+/// estimate of the smallest value.
+fn least_unless_split(block: &mut Band) -> Option<f64> {
     let last = block.len() - 1;
+    let mut least = f64::INFINITY;
     let found = match block.beside[last - 1].abs() <= TOLERANCE * block.diagonal[last].abs() {
         true => Some(last - 1),
-        false => estimates(block).zip(&block.beside[..last]).position(|(least, x)| x.abs() <= TOLERANCE * least),
+        false => estimates(block).enumerate().position(|(at, estimate)| {
+            least = least.min(estimate);
+            at < last && block.beside[at].abs() <= TOLERANCE * estimate
+        }),
     };
-    found.inspect(|&at| block.beside[at] = 0.0).is_some()
+    found.inspect(|&at| block.beside[at] = 0.0).is_none().then_some(least)
 }
 
 /// The smaller value of the last two rows, or zero if rounding in a shifted sweep would spoil the smallest value.
-fn choose_shift(block: &Band, side: usize) -> f64 {
+fn choose_shift(block: &Band, least: f64, side: usize) -> f64 {
     let last = block.len() - 1;
     let largest = largest_part(block.diagonal).max(largest_part(block.beside));
-    let least = estimates(block).fold(f64::INFINITY, f64::min);
     if side as f64 * TOLERANCE * (least / largest) <= ROUNDING {
         return 0.0;
     }

@@ -17,7 +17,7 @@ use super::field::{Field, bring_into_range, check_finite, conjugate, fill_identi
 use super::gemm::Crew;
 use super::householder::{self, Form, Reflectors, triangularize};
 use super::matrix::{Matrix, Stack};
-use super::scratch::Scratch;
+use super::scratch::{Scratch, padded_room};
 use crate::array::rules::Basis;
 use crate::budget::Result;
 
@@ -35,21 +35,21 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, basis: Option<Basis>) -> Re
     let is_wide = rows < columns;
     let [left, right] = [rows, columns].map(|side| basis.map_or(0, |basis| basis.count(side, short)));
     let room = |par: Par| {
-        let square = if is_oblong::<T>(long, short) { short * short } else { 0 };
+        let square = if is_oblong::<T>(long, short) { padded_room(short, short) } else { 0 };
         let reduced = if square > 0 { short } else { long };
         let vectors = if basis.is_some() { short * short } else { 0 };
-        let own = room_for::<T>(&[rows * columns, square, 6 * short, rows * left, vectors]);
+        let own = room_for::<T>(&[padded_room(long, short), square, 6 * short, rows * left, vectors]);
         let reduction = condense::room(reduced, par.degree()).max(householder::room(long, short.max(left).max(right)));
         let iteration = if basis.is_some() { 2 * vectors + divide::room(short) } else { 0 };
         own.and(room_for::<T>(&[reduction]).or(room_for::<f64>(&[iteration])))
     };
     batch.run(batch.elimination_work().saturating_mul(4), &room, &|number, [s, u_out, vh], mut scratch, crew| {
-        let mut tall = scratch.zeros(long, short)?;
+        let mut tall = scratch.padded(long, short)?;
         if is_wide {
-            a.get(number).write_rows(tall.elements());
+            tall.fill_packed(|elements| a.get(number).write_rows(elements));
             conjugate(tall.elements());
         } else {
-            a.get(number).write_columns(tall.elements());
+            tall.fill_packed(|elements| a.get(number).write_columns(elements));
         }
         check_finite(tall.elements())?;
         let size = bring_into_range(tall.elements());
@@ -98,7 +98,7 @@ fn through_triangle<T: Field>(
     let side = tall.columns;
     let scales = scratch.vector(side)?;
     triangularize(tall.column_range(0..side), scales, scratch.lend(), crew)?;
-    let mut triangle = scratch.zeros(side, side)?;
+    let mut triangle = scratch.padded(side, side)?;
     for column in 0..side {
         for (row, &x) in tall.column(column)[..=column].iter().enumerate() {
             if is_adjoint { triangle[(column, row)] = x.conjugate() } else { triangle[(row, column)] = x }
@@ -141,8 +141,8 @@ fn through_band<T: Field>(
         if !has_vectors {
             return Ok(());
         }
-        long.copy_from(if is_adjoint { &bases.right } else { &bases.left });
-        short.copy_from(if is_adjoint { &bases.left } else { &bases.right });
+        long.copy_from_real(if is_adjoint { &bases.right } else { &bases.left });
+        short.copy_from_real(if is_adjoint { &bases.left } else { &bases.right });
     }
     Reflectors { tails: tall, scales }.apply(&mut long, Form::Plain, scratch.lend(), crew)?;
     Reflectors::below_subdiagonal(&mut right.tails, right.scales).apply(&mut short, Form::Plain, scratch, crew)
