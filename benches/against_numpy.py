@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 
 CASES = Path(__file__).with_name("cases.arr")
-GROUPS = ["formulas", "operations", "linear_algebra", "programs", "tiny_arrays", "plain_python"]
+GROUPS = ["formulas", "operations", "linear_algebra", "programs", "tiny_arrays", "scalar_loops", "ordinary_python"]
 SIZES = [100_000, 1_000_000, 10_000_000]
 TURNS = 3
 

@@ -2,6 +2,8 @@
 
 A group yields names and functions. Each line of output is a name, the best time in seconds, and a digest of the result.
 """
+import collections
+import json
 import sys
 import time
 
@@ -127,7 +129,7 @@ def tiny_arrays():
         yield program.__name__.replace("_", " "), program
 
 
-def plain_python():
+def scalar_loops():
     def logistic_map():
         x = 0.4
         for _ in range(500_000):
@@ -148,6 +150,49 @@ def plain_python():
         return best
 
     for program in logistic_map, queens, knapsack:
+        yield program.__name__.replace("_", " "), program
+
+
+def ordinary_python():
+    words = [f"w{number * number % 997}" for number in range(20_000)]
+
+    class Point:
+        def __init__(self, x, y):
+            self.x = x
+            self.y = y
+
+        def __add__(self, other):
+            return Point(self.x + other.x, self.y + other.y)
+
+        def __eq__(self, other):
+            return self.x == other.x and self.y == other.y
+
+    def classes():
+        total = Point(0, 0)
+        for step in range(50_000):
+            if total != Point(step, 1):
+                total = total + Point(1, step % 3)
+        return total.y
+
+    def sets():
+        groups = [set(range(first, first + 40, 1 + first % 3)) for first in range(100)]
+        return sum(len(one - other) + len(one & other) for one in groups for other in groups)
+
+    def strings():
+        lines = [" ".join(words[first : first + 10]) for first in range(0, len(words), 2)]
+        return sum(len(word.upper().strip("W")) for line in lines for word in line.split() if not word.endswith("7"))
+
+    def grouping():
+        places = collections.defaultdict(list)
+        for place, word in enumerate(words):
+            places[word].append(place)
+        return sorted(len(found) for found in places.values())
+
+    def json_text():
+        records = [{"name": word, "size": len(word), "tags": [1.5, None]} for word in words[:2000]]
+        return len(json.loads(json.dumps(records)))
+
+    for program in classes, sets, strings, grouping, json_text:
         yield program.__name__.replace("_", " "), program
 
 
@@ -177,7 +222,7 @@ def scaling():
     yield "argsort(x)", lambda: np.argsort(x)
 
 
-GROUPS = formulas, operations, linear_algebra, programs, tiny_arrays, plain_python, streams, scaling
+GROUPS = formulas, operations, linear_algebra, programs, tiny_arrays, scalar_loops, ordinary_python, streams, scaling
 for name, work in {group.__name__: group for group in GROUPS}[sys.argv[1]]():
     times = []
     while len(times) < 4 or sum(times) < 0.2:
