@@ -4,6 +4,8 @@ import typing
 from abc import ABCMeta, abstractmethod
 from collections import deque
 
+_ABSENT = object()
+
 
 class _Kind(ABCMeta):
     def __getitem__(cls, arguments):
@@ -35,9 +37,11 @@ def _has_method(cls, name):
         return not (issubclass(cls, (list, dict, set, slice)) or cls.__name__ in ("ndarray", "dict_keys", "dict_items"))
     if name == "__call__" and cls.__name__ in ("type", "method", "ufunc"):
         return True
-    if cls.__name__ == "ndarray" and name != "__call__" and name != "__next__":
+    if cls.__name__ == "ndarray" and name in ("__iter__", "__len__", "__contains__"):
         return True
     if cls is range and name == "__contains__":
+        return True
+    if name == "__reversed__" and (issubclass(cls, (Sequence, dict)) or cls.__name__.startswith("dict_")):
         return True
     return any([hasattr(ancestor, name) for ancestor in cls.__mro__ if not hasattr(ancestor, "__dict__")])
 
@@ -90,6 +94,48 @@ class Iterator(Iterable):
         raise StopIteration
 
 
+@_recognised_by("__iter__", "__next__", "send", "throw", "close")
+class Generator(Iterator):
+    """What a function with `yield` gives."""
+
+    def __next__(self):
+        return self.send(None)
+
+    @abstractmethod
+    def send(self, value):
+        raise StopIteration
+
+    @abstractmethod
+    def throw(self, kind, value=None, traceback=None):
+        raise kind if value is None else value
+
+    def close(self):
+        """Ends it by throwing `GeneratorExit`."""
+        try:
+            self.throw(GeneratorExit)
+        except (GeneratorExit, StopIteration):
+            return
+        raise RuntimeError("generator ignored GeneratorExit")
+
+
+@_recognised_by("__iter__", "__reversed__")
+class Reversible(Iterable):
+    """What `reversed` can run over."""
+
+    @abstractmethod
+    def __reversed__(self):
+        return iter(())
+
+
+@_recognised_by("__contains__")
+class Container(metaclass=_Kind):
+    """What answers `in`."""
+
+    @abstractmethod
+    def __contains__(self, item):
+        return False
+
+
 @_recognised_by("__iter__", "__len__", "__contains__")
 class Collection(Iterable):
     """What has a length, can be iterated and answers `in`."""
@@ -135,21 +181,201 @@ class Sequence(Collection):
         return list(self).count(value)
 
 
+class MutableSequence(Sequence):
+    """A sequence that can change; a subclass also defines `__setitem__`, `__delitem__` and `insert`."""
+
+    @abstractmethod
+    def __setitem__(self, index, value):
+        raise IndexError
+
+    @abstractmethod
+    def __delitem__(self, index):
+        raise IndexError
+
+    @abstractmethod
+    def insert(self, index, value):
+        raise IndexError
+
+    def append(self, value):
+        """Adds an item at the end."""
+        self.insert(len(self), value)
+
+    def extend(self, values):
+        """Adds items at the end."""
+        for value in list(values) if values is self else values:
+            self.append(value)
+
+    def __iadd__(self, values):
+        self.extend(values)
+        return self
+
+    def pop(self, index=-1):
+        """Takes out an item and gives it."""
+        value = self[index]
+        del self[index]
+        return value
+
+    def remove(self, value):
+        """Takes out the first item that equals the value."""
+        del self[self.index(value)]
+
+    def clear(self):
+        """Takes out all items."""
+        while len(self):
+            self.pop()
+
+    def reverse(self):
+        """Turns the order round, in place."""
+        for front in range(len(self) // 2):
+            back = len(self) - 1 - front
+            self[front], self[back] = self[back], self[front]
+
+
+def _on_sets(method):
+    return lambda self, other: method(self, other) if isinstance(other, Set) else NotImplemented
+
+
+def _on_iterables(items_of):
+    """An operator that makes a new set of the items that `items_of` picks from two sets."""
+
+    def method(self, other):
+        if not isinstance(other, Iterable):
+            return NotImplemented
+        return self._from_iterable(items_of(self, other if isinstance(other, Set) else self._from_iterable(other)))
+
+    return method
+
+
+def _without(items, others):
+    return [item for item in items if item not in others]
+
+
+class Set(Collection):
+    """Distinct items; a subclass defines `__contains__`, `__iter__` and `__len__`, and is made from an iterable."""
+
+    @classmethod
+    def _from_iterable(cls, items):
+        return cls(items)
+
+    __le__ = _on_sets(lambda self, other: not _without(self, other))
+    __ge__ = _on_sets(lambda self, other: not _without(other, self))
+    __lt__ = _on_sets(lambda self, other: len(self) < len(other) and self <= other)
+    __gt__ = _on_sets(lambda self, other: len(self) > len(other) and self >= other)
+    __eq__ = _on_sets(lambda self, other: len(self) == len(other) and self <= other)
+    __and__ = __rand__ = _on_iterables(lambda self, other: [item for item in other if item in self])
+    __or__ = __ror__ = _on_iterables(lambda self, other: [*self, *other])
+    __xor__ = __rxor__ = _on_iterables(lambda self, other: _without(self, other) + _without(other, self))
+    __sub__ = _on_iterables(_without)
+    __rsub__ = _on_iterables(lambda self, other: _without(other, self))
+
+    def isdisjoint(self, other):
+        """Whether no item is in both."""
+        return not any(item in self for item in other)
+
+
+class MutableSet(Set):
+    """A set that can change; a subclass also defines `add` and `discard`."""
+
+    @abstractmethod
+    def add(self, value):
+        raise NotImplementedError
+
+    @abstractmethod
+    def discard(self, value):
+        raise NotImplementedError
+
+    def remove(self, value):
+        """Takes out an item, which must be there."""
+        if value not in self:
+            raise KeyError(value)
+        self.discard(value)
+
+    def pop(self):
+        """Takes out some item and gives it."""
+        for value in self:
+            self.discard(value)
+            return value
+        raise KeyError
+
+    def clear(self):
+        """Takes out all items."""
+        self -= self
+
+    def __ior__(self, other):
+        for value in other:
+            self.add(value)
+        return self
+
+    def __isub__(self, other):
+        for value in list(other):
+            self.discard(value)
+        return self
+
+    def __iand__(self, other):
+        return self.__isub__(self - other)
+
+    def __ixor__(self, other):
+        for value in list(other if isinstance(other, Set) else self._from_iterable(other)):
+            self.discard(value) if value in self else self.add(value)
+        return self
+
+
 class _View:
-    def __init__(self, name, mapping, pick):
-        self._name, self._mapping, self._pick = name, mapping, pick
+    """What the views of a mapping share, since a class has only one base."""
+
+    def __init__(self, mapping):
+        self._mapping = mapping
 
     def __len__(self):
         return len(self._mapping)
 
-    def __iter__(self):
-        return map(self._pick, self._mapping)
-
-    def __eq__(self, other):
-        raise NotImplementedError("comparing the views of a Mapping is not supported; make sets of them")
-
     def __repr__(self):
-        return f"{self._name}({self._mapping!r})"
+        return f"{type(self).__name__}({self._mapping!r})"
+
+
+class MappingView(Sized):
+    """A live view of a mapping."""
+
+    __init__, __len__, __repr__ = _View.__init__, _View.__len__, _View.__repr__
+
+
+class KeysView(Set):
+    """The keys of a mapping."""
+
+    __init__, __len__, __repr__ = _View.__init__, _View.__len__, _View.__repr__
+    _from_iterable = staticmethod(set)
+
+    def __iter__(self):
+        return iter(self._mapping)
+
+    def __contains__(self, key):
+        return key in self._mapping
+
+
+class ItemsView(Set):
+    """The pairs of key and value in a mapping."""
+
+    __init__, __len__, __repr__ = _View.__init__, _View.__len__, _View.__repr__
+    _from_iterable = staticmethod(set)
+
+    def __iter__(self):
+        return ((key, self._mapping[key]) for key in self._mapping)
+
+    def __contains__(self, item):
+        key, value = item
+        return key in self._mapping and value in [self._mapping[key]]
+
+
+class ValuesView(Collection):
+    """The values of a mapping."""
+
+    __init__, __len__, __repr__ = _View.__init__, _View.__len__, _View.__repr__
+
+    def __iter__(self):
+        return (self._mapping[key] for key in self._mapping)
+
+    def __contains__(self, value):
+        return value in iter(self)
 
 
 class Mapping(Collection):
@@ -167,25 +393,81 @@ class Mapping(Collection):
             return default
 
     def __contains__(self, key):
-        missing = object()
-        return Mapping.get(self, key, missing) is not missing
+        return Mapping.get(self, key, _ABSENT) is not _ABSENT
 
     def keys(self):
         """A view of the keys."""
-        return _View("KeysView", self, lambda key: key)
+        return KeysView(self)
 
     def values(self):
         """A view of the values."""
-        return _View("ValuesView", self, lambda key: self[key])
+        return ValuesView(self)
 
     def items(self):
         """A view of the pairs of key and value."""
-        return _View("ItemsView", self, lambda key: (key, self[key]))
+        return ItemsView(self)
 
     def __eq__(self, other):
         return dict(self.items()) == dict(other.items()) if isinstance(other, Mapping) else NotImplemented
 
 
-Mapping.register(dict)
-for _kind in tuple, list, str, range, deque:
-    Sequence.register(_kind)
+class MutableMapping(Mapping):
+    """A mapping that can change; a subclass also defines `__setitem__` and `__delitem__`."""
+
+    @abstractmethod
+    def __setitem__(self, key, value):
+        raise KeyError
+
+    @abstractmethod
+    def __delitem__(self, key):
+        raise KeyError
+
+    def pop(self, key, default=_ABSENT):
+        """Takes out a key and gives its value, or `default` if it has none."""
+        value = Mapping.get(self, key, _ABSENT)
+        if value is not _ABSENT:
+            del self[key]
+            return value
+        if default is _ABSENT:
+            raise KeyError(key)
+        return default
+
+    def popitem(self):
+        """Takes out the first key, and gives it with its value."""
+        for key in self:
+            return key, MutableMapping.pop(self, key)
+        raise KeyError
+
+    def clear(self):
+        """Takes out all keys."""
+        while len(self):
+            self.popitem()
+
+    def update(self, other=(), /, **more):
+        """Sets the keys of a mapping or of pairs, and then the keywords."""
+        pairs = [(key, other[key]) for key in other.keys()] if hasattr(other, "keys") else other
+        for key, value in [*pairs, *more.items()]:
+            self[key] = value
+
+    def setdefault(self, key, default=None):
+        """The key's value, which is first set to `default` if it has none."""
+        value = Mapping.get(self, key, _ABSENT)
+        if value is _ABSENT:
+            value = self[key] = default
+        return value
+
+
+for _kind, _members in [
+    (Sequence, (tuple, list, str, range, deque)),
+    (MutableSequence, (list, deque)),
+    (Mapping, (dict,)),
+    (MutableMapping, (dict,)),
+    (Set, (set, frozenset, type({}.keys()), type({}.items()))),
+    (MutableSet, (set,)),
+    (KeysView, (type({}.keys()),)),
+    (ItemsView, (type({}.items()),)),
+    (ValuesView, (type({}.values()),)),
+    (MappingView, (KeysView, ItemsView, ValuesView, type({}.keys()), type({}.items()), type({}.values()))),
+]:
+    for _member in _members:
+        _kind.register(_member)

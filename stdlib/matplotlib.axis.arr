@@ -2,14 +2,17 @@
 import matplotlib as mpl
 import numpy as np
 from matplotlib import ticker
-from matplotlib._support import finite_range, floats, font_size, given, ignore_styling, one_of, union
+from matplotlib._support import are_alike, finite_range, floats, font_size, given, ignore_styling, one_of, union
 from matplotlib.artist import Artist
 from matplotlib.colors import to_rgba
 from matplotlib.text import Text
 
-# Past this, the width of a view would overflow.
-_LARGEST = 1e300
 _TICK_OPTIONS = "color", "direction", "length", "pad", "width"
+
+
+def _finite(*ends):
+    largest = float(np.finfo(float).max)
+    return tuple([min(max(float(end), -largest), largest) for end in ends])
 
 
 class _Categories(ticker.Formatter):
@@ -45,7 +48,7 @@ class _Scale:
             self.forward = lambda values: np.where(
                 values <= 0, np.nan if nonpositive == "mask" else -1000.0, np.log10(values)
             )
-            self.backward = lambda places: 10.0 ** np.clip(places, -307, 308)
+            self.backward = lambda places: 10.0 ** np.maximum(places, -307)
         elif name == "symlog":
             self.locators[0], linear = ticker.SymmetricalLogLocator(linthresh=linthresh, base=base), 1 / (1 - 1 / base)
             self.forward = lambda values: np.where(
@@ -63,12 +66,12 @@ class _Scale:
 
     def _widened(self, low, high):
         """Limits that differ."""
-        low, high = (min(max(float(end), -_LARGEST), _LARGEST) for end in (low, high))
-        if abs(high - low) > max(1e-13 * max(abs(low), abs(high)), 1 / _LARGEST):
+        low, high = _finite(low, high)
+        if not are_alike(low, high):
             return low, high
         if self.name == "log":
-            return low / 10, high * 10
-        return (low - 0.05 * abs(low), high + 0.05 * abs(high)) if abs(low) > 1e15 / _LARGEST else (-0.05, 0.05)
+            return _finite(low / 10, high * 10)
+        return _finite(low - 0.05 * abs(low), high + 0.05 * abs(high)) if abs(low) > 1e-285 else (-0.05, 0.05)
 
     def fitted(self):
         """The limits that show all the data, with a margin except at an edge such as a bar's foot."""
@@ -80,10 +83,10 @@ class _Scale:
         if low > high or not self.has_chart:
             return (1.0, 10.0) if is_log else (0.0, 1.0)
         start, end = self.forward(np.array(self._widened(low, high)))
-        padded, slack = (
-            self.backward(np.array([start, end]) + (end - start) * self.margin * np.array([-1, 1])),
-            1e-9 * (high - low),
-        )
+        # The width itself may overflow.
+        margin = (end / 2 - start / 2) * (2 * self.margin)
+        padded = self.backward(np.array([start - margin, end + margin]))
+        slack = 1e-9 * high - 1e-9 * low
         edges = [
             edge for axis in self.members for edge in axis._sticky_edges if (edge > 0 or not is_log) and low < high
         ]
@@ -306,7 +309,8 @@ class Axis(Artist):
     def _to_page(self, values):
         (start, end), forward = self.axes._box.span(self._index), self._scale.forward
         low, high = forward(np.array(self._view))
-        return start + (forward(np.asarray(values, dtype=float)) - low) * ((end - start) / (high - low))
+        # In halves, since the width of the view may overflow.
+        return start + (forward(np.asarray(values, dtype=float)) * 0.5 - low / 2) * ((end - start) / (high / 2 - low / 2))
 
     def _point(self, along, across):
         return (across, along) if self._index else (along, across)

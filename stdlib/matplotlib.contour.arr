@@ -1,7 +1,7 @@
 """Level lines, and the bands between them."""
 import matplotlib as mpl
 import numpy as np
-from matplotlib._support import finite_range, floats, given, nth, one_of
+from matplotlib._support import are_alike, finite_range, floats, given, nth, one_of
 from matplotlib.artist import styled
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, to_rgba_array
@@ -28,8 +28,11 @@ class ContourSet(ScalarMappable):
     def _round_levels(self, count, locator):
         z, is_log = self._grid[2], isinstance(self.norm, LogNorm)
         low, high = finite_range(z[z > 0] if is_log else z)
-        if not low < high:
-            low, high = (low - abs(low) * 1e-9 - 1e-13, high + abs(high) * 1e-9 + 1e-13) if low == high else (1, 10)
+        if low > high:
+            low, high = 1, 10
+        elif are_alike(low, high):
+            margin = abs(low) * 1e-9 + (0 if is_log else 1e-13)
+            low, high = low - margin, high + margin
         locator = locator or (mpl.ticker.LogLocator() if is_log else mpl.ticker.MaxNLocator(count + 1, min_n_ticks=1))
         levels = locator._ticks(low, high, 9 if is_log else count + 1)
         trimmed = levels[int(self._extends("min")) : len(levels) - self._extends("max")]
@@ -51,7 +54,7 @@ class ContourSet(ScalarMappable):
         if not self.filled:
             return self.levels, None
         low, high = self.levels[:-1], self.levels[1:]
-        return self.levels, self._painted(np.sqrt(low * high) if isinstance(self.norm, LogNorm) else (low + high) / 2)
+        return self.levels, self._painted(low**0.5 * high**0.5 if isinstance(self.norm, LogNorm) else low / 2 + high / 2)
 
     def _traced(self, level):
         return self._transform().to_page(*mpl._native.contour(*self._grid, level, self.filled).T)

@@ -2,46 +2,13 @@
 import os
 import matplotlib as mpl
 import numpy as np
-from matplotlib._support import Box, Painter, Transform, given, ignore, ignore_styling, lay_out, one_of
+from matplotlib._support import AxesGrid, Box, Painter, Transform, given, ignore, ignore_styling, lay_out, one_of
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.gridspec import GridSpec, SubplotSpec
 from matplotlib.text import Text
 
 _MOST_COLUMNS = 160
-
-
-class AxesGrid:
-    """The axes of `subplots`. It is indexed, unpacked and flattened as an array is."""
-
-    def __init__(self, axes, places):
-        self._axes, self._places = axes, places
-        self.shape, self.ndim, self.size = places.shape, places.ndim, places.size
-
-    def __repr__(self):
-        return f"<grid of Axes with shape {self.shape}>"
-
-    def __len__(self):
-        return len(self._places)
-
-    def __getitem__(self, key):
-        places = self._places[key]
-        return AxesGrid(self._axes, places) if places.ndim else self._axes[places]
-
-    def __iter__(self):
-        return (self[number] for number in range(len(self)))
-
-    def reshape(self, *shape):
-        return AxesGrid(self._axes, self._places.reshape(*shape))
-
-    def ravel(self, order="C"):
-        return AxesGrid(self._axes, self._places.ravel(order))
-
-    flatten, flat = ravel, property(ravel)
-    T = property(lambda self: AxesGrid(self._axes, self._places.T))
-
-    def tolist(self):
-        return [row.tolist() if self.ndim > 1 else row for row in self]
 
 
 class _Canvas:

@@ -1,11 +1,13 @@
 """Grids of coloured cells, which are sampled at the picture's pixels."""
+import matplotlib as mpl
 import numpy as np
 from matplotlib._support import Box, floats, given
 from matplotlib.artist import styled
 from matplotlib.cm import ScalarMappable
 
 _SHARP = "auto", "antialiased", "nearest", "none"
-_MOST_SAMPLES = 3
+# Colouring makes temporary arrays, so a large grid is coloured this many cells at a time.
+_STRIP = 1 << 18
 
 
 def _as_bytes(colors):
@@ -14,19 +16,10 @@ def _as_bytes(colors):
     return np.where(np.isnan(colors).any(axis=-1, keepdims=True), 0, np.clip(colors, 0, 1) * 255 + 0.5).astype(np.uint8)
 
 
-def _averaged(pixels, across, down):
-    """The mean of each block of samples, in which a transparent sample has no say in the colour."""
-    is_opaque = pixels[..., 3].min() == 255
-    total = np.zeros((len(pixels) // down, pixels.shape[1] // across, 4), np.float32)
-    for row in range(down):
-        for column in range(across):
-            sample = pixels[row::down, column::across].astype(np.float32)
-            if not is_opaque:
-                sample[..., :3] *= sample[..., 3:] / 255
-            total += sample
-    if not is_opaque:
-        total[..., :3] *= 255 * across * down / np.maximum(total[..., 3:], 1)
-    return (total / (across * down) + 0.5).astype(np.uint8)
+def _positions(edges, places):
+    """Places on the page, counted in cells."""
+    order = 1 if edges[-1] >= edges[0] else -1
+    return np.interp(places, edges[::order], np.arange(float(len(edges)))[::order])
 
 
 @styled(edgecolor=None, interpolation="nearest", linewidth=0.5)
@@ -59,8 +52,8 @@ class CellGrid(ScalarMappable):
 
     def _sample(self, values, axis, edges, places):
         """The values along one axis at places on the page."""
-        count, order = len(edges) - 1, 1 if edges[-1] >= edges[0] else -1
-        positions = np.interp(places, edges[::order], np.arange(count + 1.0)[::order])
+        count = len(edges) - 1
+        positions = _positions(edges, places)
         if self._style["interpolation"] in _SHARP:
             return np.take(values, np.clip(positions.astype(int), 0, count - 1), axis=axis)
         positions = np.clip(positions - 0.5, 0, count - 1)
@@ -70,27 +63,54 @@ class CellGrid(ScalarMappable):
             + np.take(values, np.minimum(before + 1, count - 1), axis=axis) * share
         )
 
+    def _colored(self, pick):
+        """The part of the grid that `pick` takes from an array, as bytes."""
+        values, alpha = pick(self._values), self._style["alpha"]
+        colors = self.to_rgba(values, bytes=True) if values.ndim == 2 else _as_bytes(values)
+        if alpha is not None:
+            colors[..., 3] = colors[..., 3] * (pick(floats(alpha)) if np.ndim(alpha) else alpha)
+        return colors
+
+    def _is_averaged(self, edges, pixel):
+        """Whether the cells along an axis are so small that sampling would lose some, or make patterns."""
+        interpolation = self._style["interpolation"]
+        cell = np.ptp(edges) / (len(edges) - 1)
+        return interpolation not in ("nearest", "none") and cell < pixel * (3 if interpolation in _SHARP else 1)
+
+    def _spans(self, edges, centres, pixel):
+        """The cells in view along an axis, as a slice, and what each pixel covers of those."""
+        if self._is_averaged(edges, pixel):
+            spans = _positions(edges, centres[:, None] + [-pixel / 2, pixel / 2])
+        else:
+            # A mean over the width of one cell is a linear interpolation.
+            reach = 0 if self._style["interpolation"] in _SHARP else 0.5
+            spans = _positions(edges, centres)[:, None] + [-reach, reach]
+        first = int(np.clip(spans.min(), 0, len(edges) - 2))
+        return slice(first, min(int(spans.max()) + 1, len(edges) - 1)), spans - first
+
+    def _averaged(self, x, y, columns, rows, pixel):
+        across, column_spans = self._spans(x, columns, pixel)
+        down, row_spans = self._spans(y, rows, pixel)
+        colors = np.empty((down.stop - down.start, across.stop - across.start, 4), np.uint8)
+        height = _STRIP // colors.shape[1] + 1
+        for top in range(0, len(colors), height):
+            colors[top : top + height] = self._colored(lambda grid: grid[down, across][top : top + height])
+        return mpl._native.average(colors, row_spans, column_spans)
+
     def _draw(self, painter):
         x, y = (np.clip(self._transform().along(index, edges), -1e9, 1e9) for index, edges in enumerate(self._edges))
-        view, alpha = self.axes._box, self._style["alpha"]
+        view = self.axes._box
         box = Box(max(x.min(), view.x0), max(y.min(), view.y0), min(x.max(), view.x1), min(y.max(), view.y1))
         if not (box.width > 0 and box.height > 0):
             return
-        # Cells that are about as small as pixels are sampled several times in each, or they would make patterns.
-        densities = [(len(edges) - 1) * 72 / (np.ptp(edges) * painter.dpi) for edges in (x, y)]
-        is_blended = self._style["interpolation"] not in ("nearest", "none")
-        samples = [min(int(density + 1.67), _MOST_SAMPLES) if is_blended else 1 for density in densities]
-        corner, columns, rows = painter.pixel_centres(box, samples)
-
-        def sampled(values):
-            return self._sample(self._sample(values, 0, y, rows), 1, x, columns)
-
-        values = sampled(self._values)
-        if values.size:
-            pixels = self.to_rgba(values, bytes=True) if values.ndim == 2 else _as_bytes(values)
-            if alpha is not None:
-                pixels[..., 3] = pixels[..., 3] * (sampled(floats(alpha)) if np.ndim(alpha) else alpha)
-            painter.canvas.image(pixels if samples == [1, 1] else _averaged(pixels, *samples), corner)
+        pixel = 72 / painter.dpi
+        corner, columns, rows = painter.pixel_centres(box)
+        if columns.size and rows.size:
+            if self._is_averaged(x, pixel) or self._is_averaged(y, pixel):
+                pixels = self._averaged(x, y, columns, rows, pixel)
+            else:
+                pixels = self._colored(lambda grid: self._sample(self._sample(grid, 0, y, rows), 1, x, columns))
+            painter.canvas.image(pixels, corner)
         if self._style["edgecolor"] is not None:
             lines = [[(at, y[0]), (at, y[-1])] for at in x] + [[(x[0], at), (x[-1], at)] for at in y]
             painter.line(lines, self._paint(self._style["edgecolor"]), self._style["linewidth"])

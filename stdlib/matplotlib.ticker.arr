@@ -5,6 +5,12 @@ import numpy as np
 from matplotlib._support import given
 
 _MOST_TICKS = 1000
+# The largest power of ten that is a float.
+_LAST_POWER = 308
+
+
+def _finite(ticks):
+    return ticks[np.isfinite(ticks)]
 
 
 def _multiples(step, low, high):
@@ -12,7 +18,7 @@ def _multiples(step, low, high):
     first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
     if last - first > _MOST_TICKS:
         raise ValueError(f"a step of {step} from {low} to {high} would make more than {_MOST_TICKS} ticks")
-    return (first + np.arange(last - first + 1.0)) * step
+    return _finite((first + np.arange(last - first + 1.0)) * step)
 
 
 def _with_minus(text):
@@ -70,8 +76,12 @@ class MaxNLocator(Locator):
         self._prune = given(prune, self._prune)
 
     def _ticks(self, low, high, room):
-        least = (high - low) / (room if self._bins == "auto" else min(self._bins, 2 * room))
-        sizes = [step * 10.0 ** (math.floor(math.log10(least)) + power) for power in (-1, 0, 1) for step in self._steps]
+        count = room if self._bins == "auto" else min(self._bins, 2 * room)
+        # In halves, since the width may overflow.
+        least = min((high / 2 - low / 2) / count * 2, 10.0**_LAST_POWER)
+        powers = [min(math.floor(math.log10(least)) + shift, _LAST_POWER) for shift in (-1, 0, 1)]
+        sizes = [step * 10.0**power for power in powers for step in self._steps]
+        sizes = [size for size in sizes if math.isfinite(size)]
         if self._integer and math.floor(high) - math.ceil(low) + 1 >= self._fewest:
             sizes = [size for size in [*sizes, 1.0] if size >= 1 and abs(size - round(size)) < 1e-3]
         sizes.sort()
@@ -118,9 +128,9 @@ class LogLocator(Locator):
         stride = math.ceil((math.floor(last + 1e-9) - math.ceil(first - 1e-9) + 1) / max(room, 2)) or 1
         powers = float(self._base) ** _multiples(stride, first, last)
         if is_minor:
-            return np.outer(powers, np.arange(2.0, self._base)).ravel() if stride == 1 else np.empty(0)
+            return _finite(np.outer(powers, np.arange(2.0, self._base))) if stride == 1 else np.empty(0)
         for subs in self._subs, (1, 2, 5):
-            ticks = np.outer(powers, subs).ravel()
+            ticks = _finite(np.outer(powers, subs))
             if np.count_nonzero((ticks >= low * (1 - 1e-9)) & (ticks <= high * (1 + 1e-9))) >= 2:
                 return ticks
         ticks = AutoLocator()._ticks(low, high, room)
@@ -139,7 +149,7 @@ class SymmetricalLogLocator(Locator):
         first, last = (math.log(end, self._base) for end in (self._threshold, max(-low, high, self._threshold)))
         stride = math.ceil((last - first + 1) * (2 if low < 0 < high else 1) / (room + 1))
         powers = float(self._base) ** np.arange(math.ceil(first - 1e-9) + stride - 1, last + stride, stride)
-        return np.concatenate([-powers[::-1], [0], powers])
+        return _finite(np.concatenate([-powers[::-1], [0], powers]))
 
 
 class Formatter:

@@ -123,14 +123,7 @@ def multinomial(self, n, pvals, size=None):
     if np.any(np.less(n, 0)):
         raise ValueError("n cannot be negative")
     shape = np.broadcast_shapes(np.shape(n), pvals.shape[:-1]) if size is None else _shape(size)
-    counts = np.zeros(shape + pvals.shape[-1:], int)
-    trials, rest = np.broadcast_to(n, shape).astype(int), 1.0
-    for outcome in range(pvals.shape[-1] - 1):
-        p = pvals[..., outcome]
-        counts[..., outcome] = self.binomial(trials, np.where(p < rest, p / rest, p > 0))
-        trials, rest = trials - counts[..., outcome], rest - p
-    counts[..., -1] = trials
-    return counts
+    return self._multinomial(np.broadcast_to(n, shape), np.broadcast_to(pvals, shape + pvals.shape[-1:]))
 
 
 def dirichlet(self, alpha, size=None):
@@ -143,15 +136,19 @@ def dirichlet(self, alpha, size=None):
     if alpha.ndim != 1 or (alpha <= 0 if _is_legacy(self) else alpha < 0).any():
         raise ValueError("alpha must be a sequence of positive numbers")
     shape = _shape(size) + (count,)
-    if not (alpha < 0.1).all():
+    if _is_legacy(self) or not (alpha < 0.1).all():
         gammas = self.standard_gamma(alpha, shape)
         return gammas * (1 / gammas.sum(axis=-1, keepdims=True))
     # Such gammas could all underflow, so each share is broken off what is left instead.
-    shares, left = np.zeros(shape), 1.0
-    for at in np.flatnonzero(alpha):
-        later = alpha[at + 1 :].sum()
-        part = self.beta(alpha[at], later, shape[:-1]) if later else 1.0
-        shares[..., at], left = left * part, left * (1 - part)
+    shares = np.zeros(shape)
+    if alpha.any():
+        last = np.flatnonzero(alpha)[-1]
+        breaks = min(last + 1, count - 1)
+        later = alpha[:0:-1].cumsum()[::-1]
+        parts = self._share(alpha[:breaks], later[:breaks], shape[:-1] + (breaks,))
+        shares[..., : breaks + 1] = 1
+        shares[..., 1 : breaks + 1] = (1 - parts).cumprod(axis=-1)
+        shares[..., :breaks] *= parts
     return shares
 
 
@@ -172,11 +169,18 @@ def multivariate_normal(self, mean, cov, size=None, check_valid="warn", tol=1e-8
     if method == "cholesky":
         return mean + normals @ np.linalg.cholesky(cov).T
     if method == "svd":
-        _, variances, axes = np.linalg.svd(cov)
+        left, variances, right = np.linalg.svd(cov)
+        is_valid = np.allclose(right.T * variances @ right, cov, rtol=tol, atol=tol)
+        axes = right if _is_legacy(self) else left.T
     else:
-        variances, axes = np.linalg.eigh(cov)
-        axes = axes.T
-    factor = np.sqrt(abs(variances))[:, None] * axes
-    if check_valid == "raise" and not np.allclose(factor.T @ factor, cov, rtol=tol, atol=tol):
-        raise ValueError("cov is not symmetric and positive semidefinite")
-    return mean + normals @ factor
+        variances, vectors = np.linalg.eigh(cov)
+        is_valid = not (variances < -tol).any()
+        axes = vectors.T
+    if check_valid != "ignore" and not is_valid:
+        complaint = "cov is not symmetric and positive semidefinite"
+        if check_valid == "raise":
+            raise ValueError(complaint)
+        import warnings
+
+        warnings.warn(complaint, RuntimeWarning)
+    return mean + normals @ (np.sqrt(abs(variances))[:, None] * axes)

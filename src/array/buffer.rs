@@ -12,10 +12,6 @@ use crate::budget::{Fault, Result, ensure, fault};
 /// Elements up to this many bytes live in the array itself, which saves an allocation.
 pub(super) const INLINE_BYTES: usize = 128;
 
-/// The message of the error for reading or writing traced elements directly.
-pub const TRACED_REFUSAL: &str =
-    "this operation has no derivative, so it cannot take a traced value; use stop_gradient if none is wanted";
-
 /// What a buffer's elements are. Only concrete ones can be read or written directly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
@@ -211,7 +207,10 @@ impl Buffer {
                 fault!(Value, "the host lent this array for an earlier call, and there was no room to keep a copy")
             }
             Contents::Concrete => fault!(Runtime, "this array is in use by another operation"),
-            Contents::Traced(_) => fault!(Type, "{TRACED_REFUSAL}"),
+            Contents::Traced(_) => fault!(
+                NoDerivative,
+                "this operation has no derivative, so it cannot take a traced value; use stop_gradient if none is wanted"
+            ),
             Contents::ShapeOnly => fault!(Unknown, "the elements of this array are not known"),
         }
     }

@@ -15,7 +15,7 @@ pub mod rules;
 mod scalar;
 mod views;
 
-pub use buffer::{Contents, TRACED_REFUSAL, Watch};
+pub use buffer::{Contents, Watch};
 pub use context::Context;
 pub use dtype::{DType, Kind};
 pub(crate) use element::with_element;

@@ -25,6 +25,8 @@ pub enum Kind {
     Memory,
     ModuleNotFound,
     Name,
+    /// A `TypeError` for an operation that cannot take a traced value.
+    NoDerivative,
     NotImplemented,
     Overflow,
     Permission,

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use foldhash::{HashMap, HashSet};
 
 use super::Checker;
-use super::unknown::{UNKNOWN, Unknown, is_known_iterator, is_unknown, items};
+use super::unknown::{UNKNOWN, Unknown, all_within, is_known_iterator, is_unknown, items};
 use crate::array::Contents;
 use crate::runtime::{Dict, Instance, Result, Value, Vm};
 
@@ -53,11 +53,19 @@ pub fn forget(vm: &Vm, values: &[Value]) -> Result<()> {
             Value::Set(set) if !set.is_frozen() => set.clear().and_then(|()| set.add(vm, vm.str(UNKNOWN.path)?))?,
             Value::Instance(instance) if can_change(instance) => {
                 waiting.push(Value::Dict(instance.attributes.clone()));
-                let members = instance.class.script_classes().flat_map(|class| class.attributes.entries());
-                members.for_each(|(_, member)| checker.unseen.escape(checker, &member));
+                waiting.push(instance.class.clone().into());
             }
+            Value::Class(class) => {
+                class.attributes.entries().for_each(|(_, member)| checker.unseen.escape(checker, &member));
+                checker.namespaces.add(checker, &value);
+                waiting.push(class.base.clone().into());
+            }
+            Value::Module(_) => checker.namespaces.add(checker, &value),
             Value::Method(method) => waiting.extend([method.function.clone(), method.receiver.clone()]),
-            Value::Function(function) if checker.is_users(function) => checker.unseen.escape(checker, &value),
+            Value::Function(function) if checker.is_users(function) => {
+                checker.unseen.escape(checker, &value);
+                checker.namespaces.add(checker, &value);
+            }
             Value::Function(function) => waiting.extend(function.captures.iter().map(|(_, cell)| cell.get())),
             Value::Object(_) => {
                 checker.unseen.escape(checker, &value);
@@ -76,6 +84,23 @@ pub fn release(vm: &Vm, values: &[Value]) -> Result<()> {
         Value::List(_) | Value::Dict(_) | Value::Set(_) => forget(vm, &items(value)),
         other => forget(vm, std::slice::from_ref(other)),
     })
+}
+
+/// For an operation that only reads `values`, and that was not seen to its end. It may have advanced an iterator, or
+/// called a special method of the user's.
+pub fn forget_callable(vm: &Vm, values: &[Value]) -> Result<()> {
+    let checker = Checker::of(vm);
+    let is_hook = |(name, member): (Value, Value)| {
+        name.as_str().is_some_and(|name| name.starts_with("__") && !["__init__", "__post_init__"].contains(&name))
+            && matches!(member, Value::Function(function) if checker.is_users(&function))
+    };
+    let runs_code = |value: &Value| match value {
+        Value::Instance(instance) => {
+            instance.class.script_classes().any(|class| class.attributes.entries().any(is_hook))
+        }
+        other => is_known_iterator(other),
+    };
+    forget(vm, &all_within(values, runs_code))
 }
 
 fn mark(vm: &Vm, dict: &Dict) -> Result<()> {

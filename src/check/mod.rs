@@ -13,10 +13,12 @@ mod effort;
 mod forget;
 mod host;
 mod join;
+mod namespaces;
 mod nodes;
 mod outside;
 mod paths;
 mod random;
+mod settings;
 mod snapshot;
 mod trail;
 mod unknown;
@@ -54,6 +56,8 @@ struct Checker {
     verdicts: verdict::Verdicts,
     generators: random::Generators,
     lost: forget::Lost,
+    namespaces: namespaces::Namespaces,
+    settings: settings::Settings,
     unseen: unseen::Unseen,
     trail: trail::Trail,
     /// The script's module and those that it has imported, apart from the library's.

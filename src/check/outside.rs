@@ -1,13 +1,13 @@
 //! Stands in for the parts of the library that have effects, read the world outside, or need elements.
 
 use super::forget::forget;
-use super::unknown::{UNKNOWN, Unknown, blurred, form, number, refusal};
+use super::unknown::{UNKNOWN, Unknown, all_within, blurred, form, is_unknown, number, refusal};
 use crate::array::{Array, Contents, Role};
-use crate::library;
-use crate::runtime::{Builtin, Dialect, Hooks, Result, Value, Vm};
+use crate::runtime::{Builtin, Dialect, Hooks, Result, Value, Vm, types};
+use crate::{library, ops};
 
 /// Every name in these packages is [`Unknown::Inert`], but for `Namespace`, which is a container.
-const INERT_PACKAGES: [&str; 3] = ["argparse", "matplotlib", "time"];
+const INERT_PACKAGES: [&str; 4] = ["argparse", "matplotlib", "time", "warnings"];
 /// And so are these.
 const INERT: [(&str, &[&str]); 6] = [
     ("builtins", &["help", "input", "open", "read_csv"]),
@@ -19,11 +19,11 @@ const INERT: [(&str, &[&str]); 6] = [
 ];
 
 static ENTER: Builtin = Builtin::new("__enter__(self, /)", &[], "", |_, slots, _| Ok(slots[0].clone()));
-static EXIT: Builtin = Builtin::new("__exit__(self, /, *details)", &[], "", |_, _, _| Ok(Value::None));
+static EXIT: Builtin =
+    Builtin::new("__exit__(self, kind, error, trace, /)", &[], "", |_, slots, _| exit(&slots[0], &slots[2]));
 static PRINT: Builtin =
-    Builtin::new("print(*args, sep=' ', end='', file=None, flush=False)", &[], "", |vm, slots, _| {
-        // The file may be the user's object.
-        forget(vm, &slots[2..3]).map(|()| Value::None)
+    Builtin::new("print(*args, sep=' ', end='', file=None, flush=False)", &[], "", |vm, slots, values| {
+        print(vm, values, &slots[2])
     });
 static TRACE: Builtin =
     Builtin::new("_trace(function, inputs)", &[], "", |vm, slots, _| trace(vm, &slots[0], &slots[1]));
@@ -33,6 +33,30 @@ static PULL: Builtin =
 /// The hooks of a `Vm` that checks, given those of one that runs.
 pub const fn with_stand_ins(hooks: &Hooks) -> Hooks {
     Hooks { member, module_attribute, predefined, keep_saved: lose_elements, ..*hooks }
+}
+
+/// An unknown manager may swallow an exception, unless it is a file or the like.
+fn exit(manager: &Value, error: &Value) -> Result<Value> {
+    let may_swallow =
+        Unknown::of(manager) != Some(Unknown::Inert) && error.class().root().is_subtype(&types::EXCEPTION);
+    if may_swallow { Err(refusal()) } else { Ok(Value::None) }
+}
+
+/// Writes nothing, but runs the special methods that would make the text.
+fn print(vm: &Vm, values: &[Value], file: &Value) -> Result<Value> {
+    for value in values {
+        let has_own_text = |value: &Value| matches!(value, Value::Instance(_)) && !is_unknown(value);
+        let text_of = if has_own_text(value) { ops::str } else { ops::repr };
+        for instance in all_within(std::slice::from_ref(value), has_own_text) {
+            match text_of(vm, &instance) {
+                Err(error) if error.stop().is_some() => return Err(error),
+                // The text need not be known, and a mistake in the method has been reported there.
+                _ => {}
+            }
+        }
+    }
+    // The file may be the user's object.
+    forget(vm, std::slice::from_ref(file)).map(|()| Value::None)
 }
 
 /// Only a [`Snapshot`](super::snapshot::Snapshot) watches an array for longer than an operation.

@@ -89,7 +89,7 @@ pub fn items(value: &Value) -> Vec<Value> {
 }
 
 /// Whether `test` holds for any of `values` or anything in them. `None` if there is too much to tell.
-pub fn any_within(values: &[Value], test: impl Fn(&Value) -> bool) -> Option<bool> {
+pub fn any_within(values: &[Value], mut test: impl FnMut(&Value) -> bool) -> Option<bool> {
     let mut waiting = values.to_vec();
     for _ in 0..MOST_SEARCHED {
         match waiting.pop() {
@@ -99,6 +99,17 @@ pub fn any_within(values: &[Value], test: impl Fn(&Value) -> bool) -> Option<boo
         }
     }
     None
+}
+
+/// Those of `values` and of what is in them for which `test` holds, as far as a search goes.
+pub fn all_within(values: &[Value], test: impl Fn(&Value) -> bool) -> Vec<Value> {
+    let mut found = Vec::new();
+    any_within(values, |value| {
+        found.extend(test(value).then(|| value.clone()));
+        false
+    });
+    found.reverse();
+    found
 }
 
 pub fn number(vm: &Vm, dtype: DType, role: Role) -> Result<Value> {

@@ -91,6 +91,8 @@ pub fn allow_for_escapes(frame: &mut Frame, point: &Rc<Point>) -> Eval<()> {
         if !has_been_called(&function) {
             checker.unseen.unchecked.borrow_mut().insert(Rc::as_ptr(&function.code).addr());
         }
+        // The call that is made up does not use the defaults, which a real one may change.
+        point.lift(vm, forget(vm, &function.defaults))?;
         let mut slots = [Value::Function(Rc::clone(&function))];
         let mut frame = Frame::new(vm, &mut slots);
         let before = point.lift(vm, Snapshot::take(&frame, None))?;

@@ -176,7 +176,7 @@ fn dispatch(vm: &Vm, callee: &Value, args: Args) -> Result<Value> {
     }
 }
 
-fn add_keyword(keywords: &mut Keywords, name: Value, value: Value) -> Result<()> {
+pub fn add_keyword(keywords: &mut Keywords, name: Value, value: Value) -> Result<()> {
     let Value::Str(name) = name else { bail!(Type, "keywords must be strings, not '{}'", name.type_name()) };
     ensure!(
         keywords.iter().all(|(known, _)| *known != name),

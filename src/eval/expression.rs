@@ -128,7 +128,7 @@ impl Compiler<'_> {
                     (self.operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*name_span));
                 node(move |frame| {
                     owner.lend(frame, |vm, owner| {
-                        cache.own(owner).map_or_else(|| cache.get_inherited(vm, owner).at(vm, &site), Ok)
+                        cache.own(vm, owner).map_or_else(|| cache.get_inherited(vm, owner).at(vm, &site), Ok)
                     })
                 })
             }
@@ -212,25 +212,26 @@ impl Compiler<'_> {
 
     fn field(&self, value: &Expr, conversion: Option<char>, spec: &[Piece]) -> Result<Node<String>> {
         let (site, value, spec) = (self.site(value.span), self.operand(value)?, self.template(spec)?);
-        let convert = conversion.map(|letter| match letter {
-            'r' => ops::repr,
-            'a' => ops::ascii,
-            _ => ops::str,
-        });
         node(move |frame| {
             let (vm, value, spec) = (frame.vm, value.eval(frame)?, spec(frame)?);
-            let shown = convert.map_or(Ok(value.clone()), |convert| vm.str(convert(vm, &value)?));
-            shown.and_then(|shown| ops::format::format(vm, &shown, &spec)).at(vm, &site)
+            field_text(vm, &value, conversion, &spec).at(vm, &site)
         })
     }
 }
 
+/// What `{value!conversion:spec}` gives in an f-string.
+pub fn field_text(vm: &Vm, value: &Value, conversion: Option<char>, spec: &str) -> Result<String> {
+    let converted = match conversion {
+        None => return ops::format::format(vm, value, spec),
+        Some('r') => ops::repr(vm, value),
+        Some('a') => ops::ascii(vm, value),
+        Some(_) => ops::str(vm, value),
+    };
+    ops::format::format(vm, &vm.str(converted?)?, spec)
+}
+
 /// Visits the entries of what follows `**`: a dict, or anything with `keys` and subscripts.
-pub(super) fn for_each_entry(
-    vm: &Vm,
-    mapping: &Value,
-    mut visit: impl FnMut(Value, Value) -> Result<()>,
-) -> Result<()> {
+pub fn for_each_entry(vm: &Vm, mapping: &Value, mut visit: impl FnMut(Value, Value) -> Result<()>) -> Result<()> {
     if let Value::Dict(dict) = mapping {
         return dict.entries().try_for_each(|(key, value)| visit(key, value));
     }

@@ -19,7 +19,8 @@ mod target;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use call::{Keywords, Positional};
+pub use call::{Keywords, Positional, add_keyword};
+pub use expression::{field_text, for_each_entry};
 pub use generator::{Generator, Outcome};
 pub use instrument::Instrument;
 pub use name::Storage;

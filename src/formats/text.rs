@@ -12,11 +12,19 @@ use crate::kernels::parallel;
 /// About this many bytes of text make one task.
 pub const PIECE: usize = 1 << 17;
 
+/// The web's standard, which `encoding_rs` follows, takes the names of ASCII and Latin-1 for Windows-1252.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Charset {
+    Ascii,
+    Latin1,
+    Other(&'static Encoding),
+}
+
 /// The encoding with a name of Python's or of the web's.
-pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
+pub fn encoding_named(name: &str) -> Option<Charset> {
     let name = name.to_ascii_lowercase().replace('_', "-");
     let label = match name.trim_end_matches("-sig") {
-        "latin-1" => "latin1",
+        "latin-1" | "latin" => "latin1",
         "utf16" | "utf-16-le" => "utf-16le",
         "utf-16-be" => "utf-16be",
         "mac-roman" | "macroman" => "macintosh",
@@ -26,7 +34,11 @@ pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
         "cp950" => "big5",
         label => label,
     };
-    Encoding::for_label_no_replacement(label.as_bytes())
+    Some(match Encoding::for_label_no_replacement(label.as_bytes())? {
+        encoding if encoding != encoding_rs::WINDOWS_1252 || label.contains("1252") => Charset::Other(encoding),
+        _ if label.contains("ascii") => Charset::Ascii,
+        _ => Charset::Latin1,
+    })
 }
 
 /// The text, in which every line ends in `\n` or `\r\n`, or else the first line that is not text.
@@ -34,18 +46,27 @@ pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
 pub fn decode<'a>(
     budget: &Budget,
     bytes: &'a [u8],
-    encoding: &'static Encoding,
+    encoding: Charset,
 ) -> Result<std::result::Result<Cow<'a, str>, usize>> {
     /// A byte may become three in UTF-8. Text that is UTF-8 already is not copied.
     const GROWTH: usize = 3;
-    budget.admit(if encoding == encoding_rs::UTF_8 { 0 } else { GROWTH * bytes.len() })?;
-    let (mut text, _, is_malformed) = encoding.decode(bytes);
+    let (encoding, bytes) = Encoding::for_bom(bytes)
+        .map_or((encoding, bytes), |(marked, length)| (Charset::Other(marked), &bytes[length..]));
+    budget.admit(if encoding == Charset::Other(encoding_rs::UTF_8) { 0 } else { GROWTH * bytes.len() })?;
+    let (mut text, is_malformed) = match encoding {
+        Charset::Ascii | Charset::Latin1 => {
+            (encoding_rs::mem::decode_latin1(bytes), encoding == Charset::Ascii && !bytes.is_ascii())
+        }
+        Charset::Other(encoding) => encoding.decode_without_bom_handling(bytes),
+    };
     if memchr::memchr_iter(b'\r', text.as_bytes()).any(|at| text.as_bytes().get(at + 1) != Some(&b'\n')) {
         budget.admit(2 * text.len())?;
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
+    let is_mistake =
+        |c: char| if encoding == Charset::Ascii { !c.is_ascii() } else { c == char::REPLACEMENT_CHARACTER };
     Ok(match is_malformed {
-        true => Err(line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0))),
+        true => Err(line_at(&text, text.find(is_mistake).unwrap_or(0))),
         false => Ok(text),
     })
 }

@@ -31,6 +31,8 @@ const NATIVE: &[&str] = &[
     "heapq",
     "itertools",
     "json",
+    "json.decoder",
+    "json.encoder",
     "math",
     "numbers",
     "operator",

@@ -172,6 +172,19 @@ builtins! {
         Ok(if in_cells { run.text().width() as f64 } else { run.width()? })
     }
 
+    /// The mean of bytes of shape (rows, columns, 4) over each pair of spans. A span is a start and an end, in cells.
+    "matplotlib._native.average(cells, rows, columns)"
+    fn average(vm, cells: Array, rows: Floats, columns: Floats) -> Result<Array> {
+        let [_, width, 4] = *cells.shape() else { bail!(Value, "an image needs four channels") };
+        let cells = np::contiguous(&cells, DType::U8)?;
+        let rows = rows.0.slice::<f64>()?;
+        let columns = columns.0.slice::<f64>()?;
+        let spans = [rows.as_chunks().0, columns.as_chunks().0];
+        let pixels = Array::zeros(&vm.context, DType::U8, &[spans[0].len(), spans[1].len(), 4])?;
+        figure::resample::average(&vm.budget, cells.slice::<u8>()?.as_chunks().0, width, spans, pixels.slice_mut::<u8>()?.as_chunks_mut().0)?;
+        Ok(pixels)
+    }
+
     /// The lines at one level, as points with NaN between lines. With `closed`, they enclose all that is higher.
     "matplotlib._native.contour(x, y, z, level, closed)"
     fn contour(vm, x: Floats, y: Floats, z: Floats, level: f64, closed: bool) -> Result<Array> {

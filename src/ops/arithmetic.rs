@@ -256,7 +256,11 @@ pub(super) fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Option<Valu
         (UnaryOp::Negate, Value::Float(x)) => Value::float(-x.get()),
         (UnaryOp::Absolute, Value::Float(x)) => Value::float(x.get().abs()),
         (UnaryOp::Negate, Value::Complex(z)) => (-**z).into(),
-        (UnaryOp::Absolute, Value::Complex(z)) => Value::float(z.norm()),
+        (UnaryOp::Absolute, Value::Complex(z)) => {
+            let size = z.norm();
+            ensure!(size.is_finite() || !z.is_finite(), Overflow, "the absolute value is too large for a float");
+            Value::float(size)
+        }
         (UnaryOp::Negate, &Value::Int(x)) if x != i64::MIN => Value::Int(-x),
         (UnaryOp::Absolute, &Value::Int(x)) if x != i64::MIN => Value::Int(x.abs()),
         _ => {

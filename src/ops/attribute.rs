@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{
-    Builtin, Class, ClassRef, Dict, Error, Hint, Module, Result, Str, Type, Value, Variable, Vm, did_you_mean, types,
+    Builtin, Class, ClassRef, Dict, Error, Hint, Module, PropertyNames, Result, Str, Type, Value, Variable, Vm,
+    did_you_mean, types,
 };
 
 pub fn get_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Value> {
@@ -15,14 +16,13 @@ pub fn get_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Value> {
 /// `None` if there is no such attribute.
 pub fn try_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>> {
     let own = match owner {
-        Value::Instance(instance) => match instance.attributes.get_name(name) {
-            None => instance
-                .class
-                .script_attribute(name)
-                .map(|found| vm.bind(found, &instance.class, Some(owner)))
-                .transpose()?,
-            found => found,
-        },
+        Value::Instance(instance) => {
+            let declared = instance.class.script_attribute(name);
+            match instance.attributes.get_name(name) {
+                own @ Some(_) if !declared.as_ref().is_some_and(Value::is_property) => own,
+                _ => declared.map(|found| vm.bind(found, &instance.class, Some(owner))).transpose()?,
+            }
+        }
         Value::Class(class) => match class_attribute(vm, &ClassRef::Script(Rc::clone(class)), name)? {
             None => attribute_from_class(vm, owner, name)?,
             found => found,
@@ -117,8 +117,10 @@ pub fn set_unguarded(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result
             ensure!(!matches!(&**name, "__class__" | "__dict__"), Type, "assigning to {name} is not supported");
             if is_allowed { instance.attributes.insert(vm, key, value) } else { Err(no_attribute(vm, owner, name)) }
         }
-        Value::Class(class) => Class::check_attribute(class.base.root(), name, &value)
-            .and_then(|()| class.attributes.insert(vm, key, value)),
+        Value::Class(class) => Class::check_attribute(class.base.root(), name, &value).and_then(|()| {
+            vm.property_names.note(&key, &value);
+            class.attributes.insert(vm, key, value)
+        }),
         Value::Module(module) => module.set(vm, name, value),
         Value::Function(function) => {
             let fresh = Dict::new(vm)?.share();
@@ -182,22 +184,29 @@ pub struct AttributeCache {
     in_class: Hint,
     /// Whether assigning to the name may mean more than that, as `__dict__` does.
     is_special: bool,
+    property_key: u8,
 }
 
 impl AttributeCache {
     pub fn new(name: Str) -> Self {
         let (in_instance, in_class, is_special) = (Hint::new(0), Hint::new(0), name.starts_with("__"));
-        Self { name, member: Cell::new(None), global: OnceCell::new(), in_instance, in_class, is_special }
+        let property_key = PropertyNames::key(&name);
+        Self { name, member: Cell::new(None), global: OnceCell::new(), in_instance, in_class, is_special, property_key }
     }
 
-    /// An instance's own attribute.
+    /// An instance's own attribute, unless a property hides it.
     #[inline(always)]
-    pub fn own(&self, owner: &Value) -> Option<Value> {
-        if let Value::Instance(instance) = owner {
-            instance.attributes.get_hinted(&self.name, &self.in_instance)
-        } else {
-            None
+    pub fn own(&self, vm: &Vm, owner: &Value) -> Option<Value> {
+        let Value::Instance(instance) = owner else { return None };
+        if vm.property_names.may_have(self.property_key) && self.is_property_of(&instance.class) {
+            return None;
         }
+        instance.attributes.get_hinted(&self.name, &self.in_instance)
+    }
+
+    #[inline(never)]
+    fn is_property_of(&self, class: &ClassRef) -> bool {
+        self.declared(class).is_some_and(|declared| declared.is_property())
     }
 
     /// What a script's class or one of its bases declares.
@@ -224,7 +233,7 @@ impl AttributeCache {
 
     #[inline]
     pub fn get(&self, vm: &Vm, owner: &Value) -> Result<Value> {
-        self.own(owner).map_or_else(|| self.get_inherited(vm, owner), Ok)
+        self.own(vm, owner).map_or_else(|| self.get_inherited(vm, owner), Ok)
     }
 
     /// For an owner that [`Self::own`] has no answer for.
@@ -255,7 +264,7 @@ impl AttributeCache {
             Value::Tuple(tuple) if tuple.class.is_some() => {}
             Value::Instance(instance) => {
                 if let Some(function @ Value::Function(_)) = self.declared(&instance.class)
-                    && self.own(owner).is_none()
+                    && self.own(vm, owner).is_none()
                 {
                     return Ok((function, true));
                 }

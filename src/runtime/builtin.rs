@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::{Error, Parameters, Result, Str, Value, Vm, with_slots};
-use crate::array::TRACED_REFUSAL;
+use super::{Error, Parameters, Result, Str, Value, Vm, types, with_slots};
+use crate::array::MAX_DIMS;
 use crate::budget::fault;
 
 const STATIC: &str = "static ";
@@ -18,6 +18,17 @@ impl<'a> From<&'a [Value]> for Args<'a> {
     #[inline]
     fn from(positional: &'a [Value]) -> Self {
         Self { positional, keywords: &[] }
+    }
+}
+
+impl Args<'_> {
+    /// Runs the pending work among the arguments, if it could otherwise be read after a write to its input.
+    #[inline]
+    pub fn guard_pending(&self, vm: &Vm) -> Result<()> {
+        if can_outlive_its_input(self.positional) || self.keywords.iter().any(|(_, value)| may_run_code(value)) {
+            self.positional.iter().try_for_each(|value| value.settled(vm).map(drop))?;
+        }
+        Ok(())
     }
 }
 
@@ -111,16 +122,50 @@ impl Builtin {
     /// The arguments may be pending, and so may the result.
     #[inline]
     pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
-        self.run(vm, args).or_else(|error| self.retry_traced(vm, args, error))
+        self.run(vm, args).or_else(|error| self.retry(vm, args, error))
+    }
+
+    /// Fails unless the arguments match the parameters, whatever their values.
+    pub fn check_arguments(&self, vm: &Vm, args: Args) -> Result<()> {
+        if matches!(self.body, Body::Forward(_)) {
+            return Ok(());
+        }
+        let (parameters, presets) = self.parsed();
+        parameters.check(vm, &Name(self), args, |number| presets[number].is_some())
+    }
+
+    /// Rare arguments are dealt with once they have been refused, so that common ones pay for no test.
+    #[cold]
+    fn retry(&self, vm: &Vm, args: Args, error: Error) -> Result<Value> {
+        if !error.trace().is_empty() || !error.is(&types::TYPE_ERROR) {
+            Err(error)
+        } else if error.is_refusal_to_differentiate() {
+            self.retry_traced(vm, args, error)
+        } else {
+            self.offer_to_argument(vm, args)?.ok_or(error)
+        }
+    }
+
+    /// A class of the library's can take over NumPy's functions of its instances, and of lists that start with one, as
+    /// a grid of axes does. Its `__array_function__` gets the function's name and arguments.
+    fn offer_to_argument(&self, vm: &Vm, args: Args) -> Result<Option<Value>> {
+        let first_item = |value: &Value| match value {
+            Value::List(list) => list.get(0),
+            Value::Tuple(tuple) => tuple.first().cloned(),
+            _ => None,
+        };
+        let leaf = std::iter::successors(args.positional.first().cloned(), first_item).take(MAX_DIMS).last();
+        let (Some(name), Some(leaf @ Value::Instance(_))) = (self.path().strip_prefix("numpy."), leaf) else {
+            return Ok(None);
+        };
+        let Some(hook) = vm.special(&leaf, "__array_function__")? else { return Ok(None) };
+        let result = call_settled(vm, &hook, &[leaf, vm.str(name)?], args)?;
+        Ok(Some(result).filter(|result| !matches!(result, Value::NotImplemented)))
     }
 
     /// A built-in that refused a traced value may have a stand-in in `stdlib/_traced.arr`. That keeps
     /// tests for traced values out of functions such as `math.sin`.
-    #[cold]
     fn retry_traced(&self, vm: &Vm, args: Args, error: Error) -> Result<Value> {
-        if error.plain_message() != Some(TRACED_REFUSAL) || !error.trace().is_empty() {
-            return Err(error);
-        }
         // An iterator may have been used up.
         let can_repeat = !args.positional.iter().any(|value| matches!(value, Value::Object(_) | Value::Instance(_)));
         let name = self.path().split('.').map(|part| part.trim_matches('_')).collect::<Vec<_>>().join("_");
@@ -128,9 +173,7 @@ impl Builtin {
             let help = format!("{} has no gradient rule", self.path());
             return Err(if error.help().is_some() { error } else { error.with_help(Some(help)) });
         };
-        let positional = args.positional.iter().map(|value| value.settled(vm).cloned()).collect::<Result<Vec<_>>>()?;
-        let keywords = args.keywords.iter().map(|(name, value)| Ok((name.clone(), value.settled(vm)?.clone())));
-        vm.call_with(&stand_in, Args { positional: &positional, keywords: &keywords.collect::<Result<Vec<_>>>()? })
+        call_settled(vm, &stand_in, &[], args)
     }
 
     #[inline(always)]
@@ -171,18 +214,28 @@ impl Builtin {
     }
 }
 
+/// Calls a function of the library's on `first` and then `args`, which may be pending.
+fn call_settled(vm: &Vm, function: &Value, first: &[Value], args: Args) -> Result<Value> {
+    let positional = first.iter().chain(args.positional).map(|value| value.settled(vm).cloned());
+    let positional = positional.collect::<Result<Vec<_>>>()?;
+    let keywords = args.keywords.iter().map(|(name, value)| Ok((name.clone(), value.settled(vm)?.clone())));
+    vm.call_with(function, Args { positional: &positional, keywords: &keywords.collect::<Result<Vec<_>>>()? })
+}
+
 /// Whether pending work is passed beside a value whose conversion may run a script's code. That code
 /// could write to the work's input after the built-in has taken the work out of the VM's sight.
 #[inline]
 fn can_outlive_its_input(arguments: &[Value]) -> bool {
-    fn may_run_code(value: &Value) -> bool {
-        match value {
-            Value::Tuple(items) => items.iter().any(|item| !matches!(item, Value::Int(_))),
-            Value::Instance(_) | Value::Object(_) | Value::List(_) => true,
-            _ => false,
-        }
-    }
     arguments.iter().any(|value| matches!(value, Value::Pending(_))) && arguments.iter().any(may_run_code)
+}
+
+#[inline]
+fn may_run_code(value: &Value) -> bool {
+    match value {
+        Value::Tuple(items) => items.iter().any(|item| !matches!(item, Value::Int(_))),
+        Value::Instance(_) | Value::Object(_) | Value::List(_) | Value::Dict(_) | Value::Slice(_) => true,
+        _ => false,
+    }
 }
 
 /// Finds a built-in's name only if a message needs it.

@@ -63,6 +63,42 @@ pub struct Class {
     root: &'static Type,
 }
 
+/// The names under which some class may have a property, by their hash. A property comes before an instance's own
+/// attribute, and for any other name that order costs no look at the class.
+pub struct PropertyNames([Cell<bool>; 1 << u8::BITS]);
+
+impl Default for PropertyNames {
+    fn default() -> Self {
+        Self([const { Cell::new(false) }; _])
+    }
+}
+
+impl PropertyNames {
+    pub fn key(name: &Str) -> u8 {
+        name.hash() as u8
+    }
+
+    #[inline(always)]
+    pub fn may_have(&self, key: u8) -> bool {
+        self.0[usize::from(key)].get()
+    }
+
+    /// Must see each attribute that a class is given.
+    pub fn note(&self, name: &Value, attribute: &Value) {
+        if let Value::Str(name) = name
+            && attribute.is_property()
+        {
+            self.0[usize::from(Self::key(name))].set(true);
+        }
+    }
+}
+
+impl Value {
+    pub fn is_property(&self) -> bool {
+        matches!(self, Self::Object(object) if object.data.is_property())
+    }
+}
+
 /// What a class statement says, apart from its body.
 pub struct ClassHeader {
     pub name: Str,
@@ -106,6 +142,7 @@ impl Class {
         for (key, value) in attributes.entries().filter(|_| !is_library) {
             Self::check_attribute(root, key.as_str().unwrap_or_default(), &value)?;
         }
+        attributes.entries().for_each(|(name, value)| vm.property_names.note(&name, &value));
         if attributes.get_text("__eq__").is_some() && attributes.get_text("__hash__").is_none() {
             attributes.insert_text(vm, "__hash__", Value::None)?;
         }
@@ -157,7 +194,9 @@ impl Class {
     /// Sets an attribute for the library, which may be a hook.
     pub fn define(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {
         self.is_guarded.set(self.is_guarded.get() || name == "__setattr__");
-        self.attributes.insert_text(vm, name, value)
+        let name = vm.str(name)?;
+        vm.property_names.note(&name, &value);
+        self.attributes.insert(vm, name, value)
     }
 
     pub fn check_attribute(root: &Type, name: &str, value: &Value) -> Result<()> {

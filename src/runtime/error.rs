@@ -17,6 +17,7 @@ struct Details {
     cause: Cause,
     help: Option<String>,
     trace: Vec<Site>,
+    is_refusal_to_differentiate: bool,
 }
 
 #[derive(Clone)]
@@ -48,7 +49,7 @@ pub struct Site {
 impl Error {
     #[cold]
     fn of(cause: Cause) -> Self {
-        Self(Box::new(Details { cause, help: None, trace: Vec::new() }))
+        Self(Box::new(Details { cause, help: None, trace: Vec::new(), is_refusal_to_differentiate: false }))
     }
 
     /// For a class that [`Kind`] has, `bail!` is shorter.
@@ -120,6 +121,10 @@ impl Error {
         self.class().is_some_and(|own| own.root().is_subtype(class))
     }
 
+    pub fn is_refusal_to_differentiate(&self) -> bool {
+        self.0.is_refusal_to_differentiate
+    }
+
     /// The message, unless it takes script code to get one.
     pub fn plain_message(&self) -> Option<&str> {
         match &self.0.cause {
@@ -161,21 +166,40 @@ impl From<Fault> for Error {
             Kind::Permission => &PERMISSION_ERROR,
             Kind::Recursion => &RECURSION_ERROR,
             Kind::Runtime => &RUNTIME_ERROR,
-            Kind::Type => &TYPE_ERROR,
+            Kind::Type | Kind::NoDerivative => &TYPE_ERROR,
             Kind::UnboundLocal => &UNBOUND_LOCAL_ERROR,
             Kind::Unknown => &NOT_KNOWN,
             Kind::Value => &VALUE_ERROR,
             Kind::ZeroDivision => &ZERO_DIVISION_ERROR,
         };
-        Self::new(class, message)
+        let mut error = Self::new(class, message);
+        error.0.is_refusal_to_differentiate = kind == Kind::NoDerivative;
+        error
     }
 }
 
 impl Vm {
     #[cold]
     pub fn raise(&self, error: Error) -> Raised {
+        if error.is_refusal_to_differentiate() {
+            self.refusal.set(Some(error.clone()));
+        }
         self.raised.set(Some(error));
         Raised(())
+    }
+
+    /// Runs a function that is being differentiated. If it gets past a refusal, by any means of catching one, it has
+    /// taken a way that it would not take on plain numbers. So the refusal is then its outcome.
+    pub fn upholding_refusals<T>(&self, function: impl FnOnce() -> Result<T>) -> Result<T> {
+        const HELP: &str = "the function caught this error, so its gradient would be that of the fallback";
+        let earlier = self.refusal.take();
+        let result = function();
+        let own = self.refusal.take();
+        self.refusal.set(earlier.or_else(|| own.clone()));
+        match own {
+            Some(refusal) if result.is_ok() => Err(refusal.with_help(Some(HELP.to_owned()))),
+            _ => result,
+        }
     }
 
     #[cold]

@@ -30,7 +30,7 @@ mod value;
 mod vm;
 
 pub use builtin::{Args, Builtin};
-pub use class::{Class, ClassHeader, ClassRef, ExceptionState, Instance};
+pub use class::{Class, ClassHeader, ClassRef, ExceptionState, Instance, PropertyNames};
 pub use dict::{Dict, Hint};
 pub use error::{Error, Place, Raised, Result, Site, did_you_mean};
 pub use files::{Files, Grant, Mode, Right, Ticket};

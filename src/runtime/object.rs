@@ -34,6 +34,11 @@ pub trait Native: Any {
         Ok(None)
     }
 
+    /// Whether this object, as a class attribute, comes before an instance's own attribute.
+    fn is_property(&self) -> bool {
+        false
+    }
+
     /// Whether this object, as a class attribute, took over an assignment or (with no value) a `del`.
     fn assign(&self, _vm: &Vm, _instance: &Value, _name: &Str, _value: Option<&Value>) -> Result<bool> {
         Ok(false)

@@ -57,6 +57,18 @@ impl Parameters {
         Ok(extra)
     }
 
+    /// Fails as [`Self::bind`] would.
+    pub fn check(
+        &self,
+        vm: &Vm,
+        function: &dyn Display,
+        args: Args,
+        has_default: impl Fn(usize) -> bool,
+    ) -> Result<()> {
+        let mut slots = vec![Value::Unbound; self.slot_count()];
+        self.bind(vm, function, args, &mut slots, |number| Ok(has_default(number).then_some(Value::None))).map(drop)
+    }
+
     #[cold]
     fn too_many(&self, function: &dyn Display, given: usize) -> Error {
         let (most, plural) = (self.positional, if self.positional == 1 { "" } else { "s" });

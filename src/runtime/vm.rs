@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 use elsa::FrozenVec;
 use hashbrown::HashTable;
 
-use super::{Args, Dialect, Error, Eval, Files, Module, Pending, Raised, Result, Str, Streams, Value};
+use super::{Args, Dialect, Error, Eval, Files, Module, Pending, PropertyNames, Raised, Result, Str, Streams, Value};
 use crate::array::{Array, Context};
 use crate::budget::{Budget, Limits, fault};
 use crate::kernels::ufuncs::Ufunc;
@@ -45,11 +45,14 @@ pub struct Vm {
     pub recursion_limit: Cell<usize>,
     /// The exceptions whose handlers are running, innermost last.
     pub handling: RefCell<Vec<Error>>,
+    pub property_names: PropertyNames,
     depth: Cell<usize>,
     states: FrozenVec<Box<(TypeId, Box<dyn Any>)>>,
     pub(super) main: OnceCell<Rc<Module>>,
     pub(super) pending: RefCell<Vec<Weak<Pending>>>,
     pub(super) raised: Cell<Option<Error>>,
+    /// The last refusal to differentiate that was raised.
+    pub(super) refusal: Cell<Option<Error>>,
     pub(super) interned: RefCell<HashTable<Str>>,
     pub(super) preset_words: RefCell<Vec<Option<Str>>>,
 }
@@ -70,6 +73,8 @@ impl Vm {
             main: OnceCell::new(),
             pending: RefCell::default(),
             raised: Cell::new(None),
+            refusal: Cell::new(None),
+            property_names: PropertyNames::default(),
             interned: RefCell::default(),
             preset_words: RefCell::default(),
         }

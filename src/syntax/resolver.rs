@@ -34,11 +34,12 @@ impl Resolver {
 
     /// Inside `class C`, the private name `__x` stands for `_C__x`.
     fn mangle(&self, name: &mut Text) {
-        if let Some(class) = &self.class_name
+        if let Some(class) = self.class_name.as_ref().map(|class| class.trim_start_matches('_'))
+            && !class.is_empty()
             && name.starts_with("__")
             && !name.ends_with("__")
         {
-            *name = format!("_{}{name}", class.trim_start_matches('_')).into();
+            *name = format!("_{class}{name}").into();
         }
     }
 
@@ -111,6 +112,10 @@ impl Resolver {
             }
             ExprKind::Name(name) => self.name(name),
             ExprKind::Walrus(name, _) => {
+                let open = self.current();
+                if open.kind == Some(FunctionKind::ClassBody) && open.comprehension_depth > 0 {
+                    self.reject(*span, "':=' is not allowed in a comprehension in a class body");
+                }
                 self.name(name);
                 if let Binding::Slot(slot) = name.binding {
                     self.current().scope.slots[slot as usize].is_walrus_target = true;
@@ -153,6 +158,7 @@ impl Resolver {
             let slot = open.add_slot(&name, Role::Plain);
             open.comprehension_names.push((name, slot));
         }
+        open.comprehension_depth += 1;
         *slots = first_slot..open.scope.slots.len() as u32;
         for (number, Clause { target, iterable, conditions }) in clauses.iter_mut().enumerate() {
             [iterable]
@@ -164,6 +170,7 @@ impl Resolver {
         }
         collects.for_each_child(&mut |item| self.expr(item));
         self.current().comprehension_names.truncate(outer_names);
+        self.current().comprehension_depth -= 1;
     }
 
     fn function(&mut self, function: &mut Arc<Function>) {
@@ -191,8 +198,13 @@ impl Resolver {
             Declarations { includes_walrus: function.kind != FunctionKind::Generator, ..Declarations::default() };
         found.scan(&mut function.body);
         found.bound.iter_mut().for_each(|name| self.mangle(name));
-        open.globals = found.globals;
-        found.bound.iter().filter(|name| !found.nonlocals.contains(*name)).for_each(|name| open.declare(name, role));
+        let mangled = |mut name| {
+            self.mangle(&mut name);
+            name
+        };
+        open.globals = found.globals.into_iter().map(mangled).collect();
+        let nonlocals: HashSet<Text> = found.nonlocals.into_iter().map(mangled).collect();
+        found.bound.iter().filter(|name| !nonlocals.contains(*name)).for_each(|name| open.declare(name, role));
 
         self.scopes.push(open);
         self.block(&mut function.body);

@@ -19,6 +19,8 @@ pub struct OpenScope {
     pub loop_depth: usize,
     /// The variables of the comprehensions that are open, innermost last.
     pub comprehension_names: Vec<(Text, u32)>,
+    /// How many comprehensions are open, past their first iterable.
+    pub comprehension_depth: usize,
     captured: HashMap<u32, u32>,
 }
 
@@ -61,7 +63,8 @@ pub fn lookup(scopes: &mut [OpenScope], name: &Text) -> Binding {
     for level in (0..=innermost).rev() {
         let open = &mut scopes[level];
         // A class body's names are hidden from the functions and comprehensions inside it.
-        let hidden = open.kind == Some(FunctionKind::ClassBody) && level != innermost && &**name != CLASS_CELL;
+        let is_nested = level != innermost || open.comprehension_depth > 0;
+        let hidden = open.kind == Some(FunctionKind::ClassBody) && is_nested && &**name != CLASS_CELL;
         let local = || open.locals.get(name).copied().filter(|_| !hidden);
         let Some(mut slot) = open.comprehension_slot(name).or_else(local) else {
             if !hidden && open.globals.contains(name) {

@@ -3,7 +3,8 @@
 _ESCAPES = {'"': '"', "\\": "\\", "/": "/", "n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 _WORDS = {"null": None, "true": True, "false": False}
 _CONSTANTS = "NaN", "Infinity", "-Infinity"
-_SPACES, _DIGITS, _HEX_DIGITS = frozenset(" \t\n\r"), frozenset("0123456789"), frozenset("0123456789abcdefABCDEF")
+_BLANKS = " \t\n\r"
+_SPACES, _DIGITS, _HEX_DIGITS = frozenset(_BLANKS), frozenset("0123456789"), frozenset("0123456789abcdefABCDEF")
 
 
 class JSONDecodeError(ValueError):
@@ -16,11 +17,10 @@ class JSONDecodeError(ValueError):
 
 
 class _Reader:
-    def __init__(self, text, from_pairs, parse_float, parse_int, parse_constant):
+    def __init__(self, text, position, options):
         # A list is indexed in constant time whatever the text holds. The empty string marks the end.
-        self.text, self.characters, self.position = text, [*text, ""], 0
-        self.from_pairs, self.parse_constant = from_pairs, parse_constant
-        self.parse_float, self.parse_int = parse_float, parse_int
+        self.characters = [*text, ""]
+        self.text, self.position, self.options = text, min(position, len(text)), options
 
     def fail(self, message, position=None):
         raise JSONDecodeError(message, self.text, self.position if position is None else position)
@@ -45,37 +45,38 @@ class _Reader:
         return "".join(self.characters[start:stop])
 
     def value(self):
+        """A level of nesting takes one call, so that the text can nest about as deep as the recursion limit."""
         first = self.peek()
-        if first == '"':
-            return self.string()
+        if first != "[" and first != "{":
+            return self.string() if first == '"' else self.scalar(first)
+        self.position += 1
+        items = []
+        while not self.take("]" if first == "[" else "}"):
+            if items and not self.take(","):
+                self.fail("Expecting ',' delimiter")
+            items.append(self.value() if first == "[" else (self.key(), self.value()))
         if first == "[":
-            return self.items("]", self.value)
-        if first == "{":
-            return self.from_pairs(self.items("}", self.entry))
+            return items
+        if self.options.object_pairs_hook is not None:
+            return self.options.object_pairs_hook(items)
+        return dict(items) if self.options.object_hook is None else self.options.object_hook(dict(items))
+
+    def scalar(self, first):
         if self.characters[self.position + (first == "-")] in _DIGITS:
             return self.number()
         for word in (*_WORDS, *_CONSTANTS):
             if self.between(self.position, self.position + len(word)) == word:
                 self.position += len(word)
-                return _WORDS[word] if word in _WORDS else self.parse_constant(word)
+                return _WORDS[word] if word in _WORDS else self.options.parse_constant(word)
         self.fail("Expecting value")
 
-    def items(self, closing, read):
-        self.position += 1
-        items = []
-        while not self.take(closing):
-            if items and not self.take(","):
-                self.fail("Expecting ',' delimiter")
-            items.append(read())
-        return items
-
-    def entry(self):
+    def key(self):
         if self.peek() != '"':
             self.fail("Expecting property name enclosed in double quotes")
         key = self.string()
         if not self.take(":"):
             self.fail("Expecting ':' delimiter")
-        return key, self.value()
+        return key
 
     def number(self):
         characters, start = self.characters, self.position
@@ -88,7 +89,7 @@ class _Reader:
             if characters[exponent] in _DIGITS:
                 end = self.skip(_DIGITS, exponent)
         self.position = end
-        return (self.parse_int if end == whole_end else self.parse_float)(self.between(start, end))
+        return (self.options.parse_int if end == whole_end else self.options.parse_float)(self.between(start, end))
 
     def code_unit(self, backslash):
         digits = self.between(backslash + 2, backslash + 6)
@@ -101,7 +102,7 @@ class _Reader:
         while (character := characters[at]) != '"':
             if character == "" or character == "\\" and characters[at + 1] == "":
                 self.fail("Unterminated string starting at")
-            if character < " ":
+            if character < " " and self.options.strict:
                 self.fail("Invalid control character at", at)
             if character == "\\" and characters[at + 1] == "u":
                 code = self.code_unit(at)
@@ -117,16 +118,38 @@ class _Reader:
         return "".join(found)
 
 
-def loads(s, *, object_hook=None, object_pairs_hook=None, parse_float=None, parse_int=None, parse_constant=None):
-    """The value that JSON text describes."""
+class JSONDecoder:
+    """Reads JSON with fixed options. Unless it is `strict`, a string may hold control characters as they are."""
+
+    def __init__(self, *, object_hook=None, parse_float=None, parse_int=None, parse_constant=None, strict=True,
+                 object_pairs_hook=None):
+        self.object_hook, self.object_pairs_hook, self.strict = object_hook, object_pairs_hook, strict
+        self.parse_float = parse_float or float
+        self.parse_int = parse_int or int
+        self.parse_constant = parse_constant or float
+
+    def decode(self, s):
+        """The value that the whole text describes."""
+        value, end = self.raw_decode(s, len(s) - len(s.lstrip(_BLANKS)))
+        if extra := s[end:].lstrip(_BLANKS):
+            raise JSONDecodeError("Extra data", s, len(s) - len(extra))
+        return value
+
+    def raw_decode(self, s, idx=0):
+        """The value that starts at `idx`, and where it ends."""
+        reader = _Reader(s, idx, self)
+        if reader.characters[reader.position] in _SPACES:
+            reader.fail("Expecting value")
+        return reader.value(), reader.position
+
+
+def loads(s, *, cls=None, **options):
+    """The value that JSON text describes; the options are those of `JSONDecoder`."""
     if not isinstance(s, str):
         raise TypeError(f"JSON text must be a string, not '{type(s).__name__}'")
-    from_pairs = object_pairs_hook or (dict if object_hook is None else lambda pairs: object_hook(dict(pairs)))
-    reader = _Reader(s, from_pairs, parse_float or float, parse_int or int, parse_constant or float)
-    value = reader.value()
-    if reader.peek():
-        reader.fail("Extra data")
-    return value
+    if s.startswith("\ufeff"):
+        raise JSONDecodeError("Unexpected UTF-8 BOM (decode using utf-8-sig)", s, 0)
+    return (cls or JSONDecoder)(**options).decode(s)
 
 
 def load(fp, **options):

@@ -50,6 +50,10 @@ class JSONEncoder:
         """The value as JSON text."""
         return self._value(o, "\n", set())
 
+    def iterencode(self, o):
+        """The text in pieces, of which there is just one."""
+        yield JSONEncoder.encode(self, o)
+
     def _literal(self, value):
         """The text of a number, a bool or `None`, and otherwise `None`."""
         if isinstance(value, float):
@@ -61,16 +65,16 @@ class JSONEncoder:
             return "true" if value is True else "false" if value is False else repr(int(value))
         return "null" if value is None else None
 
-    def _entries(self, mapping, margin, enclosing):
-        parts = []
+    def _entries(self, mapping):
+        """Each value, with the text that comes before it."""
+        entries = []
         for key, value in sorted(mapping.items()) if self.sort_keys else mapping.items():
             name = key if isinstance(key, str) else self._literal(key)
             if name is not None:
-                label = _quoted(name, self.ensure_ascii) + self.key_separator
-                parts.append(label + self._value(value, margin, enclosing))
+                entries.append((_quoted(name, self.ensure_ascii) + self.key_separator, value))
             elif not self.skipkeys:
                 raise TypeError(f"keys must be str, int, float, bool or None, not {type(key).__name__}")
-        return parts
+        return entries
 
     def _value(self, value, margin, enclosing):
         text = _quoted(value, self.ensure_ascii) if isinstance(value, str) else self._literal(value)
@@ -81,7 +85,8 @@ class JSONEncoder:
         enclosing.add(id(value))
         inner = margin + (self.indent if isinstance(self.indent, str) else " " * (self.indent or 0))
         if isinstance(value, dict):
-            text = "{" + self._joined(self._entries(value, inner, enclosing), inner, margin) + "}"
+            parts = [label + self._value(item, inner, enclosing) for label, item in self._entries(value)]
+            text = "{" + self._joined(parts, inner, margin) + "}"
         elif isinstance(value, (list, tuple)):
             text = "[" + self._joined([self._value(item, inner, enclosing) for item in value], inner, margin) + "]"
         else:

@@ -80,6 +80,11 @@ def finite_range(values):
     return (float(values.min()), float(values.max())) if values.size else (np.inf, -np.inf)
 
 
+def are_alike(low, high):
+    """Whether two numbers are too close for ticks or levels to be told apart between them."""
+    return abs(high - low) <= max(1e-13 * max(abs(low), abs(high)), 1e-300)
+
+
 def font_size(size):
     if isinstance(size, str) and size in _FONT_SCALES:
         return _FONT_SCALES[size] * mpl.rcParams["font.size"]

@@ -90,11 +90,11 @@ class Painter:
         x, y = (place // size * size for place, size in zip(at, self.cell))
         self.canvas.label([(text, 1, 0, False, False)], (x, y + self.cell[1] / 4), 0, 0, color)
 
-    def pixel_centres(self, box, samples):
-        """The top left corner of the pixels in a box, and evenly spread places in their columns and rows."""
+    def pixel_centres(self, box):
+        """The top left corner of the pixels in a box, and the middles of their columns and rows."""
         size, area = 72 / self.dpi, self.area
         left, right = (round((min(max(x, area.x0), area.x1) - area.x0) / size) for x in box.span(0))
         bottom, top = (round((area.y1 - min(max(y, area.y0), area.y1)) / size) for y in box.span(1))
-        across = (np.arange(left * samples[0], right * samples[0]) + 0.5) / samples[0]
-        down = (np.arange(top * samples[1], bottom * samples[1]) + 0.5) / samples[1]
+        across = np.arange(left, right) + 0.5
+        down = np.arange(top, bottom) + 0.5
         return (area.x0 + left * size, area.y1 - top * size), area.x0 + across * size, area.y1 - down * size

@@ -65,6 +65,8 @@ def _methods_for(index):
 class Axes(Frame):
     """One chart in a figure."""
 
+    __array_function__ = mpl._support.arranged
+
     def _along(self, axis):
         return {"x": [self.xaxis], "y": [self.yaxis], "both": [self.xaxis, self.yaxis]}[
             one_of("axis", axis, "x", "y", "both")

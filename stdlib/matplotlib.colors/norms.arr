@@ -31,12 +31,13 @@ class Normalize:
     def __call__(self, value):
         self.autoscale_None(value)
         (low, high), values = self._ends(), self._forward(np.asarray(value, dtype=float))
-        shares = (values - low) / (high - low) if high > low else values * 0
+        # In halves, since the width may overflow.
+        shares = (values * 0.5 - low / 2) / (high / 2 - low / 2) if high > low else values * 0
         return np.clip(shares, 0, 1) if self.clip else shares
 
     def inverse(self, value):
         low, high = self._ends()
-        return self._backward(low + np.asarray(value) * (high - low))
+        return self._backward(2 * (low / 2 + np.asarray(value) * (high / 2 - low / 2)))
 
 
 class LogNorm(Normalize):

@@ -164,8 +164,7 @@ def savetxt(fname, X, fmt="%.18e", delimiter=" ", newline="\n", header="", foote
     if encoding is not None and encoding.lower().replace("-", "") != "utf8":
         raise ValueError(f"savetxt writes UTF-8, not encoding={encoding!r}")
     table = np.asarray(X)
-    if np._is_traced(table):
-        raise TypeError("savetxt has no derivative, so it cannot take a traced value; use stop_gradient")
+    np._refuse_traced(table, "savetxt")
     if table.ndim not in (1, 2):
         raise ValueError(f"savetxt takes a vector or a matrix, not shape {table.shape}")
     table, is_complex = table[:, None] if table.ndim == 1 else table, table.dtype.kind == "c"

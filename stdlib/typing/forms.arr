@@ -21,7 +21,7 @@ class _Form:
         import collections.abc
 
         name = self._text.removeprefix("typing.").partition("[")[0]
-        found = self._origin or _BUILT_IN.get(name) or getattr(collections.abc, name, None)
+        found = self._origin or _BUILT_IN.get(name) or getattr(collections.abc, name.removeprefix("Abstract"), None)
         if found is None:
             raise TypeError(f"{self} is only for annotations")
         return found
@@ -60,6 +60,7 @@ class _Form:
         return self._text
 
 
+AbstractSet = _Form("typing.AbstractSet")
 Any = _Form("typing.Any")
 AnyStr = _Form("typing.AnyStr")
 Annotated = _Form("typing.Annotated")
@@ -77,17 +78,21 @@ Final = _Form("typing.Final")
 FrozenSet = _Form("typing.FrozenSet")
 Generator = _Form("typing.Generator")
 Hashable = _Form("typing.Hashable")
+ItemsView = _Form("typing.ItemsView")
 Iterable = _Form("typing.Iterable")
 Iterator = _Form("typing.Iterator")
+KeysView = _Form("typing.KeysView")
 List = _Form("typing.List")
 Literal = _Form("typing.Literal")
 Mapping = _Form("typing.Mapping")
 MutableMapping = _Form("typing.MutableMapping")
 MutableSequence = _Form("typing.MutableSequence")
+MutableSet = _Form("typing.MutableSet")
 Never = _Form("typing.Never")
 NoReturn = _Form("typing.NoReturn")
 Optional = _Form("typing.Optional")
 OrderedDict = _Form("typing.OrderedDict")
+Reversible = _Form("typing.Reversible")
 Self = _Form("typing.Self")
 Sequence = _Form("typing.Sequence")
 Set = _Form("typing.Set")
@@ -101,6 +106,7 @@ Type = _Form("typing.Type")
 TypeAlias = _Form("typing.TypeAlias")
 TypeGuard = _Form("typing.TypeGuard")
 Union = _Form("typing.Union")
+ValuesView = _Form("typing.ValuesView")
 
 
 def TypeVar(name, *constraints, bound=None, covariant=False, contravariant=False):

@@ -12,7 +12,7 @@ use crate::syntax::ast::{Block, Expr, ExprKind, Stmt};
 
 /// A condition. `None` is one that is not known.
 pub type Test = Node<Option<bool>>;
-type Choice<'a> = &'a dyn Fn(&mut Frame) -> Eval<Value>;
+pub type Choice<'a> = &'a dyn Fn(&mut Frame) -> Eval<Value>;
 
 pub fn truth(vm: &Vm, point: &Rc<Point>, value: &Value) -> Eval<Option<bool>> {
     match value {
@@ -64,7 +64,7 @@ pub fn any_is(frame: &mut Frame, point: &Rc<Point>, parts: &[Test], decisive: bo
 }
 
 /// A value that stands for both choices.
-fn either(frame: &mut Frame, point: &Point, choices: [Choice; 2]) -> Eval<Value> {
+pub fn either(frame: &mut Frame, point: &Point, choices: [Choice; 2]) -> Eval<Value> {
     let [first, second] = choices.map(|choice| {
         move |frame: &mut Frame| {
             frame.result = choice(frame)?;

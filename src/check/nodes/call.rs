@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use super::display::{Parts, Spread};
 use super::native;
 use crate::check::Checker;
 use crate::check::forget::{forget, release};
-use crate::check::unknown::{Unknown, is_unknown};
+use crate::check::unknown::{Unknown, is_unknown, is_unknown_number};
 use crate::check::verdict::Point;
-use crate::eval::{Compiler, Keywords, Laziness, Positional, node};
+use crate::eval::{Compiler, Keywords, Positional, add_keyword, node};
 use crate::runtime::{Args, Eval, Function, Node, Result, Value, Vm, types};
 use crate::syntax::ast::{Argument, Expr};
 
@@ -21,8 +22,8 @@ pub struct Call<'a> {
 }
 
 pub fn call(compiler: &Compiler, callee: &Expr, arguments: &[Argument], point: Rc<Point>) -> Result<Node<Value>> {
-    let (callee, arguments) =
-        (compiler.expression(callee)?, compiler.arguments(arguments, Laziness::Settled, point.site.span)?);
+    let callee = compiler.expression(callee)?;
+    let arguments = Parts::of_call(compiler, arguments)?;
     node(move |frame| {
         let (vm, callee) = (frame.vm, callee(frame)?);
         let mut call = Call { vm, point: &point, callee, positional: Positional::new(), keywords: Keywords::new() };
@@ -30,9 +31,14 @@ pub fn call(compiler: &Compiler, callee: &Expr, arguments: &[Argument], point: R
             call.callee = method.function.clone();
             call.positional.push(method.receiver.clone());
         }
-        match arguments.eval(frame, false, &mut call.positional, &mut call.keywords) {
-            Ok(()) => call.run(),
-            Err(raised) => point.judge(vm, vm.catch(raised), &[]).and_then(|()| call.lose()),
+        let Some(Spread { items, entries }) = arguments.spread(frame, &point)? else { return call.lose() };
+        call.positional.extend(items);
+        let name_all = || {
+            entries.iter().try_for_each(|[name, value]| add_keyword(&mut call.keywords, name.clone(), value.clone()))
+        };
+        match point.apply(vm, &[], name_all)? {
+            Some(()) => call.run(),
+            None => point.lift(vm, forget(vm, entries.as_flattened())).and_then(|()| call.lose()),
         }
     })
 }
@@ -47,6 +53,21 @@ impl Call<'_> {
     }
 
     fn run(self) -> Eval<Value> {
+        let (vm, point, checker) = (self.vm, self.point, Checker::of(self.vm));
+        let name = match &self.callee {
+            Value::Builtin(builtin) => builtin.name(),
+            Value::Function(function) if self.is_numpys(function) => &function.code.name,
+            _ => return self.follow(),
+        };
+        let operands = self.operands();
+        let is_known = |value: &Value| !is_unknown(value) && !is_unknown_number(value);
+        checker.settings.note_call(name, checker.paths.depth() == 0 && operands.iter().all(is_known));
+        let is_hidden = checker.settings.hide_result_of(name);
+        let result = self.follow()?;
+        if is_hidden { point.unknown(vm) } else { Ok(result) }
+    }
+
+    fn follow(self) -> Eval<Value> {
         match &self.callee {
             callee if is_unknown(callee) => self.lose(),
             Value::Function(function) if self.is_numpys(function) && self.operands().iter().any(is_unknown) => {

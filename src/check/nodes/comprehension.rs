@@ -4,14 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::branch::{Test, any_is, test};
+use super::display::{Build, Spread, built};
 use super::iteration::Header;
 use super::loops::Loop;
 use crate::check::Checker;
-use crate::check::forget::forget;
 use crate::check::paths::{Arm, Ways};
 use crate::check::verdict::Point;
 use crate::eval::{Compiler, make_cells, node};
-use crate::runtime::{Dict, Eval, Flow, Frame, Node, Result, Set, Value, Vm};
+use crate::runtime::{Eval, Flow, Frame, Node, Result, Value};
 use crate::syntax::ast::{self, Collects, Comprehension};
 
 struct Clause {
@@ -31,43 +31,16 @@ fn nest(frame: &mut Frame, point: &Rc<Point>, clauses: &[Clause], innermost: Arm
     Loop { point, body: &body, otherwise: None }.run(frame, &mut items, false)
 }
 
-#[derive(Clone, Copy)]
-enum Collection {
-    List,
-    Set,
-    Dict,
-}
-
-impl Collection {
-    /// A dict's keys and values alternate in `items`.
-    fn of(self, vm: &Vm, items: &[Value]) -> Result<Value> {
-        match self {
-            Self::List => vm.list(items.to_vec()),
-            Self::Set => {
-                let set = Set::new(vm, false)?;
-                items.iter().try_for_each(|item| set.add(vm, item.clone())).map(|()| set.into())
-            }
-            Self::Dict => {
-                let dict = Dict::new(vm)?;
-                items
-                    .chunks(2)
-                    .try_for_each(|entry| dict.insert(vm, entry[0].clone(), entry[1].clone()))
-                    .map(|()| dict.into())
-            }
-        }
-    }
-}
-
 pub fn comprehension(compiler: &Compiler, comprehension: &Comprehension, point: Rc<Point>) -> Result<Node<Value>> {
     let clause = |clause: &ast::Clause| {
         let conditions = clause.conditions.iter().map(|condition| test(compiler, condition)).collect::<Result<_>>()?;
         Ok(Clause { header: Header::new(compiler, &clause.target, &clause.iterable)?, conditions })
     };
     let clauses = comprehension.clauses.iter().map(clause).collect::<Result<Vec<_>>>()?;
-    let (collection, parts) = match &comprehension.collects {
-        Collects::List(item) => (Collection::List, vec![item]),
-        Collects::Set(item) => (Collection::Set, vec![item]),
-        Collects::Dict(key, value) => (Collection::Dict, vec![key, value]),
+    let (build, parts): (Build, _) = match &comprehension.collects {
+        Collects::List(item) => (Spread::list, vec![item]),
+        Collects::Set(item) => (Spread::set, vec![item]),
+        Collects::Dict(key, value) => (Spread::dict, vec![key, value]),
     };
     let parts = parts.into_iter().map(|part| compiler.expression(part)).collect::<Result<Vec<_>>>()?;
     let slots = comprehension.slots.start as usize..comprehension.slots.end as usize;
@@ -87,7 +60,10 @@ pub fn comprehension(compiler: &Compiler, comprehension: &Comprehension, point: 
         };
         frame.slots[slots.clone()].fill(Value::Unbound);
         let items = outcome.map(|_| items.take())?;
-        let built = if is_counted.get() { point.apply(vm, &[], || collection.of(vm, &items))? } else { None };
-        built.map_or_else(|| point.lift(vm, forget(vm, &items)).and_then(|()| point.unknown(vm)), Ok)
+        let spread = match parts.len() {
+            1 => Spread { items, entries: Vec::new() },
+            _ => Spread { items: Vec::new(), entries: items.as_chunks().0.to_vec() },
+        };
+        built(vm, &point, &spread, build, is_counted.get())
     })
 }

@@ -53,6 +53,9 @@ impl Member {
     pub fn read(&self, vm: &Vm, place: &Place) -> Eval<Value> {
         let (point, [owner, key]) = (&self.point, place);
         let found = match (&self.key, owner) {
+            (Key::Attribute(name), _) if Unknown::of(owner) == Some(Unknown::Any) => {
+                point.lift(vm, Checker::of(vm).namespaces.allow_for_read(vm, name)).map(|()| None)?
+            }
             _ if is_unknown(owner) || is_unknown_python_number(owner) => None,
             (Key::Attribute(name), _) => point.apply(vm, place, || ops::get_attribute(vm, owner, name))?,
             (Key::Item(_), Value::Array(array)) => return self.read_elements(vm, array, place),
@@ -91,6 +94,9 @@ impl Member {
         let (point, [owner, key]) = (&self.point, place);
         let operands: Vec<Value> = place.iter().chain(&value).cloned().collect();
         let is_done = match (&self.key, owner, value) {
+            (Key::Attribute(name), ..) if Unknown::of(owner) == Some(Unknown::Any) => {
+                point.lift(vm, Checker::of(vm).namespaces.allow_for_write(vm, name)).map(|()| None)?
+            }
             _ if is_unknown(owner) => None,
             (Key::Item(_), Value::Array(array), Some(value)) => {
                 return self.write_elements(vm, array, &operands, value);

@@ -5,6 +5,7 @@ mod attempt;
 mod branch;
 mod call;
 mod comprehension;
+mod display;
 mod function;
 mod iteration;
 mod loops;
@@ -21,6 +22,7 @@ pub use loops::repeat_unknown_times;
 pub use statement::Compiled;
 pub use target::Names;
 
+use self::display::{Parts, Spread, display};
 use super::unknown::{Unknown, is_known_iterator, is_unknown};
 use super::verdict::Point;
 use super::{Checker, MOST_ELEMENTS, effort};
@@ -50,6 +52,11 @@ fn expression(compiler: &Compiler, expr: &Expr) -> Result<Node<Value>> {
         ExprKind::Attribute(..) | ExprKind::Subscript(..) => member::load(compiler, expr, own),
         ExprKind::Call(callee, arguments) => call::call(compiler, callee, arguments, own),
         ExprKind::Comprehension(comprehension) => comprehension::comprehension(compiler, comprehension, own),
+        ExprKind::Tuple(items) => display(Parts::of_items(compiler, items)?, Spread::tuple, own),
+        ExprKind::List(items) => display(Parts::of_items(compiler, items)?, Spread::list, own),
+        ExprKind::Set(items) => display(Parts::of_items(compiler, items)?, Spread::set, own),
+        ExprKind::Dict(entries) => display(Parts::of_entries(compiler, entries)?, Spread::dict, own),
+        ExprKind::FString(pieces) => display::f_string(compiler, pieces, own),
         _ => compiler.plain_expression(expr),
     }?;
     node(move |frame| {
@@ -87,6 +94,13 @@ fn admit(vm: &Vm, value: Value) -> Result<Value> {
 impl Point {
     fn unknown(&self, vm: &Vm) -> Eval<Value> {
         self.lift(vm, Unknown::Any.value(vm))
+    }
+
+    /// As [`Self::made`], for an operation that may write its `operands` as text.
+    fn made_from(&self, vm: &Vm, operands: &[Value], result: Option<Value>) -> Eval<Value> {
+        let is_hidden =
+            |result: &Value| matches!(result, Value::Str(_)) && Checker::of(vm).settings.hide_text_of(operands);
+        self.made(vm, result.filter(|result| !is_hidden(result)))
     }
 
     /// The result of an operation that makes a new value.

@@ -3,14 +3,15 @@
 use super::call::Call;
 use crate::array::{DType, Role};
 use crate::check::Checker;
-use crate::check::forget::{forget, release};
+use crate::check::forget::{forget, forget_callable, release};
 use crate::check::join::join_all;
 use crate::check::random;
 use crate::check::unknown::{
-    Unknown, any_within, blurred, form, is_unknown, is_unknown_python_number, number, refusal,
+    Unknown, all_within, any_within, blurred, form, is_known_iterator, is_unknown, is_unknown_python_number, number,
+    refusal,
 };
 
-use crate::runtime::{Args, Builtin, Eval, Parameters, Result, Value, Vm, types};
+use crate::runtime::{Builtin, Eval, Result, Value, Vm, types};
 
 /// These store or hand on an argument without looking at it. Any other could take an unknown one for something else.
 const PASS_ON: [&str; 14] = [
@@ -72,6 +73,7 @@ const LOOK: [&str; 15] = [
     "str.",
     "type.",
 ];
+const ASK_TYPE: [&str; 4] = ["isinstance", "type.__new__", "hasattr", "getattr"];
 /// The time of these grows faster than their arguments do, so they work only on small ones.
 const COSTLY: [&str; 3] = ["numpy.linalg.", "numpy.convolve", "numpy.correlate"];
 const MOST_ELEMENTS_FOR_COSTLY: usize = 1 << 14;
@@ -108,10 +110,13 @@ pub fn call(mut call: Call) -> Eval<Value> {
         operands.iter().take(1).for_each(|array| Checker::of(vm).lost.add(array));
     }
     let is_forgotten = |value: &Value| is_unknown(value) && Unknown::of(value).is_none();
+    if path == "setattr" && operands.iter().take(1).any(is_unknown) {
+        return skip(&call);
+    }
     if OPEN_ITEMS.contains(&path) && any_within(&operands, is_forgotten) == Some(true) {
         return skip(&call);
     }
-    let asks_type = ["isinstance", "type.__new__", "hasattr", "getattr"].contains(&path);
+    let asks_type = ASK_TYPE.contains(&path);
     if (!passes_on && operands.iter().any(is_unknown))
         || (asks_type && operands.iter().take(1).any(is_unknown_python_number))
     {
@@ -140,7 +145,7 @@ pub fn call(mut call: Call) -> Eval<Value> {
         result => result,
     })?;
     match result {
-        Some(result) if is_numpys => point.made(vm, Some(result)),
+        Some(result) if is_numpys || matches!(result, Value::Str(_)) => point.made_from(vm, &operands, Some(result)),
         Some(result) => Ok(result),
         None => point.lift(vm, estimate(vm, path, &call, &operands)),
     }
@@ -149,17 +154,19 @@ pub fn call(mut call: Call) -> Eval<Value> {
 /// For a call of the library with an unknown argument: only whether the arguments fit can be told.
 pub fn skip(call: &Call) -> Eval<Value> {
     let (vm, path) = (call.vm, path(call));
-    let fits = |name: &dyn std::fmt::Display, parameters: &Parameters, args: Args| {
-        let mut slots = vec![Value::Unbound; parameters.slot_count()];
-        parameters.bind(vm, name, args, &mut slots, |_| Ok(Some(Value::None))).map(drop)
-    };
     call.point.apply(vm, &[], || match &call.callee {
-        Value::Builtin(builtin) if builtin.path().starts_with("numpy.") => {
-            fits(&builtin.name(), builtin.parameters(), call.args())
+        Value::Function(function) => {
+            let has_default = |number: usize| function.defaults.get(number).is_some_and(|value| !value.is_unbound());
+            function.code.parameters.check(vm, &function.code.name, call.args(), has_default)
         }
-        Value::Function(function) => fits(&function.code.name, &function.code.parameters, call.args()),
+        // It counts its operands before it looks at them.
+        Value::Ufunc(ufunc) if call.positional.len() < ufunc.arity => vm.call_with(&call.callee, call.args()).map(drop),
+        Value::Builtin(builtin) => builtin.check_arguments(vm, call.args()),
         _ => Ok(()),
     })?;
+    if !ASK_TYPE.contains(&path) {
+        call.point.lift(vm, forget_callable(vm, &call.operands()))?;
+    }
     call.point.lift(vm, estimate(vm, path, call, &call.operands()))
 }
 
@@ -182,6 +189,14 @@ fn estimate(vm: &Vm, path: &str, call: &Call, operands: &[Value]) -> Result<Valu
         forget(vm, operands)?;
     } else if !is_among(path, &LOOK) {
         release(vm, operands)?;
+    } else if !ASK_TYPE.contains(&path) {
+        forget(vm, &all_within(operands, is_known_iterator))?;
+    }
+    let namespaces = &Checker::of(vm).namespaces;
+    match (path, &call.positional[..]) {
+        ("getattr", [owner, Value::Str(name), ..]) if is_unknown(owner) => namespaces.allow_for_read(vm, name)?,
+        ("setattr", [owner, Value::Str(name), _]) if is_unknown(owner) => namespaces.allow_for_write(vm, name)?,
+        _ => {}
     }
     let math = path.strip_prefix("math.");
     match (path, &call.positional[..]) {

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::branch::truth;
+use super::branch::{either, truth};
 use crate::array::{DType, Role};
-use crate::check::forget::{forget, release};
+use crate::check::forget::{forget, forget_callable, release};
 use crate::check::unknown::{blurred, form, is_unknown, is_unknown_number, is_unknown_python_number};
 use crate::check::verdict::Point;
 use crate::eval::{Compiler, node, relate};
 use crate::ops;
-use crate::runtime::{Eval, Node, Result, Value, Vm, types};
+use crate::runtime::{Eval, Frame, Node, Result, Value, Vm, types};
 use crate::syntax::ast::Expr;
 use crate::syntax::operator::{BinaryOp, Relation, UnaryOp};
 
@@ -48,13 +48,15 @@ pub fn combine(vm: &Vm, point: &Rc<Point>, op: BinaryOp, operands: &[Value; 2], 
         Some(same) if is_update && same.is(a) => return Ok(same),
         Some(_) => {}
         None if is_update && is_array(a) => return point.lift(vm, forget(vm, &operands[..1])).map(|()| a.clone()),
-        None if matches!(a, Value::Str(_)) || operands.iter().any(is_array) => {}
+        None if matches!(a, Value::Str(_)) || operands.iter().any(is_array) => {
+            point.lift(vm, forget_callable(vm, operands))?
+        }
         None => {
             point.lift(vm, release(vm, operands))?;
             point.lift(vm, forget(vm, &operands[..usize::from(is_update)]))?;
         }
     }
-    point.made(vm, result)
+    point.made_from(vm, operands, result)
 }
 
 /// Whether an operand is unknown, or is an unknown number that would not act here as the array that boxes it.
@@ -82,24 +84,31 @@ pub fn comparisons(
         .map(|(relation, right)| Ok((*relation, compiler.expression(right)?)))
         .collect::<Result<Vec<_>>>()?;
     node(move |frame| {
-        let (vm, mut left, mut result) = (frame.vm, first(frame)?, Value::True);
-        for (relation, right) in &rest {
-            match truth(vm, &point, &result)? {
-                Some(true) => {}
-                Some(false) => break,
-                None => return point.unknown(vm),
-            }
-            let operands = [left, right(frame)?];
-            let [a, b] = &operands;
-            let answer = match can_relate(*relation, a, b) {
-                true => point.apply(vm, &operands, || relate(vm, *relation, a, b))?,
-                false => None,
-            };
-            result = point.made(vm, answer)?;
-            [_, left] = operands;
-        }
-        Ok(result)
+        let left = first(frame)?;
+        chain(frame, &point, left, &rest)
     })
+}
+
+/// Relates `left` to the first of `links`, and while the answer is true, that one to the next.
+fn chain(frame: &mut Frame, point: &Rc<Point>, left: Value, links: &[(Relation, Node<Value>)]) -> Eval<Value> {
+    let (vm, [(relation, right), rest @ ..]) = (frame.vm, links) else { return Ok(Value::True) };
+    point.lift(vm, vm.budget.check_stack().map_err(Into::into))?;
+    let operands = [left, right(frame)?];
+    let [a, b] = &operands;
+    let answer = match can_relate(*relation, a, b) {
+        true => point.apply(vm, &operands, || relate(vm, *relation, a, b))?,
+        false => None,
+    };
+    if answer.is_none() && !matches!(relation, Relation::Is | Relation::IsNot) {
+        point.lift(vm, forget_callable(vm, &operands))?;
+    }
+    let answer = point.made(vm, answer)?;
+    let later = |frame: &mut Frame| chain(frame, point, b.clone(), rest);
+    match if rest.is_empty() { Some(false) } else { truth(vm, point, &answer)? } {
+        Some(true) => later(frame),
+        Some(false) => Ok(answer),
+        None => either(frame, point, [&|_| Ok(answer.clone()), &later]),
+    }
 }
 
 fn can_relate(relation: Relation, a: &Value, b: &Value) -> bool {

@@ -8,6 +8,7 @@ mod coverage;
 pub mod font;
 mod geometry;
 mod raster;
+pub mod resample;
 mod svg;
 mod terminal;
 

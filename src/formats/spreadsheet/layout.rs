@@ -1,10 +1,9 @@
-//! Finds the delimiter and the header from the first rows.
+//! What the first rows look like when one delimiter cuts them, and which of them is the header.
 
 use std::cmp::Reverse;
 
+use super::Syntax;
 use super::number::{self, Decimal, Number};
-use super::quoting::regularize;
-use super::{Syntax, shown};
 use crate::budget::{Budget, Result, bail};
 use crate::formats::text::{after_lines, line_at, next_line};
 
@@ -43,6 +42,8 @@ struct Row {
     follows_blank: bool,
     /// Whether it starts as a comment or as `Label:` does.
     is_remark: bool,
+    /// Whether a run of spaces stands between two of its words.
+    has_wide_gap: bool,
 }
 
 impl Row {
@@ -74,7 +75,7 @@ pub struct Sample {
 
 impl Sample {
     /// The lines from `start` on that are looked at.
-    fn end(text: &str, start: usize) -> usize {
+    pub fn end(text: &str, start: usize) -> usize {
         next_line(text, start + SAMPLE_BYTES).max(start + after_lines(&text[start..], FEWEST_SAMPLE_LINES))
     }
 
@@ -89,16 +90,23 @@ impl Sample {
             budget.poll()?;
             let gap = &text.as_bytes()[last_end..span.start];
             let follows_blank = !rows.is_empty() && memchr::memchr_iter(b'\n', gap).count() > 1;
+            let line = text[span.clone()].trim();
             let is_remark =
-                records.cells().next().is_some_and(|first| first.starts_with(b"# ") || first.ends_with(b":"));
+                records.cells().next().is_some_and(|first| first.starts_with(b"# ") || first.ends_with(b":"))
+                    || line.starts_with("# ");
             let cells = records.cells().map(Content::of).collect();
-            rows.push(Row { start: span.start, cells, follows_blank, is_remark });
+            rows.push(Row { start: span.start, cells, follows_blank, is_remark, has_wide_gap: line.contains("  ") });
             cells_with_quotes += records.cells().filter(|cell| cell.contains(&b'"')).count();
             last_end = span.start + text.as_bytes()[span].trim_ascii_end().len();
         }
         let mut widths: Vec<usize> = rows.iter().map(|row| row.cells.len()).collect();
         widths.sort_unstable();
         let width = widths.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0]);
+        // Between spaces, a comment mark before the names is a cell over no column.
+        let is_marked = |row: &Row| syntax.delimiter == b' ' && text[row.start..].starts_with("# ");
+        for row in rows.iter_mut().filter(|row| is_marked(row) && row.cells.len() == width + 1) {
+            row.cells.remove(0);
+        }
         let full = || rows.iter().filter(|row| row.cells.len() == width);
         let used = (0..width).filter(|&column| full().any(|row| row.cells[column] != Content::Empty)).collect();
         Ok(Self { rows, width, used, cells_with_quotes })
@@ -197,7 +205,7 @@ impl Sample {
     }
 
     /// How much the rows look like a table. More is better.
-    fn fit(&self) -> impl Ord + use<> {
+    pub fn fit(&self) -> impl Ord + use<> {
         let (header, rows) = (self.header().ok(), &self.rows);
         let table = &rows[header.unwrap_or(0)..];
         let even = table.iter().filter(|row| row.cells.len() == self.width).count();
@@ -205,12 +213,51 @@ impl Sample {
         (2 * even > rows.len(), header.is_some(), even, Reverse(self.cells_with_quotes), numbers)
     }
 
-    /// Words have spaces too, so only an even table with numbers is taken to be parted by them.
-    fn is_table_of_numbers(&self) -> bool {
-        let Ok(header) = self.header() else { return false };
-        let is_numeric =
-            |row: &Row| row.cells.len() == self.width && (self.width > 2 || !row.cells.contains(&Content::Text));
-        self.width > 1 && self.heads_numbers(header) && self.rows[header + 1..].iter().all(is_numeric)
+    pub fn has_columns(&self) -> bool {
+        self.width > 1
+    }
+
+    pub fn parts_first_row(&self) -> bool {
+        self.rows.first().is_some_and(|row| row.cells.len() > 1)
+    }
+
+    /// The rows below the header or, where there seems to be none, all rows of data. They must be several cells wide.
+    fn even_body(&self) -> Option<&[Row]> {
+        let first = match self.header() {
+            Ok(header) => header + 1,
+            Err(_) => self.rows.iter().position(|row| !row.is_remark)?,
+        };
+        let is_even = |body: &&[Row]| !body.is_empty() && body.iter().all(|row| row.cells.len() == self.width);
+        Some(&self.rows[first..]).filter(|body| self.has_columns() && is_even(body))
+    }
+
+    /// Whether all rows from the header on have the same number of cells, and several.
+    pub fn is_even(&self) -> bool {
+        let has_even_header = self.header().ok().is_none_or(|at| self.rows[at].cells.len() == self.width);
+        self.even_body().is_some() && has_even_header && self.header_like_a_list().is_none()
+    }
+
+    /// Whether the rows are even, and more like numbers than like phrases such as `Room 12`.
+    pub fn is_table_of_numbers(&self) -> bool {
+        let Some(body) = self.even_body() else { return false };
+        let has_no_text = body.iter().all(|row| !row.cells.contains(&Content::Text));
+        self.header().map_or(has_no_text, |header| self.heads_numbers(header) && (self.width > 2 || has_no_text))
+    }
+
+    /// Whether the rows are even, and runs of spaces line up the header or most of the others.
+    pub fn is_aligned(&self) -> bool {
+        let Some(body) = self.even_body().filter(|_| self.is_even()) else { return false };
+        let padded = body.iter().filter(|row| row.has_wide_gap).count();
+        2 * padded >= body.len() || self.header().is_ok_and(|header| self.rows[header].has_wide_gap)
+    }
+
+    /// Where the header starts, if nothing but its number of cells sets it apart from a title right above it. That title
+    /// may instead be the name of a single column, whose cells hold lists.
+    pub fn header_like_a_list(&self) -> Option<usize> {
+        let header = self.header().ok()?;
+        let above = self.rows[..header].last()?;
+        let is_set_apart = above.is_remark || above.cells.len() > 1 || self.rows[header].follows_blank;
+        (!is_set_apart && !self.heads_numbers(header)).then_some(self.rows[header].start)
     }
 }
 
@@ -222,33 +269,4 @@ enum Doubt {
     Tables(usize),
     /// This row may be the header, or data.
     Numbers(usize),
-}
-
-pub fn find_delimiter(budget: &Budget, text: &str, start: usize, quote: Option<u8>) -> Result<u8> {
-    let head = &text[..Sample::end(text, start)];
-    let sample = |delimiter: u8| {
-        let syntax = Syntax { delimiter, quote };
-        // The head may end inside a quoted cell. A real mistake, or a limit, is met again in the whole text.
-        let regular = regularize(budget, head, start, syntax, head.len()).map_or(head.into(), |regular| regular.text);
-        Sample::new(budget, &regular, start, syntax)
-    };
-    let mut candidates = Vec::new();
-    for delimiter in *b",;\t|" {
-        let sample = sample(delimiter)?;
-        let parts_first_row = sample.rows.first().is_some_and(|row| row.cells.len() > 1);
-        candidates.extend((sample.width > 1 || parts_first_row).then(|| ((sample.width > 1, sample.fit()), delimiter)));
-    }
-    candidates.sort_by(|a, b| b.0.cmp(&a.0));
-    match &candidates[..] {
-        [(best, one), (next, other), ..] if best == next => bail!(
-            Value,
-            "from line {} on, both {} and {} part the cells evenly; delimiter= says which is meant",
-            line_at(text, start),
-            shown(&[*one]),
-            shown(&[*other])
-        ),
-        [((true, _), best), ..] => Ok(*best),
-        _ if sample(b' ')?.is_table_of_numbers() => Ok(b' '),
-        _ => Ok(candidates.first().map_or(b',', |best| best.1)),
-    }
 }

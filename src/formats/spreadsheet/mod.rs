@@ -4,6 +4,7 @@
 //! did or as its text. What can be read in two ways is an error that names the argument that settles it.
 
 mod column;
+mod delimiter;
 mod layout;
 mod notation;
 mod number;
@@ -13,6 +14,7 @@ use std::ops::Range;
 
 pub use self::column::Cells;
 use self::column::{Column, Plan};
+use self::delimiter::Parting;
 use self::layout::Sample;
 use self::notation::Unclear;
 pub use self::number::Decimal;
@@ -51,6 +53,8 @@ struct Records<'a> {
     text: &'a [u8],
     start: usize,
     drops_empty_cells: bool,
+    /// Whether `""` alone is a row. That is how a table of one column has to write a gap.
+    keeps_quoted_gaps: bool,
 }
 
 impl Syntax {
@@ -60,7 +64,8 @@ impl Syntax {
         builder.quoting(self.quote.is_some()).quote(self.quote.unwrap_or(b'"'));
         let (text, start) = (text.as_bytes(), part.start);
         let reader = builder.from_reader(&text[part]);
-        Records { reader, record: csv::ByteRecord::new(), text, start, drops_empty_cells: self.delimiter == b' ' }
+        let drops_empty_cells = self.delimiter == b' ';
+        Records { reader, record: csv::ByteRecord::new(), text, start, drops_empty_cells, keeps_quoted_gaps: false }
     }
 }
 
@@ -74,9 +79,11 @@ impl Records<'_> {
             if !self.reader.read_byte_record(&mut self.record).unwrap_or(false) {
                 return None;
             }
-            if !self.record.as_slice().trim_ascii_start().is_empty() {
+            let end = self.start + self.reader.position().byte() as usize;
+            let is_quoted_gap = || self.record.len() == 1 && !self.text[before..end].trim_ascii().is_empty();
+            if !self.record.as_slice().trim_ascii_start().is_empty() || (self.keeps_quoted_gaps && is_quoted_gap()) {
                 let line_ends = self.text[before..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-                return Some(before + line_ends..self.start + self.reader.position().byte() as usize);
+                return Some(before + line_ends..end);
             }
         }
     }
@@ -103,9 +110,14 @@ pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn 
     if let Some(at) = text.bytes().take(PIECE).position(|byte| byte == 0) {
         bail!(Value, "line {} has a null character; if this is text, encoding= names its encoding", line_at(text, at));
     }
-    let delimiter = match options.delimiter.or(declared) {
-        Some(delimiter) => delimiter,
-        None => layout::find_delimiter(budget, text, start, options.quote)?,
+    let parting = match options.delimiter.or(declared) {
+        Some(delimiter) => Parting::Delimiter(delimiter),
+        None => delimiter::find(budget, text, start, &options)?,
+    };
+    let _tabbed = budget.charge(if parting == Parting::WideGaps { text.len() } else { 0 })?;
+    let (delimiter, text) = match parting {
+        Parting::Delimiter(delimiter) => (delimiter, text),
+        Parting::WideGaps => (b'\t', &*delimiter::with_tabs(budget, text, start, options.quote)?),
     };
     let syntax = Syntax { delimiter, quote: options.quote };
     ensure!(Some(delimiter) != syntax.quote, Value, "the delimiter and the quote cannot be the same");
@@ -123,7 +135,7 @@ pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn 
     cuts.insert(0, start);
     let mut first = syntax.records(&text, start..text.len());
     let first_width = first.advance().map_or(0, |_| first.cells().count());
-    // `savetxt` puts a comment mark before its header. Between spaces, that is a cell over no column.
+    // Between spaces, the comment mark before a header of `savetxt` is a cell over no column.
     if names.len() == first_width + 1 && first_width > 0 && delimiter == b' ' && names[0] == "#" {
         names.remove(0);
     }
@@ -158,7 +170,16 @@ fn read_header(text: &str, start: usize, syntax: Syntax) -> Result<(Vec<String>,
     let mut records = syntax.records(text, start..text.len());
     let row =
         records.advance().ok_or_else(|| fault!(Value, "there is no header after the lines that skiprows= skips"))?;
-    Ok((records.cells().map(|name| String::from_utf8_lossy(name).trim().replace("\r\n", "\n")).collect(), row.end))
+    let mut names: Vec<String> =
+        records.cells().map(|name| String::from_utf8_lossy(name).trim().replace("\r\n", "\n")).collect();
+    // `savetxt` puts a comment mark before its header. In `# of items`, or in quotes, the mark is part of the name.
+    if text[row.start..].starts_with("# ")
+        && let Some(first) = names.first_mut()
+        && let Some(name) = first.strip_prefix("# ").filter(|name| !name.starts_with("of "))
+    {
+        *first = name.trim_start().to_owned();
+    }
+    Ok((names, row.end))
 }
 
 impl Body<'_> {
@@ -210,6 +231,7 @@ impl Body<'_> {
     /// Fails with the start of a ragged row and the count of its cells.
     fn read_piece(&self, part: Range<usize>, plans: &[Plan]) -> std::result::Result<Vec<Column>, (usize, usize)> {
         let (mut records, mut columns) = (self.syntax.records(self.text, part), Vec::new());
+        records.keeps_quoted_gaps = plans.len() == 1 && !records.drops_empty_cells;
         while let Some(Range { start: row, .. }) = records.advance() {
             columns.resize_with(plans.len(), Column::default);
             let (mut count, mut has_surplus) = (0, false);

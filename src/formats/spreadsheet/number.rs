@@ -43,7 +43,9 @@ pub fn read(cell: &[u8], decimal: Decimal) -> Option<Number> {
 fn plain(cell: &[u8]) -> Option<Number> {
     let digits = &cell[usize::from(matches!(cell.first(), Some(b'-' | b'+')))..];
     match digits {
-        [] | [b'0', b'0'..=b'9', ..] => None,
+        [] => None,
+        // Zeros in front are part of a code. With a sign or decimals, they only pad a reading to its width.
+        [b'0', b'0'..=b'9', ..] if digits.len() == cell.len() && !cell.contains(&b'.') => None,
         _ if let Some(number) = short(digits, cell[0] == b'-') => Some(number),
         _ if digits.iter().all(u8::is_ascii_digit) => str::from_utf8(cell).ok()?.parse().ok().map(Number::Integer),
         _ => {
@@ -87,7 +89,7 @@ fn written_out(cell: &[u8], decimal: Decimal) -> Option<Number> {
     }
     let (whole, fraction) = size.split_once(decimal.mark()).map_or((size, None), |(whole, rest)| (whole, Some(rest)));
     let mut digits = smallvec::SmallVec::<[u8; 32]>::new();
-    digits.extend(cell.starts_with(['-', '−']).then_some(b'-'));
+    digits.extend((size.len() < cell.len()).then(|| if cell.starts_with('+') { b'+' } else { b'-' }));
     match whole.chars().find(|&c| c == decimal.other().mark() || " \u{a0}\u{202f}\u{2009}'’".contains(c)) {
         Some(mark) if is_in_thousands(whole, mark) => whole.split(mark).for_each(|group| digits.extend(group.bytes())),
         Some(_) => return None,
@@ -122,6 +124,9 @@ mod tests {
     fn a_cell_is_read_with_each_decimal_mark() {
         let cases = [
             ("-12", Some(Integer(-12)), Some(Integer(-12))),
+            ("+001.50", Some(Float(1.5)), None),
+            ("012,25", None, Some(Float(12.25))),
+            ("-007", Some(Integer(-7)), Some(Integer(-7))),
             ("1e3", Some(Float(1e3)), Some(Float(1e3))),
             ("0.125", Some(Float(0.125)), None),
             ("−2,5E-1", None, Some(Float(-0.25))),
@@ -153,9 +158,19 @@ mod tests {
 
     #[test]
     fn what_a_number_would_change_is_text() {
-        for cell in
-            ["007", "-01.5", "9223372036854775808", "1e999", "192.168.100.200", "1,2,3", "1.2.2024", "-", ".", "Nan"]
-        {
+        for cell in [
+            "007",
+            "01E5",
+            "01.02.2024",
+            "9223372036854775808",
+            "1e999",
+            "192.168.100.200",
+            "1,2,3",
+            "1.2.2024",
+            "-",
+            ".",
+            "Nan",
+        ] {
             assert_eq!([Decimal::Point, Decimal::Comma].map(|mark| read(cell.as_bytes(), mark)), [None; 2], "{cell}");
         }
     }

@@ -29,23 +29,27 @@ impl Stream {
         if self.is_legacy() { -(1.0 - self.unit()).ln() } else { ziggurat::exponential(self) }
     }
 
-    /// Marsaglia and Tsang's method, for a shape above 1.
     pub(super) fn gamma(&mut self, shape: f64) -> f64 {
+        self.gamma_from::<false>(shape)
+    }
+
+    /// Marsaglia and Tsang's method, for a shape above 1. With `IS_F32`, it is made from draws of `float32`.
+    pub(super) fn gamma_from<const IS_F32: bool>(&mut self, shape: f64) -> f64 {
         if shape == 1.0 {
-            return self.exponential();
+            return self.exponential_from::<IS_F32>();
         }
         if shape < 1.0 {
-            return if shape == 0.0 { 0.0 } else { self.small_gamma(shape) };
+            return if shape == 0.0 { 0.0 } else { self.small_gamma::<IS_F32>(shape) };
         }
         let centre = shape - 1.0 / 3.0;
         let spread = 1.0 / (9.0 * centre).sqrt();
         loop {
-            let x = self.normal();
+            let x = if IS_F32 { ziggurat::normal_f32(self).into() } else { self.normal() };
             let root = 1.0 + spread * x;
             if root <= 0.0 {
                 continue;
             }
-            let (cube, u) = (root * root * root, self.unit());
+            let (cube, u) = (root * root * root, self.unit_from::<IS_F32>());
             if u < 1.0 - 0.0331 * (x * x) * (x * x) || u.ln() < 0.5 * x * x + centre * (1.0 - cube + cube.ln()) {
                 return centre * cube;
             }
@@ -53,9 +57,9 @@ impl Stream {
     }
 
     /// Rejection from a power law that is joined to an exponential tail.
-    fn small_gamma(&mut self, shape: f64) -> f64 {
+    fn small_gamma<const IS_F32: bool>(&mut self, shape: f64) -> f64 {
         loop {
-            let (u, allowance) = (self.unit(), self.exponential());
+            let (u, allowance) = (self.unit_from::<IS_F32>(), self.exponential_from::<IS_F32>());
             let shift = if u <= 1.0 - shape { 0.0 } else { -((1.0 - u) / shape).ln() };
             let x = if u <= 1.0 - shape { u } else { 1.0 - shape + shape * shift }.powf(1.0 / shape);
             if x <= allowance + shift {
@@ -64,11 +68,23 @@ impl Stream {
         }
     }
 
+    fn unit_from<const IS_F32: bool>(&mut self) -> f64 {
+        if IS_F32 { self.unit_f32().into() } else { self.unit() }
+    }
+
+    fn exponential_from<const IS_F32: bool>(&mut self) -> f64 {
+        if IS_F32 { ziggurat::exponential_f32(self).into() } else { self.exponential() }
+    }
+
     /// A ratio of gammas, or Jöhnk's method where those could both underflow.
     pub(super) fn beta(&mut self, a: f64, b: f64) -> f64 {
         if !(a <= 1.0 && b <= 1.0) {
             let (x, y) = (self.gamma(a), self.gamma(b));
             return x / (x + y);
+        }
+        // Only 0 and 1 can come out then, and a `Generator` tosses one coin for them.
+        if a.max(b) < 3e-103 && !self.is_legacy() {
+            return f64::from((a + b) * self.unit() < a);
         }
         loop {
             let (u, v) = (self.positive_unit(), self.positive_unit());
@@ -78,6 +94,9 @@ impl Stream {
             }
             if x > 0.0 && y > 0.0 {
                 return x / (x + y);
+            }
+            if a == 0.0 || b == 0.0 {
+                return f64::from(b == 0.0);
             }
             // Dividing by the smaller parameter last keeps the difference from being `inf - inf`.
             let least = a.min(b);

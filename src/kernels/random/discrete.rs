@@ -8,14 +8,31 @@ fn stirling_rest(x: f64) -> f64 {
     (1.0 / 12.0 - (1.0 / 360.0 - (1.0 / 1260.0 - 1.0 / 1680.0 / square) / square) / square) / x
 }
 
-/// The logarithm of the chance of `k` successes over that of `mode`, without cancellation for large `n`.
-fn binomial_log_ratio(n: f64, p: f64, mode: f64, k: f64) -> f64 {
-    let (wins, losses) = (k + 1.0, n - k + 1.0);
-    (mode + 0.5) * ((mode - k) / wins).ln_1p()
-        + (n - mode + 0.5) * ((k - mode) / losses).ln_1p()
-        + (k - mode) * (losses * p / (wins * (1.0 - p))).ln()
-        + (stirling_rest(mode + 1.0) + stirling_rest(n - mode + 1.0))
-        - (stirling_rest(wins) + stirling_rest(losses))
+/// BTPE's test of whether `height` is below the chance of `count` successes, as a share of that of `mode`.
+fn is_under_binomial(n: f64, p: f64, mode: f64, count: f64, height: f64) -> bool {
+    let q = 1.0 - p;
+    let variance = n * p * q;
+    let distance = (count - mode).abs();
+    if distance <= 20.0 || distance >= variance / 2.0 - 1.0 {
+        let between = (1..=distance as u64).map(|step| mode.min(count) + step as f64);
+        let ratio: f64 = between.map(|successes| p / q * ((n + 1.0) / successes - 1.0)).product();
+        return height <= if count < mode { ratio.recip() } else { ratio };
+    }
+    let log_height = height.ln();
+    let normal = -distance * distance / (2.0 * variance);
+    let slack = distance / variance * ((distance * (distance / 3.0 + 0.625) + 1.0 / 6.0) / variance + 0.5);
+    if (log_height - normal).abs() > slack {
+        return log_height < normal;
+    }
+    let wins = count + 1.0;
+    let losses = n - count + 1.0;
+    let losses_at_mode = n - mode + 1.0;
+    // The paper adds all four rests, where two should be subtracted. The error is slight, and the stream has it.
+    let rests: f64 = [mode + 1.0, losses_at_mode, wins, losses].map(stirling_rest).iter().sum();
+    let log_ratio = (mode + 0.5) * ((mode + 1.0) / wins).ln()
+        + (n - mode + 0.5) * (losses_at_mode / losses).ln()
+        + (count - mode) * (losses * p / (wins * q)).ln();
+    log_height <= log_ratio + rests
 }
 
 impl Stream {
@@ -69,6 +86,21 @@ impl Stream {
         if p <= 0.5 { count as i64 } else { n as i64 - count as i64 }
     }
 
+    /// Shares `trials` out among the outcomes, one after another. The last takes whatever chance is left.
+    pub fn multinomial(&mut self, mut trials: i64, chances: &[f64], counts: &mut [i64]) {
+        counts.fill(0);
+        let Some((last, others)) = counts.split_last_mut() else { return };
+        let mut rest = 1.0;
+        for (count, &chance) in others.iter_mut().zip(chances) {
+            if trials > 0 && chance > 0.0 {
+                *count = self.binomial(trials as f64, if chance < rest { chance / rest } else { 1.0 }).min(trials);
+                trials -= *count;
+                rest -= chance;
+            }
+        }
+        *last = trials;
+    }
+
     /// Inversion. A search that rounding carries far past the mean starts again.
     fn small_binomial(&mut self, n: f64, p: f64) -> f64 {
         let (q, chance_of_none) = (1.0 - p, (n * (-p).ln_1p()).exp());
@@ -109,7 +141,7 @@ impl Stream {
             } else {
                 (right - v.ln() / right_rate, v * (u - with_left_tail) * right_rate)
             };
-            if (0.0..=n).contains(&x.floor()) && height.ln() <= binomial_log_ratio(n, p, mode, x.floor()) {
+            if (0.0..=n).contains(&x.floor()) && is_under_binomial(n, p, mode, x.floor(), height) {
                 return x.floor();
             }
         }

@@ -66,8 +66,12 @@ distributions! {
     LOGNORMAL(mean, sigma: not_negative) -> F64 = |stream| (mean + sigma * stream.normal()).exp();
     EXPONENTIAL(scale: not_negative) -> F64 = |stream| scale * stream.exponential();
     INVERTED_EXPONENTIAL() -> F64 = |stream| -(-stream.unit()).ln_1p();
+    EXPONENTIAL_F32() -> F32 = |stream| ziggurat::exponential_f32(stream);
+    INVERTED_EXPONENTIAL_F32() -> F32 = |stream| -(-stream.unit_f32()).ln_1p();
+    GAMMA_F32(shape: not_negative) -> F32 = |stream| stream.gamma_from::<true>((shape as f32).into()) as f32;
     GAMMA(shape: not_negative, scale: not_negative) -> F64 = |stream| scale * stream.gamma(shape);
     BETA(a: positive, b: positive) -> F64 = |stream| stream.beta(a, b);
+    SHARE(own: not_negative, others: not_negative) -> F64 = |stream| stream.beta(own, others);
     CHI_SQUARE(df: positive) -> F64 = |stream| 2.0 * stream.gamma(df / 2.0);
     STUDENT(df: positive) -> F64 = |stream| stream.student(df);
     CAUCHY() -> F64 = |stream| stream.normal() / stream.normal();

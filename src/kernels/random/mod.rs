@@ -7,6 +7,7 @@ pub mod integers;
 mod precise;
 mod seed;
 mod stream;
+mod twister;
 mod ziggurat;
 
 pub use seed::system_entropy;

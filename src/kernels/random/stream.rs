@@ -4,7 +4,7 @@ use rand_mt::Mt;
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::Rng;
 
-use super::seed;
+use super::{seed, twister};
 use crate::array::Context;
 use crate::budget::Result;
 use crate::kernels::parallel::{TASK, for_each_piece};
@@ -42,7 +42,11 @@ impl Stream {
 
     /// The stream of a `RandomState` that was seeded with a sequence, which is not empty.
     pub fn keyed_twister(key: &[u32]) -> Self {
-        Self { bits: Bits::Twister(Box::new(Mt::new_with_key(key.iter().copied()))), spare_normal: None }
+        Self { bits: Bits::Twister(Box::new(twister::keyed(key))), spare_normal: None }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + if self.is_legacy() { size_of::<Mt>() } else { 0 }
     }
 
     /// Whether this is a `RandomState`'s stream, for which some samplers use older methods.
@@ -60,7 +64,7 @@ impl Stream {
     }
 
     #[inline(always)]
-    pub(super) fn next_u32(&mut self) -> u32 {
+    pub fn next_u32(&mut self) -> u32 {
         match &mut self.bits {
             Bits::Pcg(pcg, spare) => spare.take().unwrap_or_else(|| {
                 let word = pcg.next_u64();

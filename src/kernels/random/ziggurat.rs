@@ -55,14 +55,14 @@ impl Ziggurat {
     }
 
     /// NumPy's stream has these layers correctly rounded, and the normal ones as plain floats give them.
-    fn exponential() -> Self {
+    fn exponential(bits: u32) -> Self {
         let (one, tail) = (Precise::from(1.0), EXPONENTIAL_TAIL);
         let area = (tail + one) / tail.exp();
         let edges = successors(Some((tail, one / tail.exp())), |&(width, height)| {
             let above = height + area / width;
             Some((width - above.ln_over(height), above))
         });
-        Self::new(53, (tail + one).0, edges.map(|(width, height)| (width.0, height.0)))
+        Self::new(bits, (tail + one).0, edges.map(|(width, height)| (width.0, height.0)))
     }
 
     /// Whether the point that is `share` of the way up a layer lies below `density`.
@@ -77,7 +77,8 @@ fn bell(x: f64) -> f64 {
 
 static NORMAL: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::normal(52));
 static NORMAL_F32: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::normal(23));
-static EXPONENTIAL: LazyLock<Ziggurat> = LazyLock::new(Ziggurat::exponential);
+static EXPONENTIAL: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::exponential(53));
+static EXPONENTIAL_F32: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::exponential(23));
 
 /// Settles a point that is not certain: keeps it, drops it, or replaces it by one from the tail.
 #[cold]
@@ -136,11 +137,34 @@ pub fn exponential(stream: &mut Stream) -> f64 {
         if integer < table.certain[layer] {
             return x;
         }
-        if layer == 0 {
-            return EXPONENTIAL_TAIL.0 - (-stream.unit()).ln_1p();
-        }
-        if table.is_under(layer, stream.unit(), (-x).exp()) {
+        if let Some(x) = doubtful_exponential(table, layer, x, stream.unit()) {
             return x;
         }
     }
+}
+
+#[inline(always)]
+pub fn exponential_f32(stream: &mut Stream) -> f32 {
+    let table = &*EXPONENTIAL_F32;
+    loop {
+        let word = stream.next_u32() >> 1;
+        let layer = word as usize % LAYERS;
+        let integer = word >> 8;
+        let x = integer as f32 * table.steps[layer] as f32;
+        if u64::from(integer) < table.certain[layer] {
+            return x;
+        }
+        if let Some(x) = doubtful_exponential(table, layer, x.into(), stream.unit_f32().into()) {
+            return x as f32;
+        }
+    }
+}
+
+/// As [`doubtful_normal`], given one more uniform number.
+#[cold]
+fn doubtful_exponential(table: &Ziggurat, layer: usize, x: f64, unit: f64) -> Option<f64> {
+    if layer == 0 {
+        return Some(EXPONENTIAL_TAIL.0 - (-unit).ln_1p());
+    }
+    table.is_under(layer, unit, (-x).exp()).then_some(x)
 }

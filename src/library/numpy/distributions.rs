@@ -45,12 +45,7 @@ fn draw_as(
     let dtype = dtype.unwrap_or(DType::F64);
     ensure!(matches!(dtype, DType::F32 | DType::F64), Type, "dtype must be float32 or float64, not {dtype}");
     let from = from[usize::from(dtype == DType::F32)];
-    let Some(Target(out)) = out else {
-        return match draw(vm, this, from, parameters, size)? {
-            Value::Array(drawn) => np::cast(&drawn, dtype).map(Value::Array),
-            one => Ok(one),
-        };
-    };
+    let Some(Target(out)) = out else { return draw(vm, this, from, parameters, size) };
     let layout = out.layout();
     ensure!(out.dtype() == dtype, Type, "out has dtype {}, but {dtype} is drawn", out.dtype());
     ensure!(size.is_none_or(|size| size.0 == layout.shape), Value, "size must be the shape of out");
@@ -128,8 +123,8 @@ builtins! {
     /// array([0.68, 1.02])
     "numpy.random.Generator.standard_exponential(self, size=None, dtype=None, method='zig', out=None)"
     fn standard_exponential(vm, this: This<Sampler>, size: Option<Shape>, dtype: Option<DType>, method: &str, out: Option<Target>) -> Result<Value> {
-        let from = if method == "zig" { &EXPONENTIAL } else { &INVERTED_EXPONENTIAL };
-        draw_as(vm, this, [from; 2], &[Varying::Fixed(1.0)], size, dtype, out)
+        let from = if method == "zig" { [&EXPONENTIAL, &EXPONENTIAL_F32] } else { [&INVERTED_EXPONENTIAL, &INVERTED_EXPONENTIAL_F32] };
+        draw_as(vm, this, from, &[Varying::Fixed(1.0)], size, dtype, out)
     }
 
     /// Exponential numbers with mean 1.
@@ -147,7 +142,7 @@ builtins! {
     /// array([2.88, 3.86])
     "numpy.random.Generator.standard_gamma(self, shape, size=None, dtype=None, out=None)"
     fn standard_gamma(vm, this: This<Sampler>, shape: Parameter, size: Option<Shape>, dtype: Option<DType>, out: Option<Target>) -> Result<Value> {
-        draw_as(vm, this, [&GAMMA; 2], &[shape, Varying::Fixed(1.0)], size, dtype, out)
+        draw_as(vm, this, [&GAMMA, &GAMMA_F32], &[shape, Varying::Fixed(1.0)], size, dtype, out)
     }
 
     /// Gamma numbers with scale 1.
@@ -211,6 +206,12 @@ builtins! {
     "numpy.random._Sampler.beta(self, a, b, size=None)"
     fn beta(vm, this: This<Sampler>, a: Parameter, b: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &BETA, &[a, b], size)
+    }
+
+    /// For `dirichlet`: `beta`, where a parameter may be 0.
+    "numpy.random.Generator._share(self, own, others, size)"
+    fn share(vm, this: This<Sampler>, own: Parameter, others: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &SHARE, &[own, others], size)
     }
 
     /// Numbers that are distributed as the sum of `df` squared standard normal ones.

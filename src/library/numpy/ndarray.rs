@@ -142,7 +142,7 @@ builtins! {
     fn view(vm, a: Operand, dtype: Option<&Value>) -> Result<Operand> {
         let dtype = dtype.filter(|dtype| !dtype.is(&Value::Type(&types::NDARRAY))).map_or(Ok(a.dtype()), np::to_dtype)?;
         let is_traced = a.opaque().is_some_and(Array::is_traced);
-        ensure!(!is_traced || dtype.real() == a.dtype().real(), Type, "a view of traced {} elements as {dtype} has no derivative", a.dtype());
+        ensure!(!is_traced || dtype.real() == a.dtype().real(), NoDerivative, "a view of traced {} elements as {dtype} has no derivative", a.dtype());
         like(vm, a, |a| Ok(a.view(a.layout().reinterpreted(dtype)?)?))
     }
 

@@ -29,8 +29,7 @@ impl Native for Sampler {}
 
 impl Sampler {
     fn object(vm: &Vm, native_type: &'static Type, stream: Stream) -> Result<Value> {
-        const TWISTER_BYTES: usize = 2500;
-        let charge = vm.budget.charge(size_of::<Stream>() + if stream.is_legacy() { TWISTER_BYTES } else { 0 })?;
+        let charge = vm.budget.charge(stream.bytes())?;
         vm.object(native_type, Self { stream: Rc::new(RefCell::new(stream)), _charge: Rc::new(charge) })
     }
 
@@ -75,8 +74,6 @@ fn seeded_twister(vm: &Vm, seed: Option<&Value>) -> Result<Stream> {
         _ => return word(seed).map(Stream::twister),
     };
     ensure!(!key.is_empty(), Value, "a seed cannot be empty");
-    // `rand_mt` would ignore the rest.
-    ensure!(key.len() <= 624, NotImplemented, "a seed of more than 624 integers is not supported");
     Ok(Stream::keyed_twister(&key.iter().map(word).collect::<Result<Vec<_>>>()?))
 }
 
@@ -198,6 +195,12 @@ builtins! {
     "numpy.random._Sampler._permutations(self, shape)"
     fn permutations(vm, this: This<Sampler>, shape: Shape) -> Result<Array> {
         random::permutations(vm, &mut this.0.stream(), &shape.0)
+    }
+
+    /// For `multinomial`: counts in the shape of `chances`, whose last axis has the outcomes. `trials` has its other axes.
+    "numpy.random._Sampler._multinomial(self, trials, chances)"
+    fn multinomial(vm, this: This<Sampler>, trials: Array, chances: Array) -> Result<Array> {
+        random::multinomial(vm, &mut this.0.stream(), &trials, &chances)
     }
 
     /// Distinct integers below `population`.

@@ -13,7 +13,10 @@ pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
     let result = match (args.positional, args.keywords, ufunc.arity, ufunc.second) {
         ([x], [], 1, None) if let Some(result) = np::doubles::unary(vm, ufunc, x) => return result,
         ([x], [], 1, None) => np::apply(vm, ufunc, &[Operand::new(vm, x)?]),
-        ([a, b], [], 2, None) => np::apply(vm, ufunc, &[Operand::new(vm, a)?, Operand::new(vm, b)?]),
+        ([a, b], [], 2, None) => {
+            args.guard_pending(vm)?;
+            np::apply(vm, ufunc, &[Operand::new(vm, a)?, Operand::new(vm, b)?])
+        }
         _ => return call_with_options(vm, ufunc, args),
     };
     Ok(result?.into_value(vm))
@@ -38,6 +41,7 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
         Type,
         "{name}() takes {arity} operands and then {outputs} for output, but got {given}"
     );
+    args.guard_pending(vm)?;
     let (inputs, outs) = args.positional.split_at(arity);
     let (mut outs, mut options, mut order) = (outs.to_vec(), Options::default(), Order::Keep);
     for (keyword, value) in args.keywords {

@@ -42,6 +42,10 @@ impl Native for Property {
         vm.call(&self.get, std::slice::from_ref(instance)).map(Some)
     }
 
+    fn is_property(&self) -> bool {
+        true
+    }
+
     fn assign(&self, vm: &Vm, instance: &Value, name: &Str, value: Option<&Value>) -> Result<bool> {
         let (function, role) = if value.is_some() { (&self.set, "setter") } else { (&self.delete, "deleter") };
         ensure!(!function.is_none(), Attribute, "property '{name}' of '{}' object has no {role}", instance.type_name());

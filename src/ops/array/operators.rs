@@ -1,7 +1,7 @@
 //! What the operators mean when an operand is an array or a NumPy scalar.
 
 use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce};
-use crate::array::{Array, Bool, Casting, DType, Role, Scalar, show_shape};
+use crate::array::{Array, Bool, Casting, DType, Kind, Role, Scalar, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::arithmetic::{is_number, quick_binary};
@@ -71,7 +71,10 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
     if let Some(result) = b.as_np_bool().and_then(|flag| quick_binary(op, a, &Value::NpInt(flag.into()))) {
         return Ok(Some(result));
     }
-    let Some(operands) = operands(vm, a, b)? else { return Ok(None) };
+    let Some(mut operands) = operands(vm, a, b)? else { return Ok(None) };
+    if op == BinaryOp::Power && has_root_unlike_pow(vm, &operands)? {
+        operands[0] = Operand::new(vm, &crate::ops::unary(vm, UnaryOp::Negate, a)?)?;
+    }
     let Some(ufunc) = ufunc_of(op) else {
         // Scalars have no `@` of their own.
         let has_array = is_array(a) || is_array(b);
@@ -81,6 +84,19 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
         op == BinaryOp::Power && is_array(a) && matches!(b, Value::Int(2)) && operands[0].dtype() == DType::Bool;
     let result = if squares_flags { apply(vm, &ufuncs::SQUARE, &operands[..1]) } else { apply(vm, ufunc, &operands) };
     Ok(Some(as_python_would(result?, &operands)?.into_value(vm)))
+}
+
+/// Whether this is a scalar `-inf` or `-0.0` to the power 0.5. Between scalars, `**` is C's `pow`, which ignores the
+/// sign of these two. The ufunc takes a square root, which does not.
+fn has_root_unlike_pow(vm: &Vm, operands: &[Operand; 2]) -> Result<bool> {
+    let real = |operand: &Operand| match operand {
+        Operand::Weak(Value::Float(_)) | Operand::Scalar(_) if operand.dtype().kind() == Kind::Float => {
+            operand.scalar(vm, DType::F64).map(|scalar| scalar.map(Scalar::get::<f64>))
+        }
+        _ => Ok(None),
+    };
+    let is_special = |base: f64| base.is_sign_negative() && (base == 0.0 || base.is_infinite());
+    Ok(real(&operands[0])?.is_some_and(is_special) && real(&operands[1])? == Some(0.5))
 }
 
 /// An operator on Python's numbers gives a Python number, also where one of them is boxed.

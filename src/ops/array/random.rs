@@ -73,6 +73,26 @@ pub fn draw(
     Ok(Operand::Array(result))
 }
 
+/// How often each outcome comes up. `chances` has a row of outcomes for each element of `trials`.
+pub fn multinomial(vm: &Vm, stream: &mut Stream, trials: &Array, chances: &Array) -> Result<Array> {
+    let counts = Array::dirty(&vm.context, DType::I64, chances.shape())?;
+    if !counts.is_concrete() {
+        return Ok(counts);
+    }
+    let outcomes = chances.shape().last().map_or(1, |&len| len.max(1));
+    ensure!(trials.size() == chances.size() / outcomes, Value, "each row of chances needs its number of trials");
+    let trials = contiguous(trials, DType::I64)?;
+    let chances = contiguous(chances, DType::F64)?;
+    let trials = trials.slice::<i64>()?;
+    let chances = chances.slice::<f64>()?;
+    let rows = trials.iter().zip(chances.chunks(outcomes));
+    for ((&trials, chances), counts) in rows.zip(counts.slice_mut()?.chunks_mut(outcomes)) {
+        vm.budget.poll()?;
+        stream.multinomial(trials, chances, counts);
+    }
+    Ok(counts)
+}
+
 /// The lowest integer in two's complement, and how far above it the highest is.
 fn span(low: i128, high: i128, endpoint: bool, dtype: DType) -> Result<(u64, u64)> {
     let last = high.saturating_sub((!endpoint).into());

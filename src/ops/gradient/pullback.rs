@@ -43,7 +43,7 @@ pub fn trace(
         let node = tape.mark(variable, Calls { oldest: number, newest: number })?;
         places.push((Place { node, region: Region::Strided(variable.layout().clone()) }, variable.role()));
     }
-    let results = function(variables.into_iter().map(Value::Array).collect())?;
+    let results = vm.upholding_refusals(|| function(variables.into_iter().map(Value::Array).collect()))?;
     let place = |result: &Value| if let Value::Array(array) = result { tape.place(array) } else { Ok(None) };
     let outputs = results.iter().map(place).collect::<Result<Vec<_>>>()?;
     let charge = vm.budget.charge((places.len() + outputs.len()) * size_of::<Place>())?;

@@ -68,7 +68,7 @@ pub fn record_move(source: Option<(&Array, Region)>, target: &Array, to: Region,
     if let Region::Strided(layout) = &to {
         ensure!(
             layout.size() == 0 || !layout.may_overlap_itself(),
-            Type,
+            NoDerivative,
             "a write to a view whose elements overlap has no derivative"
         );
     }

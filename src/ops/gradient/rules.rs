@@ -36,5 +36,5 @@ pub fn has_rule(vm: &Vm, primitive: &str) -> Result<bool> {
 /// The rule for one input of a primitive.
 pub(super) fn rule(vm: &Vm, primitive: &str, input: usize) -> Result<Value> {
     let rule = find(vm, primitive)?.and_then(|rules| rules.get(input).cloned());
-    Ok(rule.ok_or_else(|| fault!(Type, "{} has no derivative", primitive.to_lowercase()))?)
+    Ok(rule.ok_or_else(|| fault!(NoDerivative, "{} has no derivative", primitive.to_lowercase()))?)
 }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::saved::{Kept, SavedArrays};
+use super::text::Shown;
 use crate::array::rules::Selection;
 use crate::array::{Array, Contents, Context, DType, Layout, WeakArray};
 use crate::budget::{Charge, ensure, fault};
@@ -100,6 +101,7 @@ pub(super) struct Tape {
     buffers: RefCell<Vec<Traced>>,
     last_id: Cell<u64>,
     pub saved: SavedArrays,
+    pub shown: Shown,
 }
 
 impl Tape {
@@ -118,7 +120,7 @@ impl Tape {
         let node = self.buffers.borrow()[index as usize].node;
         ensure!(
             array.dtype().real() == node.dtype,
-            Type,
+            NoDerivative,
             "traced {} elements have no derivative when they are viewed as {}",
             node.dtype,
             array.dtype()
@@ -193,6 +195,7 @@ impl Drop for Call<'_> {
             }
         }
         if buffers.is_empty() {
+            self.tape.shown.clear();
             entries.shrink_to_fit();
             buffers.shrink_to_fit();
         }

@@ -4,16 +4,27 @@ use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
 
 use num_bigint::{BigInt, BigUint};
-use rand_mt::Mt;
 
+use crate::budget::Charge;
 use crate::library::prelude::*;
+use crate::ops::array::random::Stream;
 
 static TWISTER: Type = Type::new("random._Twister");
 const MOST_BITS: usize = 1 << 20;
 
-pub struct Twister(RefCell<Mt>);
+pub struct Twister {
+    stream: RefCell<Stream>,
+    _charge: Charge,
+}
 
 impl Native for Twister {}
+
+impl Twister {
+    fn object(vm: &Vm, stream: Stream) -> Result<Value> {
+        let charge = vm.budget.charge(stream.bytes())?;
+        vm.object(&TWISTER, Self { stream: RefCell::new(stream), _charge: charge })
+    }
+}
 
 builtins! {
     /// For `random`: a generator seeded with an integer's magnitude, or with `None` unpredictably.
@@ -21,28 +32,26 @@ builtins! {
     fn twister(vm, seed: Option<BigInt>) -> Result<Value> {
         let mut key = seed.unwrap_or_else(|| RandomState::new().hash_one(()).into()).magnitude().to_u32_digits();
         key.resize(key.len().max(1), 0);
-        vm.object(&TWISTER, Twister(RefCell::new(Mt::new_with_key(key))))
+        Twister::object(vm, Stream::keyed_twister(&key))
     }
 
     /// For `random`: a generator that will give the same numbers as this one.
     "random._copy(twister, /)"
     fn copy(vm, twister: This<Twister>) -> Result<Value> {
-        vm.object(&TWISTER, Twister(twister.0.0.clone()))
+        Twister::object(vm, twister.0.stream.borrow().clone())
     }
 
     /// For `random`: a multiple of 2**-53 that is at least 0 and below 1.
     "random._fraction(twister, /)"
     fn fraction(_vm, twister: This<Twister>) -> Result<f64> {
-        let mut words = twister.0.0.borrow_mut();
-        let (high, low) = (u64::from(words.next_u32() >> 5), u64::from(words.next_u32() >> 6));
-        Ok((high << 26 | low) as f64 / (1u64 << 53) as f64)
+        Ok(twister.0.stream.borrow_mut().unit())
     }
 
     /// For `random`: an integer of `count` random bits.
     "random._bits(twister, count, /)"
     fn bits(vm, twister: This<Twister>, count: usize) -> Result<Value> {
         ensure!(count <= MOST_BITS, Overflow, "at most {MOST_BITS} random bits can be drawn at once");
-        let mut words = twister.0.0.borrow_mut();
+        let mut words = twister.0.stream.borrow_mut();
         let mut digits = (0..count).step_by(32).map(|done| words.next_u32() >> (32 - (count - done).min(32)));
         if count <= 32 {
             return Ok(Value::Int(digits.next().unwrap_or(0).into()));

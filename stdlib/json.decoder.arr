@@ -1,0 +1,5 @@
+"""Other names for the reading half of `json`."""
+import json
+
+JSONDecodeError = json.JSONDecodeError
+JSONDecoder = json.JSONDecoder

@@ -1,0 +1,4 @@
+"""Another name for the writing half of `json`."""
+import json
+
+JSONEncoder = json.JSONEncoder
