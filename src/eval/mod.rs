@@ -20,6 +20,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use call::{Keywords, Positional, add_keyword};
+pub use exception::admit_ctrl_c;
 pub use expression::{field_text, for_each_entry};
 pub use generator::{Generator, Outcome};
 pub use instrument::Instrument;

@@ -255,10 +255,10 @@ pub(super) fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Option<Valu
         (UnaryOp::Plus, Value::Float(_) | Value::Complex(_)) => operand.clone(),
         (UnaryOp::Negate, Value::Float(x)) => Value::float(-x.get()),
         (UnaryOp::Absolute, Value::Float(x)) => Value::float(x.get().abs()),
-        (UnaryOp::Negate, Value::Complex(z)) => (-**z).into(),
+        (UnaryOp::Negate, Value::Complex(z)) => (-z.get()).into(),
         (UnaryOp::Absolute, Value::Complex(z)) => {
-            let size = z.norm();
-            ensure!(size.is_finite() || !z.is_finite(), Overflow, "the absolute value is too large for a float");
+            let size = z.get().norm();
+            ensure!(size.is_finite() || !z.get().is_finite(), Overflow, "the absolute value is too large for a float");
             Value::float(size)
         }
         (UnaryOp::Negate, &Value::Int(x)) if x != i64::MIN => Value::Int(-x),
@@ -278,7 +278,7 @@ pub(super) fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Option<Valu
 /// `None` unless both are Python numbers that can be compared this way. No rounding takes place.
 pub(super) fn compare(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
     let parts = |value: &Value| match value {
-        Value::Complex(z) => (Value::float(z.re), z.im),
+        Value::Complex(z) => (Value::float(z.get().re), z.get().im),
         real => (real.clone(), 0.0),
     };
     if rank(a)?.max(rank(b)?) < Rank::Complex {
