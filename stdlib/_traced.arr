@@ -10,12 +10,8 @@ import scipy.special
 
 
 def _on_values(function):
-    """For a function whose result is a truth or a number that moves in steps, which has no derivative to lose."""
+    """For a function whose result is text, a truth or a number that moves in steps, which has no derivative to lose."""
     return lambda *args, **kwargs: function(*map(stop_gradient, args), **kwargs)
-
-
-def _as_text(function):
-    return lambda x, *args, **kwargs: function(stop_gradient(np._shown(x)), *args, **kwargs)
 
 
 int_new = _on_values(int)
@@ -28,13 +24,13 @@ math_isfinite = _on_values(math.isfinite)
 math_isinf = _on_values(math.isinf)
 math_isnan = _on_values(math.isnan)
 math_ulp = _on_values(math.ulp)
-numpy_array2string = _as_text(np.array2string)
-numpy_array_repr = _as_text(np.array_repr)
-numpy_array_str = _as_text(np.array_str)
-numpy_format_float_positional = _as_text(np.format_float_positional)
-numpy_format_float_scientific = _as_text(np.format_float_scientific)
-numpy_generic_repr = _as_text(repr)
-numpy_generic_str = _as_text(str)
+numpy_array2string = _on_values(np.array2string)
+numpy_array_repr = _on_values(np.array_repr)
+numpy_array_str = _on_values(np.array_str)
+numpy_format_float_positional = _on_values(np.format_float_positional)
+numpy_format_float_scientific = _on_values(np.format_float_scientific)
+numpy_generic_repr = _on_values(repr)
+numpy_generic_str = _on_values(str)
 
 
 def _with_numpy(function, formula, number=float):

@@ -45,6 +45,10 @@ fn an_ordinary_file_gives_the_columns_of_a_clean_one() {
         "town,rain,people,\nSt Ives,2.5,1200300\nBodø,,-4\n",
         "\n\ntown,rain,people\r\r\nSt Ives,2.5,1200300\r\r\nBodø,,-4\r\r\n",
         "town       rain  people\n\"St Ives\"  2.5   1200300\nBodø       NA    -4\n",
+        "town     rain  people\r\nSt Ives  2.5   1200300\r\nBodø     NA    -4\r\n",
+        "# town,rain,people\nSt Ives,2.5,1200300\nBodø,,-4\n",
+        "# town\train\tpeople\nSt Ives\t2.5\t1200300\nBodø\t\t-4\n",
+        "town,rain,people\nSt Ives,+002.50,+01200300\nBodø,,-00000004\n",
     ];
     let wanted = "{'town': ['St Ives', 'Bodø'], 'rain': [2.5, nan], 'people': [1200300, -4]}";
     for content in ways {
@@ -69,6 +73,30 @@ fn no_cell_is_dropped_or_changed() {
 }
 
 #[test]
+fn a_single_column_keeps_its_name_and_its_quoted_gaps() {
+    reads("level\n1.5\n\"\"\n\n3.5\n\"\"", "", "{'level': [1.5, nan, 3.5, nan]}");
+    reads("level\r\n\"\"\r\n2\r\n", "", "{'level': [nan, 2.0]}");
+    reads("name\nash\n\"\"\nelm\n", "", "{'name': ['ash', '', 'elm']}");
+    reads("# level\n1\n2\n", "", "{'level': [1, 2]}");
+    reads("# of trees\n1\n2\n", "", "{'# of trees': [1, 2]}");
+}
+
+#[test]
+fn columns_that_are_lined_up_with_spaces_are_parted() {
+    reads("name    score\nalder   2.5\nbirch   4.0\n", "", "{'name': ['alder', 'birch'], 'score': [2.5, 4.0]}");
+    reads("  n  tree\n  1  red oak\n 20  elm\n", "", "{'n': [1, 20], 'tree': ['red oak', 'elm']}");
+    reads("tree  bark\noak   rough\nbeech smooth\n", "", "{'tree': ['oak', 'beech'], 'bark': ['rough', 'smooth']}");
+    reads("note\nDone.  Go on\nStop\n", "", "{'note': ['Done.  Go on', 'Stop']}");
+}
+
+#[test]
+fn only_latin_1_and_windows_1252_have_the_high_bytes() {
+    reads(b"sign\n\x80\n", "encoding='cp1252'", "{'sign': ['€']}");
+    reads(b"sign\n\x80\n", "encoding='latin-1'", r"{'sign': ['\x80']}");
+    assert!(with_file(b"sign\n\x80\n", "read_csv(path, encoding='ascii')").unwrap_err().contains("line 2"));
+}
+
+#[test]
 fn doubt_is_an_error_that_one_argument_settles() {
     let cases = [
         ("a;b\n1;2\n1,234;5\n", "line 3", "decimal=','", "{'a': [1.0, 1.234], 'b': [2, 5]}"),
@@ -76,6 +104,11 @@ fn doubt_is_an_error_that_one_argument_settles() {
         ("a\n\"1,234\"\n", "line 2", "decimal='.'", "{'a': [1234]}"),
         ("a;b\n1.5;1\n2,5;2\n", "line 3", "decimal='.'", "{'a': ['1.5', '2,5'], 'b': [1, 2]}"),
         ("1,x\n2,y\n", "line 1", "names=['n', 's']", "{'n': [1, 2], 's': ['x', 'y']}"),
+        (" 0   0\n 2   4\n", "line 1", "names=['x', 'y']", "{'x': [0, 2], 'y': [0, 4]}"),
+        ("0.5 1\n2.5 4\n", "line 1", "names=['x', 'y']", "{'x': [0.5, 2.5], 'y': [1, 4]}"),
+        ("ash   1\nelm   4\n", "line 1", "names=['x', 'y']", "{'x': ['ash', 'elm'], 'y': [1, 4]}"),
+        ("tags\na|b\nc|d\n", "line 2", "delimiter=','", "{'tags': ['a|b', 'c|d']}"),
+        ("tags\na;b\nc;d\n", "line 2", "skiprows=1", "{'a': ['c'], 'b': ['d']}"),
         ("10,20\n1,2\n", "line 1", "skiprows=0", "{'10': [1], '20': [2]}"),
         ("a,a\n1,2\n", "line 1", "names=['a', 'b'], skiprows=1", "{'a': [1], 'b': [2]}"),
         ("a,b;c\nd,e;f\n", "line 1", "delimiter=';'", "{'a,b': ['d,e'], 'c': ['f']}"),

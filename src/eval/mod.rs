@@ -25,7 +25,7 @@ pub use expression::{field_text, for_each_entry};
 pub use generator::{Generator, Outcome};
 pub use instrument::Instrument;
 pub use name::Storage;
-pub use operator::{Laziness, relate};
+pub use operator::relate;
 pub use statement::run_part;
 pub use target::unpack;
 

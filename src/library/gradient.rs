@@ -37,12 +37,6 @@ builtins! {
         np::untraced(vm, x)
     }
 
-    /// As `_untraced`, for a value that is about to be written as text.
-    "numpy._shown(x)"
-    fn shown(vm, x: &Value) -> Result<Value> {
-        np::untraced(vm, &gradient::shown(vm, x)?)
-    }
-
     /// Fails if `x` is traced, for a function that has no derivative.
     "numpy._refuse_traced(x, function)"
     fn refuse_traced(_vm, x: Array, function: &str) -> Result<()> {

@@ -1,5 +1,7 @@
 """What `grad` and its kin promise, on cases whose answers are known exactly or are JAX's."""
+import cmath
 import collections
+import contextlib
 import copy
 import functools
 import json
@@ -158,3 +160,48 @@ crossed = hessian(np.linalg.det)(np.array([[0.1, 0.7], [0.3, 2.1]])).reshape(4, 
 assert_allclose(crossed, np.diag([1, -1, -1, 1])[::-1], atol=1e-12)
 assert_allclose(hessian(np.linalg.det)(np.arange(1, 10).reshape(3, 3) / 10)[0, 0, 1, 1], 0.9)
 fails(TypeError, "no derivative", grad(lambda a: np.savetxt("never.txt", a)), x)
+
+
+# A refusal that the function catches still fails the call, since the fallback is not what runs on plain numbers.
+def tolerant(refused, kind=TypeError):
+    def function(a):
+        try:
+            return refused(a)
+        except kind:
+            return 0.0
+
+    return function
+
+
+def suppressing(a):
+    with contextlib.suppress(TypeError):
+        return {a: a}[a]
+    return 0.0
+
+
+def returning_anyway(a):
+    try:
+        hash(a)
+    finally:
+        return 0.0
+
+
+for refused in (
+    lambda a: math.fsum(v for v in [a, a * a]),
+    functools.lru_cache(lambda a: a * a),
+    lambda a: len({a}) * a,
+    lambda a: np.random.default_rng(0).gamma(a),
+    lambda a: np.savetxt("never.txt", [a]),
+    lambda a: np.array([a]).view(np.int64)[0] * 1.0,
+    lambda a: np.linalg.norm(x, a),
+    lambda a: np.var(x, ddof=a),
+    lambda a: cmath.sin(a).real,
+):
+    for kind in TypeError, Exception:
+        fails(TypeError, "deriv", grad(tolerant(refused, kind)), 1.5)
+    fails(TypeError, "deriv", grad(grad(tolerant(refused))), 1.5)
+    assert tolerant(grad(refused))(1.5) == 0
+fails(TypeError, "deriv", grad(suppressing), 1.5)
+fails(TypeError, "deriv", vjp, returning_anyway, 1.5)
+assert grad(lambda a: a * a + tolerant(len)(a) + tolerant(iter)(a) + tolerant(lambda a: "a" + a)(a))(1.5) == 3
+assert grad(lambda a: a * (1 + np.iterable(a)))(1.5) == 1

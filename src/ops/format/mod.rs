@@ -9,7 +9,6 @@ pub use braces::braces;
 pub use percent::percent;
 
 use self::spec::Spec;
-use super::gradient::shown;
 use crate::budget::{bail, ensure};
 use crate::runtime::{Result, Value, Vm};
 
@@ -31,6 +30,14 @@ pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
             Some(integer) => number::integer(vm, &integer, &Spec::parse(spec)?),
             None => bail!(Type, "a '{}' object does not take the format '{spec}'", value.type_name()),
         },
+    }
+}
+
+/// Text has no derivative, so a traced scalar shows its value.
+fn shown(vm: &Vm, value: &Value) -> Result<Value> {
+    match value {
+        Value::Array(array) if array.ndim() == 0 && array.is_traced() => super::array::untraced(vm, value),
+        other => Ok(other.copy()),
     }
 }
 

@@ -12,11 +12,9 @@ mod record;
 mod rules;
 mod saved;
 mod tape;
-mod text;
 
 pub use pullback::{Pullback, trace};
 pub use record::{Effect, record, record_move};
 pub use rules::has_rule;
 pub use saved::keep_saved;
 pub use tape::Region;
-pub use text::{check_parsed, shown};

@@ -8,7 +8,6 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::saved::{Kept, SavedArrays};
-use super::text::Shown;
 use crate::array::rules::Selection;
 use crate::array::{Array, Contents, Context, DType, Layout, WeakArray};
 use crate::budget::{Charge, ensure, fault};
@@ -101,7 +100,6 @@ pub(super) struct Tape {
     buffers: RefCell<Vec<Traced>>,
     last_id: Cell<u64>,
     pub saved: SavedArrays,
-    pub shown: Shown,
 }
 
 impl Tape {
@@ -195,7 +193,6 @@ impl Drop for Call<'_> {
             }
         }
         if buffers.is_empty() {
-            self.tape.shown.clear();
             entries.shrink_to_fit();
             buffers.shrink_to_fit();
         }

@@ -21,10 +21,7 @@ builtins! {
     "float.__new__(x=0.0, /)"
     fn new(vm, x: &Value) -> Result<f64> {
         match x {
-            Value::Str(text) => {
-                let number = parse::float(text).ok_or_else(|| parse::invalid("could not convert string to float", text))?;
-                ops::gradient::check_parsed(vm, number.into()).map(|()| number)
-            }
+            Value::Str(text) => parse::float(text).ok_or_else(|| parse::invalid("could not convert string to float", text)),
             _ => ops::to_f64(vm, x),
         }
     }
@@ -103,10 +100,7 @@ builtins! {
     "complex.__new__(real=0, imag=...)"
     fn new_complex(vm, real: &Value, imag: Given<&Value>) -> Result<Complex64> {
         match (real, imag.0) {
-            (Value::Str(text), None) => {
-                let number = parse::complex(text).ok_or_else(|| parse::invalid("invalid complex number", text))?;
-                ops::gradient::check_parsed(vm, number).map(|()| number)
-            }
+            (Value::Str(text), None) => parse::complex(text).ok_or_else(|| parse::invalid("invalid complex number", text)),
             (_, None) => ops::to_complex(vm, real),
             (_, Some(imag)) => {
                 let ((a, b), (c, d)) = (parts(vm, real)?, parts(vm, imag)?);
