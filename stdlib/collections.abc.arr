@@ -39,7 +39,7 @@ def _has_method(cls, name):
         return True
     if cls.__name__ == "ndarray" and name in ("__iter__", "__len__", "__contains__"):
         return True
-    if cls is range and name == "__contains__":
+    if name == "__contains__" and (cls is range or issubclass(cls, deque) or cls.__name__ == "dict_values"):
         return True
     if name == "__reversed__" and (issubclass(cls, (Sequence, dict)) or cls.__name__.startswith("dict_")):
         return True

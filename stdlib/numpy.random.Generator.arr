@@ -16,7 +16,8 @@ def permuted(self, x, *, axis=None, out=None):
     elif out.shape != x.shape:
         raise ValueError(f"out has shape {out.shape}, but x has shape {x.shape}")
     if axis is None:
-        shuffled = x.ravel()[self._permutations(x.size)].reshape(x.shape)
+        order = "F" if out.flags.f_contiguous and not out.flags.c_contiguous else "C"
+        shuffled = x.ravel(order)[self._permutations(x.size)].reshape(x.shape, order=order)
     else:
         rows = np.moveaxis(x, axis, -1)
         shuffled = np.moveaxis(np.take_along_axis(rows, self._permutations(rows.shape), -1), -1, axis)

@@ -70,7 +70,9 @@ ax.add_collection(PatchCollection([plt.Circle((2, 2), 1, fc='r'), plt.Rectangle(
 fn every_row_and_column_of_a_shrunken_image_counts_equally() {
     // A pixel covers ten cells each way, so a white line on black makes it a tenth as bright.
     for at in [500, 504, 509] {
-        for draw in ["imshow(z, cmap='gray'", "imshow(dstack([z] * 3)", "imshow(z, cmap='gray', interpolation='bilinear'"] {
+        for draw in
+            ["imshow(z, cmap='gray'", "imshow(dstack([z] * 3)", "imshow(z, cmap='gray', interpolation='bilinear'"]
+        {
             let code = format!("z = zeros((1000, 1000)); z[{at}] = z[:, {at}] = 1; ax.{draw}, extent=(0, 10, 0, 10))");
             let [row, column, beside] = colors_at(&code, [(2.0, 4.95), (5.05, 2.0), (5.15, 4.85)]);
             assert!(row[0].abs_diff(25) <= 1 && column[0].abs_diff(25) <= 1, "{code}: {row:?} {column:?}");

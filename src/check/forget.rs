@@ -38,6 +38,12 @@ pub fn forget(vm: &Vm, values: &[Value]) -> Result<()> {
     // Keeps each address in `seen` from being used again.
     let mut done = Vec::new();
     while let Some(value) = waiting.pop() {
+        // A join forgets an instance's attributes alone.
+        if let Value::Instance(instance) = &value
+            && is_unknown(&value)
+        {
+            waiting.push(instance.class.clone().into());
+        }
         if is_unknown(&value) || !value.address().is_some_and(|address| seen.insert(address)) {
             continue;
         }

@@ -4,7 +4,7 @@ use super::Checker;
 use super::forget::forget;
 use super::snapshot::{Saved, Snapshot, contents, refill};
 use super::unknown::{Unknown, blurred, form, is_unknown};
-use crate::runtime::{Frame, Result, Value, Vm};
+use crate::runtime::{Dict, Frame, Result, Value, Vm};
 
 /// Makes the present state also stand for `other`. Tells whether the result knows less than `other` did.
 pub fn join_into(frame: &mut Frame, other: &Snapshot) -> Result<bool> {
@@ -103,6 +103,12 @@ impl Join<'_> {
         let is_key =
             |at: &usize| matches!(holder, Value::Set(_)) || (matches!(holder, Value::Dict(_)) && at.is_multiple_of(2));
         let is_alike = olds.len() == news.len() && (0..olds.len()).filter(is_key).all(|at| olds[at].is(&news[at]));
+        if let Value::Dict(attributes) = holder
+            && !is_alike
+            && self.states.is_some_and(|(before, _)| before.is_namespace(holder))
+        {
+            return self.attributes(olds, attributes);
+        }
         if saved.is_forgotten || is_unknown(holder) || !is_alike {
             self.has_widened |= !saved.is_forgotten;
             self.dropped.extend(olds.iter().chain([holder]).cloned());
@@ -110,5 +116,24 @@ impl Join<'_> {
         }
         let joined = olds.iter().zip(&news).map(|(old, new)| self.values(old, new)).collect::<Result<Vec<_>>>()?;
         refill(self.vm, holder, &joined)
+    }
+
+    /// A class or a function is never forgotten as a whole. An attribute that only one way gave it is unknown.
+    fn attributes(&mut self, olds: &[Value], attributes: &Dict) -> Result<()> {
+        let vm = self.vm;
+        let unknown = Unknown::Any.value(vm)?;
+        let olds: &[[Value; 2]] = olds.as_chunks().0;
+        let added: Vec<_> =
+            attributes.entries().filter(|(name, _)| !olds.iter().any(|[old, _]| old.is(name))).collect();
+        for (name, value) in added {
+            self.has_widened = true;
+            self.dropped.push(value);
+            attributes.insert(vm, name, unknown.clone())?;
+        }
+        for [name, old] in olds {
+            let new = attributes.get(vm, name)?.unwrap_or_else(|| unknown.clone());
+            attributes.insert(vm, name.clone(), self.values(old, &new)?)?;
+        }
+        Ok(())
     }
 }

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Checker;
 use super::forget::{can_change, forget};
 use super::unknown::{is_known_iterator, is_unknown, items};
 use crate::array::{Array, Watch};
-use crate::runtime::{Frame, Result, Value, Vm};
+use crate::runtime::{Dict, Frame, Result, Value, Vm};
 
 /// A container with more items is forgotten, since copying it at each branch would take too long.
 const MOST_ITEMS: usize = 4096;
@@ -27,6 +27,8 @@ pub struct Snapshot {
     pub saved: Vec<Saved>,
     /// By address: how many references lead to a value, and its place in `saved` if it has one.
     index: HashMap<usize, (usize, Option<usize>)>,
+    /// The addresses of the dicts that hold the attributes of classes and functions.
+    namespaces: HashSet<usize>,
     /// Those whose elements were known.
     pub arrays: Vec<Array>,
     iterators: Vec<Value>,
@@ -109,15 +111,13 @@ impl Snapshot {
                 Value::Instance(instance) if can_change(instance) => {
                     waiting.extend([Value::Dict(instance.attributes.clone()), instance.class.clone().into()]);
                 }
-                Value::Class(class) => {
-                    waiting.extend([Value::Dict(class.attributes.clone()), class.base.clone().into()])
-                }
+                Value::Class(class) => waiting.extend([self.namespace(&class.attributes), class.base.clone().into()]),
                 Value::Method(method) => waiting.extend([method.function.clone(), method.receiver.clone()]),
                 Value::Function(function) => {
                     self.leads_to_users_code |= checker.is_users(function);
                     waiting.extend_from_slice(&function.defaults);
                     waiting.extend(function.captures.iter().map(|(_, cell)| Value::Cell(cell.clone())));
-                    waiting.extend(function.attributes.get().cloned().map(Value::Dict));
+                    waiting.extend(function.attributes.get().map(|attributes| self.namespace(attributes)));
                 }
                 Value::Array(array) if array.is_concrete() => self.arrays.push(array.clone()),
                 Value::Object(_) if is_known_iterator(&value) => {
@@ -129,6 +129,16 @@ impl Snapshot {
             self.index.insert(address, (weight, place));
         }
         checker.effort.spend(count / 2)
+    }
+
+    fn namespace(&mut self, attributes: &Rc<Dict>) -> Value {
+        let holder = Value::Dict(Rc::clone(attributes));
+        self.namespaces.extend(holder.address());
+        holder
+    }
+
+    pub fn is_namespace(&self, holder: &Value) -> bool {
+        holder.address().is_some_and(|address| self.namespaces.contains(&address))
     }
 
     /// Elements and iterators are not copied. So while there is a way back, an array that is written to loses

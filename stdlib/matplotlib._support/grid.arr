@@ -2,7 +2,8 @@
 import numpy as np
 
 # NumPy's functions that only move or count elements. Those that are written in Arr start from one of these.
-_ARRANGING = "array asarray asanyarray copy ndim ravel reshape shape size squeeze swapaxes transpose".split()
+_ARRANGING = """array asarray asanyarray copy expand_dims flip moveaxis ndim ravel reshape shape size squeeze swapaxes
+transpose""".split()
 
 
 def _numbered(nest, found):

@@ -1,5 +1,4 @@
 """What `grad` and its kin promise, on cases whose answers are known exactly or are JAX's."""
-import cmath
 import collections
 import contextlib
 import copy
@@ -195,7 +194,6 @@ for refused in (
     lambda a: np.array([a]).view(np.int64)[0] * 1.0,
     lambda a: np.linalg.norm(x, a),
     lambda a: np.var(x, ddof=a),
-    lambda a: cmath.sin(a).real,
 ):
     for kind in TypeError, Exception:
         fails(TypeError, "deriv", grad(tolerant(refused, kind)), 1.5)

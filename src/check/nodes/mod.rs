@@ -23,7 +23,8 @@ pub use statement::Compiled;
 pub use target::Names;
 
 use self::display::{Parts, Spread, display};
-use super::unknown::{Unknown, is_known_iterator, is_unknown};
+use super::forget::forget;
+use super::unknown::{Unknown, is_unknown};
 use super::verdict::Point;
 use super::{Checker, MOST_ELEMENTS, effort};
 use crate::array::Contents;
@@ -74,10 +75,11 @@ fn admit(vm: &Vm, value: Value) -> Result<Value> {
     let checker = Checker::of(vm);
     if is_unknown(&value) || checker.lost.contains(&value) {
         checker.paths.doubt(vm);
-        if is_known_iterator(&value) {
-            checker.unseen.escape(checker, &value);
+        if Unknown::of(&value).is_some() {
+            return Ok(value);
         }
-        return if Unknown::of(&value).is_some() { Ok(value) } else { Unknown::Any.value(vm) };
+        // What it still leads to, such as its class, can be reached through the unknown value from here on.
+        return forget(vm, &[value]).and_then(|()| Unknown::Any.value(vm));
     }
     if let Value::Array(array) = &value {
         // A view can repeat a few elements any number of times.

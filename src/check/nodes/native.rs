@@ -55,24 +55,24 @@ const READ_ONLY: [&str; 8] = [
     "list.index",
     "set.isdisjoint",
 ];
-/// These neither change an argument nor give any part of one back.
-const LOOK: [&str; 15] = [
-    "bool.",
-    "callable",
-    "float.",
-    "format",
-    "hasattr",
-    "id",
-    "int.",
-    "isinstance",
-    "len",
-    "math.",
-    "print",
-    "range.",
-    "repr",
-    "str.",
-    "type.",
+/// What these give may be, or hold, an argument after the first.
+const GIVE_BACK: [&str; 8] = [
+    "dict.__new__",
+    "dict.fromkeys",
+    "dict.get",
+    "getattr",
+    "itertools.accumulate.__new__",
+    "itertools.zip_longest.__new__",
+    "next",
+    "sum",
 ];
+/// And for these, the first too, unless it is the only one.
+const GIVE_BACK_ANY: [&str; 3] = ["itertools.repeat.__new__", "max", "min"];
+/// These call the special methods that make text.
+const WRITE: [&str; 5] = ["ascii", "format", "print", "repr", "str."];
+/// These neither change an argument nor give any part of one back.
+const LOOK: [&str; 11] =
+    ["bool.", "callable", "float.", "hasattr", "id", "int.", "isinstance", "len", "math.", "range.", "type."];
 const ASK_TYPE: [&str; 4] = ["isinstance", "type.__new__", "hasattr", "getattr"];
 /// The time of these grows faster than their arguments do, so they work only on small ones.
 const COSTLY: [&str; 3] = ["numpy.linalg.", "numpy.convolve", "numpy.correlate"];
@@ -161,6 +161,7 @@ pub fn skip(call: &Call) -> Eval<Value> {
         }
         // It counts its operands before it looks at them.
         Value::Ufunc(ufunc) if call.positional.len() < ufunc.arity => vm.call_with(&call.callee, call.args()).map(drop),
+        Value::Type(_) => builtin(vm, &call.callee).map_or(Ok(()), |new| new.check_arguments(vm, call.args())),
         Value::Builtin(builtin) => builtin.check_arguments(vm, call.args()),
         _ => Ok(()),
     })?;
@@ -187,8 +188,15 @@ fn estimate(vm: &Vm, path: &str, call: &Call, operands: &[Value]) -> Result<Valu
     } else if is_among(path, &CHANGE) && !READ_ONLY.contains(&path) {
         operands.iter().take(1).for_each(|changed| Checker::of(vm).lost.add(changed));
         forget(vm, operands)?;
+    } else if is_among(path, &WRITE) {
+        forget_callable(vm, operands)?;
     } else if !is_among(path, &LOOK) {
         release(vm, operands)?;
+        if GIVE_BACK_ANY.contains(&path) && call.positional.len() > 1 {
+            forget(vm, operands)?;
+        } else if GIVE_BACK.contains(&path) || GIVE_BACK_ANY.contains(&path) {
+            forget(vm, &operands[call.positional.len().min(1)..])?;
+        }
     } else if !ASK_TYPE.contains(&path) {
         forget(vm, &all_within(operands, is_known_iterator))?;
     }

@@ -36,8 +36,13 @@ fn is_under_binomial(n: f64, p: f64, mode: f64, count: f64, height: f64) -> bool
 }
 
 impl Stream {
+    /// `ln(1 - p)`. The legacy stream has the rounding of `1 - p` in it, which is followed unless it leaves nothing of `p`.
+    fn log_of_failure(&self, p: f64) -> f64 {
+        if self.is_legacy() && 1.0 - p < 1.0 { (1.0 - p).ln() } else { (-p).ln_1p() }
+    }
+
     pub(super) fn geometric(&mut self, p: f64) -> i64 {
-        let trials = if p >= 1.0 / 3.0 { (-self.unit()).ln_1p() } else { -self.exponential() } / (-p).ln_1p();
+        let trials = if p >= 1.0 / 3.0 { (-self.unit()).ln_1p() } else { -self.exponential() } / self.log_of_failure(p);
         (trials.ceil() as i64).max(1)
     }
 
@@ -103,7 +108,8 @@ impl Stream {
 
     /// Inversion. A search that rounding carries far past the mean starts again.
     fn small_binomial(&mut self, n: f64, p: f64) -> f64 {
-        let (q, chance_of_none) = (1.0 - p, (n * (-p).ln_1p()).exp());
+        let q = 1.0 - p;
+        let chance_of_none = (n * self.log_of_failure(p)).exp();
         let bound = n.min(n * p + 10.0 * (n * p * q + 1.0).sqrt());
         loop {
             let (mut u, mut chance, mut count) = (self.unit(), chance_of_none, 0.0);

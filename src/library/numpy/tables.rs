@@ -44,7 +44,8 @@ fn with_source<T>(
     let contents = vm.call(&read_rest, &[])?;
     let contents = <&str>::from_arg(vm, &contents)?;
     // This drops a byte-order mark and evens out line ends. It cannot fail on what is text already.
-    let text = text::decode(&vm.budget, contents.as_bytes(), text::Charset::Other(encoding_rs::UTF_8))?.unwrap_or(contents.into());
+    let text = text::decode(&vm.budget, contents.as_bytes(), text::Charset::Other(encoding_rs::UTF_8))?
+        .unwrap_or(contents.into());
     read(name.as_str().unwrap_or("<file>"), &text, &mut |_| ())
 }
 

@@ -39,7 +39,7 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
     ensure!(
         (arity..=arity + outputs).contains(&given),
         Type,
-        "{name}() takes {arity} operands and then {outputs} for output, but got {given}"
+        "{name}() takes {arity} arguments and then {outputs} for output, but got {given}"
     );
     args.guard_pending(vm)?;
     let (inputs, outs) = args.positional.split_at(arity);

@@ -38,6 +38,10 @@ def pythons():
     math.atan2(data)  # TypeError
 
 
+def constructor():
+    np.random.Generator(data, data)  # TypeError
+
+
 def keyword():
     np.mean(data, axes=0)  # TypeError
 

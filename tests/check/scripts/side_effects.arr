@@ -49,6 +49,18 @@ has(losses, 1)
 losses = []
 [[], losses][one].append(1)
 has(losses, 1)
+for pick in (
+    lambda items: next(iter(sys.argv[1:]), items),
+    lambda items: getattr(name, "absent", items),
+    lambda items: max(sys.argv[1:], default=items),
+    lambda items: min(items, [name], key=lambda it: len(it) * one),
+    lambda items: dict(zip(sys.argv, sys.argv), own=items)["own"],
+    lambda items: next(itertools.repeat(items, one)),
+    lambda items: functools.reduce(max, sys.argv[1:], items),
+):
+    losses = []
+    pick(losses).append(1)
+    has(losses, 1)
 
 
 class Item:
@@ -61,6 +73,36 @@ type(item).count += 1
 assert Item.count == 2
 item.made.append(1)
 has(Item.made, 1)
+
+
+class Tally:
+    count = 0
+    seen = []
+
+    def __init__(self):
+        self.own = []
+
+    def add(self):
+        added.append(1)
+
+
+added = []
+tally = Tally()
+if one:
+    tally.tag = 1
+type(tally).count += 1
+assert Tally.count == 1
+tally.__class__.count += 1
+assert Tally.count == 2
+tally.seen.append(1)
+has(Tally.seen, 1)
+tally.add()
+has(added, 1)
+has.calls = 0
+if one:
+    Tally.extra = has.extra = [1]
+has(Tally().own, has.calls)
+has(Tally.extra + has.extra, 2)
 
 
 def record(x=None, seen=[], *, also=[]):

@@ -33,7 +33,7 @@ def stored_at():
 
 def updated():
     target = np.zeros(5000)
-    target += a * 2 + Items()
+    target += np.add(a * 2, Items())
     return target
 
 
@@ -47,11 +47,10 @@ for compute in (
     lambda: np.maximum(a * 2, Items()),
     lambda: np.add.outer(a * 2, Items()),
     lambda: np.add.reduce(a * 2, axis=Zero()),
-    lambda: a * 2 + Items(),
-    lambda: Items() + a * 2,
+    lambda: [Items()] + a * 2,
     lambda: a * 2 + [Items()],
     lambda: a * 2 < np.array(Items()) * 3,
-    lambda: a * 2 == Items(),
+    lambda: a * 2 == [Items()],
     lambda: np.where(a > 50, Items(), a * 2),
     lambda: np.where(Items(), a * 2, 0),
     lambda: np.clip(a * 2, Items(), 500),

@@ -6,7 +6,7 @@ THIRDS = [0.2, 0.3, 0.5]
 CASES = {
     "binomial": [
         (0, 0.5), (9, 0), (9, 1), (60, 0.5), (61, 0.5), (100, 0.97), (200, 0.2), (1000, 0.5), (5000, 0.9),
-        (10**5, 0.01), (10**9, 0.4), (10**9, 1e-8), (10**15, 0.3), (2**62, 1e-18), ([5, 500], [0.9, 0.3]),
+        (10**5, 0.01), (10**9, 0.4), (10**9, 1e-8), (10**15, 0.3), (10**13, 1e-12), ([5, 500], [0.9, 0.3]),
     ],
     "multinomial": [
         (0, THIRDS), (1, THIRDS), (20, THIRDS), (10**4, THIRDS), (7, [1.0]), (7, [0, 0.5, 0, 0.5]), (7, [1, 0, 0]),
@@ -20,7 +20,7 @@ CASES = {
     "chisquare": [(0.5,), (2,), (90,)],
     "standard_t": [(0.5,), (2,), (90,)],
     "poisson": [(0,), (1e-3,), (9.99,), (10,), (700,), (1e9,)],
-    "geometric": [(1e-9,), (0.05,), (0.3333,), (1 / 3,), (0.9,), (1,)],
+    "geometric": [(1e-12,), (0.05,), (0.3333,), (1 / 3,), (0.9,), (1,)],
     "exponential": [(0,), (3,)],
     "weibull": [(0,), (0.5,), (4,)],
     "pareto": [(0.5,), (40,)],
@@ -55,6 +55,8 @@ for method in "zig", "inv":
     print(rng.standard_exponential(5000, np.float32, method)[-3:].round(4), rng.random())
 for shape in 0.3, 1, 7:
     print(rng.standard_gamma(shape, 5000, np.float32)[-3:].round(3), rng.random())
+for grid in np.arange(24).reshape(4, 6).T, np.arange(24).reshape(2, 3, 4).swapaxes(0, 1), np.arange(24).reshape(4, 6).T[::2]:
+    show("permuted", rng, rng.permuted(grid))
 show("cholesky", rng, rng.multivariate_normal([1, 2], [[2, 0.3], [0.3, 1]], (4, 3), method="cholesky"))
 
 for words in 623, 624, 625, 1300:
