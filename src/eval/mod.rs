@@ -19,12 +19,13 @@ mod target;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use call::{Keywords, Positional};
+pub use call::{Keywords, Positional, add_keyword};
 pub use exception::admit_ctrl_c;
+pub use expression::{field_text, for_each_entry};
 pub use generator::{Generator, Outcome};
 pub use instrument::Instrument;
 pub use name::Storage;
-pub use operator::{Laziness, relate};
+pub use operator::relate;
 pub use statement::run_part;
 pub use target::unpack;
 

@@ -1,5 +1,6 @@
 """What `grad` and its kin promise, on cases whose answers are known exactly or are JAX's."""
 import collections
+import contextlib
 import copy
 import functools
 import json
@@ -168,3 +169,46 @@ for vectors in lambda a: np.linalg.svd(a).U, lambda a: np.linalg.eigh(a @ a.T)[1
 assert not np.isfinite(grad(lambda a: np.linalg.eigvals(a)[0])(np.array([[1.0, 1], [0, 1]]))).all()
 for pinv in np.linalg.pinv, scipy.linalg.pinv:
     assert_allclose(grad(lambda a: (weights * pinv(a)).sum())(turn), -turn @ weights @ turn)
+
+# A refusal that the function catches still fails the call, since the fallback is not what runs on plain numbers.
+def tolerant(refused, kind=TypeError):
+    def function(a):
+        try:
+            return refused(a)
+        except kind:
+            return 0.0
+
+    return function
+
+
+def suppressing(a):
+    with contextlib.suppress(TypeError):
+        return {a: a}[a]
+    return 0.0
+
+
+def returning_anyway(a):
+    try:
+        hash(a)
+    finally:
+        return 0.0
+
+
+for refused in (
+    lambda a: math.fsum(v for v in [a, a * a]),
+    functools.lru_cache(lambda a: a * a),
+    lambda a: len({a}) * a,
+    lambda a: np.random.default_rng(0).gamma(a),
+    lambda a: np.savetxt("never.txt", [a]),
+    lambda a: np.array([a]).view(np.int64)[0] * 1.0,
+    lambda a: np.linalg.norm(x, a),
+    lambda a: np.var(x, ddof=a),
+):
+    for kind in TypeError, Exception:
+        fails(TypeError, "deriv", grad(tolerant(refused, kind)), 1.5)
+    fails(TypeError, "deriv", grad(grad(tolerant(refused))), 1.5)
+    assert tolerant(grad(refused))(1.5) == 0
+fails(TypeError, "deriv", grad(suppressing), 1.5)
+fails(TypeError, "deriv", vjp, returning_anyway, 1.5)
+assert grad(lambda a: a * a + tolerant(len)(a) + tolerant(iter)(a) + tolerant(lambda a: "a" + a)(a))(1.5) == 3
+assert grad(lambda a: a * (1 + np.iterable(a)))(1.5) == 1

@@ -5,6 +5,7 @@ mod attempt;
 mod branch;
 mod call;
 mod comprehension;
+mod display;
 mod function;
 mod iteration;
 mod loops;
@@ -21,7 +22,9 @@ pub use loops::repeat_unknown_times;
 pub use statement::Compiled;
 pub use target::Names;
 
-use super::unknown::{Unknown, is_known_iterator, is_unknown};
+use self::display::{Parts, Spread, display};
+use super::forget::forget;
+use super::unknown::{Unknown, is_unknown};
 use super::verdict::Point;
 use super::{Checker, MOST_ELEMENTS, effort};
 use crate::array::Contents;
@@ -50,6 +53,11 @@ fn expression(compiler: &Compiler, expr: &Expr) -> Result<Node<Value>> {
         ExprKind::Attribute(..) | ExprKind::Subscript(..) => member::load(compiler, expr, own),
         ExprKind::Call(callee, arguments) => call::call(compiler, callee, arguments, own),
         ExprKind::Comprehension(comprehension) => comprehension::comprehension(compiler, comprehension, own),
+        ExprKind::Tuple(items) => display(Parts::of_items(compiler, items)?, Spread::tuple, own),
+        ExprKind::List(items) => display(Parts::of_items(compiler, items)?, Spread::list, own),
+        ExprKind::Set(items) => display(Parts::of_items(compiler, items)?, Spread::set, own),
+        ExprKind::Dict(entries) => display(Parts::of_entries(compiler, entries)?, Spread::dict, own),
+        ExprKind::FString(pieces) => display::f_string(compiler, pieces, own),
         _ => compiler.plain_expression(expr),
     }?;
     node(move |frame| {
@@ -67,10 +75,11 @@ fn admit(vm: &Vm, value: Value) -> Result<Value> {
     let checker = Checker::of(vm);
     if is_unknown(&value) || checker.lost.contains(&value) {
         checker.paths.doubt(vm);
-        if is_known_iterator(&value) {
-            checker.unseen.escape(checker, &value);
+        if Unknown::of(&value).is_some() {
+            return Ok(value);
         }
-        return if Unknown::of(&value).is_some() { Ok(value) } else { Unknown::Any.value(vm) };
+        // What it still leads to, such as its class, can be reached through the unknown value from here on.
+        return forget(vm, &[value]).and_then(|()| Unknown::Any.value(vm));
     }
     if let Value::Array(array) = &value {
         // A view can repeat a few elements any number of times.
@@ -87,6 +96,13 @@ fn admit(vm: &Vm, value: Value) -> Result<Value> {
 impl Point {
     fn unknown(&self, vm: &Vm) -> Eval<Value> {
         self.lift(vm, Unknown::Any.value(vm))
+    }
+
+    /// As [`Self::made`], for an operation that may write its `operands` as text.
+    fn made_from(&self, vm: &Vm, operands: &[Value], result: Option<Value>) -> Eval<Value> {
+        let is_hidden =
+            |result: &Value| matches!(result, Value::Str(_)) && Checker::of(vm).settings.hide_text_of(operands);
+        self.made(vm, result.filter(|result| !is_hidden(result)))
     }
 
     /// The result of an operation that makes a new value.

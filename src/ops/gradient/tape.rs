@@ -118,7 +118,7 @@ impl Tape {
         let node = self.buffers.borrow()[index as usize].node;
         ensure!(
             array.dtype().real() == node.dtype,
-            Type,
+            NoDerivative,
             "traced {} elements have no derivative when they are viewed as {}",
             node.dtype,
             array.dtype()
