@@ -1,6 +1,9 @@
 """Tools for functions."""
 
+from collections import namedtuple
+
 _MISSING = object()
+_CacheInfo = namedtuple("CacheInfo", "hits misses maxsize currsize")
 
 
 def reduce(function, iterable, initial=_MISSING, /):
@@ -45,20 +48,6 @@ def update_wrapper(wrapper, wrapped):
 def wraps(wrapped):
     """A decorator that applies `update_wrapper`."""
     return lambda wrapper: update_wrapper(wrapper, wrapped)
-
-
-class _CacheInfo:
-    def __init__(self, *counts):
-        self._counts = self.hits, self.misses, self.maxsize, self.currsize = counts
-
-    def __getitem__(self, index):
-        return self._counts[index]
-
-    def __eq__(self, other):
-        return self._counts == other
-
-    def __repr__(self):
-        return "CacheInfo(hits=%r, misses=%r, maxsize=%r, currsize=%r)" % self._counts
 
 
 def _cached(function, maxsize, typed):

@@ -24,6 +24,11 @@ macro_rules! special {
     };
 }
 
+/// SciPy passes -inf through, where C's `lgamma` gives inf.
+fn log_gamma(x: f64) -> f64 {
+    if x == f64::NEG_INFINITY { x } else { libm::lgamma(x) }
+}
+
 ufuncs! {
     /// e to the power `x`.
     ///
@@ -225,5 +230,5 @@ ufuncs! {
     ///
     /// >>> from scipy.special import gammaln; gammaln([1, 100])
     /// array([  0.        , 359.13420537])
-    GAMMALN = gammaln "scipy.special.gammaln": special!(libm::lgamma);
+    GAMMALN = gammaln "scipy.special.gammaln": special!(log_gamma);
 }
