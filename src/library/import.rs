@@ -51,6 +51,7 @@ const NATIVE: &[&str] = &[
     "numpy.lib",
     "numpy.lib.stride_tricks",
     "numpy.linalg",
+    "numpy.linalg._pseudo_inverse",
     "numpy.random",
     "numpy.testing",
     "numpy.typing",

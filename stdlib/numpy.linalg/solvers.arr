@@ -2,28 +2,7 @@
 import math
 
 import numpy as np
-
-
-def _has_clear_rank(s, is_kept):
-    """Whether the singular values that are dropped are only rounding errors."""
-    return bool((is_kept | (s <= 100 * np.finfo(s.dtype).eps * s[..., :1])).all())
-
-
-def _traced_pinv(a, u, s, vh, is_kept):
-    """The pseudo-inverse near `a`, at the same rank. Unlike singular vectors, it has derivatives where values tie."""
-    u, s, vh = stop_gradient((u, s, vh))
-    scale = np.where(is_kept, 1 / s, 0)[..., None]
-    columns, rows = scale * (vh @ a.conj().mT), (a.conj().mT @ u) * scale.mT
-    dropped = np.eye(s.shape[-1], dtype=bool) & ~is_kept[..., None]
-    return rows @ np.linalg.solve(columns @ a @ rows + dropped, columns)
-
-
-def _pinv_from_svd(a, u, s, vh, is_kept, is_whole=True):
-    """`is_whole` says that the factors are those of `a`, and not of one of its triangles."""
-    if is_whole and np._is_traced(a) and _has_clear_rank(s, is_kept):
-        return _traced_pinv(a, u, s, vh, is_kept)
-    inverted = np.where(is_kept, 1 / np.where(is_kept, s, 1), 0)
-    return vh.conj().mT @ (inverted[..., None] * u.conj().mT)
+from numpy.linalg._pseudo_inverse import has_clear_rank, pinv_from_svd, traced_pinv
 
 
 def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
@@ -41,7 +20,7 @@ def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
     if rcond is None:
         rcond = 1e-15 if rtol is ... else max(a.shape[-2:]) * np.finfo(s.dtype).eps if rtol is None else rtol
     is_kept = s > np.asarray(rcond)[..., None] * s[..., :1]
-    return _pinv_from_svd(a, u, s, vh, is_kept, not hermitian)
+    return pinv_from_svd(a, u, s, vh, is_kept, not hermitian)
 
 
 def lstsq(a, b, rcond=None):
@@ -65,8 +44,8 @@ def lstsq(a, b, rcond=None):
     rcond = eps * max(m, n) if rcond is None else rcond if 0 < rcond < 1 else eps / 2
     is_kept = s > rcond * s[:1]
     rank = int(is_kept.sum())
-    if np._is_traced(a) and _has_clear_rank(s, is_kept):
-        x = _traced_pinv(a, u, s, vh, is_kept) @ sides
+    if np._is_traced(a) and has_clear_rank(s, is_kept):
+        x = traced_pinv(a, u, s, vh, is_kept) @ sides
     else:
         along = (sides.conj().T @ u).conj().T / np.where(is_kept, s, 1)[:, None]
         x = vh.conj().T @ np.where(is_kept[:, None], along, 0)

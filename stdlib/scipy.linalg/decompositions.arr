@@ -3,6 +3,7 @@
 An `overwrite_` argument only permits a change to the input, and none is made.
 """
 import numpy as np
+from numpy.linalg._pseudo_inverse import pinv_from_svd
 
 
 def _checked(a, check_finite):
@@ -255,7 +256,7 @@ def pinv(a, *, atol=None, rtol=None, return_rank=False, check_finite=True):
     if atol < 0 or rtol < 0:
         raise ValueError("atol and rtol cannot be negative")
     is_kept = s > atol + rtol * s[..., :1]
-    inverse = np.linalg._pinv_from_svd(a, u, s, vh, is_kept)
+    inverse = pinv_from_svd(a, u, s, vh, is_kept)
     return (inverse, is_kept.sum(axis=-1)) if return_rank else inverse
 
 

@@ -66,7 +66,7 @@ fn calls_give_the_recorded_answers() {
 fn library_names() -> BTreeSet<String> {
     let importer = include_str!("../../src/library/import.rs");
     let list = importer.split_once("const NATIVE:").unwrap().1.split_once("];").unwrap().0;
-    let modules = list.split('"').skip(1).step_by(2);
+    let modules = list.split('"').skip(1).step_by(2).filter(|name| !name.contains("._"));
     let imports: String = modules.map(|name| format!("import {name}\nMODULES['{name}'] = {name}\n")).collect();
     run(&format!("MODULES = {{}}\n{imports}{}", read(&corpus().join("names.arr")))).into_iter().collect()
 }

@@ -241,6 +241,34 @@ class Lengths(collections.abc.Mapping):
         return {"a": 1, "bcd": 3}[key]
 
 
+def backed(base, items):
+    """An instance of an abstract container, whose required methods act on `items`."""
+
+    class Backed(base):
+        def __init__(self, items):
+            self.held = items
+
+        __len__ = lambda self: len(self.held)
+        __iter__ = lambda self: iter(self.held)
+        __contains__ = lambda self, item: item in self.held
+        __getitem__ = lambda self, key: self.held[key]
+        __setitem__ = lambda self, key, value: operator.setitem(self.held, key, value)
+        __delitem__ = lambda self, key: operator.delitem(self.held, key)
+        insert = lambda self, at, item: self.held.insert(at, item)
+        add = lambda self, item: self.held.add(item)
+        discard = lambda self, item: self.held.discard(item)
+
+    return Backed(items)
+
+
+class Echo(collections.abc.Generator):
+    def send(self, value):
+        return value
+
+    def throw(self, *error):
+        super().throw(*error)
+
+
 class SetEncoder(json.JSONEncoder):
     def default(self, value):
         return sorted(value) if isinstance(value, set) else super().default(value)

@@ -13,6 +13,10 @@ show(np.linalg.svdvals((squares[:, None] + squares) % 2)[:3])
 print(np.linalg.eigvalsh(np.diag([1e10, 1e-7])))
 show(*np.linalg.eig([[2, -1], [1, 0]]))
 
+# In single precision, conjugates near zero may lose their imaginary parts, but their vectors must not.
+boards = [np.float32(np.add.outer(range(n), range(n)) % 2) for n in range(8, 16)]
+print(np.ptp(np.concatenate([np.linalg.norm(np.linalg.eig(board).eigenvectors, axis=0) for board in boards])) < 1e-6)
+
 # The eigenvalues of a triangle are exact, in whatever order its rows are.
 cascade = 0.9 * np.eye(50) + 0.5 * np.tri(50, k=-1)
 order = np.arange(50) * 7 % 50
