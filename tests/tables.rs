@@ -97,6 +97,12 @@ fn only_latin_1_and_windows_1252_have_the_high_bytes() {
 }
 
 #[test]
+fn remarks_are_told_from_names() {
+    reads("Name:,Score:\nAda,absent\nBob,3\n", "", "{'Name:': ['Ada', 'Bob'], 'Score:': ['absent', '3']}");
+    reads("# run 5\n# t v\n1 2\n3 4\n", "", "{'t': [1, 3], 'v': [2, 4]}");
+}
+
+#[test]
 fn doubt_is_an_error_that_one_argument_settles() {
     let cases = [
         ("a;b\n1;2\n1,234;5\n", "line 3", "decimal=','", "{'a': [1.0, 1.234], 'b': [2, 5]}"),
@@ -120,6 +126,14 @@ fn doubt_is_an_error_that_one_argument_settles() {
             "skiprows=0",
             "{'k': ['a', 'b', 'c', 'd'], 'v': ['?', 'x', '1', '2']}",
         ),
+        (
+            "a,b,\nx,ill,note\ny,3,\nz,4,\n",
+            "line 2",
+            "skiprows=1",
+            "{'x': ['y', 'z'], 'ill': [3, 4], 'note': [nan, nan]}",
+        ),
+        ("a b c\n1 2 3\n4 5 6\n7 8\n", "line 4", "skipfooter=1", "{'a': [1, 4], 'b': [2, 5], 'c': [3, 6]}"),
+        ("# t v\n1 2\n3 4\n# the end\n", "line 4", "skipfooter=1", "{'t': [1, 3], 'v': [2, 4]}"),
         ("a,b\nc,d,e\nf,g,h\n", "line 2", "skiprows=1", "{'c': ['f'], 'd': ['g'], 'e': ['h']}"),
     ];
     for (content, line, arguments, wanted) in cases {

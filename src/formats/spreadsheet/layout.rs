@@ -63,6 +63,11 @@ impl Row {
     }
 }
 
+/// Leaves out the remarks that follow the last other row.
+fn without_footnotes(rows: &[Row]) -> &[Row] {
+    &rows[..rows.iter().rposition(|row| !row.is_remark).map_or(rows.len(), |last| last + 1)]
+}
+
 /// The first rows, as one delimiter cuts them.
 pub struct Sample {
     rows: Vec<Row>,
@@ -91,19 +96,22 @@ impl Sample {
             let gap = &text.as_bytes()[last_end..span.start];
             let follows_blank = !rows.is_empty() && memchr::memchr_iter(b'\n', gap).count() > 1;
             let line = text[span.clone()].trim();
-            let is_remark =
-                records.cells().next().is_some_and(|first| first.starts_with(b"# ") || first.ends_with(b":"))
-                    || line.starts_with("# ");
+            let mut labels = records.cells().map(|cell| cell.ends_with(b":"));
+            // Labels side by side are names.
+            let is_label = labels.next() == Some(true) && labels.next() != Some(true);
+            let is_comment =
+                line.starts_with("# ") || records.cells().next().is_some_and(|first| first.starts_with(b"# "));
+            let is_remark = is_label || is_comment;
             let cells = records.cells().map(Content::of).collect();
             rows.push(Row { start: span.start, cells, follows_blank, is_remark, has_wide_gap: line.contains("  ") });
             cells_with_quotes += records.cells().filter(|cell| cell.contains(&b'"')).count();
             last_end = span.start + text.as_bytes()[span].trim_ascii_end().len();
         }
-        let mut widths: Vec<usize> = rows.iter().map(|row| row.cells.len()).collect();
-        widths.sort_unstable();
-        let width = widths.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0]);
         // Between spaces, a comment mark before the names is a cell over no column.
         let is_marked = |row: &Row| syntax.delimiter == b' ' && text[row.start..].starts_with("# ");
+        let mut widths: Vec<usize> = rows.iter().filter(|row| !is_marked(row)).map(|row| row.cells.len()).collect();
+        widths.sort_unstable();
+        let width = widths.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0]);
         for row in rows.iter_mut().filter(|row| is_marked(row) && row.cells.len() == width + 1) {
             row.cells.remove(0);
         }
@@ -130,7 +138,8 @@ impl Sample {
 
     /// Whether a row has a word over a column of numbers.
     fn heads_numbers(&self, at: usize) -> bool {
-        let below = |column: usize| self.block_below(at).iter().take(20).filter_map(move |row| row.cells.get(column));
+        let rows = || without_footnotes(self.block_below(at)).iter().take(20);
+        let below = |column: usize| rows().filter_map(move |row| row.cells.get(column));
         let has_numbers =
             |column| below(column).any(Content::is_number) && below(column).all(|cell| *cell != Content::Text);
         self.rows[at].cells.iter().enumerate().any(|(column, cell)| *cell == Content::Text && has_numbers(column))
@@ -152,11 +161,24 @@ impl Sample {
             && (fitting() == 0 || (is_set_apart() && !self.rows[at + 1].follows_blank))
     }
 
+    /// Whether the row right above one has names, and lacks them only over columns that most rows leave empty.
+    fn may_be_data_with_a_note(&self, at: usize) -> bool {
+        let Some(above) = self.rows[..at].last().filter(|_| !self.rows[at].follows_blank) else { return false };
+        let below = self.block_below(at);
+        let is_empty = |row: &Row, column: usize| row.cells.get(column).is_none_or(|cell| *cell == Content::Empty);
+        let is_sparse = |column| 2 * below.iter().filter(|row| is_empty(row, column)).count() > below.len();
+        above.filled() > 1
+            && !above.is_remark
+            && above.reads_as_names()
+            && (0..self.width).all(|column| !is_empty(above, column) || is_sparse(column))
+    }
+
     /// The place of the header among the rows, unless that is in doubt.
     fn header(&self) -> std::result::Result<usize, Doubt> {
         let candidates = || 0..self.rows.len().min(MOST_TITLE_ROWS);
         if let Some(at) = candidates().find(|&at| self.is_clear_header(at)) {
-            return if self.fitting_above(at) > 1 { Err(Doubt::Tables(at)) } else { Ok(at) };
+            let is_doubtful = self.fitting_above(at) > 1 || self.may_be_data_with_a_note(at);
+            return if is_doubtful { Err(Doubt::Tables(at)) } else { Ok(at) };
         }
         let first = self.rows.first().ok_or(Doubt::Empty)?;
         let has_the_width = first.cells.len() == self.width && first.filled() > 1;
@@ -237,10 +259,22 @@ impl Sample {
         self.even_body().is_some() && has_even_header && self.header_like_a_list().is_none()
     }
 
+    /// Whether bare numbers stand under a header, in rows that are even but for a footnote or, in a wide table, a few.
+    fn is_flawed_table_of_numbers(&self) -> bool {
+        let Some(header) = self.header().ok().filter(|&at| self.rows[at].cells.len() == self.width) else {
+            return false;
+        };
+        let body = without_footnotes(&self.rows[header + 1..]);
+        let even = body.iter().filter(|row| row.cells.len() == self.width).count();
+        // Two columns with a short row could be one column of numbers such as `1 200`.
+        let is_even_enough = if self.width > 2 { 2 * even > body.len() } else { even == body.len().max(1) };
+        self.has_columns() && is_even_enough && body.iter().all(|row| !row.cells.contains(&Content::Text))
+    }
+
     /// Whether the rows are even, and more like numbers than like phrases such as `Room 12`.
     pub fn is_table_of_numbers(&self) -> bool {
-        let Some(body) = self.even_body() else { return false };
-        let has_no_text = body.iter().all(|row| !row.cells.contains(&Content::Text));
+        let Some(body) = self.even_body() else { return self.is_flawed_table_of_numbers() };
+        let has_no_text = without_footnotes(body).iter().all(|row| !row.cells.contains(&Content::Text));
         self.header().map_or(has_no_text, |header| self.heads_numbers(header) && (self.width > 2 || has_no_text))
     }
 

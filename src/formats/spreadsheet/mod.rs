@@ -256,8 +256,10 @@ impl Body<'_> {
     fn ragged(&self, row: usize, count: usize) -> Fault {
         let (line, wanted) = (line_at(self.text, row), self.names.len());
         let lines_left = self.text[row..].trim_end().lines().count();
-        let advice = match count < wanted {
-            true if lines_left <= 10 => format!("if a footer starts there, pass skipfooter={lines_left}"),
+        let is_short = count < wanted;
+        let may_be_footer = lines_left <= 10 && (is_short || self.text[row..].starts_with('#'));
+        let advice = match is_short {
+            _ if may_be_footer => format!("if a footer starts there, pass skipfooter={lines_left}"),
             true => "a row needs a cell, which may be empty, for each column".to_owned(),
             false => format!("a cell with {} in it needs quotes", shown(&[self.syntax.delimiter])),
         };
