@@ -16,9 +16,8 @@ def traced_pinv(a, u, s, vh, is_kept):
     return rows @ np.linalg.solve(columns @ a @ rows + dropped, columns)
 
 
-def pinv_from_svd(a, u, s, vh, is_kept, is_whole=True):
-    """`is_whole` says that the factors are those of `a`, and not of one of its triangles."""
-    if is_whole and np._is_traced(a) and has_clear_rank(s, is_kept):
+def pinv_from_svd(a, u, s, vh, is_kept):
+    if np._is_traced(a) and has_clear_rank(s, is_kept):
         return traced_pinv(a, u, s, vh, is_kept)
     inverted = np.where(is_kept, 1 / np.where(is_kept, s, 1), 0)
     return vh.conj().mT @ (inverted[..., None] * u.conj().mT)

@@ -166,17 +166,37 @@ def _check_phase(turn, scale):
         raise ValueError("the result depends on the phase of complex eigenvectors or singular vectors, so it has no derivative")
 
 
-def _resolution(values):
-    """Values that are closer than this may differ by rounding alone, so a quotient of their gap has too few digits."""
-    return np.finfo(values.dtype).eps ** 0.75 * abs(stop_gradient(values)).max(axis=-1, keepdims=True, initial=0)
+def _doubt(x):
+    """Numbers that agree to this share may differ by rounding alone, so a quotient of their gap has too few digits."""
+    return np.finfo(x.dtype).eps ** 0.75
 
 
-def _over_gaps(x, values, is_used):
-    """`x[i, j] / (values[j] - values[i])`. At a tie it is zero if neither vector is used, and else not finite."""
-    gaps = values[..., None, :] - values[..., None]
-    is_tie = abs(gaps) <= _resolution(values)[..., None]
-    is_idle = np.eye(gaps.shape[-1], dtype=bool) | (is_tie & ~(is_used[..., None, :] | is_used[..., None]))
-    return np.where(is_idle, 0, x / np.where(is_idle, 1, np.where(is_tie, 0, gaps)))
+def _largest(x, axis=-1):
+    return abs(stop_gradient(x)).max(axis=axis, keepdims=True, initial=0)
+
+
+def _differences(x):
+    return x[..., None, :] - x[..., None]
+
+
+def _gaps(values):
+    """`values[j] - values[i]` at `[i, j]`, and zero at a tie."""
+    gaps = _differences(values)
+    return np.where(abs(gaps) <= _doubt(values) * _largest(values)[..., None], 0, gaps)
+
+
+def _stands_out(x, among):
+    return abs(x) > np.finfo(among.dtype).eps ** 0.5 * _largest(among)[..., None]
+
+
+def _over_gaps(x, gaps, is_used, by_values):
+    """At a tie the quotient is zero if the result cannot tell the two vectors apart, and else not finite."""
+    is_told_apart = is_used[..., None, :] | is_used[..., None]
+    if by_values is not None:
+        # A vector that is multiplied by its value of zero has no gradient, although it is used.
+        is_told_apart = is_told_apart | _stands_out(_differences(by_values), by_values)
+    is_idle = np.eye(gaps.shape[-1], dtype=bool) | ((gaps == 0) & ~is_told_apart)
+    return np.where(is_idle, 0, x / np.where(is_idle, 1, gaps))
 
 
 def eigh(g, out, upper):
@@ -185,7 +205,7 @@ def eigh(g, out, upper):
     if by_vectors is not None:
         turns = _adjoint(vectors) @ by_vectors.conj()
         _check_phase(_diagonal(turns), abs(turns))
-        core = core + _over_gaps(turns - _adjoint(turns), values, by_vectors.any(-2)) / 2
+        core = core + _over_gaps(turns - _adjoint(turns), _gaps(values), by_vectors.any(-2), by_values) / 2
     return _onto_triangle(vectors @ core @ _adjoint(vectors), upper).conj()
 
 
@@ -193,40 +213,83 @@ def eigvalsh(g, x, upper):
     return eigh((g, None), np.linalg.eigh(x, "U" if upper else "L", errors="nan"), upper)
 
 
-def eig(g, out):
-    (by_values, by_vectors), (values, vectors) = g, out
-    core = 0 if by_values is None else _on_diagonal(by_values.conj())
-    if by_vectors is not None:
+class _Pencil:
+    """`a - λ b`, with the eigenvalues `alpha / beta`. A `b` of None is the identity. No rule inverts `b`.
+
+    The gradients by `a` and by `b` come as one array, along a new first axis.
+    """
+
+    def __init__(self, a, b, alpha, beta):
+        self.a, self.b, self.alpha, self.beta = a, b, alpha, beta
+        self.units = [np.where(size > 0, size, 1) for size in (_largest(alpha), _largest(beta))]
+        # `crossed - crossed.mT` holds the gaps between the eigenvalues, in a form that infinite ones have too.
+        self.crossed = beta[..., None] * alpha[..., None, :]
+
+    def adjoint(self):
+        return _Pencil(_adjoint(self.a), None if self.b is None else _adjoint(self.b), self.alpha.conj(), self.beta.conj())
+
+    def images(self, vectors):
+        """The `z` for which `a @ vectors` is `z * alpha` and `b @ vectors` is `z * beta`."""
+        if self.b is None:
+            return vectors
+        p, q = [(stop_gradient(x) / unit).conj() / unit for x, unit in zip((self.alpha, self.beta), self.units)]
+        both = self.a @ vectors * p[..., None, :] + self.b @ vectors * q[..., None, :]
+        return both / (self.alpha * p + self.beta * q)[..., None, :]
+
+    def through_values(self, by_parts, left, right):
+        """A simple eigenvalue needs only its own two vectors, so it has a gradient whatever the others are."""
+        images, doubt = self.images(right), _doubt(right)
+        is_own = np.eye(right.shape[-1], dtype=bool)
+        is_tie = abs(self.crossed - self.crossed.mT) <= doubt * abs(self.crossed)
+        overlaps = _adjoint(left) @ images
+        # The left and right vectors of a defective eigenvalue are at right angles.
+        is_clear = abs(_diagonal(overlaps)) > doubt * _largest(images, -2)[..., 0, :]
+        is_sound = is_clear | ~(is_tie & ~is_own).any(-1)
+        overlaps = np.where(is_tie & is_sound[..., None] & is_sound[..., None, :], overlaps, is_own)
+        weighted = _left_divide(overlaps, _adjoint(left)).mT * by_parts[..., None, :]
+        result = weighted @ right.mT
+        has_digits = _largest(result, (-2, -1)) >= doubt * _largest(weighted, (-2, -1))
+        is_defined = (is_sound | (by_parts == 0)).all(-1)[..., None, None]
+        return np.where(has_digits & is_defined, result, np.nan)
+
+    def through_vectors(self, by_vectors, vectors, by_quotients):
         turns = _adjoint(vectors) @ by_vectors.conj()
         _check_phase(_diagonal(turns), abs(turns))
         # The vectors keep a length of 1.
         turns = turns - (_adjoint(vectors) @ vectors) * _diagonal(turns).real[..., None, :]
-        core = core + _over_gaps(turns, values.conj(), by_vectors.any(-2))
-    result = _left_divide(_adjoint(vectors), core @ _adjoint(vectors)).conj()
-    if not result.size:
-        return result
-    # The vectors of a defective matrix are parallel up to rounding.
-    is_basis = np.linalg.cond(stop_gradient(vectors), 1) < np.finfo(vectors.dtype).eps ** -0.75
-    return np.where(is_basis[..., None, None], result, np.nan)
+        gaps = self.crossed - self.crossed.mT
+        sizes = np.maximum(abs(self.alpha) / self.units[0], abs(self.beta) / self.units[1])
+        least = (_doubt(vectors) * self.units[0] * self.units[1] * sizes)[..., None] * sizes[..., None, :]
+        core = _over_gaps(turns.conj(), np.where(abs(gaps) <= least, 0, gaps), by_vectors.any(-2), by_quotients)
+        turned = _left_divide(self.images(vectors).mT, core)
+        result = (turned * np.stack([self.beta, -self.alpha])[..., None, :]) @ vectors.mT
+        # The vectors of a defective matrix are parallel up to rounding.
+        is_basis = np.linalg.cond(stop_gradient(vectors), 1) * _doubt(vectors) < 1
+        return np.where(is_basis[..., None, None], result, np.nan)
+
+    def gradients(self, by_parts, by_left, by_right, left, right):
+        """`by_parts` holds the gradients of `alpha` and of `beta`. Only their quotient is ever used."""
+        total, by_quotients = np.zeros((2, *right.shape), right.dtype), None
+        if not right.size:
+            return total
+        if by_parts is not None:
+            total, by_quotients = total + self.through_values(by_parts, left, right), by_parts[0] * self.beta
+        if by_right is not None:
+            total = total + self.through_vectors(by_right, right, by_quotients)
+        if by_left is not None:
+            total = total + _adjoint(self.adjoint().through_vectors(by_left, left, by_quotients))
+        return total
 
 
-def eigvals(g, x):
-    return eig((g, None), np.linalg.eig(x, errors="nan"))
+def eig(g, x, out):
+    by_parts = None if g[0] is None else g[0][None]
+    return _Pencil(x, None, out[0], np.ones_like(out[0])).gradients(by_parts, *g[1:], *out[1:])[0]
 
 
 def pencil(g, x, out):
-    """The eigenproblem of `inv(b) @ a`. Only the quotients of the numerators and the denominators are ever used."""
-    (by_values, by_vectors), (values, vectors) = g, out
-    side = x.shape[-2]
-    a, b = x[..., :side], x[..., side:]
-    beta = values[..., 1, :]
-    by_quotients = None if by_values is None else by_values[..., 0, :] * beta
-    by_a = _left_divide(b.mT, eig((by_quotients, by_vectors), (values[..., 0, :] / beta, vectors)))
-    return np.concatenate([by_a, -by_a @ _left_divide(b, a).mT], -1)
-
-
-def pencil_values(g, x):
-    return pencil((g, None), x, np.linalg._pencil(x, False, True, "nan"))
+    problem = _Pencil(*np.split(x, 2, -1), *np.moveaxis(out[0], -2, 0))
+    by_parts = None if g[0] is None else np.moveaxis(g[0], -2, 0)
+    return np.concatenate(problem.gradients(by_parts, *g[1:], *out[1:]), -1)
 
 
 def svd(g, out):
@@ -238,11 +301,14 @@ def svd(g, out):
     by_v, v = _thin(None if g[2] is None else _adjoint(g[2]), _adjoint(vh), k, "svd")
     left, right = _adjoint(u) @ by_u, _adjoint(v) @ by_v
     _check_phase(_diagonal(left + right), abs(left) + abs(right))
-    is_used = by_u.any(-2) | by_v.any(-2)
+    is_used, is_zero = by_u.any(-2) | by_v.any(-2), s <= _doubt(s) * _largest(s)
+    if g[0] is not None:
+        # A value of zero ties with its own negative.
+        is_used = is_used | (is_zero & _stands_out(g[0][..., None], g[0])[..., 0])
     turns = (left - _adjoint(left)) * s[..., None, :] + s[..., None] * (right - _adjoint(right))
     sums = s[..., None, :] + s[..., None]
-    core = _over_gaps(turns / np.where(sums > 0, sums, 1), s, is_used) + (0 if g[0] is None else _on_diagonal(g[0]))
-    divisor = np.where(s > _resolution(s), s, (~is_used).astype(s.dtype))
+    core = _over_gaps(turns / np.where(sums > 0, sums, 1), _gaps(s), is_used, g[0]) + (0 if g[0] is None else _on_diagonal(g[0]))
+    divisor = np.where(is_zero, (~is_used).astype(s.dtype), s)
     if u.dtype.kind == "c":
         core = core + _on_diagonal(1j * _diagonal(left).imag / divisor)
     result = u @ core @ _adjoint(v)

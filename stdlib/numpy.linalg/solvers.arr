@@ -16,11 +16,13 @@ def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
         raise ValueError("give rcond or rtol, not both")
     if a.ndim >= 2 and 0 in a.shape[-2:]:
         return np.zeros(a.mT.shape, a.dtype)
-    u, s, vh = np.linalg.svd(a, full_matrices=False, hermitian=hermitian, errors=errors)
+    if hermitian:
+        a = np.linalg._mirrored(a)
+    u, s, vh = np.linalg.svd(a, full_matrices=False, errors=errors)
     if rcond is None:
         rcond = 1e-15 if rtol is ... else max(a.shape[-2:]) * np.finfo(s.dtype).eps if rtol is None else rtol
     is_kept = s > np.asarray(rcond)[..., None] * s[..., :1]
-    return pinv_from_svd(a, u, s, vh, is_kept, not hermitian)
+    return pinv_from_svd(a, u, s, vh, is_kept)
 
 
 def lstsq(a, b, rcond=None):
@@ -40,6 +42,11 @@ def lstsq(a, b, rcond=None):
     dtype = np.result_type(*[x.dtype if x.dtype.kind in "fc" else np.float64 for x in (a, b)])
     (m, n), eps, real = a.shape, np.finfo(np.float64).eps, np.finfo(dtype).dtype
     a, sides = a.astype(np.result_type(a, np.float64), copy=False), b if b.ndim == 2 else b[:, None]
+    # Near overflow, a singular value or a sum could pass it although the solution does not.
+    is_huge = max(abs(stop_gradient(x)).max(initial=0.0).item() for x in (a, sides)) > 1e290
+    unit = 2.0**64 if is_huge else 1.0
+    if is_huge:
+        a, sides = a / unit, sides / np.float64(unit)
     u, s, vh = np.linalg.svd(a, full_matrices=False)
     rcond = eps * max(m, n) if rcond is None else rcond if 0 < rcond < 1 else eps / 2
     is_kept = s > rcond * s[:1]
@@ -49,8 +56,8 @@ def lstsq(a, b, rcond=None):
     else:
         along = (sides.conj().T @ u).conj().T / np.where(is_kept, s, 1)[:, None]
         x = vh.conj().T @ np.where(is_kept[:, None], along, 0)
-    residuals = (abs(sides - a @ x) ** 2).sum(axis=0) if rank == n and m > n else np.zeros(0)
-    return (x if b.ndim == 2 else x[:, 0]).astype(dtype), residuals.astype(real), np.int32(rank), s.astype(real)
+    residuals = (abs(sides - a @ x) ** 2).sum(axis=0) * unit**2 if rank == n and m > n else np.zeros(0)
+    return (x if b.ndim == 2 else x[:, 0]).astype(dtype), residuals.astype(real), np.int32(rank), (s * unit).astype(real)
 
 
 def tensorinv(a, ind=2):

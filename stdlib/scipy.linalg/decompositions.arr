@@ -265,7 +265,7 @@ def _pencil(a, b, left, right, errors):
     if a.shape[-1] != b.shape[-1]:
         raise ValueError(f"a and b must have the same size, not shapes {a.shape} and {b.shape}")
     w, *vectors = np.linalg._pencil(np.concatenate(np.broadcast_arrays(a, b), axis=-1), left, right, errors)
-    return w[..., 0, :], w[..., 1, :].real, vectors
+    return w[..., 0, :], w[..., 1, :], vectors
 
 
 def _quotients(alpha, beta):

@@ -98,6 +98,10 @@ def expm(A):
         raise np.linalg.LinAlgError(f"expected square matrices, not shape {shape}")
     given = np.asarray(A)
     precise = given.astype(np.result_type(given, np.float64), copy=False)
-    times = _halvings(stop_gradient(precise))
-    result = _squared(_exponential_less_identity(precise * 0.5**times), times)
+    diagonal = precise.diagonal(0, -2, -1)
+    if not np._is_traced(precise) and np.count_nonzero(precise) == np.count_nonzero(diagonal):
+        result = np.where(np.eye(shape[-1], dtype=bool), np.exp(diagonal)[..., None], 0)
+    else:
+        times = _halvings(stop_gradient(precise))
+        result = _squared(_exponential_less_identity(precise * 0.5**times), times)
     return result.astype(np.result_type(given, np.float32), copy=False) if given.dtype.kind in "fc" else result

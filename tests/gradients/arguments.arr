@@ -40,6 +40,10 @@ for draw in real, complex_:
         check(lambda a: sizes([np.linalg.svd(a).U[..., :2], np.linalg.svd(a).Vh[..., :2, :]]), draw(*shape))
     check(lambda a: (np.linalg.slogdet(a), np.linalg.det(a), np.linalg.inv(a)), draw(2, 3, 3) + np.eye(3))
     check(lambda a: [np.sort(abs(part), -1) for part in np.linalg.eig(a)], draw(3, 3) - 0.8)
+    sorted_sizes = lambda parts: [np.sort(abs(part), -1) for part in parts]
+    check(lambda a: sorted_sizes(scipy.linalg.eig(a, left=True)), draw(2, 3, 3) - 0.8)
+    check(lambda a, b: sorted_sizes(scipy.linalg.eig(a, b, left=True)), draw(3, 3) - 0.8, draw(3, 3))
+    check(lambda a: np.linalg.pinv(a + np.eye(3), hermitian=True), draw(3, 3))
     for points in 3, 4, 7, 8:
         for transform in np.fft.fft, np.fft.ifft, np.fft.irfft, np.fft.hfft:
             check(lambda x: transform(x, points, 0, "ortho"), draw(4, 2))

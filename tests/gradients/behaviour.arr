@@ -169,6 +169,38 @@ for vectors in lambda a: np.linalg.svd(a).U, lambda a: np.linalg.eigh(a @ a.T)[1
 assert not np.isfinite(grad(lambda a: np.linalg.eigvals(a)[0])(np.array([[1.0, 1], [0, 1]]))).all()
 for pinv in np.linalg.pinv, scipy.linalg.pinv:
     assert_allclose(grad(lambda a: (weights * pinv(a)).sum())(turn), -turn @ weights @ turn)
+assert_allclose(grad(lambda a: np.linalg.pinv(a, hermitian=True).sum())(np.eye(2)), [[-1, 0], [-2, -1]])
+
+
+# A vector counts as used even where a value of zero hides it.
+def rebuilt_by_svd(a):
+    u, s, vh = np.linalg.svd(a, full_matrices=False)
+    return ((u * s) @ vh * np.arange(1, 1 + a.size).reshape(a.shape)).sum()
+
+
+def rebuilt_by_eigh(a):
+    w, v = np.linalg.eigh(a)
+    return ((v * w) @ v.T * weights).sum()
+
+
+for a in np.diag([2.0, 0, 0]), np.zeros((2, 2)), np.eye(3, 2) * [2, 0]:
+    assert not np.isfinite(grad(rebuilt_by_svd)(a)).all()
+assert not np.isfinite(grad(rebuilt_by_eigh)(np.zeros((2, 2)))).all()
+assert_allclose(grad(rebuilt_by_svd)(np.diag([2.0, 0])), [[1, 2], [3, 4]])
+
+
+# A simple eigenvalue has a gradient whatever the others are: defective, infinite, tied or many.
+def assert_slope(function, x):
+    step = 1e-6 * np.cos(np.arange(x.size)).reshape(x.shape)
+    assert_allclose((grad(function)(x) * step).sum(), (function(x + step) - function(x - step)) / 2, 1e-5)
+
+
+leslie = np.diag([0.8, 0.7, 0.6, 0.5], -1) + np.eye(5, 1) * [0, 1.2, 1, 0, 0]
+assert_slope(lambda a: np.linalg.eigvals(a).real.max(), leslie)
+assert_slope(lambda a: (np.linalg.eigvals(a) ** 2).sum().real, 3 * turn @ turn.T)
+assert_slope(lambda a: abs(np.linalg.eigvals(a * [[1, 1e14], [1e-14, 1]])).max(), weights)
+for b in [[1, 1], [1, 1 + 1e-11]], [[0.1, -0.1], [-0.1, 0.1]], [[1.0, 0], [0, 0]]:
+    assert_slope(lambda both: abs(scipy.linalg.eigvals(*both)).min(), np.array([weights, b]))
 
 # A refusal that the function catches still fails the call, since the fallback is not what runs on plain numbers.
 def tolerant(refused, kind=TypeError):

@@ -46,14 +46,15 @@ fn eigen(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Result<V
     outputs.iter().map(|output| np::copy(&output.complex_part(false)?, output.dtype().real(), Order::C)).collect()
 }
 
-/// The Hermitian matrices that have the lower triangles of `a`.
+/// The Hermitian matrices that have the lower triangles of `a`, and the real parts of its diagonals.
 fn mirrored(vm: &Vm, a: &Array) -> Result<Array> {
     let side = rules::decomposition(Decomposition::Inverse, a.layout())?.rows;
     let index = np::generate(vm, side, |at| at as i64)?;
-    let is_lower =
-        np::apply(vm, &ufuncs::GREATER_EQUAL, &[Operand::Array(index.insert_axis(1)?), Operand::Array(index)])?;
+    let row_is = |order| np::apply(vm, order, &[Operand::Array(index.insert_axis(1)?), (&index).into()]);
     let adjoint = np::apply(vm, &ufuncs::CONJUGATE, &[Operand::Array(a.swap_axes(a.ndim() - 2, a.ndim() - 1)?)])?;
-    np::apply(vm, &ufuncs::SELECT, &[is_lower, a.into(), adjoint])?.into_array(vm)
+    let others = np::apply(vm, &ufuncs::SELECT, &[row_is(&ufuncs::GREATER)?, a.into(), adjoint])?;
+    let diagonal = Operand::Array(if a.dtype().is_complex() { a.complex_part(false)? } else { a.clone() });
+    np::apply(vm, &ufuncs::SELECT, &[row_is(&ufuncs::EQUAL)?, diagonal, others])?.into_array(vm)
 }
 
 builtins! {
@@ -205,6 +206,12 @@ builtins! {
     "numpy.linalg._pencil(both, left, right, errors)"
     fn pencil(vm, both: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
         eigen(vm, Decomposition::Pencil { left, right }, &both, errors)
+    }
+
+    /// What `hermitian=True` takes `a` for.
+    "numpy.linalg._mirrored(a)"
+    fn mirror(vm, a: Array) -> Result<Array> {
+        mirrored(vm, &a)
     }
 
     /// The order in which a pivoted QR takes the columns.

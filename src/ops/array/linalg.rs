@@ -10,6 +10,12 @@ use crate::runtime::{Result, Vm};
 
 /// The outputs that [`Decomposition`] lists for `kind`.
 pub fn decompose(vm: &Vm, kind: Decomposition, a: &Array, on_failure: OnFailure) -> Result<Outputs> {
+    if a.is_traced()
+        && let Some((whole, wanted)) = with_all_vectors(kind)
+    {
+        let outputs = decompose(vm, whole, a, on_failure)?.into_iter().zip(wanted);
+        return Ok(outputs.filter_map(|(output, is_wanted)| is_wanted.then_some(output)).collect());
+    }
     let factors = rules::decomposition(kind, a.layout())?;
     if !a.is_concrete() {
         let outputs: Outputs = match has_shape_only(&[a]) {
@@ -22,6 +28,17 @@ pub fn decompose(vm: &Vm, kind: Decomposition, a: &Array, on_failure: OnFailure)
     }
     let outputs = linalg::decompose(kind, &cast(a, factors.working)?, &factors, on_failure)?;
     outputs.iter().zip(&factors.outputs).map(|(output, layout)| cast(output, layout.dtype)).collect()
+}
+
+/// For an eigenproblem that leaves out vectors, the one that has them all, and which of its outputs were asked for.
+/// The gradient needs both kinds, and a second run might give them in another order.
+fn with_all_vectors(kind: Decomposition) -> Option<(Decomposition, [bool; 3])> {
+    let (whole, left, right) = match kind {
+        Decomposition::Eig { left, right } => (Decomposition::Eig { left: true, right: true }, left, right),
+        Decomposition::Pencil { left, right } => (Decomposition::Pencil { left: true, right: true }, left, right),
+        _ => return None,
+    };
+    (!(left && right)).then_some((whole, [true, left, right]))
 }
 
 /// The name of a decomposition's gradient rule, and the triangle that it reads if it reads only one.
@@ -39,11 +56,8 @@ fn gradient_rule(kind: Decomposition) -> (&'static str, Option<Triangle>) {
         Decomposition::Svd(Some(_)) => ("svd", None),
         Decomposition::Svd(None) => ("svdvals", None),
         Decomposition::Eigh { triangle, vectors } => (if vectors { "eigh" } else { "eigvalsh" }, Some(triangle)),
-        Decomposition::Eig { left: true, .. } | Decomposition::Pencil { left: true, .. } => {
-            ("eig with left eigenvectors", None)
-        }
-        Decomposition::Pencil { right, .. } => (if right { "pencil" } else { "pencil_values" }, None),
-        Decomposition::Eig { right, .. } => (if right { "eig" } else { "eigvals" }, None),
+        Decomposition::Eig { .. } => ("eig", None),
+        Decomposition::Pencil { .. } => ("pencil", None),
     }
 }
 

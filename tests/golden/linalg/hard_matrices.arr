@@ -32,6 +32,13 @@ stiffness = np.array([[2.0, -1, 0], [-1, 2, -1], [0, -1, 1]])
 show(np.sort(abs(scipy.linalg.eigvals(stiffness, np.diag([1.0, 0, 1])))))
 print(scipy.linalg.eigvals(np.diag([1.0, 2, 0]), np.diag([4.0, 0, 0])))
 print(scipy.linalg.eigvals(np.diag([1.0, 2]), np.diag([-4.0, 0]), homogeneous_eigvals=True) + 0)
+print(scipy.linalg.eigvals(np.eye(2), np.diag([1, 1e-16])))
+show(np.sort(scipy.linalg.eigvals([[1, -1, 0], [-1, 2, 0], [0, 0, 1]], np.diag([1e-15, 2e-15, 10]))) / 1e15)
+
+show(np.linalg.lstsq(4e307 * np.array([[1, 2], [3, 4]]), [4e307, 12e307])[0])
+show(np.linalg.svd([[2 + 1j]], hermitian=True).S, np.linalg.pinv([[2 + 1j]], hermitian=True))
+show(*np.linalg.svd([[3], [4]], full_matrices=False), *np.linalg.svd([[3, 4]], full_matrices=False))
+show(scipy.linalg.expm(np.diag([-np.inf, 1e20j])))
 
 for scale in 1e-200, 1e200:
     print(scipy.linalg.qr(scale * np.array([[1.0, 5, 2], [0, 1, 3]]), pivoting=True)[2])

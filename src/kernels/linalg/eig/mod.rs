@@ -77,7 +77,7 @@ pub fn of_pencil<T: Field>(batch: &Batch, both: &Stack<T>, left: bool, right: bo
         let both = both.get(number);
         let order = scratch.indices(side)?;
         let is_linked = |row, column| !both.at(row, column).is_zero() || !both.at(row, side + column).is_zero();
-        balance::isolate(order, is_linked, scratch.lend())?;
+        let core = balance::isolate(order, is_linked, scratch.lend())?;
         let mut a = reordered(both, 0, order, &mut scratch)?;
         let mut b = reordered(both, side, order, &mut scratch)?;
         let a_size = normalize(a.elements());
@@ -85,7 +85,7 @@ pub fn of_pencil<T: Field>(batch: &Batch, both: &Stack<T>, left: bool, right: bo
         let mut pencil = Pencil { a, b, left: scratch.basis(side, left)?, right: scratch.basis(side, right)? };
         let values = scratch.vector(side)?;
         pencil.reduce(scratch.lend(), crew)?;
-        pencil.iterate(values, crew)?;
+        pencil.iterate(core, values, crew)?;
         let (alphas, betas) = typed::<Complex64>(w).split_at_mut(side);
         for (at, value) in values.iter().enumerate() {
             alphas[at] = value.alpha * a_size;

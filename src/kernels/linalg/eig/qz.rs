@@ -48,16 +48,19 @@ impl<T: Field> Pencil<'_, T> {
         Ok(())
     }
 
-    pub fn iterate(&mut self, values: &mut [Ratio], crew: Crew) -> Outcome {
-        let a_floor = TINY.max(f64::EPSILON * length(self.a.elements()));
-        let b_floor = TINY.max(f64::EPSILON * length(self.b.elements()));
+    /// Outside `core` the pencil came triangular, so its entries there are exact, however small they are.
+    pub fn iterate(&mut self, core: Range<usize>, values: &mut [Ratio], crew: Crew) -> Outcome {
+        let [a_floor, b_floor] = [&self.a, &self.b].map(|matrix| {
+            let lengths = core.clone().map(|column| length(&matrix.column(column)[core.clone()]));
+            TINY.max(f64::EPSILON * lengths.fold(0.0, f64::hypot))
+        });
         let mut end = self.a.rows;
         let mut sweeps = 0;
         while end > 0 {
             // An entry is measured against its neighbours at first, which spares small eigenvalues.
             let block = self.last_block(end, if sweeps < CYCLE { TINY } else { a_floor });
             let start = block.start;
-            let vanished = block.clone().rev().find(|&at| self.b[(at, at)].l1_norm() <= b_floor);
+            let vanished = block.clone().rev().find(|at| core.contains(at) && self.b[(*at, *at)].l1_norm() <= b_floor);
             vanished.inspect(|&at| self.b[(at, at)] = T::default());
             if block.len() == 1 {
                 let b = self.b[(start, start)];

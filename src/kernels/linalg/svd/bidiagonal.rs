@@ -171,9 +171,11 @@ fn iterate(band: &mut Band, bases: &mut Bases, crew: Crew) -> Outcome {
         }
         crew.poll()?;
     }
+    // The side that takes a value's sign is NumPy's.
+    let signed = if band.len() == 1 { &mut bases.left } else { &mut bases.right };
     for (at, value) in band.diagonal.iter_mut().enumerate().filter(|(_, value)| value.is_sign_negative()) {
         *value = -*value;
-        bases.right.scale_column(at, -1.0);
+        signed.scale_column(at, -1.0);
     }
     Ok(())
 }
