@@ -213,6 +213,11 @@ def eigvalsh(g, x, upper):
     return eigh((g, None), np.linalg.eigh(x, "U" if upper else "L", errors="nan"), upper)
 
 
+def _is_basis(vectors):
+    """The eigenvectors of a defective matrix are parallel up to rounding."""
+    return np.linalg.cond(stop_gradient(vectors) / _largest(vectors, -2), 1)[..., None, None] * _doubt(vectors) < 1
+
+
 class _Pencil:
     """`a - λ b`, with the eigenvalues `alpha / beta`. A `b` of None is the identity. No rule inverts `b`.
 
@@ -221,9 +226,11 @@ class _Pencil:
 
     def __init__(self, a, b, alpha, beta):
         self.a, self.b, self.alpha, self.beta = a, b, alpha, beta
-        self.units = [np.where(size > 0, size, 1) for size in (_largest(alpha), _largest(beta))]
+        parts = np.stack([alpha, beta])
+        self.units = np.where(_largest(parts) > 0, _largest(parts), 1)
+        self.parts = parts / self.units
         # `crossed - crossed.mT` holds the gaps between the eigenvalues, in a form that infinite ones have too.
-        self.crossed = beta[..., None] * alpha[..., None, :]
+        self.crossed = self.parts[1][..., None] * self.parts[0][..., None, :]
 
     def adjoint(self):
         return _Pencil(_adjoint(self.a), None if self.b is None else _adjoint(self.b), self.alpha.conj(), self.beta.conj())
@@ -232,23 +239,26 @@ class _Pencil:
         """The `z` for which `a @ vectors` is `z * alpha` and `b @ vectors` is `z * beta`."""
         if self.b is None:
             return vectors
-        p, q = [(stop_gradient(x) / unit).conj() / unit for x, unit in zip((self.alpha, self.beta), self.units)]
-        both = self.a @ vectors * p[..., None, :] + self.b @ vectors * q[..., None, :]
-        return both / (self.alpha * p + self.beta * q)[..., None, :]
+        weights = stop_gradient(self.parts).conj()
+        shares = weights / (weights * self.parts).sum(0) / self.units
+        return (np.stack([self.a, self.b]) @ vectors * shares[..., None, :]).sum(0)
 
     def through_values(self, by_parts, left, right):
-        """A simple eigenvalue needs only its own two vectors, so it has a gradient whatever the others are."""
+        """It needs the inverse of the images. Where that is in doubt, left vectors give the simple eigenvalues' rows."""
         images, doubt = self.images(right), _doubt(right)
-        is_own = np.eye(right.shape[-1], dtype=bool)
+        is_basis, is_own = _is_basis(images), np.eye(right.shape[-1], dtype=bool)
         is_tie = abs(self.crossed - self.crossed.mT) <= doubt * abs(self.crossed)
         overlaps = _adjoint(left) @ images
         # The left and right vectors of a defective eigenvalue are at right angles.
         is_clear = abs(_diagonal(overlaps)) > doubt * _largest(images, -2)[..., 0, :]
-        is_sound = is_clear | ~(is_tie & ~is_own).any(-1)
+        is_sound = is_basis[..., 0] | is_clear | ~(is_tie & ~is_own).any(-1)
         overlaps = np.where(is_tie & is_sound[..., None] & is_sound[..., None, :], overlaps, is_own)
-        weighted = _left_divide(overlaps, _adjoint(left)).mT * by_parts[..., None, :]
+        duals = _left_divide(np.where(is_basis, images, overlaps), np.where(is_basis, is_own, _adjoint(left))).mT
+        weighted = duals * by_parts[..., None, :]
         result = weighted @ right.mT
-        has_digits = _largest(result, (-2, -1)) >= doubt * _largest(weighted, (-2, -1))
+        # Digits cancel in each overlap, and again in the sum over the eigenvalues.
+        loss = np.where(is_basis, 1, abs(stop_gradient(duals * images)).sum(-2, keepdims=True))
+        has_digits = _largest(result, (-2, -1)) >= doubt * _largest(weighted * loss, (-2, -1))
         is_defined = (is_sound | (by_parts == 0)).all(-1)[..., None, None]
         return np.where(has_digits & is_defined, result, np.nan)
 
@@ -257,15 +267,12 @@ class _Pencil:
         _check_phase(_diagonal(turns), abs(turns))
         # The vectors keep a length of 1.
         turns = turns - (_adjoint(vectors) @ vectors) * _diagonal(turns).real[..., None, :]
-        gaps = self.crossed - self.crossed.mT
-        sizes = np.maximum(abs(self.alpha) / self.units[0], abs(self.beta) / self.units[1])
-        least = (_doubt(vectors) * self.units[0] * self.units[1] * sizes)[..., None] * sizes[..., None, :]
-        core = _over_gaps(turns.conj(), np.where(abs(gaps) <= least, 0, gaps), by_vectors.any(-2), by_quotients)
-        turned = _left_divide(self.images(vectors).mT, core)
-        result = (turned * np.stack([self.beta, -self.alpha])[..., None, :]) @ vectors.mT
-        # The vectors of a defective matrix are parallel up to rounding.
-        is_basis = np.linalg.cond(stop_gradient(vectors), 1) * _doubt(vectors) < 1
-        return np.where(is_basis[..., None, None], result, np.nan)
+        gaps, sizes = self.crossed - self.crossed.mT, _largest(self.parts, 0)[0]
+        is_tie = abs(gaps) <= _doubt(vectors) * sizes[..., None] * sizes[..., None, :]
+        core = _over_gaps(turns.conj(), np.where(is_tie, 0, gaps), by_vectors.any(-2), by_quotients)
+        weights = np.stack([self.parts[1], -self.parts[0]]) / self.units
+        result = (_left_divide(self.images(vectors).mT, core) * weights[..., None, :]) @ vectors.mT
+        return np.where(_is_basis(vectors), result, np.nan)
 
     def gradients(self, by_parts, by_left, by_right, left, right):
         """`by_parts` holds the gradients of `alpha` and of `beta`. Only their quotient is ever used."""

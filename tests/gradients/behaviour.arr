@@ -199,6 +199,9 @@ leslie = np.diag([0.8, 0.7, 0.6, 0.5], -1) + np.eye(5, 1) * [0, 1.2, 1, 0, 0]
 assert_slope(lambda a: np.linalg.eigvals(a).real.max(), leslie)
 assert_slope(lambda a: (np.linalg.eigvals(a) ** 2).sum().real, 3 * turn @ turn.T)
 assert_slope(lambda a: abs(np.linalg.eigvals(a * [[1, 1e14], [1e-14, 1]])).max(), weights)
+assert_slope(lambda a: abs(scipy.linalg.eig(1e200 * a, 1e200 * np.eye(2))[1][0]).max(), weights)
+assert_slope(lambda a: (np.linalg.eigvals(a) ** 3).sum().real, turn @ [[1, 1], [1e-14, 1]] @ turn.T)
+assert np.isnan(grad(lambda a: (np.linalg.eigvals(a) ** 3).sum().real)(np.diag(1 + np.arange(8) / 1e3) + np.eye(8, k=1))).all()
 for b in [[1, 1], [1, 1 + 1e-11]], [[0.1, -0.1], [-0.1, 0.1]], [[1.0, 0], [0, 0]]:
     assert_slope(lambda both: abs(scipy.linalg.eigvals(*both)).min(), np.array([weights, b]))
 

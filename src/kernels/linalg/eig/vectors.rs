@@ -150,7 +150,8 @@ impl<T: Field> Shifted<'_, '_, T> {
     /// The matrix is singular in the block that begins at `own`, and the vector ends with that block.
     fn write_null_vector(&self, own: usize, mut vector: Vector<T>) {
         // A smaller pivot is rounding error: the eigenvalue is repeated.
-        let least = TINY.max(f64::EPSILON * self.alpha.l1_norm() * self.b_at(own, own).l1_norm());
+        let size = if self.beta == 0.0 { 1.0 } else { self.alpha.l1_norm() * self.b_at(own, own).l1_norm() };
+        let least = TINY.max(f64::EPSILON * size);
         let mut end = vector.parts[0].len();
         while end > 0 {
             let start = self.triangles.start_of_block(end);
