@@ -26,6 +26,24 @@ fn a_file_behind_a_descriptor_stays_the_same_file() {
 }
 
 #[test]
+fn the_scripts_own_handles_follow_a_save() {
+    let code = "
+log = open('log', 'a')
+savetxt('log', [1, 2], '%d')
+log.write('done')
+print(open('log').read().split())
+with open('both', 'w+') as both:
+    savetxt(both.name, [3], '%d')
+    try: savetxt(both.name, append(ones(10**5), nan), '%d')
+    except ValueError: print(both.read().split())
+savez('pack', x=[4]); pack = load('pack.npz'); savez('pack', y=[5, 6]); print(pack['x'])";
+    for options in ["", "--allow-read . --allow-write ."] {
+        let run = Folder::new().shell(&format!(r#""$ARR" {options} -c "$CODE""#), code);
+        run.prints("['1', '2', 'done']\n['3']\n[4]\n");
+    }
+}
+
+#[test]
 fn hard_links_stay_and_a_failed_save_changes_none() {
     let folder = Folder::new();
     folder.write("a", OLD);

@@ -2,6 +2,9 @@
 
 pub use platform::*;
 
+/// A file's device, and its number there.
+pub type Identity = (u64, u64);
+
 #[cfg(unix)]
 mod platform {
     use std::fs::File;
@@ -11,8 +14,12 @@ mod platform {
 
     use cap_std::fs::{Metadata, MetadataExt as _};
 
+    pub fn of(file: &File) -> Option<super::Identity> {
+        file.metadata().ok().map(|about| (about.dev(), about.ino()))
+    }
+
     pub fn is_same_file(named: &Metadata, open: &File) -> bool {
-        open.metadata().is_ok_and(|open| named.dev() == open.dev() && named.ino() == open.ino())
+        of(open) == Some((named.dev(), named.ino()))
     }
 
     /// A second handle to the process's standard output or error, if that is the file described.
@@ -54,6 +61,11 @@ mod platform {
     use std::io;
 
     use cap_std::fs::Metadata;
+
+    /// Files cannot be told apart here, so each may be one that is held open.
+    pub fn of(_: &File) -> Option<super::Identity> {
+        Some((0, 0))
+    }
 
     pub fn is_same_file(named: &Metadata, _: &File) -> bool {
         named.is_file()

@@ -4,17 +4,19 @@ mod grant;
 mod identity;
 mod save;
 
+use std::cell::{OnceCell, RefCell};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata};
 pub use grant::{Grant, Right};
 pub use save::Sink;
 
+use self::identity::Identity;
 use super::{Error, Result, Vm, types};
 use crate::budget::{brief, ensure, fault};
 
@@ -29,11 +31,20 @@ pub struct Files {
     pub is_unrestricted: bool,
     pub grants: Vec<Grant>,
     is_read_only: bool,
-    tickets: Rc<()>,
+    tickets: RefCell<Vec<Weak<OnceCell<Identity>>>>,
 }
 
 /// Held beside a file that stays open after the call that opened it.
-pub struct Ticket(#[expect(dead_code, reason = "only its count matters")] Rc<()>);
+pub struct Ticket(Rc<OnceCell<Identity>>);
+
+impl Ticket {
+    /// Has a save write into `file` for as long as the ticket is held. A rename would leave the handle behind.
+    pub fn pin(&self, file: &File) {
+        if let Some(identity) = identity::of(file) {
+            self.0.get_or_init(|| identity);
+        }
+    }
+}
 
 /// How a file is opened, as in `std::fs::OpenOptions`.
 #[derive(Clone, Copy, Default)]
@@ -106,7 +117,7 @@ fn failed(path: &Path) -> impl Fn(io::Error) -> Error + Copy {
 impl Files {
     /// The same reach, with no right to change anything.
     pub fn read_only(&self) -> Self {
-        Self { grants: self.grants.clone(), is_read_only: true, tickets: Rc::default(), ..*self }
+        Self { grants: self.grants.clone(), is_read_only: true, tickets: RefCell::default(), ..*self }
     }
 
     /// With no right, any grant will do: that is enough to see what kind of thing is there.
@@ -162,12 +173,26 @@ impl Files {
 
     /// Leave to keep one more file open.
     pub fn ticket(&self, vm: &Vm) -> Result<Ticket> {
-        let has_room = || self.is_unrestricted || Rc::strong_count(&self.tickets) <= MOST_OPEN;
+        let has_room = || {
+            let mut tickets = self.tickets.borrow_mut();
+            tickets.retain(|ticket| ticket.strong_count() > 0);
+            self.is_unrestricted || tickets.len() < MOST_OPEN
+        };
         if !has_room() {
             vm.budget.collect_cycles()?;
         }
-        let refusal = || Error::new(&types::OS_ERROR, format!("a script can keep at most {MOST_OPEN} files open"));
-        has_room().then(|| Ticket(Rc::clone(&self.tickets))).ok_or_else(refusal)
+        if !has_room() {
+            return Err(Error::new(&types::OS_ERROR, format!("a script can keep at most {MOST_OPEN} files open")));
+        }
+        let ticket = Ticket(Rc::default());
+        self.tickets.borrow_mut().push(Rc::downgrade(&ticket.0));
+        Ok(ticket)
+    }
+
+    /// Whether the script has a handle to `file` that must see what is saved there.
+    fn is_pinned(&self, file: &File) -> bool {
+        let Some(identity) = identity::of(file) else { return false };
+        self.tickets.borrow().iter().filter_map(Weak::upgrade).any(|ticket| ticket.get() == Some(&identity))
     }
 
     /// A handle to the process's standard output or error, if `path` leads there. Opening that file afresh would

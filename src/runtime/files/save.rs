@@ -1,4 +1,5 @@
-//! Saves a whole file so that nothing is lost: not the old contents on a failure, nor its owner, mode or links.
+//! Saves a whole file so that nothing is lost: not the old contents on a failure, nor its owner, mode, links or the
+//! script's handles to it.
 //!
 //! New contents are staged beside the file and renamed over it. Where a rename would change more than the contents,
 //! they are copied into it instead. Where nothing can be staged, the file is written directly.
@@ -142,6 +143,7 @@ impl Vm {
             dress_as(&new, old).unwrap_or(false) && is_named
         });
         fill(&new, Route::Empty)?;
+        let can_rename = can_rename && !old.as_ref().is_some_and(|old| self.files.is_pinned(old));
         let commit = || {
             if can_rename {
                 new.sync_all()?;

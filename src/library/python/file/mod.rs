@@ -178,17 +178,18 @@ builtins! {
         if vm.files.is_folder(path) && !mode.contains('x') {
             return Err(Error::io(&io::ErrorKind::IsADirectory.into(), &name));
         }
-        let held = (vm.budget.charge(READ_BUFFER)?, vm.files.ticket(vm)?);
+        let (charge, ticket) = (vm.budget.charge(READ_BUFFER)?, vm.files.ticket(vm)?);
         let only_writes = !options.read && !options.create_new;
         let file = match only_writes.then(|| vm.files.standard_stream(path)).flatten() {
             Some(stream) => vm.flush(Stream::Output).map(|()| stream)?,
             None => vm.files.open_as(path, options)?,
         };
+        ticket.pin(&file);
         let mut file = BufReader::with_capacity(READ_BUFFER, file);
         if mode.contains('a') && file.get_ref().metadata().is_ok_and(|about| about.is_file()) {
             file.seek(SeekFrom::End(0)).map_err(|error| Error::io(&error, &name))?;
         }
-        let handle = RefCell::new(Handle::Disk { file, _held: held });
+        let handle = RefCell::new(Handle::Disk { file, _held: (charge, ticket) });
         vm.object(&TEXT_FILE, TextFile { handle, name, mode: mode.clone(), encoding, codec })
     }
 
