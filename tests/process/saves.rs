@@ -19,6 +19,18 @@ fn standard_output_keeps_its_order_and_its_past() {
 }
 
 #[test]
+fn the_file_behind_standard_output_is_replaced_under_its_own_name() {
+    let folder = Folder::new();
+    folder.shell(r#""$ARR" -c "$CODE" > r.npy"#, "save('r', [1]); save('r', [2, 3])").prints("");
+    folder.run("print(load('r.npy'))").prints("[2 3]\n");
+    let code = "open('log', 'w').write('a'); open('log', 'w').write('b'); print(open('log').read())";
+    folder.shell(r#""$ARR" -c "$CODE" >> log"#, code).prints("");
+    assert_eq!(folder.read("log"), "bb\n");
+    folder.shell(r#""$ARR" -c "$CODE" >> log"#, "savetxt('log', [1], '%d'); print('after')").prints("");
+    assert_eq!(folder.read("log"), "1\nafter\n");
+}
+
+#[test]
 fn a_file_behind_a_descriptor_stays_the_same_file() {
     let folder = Folder::new();
     folder.write("held", OLD);

@@ -189,17 +189,21 @@ impl Files {
         Ok(ticket)
     }
 
-    /// Whether the script has a handle to `file` that must see what is saved there.
+    /// Whether the script has a handle to `file` that must see what is saved there. Its output is such a handle.
     fn is_pinned(&self, file: &File) -> bool {
         let Some(identity) = identity::of(file) else { return false };
-        self.tickets.borrow().iter().filter_map(Weak::upgrade).any(|ticket| ticket.get() == Some(&identity))
+        let is_output = Metadata::from_file(file).is_ok_and(|about| identity::standard_stream(&about).is_some());
+        is_output
+            || self.tickets.borrow().iter().filter_map(Weak::upgrade).any(|ticket| ticket.get() == Some(&identity))
     }
 
-    /// A handle to the process's standard output or error, if `path` leads there. Opening that file afresh would
-    /// truncate it, or write over what is printed.
+    /// A handle to the process's standard output or error, if `path` names the stream, as `/dev/stdout` does. Opening
+    /// its file afresh would truncate it, or write over what is printed. An ordinary file's own name means the file.
     pub fn standard_stream(&self, path: &Path) -> Option<File> {
         let is_allowed = self.is_unrestricted && !self.is_read_only;
-        identity::standard_stream(&is_allowed.then(|| self.inspect(path))?.ok()??)
+        let about = is_allowed.then(|| self.inspect(path))?.ok()??;
+        identity::standard_stream(&about)
+            .filter(|_| !about.is_file() || Place(None, path.to_owned()).last_link().is_none())
     }
 
     /// What is at `path`, if anything.

@@ -67,16 +67,22 @@ impl Seek for Outlet<'_> {
 }
 
 impl Place<'_> {
-    /// The folder and the name at which a chain of symbolic links ends, whether or not a file is there.
-    fn link_target(&self) -> io::Result<(Dir, OsString)> {
+    /// Where a chain of symbolic links ends, whether or not a file is there. `None` if it leads to a descriptor.
+    pub(super) fn last_link(&self) -> Option<Self> {
         let mut place = Place(self.0, self.1.clone());
         for _ in 0..MOST_LINKS {
             if place.is_descriptor() {
-                return Err(io::ErrorKind::Unsupported.into());
+                return None;
             }
             let Ok(target) = place.read_link() else { break };
             place.1.set_file_name(target);
         }
+        Some(place)
+    }
+
+    /// The folder and the name of the last link.
+    fn link_target(&self) -> io::Result<(Dir, OsString)> {
+        let place = self.last_link().ok_or(io::ErrorKind::Unsupported)?;
         let name = place.1.file_name().filter(|_| !names_a_folder(&place.1)).ok_or(io::ErrorKind::IsADirectory)?;
         let folder = match place.0 {
             Some(folder) => folder.open_dir(place.parent())?,
