@@ -64,18 +64,26 @@ impl Fault {
     }
 }
 
+impl fmt::Display for Stop {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Interrupted => "the script was interrupted",
+            Self::Timeout => "the script ran out of time",
+            Self::Steps => "the script used up its steps",
+            Self::Memory => "the script reached its memory limit",
+            Self::OutputClosed => "the output was closed",
+            Self::HostPanic => "a function of the host panicked",
+        })
+    }
+}
+
+/// So that a stop can pass through readers and writers, inside an `io::Error`.
+impl std::error::Error for Stop {}
+
 impl From<Stop> for Fault {
     #[cold]
     fn from(stop: Stop) -> Self {
-        let message = match stop {
-            Stop::Interrupted => "the script was interrupted",
-            Stop::Timeout => "the script ran out of time",
-            Stop::Steps => "the script used up its steps",
-            Stop::Memory => "the script reached its memory limit",
-            Stop::OutputClosed => "the output was closed",
-            Stop::HostPanic => "a function of the host panicked",
-        };
-        Self::new(Kind::Stop(stop), message.to_owned())
+        Self::new(Kind::Stop(stop), stop.to_string())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Requests from other threads to stop a script: a host's, which is final, and Ctrl-C, of which one can be caught.
 
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 /// How hard a script is asked to stop.
 #[derive(Clone, Copy)]
@@ -20,6 +20,7 @@ pub struct Interrupt {
     level: AtomicU8,
     /// How many blocks around the running code must not be skipped by an exit of the process.
     guards: AtomicUsize,
+    is_waiting: AtomicBool,
 }
 
 impl Interrupt {
@@ -62,6 +63,14 @@ impl Interrupt {
         self.guards.store(around, Relaxed);
         result
     }
+
+    /// Runs `work`, which may block in the system, and which polls whenever a signal wakes it.
+    pub fn while_waiting<R>(&self, work: impl FnOnce() -> R) -> R {
+        self.is_waiting.store(true, Relaxed);
+        let result = work();
+        self.is_waiting.store(false, Relaxed);
+        result
+    }
 }
 
 #[cfg(feature = "cli")]
@@ -83,6 +92,11 @@ impl Interrupt {
     /// Whether the script has yet to catch or obey a request.
     pub fn is_pending(&self) -> bool {
         self.has_reached(Level::Requested)
+    }
+
+    /// Whether the script may need a signal to notice a request.
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting.load(Relaxed)
     }
 
     pub fn is_guarded(&self) -> bool {

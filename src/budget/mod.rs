@@ -15,6 +15,7 @@ mod system;
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::io;
 use std::rc::Weak;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -204,10 +205,28 @@ impl Budget {
 
     /// Fails if the script should stop. For use between pieces of work that are not small.
     pub fn poll(&self) -> Result<()> {
-        match self.stopped.get().or_else(|| self.signal().stop()) {
-            Some(reason) => Err(self.stop(reason)),
-            None => Ok(()),
-        }
+        self.reason_to_stop().map_or(Ok(()), |reason| Err(self.stop(reason)))
+    }
+
+    fn reason_to_stop(&self) -> Option<Stop> {
+        self.stopped.get().or_else(|| self.signal().stop())
+    }
+
+    /// Makes a system call that may block, and again whenever a signal cuts it short. If the script should stop
+    /// instead, the error holds the [`Stop`].
+    pub fn wait_for<T>(&self, mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+        self.interrupt.while_waiting(|| {
+            loop {
+                if let Some(reason) = self.reason_to_stop() {
+                    self.stop(reason);
+                    return Err(io::Error::other(reason));
+                }
+                match call() {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    result => return result,
+                }
+            }
+        })
     }
 
     /// Ends the script. The first reason wins.

@@ -2,10 +2,10 @@
 
 mod allocator;
 mod check;
-mod input;
 mod options;
 mod output;
 mod repl;
+mod signals;
 mod terminal;
 mod watch;
 
@@ -14,7 +14,6 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub use self::allocator::Allocator;
-use self::input::Input;
 use self::options::{Options, Script};
 use self::output::{Output, complain, report};
 use crate::engine::tooling::{Origin, Process};
@@ -36,7 +35,6 @@ pub fn main() -> ExitCode {
 fn run(options: &Options) -> u8 {
     let (mut engine, output, script) = (options.engine(), Output::new(), options.script(io::stdin().is_terminal()));
     let opens_repl = options.interactive || script.is_none();
-    let input = Input::new(!opens_repl);
     allocator::flush_on_failure(output.clone());
     if let Some(time) = options.timeout.filter(|_| !opens_repl) {
         watch::enforce_timeout(time, output.clone());
@@ -45,14 +43,14 @@ fn run(options: &Options) -> u8 {
         arguments: options.script_arguments(),
         folder: if let Some(Script::File(path)) = script { folder_of(path) } else { String::new() },
         is_sandboxed: options.is_sandboxed(),
-        input: Box::new(BufReader::new(input.clone())),
+        input: Box::new(BufReader::new(io::stdin())),
         output: Box::new(output.clone()),
         terminal: Box::new(terminal::Console),
     };
     let mut ran = engine.attach(process);
     let Ok(source) = script.map(|script| load(script).ok_or(())).transpose() else { return FAILURE };
     // Until here Ctrl-C ends the process, since there is nothing to tidy.
-    watch::handle_ctrl_c(engine.ctrl_c(), input, (!opens_repl).then_some(output));
+    watch::handle_ctrl_c(engine.ctrl_c(), (!opens_repl).then_some(output));
     if let Some((name, origin, bytes)) = source {
         ran = ran.and_then(|()| engine.run_script(name, &bytes, origin));
     }

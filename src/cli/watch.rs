@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::input::Input;
 use super::output::{Output, complain};
+use super::signals::Waker;
 use super::{INTERRUPTED, LIMIT_REACHED};
 use crate::engine::tooling::Interrupt;
 
@@ -23,12 +23,16 @@ fn exit(output: &Output, status: u8, reason: &str) -> ! {
 
 /// The first Ctrl-C is a `KeyboardInterrupt`, and the second stops the running code. With `exit_with`, the process
 /// ends if that code cannot stop, unless the script has a handler waiting for the first.
-pub fn handle_ctrl_c(interrupt: Arc<Interrupt>, input: Input, exit_with: Option<Output>) {
+pub fn handle_ctrl_c(interrupt: Arc<Interrupt>, exit_with: Option<Output>) {
+    let waker = Waker::new();
     let on_press = move || {
         let is_first = interrupt.press();
         let pressed = Instant::now();
         while pressed.elapsed() < GRACE {
-            input.interrupt();
+            // One signal would not do: it may come just before the script blocks.
+            if interrupt.is_waiting() {
+                waker.wake();
+            }
             thread::sleep(GLANCE);
             if !interrupt.is_pending() {
                 return;

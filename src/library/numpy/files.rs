@@ -1,7 +1,6 @@
 //! The native part of reading and writing arrays. `stdlib/numpy/files.arr` has the rest.
 
 use std::cell::RefCell;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::rc::Rc;
@@ -10,13 +9,13 @@ use super::prelude::*;
 use crate::formats::npy::{self, Failure};
 use crate::formats::npz;
 use crate::formats::packed::{self, Packing};
-use crate::runtime::{Sink, read_all};
+use crate::runtime::{Sink, Stoppable, read_all};
 
 static ARCHIVE: Type = Type::new("numpy.lib.npyio.Archive");
 
 pub struct Archive {
     path: Str,
-    contents: RefCell<npz::Archive<BufReader<File>>>,
+    contents: RefCell<npz::Archive<BufReader<Stoppable>>>,
     _ticket: Ticket,
 }
 
@@ -31,9 +30,9 @@ fn failed(failure: Failure, path: &str) -> Error {
 }
 
 /// A file, and its length if that is known. A pipe, a device and much of `/proc` have none.
-fn open(vm: &Vm, path: &str) -> Result<(BufReader<File>, Option<u64>)> {
-    let file = vm.files.open(Path::new(path))?;
-    let about = file.metadata().map_err(|error| Error::io(&error, path))?;
+fn open(vm: &Vm, path: &str) -> Result<(BufReader<Stoppable>, Option<u64>)> {
+    let file = vm.files.open(vm, Path::new(path))?;
+    let about = file.file().metadata().map_err(|error| Error::io(&error, path))?;
     Ok((BufReader::new(file), Some(about.len()).filter(|&length| about.is_file() && length > 0)))
 }
 

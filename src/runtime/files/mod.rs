@@ -3,6 +3,7 @@
 mod grant;
 mod identity;
 mod save;
+mod stoppable;
 
 use std::cell::{OnceCell, RefCell};
 use std::ffi::OsString;
@@ -15,10 +16,11 @@ use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata};
 pub use grant::{Grant, Right};
 pub use save::Sink;
+pub use stoppable::Stoppable;
 
 use self::identity::Identity;
 use super::{Error, Result, Vm, types};
-use crate::budget::{brief, ensure, fault};
+use crate::budget::{Budget, Fault, Stop, brief, ensure, fault};
 
 /// How many files a confined script may keep open. They count against the host's own limit.
 const MOST_OPEN: usize = 128;
@@ -78,7 +80,7 @@ impl Place<'_> {
         }
     }
 
-    fn open(&self, mode: Mode) -> io::Result<File> {
+    fn open(&self, budget: &Budget, mode: Mode) -> io::Result<File> {
         macro_rules! with_mode {
             ($options:ty) => {
                 <$options>::new()
@@ -96,6 +98,7 @@ impl Place<'_> {
                 Err(io::Error::new(io::ErrorKind::PermissionDenied, "Not an ordinary file"))
             }
             Self(Some(folder), path) => Ok(folder.open_with(path, with_mode!(cap_std::fs::OpenOptions))?.into_std()),
+            Self(None, path) if let Some(pipe) = stoppable::open_pipe(budget, path, mode) => pipe,
             Self(None, path) => with_mode!(std::fs::OpenOptions).open(path),
         }
     }
@@ -147,18 +150,18 @@ impl Files {
     }
 
     /// Opens a file to read it.
-    pub fn open(&self, path: &Path) -> Result<File> {
-        self.open_as(path, Mode { read: true, ..Mode::default() })
+    pub fn open(&self, vm: &Vm, path: &Path) -> Result<Stoppable> {
+        self.open_as(vm, path, Mode { read: true, ..Mode::default() })
     }
 
-    pub fn open_as(&self, path: &Path, mode: Mode) -> Result<File> {
+    pub fn open_as(&self, vm: &Vm, path: &Path, mode: Mode) -> Result<Stoppable> {
         let writes = mode.write || mode.append;
-        let open = |right, mode| self.place(path, Some(right))?.open(mode).map_err(failed(path));
         if writes && mode.read {
             // The path is followed under both grants, since a link in it may leave only one of them.
             self.reachable(path, Some(Right::Read))?;
         }
-        open(if writes { Right::Write } else { Right::Read }, mode)
+        let place = self.place(path, Some(if writes { Right::Write } else { Right::Read }))?;
+        Ok(Stoppable::new(&vm.budget, place.open(&vm.budget, mode).map_err(failed(path))?))
     }
 
     /// What is at `path`, if anything. Fails only if the script may not look there.
@@ -282,7 +285,7 @@ impl Files {
 
     /// A whole file.
     pub fn read(&self, vm: &Vm, path: &Path) -> Result<Vec<u8>> {
-        read_all(vm, self.open(path)?, path)
+        read_all(vm, self.open(vm, path)?, path)
     }
 }
 
@@ -300,8 +303,11 @@ pub fn read_all(vm: &Vm, mut source: impl Read, path: &Path) -> Result<Vec<u8>> 
 }
 
 impl Error {
-    /// The `OSError` for a failure on `path`, worded as Python's is.
+    /// The `OSError` for a failure on `path`, worded as Python's is, or the stop that ended a wait for it.
     pub fn io(error: &io::Error, path: &str) -> Self {
+        if let Some(&stop) = error.get_ref().and_then(|inner| inner.downcast_ref::<Stop>()) {
+            return Fault::from(stop).into();
+        }
         let class = match error.kind() {
             io::ErrorKind::NotFound => &types::FILE_NOT_FOUND_ERROR,
             io::ErrorKind::AlreadyExists => &types::FILE_EXISTS_ERROR,

@@ -15,7 +15,7 @@ use cap_tempfile::TempFile;
 
 use super::identity::{dress_as, is_same_file};
 use super::{Mode, Place, Right, failed, names_a_folder};
-use crate::budget::Stop;
+use crate::budget::{Budget, Stop};
 use crate::runtime::{Result, Stream, Vm, types};
 
 const MOST_LINKS: usize = 40;
@@ -37,6 +37,7 @@ pub type Sink<'a> = BufWriter<Outlet<'a>>;
 pub struct Outlet<'a> {
     file: &'a File,
     route: Route,
+    budget: &'a Budget,
 }
 
 impl Outlet<'_> {
@@ -52,7 +53,11 @@ impl Outlet<'_> {
 impl Write for Outlet<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.vacate()?;
-        self.file.write(bytes)
+        if self.route == Route::Stream {
+            self.budget.wait_for(|| self.file.write(bytes))
+        } else {
+            self.file.write(bytes)
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -108,7 +113,7 @@ impl Vm {
         let place = self.files.place(path, Some(Right::Write))?;
         let failed = failed(path);
         let fill = |file: &File, route| {
-            let mut sink = Sink::with_capacity(BUFFER, Outlet { file, route });
+            let mut sink = Sink::with_capacity(BUFFER, Outlet { file, route, budget: &self.budget });
             let written = write(&mut sink).and_then(|()| sink.flush().map_err(failed));
             // After a failure, what is still in the buffer must not reach the file.
             drop(sink.into_parts());
@@ -123,14 +128,15 @@ impl Vm {
         }
         // Opening the old file shows whether it may be written at all.
         let writing = Mode { write: true, ..Mode::default() };
-        let old = match place.open(writing) {
+        let old = match place.open(&self.budget, writing) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             opened => Some(opened.map_err(failed)?),
         };
         if let Some(device) = old.as_ref().filter(|old| !old.metadata().is_ok_and(|about| about.is_file())) {
             return fill(device, Route::Stream);
         }
-        let open = |old: Option<File>| old.map_or_else(|| place.open(Mode { create: true, ..writing }), Ok);
+        let open =
+            |old: Option<File>| old.map_or_else(|| place.open(&self.budget, Mode { create: true, ..writing }), Ok);
         let target = place.link_target();
         let staged = match &target {
             Ok((folder, name)) => TempFile::new(folder).map(|staged| (staged, folder, name)),

@@ -4,13 +4,13 @@
 mod codec;
 
 use std::cell::RefCell;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use self::codec::{BYTE_ORDER_MARK, Codec, Encoding};
 use crate::budget::Charge;
 use crate::library::prelude::*;
+use crate::runtime::Stoppable;
 
 static TEXT_FILE: Type = Type { path: "_io.TextIOWrapper", parents: &[&types::ITERATOR], fields: &[] };
 static UNSUPPORTED: Type =
@@ -19,7 +19,7 @@ static UNSUPPORTED: Type =
 const READ_BUFFER: usize = 1 << 13;
 
 enum Handle {
-    Disk { file: BufReader<File>, _held: (Charge, Ticket) },
+    Disk { file: BufReader<Stoppable>, _held: (Charge, Ticket) },
     Input,
     Output(Stream),
     Closed,
@@ -80,7 +80,7 @@ impl TextFile {
     }
 
     /// Whether a byte-order mark belongs at the file's position.
-    fn is_at_mark(&self, file: &mut BufReader<File>) -> io::Result<bool> {
+    fn is_at_mark(&self, file: &mut BufReader<Stoppable>) -> io::Result<bool> {
         Ok(self.codec.encoding == Encoding::MarkedUtf8 && file.stream_position()? == 0)
     }
 
@@ -90,8 +90,12 @@ impl TextFile {
         let read = |source: &mut dyn BufRead| self.codec.read(vm, source, &self.name, most, one_line);
         match (self.can_read()?, &mut *self.handle.borrow_mut()) {
             (true, Handle::Input) => {
-                let text = vm.streams.input.borrow_mut().as_mut().map_or(Ok(String::new()), |input| read(input));
-                // An interrupt during the wait is the reason why it ended.
+                let mut input = vm.streams.input.borrow_mut();
+                let text = vm
+                    .budget
+                    .interrupt()
+                    .while_waiting(|| input.as_mut().map_or(Ok(String::new()), |input| read(input)));
+                // Ctrl-C also ends a program that feeds the input, and that must not pass for the input's end.
                 vm.budget.poll()?;
                 text
             }
@@ -128,7 +132,7 @@ impl TextFile {
         }
     }
 
-    fn position(&self, find: impl FnOnce(&mut BufReader<File>) -> io::Result<u64>) -> Result<i128> {
+    fn position(&self, find: impl FnOnce(&mut BufReader<Stoppable>) -> io::Result<u64>) -> Result<i128> {
         self.check_open()?;
         match &mut *self.handle.borrow_mut() {
             Handle::Disk { file, .. } => find(file).map(i128::from).map_err(|error| self.failed(error)),
@@ -181,12 +185,12 @@ builtins! {
         let (charge, ticket) = (vm.budget.charge(READ_BUFFER)?, vm.files.ticket(vm)?);
         let only_writes = !options.read && !options.create_new;
         let file = match only_writes.then(|| vm.files.standard_stream(path)).flatten() {
-            Some(stream) => vm.flush(Stream::Output).map(|()| stream)?,
-            None => vm.files.open_as(path, options)?,
+            Some(stream) => vm.flush(Stream::Output).map(|()| Stoppable::new(&vm.budget, stream))?,
+            None => vm.files.open_as(vm, path, options)?,
         };
-        ticket.pin(&file);
+        ticket.pin(file.file());
         let mut file = BufReader::with_capacity(READ_BUFFER, file);
-        if mode.contains('a') && file.get_ref().metadata().is_ok_and(|about| about.is_file()) {
+        if mode.contains('a') && file.get_ref().file().metadata().is_ok_and(|about| about.is_file()) {
             file.seek(SeekFrom::End(0)).map_err(|error| Error::io(&error, &name))?;
         }
         let handle = RefCell::new(Handle::Disk { file, _held: (charge, ticket) });
