@@ -25,6 +25,7 @@ const INTERRUPTED: u8 = 130;
 
 pub fn main() -> ExitCode {
     allocator::fit_to_cap();
+    signals::survive_large_files();
     let options = Options::from_command_line();
     ExitCode::from(match options.check() {
         Some(request) => check::run(&options, &request),

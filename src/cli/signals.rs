@@ -21,6 +21,11 @@ mod platform {
         let _ = unsafe { sigaction(signal, &action) };
     }
 
+    /// Has a write past `ulimit -f` fail, where it would end the process.
+    pub fn survive_large_files() {
+        disarm(Signal::SIGXFSZ);
+    }
+
     /// Wakes the main thread from a system call. After SIGINT alone, the system would resume the call.
     pub struct Waker(Pthread);
 
@@ -40,6 +45,8 @@ mod platform {
 
 #[cfg(not(unix))]
 mod platform {
+    pub fn survive_large_files() {}
+
     pub struct Waker;
 
     impl Waker {

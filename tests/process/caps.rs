@@ -1,4 +1,5 @@
-//! Under the system's caps on memory, small work runs and large work is a `MemoryError`.
+//! Under the system's caps on memory, small work runs and large work is a `MemoryError`. Under its cap on
+//! files, a large write is an `OSError`.
 
 use super::{Folder, Run};
 
@@ -49,4 +50,15 @@ except MemoryError:
         );
         CAPS.iter().for_each(|cap| capped(cap, 2, &code).prints("100000\n"));
     }
+}
+
+#[test]
+fn a_file_past_the_cap_is_an_error_and_a_save_leaves_the_old_one() {
+    let code = "
+save('a', [1])
+for write in lambda: save('a', ones(10**5)), lambda: open('b', 'w').write('x' * 10**6):
+    try: write()
+    except OSError as error: print('File too large' in str(error))
+print(load('a.npy'))";
+    capped("-f 100", 1, code).prints("True\nTrue\n[1]\n");
 }
