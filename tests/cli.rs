@@ -187,3 +187,10 @@ fn the_repl_shows_values_continues_blocks_and_survives_errors() {
     assert_eq!((run.out.replace(">>> ", "").replace("... ", "").as_str(), run.status), ("21\n[21, 2]\n40\n", 4));
     assert!(run.err.contains("NameError"));
 }
+
+#[test]
+fn vars_never_gives_another_scopes_variables() {
+    let module = [("module.arr", "own = 1; print('own' in vars(), 'main' in dir())")];
+    assert_eq!(arr(&module, &["-c", "main = 1; import module"], "").out, "True False\n");
+    assert_reports("alias = vars\ndef f(): return alias()\nf()", &["NotImplementedError", "vars()"]);
+}

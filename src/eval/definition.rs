@@ -17,6 +17,8 @@ use crate::syntax::{Source, Span};
 
 /// The slot of a class body in which the resolver put `__class__`.
 const CLASS_CELL: usize = 0;
+/// A variable of a class body that names the class, and is no attribute of its instances.
+const QUALIFIED_NAME: &str = "__qualname__";
 
 impl Compiler<'_> {
     /// Makes a function value each time it runs.
@@ -104,7 +106,7 @@ impl Compiler<'_> {
 
     /// A class body is a function that takes no arguments and returns its attributes and its `__class__` cell.
     pub(super) fn class(&self, bases: &[ast::Argument], body: &Arc<ast::Function>, span: Span) -> Result<Node<Value>> {
-        let (name, qualified_name) = (self.vm.intern(&body.name)?, self.vm.intern(&body.qualified_name)?);
+        let name = self.vm.intern(&body.name)?;
         let (bases, body, site) =
             (self.arguments(bases, Laziness::Settled, span)?, self.function(body, &[], span)?, self.site(span));
         let is_library = self.unit.is_library;
@@ -117,8 +119,10 @@ impl Compiler<'_> {
                 let [Value::Dict(attributes), Value::Cell(cell)] = &vm.collect(&vm.call(&body, &[])?)?[..] else {
                     bail!(Runtime, "a class body gave no attributes")
                 };
-                let (name, qualified_name) = (name.clone(), qualified_name.clone());
-                let header = ClassHeader { name, qualified_name, base, metaclass, is_library };
+                let Some(Value::Str(qualified_name)) = attributes.remove(vm, &vm.str(QUALIFIED_NAME)?)? else {
+                    bail!(Type, "a class's {QUALIFIED_NAME} must be a string")
+                };
+                let header = ClassHeader { name: name.clone(), qualified_name, base, metaclass, is_library };
                 let class = Class::new(vm, header, attributes.copy()?)?;
                 cell.set(Value::Class(Rc::clone(&class)));
                 class.announce(vm).map(|()| Value::Class(class))
@@ -149,10 +153,11 @@ impl Compiler<'_> {
         })
     }
 
-    fn class_body(&self, body: &[Stmt]) -> Result<Node<Value>> {
-        let vm = self.vm;
+    fn class_body(&self, class: &ast::Function) -> Result<Node<Value>> {
+        let (vm, body) = (self.vm, &class.body);
         let preset = Dict::new(vm)?;
         preset.insert_text(vm, "__module__", Value::Str(self.unit.module.name.clone()))?;
+        preset.insert_text(vm, QUALIFIED_NAME, vm.str(&*class.qualified_name)?)?;
         preset.insert_text(vm, "__doc__", ast::docstring(body).map_or(Ok(Value::None), |doc| vm.str(&**doc))?)?;
         let annotations = Dict::new(vm)?;
         for statement in body {
@@ -169,7 +174,13 @@ impl Compiler<'_> {
         let names =
             named_slots.map(|(number, slot)| Ok((number, vm.intern(&slot.name)?))).collect::<Result<Box<[_]>>>()?;
         let body = self.block(body)?;
+        // The `None` that stands for a missing docstring is the class's, and no variable of the body.
+        let first_values: Box<[_]> = names
+            .iter()
+            .filter_map(|(slot, name)| Some((*slot, preset.get_text(name).filter(|value| !value.is_none())?)))
+            .collect();
         node(move |frame| {
+            first_values.iter().for_each(|(slot, value)| frame.slots[*slot].set(value.clone()));
             body(frame)?;
             let (vm, slots) = (frame.vm, &*frame.slots);
             let gather = || {
@@ -221,7 +232,7 @@ fn compile_body(vm: &Vm, function: &ast::Function, unit: &Rc<Unit>, source: &Arc
     };
     let compiler = Compiler { vm, unit, place: Rc::new(place), scope: &function.scope, instrument: Instrument::of(vm) };
     let body = match function.kind {
-        FunctionKind::ClassBody => compiler.class_body(&function.body)?,
+        FunctionKind::ClassBody => compiler.class_body(function)?,
         FunctionKind::Def | FunctionKind::Generator => compiler.function_body(&function.body)?,
     };
     let shared = compiler.shared(0..function.scope.slots.len());

@@ -86,6 +86,7 @@ impl Compiler<'_> {
 
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, span),
             ExprKind::Generator(function, iterable) => self.generator_expression(function, iterable, span),
+            ExprKind::Listing(listing, callee) => self.listing(*listing, callee, site),
             ExprKind::Lambda(lambda) => self.function(&lambda.function, &lambda.defaults, span),
             ExprKind::And(parts) => self.short_circuit(parts, false, site),
             ExprKind::Or(parts) => self.short_circuit(parts, true, site),

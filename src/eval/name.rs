@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::{Compiler, Locate, Unit, node, raise_at};
 use crate::budget::fault;
-use crate::runtime::{Eval, Frame, Function, Node, Raised, Result, Site, Value, Variable, Vm};
-use crate::syntax::ast::{Binding, Name, Role, Text};
+use crate::runtime::{Dict, Eval, Frame, Function, Node, Raised, Result, Site, Value, Variable, Vm};
+use crate::syntax::ast::{Binding, Expr, Listing, Name, Role, Text};
 
 /// Where a name's value is kept.
 pub enum Storage {
@@ -126,6 +126,43 @@ impl Compiler<'_> {
             Storage::Cell(slot) => node(move |frame| checked(frame, Storage::Cell(slot).load(frame))),
             _ => node(move |frame| checked(frame, storage.load(frame))),
         }
+    }
+
+    /// A copy of this scope's variables, or their sorted names.
+    pub(super) fn listing(&self, listing: Listing, callee: &Expr, site: Site) -> Result<Node<Value>> {
+        let callee = self.expression(callee)?;
+        let module = self.place.function.is_none().then(|| Rc::clone(&self.unit.module));
+        let is_class_body = self.scope.slots.iter().any(|slot| slot.role == Role::Attribute);
+        let mut locals = Vec::new();
+        for (number, slot) in self.scope.slots.iter().enumerate() {
+            let storage = match slot.role {
+                Role::Plain | Role::Attribute => Storage::Slot(number),
+                Role::Captured if is_class_body => continue,
+                Role::Shared | Role::Captured => Storage::Cell(number),
+            };
+            locals.push((self.vm.intern(&slot.name)?, storage));
+        }
+        node(move |frame| {
+            let (vm, callee) = (frame.vm, callee(frame)?);
+            if !matches!(callee, Value::Builtin(builtin) if builtin.path() == listing.name()) {
+                return vm.call(&callee, &[]).at(vm, &site);
+            }
+            let globals = module.iter().flat_map(|module| module.cells()).map(|(name, cell)| (name, cell.get()));
+            let locals = locals.iter().map(|(name, storage)| (name.clone(), storage.load(frame)));
+            let list = || {
+                let variables = Dict::new(vm)?;
+                for (name, value) in globals.chain(locals).filter(|(_, value)| !value.is_unbound()) {
+                    variables.insert(vm, Value::Str(name), value)?;
+                }
+                if listing == Listing::Vars {
+                    return Ok(variables.into());
+                }
+                let mut names: Vec<String> = variables.names().collect();
+                names.sort();
+                vm.list(names.into_iter().map(|name| vm.str(name)).collect::<Result<Vec<_>>>()?)
+            };
+            list().at(vm, &site)
+        })
     }
 
     fn load_global(&self, name: &Name) -> Result<Node<Value>> {

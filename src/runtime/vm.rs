@@ -98,6 +98,11 @@ impl Vm {
         }
     }
 
+    /// Whether no function, class body or import is running.
+    pub fn is_at_top_level(&self) -> bool {
+        self.depth.get() <= 1
+    }
+
     /// Runs a function's body one level deeper, as one step.
     #[inline(always)]
     pub fn nested<T>(&self, body: impl FnOnce() -> Eval<T>) -> Eval<T> {

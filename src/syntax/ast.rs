@@ -108,6 +108,8 @@ pub enum ExprKind {
     Subscript(Box<Expr>, Box<Expr>),
     Slice(Box<[Option<Expr>; 3]>),
     Call(Box<Expr>, Vec<Argument>),
+    /// `vars()` or `dir()`, which need the scope that they stand in. It holds the callee, which may be the script's own.
+    Listing(Listing, Box<Expr>),
     Comprehension(Box<Comprehension>),
     /// A generator expression: a generator function of one parameter, and the iterable to pass it.
     Generator(Arc<Function>, Box<Expr>),
@@ -118,6 +120,21 @@ pub enum ExprKind {
     },
     /// Valid only where the parser turns it into an item of `with`.
     As(Box<Expr>, Box<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    Vars,
+    Dir,
+}
+
+impl Listing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vars => "vars",
+            Self::Dir => "dir",
+        }
+    }
 }
 
 /// A part of an f-string.
@@ -326,6 +343,7 @@ impl ExprKind {
             | Self::Unary(_, operand)
             | Self::Not(operand)
             | Self::Walrus(_, operand)
+            | Self::Listing(_, operand)
             | Self::Attribute(operand, ..)
             | Self::Generator(_, operand) => visit(operand),
             Self::Binary(_, left, right) | Self::Subscript(left, right) | Self::As(left, right) => {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::ast::*;
-use super::scope::{CLASS_CELL, OpenScope, lookup};
+use super::scope::{CLASS_CELL, CLASS_PRESETS, OpenScope, lookup};
 use super::{Result, Source, Span, SyntaxError};
 
 pub fn resolve(source: Arc<Source>, mut body: Block) -> Result<Program> {
@@ -102,6 +102,7 @@ impl Resolver {
     }
 
     fn expr(&mut self, Expr { kind, span, .. }: &mut Expr) {
+        mark_listing(kind);
         match kind {
             ExprKind::Comprehension(comprehension) => return self.comprehension(comprehension),
             ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) => {
@@ -190,6 +191,7 @@ impl Resolver {
             self.class_name = Some(function.name.clone());
             open.declare(&CLASS_CELL.into(), Role::Shared);
             role = Role::Attribute;
+            CLASS_PRESETS.into_iter().for_each(|name| open.declare(&name.into(), role));
         }
         function.parameters.names.iter_mut().for_each(|name| self.mangle(name));
         function.parameters.all().for_each(|name| open.declare(name, role));
@@ -265,6 +267,17 @@ impl Declarations {
                 Part::Target(_) | Part::Bound(_) => {}
             });
         }
+    }
+}
+
+fn mark_listing(kind: &mut ExprKind) {
+    if let ExprKind::Call(callee, arguments) = kind
+        && arguments.is_empty()
+        && let ExprKind::Name(name) = &callee.kind
+        && let Some(listing) = [Listing::Vars, Listing::Dir].into_iter().find(|listing| listing.name() == &*name.text)
+    {
+        let callee = Expr { kind: ExprKind::Name(name.clone()), ..**callee };
+        *kind = ExprKind::Listing(listing, Box::new(callee));
     }
 }
 

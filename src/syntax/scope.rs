@@ -6,6 +6,8 @@ use super::ast::{Binding, FunctionKind, Role, Scope, Slot, Text};
 
 /// The hidden variable of a class body through which `super()` finds the class.
 pub const CLASS_CELL: &str = "__class__";
+/// The names that may have a value when a class body starts.
+pub const CLASS_PRESETS: [&str; 4] = ["__module__", "__qualname__", "__doc__", "__annotations__"];
 
 /// A scope while it is being resolved.
 #[derive(Default)]

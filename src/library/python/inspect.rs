@@ -44,7 +44,9 @@ fn namespace(vm: &Vm, owner: &Value) -> Result<Option<Value>> {
     }))
 }
 
+/// For a call with no argument that is not spelled `vars()` or `dir()`. Only the evaluator can see into other scopes.
 fn main_module(vm: &Vm) -> Result<Value> {
+    ensure!(vm.is_at_top_level(), NotImplemented, "to list the variables here, write vars() or dir() by that name");
     vm.main_module().map(|main| Value::Module(Rc::clone(main)))
 }
 
@@ -110,13 +112,13 @@ builtins! {
         ops::delete_attribute(vm, owner, name)
     }
 
-    /// The sorted names of a value's attributes, or with no argument of the script's globals.
+    /// The sorted names of a value's attributes, or with no argument of the current scope's variables.
     "dir(owner=..., /)"
     fn dir(vm, owner: Given<&Value>) -> Result<Vec<String>> {
         Ok(ops::attribute_names(vm, &owner.0.cloned().map_or_else(|| main_module(vm), Ok)?))
     }
 
-    /// The dict of a value's own attributes, or with no argument a copy of the script's globals.
+    /// The dict of a value's own attributes, or with no argument a copy of the current scope's variables.
     "vars(owner=..., /)"
     fn vars(vm, owner: Given<&Value>) -> Result<Value> {
         let owner = owner.0.cloned().map_or_else(|| main_module(vm), Ok)?;
