@@ -109,6 +109,12 @@ pub fn forget_callable(vm: &Vm, values: &[Value]) -> Result<()> {
     forget(vm, &all_within(values, runs_code))
 }
 
+/// For an operation that changes no container among `values`, but may call what is in one.
+pub fn forget_callbacks(vm: &Vm, values: &[Value]) -> Result<()> {
+    // The search for `__call__` fails only where nothing is known of the value.
+    forget(vm, &all_within(values, |value| vm.is_callable(value).unwrap_or(false)))
+}
+
 fn mark(vm: &Vm, dict: &Dict) -> Result<()> {
     dict.clear()?;
     dict.insert_text(vm, UNKNOWN.path, Unknown::Items.value(vm)?)

@@ -12,7 +12,7 @@ use super::paths::Ways;
 use super::snapshot::Snapshot;
 use super::unknown::{Unknown, is_known_iterator};
 use super::verdict::Point;
-use super::{Checker, set_for_now};
+use super::{Checker, Undo, set_for_now};
 use crate::eval::Generator;
 use crate::runtime::{Eval, Flow, Frame, Function, Result, Site, Value, Variable, Vm, types};
 
@@ -25,11 +25,11 @@ pub struct Unseen {
     iterators: RefCell<HashMap<usize, Value>>,
     /// Those of them that have yet to be run on.
     waiting_iterators: RefCell<Vec<Value>>,
-    /// Every function that unknown code has got hold of, by address.
+    /// The functions that unknown code has got hold of in the current statement, by address. Each is run once for it.
     escaped: RefCell<HashMap<usize, Rc<Function>>>,
-    /// Those of them that were seen to change something.
+    /// Those that escaped at any time and were seen to change something.
     with_effects: RefCell<Vec<Rc<Function>>>,
-    /// Those of them whose effects have yet to be taken into account.
+    /// Those whose effects have yet to be taken into account.
     waiting: RefCell<Vec<Rc<Function>>>,
     /// The first function that each `def` made.
     defined: RefCell<Vec<(Rc<Function>, Site)>>,
@@ -83,6 +83,8 @@ pub fn allow_for_escapes(frame: &mut Frame, point: &Rc<Point>) -> Eval<()> {
     if checker.unseen.waiting.borrow().is_empty() && checker.unseen.waiting_iterators.borrow().is_empty() {
         return Ok(());
     }
+    // What is assigned after this may be changed by the next escape. Until then, one run of each function ends recursion.
+    let _afresh = (!checker.verdicts.is_muted.get()).then(|| Undo(|| checker.unseen.escaped.borrow_mut().clear()));
     let _aside = (set_for_now(&checker.verdicts.is_muted, true), checker.calls.start_afresh(), checker.paths.confine());
     for iterator in checker.unseen.waiting_iterators.take() {
         run_on(frame, point, &iterator)?;
@@ -123,6 +125,7 @@ fn run_on(frame: &mut Frame, point: &Rc<Point>, iterator: &Value) -> Eval<()> {
 /// For a top-level statement that took too much work. The rest of it may have changed anything.
 pub fn give_up_statement(vm: &Vm) -> Result<()> {
     let checker = Checker::of(vm);
+    checker.unseen.escaped.take();
     checker.unseen.waiting.take();
     checker.unseen.waiting_iterators.take();
     checker.generators.disturb_all();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::display::{Parts, Spread};
 use super::native;
 use crate::check::Checker;
-use crate::check::forget::{forget, release};
+use crate::check::forget::{forget, forget_callbacks, release};
 use crate::check::unknown::{Unknown, is_unknown, is_unknown_number};
 use crate::check::verdict::Point;
 use crate::eval::{Compiler, Keywords, Positional, add_keyword, node};
@@ -122,7 +122,7 @@ impl Call<'_> {
             let (instances, others): (Vec<_>, Vec<_>) =
                 self.operands().into_iter().partition(|operand| matches!(operand, Value::Instance(_)));
             others.iter().for_each(|operand| checker.unseen.escape(checker, operand));
-            self.point.lift(vm, forget(vm, &instances))?;
+            self.point.lift(vm, forget_callbacks(vm, &others).and_then(|()| forget(vm, &instances)))?;
         } else {
             checker.unseen.may_be_called_again(checker);
             self.point.lift(vm, forget(vm, &self.operands()).and_then(|()| forget(vm, callee)))?;

@@ -3,7 +3,7 @@
 use super::call::Call;
 use crate::array::{DType, Role};
 use crate::check::Checker;
-use crate::check::forget::{forget, forget_callable, release};
+use crate::check::forget::{forget, forget_callable, forget_callbacks, release};
 use crate::check::join::join_all;
 use crate::check::random;
 use crate::check::unknown::{
@@ -171,8 +171,9 @@ pub fn skip(call: &Call) -> Eval<Value> {
     call.point.lift(vm, estimate(vm, path, call, &call.operands()))
 }
 
-/// The result may be a view of any of them.
+/// The result may be a view of any of them, and what can be called may have been.
 fn lose_arrays(vm: &Vm, operands: &[Value]) -> Result<()> {
+    forget_callbacks(vm, operands)?;
     let is_container = |value: &&Value| matches!(value, Value::List(_) | Value::Tuple(_));
     forget(vm, &operands.iter().filter(|value| !is_container(value)).cloned().collect::<Vec<_>>())
 }
