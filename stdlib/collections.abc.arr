@@ -471,3 +471,7 @@ for _kind, _members in [
 ]:
     for _member in _members:
         _kind.register(_member)
+
+# These stand for second bases. `register` would skip them, since each kind already has the methods.
+for _base, _kind in (Sized, Collection), (Container, Collection), (Reversible, Sequence):
+    _base._abc_registered.append(_kind)

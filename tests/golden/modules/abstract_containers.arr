@@ -108,3 +108,10 @@ for kind in abc.MutableSet, abc.Generator, abc.Container:
         kind()
     except TypeError:
         print(kind.__name__, "is abstract")
+
+for name in NAMES:
+    class Registered:
+        __hash__ = None
+
+    getattr(abc, name).register(Registered)
+    print(name, [other for other in NAMES if isinstance(Registered(), getattr(abc, other))])
