@@ -48,6 +48,7 @@ fn python_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value
         }
         _ => match by_special_methods(vm, op, a, b)? {
             Some(answer) => Ok(answer),
+            None if let Some([a, b]) = array::with_own_sequence(vm, a, b)? => compare(vm, op, &a, &b),
             None if op.is_equality() => equality(a.is(b)),
             None => bail!(
                 Type,

@@ -44,6 +44,7 @@ fn python_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     let [symbol, method, reflected, _] = op.spellings();
     match reflected_pair(vm, method, reflected, a, b)? {
         Some(result) => Ok(result),
+        None if let Some([a, b]) = array::with_own_sequence(vm, a, b)? => binary(vm, op, &a, &b),
         None => bail!(Type, "unsupported operand types for {symbol}: '{}' and '{}'", a.type_name(), b.type_name()),
     }
 }

@@ -227,6 +227,13 @@ fn natural_dtype(leaf: &Value) -> Result<DType> {
     })
 }
 
+/// Whether an instance or an object gives an array an axis.
+pub(super) fn acts_as_sequence(vm: &Vm, value: &Value) -> Result<bool> {
+    Ok(!value.native_type().is(&types::DICT)
+        && vm.special(value, "__getitem__")?.is_some()
+        && vm.special(value, "__len__")?.is_some())
+}
+
 /// Flattens nested sequences. The first leaf fixes the shape, and all others must agree with it.
 struct Walk<'a> {
     vm: &'a Vm,
@@ -238,13 +245,6 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn visit(&mut self, value: &Value, depth: usize) -> Result<()> {
         let vm = self.vm;
-        let is_sequence = || {
-            Ok::<_, crate::runtime::Error>(
-                !value.native_type().is(&types::DICT)
-                    && vm.special(value, "__getitem__")?.is_some()
-                    && vm.special(value, "__len__")?.is_some(),
-            )
-        };
         match value {
             Value::Tuple(items) => self.sequence(items.len(), depth, |at| items.get(at).cloned()),
             Value::List(list) => self.sequence(list.len(), depth, |at| list.get(at)),
@@ -253,7 +253,7 @@ impl Walk<'_> {
             }
             _ if value.is_int_instance() => self.visit(&vm.int(ops::to_bigint(vm, value)?)?, depth),
             Value::Range(_) | Value::Instance(_) | Value::Object(_)
-                if matches!(value, Value::Range(_)) || is_sequence()? =>
+                if matches!(value, Value::Range(_)) || acts_as_sequence(vm, value)? =>
             {
                 let items = vm.collect(value)?;
                 self.sequence(items.len(), depth, |at| items.get(at).cloned())

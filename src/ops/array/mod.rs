@@ -28,7 +28,7 @@ pub use index::{get, nonzero, quick_get, quick_set, row, set, update_at};
 pub use linalg::{decompose, solve};
 pub use opaque::{boxed, revealing, unboxed, untraced};
 pub use operand::{Operand, is_numeric};
-pub(super) use operators::{binary, compare, contains, in_place, unary};
+pub(super) use operators::{binary, compare, contains, in_place, unary, with_own_sequence};
 pub use product::matmul;
 pub use reduce::{Reduction, accumulate, extreme_position, reduce, reduce_stretches};
 pub use shape::{concatenate, ravel, repeat, replace_layout, reshape, resize};

@@ -1,6 +1,7 @@
 //! What the operators mean when an operand is an array or a NumPy scalar.
 
-use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce};
+use super::convert::acts_as_sequence;
+use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce, to_array};
 use crate::array::{Array, Bool, Casting, DType, Kind, Role, Scalar, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::ufuncs::{self, Ufunc};
@@ -41,10 +42,29 @@ fn is_array_like(vm: &Vm, value: &Value) -> Result<bool> {
         || (matches!(value, Value::Object(_)) && vm.special(value, "__array__")?.is_some()))
 }
 
+/// Whether this is an instance that NumPy's operators would make an array of.
+fn is_own_sequence(vm: &Vm, value: &Value) -> Result<bool> {
+    Ok(matches!(value, Value::Instance(_))
+        && acts_as_sequence(vm, value)?
+        && vm.special(value, "__array_ufunc__")?.is_none())
+}
+
+/// Both operands as NumPy's, if one is so already and the other is a sequence whose own methods have had their turn.
+pub fn with_own_sequence(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Value; 2]>> {
+    let converted = |sequence| to_array(vm, sequence, None).map(Value::Array);
+    Ok(if is_numeric(b) && is_own_sequence(vm, a)? {
+        Some([converted(a)?, b.clone()])
+    } else if is_numeric(a) && is_own_sequence(vm, b)? {
+        Some([a.clone(), converted(b)?])
+    } else {
+        None
+    })
+}
+
 /// Both operands, unless the operator is not NumPy's to apply and special methods should have their turn.
 #[inline]
 fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
-    if is_array_like(vm, a)? && is_array_like(vm, b)? {
+    if is_array_like(vm, a)? && (is_array_like(vm, b)? || (is_array(a) && is_own_sequence(vm, b)?)) {
         // Reading a sequence may run a script's code, which must not find work taken and not yet done.
         let a = if is_numeric(b) || is_number(b) { a } else { a.settled(vm)? };
 
