@@ -71,6 +71,9 @@ pub fn unpack(budget: &std::rc::Rc<Budget>, bytes: Vec<u8>) -> Result<Vec<u8>> {
 fn gunzip(budget: &Budget, mut rest: &[u8]) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     while !rest.is_empty() {
+        if Packing::of_contents(rest) != Some(Packing::Gzip) {
+            return Err(Failure::Content("its gzip data is followed by something that is not gzip".to_owned()));
+        }
         let mut stream = GzDecoder::new(&mut rest);
         loop {
             budget.poll()?;

@@ -63,10 +63,10 @@ def _is_path(value):
     return isinstance(value, str) or hasattr(value, "__fspath__")
 
 
-def _text_of(source, encoding=None):
+def _text_of(source, encoding=None, packs=False):
     if not _is_path(source):
         return "\n".join(line.rstrip("\r\n") for line in source)
-    return np._read_text(source, encoding or "UTF-8")
+    return np._read_text(source, encoding or "UTF-8", packs)
 
 
 def _write(target, pieces):
@@ -142,7 +142,7 @@ def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, 
         raise TypeError("filling_values must be one number")
     if skip_footer or delimiter == " ":
         # Unlike `loadtxt`, this takes spaces at the ends of a line for padding. Lines keep their numbers for errors.
-        lines = _text_of(fname, encoding).split("\n")
+        lines = _text_of(fname, encoding, packs=True).split("\n")
         fname = [_content(line, [comments] if comments else []).strip(" ") for line in lines]
         filled = [number for number, line in enumerate(fname) if line.strip()]
         if skip_footer:

@@ -165,6 +165,23 @@ fn gzip_is_written_and_read() {
 }
 
 #[test]
+fn junk_after_gzip_is_named() {
+    for junk in ["x", "more than a header's length"] {
+        let line = format!(r#"(echo 1 | gzip; printf "{junk}") > a.gz; "$ARR" -c "$CODE""#);
+        Folder::new().shell(&line, "loadtxt('a.gz')").raises("not gzip");
+    }
+}
+
+#[test]
+fn a_missing_table_is_looked_for_under_gz() {
+    let folder = Folder::new();
+    let code = "print(loadtxt('a'), genfromtxt('a'), genfromtxt('a', skip_footer=1))";
+    folder.run(&format!("savetxt('a.gz', [1, 2]); {code}")).prints("[1. 2.] [1. 2.] 1.0\n");
+    folder.run("fromfile('a', sep=' ')").raises("FileNotFoundError");
+    folder.run("savetxt('a', [3]); print(loadtxt('a'))").prints("3.0\n");
+}
+
+#[test]
 fn other_compression_is_refused_and_plain_text_read_under_any_name() {
     let folder = Folder::new();
     folder.run("savetxt('a.bz2', [1])").raises("bzip2 is not supported");

@@ -49,6 +49,13 @@ fn with_source<T>(
     read(name.as_str().unwrap_or("<file>"), &text, &mut |_| ())
 }
 
+/// `path`, or where only the compressed file is there, that one's.
+fn or_packed<'a>(vm: &Vm, path: &'a str) -> Cow<'a, str> {
+    let packed = format!("{path}.gz");
+    let is_missing = matches!(vm.files.inspect(path.as_ref()), Ok(None));
+    if is_missing && vm.files.is_file(packed.as_ref()) { packed.into() } else { path.into() }
+}
+
 fn one_byte(argument: &str, mark: &str) -> Result<u8> {
     match *mark.as_bytes() {
         [byte] if !b"\r\n".contains(&byte) => Ok(byte),
@@ -128,10 +135,11 @@ builtins! {
         Ok(columns)
     }
 
-    /// For `genfromtxt` and `fromfile`: a file's text.
-    "numpy._read_text(file, encoding)"
-    fn read_text(vm, file: FilePath, encoding: &str) -> Result<Value> {
-        with_text(vm, &file.0, encoding, |text, _| vm.budget.admit(text.len()).map_err(Error::from).and_then(|()| vm.str(text)))
+    /// For `genfromtxt` and `fromfile`: a file's text. With `packs`, its name may lack a `.gz`.
+    "numpy._read_text(file, encoding, packs=False)"
+    fn read_text(vm, file: FilePath, encoding: &str, packs: bool) -> Result<Value> {
+        let path = if packs { or_packed(vm, &file.0) } else { Cow::from(&*file.0) };
+        with_text(vm, &path, encoding, |text, _| vm.budget.admit(text.len()).map_err(Error::from).and_then(|()| vm.str(text)))
     }
 
     /// For `loadtxt`: a table as a matrix. `source` is its text or, with an `encoding`, its path. `convert`,
@@ -158,7 +166,7 @@ builtins! {
             np::reshape(&np::to_array(vm, &Value::List(cells), Some(dtype))?, &counts)
         };
         match encoding {
-            Some(encoding) => with_text(vm, &FilePath::from_arg(vm, source)?.0, encoding, read),
+            Some(encoding) => with_text(vm, &or_packed(vm, &FilePath::from_arg(vm, source)?.0), encoding, read),
             None => read(FromArg::from_arg(vm, source)?, &mut |_| ()),
         }
     }
