@@ -72,9 +72,9 @@ class CellGrid(ScalarMappable):
         return colors
 
     def _is_averaged(self, edges, pixel):
-        """Whether the cells along an axis are so small that sampling would lose some, or make patterns."""
+        """Whether any cells along an axis are so small that sampling would lose some, or make patterns."""
         interpolation = self._style["interpolation"]
-        cell = np.ptp(edges) / (len(edges) - 1)
+        cell = np.abs(np.diff(edges)).min()
         return interpolation not in ("nearest", "none") and cell < pixel * (3 if interpolation in _SHARP else 1)
 
     def _spans(self, edges, centres, pixel):

@@ -82,6 +82,17 @@ fn every_row_and_column_of_a_shrunken_image_counts_equally() {
 }
 
 #[test]
+fn a_row_counts_at_the_crowded_end_of_a_log_axis() {
+    // The mean row is 4 pixels high, but the last three share the top pixel.
+    for row in [23, 24] {
+        let image = "ax.imshow(z, cmap='gray', origin='lower', aspect='auto', extent=(0, 10, 1e-3, 100))";
+        let code = format!("z = zeros((25, 2)); z[{row}] = 1; {image}; ax.set_yscale('log'); ax.set_ylim(1e-3, 100)");
+        let [top] = colors_at(&code, [(5.0, 9.95)]);
+        assert!((60..130).contains(&top[0]), "{code}: {top:?}");
+    }
+}
+
+#[test]
 fn labels_stay_text_in_an_svg() {
     let picture = svg("plt.title('</text><script>&\\x1b'); plt.xlabel(r'$\\alpha_1$ costs \\$5')");
     assert!(labels(&picture).contains(&"&lt;/text&gt;&lt;script&gt;&amp;\u{fffd}"), "{picture}");
