@@ -19,10 +19,40 @@ fn standard_output_keeps_its_order_and_its_past() {
 }
 
 #[test]
+fn the_file_behind_standard_output_is_replaced_under_its_own_name() {
+    let folder = Folder::new();
+    folder.shell(r#""$ARR" -c "$CODE" > r.npy"#, "save('r', [1]); save('r', [2, 3])").prints("");
+    folder.run("print(load('r.npy'))").prints("[2 3]\n");
+    let code = "open('log', 'w').write('a'); open('log', 'w').write('b'); print(open('log').read())";
+    folder.shell(r#""$ARR" -c "$CODE" >> log"#, code).prints("");
+    assert_eq!(folder.read("log"), "bb\n");
+    folder.shell(r#""$ARR" -c "$CODE" >> log"#, "savetxt('log', [1], '%d'); print('after')").prints("");
+    assert_eq!(folder.read("log"), "1\nafter\n");
+}
+
+#[test]
 fn a_file_behind_a_descriptor_stays_the_same_file() {
     let folder = Folder::new();
     folder.write("held", OLD);
     folder.shell(r#"exec 3<> held; "$ARR" -c "$CODE"; cat <&3"#, "savetxt('/dev/fd/3', [1], '%d')").prints("1\n");
+}
+
+#[test]
+fn the_scripts_own_handles_follow_a_save() {
+    let code = "
+log = open('log', 'a')
+savetxt('log', [1, 2], '%d')
+log.write('done')
+print(open('log').read().split())
+with open('both', 'w+') as both:
+    savetxt(both.name, [3], '%d')
+    try: savetxt(both.name, append(ones(10**5), nan), '%d')
+    except ValueError: print(both.read().split())
+savez('pack', x=[4]); pack = load('pack.npz'); savez('pack', y=[5, 6]); print(pack['x'])";
+    for options in ["", "--allow-read . --allow-write ."] {
+        let run = Folder::new().shell(&format!(r#""$ARR" {options} -c "$CODE""#), code);
+        run.prints("['1', '2', 'done']\n['3']\n[4]\n");
+    }
 }
 
 #[test]
@@ -132,6 +162,23 @@ fn gzip_is_written_and_read() {
     let bomb = folder
         .shell(r#"head -c 50000000 /dev/zero | gzip > b.gz; "$ARR" --max-memory 8M -c "$CODE""#, "loadtxt('b.gz')");
     assert_eq!(bomb.status, Some(3), "{bomb:?}");
+}
+
+#[test]
+fn junk_after_gzip_is_named() {
+    for junk in ["x", "more than a header's length"] {
+        let line = format!(r#"(echo 1 | gzip; printf "{junk}") > a.gz; "$ARR" -c "$CODE""#);
+        Folder::new().shell(&line, "loadtxt('a.gz')").raises("not gzip");
+    }
+}
+
+#[test]
+fn a_missing_table_is_looked_for_under_gz() {
+    let folder = Folder::new();
+    let code = "print(loadtxt('a'), genfromtxt('a'), genfromtxt('a', skip_footer=1))";
+    folder.run(&format!("savetxt('a.gz', [1, 2]); {code}")).prints("[1. 2.] [1. 2.] 1.0\n");
+    folder.run("fromfile('a', sep=' ')").raises("FileNotFoundError");
+    folder.run("savetxt('a', [3]); print(loadtxt('a'))").prints("3.0\n");
 }
 
 #[test]

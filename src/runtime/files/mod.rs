@@ -3,20 +3,24 @@
 mod grant;
 mod identity;
 mod save;
+mod stoppable;
 
+use std::cell::{OnceCell, RefCell};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata};
 pub use grant::{Grant, Right};
 pub use save::Sink;
+pub use stoppable::Stoppable;
 
+use self::identity::Identity;
 use super::{Error, Result, Vm, types};
-use crate::budget::{brief, ensure, fault};
+use crate::budget::{Budget, Fault, Stop, brief, ensure, fault};
 
 /// How many files a confined script may keep open. They count against the host's own limit.
 const MOST_OPEN: usize = 128;
@@ -29,11 +33,20 @@ pub struct Files {
     pub is_unrestricted: bool,
     pub grants: Vec<Grant>,
     is_read_only: bool,
-    tickets: Rc<()>,
+    tickets: RefCell<Vec<Weak<OnceCell<Identity>>>>,
 }
 
 /// Held beside a file that stays open after the call that opened it.
-pub struct Ticket(#[expect(dead_code, reason = "only its count matters")] Rc<()>);
+pub struct Ticket(Rc<OnceCell<Identity>>);
+
+impl Ticket {
+    /// Has a save write into `file` for as long as the ticket is held. A rename would leave the handle behind.
+    pub fn pin(&self, file: &File) {
+        if let Some(identity) = identity::of(file) {
+            self.0.get_or_init(|| identity);
+        }
+    }
+}
 
 /// How a file is opened, as in `std::fs::OpenOptions`.
 #[derive(Clone, Copy, Default)]
@@ -67,7 +80,7 @@ impl Place<'_> {
         }
     }
 
-    fn open(&self, mode: Mode) -> io::Result<File> {
+    fn open(&self, budget: &Budget, mode: Mode) -> io::Result<File> {
         macro_rules! with_mode {
             ($options:ty) => {
                 <$options>::new()
@@ -85,6 +98,7 @@ impl Place<'_> {
                 Err(io::Error::new(io::ErrorKind::PermissionDenied, "Not an ordinary file"))
             }
             Self(Some(folder), path) => Ok(folder.open_with(path, with_mode!(cap_std::fs::OpenOptions))?.into_std()),
+            Self(None, path) if let Some(pipe) = stoppable::open_pipe(budget, path, mode) => pipe,
             Self(None, path) => with_mode!(std::fs::OpenOptions).open(path),
         }
     }
@@ -106,7 +120,7 @@ fn failed(path: &Path) -> impl Fn(io::Error) -> Error + Copy {
 impl Files {
     /// The same reach, with no right to change anything.
     pub fn read_only(&self) -> Self {
-        Self { grants: self.grants.clone(), is_read_only: true, tickets: Rc::default(), ..*self }
+        Self { grants: self.grants.clone(), is_read_only: true, tickets: RefCell::default(), ..*self }
     }
 
     /// With no right, any grant will do: that is enough to see what kind of thing is there.
@@ -136,18 +150,18 @@ impl Files {
     }
 
     /// Opens a file to read it.
-    pub fn open(&self, path: &Path) -> Result<File> {
-        self.open_as(path, Mode { read: true, ..Mode::default() })
+    pub fn open(&self, vm: &Vm, path: &Path) -> Result<Stoppable> {
+        self.open_as(vm, path, Mode { read: true, ..Mode::default() })
     }
 
-    pub fn open_as(&self, path: &Path, mode: Mode) -> Result<File> {
+    pub fn open_as(&self, vm: &Vm, path: &Path, mode: Mode) -> Result<Stoppable> {
         let writes = mode.write || mode.append;
-        let open = |right, mode| self.place(path, Some(right))?.open(mode).map_err(failed(path));
         if writes && mode.read {
             // The path is followed under both grants, since a link in it may leave only one of them.
             self.reachable(path, Some(Right::Read))?;
         }
-        open(if writes { Right::Write } else { Right::Read }, mode)
+        let place = self.place(path, Some(if writes { Right::Write } else { Right::Read }))?;
+        Ok(Stoppable::new(&vm.budget, place.open(&vm.budget, mode).map_err(failed(path))?))
     }
 
     /// What is at `path`, if anything. Fails only if the script may not look there.
@@ -162,19 +176,37 @@ impl Files {
 
     /// Leave to keep one more file open.
     pub fn ticket(&self, vm: &Vm) -> Result<Ticket> {
-        let has_room = || self.is_unrestricted || Rc::strong_count(&self.tickets) <= MOST_OPEN;
+        let has_room = || {
+            let mut tickets = self.tickets.borrow_mut();
+            tickets.retain(|ticket| ticket.strong_count() > 0);
+            self.is_unrestricted || tickets.len() < MOST_OPEN
+        };
         if !has_room() {
             vm.budget.collect_cycles()?;
         }
-        let refusal = || Error::new(&types::OS_ERROR, format!("a script can keep at most {MOST_OPEN} files open"));
-        has_room().then(|| Ticket(Rc::clone(&self.tickets))).ok_or_else(refusal)
+        if !has_room() {
+            return Err(Error::new(&types::OS_ERROR, format!("a script can keep at most {MOST_OPEN} files open")));
+        }
+        let ticket = Ticket(Rc::default());
+        self.tickets.borrow_mut().push(Rc::downgrade(&ticket.0));
+        Ok(ticket)
     }
 
-    /// A handle to the process's standard output or error, if `path` leads there. Opening that file afresh would
-    /// truncate it, or write over what is printed.
+    /// Whether the script has a handle to `file` that must see what is saved there. Its output is such a handle.
+    fn is_pinned(&self, file: &File) -> bool {
+        let Some(identity) = identity::of(file) else { return false };
+        let is_output = Metadata::from_file(file).is_ok_and(|about| identity::standard_stream(&about).is_some());
+        is_output
+            || self.tickets.borrow().iter().filter_map(Weak::upgrade).any(|ticket| ticket.get() == Some(&identity))
+    }
+
+    /// A handle to the process's standard output or error, if `path` names the stream, as `/dev/stdout` does. Opening
+    /// its file afresh would truncate it, or write over what is printed. An ordinary file's own name means the file.
     pub fn standard_stream(&self, path: &Path) -> Option<File> {
         let is_allowed = self.is_unrestricted && !self.is_read_only;
-        identity::standard_stream(&is_allowed.then(|| self.inspect(path))?.ok()??)
+        let about = is_allowed.then(|| self.inspect(path))?.ok()??;
+        identity::standard_stream(&about)
+            .filter(|_| !about.is_file() || Place(None, path.to_owned()).last_link().is_none())
     }
 
     /// What is at `path`, if anything.
@@ -253,7 +285,7 @@ impl Files {
 
     /// A whole file.
     pub fn read(&self, vm: &Vm, path: &Path) -> Result<Vec<u8>> {
-        read_all(vm, self.open(path)?, path)
+        read_all(vm, self.open(vm, path)?, path)
     }
 }
 
@@ -271,8 +303,11 @@ pub fn read_all(vm: &Vm, mut source: impl Read, path: &Path) -> Result<Vec<u8>> 
 }
 
 impl Error {
-    /// The `OSError` for a failure on `path`, worded as Python's is.
+    /// The `OSError` for a failure on `path`, worded as Python's is, or the stop that ended a wait for it.
     pub fn io(error: &io::Error, path: &str) -> Self {
+        if let Some(&stop) = error.get_ref().and_then(|inner| inner.downcast_ref::<Stop>()) {
+            return Fault::from(stop).into();
+        }
         let class = match error.kind() {
             io::ErrorKind::NotFound => &types::FILE_NOT_FOUND_ERROR,
             io::ErrorKind::AlreadyExists => &types::FILE_EXISTS_ERROR,

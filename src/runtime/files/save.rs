@@ -1,4 +1,5 @@
-//! Saves a whole file so that nothing is lost: not the old contents on a failure, nor its owner, mode or links.
+//! Saves a whole file so that nothing is lost: not the old contents on a failure, nor its owner, mode, links or the
+//! script's handles to it.
 //!
 //! New contents are staged beside the file and renamed over it. Where a rename would change more than the contents,
 //! they are copied into it instead. Where nothing can be staged, the file is written directly.
@@ -14,7 +15,7 @@ use cap_tempfile::TempFile;
 
 use super::identity::{dress_as, is_same_file};
 use super::{Mode, Place, Right, failed, names_a_folder};
-use crate::budget::Stop;
+use crate::budget::{Budget, Stop};
 use crate::runtime::{Result, Stream, Vm, types};
 
 const MOST_LINKS: usize = 40;
@@ -36,6 +37,7 @@ pub type Sink<'a> = BufWriter<Outlet<'a>>;
 pub struct Outlet<'a> {
     file: &'a File,
     route: Route,
+    budget: &'a Budget,
 }
 
 impl Outlet<'_> {
@@ -51,7 +53,11 @@ impl Outlet<'_> {
 impl Write for Outlet<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.vacate()?;
-        self.file.write(bytes)
+        if self.route == Route::Stream {
+            self.budget.wait_for(|| self.file.write(bytes))
+        } else {
+            self.file.write(bytes)
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -66,16 +72,22 @@ impl Seek for Outlet<'_> {
 }
 
 impl Place<'_> {
-    /// The folder and the name at which a chain of symbolic links ends, whether or not a file is there.
-    fn link_target(&self) -> io::Result<(Dir, OsString)> {
+    /// Where a chain of symbolic links ends, whether or not a file is there. `None` if it leads to a descriptor.
+    pub(super) fn last_link(&self) -> Option<Self> {
         let mut place = Place(self.0, self.1.clone());
         for _ in 0..MOST_LINKS {
             if place.is_descriptor() {
-                return Err(io::ErrorKind::Unsupported.into());
+                return None;
             }
             let Ok(target) = place.read_link() else { break };
             place.1.set_file_name(target);
         }
+        Some(place)
+    }
+
+    /// The folder and the name of the last link.
+    fn link_target(&self) -> io::Result<(Dir, OsString)> {
+        let place = self.last_link().ok_or(io::ErrorKind::Unsupported)?;
         let name = place.1.file_name().filter(|_| !names_a_folder(&place.1)).ok_or(io::ErrorKind::IsADirectory)?;
         let folder = match place.0 {
             Some(folder) => folder.open_dir(place.parent())?,
@@ -101,7 +113,7 @@ impl Vm {
         let place = self.files.place(path, Some(Right::Write))?;
         let failed = failed(path);
         let fill = |file: &File, route| {
-            let mut sink = Sink::with_capacity(BUFFER, Outlet { file, route });
+            let mut sink = Sink::with_capacity(BUFFER, Outlet { file, route, budget: &self.budget });
             let written = write(&mut sink).and_then(|()| sink.flush().map_err(failed));
             // After a failure, what is still in the buffer must not reach the file.
             drop(sink.into_parts());
@@ -116,14 +128,15 @@ impl Vm {
         }
         // Opening the old file shows whether it may be written at all.
         let writing = Mode { write: true, ..Mode::default() };
-        let old = match place.open(writing) {
+        let old = match place.open(&self.budget, writing) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             opened => Some(opened.map_err(failed)?),
         };
         if let Some(device) = old.as_ref().filter(|old| !old.metadata().is_ok_and(|about| about.is_file())) {
             return fill(device, Route::Stream);
         }
-        let open = |old: Option<File>| old.map_or_else(|| place.open(Mode { create: true, ..writing }), Ok);
+        let open =
+            |old: Option<File>| old.map_or_else(|| place.open(&self.budget, Mode { create: true, ..writing }), Ok);
         let target = place.link_target();
         let staged = match &target {
             Ok((folder, name)) => TempFile::new(folder).map(|staged| (staged, folder, name)),
@@ -142,6 +155,7 @@ impl Vm {
             dress_as(&new, old).unwrap_or(false) && is_named
         });
         fill(&new, Route::Empty)?;
+        let can_rename = can_rename && !old.as_ref().is_some_and(|old| self.files.is_pinned(old));
         let commit = || {
             if can_rename {
                 new.sync_all()?;
