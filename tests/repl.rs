@@ -1,6 +1,8 @@
 //! The REPL, driven through a pseudo-terminal.
 #![cfg(all(unix, feature = "cli"))]
 
+mod interrupts;
+
 use std::path::Path;
 use std::process::Command;
 
@@ -89,6 +91,7 @@ fn commands_describe_and_time() {
 
 #[test]
 fn control_c_stops_the_line_and_keeps_the_variables() {
+    interrupts::let_children_hear_ctrl_c();
     let home = tempfile::tempdir().unwrap();
     let mut terminal = Terminal::open(home.path(), &[], &[]);
     terminal.enter("kept = 6");

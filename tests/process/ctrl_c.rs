@@ -11,6 +11,7 @@ use super::{Folder, Run};
 /// Presses Ctrl-C whenever the script calls `now()`, and a moment after it calls `soon()`. Its standard input stays
 /// open and silent.
 fn pressing(line: &str, code: &str) -> Run {
+    super::interrupts::let_children_hear_ctrl_c();
     let folder = Folder::new();
     let prelude = "import time\ndef now(): print('now', flush=True)\ndef soon(): print('soon', flush=True)";
     let mut command = folder.command(line, &format!("{prelude}\n{code}"));

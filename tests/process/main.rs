@@ -3,6 +3,8 @@
 
 mod caps;
 mod ctrl_c;
+#[path = "../interrupts/mod.rs"]
+mod interrupts;
 mod saves;
 
 use std::path::PathBuf;

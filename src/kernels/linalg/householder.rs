@@ -38,7 +38,7 @@ pub fn make_reflector<T: Field>(column: &mut [T]) -> T {
     let image = -squares.sqrt().copysign(column[0].re());
     let shifted = column[0] - T::of(image);
     let inverse = T::of(1.0).over(shifted);
-    column[1..].iter_mut().for_each(|x| *x = *x * inverse);
+    column[1..].iter_mut().for_each(|x| *x *= inverse);
     column[0] = T::of(image * size);
     shifted.divided(-image)
 }
@@ -52,7 +52,7 @@ pub fn reflect<T: Field>(target: &mut Dense<T>, tail: &[T], scale: T) {
     for column in 0..target.columns {
         let (head, below) = target.column_mut(column)[first..].split_at_mut(1);
         let factor = -scale * (head[0] + dot(tail, below));
-        head[0] = head[0] + factor;
+        head[0] += factor;
         add_scaled(below, factor, tail);
     }
 }
@@ -62,7 +62,7 @@ pub fn triangularize<T: Field>(mut a: Dense<T>, scales: &mut [T], mut scratch: S
     // A panel is itself done by narrower panels, so that most of its work is products too.
     let width = match a.columns {
         ..=NARROW => 1,
-        ..=BLOCK => NARROW,
+        columns if columns <= BLOCK => NARROW,
         _ => BLOCK,
     };
     for (number, scales) in scales.chunks_mut(width).enumerate() {

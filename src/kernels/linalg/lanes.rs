@@ -146,5 +146,5 @@ pub fn add_scaled<T: Field>(out: &mut [T], factor: T, x: &[T]) {
 
 #[inline(always)]
 fn short_add_scaled<T: Field>(out: &mut [T], factor: T, x: &[T]) {
-    out.iter_mut().zip(x).for_each(|(out, &x)| *out = *out + factor * x);
+    out.iter_mut().zip(x).for_each(|(out, &x)| *out += factor * x);
 }

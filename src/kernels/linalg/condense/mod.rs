@@ -168,10 +168,9 @@ pub fn hessenberg<T: Field>(a: &mut Dense<T>, basis: &mut Dense<T>, mut scratch:
     for step in 0..a.rows {
         let next = step + 1;
         let scale = work.reflect_column(a, step, 0, next);
-        if next == a.rows {
-            break;
-        }
-        scales[step] = scale;
+        // The last column only catches up.
+        let Some(kept) = scales.get_mut(step) else { break };
+        *kept = scale;
         if scale.is_zero() && !work.is_behind {
             continue;
         }

@@ -84,7 +84,7 @@ impl<T: Field> Pass<'_, T> {
             || self.run(Share { columns: early, first, dots: early_dots, sums: early_sums }),
             || self.run(Share { columns: late, first: first + cut, dots: late_dots, sums: late_sums }),
         );
-        early_sums[..height].iter_mut().zip(late_sums).for_each(|(sum, part)| *sum = *sum + *part);
+        early_sums[..height].iter_mut().zip(late_sums).for_each(|(sum, part)| *sum += *part);
     }
 
     /// Takes the `N` columns of `share` from `at` on.

@@ -148,7 +148,7 @@ impl Halves<'_, '_> {
             for (column, &root) in roots.iter().enumerate() {
                 write_vector(&equation, root, exact_z, number == 1, gaps);
                 let inverse = length(gaps).recip();
-                let entries = vectors.column_mut(column).iter_mut().zip(&*layout.positions);
+                let entries = vectors.column_mut(column).iter_mut().zip(layout.positions);
                 entries.for_each(|(entry, &position)| *entry = gaps[position] * inverse);
             }
             for (rows, inner) in [(0..self.split, 0..layout.upper), (self.split..basis.rows, layout.only_upper..count)]

@@ -47,7 +47,7 @@ impl<T: Field, const N: usize> Step<T, N> {
         let scale = make_reflector(&mut vector);
         if first > 0 {
             // What the step would spread below this entry is negligible.
-            h[(first, first - 1)] = h[(first, first - 1)] * (T::of(1.0) - scale.conjugate());
+            h[(first, first - 1)] *= T::of(1.0) - scale.conjugate();
         }
         Self { first, vector, scale }
     }
@@ -73,8 +73,8 @@ impl<T: Field, const N: usize> Step<T, N> {
             let entries = &mut h.column_mut(column)[self.first..self.first + N];
             let along = (1..N).fold(entries[0], |sum, at| sum + self.vector[at].conjugate() * entries[at]);
             let change = along * self.scale.conjugate();
-            entries[0] = entries[0] - change;
-            (1..N).for_each(|at| entries[at] = entries[at] - change * self.vector[at]);
+            entries[0] -= change;
+            (1..N).for_each(|at| entries[at] -= change * self.vector[at]);
         }
         self.mix_columns(h.neighbours(self.first, reach.top..reach.end.min(self.first + N + 1)));
         if basis.is_wanted() {
@@ -87,6 +87,7 @@ impl<T: Field, const N: usize> Step<T, N> {
         let Self { vector, scale, .. } = *self;
         let len = columns[0].len();
         let columns = columns.map(|column| &mut column[..len]);
+        #[expect(clippy::needless_range_loop, reason = "the row indexes each column, and not the columns")]
         for row in 0..len {
             let entries: [T; N] = std::array::from_fn(|at| columns[at][row]);
             let change = (1..N).fold(entries[0], |sum, at| sum + entries[at] * vector[at]) * scale;

@@ -83,7 +83,7 @@ fn write_invariant_space<T: Field>(both: &Dense<T>, space: &mut Dense<T>) -> boo
             }
             for inner in 0..upper {
                 let factor = &mut system[column * upper + inner][equation];
-                *factor = *factor - both[(row, inner)];
+                *factor -= both[(row, inner)];
             }
         }
     }
