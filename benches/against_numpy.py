@@ -58,7 +58,7 @@ def speed_ups(arr: str) -> None:
     for group in GROUPS:
         ratios = {name: theirs / ours for name, (theirs, ours) in compare(arr, group).items()}
         figures = [summary(ratios.values()) for summary in (statistics.geometric_mean, min, max)]
-        row(group.replace("_", " "), len(ratios), *[f"{figure:.1f}" for figure in figures])
+        row(group.replace("_", " "), len(ratios), *[f"{figure:.{1 if figure >= 0.1 else 2}f}" for figure in figures])
         losses += [(ratio, name) for name, ratio in ratios.items() if ratio < 1]
     row("starting, to run one line", 1, f"{start_up(sys.executable) / start_up(arr):.0f}", "", "")
     print("\nArr loses:", ", ".join(f"`{name}` ({ratio:.2f})" for ratio, name in sorted(losses)) or "nowhere")
