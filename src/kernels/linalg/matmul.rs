@@ -18,9 +18,6 @@ use crate::kernels::parallel::{Progress, TASK, for_each, for_each_piece};
 const TINY: usize = 8 * 8 * 8;
 /// Multiplications in a task of our own loops.
 const LOOP_TASK: usize = 4 * TASK;
-const WIDE: usize = 512;
-/// The most elements that are copied only to speed a product up.
-const MOST_TRANSPOSED: usize = 1 << 21;
 
 /// The dtype in which a product is computed. Integers wrap alike in any wider type.
 #[inline]
@@ -82,13 +79,13 @@ fn on_faer<T: Arithmetic + ComplexField>(a: Matrix<T>, b: Matrix<T>, out: &mut [
 }
 
 /// A copy of the operand, if its strides would slow a large product down.
-fn repacked<T: Arithmetic>(operand: &Array, vector: Vector, wants_rows: bool) -> Result<Option<Array>> {
+fn repacked<T: Arithmetic>(operand: &Array, vector: Vector) -> Result<Option<Array>> {
     let elements = operand.elements::<T>()?;
     let matrix = Stack::new(&elements, operand.layout(), &[], vector).first;
     let is_fit = match (matrix.rows, matrix.columns) {
         (1, _) => matrix.has_packed_rows(),
         (_, 1) => matrix.transposed().has_packed_rows(),
-        _ => matrix.to_faer().is_some() && (matrix.has_packed_rows() || !wants_rows),
+        _ => matrix.to_faer().is_some(),
     };
     (!is_fit).then(|| copy(operand, T::DTYPE, Order::C)).transpose()
 }
@@ -96,11 +93,9 @@ fn repacked<T: Arithmetic>(operand: &Array, vector: Vector, wants_rows: bool) ->
 fn matmul_as<T: Arithmetic>(a: &Array, b: &Array, product: &Product, large: Option<Gemm<T>>) -> Result<Array> {
     let (context, &Product { rows, inner, columns, .. }) = (a.context(), product);
     let is_one_dot = product.output.size() == 1;
-    // faer is slower on a transposed left operand, by more than a copy costs if the product is wide.
-    let wants_rows = rows.min(columns) >= WIDE && a.size() <= MOST_TRANSPOSED;
     let copies = match is_one_dot || rows.saturating_mul(inner).saturating_mul(columns) <= TINY {
         true => [None, None],
-        false => [repacked::<T>(a, Vector::Row, wants_rows)?, repacked::<T>(b, Vector::Column, false)?],
+        false => [repacked::<T>(a, Vector::Row)?, repacked::<T>(b, Vector::Column)?],
     };
     let (a, b) = (copies[0].as_ref().unwrap_or(a), copies[1].as_ref().unwrap_or(b));
     let elements = [a.elements::<T>()?, b.elements::<T>()?];
