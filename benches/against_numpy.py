@@ -96,6 +96,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("arr", help="a release build of arr")
     arr = parser.parse_args().arr
+    # Some machines hold OpenBLAS to an old processor's kernels, which would flatter Arr.
+    for name in "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE":
+        os.environ.pop(name, None)
     for table in speed_ups, streams, scaling:
         table(arr)
 
