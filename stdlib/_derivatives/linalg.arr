@@ -229,8 +229,9 @@ class _Pencil:
         parts = np.stack([alpha, beta])
         self.units = np.where(_largest(parts) > 0, _largest(parts), 1)
         self.parts = parts / self.units
-        # `crossed - crossed.mT` holds the gaps between the eigenvalues, in a form that infinite ones have too.
+        # The gaps between the eigenvalues, cross-multiplied so that infinite ones have them too.
         self.crossed = self.parts[1][..., None] * self.parts[0][..., None, :]
+        self.gaps = self.crossed - self.crossed.mT
 
     def adjoint(self):
         return _Pencil(_adjoint(self.a), None if self.b is None else _adjoint(self.b), self.alpha.conj(), self.beta.conj())
@@ -247,7 +248,7 @@ class _Pencil:
         """It needs the inverse of the images. Where that is in doubt, left vectors give the simple eigenvalues' rows."""
         images, doubt = self.images(right), _doubt(right)
         is_basis, is_own = _is_basis(images), np.eye(right.shape[-1], dtype=bool)
-        is_tie = abs(self.crossed - self.crossed.mT) <= doubt * abs(self.crossed)
+        is_tie = abs(self.gaps) <= doubt * abs(self.crossed)
         overlaps = _adjoint(left) @ images
         # The left and right vectors of a defective eigenvalue are at right angles.
         is_clear = abs(_diagonal(overlaps)) > doubt * _largest(images, -2)[..., 0, :]
@@ -267,9 +268,9 @@ class _Pencil:
         _check_phase(_diagonal(turns), abs(turns))
         # The vectors keep a length of 1.
         turns = turns - (_adjoint(vectors) @ vectors) * _diagonal(turns).real[..., None, :]
-        gaps, sizes = self.crossed - self.crossed.mT, _largest(self.parts, 0)[0]
-        is_tie = abs(gaps) <= _doubt(vectors) * sizes[..., None] * sizes[..., None, :]
-        core = _over_gaps(turns.conj(), np.where(is_tie, 0, gaps), by_vectors.any(-2), by_quotients)
+        sizes = _largest(self.parts, 0)[0]
+        is_tie = abs(self.gaps) <= _doubt(vectors) * sizes[..., None] * sizes[..., None, :]
+        core = _over_gaps(turns.conj(), np.where(is_tie, 0, self.gaps), by_vectors.any(-2), by_quotients)
         weights = np.stack([self.parts[1], -self.parts[0]]) / self.units
         result = (_left_divide(self.images(vectors).mT, core) * weights[..., None, :]) @ vectors.mT
         return np.where(_is_basis(vectors), result, np.nan)

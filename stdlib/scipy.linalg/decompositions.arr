@@ -41,12 +41,10 @@ def _assumed(a, assume_a, lower):
     """The matrix that `assume_a` says `a` stands for."""
     if assume_a in (None, "gen", "general", "banded"):
         return a
-    if assume_a in ("sym", "symmetric", "her", "hermitian", "pos", "positive definite"):
-        mirror = a.mT if assume_a in ("sym", "symmetric") else _adjoint(a)
-        # The diagonal of a Hermitian matrix is real, whatever is stored there.
-        diagonal = a if assume_a in ("sym", "symmetric") else a.real
-        others = np.tril(a, -1) + np.triu(mirror, 1) if lower else np.triu(a, 1) + np.tril(mirror, -1)
-        full = np.where(np.eye(a.shape[-1], dtype=bool), diagonal, others)
+    if assume_a in ("sym", "symmetric"):
+        return np.where(np.tri(a.shape[-1], dtype=bool) == bool(lower), a, a.mT)
+    if assume_a in ("her", "hermitian", "pos", "positive definite"):
+        full = np.linalg._mirrored(a if lower else _adjoint(a))
         if assume_a in ("pos", "positive definite"):
             np.linalg.cholesky(full)
         return full

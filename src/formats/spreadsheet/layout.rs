@@ -51,6 +51,14 @@ impl Row {
         self.cells.iter().filter(|cell| **cell != Content::Empty).count()
     }
 
+    fn has_text(&self) -> bool {
+        self.cells.contains(&Content::Text)
+    }
+
+    fn is_empty_at(&self, column: usize) -> bool {
+        self.cells.get(column).is_none_or(|cell| *cell == Content::Empty)
+    }
+
     /// Whether its numbers, if it has any, stand beside a name and look like years or a count.
     fn reads_as_names(&self) -> bool {
         let numbers = self.cells.iter().filter(|cell| cell.is_number());
@@ -122,8 +130,7 @@ impl Sample {
 
     /// Whether a row has a cell over each column that is in use. The first, often an index, needs none.
     fn spans_table(&self, row: &Row) -> bool {
-        let is_filled = |&column: &usize| row.cells.get(column).is_some_and(|cell| *cell != Content::Empty);
-        self.used.iter().skip(1).all(is_filled)
+        self.used.iter().skip(1).all(|&column| !row.is_empty_at(column))
     }
 
     fn is_full(&self, row: &Row) -> bool {
@@ -165,12 +172,11 @@ impl Sample {
     fn may_be_data_with_a_note(&self, at: usize) -> bool {
         let Some(above) = self.rows[..at].last().filter(|_| !self.rows[at].follows_blank) else { return false };
         let below = self.block_below(at);
-        let is_empty = |row: &Row, column: usize| row.cells.get(column).is_none_or(|cell| *cell == Content::Empty);
-        let is_sparse = |column| 2 * below.iter().filter(|row| is_empty(row, column)).count() > below.len();
+        let is_sparse = |column| 2 * below.iter().filter(|row| row.is_empty_at(column)).count() > below.len();
         above.filled() > 1
             && !above.is_remark
             && above.reads_as_names()
-            && (0..self.width).all(|column| !is_empty(above, column) || is_sparse(column))
+            && (0..self.width).all(|column| !above.is_empty_at(column) || is_sparse(column))
     }
 
     /// The place of the header among the rows, unless that is in doubt.
@@ -268,13 +274,13 @@ impl Sample {
         let even = body.iter().filter(|row| row.cells.len() == self.width).count();
         // Two columns with a short row could be one column of numbers such as `1 200`.
         let is_even_enough = if self.width > 2 { 2 * even > body.len() } else { even == body.len().max(1) };
-        self.has_columns() && is_even_enough && body.iter().all(|row| !row.cells.contains(&Content::Text))
+        self.has_columns() && is_even_enough && !body.iter().any(Row::has_text)
     }
 
     /// Whether the rows are even, and more like numbers than like phrases such as `Room 12`.
     pub fn is_table_of_numbers(&self) -> bool {
         let Some(body) = self.even_body() else { return self.is_flawed_table_of_numbers() };
-        let has_no_text = without_footnotes(body).iter().all(|row| !row.cells.contains(&Content::Text));
+        let has_no_text = !without_footnotes(body).iter().any(Row::has_text);
         self.header().map_or(has_no_text, |header| self.heads_numbers(header) && (self.width > 2 || has_no_text))
     }
 

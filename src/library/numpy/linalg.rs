@@ -34,12 +34,15 @@ fn only_output(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Re
 /// The eigenvalues and the wanted eigenvectors: real if the matrices and all the eigenvalues are.
 fn eigen(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Result<Vec<Array>> {
     let outputs = np::decompose(vm, kind, a, errors)?.into_vec();
+    if a.dtype().is_complex() {
+        return Ok(outputs);
+    }
     // In single precision a pair's tiny imaginary parts can round to zero, and then only its vectors show it.
     for output in &outputs {
         // The NaN of a failed matrix is not above 0, and a complex pair has one member that is.
         let is_above = np::apply(vm, &ufuncs::GREATER, &[Operand::Array(output.complex_part(true)?), 0.0.into()])?;
         let has_pair = np::reduce(vm, &ufuncs::LOGICAL_OR, is_above, &Default::default())?.into_value(vm);
-        if a.dtype().is_complex() || ops::truth(vm, &has_pair)? {
+        if ops::truth(vm, &has_pair)? {
             return Ok(outputs);
         }
     }
@@ -208,7 +211,7 @@ builtins! {
         eigen(vm, Decomposition::Pencil { left, right }, &both, errors)
     }
 
-    /// What `hermitian=True` takes `a` for.
+    /// What `hermitian=True` and SciPy's `assume_a='her'` take `a` for.
     "numpy.linalg._mirrored(a)"
     fn mirror(vm, a: Array) -> Result<Array> {
         mirrored(vm, &a)
