@@ -20,7 +20,8 @@ fn report(name: &str, batch: u32, mut work: impl FnMut() -> Result<f64>) -> Resu
 
 fn main() -> Result<()> {
     report("a new engine and eval(\"1 + 1\")", 1000, || Engine::new().eval("1 + 1"))?;
-    let (mut engine, samples) = (Engine::new(), Array1::<f64>::ones(1_000_000));
+    let mut engine = Engine::new();
+    let samples = Array1::<f64>::ones(1_000_000);
     engine.register_fn("half", |x: f64| x / 2.0);
     engine.eval::<()>("def line(x): return 2 * x + 1\ndef first(x): return x[0]\ndef back(x): return half(x)")?;
     report("call of a one-line function", 20_000, || engine.call("line", (1.5,)))?;

@@ -8,15 +8,9 @@
 //! ```
 
 // Each module uses only those above it. `docs/architecture.md` has the map.
-mod budget;
+use arrlang_core::{array, budget, formats, kernels};
 
 mod syntax;
-
-mod array;
-
-mod kernels;
-
-mod formats;
 
 mod runtime;
 

@@ -87,7 +87,8 @@ fn a_script_cannot_catch_a_limit() {
 fn a_save_keeps_the_files_mode_and_a_link_to_it_and_a_failed_one_changes_nothing() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = tempfile::tempdir().unwrap();
-    let (file, link) = (folder.path().join("table.txt"), folder.path().join("link.txt"));
+    let file = folder.path().join("table.txt");
+    let link = folder.path().join("link.txt");
     std::fs::write(&file, "old").unwrap();
     std::fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
     symlink("table.txt", &link).unwrap();

@@ -71,7 +71,8 @@ impl Formulas {
             "clip(A, 0, 2)",
             "A.astype(float32)",
         ]);
-        let (a, b) = (self.formula(depth - 1), self.formula(depth / 2));
+        let a = self.formula(depth - 1);
+        let b = self.formula(depth / 2);
         let fill = |side: usize| template.replace('A', &a[side]).replace('B', &b[side]);
         [fill(0), format!("stored({})", fill(1))]
     }

@@ -8,7 +8,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// What `arr` prints, on both streams, in an empty folder.
 fn arr(arguments: &[&str], input: &str) -> String {
-    let (folder, mut command) = (tempfile::tempdir().unwrap(), Command::new(env!("CARGO_BIN_EXE_arr")));
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_arr"));
     command.args(arguments).current_dir(&folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
@@ -98,7 +99,8 @@ fn scripts_in_the_docs_run_without_a_word() {
 #[test]
 fn links_lead_to_files() {
     for name in page_names() {
-        let (text, folder) = (read(&name), Path::new(ROOT).join(&name).with_file_name(""));
+        let text = read(&name);
+        let folder = Path::new(ROOT).join(&name).with_file_name("");
         let prose: String = text.split('`').step_by(2).collect();
         let targets = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.starts_with("https://")) {

@@ -27,7 +27,8 @@ fn difference(script: &Path, expected: &Path) -> Option<String> {
         return None;
     }
     let same = expected.lines().zip(printed.lines()).take_while(|(want, got)| want == got).count();
-    let (want, got) = (expected.lines().nth(same), printed.lines().nth(same));
+    let want = expected.lines().nth(same);
+    let got = printed.lines().nth(same);
     Some(format!(
         "{}, output line {}\n  want: {want:?}\n  got:  {got:?}\n{}",
         script.display(),

@@ -1,10 +1,10 @@
-//! Holds `src/` to the order of layers in `docs/architecture.md`.
+//! Holds `src/` and `crates/core/src/` to the order of layers in `docs/architecture.md`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 const LAYERS: [&str; 12] =
-    ["budget", "syntax", "array", "kernels", "formats", "runtime", "ops", "eval", "library", "check", "engine", "cli"];
+    ["budget", "array", "kernels", "formats", "syntax", "runtime", "ops", "eval", "library", "check", "engine", "cli"];
 
 /// Whether code in `layer` may use `path`, which follows `crate::`.
 fn may_use(layer: &str, path: &str) -> bool {
@@ -15,7 +15,6 @@ fn may_use(layer: &str, path: &str) -> bool {
         ("cli", _) => used == "cli" || rank(used).is_none(),
         // The library reaches elements only through `ops`, so that every use of them can be traced.
         ("library" | "check", "kernels") => false,
-        ("array" | "kernels" | "formats", "syntax") => false,
         ("runtime" | "ops", "syntax") => !path.starts_with("syntax::ast"),
         // The crate's root exports the engine.
         _ => rank(used).or(rank("engine")) <= rank(layer),
@@ -47,10 +46,11 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn each_folder_uses_only_those_above_it() {
-    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = [root.join("src"), root.join("crates/core/src")];
     let mut breaches = Vec::new();
-    for file in files_in(&src) {
-        let parts: Vec<&str> = file.strip_prefix(&src).unwrap().iter().map(|part| part.to_str().unwrap()).collect();
+    for (src, file) in folders.iter().flat_map(|src| files_in(src).into_iter().map(move |file| (src, file))) {
+        let parts: Vec<&str> = file.strip_prefix(src).unwrap().iter().map(|part| part.to_str().unwrap()).collect();
         let [layer, _, ..] = parts[..] else { continue };
         assert!(LAYERS.contains(&layer), "src/{layer} has no place among the layers");
         let source = fs::read_to_string(&file).unwrap();

@@ -34,7 +34,8 @@ impl Lost {
 /// Forgets `values` and all that they lead to.
 pub fn forget(vm: &Vm, values: &[Value]) -> Result<()> {
     let checker = Checker::of(vm);
-    let (mut waiting, mut seen) = (values.to_vec(), HashSet::default());
+    let mut waiting = values.to_vec();
+    let mut seen = HashSet::default();
     // Keeps each address in `seen` from being used again.
     let mut done = Vec::new();
     while let Some(value) = waiting.pop() {

@@ -99,7 +99,8 @@ impl Join<'_> {
     }
 
     fn holder(&mut self, saved: &Saved, holder: &Value) -> Result<()> {
-        let (olds, news) = (&saved.items, contents(holder));
+        let olds = &saved.items;
+        let news = contents(holder);
         let is_key =
             |at: &usize| matches!(holder, Value::Set(_)) || (matches!(holder, Value::Dict(_)) && at.is_multiple_of(2));
         let is_alike = olds.len() == news.len() && (0..olds.len()).filter(is_key).all(|at| olds[at].is(&news[at]));

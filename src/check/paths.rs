@@ -190,7 +190,8 @@ impl<'a> Ways<'a> {
 
     /// Follows each of `arms` from `start`, and joins those that go on with the present way, if that `is_live`.
     pub fn follow_from(&self, frame: &mut Frame, start: &Snapshot, arms: &[Arm], mut is_live: bool) -> Eval<bool> {
-        let (vm, _fork) = (frame.vm, self.paths.fork(true));
+        let vm = frame.vm;
+        let _fork = self.paths.fork(true);
         vm.budget.check_stack().at(vm, self.site)?;
         for arm in arms {
             let others = is_live.then(|| Snapshot::guarded(frame, Some(start))).transpose().at(vm, self.site)?;

@@ -45,7 +45,8 @@ pub fn sample_parameter(vm: &Vm, value: &Value) -> Result<Option<Value>> {
 /// What is known of the `result` of a random `function`. `is_exact` says that it got the real arguments.
 pub fn outcome(vm: &Vm, function: &Builtin, arguments: &[Value], result: Value, is_exact: bool) -> Result<Value> {
     let checker = Checker::of(vm);
-    let (generators, is_certain) = (&checker.generators, is_exact && checker.paths.is_certain());
+    let generators = &checker.generators;
+    let is_certain = is_exact && checker.paths.is_certain();
     let (generator, seeds) = match arguments {
         [generator @ Value::Object(_), rest @ ..] => (Some(generator), rest),
         seeds => (None, seeds),

@@ -68,7 +68,8 @@ impl Snapshot {
     /// Saves what the frame leads to, and the user's modules if it can run their code. It also saves what `earlier`
     /// did, since a caller may hold what this frame has let go of.
     pub fn take(frame: &Frame, earlier: Option<&Self>) -> Result<Self> {
-        let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+        let vm = frame.vm;
+        let checker = Checker::of(frame.vm);
         let slots: Vec<Value> = frame.slots.iter().chain([&frame.result]).cloned().collect();
         let mut snapshot = Self { slots: slots.clone(), ..Self::default() };
         snapshot.visit(vm, slots, 1)?;
@@ -87,7 +88,8 @@ impl Snapshot {
 
     /// Each reference that it meets counts as `weight`.
     fn visit(&mut self, vm: &Vm, mut waiting: Vec<Value>, weight: usize) -> Result<()> {
-        let (checker, mut count) = (Checker::of(vm), 0);
+        let checker = Checker::of(vm);
+        let mut count = 0;
         while let Some(value) = waiting.pop() {
             count += 1;
             let Some(address) = address(&value) else { continue };

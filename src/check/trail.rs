@@ -63,7 +63,7 @@ fn arrays(values: &[Value]) -> impl Iterator<Item = Array> {
 impl Trail {
     /// Notes that an operation in the user's code made `value`.
     pub fn note(&self, value: &Value, site: &Site) {
-        if !site.place.is_library {
+        if !site.routine.is_library {
             let origin = |array: Array| (array.address(), Origin { shape: array.shape().into(), site: site.clone() });
             self.origins.borrow_mut().extend(arrays(std::slice::from_ref(value)).map(origin));
         }
@@ -90,7 +90,7 @@ impl Trail {
     pub fn assignments(&self) -> Vec<Assignment> {
         let mut all: Vec<Assignment> = self.assignments.borrow().iter().map(|it| it.borrow().clone()).collect();
         all.retain(|assignment| assignment.kinds.as_ref().is_none_or(|kinds| !kinds.is_empty()));
-        all.sort_by_cached_key(|it| (it.target.place.source.name().to_owned(), it.target.span.start));
+        all.sort_by_cached_key(|it| (it.target.routine.source.name().to_owned(), it.target.span.start));
         all
     }
 }

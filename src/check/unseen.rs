@@ -61,7 +61,8 @@ impl Unseen {
     /// For a call of an unknown function, which may be one that escaped earlier.
     pub fn may_be_called_again(&self, checker: &Checker) {
         if !checker.verdicts.is_muted.get() {
-            let (mut waiting, with_effects) = (self.waiting.borrow_mut(), self.with_effects.borrow());
+            let mut waiting = self.waiting.borrow_mut();
+            let with_effects = self.with_effects.borrow();
             waiting.retain(|function| !with_effects.iter().any(|other| Rc::ptr_eq(other, function)));
             waiting.extend_from_slice(&with_effects);
         }
@@ -79,7 +80,8 @@ fn has_been_called(function: &Function) -> bool {
 
 /// Forgets what the functions and iterators that have escaped may change, by running them any number of times.
 pub fn allow_for_escapes(frame: &mut Frame, point: &Rc<Point>) -> Eval<()> {
-    let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+    let vm = frame.vm;
+    let checker = Checker::of(frame.vm);
     if checker.unseen.waiting.borrow().is_empty() && checker.unseen.waiting_iterators.borrow().is_empty() {
         return Ok(());
     }
@@ -110,7 +112,8 @@ pub fn allow_for_escapes(frame: &mut Frame, point: &Rc<Point>) -> Eval<()> {
 
 /// Keeps only what is true both now and once the iterator has given its items.
 fn run_on(frame: &mut Frame, point: &Rc<Point>, iterator: &Value) -> Eval<()> {
-    let (vm, before) = (frame.vm, point.lift(frame.vm, Snapshot::guarded(frame, None))?);
+    let vm = frame.vm;
+    let before = point.lift(frame.vm, Snapshot::guarded(frame, None))?;
     let _fork = Checker::of(vm).paths.fork(true);
     let take_items = || {
         let mut iter = vm.iterate(iterator)?;
@@ -156,7 +159,8 @@ pub fn check_uncalled(vm: &Vm) -> Result<()> {
             continue;
         }
         function.captures.iter().try_for_each(|(_, variable)| forget_data(vm, variable))?;
-        let (_exits, mut frame) = (checker.paths.confine(), Frame::new(vm, &mut []));
+        let _exits = checker.paths.confine();
+        let mut frame = Frame::new(vm, &mut []);
         let _made_up = checker.calls.start_afresh();
         vm.begin();
         if let Err(raised) = Ways::new(vm, &site).follow(&mut frame, &[&|_| call(vm, &function), &|_| Ok(Flow::Next)]) {

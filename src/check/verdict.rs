@@ -42,16 +42,16 @@ struct Found {
 }
 
 fn key(site: &Site) -> (usize, u32, u32) {
-    (Arc::as_ptr(&site.place.source).addr(), site.span.start, site.span.end)
+    (Arc::as_ptr(&site.routine.source).addr(), site.span.start, site.span.end)
 }
 
 fn culprit(error: &Error) -> Option<&Site> {
-    error.trace().iter().find(|site| !site.place.is_library)
+    error.trace().iter().find(|site| !site.routine.is_library)
 }
 
 impl Verdicts {
     pub fn mark_deliberate(&self, site: &Site) {
-        if !site.place.is_library {
+        if !site.routine.is_library {
             self.deliberate.borrow_mut().insert(key(site));
         }
     }
@@ -75,7 +75,8 @@ impl Verdicts {
     }
 
     fn record(&self, finding: Finding, guessed_at: Option<Rc<Point>>) {
-        let (mut found, place) = (self.found.borrow_mut(), culprit(&finding.error).map(key));
+        let mut found = self.found.borrow_mut();
+        let place = culprit(&finding.error).map(key);
         match found.iter().position(|known| culprit(&known.finding.error).map(key) == place) {
             _ if self.is_muted.get() => {}
             Some(at) if guessed_at.is_none() && found[at].guessed_at.is_some() => {
@@ -151,7 +152,7 @@ impl Point {
             checker.paths.doubt(vm);
             return Ok(());
         }
-        if self.site.place.is_library || checker.verdicts.belongs_to_script(vm, &error) {
+        if self.site.routine.is_library || checker.verdicts.belongs_to_script(vm, &error) {
             return Err(vm.raise(error));
         }
         // An exception or an exit that the checker did not see may have ended a loop before its index got this far.
@@ -215,7 +216,7 @@ pub fn conclude(vm: &Vm, error: Error) {
 pub fn findings(vm: &Vm) -> Vec<Finding> {
     let checker = Checker::of(vm);
     let is_bound = |error: &Error| {
-        let name = culprit(error).map(|site| &site.place.source.text()[site.span.range()]);
+        let name = culprit(error).map(|site| &site.routine.source.text()[site.span.range()]);
         error.is(&types::NAME_ERROR) && name.is_some_and(|name| checker.names.is_ever_bound(name))
     };
     let stands = |found: &Found| {

@@ -11,7 +11,9 @@ use crate::Error;
 use crate::engine::tooling::{Extras, Inference, Inferred};
 
 pub fn run(options: &Options, check: &Check) -> u8 {
-    let (mut status, mut all_errors, mut all_shapes) = (0, Vec::new(), Vec::new());
+    let mut status = 0;
+    let mut all_errors = Vec::new();
+    let mut all_shapes = Vec::new();
     for path in &check.files {
         let Some(bytes) = read(path, std::fs::read(path)) else {
             status = status.max(FAILURE);

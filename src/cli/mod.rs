@@ -34,7 +34,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> u8 {
-    let (mut engine, output, script) = (options.engine(), Output::new(), options.script(io::stdin().is_terminal()));
+    let mut engine = options.engine();
+    let output = Output::new();
+    let script = options.script(io::stdin().is_terminal());
     let opens_repl = options.interactive || script.is_none();
     allocator::flush_on_failure(output.clone());
     if let Some(time) = options.timeout.filter(|_| !opens_repl) {

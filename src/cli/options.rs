@@ -149,7 +149,8 @@ impl Options {
 /// Ends the options after `-c`, so that code may start with a minus sign.
 fn separate_code(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let is_option = |&at: &usize| {
-        let (argument, previous) = (&arguments[at], &arguments[at - 1]);
+        let argument = &arguments[at];
+        let previous = &arguments[at - 1];
         (argument.as_encoded_bytes().starts_with(b"-") && argument != "-")
             || TAKE_A_VALUE.iter().any(|option| previous == option)
     };

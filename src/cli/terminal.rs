@@ -24,7 +24,8 @@ pub fn size() -> [usize; 2] {
 }
 
 fn graphics() -> Graphics {
-    let (term, program) = (variable("TERM"), variable("TERM_PROGRAM"));
+    let term = variable("TERM");
+    let program = variable("TERM_PROGRAM");
     // A multiplexer passes on the variables of the terminal around it, but not images.
     let is_direct = !term.starts_with("screen") && !term.starts_with("tmux") && variable("TMUX").is_empty();
     match () {
@@ -47,7 +48,9 @@ impl Terminal for Console {
 
     fn progress(&self, title: &str) -> Box<dyn FnMut(f64)> {
         const STEPS: u64 = 1000;
-        let (start, title, mut shown) = (Instant::now(), title.replace(char::is_control, "?"), None);
+        let start = Instant::now();
+        let title = title.replace(char::is_control, "?");
+        let mut shown = None;
         // The bar hides itself unless standard error is a terminal.
         let new_bar = move || {
             let style = ProgressStyle::with_template("reading {msg} {wide_bar} {percent:>3}%");

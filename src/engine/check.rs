@@ -55,7 +55,7 @@ impl Engine {
 fn explain(vm: &Vm, Finding { error, origins, is_guess }: Finding) -> Error {
     let mut error = describe(vm, error);
     let note = |check::Origin { shape, site }: &check::Origin| {
-        let source = &site.place.source;
+        let source = &site.routine.source;
         let file = Some(as_text(source.name(), usize::MAX)).filter(|file| error.file() != Some(file));
         let (line, _) = source.position(site.span);
         let within = file.map(|file| format!(" of {file}")).unwrap_or_default();
@@ -69,6 +69,7 @@ fn explain(vm: &Vm, Finding { error, origins, is_guess }: Finding) -> Error {
 
 /// The code at a site, on one short line.
 pub(super) fn quote(site: &runtime::Site) -> String {
-    let words: Vec<&str> = site.place.source.text()[site.span.range()].split_whitespace().take(LONGEST_QUOTE).collect();
+    let words: Vec<&str> =
+        site.routine.source.text()[site.span.range()].split_whitespace().take(LONGEST_QUOTE).collect();
     as_text(&words.join(" "), LONGEST_QUOTE)
 }

@@ -152,7 +152,8 @@ impl<T: Number, D: Dimension> FromValue for ndarray::Array<T, D> {
 }
 
 pub(super) fn dimension<D: Dimension>(array: &Array) -> Result<D> {
-    let (wanted, shape) = (D::NDIM.unwrap_or(array.ndim()), array.shape());
+    let wanted = D::NDIM.unwrap_or(array.ndim());
+    let shape = array.shape();
     ensure!(wanted == shape.len(), Type, "expected an array of {wanted} axes, not one of shape {}", show_shape(shape));
     let mut dimension = D::zeros(wanted);
     dimension.slice_mut().copy_from_slice(shape);
@@ -161,7 +162,8 @@ pub(super) fn dimension<D: Dimension>(array: &Array) -> Result<D> {
 
 /// An empty vector for the host, with room for `count` items.
 fn outgoing<T>(vm: &Vm, count: usize) -> Result<Vec<T>> {
-    let (mut items, bytes) = (Vec::new(), count.saturating_mul(size_of::<T>().max(1)));
+    let mut items = Vec::new();
+    let bytes = count.saturating_mul(size_of::<T>().max(1));
     vm.budget.export(bytes)?;
     items.try_reserve_exact(count).map_err(|_| out_of_memory(bytes))?;
     Ok(items)
@@ -169,7 +171,8 @@ fn outgoing<T>(vm: &Vm, count: usize) -> Result<Vec<T>> {
 
 /// The elements in C order.
 fn elements<T: Number>(vm: &Vm, source: &Array) -> Result<Vec<T>> {
-    let (mut elements, packed) = (outgoing(vm, source.size())?, array::contiguous(source, source.dtype())?);
+    let mut elements = outgoing(vm, source.size())?;
+    let packed = array::contiguous(source, source.dtype())?;
     if packed.dtype() == T::Stored::DTYPE {
         elements.extend(packed.slice()?.iter().map(|&stored| T::loaded(stored)));
         return Ok(elements);

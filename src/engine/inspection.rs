@@ -19,7 +19,8 @@ fn resolve(vm: &Vm, main: &Rc<Module>, path: &str) -> runtime::Result<Option<Val
     let mut found =
         main.get(vm, first)?.map_or_else(|| library::predefined(vm, first, Dialect::BareNames), |own| Ok(Some(own)))?;
     for name in names {
-        let (Some(owner), name) = (found, vm.intern(name)?) else { return Ok(None) };
+        let name = vm.intern(name)?;
+        let Some(owner) = found else { return Ok(None) };
         if matches!(owner.class().script_attribute(&name), Some(Value::Object(_property))) {
             return Ok(None);
         }
@@ -99,7 +100,8 @@ impl Engine {
             let function = self.run_snippet(main, Source::new("<timeit>", &code))?;
             main.set(vm, NAME, Value::Unbound)?;
             let range = library::predefined(vm, "range", Dialect::Python)?.unwrap_or(Value::None);
-            let (turns, start) = (vm.call(&range, &[Value::Int(turns)])?, Instant::now());
+            let turns = vm.call(&range, &[Value::Int(turns)])?;
+            let start = Instant::now();
             vm.call(&function, &[turns]).map(|_| start.elapsed())
         })
     }

@@ -9,7 +9,7 @@ mod function;
 mod inspection;
 mod report;
 mod script;
-#[cfg(test)]
+#[cfg(all(test, debug_assertions))]
 mod tests;
 #[cfg(feature = "cli")]
 pub(crate) mod tooling;

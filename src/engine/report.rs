@@ -54,7 +54,7 @@ pub fn describe(vm: &Vm, error: runtime::Error) -> Error {
         None if error.is(&types::KEYBOARD_INTERRUPT) && vm.budget.interrupt().was_caught() => ErrorKind::Interrupted,
         None => KINDS.iter().find(|(class, _)| error.is(class)).map_or(ErrorKind::Exception, |pair| pair.1),
     };
-    let sites: Vec<&Site> = error.trace().iter().filter(|site| !site.place.is_library).collect();
+    let sites: Vec<&Site> = error.trace().iter().filter(|site| !site.routine.is_library).collect();
     let (excerpt, mut notes) =
         sites.split_first().map_or((None, Vec::new()), |(first, calls)| (Some(excerpt(first)), call_notes(calls)));
     let mut quiet_status = (error.stop() == Some(Stop::OutputClosed)).then_some(1);
@@ -110,20 +110,21 @@ pub(super) fn as_text(text: &str, longest: usize) -> String {
     shown
 }
 
-fn excerpt(Site { place, span }: &Site) -> Excerpt {
-    let (text, (line, column)) = (place.source.text(), place.source.position(*span));
+fn excerpt(Site { routine, span }: &Site) -> Excerpt {
+    let text = routine.source.text();
+    let (line, column) = routine.source.position(*span);
     let (before, after) = text.split_at(text.floor_char_boundary(span.start as usize));
     let reversed = |text: &str| text.chars().rev().collect::<String>();
     let before = reversed(&as_text(&reversed(before.rsplit('\n').next().unwrap_or_default()), CONTEXT));
     let after = after.split('\n').next().unwrap_or_default();
     let culprit = as_text(&after[..after.floor_char_boundary(span.range().len())], CONTEXT);
     Excerpt {
-        file: as_text(place.source.name(), 4 * CONTEXT),
+        file: as_text(routine.source.name(), 4 * CONTEXT),
         line,
         column,
         culprit: before.len()..before.len() + culprit.len().max(1),
         text: before + &as_text(after, CONTEXT) + " ",
-        function: place.function.as_deref().map(|name| as_text(name, CONTEXT)),
+        function: routine.function.as_deref().map(|name| as_text(name, CONTEXT)),
     }
 }
 
@@ -134,11 +135,12 @@ fn call_notes(calls: &[&Site]) -> Vec<String> {
         let repeats = if run.len() > 1 { format!(" ({} times)", run.len()) } else { String::new() };
         format!("called from {file}:{line}:{column}{within}{repeats}: {}", as_text(text.trim(), 80))
     };
-    let runs: Vec<_> = calls.chunk_by(|a, b| a.span == b.span && std::rc::Rc::ptr_eq(&a.place, &b.place)).collect();
+    let runs: Vec<_> = calls.chunk_by(|a, b| a.span == b.span && std::rc::Rc::ptr_eq(&a.routine, &b.routine)).collect();
     if runs.len() <= 2 * CALLS_AT_EACH_END {
         return runs.into_iter().map(note).collect();
     }
-    let (inner, outer) = (&runs[..CALLS_AT_EACH_END], &runs[runs.len() - CALLS_AT_EACH_END..]);
+    let inner = &runs[..CALLS_AT_EACH_END];
+    let outer = &runs[runs.len() - CALLS_AT_EACH_END..];
     let gap = format!("... {} more places ...", runs.len() - 2 * CALLS_AT_EACH_END);
     inner.iter().map(|run| note(run)).chain([gap]).chain(outer.iter().map(|run| note(run))).collect()
 }

@@ -55,9 +55,9 @@ fn any_allocation_can_be_refused() {
     let script = Script::compile("varied.arr", VARIED).unwrap();
     for refused in 0.. {
         let mut engine = prepared(7);
-        engine.vm.budget.admissions_left.set(refused);
+        engine.vm.budget.interference.admissions_left.set(Some(refused));
         let Err(error) = engine.run(&script) else {
-            assert!(engine.vm.budget.admissions_left.get() <= refused, "refusal {refused} was lost");
+            assert!(engine.vm.budget.interference.admissions_left.get().is_some(), "refusal {refused} was lost");
             assert!(refused > 300, "only {refused} allocations");
             assert!(leaves_nothing(engine));
             return;
@@ -111,7 +111,7 @@ fn each_kind_of_cycle_is_freed_while_the_engine_lives() {
 #[test]
 fn a_collection_spares_all_that_is_in_use() {
     let mut engine = prepared(1);
-    engine.vm.budget.collects_always.set(true);
+    engine.vm.budget.interference.collects_always.set(true);
     assert_eq!(engine.eval::<i64>(VARIED).unwrap(), 27);
     assert!(engine.eval::<bool>("log[-1] is log and crowd[0].step(1).step(1) is crowd[0]").unwrap());
     assert!(leaves_nothing(engine));

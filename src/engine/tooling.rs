@@ -51,9 +51,9 @@ pub struct Inference {
 
 fn inferences(assignments: &[Assignment]) -> Vec<Inference> {
     let inference = |Assignment { target, kinds }: &Assignment| {
-        let (line, column) = target.place.source.position(target.span);
+        let (line, column) = target.routine.source.position(target.span);
         Inference {
-            file: as_text(target.place.source.name(), usize::MAX),
+            file: as_text(target.routine.source.name(), usize::MAX),
             line,
             column,
             target: quote(target),

@@ -40,7 +40,8 @@ impl<T: Number, D: Dimension> Arg for ArrayViewMut<'_, T, D> {
 
 /// The shape of `array` with its strides made positive, as ndarray wants them, and its lowest element's address.
 fn upwards<T: Number, D: Dimension>(array: &Array, buffer: *mut T::Stored) -> Result<(StrideShape<D>, *mut T)> {
-    let (layout, shape) = (array.layout(), dimension::<D>(array)?);
+    let layout = array.layout();
+    let shape = dimension::<D>(array)?;
     let mut strides = shape.clone();
     for (out, (size, stride)) in strides.slice_mut().iter_mut().zip(layout.axes()) {
         *out = if size > 1 { stride.unsigned_abs() } else { 0 };

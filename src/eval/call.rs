@@ -75,7 +75,8 @@ impl Arguments {
         function: Rc<Function>,
         receiver: Option<Value>,
     ) -> Eval<Value> {
-        let (vm, mut slots) = (frame.vm, ManuallyDrop::new([const { Value::Unbound }; SLOTS]));
+        let vm = frame.vm;
+        let mut slots = ManuallyDrop::new([const { Value::Unbound }; SLOTS]);
         let result = match self.fill(frame, false, receiver, &mut *slots) {
             Ok(()) => function.run(vm, &mut *slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site)),
             Err(raised) => Err(raised),
@@ -121,13 +122,14 @@ impl Arguments {
 
     #[inline(never)]
     fn call_any(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>) -> Eval<Value> {
-        let (mut positional, mut keywords) = (Positional::new(), Keywords::new());
+        let mut positional = Positional::new();
+        let mut keywords = Keywords::new();
         if let Some(receiver) = receiver {
             positional.push(receiver);
         }
         self.eval(frame, takes_pending(&callee), &mut positional, &mut keywords)?;
-        let (vm, result) =
-            (frame.vm, dispatch(frame.vm, &callee, Args { positional: &positional, keywords: &keywords }));
+        let vm = frame.vm;
+        let result = dispatch(frame.vm, &callee, Args { positional: &positional, keywords: &keywords });
         drop(positional);
         self.laziness.finish(vm, result, &self.site)
     }
@@ -195,7 +197,9 @@ impl Parent {
     #[inline(never)]
     fn method(&self, frame: &mut Frame, name: &AttributeCache) -> Eval<Option<(Value, Value)>> {
         let [callee, class, receiver] = &self.0;
-        let (callee, class, receiver) = (callee.eval(frame)?, class.eval(frame)?, receiver.eval(frame)?);
+        let callee = callee.eval(frame)?;
+        let class = class.eval(frame)?;
+        let receiver = receiver.eval(frame)?;
         if let (Value::Type(Type { path: "super", .. }), Value::Class(class), Value::Instance(instance)) =
             (&callee, &class, &receiver)
             && instance.class.script_classes().any(|own| Rc::ptr_eq(own, class))
@@ -224,7 +228,8 @@ impl Compiler<'_> {
     }
 
     pub fn arguments(&self, arguments: &[ast::Argument], laziness: Laziness, span: Span) -> Result<Arguments> {
-        let (mut positional, mut keywords) = (Vec::new(), Vec::new());
+        let mut positional = Vec::new();
+        let mut keywords = Vec::new();
         for argument in arguments {
             let value = self.lazy_operand(&argument.value)?;
             match &argument.kind {
@@ -263,8 +268,9 @@ impl Compiler<'_> {
             });
         };
         let parent = self.parent(owner)?;
-        let (owner, cache, name_site) =
-            (self.lazy_operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*name_span));
+        let owner = self.lazy_operand(owner)?;
+        let cache = AttributeCache::new(self.vm.intern(name)?);
+        let name_site = self.site(*name_span);
         node(move |frame| {
             if let Some(parent) = &parent
                 && let Some((method, receiver)) = parent.method(frame, &cache)?

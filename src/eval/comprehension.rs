@@ -35,7 +35,8 @@ impl Loops {
 }
 
 fn nest(clauses: &[Clause], frame: &mut Frame, body: &mut dyn FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
-    let (vm, [clause, inner @ ..]) = (frame.vm, clauses) else { return Ok(()) };
+    let vm = frame.vm;
+    let [clause, inner @ ..] = clauses else { return Ok(()) };
     let mut iter = vm.iterate(&clause.iterable.eval(frame)?).at(vm, &clause.site)?;
     'items: while let Some(item) = iter.next(vm).at(vm, &clause.site)? {
         clause.target.assign(frame, item)?;
@@ -83,7 +84,8 @@ impl Compiler<'_> {
                 })
             }
             Collects::Dict(key, value) => {
-                let (key, value) = (self.operand(key)?, self.operand(value)?);
+                let key = self.operand(key)?;
+                let value = self.operand(value)?;
                 node(move |frame| {
                     let dict = Dict::new(frame.vm).at(frame.vm, &loops.site)?;
                     loops.run(frame, &mut |frame| {

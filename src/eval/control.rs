@@ -19,8 +19,8 @@ impl Compiler<'_> {
         otherwise: &[Stmt],
     ) -> Result<Node<Flow>> {
         let branch = |(test, body): &(Expr, Block)| Ok((self.condition(test)?, self.block(body)?));
-        let (branches, otherwise) =
-            (branches.iter().map(branch).collect::<Result<Box<[_]>>>()?, self.optional_block(otherwise)?);
+        let branches = branches.iter().map(branch).collect::<Result<Box<[_]>>>()?;
+        let otherwise = self.optional_block(otherwise)?;
         node(move |frame| {
             let taken = resumed_at::<RESUMABLE>(frame);
             for (number, (test, body)) in branches.iter().enumerate() {
@@ -40,8 +40,10 @@ impl Compiler<'_> {
         body: &[Stmt],
         otherwise: &[Stmt],
     ) -> Result<Node<Flow>> {
-        let (site, test, body, otherwise) =
-            (self.site(test.span), self.condition(test)?, self.block(body)?, self.optional_block(otherwise)?);
+        let site = self.site(test.span);
+        let test = self.condition(test)?;
+        let body = self.block(body)?;
+        let otherwise = self.optional_block(otherwise)?;
         node(move |frame| {
             let mut part = resumed_at::<RESUMABLE>(frame);
             while part.take().map_or_else(|| test(frame), |part| Ok(part == BODY))? {
@@ -62,8 +64,11 @@ impl Compiler<'_> {
         body: &[Stmt],
         otherwise: &[Stmt],
     ) -> Result<Node<Flow>> {
-        let (site, target, iterable) = (self.site(iterable.span), self.target(target)?, self.operand(iterable)?);
-        let (body, otherwise) = (self.block(body)?, self.optional_block(otherwise)?);
+        let site = self.site(iterable.span);
+        let target = self.target(target)?;
+        let iterable = self.operand(iterable)?;
+        let body = self.block(body)?;
+        let otherwise = self.optional_block(otherwise)?;
         node(move |frame| {
             let vm = frame.vm;
             let (iter, mut is_mid_body) = match resumed::<RESUMABLE>(frame) {

@@ -10,7 +10,7 @@ use super::operator::Laziness;
 use super::{Compiler, Generator, Instrument, Locate, Unit, make_cells, node};
 use crate::budget::{bail, ensure};
 use crate::runtime::{
-    Class, ClassHeader, ClassRef, Code, Dict, Flow, Function, Node, Parameters, Place, Result, Str, Value, Vm, types,
+    Class, ClassHeader, ClassRef, Code, Dict, Flow, Function, Node, Parameters, Result, Routine, Str, Value, Vm, types,
 };
 use crate::syntax::ast::{self, Expr, ExprKind, FunctionKind, Name, Role, Stmt, StmtKind};
 use crate::syntax::{Source, Span};
@@ -28,7 +28,8 @@ impl Compiler<'_> {
         defaults: &[Option<Expr>],
         span: Span,
     ) -> Result<Node<Value>> {
-        let (code, site) = (self.code(function)?, self.site(span));
+        let code = self.code(function)?;
+        let site = self.site(span);
         let defaults = defaults
             .iter()
             .map(|default| default.as_ref().map(|default| self.operand(default)).transpose())
@@ -50,7 +51,9 @@ impl Compiler<'_> {
 
     fn code(&self, function: &Arc<ast::Function>) -> Result<Rc<Code>> {
         let declared = &function.parameters;
-        let (tree, unit, source) = (Arc::clone(function), Rc::clone(self.unit), Arc::clone(&self.place.source));
+        let tree = Arc::clone(function);
+        let unit = Rc::clone(self.unit);
+        let source = Arc::clone(&self.routine.source);
         Ok(Rc::new(Code {
             name: self.vm.intern(&function.name)?,
             qualified_name: self.vm.intern(&function.qualified_name)?,
@@ -77,10 +80,13 @@ impl Compiler<'_> {
         iterable: &Expr,
         span: Span,
     ) -> Result<Node<Value>> {
-        let (function, site, iterable) =
-            (self.function(function, &[], span)?, self.site(iterable.span), self.operand(iterable)?);
+        let function = self.function(function, &[], span)?;
+        let site = self.site(iterable.span);
+        let iterable = self.operand(iterable)?;
         node(move |frame| {
-            let (vm, iterable, function) = (frame.vm, iterable.eval(frame)?, function(frame)?);
+            let vm = frame.vm;
+            let iterable = iterable.eval(frame)?;
+            let function = function(frame)?;
             vm.iterate(&iterable).and_then(|iter| vm.call(&function, &[iter.into_value(vm)?])).at(vm, &site)
         })
     }
@@ -94,7 +100,8 @@ impl Compiler<'_> {
         node(move |frame| {
             let pending = decorators.iter().map(|(decorator, site)| Ok((decorator.eval(frame)?, site)));
             let pending = pending.collect::<std::result::Result<Vec<_>, _>>()?;
-            let (vm, defined) = (frame.vm, definition(frame)?);
+            let vm = frame.vm;
+            let defined = definition(frame)?;
             let value = pending
                 .iter()
                 .rev()
@@ -107,15 +114,19 @@ impl Compiler<'_> {
     /// A class body is a function that takes no arguments and returns its attributes and its `__class__` cell.
     pub(super) fn class(&self, bases: &[ast::Argument], body: &Arc<ast::Function>, span: Span) -> Result<Node<Value>> {
         let name = self.vm.intern(&body.name)?;
-        let (bases, body, site) =
-            (self.arguments(bases, Laziness::Settled, span)?, self.function(body, &[], span)?, self.site(span));
+        let bases = self.arguments(bases, Laziness::Settled, span)?;
+        let body = self.function(body, &[], span)?;
+        let site = self.site(span);
         let is_library = self.unit.is_library;
         node(move |frame| {
-            let (vm, mut positional, mut keywords) = (frame.vm, SmallVec::new(), SmallVec::new());
+            let vm = frame.vm;
+            let mut positional = SmallVec::new();
+            let mut keywords = SmallVec::new();
             bases.eval(frame, false, &mut positional, &mut keywords)?;
             let body = body(frame)?;
             let define = || -> Result<Value> {
-                let (metaclass, base) = (metaclass(&keywords)?, single_base(vm, &positional)?);
+                let metaclass = metaclass(&keywords)?;
+                let base = single_base(vm, &positional)?;
                 let [Value::Dict(attributes), Value::Cell(cell)] = &vm.collect(&vm.call(&body, &[])?)?[..] else {
                     bail!(Runtime, "a class body gave no attributes")
                 };
@@ -146,7 +157,8 @@ impl Compiler<'_> {
             Some((Stmt { kind: StmtKind::Return(value), .. }, before)) => (before, value.as_ref()),
             _ => (body, None),
         };
-        let (before, last) = (self.block(before)?, self.optional(last)?);
+        let before = self.block(before)?;
+        let last = self.optional(last)?;
         node(move |frame| match before(frame)? {
             Flow::Return => Ok(std::mem::take(&mut frame.result)),
             _ => last.eval(frame),
@@ -154,7 +166,8 @@ impl Compiler<'_> {
     }
 
     fn class_body(&self, class: &ast::Function) -> Result<Node<Value>> {
-        let (vm, body) = (self.vm, &class.body);
+        let vm = self.vm;
+        let body = &class.body;
         let preset = Dict::new(vm)?;
         preset.insert_text(vm, "__module__", Value::Str(self.unit.module.name.clone()))?;
         preset.insert_text(vm, QUALIFIED_NAME, vm.str(&*class.qualified_name)?)?;
@@ -164,7 +177,7 @@ impl Compiler<'_> {
             if let StmtKind::Annotated { target: Expr { kind: ExprKind::Name(name), .. }, annotation, .. } =
                 &statement.kind
             {
-                annotations.insert_text(vm, &name.text, vm.str(&self.place.source.text()[annotation.range()])?)?;
+                annotations.insert_text(vm, &name.text, vm.str(&self.routine.source.text()[annotation.range()])?)?;
             }
         }
         if annotations.len() > 0 {
@@ -182,7 +195,8 @@ impl Compiler<'_> {
         node(move |frame| {
             first_values.iter().for_each(|(slot, value)| frame.slots[*slot].set(value.clone()));
             body(frame)?;
-            let (vm, slots) = (frame.vm, &*frame.slots);
+            let vm = frame.vm;
+            let slots = &*frame.slots;
             let gather = || {
                 let attributes = preset.copy()?;
                 for (slot, name) in names.iter().filter(|(slot, _)| !slots[*slot].is_unbound()) {
@@ -225,12 +239,13 @@ fn single_base(vm: &Vm, written: &[Value]) -> Result<ClassRef> {
 }
 
 fn compile_body(vm: &Vm, function: &ast::Function, unit: &Rc<Unit>, source: &Arc<Source>) -> Result<Node<Value>> {
-    let place = Place {
+    let routine = Routine {
         source: Arc::clone(source),
         function: Some(function.qualified_name.clone()),
         is_library: unit.is_library,
     };
-    let compiler = Compiler { vm, unit, place: Rc::new(place), scope: &function.scope, instrument: Instrument::of(vm) };
+    let compiler =
+        Compiler { vm, unit, routine: Rc::new(routine), scope: &function.scope, instrument: Instrument::of(vm) };
     let body = match function.kind {
         FunctionKind::ClassBody => compiler.class_body(function)?,
         FunctionKind::Def | FunctionKind::Generator => compiler.function_body(&function.body)?,

@@ -142,10 +142,11 @@ impl Compiler<'_> {
                 ))
             });
         };
-        let (exception, cause) = (self.operand(exception)?, cause.map(|cause| self.operand(cause)).transpose()?);
+        let exception = self.operand(exception)?;
+        let cause = cause.map(|cause| self.operand(cause)).transpose()?;
         node(move |frame| {
-            let (exception, cause) =
-                (exception.eval(frame)?, cause.as_ref().map(|cause| cause.eval(frame)).transpose()?);
+            let exception = exception.eval(frame)?;
+            let cause = cause.as_ref().map(|cause| cause.eval(frame)).transpose()?;
             Err(raise_at(frame.vm, thrown(frame.vm, &exception, cause).unwrap_or_else(|error| error), &site))
         })
     }
@@ -166,7 +167,9 @@ impl Compiler<'_> {
             })
         };
         let handlers = handlers.iter().map(handler).collect::<Result<Box<[_]>>>()?;
-        let (body, otherwise, site) = (self.block(body)?, self.block(otherwise)?, self.site(span));
+        let body = self.block(body)?;
+        let otherwise = self.block(otherwise)?;
+        let site = self.site(span);
         node(move |frame| match frame.resumed() {
             Some(Resume::Handler(number, error)) => handlers[number].run(frame, number, error),
             Some(Resume::At(OTHERWISE)) => run_part::<true>(frame, &otherwise, OTHERWISE),
@@ -179,7 +182,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn try_finally(&self, body: &[Stmt], cleanup: &[Stmt]) -> Result<Node<Flow>> {
-        let (body, cleanup) = (self.block(body)?, self.block(cleanup)?);
+        let body = self.block(body)?;
+        let cleanup = self.block(cleanup)?;
         node(move |frame| {
             let vm = frame.vm;
             let pending = match frame.resumed() {
@@ -208,7 +212,9 @@ impl Compiler<'_> {
 
     pub(super) fn with(&self, items: &[(Expr, Option<Expr>)], body: &[Stmt]) -> Result<Node<Flow>> {
         let [(manager, target), inner @ ..] = items else { return self.block(body) };
-        let (site, manager, body) = (self.site(manager.span), self.operand(manager)?, self.with(inner, body)?);
+        let site = self.site(manager.span);
+        let manager = self.operand(manager)?;
+        let body = self.with(inner, body)?;
         let target = target.as_ref().map(|target| self.target(target)).transpose()?;
         node(move |frame| {
             let vm = frame.vm;

@@ -78,7 +78,8 @@ impl Compiler<'_> {
         if let Some(node) = self.fusable(expr, Laziness::Settled)? {
             return Ok(node);
         }
-        let (span, site) = (expr.span, self.site(expr.span));
+        let span = expr.span;
+        let site = self.site(expr.span);
         match &expr.kind {
             ExprKind::Name(name) => self.load(name),
 
@@ -96,11 +97,14 @@ impl Compiler<'_> {
                 node(move |frame| Ok(condition(frame)?.into()))
             }
             ExprKind::Conditional { test, then, otherwise } => {
-                let (test, then, otherwise) = (self.condition(test)?, self.operand(then)?, self.operand(otherwise)?);
+                let test = self.condition(test)?;
+                let then = self.operand(then)?;
+                let otherwise = self.operand(otherwise)?;
                 node(move |frame| if test(frame)? { then.eval(frame) } else { otherwise.eval(frame) })
             }
             ExprKind::Walrus(name, value) => {
-                let (storage, value) = (self.storage(name)?, self.expression(value)?);
+                let storage = self.storage(name)?;
+                let value = self.expression(value)?;
                 node(move |frame| value(frame).inspect(|value| storage.store(frame, value.copy())))
             }
             ExprKind::FString(pieces) => {
@@ -118,15 +122,17 @@ impl Compiler<'_> {
             ExprKind::Set(items) => {
                 let items = self.items(items, site)?;
                 node(move |frame| {
-                    let (vm, values) = (frame.vm, items.eval(frame)?);
+                    let vm = frame.vm;
+                    let values = items.eval(frame)?;
                     let filled = Set::new(vm, false)
                         .and_then(|set| values.into_iter().try_for_each(|value| set.add(vm, value)).map(|()| set));
                     filled.map(Value::from).at(vm, &items.site)
                 })
             }
             ExprKind::Attribute(owner, name, name_span) => {
-                let (owner, cache, site) =
-                    (self.operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*name_span));
+                let owner = self.operand(owner)?;
+                let cache = AttributeCache::new(self.vm.intern(name)?);
+                let site = self.site(*name_span);
                 node(move |frame| {
                     owner.lend(frame, |vm, owner| {
                         cache.own(vm, owner).map_or_else(|| cache.get_inherited(vm, owner).at(vm, &site), Ok)
@@ -212,9 +218,13 @@ impl Compiler<'_> {
     }
 
     fn field(&self, value: &Expr, conversion: Option<char>, spec: &[Piece]) -> Result<Node<String>> {
-        let (site, value, spec) = (self.site(value.span), self.operand(value)?, self.template(spec)?);
+        let site = self.site(value.span);
+        let value = self.operand(value)?;
+        let spec = self.template(spec)?;
         node(move |frame| {
-            let (vm, value, spec) = (frame.vm, value.eval(frame)?, spec(frame)?);
+            let vm = frame.vm;
+            let value = value.eval(frame)?;
+            let spec = spec(frame)?;
             field_text(vm, &value, conversion, &spec).at(vm, &site)
         })
     }

@@ -57,7 +57,8 @@ impl Generator {
             }
         };
         let mut frame = Frame { vm, slots: &mut state.slots, result, suspension: Some(&mut state.suspension) };
-        let (flow, result) = (vm.nested(|| (state.body)(&mut frame)), frame.result);
+        let flow = vm.nested(|| (state.body)(&mut frame));
+        let result = frame.result;
         if let Ok(Flow::Yield) = flow {
             return Ok(Outcome::Yielded(result));
         }
@@ -127,7 +128,8 @@ impl Compiler<'_> {
         span: Span,
     ) -> Result<Node<Flow>> {
         let targets = targets.iter().map(|target| self.target(target)).collect::<Result<Box<[_]>>>()?;
-        let (value, site) = (self.optional(value)?, self.site(span));
+        let value = self.optional(value)?;
+        let site = self.site(span);
         if !delegates {
             return node(move |frame| match frame.resumed().map(|_| received(frame)) {
                 Some(Ok(sent)) => assign_all(&targets, frame, sent),

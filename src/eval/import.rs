@@ -16,7 +16,8 @@ impl Compiler<'_> {
                 if import.binds_leaf { &import.module } else { import.module.split('.').next().unwrap_or_default() };
             Ok((import.module.clone(), bound.to_owned(), self.storage(&import.target)?))
         };
-        let (imports, site) = (imports.iter().map(import).collect::<Result<Box<[_]>>>()?, self.site(span));
+        let imports = imports.iter().map(import).collect::<Result<Box<[_]>>>()?;
+        let site = self.site(span);
         node(move |frame| {
             let vm = frame.vm;
             for (module, bound, storage) in &imports {
@@ -38,7 +39,9 @@ impl Compiler<'_> {
             .iter()
             .map(|(name, target)| Ok((name.clone(), self.storage(target)?)))
             .collect::<Result<Box<[_]>>>()?;
-        let (path, unit, site) = (module.clone(), Rc::clone(self.unit), self.site(span));
+        let path = module.clone();
+        let unit = Rc::clone(self.unit);
+        let site = self.site(span);
         node(move |frame| {
             let vm = frame.vm;
             let module =

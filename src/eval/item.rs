@@ -73,7 +73,8 @@ impl Item {
     /// Replaces the item by `change` of it.
     #[inline]
     pub fn update(&self, frame: &mut Frame, change: impl Fn(&mut Frame, Value) -> Eval<Value>) -> Eval<()> {
-        let (vm, owner) = (frame.vm, self.owner.eval(frame)?);
+        let vm = frame.vm;
+        let owner = self.owner.eval(frame)?;
         with_keys!(self, frame, |keys| {
             self.read(vm, &owner, keys)
                 .and_then(|current| change(frame, current))
@@ -82,7 +83,8 @@ impl Item {
     }
 
     pub fn delete(&self, frame: &mut Frame) -> Eval<()> {
-        let (vm, owner) = (frame.vm, self.owner.eval(frame)?);
+        let vm = frame.vm;
+        let owner = self.owner.eval(frame)?;
         with_keys!(self, frame, |keys| as_one(vm, keys, |key| ops::delete_item(vm, &owner, key)).at(vm, &self.site))
     }
 

@@ -29,7 +29,7 @@ pub use operator::relate;
 pub use statement::run_part;
 pub use target::unpack;
 
-use crate::runtime::{Dialect, Error, Eval, Frame, Module, Node, Place, Raised, Result, Site, Value, Variable, Vm};
+use crate::runtime::{Dialect, Error, Eval, Frame, Module, Node, Raised, Result, Routine, Site, Value, Variable, Vm};
 use crate::syntax::ast::{self, Program, Role, Scope, StmtKind};
 use crate::syntax::{self, Source, Span};
 
@@ -60,8 +60,9 @@ pub fn run(vm: &Vm, program: &Program, unit: Unit) -> Result<Value> {
     if let Some(doc) = ast::docstring(&program.body) {
         unit.module.set(vm, "__doc__", vm.str(&**doc)?)?;
     }
-    let place = Rc::new(Place { source: Arc::clone(&program.source), function: None, is_library: unit.is_library });
-    let compiler = Compiler { vm, unit: &Rc::new(unit), place, scope: &program.scope, instrument: Instrument::of(vm) };
+    let routine = Rc::new(Routine { source: Arc::clone(&program.source), function: None, is_library: unit.is_library });
+    let compiler =
+        Compiler { vm, unit: &Rc::new(unit), routine, scope: &program.scope, instrument: Instrument::of(vm) };
     let (body, last) = match program.body.split_last() {
         Some((ast::Stmt { kind: StmtKind::Expr(last), .. }, before)) => (before, Some(compiler.expression(last)?)),
         _ => (&program.body[..], None),
@@ -77,14 +78,14 @@ pub fn run(vm: &Vm, program: &Program, unit: Unit) -> Result<Value> {
 pub struct Compiler<'a> {
     pub vm: &'a Vm,
     pub unit: &'a Rc<Unit>,
-    place: Rc<Place>,
+    routine: Rc<Routine>,
     pub scope: &'a Scope,
     instrument: Option<&'static Instrument>,
 }
 
 impl Compiler<'_> {
     pub fn site(&self, span: Span) -> Site {
-        Site { place: Rc::clone(&self.place), span }
+        Site { routine: Rc::clone(&self.routine), span }
     }
 
     /// Those of `slots` whose variables live in cells that their own frame makes.

@@ -131,7 +131,7 @@ impl Compiler<'_> {
     /// A copy of this scope's variables, or their sorted names.
     pub(super) fn listing(&self, listing: Listing, callee: &Expr, site: Site) -> Result<Node<Value>> {
         let callee = self.expression(callee)?;
-        let module = self.place.function.is_none().then(|| Rc::clone(&self.unit.module));
+        let module = self.routine.function.is_none().then(|| Rc::clone(&self.unit.module));
         let is_class_body = self.scope.slots.iter().any(|slot| slot.role == Role::Attribute);
         let mut locals = Vec::new();
         for (number, slot) in self.scope.slots.iter().enumerate() {
@@ -143,7 +143,8 @@ impl Compiler<'_> {
             locals.push((self.vm.intern(&slot.name)?, storage));
         }
         node(move |frame| {
-            let (vm, callee) = (frame.vm, callee(frame)?);
+            let vm = frame.vm;
+            let callee = callee(frame)?;
             if !matches!(callee, Value::Builtin(builtin) if builtin.path() == listing.name()) {
                 return vm.call(&callee, &[]).at(vm, &site);
             }

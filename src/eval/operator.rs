@@ -225,14 +225,19 @@ impl Compiler<'_> {
             &ExprKind::Unary(op, ref operand) => {
                 let operand = self.lazy_operand(operand)?;
                 node(move |frame| {
-                    let (vm, operand) = (frame.vm, operand.eval(frame)?);
+                    let vm = frame.vm;
+                    let operand = operand.eval(frame)?;
                     laziness.finish(vm, ops::lazy_unary(vm, op, &operand), &site)
                 })
             }
             ExprKind::Compare(left, rest) if let [(Relation::Compare(op), right)] = &rest[..] => {
-                let (op, left, right) = (*op, self.lazy_operand(left)?, self.lazy_operand(right)?);
+                let op = *op;
+                let left = self.lazy_operand(left)?;
+                let right = self.lazy_operand(right)?;
                 node(move |frame| {
-                    let (vm, a, b) = (frame.vm, left.eval(frame)?, right.eval(frame)?);
+                    let vm = frame.vm;
+                    let a = left.eval(frame)?;
+                    let b = right.eval(frame)?;
                     let result = ops::lazy_compare(vm, op, &a, &b);
                     [a, b].into_iter().for_each(Value::release);
                     laziness.finish(vm, result, &site)
@@ -246,11 +251,14 @@ impl Compiler<'_> {
 
     /// A chain of comparisons. Its value is that of the first false one, or of the last.
     pub(super) fn comparisons(&self, first: &Expr, rest: &[(Relation, Expr)], span: Span) -> Result<Node<Value>> {
-        let (first, site) = (self.operand(first)?, self.site(span));
+        let first = self.operand(first)?;
+        let site = self.site(span);
         let rest =
             rest.iter().map(|(relation, right)| Ok((*relation, self.operand(right)?))).collect::<Result<Box<[_]>>>()?;
         node(move |frame| {
-            let (vm, mut left, mut result) = (frame.vm, first.eval(frame)?, Value::True);
+            let vm = frame.vm;
+            let mut left = first.eval(frame)?;
+            let mut result = Value::True;
             for (relation, right) in &rest {
                 if !ops::truth(vm, &result).at(vm, &site)? {
                     break;

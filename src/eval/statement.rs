@@ -111,7 +111,8 @@ impl Compiler<'_> {
     }
 
     fn assertion(&self, test: &Expr, message: Option<&Expr>) -> Result<Node<Flow>> {
-        let (site, test) = (self.site(test.span), self.condition(test)?);
+        let site = self.site(test.span);
+        let test = self.condition(test)?;
         let message = message.map(|message| self.expression(message)).transpose()?;
         node(move |frame| {
             if test(frame)? {

@@ -125,7 +125,8 @@ impl Compiler<'_> {
         let is_plain = |items: &[Expr]| !items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)));
         match (&mut targets[..], &value.kind) {
             ([Target::Name(Storage::Slot(slot))], _) => {
-                let (slot, value) = (*slot, self.operand(value)?);
+                let slot = *slot;
+                let value = self.operand(value)?;
                 node(move |frame| {
                     let value = value.eval(frame)?;
                     frame.slots[slot].set(value);
@@ -162,7 +163,8 @@ impl Compiler<'_> {
 
     /// `target op= value`. The owner and the key are evaluated once.
     pub(super) fn update(&self, target: &Expr, op: BinaryOp, value: &Expr, span: Span) -> Result<Node<Flow>> {
-        let (value, site) = (self.lazy_operand(value)?, self.site(span));
+        let value = self.lazy_operand(value)?;
+        let site = self.site(span);
         match self.target(target)? {
             Target::Name(storage) => {
                 let current = self.operand(target)?;
@@ -181,14 +183,16 @@ impl Compiler<'_> {
                     }));
                 }
                 for_each_operator!(op => node(move |frame| {
-                    let (current, value) = (current.eval(frame)?, value.eval(frame)?);
+                    let current = current.eval(frame)?;
+                    let value = value.eval(frame)?;
                     let result = updated(frame.vm, OP, current, value, &site)?;
                     storage.store(frame, result);
                     Ok(Flow::Next)
                 }))
             }
             Target::Attribute(owner, cache, name_site) => node(move |frame| {
-                let (vm, owner) = (frame.vm, owner.eval(frame)?);
+                let vm = frame.vm;
+                let owner = owner.eval(frame)?;
                 let result = updated(vm, op, cache.get(vm, &owner).at(vm, &name_site)?, value.eval(frame)?, &site)?;
                 cache.set(vm, &owner, result).map(|()| Flow::Next).at(vm, &name_site)
             }),

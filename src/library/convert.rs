@@ -25,7 +25,7 @@ pub trait FromArg<'a>: Sized {
 }
 
 /// A type that a built-in can return.
-pub trait IntoValue {
+pub trait Returned {
     fn into_value(self, vm: &Vm) -> Result<Value>;
 }
 
@@ -160,7 +160,7 @@ impl<'a, T: Native> FromArg<'a> for This<'a, T> {
 
 macro_rules! into_value {
     ($($type:ty: |$vm:pat_param, $result:pat_param| $convert:expr;)*) => {$(
-        impl IntoValue for $type {
+        impl Returned for $type {
             #[inline]
             fn into_value(self, $vm: &Vm) -> Result<Value> {
                 let $result = self;
@@ -190,7 +190,7 @@ into_value! {
     Set: |_, set| Ok(set.into());
 }
 
-impl<T: IntoValue> IntoValue for Option<T> {
+impl<T: Returned> Returned for Option<T> {
     #[inline]
     fn into_value(self, vm: &Vm) -> Result<Value> {
         self.map_or(Ok(Value::None), |value| value.into_value(vm))
@@ -198,11 +198,11 @@ impl<T: IntoValue> IntoValue for Option<T> {
 }
 
 /// An item of a container, which must not be pending.
-fn stored(vm: &Vm, item: impl IntoValue) -> Result<Value> {
+fn stored(vm: &Vm, item: impl Returned) -> Result<Value> {
     item.into_value(vm)?.settle(vm)
 }
 
-fn all_into_values<T: IntoValue>(vm: &Vm, items: Vec<T>) -> Result<Vec<Value>> {
+fn all_into_values<T: Returned>(vm: &Vm, items: Vec<T>) -> Result<Vec<Value>> {
     let mut values = vm.budget.try_vec(items.len())?;
     for item in items {
         values.push(stored(vm, item)?);
@@ -210,25 +210,25 @@ fn all_into_values<T: IntoValue>(vm: &Vm, items: Vec<T>) -> Result<Vec<Value>> {
     Ok(values)
 }
 
-impl<T: IntoValue> IntoValue for Vec<T> {
+impl<T: Returned> Returned for Vec<T> {
     fn into_value(self, vm: &Vm) -> Result<Value> {
         vm.list(all_into_values(vm, self)?)
     }
 }
 
-impl<T: IntoValue> IntoValue for AsTuple<T> {
+impl<T: Returned> Returned for AsTuple<T> {
     fn into_value(self, vm: &Vm) -> Result<Value> {
         vm.tuple(all_into_values(vm, self.0)?)
     }
 }
 
-impl<A: IntoValue, B: IntoValue> IntoValue for (A, B) {
+impl<A: Returned, B: Returned> Returned for (A, B) {
     fn into_value(self, vm: &Vm) -> Result<Value> {
         vm.tuple([stored(vm, self.0)?, stored(vm, self.1)?])
     }
 }
 
-impl<A: IntoValue, B: IntoValue, C: IntoValue> IntoValue for (A, B, C) {
+impl<A: Returned, B: Returned, C: Returned> Returned for (A, B, C) {
     fn into_value(self, vm: &Vm) -> Result<Value> {
         vm.tuple([stored(vm, self.0)?, stored(vm, self.1)?, stored(vm, self.2)?])
     }

@@ -2,15 +2,18 @@
 
 /// Declares functions, and the file's table `BUILTINS` of them.
 ///
-/// Each entry is a doc with examples, a signature (see [`crate::runtime::Builtin::signature`]), any
-/// other paths after `also`, and a function with one parameter for each of the signature's:
-/// the named ones in order, then `*args`, then `**kwargs`. The parameters' types say how arguments are converted ([`super::convert::FromArg`]), and the result's
-/// type how it goes back ([`super::convert::IntoValue`]).
+/// Each entry is a doc with examples, a `#[signature]` (see [`crate::runtime::Builtin::signature`]), any other paths in
+/// `#[also]`, and a function with one parameter for each of the signature's: the named ones in order, then `*args`,
+/// then `**kwargs`. The parameters' types say how arguments are converted ([`super::convert::FromArg`]), and the
+/// result's type how it goes back ([`super::convert::Returned`]).
+///
+/// Call it with parentheses: rustfmt leaves what is in braces alone.
 macro_rules! builtins {
     ($(
         $(#[doc = $doc:literal])+
-        $signature:literal $(also $($alias:literal),+)?
-        fn $name:ident($vm:ident $(, $parameter:ident: $type:ty)* $(,)?) -> $result:ty $body:block
+        #[signature($signature:literal)]
+        $(#[also($($alias:literal),+)])?
+        fn $name:ident($vm:ident: &Vm $(, $parameter:ident: $type:ty)* $(,)?) -> $result:ty $body:block
     )+) => {
         $(
             #[allow(clippy::too_many_arguments, reason = "the parameters are Python's")]
@@ -25,7 +28,7 @@ macro_rules! builtins {
                 }
                 let [$($parameter),*] = slots else { return Err($crate::library::convert::wrong_slots($signature)) };
                 let result = self::$name(vm $(, $crate::library::convert::argument(vm, $parameter, _rest, $signature, stringify!($parameter))?)*)?;
-                $crate::library::convert::IntoValue::into_value(result, vm)
+                $crate::library::convert::Returned::into_value(result, vm)
             })
         ),+];
     };

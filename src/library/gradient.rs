@@ -9,50 +9,54 @@ use crate::ops::gradient::{self, Pullback};
 
 static PULLBACK: Type = Type::new("pullback");
 
-builtins! {
+builtins!(
     /// Calls `function` with a list of traced copies of `inputs`. Gives the numbers and arrays that it
     /// returns, and a tape for `_pull`.
-    "numpy._trace(function, inputs)"
-    fn trace(vm, function: &Value, inputs: &Value) -> Result<(Vec<Value>, Value)> {
+    #[signature("numpy._trace(function, inputs)")]
+    fn trace(vm: &Vm, function: &Value, inputs: &Value) -> Result<(Vec<Value>, Value)> {
         let run = |variables| vm.collect(&vm.call(function, &[vm.list(variables)?])?);
         let (outputs, pullback) = gradient::trace(vm, &vm.collect(inputs)?, run)?;
         Ok((outputs, vm.object(&PULLBACK, pullback)?))
     }
 
     /// The gradients of a tape's inputs, given those of its outputs, where `None` is zero.
-    "numpy._pull(tape, cotangents, is_last_use=False)"
-    fn pull(vm, tape: This<Pullback>, cotangents: &Value, is_last_use: bool) -> Result<Vec<Value>> {
+    #[signature("numpy._pull(tape, cotangents, is_last_use=False)")]
+    fn pull(vm: &Vm, tape: This<Pullback>, cotangents: &Value, is_last_use: bool) -> Result<Vec<Value>> {
         tape.0.pull(vm, &vm.collect(cotangents)?, is_last_use)
     }
 
     /// Whether a value is traced, for a function whose shortcut for special values would lose a derivative.
-    "numpy._is_traced(x)"
-    fn is_traced(_vm, x: &Value) -> Result<bool> {
+    #[signature("numpy._is_traced(x)")]
+    fn is_traced(_vm: &Vm, x: &Value) -> Result<bool> {
         Ok(matches!(x, Value::Array(array) if array.is_traced()))
     }
 
     /// A copy of a number or an array that is not traced.
-    "numpy._untraced(x)"
-    fn untraced(vm, x: &Value) -> Result<Value> {
+    #[signature("numpy._untraced(x)")]
+    fn untraced(vm: &Vm, x: &Value) -> Result<Value> {
         np::untraced(vm, x)
     }
 
     /// Fails if `x` is traced, for a function that has no derivative.
-    "numpy._refuse_traced(x, function)"
-    fn refuse_traced(_vm, x: Array, function: &str) -> Result<()> {
-        ensure!(!x.is_traced(), NoDerivative, "{function} has no derivative, so it cannot take a traced value; use stop_gradient");
+    #[signature("numpy._refuse_traced(x, function)")]
+    fn refuse_traced(_vm: &Vm, x: Array, function: &str) -> Result<()> {
+        ensure!(
+            !x.is_traced(),
+            NoDerivative,
+            "{function} has no derivative, so it cannot take a traced value; use stop_gradient"
+        );
         Ok(())
     }
 
     /// The plain scalar for one that is no longer traced. Any other value stays as it is.
-    "numpy._unboxed(x)"
-    fn unboxed(vm, x: &Value) -> Result<Value> {
+    #[signature("numpy._unboxed(x)")]
+    fn unboxed(vm: &Vm, x: &Value) -> Result<Value> {
         np::unboxed(vm, x)
     }
 
     /// The element of an array with no axes as a Python number, which stays traced.
-    "numpy._number(x)"
-    fn number(vm, x: Array) -> Result<Value> {
+    #[signature("numpy._number(x)")]
+    fn number(vm: &Vm, x: Array) -> Result<Value> {
         ensure!(x.ndim() == 0, Type, "only an array with no axes can be converted to a number");
         if x.is_concrete() {
             return np::python_value(vm, x.item(0)?);
@@ -61,8 +65,8 @@ builtins! {
     }
 
     /// A tuple of `items`, of the same kind as the plain or named tuple `model`.
-    "numpy._tuple_like(model, items)"
-    fn tuple_like(vm, model: &Rc<Tuple>, items: &Value) -> Result<Value> {
+    #[signature("numpy._tuple_like(model, items)")]
+    fn tuple_like(vm: &Vm, model: &Rc<Tuple>, items: &Value) -> Result<Value> {
         match &model.class {
             Some(class) => vm.tuple_of_class(Rc::clone(class), vm.collect(items)?),
             None => vm.named_tuple(model.native_type, vm.collect(items)?),
@@ -70,8 +74,8 @@ builtins! {
     }
 
     /// An array like `x` of which only the dtype and the layout are known.
-    "numpy._shape_only(x)"
-    fn shape_only(vm, x: Operand) -> Result<Array> {
+    #[signature("numpy._shape_only(x)")]
+    fn shape_only(vm: &Vm, x: Operand) -> Result<Array> {
         Ok(Array::shape_only(&vm.context, x.layout().dense_like(x.dtype(), Order::Keep)?)?)
     }
-}
+);

@@ -48,10 +48,10 @@ pub(super) fn define_all(vm: &Vm, module: &Rc<Module>) -> Result<()> {
     vm.state::<Registered>().0.borrow().iter().try_for_each(|(name, function)| module.set(vm, name, function.clone()))
 }
 
-builtins! {
+builtins!(
     /// Calls the host's function. Its arguments have no names.
-    "host_function.__call__(self, /, *args)"
-    fn call(vm, function: This<HostFunction>, args: Rest) -> Result<Value> {
+    #[signature("host_function.__call__(self, /, *args)")]
+    fn call(vm: &Vm, function: This<HostFunction>, args: Rest) -> Result<Value> {
         let HostFunction { name, body } = function.0;
         let mut body = body.try_borrow_mut().map_err(|_| fault!(Runtime, "{name}() is already running"))?;
         vm.budget.step()?;
@@ -63,14 +63,14 @@ builtins! {
     }
 
     /// The name that the host gave it.
-    "host_function.__name__"
-    fn name(_vm, function: This<HostFunction>) -> Result<Str> {
+    #[signature("host_function.__name__")]
+    fn name(_vm: &Vm, function: This<HostFunction>) -> Result<Str> {
         Ok(function.0.name.clone())
     }
 
     /// The function's name, in angle brackets.
-    "host_function.__repr__(self, /)"
-    fn repr(_vm, function: This<HostFunction>) -> Result<String> {
+    #[signature("host_function.__repr__(self, /)")]
+    fn repr(_vm: &Vm, function: This<HostFunction>) -> Result<String> {
         Ok(format!("<host function {}>", function.0.name))
     }
-}
+);

@@ -79,10 +79,10 @@ fn to_run(vm: &Vm, run: &Value) -> Result<Run> {
     ))
 }
 
-builtins! {
+builtins!(
     /// A canvas for 'png', 'svg' or 'cells'. `area` is its left, bottom, right and top in points.
-    "matplotlib._native.canvas(format, area, dpi)"
-    fn canvas(vm, format: &str, area: Floats, dpi: f64) -> Result<Value> {
+    #[signature("matplotlib._native.canvas(format, area, dpi)")]
+    fn canvas(vm: &Vm, format: &str, area: Floats, dpi: f64) -> Result<Value> {
         let format = match format {
             "png" => Format::Png,
             "svg" => Format::Svg,
@@ -93,105 +93,162 @@ builtins! {
     }
 
     /// Keeps later drawing inside a box, or with `None`, anywhere.
-    "matplotlib._native.Canvas.clip(self, box)"
-    fn clip(_vm, sheet: This<Sheet>, area: Option<Floats>) -> Result<()> {
+    #[signature("matplotlib._native.Canvas.clip(self, box)")]
+    fn clip(_vm: &Vm, sheet: This<Sheet>, area: Option<Floats>) -> Result<()> {
         let area = area.map(|area| area.exactly::<4>()).transpose()?;
         Ok(sheet.0.0.borrow_mut().clip(area.map(|[left, bottom, right, top]| [[left, bottom], [right, top]]))?)
     }
 
     /// Draws one path of shape (points, 2), or many of shape (paths, points, 2) with a colour each.
-    "matplotlib._native.Canvas.paths(self, points, fill=None, stroke=None, width=0, dashes=None, closed=False, smooth=True)"
-    fn paths(_vm, sheet: This<Sheet>, points: Floats, fill: Colors, stroke: Colors, width: f64, dashes: Option<Floats>,
-        is_closed: bool, is_smooth: bool) -> Result<()> {
+    #[signature(
+        "matplotlib._native.Canvas.paths(self, points, fill=None, stroke=None, width=0, dashes=None, closed=False, smooth=True)"
+    )]
+    fn paths(
+        _vm: &Vm,
+        sheet: This<Sheet>,
+        points: Floats,
+        fill: Colors,
+        stroke: Colors,
+        width: f64,
+        dashes: Option<Floats>,
+        is_closed: bool,
+        is_smooth: bool,
+    ) -> Result<()> {
         const MOST_DASHES: usize = 64;
         let [.., length, 2] = *points.0.shape() else { bail!(Value, "points need two coordinates") };
-        ensure!(dashes.as_ref().is_none_or(|dashes| dashes.0.size() <= MOST_DASHES), Value, "a dash pattern can have at most {MOST_DASHES} lengths");
-        let dashes = dashes.map(|dashes| dashes.0.slice().map(|dashes| dashes.to_vec())).transpose()?.unwrap_or_default();
-        let (points, fills, strokes) = (points.0.slice::<f64>()?, fill.0.slice()?, stroke.0.slice()?);
+        ensure!(
+            dashes.as_ref().is_none_or(|dashes| dashes.0.size() <= MOST_DASHES),
+            Value,
+            "a dash pattern can have at most {MOST_DASHES} lengths"
+        );
+        let dashes =
+            dashes.map(|dashes| dashes.0.slice().map(|dashes| dashes.to_vec())).transpose()?.unwrap_or_default();
+        let points = points.0.slice::<f64>()?;
+        let fills = fill.0.slice()?;
+        let strokes = stroke.0.slice()?;
         for (number, path) in points.as_chunks().0.chunks(length.max(1)).enumerate() {
-            let (fill, stroke) = (nth_color(&fills, number), nth_color(&strokes, number));
-            sheet.0.0.borrow_mut().path(path, Style { fill, stroke, width, dashes: dashes.clone(), is_closed, is_smooth })?;
+            let fill = nth_color(&fills, number);
+            let stroke = nth_color(&strokes, number);
+            sheet
+                .0
+                .0
+                .borrow_mut()
+                .path(path, Style { fill, stroke, width, dashes: dashes.clone(), is_closed, is_smooth })?;
         }
         Ok(())
     }
 
     /// Draws a shape at each centre, with a size and two colours each.
-    "matplotlib._native.Canvas.marks(self, shape, centres, sizes, fill, stroke, width)"
-    fn marks(_vm, sheet: This<Sheet>, shape: Floats, centres: Floats, sizes: Floats, fill: Colors, stroke: Colors, width: f64) -> Result<()> {
-        let (shape, centres, sizes) = (shape.0.slice::<f64>()?, centres.0.slice::<f64>()?, sizes.0.slice()?);
-        let (fills, strokes) = (fill.0.slice()?, stroke.0.slice()?);
+    #[signature("matplotlib._native.Canvas.marks(self, shape, centres, sizes, fill, stroke, width)")]
+    fn marks(
+        _vm: &Vm,
+        sheet: This<Sheet>,
+        shape: Floats,
+        centres: Floats,
+        sizes: Floats,
+        fill: Colors,
+        stroke: Colors,
+        width: f64,
+    ) -> Result<()> {
+        let shape = shape.0.slice::<f64>()?;
+        let centres = centres.0.slice::<f64>()?;
+        let sizes = sizes.0.slice()?;
+        let fills = fill.0.slice()?;
+        let strokes = stroke.0.slice()?;
         let mark = |(number, &centre)| Mark {
             centre,
             size: nth::<1>(&sizes, number)[0],
             fill: nth_color(&fills, number),
             stroke: nth_color(&strokes, number),
         };
-        Ok(sheet.0.0.borrow_mut().marks(shape.as_chunks().0, width, centres.as_chunks().0.iter().enumerate().map(mark))?)
+        Ok(sheet.0.0.borrow_mut().marks(
+            shape.as_chunks().0,
+            width,
+            centres.as_chunks().0.iter().enumerate().map(mark),
+        )?)
     }
 
     /// Copies bytes of shape (rows, columns, 4), top row first, to the pixels from a top left corner.
-    "matplotlib._native.Canvas.image(self, pixels, corner)"
-    fn image(_vm, sheet: This<Sheet>, pixels: Array, corner: Floats) -> Result<()> {
+    #[signature("matplotlib._native.Canvas.image(self, pixels, corner)")]
+    fn image(_vm: &Vm, sheet: This<Sheet>, pixels: Array, corner: Floats) -> Result<()> {
         let [_, width, 4] = *pixels.shape() else { bail!(Value, "an image needs four channels") };
         let pixels = np::contiguous(&pixels, DType::U8)?;
         Ok(sheet.0.0.borrow_mut().image(pixels.slice::<u8>()?.as_chunks().0, width, corner.exactly()?)?)
     }
 
     /// Writes a line of runs, each `(text, size, rise, bold, italic)`, with the share `anchor` of it before `at`.
-    "matplotlib._native.Canvas.label(self, runs, at, anchor, angle, color)"
-    fn label(vm, sheet: This<Sheet>, runs: &Value, at: Floats, anchor: f64, angle: f64, color: Colors) -> Result<()> {
+    #[signature("matplotlib._native.Canvas.label(self, runs, at, anchor, angle, color)")]
+    fn label(
+        vm: &Vm,
+        sheet: This<Sheet>,
+        runs: &Value,
+        at: Floats,
+        anchor: f64,
+        angle: f64,
+        color: Colors,
+    ) -> Result<()> {
         let runs = vm.collect(runs)?.iter().map(|run| to_run(vm, run)).collect::<Result<_>>()?;
         Ok(sheet.0.0.borrow_mut().label(Label { runs, at: at.exactly()?, anchor, angle, color: color.first()? })?)
     }
 
     /// Replaces a file by the picture.
-    "matplotlib._native.Canvas.save(self, file)"
-    fn save(vm, sheet: This<Sheet>, file: FilePath) -> Result<()> {
+    #[signature("matplotlib._native.Canvas.save(self, file)")]
+    fn save(vm: &Vm, sheet: This<Sheet>, file: FilePath) -> Result<()> {
         let (bytes, _charge) = sheet.0.0.borrow().encode()?;
         vm.save(Path::new(&*file.0), |sink| sink.write_all(&bytes).map_err(|error| Error::io(&error, &file.0)))
     }
 
     /// Shows the picture on the terminal.
-    "matplotlib._native.Canvas.show(self)"
-    fn show(vm, sheet: This<Sheet>) -> Result<()> {
+    #[signature("matplotlib._native.Canvas.show(self)")]
+    fn show(vm: &Vm, sheet: This<Sheet>) -> Result<()> {
         let Some(screen) = terminal::screen(vm) else { return Ok(()) };
         let text = figure::on_screen(&sheet.0.0.borrow(), screen.graphics)?;
         vm.write(Stream::Output, &text)
     }
 
     /// `None` without a terminal. Otherwise whether it shows images, its columns and rows, and a cell's size in pixels.
-    "matplotlib._native.screen()"
-    fn screen(vm) -> Result<Option<Abilities>> {
+    #[signature("matplotlib._native.screen()")]
+    fn screen(vm: &Vm) -> Result<Option<Abilities>> {
         let has_images = |graphics| matches!(graphics, Graphics::Kitty | Graphics::Iterm);
-        Ok(terminal::screen(vm).map(|screen| (has_images(screen.graphics), vec![screen.columns, screen.rows], figure::CELL.to_vec())))
+        Ok(terminal::screen(vm)
+            .map(|screen| (has_images(screen.graphics), vec![screen.columns, screen.rows], figure::CELL.to_vec())))
     }
 
     /// The width of a run in points, or with `in_cells`, in a terminal's columns.
-    "matplotlib._native.width(run, in_cells)"
-    fn width(vm, run: &Value, in_cells: bool) -> Result<f64> {
+    #[signature("matplotlib._native.width(run, in_cells)")]
+    fn width(vm: &Vm, run: &Value, in_cells: bool) -> Result<f64> {
         let run = to_run(vm, run)?;
         Ok(if in_cells { run.text().width() as f64 } else { run.width()? })
     }
 
     /// The mean of bytes of shape (rows, columns, 4) over each pair of spans. A span is a start and an end, in cells.
-    "matplotlib._native.average(cells, rows, columns)"
-    fn average(vm, cells: Array, rows: Floats, columns: Floats) -> Result<Array> {
+    #[signature("matplotlib._native.average(cells, rows, columns)")]
+    fn average(vm: &Vm, cells: Array, rows: Floats, columns: Floats) -> Result<Array> {
         let [_, width, 4] = *cells.shape() else { bail!(Value, "an image needs four channels") };
         let cells = np::contiguous(&cells, DType::U8)?;
         let rows = rows.0.slice::<f64>()?;
         let columns = columns.0.slice::<f64>()?;
         let spans = [rows.as_chunks().0, columns.as_chunks().0];
         let pixels = Array::zeros(&vm.context, DType::U8, &[spans[0].len(), spans[1].len(), 4])?;
-        figure::resample::average(&vm.budget, cells.slice::<u8>()?.as_chunks().0, width, spans, pixels.slice_mut::<u8>()?.as_chunks_mut().0)?;
+        figure::resample::average(
+            &vm.budget,
+            cells.slice::<u8>()?.as_chunks().0,
+            width,
+            spans,
+            pixels.slice_mut::<u8>()?.as_chunks_mut().0,
+        )?;
         Ok(pixels)
     }
 
     /// The lines at one level, as points with NaN between lines. With `closed`, they enclose all that is higher.
-    "matplotlib._native.contour(x, y, z, level, closed)"
-    fn contour(vm, x: Floats, y: Floats, z: Floats, level: f64, closed: bool) -> Result<Array> {
-        let [(2..), columns @ (2..)] = *z.0.shape() else { bail!(Type, "contours need heights in at least 2 rows and 2 columns") };
+    #[signature("matplotlib._native.contour(x, y, z, level, closed)")]
+    fn contour(vm: &Vm, x: Floats, y: Floats, z: Floats, level: f64, closed: bool) -> Result<Array> {
+        let [(2..), columns @ (2..)] = *z.0.shape() else {
+            bail!(Type, "contours need heights in at least 2 rows and 2 columns")
+        };
         ensure!(x.0.shape() == z.0.shape() && y.0.shape() == z.0.shape(), Type, "x, y and z must have one shape");
-        let lines = Grid { x: &x.0.slice()?, y: &y.0.slice()?, z: &z.0.slice()?, columns }.trace(&vm.budget, level, closed)?;
+        let lines =
+            Grid { x: &x.0.slice()?, y: &y.0.slice()?, z: &z.0.slice()?, columns }.trace(&vm.budget, level, closed)?;
         Ok(Array::from_slice(&vm.context, &[lines.points().len(), 2], lines.points().as_flattened())?)
     }
-}
+);

@@ -227,7 +227,9 @@ fn complex_quotient(a: Complex64, b: Complex64) -> Result<Complex64> {
 
 fn complex_power(base: Complex64, exponent: Complex64) -> Result<Complex64> {
     let power = if exponent.im == 0.0 && exponent.re.fract() == 0.0 && exponent.re.abs() <= 100.0 {
-        let (mut product, mut square, mut bits) = (Complex64::ONE, base, exponent.re.abs() as u32);
+        let mut product = Complex64::ONE;
+        let mut square = base;
+        let mut bits = exponent.re.abs() as u32;
         while bits > 0 {
             product = if bits & 1 == 1 { product * square } else { product };
             (square, bits) = (square * square, bits >> 1);
@@ -284,7 +286,8 @@ pub(super) fn compare(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
     if rank(a)?.max(rank(b)?) < Rank::Complex {
         return Some(op.accepts(order(a, b)));
     }
-    let (a, b) = (parts(a), parts(b));
+    let a = parts(a);
+    let b = parts(b);
     op.is_equality().then(|| (order(&a.0, &b.0) == Some(Ordering::Equal) && a.1 == b.1) == (op == Comparison::Equal))
 }
 

@@ -189,7 +189,9 @@ pub struct AttributeCache {
 
 impl AttributeCache {
     pub fn new(name: Str) -> Self {
-        let (in_instance, in_class, is_special) = (Hint::new(0), Hint::new(0), name.starts_with("__"));
+        let in_instance = Hint::new(0);
+        let in_class = Hint::new(0);
+        let is_special = name.starts_with("__");
         let property_key = PropertyNames::key(&name);
         Self { name, member: Cell::new(None), global: OnceCell::new(), in_instance, in_class, is_special, property_key }
     }
@@ -308,7 +310,8 @@ impl AttributeCache {
         {
             return Ok(value);
         }
-        let (value, variable) = (get_attribute(vm, owner, &self.name)?, module.variable(vm, &self.name)?);
+        let value = get_attribute(vm, owner, &self.name)?;
+        let variable = module.variable(vm, &self.name)?;
         self.global.get_or_init(|| (Rc::clone(module), variable));
         Ok(value)
     }

@@ -109,7 +109,8 @@ pub(super) fn attempt(vm: &Vm, method: &str, receiver: &Value, other: &Value) ->
 
 /// Tries `a.method(b)` and `b.reflected(a)`. A subclass that overrides the reflected one goes first.
 pub fn reflected_pair(vm: &Vm, method: &str, reflected: &str, a: &Value, b: &Value) -> Result<Option<Value>> {
-    let (left, right) = (a.class(), b.class());
+    let left = a.class();
+    let right = b.class();
     let is_subclass = right.is_subclass(&left);
     if is_subclass && left.is_subclass(&right) {
         return attempt(vm, method, a, b);
@@ -155,7 +156,8 @@ fn sequence_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option
 }
 
 fn join_text(vm: &Vm, parts: &[&str], repeats: usize) -> Result<Value> {
-    let (mut text, total) = (String::new(), parts.iter().map(|part| part.len()).sum::<usize>().saturating_mul(repeats));
+    let mut text = String::new();
+    let total = parts.iter().map(|part| part.len()).sum::<usize>().saturating_mul(repeats);
     vm.budget.reserve_text(&mut text, total)?;
     while text.len() < total {
         parts.iter().for_each(|part| text.push_str(part));

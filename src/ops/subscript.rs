@@ -106,8 +106,10 @@ fn range_item(vm: &Vm, range: &Range, key: &Value) -> Result<Value> {
         let (lowest, highest) = if step.is_positive() { (BigInt::ZERO, len.clone()) } else { ((-1).into(), &len - 1) };
         let (first, last) = if step.is_positive() { (&lowest, &highest) } else { (&highest, &lowest) };
         let clamp = |bound| from_start(bound).clamp(lowest.clone(), highest.clone());
-        let (start, stop) = (start.transpose()?.map(clamp), stop.transpose()?.map(clamp));
-        let (start, stop) = (range.at(start.as_ref().unwrap_or(first)), range.at(stop.as_ref().unwrap_or(last)));
+        let start = start.transpose()?.map(clamp);
+        let stop = stop.transpose()?.map(clamp);
+        let start = range.at(start.as_ref().unwrap_or(first));
+        let stop = range.at(stop.as_ref().unwrap_or(last));
         return Ok(Range::new(vm, start, stop, &range.step * step)?.into());
     }
     let index = from_start(to_bigint(vm, key)?);

@@ -287,7 +287,8 @@ impl Vm {
         if let Some(Some(known)) = self.preset_words.borrow().get(number) {
             return Ok(Value::Str(known.clone()));
         }
-        let (word, mut words) = (self.intern(word)?, self.preset_words.borrow_mut());
+        let word = self.intern(word)?;
+        let mut words = self.preset_words.borrow_mut();
         let len = words.len().max(number + 1);
         words.resize(len, None);
         Ok(Value::Str(words[number].insert(word).clone()))
@@ -295,7 +296,9 @@ impl Vm {
 }
 
 fn parse(signature: &'static str) -> (Parameters, Vec<Option<Preset>>) {
-    let (mut parameters, mut presets, mut starred) = (Parameters::default(), Vec::new(), false);
+    let mut parameters = Parameters::default();
+    let mut presets = Vec::new();
+    let mut starred = false;
     let list = signature.split_once('(').and_then(|(_, rest)| rest.strip_suffix(')')).unwrap_or_default();
     for entry in list.split(", ").filter(|entry| !entry.is_empty()) {
         if entry == "/" {

@@ -33,7 +33,7 @@ enum Cause {
 pub struct Raised(());
 
 /// A function, or the top level of a file.
-pub struct Place {
+pub struct Routine {
     pub source: Arc<Source>,
     pub function: Option<Arc<str>>,
     /// Reports leave out Arr's own library, so that an error there shows at the user's call.
@@ -42,7 +42,7 @@ pub struct Place {
 
 #[derive(Clone)]
 pub struct Site {
-    pub place: Rc<Place>,
+    pub routine: Rc<Routine>,
     pub span: Span,
 }
 
@@ -69,8 +69,8 @@ impl Error {
     pub fn syntax(source: Arc<Source>, error: SyntaxError) -> Self {
         let class =
             if error.problem == Problem::Indentation { &types::INDENTATION_ERROR } else { &types::SYNTAX_ERROR };
-        let place = Rc::new(Place { source, function: None, is_library: false });
-        Self::new(class, error.message).at(&Site { place, span: error.span })
+        let routine = Rc::new(Routine { source, function: None, is_library: false });
+        Self::new(class, error.message).at(&Site { routine, span: error.span })
     }
 
     /// Adds advice, which reports show and `str(error)` does not.
@@ -211,7 +211,8 @@ impl Vm {
 /// Advice for a misspelt name, if one of `candidates` is close to it.
 pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
     const LONGEST_NAME: usize = 60;
-    let (lowercase, furthest) = (name.to_lowercase(), name.chars().count().div_ceil(3));
+    let lowercase = name.to_lowercase();
+    let furthest = name.chars().count().div_ceil(3);
     let scored = candidates.into_iter().filter_map(|candidate| {
         let candidate = candidate.as_ref();
         let is_comparable = candidate != name && candidate.len().max(name.len()) <= LONGEST_NAME;

@@ -106,7 +106,8 @@ impl Function {
 
     #[inline(never)]
     fn bind_and_run(&self, vm: &Vm, args: Args) -> Result<Value> {
-        let (code, parameters) = (&self.code, &self.code.parameters);
+        let code = &self.code;
+        let parameters = &self.code.parameters;
         let default =
             |number: usize| Ok(self.defaults.get(number).filter(|value| !value.is_unbound()).map(Value::copy));
         with_slots(code.slot_count, |slots| {

@@ -32,7 +32,7 @@ mod vm;
 pub use builtin::{Args, Builtin};
 pub use class::{Class, ClassHeader, ClassRef, ExceptionState, Instance, PropertyNames};
 pub use dict::{Dict, Hint};
-pub use error::{Error, Place, Raised, Result, Site, did_you_mean};
+pub use error::{Error, Raised, Result, Routine, Site, did_you_mean};
 pub use files::{Files, Grant, Mode, Right, Sink, Stoppable, Ticket, read_all};
 pub use frame::{Eval, Flow, Frame, Node, Resume, Suspension, with_slots};
 pub use function::{Code, Function, Method, Variable};

@@ -49,7 +49,8 @@ impl Set {
     }
 
     pub fn add(&self, vm: &Vm, item: Value) -> Result<()> {
-        let (before, is_small) = (self.len(), rank(&item) < 8 * (self.len() as u64 + 8));
+        let before = self.len();
+        let is_small = rank(&item) < 8 * (self.len() as u64 + 8);
         self.items.insert(vm, item, Value::None)?;
         self.disordered.update(|disordered| disordered || (is_small && self.len() > before));
         Ok(())

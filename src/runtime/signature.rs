@@ -71,7 +71,8 @@ impl Parameters {
 
     #[cold]
     fn too_many(&self, function: &dyn Display, given: usize) -> Error {
-        let (most, plural) = (self.positional, if self.positional == 1 { "" } else { "s" });
+        let most = self.positional;
+        let plural = if self.positional == 1 { "" } else { "s" };
         fault!(Type, "{function}() takes at most {most} positional argument{plural}, but got {given}").into()
     }
 

@@ -193,7 +193,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn arguments(&self, arguments: Vec<Argument>) -> Vec<Argument> {
-        let (mut keywords, mut unpacked_keywords) = (std::collections::HashSet::new(), false);
+        let mut keywords = std::collections::HashSet::new();
+        let mut unpacked_keywords = false;
         for Argument { kind, value } in &arguments {
             match kind {
                 ArgumentKind::Positional if unpacked_keywords || !keywords.is_empty() => {
@@ -213,7 +214,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn function(&self, name: Text, entries: Vec<(Span, Parameter)>, body: Block) -> FunctionExpr {
-        let (mut parameters, mut defaults, mut starred) = (Parameters::default(), Vec::<Option<Expr>>::new(), false);
+        let mut parameters = Parameters::default();
+        let mut defaults = Vec::<Option<Expr>>::new();
+        let mut starred = false;
         let mut seen = std::collections::HashSet::new();
         for (span, entry) in entries {
             if let Parameter::Named(name, _) | Parameter::Star(Some(name)) | Parameter::DoubleStar(name) = &entry

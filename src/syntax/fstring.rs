@@ -84,7 +84,8 @@ impl Splitter<'_> {
     /// Moves to the first `!`, `:`, `=` or `}` that is outside brackets and strings.
     fn skip_expression(&mut self) {
         let bytes = self.text.as_bytes();
-        let (mut brackets, mut quote) = (0usize, None);
+        let mut brackets = 0usize;
+        let mut quote = None;
         while let Some(&byte) = bytes.get(self.at) {
             match byte {
                 _ if quote.is_some() => quote = quote.filter(|&open| open != byte),

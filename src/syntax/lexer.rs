@@ -97,7 +97,8 @@ impl<'a> Lexer<'a> {
     fn next_token(&mut self) -> Result<Option<(usize, Token)>> {
         let mut logos = Token::lexer(&self.text[self.at..]);
         let Some(token) = logos.next() else { return Ok(None) };
-        let (start, end) = (self.at + logos.span().start, self.at + logos.span().end);
+        let start = self.at + logos.span().start;
+        let end = self.at + logos.span().end;
         let error = |message: &str| Err(SyntaxError::new(Span::new(start, end), message));
         let Ok(token) = token else {
             let found = self.text[start..].chars().next().unwrap_or_default();

@@ -154,7 +154,8 @@ impl Resolver {
         clauses.iter_mut().for_each(|clause| target_names(&clause.target, &mut names));
         names.iter_mut().for_each(|name| self.mangle(name));
         let open = self.current();
-        let (outer_names, first_slot) = (open.comprehension_names.len(), open.scope.slots.len() as u32);
+        let outer_names = open.comprehension_names.len();
+        let first_slot = open.scope.slots.len() as u32;
         for name in names {
             let slot = open.add_slot(&name, Role::Plain);
             open.comprehension_names.push((name, slot));

@@ -12,7 +12,8 @@ pub fn join(text: &str, tokens: &[Span]) -> Result<ExprKind> {
         let (prefix, quoted) = spelling.split_at(quote_at);
         let quotes =
             if quoted.len() >= 6 && (quoted.starts_with("\"\"\"") || quoted.starts_with("'''")) { 3 } else { 1 };
-        let (start, end) = (token.start as usize + quote_at + quotes, token.end as usize - quotes);
+        let start = token.start as usize + quote_at + quotes;
+        let end = token.end as usize - quotes;
         let raw = prefix.contains(['r', 'R']);
         if prefix.contains(['f', 'F']) {
             fstring::parse(&text[..end], start, raw, &mut pieces)?;

@@ -18,7 +18,8 @@ pub enum Word {
 }
 
 pub fn words(text: &str) -> Vec<(Range<usize>, Word)> {
-    let (mut words, mut at) = (Vec::new(), 0);
+    let mut words = Vec::new();
+    let mut at = 0;
     while at < text.len() {
         // As a field, the text may have any indentation.
         let (tokens, error) = Lexer::field(text, at);

@@ -60,7 +60,8 @@ const TEMPLATES: &[&str] = &[
 
 /// A program that runs for either `flag`, with a line after each statement that prints its result's form.
 fn program(seed: u32) -> String {
-    let (mut random, mut source) = (Mt::new(seed), PRELUDE.to_owned());
+    let mut random = Mt::new(seed);
+    let mut source = PRELUDE.to_owned();
     let mut below = |count: usize| random.next_u32() as usize % count;
     let mut engines = ["False", "True"].map(|flag| {
         let mut engine = Engine::new();
@@ -69,7 +70,8 @@ fn program(seed: u32) -> String {
     });
     let mut count = 4;
     while count < STATEMENTS {
-        let (name, template) = (format!("v{count}"), TEMPLATES[below(TEMPLATES.len())]);
+        let name = format!("v{count}");
+        let template = TEMPLATES[below(TEMPLATES.len())];
         // Early variables are picked more often, so that what is unknown does not spread to all.
         let [a, b] = [(); 2].map(|()| format!("v{}", below(count).min(below(count))));
         let statement = template.replace("LinAlg", "\0").replace('A', &a).replace('B', &b).replace('\0', "LinAlg");
@@ -85,7 +87,8 @@ fn program(seed: u32) -> String {
 
 #[test]
 fn an_inferred_shape_and_dtype_are_those_of_the_run() {
-    let (mut inferred, mut all) = (0, 0);
+    let mut inferred = 0;
+    let mut all = 0;
     for seed in 0..PROGRAMS {
         let source = program(seed);
         let folder = folder_with(&[("main.arr", &source)]);

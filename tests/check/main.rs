@@ -37,7 +37,8 @@ fn scripts_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn assert_silent_on(folder: &str) {
-    let (scripts, empty) = (scripts_in(&Path::new(ROOT).join(folder)), tempfile::tempdir().unwrap());
+    let scripts = scripts_in(&Path::new(ROOT).join(folder));
+    let empty = tempfile::tempdir().unwrap();
     assert!(!scripts.is_empty());
     for script in &scripts {
         let output = arr(empty.path(), &["check", script.to_str().unwrap()]);

@@ -5,7 +5,8 @@ use arrlang::{Engine, ErrorKind, Result};
 
 #[test]
 fn arguments_and_results_are_converted() -> Result<()> {
-    let (mut engine, mut calls) = (Engine::new(), 0);
+    let mut engine = Engine::new();
+    let mut calls = 0;
     engine.register_fn("count", move || {
         calls += 1;
         calls
@@ -57,7 +58,8 @@ fn a_panic_in_the_host_ends_the_script_and_spares_the_engine() -> Result<()> {
 
 #[test]
 fn a_host_function_can_run_another_engine() -> Result<()> {
-    let (mut outer, mut inner) = (Engine::new(), Engine::new());
+    let mut outer = Engine::new();
+    let mut inner = Engine::new();
     outer.register_fn("ask", move |code: &str| inner.eval::<i64>(code));
     assert_eq!(outer.eval::<i64>("x = 1; ask('x = 20; x') + ask('x') + x")?, 41);
     Ok(())

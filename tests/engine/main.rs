@@ -83,7 +83,8 @@ fn an_error_has_a_kind_and_a_place_and_spares_the_engine() -> Result<()> {
 
 #[test]
 fn engines_share_no_state() -> Result<()> {
-    let (mut first, mut second) = (Engine::new(), Engine::new());
+    let mut first = Engine::new();
+    let mut second = Engine::new();
     first.eval::<()>("set_printoptions(precision=2); np.pi = 3")?;
     assert_eq!(second.eval::<String>("str(array([np.pi]))")?, "[3.14159265]");
     Ok(())
@@ -102,7 +103,8 @@ fn importing_numpy_ends_the_widening_and_keeps_the_names() -> Result<()> {
 fn a_script_runs_in_many_engines_that_move_between_threads() -> Result<()> {
     let script = Script::compile("count.arr", "seen = []\ndef count(x):\n    seen.append(x)\n    return len(seen)")?;
     let workers = (0..3).map(|_| {
-        let (mut engine, script) = (Engine::new(), script.clone());
+        let mut engine = Engine::new();
+        let script = script.clone();
         std::thread::spawn(move || {
             engine.run(&script).and_then(|()| engine.call::<i64>("count", ("a",))).map(|_| engine)
         })

@@ -28,7 +28,8 @@ fn a_lent_view_computes_as_its_copy_does() -> Result<()> {
     for code in uses {
         engine.eval::<()>(&format!("def use(x): return {code}"))?;
         for slice in [s![.., ..], s![..;-2, 3..15], s![1..7, ..;-3]] {
-            let (mut lent, mut expected) = (grid(), grid());
+            let mut lent = grid();
+            let mut expected = grid();
             engine.set("own", expected.slice(slice).to_owned())?;
             let wanted: ArrayD<f64> = engine.eval("use(own)")?;
             expected.slice_mut(slice).assign(&engine.get::<Array2<f64>>("own")?);
@@ -41,7 +42,8 @@ fn a_lent_view_computes_as_its_copy_does() -> Result<()> {
 
 #[test]
 fn a_script_reaches_only_what_was_lent() -> Result<()> {
-    let (mut engine, mut data) = (Engine::new(), grid());
+    let mut engine = Engine::new();
+    let mut data = grid();
     for code in ["x.setflags(write=True)", "x[1:].setflags(write=True)", "x[0] = 1", "x.sort()", "x.resize(3)"] {
         engine.eval::<()>(&format!("def use(x): {code}"))?;
         assert_eq!(engine.call::<()>("use", (data.view(),)).unwrap_err().kind(), ErrorKind::Value, "{code}");

@@ -31,7 +31,8 @@ pub fn try_except(
     let handlers =
         handlers.iter().map(|handler| without_exception(compiler, handler, &point)).collect::<Result<Vec<_>>>()?;
     node(move |frame| {
-        let (vm, ways) = (frame.vm, Ways::new(frame.vm, &point.site));
+        let vm = frame.vm;
+        let ways = Ways::new(frame.vm, &point.site);
         let caught = classes.as_ref().map(|classes| look_up(frame, &point, classes)).transpose()?;
         let (outcome, before) = attempt(frame, &point, &plain, caught)?;
         let Some(before) = before else { return outcome };
@@ -74,7 +75,8 @@ fn is_a_lookup(expr: &Expr) -> bool {
 }
 
 fn look_up(frame: &mut Frame, point: &Point, classes: &[Node<Value>]) -> Eval<Value> {
-    let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+    let vm = frame.vm;
+    let checker = Checker::of(frame.vm);
     let _quiet = set_for_now(&checker.verdicts.is_muted, true);
     let mut found = Vec::new();
     for class in classes {
@@ -88,7 +90,8 @@ fn look_up(frame: &mut Frame, point: &Point, classes: &[Node<Value>]) -> Eval<Va
 
 fn without_exception(compiler: &Compiler, handler: &Handler, point: &Rc<Point>) -> Result<Node<Flow>> {
     let name = handler.name.as_ref().map(|name| compiler.storage(name)).transpose()?;
-    let (body, point) = (compiler.block(&handler.body)?, Rc::clone(point));
+    let body = compiler.block(&handler.body)?;
+    let point = Rc::clone(point);
     node(move |frame| {
         let exception = point.lift(frame.vm, Unknown::Inert.value(frame.vm))?;
         name.iter().for_each(|name| name.store(frame, exception.clone()));

@@ -86,8 +86,9 @@ pub fn conditional(
     choices: [&Expr; 2],
     point: Rc<Point>,
 ) -> Result<Node<Value>> {
-    let (condition, then, otherwise) =
-        (test(compiler, condition)?, compiler.expression(choices[0])?, compiler.expression(choices[1])?);
+    let condition = test(compiler, condition)?;
+    let then = compiler.expression(choices[0])?;
+    let otherwise = compiler.expression(choices[1])?;
     node(move |frame| match condition(frame)? {
         Some(true) => then(frame),
         Some(false) => otherwise(frame),
@@ -99,7 +100,8 @@ pub fn conditional(
 pub fn short_circuit(compiler: &Compiler, parts: &[Expr], decisive: bool, point: Rc<Point>) -> Result<Node<Value>> {
     fn first_decisive(frame: &mut Frame, point: &Rc<Point>, parts: &[Node<Value>], decisive: bool) -> Eval<Value> {
         point.lift(frame.vm, frame.vm.budget.check_stack().map_err(Into::into))?;
-        let (value, rest) = (parts[0](frame)?, &parts[1..]);
+        let value = parts[0](frame)?;
+        let rest = &parts[1..];
         let later = |frame: &mut Frame| first_decisive(frame, point, rest, decisive);
         match if rest.is_empty() { Some(decisive) } else { truth(frame.vm, point, &value)? } {
             Some(holds) if holds == decisive => Ok(value),

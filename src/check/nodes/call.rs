@@ -25,7 +25,8 @@ pub fn call(compiler: &Compiler, callee: &Expr, arguments: &[Argument], point: R
     let callee = compiler.expression(callee)?;
     let arguments = Parts::of_call(compiler, arguments)?;
     node(move |frame| {
-        let (vm, callee) = (frame.vm, callee(frame)?);
+        let vm = frame.vm;
+        let callee = callee(frame)?;
         let mut call = Call { vm, point: &point, callee, positional: Positional::new(), keywords: Keywords::new() };
         if let Value::Method(method) = call.callee.clone() {
             call.callee = method.function.clone();
@@ -53,7 +54,9 @@ impl Call<'_> {
     }
 
     fn run(self) -> Eval<Value> {
-        let (vm, point, checker) = (self.vm, self.point, Checker::of(self.vm));
+        let vm = self.vm;
+        let point = self.point;
+        let checker = Checker::of(self.vm);
         let name = match &self.callee {
             Value::Builtin(builtin) => builtin.name(),
             Value::Function(function) if self.is_numpys(function) => &function.code.name,
@@ -87,7 +90,9 @@ impl Call<'_> {
 
     /// Follows a call of code that is written in Arr.
     fn enter(&self, is_library: bool) -> Eval<Value> {
-        let (vm, point, checker) = (self.vm, self.point, Checker::of(self.vm));
+        let vm = self.vm;
+        let point = self.point;
+        let checker = Checker::of(self.vm);
         let doubts = checker.paths.doubts();
         let result = {
             let _site = checker.calls.enter_from(&point.site);
@@ -116,7 +121,8 @@ impl Call<'_> {
 
     /// For a call that the checker cannot follow, and that may change whatever it can reach.
     fn lose(&self) -> Eval<Value> {
-        let (vm, callee) = (self.vm, std::slice::from_ref(&self.callee));
+        let vm = self.vm;
+        let callee = std::slice::from_ref(&self.callee);
         let checker = Checker::of(vm);
         if Unknown::of(&self.callee) == Some(Unknown::Inert) {
             let (instances, others): (Vec<_>, Vec<_>) =

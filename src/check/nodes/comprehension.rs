@@ -46,8 +46,11 @@ pub fn comprehension(compiler: &Compiler, comprehension: &Comprehension, point: 
     let slots = comprehension.slots.start as usize..comprehension.slots.end as usize;
     let shared = compiler.shared(slots.clone());
     node(move |frame| {
-        let (vm, paths) = (frame.vm, &Checker::of(frame.vm).paths);
-        let (depth, items, is_counted) = (paths.depth(), RefCell::new(Vec::new()), Cell::new(true));
+        let vm = frame.vm;
+        let paths = &Checker::of(frame.vm).paths;
+        let depth = paths.depth();
+        let items = RefCell::new(Vec::new());
+        let is_counted = Cell::new(true);
         let collect = |frame: &mut Frame| {
             is_counted.update(|is_counted| is_counted && paths.depth() == depth);
             parts.iter().try_for_each(|part| part(frame).map(|item| items.borrow_mut().push(item))).map(|()| Flow::Next)

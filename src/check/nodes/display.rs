@@ -65,7 +65,9 @@ impl Parts {
 
     /// `None` if it is not known what a star stands for. All the other parts are then forgotten.
     pub fn spread(&self, frame: &mut Frame, point: &Rc<Point>) -> Eval<Option<Spread>> {
-        let (vm, mut spread, mut is_complete) = (frame.vm, Spread::default(), true);
+        let vm = frame.vm;
+        let mut spread = Spread::default();
+        let mut is_complete = true;
         for part in &self.0 {
             match part {
                 Part::Item(item) => spread.items.push(item(frame)?),
@@ -147,7 +149,8 @@ pub fn f_string(compiler: &Compiler, pieces: &[Piece], point: Rc<Point>) -> Resu
     };
     let pieces = pieces.iter().map(piece).collect::<Result<Vec<_>>>()?;
     node(move |frame| {
-        let (vm, pieces) = (frame.vm, pieces.iter().map(|piece| piece(frame)).collect::<Eval<Vec<_>>>()?);
+        let vm = frame.vm;
+        let pieces = pieces.iter().map(|piece| piece(frame)).collect::<Eval<Vec<_>>>()?;
         let Some(pieces) = pieces.iter().map(Value::as_str).collect::<Option<Vec<_>>>() else {
             return point.unknown(vm);
         };
@@ -164,7 +167,9 @@ fn field(compiler: &Compiler, value: &Expr, conversion: Option<char>, spec: &[Pi
     let value = compiler.expression(value)?;
     let spec = f_string(compiler, spec, Rc::clone(&point))?;
     node(move |frame| {
-        let (vm, operands, spec) = (frame.vm, [value(frame)?], spec(frame)?);
+        let vm = frame.vm;
+        let operands = [value(frame)?];
+        let spec = spec(frame)?;
         point.count_run(vm)?;
         let text = match spec.as_str().filter(|_| !is_unknown(&operands[0])) {
             Some(spec) => point.apply(vm, &operands, || vm.str(field_text(vm, &operands[0], conversion, spec)?))?,

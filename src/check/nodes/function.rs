@@ -86,17 +86,19 @@ impl Calls {
 
 pub fn body(compiler: &Compiler, body: &[Stmt]) -> Result<Node<Flow>> {
     let point = Point::new(compiler.site(body.first().map_or(Span::default(), |first| first.span)));
-    let (identity, block) = (std::ptr::from_ref(compiler.scope).addr(), compiler.block(body)?);
+    let identity = std::ptr::from_ref(compiler.scope).addr();
+    let block = compiler.block(body)?;
     node(move |frame| {
-        let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+        let vm = frame.vm;
+        let checker = Checker::of(frame.vm);
         let Checker { calls, paths, effort, .. } = checker;
         point.lift(vm, effort.spend(2 + calls.running.borrow().len() as u64 / 16))?;
-        if calls.should_skip(checker, identity, point.site.place.is_library) {
+        if calls.should_skip(checker, identity, point.site.routine.is_library) {
             return Err(vm.raise(refusal()));
         }
         let activation = Activation {
             identity,
-            is_library: point.site.place.is_library,
+            is_library: point.site.routine.is_library,
             allowance: effort.allowance(),
             depth: paths.depth(),
             has_lost_count: false,
@@ -137,7 +139,8 @@ pub fn yield_statement(
     let targets = targets.iter().map(|target| Target::new(compiler, target)).collect::<Result<Vec<_>>>()?;
     let value = value.map(|value| compiler.expression(value)).transpose()?;
     node(move |frame| {
-        let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+        let vm = frame.vm;
+        let checker = Checker::of(frame.vm);
         let has_lost_count = checker.calls.running.borrow_mut().last_mut().is_some_and(|own| {
             own.has_lost_count |= checker.paths.depth() > own.depth;
             own.has_lost_count

@@ -44,7 +44,8 @@ impl Header {
     }
 
     pub fn start(&self, frame: &mut Frame) -> Eval<Items<'_>> {
-        let (vm, source) = (frame.vm, (self.iterable)(frame)?);
+        let vm = frame.vm;
+        let source = (self.iterable)(frame)?;
         self.point.count_run(vm)?;
         let iter = self.point.apply(vm, std::slice::from_ref(&source), || vm.iterate(&source))?;
         Ok(Items { header: self, iter, source, item: self.point.unknown(vm)? })
@@ -53,7 +54,8 @@ impl Header {
 
 impl Course for Items<'_> {
     fn goes_on(&mut self, frame: &mut Frame, is_exact: bool) -> Eval<Option<bool>> {
-        let (vm, point) = (frame.vm, &self.header.point);
+        let vm = frame.vm;
+        let point = &self.header.point;
         let Some(iter) = &mut self.iter else { return Ok(None) };
         let next = match is_unknown(&self.source) || Checker::of(vm).unseen.has_iterator(&self.source) {
             true => None,

@@ -61,10 +61,15 @@ pub struct Loop<'a> {
 impl Loop<'_> {
     /// A `yield` in the body passes out with nothing saved for the loop itself.
     pub fn run(&self, frame: &mut Frame, course: &mut dyn Course, mut is_mid_turn: bool) -> Eval<Flow> {
-        let (vm, point, checker) = (frame.vm, self.point, Checker::of(frame.vm));
-        let (ways, allowance) = (Ways::new(vm, &point.site), checker.effort.allowance());
+        let vm = frame.vm;
+        let point = self.point;
+        let checker = Checker::of(frame.vm);
+        let ways = Ways::new(vm, &point.site);
+        let allowance = checker.effort.allowance();
         let _share = checker.effort.enter_loop(allowance);
-        let (mut is_exact, mut joins, mut is_live) = (true, 0, true);
+        let mut is_exact = true;
+        let mut joins = 0;
+        let mut is_live = true;
         for turn in 0.. {
             point.count_run(vm)?;
             is_exact &= ways.waiting() < MOST_EXITS && checker.effort.allows_turn(turn, allowance, course.is_long());
@@ -160,7 +165,8 @@ pub fn while_loop(
     otherwise: &[Stmt],
     point: Rc<Point>,
 ) -> Result<Node<Flow>> {
-    let (condition, blocks) = (test(compiler, condition)?, Blocks::new(compiler, body, otherwise)?);
+    let condition = test(compiler, condition)?;
+    let blocks = Blocks::new(compiler, body, otherwise)?;
     node(move |frame| match frame.resumed() {
         Some(Resume::At(OTHERWISE)) => blocks.resume_otherwise(frame),
         resumed => match blocks.run(frame, &point, &mut &condition, resumed.is_some())? {
@@ -177,7 +183,8 @@ pub fn for_loop(
     body: &[Stmt],
     otherwise: &[Stmt],
 ) -> Result<Node<Flow>> {
-    let (header, blocks) = (Header::new(compiler, target, iterable)?, Blocks::new(compiler, body, otherwise)?);
+    let header = Header::new(compiler, target, iterable)?;
+    let blocks = Blocks::new(compiler, body, otherwise)?;
     let point = Point::new(compiler.site(iterable.span));
     node(move |frame| {
         let (mut items, is_mid_turn) = match frame.resumed() {

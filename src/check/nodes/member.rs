@@ -25,7 +25,7 @@ enum Key {
 }
 
 /// The owner and the key.
-type Place = [Value; 2];
+type OwnerAndKey = [Value; 2];
 
 pub fn load(compiler: &Compiler, expr: &Expr, point: Rc<Point>) -> Result<Node<Value>> {
     let member = Member::new(compiler, expr, point)?;
@@ -42,7 +42,7 @@ impl Member {
         Ok(Self { owner: compiler.expression(owner)?, key, point })
     }
 
-    pub fn place(&self, frame: &mut Frame) -> Eval<Place> {
+    pub fn place(&self, frame: &mut Frame) -> Eval<OwnerAndKey> {
         let owner = (self.owner)(frame)?;
         match &self.key {
             Key::Attribute(name) => Ok([owner, Value::Str(name.clone())]),
@@ -50,8 +50,9 @@ impl Member {
         }
     }
 
-    pub fn read(&self, vm: &Vm, place: &Place) -> Eval<Value> {
-        let (point, [owner, key]) = (&self.point, place);
+    pub fn read(&self, vm: &Vm, place: &OwnerAndKey) -> Eval<Value> {
+        let point = &self.point;
+        let [owner, key] = place;
         let found = match (&self.key, owner) {
             (Key::Attribute(name), _) if Unknown::of(owner) == Some(Unknown::Any) => {
                 point.lift(vm, Checker::of(vm).namespaces.allow_for_read(vm, name)).map(|()| None)?
@@ -71,8 +72,9 @@ impl Member {
         }
     }
 
-    fn read_elements(&self, vm: &Vm, array: &Array, place: &Place) -> Eval<Value> {
-        let (point, [owner, key]) = (&self.point, place);
+    fn read_elements(&self, vm: &Vm, array: &Array, place: &OwnerAndKey) -> Eval<Value> {
+        let point = &self.point;
+        let [owner, key] = place;
         let sample = point.lift(vm, SampleKey::new(vm, array, key))?;
         let result = point.apply(vm, place, || match (ops::get_item(vm, owner, key), &sample) {
             (Err(error), sample) if error.is(&types::NOT_KNOWN) => {
@@ -90,8 +92,9 @@ impl Member {
     }
 
     /// Assigns `value`, or with none deletes.
-    pub fn write(&self, vm: &Vm, place: &Place, value: Option<Value>) -> Eval<()> {
-        let (point, [owner, key]) = (&self.point, place);
+    pub fn write(&self, vm: &Vm, place: &OwnerAndKey, value: Option<Value>) -> Eval<()> {
+        let point = &self.point;
+        let [owner, key] = place;
         let operands: Vec<Value> = place.iter().chain(&value).cloned().collect();
         let is_done = match (&self.key, owner, value) {
             (Key::Attribute(name), ..) if Unknown::of(owner) == Some(Unknown::Any) => {
@@ -122,7 +125,8 @@ impl Member {
     }
 
     fn write_elements(&self, vm: &Vm, array: &Array, operands: &[Value], value: Value) -> Eval<()> {
-        let (point, owner) = (&self.point, &operands[0]);
+        let point = &self.point;
+        let owner = &operands[0];
         let sample = point.lift(vm, SampleKey::new(vm, array, &operands[1]))?;
         let is_done = point.apply(vm, operands, || match &sample {
             None => ops::set_item(vm, owner, &operands[1], value),
@@ -143,7 +147,9 @@ struct SampleKey {
 impl SampleKey {
     /// `None` if there is nothing to replace, or nothing to replace it by.
     fn new(vm: &Vm, array: &Array, key: &Value) -> Result<Option<Self>> {
-        let (mut keys, mut has_mask, mut has_changed) = (ops::subscript_keys(key).to_vec(), false, false);
+        let mut keys = ops::subscript_keys(key).to_vec();
+        let mut has_mask = false;
+        let mut has_changed = false;
         for key in &mut keys {
             let Value::Array(index) = key else { continue };
             if index.is_concrete() {

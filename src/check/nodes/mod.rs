@@ -107,7 +107,8 @@ impl Point {
 
     /// The result of an operation that makes a new value.
     fn made(&self, vm: &Vm, result: Option<Value>) -> Eval<Value> {
-        let (checker, Some(value)) = (Checker::of(vm), result) else { return self.unknown(vm) };
+        let checker = Checker::of(vm);
+        let Some(value) = result else { return self.unknown(vm) };
         checker.trail.note(&value, &self.site);
         let value = self.lift(vm, admit(vm, value))?;
         self.lift(vm, checker.effort.spend(effort::cost(&value))).map(|()| value)

@@ -102,7 +102,9 @@ fn path(call: &Call) -> &'static str {
 }
 
 pub fn call(mut call: Call) -> Eval<Value> {
-    let (vm, point, path) = (call.vm, call.point, path(&call));
+    let vm = call.vm;
+    let point = call.point;
+    let path = path(&call);
     let is_exception = matches!(call.callee, Value::Type(native) if native.is_subtype(&types::BASE_EXCEPTION));
     let passes_on = is_exception || (PASS_ON.contains(&path));
     let operands = call.operands();
@@ -153,7 +155,8 @@ pub fn call(mut call: Call) -> Eval<Value> {
 
 /// For a call of the library with an unknown argument: only whether the arguments fit can be told.
 pub fn skip(call: &Call) -> Eval<Value> {
-    let (vm, path) = (call.vm, path(call));
+    let vm = call.vm;
+    let path = path(call);
     call.point.apply(vm, &[], || match &call.callee {
         Value::Function(function) => {
             let has_default = |number: usize| function.defaults.get(number).is_some_and(|value| !value.is_unbound());
@@ -224,7 +227,9 @@ fn estimate(vm: &Vm, path: &str, call: &Call, operands: &[Value]) -> Result<Valu
 }
 
 fn draw(mut call: Call, function: &Builtin) -> Eval<Value> {
-    let (vm, point, operands) = (call.vm, call.point, call.operands());
+    let vm = call.vm;
+    let point = call.point;
+    let operands = call.operands();
     let mut is_exact = true;
     for argument in call.positional.iter_mut().chain(call.keywords.iter_mut().map(|(_, value)| value)) {
         if let Some(sample) = point.lift(vm, random::sample_parameter(vm, argument))? {

@@ -16,13 +16,15 @@ use crate::syntax::operator::{BinaryOp, Relation, UnaryOp};
 pub fn unary(compiler: &Compiler, op: UnaryOp, operand: &Expr, point: Rc<Point>) -> Result<Node<Value>> {
     let operand = compiler.expression(operand)?;
     node(move |frame| {
-        let (vm, operand) = (frame.vm, [operand(frame)?]);
+        let vm = frame.vm;
+        let operand = [operand(frame)?];
         point.made(vm, point.apply(vm, &operand, || ops::unary(vm, op, &operand[0]))?)
     })
 }
 
 pub fn binary(compiler: &Compiler, op: BinaryOp, left: &Expr, right: &Expr, point: Rc<Point>) -> Result<Node<Value>> {
-    let (left, right) = (compiler.expression(left)?, compiler.expression(right)?);
+    let left = compiler.expression(left)?;
+    let right = compiler.expression(right)?;
     node(move |frame| {
         let operands = [left(frame)?, right(frame)?];
         combine(frame.vm, &point, op, &operands, false)
@@ -91,7 +93,8 @@ pub fn comparisons(
 
 /// Relates `left` to the first of `links`, and while the answer is true, that one to the next.
 fn chain(frame: &mut Frame, point: &Rc<Point>, left: Value, links: &[(Relation, Node<Value>)]) -> Eval<Value> {
-    let (vm, [(relation, right), rest @ ..]) = (frame.vm, links) else { return Ok(Value::True) };
+    let vm = frame.vm;
+    let [(relation, right), rest @ ..] = links else { return Ok(Value::True) };
     point.lift(vm, vm.budget.check_stack().map_err(Into::into))?;
     let operands = [left, right(frame)?];
     let [a, b] = &operands;

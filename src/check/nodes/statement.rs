@@ -20,7 +20,8 @@ use crate::syntax::ast::{Expr, ExprKind, FunctionExpr, Name, Stmt, StmtKind};
 pub struct Compiled(RefCell<Option<HashMap<usize, Rc<Node<Flow>>>>>);
 
 pub fn statement(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
-    let (compiled, address) = (&Checker::of(compiler.vm).compiled.0, std::ptr::from_ref(statement).addr());
+    let compiled = &Checker::of(compiler.vm).compiled.0;
+    let address = std::ptr::from_ref(statement).addr();
     if compiled.borrow().is_none() {
         compiled.replace(matches!(statement.kind, StmtKind::Try { .. }).then(HashMap::default));
         let _forget = Undo(|| drop(compiled.take()));
@@ -39,17 +40,19 @@ fn recovering(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
     if !compiler.unit.is_library && !checker.modules.borrow().iter().any(|known| Rc::ptr_eq(known, module)) {
         checker.modules.borrow_mut().push(Rc::clone(module));
     }
-    let (point, first_name) = (Point::new(compiler.site(statement.span)), checker.names.pending.borrow().len());
+    let point = Point::new(compiler.site(statement.span));
+    let first_name = checker.names.pending.borrow().len();
     let inner = unguarded(compiler, statement, Rc::clone(&point))?;
     let names = checker.names.pending.borrow()[first_name..].to_vec();
     let assigned = names.iter().map(|name| compiler.storage(name)).collect::<Result<Vec<Storage>>>()?;
     let imports_all = matches!(&statement.kind, StmtKind::ImportFrom { names, .. } if names.is_empty());
     // The rest of such a statement may have held the function's `return`.
-    let can_be_skipped = point.site.place.function.is_none() || !can_leave(&statement.kind);
+    let can_be_skipped = point.site.routine.function.is_none() || !can_leave(&statement.kind);
     node(move |frame| {
-        let (vm, checker) = (frame.vm, Checker::of(frame.vm));
+        let vm = frame.vm;
+        let checker = Checker::of(frame.vm);
         let since = checker.paths.waiting();
-        let is_outermost = !point.site.place.is_library && checker.is_outermost() && checker.effort.renew();
+        let is_outermost = !point.site.routine.is_library && checker.is_outermost() && checker.effort.renew();
         point.count_run(vm)?;
         let run = |frame: &mut Frame| {
             allow_for_escapes(frame, &point)?;
@@ -170,7 +173,8 @@ fn raise(compiler: &Compiler, plain: Node<Flow>, point: Rc<Point>) -> Result<Nod
 }
 
 fn assertion(compiler: &Compiler, test: &Expr, message: Option<&Expr>) -> Result<Node<Flow>> {
-    let (site, test) = (compiler.site(test.span), branch::test(compiler, test)?);
+    let site = compiler.site(test.span);
+    let test = branch::test(compiler, test)?;
     let message = message.map(|message| compiler.expression(message)).transpose()?;
     Checker::of(compiler.vm).verdicts.mark_deliberate(&site);
     node(move |frame| {

@@ -51,7 +51,8 @@ pub enum Target {
 
 impl Target {
     pub fn new(compiler: &Compiler, target: &Expr) -> Result<Self> {
-        let (checker, site) = (Checker::of(compiler.vm), compiler.site(target.span));
+        let checker = Checker::of(compiler.vm);
+        let site = compiler.site(target.span);
         let recorder = || (!compiler.unit.is_library).then(|| Box::new(checker.trail.recorder(site.clone())) as _);
         Ok(match &target.kind {
             ExprKind::Name(name) => {
@@ -120,7 +121,8 @@ pub fn assignment(compiler: &Compiler, targets: &[Expr], value: &Expr) -> Result
 }
 
 pub fn update(compiler: &Compiler, place: &Expr, op: BinaryOp, value: &Expr, point: Rc<Point>) -> Result<Node<Flow>> {
-    let (target, value) = (Target::new(compiler, place)?, compiler.expression(value)?);
+    let target = Target::new(compiler, place)?;
+    let value = compiler.expression(value)?;
     if let Target::Name(..) = target {
         let current = compiler.expression(place)?;
         return node(move |frame| {
@@ -129,7 +131,8 @@ pub fn update(compiler: &Compiler, place: &Expr, op: BinaryOp, value: &Expr, poi
         });
     }
     node(move |frame| {
-        let (vm, Target::Member(member, _)) = (frame.vm, &target) else { return Ok(Flow::Next) };
+        let vm = frame.vm;
+        let Target::Member(member, _) = &target else { return Ok(Flow::Next) };
         member.point.count_run(vm)?;
         let place = member.place(frame)?;
         let current = point.lift(vm, super::admit(vm, member.read(vm, &place)?))?;

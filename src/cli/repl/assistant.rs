@@ -67,7 +67,9 @@ impl Typed {
 
 /// The parameters that a signature lets a call name, each with its `=`.
 fn keyword_parameters(signature: String) -> Vec<String> {
-    let (typed, mut names, mut depth) = (Typed { words: words(&signature), text: signature }, Vec::new(), 0);
+    let typed = Typed { words: words(&signature), text: signature };
+    let mut names = Vec::new();
+    let mut depth = 0;
     for number in 1..typed.words.len() {
         match (typed.spelling(number - 1), typed.spelling(number)) {
             (_, "(" | "[" | "{") => depth += 1,
@@ -93,8 +95,8 @@ impl<'a, 'e> Assistant<'a, 'e> {
 
     /// What may stand as the word `number`.
     fn names(&self, typed: &Typed, number: usize) -> Vec<String> {
-        let (engine, before) =
-            (self.engine.borrow(), number.checked_sub(1).map_or("", |before| typed.spelling(before)));
+        let engine = self.engine.borrow();
+        let before = number.checked_sub(1).map_or("", |before| typed.spelling(before));
         match before {
             "." => typed.path_before(number - 1).map(|path| engine.attribute_names(path)).unwrap_or_default(),
             "%" if number == 1 => COMMANDS.iter().map(|command| command[1..].to_owned()).collect(),
@@ -118,12 +120,13 @@ impl Completer for Assistant<'_, '_> {
     type Candidate = Pair;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let (typed, pair) =
-            (self.typed(&line[..cursor]), |name: String| Pair { display: name.clone(), replacement: name });
+        let typed = self.typed(&line[..cursor]);
+        let pair = |name: String| Pair { display: name.clone(), replacement: name };
         if line[..cursor].rsplit('\n').next().is_some_and(|start| start.trim().is_empty()) {
             return Ok((cursor, vec![pair(INDENT.to_owned())]));
         }
-        let (count, last) = (typed.words.len(), typed.words.last().filter(|(place, _)| place.end == typed.text.len()));
+        let count = typed.words.len();
+        let last = typed.words.last().filter(|(place, _)| place.end == typed.text.len());
         let (start, mut names) = match last.map(|(_, word)| word) {
             Some(Word::Name | Word::Keyword) => (typed.spelling(count - 1), self.names(&typed, count - 1)),
             Some(Word::OpenText) => {
@@ -163,7 +166,8 @@ impl Hinter for Assistant<'_, '_> {
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Signature> {
         let typed = self.typed(&line[..cursor]);
         let callee = typed.open_brackets().into_iter().rev().find_map(|bracket| typed.callee(bracket))?;
-        let (signature, room) = (self.engine.borrow().signature(callee)?, (2 * terminal::size()[0]).saturating_sub(8));
+        let signature = self.engine.borrow().signature(callee)?;
+        let room = (2 * terminal::size()[0]).saturating_sub(8);
         let cut = signature.chars().nth(room).map(|_| '…');
         Some(Signature(format!("\n{INDENT}{}", signature.chars().take(room).chain(cut).collect::<String>())))
     }
@@ -173,7 +177,8 @@ impl Hinter for Assistant<'_, '_> {
 impl Highlighter for Assistant<'_, '_> {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
         let typed = self.typed(line);
-        let (mut coloured, mut done) = (String::new(), typed.text.len() - line.len());
+        let mut coloured = String::new();
+        let mut done = typed.text.len() - line.len();
         for (number, (place, word)) in typed.words.iter().enumerate() {
             let colour = match word {
                 _ if place.end <= done => continue,

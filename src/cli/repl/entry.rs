@@ -51,7 +51,8 @@ impl<'a> Entry<'a> {
         let last_word = words(&self.code).into_iter().rfind(|(_, word)| *word != Word::Comment);
         let Some((place, word)) = last_word.filter(|_| self.offers_indentation) else { return String::new() };
         let line = self.code.rsplit('\n').next().unwrap_or_default();
-        let (current, leaves_block) = (indentation_of(line), ["return", "break", "continue", "pass", "raise"]);
+        let current = indentation_of(line);
+        let leaves_block = ["return", "break", "continue", "pass", "raise"];
         match &self.code[place] {
             _ if word == Word::OpenText => String::new(),
             ":" => current.to_owned() + INDENT,

@@ -40,7 +40,8 @@ fn session(engine: &RefCell<&mut Engine>) -> rustyline::Result<u8> {
     // On the first run there is no file.
     let _ = history.as_ref().map(|file| prompt.load_history(file));
     complain(concat!("version ", env!("CARGO_PKG_VERSION"), ". NumPy's names need no import. ? helps, Ctrl-D leaves."));
-    let (mut number, mut previous) = (0, String::new());
+    let mut number = 0;
+    let mut previous = String::new();
     loop {
         let code = match read_entry(&mut prompt, Entry::new(is_typed, &previous)) {
             Ok(code) if code.trim().is_empty() => continue,

@@ -2,46 +2,46 @@
 
 use super::prelude::*;
 
-builtins! {
+builtins!(
     /// The ratio of a circle's circumference to its diameter.
-    "numpy.pi"
-    fn pi(_vm) -> Result<f64> {
+    #[signature("numpy.pi")]
+    fn pi(_vm: &Vm) -> Result<f64> {
         Ok(std::f64::consts::PI)
     }
 
     /// The base of the natural logarithm.
-    "numpy.e"
-    fn e(_vm) -> Result<f64> {
+    #[signature("numpy.e")]
+    fn e(_vm: &Vm) -> Result<f64> {
         Ok(std::f64::consts::E)
     }
 
     /// The limit of the harmonic sum less the logarithm.
-    "numpy.euler_gamma"
-    fn euler_gamma(_vm) -> Result<f64> {
+    #[signature("numpy.euler_gamma")]
+    fn euler_gamma(_vm: &Vm) -> Result<f64> {
         Ok(std::f64::consts::EULER_GAMMA)
     }
 
     /// Positive infinity.
-    "numpy.inf"
-    fn inf(_vm) -> Result<f64> {
+    #[signature("numpy.inf")]
+    fn inf(_vm: &Vm) -> Result<f64> {
         Ok(f64::INFINITY)
     }
 
     /// Not a number.
-    "numpy.nan"
-    fn nan(_vm) -> Result<f64> {
+    #[signature("numpy.nan")]
+    fn nan(_vm: &Vm) -> Result<f64> {
         Ok(f64::NAN)
     }
 
     /// `None`, which in a subscript adds an axis.
-    "numpy.newaxis"
-    fn newaxis(_vm) -> Result<()> {
+    #[signature("numpy.newaxis")]
+    fn newaxis(_vm: &Vm) -> Result<()> {
         Ok(())
     }
 
     /// The release of NumPy whose answers Arr gives.
-    "numpy.__version__"
-    fn version(_vm) -> Result<&'static str> {
+    #[signature("numpy.__version__")]
+    fn version(_vm: &Vm) -> Result<&'static str> {
         Ok("2.4.0")
     }
-}
+);

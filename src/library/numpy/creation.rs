@@ -13,7 +13,8 @@ fn new_layout(dtype: DType, shape: &[usize], order: Option<Order>) -> Result<Lay
 }
 
 fn layout_like(model: &Operand, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Layout> {
-    let (layout, dtype) = (model.layout(), dtype.unwrap_or(model.dtype()));
+    let layout = model.layout();
+    let dtype = dtype.unwrap_or(model.dtype());
     let axes = layout.axis_order(order.unwrap_or(Order::Keep));
     match shape {
         None => Ok(Layout::dense(dtype, &layout.shape, axes.into_iter())?),
@@ -53,7 +54,8 @@ pub(super) fn converted(
         Value::Array(array) if !array.is_scalar() => (array.clone(), false),
         other => (np::to_array(vm, other, dtype)?, true),
     };
-    let (dtype, order) = (dtype.unwrap_or(array.dtype()), order.unwrap_or(Order::Keep));
+    let dtype = dtype.unwrap_or(array.dtype());
+    let order = order.unwrap_or(Order::Keep);
     let fits = dtype == array.dtype() && has_order(&array, order);
     ensure!(copy != Some(false) || (fits && !is_new), Value, "copy=False cannot be met: this array must be copied");
     if fits && (is_new || copy != Some(true)) { Ok(array) } else { np::copy(&array, dtype, order) }
@@ -75,7 +77,8 @@ fn progression<T: Element>(
     [first, second]: [Scalar; 2],
     item: impl Fn(T, T, i64) -> T + Sync + Copy,
 ) -> Result<Array> {
-    let (first, second) = (first.get::<T>(), second.get::<T>());
+    let first = first.get::<T>();
+    let second = second.get::<T>();
     let result = np::generate(vm, len, move |index| item(first, second, index as i64))?;
     if len > 1 && result.is_concrete() {
         result.set(1, Scalar::new(second))?;
@@ -83,14 +86,21 @@ fn progression<T: Element>(
     Ok(result)
 }
 
-builtins! {
+builtins!(
     /// A new array from a number, an array, or sequences of them that are nested to the same depth.
     ///
     /// >>> array([[1, 2], [3, 4.5]])
     /// array([[1. , 2. ],
     ///        [3. , 4.5]])
-    "numpy.array(object, dtype=None, *, copy=True, order='K', ndmin=0)"
-    fn array(vm, object: &Value, dtype: Option<DType>, copy: Option<bool>, order: Option<Order>, ndmin: isize) -> Result<Array> {
+    #[signature("numpy.array(object, dtype=None, *, copy=True, order='K', ndmin=0)")]
+    fn array(
+        vm: &Vm,
+        object: &Value,
+        dtype: Option<DType>,
+        copy: Option<bool>,
+        order: Option<Order>,
+        ndmin: isize,
+    ) -> Result<Array> {
         with_leading_axes(converted(vm, object, dtype, order, copy)?, ndmin.max(0) as usize)
     }
 
@@ -98,8 +108,9 @@ builtins! {
     ///
     /// >>> a = arange(3); asarray(a) is a
     /// True
-    "numpy.asarray(a, dtype=None, order=None, *, copy=None)" also "numpy.asanyarray", "numpy.ndarray.__array__"
-    fn asarray(vm, a: &Value, dtype: Option<DType>, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
+    #[signature("numpy.asarray(a, dtype=None, order=None, *, copy=None)")]
+    #[also("numpy.asanyarray", "numpy.ndarray.__array__")]
+    fn asarray(vm: &Vm, a: &Value, dtype: Option<DType>, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
         converted(vm, a, dtype, order, copy)
     }
 
@@ -107,8 +118,8 @@ builtins! {
     ///
     /// >>> ascontiguousarray(eye(2).T).strides
     /// (16, 8)
-    "numpy.ascontiguousarray(a, dtype=None)"
-    fn ascontiguousarray(vm, a: &Value, dtype: Option<DType>) -> Result<Array> {
+    #[signature("numpy.ascontiguousarray(a, dtype=None)")]
+    fn ascontiguousarray(vm: &Vm, a: &Value, dtype: Option<DType>) -> Result<Array> {
         with_leading_axes(converted(vm, a, dtype, Some(Order::C), None)?, 1)
     }
 
@@ -116,8 +127,8 @@ builtins! {
     ///
     /// >>> asfortranarray(eye(2)).strides
     /// (8, 16)
-    "numpy.asfortranarray(a, dtype=None)"
-    fn asfortranarray(vm, a: &Value, dtype: Option<DType>) -> Result<Array> {
+    #[signature("numpy.asfortranarray(a, dtype=None)")]
+    fn asfortranarray(vm: &Vm, a: &Value, dtype: Option<DType>) -> Result<Array> {
         with_leading_axes(converted(vm, a, dtype, Some(Order::Fortran), None)?, 1)
     }
 
@@ -125,8 +136,8 @@ builtins! {
     ///
     /// >>> copy([1, 2])
     /// array([1, 2])
-    "numpy.copy(a, order='K')"
-    fn copy(vm, a: &Value, order: Option<Order>) -> Result<Array> {
+    #[signature("numpy.copy(a, order='K')")]
+    fn copy(vm: &Vm, a: &Value, order: Option<Order>) -> Result<Array> {
         converted(vm, a, None, order, Some(true))
     }
 
@@ -134,8 +145,9 @@ builtins! {
     ///
     /// >>> zeros(2, dtype=int)
     /// array([0, 0])
-    "numpy.zeros(shape, dtype=None, order='C')" also "numpy.empty", "numpy.ndarray.__new__"
-    fn zeros(vm, shape: Shape, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
+    #[signature("numpy.zeros(shape, dtype=None, order='C')")]
+    #[also("numpy.empty", "numpy.ndarray.__new__")]
+    fn zeros(vm: &Vm, shape: Shape, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
         let dtype = dtype.unwrap_or(DType::F64);
         Ok(match order {
             None | Some(Order::C) => Array::zeros(&vm.context, dtype, &shape.0)?,
@@ -147,8 +159,8 @@ builtins! {
     ///
     /// >>> ones((1, 2))
     /// array([[1., 1.]])
-    "numpy.ones(shape, dtype=None, order='C')"
-    fn ones(vm, shape: Shape, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
+    #[signature("numpy.ones(shape, dtype=None, order='C')")]
+    fn ones(vm: &Vm, shape: Shape, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
         filled(vm, new_layout(dtype.unwrap_or(DType::F64), &shape.0, order)?, &Value::Int(1))
     }
 
@@ -156,8 +168,8 @@ builtins! {
     ///
     /// >>> full(3, 7)
     /// array([7, 7, 7])
-    "numpy.full(shape, fill_value, dtype=None, order='C')"
-    fn full(vm, shape: Shape, fill_value: &Value, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
+    #[signature("numpy.full(shape, fill_value, dtype=None, order='C')")]
+    fn full(vm: &Vm, shape: Shape, fill_value: &Value, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
         let dtype = dtype.map_or_else(|| np::to_array(vm, fill_value, None).map(|value| value.dtype()), Ok)?;
         filled(vm, new_layout(dtype, &shape.0, order)?, fill_value)
     }
@@ -166,8 +178,15 @@ builtins! {
     ///
     /// >>> zeros_like([1, 2])
     /// array([0, 0])
-    "numpy.zeros_like(a, dtype=None, order='K', *, shape=None)" also "numpy.empty_like"
-    fn zeros_like(vm, a: Operand, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Array> {
+    #[signature("numpy.zeros_like(a, dtype=None, order='K', *, shape=None)")]
+    #[also("numpy.empty_like")]
+    fn zeros_like(
+        vm: &Vm,
+        a: Operand,
+        dtype: Option<DType>,
+        order: Option<Order>,
+        shape: Option<Shape>,
+    ) -> Result<Array> {
         Ok(Array::allocate(&vm.context, layout_like(&a, dtype, order, shape)?, true)?)
     }
 
@@ -175,8 +194,14 @@ builtins! {
     ///
     /// >>> ones_like([1.5, 2])
     /// array([1., 1.])
-    "numpy.ones_like(a, dtype=None, order='K', *, shape=None)"
-    fn ones_like(vm, a: Operand, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Array> {
+    #[signature("numpy.ones_like(a, dtype=None, order='K', *, shape=None)")]
+    fn ones_like(
+        vm: &Vm,
+        a: Operand,
+        dtype: Option<DType>,
+        order: Option<Order>,
+        shape: Option<Shape>,
+    ) -> Result<Array> {
         filled(vm, layout_like(&a, dtype, order, shape)?, &Value::Int(1))
     }
 
@@ -184,8 +209,15 @@ builtins! {
     ///
     /// >>> full_like([1, 2], 2.9)
     /// array([2, 2])
-    "numpy.full_like(a, fill_value, dtype=None, order='K', *, shape=None)"
-    fn full_like(vm, a: Operand, fill_value: &Value, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Array> {
+    #[signature("numpy.full_like(a, fill_value, dtype=None, order='K', *, shape=None)")]
+    fn full_like(
+        vm: &Vm,
+        a: Operand,
+        fill_value: &Value,
+        dtype: Option<DType>,
+        order: Option<Order>,
+        shape: Option<Shape>,
+    ) -> Result<Array> {
         filled(vm, layout_like(&a, dtype, order, shape)?, fill_value)
     }
 
@@ -193,15 +225,17 @@ builtins! {
     ///
     /// >>> eye(2, 3, k=1, dtype=int).tolist()
     /// [[0, 1, 0], [0, 0, 1]]
-    "numpy.eye(N, M=None, k=0, dtype=None, order='C')"
-    fn eye(vm, n: usize, m: Option<usize>, k: isize, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
+    #[signature("numpy.eye(N, M=None, k=0, dtype=None, order='C')")]
+    fn eye(vm: &Vm, n: usize, m: Option<usize>, k: isize, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
         let columns = m.unwrap_or(n);
         let matrix = zeros(vm, Shape(per_axis(&[n, columns])), dtype, order)?;
         if !matrix.is_concrete() {
             return Ok(matrix);
         }
-        let (one, steps) = (Scalar::from_wide(matrix.dtype(), Wide::Int(1)), &matrix.layout().strides);
-        let (first_row, first_column) = (k.min(0).unsigned_abs(), k.max(0) as usize);
+        let one = Scalar::from_wide(matrix.dtype(), Wide::Int(1));
+        let steps = &matrix.layout().strides;
+        let first_row = k.min(0).unsigned_abs();
+        let first_column = k.max(0) as usize;
         for (row, column) in (first_row..n).zip(first_column..columns) {
             matrix.set(row * steps[0] as usize + column * steps[1] as usize, one)?;
         }
@@ -212,8 +246,14 @@ builtins! {
     ///
     /// >>> arange(1, 2, 0.25)
     /// array([1.  , 1.25, 1.5 , 1.75])
-    "numpy.arange(start=None, stop=None, step=None, dtype=None)"
-    fn arange(vm, start: Option<&Value>, stop: Option<&Value>, step: Option<&Value>, dtype: Option<DType>) -> Result<Array> {
+    #[signature("numpy.arange(start=None, stop=None, step=None, dtype=None)")]
+    fn arange(
+        vm: &Vm,
+        start: Option<&Value>,
+        stop: Option<&Value>,
+        step: Option<&Value>,
+        dtype: Option<DType>,
+    ) -> Result<Array> {
         let (start, stop, step) = match (start, stop) {
             (Some(start), Some(stop)) => (start, stop, step.unwrap_or(&Value::Int(1))),
             (Some(stop), None) | (None, Some(stop)) => (&Value::Int(0), stop, step.unwrap_or(&Value::Int(1))),
@@ -221,13 +261,24 @@ builtins! {
         };
         let types = [start, stop, step].into_iter().map(|bound| Ok(np::to_array(vm, bound, None)?.dtype().into()));
         let dtype = dtype.unwrap_or(result_type(types.collect::<Result<Vec<_>>>()?).promote(DType::I64));
-        ensure!(!dtype.is_complex() || [start, stop, step].iter().all(|bound| !matches!(bound, Value::Complex(_))), Type, "arange() takes real bounds");
-        let steps = ops::to_f64(vm, &ops::binary(vm, BinaryOp::Divide, &ops::binary(vm, BinaryOp::Subtract, stop, start)?, step)?)?;
+        ensure!(
+            !dtype.is_complex() || [start, stop, step].iter().all(|bound| !matches!(bound, Value::Complex(_))),
+            Type,
+            "arange() takes real bounds"
+        );
+        let steps = ops::to_f64(
+            vm,
+            &ops::binary(vm, BinaryOp::Divide, &ops::binary(vm, BinaryOp::Subtract, stop, start)?, step)?,
+        )?;
         ensure!(steps < isize::MAX as f64, Value, "arange() cannot make this many elements");
         let len = steps.ceil() as usize;
         ensure!(dtype != DType::Bool || len <= 2, Type, "arange() of bool can have at most two elements");
         let second = if len > 1 { ops::binary(vm, BinaryOp::Add, start, step)? } else { start.clone() };
-        let ends = if len == 0 { [Scalar::zero(dtype); 2] } else { [np::to_scalar(vm, start, dtype)?, np::to_scalar(vm, &second, dtype)?] };
+        let ends = if len == 0 {
+            [Scalar::zero(dtype); 2]
+        } else {
+            [np::to_scalar(vm, start, dtype)?, np::to_scalar(vm, &second, dtype)?]
+        };
         let result = match dtype.real() {
             DType::F16 | DType::F32 => progression::<f32>(vm, len, ends, |a, b, index| a + index as f32 * (b - a)),
             DType::F64 => progression::<f64>(vm, len, ends, |a, b, index| a + index as f64 * (b - a)),
@@ -235,4 +286,4 @@ builtins! {
         };
         np::cast(&result?, dtype)
     }
-}
+);

@@ -62,13 +62,19 @@ fn spread_size(vm: &Vm, sizes: Rest) -> Result<Option<Shape>> {
     Ok((!sizes.is_empty()).then_some(Shape(sizes)))
 }
 
-builtins! {
+builtins!(
     /// Uniform floats from 0 to just below 1.
     ///
     /// >>> np.random.default_rng(0).random(2).round(2)
     /// array([0.64, 0.27])
-    "numpy.random.Generator.random(self, size=None, dtype=None, out=None)"
-    fn unit(vm, this: This<Sampler>, size: Option<Shape>, dtype: Option<DType>, out: Option<Target>) -> Result<Value> {
+    #[signature("numpy.random.Generator.random(self, size=None, dtype=None, out=None)")]
+    fn unit(
+        vm: &Vm,
+        this: This<Sampler>,
+        size: Option<Shape>,
+        dtype: Option<DType>,
+        out: Option<Target>,
+    ) -> Result<Value> {
         draw_as(vm, this, [&UNIFORM, &UNIT_F32], &UNIT_RANGE, size, dtype, out)
     }
 
@@ -76,8 +82,9 @@ builtins! {
     ///
     /// >>> np.random.RandomState(0).random(2).round(2)
     /// array([0.55, 0.72])
-    "numpy.random.RandomState.random(self, size=None)" also "numpy.random.RandomState.random_sample"
-    fn legacy_unit(vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random.RandomState.random(self, size=None)")]
+    #[also("numpy.random.RandomState.random_sample")]
+    fn legacy_unit(vm: &Vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &UNIFORM, &UNIT_RANGE, size)
     }
 
@@ -85,8 +92,8 @@ builtins! {
     ///
     /// >>> np.random.RandomState(0).rand(1, 2).round(2)
     /// array([[0.55, 0.72]])
-    "numpy.random.RandomState.rand(self, *sizes)"
-    fn rand(vm, this: This<Sampler>, sizes: Rest) -> Result<Value> {
+    #[signature("numpy.random.RandomState.rand(self, *sizes)")]
+    fn rand(vm: &Vm, this: This<Sampler>, sizes: Rest) -> Result<Value> {
         legacy_unit(vm, this, spread_size(vm, sizes)?)
     }
 
@@ -94,8 +101,14 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).standard_normal(2).round(2)
     /// array([ 0.13, -0.13])
-    "numpy.random.Generator.standard_normal(self, size=None, dtype=None, out=None)"
-    fn standard_normal(vm, this: This<Sampler>, size: Option<Shape>, dtype: Option<DType>, out: Option<Target>) -> Result<Value> {
+    #[signature("numpy.random.Generator.standard_normal(self, size=None, dtype=None, out=None)")]
+    fn standard_normal(
+        vm: &Vm,
+        this: This<Sampler>,
+        size: Option<Shape>,
+        dtype: Option<DType>,
+        out: Option<Target>,
+    ) -> Result<Value> {
         draw_as(vm, this, [&STANDARD_NORMAL, &STANDARD_NORMAL_F32], &[], size, dtype, out)
     }
 
@@ -103,8 +116,8 @@ builtins! {
     ///
     /// >>> np.random.RandomState(0).standard_normal(2).round(2)
     /// array([1.76, 0.4 ])
-    "numpy.random.RandomState.standard_normal(self, size=None)"
-    fn legacy_normal(vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random.RandomState.standard_normal(self, size=None)")]
+    fn legacy_normal(vm: &Vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &STANDARD_NORMAL, &[], size)
     }
 
@@ -112,8 +125,8 @@ builtins! {
     ///
     /// >>> np.random.RandomState(0).randn(1, 2).round(2)
     /// array([[1.76, 0.4 ]])
-    "numpy.random.RandomState.randn(self, *sizes)"
-    fn randn(vm, this: This<Sampler>, sizes: Rest) -> Result<Value> {
+    #[signature("numpy.random.RandomState.randn(self, *sizes)")]
+    fn randn(vm: &Vm, this: This<Sampler>, sizes: Rest) -> Result<Value> {
         legacy_normal(vm, this, spread_size(vm, sizes)?)
     }
 
@@ -121,9 +134,20 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).standard_exponential(2).round(2)
     /// array([0.68, 1.02])
-    "numpy.random.Generator.standard_exponential(self, size=None, dtype=None, method='zig', out=None)"
-    fn standard_exponential(vm, this: This<Sampler>, size: Option<Shape>, dtype: Option<DType>, method: &str, out: Option<Target>) -> Result<Value> {
-        let from = if method == "zig" { [&EXPONENTIAL, &EXPONENTIAL_F32] } else { [&INVERTED_EXPONENTIAL, &INVERTED_EXPONENTIAL_F32] };
+    #[signature("numpy.random.Generator.standard_exponential(self, size=None, dtype=None, method='zig', out=None)")]
+    fn standard_exponential(
+        vm: &Vm,
+        this: This<Sampler>,
+        size: Option<Shape>,
+        dtype: Option<DType>,
+        method: &str,
+        out: Option<Target>,
+    ) -> Result<Value> {
+        let from = if method == "zig" {
+            [&EXPONENTIAL, &EXPONENTIAL_F32]
+        } else {
+            [&INVERTED_EXPONENTIAL, &INVERTED_EXPONENTIAL_F32]
+        };
         draw_as(vm, this, from, &[Varying::Fixed(1.0)], size, dtype, out)
     }
 
@@ -131,8 +155,8 @@ builtins! {
     ///
     /// >>> np.random.RandomState(0).standard_exponential(2).round(2)
     /// array([0.8 , 1.26])
-    "numpy.random.RandomState.standard_exponential(self, size=None)"
-    fn legacy_exponential(vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random.RandomState.standard_exponential(self, size=None)")]
+    fn legacy_exponential(vm: &Vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &EXPONENTIAL, &[Varying::Fixed(1.0)], size)
     }
 
@@ -140,8 +164,15 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).standard_gamma(3, 2).round(2)
     /// array([2.88, 3.86])
-    "numpy.random.Generator.standard_gamma(self, shape, size=None, dtype=None, out=None)"
-    fn standard_gamma(vm, this: This<Sampler>, shape: Parameter, size: Option<Shape>, dtype: Option<DType>, out: Option<Target>) -> Result<Value> {
+    #[signature("numpy.random.Generator.standard_gamma(self, shape, size=None, dtype=None, out=None)")]
+    fn standard_gamma(
+        vm: &Vm,
+        this: This<Sampler>,
+        shape: Parameter,
+        size: Option<Shape>,
+        dtype: Option<DType>,
+        out: Option<Target>,
+    ) -> Result<Value> {
         draw_as(vm, this, [&GAMMA, &GAMMA_F32], &[shape, Varying::Fixed(1.0)], size, dtype, out)
     }
 
@@ -149,8 +180,8 @@ builtins! {
     ///
     /// >>> np.random.RandomState(0).standard_gamma(3, 2).round(2)
     /// array([6.71, 3.37])
-    "numpy.random.RandomState.standard_gamma(self, shape, size=None)"
-    fn legacy_gamma(vm, this: This<Sampler>, shape: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random.RandomState.standard_gamma(self, shape, size=None)")]
+    fn legacy_gamma(vm: &Vm, this: This<Sampler>, shape: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &GAMMA, &[shape, Varying::Fixed(1.0)], size)
     }
 
@@ -158,8 +189,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).uniform(-1, 1, size=2).round(2)
     /// array([ 0.27, -0.46])
-    "numpy.random._Sampler.uniform(self, low=0.0, high=1.0, size=None)"
-    fn uniform(vm, this: This<Sampler>, low: Parameter, high: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.uniform(self, low=0.0, high=1.0, size=None)")]
+    fn uniform(vm: &Vm, this: This<Sampler>, low: Parameter, high: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &UNIFORM, &[low, high], size)
     }
 
@@ -167,8 +198,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).normal(10, 2, size=2).round(2)
     /// array([10.25,  9.74])
-    "numpy.random._Sampler.normal(self, loc=0.0, scale=1.0, size=None)"
-    fn normal(vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.normal(self, loc=0.0, scale=1.0, size=None)")]
+    fn normal(vm: &Vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &NORMAL, &[loc, scale], size)
     }
 
@@ -176,8 +207,14 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).lognormal(0, 1, size=2).round(2)
     /// array([1.13, 0.88])
-    "numpy.random._Sampler.lognormal(self, mean=0.0, sigma=1.0, size=None)"
-    fn lognormal(vm, this: This<Sampler>, mean: Parameter, sigma: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.lognormal(self, mean=0.0, sigma=1.0, size=None)")]
+    fn lognormal(
+        vm: &Vm,
+        this: This<Sampler>,
+        mean: Parameter,
+        sigma: Parameter,
+        size: Option<Shape>,
+    ) -> Result<Value> {
         draw(vm, this, &LOGNORMAL, &[mean, sigma], size)
     }
 
@@ -185,8 +222,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).exponential(5, size=2).round(2)
     /// array([3.4, 5.1])
-    "numpy.random._Sampler.exponential(self, scale=1.0, size=None)"
-    fn exponential(vm, this: This<Sampler>, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.exponential(self, scale=1.0, size=None)")]
+    fn exponential(vm: &Vm, this: This<Sampler>, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &EXPONENTIAL, &[scale], size)
     }
 
@@ -194,8 +231,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).gamma(3, 2, size=2).round(2)
     /// array([5.75, 7.71])
-    "numpy.random._Sampler.gamma(self, shape, scale=1.0, size=None)"
-    fn gamma(vm, this: This<Sampler>, shape: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.gamma(self, shape, scale=1.0, size=None)")]
+    fn gamma(vm: &Vm, this: This<Sampler>, shape: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &GAMMA, &[shape, scale], size)
     }
 
@@ -203,14 +240,14 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).beta(2, 5, size=2).round(2)
     /// array([0.23, 0.12])
-    "numpy.random._Sampler.beta(self, a, b, size=None)"
-    fn beta(vm, this: This<Sampler>, a: Parameter, b: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.beta(self, a, b, size=None)")]
+    fn beta(vm: &Vm, this: This<Sampler>, a: Parameter, b: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &BETA, &[a, b], size)
     }
 
     /// For `dirichlet`: `beta`, where a parameter may be 0.
-    "numpy.random.Generator._share(self, own, others, size)"
-    fn share(vm, this: This<Sampler>, own: Parameter, others: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random.Generator._share(self, own, others, size)")]
+    fn share(vm: &Vm, this: This<Sampler>, own: Parameter, others: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &SHARE, &[own, others], size)
     }
 
@@ -218,8 +255,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).chisquare(3, size=2).round(2)
     /// array([2.62, 4.01])
-    "numpy.random._Sampler.chisquare(self, df, size=None)"
-    fn chisquare(vm, this: This<Sampler>, df: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.chisquare(self, df, size=None)")]
+    fn chisquare(vm: &Vm, this: This<Sampler>, df: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &CHI_SQUARE, &[df], size)
     }
 
@@ -227,8 +264,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).standard_t(3, size=2).round(2)
     /// array([0.15, 0.16])
-    "numpy.random._Sampler.standard_t(self, df, size=None)"
-    fn standard_t(vm, this: This<Sampler>, df: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.standard_t(self, df, size=None)")]
+    fn standard_t(vm: &Vm, this: This<Sampler>, df: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &STUDENT, &[df], size)
     }
 
@@ -236,8 +273,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).standard_cauchy(size=2).round(2)
     /// array([-0.95,  6.11])
-    "numpy.random._Sampler.standard_cauchy(self, size=None)"
-    fn standard_cauchy(vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.standard_cauchy(self, size=None)")]
+    fn standard_cauchy(vm: &Vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &CAUCHY, &[], size)
     }
 
@@ -245,8 +282,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).gumbel(0, 1, size=2).round(2)
     /// array([-0.01,  1.16])
-    "numpy.random._Sampler.gumbel(self, loc=0.0, scale=1.0, size=None)"
-    fn gumbel(vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.gumbel(self, loc=0.0, scale=1.0, size=None)")]
+    fn gumbel(vm: &Vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &GUMBEL, &[loc, scale], size)
     }
 
@@ -254,8 +291,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).laplace(0, 1, size=2).round(2)
     /// array([ 0.32, -0.62])
-    "numpy.random._Sampler.laplace(self, loc=0.0, scale=1.0, size=None)"
-    fn laplace(vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.laplace(self, loc=0.0, scale=1.0, size=None)")]
+    fn laplace(vm: &Vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &LAPLACE, &[loc, scale], size)
     }
 
@@ -263,8 +300,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).logistic(0, 1, size=2).round(2)
     /// array([ 0.56, -1.  ])
-    "numpy.random._Sampler.logistic(self, loc=0.0, scale=1.0, size=None)"
-    fn logistic(vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.logistic(self, loc=0.0, scale=1.0, size=None)")]
+    fn logistic(vm: &Vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &LOGISTIC, &[loc, scale], size)
     }
 
@@ -272,8 +309,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).pareto(3, size=2).round(2)
     /// array([0.25, 0.4 ])
-    "numpy.random._Sampler.pareto(self, a, size=None)"
-    fn pareto(vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.pareto(self, a, size=None)")]
+    fn pareto(vm: &Vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &PARETO, &[a], size)
     }
 
@@ -281,8 +318,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).rayleigh(2, size=2).round(2)
     /// array([2.33, 2.86])
-    "numpy.random._Sampler.rayleigh(self, scale=1.0, size=None)"
-    fn rayleigh(vm, this: This<Sampler>, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.rayleigh(self, scale=1.0, size=None)")]
+    fn rayleigh(vm: &Vm, this: This<Sampler>, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &RAYLEIGH, &[scale], size)
     }
 
@@ -290,8 +327,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).weibull(2, size=2).round(2)
     /// array([0.82, 1.01])
-    "numpy.random._Sampler.weibull(self, a, size=None)"
-    fn weibull(vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.weibull(self, a, size=None)")]
+    fn weibull(vm: &Vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &WEIBULL, &[a], size)
     }
 
@@ -299,8 +336,15 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).triangular(0, 1, 4, size=2).round(2)
     /// array([1.91, 1.04])
-    "numpy.random._Sampler.triangular(self, left, mode, right, size=None)"
-    fn triangular(vm, this: This<Sampler>, left: Parameter, mode: Parameter, right: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.triangular(self, left, mode, right, size=None)")]
+    fn triangular(
+        vm: &Vm,
+        this: This<Sampler>,
+        left: Parameter,
+        mode: Parameter,
+        right: Parameter,
+        size: Option<Shape>,
+    ) -> Result<Value> {
         draw(vm, this, &TRIANGULAR, &[left, mode, right], size)
     }
 
@@ -308,8 +352,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).geometric(0.2, size=2)
     /// array([4, 5])
-    "numpy.random._Sampler.geometric(self, p, size=None)"
-    fn geometric(vm, this: This<Sampler>, p: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.geometric(self, p, size=None)")]
+    fn geometric(vm: &Vm, this: This<Sampler>, p: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &GEOMETRIC, &[p], size)
     }
 
@@ -317,8 +361,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).poisson(4, size=2)
     /// array([2, 0])
-    "numpy.random._Sampler.poisson(self, lam=1.0, size=None)"
-    fn poisson(vm, this: This<Sampler>, lam: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.poisson(self, lam=1.0, size=None)")]
+    fn poisson(vm: &Vm, this: This<Sampler>, lam: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &POISSON, &[lam], size)
     }
 
@@ -326,8 +370,8 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).binomial(10, 0.5, size=2)
     /// array([6, 4])
-    "numpy.random._Sampler.binomial(self, n, p, size=None)"
-    fn binomial(vm, this: This<Sampler>, n: Parameter, p: Parameter, size: Option<Shape>) -> Result<Value> {
+    #[signature("numpy.random._Sampler.binomial(self, n, p, size=None)")]
+    fn binomial(vm: &Vm, this: This<Sampler>, n: Parameter, p: Parameter, size: Option<Shape>) -> Result<Value> {
         let n = match n {
             Varying::Fixed(n) => Varying::Fixed(n.trunc()),
             Varying::Each(n) if n.dtype().is_inexact() => bail!(Type, "n must hold integers, not {}", n.dtype()),
@@ -335,4 +379,4 @@ builtins! {
         };
         draw(vm, this, &BINOMIAL, &[n, p], size)
     }
-}
+);

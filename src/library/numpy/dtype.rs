@@ -8,31 +8,31 @@ fn dtype_of(value: &Value) -> Result<DType> {
     if let Value::Array(array) = value { Ok(array.dtype()) } else { np::to_dtype(value) }
 }
 
-builtins! {
+builtins!(
     /// The element type that a name, a code or a scalar type stands for.
     ///
     /// >>> dtype('f4'), dtype(int).itemsize
     /// (dtype('float32'), 8)
-    "numpy.dtype.__new__(dtype)"
-    fn new(_vm, dtype: DType) -> Result<DType> {
+    #[signature("numpy.dtype.__new__(dtype)")]
+    fn new(_vm: &Vm, dtype: DType) -> Result<DType> {
         Ok(dtype)
     }
 
     /// The dtype's name.
-    "numpy.dtype.name"
-    fn name(_vm, dtype: DType) -> Result<&'static str> {
+    #[signature("numpy.dtype.name")]
+    fn name(_vm: &Vm, dtype: DType) -> Result<&'static str> {
         Ok(dtype.name())
     }
 
     /// The dtype's name.
-    "numpy.dtype.__str__(self)"
-    fn str(_vm, dtype: DType) -> Result<&'static str> {
+    #[signature("numpy.dtype.__str__(self)")]
+    fn str(_vm: &Vm, dtype: DType) -> Result<&'static str> {
         Ok(dtype.name())
     }
 
     /// The call that makes this dtype.
-    "numpy.dtype.__repr__(self)"
-    fn repr(_vm, dtype: DType) -> Result<String> {
+    #[signature("numpy.dtype.__repr__(self)")]
+    fn repr(_vm: &Vm, dtype: DType) -> Result<String> {
         Ok(format!("dtype('{dtype}')"))
     }
 
@@ -40,38 +40,38 @@ builtins! {
     ///
     /// >>> ones(1).dtype == float
     /// True
-    "numpy.dtype.__eq__(self, other)"
-    fn equals(_vm, dtype: DType, other: &Value) -> Result<bool> {
+    #[signature("numpy.dtype.__eq__(self, other)")]
+    fn equals(_vm: &Vm, dtype: DType, other: &Value) -> Result<bool> {
         Ok(np::to_dtype(other).is_ok_and(|other| other == dtype))
     }
 
     /// One of the letters `b`, `i`, `u`, `f` and `c`.
-    "numpy.dtype.kind"
-    fn kind(_vm, dtype: DType) -> Result<String> {
+    #[signature("numpy.dtype.kind")]
+    fn kind(_vm: &Vm, dtype: DType) -> Result<String> {
         Ok(dtype.kind().letter().into())
     }
 
     /// The dtype's one-letter code.
-    "numpy.dtype.char"
-    fn char(_vm, dtype: DType) -> Result<String> {
+    #[signature("numpy.dtype.char")]
+    fn char(_vm: &Vm, dtype: DType) -> Result<String> {
         Ok(dtype.letter().into())
     }
 
     /// The byte order, the kind and the size, as in `<f8`.
-    "numpy.dtype.str"
-    fn code(_vm, dtype: DType) -> Result<String> {
+    #[signature("numpy.dtype.str")]
+    fn code(_vm: &Vm, dtype: DType) -> Result<String> {
         Ok(dtype.code())
     }
 
     /// The bytes in one element.
-    "numpy.dtype.itemsize"
-    fn itemsize(_vm, dtype: DType) -> Result<usize> {
+    #[signature("numpy.dtype.itemsize")]
+    fn itemsize(_vm: &Vm, dtype: DType) -> Result<usize> {
         Ok(dtype.size())
     }
 
     /// The type of this dtype's scalars.
-    "numpy.dtype.type"
-    fn scalar_type(_vm, dtype: DType) -> Result<Value> {
+    #[signature("numpy.dtype.type")]
+    fn scalar_type(_vm: &Vm, dtype: DType) -> Result<Value> {
         Ok(Value::Type(Type::of_scalar(dtype)))
     }
 
@@ -79,11 +79,16 @@ builtins! {
     ///
     /// >>> uint8(3.9), float32([1, 2])
     /// (np.uint8(3), array([1., 2.], dtype=float32))
-    "numpy.generic.__new__(dtype, value=0, /)"
-    fn new_scalar(vm, dtype: DType, value: &Value) -> Result<Operand> {
+    #[signature("numpy.generic.__new__(dtype, value=0, /)")]
+    fn new_scalar(vm: &Vm, dtype: DType, value: &Value) -> Result<Operand> {
         match value {
-            Value::Array(_) | Value::List(_) | Value::Tuple(_) | Value::Range(_) => Operand::result(np::to_array(vm, value, Some(dtype))?),
-            _ => value.as_scalar().map_or_else(|| np::to_scalar(vm, value, dtype), |scalar| Ok(scalar.cast(dtype))).map(Operand::Scalar),
+            Value::Array(_) | Value::List(_) | Value::Tuple(_) | Value::Range(_) => {
+                Operand::result(np::to_array(vm, value, Some(dtype))?)
+            }
+            _ => value
+                .as_scalar()
+                .map_or_else(|| np::to_scalar(vm, value, dtype), |scalar| Ok(scalar.cast(dtype)))
+                .map(Operand::Scalar),
         }
     }
 
@@ -91,8 +96,8 @@ builtins! {
     ///
     /// >>> promote_types(int8, uint8)
     /// dtype('int16')
-    "numpy.promote_types(type1, type2, /)"
-    fn promote_types(_vm, first: DType, second: DType) -> Result<DType> {
+    #[signature("numpy.promote_types(type1, type2, /)")]
+    fn promote_types(_vm: &Vm, first: DType, second: DType) -> Result<DType> {
         Ok(first.promote(second))
     }
 
@@ -100,8 +105,8 @@ builtins! {
     ///
     /// >>> result_type(float32, 2.5)
     /// dtype('float32')
-    "numpy.result_type(*arrays_and_dtypes)"
-    fn result_type(vm, values: Rest) -> Result<DType> {
+    #[signature("numpy.result_type(*arrays_and_dtypes)")]
+    fn result_type(vm: &Vm, values: Rest) -> Result<DType> {
         ensure!(!values.0.is_empty(), Value, "result_type() needs at least one array or dtype");
         let type_of = |value: &Value| match ops::arithmetic::is_number(value) {
             true => Ok(Operand::new(vm, value)?.operand_type()),
@@ -114,8 +119,8 @@ builtins! {
     ///
     /// >>> can_cast(int32, float64), can_cast(float64, int32)
     /// (True, False)
-    "numpy.can_cast(from_, to, casting='safe')"
-    fn can_cast(_vm, from: &Value, to: DType, casting: Casting) -> Result<bool> {
+    #[signature("numpy.can_cast(from_, to, casting='safe')")]
+    fn can_cast(_vm: &Vm, from: &Value, to: DType, casting: Casting) -> Result<bool> {
         Ok(casting.allows(dtype_of(from)?, to))
     }
 
@@ -123,20 +128,22 @@ builtins! {
     ///
     /// >>> isscalar(1.5), isscalar(array(1.5))
     /// (True, False)
-    "numpy.isscalar(element)"
-    fn isscalar(_vm, value: &Value) -> Result<bool> {
-        Ok(ops::arithmetic::is_number(value) || value.native_type().is_subtype(&types::GENERIC) || value.as_str().is_some())
+    #[signature("numpy.isscalar(element)")]
+    fn isscalar(_vm: &Vm, value: &Value) -> Result<bool> {
+        Ok(ops::arithmetic::is_number(value)
+            || value.native_type().is_subtype(&types::GENERIC)
+            || value.as_str().is_some())
     }
 
     /// NumPy's own true.
-    "numpy.True_"
-    fn yes(_vm) -> Result<Scalar> {
+    #[signature("numpy.True_")]
+    fn yes(_vm: &Vm) -> Result<Scalar> {
         Ok(Scalar::new(Bool::from(true)))
     }
 
     /// NumPy's own false.
-    "numpy.False_"
-    fn no(_vm) -> Result<Scalar> {
+    #[signature("numpy.False_")]
+    fn no(_vm: &Vm) -> Result<Scalar> {
         Ok(Scalar::new(Bool::from(false)))
     }
-}
+);

@@ -39,14 +39,14 @@ fn rounded(vm: &Vm, a: Operand, decimals: isize) -> Result<Operand> {
     apply(vm, back, &[whole, scale()])?.cast(vm, dtype)
 }
 
-builtins! {
+builtins!(
     /// Takes from `x` where the condition is true and from `y` elsewhere. With only a condition, it
     /// gives the indices where that is true.
     ///
     /// >>> where([True, False], 1, 2.5)
     /// array([1. , 2.5])
-    "numpy.where(condition, x=..., y=..., /)"
-    fn select(vm, condition: Operand, x: Given<Operand>, y: Given<Operand>) -> Result<Value> {
+    #[signature("numpy.where(condition, x=..., y=..., /)")]
+    fn select(vm: &Vm, condition: Operand, x: Given<Operand>, y: Given<Operand>) -> Result<Value> {
         match (x.0, y.0) {
             (Some(x), Some(y)) => match apply(vm, &ufuncs::SELECT, &[condition, x, y])? {
                 scalar if scalar.role() == Role::Scalar => scalar.into_array(vm).map(Value::Array),
@@ -61,8 +61,9 @@ builtins! {
     ///
     /// >>> nonzero([0, 3, 0, 1])
     /// (array([1, 3]),)
-    "numpy.nonzero(a)" also "numpy.ndarray.nonzero"
-    fn nonzero(_vm, a: Array) -> Result<AsTuple<Array>> {
+    #[signature("numpy.nonzero(a)")]
+    #[also("numpy.ndarray.nonzero")]
+    fn nonzero(_vm: &Vm, a: Array) -> Result<AsTuple<Array>> {
         ensure!(a.ndim() > 0, Value, "nonzero() needs an array with at least one axis");
         np::nonzero(&a).map(AsTuple)
     }
@@ -71,11 +72,24 @@ builtins! {
     ///
     /// >>> clip([1, 5, 9], 2, 6)
     /// array([2, 5, 6])
-    "numpy.clip(a, a_min=None, a_max=None, out=None, *, min=None, max=None)" also "numpy.ndarray.clip"
-    fn clip(vm, a: Operand, a_min: Option<Operand>, a_max: Option<Operand>, out: Option<Target>, min: Option<Operand>,
-        max: Option<Operand>) -> Result<Operand> {
-        ensure!(!(a_min.is_some() && min.is_some() || a_max.is_some() && max.is_some()), Value, "clip() got a bound twice");
-        let (a, mut bounds) = (strong(vm, a)?, [a_min.or(min), a_max.or(max)]);
+    #[signature("numpy.clip(a, a_min=None, a_max=None, out=None, *, min=None, max=None)")]
+    #[also("numpy.ndarray.clip")]
+    fn clip(
+        vm: &Vm,
+        a: Operand,
+        a_min: Option<Operand>,
+        a_max: Option<Operand>,
+        out: Option<Target>,
+        min: Option<Operand>,
+        max: Option<Operand>,
+    ) -> Result<Operand> {
+        ensure!(
+            !(a_min.is_some() && min.is_some() || a_max.is_some() && max.is_some()),
+            Value,
+            "clip() got a bound twice"
+        );
+        let a = strong(vm, a)?;
+        let mut bounds = [a_min.or(min), a_max.or(max)];
         // An integer beyond what the dtype holds bounds nothing.
         let (least, most) = a.dtype().integer_range();
         for (bound, (beyond, end)) in bounds.iter_mut().zip([(Comparison::Less, least), (Comparison::Greater, most)]) {
@@ -89,10 +103,13 @@ builtins! {
         let dtype = crate::array::result_type(bounds.iter().flatten().chain([&a]).map(Operand::operand_type));
         let result = match bounds {
             [None, None] => apply(vm, &ufuncs::POSITIVE, &[a])?,
-            bounds => bounds.into_iter().zip([&ufuncs::MAXIMUM, &ufuncs::MINIMUM]).try_fold(a.cast(vm, dtype)?, |a, (bound, ufunc)| match bound {
-                Some(bound) => apply(vm, ufunc, &[bound, a]),
-                None => Ok(a),
-            })?,
+            bounds => bounds.into_iter().zip([&ufuncs::MAXIMUM, &ufuncs::MINIMUM]).try_fold(
+                a.cast(vm, dtype)?,
+                |a, (bound, ufunc)| match bound {
+                    Some(bound) => apply(vm, ufunc, &[bound, a]),
+                    None => Ok(a),
+                },
+            )?,
         };
         finish(vm, result, out)
     }
@@ -101,8 +118,9 @@ builtins! {
     ///
     /// >>> np.round([0.5, 1.5, 1.26], 1)
     /// array([0.5, 1.5, 1.3])
-    "numpy.round(a, decimals=0, out=None)" also "numpy.around", "numpy.ndarray.round"
-    fn round(vm, a: Operand, decimals: isize, out: Option<Target>) -> Result<Operand> {
+    #[signature("numpy.round(a, decimals=0, out=None)")]
+    #[also("numpy.around", "numpy.ndarray.round")]
+    fn round(vm: &Vm, a: Operand, decimals: isize, out: Option<Target>) -> Result<Operand> {
         finish(vm, rounded(vm, strong(vm, a)?, decimals)?, out)
     }
 
@@ -110,9 +128,14 @@ builtins! {
     ///
     /// >>> round(float32(2.5)), round(float64(2.567), 1)
     /// (2, np.float64(2.6))
-    "numpy.generic.__round__(self, ndigits=None)"
-    fn round_scalar(vm, scalar: Operand, ndigits: Option<isize>) -> Result<Value> {
-        ensure!(scalar.dtype() != DType::Bool && !scalar.dtype().is_complex(), Type, "a {} cannot be rounded by round()", scalar.dtype());
+    #[signature("numpy.generic.__round__(self, ndigits=None)")]
+    fn round_scalar(vm: &Vm, scalar: Operand, ndigits: Option<isize>) -> Result<Value> {
+        ensure!(
+            scalar.dtype() != DType::Bool && !scalar.dtype().is_complex(),
+            Type,
+            "a {} cannot be rounded by round()",
+            scalar.dtype()
+        );
         let result = rounded(vm, scalar, ndigits.unwrap_or(0))?.into_value(vm);
         if ndigits.is_some() { Ok(result) } else { vm.call(&Value::Type(&types::INT), &[result]) }
     }
@@ -121,20 +144,27 @@ builtins! {
     ///
     /// >>> array([1 + 2j]).conj()
     /// array([1.-2.j])
-    "numpy.ndarray.conj(self)" also "numpy.ndarray.conjugate"
-    fn conj(vm, a: Operand) -> Result<Operand> {
+    #[signature("numpy.ndarray.conj(self)")]
+    #[also("numpy.ndarray.conjugate")]
+    fn conj(vm: &Vm, a: Operand) -> Result<Operand> {
         if a.dtype().is_complex() { apply(vm, &ufuncs::CONJUGATE, &[a]) } else { Ok(a) }
     }
 
     /// `divmod(self, other)`.
-    "numpy.ndarray.__divmod__(self, other)" also "numpy.generic.__divmod__"
-    fn divmod(vm, a: &Value, b: &Value) -> Result<Value> {
-        if let Value::Instance(_) = b { Ok(Value::NotImplemented) } else { call_ufunc(vm, &ufuncs::DIVMOD, [a.clone(), b.clone()][..].into()) }
+    #[signature("numpy.ndarray.__divmod__(self, other)")]
+    #[also("numpy.generic.__divmod__")]
+    fn divmod(vm: &Vm, a: &Value, b: &Value) -> Result<Value> {
+        if let Value::Instance(_) = b {
+            Ok(Value::NotImplemented)
+        } else {
+            call_ufunc(vm, &ufuncs::DIVMOD, [a.clone(), b.clone()][..].into())
+        }
     }
 
     /// `divmod(other, self)`.
-    "numpy.ndarray.__rdivmod__(self, other)" also "numpy.generic.__rdivmod__"
-    fn reflected_divmod(vm, b: &Value, a: &Value) -> Result<Value> {
+    #[signature("numpy.ndarray.__rdivmod__(self, other)")]
+    #[also("numpy.generic.__rdivmod__")]
+    fn reflected_divmod(vm: &Vm, b: &Value, a: &Value) -> Result<Value> {
         call_ufunc(vm, &ufuncs::DIVMOD, [a.clone(), b.clone()][..].into())
     }
 
@@ -142,14 +172,21 @@ builtins! {
     ///
     /// >>> a = zeros(3); copyto(a, 7, where=[True, False, True]); a
     /// array([7., 0., 7.])
-    "numpy.copyto(dst, src, casting='same_kind', where=True)"
-    fn copyto(vm, dst: Target, src: Operand, casting: Casting, r#where: &Value) -> Result<()> {
-        let (Target(dst), mask) = (dst, mask(vm, r#where)?);
+    #[signature("numpy.copyto(dst, src, casting='same_kind', where=True)")]
+    fn copyto(vm: &Vm, dst: Target, src: Operand, casting: Casting, r#where: &Value) -> Result<()> {
+        let Target(dst) = dst;
+        let mask = mask(vm, r#where)?;
         let from = crate::array::result_type([dst.dtype().into(), src.operand_type()]);
         casting.check(if matches!(src, Operand::Weak(_)) { from } else { src.dtype() }, dst.dtype(), "the source")?;
         let Some(mask) = mask else { return np::copy_into(vm, &dst, &src) };
         ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
         let operands = [mask, src.cast(vm, dst.dtype())?, Operand::from(&dst)];
-        np::apply_with(vm, &ufuncs::SELECT, &operands, &Options { out: Some(dst), casting: Casting::Unsafe, ..Options::default() }).map(drop)
+        np::apply_with(
+            vm,
+            &ufuncs::SELECT,
+            &operands,
+            &Options { out: Some(dst), casting: Casting::Unsafe, ..Options::default() },
+        )
+        .map(drop)
     }
-}
+);

@@ -30,13 +30,20 @@ fn along_axis(
     deliver(vm, np::fourier(vm, transform, a, axis, points, scale)?, out, Casting::SameKind)
 }
 
-builtins! {
+builtins!(
     /// The discrete Fourier transform along an axis, which is first cut or padded with zeros to `n` points.
     ///
     /// >>> np.fft.fft([1, 1, 1, 1]).real
     /// array([4., 0., 0., 0.])
-    "numpy.fft.fft(a, n=None, axis=-1, norm=None, out=None)"
-    fn fft(vm, a: Array, n: Option<isize>, axis: Axis, norm: Option<&Value>, out: Option<Target>) -> Result<Value> {
+    #[signature("numpy.fft.fft(a, n=None, axis=-1, norm=None, out=None)")]
+    fn fft(
+        vm: &Vm,
+        a: Array,
+        n: Option<isize>,
+        axis: Axis,
+        norm: Option<&Value>,
+        out: Option<Target>,
+    ) -> Result<Value> {
         along_axis(vm, Transform::Forward, &a, n, axis, norm, out)
     }
 
@@ -44,8 +51,15 @@ builtins! {
     ///
     /// >>> np.fft.ifft([4, 0, 0, 0]).real
     /// array([1., 1., 1., 1.])
-    "numpy.fft.ifft(a, n=None, axis=-1, norm=None, out=None)"
-    fn ifft(vm, a: Array, n: Option<isize>, axis: Axis, norm: Option<&Value>, out: Option<Target>) -> Result<Value> {
+    #[signature("numpy.fft.ifft(a, n=None, axis=-1, norm=None, out=None)")]
+    fn ifft(
+        vm: &Vm,
+        a: Array,
+        n: Option<isize>,
+        axis: Axis,
+        norm: Option<&Value>,
+        out: Option<Target>,
+    ) -> Result<Value> {
         along_axis(vm, Transform::Inverse, &a, n, axis, norm, out)
     }
 
@@ -53,8 +67,15 @@ builtins! {
     ///
     /// >>> np.fft.rfft([1, 0, 1, 0]).real
     /// array([2., 0., 2.])
-    "numpy.fft.rfft(a, n=None, axis=-1, norm=None, out=None)"
-    fn rfft(vm, a: Array, n: Option<isize>, axis: Axis, norm: Option<&Value>, out: Option<Target>) -> Result<Value> {
+    #[signature("numpy.fft.rfft(a, n=None, axis=-1, norm=None, out=None)")]
+    fn rfft(
+        vm: &Vm,
+        a: Array,
+        n: Option<isize>,
+        axis: Axis,
+        norm: Option<&Value>,
+        out: Option<Target>,
+    ) -> Result<Value> {
         along_axis(vm, Transform::RealForward, &a, n, axis, norm, out)
     }
 
@@ -62,8 +83,15 @@ builtins! {
     ///
     /// >>> np.fft.irfft([4, 0, 0])
     /// array([1., 1., 1., 1.])
-    "numpy.fft.irfft(a, n=None, axis=-1, norm=None, out=None)"
-    fn irfft(vm, a: Array, n: Option<isize>, axis: Axis, norm: Option<&Value>, out: Option<Target>) -> Result<Value> {
+    #[signature("numpy.fft.irfft(a, n=None, axis=-1, norm=None, out=None)")]
+    fn irfft(
+        vm: &Vm,
+        a: Array,
+        n: Option<isize>,
+        axis: Axis,
+        norm: Option<&Value>,
+        out: Option<Target>,
+    ) -> Result<Value> {
         along_axis(vm, Transform::RealInverse, &a, n, axis, norm, out)
     }
-}
+);

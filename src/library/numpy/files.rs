@@ -82,13 +82,13 @@ fn save_archive(vm: &Vm, path: &str, unnamed: Rest, named: &Dict, compressed: bo
     replacing(vm, path, ".npz", |sink| npz::write(&arrays, compressed, sink))
 }
 
-builtins! {
+builtins!(
     /// Writes an array to a `.npy` file, and adds that ending if it is missing. A failed save leaves the old file.
     ///
     /// >>> save('squares', arange(3) ** 2); load('squares.npy')
     /// array([0, 1, 4])
-    "numpy.save(file, arr, allow_pickle=True)"
-    fn save(vm, file: FilePath, array: Array, _allow_pickle: bool) -> Result<()> {
+    #[signature("numpy.save(file, arr, allow_pickle=True)")]
+    fn save(vm: &Vm, file: FilePath, array: Array, _allow_pickle: bool) -> Result<()> {
         replacing(vm, &file.0, ".npy", |sink| npy::write(&array, sink))
     }
 
@@ -96,8 +96,8 @@ builtins! {
     ///
     /// >>> savez('pair', x=[1], y=[2]); load('pair.npz')['y']
     /// array([2])
-    "numpy.savez(file, *args, **kwds)"
-    fn savez(vm, file: FilePath, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
+    #[signature("numpy.savez(file, *args, **kwds)")]
+    fn savez(vm: &Vm, file: FilePath, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
         save_archive(vm, &file.0, unnamed, named, false)
     }
 
@@ -105,42 +105,45 @@ builtins! {
     ///
     /// >>> savez_compressed('big', zeros(1000)); load('big.npz').files
     /// ['arr_0']
-    "numpy.savez_compressed(file, *args, **kwds)"
-    fn savez_compressed(vm, file: FilePath, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
+    #[signature("numpy.savez_compressed(file, *args, **kwds)")]
+    fn savez_compressed(vm: &Vm, file: FilePath, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
         save_archive(vm, &file.0, unnamed, named, true)
     }
 
     /// For `load`: the array in a `.npy` file, or the open archive of a `.npz` file.
-    "numpy._open_arrays(file)"
-    fn open_arrays(vm, file: FilePath) -> Result<Value> {
+    #[signature("numpy._open_arrays(file)")]
+    fn open_arrays(vm: &Vm, file: FilePath) -> Result<Value> {
         let path = file.0;
         let (mut source, length) = open(vm, &path)?;
         let length = length.unwrap_or(u64::MAX);
         match source.fill_buf().map_err(|error| Error::io(&error, &path))? {
             [] => Err(Error::new(&types::EOF_ERROR, format!("the file '{path}' is empty"))),
             start if start.starts_with(npz::MAGIC) => {
-                let contents = npz::Archive::open(&vm.context, source, length).map_err(|failure| failed(failure, &path))?;
+                let contents =
+                    npz::Archive::open(&vm.context, source, length).map_err(|failure| failed(failure, &path))?;
                 vm.object(&ARCHIVE, Archive { path, contents: contents.into(), _ticket: vm.files.ticket(vm)? })
             }
-            _ => npy::read(&vm.context, &mut source, length).map(Value::Array).map_err(|failure| failed(failure, &path)),
+            _ => {
+                npy::read(&vm.context, &mut source, length).map(Value::Array).map_err(|failure| failed(failure, &path))
+            }
         }
     }
 
     /// For `load`: the names of the arrays in an archive.
-    "numpy._archive_names(archive)"
-    fn archive_names(_vm, archive: This<Archive>) -> Result<Vec<String>> {
+    #[signature("numpy._archive_names(archive)")]
+    fn archive_names(_vm: &Vm, archive: This<Archive>) -> Result<Vec<String>> {
         archive.0.contents.borrow().names().map_err(|failure| failed(failure, &archive.0.path))
     }
 
     /// For `load`: one array of an archive, by the place of its name.
-    "numpy._archive_array(archive, number)"
-    fn archive_array(vm, archive: This<Archive>, number: usize) -> Result<Array> {
+    #[signature("numpy._archive_array(archive, number)")]
+    fn archive_array(vm: &Vm, archive: This<Archive>, number: usize) -> Result<Array> {
         archive.0.contents.borrow_mut().read(&vm.context, number).map_err(|failure| failed(failure, &archive.0.path))
     }
 
     /// For `fromfile`: raw elements from an offset in bytes. A negative count is all of them.
-    "numpy._read_raw(file, dtype, count, offset)"
-    fn read_raw(vm, file: FilePath, dtype: DType, count: isize, offset: usize) -> Result<Array> {
+    #[signature("numpy._read_raw(file, dtype, count, offset)")]
+    fn read_raw(vm: &Vm, file: FilePath, dtype: DType, count: isize, offset: usize) -> Result<Array> {
         let most = usize::try_from(count).unwrap_or(usize::MAX);
         let (mut source, length) = open(vm, &file.0)?;
         let Some(length) = length else { return read_stream(vm, source.into_inner(), &file.0, dtype, most, offset) };
@@ -150,14 +153,14 @@ builtins! {
     }
 
     /// For `tofile`: replaces a file by an array's raw elements.
-    "numpy._write_raw(file, array)"
-    fn write_raw(vm, file: FilePath, array: Array) -> Result<()> {
+    #[signature("numpy._write_raw(file, array)")]
+    fn write_raw(vm: &Vm, file: FilePath, array: Array) -> Result<()> {
         replacing(vm, &file.0, "", |sink| npy::write_elements(&array, sink))
     }
 
     /// For `savetxt`: replaces a file by some pieces of text, as UTF-8. With `packs`, its name may ask for compression.
-    "numpy._write_text(file, pieces, packs=False)"
-    fn write_text(vm, file: FilePath, pieces: &Value, packs: bool) -> Result<()> {
+    #[signature("numpy._write_text(file, pieces, packs=False)")]
+    fn write_text(vm: &Vm, file: FilePath, pieces: &Value, packs: bool) -> Result<()> {
         let path = Path::new(&*file.0);
         let failed = |error| Error::io(&error, &file.0);
         let write = |sink: &mut dyn Write| {
@@ -170,7 +173,12 @@ builtins! {
                 write(&mut sink)?;
                 packed::finish_gzip(sink).map_err(failed)
             }),
-            Some(other) => bail!(NotImplemented, "cannot write '{}': {} is not supported; use a name that ends in .gz", file.0, other.name()),
+            Some(other) => bail!(
+                NotImplemented,
+                "cannot write '{}': {} is not supported; use a name that ends in .gz",
+                file.0,
+                other.name()
+            ),
         }
     }
-}
+);

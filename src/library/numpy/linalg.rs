@@ -60,28 +60,34 @@ fn mirrored(vm: &Vm, a: &Array) -> Result<Array> {
     np::apply(vm, &ufuncs::SELECT, &[row_is(&ufuncs::EQUAL)?, diagonal, others])?.into_array(vm)
 }
 
-builtins! {
+builtins!(
     /// The `x` for which `a @ x` is `b`. A `b` with one axis is a vector, and any other a stack of matrices.
     ///
     /// >>> np.linalg.solve([[2, 0], [1, 4]], [2, 9])
     /// array([1., 2.])
-    "numpy.linalg.solve(a, b, *, errors='raise')"
-    fn solve(vm, a: Array, b: Array, errors: OnFailure) -> Result<Array> {
+    #[signature("numpy.linalg.solve(a, b, *, errors='raise')")]
+    fn solve(vm: &Vm, a: Array, b: Array, errors: OnFailure) -> Result<Array> {
         np::solve(vm, System::General, &a, &b, errors)
     }
 
     /// Like `solve`, but reads only one triangle of `a`.
-    "numpy.linalg._solve_triangular(a, b, lower, unit_diagonal=False)"
-    fn solve_triangular(vm, a: Array, b: Array, lower: bool, unit_diagonal: bool) -> Result<Array> {
-        np::solve(vm, System::Triangular { triangle: Triangle::upper_if(!lower), unit_diagonal }, &a, &b, OnFailure::Raise)
+    #[signature("numpy.linalg._solve_triangular(a, b, lower, unit_diagonal=False)")]
+    fn solve_triangular(vm: &Vm, a: Array, b: Array, lower: bool, unit_diagonal: bool) -> Result<Array> {
+        np::solve(
+            vm,
+            System::Triangular { triangle: Triangle::upper_if(!lower), unit_diagonal },
+            &a,
+            &b,
+            OnFailure::Raise,
+        )
     }
 
     /// The inverse of each matrix. With `errors="nan"`, a singular one gives NaN and no exception.
     ///
     /// >>> np.linalg.inv([[2, 0], [0, 4]]).tolist()
     /// [[0.5, 0.0], [0.0, 0.25]]
-    "numpy.linalg.inv(a, *, errors='raise')"
-    fn inv(vm, a: Array, errors: OnFailure) -> Result<Array> {
+    #[signature("numpy.linalg.inv(a, *, errors='raise')")]
+    fn inv(vm: &Vm, a: Array, errors: OnFailure) -> Result<Array> {
         only_output(vm, Decomposition::Inverse, &a, errors)
     }
 
@@ -89,8 +95,8 @@ builtins! {
     ///
     /// >>> print(np.linalg.det([[0, 1], [1, 0]]))
     /// -1.0
-    "numpy.linalg.det(a)"
-    fn det(vm, a: Array) -> Result<OrScalar> {
+    #[signature("numpy.linalg.det(a)")]
+    fn det(vm: &Vm, a: Array) -> Result<OrScalar> {
         only_output(vm, Decomposition::Determinant, &a, OnFailure::Raise).map(OrScalar)
     }
 
@@ -98,8 +104,8 @@ builtins! {
     ///
     /// >>> print(*np.linalg.slogdet([[0, 1], [1, 0]]))
     /// -1.0 0.0
-    "numpy.linalg.slogdet(a)"
-    fn slogdet(vm, a: Array) -> Result<Value> {
+    #[signature("numpy.linalg.slogdet(a)")]
+    fn slogdet(vm: &Vm, a: Array) -> Result<Value> {
         named(vm, &SLOGDET_RESULT, &np::decompose(vm, Decomposition::LogDeterminant, &a, OnFailure::Raise)?)
     }
 
@@ -108,8 +114,8 @@ builtins! {
     ///
     /// >>> [part.tolist() for part in np.linalg.lu([[1, 3], [2, 4]])]
     /// [[[2.0, 4.0], [0.5, 1.0]], [1, 1], [1, 0]]
-    "numpy.linalg.lu(a)"
-    fn lu(vm, a: Array) -> Result<AsTuple<Array>> {
+    #[signature("numpy.linalg.lu(a)")]
+    fn lu(vm: &Vm, a: Array) -> Result<AsTuple<Array>> {
         Ok(AsTuple(np::decompose(vm, Decomposition::Lu, &a, OnFailure::Raise)?.into_vec()))
     }
 
@@ -118,8 +124,8 @@ builtins! {
     ///
     /// >>> np.linalg.cholesky([[4, 2], [2, 2]]).tolist()
     /// [[2.0, 0.0], [1.0, 1.0]]
-    "numpy.linalg.cholesky(a, /, *, upper=False, errors='raise')"
-    fn cholesky(vm, a: Array, upper: bool, errors: OnFailure) -> Result<Array> {
+    #[signature("numpy.linalg.cholesky(a, /, *, upper=False, errors='raise')")]
+    fn cholesky(vm: &Vm, a: Array, upper: bool, errors: OnFailure) -> Result<Array> {
         only_output(vm, Decomposition::Cholesky(Triangle::upper_if(upper)), &a, errors)
     }
 
@@ -128,8 +134,8 @@ builtins! {
     ///
     /// >>> np.linalg.qr([[3], [4]]).R
     /// array([[-5.]])
-    "numpy.linalg.qr(a, mode='reduced')"
-    fn qr(vm, a: Array, mode: &str) -> Result<Value> {
+    #[signature("numpy.linalg.qr(a, mode='reduced')")]
+    fn qr(vm: &Vm, a: Array, mode: &str) -> Result<Value> {
         let mode = match mode {
             "reduced" => QrMode::Both(Basis::Thin),
             "complete" => QrMode::Both(Basis::Full),
@@ -150,8 +156,15 @@ builtins! {
     ///
     /// >>> np.linalg.svd([[0, 2], [4, 0]]).S
     /// array([4., 2.])
-    "numpy.linalg.svd(a, full_matrices=True, compute_uv=True, hermitian=False, *, errors='raise')"
-    fn svd(vm, a: Array, full_matrices: bool, compute_uv: bool, hermitian: bool, errors: OnFailure) -> Result<Value> {
+    #[signature("numpy.linalg.svd(a, full_matrices=True, compute_uv=True, hermitian=False, *, errors='raise')")]
+    fn svd(
+        vm: &Vm,
+        a: Array,
+        full_matrices: bool,
+        compute_uv: bool,
+        hermitian: bool,
+        errors: OnFailure,
+    ) -> Result<Value> {
         let a = if hermitian { mirrored(vm, &a)? } else { a };
         if !compute_uv {
             return only_output(vm, Decomposition::Svd(None), &a, errors).map(Value::Array);
@@ -166,8 +179,8 @@ builtins! {
     ///
     /// >>> np.linalg.eigh([[4, 0], [0, 1]]).eigenvalues
     /// array([1., 4.])
-    "numpy.linalg.eigh(a, UPLO='L', *, errors='raise')"
-    fn eigh(vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Value> {
+    #[signature("numpy.linalg.eigh(a, UPLO='L', *, errors='raise')")]
+    fn eigh(vm: &Vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Value> {
         named(vm, &EIGH_RESULT, &np::decompose(vm, Decomposition::Eigh { triangle, vectors: true }, &a, errors)?)
     }
 
@@ -175,8 +188,8 @@ builtins! {
     ///
     /// >>> np.linalg.eigvalsh([[2, 1], [1, 2]]).round(9)
     /// array([1., 3.])
-    "numpy.linalg.eigvalsh(a, UPLO='L', *, errors='raise')"
-    fn eigvalsh(vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Array> {
+    #[signature("numpy.linalg.eigvalsh(a, UPLO='L', *, errors='raise')")]
+    fn eigvalsh(vm: &Vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Array> {
         only_output(vm, Decomposition::Eigh { triangle, vectors: false }, &a, errors)
     }
 
@@ -185,8 +198,8 @@ builtins! {
     ///
     /// >>> np.linalg.eig([[2, 1], [0, 3]]).eigenvalues
     /// array([2., 3.])
-    "numpy.linalg.eig(a, *, errors='raise')"
-    fn eig(vm, a: Array, errors: OnFailure) -> Result<Value> {
+    #[signature("numpy.linalg.eig(a, *, errors='raise')")]
+    fn eig(vm: &Vm, a: Array, errors: OnFailure) -> Result<Value> {
         named(vm, &EIG_RESULT, &eigen(vm, Decomposition::Eig { left: false, right: true }, &a, errors)?)
     }
 
@@ -194,32 +207,32 @@ builtins! {
     ///
     /// >>> np.linalg.eigvals([[2, 1], [0, 3]])
     /// array([2., 3.])
-    "numpy.linalg.eigvals(a, *, errors='raise')"
-    fn eigvals(vm, a: Array, errors: OnFailure) -> Result<Array> {
+    #[signature("numpy.linalg.eigvals(a, *, errors='raise')")]
+    fn eigvals(vm: &Vm, a: Array, errors: OnFailure) -> Result<Array> {
         Ok(eigen(vm, Decomposition::Eig { left: false, right: false }, &a, errors)?.swap_remove(0))
     }
 
     /// A list of the eigenvalues, and then of the left and the right eigenvectors that are wanted.
-    "numpy.linalg._eig(a, left, right, errors)"
-    fn eig_sides(vm, a: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
+    #[signature("numpy.linalg._eig(a, left, right, errors)")]
+    fn eig_sides(vm: &Vm, a: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
         eigen(vm, Decomposition::Eig { left, right }, &a, errors)
     }
 
     /// Like `_eig` for two squares side by side. The eigenvalues are a row of numerators over a row of denominators.
-    "numpy.linalg._pencil(both, left, right, errors)"
-    fn pencil(vm, both: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
+    #[signature("numpy.linalg._pencil(both, left, right, errors)")]
+    fn pencil(vm: &Vm, both: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
         eigen(vm, Decomposition::Pencil { left, right }, &both, errors)
     }
 
     /// What `hermitian=True` and SciPy's `assume_a='her'` take `a` for.
-    "numpy.linalg._mirrored(a)"
-    fn mirror(vm, a: Array) -> Result<Array> {
+    #[signature("numpy.linalg._mirrored(a)")]
+    fn mirror(vm: &Vm, a: Array) -> Result<Array> {
         mirrored(vm, &a)
     }
 
     /// The order in which a pivoted QR takes the columns.
-    "numpy.linalg._column_order(a)"
-    fn column_order(vm, a: Array) -> Result<Array> {
+    #[signature("numpy.linalg._column_order(a)")]
+    fn column_order(vm: &Vm, a: Array) -> Result<Array> {
         only_output(vm, Decomposition::ColumnOrder, &a, OnFailure::Raise)
     }
-}
+);

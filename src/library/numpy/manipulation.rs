@@ -50,10 +50,10 @@ fn joined(
         .store(vm, Operand::Array(np::concatenate(vm, parts, axis.of(&parts[0])?, dtype)?))
 }
 
-builtins! {
+builtins!(
     /// One axis or several as a tuple of distinct axes from 0 up. It is for `stdlib/`.
-    "numpy._axes(axis, ndim)"
-    fn axes(_vm, axis: Ints, ndim: usize) -> Result<AsTuple<usize>> {
+    #[signature("numpy._axes(axis, ndim)")]
+    fn axes(_vm: &Vm, axis: Ints, ndim: usize) -> Result<AsTuple<usize>> {
         Ok(AsTuple(axis.axes(ndim)?.to_vec()))
     }
 
@@ -61,8 +61,8 @@ builtins! {
     ///
     /// >>> reshape(arange(4), (2, -1)).tolist()
     /// [[0, 1], [2, 3]]
-    "numpy.reshape(a, /, shape, order='C', *, copy=None)"
-    fn reshape(_vm, a: Array, shape: Ints, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
+    #[signature("numpy.reshape(a, /, shape, order='C', *, copy=None)")]
+    fn reshape(_vm: &Vm, a: Array, shape: Ints, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
         reshaped(&a, &shape, order, copy)
     }
 
@@ -70,8 +70,8 @@ builtins! {
     ///
     /// >>> arange(6).reshape(3, 2).shape
     /// (3, 2)
-    "numpy.ndarray.reshape(self, *shape, order=None, copy=None)"
-    fn reshape_method(vm, a: Operand, order: Option<Order>, copy: Option<bool>, shape: Rest) -> Result<Operand> {
+    #[signature("numpy.ndarray.reshape(self, *shape, order=None, copy=None)")]
+    fn reshape_method(vm: &Vm, a: Operand, order: Option<Order>, copy: Option<bool>, shape: Rest) -> Result<Operand> {
         ensure!(!shape.0.is_empty(), Type, "reshape() needs a shape");
         let shape = Ints::spread(vm, shape)?;
         like(vm, a, |a| reshaped(&a, &shape, order, copy))
@@ -81,8 +81,9 @@ builtins! {
     ///
     /// >>> ravel([[1, 2], [3, 4]], order='F')
     /// array([1, 3, 2, 4])
-    "numpy.ravel(a, order=None)" also "numpy.ndarray.ravel"
-    fn ravel(_vm, a: Array, order: Option<Order>) -> Result<Array> {
+    #[signature("numpy.ravel(a, order=None)")]
+    #[also("numpy.ndarray.ravel")]
+    fn ravel(_vm: &Vm, a: Array, order: Option<Order>) -> Result<Array> {
         np::ravel(&a, order.unwrap_or(Order::C))
     }
 
@@ -90,8 +91,8 @@ builtins! {
     ///
     /// >>> eye(2).flatten()
     /// array([1., 0., 0., 1.])
-    "numpy.ndarray.flatten(self, order=None)"
-    fn flatten(vm, a: Array, order: Option<Order>) -> Result<Array> {
+    #[signature("numpy.ndarray.flatten(self, order=None)")]
+    fn flatten(vm: &Vm, a: Array, order: Option<Order>) -> Result<Array> {
         let flat = ravel(vm, a, order)?;
         if flat.base().is_some() { np::copy(&flat, flat.dtype(), Order::C) } else { Ok(flat) }
     }
@@ -100,10 +101,17 @@ builtins! {
     ///
     /// >>> transpose(ones((2, 3, 4)), (1, 0, 2)).shape
     /// (3, 2, 4)
-    "numpy.transpose(a, axes=None)" also "numpy.permute_dims"
-    fn transpose(vm, a: Operand, axes: Option<Ints>) -> Result<Operand> {
+    #[signature("numpy.transpose(a, axes=None)")]
+    #[also("numpy.permute_dims")]
+    fn transpose(vm: &Vm, a: Operand, axes: Option<Ints>) -> Result<Operand> {
         let Some(axes) = axes else { return reversed_axes(vm, a) };
-        ensure!(axes.0.len() == a.ndim(), Value, "{} axes were given for an array of shape {}", axes.0.len(), show_shape(&a.layout().shape));
+        ensure!(
+            axes.0.len() == a.ndim(),
+            Value,
+            "{} axes were given for an array of shape {}",
+            axes.0.len(),
+            show_shape(&a.layout().shape)
+        );
         like(vm, a, |a| Ok(a.permute(&axes.axes(a.ndim())?)?))
     }
 
@@ -111,21 +119,21 @@ builtins! {
     ///
     /// >>> ones((2, 3, 4)).transpose(2, 0, 1).shape
     /// (4, 2, 3)
-    "numpy.ndarray.transpose(self, *axes)"
-    fn transpose_method(vm, a: Operand, axes: Rest) -> Result<Operand> {
+    #[signature("numpy.ndarray.transpose(self, *axes)")]
+    fn transpose_method(vm: &Vm, a: Operand, axes: Rest) -> Result<Operand> {
         let axes = (!matches!(axes.0, [] | [Value::None])).then(|| Ints::spread(vm, axes)).transpose()?;
         transpose(vm, a, axes)
     }
 
     /// A view with the axes reversed.
-    "numpy.ndarray.T"
-    fn reversed_axes(vm, a: Operand) -> Result<Operand> {
+    #[signature("numpy.ndarray.T")]
+    fn reversed_axes(vm: &Vm, a: Operand) -> Result<Operand> {
         like(vm, a, |a| Ok(a.transpose()?))
     }
 
     /// A view with the last two axes swapped.
-    "numpy.ndarray.mT"
-    fn each_matrix_transposed(_vm, a: Array) -> Result<Array> {
+    #[signature("numpy.ndarray.mT")]
+    fn each_matrix_transposed(_vm: &Vm, a: Array) -> Result<Array> {
         ensure!(a.ndim() >= 2, Value, "a matrix needs two axes, and this array has shape {}", show_shape(a.shape()));
         Ok(a.swap_axes(a.ndim() - 2, a.ndim() - 1)?)
     }
@@ -134,8 +142,9 @@ builtins! {
     ///
     /// >>> swapaxes(ones((2, 3)), 0, 1).shape
     /// (3, 2)
-    "numpy.swapaxes(a, axis1, axis2)" also "numpy.ndarray.swapaxes"
-    fn swapaxes(_vm, a: Array, first: Axis, second: Axis) -> Result<Array> {
+    #[signature("numpy.swapaxes(a, axis1, axis2)")]
+    #[also("numpy.ndarray.swapaxes")]
+    fn swapaxes(_vm: &Vm, a: Array, first: Axis, second: Axis) -> Result<Array> {
         Ok(a.swap_axes(first.of(&a)?, second.of(&a)?)?)
     }
 
@@ -143,12 +152,15 @@ builtins! {
     ///
     /// >>> moveaxis(ones((2, 3, 4)), 0, -1).shape
     /// (3, 4, 2)
-    "numpy.moveaxis(a, source, destination)"
-    fn moveaxis(_vm, a: Array, source: Ints, destination: Ints) -> Result<Array> {
-        let (source, destination) = (source.axes(a.ndim())?, destination.axes(a.ndim())?);
+    #[signature("numpy.moveaxis(a, source, destination)")]
+    fn moveaxis(_vm: &Vm, a: Array, source: Ints, destination: Ints) -> Result<Array> {
+        let source = source.axes(a.ndim())?;
+        let destination = destination.axes(a.ndim())?;
         ensure!(source.len() == destination.len(), Value, "source and destination must name as many axes");
         let mut others = (0..a.ndim()).filter(|axis| !source.contains(axis));
-        let axis_at = |place: usize| destination.iter().position(|&to| to == place).map(|number| source[number]).or_else(|| others.next());
+        let axis_at = |place: usize| {
+            destination.iter().position(|&to| to == place).map(|number| source[number]).or_else(|| others.next())
+        };
         Ok(a.permute(&(0..a.ndim()).filter_map(axis_at).collect::<Dims>())?)
     }
 
@@ -156,15 +168,23 @@ builtins! {
     ///
     /// >>> squeeze(ones((1, 3, 1))).shape
     /// (3,)
-    "numpy.squeeze(a, axis=None)" also "numpy.ndarray.squeeze"
-    fn squeeze(vm, a: Operand, axis: Option<Ints>) -> Result<Operand> {
+    #[signature("numpy.squeeze(a, axis=None)")]
+    #[also("numpy.ndarray.squeeze")]
+    fn squeeze(vm: &Vm, a: Operand, axis: Option<Ints>) -> Result<Operand> {
         like(vm, a, |a| {
             let axes = match axis {
                 Some(axes) => np::Reduction { axes: Some(axes.0), ..Default::default() }.resolve_axes(a.ndim())?,
                 None => (0..a.ndim()).filter(|&axis| a.shape()[axis] == 1).collect(),
             };
-            ensure!(axes.iter().all(|&axis| a.shape()[axis] == 1), Value, "only axes of size 1 can be squeezed from shape {}", show_shape(a.shape()));
-            Ok(a.view_with(|layout| (0..layout.ndim()).rev().filter(|axis| axes.contains(axis)).for_each(|axis| layout.select(axis, 0)))?)
+            ensure!(
+                axes.iter().all(|&axis| a.shape()[axis] == 1),
+                Value,
+                "only axes of size 1 can be squeezed from shape {}",
+                show_shape(a.shape())
+            );
+            Ok(a.view_with(|layout| {
+                (0..layout.ndim()).rev().filter(|axis| axes.contains(axis)).for_each(|axis| layout.select(axis, 0))
+            })?)
         })
     }
 
@@ -172,8 +192,8 @@ builtins! {
     ///
     /// >>> expand_dims([1, 2], 1).shape
     /// (2, 1)
-    "numpy.expand_dims(a, axis)"
-    fn expand_dims(_vm, a: Array, axis: Ints) -> Result<Array> {
+    #[signature("numpy.expand_dims(a, axis)")]
+    fn expand_dims(_vm: &Vm, a: Array, axis: Ints) -> Result<Array> {
         let mut axes = axis.axes(a.ndim() + axis.0.len())?;
         axes.sort_unstable();
         Ok(a.view_with(|layout| axes.iter().for_each(|&axis| layout.insert_axis(axis)))?)
@@ -183,19 +203,21 @@ builtins! {
     ///
     /// >>> flip(arange(3))
     /// array([2, 1, 0])
-    "numpy.flip(m, axis=None)"
-    fn flip(_vm, m: Array, axis: Option<Ints>) -> Result<OrScalar> {
+    #[signature("numpy.flip(m, axis=None)")]
+    fn flip(_vm: &Vm, m: Array, axis: Option<Ints>) -> Result<OrScalar> {
         let axes = axis.map_or_else(|| Ok((0..m.ndim()).collect()), |axes| axes.axes(m.ndim()))?;
         let backward = |len: usize| crate::array::SliceRange { start: len as isize - 1, step: -1, len };
-        Ok(OrScalar(m.view_with(|layout| axes.iter().for_each(|&axis| layout.slice_axis(axis, backward(layout.shape[axis]))))?))
+        Ok(OrScalar(
+            m.view_with(|layout| axes.iter().for_each(|&axis| layout.slice_axis(axis, backward(layout.shape[axis]))))?,
+        ))
     }
 
     /// A read-only view that repeats the array to fill a shape.
     ///
     /// >>> broadcast_to([1, 2], (2, 2)).tolist()
     /// [[1, 2], [1, 2]]
-    "numpy.broadcast_to(array, shape)"
-    fn broadcast_to(_vm, array: Array, shape: Shape) -> Result<Array> {
+    #[signature("numpy.broadcast_to(array, shape)")]
+    fn broadcast_to(_vm: &Vm, array: Array, shape: Shape) -> Result<Array> {
         Ok(array.broadcast_to(&shape.0)?)
     }
 
@@ -203,8 +225,8 @@ builtins! {
     ///
     /// >>> broadcast_shapes((3, 1), (4,))
     /// (3, 4)
-    "numpy.broadcast_shapes(*shapes)"
-    fn broadcast_shapes(vm, shapes: Rest) -> Result<AsTuple<usize>> {
+    #[signature("numpy.broadcast_shapes(*shapes)")]
+    fn broadcast_shapes(vm: &Vm, shapes: Rest) -> Result<AsTuple<usize>> {
         let mut common = Vec::new();
         for shape in shapes.0 {
             vm.budget.poll()?;
@@ -217,8 +239,9 @@ builtins! {
     ///
     /// >>> diagonal([[1, 2], [3, 4]])
     /// array([1, 4])
-    "numpy.diagonal(a, offset=0, axis1=0, axis2=1)" also "numpy.ndarray.diagonal"
-    fn diagonal(_vm, a: Array, offset: isize, first: isize, second: isize) -> Result<Array> {
+    #[signature("numpy.diagonal(a, offset=0, axis1=0, axis2=1)")]
+    #[also("numpy.ndarray.diagonal")]
+    fn diagonal(_vm: &Vm, a: Array, offset: isize, first: isize, second: isize) -> Result<Array> {
         ensure!(a.ndim() >= 2, Value, "a diagonal needs two axes, and this array has shape {}", show_shape(a.shape()));
         let axes = rules::resolve_axes(&[first, second], a.ndim())?;
         let view = a.view(a.layout().diagonal(offset, axes[0], axes[1]))?;
@@ -230,21 +253,49 @@ builtins! {
     ///
     /// >>> concatenate([[1, 2], [3]])
     /// array([1, 2, 3])
-    "numpy.concatenate(arrays, /, axis=0, out=None, *, dtype=None, casting='same_kind')" also "numpy.concat"
-    fn concatenate(vm, arrays: Arrays, axis: Option<Axis>, out: Option<Target>, dtype: Option<DType>, casting: Casting) -> Result<Operand> {
+    #[signature("numpy.concatenate(arrays, /, axis=0, out=None, *, dtype=None, casting='same_kind')")]
+    #[also("numpy.concat")]
+    fn concatenate(
+        vm: &Vm,
+        arrays: Arrays,
+        axis: Option<Axis>,
+        out: Option<Target>,
+        dtype: Option<DType>,
+        casting: Casting,
+    ) -> Result<Operand> {
         let flattened = |part: Array| if axis.is_none() { np::reshape(&part, &[part.size()]) } else { Ok(part) };
-        joined(vm, &arrays.0.into_iter().map(flattened).collect::<Result<Vec<_>>>()?, axis.unwrap_or(Axis(0)), out, dtype, casting)
+        joined(
+            vm,
+            &arrays.0.into_iter().map(flattened).collect::<Result<Vec<_>>>()?,
+            axis.unwrap_or(Axis(0)),
+            out,
+            dtype,
+            casting,
+        )
     }
 
     /// Joins arrays of one shape along a new axis.
     ///
     /// >>> stack([[1, 2], [3, 4]], axis=1).tolist()
     /// [[1, 3], [2, 4]]
-    "numpy.stack(arrays, axis=0, out=None, *, dtype=None, casting='same_kind')"
-    fn stack(vm, arrays: Arrays, axis: Axis, out: Option<Target>, dtype: Option<DType>, casting: Casting) -> Result<Operand> {
+    #[signature("numpy.stack(arrays, axis=0, out=None, *, dtype=None, casting='same_kind')")]
+    fn stack(
+        vm: &Vm,
+        arrays: Arrays,
+        axis: Axis,
+        out: Option<Target>,
+        dtype: Option<DType>,
+        casting: Casting,
+    ) -> Result<Operand> {
         let expanded = |part: &Array| {
             let first = arrays.0[0].shape();
-            ensure!(part.shape() == first, Value, "cannot stack shape {} with shape {}", show_shape(first), show_shape(part.shape()));
+            ensure!(
+                part.shape() == first,
+                Value,
+                "cannot stack shape {} with shape {}",
+                show_shape(first),
+                show_shape(part.shape())
+            );
             Ok(part.insert_axis(rules::resolve_axis(axis.0, first.len() + 1)?)?)
         };
         joined(vm, &arrays.0.iter().map(expanded).collect::<Result<Vec<_>>>()?, axis, out, dtype, casting)
@@ -254,12 +305,13 @@ builtins! {
     ///
     /// >>> repeat([1, 2], [2, 1])
     /// array([1, 1, 2])
-    "numpy.repeat(a, repeats, axis=None)" also "numpy.ndarray.repeat"
-    fn repeat(vm, a: Array, repeats: &Value, axis: Option<Axis>) -> Result<Array> {
+    #[signature("numpy.repeat(a, repeats, axis=None)")]
+    #[also("numpy.ndarray.repeat")]
+    fn repeat(vm: &Vm, a: Array, repeats: &Value, axis: Option<Axis>) -> Result<Array> {
         if let Value::Array(counts) = repeats {
             Casting::Safe.check(counts.dtype(), DType::I64, "the counts")?;
         }
         let (a, axis) = along(a, axis)?;
         np::repeat(&a, axis, &np::to_array(vm, repeats, Some(DType::I64))?)
     }
-}
+);

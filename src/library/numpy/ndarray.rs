@@ -7,16 +7,16 @@ fn in_bytes(array: &Array) -> Vec<isize> {
     array.layout().strides.iter().map(|stride| stride.saturating_mul(scale)).collect()
 }
 
-builtins! {
+builtins!(
     /// The size of each axis. Assigning to it reshapes the array itself.
-    "numpy.ndarray.shape"
-    fn shape(vm, a: Operand) -> Result<Value> {
+    #[signature("numpy.ndarray.shape")]
+    fn shape(vm: &Vm, a: Operand) -> Result<Value> {
         vm.tuple(a.shape().iter().map(|&size| Value::Int(size as i64)).collect::<Box<[_]>>())
     }
 
     /// Reshapes the array itself, where that needs no copy.
-    "numpy.ndarray.shape=(self, shape)"
-    fn set_shape(vm, a: Target, shape: Ints) -> Result<()> {
+    #[signature("numpy.ndarray.shape=(self, shape)")]
+    fn set_shape(vm: &Vm, a: Target, shape: Ints) -> Result<()> {
         let Some(layout) = a.0.layout().reshaped(&rules::infer_shape(&shape.0, a.0.size())?) else {
             bail!(Attribute, "this shape needs a copy; use reshape()")
         };
@@ -24,50 +24,50 @@ builtins! {
     }
 
     /// The number of axes.
-    "numpy.ndarray.ndim"
-    fn ndim(_vm, a: Operand) -> Result<usize> {
+    #[signature("numpy.ndarray.ndim")]
+    fn ndim(_vm: &Vm, a: Operand) -> Result<usize> {
         Ok(a.ndim())
     }
 
     /// The number of elements.
-    "numpy.ndarray.size"
-    fn size(_vm, a: Operand) -> Result<usize> {
+    #[signature("numpy.ndarray.size")]
+    fn size(_vm: &Vm, a: Operand) -> Result<usize> {
         Ok(a.layout().size())
     }
 
     /// The type of the elements.
-    "numpy.ndarray.dtype"
-    fn dtype(_vm, a: Operand) -> Result<DType> {
+    #[signature("numpy.ndarray.dtype")]
+    fn dtype(_vm: &Vm, a: Operand) -> Result<DType> {
         Ok(a.dtype())
     }
 
     /// The bytes in one element.
-    "numpy.ndarray.itemsize"
-    fn itemsize(_vm, a: Operand) -> Result<usize> {
+    #[signature("numpy.ndarray.itemsize")]
+    fn itemsize(_vm: &Vm, a: Operand) -> Result<usize> {
         Ok(a.dtype().size())
     }
 
     /// The bytes in all the elements.
-    "numpy.ndarray.nbytes"
-    fn nbytes(_vm, a: Operand) -> Result<usize> {
+    #[signature("numpy.ndarray.nbytes")]
+    fn nbytes(_vm: &Vm, a: Operand) -> Result<usize> {
         Ok(a.layout().size() * a.dtype().size())
     }
 
     /// For each axis, the bytes from one element to the next.
-    "numpy.ndarray.strides"
-    fn strides(_vm, a: Array) -> Result<AsTuple<isize>> {
+    #[signature("numpy.ndarray.strides")]
+    fn strides(_vm: &Vm, a: Array) -> Result<AsTuple<isize>> {
         Ok(AsTuple(in_bytes(&a)))
     }
 
     /// The array that owns a view's elements, or `None`.
-    "numpy.ndarray.base"
-    fn base(_vm, a: Array) -> Result<Option<Array>> {
+    #[signature("numpy.ndarray.base")]
+    fn base(_vm: &Vm, a: Array) -> Result<Option<Array>> {
         Ok(a.base().cloned())
     }
 
     /// Whether the array is C-contiguous, Fortran-contiguous and writeable. `flags` shows them.
-    "numpy._layout_flags(a)"
-    fn layout_flags(_vm, a: Array) -> Result<(bool, bool, bool)> {
+    #[signature("numpy._layout_flags(a)")]
+    fn layout_flags(_vm: &Vm, a: Array) -> Result<(bool, bool, bool)> {
         Ok((a.layout().is_c_contiguous(), a.layout().is_f_contiguous(), a.is_writable()))
     }
 
@@ -75,8 +75,8 @@ builtins! {
     ///
     /// >>> a = ones(2); a.setflags(write=False); a.flags.writeable
     /// False
-    "numpy.ndarray.setflags(self, write=None)"
-    fn setflags(_vm, a: Target, write: Option<bool>) -> Result<()> {
+    #[signature("numpy.ndarray.setflags(self, write=None)")]
+    fn setflags(_vm: &Vm, a: Target, write: Option<bool>) -> Result<()> {
         Ok(write.map_or(Ok(()), |write| a.0.set_writable(write))?)
     }
 
@@ -84,8 +84,8 @@ builtins! {
     ///
     /// >>> eye(2).tolist()
     /// [[1.0, 0.0], [0.0, 1.0]]
-    "numpy.ndarray.tolist(self)"
-    fn tolist(vm, a: Array) -> Result<Value> {
+    #[signature("numpy.ndarray.tolist(self)")]
+    fn tolist(vm: &Vm, a: Array) -> Result<Value> {
         np::to_list(vm, &a)
     }
 
@@ -93,14 +93,20 @@ builtins! {
     ///
     /// >>> arange(6).reshape(2, 3).item(4)
     /// 4
-    "numpy.ndarray.item(self, *index)" also "numpy.asscalar"
-    fn item(vm, a: Array, index: Rest) -> Result<Value> {
+    #[signature("numpy.ndarray.item(self, *index)")]
+    #[also("numpy.asscalar")]
+    fn item(vm: &Vm, a: Array, index: Rest) -> Result<Value> {
         let element = match &Ints::spread(vm, index)?.0[..] {
             [] if a.size() == 1 => a.item(0)?,
             [] => bail!(Value, "an array of size {} has no single item", a.size()),
             [flat] => a.item(rules::resolve_index(*flat, 0, a.size())?)?,
             indices => {
-                ensure!(indices.len() == a.ndim(), Value, "item() takes one index, or one for each of the {} axes", a.ndim());
+                ensure!(
+                    indices.len() == a.ndim(),
+                    Value,
+                    "item() takes one index, or one for each of the {} axes",
+                    a.ndim()
+                );
                 let indices: Vec<_> = indices.iter().map(|&index| rules::Index::Int(index)).collect();
                 a.get(rules::select(a.layout(), &indices)?.rest.offset)?
             }
@@ -112,8 +118,8 @@ builtins! {
     ///
     /// >>> eye(2).T.copy().strides
     /// (16, 8)
-    "numpy.ndarray.copy(self, order='C')"
-    fn copy(vm, a: Operand, order: Option<Order>) -> Result<Operand> {
+    #[signature("numpy.ndarray.copy(self, order='C')")]
+    fn copy(vm: &Vm, a: Operand, order: Option<Order>) -> Result<Operand> {
         match a {
             _ if a.role() == Role::Scalar => Ok(a),
             _ => np::copy(&a.clone().into_array(vm)?, a.dtype(), order.unwrap_or(Order::C)).map(Operand::Array),
@@ -124,25 +130,34 @@ builtins! {
     ///
     /// >>> array([1.9, -1.9]).astype(int)
     /// array([ 1, -1])
-    "numpy.ndarray.astype(self, dtype, order='K', casting='unsafe', *, copy=True)" also "numpy.astype"
-    fn astype(vm, a: Operand, dtype: DType, order: Order, casting: Casting, copy: bool) -> Result<Operand> {
+    #[signature("numpy.ndarray.astype(self, dtype, order='K', casting='unsafe', *, copy=True)")]
+    #[also("numpy.astype")]
+    fn astype(vm: &Vm, a: Operand, dtype: DType, order: Order, casting: Casting, copy: bool) -> Result<Operand> {
         casting.check(a.dtype(), dtype, "this array")?;
-        let is_fused = order == Order::Keep && a.ndim() > 0 && (a.dtype() != dtype || matches!(a, Operand::Deferred(_)));
+        let is_fused =
+            order == Order::Keep && a.ndim() > 0 && (a.dtype() != dtype || matches!(a, Operand::Deferred(_)));
         if is_fused || a.role() == Role::Scalar {
             return a.cast(vm, dtype);
         }
-        super::creation::converted(vm, &Value::Array(a.into_array(vm)?), Some(dtype), Some(order), copy.then_some(true)).map(Operand::Array)
+        super::creation::converted(vm, &Value::Array(a.into_array(vm)?), Some(dtype), Some(order), copy.then_some(true))
+            .map(Operand::Array)
     }
 
     /// Another array on the same bytes, which may read them as another dtype.
     ///
     /// >>> array([1], dtype=uint16).view(uint8).size
     /// 2
-    "numpy.ndarray.view(self, dtype=None)"
-    fn view(vm, a: Operand, dtype: Option<&Value>) -> Result<Operand> {
-        let dtype = dtype.filter(|dtype| !dtype.is(&Value::Type(&types::NDARRAY))).map_or(Ok(a.dtype()), np::to_dtype)?;
+    #[signature("numpy.ndarray.view(self, dtype=None)")]
+    fn view(vm: &Vm, a: Operand, dtype: Option<&Value>) -> Result<Operand> {
+        let dtype =
+            dtype.filter(|dtype| !dtype.is(&Value::Type(&types::NDARRAY))).map_or(Ok(a.dtype()), np::to_dtype)?;
         let is_traced = a.opaque().is_some_and(Array::is_traced);
-        ensure!(!is_traced || dtype.real() == a.dtype().real(), NoDerivative, "a view of traced {} elements as {dtype} has no derivative", a.dtype());
+        ensure!(
+            !is_traced || dtype.real() == a.dtype().real(),
+            NoDerivative,
+            "a view of traced {} elements as {dtype} has no derivative",
+            a.dtype()
+        );
         like(vm, a, |a| Ok(a.view(a.layout().reinterpreted(dtype)?)?))
     }
 
@@ -150,8 +165,8 @@ builtins! {
     ///
     /// >>> a = empty(2); a.fill(3); a
     /// array([3., 3.])
-    "numpy.ndarray.fill(self, value)"
-    fn fill(vm, a: Target, value: &Value) -> Result<()> {
+    #[signature("numpy.ndarray.fill(self, value)")]
+    fn fill(vm: &Vm, a: Target, value: &Value) -> Result<()> {
         np::copy_into(vm, &a.0, &np::to_element(vm, value, a.0.dtype())?)
     }
 
@@ -159,21 +174,21 @@ builtins! {
     ///
     /// >>> a = arange(2); a.resize(3); a
     /// array([0, 1, 0])
-    "numpy.ndarray.resize(self, *shape, refcheck=True)"
-    fn resize(vm, a: Target, _refcheck: bool, shape: Rest) -> Result<()> {
+    #[signature("numpy.ndarray.resize(self, *shape, refcheck=True)")]
+    fn resize(vm: &Vm, a: Target, _refcheck: bool, shape: Rest) -> Result<()> {
         // A view stays valid when its base is resized, so `refcheck` has nothing to guard against.
         np::resize(vm, &a.0, &Ints::spread(vm, shape)?.sizes()?)
     }
 
     /// The real parts: a view of a complex array, and any other array itself.
-    "numpy.ndarray.real"
-    fn real(vm, a: Operand) -> Result<Operand> {
+    #[signature("numpy.ndarray.real")]
+    fn real(vm: &Vm, a: Operand) -> Result<Operand> {
         if a.dtype().is_complex() { like(vm, a, |a| Ok(a.complex_part(false)?)) } else { Ok(a) }
     }
 
     /// The imaginary parts: a view of a complex array, and read-only zeros for any other.
-    "numpy.ndarray.imag"
-    fn imag(vm, a: Operand) -> Result<Operand> {
+    #[signature("numpy.ndarray.imag")]
+    fn imag(vm: &Vm, a: Operand) -> Result<Operand> {
         like(vm, a, |a| {
             if a.dtype().is_complex() {
                 return Ok(a.complex_part(true)?);
@@ -185,14 +200,14 @@ builtins! {
     }
 
     /// Assigns to the real parts.
-    "numpy.ndarray.real=(self, value)"
-    fn set_real(vm, a: Target, value: &Value) -> Result<()> {
+    #[signature("numpy.ndarray.real=(self, value)")]
+    fn set_real(vm: &Vm, a: Target, value: &Value) -> Result<()> {
         np::assign(vm, &real(vm, Operand::Array(a.0))?.into_array(vm)?, value.clone())
     }
 
     /// Assigns to the imaginary parts.
-    "numpy.ndarray.imag=(self, value)"
-    fn set_imag(vm, a: Target, value: &Value) -> Result<()> {
+    #[signature("numpy.ndarray.imag=(self, value)")]
+    fn set_imag(vm: &Vm, a: Target, value: &Value) -> Result<()> {
         ensure!(a.0.dtype().is_complex(), Type, "an array of {} has no imaginary parts to set", a.0.dtype());
         np::assign(vm, &a.0.complex_part(true)?, value.clone())
     }
@@ -201,14 +216,14 @@ builtins! {
     ///
     /// >>> a = arange(4); may_share_memory(a[:2], a[2:]), may_share_memory(a[::2], a[1::2])
     /// (False, True)
-    "numpy.may_share_memory(a, b, /)"
-    fn may_share_memory(_vm, a: Array, b: Array) -> Result<bool> {
+    #[signature("numpy.may_share_memory(a, b, /)")]
+    fn may_share_memory(_vm: &Vm, a: Array, b: Array) -> Result<bool> {
         Ok(a.may_overlap(&b))
     }
 
     /// The offset in bytes of an array's first element in its buffer. `shares_memory` uses it.
-    "numpy._byte_offset(a)"
-    fn byte_offset(_vm, a: Array) -> Result<usize> {
+    #[signature("numpy._byte_offset(a)")]
+    fn byte_offset(_vm: &Vm, a: Array) -> Result<usize> {
         Ok(a.layout().offset.wrapping_mul(a.dtype().size()))
     }
 
@@ -216,19 +231,21 @@ builtins! {
     ///
     /// >>> lib.stride_tricks.as_strided(arange(3), (2, 2), (8, 8)).tolist()
     /// [[0, 1], [1, 2]]
-    "numpy.lib.stride_tricks.as_strided(x, shape=None, strides=None, *, writeable=True)"
-    fn as_strided(_vm, x: Array, shape: Option<Shape>, strides: Option<Ints>, writeable: bool) -> Result<Array> {
-        let (shape, size) = (shape.map_or_else(|| Dims::from_slice(x.shape()), |shape| shape.0), x.dtype().size() as isize);
+    #[signature("numpy.lib.stride_tricks.as_strided(x, shape=None, strides=None, *, writeable=True)")]
+    fn as_strided(_vm: &Vm, x: Array, shape: Option<Shape>, strides: Option<Ints>, writeable: bool) -> Result<Array> {
+        let shape = shape.map_or_else(|| Dims::from_slice(x.shape()), |shape| shape.0);
+        let size = x.dtype().size() as isize;
         let strides = strides.map_or_else(|| in_bytes(&x).into(), |strides| strides.0);
         ensure!(strides.len() == shape.len(), Value, "the shape and the strides must have the same length");
         ensure!(strides.iter().all(|stride| stride % size == 0), Value, "a misaligned view is not supported");
-        let view = x.view(Layout { shape, strides: strides.iter().map(|stride| stride / size).collect(), ..*x.layout() })?;
+        let view =
+            x.view(Layout { shape, strides: strides.iter().map(|stride| stride / size).collect(), ..*x.layout() })?;
         let may_reach_gaps = x.has_gaps() && !view.layout().is_within(x.layout());
         ensure!(!may_reach_gaps, Value, "this view would reach outside the elements that the host lent");
         view.set_writable(writeable && x.is_writable())?;
         Ok(view)
     }
-}
+);
 
 /// Applies `change` to an array, or to a NumPy scalar, which then stays one.
 pub(super) fn like(vm: &Vm, a: Operand, change: impl FnOnce(Array) -> Result<Array>) -> Result<Operand> {

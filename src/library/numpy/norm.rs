@@ -44,7 +44,8 @@ fn euclidean(vm: &Vm, x: Operand, axes: &[usize]) -> Result<Operand> {
 
 fn of_vectors(vm: &Vm, x: Operand, norm: Norm, axis: usize) -> Result<Operand> {
     let Norm::Power(order) = norm else { bail!(Value, "'fro' and 'nuc' are norms of matrices, not of vectors") };
-    let (dtype, sizes) = (x.dtype().real(), np::apply(vm, &ufuncs::ABSOLUTE, &[x])?);
+    let dtype = x.dtype().real();
+    let sizes = np::apply(vm, &ufuncs::ABSOLUTE, &[x])?;
     let sum = |terms| fold(vm, &ufuncs::ADD, terms, &[axis]);
     let power = |base, exponent: f64| np::apply(vm, &ufuncs::POWER, &[base, exponent.into()]);
     match order {
@@ -76,14 +77,14 @@ fn of_matrices(vm: &Vm, x: Operand, norm: Norm, [rows, columns]: [usize; 2]) -> 
     }
 }
 
-builtins! {
+builtins!(
     /// The size of vectors (along one axis) or of matrices (over two). By default it is the square
     /// root of the sum of all squares; `ord` is a power, or `'fro'` or `'nuc'` for matrices.
     ///
     /// >>> print(np.linalg.norm([3, 4]), np.linalg.norm([3, -4], 1))
     /// 5.0 7.0
-    "numpy.linalg.norm(x, ord=None, axis=None, keepdims=False)"
-    fn norm(vm, x: Operand, ord: Option<Norm>, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
+    #[signature("numpy.linalg.norm(x, ord=None, axis=None, keepdims=False)")]
+    fn norm(vm: &Vm, x: Operand, ord: Option<Norm>, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
         if let (Operand::Array(array), None, None, false) = (&x, ord, &axis, keepdims)
             && let Some(total) = np::doubles::sum_of_squares(array).transpose()?
         {
@@ -99,7 +100,8 @@ builtins! {
             (Some(norm), &[rows, columns]) => of_matrices(vm, x, norm, [rows, columns]),
             _ => bail!(Value, "a norm is taken over one axis or two, not {}", axes.len()),
         }?;
-        let kept = |(axis, &size): (usize, &usize)| if axes.contains(&axis) { keepdims.then_some(1) } else { Some(size) };
+        let kept =
+            |(axis, &size): (usize, &usize)| if axes.contains(&axis) { keepdims.then_some(1) } else { Some(size) };
         let shape: Dims = shape.iter().enumerate().filter_map(kept).collect();
         let result = result.into_array(vm)?;
         Ok(match result.layout().reshaped(&shape) {
@@ -107,4 +109,4 @@ builtins! {
             None => Operand::Array(np::reshape(&result, &shape)?),
         })
     }
-}
+);

@@ -48,7 +48,8 @@ impl Style {
             "floatmode",
             "legacy",
         ];
-        let (options, word) = (&mut self.options, || <&str>::from_arg(vm, value));
+        let options = &mut self.options;
+        let word = || <&str>::from_arg(vm, value);
         // Infinity is a common way to say "no limit".
         let limit = || ops::to_f64(vm, value).map(|limit| limit as usize);
         match name {
@@ -111,7 +112,8 @@ impl Style {
         if array.size() == 0 {
             return Ok("[]".to_owned());
         }
-        let (shape, elements) = (array.shape(), self.options.shown_elements(array)?);
+        let shape = array.shape();
+        let elements = self.options.shown_elements(array)?;
         let words = match self.custom_writer(array.dtype()) {
             Some(writer) => {
                 let word =
@@ -167,14 +169,25 @@ impl FloatRequest<'_> {
     }
 }
 
-builtins! {
+builtins!(
     /// An array's elements as text. The other keywords are those of `set_printoptions`.
     ///
     /// >>> array2string(array([1.234, 5]), precision=1, separator=', ')
     /// '[1.2, 5. ]'
-    "numpy.array2string(a, max_line_width=None, precision=None, suppress_small=None, separator=' ', prefix='', *, suffix='', **options)"
-    fn array2string(vm, a: Array, width: &Value, precision: &Value, suppress: &Value, separator: &str, prefix: &Str, suffix: &Str,
-        options: &Rc<Dict>) -> Result<String> {
+    #[signature(
+        "numpy.array2string(a, max_line_width=None, precision=None, suppress_small=None, separator=' ', prefix='', *, suffix='', **options)"
+    )]
+    fn array2string(
+        vm: &Vm,
+        a: Array,
+        width: &Value,
+        precision: &Value,
+        suppress: &Value,
+        separator: &str,
+        prefix: &Str,
+        suffix: &Str,
+        options: &Rc<Dict>,
+    ) -> Result<String> {
         let style = current(vm).with_common(vm, [width, precision, suppress])?.with(vm, options)?;
         style.text(vm, &a, separator, (prefix.char_count(), suffix.char_count()))
     }
@@ -183,8 +196,9 @@ builtins! {
     ///
     /// >>> array_str(arange(3))
     /// '[0 1 2]'
-    "numpy.array_str(a, max_line_width=None, precision=None, suppress_small=None)" also "numpy.ndarray.__str__"
-    fn array_str(vm, a: Array, width: &Value, precision: &Value, suppress: &Value) -> Result<String> {
+    #[signature("numpy.array_str(a, max_line_width=None, precision=None, suppress_small=None)")]
+    #[also("numpy.ndarray.__str__")]
+    fn array_str(vm: &Vm, a: Array, width: &Value, precision: &Value, suppress: &Value) -> Result<String> {
         if a.ndim() == 0 {
             return Ok(element::scalar_text(a.item(0)?));
         }
@@ -195,14 +209,19 @@ builtins! {
     ///
     /// >>> array_repr(arange(3, dtype=uint8))
     /// 'array([0, 1, 2], dtype=uint8)'
-    "numpy.array_repr(arr, max_line_width=None, precision=None, suppress_small=None)" also "numpy.ndarray.__repr__"
-    fn array_repr(vm, array: Array, width: &Value, precision: &Value, suppress: &Value) -> Result<String> {
+    #[signature("numpy.array_repr(arr, max_line_width=None, precision=None, suppress_small=None)")]
+    #[also("numpy.ndarray.__repr__")]
+    fn array_repr(vm: &Vm, array: Array, width: &Value, precision: &Value, suppress: &Value) -> Result<String> {
         const PREFIX: &str = "array(";
         let style = current(vm).with_common(vm, [width, precision, suppress])?;
-        let (text, is_empty) = (PREFIX.to_owned() + &style.text(vm, &array, ", ", (PREFIX.len(), 1))?, array.size() == 0);
+        let text = PREFIX.to_owned() + &style.text(vm, &array, ", ", (PREFIX.len(), 1))?;
+        let is_empty = array.size() == 0;
         let hides_shape = (is_empty && array.ndim() != 1) || array.size() > style.options.threshold;
         let hides_dtype = is_empty || !matches!(array.dtype(), DType::Bool | DType::I64 | DType::F64 | DType::C128);
-        let extras = [hides_shape.then(|| format!("shape={}", show_shape(array.shape()))), hides_dtype.then(|| format!("dtype={}", array.dtype()))];
+        let extras = [
+            hides_shape.then(|| format!("shape={}", show_shape(array.shape()))),
+            hides_dtype.then(|| format!("dtype={}", array.dtype())),
+        ];
         let extras = extras.into_iter().flatten().collect::<Vec<_>>().join(", ");
         let last_line = text.rsplit('\n').next().unwrap_or_default().chars().count();
         Ok(match extras.len() {
@@ -213,8 +232,8 @@ builtins! {
     }
 
     /// A NumPy scalar as `print` shows it.
-    "numpy.generic.__str__(self)"
-    fn scalar_str(_vm, scalar: Array) -> Result<String> {
+    #[signature("numpy.generic.__str__(self)")]
+    fn scalar_str(_vm: &Vm, scalar: Array) -> Result<String> {
         Ok(element::scalar_text(scalar.item(0)?))
     }
 
@@ -222,8 +241,8 @@ builtins! {
     ///
     /// >>> float32(0.1), True_
     /// (np.float32(0.1), np.True_)
-    "numpy.generic.__repr__(self)"
-    fn scalar_repr(_vm, scalar: Array) -> Result<String> {
+    #[signature("numpy.generic.__repr__(self)")]
+    fn scalar_repr(_vm: &Vm, scalar: Array) -> Result<String> {
         Ok(element::scalar_repr(scalar.item(0)?))
     }
 
@@ -232,8 +251,8 @@ builtins! {
     ///
     /// >>> set_printoptions(precision=2); array([pi])
     /// array([3.14])
-    "numpy.set_printoptions(precision=None, **options)"
-    fn set_printoptions(vm, precision: &Value, options: &Rc<Dict>) -> Result<()> {
+    #[signature("numpy.set_printoptions(precision=None, **options)")]
+    fn set_printoptions(vm: &Vm, precision: &Value, options: &Rc<Dict>) -> Result<()> {
         let mut style = Style { formatter: Value::None, ..current(vm) }.with(vm, options)?;
         style.set(vm, "precision", precision)?;
         vm.state::<RefCell<Style>>().replace(style);
@@ -244,9 +263,10 @@ builtins! {
     ///
     /// >>> get_printoptions()['linewidth']
     /// 75
-    "numpy.get_printoptions()"
-    fn get_printoptions(vm) -> Result<Dict> {
-        let (Style { options, formatter }, dict) = (current(vm), Dict::new(vm)?);
+    #[signature("numpy.get_printoptions()")]
+    fn get_printoptions(vm: &Vm) -> Result<Dict> {
+        let Style { options, formatter } = current(vm);
+        let dict = Dict::new(vm)?;
         let float_mode = FLOAT_MODES.iter().find(|mode| mode.1 == options.float_mode).map_or("", |mode| mode.0);
         let entries = [
             ("edgeitems", vm.int(options.edge_items)?),
@@ -269,25 +289,50 @@ builtins! {
     ///
     /// >>> format_float_positional(1e-5)
     /// '0.00001'
-    "numpy.format_float_positional(x, precision=None, unique=True, *, trim='k', sign=False, pad_left=None, pad_right=None, min_digits=None)"
-    fn format_float_positional(vm, x: Operand, precision: Option<usize>, unique: bool, trim: &str, sign: bool, pad_left: Option<usize>,
-        pad_right: Option<usize>, min_digits: Option<usize>) -> Result<String> {
+    #[signature(
+        "numpy.format_float_positional(x, precision=None, unique=True, *, trim='k', sign=False, pad_left=None, pad_right=None, min_digits=None)"
+    )]
+    fn format_float_positional(
+        vm: &Vm,
+        x: Operand,
+        precision: Option<usize>,
+        unique: bool,
+        trim: &str,
+        sign: bool,
+        pad_left: Option<usize>,
+        pad_right: Option<usize>,
+        min_digits: Option<usize>,
+    ) -> Result<String> {
         let request = FloatRequest { precision, min_digits, unique, trim, sign, pad_left };
         let value = ops::to_f64(vm, &x.clone().settle(vm)?.into_value(vm))?;
         if let Some(text) = request.non_finite(value) {
             return Ok(text);
         }
         let (text, ending, _) = request.write(&x, value, false)?;
-        Ok(text + &" ".repeat(pad_right.map_or(Ok(0), |width| digit_count(width).map(|width| width + 1))?.saturating_sub(ending)))
+        Ok(text
+            + &" ".repeat(
+                pad_right.map_or(Ok(0), |width| digit_count(width).map(|width| width + 1))?.saturating_sub(ending),
+            ))
     }
 
     /// A float as decimal text with an exponent.
     ///
     /// >>> format_float_scientific(1234.5, precision=2)
     /// '1.23e+03'
-    "numpy.format_float_scientific(x, precision=None, unique=True, trim='k', sign=False, pad_left=None, exp_digits=2, min_digits=None)"
-    fn format_float_scientific(vm, x: Operand, precision: Option<usize>, unique: bool, trim: &str, sign: bool, pad_left: Option<usize>,
-        exp_digits: Option<usize>, min_digits: Option<usize>) -> Result<String> {
+    #[signature(
+        "numpy.format_float_scientific(x, precision=None, unique=True, trim='k', sign=False, pad_left=None, exp_digits=2, min_digits=None)"
+    )]
+    fn format_float_scientific(
+        vm: &Vm,
+        x: Operand,
+        precision: Option<usize>,
+        unique: bool,
+        trim: &str,
+        sign: bool,
+        pad_left: Option<usize>,
+        exp_digits: Option<usize>,
+        min_digits: Option<usize>,
+    ) -> Result<String> {
         let request = FloatRequest { precision, min_digits, unique, trim, sign, pad_left };
         let value = ops::to_f64(vm, &x.clone().settle(vm)?.into_value(vm))?;
         if let Some(text) = request.non_finite(value) {
@@ -296,4 +341,4 @@ builtins! {
         let (text, _, exponent) = request.write(&x, value, true)?;
         Ok(format!("{text}e{exponent:+0width$}", width = exp_digits.unwrap_or(2).min(5) + 1))
     }
-}
+);

@@ -74,13 +74,21 @@ fn cross_last_axes(vm: &Vm, a: &Array, b: &Array) -> Result<Array> {
     Ok(result)
 }
 
-builtins! {
+builtins!(
     /// The matrix product `x1 @ x2`. Axes before the last two are a stack, and are broadcast.
     ///
     /// >>> matmul([[1, 2], [3, 4]], [1, 1])
     /// array([3, 7])
-    "numpy.matmul(x1, x2, /, out=None, *, casting='same_kind', dtype=None)" also "numpy.linalg.matmul"
-    fn matmul(vm, x1: Array, x2: Array, out: Option<Target>, casting: Casting, dtype: Option<DType>) -> Result<Value> {
+    #[signature("numpy.matmul(x1, x2, /, out=None, *, casting='same_kind', dtype=None)")]
+    #[also("numpy.linalg.matmul")]
+    fn matmul(
+        vm: &Vm,
+        x1: Array,
+        x2: Array,
+        out: Option<Target>,
+        casting: Casting,
+        dtype: Option<DType>,
+    ) -> Result<Value> {
         let dtype = dtype.unwrap_or(x1.dtype().promote(x2.dtype()));
         [&x1, &x2].into_iter().try_for_each(|x| casting.check(x.dtype(), dtype, "an operand of matmul"))?;
         deliver(vm, np::matmul(vm, &np::cast(&x1, dtype)?, &np::cast(&x2, dtype)?)?, out, casting)
@@ -91,8 +99,9 @@ builtins! {
     ///
     /// >>> print(dot([1, 2, 3], [4, 5, 6]))
     /// 32
-    "numpy.dot(a, b, out=None)" also "numpy.ndarray.dot"
-    fn dot(vm, a: Array, b: Array, out: Option<Target>) -> Result<Value> {
+    #[signature("numpy.dot(a, b, out=None)")]
+    #[also("numpy.ndarray.dot")]
+    fn dot(vm: &Vm, a: Array, b: Array, out: Option<Target>) -> Result<Value> {
         let product = contract(vm, &a, &b, b.ndim().saturating_sub(2))?;
         if let Some(Target(out)) = &out {
             let is_fit = out.dtype() == product.dtype() && out.layout().is_c_contiguous();
@@ -107,8 +116,8 @@ builtins! {
     ///
     /// >>> inner([[1, 0], [1, 1]], [2, 3])
     /// array([2, 5])
-    "numpy.inner(a, b, /)"
-    fn inner(vm, a: Array, b: Array) -> Result<OrScalar> {
+    #[signature("numpy.inner(a, b, /)")]
+    fn inner(vm: &Vm, a: Array, b: Array) -> Result<OrScalar> {
         contract(vm, &a, &b, b.ndim().saturating_sub(1)).map(OrScalar)
     }
 
@@ -116,9 +125,13 @@ builtins! {
     ///
     /// >>> print(vdot([1j, 2], [1j, 2]))
     /// (5+0j)
-    "numpy.vdot(a, b, /)"
-    fn vdot(vm, a: Array, b: Array) -> Result<OrScalar> {
-        let a = if a.dtype().is_complex() { np::apply(vm, &ufuncs::CONJUGATE, &[(&a).into()])?.into_array(vm)? } else { a };
+    #[signature("numpy.vdot(a, b, /)")]
+    fn vdot(vm: &Vm, a: Array, b: Array) -> Result<OrScalar> {
+        let a = if a.dtype().is_complex() {
+            np::apply(vm, &ufuncs::CONJUGATE, &[(&a).into()])?.into_array(vm)?
+        } else {
+            a
+        };
         np::matmul(vm, &flat(&a)?, &flat(&b)?).map(OrScalar)
     }
 
@@ -126,10 +139,15 @@ builtins! {
     ///
     /// >>> outer([1, 2], [3, 4]).tolist()
     /// [[3, 4], [6, 8]]
-    "numpy.outer(a, b, out=None)"
-    fn outer(vm, a: Array, b: Array, out: Option<Target>) -> Result<Operand> {
+    #[signature("numpy.outer(a, b, out=None)")]
+    fn outer(vm: &Vm, a: Array, b: Array, out: Option<Target>) -> Result<Operand> {
         let operands = [Operand::Array(flat(&a)?.insert_axis(1)?), Operand::Array(flat(&b)?)];
-        np::apply_with(vm, &ufuncs::MULTIPLY, &operands, &np::Options { out: out.map(|out| out.0), ..Default::default() })
+        np::apply_with(
+            vm,
+            &ufuncs::MULTIPLY,
+            &operands,
+            &np::Options { out: out.map(|out| out.0), ..Default::default() },
+        )
     }
 
     /// The cross product of vectors of length 3. One of length 2 lies in the plane, and two such give
@@ -137,11 +155,12 @@ builtins! {
     ///
     /// >>> cross([1, 0, 0], [0, 1, 0])
     /// array([0, 0, 1])
-    "numpy.cross(a, b, axisa=-1, axisb=-1, axisc=-1, axis=None)"
-    fn cross(vm, a: Array, b: Array, axisa: Axis, axisb: Axis, axisc: Axis, axis: Option<Axis>) -> Result<Array> {
+    #[signature("numpy.cross(a, b, axisa=-1, axisb=-1, axisc=-1, axis=None)")]
+    fn cross(vm: &Vm, a: Array, b: Array, axisa: Axis, axisb: Axis, axisc: Axis, axis: Option<Axis>) -> Result<Array> {
         let [axisa, axisb, axisc] = axis.map_or([axisa, axisb, axisc], |axis| [axis; 3]);
         ensure!(a.ndim() > 0 && b.ndim() > 0, Value, "cross takes vectors, not scalars");
-        let (axisa, axisb) = (axisa.of(&a)?, axisb.of(&b)?);
+        let axisa = axisa.of(&a)?;
+        let axisb = axisb.of(&b)?;
         let product = match np::doubles::cross(&a, &b).transpose()? {
             Some(product) => product,
             None => cross_last_axes(vm, &a.move_axis(axisa, a.ndim() - 1)?, &b.move_axis(axisb, b.ndim() - 1)?)?,
@@ -149,7 +168,8 @@ builtins! {
         if a.shape()[axisa] == 2 && b.shape()[axisb] == 2 {
             return Ok(product);
         }
-        let (last, axisc) = (product.ndim() - 1, axisc.of(&product)?);
+        let last = product.ndim() - 1;
+        let axisc = axisc.of(&product)?;
         Ok(if axisc == last { product } else { product.move_axis(last, axisc)? })
     }
 
@@ -157,12 +177,22 @@ builtins! {
     ///
     /// >>> print(trace([[1, 2], [3, 4]]))
     /// 5
-    "numpy.trace(a, offset=0, axis1=0, axis2=1, dtype=None, out=None)" also "numpy.ndarray.trace"
-    fn trace(vm, a: Array, offset: isize, axis1: Axis, axis2: Axis, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+    #[signature("numpy.trace(a, offset=0, axis1=0, axis2=1, dtype=None, out=None)")]
+    #[also("numpy.ndarray.trace")]
+    fn trace(
+        vm: &Vm,
+        a: Array,
+        offset: isize,
+        axis1: Axis,
+        axis2: Axis,
+        dtype: Option<DType>,
+        out: Option<Target>,
+    ) -> Result<Operand> {
         ensure!(a.ndim() >= 2, Value, "trace needs two axes, not shape {}", show_shape(a.shape()));
         let axes = rules::resolve_axes(&[axis1.0, axis2.0], a.ndim())?;
         let diagonal = a.view(a.layout().diagonal(offset, axes[0], axes[1]))?;
-        let along_last = np::Reduction { axes: Some([-1][..].into()), dtype, out: out.map(|out| out.0), ..Default::default() };
+        let along_last =
+            np::Reduction { axes: Some([-1][..].into()), dtype, out: out.map(|out| out.0), ..Default::default() };
         np::reduce(vm, &ufuncs::ADD, Operand::Array(diagonal), &along_last)
     }
-}
+);

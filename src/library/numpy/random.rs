@@ -94,13 +94,13 @@ pub(super) fn plain(vm: &Vm, drawn: Operand) -> Result<Value> {
     if let Operand::Scalar(one) = drawn { np::python_value(vm, one) } else { Ok(drawn.into_value(vm)) }
 }
 
-builtins! {
+builtins!(
     /// A `Generator`. The seed is an integer or a sequence of them; with none, each run differs.
     ///
     /// >>> np.random.default_rng(0).integers(10, size=3)
     /// array([8, 6, 5])
-    "numpy.random.default_rng(seed=None)"
-    fn default_rng(vm, seed: Option<&Value>) -> Result<Value> {
+    #[signature("numpy.random.default_rng(seed=None)")]
+    fn default_rng(vm: &Vm, seed: Option<&Value>) -> Result<Value> {
         match seed {
             Some(seed) if seed.native_type().is(&GENERATOR) => Ok(seed.clone()),
             Some(seed) if seed.native_type().is(&PCG64) => new_generator(vm, seed),
@@ -112,8 +112,8 @@ builtins! {
     ///
     /// >>> np.random.Generator(np.random.PCG64(0)).integers(10)
     /// np.int64(8)
-    "numpy.random.PCG64.__new__(seed=None)"
-    fn new_pcg(vm, seed: Option<&Value>) -> Result<Value> {
+    #[signature("numpy.random.PCG64.__new__(seed=None)")]
+    fn new_pcg(vm: &Vm, seed: Option<&Value>) -> Result<Value> {
         Sampler::object(vm, &PCG64, seeded_pcg(vm, seed)?)
     }
 
@@ -121,8 +121,8 @@ builtins! {
     ///
     /// >>> np.random.Generator(np.random.PCG64(0)).random()
     /// 0.6369616873214543
-    "numpy.random.Generator.__new__(bit_generator)"
-    fn new_generator(vm, bit_generator: &Value) -> Result<Value> {
+    #[signature("numpy.random.Generator.__new__(bit_generator)")]
+    fn new_generator(vm: &Vm, bit_generator: &Value) -> Result<Value> {
         match bit_generator.downcast::<Sampler>().filter(|_| bit_generator.native_type().is(&PCG64)) {
             Some(bits) => vm.object(&GENERATOR, bits.clone()),
             None => expected("a PCG64", bit_generator),
@@ -133,14 +133,14 @@ builtins! {
     ///
     /// >>> np.random.RandomState(0).rand()
     /// 0.5488135039273248
-    "numpy.random.RandomState.__new__(seed=None)"
-    fn new_random_state(vm, seed: Option<&Value>) -> Result<Value> {
+    #[signature("numpy.random.RandomState.__new__(seed=None)")]
+    fn new_random_state(vm: &Vm, seed: Option<&Value>) -> Result<Value> {
         Sampler::object(vm, &RANDOM_STATE, seeded_twister(vm, seed)?)
     }
 
     /// The `RandomState` whose methods are the functions of `np.random`.
-    "numpy.random._shared()"
-    fn shared(vm) -> Result<Value> {
+    #[signature("numpy.random._shared()")]
+    fn shared(vm: &Vm) -> Result<Value> {
         let fresh = new_random_state(vm, None)?;
         Ok(vm.state::<Shared>().0.get_or_init(|| fresh).clone())
     }
@@ -150,16 +150,16 @@ builtins! {
     /// >>> np.random.seed(0)
     /// >>> np.random.randint(10)
     /// 5
-    "numpy.random.RandomState.seed(self, seed=None)"
-    fn seed(vm, this: This<Sampler>, seed: Option<&Value>) -> Result<()> {
+    #[signature("numpy.random.RandomState.seed(self, seed=None)")]
+    fn seed(vm: &Vm, this: This<Sampler>, seed: Option<&Value>) -> Result<()> {
         let stream = seeded_twister(vm, seed)?;
         *this.0.stream() = stream;
         Ok(())
     }
 
     /// A generator that will draw the same numbers as this one, on its own.
-    "numpy.random._Sampler.__deepcopy__(self, memo)"
-    fn deep_copy(vm, this: &Value, _memo: &Value) -> Result<Value> {
+    #[signature("numpy.random._Sampler.__deepcopy__(self, memo)")]
+    fn deep_copy(vm: &Vm, this: &Value, _memo: &Value) -> Result<Value> {
         let stream = This::<Sampler>::from_arg(vm, this)?.0.stream().clone();
         Sampler::object(vm, this.native_type(), stream)
     }
@@ -168,16 +168,24 @@ builtins! {
     ///
     /// >>> np.random.default_rng(0).integers(1, 6, size=3, endpoint=True)
     /// array([6, 4, 4])
-    "numpy.random.Generator.integers(self, low, high=None, size=None, dtype=..., endpoint=False)"
-    fn integers(vm, this: This<Sampler>, low: Varying<i128>, high: Option<Varying<i128>>, size: Option<Shape>, dtype: Given<&Value>,
-        endpoint: bool) -> Result<Value> {
+    #[signature("numpy.random.Generator.integers(self, low, high=None, size=None, dtype=..., endpoint=False)")]
+    fn integers(
+        vm: &Vm,
+        this: This<Sampler>,
+        low: Varying<i128>,
+        high: Option<Varying<i128>>,
+        size: Option<Shape>,
+        dtype: Given<&Value>,
+        endpoint: bool,
+    ) -> Result<Value> {
         let is_plain = matches!(dtype.0, Some(Value::Type(named)) if named.is(&types::INT) || named.is(&types::BOOL));
         let dtype = dtype.0.map_or(Ok(DType::I64), np::to_dtype)?;
         let bounds = match high {
             Some(high) => [low, high],
             None => [Varying::Fixed(0), low],
         };
-        let drawn = random::integers(vm, &mut this.0.stream(), bounds, endpoint, dtype, size.as_ref().map(|size| &*size.0))?;
+        let drawn =
+            random::integers(vm, &mut this.0.stream(), bounds, endpoint, dtype, size.as_ref().map(|size| &*size.0))?;
         if is_plain { plain(vm, drawn) } else { Ok(drawn.into_value(vm)) }
     }
 
@@ -185,27 +193,33 @@ builtins! {
     ///
     /// >>> np.random.RandomState(0).randint(10, size=3)
     /// array([5, 0, 3])
-    "numpy.random.RandomState.randint(self, low, high=None, size=None, dtype=...)"
-    fn randint(vm, this: This<Sampler>, low: Varying<i128>, high: Option<Varying<i128>>, size: Option<Shape>, dtype: Given<&Value>)
-        -> Result<Value> {
+    #[signature("numpy.random.RandomState.randint(self, low, high=None, size=None, dtype=...)")]
+    fn randint(
+        vm: &Vm,
+        this: This<Sampler>,
+        low: Varying<i128>,
+        high: Option<Varying<i128>>,
+        size: Option<Shape>,
+        dtype: Given<&Value>,
+    ) -> Result<Value> {
         integers(vm, this, low, high, size, Given(dtype.0.or(Some(&Value::Type(&types::INT)))), false)
     }
 
     /// An array in which each row along the last axis is a permutation of its indices.
-    "numpy.random._Sampler._permutations(self, shape)"
-    fn permutations(vm, this: This<Sampler>, shape: Shape) -> Result<Array> {
+    #[signature("numpy.random._Sampler._permutations(self, shape)")]
+    fn permutations(vm: &Vm, this: This<Sampler>, shape: Shape) -> Result<Array> {
         random::permutations(vm, &mut this.0.stream(), &shape.0)
     }
 
     /// For `multinomial`: counts in the shape of `chances`, whose last axis has the outcomes. `trials` has its other axes.
-    "numpy.random._Sampler._multinomial(self, trials, chances)"
-    fn multinomial(vm, this: This<Sampler>, trials: Array, chances: Array) -> Result<Array> {
+    #[signature("numpy.random._Sampler._multinomial(self, trials, chances)")]
+    fn multinomial(vm: &Vm, this: This<Sampler>, trials: Array, chances: Array) -> Result<Array> {
         random::multinomial(vm, &mut this.0.stream(), &trials, &chances)
     }
 
     /// Distinct integers below `population`.
-    "numpy.random.Generator._sample(self, population, count, shuffled)"
-    fn sample(vm, this: This<Sampler>, population: usize, count: usize, shuffled: bool) -> Result<Array> {
+    #[signature("numpy.random.Generator._sample(self, population, count, shuffled)")]
+    fn sample(vm: &Vm, this: This<Sampler>, population: usize, count: usize, shuffled: bool) -> Result<Array> {
         random::sample(vm, &mut this.0.stream(), population, count, shuffled)
     }
-}
+);

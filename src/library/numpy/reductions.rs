@@ -54,7 +54,8 @@ fn variance(
     mean: Option<Operand>,
     options: &Reduction,
 ) -> Result<Operand> {
-    let (a, dtype) = (Operand::from(&a), dtype.or((!a.dtype().is_inexact()).then_some(DType::F64)));
+    let dtype = dtype.or((!a.dtype().is_inexact()).then_some(DType::F64));
+    let a = Operand::from(&a);
     let options = Reduction { dtype, out: None, ..options.clone() };
     let kept = Reduction { keepdims: options.axes.is_some(), ..options.clone() };
     let mean = mean.map_or_else(|| average(vm, a.clone(), count(vm, &a, &kept)?, &kept), Ok)?;
@@ -92,7 +93,8 @@ fn position(
     keepdims: bool,
     of_max: bool,
 ) -> Result<Operand> {
-    let (ndim, (a, resolved)) = (a.ndim(), along(a, axis)?);
+    let ndim = a.ndim();
+    let (a, resolved) = along(a, axis)?;
     let found = np::extreme_position(&a, resolved, of_max)?;
     let found = match (keepdims, axis.filter(|_| ndim > 0)) {
         (false, _) => found,
@@ -114,51 +116,115 @@ fn running(
     over(vm, None, out, false, &Value::True)?.store(vm, Operand::Array(np::accumulate(vm, ufunc, &a, axis, dtype)?))
 }
 
-builtins! {
+builtins!(
     /// The total of the elements, along some axes or all. Floats are added pairwise.
     ///
     /// >>> np.sum([[1, 2], [3, 4]], axis=0)
     /// array([4, 6])
-    "numpy.sum(a, axis=None, dtype=None, out=None, keepdims=False, initial=..., where=True)" also "numpy.ndarray.sum"
-    fn sum(vm, a: Operand, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, keepdims: bool, initial: Option<&Value>,
-        r#where: &Value) -> Result<Operand> {
-        reduce(vm, &ufuncs::ADD, a, &Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? })
+    #[signature("numpy.sum(a, axis=None, dtype=None, out=None, keepdims=False, initial=..., where=True)")]
+    #[also("numpy.ndarray.sum")]
+    fn sum(
+        vm: &Vm,
+        a: Operand,
+        axis: Option<Ints>,
+        dtype: Option<DType>,
+        out: Option<Target>,
+        keepdims: bool,
+        initial: Option<&Value>,
+        r#where: &Value,
+    ) -> Result<Operand> {
+        reduce(
+            vm,
+            &ufuncs::ADD,
+            a,
+            &Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? },
+        )
     }
 
     /// The product of the elements, along some axes or all.
     ///
     /// >>> prod([2, 3, 4])
     /// np.int64(24)
-    "numpy.prod(a, axis=None, dtype=None, out=None, keepdims=False, initial=..., where=True)" also "numpy.ndarray.prod"
-    fn prod(vm, a: Operand, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, keepdims: bool, initial: Option<&Value>,
-        r#where: &Value) -> Result<Operand> {
-        reduce(vm, &ufuncs::MULTIPLY, a, &Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? })
+    #[signature("numpy.prod(a, axis=None, dtype=None, out=None, keepdims=False, initial=..., where=True)")]
+    #[also("numpy.ndarray.prod")]
+    fn prod(
+        vm: &Vm,
+        a: Operand,
+        axis: Option<Ints>,
+        dtype: Option<DType>,
+        out: Option<Target>,
+        keepdims: bool,
+        initial: Option<&Value>,
+        r#where: &Value,
+    ) -> Result<Operand> {
+        reduce(
+            vm,
+            &ufuncs::MULTIPLY,
+            a,
+            &Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? },
+        )
     }
 
     /// The largest element, along some axes or all. A NaN wins.
     ///
     /// >>> np.max([[1, 5], [4, 2]], axis=1)
     /// array([5, 4])
-    "numpy.max(a, axis=None, out=None, keepdims=False, initial=..., where=True)" also "numpy.amax", "numpy.ndarray.max"
-    fn max(vm, a: Operand, axis: Option<Ints>, out: Option<Target>, keepdims: bool, initial: Option<&Value>, r#where: &Value) -> Result<Operand> {
-        reduce(vm, &ufuncs::MAXIMUM, a, &Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? })
+    #[signature("numpy.max(a, axis=None, out=None, keepdims=False, initial=..., where=True)")]
+    #[also("numpy.amax", "numpy.ndarray.max")]
+    fn max(
+        vm: &Vm,
+        a: Operand,
+        axis: Option<Ints>,
+        out: Option<Target>,
+        keepdims: bool,
+        initial: Option<&Value>,
+        r#where: &Value,
+    ) -> Result<Operand> {
+        reduce(
+            vm,
+            &ufuncs::MAXIMUM,
+            a,
+            &Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? },
+        )
     }
 
     /// The smallest element, along some axes or all. A NaN wins.
     ///
     /// >>> np.min([3, 1, 2])
     /// np.int64(1)
-    "numpy.min(a, axis=None, out=None, keepdims=False, initial=..., where=True)" also "numpy.amin", "numpy.ndarray.min"
-    fn min(vm, a: Operand, axis: Option<Ints>, out: Option<Target>, keepdims: bool, initial: Option<&Value>, r#where: &Value) -> Result<Operand> {
-        reduce(vm, &ufuncs::MINIMUM, a, &Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? })
+    #[signature("numpy.min(a, axis=None, out=None, keepdims=False, initial=..., where=True)")]
+    #[also("numpy.amin", "numpy.ndarray.min")]
+    fn min(
+        vm: &Vm,
+        a: Operand,
+        axis: Option<Ints>,
+        out: Option<Target>,
+        keepdims: bool,
+        initial: Option<&Value>,
+        r#where: &Value,
+    ) -> Result<Operand> {
+        reduce(
+            vm,
+            &ufuncs::MINIMUM,
+            a,
+            &Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? },
+        )
     }
 
     /// Whether any element is true, along some axes or all.
     ///
     /// >>> np.any([0, 2])
     /// np.True_
-    "numpy.any(a, axis=None, out=None, keepdims=False, *, where=True)" also "numpy.ndarray.any"
-    fn any(vm, a: Operand, axis: Option<Ints>, out: Option<Target>, keepdims: bool, r#where: &Value) -> Result<Operand> {
+    #[signature("numpy.any(a, axis=None, out=None, keepdims=False, *, where=True)")]
+    #[also("numpy.ndarray.any")]
+    fn any(
+        vm: &Vm,
+        a: Operand,
+        axis: Option<Ints>,
+        out: Option<Target>,
+        keepdims: bool,
+        r#where: &Value,
+    ) -> Result<Operand> {
         reduce(vm, &ufuncs::LOGICAL_OR, a, &over(vm, axis, out, keepdims, r#where)?)
     }
 
@@ -166,8 +232,16 @@ builtins! {
     ///
     /// >>> np.all([0, 2])
     /// np.False_
-    "numpy.all(a, axis=None, out=None, keepdims=False, *, where=True)" also "numpy.ndarray.all"
-    fn all(vm, a: Operand, axis: Option<Ints>, out: Option<Target>, keepdims: bool, r#where: &Value) -> Result<Operand> {
+    #[signature("numpy.all(a, axis=None, out=None, keepdims=False, *, where=True)")]
+    #[also("numpy.ndarray.all")]
+    fn all(
+        vm: &Vm,
+        a: Operand,
+        axis: Option<Ints>,
+        out: Option<Target>,
+        keepdims: bool,
+        r#where: &Value,
+    ) -> Result<Operand> {
         reduce(vm, &ufuncs::LOGICAL_AND, a, &over(vm, axis, out, keepdims, r#where)?)
     }
 
@@ -175,8 +249,8 @@ builtins! {
     ///
     /// >>> count_nonzero([0, 2, 3])
     /// np.int64(2)
-    "numpy.count_nonzero(a, axis=None, *, keepdims=False)"
-    fn count_nonzero(vm, a: Operand, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
+    #[signature("numpy.count_nonzero(a, axis=None, *, keepdims=False)")]
+    fn count_nonzero(vm: &Vm, a: Operand, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
         reduce(vm, &ufuncs::ADD, a.cast(vm, DType::Bool)?, &over(vm, axis, None, keepdims, &Value::True)?)
     }
 
@@ -184,8 +258,17 @@ builtins! {
     ///
     /// >>> mean([1, 2, 6])
     /// np.float64(3.0)
-    "numpy.mean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True)" also "numpy.ndarray.mean"
-    fn mean(vm, a: Operand, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, keepdims: bool, r#where: &Value) -> Result<Operand> {
+    #[signature("numpy.mean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True)")]
+    #[also("numpy.ndarray.mean")]
+    fn mean(
+        vm: &Vm,
+        a: Operand,
+        axis: Option<Ints>,
+        dtype: Option<DType>,
+        out: Option<Target>,
+        keepdims: bool,
+        r#where: &Value,
+    ) -> Result<Operand> {
         if let (Operand::Array(a), None, None, None, false, Value::True) = (&a, &axis, dtype, &out, keepdims, r#where)
             && let Some(mean) = np::doubles::mean(a)
         {
@@ -206,9 +289,22 @@ builtins! {
     ///
     /// >>> var([1, 2, 3], ddof=1)
     /// np.float64(1.0)
-    "numpy.var(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None)" also "numpy.ndarray.var"
-    fn var(vm, a: Array, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, ddof: f64, keepdims: bool, r#where: &Value,
-        mean: Option<Operand>, correction: Option<f64>) -> Result<Operand> {
+    #[signature(
+        "numpy.var(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None)"
+    )]
+    #[also("numpy.ndarray.var")]
+    fn var(
+        vm: &Vm,
+        a: Array,
+        axis: Option<Ints>,
+        dtype: Option<DType>,
+        out: Option<Target>,
+        ddof: f64,
+        keepdims: bool,
+        r#where: &Value,
+        mean: Option<Operand>,
+        correction: Option<f64>,
+    ) -> Result<Operand> {
         ensure!(correction.is_none() || ddof == 0.0, Value, "ddof and correction are the same thing; give only one");
         let ddof = correction.unwrap_or(ddof);
         if let (None, None, None, false, Value::True, None) = (&axis, dtype, &out, keepdims, r#where, &mean)
@@ -224,9 +320,22 @@ builtins! {
     ///
     /// >>> std([1, 3])
     /// np.float64(1.0)
-    "numpy.std(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None)" also "numpy.ndarray.std"
-    fn deviation(vm, a: Array, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>, ddof: f64, keepdims: bool, r#where: &Value,
-        mean: Option<Operand>, correction: Option<f64>) -> Result<Operand> {
+    #[signature(
+        "numpy.std(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None)"
+    )]
+    #[also("numpy.ndarray.std")]
+    fn deviation(
+        vm: &Vm,
+        a: Array,
+        axis: Option<Ints>,
+        dtype: Option<DType>,
+        out: Option<Target>,
+        ddof: f64,
+        keepdims: bool,
+        r#where: &Value,
+        mean: Option<Operand>,
+        correction: Option<f64>,
+    ) -> Result<Operand> {
         let variance = var(vm, a, axis, dtype, None, ddof, keepdims, r#where, mean, correction)?;
         let dtype = variance.dtype();
         if let (Operand::Scalar(variance), DType::F64, None) = (&variance, dtype, &out) {
@@ -239,8 +348,9 @@ builtins! {
     ///
     /// >>> argmax([1, 5, 5])
     /// np.int64(1)
-    "numpy.argmax(a, axis=None, out=None, *, keepdims=False)" also "numpy.ndarray.argmax"
-    fn argmax(vm, a: Array, axis: Option<Axis>, out: Option<Target>, keepdims: bool) -> Result<Operand> {
+    #[signature("numpy.argmax(a, axis=None, out=None, *, keepdims=False)")]
+    #[also("numpy.ndarray.argmax")]
+    fn argmax(vm: &Vm, a: Array, axis: Option<Axis>, out: Option<Target>, keepdims: bool) -> Result<Operand> {
         position(vm, a, axis, out, keepdims, true)
     }
 
@@ -248,8 +358,9 @@ builtins! {
     ///
     /// >>> argmin([[3, 1], [0, 2]], axis=1)
     /// array([1, 0])
-    "numpy.argmin(a, axis=None, out=None, *, keepdims=False)" also "numpy.ndarray.argmin"
-    fn argmin(vm, a: Array, axis: Option<Axis>, out: Option<Target>, keepdims: bool) -> Result<Operand> {
+    #[signature("numpy.argmin(a, axis=None, out=None, *, keepdims=False)")]
+    #[also("numpy.ndarray.argmin")]
+    fn argmin(vm: &Vm, a: Array, axis: Option<Axis>, out: Option<Target>, keepdims: bool) -> Result<Operand> {
         position(vm, a, axis, out, keepdims, false)
     }
 
@@ -257,8 +368,9 @@ builtins! {
     ///
     /// >>> cumsum([1, 2, 3])
     /// array([1, 3, 6])
-    "numpy.cumsum(a, axis=None, dtype=None, out=None)" also "numpy.ndarray.cumsum"
-    fn cumsum(vm, a: Array, axis: Option<Axis>, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+    #[signature("numpy.cumsum(a, axis=None, dtype=None, out=None)")]
+    #[also("numpy.ndarray.cumsum")]
+    fn cumsum(vm: &Vm, a: Array, axis: Option<Axis>, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
         running(vm, &ufuncs::ADD, a, axis, dtype, out)
     }
 
@@ -266,8 +378,9 @@ builtins! {
     ///
     /// >>> cumprod([1, 2, 3])
     /// array([1, 2, 6])
-    "numpy.cumprod(a, axis=None, dtype=None, out=None)" also "numpy.ndarray.cumprod"
-    fn cumprod(vm, a: Array, axis: Option<Axis>, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+    #[signature("numpy.cumprod(a, axis=None, dtype=None, out=None)")]
+    #[also("numpy.ndarray.cumprod")]
+    fn cumprod(vm: &Vm, a: Array, axis: Option<Axis>, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
         running(vm, &ufuncs::MULTIPLY, a, axis, dtype, out)
     }
-}
+);

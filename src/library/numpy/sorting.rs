@@ -39,13 +39,20 @@ fn ordered(vm: &Vm, a: Array, axis: Option<Axis>, kth: Option<&Array>, stable: b
     np::sort(vm, &a, axis, kth, stable)
 }
 
-builtins! {
+builtins!(
     /// A copy that rises along an axis, with NaN last. With `axis=None` it is flattened first.
     ///
     /// >>> sort([3, nan, 1])
     /// array([ 1.,  3., nan])
-    "numpy.sort(a, axis=-1, kind=None, order=None, *, stable=None)"
-    fn sort(vm, a: Array, axis: Option<Axis>, kind: Option<&str>, order: Option<&Value>, stable: Option<bool>) -> Result<Array> {
+    #[signature("numpy.sort(a, axis=-1, kind=None, order=None, *, stable=None)")]
+    fn sort(
+        vm: &Vm,
+        a: Array,
+        axis: Option<Axis>,
+        kind: Option<&str>,
+        order: Option<&Value>,
+        stable: Option<bool>,
+    ) -> Result<Array> {
         ordered(vm, a, axis, None, wants_stable(kind, order, stable)?)
     }
 
@@ -53,8 +60,15 @@ builtins! {
     ///
     /// >>> a = array([2, 1]); a.sort(); a
     /// array([1, 2])
-    "numpy.ndarray.sort(self, axis=-1, kind=None, order=None, *, stable=None)"
-    fn sort_in_place(vm, a: Array, axis: Axis, kind: Option<&str>, order: Option<&Value>, stable: Option<bool>) -> Result<()> {
+    #[signature("numpy.ndarray.sort(self, axis=-1, kind=None, order=None, *, stable=None)")]
+    fn sort_in_place(
+        vm: &Vm,
+        a: Array,
+        axis: Axis,
+        kind: Option<&str>,
+        order: Option<&Value>,
+        stable: Option<bool>,
+    ) -> Result<()> {
         np::copy_into(vm, &a, &Operand::Array(sort(vm, a.clone(), Some(axis), kind, order, stable)?))
     }
 
@@ -62,8 +76,16 @@ builtins! {
     ///
     /// >>> argsort([30, 10, 20])
     /// array([1, 2, 0])
-    "numpy.argsort(a, axis=-1, kind=None, order=None, *, stable=None)" also "numpy.ndarray.argsort"
-    fn argsort(_vm, a: Array, axis: Option<Axis>, kind: Option<&str>, order: Option<&Value>, stable: Option<bool>) -> Result<Array> {
+    #[signature("numpy.argsort(a, axis=-1, kind=None, order=None, *, stable=None)")]
+    #[also("numpy.ndarray.argsort")]
+    fn argsort(
+        _vm: &Vm,
+        a: Array,
+        axis: Option<Axis>,
+        kind: Option<&str>,
+        order: Option<&Value>,
+        stable: Option<bool>,
+    ) -> Result<Array> {
         wants_stable(kind, order, stable)?;
         let (a, axis) = along(a, axis)?;
         np::argsort(&a, axis, None)
@@ -74,8 +96,15 @@ builtins! {
     ///
     /// >>> partition([9, 1, 5, 3], 1)[1]
     /// np.int64(3)
-    "numpy.partition(a, kth, axis=-1, kind='introselect', order=None)"
-    fn partition(vm, a: Array, kth: Array, axis: Option<Axis>, kind: &str, order: Option<&Value>) -> Result<Array> {
+    #[signature("numpy.partition(a, kth, axis=-1, kind='introselect', order=None)")]
+    fn partition(
+        vm: &Vm,
+        a: Array,
+        kth: Array,
+        axis: Option<Axis>,
+        kind: &str,
+        order: Option<&Value>,
+    ) -> Result<Array> {
         check_partition(kind, order)?;
         ordered(vm, a, axis, Some(&kth), false)
     }
@@ -84,8 +113,8 @@ builtins! {
     ///
     /// >>> a = array([9, 1, 5]); a.partition(1); a
     /// array([1, 5, 9])
-    "numpy.ndarray.partition(self, kth, axis=-1, kind='introselect', order=None)"
-    fn partition_in_place(vm, a: Array, kth: Array, axis: Axis, kind: &str, order: Option<&Value>) -> Result<()> {
+    #[signature("numpy.ndarray.partition(self, kth, axis=-1, kind='introselect', order=None)")]
+    fn partition_in_place(vm: &Vm, a: Array, kth: Array, axis: Axis, kind: &str, order: Option<&Value>) -> Result<()> {
         np::copy_into(vm, &a, &Operand::Array(partition(vm, a.clone(), kth, Some(axis), kind, order)?))
     }
 
@@ -93,8 +122,16 @@ builtins! {
     ///
     /// >>> argpartition([9, 1, 5], 1)
     /// array([1, 2, 0])
-    "numpy.argpartition(a, kth, axis=-1, kind='introselect', order=None)" also "numpy.ndarray.argpartition"
-    fn argpartition(_vm, a: Array, kth: Array, axis: Option<Axis>, kind: &str, order: Option<&Value>) -> Result<Array> {
+    #[signature("numpy.argpartition(a, kth, axis=-1, kind='introselect', order=None)")]
+    #[also("numpy.ndarray.argpartition")]
+    fn argpartition(
+        _vm: &Vm,
+        a: Array,
+        kth: Array,
+        axis: Option<Axis>,
+        kind: &str,
+        order: Option<&Value>,
+    ) -> Result<Array> {
         check_partition(kind, order)?;
         let (a, axis) = along(a, axis)?;
         np::argsort(&a, axis, Some(&kth))
@@ -105,17 +142,18 @@ builtins! {
     ///
     /// >>> searchsorted([10, 20, 30], [20, 25])
     /// array([1, 2])
-    "numpy.searchsorted(a, v, side='left', sorter=None)" also "numpy.ndarray.searchsorted"
-    fn searchsorted(vm, a: Array, v: Array, side: &str, sorter: Option<Array>) -> Result<OrScalar> {
+    #[signature("numpy.searchsorted(a, v, side='left', sorter=None)")]
+    #[also("numpy.ndarray.searchsorted")]
+    fn searchsorted(vm: &Vm, a: Array, v: Array, side: &str, sorter: Option<Array>) -> Result<OrScalar> {
         ensure!(matches!(side, "left" | "right"), Value, "side must be 'left' or 'right', not {side:?}");
         np::search(vm, &a, &v, side == "right", sorter).map(OrScalar)
     }
 
     /// The results of `unique` as the named tuple of this name. It is for `stdlib/`.
-    "numpy._unique_result(items, name)"
-    fn unique_result(vm, items: &Value, name: &str) -> Result<Value> {
+    #[signature("numpy._unique_result(items, name)")]
+    fn unique_result(vm: &Vm, items: &Value, name: &str) -> Result<Value> {
         let items = vm.collect(items)?;
         let found = UNIQUE_RESULTS.iter().find(|result| result.name() == name && result.fields.len() == items.len());
         vm.named_tuple(found.ok_or_else(|| fault!(Value, "these items are no {name}"))?, items)
     }
-}
+);

@@ -13,20 +13,20 @@ from_arg! {
     };
 }
 
-builtins! {
+builtins!(
     /// How often each integer from 0 up occurs in `x`, or the sum of the weights that go with it.
     ///
     /// >>> bincount([0, 2, 2])
     /// array([1, 0, 2])
-    "numpy.bincount(x, /, weights=None, minlength=0)"
-    fn bincount(vm, x: &Value, weights: Option<Array>, minlength: usize) -> Result<Array> {
+    #[signature("numpy.bincount(x, /, weights=None, minlength=0)")]
+    fn bincount(vm: &Vm, x: &Value, weights: Option<Array>, minlength: usize) -> Result<Array> {
         let is_empty_list = matches!(x, Value::List(_) | Value::Tuple(_)) && ops::len(vm, x)? == 0;
         np::bincount(vm, &np::to_array(vm, x, is_empty_list.then_some(DType::I64))?, weights.as_ref(), minlength)
     }
 
     /// The counts, or the sums of weights, between evenly spaced edges.
-    "numpy._even_histogram(a, edges, weights)"
-    fn even_histogram(vm, a: Array, edges: Array, weights: Option<Array>) -> Result<Array> {
+    #[signature("numpy._even_histogram(a, edges, weights)")]
+    fn even_histogram(vm: &Vm, a: Array, edges: Array, weights: Option<Array>) -> Result<Array> {
         np::histogram(vm, &a, &edges, weights.as_ref())
     }
 
@@ -35,10 +35,11 @@ builtins! {
     ///
     /// >>> convolve([1, 2, 3], [1, 10])
     /// array([ 1, 12, 23, 30])
-    "numpy.convolve(a, v, mode='full')"
-    fn convolve(vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
+    #[signature("numpy.convolve(a, v, mode='full')")]
+    fn convolve(vm: &Vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
         let with_axis = |x: Array| if x.ndim() == 0 { x.insert_axis(0) } else { Ok(x) };
-        let (a, v) = (with_axis(a)?, with_axis(v)?);
+        let a = with_axis(a)?;
+        let v = with_axis(v)?;
         let (longer, shorter) = if v.size() > a.size() { (v, a) } else { (a, v) };
         let backwards = crate::array::resolve_slice([None, None, Some(-1)], shorter.shape()[0])?;
         np::correlate(vm, &longer, &shorter.view_with(|layout| layout.slice_axis(0, backwards))?, mode)
@@ -48,15 +49,19 @@ builtins! {
     ///
     /// >>> correlate([1, 2, 3], [1, 10])
     /// array([21, 32])
-    "numpy.correlate(a, v, mode='valid')"
-    fn correlate(vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
-        let v = if v.dtype().is_complex() { np::apply(vm, &ufuncs::CONJUGATE, &[Operand::Array(v)])?.into_array(vm)? } else { v };
+    #[signature("numpy.correlate(a, v, mode='valid')")]
+    fn correlate(vm: &Vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
+        let v = if v.dtype().is_complex() {
+            np::apply(vm, &ufuncs::CONJUGATE, &[Operand::Array(v)])?.into_array(vm)?
+        } else {
+            v
+        };
         np::correlate(vm, &a, &v, mode)
     }
 
     /// `interp` for real values without a period.
-    "numpy._interp(x, xp, fp, left, right)"
-    fn interp(vm, x: Array, xp: Array, fp: Array, left: Option<f64>, right: Option<f64>) -> Result<OrScalar> {
+    #[signature("numpy._interp(x, xp, fp, left, right)")]
+    fn interp(vm: &Vm, x: Array, xp: Array, fp: Array, left: Option<f64>, right: Option<f64>) -> Result<OrScalar> {
         np::interpolate(vm, &x, &xp, &fp, [left, right]).map(OrScalar)
     }
-}
+);

@@ -91,7 +91,7 @@ fn column_value<'a>(vm: &Vm, cells: Cells<'a, impl Iterator<Item = &'a str>>) ->
     }
 }
 
-builtins! {
+builtins!(
     /// Reads a table with a header, as people and spreadsheets save it, into a dict from name to column.
     ///
     /// A column is an `int64` array, a `float64` array with NaN for empty and `NA` cells, or a list of `str` where
@@ -102,9 +102,20 @@ builtins! {
     /// >>> _ = open('sales.csv', 'w').write('Sales in March\n\nshop;price\n007;1,5\n120;\n')
     /// >>> read_csv('sales.csv')
     /// {'shop': ['007', '120'], 'price': array([1.5, nan])}
-    "read_csv(path, encoding=None, delimiter=None, *, decimal=None, quotechar=..., skiprows=None, skipfooter=0, names=None)"
-    fn read_csv(vm, source: &Value, encoding: Option<&str>, delimiter: Option<&str>, decimal: Option<&str>,
-        quotechar: Given<Option<&str>>, skiprows: Option<usize>, skipfooter: usize, names: Option<&Value>) -> Result<Dict> {
+    #[signature(
+        "read_csv(path, encoding=None, delimiter=None, *, decimal=None, quotechar=..., skiprows=None, skipfooter=0, names=None)"
+    )]
+    fn read_csv(
+        vm: &Vm,
+        source: &Value,
+        encoding: Option<&str>,
+        delimiter: Option<&str>,
+        decimal: Option<&str>,
+        quotechar: Given<Option<&str>>,
+        skiprows: Option<usize>,
+        skipfooter: usize,
+        names: Option<&Value>,
+    ) -> Result<Dict> {
         let to_names = |names: &Value| match names {
             Value::Str(_) => expected("a list of names", names),
             _ => vm.collect(names)?.iter().map(|name| <&str>::from_arg(vm, name).map(str::to_owned)).collect(),
@@ -124,7 +135,9 @@ builtins! {
         };
         let table = with_source(vm, source, encoding.unwrap_or("UTF-8"), |name, text, progress| {
             spreadsheet::read(&vm.context, text, options, progress).map_err(|fault| match fault.into_parts() {
-                (kind @ crate::budget::Kind::Value, cause) => Fault::new(kind, format!("cannot read '{name}': {cause}")).into(),
+                (kind @ crate::budget::Kind::Value, cause) => {
+                    Fault::new(kind, format!("cannot read '{name}': {cause}")).into()
+                }
                 (kind, message) => Fault::new(kind, message).into(),
             })
         })?;
@@ -136,22 +149,48 @@ builtins! {
     }
 
     /// For `genfromtxt` and `fromfile`: a file's text. With `packs`, its name may lack a `.gz`.
-    "numpy._read_text(file, encoding, packs=False)"
-    fn read_text(vm, file: FilePath, encoding: &str, packs: bool) -> Result<Value> {
+    #[signature("numpy._read_text(file, encoding, packs=False)")]
+    fn read_text(vm: &Vm, file: FilePath, encoding: &str, packs: bool) -> Result<Value> {
         let path = if packs { or_packed(vm, &file.0) } else { Cow::from(&*file.0) };
-        with_text(vm, &path, encoding, |text, _| vm.budget.admit(text.len()).map_err(Error::from).and_then(|()| vm.str(text)))
+        with_text(vm, &path, encoding, |text, _| {
+            vm.budget.admit(text.len()).map_err(Error::from).and_then(|()| vm.str(text))
+        })
     }
 
     /// For `loadtxt`: a table as a matrix. `source` is its text or, with an `encoding`, its path. `convert`,
     /// if given, gets each cell's column, the width of its row, and its text.
-    "numpy._parse_table(source, dtype, delimiter=None, comments=None, quote=None, skip=0, rows=None, columns=None, fill=None, convert=None, encoding=None)"
-    fn parse_table(vm, source: &Value, dtype: DType, delimiter: Option<&str>, comments: Option<&Rc<Tuple>>, quote: Option<&str>, skip: usize,
-        rows: Option<usize>, columns: Option<Ints>, fill: Option<&Value>, convert: Option<&Value>, encoding: Option<&str>) -> Result<Array> {
-        let comments = comments.map_or(&[][..], |comments| comments).iter().map(|comment| <&str>::from_arg(vm, comment)).collect::<Result<Vec<_>>>()?;
-        ensure!(!comments.iter().chain(&delimiter).any(|mark| mark.is_empty()), Value, "a delimiter or a comment mark cannot be empty");
+    #[signature(
+        "numpy._parse_table(source, dtype, delimiter=None, comments=None, quote=None, skip=0, rows=None, columns=None, fill=None, convert=None, encoding=None)"
+    )]
+    fn parse_table(
+        vm: &Vm,
+        source: &Value,
+        dtype: DType,
+        delimiter: Option<&str>,
+        comments: Option<&Rc<Tuple>>,
+        quote: Option<&str>,
+        skip: usize,
+        rows: Option<usize>,
+        columns: Option<Ints>,
+        fill: Option<&Value>,
+        convert: Option<&Value>,
+        encoding: Option<&str>,
+    ) -> Result<Array> {
+        let comments = comments
+            .map_or(&[][..], |comments| comments)
+            .iter()
+            .map(|comment| <&str>::from_arg(vm, comment))
+            .collect::<Result<Vec<_>>>()?;
+        ensure!(
+            !comments.iter().chain(&delimiter).any(|mark| mark.is_empty()),
+            Value,
+            "a delimiter or a comment mark cannot be empty"
+        );
         let length = comments.iter().chain(&delimiter).map(|mark| mark.len()).sum::<usize>();
         ensure!(length <= 256, Value, "the delimiter and the comment marks cannot be longer than 256 bytes in all");
-        let quote = quote.map(|quote| quote.parse().map_err(|_| fault!(Type, "quotechar must be one character"))).transpose()?;
+        let quote = quote
+            .map(|quote| quote.parse().map_err(|_| fault!(Type, "quotechar must be one character")))
+            .transpose()?;
         let columns = columns.as_ref().map(|columns| &columns.0[..]);
         let shape = table::Shape { delimiter, comments, quote, skipped_lines: skip, most_rows: rows, columns };
         let read = |text: &str, progress: &mut dyn FnMut(f64)| {
@@ -170,4 +209,4 @@ builtins! {
             None => read(FromArg::from_arg(vm, source)?, &mut |_| ()),
         }
     }
-}
+);

@@ -34,8 +34,11 @@ pub(super) fn mask(vm: &Vm, value: &Value) -> Result<Option<Operand>> {
 
 fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
     const KEYWORDS: [&str; 5] = ["out", "where", "dtype", "casting", "order"];
-    let (name, arity, parts) = (ufunc.name, ufunc.arity, [Some(ufunc), ufunc.second]);
-    let (outputs, given) = (parts.iter().flatten().count(), args.positional.len());
+    let name = ufunc.name;
+    let arity = ufunc.arity;
+    let parts = [Some(ufunc), ufunc.second];
+    let outputs = parts.iter().flatten().count();
+    let given = args.positional.len();
     ensure!(
         (arity..=arity + outputs).contains(&given),
         Type,
@@ -43,7 +46,9 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
     );
     args.guard_pending(vm)?;
     let (inputs, outs) = args.positional.split_at(arity);
-    let (mut outs, mut options, mut order) = (outs.to_vec(), Options::default(), Order::Keep);
+    let mut outs = outs.to_vec();
+    let mut options = Options::default();
+    let mut order = Order::Keep;
     for (keyword, value) in args.keywords {
         let value = value.settled(vm)?;
         match &**keyword {
@@ -88,24 +93,48 @@ fn check_binary(ufunc: &Ufunc, method: &str) -> Result<()> {
     Ok(())
 }
 
-builtins! {
+builtins!(
     /// Combines the elements along an axis, from the first to the last.
     ///
     /// >>> subtract.reduce([10, 2, 3])
     /// np.int64(5)
-    "numpy.ufunc.reduce(self, array, axis=0, dtype=None, out=None, keepdims=False, initial=..., where=True)"
-    fn reduce(vm, ufunc: &'static Ufunc, array: Operand, axis: Option<Ints>, dtype: Option<DType>, out: Option<Target>,
-        keepdims: bool, initial: Option<&Value>, r#where: &Value) -> Result<Operand> {
-        let (axes, out) = (axis.map(|axis| axis.0), out.map(|out| out.0));
-        np::reduce(vm, ufunc, array, &Reduction { axes, dtype, out, keepdims, initial: initial.cloned(), mask: mask(vm, r#where)? })
+    #[signature(
+        "numpy.ufunc.reduce(self, array, axis=0, dtype=None, out=None, keepdims=False, initial=..., where=True)"
+    )]
+    fn reduce(
+        vm: &Vm,
+        ufunc: &'static Ufunc,
+        array: Operand,
+        axis: Option<Ints>,
+        dtype: Option<DType>,
+        out: Option<Target>,
+        keepdims: bool,
+        initial: Option<&Value>,
+        r#where: &Value,
+    ) -> Result<Operand> {
+        let axes = axis.map(|axis| axis.0);
+        let out = out.map(|out| out.0);
+        np::reduce(
+            vm,
+            ufunc,
+            array,
+            &Reduction { axes, dtype, out, keepdims, initial: initial.cloned(), mask: mask(vm, r#where)? },
+        )
     }
 
     /// The result of `reduce` up to each element of an axis.
     ///
     /// >>> maximum.accumulate([1, 3, 2, 5])
     /// array([1, 3, 3, 5])
-    "numpy.ufunc.accumulate(self, array, axis=0, dtype=None, out=None)"
-    fn accumulate(vm, ufunc: &'static Ufunc, array: Array, axis: Axis, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+    #[signature("numpy.ufunc.accumulate(self, array, axis=0, dtype=None, out=None)")]
+    fn accumulate(
+        vm: &Vm,
+        ufunc: &'static Ufunc,
+        array: Array,
+        axis: Axis,
+        dtype: Option<DType>,
+        out: Option<Target>,
+    ) -> Result<Operand> {
         ensure!(array.ndim() > 0, Type, "cannot accumulate a scalar");
         let result = np::accumulate(vm, ufunc, &array, axis.of(&array)?, dtype)?;
         Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, Operand::Array(result))
@@ -115,8 +144,16 @@ builtins! {
     ///
     /// >>> add.reduceat(arange(6), [0, 2, 5])
     /// array([1, 9, 5])
-    "numpy.ufunc.reduceat(self, array, indices, axis=0, dtype=None, out=None)"
-    fn reduceat(vm, ufunc: &'static Ufunc, array: Array, indices: Ints, axis: Axis, dtype: Option<DType>, out: Option<Target>) -> Result<Operand> {
+    #[signature("numpy.ufunc.reduceat(self, array, indices, axis=0, dtype=None, out=None)")]
+    fn reduceat(
+        vm: &Vm,
+        ufunc: &'static Ufunc,
+        array: Array,
+        indices: Ints,
+        axis: Axis,
+        dtype: Option<DType>,
+        out: Option<Target>,
+    ) -> Result<Operand> {
         ensure!(array.ndim() > 0, Type, "cannot reduce a scalar");
         let result = np::reduce_stretches(vm, ufunc, &array, axis.of(&array)?, &indices.0, dtype)?;
         Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, Operand::Array(result))
@@ -126,11 +163,14 @@ builtins! {
     ///
     /// >>> multiply.outer([1, 2], [1, 10]).tolist()
     /// [[1, 10], [2, 20]]
-    "numpy.ufunc.outer(self, A, B, /, **kwargs)"
-    fn outer(vm, ufunc: &'static Ufunc, a: Array, b: Array, kwargs: &std::rc::Rc<Dict>) -> Result<Value> {
+    #[signature("numpy.ufunc.outer(self, A, B, /, **kwargs)")]
+    fn outer(vm: &Vm, ufunc: &'static Ufunc, a: Array, b: Array, kwargs: &std::rc::Rc<Dict>) -> Result<Value> {
         check_binary(ufunc, "outer")?;
         let spread = a.view_with(|layout| (0..b.ndim()).for_each(|_| layout.insert_axis(layout.ndim())))?;
-        let keywords: Vec<_> = kwargs.entries().filter_map(|(key, value)| if let Value::Str(key) = key { Some((key, value)) } else { None }).collect();
+        let keywords: Vec<_> = kwargs
+            .entries()
+            .filter_map(|(key, value)| if let Value::Str(key) = key { Some((key, value)) } else { None })
+            .collect();
         call_ufunc(vm, ufunc, Args { positional: &[Value::Array(spread), Value::Array(b)], keywords: &keywords })
     }
 
@@ -138,16 +178,22 @@ builtins! {
     ///
     /// >>> a = zeros(3); add.at(a, [0, 0, 2], 1); a
     /// array([2., 0., 1.])
-    "numpy.ufunc.at(self, a, indices, b=None, /)"
-    fn at(vm, ufunc: &'static Ufunc, a: Target, indices: &Value, b: Option<Array>) -> Result<()> {
+    #[signature("numpy.ufunc.at(self, a, indices, b=None, /)")]
+    fn at(vm: &Vm, ufunc: &'static Ufunc, a: Target, indices: &Value, b: Option<Array>) -> Result<()> {
         ensure!(ufunc.second.is_none(), Value, "at needs a ufunc with one output");
-        ensure!(b.is_some() == (ufunc.arity == 2), Value, "{}.at takes {} after the indices", ufunc.name, if b.is_some() { "nothing" } else { "an operand" });
+        ensure!(
+            b.is_some() == (ufunc.arity == 2),
+            Value,
+            "{}.at takes {} after the indices",
+            ufunc.name,
+            if b.is_some() { "nothing" } else { "an operand" }
+        );
         np::update_at(vm, ufunc, &a.0, ops::subscript_keys(indices), b.map(Operand::Array))
     }
 
     /// What reducing no elements gives, or `None`.
-    "numpy.ufunc.identity"
-    fn identity(_vm, ufunc: &'static Ufunc) -> Result<Option<Value>> {
+    #[signature("numpy.ufunc.identity")]
+    fn identity(_vm: &Vm, ufunc: &'static Ufunc) -> Result<Option<Value>> {
         Ok(ufunc.identity.map(|identity| match ufunc.typing {
             rules::Typing::Logical => (identity != 0.0).into(),
             _ if identity.is_finite() => Value::Int(identity as i64),
@@ -156,20 +202,20 @@ builtins! {
     }
 
     /// The number of operands.
-    "numpy.ufunc.nin"
-    fn nin(_vm, ufunc: &'static Ufunc) -> Result<usize> {
+    #[signature("numpy.ufunc.nin")]
+    fn nin(_vm: &Vm, ufunc: &'static Ufunc) -> Result<usize> {
         Ok(ufunc.arity)
     }
 
     /// The number of results.
-    "numpy.ufunc.nout"
-    fn nout(_vm, ufunc: &'static Ufunc) -> Result<usize> {
+    #[signature("numpy.ufunc.nout")]
+    fn nout(_vm: &Vm, ufunc: &'static Ufunc) -> Result<usize> {
         Ok(1 + usize::from(ufunc.second.is_some()))
     }
 
     /// The ufunc's name.
-    "numpy.ufunc.__name__"
-    fn name(_vm, ufunc: &'static Ufunc) -> Result<&'static str> {
+    #[signature("numpy.ufunc.__name__")]
+    fn name(_vm: &Vm, ufunc: &'static Ufunc) -> Result<&'static str> {
         Ok(ufunc.name)
     }
 
@@ -177,8 +223,8 @@ builtins! {
     ///
     /// >>> add
     /// <ufunc 'add'>
-    "numpy.ufunc.__repr__(self)"
-    fn repr(_vm, ufunc: &'static Ufunc) -> Result<String> {
+    #[signature("numpy.ufunc.__repr__(self)")]
+    fn repr(_vm: &Vm, ufunc: &'static Ufunc) -> Result<String> {
         Ok(format!("<ufunc '{}'>", ufunc.name))
     }
-}
+);

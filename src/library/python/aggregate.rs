@@ -60,13 +60,13 @@ pub fn fold(vm: &Vm, op: BinaryOp, iterable: &Value, start: &Value) -> Result<Va
     Ok(total)
 }
 
-builtins! {
+builtins!(
     /// The least of the arguments, or of one iterable's items, compared by `key` if there is one.
     ///
     /// >>> min(3, 1, 2), min([], default=0)
     /// (1, 0)
-    "min(*values, key=None, default=...)"
-    fn min(vm, key: Option<&Value>, default: Given<&Value>, values: Rest) -> Result<Value> {
+    #[signature("min(*values, key=None, default=...)")]
+    fn min(vm: &Vm, key: Option<&Value>, default: Given<&Value>, values: Rest) -> Result<Value> {
         extreme(vm, Comparison::Less, key, default.0, values.0)
     }
 
@@ -74,8 +74,8 @@ builtins! {
     ///
     /// >>> max(['a', 'ccc', 'bb'], key=len)
     /// 'ccc'
-    "max(*values, key=None, default=...)"
-    fn max(vm, key: Option<&Value>, default: Given<&Value>, values: Rest) -> Result<Value> {
+    #[signature("max(*values, key=None, default=...)")]
+    fn max(vm: &Vm, key: Option<&Value>, default: Given<&Value>, values: Rest) -> Result<Value> {
         extreme(vm, Comparison::Greater, key, default.0, values.0)
     }
 
@@ -83,15 +83,15 @@ builtins! {
     ///
     /// >>> sum(range(5))
     /// 10
-    "sum(iterable, /, start=0)"
-    fn sum(vm, iterable: &Value, start: &Value) -> Result<Value> {
+    #[signature("sum(iterable, /, start=0)")]
+    fn sum(vm: &Vm, iterable: &Value, start: &Value) -> Result<Value> {
         ensure!(start.as_str().is_none(), Type, "sum() cannot add strings; use ''.join(strings)");
         fold(vm, BinaryOp::Add, iterable, start)
     }
 
     /// Whether at least one item is true.
-    "any(iterable, /)"
-    fn any(vm, iterable: &Value) -> Result<bool> {
+    #[signature("any(iterable, /)")]
+    fn any(vm: &Vm, iterable: &Value) -> Result<bool> {
         has_truth(vm, iterable, true)
     }
 
@@ -99,8 +99,8 @@ builtins! {
     ///
     /// >>> all([]), all([1, 0])
     /// (True, False)
-    "all(iterable, /)"
-    fn all(vm, iterable: &Value) -> Result<bool> {
+    #[signature("all(iterable, /)")]
+    fn all(vm: &Vm, iterable: &Value) -> Result<bool> {
         Ok(!has_truth(vm, iterable, false)?)
     }
-}
+);

@@ -54,16 +54,17 @@ fn name_of(vm: &Vm, value: &Value) -> Result<String> {
     })
 }
 
-builtins! {
+builtins!(
     /// `list[int]` and the like, for annotations.
     ///
     /// >>> dict[str, list[int]]
     /// dict[str, list[int]]
-    "type.__class_getitem__(self, arguments, /)"
-    fn subscript(vm, class: &Value, arguments: &Value) -> Result<Value> {
+    #[signature("type.__class_getitem__(self, arguments, /)")]
+    fn subscript(vm: &Vm, class: &Value, arguments: &Value) -> Result<Value> {
         let is_generic = matches!(class, Value::Type(native) if GENERIC_TYPES.iter().any(|generic| generic.is(native)));
         ensure!(is_generic, Type, "the type {} is not subscriptable", name_of(vm, class)?);
-        let arguments = if let Value::Tuple(_) = arguments { arguments.clone() } else { vm.tuple([arguments.clone()])? };
+        let arguments =
+            if let Value::Tuple(_) = arguments { arguments.clone() } else { vm.tuple([arguments.clone()])? };
         vm.object(&GENERIC_ALIAS, Alias { origin: Some(class.clone()), arguments })
     }
 
@@ -71,15 +72,17 @@ builtins! {
     ///
     /// >>> isinstance(None, int | None)
     /// True
-    "type.__or__(self, other, /)" also "types.GenericAlias.__or__", "types.UnionType.__or__"
-    fn union(vm, own: &Value, other: &Value) -> Result<Value> {
+    #[signature("type.__or__(self, other, /)")]
+    #[also("types.GenericAlias.__or__", "types.UnionType.__or__")]
+    fn union(vm: &Vm, own: &Value, other: &Value) -> Result<Value> {
         let mut all: Vec<Value> = Vec::new();
         for side in [own, other] {
             let more = match side {
                 Value::None => vec![Value::Type(&types::NONE)],
                 Value::Type(_) | Value::Class(_) => vec![side.clone()],
                 _ if side.downcast::<Alias>().is_none() => return Ok(Value::NotImplemented),
-                _ => <&Rc<Tuple>>::from_arg(vm, members(side)).map_or_else(|_| vec![side.clone()], |tuple| tuple.to_vec()),
+                _ => <&Rc<Tuple>>::from_arg(vm, members(side))
+                    .map_or_else(|_| vec![side.clone()], |tuple| tuple.to_vec()),
             };
             let fresh: Vec<_> = more.into_iter().filter(|member| !all.iter().any(|known| known.is(member))).collect();
             all.extend(fresh);
@@ -91,21 +94,24 @@ builtins! {
     }
 
     /// `other | self`.
-    "type.__ror__(self, other, /)" also "types.GenericAlias.__ror__", "types.UnionType.__ror__"
-    fn reflected_union(vm, own: &Value, other: &Value) -> Result<Value> {
+    #[signature("type.__ror__(self, other, /)")]
+    #[also("types.GenericAlias.__ror__", "types.UnionType.__ror__")]
+    fn reflected_union(vm: &Vm, own: &Value, other: &Value) -> Result<Value> {
         union(vm, other, own)
     }
 
     /// Calls the plain type.
-    "types.GenericAlias.__call__(self, /, *args)"
-    fn call(vm, alias: This<Alias>, args: Rest) -> Result<Value> {
+    #[signature("types.GenericAlias.__call__(self, /, *args)")]
+    fn call(vm: &Vm, alias: This<Alias>, args: Rest) -> Result<Value> {
         vm.call(&alias.0.origin.clone().unwrap_or_default(), args.0)
     }
 
     /// Whether both are made of the same types.
-    "types.GenericAlias.__eq__(self, other, /)" also "types.UnionType.__eq__"
-    fn equals(vm, alias: This<Alias>, other: &Value) -> Result<bool> {
-        let (alias, Some(other)) = (alias.0, other.downcast::<Alias>()) else { return Ok(false) };
+    #[signature("types.GenericAlias.__eq__(self, other, /)")]
+    #[also("types.UnionType.__eq__")]
+    fn equals(vm: &Vm, alias: This<Alias>, other: &Value) -> Result<bool> {
+        let alias = alias.0;
+        let Some(other) = other.downcast::<Alias>() else { return Ok(false) };
         let as_set = |union: &Alias| vm.call(&Value::Type(&types::SET), std::slice::from_ref(&union.arguments));
         match (&alias.origin, &other.origin) {
             (Some(a), Some(b)) => Ok(a.is(b) && vm.equal(&alias.arguments, &other.arguments)?),
@@ -115,14 +121,16 @@ builtins! {
     }
 
     /// The same for equal aliases.
-    "types.GenericAlias.__hash__(self, /)" also "types.UnionType.__hash__"
-    fn hash(vm, alias: This<Alias>) -> Result<usize> {
+    #[signature("types.GenericAlias.__hash__(self, /)")]
+    #[also("types.UnionType.__hash__")]
+    fn hash(vm: &Vm, alias: This<Alias>) -> Result<usize> {
         ops::len(vm, &alias.0.arguments)
     }
 
     /// The alias as it is written.
-    "types.GenericAlias.__repr__(self, /)" also "types.UnionType.__repr__"
-    fn repr(vm, alias: This<Alias>) -> Result<String> {
+    #[signature("types.GenericAlias.__repr__(self, /)")]
+    #[also("types.UnionType.__repr__")]
+    fn repr(vm: &Vm, alias: This<Alias>) -> Result<String> {
         let mut names = String::new();
         let separator = if alias.0.origin.is_some() { ", " } else { " | " };
         vm.for_each(&alias.0.arguments, |argument| {
@@ -131,4 +139,4 @@ builtins! {
         })?;
         alias.0.origin.as_ref().map_or(Ok(names.clone()), |origin| Ok(format!("{}[{names}]", name_of(vm, origin)?)))
     }
-}
+);

@@ -123,52 +123,52 @@ impl Native for Super {
     }
 }
 
-builtins! {
+builtins!(
     /// An attribute that is read, assigned and deleted by calling functions on the instance.
-    "property.__new__(fget=None, fset=None, fdel=None, doc=None)"
-    fn property(vm, fget: &Value, fset: &Value, fdel: &Value, doc: &Value) -> Result<Value> {
+    #[signature("property.__new__(fget=None, fset=None, fdel=None, doc=None)")]
+    fn property(vm: &Vm, fget: &Value, fset: &Value, fdel: &Value, doc: &Value) -> Result<Value> {
         vm.object(&PROPERTY, Property { get: fget.clone(), set: fset.clone(), delete: fdel.clone(), doc: doc.clone() })
     }
 
     /// A copy of the property that is read through this function.
-    "property.getter(self, function, /)"
-    fn getter(vm, property: This<Property>, function: &Value) -> Result<Value> {
+    #[signature("property.getter(self, function, /)")]
+    fn getter(vm: &Vm, property: This<Property>, function: &Value) -> Result<Value> {
         vm.object(&PROPERTY, Property { get: function.clone(), ..property.0.clone() })
     }
 
     /// A copy of the property that is assigned through this function.
-    "property.setter(self, function, /)"
-    fn setter(vm, property: This<Property>, function: &Value) -> Result<Value> {
+    #[signature("property.setter(self, function, /)")]
+    fn setter(vm: &Vm, property: This<Property>, function: &Value) -> Result<Value> {
         vm.object(&PROPERTY, Property { set: function.clone(), ..property.0.clone() })
     }
 
     /// A copy of the property that is deleted through this function.
-    "property.deleter(self, function, /)"
-    fn deleter(vm, property: This<Property>, function: &Value) -> Result<Value> {
+    #[signature("property.deleter(self, function, /)")]
+    fn deleter(vm: &Vm, property: This<Property>, function: &Value) -> Result<Value> {
         vm.object(&PROPERTY, Property { delete: function.clone(), ..property.0.clone() })
     }
 
     /// Marks a function in a class as one that gets no `self`.
-    "staticmethod.__new__(function, /)"
-    fn static_method(vm, function: &Value) -> Result<Value> {
+    #[signature("staticmethod.__new__(function, /)")]
+    fn static_method(vm: &Vm, function: &Value) -> Result<Value> {
         vm.object(&STATIC_METHOD, Wrapped { function: function.clone(), takes_class: false })
     }
 
     /// Marks a function in a class as one that gets the class in place of `self`.
-    "classmethod.__new__(function, /)"
-    fn class_method(vm, function: &Value) -> Result<Value> {
+    #[signature("classmethod.__new__(function, /)")]
+    fn class_method(vm: &Vm, function: &Value) -> Result<Value> {
         vm.object(&CLASS_METHOD, Wrapped { function: function.clone(), takes_class: true })
     }
 
     /// An attribute that is computed when it is first read, and then kept in the instance.
-    "functools.cached_property.__new__(func)"
-    fn cached_property(vm, func: &Value) -> Result<Value> {
+    #[signature("functools.cached_property.__new__(func)")]
+    fn cached_property(vm: &Vm, func: &Value) -> Result<Value> {
         vm.object(&CACHED_PROPERTY, Cached(func.clone()))
     }
 
     /// The receiver, with the attributes of the class's base. In a method, both arguments can be left out.
-    "super.__new__(cls=..., receiver=..., /)"
-    fn new_super(vm, cls: Given<&Value>, receiver: Given<&Value>) -> Result<Value> {
+    #[signature("super.__new__(cls=..., receiver=..., /)")]
+    fn new_super(vm: &Vm, cls: Given<&Value>, receiver: Given<&Value>) -> Result<Value> {
         let Some(cls) = cls.0 else { bail!(Runtime, "super() has no arguments, and is not in a method") };
         let (Value::Class(class), Some(receiver)) = (cls, receiver.0) else {
             bail!(Type, "super() needs a class that a script defined, and a receiver")
@@ -177,4 +177,4 @@ builtins! {
         ensure!(own.is_among(vm, cls)?, Type, "super() needs an instance or a subclass of '{}'", class.name);
         vm.object(&SUPER, Super { base: class.base.clone(), receiver: receiver.clone() })
     }
-}
+);

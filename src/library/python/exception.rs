@@ -37,10 +37,10 @@ fn os_details(vm: &Vm, error: &Exception) -> Result<[Value; 3]> {
     })
 }
 
-builtins! {
+builtins!(
     /// Keeps the arguments as `args`.
-    "BaseException.__init__(self, /, *args)"
-    fn init(vm, exception: Exception, args: Rest) -> Result<()> {
+    #[signature("BaseException.__init__(self, /, *args)")]
+    fn init(vm: &Vm, exception: Exception, args: Rest) -> Result<()> {
         set_args(vm, exception, &vm.tuple(args.0)?)
     }
 
@@ -48,76 +48,76 @@ builtins! {
     ///
     /// >>> str(ValueError('too low'))
     /// 'too low'
-    "BaseException.__str__(self, /)"
-    fn text(vm, exception: Exception) -> Result<String> {
+    #[signature("BaseException.__str__(self, /)")]
+    fn text(vm: &Vm, exception: Exception) -> Result<String> {
         ops::exception_text(vm, exception.instance)
     }
 
     /// The tuple of arguments that the exception was made with.
-    "BaseException.args"
-    fn args(_vm, exception: Exception) -> Result<Value> {
+    #[signature("BaseException.args")]
+    fn args(_vm: &Vm, exception: Exception) -> Result<Value> {
         Ok(exception.state.borrow().args.clone())
     }
 
     /// Replaces the arguments.
-    "BaseException.args=(self, args, /)"
-    fn set_args(vm, exception: Exception, args: &Value) -> Result<()> {
+    #[signature("BaseException.args=(self, args, /)")]
+    fn set_args(vm: &Vm, exception: Exception, args: &Value) -> Result<()> {
         let args = vm.tuple(vm.collect(args)?)?;
         exception.state.borrow_mut().args = args;
         Ok(())
     }
 
     /// The exception that followed `from` in the `raise`, or `None`.
-    "BaseException.__cause__"
-    fn cause(_vm, exception: Exception) -> Result<Value> {
+    #[signature("BaseException.__cause__")]
+    fn cause(_vm: &Vm, exception: Exception) -> Result<Value> {
         Ok(exception.state.borrow().cause.clone())
     }
 
     /// Replaces the cause.
-    "BaseException.__cause__=(self, cause, /)"
-    fn set_cause(vm, exception: Exception, cause: &Value) -> Result<()> {
+    #[signature("BaseException.__cause__=(self, cause, /)")]
+    fn set_cause(vm: &Vm, exception: Exception, cause: &Value) -> Result<()> {
         link(vm, cause).map(|cause| exception.state.borrow_mut().cause = cause)
     }
 
     /// The exception that was being handled when this one was raised, or `None`.
-    "BaseException.__context__"
-    fn context(_vm, exception: Exception) -> Result<Value> {
+    #[signature("BaseException.__context__")]
+    fn context(_vm: &Vm, exception: Exception) -> Result<Value> {
         Ok(exception.state.borrow().context.clone())
     }
 
     /// Replaces the context.
-    "BaseException.__context__=(self, context, /)"
-    fn set_context(vm, exception: Exception, context: &Value) -> Result<()> {
+    #[signature("BaseException.__context__=(self, context, /)")]
+    fn set_context(vm: &Vm, exception: Exception, context: &Value) -> Result<()> {
         link(vm, context).map(|context| exception.state.borrow_mut().context = context)
     }
 
     /// The status or message that was given to `exit`.
-    "SystemExit.code"
-    fn code(vm, exception: Exception) -> Result<Value> {
+    #[signature("SystemExit.code")]
+    fn code(vm: &Vm, exception: Exception) -> Result<Value> {
         if exception.instance.args().len() > 1 { args(vm, exception) } else { value(vm, exception) }
     }
 
     /// What the generator returned.
-    "StopIteration.value"
-    fn value(_vm, exception: Exception) -> Result<Value> {
+    #[signature("StopIteration.value")]
+    fn value(_vm: &Vm, exception: Exception) -> Result<Value> {
         Ok(exception.instance.args().into_iter().next().unwrap_or_default())
     }
 
     /// The system's number for the error, or `None`.
-    "OSError.errno"
-    fn errno(vm, error: Exception) -> Result<Value> {
+    #[signature("OSError.errno")]
+    fn errno(vm: &Vm, error: Exception) -> Result<Value> {
         os_details(vm, &error).map(|[number, ..]| number)
     }
 
     /// The system's words for the error, or `None`.
-    "OSError.strerror"
-    fn strerror(vm, error: Exception) -> Result<Value> {
+    #[signature("OSError.strerror")]
+    fn strerror(vm: &Vm, error: Exception) -> Result<Value> {
         os_details(vm, &error).map(|[_, reason, _]| reason)
     }
 
     /// The file that the error is about, or `None`.
-    "OSError.filename"
-    fn filename(vm, error: Exception) -> Result<Value> {
+    #[signature("OSError.filename")]
+    fn filename(vm: &Vm, error: Exception) -> Result<Value> {
         os_details(vm, &error).map(|[.., name]| name)
     }
 
@@ -125,8 +125,8 @@ builtins! {
     ///
     /// >>> str(OSError(5, 'failed', 'a.txt'))
     /// "[Errno 5] failed: 'a.txt'"
-    "OSError.__str__(self, /)"
-    fn os_text(vm, error: Exception) -> Result<String> {
+    #[signature("OSError.__str__(self, /)")]
+    fn os_text(vm: &Vm, error: Exception) -> Result<String> {
         if error.instance.args().len() < 2 {
             return text(vm, error);
         }
@@ -136,8 +136,9 @@ builtins! {
     }
 
     /// Another name for `OSError`.
-    "IOError" also "EnvironmentError"
-    fn io_error(_vm) -> Result<Value> {
+    #[signature("IOError")]
+    #[also("EnvironmentError")]
+    fn io_error(_vm: &Vm) -> Result<Value> {
         Ok(Value::Type(&types::OS_ERROR))
     }
-}
+);

@@ -64,7 +64,8 @@ fn heading(vm: &Vm, value: &Value) -> Result<String> {
 
 /// With `is_bound`, without the first, which the call supplies.
 fn parameters(vm: &Vm, function: &Function, is_bound: bool) -> Result<String> {
-    let (parameters, mut entries) = (&function.code.parameters, Vec::new());
+    let parameters = &function.code.parameters;
+    let mut entries = Vec::new();
     for (number, name) in parameters.names.iter().enumerate() {
         entries.push(match function.defaults.get(number).filter(|default| !default.is_unbound()) {
             Some(default) if default.native_type().is(&types::OBJECT) => format!("{name}=..."),
@@ -101,11 +102,12 @@ fn dedented(doc: &str) -> String {
     let mut lines = doc.trim().lines();
     let indents =
         lines.clone().skip(1).filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_start().len());
-    let (indent, first) = (indents.min().unwrap_or(0), lines.next());
+    let indent = indents.min().unwrap_or(0);
+    let first = lines.next();
     first.into_iter().chain(lines.map(|line| line.get(indent..).unwrap_or_default())).collect::<Vec<_>>().join("\n")
 }
 
-builtins! {
+builtins!(
     /// Prints how a function is called and what it does, or the names in a module or a class. A string
     /// is taken as a path, which also reaches attributes.
     ///
@@ -113,29 +115,38 @@ builtins! {
     /// ndim
     ///
     /// The number of axes.
-    "help(subject=..., /)"
-    fn help(vm, subject: Given<&Value>) -> Result<()> {
+    #[signature("help(subject=..., /)")]
+    fn help(vm: &Vm, subject: Given<&Value>) -> Result<()> {
         let subject = match subject.0 {
-            None => return vm.write(Stream::Output, "help(x) describes a function, a class or a module; dir(x) lists its names.\n"),
+            None => {
+                return vm.write(
+                    Stream::Output,
+                    "help(x) describes a function, a class or a module; dir(x) lists its names.\n",
+                );
+            }
             Some(Value::Str(path)) => &declared(vm, path)?,
             Some(subject) => subject,
         };
         let mut parts = vec![heading(vm, subject)?];
         if let Value::Type(_) | Value::Class(_) | Value::Module(_) = subject {
-            let names: Vec<_> = ops::attribute_names(vm, subject).into_iter().filter(|name| !name.starts_with('_')).collect();
+            let names: Vec<_> =
+                ops::attribute_names(vm, subject).into_iter().filter(|name| !name.starts_with('_')).collect();
             parts.extend(names.chunks(6).map(|line| line.join("  ")).reduce(|lines, line| lines + "\n" + &line));
         }
-        parts.extend(find_attribute(vm, subject, &vm.intern("__doc__")?)?.as_ref().and_then(Value::as_str).map(dedented));
+        parts.extend(
+            find_attribute(vm, subject, &vm.intern("__doc__")?)?.as_ref().and_then(Value::as_str).map(dedented),
+        );
         vm.write(Stream::Output, &(parts.join("\n\n") + "\n"))
     }
 
     /// Its description, or `None`.
-    "type.__doc__" also "function.__doc__", "builtin_function_or_method.__doc__", "numpy.ufunc.__doc__"
-    fn doc(vm, value: &Value) -> Result<Value> {
+    #[signature("type.__doc__")]
+    #[also("function.__doc__", "builtin_function_or_method.__doc__", "numpy.ufunc.__doc__")]
+    fn doc(vm: &Vm, value: &Value) -> Result<Value> {
         match value {
             Value::Function(function) => Ok(function.code.doc.clone()),
             Value::Ufunc(ufunc) => vm.str(dedented(ufunc.doc)),
             _ => declaration(vm, value)?.map(|builtin| dedented(builtin.doc)).into_value(vm),
         }
     }
-}
+);

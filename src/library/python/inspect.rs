@@ -50,13 +50,13 @@ fn main_module(vm: &Vm) -> Result<Value> {
     vm.main_module().map(|main| Value::Module(Rc::clone(main)))
 }
 
-builtins! {
+builtins!(
     /// The value's class.
     ///
     /// >>> type(1.5)
     /// <class 'float'>
-    "type.__new__(value, /)"
-    fn type_of(_vm, value: &Value) -> Result<Value> {
+    #[signature("type.__new__(value, /)")]
+    fn type_of(_vm: &Vm, value: &Value) -> Result<Value> {
         Ok(value.class().into())
     }
 
@@ -64,8 +64,8 @@ builtins! {
     ///
     /// >>> isinstance(True, (int, float))
     /// True
-    "isinstance(value, classes, /)"
-    fn isinstance(vm, value: &Value, classes: &Value) -> Result<bool> {
+    #[signature("isinstance(value, classes, /)")]
+    fn isinstance(vm: &Vm, value: &Value, classes: &Value) -> Result<bool> {
         match classes {
             Value::Type(native) => Ok(value.native_type().is_subtype(native)),
             _ => issubclass(vm, value.class(), classes),
@@ -73,14 +73,14 @@ builtins! {
     }
 
     /// Whether a class is, or derives from, the other class or one in a tuple of classes.
-    "issubclass(cls, classes, /)"
-    fn issubclass(vm, cls: ClassRef, classes: &Value) -> Result<bool> {
+    #[signature("issubclass(cls, classes, /)")]
+    fn issubclass(vm: &Vm, cls: ClassRef, classes: &Value) -> Result<bool> {
         cls.is_among(vm, alias::members(classes))
     }
 
     /// Whether the value can be called.
-    "callable(value, /)"
-    fn callable(vm, value: &Value) -> Result<bool> {
+    #[signature("callable(value, /)")]
+    fn callable(vm: &Vm, value: &Value) -> Result<bool> {
         vm.is_callable(value)
     }
 
@@ -88,46 +88,46 @@ builtins! {
     ///
     /// >>> getattr(2j, 'imag')
     /// 2.0
-    "getattr(owner, name, default=..., /)"
-    fn getattr(vm, owner: &Value, name: &Str, default: Given<&Value>) -> Result<Value> {
+    #[signature("getattr(owner, name, default=..., /)")]
+    fn getattr(vm: &Vm, owner: &Value, name: &Str, default: Given<&Value>) -> Result<Value> {
         let Some(default) = default.0 else { return ops::get_attribute(vm, owner, name) };
         Ok(find_attribute(vm, owner, name)?.unwrap_or_else(|| default.clone()))
     }
 
     /// Whether reading the attribute with this name succeeds.
-    "hasattr(owner, name, /)"
-    fn hasattr(vm, owner: &Value, name: &Str) -> Result<bool> {
+    #[signature("hasattr(owner, name, /)")]
+    fn hasattr(vm: &Vm, owner: &Value, name: &Str) -> Result<bool> {
         Ok(find_attribute(vm, owner, name)?.is_some())
     }
 
     /// Assigns to the attribute with this name.
-    "setattr(owner, name, value, /)"
-    fn setattr(vm, owner: &Value, name: &Str, value: &Value) -> Result<()> {
+    #[signature("setattr(owner, name, value, /)")]
+    fn setattr(vm: &Vm, owner: &Value, name: &Str, value: &Value) -> Result<()> {
         ops::set_attribute(vm, owner, name, value.clone())
     }
 
     /// Deletes the attribute with this name.
-    "delattr(owner, name, /)"
-    fn delattr(vm, owner: &Value, name: &Str) -> Result<()> {
+    #[signature("delattr(owner, name, /)")]
+    fn delattr(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
         ops::delete_attribute(vm, owner, name)
     }
 
     /// The sorted names of a value's attributes, or with no argument of the current scope's variables.
-    "dir(owner=..., /)"
-    fn dir(vm, owner: Given<&Value>) -> Result<Vec<String>> {
+    #[signature("dir(owner=..., /)")]
+    fn dir(vm: &Vm, owner: Given<&Value>) -> Result<Vec<String>> {
         Ok(ops::attribute_names(vm, &owner.0.cloned().map_or_else(|| main_module(vm), Ok)?))
     }
 
     /// The dict of a value's own attributes, or with no argument a copy of the current scope's variables.
-    "vars(owner=..., /)"
-    fn vars(vm, owner: Given<&Value>) -> Result<Value> {
+    #[signature("vars(owner=..., /)")]
+    fn vars(vm: &Vm, owner: Given<&Value>) -> Result<Value> {
         let owner = owner.0.cloned().map_or_else(|| main_module(vm), Ok)?;
         namespace(vm, &owner)?.map_or_else(|| expected("a value with a __dict__", &owner), Ok)
     }
 
     /// A number that no other living value has. Equal numbers or strings of one type share theirs.
-    "id(value, /)"
-    fn id(vm, value: &Value) -> Result<usize> {
+    #[signature("id(value, /)")]
+    fn id(vm: &Vm, value: &Value) -> Result<usize> {
         if let Some(address) = value.address() {
             return Ok(address);
         }
@@ -141,14 +141,14 @@ builtins! {
     ///
     /// >>> hash(2) == hash(2.0)
     /// True
-    "hash(value, /)"
-    fn hash(vm, value: &Value) -> Result<i64> {
+    #[signature("hash(value, /)")]
+    fn hash(vm: &Vm, value: &Value) -> Result<i64> {
         Ok(vm.hash(value)? as i64)
     }
 
     /// For `copy`: a shallow copy of an instance and the dict of its attributes, or `None` for any other value.
-    "copy._copy_instance(value, /)"
-    fn copy_instance(vm, value: &Value) -> Result<Option<(Value, Value)>> {
+    #[signature("copy._copy_instance(value, /)")]
+    fn copy_instance(vm: &Vm, value: &Value) -> Result<Option<(Value, Value)>> {
         let Value::Instance(original) = value else { return Ok(None) };
         let copy = Instance::new(vm, original.class.clone(), &original.args())?;
         original.attributes.entries().try_for_each(|(name, value)| copy.attributes.insert(vm, name, value))?;
@@ -156,38 +156,40 @@ builtins! {
     }
 
     /// What a special method returns for an operand that it does not handle.
-    "NotImplemented"
-    fn not_implemented(_vm) -> Result<Value> {
+    #[signature("NotImplemented")]
+    fn not_implemented(_vm: &Vm) -> Result<Value> {
         Ok(Value::NotImplemented)
     }
 
     /// The value of `...`.
-    "Ellipsis"
-    fn ellipsis(_vm) -> Result<Value> {
+    #[signature("Ellipsis")]
+    fn ellipsis(_vm: &Vm) -> Result<Value> {
         Ok(Value::Ellipsis)
     }
 
     /// Does nothing.
-    "object.__init__(self, /)"
-    fn init(_vm, _instance: &Value) -> Result<()> {
+    #[signature("object.__init__(self, /)")]
+    fn init(_vm: &Vm, _instance: &Value) -> Result<()> {
         Ok(())
     }
 
     /// The value's class.
-    "object.__class__"
-    fn class(vm, value: &Value) -> Result<Value> {
+    #[signature("object.__class__")]
+    fn class(vm: &Vm, value: &Value) -> Result<Value> {
         type_of(vm, value)
     }
 
     /// The value's own attributes.
-    "object.__dict__"
-    fn attributes(vm, owner: &Value) -> Result<Value> {
-        Ok(namespace(vm, owner)?.ok_or_else(|| fault!(Attribute, "'{}' object has no attribute '__dict__'", owner.type_name()))?)
+    #[signature("object.__dict__")]
+    fn attributes(vm: &Vm, owner: &Value) -> Result<Value> {
+        Ok(namespace(vm, owner)?
+            .ok_or_else(|| fault!(Attribute, "'{}' object has no attribute '__dict__'", owner.type_name()))?)
     }
 
     /// The name that it was defined with.
-    "type.__name__" also "function.__name__", "builtin_function_or_method.__name__"
-    fn name(vm, value: &Value) -> Result<Value> {
+    #[signature("type.__name__")]
+    #[also("function.__name__", "builtin_function_or_method.__name__")]
+    fn name(vm: &Vm, value: &Value) -> Result<Value> {
         match value {
             Value::Function(function) => Ok(Value::Str(function.code.name.clone())),
             Value::Builtin(builtin) => vm.str(builtin.name()),
@@ -196,8 +198,9 @@ builtins! {
     }
 
     /// The name, after those of the classes and functions around its definition.
-    "type.__qualname__" also "function.__qualname__", "builtin_function_or_method.__qualname__"
-    fn qualified_name(vm, value: &Value) -> Result<Value> {
+    #[signature("type.__qualname__")]
+    #[also("function.__qualname__", "builtin_function_or_method.__qualname__")]
+    fn qualified_name(vm: &Vm, value: &Value) -> Result<Value> {
         match value {
             Value::Function(function) => Ok(Value::Str(function.code.qualified_name.clone())),
             Value::Class(class) => Ok(Value::Str(class.qualified_name.clone())),
@@ -206,8 +209,9 @@ builtins! {
     }
 
     /// The name of the module that defined it.
-    "type.__module__" also "function.__module__", "builtin_function_or_method.__module__"
-    fn module(vm, value: &Value) -> Result<Value> {
+    #[signature("type.__module__")]
+    #[also("function.__module__", "builtin_function_or_method.__module__")]
+    fn module(vm: &Vm, value: &Value) -> Result<Value> {
         match value {
             Value::Function(function) => Ok(Value::Str(function.code.module.clone())),
             Value::Builtin(builtin) => vm.str(builtin.path().rsplit_once('.').map_or("builtins", |(module, _)| module)),
@@ -216,35 +220,39 @@ builtins! {
     }
 
     /// The defaults of the positional parameters, or `None`.
-    "function.__defaults__"
-    fn defaults(_vm, function: &Function) -> Result<Option<AsTuple<Value>>> {
+    #[signature("function.__defaults__")]
+    fn defaults(_vm: &Vm, function: &Function) -> Result<Option<AsTuple<Value>>> {
         let positional = function.defaults.iter().take(function.code.parameters.positional);
         let given: Vec<Value> = positional.filter(|default| !default.is_unbound()).cloned().collect();
         Ok((!given.is_empty()).then_some(AsTuple(given)))
     }
 
     /// Calls the function.
-    "function.__call__(self, /, *args, **kwargs)" also "builtin_function_or_method.__call__"
-    fn call(vm, function: &Value, args: Rest, kwargs: &Rc<Dict>) -> Result<Value> {
+    #[signature("function.__call__(self, /, *args, **kwargs)")]
+    #[also("builtin_function_or_method.__call__")]
+    fn call(vm: &Vm, function: &Value, args: Rest, kwargs: &Rc<Dict>) -> Result<Value> {
         let named = |(name, value)| if let Value::Str(name) = name { Some((name, value)) } else { None };
-        vm.call_with(function, Args { positional: args.0, keywords: &kwargs.entries().filter_map(named).collect::<Vec<_>>() })
+        vm.call_with(
+            function,
+            Args { positional: args.0, keywords: &kwargs.entries().filter_map(named).collect::<Vec<_>>() },
+        )
     }
 
     /// The value that the method is bound to.
-    "method.__self__"
-    fn receiver(_vm, method: &Method) -> Result<Value> {
+    #[signature("method.__self__")]
+    fn receiver(_vm: &Vm, method: &Method) -> Result<Value> {
         Ok(method.receiver.clone())
     }
 
     /// The function behind the method.
-    "method.__func__"
-    fn function(_vm, method: &Method) -> Result<Value> {
+    #[signature("method.__func__")]
+    fn function(_vm: &Vm, method: &Method) -> Result<Value> {
         Ok(method.function.clone())
     }
 
     /// The classes that this one derives from directly.
-    "type.__bases__"
-    fn bases(_vm, class: ClassRef) -> Result<AsTuple<Value>> {
+    #[signature("type.__bases__")]
+    fn bases(_vm: &Vm, class: ClassRef) -> Result<AsTuple<Value>> {
         Ok(AsTuple(match class {
             ClassRef::Native(native) => native.parents.iter().map(|parent| Value::Type(parent)).collect(),
             ClassRef::Script(class) => vec![class.base.clone().into()],
@@ -255,8 +263,10 @@ builtins! {
     ///
     /// >>> bool.__mro__
     /// (<class 'bool'>, <class 'int'>, <class 'object'>)
-    "type.__mro__"
-    fn lineage(_vm, class: ClassRef) -> Result<AsTuple<Value>> {
-        Ok(AsTuple(class.script_classes().cloned().map(Value::Class).chain(class.root().lineage().map(Value::Type)).collect()))
+    #[signature("type.__mro__")]
+    fn lineage(_vm: &Vm, class: ClassRef) -> Result<AsTuple<Value>> {
+        Ok(AsTuple(
+            class.script_classes().cloned().map(Value::Class).chain(class.root().lineage().map(Value::Type)).collect(),
+        ))
     }
-}
+);

@@ -20,13 +20,13 @@ fn write(vm: &Vm, file: &Value, text: &str) -> Result<()> {
     }
 }
 
-builtins! {
+builtins!(
     /// Writes the values as text, with `sep` between them and `end` after them.
     ///
     /// >>> print(1, 'a', sep='-')
     /// 1-a
-    "print(*values, sep=None, end=None, file=None, flush=False)"
-    fn print(vm, sep: Option<&str>, end: Option<&str>, file: &Value, flush: bool, values: Rest) -> Result<()> {
+    #[signature("print(*values, sep=None, end=None, file=None, flush=False)")]
+    fn print(vm: &Vm, sep: Option<&str>, end: Option<&str>, file: &Value, flush: bool, values: Rest) -> Result<()> {
         let file = if file.is_none() { standard_stream(vm, "stdout")? } else { file.clone() };
         if file.is_none() {
             return Ok(());
@@ -43,8 +43,8 @@ builtins! {
     }
 
     /// Shows the prompt, and reads one line of standard input without its line end.
-    "input(prompt='', /)"
-    fn input(vm, prompt: &Value) -> Result<Value> {
+    #[signature("input(prompt='', /)")]
+    fn input(vm: &Vm, prompt: &Value) -> Result<Value> {
         write(vm, &standard_stream(vm, "stdout")?, &ops::str(vm, prompt)?)?;
         vm.flush(Stream::Output)?;
         match <&str>::from_arg(vm, &call_method(vm, &standard_stream(vm, "stdin")?, "readline", &[])?)? {
@@ -52,4 +52,4 @@ builtins! {
             line => vm.str(line.strip_suffix('\n').unwrap_or(line)),
         }
     }
-}
+);

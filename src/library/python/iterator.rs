@@ -114,13 +114,13 @@ fn yielded(vm: &Vm, outcome: Outcome) -> Result<Value> {
     }
 }
 
-builtins! {
+builtins!(
     /// An iterator over an iterable, or over the results of calling a function until it gives `sentinel`.
     ///
     /// >>> list(iter([3, 2, 1].pop, 3))
     /// [1, 2]
-    "iter(source, sentinel=..., /)"
-    fn iter(vm, source: &Value, sentinel: Given<&Value>) -> Result<Value> {
+    #[signature("iter(source, sentinel=..., /)")]
+    fn iter(vm: &Vm, source: &Value, sentinel: Given<&Value>) -> Result<Value> {
         let Some(sentinel) = sentinel.0.cloned() else { return vm.iterate(source)?.into_value(vm) };
         ensure!(vm.is_callable(source)?, Type, "iter() with a sentinel needs a function");
         lazy(vm, &types::ITERATOR, (Some(source.clone()), sentinel), |vm, (function, sentinel)| {
@@ -137,8 +137,8 @@ builtins! {
     ///
     /// >>> next(iter('ab')), next(iter(''), 0)
     /// ('a', 0)
-    "next(iterator, default=..., /)"
-    fn next(vm, iterator: &Value, default: Given<&Value>) -> Result<Value> {
+    #[signature("next(iterator, default=..., /)")]
+    fn next(vm: &Vm, iterator: &Value, default: Given<&Value>) -> Result<Value> {
         match (iterator, iterator.downcast::<Generator>(), default.0) {
             (_, Some(generator), None) => send(vm, This(generator), &Value::None),
             (Value::Instance(_), _, None) if let Some(item) = vm.call_special(iterator, "__next__", &[])? => Ok(item),
@@ -150,32 +150,34 @@ builtins! {
     }
 
     /// `next(self)`.
-    "iterator.__next__(self, /)" also "generator.__next__"
-    fn next_method(vm, iterator: &Value) -> Result<Value> {
+    #[signature("iterator.__next__(self, /)")]
+    #[also("generator.__next__")]
+    fn next_method(vm: &Vm, iterator: &Value) -> Result<Value> {
         next(vm, iterator, Given(None))
     }
 
     /// The iterator itself.
-    "iterator.__iter__(self, /)" also "generator.__iter__"
-    fn iter_method(_vm, iterator: &Value) -> Result<Value> {
+    #[signature("iterator.__iter__(self, /)")]
+    #[also("generator.__iter__")]
+    fn iter_method(_vm: &Vm, iterator: &Value) -> Result<Value> {
         Ok(iterator.clone())
     }
 
     /// Resumes the generator with a value for its `yield`, and returns what it yields next.
-    "generator.send(self, value, /)"
-    fn send(vm, generator: This<Generator>, value: &Value) -> Result<Value> {
+    #[signature("generator.send(self, value, /)")]
+    fn send(vm: &Vm, generator: This<Generator>, value: &Value) -> Result<Value> {
         yielded(vm, generator.0.resume(vm, Ok(value.copy()))?)
     }
 
     /// Raises an exception at the paused `yield`, and returns what the generator yields next.
-    "generator.throw(self, exception, /)"
-    fn throw(vm, generator: This<Generator>, exception: &Value) -> Result<Value> {
+    #[signature("generator.throw(self, exception, /)")]
+    fn throw(vm: &Vm, generator: This<Generator>, exception: &Value) -> Result<Value> {
         yielded(vm, generator.0.throw(vm, exception)?)
     }
 
     /// Ends the generator, running its pending `finally` blocks.
-    "generator.close(self, /)"
-    fn close(vm, generator: This<Generator>) -> Result<()> {
+    #[signature("generator.close(self, /)")]
+    fn close(vm: &Vm, generator: This<Generator>) -> Result<()> {
         match generator.0.throw(vm, &Value::Type(&types::GENERATOR_EXIT)) {
             Ok(Outcome::Yielded(_)) => bail!(Runtime, "generator ignored GeneratorExit"),
             Err(error) if !error.is(&types::GENERATOR_EXIT) => Err(error),
@@ -187,8 +189,8 @@ builtins! {
     ///
     /// >>> list(enumerate('ab', 1))
     /// [(1, 'a'), (2, 'b')]
-    "enumerate.__new__(iterable, start=0)"
-    fn enumerate(vm, iterable: &Value, start: num_bigint::BigInt) -> Result<Value> {
+    #[signature("enumerate.__new__(iterable, start=0)")]
+    fn enumerate(vm: &Vm, iterable: &Value, start: num_bigint::BigInt) -> Result<Value> {
         lazy(vm, &ENUMERATE, (vm.iterate(iterable)?, vm.int(start)?), |vm, (source, count)| {
             let Some(item) = source.next(vm)? else { return Ok(None) };
             let following = ops::binary(vm, BinaryOp::Add, count, &Value::Int(1))?;
@@ -200,8 +202,8 @@ builtins! {
     ///
     /// >>> list(map(pow, [2, 3], [3, 2]))
     /// [8, 9]
-    "map.__new__(function, /, *iterables)"
-    fn map(vm, function: &Value, iterables: Rest) -> Result<Value> {
+    #[signature("map.__new__(function, /, *iterables)")]
+    fn map(vm: &Vm, function: &Value, iterables: Rest) -> Result<Value> {
         ensure!(!iterables.0.is_empty(), Type, "map() needs at least one iterable");
         lazy(vm, &MAP, (function.clone(), iterate_all(vm, iterables.0)?), |vm, (function, (sources, _))| {
             let items = next_of_each(vm, sources)?;
@@ -210,8 +212,8 @@ builtins! {
     }
 
     /// An iterator over the items that the function accepts, or with `None` over the true ones.
-    "filter.__new__(function, iterable, /)"
-    fn filter(vm, function: &Value, iterable: &Value) -> Result<Value> {
+    #[signature("filter.__new__(function, iterable, /)")]
+    fn filter(vm: &Vm, function: &Value, iterable: &Value) -> Result<Value> {
         filtered(vm, &FILTER, function, iterable, true)
     }
 
@@ -219,8 +221,8 @@ builtins! {
     ///
     /// >>> list(zip('ab', range(5)))
     /// [('a', 0), ('b', 1)]
-    "zip.__new__(*iterables, strict=False)"
-    fn zip(vm, strict: bool, iterables: Rest) -> Result<Value> {
+    #[signature("zip.__new__(*iterables, strict=False)")]
+    fn zip(vm: &Vm, strict: bool, iterables: Rest) -> Result<Value> {
         lazy(vm, &ZIP, iterate_all(vm, iterables.0)?, move |vm, (sources, _)| {
             let items = next_of_each(vm, sources)?;
             if !items.is_empty() && items.len() == sources.len() {
@@ -229,7 +231,12 @@ builtins! {
             if strict {
                 ensure!(items.is_empty(), Value, "zip() argument {} is shorter than argument 1", items.len() + 1);
                 for (number, source) in sources.iter_mut().enumerate().skip(1) {
-                    ensure!(source.next(vm)?.is_none(), Value, "zip() argument {} is longer than argument 1", number + 1);
+                    ensure!(
+                        source.next(vm)?.is_none(),
+                        Value,
+                        "zip() argument {} is longer than argument 1",
+                        number + 1
+                    );
                 }
             }
             Ok(None)
@@ -240,8 +247,8 @@ builtins! {
     ///
     /// >>> list(reversed(range(3)))
     /// [2, 1, 0]
-    "reversed.__new__(sequence, /)"
-    fn reversed(vm, sequence: &Value) -> Result<Value> {
+    #[signature("reversed.__new__(sequence, /)")]
+    fn reversed(vm: &Vm, sequence: &Value) -> Result<Value> {
         let is_sequence = match sequence {
             Value::Range(range) => {
                 let backwards = Range::new(vm, range.at(&(range.len() - 1)), &range.start - &range.step, -&range.step)?;
@@ -255,12 +262,14 @@ builtins! {
         };
         ensure!(is_sequence, Type, "'{}' object is not reversible", sequence.type_name());
         let mut positions = 0..ops::len(vm, sequence)? as i64;
-        lazy(vm, &REVERSED, sequence.clone(), move |vm, sequence| match positions.next_back().map(|at| ops::get_item(vm, sequence, &Value::Int(at))) {
-            Some(Err(error)) if error.is(&types::INDEX_ERROR) => {
-                positions = 0..0;
-                Ok(None)
+        lazy(vm, &REVERSED, sequence.clone(), move |vm, sequence| {
+            match positions.next_back().map(|at| ops::get_item(vm, sequence, &Value::Int(at))) {
+                Some(Err(error)) if error.is(&types::INDEX_ERROR) => {
+                    positions = 0..0;
+                    Ok(None)
+                }
+                item => item.transpose(),
             }
-            item => item.transpose(),
         })
     }
-}
+);

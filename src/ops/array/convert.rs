@@ -60,7 +60,8 @@ pub fn to_list(vm: &Vm, array: &Array) -> Result<Value> {
         let Some((size, stride)) = array.layout().axes().nth(axis) else {
             return python_value(vm, array.get(position)?);
         };
-        let (mut items, is_last) = (vm.budget.try_vec(size)?, axis + 1 == array.ndim());
+        let mut items = vm.budget.try_vec(size)?;
+        let is_last = axis + 1 == array.ndim();
         for index in 0..size as isize {
             let position = position.wrapping_add_signed(index.wrapping_mul(stride));
             items.push(match array.dtype() {

@@ -38,7 +38,8 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value, is_last: bool) -> Opt
             result_beside(vm, a, most, |own, out| compute(Operation::Multiply, own, own, out))
         }
         (_, Value::Array(a), Value::Array(b)) if same_shape(a.shape(), b.shape()) => {
-            let (operation, is_swapped) = (operation(op)?, b.is_spare());
+            let operation = operation(op)?;
+            let is_swapped = b.is_spare();
             let (own, other) = if is_swapped { (b, a) } else { (a, b) };
             let other = other.doubles(most)?;
             let other = Side::Elements(&other);
@@ -48,11 +49,13 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value, is_last: bool) -> Opt
             })
         }
         (_, Value::Array(a), _) => {
-            let (operation, b) = (operation(op)?, Side::Number(number(b)?));
+            let operation = operation(op)?;
+            let b = Side::Number(number(b)?);
             result_beside(vm, a, most, |a, out| compute(operation, a, b, out))
         }
         (_, _, Value::Array(b)) => {
-            let (operation, a) = (operation(op)?, Side::Number(number(a)?));
+            let operation = operation(op)?;
+            let a = Side::Number(number(a)?);
             result_beside(vm, b, most, |b, out| compute(operation, a, b, out))
         }
         _ => None,
@@ -82,7 +85,8 @@ fn build(vm: &Vm, shape: &[usize], fill: impl FnOnce(&mut [f64])) -> Option<Resu
 
 fn product(a: &Array, b: &Array) -> Option<Result<Value>> {
     if let (&[left], &[right]) = (a.shape(), b.shape()) {
-        let (a, b) = (a.doubles(MOST).filter(|_| left == right)?, b.doubles(MOST)?);
+        let a = a.doubles(MOST).filter(|_| left == right)?;
+        let b = b.doubles(MOST)?;
         return Some(Ok(Value::np_float(linalg::packed_dot(&a, &b))));
     }
     Some(linalg::tiny_product(a, b)?.map(Value::Array).map_err(Into::into))
@@ -91,7 +95,8 @@ fn product(a: &Array, b: &Array) -> Option<Result<Value>> {
 /// Does `target op= value`.
 #[inline(always)]
 pub fn in_place(op: BinaryOp, target: &Array, value: &Value) -> Option<()> {
-    let (operation, mut out) = (operation(op)?, target.unwatched_doubles(TASK - 1)?);
+    let operation = operation(op)?;
+    let mut out = target.unwatched_doubles(TASK - 1)?;
     match value {
         // On the target's own buffer, it cannot be borrowed.
         Value::Array(other) if same_shape(target.shape(), other.shape()) => {
@@ -148,7 +153,8 @@ pub fn mean(array: &Array) -> Option<f64> {
 }
 
 pub fn variance(array: &Array, ddof: f64) -> Option<f64> {
-    let (mean, elements) = (mean(array)?, array.doubles(MOST)?);
+    let mean = mean(array)?;
+    let elements = array.doubles(MOST)?;
     let mut squares = smallvec::SmallVec::<[f64; 32]>::from_elem(0.0, elements.len());
     squares.iter_mut().zip(&*elements).for_each(|(square, x)| *square = (x - mean) * (x - mean));
     Some(sum(&squares) / (elements.len() as f64 - ddof).max(0.0))

@@ -10,7 +10,8 @@ use crate::runtime::{Result, Value, Vm};
 
 /// The unnormalised transform of `points` samples along `axis`, times `scale`.
 pub fn fourier(vm: &Vm, transform: Transform, input: &Array, axis: usize, points: usize, scale: f64) -> Result<Array> {
-    let (layout, last) = (transformed_layout(transform, input.layout(), axis, points)?, input.ndim() - 1);
+    let layout = transformed_layout(transform, input.layout(), axis, points)?;
+    let last = input.ndim() - 1;
     if !input.is_concrete() {
         let result = opaque_result(&[input], || Ok(layout), || fourier(vm, transform, input, axis, points, scale))?;
         let rule = match transform {

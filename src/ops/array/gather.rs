@@ -46,7 +46,8 @@ fn write(vm: &Vm, target: &Array, selection: &Selection, values: &Array, effect:
         return run();
     }
     opaque_write(target, &with_indices(values, selection).collect::<Vec<_>>(), run)?;
-    let (from, to) = (Region::Strided(values.layout().clone()), Region::Picked(Box::new(selection.clone())));
+    let from = Region::Strided(values.layout().clone());
+    let to = Region::Picked(Box::new(selection.clone()));
     record_move(Some((values, from)), target, to, effect)
 }
 

@@ -18,7 +18,8 @@ use crate::runtime::{Result, Value, Vm, types};
 /// The position of the one element that `keys` name, if they are all integers in range.
 #[inline(always)]
 fn position(layout: &Layout, keys: &[Value]) -> Option<usize> {
-    let (shape, strides) = (&layout.shape[..], &layout.strides[..]);
+    let shape = &layout.shape[..];
+    let strides = &layout.strides[..];
     if keys.len() != shape.len() {
         return None;
     }
@@ -64,8 +65,11 @@ pub fn quick_set(array: &Array, keys: &[Value], value: &Value) -> bool {
 #[inline]
 fn quick_view(array: &Array, keys: &[Value]) -> Option<crate::budget::Result<Array>> {
     let layout = array.layout();
-    let (mut axes, mut offset) = (layout.axes(), layout.offset);
-    let (mut shape, mut strides, mut ndim) = ([0; FEW_AXES], [0; FEW_AXES], 0);
+    let mut axes = layout.axes();
+    let mut offset = layout.offset;
+    let mut shape = [0; FEW_AXES];
+    let mut strides = [0; FEW_AXES];
+    let mut ndim = 0;
     let mut keep = |size, stride| {
         (*shape.get_mut(ndim)?, strides[ndim]) = (size, stride);
         ndim += 1;
@@ -83,7 +87,8 @@ fn quick_view(array: &Array, keys: &[Value]) -> Option<crate::budget::Result<Arr
                 offset = offset.wrapping_add_signed(from_start(*index, size)? * stride);
             }
             Value::Slice(slice) => {
-                let ((size, stride), [start, stop, step]) = (axes.next()?, &slice.parts);
+                let (size, stride) = axes.next()?;
+                let [start, stop, step] = &slice.parts;
                 let range = resolve_slice([bound(start)?, bound(stop)?, bound(step)?], size).ok()?;
                 offset = offset.wrapping_add_signed(if range.len > 0 { range.start * stride } else { 0 });
                 keep(range.len, stride.checked_mul(range.step)?)?;
@@ -93,7 +98,8 @@ fn quick_view(array: &Array, keys: &[Value]) -> Option<crate::budget::Result<Arr
         }
     }
     axes.try_for_each(|(size, stride)| keep(size, stride))?;
-    let (shape, strides) = (Dims::from_buf_and_len(shape, ndim), Strides::from_buf_and_len(strides, ndim));
+    let shape = Dims::from_buf_and_len(shape, ndim);
+    let strides = Strides::from_buf_and_len(strides, ndim);
     (ndim > 0).then(|| array.view(Layout { dtype: layout.dtype, offset, shape, strides }))
 }
 
@@ -129,7 +135,8 @@ struct Subscript {
 }
 
 fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
-    let (mut indices, mut copies) = (SmallVec::<[Index; 4]>::new(), false);
+    let mut indices = SmallVec::<[Index; 4]>::new();
+    let mut copies = false;
     for key in keys {
         match key {
             Value::Slice(slice) => indices.push(Index::Slice(slice_bounds(vm, &slice.parts)?)),

@@ -138,7 +138,8 @@ pub fn in_place(vm: &Vm, op: BinaryOp, target: &Array, value: &mut Value) -> Res
     let Some(ufunc) = ufunc_of(op) else {
         let result = product(vm, operands)?;
         Casting::SameKind.check(result.dtype(), target.dtype(), "the result of @=")?;
-        let (from, to) = (result.shape(), target.shape());
+        let from = result.shape();
+        let to = target.shape();
         ensure!(
             from == to,
             Value,

@@ -17,7 +17,8 @@ pub fn matmul(vm: &Vm, a: &Array, b: &Array) -> Result<Array> {
         let result = opaque_result(&[a, b], || Ok(product.output), || matmul(vm, a, b))?;
         return record(vm, "matmul", &values([a, b]), std::slice::from_ref(&result), &[]).map(|()| result);
     }
-    let (dtype, working) = (product.output.dtype, linalg::matmul_dtype(product.output.dtype));
+    let dtype = product.output.dtype;
+    let working = linalg::matmul_dtype(product.output.dtype);
     if a.dtype() == working && b.dtype() == working {
         return Ok(linalg::matmul(a, b, &product)?);
     }

@@ -30,7 +30,8 @@ pub fn draw(
     parameters: &[Varying<f64>],
     size: Option<&[usize]>,
 ) -> Result<Operand> {
-    let (&Distribution { dtype, check, fill }, context) = (distribution, &vm.context);
+    let &Distribution { dtype, check, fill } = distribution;
+    let context = &vm.context;
     let mut fixed = Parameters::default();
     for (slot, parameter) in fixed.iter_mut().zip(parameters) {
         if let Varying::Fixed(x) = parameter {
@@ -127,7 +128,8 @@ pub fn integers(
     size: Option<&[usize]>,
 ) -> Result<Operand> {
     ensure!(!dtype.is_inexact(), Type, "random integers cannot have dtype {dtype}");
-    let (mut integers, context) = (Integers::new(dtype), &vm.context);
+    let mut integers = Integers::new(dtype);
+    let context = &vm.context;
     if let ([Varying::Fixed(low), Varying::Fixed(high)], None) = (&bounds, size) {
         let (low, most) = span(*low, *high, endpoint, dtype)?;
         let drawn = low.wrapping_add(integers.up_to(stream, most));
@@ -142,7 +144,8 @@ pub fn integers(
         Varying::Each(array) => array.broadcast_to(&shape).map(Varying::Each),
         fixed => Ok(fixed),
     });
-    let (low, high) = (low?, high?);
+    let low = low?;
+    let high = high?;
     let run = if low.shape().or(high.shape()).is_some() { 1 } else { wide.size().max(1) };
     let span_at = |flat| span(bound_at(&low, flat)?, bound_at(&high, flat)?, endpoint, dtype);
     (0..wide.size() / run).try_for_each(|flat| vm.budget.poll().map_err(Into::into).and(span_at(flat)).map(drop))?;

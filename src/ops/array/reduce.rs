@@ -92,7 +92,8 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
     {
         return Ok(result);
     }
-    let (dtype, layout) = (reducer.dtype, input.layout().into_owned());
+    let dtype = reducer.dtype;
+    let layout = input.layout().into_owned();
     let axes = options.resolve_axes(layout.ndim())?;
     ensure!(
         ufunc.is_reorderable || axes.len() <= 1,
@@ -150,8 +151,9 @@ pub fn reduce_stretches(
     starts: &[isize],
     dtype: Option<DType>,
 ) -> Result<Array> {
-    let (size, reducer, mut shape) =
-        (array.shape()[axis], reducer(ufunc, array.dtype(), dtype)?, per_axis(array.shape()));
+    let size = array.shape()[axis];
+    let reducer = reducer(ufunc, array.dtype(), dtype)?;
+    let mut shape = per_axis(array.shape());
     if let Some(start) = starts.iter().find(|&start| !(0..size as isize).contains(start)) {
         bail!(Index, "index {start} is out of bounds for an axis of size {size}");
     }
@@ -168,8 +170,10 @@ pub fn reduce_stretches(
         && result.is_concrete()
         && !starts.is_empty()
     {
-        let (packed, width) = (super::contiguous(array, reducer.dtype)?, reducer.dtype.size());
-        let (bytes, mut out) = (packed.packed_bytes()?, result.packed_bytes_mut()?);
+        let packed = super::contiguous(array, reducer.dtype)?;
+        let width = reducer.dtype.size();
+        let bytes = packed.packed_bytes()?;
+        let mut out = result.packed_bytes_mut()?;
         let parts = bytes
             .chunks(size * width)
             .flat_map(|row| stretches.clone().map(move |(start, len)| (&row[start * width..][..len * width], len)));
@@ -224,7 +228,9 @@ fn scan_step_by_step(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize)
 /// The result without planning, for one axis or all of a small array, and for all of a mask.
 #[inline]
 fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, array: &Array, options: &Reduction) -> Result<Option<Operand>> {
-    let (ndim, dtype, is_packed) = (array.ndim(), reducer.dtype, array.packed_size() > 0);
+    let ndim = array.ndim();
+    let dtype = reducer.dtype;
+    let is_packed = array.packed_size() > 0;
     let Some(rows) = reducer.rows.filter(|_| array.is_concrete() && (is_packed || ndim == 1)) else { return Ok(None) };
     let axis = match options.axes.as_deref() {
         None if !options.keepdims => None,
@@ -271,7 +277,8 @@ pub fn accumulate(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize, dt
     if array.is_concrete() {
         return Ok(elementwise::scan(array, axis, dtype, combine, rows)?);
     }
-    let (array, rule) = (&super::cast(array, dtype)?, format!("{}_ACCUMULATE", ufunc.key));
+    let array = &super::cast(array, dtype)?;
+    let rule = format!("{}_ACCUMULATE", ufunc.key);
     if array.is_traced() && !has_rule(vm, &rule)? {
         return match array.size() {
             0 => super::copy(array, dtype, Order::Keep),

@@ -56,7 +56,8 @@ pub fn concatenate(vm: &Vm, parts: &[Array], axis: usize, dtype: DType) -> Resul
 
 /// Each part gives a run of elements to each of the result's `rows`.
 fn join_packed(parts: &[Array], rows: usize, result: &Array) -> Result<()> {
-    let (mut out, mut start) = (result.packed_bytes_mut()?, 0);
+    let mut out = result.packed_bytes_mut()?;
+    let mut start = 0;
     let row_bytes = out.len() / rows;
     for part in parts {
         let bytes = part.packed_bytes()?;
@@ -76,7 +77,8 @@ pub fn repeat(array: &Array, axis: usize, counts: &Array) -> Result<Array> {
         && array.ndim() < MAX_DIMS
         && let Ok(count) = usize::try_from(counts.item(0)?.get::<i64>())
     {
-        let (mut spread, mut shape) = (per_axis(array.shape()), per_axis(array.shape()));
+        let mut spread = per_axis(array.shape());
+        let mut shape = per_axis(array.shape());
         spread.insert(axis + 1, count);
         let copies = copy(&array.insert_axis(axis + 1)?.broadcast_to(&spread)?, array.dtype(), Order::C)?;
         shape[axis] *= count;

@@ -17,7 +17,8 @@ fn along(
     order: impl FnOnce(&Array, Extent) -> crate::budget::Result<Array>,
 ) -> Result<Array> {
     let pivots = kth.map(|kth| pivots(kth, array, axis)).transpose()?;
-    let (extent, last) = (pivots.as_deref().map_or(Extent::Whole, Extent::Pivots), array.ndim() - 1);
+    let extent = pivots.as_deref().map_or(Extent::Whole, Extent::Pivots);
+    let last = array.ndim() - 1;
     if axis == last {
         return Ok(order(array, extent)?);
     }
@@ -28,7 +29,8 @@ fn pivots(kth: &Array, array: &Array, axis: usize) -> Result<Vec<usize>> {
     ensure!(kth.dtype() != DType::Bool, Value, "kth cannot be a bool");
     ensure!(kth.dtype().is_integer(), Type, "kth must hold integers, not {}", kth.dtype());
     ensure!(kth.ndim() <= 1, Value, "kth must be an integer or a sequence of them");
-    let (len, mut pivots) = (array.shape()[axis] as i64, array.context().budget.try_vec(kth.size())?);
+    let len = array.shape()[axis] as i64;
+    let mut pivots = array.context().budget.try_vec(kth.size())?;
     for &k in contiguous(kth, DType::I64)?.slice::<i64>()?.iter().filter(|_| array.size() > 0) {
         ensure!((-len..len).contains(&k), Value, "kth={k} is out of bounds for an axis of size {len}");
         pivots.push(k.rem_euclid(len) as usize);
@@ -65,12 +67,13 @@ pub fn argsort(array: &Array, axis: usize, kth: Option<&Array>) -> Result<Array>
 pub fn search(vm: &Vm, sorted: &Array, values: &Array, after_ties: bool, sorter: Option<Array>) -> Result<Array> {
     ensure!(sorted.ndim() == 1, Value, "only an array with one axis can be searched");
     let Some(sorter) = sorter else {
-        let (dtype, layout) =
-            (sorted.dtype().promote(values.dtype()), || Layout::contiguous(DType::I64, values.shape()));
+        let dtype = sorted.dtype().promote(values.dtype());
+        let layout = || Layout::contiguous(DType::I64, values.shape());
         return opaque_result(&[sorted, values], layout, || Ok(sort::search(sorted, values, dtype, after_ties)?));
     };
     ensure!(sorter.dtype().is_integer() && sorter.ndim() == 1, Type, "sorter must be a sequence of integers");
-    let (sorter, len) = (contiguous(&sorter, DType::I64)?, sorted.size());
+    let sorter = contiguous(&sorter, DType::I64)?;
+    let len = sorted.size();
     let fits = sorter.size() == len && sorter.slice::<u64>()?.iter().all(|&index| index < len as u64);
     ensure!(fits, Value, "sorter must hold {len} indices of the array");
     search(vm, &super::to_array(vm, &get(vm, sorted, &[Value::Array(sorter)])?, None)?, values, after_ties, None)

@@ -62,7 +62,8 @@ pub fn histogram(vm: &Vm, values: &Array, edges: &Array, weights: Option<&Array>
         let inputs: Vec<Value> = inputs.into_iter().cloned().map(Value::Array).collect();
         return record(vm, "histogram", &inputs, std::slice::from_ref(&result), &[]).map(|()| result);
     }
-    let (values, edges) = (reals(values, "the values")?, reals(edges, "the edges")?);
+    let values = reals(values, "the values")?;
+    let edges = reals(edges, "the edges")?;
     totals(&values, edges.size() - 1, weights, |totals, weights| {
         counting::histogram(totals, &values.slice()?, &edges.slice()?, weights)
     })
@@ -71,7 +72,8 @@ pub fn histogram(vm: &Vm, values: &Array, edges: &Array, weights: Option<&Array>
 /// The sum of products at each position of `taps` along `signal`. Nothing is conjugated.
 pub fn correlate(vm: &Vm, signal: &Array, taps: &Array, overlap: Overlap) -> Result<Array> {
     let (lead, len) = sliding_positions(signal.shape(), taps.shape(), overlap)?;
-    let (context, dtype) = (signal.context(), signal.dtype().promote(taps.dtype()));
+    let context = signal.context();
+    let dtype = signal.dtype().promote(taps.dtype());
     if !(signal.is_concrete() && taps.is_concrete()) {
         let layout = || Layout::contiguous(dtype, &[len]);
         let result = opaque_result(&[signal, taps], layout, || correlate(vm, signal, taps, overlap))?;
@@ -85,8 +87,9 @@ pub fn correlate(vm: &Vm, signal: &Array, taps: &Array, overlap: Overlap) -> Res
         Kind::Float => DType::F64,
         _ => DType::I64,
     };
-    let (signal, taps, result) =
-        (contiguous(signal, wide)?, contiguous(taps, wide)?, Array::dirty(context, wide, &[len])?);
+    let signal = contiguous(signal, wide)?;
+    let taps = contiguous(taps, wide)?;
+    let result = Array::dirty(context, wide, &[len])?;
     with_element!(wide, T in [I64, F64, C128] => {
         signal::correlate::<T>(context, &signal.slice()?, &taps.slice()?, lead, &mut result.slice_mut()?)?;
     }, else ());
@@ -104,7 +107,10 @@ pub fn interpolate(vm: &Vm, at: &Array, xs: &Array, ys: &Array, outside: [Option
         let settings = [("has_left", outside[0].is_some().into()), ("has_right", outside[1].is_some().into())];
         return record(vm, "interp", &values([at, xs, ys]), std::slice::from_ref(&result), &settings).map(|()| result);
     }
-    let (context, at, xs, ys) = (at.context(), reals(at, "x")?, reals(xs, "xp")?, reals(ys, "fp")?);
+    let context = at.context();
+    let at = reals(at, "x")?;
+    let xs = reals(xs, "xp")?;
+    let ys = reals(ys, "fp")?;
     Ok(Array::build(context, at.shape(), |out| {
         let ys = ys.slice::<f64>()?;
         let (Some(&first), Some(&last)) = (ys.first(), ys.last()) else { return Ok(()) };

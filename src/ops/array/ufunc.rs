@@ -165,7 +165,8 @@ fn result_layout(found: &Loop, operands: &[Operand]) -> crate::budget::Result<La
 /// a comparison goes by its sign, and `where` wraps it.
 fn with_wide_integers(vm: &Vm, ufunc: &Ufunc, found: &Loop, operands: &[Operand]) -> Result<Option<Operands<Operand>>> {
     let dtype = found.signature.inputs[1];
-    let (wraps, compares) = (ufunc.typing == Typing::Select, found.signature.output == DType::Bool && ufunc.arity == 2);
+    let wraps = ufunc.typing == Typing::Select;
+    let compares = found.signature.output == DType::Bool && ufunc.arity == 2;
     if !wraps && !compares {
         return Ok(None);
     }
@@ -187,7 +188,8 @@ fn with_wide_integers(vm: &Vm, ufunc: &Ufunc, found: &Loop, operands: &[Operand]
 
 /// Refuses negative integer exponents, and gives the commonest constant ones a quicker ufunc.
 fn special_power(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<Operand>> {
-    let (dtype, [base, exponent]) = (found.signature.output, operands) else { return Ok(None) };
+    let dtype = found.signature.output;
+    let [base, exponent] = operands else { return Ok(None) };
     if exponent.opaque().is_some() {
         return Ok(None);
     }
@@ -221,7 +223,8 @@ fn special_power(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<O
 /// The result, if it is small and no operand is deferred.
 #[inline(always)]
 fn run_directly(vm: &Vm, found: &Loop, operands: &[Operand]) -> Result<Option<Operand>> {
-    let (mut shape, mut count) = (None::<&[usize]>, 1);
+    let mut shape = None::<&[usize]>;
+    let mut count = 1;
     for (operand, &dtype) in operands.iter().zip(&found.signature.inputs) {
         match operand {
             Operand::Deferred(_) => return Ok(None),
@@ -278,7 +281,8 @@ fn run_packed(vm: &Vm, found: &Loop, operands: &[Operand], shape: Option<&[usize
             _ => Input::Repeated(operand.scalar(vm, dtype)?.unwrap_or(Scalar::zero(dtype))),
         };
     }
-    let (inputs, dtype) = (&inputs[..operands.len()], found.signature.output);
+    let inputs = &inputs[..operands.len()];
+    let dtype = found.signature.output;
     let Some(shape) = shape else {
         let mut result = Scalar::zero(dtype);
         apply_directly(found.kernel, inputs, 1, result.bytes_mut());

@@ -142,7 +142,7 @@ pub fn generate<T: Element>(vm: &Vm, len: usize, element: impl Fn(usize) -> T + 
     Ok(Array::build(&vm.context, &[len], |out| {
         for_each_piece(&vm.context, out, TASK, |first, out| {
             vectorized!({
-                let (element, first) = (element, first);
+                // `move` copies the function and `first` into the loop, where references would stop vectorisation.
                 out.iter_mut().enumerate().for_each(move |(at, out)| *out = element(first + at))
             })
         })

@@ -55,7 +55,8 @@ impl Filler<'_> {
     /// Takes a field, whose opening brace has been taken.
     fn field(&mut self, rest: &mut &str, depth: usize) -> Result<String> {
         ensure!(depth <= DEEPEST_FIELD, Value, "the fields of a format string are nested too deeply");
-        let (vm, whole) = (self.vm, *rest);
+        let vm = self.vm;
+        let whole = *rest;
         take_until(rest, "[!:{}");
         while take(rest, "[").is_some() {
             take_until(rest, "]");

@@ -14,7 +14,8 @@ pub fn percent(vm: &Vm, template: &str, arguments: &Value) -> Result<String> {
         _ => false,
     };
     let mut values = if let Value::Tuple(values) = arguments { values } else { std::slice::from_ref(arguments) };
-    let (mut text, mut rest) = (String::new(), template);
+    let mut text = String::new();
+    let mut rest = template;
     while let Some((literal, field)) = rest.split_once('%') {
         vm.budget.step()?;
         append(vm, &mut text, literal)?;

@@ -1,6 +1,6 @@
 //! The gradient of each traced buffer, during one sweep of the tape.
 
-use super::tape::{Node, Place, Region};
+use super::tape::{Region, TracedRegion, Version};
 use crate::array::rules::{Index, Selection, select};
 use crate::array::{Array, DType, Dims, Layout, Order, Scalar, Strides};
 use crate::kernels::gather::last_writes;
@@ -15,7 +15,7 @@ enum Gradient {
 }
 
 impl Gradient {
-    fn into_dense(self, vm: &Vm, node: &Node) -> Result<Array> {
+    fn into_dense(self, vm: &Vm, node: &Version) -> Result<Array> {
         let (layout, value) = match self {
             Self::Dense(dense) => return Ok(dense),
             Self::Sparse(layout, value) => (layout, value),
@@ -43,7 +43,7 @@ impl<'a> Gradients<'a> {
     }
 
     /// Adds to the gradient of a place. It undoes any broadcast and cast that `value` shows.
-    pub fn add(&mut self, Place { node, region }: &Place, value: Operand) -> Result<()> {
+    pub fn add(&mut self, TracedRegion { node, region }: &TracedRegion, value: Operand) -> Result<()> {
         let vm = self.vm;
         let layout = match region {
             Region::Strided(layout) => layout,
@@ -64,7 +64,7 @@ impl<'a> Gradients<'a> {
     }
 
     /// The gradient of a place, which a later [`Self::add`] may change.
-    pub fn get(&mut self, Place { node, region }: &Place) -> Result<Option<Operand>> {
+    pub fn get(&mut self, TracedRegion { node, region }: &TracedRegion) -> Result<Option<Operand>> {
         Ok(Some(match (self.by_node.get(&node.id), region) {
             (None, _) => return Ok(None),
             (Some(Gradient::Sparse(own, value)), Region::Strided(layout)) if own == layout => value.clone(),
@@ -76,8 +76,9 @@ impl<'a> Gradients<'a> {
     }
 
     /// The gradient of a place, at the step that began to trace its buffer. The rest of it is dropped.
-    pub fn finish(&mut self, place: &Place) -> Result<Option<Operand>> {
-        let (node, region) = (&place.node, &place.region);
+    pub fn finish(&mut self, place: &TracedRegion) -> Result<Option<Operand>> {
+        let node = &place.node;
+        let region = &place.region;
         match (self.by_node.remove(&node.id), region) {
             (None, _) => Ok(None),
             (Some(Gradient::Sparse(own, value)), Region::Strided(layout)) if own == *layout => Ok(Some(value)),
@@ -92,8 +93,9 @@ impl<'a> Gradients<'a> {
     }
 
     /// The gradient of a place that was overwritten. What was there before had no effect, so zeros stay.
-    pub fn take(&mut self, place: &Place) -> Result<Option<Operand>> {
-        let (vm, Some(gradient)) = (self.vm, self.get(place)?) else { return Ok(None) };
+    pub fn take(&mut self, place: &TracedRegion) -> Result<Option<Operand>> {
+        let vm = self.vm;
+        let Some(gradient) = self.get(place)? else { return Ok(None) };
         let Some(Gradient::Dense(dense)) = self.by_node.get(&place.node.id) else { return self.finish(place) };
         let zero = Operand::Scalar(Scalar::zero(gradient.dtype()));
         match &place.region {
@@ -113,11 +115,11 @@ impl<'a> Gradients<'a> {
         }
     }
 
-    fn dense_as(&mut self, node: &Node, dtype: DType) -> Result<Array> {
+    fn dense_as(&mut self, node: &Version, dtype: DType) -> Result<Array> {
         viewed_as(&self.dense(node)?, dtype)
     }
 
-    fn dense(&mut self, node: &Node) -> Result<Array> {
+    fn dense(&mut self, node: &Version) -> Result<Array> {
         let dense = match self.by_node.remove(&node.id) {
             Some(gradient) => gradient.into_dense(self.vm, node)?,
             None => Array::zeros(&self.vm.context, node.dtype, &[node.len])?,

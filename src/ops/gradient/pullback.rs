@@ -10,7 +10,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::gradients::{Gradients, of_stored_values};
-use super::tape::{Call, Calls, Entry, Input, Place, Region, Step, Tape, Write};
+use super::tape::{Call, Calls, Entry, Input, Region, Step, Tape, TracedRegion, Write};
 use crate::array::{Array, Order, Role};
 use crate::budget::{Charge, ensure, fault};
 use crate::ops::array::{self as np, Operand, ufuncs};
@@ -21,8 +21,8 @@ pub struct Pullback {
     call: u64,
     /// `None` after the last use.
     entries: RefCell<Option<Vec<Rc<Entry>>>>,
-    inputs: Vec<(Place, Role)>,
-    outputs: Vec<Option<Place>>,
+    inputs: Vec<(TracedRegion, Role)>,
+    outputs: Vec<Option<TracedRegion>>,
     _charge: Charge,
 }
 
@@ -38,15 +38,16 @@ pub fn trace(
     // The copies come first, so that to an outer call they are steps and to this one they are the start.
     let variables = inputs.iter().map(|input| variable(vm, input)).collect::<Result<Vec<_>>>()?;
     let call = Call::start(tape);
-    let (number, mut places) = (call.number, Vec::new());
+    let number = call.number;
+    let mut places = Vec::new();
     for variable in &variables {
         let node = tape.mark(variable, Calls { oldest: number, newest: number })?;
-        places.push((Place { node, region: Region::Strided(variable.layout().clone()) }, variable.role()));
+        places.push((TracedRegion { node, region: Region::Strided(variable.layout().clone()) }, variable.role()));
     }
     let results = vm.upholding_refusals(|| function(variables.into_iter().map(Value::Array).collect()))?;
     let place = |result: &Value| if let Value::Array(array) = result { tape.place(array) } else { Ok(None) };
     let outputs = results.iter().map(place).collect::<Result<Vec<_>>>()?;
-    let charge = vm.budget.charge((places.len() + outputs.len()) * size_of::<Place>())?;
+    let charge = vm.budget.charge((places.len() + outputs.len()) * size_of::<TracedRegion>())?;
     let entries = RefCell::new(Some(call.finish()));
     let results = results.iter().map(|result| np::unboxed(vm, result)).collect::<Result<_>>()?;
     Ok((results, Pullback { call: number, entries, inputs: places, outputs, _charge: charge }))
@@ -54,7 +55,8 @@ pub fn trace(
 
 fn variable(vm: &Vm, input: &Value) -> Result<Array> {
     let operand = Operand::new(vm, input)?;
-    let (role, dtype) = (operand.role(), operand.dtype());
+    let role = operand.role();
+    let dtype = operand.dtype();
     ensure!(dtype.is_inexact(), Type, "only floats and complex numbers have gradients, not {dtype}");
     let variable = np::copy(&operand.into_array(vm)?, dtype, Order::Keep)?;
     variable.set_role(role);
@@ -88,7 +90,7 @@ impl Pullback {
     }
 
     /// Whether a place depends on this call's inputs, and not only on an outer call's.
-    fn wants(&self, place: &Place) -> bool {
+    fn wants(&self, place: &TracedRegion) -> bool {
         place.node.calls.newest >= self.call
     }
 
@@ -96,8 +98,8 @@ impl Pullback {
         &self,
         vm: &Vm,
         gradients: &mut Gradients,
-        from: Option<&Place>,
-        to: &Place,
+        from: Option<&TracedRegion>,
+        to: &TracedRegion,
         write: Write,
     ) -> Result<()> {
         let gradient = match write {
@@ -119,7 +121,7 @@ impl Pullback {
         vm: &Vm,
         gradients: &mut Gradients,
         inputs: &[Input],
-        outputs: &[Option<Place>],
+        outputs: &[Option<TracedRegion>],
     ) -> Result<()> {
         let mut of_outputs = SmallVec::<[Value; 3]>::new();
         for output in outputs {
@@ -146,7 +148,7 @@ impl Pullback {
 }
 
 /// An input's gradient as a script gets it: a scalar for a scalar, and else an array of its own.
-fn delivered(vm: &Vm, gradient: Option<Operand>, input: &Place, role: Role) -> Result<Value> {
+fn delivered(vm: &Vm, gradient: Option<Operand>, input: &TracedRegion, role: Role) -> Result<Value> {
     let layout = input.region.layout();
     let array = match gradient {
         Some(gradient) => conjugate(vm, gradient)?.into_array(vm)?,

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::rules::rule;
-use super::tape::{Input, Place, Region, Step, Tape, Write};
+use super::tape::{Input, Region, Step, Tape, TracedRegion, Write};
 use crate::array::{Array, Contents, Order};
 use crate::budget::{bail, ensure};
 use crate::ops::array::copy;
@@ -49,8 +49,8 @@ pub fn record(vm: &Vm, primitive: &str, inputs: &[Value], outputs: &[Array], set
         traced.push(Input { place, rule, arguments });
     }
     let Some(calls) = traced.iter().map(|input| input.place.node.calls).reduce(|a, b| a.and(b)) else { return Ok(()) };
-    let mark = |output: &Array| -> Result<Place> {
-        Ok(Place { node: tape.mark(output, calls)?, region: Region::Strided(output.layout().clone()) })
+    let mark = |output: &Array| -> Result<TracedRegion> {
+        Ok(TracedRegion { node: tape.mark(output, calls)?, region: Region::Strided(output.layout().clone()) })
     };
     let outputs = outputs.iter().map(|output| can_be_traced(output).then(|| mark(output)).transpose());
     tape.push(&vm.context, Step::Primitive { inputs: traced, outputs: outputs.collect::<Result<_>>()? }, calls)
@@ -61,7 +61,9 @@ pub fn record_move(source: Option<(&Array, Region)>, target: &Array, to: Region,
     let tape = Tape::of(target.context());
     let old = tape.node(target)?;
     let from = match source.filter(|_| can_be_traced(target)) {
-        Some((source, region)) if let Some(node) = tape.node(source)? => Some(Place { node, region: fixed(region)? }),
+        Some((source, region)) if let Some(node) = tape.node(source)? => {
+            Some(TracedRegion { node, region: fixed(region)? })
+        }
         _ => None,
     };
     let Some(calls) = from.as_ref().map(|from| from.node).or(old).map(|node| node.calls) else { return Ok(()) };
@@ -78,7 +80,7 @@ pub fn record_move(source: Option<(&Array, Region)>, target: &Array, to: Region,
         (Some(_), Effect::Replace) => Write::Replace,
     };
     let node = tape.mark(target, calls)?;
-    tape.push(target.context(), Step::Move { from, to: Place { node, region: fixed(to)? }, write }, node.calls)
+    tape.push(target.context(), Step::Move { from, to: TracedRegion { node, region: fixed(to)? }, write }, node.calls)
 }
 
 /// The region with its own copy of any indices, which a script may go on to change.

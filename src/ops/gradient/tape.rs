@@ -28,7 +28,7 @@ impl Calls {
 
 /// A traced buffer, as it was at one step.
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct Version {
     pub id: u64,
     pub calls: Calls,
     /// Always real, so that a complex array and a view of its parts share a gradient.
@@ -52,17 +52,17 @@ impl Region {
     }
 }
 
-pub(super) struct Place {
-    pub node: Node,
+pub(super) struct TracedRegion {
+    pub node: Version,
     pub region: Region,
 }
 
 #[expect(clippy::large_enum_variant, reason = "most steps are primitives, and a box would be an allocation for each")]
 pub(super) enum Step {
     /// Elements were copied or added, with any broadcast and cast. Untraced ones come from nowhere.
-    Move { from: Option<Place>, to: Place, write: Write },
+    Move { from: Option<TracedRegion>, to: TracedRegion, write: Write },
     /// A primitive made new buffers. Those that cannot have a gradient have no place.
-    Primitive { inputs: SmallVec<[Input; 2]>, outputs: SmallVec<[Option<Place>; 1]> },
+    Primitive { inputs: SmallVec<[Input; 2]>, outputs: SmallVec<[Option<TracedRegion>; 1]> },
 }
 
 /// What a move did to the elements that were there.
@@ -76,7 +76,7 @@ pub(super) enum Write {
 
 /// A traced input of a primitive, its rule, and the rule's arguments after the gradient.
 pub(super) struct Input {
-    pub place: Place,
+    pub place: TracedRegion,
     pub rule: Value,
     pub arguments: SmallVec<[Kept; 2]>,
 }
@@ -89,7 +89,7 @@ pub(super) struct Entry {
 
 struct Traced {
     owner: WeakArray,
-    node: Node,
+    node: Version,
     _charge: Charge,
 }
 
@@ -113,7 +113,7 @@ impl Tape {
     }
 
     /// `None` unless the array is traced.
-    pub fn node(&self, array: &Array) -> Result<Option<Node>> {
+    pub fn node(&self, array: &Array) -> Result<Option<Version>> {
         let Contents::Traced(index) = array.contents() else { return Ok(None) };
         let node = self.buffers.borrow()[index as usize].node;
         ensure!(
@@ -126,19 +126,19 @@ impl Tape {
         Ok(Some(node))
     }
 
-    pub fn place(&self, array: &Array) -> Result<Option<Place>> {
-        Ok(self.node(array)?.map(|node| Place { node, region: Region::Strided(array.layout().clone()) }))
+    pub fn place(&self, array: &Array) -> Result<Option<TracedRegion>> {
+        Ok(self.node(array)?.map(|node| TracedRegion { node, region: Region::Strided(array.layout().clone()) }))
     }
 
     /// Notes that the array's buffer now depends on `calls` too.
-    pub fn mark(&self, array: &Array, calls: Calls) -> Result<Node> {
+    pub fn mark(&self, array: &Array, calls: Calls) -> Result<Version> {
         if let (Contents::Traced(index), Some(node)) = (array.contents(), self.node(array)?) {
-            let node = Node { calls: node.calls.and(calls), ..node };
+            let node = Version { calls: node.calls.and(calls), ..node };
             self.buffers.borrow_mut()[index as usize].node = node;
             return Ok(node);
         }
         let dtype = array.dtype().real();
-        let node = Node { id: self.next_id(), calls, dtype, len: array.buffer_len() / dtype.size() };
+        let node = Version { id: self.next_id(), calls, dtype, len: array.buffer_len() / dtype.size() };
         let charge = array.context().budget.charge(2 * size_of::<Traced>() + WeakArray::HELD_BYTES)?;
         let mut buffers = self.buffers.borrow_mut();
         let index = u32::try_from(buffers.len()).map_err(|_| fault!(Memory, "the gradient tape is full"))?;
@@ -168,7 +168,8 @@ pub(super) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn start(tape: &'a Tape) -> Self {
-        let (first_entry, first_buffer) = (tape.entries.borrow().len(), tape.buffers.borrow().len());
+        let first_entry = tape.entries.borrow().len();
+        let first_buffer = tape.buffers.borrow().len();
         Self { tape, number: tape.next_id(), first_entry, first_buffer }
     }
 
@@ -180,7 +181,8 @@ impl<'a> Call<'a> {
 
 impl Drop for Call<'_> {
     fn drop(&mut self) {
-        let (mut entries, mut buffers) = (self.tape.entries.borrow_mut(), self.tape.buffers.borrow_mut());
+        let mut entries = self.tape.entries.borrow_mut();
+        let mut buffers = self.tape.buffers.borrow_mut();
         let own = entries.split_off(self.first_entry);
         entries.extend(own.into_iter().filter(|entry| entry.oldest_call < self.number));
         for traced in buffers.split_off(self.first_buffer) {

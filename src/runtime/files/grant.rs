@@ -55,7 +55,8 @@ pub fn absolute(path: &Path) -> io::Result<PathBuf> {
     if path.is_absolute() {
         return Ok(path.to_owned());
     }
-    let (mut folder, mut rest) = (std::env::current_dir()?, path.components());
+    let mut folder = std::env::current_dir()?;
+    let mut rest = path.components();
     while let Some(step @ (Component::CurDir | Component::ParentDir)) = rest.clone().next() {
         if step == Component::ParentDir {
             folder.pop();

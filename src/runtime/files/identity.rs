@@ -25,13 +25,15 @@ mod platform {
     /// A second handle to the process's standard output or error, if that is the file described.
     pub fn standard_stream(named: &Metadata) -> Option<File> {
         let duplicate = |stream: BorrowedFd| stream.try_clone_to_owned().ok().map(File::from);
-        let (output, error) = (io::stdout(), io::stderr());
+        let output = io::stdout();
+        let error = io::stderr();
         [output.as_fd(), error.as_fd()].into_iter().filter_map(duplicate).find(|stream| is_same_file(named, stream))
     }
 
     /// Gives `new` the owner and the mode of `old`. Tells whether it can then take its place with nothing lost.
     pub fn dress_as(new: &File, old: &File) -> io::Result<bool> {
-        let (own, wanted) = (new.metadata()?, old.metadata()?);
+        let own = new.metadata()?;
+        let wanted = old.metadata()?;
         let has_owner = own.uid() == wanted.uid() && own.gid() == wanted.gid();
         let has_owner = has_owner || fchown(new, Some(wanted.uid()), Some(wanted.gid())).is_ok();
         new.set_permissions(wanted.permissions())?;

@@ -60,19 +60,19 @@ pub struct Mode {
 }
 
 /// A path that a script may use, and the granted folder that it starts from, if it is confined to one.
-struct Place<'a>(Option<&'a Dir>, PathBuf);
+struct AllowedPath<'a>(Option<&'a Dir>, PathBuf);
 
 /// Calls the function of this name in `std::fs`, or the method of the granted folder.
 macro_rules! at {
     ($place:expr, $function:ident) => {
         match $place {
-            Place(Some(folder), path) => folder.$function(path),
-            Place(None, path) => std::fs::$function(path),
+            AllowedPath(Some(folder), path) => folder.$function(path),
+            AllowedPath(None, path) => std::fs::$function(path),
         }
     };
 }
 
-impl Place<'_> {
+impl AllowedPath<'_> {
     fn metadata(&self) -> io::Result<Metadata> {
         match self {
             Self(Some(folder), path) => folder.metadata(path),
@@ -124,13 +124,13 @@ impl Files {
     }
 
     /// With no right, any grant will do: that is enough to see what kind of thing is there.
-    fn place(&self, path: &Path, right: Option<Right>) -> Result<Place<'_>> {
+    fn place(&self, path: &Path, right: Option<Right>) -> Result<AllowedPath<'_>> {
         ensure!(!self.is_read_only || right != Some(Right::Write), Permission, "no file may be changed now");
         if path.as_os_str().len() > LONGEST_PATH {
             return Err(failed(path)(io::Error::new(io::ErrorKind::InvalidFilename, "File name too long")));
         }
         if self.is_unrestricted {
-            return Ok(Place(None, path.to_owned()));
+            return Ok(AllowedPath(None, path.to_owned()));
         }
         let shown = path.display();
         ensure!(!self.grants.is_empty(), Permission, "this script has no access to files: '{shown}'");
@@ -146,7 +146,7 @@ impl Files {
         if names_a_folder(path) {
             inside.push("");
         }
-        Ok(Place(Some(grant.folder().map_err(failed(path))?), inside))
+        Ok(AllowedPath(Some(grant.folder().map_err(failed(path))?), inside))
     }
 
     /// Opens a file to read it.
@@ -206,7 +206,7 @@ impl Files {
         let is_allowed = self.is_unrestricted && !self.is_read_only;
         let about = is_allowed.then(|| self.inspect(path))?.ok()??;
         identity::standard_stream(&about)
-            .filter(|_| !about.is_file() || Place(None, path.to_owned()).last_link().is_none())
+            .filter(|_| !about.is_file() || AllowedPath(None, path.to_owned()).last_link().is_none())
     }
 
     /// What is at `path`, if anything.
@@ -230,8 +230,10 @@ impl Files {
     /// Calls `visit` with each name in a folder.
     pub fn list(&self, path: &Path, mut visit: impl FnMut(OsString) -> Result<()>) -> Result<()> {
         let entries = match self.place(path, Some(Right::Read))? {
-            Place(Some(folder), path) => folder.read_dir(path),
-            Place(None, path) => Dir::open_ambient_dir(path, ambient_authority()).and_then(|folder| folder.entries()),
+            AllowedPath(Some(folder), path) => folder.read_dir(path),
+            AllowedPath(None, path) => {
+                Dir::open_ambient_dir(path, ambient_authority()).and_then(|folder| folder.entries())
+            }
         };
         entries.map_err(failed(path))?.try_for_each(|entry| visit(entry.map_err(failed(path))?.file_name()))
     }
@@ -255,7 +257,7 @@ impl Files {
             self.reachable(from, Some(Right::Read))?;
         }
         match (self.place(from, Some(Right::Write))?, self.place(to, Some(Right::Write))?) {
-            (Place(Some(folder), from), Place(Some(other), to)) => folder.rename(from, other, to),
+            (AllowedPath(Some(folder), from), AllowedPath(Some(other), to)) => folder.rename(from, other, to),
             _ => std::fs::rename(from, to),
         }
         .map_err(failed(from))

@@ -14,7 +14,7 @@ use cap_std::fs::Dir;
 use cap_tempfile::TempFile;
 
 use super::identity::{dress_as, is_same_file};
-use super::{Mode, Place, Right, failed, names_a_folder};
+use super::{AllowedPath, Mode, Right, failed, names_a_folder};
 use crate::budget::{Budget, Stop};
 use crate::runtime::{Result, Stream, Vm, types};
 
@@ -71,10 +71,10 @@ impl Seek for Outlet<'_> {
     }
 }
 
-impl Place<'_> {
+impl AllowedPath<'_> {
     /// Where a chain of symbolic links ends, whether or not a file is there. `None` if it leads to a descriptor.
     pub(super) fn last_link(&self) -> Option<Self> {
-        let mut place = Place(self.0, self.1.clone());
+        let mut place = AllowedPath(self.0, self.1.clone());
         for _ in 0..MOST_LINKS {
             if place.is_descriptor() {
                 return None;

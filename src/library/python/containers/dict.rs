@@ -53,27 +53,27 @@ pub fn key_error(vm: &Vm, key: &Value) -> Error {
     Error::with_args(vm, &types::KEY_ERROR, std::slice::from_ref(key))
 }
 
-builtins! {
+builtins!(
     /// A dict of the entries of a mapping or of pairs, and of the keyword arguments.
     ///
     /// >>> dict([('a', 1)], b=2)
     /// {'a': 1, 'b': 2}
-    "dict.__new__(source=..., /, **entries)"
-    fn new(vm, source: Given<&Value>, entries: &Value) -> Result<Value> {
+    #[signature("dict.__new__(source=..., /, **entries)")]
+    fn new(vm: &Vm, source: Given<&Value>, entries: &Value) -> Result<Value> {
         let dict = Dict::new(vm)?.share();
         update(vm, &dict, source, entries).map(|()| Value::Dict(dict))
     }
 
     /// A dict in which each of the keys has the same value.
-    "static dict.fromkeys(keys, value=None, /)"
-    fn fromkeys(vm, keys: &Value, value: &Value) -> Result<Dict> {
+    #[signature("static dict.fromkeys(keys, value=None, /)")]
+    fn fromkeys(vm: &Vm, keys: &Value, value: &Value) -> Result<Dict> {
         let dict = Dict::new(vm)?;
         vm.for_each(keys, |key| dict.insert(vm, key, value.clone())).map(|()| dict)
     }
 
     /// Adds or replaces entries, given as they are to `dict`.
-    "dict.update(self, source=..., /, **entries)"
-    fn update(vm, dict: &Rc<Dict>, source: Given<&Value>, entries: &Value) -> Result<()> {
+    #[signature("dict.update(self, source=..., /, **entries)")]
+    fn update(vm: &Vm, dict: &Rc<Dict>, source: Given<&Value>, entries: &Value) -> Result<()> {
         source.0.into_iter().chain([entries]).try_for_each(|source| merge(vm, dict, source))
     }
 
@@ -81,14 +81,14 @@ builtins! {
     ///
     /// >>> {'a': 1}.get('b', 0)
     /// 0
-    "dict.get(self, key, default=None, /)"
-    fn get(vm, dict: &Rc<Dict>, key: &Value, default: &Value) -> Result<Value> {
+    #[signature("dict.get(self, key, default=None, /)")]
+    fn get(vm: &Vm, dict: &Rc<Dict>, key: &Value, default: &Value) -> Result<Value> {
         Ok(dict.get(vm, key)?.unwrap_or_else(|| default.copy()))
     }
 
     /// The key's value, which is first set to `default` if it has none.
-    "dict.setdefault(self, key, default=None, /)"
-    fn setdefault(vm, dict: &Rc<Dict>, key: &Value, default: &Value) -> Result<Value> {
+    #[signature("dict.setdefault(self, key, default=None, /)")]
+    fn setdefault(vm: &Vm, dict: &Rc<Dict>, key: &Value, default: &Value) -> Result<Value> {
         match dict.get(vm, key)? {
             Some(value) => Ok(value),
             None => dict.insert(vm, key.copy(), default.copy()).map(|()| default.copy()),
@@ -96,50 +96,54 @@ builtins! {
     }
 
     /// Removes a key and returns its value. A missing key gives `default`, or else a `KeyError`.
-    "dict.pop(self, key, default=..., /)"
-    fn pop(vm, dict: &Rc<Dict>, key: &Value, default: Given<&Value>) -> Result<Value> {
+    #[signature("dict.pop(self, key, default=..., /)")]
+    fn pop(vm: &Vm, dict: &Rc<Dict>, key: &Value, default: Given<&Value>) -> Result<Value> {
         dict.remove(vm, key)?.or_else(|| default.0.cloned()).ok_or_else(|| key_error(vm, key))
     }
 
     /// Removes the newest entry, and returns its key and value.
-    "dict.popitem(self, /)"
-    fn popitem(_vm, dict: &Rc<Dict>) -> Result<(Value, Value)> {
+    #[signature("dict.popitem(self, /)")]
+    fn popitem(_vm: &Vm, dict: &Rc<Dict>) -> Result<(Value, Value)> {
         dict.pop_last().ok_or_else(|| Error::new(&types::KEY_ERROR, "popitem(): dictionary is empty"))
     }
 
     /// Removes every entry.
-    "dict.clear(self, /)"
-    fn clear(_vm, dict: &Rc<Dict>) -> Result<()> {
+    #[signature("dict.clear(self, /)")]
+    fn clear(_vm: &Vm, dict: &Rc<Dict>) -> Result<()> {
         dict.clear()
     }
 
     /// A new dict of the same entries.
-    "dict.copy(self, /)"
-    fn copy(_vm, dict: &Rc<Dict>) -> Result<Dict> {
+    #[signature("dict.copy(self, /)")]
+    fn copy(_vm: &Vm, dict: &Rc<Dict>) -> Result<Dict> {
         Dict::copy(dict)
     }
 
     /// `self | other`: the entries of both, where those of `other` win.
-    "dict.__or__(self, other, /)"
-    fn or(vm, dict: &Rc<Dict>, other: &Value) -> Result<Value> {
-        if matches!(other, Value::Dict(_)) { or_in_place(vm, &Dict::copy(dict)?.share(), other) } else { Ok(Value::NotImplemented) }
+    #[signature("dict.__or__(self, other, /)")]
+    fn or(vm: &Vm, dict: &Rc<Dict>, other: &Value) -> Result<Value> {
+        if matches!(other, Value::Dict(_)) {
+            or_in_place(vm, &Dict::copy(dict)?.share(), other)
+        } else {
+            Ok(Value::NotImplemented)
+        }
     }
 
     /// `self |= other`.
-    "dict.__ior__(self, other, /)"
-    fn or_in_place(vm, dict: &Rc<Dict>, other: &Value) -> Result<Value> {
+    #[signature("dict.__ior__(self, other, /)")]
+    fn or_in_place(vm: &Vm, dict: &Rc<Dict>, other: &Value) -> Result<Value> {
         merge(vm, dict, other).map(|()| Value::Dict(Rc::clone(dict)))
     }
 
     /// A view of the keys, which follows later changes.
-    "dict.keys(self, /)"
-    fn keys(vm, dict: &Rc<Dict>) -> Result<Value> {
+    #[signature("dict.keys(self, /)")]
+    fn keys(vm: &Vm, dict: &Rc<Dict>) -> Result<Value> {
         view(vm, &KEYS, dict, DictPart::Keys)
     }
 
     /// A view of the values, which follows later changes.
-    "dict.values(self, /)"
-    fn values(vm, dict: &Rc<Dict>) -> Result<Value> {
+    #[signature("dict.values(self, /)")]
+    fn values(vm: &Vm, dict: &Rc<Dict>) -> Result<Value> {
         view(vm, &VALUES, dict, DictPart::Values)
     }
 
@@ -147,26 +151,29 @@ builtins! {
     ///
     /// >>> {'a': 1}.items()
     /// dict_items([('a', 1)])
-    "dict.items(self, /)"
-    fn items(vm, dict: &Rc<Dict>) -> Result<Value> {
+    #[signature("dict.items(self, /)")]
+    fn items(vm: &Vm, dict: &Rc<Dict>) -> Result<Value> {
         view(vm, &ITEMS, dict, DictPart::Items)
     }
 
     /// An iterator over the view.
-    "dict_keys.__iter__(self, /)" also "dict_values.__iter__", "dict_items.__iter__"
-    fn view_iter(vm, view: This<View>) -> Result<Value> {
+    #[signature("dict_keys.__iter__(self, /)")]
+    #[also("dict_values.__iter__", "dict_items.__iter__")]
+    fn view_iter(vm: &Vm, view: This<View>) -> Result<Value> {
         view.0.iter().into_value(vm)
     }
 
     /// The number of entries.
-    "dict_keys.__len__(self, /)" also "dict_values.__len__", "dict_items.__len__"
-    fn view_len(_vm, view: This<View>) -> Result<usize> {
+    #[signature("dict_keys.__len__(self, /)")]
+    #[also("dict_values.__len__", "dict_items.__len__")]
+    fn view_len(_vm: &Vm, view: This<View>) -> Result<usize> {
         Ok(view.0.dict.len())
     }
 
     /// `item in self`.
-    "dict_keys.__contains__(self, item, /)" also "dict_items.__contains__"
-    fn view_contains(vm, view: This<View>, item: &Value) -> Result<bool> {
+    #[signature("dict_keys.__contains__(self, item, /)")]
+    #[also("dict_items.__contains__")]
+    fn view_contains(vm: &Vm, view: This<View>, item: &Value) -> Result<bool> {
         match (view.0.part, item) {
             (DictPart::Keys, key) => view.0.dict.contains(vm, key),
             (_, Value::Tuple(pair)) if pair.len() == 2 => {
@@ -177,8 +184,9 @@ builtins! {
     }
 
     /// The view's type, and a list of its items.
-    "dict_keys.__repr__(self, /)" also "dict_values.__repr__", "dict_items.__repr__"
-    fn view_repr(vm, value: &Value) -> Result<String> {
+    #[signature("dict_keys.__repr__(self, /)")]
+    #[also("dict_values.__repr__", "dict_items.__repr__")]
+    fn view_repr(vm: &Vm, value: &Value) -> Result<String> {
         let This(view) = This::<View>::from_arg(vm, value)?;
         let items = vm.list(vm.collect(value)?)?;
         if view.is_being_shown.replace(true) {
@@ -190,8 +198,9 @@ builtins! {
     }
 
     /// Fails: a view that compares as a set cannot be a key.
-    "dict_keys.__hash__(self, /)" also "dict_items.__hash__"
-    fn view_hash(_vm, view: &Value) -> Result<()> {
+    #[signature("dict_keys.__hash__(self, /)")]
+    #[also("dict_items.__hash__")]
+    fn view_hash(_vm: &Vm, view: &Value) -> Result<()> {
         bail!(Type, "unhashable type: '{}'", view.type_name())
     }
-}
+);

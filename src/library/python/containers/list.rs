@@ -26,19 +26,19 @@ fn position(vm: &Vm, sequence: &Value, value: &Value, within: std::ops::Range<us
     bail!(Value, "the value is not in the {}", sequence.type_name())
 }
 
-builtins! {
+builtins!(
     /// A list of an iterable's items.
     ///
     /// >>> list('ab')
     /// ['a', 'b']
-    "list.__new__(iterable=..., /)"
-    fn new(vm, iterable: Given<&Value>) -> Result<Value> {
+    #[signature("list.__new__(iterable=..., /)")]
+    fn new(vm: &Vm, iterable: Given<&Value>) -> Result<Value> {
         vm.list(iterable.0.map_or(Ok(Vec::new()), |iterable| vm.collect(iterable))?)
     }
 
     /// A tuple of an iterable's items.
-    "tuple.__new__(iterable=..., /)"
-    fn new_tuple(vm, iterable: Given<&Value>) -> Result<Value> {
+    #[signature("tuple.__new__(iterable=..., /)")]
+    fn new_tuple(vm: &Vm, iterable: Given<&Value>) -> Result<Value> {
         match iterable.0 {
             Some(tuple) if tuple.native_type().is(&types::TUPLE) => Ok(tuple.clone()),
             other => vm.tuple(other.map_or(Ok(Vec::new()), |iterable| vm.collect(iterable))?),
@@ -46,22 +46,22 @@ builtins! {
     }
 
     /// Adds one item at the end.
-    "list.append(self, item, /)"
-    fn append(_vm, list: &Rc<List>, item: &Value) -> Result<()> {
+    #[signature("list.append(self, item, /)")]
+    fn append(_vm: &Vm, list: &Rc<List>, item: &Value) -> Result<()> {
         list.push(item.copy())
     }
 
     /// Adds an iterable's items at the end.
-    "list.extend(self, iterable, /)"
-    fn extend(vm, list: &Rc<List>, iterable: &Value) -> Result<()> {
+    #[signature("list.extend(self, iterable, /)")]
+    fn extend(vm: &Vm, list: &Rc<List>, iterable: &Value) -> Result<()> {
         let Value::List(other) = iterable else { return vm.for_each(iterable, |item| list.push(item)) };
         let more = other.to_vec()?;
         list.edit(more.len(), |items| items.extend(more))
     }
 
     /// `self += iterable`.
-    "list.__iadd__(self, iterable, /)"
-    fn add_in_place(vm, list: &Rc<List>, iterable: &Value) -> Result<Value> {
+    #[signature("list.__iadd__(self, iterable, /)")]
+    fn add_in_place(vm: &Vm, list: &Rc<List>, iterable: &Value) -> Result<Value> {
         // An array's own addition goes first, as it does in CPython.
         if matches!(iterable, Value::Array(_)) {
             return Ok(Value::NotImplemented);
@@ -70,8 +70,8 @@ builtins! {
     }
 
     /// `self *= count`.
-    "list.__imul__(self, count, /)"
-    fn repeat_in_place(vm, list: &Rc<List>, count: &Value) -> Result<Value> {
+    #[signature("list.__imul__(self, count, /)")]
+    fn repeat_in_place(vm: &Vm, list: &Rc<List>, count: &Value) -> Result<Value> {
         let whole = Value::List(Rc::clone(list));
         match ops::binary(vm, BinaryOp::Multiply, &whole, count)? {
             Value::List(repeated) => {
@@ -83,8 +83,8 @@ builtins! {
     }
 
     /// Puts an item before the one at `index`.
-    "list.insert(self, index, item, /)"
-    fn insert(_vm, list: &Rc<List>, index: isize, item: &Value) -> Result<()> {
+    #[signature("list.insert(self, index, item, /)")]
+    fn insert(_vm: &Vm, list: &Rc<List>, index: isize, item: &Value) -> Result<()> {
         list.edit(1, |items| items.insert(clamp(index, items.len()), item.copy()))
     }
 
@@ -92,8 +92,8 @@ builtins! {
     ///
     /// >>> [1, 2, 3].pop()
     /// 3
-    "list.pop(self, index=-1, /)"
-    fn pop(_vm, list: &Rc<List>, index: isize) -> Result<Value> {
+    #[signature("list.pop(self, index=-1, /)")]
+    fn pop(_vm: &Vm, list: &Rc<List>, index: isize) -> Result<Value> {
         let at = if index < 0 { list.len().wrapping_add_signed(index) } else { index as usize };
         ensure!(list.len() > 0, Index, "pop from empty list");
         ensure!(at < list.len(), Index, "pop index out of range");
@@ -101,27 +101,27 @@ builtins! {
     }
 
     /// Removes the first item that equals the value.
-    "list.remove(self, value, /)"
-    fn remove(vm, list: &Rc<List>, value: &Value) -> Result<()> {
+    #[signature("list.remove(self, value, /)")]
+    fn remove(vm: &Vm, list: &Rc<List>, value: &Value) -> Result<()> {
         let at = position(vm, &Value::List(Rc::clone(list)), value, 0..usize::MAX)?;
         list.edit(0, |items| (at < items.len()).then(|| items.remove(at))).map(drop)
     }
 
     /// Removes every item.
-    "list.clear(self, /)"
-    fn clear(_vm, list: &Rc<List>) -> Result<()> {
+    #[signature("list.clear(self, /)")]
+    fn clear(_vm: &Vm, list: &Rc<List>) -> Result<()> {
         list.edit(0, std::mem::take).map(drop)
     }
 
     /// A new list of the same items.
-    "list.copy(self, /)"
-    fn copy(vm, list: &Rc<List>) -> Result<Value> {
+    #[signature("list.copy(self, /)")]
+    fn copy(vm: &Vm, list: &Rc<List>) -> Result<Value> {
         vm.list(list.to_vec()?)
     }
 
     /// Turns the order of the items round.
-    "list.reverse(self, /)"
-    fn reverse(_vm, list: &Rc<List>) -> Result<()> {
+    #[signature("list.reverse(self, /)")]
+    fn reverse(_vm: &Vm, list: &Rc<List>) -> Result<()> {
         list.edit(0, |items| items.reverse())
     }
 
@@ -129,24 +129,27 @@ builtins! {
     ///
     /// >>> [5, 6, 5].index(5, 1)
     /// 2
-    "list.index(self, value, start=0, stop=..., /)" also "tuple.index"
-    fn index(vm, sequence: &Value, value: &Value, start: &Value, stop: Given<&Value>) -> Result<usize> {
+    #[signature("list.index(self, value, start=0, stop=..., /)")]
+    #[also("tuple.index")]
+    fn index(vm: &Vm, sequence: &Value, value: &Value, start: &Value, stop: Given<&Value>) -> Result<usize> {
         let len = ops::len(vm, sequence)?;
-        let bound = |bound| ops::try_index(vm, bound)?.map_or_else(|| expected("an integer", bound), |at| Ok(clamp(at, len)));
+        let bound =
+            |bound| ops::try_index(vm, bound)?.map_or_else(|| expected("an integer", bound), |at| Ok(clamp(at, len)));
         position(vm, sequence, value, bound(start)?..stop.0.map_or(Ok(len), bound)?)
     }
 
     /// How many items equal the value.
-    "list.count(self, value, /)" also "tuple.count"
-    fn count(vm, sequence: &Value, value: &Value) -> Result<usize> {
+    #[signature("list.count(self, value, /)")]
+    #[also("tuple.count")]
+    fn count(vm: &Vm, sequence: &Value, value: &Value) -> Result<usize> {
         let mut count = 0;
         vm.for_each(sequence, |item| vm.equal(&item, value).map(|same| count += usize::from(same)))?;
         Ok(count)
     }
 
     /// Puts the items in ascending order, or that of `key(item)`. Equal ones keep their order.
-    "list.sort(self, /, *, key=None, reverse=False)"
-    fn sort_in_place(vm, list: &Rc<List>, key: Option<&Value>, reverse: bool) -> Result<()> {
+    #[signature("list.sort(self, /, *, key=None, reverse=False)")]
+    fn sort_in_place(vm: &Vm, list: &Rc<List>, key: Option<&Value>, reverse: bool) -> Result<()> {
         // The list is empty meanwhile, so any change to it shows.
         let mut sorted = list.edit(0, std::mem::take)?;
         let charge = vm.budget.charge(size_of_val(&*sorted));
@@ -161,9 +164,9 @@ builtins! {
     ///
     /// >>> sorted([-3, 1, 2], key=abs, reverse=True)
     /// [-3, 2, 1]
-    "sorted(iterable, /, *, key=None, reverse=False)"
-    fn sorted(vm, iterable: &Value, key: Option<&Value>, reverse: bool) -> Result<Value> {
+    #[signature("sorted(iterable, /, *, key=None, reverse=False)")]
+    fn sorted(vm: &Vm, iterable: &Value, key: Option<&Value>, reverse: bool) -> Result<Value> {
         let list = vm.new_list(vm.collect(iterable)?)?;
         sort_in_place(vm, &list, key, reverse).map(|()| Value::List(list))
     }
-}
+);

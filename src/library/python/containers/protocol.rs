@@ -3,51 +3,79 @@
 
 use crate::library::prelude::*;
 
-builtins! {
+builtins!(
     /// The number of items in a container, or the size of an array's first axis.
     ///
     /// >>> len('abc')
     /// 3
-    "len(container, /)"
-    also "str.__len__", "tuple.__len__", "list.__len__", "dict.__len__", "set.__len__", "frozenset.__len__", "range.__len__",
+    #[signature("len(container, /)")]
+    #[also(
+        "str.__len__",
+        "tuple.__len__",
+        "list.__len__",
+        "dict.__len__",
+        "set.__len__",
+        "frozenset.__len__",
+        "range.__len__",
         "numpy.ndarray.__len__"
-    fn len(vm, container: &Value) -> Result<usize> {
+    )]
+    fn len(vm: &Vm, container: &Value) -> Result<usize> {
         ops::len(vm, container)
     }
 
     /// An iterator over the items.
-    "list.__iter__(self, /)"
-    also "str.__iter__", "tuple.__iter__", "dict.__iter__", "set.__iter__", "frozenset.__iter__", "range.__iter__",
+    #[signature("list.__iter__(self, /)")]
+    #[also(
+        "str.__iter__",
+        "tuple.__iter__",
+        "dict.__iter__",
+        "set.__iter__",
+        "frozenset.__iter__",
+        "range.__iter__",
         "numpy.ndarray.__iter__"
-    fn iter(vm, container: &Value) -> Result<Value> {
+    )]
+    fn iter(vm: &Vm, container: &Value) -> Result<Value> {
         vm.iterate(container)?.into_value(vm)
     }
 
     /// `item in self`.
-    "list.__contains__(self, item, /)"
-    also "str.__contains__", "tuple.__contains__", "dict.__contains__", "set.__contains__", "frozenset.__contains__",
+    #[signature("list.__contains__(self, item, /)")]
+    #[also(
+        "str.__contains__",
+        "tuple.__contains__",
+        "dict.__contains__",
+        "set.__contains__",
+        "frozenset.__contains__",
         "numpy.ndarray.__contains__"
-    fn contains(vm, container: &Value, item: &Value) -> Result<bool> {
+    )]
+    fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
         ops::contains(vm, container, item)
     }
 
     /// `self[key]`.
-    "list.__getitem__(self, key, /)" also "str.__getitem__", "tuple.__getitem__", "dict.__getitem__", "range.__getitem__",
+    #[signature("list.__getitem__(self, key, /)")]
+    #[also(
+        "str.__getitem__",
+        "tuple.__getitem__",
+        "dict.__getitem__",
+        "range.__getitem__",
         "numpy.ndarray.__getitem__"
-    fn get_item(vm, container: &Value, key: &Value) -> Result<Value> {
+    )]
+    fn get_item(vm: &Vm, container: &Value, key: &Value) -> Result<Value> {
         ops::get_item(vm, container, key)
     }
 
     /// `self[key] = value`.
-    "list.__setitem__(self, key, value, /)" also "dict.__setitem__",
-        "numpy.ndarray.__setitem__"
-    fn set_item(vm, container: &Value, key: &Value, value: &Value) -> Result<()> {
+    #[signature("list.__setitem__(self, key, value, /)")]
+    #[also("dict.__setitem__", "numpy.ndarray.__setitem__")]
+    fn set_item(vm: &Vm, container: &Value, key: &Value, value: &Value) -> Result<()> {
         ops::set_item(vm, container, key, value.clone())
     }
 
     /// `del self[key]`.
-    "list.__delitem__(self, key, /)" also "dict.__delitem__"
-    fn delete_item(vm, container: &Value, key: &Value) -> Result<()> {
+    #[signature("list.__delitem__(self, key, /)")]
+    #[also("dict.__delitem__")]
+    fn delete_item(vm: &Vm, container: &Value, key: &Value) -> Result<()> {
         ops::delete_item(vm, container, key)
     }
-}
+);

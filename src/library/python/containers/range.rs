@@ -18,44 +18,44 @@ fn position(vm: &Vm, whole: &Value, value: &Value) -> Result<Option<BigInt>> {
     Ok(None)
 }
 
-builtins! {
+builtins!(
     /// The integers from `start` up to but not including `stop`. One argument is the stop, from 0.
     ///
     /// >>> list(range(1, 8, 3))
     /// [1, 4, 7]
-    "range.__new__(start, stop=..., step=1, /)"
-    fn new(vm, start: BigInt, stop: Given<BigInt>, step: BigInt) -> Result<Value> {
+    #[signature("range.__new__(start, stop=..., step=1, /)")]
+    fn new(vm: &Vm, start: BigInt, stop: Given<BigInt>, step: BigInt) -> Result<Value> {
         let (start, stop) = if let Some(stop) = stop.0 { (start, stop) } else { (BigInt::ZERO, start) };
         Range::new(vm, start, stop, step).map(Value::from)
     }
 
     /// Where the range begins.
-    "range.start"
-    fn start(_vm, range: &Range) -> Result<BigInt> {
+    #[signature("range.start")]
+    fn start(_vm: &Vm, range: &Range) -> Result<BigInt> {
         Ok(range.start.clone())
     }
 
     /// The bound that the range does not reach.
-    "range.stop"
-    fn stop(_vm, range: &Range) -> Result<BigInt> {
+    #[signature("range.stop")]
+    fn stop(_vm: &Vm, range: &Range) -> Result<BigInt> {
         Ok(range.stop.clone())
     }
 
     /// The distance from each item to the next.
-    "range.step"
-    fn step(_vm, range: &Range) -> Result<BigInt> {
+    #[signature("range.step")]
+    fn step(_vm: &Vm, range: &Range) -> Result<BigInt> {
         Ok(range.step.clone())
     }
 
     /// The position of the value in the range.
-    "range.index(self, value, /)"
-    fn index(vm, range: &Value, value: &Value) -> Result<BigInt> {
+    #[signature("range.index(self, value, /)")]
+    fn index(vm: &Vm, range: &Value, value: &Value) -> Result<BigInt> {
         Ok(position(vm, range, value)?.ok_or_else(|| fault!(Value, "the value is not in the range"))?)
     }
 
     /// 1 if the value is in the range, or else 0.
-    "range.count(self, value, /)"
-    fn count(vm, range: &Value, value: &Value) -> Result<usize> {
+    #[signature("range.count(self, value, /)")]
+    fn count(vm: &Vm, range: &Value, value: &Value) -> Result<usize> {
         Ok(position(vm, range, value)?.is_some().into())
     }
 
@@ -63,26 +63,26 @@ builtins! {
     ///
     /// >>> 'abcd'[slice(1, 3)]
     /// 'bc'
-    "slice.__new__(start, stop=..., step=None, /)"
-    fn new_slice(vm, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
+    #[signature("slice.__new__(start, stop=..., step=None, /)")]
+    fn new_slice(vm: &Vm, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
         vm.slice(stop.0.map_or([&Value::None, start, step], |stop| [start, stop, step]).map(Value::copy))
     }
 
     /// What stands before the first colon.
-    "slice.start"
-    fn slice_start(_vm, slice: &Slice) -> Result<Value> {
+    #[signature("slice.start")]
+    fn slice_start(_vm: &Vm, slice: &Slice) -> Result<Value> {
         Ok(slice.parts[0].copy())
     }
 
     /// What stands after the first colon.
-    "slice.stop"
-    fn slice_stop(_vm, slice: &Slice) -> Result<Value> {
+    #[signature("slice.stop")]
+    fn slice_stop(_vm: &Vm, slice: &Slice) -> Result<Value> {
         Ok(slice.parts[1].copy())
     }
 
     /// What stands after the second colon.
-    "slice.step"
-    fn slice_step(_vm, slice: &Slice) -> Result<Value> {
+    #[signature("slice.step")]
+    fn slice_step(_vm: &Vm, slice: &Slice) -> Result<Value> {
         Ok(slice.parts[2].copy())
     }
 
@@ -90,11 +90,11 @@ builtins! {
     ///
     /// >>> slice(None, None, -1).indices(3)
     /// (2, -1, -1)
-    "slice.indices(self, length, /)"
-    fn indices(vm, slice: &Slice, length: BigInt) -> Result<(BigInt, BigInt, BigInt)> {
+    #[signature("slice.indices(self, length, /)")]
+    fn indices(vm: &Vm, slice: &Slice, length: BigInt) -> Result<(BigInt, BigInt, BigInt)> {
         ensure!(length >= BigInt::ZERO, Value, "the length cannot be negative");
         let whole = Range::new(vm, BigInt::ZERO, length, BigInt::ONE)?.into();
         let picked = ops::get_item(vm, &whole, &vm.slice(slice.parts.clone())?)?;
         <&Range>::from_arg(vm, &picked).map(|range| (range.start.clone(), range.stop.clone(), range.step.clone()))
     }
-}
+);

@@ -45,7 +45,8 @@ impl Algebra {
         let frozen = matches!(left, Value::Set(set) if set.is_frozen());
         let result = match (self, others) {
             (Self::Intersection | Self::Difference, [first, rest @ ..]) => {
-                let (keeps_shared, first) = (matches!(self, Self::Intersection), searchable(vm, first)?);
+                let keeps_shared = matches!(self, Self::Intersection);
+                let first = searchable(vm, first)?;
                 let swaps = keeps_shared && is_set_like(left) && ops::len(vm, &first)? <= ops::len(vm, left)?;
                 let (walked, searched) = if swaps { (&first, left) } else { (left, &first) };
                 let result = collect(vm, None, frozen)?;
@@ -86,56 +87,57 @@ from_arg! {
     };
 }
 
-builtins! {
+builtins!(
     /// A set of an iterable's distinct items.
     ///
     /// >>> set([2, 0, 2, 1])
     /// {0, 1, 2}
-    "set.__new__(iterable=..., /)"
-    fn new(vm, iterable: Given<&Value>) -> Result<Value> {
+    #[signature("set.__new__(iterable=..., /)")]
+    fn new(vm: &Vm, iterable: Given<&Value>) -> Result<Value> {
         collect(vm, iterable.0, false).map(Value::Set)
     }
 
     /// A set that cannot change, and so can be a key.
-    "frozenset.__new__(iterable=..., /)"
-    fn new_frozen(vm, iterable: Given<&Value>) -> Result<Value> {
+    #[signature("frozenset.__new__(iterable=..., /)")]
+    fn new_frozen(vm: &Vm, iterable: Given<&Value>) -> Result<Value> {
         collect(vm, iterable.0, true).map(Value::Set)
     }
 
     /// Adds an item, unless an equal one is there.
-    "set.add(self, item, /)"
-    fn add(vm, set: Mutable, item: &Value) -> Result<()> {
+    #[signature("set.add(self, item, /)")]
+    fn add(vm: &Vm, set: Mutable, item: &Value) -> Result<()> {
         set.0.add(vm, item.copy())
     }
 
     /// Removes an item, if it is there.
-    "set.discard(self, item, /)"
-    fn discard(vm, set: Mutable, item: &Value) -> Result<()> {
+    #[signature("set.discard(self, item, /)")]
+    fn discard(vm: &Vm, set: Mutable, item: &Value) -> Result<()> {
         set.0.remove(vm, item).map(drop)
     }
 
     /// Removes an item. A missing one is a `KeyError`.
-    "set.remove(self, item, /)"
-    fn remove(vm, set: Mutable, item: &Value) -> Result<()> {
+    #[signature("set.remove(self, item, /)")]
+    fn remove(vm: &Vm, set: Mutable, item: &Value) -> Result<()> {
         if set.0.remove(vm, item)? { Ok(()) } else { Err(key_error(vm, item)) }
     }
 
     /// Removes and returns the first item.
-    "set.pop(self, /)"
-    fn pop(vm, set: Mutable) -> Result<Value> {
+    #[signature("set.pop(self, /)")]
+    fn pop(vm: &Vm, set: Mutable) -> Result<Value> {
         let item = set.0.items().next().ok_or_else(|| Error::new(&types::KEY_ERROR, "pop from an empty set"))?;
         set.0.remove(vm, &item).map(|_| item)
     }
 
     /// Removes every item.
-    "set.clear(self, /)"
-    fn clear(_vm, set: Mutable) -> Result<()> {
+    #[signature("set.clear(self, /)")]
+    fn clear(_vm: &Vm, set: Mutable) -> Result<()> {
         set.0.clear()
     }
 
     /// A new set of the same items.
-    "set.copy(self, /)" also "frozenset.copy"
-    fn copy(vm, set: &Value) -> Result<Value> {
+    #[signature("set.copy(self, /)")]
+    #[also("frozenset.copy")]
+    fn copy(vm: &Vm, set: &Value) -> Result<Value> {
         Algebra::Union.combine(vm, set, &[])
     }
 
@@ -143,68 +145,75 @@ builtins! {
     ///
     /// >>> {1}.union([2], range(2))
     /// {0, 1, 2}
-    "set.union(self, /, *others)" also "frozenset.union"
-    fn union(vm, set: &Value, others: Rest) -> Result<Value> {
+    #[signature("set.union(self, /, *others)")]
+    #[also("frozenset.union")]
+    fn union(vm: &Vm, set: &Value, others: Rest) -> Result<Value> {
         Algebra::Union.combine(vm, set, others.0)
     }
 
     /// The items that are in this set and in all of the others.
-    "set.intersection(self, /, *others)" also "frozenset.intersection"
-    fn intersection(vm, set: &Value, others: Rest) -> Result<Value> {
+    #[signature("set.intersection(self, /, *others)")]
+    #[also("frozenset.intersection")]
+    fn intersection(vm: &Vm, set: &Value, others: Rest) -> Result<Value> {
         Algebra::Intersection.combine(vm, set, others.0)
     }
 
     /// The items that are in this set and in none of the others.
-    "set.difference(self, /, *others)" also "frozenset.difference"
-    fn difference(vm, set: &Value, others: Rest) -> Result<Value> {
+    #[signature("set.difference(self, /, *others)")]
+    #[also("frozenset.difference")]
+    fn difference(vm: &Vm, set: &Value, others: Rest) -> Result<Value> {
         Algebra::Difference.combine(vm, set, others.0)
     }
 
     /// The items that are in just one of the two.
-    "set.symmetric_difference(self, other, /)" also "frozenset.symmetric_difference"
-    fn symmetric_difference(vm, set: &Value, other: &Value) -> Result<Value> {
+    #[signature("set.symmetric_difference(self, other, /)")]
+    #[also("frozenset.symmetric_difference")]
+    fn symmetric_difference(vm: &Vm, set: &Value, other: &Value) -> Result<Value> {
         Algebra::SymmetricDifference.combine(vm, set, std::slice::from_ref(other))
     }
 
     /// As `union`, in place.
-    "set.update(self, /, *others)"
-    fn update(vm, set: Mutable, others: Rest) -> Result<()> {
+    #[signature("set.update(self, /, *others)")]
+    fn update(vm: &Vm, set: Mutable, others: Rest) -> Result<()> {
         Algebra::Union.apply(vm, set.0, others.0)
     }
 
     /// As `intersection`, in place.
-    "set.intersection_update(self, /, *others)"
-    fn intersection_update(vm, set: Mutable, others: Rest) -> Result<()> {
+    #[signature("set.intersection_update(self, /, *others)")]
+    fn intersection_update(vm: &Vm, set: Mutable, others: Rest) -> Result<()> {
         Algebra::Intersection.apply(vm, set.0, others.0)
     }
 
     /// As `difference`, in place.
-    "set.difference_update(self, /, *others)"
-    fn difference_update(vm, set: Mutable, others: Rest) -> Result<()> {
+    #[signature("set.difference_update(self, /, *others)")]
+    fn difference_update(vm: &Vm, set: Mutable, others: Rest) -> Result<()> {
         Algebra::Difference.apply(vm, set.0, others.0)
     }
 
     /// As `symmetric_difference`, in place.
-    "set.symmetric_difference_update(self, other, /)"
-    fn symmetric_difference_update(vm, set: Mutable, other: &Value) -> Result<()> {
+    #[signature("set.symmetric_difference_update(self, other, /)")]
+    fn symmetric_difference_update(vm: &Vm, set: Mutable, other: &Value) -> Result<()> {
         Algebra::SymmetricDifference.apply(vm, set.0, std::slice::from_ref(other))
     }
 
     /// Whether every item of this set is in the iterable.
-    "set.issubset(self, other, /)" also "frozenset.issubset"
-    fn issubset(vm, set: &Value, other: &Value) -> Result<bool> {
+    #[signature("set.issubset(self, other, /)")]
+    #[also("frozenset.issubset")]
+    fn issubset(vm: &Vm, set: &Value, other: &Value) -> Result<bool> {
         all_in(vm, set, &searchable(vm, other)?, true)
     }
 
     /// Whether every item of the iterable is in this set.
-    "set.issuperset(self, other, /)" also "frozenset.issuperset"
-    fn issuperset(vm, set: &Value, other: &Value) -> Result<bool> {
+    #[signature("set.issuperset(self, other, /)")]
+    #[also("frozenset.issuperset")]
+    fn issuperset(vm: &Vm, set: &Value, other: &Value) -> Result<bool> {
         all_in(vm, other, set, true)
     }
 
     /// Whether no item of the iterable is in this set.
-    "set.isdisjoint(self, other, /)" also "frozenset.isdisjoint", "dict_keys.isdisjoint", "dict_items.isdisjoint"
-    fn isdisjoint(vm, set: &Value, other: &Value) -> Result<bool> {
+    #[signature("set.isdisjoint(self, other, /)")]
+    #[also("frozenset.isdisjoint", "dict_keys.isdisjoint", "dict_items.isdisjoint")]
+    fn isdisjoint(vm: &Vm, set: &Value, other: &Value) -> Result<bool> {
         all_in(vm, other, set, false)
     }
-}
+);

@@ -20,7 +20,8 @@ fn reflected(vm: &Vm, algebra: Algebra, own: &Value, other: &Value) -> Result<Va
 }
 
 fn in_place(vm: &Vm, algebra: Algebra, own: &Value, other: &Value) -> Result<Value> {
-    let (Mutable(set), Value::Set(_)) = (Mutable::from_arg(vm, own)?, other) else { return Ok(Value::NotImplemented) };
+    let Mutable(set) = Mutable::from_arg(vm, own)?;
+    let Value::Set(_) = other else { return Ok(Value::NotImplemented) };
     algebra.apply(vm, set, std::slice::from_ref(other)).map(|()| Value::Set(Rc::clone(set)))
 }
 
@@ -36,8 +37,9 @@ macro_rules! operators {
     ($(#[doc = $doc:literal] $name:ident = $apply:ident($op:ident): $signature:literal $(also $($alias:literal),+)?;)+) => {
         builtins! {$(
             #[doc = $doc]
-            $signature $(also $($alias),+)?
-            fn $name(vm, own: &Value, other: &Value) -> Result<Value> {
+            #[signature($signature)]
+            $(#[also($($alias),+)])?
+            fn $name(vm: &Vm, own: &Value, other: &Value) -> Result<Value> {
                 $apply(vm, $op, own, other)
             }
         )+}

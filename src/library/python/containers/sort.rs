@@ -83,7 +83,8 @@ fn merge_sort(
     }
     scratch.clear();
     scratch.extend_from_slice(&order[..middle]);
-    let (mut left, mut right) = (0, middle);
+    let mut left = 0;
+    let mut right = middle;
     while left < middle {
         let target = left + right - middle;
         if right < order.len() && less(order[right], scratch[left])? {
@@ -100,7 +101,8 @@ fn merge_sort(
 /// Keeps the ascending or strictly descending run at the start, and inserts the rest by bisection.
 fn insertion_sort(order: &mut [usize], less: &impl Fn(usize, usize) -> Result<bool>) -> Result<()> {
     let [first, second, ..] = *order else { return Ok(()) };
-    let (descends, mut run) = (less(second, first)?, 2);
+    let descends = less(second, first)?;
+    let mut run = 2;
     while run < order.len() && less(order[run], order[run - 1])? == descends {
         run += 1;
     }
@@ -108,7 +110,8 @@ fn insertion_sort(order: &mut [usize], less: &impl Fn(usize, usize) -> Result<bo
         order[..run].reverse();
     }
     for next in run..order.len() {
-        let (mut low, mut high) = (0, next);
+        let mut low = 0;
+        let mut high = next;
         while low < high {
             let middle = (low + high) / 2;
             (low, high) = if less(order[next], order[middle])? { (low, middle) } else { (middle + 1, high) };

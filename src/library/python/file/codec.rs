@@ -76,7 +76,9 @@ impl Codec {
     pub fn read(self, vm: &Vm, source: &mut dyn BufRead, name: &str, most: usize, one_line: bool) -> Result<String> {
         let failed = |error: io::Error| Error::io(&error, name);
         let is_multibyte = matches!(self.encoding, Encoding::Utf8 | Encoding::MarkedUtf8);
-        let (mut bytes, mut count, mut follows_return) = (Vec::new(), 0, false);
+        let mut bytes = Vec::new();
+        let mut count = 0;
+        let mut follows_return = false;
         let mut is_done = most == 0;
         while !is_done {
             vm.budget.poll()?;

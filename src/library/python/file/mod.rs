@@ -161,12 +161,12 @@ impl Native for TextFile {
     }
 }
 
-builtins! {
+builtins!(
     /// Opens a text file to read (`'r'`), write (`'w'`), append to (`'a'`) or create (`'x'`); `'+'` allows both
     /// reading and writing. The encoding is UTF-8 unless another is named.
-    "open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None)"
+    #[signature("open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None)")]
     fn open(
-        vm,
+        vm: &Vm,
         file: FilePath,
         mode: &Str,
         buffering: isize,
@@ -177,12 +177,14 @@ builtins! {
         let FilePath(name) = file;
         ensure!(buffering != 0, Value, "a text file cannot have buffering=0");
         let encoding = Str::new(vm, encoding.unwrap_or("UTF-8"))?;
-        let (options, codec) = (parse_mode(mode)?, Codec::new(&encoding, errors, newline)?);
+        let options = parse_mode(mode)?;
+        let codec = Codec::new(&encoding, errors, newline)?;
         let path = Path::new(&*name);
         if vm.files.is_folder(path) && !mode.contains('x') {
             return Err(Error::io(&io::ErrorKind::IsADirectory.into(), &name));
         }
-        let (charge, ticket) = (vm.budget.charge(READ_BUFFER)?, vm.files.ticket(vm)?);
+        let charge = vm.budget.charge(READ_BUFFER)?;
+        let ticket = vm.files.ticket(vm)?;
         let only_writes = !options.read && !options.create_new;
         let file = match only_writes.then(|| vm.files.standard_stream(path)).flatten() {
             Some(stream) => vm.flush(Stream::Output).map(|()| Stoppable::new(&vm.budget, stream))?,
@@ -198,39 +200,39 @@ builtins! {
     }
 
     /// The rest of the text, or its next `size` characters.
-    "_io.TextIOWrapper.read(self, size=None, /)"
-    fn read(vm, file: This<TextFile>, size: Option<isize>) -> Result<String> {
+    #[signature("_io.TextIOWrapper.read(self, size=None, /)")]
+    fn read(vm: &Vm, file: This<TextFile>, size: Option<isize>) -> Result<String> {
         file.0.read(vm, size, false)
     }
 
     /// The next line with its line end, or `''` at the end of the file.
-    "_io.TextIOWrapper.readline(self, size=None, /)"
-    fn readline(vm, file: This<TextFile>, size: Option<isize>) -> Result<String> {
+    #[signature("_io.TextIOWrapper.readline(self, size=None, /)")]
+    fn readline(vm: &Vm, file: This<TextFile>, size: Option<isize>) -> Result<String> {
         file.0.read(vm, size, true)
     }
 
     /// A list of the lines that are left.
-    "_io.TextIOWrapper.readlines(self, /)"
-    fn readlines(vm, file: &Value) -> Result<Value> {
+    #[signature("_io.TextIOWrapper.readlines(self, /)")]
+    fn readlines(vm: &Vm, file: &Value) -> Result<Value> {
         vm.list(vm.collect(file)?)
     }
 
     /// Writes the text, and returns its length.
-    "_io.TextIOWrapper.write(self, text, /)"
-    fn write(vm, file: This<TextFile>, text: &Str) -> Result<usize> {
+    #[signature("_io.TextIOWrapper.write(self, text, /)")]
+    fn write(vm: &Vm, file: This<TextFile>, text: &Str) -> Result<usize> {
         file.0.write(vm, text).map(|()| text.char_count())
     }
 
     /// Writes each string of an iterable. It adds no line ends.
-    "_io.TextIOWrapper.writelines(self, lines, /)"
-    fn writelines(vm, file: This<TextFile>, lines: &Value) -> Result<()> {
+    #[signature("_io.TextIOWrapper.writelines(self, lines, /)")]
+    fn writelines(vm: &Vm, file: This<TextFile>, lines: &Value) -> Result<()> {
         file.0.check_open()?;
         vm.for_each(lines, |line| file.0.write(vm, FromArg::from_arg(vm, &line)?))
     }
 
     /// Passes on whatever is waiting to be written.
-    "_io.TextIOWrapper.flush(self, /)"
-    fn flush(vm, file: This<TextFile>) -> Result<()> {
+    #[signature("_io.TextIOWrapper.flush(self, /)")]
+    fn flush(vm: &Vm, file: This<TextFile>) -> Result<()> {
         match *file.0.handle.borrow() {
             Handle::Output(stream) => vm.flush(stream),
             _ => file.0.check_open(),
@@ -238,20 +240,20 @@ builtins! {
     }
 
     /// Closes the file. Closing it again does nothing.
-    "_io.TextIOWrapper.close(self, /)"
-    fn close(vm, file: This<TextFile>) -> Result<()> {
+    #[signature("_io.TextIOWrapper.close(self, /)")]
+    fn close(vm: &Vm, file: This<TextFile>) -> Result<()> {
         if let Handle::Output(stream) = file.0.handle.replace(Handle::Closed) { vm.flush(stream) } else { Ok(()) }
     }
 
     /// The position, for `seek`.
-    "_io.TextIOWrapper.tell(self, /)"
-    fn tell(_vm, file: This<TextFile>) -> Result<i128> {
+    #[signature("_io.TextIOWrapper.tell(self, /)")]
+    fn tell(_vm: &Vm, file: This<TextFile>) -> Result<i128> {
         file.0.position(Seek::stream_position)
     }
 
     /// Goes to a position that `tell` gave, or with `seek(0, 2)` to the end.
-    "_io.TextIOWrapper.seek(self, position, whence=0, /)"
-    fn seek(_vm, file: This<TextFile>, position: usize, whence: isize) -> Result<i128> {
+    #[signature("_io.TextIOWrapper.seek(self, position, whence=0, /)")]
+    fn seek(_vm: &Vm, file: This<TextFile>, position: usize, whence: isize) -> Result<i128> {
         let target = match (whence, position) {
             (0, _) => SeekFrom::Start(position as u64),
             (1, 0) => SeekFrom::Current(0),
@@ -263,33 +265,33 @@ builtins! {
     }
 
     /// Whether the file was opened for reading.
-    "_io.TextIOWrapper.readable(self, /)"
-    fn readable(_vm, file: This<TextFile>) -> Result<bool> {
+    #[signature("_io.TextIOWrapper.readable(self, /)")]
+    fn readable(_vm: &Vm, file: This<TextFile>) -> Result<bool> {
         file.0.can_read()
     }
 
     /// Whether the file was opened for writing.
-    "_io.TextIOWrapper.writable(self, /)"
-    fn writable(_vm, file: This<TextFile>) -> Result<bool> {
+    #[signature("_io.TextIOWrapper.writable(self, /)")]
+    fn writable(_vm: &Vm, file: This<TextFile>) -> Result<bool> {
         file.0.can_write()
     }
 
     /// The file itself, for `with`.
-    "_io.TextIOWrapper.__enter__(self, /)"
-    fn enter(vm, file: &Value) -> Result<Value> {
+    #[signature("_io.TextIOWrapper.__enter__(self, /)")]
+    fn enter(vm: &Vm, file: &Value) -> Result<Value> {
         This::<TextFile>::from_arg(vm, file)?.0.check_open().map(|()| file.clone())
     }
 
     /// Closes the file at the end of a `with`.
-    "_io.TextIOWrapper.__exit__(self, /, *exception)"
-    fn exit(vm, file: This<TextFile>, _exception: Rest) -> Result<()> {
+    #[signature("_io.TextIOWrapper.__exit__(self, /, *exception)")]
+    fn exit(vm: &Vm, file: This<TextFile>, _exception: Rest) -> Result<()> {
         close(vm, file)
     }
 
     /// The file's name, mode and encoding.
-    "_io.TextIOWrapper.__repr__(self, /)"
-    fn repr(_vm, file: This<TextFile>) -> Result<String> {
+    #[signature("_io.TextIOWrapper.__repr__(self, /)")]
+    fn repr(_vm: &Vm, file: This<TextFile>) -> Result<String> {
         let TextFile { name, mode, encoding, .. } = file.0;
         Ok(format!("<{} name='{name}' mode='{mode}' encoding='{encoding}'>", TEXT_FILE.path))
     }
-}
+);

@@ -10,50 +10,51 @@ from_arg! {
     &'a Rc<Class>: |_, value| if let Value::Class(class) = value { Ok(class) } else { expected("a class written in Arr", value) };
 }
 
-builtins! {
+builtins!(
     /// For the library: a class with these attributes, which may include hooks.
-    "abc._new_class(name, qualified_name, base, attributes, /)"
-    fn new_class(vm, name: &Str, qualified_name: &Str, base: ClassRef, attributes: &Rc<Dict>) -> Result<Value> {
-        let (name, qualified_name) = (name.clone(), qualified_name.clone());
+    #[signature("abc._new_class(name, qualified_name, base, attributes, /)")]
+    fn new_class(vm: &Vm, name: &Str, qualified_name: &Str, base: ClassRef, attributes: &Rc<Dict>) -> Result<Value> {
+        let name = name.clone();
+        let qualified_name = qualified_name.clone();
         let header = ClassHeader { name, qualified_name, base, metaclass: None, is_library: true };
         let class = Class::new(vm, header, Dict::copy(attributes)?)?;
         class.announce(vm).map(|()| Value::Class(class))
     }
 
     /// For the library: sets a class's attribute, which may be a hook.
-    "abc._define(cls, name, value, /)"
-    fn define(vm, cls: &Rc<Class>, name: &str, value: &Value) -> Result<()> {
+    #[signature("abc._define(cls, name, value, /)")]
+    fn define(vm: &Vm, cls: &Rc<Class>, name: &str, value: &Value) -> Result<()> {
         cls.define(vm, name, value.clone())
     }
 
     /// For the library: an instance on which `__init__` has not run.
-    "abc._new_instance(cls, /)"
-    fn new_instance(vm, cls: &Rc<Class>) -> Result<Value> {
+    #[signature("abc._new_instance(cls, /)")]
+    fn new_instance(vm: &Vm, cls: &Rc<Class>) -> Result<Value> {
         Instance::new(vm, ClassRef::Script(Rc::clone(cls)), &[]).map(Value::Instance)
     }
 
     /// For the library: a tuple whose class is a named tuple's.
-    "abc._new_tuple(cls, items, /)"
-    fn new_tuple(vm, cls: &Rc<Class>, items: &Value) -> Result<Value> {
+    #[signature("abc._new_tuple(cls, items, /)")]
+    fn new_tuple(vm: &Vm, cls: &Rc<Class>, items: &Value) -> Result<Value> {
         ensure!(cls.base.root().is(&types::TUPLE), Type, "'{}' is not a named tuple", cls.name);
         vm.tuple_of_class(Rc::clone(cls), vm.collect(items)?)
     }
 
     /// For the library: runs code that it has written, and gives the value of the final expression.
-    "abc._generated(code, /)"
-    fn generated(vm, code: &str) -> Result<Value> {
+    #[signature("abc._generated(code, /)")]
+    fn generated(vm: &Vm, code: &str) -> Result<Value> {
         run_source(vm, &Module::new(vm, "dataclasses", false)?, Source::new("<generated>", code), true)
     }
 
     /// Assigns to an attribute, even one of a frozen dataclass.
-    "object.__setattr__(self, name, value, /)"
-    fn set_attribute(vm, owner: &Value, name: &Str, value: &Value) -> Result<()> {
+    #[signature("object.__setattr__(self, name, value, /)")]
+    fn set_attribute(vm: &Vm, owner: &Value, name: &Str, value: &Value) -> Result<()> {
         ops::set_unguarded(vm, owner, name, value.clone())
     }
 
     /// Deletes an attribute, even one of a frozen dataclass.
-    "object.__delattr__(self, name, /)"
-    fn delete_attribute(vm, owner: &Value, name: &Str) -> Result<()> {
+    #[signature("object.__delattr__(self, name, /)")]
+    fn delete_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
         ops::delete_unguarded(vm, owner, name)
     }
-}
+);

@@ -9,7 +9,8 @@ use crate::library::prelude::*;
 
 fn natural_log(z: Complex64) -> Result<Complex64> {
     ensure!(z != Complex64::ZERO, Value, "math domain error");
-    let (large, small) = (z.re.abs().max(z.im.abs()), z.re.abs().min(z.im.abs()));
+    let large = z.re.abs().max(z.im.abs());
+    let small = z.re.abs().min(z.im.abs());
     let size = match z.norm() {
         // Near 1, the logarithm of the rounded size would have few right digits.
         0.71..=1.73 => ((large - 1.0) * (large + 1.0) + small * small).ln_1p() / 2.0,
@@ -19,13 +20,13 @@ fn natural_log(z: Complex64) -> Result<Complex64> {
     Ok(Complex64::new(size, z.arg()))
 }
 
-builtins! {
+builtins!(
     /// The square root whose real part is not negative.
     ///
     /// >>> import cmath; cmath.sqrt(-4)
     /// 2j
-    "cmath.sqrt(z, /)"
-    fn sqrt(_vm, z: Complex64) -> Result<Complex64> {
+    #[signature("cmath.sqrt(z, /)")]
+    fn sqrt(_vm: &Vm, z: Complex64) -> Result<Complex64> {
         if z.im.is_infinite() || z == Complex64::ZERO {
             return Ok(Complex64::new(z.im.abs(), z.im));
         }
@@ -38,14 +39,14 @@ builtins! {
     }
 
     /// `e` to the power `z`.
-    "cmath.exp(z, /)"
-    fn exp(vm, z: Complex64) -> Result<Complex64> {
+    #[signature("cmath.exp(z, /)")]
+    fn exp(vm: &Vm, z: Complex64) -> Result<Complex64> {
         rect(vm, checked(z.re.exp(), &[z.re], Infinity::Overflow)?, z.im)
     }
 
     /// The logarithm to `base`, or the natural one. Its branch cut is the negative real axis.
-    "cmath.log(z, base=..., /)"
-    fn log(vm, z: Complex64, base: Given<Complex64>) -> Result<Value> {
+    #[signature("cmath.log(z, base=..., /)")]
+    fn log(vm: &Vm, z: Complex64, base: Given<Complex64>) -> Result<Value> {
         let natural = natural_log(z)?.into();
         let Some(base) = base.0 else { return Ok(natural) };
         ensure!(base != Complex64::ONE, Value, "math domain error");
@@ -53,20 +54,20 @@ builtins! {
     }
 
     /// The angle from the positive real axis, from `-pi` to `pi`.
-    "cmath.phase(z, /)"
-    fn phase(_vm, z: Complex64) -> Result<f64> {
+    #[signature("cmath.phase(z, /)")]
+    fn phase(_vm: &Vm, z: Complex64) -> Result<f64> {
         Ok(z.arg())
     }
 
     /// The size and the phase.
-    "cmath.polar(z, /)"
-    fn polar(_vm, z: Complex64) -> Result<(f64, f64)> {
+    #[signature("cmath.polar(z, /)")]
+    fn polar(_vm: &Vm, z: Complex64) -> Result<(f64, f64)> {
         Ok((checked(z.norm(), &[z.re, z.im], Infinity::Overflow)?, z.arg()))
     }
 
     /// The number with size `r` and phase `phi`.
-    "cmath.rect(r, phi, /)"
-    fn rect(_vm, r: f64, phi: f64) -> Result<Complex64> {
+    #[signature("cmath.rect(r, phi, /)")]
+    fn rect(_vm: &Vm, r: f64, phi: f64) -> Result<Complex64> {
         ensure!(!phi.is_infinite() || r == 0.0 || r.is_nan(), Value, "math domain error");
         Ok(match phi {
             0.0 => Complex64::new(r, phi * 1f64.copysign(r)),
@@ -76,29 +77,30 @@ builtins! {
     }
 
     /// Whether either part is NaN.
-    "cmath.isnan(z, /)"
-    fn isnan(_vm, z: Complex64) -> Result<bool> {
+    #[signature("cmath.isnan(z, /)")]
+    fn isnan(_vm: &Vm, z: Complex64) -> Result<bool> {
         Ok(z.is_nan())
     }
 
     /// Whether either part is infinite.
-    "cmath.isinf(z, /)"
-    fn isinf(_vm, z: Complex64) -> Result<bool> {
+    #[signature("cmath.isinf(z, /)")]
+    fn isinf(_vm: &Vm, z: Complex64) -> Result<bool> {
         Ok(z.re.is_infinite() || z.im.is_infinite())
     }
 
     /// Whether both parts are finite.
-    "cmath.isfinite(z, /)"
-    fn isfinite(_vm, z: Complex64) -> Result<bool> {
+    #[signature("cmath.isfinite(z, /)")]
+    fn isfinite(_vm: &Vm, z: Complex64) -> Result<bool> {
         Ok(z.is_finite())
     }
 
     /// Whether two numbers differ by at most `abs_tol`, or by at most `rel_tol` times the larger.
-    "cmath.isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)"
-    fn isclose(_vm, a: Complex64, b: Complex64, rel_tol: f64, abs_tol: f64) -> Result<bool> {
+    #[signature("cmath.isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)")]
+    fn isclose(_vm: &Vm, a: Complex64, b: Complex64, rel_tol: f64, abs_tol: f64) -> Result<bool> {
         if rel_tol < 0.0 || abs_tol < 0.0 {
             bail!(Value, "tolerances must be non-negative");
         }
-        Ok(a == b || (a.is_finite() && b.is_finite() && (a - b).norm() <= abs_tol.max(rel_tol * a.norm().max(b.norm()))))
+        Ok(a == b
+            || (a.is_finite() && b.is_finite() && (a - b).norm() <= abs_tol.max(rel_tol * a.norm().max(b.norm()))))
     }
-}
+);

@@ -45,16 +45,17 @@ fn selections(
     })
 }
 
-builtins! {
+builtins!(
     /// An iterator over every tuple of one item from each iterable. The last varies fastest.
     ///
     /// >>> import itertools; list(itertools.product('ab', [0, 1]))
     /// [('a', 0), ('a', 1), ('b', 0), ('b', 1)]
-    "itertools.product.__new__(*iterables, repeat=1)"
-    fn product(vm, repeat: usize, iterables: Rest) -> Result<Value> {
+    #[signature("itertools.product.__new__(*iterables, repeat=1)")]
+    fn product(vm: &Vm, repeat: usize, iterables: Rest) -> Result<Value> {
         let used = if repeat == 0 { &[] } else { iterables.0 };
         let pools = used.iter().map(|iterable| pool(vm, iterable)).collect::<Result<Vec<_>>>()?;
-        let (sizes, width): (Vec<_>, _) = (pools.iter().map(|pool| pool.len()).collect(), pools.len().saturating_mul(repeat));
+        let sizes: Vec<_> = pools.iter().map(|pool| pool.len()).collect();
+        let width = pools.len().saturating_mul(repeat);
         let first = (!sizes.contains(&0)).then(|| indices(vm, width, |_| 0)).transpose()?;
         selections(vm, &PRODUCT, pools, width, first, move |indices| {
             let at = (0..width).rfind(|&at| indices[at] + 1 < sizes[at % sizes.len()])?;
@@ -68,10 +69,11 @@ builtins! {
     ///
     /// >>> import itertools; [''.join(p) for p in itertools.permutations('abc', 2)]
     /// ['ab', 'ac', 'ba', 'bc', 'ca', 'cb']
-    "itertools.permutations.__new__(iterable, r=None)"
-    fn permutations(vm, iterable: &Value, r: Option<usize>) -> Result<Value> {
+    #[signature("itertools.permutations.__new__(iterable, r=None)")]
+    fn permutations(vm: &Vm, iterable: &Value, r: Option<usize>) -> Result<Value> {
         let pool = pool(vm, iterable)?;
-        let (size, r) = (pool.len(), r.unwrap_or(pool.len()));
+        let size = pool.len();
+        let r = r.unwrap_or(pool.len());
         let first = (r <= size).then(|| indices(vm, size, |at| at)).transpose()?;
         selections(vm, &PERMUTATIONS, vec![pool], r, first, move |indices| {
             // With the unused indices descending, the next full permutation changes the used ones.
@@ -88,8 +90,8 @@ builtins! {
     ///
     /// >>> import itertools; list(itertools.combinations(range(3), 2))
     /// [(0, 1), (0, 2), (1, 2)]
-    "itertools.combinations.__new__(iterable, r)"
-    fn combinations(vm, iterable: &Value, r: usize) -> Result<Value> {
+    #[signature("itertools.combinations.__new__(iterable, r)")]
+    fn combinations(vm: &Vm, iterable: &Value, r: usize) -> Result<Value> {
         let pool = pool(vm, iterable)?;
         let size = pool.len();
         let first = (r <= size).then(|| indices(vm, r, |at| at)).transpose()?;
@@ -102,8 +104,8 @@ builtins! {
     }
 
     /// As `combinations`, where an item can be chosen more than once.
-    "itertools.combinations_with_replacement.__new__(iterable, r)"
-    fn combinations_with_replacement(vm, iterable: &Value, r: usize) -> Result<Value> {
+    #[signature("itertools.combinations_with_replacement.__new__(iterable, r)")]
+    fn combinations_with_replacement(vm: &Vm, iterable: &Value, r: usize) -> Result<Value> {
         let pool = pool(vm, iterable)?;
         let size = pool.len();
         let first = (size > 0 || r == 0).then(|| indices(vm, r, |_| 0)).transpose()?;
@@ -114,4 +116,4 @@ builtins! {
             Some(())
         })
     }
-}
+);

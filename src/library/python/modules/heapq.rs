@@ -39,10 +39,10 @@ fn sink(vm: &Vm, heap: &List, root: usize) -> Result<()> {
     rise(vm, heap, root, at)
 }
 
-builtins! {
+builtins!(
     /// Adds an item to a heap: a list in which no item is less than the one at `(index - 1) // 2`.
-    "heapq.heappush(heap, item, /)"
-    fn heappush(vm, heap: &Rc<List>, item: &Value) -> Result<()> {
+    #[signature("heapq.heappush(heap, item, /)")]
+    fn heappush(vm: &Vm, heap: &Rc<List>, item: &Value) -> Result<()> {
         heap.push(item.copy())?;
         rise(vm, heap, 0, heap.len() - 1)
     }
@@ -51,23 +51,23 @@ builtins! {
     ///
     /// >>> import heapq; heapq.heappop([1, 5, 2])
     /// 1
-    "heapq.heappop(heap, /)"
-    fn heappop(vm, heap: &Rc<List>) -> Result<Value> {
+    #[signature("heapq.heappop(heap, /)")]
+    fn heappop(vm: &Vm, heap: &Rc<List>) -> Result<Value> {
         let last = heap.edit(0, Vec::pop)?.ok_or_else(|| fault!(Index, "pop from an empty heap"))?;
         if heap.len() == 0 { Ok(last) } else { heapreplace(vm, heap, &last) }
     }
 
     /// Pops the least item, then pushes the new one.
-    "heapq.heapreplace(heap, item, /)"
-    fn heapreplace(vm, heap: &Rc<List>, new: &Value) -> Result<Value> {
+    #[signature("heapq.heapreplace(heap, item, /)")]
+    fn heapreplace(vm: &Vm, heap: &Rc<List>, new: &Value) -> Result<Value> {
         let least = item(heap, 0)?;
         heap.set(0, new.copy());
         sink(vm, heap, 0).map(|()| least)
     }
 
     /// Pushes the new item, then pops the least one.
-    "heapq.heappushpop(heap, item, /)"
-    fn heappushpop(vm, heap: &Rc<List>, new: &Value) -> Result<Value> {
+    #[signature("heapq.heappushpop(heap, item, /)")]
+    fn heappushpop(vm: &Vm, heap: &Rc<List>, new: &Value) -> Result<Value> {
         match heap.get(0) {
             Some(least) if ops::holds(vm, Comparison::Less, &least, new)? => heapreplace(vm, heap, new),
             _ => Ok(new.copy()),
@@ -75,8 +75,8 @@ builtins! {
     }
 
     /// Reorders a list into a heap.
-    "heapq.heapify(heap, /)"
-    fn heapify(vm, heap: &Rc<List>) -> Result<()> {
+    #[signature("heapq.heapify(heap, /)")]
+    fn heapify(vm: &Vm, heap: &Rc<List>) -> Result<()> {
         (0..heap.len() / 2).rev().try_for_each(|root| sink(vm, heap, root))
     }
-}
+);

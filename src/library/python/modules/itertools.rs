@@ -30,10 +30,10 @@ fn slice_bound(vm: &Vm, bound: &Value) -> Result<Option<usize>> {
     Ok(index)
 }
 
-builtins! {
+builtins!(
     /// An endless iterator over `start`, `start + step` and so on.
-    "itertools.count.__new__(start=0, step=1)"
-    fn count(vm, start: &Value, step: &Value) -> Result<Value> {
+    #[signature("itertools.count.__new__(start=0, step=1)")]
+    fn count(vm: &Vm, start: &Value, step: &Value) -> Result<Value> {
         for number in [start, step].into_iter().filter(|number| !ops::arithmetic::is_number(number)) {
             ops::to_complex(vm, number)?;
         }
@@ -44,8 +44,8 @@ builtins! {
     }
 
     /// An iterator that starts the items again whenever they end.
-    "itertools.cycle.__new__(iterable, /)"
-    fn cycle(vm, iterable: &Value) -> Result<Value> {
+    #[signature("itertools.cycle.__new__(iterable, /)")]
+    fn cycle(vm: &Vm, iterable: &Value) -> Result<Value> {
         let mut replayed = 0usize;
         lazy(vm, &CYCLE, (vm.iterate(iterable)?, vm.new_list(Vec::new())?), move |vm, (source, seen)| {
             if let Some(item) = source.next(vm)? {
@@ -58,8 +58,8 @@ builtins! {
     }
 
     /// An iterator that gives one value `times` times, or for ever.
-    "itertools.repeat.__new__(object, times=...)"
-    fn repeat(vm, object: &Value, times: Given<isize>) -> Result<Value> {
+    #[signature("itertools.repeat.__new__(object, times=...)")]
+    fn repeat(vm: &Vm, object: &Value, times: Given<isize>) -> Result<Value> {
         let mut turns = times.0.map(|times| 0..times);
         lazy(vm, &REPEAT, object.clone(), move |_, object| {
             Ok(turns.as_mut().is_none_or(|turns| turns.next().is_some()).then(|| object.copy()))
@@ -70,11 +70,13 @@ builtins! {
     ///
     /// >>> import itertools; list(itertools.accumulate([1, 2, 3]))
     /// [1, 3, 6]
-    "itertools.accumulate.__new__(iterable, func=None, *, initial=None)"
-    fn accumulate(vm, iterable: &Value, func: Option<&Value>, initial: Option<&Value>) -> Result<Value> {
+    #[signature("itertools.accumulate.__new__(iterable, func=None, *, initial=None)")]
+    fn accumulate(vm: &Vm, iterable: &Value, func: Option<&Value>, initial: Option<&Value>) -> Result<Value> {
         let held = ((vm.iterate(iterable)?, func.cloned()), (initial.cloned(), None::<Value>));
         lazy(vm, &ACCUMULATE, held, |vm, ((source, function), (initial, total))| {
-            let Some(item) = initial.take().map_or_else(|| source.next(vm), |first| Ok(Some(first)))? else { return Ok(None) };
+            let Some(item) = initial.take().map_or_else(|| source.next(vm), |first| Ok(Some(first)))? else {
+                return Ok(None);
+            };
             *total = Some(match (&total, &function) {
                 (None, _) => item,
                 (Some(total), Some(function)) => vm.call(function, &[total.copy(), item])?,
@@ -88,28 +90,32 @@ builtins! {
     ///
     /// >>> import itertools; list(itertools.chain('ab', [1]))
     /// ['a', 'b', 1]
-    "itertools.chain.__new__(*iterables)"
-    fn chain(vm, iterables: Rest) -> Result<Value> {
+    #[signature("itertools.chain.__new__(*iterables)")]
+    fn chain(vm: &Vm, iterables: Rest) -> Result<Value> {
         from_iterable(vm, &vm.tuple(iterables.0)?)
     }
 
     /// As `chain`, with the iterables taken from an iterable as they are needed.
-    "static itertools.chain.from_iterable(iterables, /)"
-    fn from_iterable(vm, iterables: &Value) -> Result<Value> {
-        lazy(vm, &CHAIN, (vm.iterate(iterables)?, Iter::Done), |vm, (outer, inner)| loop {
-            if let Some(item) = inner.next(vm)? {
-                return Ok(Some(item));
+    #[signature("static itertools.chain.from_iterable(iterables, /)")]
+    fn from_iterable(vm: &Vm, iterables: &Value) -> Result<Value> {
+        lazy(vm, &CHAIN, (vm.iterate(iterables)?, Iter::Done), |vm, (outer, inner)| {
+            loop {
+                if let Some(item) = inner.next(vm)? {
+                    return Ok(Some(item));
+                }
+                let Some(iterable) = outer.next(vm)? else { return Ok(None) };
+                *inner = vm.iterate(&iterable)?;
             }
-            let Some(iterable) = outer.next(vm)? else { return Ok(None) };
-            *inner = vm.iterate(&iterable)?;
         })
     }
 
     /// An iterator over the items whose selector is true.
-    "itertools.compress.__new__(data, selectors)"
-    fn compress(vm, data: &Value, selectors: &Value) -> Result<Value> {
+    #[signature("itertools.compress.__new__(data, selectors)")]
+    fn compress(vm: &Vm, data: &Value, selectors: &Value) -> Result<Value> {
         lazy(vm, &COMPRESS, (vm.iterate(data)?, vm.iterate(selectors)?), |vm, (data, selectors)| {
-            while let Some(item) = data.next(vm)? && let Some(selector) = selectors.next(vm)? {
+            while let Some(item) = data.next(vm)?
+                && let Some(selector) = selectors.next(vm)?
+            {
                 if ops::truth(vm, &selector)? {
                     return Ok(Some(item));
                 }
@@ -119,8 +125,8 @@ builtins! {
     }
 
     /// An iterator over the items from the first that the predicate rejects.
-    "itertools.dropwhile.__new__(predicate, iterable, /)"
-    fn dropwhile(vm, predicate: &Value, iterable: &Value) -> Result<Value> {
+    #[signature("itertools.dropwhile.__new__(predicate, iterable, /)")]
+    fn dropwhile(vm: &Vm, predicate: &Value, iterable: &Value) -> Result<Value> {
         let mut is_dropping = true;
         lazy(vm, &DROP_WHILE, (predicate.clone(), vm.iterate(iterable)?), move |vm, (predicate, source)| {
             while let Some(item) = source.next(vm)? {
@@ -134,20 +140,22 @@ builtins! {
     }
 
     /// An iterator over the items before the first that the predicate rejects.
-    "itertools.takewhile.__new__(predicate, iterable, /)"
-    fn takewhile(vm, predicate: &Value, iterable: &Value) -> Result<Value> {
-        lazy(vm, &TAKE_WHILE, (predicate.clone(), vm.iterate(iterable)?), |vm, (predicate, source)| match source.next(vm)? {
-            Some(item) if accepts(vm, predicate, &item)? => Ok(Some(item)),
-            _ => {
-                *source = Iter::Done;
-                Ok(None)
+    #[signature("itertools.takewhile.__new__(predicate, iterable, /)")]
+    fn takewhile(vm: &Vm, predicate: &Value, iterable: &Value) -> Result<Value> {
+        lazy(vm, &TAKE_WHILE, (predicate.clone(), vm.iterate(iterable)?), |vm, (predicate, source)| {
+            match source.next(vm)? {
+                Some(item) if accepts(vm, predicate, &item)? => Ok(Some(item)),
+                _ => {
+                    *source = Iter::Done;
+                    Ok(None)
+                }
             }
         })
     }
 
     /// An iterator over the items that `filter` would leave out.
-    "itertools.filterfalse.__new__(function, iterable, /)"
-    fn filterfalse(vm, function: &Value, iterable: &Value) -> Result<Value> {
+    #[signature("itertools.filterfalse.__new__(function, iterable, /)")]
+    fn filterfalse(vm: &Vm, function: &Value, iterable: &Value) -> Result<Value> {
         filtered(vm, &FILTER_FALSE, function, iterable, false)
     }
 
@@ -155,14 +163,19 @@ builtins! {
     ///
     /// >>> import itertools; list(itertools.islice(itertools.count(), 2, 9, 3))
     /// [2, 5, 8]
-    "itertools.islice.__new__(iterable, start, stop=..., step=None, /)"
-    fn islice(vm, iterable: &Value, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
+    #[signature("itertools.islice.__new__(iterable, start, stop=..., step=None, /)")]
+    fn islice(vm: &Vm, iterable: &Value, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
         let (start, stop) = stop.0.map_or((&Value::None, start), |stop| (start, stop));
-        let (mut wanted, stop) = (slice_bound(vm, start)?.unwrap_or(0), slice_bound(vm, stop)?.unwrap_or(usize::MAX));
-        let (step, source, mut taken) = (slice_bound(vm, step)?.unwrap_or(1), vm.iterate(iterable)?, 0);
+        let mut wanted = slice_bound(vm, start)?.unwrap_or(0);
+        let stop = slice_bound(vm, stop)?.unwrap_or(usize::MAX);
+        let step = slice_bound(vm, step)?.unwrap_or(1);
+        let source = vm.iterate(iterable)?;
+        let mut taken = 0;
         ensure!(step > 0, Value, "the step of islice() must be positive");
         lazy(vm, &ISLICE, source, move |vm, source| {
-            while taken < wanted.max(stop) && let Some(item) = source.next(vm)? {
+            while taken < wanted.max(stop)
+                && let Some(item) = source.next(vm)?
+            {
                 taken += 1;
                 if taken > wanted {
                     wanted = wanted.saturating_add(step).min(stop);
@@ -175,8 +188,8 @@ builtins! {
     }
 
     /// An iterator over each item paired with the next.
-    "itertools.pairwise.__new__(iterable, /)"
-    fn pairwise(vm, iterable: &Value) -> Result<Value> {
+    #[signature("itertools.pairwise.__new__(iterable, /)")]
+    fn pairwise(vm: &Vm, iterable: &Value) -> Result<Value> {
         lazy(vm, &PAIRWISE, (vm.iterate(iterable)?, None::<Value>), |vm, (source, previous)| {
             while let Some(item) = source.next(vm)? {
                 if let Some(before) = previous.replace(item.copy()) {
@@ -188,16 +201,16 @@ builtins! {
     }
 
     /// An iterator over `function(*item)` for each item.
-    "itertools.starmap.__new__(function, iterable, /)"
-    fn starmap(vm, function: &Value, iterable: &Value) -> Result<Value> {
+    #[signature("itertools.starmap.__new__(function, iterable, /)")]
+    fn starmap(vm: &Vm, function: &Value, iterable: &Value) -> Result<Value> {
         lazy(vm, &STARMAP, (function.clone(), vm.iterate(iterable)?), |vm, (function, source)| {
             source.next(vm)?.map(|item| vm.call(function, &vm.collect(&item)?)).transpose()
         })
     }
 
     /// As `zip`, until the longest iterable ends. `fillvalue` stands in for the others.
-    "itertools.zip_longest.__new__(*iterables, fillvalue=None)"
-    fn zip_longest(vm, fillvalue: &Value, iterables: Rest) -> Result<Value> {
+    #[signature("itertools.zip_longest.__new__(*iterables, fillvalue=None)")]
+    fn zip_longest(vm: &Vm, fillvalue: &Value, iterables: Rest) -> Result<Value> {
         lazy(vm, &ZIP_LONGEST, (fillvalue.clone(), iterate_all(vm, iterables.0)?), |vm, (fill, (sources, _))| {
             let mut items = Vec::with_capacity(sources.len());
             for source in &mut *sources {
@@ -209,4 +222,4 @@ builtins! {
             sources.iter().any(|source| !matches!(source, Iter::Done)).then(|| vm.tuple(items)).transpose()
         })
     }
-}
+);

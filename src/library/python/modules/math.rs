@@ -58,7 +58,8 @@ fn length(coordinates: &[f64]) -> f64 {
 
 /// Rounds the sum of `partials`, which do not overlap and ascend in size.
 fn round_partials(mut partials: Vec<f64>) -> f64 {
-    let (mut total, mut error) = (partials.pop().unwrap_or(0.0), 0.0);
+    let mut total = partials.pop().unwrap_or(0.0);
+    let mut error = 0.0;
     while error == 0.0
         && let Some(next) = partials.pop()
     {
@@ -69,34 +70,39 @@ fn round_partials(mut partials: Vec<f64>) -> f64 {
     if breaks_tie && (total + 2.0 * error) - total == 2.0 * error { total + 2.0 * error } else { total }
 }
 
-builtins! {
+builtins!(
     /// A circle's circumference over its diameter.
-    "math.pi" also "cmath.pi"
-    fn pi(_vm) -> Result<f64> {
+    #[signature("math.pi")]
+    #[also("cmath.pi")]
+    fn pi(_vm: &Vm) -> Result<f64> {
         Ok(consts::PI)
     }
 
     /// A full turn in radians.
-    "math.tau" also "cmath.tau"
-    fn tau(_vm) -> Result<f64> {
+    #[signature("math.tau")]
+    #[also("cmath.tau")]
+    fn tau(_vm: &Vm) -> Result<f64> {
         Ok(consts::TAU)
     }
 
     /// The base of natural logarithms.
-    "math.e" also "cmath.e"
-    fn e(_vm) -> Result<f64> {
+    #[signature("math.e")]
+    #[also("cmath.e")]
+    fn e(_vm: &Vm) -> Result<f64> {
         Ok(consts::E)
     }
 
     /// Positive infinity.
-    "math.inf" also "cmath.inf"
-    fn inf(_vm) -> Result<f64> {
+    #[signature("math.inf")]
+    #[also("cmath.inf")]
+    fn inf(_vm: &Vm) -> Result<f64> {
         Ok(f64::INFINITY)
     }
 
     /// The float that is not a number.
-    "math.nan" also "cmath.nan"
-    fn nan(_vm) -> Result<f64> {
+    #[signature("math.nan")]
+    #[also("cmath.nan")]
+    fn nan(_vm: &Vm) -> Result<f64> {
         Ok(f64::NAN)
     }
 
@@ -104,8 +110,8 @@ builtins! {
     ///
     /// >>> import math; math.log(8, 2)
     /// 3.0
-    "math.log(x, base=..., /)"
-    fn log(vm, x: &Value, base: Given<&Value>) -> Result<f64> {
+    #[signature("math.log(x, base=..., /)")]
+    fn log(vm: &Vm, x: &Value, base: Given<&Value>) -> Result<f64> {
         let natural = logarithm(vm, x, f64::ln)?;
         let divisor = base.0.map_or(Ok(1.0), |base| logarithm(vm, base, f64::ln))?;
         ensure!(divisor != 0.0, ZeroDivision, "float division by zero");
@@ -113,14 +119,14 @@ builtins! {
     }
 
     /// The logarithm to base 2.
-    "math.log2(x, /)"
-    fn log2(vm, x: &Value) -> Result<f64> {
+    #[signature("math.log2(x, /)")]
+    fn log2(vm: &Vm, x: &Value) -> Result<f64> {
         logarithm(vm, x, f64::log2)
     }
 
     /// The logarithm to base 10.
-    "math.log10(x, /)"
-    fn log10(vm, x: &Value) -> Result<f64> {
+    #[signature("math.log10(x, /)")]
+    fn log10(vm: &Vm, x: &Value) -> Result<f64> {
         logarithm(vm, x, f64::log10)
     }
 
@@ -128,94 +134,94 @@ builtins! {
     ///
     /// >>> import math; math.floor(-0.5)
     /// -1
-    "math.floor(x, /)"
-    fn floor(vm, x: &Value) -> Result<Value> {
+    #[signature("math.floor(x, /)")]
+    fn floor(vm: &Vm, x: &Value) -> Result<Value> {
         to_whole(vm, x, "__floor__", f64::floor)
     }
 
     /// The least integer that is not below `x`.
-    "math.ceil(x, /)"
-    fn ceil(vm, x: &Value) -> Result<Value> {
+    #[signature("math.ceil(x, /)")]
+    fn ceil(vm: &Vm, x: &Value) -> Result<Value> {
         to_whole(vm, x, "__ceil__", f64::ceil)
     }
 
     /// The integer part.
-    "math.trunc(x, /)"
-    fn trunc(vm, x: &Value) -> Result<Value> {
+    #[signature("math.trunc(x, /)")]
+    fn trunc(vm: &Vm, x: &Value) -> Result<Value> {
         to_whole(vm, x, "__trunc__", f64::trunc)
     }
 
     /// `x` to the power `y`, as a float.
-    "math.pow(x, y, /)"
-    fn pow(_vm, x: f64, y: f64) -> Result<f64> {
+    #[signature("math.pow(x, y, /)")]
+    fn pow(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         checked(x.powf(y), &[x, y], if x == 0.0 { Infinity::Pole } else { Infinity::Overflow })
     }
 
     /// The angle of the point `(x, y)`, from `-pi` to `pi`.
-    "math.atan2(y, x, /)"
-    fn atan2(_vm, y: f64, x: f64) -> Result<f64> {
+    #[signature("math.atan2(y, x, /)")]
+    fn atan2(_vm: &Vm, y: f64, x: f64) -> Result<f64> {
         Ok(y.atan2(x))
     }
 
     /// The size of `x` with the sign of `y`.
-    "math.copysign(x, y, /)"
-    fn copysign(_vm, x: f64, y: f64) -> Result<f64> {
+    #[signature("math.copysign(x, y, /)")]
+    fn copysign(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         Ok(x.copysign(y))
     }
 
     /// The remainder of `x / y`, with the sign of `x`.
-    "math.fmod(x, y, /)"
-    fn fmod(_vm, x: f64, y: f64) -> Result<f64> {
+    #[signature("math.fmod(x, y, /)")]
+    fn fmod(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         checked(x % y, &[x, y], Infinity::Pole)
     }
 
     /// How far `x` is from the nearest multiple of `y`.
-    "math.remainder(x, y, /)"
-    fn remainder(_vm, x: f64, y: f64) -> Result<f64> {
+    #[signature("math.remainder(x, y, /)")]
+    fn remainder(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         checked(libm::remainder(x, y), &[x, y], Infinity::Pole)
     }
 
     /// The float next to `x` in the direction of `y`.
-    "math.nextafter(x, y, /)"
-    fn nextafter(_vm, x: f64, y: f64) -> Result<f64> {
+    #[signature("math.nextafter(x, y, /)")]
+    fn nextafter(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         Ok(libm::nextafter(x, y))
     }
 
     /// The fraction and the integer part, both with the sign of `x`.
-    "math.modf(x, /)"
-    fn modf(_vm, x: f64) -> Result<(f64, f64)> {
+    #[signature("math.modf(x, /)")]
+    fn modf(_vm: &Vm, x: f64) -> Result<(f64, f64)> {
         Ok(if x.is_nan() { (x, x) } else { libm::modf(x) })
     }
 
     /// The pair `(m, e)` for which `x` is `m * 2**e`, with `abs(m)` from 0.5 to below 1.
-    "math.frexp(x, /)"
-    fn frexp(_vm, x: f64) -> Result<(f64, i64)> {
+    #[signature("math.frexp(x, /)")]
+    fn frexp(_vm: &Vm, x: f64) -> Result<(f64, i64)> {
         let (mantissa, exponent) = libm::frexp(x);
         Ok((mantissa, exponent.into()))
     }
 
     /// `x * 2**i`.
-    "math.ldexp(x, i, /)"
-    fn ldexp(vm, x: f64, i: &Value) -> Result<f64> {
+    #[signature("math.ldexp(x, i, /)")]
+    fn ldexp(vm: &Vm, x: f64, i: &Value) -> Result<f64> {
         let Some(exponent) = ops::try_index(vm, i)? else { return expected("an integer", i) };
         checked(libm::scalbn(x, exponent.clamp(i16::MIN.into(), i16::MAX.into()) as i32), &[x], Infinity::Overflow)
     }
 
     /// Whether `x` is NaN.
-    "math.isnan(x, /)"
-    fn isnan(_vm, x: f64) -> Result<bool> {
+    #[signature("math.isnan(x, /)")]
+    fn isnan(_vm: &Vm, x: f64) -> Result<bool> {
         Ok(x.is_nan())
     }
 
     /// Whether `x` is an infinity of either sign.
-    "math.isinf(x, /)"
-    fn isinf(_vm, x: f64) -> Result<bool> {
+    #[signature("math.isinf(x, /)")]
+    fn isinf(_vm: &Vm, x: f64) -> Result<bool> {
         Ok(x.is_infinite())
     }
 
     /// Whether `x` is neither infinite nor NaN.
-    "math.isfinite(x, /)"
-    fn isfinite(_vm, x: f64) -> Result<bool> {
+    #[signature("math.isfinite(x, /)")]
+    fn isfinite(_vm: &Vm, x: f64) -> Result<bool> {
         Ok(x.is_finite())
     }
 
@@ -223,8 +229,8 @@ builtins! {
     ///
     /// >>> import math; math.isclose(0.1 + 0.2, 0.3)
     /// True
-    "math.isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)"
-    fn isclose(vm, a: f64, b: f64, rel_tol: f64, abs_tol: f64) -> Result<bool> {
+    #[signature("math.isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)")]
+    fn isclose(vm: &Vm, a: f64, b: f64, rel_tol: f64, abs_tol: f64) -> Result<bool> {
         super::cmath::isclose(vm, a.into(), b.into(), rel_tol, abs_tol)
     }
 
@@ -232,15 +238,16 @@ builtins! {
     ///
     /// >>> import math; math.hypot(3, 4)
     /// 5.0
-    "math.hypot(*coordinates)"
-    fn hypot(vm, coordinates: Rest) -> Result<f64> {
+    #[signature("math.hypot(*coordinates)")]
+    fn hypot(vm: &Vm, coordinates: Rest) -> Result<f64> {
         Ok(length(&floats(vm, coordinates.0)?))
     }
 
     /// The distance between two points.
-    "math.dist(p, q, /)"
-    fn dist(vm, p: &Value, q: &Value) -> Result<f64> {
-        let (mut p, q) = (floats(vm, &vm.collect(p)?)?, floats(vm, &vm.collect(q)?)?);
+    #[signature("math.dist(p, q, /)")]
+    fn dist(vm: &Vm, p: &Value, q: &Value) -> Result<f64> {
+        let mut p = floats(vm, &vm.collect(p)?)?;
+        let q = floats(vm, &vm.collect(q)?)?;
         ensure!(p.len() == q.len(), Value, "both points must have the same number of dimensions");
         p.iter_mut().zip(q).for_each(|(p, q)| *p -= q);
         Ok(length(&p))
@@ -250,10 +257,12 @@ builtins! {
     ///
     /// >>> import math; math.fsum([0.1] * 10)
     /// 1.0
-    "math.fsum(iterable, /)"
-    fn fsum(vm, iterable: &Value) -> Result<f64> {
+    #[signature("math.fsum(iterable, /)")]
+    fn fsum(vm: &Vm, iterable: &Value) -> Result<f64> {
         // Shewchuk's method: the partial sums add up to the exact total.
-        let (mut partials, mut infinities, mut has_nan) = (Vec::<f64>::new(), 0.0, false);
+        let mut partials = Vec::<f64>::new();
+        let mut infinities = 0.0;
+        let mut has_nan = false;
         vm.for_each(iterable, |item| {
             let mut x = ops::to_f64(vm, &item)?;
             if x.is_finite() {
@@ -271,12 +280,18 @@ builtins! {
             Ok(())
         })?;
         ensure!(!f64::is_nan(infinities), Value, "-inf + inf in fsum");
-        Ok(if has_nan { f64::NAN } else if infinities != 0.0 { infinities } else { round_partials(partials) })
+        Ok(if has_nan {
+            f64::NAN
+        } else if infinities != 0.0 {
+            infinities
+        } else {
+            round_partials(partials)
+        })
     }
 
     /// `start` times each item, from the left.
-    "math.prod(iterable, /, *, start=1)"
-    fn prod(vm, iterable: &Value, start: &Value) -> Result<Value> {
+    #[signature("math.prod(iterable, /, *, start=1)")]
+    fn prod(vm: &Vm, iterable: &Value, start: &Value) -> Result<Value> {
         fold(vm, BinaryOp::Multiply, iterable, start)
     }
-}
+);

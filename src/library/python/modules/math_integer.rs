@@ -33,19 +33,19 @@ fn common_divisor(vm: &Vm, mut a: BigInt, mut b: BigInt) -> Result<BigInt> {
     Ok(a.abs())
 }
 
-builtins! {
+builtins!(
     /// The product of the integers from 1 to `n`.
     ///
     /// >>> import math; math.factorial(5)
     /// 120
-    "math.factorial(n, /)"
-    fn factorial(vm, n: BigInt) -> Result<BigInt> {
+    #[signature("math.factorial(n, /)")]
+    fn factorial(vm: &Vm, n: BigInt) -> Result<BigInt> {
         perm(vm, n, None)
     }
 
     /// The number of ways to pick `k` of `n` things in order, or to order them all.
-    "math.perm(n, k=None, /)"
-    fn perm(vm, n: BigInt, k: Option<BigInt>) -> Result<BigInt> {
+    #[signature("math.perm(n, k=None, /)")]
+    fn perm(vm: &Vm, n: BigInt, k: Option<BigInt>) -> Result<BigInt> {
         let k = k.as_ref().unwrap_or(&n);
         check_not_negative(&n, k)?;
         if *k > n {
@@ -61,8 +61,8 @@ builtins! {
     ///
     /// >>> import math; math.comb(5, 2)
     /// 10
-    "math.comb(n, k, /)"
-    fn comb(vm, n: BigInt, k: BigInt) -> Result<BigInt> {
+    #[signature("math.comb(n, k, /)")]
+    fn comb(vm: &Vm, n: BigInt, k: BigInt) -> Result<BigInt> {
         check_not_negative(&n, &k)?;
         if k > n {
             return Ok(BigInt::ZERO);
@@ -72,8 +72,8 @@ builtins! {
     }
 
     /// The greatest integer whose square is at most `n`.
-    "math.isqrt(n, /)"
-    fn isqrt(_vm, n: BigInt) -> Result<BigInt> {
+    #[signature("math.isqrt(n, /)")]
+    fn isqrt(_vm: &Vm, n: BigInt) -> Result<BigInt> {
         check_not_negative(&n, &n).map(|()| n.sqrt())
     }
 
@@ -81,19 +81,24 @@ builtins! {
     ///
     /// >>> import math; math.gcd(12, -18)
     /// 6
-    "math.gcd(*integers)"
-    fn gcd(vm, integers: Rest) -> Result<Value> {
+    #[signature("math.gcd(*integers)")]
+    fn gcd(vm: &Vm, integers: Rest) -> Result<Value> {
         if let [Value::Int(a) | Value::NpInt(a), Value::Int(b) | Value::NpInt(b)] = integers.0
             && let Ok(divisor) = i64::try_from(a.unsigned_abs().gcd(&b.unsigned_abs()))
         {
             return Ok(Value::Int(divisor));
         }
-        vm.int(integers.0.iter().try_fold(BigInt::ZERO, |divisor, next| common_divisor(vm, divisor, ops::to_bigint(vm, next)?))?)
+        vm.int(
+            integers
+                .0
+                .iter()
+                .try_fold(BigInt::ZERO, |divisor, next| common_divisor(vm, divisor, ops::to_bigint(vm, next)?))?,
+        )
     }
 
     /// The least positive integer that they all divide, or 0 if one of them is 0.
-    "math.lcm(*integers)"
-    fn lcm(vm, integers: Rest) -> Result<BigInt> {
+    #[signature("math.lcm(*integers)")]
+    fn lcm(vm: &Vm, integers: Rest) -> Result<BigInt> {
         integers.0.iter().try_fold(BigInt::one(), |multiple, next| {
             let next = ops::to_bigint(vm, next)?.abs();
             if next.is_zero() {
@@ -103,4 +108,4 @@ builtins! {
             vm.admit_int(multiple.bits() + factor.bits() - 1).map(|()| multiple * factor)
         })
     }
-}
+);

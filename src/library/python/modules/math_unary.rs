@@ -43,8 +43,8 @@ macro_rules! functions {
     ($($(#[doc = $doc:literal])+ $signature:literal $name:ident, $infinity:ident: $function:expr;)+) => {
         builtins! {$(
             $(#[doc = $doc])+
-            $signature
-            fn $name(_vm, x: f64) -> Result<f64> {
+            #[signature($signature)]
+            fn $name(_vm: &Vm, x: f64) -> Result<f64> {
                 let function: fn(f64) -> f64 = $function;
                 checked(function(x), &[x], Infinity::$infinity)
             }

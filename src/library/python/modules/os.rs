@@ -15,23 +15,24 @@ fn path_text(vm: &Vm, path: impl AsRef<Path>) -> Result<Value> {
     vm.str(path.to_str().ok_or_else(|| fault!(Value, "a name that is not UTF-8 is not supported: {path:?}"))?)
 }
 
-builtins! {
+builtins!(
     /// The path as a string.
-    "os.fspath(path)"
-    fn fspath(_vm, path: FilePath) -> Result<Str> {
+    #[signature("os.fspath(path)")]
+    fn fspath(_vm: &Vm, path: FilePath) -> Result<Str> {
         Ok(path.0)
     }
 
     /// The absolute path of the working folder.
-    "os.getcwd()"
-    fn getcwd(vm) -> Result<Value> {
+    #[signature("os.getcwd()")]
+    fn getcwd(vm: &Vm) -> Result<Value> {
         path_text(vm, vm.files.working_folder()?)
     }
 
     /// The names in a folder, in no particular order.
-    "os.listdir(path=None)"
-    fn listdir(vm, path: Option<FilePath>) -> Result<Value> {
-        let (folder, names) = (path.as_ref().map_or(Path::new("."), FilePath::as_path), vm.new_list(Vec::new())?);
+    #[signature("os.listdir(path=None)")]
+    fn listdir(vm: &Vm, path: Option<FilePath>) -> Result<Value> {
+        let folder = path.as_ref().map_or(Path::new("."), FilePath::as_path);
+        let names = vm.new_list(Vec::new())?;
         vm.files.list(folder, |name| {
             vm.budget.step()?;
             names.push(path_text(vm, name)?)
@@ -40,32 +41,34 @@ builtins! {
     }
 
     /// Creates one folder.
-    "os.mkdir(path)"
-    fn mkdir(vm, path: FilePath) -> Result<()> {
+    #[signature("os.mkdir(path)")]
+    fn mkdir(vm: &Vm, path: FilePath) -> Result<()> {
         vm.files.create_folder(path.as_path())
     }
 
     /// Removes an empty folder.
-    "os.rmdir(path)"
-    fn rmdir(vm, path: FilePath) -> Result<()> {
+    #[signature("os.rmdir(path)")]
+    fn rmdir(vm: &Vm, path: FilePath) -> Result<()> {
         vm.files.remove_folder(path.as_path())
     }
 
     /// Removes a file.
-    "os.remove(path)" also "os.unlink"
-    fn remove(vm, path: FilePath) -> Result<()> {
+    #[signature("os.remove(path)")]
+    #[also("os.unlink")]
+    fn remove(vm: &Vm, path: FilePath) -> Result<()> {
         vm.files.remove_file(path.as_path())
     }
 
     /// Moves a file or a folder, replacing any file at `dst`.
-    "os.rename(src, dst)" also "os.replace"
-    fn rename(vm, src: FilePath, dst: FilePath) -> Result<()> {
+    #[signature("os.rename(src, dst)")]
+    #[also("os.replace")]
+    fn rename(vm: &Vm, src: FilePath, dst: FilePath) -> Result<()> {
         vm.files.rename(src.as_path(), dst.as_path())
     }
 
     /// A dict of the environment variables. Changes to it stay within the script.
-    "os.environ"
-    fn environ(vm) -> Result<Dict> {
+    #[signature("os.environ")]
+    fn environ(vm: &Vm) -> Result<Dict> {
         let variables = Dict::new(vm)?;
         for (name, value) in vm.files.environment()? {
             variables.insert_text(vm, &name.to_string_lossy(), vm.str(value.to_string_lossy())?)?;
@@ -74,21 +77,29 @@ builtins! {
     }
 
     /// The size of a file in bytes.
-    "os.path.getsize(filename)"
-    fn getsize(vm, filename: FilePath) -> Result<i128> {
+    #[signature("os.path.getsize(filename)")]
+    fn getsize(vm: &Vm, filename: FilePath) -> Result<i128> {
         Ok(vm.files.size(filename.as_path())?.into())
     }
 
     /// For `os.path`: `'file'`, `'folder'`, `'other'`, or `None` if nothing is there.
-    "os.path._kind(path, /)"
-    fn kind(vm, path: FilePath) -> Result<Option<&'static str>> {
+    #[signature("os.path._kind(path, /)")]
+    fn kind(vm: &Vm, path: FilePath) -> Result<Option<&'static str>> {
         let about = vm.files.inspect(path.as_path())?;
-        Ok(about.map(|about| if about.is_file() { "file" } else if about.is_dir() { "folder" } else { "other" }))
+        Ok(about.map(|about| {
+            if about.is_file() {
+                "file"
+            } else if about.is_dir() {
+                "folder"
+            } else {
+                "other"
+            }
+        }))
     }
 
     /// For `os.path`: what a symbolic link points to, or `None` for anything else.
-    "os.path._link(path, /)"
-    fn link(vm, path: FilePath) -> Result<Option<Value>> {
+    #[signature("os.path._link(path, /)")]
+    fn link(vm: &Vm, path: FilePath) -> Result<Option<Value>> {
         vm.files.link(path.as_path())?.map(|target| path_text(vm, target)).transpose()
     }
-}
+);

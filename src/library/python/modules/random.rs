@@ -26,30 +26,30 @@ impl Twister {
     }
 }
 
-builtins! {
+builtins!(
     /// For `random`: a generator seeded with an integer's magnitude, or with `None` unpredictably.
-    "random._twister(seed, /)"
-    fn twister(vm, seed: Option<BigInt>) -> Result<Value> {
+    #[signature("random._twister(seed, /)")]
+    fn twister(vm: &Vm, seed: Option<BigInt>) -> Result<Value> {
         let mut key = seed.unwrap_or_else(|| RandomState::new().hash_one(()).into()).magnitude().to_u32_digits();
         key.resize(key.len().max(1), 0);
         Twister::object(vm, Stream::keyed_twister(&key))
     }
 
     /// For `random`: a generator that will give the same numbers as this one.
-    "random._copy(twister, /)"
-    fn copy(vm, twister: This<Twister>) -> Result<Value> {
+    #[signature("random._copy(twister, /)")]
+    fn copy(vm: &Vm, twister: This<Twister>) -> Result<Value> {
         Twister::object(vm, twister.0.stream.borrow().clone())
     }
 
     /// For `random`: a multiple of 2**-53 that is at least 0 and below 1.
-    "random._fraction(twister, /)"
-    fn fraction(_vm, twister: This<Twister>) -> Result<f64> {
+    #[signature("random._fraction(twister, /)")]
+    fn fraction(_vm: &Vm, twister: This<Twister>) -> Result<f64> {
         Ok(twister.0.stream.borrow_mut().unit())
     }
 
     /// For `random`: an integer of `count` random bits.
-    "random._bits(twister, count, /)"
-    fn bits(vm, twister: This<Twister>, count: usize) -> Result<Value> {
+    #[signature("random._bits(twister, count, /)")]
+    fn bits(vm: &Vm, twister: This<Twister>, count: usize) -> Result<Value> {
         ensure!(count <= MOST_BITS, Overflow, "at most {MOST_BITS} random bits can be drawn at once");
         let mut words = twister.0.stream.borrow_mut();
         let mut digits = (0..count).step_by(32).map(|done| words.next_u32() >> (32 - (count - done).min(32)));
@@ -58,4 +58,4 @@ builtins! {
         }
         vm.int(BigInt::from(BigUint::new(digits.collect())))
     }
-}
+);

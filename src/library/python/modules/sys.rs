@@ -21,46 +21,47 @@ pub fn set_arguments(vm: &Vm, arguments: Vec<String>) {
     vm.state::<Arguments>().0.replace(arguments);
 }
 
-builtins! {
+builtins!(
     /// The script's name and its command-line arguments.
-    "sys.argv"
-    fn argv(vm) -> Result<Vec<String>> {
+    #[signature("sys.argv")]
+    fn argv(vm: &Vm) -> Result<Vec<String>> {
         Ok(vm.state::<Arguments>().0.borrow().clone())
     }
 
     /// The folders in which `import` looks for files.
-    "sys.path"
-    fn path(vm) -> Result<Value> {
+    #[signature("sys.path")]
+    fn path(vm: &Vm) -> Result<Value> {
         search_path(vm).map(|path: Rc<List>| Value::List(path))
     }
 
     /// Standard input, as a text file.
-    "sys.stdin"
-    fn stdin(vm) -> Result<Value> {
+    #[signature("sys.stdin")]
+    fn stdin(vm: &Vm) -> Result<Value> {
         file::standard(vm, "<stdin>", None)
     }
 
     /// Standard output, as a text file. `print` writes to whatever is assigned here.
-    "sys.stdout"
-    fn stdout(vm) -> Result<Value> {
+    #[signature("sys.stdout")]
+    fn stdout(vm: &Vm) -> Result<Value> {
         file::standard(vm, "<stdout>", Some(Stream::Output))
     }
 
     /// Standard error, as a text file.
-    "sys.stderr"
-    fn stderr(vm) -> Result<Value> {
+    #[signature("sys.stderr")]
+    fn stderr(vm: &Vm) -> Result<Value> {
         file::standard(vm, "<stderr>", Some(Stream::Error))
     }
 
     /// Ends the script by raising `SystemExit`. An integer is the exit status, and a string an error message.
-    "sys.exit(code=None)" also "exit", "quit"
-    fn exit(vm, code: Option<&Value>) -> Result<()> {
+    #[signature("sys.exit(code=None)")]
+    #[also("exit", "quit")]
+    fn exit(vm: &Vm, code: Option<&Value>) -> Result<()> {
         Err(Error::with_args(vm, &types::SYSTEM_EXIT, code.cloned().as_slice()))
     }
 
     /// The largest size or index.
-    "sys.maxsize"
-    fn maxsize(_vm) -> Result<isize> {
+    #[signature("sys.maxsize")]
+    fn maxsize(_vm: &Vm) -> Result<isize> {
         Ok(isize::MAX)
     }
 
@@ -68,27 +69,31 @@ builtins! {
     ///
     /// >>> import sys; sys.float_info.epsilon
     /// 2.220446049250313e-16
-    "sys.float_info"
-    fn float_info(vm) -> Result<Value> {
+    #[signature("sys.float_info")]
+    fn float_info(vm: &Vm) -> Result<Value> {
         const TO_NEAREST: i64 = 1;
-        let (float, int) = (Value::float, Value::Int);
+        let float = Value::float;
+        let int = Value::Int;
         let largest = [float(f64::MAX), int(f64::MAX_EXP.into()), int(f64::MAX_10_EXP.into())];
         let smallest = [float(f64::MIN_POSITIVE), int(f64::MIN_EXP.into()), int(f64::MIN_10_EXP.into())];
         let digits = [int(f64::DIGITS.into()), int(f64::MANTISSA_DIGITS.into()), float(f64::EPSILON)];
-        vm.named_tuple(&FLOAT_INFO, [&largest[..], &smallest, &digits, &[int(f64::RADIX.into()), int(TO_NEAREST)]].concat())
+        vm.named_tuple(
+            &FLOAT_INFO,
+            [&largest[..], &smallest, &digits, &[int(f64::RADIX.into()), int(TO_NEAREST)]].concat(),
+        )
     }
 
     /// How deeply calls may nest.
-    "sys.getrecursionlimit()"
-    fn getrecursionlimit(vm) -> Result<usize> {
+    #[signature("sys.getrecursionlimit()")]
+    fn getrecursionlimit(vm: &Vm) -> Result<usize> {
         Ok(vm.recursion_limit.get())
     }
 
     /// Sets how deeply calls may nest. A call that finds the stack full is a `RecursionError` under any limit.
-    "sys.setrecursionlimit(limit, /)"
-    fn setrecursionlimit(vm, limit: isize) -> Result<()> {
+    #[signature("sys.setrecursionlimit(limit, /)")]
+    fn setrecursionlimit(vm: &Vm, limit: isize) -> Result<()> {
         ensure!(limit >= 1, Value, "the recursion limit must be at least 1");
         vm.recursion_limit.set(limit as usize);
         Ok(())
     }
-}
+);

@@ -21,46 +21,48 @@ fn on_processor() -> Result<Duration> {
     cpu_time::ProcessTime::try_now().map(|now| now.as_duration()).map_err(|error| Error::io(&error, "<process clock>"))
 }
 
-builtins! {
+builtins!(
     /// The seconds since the start of 1970, in UTC.
-    "time.time()"
-    fn time(_vm) -> Result<f64> {
+    #[signature("time.time()")]
+    fn time(_vm: &Vm) -> Result<f64> {
         Ok(since_epoch().as_secs_f64())
     }
 
     /// As `time`, in whole nanoseconds.
-    "time.time_ns()"
-    fn time_ns(_vm) -> Result<i128> {
+    #[signature("time.time_ns()")]
+    fn time_ns(_vm: &Vm) -> Result<i128> {
         Ok(since_epoch().as_nanos() as i128)
     }
 
     /// Seconds on a clock that never goes back. Only differences mean anything.
-    "time.perf_counter()" also "time.monotonic"
-    fn perf_counter(_vm) -> Result<f64> {
+    #[signature("time.perf_counter()")]
+    #[also("time.monotonic")]
+    fn perf_counter(_vm: &Vm) -> Result<f64> {
         Ok(steady().as_secs_f64())
     }
 
     /// As `perf_counter`, in whole nanoseconds.
-    "time.perf_counter_ns()" also "time.monotonic_ns"
-    fn perf_counter_ns(_vm) -> Result<i128> {
+    #[signature("time.perf_counter_ns()")]
+    #[also("time.monotonic_ns")]
+    fn perf_counter_ns(_vm: &Vm) -> Result<i128> {
         Ok(steady().as_nanos() as i128)
     }
 
     /// The seconds of processor time that the process has used, in all its threads.
-    "time.process_time()"
-    fn process_time(_vm) -> Result<f64> {
+    #[signature("time.process_time()")]
+    fn process_time(_vm: &Vm) -> Result<f64> {
         Ok(on_processor()?.as_secs_f64())
     }
 
     /// As `process_time`, in whole nanoseconds.
-    "time.process_time_ns()"
-    fn process_time_ns(_vm) -> Result<i128> {
+    #[signature("time.process_time_ns()")]
+    fn process_time_ns(_vm: &Vm) -> Result<i128> {
         Ok(on_processor()?.as_nanos() as i128)
     }
 
     /// Waits for at least this many seconds.
-    "time.sleep(seconds, /)"
-    fn sleep(vm, seconds: f64) -> Result<()> {
+    #[signature("time.sleep(seconds, /)")]
+    fn sleep(vm: &Vm, seconds: f64) -> Result<()> {
         ensure!(seconds >= 0.0, Value, "sleep() needs a length that is not negative");
         let length = Duration::try_from_secs_f64(seconds).map_err(|_| fault!(Overflow, "this sleep is too long"))?;
         let start = Instant::now();
@@ -70,4 +72,4 @@ builtins! {
         }
         Ok(())
     }
-}
+);

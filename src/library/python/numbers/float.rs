@@ -13,22 +13,25 @@ fn parts(vm: &Vm, value: &Value) -> Result<(f64, Option<f64>)> {
     Ok((z.re, (z.im != 0.0 || matches!(ops::to_plain(vm, value)?, Value::Complex(_))).then_some(z.im)))
 }
 
-builtins! {
+builtins!(
     /// A number as a float, or the float that a string spells.
     ///
     /// >>> float('1e3'), float(2)
     /// (1000.0, 2.0)
-    "float.__new__(x=0.0, /)"
-    fn new(vm, x: &Value) -> Result<f64> {
+    #[signature("float.__new__(x=0.0, /)")]
+    fn new(vm: &Vm, x: &Value) -> Result<f64> {
         match x {
-            Value::Str(text) => parse::float(text).ok_or_else(|| parse::invalid("could not convert string to float", text)),
+            Value::Str(text) => {
+                parse::float(text).ok_or_else(|| parse::invalid("could not convert string to float", text))
+            }
             _ => ops::to_f64(vm, x),
         }
     }
 
     /// Whether the float is finite and has no fraction.
-    "float.is_integer(self, /)" also "numpy.floating.is_integer", "numpy.integer.is_integer"
-    fn is_integer(_vm, x: f64) -> Result<bool> {
+    #[signature("float.is_integer(self, /)")]
+    #[also("numpy.floating.is_integer", "numpy.integer.is_integer")]
+    fn is_integer(_vm: &Vm, x: f64) -> Result<bool> {
         Ok(x.fract() == 0.0)
     }
 
@@ -36,8 +39,9 @@ builtins! {
     ///
     /// >>> (0.75).as_integer_ratio()
     /// (3, 4)
-    "float.as_integer_ratio(self, /)" also "numpy.floating.as_integer_ratio"
-    fn as_integer_ratio(vm, x: f64) -> Result<(Value, BigInt)> {
+    #[signature("float.as_integer_ratio(self, /)")]
+    #[also("numpy.floating.as_integer_ratio")]
+    fn as_integer_ratio(vm: &Vm, x: f64) -> Result<(Value, BigInt)> {
         if !x.is_finite() || x.fract() == 0.0 {
             return Ok((ops::truncate(vm, x)?, 1.into()));
         }
@@ -51,45 +55,51 @@ builtins! {
     ///
     /// >>> (3.0).hex()
     /// '0x1.8000000000000p+1'
-    "float.hex(self, /)"
-    fn hex(vm, x: f64) -> Result<String> {
+    #[signature("float.hex(self, /)")]
+    fn hex(vm: &Vm, x: f64) -> Result<String> {
         const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
         let sign = if x.is_sign_negative() { "-" } else { "" };
-        let (biased, fraction) = (x.abs().to_bits() >> FRACTION_BITS, x.to_bits() % (1 << FRACTION_BITS));
+        let biased = x.abs().to_bits() >> FRACTION_BITS;
+        let fraction = x.to_bits() % (1 << FRACTION_BITS);
         match x {
             0.0 => Ok(format!("{sign}0x0.0p+0")),
-            _ if x.is_finite() => Ok(format!("{sign}0x{}.{fraction:013x}p{:+}", biased.min(1), biased.max(1) as i64 - 1023)),
+            _ if x.is_finite() => {
+                Ok(format!("{sign}0x{}.{fraction:013x}p{:+}", biased.min(1), biased.max(1) as i64 - 1023))
+            }
             _ => ops::repr(vm, &Value::float(x)),
         }
     }
 
     /// The float that `hex` would write as this text.
-    "static float.fromhex(text, /)"
-    fn fromhex(vm, text: &str) -> Result<f64> {
+    #[signature("static float.fromhex(text, /)")]
+    fn fromhex(vm: &Vm, text: &str) -> Result<f64> {
         parse::hexadecimal(vm, text)?.ok_or_else(|| parse::invalid("invalid hexadecimal float", text))
     }
 
     /// The number as a float.
-    "float.conjugate(self, /)" also "float.__float__", "int.__float__"
-    fn float_conjugate(_vm, x: f64) -> Result<f64> {
+    #[signature("float.conjugate(self, /)")]
+    #[also("float.__float__", "int.__float__")]
+    fn float_conjugate(_vm: &Vm, x: f64) -> Result<f64> {
         Ok(x)
     }
 
     /// The real part.
-    "complex.real" also "float.real"
-    fn real(_vm, z: Complex64) -> Result<f64> {
+    #[signature("complex.real")]
+    #[also("float.real")]
+    fn real(_vm: &Vm, z: Complex64) -> Result<f64> {
         Ok(z.re)
     }
 
     /// The imaginary part.
-    "complex.imag" also "float.imag"
-    fn imag(_vm, z: Complex64) -> Result<f64> {
+    #[signature("complex.imag")]
+    #[also("float.imag")]
+    fn imag(_vm: &Vm, z: Complex64) -> Result<f64> {
         Ok(z.im)
     }
 
     /// The number with the sign of its imaginary part changed.
-    "complex.conjugate(self, /)"
-    fn conjugate(_vm, z: Complex64) -> Result<Complex64> {
+    #[signature("complex.conjugate(self, /)")]
+    fn conjugate(_vm: &Vm, z: Complex64) -> Result<Complex64> {
         Ok(z.conj())
     }
 
@@ -97,15 +107,18 @@ builtins! {
     ///
     /// >>> complex(1, 2), complex('3-j')
     /// ((1+2j), (3-1j))
-    "complex.__new__(real=0, imag=...)"
-    fn new_complex(vm, real: &Value, imag: Given<&Value>) -> Result<Complex64> {
+    #[signature("complex.__new__(real=0, imag=...)")]
+    fn new_complex(vm: &Vm, real: &Value, imag: Given<&Value>) -> Result<Complex64> {
         match (real, imag.0) {
-            (Value::Str(text), None) => parse::complex(text).ok_or_else(|| parse::invalid("invalid complex number", text)),
+            (Value::Str(text), None) => {
+                parse::complex(text).ok_or_else(|| parse::invalid("invalid complex number", text))
+            }
             (_, None) => ops::to_complex(vm, real),
             (_, Some(imag)) => {
-                let ((a, b), (c, d)) = (parts(vm, real)?, parts(vm, imag)?);
+                let (a, b) = parts(vm, real)?;
+                let (c, d) = parts(vm, imag)?;
                 Ok(Complex64::new(d.map_or(a, |d| a - d), b.map_or(c, |b| c + b)))
             }
         }
     }
-}
+);

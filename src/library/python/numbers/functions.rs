@@ -37,7 +37,8 @@ fn round_float(x: f64, digits: isize) -> Result<f64> {
 
 /// Euclid's algorithm, extended. Unlike the library's, it can be interrupted.
 fn modular_inverse(vm: &Vm, number: BigInt, modulus: &BigInt) -> Result<BigInt> {
-    let (mut pair, mut factors) = ((number, modulus.clone()), (BigInt::one(), BigInt::ZERO));
+    let mut pair = (number, modulus.clone());
+    let mut factors = (BigInt::one(), BigInt::ZERO);
     while !pair.1.is_zero() {
         vm.budget.step()?;
         let (quotient, remainder) = pair.0.div_mod_floor(&pair.1);
@@ -53,7 +54,8 @@ fn modular_power(vm: &Vm, base: &BigInt, exponent: &BigInt, modulus: &BigInt) ->
     const QUICK_BITS: u64 = 4096;
     ensure!(!modulus.is_zero(), Value, "the modulus of pow() cannot be 0");
     let base = if exponent.is_negative() { modular_inverse(vm, base.clone(), &modulus.abs())? } else { base.clone() };
-    let (base, exponent) = (base.mod_floor(modulus), exponent.abs());
+    let base = base.mod_floor(modulus);
+    let exponent = exponent.abs();
     if exponent.bits().max(modulus.bits()) <= QUICK_BITS {
         return Ok(base.modpow(&exponent, modulus));
     }
@@ -64,13 +66,13 @@ fn modular_power(vm: &Vm, base: &BigInt, exponent: &BigInt, modulus: &BigInt) ->
     })
 }
 
-builtins! {
+builtins!(
     /// The distance from zero.
     ///
     /// >>> abs(-3), abs(3 + 4j)
     /// (3, 5.0)
-    "abs(x, /)"
-    fn abs(vm, x: &Value) -> Result<Value> {
+    #[signature("abs(x, /)")]
+    fn abs(vm: &Vm, x: &Value) -> Result<Value> {
         match x {
             Value::NpFloat(x) => Ok(Value::np_float(x.get().abs())),
             Value::NpInt(x) => Ok(Value::NpInt(x.wrapping_abs())),
@@ -82,8 +84,8 @@ builtins! {
     ///
     /// >>> divmod(-7, 2)
     /// (-4, 1)
-    "divmod(x, y, /)"
-    fn divmod(vm, x: &Value, y: &Value) -> Result<Value> {
+    #[signature("divmod(x, y, /)")]
+    fn divmod(vm: &Vm, x: &Value, y: &Value) -> Result<Value> {
         if is_number(x) && is_number(y) {
             return vm.tuple([ops::binary(vm, BinaryOp::FloorDivide, x, y)?, ops::binary(vm, BinaryOp::Modulo, x, y)?]);
         }
@@ -97,8 +99,8 @@ builtins! {
     ///
     /// >>> pow(3, -1, 7)
     /// 5
-    "pow(base, exp, mod=None)"
-    fn pow(vm, base: &Value, exp: &Value, r#mod: Option<&Value>) -> Result<Value> {
+    #[signature("pow(base, exp, mod=None)")]
+    fn pow(vm: &Vm, base: &Value, exp: &Value, r#mod: Option<&Value>) -> Result<Value> {
         let Some(modulus) = r#mod else { return ops::binary(vm, BinaryOp::Power, base, exp) };
         if let [Some(base), Some(exponent), Some(modulus)] = [base, exp, modulus].map(Value::as_bigint) {
             return vm.int(modular_power(vm, &base, &exponent, &modulus)?);
@@ -112,8 +114,8 @@ builtins! {
     ///
     /// >>> round(2.5), round(1234.567, 1), round(1250, -2)
     /// (2, 1234.6, 1200)
-    "round(number, ndigits=None)"
-    fn round(vm, number: &Value, ndigits: Option<&Value>) -> Result<Value> {
+    #[signature("round(number, ndigits=None)")]
+    fn round(vm: &Vm, number: &Value, ndigits: Option<&Value>) -> Result<Value> {
         let clamped = |digits| ops::try_index(vm, digits)?.map_or_else(|| expected("an integer", digits), Ok);
         match (number, number.as_bigint(), ndigits) {
             (Value::Float(x) | Value::NpFloat(x), _, None) => ops::truncate(vm, x.get().round_ties_even()),
@@ -127,4 +129,4 @@ builtins! {
             },
         }
     }
-}
+);

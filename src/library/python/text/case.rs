@@ -61,7 +61,8 @@ fn capitalized(text: &str) -> String {
 
 fn swapped(text: &str) -> String {
     // Lowering the whole text gives a final sigma its own form.
-    let (lower, mut result) = (text.to_lowercase(), String::new());
+    let lower = text.to_lowercase();
+    let mut result = String::new();
     let mut lower = lower.chars();
     for c in text.chars() {
         let lowered: String = lower.by_ref().take(c.to_lowercase().count()).collect();
@@ -78,8 +79,8 @@ macro_rules! methods {
     ($($(#[doc = $doc:literal])+ $signature:literal $name:ident -> $result:ty = |$text:ident| $body:expr;)+) => {
         builtins! {$(
             $(#[doc = $doc])+
-            $signature
-            fn $name(vm, $text: &str) -> Result<$result> {
+            #[signature($signature)]
+            fn $name(vm: &Vm, $text: &str) -> Result<$result> {
                 vm.budget.admit($text.len() * MOST_GROWTH)?;
                 Ok($body)
             }

@@ -41,25 +41,25 @@ fn code_point(c: char) -> Value {
     Value::Int(u32::from(c).into())
 }
 
-builtins! {
+builtins!(
     /// The value as `print` would show it.
     ///
     /// >>> str(1.5)
     /// '1.5'
-    "str.__new__(object='')"
-    fn new(vm, object: &Value) -> Result<Value> {
+    #[signature("str.__new__(object='')")]
+    fn new(vm: &Vm, object: &Value) -> Result<Value> {
         if let Value::Str(_) = object { Ok(object.clone()) } else { vm.str(ops::str(vm, object)?) }
     }
 
     /// The value as the REPL would show it.
-    "repr(value, /)"
-    fn repr(vm, value: &Value) -> Result<String> {
+    #[signature("repr(value, /)")]
+    fn repr(vm: &Vm, value: &Value) -> Result<String> {
         ops::repr(vm, value)
     }
 
     /// As `repr`, with escapes for all that is not ASCII.
-    "ascii(value, /)"
-    fn ascii(vm, value: &Value) -> Result<String> {
+    #[signature("ascii(value, /)")]
+    fn ascii(vm: &Vm, value: &Value) -> Result<String> {
         ops::ascii(vm, value)
     }
 
@@ -67,15 +67,19 @@ builtins! {
     ///
     /// >>> format(1234.5, ',.2f')
     /// '1,234.50'
-    "format(value, format_spec='', /)"
-    fn format_value(vm, value: &Value, format_spec: &str) -> Result<String> {
+    #[signature("format(value, format_spec='', /)")]
+    fn format_value(vm: &Vm, value: &Value, format_spec: &str) -> Result<String> {
         format::format(vm, value, format_spec)
     }
 
     /// The character with this code point.
-    "chr(code, /)"
-    fn chr(_vm, code: isize) -> Result<String> {
-        ensure!(i32::try_from(code).is_err() || (0..=char::MAX as isize).contains(&code), Value, "chr() needs a code in range(0x110000)");
+    #[signature("chr(code, /)")]
+    fn chr(_vm: &Vm, code: isize) -> Result<String> {
+        ensure!(
+            i32::try_from(code).is_err() || (0..=char::MAX as isize).contains(&code),
+            Value,
+            "chr() needs a code in range(0x110000)"
+        );
         character(code).map(String::from)
     }
 
@@ -83,8 +87,8 @@ builtins! {
     ///
     /// >>> ord('A')
     /// 65
-    "ord(character, /)"
-    fn ord(_vm, character: &str) -> Result<Value> {
+    #[signature("ord(character, /)")]
+    fn ord(_vm: &Vm, character: &str) -> Result<Value> {
         Ok(code_point(only_character(character).ok_or_else(|| fault!(Type, "ord() needs exactly one character"))?))
     }
 
@@ -92,14 +96,14 @@ builtins! {
     ///
     /// >>> '{} is {x:.1f}'.format('x', x=2)
     /// 'x is 2.0'
-    "str.format(self, /, *args, **kwargs)"
-    fn format_method(vm, template: &str, args: Rest, kwargs: &Value) -> Result<String> {
+    #[signature("str.format(self, /, *args, **kwargs)")]
+    fn format_method(vm: &Vm, template: &str, args: Rest, kwargs: &Value) -> Result<String> {
         format::braces(vm, template, args.0, kwargs)
     }
 
     /// As `format`, with the named fields taken from a mapping.
-    "str.format_map(self, mapping, /)"
-    fn format_map(vm, template: &str, mapping: &Value) -> Result<String> {
+    #[signature("str.format_map(self, mapping, /)")]
+    fn format_map(vm: &Vm, template: &str, mapping: &Value) -> Result<String> {
         format::braces(vm, template, &[], mapping)
     }
 
@@ -107,8 +111,8 @@ builtins! {
     ///
     /// >>> '-'.join('abc')
     /// 'a-b-c'
-    "str.join(self, iterable, /)"
-    fn join(vm, separator: &str, iterable: &Value) -> Result<String> {
+    #[signature("str.join(self, iterable, /)")]
+    fn join(vm: &Vm, separator: &str, iterable: &Value) -> Result<String> {
         let mut text = String::new();
         for (number, item) in vm.collect(iterable)?.iter().enumerate() {
             let Some(piece) = item.as_str() else {
@@ -124,32 +128,32 @@ builtins! {
     ///
     /// >>> '--a-b-'.strip('-')
     /// 'a-b'
-    "str.strip(self, chars=None, /)"
-    fn strip(vm, text: &str, chars: Option<&str>) -> Result<Value> {
+    #[signature("str.strip(self, chars=None, /)")]
+    fn strip(vm: &Vm, text: &str, chars: Option<&str>) -> Result<Value> {
         vm.str(text.trim_matches(among(chars)))
     }
 
     /// As `strip`, at the start only.
-    "str.lstrip(self, chars=None, /)"
-    fn lstrip(vm, text: &str, chars: Option<&str>) -> Result<Value> {
+    #[signature("str.lstrip(self, chars=None, /)")]
+    fn lstrip(vm: &Vm, text: &str, chars: Option<&str>) -> Result<Value> {
         vm.str(text.trim_start_matches(among(chars)))
     }
 
     /// As `strip`, at the end only.
-    "str.rstrip(self, chars=None, /)"
-    fn rstrip(vm, text: &str, chars: Option<&str>) -> Result<Value> {
+    #[signature("str.rstrip(self, chars=None, /)")]
+    fn rstrip(vm: &Vm, text: &str, chars: Option<&str>) -> Result<Value> {
         vm.str(text.trim_end_matches(among(chars)))
     }
 
     /// The text without the prefix, if it has it.
-    "str.removeprefix(self, prefix, /)"
-    fn removeprefix(vm, text: &str, prefix: &str) -> Result<Value> {
+    #[signature("str.removeprefix(self, prefix, /)")]
+    fn removeprefix(vm: &Vm, text: &str, prefix: &str) -> Result<Value> {
         vm.str(text.strip_prefix(prefix).unwrap_or(text))
     }
 
     /// The text without the suffix, if it has it.
-    "str.removesuffix(self, suffix, /)"
-    fn removesuffix(vm, text: &str, suffix: &str) -> Result<Value> {
+    #[signature("str.removesuffix(self, suffix, /)")]
+    fn removesuffix(vm: &Vm, text: &str, suffix: &str) -> Result<Value> {
         vm.str(text.strip_suffix(suffix).unwrap_or(text))
     }
 
@@ -157,9 +161,10 @@ builtins! {
     ///
     /// >>> 'a.b.c'.replace('.', '', 1)
     /// 'ab.c'
-    "str.replace(self, old, new, count=-1, /)"
-    fn replace(vm, text: &str, old: &str, new: &str, count: isize) -> Result<String> {
-        let (mut result, mut copied) = (String::new(), 0);
+    #[signature("str.replace(self, old, new, count=-1, /)")]
+    fn replace(vm: &Vm, text: &str, old: &str, new: &str, count: isize) -> Result<String> {
+        let mut result = String::new();
+        let mut copied = 0;
         for (at, _) in text.match_indices(old).take(usize::try_from(count).unwrap_or(usize::MAX)) {
             append(vm, &mut result, &text[copied..at])?;
             append(vm, &mut result, new)?;
@@ -170,14 +175,14 @@ builtins! {
     }
 
     /// The text, filled on the right to `width`.
-    "str.ljust(self, width, fillchar=' ', /)"
-    fn ljust(vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
+    #[signature("str.ljust(self, width, fillchar=' ', /)")]
+    fn ljust(vm: &Vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
         padded(vm, text, fillchar, 0, missing(text, width))
     }
 
     /// The text, filled on the left to `width`.
-    "str.rjust(self, width, fillchar=' ', /)"
-    fn rjust(vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
+    #[signature("str.rjust(self, width, fillchar=' ', /)")]
+    fn rjust(vm: &Vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
         padded(vm, text, fillchar, missing(text, width), 0)
     }
 
@@ -185,8 +190,8 @@ builtins! {
     ///
     /// >>> 'ab'.center(5, '*')
     /// '**ab*'
-    "str.center(self, width, fillchar=' ', /)"
-    fn center(vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
+    #[signature("str.center(self, width, fillchar=' ', /)")]
+    fn center(vm: &Vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
         let missing = missing(text, width);
         let before = missing / 2 + (missing & width as usize & 1);
         padded(vm, text, fillchar, before, missing - before)
@@ -196,16 +201,18 @@ builtins! {
     ///
     /// >>> '-7'.zfill(4)
     /// '-007'
-    "str.zfill(self, width, /)"
-    fn zfill(vm, text: &Str, width: isize) -> Result<String> {
+    #[signature("str.zfill(self, width, /)")]
+    fn zfill(vm: &Vm, text: &Str, width: isize) -> Result<String> {
         let (sign, digits) = text.split_at(text.starts_with(['+', '-']).into());
         Ok(sign.to_owned() + &padded(vm, digits, "0", missing(text, width), 0)?)
     }
 
     /// The text with spaces up to the next tab stop in place of each tab.
-    "str.expandtabs(self, /, tabsize=8)"
-    fn expandtabs(vm, text: &str, tabsize: isize) -> Result<String> {
-        let (size, mut result, mut column) = (tabsize.max(0) as usize, String::new(), 0usize);
+    #[signature("str.expandtabs(self, /, tabsize=8)")]
+    fn expandtabs(vm: &Vm, text: &str, tabsize: isize) -> Result<String> {
+        let size = tabsize.max(0) as usize;
+        let mut result = String::new();
+        let mut column = 0usize;
         for c in text.chars() {
             let (fill, count) =
                 if c == '\t' { (' ', column.checked_rem(size).map_or(0, |used| size - used)) } else { (c, 1) };
@@ -216,8 +223,8 @@ builtins! {
     }
 
     /// A table for `translate`: from a dict, or from each of `x` to that of `y`, dropping those of `z`.
-    "static str.maketrans(x, y=..., z='', /)"
-    fn maketrans(vm, x: &Value, y: Given<&Str>, z: &str) -> Result<Dict> {
+    #[signature("static str.maketrans(x, y=..., z='', /)")]
+    fn maketrans(vm: &Vm, x: &Value, y: Given<&Str>, z: &str) -> Result<Dict> {
         let table = Dict::new(vm)?;
         if let Some(to) = y.0 {
             let from = <&Str>::from_arg(vm, x)?;
@@ -241,8 +248,8 @@ builtins! {
     ///
     /// >>> 'abc'.translate(str.maketrans('a', 'A', 'c'))
     /// 'Ab'
-    "str.translate(self, table, /)"
-    fn translate(vm, text: &str, table: &Value) -> Result<String> {
+    #[signature("str.translate(self, table, /)")]
+    fn translate(vm: &Vm, text: &str, table: &Value) -> Result<String> {
         let mut result = String::new();
         for c in text.chars() {
             vm.budget.step()?;
@@ -257,4 +264,4 @@ builtins! {
         }
         Ok(result)
     }
-}
+);

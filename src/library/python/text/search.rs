@@ -8,7 +8,8 @@ fn window<'a>(vm: &Vm, text: &'a Str, start: &Value, end: &Value) -> Result<Opti
     let count = text.char_count();
     let resolve = |bound: isize| if bound < 0 { count.saturating_add_signed(bound) } else { bound as usize };
     let [start, end, _] = ops::slice_bounds(vm, &[start.copy(), end.copy(), Value::None])?;
-    let (start, end) = (start.map_or(0, resolve), end.map_or(count, resolve).min(count));
+    let start = start.map_or(0, resolve);
+    let end = end.map_or(count, resolve).min(count);
     Ok((start <= end).then(|| (start, &text[text.byte_offset(start)..text.byte_offset(end)])))
 }
 
@@ -80,31 +81,31 @@ fn lines(mut rest: &str, keeps_ends: bool) -> impl Iterator<Item = &str> {
     })
 }
 
-builtins! {
+builtins!(
     /// The index of the first `sub` in `self[start:end]`, or -1.
     ///
     /// >>> 'banana'.find('an', 2)
     /// 3
-    "str.find(self, sub, start=None, end=None, /)"
-    fn find(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
+    #[signature("str.find(self, sub, start=None, end=None, /)")]
+    fn find(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         Ok(locate(window(vm, text, start, end)?, |text| text.find(sub)))
     }
 
     /// The index of the last `sub` in `self[start:end]`, or -1.
-    "str.rfind(self, sub, start=None, end=None, /)"
-    fn rfind(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
+    #[signature("str.rfind(self, sub, start=None, end=None, /)")]
+    fn rfind(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         Ok(locate(window(vm, text, start, end)?, |text| text.rfind(sub)))
     }
 
     /// As `find`, with a `ValueError` in place of -1.
-    "str.index(self, sub, start=None, end=None, /)"
-    fn index(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
+    #[signature("str.index(self, sub, start=None, end=None, /)")]
+    fn index(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         require_found(find(vm, text, sub, start, end)?)
     }
 
     /// As `rfind`, with a `ValueError` in place of -1.
-    "str.rindex(self, sub, start=None, end=None, /)"
-    fn rindex(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
+    #[signature("str.rindex(self, sub, start=None, end=None, /)")]
+    fn rindex(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         require_found(rfind(vm, text, sub, start, end)?)
     }
 
@@ -112,14 +113,14 @@ builtins! {
     ///
     /// >>> 'aaaa'.count('aa')
     /// 2
-    "str.count(self, sub, start=None, end=None, /)"
-    fn count(vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<usize> {
+    #[signature("str.count(self, sub, start=None, end=None, /)")]
+    fn count(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<usize> {
         Ok(window(vm, text, start, end)?.map_or(0, |(_, text)| text.matches(sub).count()))
     }
 
     /// Whether `self[start:end]` begins with the prefix, or with one of a tuple of them.
-    "str.startswith(self, prefix, start=None, end=None, /)"
-    fn startswith(vm, text: &Str, prefix: &Value, start: &Value, end: &Value) -> Result<bool> {
+    #[signature("str.startswith(self, prefix, start=None, end=None, /)")]
+    fn startswith(vm: &Vm, text: &Str, prefix: &Value, start: &Value, end: &Value) -> Result<bool> {
         has_affix(vm, window(vm, text, start, end)?, prefix, |text, prefix| text.starts_with(prefix))
     }
 
@@ -127,8 +128,8 @@ builtins! {
     ///
     /// >>> 'a.npy'.endswith(('.npy', '.npz'))
     /// True
-    "str.endswith(self, suffix, start=None, end=None, /)"
-    fn endswith(vm, text: &Str, suffix: &Value, start: &Value, end: &Value) -> Result<bool> {
+    #[signature("str.endswith(self, suffix, start=None, end=None, /)")]
+    fn endswith(vm: &Vm, text: &Str, suffix: &Value, start: &Value, end: &Value) -> Result<bool> {
         has_affix(vm, window(vm, text, start, end)?, suffix, |text, suffix| text.ends_with(suffix))
     }
 
@@ -136,8 +137,8 @@ builtins! {
     ///
     /// >>> ' a  b c'.split(maxsplit=1)
     /// ['a', 'b c']
-    "str.split(self, /, sep=None, maxsplit=-1)"
-    fn split(vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
+    #[signature("str.split(self, /, sep=None, maxsplit=-1)")]
+    fn split(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
         match sep {
             Some(sep) => strings(vm, text.splitn(most_parts(maxsplit), separator(sep)?)),
             None => strings(vm, words(text, most_parts(maxsplit), false)),
@@ -145,8 +146,8 @@ builtins! {
     }
 
     /// As `split`, but `maxsplit` counts from the right.
-    "str.rsplit(self, /, sep=None, maxsplit=-1)"
-    fn rsplit(vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
+    #[signature("str.rsplit(self, /, sep=None, maxsplit=-1)")]
+    fn rsplit(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
         let mut parts = match sep {
             Some(sep) => strings(vm, text.rsplitn(most_parts(maxsplit), separator(sep)?)),
             None => strings(vm, words(text, most_parts(maxsplit), true)),
@@ -156,8 +157,8 @@ builtins! {
     }
 
     /// The lines, with their line ends if `keepends` is true.
-    "str.splitlines(self, /, keepends=False)"
-    fn splitlines(vm, text: &str, keepends: bool) -> Result<Vec<Value>> {
+    #[signature("str.splitlines(self, /, keepends=False)")]
+    fn splitlines(vm: &Vm, text: &str, keepends: bool) -> Result<Vec<Value>> {
         strings(vm, lines(text, keepends))
     }
 
@@ -165,14 +166,14 @@ builtins! {
     ///
     /// >>> 'k=v=w'.partition('=')
     /// ('k', '=', 'v=w')
-    "str.partition(self, sep, /)"
-    fn partition(vm, text: &str, sep: &str) -> Result<Value> {
+    #[signature("str.partition(self, sep, /)")]
+    fn partition(vm: &Vm, text: &str, sep: &str) -> Result<Value> {
         text.split_once(separator(sep)?).map_or((text, "", ""), |(left, right)| (left, sep, right)).into_value(vm)
     }
 
     /// As `partition`, at the last `sep`.
-    "str.rpartition(self, sep, /)"
-    fn rpartition(vm, text: &str, sep: &str) -> Result<Value> {
+    #[signature("str.rpartition(self, sep, /)")]
+    fn rpartition(vm: &Vm, text: &str, sep: &str) -> Result<Value> {
         text.rsplit_once(separator(sep)?).map_or(("", "", text), |(left, right)| (left, sep, right)).into_value(vm)
     }
-}
+);

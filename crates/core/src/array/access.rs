@@ -1,0 +1,150 @@
+//! The checked ways to reach an [`Array`]'s elements.
+
+use std::cell::{Ref, RefMut};
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use super::{Array, DType, Scalar};
+use crate::budget::{Result, ensure};
+
+impl Array {
+    /// Whether the buffer is the host's, with elements between its own that it did not lend.
+    #[inline]
+    pub fn has_gaps(&self) -> bool {
+        self.buffer().is_lent(|lent| lent.has_gaps)
+    }
+
+    #[inline]
+    fn whole_buffer(&self) -> Result<Range<usize>> {
+        ensure!(!self.has_gaps(), Value, "this operation needs a copy of a strided array that the host lent");
+        Ok(0..self.buffer().len())
+    }
+
+    /// The whole buffer, which the layout's positions index once they are scaled to bytes. For an array
+    /// that may be the host's, use [`Self::packed_bytes`] or [`Self::scattered`].
+    #[inline]
+    pub fn bytes(&self) -> Result<Ref<'_, [u8]>> {
+        self.buffer().read(self.whole_buffer()?)
+    }
+
+    #[inline]
+    pub fn bytes_mut(&self) -> Result<RefMut<'_, [u8]>> {
+        self.check_writable()?;
+        self.buffer().write(self.whole_buffer()?)
+    }
+
+    /// The whole buffer, which the layout's positions index. `T` has the size of an element.
+    #[inline]
+    pub fn elements<T: Pod>(&self) -> Result<Ref<'_, [T]>> {
+        Ok(Ref::map(self.bytes()?, |bytes| {
+            bytemuck::cast_slice(&bytes[..bytes.len() / size_of::<T>() * size_of::<T>()])
+        }))
+    }
+
+    #[inline]
+    pub fn elements_mut<T: Pod>(&self) -> Result<RefMut<'_, [T]>> {
+        Ok(RefMut::map(self.bytes_mut()?, |bytes| {
+            let whole = bytes.len() / size_of::<T>() * size_of::<T>();
+            bytemuck::cast_slice_mut(&mut bytes[..whole])
+        }))
+    }
+
+    /// Just this array's elements. It must be C-contiguous.
+    #[inline]
+    pub fn packed_bytes(&self) -> Result<Ref<'_, [u8]>> {
+        self.buffer().read(self.packed_range()?)
+    }
+
+    #[inline]
+    pub fn packed_bytes_mut(&self) -> Result<RefMut<'_, [u8]>> {
+        self.check_writable()?;
+        self.buffer().write(self.packed_range()?)
+    }
+
+    /// As [`Self::packed_bytes`], where `T` has the size of an element.
+    #[inline]
+    pub fn slice<T: Pod>(&self) -> Result<Ref<'_, [T]>> {
+        self.check_element_size(size_of::<T>())?;
+        Ok(Ref::map(self.packed_bytes()?, bytemuck::cast_slice))
+    }
+
+    #[inline]
+    pub fn slice_mut<T: Pod>(&self) -> Result<RefMut<'_, [T]>> {
+        self.check_element_size(size_of::<T>())?;
+        Ok(RefMut::map(self.packed_bytes_mut()?, bytemuck::cast_slice_mut))
+    }
+
+    #[inline]
+    fn check_element_size(&self, size: usize) -> Result<()> {
+        ensure!(self.dtype().size() == size, Runtime, "a kernel got an array of the wrong dtype");
+        Ok(())
+    }
+
+    #[inline]
+    fn packed_range(&self) -> Result<Range<usize>> {
+        let layout = self.layout();
+        let count = self.packed_size();
+        ensure!(count > 0 || layout.size() == 0, Runtime, "a kernel got an array in the wrong layout");
+        let first = if count > 0 { layout.offset } else { 0 };
+        let size = layout.dtype.size();
+        Ok(first * size..(first + count) * size)
+    }
+
+    /// The elements, if they are `float64`, concrete, packed along at least one axis, and from 1 to `most`.
+    #[inline(always)]
+    pub fn doubles(&self, most: usize) -> Option<Ref<'_, [f64]>> {
+        Some(Ref::map(self.buffer().try_read(self.doubles_range(most)?)?, bytemuck::cast_slice))
+    }
+
+    /// As [`Self::doubles`], if they may be written and nothing has yet to read them.
+    #[inline(always)]
+    pub fn unwatched_doubles(&self, most: usize) -> Option<RefMut<'_, [f64]>> {
+        let buffer = Some(self.buffer()).filter(|buffer| self.is_writable() && !buffer.is_watched())?;
+        Some(RefMut::map(buffer.try_write(self.doubles_range(most)?)?, bytemuck::cast_slice_mut))
+    }
+
+    #[inline(always)]
+    fn doubles_range(&self, most: usize) -> Option<Range<usize>> {
+        let layout = self.layout();
+        let count = self.packed_size();
+        let fits = layout.dtype == DType::F64 && (1..=most).contains(&count) && layout.ndim() > 0;
+        fits.then(|| layout.offset * 8..(layout.offset + count) * 8)
+    }
+
+    /// The element at a position of the buffer.
+    #[inline]
+    pub fn get(&self, position: usize) -> Result<Scalar> {
+        let dtype = self.dtype();
+        let size = self.dtype().size();
+        Ok(Scalar::from_bytes(dtype, &self.buffer().read(position * size..(position + 1) * size)?))
+    }
+
+    /// Casts `value` and stores it at a position of the buffer.
+    #[inline]
+    pub fn set(&self, position: usize, value: Scalar) -> Result<()> {
+        self.check_writable()?;
+        let size = self.dtype().size();
+        self.buffer().write(position * size..(position + 1) * size)?.copy_from_slice(value.cast(self.dtype()).bytes());
+        Ok(())
+    }
+
+    /// The bits of an eight-byte element, where reading them is allowed.
+    #[inline(always)]
+    pub fn word(&self, position: usize) -> Option<u64> {
+        self.buffer().word(position)
+    }
+
+    /// Stores an eight-byte element, and says so, if it may be written and no pending work reads it.
+    #[inline(always)]
+    pub fn set_unwatched_word(&self, position: usize, bits: u64) -> bool {
+        self.is_writable() && self.buffer().set_unwatched_word(position, bits).is_some()
+    }
+
+    /// The element that is number `flat` in C order.
+    #[inline]
+    pub fn item(&self, flat: usize) -> Result<Scalar> {
+        ensure!(flat < self.size(), Index, "index {flat} is out of bounds for size {}", self.size());
+        self.get(self.layout().position(flat))
+    }
+}

@@ -1,0 +1,391 @@
+//! [`Array`]: how one is made, and what it shares with others.
+
+use std::cell::Cell;
+use std::rc::{Rc, Weak};
+
+use elsa::FrozenVec;
+
+use super::buffer::{Buffer, INLINE_BYTES};
+use super::layout::{FEW_AXES, check_shape};
+use super::{Contents, Context, DType, Element, Layout, Scalar};
+use crate::budget::{Charge, Result, ensure};
+
+/// A shared handle: a clone is the same array, as a second name is in Python.
+#[derive(Clone)]
+pub struct Array(Rc<Data>);
+
+/// What an array is to a script. A scalar that is not concrete needs a buffer, so it is boxed in an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Array,
+    /// A NumPy scalar.
+    Scalar,
+    /// A Python `float` or `complex`, which is weak in promotion.
+    Number,
+}
+
+/// A handle that does not keep the array's elements alive.
+pub struct WeakArray(Weak<Data>);
+
+impl WeakArray {
+    /// The memory that it does keep.
+    pub const HELD_BYTES: usize = size_of::<Data>();
+
+    pub fn upgrade(&self) -> Option<Array> {
+        self.0.upgrade().map(Array)
+    }
+}
+
+struct Data {
+    layout: Layout,
+    /// Layouts that `a.shape = ...` has set. Older ones stay, since a caller may still borrow one.
+    later_layouts: FrozenVec<Box<Layout>>,
+    /// That of the current layout.
+    packed_size: Cell<usize>,
+    writable: Cell<bool>,
+    role: Cell<Role>,
+    storage: Storage,
+    charge: Charge,
+}
+
+enum Storage {
+    Owner(Buffer),
+    /// The base is always an owner.
+    View(Array),
+}
+
+impl Array {
+    /// The parts come from closures so that they are written straight to the heap, and not copied there.
+    #[inline(always)]
+    fn new(
+        context: &Context,
+        packed_size: usize,
+        layout: impl FnOnce() -> Layout,
+        writable: bool,
+        storage: impl FnOnce() -> Storage,
+    ) -> Result<Self> {
+        let charge = context.budget.charge(size_of::<Data>())?;
+        let array = Self(Rc::new_cyclic(|_| Data {
+            layout: layout(),
+            later_layouts: FrozenVec::new(),
+            packed_size: Cell::new(packed_size),
+            writable: Cell::new(writable),
+            role: Cell::new(Role::Array),
+            storage: storage(),
+            charge,
+        }));
+        array.charge_axes(&array.0.layout)?;
+        Ok(array)
+    }
+
+    /// A layout with many axes keeps them outside itself.
+    #[inline(always)]
+    fn charge_axes(&self, layout: &Layout) -> Result<()> {
+        if layout.ndim() <= FEW_AXES {
+            return Ok(());
+        }
+        self.0
+            .charge
+            .resize(self.0.charge.bytes() + (layout.shape.capacity() + layout.strides.capacity()) * size_of::<usize>())
+    }
+
+    /// A new array with a layout from [`Layout::dense`]. Unless `zeroed`, its elements are arbitrary
+    /// and the caller must write them all before a script sees it.
+    pub fn allocate(context: &Rc<Context>, layout: Layout, zeroed: bool) -> Result<Self> {
+        let count = layout.extent().end as usize;
+        if count > context.most_elements.get() {
+            return Self::shape_only(context, layout);
+        }
+        let buffer = Buffer::new(context, count * layout.dtype.size(), zeroed)?;
+        Self::owning(context, layout, true, buffer)
+    }
+
+    #[inline]
+    pub(super) fn owning(context: &Context, layout: Layout, writable: bool, buffer: Buffer) -> Result<Self> {
+        Self::new(context, layout.packed_size(), || layout, writable, || Storage::Owner(buffer))
+    }
+
+    /// An array with a layout from [`Layout::dense`] and no elements behind it.
+    pub fn shape_only(context: &Rc<Context>, layout: Layout) -> Result<Self> {
+        let buffer = Buffer::shape_only(context, layout.extent().end as usize * layout.dtype.size())?;
+        Self::owning(context, layout, true, buffer)
+    }
+
+    /// A new array in C order whose elements the caller must all write.
+    #[inline]
+    pub fn dirty(context: &Rc<Context>, dtype: DType, shape: &[usize]) -> Result<Self> {
+        Self::contiguous(context, dtype, shape, false)
+    }
+
+    #[inline]
+    pub fn zeros(context: &Rc<Context>, dtype: DType, shape: &[usize]) -> Result<Self> {
+        Self::contiguous(context, dtype, shape, true)
+    }
+
+    #[inline(never)]
+    fn contiguous(context: &Rc<Context>, dtype: DType, shape: &[usize], zeroed: bool) -> Result<Self> {
+        let size = shape.iter().fold(1, |size: usize, &next| size.saturating_mul(next));
+        let bytes = size.saturating_mul(dtype.size());
+        if shape.len() > FEW_AXES || !(1..=INLINE_BYTES).contains(&bytes) {
+            return Self::allocate(context, Layout::contiguous(dtype, shape)?, zeroed);
+        }
+        let layout = || Layout::contiguous_with_few_axes(dtype, shape);
+        Self::new(context, size, layout, true, || Storage::Owner(Buffer::inline(context, bytes)))
+    }
+
+    /// A new array in C order. `fill` must write every element.
+    #[inline]
+    pub fn build<T: Element>(
+        context: &Rc<Context>,
+        shape: &[usize],
+        fill: impl FnOnce(&mut [T]) -> Result<()>,
+    ) -> Result<Self> {
+        let array = Self::dirty(context, T::DTYPE, shape)?;
+        if array.is_concrete() {
+            fill(&mut array.slice_mut()?)?;
+        }
+        Ok(array)
+    }
+
+    pub fn from_slice<T: Element>(context: &Rc<Context>, shape: &[usize], elements: &[T]) -> Result<Self> {
+        Self::build(context, shape, |out| {
+            out.copy_from_slice(elements);
+            Ok(())
+        })
+    }
+
+    /// An array with no axes.
+    pub fn from_scalar(context: &Rc<Context>, scalar: Scalar) -> Result<Self> {
+        let array = Self::dirty(context, scalar.dtype(), &[])?;
+        array.set(0, scalar)?;
+        Ok(array)
+    }
+
+    /// Another array on the same buffer.
+    pub fn view(&self, layout: Layout) -> Result<Self> {
+        self.check_layout(&layout)?;
+        let storage = || Storage::View(self.base().unwrap_or(self).clone());
+        Self::new(self.context(), layout.packed_size(), || layout, self.is_writable(), storage)
+    }
+
+    /// This array with another layout: the same owner if nothing else holds it, and else a view.
+    pub fn with_layout(mut self, layout: Layout) -> Result<Self> {
+        self.check_layout(&layout)?;
+        match Rc::get_mut(&mut self.0).filter(|data| data.later_layouts.is_empty()) {
+            Some(data) => (data.packed_size, data.layout) = (layout.packed_size().into(), layout),
+            None => return self.view(layout),
+        }
+        self.charge_axes(&self.0.layout)?;
+        Ok(self)
+    }
+
+    /// Changes the layout of this very array, as every name for it will see.
+    pub fn replace_layout(&self, layout: Layout) -> Result<()> {
+        self.check_layout(&layout)?;
+        self.0.charge.resize(self.0.charge.bytes() + size_of::<Layout>())?;
+        self.charge_axes(&layout)?;
+        self.0.packed_size.set(layout.packed_size());
+        self.0.later_layouts.push(Box::new(layout));
+        Ok(())
+    }
+
+    /// Makes the buffer hold at least `size` elements, of which all but the first `kept` are zero.
+    pub fn grow(&self, kept: usize, size: usize) -> Result<()> {
+        let start = kept.min(size) * self.dtype().size();
+        let end = size * self.dtype().size();
+        self.scattered_mut::<u8>().map(drop).and_then(|()| self.buffer().grow(end))?;
+        self.bytes_mut()?[start..end].fill(0);
+        Ok(())
+    }
+
+    #[inline]
+    fn check_layout(&self, layout: &Layout) -> Result<()> {
+        check_shape(layout.dtype, &layout.shape)?;
+        let extent = layout.extent();
+        let room = self.buffer().len();
+        let fits = extent.start >= 0 && (extent.end as usize).saturating_mul(layout.dtype.size()) <= room;
+        ensure!(fits, Value, "this view would reach outside its array");
+        let is_misaligned = layout.dtype != self.dtype()
+            && self.buffer().is_lent(|lent| !lent.address().is_multiple_of(layout.dtype.size().min(8)));
+        ensure!(!is_misaligned, Value, "a misaligned view is not supported");
+        Ok(())
+    }
+
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        self.0.later_layouts.last().unwrap_or(&self.0.layout)
+    }
+
+    #[inline]
+    pub fn dtype(&self) -> DType {
+        self.layout().dtype
+    }
+
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        &self.layout().shape
+    }
+
+    #[inline]
+    pub fn ndim(&self) -> usize {
+        self.layout().ndim()
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.layout().size()
+    }
+
+    /// The size if the elements lie side by side in C order, and else 0.
+    #[inline(always)]
+    pub fn packed_size(&self) -> usize {
+        self.0.packed_size.get()
+    }
+
+    #[inline]
+    pub fn context(&self) -> &Rc<Context> {
+        self.buffer().context()
+    }
+
+    /// The array that owns the buffer, if this is a view.
+    #[inline]
+    pub fn base(&self) -> Option<&Self> {
+        match &self.0.storage {
+            Storage::Owner(_) => None,
+            Storage::View(base) => Some(base),
+        }
+    }
+
+    #[inline]
+    pub(super) fn buffer(&self) -> &Buffer {
+        let mut array = self;
+        loop {
+            match &array.0.storage {
+                Storage::Owner(buffer) => return buffer,
+                Storage::View(base) => array = base,
+            }
+        }
+    }
+
+    /// Tells arrays apart, as `id` does.
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
+    /// Tells buffers apart.
+    pub fn buffer_address(&self) -> usize {
+        std::ptr::from_ref(self.buffer()).addr()
+    }
+
+    /// The size of the whole buffer in bytes.
+    pub fn buffer_len(&self) -> usize {
+        self.buffer().len()
+    }
+
+    pub fn weak_owner(&self) -> WeakArray {
+        WeakArray(Rc::downgrade(&self.base().unwrap_or(self).0))
+    }
+
+    /// Whether no other handle leads to this array's buffer.
+    pub fn is_sole_handle(&self) -> bool {
+        Rc::strong_count(&self.0) == 1 && self.base().is_none_or(Self::is_sole_handle)
+    }
+
+    /// Whether only this handle can tell if the array is written to, so that it can hold a result.
+    #[inline(always)]
+    pub fn is_spare(&self) -> bool {
+        Rc::strong_count(&self.0) == 1 && Rc::weak_count(&self.0) == 0 && self.base().is_none() && self.is_writable()
+    }
+
+    #[inline]
+    pub fn contents(&self) -> Contents {
+        self.buffer().contents.get()
+    }
+
+    /// Changes what the whole buffer is. A shape-only one has no elements, so it stays as it is.
+    pub fn set_contents(&self, contents: Contents) {
+        if self.contents() != Contents::ShapeOnly {
+            self.buffer().contents.set(contents);
+        }
+    }
+
+    #[inline]
+    pub fn is_concrete(&self) -> bool {
+        matches!(self.contents(), Contents::Concrete)
+    }
+
+    #[inline]
+    pub fn is_traced(&self) -> bool {
+        matches!(self.contents(), Contents::Traced(_))
+    }
+
+    #[inline]
+    pub fn role(&self) -> Role {
+        self.0.role.get()
+    }
+
+    /// Whether this is a boxed scalar.
+    #[inline]
+    pub fn is_scalar(&self) -> bool {
+        self.role() != Role::Array
+    }
+
+    /// A scalar cannot be written to, so no other handle may lead to its buffer.
+    pub fn set_role(&self, role: Role) {
+        self.0.role.set(role);
+        self.0.writable.set(role == Role::Array);
+    }
+
+    #[inline]
+    pub fn shares_buffer(&self, other: &Self) -> bool {
+        std::ptr::eq(self.buffer(), other.buffer())
+    }
+
+    /// Whether the bytes from one array's first element to its last meet the other's.
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        let bytes = |array: &Self| {
+            let extent = array.layout().extent();
+            let size = array.dtype().size() as isize;
+            extent.start * size..extent.end * size
+        };
+        self.shares_buffer(other) && {
+            let a = bytes(self);
+            let b = bytes(other);
+            a.start < b.end && b.start < a.end
+        }
+    }
+
+    #[inline]
+    pub fn is_writable(&self) -> bool {
+        self.0.writable.get()
+    }
+
+    pub fn set_writable(&self, writable: bool) -> Result<()> {
+        ensure!(
+            !writable || self.base().is_none_or(Self::is_writable),
+            Value,
+            "a view of a read-only array cannot be made writeable"
+        );
+        let is_forbidden = writable && self.buffer().is_lent(|lent| !lent.is_writable);
+        ensure!(!is_forbidden, Value, "the host lent this array only to be read");
+        self.0.writable.set(writable);
+        Ok(())
+    }
+
+    /// Whether pending work or a gradient rule has yet to read this array's buffer.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.buffer().is_watched()
+    }
+
+    #[inline]
+    pub(super) fn check_writable(&self) -> Result<()> {
+        ensure!(self.is_writable(), Value, "this array is read-only");
+        Ok(())
+    }
+
+    /// Whether anything else holds this array or a view of it.
+    pub(super) fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.0) > 1
+    }
+}

@@ -1,0 +1,262 @@
+//! Memory that the host lends for one call, and access to a buffer that never spans the host's gaps.
+//!
+//! A strided view lends only its own elements: another thread may be writing to those in between. So
+//! no reference may cover a gap, and no layout may name one. Views of a lent array name only its
+//! elements, except those with arbitrary strides, which [`Layout::is_within`] checks.
+#![allow(unsafe_code)]
+
+use std::cell::{Ref, RefMut};
+use std::marker::PhantomData;
+use std::ops::{Deref, Index, IndexMut, Range};
+use std::rc::Rc;
+
+use bytemuck::Pod;
+
+use super::buffer::{Buffer, Bytes};
+use super::{Array, Context, DType, Layout};
+use crate::budget::{Result, ensure};
+
+/// The host's bytes, from its lowest element to its highest.
+pub struct Lent {
+    start: *mut u8,
+    len: usize,
+    pub is_writable: bool,
+    pub has_gaps: bool,
+}
+
+impl Lent {
+    pub fn address(&self) -> usize {
+        self.start.addr()
+    }
+
+    /// `range` must not cover a gap.
+    #[inline]
+    pub fn get(&self, range: Range<usize>) -> Option<&[u8]> {
+        // SAFETY: the range is inside memory that stays lent until `Loan` drops, which drops this.
+        self.covers(&range).then(|| unsafe { std::slice::from_raw_parts(self.start.add(range.start), range.len()) })
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, range: Range<usize>) -> Option<&mut [u8]> {
+        (self.is_writable && self.covers(&range))
+            // SAFETY: as in `get`, and the host lent these elements to be written.
+            .then(|| unsafe { std::slice::from_raw_parts_mut(self.start.add(range.start), range.len()) })
+    }
+
+    fn covers(&self, range: &Range<usize>) -> bool {
+        range.start <= range.end && range.end <= self.len
+    }
+}
+
+/// An array on the host's memory. Dropping this cuts it loose from that memory.
+pub struct Loan {
+    array: Array,
+    /// As it was lent: a script can give the array another.
+    layout: Layout,
+}
+
+impl Loan {
+    /// `first` is the address of the element whose indices are all 0. The layout's offset is ignored.
+    ///
+    /// # Safety
+    /// Until the loan is dropped, which it must be, each element that the layout names must be free to
+    /// read, and if `is_writable` be this loan's alone. All of them must lie in one allocation.
+    pub unsafe fn new(context: &Rc<Context>, first: *mut u8, mut layout: Layout, is_writable: bool) -> Result<Self> {
+        layout.offset = 0;
+        let extent = layout.extent();
+        let size = layout.dtype.size();
+        ensure!(
+            extent.is_empty() || first.addr().is_multiple_of(size.min(8)),
+            Value,
+            "a lent array of {} must be aligned to {} bytes",
+            layout.dtype,
+            size.min(8)
+        );
+        layout.offset = extent.start.unsigned_abs();
+        let buffer = if extent.is_empty() {
+            Buffer::new(context, 0, true)?
+        } else {
+            let start = first.wrapping_sub(layout.offset * size);
+            let len = extent.len() * size;
+            Buffer::lent(context, Lent { start, len, is_writable, has_gaps: layout.has_gaps() }, len)
+        };
+        Ok(Self { array: Array::owning(context, layout.clone(), is_writable, buffer)?, layout })
+    }
+
+    pub fn array(&self) -> &Array {
+        &self.array
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        let buffer = self.array.buffer();
+        let size = self.layout.dtype.size();
+        let Some(mut lent) = buffer.expire() else { return };
+        let distinct = self.layout.without_repeats();
+        let elements = || (0..distinct.size()).map(|flat| distinct.position(flat) * size).map(|at| at..at + size);
+        if self.layout.dtype == DType::Bool && lent.is_writable {
+            // A script can store any byte through a view, and a Rust `bool` must be 0 or 1.
+            elements().for_each(|at| lent.get_mut(at).into_iter().flatten().for_each(|byte| *byte = (*byte).min(1)));
+        }
+        if self.array.is_shared() {
+            buffer.revive(|own| {
+                let mut copy = |at: Range<usize>| own[at.clone()].copy_from_slice(lent.get(at).unwrap_or_default());
+                if lent.has_gaps { elements().for_each(copy) } else { copy(0..lent.len) }
+            });
+        }
+    }
+}
+
+/// A borrowed buffer whose elements are reached one run at a time. Positions must be a layout's.
+pub struct Scattered<T, Borrow> {
+    first: *mut T,
+    len: usize,
+    _borrow: Borrow,
+    element: PhantomData<T>,
+}
+
+pub type Readable<'a, T> = Scattered<T, Ref<'a, Bytes>>;
+pub type Writable<'a, T> = Scattered<T, RefMut<'a, Bytes>>;
+
+// SAFETY: a shared reference can only read elements. It never touches the borrow flag.
+unsafe impl<T: Sync, Borrow> Sync for Scattered<T, Borrow> {}
+
+impl<T: Pod, Borrow: Deref<Target = Bytes>> Scattered<T, Borrow> {
+    fn new(start: *mut u8, bytes: usize, borrow: Borrow) -> Self {
+        assert!(start.cast::<T>().is_aligned());
+        Self { first: start.cast(), len: bytes / size_of::<T>(), _borrow: borrow, element: PhantomData }
+    }
+
+    /// A copy for reading, which a loop can keep in registers.
+    #[inline(always)]
+    pub fn positions(&self) -> Scattered<T, &Bytes> {
+        Scattered { first: self.first, len: self.len, _borrow: &*self._borrow, element: PhantomData }
+    }
+
+    /// The address of position 0.
+    pub fn address(&self) -> *mut T {
+        self.first
+    }
+}
+
+impl Array {
+    /// `T` has the size of an element, or is `u8`.
+    pub fn scattered<T: Pod>(&self) -> Result<Readable<'_, T>> {
+        let bytes = self.buffer().borrow()?;
+        let len = self.buffer().len();
+        let start = match &*bytes {
+            Bytes::Lent(lent) => lent.start,
+            own => own.get(0..len).unwrap_or_default().as_ptr().cast_mut(),
+        };
+        Ok(Scattered::new(start, len, bytes))
+    }
+
+    pub fn scattered_mut<T: Pod>(&self) -> Result<Writable<'_, T>> {
+        self.check_writable()?;
+        let mut bytes = self.buffer().borrow_mut()?;
+        let len = self.buffer().len();
+        let start = match &mut *bytes {
+            Bytes::Lent(lent) => lent.start,
+            own => own.get_mut(0..len).unwrap_or_default().as_mut_ptr(),
+        };
+        Ok(Scattered::new(start, len, bytes))
+    }
+}
+
+impl<T: Pod, Borrow> Index<Range<usize>> for Scattered<T, Borrow> {
+    type Output = [T];
+
+    #[inline(always)]
+    fn index(&self, run: Range<usize>) -> &[T] {
+        assert!(run.start <= run.end && run.end <= self.len);
+        // SAFETY: the run is inside a buffer that is borrowed, initialised and aligned for `T`.
+        unsafe { std::slice::from_raw_parts(self.first.add(run.start), run.end - run.start) }
+    }
+}
+
+impl<T: Pod> IndexMut<Range<usize>> for Writable<'_, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, run: Range<usize>) -> &mut [T] {
+        assert!(run.start <= run.end && run.end <= self.len);
+        // SAFETY: as for reading, and the borrow is exclusive. `Buffer` grants none on a read-only loan.
+        unsafe { std::slice::from_raw_parts_mut(self.first.add(run.start), run.end - run.start) }
+    }
+}
+
+impl<T: Pod, Borrow> Index<usize> for Scattered<T, Borrow> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, position: usize) -> &T {
+        assert!(position < self.len);
+        // SAFETY: as for a run.
+        unsafe { &*self.first.add(position) }
+    }
+}
+
+impl<T: Pod> IndexMut<usize> for Writable<'_, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, position: usize) -> &mut T {
+        assert!(position < self.len);
+        // SAFETY: as for a run.
+        unsafe { &mut *self.first.add(position) }
+    }
+}
+
+impl Layout {
+    /// The axes that move through the buffer, as size and positive stride, the fastest first.
+    fn moving_axes(&self) -> Vec<(usize, usize)> {
+        let moving = self.axes().filter(|&(size, stride)| size > 1 && stride != 0);
+        let mut axes: Vec<_> = moving.map(|(size, stride)| (size, stride.unsigned_abs())).collect();
+        axes.sort_unstable_by_key(|axis| axis.1);
+        axes
+    }
+
+    fn has_gaps(&self) -> bool {
+        let mut covered = 1;
+        !self.is_c_contiguous()
+            && self.moving_axes().into_iter().any(|(size, stride)| {
+                let skips = stride > covered;
+                covered += stride * (size - 1);
+                skips
+            })
+    }
+
+    fn without_repeats(&self) -> Self {
+        Self { shape: self.axes().map(|(size, stride)| if stride == 0 { 1 } else { size }).collect(), ..self.clone() }
+    }
+
+    /// Whether every element of this layout is surely one of `outer`'s. Both fit one buffer.
+    ///
+    /// Each position is written as indices into `outer`. They change linearly along each of this
+    /// layout's axes, so it is enough that their extremes are in range.
+    pub fn is_within(&self, outer: &Self) -> bool {
+        let axes = outer.moving_axes();
+        let lowest = outer.extent().start;
+        let indices = |position: isize| {
+            let mut rest = usize::try_from(position - lowest).ok()?;
+            let mut indices = vec![0; axes.len()];
+            for (index, &(_, stride)) in indices.iter_mut().zip(&axes).rev() {
+                (*index, rest) = ((rest / stride) as i128, rest % stride);
+            }
+            (rest == 0).then_some(indices)
+        };
+        let prove = || {
+            let first = indices(self.offset as isize)?;
+            let mut least = first.clone();
+            let mut most = first.clone();
+            for (size, stride) in self.axes().filter(|axis| axis.0 > 1) {
+                for (axis, next) in indices(self.offset as isize + stride)?.into_iter().enumerate() {
+                    let reach = (next - first[axis]) * (size as i128 - 1);
+                    *(if reach < 0 { &mut least[axis] } else { &mut most[axis] }) += reach;
+                }
+            }
+            Some(
+                least.iter().all(|&index| index >= 0)
+                    && most.iter().zip(&axes).all(|(&index, axis)| index < axis.0 as i128),
+            )
+        };
+        self.size() == 0 || (outer.size() > 0 && prove() == Some(true))
+    }
+}

@@ -1,0 +1,118 @@
+//! The rule of a subscript: the view that its basic part makes, and what index arrays then pick.
+
+use smallvec::SmallVec;
+
+use super::{broadcast_shapes, resolve_index};
+use crate::array::{Array, Dims, Layout, MAX_DIMS, Strides, resolve_slice, show_shape};
+use crate::budget::{Result, ensure, fault};
+
+/// One entry of a subscript. A mask has already become the index arrays of its true elements.
+#[derive(Clone)]
+pub enum Index {
+    Int(isize),
+    Slice([Option<isize>; 3]),
+    NewAxis,
+    Ellipsis,
+    /// Integers, and the length of the mask's axis if they came from one.
+    Array(Array, Option<usize>),
+    /// A `True` or `False`: it adds an axis, and picks its one entry or none.
+    Flag(Array),
+}
+
+/// An index array, and the axis that it indexes.
+#[derive(Clone)]
+pub struct Pick {
+    pub indices: Array,
+    pub axis: usize,
+    pub size: usize,
+    pub stride: isize,
+}
+
+#[derive(Clone)]
+pub struct Selection {
+    /// The axes that no index array takes. With no picks, this is the result.
+    pub rest: Layout,
+    pub picks: SmallVec<[Pick; 2]>,
+    /// The shape that the index arrays broadcast to.
+    pub picked_shape: Dims,
+    /// How many of the axes of `rest` come before the picked ones in the result.
+    pub place: usize,
+}
+
+impl Selection {
+    pub fn shape(&self) -> Dims {
+        let (before, after) = self.rest.shape.split_at(self.place);
+        before.iter().chain(&self.picked_shape).chain(after).copied().collect()
+    }
+}
+
+/// The layout of the selected elements in a new array. NumPy lays the picked axes out first,
+/// wherever they stand in the shape.
+pub fn gathered_layout(selection: &Selection) -> Result<Layout> {
+    let shape = selection.shape();
+    let place = selection.place;
+    let picked = selection.picked_shape.len();
+    let order = (place..place + picked).chain(0..place).chain(place + picked..shape.len());
+    Layout::dense(selection.rest.dtype, &shape, order)
+}
+
+pub fn select(layout: &Layout, indices: &[Index]) -> Result<Selection> {
+    let count = |test: fn(&Index) -> bool| indices.iter().filter(|index| test(index)).count();
+    let taken = count(|index| matches!(index, Index::Int(_) | Index::Slice(_) | Index::Array(..)));
+    let ndim = layout.ndim();
+    ensure!(taken <= ndim, Index, "too many indices: {taken} for an array of shape {}", show_shape(&layout.shape));
+    ensure!(count(|index| matches!(index, Index::Ellipsis)) <= 1, Index, "an index can have only one ellipsis");
+
+    let mut rest = Layout { shape: Dims::new(), strides: Strides::new(), ..*layout };
+    let mut picks = SmallVec::<[Pick; 2]>::new();
+    let keep = |rest: &mut Layout, axes: std::ops::Range<usize>| {
+        rest.shape.extend_from_slice(&layout.shape[axes.clone()]);
+        rest.strides.extend_from_slice(&layout.strides[axes.clone()]);
+        axes.end
+    };
+    // Picked axes stay in place if their indices, integers included, are adjacent; else they go first.
+    let mut axis = 0;
+    let mut place = 0;
+    let mut last_picking = None;
+    for (number, index) in indices.iter().enumerate() {
+        if matches!(index, Index::Int(_) | Index::Array(..) | Index::Flag(_)) {
+            place = match last_picking.replace(number) {
+                None => rest.ndim(),
+                Some(last) if last + 1 == number => place,
+                Some(_) => 0,
+            };
+        }
+        match index {
+            Index::Int(entry) => {
+                let entry = resolve_index(*entry, axis, layout.shape[axis])?;
+                rest.offset = rest.offset.wrapping_add_signed(entry as isize * layout.strides[axis]);
+                axis += 1;
+            }
+            Index::Slice(bounds) => {
+                let range = resolve_slice(*bounds, layout.shape[axis])?;
+                axis = keep(&mut rest, axis..axis + 1);
+                rest.slice_axis(rest.ndim() - 1, range);
+            }
+            Index::NewAxis => rest.insert_axis(rest.ndim()),
+            Index::Ellipsis => axis = keep(&mut rest, axis..axis + ndim - taken),
+            Index::Array(indices, mask_size) => {
+                let size = layout.shape[axis];
+                let mask_size = mask_size.unwrap_or(size);
+                ensure!(
+                    mask_size == size,
+                    Index,
+                    "the mask has size {mask_size} along axis {axis}, where the array of shape {} has {size}",
+                    show_shape(&layout.shape)
+                );
+                picks.push(Pick { indices: indices.clone(), axis, size, stride: layout.strides[axis] });
+                axis += 1;
+            }
+            Index::Flag(indices) => picks.push(Pick { indices: indices.clone(), axis, size: 1, stride: 0 }),
+        }
+    }
+    keep(&mut rest, axis..ndim);
+    let picked_shape = broadcast_shapes(picks.iter().map(|pick| pick.indices.shape()))
+        .map_err(|error| fault!(Index, "the index arrays do not match: {}", error.into_parts().1))?;
+    ensure!(rest.ndim() + picked_shape.len() <= MAX_DIMS, Index, "an array can have at most {MAX_DIMS} dimensions");
+    Ok(Selection { rest, picks, picked_shape, place })
+}

@@ -1,0 +1,260 @@
+//! Counts the bytes that a script holds.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::{Budget, Fault, Result, Stop, expecting_refusal, fault};
+
+/// No machine can give this much, so asking is an ordinary `MemoryError` under any limit.
+const IMPOSSIBLE: usize = 1 << 40;
+/// Filling this many bytes takes long enough to be worth a poll.
+const SLOW_TO_FILL: usize = 1 << 16;
+/// Cycles are not looked for while less than this is charged.
+pub(super) const FIRST_REVIEW: usize = 8 << 20;
+/// Containers nested deeper than this are dropped from a queue, not by recursion.
+const DEEPEST_DROP: u32 = 48;
+
+/// What the allocator and a reference count add to each piece of memory.
+const OVERHEAD: usize = 32;
+
+/// Bytes that count against a budget until this is dropped.
+pub struct Charge {
+    budget: Rc<Budget>,
+    bytes: Cell<usize>,
+}
+
+/// Lets a test refuse a chosen allocation, or collect cycles at each. A release build has none of it.
+#[cfg(debug_assertions)]
+#[derive(Default)]
+pub struct Interference {
+    /// The admission after this many is refused, which leaves `None`.
+    pub admissions_left: Cell<Option<u64>>,
+    pub collects_always: Cell<bool>,
+}
+
+impl Budget {
+    #[inline]
+    pub fn charge(self: &Rc<Self>, bytes: usize) -> Result<Charge> {
+        self.take(bytes.saturating_add(OVERHEAD))?;
+        Ok(Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) })
+    }
+
+    /// A small charge that is made at once, and refused at the next poll if it was too much.
+    #[inline]
+    pub(super) fn charge_on_trust(self: &Rc<Self>, bytes: usize) -> Charge {
+        self.charged.update(|charged| charged + bytes + OVERHEAD);
+        self.headroom.credit.update(|credit| credit.saturating_sub(bytes + OVERHEAD));
+        self.has_trusted.set(true);
+        Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) }
+    }
+
+    /// Sets what to call before memory is refused. Only the first call counts.
+    pub fn on_pressure(&self, reclaim: impl Fn() + 'static) {
+        self.reclaim.get_or_init(|| Box::new(reclaim));
+    }
+
+    pub(super) fn free_caches(&self) {
+        if let Some(reclaim) = self.reclaim.get() {
+            reclaim();
+        }
+    }
+
+    /// Whether `bytes` more would stay under the memory limit.
+    #[inline]
+    pub fn has_room(&self, bytes: usize) -> bool {
+        self.charged.get().saturating_add(bytes) <= self.most_bytes.get()
+    }
+
+    /// Fails as a charge of `bytes` would. For use before building what is charged once built.
+    #[inline]
+    pub fn admit(&self, bytes: usize) -> Result<()> {
+        #[cfg(debug_assertions)]
+        self.interfere()?;
+        let credit = self.headroom.credit.get();
+        if bytes < SLOW_TO_FILL && bytes <= credit && self.charged.get() + bytes <= self.next_review.get() {
+            self.headroom.credit.set(credit - bytes);
+            return Ok(());
+        }
+        self.admit_with_care(bytes)
+    }
+
+    #[cfg(debug_assertions)]
+    fn interfere(&self) -> Result<()> {
+        let Interference { admissions_left, collects_always } = &self.interference;
+        let left = admissions_left.get();
+        admissions_left.set(left.and_then(|left| left.checked_sub(1)));
+        if left == Some(0) {
+            return Err(self.stop(Stop::Memory));
+        }
+        if collects_always.get() { self.collect_cycles() } else { Ok(()) }
+    }
+
+    pub fn charged(&self) -> usize {
+        self.charged.get()
+    }
+
+    #[inline(never)]
+    fn admit_with_care(&self, bytes: usize) -> Result<()> {
+        if bytes >= IMPOSSIBLE {
+            return Err(out_of_memory(bytes));
+        }
+        if self.charged.get() + bytes > self.next_review.get() {
+            self.make_room(bytes)?;
+        }
+        match self.headroom.credit.get().checked_sub(bytes) {
+            Some(left) => self.headroom.credit.set(left),
+            None => self.ask_system(bytes)?,
+        }
+        if bytes >= SLOW_TO_FILL { self.poll() } else { Ok(()) }
+    }
+
+    /// Frees cycles each time the charged bytes double, and caches and cycles before it refuses.
+    #[cold]
+    fn make_room(&self, bytes: usize) -> Result<()> {
+        let free_caches = || {
+            if !self.has_room(bytes) {
+                self.free_caches();
+            }
+        };
+        let is_due = self.next_review.get() < self.most_bytes.get();
+        free_caches();
+        if is_due || !self.has_room(bytes) {
+            self.collect_cycles()?;
+            free_caches();
+        }
+        let doubled = (self.charged.get() + bytes).saturating_mul(2).max(FIRST_REVIEW);
+        self.next_review.set(doubled.min(self.most_bytes.get()));
+        if self.has_room(bytes) { Ok(()) } else { Err(self.stop(Stop::Memory)) }
+    }
+
+    /// Runs `work`, whose charges count but are not refused. For the little that a host must always get.
+    pub fn exempt<R>(&self, work: impl FnOnce() -> R) -> R {
+        let most = self.most_bytes.replace(usize::MAX);
+        let review = self.next_review.replace(usize::MAX);
+        let credit = self.headroom.credit.replace(usize::MAX);
+        let result = work();
+        self.headroom.credit.set(credit);
+        self.most_bytes.set(most);
+        self.next_review.set(review);
+        result
+    }
+
+    /// Counts `bytes` that are about to be copied out for the host. One result may be as large as the memory
+    /// limit, however much of it is one value many times over.
+    pub fn export(&self, bytes: usize) -> Result<()> {
+        let total = self.exported.get().saturating_add(bytes);
+        self.exported.set(total);
+        if total >= IMPOSSIBLE {
+            return Err(out_of_memory(total));
+        }
+        if total > self.most_bytes.get().max(SLOW_TO_FILL) {
+            return Err(self.stop(Stop::Memory));
+        }
+        if total / SLOW_TO_FILL == (total - bytes) / SLOW_TO_FILL { Ok(()) } else { self.poll() }
+    }
+
+    /// Starts the count of [`Self::export`] afresh.
+    pub fn begin_export(&self) {
+        self.exported.set(0);
+    }
+
+    /// An empty vector with room for `count` items, if the budget and the system allow it.
+    pub fn try_vec<T>(&self, count: usize) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.reserve(&mut items, count)?;
+        Ok(items)
+    }
+
+    /// Makes room for `more` items, if the budget and the system allow it.
+    #[inline]
+    pub fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        if items.capacity() - items.len() >= more {
+            return Ok(());
+        }
+        let bytes = items.len().saturating_add(more).max(2 * items.capacity()).saturating_mul(size_of::<T>());
+        self.admit(bytes)?;
+        expecting_refusal(|| items.try_reserve(more)).map_err(|_| out_of_memory(bytes))
+    }
+
+    /// Makes room for `more` bytes of text, if the budget and the system allow it.
+    #[inline]
+    pub fn reserve_text(&self, text: &mut String, more: usize) -> Result<()> {
+        if text.capacity() - text.len() >= more {
+            return Ok(());
+        }
+        let bytes = text.len().saturating_add(more).max(2 * text.capacity());
+        self.admit(bytes)?;
+        expecting_refusal(|| text.try_reserve(more)).map_err(|_| out_of_memory(bytes))
+    }
+
+    #[inline]
+    fn take(&self, bytes: usize) -> Result<()> {
+        self.admit(bytes)?;
+        self.charged.set(self.charged.get() + bytes);
+        Ok(())
+    }
+
+    /// Drops the contents of a container without recursing further than [`DEEPEST_DROP`].
+    #[inline]
+    pub fn drop_nested<T: Any>(&self, contents: T) {
+        let depth = self.drop_depth.get();
+        if depth >= DEEPEST_DROP {
+            return self.drop_queue.borrow_mut().push(Box::new(contents));
+        }
+        self.drop_depth.set(depth + 1);
+        drop(contents);
+        if depth == 0 {
+            self.drain_drop_queue();
+        }
+        self.drop_depth.set(depth);
+    }
+
+    fn drain_drop_queue(&self) {
+        loop {
+            let next = self.drop_queue.borrow_mut().pop();
+            if next.is_none() {
+                return;
+            }
+        }
+    }
+}
+
+impl Charge {
+    pub fn budget(&self) -> &Rc<Budget> {
+        &self.budget
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.get()
+    }
+
+    /// Changes the charge to `bytes`.
+    #[inline]
+    pub fn resize(&self, bytes: usize) -> Result<()> {
+        let held = self.bytes.get();
+        if bytes > held {
+            self.budget.take(bytes - held)?;
+        } else {
+            self.budget.charged.set(self.budget.charged.get() - (held - bytes));
+        }
+        self.bytes.set(bytes);
+        Ok(())
+    }
+}
+
+impl Drop for Charge {
+    #[inline]
+    fn drop(&mut self) {
+        self.budget.charged.set(self.budget.charged.get() - self.bytes.get() - OVERHEAD);
+    }
+}
+
+#[cold]
+pub fn out_of_memory(bytes: usize) -> Fault {
+    match bytes {
+        ..0x10_0000 => fault!(Memory, "the system has no more memory for this process"),
+        0x10_0000..0x4000_0000 => fault!(Memory, "cannot allocate {:.1} MiB", bytes as f64 / f64::from(1 << 20)),
+        _ => fault!(Memory, "cannot allocate {:.1} GiB", bytes as f64 / f64::from(1 << 30)),
+    }
+}

@@ -1,0 +1,292 @@
+//! What a script may use: memory, time, steps and stack.
+//!
+//! Invariants:
+//! - Only the engine's thread touches a [`Budget`]. Workers get a [`Signal`].
+//! - Once a limit is reached it stays reached until [`Budget::begin`], so code that drops the
+//!   error meets it again at the next poll. A first Ctrl-C does too, until a handler takes it.
+
+mod boxed;
+mod cycles;
+mod fault;
+mod interrupt;
+mod memory;
+mod stack;
+mod system;
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::io;
+use std::rc::Weak;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub use boxed::Boxed;
+pub use cycles::{Holder, Tracer};
+pub use fault::{Fault, Kind, Result, Stop, brief};
+pub use fault::{bail, ensure, fault};
+pub use interrupt::Interrupt;
+use interrupt::Level;
+pub use memory::{Charge, out_of_memory};
+pub use stack::on_large_stack;
+pub use system::{expecting_refusal, expects_refusal, system_has_room};
+
+/// Steps between two looks at the clock and the interrupt flag.
+const POLL_INTERVAL: u64 = 128;
+/// The same while there is a value so long that one step over it may take milliseconds.
+const POLL_INTERVAL_WHEN_SLOW: u64 = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    pub memory: Option<usize>,
+    pub time: Option<Duration>,
+    pub steps: Option<u64>,
+}
+
+pub struct Budget {
+    limits: Limits,
+    charged: Cell<usize>,
+    most_bytes: Cell<usize>,
+    /// A charge that would pass this total first looks for memory to free. It is at most the limit.
+    next_review: Cell<usize>,
+    /// Whether something was charged that could not be refused at the time.
+    has_trusted: Cell<bool>,
+    headroom: system::Headroom,
+    exported: Cell<usize>,
+    containers: RefCell<Vec<Weak<dyn Holder>>>,
+    #[cfg(debug_assertions)]
+    pub interference: memory::Interference,
+    steps_until_poll: Cell<u32>,
+    /// How many values there are that can make one step slow.
+    slow_values: Cell<usize>,
+    /// The steps that are allowed after those until the next poll.
+    steps_left: Cell<u64>,
+    deadline: Cell<Option<Instant>>,
+    interrupt: Arc<Interrupt>,
+    stopped: Cell<Option<Stop>>,
+    /// Frees what is held only as a cache. It runs before memory is refused.
+    reclaim: OnceCell<Box<dyn Fn()>>,
+    stack: stack::Allowance,
+    drop_depth: Cell<u32>,
+    drop_queue: RefCell<Vec<Box<dyn Any>>>,
+}
+
+/// The part of a budget that a worker thread may look at.
+#[derive(Clone, Copy)]
+pub struct Signal<'a> {
+    interrupt: &'a Interrupt,
+    /// The least request that ends this work.
+    heeds: Level,
+    deadline: Option<Instant>,
+}
+
+impl Signal<'_> {
+    /// Why the work should end, if it should. A reason that has appeared does not go away.
+    pub fn stop(self) -> Option<Stop> {
+        if self.interrupt.has_reached(self.heeds) {
+            return Some(Stop::Interrupted);
+        }
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline).then_some(Stop::Timeout)
+    }
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        let most_bytes = limits.memory.unwrap_or(usize::MAX);
+        Self {
+            limits,
+            charged: Cell::new(0),
+            most_bytes: Cell::new(most_bytes),
+            next_review: Cell::new(most_bytes.min(memory::FIRST_REVIEW)),
+            has_trusted: Cell::new(false),
+            headroom: system::Headroom::default(),
+            exported: Cell::new(0),
+            containers: RefCell::default(),
+            #[cfg(debug_assertions)]
+            interference: memory::Interference::default(),
+            steps_until_poll: Cell::new(1),
+            slow_values: Cell::new(0),
+            steps_left: Cell::new(u64::MAX),
+            deadline: Cell::new(None),
+            interrupt: Arc::default(),
+            stopped: Cell::new(None),
+            reclaim: OnceCell::new(),
+            stack: stack::Allowance::default(),
+            drop_depth: Cell::new(0),
+            drop_queue: RefCell::default(),
+        }
+    }
+
+    /// Starts time, steps and the interrupt flag afresh, for one call from the host.
+    pub fn begin(&self) {
+        self.stopped.set(None);
+        self.steps_left.set(self.limits.steps.unwrap_or(u64::MAX));
+        self.steps_until_poll.set(self.take_steps() + 1);
+        self.interrupt.clear();
+        self.deadline.set(self.limits.time.and_then(|time| Instant::now().checked_add(time)));
+    }
+
+    /// Runs clean-up that the script's time does not bound, and whose failure is not the script's.
+    pub fn after_script(&self, clean_up: impl FnOnce()) {
+        let stopped = self.stopped.take();
+        self.deadline.set(None);
+        self.interrupt.clear();
+        clean_up();
+        self.stopped.set(stopped);
+    }
+
+    #[inline]
+    pub fn interrupt(&self) -> &Arc<Interrupt> {
+        &self.interrupt
+    }
+
+    /// Lets the script go on, if what stopped it is a first Ctrl-C. Tells whether it was.
+    pub fn catch_interrupt(&self) -> bool {
+        let is_caught = self.stopped.get() == Some(Stop::Interrupted) && self.interrupt.catch();
+        if is_caught {
+            self.stopped.set(None);
+        }
+        is_caught
+    }
+
+    /// For work that is about to begin.
+    pub fn signal(&self) -> Signal<'_> {
+        let heeds = if self.interrupt.has_reached(Level::Requested) { Level::Requested } else { Level::Urgent };
+        Signal { interrupt: &self.interrupt, heeds, deadline: self.deadline.get() }
+    }
+
+    /// Counts one step: a turn of a loop, a call or an item of an iterator.
+    #[inline(always)]
+    pub fn step(&self) -> Result<()> {
+        let left = self.steps_until_poll.get() - 1;
+        self.steps_until_poll.set(left);
+        if left == 0 { self.count_steps() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn count_steps(&self) -> Result<()> {
+        match self.take_steps() {
+            0 => return Err(self.stop(Stop::Steps)),
+            steps => self.steps_until_poll.set(steps),
+        }
+        self.poll()?;
+        if self.has_trusted.take() { self.admit(1) } else { Ok(()) }
+    }
+
+    fn take_steps(&self) -> u32 {
+        let interval = if self.slow_values.get() == 0 { POLL_INTERVAL } else { POLL_INTERVAL_WHEN_SLOW };
+        let steps = self.steps_left.get().min(interval);
+        self.steps_left.update(|left| left - steps);
+        steps as u32
+    }
+
+    /// Polls more often, from the next step until [`Self::remove_slow_value`].
+    pub fn add_slow_value(&self) {
+        self.slow_values.update(|count| count + 1);
+        let untaken = self.steps_until_poll.replace(1) - 1;
+        self.steps_left.update(|left| left.saturating_add(untaken.into()));
+    }
+
+    pub fn remove_slow_value(&self) {
+        self.slow_values.update(|count| count - 1);
+    }
+
+    /// Fails if a limit has been reached, without looking at the clock.
+    pub fn verdict(&self) -> Result<()> {
+        self.stopped.get().map_or(Ok(()), |reason| Err(reason.into()))
+    }
+
+    /// Fails if the script should stop. For use between pieces of work that are not small.
+    pub fn poll(&self) -> Result<()> {
+        self.reason_to_stop().map_or(Ok(()), |reason| Err(self.stop(reason)))
+    }
+
+    fn reason_to_stop(&self) -> Option<Stop> {
+        self.stopped.get().or_else(|| self.signal().stop())
+    }
+
+    /// Makes a system call that may block, and again whenever a signal cuts it short. If the script should stop
+    /// instead, the error holds the [`Stop`].
+    pub fn wait_for<T>(&self, mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+        self.interrupt.while_waiting(|| {
+            loop {
+                if let Some(reason) = self.reason_to_stop() {
+                    self.stop(reason);
+                    return Err(io::Error::other(reason));
+                }
+                match call() {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    result => return result,
+                }
+            }
+        })
+    }
+
+    /// Ends the script. The first reason wins.
+    #[cold]
+    pub fn stop(&self, reason: Stop) -> Fault {
+        let reason = self.stopped.get().unwrap_or(reason);
+        self.stopped.set(Some(reason));
+        self.steps_until_poll.set(1);
+        reason.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use super::*;
+
+    fn kind<T>(result: Result<T>) -> Option<Kind> {
+        result.err().map(|fault| fault.into_parts().0)
+    }
+
+    #[test]
+    fn a_reached_limit_stays_until_the_next_call() {
+        let budget = Rc::new(Budget::new(Limits { memory: Some(1000), ..Limits::default() }));
+        let held = budget.charge(800).unwrap();
+        assert_eq!(kind(budget.charge(300)), Some(Kind::Stop(Stop::Memory)));
+        drop(held);
+        assert_eq!(kind(budget.step()), Some(Kind::Stop(Stop::Memory)));
+        budget.begin();
+        assert_eq!(kind(budget.step()), None);
+        assert_eq!(kind(budget.charge(900)), None);
+    }
+
+    #[test]
+    fn a_slow_value_hastens_the_polls_and_leaves_the_count() {
+        let budget = Budget::new(Limits { steps: Some(1000), ..Limits::default() });
+        budget.begin();
+        budget.add_slow_value();
+        assert_eq!((0..).position(|_| budget.step().is_err()), Some(1000));
+        budget.begin();
+        budget.interrupt.end();
+        assert_eq!((0..).position(|_| budget.step().is_err()), Some(POLL_INTERVAL_WHEN_SLOW as usize));
+    }
+
+    #[test]
+    fn a_first_ctrl_c_spares_a_running_kernel_and_only_it_can_be_caught() {
+        let budget = Budget::new(Limits::default());
+        let running = budget.signal();
+        assert!(budget.interrupt.press());
+        assert_eq!((running.stop(), budget.signal().stop()), (None, Some(Stop::Interrupted)));
+        budget.interrupt.urge();
+        assert_eq!(running.stop(), Some(Stop::Interrupted));
+        assert!(budget.poll().is_err() && budget.catch_interrupt() && budget.poll().is_ok());
+        assert!(!budget.interrupt.press());
+        assert!(budget.poll().is_err() && !budget.catch_interrupt());
+    }
+
+    #[test]
+    fn steps_and_time_run_out() {
+        let first_stop = |limits| {
+            let budget = Budget::new(limits);
+            budget.begin();
+            (0..10_000).find_map(|_| kind(budget.step()))
+        };
+        let none = Limits::default();
+        assert_eq!(first_stop(none), None);
+        assert_eq!(first_stop(Limits { steps: Some(1000), ..none }), Some(Kind::Stop(Stop::Steps)));
+        assert_eq!(first_stop(Limits { time: Some(Duration::ZERO), ..none }), Some(Kind::Stop(Stop::Timeout)));
+    }
+}

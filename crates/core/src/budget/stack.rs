@@ -1,0 +1,96 @@
+//! Runs scripts on a stack of Arr's own, so that their depth does not depend on the host's thread.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use corosensei::stack::{DefaultStack, Stack};
+
+use super::{Budget, Result, bail, out_of_memory, system_has_room};
+
+/// Address space only: a page costs memory once it is touched.
+const LARGEST_STACK: usize = 256 << 20;
+/// Unoptimised frames are several times as large.
+const SMALLEST_STACK: usize = if cfg!(debug_assertions) { 32 << 20 } else { 16 << 20 };
+/// Under a cap on the process's memory, a stack takes one part in this many of what is left.
+const SHARE: usize = 16;
+/// Room for what may run between two depth checks: a whole expression tree, or a kernel. At most half a stack.
+const RESERVE_BYTES: usize = 16 << 20;
+/// What a script gets without a charge: enough for the default recursion limit in any build.
+const FREE_BYTES: usize = 16 << 20;
+const GROWTH: usize = 1 << 20;
+
+thread_local! {
+    /// Taken while it is in use, since the same thread may enter another engine meanwhile.
+    static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+}
+
+/// How far the stack may go.
+#[derive(Default)]
+pub(super) struct Allowance {
+    floor: Cell<usize>,
+    /// The floor is never lowered past this address.
+    lowest: Cell<usize>,
+    /// How much of the stack is charged.
+    charged: Cell<usize>,
+}
+
+#[cold]
+fn new_stack() -> Result<DefaultStack> {
+    let mut bytes = LARGEST_STACK;
+    while bytes > SMALLEST_STACK && !system_has_room(bytes.saturating_mul(SHARE)) {
+        bytes /= 2;
+    }
+    DefaultStack::new(bytes).map_err(|_| out_of_memory(bytes))
+}
+
+/// `work` gets the stack's addresses, and says whether the stack is small enough to keep.
+fn on_own_stack<R>(work: impl FnOnce(Range<usize>) -> (R, bool)) -> Result<R> {
+    let mut stack = match SPARE.try_with(Cell::take) {
+        Ok(Some(stack)) => stack,
+        _ => new_stack()?,
+    };
+    let addresses = stack.limit().get()..stack.base().get();
+    let (result, is_small) = corosensei::on_stack(&mut stack, || work(addresses));
+    // A thread that is ending keeps nothing.
+    let _ = SPARE.try_with(|spare| spare.set(Some(stack).filter(|_| is_small)));
+    Ok(result)
+}
+
+/// For work whose depth has a fixed bound, such as parsing.
+pub fn on_large_stack<R>(work: impl FnOnce() -> R) -> Result<R> {
+    on_own_stack(|_| (work(), true))
+}
+
+impl Budget {
+    /// Runs `work` on a large stack, which [`Self::check_stack`] then guards.
+    pub fn on_large_stack<R>(&self, work: impl FnOnce() -> R) -> Result<R> {
+        let release = || self.charged.update(|charged| charged - self.stack.charged.take());
+        on_own_stack(|addresses| {
+            release();
+            let lowest = addresses.start + RESERVE_BYTES.min(addresses.len() / 2);
+            self.stack.lowest.set(lowest);
+            self.stack.floor.set(lowest.max(addresses.end - FREE_BYTES));
+            let result = (work(), self.stack.charged.get() == 0);
+            release();
+            result
+        })
+    }
+
+    /// Fails when the stack is nearly full. Call it wherever recursion follows a script's data.
+    #[inline(always)]
+    pub fn check_stack(&self) -> Result<()> {
+        let marker = 0u8;
+        if (&raw const marker).addr() < self.stack.floor.get() { self.deepen() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn deepen(&self) -> Result<()> {
+        let Allowance { floor, lowest, charged } = &self.stack;
+        if floor.get() < lowest.get() + GROWTH || !self.has_room(GROWTH) {
+            bail!(Recursion, "maximum recursion depth exceeded")
+        }
+        floor.update(|floor| floor - GROWTH);
+        [charged, &self.charged].into_iter().for_each(|total| total.update(|bytes| bytes + GROWTH));
+        self.poll()
+    }
+}

@@ -1,0 +1,153 @@
+//! A column's cells, and what they show about how it must be read.
+
+use super::number::{self, Decimal, Number};
+use crate::array::DType;
+use crate::budget::{Budget, Result};
+
+/// How to read a column: as numbers with a decimal mark, or with none, as text.
+pub type Plan = Option<Decimal>;
+
+/// Where in the text the rows start that first showed each thing.
+#[derive(Clone, Copy, Default)]
+pub struct Evidence {
+    /// A cell that is a number only with a decimal point, and one that is so only with a decimal comma.
+    pub needs: [Option<usize>; 2],
+    /// A cell, such as `1,234`, that is a different number with each.
+    pub is_ambiguous: Option<usize>,
+    pub has_ambiguous_comma: bool,
+    has_text: bool,
+    has_integer_that_no_float_is: bool,
+}
+
+#[derive(Default)]
+pub struct Column {
+    pub evidence: Evidence,
+    /// The bits of each `i64`, or after the first float or gap, of each `f64`.
+    words: Vec<u64>,
+    /// The words of the pieces that were appended. They are joined only in the array.
+    pieces: Vec<Vec<u64>>,
+    has_floats: bool,
+    text: String,
+    ends: Vec<usize>,
+}
+
+pub enum Cells<'a, T> {
+    /// The bits of each element, in pieces.
+    Numbers(DType, &'a [Vec<u64>]),
+    Text(T),
+}
+
+impl Column {
+    /// Adds a trimmed cell of the row that starts at `row`.
+    #[inline]
+    pub fn push(&mut self, cell: &[u8], plan: Plan, row: usize) {
+        let Some(decimal) = plan else { return self.push_text(cell) };
+        if self.evidence.has_text {
+            return;
+        }
+        let number = number::read(cell, decimal);
+        let is_plain = matches!(number, Some(Number::Integer(_))) && !cell.iter().any(|byte| b".,".contains(byte));
+        if number.is_none() || (!is_plain && self.evidence.needs[decimal as usize].is_none()) {
+            self.weigh(cell, number, decimal, row);
+        }
+        // A cell that the plan cannot read changes the plan, so what stands for it here is never seen.
+        let word = match number.unwrap_or(Number::Integer(0)) {
+            Number::Integer(integer) => {
+                self.evidence.has_integer_that_no_float_is |=
+                    integer.unsigned_abs() >> f64::MANTISSA_DIGITS != 0 && integer as f64 as i128 != integer.into();
+                if self.has_floats { (integer as f64).to_bits() } else { integer as u64 }
+            }
+            Number::Float(float) => self.float_word(float),
+            Number::Missing => self.float_word(f64::NAN),
+        };
+        self.words.push(word);
+    }
+
+    fn push_text(&mut self, cell: &[u8]) {
+        let cell = String::from_utf8_lossy(cell);
+        match cell.trim() {
+            lines if lines.contains('\r') => self.text += &lines.replace("\r\n", "\n"),
+            line => self.text += line,
+        }
+        self.ends.push(self.text.len());
+    }
+
+    fn weigh(&mut self, cell: &[u8], planned: Option<Number>, decimal: Decimal, row: usize) {
+        let Evidence { needs, is_ambiguous, has_ambiguous_comma, has_text, .. } = &mut self.evidence;
+        let other = number::read(cell, decimal.other());
+        match (planned, other) {
+            (None, None) => *has_text = true,
+            (Some(_), None) => _ = needs[decimal as usize].get_or_insert(row),
+            (None, Some(_)) => _ = needs[decimal.other() as usize].get_or_insert(row),
+            _ if planned != other && !*has_ambiguous_comma => {
+                *has_ambiguous_comma = cell.contains(&b',');
+                *is_ambiguous = is_ambiguous.filter(|_| !*has_ambiguous_comma).or(Some(row));
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn float_word(&mut self, float: f64) -> u64 {
+        self.widen();
+        float.to_bits()
+    }
+
+    #[inline]
+    fn widen(&mut self) {
+        if !std::mem::replace(&mut self.has_floats, true) {
+            self.pieces
+                .iter_mut()
+                .flatten()
+                .chain(&mut self.words)
+                .for_each(|word| *word = (*word as i64 as f64).to_bits());
+        }
+    }
+
+    /// Adds the cells that come next in the file.
+    pub fn append(&mut self, budget: &Budget, mut later: Self) -> Result<()> {
+        if self.has_floats || later.has_floats {
+            self.widen();
+            later.widen();
+        }
+        let known = &mut self.evidence;
+        let new = later.evidence;
+        let offset = self.text.len();
+        known.needs = [0, 1].map(|mark| known.needs[mark].or(new.needs[mark]));
+        known.is_ambiguous = known.is_ambiguous.or(new.is_ambiguous);
+        known.has_ambiguous_comma |= new.has_ambiguous_comma;
+        known.has_text |= new.has_text;
+        known.has_integer_that_no_float_is |= new.has_integer_that_no_float_is;
+        budget.reserve(&mut self.pieces, 1)?;
+        budget.reserve(&mut self.ends, later.ends.len())?;
+        budget.reserve_text(&mut self.text, later.text.len())?;
+        later.words.shrink_to_fit();
+        self.pieces.push(later.words);
+        self.ends.extend(later.ends.iter().map(|end| offset + end));
+        self.text += &later.text;
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.words[..]) + size_of_val(&self.ends[..]) + self.text.len()
+    }
+
+    /// Whether no array would hold all that the cells say.
+    pub fn must_be_text(&self) -> bool {
+        self.evidence.has_text || (self.has_floats && self.evidence.has_integer_that_no_float_is)
+    }
+
+    pub fn has_only_gaps(&self) -> bool {
+        self.text.is_empty()
+            && self.pieces.iter().flatten().all(|&word| self.has_floats && f64::from_bits(word).is_nan())
+    }
+
+    pub fn cells(&self) -> Cells<'_, impl Iterator<Item = &str>> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        match (self.ends.is_empty(), self.has_floats || self.pieces.iter().all(Vec::is_empty)) {
+            (true, true) => Cells::Numbers(DType::F64, &self.pieces),
+            (true, false) => Cells::Numbers(DType::I64, &self.pieces),
+            (false, _) => Cells::Text(starts.zip(&self.ends).map(|(&start, &end)| &self.text[start..end])),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Loops along a row for the commonest reductions. Any other ufunc is reduced by its own kernel.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use num_traits::PrimInt;
+
+use crate::array::{DType, Element, with_element};
+use crate::kernels::mask;
+use crate::kernels::math::{Arithmetic, Ordered};
+use crate::kernels::simd::vectorized;
+
+/// The longest run that a pairwise sum adds without splitting it.
+const LEAF: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    /// Also `or`, on `bool`.
+    Sum,
+    /// Also `and`, on `bool`.
+    Product,
+    Max,
+    Min,
+}
+
+/// Takes rows of the given length, and writes one element for each (to fold) or as many (to scan).
+pub type RowKernel = fn(&[u8], usize, &mut [u8]);
+
+/// Where a pairwise reduction splits `len` elements. It is NumPy's rule, so sums have NumPy's bits.
+#[inline]
+pub fn split(len: usize) -> usize {
+    len / 2 / 8 * 8
+}
+
+macro_rules! row_kernel {
+    ($dtype:expr, $T:ident => $kernel:expr) => {
+        with_element!($dtype, $T in [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, C64, C128] => Some($kernel as RowKernel), else None)
+    };
+}
+
+impl Fold {
+    pub fn rows(self, dtype: DType) -> Option<RowKernel> {
+        match self {
+            Self::Sum | Self::Max if dtype == DType::Bool => Some(|rows, len, out| flags(rows, len, out, mask::any)),
+            Self::Product | Self::Min if dtype == DType::Bool => {
+                Some(|rows, len, out| flags(rows, len, out, mask::all))
+            }
+            Self::Sum => row_kernel!(dtype, T => sums::<T>),
+            Self::Product => row_kernel!(dtype, T => products::<T>),
+            Self::Max => row_kernel!(dtype, T => extremes::<T, true>),
+            Self::Min => row_kernel!(dtype, T => extremes::<T, false>),
+        }
+    }
+
+    pub fn scans(self, dtype: DType) -> Option<RowKernel> {
+        match self {
+            Self::Sum => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::plus)),
+            Self::Product => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::times)),
+            Self::Max => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::larger)),
+            Self::Min => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::smaller)),
+        }
+    }
+}
+
+#[inline(always)]
+fn each_row<T: Element>(rows: &[u8], len: usize, out: &mut [u8], fold: impl Fn(&[T]) -> T) {
+    for (out, row) in cast_slice_mut(out).iter_mut().zip(cast_slice(rows).chunks_exact(len)) {
+        *out = fold(row);
+    }
+}
+
+fn flags(rows: &[u8], len: usize, out: &mut [u8], fold: impl Fn(&[u8]) -> bool) {
+    each_row(rows, len, out, |row: &[u8]| fold(row).into());
+}
+
+#[inline(always)]
+fn in_order<T: Element>(row: &[T], combine: impl Fn(T, T) -> T) -> T {
+    row[1..].iter().fold(row[0], |so_far, &x| combine(so_far, x))
+}
+
+/// Adds at least eight elements in eight lanes, which the compiler keeps in vector registers.
+#[inline(always)]
+fn leaf_sum<T: Arithmetic>(row: &[T]) -> T {
+    let ([first, chunks @ ..], tail) = row.as_chunks::<8>() else { return T::default() };
+    let mut lanes = *first;
+    for chunk in chunks {
+        (0..8).for_each(|lane| lanes[lane] = lanes[lane].plus(chunk[lane]));
+    }
+    let merged = lanes;
+    tail.iter().fold(merge_lanes(&merged), |sum, &x| sum.plus(x))
+}
+
+/// Out of line, it cannot upset the vectorisation of the loop that fills the lanes.
+#[inline(never)]
+fn merge_lanes<T: Arithmetic>(lanes: &[T; 8]) -> T {
+    short_sum(lanes)
+}
+
+fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
+    match len {
+        _ if !const { T::DTYPE as u8 >= DType::F16 as u8 } => vectorized!(each_row(
+            rows,
+            len,
+            out,
+            #[inline(always)]
+            |row| in_order(row, T::plus)
+        )),
+        2 => each_row(rows, 2, out, |row| in_order(row, T::plus)),
+        3 => each_row(rows, 3, out, |row| in_order(row, T::plus)),
+        4 => each_row(rows, 4, out, |row| in_order(row, T::plus)),
+        ..16 => each_row(rows, len, out, short_sum::<T>),
+        _ if len <= LEAF => vectorized!(each_row(
+            rows,
+            len,
+            out,
+            #[inline(always)]
+            |row| leaf_sum::<T>(row)
+        )),
+        _ => each_row(rows, len, out, pairwise_sum::<T>),
+    }
+}
+
+/// What [`leaf_sum`] gives for a row that fills its lanes at most once.
+#[inline(always)]
+fn short_sum<T: Arithmetic>(row: &[T]) -> T {
+    let Some((&[a, b, c, d, e, f, g, h], tail)) = row.split_first_chunk() else { return in_order(row, T::plus) };
+    tail.iter().fold(a.plus(b).plus(c.plus(d)).plus(e.plus(f).plus(g.plus(h))), |sum, &x| sum.plus(x))
+}
+
+pub fn pairwise_sum<T: Arithmetic>(row: &[T]) -> T {
+    match row.len() {
+        0 => T::default(),
+        1..16 => short_sum(row),
+        16..=LEAF => vectorized!(leaf_sum(row)),
+        len if len - split(len) <= LEAF => vectorized!(leaf_sum(&row[..split(len)]).plus(leaf_sum(&row[split(len)..]))),
+        len => pairwise_sum(&row[..split(len)]).plus(pairwise_sum(&row[split(len)..])),
+    }
+}
+
+fn products<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
+    /// Long rows are split as the executor splits them, so that its block size changes no bits.
+    fn product<T: Arithmetic>(row: &[T]) -> T {
+        match row.len() {
+            ..=super::program::SHORTEST_BLOCK => in_order(row, T::times),
+            len => product(&row[..split(len)]).times(product(&row[split(len)..])),
+        }
+    }
+    each_row(rows, len, out, product::<T>);
+}
+
+fn extremes<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]) {
+    let pick = |a: T, b: T| if MAX { a.larger(b) } else { a.smaller(b) };
+    match T::DTYPE {
+        DType::F32 if len >= 16 => float_extremes::<i32, MAX>(rows, len, out, f32::INFINITY.to_bits() as i32),
+        DType::F64 if len >= 16 => float_extremes::<i64, MAX>(rows, len, out, f64::INFINITY.to_bits() as i64),
+        _ => vectorized!(each_row(
+            rows,
+            len,
+            out,
+            #[inline(always)]
+            |row| in_order(row, pick)
+        )),
+    }
+}
+
+/// Compares floats by their bits, as integers, whose extremes the compiler can vectorise.
+fn float_extremes<Bits: Element + PrimInt, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8], infinity: Bits) {
+    let magnitude = |bits: Bits| bits & Bits::max_value();
+    // Its own inverse.
+    let key = |bits: Bits| bits ^ magnitude(bits >> (8 * size_of::<Bits>() - 1));
+    vectorized!(each_row(
+        rows,
+        len,
+        out,
+        #[inline(always)]
+        |row: &[Bits]| {
+            let mut best = key(row[0]);
+            let mut largest = Bits::zero();
+            for &bits in row {
+                best = if MAX { best.max(key(bits)) } else { best.min(key(bits)) };
+                largest = largest.max(magnitude(bits));
+            }
+            if largest > infinity { largest } else { key(best) }
+        }
+    ));
+}
+
+fn scan_rows<T: Element>(rows: &[u8], len: usize, out: &mut [u8], combine: impl Fn(T, T) -> T) {
+    for (out, row) in
+        cast_slice_mut::<u8, T>(out).chunks_exact_mut(len).zip(cast_slice::<u8, T>(rows).chunks_exact(len))
+    {
+        let mut so_far = row[0];
+        out[0] = so_far;
+        for (out, &x) in out[1..].iter_mut().zip(&row[1..]) {
+            so_far = combine(so_far, x);
+            *out = so_far;
+        }
+    }
+}

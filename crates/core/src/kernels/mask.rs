@@ -1,0 +1,166 @@
+//! Counts, finds, reads and writes the elements that a mask marks. Any byte but 0 is true.
+
+use super::elementwise::contiguous;
+use super::gather::with_size;
+use super::parallel::{self, TASK};
+use super::simd::vectorized;
+use crate::array::{Array, Context, DType};
+use crate::budget::Result;
+
+/// A search looks at this many flags before it sees whether it can stop.
+const STRETCH: usize = 1024;
+
+#[inline]
+pub fn any(flags: &[u8]) -> bool {
+    vectorized!(flags.chunks(STRETCH).any(|flags| flags.iter().fold(0, |any, flag| any | flag) != 0))
+}
+
+#[inline]
+pub fn all(flags: &[u8]) -> bool {
+    vectorized!(flags.chunks(STRETCH).all(|flags| flags.iter().fold(1, |least, &flag| flag.min(least)) != 0))
+}
+
+/// For at most [`TASK`] flags.
+fn count_piece(flags: &[u8]) -> usize {
+    vectorized!(flags.iter().map(|&flag| u16::from(flag.min(1))).fold(0, u16::wrapping_add)).into()
+}
+
+pub fn count(context: &Context, flags: &[u8]) -> Result<usize> {
+    flags.chunks(TASK).try_fold(0, |count, piece| context.budget.poll().map(|()| count + count_piece(piece)))
+}
+
+/// Calls `visit` with the index of each true flag. It branches on the data about once in 64 flags.
+#[inline(always)]
+fn for_each_true(flags: &[u8], mut visit: impl FnMut(usize)) {
+    let (groups, tail) = flags.as_chunks::<64>();
+    for (number, group) in groups.iter().enumerate() {
+        let mut bits = group.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | as_bits(*eight));
+        if bits == u64::MAX {
+            (64 * number..64 * number + 64).for_each(&mut visit);
+            continue;
+        }
+        while bits != 0 {
+            visit(64 * number + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    }
+    (flags.len() - tail.len()..flags.len()).filter(|&at| flags[at] != 0).for_each(visit);
+}
+
+/// One bit for each flag, the first lowest.
+#[inline(always)]
+fn as_bits(flags: [u8; 8]) -> u64 {
+    const LOW: u64 = u64::from_ne_bytes([0x7f; 8]);
+    let bytes = u64::from_le_bytes(flags);
+    let high_bits = (((bytes & LOW) + LOW) | bytes) & !LOW;
+    high_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56
+}
+
+/// A new vector of `item` of the index of each true flag.
+fn collect<T: bytemuck::Pod + Send>(
+    mask: &Array,
+    dtype: DType,
+    item: impl Fn(usize) -> T + Sync + Copy,
+) -> Result<Array> {
+    let context = mask.context();
+    let flags = &*mask.slice::<u8>()?;
+    let fill = |first: usize, flags: &[u8], out: &mut [T]| {
+        vectorized!({
+            let out = &mut *out;
+            let mut next = 0;
+            for_each_true(flags, move |at| {
+                out[next] = item(first + at);
+                next += 1;
+            })
+        });
+    };
+    if flags.len() <= TASK {
+        let result = Array::dirty(context, dtype, &[count_piece(flags)])?;
+        fill(0, flags, &mut result.slice_mut()?);
+        return Ok(result);
+    }
+    let counts: Vec<usize> = flags.chunks(TASK).map(count_piece).collect();
+    let result = Array::dirty(context, dtype, &[counts.iter().sum()])?;
+    parallel::for_each(
+        context,
+        parallel::cut(&mut result.slice_mut()?, counts).into_iter().zip(flags.chunks(TASK)).enumerate(),
+        || (),
+        |(), (number, (out, flags))| {
+            fill(number * TASK, flags, out);
+            Ok(())
+        },
+    )?;
+    Ok(result)
+}
+
+/// The marked elements. Both arrays are packed, and have one shape.
+pub fn compress(array: &Array, mask: &Array) -> Result<Array> {
+    with_size!(array.dtype().size(), T => {
+        let elements = &*array.slice::<T>()?;
+        collect(mask, array.dtype(), move |at| elements[at])
+    })
+}
+
+/// The reverse of [`compress`]. It stores, and says so, if there is one value or a vector of one for each true flag.
+pub fn place(target: &Array, mask: &Array, values: &Array) -> Result<bool> {
+    let context = target.context();
+    let flags = &*mask.slice::<u8>()?;
+    let is_repeated = values.size() == 1;
+    let counts: Vec<usize> = if is_repeated { Vec::new() } else { flags.chunks(TASK).map(count_piece).collect() };
+    if values.ndim() > 1 || !(is_repeated || values.size() == counts.iter().sum::<usize>()) {
+        return Ok(false);
+    }
+    let starts: Vec<usize> =
+        counts.iter().scan(0, |start, count| Some(std::mem::replace(start, *start + count))).collect();
+    let values = contiguous(values, target.dtype())?;
+    with_size!(target.dtype().size(), T => {
+        let values = &*values.slice::<T>()?;
+        parallel::for_each_piece(context, &mut target.slice_mut::<T>()?, TASK, |first, out| {
+            let flags = &flags[first..][..out.len()];
+            if let [value] = *values {
+                return vectorized!(for (out, &flag) in out.iter_mut().zip(flags) {
+                    *out = std::hint::select_unpredictable(flag != 0, value, *out);
+                });
+            }
+            vectorized!({
+                let out = &mut *out;
+                let mut next = starts[first / TASK];
+                for_each_true(flags, move |at| {
+                    out[at] = values[next];
+                    next += 1;
+                })
+            });
+        })?;
+    });
+    Ok(true)
+}
+
+/// The flat indices, in C order, of the elements that are true.
+pub fn flat_nonzero(array: &Array) -> Result<Array> {
+    collect(&contiguous(array, DType::Bool)?, DType::I64, |at| at as i64)
+}
+
+/// For each axis, the indices of the elements that are true.
+pub fn nonzero(array: &Array) -> Result<Vec<Array>> {
+    if array.ndim() == 0 {
+        return Ok(Vec::new());
+    }
+    let flat = flat_nonzero(array)?;
+    let mut indices = Vec::new();
+    // Each axis but the first is divided out of the flat indices, which rise, so a row's start is rarely sought.
+    for &size in array.shape()[1..].iter().rev() {
+        indices.push(Array::build(array.context(), flat.shape(), |out: &mut [i64]| {
+            let size = size as i64;
+            let mut row = 0;
+            let mut start = 0;
+            for (out, flat) in out.iter_mut().zip(&mut *flat.slice_mut::<i64>()?) {
+                if *flat - start >= size {
+                    (row, start) = (*flat / size, *flat / size * size);
+                }
+                (*out, *flat) = (*flat - start, row);
+            }
+            Ok(())
+        })?);
+    }
+    Ok([flat].into_iter().chain(indices.into_iter().rev()).collect())
+}

@@ -1,0 +1,91 @@
+//! `sin`, `cos` and `tan`, from `x = k π/2 + r` with `|r| ≤ π/4`.
+
+use std::f64::consts::{FRAC_1_PI, FRAC_2_PI};
+
+use super::{Real, nan_unless, polynomial};
+use crate::array::Element;
+use crate::kernels::simd::Fma;
+
+/// π/2 to 119 bits. The first two parts have 33, so their products with a 20-bit `k` are exact.
+const HALF_PI: [f64; 3] = [1.5707963267341256, 6.077100506303966e-11, 2.0222662487959506e-21];
+const LARGEST: f64 = 1.6e6;
+/// `(sin r - r) / r³` and `(cos r - 1 + r²/2) / r⁴` in powers of `r²`.
+const SIN_TAIL: [f64; 7] = [
+    -0.16666666666666666,
+    0.008333333333333331,
+    -0.00019841269841265063,
+    2.7557319219337672e-6,
+    -2.5052106231927857e-8,
+    1.6058531536611833e-10,
+    -7.586692262094344e-13,
+];
+const COS_TAIL: [f64; 6] = [
+    0.041666666666666664,
+    -0.0013888888888887398,
+    2.4801587298764778e-5,
+    -2.7557317271258515e-7,
+    2.0876146170183976e-9,
+    -1.1382625349447592e-11,
+];
+
+/// `(sin r - r) / r³` for `|r| ≤ π/2`, to the precision of `f32`.
+const WIDE_SIN_TAIL: [f64; 5] =
+    [-0.1666666666388068, 0.008333332768663713, -0.0001984108653964382, 2.7536461911650733e-06, -2.408015221587895e-08];
+
+/// The sine and the cosine of `r`, `k` in the low bits of a word, and whether `r` is accurate.
+#[inline(always)]
+fn reduced(fma: Fma, x: f64) -> (f64, f64, u64, bool) {
+    let rounded = fma.mul_add(x, FRAC_2_PI, f64::ROUNDER);
+    let k = rounded - f64::ROUNDER;
+    let first = fma.mul_add(k, -HALF_PI[0], x);
+    let second = k * HALF_PI[1];
+    let high = first - second;
+    let rest = fma.mul_add(k, -HALF_PI[2], (first - high) - second);
+    let r = high + rest;
+    let low = (high - r) + rest;
+    let square = r * r;
+
+    let leading = fma.mul_add(square, -0.5, 1.0);
+    let sin = r + fma.mul_add(r * square, polynomial(fma, square, &SIN_TAIL), low * leading);
+    let rounding = fma.mul_add(r, -0.5 * r, 1.0 - leading);
+    let cos =
+        leading + fma.mul_add(square * square, polynomial(fma, square, &COS_TAIL), fma.mul_add(-r, low, rounding));
+
+    // Very near a multiple of π/2, so much cancels that 119 bits are too few.
+    (sin, cos, rounded.to_bits(), (x.abs() < LARGEST) & (r.abs() >= k.abs() * 1e-18))
+}
+
+/// The sine of `x` plus no quarter turn or one.
+#[inline(always)]
+fn sine<T: Real + Element>(fma: Fma, x: T, quarter_turns: u64) -> T {
+    let x: f64 = x.cast();
+    if T::IS_DOUBLE {
+        let (sin, cos, k, is_sure) = reduced(fma, x);
+        let quadrant = k.wrapping_add(quarter_turns);
+        let result = f64::from_bits((if quadrant & 1 == 0 { sin } else { cos }).to_bits() ^ (quadrant & 2) << 62);
+        return T::of(nan_unless(is_sure, result));
+    }
+    // With digits to spare, one polynomial covers a half turn.
+    let rounded = fma.mul_add(x, FRAC_1_PI, 0.5 * quarter_turns as f64) + f64::ROUNDER;
+    let k = 2.0 * (rounded - f64::ROUNDER) - quarter_turns as f64;
+    let r = fma.mul_add(k, -HALF_PI[1], fma.mul_add(k, -HALF_PI[0], x));
+    let sin = fma.mul_add(r * (r * r), polynomial(fma, r * r, &WIDE_SIN_TAIL), r);
+    T::of(nan_unless(x.abs() < LARGEST, f64::from_bits(sin.to_bits() ^ rounded.to_bits() << 63)))
+}
+
+#[inline(always)]
+pub fn sin<T: Real + Element>(fma: Fma, x: T) -> T {
+    if x == T::zero() { x } else { sine(fma, x, 0) }
+}
+
+#[inline(always)]
+pub fn cos<T: Real + Element>(fma: Fma, x: T) -> T {
+    sine(fma, x, 1)
+}
+
+#[inline(always)]
+pub fn tan(fma: Fma, x: f64) -> f64 {
+    let (sin, cos, k, is_sure) = reduced(fma, x);
+    let (above, below) = if k & 1 == 0 { (sin, cos) } else { (-cos, sin) };
+    if x == 0.0 { x } else { nan_unless(is_sure, above / below) }
+}

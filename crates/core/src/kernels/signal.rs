@@ -1,0 +1,96 @@
+//! Sliding products and linear interpolation.
+
+use super::math::Arithmetic;
+use super::parallel::{TASK, for_each_piece};
+use super::simd::vectorized;
+use crate::array::Context;
+use crate::budget::Result;
+
+/// This many neighbouring sums stay in registers while the taps go by.
+const TILE: usize = 32;
+
+/// `out[i]` is the sum of `signal[i + j - lead] * taps[j]` over the `j` for which both exist.
+/// There is at least one such `j` for each `i`.
+pub fn correlate<T: Arithmetic>(context: &Context, signal: &[T], taps: &[T], lead: usize, out: &mut [T]) -> Result<()> {
+    // The taps that meet the signal for output `i`.
+    let meeting = |i: usize| lead.saturating_sub(i)..taps.len().min(signal.len() + lead - i);
+    let sum = |i: usize, some: std::ops::Range<usize>| match some.is_empty() {
+        true => T::default(),
+        false => dot(&signal[i + some.start - lead..][..some.len()], &taps[some]),
+    };
+    for_each_piece(context, out, TILE * TASK.div_ceil(2 * taps.len()), |first, out| {
+        for (out, i) in out.chunks_mut(TILE).zip((first..).step_by(TILE)) {
+            let shared = meeting(i).start..meeting(i + out.len() - 1).end;
+            if out.len() < TILE || shared.is_empty() {
+                out.iter_mut().zip(i..).for_each(|(out, i)| *out = sum(i, meeting(i)));
+                continue;
+            }
+            out.copy_from_slice(&tile(&signal[i + shared.start - lead..], &taps[shared.clone()]));
+            if shared.len() < taps.len() {
+                for (out, i) in out.iter_mut().zip(i..) {
+                    *out = sum(i, meeting(i).start..shared.start).plus(*out).plus(sum(i, shared.end..meeting(i).end));
+                }
+            }
+        }
+    })
+}
+
+fn tile<T: Arithmetic>(signal: &[T], taps: &[T]) -> [T; TILE] {
+    vectorized!({
+        let mut sums = [T::default(); TILE];
+        for (window, &tap) in signal.windows(TILE).zip(taps) {
+            for lane in 0..TILE {
+                sums[lane] = sums[lane].plus(window[lane].times(tap));
+            }
+        }
+        sums
+    })
+}
+
+fn dot<T: Arithmetic>(a: &[T], b: &[T]) -> T {
+    const LANES: usize = 8;
+    let (a_blocks, a_rest) = a.as_chunks::<LANES>();
+    let (b_blocks, b_rest) = b.as_chunks::<LANES>();
+    let mut sums = [T::default(); LANES];
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        sums = std::array::from_fn(|lane| sums[lane].plus(a[lane].times(b[lane])));
+    }
+    let blocks = if a_blocks.is_empty() { T::default() } else { sums.into_iter().fold(T::default(), T::plus) };
+    a_rest.iter().zip(b_rest).fold(blocks, |sum, (&a, &b)| sum.plus(a.times(b)))
+}
+
+/// The broken line through the points `(xs, ys)`, of which there is at least one, at each of `at`.
+/// `outside` has the values to the left and to the right of all points.
+pub fn interpolate(
+    context: &Context,
+    at: &[f64],
+    xs: &[f64],
+    ys: &[f64],
+    outside: [f64; 2],
+    out: &mut [f64],
+) -> Result<()> {
+    let last = xs.len() - 1;
+    for_each_piece(context, out, TASK / 4, |first, out| {
+        let mut left = 0;
+        for (out, &x) in out.iter_mut().zip(&at[first..]) {
+            *out = if x.is_nan() && last > 0 {
+                x
+            } else if x < xs[0] || x > xs[last] {
+                outside[usize::from(x > xs[last])]
+            } else {
+                // Values that come in order mostly stay in the same segment.
+                if !(left < last && xs[left] <= x && x < xs[left + 1]) {
+                    left = xs[1..].partition_point(|&point| point <= x);
+                }
+                if left == last || xs[left] == x { ys[left] } else { on_segment(x, &xs[left..], &ys[left..]) }
+            };
+        }
+    })
+}
+
+/// An infinite end can give NaN from one side and a number from the other.
+fn on_segment(x: f64, xs: &[f64], ys: &[f64]) -> f64 {
+    let slope = (ys[1] - ys[0]) / (xs[1] - xs[0]);
+    let from = |end: usize| Some(slope * (x - xs[end]) + ys[end]).filter(|y| !y.is_nan());
+    from(0).or_else(|| from(1)).unwrap_or(if ys[0] == ys[1] { ys[0] } else { f64::NAN })
+}

@@ -1,0 +1,141 @@
+//! Sorts and partitions the rows along an array's last axis, and searches sorted arrays.
+
+mod buckets;
+mod key;
+mod search;
+
+use bytemuck::Pod;
+use key::{Item, Placed};
+pub use search::search;
+
+use super::elementwise::contiguous;
+use super::gather::with_size;
+use super::parallel::{self, Progress, TASK, for_each_piece};
+use super::simd::vectorized;
+use crate::array::{Array, Context, DType};
+use crate::budget::{Result, Signal};
+
+/// A row of this length is shared among threads.
+const LONG_ROW: usize = TASK / 2;
+
+/// How much of a row must be in its sorted place.
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    Whole,
+    /// These rising, distinct positions, with nothing larger before one and nothing smaller after it.
+    Pivots(&'a [usize]),
+}
+
+/// `items` starts at position `first` of its row.
+fn partition<T: Item>(items: &mut [T], first: usize, pivots: &[usize], signal: Signal) -> Progress {
+    let (before, rest) = pivots.split_at(pivots.len() / 2);
+    let Some((&pivot, after)) = rest.split_first() else { return Ok(()) };
+    signal.stop().map_or(Ok(()), Err)?;
+    let (lower, _, upper) = items.select_nth_unstable(pivot - first);
+    partition(lower, first, before, signal)?;
+    partition(upper, pivot + 1, after, signal)
+}
+
+/// Fills `items` with `item` of each element and its position in its row, orders each row, and has `finish` see it.
+fn order_rows<E: Copy + Sync, T: Item>(
+    context: &Context,
+    (elements, len): (&[E], usize),
+    items: &mut [T],
+    extent: Extent,
+    item: impl Fn(E, usize) -> T + Sync + Copy,
+    finish: &(dyn Fn(&mut [T]) + Sync),
+) -> Result<()> {
+    if len >= LONG_ROW && matches!(extent, Extent::Whole) {
+        let mut rows = elements.chunks(len).zip(items.chunks_mut(len));
+        return rows.try_for_each(|(row, items)| buckets::sort_shared(context, row, items, item, finish));
+    }
+    let task = len * (TASK / 8).div_ceil(len);
+    let signal = context.budget.signal();
+    parallel::for_each(context, elements.chunks(task).zip(items.chunks_mut(task)), Vec::new, |spare, (rows, items)| {
+        for (row, items) in rows.chunks(len).zip(items.chunks_mut(len)) {
+            vectorized!(for (position, (slot, &element)) in items.iter_mut().zip(row).enumerate() {
+                *slot = item(element, position);
+            });
+            match extent {
+                Extent::Whole => buckets::sort(items, spare, signal)?,
+                Extent::Pivots(pivots) => partition(items, 0, pivots, signal)?,
+            }
+        }
+        finish(items);
+        Ok(())
+    })
+}
+
+/// The length of a row, or 1 where there is nothing to sort.
+fn row_len(array: &Array) -> usize {
+    array.shape().last().map_or(1, |&len| len.max(1))
+}
+
+/// A new array in C order, with each row in order. If `stable`, even 0.0 and -0.0 stay as they came.
+pub fn values(array: &Array, extent: Extent, stable: bool) -> Result<Array> {
+    let context = array.context();
+    let dtype = key::widest(array.dtype());
+    if dtype == DType::C128 || (stable && dtype == DType::F64) {
+        return take_in_rows(array, &positions(array, extent)?);
+    }
+    let wide = contiguous(array, dtype)?;
+    let result = Array::dirty(context, dtype, array.shape())?;
+    order_rows(
+        context,
+        (&wide.slice::<u64>()?, row_len(array)),
+        &mut result.slice_mut::<u64>()?,
+        extent,
+        move |bits, _| key::encode(dtype, bits),
+        &|keys| vectorized!(keys.iter_mut().for_each(|key| *key = key::decode(dtype, *key))),
+    )?;
+    contiguous(&result, array.dtype())
+}
+
+/// For each row, the positions that would put it in order. Ties stay in the order that they came in.
+pub fn positions(array: &Array, extent: Extent) -> Result<Array> {
+    let dtype = key::widest(array.dtype());
+    let wide = contiguous(array, dtype)?;
+    if dtype == DType::C128 {
+        let item = |parts, position| {
+            let [nans, real, imaginary] = key::complex_rank(parts);
+            [nans, real, imaginary, position as u64]
+        };
+        return positions_by(&wide, extent, item, |item| item[3]);
+    }
+    let item = move |bits, position| Placed { key: key::rank(dtype, bits), position: position as u64 };
+    positions_by(&wide, extent, item, |item| item.position)
+}
+
+fn positions_by<E: Pod + Sync, T: Item>(
+    array: &Array,
+    extent: Extent,
+    item: impl Fn(E, usize) -> T + Sync + Copy,
+    position: impl Fn(T) -> u64 + Sync,
+) -> Result<Array> {
+    let context = array.context();
+    let items = Array::dirty(context, DType::U64, &[array.size(), size_of::<T>() / 8])?;
+    let items = &mut *items.slice_mut::<u64>()?;
+    let items: &mut [T] = bytemuck::cast_slice_mut(items);
+    order_rows(context, (&array.slice::<E>()?, row_len(array)), items, extent, item, &|_| ())?;
+    Array::build(context, array.shape(), |out: &mut [i64]| {
+        for_each_piece(context, out, 4 * TASK, |first, out| {
+            out.iter_mut().zip(&items[first..]).for_each(|(out, &item)| *out = position(item) as i64);
+        })
+    })
+}
+
+fn take_in_rows(array: &Array, positions: &Array) -> Result<Array> {
+    let context = array.context();
+    let len = row_len(array);
+    let rows = contiguous(array, array.dtype())?;
+    let result = Array::dirty(context, array.dtype(), array.shape())?;
+    let positions = positions.slice::<i64>()?;
+    with_size!(array.dtype().size(), T => {
+        let rows = rows.slice::<T>()?;
+        let out = &mut *result.slice_mut::<T>()?;
+        for ((out, row), positions) in out.chunks_mut(len).zip(rows.chunks(len)).zip(positions.chunks(len)) {
+            out.iter_mut().zip(positions).for_each(|(out, &position)| *out = row[position as usize]);
+        }
+    });
+    Ok(result)
+}

@@ -1,0 +1,192 @@
+//! The macros that turn rows of the table into kernels.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use crate::array::Element;
+use crate::kernels::elementwise::Inputs;
+use crate::kernels::simd::{Fma, vectorized};
+
+/// What each file of rows needs.
+pub(super) mod prelude {
+    pub(crate) use num_complex::{Complex32, Complex64};
+
+    pub(crate) use super::super::{Definition, Loop, Ufunc};
+    pub(crate) use super::{guarded, map1, map2, map3};
+    pub(crate) use crate::array::rules::{Signature, Typing};
+    pub(crate) use crate::array::{Bool, Element};
+    pub(crate) use crate::kernels::elementwise::fold::Fold;
+    pub(crate) use crate::kernels::math::{self, Arithmetic, Ordered, complex, integer, vector};
+    pub(crate) use crate::kernels::simd::{Fma, vectorized};
+}
+
+/// Declares ufuncs, each with its name and its paths, and the file's `TABLE` of them.
+macro_rules! ufuncs {
+    ($($(#[doc = $doc:literal])+ $constant:ident = $name:ident $($path:literal)*: $definition:expr;)+) => {
+        $(
+            pub static $constant: Ufunc = Ufunc {
+                name: stringify!($name),
+                key: stringify!($constant),
+                paths: &[$($path),*],
+                doc: concat!($($doc, "\n"),+),
+                definition: $definition,
+                uniform: std::sync::OnceLock::new(),
+            };
+        )+
+
+        pub(super) static TABLE: &[&Ufunc] = &[$(&$constant),+];
+    };
+}
+
+/// A [`super::Definition`] from its operands' names and lines of `mode types => result`.
+///
+/// - The mode is `simd` for a loop worth compiling for each instruction set, or else `plain`.
+///   `(simd fma)` also names the [`Fma`]. With `(vector fma)` the result is a pair: a vector function, and what to ask where it gives NaN.
+/// - The types are a list, or one of the groups `ints`, `floats`, `complexes` and `numbers`. In the
+///   result, `T` is the type. `half` in a list is `float16` computed as `f32`. A pair `(A, B)` gives
+///   the first operand one type and the others, and `T`, another.
+/// - The output has the type `T`, unless the types are followed by `-> Other`.
+macro_rules! loops {
+    (|$($operand:ident),+| $($mode:tt $types:tt $(-> $output:ty)? => $result:expr;)+) => {
+        loops!(@lines ($($operand)+) $(($mode $types ($($output)?) $result))+)
+    };
+    (@lines $operands:tt $(($mode:tt $types:tt $output:tt $result:expr))+) => {
+        Definition::new(loops!(@arity $operands), &[$(loops!(@group $types $mode $output $operands $result)),+])
+    };
+    (@arity ($($operand:ident)+)) => { [$(stringify!($operand)),+].len() };
+
+    (@group ints $($rest:tt)*) => { loops!(@group [i8 u8 i16 u16 i32 u32 i64 u64] $($rest)*) };
+    (@group floats $($rest:tt)*) => { loops!(@group [half f32 f64] $($rest)*) };
+    (@group complexes $($rest:tt)*) => { loops!(@group [Complex32 Complex64] $($rest)*) };
+    (@group numbers $($rest:tt)*) => { loops!(@group [i8 u8 i16 u16 i32 u32 i64 u64 half f32 f64 Complex32 Complex64] $($rest)*) };
+    (@group [$($type:tt)+] $mode:tt $output:tt $operands:tt $result:expr) => {
+        &[$(loops!(@loop $type $mode $output $operands $result)),+]
+    };
+
+    (@loop half (vector $fma:ident) () $operands:tt $pair:expr) => {
+        loops!(@loop half plain () $operands {
+            let $fma = Fma::BASELINE;
+            let (quick, sure): (f32, _) = $pair;
+            if quick.is_nan() { sure() } else { quick }
+        })
+    };
+    (@loop half (simd $fma:ident) () $operands:tt $result:expr) => {
+        loops!(@loop half plain () $operands {
+            let $fma = Fma::BASELINE;
+            $result
+        })
+    };
+    (@loop half $mode:tt ($($output:ty)?) ($($operand:ident)+) $result:expr) => {
+        loops!(@loop (half::f16, half::f16) plain ($($output)?) ($($operand)+) {
+            #[allow(dead_code)]
+            type T = f32;
+            $(let $operand = $operand.to_f32();)+
+            loops!(@narrowed $result, $($output)?)
+        })
+    };
+    (@loop $type:ident $($rest:tt)*) => { loops!(@loop ($type, $type) $($rest)*) };
+    (@loop $types:tt $mode:tt () $($rest:tt)*) => { loops!(@loop $types $mode (T) $($rest)*) };
+    (@loop ($first:ty, $others:ty) $mode:tt ($output:ty) $operands:tt $result:expr) => {{
+        type T = $others;
+        Loop {
+            signature: Signature { inputs: [<$first>::DTYPE, T::DTYPE, T::DTYPE], output: <$output>::DTYPE },
+            kernel: |inputs, out| loops!(@run $mode inputs out $first, $output, $operands $result),
+            cost: loops!(@cost $mode),
+        }
+    }};
+    (@cost simd) => { 1 };
+    (@cost $other:tt) => { 4 };
+    (@narrowed $result:expr,) => { half::f16::from_f32($result) };
+    (@narrowed $result:expr, $output:ty) => { $result };
+
+    (@run (simd $fma:ident) $($rest:tt)*) => { vectorized!(|$fma| loops!(@run plain $($rest)*)) };
+    (@run simd $($rest:tt)*) => { vectorized!(loops!(@run plain $($rest)*)) };
+    (@run plain $inputs:ident $out:ident $first:ty, $output:ty, ($a:ident) $result:expr) => {
+        map1::<$first, $output, _>($inputs, $out, #[inline(always)] |$a| $result)
+    };
+    (@run plain $inputs:ident $out:ident $first:ty, $output:ty, ($a:ident $b:ident) $result:expr) => {
+        map2::<$first, T, $output, _>($inputs, $out, #[inline(always)] |$a, $b| $result)
+    };
+    (@run plain $inputs:ident $out:ident $first:ty, $output:ty, ($a:ident $b:ident $c:ident) $result:expr) => {
+        map3::<$first, T>($inputs, $out, #[inline(always)] |$a, $b, $c| $result)
+    };
+    (@run (vector $fma:ident) $inputs:ident $out:ident $first:ty, $output:ty, ($a:ident) $pair:expr) => {
+        guarded::<T, _>([$inputs[0]; 2], $out, #[inline(always)] |$fma, $a, _| $pair)
+    };
+    (@run (vector $fma:ident) $inputs:ident $out:ident $first:ty, $output:ty, ($a:ident $b:ident) $pair:expr) => {
+        guarded::<T, _>([$inputs[0], $inputs[1]], $out, #[inline(always)] |$fma, $a, $b| $pair)
+    };
+}
+
+#[inline(always)]
+pub fn map1<A: Element, Out: Element, R: Into<Out>>(inputs: &Inputs, out: &mut [u8], function: impl Fn(A) -> R) {
+    for (out, &a) in cast_slice_mut(out).iter_mut().zip(cast_slice(inputs[0])) {
+        *out = function(a).into();
+    }
+}
+
+#[inline(always)]
+pub fn map2<A: Element, B: Element, Out: Element, R: Into<Out>>(
+    inputs: &Inputs,
+    out: &mut [u8],
+    function: impl Fn(A, B) -> R,
+) {
+    for ((out, &a), &b) in cast_slice_mut(out).iter_mut().zip(cast_slice(inputs[0])).zip(cast_slice(inputs[1])) {
+        *out = function(a, b).into();
+    }
+}
+
+#[inline(always)]
+pub fn map3<A: Element, T: Element>(inputs: &Inputs, out: &mut [u8], function: impl Fn(A, T, T) -> T) {
+    let others = cast_slice::<u8, T>(inputs[1]).iter().zip(cast_slice(inputs[2]));
+    for ((out, &a), (&b, &c)) in cast_slice_mut(out).iter_mut().zip(cast_slice(inputs[0])).zip(others) {
+        *out = function(a, b, c);
+    }
+}
+
+/// What a vector function gives: NaN where it is unsure, or for an integer, the least one.
+pub trait Guess: Element {
+    fn is_unsure(self) -> bool;
+}
+
+macro_rules! guesses {
+    ($($type:ty: |$x:ident| $test:expr;)+) => {$(
+        impl Guess for $type {
+            #[inline(always)]
+            fn is_unsure(self) -> bool {
+                let $x = self;
+                $test
+            }
+        }
+    )+};
+}
+
+guesses! {
+    f32: |x| x.is_nan();
+    f64: |x| x.is_nan();
+    i64: |x| x == i64::MIN;
+}
+
+/// Runs a vector function on the whole block, and then its fallback on each element where it was unsure.
+#[inline(always)]
+pub fn guarded<T: Guess, Sure: Fn() -> T>(
+    inputs: [&[u8]; 2],
+    out: &mut [u8],
+    function: impl Fn(Fma, T, T) -> (T, Sure),
+) {
+    let out = cast_slice_mut::<u8, T>(out);
+    let operands = || cast_slice::<u8, T>(inputs[0]).iter().zip(cast_slice::<u8, T>(inputs[1]));
+    let any_unsure = vectorized!(|fma| {
+        let mut any_unsure = false;
+        for (out, (&a, &b)) in out.iter_mut().zip(operands()) {
+            *out = function(fma, a, b).0;
+            any_unsure |= out.is_unsure();
+        }
+        any_unsure
+    });
+    if any_unsure {
+        out.iter_mut()
+            .zip(operands())
+            .filter(|(out, _)| out.is_unsure())
+            .for_each(|(out, (&a, &b))| *out = function(Fma::BASELINE, a, b).1());
+    }
+}
