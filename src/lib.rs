@@ -8,7 +8,7 @@
 //! ```
 
 // Each module uses only those above it. `docs/architecture.md` has the map.
-use arrlang_core::{array, budget, formats, kernels};
+use arrlang_core::{array, budget, formats, kernels, platform};
 
 mod syntax;
 

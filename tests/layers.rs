@@ -3,8 +3,25 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 12] =
-    ["budget", "array", "kernels", "formats", "syntax", "runtime", "ops", "eval", "library", "check", "engine", "cli"];
+const LAYERS: [&str; 13] = [
+    "platform", "budget", "array", "kernels", "formats", "syntax", "runtime", "ops", "eval", "library", "check",
+    "engine", "cli",
+];
+
+/// What only `platform/` may name, and the terminal's front end. Each is matched at the start of a word.
+const OF_THE_PLATFORM: [&[&str]; 7] = [
+    &["corosensei"],
+    &["Instant", "SystemTime", "cpu_time"],
+    &["RandomState", "getrandom"],
+    &["thread::", "std::thread", "rayon", "available_parallelism", "Par::"],
+    &["memmap2"],
+    &["fs::", "std::fs", "env::", "std::env", "cap_std", "cap_tempfile", "canonicalize", "\"/proc", "\"/sys", "\"/dev"],
+    &["std::os", "rustix", "libc::", "nix::", "target_os", "target_family", "target_env"],
+];
+
+/// TEMPORARY: these files have yet to go through `platform/`. Delete the list when they do.
+const NOT_YET_ON_THE_PLATFORM: [&str; 4] =
+    ["check/effort.rs", "engine/inspection.rs", "library/python/modules/random.rs", "library/python/modules/time.rs"];
 
 /// Whether code in `layer` may use `path`, which follows `crate::`.
 fn may_use(layer: &str, path: &str) -> bool {
@@ -21,10 +38,28 @@ fn may_use(layer: &str, path: &str) -> bool {
     }
 }
 
-/// The paths after each `crate::`, with one level of braces opened. Comments and unit tests are left out.
-fn crate_paths(source: &str) -> Vec<String> {
+/// The source without its comments and unit tests.
+fn code_of(source: &str) -> String {
     let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    let code: String = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    code.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join(" ")
+}
+
+/// What the source names that differs from one system to another.
+fn uses_of_the_system(source: &str) -> Vec<&'static str> {
+    let code = code_of(source);
+    let starts_word = |at: usize| !code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+    // NumPy has a `random.RandomState` too.
+    let is_of_a_script = |at: usize| code[..at].ends_with("random.");
+    let is_named = |name: &&str| code.match_indices(name).any(|(at, _)| starts_word(at) && !is_of_a_script(at));
+    let conditions = code.split("cfg").skip(1).filter_map(|rest| rest.split([']', '{', ';']).next());
+    let words: Vec<&str> = conditions.flat_map(|condition| condition.split(['(', ')', ',', ' '])).collect();
+    let families = ["unix", "windows"].into_iter().filter(|family| words.contains(family));
+    OF_THE_PLATFORM.concat().into_iter().filter(is_named).chain(families).collect()
+}
+
+/// The paths after each `crate::`, with one level of braces opened.
+fn crate_paths(source: &str) -> Vec<String> {
+    let code = code_of(source);
     let expand = |rest: &str| match rest.strip_prefix('{') {
         Some(group) => group
             .split('}')
@@ -44,30 +79,57 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
 }
 
+/// Each source file's path below its crate's `src/`, with `/` between the parts, and its text.
+fn sources() -> Vec<(String, String)> {
+    let mut sources = Vec::new();
+    for src in ["src", "crates/core/src"].map(|src| Path::new(env!("CARGO_MANIFEST_DIR")).join(src)) {
+        for file in files_in(&src) {
+            let parts: Vec<&str> = file.strip_prefix(&src).unwrap().iter().map(|part| part.to_str().unwrap()).collect();
+            sources.push((parts.join("/"), fs::read_to_string(&file).unwrap()));
+        }
+    }
+    sources
+}
+
 #[test]
 fn each_folder_uses_only_those_above_it() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = [root.join("src"), root.join("crates/core/src")];
     let mut breaches = Vec::new();
-    for (src, file) in folders.iter().flat_map(|src| files_in(src).into_iter().map(move |file| (src, file))) {
-        let parts: Vec<&str> = file.strip_prefix(src).unwrap().iter().map(|part| part.to_str().unwrap()).collect();
+    for (file, source) in sources() {
+        let parts: Vec<&str> = file.split('/').collect();
         let [layer, _, ..] = parts[..] else { continue };
         assert!(LAYERS.contains(&layer), "src/{layer} has no place among the layers");
-        let source = fs::read_to_string(&file).unwrap();
         for other in LAYERS.iter().filter(|other| !may_use(layer, &format!("{other}::"))) {
             let depth = parts.len() - usize::from(parts.ends_with(&["mod.rs"]));
             if source.contains(&format!("{}{other}::", "super::".repeat(depth))) {
-                breaches.push(format!("{} reaches {other} through super", parts.join("/")));
+                breaches.push(format!("{file} reaches {other} through super"));
             }
         }
         breaches.extend(
-            crate_paths(&source)
-                .iter()
-                .filter(|path| !may_use(layer, path))
-                .map(|path| format!("{} uses {path}", parts.join("/"))),
+            crate_paths(&source).iter().filter(|path| !may_use(layer, path)).map(|path| format!("{file} uses {path}")),
         );
     }
     assert!(breaches.is_empty(), "{}", breaches.join("\n"));
+}
+
+#[test]
+fn only_the_platform_names_the_system() {
+    let mut breaches = Vec::new();
+    for (file, source) in sources() {
+        let is_free = file.starts_with("platform/") || file.starts_with("cli/");
+        if !is_free && !NOT_YET_ON_THE_PLATFORM.contains(&&*file) {
+            breaches.extend(uses_of_the_system(&source).iter().map(|name| format!("{file} names {name}")));
+        }
+    }
+    assert!(breaches.is_empty(), "{}", breaches.join("\n"));
+}
+
+#[test]
+fn a_use_of_the_system_is_noticed() {
+    assert_eq!(uses_of_the_system("use std::time::{Duration, Instant};"), ["Instant"]);
+    assert_eq!(uses_of_the_system("use std::{fs, io};\nfn f() { fs::read(\"/proc/1\"); }"), ["fs::", "\"/proc"]);
+    assert_eq!(uses_of_the_system("#[cfg(not(any(unix, test)))]\nfn f() {}"), ["unix"]);
+    assert!(uses_of_the_system("// Instant\n#[signature(\"numpy.random.RandomState.seed()\")]").is_empty());
+    assert!(uses_of_the_system("#[cfg(test)]\nfn f() { defs::get(windows); }").is_empty());
 }
 
 #[test]

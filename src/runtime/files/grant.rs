@@ -4,8 +4,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use cap_std::ambient_authority;
-use cap_std::fs::Dir;
+use crate::platform::files::{Folder, real_path, working_folder};
 
 /// What a script wants to do with a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +16,7 @@ pub enum Right {
 #[derive(Clone)]
 pub struct Grant {
     /// Every path under it is followed from this handle, which neither `..` nor a link can leave.
-    folder: Rc<io::Result<Dir>>,
+    folder: Rc<io::Result<Folder>>,
     /// The absolute path as the host spelt it, and with its links resolved.
     names: Vec<PathBuf>,
     pub right: Right,
@@ -25,8 +24,8 @@ pub struct Grant {
 
 impl Grant {
     pub fn new(path: &Path, right: Right) -> Self {
-        let names = [absolute(path), path.canonicalize()].into_iter().flatten().collect();
-        Self { folder: Rc::new(Dir::open_ambient_dir(path, ambient_authority())), names, right }
+        let names = [absolute(path), real_path(path)].into_iter().flatten().collect();
+        Self { folder: Rc::new(Folder::open(path)), names, right }
     }
 
     /// What is left of an absolute path after the folder's own name.
@@ -44,7 +43,7 @@ impl Grant {
         holds(self, other) || holds(other, self)
     }
 
-    pub fn folder(&self) -> io::Result<&Dir> {
+    pub fn folder(&self) -> io::Result<&Folder> {
         let unopened = |error: &io::Error| io::Error::new(error.kind(), "The granted folder could not be opened");
         (*self.folder).as_ref().map_err(unopened)
     }
@@ -55,7 +54,7 @@ pub fn absolute(path: &Path) -> io::Result<PathBuf> {
     if path.is_absolute() {
         return Ok(path.to_owned());
     }
-    let mut folder = std::env::current_dir()?;
+    let mut folder = working_folder()?;
     let mut rest = path.components();
     while let Some(step @ (Component::CurDir | Component::ParentDir)) = rest.clone().next() {
         if step == Component::ParentDir {

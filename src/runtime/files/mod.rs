@@ -1,26 +1,23 @@
 //! The one way from a script to the file system. It is closed until the host opens it.
 
 mod grant;
-mod identity;
 mod save;
 mod stoppable;
 
 use std::cell::{OnceCell, RefCell};
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 
-use cap_std::ambient_authority;
-use cap_std::fs::{Dir, Metadata};
 pub use grant::{Grant, Right};
 pub use save::Sink;
 pub use stoppable::Stoppable;
 
-use self::identity::Identity;
 use super::{Error, Result, Vm, types};
-use crate::budget::{Budget, Fault, Stop, brief, ensure, fault};
+use crate::budget::{Fault, Stop, brief, ensure, fault};
+pub use crate::platform::files::Mode;
+use crate::platform::files::{self as system, File, Identity, Location, Metadata, names_a_folder};
 
 /// How many files a confined script may keep open. They count against the host's own limit.
 const MOST_OPEN: usize = 128;
@@ -42,75 +39,10 @@ pub struct Ticket(Rc<OnceCell<Identity>>);
 impl Ticket {
     /// Has a save write into `file` for as long as the ticket is held. A rename would leave the handle behind.
     pub fn pin(&self, file: &File) {
-        if let Some(identity) = identity::of(file) {
+        if let Some(identity) = Identity::of(file) {
             self.0.get_or_init(|| identity);
         }
     }
-}
-
-/// How a file is opened, as in `std::fs::OpenOptions`.
-#[derive(Clone, Copy, Default)]
-pub struct Mode {
-    pub read: bool,
-    pub write: bool,
-    pub append: bool,
-    pub truncate: bool,
-    pub create: bool,
-    pub create_new: bool,
-}
-
-/// A path that a script may use, and the granted folder that it starts from, if it is confined to one.
-struct AllowedPath<'a>(Option<&'a Dir>, PathBuf);
-
-/// Calls the function of this name in `std::fs`, or the method of the granted folder.
-macro_rules! at {
-    ($place:expr, $function:ident) => {
-        match $place {
-            AllowedPath(Some(folder), path) => folder.$function(path),
-            AllowedPath(None, path) => std::fs::$function(path),
-        }
-    };
-}
-
-impl AllowedPath<'_> {
-    fn metadata(&self) -> io::Result<Metadata> {
-        match self {
-            Self(Some(folder), path) => folder.metadata(path),
-            Self(None, path) => path.metadata().map(Metadata::from_just_metadata),
-        }
-    }
-
-    fn open(&self, budget: &Budget, mode: Mode) -> io::Result<File> {
-        macro_rules! with_mode {
-            ($options:ty) => {
-                <$options>::new()
-                    .read(mode.read)
-                    .write(mode.write)
-                    .append(mode.append)
-                    .truncate(mode.truncate)
-                    .create(mode.create)
-                    .create_new(mode.create_new)
-            };
-        }
-        match self {
-            // A pipe or a device could keep the host's thread waiting for ever.
-            Self(Some(_), _) if self.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir()) => {
-                Err(io::Error::new(io::ErrorKind::PermissionDenied, "Not an ordinary file"))
-            }
-            Self(Some(folder), path) => Ok(folder.open_with(path, with_mode!(cap_std::fs::OpenOptions))?.into_std()),
-            Self(None, path) if let Some(pipe) = stoppable::open_pipe(budget, path, mode) => pipe,
-            Self(None, path) => with_mode!(std::fs::OpenOptions).open(path),
-        }
-    }
-
-    fn read_link(&self) -> io::Result<PathBuf> {
-        at!(self, read_link)
-    }
-}
-
-/// Whether the path ends in `/` or `/.`, which `Path`'s own methods overlook.
-fn names_a_folder(path: &Path) -> bool {
-    matches!(path.as_os_str().as_encoded_bytes(), [.., b'/'] | [.., b'/', b'.'])
 }
 
 fn failed(path: &Path) -> impl Fn(io::Error) -> Error + Copy {
@@ -123,14 +55,15 @@ impl Files {
         Self { grants: self.grants.clone(), is_read_only: true, tickets: RefCell::default(), ..*self }
     }
 
-    /// With no right, any grant will do: that is enough to see what kind of thing is there.
-    fn place(&self, path: &Path, right: Option<Right>) -> Result<AllowedPath<'_>> {
+    /// Where `path` leads, if the script has this right there. With no right, any grant will do: that is enough to see
+    /// what kind of thing is there.
+    fn locate(&self, path: &Path, right: Option<Right>) -> Result<Location<'_>> {
         ensure!(!self.is_read_only || right != Some(Right::Write), Permission, "no file may be changed now");
         if path.as_os_str().len() > LONGEST_PATH {
             return Err(failed(path)(io::Error::new(io::ErrorKind::InvalidFilename, "File name too long")));
         }
         if self.is_unrestricted {
-            return Ok(AllowedPath(None, path.to_owned()));
+            return Ok(Location::anywhere(path));
         }
         let shown = path.display();
         ensure!(!self.grants.is_empty(), Permission, "this script has no access to files: '{shown}'");
@@ -146,7 +79,7 @@ impl Files {
         if names_a_folder(path) {
             inside.push("");
         }
-        Ok(AllowedPath(Some(grant.folder().map_err(failed(path))?), inside))
+        Ok(Location::inside(grant.folder().map_err(failed(path))?, inside))
     }
 
     /// Opens a file to read it.
@@ -155,18 +88,19 @@ impl Files {
     }
 
     pub fn open_as(&self, vm: &Vm, path: &Path, mode: Mode) -> Result<Stoppable> {
-        let writes = mode.write || mode.append;
+        let writes = mode.changes_file();
         if writes && mode.read {
             // The path is followed under both grants, since a link in it may leave only one of them.
             self.reachable(path, Some(Right::Read))?;
         }
-        let place = self.place(path, Some(if writes { Right::Write } else { Right::Read }))?;
-        Ok(Stoppable::new(&vm.budget, place.open(&vm.budget, mode).map_err(failed(path))?))
+        let location = self.locate(path, Some(if writes { Right::Write } else { Right::Read }))?;
+        let file = stoppable::open(&vm.budget, &location, mode).map_err(failed(path))?;
+        Ok(Stoppable::new(&vm.budget, file))
     }
 
     /// What is at `path`, if anything. Fails only if the script may not look there.
     fn reachable(&self, path: &Path, right: Option<Right>) -> Result<Option<Metadata>> {
-        match self.place(path, right)?.metadata() {
+        match self.locate(path, right)?.metadata() {
             Err(error) if !self.is_unrestricted && error.kind() == io::ErrorKind::PermissionDenied => {
                 Err(failed(path)(error))
             }
@@ -194,19 +128,21 @@ impl Files {
 
     /// Whether the script has a handle to `file` that must see what is saved there. Its output is such a handle.
     fn is_pinned(&self, file: &File) -> bool {
-        let Some(identity) = identity::of(file) else { return false };
-        let is_output = Metadata::from_file(file).is_ok_and(|about| identity::standard_stream(&about).is_some());
-        is_output
-            || self.tickets.borrow().iter().filter_map(Weak::upgrade).any(|ticket| ticket.get() == Some(&identity))
+        let Some(identity) = Identity::of(file) else { return false };
+        let pins_it = |ticket: Rc<OnceCell<Identity>>| ticket.get() == Some(&identity);
+        system::is_standard_stream(file) || self.tickets.borrow().iter().filter_map(Weak::upgrade).any(pins_it)
     }
 
     /// A handle to the process's standard output or error, if `path` names the stream, as `/dev/stdout` does. Opening
     /// its file afresh would truncate it, or write over what is printed. An ordinary file's own name means the file.
     pub fn standard_stream(&self, path: &Path) -> Option<File> {
-        let is_allowed = self.is_unrestricted && !self.is_read_only;
-        let about = is_allowed.then(|| self.inspect(path))?.ok()??;
-        identity::standard_stream(&about)
-            .filter(|_| !about.is_file() || AllowedPath(None, path.to_owned()).last_link().is_none())
+        if !self.is_unrestricted || self.is_read_only {
+            return None;
+        }
+        let about = self.inspect(path).ok().flatten()?;
+        let stream = system::standard_stream(&about)?;
+        let is_own_name = about.is_file() && Location::anywhere(path).last_link().is_some();
+        (!is_own_name).then_some(stream)
     }
 
     /// What is at `path`, if anything.
@@ -215,39 +151,34 @@ impl Files {
     }
 
     pub fn size(&self, path: &Path) -> Result<u64> {
-        Ok(self.place(path, None)?.metadata().map_err(failed(path))?.len())
+        Ok(self.locate(path, None)?.metadata().map_err(failed(path))?.len())
     }
 
     /// What a symbolic link points to, if `path` is one.
     pub fn link(&self, path: &Path) -> Result<Option<PathBuf>> {
         // A path into a grant leads through the folders above it, which a script knows of by the grant's name.
         if !self.is_unrestricted && self.grants.iter().any(|grant| grant.lies_under(path)) {
-            return Ok(std::fs::read_link(path).ok());
+            return Ok(Location::anywhere(path).read_link().ok());
         }
-        Ok(self.place(path, None)?.read_link().ok())
+        Ok(self.locate(path, None)?.read_link().ok())
     }
 
     /// Calls `visit` with each name in a folder.
     pub fn list(&self, path: &Path, mut visit: impl FnMut(OsString) -> Result<()>) -> Result<()> {
-        let entries = match self.place(path, Some(Right::Read))? {
-            AllowedPath(Some(folder), path) => folder.read_dir(path),
-            AllowedPath(None, path) => {
-                Dir::open_ambient_dir(path, ambient_authority()).and_then(|folder| folder.entries())
-            }
-        };
-        entries.map_err(failed(path))?.try_for_each(|entry| visit(entry.map_err(failed(path))?.file_name()))
+        let mut names = self.locate(path, Some(Right::Read))?.names().map_err(failed(path))?;
+        names.try_for_each(|name| visit(name.map_err(failed(path))?))
     }
 
     pub fn create_folder(&self, path: &Path) -> Result<()> {
-        at!(self.place(path, Some(Right::Write))?, create_dir).map_err(failed(path))
+        self.locate(path, Some(Right::Write))?.create_folder().map_err(failed(path))
     }
 
     pub fn remove_folder(&self, path: &Path) -> Result<()> {
-        at!(self.place(path, Some(Right::Write))?, remove_dir).map_err(failed(path))
+        self.locate(path, Some(Right::Write))?.remove_folder().map_err(failed(path))
     }
 
     pub fn remove_file(&self, path: &Path) -> Result<()> {
-        at!(self.place(path, Some(Right::Write))?, remove_file).map_err(failed(path))
+        self.locate(path, Some(Right::Write))?.remove_file().map_err(failed(path))
     }
 
     pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
@@ -256,24 +187,22 @@ impl Files {
         if with(Right::Read).any(|readable| with(Right::Write).any(|writable| readable.overlaps(writable))) {
             self.reachable(from, Some(Right::Read))?;
         }
-        match (self.place(from, Some(Right::Write))?, self.place(to, Some(Right::Write))?) {
-            (AllowedPath(Some(folder), from), AllowedPath(Some(other), to)) => folder.rename(from, other, to),
-            _ => std::fs::rename(from, to),
-        }
-        .map_err(failed(from))
+        let source = self.locate(from, Some(Right::Write))?;
+        let target = self.locate(to, Some(Right::Write))?;
+        source.rename(&target).map_err(failed(from))
     }
 
     /// Any grant lets a script know it, since relative paths into the grant start there.
     pub fn working_folder(&self) -> Result<PathBuf> {
         let here = Path::new(".");
         ensure!(self.is_unrestricted || !self.grants.is_empty(), Permission, "this script has no access to files: '.'");
-        std::env::current_dir().map_err(failed(here))
+        system::working_folder().map_err(failed(here))
     }
 
     /// The process's environment variables, which only a script with full access may see.
-    pub fn environment(&self) -> Result<std::env::VarsOs> {
+    pub fn environment(&self) -> Result<impl Iterator<Item = (OsString, OsString)> + use<>> {
         ensure!(self.is_unrestricted, Permission, "this script has no access to the environment");
-        Ok(std::env::vars_os())
+        Ok(system::environment())
     }
 
     /// What may not be read is no file.

@@ -4,21 +4,14 @@
 //! New contents are staged beside the file and renamed over it. Where a rename would change more than the contents,
 //! they are copied into it instead. Where nothing can be staged, the file is written directly.
 
-use std::ffi::OsString;
-use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use cap_std::ambient_authority;
-use cap_std::fs::Dir;
-use cap_tempfile::TempFile;
-
-use super::identity::{dress_as, is_same_file};
-use super::{AllowedPath, Mode, Right, failed, names_a_folder};
+use super::{Mode, Right, failed, stoppable};
 use crate::budget::{Budget, Stop};
+use crate::platform::files::{File, dress_as, is_same_file};
 use crate::runtime::{Result, Stream, Vm, types};
 
-const MOST_LINKS: usize = 40;
 const BUFFER: usize = 1 << 16;
 
 /// How a save reaches its file.
@@ -71,46 +64,10 @@ impl Seek for Outlet<'_> {
     }
 }
 
-impl AllowedPath<'_> {
-    /// Where a chain of symbolic links ends, whether or not a file is there. `None` if it leads to a descriptor.
-    pub(super) fn last_link(&self) -> Option<Self> {
-        let mut place = AllowedPath(self.0, self.1.clone());
-        for _ in 0..MOST_LINKS {
-            if place.is_descriptor() {
-                return None;
-            }
-            let Ok(target) = place.read_link() else { break };
-            place.1.set_file_name(target);
-        }
-        Some(place)
-    }
-
-    /// The folder and the name of the last link.
-    fn link_target(&self) -> io::Result<(Dir, OsString)> {
-        let place = self.last_link().ok_or(io::ErrorKind::Unsupported)?;
-        let name = place.1.file_name().filter(|_| !names_a_folder(&place.1)).ok_or(io::ErrorKind::IsADirectory)?;
-        let folder = match place.0 {
-            Some(folder) => folder.open_dir(place.parent())?,
-            None => Dir::open_ambient_dir(place.parent(), ambient_authority())?,
-        };
-        Ok((folder, name.to_owned()))
-    }
-
-    fn parent(&self) -> std::path::PathBuf {
-        Path::new(".").join(self.1.parent().unwrap_or(&self.1))
-    }
-
-    /// Whether this is a name such as `/dev/fd/3`. Whoever holds that file open would not see a new one.
-    fn is_descriptor(&self) -> bool {
-        let is_listing = |folder: &Path| folder.starts_with("/proc") || folder.starts_with("/dev/fd");
-        self.0.is_none() && self.parent().canonicalize().is_ok_and(|folder| is_listing(&folder))
-    }
-}
-
 impl Vm {
     /// Gives the file at `path` the contents that `write` writes.
     pub fn save(&self, path: &Path, write: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
-        let place = self.files.place(path, Some(Right::Write))?;
+        let location = self.files.locate(path, Some(Right::Write))?;
         let failed = failed(path);
         let fill = |file: &File, route| {
             let mut sink = Sink::with_capacity(BUFFER, Outlet { file, route, budget: &self.budget });
@@ -128,18 +85,18 @@ impl Vm {
         }
         // Opening the old file shows whether it may be written at all.
         let writing = Mode { write: true, ..Mode::default() };
-        let old = match place.open(&self.budget, writing) {
+        let old = match stoppable::open(&self.budget, &location, writing) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             opened => Some(opened.map_err(failed)?),
         };
         if let Some(device) = old.as_ref().filter(|old| !old.metadata().is_ok_and(|about| about.is_file())) {
             return fill(device, Route::Stream);
         }
-        let open =
-            |old: Option<File>| old.map_or_else(|| place.open(&self.budget, Mode { create: true, ..writing }), Ok);
-        let target = place.link_target();
+        let create = || stoppable::open(&self.budget, &location, Mode { create: true, ..writing });
+        let open = |old: Option<File>| old.map_or_else(create, Ok);
+        let target = location.link_target();
         let staged = match &target {
-            Ok((folder, name)) => TempFile::new(folder).map(|staged| (staged, folder, name)),
+            Ok((folder, name)) => folder.stage().map(|staged| (staged, folder, name)),
             Err(error) => Err(error.kind().into()),
         };
         let (staged, folder, name) = match staged {
@@ -148,9 +105,9 @@ impl Vm {
             Err(error) if is_full(&error) => return Err(failed(error)),
             Err(_) => return fill(&open(old).map_err(failed)?, Route::Occupied),
         };
-        let new = staged.as_file().try_clone().map_err(failed)?.into_std();
+        let new = staged.handle().map_err(failed)?;
         let can_rename = old.as_ref().is_none_or(|old| {
-            let is_named = folder.symlink_metadata(name).is_ok_and(|named| is_same_file(&named, old));
+            let is_named = folder.entry(name).is_ok_and(|named| is_same_file(&named, old));
             // The mode is set in any case, since the staged file may have a name that others could open.
             dress_as(&new, old).unwrap_or(false) && is_named
         });
@@ -159,7 +116,6 @@ impl Vm {
         let commit = || {
             if can_rename {
                 new.sync_all()?;
-                // This fails without /proc, and for a file that is mounted by itself.
                 if staged.replace(name).is_ok() {
                     return Ok(());
                 }

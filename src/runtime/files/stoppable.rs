@@ -1,12 +1,10 @@
 //! Files whose waits end when the script is stopped. The standard library would resume a wait after any signal.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
 use std::rc::Rc;
 
-use super::Mode;
 use crate::budget::Budget;
+use crate::platform::files::{File, Location, Mode, is_named_pipe, open_pipe};
 
 /// An open file, which may be a pipe or a device.
 pub struct Stoppable {
@@ -47,22 +45,13 @@ impl Seek for Stoppable {
     }
 }
 
-/// Opens `path` if it is a named pipe, which waits for its other end.
-#[cfg(unix)]
-pub fn open_pipe(budget: &Budget, path: &Path, mode: Mode) -> Option<io::Result<File>> {
-    use rustix::fs::OFlags;
-    use std::os::unix::fs::FileTypeExt;
-
-    let access = match (mode.read, mode.write || mode.append) {
-        (true, true) => OFlags::RDWR,
-        (true, false) => OFlags::RDONLY,
-        (false, _) => OFlags::WRONLY,
-    };
-    let open = || Ok(rustix::fs::open(path, access | OFlags::CLOEXEC, rustix::fs::Mode::empty())?.into());
-    (!mode.create_new && path.metadata().ok()?.file_type().is_fifo()).then(|| budget.wait_for(open))
-}
-
-#[cfg(not(unix))]
-pub fn open_pipe(_: &Budget, _: &Path, _: Mode) -> Option<io::Result<File>> {
-    None
+/// Opens a file in such a way that the script cannot be kept waiting past a stop.
+pub(super) fn open(budget: &Budget, location: &Location, mode: Mode) -> io::Result<File> {
+    let is_special = || location.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir());
+    match location.unconfined() {
+        // A pipe or a device could keep the host's thread waiting for ever.
+        None if is_special() => Err(io::Error::new(io::ErrorKind::PermissionDenied, "Not an ordinary file")),
+        Some(path) if !mode.create_new && is_named_pipe(path) => budget.wait_for(|| open_pipe(path, mode)),
+        _ => location.open(mode),
+    }
 }

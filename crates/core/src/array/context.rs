@@ -4,13 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::MmapMut;
 
 use crate::budget::{Budget, Charge, Result, out_of_memory};
+use crate::platform::memory::{HUGE_PAGES_FROM, Pages};
+use crate::platform::threads;
 
 /// From this size a block is mapped, so that it comes zeroed and goes back to the system when freed.
 const MAPPED_FROM: usize = 128 << 10;
-const HUGE_PAGE: usize = 2 << 20;
 const MOST_POOLED_BLOCKS: usize = 24;
 const MOST_POOLED_BYTES: usize = 512 << 20;
 /// What the pool may keep when it could not serve a request. It bounds what the pool adds to the peak.
@@ -39,8 +39,7 @@ pub struct Block {
 
 enum Memory {
     Heap(Vec<CacheLine>),
-    /// The map, and the bytes to skip to reach a huge page's boundary.
-    Mapped(MmapMut, usize),
+    Mapped(Pages),
 }
 
 impl Block {
@@ -49,15 +48,7 @@ impl Block {
         let memory = if bytes < MAPPED_FROM {
             Memory::Heap(vec![CacheLine::zeroed(); bytes.div_ceil(size_of::<CacheLine>())])
         } else {
-            let slack = if bytes >= 2 * HUGE_PAGE { HUGE_PAGE } else { 0 };
-            let map = MmapMut::map_anon(bytes + slack).map_err(|_| out_of_memory(bytes))?;
-            #[cfg(target_os = "linux")]
-            if slack > 0 {
-                // Only advice: ordinary pages work too.
-                let _ = map.advise(memmap2::Advice::HugePage);
-            }
-            let skip = map.as_ptr().align_offset(HUGE_PAGE).min(slack);
-            Memory::Mapped(map, skip)
+            Memory::Mapped(Pages::new(bytes).map_err(|_| out_of_memory(bytes))?)
         };
         Ok(Self { memory, charge })
     }
@@ -66,7 +57,7 @@ impl Block {
     pub fn bytes(&self) -> &[u8] {
         match &self.memory {
             Memory::Heap(lines) => bytemuck::cast_slice(lines),
-            Memory::Mapped(map, skip) => &map[*skip..],
+            Memory::Mapped(pages) => pages.bytes(),
         }
     }
 
@@ -74,7 +65,7 @@ impl Block {
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         match &mut self.memory {
             Memory::Heap(lines) => bytemuck::cast_slice_mut(lines),
-            Memory::Mapped(map, skip) => &mut map[*skip..],
+            Memory::Mapped(pages) => pages.bytes_mut(),
         }
     }
 
@@ -100,9 +91,7 @@ impl Context {
     }
 
     pub fn threads(&self) -> usize {
-        static CORES: std::sync::LazyLock<usize> =
-            std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        self.threads.unwrap_or_else(|| *CORES)
+        self.threads.unwrap_or_else(threads::cores)
     }
 
     /// A block of at least `bytes`. Unless `zeroed`, it may hold a freed array's elements.
@@ -111,7 +100,7 @@ impl Context {
         let find =
             |spare| pool.iter().rposition(|block| (bytes..=bytes.saturating_add(spare)).contains(&block.capacity()));
         // What a mask selects changes its size from one pass of a loop to the next.
-        let is_mid_sized = (MAPPED_FROM..=2 * HUGE_PAGE).contains(&bytes);
+        let is_mid_sized = (MAPPED_FROM..=HUGE_PAGES_FROM).contains(&bytes);
         if let Some(newest) = find(bytes / 4).or_else(|| find(if is_mid_sized { 2 * bytes } else { 0 })) {
             let mut block = pool.remove(newest);
             if zeroed {

@@ -18,7 +18,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
 use std::rc::Weak;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use boxed::Boxed;
 pub use cycles::{Holder, Tracer};
@@ -28,7 +28,9 @@ pub use interrupt::Interrupt;
 use interrupt::Level;
 pub use memory::{Charge, out_of_memory};
 pub use stack::on_large_stack;
-pub use system::{expecting_refusal, expects_refusal, system_has_room};
+pub use system::{expecting_refusal, expects_refusal};
+
+use crate::platform::clock::Moment;
 
 /// Steps between two looks at the clock and the interrupt flag.
 const POLL_INTERVAL: u64 = 128;
@@ -60,7 +62,7 @@ pub struct Budget {
     slow_values: Cell<usize>,
     /// The steps that are allowed after those until the next poll.
     steps_left: Cell<u64>,
-    deadline: Cell<Option<Instant>>,
+    deadline: Cell<Option<Moment>>,
     interrupt: Arc<Interrupt>,
     stopped: Cell<Option<Stop>>,
     /// Frees what is held only as a cache. It runs before memory is refused.
@@ -76,7 +78,7 @@ pub struct Signal<'a> {
     interrupt: &'a Interrupt,
     /// The least request that ends this work.
     heeds: Level,
-    deadline: Option<Instant>,
+    deadline: Option<Moment>,
 }
 
 impl Signal<'_> {
@@ -85,7 +87,7 @@ impl Signal<'_> {
         if self.interrupt.has_reached(self.heeds) {
             return Some(Stop::Interrupted);
         }
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline).then_some(Stop::Timeout)
+        self.deadline.is_some_and(Moment::has_come).then_some(Stop::Timeout)
     }
 }
 
@@ -122,7 +124,7 @@ impl Budget {
         self.steps_left.set(self.limits.steps.unwrap_or(u64::MAX));
         self.steps_until_poll.set(self.take_steps() + 1);
         self.interrupt.clear();
-        self.deadline.set(self.limits.time.and_then(|time| Instant::now().checked_add(time)));
+        self.deadline.set(self.limits.time.and_then(Moment::after));
     }
 
     /// Runs clean-up that the script's time does not bound, and whose failure is not the script's.

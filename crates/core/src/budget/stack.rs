@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use corosensei::stack::{DefaultStack, Stack};
-
-use super::{Budget, Result, bail, out_of_memory, system_has_room};
+use super::{Budget, Result, bail, out_of_memory};
+use crate::platform::memory::system_has_room;
+use crate::platform::stack::{self, Stack};
 
 /// Address space only: a page costs memory once it is touched.
 const LARGEST_STACK: usize = 256 << 20;
@@ -21,7 +21,7 @@ const GROWTH: usize = 1 << 20;
 
 thread_local! {
     /// Taken while it is in use, since the same thread may enter another engine meanwhile.
-    static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+    static SPARE: Cell<Option<Stack>> = const { Cell::new(None) };
 }
 
 /// How far the stack may go.
@@ -35,12 +35,12 @@ pub(super) struct Allowance {
 }
 
 #[cold]
-fn new_stack() -> Result<DefaultStack> {
+fn new_stack() -> Result<Stack> {
     let mut bytes = LARGEST_STACK;
     while bytes > SMALLEST_STACK && !system_has_room(bytes.saturating_mul(SHARE)) {
         bytes /= 2;
     }
-    DefaultStack::new(bytes).map_err(|_| out_of_memory(bytes))
+    Stack::new(bytes).map_err(|_| out_of_memory(bytes))
 }
 
 /// `work` gets the stack's addresses, and says whether the stack is small enough to keep.
@@ -49,8 +49,8 @@ fn on_own_stack<R>(work: impl FnOnce(Range<usize>) -> (R, bool)) -> Result<R> {
         Ok(Some(stack)) => stack,
         _ => new_stack()?,
     };
-    let addresses = stack.limit().get()..stack.base().get();
-    let (result, is_small) = corosensei::on_stack(&mut stack, || work(addresses));
+    let addresses = stack.addresses();
+    let (result, is_small) = stack.run(|| work(addresses));
     // A thread that is ending keeps nothing.
     let _ = SPARE.try_with(|spare| spare.set(Some(stack).filter(|_| is_small)));
     Ok(result)
@@ -79,8 +79,7 @@ impl Budget {
     /// Fails when the stack is nearly full. Call it wherever recursion follows a script's data.
     #[inline(always)]
     pub fn check_stack(&self) -> Result<()> {
-        let marker = 0u8;
-        if (&raw const marker).addr() < self.stack.floor.get() { self.deepen() } else { Ok(()) }
+        if stack::position() < self.stack.floor.get() { self.deepen() } else { Ok(()) }
     }
 
     #[cold]

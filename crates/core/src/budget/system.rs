@@ -5,9 +5,8 @@
 
 use std::cell::Cell;
 
-use memmap2::MmapOptions;
-
 use super::{Budget, Result, out_of_memory};
+use crate::platform::memory::system_has_room;
 
 /// How much may be admitted between two questions.
 const CREDIT: usize = 1 << 20;
@@ -16,11 +15,6 @@ const MARGIN: usize = 12 * CREDIT;
 
 thread_local! {
     static EXPECTS_REFUSAL: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Whether the system would give the process this much more. Asking touches no page.
-pub fn system_has_room(bytes: usize) -> bool {
-    MmapOptions::new().len(bytes).no_reserve_swap().map_anon().is_ok()
 }
 
 /// Runs a `try_reserve`, whose failure the `arr` command's allocator would otherwise take for a fatal one.

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
-use faer::Par;
 use faer::dyn_stack::StackReq;
 use smallvec::SmallVec;
 
@@ -70,9 +69,9 @@ impl Batch<'_> {
         (rows * columns).saturating_mul(rows.min(columns))
     }
 
-    /// Runs `kernel`, which takes about `work` multiplications, on each matrix. It is not run, nor
-    /// is `scratch` asked, if the outputs are empty.
-    pub fn run(&self, work: usize, scratch: &dyn Fn(Par) -> StackReq, kernel: Kernel) -> Result<Outputs> {
+    /// Runs `kernel`, which takes about `work` multiplications, on each matrix. `scratch` tells what it needs with a
+    /// given number of threads. Neither is called if the outputs are empty.
+    pub fn run(&self, work: usize, scratch: &dyn Fn(usize) -> StackReq, kernel: Kernel) -> Result<Outputs> {
         let mut outputs = Outputs::new();
         for layout in &self.factors.outputs {
             outputs.push(self.allocate(layout)?);
@@ -92,7 +91,7 @@ impl Batch<'_> {
         }
         let is_shared = work >= 4 * WORTH_THREADS && count < self.context.threads();
         let crew = if is_shared { Crew::shared(self.context) } else { Crew::alone(self.context) };
-        let job = Job { kernel, crew, sizes, scratch: scratch(crew.par), on_failure: self.on_failure };
+        let job = Job { kernel, crew, sizes, scratch: scratch(crew.threads), on_failure: self.on_failure };
         let in_task = if is_shared { count } else { (2 * TASK).div_ceil(work.saturating_add(32)) };
         let threads = self.context.threads().min(count.div_ceil(in_task));
         let _scratch = self.context.budget.charge(job.scratch_bytes().saturating_mul(threads))?;

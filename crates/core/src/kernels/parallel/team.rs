@@ -8,11 +8,11 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use crate::budget::system_has_room;
+use crate::platform::clock::Moment;
+use crate::platform::memory::system_has_room;
+use crate::platform::threads::{self, Pool};
 
 /// How long a thread spins for more work, or for a worker to finish, before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(200);
@@ -38,7 +38,7 @@ struct Board {
 
 /// The process's workers for one thread count.
 pub struct Team {
-    pool: ThreadPool,
+    pool: Pool,
     board: Mutex<Board>,
     /// Whether a spinning worker should look at the board.
     has_news: AtomicBool,
@@ -50,7 +50,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Whether `is_ready` came true in time.
 fn spin_until(mut is_ready: impl FnMut() -> bool) -> bool {
-    let start = Instant::now();
+    let start = Moment::now();
     while start.elapsed() < PATIENCE {
         if (0..64).any(|_| {
             std::hint::spin_loop();
@@ -58,7 +58,7 @@ fn spin_until(mut is_ready: impl FnMut() -> bool) -> bool {
         }) {
             return true;
         }
-        std::thread::yield_now();
+        threads::give_way();
     }
     false
 }
@@ -91,18 +91,17 @@ impl Team {
         if !system_has_room(threads.saturating_mul(STACK_BYTES * SHARE)) {
             return None;
         }
-        let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-        let pool = builder.thread_name(|number| format!("arr-{number}")).build().ok()?;
+        let pool = Pool::start(threads, STACK_BYTES)?;
         let team = Self { pool, board: Mutex::default(), has_news: AtomicBool::new(false) };
         teams.push(Box::leak(Box::new(team)));
         teams.last().copied()
     }
 
     pub fn size(&self) -> usize {
-        self.pool.current_num_threads()
+        self.pool.size()
     }
 
-    /// Runs `work` inside the rayon pool, for a library that spreads its work by itself.
+    /// Runs `work` inside the pool, for a library that spreads its work by itself.
     pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         // A spinning worker that finds no job goes back to the pool.
         self.has_news.store(true, Ordering::Relaxed);

@@ -10,5 +10,5 @@ mod stream;
 mod twister;
 mod ziggurat;
 
-pub use seed::system_entropy;
+pub use crate::platform::entropy::seed as system_entropy;
 pub use stream::Stream;

@@ -1,7 +1,5 @@
 //! Turns a seed of any length into a well-mixed state, by the `SeedSequence` method.
 
-use std::hash::{BuildHasher, RandomState};
-
 const POOL: usize = 4;
 
 /// A multiplicative hash whose multiplier changes with every word.
@@ -38,10 +36,4 @@ pub fn expand(entropy: &[u32]) -> [u128; 2] {
         let [a, b, c, d] = pool.map(|word| u128::from(hash(word)));
         (b << 96) | (a << 64) | (d << 32) | c
     })
-}
-
-/// A seed that differs on every call. The standard library keys its hasher from the operating system.
-pub fn system_entropy() -> Vec<u32> {
-    let keyed = RandomState::new();
-    (0..8u8).map(|number| keyed.hash_one(number) as u32).collect()
 }

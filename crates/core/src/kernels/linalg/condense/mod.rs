@@ -72,7 +72,7 @@ impl<'a, T: Field> Reduction<'a, T> {
             is_behind: false,
             reflector: scratch.lines(height)?,
             dots: scratch.vector(a.columns)?,
-            sums: scratch.lines(height * crew.par.degree())?,
+            sums: scratch.lines(height * crew.threads)?,
         })
     }
 

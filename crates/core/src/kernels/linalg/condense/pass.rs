@@ -10,6 +10,7 @@ use crate::kernels::linalg::dense::Dense;
 use crate::kernels::linalg::field::Field;
 use crate::kernels::linalg::lanes::{registers, registers_mut};
 use crate::kernels::linalg::scratch::LINE;
+use crate::platform::threads;
 
 /// Columns that are taken together share the loads of the vectors.
 const GROUP: usize = 4;
@@ -80,7 +81,7 @@ impl<T: Field> Pass<'_, T> {
         let (early, late) = columns.split_at_column(cut);
         let (early_dots, late_dots) = dots.split_at_mut(cut);
         let (early_sums, late_sums) = sums.split_at_mut(early_threads * height);
-        rayon::join(
+        threads::join(
             || self.run(Share { columns: early, first, dots: early_dots, sums: early_sums }),
             || self.run(Share { columns: late, first: first + cut, dots: late_dots, sums: late_sums }),
         );

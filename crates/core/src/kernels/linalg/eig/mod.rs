@@ -9,7 +9,6 @@ mod reorder;
 mod schur;
 mod vectors;
 
-use faer::Par;
 use num_complex::Complex64;
 
 use self::qz::Pencil;
@@ -26,9 +25,9 @@ use crate::budget::Result;
 pub fn of_matrix<T: Field>(batch: &Batch, a: &Stack<T>, left: bool, right: bool) -> Result<Outputs> {
     let side = a.first.rows;
     let basis_size = if left || right { side * side } else { 0 };
-    let room = |par: Par| {
-        let reduction = side + condense::room(side, par.degree()) + householder::room(side, side);
-        let stages = reduction.max(multishift::room(side, par.degree())).max(2 * basis_size);
+    let room = |threads: usize| {
+        let reduction = side + condense::room(side, threads) + householder::room(side, side);
+        let stages = reduction.max(multishift::room(side, threads)).max(2 * basis_size);
         room_for::<T>(&[padded_room(side, side), basis_size, stages, 6 * side])
     };
     batch.run(batch.elimination_work().saturating_mul(4), &room, &|number, [w, first, second], mut scratch, crew| {

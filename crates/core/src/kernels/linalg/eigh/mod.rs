@@ -2,8 +2,6 @@
 
 mod tridiagonal;
 
-use faer::Par;
-
 use super::batch::{Batch, Outputs, room_for, typed};
 use super::condense::{self, Band};
 use super::dense::Dense;
@@ -17,8 +15,8 @@ use crate::budget::Result;
 
 pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, triangle: Triangle, vectors: bool) -> Result<Outputs> {
     let side = a.first.rows;
-    let room = |par: Par| {
-        let reduction = room_for::<T>(&[condense::room(side, par.degree())]);
+    let room = |threads: usize| {
+        let reduction = room_for::<T>(&[condense::room(side, threads)]);
         let iteration = room_for::<f64>(&[side * side, divide::room(side)]);
         let own = room_for::<T>(&[padded_room(side, side), side, side, householder::room(side, side)]);
         own.and(if vectors { reduction.or(iteration) } else { reduction })

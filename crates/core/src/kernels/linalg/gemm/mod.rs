@@ -9,6 +9,7 @@ use faer::{Accum, Conj, MatMut, MatRef, Par};
 use crate::array::Context;
 use crate::budget::Signal;
 use crate::kernels::parallel::{Progress, Team};
+use crate::platform::threads;
 
 /// Multiplications in a panel: some tens of milliseconds.
 const PANEL: usize = 1 << 31;
@@ -16,29 +17,31 @@ const PANEL: usize = 1 << 31;
 const TILE: usize = 16 * 16 * 16;
 /// With fewer multiplications, waking the workers costs more than it saves.
 pub const WORTH_THREADS: usize = 1 << 21;
+/// The same for one step of a longer piece of work, when the workers are awake already.
+const WORTH_WAKEFUL_THREADS: usize = WORTH_THREADS / 4;
 
 /// How a call of faer may run.
 #[derive(Clone, Copy)]
 pub struct Crew<'a> {
-    pub par: Par,
+    pub threads: usize,
     pub signal: Signal<'a>,
 }
 
 impl<'a> Crew<'a> {
     pub fn alone(context: &'a Context) -> Self {
-        Self { par: Par::Seq, signal: context.budget.signal() }
+        Self { threads: 1, signal: context.budget.signal() }
     }
 
     /// With the engine's threads. Such a crew must work inside [`Self::run`].
     pub fn shared(context: &'a Context) -> Self {
-        let par = Team::of(context.threads()).map_or(Par::Seq, |team| Par::rayon(team.size()));
-        Self { par, ..Self::alone(context) }
+        let threads = Team::of(context.threads()).map_or(1, Team::size);
+        Self { threads, ..Self::alone(context) }
     }
 
     /// Runs `work` in the crew's pool, since faer uses the pool that it is called from.
     #[inline]
     pub fn run<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
-        match Team::of(self.par.degree()) {
+        match Team::of(self.threads) {
             Some(team) => team.install(work),
             None => work(),
         }
@@ -48,9 +51,16 @@ impl<'a> Crew<'a> {
         self.signal.stop().map_or(Ok(()), Err)
     }
 
-    /// The parallelism for a step of this many multiplications, once the workers are awake.
+    /// Has faer use the whole crew.
+    #[inline]
+    pub fn par(self) -> Par {
+        threads::for_faer(self.threads)
+    }
+
+    /// The parallelism for a step of this many multiplications.
+    #[inline]
     pub fn par_for(self, work: usize) -> Par {
-        if work >= WORTH_THREADS / 4 { self.par } else { Par::Seq }
+        threads::for_faer(if work >= WORTH_WAKEFUL_THREADS { self.threads } else { 1 })
     }
 }
 

@@ -4,14 +4,13 @@
 //! Little of it is ever touched, so it matters only under a cap on the process's memory.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
-use std::fs;
 use std::sync::{LazyLock, Mutex};
 
 use faer::linalg::matmul::matmul;
-use faer::{Accum, MatMut, MatRef, Par};
+use faer::{Accum, MatMut, MatRef};
 
-use crate::budget::system_has_room;
+use crate::platform::memory::{last_level_caches, system_has_room};
+use crate::platform::threads;
 
 /// A thread gets its buffers only if they take one part in this many of what is left.
 const SHARE: usize = 4;
@@ -42,18 +41,7 @@ fn reserve() -> bool {
     let operand = MatRef::from_column_major_slice(&[0.0; SIDE * SIDE], SIDE, SIDE);
     let mut product = [0.0; SIDE * SIDE];
     let product = MatMut::from_column_major_slice_mut(&mut product, SIDE, SIDE);
-    matmul(product, Accum::Replace, operand, operand, 1.0, Par::Seq);
+    matmul(product, Accum::Replace, operand, operand, 1.0, threads::for_faer(1));
     HAS_BUFFERS.set(true);
     true
-}
-
-/// The bytes in all the third-level caches, as Linux lists them under each processor that shares one.
-fn last_level_caches() -> Option<usize> {
-    let cache_of = |processor: fs::DirEntry| {
-        let read = |name| fs::read_to_string(processor.path().join("cache/index3").join(name)).ok();
-        let kilobytes: usize = read("size")?.trim_end().strip_suffix('K')?.parse().ok()?;
-        Some((read("shared_cpu_list")?, kilobytes << 10))
-    };
-    let caches: BTreeMap<_, _> = fs::read_dir("/sys/devices/system/cpu").ok()?.flatten().filter_map(cache_of).collect();
-    Some(caches.values().sum()).filter(|&bytes| bytes > 0)
 }

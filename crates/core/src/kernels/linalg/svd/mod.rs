@@ -5,7 +5,6 @@
 
 pub mod bidiagonal;
 
-use faer::Par;
 use faer::dyn_stack::StackReq;
 
 use self::bidiagonal::{Bases, diagonalize, diagonalize_lower};
@@ -34,12 +33,12 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, basis: Option<Basis>) -> Re
     }
     let is_wide = rows < columns;
     let [left, right] = [rows, columns].map(|side| basis.map_or(0, |basis| basis.count(side, short)));
-    let room = |par: Par| {
+    let room = |threads: usize| {
         let square = if is_oblong::<T>(long, short) { padded_room(short, short) } else { 0 };
         let reduced = if square > 0 { short } else { long };
         let vectors = if basis.is_some() { short * short } else { 0 };
         let own = room_for::<T>(&[padded_room(long, short), square, 6 * short, rows * left, vectors]);
-        let reduction = condense::room(reduced, par.degree()).max(householder::room(long, short.max(left).max(right)));
+        let reduction = condense::room(reduced, threads).max(householder::room(long, short.max(left).max(right)));
         let iteration = if basis.is_some() { 2 * vectors + divide::room(short) } else { 0 };
         own.and(room_for::<T>(&[reduction]).or(room_for::<f64>(&[iteration])))
     };

@@ -1,25 +1,38 @@
 //! What a file is besides its contents: which file it is, its other names, its owner and its attributes.
 
-pub use platform::*;
+pub use system::*;
 
-/// A file's device, and its number there.
-pub type Identity = (u64, u64);
+use super::{File, Metadata};
+
+/// Tells a file from all others, whatever its names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Identity {
+    device: u64,
+    number: u64,
+}
+
+pub fn is_standard_stream(file: &File) -> bool {
+    Metadata::from_file(file).is_ok_and(|about| standard_stream(&about).is_some())
+}
 
 #[cfg(unix)]
-mod platform {
-    use std::fs::File;
+mod system {
     use std::io;
     use std::os::fd::{AsFd, BorrowedFd};
     use std::os::unix::fs::{MetadataExt, fchown};
 
-    use cap_std::fs::{Metadata, MetadataExt as _};
+    use cap_std::fs::MetadataExt as _;
 
-    pub fn of(file: &File) -> Option<super::Identity> {
-        file.metadata().ok().map(|about| (about.dev(), about.ino()))
+    use super::{File, Identity, Metadata};
+
+    impl Identity {
+        pub fn of(file: &File) -> Option<Self> {
+            file.metadata().ok().map(|about| Self { device: about.dev(), number: about.ino() })
+        }
     }
 
     pub fn is_same_file(named: &Metadata, open: &File) -> bool {
-        of(open) == Some((named.dev(), named.ino()))
+        Identity::of(open) == Some(Identity { device: named.dev(), number: named.ino() })
     }
 
     /// A second handle to the process's standard output or error, if that is the file described.
@@ -47,6 +60,7 @@ mod platform {
         let mut names = [0; 256];
         match rustix::fs::flistxattr(file, &mut names) {
             Ok(length) => !matches!(&names[..length], b"" | b"security.selinux\0" | b"com.apple.provenance\0"),
+            // The names did not fit, so there are some.
             Err(error) => error == rustix::io::Errno::RANGE,
         }
     }
@@ -58,15 +72,16 @@ mod platform {
 }
 
 #[cfg(not(unix))]
-mod platform {
-    use std::fs::File;
+mod system {
     use std::io;
 
-    use cap_std::fs::Metadata;
+    use super::{File, Identity, Metadata};
 
-    /// Files cannot be told apart here, so each may be one that is held open.
-    pub fn of(_: &File) -> Option<super::Identity> {
-        Some((0, 0))
+    impl Identity {
+        /// Files cannot be told apart here, so each may be one that is held open.
+        pub fn of(_: &File) -> Option<Self> {
+            Some(Self { device: 0, number: 0 })
+        }
     }
 
     pub fn is_same_file(named: &Metadata, _: &File) -> bool {
