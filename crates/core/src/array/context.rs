@@ -90,6 +90,7 @@ impl Context {
         context
     }
 
+    #[inline]
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(threads::cores)
     }
@@ -97,12 +98,13 @@ impl Context {
     /// A block of at least `bytes`. Unless `zeroed`, it may hold a freed array's elements.
     pub(super) fn allocate(&self, bytes: usize, zeroed: bool) -> Result<Block> {
         let mut pool = self.pool.borrow_mut();
-        let find =
+        let newest_within =
             |spare| pool.iter().rposition(|block| (bytes..=bytes.saturating_add(spare)).contains(&block.capacity()));
-        // What a mask selects changes its size from one pass of a loop to the next.
+        // What a mask selects changes its size from one pass of a loop to the next, so a looser fit will do.
         let is_mid_sized = (MAPPED_FROM..=HUGE_PAGES_FROM).contains(&bytes);
-        if let Some(newest) = find(bytes / 4).or_else(|| find(if is_mid_sized { 2 * bytes } else { 0 })) {
-            let mut block = pool.remove(newest);
+        let loose_fit = || is_mid_sized.then(|| newest_within(2 * bytes)).flatten();
+        if let Some(found) = newest_within(bytes / 4).or_else(loose_fit) {
+            let mut block = pool.remove(found);
             if zeroed {
                 block.bytes_mut()[..bytes].fill(0);
             }
@@ -134,8 +136,10 @@ impl Context {
 fn trim(pool: &mut Vec<Block>, most: usize) {
     let mut held: usize = pool.iter().map(Block::capacity).sum();
     pool.retain(|block| {
-        let keep = held <= most;
-        held -= if keep { 0 } else { block.capacity() };
-        keep
+        let is_kept = held <= most;
+        if !is_kept {
+            held -= block.capacity();
+        }
+        is_kept
     });
 }

@@ -104,22 +104,27 @@ impl DType {
 
     /// The byte order, the kind and the size, as in `<f8`.
     pub fn code(self) -> String {
-        format!("{}{}{}", if self.size() == 1 { '|' } else { NATIVE_ORDER }, self.kind().letter(), self.size())
+        let order = if self.size() == 1 { '|' } else { NATIVE_ORDER };
+        format!("{order}{}{}", self.kind().letter(), self.size())
     }
 
+    #[inline]
     pub fn is_integer(self) -> bool {
         matches!(self.kind(), Kind::Signed | Kind::Unsigned)
     }
 
+    #[inline]
     pub fn is_inexact(self) -> bool {
         self.kind() >= Kind::Float
     }
 
+    #[inline]
     pub fn is_complex(self) -> bool {
         self.kind() == Kind::Complex
     }
 
     /// The type of a complex number's parts; any other type itself.
+    #[inline]
     pub const fn real(self) -> Self {
         match self {
             Self::C64 => Self::F32,
@@ -129,6 +134,7 @@ impl DType {
     }
 
     /// The least and the greatest value of an integer type.
+    #[inline]
     pub fn integer_range(self) -> (i128, i128) {
         let bits = 8 * self.size().min(8);
         match self.kind() {
@@ -139,12 +145,8 @@ impl DType {
 
     /// The type with this name or alias.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .map(|dtype| (dtype.name(), dtype))
-            .chain(Self::ALIASES)
-            .find(|pair| pair.0 == name)
-            .map(|pair| pair.1)
+        let mut names = Self::ALL.into_iter().map(|dtype| (dtype.name(), dtype)).chain(Self::ALIASES);
+        names.find_map(|(known, dtype)| (known == name).then_some(dtype))
     }
 
     /// Reads a name (`float32`), a letter (`f`) or a kind and a size (`<f4`).
@@ -155,13 +157,14 @@ impl DType {
             "Q" | "P" | "N" => Some(Self::U64),
             "float" => Some(Self::F64),
             "complex" => Some(Self::C128),
-            _ => Self::named(text).or_else(|| {
-                let sized = |dtype: Self| {
-                    code.strip_prefix(dtype.kind().letter()).and_then(|size| size.parse().ok()) == Some(dtype.size())
-                };
-                Self::ALL.into_iter().find(|&dtype| code.chars().eq([dtype.letter()]) || sized(dtype))
-            }),
+            _ => Self::named(text).or_else(|| Self::ALL.into_iter().find(|dtype| dtype.has_code(code))),
         }
+    }
+
+    /// Whether `code` is this type's letter, or its kind and its size.
+    fn has_code(self, code: &str) -> bool {
+        let size = code.strip_prefix(self.kind().letter()).and_then(|size| size.parse().ok());
+        code.chars().eq([self.letter()]) || size == Some(self.size())
     }
 }
 

@@ -101,7 +101,10 @@ macro_rules! integers {
                     Wide::Int(x) => x as Self,
                     Wide::UInt(x) => x as Self,
                     Wide::Float(x) | Wide::Complex(Complex { re: x, .. }) => {
-                        (if x < -(<$via>::MIN as f64) { x as $via } else { <$via>::MIN }) as Self
+                        // `as` takes what is too low to the minimum by itself. NaN fails the comparison.
+                        let past_largest = -(<$via>::MIN as f64);
+                        let whole = if x < past_largest { x as $via } else { <$via>::MIN };
+                        whole as Self
                     }
                 }
             }
@@ -179,7 +182,8 @@ impl Element for f16 {
         let exact = f64::narrow(wide);
         let near = exact as f32;
         let inexact = f64::from(near) != exact && near.is_finite();
-        let toward_zero = near.to_bits() - u32::from(inexact && f64::from(near).abs() > exact.abs());
+        let was_rounded_away = inexact && f64::from(near).abs() > exact.abs();
+        let toward_zero = near.to_bits() - u32::from(was_rounded_away);
         Self::from_f32(f32::from_bits(toward_zero | u32::from(inexact)))
     }
 }
@@ -191,7 +195,9 @@ impl Element for f16 {
 #[macro_export]
 macro_rules! with_element {
     ($dtype:expr, $T:ident => $body:expr) => {
-        $crate::array::with_element!(@match $dtype, $T, [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, C64, C128], $body,)
+        $crate::array::with_element!(
+            @match $dtype, $T, [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, C64, C128], $body,
+        )
     };
     ($dtype:expr, $T:ident in [$($listed:ident),+] => $body:expr, else $otherwise:expr) => {
         $crate::array::with_element!(@match $dtype, $T, [$($listed),+], $body, $otherwise)

@@ -73,6 +73,7 @@ pub fn show_shape<T: ToString>(shape: &[T]) -> String {
 #[inline]
 pub(super) fn check_shape(dtype: DType, shape: &[usize]) -> Result<()> {
     ensure!(shape.len() <= MAX_DIMS, Value, "an array can have at most {MAX_DIMS} dimensions, not {}", shape.len());
+    // An empty axis counts as 1, since the strides of the others must fit all the same.
     match shape.iter().try_fold(dtype.size(), |bytes, &size| bytes.checked_mul(size.max(1))) {
         Some(bytes) if bytes <= isize::MAX as usize => Ok(()),
         _ => bail!(Value, "an array of shape {} and dtype {dtype} is too big", show_shape(shape)),
@@ -81,6 +82,7 @@ pub(super) fn check_shape(dtype: DType, shape: &[usize]) -> Result<()> {
 
 impl Layout {
     /// One element, with no axes.
+    #[inline]
     pub fn scalar(dtype: DType) -> Self {
         Self { dtype, offset: 0, shape: Dims::new(), strides: Strides::new() }
     }
@@ -113,6 +115,7 @@ impl Layout {
     #[inline]
     pub fn dense(dtype: DType, shape: &[usize], axes: impl DoubleEndedIterator<Item = usize>) -> Result<Self> {
         check_shape(dtype, shape)?;
+        // Only the length counts: every entry is replaced.
         let mut strides: Strides = per_axis(bytemuck::cast_slice(shape));
         let mut stride = 1;
         for axis in axes.rev() {
@@ -123,6 +126,7 @@ impl Layout {
     }
 
     /// The layout of a copy of this one.
+    #[inline]
     pub fn dense_like(&self, dtype: DType, order: Order) -> Result<Self> {
         if order == Order::C || self.ndim() <= 1 {
             return Self::contiguous(dtype, &self.shape);
@@ -174,6 +178,7 @@ impl Layout {
         if is_packed(self.axes().rev()) { self.size() } else { 0 }
     }
 
+    #[inline]
     pub fn is_f_contiguous(&self) -> bool {
         is_packed(self.axes()) || self.size() == 0
     }
@@ -198,6 +203,7 @@ impl Layout {
         let mut axes: SmallVec<[(usize, usize); 4]> =
             self.axes().filter(|axis| axis.0 > 1).map(|(size, stride)| (stride.unsigned_abs(), size)).collect();
         axes.sort_unstable();
+        // No two indices meet if each stride steps past all that the smaller ones reach together.
         let mut reach = 0;
         axes.into_iter().any(|(stride, size)| {
             let overlaps = stride <= reach;

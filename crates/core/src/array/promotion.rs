@@ -44,37 +44,51 @@ impl DType {
     /// Whether NumPy calls the cast safe. It does so for 64-bit integers to `float64`.
     #[inline]
     pub fn fits_in(self, to: Self) -> bool {
-        SAFE_TARGETS[self as usize] >> to as usize & 1 == 1
+        SAFE_TARGETS[self as usize] & to.bit() != 0
     }
 
     /// The smallest type that both fit in.
     #[inline]
     pub fn promote(self, other: Self) -> Self {
-        Self::ALL[(SAFE_TARGETS[self as usize] & SAFE_TARGETS[other as usize]).trailing_zeros() as usize]
+        let common_targets = SAFE_TARGETS[self as usize] & SAFE_TARGETS[other as usize];
+        Self::ALL[common_targets.trailing_zeros() as usize]
+    }
+
+    /// Its place in a set of dtypes.
+    #[inline]
+    const fn bit(self) -> u16 {
+        1 << self as u8
     }
 }
 
-/// For each dtype, a bit for each dtype that it fits in.
-const SAFE_TARGETS: [u16; 14] = {
-    let mut targets = [0; 14];
+const COUNT: usize = DType::ALL.len();
+
+/// For each dtype, the set of those that it fits in.
+const SAFE_TARGETS: [u16; COUNT] = {
+    let mut targets = [0; COUNT];
     let mut pair = 0;
-    while pair < 14 * 14 {
-        let from = DType::ALL[pair / 14];
-        let to = DType::ALL[pair % 14];
-        let size = from.real().size();
-        let room = to.real().size();
-        let fits = match (from.kind(), to.kind()) {
-            (Kind::Bool, _) => true,
-            (from, to) if from as u8 > to as u8 => false,
-            (Kind::Unsigned, Kind::Signed) => room > size,
-            (Kind::Unsigned | Kind::Signed, Kind::Float | Kind::Complex) => room > size || room == 8,
-            _ => room >= size,
-        };
-        targets[pair / 14] |= (fits as u16) << (pair % 14);
+    while pair < COUNT * COUNT {
+        let from = DType::ALL[pair / COUNT];
+        let to = DType::ALL[pair % COUNT];
+        if is_safe_cast(from, to) {
+            targets[from as usize] |= to.bit();
+        }
         pair += 1;
     }
     targets
 };
+
+const fn is_safe_cast(from: DType, to: DType) -> bool {
+    let size = from.real().size();
+    let room = to.real().size();
+    match (from.kind(), to.kind()) {
+        (Kind::Bool, _) => true,
+        (from, to) if from as u8 > to as u8 => false,
+        (Kind::Unsigned, Kind::Signed) => room > size,
+        (Kind::Unsigned | Kind::Signed, Kind::Float | Kind::Complex) => room > size || room == size_of::<f64>(),
+        _ => room >= size,
+    }
+}
 
 /// An operand's type as promotion sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +99,7 @@ pub struct OperandType {
 }
 
 impl From<DType> for OperandType {
+    #[inline]
     fn from(dtype: DType) -> Self {
         Self { dtype, weak: false }
     }
@@ -95,15 +110,16 @@ impl From<DType> for OperandType {
 pub fn result_type(operands: impl IntoIterator<Item = OperandType>) -> DType {
     let mut strong = None::<DType>;
     let mut weak = None::<DType>;
-    let mut seen = 0_u16;
+    let mut all_strong = 0_u16;
     for OperandType { dtype, weak: is_weak } in operands {
         let group = if is_weak { &mut weak } else { &mut strong };
         *group = Some(group.map_or(dtype, |so_far| so_far.promote(dtype)));
-        seen |= u16::from(!is_weak) << dtype as u8;
+        all_strong |= if is_weak { 0 } else { dtype.bit() };
     }
     // Promotion is not associative: int16 and uint16 each fit float32, though their common int32 does not.
-    if seen.count_ones() > 2 {
-        strong = DType::ALL.into_iter().rev().filter(|&dtype| seen >> dtype as u8 & 1 == 1).reduce(DType::promote);
+    if all_strong.count_ones() > 2 {
+        let highest_first = DType::ALL.into_iter().rev().filter(|dtype| all_strong & dtype.bit() != 0);
+        strong = highest_first.reduce(DType::promote);
     }
     match (strong, weak) {
         (Some(strong), Some(weak)) => match (strong.kind(), weak.kind()) {

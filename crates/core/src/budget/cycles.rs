@@ -20,6 +20,8 @@ const BYTES_TO_TRACK: usize = 80;
 /// Up to this depth, what has one owner is traced as a part of that owner and needs no node.
 const DEEPEST_PART: u32 = 8;
 const NODES_BETWEEN_POLLS: usize = 1 << 12;
+/// The list of containers has room for at least this many more after it is swept.
+const LEAST_GROWTH: usize = 16;
 
 /// Something that may hold references on a cycle.
 pub trait Holder: 'static {
@@ -48,8 +50,10 @@ pub struct Tracer {
 }
 
 impl Tracer {
+    /// The holder's place among the nodes, to which it is added if it is new. `None` if there is no memory.
     fn number(&mut self, holder: Rc<dyn Holder>) -> Option<usize> {
-        if !self.is_starved && self.nodes.len() == self.nodes.capacity().min(self.numbers.capacity()) {
+        let is_full = self.nodes.len() == self.nodes.capacity().min(self.numbers.capacity());
+        if is_full && !self.is_starved {
             self.is_starved =
                 expecting_refusal(|| self.nodes.try_reserve(1).and_then(|()| self.numbers.try_reserve(1))).is_err();
         }
@@ -57,6 +61,7 @@ impl Tracer {
             return None;
         }
         let number = self.numbers.entry(Rc::as_ptr(&holder).addr()).or_insert_with(|| {
+            // The count includes the node's own reference.
             self.nodes.push(Candidate { from_outside: Rc::strong_count(&holder) - 1, holder });
             self.nodes.len() as u32 - 1
         });
@@ -65,7 +70,8 @@ impl Tracer {
 
     fn follow(&mut self, holder: Rc<dyn Holder>) {
         // The count includes the clone that was passed here.
-        if Rc::strong_count(&holder) == 2 && Rc::weak_count(&holder) == 0 && self.depth < DEEPEST_PART {
+        let has_one_owner = Rc::strong_count(&holder) == 2 && Rc::weak_count(&holder) == 0;
+        if has_one_owner && self.depth < DEEPEST_PART {
             self.depth += 1;
             holder.trace(self);
             self.depth -= 1;
@@ -76,6 +82,7 @@ impl Tracer {
         match &mut self.reached {
             None => *from_outside -= 1,
             Some(reached) if *from_outside == 0 => {
+                // What a live node holds is as good as held from outside.
                 *from_outside = 1;
                 reached.push(number as u32);
             }
@@ -109,8 +116,9 @@ impl Budget {
         containers.retain(|container| container.strong_count() > 0);
         let live = containers.len();
         self.charged.update(|charged| charged - (before - live) * BYTES_TO_TRACK);
-        containers.shrink_to(2 * live + 16);
-        containers.reserve_exact(live + 16);
+        // With room to double, the next sweep is far enough off to cost a constant for each container.
+        containers.shrink_to(2 * live + LEAST_GROWTH);
+        containers.reserve_exact(live + LEAST_GROWTH);
     }
 
     /// What the list of containers may take when it next grows, which cannot be refused.

@@ -29,6 +29,7 @@ impl Interrupt {
         self.level.store(Level::Final as u8, Relaxed);
     }
 
+    #[inline]
     pub(super) fn clear(&self) {
         self.level.store(Level::Quiet as u8, Relaxed);
         self.guards.store(0, Relaxed);
@@ -49,6 +50,7 @@ impl Interrupt {
         self.advance(Level::Requested, Level::Caught) || self.advance(Level::Urgent, Level::Caught)
     }
 
+    #[inline]
     pub fn was_caught(&self) -> bool {
         self.level.load(Relaxed) == Level::Caught as u8
     }
@@ -87,6 +89,7 @@ impl Interrupt {
     }
 
     /// Whether the script has yet to catch or obey a request.
+    #[inline]
     pub fn is_pending(&self) -> bool {
         self.has_reached(Level::Requested)
     }

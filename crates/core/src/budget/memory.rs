@@ -72,7 +72,9 @@ impl Budget {
         #[cfg(debug_assertions)]
         self.interfere()?;
         let credit = self.headroom.credit.get();
-        if bytes < SLOW_TO_FILL && bytes <= credit && self.charged.get() + bytes <= self.next_review.get() {
+        let is_routine =
+            bytes < SLOW_TO_FILL && bytes <= credit && self.charged.get() + bytes <= self.next_review.get();
+        if is_routine {
             self.headroom.credit.set(credit - bytes);
             return Ok(());
         }
@@ -90,6 +92,7 @@ impl Budget {
         if collects_always.get() { self.collect_cycles() } else { Ok(()) }
     }
 
+    #[inline]
     pub fn charged(&self) -> usize {
         self.charged.get()
     }
@@ -117,6 +120,7 @@ impl Budget {
                 self.free_caches();
             }
         };
+        // A review that is not at the limit was set by the doubling.
         let is_due = self.next_review.get() < self.most_bytes.get();
         free_caches();
         if is_due || !self.has_room(bytes) {
@@ -151,10 +155,12 @@ impl Budget {
         if total > self.most_bytes.get().max(SLOW_TO_FILL) {
             return Err(self.stop(Stop::Memory));
         }
-        if total / SLOW_TO_FILL == (total - bytes) / SLOW_TO_FILL { Ok(()) } else { self.poll() }
+        let is_poll_due = total / SLOW_TO_FILL != (total - bytes) / SLOW_TO_FILL;
+        if is_poll_due { self.poll() } else { Ok(()) }
     }
 
     /// Starts the count of [`Self::export`] afresh.
+    #[inline]
     pub fn begin_export(&self) {
         self.exported.set(0);
     }
@@ -172,7 +178,7 @@ impl Budget {
         if items.capacity() - items.len() >= more {
             return Ok(());
         }
-        let bytes = items.len().saturating_add(more).max(2 * items.capacity()).saturating_mul(size_of::<T>());
+        let bytes = grown_capacity(items.len(), items.capacity(), more).saturating_mul(size_of::<T>());
         self.admit(bytes)?;
         expecting_refusal(|| items.try_reserve(more)).map_err(|_| out_of_memory(bytes))
     }
@@ -183,7 +189,7 @@ impl Budget {
         if text.capacity() - text.len() >= more {
             return Ok(());
         }
-        let bytes = text.len().saturating_add(more).max(2 * text.capacity());
+        let bytes = grown_capacity(text.len(), text.capacity(), more);
         self.admit(bytes)?;
         expecting_refusal(|| text.try_reserve(more)).map_err(|_| out_of_memory(bytes))
     }
@@ -204,14 +210,16 @@ impl Budget {
         }
         self.drop_depth.set(depth + 1);
         drop(contents);
-        if depth == 0 {
+        if depth == 0 && !self.drop_queue.borrow().is_empty() {
             self.drain_drop_queue();
         }
         self.drop_depth.set(depth);
     }
 
+    #[cold]
     fn drain_drop_queue(&self) {
         loop {
+            // It is dropped once the queue is free again, since that may add to the queue.
             let next = self.drop_queue.borrow_mut().pop();
             if next.is_none() {
                 return;
@@ -220,11 +228,19 @@ impl Budget {
     }
 }
 
+/// The standard library at least doubles a vector that grows.
+#[inline]
+fn grown_capacity(len: usize, capacity: usize, more: usize) -> usize {
+    len.saturating_add(more).max(2 * capacity)
+}
+
 impl Charge {
+    #[inline]
     pub fn budget(&self) -> &Rc<Budget> {
         &self.budget
     }
 
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.bytes.get()
     }
@@ -252,9 +268,11 @@ impl Drop for Charge {
 
 #[cold]
 pub fn out_of_memory(bytes: usize) -> Fault {
+    const MIB: usize = 1 << 20;
+    const GIB: usize = 1 << 30;
     match bytes {
-        ..0x10_0000 => fault!(Memory, "the system has no more memory for this process"),
-        0x10_0000..0x4000_0000 => fault!(Memory, "cannot allocate {:.1} MiB", bytes as f64 / f64::from(1 << 20)),
-        _ => fault!(Memory, "cannot allocate {:.1} GiB", bytes as f64 / f64::from(1 << 30)),
+        ..MIB => fault!(Memory, "the system has no more memory for this process"),
+        MIB..GIB => fault!(Memory, "cannot allocate {:.1} MiB", bytes as f64 / MIB as f64),
+        _ => fault!(Memory, "cannot allocate {:.1} GiB", bytes as f64 / GIB as f64),
     }
 }

@@ -57,6 +57,7 @@ pub struct Budget {
     containers: RefCell<Vec<Weak<dyn Holder>>>,
     #[cfg(debug_assertions)]
     pub interference: memory::Interference,
+    /// The step that brings this to 0 polls. It is the first step of the next batch.
     steps_until_poll: Cell<u32>,
     /// How many values there are that can make one step slow.
     slow_values: Cell<usize>,
@@ -82,7 +83,14 @@ pub struct Signal<'a> {
 }
 
 impl Signal<'_> {
+    /// Fails if the work should end.
+    #[inline]
+    pub fn poll(self) -> std::result::Result<(), Stop> {
+        self.stop().map_or(Ok(()), Err)
+    }
+
     /// Why the work should end, if it should. A reason that has appeared does not go away.
+    #[inline]
     pub fn stop(self) -> Option<Stop> {
         if self.interrupt.has_reached(self.heeds) {
             return Some(Stop::Interrupted);
@@ -119,6 +127,7 @@ impl Budget {
     }
 
     /// Starts time, steps and the interrupt flag afresh, for one call from the host.
+    #[inline]
     pub fn begin(&self) {
         self.stopped.set(None);
         self.steps_left.set(self.limits.steps.unwrap_or(u64::MAX));
@@ -151,7 +160,9 @@ impl Budget {
     }
 
     /// For work that is about to begin.
+    #[inline]
     pub fn signal(&self) -> Signal<'_> {
+        // A first Ctrl-C keeps work from beginning, but spares what has begun.
         let heeds = if self.interrupt.has_reached(Level::Requested) { Level::Requested } else { Level::Urgent };
         Signal { interrupt: &self.interrupt, heeds, deadline: self.deadline.get() }
     }
@@ -171,9 +182,12 @@ impl Budget {
             steps => self.steps_until_poll.set(steps),
         }
         self.poll()?;
+        // Any admission fails if what was charged on trust has passed the limit.
         if self.has_trusted.take() { self.admit(1) } else { Ok(()) }
     }
 
+    /// Takes the next batch from the steps that are left, and gives its size.
+    #[inline]
     fn take_steps(&self) -> u32 {
         let interval = if self.slow_values.get() == 0 { POLL_INTERVAL } else { POLL_INTERVAL_WHEN_SLOW };
         let steps = self.steps_left.get().min(interval);
@@ -184,24 +198,29 @@ impl Budget {
     /// Polls more often, from the next step until [`Self::remove_slow_value`].
     pub fn add_slow_value(&self) {
         self.slow_values.update(|count| count + 1);
+        // The rest of the running batch goes back, so that the count of steps stays exact.
         let untaken = self.steps_until_poll.replace(1) - 1;
         self.steps_left.update(|left| left.saturating_add(untaken.into()));
     }
 
+    #[inline]
     pub fn remove_slow_value(&self) {
         self.slow_values.update(|count| count - 1);
     }
 
     /// Fails if a limit has been reached, without looking at the clock.
+    #[inline]
     pub fn verdict(&self) -> Result<()> {
         self.stopped.get().map_or(Ok(()), |reason| Err(reason.into()))
     }
 
     /// Fails if the script should stop. For use between pieces of work that are not small.
+    #[inline]
     pub fn poll(&self) -> Result<()> {
         self.reason_to_stop().map_or(Ok(()), |reason| Err(self.stop(reason)))
     }
 
+    #[inline]
     fn reason_to_stop(&self) -> Option<Stop> {
         self.stopped.get().or_else(|| self.signal().stop())
     }

@@ -17,6 +17,7 @@ const SHARE: usize = 16;
 const RESERVE_BYTES: usize = 16 << 20;
 /// What a script gets without a charge: enough for the default recursion limit in any build.
 const FREE_BYTES: usize = 16 << 20;
+/// The floor is lowered, and charged, by this much at a time.
 const GROWTH: usize = 1 << 20;
 
 thread_local! {
@@ -27,6 +28,7 @@ thread_local! {
 /// How far the stack may go.
 #[derive(Default)]
 pub(super) struct Allowance {
+    /// Below this address [`Budget::check_stack`] asks for more.
     floor: Cell<usize>,
     /// The floor is never lowered past this address.
     lowest: Cell<usize>,
@@ -64,15 +66,18 @@ pub fn on_large_stack<R>(work: impl FnOnce() -> R) -> Result<R> {
 impl Budget {
     /// Runs `work` on a large stack, which [`Self::check_stack`] then guards.
     pub fn on_large_stack<R>(&self, work: impl FnOnce() -> R) -> Result<R> {
-        let release = || self.charged.update(|charged| charged - self.stack.charged.take());
+        let release_charge = || self.charged.update(|charged| charged - self.stack.charged.take());
         on_own_stack(|addresses| {
-            release();
+            // An earlier call that panicked has left its charge.
+            release_charge();
             let lowest = addresses.start + RESERVE_BYTES.min(addresses.len() / 2);
             self.stack.lowest.set(lowest);
             self.stack.floor.set(lowest.max(addresses.end - FREE_BYTES));
-            let result = (work(), self.stack.charged.get() == 0);
-            release();
-            result
+            let result = work();
+            // A stack that grew holds on to the pages that were touched.
+            let is_small = self.stack.charged.get() == 0;
+            release_charge();
+            (result, is_small)
         })
     }
 
@@ -89,7 +94,8 @@ impl Budget {
             bail!(Recursion, "maximum recursion depth exceeded")
         }
         floor.update(|floor| floor - GROWTH);
-        [charged, &self.charged].into_iter().for_each(|total| total.update(|bytes| bytes + GROWTH));
+        charged.update(|bytes| bytes + GROWTH);
+        self.charged.update(|bytes| bytes + GROWTH);
         self.poll()
     }
 }
