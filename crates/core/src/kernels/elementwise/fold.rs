@@ -10,6 +10,10 @@ use crate::kernels::simd::vectorized;
 
 /// The longest run that a pairwise sum adds without splitting it.
 const LEAF: usize = 128;
+/// The running sums in a leaf, which is NumPy's number.
+const LANES: usize = 8;
+/// A shorter row fills the lanes at most once, so vectors gain nothing on it.
+const VECTORS_FROM: usize = 2 * LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {
@@ -27,12 +31,16 @@ pub type RowKernel = fn(&[u8], usize, &mut [u8]);
 /// Where a pairwise reduction splits `len` elements. It is NumPy's rule, so sums have NumPy's bits.
 #[inline]
 pub fn split(len: usize) -> usize {
-    len / 2 / 8 * 8
+    len / 2 / LANES * LANES
 }
 
 macro_rules! row_kernel {
     ($dtype:expr, $T:ident => $kernel:expr) => {
-        with_element!($dtype, $T in [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, C64, C128] => Some($kernel as RowKernel), else None)
+        with_element!(
+            $dtype,
+            $T in [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, C64, C128] => Some($kernel as RowKernel),
+            else None
+        )
     };
 }
 
@@ -79,23 +87,25 @@ fn in_order<T: Element>(row: &[T], combine: impl Fn(T, T) -> T) -> T {
 /// Adds at least eight elements in eight lanes, which the compiler keeps in vector registers.
 #[inline(always)]
 fn leaf_sum<T: Arithmetic>(row: &[T]) -> T {
-    let ([first, chunks @ ..], tail) = row.as_chunks::<8>() else { return T::default() };
+    let ([first, chunks @ ..], tail) = row.as_chunks::<LANES>() else { return T::default() };
     let mut lanes = *first;
     for chunk in chunks {
-        (0..8).for_each(|lane| lanes[lane] = lanes[lane].plus(chunk[lane]));
+        (0..LANES).for_each(|lane| lanes[lane] = lanes[lane].plus(chunk[lane]));
     }
+    // Passing the address of `lanes` itself would keep them in memory.
     let merged = lanes;
     tail.iter().fold(merge_lanes(&merged), |sum, &x| sum.plus(x))
 }
 
 /// Out of line, it cannot upset the vectorisation of the loop that fills the lanes.
 #[inline(never)]
-fn merge_lanes<T: Arithmetic>(lanes: &[T; 8]) -> T {
+fn merge_lanes<T: Arithmetic>(lanes: &[T; LANES]) -> T {
     short_sum(lanes)
 }
 
 fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
     match len {
+        // Integers add up alike in any order, so the compiler is free to choose one.
         _ if !const { T::DTYPE as u8 >= DType::F16 as u8 } => vectorized!(each_row(
             rows,
             len,
@@ -103,10 +113,11 @@ fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
             #[inline(always)]
             |row| in_order(row, T::plus)
         )),
+        // A constant length unrolls the short rows of points and pixels.
         2 => each_row(rows, 2, out, |row| in_order(row, T::plus)),
         3 => each_row(rows, 3, out, |row| in_order(row, T::plus)),
         4 => each_row(rows, 4, out, |row| in_order(row, T::plus)),
-        ..16 => each_row(rows, len, out, short_sum::<T>),
+        ..VECTORS_FROM => each_row(rows, len, out, short_sum::<T>),
         _ if len <= LEAF => vectorized!(each_row(
             rows,
             len,
@@ -122,14 +133,17 @@ fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
 #[inline(always)]
 fn short_sum<T: Arithmetic>(row: &[T]) -> T {
     let Some((&[a, b, c, d, e, f, g, h], tail)) = row.split_first_chunk() else { return in_order(row, T::plus) };
-    tail.iter().fold(a.plus(b).plus(c.plus(d)).plus(e.plus(f).plus(g.plus(h))), |sum, &x| sum.plus(x))
+    let low = a.plus(b).plus(c.plus(d));
+    let high = e.plus(f).plus(g.plus(h));
+    tail.iter().fold(low.plus(high), |sum, &x| sum.plus(x))
 }
 
 pub fn pairwise_sum<T: Arithmetic>(row: &[T]) -> T {
     match row.len() {
         0 => T::default(),
-        1..16 => short_sum(row),
-        16..=LEAF => vectorized!(leaf_sum(row)),
+        1..VECTORS_FROM => short_sum(row),
+        VECTORS_FROM..=LEAF => vectorized!(leaf_sum(row)),
+        // Two leaves share one choice of an instruction set. The second is the longer.
         len if len - split(len) <= LEAF => vectorized!(leaf_sum(&row[..split(len)]).plus(leaf_sum(&row[split(len)..]))),
         len => pairwise_sum(&row[..split(len)]).plus(pairwise_sum(&row[split(len)..])),
     }
@@ -149,8 +163,8 @@ fn products<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
 fn extremes<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]) {
     let pick = |a: T, b: T| if MAX { a.larger(b) } else { a.smaller(b) };
     match T::DTYPE {
-        DType::F32 if len >= 16 => float_extremes::<i32, MAX>(rows, len, out, f32::INFINITY.to_bits() as i32),
-        DType::F64 if len >= 16 => float_extremes::<i64, MAX>(rows, len, out, f64::INFINITY.to_bits() as i64),
+        DType::F32 if len >= VECTORS_FROM => float_extremes::<i32, MAX>(rows, len, out, f32::INFINITY.to_bits() as i32),
+        DType::F64 if len >= VECTORS_FROM => float_extremes::<i64, MAX>(rows, len, out, f64::INFINITY.to_bits() as i64),
         _ => vectorized!(each_row(
             rows,
             len,
@@ -164,8 +178,9 @@ fn extremes<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]
 /// Compares floats by their bits, as integers, whose extremes the compiler can vectorise.
 fn float_extremes<Bits: Element + PrimInt, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8], infinity: Bits) {
     let magnitude = |bits: Bits| bits & Bits::max_value();
-    // Its own inverse.
-    let key = |bits: Bits| bits ^ magnitude(bits >> (8 * size_of::<Bits>() - 1));
+    let sign_everywhere = |bits: Bits| bits >> (8 * size_of::<Bits>() - 1);
+    // Flipping a negative float's magnitude puts the integers in the floats' order. Doing it again undoes it.
+    let key = |bits: Bits| bits ^ magnitude(sign_everywhere(bits));
     vectorized!(each_row(
         rows,
         len,
@@ -178,15 +193,16 @@ fn float_extremes<Bits: Element + PrimInt, const MAX: bool>(rows: &[u8], len: us
                 best = if MAX { best.max(key(bits)) } else { best.min(key(bits)) };
                 largest = largest.max(magnitude(bits));
             }
+            // Only NaN has a magnitude beyond infinity's.
             if largest > infinity { largest } else { key(best) }
         }
     ));
 }
 
 fn scan_rows<T: Element>(rows: &[u8], len: usize, out: &mut [u8], combine: impl Fn(T, T) -> T) {
-    for (out, row) in
-        cast_slice_mut::<u8, T>(out).chunks_exact_mut(len).zip(cast_slice::<u8, T>(rows).chunks_exact(len))
-    {
+    let rows: &[T] = cast_slice(rows);
+    let out: &mut [T] = cast_slice_mut(out);
+    for (out, row) in out.chunks_exact_mut(len).zip(rows.chunks_exact(len)) {
         let mut so_far = row[0];
         out[0] = so_far;
         for (out, &x) in out[1..].iter_mut().zip(&row[1..]) {

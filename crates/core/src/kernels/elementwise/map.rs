@@ -35,9 +35,10 @@ pub fn store(expr: &Expr, target: &Array) -> Result<()> {
 }
 
 pub fn copy(array: &Array, dtype: DType, order: Order) -> Result<Array> {
-    let is_in_c_order = order == Order::C || array.ndim() <= 1 || (order != Order::Fortran && array.packed_size() > 0);
-    let most = if array.packed_size() > 0 { TASK } else { SMALL };
-    if is_in_c_order && (1..most).contains(&array.size()) {
+    let is_packed = array.packed_size() > 0;
+    let gives_c_order = order == Order::C || array.ndim() <= 1 || (order != Order::Fortran && is_packed);
+    let worth_a_program = if is_packed { TASK } else { SMALL };
+    if gives_c_order && (1..worth_a_program).contains(&array.size()) {
         return spread(array, array.shape(), dtype);
     }
     let result = Array::allocate(array.context(), array.layout().dense_like(dtype, order)?, false)?;
@@ -46,6 +47,7 @@ pub fn copy(array: &Array, dtype: DType, order: Order) -> Result<Array> {
 
 /// The array itself if it has this dtype and is C-contiguous, or else such a copy. Kernels that want
 /// a plain slice start with this and [`Array::slice`].
+#[inline]
 pub fn contiguous(array: &Array, dtype: DType) -> Result<Array> {
     if array.dtype() == dtype && array.layout().is_c_contiguous() {
         Ok(array.clone())

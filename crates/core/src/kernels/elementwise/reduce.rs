@@ -18,6 +18,14 @@ use crate::kernels::parallel::{self, Progress, TASK};
 
 /// A long reduction with few results is cut into at most this many parts, for threads to share.
 const MOST_PARTS: usize = 64;
+/// The same for columns, where each part has a whole row of results that must be reduced again.
+const MOST_COLUMN_PARTS: usize = MOST_PARTS / 4;
+const FEWEST_ROWS_IN_PART: usize = 64;
+/// The most columns that are combined at once, so that their totals stay in the cache.
+const WIDEST_PIECE: usize = 4096;
+const ELEMENTS_BETWEEN_POLLS: usize = 4 * TASK;
+/// Fetching a block costs about as much as this many of its elements.
+const COST_OF_A_BLOCK: usize = 16;
 
 /// A binary ufunc's loop for one dtype.
 #[derive(Clone, Copy)]
@@ -30,6 +38,7 @@ pub struct Reducer {
 }
 
 impl Reducer {
+    #[inline]
     pub fn combine_scalars(&self, a: Scalar, b: Scalar) -> Scalar {
         let mut result = Scalar::zero(self.dtype);
         (self.combine)(&[a.bytes(), b.bytes(), &[]], result.bytes_mut());
@@ -48,21 +57,24 @@ pub fn reduce(context: &Rc<Context>, expr: &Expr, axes: &[usize], reducer: Reduc
         return Ok(result);
     }
     let moving: Dims = layout.axis_order(Order::Keep).into_iter().filter(|&axis| layout.shape[axis] != 1).collect();
-    let (slow, fast) = moving.split_at(moving.iter().rposition(|axis| axes.contains(axis)).map_or(0, |last| last + 1));
+    // The axes that are faster than every reduced one make the columns. The other kept axes move to the front.
+    let after_last_reduced = moving.iter().rposition(|axis| axes.contains(axis)).map_or(0, |last| last + 1);
+    let (slow, fast) = moving.split_at(after_last_reduced);
     let (reduced, kept): (Dims, Dims) = slow.iter().copied().partition(|axis| axes.contains(axis));
-    let space = Space { shape: layout.shape.clone(), order: [&kept[..], &reduced, fast].concat().into() };
+    let space = Space::in_order(&layout.shape, [&kept[..], &reduced, fast].concat().into())?;
     let depth = layout.size() / results;
     let width = fast.iter().map(|&axis| layout.shape[axis]).product();
 
     let (program, sources) = Program::new(expr, layout.size())?;
     Reader::with(&sources, &space, |reader| {
+        let needs_no_scratch = program.is_a_load() && reader.is_packed();
         let job = Job {
             program: &program,
             reader,
             sources: sources.len(),
             reducer,
             signal: context.budget.signal(),
-            block: if program.is_a_load() && reader.is_packed() { 2 * TASK } else { program.cuts().block },
+            block: if needs_no_scratch { 2 * TASK } else { program.cuts().block },
             depth,
             width,
         };
@@ -110,10 +122,10 @@ struct Worker<'a> {
 impl Worker<'_> {
     fn block(&mut self, range: Range<usize>) -> Progress<&[u8]> {
         let Job { program, reader, reducer, signal, .. } = self.job;
-        self.since_poll += range.len() + 16;
-        if self.since_poll > 4 * TASK {
+        self.since_poll += range.len() + COST_OF_A_BLOCK;
+        if self.since_poll > ELEMENTS_BETWEEN_POLLS {
             self.since_poll = 0;
-            signal.stop().map_or(Ok(()), Err)?;
+            signal.poll()?;
         }
         let bytes = range.len() * reducer.dtype.size();
         let mut blocks = Blocks::new();
@@ -131,8 +143,9 @@ impl Worker<'_> {
         let len = range.len();
         if len > self.job.block {
             let middle = range.start + split(len);
-            return Ok(reducer
-                .combine_scalars(self.pairwise(rows, range.start..middle)?, self.pairwise(rows, middle..range.end)?));
+            let early = self.pairwise(rows, range.start..middle)?;
+            let late = self.pairwise(rows, middle..range.end)?;
+            return Ok(reducer.combine_scalars(early, late));
         }
         let mut result = Scalar::zero(reducer.dtype);
         rows(self.block(range)?, len, result.bytes_mut());
@@ -152,35 +165,37 @@ impl Job<'_> {
         let len = self.depth;
         let size = self.reducer.dtype.size();
         let task = self.program.cuts().task;
-        if len > task.max(SHORTEST_BLOCK) && out.len() / size < MOST_PARTS {
-            return out.chunks_exact_mut(size).enumerate().try_for_each(|(row, out)| {
-                self.long_row(context, rows, row * len..(row + 1) * len)
-                    .map(|result| out.copy_from_slice(result.bytes()))
-            });
+        let has_few_long_rows = len > task.max(SHORTEST_BLOCK) && out.len() / size < MOST_PARTS;
+        if has_few_long_rows {
+            for (row, out) in out.chunks_exact_mut(size).enumerate() {
+                out.copy_from_slice(self.long_row(context, rows, row * len..(row + 1) * len)?.bytes());
+            }
+            return Ok(());
         }
-        let per_task = task.div_ceil(len);
-        let per_block = self.block / len;
-        parallel::for_each(
-            context,
-            out.chunks_mut(per_task * size).enumerate(),
-            || self.worker(),
-            |worker, (task, out)| {
-                for (number, out) in out.chunks_mut(per_block.max(1) * size).enumerate() {
-                    let first = (task * per_task + number * per_block.max(1)) * len;
-                    match per_block {
-                        0 => out.copy_from_slice(worker.pairwise(rows, first..first + len)?.bytes()),
-                        _ => rows(worker.block(first..first + out.len() / size * len)?, len, out),
-                    }
+        let rows_in_task = task.div_ceil(len);
+        let row_fits_block = len <= self.block;
+        let rows_at_once = (self.block / len).max(1);
+        let fold_task = |worker: &mut Worker, (task, out): (usize, &mut [u8])| {
+            for (number, out) in out.chunks_mut(rows_at_once * size).enumerate() {
+                let first = (task * rows_in_task + number * rows_at_once) * len;
+                if row_fits_block {
+                    let row_count = out.len() / size;
+                    rows(worker.block(first..first + row_count * len)?, len, out);
+                } else {
+                    out.copy_from_slice(worker.pairwise(rows, first..first + len)?.bytes());
                 }
-                Ok(())
-            },
-        )
+            }
+            Ok(())
+        };
+        parallel::for_each(context, out.chunks_mut(rows_in_task * size).enumerate(), || self.worker(), fold_task)
     }
 
     /// Gives the subtrees at one level of the pairwise tree to different threads.
     fn long_row(&self, context: &Context, rows: RowKernel, row: Range<usize>) -> Result<Scalar> {
         let mut parts = vec![(row, Scalar::zero(self.reducer.dtype))];
-        while parts.len() < MOST_PARTS && parts[0].0.len() > self.program.cuts().task.max(4 * SHORTEST_BLOCK) {
+        // Well above the length at which a row kernel stops splitting, so that these splits are ones that it makes too.
+        let worth_splitting = self.program.cuts().task.max(4 * SHORTEST_BLOCK);
+        while parts.len() < MOST_PARTS && parts[0].0.len() > worth_splitting {
             let halves = |(range, zero): (Range<usize>, Scalar)| {
                 let middle = range.start + split(range.len());
                 [(range.start..middle, zero), (middle..range.end, zero)]
@@ -204,8 +219,9 @@ impl Job<'_> {
         let dtype = self.reducer.dtype;
         let results = out.len() / self.reducer.dtype.size();
         let may_split = self.reducer.is_reorderable && results == self.width;
-        let parts =
-            if may_split { (self.depth * results / (4 * TASK)).min(self.depth / 64).min(MOST_PARTS / 4) } else { 1 };
+        let worth_a_thread = self.depth * results / (4 * TASK);
+        let most_parts = worth_a_thread.min(self.depth / FEWEST_ROWS_IN_PART).min(MOST_COLUMN_PARTS);
+        let parts = if may_split { most_parts } else { 1 };
         if parts <= 1 {
             return self.column_parts(context, self.depth, [out].into_iter());
         }
@@ -214,7 +230,8 @@ impl Job<'_> {
         let bytes = out.len();
         let total = partial.size() * dtype.size();
         self.column_parts(context, rows_each, partial.bytes_mut()?[..total].chunks_exact_mut(bytes))?;
-        out.copy_from_slice(&reduce(context, &Expr::from(&partial), &[0], self.reducer)?.bytes()?[..bytes]);
+        let combined = reduce(context, &Expr::from(&partial), &[0], self.reducer)?;
+        out.copy_from_slice(&combined.bytes()?[..bytes]);
         Ok(())
     }
 
@@ -225,94 +242,100 @@ impl Job<'_> {
         rows_each: usize,
         parts: impl Iterator<Item = &'o mut [u8]>,
     ) -> Result<()> {
-        const WIDEST_PIECE: usize = 4096;
         let size = self.reducer.dtype.size();
-        let piece = match self.width {
-            width @ ..=SHORTEST_BLOCK => width * TASK.div_ceil(width * rows_each),
-            width => width.div_ceil(width.div_ceil(WIDEST_PIECE)).max(TASK / rows_each),
+        // The results in one task.
+        let piece = if self.has_narrow_rows() {
+            self.width * TASK.div_ceil(self.width * rows_each)
+        } else {
+            let pieces_in_row = self.width.div_ceil(WIDEST_PIECE);
+            self.width.div_ceil(pieces_in_row).max(TASK / rows_each)
         };
         let pieces = parts.enumerate().flat_map(|(part, out)| {
             out.chunks_mut(piece * size).enumerate().map(move |(number, out)| (part, number * piece, out))
         });
-        let start = || {
-            (
-                self.worker(),
-                Scratch::new(2, self.width.clamp(SHORTEST_BLOCK, WIDEST_PIECE).min(self.width * self.depth) * size),
-            )
-        };
-        parallel::for_each(
-            context,
-            pieces.collect::<Vec<_>>().into_iter(),
-            start,
-            |(worker, totals), (part, mut first, mut out)| {
-                let rows = part * rows_each..self.depth.min((part + 1) * rows_each);
-                while !out.is_empty() {
-                    let group = first / self.width;
-                    let column = first % self.width;
-                    let count = (self.width - column).min(out.len() / size).min(WIDEST_PIECE);
-                    let (now, later) = out.split_at_mut(count * size);
-                    self.fold_columns(
-                        worker,
-                        totals,
-                        (group * self.depth + rows.start) * self.width + column,
-                        rows.len(),
-                        now,
-                    )?;
-                    (first, out) = (first + count, later);
+        // Narrow rows are stacked up to the shortest block, if there are that many.
+        let most_totals = self.width.clamp(SHORTEST_BLOCK, WIDEST_PIECE).min(self.width * self.depth);
+        let start = || (self.worker(), Scratch::new(2, most_totals * size));
+        let tasks = pieces.collect::<Vec<_>>().into_iter();
+        parallel::for_each(context, tasks, start, |(worker, room), (part, mut result_number, mut out)| {
+            let rows = part * rows_each..self.depth.min((part + 1) * rows_each);
+            while !out.is_empty() {
+                let group = result_number / self.width;
+                let column = result_number % self.width;
+                let count = (self.width - column).min(out.len() / size).min(WIDEST_PIECE);
+                let (now, later) = out.split_at_mut(count * size);
+                let first = (group * self.depth + rows.start) * self.width + column;
+                let totals = Totals::new(room, self.reducer.combine);
+                if self.has_narrow_rows() {
+                    self.fold_narrow_rows(worker, totals, first, rows.len(), now)?;
+                } else {
+                    self.fold_wide_rows(worker, totals, first, rows.len(), now)?;
                 }
-                Ok(())
-            },
-        )
+                result_number += count;
+                out = later;
+            }
+            Ok(())
+        })
+    }
+
+    /// Whether a whole row fits in any block. Then no task takes less than whole rows.
+    fn has_narrow_rows(&self) -> bool {
+        self.width <= SHORTEST_BLOCK
     }
 
     /// Combines `rows` rows, of as many columns as `out` has, from element number `first` on.
-    fn fold_columns(
+    fn fold_wide_rows(
         &self,
         worker: &mut Worker,
-        totals: &mut Scratch,
+        mut totals: Totals,
         first: usize,
         rows: usize,
         out: &mut [u8],
     ) -> Progress {
         let size = self.reducer.dtype.size();
-        let block = self.block;
-        let combine = self.reducer.combine;
-        let mut totals = totals.blocks();
-        let mut totals =
-            Totals { current: totals.next().unwrap_or_default(), next: totals.next().unwrap_or_default(), combine };
-        if self.width > SHORTEST_BLOCK {
-            for row in 0..rows {
-                for offset in (0..out.len() / size).step_by(block) {
-                    let start = first + row * self.width + offset;
-                    totals.add(
-                        offset * size,
-                        worker.block(start..start + block.min(out.len() / size - offset))?,
-                        row == 0,
-                    );
-                }
-                totals.advance();
+        let columns = out.len() / size;
+        for row in 0..rows {
+            for column in (0..columns).step_by(self.block) {
+                let start = first + row * self.width + column;
+                let elements = worker.block(start..start + self.block.min(columns - column))?;
+                totals.add(column * size, elements, row == 0);
             }
-            out.copy_from_slice(&totals.current[..out.len()]);
-            return Ok(());
+            totals.advance();
         }
-        // Many narrow rows are taken as fewer wide ones, whose columns are merged at the end.
+        out.copy_from_slice(&totals.current[..out.len()]);
+        Ok(())
+    }
+
+    /// The same for whole rows. Many of them are taken as fewer wide ones, whose columns are merged at the end.
+    fn fold_narrow_rows(
+        &self,
+        worker: &mut Worker,
+        mut totals: Totals,
+        first: usize,
+        rows: usize,
+        out: &mut [u8],
+    ) -> Progress {
         let may_regroup = self.reducer.is_reorderable && rows > SHORTEST_BLOCK;
+        // A power of two, so that the merging can go by halves.
         let mut stacked = if may_regroup { 1 << (SHORTEST_BLOCK / self.width).ilog2() } else { 1 };
         let wide = stacked * self.width;
+        let wide_bytes = wide * self.reducer.dtype.size();
+        let whole_rows = self.block / wide * wide;
         let end = first + rows * self.width;
-        for start in (first..end).step_by(block / wide * wide) {
-            for (number, row) in
-                worker.block(start..end.min(start + block / wide * wide))?.chunks(wide * size).enumerate()
-            {
+        for start in (first..end).step_by(whole_rows) {
+            let elements = worker.block(start..end.min(start + whole_rows))?;
+            for (number, row) in elements.chunks(wide_bytes).enumerate() {
                 totals.add(0, row, start == first && number == 0);
-                totals.next[row.len()..wide * size].copy_from_slice(&totals.current[row.len()..wide * size]);
+                // The last wide row may be short. The totals that it does not reach carry over.
+                totals.next[row.len()..wide_bytes].copy_from_slice(&totals.current[row.len()..wide_bytes]);
                 totals.advance();
             }
         }
         while stacked > 1 {
             stacked /= 2;
-            let (low, high) = totals.current[..2 * stacked * out.len()].split_at(stacked * out.len());
-            combine(&[low, high, &[]], &mut totals.next[..low.len()]);
+            let half = stacked * out.len();
+            let (low, high) = totals.current[..2 * half].split_at(half);
+            (totals.combine)(&[low, high, &[]], &mut totals.next[..half]);
             totals.advance();
         }
         out.copy_from_slice(&totals.current[..out.len()]);
@@ -327,7 +350,13 @@ struct Totals<'a> {
     combine: Kernel,
 }
 
-impl Totals<'_> {
+impl<'a> Totals<'a> {
+    /// `room` has two blocks.
+    fn new(room: &'a mut Scratch, combine: Kernel) -> Self {
+        let mut blocks = room.blocks();
+        Self { current: blocks.next().unwrap_or_default(), next: blocks.next().unwrap_or_default(), combine }
+    }
+
     #[inline]
     fn add(&mut self, offset: usize, elements: &[u8], is_first: bool) {
         let range = offset..offset + elements.len();

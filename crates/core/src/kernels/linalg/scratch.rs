@@ -14,9 +14,11 @@ pub const LINE: usize = 8;
 
 /// An odd number of lines, so that the entries of a row do not compete for one set of the cache.
 pub fn padded_height(rows: usize) -> usize {
-    (rows.div_ceil(LINE) | 1) * LINE
+    let odd_lines = rows.div_ceil(LINE) | 1;
+    odd_lines * LINE
 }
 
+/// The elements that [`Scratch::padded`] takes, with the line that it may skip to align them.
 pub fn padded_room(rows: usize, columns: usize) -> usize {
     padded_height(rows) * columns + LINE
 }
@@ -57,11 +59,12 @@ impl<'a> Scratch<'a> {
         if !self.free.can_hold(StackReq::new_aligned::<T>(len, alignment)) {
             return Err(Failure::NoScratch(len.saturating_mul(size_of::<T>())));
         }
+        // Moving the free memory out lets the part that is taken live for `'a`, and not just for this borrow.
         let free = std::mem::replace(&mut self.free, MemStack::new(&mut []));
         let (taken, rest) = free.make_aligned_uninit::<T>(len, alignment);
         self.free = rest;
         taken.fill(MaybeUninit::new(T::default()));
-        // SAFETY: the line above wrote every element.
+        // SAFETY: `fill` has just written a valid `T` to every element.
         Ok(unsafe { taken.assume_init_mut() })
     }
 

@@ -37,7 +37,7 @@ pub fn for_each<T, S>(
             if is_caller { tasks.next() } else { tasks.next_back() }
         };
         let outcome = std::iter::from_fn(next).try_for_each(|task| {
-            signal.stop().map_or(Ok(()), Err)?;
+            signal.poll()?;
             work(state.get_or_insert_with(&start), task)
         });
         if let Err(stop) = outcome {
@@ -50,7 +50,9 @@ pub fn for_each<T, S>(
 }
 
 fn on_threads(context: &Context, tasks: usize, work: &(dyn Fn(bool) + Sync)) {
-    match (tasks > 1).then(|| Team::of(context.threads())).flatten() {
+    // A single task must not start the workers.
+    let team = if tasks > 1 { Team::of(context.threads()) } else { None };
+    match team {
         Some(team) => team.share(tasks - 1, work),
         None => work(true),
     }
@@ -67,15 +69,12 @@ pub fn for_each_piece<T: Send>(
         work(0, out);
         return Ok(());
     }
-    for_each(
-        context,
-        out.chunks_mut(piece.max(1)).enumerate(),
-        || (),
-        |(), (number, out)| {
-            work(number * piece.max(1), out);
-            Ok(())
-        },
-    )
+    let piece = piece.max(1);
+    let fill = |(): &mut (), (number, out): (usize, &mut [T])| {
+        work(number * piece, out);
+        Ok(())
+    };
+    for_each(context, out.chunks_mut(piece).enumerate(), || (), fill)
 }
 
 /// `whole`, cut into consecutive parts of these sizes.

@@ -16,6 +16,8 @@ use crate::platform::threads::{self, Pool};
 
 /// How long a thread spins for more work, or for a worker to finish, before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(200);
+/// Reading the clock takes much longer than one look.
+const LOOKS_BETWEEN_READINGS: usize = 64;
 const STACK_BYTES: usize = 2 << 20;
 /// Under a cap on the process's memory, workers start only if their stacks take one part in this many of what is left.
 const SHARE: usize = 8;
@@ -52,11 +54,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 fn spin_until(mut is_ready: impl FnMut() -> bool) -> bool {
     let start = Moment::now();
     while start.elapsed() < PATIENCE {
-        if (0..64).any(|_| {
+        for _ in 0..LOOKS_BETWEEN_READINGS {
             std::hint::spin_loop();
-            is_ready()
-        }) {
-            return true;
+            if is_ready() {
+                return true;
+            }
         }
         threads::give_way();
     }
@@ -70,6 +72,7 @@ impl Drop for Posted<'_> {
     fn drop(&mut self) {
         let Self(team, job) = self;
         team.withdraw(job);
+        // Spinning only saves a sleep. It is the blocking write that waits for every worker.
         spin_until(|| job.work.try_write().is_ok());
         *job.work.write().unwrap_or_else(PoisonError::into_inner) = None;
     }
@@ -97,6 +100,7 @@ impl Team {
         teams.last().copied()
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         self.pool.size()
     }
@@ -110,25 +114,32 @@ impl Team {
 
     /// Runs `work` here and on up to `most_helpers` workers. It must return only when nothing is left to start.
     pub fn share(&'static self, most_helpers: usize, work: Work) {
-        // SAFETY: workers reach the reference only under the job's lock, and `Posted` takes it out of
-        // there, having waited for them, before this function returns or unwinds.
+        // SAFETY: only the lifetime changes. The reference is kept in `job.work` alone, and `help` uses it only while
+        // it holds that lock for reading. `posted` exists before any worker can see the job, and its drop takes the
+        // lock for writing and clears it, before this function returns or unwinds.
         let shared = unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(work) };
         let job = Arc::new(Job { work: RwLock::new(Some(shared)), panic: Mutex::new(None) });
         let posted = Posted(self, Arc::clone(&job));
-        let missing = {
-            let mut board = lock(&self.board);
-            board.jobs.push(Arc::clone(&job));
-            self.has_news.store(true, Ordering::Relaxed);
-            let missing = most_helpers.min(self.size() - 1).saturating_sub(board.helpers);
-            board.helpers += missing;
-            missing
-        };
-        (0..missing).for_each(|_| self.pool.spawn(|| self.help()));
+        for _ in 0..self.post(&job, most_helpers) {
+            self.pool.spawn(|| self.help());
+        }
         work(true);
         drop(posted);
         if let Some(payload) = lock(&job.panic).take() {
             resume_unwind(payload);
         }
+    }
+
+    /// Puts a job on the board. Gives the number of workers to wake, which the board already counts.
+    fn post(&self, job: &Arc<Job>, most_helpers: usize) -> usize {
+        let mut board = lock(&self.board);
+        board.jobs.push(Arc::clone(job));
+        self.has_news.store(true, Ordering::Relaxed);
+        // The caller is one of the threads.
+        let wanted = most_helpers.min(self.size() - 1);
+        let missing = wanted.saturating_sub(board.helpers);
+        board.helpers += missing;
+        missing
     }
 
     fn withdraw(&self, job: &Arc<Job>) {
@@ -137,6 +148,7 @@ impl Team {
         self.has_news.store(!board.jobs.is_empty(), Ordering::Relaxed);
     }
 
+    /// A worker's stay: it joins the oldest job, again and again, until none comes in time.
     fn help(&self) {
         let mut is_wanted = true;
         loop {
@@ -153,9 +165,12 @@ impl Team {
                 {
                     *lock(&job.panic) = Some(payload);
                 }
+                // Its work has returned, so nothing is left for another worker to start.
                 self.withdraw(job);
             }
-            is_wanted = spin_until(|| self.has_news.load(Ordering::Relaxed)) && job.is_some();
+            let has_news = spin_until(|| self.has_news.load(Ordering::Relaxed));
+            // News after an empty board may be `install` asking for this worker back.
+            is_wanted = has_news && job.is_some();
         }
     }
 }
