@@ -6,6 +6,9 @@ use super::parallel::{self, TASK};
 use crate::array::{Array, Context, DType};
 use crate::budget::Result;
 
+/// The items that a thread counts between two merges of its counts into the totals.
+const SHARED_PIECE: usize = 4 * TASK;
+
 /// Adds up `weights`, or else ones, for the items `0..len`. `bin_of` gives an item's place in
 /// `totals`, or one beyond it for an item that is left out.
 fn tally(
@@ -35,13 +38,15 @@ fn tally(
     }
     let bins = totals.size();
     let counts = &mut *totals.slice_mut::<i64>()?;
-    if bins > TASK || len <= 4 * TASK {
+    // Each thread keeps counts of its own, and with many bins merging them would cost more than the counting.
+    let is_worth_threads = bins <= TASK && len > SHARED_PIECE;
+    if !is_worth_threads {
         return pieces(TASK).try_for_each(|items| context.budget.poll().map(|()| count(counts, items)));
     }
     let counts = Mutex::new(counts);
     parallel::for_each(
         context,
-        pieces(4 * TASK),
+        pieces(SHARED_PIECE),
         || vec![0; bins],
         |own, items| {
             count(own, items);
@@ -80,9 +85,11 @@ pub fn histogram(totals: &Array, values: &[f64], edges: &[f64], weights: Option<
     let scale = totals.size() as f64 / (high - low);
     tally(totals, values.len(), weights, move |item| {
         let x = values[item];
-        if !(low <= x && x <= high) {
+        let is_inside = low <= x && x <= high;
+        if !is_inside {
             return usize::MAX;
         }
+        // A float becomes a `u32` in fewer instructions than it does a `usize`.
         let guess = (((x - low) * scale) as u32 as usize).min(last);
         // Rounding can put a value that is near an edge on the wrong side of it.
         if edges[guess] <= x && x < edges[guess + 1] {

@@ -12,6 +12,10 @@ use crate::budget::Result;
 
 /// A long row is searched by the vectorised extreme of each stretch of this length.
 const STRETCH: usize = 1024;
+/// This many elements are compared with the extreme at once. A shorter row is searched one by one.
+const CHUNK: usize = 32;
+/// The elements that a thread takes of a row that is shared.
+const PART: usize = 2 * TASK;
 
 /// For each row along the last axis, which is not empty, the index of its first extreme or first NaN.
 pub fn positions(array: &Array, of_max: bool) -> Result<Array> {
@@ -22,7 +26,7 @@ pub fn positions(array: &Array, of_max: bool) -> Result<Array> {
     Array::build(context, shape, |out: &mut [i64]| {
         with_element!(array.dtype(), T => {
             let rows = &*rows.slice::<T>()?;
-            if let [out] = out && len > 4 * TASK {
+            if let [out] = out && len > 2 * PART {
                 return position_in_parts(context, rows, of_max, fold).map(|found| *out = found as i64);
             }
             for_each_piece(context, out, TASK.div_ceil(len), |first, out| {
@@ -37,7 +41,9 @@ pub fn positions(array: &Array, of_max: bool) -> Result<Array> {
 #[inline]
 fn first_best<T: Ordered>(elements: impl Iterator<Item = T>, of_max: bool) -> usize {
     let beats = |new: T, best: T| {
-        (if of_max { best.is_below(new) } else { new.is_below(best) }) | (new.has_nan() & !best.has_nan())
+        let is_further = if of_max { best.is_below(new) } else { new.is_below(best) };
+        let is_first_nan = new.has_nan() & !best.has_nan();
+        is_further | is_first_nan
     };
     let better = |best: (usize, T), new: (usize, T)| {
         let wins = beats(new.1, best.1);
@@ -48,7 +54,7 @@ fn first_best<T: Ordered>(elements: impl Iterator<Item = T>, of_max: bool) -> us
 
 #[inline]
 fn position<T: Ordered>(row: &[T], of_max: bool, fold: Option<RowKernel>) -> usize {
-    let Some(fold) = fold.filter(|_| row.len() >= 32) else { return first_best(row.iter().copied(), of_max) };
+    let Some(fold) = fold.filter(|_| row.len() >= CHUNK) else { return first_best(row.iter().copied(), of_max) };
     let extreme = |stretch: &[T]| {
         let mut extreme = T::default();
         fold(bytemuck::cast_slice(stretch), stretch.len(), bytemuck::bytes_of_mut(&mut extreme));
@@ -58,18 +64,18 @@ fn position<T: Ordered>(row: &[T], of_max: bool, fold: Option<RowKernel>) -> usi
     let stretch = &row[start..row.len().min(start + STRETCH)];
     let wanted = extreme(stretch);
     let is_wanted = |x: &T| (*x == wanted) | x.has_nan();
-    let chunks = stretch.as_chunks::<32>().0;
+    let chunks = stretch.as_chunks::<CHUNK>().0;
     let found = vectorized!(chunks.iter().position(|chunk| chunk.iter().fold(false, |any, x| any | is_wanted(x))));
-    let near = 32 * found.unwrap_or(chunks.len());
+    let near = CHUNK * found.unwrap_or(chunks.len());
     start + near + stretch[near..].iter().position(is_wanted).unwrap_or(0)
 }
 
 /// Shares one long row among threads.
 fn position_in_parts<T: Ordered>(context: &Context, row: &[T], of_max: bool, fold: Option<RowKernel>) -> Result<usize> {
-    let mut found = vec![0; row.len().div_ceil(2 * TASK)];
+    let mut found = vec![0; row.len().div_ceil(PART)];
     for_each_piece(context, &mut found, 1, |part, found| {
-        let first = part * 2 * TASK;
-        found[0] = first + position(&row[first..row.len().min(first + 2 * TASK)], of_max, fold);
+        let first = part * PART;
+        found[0] = first + position(&row[first..row.len().min(first + PART)], of_max, fold);
     })?;
     Ok(found[first_best(found.iter().map(|&at| row[at]), of_max)])
 }

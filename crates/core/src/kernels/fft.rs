@@ -56,9 +56,10 @@ impl Plans {
         let (bytes, scratch) = plan_bytes(points);
         let peak = bytes.saturating_add(scratch);
         let held = |cache: &[Cached]| cache.iter().map(|cached| cached.charge.bytes()).sum::<usize>();
-        while cache.len() >= MOST_PLANS
-            || (!cache.is_empty() && (held(&cache) > MOST_PLAN_BYTES || !context.budget.has_room(peak)))
-        {
+        let is_crowded = |cache: &[Cached]| {
+            cache.len() >= MOST_PLANS || held(cache) > MOST_PLAN_BYTES || !context.budget.has_room(peak)
+        };
+        while !cache.is_empty() && is_crowded(&cache) {
             cache.remove(0);
         }
         context.budget.admit(peak)?;
@@ -78,17 +79,20 @@ impl Plans {
 pub fn transform_rows(plans: &Plans, transform: Transform, input: &Array, points: usize, scale: f64) -> Result<Array> {
     let [read, written] = transform.lengths(points);
     let last = input.ndim() - 1;
-    let rows = Rows { input: input.narrow(last, 0, input.shape()[last].min(read))?, written, scale };
+    let used = input.narrow(last, 0, input.shape()[last].min(read))?;
+    let rows = Rows { input: used, written, scale };
     // The real transforms report only wrong lengths and the imaginary parts that are cleared here.
     match plans.get(input.context(), transform, points)? {
         Plan::Complex(plan) => rows.map(plan.get_inplace_scratch_len(), |row: &[Complex64], out, scratch| {
             pad(row, out);
             plan.process_with_scratch(out, scratch);
+            // As in `mend_plain_sums`.
             if !out[0].is_finite() {
                 out[0] = row.iter().sum();
             }
         }),
         Plan::FromReal(plan) => rows.map(read.div_ceil(2) + plan.get_scratch_len(), |row: &[f64], out, scratch| {
+            // Scratch is counted in complex numbers, each of which holds two samples.
             let (samples, scratch) = scratch.split_at_mut(read.div_ceil(2));
             let samples = &mut bytemuck::cast_slice_mut(samples)[..read];
             pad(row, samples);
@@ -116,8 +120,8 @@ fn mend_plain_sums(samples: &[f64], points: usize, spectrum: &mut [Complex64]) {
         spectrum[0] = samples.iter().sum::<f64>().into();
     }
     if points.is_multiple_of(2) && !spectrum[points / 2].is_finite() {
-        spectrum[points / 2] =
-            samples.iter().zip([1.0, -1.0].iter().cycle()).map(|(x, sign)| x * sign).sum::<f64>().into();
+        let alternating = samples.iter().zip([1.0, -1.0].iter().cycle()).map(|(x, sign)| x * sign);
+        spectrum[points / 2] = alternating.sum::<f64>().into();
     }
 }
 

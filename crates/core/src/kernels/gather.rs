@@ -12,6 +12,9 @@ use crate::array::rules::{Pick, Selection, gathered_layout, resolve_index};
 use crate::array::{Array, Bool, Context, DType, Layout, Order, Readable, Scalar, Writable, same_shape, with_element};
 use crate::budget::Result;
 
+/// A packed run of this many elements repays a call of `memcpy`.
+const LONG_RUN: usize = 8;
+
 /// Evaluates `$body` with `$T` as a plain type of `$size` bytes. Moving elements needs no more.
 macro_rules! with_size {
     ($size:expr, $T:ident => $body:expr) => {
@@ -53,7 +56,9 @@ impl Scale {
 
     #[inline(always)]
     fn offset(self, index: i64) -> i64 {
-        (index + (index >> 63 & self.len)) * self.stride
+        // The sign, spread over the word, selects `len` with no branch.
+        let wrap = (index >> 63) & self.len;
+        (index + wrap) * self.stride
     }
 }
 
@@ -77,6 +82,7 @@ fn positions(context: &Rc<Context>, offset: usize, shape: &[usize], strides: &[i
     Array::build(context, shape, |out: &mut [i64]| {
         let Some(first) = out.first_mut() else { return Ok(()) };
         *first = offset as i64;
+        // Each slower axis repeats all that is done so far, one stride further on each time.
         let mut done = 1;
         for (&size, &stride) in shape.iter().zip(strides).rev() {
             (done..done * size).for_each(|at| out[at] = out[at - done].wrapping_add(stride as i64));
@@ -92,10 +98,12 @@ fn checked_indices(context: &Context, pick: &Pick, shape: &[usize]) -> Result<(A
     let spread = if same_shape(indices.shape(), shape) { indices } else { &indices.broadcast_to(shape)? };
     let indices = contiguous(spread, DType::I64)?;
     let (least, most) = bounds(context, &indices.slice()?)?;
-    if least < -(*size as i64) || most >= *size as i64 {
+    let len = *size as i64;
+    if least < -len || most >= len {
+        // The error names the first index that is out of bounds.
         indices.slice::<i64>()?.iter().try_for_each(|&index| resolve_index(index as isize, *axis, *size).map(drop))?;
     }
-    Ok((indices, Scale { len: if least < 0 { *size as i64 } else { 0 }, stride: *stride as i64 }))
+    Ok((indices, Scale { len: if least < 0 { len } else { 0 }, stride: *stride as i64 }))
 }
 
 /// Where each combination of indices leads.
@@ -118,6 +126,7 @@ impl Places {
     fn new(context: &Rc<Context>, selection: &Selection, place: usize, target: Option<&Array>) -> Result<Self> {
         let Selection { rest: Layout { offset, shape, strides, .. }, picks, picked_shape, .. } = selection;
         let (picked, scale) = match &picks[..] {
+            // A lone array of indices is used where it lies, unless the writes could change it.
             [only] if target.is_none_or(|target| !target.shares_buffer(&only.indices)) => {
                 checked_indices(context, only, picked_shape)?
             }
@@ -155,7 +164,9 @@ pub fn gather(array: &Array, selection: &Selection) -> Result<Array> {
     let result = Array::allocate(context, gathered_layout(selection)?, false)?;
     let places = Places::new(context, selection, 0, None)?;
     if result.size() > 0 {
-        with_size!(array.dtype().size(), T => gather_as::<T>(context, &places, &array.scattered()?, &mut result.elements_mut()?[..result.size()]))?;
+        with_size!(array.dtype().size(), T => {
+            gather_as::<T>(context, &places, &array.scattered()?, &mut result.elements_mut()?[..result.size()])
+        })?;
     }
     Ok(result)
 }
@@ -172,7 +183,8 @@ fn gather_as<T: Pod + Send + Sync>(
     let width = inner.len();
     let is_packed = places.is_inner_packed;
     let scale = places.scale;
-    parallel::for_each_piece(context, out, width * (TASK / 2).div_ceil(width), |first, out| {
+    let picks_in_task = (TASK / 2).div_ceil(width);
+    parallel::for_each_piece(context, out, picks_in_task * width, |first, out| {
         let starts = picked[first / width..].iter().map(move |&index| offset + scale.offset(index));
         let elements = elements.positions();
         match width {
@@ -181,7 +193,7 @@ fn gather_as<T: Pod + Send + Sync>(
                 out.iter_mut().zip(&picked[first..]).for_each(|(out, &position)| *out = elements[position as usize]);
             }
             1 => out.iter_mut().zip(starts).for_each(|(out, start)| *out = elements[start as usize]),
-            8.. if is_packed => {
+            LONG_RUN.. if is_packed => {
                 out.chunks_exact_mut(width)
                     .zip(starts)
                     .for_each(|(out, start)| out.copy_from_slice(&elements[start as usize..start as usize + width]));
@@ -222,17 +234,18 @@ fn scatter_as<T: Pod>(
     let places = Places::new(context, selection, selection.place, Some(target))?;
     let values = &*values.slice::<T>()?;
     let mut elements = target.scattered_mut::<T>()?;
-    if places.scale == Scale::OF_OFFSETS
-        && values.len() == places.picked.size()
-        && values.len() > 1
-        && places.inner.size() * places.outer.size() == 1
-    {
+    let picks_single_elements = places.inner.size() * places.outer.size() == 1;
+    let has_value_for_each_pick = values.len() > 1 && values.len() == places.picked.size();
+    if places.scale == Scale::OF_OFFSETS && picks_single_elements && has_value_for_each_pick {
         let offset = places.outer.item(0)?.get::<i64>();
-        return places.picked.slice::<i64>()?.chunks(TASK).zip(values.chunks(TASK)).try_for_each(|(picked, values)| {
+        let picked = places.picked.slice::<i64>()?;
+        for (picked, values) in picked.chunks(TASK).zip(values.chunks(TASK)) {
             scatter_run(&mut elements, offset, picked, values, &combine);
-            context.budget.poll()
-        });
+            context.budget.poll()?;
+        }
+        return Ok(());
     }
+    // A single value is used again and again.
     let step = usize::from(values.len() > 1);
     let mut next = 0;
     places.for_each(context, move |at| {
@@ -278,11 +291,10 @@ pub fn scatter_with(
     let mut next = 0;
     places.for_each(context, |at| {
         let element = &mut elements[at * size..(at + 1) * size];
+        let old = Scalar::from_bytes(dtype, element).cast(inputs[0]);
+        let value = &all_values[next..][..value_size];
         let mut result = Scalar::zero(output);
-        kernel(
-            &[Scalar::from_bytes(dtype, element).cast(inputs[0]).bytes(), &all_values[next..][..value_size], &[]],
-            result.bytes_mut(),
-        );
+        kernel(&[old.bytes(), value, &[]], result.bytes_mut());
         element.copy_from_slice(result.cast(dtype).bytes());
         next += step;
     })
@@ -309,6 +321,7 @@ pub fn last_writes(context: &Rc<Context>, selection: &Selection) -> Result<Optio
     if places.is_sorted_by(|a, b| a < b) {
         return Ok(None);
     }
+    // A hash table may have over twice as many slots as entries, and a control byte for each.
     let _scratch = context.budget.charge(3 * size_of_val(&*places))?;
     let mut seen = foldhash::HashSet::with_capacity_and_hasher(places.len(), Default::default());
     let fill = |out: &mut [Bool]| {

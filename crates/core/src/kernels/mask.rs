@@ -9,6 +9,8 @@ use crate::budget::Result;
 
 /// A search looks at this many flags before it sees whether it can stop.
 const STRETCH: usize = 1024;
+/// The flags that fit in one word, as bits.
+const GROUP: usize = u64::BITS as usize;
 
 #[inline]
 pub fn any(flags: &[u8]) -> bool {
@@ -20,7 +22,7 @@ pub fn all(flags: &[u8]) -> bool {
     vectorized!(flags.chunks(STRETCH).all(|flags| flags.iter().fold(1, |least, &flag| flag.min(least)) != 0))
 }
 
-/// For at most [`TASK`] flags.
+/// For at most [`TASK`] flags, whose count fits in 16 bits. Narrow sums put more lanes in a register.
 fn count_piece(flags: &[u8]) -> usize {
     vectorized!(flags.iter().map(|&flag| u16::from(flag.min(1))).fold(0, u16::wrapping_add)).into()
 }
@@ -32,15 +34,17 @@ pub fn count(context: &Context, flags: &[u8]) -> Result<usize> {
 /// Calls `visit` with the index of each true flag. It branches on the data about once in 64 flags.
 #[inline(always)]
 fn for_each_true(flags: &[u8], mut visit: impl FnMut(usize)) {
-    let (groups, tail) = flags.as_chunks::<64>();
+    let (groups, tail) = flags.as_chunks::<GROUP>();
     for (number, group) in groups.iter().enumerate() {
+        let first = GROUP * number;
         let mut bits = group.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | as_bits(*eight));
         if bits == u64::MAX {
-            (64 * number..64 * number + 64).for_each(&mut visit);
+            (first..first + GROUP).for_each(&mut visit);
             continue;
         }
         while bits != 0 {
-            visit(64 * number + bits.trailing_zeros() as usize);
+            visit(first + bits.trailing_zeros() as usize);
+            // Clears the lowest bit that is set.
             bits &= bits - 1;
         }
     }
@@ -51,9 +55,12 @@ fn for_each_true(flags: &[u8], mut visit: impl FnMut(usize)) {
 #[inline(always)]
 fn as_bits(flags: [u8; 8]) -> u64 {
     const LOW: u64 = u64::from_ne_bytes([0x7f; 8]);
+    /// Every seventh bit. Its term `2^(49 - 7k)` moves the high bit of byte `k` to bit `56 + k`, and no two collide.
+    const COLLECTOR: u64 = 0x0002_0408_1020_4081;
     let bytes = u64::from_le_bytes(flags);
+    // Adding 0x7f carries into a byte's high bit just if one of its low bits is set, and never into the next byte.
     let high_bits = (((bytes & LOW) + LOW) | bytes) & !LOW;
-    high_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56
+    high_bits.wrapping_mul(COLLECTOR) >> 56
 }
 
 /// A new vector of `item` of the index of each true flag.
@@ -81,15 +88,14 @@ fn collect<T: bytemuck::Pod + Send>(
     }
     let counts: Vec<usize> = flags.chunks(TASK).map(count_piece).collect();
     let result = Array::dirty(context, dtype, &[counts.iter().sum()])?;
-    parallel::for_each(
-        context,
-        parallel::cut(&mut result.slice_mut()?, counts).into_iter().zip(flags.chunks(TASK)).enumerate(),
-        || (),
-        |(), (number, (out, flags))| {
-            fill(number * TASK, flags, out);
-            Ok(())
-        },
-    )?;
+    let mut out = result.slice_mut()?;
+    let pieces = parallel::cut(&mut out, counts).into_iter().zip(flags.chunks(TASK));
+    let fill_piece = |(): &mut (), (number, (out, flags)): (usize, (&mut [T], &[u8]))| {
+        fill(number * TASK, flags, out);
+        Ok(())
+    };
+    parallel::for_each(context, pieces.enumerate(), || (), fill_piece)?;
+    drop(out);
     Ok(result)
 }
 
@@ -107,9 +113,11 @@ pub fn place(target: &Array, mask: &Array, values: &Array) -> Result<bool> {
     let flags = &*mask.slice::<u8>()?;
     let is_repeated = values.size() == 1;
     let counts: Vec<usize> = if is_repeated { Vec::new() } else { flags.chunks(TASK).map(count_piece).collect() };
-    if values.ndim() > 1 || !(is_repeated || values.size() == counts.iter().sum::<usize>()) {
+    let has_right_count = is_repeated || values.size() == counts.iter().sum::<usize>();
+    if values.ndim() > 1 || !has_right_count {
         return Ok(false);
     }
+    // Where each piece's values begin.
     let starts: Vec<usize> =
         counts.iter().scan(0, |start, count| Some(std::mem::replace(start, *start + count))).collect();
     let values = contiguous(values, target.dtype())?;
@@ -155,9 +163,11 @@ pub fn nonzero(array: &Array) -> Result<Vec<Array>> {
             let mut start = 0;
             for (out, flat) in out.iter_mut().zip(&mut *flat.slice_mut::<i64>()?) {
                 if *flat - start >= size {
-                    (row, start) = (*flat / size, *flat / size * size);
+                    row = *flat / size;
+                    start = row * size;
                 }
-                (*out, *flat) = (*flat - start, row);
+                *out = *flat - start;
+                *flat = row;
             }
             Ok(())
         })?);

@@ -18,8 +18,10 @@ pub fn correlate<T: Arithmetic>(context: &Context, signal: &[T], taps: &[T], lea
         true => T::default(),
         false => dot(&signal[i + some.start - lead..][..some.len()], &taps[some]),
     };
-    for_each_piece(context, out, TILE * TASK.div_ceil(2 * taps.len()), |first, out| {
+    let tiles_in_task = TASK.div_ceil(2 * taps.len());
+    for_each_piece(context, out, tiles_in_task * TILE, |first, out| {
         for (out, i) in out.chunks_mut(TILE).zip((first..).step_by(TILE)) {
+            // The taps that meet the signal for every output of the tile.
             let shared = meeting(i).start..meeting(i + out.len() - 1).end;
             if out.len() < TILE || shared.is_empty() {
                 out.iter_mut().zip(i..).for_each(|(out, i)| *out = sum(i, meeting(i)));
@@ -28,7 +30,9 @@ pub fn correlate<T: Arithmetic>(context: &Context, signal: &[T], taps: &[T], lea
             out.copy_from_slice(&tile(&signal[i + shared.start - lead..], &taps[shared.clone()]));
             if shared.len() < taps.len() {
                 for (out, i) in out.iter_mut().zip(i..) {
-                    *out = sum(i, meeting(i).start..shared.start).plus(*out).plus(sum(i, shared.end..meeting(i).end));
+                    let before = sum(i, meeting(i).start..shared.start);
+                    let after = sum(i, shared.end..meeting(i).end);
+                    *out = before.plus(*out).plus(after);
                 }
             }
         }
@@ -79,7 +83,8 @@ pub fn interpolate(
                 outside[usize::from(x > xs[last])]
             } else {
                 // Values that come in order mostly stay in the same segment.
-                if !(left < last && xs[left] <= x && x < xs[left + 1]) {
+                let is_in_segment = left < last && xs[left] <= x && x < xs[left + 1];
+                if !is_in_segment {
                     left = xs[1..].partition_point(|&point| point <= x);
                 }
                 if left == last || xs[left] == x { ys[left] } else { on_segment(x, &xs[left..], &ys[left..]) }

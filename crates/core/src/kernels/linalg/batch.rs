@@ -18,6 +18,10 @@ use crate::kernels::parallel::{TASK, for_each};
 
 /// Scratch of up to this many bytes is on the thread's stack.
 const INLINE_SCRATCH: usize = 4096;
+/// A decomposition has steps that one thread takes alone, so it needs more work than a product to repay the others.
+const WORTH_SHARING: usize = 4 * WORTH_THREADS;
+/// Starting on a matrix costs about as much as this many multiplications.
+const COST_OF_A_MATRIX: usize = 32;
 
 pub type Outputs = SmallVec<[Array; MOST_FACTORS]>;
 
@@ -89,10 +93,11 @@ impl Batch<'_> {
             sizes[at] = output.size() / count * output.dtype().size();
             parts[at] = &mut bytes[..sizes[at] * count];
         }
-        let is_shared = work >= 4 * WORTH_THREADS && count < self.context.threads();
+        // Threads go across a batch that has enough matrices for them, and else into each matrix.
+        let is_shared = work >= WORTH_SHARING && count < self.context.threads();
         let crew = if is_shared { Crew::shared(self.context) } else { Crew::alone(self.context) };
         let job = Job { kernel, crew, sizes, scratch: scratch(crew.threads), on_failure: self.on_failure };
-        let in_task = if is_shared { count } else { (2 * TASK).div_ceil(work.saturating_add(32)) };
+        let in_task = if is_shared { count } else { (2 * TASK).div_ceil(work.saturating_add(COST_OF_A_MATRIX)) };
         let threads = self.context.threads().min(count.div_ceil(in_task));
         let _scratch = self.context.budget.charge(job.scratch_bytes().saturating_mul(threads))?;
         let failure = match count <= in_task {
@@ -122,7 +127,9 @@ impl Batch<'_> {
             |(), (parts, numbers)| {
                 if let Err(failed) = job.run(numbers, parts) {
                     let mut earliest = earliest.lock().unwrap_or_else(PoisonError::into_inner);
-                    *earliest = earliest.filter(|earlier| earlier.0 < failed.0).or(Some(failed));
+                    if earliest.is_none_or(|(earlier, _)| failed.0 < earlier) {
+                        *earliest = Some(failed);
+                    }
                 }
                 Ok(())
             },

@@ -18,6 +18,7 @@ const NARROW: usize = 12;
 
 /// The elements of scratch that reflectors of `height` need for a target of `width` columns.
 pub fn room(height: usize, width: usize) -> usize {
+    // A block's vectors, two squares of its size, and two products of it with the target.
     if width <= NARROW { 0 } else { BLOCK.min(height) * (height + 2 * BLOCK + 2 * width) }
 }
 
@@ -25,7 +26,8 @@ pub fn room(height: usize, width: usize) -> usize {
 /// multiple and the tail in the column, and gives the scale.
 #[inline(always)]
 pub fn make_reflector<T: Field>(column: &mut [T]) -> T {
-    if column[0].im() == 0.0 && column[1..].iter().all(|x| x.is_zero()) {
+    let is_there_already = column[0].im() == 0.0 && column[1..].iter().all(|x| x.is_zero());
+    if is_there_already {
         return T::default();
     }
     let mut squares = dot(column, column).re();
@@ -129,7 +131,8 @@ impl<'a, T: Field> Reflectors<'a, T> {
     /// Applies one block to a target of its own height.
     fn apply_together(&self, target: &mut Dense<T>, form: Form, mut scratch: Scratch, crew: Crew) -> Outcome {
         let count = self.scales.len();
-        if target.columns <= NARROW || count < NARROW / 2 || self.scales.iter().all(|scale| scale.is_zero()) {
+        let is_too_small_for_products = target.columns <= NARROW || count < NARROW / 2;
+        if is_too_small_for_products || self.scales.iter().all(|scale| scale.is_zero()) {
             for turn in 0..count {
                 match form {
                     Form::Adjoint => reflect(target, self.tail(turn), self.scales[turn].conjugate()),

@@ -4,6 +4,9 @@ use super::matrix::Matrix;
 use crate::kernels::math::Arithmetic;
 use crate::kernels::simd::vectorized;
 
+/// Results with up to this many columns have a loop for each width.
+pub const NARROW: usize = 4;
+
 /// The sum of `term` over pairs, with independent accumulators that stay in vector registers.
 #[inline(always)]
 pub fn sum_pairs<T: Arithmetic>(a: &[T], b: &[T], term: impl Fn(T, T) -> T) -> T {
@@ -66,7 +69,7 @@ pub fn multiply<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
         1 => multiply_narrow::<T, 1>(a, b, out),
         2 => multiply_narrow::<T, 2>(a, b, out),
         3 => multiply_narrow::<T, 3>(a, b, out),
-        4 => multiply_narrow::<T, 4>(a, b, out),
+        NARROW => multiply_narrow::<T, NARROW>(a, b, out),
         _ if b.has_packed_rows() => vectorized!(multiply_by_rows(a, b, out)),
         columns => {
             for (row, out) in out.chunks_exact_mut(columns).enumerate() {
@@ -85,6 +88,7 @@ pub const ROWS_AT_ONCE: usize = 4;
 fn multiply_vector<T: Arithmetic>(a: Matrix<T>, vector: &[T], out: &mut [T]) {
     let (chunks, tail) = vector.as_chunks::<8>();
     for (group, out) in out.chunks_mut(ROWS_AT_ONCE).enumerate() {
+        // A last group that is short repeats its last row, and drops the extra results.
         let rows: [_; ROWS_AT_ONCE] =
             std::array::from_fn(|at| a.row(group * ROWS_AT_ONCE + at.min(out.len() - 1)).as_chunks::<8>());
         let [mut first, mut second, mut third, mut fourth] = [[T::default(); 8]; ROWS_AT_ONCE];
@@ -107,6 +111,7 @@ fn add_products<T: Arithmetic>(lanes: &mut [T; 8], a: &[T; 8], b: &[T; 8]) {
     }
 }
 
+/// Out of line for the same reason as [`merge`].
 #[inline(never)]
 fn merge_eight<T: Arithmetic>(&[a, b, c, d, e, f, g, h]: &[T; 8]) -> T {
     a.plus(e).plus(c.plus(g)).plus(b.plus(f).plus(d.plus(h)))
@@ -147,6 +152,7 @@ fn multiply_narrow<T: Arithmetic, const WIDTH: usize>(a: Matrix<T>, b: Matrix<T>
     }
 }
 
+#[inline]
 pub fn cross(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }

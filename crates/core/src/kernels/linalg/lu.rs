@@ -75,7 +75,8 @@ pub fn eliminate<T: Field>(a: &mut [T], rows: usize, columns: usize, first: usiz
         *chosen = row;
         for (candidate, x) in (row..).zip(below.iter()) {
             if x.l1_norm() > largest {
-                (largest, *chosen) = (x.l1_norm(), candidate);
+                largest = x.l1_norm();
+                *chosen = candidate;
             }
         }
         for each in 0..columns {
@@ -83,6 +84,7 @@ pub fn eliminate<T: Field>(a: &mut [T], rows: usize, columns: usize, first: usiz
         }
         let pivot = a[step * rows + row];
         let below = &mut a[step * rows..][row + 1..rows];
+        // The inverse of a subnormal pivot could overflow.
         if largest >= f64::MIN_POSITIVE {
             let inverse = T::of(1.0).over(pivot);
             below.iter_mut().for_each(|x| *x = x.times(inverse));
@@ -141,9 +143,10 @@ pub fn determinant<T: Field>(batch: &Batch, a: &Stack<T>, as_logarithm: bool) ->
         let mut logarithm = 0.0;
         for (row, &pivot) in pivots.iter().enumerate() {
             let x = lu.at(row, row);
-            let size = ComplexFloat::abs(lu.at(row, row));
+            let size = ComplexFloat::abs(x);
             if size == 0.0 {
-                (sign, logarithm) = (T::default(), f64::NEG_INFINITY);
+                sign = T::default();
+                logarithm = f64::NEG_INFINITY;
                 break;
             }
             let phase = match T::DTYPE.is_complex() {
@@ -154,7 +157,8 @@ pub fn determinant<T: Field>(batch: &Batch, a: &Stack<T>, as_logarithm: bool) ->
             logarithm += size.ln();
         }
         if as_logarithm {
-            (typed(first)[0], typed(second)[0]) = (sign, logarithm);
+            typed(first)[0] = sign;
+            typed(second)[0] = logarithm;
         } else {
             typed(first)[0] = sign.scaled(logarithm.exp());
         }

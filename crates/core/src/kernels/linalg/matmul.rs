@@ -4,13 +4,12 @@ use faer::traits::ComplexField;
 use faer::{Conj, MatMut};
 
 use super::gemm::{Crew, Update, WORTH_THREADS, gemm};
-use super::loops::{ROWS_AT_ONCE, dot, multiply};
+use super::loops::{NARROW, ROWS_AT_ONCE, dot, multiply};
 use super::matrix::{Matrix, Stack, Vector};
 use crate::array::rules::Product;
 use crate::array::{Array, Context, DType, Order, with_element};
 use crate::budget::{Result, fault};
-use crate::kernels::elementwise::copy;
-use crate::kernels::elementwise::without_gaps;
+use crate::kernels::elementwise::{copy, without_gaps};
 use crate::kernels::math::Arithmetic;
 use crate::kernels::parallel::{Progress, TASK, for_each, for_each_piece};
 
@@ -56,7 +55,8 @@ pub fn tiny_product(a: &Array, b: &Array) -> Option<Result<Array>> {
     };
     let size = sizes[0].saturating_mul(sizes[1]);
     let is_usable = |array: &Array| array.dtype() == DType::F64 && array.is_concrete();
-    if !(size > 1 && (1..=TINY).contains(&size.saturating_mul(inner)) && is_usable(a) && is_usable(b)) {
+    let is_tiny = size > 1 && (1..=TINY).contains(&size.saturating_mul(inner));
+    if !(is_tiny && is_usable(a) && is_usable(b)) {
         return None;
     }
     let left = a.elements::<f64>().ok()?;
@@ -68,6 +68,7 @@ pub fn tiny_product(a: &Array, b: &Array) -> Option<Result<Array>> {
 }
 
 /// The product of two vectors that are too short for threads.
+#[inline]
 pub fn packed_dot(a: &[f64], b: &[f64]) -> f64 {
     dot(Matrix::column_major(a, a.len(), 1).transposed(), Matrix::column_major(b, b.len(), 1))
 }
@@ -77,7 +78,8 @@ fn on_faer<T: Arithmetic + ComplexField>(a: Matrix<T>, b: Matrix<T>, out: &mut [
         multiply(a, b, out);
         return Ok(());
     };
-    gemm(MatMut::from_row_major_slice_mut(out, a.rows, b.columns), Update::Replace, (left, Conj::No), right, crew)
+    let out = MatMut::from_row_major_slice_mut(out, a.rows, b.columns);
+    gemm(out, Update::Replace, (left, Conj::No), right, crew)
 }
 
 /// A copy of the operand, if its strides would slow a large product down.
@@ -96,7 +98,9 @@ fn matmul_as<T: Arithmetic>(a: &Array, b: &Array, product: &Product, large: Opti
     let context = a.context();
     let &Product { rows, inner, columns, .. } = product;
     let is_one_dot = product.output.size() == 1;
-    let copies = match is_one_dot || rows.saturating_mul(inner).saturating_mul(columns) <= TINY {
+    let is_tiny = rows.saturating_mul(inner).saturating_mul(columns) <= TINY;
+    // A dot product reads each element once, as a copy would.
+    let copies = match is_one_dot || is_tiny {
         true => [None, None],
         false => [repacked::<T>(a, Vector::Row)?, repacked::<T>(b, Vector::Column)?],
     };
@@ -113,14 +117,17 @@ fn matmul_as<T: Arithmetic>(a: &Array, b: &Array, product: &Product, large: Opti
             multiply(a.first, b.first, out);
             return Ok(());
         }
+        // A stack times one matrix is one tall product, if the stack's rows step evenly.
         let (a, b) = match a.joined().filter(|tall| b.is_repeated() && tall.to_faer().is_some()) {
             Some(tall) => (tall.into(), b.first.into()),
             None => (a, b),
         };
         let rows = a.first.rows;
-        let work = (a.first.rows * columns).saturating_mul(inner);
-        let is_narrow = inner <= 4 && columns <= 4;
-        match large.filter(|_| work > TINY && rows > 1 && columns > 1 && !is_narrow) {
+        let work = (rows * columns).saturating_mul(inner);
+        let has_vector = rows == 1 || columns == 1;
+        let is_narrow = inner <= NARROW && columns <= NARROW;
+        let suits_faer = work > TINY && !has_vector && !is_narrow;
+        match large.filter(|_| suits_faer) {
             Some(large) => spread_gemm(context, &a, &b, out, large),
             // One row times a matrix is cut along the matrix, as its transpose would be.
             None if rows == 1 && out.len() == columns => {
@@ -141,7 +148,7 @@ fn long_dot<T: Arithmetic>(context: &Context, row: Matrix<T>, column: Matrix<T>)
     sums.resize(len.div_ceil(LOOP_TASK), T::default());
     for_each_piece(context, &mut sums, 1, |piece, sum| {
         let first = piece * LOOP_TASK;
-        let count = LOOP_TASK.min(len - piece * LOOP_TASK);
+        let count = LOOP_TASK.min(len - first);
         sum[0] = dot(row.transposed().row_range(first, count).transposed(), column.row_range(first, count));
     })?;
     Ok(sums.into_iter().fold(T::default(), T::plus))
@@ -170,7 +177,9 @@ fn spread_loops<T: Arithmetic>(context: &Context, a: &Stack<T>, b: &Stack<T>, ou
             let count = if whole <= out.len() { rows - row } else { out.len() / columns };
             let (run, rest) = out.split_at_mut(count * columns);
             multiply(a.get(number).row_range(row, count), b.get(number), run);
-            (out, number, row) = (rest, number + 1, 0);
+            out = rest;
+            number += 1;
+            row = 0;
         }
     })
 }

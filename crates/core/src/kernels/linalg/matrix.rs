@@ -19,12 +19,13 @@ impl<'a, T: Copy> Matrix<'a, T> {
     /// The first matrix along the last two axes of `layout`.
     #[inline(always)]
     pub fn new(data: &'a [T], layout: &Layout, vector: Vector) -> Self {
+        const ABSENT: (usize, isize) = (1, 0);
         let mut axes = layout.axes().rev();
-        let last = axes.next().unwrap_or((1, 0));
-        let ((rows, row_stride), (columns, column_stride)) = match axes.next() {
-            Some(before) => (before, last),
-            None if vector == Vector::Row => ((1, 0), last),
-            None => (last, (1, 0)),
+        let last = axes.next().unwrap_or(ABSENT);
+        let [(rows, row_stride), (columns, column_stride)] = match axes.next() {
+            Some(before) => [before, last],
+            None if vector == Vector::Row => [ABSENT, last],
+            None => [last, ABSENT],
         };
         Self { data, offset: layout.offset, rows, columns, row_stride, column_stride }
     }
@@ -137,10 +138,11 @@ impl<'a, T: Copy> Stack<'a, T> {
         let mut axes = layout.axes().rev().skip(2);
         let mut merged = SmallVec::<[(usize, isize); 2]>::new();
         for &size in batch.iter().rev() {
+            // Along an axis that the layout lacks or stretches, it stands still.
             let stride = axes.next().filter(|axis| axis.0 != 1).map_or(0, |axis| axis.1);
             match merged.last_mut() {
                 _ if size == 1 => {}
-                Some(faster) if faster.1.checked_mul(faster.0 as isize) == Some(stride) => faster.0 *= size,
+                Some((count, step)) if step.checked_mul(*count as isize) == Some(stride) => *count *= size,
                 _ => merged.push((size, stride)),
             }
         }

@@ -1,8 +1,8 @@
 //! Matrix products and decompositions, on stacks of matrices.
 //!
 //! Large products, triangular solves and Cholesky are faer's. The other decompositions are written here on top of its
-//! products: LU and QR must go on past a zero pivot, and faer's iterations go wrong on matrices with repeated, graded or
-//! defective spectra. Decompositions are compiled only for `f64` and `Complex64`, and work on column-major copies.
+//! products: LU and QR must go on past a zero pivot, and faer's iterations go wrong on matrices with repeated, graded
+//! or defective spectra. Decompositions are compiled only for `f64` and `Complex64`, and work on column-major copies.
 //!
 //! One call of faer's Cholesky or triangular solve cannot be stopped half-way.
 //! Unlike other kernels, large ones here may round differently for another thread count.

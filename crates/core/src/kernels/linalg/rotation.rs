@@ -33,7 +33,8 @@ impl<T: Field> Rotation<T> {
     fn clearing_extremes(kept: T, cleared: T) -> (Self, T) {
         let mut pair = [kept, cleared];
         let size = normalize(&mut pair);
-        let (rotation, image) = Self::with_length(pair[0], pair[1], (pair[0].square() + pair[1].square()).sqrt());
+        let [kept, cleared] = pair;
+        let (rotation, image) = Self::with_length(kept, cleared, (kept.square() + cleared.square()).sqrt());
         (rotation, image.scaled(size))
     }
 

@@ -69,7 +69,8 @@ pub fn triangular<T: Field>(
     let side = a.first.rows;
     let width = b.first.columns;
     let is_empty = batch.factors.batch.contains(&0);
-    let copied = if side > PANEL && !is_empty && a.first.to_faer().is_none() { side * side } else { 0 };
+    let needs_copy_for_faer = side > PANEL && !is_empty && a.first.to_faer().is_none();
+    let copied = if needs_copy_for_faer { side * side } else { 0 };
     let room = |_| room_for::<T>(&[copied]);
     batch.run((side * side).saturating_mul(width), &room, &|number, [x, ..], mut scratch, crew| {
         let mut a = a.get(number);
@@ -132,7 +133,8 @@ fn substitute_by_rows<T: Field>(a: Matrix<T>, x: &mut [T], width: usize, triangl
         let row = if triangle == Triangle::Lower { step } else { a.rows - 1 - step };
         let (above, rest) = x.split_at_mut(row * width);
         let (current, below) = rest.split_at_mut(width);
-        let (known, first) = if triangle == Triangle::Lower { (above, 0) } else { (below, row + 1) };
+        let known = if triangle == Triangle::Lower { above } else { below };
+        let first = if triangle == Triangle::Lower { 0 } else { row + 1 };
         for at in 0..step {
             add_multiple(current, -a.at(row, first + at), &known[at * width..][..width]);
         }

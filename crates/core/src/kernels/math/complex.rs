@@ -53,6 +53,7 @@ pub fn sqrt(z: C) -> C {
     if z == C::ZERO {
         return C::new(0.0, z.im);
     }
+    // The square of a power of two keeps the sum below from overflowing, or from losing digits among the subnormals.
     let scale = match z.re.abs().max(z.im.abs()) {
         1e300.. => 0.5,
         ..1e-300 => 2f64.powi(54),
@@ -61,7 +62,8 @@ pub fn sqrt(z: C) -> C {
     let w = z * (scale * scale);
     let root = ((w.re.abs() + w.norm()) / 2.0).sqrt();
     let other = w.im.abs() / (2.0 * root);
-    (if z.re >= 0.0 { C::new(root, other.copysign(z.im)) } else { C::new(other, root.copysign(z.im)) }) / scale
+    let scaled_root = if z.re >= 0.0 { C::new(root, other.copysign(z.im)) } else { C::new(other, root.copysign(z.im)) };
+    scaled_root / scale
 }
 
 pub fn exp(z: C) -> C {
@@ -69,6 +71,7 @@ pub fn exp(z: C) -> C {
         return C::ZERO;
     }
     let (sin, cos) = z.im.sin_cos();
+    // The size may overflow where its product with a sine or a cosine does not.
     if z.re > 700.0 {
         let half = (z.re / 2.0).exp();
         return C::new(half * cos * half, scaled(half, scaled(half, sin)));
@@ -77,13 +80,15 @@ pub fn exp(z: C) -> C {
 }
 
 pub fn expm1(z: C) -> C {
-    C::new(z.re.exp_m1() * z.im.cos() - 2.0 * (z.im / 2.0).sin().powi(2), z.re.exp() * z.im.sin())
+    let one_minus_cos = 2.0 * (z.im / 2.0).sin().powi(2);
+    C::new(z.re.exp_m1() * z.im.cos() - one_minus_cos, z.re.exp() * z.im.sin())
 }
 
 pub fn log(z: C) -> C {
     let large = z.re.abs().max(z.im.abs());
     let small = z.re.abs().min(z.im.abs());
     let magnitude = match z.norm() {
+        // Near the unit circle the logarithm is small, and would be lost in the rounding of the radius.
         0.71..1.73 => ((large - 1.0) * (large + 1.0) + small * small).ln_1p() / 2.0,
         f64::INFINITY => (z / 2.0).norm().ln() + LN_2,
         radius => radius.ln(),
@@ -98,9 +103,11 @@ pub fn power(base: C, exponent: C) -> C {
     if base == C::ZERO {
         return if exponent.re > 0.0 { C::ZERO } else { C::new(f64::NAN, f64::NAN) };
     }
-    if exponent.im != 0.0 || exponent.re.fract() != 0.0 || exponent.re.abs() >= 100.0 {
+    let is_small_integer = exponent.im == 0.0 && exponent.re.fract() == 0.0 && exponent.re.abs() < 100.0;
+    if !is_small_integer {
         return exp(exponent * log(base));
     }
+    // Starting from a complex 1 would turn an infinite part into NaN.
     let mut product = None;
     let mut square = base;
     let mut bits = exponent.re.abs() as u32;
@@ -108,7 +115,8 @@ pub fn power(base: C, exponent: C) -> C {
         if bits & 1 == 1 {
             product = Some(product.map_or(square, |product| product * square));
         }
-        (square, bits) = (square * square, bits >> 1);
+        square = square * square;
+        bits >>= 1;
     }
     let product = product.unwrap_or(C::ONE);
     if exponent.re < 0.0 { divide(C::ONE, product) } else { product }
@@ -124,6 +132,7 @@ pub fn cosh(z: C) -> C {
 }
 
 pub fn tanh(z: C) -> C {
+    // From here on the real part rounds to 1.
     if z.re.abs() > 22.0 {
         let turn = if z.re.is_infinite() && !z.im.is_finite() { z.im.signum() } else { 2.0 * (2.0 * z.im).sin() };
         return C::new(z.re.signum(), scaled(turn, (-2.0 * z.re.abs()).exp()));

@@ -31,6 +31,7 @@ pub fn truncated_remainder<T: Int>(a: T, b: T) -> T {
 #[inline]
 pub fn divmod<T: Int>(a: T, b: T) -> (T, T) {
     if b.is_zero() || is_minus_one(b) {
+        // Multiplying gives the 0 that is wanted for the one, and the negation, which may wrap, for the other.
         return (a.wrapping_mul(&b), T::zero());
     }
     let quotient = a / b;
@@ -47,7 +48,8 @@ pub fn power<T: Int>(mut base: T, mut exponent: T) -> T {
         if !(exponent & T::one()).is_zero() {
             result = result.wrapping_mul(&base);
         }
-        (base, exponent) = (base.wrapping_mul(&base), exponent >> 1);
+        base = base.wrapping_mul(&base);
+        exponent = exponent >> 1;
     }
     result
 }
@@ -75,5 +77,6 @@ pub fn shift_left<T: Int>(x: T, count: T) -> T {
 
 #[inline(always)]
 pub fn shift_right<T: Int>(x: T, count: T) -> T {
-    shift_count(count).map_or(if x < T::zero() { !T::zero() } else { T::zero() }, |count| x >> count)
+    let only_sign = if x < T::zero() { !T::zero() } else { T::zero() };
+    shift_count(count).map_or(only_sign, |count| x >> count)
 }

@@ -15,11 +15,13 @@ pub fn float_divmod<T: Float>(a: T, b: T) -> (T, T) {
     if remainder == zero {
         remainder = zero.copysign(b);
     } else if (b < zero) != (remainder < zero) {
-        (remainder, quotient) = (remainder + b, quotient - one);
+        remainder = remainder + b;
+        quotient = quotient - one;
     }
     // The quotient is a whole number but for the rounding of the division.
     let floor = quotient.floor();
-    let whole = if (quotient - floor) + (quotient - floor) > one { floor + one } else { floor };
+    let fraction = quotient - floor;
+    let whole = if fraction + fraction > one { floor + one } else { floor };
     (if quotient == zero { zero.copysign(a / b) } else { whole }, remainder)
 }
 
@@ -69,18 +71,18 @@ pub fn next_half(from: half::f16, to: half::f16) -> half::f16 {
 /// The length of `(a, b)`, without overflow and without a branch. An infinity beats a NaN.
 #[inline(always)]
 pub fn norm(a: f64, b: f64) -> f64 {
+    /// 2^600. Scaling by a power of two is exact.
     const HUGE: f64 = f64::from_bits((1023 + 600) << 52);
     const TINY: f64 = 1.0 / HUGE;
     let a = a.abs();
     let b = b.abs();
     let size = a + b;
-    let (scale, unscale) = if size > 1e150 {
-        (TINY, HUGE)
-    } else if size < 1e-150 {
-        (HUGE, TINY)
-    } else {
-        (1.0, 1.0)
+    let by_size = |for_large: f64, for_small: f64| {
+        let unless_large = if size < 1e-150 { for_small } else { 1.0 };
+        if size > 1e150 { for_large } else { unless_large }
     };
+    let scale = by_size(TINY, HUGE);
+    let unscale = by_size(HUGE, TINY);
     let x = a * scale;
     let y = b * scale;
     if (a == f64::INFINITY) | (b == f64::INFINITY) { f64::INFINITY } else { (x * x + y * y).sqrt() * unscale }

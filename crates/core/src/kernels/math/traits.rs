@@ -65,5 +65,6 @@ implement! {
     Bool: |a, b| (a.get() | b.get()).into(), (a.get() & b.get()).into(), !a.get() & b.get();
     i8, u8, i16, u16, i32, u32, i64, u64: |a, b| a.wrapping_add(b), a.wrapping_mul(b), a < b;
     f16, f32, f64: |a, b| a + b, a * b, a < b;
-    Complex32, Complex64: |a, b| a + b, a * b, (a.re < b.re && !a.im.is_nan() && !b.im.is_nan()) || (a.re == b.re && a.im < b.im);
+    Complex32, Complex64: |a, b| a + b, a * b,
+        (a.re < b.re && !a.im.is_nan() && !b.im.is_nan()) || (a.re == b.re && a.im < b.im);
 }

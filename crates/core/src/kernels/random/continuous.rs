@@ -52,7 +52,9 @@ impl Stream {
             }
             let cube = root * root * root;
             let u = self.unit_from::<IS_F32>();
-            if u < 1.0 - 0.0331 * (x * x) * (x * x) || u.ln() < 0.5 * x * x + centre * (1.0 - cube + cube.ln()) {
+            // The paper's squeeze accepts most draws without the logarithms.
+            let is_in_squeeze = u < 1.0 - 0.0331 * (x * x) * (x * x);
+            if is_in_squeeze || u.ln() < 0.5 * x * x + centre * (1.0 - cube + cube.ln()) {
                 return centre * cube;
             }
         }
@@ -63,8 +65,10 @@ impl Stream {
         loop {
             let u = self.unit_from::<IS_F32>();
             let allowance = self.exponential_from::<IS_F32>();
-            let shift = if u <= 1.0 - shape { 0.0 } else { -((1.0 - u) / shape).ln() };
-            let x = if u <= 1.0 - shape { u } else { 1.0 - shape + shape * shift }.powf(1.0 / shape);
+            let is_in_body = u <= 1.0 - shape;
+            let shift = if is_in_body { 0.0 } else { -((1.0 - u) / shape).ln() };
+            let base = if is_in_body { u } else { 1.0 - shape + shape * shift };
+            let x = base.powf(1.0 / shape);
             if x <= allowance + shift {
                 return x;
             }
@@ -81,7 +85,8 @@ impl Stream {
 
     /// A ratio of gammas, or Jöhnk's method where those could both underflow.
     pub(super) fn beta(&mut self, a: f64, b: f64) -> f64 {
-        if !(a <= 1.0 && b <= 1.0) {
+        let are_both_small = a <= 1.0 && b <= 1.0;
+        if !are_both_small {
             let x = self.gamma(a);
             let y = self.gamma(b);
             return x / (x + y);
@@ -106,7 +111,8 @@ impl Stream {
             }
             // Dividing by the smaller parameter last keeps the difference from being `inf - inf`.
             let least = a.min(b);
-            return 1.0 / (1.0 + ((v.ln() * (least / b) - u.ln() * (least / a)) / least).exp());
+            let log_of_y_over_x = (v.ln() * (least / b) - u.ln() * (least / a)) / least;
+            return 1.0 / (1.0 + log_of_y_over_x.exp());
         }
     }
 

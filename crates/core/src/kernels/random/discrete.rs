@@ -36,13 +36,16 @@ fn is_under_binomial(n: f64, p: f64, mode: f64, count: f64, height: f64) -> bool
 }
 
 impl Stream {
-    /// `ln(1 - p)`. The legacy stream has the rounding of `1 - p` in it, which is followed unless it leaves nothing of `p`.
+    /// `ln(1 - p)`. The legacy stream has the rounding of `1 - p` in it, which is followed unless it leaves nothing
+    /// of `p`.
     fn log_of_failure(&self, p: f64) -> f64 {
         if self.is_legacy() && 1.0 - p < 1.0 { (1.0 - p).ln() } else { (-p).ln_1p() }
     }
 
     pub(super) fn geometric(&mut self, p: f64) -> i64 {
-        let trials = if p >= 1.0 / 3.0 { (-self.unit()).ln_1p() } else { -self.exponential() } / self.log_of_failure(p);
+        // Both are the logarithm of a uniform number. Which one is drawn is part of NumPy's stream.
+        let log_of_unit = if p >= 1.0 / 3.0 { (-self.unit()).ln_1p() } else { -self.exponential() };
+        let trials = log_of_unit / self.log_of_failure(p);
         (trials.ceil() as i64).max(1)
     }
 
@@ -102,7 +105,8 @@ impl Stream {
         let mut rest = 1.0;
         for (count, &chance) in others.iter_mut().zip(chances) {
             if trials > 0 && chance > 0.0 {
-                *count = self.binomial(trials as f64, if chance < rest { chance / rest } else { 1.0 }).min(trials);
+                let chance_among_rest = if chance < rest { chance / rest } else { 1.0 };
+                *count = self.binomial(trials as f64, chance_among_rest).min(trials);
                 trials -= *count;
                 rest -= chance;
             }
@@ -140,17 +144,20 @@ impl Stream {
         let lift = 0.134 + 20.5 / (15.3 + mode);
         let left = middle - radius;
         let right = middle + radius;
-        let [left_rate, right_rate] =
-            [(peak - left) / (peak - left * p), (right - peak) / (right * q)].map(|slope| slope * (1.0 + slope / 2.0));
+        let rate = |slope: f64| slope * (1.0 + slope / 2.0);
+        let left_rate = rate((peak - left) / (peak - left * p));
+        let right_rate = rate((right - peak) / (right * q));
         let body = radius * (1.0 + 2.0 * lift);
         let with_left_tail = body + lift / left_rate;
         let whole = with_left_tail + lift / right_rate;
         loop {
             let u = self.unit() * whole;
             let v = self.unit();
-            let (x, height) = if u <= radius {
+            // The triangle lies wholly under the distribution.
+            if u <= radius {
                 return (middle - radius * v + u).floor();
-            } else if u <= body {
+            }
+            let (x, height) = if u <= body {
                 let x = left + (u - radius) / lift;
                 (x, v * lift + 1.0 - (middle - x).abs() / radius)
             } else if u <= with_left_tail {
@@ -158,8 +165,9 @@ impl Stream {
             } else {
                 (right - v.ln() / right_rate, v * (u - with_left_tail) * right_rate)
             };
-            if (0.0..=n).contains(&x.floor()) && is_under_binomial(n, p, mode, x.floor(), height) {
-                return x.floor();
+            let count = x.floor();
+            if (0.0..=n).contains(&count) && is_under_binomial(n, p, mode, count, height) {
+                return count;
             }
         }
     }

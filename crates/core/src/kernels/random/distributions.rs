@@ -42,7 +42,9 @@ fn countable(name: &str, x: f64) -> Result<()> {
 
 /// Each row is `NAME(parameter: its checks, ...) -> dtype = |stream| one draw;`.
 macro_rules! distributions {
-    ($($name:ident($($parameter:ident $(: $($check:ident)&+)?),*) -> $dtype:ident = |$stream:ident| $draw:expr;)*) => {$(
+    ($(
+        $name:ident($($parameter:ident $(: $($check:ident)&+)?),*) -> $dtype:ident = |$stream:ident| $draw:expr;
+    )*) => {$(
         pub static $name: Distribution = Distribution {
             dtype: DType::$dtype,
             #[allow(unused_variables, reason = "some parameters may be anything")]

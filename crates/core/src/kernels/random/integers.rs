@@ -13,6 +13,7 @@ pub struct Integers {
 }
 
 impl Integers {
+    #[inline]
     pub fn new(dtype: DType) -> Self {
         Self { dtype_bits: if dtype == DType::Bool { 1 } else { 8 * dtype.size() as u32 }, word: 0, bits_left: 0 }
     }
@@ -24,10 +25,12 @@ impl Integers {
             32 => stream.next_u32().into(),
             _ => {
                 if self.bits_left == 0 {
-                    (self.word, self.bits_left) = (stream.next_u32(), 32);
+                    self.word = stream.next_u32();
+                    self.bits_left = u32::BITS;
                 }
                 let bits = self.word & ((1 << count) - 1);
-                (self.word, self.bits_left) = (self.word >> count, self.bits_left - count);
+                self.word >>= count;
+                self.bits_left -= count;
                 bits.into()
             }
         }
@@ -54,6 +57,7 @@ impl Integers {
         loop {
             let product = u128::from(self.bits(stream, width)) * u128::from(most + 1);
             let fraction = product as u64 & all;
+            // The lowest `2^width % (most + 1)` fractions would bias the result. The first test spares the division.
             if fraction > most || fraction >= (all - most) % (most + 1) {
                 return (product >> width) as u64;
             }
@@ -75,7 +79,9 @@ impl Integers {
 
     /// Fills `out` with numbers from `low` to `low + most`, in two's complement.
     pub fn fill(&mut self, stream: &mut Stream, context: &Context, low: u64, most: u64, out: &mut [u64]) -> Result<()> {
-        if (1..u32::MAX.into()).contains(&most) && self.dtype_bits >= 32 && !stream.is_legacy() {
+        // The usual case gets a loop with no choice in it.
+        let scales_whole_words = (1..u32::MAX.into()).contains(&most) && self.dtype_bits >= 32 && !stream.is_legacy();
+        if scales_whole_words {
             return stream.fill(context, out, |stream| low.wrapping_add(self.scaled(stream, most, 32)));
         }
         stream.fill(context, out, |stream| low.wrapping_add(self.up_to(stream, most)))
@@ -132,7 +138,8 @@ pub fn sample(
     let skipped = population - out.len();
     let mut up_to = |most| integers.up_to(stream, most);
     // NumPy's choice between the methods is part of the stream.
-    if population > 10_000 && out.len() > population / if shuffled { 50 } else { 20 } {
+    let large_share = population / if shuffled { 50 } else { 20 };
+    if population > 10_000 && out.len() > large_share {
         let mut all = context.budget.try_vec(population)?;
         all.extend(0..population as u64);
         shuffle(context, &mut all, skipped.max(1), up_to)?;
@@ -140,8 +147,9 @@ pub fn sample(
         return Ok(());
     }
     // Floyd's method.
+    const BYTES_IN_A_SET: usize = 20;
     let mut taken = foldhash::HashSet::default();
-    let room = out.len().saturating_mul(20);
+    let room = out.len().saturating_mul(BYTES_IN_A_SET);
     context.budget.admit(room)?;
     taken.try_reserve(out.len()).map_err(|_| crate::budget::out_of_memory(room))?;
     for (out, most) in out.iter_mut().zip(skipped as u64..) {

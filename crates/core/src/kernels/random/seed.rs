@@ -34,6 +34,7 @@ pub fn expand(entropy: &[u32]) -> [u128; 2] {
     let mut hash = hasher(0x8b51_f9dd, 0x58f3_8ded);
     [(); 2].map(|()| {
         let [a, b, c, d] = pool.map(|word| u128::from(hash(word)));
+        // NumPy reads the words as two little-endian halves, of which the first is the high one.
         (b << 96) | (a << 64) | (d << 32) | c
     })
 }

@@ -23,9 +23,15 @@ pub struct Stream {
     pub(super) spare_normal: Option<f64>,
 }
 
+/// Fewer draws than this do not repay skipping ahead.
+const WORTH_SKIPPING: usize = 64;
+
+/// The top bits of a word, as many as a float holds, as a fraction.
 #[inline(always)]
 fn unit_of(word: u64) -> f64 {
-    (word >> 11) as i64 as f64 / (1u64 << 53) as f64
+    let top = word >> (u64::BITS - f64::MANTISSA_DIGITS);
+    // A signed integer becomes a float in one instruction.
+    top as i64 as f64 / (1u64 << f64::MANTISSA_DIGITS) as f64
 }
 
 impl Stream {
@@ -81,14 +87,18 @@ impl Stream {
         unit_of(match &mut self.bits {
             Bits::Pcg(pcg, _) => pcg.next_u64(),
             Bits::Twister(twister) => {
-                (u64::from(twister.next_u32() >> 5) << 37) | (u64::from(twister.next_u32() >> 6) << 11)
+                // The top 27 bits of one word and the top 26 of the next, as in the Twister's reference code.
+                let high = u64::from(twister.next_u32() >> 5);
+                let low = u64::from(twister.next_u32() >> 6);
+                (high << 37) | (low << 11)
             }
         })
     }
 
     #[inline(always)]
     pub(super) fn unit_f32(&mut self) -> f32 {
-        (self.next_u32() >> 8) as f32 / (1 << 24) as f32
+        let top = self.next_u32() >> (u32::BITS - f32::MANTISSA_DIGITS);
+        top as f32 / (1 << f32::MANTISSA_DIGITS) as f32
     }
 
     /// Uniform on (0, 1).
@@ -121,7 +131,7 @@ impl Stream {
     /// Fills `out` with `low + width * unit()`. PCG can skip ahead, so threads can share the work.
     pub(super) fn fill_uniform(&mut self, context: &Context, out: &mut [f64], low: f64, width: f64) -> Result<()> {
         match &mut self.bits {
-            Bits::Pcg(start, _) if out.len() > 64 => {
+            Bits::Pcg(start, _) if out.len() > WORTH_SKIPPING => {
                 for_each_piece(context, out, TASK, |first, out| {
                     let mut pcg = start.clone();
                     pcg.advance(first as u128);

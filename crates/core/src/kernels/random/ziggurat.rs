@@ -36,7 +36,10 @@ impl Ziggurat {
     fn new(bits: u32, base_width: f64, edges: impl Iterator<Item = (f64, f64)>) -> Self {
         let mut widths = [base_width; LAYERS];
         let mut heights = [1.0; LAYERS];
-        (1..LAYERS).rev().zip(edges).for_each(|(layer, edge)| (widths[layer], heights[layer]) = edge);
+        for (layer, (width, height)) in (1..LAYERS).rev().zip(edges) {
+            widths[layer] = width;
+            heights[layer] = height;
+        }
         let count = (1u64 << bits) as f64;
         let width_above = |layer: usize| if layer == 1 { 0.0 } else { widths[(layer + LAYERS - 1) % LAYERS] };
         Self {
@@ -92,7 +95,9 @@ fn doubtful_normal(table: &Ziggurat, layer: usize, integer: u64, x: f64, mut uni
         let beyond = -NORMAL_TAIL.recip() * (-unit()).ln_1p();
         let height = -(-unit()).ln_1p();
         if height + height > beyond * beyond {
-            return Some(if integer & 0x100 == 0 { NORMAL_TAIL + beyond } else { -NORMAL_TAIL - beyond });
+            // NumPy takes the tail's sign from this bit of the integer, and not from the draw's own sign.
+            let is_positive = integer & 0x100 == 0;
+            return Some(if is_positive { NORMAL_TAIL + beyond } else { -NORMAL_TAIL - beyond });
         }
     }
 }
@@ -104,8 +109,9 @@ pub fn normal(stream: &mut Stream) -> f64 {
         let word = stream.next_u64();
         let layer = word as usize % LAYERS;
         let integer = (word >> 9) & ((1 << 52) - 1);
+        let size = integer as i64 as f64 * table.steps[layer];
         // Bit 8 is the sign. A branch on it would be mispredicted half of the time.
-        let x = f64::from_bits((integer as i64 as f64 * table.steps[layer]).to_bits() | ((word >> 8) << 63));
+        let x = f64::from_bits(size.to_bits() | ((word >> 8) << 63));
         if integer < table.certain[layer] {
             return x;
         }
@@ -122,7 +128,8 @@ pub fn normal_f32(stream: &mut Stream) -> f32 {
         let word = stream.next_u32();
         let layer = word as usize % LAYERS;
         let integer = word >> 9;
-        let x = f32::from_bits((integer as f32 * table.steps[layer] as f32).to_bits() | ((word >> 8) << 31));
+        let size = integer as f32 * table.steps[layer] as f32;
+        let x = f32::from_bits(size.to_bits() | ((word >> 8) << 31));
         if u64::from(integer) < table.certain[layer] {
             return x;
         }
@@ -136,6 +143,7 @@ pub fn normal_f32(stream: &mut Stream) -> f32 {
 pub fn exponential(stream: &mut Stream) -> f64 {
     let table = &*EXPONENTIAL;
     loop {
+        // The layer and the integer need 8 and 53 bits.
         let word = stream.next_u64() >> 3;
         let layer = word as usize % LAYERS;
         let integer = word >> 8;

@@ -17,7 +17,21 @@ const TINY: u32 = 12;
 
 /// More counts than this would not stay in the cache.
 const MOST_BUCKETS: usize = 1 << 16;
+const FEWEST_CELL_BITS: u32 = 4;
 const MOST_CELL_BITS: u32 = 8;
+/// Within those bounds, a grid has a cell for every `2^this` items.
+const ITEM_BITS_IN_CELL: u32 = 4;
+/// Beyond this many items, every third shows their density well enough.
+const SAMPLED_FROM: usize = 2048;
+
+/// A row that threads share is sampled at about this many places, and at most at one in [`LEAST_SAMPLE_STEP`].
+const SHARED_SAMPLE: usize = 1 << 14;
+const LEAST_SAMPLE_STEP: usize = 16;
+const MOST_SHARED_CELL_BITS: u32 = 16;
+/// A bucket of about this many items is sorted within the cache.
+const SHARED_BUCKET: usize = 8192;
+/// Items are dealt to all buckets at once, so each needs a line of the cache.
+const MOST_SHARED_BUCKETS: usize = 1024;
 
 /// Equal cells that cover a range of leads. What lies outside goes to the nearest.
 #[derive(Clone, Copy)]
@@ -34,14 +48,18 @@ impl Grid {
         let (least, most) = vectorized!(
             items.iter().fold((u64::MAX, 0), |(least, most), item| (least.min(item.lead()), most.max(item.lead())))
         );
-        Self { least, span: most - least, headroom: ((most - least) | 1).leading_zeros(), bits }
+        let span = most - least;
+        // A span of 0 must not ask for a shift by a whole word.
+        Self { least, span, headroom: (span | 1).leading_zeros(), bits }
     }
 
     /// The item's cell, and its place in that cell as a fraction of 2^32.
     #[inline(always)]
     fn locate(self, item: impl Item) -> (usize, u64) {
         let scaled = item.lead().saturating_sub(self.least).min(self.span) << self.headroom;
-        ((scaled >> (u64::BITS - self.bits)) as usize, scaled << self.bits >> 32)
+        let cell = scaled >> (u64::BITS - self.bits);
+        let fraction = (scaled << self.bits) >> u32::BITS;
+        (cell as usize, fraction)
     }
 
     fn count<T: Item>(self, items: impl Iterator<Item = T>) -> Vec<u32> {
@@ -51,9 +69,28 @@ impl Grid {
     }
 }
 
+/// The buckets that divide one cell: the first in the high half, and their number in the low. One load gets both.
+#[derive(Clone, Copy)]
+struct CellBuckets(u64);
+
+impl CellBuckets {
+    fn new(first: u64, count: u64) -> Self {
+        Self(first << u32::BITS | count)
+    }
+
+    /// The bucket at a fraction of 2^32 of the way through the cell.
+    #[inline(always)]
+    fn at(self, fraction: u64) -> u32 {
+        let first = self.0 >> u32::BITS;
+        let count = u64::from(self.0 as u32);
+        (first + ((fraction * count) >> u32::BITS)) as u32
+    }
+}
+
 /// Sorts on one thread. Its scratch, `spare` included, is an item and a `u32` for each item.
 pub fn sort<T: Item>(items: &mut [T], spare: &mut Vec<T>, signal: Signal) -> Progress {
-    if items.len() <= SHORT || spare.try_reserve_exact(items.len().saturating_sub(spare.len())).is_err() {
+    let missing = items.len().saturating_sub(spare.len());
+    if items.len() <= SHORT || spare.try_reserve_exact(missing).is_err() {
         items.sort_unstable();
         return Ok(());
     }
@@ -67,32 +104,30 @@ fn sort_beside<T: Item>(items: &mut [T], spare: &mut [T], signal: Signal) -> Pro
         return Ok(());
     }
     let is_worthwhile = len > SHORT && u32::try_from(len).is_ok();
-    let Some(grid) = is_worthwhile
-        .then(|| Grid::over(items, (len.ilog2() - 4).clamp(4, MOST_CELL_BITS)))
-        .filter(|grid| grid.span > 0)
-    else {
+    let cell_bits = || (len.ilog2() - ITEM_BITS_IN_CELL).clamp(FEWEST_CELL_BITS, MOST_CELL_BITS);
+    let grid = is_worthwhile.then(|| Grid::over(items, cell_bits()));
+    let Some(grid) = grid.filter(|grid| grid.span > 0) else {
         items.sort_unstable();
         return Ok(());
     };
-    signal.stop().map_or(Ok(()), Err)?;
+    signal.poll()?;
 
     // Each cell is split into about one bucket for each of its items.
-    let step = if len > 2048 { 3 } else { 1 };
-    let items_each = len.div_ceil(MOST_BUCKETS) as u64;
+    let sample_step = if len > SAMPLED_FROM { 3 } else { 1 };
+    let items_in_bucket = len.div_ceil(MOST_BUCKETS) as u64;
+    let sampled_counts = grid.count(items.iter().copied().step_by(sample_step));
     let mut buckets = 0;
-    let mut share = |sampled: u32| {
-        let count = u64::from(sampled) * step / items_each + 1;
+    let mut cells = [CellBuckets(0); 1 << MOST_CELL_BITS];
+    for (cell, sampled) in cells.iter_mut().zip(sampled_counts) {
+        // A cell that the sample missed may have items all the same.
+        let count = u64::from(sampled) * sample_step as u64 / items_in_bucket + 1;
+        *cell = CellBuckets::new(buckets, count);
         buckets += count;
-        (buckets - count) << 32 | count
-    };
-    let mut shares = [0; 1 << MOST_CELL_BITS];
-    shares
-        .iter_mut()
-        .zip(grid.count(items.iter().copied().step_by(step as usize)))
-        .for_each(|(slot, count)| *slot = share(count));
+    }
     let mut bucket_of = vec![0; len];
-    vectorized!(find_buckets(items, grid, &shares, &mut bucket_of));
+    vectorized!(find_buckets(items, grid, &cells, &mut bucket_of));
 
+    // Each bucket's size at first, and then the place of its next item.
     let mut next = vec![0u32; buckets as usize];
     let mut crowded = Vec::new();
     let mut start = 0;
@@ -106,7 +141,8 @@ fn sort_beside<T: Item>(items: &mut [T], spare: &mut [T], signal: Signal) -> Pro
     }
     for (&item, &bucket) in items.iter().zip(&bucket_of) {
         let place = next[bucket as usize];
-        (spare[place as usize], next[bucket as usize]) = (item, place + 1);
+        spare[place as usize] = item;
+        next[bucket as usize] = place + 1;
     }
     drop((next, bucket_of));
     crowded.into_iter().try_for_each(|bucket| sort_beside(&mut spare[bucket.clone()], &mut items[bucket], signal))?;
@@ -114,13 +150,12 @@ fn sort_beside<T: Item>(items: &mut [T], spare: &mut [T], signal: Signal) -> Pro
     Ok(())
 }
 
-/// A share is a cell's first bucket and, in the low half, how many it has.
 #[inline(always)]
-fn find_buckets<T: Item>(items: &[T], grid: Grid, shares: &[u64; 1 << MOST_CELL_BITS], buckets: &mut [u32]) {
+fn find_buckets<T: Item>(items: &[T], grid: Grid, cells: &[CellBuckets; 1 << MOST_CELL_BITS], buckets: &mut [u32]) {
     for (bucket, &item) in buckets.iter_mut().zip(items) {
         let (cell, fraction) = grid.locate(item);
-        let share = shares[cell % shares.len()];
-        *bucket = ((share >> 32) + ((fraction * u64::from(share as u32)) >> 32)) as u32;
+        // The remainder changes nothing, but it spares a bounds check that would stop vectorisation.
+        *bucket = cells[cell % cells.len()].at(fraction);
     }
 }
 
@@ -174,6 +209,22 @@ fn finish<T: Item>(items: &mut [T], out: &mut [T]) {
     }
 }
 
+/// The bucket of each cell, from the cells' counts. A bucket takes neighbours until one would bring it over `most`.
+fn join_cells(counts: &[u32], most: usize) -> Vec<u16> {
+    let mut bucket = 0;
+    let mut filled = 0;
+    let place = |&count: &u32| {
+        let count = count as usize;
+        if filled > 0 && count > 0 && filled + count > most {
+            bucket += 1;
+            filled = 0;
+        }
+        filled += count;
+        bucket
+    };
+    counts.iter().map(place).collect()
+}
+
 /// Sorts one long row on all threads. `item` makes an item of each element and its position, and `finish` gets
 /// each sorted stretch of `out`. Neighbouring cells are joined into buckets that fit in the cache.
 pub fn sort_shared<E: Copy + Sync, T: Item>(
@@ -190,23 +241,19 @@ pub fn sort_shared<E: Copy + Sync, T: Item>(
             finish(out);
         });
     }
-    let sample: Vec<T> = (0..len).step_by((len >> 14).max(16) | 1).map(|at| item(row[at], at)).collect();
-    let grid = Grid::over(&sample, len.ilog2().min(20) - 4);
-    let full = sample.len() / (len / 8192).clamp(4, 1024);
-    let mut buckets = 0u16;
-    let mut filled = 0;
-    let join = |count: u32| {
-        if filled > 0 && count > 0 && filled + count as usize > full {
-            (buckets, filled) = (buckets + 1, 0);
-        }
-        filled += count as usize;
-        buckets
-    };
-    let bucket_of: &[u16] = &grid.count(sample.into_iter()).into_iter().map(join).collect::<Vec<_>>();
+    // An odd step does not fall in with rows that interleave two or four series.
+    let sample_step = (len / SHARED_SAMPLE).max(LEAST_SAMPLE_STEP) | 1;
+    let sample: Vec<T> = (0..len).step_by(sample_step).map(|at| item(row[at], at)).collect();
+    let grid = Grid::over(&sample, (len.ilog2() - ITEM_BITS_IN_CELL).min(MOST_SHARED_CELL_BITS));
+    let wanted_buckets = (len / SHARED_BUCKET).clamp(4, MOST_SHARED_BUCKETS);
+    let samples_in_bucket = sample.len() / wanted_buckets;
+    let bucket_of: &[u16] = &join_cells(&grid.count(sample.into_iter()), samples_in_bucket);
+    let buckets = bucket_of.last().map_or(0, |&last| usize::from(last) + 1);
 
+    // Several parts for each thread even out the work, but each has a stretch in every bucket.
     let part_len = len.div_ceil(4 * context.threads().min(16));
     let parts = || row.chunks(part_len).enumerate().map(|(number, part)| (number * part_len, part));
-    let mut counts = vec![vec![0; usize::from(buckets) + 1]; parts().len()];
+    let mut counts = vec![vec![0; buckets]; parts().len()];
     parallel::for_each(
         context,
         parts().zip(&mut counts),
@@ -221,7 +268,7 @@ pub fn sort_shared<E: Copy + Sync, T: Item>(
     // Each part gets its own stretch of each bucket, so that the parts can be dealt at once.
     let shares = |bucket: usize| counts.iter().map(move |counts| counts[bucket]);
     let mut stretches: Vec<Vec<_>> = counts.iter().map(|_| Vec::new()).collect();
-    for (number, stretch) in parallel::cut(out, (0..=buckets.into()).flat_map(shares)).into_iter().enumerate() {
+    for (number, stretch) in parallel::cut(out, (0..buckets).flat_map(shares)).into_iter().enumerate() {
         stretches[number % counts.len()].push(stretch.iter_mut());
     }
     parallel::for_each(
@@ -237,8 +284,9 @@ pub fn sort_shared<E: Copy + Sync, T: Item>(
         },
     )?;
 
-    let sizes: Vec<usize> = (0..=buckets.into()).map(|bucket| shares(bucket).sum()).collect();
-    let spares = len.min(sizes.iter().max().map_or(0, |largest| largest.saturating_mul(context.threads())));
+    let sizes: Vec<usize> = (0..buckets).map(|bucket| shares(bucket).sum()).collect();
+    let largest = sizes.iter().copied().max().unwrap_or(0);
+    let spares = len.min(largest.saturating_mul(context.threads()));
     let _scratch = context.budget.charge(spares * (size_of::<T>() + size_of::<u32>()))?;
     let signal = context.budget.signal();
     parallel::for_each(context, parallel::cut(out, sizes).into_iter(), Vec::new, |spare, items| {

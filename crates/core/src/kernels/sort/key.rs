@@ -23,7 +23,8 @@ pub fn encode(dtype: DType, bits: u64) -> u64 {
         DType::U64 => bits,
         DType::I64 => bits ^ SIGN,
         _ if f64::from_bits(bits).is_nan() => f64::NAN.to_bits() | SIGN,
-        _ => bits ^ (((bits as i64 >> 63) as u64) | SIGN),
+        // A negative float has all its bits flipped, so that a larger magnitude comes first. Others get the top bit.
+        _ => bits ^ (top_bit_everywhere(bits) | SIGN),
     }
 }
 
@@ -32,14 +33,20 @@ pub fn decode(dtype: DType, key: u64) -> u64 {
     match dtype {
         DType::U64 => key,
         DType::I64 => key ^ SIGN,
-        _ => key ^ (((!key as i64 >> 63) as u64) | SIGN),
+        _ => key ^ (top_bit_everywhere(!key) | SIGN),
     }
+}
+
+#[inline(always)]
+fn top_bit_everywhere(bits: u64) -> u64 {
+    (bits as i64 >> 63) as u64
 }
 
 /// As [`encode`], but the two zeros tie.
 #[inline(always)]
 pub fn rank(dtype: DType, bits: u64) -> u64 {
-    encode(dtype, if dtype == DType::F64 && bits == SIGN { 0 } else { bits })
+    let is_negative_zero = dtype == DType::F64 && bits == SIGN;
+    encode(dtype, if is_negative_zero { 0 } else { bits })
 }
 
 /// Complex numbers go by real part and then imaginary part, after all those with fewer or later NaNs.
@@ -97,6 +104,8 @@ impl Item for Placed {
 impl Item for [u64; 4] {
     #[inline(always)]
     fn lead(self) -> u64 {
-        (self[0] << 62) | (self[1] >> 2)
+        // Which parts are NaN takes two bits, and leaves the rest to the real part.
+        let [nans, real, ..] = self;
+        (nans << 62) | (real >> 2)
     }
 }

@@ -17,6 +17,8 @@ use crate::budget::{Result, Signal};
 
 /// A row of this length is shared among threads.
 const LONG_ROW: usize = TASK / 2;
+/// About this many elements of shorter rows make a task, since each takes several steps to sort.
+const SORTED_IN_TASK: usize = TASK / 8;
 
 /// How much of a row must be in its sorted place.
 #[derive(Clone, Copy)]
@@ -30,7 +32,7 @@ pub enum Extent<'a> {
 fn partition<T: Item>(items: &mut [T], first: usize, pivots: &[usize], signal: Signal) -> Progress {
     let (before, rest) = pivots.split_at(pivots.len() / 2);
     let Some((&pivot, after)) = rest.split_first() else { return Ok(()) };
-    signal.stop().map_or(Ok(()), Err)?;
+    signal.poll()?;
     let (lower, _, upper) = items.select_nth_unstable(pivot - first);
     partition(lower, first, before, signal)?;
     partition(upper, pivot + 1, after, signal)
@@ -49,7 +51,7 @@ fn order_rows<E: Copy + Sync, T: Item>(
         let mut rows = elements.chunks(len).zip(items.chunks_mut(len));
         return rows.try_for_each(|(row, items)| buckets::sort_shared(context, row, items, item, finish));
     }
-    let task = len * (TASK / 8).div_ceil(len);
+    let task = len * SORTED_IN_TASK.div_ceil(len);
     let signal = context.budget.signal();
     parallel::for_each(context, elements.chunks(task).zip(items.chunks_mut(task)), Vec::new, |spare, (rows, items)| {
         for (row, items) in rows.chunks(len).zip(items.chunks_mut(len)) {
@@ -75,7 +77,9 @@ fn row_len(array: &Array) -> usize {
 pub fn values(array: &Array, extent: Extent, stable: bool) -> Result<Array> {
     let context = array.context();
     let dtype = key::widest(array.dtype());
-    if dtype == DType::C128 || (stable && dtype == DType::F64) {
+    // A complex number is too wide for one key, and the keys of the two zeros do not tie.
+    let needs_positions = dtype == DType::C128 || (stable && dtype == DType::F64);
+    if needs_positions {
         return take_in_rows(array, &positions(array, extent)?);
     }
     let wide = contiguous(array, dtype)?;
@@ -113,7 +117,7 @@ fn positions_by<E: Pod + Sync, T: Item>(
     position: impl Fn(T) -> u64 + Sync,
 ) -> Result<Array> {
     let context = array.context();
-    let items = Array::dirty(context, DType::U64, &[array.size(), size_of::<T>() / 8])?;
+    let items = Array::dirty(context, DType::U64, &[array.size(), size_of::<T>() / size_of::<u64>()])?;
     let items = &mut *items.slice_mut::<u64>()?;
     let items: &mut [T] = bytemuck::cast_slice_mut(items);
     order_rows(context, (&array.slice::<E>()?, row_len(array)), items, extent, item, &|_| ())?;

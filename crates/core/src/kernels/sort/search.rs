@@ -47,11 +47,8 @@ fn search_by<T: Pod + Sync, K: Ord + Copy + Default>(
                 while left > 0 {
                     let step = left.div_ceil(2);
                     for (found, &wanted) in found.iter_mut().zip(&wanted) {
-                        *found += std::hint::select_unpredictable(
-                            comes_before(*found as usize + step - 1, wanted),
-                            step as i64,
-                            0,
-                        );
+                        let is_further = comes_before(*found as usize + step - 1, wanted);
+                        *found += std::hint::select_unpredictable(is_further, step as i64, 0);
                     }
                     left -= step;
                 }

@@ -15,6 +15,7 @@ use super::scratch::{Scratch, padded_height, padded_room};
 
 /// The elements of scratch that a reduction needs, if the longer side is `side`.
 pub fn room(side: usize, threads: usize) -> usize {
+    // The vectors of a `Reduction`, whose `sums` has one for each thread.
     (6 + threads) * padded_room(side, 1)
 }
 
@@ -45,7 +46,9 @@ impl Band<'_> {
     pub fn end_of_block(&mut self, start: usize, can_drop: impl Fn(f64, [f64; 2]) -> bool) -> usize {
         let neighbours = |at: usize| [self.diagonal[at].abs(), self.diagonal[at + 1].abs()];
         let last = (start..self.len() - 1).find(|&at| can_drop(self.beside[at].abs(), neighbours(at)));
-        last.inspect(|&at| self.beside[at] = 0.0).map_or(self.len(), |at| at + 1)
+        let Some(last) = last else { return self.len() };
+        self.beside[last] = 0.0;
+        last + 1
     }
 }
 
@@ -94,7 +97,7 @@ impl<'a, T: Field> Reduction<'a, T> {
         scale
     }
 
-    /// Brings the columns from `first` on up to date, and leaves their products with the reflector in `dots` and `sums`.
+    /// Brings the columns from `first` on up to date. Their products with the reflector go in `dots` and `sums`.
     fn pass(&mut self, a: &mut Dense<T>, first: usize, top: usize, weights: Weights<T>) {
         let change = [(&*self.previous, &*self.from_left), (&*self.image, &*self.from_right)];
         let bottom = a.rows;
@@ -146,7 +149,8 @@ pub fn tridiagonal<T: Field>(
         work.is_behind = !scale.is_zero();
         work.image[..next].fill(T::default());
         for row in next..a.rows {
-            // The dot is the part of the row's product that lies in the triangle that is not kept. Both have the diagonal.
+            // The dot is the part of the row's product that lies in the triangle that is not kept. Both have the
+            // diagonal.
             let lower = work.sums[row] - a[(row, row)] * work.previous[row];
             work.image[row] = -scale * (lower + work.dots[row].conjugate());
         }

@@ -58,11 +58,11 @@ impl<T: Field> Pass<'_, T> {
         let height = columns.rows;
         let threads = sums.len() / height;
         let is_triangle = matches!(self.weights, Weights::Hermitian);
-        let (tallest, lowest) = match is_triangle {
-            true => (self.bottom - first, self.bottom - first - columns.columns),
-            false => (self.bottom - self.top, self.bottom - self.top),
-        };
-        if threads < 2 || columns.columns < 2 * GROUP || columns.columns * (tallest + lowest) / 2 < SHARED_FROM {
+        // The columns make a trapezium, from the height of the first down to the height just past the last.
+        let tallest = self.bottom - if is_triangle { first } else { self.top };
+        let lowest = if is_triangle { tallest - columns.columns } else { tallest };
+        let area = columns.columns * (tallest + lowest) / 2;
+        if threads < 2 || columns.columns < 2 * GROUP || area < SHARED_FROM {
             let sums = &mut sums[..height];
             sums.fill(T::default());
             return Arch::new().dispatch(Work { pass: self, share: Share { columns, first, dots, sums } });
@@ -70,12 +70,12 @@ impl<T: Field> Pass<'_, T> {
         // Each part gets an area in proportion to its threads.
         let early_threads = threads / 2;
         let fraction = early_threads as f64 / threads as f64;
-        let cut = match is_triangle {
-            true => {
-                tallest
-                    - ((tallest as f64).powi(2) * (1.0 - fraction) + (lowest as f64).powi(2) * fraction).sqrt() as usize
-            }
-            false => (columns.columns as f64 * fraction) as usize,
+        let cut = if is_triangle {
+            // The area to the left of a column is half of what the square of the height has lost on the way there.
+            let square_at_cut = (tallest as f64).powi(2) * (1.0 - fraction) + (lowest as f64).powi(2) * fraction;
+            tallest - square_at_cut.sqrt() as usize
+        } else {
+            (columns.columns as f64 * fraction) as usize
         };
         let cut = cut.next_multiple_of(GROUP).min(columns.columns);
         let (early, late) = columns.split_at_column(cut);

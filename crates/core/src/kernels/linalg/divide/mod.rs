@@ -1,7 +1,7 @@
 //! The step that joins two solved halves in divide and conquer, for eigenvalues and for singular values.
 //!
-//! In the bases of its halves, the matrix is a diagonal plus `z zᵀ`, or a diagonal with `z` for one row. Its vectors are
-//! built from the `z` for which the computed values are exact, which makes them orthogonal however close the values
+//! In the bases of its halves, the matrix is a diagonal plus `z zᵀ`, or a diagonal with `z` for one row. Its vectors
+//! are built from the `z` for which the computed values are exact, which makes them orthogonal however close the values
 //! are (Gu and Eisenstat, SIAM Journal on Matrix Analysis and Applications 16, 1995, pages 79 and 172).
 
 mod secular;
@@ -48,13 +48,16 @@ impl Halves<'_, '_> {
             return Ok(());
         }
         // An eigenproblem's `z` is a square root, so both are scaled by a power of two.
-        let z_size = match self.problem {
-            Problem::Eigenvalues => power_above(coupling.max(largest_part(self.values).sqrt())),
+        let size = match self.problem {
+            Problem::Eigenvalues => {
+                let z_size = power_above(coupling.max(largest_part(self.values).sqrt()));
+                (z_size * z_size).max(f64::MIN_POSITIVE)
+            }
             Problem::SingularValues => power_above(coupling.max(largest_part(self.values))),
         };
-        let size = if self.problem == Problem::Eigenvalues { (z_size * z_size).max(f64::MIN_POSITIVE) } else { z_size };
+        let z_size = if self.problem == Problem::Eigenvalues { size.sqrt() } else { size };
         scale(self.values, size.recip());
-        scale(self.z, if self.problem == Problem::Eigenvalues { size.sqrt().recip() } else { size.recip() });
+        scale(self.z, z_size.recip());
         let order = scratch.indices(self.values.len())?;
         let count = self.deflate(order);
         if count > 0 {
@@ -69,7 +72,9 @@ impl Halves<'_, '_> {
     fn deflate(&mut self, order: &mut [usize]) -> usize {
         let coupling = length(self.z);
         let is_singular = self.problem == Problem::SingularValues;
-        let (influence, whole) = if is_singular { (1.0, coupling) } else { (coupling, coupling * coupling) };
+        // In `z zᵀ` each entry of `z` is multiplied by all of it.
+        let influence = if is_singular { 1.0 } else { coupling };
+        let whole = influence * coupling;
         let tolerance = 8.0 * ROUNDING * largest_part(self.values).max(whole);
         let row = is_singular.then(|| self.split - 1);
         let is_ordinary = |at: usize| Some(at) != row;
@@ -146,13 +151,15 @@ impl Halves<'_, '_> {
             moves.clone().for_each(|(from, to)| basis.swap_columns(from, to));
             let mut vectors = scratch.zeros(count, count)?;
             for (column, &root) in roots.iter().enumerate() {
-                write_vector(&equation, root, exact_z, number == 1, gaps);
+                let is_left = number == 1;
+                write_vector(&equation, root, exact_z, is_left, gaps);
                 let inverse = length(gaps).recip();
                 let entries = vectors.column_mut(column).iter_mut().zip(layout.positions);
                 entries.for_each(|(entry, &position)| *entry = gaps[position] * inverse);
             }
-            for (rows, inner) in [(0..self.split, 0..layout.upper), (self.split..basis.rows, layout.only_upper..count)]
-            {
+            let upper_half = (0..self.split, 0..layout.upper);
+            let lower_half = (self.split..basis.rows, layout.only_upper..count);
+            for (rows, inner) in [upper_half, lower_half] {
                 let old = old.view().get(rows.clone(), inner.clone());
                 basis.block(rows, 0..count).set_product(old, vectors.view().get(inner, ..), crew)?;
             }
@@ -197,17 +204,32 @@ struct Layout<'a> {
     upper: usize,
 }
 
+/// The halves in which a column is not zero.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Support {
+    #[default]
+    Upper,
+    Both,
+    Lower,
+}
+
 impl<'a> Layout<'a> {
     fn of(basis: &Dense<f64>, kept: &[usize], split: usize, scratch: &mut Scratch<'a>) -> Outcome<Self> {
         let positions = scratch.indices(kept.len())?;
-        let kinds = scratch.vector::<u8>(kept.len())?;
+        let kinds = scratch.vector::<Support>(kept.len())?;
         for (kind, &at) in kinds.iter_mut().zip(kept) {
             let (upper, lower) = basis.column(at).split_at(split);
             let is_zero = |half: &[f64]| half.iter().all(|&x| x == 0.0);
-            *kind = if is_zero(lower) { 0 } else { 1 + u8::from(is_zero(upper)) };
+            *kind = if is_zero(lower) {
+                Support::Upper
+            } else if is_zero(upper) {
+                Support::Lower
+            } else {
+                Support::Both
+            };
         }
         positions.sort_unstable_by_key(|&position| (kinds[position], position));
         let before = |kind| positions.partition_point(|&position| kinds[position] < kind);
-        Ok(Self { only_upper: before(1), upper: before(2), positions })
+        Ok(Self { only_upper: before(Support::Both), upper: before(Support::Lower), positions })
     }
 }

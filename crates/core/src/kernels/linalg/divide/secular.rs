@@ -57,12 +57,14 @@ impl Equation<'_> {
     pub fn root(&self, number: usize, gaps: &mut [f64]) -> Outcome<Root> {
         self.write_gaps(number, gaps);
         let width = gaps.get(number + 1).copied();
+        // A root is looked for up to halfway to the next pole. The last one lies within the weights' squared length.
         let furthest = width.map_or_else(|| self.weights.iter().map(|x| x * x).sum(), |width| width / 2.0);
         let [mut near, mut far] = self.terms(number, gaps, furthest);
         let mut pole = number;
         // Measured from the upper pole, the equation is the mirror image of itself.
         let mut direction = 1.0;
-        if width.is_some() && 1.0 + near.sum + far.sum < 0.0 {
+        let is_past_halfway = width.is_some() && 1.0 + near.sum + far.sum < 0.0;
+        if is_past_halfway {
             pole += 1;
             direction = -1.0;
             self.write_gaps(pole, gaps);
@@ -74,7 +76,8 @@ impl Equation<'_> {
             let excess = direction * (1.0 + near.sum + far.sum);
             let noise = 2.0 * f64::EPSILON * (1.0 + near.sum.abs() + far.sum.abs());
             bracket[usize::from(excess > 0.0)] = distance;
-            if excess.abs() <= noise || bracket[1] - bracket[0] <= f64::EPSILON * bracket[1] {
+            let is_bracket_closed = bracket[1] - bracket[0] <= f64::EPSILON * bracket[1];
+            if excess.abs() <= noise || is_bracket_closed {
                 return Ok(Root { pole, offset: direction * distance });
             }
             if step == 0 {
@@ -141,6 +144,7 @@ fn model_root(excess: f64, distance: f64, width: Option<f64>, near_slope: f64, f
     let constant = excess + near_slope * distance - far_slope * remaining;
     let linear = constant * width + near + far;
     let radical = ((constant * width - near + far).powi(2) + 4.0 * near * far).sqrt();
+    // Of the two forms of the quadratic's root, this takes the one that does not cancel.
     if linear > 0.0 { 2.0 * near * width / (linear + radical) } else { (linear - radical) / (2.0 * constant) }
 }
 

@@ -1,5 +1,5 @@
-//! Similarity transformations that round nothing and make eigenvalues more accurate (Parlett and Reinsch, 1969, with the
-//! test of James, Langou and Lowery, 2014).
+//! Similarity transformations that round nothing and make eigenvalues more accurate (Parlett and Reinsch, 1969, with
+//! the test of James, Langou and Lowery, 2014).
 
 use std::ops::Range;
 
@@ -11,9 +11,12 @@ use crate::kernels::linalg::scratch::Scratch;
 
 /// Weights in this range cannot make an entry overflow.
 const WEIGHTS: Range<f64> = 1e-140..1e140;
+/// A scaling is made only if it takes the lengths below this share of what they were, so that the passes end.
+const WORTHWHILE: f64 = 0.95;
 
 /// Reorders the rows and columns so that the matrix is upper triangular outside the range that it gives. The
-/// eigenvalues there are exact. `order` starts as the numbers in order, and `is_linked` tells an entry that is not zero.
+/// eigenvalues there are exact. `order` starts as the numbers in order, and `is_linked` tells an entry that is not
+/// zero.
 pub fn isolate(
     order: &mut [usize],
     is_linked: impl Fn(usize, usize) -> bool,
@@ -63,7 +66,8 @@ pub fn equilibrate<T: Field>(
         is_settled = true;
         for at in core.clone() {
             row.iter_mut().zip(core.clone()).for_each(|(entry, column)| *entry = a[(at, column)]);
-            let factor = helpful_factor(length(&a.column(at)[core.clone()]), length(row), weights[at]);
+            let column = &a.column(at)[core.clone()];
+            let factor = helpful_factor(length(column), length(row), weights[at]);
             if factor != 1.0 {
                 weights[at] *= factor;
                 let diagonal = a[(at, at)];
@@ -90,5 +94,5 @@ fn helpful_factor(column: f64, row: f64, weight: f64) -> f64 {
     while column * factor / 2.0 >= row / factor && weight * factor > WEIGHTS.start {
         factor /= 2.0;
     }
-    if column * factor + row / factor < 0.95 * (column + row) { factor } else { 1.0 }
+    if column * factor + row / factor < WORTHWHILE * (column + row) { factor } else { 1.0 }
 }

@@ -20,7 +20,8 @@ pub fn double_shift_column<T: Field>(corner: Pair<T>, next: T, shifts: [Complex6
     }
     let below = corner.c.divided(size);
     let top = below * corner.b + T::from_complex(first * (second / size));
-    [top, below * (corner.a + corner.d - T::from_complex(shifts[0] + shifts[1])), below * next]
+    let middle = below * (corner.a + corner.d - T::from_complex(shifts[0] + shifts[1]));
+    [top, middle, below * next]
 }
 
 /// Where one step of a chase acts.

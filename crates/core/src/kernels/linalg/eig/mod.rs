@@ -52,15 +52,9 @@ pub fn of_matrix<T: Field>(batch: &Batch, a: &Stack<T>, left: bool, right: bool)
             *w *= size;
         }
         let mut triangles = Triangles { a: schur.h, b: None, values };
+        let origin = Origin { order, weights };
         for (side, out) in wanted_sides(left, right).zip([first, second]) {
-            triangles.write_vectors(
-                side,
-                &schur.basis,
-                &Origin { order, weights },
-                typed(out),
-                scratch.lend(),
-                crew,
-            )?;
+            triangles.write_vectors(side, &schur.basis, &origin, typed(out), scratch.lend(), crew)?;
         }
         Ok(())
     })

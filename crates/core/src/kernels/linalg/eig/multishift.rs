@@ -51,8 +51,9 @@ impl<T: Field> Schur<'_, T> {
         let side = window_side(block.len());
         let values = scratch.vector(side)?;
         let open = self.deflate_early(&block, values, scratch.lend(), crew)?;
-        let end = block.end - (side - open);
-        if (side - open) * FRUITFUL < side {
+        let deflated = side - open;
+        let end = block.end - deflated;
+        if deflated * FRUITFUL < side {
             let shifts = paired::<T>(&mut values[..open]);
             let shifts = &shifts[..shifts.len().min(bulge_count(block.len()))];
             self.chase_chain(&(block.start..end), shifts, scratch, crew)?;
@@ -129,7 +130,9 @@ impl<T: Field> Schur<'_, T> {
         // A stage is named by the places that the leading bulge would take in it.
         for first in (places.start..places.end + chain - SPACING).step_by(chain) {
             let leading = first..first + chain;
-            let window = (first + SPACING).saturating_sub(chain).max(block.start)..block.end.min(leading.end + 2);
+            // From where the last bulge starts, to the two rows that the leading one reaches below its last place.
+            let top = (first + SPACING).saturating_sub(chain).max(block.start);
+            let window = top..block.end.min(leading.end + 2);
             let mut scratch = scratch.lend();
             let mut turn = scratch.identity::<T>(window.len(), window.len())?;
             let reach = Reach { top: window.start, right: window.end, end: block.end };

@@ -42,7 +42,8 @@ impl<T: Field> Pair<T> {
         let half_gap = (self.a - self.d).scaled(0.5);
         let size = power_above(half_gap.l1_norm().max(self.b.l1_norm().sqrt() * self.c.l1_norm().sqrt()));
         let lean = half_gap.divided(size);
-        let root = (lean * lean + self.b.divided(size) * self.c.divided(size)).complex().sqrt() * size;
+        let discriminant = lean * lean + self.b.divided(size) * self.c.divided(size);
+        let root = discriminant.complex().sqrt() * size;
         if (lean.complex().conj() * root).re < 0.0 { -root } else { root }
     }
 

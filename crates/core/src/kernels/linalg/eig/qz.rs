@@ -61,7 +61,9 @@ impl<T: Field> Pencil<'_, T> {
             let block = self.last_block(end, if sweeps < CYCLE { TINY } else { a_floor });
             let start = block.start;
             let vanished = block.clone().rev().find(|at| core.contains(at) && self.b[(*at, *at)].l1_norm() <= b_floor);
-            vanished.inspect(|&at| self.b[(at, at)] = T::default());
+            if let Some(at) = vanished {
+                self.b[(at, at)] = T::default();
+            }
             if block.len() == 1 {
                 let b = self.b[(start, start)];
                 let alpha = (self.a[(start, start)] * b.phase().conjugate()).complex();
@@ -93,7 +95,9 @@ impl<T: Field> Pencil<'_, T> {
             let Pair { a, c, d, .. } = Pair::at(&self.a, row - 1);
             c.l1_norm() <= floor.max(f64::EPSILON * (a.l1_norm() + d.l1_norm()))
         });
-        split.inspect(|&row| self.a[(row, row - 1)] = T::default()).unwrap_or(0)..end
+        let Some(row) = split else { return 0..end };
+        self.a[(row, row - 1)] = T::default();
+        row..end
     }
 
     /// The block of `a` at `at` times the inverse of that of `b`.
@@ -158,7 +162,8 @@ impl<T: Field> Pencil<'_, T> {
         }
     }
 
-    /// Gives the eigenvalues of a real block of size two if they are conjugates. Otherwise it prepares them to split off.
+    /// Gives the eigenvalues of a real block of size two if they are conjugates. Otherwise it prepares them to
+    /// split off.
     fn settle_pair(&mut self, block: &Range<usize>, b_floor: f64) -> Option<[Ratio; 2]> {
         let at = block.start;
         let estimate = self.quotient(at).values()[0];
@@ -198,10 +203,12 @@ impl<T: Field> Pencil<'_, T> {
         let rows = [[top.a - under.a, top.b], [top.c, top.d - under.d]];
         let [first, second] = rows.map(|row| row[0].l1_norm() + row[1].l1_norm());
         let row = rows[usize::from(second > first)];
-        self.rotate_columns([at + 1, at], block.end, Rotation::clearing(row[1], row[0]).0, block);
+        let (of_columns, _) = Rotation::clearing(row[1], row[0]);
+        self.rotate_columns([at + 1, at], block.end, of_columns, block);
         // The first columns are now parallel. The one whose error counts for less gives the direction.
         let guide = if top.size() >= under.size() { &self.b } else { &self.a };
-        self.rotate_rows(at, at, Rotation::clearing(guide[(at, at)], guide[(at + 1, at)]).0, block);
+        let (of_rows, _) = Rotation::clearing(guide[(at, at)], guide[(at + 1, at)]);
+        self.rotate_rows(at, at, of_rows, block);
         self.a[(at + 1, at)] = T::default();
         self.b[(at + 1, at)] = T::default();
     }

@@ -50,7 +50,8 @@ impl<T: Field> Schur<'_, T> {
                 rotations.push((both.start + row, rotation));
             }
         }
-        if !(0..lower).all(|column| largest_part(&trial.column(column)[lower..]) <= allowed) {
+        let is_stable = (0..lower).all(|column| largest_part(&trial.column(column)[lower..]) <= allowed);
+        if !is_stable {
             return false;
         }
         rotations.into_iter().for_each(|(first, rotation)| self.rotate(first, &both, rotation));

@@ -1,5 +1,5 @@
-//! The QR iteration, from a Hessenberg matrix to a triangular one. A real matrix keeps a block of size two for each pair
-//! of conjugate eigenvalues (Golub and Van Loan, "Matrix Computations", section 7.5).
+//! The QR iteration, from a Hessenberg matrix to a triangular one. A real matrix keeps a block of size two for each
+//! pair of conjugate eigenvalues (Golub and Van Loan, "Matrix Computations", section 7.5).
 //!
 //! The order of the eigenvalues depends on every shift, so the shifts are the customary ones.
 
@@ -105,7 +105,9 @@ impl<T: Field> Schur<'_, T> {
     /// The part of `range` below its last negligible subdiagonal entry, which it clears.
     pub fn last_block(&mut self, range: Range<usize>, floor: f64) -> Range<usize> {
         let split = (range.start + 1..range.end).rev().find(|&row| self.is_negligible(row, floor));
-        split.inspect(|&row| self.h[(row, row - 1)] = T::default()).unwrap_or(range.start)..range.end
+        let Some(row) = split else { return range };
+        self.h[(row, row - 1)] = T::default();
+        row..range.end
     }
 
     /// The test of Ahues and Tisseur (LAPACK Working Note 122), which spares small eigenvalues.
@@ -124,15 +126,19 @@ impl<T: Field> Schur<'_, T> {
         if below > f64::EPSILON * nearby {
             return false;
         }
+        // Dropping `c` moves the eigenvalue at `d` by about `b c / (a - d)`. Dividing by `size` avoids overflow.
         let size = nearby + b.l1_norm();
-        below * (b.l1_norm() / size) <= TINY.max(f64::EPSILON * d.l1_norm() * ((a - d).l1_norm() / size))
+        let coupling = below * (b.l1_norm() / size);
+        let allowed = f64::EPSILON * d.l1_norm() * ((a - d).l1_norm() / size);
+        coupling <= TINY.max(allowed)
     }
 
     /// Sweeps until the last eigenvalue of `block`, or the last two, split off. Gives where they begin.
     fn settle_last(&mut self, mut block: Range<usize>, crew: Crew) -> Outcome<usize> {
         let mut floor = TINY;
         for sweep in 1..=MOST_SWEEPS {
-            if block.len() <= if T::IS_COMPLEX { 1 } else { 2 } {
+            let largest_settled = if T::IS_COMPLEX { 1 } else { 2 };
+            if block.len() <= largest_settled {
                 return Ok(block.start);
             }
             let shift = self.shift(&block, sweep);
@@ -217,5 +223,6 @@ fn nearer_real_value(corner: Pair<f64>) -> Complex64 {
         return Complex64::new(mean, root) * size;
     }
     let is_upper = (mean + root - d).abs() <= (mean - root - d).abs();
-    (if is_upper { mean + root } else { mean - root } * size).into()
+    let nearer = if is_upper { mean + root } else { mean - root };
+    (nearer * size).into()
 }

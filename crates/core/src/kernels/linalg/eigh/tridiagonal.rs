@@ -42,8 +42,8 @@ fn sort(values: &mut [f64], basis: &mut Dense<f64>) {
         return values.sort_unstable_by(f64::total_cmp);
     }
     for at in 0..values.len() {
-        let least =
-            (at..values.len()).fold(at, |least, other| if values[other] < values[least] { other } else { least });
+        let lesser = |least: usize, other: usize| if values[other] < values[least] { other } else { least };
+        let least = (at..values.len()).fold(at, lesser);
         values.swap(at, least);
         basis.swap_columns(at, least);
     }
@@ -55,6 +55,7 @@ fn divide(band: &mut Band, basis: &mut Dense<f64>, mut scratch: Scratch, crew: C
         return iterate(band, basis, crew);
     }
     let split = side / 2;
+    // The matrix is two halves, each with `|link|` taken from its inner corner, plus `z zᵀ`.
     let link = std::mem::take(&mut band.beside[split - 1]);
     band.diagonal[split - 1] -= link.abs();
     band.diagonal[split] -= link.abs();
@@ -86,7 +87,8 @@ fn iterate(band: &mut Band, basis: &mut Dense<f64>, crew: Crew) -> Outcome {
         match end - start {
             1 => start = end,
             2 => {
-                let [first, second] = if is_reversed { [start + 1, start] } else { [start, start + 1] };
+                let first = if is_reversed { start + 1 } else { start };
+                let second = if is_reversed { start } else { start + 1 };
                 let (values, rotation) = solve_pair(band.diagonal[first], band.beside[start], band.diagonal[second]);
                 [band.diagonal[first], band.diagonal[second]] = values;
                 basis.rotate_columns(first, second, rotation);
@@ -139,7 +141,8 @@ fn solve_pair(a: f64, b: f64, c: f64) -> ([f64; 2], Rotation<f64>) {
     let signed_spread = |sign: f64| if sign < 0.0 { -spread } else { spread };
     let larger = (a + c + signed_spread(a + c)) / 2.0;
     // The smaller one comes from the determinant, since the difference would cancel.
-    let [major, minor] = if a.abs() > c.abs() { [a, c] } else { [c, a] };
+    let major = if a.abs() > c.abs() { a } else { c };
+    let minor = if a.abs() > c.abs() { c } else { a };
     let smaller = if a + c == 0.0 { -larger } else { major / larger * minor - b / larger * b };
     let tangent = 2.0 * b / (a - c + signed_spread(a - c));
     let cos = (1.0 + tangent * tangent).sqrt().recip();

@@ -47,8 +47,9 @@ impl<'a> Crew<'a> {
         }
     }
 
+    #[inline]
     pub fn poll(self) -> Progress {
-        self.signal.stop().map_or(Ok(()), Err)
+        self.signal.poll()
     }
 
     /// Has faer use the whole crew.
@@ -81,6 +82,7 @@ pub fn gemm<T: ComplexField>(
     crew: Crew,
 ) -> Progress {
     let work = a.nrows().saturating_mul(a.ncols()).saturating_mul(b.ncols());
+    // A thread that cannot get the buffers goes tile by tile.
     let most = if work <= TILE || packing::has_buffers() { PANEL } else { TILE };
     in_pieces(out, update, (a, conj), b, crew, most)
 }
@@ -122,6 +124,8 @@ fn in_pieces<T: ComplexField>(
         let (a_left, a_right) = a.split_at_col(half);
         let (b_top, b_bottom) = b.split_at_row(half);
         piece(out.as_mut(), update, a_left, b_top)?;
-        piece(out, if update == Update::Replace { Update::Add } else { update }, a_right, b_bottom)
+        // The second half of each sum must keep the first.
+        let second_update = if update == Update::Replace { Update::Add } else { update };
+        piece(out, second_update, a_right, b_bottom)
     }
 }

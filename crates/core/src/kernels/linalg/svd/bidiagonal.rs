@@ -120,7 +120,9 @@ fn clear_last_column(band: &mut Band, right: &mut Dense<f64>) {
 fn iterate(band: &mut Band, bases: &mut Bases, crew: Crew) -> Outcome {
     let side = band.len();
     let least = estimates(band).fold(f64::INFINITY, f64::min) / (side as f64).sqrt();
-    let negligible = (TOLERANCE * least).max((6 * side * side) as f64 * f64::MIN_POSITIVE);
+    // What underflow may lose over all the steps of the iteration.
+    let underflow = (6 * side * side) as f64 * f64::MIN_POSITIVE;
+    let negligible = (TOLERANCE * least).max(underflow);
     let mut sweeps_left = SWEEPS_FOR_EACH * side;
     let mut previous = 0..0;
     let mut is_upward = false;
@@ -141,7 +143,8 @@ fn iterate(band: &mut Band, bases: &mut Bases, crew: Crew) -> Outcome {
             continue;
         }
         // Sweeps run from a block's large end to its small one, and keep their way while it shrinks.
-        if start >= previous.end || end <= previous.start {
+        let is_new_block = start >= previous.end || end <= previous.start;
+        if is_new_block {
             is_upward = band.diagonal[start].abs() < band.diagonal[end - 1].abs();
         }
         let mut block = band.part(start..end);
@@ -202,7 +205,9 @@ fn least_unless_split(block: &mut Band) -> Option<f64> {
             at < last && block.beside[at].abs() <= TOLERANCE * estimate
         }),
     };
-    found.inspect(|&at| block.beside[at] = 0.0).is_none().then_some(least)
+    let Some(at) = found else { return Some(least) };
+    block.beside[at] = 0.0;
+    None
 }
 
 /// The smaller value of the last two rows, or zero if rounding in a shifted sweep would spoil the smallest value.
@@ -213,13 +218,15 @@ fn choose_shift(block: &Band, least: f64, side: usize) -> f64 {
         return 0.0;
     }
     let shift = solve_pair(block.diagonal[last - 1], block.beside[last - 1], block.diagonal[last]).least();
-    if (shift / block.diagonal[0]).square() < ROUNDING { 0.0 } else { shift }
+    let is_negligible = (shift / block.diagonal[0]).square() < ROUNDING;
+    if is_negligible { 0.0 } else { shift }
 }
 
 /// `turn` gets each step's number, and its rotations of the columns and of the rows.
 fn sweep(block: &mut Band, shift: f64, mut turn: impl FnMut(usize, Rotation<f64>, Rotation<f64>)) {
     let Band { diagonal, beside } = block;
     let last = diagonal.len() - 1;
+    // `(d² - shift²) / d`, in factors that neither overflow nor cancel.
     let mut kept = (diagonal[0].abs() - shift) * (diagonal[0].phase() + shift / diagonal[0]);
     let mut bulge = beside[0];
     for at in 0..last {

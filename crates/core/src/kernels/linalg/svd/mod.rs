@@ -32,7 +32,9 @@ pub fn factor<T: Field>(batch: &Batch, a: &Stack<T>, basis: Option<Basis>) -> Re
         });
     }
     let is_wide = rows < columns;
-    let [left, right] = [rows, columns].map(|side| basis.map_or(0, |basis| basis.count(side, short)));
+    let vectors_for = |side| basis.map_or(0, |basis| basis.count(side, short));
+    let left = vectors_for(rows);
+    let right = vectors_for(columns);
     let room = |threads: usize| {
         let square = if is_oblong::<T>(long, short) { padded_room(short, short) } else { 0 };
         let reduced = if square > 0 { short } else { long };

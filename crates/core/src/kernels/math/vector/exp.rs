@@ -22,9 +22,11 @@ pub(super) fn exp_of_sum<T: Real>(fma: Fma, x: T, low: T) -> T {
     // Beyond this the result has overflowed or underflowed anyway. A NaN passes through.
     let limit = T::of(if T::IS_DOUBLE { 800.0 } else { 110.0 });
     let x = if x > limit { limit } else { x };
-    let (rounded, high, tail) = reduced(fma, if x < -limit { -limit } else { x }, low);
+    let x = if x < -limit { -limit } else { x };
+    let (rounded, high, tail) = reduced(fma, x, low);
     let sum = T::one() + high;
-    let mantissa = sum + ((T::one() - sum) + high + tail);
+    let rounded_away = (T::one() - sum) + high;
+    let mantissa = sum + (rounded_away + tail);
     // Two factors reach the subnormals and infinity, which one power of two cannot.
     let half = fma.mul_add(rounded - T::ROUNDER, T::of(0.5), T::ROUNDER);
     mantissa * T::two_to(half) * T::two_to(rounded - half + T::ROUNDER)
@@ -32,6 +34,7 @@ pub(super) fn exp_of_sum<T: Real>(fma: Fma, x: T, low: T) -> T {
 
 #[inline(always)]
 pub fn exp<T: Real>(fma: Fma, x: T) -> T {
+    // Adding -0 changes no float, so the compiler drops it. It must keep an addition of +0.
     exp_of_sum(fma, x, -T::zero())
 }
 
@@ -60,7 +63,8 @@ pub fn exp2<T: Real>(fma: Fma, x: T) -> T {
     let rounded = x + T::ROUNDER;
     let r = (x - (rounded - T::ROUNDER)) * T::of(LN_2);
     let mantissa = T::one() + fma.mul_add(r * r, polynomial(fma, r, T::EXP_TAIL), r);
-    nan_unless(x.abs() < T::of(if T::IS_DOUBLE { 1020.0 } else { 124.0 }), mantissa * T::two_to(rounded))
+    let stays_normal = x.abs() < T::of(if T::IS_DOUBLE { 1020.0 } else { 124.0 });
+    nan_unless(stays_normal, mantissa * T::two_to(rounded))
 }
 
 #[inline(always)]

@@ -44,9 +44,13 @@ const LARGEST: f64 = 1e15;
 #[inline(always)]
 pub fn atan2(fma: Fma, y: f64, x: f64) -> f64 {
     let is_steep = y.abs() > x.abs();
-    let (rise, run) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
+    let rise = if is_steep { x.abs() } else { y.abs() };
+    let run = if is_steep { y.abs() } else { x.abs() };
     let is_past_eighth = rise > run * TAN_EIGHTH_PI;
-    let (above, below, start) = if is_past_eighth { (rise - run, rise + run, FRAC_PI_4) } else { (rise, run, 0.0) };
+    // Past π/8 the angle is measured from the diagonal, by `tan(a - π/4) = (tan a - 1) / (tan a + 1)`.
+    let above = if is_past_eighth { rise - run } else { rise };
+    let below = if is_past_eighth { rise + run } else { run };
+    let start = if is_past_eighth { FRAC_PI_4 } else { 0.0 };
     let t = above / below;
     let angle = start + fma.mul_add(t * (t * t), polynomial(fma, t * t, &ATAN_TAIL), t);
     let angle = if is_steep { FRAC_PI_2 - (angle - HALF_PI_REST) } else { angle };
@@ -77,6 +81,7 @@ pub fn acos(fma: Fma, x: f64) -> f64 {
 
 #[inline(always)]
 pub fn asinh<T: Real>(fma: Fma, x: T) -> T {
+    // `sqrt(x² + 1) - 1`, without the cancellation.
     let excess = x * x / (T::one() + fma.mul_add(x, x, T::one()).sqrt());
     nan_unless(x.abs() < T::of(LARGEST), log1p(fma, x.abs() + excess).copysign(x))
 }

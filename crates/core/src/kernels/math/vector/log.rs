@@ -17,10 +17,12 @@ fn log_of_parts<T: Real>(fma: Fma, (m, k): (T, T)) -> T {
     let s = f / (m + T::one());
     // `2s = f - f²/2 + s f²/2`, which keeps the rounding of `s` out of the leading terms.
     let half_square = T::of(0.5) * f * f;
-    let small = fma.mul_add(s, fma.mul_add(s * s, polynomial(fma, s * s, T::LOG_TAIL), half_square), k * T::LN_2[1]);
+    let factor_of_s = fma.mul_add(s * s, polynomial(fma, s * s, T::LOG_TAIL), half_square);
+    let small = fma.mul_add(s, factor_of_s, k * T::LN_2[1]);
     let whole = k * T::LN_2[0];
     let sum = whole + f;
-    sum + (((whole - sum) + f) + (small - half_square))
+    let rounded_away = (whole - sum) + f;
+    sum + (rounded_away + (small - half_square))
 }
 
 #[inline(always)]
@@ -45,7 +47,9 @@ pub fn log10<T: Real>(fma: Fma, x: T) -> T {
 #[inline(always)]
 pub fn log1p<T: Real>(fma: Fma, x: T) -> T {
     let sum = T::one() + x;
-    (log(fma, sum) + (x - (sum - T::one())) / sum).copysign(x)
+    let rounded_away = x - (sum - T::one());
+    // The logarithm's slope at `sum` is its reciprocal.
+    (log(fma, sum) + rounded_away / sum).copysign(x)
 }
 
 /// `log(exp(a) + exp(b))`.

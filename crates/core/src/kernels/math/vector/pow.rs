@@ -59,6 +59,7 @@ pub fn pow(fma: Fma, x: f64, y: f64) -> f64 {
     let size = exp_of_sum(fma, exponent, fma.mul_add(y, log_low, error));
     let rounded = y + f64::ROUNDER;
     let is_whole = (rounded - f64::ROUNDER == y) & (y.abs() < 1e15);
+    // The lowest bit of `rounded` says whether a whole `y` is odd, and only then does the sign of `x` stay.
     let sign = (rounded.to_bits() << 63) & x.to_bits();
     let is_sure = fma.0 & is_positive_normal(x.abs()) & (exponent.abs() < 700.0) & ((x > 0.0) | is_whole);
     nan_unless(is_sure, f64::from_bits(size.to_bits() | sign))

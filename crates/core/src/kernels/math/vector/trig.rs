@@ -32,9 +32,18 @@ const COS_TAIL: [f64; 6] = [
 const WIDE_SIN_TAIL: [f64; 5] =
     [-0.1666666666388068, 0.008333332768663713, -0.0001984108653964382, 2.7536461911650733e-06, -2.408015221587895e-08];
 
-/// The sine and the cosine of `r`, `k` in the low bits of a word, and whether `r` is accurate.
+struct Reduced {
+    /// Of `r`.
+    sin: f64,
+    cos: f64,
+    /// In the low bits.
+    k: u64,
+    /// Whether `r` is accurate.
+    is_sure: bool,
+}
+
 #[inline(always)]
-fn reduced(fma: Fma, x: f64) -> (f64, f64, u64, bool) {
+fn reduced(fma: Fma, x: f64) -> Reduced {
     let rounded = fma.mul_add(x, FRAC_2_PI, f64::ROUNDER);
     let k = rounded - f64::ROUNDER;
     let first = fma.mul_add(k, -HALF_PI[0], x);
@@ -48,11 +57,12 @@ fn reduced(fma: Fma, x: f64) -> (f64, f64, u64, bool) {
     let leading = fma.mul_add(square, -0.5, 1.0);
     let sin = r + fma.mul_add(r * square, polynomial(fma, square, &SIN_TAIL), low * leading);
     let rounding = fma.mul_add(r, -0.5 * r, 1.0 - leading);
-    let cos =
-        leading + fma.mul_add(square * square, polynomial(fma, square, &COS_TAIL), fma.mul_add(-r, low, rounding));
+    let correction = fma.mul_add(-r, low, rounding);
+    let cos = leading + fma.mul_add(square * square, polynomial(fma, square, &COS_TAIL), correction);
 
     // Very near a multiple of π/2, so much cancels that 119 bits are too few.
-    (sin, cos, rounded.to_bits(), (x.abs() < LARGEST) & (r.abs() >= k.abs() * 1e-18))
+    let is_sure = (x.abs() < LARGEST) & (r.abs() >= k.abs() * 1e-18);
+    Reduced { sin, cos, k: rounded.to_bits(), is_sure }
 }
 
 /// The sine of `x` plus no quarter turn or one.
@@ -60,9 +70,12 @@ fn reduced(fma: Fma, x: f64) -> (f64, f64, u64, bool) {
 fn sine<T: Real + Element>(fma: Fma, x: T, quarter_turns: u64) -> T {
     let x: f64 = x.cast();
     if T::IS_DOUBLE {
-        let (sin, cos, k, is_sure) = reduced(fma, x);
+        let Reduced { sin, cos, k, is_sure } = reduced(fma, x);
         let quadrant = k.wrapping_add(quarter_turns);
-        let result = f64::from_bits((if quadrant & 1 == 0 { sin } else { cos }).to_bits() ^ (quadrant & 2) << 62);
+        let in_half_turn = if quadrant & 1 == 0 { sin } else { cos };
+        // The second half turn is the first one negated.
+        let sign_bit = (quadrant & 2) << 62;
+        let result = f64::from_bits(in_half_turn.to_bits() ^ sign_bit);
         return T::of(nan_unless(is_sure, result));
     }
     // With digits to spare, one polynomial covers a half turn.
@@ -70,7 +83,9 @@ fn sine<T: Real + Element>(fma: Fma, x: T, quarter_turns: u64) -> T {
     let k = 2.0 * (rounded - f64::ROUNDER) - quarter_turns as f64;
     let r = fma.mul_add(k, -HALF_PI[1], fma.mul_add(k, -HALF_PI[0], x));
     let sin = fma.mul_add(r * (r * r), polynomial(fma, r * r, &WIDE_SIN_TAIL), r);
-    T::of(nan_unless(x.abs() < LARGEST, f64::from_bits(sin.to_bits() ^ rounded.to_bits() << 63)))
+    // An odd number of half turns negates it.
+    let sign_bit = rounded.to_bits() << 63;
+    T::of(nan_unless(x.abs() < LARGEST, f64::from_bits(sin.to_bits() ^ sign_bit)))
 }
 
 #[inline(always)]
@@ -85,7 +100,9 @@ pub fn cos<T: Real + Element>(fma: Fma, x: T) -> T {
 
 #[inline(always)]
 pub fn tan(fma: Fma, x: f64) -> f64 {
-    let (sin, cos, k, is_sure) = reduced(fma, x);
-    let (above, below) = if k & 1 == 0 { (sin, cos) } else { (-cos, sin) };
+    let Reduced { sin, cos, k, is_sure } = reduced(fma, x);
+    let is_even = k & 1 == 0;
+    let above = if is_even { sin } else { -cos };
+    let below = if is_even { cos } else { sin };
     if x == 0.0 { x } else { nan_unless(is_sure, above / below) }
 }
