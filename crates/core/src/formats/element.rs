@@ -48,11 +48,8 @@ pub fn words(elements: &[Scalar], dtype: DType, options: &PrintOptions) -> Vec<S
                 let (digits, padding) = imaginary.split_at(imaginary.trim_end().len());
                 format!("{real}{digits}j{padding}")
             };
-            float_words(&parts(|z| z.re), dtype.real(), options.sign, options)
-                .into_iter()
-                .zip(imaginary)
-                .map(join)
-                .collect()
+            let real = float_words(&parts(|z| z.re), dtype.real(), options.sign, options);
+            real.into_iter().zip(imaginary).map(join).collect()
         }
     }
 }
@@ -76,23 +73,24 @@ pub fn split_float(x: f64, dtype: DType, scientific: bool, digits: Digits) -> (S
     let decimal = if count == needed { shortest } else { Decimal::rounded(x, count, scientific) };
     let (whole, mut fraction) = split(&decimal);
     fraction.extend(std::iter::repeat_n('0', digits.least.min(count).saturating_sub(fraction.len())));
-    (
-        format!("{}{whole}", if x.is_sign_negative() { "-" } else { "" }),
-        fraction,
-        if scientific { decimal.exponent } else { 0 },
-    )
+    let sign = if x.is_sign_negative() { "-" } else { "" };
+    let exponent = if scientific { decimal.exponent } else { 0 };
+    (format!("{sign}{whole}"), fraction, exponent)
 }
 
 fn needs_exponents(finite: impl Iterator<Item = f64> + Clone, dtype: DType, suppress: bool) -> bool {
     let sizes = finite.map(f64::abs).filter(|&size| size != 0.0);
     let (Some(least), Some(most)) = (sizes.clone().reduce(f64::min), sizes.reduce(f64::max)) else { return false };
+    // NumPy compares in the array's own precision.
     let rounded = |x: f64| Scalar::new(x).cast(dtype).get::<f64>();
     let too_large = match dtype {
         DType::F16 => 1e3,
         DType::F32 => 1e6,
         _ => 1e8,
     };
-    most >= too_large || (!suppress && (least < rounded(1e-4) || rounded(most / least) > 1000.0))
+    let has_tiny = least < rounded(1e-4);
+    let has_wide_range = rounded(most / least) > 1000.0;
+    most >= too_large || (!suppress && (has_tiny || has_wide_range))
 }
 
 fn float_words(values: &[f64], dtype: DType, sign: char, options: &PrintOptions) -> Vec<String> {
@@ -116,20 +114,23 @@ fn float_words(values: &[f64], dtype: DType, sign: char, options: &PrintOptions)
     if scientific || options.float_mode == FloatMode::MaxPrecisionEqual {
         digits = Digits { least: decimals, most: decimals };
     }
-    left += usize::from(sign == ' ' && !finite.clone().any(f64::is_sign_negative));
-    let right = 1 + decimals + if scientific { 2 + exponent_width } else { 0 };
-    if finite.count() < values.len() {
+    // Beside a negative number, the others have a space before them already.
+    let needs_space_for_sign = sign == ' ' && !finite.clone().any(f64::is_sign_negative);
+    left += usize::from(needs_space_for_sign);
+    let right = ".".len() + decimals + if scientific { "e+".len() + exponent_width } else { 0 };
+    let has_nan_or_infinity = finite.count() < values.len();
+    if has_nan_or_infinity {
         let has_signed_infinity = sign != '-' || values.contains(&f64::NEG_INFINITY);
-        let longest =
-            options.nan.chars().count().max(options.infinity.chars().count() + usize::from(has_signed_infinity));
+        let infinity_width = options.infinity.chars().count() + usize::from(has_signed_infinity);
+        let longest = options.nan.chars().count().max(infinity_width);
         left = left.max(longest.saturating_sub(right));
     }
     let pad = |width: usize, text: &str| " ".repeat(width.saturating_sub(text.chars().count()));
     let word = |&x: &f64| {
         if !x.is_finite() {
-            let text =
-                [if x < 0.0 { "-" } else { plus(false) }, if x.is_nan() { &options.nan } else { &options.infinity }]
-                    .concat();
+            let sign = if x < 0.0 { "-" } else { plus(false) };
+            let name = if x.is_nan() { &options.nan } else { &options.infinity };
+            let text = [sign, name].concat();
             return pad(left + right, &text) + &text;
         }
         let (whole, fraction, exponent) = split_float(x, dtype, scientific, digits);

@@ -4,6 +4,11 @@ use num_complex::Complex64;
 
 use crate::array::{DType, Scalar};
 
+/// This many digits tell any two `float16` apart.
+const MOST_HALF_DIGITS: usize = 5;
+/// With no more digits than this, the floats are too dense for two candidates to read back as the same one.
+const UNAMBIGUOUS_DIGITS: usize = f32::DIGITS as usize;
+
 /// A finite float's magnitude as `d.ddd × 10^exponent`.
 pub struct Decimal {
     /// At least one digit, and no trailing zero but for the number 0.
@@ -22,16 +27,17 @@ impl Decimal {
         };
         let nearest =
             |digits: usize| Some(format!("{x:.0$e}", digits - 1)).filter(reads_back).map(|text| Self::parse(&text));
-        let shortest = Self::parse(&if dtype == DType::F64 { format!("{x:e}") } else { format!("{:e}", x as f32) });
-        match dtype {
-            DType::F16 => (1..=5).find_map(nearest),
-            // Where two candidates are equally near, Rust takes the larger, and Python the even one.
-            _ if shortest.digits.len() > 6 && shortest.digits.ends_with(['1', '3', '5', '7', '9']) => {
-                nearest(shortest.digits.len())
-            }
+        let printed = if dtype == DType::F64 { format!("{x:e}") } else { format!("{:e}", x as f32) };
+        let shortest = Self::parse(&printed);
+        // Where two candidates are equally near, Rust takes the larger, and Python the even one.
+        let may_be_a_tie =
+            shortest.digits.len() > UNAMBIGUOUS_DIGITS && shortest.digits.ends_with(['1', '3', '5', '7', '9']);
+        let better = match dtype {
+            DType::F16 => (1..=MOST_HALF_DIGITS).find_map(nearest),
+            _ if may_be_a_tie => nearest(shortest.digits.len()),
             _ => None,
-        }
-        .unwrap_or(shortest)
+        };
+        better.unwrap_or(shortest)
     }
 
     /// Rounded to `decimals` digits after the point, in scientific or in positional notation.
@@ -68,7 +74,9 @@ impl Decimal {
 /// `repr` of a Python float or, by its dtype, `str` of a NumPy one.
 pub fn repr(x: f64, dtype: DType) -> String {
     let text = bare(x, dtype);
-    if text.contains(['.', 'e', 'n']) { text } else { text + ".0" }
+    // Both `nan` and `inf` have an `n`.
+    let looks_whole = !text.contains(['.', 'e', 'n']);
+    if looks_whole { text + ".0" } else { text }
 }
 
 /// As [`repr`], without `.0` after a whole number.
@@ -83,13 +91,13 @@ fn bare(x: f64, dtype: DType) -> String {
         DType::F32 => 1e6,
         _ => 1e16,
     };
-    let (whole, fraction, exponent) = if x == 0.0 || (1e-4..positional_below).contains(&x.abs()) {
+    let point_before = |fraction: &str| if fraction.is_empty() { "" } else { "." };
+    if x == 0.0 || (1e-4..positional_below).contains(&x.abs()) {
         let (whole, fraction) = decimal.positional();
-        (whole, fraction, String::new())
-    } else {
-        (decimal.digits[..1].to_owned(), decimal.digits[1..].to_owned(), format!("e{:+03}", decimal.exponent))
-    };
-    format!("{sign}{whole}{}{fraction}{exponent}", if fraction.is_empty() { "" } else { "." })
+        return format!("{sign}{whole}{}{fraction}", point_before(&fraction));
+    }
+    let (whole, fraction) = decimal.digits.split_at(1);
+    format!("{sign}{whole}{}{fraction}e{:+03}", point_before(fraction), decimal.exponent)
 }
 
 /// `repr` of a Python complex number or, by its dtype, `str` of a NumPy one.

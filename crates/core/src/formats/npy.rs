@@ -9,6 +9,8 @@ use crate::budget::Fault;
 use crate::kernels::elementwise::contiguous;
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
+/// The magic string is followed by a major and a minor version.
+const WRITTEN_VERSION: [u8; 2] = [1, 0];
 const LONGEST_HEADER: usize = 10_000;
 /// The elements start at a multiple of this.
 const ALIGNMENT: usize = 64;
@@ -81,10 +83,10 @@ fn parse_header(text: &str) -> Result<Header> {
 
 /// Reads one array. `source` has at most `available` bytes, so a header cannot ask for more memory than that.
 pub fn read(context: &Rc<Context>, source: &mut dyn Read, available: u64) -> Result<Array> {
-    let mut start = [0; 8];
+    let mut start = [0; MAGIC.len() + WRITTEN_VERSION.len()];
     let mut length = [0; 4];
     source.read_exact(&mut start)?;
-    match (start.starts_with(MAGIC), start[6]) {
+    match (start.starts_with(MAGIC), start[MAGIC.len()]) {
         (true, 1) => source.read_exact(&mut length[..2])?,
         (true, 2 | 3) => source.read_exact(&mut length)?,
         (true, version) => {
@@ -94,17 +96,16 @@ pub fn read(context: &Rc<Context>, source: &mut dyn Read, available: u64) -> Res
             return Err(Failure::Content("it is not a .npy or .npz file, and pickles are never loaded".to_owned()));
         }
     }
-    let mut text = vec![0; (u32::from_le_bytes(length) as usize).min(LONGEST_HEADER + 1)];
-    if text.len() > LONGEST_HEADER {
+    let length = u32::from_le_bytes(length) as usize;
+    if length > LONGEST_HEADER {
         return Err(Failure::Content("its header is too long".to_owned()));
     }
+    let mut text = vec![0; length];
     source.read_exact(&mut text)?;
     let Header { dtype, is_swapped, is_fortran, shape } = parse_header(&String::from_utf8_lossy(&text))?;
-    let layout = Layout::dense(
-        dtype,
-        &shape,
-        Layout::contiguous(dtype, &shape)?.axis_order(if is_fortran { Order::Fortran } else { Order::C }).into_iter(),
-    )?;
+    let order = if is_fortran { Order::Fortran } else { Order::C };
+    let axes = Layout::contiguous(dtype, &shape)?.axis_order(order);
+    let layout = Layout::dense(dtype, &shape, axes.into_iter())?;
     if (layout.size() * dtype.size()) as u64 > available {
         return Err(Failure::Content(format!("it is too short for the shape {} in its header", show_shape(&shape))));
     }
@@ -119,7 +120,10 @@ pub fn read_elements(context: &Rc<Context>, source: &mut dyn Read, layout: Layou
     for piece in array.bytes_mut()?[..size * dtype.size()].chunks_mut(PIECE) {
         context.budget.poll()?;
         source.read_exact(piece)?;
-        piece.chunks_exact_mut(dtype.real().size()).filter(|_| is_swapped).for_each(<[u8]>::reverse);
+        if is_swapped {
+            // Each part of a complex number is swapped by itself.
+            piece.chunks_exact_mut(dtype.real().size()).for_each(<[u8]>::reverse);
+        }
     }
     Ok(array)
 }
@@ -130,12 +134,13 @@ pub fn write(array: &Array, sink: &mut dyn Write) -> Result<()> {
     let order = if is_fortran { "True" } else { "False" };
     let shape = show_shape(array.shape());
     let header = format!("{{'descr': '{code}', 'fortran_order': {order}, 'shape': {shape}, }}");
-    let before = MAGIC.len() + 4;
+    let before = MAGIC.len() + WRITTEN_VERSION.len() + size_of::<u16>();
+    // Spaces and a line end fill the header up to where the elements start.
     let length = (before + header.len() + 1).next_multiple_of(ALIGNMENT) - before;
-    sink.write_all(
-        &[MAGIC, &[1, 0], &(length as u16).to_le_bytes(), format!("{header:<0$}\n", length - 1).as_bytes()].concat(),
-    )?;
-    write_elements(&if is_fortran { array.transpose()? } else { array.clone() }, sink)
+    let padded = format!("{header:<0$}\n", length - 1);
+    sink.write_all(&[MAGIC, &WRITTEN_VERSION, &(length as u16).to_le_bytes(), padded.as_bytes()].concat())?;
+    let in_file_order = if is_fortran { array.transpose()? } else { array.clone() };
+    write_elements(&in_file_order, sink)
 }
 
 /// Writes the elements in C order, with nothing around them.

@@ -94,7 +94,9 @@ impl<R: Read + Seek> Archive<R> {
     pub fn read(&mut self, context: &Rc<Context>, number: usize) -> Result<Array> {
         let mut member = self.zip.by_index(number)?;
         let factor = if member.compression() == CompressionMethod::Stored { 1 } else { BEST_COMPRESSION };
-        let available = member.size().min(member.compressed_size().min(self.length).saturating_mul(factor));
+        // The sizes in the directory may lie, but the archive's own length cannot.
+        let stored = member.compressed_size().min(self.length);
+        let available = member.size().min(stored.saturating_mul(factor));
         let array = npy::read(context, &mut member, available)?;
         // The checksum is verified at the member's end.
         match io::copy(&mut member.take(1), &mut io::sink())? {
@@ -120,10 +122,8 @@ fn write_members(mut zip: ZipWriter<impl Write + Seek>, arrays: &[(String, Array
     let method = if compressed { CompressionMethod::Deflated } else { CompressionMethod::Stored };
     for (name, array) in arrays {
         let is_large = array.size() * array.dtype().size() >= i32::MAX as usize;
-        zip.start_file(
-            format!("{name}{ENDING}"),
-            SimpleFileOptions::default().compression_method(method).large_file(is_large),
-        )?;
+        let options = SimpleFileOptions::default().compression_method(method).large_file(is_large);
+        zip.start_file(format!("{name}{ENDING}"), options)?;
         npy::write(array, &mut zip)?;
     }
     zip.finish()?;
@@ -142,7 +142,9 @@ struct FirstError<'a, W> {
 
 impl<W: Write> Write for FirstError<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.error = self.error.take().or_else(|| self.sink.write_all(bytes).err());
+        if self.error.is_none() {
+            self.error = self.sink.write_all(bytes).err();
+        }
         self.position += bytes.len() as u64;
         self.end = self.end.max(self.position);
         Ok(bytes.len())
@@ -160,9 +162,11 @@ impl<W: Seek> Seek for FirstError<'_, W> {
             SeekFrom::Current(offset) => self.position.saturating_add_signed(offset),
             SeekFrom::End(offset) => self.end.saturating_add_signed(offset),
         };
-        if std::mem::replace(&mut self.position, position) != position {
-            self.error = self.error.take().or_else(|| self.sink.seek(SeekFrom::Start(position)).err());
+        // Asking for the position must work on a sink that cannot seek.
+        if position != self.position && self.error.is_none() {
+            self.error = self.sink.seek(SeekFrom::Start(position)).err();
         }
+        self.position = position;
         Ok(position)
     }
 }

@@ -82,7 +82,8 @@ fn gunzip(budget: &Budget, mut rest: &[u8]) -> Result<Vec<u8>> {
                 break;
             }
         }
-        rest = &rest[rest.iter().take_while(|&&byte| byte == 0).count()..];
+        let zeros = rest.iter().take_while(|&&byte| byte == 0).count();
+        rest = &rest[zeros..];
     }
     Ok(text)
 }

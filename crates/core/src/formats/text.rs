@@ -11,6 +11,8 @@ use crate::kernels::parallel;
 
 /// About this many bytes of text make one task.
 pub const PIECE: usize = 1 << 17;
+/// A message shows at most this many characters of a cell.
+pub const LONGEST_SHOWN_CELL: usize = 60;
 
 /// The web's standard, which `encoding_rs` follows, takes the names of ASCII and Latin-1 for Windows-1252.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,16 +52,19 @@ pub fn decode<'a>(
 ) -> Result<std::result::Result<Cow<'a, str>, usize>> {
     /// A byte may become three in UTF-8. Text that is UTF-8 already is not copied.
     const GROWTH: usize = 3;
-    let (encoding, bytes) = Encoding::for_bom(bytes)
-        .map_or((encoding, bytes), |(marked, length)| (Charset::Other(marked), &bytes[length..]));
+    let mark = Encoding::for_bom(bytes);
+    let encoding = mark.map_or(encoding, |(marked, _)| Charset::Other(marked));
+    let bytes = &bytes[mark.map_or(0, |(_, length)| length)..];
     budget.admit(if encoding == Charset::Other(encoding_rs::UTF_8) { 0 } else { GROWTH * bytes.len() })?;
     let (mut text, is_malformed) = match encoding {
-        Charset::Ascii | Charset::Latin1 => {
-            (encoding_rs::mem::decode_latin1(bytes), encoding == Charset::Ascii && !bytes.is_ascii())
-        }
+        Charset::Ascii => (encoding_rs::mem::decode_latin1(bytes), !bytes.is_ascii()),
+        Charset::Latin1 => (encoding_rs::mem::decode_latin1(bytes), false),
         Charset::Other(encoding) => encoding.decode_without_bom_handling(bytes),
     };
-    if memchr::memchr_iter(b'\r', text.as_bytes()).any(|at| text.as_bytes().get(at + 1) != Some(&b'\n')) {
+    let mut returns = memchr::memchr_iter(b'\r', text.as_bytes());
+    let has_lone_return = returns.any(|at| text.as_bytes().get(at + 1) != Some(&b'\n'));
+    if has_lone_return {
+        // Each replacement makes a copy.
         budget.admit(2 * text.len())?;
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
@@ -103,8 +108,9 @@ pub fn read_pieces<T: Send>(
     while let [start, _, ..] = *rest {
         let scratch = |count: usize| (rest[count] - start).saturating_mul(growth);
         let most = (PIECES_FOR_A_THREAD * context.threads()).min(rest.len() - 1);
-        let count =
-            (1..=most).rev().find(|&count| context.budget.has_room(scratch(count).saturating_mul(2))).unwrap_or(1);
+        // As much again is left for what `keep` holds on to.
+        let is_affordable = |&count: &usize| context.budget.has_room(scratch(count).saturating_mul(2));
+        let count = (1..=most).rev().find(is_affordable).unwrap_or(1);
         let _scratch = context.budget.charge(scratch(count))?;
         let mut results: Vec<_> = rest[..=count].array_windows().map(|&[start, end]| (start..end, None)).collect();
         let read_one = |(): &mut (), (range, result): &mut (Range<usize>, Option<T>)| {

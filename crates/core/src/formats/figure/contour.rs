@@ -20,10 +20,16 @@ pub struct Grid<'a> {
 }
 
 impl Grid<'_> {
+    fn rows(&self) -> usize {
+        self.z.len() / self.columns
+    }
+
     /// The corners of a cell in order around it, if it has a height at all of them.
     fn cell(&self, row: usize, column: usize) -> Option<[usize; 4]> {
-        let first = (column < self.columns - 1 && row < self.z.len() / self.columns - 1)
-            .then(|| row * self.columns + column)?;
+        if column >= self.columns - 1 || row >= self.rows() - 1 {
+            return None;
+        }
+        let first = row * self.columns + column;
         let corners = [first, first + 1, first + 1 + self.columns, first + self.columns];
         corners.iter().all(|&corner| self.z[corner].is_finite()).then_some(corners)
     }
@@ -51,9 +57,13 @@ impl Grid<'_> {
                 link(edge(side), edge(entry));
             }
         }
+        if !closed {
+            return;
+        }
+        // A side with no cell beyond it is a border, whose high part the line follows.
         let neighbours =
             [[row.wrapping_sub(1), column], [row, column + 1], [row + 1, column], [row, column.wrapping_sub(1)]];
-        for (side, [row, column]) in neighbours.into_iter().enumerate().filter(|_| closed) {
+        for (side, [row, column]) in neighbours.into_iter().enumerate() {
             if (is_high(side) || is_high(side + 1)) && self.cell(row, column).is_none() {
                 let end = |corner: usize| if is_high(corner) { [corners[corner % 4]; 2] } else { edge(side) };
                 link(end(side), end(side + 1));
@@ -67,7 +77,7 @@ impl Grid<'_> {
         const BYTES_FOR_A_STEP: usize = 256;
         let mut steps = Vec::<[Crossing; 2]>::new();
         let held = budget.charge(0)?;
-        for row in 0..self.z.len() / self.columns - 1 {
+        for row in 0..self.rows() - 1 {
             for column in 0..self.columns - 1 {
                 self.steps([row, column], level, closed, |from, to| steps.push([from, to]));
                 held.resize(steps.len() * BYTES_FOR_A_STEP)?;
@@ -80,6 +90,7 @@ impl Grid<'_> {
         let ends: foldhash::HashSet<Crossing> = steps.iter().map(|step| step[1]).collect();
         let starts = || steps.iter().map(|step| step[0]);
         let mut lines = Outline::new(budget, [])?;
+        // Open lines go first, each from its true start. What is left are rings, which may start anywhere.
         for start in starts().filter(|start| !ends.contains(start)).chain(starts()) {
             let mut at = start;
             while let Some(next) = onwards.get_mut(&at).and_then(|places| places.pop()) {

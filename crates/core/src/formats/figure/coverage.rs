@@ -7,6 +7,7 @@ use super::{Color, Point};
 /// Lays `color`, thinned to `coverage`, over a premultiplied pixel.
 #[inline]
 pub fn blend(pixel: &mut Color, [red, green, blue, alpha]: Color, coverage: u8) {
+    // Divides a product of two bytes by 255 and rounds, since 257 / 65536 is a hair under 1 / 255.
     let scaled = |product: u32| ((product + 128) * 257) >> 16;
     let opaque = [red, green, blue, u8::MAX];
     match scaled(u32::from(alpha) * u32::from(coverage)) {
@@ -28,6 +29,7 @@ pub struct Coverage {
 impl Coverage {
     /// Adds a segment with round ends.
     pub fn add(&mut self, from: Point, to: Point, width: f64) {
+        // Coverage fades to nothing over one pixel, half of which lies outside the line.
         let reach = width / 2.0 + 0.5;
         let dx = to[0] - from[0];
         let dy = to[1] - from[1];
@@ -39,8 +41,12 @@ impl Coverage {
         let left = from[0].min(to[0]) - reach;
         let right = from[0].max(to[0]) + reach;
         let is_level = dy.abs() < 1e-6;
-        let (slope, spread) = if is_level { (0.0, f64::INFINITY) } else { (dx / dy, reach * dx.hypot(dy) / dy.abs()) };
-        for row in between(from[1].min(to[1]) - reach, from[1].max(to[1]) + reach, self.size[1]) {
+        let slope = if is_level { 0.0 } else { dx / dy };
+        // How far along a row the line reaches from its middle.
+        let spread = if is_level { f64::INFINITY } else { reach * dx.hypot(dy) / dy.abs() };
+        let top = from[1].min(to[1]) - reach;
+        let bottom = from[1].max(to[1]) + reach;
+        for row in between(top, bottom, self.size[1]) {
             let y = row as f64 + 0.5 - from[1];
             let middle = from[0] + slope * y;
             let columns = between((middle - spread).max(left), (middle + spread).min(right), self.size[0]);
@@ -51,7 +57,9 @@ impl Coverage {
                 let across_x = x - along * dx;
                 let across_y = y - along * dy;
                 let distance = (across_x * across_x + across_y * across_y).sqrt();
-                *cell = (*cell).max(((reach - distance).min(width) * 255.0) as u8);
+                // A line thinner than a pixel covers at most its width of one. The cast clamps the rest.
+                let covered = (reach - distance).min(width);
+                *cell = (*cell).max((covered * 255.0) as u8);
             }
         }
     }

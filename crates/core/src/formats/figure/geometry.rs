@@ -43,10 +43,13 @@ impl Rect {
 /// Where the line through two points has the position `at` on `axis`.
 fn crossing(a: Point, b: Point, axis: usize, at: f64) -> Point {
     // Starting from the nearer point keeps the digits when the other is far away.
-    let (near, far) = if (a[axis] - at).abs() < (b[axis] - at).abs() { (a, b) } else { (b, a) };
+    let is_a_nearer = (a[axis] - at).abs() < (b[axis] - at).abs();
+    let near = if is_a_nearer { a } else { b };
+    let far = if is_a_nearer { b } else { a };
+    let share = (at - near[axis]) / (far[axis] - near[axis]);
+    let other = 1 - axis;
     let mut point = [at; 2];
-    point[1 - axis] =
-        near[1 - axis] + (far[1 - axis] - near[1 - axis]) * ((at - near[axis]) / (far[axis] - near[axis]));
+    point[other] = near[other] + (far[other] - near[other]) * share;
     point
 }
 
@@ -101,13 +104,14 @@ impl Outline {
         if self.lies_within(view) {
             return Ok(self);
         }
-        let cut = |ends: [Point; 2], (axis, at, inwards): (usize, f64, f64)| match ends
-            .map(|end| (end[axis] - at) * inwards >= 0.0)
-        {
-            [true, true] => Some(ends),
-            [false, false] => None,
-            [true, false] => Some([ends[0], crossing(ends[0], ends[1], axis, at)]),
-            [false, true] => Some([crossing(ends[0], ends[1], axis, at), ends[1]]),
+        let cut = |[from, to]: [Point; 2], (axis, at, inwards): (usize, f64, f64)| {
+            let is_inside = |end: Point| (end[axis] - at) * inwards >= 0.0;
+            match (is_inside(from), is_inside(to)) {
+                (true, true) => Some([from, to]),
+                (false, false) => None,
+                (true, false) => Some([from, crossing(from, to, axis, at)]),
+                (false, true) => Some([crossing(from, to, axis, at), to]),
+            }
         };
         let mut kept = self.empty()?;
         for piece in self.pieces() {
@@ -185,6 +189,7 @@ impl Outline {
 
     /// Moves the points so that a line of this width has sharp edges.
     pub fn snap(&mut self, width: f64) {
+        // A line of an odd number of pixels is centred on one, and any other on the edge between two.
         let shift = if width.ceil() % 2.0 == 1.0 { 0.5 } else { 0.0 };
         self.points.as_flattened_mut().iter_mut().for_each(|at| *at = at.round() + shift);
     }

@@ -21,6 +21,7 @@ use self::svg::Svg;
 pub use self::terminal::{CELL, on_screen};
 use crate::budget::{Budget, Charge, Result, ensure};
 
+const POINTS_IN_AN_INCH: f64 = 72.0;
 const LONGEST_SIDE: f64 = 16384.0;
 /// No line is wider, and no letter or marker larger, than this many pixels.
 const LARGEST_DETAIL: f64 = 4096.0;
@@ -97,7 +98,8 @@ impl Canvas {
     /// `area` is left, bottom, right and top.
     pub fn new(budget: &Rc<Budget>, format: Format, area: [f64; 4], dpi: f64) -> Result<Self> {
         let [left, bottom, right, top] = area;
-        let scale = dpi / 72.0;
+        let scale = dpi / POINTS_IN_AN_INCH;
+        // The nudge keeps a side that rounding left just short of a whole number from losing a pixel.
         let [width, height] = [right - left, top - bottom].map(|side| (side * scale + 1e-6).floor());
         ensure!(
             scale > 0.0 && [width, height].iter().all(|side| (1.0..=LONGEST_SIDE).contains(side)),
@@ -145,11 +147,15 @@ impl Canvas {
         if style.width == 0.0 {
             style.stroke = Color::default();
         }
+        // The cut edges and their corners must stay out of sight.
         let view = self.clip.grown(2.0 * style.width + 2.0);
         let mut outline = Outline::new(&self.budget, points.iter().copied().map(self.placement()))?;
-        outline = if style.is_closed { outline.area_within(view)? } else { outline.lines_within(view)? }.thinned()?;
+        outline = if style.is_closed { outline.area_within(view)? } else { outline.lines_within(view)? };
+        outline = outline.thinned()?;
         if matches!(self.target, Target::Raster(_)) && outline.is_upright_and_simple(style.is_closed) {
-            style.width = style.width.round().max(1.0).min(style.width.max(0.3) * 1.5);
+            // Whole pixels are sharp, but a hairline must not grow much bolder for it.
+            let boldest = style.width.max(0.3) * 1.5;
+            style.width = style.width.round().max(1.0).min(boldest);
             outline.snap(if style.stroke[3] == 0 { 0.0 } else { style.width });
         }
         if outline.points().is_empty() { Ok(()) } else { self.surface().path(&outline, &style) }

@@ -130,6 +130,7 @@ impl Surface for Raster {
         self.charge.budget().poll()?;
         let is_long = outline.points().len() > LONG_LINE;
         let is_filled = style.fill[3] > 0;
+        let is_stroked = style.stroke[3] > 0;
         if is_filled || !is_long {
             let _scratch = self.charge.budget().charge(outline.points().len() * BYTES_FOR_A_POINT)?;
             let Some(path) = to_path(outline.pieces(), |_| style.is_closed) else { return Ok(()) };
@@ -137,11 +138,11 @@ impl Surface for Raster {
             let edges_in_a_row = climb / f64::from(path.bounds().height()).max(1.0);
             ensure!(edges_in_a_row <= MOST_EDGES_IN_A_ROW, Overflow, "this shape is too intricate to fill");
             self.fill(&path, style.fill, style.is_smooth, FillRule::EvenOdd);
-            if style.stroke[3] > 0 && !is_long {
+            if is_stroked && !is_long {
                 self.stroke(&path, style, 0.0);
             }
         }
-        match is_long && style.stroke[3] > 0 {
+        match is_long && is_stroked {
             true if style.dashes.is_empty() => self.long_line(outline, style),
             true => self.long_dashed_line(outline, style),
             false => Ok(()),
@@ -250,9 +251,12 @@ fn to_path<'a>(pieces: impl IntoIterator<Item = &'a [Point]>, is_closed: impl Fn
 
 /// The marker of a size, with its centre at (`x`, `y`) within a pixel.
 fn stamp(budget: &Budget, shape: &Path, [x, y, size]: [f64; 3], width: f64) -> Result<Stamp> {
+    /// Two masks, and the stamp's list of pixels with room to grow.
+    const BYTES_FOR_A_PIXEL: usize = 16;
+    // A mitred corner sticks out by up to twice the width. The rounding and the centre's place add a pixel each.
     let reach = (size + 2.0 * width) as usize + 2;
     let side = 2 * reach + 1;
-    budget.admit(side * side * 16)?;
+    budget.admit(side * side * BYTES_FOR_A_PIXEL)?;
     let size = size as f32;
     let centre = [x, y].map(|at| (reach as f64 + at) as f32);
     let inside = shape.clone().transform(Transform::from_row(size, 0.0, 0.0, size, centre[0], centre[1]));

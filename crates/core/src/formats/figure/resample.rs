@@ -13,8 +13,8 @@ type Light = [f64; 4];
 fn shares(span: Span, count: usize) -> impl Iterator<Item = (usize, f64)> {
     let [start, end] = [span[0].min(span[1]), span[0].max(span[1])].map(|edge| edge.clamp(0.0, count as f64));
     let first = (start as usize).min(count.saturating_sub(1));
-    let cells = first..(end.ceil() as usize).max(first + 1).min(count);
-    cells.map(move |cell| {
+    let past_last = (end.ceil() as usize).max(first + 1).min(count);
+    (first..past_last).map(move |cell| {
         let overlap = end.min(cell as f64 + 1.0) - start.max(cell as f64);
         (cell, if end > start { overlap / (end - start) } else { 1.0 })
     })

@@ -8,7 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::geometry::{Outline, Rect};
 use super::raster::encode_png;
-use super::{Color, Label, Mark, Point, Style, Surface, font};
+use super::{Color, Label, Mark, POINTS_IN_AN_INCH, Point, Style, Surface, font};
 use crate::budget::{Budget, Charge, Result};
 
 /// More than any tag takes, apart from its text, its path data or its image.
@@ -25,7 +25,7 @@ pub struct Svg {
 impl Svg {
     pub fn new(budget: &Rc<Budget>, [width, height]: [usize; 2], dpi: f64) -> Result<Self> {
         let mut svg = Self { text: String::new(), dpi, last_id: 0, charge: budget.charge(0)? };
-        let [wide, high] = [width, height].map(|pixels| Number(pixels as f64 * 72.0 / dpi));
+        let [wide, high] = [width, height].map(|pixels| Number(pixels as f64 * POINTS_IN_AN_INCH / dpi));
         svg.write(format_args!(
             "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" \
              xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{wide}pt\" height=\"{high}pt\" \
@@ -79,7 +79,8 @@ impl Surface for Svg {
         let width = high[0] - x;
         let height = high[1] - y;
         self.write(format_args!(
-            "</g>\n<clipPath id=\"c{id}\"><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/></clipPath>\n\
+            "</g>\n<clipPath id=\"c{id}\">\
+             <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/></clipPath>\n\
              <g clip-path=\"url(#c{id})\">\n"
         ))
     }
@@ -114,7 +115,9 @@ impl Surface for Svg {
                 self.path_data(shape, f64::from(tenths) / 10.0, |piece| piece.first() == piece.last())?;
                 self.text += "</defs>\n";
             }
-            if colors.replace([mark.fill, mark.stroke]) != colors {
+            let own_colors = Some([mark.fill, mark.stroke]);
+            if own_colors != colors {
+                colors = own_colors;
                 self.write(format_args!("</g><g{}{}>\n", Paint("fill", mark.fill), Paint("stroke", mark.stroke)))?;
             }
             let [x, y] = mark.centre.map(Number);

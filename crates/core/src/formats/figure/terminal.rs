@@ -32,6 +32,7 @@ pub fn on_screen(canvas: &Canvas, graphics: Graphics) -> Result<String> {
     let Target::Raster(raster) = &canvas.target else { bail!(Value, "a terminal cannot show an SVG") };
     let encoded = || -> Result<(usize, String)> {
         let (png, _charge) = canvas.encode()?;
+        // The text is a third longer than the picture, and is copied once.
         canvas.budget.admit(3 * png.len())?;
         Ok((png.len(), BASE64_STANDARD.encode(png)))
     };
@@ -40,6 +41,7 @@ pub fn on_screen(canvas: &Canvas, graphics: Graphics) -> Result<String> {
         Graphics::Kitty => {
             let (_, data) = encoded()?;
             let chunk = |start: usize| {
+                // Transmit and show a PNG, and send no reply.
                 let keys = if start == 0 { "a=T,f=100,q=2," } else { "" };
                 let end = data.len().min(start + KITTY_CHUNK);
                 format!("\x1b_G{keys}m={};{}\x1b\\", u8::from(end < data.len()), &data[start..end])
@@ -59,12 +61,12 @@ fn blocks(raster: &Raster, graphics: Graphics) -> String {
         summary(&rows.copied().map(on_white).collect::<Vec<_>>(), paper)
     };
     let cell = |column: usize, row: usize| {
-        let at = |part: usize| quarter((2 * column + part % 2) * CELL[0] / 2, (2 * row + part / 2) * CELL[1] / 2);
-        if graphics == Graphics::Plain {
-            plain_cell(std::array::from_fn(at), paper)
-        } else {
-            best_cell(std::array::from_fn(at))
-        }
+        let quarters = std::array::from_fn(|part| {
+            let left = (2 * column + part % 2) * CELL[0] / 2;
+            let top = (2 * row + part / 2) * CELL[1] / 2;
+            quarter(left, top)
+        });
+        if graphics == Graphics::Plain { plain_cell(quarters, paper) } else { best_cell(quarters) }
     };
     let mut rows: Vec<Vec<Cell>> =
         (0..height / CELL[1]).map(|row| (0..width / CELL[0]).map(|column| cell(column, row)).collect()).collect();
@@ -81,9 +83,12 @@ fn distance(a: Rgb, b: Rgb) -> u32 {
 }
 
 fn mean(colors: impl Iterator<Item = Rgb>) -> Option<Rgb> {
-    let add =
-        |(sums, count): ([u32; 3], u32), color: Rgb| ([0, 1, 2].map(|at| sums[at] + u32::from(color[at])), count + 1);
-    let (sums, count) = colors.fold(([0; 3], 0), add);
+    let mut sums = [0; 3];
+    let mut count = 0;
+    for color in colors {
+        sums.iter_mut().zip(color).for_each(|(sum, channel)| *sum += u32::from(channel));
+        count += 1;
+    }
     (count > 0).then(|| sums.map(|sum| (sum / count) as u8))
 }
 
@@ -105,15 +110,22 @@ fn best_cell(quarters: [Rgb; 4]) -> Cell {
         let error: u32 = (0..4).map(|part| distance(quarters[part], colors[bits >> part & 1])).sum();
         (error, Cell { symbol: QUARTERS[bits], paper: colors[0], ink: colors[1] })
     };
-    (1..8).map(candidate).fold(candidate(0), |best, next| if next.0 < best.0 { next } else { best }).1
+    // The other half of the blocks are these with ink and paper exchanged.
+    let candidates = (1..QUARTERS.len() / 2).map(candidate);
+    let (_, best) = candidates.fold(candidate(0), |best, next| if next.0 < best.0 { next } else { best });
+    best
 }
 
 /// Without colour, an area shows how dark it is, and a line shows its shape.
 fn plain_cell(quarters: [Rgb; 4], paper: Rgb) -> Cell {
     const FAINTEST_INK: u32 = 3 * 40 * 40;
-    let bits: usize = (0..4).map(|part| usize::from(distance(quarters[part], paper) > FAINTEST_INK) << part).sum();
-    let brightness: usize = quarters.as_flattened().iter().map(|&channel| usize::from(channel)).sum();
-    let symbol = if bits == 15 { ['█', '▓', '▒', '░'][brightness / (3 * 256)] } else { QUARTERS[bits] };
+    const SHADES: [char; 4] = ['█', '▓', '▒', '░'];
+    let is_inked = |part: usize| distance(quarters[part], paper) > FAINTEST_INK;
+    let bits: usize = (0..4).map(|part| usize::from(is_inked(part)) << part).sum();
+    let channels = quarters.as_flattened();
+    let brightness = channels.iter().map(|&channel| usize::from(channel)).sum::<usize>() / channels.len();
+    let is_area = bits == 0b1111;
+    let symbol = if is_area { SHADES[brightness * SHADES.len() / 256] } else { QUARTERS[bits] };
     Cell { symbol, ink: paper, paper }
 }
 
@@ -126,10 +138,10 @@ fn write_label(rows: &mut [Vec<Cell>], label: &Label) {
     let [x, y] = label.at;
     let x = x / CELL[0] as f64;
     let y = y / CELL[1] as f64;
-    let (mut column, mut row) = match is_upright {
-        true => (x - 1.0, y - (1.0 - label.anchor) * letters.len() as f64),
-        false => (x - label.anchor * letters.iter().map(|letter| letter.1).sum::<usize>() as f64, y - 0.75),
-    };
+    let length: usize = letters.iter().map(|(_, width)| width).sum();
+    // The position is on the baseline, which is at the right of upright letters and near the foot of level ones.
+    let mut column = if is_upright { x - 1.0 } else { x - label.anchor * length as f64 };
+    let mut row = if is_upright { y - (1.0 - label.anchor) * letters.len() as f64 } else { y - 0.75 };
     for (symbol, width) in letters {
         let left = column.round();
         let top = row.round();
@@ -144,6 +156,8 @@ fn write_label(rows: &mut [Vec<Cell>], label: &Label) {
 }
 
 fn line(cells: &[Cell], graphics: Graphics) -> String {
+    const SET_INK: u8 = 38;
+    const SET_PAPER: u8 = 48;
     let mut text = String::new();
     let mut current = [None; 2];
     for cell in cells.iter().filter(|cell| cell.symbol != SPILL) {
@@ -153,7 +167,7 @@ fn line(cells: &[Cell], graphics: Graphics) -> String {
                 continue;
             }
             let [red, green, blue] = color;
-            let code = [38, 48][layer];
+            let code = [SET_INK, SET_PAPER][layer];
             // Writing to a string cannot fail.
             let _ = match graphics {
                 Graphics::TrueColor => write!(text, "\x1b[{code};2;{red};{green};{blue}m"),
@@ -168,5 +182,6 @@ fn line(cells: &[Cell], graphics: Graphics) -> String {
 /// The nearest colour in the cube of a terminal with 256 colours, whose levels are 0, 95, 135 and so on.
 fn palette_index(color: Rgb) -> u8 {
     let [red, green, blue] = color.map(|channel| if channel < 48 { 0 } else { ((channel - 35) / 40).max(1) });
+    // The cube has six levels on each side, and follows the sixteen named colours.
     16 + 36 * red + 6 * green + blue
 }

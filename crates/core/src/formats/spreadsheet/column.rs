@@ -53,8 +53,8 @@ impl Column {
         // A cell that the plan cannot read changes the plan, so what stands for it here is never seen.
         let word = match number.unwrap_or(Number::Integer(0)) {
             Number::Integer(integer) => {
-                self.evidence.has_integer_that_no_float_is |=
-                    integer.unsigned_abs() >> f64::MANTISSA_DIGITS != 0 && integer as f64 as i128 != integer.into();
+                let is_long = integer.unsigned_abs() >> f64::MANTISSA_DIGITS != 0;
+                self.evidence.has_integer_that_no_float_is |= is_long && integer as f64 as i128 != integer.into();
                 if self.has_floats { (integer as f64).to_bits() } else { integer as u64 }
             }
             Number::Float(float) => self.float_word(float),
@@ -72,6 +72,7 @@ impl Column {
         self.ends.push(self.text.len());
     }
 
+    /// Reads a cell with the other decimal mark too, and notes what the two readings show.
     fn weigh(&mut self, cell: &[u8], planned: Option<Number>, decimal: Decimal, row: usize) {
         let Evidence { needs, is_ambiguous, has_ambiguous_comma, has_text, .. } = &mut self.evidence;
         let other = number::read(cell, decimal.other());
@@ -80,8 +81,11 @@ impl Column {
             (Some(_), None) => _ = needs[decimal as usize].get_or_insert(row),
             (None, Some(_)) => _ = needs[decimal.other() as usize].get_or_insert(row),
             _ if planned != other && !*has_ambiguous_comma => {
+                // The first cell with a comma is the better one to show, since `1.234` is often let through.
                 *has_ambiguous_comma = cell.contains(&b',');
-                *is_ambiguous = is_ambiguous.filter(|_| !*has_ambiguous_comma).or(Some(row));
+                if *has_ambiguous_comma || is_ambiguous.is_none() {
+                    *is_ambiguous = Some(row);
+                }
             }
             _ => {}
         }
@@ -96,11 +100,8 @@ impl Column {
     #[inline]
     fn widen(&mut self) {
         if !std::mem::replace(&mut self.has_floats, true) {
-            self.pieces
-                .iter_mut()
-                .flatten()
-                .chain(&mut self.words)
-                .for_each(|word| *word = (*word as i64 as f64).to_bits());
+            let integers = self.pieces.iter_mut().flatten().chain(&mut self.words);
+            integers.for_each(|word| *word = (*word as i64 as f64).to_bits());
         }
     }
 
@@ -143,11 +144,12 @@ impl Column {
     }
 
     pub fn cells(&self) -> Cells<'_, impl Iterator<Item = &str>> {
-        let starts = std::iter::once(&0).chain(&self.ends);
-        match (self.ends.is_empty(), self.has_floats || self.pieces.iter().all(Vec::is_empty)) {
-            (true, true) => Cells::Numbers(DType::F64, &self.pieces),
-            (true, false) => Cells::Numbers(DType::I64, &self.pieces),
-            (false, _) => Cells::Text(starts.zip(&self.ends).map(|(&start, &end)| &self.text[start..end])),
+        if !self.ends.is_empty() {
+            let starts = std::iter::once(&0).chain(&self.ends);
+            return Cells::Text(starts.zip(&self.ends).map(|(&start, &end)| &self.text[start..end]));
         }
+        let is_empty = self.pieces.iter().all(Vec::is_empty);
+        let dtype = if self.has_floats || is_empty { DType::F64 } else { DType::I64 };
+        Cells::Numbers(dtype, &self.pieces)
     }
 }

@@ -1,6 +1,7 @@
 //! What the first rows look like when one delimiter cuts them, and which of them is the header.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::Syntax;
 use super::number::{self, Decimal, Number};
@@ -11,6 +12,9 @@ const SAMPLE_BYTES: usize = 1 << 16;
 const FEWEST_SAMPLE_LINES: usize = 5;
 const MOST_SAMPLE_ROWS: usize = 1000;
 const MOST_TITLE_ROWS: usize = 200;
+/// This many rows below a word show whether it heads a column of numbers.
+const TELLING_ROWS: usize = 20;
+const YEARS: Range<i64> = 1800..2200;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
@@ -65,9 +69,10 @@ impl Row {
         let integer =
             |cell: &Content| if let Content::Number(Number::Integer(number)) = *cell { Some(number) } else { None };
         let Some(integers) = numbers.map(integer).collect::<Option<Vec<i64>>>() else { return false };
-        let are_years = integers.iter().all(|year| (1800..2200).contains(year)) && integers.is_sorted_by(|a, b| a < b);
+        let are_years = integers.iter().all(|year| YEARS.contains(year)) && integers.is_sorted_by(|a, b| a < b);
         let is_count = integers.array_windows().all(|[a, b]| a.checked_add(1) == Some(*b)) && integers.len() > 2;
-        integers.is_empty() || (integers.len() > 1 && integers.len() < self.cells.len() && (are_years || is_count))
+        let are_beside_a_name = integers.len() > 1 && integers.len() < self.cells.len();
+        integers.is_empty() || (are_beside_a_name && (are_years || is_count))
     }
 }
 
@@ -104,6 +109,7 @@ impl Sample {
         {
             budget.poll()?;
             let gap = &text.as_bytes()[last_end..span.start];
+            // One line end closes the row before.
             let follows_blank = !rows.is_empty() && memchr::memchr_iter(b'\n', gap).count() > 1;
             let line = text[span.clone()].trim();
             let mut labels = records.cells().map(|cell| cell.ends_with(b":"));
@@ -142,12 +148,14 @@ impl Sample {
     /// The rows below one, up to the next blank one.
     fn block_below(&self, at: usize) -> &[Row] {
         let below = &self.rows[at + 1..];
-        &below[..below.iter().skip(1).position(|row| row.follows_blank).map_or(below.len(), |last| last + 1)]
+        // A blank line right below the row does not end the block.
+        let last = below.iter().skip(1).position(|row| row.follows_blank);
+        &below[..last.map_or(below.len(), |last| last + 1)]
     }
 
     /// Whether a row has a word over a column of numbers.
     fn heads_numbers(&self, at: usize) -> bool {
-        let rows = || without_footnotes(self.block_below(at)).iter().take(20);
+        let rows = || without_footnotes(self.block_below(at)).iter().take(TELLING_ROWS);
         let below = |column: usize| rows().filter_map(move |row| row.cells.get(column));
         let has_numbers =
             |column| below(column).any(Content::is_number) && below(column).all(|cell| *cell != Content::Text);
@@ -241,7 +249,9 @@ impl Sample {
         let table = &rows[header.unwrap_or(0)..];
         let even = table.iter().filter(|row| row.cells.len() == self.width).count();
         let numbers = table.iter().flat_map(|row| &row.cells).filter(|cell| cell.is_number()).count();
-        (2 * even > rows.len(), header.is_some(), even, Reverse(self.cells_with_quotes), numbers)
+        let is_mostly_even = 2 * even > rows.len();
+        // Quotes that are left inside cells suggest that the cells were cut in the wrong places.
+        (is_mostly_even, header.is_some(), even, Reverse(self.cells_with_quotes), numbers)
     }
 
     pub fn has_columns(&self) -> bool {
@@ -294,8 +304,8 @@ impl Sample {
         2 * padded >= body.len() || self.header().is_ok_and(|header| self.rows[header].has_wide_gap)
     }
 
-    /// Where the header starts, if nothing but its number of cells sets it apart from a title right above it. That title
-    /// may instead be the name of a single column, whose cells hold lists.
+    /// Where the header starts, if nothing but its number of cells sets it apart from a title right above it. That
+    /// title may instead be the name of a single column, whose cells hold lists.
     pub fn header_like_a_list(&self) -> Option<usize> {
         let header = self.header().ok()?;
         let above = self.rows[..header].last()?;

@@ -18,9 +18,14 @@ use self::delimiter::Parting;
 use self::layout::Sample;
 use self::notation::Unclear;
 pub use self::number::Decimal;
-use super::text::{PIECE, after_lines, line_at, next_line, read_pieces};
+use super::text::{LONGEST_SHOWN_CELL, PIECE, after_lines, line_at, next_line, read_pieces};
 use crate::array::Context;
 use crate::budget::{Charge, Fault, Result, bail, ensure, fault};
+
+/// A piece has several rows even of a very wide table, since it costs something for each column.
+const FEWEST_ROWS_IN_PIECE: usize = 16;
+/// A short row is taken for the start of a footer only this near the end.
+const MOST_FOOTER_LINES: usize = 10;
 
 /// What the user has settled. The rest is found from the text.
 pub struct Options {
@@ -82,7 +87,9 @@ impl Records<'_> {
             }
             let end = self.start + self.reader.position().byte() as usize;
             let is_quoted_gap = || self.record.len() == 1 && !self.text[before..end].trim_ascii().is_empty();
-            if !self.record.as_slice().trim_ascii_start().is_empty() || (self.keeps_quoted_gaps && is_quoted_gap()) {
+            let is_blank = self.record.as_slice().trim_ascii_start().is_empty();
+            if !is_blank || (self.keeps_quoted_gaps && is_quoted_gap()) {
+                // The reader counts the empty lines before a row as part of it.
                 let line_ends = self.text[before..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
                 return Some(before + line_ends..end);
             }
@@ -108,7 +115,8 @@ pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn 
     let budget = &context.budget;
     let declared = declared_delimiter(text);
     let text = without_footer(text, options.footer_lines);
-    let start = after_lines(text, options.skipped_lines.unwrap_or(0).max(declared.is_some().into()));
+    let declaration_lines = usize::from(declared.is_some());
+    let start = after_lines(text, options.skipped_lines.unwrap_or(0).max(declaration_lines));
     if let Some(at) = text.bytes().take(PIECE).position(|byte| byte == 0) {
         bail!(Value, "line {} has a null character; if this is text, encoding= names its encoding", line_at(text, at));
     }
@@ -123,8 +131,8 @@ pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn 
     };
     let syntax = Syntax { delimiter, quote: options.quote };
     ensure!(Some(delimiter) != syntax.quote, Value, "the delimiter and the quote cannot be the same");
-    // A piece has several rows even of a very wide table, since it costs something for each column.
-    let piece = PIECE.max(16 * (next_line(text, start) - start));
+    let first_line_len = next_line(text, start) - start;
+    let piece = PIECE.max(FEWEST_ROWS_IN_PIECE * first_line_len);
     let quoting::Regular { text, mut cuts } = quoting::regularize(budget, text, start, syntax, piece)?;
     let _repaired = budget.charge(if matches!(text, std::borrow::Cow::Owned(_)) { text.len() } else { 0 })?;
     let sample = Sample::new(budget, &text, start, syntax)?;
@@ -141,10 +149,10 @@ pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn 
     if names.len() == first_width + 1 && first_width > 0 && delimiter == b' ' && names[0] == "#" {
         names.remove(0);
     }
-    let (columns, charge) =
-        Body { text: &text, syntax, names: &names, first_width }.read(context, &cuts, options.decimal, progress)?;
-    let columns: Vec<_> =
-        names.into_iter().zip(columns).filter(|(name, column)| !name.is_empty() || !column.has_only_gaps()).collect();
+    let body = Body { text: &text, syntax, names: &names, first_width };
+    let (columns, charge) = body.read(context, &cuts, options.decimal, progress)?;
+    let says_anything = |(name, column): &(String, Column)| !name.is_empty() || !column.has_only_gaps();
+    let columns: Vec<_> = names.into_iter().zip(columns).filter(says_anything).collect();
     let mut seen = foldhash::HashSet::default();
     if let Some((name, _)) = columns.iter().find(|(name, _)| !seen.insert(name)) {
         let line = line_at(&text, start.saturating_sub(1));
@@ -156,7 +164,8 @@ pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn 
 
 fn without_footer(text: &str, lines: usize) -> &str {
     let Some(last) = lines.checked_sub(1) else { return text };
-    &text[..text.trim_end().rmatch_indices('\n').nth(last).map_or(0, |(end, _)| end + 1)]
+    let end_of_table = text.trim_end().rmatch_indices('\n').nth(last).map_or(0, |(end, _)| end + 1);
+    &text[..end_of_table]
 }
 
 /// Excel takes the delimiter from a first line such as `sep=;`.
@@ -204,9 +213,10 @@ impl Body<'_> {
             let (columns, charge) = self.read_by(context, cuts, &plans, progress)?;
             let revised = revise(&columns, &plans).into_iter().collect::<std::result::Result<Vec<_>, _>>();
             let revised = revised.map_err(|unclear| self.unclear(unclear))?;
-            if std::mem::replace(&mut plans, revised) == plans {
+            if revised == plans {
                 return Ok((columns, charge));
             }
+            plans = revised;
         }
     }
 
@@ -262,7 +272,7 @@ impl Body<'_> {
         let wanted = self.names.len();
         let lines_left = self.text[row..].trim_end().lines().count();
         let is_short = count < wanted;
-        let may_be_footer = lines_left <= 10 && (is_short || self.text[row..].starts_with('#'));
+        let may_be_footer = lines_left <= MOST_FOOTER_LINES && (is_short || self.text[row..].starts_with('#'));
         let advice = match is_short {
             _ if may_be_footer => format!("if a footer starts there, pass skipfooter={lines_left}"),
             true => "a row needs a cell, which may be empty, for each column".to_owned(),
@@ -296,5 +306,5 @@ impl Body<'_> {
 
 /// The start of a cell, quoted and escaped for a message.
 fn shown(cell: &[u8]) -> String {
-    format!("{:?}", String::from_utf8_lossy(cell).chars().take(60).collect::<String>())
+    format!("{:?}", String::from_utf8_lossy(cell).chars().take(LONGEST_SHOWN_CELL).collect::<String>())
 }

@@ -41,11 +41,12 @@ pub fn read(cell: &[u8], decimal: Decimal) -> Option<Number> {
 /// A number as a program prints it.
 #[inline]
 fn plain(cell: &[u8]) -> Option<Number> {
-    let digits = &cell[usize::from(matches!(cell.first(), Some(b'-' | b'+')))..];
+    let has_sign = matches!(cell.first(), Some(b'-' | b'+'));
+    let digits = &cell[usize::from(has_sign)..];
     match digits {
         [] => None,
         // Zeros in front are part of a code. With a sign or decimals, they only pad a reading to its width.
-        [b'0', b'0'..=b'9', ..] if digits.len() == cell.len() && !cell.contains(&b'.') => None,
+        [b'0', b'0'..=b'9', ..] if !has_sign && !cell.contains(&b'.') => None,
         _ if let Some(number) = short(digits, cell[0] == b'-') => Some(number),
         _ if digits.iter().all(u8::is_ascii_digit) => str::from_utf8(cell).ok()?.parse().ok().map(Number::Integer),
         _ => {
@@ -76,14 +77,19 @@ fn short(text: &[u8], is_negative: bool) -> Option<Number> {
     if others == 0 {
         return Some(Number::Integer(select_unpredictable(is_negative, -size, size)));
     }
-    let size = size as f64 / POWERS[text.len() - 1 - last_other];
-    let number = f64::from_bits(size.to_bits() | u64::from(is_negative) << 63);
-    (others == 1 && text[last_other] == b'.' && text.len() > 1).then_some(Number::Float(number))
+    let decimals = text.len() - 1 - last_other;
+    let size = size as f64 / POWERS[decimals];
+    let sign_bit = u64::from(is_negative) << 63;
+    let number = f64::from_bits(size.to_bits() | sign_bit);
+    let is_digits_and_point = others == 1 && text[last_other] == b'.' && text.len() > 1;
+    is_digits_and_point.then_some(Number::Float(number))
 }
 
 /// A gap, or a number with a decimal comma, parted thousands or a typographic minus.
 fn written_out(cell: &[u8], decimal: Decimal) -> Option<Number> {
     const LONGEST: usize = 400;
+    /// Spaces of four kinds and two apostrophes, which part thousands beside either decimal mark.
+    const GROUP_MARKS: &str = " \u{a0}\u{202f}\u{2009}'’";
     let cell = str::from_utf8(cell).ok().filter(|cell| cell.len() <= LONGEST)?.trim();
     let size = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
     if !size.starts_with(|c: char| c.is_ascii_digit() || c == decimal.mark()) {
@@ -91,8 +97,11 @@ fn written_out(cell: &[u8], decimal: Decimal) -> Option<Number> {
     }
     let (whole, fraction) = size.split_once(decimal.mark()).map_or((size, None), |(whole, rest)| (whole, Some(rest)));
     let mut digits = smallvec::SmallVec::<[u8; 32]>::new();
-    digits.extend((size.len() < cell.len()).then(|| if cell.starts_with('+') { b'+' } else { b'-' }));
-    match whole.chars().find(|&c| c == decimal.other().mark() || " \u{a0}\u{202f}\u{2009}'’".contains(c)) {
+    let has_sign = size.len() < cell.len();
+    if has_sign {
+        digits.push(if cell.starts_with('+') { b'+' } else { b'-' });
+    }
+    match whole.chars().find(|&c| c == decimal.other().mark() || GROUP_MARKS.contains(c)) {
         Some(mark) if is_in_thousands(whole, mark) => whole.split(mark).for_each(|group| digits.extend(group.bytes())),
         Some(_) => return None,
         None => digits.extend_from_slice(whole.as_bytes()),

@@ -6,6 +6,9 @@ use super::Syntax;
 use crate::budget::{Budget, Result, bail};
 use crate::formats::text::{line_at, next_line};
 
+/// Quotes are mostly within this many bytes of each other, where a plain loop is faster than `memchr`.
+const NEAR: usize = 16;
+
 /// Text in which every quote means what the `csv` crate takes it to mean. Its lines are the original's.
 pub struct Regular<'a> {
     pub text: Cow<'a, str>,
@@ -27,12 +30,11 @@ pub fn regularize<'a>(
     let mut at = start;
     let is_edge = |byte: Option<&u8>| byte.is_none_or(|&byte| [syntax.delimiter, b'\n', b'\r'].contains(&byte));
     let is_padding = |byte: &&u8| b" \t".contains(byte) && **byte != syntax.delimiter;
-    // Quotes are mostly near each other, where a plain loop is faster.
     let find_quote = |from: usize| {
         let quote = syntax.quote?;
-        let (near, far) = bytes[from..].split_at((bytes.len() - from).min(16));
-        let found = near.iter().position(|&byte| byte == quote);
-        Some(from + found.or_else(|| Some(near.len() + memchr::memchr(quote, far)?))?)
+        let (near, far) = bytes[from..].split_at((bytes.len() - from).min(NEAR));
+        let far_off = || memchr::memchr(quote, far).map(|at| near.len() + at);
+        near.iter().position(|&byte| byte == quote).or_else(far_off).map(|at| from + at)
     };
     let mut repaired = String::new();
     let mut copied = 0;
@@ -41,17 +43,24 @@ pub fn regularize<'a>(
         budget.step()?;
         let found = find_quote(at);
         while next_cut < text.len() && next_cut <= found.unwrap_or(text.len()) {
-            cuts.extend((next_cut >= at).then_some(next_cut));
-            next_cut = next_line(text, if next_cut >= at { next_cut + piece } else { at });
+            let is_inside_last_cell = next_cut < at;
+            if is_inside_last_cell {
+                next_cut = next_line(text, at);
+            } else {
+                cuts.push(next_cut);
+                next_cut = next_line(text, next_cut + piece);
+            }
         }
         let Some(open) = found else { break };
         let cell = open - bytes[at..open].iter().rev().take_while(is_padding).count();
         at = open + 1;
-        if !is_edge(bytes[start..cell].last()) {
+        let opens_cell = is_edge(bytes[start..cell].last());
+        if !opens_cell {
             continue;
         }
         let close = loop {
             match find_quote(at) {
+                // A doubled quote stands for itself.
                 Some(quote) if bytes.get(quote + 1) == Some(&bytes[quote]) => at = quote + 2,
                 close => break close,
             }

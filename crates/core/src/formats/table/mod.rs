@@ -8,7 +8,7 @@ use std::rc::Rc;
 use num_complex::Complex64;
 
 use self::scanner::Scanner;
-use super::text::{PIECE, after_lines, line_at, next_line, read_pieces};
+use super::text::{LONGEST_SHOWN_CELL, PIECE, after_lines, line_at, next_line, read_pieces};
 use crate::array::{Array, Context, DType, Kind, Scalar, Wide};
 use crate::budget::{Fault, Result, bail, ensure, fault};
 
@@ -61,7 +61,10 @@ impl Shape<'_> {
         while rows_left > 0 && end < text.len() {
             let line = &text[end..next_line(text, end)];
             self.cells_of(context, line, &mut cells)?;
-            (end, rows_left) = (end + line.len(), rows_left - usize::from(!cells.is_empty()));
+            end += line.len();
+            if !cells.is_empty() {
+                rows_left -= 1;
+            }
         }
         Ok(start..end)
     }
@@ -152,9 +155,10 @@ impl Shape<'_> {
         let mut size = self.no_rows();
         let scan = |part: Range<usize>| scanner.as_ref()?.scan(&text.as_bytes()[part]);
         read_pieces(context, &cuts, Scanner::GROWTH, progress, scan, |part, scanned| {
+            let [rows_so_far, width_so_far] = size;
             let bytes = match scanned {
-                Some((bytes, [rows, width])) if size[0] == 0 || width == size[1] => {
-                    size = [size[0] + rows, width];
+                Some((bytes, [rows, width])) if rows_so_far == 0 || width == width_so_far => {
+                    size = [rows_so_far + rows, width];
                     bytes
                 }
                 _ => self.read_part(context, text, part, &mut size, dtype, fill)?,
@@ -194,7 +198,7 @@ impl Shape<'_> {
                     _ if is_first && bytes.is_empty() => "; skiprows= passes over a header",
                     _ => "; read_csv reads tables as spreadsheets save them",
                 };
-                let shown = cell.chars().take(60).collect::<String>();
+                let shown = cell.chars().take(LONGEST_SHOWN_CELL).collect::<String>();
                 let line = line_at(text, offset);
                 bail!(Value, "could not convert {shown:?} to {dtype} in line {line}, column {}{hint}", column + 1);
             };
@@ -217,7 +221,8 @@ fn parse(cell: &str, dtype: DType) -> Option<Scalar> {
         Kind::Float => Wide::Float(cell.parse().ok()?),
         Kind::Complex => Wide::Complex(cell.trim_matches(['(', ')']).replace("+-", "-").parse::<Complex64>().ok()?),
         Kind::Bool => {
-            Wide::Bool(cell.parse::<i64>().map(|number| number != 0).or_else(|_| cell.to_lowercase().parse()).ok()?)
+            let as_number = cell.parse::<i64>().map(|number| number != 0);
+            Wide::Bool(as_number.or_else(|_| cell.to_lowercase().parse()).ok()?)
         }
         Kind::Signed | Kind::Unsigned => {
             let (least, most) = dtype.integer_range();

@@ -40,8 +40,8 @@ impl<'a> Scanner<'a> {
             .chain(shape.comments.iter().map(|mark| (*mark, Class::End)))
             .chain(quote.as_deref().map(|mark| (mark, Class::Special)));
         for (mark, class) in marks {
-            let first =
-                mark.bytes().next().filter(|byte| !byte.is_ascii_alphanumeric() && !b".+-\r\n".contains(byte))?;
+            let is_never_in_numbers = |byte: &u8| !byte.is_ascii_alphanumeric() && !b".+-\r\n".contains(byte);
+            let first = mark.bytes().next().filter(is_never_in_numbers)?;
             classes[usize::from(first)] = if mark.len() == 1 { class } else { Class::Special };
         }
         let fill = fill.map(|fill| fill.bytes().iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)));
@@ -68,6 +68,7 @@ impl<'a> Scanner<'a> {
             for number in 0..width {
                 let column = self.columns.map_or(number, |columns| resolve_column(columns[number], cells.len()));
                 let word = cells.get(column)?.or(self.fill)?;
+                // Copying a whole word and cutting it back is quicker than copying a length that varies.
                 let end = bytes.len() + self.dtype.size();
                 bytes.extend_from_slice(&word.to_le_bytes());
                 bytes.truncate(end);
@@ -93,8 +94,10 @@ impl<'a> Scanner<'a> {
         while goes_on {
             let (mut cell, length) = self.number(&text[at..]).map_or((None, 0), |(word, length)| (Some(word), length));
             at = if self.is_delimited { skip(at + length, Class::Blank) } else { at + length };
+            // Whatever else is in the cell makes it no number.
             while class(at) == Class::Content {
-                (cell, at) = (None, skip(at, Class::Content));
+                cell = None;
+                at = skip(at, Class::Content);
                 at = if self.is_delimited { skip(at, Class::Blank) } else { at };
             }
             cells.push(cell);
@@ -122,7 +125,10 @@ impl<'a> Scanner<'a> {
         let sign = usize::from(matches!(text.first(), Some(b'-' | b'+')));
         let digits = text[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         let add = |size: u64, byte: &u8| size.checked_mul(10)?.checked_add(u64::from(byte - b'0'));
-        let size = i128::from(text[sign..sign + digits].iter().try_fold(0, add).filter(|_| digits > 0)?);
+        if digits == 0 {
+            return None;
+        }
+        let size = i128::from(text[sign..sign + digits].iter().try_fold(0, add)?);
         let number = if text[0] == b'-' { -size } else { size };
         let (least, most) = self.dtype.integer_range();
         (least..=most).contains(&number).then_some((number as u64, sign + digits))
