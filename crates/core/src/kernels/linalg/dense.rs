@@ -37,7 +37,11 @@ impl<'a, T: Field> Dense<'a, T> {
     pub fn fill_packed(&mut self, write: impl FnOnce(&mut [T])) {
         let Self { rows, columns, stride, .. } = *self;
         write(&mut self.data[..rows * columns]);
-        for column in (0..columns).rev().take_while(|_| stride > rows) {
+        if stride == rows {
+            return;
+        }
+        // Spreading them from the last one overwrites only what has been moved already.
+        for column in (0..columns).rev() {
             self.data.copy_within(column * rows..(column + 1) * rows, column * stride);
             self.data[column * stride..][rows..stride].fill(T::default());
         }
@@ -179,7 +183,7 @@ impl<'a, T: Field> Dense<'a, T> {
 
     /// Copies the elements row by row. The matrix must be neither a block nor padded.
     pub fn write_rows(&mut self, out: &mut [T]) {
-        let [rows, columns] = [self.rows, self.columns];
+        let Self { rows, columns, .. } = *self;
         Matrix::column_major(self.elements(), rows, columns).write_rows(out);
     }
 

@@ -170,6 +170,7 @@ pub fn normalize<T: Field>(elements: &mut [T]) -> f64 {
 
 /// Like [`normalize`], but shrinks only as far as sums of squares need, so that small elements do not underflow.
 pub fn bring_into_range<T: Field>(elements: &mut [T]) -> f64 {
+    /// 2^450, so that a sum of many squares is still far from overflow.
     const LARGEST: f64 = f64::from_bits((1023 + 450) << 52);
     let size = power_above(largest_part(elements));
     let excess = size / size.clamp(1.0, LARGEST);

@@ -47,6 +47,7 @@ macro_rules! real {
     ($float:ident, $bits:ident, $ln_2:expr, $exp_tail:expr, $log_tail:expr) => {
         impl Real for $float {
             const IS_DOUBLE: bool = $bits::BITS == 64;
+            // One and a half times the power of two from which floats are a whole unit apart.
             const ROUNDER: Self = ((3 as $bits) << ($float::MANTISSA_DIGITS - 2)) as $float;
             const LN_2: [Self; 2] = $ln_2;
             const EXP_TAIL: &[Self] = &$exp_tail;
@@ -59,19 +60,22 @@ macro_rules! real {
 
             #[inline(always)]
             fn two_to(rounded: Self) -> Self {
-                Self::from_bits((rounded.to_bits() << ($float::MANTISSA_DIGITS - 1)).wrapping_add(Self::to_bits(1.0)))
+                // The shift drops `ROUNDER` and leaves the integer in the exponent. The bits of 1 add the bias.
+                let exponent = rounded.to_bits() << ($float::MANTISSA_DIGITS - 1);
+                Self::from_bits(exponent.wrapping_add(Self::to_bits(1.0)))
             }
 
             #[inline(always)]
             fn split(self) -> (Self, Self) {
                 const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
                 let lowest = std::$float::consts::FRAC_1_SQRT_2.to_bits();
+                // Moving √½ up to 1 makes the exponent change at √2 and not at 2.
                 let shifted = self.to_bits().wrapping_add(Self::to_bits(1.0) - lowest);
+                let fraction = shifted & ((1 << FRACTION_BITS) - 1);
+                // In the low bits of `ROUNDER`, the exponent becomes a float with no conversion.
                 let biased = Self::from_bits(Self::ROUNDER.to_bits() | shifted >> FRACTION_BITS);
-                (
-                    Self::from_bits((shifted & ((1 << FRACTION_BITS) - 1)) + lowest),
-                    biased - (Self::ROUNDER + ($float::MAX_EXP - 1) as Self),
-                )
+                let bias = ($float::MAX_EXP - 1) as Self;
+                (Self::from_bits(fraction + lowest), biased - (Self::ROUNDER + bias))
             }
         }
     };
