@@ -6,6 +6,7 @@ import cmath
 import math
 
 import numpy as np
+from numpy import _gradient, _native
 import scipy.special
 
 
@@ -113,26 +114,28 @@ def math_fsum(values):
 
 def float_new(x):
     float(stop_gradient(x))
-    return np._number(x.real)
+    return _gradient.number(x.real)
 
 
 def complex_new(real=0, imag=0):
     complex(stop_gradient(real), stop_gradient(imag))
-    return np._number(np.complex128(real) + 1j * np.complex128(imag))
+    return _gradient.number(np.complex128(real) + 1j * np.complex128(imag))
 
 
 def numpy_ndarray_item(a, *index):
     index = index[0] if len(index) == 1 and isinstance(index[0], tuple) else index
     np.broadcast_to(False, np.shape(a)).item(*index)
-    return np._number(a[index] if len(index) > 1 else a[np.unravel_index(index[0] % a.size if index else 0, a.shape)])
+    if len(index) <= 1:
+        index = np.unravel_index(index[0] % a.size if index else 0, a.shape)
+    return _gradient.number(a[index])
 
 
 def numpy_ndarray_tolist(a):
-    return [row.tolist() for row in a] if a.ndim else np._number(a)
+    return [row.tolist() for row in a] if a.ndim else _gradient.number(a)
 
 
-def numpy_interp(x, xp, fp, left, right):
-    result = np._interp(x, xp, fp, None, None)
+def numpy_native_interp(x, xp, fp, left, right):
+    result = _native.interp(x, xp, fp, None, None)
     result = result if left is None else np.where(np.less(x, xp[0]), float(left), result)
     return (result if right is None else np.where(np.greater(x, xp[-1]), float(right), result))[()]
 

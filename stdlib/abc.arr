@@ -1,6 +1,6 @@
 """Abstract base classes."""
 
-from abc import _define
+import _classes
 
 
 def abstractmethod(funcobj):
@@ -34,7 +34,7 @@ class ABCMeta(type):
         inherited = [name for name in getattr(cls.__bases__[0], "__abstractmethods__", ()) if name not in own]
         cls.__abstractmethods__ = frozenset(inherited + [name for name in own if _is_abstract(own[name])])
         cls._abc_registered = []
-        _define(cls, "__new__", _refuse_instance if cls.__abstractmethods__ else None)
+        _classes.define(cls, "__new__", _refuse_instance if cls.__abstractmethods__ else None)
 
     def register(cls, subclass):
         """Makes `isinstance` and `issubclass` count another class as derived from this one."""

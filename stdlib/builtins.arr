@@ -1,5 +1,6 @@
 """`grad` and its kin. They take numbers and arrays, and any nest of tuples, lists and dicts of them."""
 import numpy as np
+from numpy import _gradient
 
 
 def _mapped(function, tree):
@@ -7,7 +8,7 @@ def _mapped(function, tree):
     if isinstance(tree, np.ndarray):
         return function(tree)
     if isinstance(tree, tuple):
-        return np._tuple_like(tree, [_mapped(function, item) for item in tree])
+        return _gradient.tuple_like(tree, [_mapped(function, item) for item in tree])
     if isinstance(tree, list):
         return [_mapped(function, item) for item in tree]
     if isinstance(tree, dict):
@@ -73,11 +74,11 @@ class _Run:
             outputs, self.output_form = _flattened(result)
             return outputs
 
-        self.outputs, self.tape = np._trace(on_leaves, [self.inputs[at] for at in self.varied])
+        self.outputs, self.tape = _gradient.trace(on_leaves, [self.inputs[at] for at in self.varied])
         self.output_kinds = [_kind(leaf, "the function's results") for leaf in self.outputs]
         self.value = _rebuilt(self.output_form, self.outputs)
         if has_aux:
-            self.aux = _mapped(np._unboxed, self.aux)
+            self.aux = _mapped(_gradient.unboxed, self.aux)
 
     def _nested(self, varied, others):
         leaves = list(others)
@@ -87,7 +88,7 @@ class _Run:
 
     def pull(self, cotangents, is_last_use=False):
         """The gradient of each argument. That of an integer is zero."""
-        gradients = np._pull(self.tape, cotangents, is_last_use)
+        gradients = _gradient.pull(self.tape, cotangents, is_last_use)
         if len(gradients) == len(self.inputs):
             return _rebuilt(self.input_form, gradients)
         return self._nested(gradients, [np.zeros(np.shape(leaf))[()] for leaf in self.inputs])
@@ -235,4 +236,4 @@ def stop_gradient(x):
     >>> print(grad(lambda x: x * stop_gradient(x))(3.0))
     3.0
     """
-    return _mapped(np._untraced, x)
+    return _mapped(_gradient.untraced, x)

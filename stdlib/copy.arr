@@ -1,6 +1,6 @@
 """Shallow and deep copies."""
 
-from copy import _copy_instance
+import _classes
 
 _CONTAINERS = list, dict, set
 
@@ -23,7 +23,7 @@ def copy(x):
         return x.__copy__()
     if _is_array(x):
         return x.copy(order="K")
-    parts = _copy_instance(x)
+    parts = _classes.copy_instance(x)
     return _check_is_constant(x) if parts is None else _restored(x, *parts, lambda state: state)
 
 
@@ -69,7 +69,7 @@ def deepcopy(x, memo=None):
         result = x.__deepcopy__(memo)
     elif kind.__name__ == "method":
         result = getattr(deepcopy(x.__self__, memo), x.__name__)
-    elif parts := _copy_instance(x):
+    elif parts := _classes.copy_instance(x):
         memo[id(x)] = parts[0]
         result = _restored(x, *parts, lambda state: deepcopy(state, memo))
     else:

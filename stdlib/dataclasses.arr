@@ -1,6 +1,6 @@
 """Classes whose `__init__`, `__repr__` and comparisons follow from their annotated names."""
 
-from abc import _define, _generated, _new_class
+import _classes
 from copy import deepcopy
 from operator import ge, gt, le, lt
 
@@ -124,7 +124,7 @@ def _initialiser(cls, items, frozen, slots):
             raise TypeError(f"the field '{after.name}' has no default, but follows one that has")
     code = _init_code(cls, items, frozen, slots)
     if code not in _init_makers:
-        _init_makers[code] = _generated(code)
+        _init_makers[code] = _classes.generated(code)
     return _init_makers[code](items, _FACTORY, object.__setattr__)
 
 
@@ -161,15 +161,16 @@ def _freeze(cls, names):
 
         return method
 
-    _define(cls, "__setattr__", guard(object.__setattr__, "assign to"))
-    _define(cls, "__delattr__", guard(object.__delattr__, "delete"))
+    _classes.define(cls, "__setattr__", guard(object.__setattr__, "assign to"))
+    _classes.define(cls, "__delattr__", guard(object.__delattr__, "delete"))
 
 
 def _with_slots(cls, names):
     if "__slots__" in vars(cls):
         raise TypeError(f"{cls.__name__} already has __slots__")
     attributes = {name: value for name, value in vars(cls).items() if name not in names}
-    return _new_class(cls.__name__, cls.__qualname__, cls.__bases__[0], attributes | {"__slots__": tuple(names)})
+    slots = {"__slots__": tuple(names)}
+    return _classes.new_class(cls.__name__, cls.__qualname__, cls.__bases__[0], attributes | slots)
 
 
 def dataclass(

@@ -1,7 +1,7 @@
 """Classes with a fixed set of named instances."""
 
+import _classes
 import operator
-from abc import _define, _new_class, _new_instance
 from functools import cached_property
 
 _DESCRIPTORS = type(lambda: None), property, staticmethod, classmethod, cached_property
@@ -26,7 +26,7 @@ def _add_member(cls, name, value):
         if value.value is None:
             value.value = _next_value(cls, name)
         value = value.value
-    member = _new_instance(cls)
+    member = _classes.new_instance(cls)
     member._name_, member._value_ = name, int(value) if issubclass(cls, int) else value
     if any(["__init__" in vars(ancestor) for ancestor in cls.__mro__ if isinstance(ancestor, EnumType)]):
         member.__init__(*(value if isinstance(value, tuple) else [value]))
@@ -34,7 +34,7 @@ def _add_member(cls, name, value):
     if original is None:
         cls._distinct.append(member)
     cls._members[name] = member if original is None else original
-    _define(cls, name, cls._members[name])
+    _classes.define(cls, name, cls._members[name])
 
 
 def _find(cls, value):
@@ -51,8 +51,8 @@ class EnumType(type):
         if getattr(cls, "_members", None):
             raise TypeError(f"{cls.__name__} cannot extend an enumeration that has members")
         declared = vars(cls)
-        _define(cls, "_members", {})
-        _define(cls, "_distinct", [])
+        _classes.define(cls, "_members", {})
+        _classes.define(cls, "_distinct", [])
         for name, value in declared.items():
             if name in ("name", "value") and not isinstance(value, _DESCRIPTORS) or name == "_ignore_":
                 raise NotImplementedError(f"an enumeration's member cannot be called '{name}'")
@@ -110,7 +110,7 @@ def _from_names(base, title, names, start):
         names = names.replace(",", " ").split()
     if isinstance(names, (list, tuple)) and names and isinstance(names[0], str):
         names = [(name, start + number) for number, name in enumerate(names)]
-    return _new_class(title, title, base, {"__module__": "__main__", "__doc__": None} | dict(names))
+    return _classes.new_class(title, title, base, {"__module__": "__main__", "__doc__": None} | dict(names))
 
 
 class Enum(metaclass=EnumType):
@@ -176,10 +176,10 @@ class IntEnum(int, metaclass=EnumType):
 
 
 for _name in "eq ne lt le gt ge".split():
-    _define(IntEnum, f"__{_name}__", _forward(getattr(operator, _name)))
+    _classes.define(IntEnum, f"__{_name}__", _forward(getattr(operator, _name)))
 for _name in "add sub mul truediv floordiv mod pow lshift rshift and_ or_ xor".split():
-    _define(IntEnum, f"__{_name.rstrip('_')}__", _forward(getattr(operator, _name)))
-    _define(IntEnum, f"__r{_name.rstrip('_')}__", _reflected(getattr(operator, _name)))
+    _classes.define(IntEnum, f"__{_name.rstrip('_')}__", _forward(getattr(operator, _name)))
+    _classes.define(IntEnum, f"__r{_name.rstrip('_')}__", _reflected(getattr(operator, _name)))
 
 
 def unique(enumeration):

@@ -1,10 +1,10 @@
 """Random numbers, equal to CPython's for the same seed."""
 
+import _random
 from bisect import bisect_right
 from itertools import accumulate
 from math import ceil, cos, isfinite, log, sin, sqrt, tau
 from operator import index
-from random import _bits, _copy, _fraction, _twister
 
 _HASH_MODULUS = 2**61 - 1
 
@@ -37,26 +37,26 @@ class Random:
             raise NotImplementedError("a string as a seed is not supported; use an integer")
         if not (a is None or isinstance(a, (int, float))):
             raise TypeError(f"a seed must be None, an int or a float, not '{type(a).__name__}'")
-        self._state, self._spare_normal = _twister(_float_seed(float(a)) if isinstance(a, float) else a), None
+        self._state, self._spare_normal = _random.twister(_float_seed(float(a)) if isinstance(a, float) else a), None
 
     def __deepcopy__(self, memo=None):
         twin = type(self)()
-        twin._state, twin._spare_normal = _copy(self._state), self._spare_normal
+        twin._state, twin._spare_normal = _random.copy(self._state), self._spare_normal
         return twin
 
     __copy__ = __deepcopy__
 
     def random(self):
         """A float that is at least 0 and below 1."""
-        return _fraction(self._state)
+        return _random.fraction(self._state)
 
     def getrandbits(self, k, /):
         """An integer of `k` random bits."""
-        return _bits(self._state, k)
+        return _random.bits(self._state, k)
 
     def _below(self, bound):
         state, width = self._state, bound.bit_length()
-        while (drawn := _bits(state, width)) >= bound:
+        while (drawn := _random.bits(state, width)) >= bound:
             pass
         return drawn
 

@@ -1,4 +1,5 @@
 """Warnings, and the filters that hide them or turn them into errors."""
+# effects of the package: Outside
 
 import sys
 

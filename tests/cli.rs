@@ -38,6 +38,20 @@ fn assert_reports(source: &str, parts: &[&str]) {
 }
 
 #[test]
+fn a_users_file_hides_no_module_from_the_library() {
+    let broken = "raise SystemExit(7)";
+    let main = "import random, _random\nprint(random.choices('a', weights=[1]), median([1, 5, 2]), _random.owner)";
+    let files = [
+        ("main.arr", main),
+        ("bisect.arr", broken),
+        ("math.arr", broken),
+        ("operator.arr", broken),
+        ("_random.arr", "owner = 'user'"),
+    ];
+    assert_eq!(arr(&files, &["main.arr"], "").out, "['a'] 2.0 user\n");
+}
+
+#[test]
 fn a_script_comes_from_a_file_an_argument_or_standard_input() {
     let show = "import sys; print(sys.argv)";
     assert_eq!(

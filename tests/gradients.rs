@@ -38,11 +38,6 @@ fn transforms_keep_their_promises() {
 }
 
 #[test]
-fn primitives_take_shape_only_arrays() {
-    assert_script_holds("shape_only");
-}
-
-#[test]
 fn the_tape_counts_against_the_memory_limit() {
     let endless = "def f(x):\n    while True:\n        x = x + 1\ngrad(f)(0.0)";
     assert_eq!(arr(&["--max-memory", "8M", "-c", endless]).status.code(), Some(3));

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::unknown::{Unknown, blurred};
 use crate::library;
-use crate::runtime::{Dict, Result, Value, Vm};
+use crate::runtime::{Dict, Importer, Result, Value, Vm};
 
 /// A container that is longer or deeper than this is unknown.
 const MOST_ITEMS: usize = 256;
@@ -27,7 +27,9 @@ fn imitation(vm: &Vm, value: &Value, depth: usize) -> Result<Value> {
         Value::Unbound | Value::None | Value::True | Value::False | Value::Int(_) | Value::Float(_) => Ok(value.copy()),
         Value::NpInt(_) | Value::NpFloat(_) | Value::NpNarrow(_) | Value::DType(_) => Ok(value.copy()),
         Value::Str(text) => vm.str(&**text),
-        Value::Module(module) if module.is_native => library::import(vm, &module.name).map(Value::Module),
+        Value::Module(module) if module.is_native => {
+            library::import(vm, &module.name, Importer::Script).map(Value::Module)
+        }
         Value::Tuple(tuple) if is_small(tuple.len()) && tuple.class.is_none() => {
             vm.named_tuple(tuple.native_type, copies(tuple)?)
         }

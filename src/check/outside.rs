@@ -3,20 +3,8 @@
 use super::forget::forget;
 use super::unknown::{UNKNOWN, Unknown, all_within, blurred, form, is_unknown, number, refusal};
 use crate::array::{Array, Contents, Role};
-use crate::runtime::{Builtin, Dialect, Hooks, Result, Value, Vm, types};
+use crate::runtime::{Builtin, Dialect, Effect, Effects, Hooks, Module, Result, Value, Vm, types};
 use crate::{library, ops};
-
-/// Every name in these packages is [`Unknown::Inert`], but for `Namespace`, which is a container.
-const INERT_PACKAGES: [&str; 4] = ["argparse", "matplotlib", "time", "warnings"];
-/// And so are these.
-const INERT: [(&str, &[&str]); 6] = [
-    ("builtins", &["help", "input", "open", "read_csv"]),
-    ("numpy", &["fromfile", "genfromtxt", "load", "loadtxt", "save", "savetxt", "savez", "savez_compressed"]),
-    ("numpy", &["_open_arrays", "_read_raw", "_read_text", "_write_raw", "_write_text"]),
-    ("os", &["environ", "listdir", "mkdir", "remove", "rename", "rmdir", "unlink"]),
-    ("os.path", &["_kind", "getsize"]),
-    ("sys", &["argv", "stderr", "stdin", "stdout"]),
-];
 
 static ENTER: Builtin = Builtin::new("__enter__(self, /)", &[], "", |_, slots, _| Ok(slots[0].clone()));
 static EXIT: Builtin =
@@ -24,11 +12,14 @@ static EXIT: Builtin =
 static PRINT: Builtin =
     Builtin::new("print(*args, sep=' ', end='', file=None, flush=False)", &[], "", |vm, slots, values| {
         print(vm, values, &slots[2])
-    });
+    })
+    .with_effects(Effects::of(&[Effect::PassesOn, Effect::Formats]));
 static TRACE: Builtin =
-    Builtin::new("_trace(function, inputs)", &[], "", |vm, slots, _| trace(vm, &slots[0], &slots[1]));
+    Builtin::new("trace(function, inputs)", &[], "", |vm, slots, _| trace(vm, &slots[0], &slots[1]))
+        .with_effects(Effects::of(&[Effect::PassesOn]));
 static PULL: Builtin =
-    Builtin::new("_pull(tape, cotangents, is_last_use=False)", &[], "", |vm, slots, _| pull(vm, &slots[0]));
+    Builtin::new("pull(tape, cotangents, is_last_use=False)", &[], "", |vm, slots, _| pull(vm, &slots[0]))
+        .with_effects(Effects::of(&[Effect::PassesOn]));
 
 /// The hooks of a `Vm` that checks, given those of one that runs.
 pub const fn with_stand_ins(hooks: &Hooks) -> Hooks {
@@ -76,12 +67,13 @@ fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
     }
 }
 
-fn module_attribute(vm: &Vm, module: &str, name: &str) -> Result<Option<Value>> {
-    match (module, name) {
+/// What has the effect [`Effect::Outside`] is [`Unknown::Inert`], unless it has a stand-in of its own here.
+fn module_attribute(vm: &Vm, module: &Module, name: &str) -> Result<Option<Value>> {
+    match (&*module.name, name) {
         ("builtins", "print") => Ok(Some(Value::Builtin(&PRINT))),
-        ("numpy", "_trace") => Ok(Some(Value::Builtin(&TRACE))),
-        ("numpy", "_pull") => Ok(Some(Value::Builtin(&PULL))),
-        _ if is_inert(module, name) => Unknown::Inert.value(vm).map(Some),
+        ("numpy._gradient", "trace") => Ok(Some(Value::Builtin(&TRACE))),
+        ("numpy._gradient", "pull") => Ok(Some(Value::Builtin(&PULL))),
+        _ if library::effects(&module.name, name).has(Effect::Outside) => Unknown::Inert.value(vm).map(Some),
         _ => library::module_attribute(vm, module, name),
     }
 }
@@ -90,16 +82,10 @@ fn predefined(vm: &Vm, name: &str, dialect: Dialect) -> Result<Option<Value>> {
     if name == "print" {
         return Ok(Some(Value::Builtin(&PRINT)));
     }
-    if is_inert("builtins", name) || (dialect != Dialect::Python && is_inert("numpy", name)) {
+    if library::predefined_has(Effect::Outside, name, dialect) {
         return Unknown::Inert.value(vm).map(Some);
     }
     library::predefined(vm, name, dialect)
-}
-
-fn is_inert(module: &str, name: &str) -> bool {
-    let is_listed = INERT_PACKAGES.contains(&module.split('.').next().unwrap_or_default())
-        || INERT.iter().any(|(owner, names)| *owner == module && names.contains(&name));
-    is_listed && name != "Namespace" && library::member_names(module).iter().any(|known| known == name)
 }
 
 /// A gradient has the form of its input, so the list of inputs serves as the tape.

@@ -6,7 +6,7 @@ use super::Checker;
 use super::unknown::{Unknown, blurred};
 use crate::array::Array;
 use crate::ops;
-use crate::runtime::{Builtin, Result, Value, Vm};
+use crate::runtime::{Effect, Effects, Result, Value, Vm};
 
 /// The generators whose state is known.
 #[derive(Default)]
@@ -27,11 +27,6 @@ impl Generators {
     }
 }
 
-/// Whether the function makes, seeds or draws from a generator.
-pub fn is_random(function: &Builtin) -> bool {
-    ["numpy.random.", "random._"].iter().any(|prefix| function.path().starts_with(prefix))
-}
-
 /// Known floats in the shape of a distribution's parameter, so that a draw has its shape.
 pub fn sample_parameter(vm: &Vm, value: &Value) -> Result<Option<Value>> {
     let Value::Array(array) = value else { return Ok(None) };
@@ -42,8 +37,8 @@ pub fn sample_parameter(vm: &Vm, value: &Value) -> Result<Option<Value>> {
     Ok(Some(if array.is_scalar() { Value::float(0.5) } else { Value::Array(half.broadcast_to(array.shape())?) }))
 }
 
-/// What is known of the `result` of a random `function`. `is_exact` says that it got the real arguments.
-pub fn outcome(vm: &Vm, function: &Builtin, arguments: &[Value], result: Value, is_exact: bool) -> Result<Value> {
+/// What is known of the `result` of a random function. `is_exact` says that it got the real arguments.
+pub fn outcome(vm: &Vm, effects: Effects, arguments: &[Value], result: Value, is_exact: bool) -> Result<Value> {
     let checker = Checker::of(vm);
     let generators = &checker.generators;
     let is_certain = is_exact && checker.paths.is_certain();
@@ -58,11 +53,14 @@ pub fn outcome(vm: &Vm, function: &Builtin, arguments: &[Value], result: Value, 
         (Some(generator), _) => {
             let is_complete = !matches!(&result, Value::Array(array) if !array.is_concrete());
             let is_known = generators.disturb(generator) && is_certain && is_complete;
-            match function.name() {
-                "seed" if is_seeded => generators.trust(generator),
-                "seed" => {}
-                _ if is_known => generators.trust(generator),
-                _ => return blurred(vm, &result),
+            if effects.has(Effect::Seeds) {
+                if is_seeded {
+                    generators.trust(generator);
+                }
+            } else if is_known {
+                generators.trust(generator);
+            } else {
+                return blurred(vm, &result);
             }
         }
         (None, _) => return Unknown::Any.value(vm),

@@ -3,10 +3,7 @@
 use std::cell::Cell;
 
 use super::unknown::any_within;
-use crate::runtime::Value;
-
-const SETTERS: [&str; 3] = ["set_printoptions", "seterr", "setrecursionlimit"];
-const GETTERS: [&str; 4] = ["get_printoptions", "geterr", "getrecursionlimit", "seterr"];
+use crate::runtime::{Effect, Effects, Value};
 
 #[derive(Default)]
 pub struct Settings {
@@ -14,14 +11,16 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Must see each call of the library's `function`. `is_exact` says that it is certain to run, on known arguments.
-    pub fn note_call(&self, function: &str, is_exact: bool) {
-        self.are_lost.update(|are_lost| are_lost || (!is_exact && SETTERS.contains(&function)));
+    /// Must see each call of a function of the library's. `is_exact` says that it is certain to run, on known arguments.
+    pub fn note_call(&self, effects: Effects, is_exact: bool) {
+        if !is_exact && effects.has(Effect::SetsOptions) {
+            self.are_lost.set(true);
+        }
     }
 
-    /// Whether the function gives settings that are not known.
-    pub fn hide_result_of(&self, function: &str) -> bool {
-        self.are_lost.get() && GETTERS.contains(&function)
+    /// Whether a function with these effects gives settings that are not known.
+    pub fn hide_result_of(&self, effects: Effects) -> bool {
+        self.are_lost.get() && effects.has(Effect::ReadsOptions)
     }
 
     /// Whether text that was made from `operands` depends on settings that are not known.

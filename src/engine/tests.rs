@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use super::*;
+use crate::array::{Array, Order};
+use crate::runtime::Builtin;
 
 /// Touches most kinds of allocation, and leaves cycles behind.
 const VARIED: &str = r#"
@@ -115,4 +117,18 @@ fn a_collection_spares_all_that_is_in_use() {
     assert_eq!(engine.eval::<i64>(VARIED).unwrap(), 27);
     assert!(engine.eval::<bool>("log[-1] is log and crowd[0].step(1).step(1) is crowd[0]").unwrap());
     assert!(leaves_nothing(engine));
+}
+
+#[test]
+fn primitives_take_shape_only_arrays() {
+    static SHAPE_ONLY: Builtin = Builtin::new("shape_only(array)", &[], "", |vm, slots, _| {
+        let array = ops::array::to_array(vm, &slots[0], None)?;
+        let layout = array.layout().dense_like(array.dtype(), Order::Keep)?;
+        Ok(Value::Array(Array::shape_only(&vm.context, layout)?))
+    });
+    let mut engine = Engine::new();
+    let defined =
+        engine.vm.main_module().and_then(|main| main.set(&engine.vm, "shape_only", Value::Builtin(&SHAPE_ONLY)));
+    assert!(defined.is_ok());
+    engine.eval::<()>(include_str!("../../tests/gradients/shape_only.arr")).unwrap();
 }

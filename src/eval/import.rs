@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Compiler, Locate, node};
+use super::{Compiler, Locate, Unit, node};
 use crate::budget::{bail, fault};
 use crate::ops::omitted;
-use crate::runtime::{Error, Flow, Module, Node, Result, Value, Vm, did_you_mean, types};
+use crate::runtime::{Error, Flow, Importer, Module, Node, Result, Value, Vm, did_you_mean, types};
 use crate::syntax::Span;
 use crate::syntax::ast::{Import, Name, Text};
 
@@ -17,11 +17,14 @@ impl Compiler<'_> {
             Ok((import.module.clone(), bound.to_owned(), self.storage(&import.target)?))
         };
         let imports = imports.iter().map(import).collect::<Result<Box<[_]>>>()?;
+        let importer = self.unit.importer();
         let site = self.site(span);
         node(move |frame| {
             let vm = frame.vm;
             for (module, bound, storage) in &imports {
-                let bound = (vm.hooks.import)(vm, module).and_then(|_| (vm.hooks.import)(vm, bound)).at(vm, &site)?;
+                // `import a.b` loads `a.b`, and binds `a`.
+                (vm.hooks.import)(vm, module, importer).at(vm, &site)?;
+                let bound = (vm.hooks.import)(vm, bound, importer).at(vm, &site)?;
                 storage.store(frame, Value::Module(bound));
             }
             Ok(Flow::Next)
@@ -44,25 +47,26 @@ impl Compiler<'_> {
         let site = self.site(span);
         node(move |frame| {
             let vm = frame.vm;
-            let module =
-                absolute(vm, &unit.module, level, &path).and_then(|path| (vm.hooks.import)(vm, &path)).at(vm, &site)?;
+            let importer = unit.importer();
+            let path = absolute(vm, &unit.module, level, &path).at(vm, &site)?;
+            let module = (vm.hooks.import)(vm, &path, importer).at(vm, &site)?;
             if names.is_empty() {
-                copy_public_names(vm, &module, &unit.module).at(vm, &site)?;
+                copy_public_names(vm, &module, &unit).at(vm, &site)?;
             }
             for (name, storage) in &names {
-                storage.store(frame, attribute_or_submodule(vm, &module, name).at(vm, &site)?);
+                storage.store(frame, attribute_or_submodule(vm, &module, name, importer).at(vm, &site)?);
             }
             Ok(Flow::Next)
         })
     }
 }
 
-/// The name of the module that `level` dots and `path` mean inside `importer`.
-fn absolute(vm: &Vm, importer: &Module, level: usize, path: &str) -> Result<String> {
+/// The name of the module that `level` dots and `path` mean inside `module`.
+fn absolute(vm: &Vm, module: &Module, level: usize, path: &str) -> Result<String> {
     if level == 0 {
         return Ok(path.to_owned());
     }
-    let package = importer.get(vm, "__package__")?.unwrap_or_default();
+    let package = module.get(vm, "__package__")?.unwrap_or_default();
     let parts: Vec<&str> = package.as_str().unwrap_or_default().split('.').filter(|part| !part.is_empty()).collect();
     let Some(last) = parts.len().checked_sub(level) else {
         bail!(Import, "this relative import has no package to start from")
@@ -70,12 +74,12 @@ fn absolute(vm: &Vm, importer: &Module, level: usize, path: &str) -> Result<Stri
     Ok(parts[..=last].iter().copied().chain(Some(path).filter(|path| !path.is_empty())).collect::<Vec<_>>().join("."))
 }
 
-fn attribute_or_submodule(vm: &Vm, module: &Module, name: &str) -> Result<Value> {
+fn attribute_or_submodule(vm: &Vm, module: &Module, name: &str, importer: Importer) -> Result<Value> {
     if let Some(value) = module.get(vm, name)? {
         return Ok(value);
     }
     let path = format!("{}.{name}", module.name);
-    match (vm.hooks.import)(vm, &path) {
+    match (vm.hooks.import)(vm, &path, importer) {
         // An error with a trace comes from inside the submodule, which therefore exists.
         Err(error) if error.is(&types::MODULE_NOT_FOUND_ERROR) && error.trace().is_empty() => {
             let error = Error::from(fault!(Import, "cannot import name '{name}' from '{}'", module.name));
@@ -85,10 +89,10 @@ fn attribute_or_submodule(vm: &Vm, module: &Module, name: &str) -> Result<Value>
     }
 }
 
-fn copy_public_names(vm: &Vm, from: &Module, to: &Module) -> Result<()> {
+fn copy_public_names(vm: &Vm, from: &Module, to: &Unit) -> Result<()> {
     let names = match from.get(vm, "__all__")? {
         Some(listed) => vm.collect(&listed)?.iter().filter_map(|name| name.as_str().map(str::to_owned)).collect(),
         None => from.names(vm).into_iter().filter(|name| !name.starts_with('_')).collect::<Vec<_>>(),
     };
-    names.iter().try_for_each(|name| to.set(vm, name, attribute_or_submodule(vm, from, name)?))
+    names.iter().try_for_each(|name| to.module.set(vm, name, attribute_or_submodule(vm, from, name, to.importer())?))
 }

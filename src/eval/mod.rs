@@ -29,7 +29,9 @@ pub use operator::relate;
 pub use statement::run_part;
 pub use target::unpack;
 
-use crate::runtime::{Dialect, Error, Eval, Frame, Module, Node, Raised, Result, Routine, Site, Value, Variable, Vm};
+use crate::runtime::{
+    Dialect, Error, Eval, Frame, Importer, Module, Node, Raised, Result, Routine, Site, Value, Variable, Vm,
+};
 use crate::syntax::ast::{self, Program, Role, Scope, StmtKind};
 use crate::syntax::{self, Source, Span};
 
@@ -38,6 +40,12 @@ pub struct Unit {
     pub module: Rc<Module>,
     pub dialect: Dialect,
     pub is_library: bool,
+}
+
+impl Unit {
+    fn importer(&self) -> Importer {
+        if self.is_library { Importer::Library } else { Importer::Script }
+    }
 }
 
 /// A `.py` file, or one that imports `numpy`, must mean just what it means in Python.

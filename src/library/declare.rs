@@ -3,9 +3,9 @@
 /// Declares functions, and the file's table `BUILTINS` of them.
 ///
 /// Each entry is a doc with examples, a `#[signature]` (see [`crate::runtime::Builtin::signature`]), any other paths in
-/// `#[also]`, and a function with one parameter for each of the signature's: the named ones in order, then `*args`,
-/// then `**kwargs`. The parameters' types say how arguments are converted ([`super::convert::FromArg`]), and the
-/// result's type how it goes back ([`super::convert::Returned`]).
+/// `#[also]`, any `#[effects]` (see [`crate::runtime::Effect`]), and a function. That has one parameter for each of the
+/// signature's: the named ones in order, then `*args`, then `**kwargs`. The parameters' types say how arguments are
+/// converted ([`super::convert::FromArg`]), and the result's type how it goes back ([`super::convert::Returned`]).
 ///
 /// Call it with parentheses: rustfmt leaves what is in braces alone.
 macro_rules! builtins {
@@ -13,6 +13,7 @@ macro_rules! builtins {
         $(#[doc = $doc:literal])+
         #[signature($signature:literal)]
         $(#[also($($alias:literal),+)])?
+        $(#[effects($($effect:ident),+)])?
         fn $name:ident($vm:ident: &Vm $(, $parameter:ident: $type:ty)* $(,)?) -> $result:ty $body:block
     )+) => {
         $(
@@ -30,6 +31,7 @@ macro_rules! builtins {
                 let result = self::$name(vm $(, $crate::library::convert::argument(vm, $parameter, _rest, $signature, stringify!($parameter))?)*)?;
                 $crate::library::convert::Returned::into_value(result, vm)
             })
+            $(.with_effects($crate::runtime::Effects::of(&[$($crate::runtime::Effect::$effect),+])))?
         ),+];
     };
 }

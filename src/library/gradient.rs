@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
-use crate::array::{Array, DType, Order, Role};
+use crate::array::{Array, DType, Role};
 use crate::library::prelude::*;
-use crate::ops::array::{self as np, Operand};
+use crate::ops::array as np;
 use crate::ops::gradient::{self, Pullback};
 
 static PULLBACK: Type = Type::new("pullback");
 
 builtins!(
     /// Calls `function` with a list of traced copies of `inputs`. Gives the numbers and arrays that it
-    /// returns, and a tape for `_pull`.
-    #[signature("numpy._trace(function, inputs)")]
+    /// returns, and a tape for `pull`.
+    #[signature("numpy._gradient.trace(function, inputs)")]
     fn trace(vm: &Vm, function: &Value, inputs: &Value) -> Result<(Vec<Value>, Value)> {
         let run = |variables| vm.collect(&vm.call(function, &[vm.list(variables)?])?);
         let (outputs, pullback) = gradient::trace(vm, &vm.collect(inputs)?, run)?;
@@ -20,25 +20,25 @@ builtins!(
     }
 
     /// The gradients of a tape's inputs, given those of its outputs, where `None` is zero.
-    #[signature("numpy._pull(tape, cotangents, is_last_use=False)")]
+    #[signature("numpy._gradient.pull(tape, cotangents, is_last_use=False)")]
     fn pull(vm: &Vm, tape: This<Pullback>, cotangents: &Value, is_last_use: bool) -> Result<Vec<Value>> {
         tape.0.pull(vm, &vm.collect(cotangents)?, is_last_use)
     }
 
     /// Whether a value is traced, for a function whose shortcut for special values would lose a derivative.
-    #[signature("numpy._is_traced(x)")]
+    #[signature("numpy._gradient.is_traced(x)")]
     fn is_traced(_vm: &Vm, x: &Value) -> Result<bool> {
         Ok(matches!(x, Value::Array(array) if array.is_traced()))
     }
 
     /// A copy of a number or an array that is not traced.
-    #[signature("numpy._untraced(x)")]
+    #[signature("numpy._gradient.untraced(x)")]
     fn untraced(vm: &Vm, x: &Value) -> Result<Value> {
         np::untraced(vm, x)
     }
 
     /// Fails if `x` is traced, for a function that has no derivative.
-    #[signature("numpy._refuse_traced(x, function)")]
+    #[signature("numpy._gradient.refuse_traced(x, function)")]
     fn refuse_traced(_vm: &Vm, x: Array, function: &str) -> Result<()> {
         ensure!(
             !x.is_traced(),
@@ -49,13 +49,13 @@ builtins!(
     }
 
     /// The plain scalar for one that is no longer traced. Any other value stays as it is.
-    #[signature("numpy._unboxed(x)")]
+    #[signature("numpy._gradient.unboxed(x)")]
     fn unboxed(vm: &Vm, x: &Value) -> Result<Value> {
         np::unboxed(vm, x)
     }
 
     /// The element of an array with no axes as a Python number, which stays traced.
-    #[signature("numpy._number(x)")]
+    #[signature("numpy._gradient.number(x)")]
     fn number(vm: &Vm, x: Array) -> Result<Value> {
         ensure!(x.ndim() == 0, Type, "only an array with no axes can be converted to a number");
         if x.is_concrete() {
@@ -65,17 +65,11 @@ builtins!(
     }
 
     /// A tuple of `items`, of the same kind as the plain or named tuple `model`.
-    #[signature("numpy._tuple_like(model, items)")]
+    #[signature("numpy._gradient.tuple_like(model, items)")]
     fn tuple_like(vm: &Vm, model: &Rc<Tuple>, items: &Value) -> Result<Value> {
         match &model.class {
             Some(class) => vm.tuple_of_class(Rc::clone(class), vm.collect(items)?),
             None => vm.named_tuple(model.native_type, vm.collect(items)?),
         }
-    }
-
-    /// An array like `x` of which only the dtype and the layout are known.
-    #[signature("numpy._shape_only(x)")]
-    fn shape_only(vm: &Vm, x: Operand) -> Result<Array> {
-        Ok(Array::shape_only(&vm.context, x.layout().dense_like(x.dtype(), Order::Keep)?)?)
     }
 );

@@ -1,4 +1,5 @@
-//! Finds and loads modules: the library's own, then the user's files on `sys.path`.
+//! Finds and loads modules. A script gets the host's, then the library's public ones, then the user's files on
+//! `sys.path`. The library gets only its own, so nothing that a host or a user supplies can change what it does.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -6,93 +7,21 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::host;
+use super::{host, registry, stdlib};
 use crate::budget::{Charge, fault};
 use crate::eval::{self, Unit};
 use crate::ops::omitted;
-use crate::runtime::{Error, List, Module, Result, Value, Vm, did_you_mean};
+use crate::runtime::{Error, Importer, List, Module, Result, Value, Vm, did_you_mean};
 use crate::syntax::Source;
 
-/// The modules whose attributes are in the registry.
-const NATIVE: &[&str] = &[
-    "__future__",
-    "abc",
-    "argparse",
-    "bisect",
-    "builtins",
-    "cmath",
-    "collections",
-    "collections.abc",
-    "contextlib",
-    "copy",
-    "dataclasses",
-    "enum",
-    "functools",
-    "heapq",
-    "itertools",
-    "json",
-    "json.decoder",
-    "json.encoder",
-    "math",
-    "numbers",
-    "operator",
-    "os",
-    "os.path",
-    "pathlib",
-    "random",
-    "sys",
-    "time",
-    "typing",
-    "warnings",
-    //
-    "numpy",
-    "numpy.exceptions",
-    "numpy.fft",
-    "numpy.lib",
-    "numpy.lib.stride_tricks",
-    "numpy.linalg",
-    "numpy.linalg._pseudo_inverse",
-    "numpy.random",
-    "numpy.testing",
-    "numpy.typing",
-    "scipy",
-    "scipy.linalg",
-    "scipy.special",
-];
-
-/// More of them, with the `plot` feature.
-const PLOTTING: &[&str] = &[
-    "matplotlib",
-    "matplotlib._charts",
-    "matplotlib._native",
-    "matplotlib._support",
-    "matplotlib.artist",
-    "matplotlib.axes",
-    "matplotlib.axis",
-    "matplotlib.cm",
-    "matplotlib.collections",
-    "matplotlib.colorbar",
-    "matplotlib.colors",
-    "matplotlib.contour",
-    "matplotlib.figure",
-    "matplotlib.gridspec",
-    "matplotlib.image",
-    "matplotlib.legend",
-    "matplotlib.lines",
-    "matplotlib.patches",
-    "matplotlib.pyplot",
-    "matplotlib.style",
-    "matplotlib.text",
-    "matplotlib.ticker",
-];
-
-fn native_modules() -> impl Iterator<Item = &'static str> {
-    NATIVE.iter().chain(if cfg!(feature = "plot") { PLOTTING } else { &[] }).copied()
-}
+type Modules = RefCell<foldhash::HashMap<String, Rc<Module>>>;
 
 #[derive(Default)]
 struct Imports {
-    loaded: RefCell<foldhash::HashMap<String, Rc<Module>>>,
+    /// The modules that scripts have imported.
+    loaded: Modules,
+    /// The library's modules. Scripts share them, but for those that the host hides or adds to.
+    own: Modules,
     path: OnceCell<Rc<List>>,
     /// The source of the host's modules, by name.
     supplied: OnceCell<BTreeMap<String, String>>,
@@ -100,7 +29,7 @@ struct Imports {
     charges: RefCell<Vec<Charge>>,
 }
 
-/// Sets the modules that the host supplies as source text. They come before any other of the same name.
+/// Sets the modules that the host supplies as source text. For scripts, they hide any other of the same name.
 pub fn supply_modules(vm: &Vm, sources: BTreeMap<String, String>) {
     vm.state::<Imports>().supplied.get_or_init(|| sources);
 }
@@ -126,46 +55,85 @@ pub fn search_path(vm: &Vm) -> Result<Rc<List>> {
     Ok(Rc::clone(vm.state::<Imports>().path.get_or_init(|| fresh)))
 }
 
-/// The last names of the library's modules directly inside `package`.
-pub fn submodules(package: &str) -> impl Iterator<Item = &'static str> {
-    native_modules()
-        .filter_map(|path| path.rsplit_once('.'))
-        .filter(move |(parent, _)| *parent == package)
-        .map(|(_, name)| name)
+pub fn import(vm: &Vm, name: &str, importer: Importer) -> Result<Rc<Module>> {
+    vm.budget.check_stack()?;
+    stdlib::ensure_readable()?;
+    match importer {
+        Importer::Script => import_for_script(vm, name),
+        Importer::Library => import_own(vm, name),
+    }
 }
 
-pub fn import(vm: &Vm, name: &str) -> Result<Rc<Module>> {
-    vm.budget.check_stack()?;
+/// On whose behalf a module whose attributes the library supplies finds its submodules.
+pub fn importer_within(vm: &Vm, module: &Module) -> Importer {
+    let own = vm.state::<Imports>().own.borrow();
+    let is_own = own.get(&*module.name).is_some_and(|own| std::ptr::eq(&**own, module));
+    if is_own { Importer::Library } else { Importer::Script }
+}
+
+/// Its package is left as it is: that finds a public submodule when asked for it, and must not lead to a private one.
+fn import_own(vm: &Vm, name: &str) -> Result<Rc<Module>> {
+    let own = &vm.state::<Imports>().own;
+    if let Some(module) = own.borrow().get(name) {
+        return Ok(Rc::clone(module));
+    }
+    if !registry::is_public_module(name) && !registry::is_private_module(name) {
+        return Err(not_found(name));
+    }
+    let module = Module::new(vm, name, true)?;
+    own.borrow_mut().insert(name.to_owned(), Rc::clone(&module));
+    Ok(module)
+}
+
+fn import_for_script(vm: &Vm, name: &str) -> Result<Rc<Module>> {
     let loaded = &vm.state::<Imports>().loaded;
     let known = || loaded.borrow().get(name).cloned();
     if let Some(module) = known() {
         return Ok(module);
     }
     let (parent, last_name) = match name.rsplit_once('.') {
-        Some((parent, last_name)) => (Some(import(vm, parent)?), last_name),
+        Some((parent, last_name)) => (Some(import(vm, parent, Importer::Script)?), last_name),
         None => (None, name),
     };
     // The package's own code may have imported it.
     if let Some(module) = known() {
         return Ok(module);
     }
-    let found = match find_supplied(vm, name) {
-        None if native_modules().any(|native| native == name) => None,
-        None => Some(find(vm, parent.as_deref(), last_name)?.ok_or_else(|| not_found(name))?),
-        supplied => supplied,
+    let has_supplied_submodule = has_supplied_submodule(vm, name);
+    let module = if let Some(source) = vm.state::<Imports>().supplied.get().and_then(|sources| sources.get(name)) {
+        load(vm, name, Found::Supplied { source, is_package: has_supplied_submodule })?
+    } else if registry::is_public_module(name) {
+        // The host's submodule will be an attribute of this package, so the library must not share it.
+        let module = if has_supplied_submodule { Module::new(vm, name, true)? } else { import_own(vm, name)? };
+        loaded.borrow_mut().insert(name.to_owned(), Rc::clone(&module));
+        module
+    } else if has_supplied_submodule {
+        load(vm, name, Found::Supplied { source: "", is_package: true })?
+    } else {
+        let found = find(vm, parent.as_deref(), last_name)?;
+        load(vm, name, found.ok_or_else(|| not_found(name))?)?
     };
-    let module = Module::new(vm, name, found.is_none())?;
-    loaded.borrow_mut().insert(name.to_owned(), Rc::clone(&module));
-    if let Some(found) = found {
-        run(vm, &module, found).inspect_err(|_| drop(loaded.borrow_mut().remove(name)))?;
+    if let Some(parent) = parent {
+        parent.set(vm, last_name, Value::Module(Rc::clone(&module)))?;
     }
-    parent.map_or(Ok(()), |parent| parent.set(vm, last_name, Value::Module(Rc::clone(&module))))?;
+    Ok(module)
+}
+
+/// Runs a module of the host's or the user's. It is listed first, so that imports can form a cycle.
+fn load(vm: &Vm, name: &str, found: Found) -> Result<Rc<Module>> {
+    let loaded = &vm.state::<Imports>().loaded;
+    let module = Module::new(vm, name, false)?;
+    loaded.borrow_mut().insert(name.to_owned(), Rc::clone(&module));
+    if let Err(error) = run(vm, &module, found) {
+        loaded.borrow_mut().remove(name);
+        return Err(error);
+    }
     Ok(module)
 }
 
 fn not_found(name: &str) -> Error {
     let help = omitted::module_advice(name)
-        .or_else(|| did_you_mean(name, native_modules()))
+        .or_else(|| did_you_mean(name, registry::public_modules()))
         .unwrap_or_else(|| "Arr imports its own modules, and .arr and .py files on sys.path".to_owned());
     Error::from(fault!(ModuleNotFound, "No module named '{name}'")).with_help(Some(help))
 }
@@ -182,12 +150,9 @@ enum Found<'a> {
     },
 }
 
-/// A supplied `a.b` makes `a` a package, which is empty unless it is supplied too.
-fn find_supplied<'a>(vm: &'a Vm, name: &str) -> Option<Found<'a>> {
-    let supplied = vm.state::<Imports>().supplied.get()?;
-    let is_package = supplied.keys().any(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
-    let source = supplied.get(name).map(String::as_str).or((is_package && !NATIVE.contains(&name)).then_some(""))?;
-    Some(Found::Supplied { source, is_package })
+fn has_supplied_submodule(vm: &Vm, package: &str) -> bool {
+    let mut names = vm.state::<Imports>().supplied.get().into_iter().flat_map(BTreeMap::keys);
+    names.any(|name| name.strip_prefix(package).is_some_and(|rest| rest.starts_with('.')))
 }
 
 fn find(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found<'static>>> {

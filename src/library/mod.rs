@@ -19,10 +19,10 @@ mod terminal;
 
 pub use import::{copy_import_settings, import, search_path, supply_modules};
 pub use numpy::call_ufunc;
-pub use predefined::{predefined, undefined};
+pub use predefined::{predefined, predefined_has, undefined};
 #[cfg(feature = "cli")]
 pub use python::set_arguments;
-pub use registry::{member, member_names, module_attribute};
+pub use registry::{effects, member, member_names, module_attribute};
 #[cfg(feature = "cli")]
 pub use {
     python::signature,

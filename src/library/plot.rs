@@ -1,4 +1,4 @@
-//! The native part of `matplotlib`: a canvas, text widths and contours. `stdlib/matplotlib*` has the rest.
+//! The native part of `matplotlib`: a canvas, text widths and contours. `stdlib/matplotlib/` has the rest.
 
 use std::cell::RefCell;
 use std::io::Write;

@@ -1,9 +1,9 @@
 //! The names that a script can use without defining or importing them.
 
 use super::import::import;
-use super::registry::{TOP, member_names, module_attribute};
+use super::registry::{TOP, attribute, effects, member_names};
 use crate::budget::fault;
-use crate::runtime::{Dialect, Error, Result, Value, Vm, did_you_mean};
+use crate::runtime::{Dialect, Effect, Error, Importer, Result, Value, Vm, did_you_mean};
 
 /// The forms of `sum`, `min` and so on that take arrays as NumPy's do.
 const WIDENED: &str = "widened";
@@ -32,9 +32,19 @@ fn namespaces(dialect: Dialect) -> &'static [&'static str] {
 
 pub fn predefined(vm: &Vm, name: &str, dialect: Dialect) -> Result<Option<Value>> {
     if name == "np" && dialect != Dialect::Python {
-        return import(vm, "numpy").map(|numpy| Some(Value::Module(numpy)));
+        return import(vm, "numpy", Importer::Script).map(|numpy| Some(Value::Module(numpy)));
     }
-    namespaces(dialect).iter().find_map(|namespace| module_attribute(vm, namespace, name).transpose()).transpose()
+    for namespace in namespaces(dialect) {
+        if let Some(value) = attribute(vm, namespace, name, Importer::Script)? {
+            return Ok(Some(value));
+        }
+    }
+    Ok(None)
+}
+
+/// Whether what a script gets for `name`, if it does not define it, has this effect.
+pub fn predefined_has(effect: Effect, name: &str, dialect: Dialect) -> bool {
+    namespaces(dialect).iter().any(|namespace| effects(namespace, name).has(effect))
 }
 
 pub fn undefined(name: &str, dialect: Dialect, mut defined: Vec<String>) -> Error {

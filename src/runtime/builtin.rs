@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::{Error, Parameters, Result, Str, Value, Vm, types, with_slots};
+use super::{Effects, Error, Parameters, Result, Str, Value, Vm, types, with_slots};
 use crate::array::MAX_DIMS;
 use crate::budget::fault;
 
@@ -42,6 +42,7 @@ pub struct Builtin {
     /// Other paths for the same function.
     pub aliases: &'static [&'static str],
     pub doc: &'static str,
+    effects: Effects,
     body: Body,
     parsed: OnceLock<Box<(Parameters, Vec<Option<Preset>>)>>,
 }
@@ -69,7 +70,7 @@ enum Preset {
 
 impl Builtin {
     pub const fn new(signature: &'static str, aliases: &'static [&'static str], doc: &'static str, run: Run) -> Self {
-        Self { signature, aliases, doc, body: Body::Run(run), parsed: OnceLock::new() }
+        Self { signature, aliases, doc, effects: Effects::NONE, body: Body::Run(run), parsed: OnceLock::new() }
     }
 
     pub const fn forwarding(
@@ -77,7 +78,27 @@ impl Builtin {
         doc: &'static str,
         pick: fn(Args) -> Option<&'static Self>,
     ) -> Self {
-        Self { signature, aliases: &[], doc, body: Body::Forward(pick), parsed: OnceLock::new() }
+        Self {
+            signature,
+            aliases: &[],
+            doc,
+            effects: Effects::NONE,
+            body: Body::Forward(pick),
+            parsed: OnceLock::new(),
+        }
+    }
+
+    pub const fn with_effects(mut self, effects: Effects) -> Self {
+        self.effects = effects;
+        self
+    }
+
+    /// One that forwards has those of the built-in that it picks by default.
+    pub fn effects(&self) -> Effects {
+        match self.body {
+            Body::Run(_) => self.effects,
+            Body::Forward(pick) => pick(Args::from(&[][..])).map_or(Effects::NONE, Self::effects),
+        }
     }
 
     pub fn path(&self) -> &'static str {

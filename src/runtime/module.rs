@@ -15,6 +15,15 @@ pub enum Dialect {
     Widened,
 }
 
+/// Whose code asks for a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Importer {
+    /// It gets the host's modules, the library's public ones, and the user's files.
+    Script,
+    /// It gets only its own modules, the private ones too.
+    Library,
+}
+
 pub struct Module {
     pub name: Str,
     /// Whether the library supplies its attributes, each on first use.
@@ -52,7 +61,7 @@ impl Module {
         {
             return Ok(Some(value));
         }
-        let supplied = if self.is_native { (vm.hooks.module_attribute)(vm, &self.name, name)? } else { None };
+        let supplied = if self.is_native { (vm.hooks.module_attribute)(vm, self, name)? } else { None };
         if let Some(value) = &supplied {
             self.set(vm, name, value.clone())?;
         }

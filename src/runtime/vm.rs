@@ -7,7 +7,9 @@ use std::rc::{Rc, Weak};
 use elsa::FrozenVec;
 use hashbrown::HashTable;
 
-use super::{Args, Dialect, Error, Eval, Files, Module, Pending, PropertyNames, Raised, Result, Str, Streams, Value};
+use super::{
+    Args, Dialect, Error, Eval, Files, Importer, Module, Pending, PropertyNames, Raised, Result, Str, Streams, Value,
+};
 use crate::array::{Array, Context};
 use crate::budget::{Budget, Limits, fault};
 use crate::kernels::ufuncs::Ufunc;
@@ -25,7 +27,7 @@ pub struct Hooks {
     /// What the library declares under a type's path and a name.
     pub member: fn(&Vm, &str, &str) -> Result<Option<Value>>,
     /// An attribute of a module that the library supplies.
-    pub module_attribute: fn(&Vm, &str, &str) -> Result<Option<Value>>,
+    pub module_attribute: fn(&Vm, &Module, &str) -> Result<Option<Value>>,
     /// The names under a type's or a module's path.
     pub member_names: fn(&str) -> Vec<String>,
     /// The value of a name that a script did not define.
@@ -33,7 +35,7 @@ pub struct Hooks {
     /// The error for a name that is neither defined nor predefined, given those that are defined.
     pub undefined: fn(&str, Dialect, Vec<String>) -> Error,
     /// The module with this absolute name, and its packages, loaded once.
-    pub import: fn(&Vm, &str) -> Result<Rc<Module>>,
+    pub import: fn(&Vm, &str, Importer) -> Result<Rc<Module>>,
 }
 
 pub struct Vm {

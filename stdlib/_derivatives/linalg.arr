@@ -4,6 +4,8 @@ With several results, `g` and `out` are tuples, and the gradient of one that was
 Rules that are not analytic work on the conjugate of `g`, for which the usual formulas are written.
 """
 import numpy as np
+from numpy import _native
+from numpy._gradient import is_traced
 
 
 def _matmul_by_left(g, y, shape):
@@ -42,7 +44,7 @@ def _solve_by_matrix(g, x, out, is_vector):
 
 
 def _triangular_by_right(g, x, is_vector, lower, unit_diagonal):
-    result = np.linalg._solve_triangular(x.mT, _as_columns(g, is_vector), not lower, unit_diagonal)
+    result = _native.solve_triangular(x.mT, _as_columns(g, is_vector), not lower, unit_diagonal)
     return result[..., 0] if is_vector else result
 
 
@@ -74,7 +76,7 @@ def _is_nearly_singular(x):
 def det(g, x, out):
     # Near a singular matrix, the formula with the inverse is still accurate, but its own derivative is not.
     values = stop_gradient(x)
-    if (np.linalg.slogdet(values).sign == 0).any() or (np._is_traced(x) and x.size and _is_nearly_singular(values)):
+    if (np.linalg.slogdet(values).sign == 0).any() or (is_traced(x) and x.size and _is_nearly_singular(values)):
         return g[..., None, None] * _cofactors(x)
     return (g * out)[..., None, None] * np.linalg.inv(x, errors="nan").mT
 

@@ -62,13 +62,18 @@ fn calls_give_the_recorded_answers() {
     assert!(differences.is_empty(), "{} calls differ:\n{}", differences.len(), differences.join("\n"));
 }
 
-/// A script cannot list the modules, so they come from the importer's own list.
+/// A script cannot list the top-level modules, so they come from the entries of `stdlib/`.
 fn library_names() -> BTreeSet<String> {
-    let importer = include_str!("../../src/library/import.rs");
-    let list = importer.split_once("const NATIVE:").unwrap().1.split_once("];").unwrap().0;
-    let modules = list.split('"').skip(1).step_by(2).filter(|name| !name.contains("._"));
-    let imports: String = modules.map(|name| format!("import {name}\nMODULES['{name}'] = {name}\n")).collect();
-    run(&format!("MODULES = {{}}\n{imports}{}", read(&corpus().join("names.arr")))).into_iter().collect()
+    let mut script = String::from("PACKAGES = []\n");
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/stdlib")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let is_private = name.starts_with(['_', '.']) && !name.ends_with("__");
+        if !is_private && name != "matplotlib" {
+            script += &format!("import {name}\nPACKAGES.append({name})\n");
+        }
+    }
+    run(&(script + &read(&corpus().join("names.arr")))).into_iter().collect()
 }
 
 #[test]

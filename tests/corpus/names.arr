@@ -1,4 +1,4 @@
-# Prints the path of each public name in MODULES, which the test defines, and in their classes.
+# Prints the path of each public name in PACKAGES, which the test defines, and in their modules and classes.
 import sys
 
 import numpy as np
@@ -34,7 +34,14 @@ def print_names(path, owner, bases=()):
             print_names(f"{path}.{name}", value, value.__bases__)
 
 
-for path, module in MODULES.items():
-    print_names(path, module)
+def print_package(package):
+    print_names(package.__name__, package)
+    for name in dir(package):
+        if isinstance(value := getattr(package, name, None), type(sys)):
+            print_package(value)
+
+
+for package in PACKAGES:
+    print_package(package)
 for path, sample in SAMPLES.items():
     print_names(path, sample, [tuple] if isinstance(sample, tuple) else [])

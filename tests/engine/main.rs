@@ -3,6 +3,7 @@
 mod checking;
 mod files;
 mod functions;
+mod imports;
 mod limits;
 mod views;
 

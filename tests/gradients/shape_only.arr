@@ -1,4 +1,7 @@
-"""On arrays that have only a shape and a dtype, each primitive gives the layout that it gives on real ones."""
+"""On arrays that have only a shape and a dtype, each primitive gives the layout that it gives on real ones.
+
+No script can make such an array, so `src/engine/tests.rs` runs this one, and gives it `shape_only`.
+"""
 import numpy as np
 
 
@@ -25,7 +28,7 @@ CALLS = [
 real = np.array([[2, 1, 0], [1, 3, 1], [0, 1, 4]], np.float32)
 describe = lambda leaf: (type(leaf), leaf.dtype, leaf.shape, leaf.strides)
 for call in CALLS:
-    for want, got in zip(leaves(call(real)), leaves(call(np._shape_only(real))), strict=True):
+    for want, got in zip(leaves(call(real)), leaves(call(shape_only(real))), strict=True):
         assert describe(want) == describe(got), (describe(want), describe(got))
         try:
             got.tolist()
@@ -34,5 +37,5 @@ for call in CALLS:
         else:
             raise AssertionError("a shape-only result has elements")
 
-huge = np._shape_only(np.broadcast_to(0.0, (10**6, 10**6)))
+huge = shape_only(np.broadcast_to(0.0, (10**6, 10**6)))
 assert (np.exp(huge) @ np.concatenate([huge, huge], 1)).sum(0).shape == (2 * 10**6,)

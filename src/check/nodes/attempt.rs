@@ -11,11 +11,9 @@ use crate::check::unknown::{Unknown, refusal};
 use crate::check::verdict::Point;
 use crate::check::{Checker, push_for_now, set_for_now};
 use crate::eval::{Compiler, node};
-use crate::runtime::{Eval, Flow, Frame, Node, Result, Value, types};
+use crate::library;
+use crate::runtime::{Dialect, Effect, Eval, Flow, Frame, Node, Result, Value, types};
 use crate::syntax::ast::{Expr, ExprKind, Handler, Stmt, StmtKind};
-
-/// The library's managers that let every exception through.
-const NEVER_SWALLOW: [&str; 4] = ["errstate", "load", "open", "printoptions"];
 
 pub fn try_except(
     compiler: &Compiler,
@@ -144,11 +142,13 @@ pub fn with(
     })
 }
 
+/// Whether it calls a name that, in the library, makes a manager that lets every exception through.
 fn never_swallows(manager: &Expr) -> bool {
     let ExprKind::Call(callee, _) = &manager.kind else { return false };
-    match &callee.kind {
-        ExprKind::Name(name) => NEVER_SWALLOW.contains(&&*name.text),
-        ExprKind::Attribute(_, name, _) => NEVER_SWALLOW.contains(&&**name),
-        _ => false,
-    }
+    let name = match &callee.kind {
+        ExprKind::Name(name) => &name.text,
+        ExprKind::Attribute(_, name, _) => name,
+        _ => return false,
+    };
+    library::predefined_has(Effect::NeverSwallows, name, Dialect::BareNames)
 }

@@ -57,15 +57,15 @@ impl Call<'_> {
         let vm = self.vm;
         let point = self.point;
         let checker = Checker::of(self.vm);
-        let name = match &self.callee {
-            Value::Builtin(builtin) => builtin.name(),
-            Value::Function(function) if self.is_numpys(function) => &function.code.name,
+        let effects = match &self.callee {
+            Value::Builtin(builtin) => builtin.effects(),
+            Value::Function(function) if self.is_numpys(function) => native::effects_of(function),
             _ => return self.follow(),
         };
         let operands = self.operands();
         let is_known = |value: &Value| !is_unknown(value) && !is_unknown_number(value);
-        checker.settings.note_call(name, checker.paths.depth() == 0 && operands.iter().all(is_known));
-        let is_hidden = checker.settings.hide_result_of(name);
+        checker.settings.note_call(effects, checker.paths.depth() == 0 && operands.iter().all(is_known));
+        let is_hidden = checker.settings.hide_result_of(effects);
         let result = self.follow()?;
         if is_hidden { point.unknown(vm) } else { Ok(result) }
     }

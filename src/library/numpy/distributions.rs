@@ -68,6 +68,7 @@ builtins!(
     /// >>> np.random.default_rng(0).random(2).round(2)
     /// array([0.64, 0.27])
     #[signature("numpy.random.Generator.random(self, size=None, dtype=None, out=None)")]
+    #[effects(Random)]
     fn unit(
         vm: &Vm,
         this: This<Sampler>,
@@ -84,6 +85,7 @@ builtins!(
     /// array([0.55, 0.72])
     #[signature("numpy.random.RandomState.random(self, size=None)")]
     #[also("numpy.random.RandomState.random_sample")]
+    #[effects(Random)]
     fn legacy_unit(vm: &Vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &UNIFORM, &UNIT_RANGE, size)
     }
@@ -93,6 +95,7 @@ builtins!(
     /// >>> np.random.RandomState(0).rand(1, 2).round(2)
     /// array([[0.55, 0.72]])
     #[signature("numpy.random.RandomState.rand(self, *sizes)")]
+    #[effects(Random)]
     fn rand(vm: &Vm, this: This<Sampler>, sizes: Rest) -> Result<Value> {
         legacy_unit(vm, this, spread_size(vm, sizes)?)
     }
@@ -102,6 +105,7 @@ builtins!(
     /// >>> np.random.default_rng(0).standard_normal(2).round(2)
     /// array([ 0.13, -0.13])
     #[signature("numpy.random.Generator.standard_normal(self, size=None, dtype=None, out=None)")]
+    #[effects(Random)]
     fn standard_normal(
         vm: &Vm,
         this: This<Sampler>,
@@ -117,6 +121,7 @@ builtins!(
     /// >>> np.random.RandomState(0).standard_normal(2).round(2)
     /// array([1.76, 0.4 ])
     #[signature("numpy.random.RandomState.standard_normal(self, size=None)")]
+    #[effects(Random)]
     fn legacy_normal(vm: &Vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &STANDARD_NORMAL, &[], size)
     }
@@ -126,6 +131,7 @@ builtins!(
     /// >>> np.random.RandomState(0).randn(1, 2).round(2)
     /// array([[1.76, 0.4 ]])
     #[signature("numpy.random.RandomState.randn(self, *sizes)")]
+    #[effects(Random)]
     fn randn(vm: &Vm, this: This<Sampler>, sizes: Rest) -> Result<Value> {
         legacy_normal(vm, this, spread_size(vm, sizes)?)
     }
@@ -135,6 +141,7 @@ builtins!(
     /// >>> np.random.default_rng(0).standard_exponential(2).round(2)
     /// array([0.68, 1.02])
     #[signature("numpy.random.Generator.standard_exponential(self, size=None, dtype=None, method='zig', out=None)")]
+    #[effects(Random)]
     fn standard_exponential(
         vm: &Vm,
         this: This<Sampler>,
@@ -156,6 +163,7 @@ builtins!(
     /// >>> np.random.RandomState(0).standard_exponential(2).round(2)
     /// array([0.8 , 1.26])
     #[signature("numpy.random.RandomState.standard_exponential(self, size=None)")]
+    #[effects(Random)]
     fn legacy_exponential(vm: &Vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &EXPONENTIAL, &[Varying::Fixed(1.0)], size)
     }
@@ -165,6 +173,7 @@ builtins!(
     /// >>> np.random.default_rng(0).standard_gamma(3, 2).round(2)
     /// array([2.88, 3.86])
     #[signature("numpy.random.Generator.standard_gamma(self, shape, size=None, dtype=None, out=None)")]
+    #[effects(Random)]
     fn standard_gamma(
         vm: &Vm,
         this: This<Sampler>,
@@ -181,6 +190,7 @@ builtins!(
     /// >>> np.random.RandomState(0).standard_gamma(3, 2).round(2)
     /// array([6.71, 3.37])
     #[signature("numpy.random.RandomState.standard_gamma(self, shape, size=None)")]
+    #[effects(Random)]
     fn legacy_gamma(vm: &Vm, this: This<Sampler>, shape: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &GAMMA, &[shape, Varying::Fixed(1.0)], size)
     }
@@ -190,6 +200,7 @@ builtins!(
     /// >>> np.random.default_rng(0).uniform(-1, 1, size=2).round(2)
     /// array([ 0.27, -0.46])
     #[signature("numpy.random._Sampler.uniform(self, low=0.0, high=1.0, size=None)")]
+    #[effects(Random)]
     fn uniform(vm: &Vm, this: This<Sampler>, low: Parameter, high: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &UNIFORM, &[low, high], size)
     }
@@ -199,6 +210,7 @@ builtins!(
     /// >>> np.random.default_rng(0).normal(10, 2, size=2).round(2)
     /// array([10.25,  9.74])
     #[signature("numpy.random._Sampler.normal(self, loc=0.0, scale=1.0, size=None)")]
+    #[effects(Random)]
     fn normal(vm: &Vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &NORMAL, &[loc, scale], size)
     }
@@ -208,6 +220,7 @@ builtins!(
     /// >>> np.random.default_rng(0).lognormal(0, 1, size=2).round(2)
     /// array([1.13, 0.88])
     #[signature("numpy.random._Sampler.lognormal(self, mean=0.0, sigma=1.0, size=None)")]
+    #[effects(Random)]
     fn lognormal(
         vm: &Vm,
         this: This<Sampler>,
@@ -223,6 +236,7 @@ builtins!(
     /// >>> np.random.default_rng(0).exponential(5, size=2).round(2)
     /// array([3.4, 5.1])
     #[signature("numpy.random._Sampler.exponential(self, scale=1.0, size=None)")]
+    #[effects(Random)]
     fn exponential(vm: &Vm, this: This<Sampler>, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &EXPONENTIAL, &[scale], size)
     }
@@ -232,6 +246,7 @@ builtins!(
     /// >>> np.random.default_rng(0).gamma(3, 2, size=2).round(2)
     /// array([5.75, 7.71])
     #[signature("numpy.random._Sampler.gamma(self, shape, scale=1.0, size=None)")]
+    #[effects(Random)]
     fn gamma(vm: &Vm, this: This<Sampler>, shape: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &GAMMA, &[shape, scale], size)
     }
@@ -241,12 +256,14 @@ builtins!(
     /// >>> np.random.default_rng(0).beta(2, 5, size=2).round(2)
     /// array([0.23, 0.12])
     #[signature("numpy.random._Sampler.beta(self, a, b, size=None)")]
+    #[effects(Random)]
     fn beta(vm: &Vm, this: This<Sampler>, a: Parameter, b: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &BETA, &[a, b], size)
     }
 
     /// For `dirichlet`: `beta`, where a parameter may be 0.
     #[signature("numpy.random.Generator._share(self, own, others, size)")]
+    #[effects(Random)]
     fn share(vm: &Vm, this: This<Sampler>, own: Parameter, others: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &SHARE, &[own, others], size)
     }
@@ -256,6 +273,7 @@ builtins!(
     /// >>> np.random.default_rng(0).chisquare(3, size=2).round(2)
     /// array([2.62, 4.01])
     #[signature("numpy.random._Sampler.chisquare(self, df, size=None)")]
+    #[effects(Random)]
     fn chisquare(vm: &Vm, this: This<Sampler>, df: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &CHI_SQUARE, &[df], size)
     }
@@ -265,6 +283,7 @@ builtins!(
     /// >>> np.random.default_rng(0).standard_t(3, size=2).round(2)
     /// array([0.15, 0.16])
     #[signature("numpy.random._Sampler.standard_t(self, df, size=None)")]
+    #[effects(Random)]
     fn standard_t(vm: &Vm, this: This<Sampler>, df: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &STUDENT, &[df], size)
     }
@@ -274,6 +293,7 @@ builtins!(
     /// >>> np.random.default_rng(0).standard_cauchy(size=2).round(2)
     /// array([-0.95,  6.11])
     #[signature("numpy.random._Sampler.standard_cauchy(self, size=None)")]
+    #[effects(Random)]
     fn standard_cauchy(vm: &Vm, this: This<Sampler>, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &CAUCHY, &[], size)
     }
@@ -283,6 +303,7 @@ builtins!(
     /// >>> np.random.default_rng(0).gumbel(0, 1, size=2).round(2)
     /// array([-0.01,  1.16])
     #[signature("numpy.random._Sampler.gumbel(self, loc=0.0, scale=1.0, size=None)")]
+    #[effects(Random)]
     fn gumbel(vm: &Vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &GUMBEL, &[loc, scale], size)
     }
@@ -292,6 +313,7 @@ builtins!(
     /// >>> np.random.default_rng(0).laplace(0, 1, size=2).round(2)
     /// array([ 0.32, -0.62])
     #[signature("numpy.random._Sampler.laplace(self, loc=0.0, scale=1.0, size=None)")]
+    #[effects(Random)]
     fn laplace(vm: &Vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &LAPLACE, &[loc, scale], size)
     }
@@ -301,6 +323,7 @@ builtins!(
     /// >>> np.random.default_rng(0).logistic(0, 1, size=2).round(2)
     /// array([ 0.56, -1.  ])
     #[signature("numpy.random._Sampler.logistic(self, loc=0.0, scale=1.0, size=None)")]
+    #[effects(Random)]
     fn logistic(vm: &Vm, this: This<Sampler>, loc: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &LOGISTIC, &[loc, scale], size)
     }
@@ -310,6 +333,7 @@ builtins!(
     /// >>> np.random.default_rng(0).pareto(3, size=2).round(2)
     /// array([0.25, 0.4 ])
     #[signature("numpy.random._Sampler.pareto(self, a, size=None)")]
+    #[effects(Random)]
     fn pareto(vm: &Vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &PARETO, &[a], size)
     }
@@ -319,6 +343,7 @@ builtins!(
     /// >>> np.random.default_rng(0).rayleigh(2, size=2).round(2)
     /// array([2.33, 2.86])
     #[signature("numpy.random._Sampler.rayleigh(self, scale=1.0, size=None)")]
+    #[effects(Random)]
     fn rayleigh(vm: &Vm, this: This<Sampler>, scale: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &RAYLEIGH, &[scale], size)
     }
@@ -328,6 +353,7 @@ builtins!(
     /// >>> np.random.default_rng(0).weibull(2, size=2).round(2)
     /// array([0.82, 1.01])
     #[signature("numpy.random._Sampler.weibull(self, a, size=None)")]
+    #[effects(Random)]
     fn weibull(vm: &Vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &WEIBULL, &[a], size)
     }
@@ -337,6 +363,7 @@ builtins!(
     /// >>> np.random.default_rng(0).triangular(0, 1, 4, size=2).round(2)
     /// array([1.91, 1.04])
     #[signature("numpy.random._Sampler.triangular(self, left, mode, right, size=None)")]
+    #[effects(Random)]
     fn triangular(
         vm: &Vm,
         this: This<Sampler>,
@@ -353,6 +380,7 @@ builtins!(
     /// >>> np.random.default_rng(0).geometric(0.2, size=2)
     /// array([4, 5])
     #[signature("numpy.random._Sampler.geometric(self, p, size=None)")]
+    #[effects(Random)]
     fn geometric(vm: &Vm, this: This<Sampler>, p: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &GEOMETRIC, &[p], size)
     }
@@ -362,6 +390,7 @@ builtins!(
     /// >>> np.random.default_rng(0).poisson(4, size=2)
     /// array([2, 0])
     #[signature("numpy.random._Sampler.poisson(self, lam=1.0, size=None)")]
+    #[effects(Random)]
     fn poisson(vm: &Vm, this: This<Sampler>, lam: Parameter, size: Option<Shape>) -> Result<Value> {
         draw(vm, this, &POISSON, &[lam], size)
     }
@@ -371,6 +400,7 @@ builtins!(
     /// >>> np.random.default_rng(0).binomial(10, 0.5, size=2)
     /// array([6, 4])
     #[signature("numpy.random._Sampler.binomial(self, n, p, size=None)")]
+    #[effects(Random)]
     fn binomial(vm: &Vm, this: This<Sampler>, n: Parameter, p: Parameter, size: Option<Shape>) -> Result<Value> {
         let n = match n {
             Varying::Fixed(n) => Varying::Fixed(n.trunc()),

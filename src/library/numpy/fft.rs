@@ -1,4 +1,4 @@
-//! Fourier transforms along one axis. Those over several are in `stdlib/numpy.fft.arr`.
+//! Fourier transforms along one axis. Those over several are in `stdlib/numpy/fft.arr`.
 
 use super::prelude::*;
 use super::products::deliver;

@@ -1,4 +1,4 @@
-//! The native part of reading and writing arrays. `stdlib/numpy/files.arr` has the rest.
+//! The native part of reading and writing arrays. `stdlib/numpy/_files.arr` has the rest.
 
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
@@ -88,6 +88,7 @@ builtins!(
     /// >>> save('squares', arange(3) ** 2); load('squares.npy')
     /// array([0, 1, 4])
     #[signature("numpy.save(file, arr, allow_pickle=True)")]
+    #[effects(Outside)]
     fn save(vm: &Vm, file: FilePath, array: Array, _allow_pickle: bool) -> Result<()> {
         replacing(vm, &file.0, ".npy", |sink| npy::write(&array, sink))
     }
@@ -97,6 +98,7 @@ builtins!(
     /// >>> savez('pair', x=[1], y=[2]); load('pair.npz')['y']
     /// array([2])
     #[signature("numpy.savez(file, *args, **kwds)")]
+    #[effects(Outside)]
     fn savez(vm: &Vm, file: FilePath, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
         save_archive(vm, &file.0, unnamed, named, false)
     }
@@ -106,12 +108,14 @@ builtins!(
     /// >>> savez_compressed('big', zeros(1000)); load('big.npz').files
     /// ['arr_0']
     #[signature("numpy.savez_compressed(file, *args, **kwds)")]
+    #[effects(Outside)]
     fn savez_compressed(vm: &Vm, file: FilePath, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
         save_archive(vm, &file.0, unnamed, named, true)
     }
 
     /// For `load`: the array in a `.npy` file, or the open archive of a `.npz` file.
-    #[signature("numpy._open_arrays(file)")]
+    #[signature("numpy._native.open_arrays(file)")]
+    #[effects(Outside)]
     fn open_arrays(vm: &Vm, file: FilePath) -> Result<Value> {
         let path = file.0;
         let (mut source, length) = open(vm, &path)?;
@@ -130,19 +134,20 @@ builtins!(
     }
 
     /// For `load`: the names of the arrays in an archive.
-    #[signature("numpy._archive_names(archive)")]
+    #[signature("numpy._native.archive_names(archive)")]
     fn archive_names(_vm: &Vm, archive: This<Archive>) -> Result<Vec<String>> {
         archive.0.contents.borrow().names().map_err(|failure| failed(failure, &archive.0.path))
     }
 
     /// For `load`: one array of an archive, by the place of its name.
-    #[signature("numpy._archive_array(archive, number)")]
+    #[signature("numpy._native.archive_array(archive, number)")]
     fn archive_array(vm: &Vm, archive: This<Archive>, number: usize) -> Result<Array> {
         archive.0.contents.borrow_mut().read(&vm.context, number).map_err(|failure| failed(failure, &archive.0.path))
     }
 
     /// For `fromfile`: raw elements from an offset in bytes. A negative count is all of them.
-    #[signature("numpy._read_raw(file, dtype, count, offset)")]
+    #[signature("numpy._native.read_raw(file, dtype, count, offset)")]
+    #[effects(Outside)]
     fn read_raw(vm: &Vm, file: FilePath, dtype: DType, count: isize, offset: usize) -> Result<Array> {
         let most = usize::try_from(count).unwrap_or(usize::MAX);
         let (mut source, length) = open(vm, &file.0)?;
@@ -153,13 +158,15 @@ builtins!(
     }
 
     /// For `tofile`: replaces a file by an array's raw elements.
-    #[signature("numpy._write_raw(file, array)")]
+    #[signature("numpy._native.write_raw(file, array)")]
+    #[effects(Outside)]
     fn write_raw(vm: &Vm, file: FilePath, array: Array) -> Result<()> {
         replacing(vm, &file.0, "", |sink| npy::write_elements(&array, sink))
     }
 
     /// For `savetxt`: replaces a file by some pieces of text, as UTF-8. With `packs`, its name may ask for compression.
-    #[signature("numpy._write_text(file, pieces, packs=False)")]
+    #[signature("numpy._native.write_text(file, pieces, packs=False)")]
+    #[effects(Outside)]
     fn write_text(vm: &Vm, file: FilePath, pieces: &Value, packs: bool) -> Result<()> {
         let path = Path::new(&*file.0);
         let failed = |error| Error::io(&error, &file.0);

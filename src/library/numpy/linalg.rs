@@ -1,4 +1,4 @@
-//! Decompositions and solvers. What is built on them is in `stdlib/numpy.linalg/` and `stdlib/scipy.linalg/`.
+//! Decompositions and solvers. What is built on them is in `stdlib/numpy/linalg/` and `stdlib/scipy/linalg/`.
 
 use super::prelude::*;
 use crate::array::rules::{Basis, Decomposition, OnFailure, QrMode, System, Triangle};
@@ -66,12 +66,14 @@ builtins!(
     /// >>> np.linalg.solve([[2, 0], [1, 4]], [2, 9])
     /// array([1., 2.])
     #[signature("numpy.linalg.solve(a, b, *, errors='raise')")]
+    #[effects(Costly)]
     fn solve(vm: &Vm, a: Array, b: Array, errors: OnFailure) -> Result<Array> {
         np::solve(vm, System::General, &a, &b, errors)
     }
 
     /// Like `solve`, but reads only one triangle of `a`.
-    #[signature("numpy.linalg._solve_triangular(a, b, lower, unit_diagonal=False)")]
+    #[signature("numpy._native.solve_triangular(a, b, lower, unit_diagonal=False)")]
+    #[effects(Costly)]
     fn solve_triangular(vm: &Vm, a: Array, b: Array, lower: bool, unit_diagonal: bool) -> Result<Array> {
         np::solve(
             vm,
@@ -87,6 +89,7 @@ builtins!(
     /// >>> np.linalg.inv([[2, 0], [0, 4]]).tolist()
     /// [[0.5, 0.0], [0.0, 0.25]]
     #[signature("numpy.linalg.inv(a, *, errors='raise')")]
+    #[effects(Costly)]
     fn inv(vm: &Vm, a: Array, errors: OnFailure) -> Result<Array> {
         only_output(vm, Decomposition::Inverse, &a, errors)
     }
@@ -96,6 +99,7 @@ builtins!(
     /// >>> print(np.linalg.det([[0, 1], [1, 0]]))
     /// -1.0
     #[signature("numpy.linalg.det(a)")]
+    #[effects(Costly)]
     fn det(vm: &Vm, a: Array) -> Result<OrScalar> {
         only_output(vm, Decomposition::Determinant, &a, OnFailure::Raise).map(OrScalar)
     }
@@ -105,6 +109,7 @@ builtins!(
     /// >>> print(*np.linalg.slogdet([[0, 1], [1, 0]]))
     /// -1.0 0.0
     #[signature("numpy.linalg.slogdet(a)")]
+    #[effects(Costly)]
     fn slogdet(vm: &Vm, a: Array) -> Result<Value> {
         named(vm, &SLOGDET_RESULT, &np::decompose(vm, Decomposition::LogDeterminant, &a, OnFailure::Raise)?)
     }
@@ -115,6 +120,7 @@ builtins!(
     /// >>> [part.tolist() for part in np.linalg.lu([[1, 3], [2, 4]])]
     /// [[[2.0, 4.0], [0.5, 1.0]], [1, 1], [1, 0]]
     #[signature("numpy.linalg.lu(a)")]
+    #[effects(Costly)]
     fn lu(vm: &Vm, a: Array) -> Result<AsTuple<Array>> {
         Ok(AsTuple(np::decompose(vm, Decomposition::Lu, &a, OnFailure::Raise)?.into_vec()))
     }
@@ -125,6 +131,7 @@ builtins!(
     /// >>> np.linalg.cholesky([[4, 2], [2, 2]]).tolist()
     /// [[2.0, 0.0], [1.0, 1.0]]
     #[signature("numpy.linalg.cholesky(a, /, *, upper=False, errors='raise')")]
+    #[effects(Costly)]
     fn cholesky(vm: &Vm, a: Array, upper: bool, errors: OnFailure) -> Result<Array> {
         only_output(vm, Decomposition::Cholesky(Triangle::upper_if(upper)), &a, errors)
     }
@@ -135,6 +142,7 @@ builtins!(
     /// >>> np.linalg.qr([[3], [4]]).R
     /// array([[-5.]])
     #[signature("numpy.linalg.qr(a, mode='reduced')")]
+    #[effects(Costly)]
     fn qr(vm: &Vm, a: Array, mode: &str) -> Result<Value> {
         let mode = match mode {
             "reduced" => QrMode::Both(Basis::Thin),
@@ -157,6 +165,7 @@ builtins!(
     /// >>> np.linalg.svd([[0, 2], [4, 0]]).S
     /// array([4., 2.])
     #[signature("numpy.linalg.svd(a, full_matrices=True, compute_uv=True, hermitian=False, *, errors='raise')")]
+    #[effects(Costly)]
     fn svd(
         vm: &Vm,
         a: Array,
@@ -180,6 +189,7 @@ builtins!(
     /// >>> np.linalg.eigh([[4, 0], [0, 1]]).eigenvalues
     /// array([1., 4.])
     #[signature("numpy.linalg.eigh(a, UPLO='L', *, errors='raise')")]
+    #[effects(Costly)]
     fn eigh(vm: &Vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Value> {
         named(vm, &EIGH_RESULT, &np::decompose(vm, Decomposition::Eigh { triangle, vectors: true }, &a, errors)?)
     }
@@ -189,6 +199,7 @@ builtins!(
     /// >>> np.linalg.eigvalsh([[2, 1], [1, 2]]).round(9)
     /// array([1., 3.])
     #[signature("numpy.linalg.eigvalsh(a, UPLO='L', *, errors='raise')")]
+    #[effects(Costly)]
     fn eigvalsh(vm: &Vm, a: Array, triangle: Triangle, errors: OnFailure) -> Result<Array> {
         only_output(vm, Decomposition::Eigh { triangle, vectors: false }, &a, errors)
     }
@@ -199,6 +210,7 @@ builtins!(
     /// >>> np.linalg.eig([[2, 1], [0, 3]]).eigenvalues
     /// array([2., 3.])
     #[signature("numpy.linalg.eig(a, *, errors='raise')")]
+    #[effects(Costly)]
     fn eig(vm: &Vm, a: Array, errors: OnFailure) -> Result<Value> {
         named(vm, &EIG_RESULT, &eigen(vm, Decomposition::Eig { left: false, right: true }, &a, errors)?)
     }
@@ -208,30 +220,35 @@ builtins!(
     /// >>> np.linalg.eigvals([[2, 1], [0, 3]])
     /// array([2., 3.])
     #[signature("numpy.linalg.eigvals(a, *, errors='raise')")]
+    #[effects(Costly)]
     fn eigvals(vm: &Vm, a: Array, errors: OnFailure) -> Result<Array> {
         Ok(eigen(vm, Decomposition::Eig { left: false, right: false }, &a, errors)?.swap_remove(0))
     }
 
     /// A list of the eigenvalues, and then of the left and the right eigenvectors that are wanted.
-    #[signature("numpy.linalg._eig(a, left, right, errors)")]
+    #[signature("numpy._native.eig(a, left, right, errors)")]
+    #[effects(Costly)]
     fn eig_sides(vm: &Vm, a: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
         eigen(vm, Decomposition::Eig { left, right }, &a, errors)
     }
 
     /// Like `_eig` for two squares side by side. The eigenvalues are a row of numerators over a row of denominators.
-    #[signature("numpy.linalg._pencil(both, left, right, errors)")]
+    #[signature("numpy._native.pencil(both, left, right, errors)")]
+    #[effects(Costly)]
     fn pencil(vm: &Vm, both: Array, left: bool, right: bool, errors: OnFailure) -> Result<Vec<Array>> {
         eigen(vm, Decomposition::Pencil { left, right }, &both, errors)
     }
 
     /// What `hermitian=True` and SciPy's `assume_a='her'` take `a` for.
-    #[signature("numpy.linalg._mirrored(a)")]
+    #[signature("numpy._native.mirrored(a)")]
+    #[effects(Costly)]
     fn mirror(vm: &Vm, a: Array) -> Result<Array> {
         mirrored(vm, &a)
     }
 
     /// The order in which a pivoted QR takes the columns.
-    #[signature("numpy.linalg._column_order(a)")]
+    #[signature("numpy._native.column_order(a)")]
+    #[effects(Costly)]
     fn column_order(vm: &Vm, a: Array) -> Result<Array> {
         only_output(vm, Decomposition::ColumnOrder, &a, OnFailure::Raise)
     }

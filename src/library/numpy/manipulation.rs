@@ -52,7 +52,7 @@ fn joined(
 
 builtins!(
     /// One axis or several as a tuple of distinct axes from 0 up. It is for `stdlib/`.
-    #[signature("numpy._axes(axis, ndim)")]
+    #[signature("numpy._native.axes(axis, ndim)")]
     fn axes(_vm: &Vm, axis: Ints, ndim: usize) -> Result<AsTuple<usize>> {
         Ok(AsTuple(axis.axes(ndim)?.to_vec()))
     }

@@ -66,7 +66,7 @@ builtins!(
     }
 
     /// Whether the array is C-contiguous, Fortran-contiguous and writeable. `flags` shows them.
-    #[signature("numpy._layout_flags(a)")]
+    #[signature("numpy._native.layout_flags(a)")]
     fn layout_flags(_vm: &Vm, a: Array) -> Result<(bool, bool, bool)> {
         Ok((a.layout().is_c_contiguous(), a.layout().is_f_contiguous(), a.is_writable()))
     }
@@ -95,6 +95,7 @@ builtins!(
     /// 4
     #[signature("numpy.ndarray.item(self, *index)")]
     #[also("numpy.asscalar")]
+    #[effects(GivesElement)]
     fn item(vm: &Vm, a: Array, index: Rest) -> Result<Value> {
         let element = match &Ints::spread(vm, index)?.0[..] {
             [] if a.size() == 1 => a.item(0)?,
@@ -175,6 +176,7 @@ builtins!(
     /// >>> a = arange(2); a.resize(3); a
     /// array([0, 1, 0])
     #[signature("numpy.ndarray.resize(self, *shape, refcheck=True)")]
+    #[effects(Reshapes)]
     fn resize(vm: &Vm, a: Target, _refcheck: bool, shape: Rest) -> Result<()> {
         // A view stays valid when its base is resized, so `refcheck` has nothing to guard against.
         np::resize(vm, &a.0, &Ints::spread(vm, shape)?.sizes()?)
@@ -222,7 +224,7 @@ builtins!(
     }
 
     /// The offset in bytes of an array's first element in its buffer. `shares_memory` uses it.
-    #[signature("numpy._byte_offset(a)")]
+    #[signature("numpy._native.byte_offset(a)")]
     fn byte_offset(_vm: &Vm, a: Array) -> Result<usize> {
         Ok(a.layout().offset.wrapping_mul(a.dtype().size()))
     }

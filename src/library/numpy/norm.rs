@@ -84,6 +84,7 @@ builtins!(
     /// >>> print(np.linalg.norm([3, 4]), np.linalg.norm([3, -4], 1))
     /// 5.0 7.0
     #[signature("numpy.linalg.norm(x, ord=None, axis=None, keepdims=False)")]
+    #[effects(Costly)]
     fn norm(vm: &Vm, x: Operand, ord: Option<Norm>, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
         if let (Operand::Array(array), None, None, false) = (&x, ord, &axis, keepdims)
             && let Some(total) = np::doubles::sum_of_squares(array).transpose()?

@@ -252,6 +252,7 @@ builtins!(
     /// >>> set_printoptions(precision=2); array([pi])
     /// array([3.14])
     #[signature("numpy.set_printoptions(precision=None, **options)")]
+    #[effects(SetsOptions)]
     fn set_printoptions(vm: &Vm, precision: &Value, options: &Rc<Dict>) -> Result<()> {
         let mut style = Style { formatter: Value::None, ..current(vm) }.with(vm, options)?;
         style.set(vm, "precision", precision)?;
@@ -264,6 +265,7 @@ builtins!(
     /// >>> get_printoptions()['linewidth']
     /// 75
     #[signature("numpy.get_printoptions()")]
+    #[effects(ReadsOptions)]
     fn get_printoptions(vm: &Vm) -> Result<Dict> {
         let Style { options, formatter } = current(vm);
         let dict = Dict::new(vm)?;

@@ -100,6 +100,7 @@ builtins!(
     /// >>> np.random.default_rng(0).integers(10, size=3)
     /// array([8, 6, 5])
     #[signature("numpy.random.default_rng(seed=None)")]
+    #[effects(Random)]
     fn default_rng(vm: &Vm, seed: Option<&Value>) -> Result<Value> {
         match seed {
             Some(seed) if seed.native_type().is(&GENERATOR) => Ok(seed.clone()),
@@ -113,6 +114,7 @@ builtins!(
     /// >>> np.random.Generator(np.random.PCG64(0)).integers(10)
     /// np.int64(8)
     #[signature("numpy.random.PCG64.__new__(seed=None)")]
+    #[effects(Random)]
     fn new_pcg(vm: &Vm, seed: Option<&Value>) -> Result<Value> {
         Sampler::object(vm, &PCG64, seeded_pcg(vm, seed)?)
     }
@@ -122,6 +124,7 @@ builtins!(
     /// >>> np.random.Generator(np.random.PCG64(0)).random()
     /// 0.6369616873214543
     #[signature("numpy.random.Generator.__new__(bit_generator)")]
+    #[effects(Random)]
     fn new_generator(vm: &Vm, bit_generator: &Value) -> Result<Value> {
         match bit_generator.downcast::<Sampler>().filter(|_| bit_generator.native_type().is(&PCG64)) {
             Some(bits) => vm.object(&GENERATOR, bits.clone()),
@@ -134,12 +137,14 @@ builtins!(
     /// >>> np.random.RandomState(0).rand()
     /// 0.5488135039273248
     #[signature("numpy.random.RandomState.__new__(seed=None)")]
+    #[effects(Random)]
     fn new_random_state(vm: &Vm, seed: Option<&Value>) -> Result<Value> {
         Sampler::object(vm, &RANDOM_STATE, seeded_twister(vm, seed)?)
     }
 
     /// The `RandomState` whose methods are the functions of `np.random`.
-    #[signature("numpy.random._shared()")]
+    #[signature("numpy._native.shared()")]
+    #[effects(Random)]
     fn shared(vm: &Vm) -> Result<Value> {
         let fresh = new_random_state(vm, None)?;
         Ok(vm.state::<Shared>().0.get_or_init(|| fresh).clone())
@@ -151,6 +156,7 @@ builtins!(
     /// >>> np.random.randint(10)
     /// 5
     #[signature("numpy.random.RandomState.seed(self, seed=None)")]
+    #[effects(Random, Seeds)]
     fn seed(vm: &Vm, this: This<Sampler>, seed: Option<&Value>) -> Result<()> {
         let stream = seeded_twister(vm, seed)?;
         *this.0.stream() = stream;
@@ -159,6 +165,7 @@ builtins!(
 
     /// A generator that will draw the same numbers as this one, on its own.
     #[signature("numpy.random._Sampler.__deepcopy__(self, memo)")]
+    #[effects(Random)]
     fn deep_copy(vm: &Vm, this: &Value, _memo: &Value) -> Result<Value> {
         let stream = This::<Sampler>::from_arg(vm, this)?.0.stream().clone();
         Sampler::object(vm, this.native_type(), stream)
@@ -169,6 +176,7 @@ builtins!(
     /// >>> np.random.default_rng(0).integers(1, 6, size=3, endpoint=True)
     /// array([6, 4, 4])
     #[signature("numpy.random.Generator.integers(self, low, high=None, size=None, dtype=..., endpoint=False)")]
+    #[effects(Random)]
     fn integers(
         vm: &Vm,
         this: This<Sampler>,
@@ -194,6 +202,7 @@ builtins!(
     /// >>> np.random.RandomState(0).randint(10, size=3)
     /// array([5, 0, 3])
     #[signature("numpy.random.RandomState.randint(self, low, high=None, size=None, dtype=...)")]
+    #[effects(Random)]
     fn randint(
         vm: &Vm,
         this: This<Sampler>,
@@ -207,18 +216,21 @@ builtins!(
 
     /// An array in which each row along the last axis is a permutation of its indices.
     #[signature("numpy.random._Sampler._permutations(self, shape)")]
+    #[effects(Random)]
     fn permutations(vm: &Vm, this: This<Sampler>, shape: Shape) -> Result<Array> {
         random::permutations(vm, &mut this.0.stream(), &shape.0)
     }
 
     /// For `multinomial`: counts in the shape of `chances`, whose last axis has the outcomes. `trials` has its other axes.
     #[signature("numpy.random._Sampler._multinomial(self, trials, chances)")]
+    #[effects(Random)]
     fn multinomial(vm: &Vm, this: This<Sampler>, trials: Array, chances: Array) -> Result<Array> {
         random::multinomial(vm, &mut this.0.stream(), &trials, &chances)
     }
 
     /// Distinct integers below `population`.
     #[signature("numpy.random.Generator._sample(self, population, count, shuffled)")]
+    #[effects(Random)]
     fn sample(vm: &Vm, this: This<Sampler>, population: usize, count: usize, shuffled: bool) -> Result<Array> {
         random::sample(vm, &mut this.0.stream(), population, count, shuffled)
     }

@@ -150,7 +150,7 @@ builtins!(
     }
 
     /// The results of `unique` as the named tuple of this name. It is for `stdlib/`.
-    #[signature("numpy._unique_result(items, name)")]
+    #[signature("numpy._native.unique_result(items, name)")]
     fn unique_result(vm: &Vm, items: &Value, name: &str) -> Result<Value> {
         let items = vm.collect(items)?;
         let found = UNIQUE_RESULTS.iter().find(|result| result.name() == name && result.fields.len() == items.len());

@@ -25,7 +25,7 @@ builtins!(
     }
 
     /// The counts, or the sums of weights, between evenly spaced edges.
-    #[signature("numpy._even_histogram(a, edges, weights)")]
+    #[signature("numpy._native.even_histogram(a, edges, weights)")]
     fn even_histogram(vm: &Vm, a: Array, edges: Array, weights: Option<Array>) -> Result<Array> {
         np::histogram(vm, &a, &edges, weights.as_ref())
     }
@@ -36,6 +36,7 @@ builtins!(
     /// >>> convolve([1, 2, 3], [1, 10])
     /// array([ 1, 12, 23, 30])
     #[signature("numpy.convolve(a, v, mode='full')")]
+    #[effects(Costly)]
     fn convolve(vm: &Vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
         let with_axis = |x: Array| if x.ndim() == 0 { x.insert_axis(0) } else { Ok(x) };
         let a = with_axis(a)?;
@@ -50,6 +51,7 @@ builtins!(
     /// >>> correlate([1, 2, 3], [1, 10])
     /// array([21, 32])
     #[signature("numpy.correlate(a, v, mode='valid')")]
+    #[effects(Costly)]
     fn correlate(vm: &Vm, a: Array, v: Array, mode: Overlap) -> Result<Array> {
         let v = if v.dtype().is_complex() {
             np::apply(vm, &ufuncs::CONJUGATE, &[Operand::Array(v)])?.into_array(vm)?
@@ -60,7 +62,7 @@ builtins!(
     }
 
     /// `interp` for real values without a period.
-    #[signature("numpy._interp(x, xp, fp, left, right)")]
+    #[signature("numpy._native.interp(x, xp, fp, left, right)")]
     fn interp(vm: &Vm, x: Array, xp: Array, fp: Array, left: Option<f64>, right: Option<f64>) -> Result<OrScalar> {
         np::interpolate(vm, &x, &xp, &fp, [left, right]).map(OrScalar)
     }

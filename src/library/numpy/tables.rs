@@ -105,6 +105,7 @@ builtins!(
     #[signature(
         "read_csv(path, encoding=None, delimiter=None, *, decimal=None, quotechar=..., skiprows=None, skipfooter=0, names=None)"
     )]
+    #[effects(Outside)]
     fn read_csv(
         vm: &Vm,
         source: &Value,
@@ -149,7 +150,8 @@ builtins!(
     }
 
     /// For `genfromtxt` and `fromfile`: a file's text. With `packs`, its name may lack a `.gz`.
-    #[signature("numpy._read_text(file, encoding, packs=False)")]
+    #[signature("numpy._native.read_text(file, encoding, packs=False)")]
+    #[effects(Outside)]
     fn read_text(vm: &Vm, file: FilePath, encoding: &str, packs: bool) -> Result<Value> {
         let path = if packs { or_packed(vm, &file.0) } else { Cow::from(&*file.0) };
         with_text(vm, &path, encoding, |text, _| {
@@ -160,7 +162,7 @@ builtins!(
     /// For `loadtxt`: a table as a matrix. `source` is its text or, with an `encoding`, its path. `convert`,
     /// if given, gets each cell's column, the width of its row, and its text.
     #[signature(
-        "numpy._parse_table(source, dtype, delimiter=None, comments=None, quote=None, skip=0, rows=None, columns=None, fill=None, convert=None, encoding=None)"
+        "numpy._native.parse_table(source, dtype, delimiter=None, comments=None, quote=None, skip=0, rows=None, columns=None, fill=None, convert=None, encoding=None)"
     )]
     fn parse_table(
         vm: &Vm,

@@ -66,6 +66,7 @@ builtins!(
     /// >>> min(3, 1, 2), min([], default=0)
     /// (1, 0)
     #[signature("min(*values, key=None, default=...)")]
+    #[effects(GivesBackAny, Picks)]
     fn min(vm: &Vm, key: Option<&Value>, default: Given<&Value>, values: Rest) -> Result<Value> {
         extreme(vm, Comparison::Less, key, default.0, values.0)
     }
@@ -75,6 +76,7 @@ builtins!(
     /// >>> max(['a', 'ccc', 'bb'], key=len)
     /// 'ccc'
     #[signature("max(*values, key=None, default=...)")]
+    #[effects(GivesBackAny, Picks)]
     fn max(vm: &Vm, key: Option<&Value>, default: Given<&Value>, values: Rest) -> Result<Value> {
         extreme(vm, Comparison::Greater, key, default.0, values.0)
     }
@@ -84,6 +86,7 @@ builtins!(
     /// >>> sum(range(5))
     /// 10
     #[signature("sum(iterable, /, start=0)")]
+    #[effects(OpensItems, GivesBack)]
     fn sum(vm: &Vm, iterable: &Value, start: &Value) -> Result<Value> {
         ensure!(start.as_str().is_none(), Type, "sum() cannot add strings; use ''.join(strings)");
         fold(vm, BinaryOp::Add, iterable, start)

@@ -60,6 +60,7 @@ builtins!(
     /// >>> dict[str, list[int]]
     /// dict[str, list[int]]
     #[signature("type.__class_getitem__(self, arguments, /)")]
+    #[effects(Looks)]
     fn subscript(vm: &Vm, class: &Value, arguments: &Value) -> Result<Value> {
         let is_generic = matches!(class, Value::Type(native) if GENERIC_TYPES.iter().any(|generic| generic.is(native)));
         ensure!(is_generic, Type, "the type {} is not subscriptable", name_of(vm, class)?);
@@ -74,6 +75,7 @@ builtins!(
     /// True
     #[signature("type.__or__(self, other, /)")]
     #[also("types.GenericAlias.__or__", "types.UnionType.__or__")]
+    #[effects(Looks)]
     fn union(vm: &Vm, own: &Value, other: &Value) -> Result<Value> {
         let mut all: Vec<Value> = Vec::new();
         for side in [own, other] {
@@ -96,6 +98,7 @@ builtins!(
     /// `other | self`.
     #[signature("type.__ror__(self, other, /)")]
     #[also("types.GenericAlias.__ror__", "types.UnionType.__ror__")]
+    #[effects(Looks)]
     fn reflected_union(vm: &Vm, own: &Value, other: &Value) -> Result<Value> {
         union(vm, other, own)
     }

@@ -116,6 +116,7 @@ builtins!(
     ///
     /// The number of axes.
     #[signature("help(subject=..., /)")]
+    #[effects(Outside)]
     fn help(vm: &Vm, subject: Given<&Value>) -> Result<()> {
         let subject = match subject.0 {
             None => {

@@ -56,6 +56,7 @@ builtins!(
     /// >>> type(1.5)
     /// <class 'float'>
     #[signature("type.__new__(value, /)")]
+    #[effects(Looks, AsksType)]
     fn type_of(_vm: &Vm, value: &Value) -> Result<Value> {
         Ok(value.class().into())
     }
@@ -65,6 +66,7 @@ builtins!(
     /// >>> isinstance(True, (int, float))
     /// True
     #[signature("isinstance(value, classes, /)")]
+    #[effects(Looks, AsksType)]
     fn isinstance(vm: &Vm, value: &Value, classes: &Value) -> Result<bool> {
         match classes {
             Value::Type(native) => Ok(value.native_type().is_subtype(native)),
@@ -80,6 +82,7 @@ builtins!(
 
     /// Whether the value can be called.
     #[signature("callable(value, /)")]
+    #[effects(Looks)]
     fn callable(vm: &Vm, value: &Value) -> Result<bool> {
         vm.is_callable(value)
     }
@@ -89,6 +92,7 @@ builtins!(
     /// >>> getattr(2j, 'imag')
     /// 2.0
     #[signature("getattr(owner, name, default=..., /)")]
+    #[effects(AsksType, GetsAttribute, GivesBack)]
     fn getattr(vm: &Vm, owner: &Value, name: &Str, default: Given<&Value>) -> Result<Value> {
         let Some(default) = default.0 else { return ops::get_attribute(vm, owner, name) };
         Ok(find_attribute(vm, owner, name)?.unwrap_or_else(|| default.clone()))
@@ -96,18 +100,21 @@ builtins!(
 
     /// Whether reading the attribute with this name succeeds.
     #[signature("hasattr(owner, name, /)")]
+    #[effects(Looks, AsksType)]
     fn hasattr(vm: &Vm, owner: &Value, name: &Str) -> Result<bool> {
         Ok(find_attribute(vm, owner, name)?.is_some())
     }
 
     /// Assigns to the attribute with this name.
     #[signature("setattr(owner, name, value, /)")]
+    #[effects(Changes, PassesOn, SetsAttribute)]
     fn setattr(vm: &Vm, owner: &Value, name: &Str, value: &Value) -> Result<()> {
         ops::set_attribute(vm, owner, name, value.clone())
     }
 
     /// Deletes the attribute with this name.
     #[signature("delattr(owner, name, /)")]
+    #[effects(Changes)]
     fn delattr(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
         ops::delete_attribute(vm, owner, name)
     }
@@ -127,6 +134,7 @@ builtins!(
 
     /// A number that no other living value has. Equal numbers or strings of one type share theirs.
     #[signature("id(value, /)")]
+    #[effects(Looks)]
     fn id(vm: &Vm, value: &Value) -> Result<usize> {
         if let Some(address) = value.address() {
             return Ok(address);
@@ -147,7 +155,7 @@ builtins!(
     }
 
     /// For `copy`: a shallow copy of an instance and the dict of its attributes, or `None` for any other value.
-    #[signature("copy._copy_instance(value, /)")]
+    #[signature("_classes.copy_instance(value, /)")]
     fn copy_instance(vm: &Vm, value: &Value) -> Result<Option<(Value, Value)>> {
         let Value::Instance(original) = value else { return Ok(None) };
         let copy = Instance::new(vm, original.class.clone(), &original.args())?;

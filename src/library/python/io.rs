@@ -6,7 +6,7 @@ use crate::library::prelude::*;
 
 /// What `sys` holds under this name now, since a script can replace it.
 fn standard_stream(vm: &Vm, name: &str) -> Result<Value> {
-    Ok(import(vm, "sys")?.get(vm, name)?.ok_or_else(|| fault!(Runtime, "sys.{name} is missing"))?)
+    Ok(import(vm, "sys", Importer::Library)?.get(vm, name)?.ok_or_else(|| fault!(Runtime, "sys.{name} is missing"))?)
 }
 
 fn call_method(vm: &Vm, file: &Value, name: &str, args: &[Value]) -> Result<Value> {
@@ -26,6 +26,7 @@ builtins!(
     /// >>> print(1, 'a', sep='-')
     /// 1-a
     #[signature("print(*values, sep=None, end=None, file=None, flush=False)")]
+    #[effects(Outside)]
     fn print(vm: &Vm, sep: Option<&str>, end: Option<&str>, file: &Value, flush: bool, values: Rest) -> Result<()> {
         let file = if file.is_none() { standard_stream(vm, "stdout")? } else { file.clone() };
         if file.is_none() {
@@ -44,6 +45,7 @@ builtins!(
 
     /// Shows the prompt, and reads one line of standard input without its line end.
     #[signature("input(prompt='', /)")]
+    #[effects(Outside)]
     fn input(vm: &Vm, prompt: &Value) -> Result<Value> {
         write(vm, &standard_stream(vm, "stdout")?, &ops::str(vm, prompt)?)?;
         vm.flush(Stream::Output)?;

@@ -138,6 +138,7 @@ builtins!(
     /// >>> next(iter('ab')), next(iter(''), 0)
     /// ('a', 0)
     #[signature("next(iterator, default=..., /)")]
+    #[effects(GivesBack)]
     fn next(vm: &Vm, iterator: &Value, default: Given<&Value>) -> Result<Value> {
         match (iterator, iterator.downcast::<Generator>(), default.0) {
             (_, Some(generator), None) => send(vm, This(generator), &Value::None),
@@ -203,6 +204,7 @@ builtins!(
     /// >>> list(map(pow, [2, 3], [3, 2]))
     /// [8, 9]
     #[signature("map.__new__(function, /, *iterables)")]
+    #[effects(OpensItems)]
     fn map(vm: &Vm, function: &Value, iterables: Rest) -> Result<Value> {
         ensure!(!iterables.0.is_empty(), Type, "map() needs at least one iterable");
         lazy(vm, &MAP, (function.clone(), iterate_all(vm, iterables.0)?), |vm, (function, (sources, _))| {

@@ -59,6 +59,7 @@ builtins!(
     /// >>> dict([('a', 1)], b=2)
     /// {'a': 1, 'b': 2}
     #[signature("dict.__new__(source=..., /, **entries)")]
+    #[effects(PassesOn, GivesBack)]
     fn new(vm: &Vm, source: Given<&Value>, entries: &Value) -> Result<Value> {
         let dict = Dict::new(vm)?.share();
         update(vm, &dict, source, entries).map(|()| Value::Dict(dict))
@@ -66,6 +67,7 @@ builtins!(
 
     /// A dict in which each of the keys has the same value.
     #[signature("static dict.fromkeys(keys, value=None, /)")]
+    #[effects(GivesBack)]
     fn fromkeys(vm: &Vm, keys: &Value, value: &Value) -> Result<Dict> {
         let dict = Dict::new(vm)?;
         vm.for_each(keys, |key| dict.insert(vm, key, value.clone())).map(|()| dict)
@@ -73,6 +75,7 @@ builtins!(
 
     /// Adds or replaces entries, given as they are to `dict`.
     #[signature("dict.update(self, source=..., /, **entries)")]
+    #[effects(Changes, PassesOn)]
     fn update(vm: &Vm, dict: &Rc<Dict>, source: Given<&Value>, entries: &Value) -> Result<()> {
         source.0.into_iter().chain([entries]).try_for_each(|source| merge(vm, dict, source))
     }
@@ -82,12 +85,14 @@ builtins!(
     /// >>> {'a': 1}.get('b', 0)
     /// 0
     #[signature("dict.get(self, key, default=None, /)")]
+    #[effects(PassesOn, GivesBack)]
     fn get(vm: &Vm, dict: &Rc<Dict>, key: &Value, default: &Value) -> Result<Value> {
         Ok(dict.get(vm, key)?.unwrap_or_else(|| default.copy()))
     }
 
     /// The key's value, which is first set to `default` if it has none.
     #[signature("dict.setdefault(self, key, default=None, /)")]
+    #[effects(Changes, PassesOn)]
     fn setdefault(vm: &Vm, dict: &Rc<Dict>, key: &Value, default: &Value) -> Result<Value> {
         match dict.get(vm, key)? {
             Some(value) => Ok(value),
@@ -97,18 +102,21 @@ builtins!(
 
     /// Removes a key and returns its value. A missing key gives `default`, or else a `KeyError`.
     #[signature("dict.pop(self, key, default=..., /)")]
+    #[effects(Changes, PassesOn)]
     fn pop(vm: &Vm, dict: &Rc<Dict>, key: &Value, default: Given<&Value>) -> Result<Value> {
         dict.remove(vm, key)?.or_else(|| default.0.cloned()).ok_or_else(|| key_error(vm, key))
     }
 
     /// Removes the newest entry, and returns its key and value.
     #[signature("dict.popitem(self, /)")]
+    #[effects(Changes)]
     fn popitem(_vm: &Vm, dict: &Rc<Dict>) -> Result<(Value, Value)> {
         dict.pop_last().ok_or_else(|| Error::new(&types::KEY_ERROR, "popitem(): dictionary is empty"))
     }
 
     /// Removes every entry.
     #[signature("dict.clear(self, /)")]
+    #[effects(Changes)]
     fn clear(_vm: &Vm, dict: &Rc<Dict>) -> Result<()> {
         dict.clear()
     }
@@ -121,6 +129,7 @@ builtins!(
 
     /// `self | other`: the entries of both, where those of `other` win.
     #[signature("dict.__or__(self, other, /)")]
+    #[effects(ComparesItems)]
     fn or(vm: &Vm, dict: &Rc<Dict>, other: &Value) -> Result<Value> {
         if matches!(other, Value::Dict(_)) {
             or_in_place(vm, &Dict::copy(dict)?.share(), other)
@@ -131,6 +140,7 @@ builtins!(
 
     /// `self |= other`.
     #[signature("dict.__ior__(self, other, /)")]
+    #[effects(Changes)]
     fn or_in_place(vm: &Vm, dict: &Rc<Dict>, other: &Value) -> Result<Value> {
         merge(vm, dict, other).map(|()| Value::Dict(Rc::clone(dict)))
     }

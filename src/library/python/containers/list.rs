@@ -47,12 +47,14 @@ builtins!(
 
     /// Adds one item at the end.
     #[signature("list.append(self, item, /)")]
+    #[effects(Changes, PassesOn)]
     fn append(_vm: &Vm, list: &Rc<List>, item: &Value) -> Result<()> {
         list.push(item.copy())
     }
 
     /// Adds an iterable's items at the end.
     #[signature("list.extend(self, iterable, /)")]
+    #[effects(Changes)]
     fn extend(vm: &Vm, list: &Rc<List>, iterable: &Value) -> Result<()> {
         let Value::List(other) = iterable else { return vm.for_each(iterable, |item| list.push(item)) };
         let more = other.to_vec()?;
@@ -61,6 +63,7 @@ builtins!(
 
     /// `self += iterable`.
     #[signature("list.__iadd__(self, iterable, /)")]
+    #[effects(Changes)]
     fn add_in_place(vm: &Vm, list: &Rc<List>, iterable: &Value) -> Result<Value> {
         // An array's own addition goes first, as it does in CPython.
         if matches!(iterable, Value::Array(_)) {
@@ -71,6 +74,7 @@ builtins!(
 
     /// `self *= count`.
     #[signature("list.__imul__(self, count, /)")]
+    #[effects(Changes)]
     fn repeat_in_place(vm: &Vm, list: &Rc<List>, count: &Value) -> Result<Value> {
         let whole = Value::List(Rc::clone(list));
         match ops::binary(vm, BinaryOp::Multiply, &whole, count)? {
@@ -84,6 +88,7 @@ builtins!(
 
     /// Puts an item before the one at `index`.
     #[signature("list.insert(self, index, item, /)")]
+    #[effects(Changes, PassesOn)]
     fn insert(_vm: &Vm, list: &Rc<List>, index: isize, item: &Value) -> Result<()> {
         list.edit(1, |items| items.insert(clamp(index, items.len()), item.copy()))
     }
@@ -93,6 +98,7 @@ builtins!(
     /// >>> [1, 2, 3].pop()
     /// 3
     #[signature("list.pop(self, index=-1, /)")]
+    #[effects(Changes)]
     fn pop(_vm: &Vm, list: &Rc<List>, index: isize) -> Result<Value> {
         let at = if index < 0 { list.len().wrapping_add_signed(index) } else { index as usize };
         ensure!(list.len() > 0, Index, "pop from empty list");
@@ -102,6 +108,7 @@ builtins!(
 
     /// Removes the first item that equals the value.
     #[signature("list.remove(self, value, /)")]
+    #[effects(Changes)]
     fn remove(vm: &Vm, list: &Rc<List>, value: &Value) -> Result<()> {
         let at = position(vm, &Value::List(Rc::clone(list)), value, 0..usize::MAX)?;
         list.edit(0, |items| (at < items.len()).then(|| items.remove(at))).map(drop)
@@ -109,6 +116,7 @@ builtins!(
 
     /// Removes every item.
     #[signature("list.clear(self, /)")]
+    #[effects(Changes)]
     fn clear(_vm: &Vm, list: &Rc<List>) -> Result<()> {
         list.edit(0, std::mem::take).map(drop)
     }
@@ -121,6 +129,7 @@ builtins!(
 
     /// Turns the order of the items round.
     #[signature("list.reverse(self, /)")]
+    #[effects(Changes)]
     fn reverse(_vm: &Vm, list: &Rc<List>) -> Result<()> {
         list.edit(0, |items| items.reverse())
     }
@@ -149,6 +158,7 @@ builtins!(
 
     /// Puts the items in ascending order, or that of `key(item)`. Equal ones keep their order.
     #[signature("list.sort(self, /, *, key=None, reverse=False)")]
+    #[effects(Changes)]
     fn sort_in_place(vm: &Vm, list: &Rc<List>, key: Option<&Value>, reverse: bool) -> Result<()> {
         // The list is empty meanwhile, so any change to it shows.
         let mut sorted = list.edit(0, std::mem::take)?;

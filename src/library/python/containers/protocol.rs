@@ -19,6 +19,7 @@ builtins!(
         "range.__len__",
         "numpy.ndarray.__len__"
     )]
+    #[effects(Looks, GivesInt)]
     fn len(vm: &Vm, container: &Value) -> Result<usize> {
         ops::len(vm, container)
     }
@@ -48,6 +49,7 @@ builtins!(
         "frozenset.__contains__",
         "numpy.ndarray.__contains__"
     )]
+    #[effects(ComparesItems)]
     fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
         ops::contains(vm, container, item)
     }
@@ -61,6 +63,7 @@ builtins!(
         "range.__getitem__",
         "numpy.ndarray.__getitem__"
     )]
+    #[effects(GivesBackAny)]
     fn get_item(vm: &Vm, container: &Value, key: &Value) -> Result<Value> {
         ops::get_item(vm, container, key)
     }
@@ -68,6 +71,7 @@ builtins!(
     /// `self[key] = value`.
     #[signature("list.__setitem__(self, key, value, /)")]
     #[also("dict.__setitem__", "numpy.ndarray.__setitem__")]
+    #[effects(Changes)]
     fn set_item(vm: &Vm, container: &Value, key: &Value, value: &Value) -> Result<()> {
         ops::set_item(vm, container, key, value.clone())
     }
@@ -75,6 +79,7 @@ builtins!(
     /// `del self[key]`.
     #[signature("list.__delitem__(self, key, /)")]
     #[also("dict.__delitem__")]
+    #[effects(Changes)]
     fn delete_item(vm: &Vm, container: &Value, key: &Value) -> Result<()> {
         ops::delete_item(vm, container, key)
     }

@@ -24,6 +24,7 @@ builtins!(
     /// >>> list(range(1, 8, 3))
     /// [1, 4, 7]
     #[signature("range.__new__(start, stop=..., step=1, /)")]
+    #[effects(Looks)]
     fn new(vm: &Vm, start: BigInt, stop: Given<BigInt>, step: BigInt) -> Result<Value> {
         let (start, stop) = if let Some(stop) = stop.0 { (start, stop) } else { (BigInt::ZERO, start) };
         Range::new(vm, start, stop, step).map(Value::from)
@@ -49,12 +50,14 @@ builtins!(
 
     /// The position of the value in the range.
     #[signature("range.index(self, value, /)")]
+    #[effects(Looks)]
     fn index(vm: &Vm, range: &Value, value: &Value) -> Result<BigInt> {
         Ok(position(vm, range, value)?.ok_or_else(|| fault!(Value, "the value is not in the range"))?)
     }
 
     /// 1 if the value is in the range, or else 0.
     #[signature("range.count(self, value, /)")]
+    #[effects(Looks)]
     fn count(vm: &Vm, range: &Value, value: &Value) -> Result<usize> {
         Ok(position(vm, range, value)?.is_some().into())
     }
@@ -64,6 +67,7 @@ builtins!(
     /// >>> 'abcd'[slice(1, 3)]
     /// 'bc'
     #[signature("slice.__new__(start, stop=..., step=None, /)")]
+    #[effects(PassesOn)]
     fn new_slice(vm: &Vm, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
         vm.slice(stop.0.map_or([&Value::None, start, step], |stop| [start, stop, step]).map(Value::copy))
     }

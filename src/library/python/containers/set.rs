@@ -105,24 +105,28 @@ builtins!(
 
     /// Adds an item, unless an equal one is there.
     #[signature("set.add(self, item, /)")]
+    #[effects(Changes)]
     fn add(vm: &Vm, set: Mutable, item: &Value) -> Result<()> {
         set.0.add(vm, item.copy())
     }
 
     /// Removes an item, if it is there.
     #[signature("set.discard(self, item, /)")]
+    #[effects(Changes)]
     fn discard(vm: &Vm, set: Mutable, item: &Value) -> Result<()> {
         set.0.remove(vm, item).map(drop)
     }
 
     /// Removes an item. A missing one is a `KeyError`.
     #[signature("set.remove(self, item, /)")]
+    #[effects(Changes)]
     fn remove(vm: &Vm, set: Mutable, item: &Value) -> Result<()> {
         if set.0.remove(vm, item)? { Ok(()) } else { Err(key_error(vm, item)) }
     }
 
     /// Removes and returns the first item.
     #[signature("set.pop(self, /)")]
+    #[effects(Changes)]
     fn pop(vm: &Vm, set: Mutable) -> Result<Value> {
         let item = set.0.items().next().ok_or_else(|| Error::new(&types::KEY_ERROR, "pop from an empty set"))?;
         set.0.remove(vm, &item).map(|_| item)
@@ -130,6 +134,7 @@ builtins!(
 
     /// Removes every item.
     #[signature("set.clear(self, /)")]
+    #[effects(Changes)]
     fn clear(_vm: &Vm, set: Mutable) -> Result<()> {
         set.0.clear()
     }
@@ -147,6 +152,7 @@ builtins!(
     /// {0, 1, 2}
     #[signature("set.union(self, /, *others)")]
     #[also("frozenset.union")]
+    #[effects(ComparesItems)]
     fn union(vm: &Vm, set: &Value, others: Rest) -> Result<Value> {
         Algebra::Union.combine(vm, set, others.0)
     }
@@ -154,6 +160,7 @@ builtins!(
     /// The items that are in this set and in all of the others.
     #[signature("set.intersection(self, /, *others)")]
     #[also("frozenset.intersection")]
+    #[effects(ComparesItems)]
     fn intersection(vm: &Vm, set: &Value, others: Rest) -> Result<Value> {
         Algebra::Intersection.combine(vm, set, others.0)
     }
@@ -161,6 +168,7 @@ builtins!(
     /// The items that are in this set and in none of the others.
     #[signature("set.difference(self, /, *others)")]
     #[also("frozenset.difference")]
+    #[effects(ComparesItems)]
     fn difference(vm: &Vm, set: &Value, others: Rest) -> Result<Value> {
         Algebra::Difference.combine(vm, set, others.0)
     }
@@ -168,30 +176,35 @@ builtins!(
     /// The items that are in just one of the two.
     #[signature("set.symmetric_difference(self, other, /)")]
     #[also("frozenset.symmetric_difference")]
+    #[effects(ComparesItems)]
     fn symmetric_difference(vm: &Vm, set: &Value, other: &Value) -> Result<Value> {
         Algebra::SymmetricDifference.combine(vm, set, std::slice::from_ref(other))
     }
 
     /// As `union`, in place.
     #[signature("set.update(self, /, *others)")]
+    #[effects(Changes)]
     fn update(vm: &Vm, set: Mutable, others: Rest) -> Result<()> {
         Algebra::Union.apply(vm, set.0, others.0)
     }
 
     /// As `intersection`, in place.
     #[signature("set.intersection_update(self, /, *others)")]
+    #[effects(Changes)]
     fn intersection_update(vm: &Vm, set: Mutable, others: Rest) -> Result<()> {
         Algebra::Intersection.apply(vm, set.0, others.0)
     }
 
     /// As `difference`, in place.
     #[signature("set.difference_update(self, /, *others)")]
+    #[effects(Changes)]
     fn difference_update(vm: &Vm, set: Mutable, others: Rest) -> Result<()> {
         Algebra::Difference.apply(vm, set.0, others.0)
     }
 
     /// As `symmetric_difference`, in place.
     #[signature("set.symmetric_difference_update(self, other, /)")]
+    #[effects(Changes)]
     fn symmetric_difference_update(vm: &Vm, set: Mutable, other: &Value) -> Result<()> {
         Algebra::SymmetricDifference.apply(vm, set.0, std::slice::from_ref(other))
     }
@@ -199,6 +212,7 @@ builtins!(
     /// Whether every item of this set is in the iterable.
     #[signature("set.issubset(self, other, /)")]
     #[also("frozenset.issubset")]
+    #[effects(ComparesItems)]
     fn issubset(vm: &Vm, set: &Value, other: &Value) -> Result<bool> {
         all_in(vm, set, &searchable(vm, other)?, true)
     }
@@ -206,6 +220,7 @@ builtins!(
     /// Whether every item of the iterable is in this set.
     #[signature("set.issuperset(self, other, /)")]
     #[also("frozenset.issuperset")]
+    #[effects(ComparesItems)]
     fn issuperset(vm: &Vm, set: &Value, other: &Value) -> Result<bool> {
         all_in(vm, other, set, true)
     }

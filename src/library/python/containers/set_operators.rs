@@ -34,11 +34,16 @@ fn compare(vm: &Vm, op: Comparison, own: &Value, other: &Value) -> Result<Value>
 }
 
 macro_rules! operators {
-    ($(#[doc = $doc:literal] $name:ident = $apply:ident($op:ident): $signature:literal $(also $($alias:literal),+)?;)+) => {
+    ($(
+        #[doc = $doc:literal]
+        $(#[effects($effect:ident)])?
+        $name:ident = $apply:ident($op:ident): $signature:literal $(also $($alias:literal),+)?;
+    )+) => {
         builtins! {$(
             #[doc = $doc]
             #[signature($signature)]
             $(#[also($($alias),+)])?
+            #[effects(ComparesItems $(, $effect)?)]
             fn $name(vm: &Vm, own: &Value, other: &Value) -> Result<Value> {
                 $apply(vm, $op, own, other)
             }
@@ -53,6 +58,7 @@ operators! {
     /// `other | self`.
     ror = reflected(Union): "dict_keys.__ror__(self, other, /)" also "dict_items.__ror__";
     /// `self |= other`.
+    #[effects(Changes)]
     ior = in_place(Union): "set.__ior__(self, other, /)";
     /// `self & other`.
     and = forward(Intersection): "set.__and__(self, other, /)"
@@ -60,6 +66,7 @@ operators! {
     /// `other & self`.
     rand = reflected(Intersection): "dict_keys.__rand__(self, other, /)" also "dict_items.__rand__";
     /// `self &= other`.
+    #[effects(Changes)]
     iand = in_place(Intersection): "set.__iand__(self, other, /)";
     /// `self - other`.
     sub = forward(Difference): "set.__sub__(self, other, /)"
@@ -67,6 +74,7 @@ operators! {
     /// `other - self`.
     rsub = reflected(Difference): "dict_keys.__rsub__(self, other, /)" also "dict_items.__rsub__";
     /// `self -= other`.
+    #[effects(Changes)]
     isub = in_place(Difference): "set.__isub__(self, other, /)";
     /// `self ^ other`.
     xor = forward(SymmetricDifference): "set.__xor__(self, other, /)"
@@ -74,6 +82,7 @@ operators! {
     /// `other ^ self`.
     rxor = reflected(SymmetricDifference): "dict_keys.__rxor__(self, other, /)" also "dict_items.__rxor__";
     /// `self ^= other`.
+    #[effects(Changes)]
     ixor = in_place(SymmetricDifference): "set.__ixor__(self, other, /)";
     /// `self == other`.
     eq = compare(Equal): "set.__eq__(self, other, /)"

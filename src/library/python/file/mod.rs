@@ -165,6 +165,7 @@ builtins!(
     /// Opens a text file to read (`'r'`), write (`'w'`), append to (`'a'`) or create (`'x'`); `'+'` allows both
     /// reading and writing. The encoding is UTF-8 unless another is named.
     #[signature("open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None)")]
+    #[effects(Outside, NeverSwallows)]
     fn open(
         vm: &Vm,
         file: FilePath,

@@ -42,6 +42,7 @@ fn sink(vm: &Vm, heap: &List, root: usize) -> Result<()> {
 builtins!(
     /// Adds an item to a heap: a list in which no item is less than the one at `(index - 1) // 2`.
     #[signature("heapq.heappush(heap, item, /)")]
+    #[effects(Changes)]
     fn heappush(vm: &Vm, heap: &Rc<List>, item: &Value) -> Result<()> {
         heap.push(item.copy())?;
         rise(vm, heap, 0, heap.len() - 1)
@@ -52,6 +53,7 @@ builtins!(
     /// >>> import heapq; heapq.heappop([1, 5, 2])
     /// 1
     #[signature("heapq.heappop(heap, /)")]
+    #[effects(Changes)]
     fn heappop(vm: &Vm, heap: &Rc<List>) -> Result<Value> {
         let last = heap.edit(0, Vec::pop)?.ok_or_else(|| fault!(Index, "pop from an empty heap"))?;
         if heap.len() == 0 { Ok(last) } else { heapreplace(vm, heap, &last) }
@@ -59,6 +61,7 @@ builtins!(
 
     /// Pops the least item, then pushes the new one.
     #[signature("heapq.heapreplace(heap, item, /)")]
+    #[effects(Changes)]
     fn heapreplace(vm: &Vm, heap: &Rc<List>, new: &Value) -> Result<Value> {
         let least = item(heap, 0)?;
         heap.set(0, new.copy());
@@ -67,6 +70,7 @@ builtins!(
 
     /// Pushes the new item, then pops the least one.
     #[signature("heapq.heappushpop(heap, item, /)")]
+    #[effects(Changes)]
     fn heappushpop(vm: &Vm, heap: &Rc<List>, new: &Value) -> Result<Value> {
         match heap.get(0) {
             Some(least) if ops::holds(vm, Comparison::Less, &least, new)? => heapreplace(vm, heap, new),
@@ -76,6 +80,7 @@ builtins!(
 
     /// Reorders a list into a heap.
     #[signature("heapq.heapify(heap, /)")]
+    #[effects(Changes)]
     fn heapify(vm: &Vm, heap: &Rc<List>) -> Result<()> {
         (0..heap.len() / 2).rev().try_for_each(|root| sink(vm, heap, root))
     }

@@ -59,6 +59,7 @@ builtins!(
 
     /// An iterator that gives one value `times` times, or for ever.
     #[signature("itertools.repeat.__new__(object, times=...)")]
+    #[effects(GivesBackAny)]
     fn repeat(vm: &Vm, object: &Value, times: Given<isize>) -> Result<Value> {
         let mut turns = times.0.map(|times| 0..times);
         lazy(vm, &REPEAT, object.clone(), move |_, object| {
@@ -71,6 +72,7 @@ builtins!(
     /// >>> import itertools; list(itertools.accumulate([1, 2, 3]))
     /// [1, 3, 6]
     #[signature("itertools.accumulate.__new__(iterable, func=None, *, initial=None)")]
+    #[effects(GivesBack)]
     fn accumulate(vm: &Vm, iterable: &Value, func: Option<&Value>, initial: Option<&Value>) -> Result<Value> {
         let held = ((vm.iterate(iterable)?, func.cloned()), (initial.cloned(), None::<Value>));
         lazy(vm, &ACCUMULATE, held, |vm, ((source, function), (initial, total))| {
@@ -97,6 +99,7 @@ builtins!(
 
     /// As `chain`, with the iterables taken from an iterable as they are needed.
     #[signature("static itertools.chain.from_iterable(iterables, /)")]
+    #[effects(OpensItems)]
     fn from_iterable(vm: &Vm, iterables: &Value) -> Result<Value> {
         lazy(vm, &CHAIN, (vm.iterate(iterables)?, Iter::Done), |vm, (outer, inner)| {
             loop {
@@ -202,6 +205,7 @@ builtins!(
 
     /// An iterator over `function(*item)` for each item.
     #[signature("itertools.starmap.__new__(function, iterable, /)")]
+    #[effects(OpensItems)]
     fn starmap(vm: &Vm, function: &Value, iterable: &Value) -> Result<Value> {
         lazy(vm, &STARMAP, (function.clone(), vm.iterate(iterable)?), |vm, (function, source)| {
             source.next(vm)?.map(|item| vm.call(function, &vm.collect(&item)?)).transpose()
@@ -210,6 +214,7 @@ builtins!(
 
     /// As `zip`, until the longest iterable ends. `fillvalue` stands in for the others.
     #[signature("itertools.zip_longest.__new__(*iterables, fillvalue=None)")]
+    #[effects(GivesBack)]
     fn zip_longest(vm: &Vm, fillvalue: &Value, iterables: Rest) -> Result<Value> {
         lazy(vm, &ZIP_LONGEST, (fillvalue.clone(), iterate_all(vm, iterables.0)?), |vm, (fill, (sources, _))| {
             let mut items = Vec::with_capacity(sources.len());

@@ -111,6 +111,7 @@ builtins!(
     /// >>> import math; math.log(8, 2)
     /// 3.0
     #[signature("math.log(x, base=..., /)")]
+    #[effects(Looks, GivesFloat)]
     fn log(vm: &Vm, x: &Value, base: Given<&Value>) -> Result<f64> {
         let natural = logarithm(vm, x, f64::ln)?;
         let divisor = base.0.map_or(Ok(1.0), |base| logarithm(vm, base, f64::ln))?;
@@ -120,12 +121,14 @@ builtins!(
 
     /// The logarithm to base 2.
     #[signature("math.log2(x, /)")]
+    #[effects(Looks, GivesFloat)]
     fn log2(vm: &Vm, x: &Value) -> Result<f64> {
         logarithm(vm, x, f64::log2)
     }
 
     /// The logarithm to base 10.
     #[signature("math.log10(x, /)")]
+    #[effects(Looks, GivesFloat)]
     fn log10(vm: &Vm, x: &Value) -> Result<f64> {
         logarithm(vm, x, f64::log10)
     }
@@ -135,66 +138,77 @@ builtins!(
     /// >>> import math; math.floor(-0.5)
     /// -1
     #[signature("math.floor(x, /)")]
+    #[effects(Looks, GivesInt)]
     fn floor(vm: &Vm, x: &Value) -> Result<Value> {
         to_whole(vm, x, "__floor__", f64::floor)
     }
 
     /// The least integer that is not below `x`.
     #[signature("math.ceil(x, /)")]
+    #[effects(Looks, GivesInt)]
     fn ceil(vm: &Vm, x: &Value) -> Result<Value> {
         to_whole(vm, x, "__ceil__", f64::ceil)
     }
 
     /// The integer part.
     #[signature("math.trunc(x, /)")]
+    #[effects(Looks, GivesInt)]
     fn trunc(vm: &Vm, x: &Value) -> Result<Value> {
         to_whole(vm, x, "__trunc__", f64::trunc)
     }
 
     /// `x` to the power `y`, as a float.
     #[signature("math.pow(x, y, /)")]
+    #[effects(Looks, GivesFloat)]
     fn pow(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         checked(x.powf(y), &[x, y], if x == 0.0 { Infinity::Pole } else { Infinity::Overflow })
     }
 
     /// The angle of the point `(x, y)`, from `-pi` to `pi`.
     #[signature("math.atan2(y, x, /)")]
+    #[effects(Looks, GivesFloat)]
     fn atan2(_vm: &Vm, y: f64, x: f64) -> Result<f64> {
         Ok(y.atan2(x))
     }
 
     /// The size of `x` with the sign of `y`.
     #[signature("math.copysign(x, y, /)")]
+    #[effects(Looks, GivesFloat)]
     fn copysign(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         Ok(x.copysign(y))
     }
 
     /// The remainder of `x / y`, with the sign of `x`.
     #[signature("math.fmod(x, y, /)")]
+    #[effects(Looks, GivesFloat)]
     fn fmod(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         checked(x % y, &[x, y], Infinity::Pole)
     }
 
     /// How far `x` is from the nearest multiple of `y`.
     #[signature("math.remainder(x, y, /)")]
+    #[effects(Looks, GivesFloat)]
     fn remainder(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         checked(libm::remainder(x, y), &[x, y], Infinity::Pole)
     }
 
     /// The float next to `x` in the direction of `y`.
     #[signature("math.nextafter(x, y, /)")]
+    #[effects(Looks, GivesFloat)]
     fn nextafter(_vm: &Vm, x: f64, y: f64) -> Result<f64> {
         Ok(libm::nextafter(x, y))
     }
 
     /// The fraction and the integer part, both with the sign of `x`.
     #[signature("math.modf(x, /)")]
+    #[effects(Looks)]
     fn modf(_vm: &Vm, x: f64) -> Result<(f64, f64)> {
         Ok(if x.is_nan() { (x, x) } else { libm::modf(x) })
     }
 
     /// The pair `(m, e)` for which `x` is `m * 2**e`, with `abs(m)` from 0.5 to below 1.
     #[signature("math.frexp(x, /)")]
+    #[effects(Looks)]
     fn frexp(_vm: &Vm, x: f64) -> Result<(f64, i64)> {
         let (mantissa, exponent) = libm::frexp(x);
         Ok((mantissa, exponent.into()))
@@ -202,6 +216,7 @@ builtins!(
 
     /// `x * 2**i`.
     #[signature("math.ldexp(x, i, /)")]
+    #[effects(Looks, GivesFloat)]
     fn ldexp(vm: &Vm, x: f64, i: &Value) -> Result<f64> {
         let Some(exponent) = ops::try_index(vm, i)? else { return expected("an integer", i) };
         checked(libm::scalbn(x, exponent.clamp(i16::MIN.into(), i16::MAX.into()) as i32), &[x], Infinity::Overflow)
@@ -209,18 +224,21 @@ builtins!(
 
     /// Whether `x` is NaN.
     #[signature("math.isnan(x, /)")]
+    #[effects(Looks)]
     fn isnan(_vm: &Vm, x: f64) -> Result<bool> {
         Ok(x.is_nan())
     }
 
     /// Whether `x` is an infinity of either sign.
     #[signature("math.isinf(x, /)")]
+    #[effects(Looks)]
     fn isinf(_vm: &Vm, x: f64) -> Result<bool> {
         Ok(x.is_infinite())
     }
 
     /// Whether `x` is neither infinite nor NaN.
     #[signature("math.isfinite(x, /)")]
+    #[effects(Looks)]
     fn isfinite(_vm: &Vm, x: f64) -> Result<bool> {
         Ok(x.is_finite())
     }
@@ -230,6 +248,7 @@ builtins!(
     /// >>> import math; math.isclose(0.1 + 0.2, 0.3)
     /// True
     #[signature("math.isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)")]
+    #[effects(Looks)]
     fn isclose(vm: &Vm, a: f64, b: f64, rel_tol: f64, abs_tol: f64) -> Result<bool> {
         super::cmath::isclose(vm, a.into(), b.into(), rel_tol, abs_tol)
     }
@@ -239,12 +258,14 @@ builtins!(
     /// >>> import math; math.hypot(3, 4)
     /// 5.0
     #[signature("math.hypot(*coordinates)")]
+    #[effects(Looks, GivesFloat)]
     fn hypot(vm: &Vm, coordinates: Rest) -> Result<f64> {
         Ok(length(&floats(vm, coordinates.0)?))
     }
 
     /// The distance between two points.
     #[signature("math.dist(p, q, /)")]
+    #[effects(Looks, GivesFloat)]
     fn dist(vm: &Vm, p: &Value, q: &Value) -> Result<f64> {
         let mut p = floats(vm, &vm.collect(p)?)?;
         let q = floats(vm, &vm.collect(q)?)?;
@@ -258,6 +279,7 @@ builtins!(
     /// >>> import math; math.fsum([0.1] * 10)
     /// 1.0
     #[signature("math.fsum(iterable, /)")]
+    #[effects(Looks, GivesFloat)]
     fn fsum(vm: &Vm, iterable: &Value) -> Result<f64> {
         // Shewchuk's method: the partial sums add up to the exact total.
         let mut partials = Vec::<f64>::new();
@@ -291,6 +313,7 @@ builtins!(
 
     /// `start` times each item, from the left.
     #[signature("math.prod(iterable, /, *, start=1)")]
+    #[effects(Looks)]
     fn prod(vm: &Vm, iterable: &Value, start: &Value) -> Result<Value> {
         fold(vm, BinaryOp::Multiply, iterable, start)
     }

@@ -39,12 +39,14 @@ builtins!(
     /// >>> import math; math.factorial(5)
     /// 120
     #[signature("math.factorial(n, /)")]
+    #[effects(Looks, GivesInt)]
     fn factorial(vm: &Vm, n: BigInt) -> Result<BigInt> {
         perm(vm, n, None)
     }
 
     /// The number of ways to pick `k` of `n` things in order, or to order them all.
     #[signature("math.perm(n, k=None, /)")]
+    #[effects(Looks, GivesInt)]
     fn perm(vm: &Vm, n: BigInt, k: Option<BigInt>) -> Result<BigInt> {
         let k = k.as_ref().unwrap_or(&n);
         check_not_negative(&n, k)?;
@@ -62,6 +64,7 @@ builtins!(
     /// >>> import math; math.comb(5, 2)
     /// 10
     #[signature("math.comb(n, k, /)")]
+    #[effects(Looks, GivesInt)]
     fn comb(vm: &Vm, n: BigInt, k: BigInt) -> Result<BigInt> {
         check_not_negative(&n, &k)?;
         if k > n {
@@ -73,6 +76,7 @@ builtins!(
 
     /// The greatest integer whose square is at most `n`.
     #[signature("math.isqrt(n, /)")]
+    #[effects(Looks, GivesInt)]
     fn isqrt(_vm: &Vm, n: BigInt) -> Result<BigInt> {
         check_not_negative(&n, &n).map(|()| n.sqrt())
     }
@@ -82,6 +86,7 @@ builtins!(
     /// >>> import math; math.gcd(12, -18)
     /// 6
     #[signature("math.gcd(*integers)")]
+    #[effects(Looks, GivesInt)]
     fn gcd(vm: &Vm, integers: Rest) -> Result<Value> {
         if let [Value::Int(a) | Value::NpInt(a), Value::Int(b) | Value::NpInt(b)] = integers.0
             && let Ok(divisor) = i64::try_from(a.unsigned_abs().gcd(&b.unsigned_abs()))
@@ -98,6 +103,7 @@ builtins!(
 
     /// The least positive integer that they all divide, or 0 if one of them is 0.
     #[signature("math.lcm(*integers)")]
+    #[effects(Looks, GivesInt)]
     fn lcm(vm: &Vm, integers: Rest) -> Result<BigInt> {
         integers.0.iter().try_fold(BigInt::one(), |multiple, next| {
             let next = ops::to_bigint(vm, next)?.abs();

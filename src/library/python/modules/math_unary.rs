@@ -44,6 +44,7 @@ macro_rules! functions {
         builtins! {$(
             $(#[doc = $doc])+
             #[signature($signature)]
+            #[effects(Looks, GivesFloat)]
             fn $name(_vm: &Vm, x: f64) -> Result<f64> {
                 let function: fn(f64) -> f64 = $function;
                 checked(function(x), &[x], Infinity::$infinity)

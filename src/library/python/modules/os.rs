@@ -30,6 +30,7 @@ builtins!(
 
     /// The names in a folder, in no particular order.
     #[signature("os.listdir(path=None)")]
+    #[effects(Outside)]
     fn listdir(vm: &Vm, path: Option<FilePath>) -> Result<Value> {
         let folder = path.as_ref().map_or(Path::new("."), FilePath::as_path);
         let names = vm.new_list(Vec::new())?;
@@ -42,12 +43,14 @@ builtins!(
 
     /// Creates one folder.
     #[signature("os.mkdir(path)")]
+    #[effects(Outside)]
     fn mkdir(vm: &Vm, path: FilePath) -> Result<()> {
         vm.files.create_folder(path.as_path())
     }
 
     /// Removes an empty folder.
     #[signature("os.rmdir(path)")]
+    #[effects(Outside)]
     fn rmdir(vm: &Vm, path: FilePath) -> Result<()> {
         vm.files.remove_folder(path.as_path())
     }
@@ -55,6 +58,7 @@ builtins!(
     /// Removes a file.
     #[signature("os.remove(path)")]
     #[also("os.unlink")]
+    #[effects(Outside)]
     fn remove(vm: &Vm, path: FilePath) -> Result<()> {
         vm.files.remove_file(path.as_path())
     }
@@ -62,12 +66,14 @@ builtins!(
     /// Moves a file or a folder, replacing any file at `dst`.
     #[signature("os.rename(src, dst)")]
     #[also("os.replace")]
+    #[effects(Outside)]
     fn rename(vm: &Vm, src: FilePath, dst: FilePath) -> Result<()> {
         vm.files.rename(src.as_path(), dst.as_path())
     }
 
     /// A dict of the environment variables. Changes to it stay within the script.
     #[signature("os.environ")]
+    #[effects(Outside)]
     fn environ(vm: &Vm) -> Result<Dict> {
         let variables = Dict::new(vm)?;
         for (name, value) in vm.files.environment()? {
@@ -78,12 +84,14 @@ builtins!(
 
     /// The size of a file in bytes.
     #[signature("os.path.getsize(filename)")]
+    #[effects(Outside)]
     fn getsize(vm: &Vm, filename: FilePath) -> Result<i128> {
         Ok(vm.files.size(filename.as_path())?.into())
     }
 
     /// For `os.path`: `'file'`, `'folder'`, `'other'`, or `None` if nothing is there.
-    #[signature("os.path._kind(path, /)")]
+    #[signature("_os.kind(path, /)")]
+    #[effects(Outside)]
     fn kind(vm: &Vm, path: FilePath) -> Result<Option<&'static str>> {
         let about = vm.files.inspect(path.as_path())?;
         Ok(about.map(|about| {
@@ -98,7 +106,7 @@ builtins!(
     }
 
     /// For `os.path`: what a symbolic link points to, or `None` for anything else.
-    #[signature("os.path._link(path, /)")]
+    #[signature("_os.link(path, /)")]
     fn link(vm: &Vm, path: FilePath) -> Result<Option<Value>> {
         vm.files.link(path.as_path())?.map(|target| path_text(vm, target)).transpose()
     }

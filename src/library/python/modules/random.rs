@@ -28,7 +28,8 @@ impl Twister {
 
 builtins!(
     /// For `random`: a generator seeded with an integer's magnitude, or with `None` unpredictably.
-    #[signature("random._twister(seed, /)")]
+    #[signature("_random.twister(seed, /)")]
+    #[effects(Random)]
     fn twister(vm: &Vm, seed: Option<BigInt>) -> Result<Value> {
         let mut key = seed.unwrap_or_else(|| RandomState::new().hash_one(()).into()).magnitude().to_u32_digits();
         key.resize(key.len().max(1), 0);
@@ -36,19 +37,22 @@ builtins!(
     }
 
     /// For `random`: a generator that will give the same numbers as this one.
-    #[signature("random._copy(twister, /)")]
+    #[signature("_random.copy(twister, /)")]
+    #[effects(Random)]
     fn copy(vm: &Vm, twister: This<Twister>) -> Result<Value> {
         Twister::object(vm, twister.0.stream.borrow().clone())
     }
 
     /// For `random`: a multiple of 2**-53 that is at least 0 and below 1.
-    #[signature("random._fraction(twister, /)")]
+    #[signature("_random.fraction(twister, /)")]
+    #[effects(Random)]
     fn fraction(_vm: &Vm, twister: This<Twister>) -> Result<f64> {
         Ok(twister.0.stream.borrow_mut().unit())
     }
 
     /// For `random`: an integer of `count` random bits.
-    #[signature("random._bits(twister, count, /)")]
+    #[signature("_random.bits(twister, count, /)")]
+    #[effects(Random)]
     fn bits(vm: &Vm, twister: This<Twister>, count: usize) -> Result<Value> {
         ensure!(count <= MOST_BITS, Overflow, "at most {MOST_BITS} random bits can be drawn at once");
         let mut words = twister.0.stream.borrow_mut();

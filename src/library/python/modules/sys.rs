@@ -24,6 +24,7 @@ pub fn set_arguments(vm: &Vm, arguments: Vec<String>) {
 builtins!(
     /// The script's name and its command-line arguments.
     #[signature("sys.argv")]
+    #[effects(Outside)]
     fn argv(vm: &Vm) -> Result<Vec<String>> {
         Ok(vm.state::<Arguments>().0.borrow().clone())
     }
@@ -36,18 +37,21 @@ builtins!(
 
     /// Standard input, as a text file.
     #[signature("sys.stdin")]
+    #[effects(Outside)]
     fn stdin(vm: &Vm) -> Result<Value> {
         file::standard(vm, "<stdin>", None)
     }
 
     /// Standard output, as a text file. `print` writes to whatever is assigned here.
     #[signature("sys.stdout")]
+    #[effects(Outside)]
     fn stdout(vm: &Vm) -> Result<Value> {
         file::standard(vm, "<stdout>", Some(Stream::Output))
     }
 
     /// Standard error, as a text file.
     #[signature("sys.stderr")]
+    #[effects(Outside)]
     fn stderr(vm: &Vm) -> Result<Value> {
         file::standard(vm, "<stderr>", Some(Stream::Error))
     }
@@ -85,12 +89,14 @@ builtins!(
 
     /// How deeply calls may nest.
     #[signature("sys.getrecursionlimit()")]
+    #[effects(ReadsOptions)]
     fn getrecursionlimit(vm: &Vm) -> Result<usize> {
         Ok(vm.recursion_limit.get())
     }
 
     /// Sets how deeply calls may nest. A call that finds the stack full is a `RecursionError` under any limit.
     #[signature("sys.setrecursionlimit(limit, /)")]
+    #[effects(SetsOptions)]
     fn setrecursionlimit(vm: &Vm, limit: isize) -> Result<()> {
         ensure!(limit >= 1, Value, "the recursion limit must be at least 1");
         vm.recursion_limit.set(limit as usize);

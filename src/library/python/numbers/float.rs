@@ -19,6 +19,7 @@ builtins!(
     /// >>> float('1e3'), float(2)
     /// (1000.0, 2.0)
     #[signature("float.__new__(x=0.0, /)")]
+    #[effects(Looks, GivesFloat)]
     fn new(vm: &Vm, x: &Value) -> Result<f64> {
         match x {
             Value::Str(text) => {
@@ -31,6 +32,7 @@ builtins!(
     /// Whether the float is finite and has no fraction.
     #[signature("float.is_integer(self, /)")]
     #[also("numpy.floating.is_integer", "numpy.integer.is_integer")]
+    #[effects(Looks)]
     fn is_integer(_vm: &Vm, x: f64) -> Result<bool> {
         Ok(x.fract() == 0.0)
     }
@@ -41,6 +43,7 @@ builtins!(
     /// (3, 4)
     #[signature("float.as_integer_ratio(self, /)")]
     #[also("numpy.floating.as_integer_ratio")]
+    #[effects(Looks)]
     fn as_integer_ratio(vm: &Vm, x: f64) -> Result<(Value, BigInt)> {
         if !x.is_finite() || x.fract() == 0.0 {
             return Ok((ops::truncate(vm, x)?, 1.into()));
@@ -56,6 +59,7 @@ builtins!(
     /// >>> (3.0).hex()
     /// '0x1.8000000000000p+1'
     #[signature("float.hex(self, /)")]
+    #[effects(Looks)]
     fn hex(vm: &Vm, x: f64) -> Result<String> {
         const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
         let sign = if x.is_sign_negative() { "-" } else { "" };
@@ -72,6 +76,7 @@ builtins!(
 
     /// The float that `hex` would write as this text.
     #[signature("static float.fromhex(text, /)")]
+    #[effects(Looks)]
     fn fromhex(vm: &Vm, text: &str) -> Result<f64> {
         parse::hexadecimal(vm, text)?.ok_or_else(|| parse::invalid("invalid hexadecimal float", text))
     }
@@ -79,6 +84,7 @@ builtins!(
     /// The number as a float.
     #[signature("float.conjugate(self, /)")]
     #[also("float.__float__", "int.__float__")]
+    #[effects(Looks)]
     fn float_conjugate(_vm: &Vm, x: f64) -> Result<f64> {
         Ok(x)
     }

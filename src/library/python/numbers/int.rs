@@ -11,6 +11,7 @@ builtins!(
     /// >>> int(-2.9), int('ff', 16)
     /// (-2, 255)
     #[signature("int.__new__(x=0, /, base=...)")]
+    #[effects(Looks, GivesInt)]
     fn new(vm: &Vm, x: &Value, base: Given<isize>) -> Result<Value> {
         let Value::Str(text) = x else {
             ensure!(base.0.is_none(), Type, "int() takes a base only with a string");
@@ -30,6 +31,7 @@ builtins!(
 
     /// Whether `if` would take the value as true.
     #[signature("bool.__new__(x=False, /)")]
+    #[effects(Looks)]
     fn new_bool(_vm: &Vm, x: bool) -> Result<bool> {
         Ok(x)
     }
@@ -39,6 +41,7 @@ builtins!(
     /// >>> (255).bit_length()
     /// 8
     #[signature("int.bit_length(self, /)")]
+    #[effects(Looks)]
     fn bit_length(_vm: &Vm, number: BigInt) -> Result<i64> {
         Ok(number.bits() as i64)
     }
@@ -46,12 +49,14 @@ builtins!(
     /// The number of ones among the binary digits, without the sign.
     #[signature("int.bit_count(self, /)")]
     #[also("numpy.integer.bit_count")]
+    #[effects(Looks)]
     fn bit_count(_vm: &Vm, number: BigInt) -> Result<i64> {
         Ok(number.magnitude().count_ones() as i64)
     }
 
     /// The integer, and 1.
     #[signature("int.as_integer_ratio(self, /)")]
+    #[effects(Looks)]
     fn as_integer_ratio(_vm: &Vm, number: BigInt) -> Result<(BigInt, i64)> {
         Ok((number, 1))
     }
@@ -59,6 +64,7 @@ builtins!(
     /// The integer itself.
     #[signature("int.conjugate(self, /)")]
     #[also("int.__int__", "int.__index__")]
+    #[effects(Looks)]
     fn conjugate(_vm: &Vm, number: BigInt) -> Result<BigInt> {
         Ok(number)
     }

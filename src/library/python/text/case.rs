@@ -80,6 +80,7 @@ macro_rules! methods {
         builtins! {$(
             $(#[doc = $doc])+
             #[signature($signature)]
+            #[effects(Formats)]
             fn $name(vm: &Vm, $text: &str) -> Result<$result> {
                 vm.budget.admit($text.len() * MOST_GROWTH)?;
                 Ok($body)

@@ -87,24 +87,28 @@ builtins!(
     /// >>> 'banana'.find('an', 2)
     /// 3
     #[signature("str.find(self, sub, start=None, end=None, /)")]
+    #[effects(Formats)]
     fn find(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         Ok(locate(window(vm, text, start, end)?, |text| text.find(sub)))
     }
 
     /// The index of the last `sub` in `self[start:end]`, or -1.
     #[signature("str.rfind(self, sub, start=None, end=None, /)")]
+    #[effects(Formats)]
     fn rfind(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         Ok(locate(window(vm, text, start, end)?, |text| text.rfind(sub)))
     }
 
     /// As `find`, with a `ValueError` in place of -1.
     #[signature("str.index(self, sub, start=None, end=None, /)")]
+    #[effects(Formats)]
     fn index(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         require_found(find(vm, text, sub, start, end)?)
     }
 
     /// As `rfind`, with a `ValueError` in place of -1.
     #[signature("str.rindex(self, sub, start=None, end=None, /)")]
+    #[effects(Formats)]
     fn rindex(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         require_found(rfind(vm, text, sub, start, end)?)
     }
@@ -114,12 +118,14 @@ builtins!(
     /// >>> 'aaaa'.count('aa')
     /// 2
     #[signature("str.count(self, sub, start=None, end=None, /)")]
+    #[effects(Formats)]
     fn count(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<usize> {
         Ok(window(vm, text, start, end)?.map_or(0, |(_, text)| text.matches(sub).count()))
     }
 
     /// Whether `self[start:end]` begins with the prefix, or with one of a tuple of them.
     #[signature("str.startswith(self, prefix, start=None, end=None, /)")]
+    #[effects(Formats)]
     fn startswith(vm: &Vm, text: &Str, prefix: &Value, start: &Value, end: &Value) -> Result<bool> {
         has_affix(vm, window(vm, text, start, end)?, prefix, |text, prefix| text.starts_with(prefix))
     }
@@ -129,6 +135,7 @@ builtins!(
     /// >>> 'a.npy'.endswith(('.npy', '.npz'))
     /// True
     #[signature("str.endswith(self, suffix, start=None, end=None, /)")]
+    #[effects(Formats)]
     fn endswith(vm: &Vm, text: &Str, suffix: &Value, start: &Value, end: &Value) -> Result<bool> {
         has_affix(vm, window(vm, text, start, end)?, suffix, |text, suffix| text.ends_with(suffix))
     }
@@ -138,6 +145,7 @@ builtins!(
     /// >>> ' a  b c'.split(maxsplit=1)
     /// ['a', 'b c']
     #[signature("str.split(self, /, sep=None, maxsplit=-1)")]
+    #[effects(Formats)]
     fn split(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
         match sep {
             Some(sep) => strings(vm, text.splitn(most_parts(maxsplit), separator(sep)?)),
@@ -147,6 +155,7 @@ builtins!(
 
     /// As `split`, but `maxsplit` counts from the right.
     #[signature("str.rsplit(self, /, sep=None, maxsplit=-1)")]
+    #[effects(Formats)]
     fn rsplit(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
         let mut parts = match sep {
             Some(sep) => strings(vm, text.rsplitn(most_parts(maxsplit), separator(sep)?)),
@@ -158,6 +167,7 @@ builtins!(
 
     /// The lines, with their line ends if `keepends` is true.
     #[signature("str.splitlines(self, /, keepends=False)")]
+    #[effects(Formats)]
     fn splitlines(vm: &Vm, text: &str, keepends: bool) -> Result<Vec<Value>> {
         strings(vm, lines(text, keepends))
     }
@@ -167,12 +177,14 @@ builtins!(
     /// >>> 'k=v=w'.partition('=')
     /// ('k', '=', 'v=w')
     #[signature("str.partition(self, sep, /)")]
+    #[effects(Formats)]
     fn partition(vm: &Vm, text: &str, sep: &str) -> Result<Value> {
         text.split_once(separator(sep)?).map_or((text, "", ""), |(left, right)| (left, sep, right)).into_value(vm)
     }
 
     /// As `partition`, at the last `sep`.
     #[signature("str.rpartition(self, sep, /)")]
+    #[effects(Formats)]
     fn rpartition(vm: &Vm, text: &str, sep: &str) -> Result<Value> {
         text.rsplit_once(separator(sep)?).map_or(("", "", text), |(left, right)| (left, sep, right)).into_value(vm)
     }

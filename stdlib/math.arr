@@ -1,0 +1,1 @@
+"""Functions of Python's numbers. All are written in Rust."""

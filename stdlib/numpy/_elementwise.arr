@@ -1,0 +1,290 @@
+"""Elementwise functions and comparisons that are built from ufuncs."""
+import numpy as np
+from numpy import _gradient
+
+
+def real(val):
+    """The real parts.
+
+    >>> real([1 + 2j])
+    array([1.])
+    """
+    return val.real if hasattr(val, "real") else np.asarray(val).real
+
+
+def imag(val):
+    """The imaginary parts.
+
+    >>> imag([1 + 2j])
+    array([2.])
+    """
+    return val.imag if hasattr(val, "imag") else np.asarray(val).imag
+
+
+def iscomplexobj(x):
+    """Whether the dtype is complex.
+
+    >>> iscomplexobj([1 + 0j])
+    True
+    """
+    return np.asarray(x).dtype.kind == "c"
+
+
+def isrealobj(x):
+    """Whether the dtype is not complex.
+
+    >>> isrealobj([1.5])
+    True
+    """
+    return not iscomplexobj(x)
+
+
+def isreal(x):
+    """Whether each imaginary part is zero.
+
+    >>> isreal([1 + 0j, 1j])
+    array([ True, False])
+    """
+    return imag(x) == 0
+
+
+def iscomplex(x):
+    """Whether each imaginary part is not zero.
+
+    >>> iscomplex([1 + 0j, 1j])
+    array([False,  True])
+    """
+    return np.asarray(x).imag != 0
+
+
+def real_if_close(a, tol=100):
+    """The real parts, if every imaginary part is within `tol` machine epsilons of zero.
+
+    >>> real_if_close([2 + 1e-20j])
+    array([2.])
+    """
+    a = np.asarray(a)
+    if a.dtype.kind == "c" and (abs(a.imag) < (tol * np.finfo(a.dtype).eps if tol > 1 else tol)).all():
+        return a.real
+    return a
+
+
+def angle(z, deg=False):
+    """The angle from the positive real axis, in radians or in degrees.
+
+    >>> angle([1j, -1], deg=True)
+    array([ 90., 180.])
+    """
+    z = np.asarray(z)
+    radians = np.arctan2(z.imag if z.dtype.kind == "c" else 0, z.real)
+    return radians * (180 / np.pi) if deg else radians
+
+
+def fix(x, out=None):
+    """The nearest whole number toward zero.
+
+    >>> fix([-1.7, 1.7])
+    array([-1.,  1.])
+    """
+    return np.trunc(x, out)
+
+
+def isposinf(x, out=None):
+    """Whether each element is positive infinity.
+
+    >>> isposinf([inf, -inf])
+    array([ True, False])
+    """
+    return np.logical_and(np.isinf(x), ~np.signbit(x), out)
+
+
+def isneginf(x, out=None):
+    """Whether each element is negative infinity.
+
+    >>> isneginf([inf, -inf])
+    array([False,  True])
+    """
+    return np.logical_and(np.isinf(x), np.signbit(x), out)
+
+
+def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
+    """Replaces NaN by zero and the infinities by the largest finite numbers, or by the given values.
+
+    >>> nan_to_num([nan, inf], posinf=9)
+    array([0., 9.])
+    """
+    x = np.array(x, copy=copy or None)
+    if x.dtype.kind in "fc":
+        largest = np.finfo(x.dtype).max
+        for part in (x.real, x.imag) if x.dtype.kind == "c" else (x,):
+            places = np.isnan(part), isposinf(part), isneginf(part)
+            values = nan, largest if posinf is None else posinf, -largest if neginf is None else neginf
+            for place, value in zip(places, values):
+                np.copyto(part, value, where=place)
+    return x[()] if x.ndim == 0 else x
+
+
+def sinc(x):
+    """`sin(pi x) / (pi x)`, which is 1 at zero.
+
+    >>> sinc([0, 0.5])
+    array([1.        , 0.63661977])
+    """
+    angle = np.pi * np.asarray(x)
+    if _gradient.is_traced(angle):
+        # Near zero the quotient's derivatives cancel to nothing, and those of its series do not.
+        is_small, series = abs(angle) < 0.5, 1
+        small, large = np.where(is_small, angle, 0), np.where(is_small, 1, angle)
+        for k in range(16, 0, -2):
+            series = 1 - series * small * small / (k * (k + 1))
+        return np.where(is_small, series, np.sin(large) / large)[()]
+    angle = np.where(angle, angle, np.finfo(angle.dtype).eps)
+    return np.sin(angle) / angle
+
+
+def i0(x):
+    """The modified Bessel function of the first kind and of order 0.
+
+    >>> i0([0, 1])
+    array([1.        , 1.26606588])
+    """
+    x = np.asarray(x)
+    if x.dtype.kind == "c":
+        raise TypeError("i0 is not defined for complex numbers")
+    size = abs(x.astype(float))
+    small, large = np.minimum(size, 25), np.where(size < 25, 25, size)
+    # The power series serves up to 25, and the asymptotic one from there. Both have only positive terms.
+    series = asymptotic = 1.0
+    for k in range(45, 0, -1):
+        series = 1 + series * (small / (2 * k)) ** 2
+        asymptotic = 1 + asymptotic * (2 * k - 1) ** 2 / (8 * k * large)
+    result = np.where(size < 25, series, asymptotic * np.exp(large) / np.sqrt(2 * np.pi * large))
+    return result.astype(x.dtype if x.dtype.kind == "f" else float)
+
+
+def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+    """Whether each pair is equal, or differs by at most `atol + rtol * abs(b)`.
+
+    >>> isclose([1, 1], [1 + 1e-9, 1.1])
+    array([ True, False])
+    """
+    a, b = (x if isinstance(x, (int, float, complex)) else np.asarray(x) for x in (a, b))
+    b = float(b) if type(b) in (int, bool) else b * 1.0 if np.asarray(b).dtype.kind in "biu" else b
+    close = np.less_equal(abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
+    return close | np.isnan(a) & np.isnan(b) if equal_nan else close
+
+
+def allclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+    """Whether `isclose` holds for every pair.
+
+    >>> allclose([1, 2], [1, 2 + 1e-9])
+    True
+    """
+    return bool(isclose(a, b, rtol, atol, equal_nan).all())
+
+
+def array_equal(a1, a2, equal_nan=False):
+    """Whether two arrays have the same shape and the same elements.
+
+    >>> array_equal([1, 2], [1.0, 2.0])
+    True
+    """
+    if a1 is None or a2 is None:
+        return a1 is a2
+    a1, a2 = np.asarray(a1), np.asarray(a2)
+    return a1.shape == a2.shape and bool(((a1 == a2) | np.isnan(a1) & np.isnan(a2) if equal_nan else a1 == a2).all())
+
+
+def array_equiv(a1, a2):
+    """Whether two arrays broadcast together and then have the same elements.
+
+    >>> array_equiv([1, 1], 1)
+    True
+    """
+    try:
+        return bool(np.equal(a1, a2).all())
+    except ValueError:
+        return False
+
+
+def _core_axes(signature):
+    """The names of the last axes of each input and of each output, from a signature such as `(m,n),(n)->(m)`."""
+    sides = "".join(signature.split()).split("->")
+    cores = [[core.split(",") if core else [] for core in side[1:-1].split("),(")] for side in sides]
+    names = [name for side in cores for core in side for name in core]
+    is_bracketed = all(side[:1] + side[-1:] == "()" for side in sides)
+    if len(sides) != 2 or not is_bracketed or not all(f"_{name}".isidentifier() and name for name in names):
+        raise ValueError(f"{signature!r} is not a signature such as '(m,n),(n)->(m)'")
+    return cores
+
+
+def _outer_shape(shape, core, sizes):
+    """The axes before the core ones, whose sizes are noted in `sizes` or held to it."""
+    outer = len(shape) - len(core)
+    if outer < 0 or any(sizes.setdefault(name, size) != size for name, size in zip(core, shape[outer:])):
+        raise ValueError(f"the shape {shape} does not fit the signature's ({','.join(core)}), with sizes {sizes}")
+    return shape[:outer]
+
+
+def _map_over_cores(function, arrays, inputs, outputs, otypes):
+    if len(arrays) != len(inputs):
+        raise TypeError(f"the signature has {len(inputs)} arguments, but {len(arrays)} were given")
+    sizes = {}
+    outer = np.broadcast_shapes(*[_outer_shape(a.shape, core, sizes) for a, core in zip(arrays, inputs)])
+
+    def full_shape(core):
+        return outer + tuple(sizes[name] for name in core)
+
+    arrays = [np.broadcast_to(a, full_shape(core)) for a, core in zip(arrays, inputs)]
+    columns = [[] for _ in outputs]
+    for index in np.ndindex(outer):
+        result = function(*[a[index] for a in arrays])
+        parts = result if isinstance(result, tuple) else (result,)
+        if len(parts) != len(outputs):
+            raise ValueError(f"the signature has {len(outputs)} results, but the function gave {len(parts)}")
+        for part, core, column in zip(parts, outputs, columns):
+            column.append(np.array(part))
+            if _outer_shape(column[-1].shape, core, sizes):
+                raise ValueError(f"a result has more axes than the signature's ({','.join(core)})")
+    if 0 in outer and (otypes is None or any(name not in sizes for core in outputs for name in core)):
+        raise ValueError("with no elements, vectorize needs otypes, and results whose sizes the arguments give")
+    dtypes = otypes or [column[0].dtype for column in columns]
+    results = [np.array(parts, dtype).reshape(full_shape(core)) for parts, dtype, core in zip(columns, dtypes, outputs)]
+    return tuple(results) if len(results) > 1 else results[0]
+
+
+class vectorize:
+    """Wraps a function of numbers so that it is called for each element of its broadcast arguments.
+    With a `signature` such as `'(n),(n)->()'`, it is called for each block of their last axes instead.
+
+    >>> vectorize(lambda n: n // 2 if n % 2 == 0 else 3 * n + 1)([6, 7])
+    array([ 3, 22])
+    """
+
+    def __init__(self, pyfunc, otypes=None, doc=None, excluded=None, cache=False, signature=None):
+        self.pyfunc, self.otypes, self.excluded = pyfunc, otypes, set(excluded or ())
+        self._cores = None if signature is None else _core_axes(signature)
+        self.__name__, self.__doc__ = getattr(pyfunc, "__name__", "vectorized"), doc or getattr(pyfunc, "__doc__", None)
+
+    def __call__(self, *args, **kwargs):
+        given = {**dict(enumerate(args)), **kwargs}
+        keys = [key for key in given if key not in self.excluded]
+        if not keys:
+            return self.pyfunc(*args, **kwargs)
+
+        def call(*items):
+            given.update(zip(keys, items))
+            return self.pyfunc(*(given[at] for at in range(len(args))), **{name: given[name] for name in kwargs})
+
+        function = call if kwargs or self.excluded else self.pyfunc
+        if self._cores:
+            return _map_over_cores(function, [np.asarray(given[key]) for key in keys], *self._cores, self.otypes)
+        arrays = np.broadcast_arrays(*(given[key] for key in keys))
+        results = list(map(function, *(a.ravel().tolist() for a in arrays)))
+        if not results and self.otypes is None:
+            raise ValueError("with no elements, vectorize needs otypes")
+        has_several = isinstance(results[0], tuple) if results else len(self.otypes) > 1
+        columns = (list(zip(*results)) or [()] * len(self.otypes)) if has_several else [results]
+        dtypes = self.otypes or [np.asarray(column[0]).dtype for column in columns]
+        outputs = tuple(np.array(column, dtype).reshape(arrays[0].shape) for column, dtype in zip(columns, dtypes))
+        return outputs if has_several else outputs[0]

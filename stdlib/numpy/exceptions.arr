@@ -1,0 +1,1 @@
+"""NumPy's own exception classes. All are declared in Rust."""

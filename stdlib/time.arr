@@ -1,0 +1,1 @@
+"""Clocks, and `sleep`. All are written in Rust."""
