@@ -56,6 +56,7 @@ struct Checker {
     verdicts: verdict::Verdicts,
     generators: random::Generators,
     lost: forget::Lost,
+    mention: unknown::Mention,
     namespaces: namespaces::Namespaces,
     settings: settings::Settings,
     unseen: unseen::Unseen,

@@ -1,10 +1,14 @@
 //! The values that stand for what the checker does not know.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::Checker;
 use crate::array::{Array, DType, Layout, Order, Role};
 use crate::budget::fault;
 use crate::runtime::{Dict, Error, Native, Result, Type, Value, Vm};
 
-/// No script can give a type this name, so an error that has it is about an unknown value.
+/// No script can give a type this name.
 pub static UNKNOWN: Type = Type::new("<unknown>");
 /// How many values a search for unknown ones looks at.
 const MOST_SEARCHED: usize = 4096;
@@ -18,13 +22,34 @@ pub enum Unknown {
     Items,
 }
 
+/// Whether the running operation has named an unknown value's type, as it does to refuse that value. This shows
+/// that an error is about an unknown value which was no operand, such as one that an iterator gave.
+#[derive(Clone, Default)]
+pub struct Mention(Rc<Cell<bool>>);
+
+impl Mention {
+    pub fn take(&self) -> bool {
+        self.0.take()
+    }
+
+    pub fn clear(&self) {
+        self.0.set(false);
+    }
+}
+
+struct UnknownObject {
+    unknown: Unknown,
+    mention: Mention,
+}
+
 impl Unknown {
     pub fn of(value: &Value) -> Option<Self> {
-        value.downcast().copied()
+        value.downcast::<UnknownObject>().map(|object| object.unknown)
     }
 
     pub fn value(self, vm: &Vm) -> Result<Value> {
-        vm.budget.exempt(|| vm.object(&UNKNOWN, self))
+        let object = UnknownObject { unknown: self, mention: Checker::of(vm).mention.clone() };
+        vm.budget.exempt(|| vm.object(&UNKNOWN, object))
     }
 
     /// An attribute, an item or a result of `source`, which may be known.
@@ -33,7 +58,11 @@ impl Unknown {
     }
 }
 
-impl Native for Unknown {
+impl Native for UnknownObject {
+    fn note_mention(&self) {
+        self.mention.0.set(true);
+    }
+
     fn is_iterator(&self) -> bool {
         true
     }

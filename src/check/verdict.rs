@@ -8,8 +8,9 @@ use foldhash::HashSet;
 
 use super::paths::dead_end;
 use super::trail::Origin;
-use super::unknown::{UNKNOWN, any_within, is_unknown, is_unknown_number, refusal};
+use super::unknown::{any_within, is_unknown, is_unknown_number, refusal};
 use super::{Checker, effort, set_for_now};
+use crate::budget::Kind;
 use crate::library;
 use crate::runtime::{Error, Eval, Result, Site, Value, Vm, types};
 
@@ -103,6 +104,7 @@ impl Point {
     pub fn count_run(&self, vm: &Vm) -> Eval<()> {
         let checker = Checker::of(vm);
         self.passes.update(|passes| passes + u64::from(!checker.verdicts.is_muted.get()));
+        checker.mention.clear();
         self.lift(vm, checker.effort.spend(1))
     }
 
@@ -127,7 +129,10 @@ impl Point {
             vm.budget.begin();
             operation()
         };
-        let Err(error) = result else { return Ok(result.ok()) };
+        let Err(error) = result else {
+            checker.mention.clear();
+            return Ok(result.ok());
+        };
         let is_about_types = error.is(&types::TYPE_ERROR) || error.is(&types::ATTRIBUTE_ERROR);
         let is_in_doubt = |value: &Value| is_unknown(value) || (is_about_types && is_unknown_number(value));
         // Native code may also have got an unknown value from a special method.
@@ -178,11 +183,14 @@ impl Point {
             [&types::OS_ERROR, &types::MEMORY_ERROR, &types::RECURSION_ERROR].iter().any(|it| error.is(it));
         let has_unknown_path =
             || library::search_path(vm).is_ok_and(|path| any_within(&[Value::List(path)], is_unknown) != Some(false));
-        let is_about_forgetting = |message: &str| message.ends_with("changed size during iteration");
+        let is_about_an_unknown = checker.mention.take();
+        // Forgetting a container changes its size.
+        let is_about_forgetting = error.is_of_kind(Kind::Resized);
+        // An exception that the script raised itself is real, whatever its class.
+        let is_the_checkers_doing =
+            !error.has_object() && (is_about_the_machine || is_about_an_unknown || is_about_forgetting);
         error.is(&types::NOT_KNOWN)
-            || error.plain_message().is_some_and(|message| {
-                is_about_the_machine || message.contains(UNKNOWN.path) || is_about_forgetting(message)
-            })
+            || is_the_checkers_doing
             || (error.is(&types::NAME_ERROR) && checker.names.are_open.get())
             || (error.is(&types::MODULE_NOT_FOUND_ERROR) && has_unknown_path())
     }
@@ -198,8 +206,7 @@ fn holds_in_any_state(error: &Error, operands: &[Value]) -> bool {
         && !error.is(&types::INDEX_ERROR)
         && !error.is(&types::LIN_ALG_ERROR)
         && (!error.is(&types::TYPE_ERROR) || !operands.iter().any(Value::is_none));
-    let is_about_arguments =
-        error.is(&types::TYPE_ERROR) && error.plain_message().is_some_and(|it| it.contains(" argument"));
+    let is_about_arguments = error.is_of_kind(Kind::Arguments) && !error.has_object();
     is_about_arrays || is_about_arguments || matches!(operands, [Value::Module(module), _] if module.is_native)
 }
 

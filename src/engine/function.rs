@@ -144,7 +144,7 @@ macro_rules! arities {
                 }
                 let [$($value),*] = args else {
                     let count = <[&str]>::len(&[$(stringify!($value)),*]);
-                    bail!(Type, "{name}() takes {count} argument{}, not {}", if count == 1 { "" } else { "s" }, args.len())
+                    bail!(Arguments, "{name}() takes {count} argument{}, not {}", if count == 1 { "" } else { "s" }, args.len())
                 };
                 let result = with_each!(vm, name, 1, vm.call_host(name, || call(&mut *self, ($($value,)*))); $($type $value)*);
                 result?.into_outcome(vm, name)

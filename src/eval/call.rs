@@ -182,7 +182,7 @@ pub fn add_keyword(keywords: &mut Keywords, name: Value, value: Value) -> Result
     let Value::Str(name) = name else { bail!(Type, "keywords must be strings, not '{}'", name.type_name()) };
     ensure!(
         keywords.iter().all(|(known, _)| *known != name),
-        Type,
+        Arguments,
         "got multiple values for the keyword argument '{name}'"
     );
     keywords.push((name, value));

@@ -148,7 +148,7 @@ impl Vm {
         let instance = Value::Instance(instance);
         match init {
             Some(init) => ensure!(self.call_on(&init, &instance, args)?.is_none(), Type, "__init__() must return None"),
-            None => ensure!(accepts_args, Type, "{}() does not take these arguments", instance.type_name()),
+            None => ensure!(accepts_args, Arguments, "{}() does not take these arguments", instance.type_name()),
         }
         Ok(instance)
     }

@@ -17,7 +17,8 @@ struct Details {
     cause: Cause,
     help: Option<String>,
     trace: Vec<Site>,
-    is_refusal_to_differentiate: bool,
+    /// Several kinds of [`Fault`] share a class.
+    kind: Option<Kind>,
 }
 
 #[derive(Clone)]
@@ -49,7 +50,7 @@ pub struct Site {
 impl Error {
     #[cold]
     fn of(cause: Cause) -> Self {
-        Self(Box::new(Details { cause, help: None, trace: Vec::new(), is_refusal_to_differentiate: false }))
+        Self(Box::new(Details { cause, help: None, trace: Vec::new(), kind: None }))
     }
 
     /// For a class that [`Kind`] has, `bail!` is shorter.
@@ -122,7 +123,17 @@ impl Error {
     }
 
     pub fn is_refusal_to_differentiate(&self) -> bool {
-        self.0.is_refusal_to_differentiate
+        self.is_of_kind(Kind::NoDerivative)
+    }
+
+    /// Whether it began as a [`Fault`] of this kind.
+    pub fn is_of_kind(&self, kind: Kind) -> bool {
+        self.0.kind == Some(kind)
+    }
+
+    /// Whether a script has made its exception, or held it.
+    pub fn has_object(&self) -> bool {
+        matches!(self.0.cause, Cause::Object(_))
     }
 
     /// The message, unless it takes script code to get one.
@@ -165,15 +176,15 @@ impl From<Fault> for Error {
             Kind::Overflow => &OVERFLOW_ERROR,
             Kind::Permission => &PERMISSION_ERROR,
             Kind::Recursion => &RECURSION_ERROR,
-            Kind::Runtime => &RUNTIME_ERROR,
-            Kind::Type | Kind::NoDerivative => &TYPE_ERROR,
+            Kind::Runtime | Kind::Resized => &RUNTIME_ERROR,
+            Kind::Type | Kind::Arguments | Kind::NoDerivative => &TYPE_ERROR,
             Kind::UnboundLocal => &UNBOUND_LOCAL_ERROR,
             Kind::Unknown => &NOT_KNOWN,
             Kind::Value => &VALUE_ERROR,
             Kind::ZeroDivision => &ZERO_DIVISION_ERROR,
         };
         let mut error = Self::new(class, message);
-        error.0.is_refusal_to_differentiate = kind == Kind::NoDerivative;
+        error.0.kind = Some(kind);
         error
     }
 }

@@ -96,7 +96,7 @@ impl Iter {
                 })
                 .transpose()?,
             Self::Dict { dict, part, cursor, len } => {
-                ensure!(dict.len() == *len, Runtime, "dictionary changed size during iteration");
+                ensure!(dict.len() == *len, Resized, "dictionary changed size during iteration");
                 dict.next_entry(cursor)
                     .map(|(key, value)| match part {
                         DictPart::Keys => Ok(key),
@@ -106,7 +106,7 @@ impl Iter {
                     .transpose()?
             }
             Self::Set { set, cursor, len } => {
-                ensure!(set.len() == *len, Runtime, "set changed size during iteration");
+                ensure!(set.len() == *len, Resized, "set changed size during iteration");
                 set.next_item(cursor)
             }
             Self::Array(array, index) if array.shape().first().is_none_or(|size| *index >= *size) => None,

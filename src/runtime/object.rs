@@ -24,6 +24,9 @@ pub trait Native: Any {
         bail!(Type, "this object is not an iterator")
     }
 
+    /// Tells the object that a message is about to name its type.
+    fn note_mention(&self) {}
+
     /// An attribute that the type does not declare.
     fn attribute(&self, _vm: &Vm, _name: &Str) -> Result<Option<Value>> {
         Ok(None)

@@ -49,7 +49,7 @@ impl Parameters {
         for (number, slot) in slots.iter_mut().enumerate().take(self.names.len()).skip(named.len()) {
             if slot.is_unbound() {
                 let Some(value) = default(number)? else {
-                    bail!(Type, "{function}() is missing the argument '{}'", self.names[number])
+                    bail!(Arguments, "{function}() is missing the argument '{}'", self.names[number])
                 };
                 slot.set(value);
             }
@@ -73,7 +73,7 @@ impl Parameters {
     fn too_many(&self, function: &dyn Display, given: usize) -> Error {
         let most = self.positional;
         let plural = if self.positional == 1 { "" } else { "s" };
-        fault!(Type, "{function}() takes at most {most} positional argument{plural}, but got {given}").into()
+        fault!(Arguments, "{function}() takes at most {most} positional argument{plural}, but got {given}").into()
     }
 
     fn bind_keywords(&self, vm: &Vm, function: &dyn Display, args: Args, slots: &mut [Value]) -> Result<()> {
@@ -83,7 +83,7 @@ impl Parameters {
             match (by_name.iter().position(|known| **known == **name), &extra) {
                 (Some(number), _) => {
                     let slot = &mut slots[self.positional_only + number];
-                    ensure!(slot.is_unbound(), Type, "{function}() got multiple values for the argument '{name}'");
+                    ensure!(slot.is_unbound(), Arguments, "{function}() got multiple values for the argument '{name}'");
                     slot.set(value.copy());
                 }
                 (None, Some(extra)) => extra.insert(vm, Value::Str(name.clone()), value.settled(vm)?.copy())?,
@@ -91,8 +91,11 @@ impl Parameters {
                     let is_positional = self.names.iter().any(|known| **known == **name);
                     let help =
                         is_positional.then(|| "pass it by position".to_owned()).or_else(|| did_you_mean(name, by_name));
-                    return Err(Error::from(fault!(Type, "{function}() got an unexpected keyword argument '{name}'"))
-                        .with_help(help));
+                    return Err(Error::from(fault!(
+                        Arguments,
+                        "{function}() got an unexpected keyword argument '{name}'"
+                    ))
+                    .with_help(help));
                 }
             }
         }

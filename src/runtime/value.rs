@@ -318,6 +318,10 @@ impl Value {
     pub fn type_name(&self) -> &str {
         match self {
             Self::Instance(instance) => instance.class.name(),
+            Self::Object(object) => {
+                object.data.note_mention();
+                object.native_type.path
+            }
             other => other.script_class().map_or(other.native_type().path, |class| &class.name),
         }
     }

@@ -41,7 +41,7 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
     let given = args.positional.len();
     ensure!(
         (arity..=arity + outputs).contains(&given),
-        Type,
+        Arguments,
         "{name}() takes {arity} arguments and then {outputs} for output, but got {given}"
     );
     args.guard_pending(vm)?;
@@ -59,7 +59,7 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
             "casting" => options.casting = FromArg::from_arg(vm, value)?,
             "order" => order = Option::from_arg(vm, value)?.unwrap_or(Order::Keep),
             _ => {
-                let error = Error::from(fault!(Type, "{name}() got an unexpected keyword argument '{keyword}'"));
+                let error = Error::from(fault!(Arguments, "{name}() got an unexpected keyword argument '{keyword}'"));
                 return Err(error.with_help(did_you_mean(keyword, KEYWORDS)));
             }
         }

@@ -23,7 +23,7 @@ fn extreme(vm: &Vm, op: Comparison, key: Option<&Value>, default: Option<&Value>
         Ok(())
     };
     match values {
-        [] => bail!(Type, "{name}() needs at least one argument"),
+        [] => bail!(Arguments, "{name}() needs at least one argument"),
         [iterable] => vm.for_each(iterable, consider)?,
         _ if default.is_some() => bail!(Type, "{name}() takes a default only with a single iterable"),
         [first, rest @ ..] if key.is_none() => {

@@ -100,7 +100,7 @@ fn reversed_dict(vm: &Vm, dict: &Rc<Dict>, part: DictPart) -> Result<Value> {
     let items = vm.new_list(vm.collect(&Iter::dict(Rc::clone(dict), part).into_value(vm)?)?)?;
     let len = dict.len();
     lazy(vm, &REVERSED, (Rc::clone(dict), items), move |_, (dict, items)| {
-        ensure!(dict.len() == len, Runtime, "dictionary changed size during iteration");
+        ensure!(dict.len() == len, Resized, "dictionary changed size during iteration");
         items.edit(0, Vec::pop)
     })
 }

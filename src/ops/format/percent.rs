@@ -32,7 +32,7 @@ pub fn percent(vm: &Vm, template: &str, arguments: &Value) -> Result<String> {
         };
         append(vm, &mut text, &piece)?;
     }
-    ensure!(values.is_empty() || is_mapping, Type, "not all arguments converted during string formatting");
+    ensure!(values.is_empty() || is_mapping, Arguments, "not all arguments converted during string formatting");
     append(vm, &mut text, rest)?;
     Ok(text)
 }
@@ -50,7 +50,7 @@ fn take_key<'a>(rest: &mut &'a str) -> Result<&'a str> {
 }
 
 fn next_value<'a>(values: &mut &'a [Value]) -> Result<&'a Value> {
-    Ok(values.split_off_first().ok_or_else(|| fault!(Type, "not enough arguments for format string"))?)
+    Ok(values.split_off_first().ok_or_else(|| fault!(Arguments, "not enough arguments for format string"))?)
 }
 
 /// A width or a precision: digits, or `*` for the next value.

@@ -19,9 +19,11 @@ pub enum Stop {
     HostPanic,
 }
 
-/// The exception class that a [`Fault`] becomes when a script catches it.
+/// Why a [`Fault`] arose. Most kinds are the exception class that it becomes when a script catches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// A `TypeError` for arguments that do not fit their function, whatever their values.
+    Arguments,
     Assertion,
     Attribute,
     Axis,
@@ -37,6 +39,8 @@ pub enum Kind {
     Overflow,
     Permission,
     Recursion,
+    /// A `RuntimeError` for a dict or a set that changed size while it was being iterated.
+    Resized,
     Runtime,
     Type,
     /// The answer depends on elements that a shape-only array does not have.
