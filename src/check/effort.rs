@@ -64,16 +64,17 @@ impl Effort {
     /// Gives what starts now most of the work that is left. Tells whether the check can go on.
     pub fn renew(&self) -> bool {
         let spent = self.spent.get();
-        self.limit.set(spent.saturating_add((FOR_STATEMENTS.saturating_sub(spent) / 4 * 3).max(LEAST_SHARE)).min(MOST));
+        let left = FOR_STATEMENTS.saturating_sub(spent);
+        let share = (left / 4 * 3).max(LEAST_SHARE);
+        self.limit.set(spent.saturating_add(share).min(MOST));
         !self.is_over()
     }
 
     /// Fails once the share is used up.
     pub fn spend(&self, units: u64) -> Result<()> {
         let before = self.spent.replace(self.spent.get().saturating_add(units));
-        if before / UNITS_BETWEEN_POLLS != self.spent.get() / UNITS_BETWEEN_POLLS
-            && self.host.get().is_some_and(Host::is_out_of_time)
-        {
+        let is_poll_due = before / UNITS_BETWEEN_POLLS != self.spent.get() / UNITS_BETWEEN_POLLS;
+        if is_poll_due && self.host.get().is_some_and(Host::is_out_of_time) {
             self.spent.set(u64::MAX);
         }
         if self.is_over() { Err(Fault::from(Stop::Steps).into()) } else { Ok(()) }
@@ -90,7 +91,8 @@ impl Effort {
     /// The count up to which something that starts now may go on exactly. Each leaves most for those after it.
     pub fn allowance(&self) -> u64 {
         let spent = self.spent.get();
-        spent.saturating_add((FOR_EXACT_TURNS.saturating_sub(spent) / 3).max(LEAST_ALLOWANCE))
+        let left = FOR_EXACT_TURNS.saturating_sub(spent);
+        spent.saturating_add((left / 3).max(LEAST_ALLOWANCE))
     }
 
     pub fn has_passed(&self, allowance: u64) -> bool {
@@ -104,15 +106,15 @@ impl Effort {
             return turns == 0 || !self.has_passed(self.of_outer_loops.get().unwrap_or(allowance));
         }
         // A short loop is often over unlike things, such as layers, which have little in common.
-        turns < if self.spent.get() < self.limit.get() / 3 * 2 { SHORT_LOOP } else { 2 } || !self.has_passed(allowance)
+        let has_effort_to_spare = self.spent.get() < self.limit.get() / 3 * 2;
+        let assured_turns = if has_effort_to_spare { SHORT_LOOP } else { 2 };
+        turns < assured_turns || !self.has_passed(allowance)
     }
 
     /// Holds a loop, and the long ones inside it, to its `allowance`, until the result is dropped.
     pub fn enter_loop(&self, allowance: u64) -> impl Sized {
-        set_for_now(
-            &self.of_outer_loops,
-            Some(self.of_outer_loops.get().map_or(allowance, |outer| outer.min(allowance))),
-        )
+        let least = self.of_outer_loops.get().map_or(allowance, |outer| outer.min(allowance));
+        set_for_now(&self.of_outer_loops, Some(least))
     }
 }
 

@@ -85,9 +85,12 @@ impl Join<'_> {
     /// Where each way has its own container in this one place and nowhere else, the new one can stand for both.
     fn merges_replacement(&mut self, old: &Value, new: &Value) -> Result<bool> {
         let Some((before, present)) = self.states else { return Ok(false) };
-        let counts = [old, new].map(|value| (before.references(value), present.references(value)));
+        let is_old_only_here = before.references(old) == 1 && present.references(old) == 0;
+        let is_new_only_here = before.references(new) == 0 && present.references(new) == 1;
+        if !is_old_only_here || !is_new_only_here {
+            return Ok(false);
+        }
         let (old, holder) = match (old, new) {
-            _ if counts != [(1, 0), (0, 1)] => return Ok(false),
             (Value::List(_), Value::List(_)) | (Value::Dict(_), Value::Dict(_)) => (old.clone(), new.clone()),
             (Value::Instance(a), Value::Instance(b)) if Value::from(old.class()).is(&new.class().into()) => {
                 (Value::Dict(a.attributes.clone()), Value::Dict(b.attributes.clone()))
@@ -101,8 +104,12 @@ impl Join<'_> {
     fn holder(&mut self, saved: &Saved, holder: &Value) -> Result<()> {
         let olds = &saved.items;
         let news = contents(holder);
-        let is_key =
-            |at: &usize| matches!(holder, Value::Set(_)) || (matches!(holder, Value::Dict(_)) && at.is_multiple_of(2));
+        let is_key = |at: &usize| match holder {
+            Value::Set(_) => true,
+            // A dict's contents are its keys and its values in turn.
+            Value::Dict(_) => at.is_multiple_of(2),
+            _ => false,
+        };
         let is_alike = olds.len() == news.len() && (0..olds.len()).filter(is_key).all(|at| olds[at].is(&news[at]));
         if let Value::Dict(attributes) = holder
             && !is_alike

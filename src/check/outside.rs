@@ -13,7 +13,7 @@ static PRINT: Builtin =
     Builtin::new("print(*args, sep=' ', end='', file=None, flush=False)", &[], "", |vm, slots, values| {
         print(vm, values, &slots[2])
     })
-    .with_effects(Effects::of(&[Effect::PassesOn, Effect::Formats]));
+    .with_effects(Effects::of(&[Effect::PassesOn, Effect::HandlesText]));
 static TRACE: Builtin =
     Builtin::new("trace(function, inputs)", &[], "", |vm, slots, _| trace(vm, &slots[0], &slots[1]))
         .with_effects(Effects::of(&[Effect::PassesOn]));

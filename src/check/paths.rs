@@ -153,10 +153,14 @@ impl<'a> Ways<'a> {
     }
 
     /// As [`Self::gather`], for only the first `count` such ways.
-    pub fn gather_first(&self, frame: &mut Frame, flow: Flow, count: usize, is_live: bool) -> Eval<bool> {
+    pub fn gather_first(&self, frame: &mut Frame, flow: Flow, count: usize, mut is_live: bool) -> Eval<bool> {
         let exits: Vec<Exit> =
             self.paths.exits.borrow_mut().extract_if(self.since.., |exit| exit.flow == flow).take(count).collect();
-        exits.iter().rev().try_fold(is_live, |is_live, exit| self.meet(frame, &exit.state, is_live).map(|()| true))
+        for exit in exits.iter().rev() {
+            self.meet(frame, &exit.state, is_live)?;
+            is_live = true;
+        }
+        Ok(is_live)
     }
 
     /// As [`Self::gather`], at the end of a function. Its locals end too, so they need not be joined.
@@ -168,7 +172,8 @@ impl<'a> Ways<'a> {
     }
 
     fn meet(&self, frame: &mut Frame, other: &Snapshot, is_live: bool) -> Eval<()> {
-        if is_live { join_into(frame, other).map(drop) } else { other.restore(frame) }.at(frame.vm, self.site)
+        let met = if is_live { join_into(frame, other).map(drop) } else { other.restore(frame) };
+        met.at(frame.vm, self.site)
     }
 
     /// How the construct ends. If no way goes on, one that has left takes over, so that `finally` runs for it.

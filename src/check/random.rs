@@ -48,11 +48,13 @@ pub fn outcome(vm: &Vm, effects: Effects, arguments: &[Value], result: Value, is
     };
     let is_seeded = is_certain && seeds.first().is_some_and(|seed| !seed.is_none());
     match (generator, &result) {
+        // It made a generator.
         (None, Value::Object(_)) if is_seeded => generators.trust(&result),
         (_, Value::Object(_)) => {}
         (Some(generator), _) => {
             let is_complete = !matches!(&result, Value::Array(array) if !array.is_concrete());
-            let is_known = generators.disturb(generator) && is_certain && is_complete;
+            let was_known = generators.disturb(generator);
+            let is_known = was_known && is_certain && is_complete;
             if effects.has(Effect::Seeds) {
                 if is_seeded {
                     generators.trust(generator);

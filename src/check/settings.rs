@@ -11,7 +11,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Must see each call of a function of the library's. `is_exact` says that it is certain to run, on known arguments.
+    /// Must see each call into the library. `is_exact` says that it is certain to run, on known arguments.
     pub fn note_call(&self, effects: Effects, is_exact: bool) {
         if !is_exact && effects.has(Effect::SetsOptions) {
             self.are_lost.set(true);

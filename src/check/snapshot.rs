@@ -20,13 +20,20 @@ pub struct Saved {
     pub is_forgotten: bool,
 }
 
+struct Visited {
+    /// How many lead to the value.
+    references: usize,
+    /// Where it is in [`Snapshot::saved`], if it is a holder.
+    place: Option<usize>,
+}
+
 #[derive(Default)]
 pub struct Snapshot {
     /// The frame's slots, and last its result.
     pub slots: Vec<Value>,
     pub saved: Vec<Saved>,
-    /// By address: how many references lead to a value, and its place in `saved` if it has one.
-    index: HashMap<usize, (usize, Option<usize>)>,
+    /// By address.
+    index: HashMap<usize, Visited>,
     /// The addresses of the dicts that hold the attributes of classes and functions.
     namespaces: HashSet<usize>,
     /// Those whose elements were known.
@@ -75,11 +82,8 @@ impl Snapshot {
         snapshot.visit(vm, slots, 1)?;
         if snapshot.leads_to_users_code || !checker.calls.is_in_library() {
             let modules = checker.modules.borrow().clone();
-            snapshot.visit(
-                vm,
-                modules.iter().flat_map(|module| module.cells()).map(|(_, it)| Value::Cell(it)).collect(),
-                1,
-            )?;
+            let globals = modules.iter().flat_map(|module| module.cells()).map(|(_, variable)| Value::Cell(variable));
+            snapshot.visit(vm, globals.collect(), 1)?;
         }
         let holders = earlier.iter().flat_map(|earlier| &earlier.saved).map(|saved| saved.holder.clone());
         snapshot.visit(vm, holders.collect(), 0)?;
@@ -93,8 +97,8 @@ impl Snapshot {
         while let Some(value) = waiting.pop() {
             count += 1;
             let Some(address) = address(&value) else { continue };
-            if let Some((references, _)) = self.index.get_mut(&address) {
-                *references += weight;
+            if let Some(visited) = self.index.get_mut(&address) {
+                visited.references += weight;
                 continue;
             }
             let mut place = None;
@@ -128,7 +132,7 @@ impl Snapshot {
                 }
                 _ => {}
             }
-            self.index.insert(address, (weight, place));
+            self.index.insert(address, Visited { references: weight, place });
         }
         checker.effort.spend(count / 2)
     }
@@ -157,20 +161,19 @@ impl Snapshot {
     }
 
     pub fn restore(&self, frame: &mut Frame) -> Result<()> {
-        frame
-            .slots
-            .iter_mut()
-            .chain([&mut frame.result])
-            .zip(&self.slots)
-            .for_each(|(slot, saved)| *slot = saved.clone());
+        let slots = frame.slots.iter_mut().chain([&mut frame.result]);
+        for (slot, saved) in slots.zip(&self.slots) {
+            *slot = saved.clone();
+        }
         self.saved.iter().try_for_each(|saved| refill(frame.vm, &saved.holder, &saved.items))
     }
 
     pub fn references(&self, value: &Value) -> usize {
-        address(value).and_then(|address| self.index.get(&address)).map_or(0, |(references, _)| *references)
+        address(value).and_then(|address| self.index.get(&address)).map_or(0, |visited| visited.references)
     }
 
     pub fn find(&self, holder: &Value) -> Option<&Saved> {
-        Some(&self.saved[self.index.get(&address(holder)?)?.1?])
+        let visited = self.index.get(&address(holder)?)?;
+        Some(&self.saved[visited.place?])
     }
 }

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::forget::forget;
 use super::join::join_into;
 use super::nodes::repeat_unknown_times;
-use super::paths::Ways;
+use super::paths::{Arm, Ways};
 use super::snapshot::Snapshot;
 use super::unknown::{Unknown, is_known_iterator};
 use super::verdict::Point;
@@ -85,9 +85,13 @@ pub fn allow_for_escapes(frame: &mut Frame, point: &Rc<Point>) -> Eval<()> {
     if checker.unseen.waiting.borrow().is_empty() && checker.unseen.waiting_iterators.borrow().is_empty() {
         return Ok(());
     }
-    // What is assigned after this may be changed by the next escape. Until then, one run of each function ends recursion.
-    let _afresh = (!checker.verdicts.is_muted.get()).then(|| Undo(|| checker.unseen.escaped.borrow_mut().clear()));
-    let _aside = (set_for_now(&checker.verdicts.is_muted, true), checker.calls.start_afresh(), checker.paths.confine());
+    // What is assigned after this may be changed by the next escape. Until then, each function runs only once, which
+    // ends recursion.
+    let is_outermost = !checker.verdicts.is_muted.get();
+    let _afresh = is_outermost.then(|| Undo(|| checker.unseen.escaped.borrow_mut().clear()));
+    let _muted = set_for_now(&checker.verdicts.is_muted, true);
+    let _made_up = checker.calls.start_afresh();
+    let _exits = checker.paths.confine();
     for iterator in checker.unseen.waiting_iterators.take() {
         run_on(frame, point, &iterator)?;
     }
@@ -154,8 +158,8 @@ pub fn check_uncalled(vm: &Vm) -> Result<()> {
     }
     for number in 0.. {
         let Some((function, site)) = checker.unseen.defined.borrow().get(number).cloned() else { break };
-        if has_been_called(&function) && !checker.unseen.unchecked.borrow().contains(&Rc::as_ptr(&function.code).addr())
-        {
+        let ran_only_for_effects = checker.unseen.unchecked.borrow().contains(&Rc::as_ptr(&function.code).addr());
+        if has_been_called(&function) && !ran_only_for_effects {
             continue;
         }
         function.captures.iter().try_for_each(|(_, variable)| forget_data(vm, variable))?;
@@ -163,7 +167,10 @@ pub fn check_uncalled(vm: &Vm) -> Result<()> {
         let mut frame = Frame::new(vm, &mut []);
         let _made_up = checker.calls.start_afresh();
         vm.begin();
-        if let Err(raised) = Ways::new(vm, &site).follow(&mut frame, &[&|_| call(vm, &function), &|_| Ok(Flow::Next)]) {
+        // The call is one way of two, since it may never be made.
+        let called: Arm = &|_| call(vm, &function);
+        let not_called: Arm = &|_| Ok(Flow::Next);
+        if let Err(raised) = Ways::new(vm, &site).follow(&mut frame, &[called, not_called]) {
             drop(vm.catch(raised));
         }
         if !checker.effort.renew() {

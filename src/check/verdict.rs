@@ -66,20 +66,26 @@ impl Verdicts {
         let Some(class) = error.class() else { return true };
         let is_answer =
             [&types::ATTRIBUTE_ERROR, &types::INDEX_ERROR, &types::STOP_ITERATION].iter().any(|it| error.is(it));
+        // A test of a class can run script code, so the list must not stay borrowed.
         let handlers = self.handlers.borrow().clone();
+        let may_catch = |handler: &Option<Value>| match handler {
+            Some(caught) => class.is_among(vm, caught).unwrap_or(true),
+            None => true,
+        };
         !error.is(&types::EXCEPTION)
             || self.is_deliberate(error)
             || (is_answer && self.is_called_back.get())
-            || handlers
-                .iter()
-                .any(|caught| caught.as_ref().is_none_or(|caught| class.is_among(vm, caught).unwrap_or(true)))
+            || handlers.iter().any(may_catch)
     }
 
+    /// Keeps one finding for each place: the first, unless that was a guess and this one is certain.
     fn record(&self, finding: Finding, guessed_at: Option<Rc<Point>>) {
+        if self.is_muted.get() {
+            return;
+        }
         let mut found = self.found.borrow_mut();
         let place = culprit(&finding.error).map(key);
         match found.iter().position(|known| culprit(&known.finding.error).map(key) == place) {
-            _ if self.is_muted.get() => {}
             Some(at) if guessed_at.is_none() && found[at].guessed_at.is_some() => {
                 found[at] = Found { finding, guessed_at }
             }
@@ -103,7 +109,9 @@ impl Point {
 
     pub fn count_run(&self, vm: &Vm) -> Eval<()> {
         let checker = Checker::of(vm);
-        self.passes.update(|passes| passes + u64::from(!checker.verdicts.is_muted.get()));
+        if !checker.verdicts.is_muted.get() {
+            self.passes.update(|passes| passes + 1);
+        }
         checker.mention.clear();
         self.lift(vm, checker.effort.spend(1))
     }
@@ -124,8 +132,9 @@ impl Point {
         self.lift(vm, checker.effort.spend(operands.iter().map(effort::cost).sum()))?;
         let doubts = checker.paths.doubts();
         let result = {
-            let _callback =
-                (set_for_now(&checker.verdicts.is_called_back, true), checker.calls.limit_callbacks(checker));
+            let _called_back = set_for_now(&checker.verdicts.is_called_back, true);
+            let _allowance = checker.calls.limit_callbacks(checker);
+            // The limits hold for each operation by itself.
             vm.budget.begin();
             operation()
         };
@@ -136,9 +145,10 @@ impl Point {
         let is_about_types = error.is(&types::TYPE_ERROR) || error.is(&types::ATTRIBUTE_ERROR);
         let is_in_doubt = |value: &Value| is_unknown(value) || (is_about_types && is_unknown_number(value));
         // Native code may also have got an unknown value from a special method.
-        let is_excused = error.trace().is_empty()
-            && ((is_about_types && checker.paths.doubts() != doubts)
-                || any_within(operands, is_in_doubt) != Some(false));
+        let may_have_got_unknown = is_about_types && checker.paths.doubts() != doubts;
+        let may_be_given_unknown = || any_within(operands, is_in_doubt) != Some(false);
+        let is_from_native_code = error.trace().is_empty();
+        let is_excused = is_from_native_code && (may_have_got_unknown || may_be_given_unknown());
         let error = if is_excused && error.stop().is_none() { refusal() } else { error.at(&self.site) };
         self.judge(vm, error, operands).map(|()| None)
     }
@@ -149,6 +159,7 @@ impl Point {
         if checker.effort.is_over() {
             return Err(vm.raise(error));
         }
+        // The operation reached one of its own limits, which leaves only its result unknown.
         if error.stop().is_some() {
             vm.budget.begin();
             return self.lift(vm, checker.effort.spend(effort::OF_AN_OVERRUN));
@@ -169,7 +180,10 @@ impl Point {
         let is_guess =
             checker.paths.is_guessing() || may_be_too_late || (is_about_a_name && checker.names.may_be_missed.get());
         if !is_guess || is_about_a_name || holds_in_any_state(&error, operands) {
-            self.passes.update(|passes| passes.saturating_sub(u64::from(!checker.verdicts.is_muted.get())));
+            // This run was counted as a pass when it began.
+            if !checker.verdicts.is_muted.get() {
+                self.passes.update(|passes| passes.saturating_sub(1));
+            }
             error = checker.calls.sites().iter().rev().fold(error, Error::at);
             let finding = Finding { error, origins: checker.trail.origins(operands), is_guess };
             checker.verdicts.record(finding, is_guess.then(|| Rc::clone(self)));
@@ -207,7 +221,8 @@ fn holds_in_any_state(error: &Error, operands: &[Value]) -> bool {
         && !error.is(&types::LIN_ALG_ERROR)
         && (!error.is(&types::TYPE_ERROR) || !operands.iter().any(Value::is_none));
     let is_about_arguments = error.is_of_kind(Kind::Arguments) && !error.has_object();
-    is_about_arrays || is_about_arguments || matches!(operands, [Value::Module(module), _] if module.is_native)
+    let is_about_the_library = matches!(operands, [Value::Module(module), _] if module.is_native);
+    is_about_arrays || is_about_arguments || is_about_the_library
 }
 
 /// Takes in the error that ended the script's top level. A `raise` or an `assert` that every run meets is a finding.

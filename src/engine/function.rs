@@ -144,9 +144,13 @@ macro_rules! arities {
                 }
                 let [$($value),*] = args else {
                     let count = <[&str]>::len(&[$(stringify!($value)),*]);
-                    bail!(Arguments, "{name}() takes {count} argument{}, not {}", if count == 1 { "" } else { "s" }, args.len())
+                    let plural = if count == 1 { "" } else { "s" };
+                    bail!(Arguments, "{name}() takes {count} argument{plural}, not {}", args.len())
                 };
-                let result = with_each!(vm, name, 1, vm.call_host(name, || call(&mut *self, ($($value,)*))); $($type $value)*);
+                let result = with_each!(
+                    vm, name, 1, vm.call_host(name, || call(&mut *self, ($($value,)*)));
+                    $($type $value)*
+                );
                 result?.into_outcome(vm, name)
             }
         }

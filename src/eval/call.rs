@@ -144,20 +144,22 @@ impl Arguments {
     ) -> Eval<()> {
         let vm = frame.vm;
         for (argument, is_starred) in &self.positional {
-            match if may_pend && !is_starred { argument.eval(frame) } else { self.settled(frame, argument) }? {
-                many if *is_starred => positional.extend(vm.collect(&many).at(vm, &self.site)?),
-                value => positional.push(value),
+            let value = if may_pend && !is_starred { argument.eval(frame)? } else { self.settled(frame, argument)? };
+            if *is_starred {
+                positional.extend(vm.collect(&value).at(vm, &self.site)?);
+            } else {
+                positional.push(value);
             }
         }
         for (name, argument) in &self.keywords {
             let value = self.settled(frame, argument)?;
-            match name {
+            let added = match name {
                 Some(name) => add_keyword(keywords, Value::Str(name.clone()), value),
                 None => for_each_entry(vm, &value, |name, value| {
                     vm.budget.step().map_err(Into::into).and(add_keyword(keywords, name, value))
                 }),
-            }
-            .at(vm, &self.site)?;
+            };
+            added.at(vm, &self.site)?;
         }
         Ok(())
     }

@@ -98,14 +98,14 @@ impl Compiler<'_> {
             .map(|decorator| Ok((self.operand(decorator)?, self.site(decorator.span))))
             .collect::<Result<Box<[_]>>>()?;
         node(move |frame| {
-            let pending = decorators.iter().map(|(decorator, site)| Ok((decorator.eval(frame)?, site)));
-            let pending = pending.collect::<std::result::Result<Vec<_>, _>>()?;
             let vm = frame.vm;
-            let defined = definition(frame)?;
-            let value = pending
-                .iter()
-                .rev()
-                .try_fold(defined, |value, (decorator, site)| vm.call(decorator, &[value]).at(vm, site))?;
+            // Decorators are evaluated from the top down, before the definition, and applied from the bottom up.
+            let evaluated = decorators.iter().map(|(decorator, site)| Ok((decorator.eval(frame)?, site)));
+            let evaluated = evaluated.collect::<std::result::Result<Vec<_>, _>>()?;
+            let mut value = definition(frame)?;
+            for (decorator, site) in evaluated.iter().rev() {
+                value = vm.call(decorator, &[value]).at(vm, site)?;
+            }
             storage.store(frame, value);
             Ok(Flow::Next)
         })
@@ -143,7 +143,7 @@ impl Compiler<'_> {
     }
 
     fn function_body(&self, body: &[Stmt]) -> Result<Node<Value>> {
-        let body = &body[usize::from(ast::docstring(body).is_some())..];
+        let body = if ast::docstring(body).is_some() { &body[1..] } else { body };
         let instrumented = self.instrument.map(|instrument| (instrument.body)(self, body)).transpose()?;
         if self.scope.is_generator {
             let body = Rc::new(instrumented.map_or_else(|| self.block(body), Ok)?);
@@ -152,6 +152,7 @@ impl Compiler<'_> {
         if let Some(body) = instrumented {
             return node(move |frame| body(frame).map(|_| std::mem::take(&mut frame.result)));
         }
+        // A final `return` gives its value directly, without a trip through the frame.
         let (before, last) = match body.split_last() {
             Some((Stmt { kind: StmtKind::Return(Some(value)), .. }, [])) => return self.expression(value),
             Some((Stmt { kind: StmtKind::Return(value), .. }, before)) => (before, value.as_ref()),
@@ -211,12 +212,16 @@ impl Compiler<'_> {
 
 /// Only the library can derive from `type`, so any such class is one of its metaclasses.
 fn metaclass(keywords: &[(Str, Value)]) -> Result<Option<Rc<Class>>> {
-    keywords.iter().try_fold(None, |_, (keyword, value)| match value {
-        Value::Class(class) if &**keyword == "metaclass" && class.base.root().is(&types::TYPE) => {
-            Ok(Some(Rc::clone(class)))
+    let mut metaclass = None;
+    for (keyword, value) in keywords {
+        match value {
+            Value::Class(class) if &**keyword == "metaclass" && class.base.root().is(&types::TYPE) => {
+                metaclass = Some(Rc::clone(class));
+            }
+            _ => bail!(Type, "metaclasses and other class keywords are not supported: '{keyword}'"),
         }
-        _ => bail!(Type, "metaclasses and other class keywords are not supported: '{keyword}'"),
-    })
+    }
+    Ok(metaclass)
 }
 
 fn single_base(vm: &Vm, written: &[Value]) -> Result<ClassRef> {

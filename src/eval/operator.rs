@@ -100,7 +100,9 @@ macro_rules! specialized {
 
 macro_rules! for_each_operator {
     ($op:ident => $body:expr) => {
-        specialized!($op: BinaryOp { Add Subtract Multiply Divide FloorDivide Modulo Power MatMul ShiftLeft ShiftRight And Or Xor } => $body)
+        specialized!($op: BinaryOp {
+            Add Subtract Multiply Divide FloorDivide Modulo Power MatMul ShiftLeft ShiftRight And Or Xor
+        } => $body)
     };
 }
 

@@ -171,13 +171,20 @@ impl Compiler<'_> {
                 if let Operand::Local(slot, _) = current {
                     return for_each_operator!(op => node(move |frame| {
                         if frame.slots[slot].is_unbound() {
+                            // This raises the error, before the right side can run.
                             current.eval(frame)?;
                         }
                         let value = value.eval(frame)?;
                         match arithmetic::quick_binary(OP, &frame.slots[slot], &value) {
-                            // Both are numbers, which own nothing.
-                            Some(result) => std::mem::forget((std::mem::replace(&mut frame.slots[slot], result), value)),
-                            None => frame.slots[slot] = slow_update(frame.vm, OP, frame.slots[slot].clone(), value, &site)?,
+                            Some(result) => {
+                                let old = std::mem::replace(&mut frame.slots[slot], result);
+                                // Both are numbers, which own nothing.
+                                std::mem::forget((old, value));
+                            }
+                            None => {
+                                let old = frame.slots[slot].clone();
+                                frame.slots[slot] = slow_update(frame.vm, OP, old, value, &site)?;
+                            }
                         }
                         Ok(Flow::Next)
                     }));

@@ -87,7 +87,10 @@ macro_rules! from_arg {
 
 macro_rules! from_variant {
     ($($type:ty: $variant:ident, $what:literal;)*) => {
-        from_arg!($($type: |_, value| if let Value::$variant(inner) = value { Ok(inner) } else { expected($what, value) };)*);
+        from_arg!($($type: |_, value| match value {
+            Value::$variant(inner) => Ok(inner),
+            _ => expected($what, value),
+        };)*);
     };
 }
 
@@ -102,7 +105,10 @@ from_arg! {
         _ => expected("a path", value),
     };
     isize: |vm, value| ops::to_index(vm, value);
-    usize: |vm, value| usize::try_from(ops::to_index(vm, value)?).map_err(|_| fault!(Value, "a size or a count cannot be negative").into());
+    usize: |vm, value| match usize::try_from(ops::to_index(vm, value)?) {
+        Ok(count) => Ok(count),
+        Err(_) => bail!(Value, "a size or a count cannot be negative"),
+    };
     BigInt: |vm, value| ops::to_bigint(vm, value);
     f64: |vm, value| ops::to_f64(vm, value);
     Complex64: |vm, value| ops::to_complex(vm, value);

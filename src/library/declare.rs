@@ -28,7 +28,9 @@ macro_rules! builtins {
                     assert!(takes_rest == $crate::library::declare::has_rest($signature), "*args needs the type Rest");
                 }
                 let [$($parameter),*] = slots else { return Err($crate::library::convert::wrong_slots($signature)) };
-                let result = self::$name(vm $(, $crate::library::convert::argument(vm, $parameter, _rest, $signature, stringify!($parameter))?)*)?;
+                let result = self::$name(vm $(,
+                    $crate::library::convert::argument(vm, $parameter, _rest, $signature, stringify!($parameter))?
+                )*)?;
                 $crate::library::convert::Returned::into_value(result, vm)
             })
             $(.with_effects($crate::runtime::Effects::of(&[$($crate::runtime::Effect::$effect),+])))?

@@ -29,8 +29,8 @@ pub enum Effect {
     OpensItems,
     /// It compares the items of its first argument with the other arguments, or with their items.
     ComparesItems,
-    /// It only calls the special methods that make text.
-    Formats,
+    /// It makes or searches text. It changes no argument, but may call their special methods.
+    HandlesText,
     /// It neither changes an argument nor gives any part of one back.
     Looks,
     /// It depends on the exact type of its first argument.

@@ -108,7 +108,7 @@ pub enum ExprKind {
     Subscript(Box<Expr>, Box<Expr>),
     Slice(Box<[Option<Expr>; 3]>),
     Call(Box<Expr>, Vec<Argument>),
-    /// `vars()` or `dir()`, which need the scope that they stand in. It holds the callee, which may be the script's own.
+    /// `vars()` or `dir()`, which need the scope that they stand in. Its callee may be the script's own.
     Listing(Listing, Box<Expr>),
     Comprehension(Box<Comprehension>),
     /// A generator expression: a generator function of one parameter, and the iterable to pass it.

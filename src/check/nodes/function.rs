@@ -77,8 +77,9 @@ impl Calls {
         }
         let mut same = running.iter().filter(|activation| activation.identity == identity);
         let is_runaway = same.next().is_some_and(|first| {
-            (checker.effort.has_passed(first.allowance) || checker.paths.depth() > first.depth)
-                && same.nth(LEAST_RECURSION - 2).is_some()
+            let is_costly = checker.effort.has_passed(first.allowance);
+            let is_undecided = checker.paths.depth() > first.depth;
+            (is_costly || is_undecided) && 1 + same.count() >= LEAST_RECURSION
         });
         is_runaway || self.callback_allowance.get().is_some_and(|allowance| checker.effort.has_passed(allowance))
     }
@@ -103,8 +104,9 @@ pub fn body(compiler: &Compiler, body: &[Stmt]) -> Result<Node<Flow>> {
             depth: paths.depth(),
             has_lost_count: false,
         };
-        let _running =
-            (push_for_now(&calls.running, activation), set_for_now(&calls.callback_allowance, None), paths.confine());
+        let _running = push_for_now(&calls.running, activation);
+        let _allowance = set_for_now(&calls.callback_allowance, None);
+        let _exits = paths.confine();
         let outcome = run(frame, &point, &block);
         if calls.running.borrow().last().is_some_and(|own| own.has_lost_count) && !effort.is_over() {
             return Err(vm.raise(refusal()));

@@ -57,25 +57,27 @@ impl Course for Items<'_> {
         let vm = frame.vm;
         let point = &self.header.point;
         let Some(iter) = &mut self.iter else { return Ok(None) };
-        let next = match is_unknown(&self.source) || Checker::of(vm).unseen.has_iterator(&self.source) {
-            true => None,
-            false => point.apply(vm, &[], || match iter.next(vm)? {
-                Some(item) if Unknown::of(&item) == Some(Unknown::Items) => Err(refusal()),
-                Some(item) if !is_exact => any_of_the_rest(vm, &self.source, item, iter).map(Some),
-                item => Ok(item),
-            })?,
+        let is_lost = is_unknown(&self.source) || Checker::of(vm).unseen.has_iterator(&self.source);
+        let advance = || match iter.next(vm)? {
+            Some(item) if Unknown::of(&item) == Some(Unknown::Items) => Err(refusal()),
+            Some(item) if !is_exact => any_of_the_rest(vm, &self.source, item, iter).map(Some),
+            item => Ok(item),
         };
+        // `None` if it is not known what comes next, and `Some(None)` at the end.
+        let next = if is_lost { None } else { point.apply(vm, &[], advance)? };
         let is_known = is_exact && next.is_some();
         self.item = match next {
             Some(None) => return Ok(Some(false)),
             Some(Some(item)) if matches!(self.source, Value::Array(_)) => point.made(vm, Some(item))?,
             Some(Some(item)) => item,
-            None => point.lift(
-                vm,
-                release(vm, std::slice::from_ref(&self.source)).and_then(|()| Unknown::part_of(vm, &self.source)),
-            )?,
+            None => {
+                point.lift(vm, release(vm, std::slice::from_ref(&self.source)))?;
+                point.lift(vm, Unknown::part_of(vm, &self.source))?
+            }
         };
-        self.iter.take_if(|_| !is_known);
+        if !is_known {
+            self.iter = None;
+        }
         Ok(is_known.then_some(true))
     }
 

@@ -75,19 +75,21 @@ impl Loop<'_> {
             is_exact &= ways.waiting() < MOST_EXITS && checker.effort.allows_turn(turn, allowance, course.is_long());
             let before = (!is_exact).then(|| point.lift(vm, Snapshot::guarded(frame, None))).transpose()?;
             let _fork = (!is_exact).then(|| checker.paths.fork(true));
-            let goes_on =
-                if std::mem::take(&mut is_mid_turn) { Ok(None) } else { course.goes_on(frame, is_exact).map(Some) };
-            let outcome = match goes_on {
-                Ok(Some(Some(false))) => break,
-                Ok(Some(goes_on)) => {
-                    if goes_on.is_none() {
-                        ways.leave(frame, Flow::Next, None, turn > 0)?;
-                        is_exact = false;
+            let outcome = if std::mem::take(&mut is_mid_turn) {
+                (self.body)(frame)
+            } else {
+                match course.goes_on(frame, is_exact) {
+                    Ok(Some(false)) => break,
+                    Ok(goes_on) => {
+                        // The loop may end here, which is one more way.
+                        if goes_on.is_none() {
+                            ways.leave(frame, Flow::Next, None, turn > 0)?;
+                            is_exact = false;
+                        }
+                        course.start_turn(frame).and_then(|()| (self.body)(frame))
                     }
-                    course.start_turn(frame).and_then(|()| (self.body)(frame))
+                    Err(raised) => Err(raised),
                 }
-                Ok(None) => (self.body)(frame),
-                Err(raised) => Err(raised),
             };
             is_live = match outcome {
                 Ok(Flow::Next | Flow::Continue) => true,

@@ -158,7 +158,8 @@ impl SampleKey {
                 *key = Value::Int(0);
             } else if index.dtype() == DType::Bool && index.size() <= MOST_ELEMENTS {
                 let none = Array::from_scalar(&vm.context, Scalar::zero(DType::Bool))?;
-                (*key, has_mask) = (Value::Array(none.broadcast_to(index.shape())?), true);
+                *key = Value::Array(none.broadcast_to(index.shape())?);
+                has_mask = true;
             } else {
                 continue;
             }

@@ -55,7 +55,9 @@ pub fn combine(vm: &Vm, point: &Rc<Point>, op: BinaryOp, operands: &[Value; 2], 
         }
         None => {
             point.lift(vm, release(vm, operands))?;
-            point.lift(vm, forget(vm, &operands[..usize::from(is_update)]))?;
+            if is_update {
+                point.lift(vm, forget(vm, &operands[..1]))?;
+            }
         }
     }
     point.made_from(vm, operands, result)
@@ -69,6 +71,7 @@ fn is_beyond_arrays(op: BinaryOp, a: &Value, b: &Value) -> bool {
     let defeats = |number: &Value, other: &Value| {
         (is_unknown_number(number) && is_sequence(other)) || (is_unknown_python_number(number) && is_python_only(other))
     };
+    // An integer to a negative power is a float.
     let has_either_type = op == BinaryOp::Power && is_python_int(a) && is_python_int(b) && is_unknown_number(b);
     let is_dispatched = matches!(a, Value::Instance(_)) && !is_unknown(a);
     defeats(a, b) || defeats(b, a) || has_either_type || (!is_dispatched && (is_unknown(a) || is_unknown(b)))
@@ -106,8 +109,11 @@ fn chain(frame: &mut Frame, point: &Rc<Point>, left: Value, links: &[(Relation, 
         point.lift(vm, forget_callable(vm, &operands))?;
     }
     let answer = point.made(vm, answer)?;
+    if rest.is_empty() {
+        return Ok(answer);
+    }
     let later = |frame: &mut Frame| chain(frame, point, b.clone(), rest);
-    match if rest.is_empty() { Some(false) } else { truth(vm, point, &answer)? } {
+    match truth(vm, point, &answer)? {
         Some(true) => later(frame),
         Some(false) => Ok(answer),
         None => either(frame, point, [&|_| Ok(answer.clone()), &later]),

@@ -23,13 +23,17 @@ pub fn statement(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
     let compiled = &Checker::of(compiler.vm).compiled.0;
     let address = std::ptr::from_ref(statement).addr();
     if compiled.borrow().is_none() {
-        compiled.replace(matches!(statement.kind, StmtKind::Try { .. }).then(HashMap::default));
+        if matches!(statement.kind, StmtKind::Try { .. }) {
+            compiled.replace(Some(HashMap::default()));
+        }
         let _forget = Undo(|| drop(compiled.take()));
         return recovering(compiler, statement);
     }
     let known = compiled.borrow().as_ref().and_then(|compiled| compiled.get(&address).cloned());
     let shared = known.map_or_else(|| recovering(compiler, statement).map(Rc::new), Ok)?;
-    compiled.borrow_mut().iter_mut().for_each(|compiled| drop(compiled.insert(address, Rc::clone(&shared))));
+    if let Some(compiled) = compiled.borrow_mut().as_mut() {
+        compiled.insert(address, Rc::clone(&shared));
+    }
     node(move |frame| shared(frame))
 }
 

@@ -221,7 +221,8 @@ builtins!(
         random::permutations(vm, &mut this.0.stream(), &shape.0)
     }
 
-    /// For `multinomial`: counts in the shape of `chances`, whose last axis has the outcomes. `trials` has its other axes.
+    /// For `multinomial`: counts in the shape of `chances`, whose last axis has the outcomes.
+    /// `trials` has its other axes.
     #[signature("numpy.random._Sampler._multinomial(self, trials, chances)")]
     #[effects(Random)]
     fn multinomial(vm: &Vm, this: This<Sampler>, trials: Array, chances: Array) -> Result<Array> {

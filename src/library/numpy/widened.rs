@@ -21,10 +21,15 @@ macro_rules! widened {
         pub(in crate::library) static BUILTINS: [Builtin; 6] = [$(
             Builtin::forwarding(
                 concat!("widened.", $name, "(*args, **kwargs)"),
-                concat!(" `np.", $name, "` if the first argument is an array or there is an `axis=`, and else Python's `", $name, "`.\n"),
+                concat!(
+                    " `np.", $name, "` if the first argument is an array or there is an `axis=`, ",
+                    "and else Python's `", $name, "`.\n",
+                ),
                 |args| {
                     static BOTH: OnceLock<[Option<&Builtin>; 2]> = OnceLock::new();
-                    BOTH.get_or_init(|| [TOP, "numpy"].map(|namespace| native_function(namespace, $name)))[usize::from(is_for_numpy($name, args))]
+                    let find_both = || [TOP, "numpy"].map(|namespace| native_function(namespace, $name));
+                    let [pythons, numpys] = *BOTH.get_or_init(find_both);
+                    if is_for_numpy($name, args) { numpys } else { pythons }
                 },
             )
         ),*];

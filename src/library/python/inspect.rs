@@ -8,7 +8,10 @@ use crate::library::prelude::*;
 
 from_arg! {
     ClassRef: |_, value| ClassRef::from_value(value).map_or_else(|| expected("a class", value), Ok);
-    &'a Function: |_, value| if let Value::Function(function) = value { Ok(function) } else { expected("a function", value) };
+    &'a Function: |_, value| match value {
+        Value::Function(function) => Ok(function),
+        _ => expected("a function", value),
+    };
     &'a Method: |_, value| if let Value::Method(method) = value { Ok(method) } else { expected("a method", value) };
 }
 

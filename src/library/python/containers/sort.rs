@@ -52,7 +52,9 @@ fn integer_key(key: &Value) -> Option<i64> {
 fn float_key(key: &Value) -> Option<i64> {
     let (Value::Float(x) | Value::NpFloat(x)) = key else { return None };
     let bits = (x.get() + 0.0).to_bits() as i64;
-    (!x.get().is_nan()).then_some(if bits < 0 { bits ^ i64::MAX } else { bits })
+    // The bits of a negative float grow with its magnitude, so all but the sign are flipped.
+    let ordered = if bits < 0 { bits ^ i64::MAX } else { bits };
+    (!x.get().is_nan()).then_some(ordered)
 }
 
 /// Sorts `order` if every position has a key, and tells whether it did.
@@ -114,7 +116,11 @@ fn insertion_sort(order: &mut [usize], less: &impl Fn(usize, usize) -> Result<bo
         let mut high = next;
         while low < high {
             let middle = (low + high) / 2;
-            (low, high) = if less(order[next], order[middle])? { (low, middle) } else { (middle + 1, high) };
+            if less(order[next], order[middle])? {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
         }
         order[low..=next].rotate_right(1);
     }

@@ -7,11 +7,14 @@ use crate::library::prelude::*;
 use crate::syntax::Source;
 
 from_arg! {
-    &'a Rc<Class>: |_, value| if let Value::Class(class) = value { Ok(class) } else { expected("a class written in Arr", value) };
+    &'a Rc<Class>: |_, value| match value {
+        Value::Class(class) => Ok(class),
+        _ => expected("a class written in Arr", value),
+    };
 }
 
 builtins!(
-    /// For the library: a class with these attributes, which may include hooks.
+    /// A class with these attributes, which may include hooks.
     #[signature("_classes.new_class(name, qualified_name, base, attributes, /)")]
     fn new_class(vm: &Vm, name: &Str, qualified_name: &Str, base: ClassRef, attributes: &Rc<Dict>) -> Result<Value> {
         let name = name.clone();
@@ -21,20 +24,20 @@ builtins!(
         class.announce(vm).map(|()| Value::Class(class))
     }
 
-    /// For the library: sets a class's attribute, which may be a hook.
+    /// Sets a class's attribute, which may be a hook.
     #[signature("_classes.define(cls, name, value, /)")]
     #[effects(Changes)]
     fn define(vm: &Vm, cls: &Rc<Class>, name: &str, value: &Value) -> Result<()> {
         cls.define(vm, name, value.clone())
     }
 
-    /// For the library: an instance on which `__init__` has not run.
+    /// An instance on which `__init__` has not run.
     #[signature("_classes.new_instance(cls, /)")]
     fn new_instance(vm: &Vm, cls: &Rc<Class>) -> Result<Value> {
         Instance::new(vm, ClassRef::Script(Rc::clone(cls)), &[]).map(Value::Instance)
     }
 
-    /// For the library: a tuple whose class is a named tuple's.
+    /// A tuple whose class is a named tuple's.
     #[signature("_classes.new_tuple(cls, items, /)")]
     #[effects(PassesOn)]
     fn new_tuple(vm: &Vm, cls: &Rc<Class>, items: &Value) -> Result<Value> {
@@ -42,7 +45,7 @@ builtins!(
         vm.tuple_of_class(Rc::clone(cls), vm.collect(items)?)
     }
 
-    /// For the library: runs code that it has written, and gives the value of the final expression.
+    /// Runs code that the library has written, and gives the value of the final expression.
     #[signature("_classes.generated(code, /)")]
     fn generated(vm: &Vm, code: &str) -> Result<Value> {
         run_source(vm, &Module::new(vm, "dataclasses", false)?, Source::new("<generated>", code), true)

@@ -15,6 +15,7 @@ fn logarithm(vm: &Vm, x: &Value, log: fn(f64) -> f64) -> Result<f64> {
         && big.to_f64().is_none_or(f64::is_infinite)
     {
         ensure!(big.is_positive(), Value, "math domain error");
+        // The number is this fraction, from its top 64 bits, times 2 to the power of its length.
         let fraction = (big.magnitude() >> (big.bits() - 64)).to_f64().unwrap_or_default() / 2f64.powi(64);
         return Ok(log(fraction) + log(2.0) * big.bits() as f64);
     }
@@ -48,12 +49,23 @@ fn length(coordinates: &[f64]) -> f64 {
         return largest;
     }
     let exponent = libm::frexp(largest).1;
-    let (sum, error) = coordinates.iter().map(|&x| libm::scalbn(x, -exponent)).fold((0.0, 0.0), |(sum, error), x| {
-        let (sum, lost) = two_sum(sum, x * x);
-        (sum, error + lost + x.mul_add(x, -(x * x)))
-    });
+    let mut sum = 0.0;
+    let mut error = 0.0;
+    for &coordinate in coordinates {
+        let x = libm::scalbn(coordinate, -exponent);
+        let square = x * x;
+        let lost_in_square = x.mul_add(x, -square);
+        let (new_sum, lost_in_sum) = two_sum(sum, square);
+        sum = new_sum;
+        error = error + lost_in_sum + lost_in_square;
+    }
     let root = sum.sqrt();
-    if root == 0.0 { root } else { libm::scalbn(root + (root.mul_add(-root, sum) + error) / (2.0 * root), exponent) }
+    if root == 0.0 {
+        return root;
+    }
+    // One step of Newton's method, toward the root of `sum + error`.
+    let residual = root.mul_add(-root, sum) + error;
+    libm::scalbn(root + residual / (2.0 * root), exponent)
 }
 
 /// Rounds the sum of `partials`, which do not overlap and ascend in size.

@@ -93,12 +93,11 @@ builtins!(
         {
             return Ok(Value::Int(divisor));
         }
-        vm.int(
-            integers
-                .0
-                .iter()
-                .try_fold(BigInt::ZERO, |divisor, next| common_divisor(vm, divisor, ops::to_bigint(vm, next)?))?,
-        )
+        let mut divisor = BigInt::ZERO;
+        for integer in integers.0 {
+            divisor = common_divisor(vm, divisor, ops::to_bigint(vm, integer)?)?;
+        }
+        vm.int(divisor)
     }
 
     /// The least positive integer that they all divide, or 0 if one of them is 0.

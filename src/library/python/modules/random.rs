@@ -56,7 +56,11 @@ builtins!(
     fn bits(vm: &Vm, twister: This<Twister>, count: usize) -> Result<Value> {
         ensure!(count <= MOST_BITS, Overflow, "at most {MOST_BITS} random bits can be drawn at once");
         let mut words = twister.0.stream.borrow_mut();
-        let mut digits = (0..count).step_by(32).map(|done| words.next_u32() >> (32 - (count - done).min(32)));
+        // The last digit may need fewer than 32 bits, and takes a word's highest.
+        let mut digits = (0..count).step_by(32).map(|done| {
+            let wanted = (count - done).min(32);
+            words.next_u32() >> (32 - wanted)
+        });
         if count <= 32 {
             return Ok(Value::Int(digits.next().unwrap_or(0).into()));
         }

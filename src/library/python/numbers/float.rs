@@ -10,7 +10,8 @@ use crate::library::prelude::*;
 /// A real part, and an imaginary part if the value has one. Adding an absent 0 would lose a `-0.0`.
 fn parts(vm: &Vm, value: &Value) -> Result<(f64, Option<f64>)> {
     let z = ops::to_complex(vm, value)?;
-    Ok((z.re, (z.im != 0.0 || matches!(ops::to_plain(vm, value)?, Value::Complex(_))).then_some(z.im)))
+    let is_complex = z.im != 0.0 || matches!(ops::to_plain(vm, value)?, Value::Complex(_));
+    Ok((z.re, is_complex.then_some(z.im)))
 }
 
 builtins!(
@@ -49,6 +50,7 @@ builtins!(
             return Ok((ops::truncate(vm, x)?, 1.into()));
         }
         let (mantissa, exponent, sign) = x.integer_decode();
+        // The denominator is a power of two, so only the mantissa's factors of two cancel.
         let zeros = mantissa.trailing_zeros();
         let numerator = i64::from(sign) * (mantissa >> zeros) as i64;
         Ok((Value::Int(numerator), BigInt::from(1) << (u32::from(exponent.unsigned_abs()) - zeros)))
@@ -62,13 +64,17 @@ builtins!(
     #[effects(Looks)]
     fn hex(vm: &Vm, x: f64) -> Result<String> {
         const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+        const EXPONENT_BIAS: i64 = 1023;
         let sign = if x.is_sign_negative() { "-" } else { "" };
         let biased = x.abs().to_bits() >> FRACTION_BITS;
         let fraction = x.to_bits() % (1 << FRACTION_BITS);
         match x {
             0.0 => Ok(format!("{sign}0x0.0p+0")),
             _ if x.is_finite() => {
-                Ok(format!("{sign}0x{}.{fraction:013x}p{:+}", biased.min(1), biased.max(1) as i64 - 1023))
+                // A subnormal has a leading 0, and the exponent of the least normal float.
+                let leading = biased.min(1);
+                let exponent = biased.max(1) as i64 - EXPONENT_BIAS;
+                Ok(format!("{sign}0x{leading}.{fraction:013x}p{exponent:+}"))
             }
             _ => ops::repr(vm, &Value::float(x)),
         }
@@ -121,6 +127,7 @@ builtins!(
             }
             (_, None) => ops::to_complex(vm, real),
             (_, Some(imag)) => {
+                // (a + bj) + (c + dj)j is (a - d) + (c + b)j.
                 let (a, b) = parts(vm, real)?;
                 let (c, d) = parts(vm, imag)?;
                 Ok(Complex64::new(d.map_or(a, |d| a - d), b.map_or(c, |b| c + b)))

@@ -13,6 +13,7 @@ const MOST_DECIMALS: isize = 323;
 
 /// The nearest multiple of `10**places`. With `is_above`, the true value is a little further from 0.
 fn round_to_tens(number: &BigInt, places: usize, is_above: bool) -> BigInt {
+    // A decimal digit is more than three bits, so the unit would be over twice the number.
     if places as u64 > number.bits() / 3 + 1 {
         return BigInt::ZERO;
     }
@@ -37,16 +38,20 @@ fn round_float(x: f64, digits: isize) -> Result<f64> {
 
 /// Euclid's algorithm, extended. Unlike the library's, it can be interrupted.
 fn modular_inverse(vm: &Vm, number: BigInt, modulus: &BigInt) -> Result<BigInt> {
-    let mut pair = (number, modulus.clone());
-    let mut factors = (BigInt::one(), BigInt::ZERO);
-    while !pair.1.is_zero() {
+    // Each remainder is its factor times `number`, by the modulus.
+    let mut remainder = number;
+    let mut factor = BigInt::one();
+    let mut next_remainder = modulus.clone();
+    let mut next_factor = BigInt::ZERO;
+    while !next_remainder.is_zero() {
         vm.budget.step()?;
-        let (quotient, remainder) = pair.0.div_mod_floor(&pair.1);
-        let next = factors.0 - quotient * &factors.1;
-        (pair, factors) = ((pair.1, remainder), (factors.1, next));
+        let (quotient, later_remainder) = remainder.div_mod_floor(&next_remainder);
+        let later_factor = factor - quotient * &next_factor;
+        remainder = std::mem::replace(&mut next_remainder, later_remainder);
+        factor = std::mem::replace(&mut next_factor, later_factor);
     }
-    ensure!(pair.0.is_one(), Value, "the base has no inverse for this modulus");
-    Ok(factors.0)
+    ensure!(remainder.is_one(), Value, "the base has no inverse for this modulus");
+    Ok(factor)
 }
 
 fn modular_power(vm: &Vm, base: &BigInt, exponent: &BigInt, modulus: &BigInt) -> Result<BigInt> {

@@ -46,7 +46,9 @@ pub fn integer(vm: &Vm, text: &str, base: u32) -> Result<Option<BigInt>> {
     let digits = without_underscores(digits, radix)
         .and_then(|digits| digits.chars().map(|c| Some(c.to_digit(radix)? as u8)).collect::<Option<Vec<u8>>>());
     let Some(digits) = digits.filter(|digits| !digits.is_empty()) else { return Ok(None) };
-    if base == 0 && radix == 10 && digits[0] == 0 && digits.iter().any(|&digit| digit != 0) {
+    // A literal such as `010` is refused, since it could be meant as octal.
+    let has_leading_zero = digits[0] == 0 && digits.iter().any(|&digit| digit != 0);
+    if base == 0 && radix == 10 && has_leading_zero {
         return Ok(None);
     }
     let most = ops::MAX_INT_DIGITS;
@@ -63,6 +65,7 @@ pub fn complex(text: &str) -> Option<Complex64> {
     let text = without_underscores(&normalized(text), 10)?;
     let text = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).map_or(&*text, str::trim);
     let Some(parts) = text.strip_suffix('j') else { return text.parse::<f64>().ok().map(Complex64::from) };
+    // The imaginary part starts at the last sign that is not an exponent's.
     let sign = parts.rmatch_indices(['+', '-']).find(|(at, _)| !parts[..*at].ends_with('e'));
     let (real, imaginary) = parts.split_at(sign.map_or(0, |(at, _)| at));
     let imaginary = match imaginary {
@@ -90,8 +93,13 @@ pub fn hexadecimal(vm: &Vm, text: &str) -> Result<Option<f64>> {
     let mantissa =
         BigInt::parse_bytes(digits.as_bytes(), 16).filter(|_| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
     let (Some(mantissa), Ok(exponent)) = (mantissa, exponent.parse::<i64>()) else { return Ok(None) };
-    let shift = exponent.saturating_sub(4 * fraction.len() as i64).clamp(-EXTREME - mantissa.bits() as i64, EXTREME);
-    let magnitude = ops::arithmetic::ratio_to_f64(&(mantissa << shift.max(0)), &(BigInt::from(1) << (-shift).max(0)))?;
+    // The mantissa was read as an integer, which moved its point by four bits for each digit of the fraction.
+    let shift = exponent.saturating_sub(4 * fraction.len() as i64);
+    let shift = shift.clamp(-EXTREME - mantissa.bits() as i64, EXTREME);
+    // An exact ratio is rounded only once, even where the result is subnormal.
+    let numerator = mantissa << shift.max(0);
+    let denominator = BigInt::from(1) << (-shift).max(0);
+    let magnitude = ops::arithmetic::ratio_to_f64(&numerator, &denominator)?;
     Ok(Some(if sign == Sign::Minus { -magnitude } else { magnitude }))
 }
 

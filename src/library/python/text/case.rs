@@ -80,7 +80,7 @@ macro_rules! methods {
         builtins! {$(
             $(#[doc = $doc])+
             #[signature($signature)]
-            #[effects(Formats)]
+            #[effects(HandlesText)]
             fn $name(vm: &Vm, $text: &str) -> Result<$result> {
                 vm.budget.admit($text.len() * MOST_GROWTH)?;
                 Ok($body)
@@ -135,6 +135,7 @@ methods! {
     "str.istitle(self, /)" istitle -> bool = |text| text.chars().any(is_cased)
         && text.split(|c| !is_cased(c)).all(|word| word.char_indices().all(|(at, c)| is_capital(c) == (at == 0)));
     /// Whether the text has the form of a name.
-    "str.isidentifier(self, /)" isidentifier -> bool = |text| text.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c))
+    "str.isidentifier(self, /)" isidentifier -> bool = |text|
+        text.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c))
         && text.chars().all(unicode_ident::is_xid_continue);
 }

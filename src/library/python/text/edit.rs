@@ -47,21 +47,21 @@ builtins!(
     /// >>> str(1.5)
     /// '1.5'
     #[signature("str.__new__(object='')")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn new(vm: &Vm, object: &Value) -> Result<Value> {
         if let Value::Str(_) = object { Ok(object.clone()) } else { vm.str(ops::str(vm, object)?) }
     }
 
     /// The value as the REPL would show it.
     #[signature("repr(value, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn repr(vm: &Vm, value: &Value) -> Result<String> {
         ops::repr(vm, value)
     }
 
     /// As `repr`, with escapes for all that is not ASCII.
     #[signature("ascii(value, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn ascii(vm: &Vm, value: &Value) -> Result<String> {
         ops::ascii(vm, value)
     }
@@ -71,7 +71,7 @@ builtins!(
     /// >>> format(1234.5, ',.2f')
     /// '1,234.50'
     #[signature("format(value, format_spec='', /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn format_value(vm: &Vm, value: &Value, format_spec: &str) -> Result<String> {
         format::format(vm, value, format_spec)
     }
@@ -101,14 +101,14 @@ builtins!(
     /// >>> '{} is {x:.1f}'.format('x', x=2)
     /// 'x is 2.0'
     #[signature("str.format(self, /, *args, **kwargs)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn format_method(vm: &Vm, template: &str, args: Rest, kwargs: &Value) -> Result<String> {
         format::braces(vm, template, args.0, kwargs)
     }
 
     /// As `format`, with the named fields taken from a mapping.
     #[signature("str.format_map(self, mapping, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn format_map(vm: &Vm, template: &str, mapping: &Value) -> Result<String> {
         format::braces(vm, template, &[], mapping)
     }
@@ -118,7 +118,7 @@ builtins!(
     /// >>> '-'.join('abc')
     /// 'a-b-c'
     #[signature("str.join(self, iterable, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn join(vm: &Vm, separator: &str, iterable: &Value) -> Result<String> {
         let mut text = String::new();
         for (number, item) in vm.collect(iterable)?.iter().enumerate() {
@@ -136,35 +136,35 @@ builtins!(
     /// >>> '--a-b-'.strip('-')
     /// 'a-b'
     #[signature("str.strip(self, chars=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn strip(vm: &Vm, text: &str, chars: Option<&str>) -> Result<Value> {
         vm.str(text.trim_matches(among(chars)))
     }
 
     /// As `strip`, at the start only.
     #[signature("str.lstrip(self, chars=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn lstrip(vm: &Vm, text: &str, chars: Option<&str>) -> Result<Value> {
         vm.str(text.trim_start_matches(among(chars)))
     }
 
     /// As `strip`, at the end only.
     #[signature("str.rstrip(self, chars=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn rstrip(vm: &Vm, text: &str, chars: Option<&str>) -> Result<Value> {
         vm.str(text.trim_end_matches(among(chars)))
     }
 
     /// The text without the prefix, if it has it.
     #[signature("str.removeprefix(self, prefix, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn removeprefix(vm: &Vm, text: &str, prefix: &str) -> Result<Value> {
         vm.str(text.strip_prefix(prefix).unwrap_or(text))
     }
 
     /// The text without the suffix, if it has it.
     #[signature("str.removesuffix(self, suffix, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn removesuffix(vm: &Vm, text: &str, suffix: &str) -> Result<Value> {
         vm.str(text.strip_suffix(suffix).unwrap_or(text))
     }
@@ -174,7 +174,7 @@ builtins!(
     /// >>> 'a.b.c'.replace('.', '', 1)
     /// 'ab.c'
     #[signature("str.replace(self, old, new, count=-1, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn replace(vm: &Vm, text: &str, old: &str, new: &str, count: isize) -> Result<String> {
         let mut result = String::new();
         let mut copied = 0;
@@ -189,14 +189,14 @@ builtins!(
 
     /// The text, filled on the right to `width`.
     #[signature("str.ljust(self, width, fillchar=' ', /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn ljust(vm: &Vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
         padded(vm, text, fillchar, 0, missing(text, width))
     }
 
     /// The text, filled on the left to `width`.
     #[signature("str.rjust(self, width, fillchar=' ', /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn rjust(vm: &Vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
         padded(vm, text, fillchar, missing(text, width), 0)
     }
@@ -206,7 +206,7 @@ builtins!(
     /// >>> 'ab'.center(5, '*')
     /// '**ab*'
     #[signature("str.center(self, width, fillchar=' ', /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn center(vm: &Vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
         let missing = missing(text, width);
         let before = missing / 2 + (missing & width as usize & 1);
@@ -218,7 +218,7 @@ builtins!(
     /// >>> '-7'.zfill(4)
     /// '-007'
     #[signature("str.zfill(self, width, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn zfill(vm: &Vm, text: &Str, width: isize) -> Result<String> {
         let (sign, digits) = text.split_at(text.starts_with(['+', '-']).into());
         Ok(sign.to_owned() + &padded(vm, digits, "0", missing(text, width), 0)?)
@@ -226,7 +226,7 @@ builtins!(
 
     /// The text with spaces up to the next tab stop in place of each tab.
     #[signature("str.expandtabs(self, /, tabsize=8)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn expandtabs(vm: &Vm, text: &str, tabsize: isize) -> Result<String> {
         let size = tabsize.max(0) as usize;
         let mut result = String::new();
@@ -242,7 +242,7 @@ builtins!(
 
     /// A table for `translate`: from a dict, or from each of `x` to that of `y`, dropping those of `z`.
     #[signature("static str.maketrans(x, y=..., z='', /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn maketrans(vm: &Vm, x: &Value, y: Given<&Str>, z: &str) -> Result<Dict> {
         let table = Dict::new(vm)?;
         if let Some(to) = y.0 {
@@ -268,7 +268,7 @@ builtins!(
     /// >>> 'abc'.translate(str.maketrans('a', 'A', 'c'))
     /// 'Ab'
     #[signature("str.translate(self, table, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn translate(vm: &Vm, text: &str, table: &Value) -> Result<String> {
         let mut result = String::new();
         for c in text.chars() {

@@ -13,8 +13,11 @@ fn window<'a>(vm: &Vm, text: &'a Str, start: &Value, end: &Value) -> Result<Opti
     Ok((start <= end).then(|| (start, &text[text.byte_offset(start)..text.byte_offset(end)])))
 }
 
+/// The index, in characters of the whole string, of the byte that `find` gives. It is -1 if there is none.
 fn locate(window: Option<(usize, &str)>, find: impl Fn(&str) -> Option<usize>) -> isize {
-    window.and_then(|(start, text)| Some((start + text[..find(text)?].chars().count()) as isize)).unwrap_or(-1)
+    let Some((start, text)) = window else { return -1 };
+    let Some(byte) = find(text) else { return -1 };
+    (start + text[..byte].chars().count()) as isize
 }
 
 fn require_found(index: isize) -> Result<isize> {
@@ -65,8 +68,8 @@ fn words(mut rest: &str, most: usize, from_right: bool) -> impl Iterator<Item = 
         } else {
             rest.split_once(is_space)
         };
-        let word;
-        (word, rest) = split.filter(|_| number < most).unwrap_or((rest, ""));
+        let (word, later) = split.filter(|_| number < most).unwrap_or((rest, ""));
+        rest = later;
         (!word.is_empty()).then_some(word)
     })
 }
@@ -75,8 +78,9 @@ fn lines(mut rest: &str, keeps_ends: bool) -> impl Iterator<Item = &str> {
     let is_break = |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
     std::iter::from_fn(move || {
         let (end, mark) = rest.match_indices(is_break).next().unwrap_or((rest.len(), ""));
-        let line;
-        (line, rest) = rest.split_at(end + if rest[end..].starts_with("\r\n") { 2 } else { mark.len() });
+        let line_end = if rest[end..].starts_with("\r\n") { "\r\n" } else { mark };
+        let (line, later) = rest.split_at(end + line_end.len());
+        rest = later;
         (!line.is_empty()).then(|| if keeps_ends { line } else { &line[..end] })
     })
 }
@@ -87,28 +91,28 @@ builtins!(
     /// >>> 'banana'.find('an', 2)
     /// 3
     #[signature("str.find(self, sub, start=None, end=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn find(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         Ok(locate(window(vm, text, start, end)?, |text| text.find(sub)))
     }
 
     /// The index of the last `sub` in `self[start:end]`, or -1.
     #[signature("str.rfind(self, sub, start=None, end=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn rfind(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         Ok(locate(window(vm, text, start, end)?, |text| text.rfind(sub)))
     }
 
     /// As `find`, with a `ValueError` in place of -1.
     #[signature("str.index(self, sub, start=None, end=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn index(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         require_found(find(vm, text, sub, start, end)?)
     }
 
     /// As `rfind`, with a `ValueError` in place of -1.
     #[signature("str.rindex(self, sub, start=None, end=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn rindex(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
         require_found(rfind(vm, text, sub, start, end)?)
     }
@@ -118,14 +122,14 @@ builtins!(
     /// >>> 'aaaa'.count('aa')
     /// 2
     #[signature("str.count(self, sub, start=None, end=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn count(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<usize> {
         Ok(window(vm, text, start, end)?.map_or(0, |(_, text)| text.matches(sub).count()))
     }
 
     /// Whether `self[start:end]` begins with the prefix, or with one of a tuple of them.
     #[signature("str.startswith(self, prefix, start=None, end=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn startswith(vm: &Vm, text: &Str, prefix: &Value, start: &Value, end: &Value) -> Result<bool> {
         has_affix(vm, window(vm, text, start, end)?, prefix, |text, prefix| text.starts_with(prefix))
     }
@@ -135,7 +139,7 @@ builtins!(
     /// >>> 'a.npy'.endswith(('.npy', '.npz'))
     /// True
     #[signature("str.endswith(self, suffix, start=None, end=None, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn endswith(vm: &Vm, text: &Str, suffix: &Value, start: &Value, end: &Value) -> Result<bool> {
         has_affix(vm, window(vm, text, start, end)?, suffix, |text, suffix| text.ends_with(suffix))
     }
@@ -145,7 +149,7 @@ builtins!(
     /// >>> ' a  b c'.split(maxsplit=1)
     /// ['a', 'b c']
     #[signature("str.split(self, /, sep=None, maxsplit=-1)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn split(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
         match sep {
             Some(sep) => strings(vm, text.splitn(most_parts(maxsplit), separator(sep)?)),
@@ -155,7 +159,7 @@ builtins!(
 
     /// As `split`, but `maxsplit` counts from the right.
     #[signature("str.rsplit(self, /, sep=None, maxsplit=-1)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn rsplit(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
         let mut parts = match sep {
             Some(sep) => strings(vm, text.rsplitn(most_parts(maxsplit), separator(sep)?)),
@@ -167,7 +171,7 @@ builtins!(
 
     /// The lines, with their line ends if `keepends` is true.
     #[signature("str.splitlines(self, /, keepends=False)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn splitlines(vm: &Vm, text: &str, keepends: bool) -> Result<Vec<Value>> {
         strings(vm, lines(text, keepends))
     }
@@ -177,14 +181,14 @@ builtins!(
     /// >>> 'k=v=w'.partition('=')
     /// ('k', '=', 'v=w')
     #[signature("str.partition(self, sep, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn partition(vm: &Vm, text: &str, sep: &str) -> Result<Value> {
         text.split_once(separator(sep)?).map_or((text, "", ""), |(left, right)| (left, sep, right)).into_value(vm)
     }
 
     /// As `partition`, at the last `sep`.
     #[signature("str.rpartition(self, sep, /)")]
-    #[effects(Formats)]
+    #[effects(HandlesText)]
     fn rpartition(vm: &Vm, text: &str, sep: &str) -> Result<Value> {
         text.rsplit_once(separator(sep)?).map_or(("", "", text), |(left, right)| (left, sep, right)).into_value(vm)
     }
