@@ -45,7 +45,7 @@ fn is_for_development(out: &Path) -> bool {
 fn embedded(stdlib: &Path) -> Result<String, Box<dyn Error>> {
     let with_plots = env::var_os("CARGO_FEATURE_PLOT").is_some();
     let mut files = String::new();
-    for path in folder::source_paths(stdlib, with_plots)? {
+    for (path, _) in folder::sources(stdlib, with_plots)? {
         writeln!(files, "({path:?}, include_str!({:?})),", stdlib.join(&path))?;
     }
     Ok(format!("Origin::Embedded(&[\n{files}])"))

@@ -19,9 +19,10 @@ const OF_THE_PLATFORM: [&[&str]; 7] = [
     &["std::os", "rustix", "libc::", "nix::", "target_os", "target_family", "target_env"],
 ];
 
-/// TEMPORARY: these files have yet to go through `platform/`. Delete the list when they do.
-const NOT_YET_ON_THE_PLATFORM: [&str; 4] =
-    ["check/effort.rs", "engine/inspection.rs", "library/python/modules/random.rs", "library/python/modules/time.rs"];
+/// The files that may ask what a buffer holds: element access, the function that runs primitives, and the tape, whose
+/// index for a buffer is kept there.
+const KNOW_CONTENTS: [&str; 4] =
+    ["array/access.rs", "array/buffer.rs", "ops/array/primitive/bind.rs", "ops/gradient/tape.rs"];
 
 /// Whether code in `layer` may use `path`, which follows `crate::`.
 fn may_use(layer: &str, path: &str) -> bool {
@@ -115,12 +116,29 @@ fn each_folder_uses_only_those_above_it() {
 fn only_the_platform_names_the_system() {
     let mut breaches = Vec::new();
     for (file, source) in sources() {
-        let is_free = file.starts_with("platform/") || file.starts_with("cli/");
-        if !is_free && !NOT_YET_ON_THE_PLATFORM.contains(&&*file) {
+        let is_free = file.starts_with("platform/") || file.starts_with("cli/") || file == "library/stdlib/folder.rs";
+        if !is_free {
             breaches.extend(uses_of_the_system(&source).iter().map(|name| format!("{file} names {name}")));
         }
     }
     assert!(breaches.is_empty(), "{}", breaches.join("\n"));
+}
+
+#[test]
+fn only_bind_and_element_access_ask_what_a_buffer_holds() {
+    let asks = |file: &str, code: &str| {
+        let asks_which =
+            [".contents()", "set_contents(", " Contents::", "(Contents::"].iter().any(|name| code.contains(name));
+        // What is known is the checker's subject, and a library function may refuse or keep gradients.
+        let asks_if_known = code.contains("is_known()") && !file.starts_with("check/");
+        let asks_if_traced =
+            code.contains("is_traced") && !file.starts_with("library/") && file != "ops/gradient/mod.rs";
+        asks_which || asks_if_known || asks_if_traced
+    };
+    let askers = sources().into_iter().filter(|(file, source)| asks(file, &code_of(source))).map(|(file, _)| file);
+    let mut askers: Vec<String> = askers.collect();
+    askers.sort();
+    assert_eq!(askers, KNOW_CONTENTS);
 }
 
 #[test]

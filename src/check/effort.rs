@@ -5,12 +5,11 @@
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
-
-use cpu_time::ThreadTime;
+use std::time::Duration;
 
 use super::set_for_now;
 use crate::budget::{Budget, Fault, Stop};
+use crate::platform::clock::{self, Moment};
 use crate::runtime::{Result, Value};
 
 /// Shared out among loops and recursions, to follow them exactly.
@@ -43,21 +42,21 @@ pub struct Effort {
 
 struct Host {
     budget: Rc<Budget>,
-    start: Instant,
-    own_start: Option<ThreadTime>,
+    start: Moment,
+    own_start: Option<Duration>,
 }
 
 impl Host {
     fn is_out_of_time(&self) -> bool {
         let has_worked_so_long =
-            || self.own_start.and_then(|start| start.try_elapsed().ok()).is_none_or(|time| time > LONGEST);
+            || self.own_start.zip(clock::thread_time().ok()).is_none_or(|(start, now)| now - start > LONGEST);
         self.budget.poll().is_err() || (self.start.elapsed() > LONGEST && has_worked_so_long())
     }
 }
 
 impl Effort {
     pub fn start(&self, budget: Rc<Budget>) {
-        self.host.get_or_init(|| Host { budget, start: Instant::now(), own_start: ThreadTime::try_now().ok() });
+        self.host.get_or_init(|| Host { budget, start: Moment::now(), own_start: clock::thread_time().ok() });
         self.renew();
     }
 
@@ -121,7 +120,7 @@ impl Effort {
 /// The work of making or reading a value.
 pub fn cost(value: &Value) -> u64 {
     let items = match value {
-        Value::Array(array) if array.is_concrete() => 64 + array.size(),
+        Value::Array(array) if array.is_known() => 64 + array.size(),
         Value::Array(_) => 128,
         Value::List(list) => list.len() / 4,
         Value::Tuple(tuple) => tuple.len() / 4,

@@ -8,7 +8,6 @@ use foldhash::{HashMap, HashSet};
 
 use super::Checker;
 use super::unknown::{UNKNOWN, Unknown, all_within, is_known_iterator, is_unknown, items};
-use crate::array::Contents;
 use crate::runtime::{Dict, Instance, Result, Value, Vm};
 
 /// What is unknown but has no place for a mark: iterators that may have advanced, arrays that may have
@@ -51,7 +50,7 @@ pub fn forget(vm: &Vm, values: &[Value]) -> Result<()> {
         checker.effort.spend(1)?;
         waiting.extend(items(&value));
         match &value {
-            Value::Array(array) => array.set_contents(Contents::ShapeOnly),
+            Value::Array(array) => array.forget_elements(),
             Value::List(list) => {
                 let mark = Unknown::Items.value(vm)?;
                 list.edit(1, |items| *items = vec![mark])?;

@@ -20,7 +20,7 @@ pub fn join_into(frame: &mut Frame, other: &Snapshot) -> Result<bool> {
         join.has_widened = before || (join.has_widened && present.references(&saved.holder) > 0);
     }
     forget(frame.vm, &join.dropped)?;
-    Ok(join.has_widened || other.arrays.iter().any(|array| !array.is_concrete()))
+    Ok(join.has_widened || other.arrays.iter().any(|array| !array.is_known()))
 }
 
 /// One value that stands for each of `values`.
@@ -73,7 +73,7 @@ impl Join<'_> {
         }
         self.dropped.extend([old.clone(), new.clone()]);
         if form(old).is_some() && form(old) == form(new) {
-            let is_blurred = |value: &Value| matches!(value, Value::Array(array) if !array.is_concrete());
+            let is_blurred = |value: &Value| matches!(value, Value::Array(array) if !array.is_known());
             self.has_widened |= !is_blurred(old);
             return if is_blurred(new) { Ok(new.clone()) } else { blurred(vm, new) };
         }

@@ -2,7 +2,7 @@
 
 use super::forget::forget;
 use super::unknown::{UNKNOWN, Unknown, all_within, blurred, form, is_unknown, number, refusal};
-use crate::array::{Array, Contents, Role};
+use crate::array::{Array, Role};
 use crate::runtime::{Builtin, Dialect, Effect, Effects, Hooks, Module, Result, Value, Vm, types};
 use crate::{library, ops};
 
@@ -51,9 +51,9 @@ fn print(vm: &Vm, values: &[Value], file: &Value) -> Result<Value> {
 }
 
 /// Only a [`Snapshot`](super::snapshot::Snapshot) watches an array for longer than an operation.
-fn lose_elements(array: &Array) -> Result<()> {
+fn lose_elements(_vm: &Vm, array: &Array) -> Result<()> {
     if array.is_watched() {
-        array.set_contents(Contents::ShapeOnly);
+        array.forget_elements();
     }
     Ok(())
 }

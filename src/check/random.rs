@@ -30,7 +30,7 @@ impl Generators {
 /// Known floats in the shape of a distribution's parameter, so that a draw has its shape.
 pub fn sample_parameter(vm: &Vm, value: &Value) -> Result<Option<Value>> {
     let Value::Array(array) = value else { return Ok(None) };
-    if array.is_concrete() || !array.dtype().is_inexact() {
+    if array.is_known() || !array.dtype().is_inexact() {
         return Ok(None);
     }
     let half: Array = ops::array::to_array(vm, &Value::float(0.5), Some(array.dtype()))?;
@@ -52,7 +52,7 @@ pub fn outcome(vm: &Vm, effects: Effects, arguments: &[Value], result: Value, is
         (None, Value::Object(_)) if is_seeded => generators.trust(&result),
         (_, Value::Object(_)) => {}
         (Some(generator), _) => {
-            let is_complete = !matches!(&result, Value::Array(array) if !array.is_concrete());
+            let is_complete = !matches!(&result, Value::Array(array) if !array.is_known());
             let was_known = generators.disturb(generator);
             let is_known = was_known && is_certain && is_complete;
             if effects.has(Effect::Seeds) {

@@ -125,7 +125,7 @@ impl Snapshot {
                     waiting.extend(function.captures.iter().map(|(_, cell)| Value::Cell(cell.clone())));
                     waiting.extend(function.attributes.get().map(|attributes| self.namespace(attributes)));
                 }
-                Value::Array(array) if array.is_concrete() => self.arrays.push(array.clone()),
+                Value::Array(array) if array.is_known() => self.arrays.push(array.clone()),
                 Value::Object(_) if is_known_iterator(&value) => {
                     self.leads_to_users_code = true;
                     self.iterators.push(value);

@@ -97,7 +97,7 @@ pub fn is_known_iterator(value: &Value) -> bool {
 
 /// A number of which only the type is known. It is boxed in an array, so it may not act in every way as it should.
 pub fn is_unknown_number(value: &Value) -> bool {
-    matches!(value, Value::Array(array) if array.is_scalar() && !array.is_concrete())
+    matches!(value, Value::Array(array) if array.is_scalar() && !array.is_known())
 }
 
 /// As [`is_unknown_number`], for one of Python's.

@@ -124,7 +124,7 @@ fn lone_number(vm: &Vm, value: &Value) -> Result<Scalar> {
             lone_number(vm, &float)
         }
         _ if array::is_numeric(value) || crate::ops::arithmetic::is_number(value) => {
-            match Operand::result(array::to_array(vm, value, None)?)? {
+            match Operand::result(vm, array::to_array(vm, value, None)?)? {
                 Operand::Scalar(scalar) => Ok(scalar),
                 other => bail!(Type, "expected a number, not an array of shape {}", show_shape(&other.layout().shape)),
             }
@@ -172,7 +172,7 @@ fn outgoing<T>(vm: &Vm, count: usize) -> Result<Vec<T>> {
 /// The elements in C order.
 fn elements<T: Number>(vm: &Vm, source: &Array) -> Result<Vec<T>> {
     let mut elements = outgoing(vm, source.size())?;
-    let packed = array::contiguous(source, source.dtype())?;
+    let packed = array::contiguous(vm, source, source.dtype())?;
     if packed.dtype() == T::Stored::DTYPE {
         elements.extend(packed.slice()?.iter().map(|&stored| T::loaded(stored)));
         return Ok(elements);

@@ -1,11 +1,12 @@
 //! What the REPL asks about the variables. Looking a name up runs none of the user's code.
 
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::report::as_text;
 use super::{Engine, Result};
 use crate::array::show_shape;
+use crate::platform::clock::Moment;
 use crate::runtime::{self, Dialect, Module, Value, Vm};
 use crate::syntax::Source;
 use crate::{library, ops};
@@ -101,7 +102,7 @@ impl Engine {
             main.set(vm, NAME, Value::Unbound)?;
             let range = library::predefined(vm, "range", Dialect::Python)?.unwrap_or(Value::None);
             let turns = vm.call(&range, &[Value::Int(turns)])?;
-            let start = Instant::now();
+            let start = Moment::now();
             vm.call(&function, &[turns]).map(|_| start.elapsed())
         })
     }

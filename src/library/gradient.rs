@@ -28,7 +28,7 @@ builtins!(
     /// Whether a value is traced, for a function whose shortcut for special values would lose a derivative.
     #[signature("numpy._gradient.is_traced(x)")]
     fn is_traced(_vm: &Vm, x: &Value) -> Result<bool> {
-        Ok(matches!(x, Value::Array(array) if array.is_traced()))
+        Ok(matches!(x, Value::Array(array) if gradient::is_traced(array)))
     }
 
     /// A copy of a number or an array that is not traced.
@@ -41,7 +41,7 @@ builtins!(
     #[signature("numpy._gradient.refuse_traced(x, function)")]
     fn refuse_traced(_vm: &Vm, x: Array, function: &str) -> Result<()> {
         ensure!(
-            !x.is_traced(),
+            !gradient::is_traced(&x),
             NoDerivative,
             "{function} has no derivative, so it cannot take a traced value; use stop_gradient"
         );
@@ -58,10 +58,10 @@ builtins!(
     #[signature("numpy._gradient.number(x)")]
     fn number(vm: &Vm, x: Array) -> Result<Value> {
         ensure!(x.ndim() == 0, Type, "only an array with no axes can be converted to a number");
-        if x.is_concrete() {
-            return np::python_value(vm, x.item(0)?);
+        if let Some(element) = x.try_item()? {
+            return np::python_value(vm, element);
         }
-        np::boxed(np::cast(&x, x.dtype().promote(DType::F64))?, Role::Number).map(Value::Array)
+        np::boxed(vm, np::cast(vm, &x, x.dtype().promote(DType::F64))?, Role::Number).map(Value::Array)
     }
 
     /// A tuple of `items`, of the same kind as the plain or named tuple `model`.

@@ -30,7 +30,7 @@ pub struct Floats(Array);
 pub struct Colors(Array);
 
 from_arg! {
-    Floats: |vm, value| np::contiguous(&np::to_array(vm, value, None)?, DType::F64).map(Floats);
+    Floats: |vm, value| np::contiguous(vm, &np::to_array(vm, value, None)?, DType::F64).map(Floats);
     Colors: |vm, value| match value {
         Value::None => Ok(Colors(Array::zeros(&vm.context, DType::F64, &[4])?)),
         _ => Floats::from_arg(vm, value).map(|floats| Colors(floats.0)),
@@ -170,9 +170,9 @@ builtins!(
 
     /// Copies bytes of shape (rows, columns, 4), top row first, to the pixels from a top left corner.
     #[signature("matplotlib._native.Canvas.image(self, pixels, corner)")]
-    fn image(_vm: &Vm, sheet: This<Sheet>, pixels: Array, corner: Floats) -> Result<()> {
+    fn image(vm: &Vm, sheet: This<Sheet>, pixels: Array, corner: Floats) -> Result<()> {
         let [_, width, 4] = *pixels.shape() else { bail!(Value, "an image needs four channels") };
-        let pixels = np::contiguous(&pixels, DType::U8)?;
+        let pixels = np::contiguous(vm, &pixels, DType::U8)?;
         Ok(sheet.0.0.borrow_mut().image(pixels.slice::<u8>()?.as_chunks().0, width, corner.exactly()?)?)
     }
 
@@ -225,7 +225,7 @@ builtins!(
     #[signature("matplotlib._native.average(cells, rows, columns)")]
     fn average(vm: &Vm, cells: Array, rows: Floats, columns: Floats) -> Result<Array> {
         let [_, width, 4] = *cells.shape() else { bail!(Value, "an image needs four channels") };
-        let cells = np::contiguous(&cells, DType::U8)?;
+        let cells = np::contiguous(vm, &cells, DType::U8)?;
         let rows = rows.0.slice::<f64>()?;
         let columns = columns.0.slice::<f64>()?;
         let spans = [rows.as_chunks().0, columns.as_chunks().0];

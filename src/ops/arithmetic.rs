@@ -35,6 +35,7 @@ pub(super) fn quick_real(value: &Value) -> Option<f64> {
     if let Value::Float(x) | Value::NpFloat(x) = value { Some(x.get()) } else { quick_integer(value).map(|x| x as f64) }
 }
 
+/// The integer as a float, if it is small enough that none is rounded.
 #[inline(always)]
 fn exactly(x: i64) -> Option<f64> {
     (x.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS).then_some(x as f64)
@@ -49,6 +50,7 @@ fn quick_int(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
         BinaryOp::Multiply => a.checked_mul(b),
         BinaryOp::FloorDivide if is_power_of_two() => Some(a >> b.trailing_zeros()),
         BinaryOp::Modulo if is_power_of_two() => Some(a & (b - 1)),
+        // For a positive divisor, Euclid's division is Python's.
         BinaryOp::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
         BinaryOp::Modulo => (b > 0).then(|| a.rem_euclid(b)),
         BinaryOp::Power => a.checked_pow(u32::try_from(b).ok()?),
@@ -125,11 +127,9 @@ pub(super) fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Opti
 fn int_binary(vm: &Vm, op: BinaryOp, a: &BigInt, b: &BigInt) -> Result<Option<Value>> {
     let divides = matches!(op, BinaryOp::Divide | BinaryOp::FloorDivide | BinaryOp::Modulo);
     ensure!(!divides || !b.is_zero(), ZeroDivision, "division by zero");
-    ensure!(
-        !matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) || !b.is_negative(),
-        Value,
-        "negative shift count"
-    );
+    let shifts = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
+    ensure!(!shifts || !b.is_negative(), Value, "negative shift count");
+    // A result that may be huge is first admitted by the fewest bits that it can have.
     let count = || b.to_u64().unwrap_or(u64::MAX);
     let result = match op {
         BinaryOp::Add => a + b,
@@ -139,6 +139,7 @@ fn int_binary(vm: &Vm, op: BinaryOp, a: &BigInt, b: &BigInt) -> Result<Option<Va
         BinaryOp::FloorDivide => a.div_floor(b),
         BinaryOp::Modulo => a.mod_floor(b),
         BinaryOp::Power if b.is_negative() => return float_binary(op, big_to_f64(a)?, big_to_f64(b)?),
+        // For 0, 1 and -1, all that counts is whether the exponent is zero, odd or even.
         BinaryOp::Power if a.bits() <= 1 => a.pow(if b.is_zero() { 0 } else { 2 - u32::from(b.is_odd()) }),
         BinaryOp::Power => vm.admit_int((a.bits() - 1).saturating_mul(count())).map(|()| a.pow(count() as u32))?,
         BinaryOp::ShiftLeft if a.is_zero() => BigInt::ZERO,
@@ -165,11 +166,17 @@ pub fn ratio_to_f64(a: &BigInt, b: &BigInt) -> Result<f64> {
     const DIGITS: i64 = f64::MANTISSA_DIGITS as i64;
     const LEAST_EXPONENT: i64 = f64::MIN_EXP as i64;
     let shift = (a.bits() as i64 - b.bits() as i64).max(LEAST_EXPONENT) - DIGITS - 2;
-    let (quotient, remainder) = (a.magnitude() << (-shift).max(0)).div_rem(&(b.magnitude() << shift.max(0)));
+    let numerator = a.magnitude() << (-shift).max(0);
+    let denominator = b.magnitude() << shift.max(0);
+    let (quotient, remainder) = numerator.div_rem(&denominator);
+    // A remainder sets the last bit, so that what is just above a tie does not look like one.
     let sticky = quotient.to_u64().unwrap_or_default() | u64::from(!remainder.is_zero());
+    // The bits to round away: two or three, also where the result is subnormal.
     let extra = (quotient.bits() as i64).max(LEAST_EXPONENT - shift) - DIGITS;
     let half = 1 << (extra - 1);
-    let rounded = (sticky >> extra) + u64::from(sticky & half != 0 && sticky & (3 * half - 1) != 0);
+    let is_above_half = sticky & half != 0 && sticky & (half - 1) != 0;
+    let is_odd_at_half = sticky & half != 0 && sticky & (2 * half) != 0;
+    let rounded = (sticky >> extra) + u64::from(is_above_half || is_odd_at_half);
     let magnitude = libm::scalbn(rounded as f64, (shift + extra) as i32);
     ensure!(magnitude.is_finite(), Overflow, "the quotient is too large to be a float");
     Ok(if a.is_negative() == b.is_negative() { magnitude } else { -magnitude })
@@ -190,11 +197,8 @@ fn float_binary(op: BinaryOp, a: f64, b: f64) -> Result<Option<Value>> {
         }
         BinaryOp::Power => {
             let power = a.powf(b);
-            ensure!(
-                power.is_finite() || !a.is_finite() || !b.is_finite(),
-                Overflow,
-                "the power is too large for a float"
-            );
+            let has_overflowed = !power.is_finite() && a.is_finite() && b.is_finite();
+            ensure!(!has_overflowed, Overflow, "the power is too large for a float");
             power
         }
         _ => return Ok(quick_float(op, a, b).map(Value::float)),
@@ -226,13 +230,16 @@ fn complex_quotient(a: Complex64, b: Complex64) -> Result<Complex64> {
 }
 
 fn complex_power(base: Complex64, exponent: Complex64) -> Result<Complex64> {
-    let power = if exponent.im == 0.0 && exponent.re.fract() == 0.0 && exponent.re.abs() <= 100.0 {
+    // CPython multiplies out such a power, which keeps `1j ** 2` exact.
+    let is_small_integer = exponent.im == 0.0 && exponent.re.fract() == 0.0 && exponent.re.abs() <= 100.0;
+    let power = if is_small_integer {
         let mut product = Complex64::ONE;
         let mut square = base;
         let mut bits = exponent.re.abs() as u32;
         while bits > 0 {
             product = if bits & 1 == 1 { product * square } else { product };
-            (square, bits) = (square * square, bits >> 1);
+            square = square * square;
+            bits >>= 1;
         }
         if exponent.re < 0.0 { complex_quotient(Complex64::ONE, product)? } else { product }
     } else if base.is_zero() {
@@ -286,9 +293,10 @@ pub(super) fn compare(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
     if rank(a)?.max(rank(b)?) < Rank::Complex {
         return Some(op.accepts(order(a, b)));
     }
-    let a = parts(a);
-    let b = parts(b);
-    op.is_equality().then(|| (order(&a.0, &b.0) == Some(Ordering::Equal) && a.1 == b.1) == (op == Comparison::Equal))
+    let (a_real, a_imaginary) = parts(a);
+    let (b_real, b_imaginary) = parts(b);
+    let are_equal = order(&a_real, &b_real) == Some(Ordering::Equal) && a_imaginary == b_imaginary;
+    op.is_equality().then_some(are_equal == (op == Comparison::Equal))
 }
 
 fn order(a: &Value, b: &Value) -> Option<Ordering> {
@@ -297,6 +305,7 @@ fn order(a: &Value, b: &Value) -> Option<Ordering> {
         (Value::Float(_), _) => order(b, a).map(Ordering::reverse),
         (_, Value::Float(x)) if !x.get().is_finite() => 0f64.partial_cmp(&x.get()),
         (_, Value::Float(x)) => {
+            // The integer may not fit a float, so the whole parts are compared as integers, and the fraction breaks a tie.
             let whole = BigInt::from_f64(x.get().trunc())?;
             Some((*a.as_bigint()?).cmp(&whole).then(0f64.partial_cmp(&x.get().fract())?))
         }

@@ -80,6 +80,7 @@ fn by_special_methods(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<O
             return Ok(None);
         }
         if op == Comparison::NotEqual && vm.special(receiver, "__ne__")?.is_none() {
+            // Without `__ne__`, Python negates `__eq__`.
             return attempt(vm, "__eq__", receiver, other)?.map(|same| Ok((!truth(vm, &same)?).into())).transpose();
         }
         attempt(vm, op.spellings()[1], receiver, other)
@@ -87,7 +88,10 @@ fn by_special_methods(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<O
     let mut tries = [(op, a, b), (op.reflected(), b, a)];
     let is_subclass =
         matches!(b, Value::Instance(_)) && b.class().is_subclass(&a.class()) && !a.class().is_subclass(&b.class());
-    tries.rotate_left(is_subclass.into());
+    if is_subclass {
+        // A subclass has the first say.
+        tries.reverse();
+    }
     tries.into_iter().find_map(|(op, receiver, other)| one_way(op, receiver, other).transpose()).transpose()
 }
 

@@ -5,7 +5,7 @@ use num_complex::Complex64;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::arithmetic::big_to_f64;
-use super::array::revealing;
+use super::array::untraced_item;
 use crate::array::{Scalar, Wide, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{Result, Value, Vm};
@@ -28,7 +28,7 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
         Value::Float(x) => x.get() != 0.0,
         Value::Complex(z) => z.get() != Complex64::ZERO,
         Value::Range(range) => range.len() > BigInt::ZERO,
-        Value::Array(array) if array.size() == 1 => revealing(&[array], || Ok(array.item(0)?.is_true()))?,
+        Value::Array(array) if array.size() == 1 => untraced_item(vm, array)?.is_true(),
         Value::Array(array) => {
             bail!(
                 Value,

@@ -14,9 +14,10 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
 #[inline]
 pub fn lazy_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     // A named tuple's own operators come before those of tuples and arrays.
-    if (is_named_tuple(a)
-        || is_named_tuple(b) && (!is_numeric(a) || op == BinaryOp::Multiply && a.as_scalar().is_some()))
-        && let Some(result) = reflected_pair(vm, op.spellings()[1], op.spellings()[2], a, b.settled(vm)?)?
+    let defers_to_right = || !is_numeric(a) || (op == BinaryOp::Multiply && a.as_scalar().is_some());
+    if (is_named_tuple(a) || (is_named_tuple(b) && defers_to_right()))
+        && let [_, method, reflected, _] = op.spellings()
+        && let Some(result) = reflected_pair(vm, method, reflected, a, b.settled(vm)?)?
     {
         return Ok(result);
     }
@@ -57,7 +58,7 @@ pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, mut b: Value) -> Result<Value>
     {
         return Ok(a.clone());
     }
-    if matches!(
+    let may_have_method = matches!(
         a,
         Value::List(_)
             | Value::Tuple(_)
@@ -66,8 +67,9 @@ pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, mut b: Value) -> Result<Value>
             | Value::Array(_)
             | Value::Instance(_)
             | Value::Object(_)
-    ) && let Some(result) = attempt(vm, op.spellings()[3], a, b.settled(vm)?)?
-    {
+    );
+    let [.., in_place_method] = op.spellings();
+    if may_have_method && let Some(result) = attempt(vm, in_place_method, a, b.settled(vm)?)? {
         return Ok(result);
     }
     binary(vm, op, a, &b)
@@ -112,14 +114,16 @@ pub fn reflected_pair(vm: &Vm, method: &str, reflected: &str, a: &Value, b: &Val
     let left = a.class();
     let right = b.class();
     let is_subclass = right.is_subclass(&left);
-    if is_subclass && left.is_subclass(&right) {
+    let are_of_one_class = is_subclass && left.is_subclass(&right);
+    if are_of_one_class {
         return attempt(vm, method, a, b);
     }
-    let overrides = is_subclass
-        && vm.special(b, reflected)?.and_then(|own| own.address())
-            != vm.special(a, reflected)?.and_then(|base| base.address());
+    let reflected_method_of = |value| -> Result<_> { Ok(vm.special(value, reflected)?.and_then(|own| own.address())) };
+    let overrides = is_subclass && reflected_method_of(b)? != reflected_method_of(a)?;
     let mut tries = [(method, a, b), (reflected, b, a)];
-    tries.rotate_left(overrides.into());
+    if overrides {
+        tries.reverse();
+    }
     tries.into_iter().find_map(|(method, receiver, other)| attempt(vm, method, receiver, other).transpose()).transpose()
 }
 

@@ -21,17 +21,6 @@ impl<'a> From<&'a [Value]> for Args<'a> {
     }
 }
 
-impl Args<'_> {
-    /// Runs the pending work among the arguments, if it could otherwise be read after a write to its input.
-    #[inline]
-    pub fn guard_pending(&self, vm: &Vm) -> Result<()> {
-        if can_outlive_its_input(self.positional) || self.keywords.iter().any(|(_, value)| may_run_code(value)) {
-            self.positional.iter().try_for_each(|value| value.settled(vm).map(drop))?;
-        }
-        Ok(())
-    }
-}
-
 pub struct Builtin {
     /// The path and, as Python writes them, the parameters: `numpy.flip(m, axis=None)`.
     ///
@@ -206,17 +195,14 @@ impl Builtin {
             }
         };
         let (parameters, presets) = self.parsed();
-        if args.keywords.is_empty()
-            && parameters.takes_exactly(args.positional.len())
-            && !can_outlive_its_input(args.positional)
-        {
+        if args.keywords.is_empty() && parameters.takes_exactly(args.positional.len()) {
             return run(vm, args.positional, &[]);
         }
         let default = |number: usize| presets[number].map(|preset| preset.value(vm)).transpose();
         with_slots(parameters.slot_count(), |slots| {
             let given = args.positional.len();
             let is_plain = args.keywords.is_empty() && given <= parameters.positional && slots.len() == presets.len();
-            if is_plain && presets[given..].iter().all(Option::is_some) && !can_outlive_its_input(args.positional) {
+            if is_plain && presets[given..].iter().all(Option::is_some) {
                 slots.iter_mut().zip(args.positional).for_each(|(slot, value)| slot.init(value.copy()));
                 for (slot, preset) in slots[given..].iter_mut().zip(&presets[given..]) {
                     slot.init(preset.unwrap_or(Preset::Absent).value(vm)?);
@@ -224,9 +210,6 @@ impl Builtin {
                 return run(vm, slots, &[]);
             }
             let rest = parameters.bind(vm, &Name(self), args, slots, default)?;
-            if can_outlive_its_input(slots) {
-                slots.iter_mut().try_for_each(|slot| std::mem::take(slot).settle(vm).map(|value| *slot = value))?;
-            }
             if !rest.iter().any(|item| matches!(item, Value::Pending(_))) {
                 return run(vm, slots, rest);
             }
@@ -241,22 +224,6 @@ fn call_settled(vm: &Vm, function: &Value, first: &[Value], args: Args) -> Resul
     let positional = positional.collect::<Result<Vec<_>>>()?;
     let keywords = args.keywords.iter().map(|(name, value)| Ok((name.clone(), value.settled(vm)?.clone())));
     vm.call_with(function, Args { positional: &positional, keywords: &keywords.collect::<Result<Vec<_>>>()? })
-}
-
-/// Whether pending work is passed beside a value whose conversion may run a script's code. That code
-/// could write to the work's input after the built-in has taken the work out of the VM's sight.
-#[inline]
-fn can_outlive_its_input(arguments: &[Value]) -> bool {
-    arguments.iter().any(|value| matches!(value, Value::Pending(_))) && arguments.iter().any(may_run_code)
-}
-
-#[inline]
-fn may_run_code(value: &Value) -> bool {
-    match value {
-        Value::Tuple(items) => items.iter().any(|item| !matches!(item, Value::Int(_))),
-        Value::Instance(_) | Value::Object(_) | Value::List(_) | Value::Dict(_) | Value::Slice(_) => true,
-        _ => false,
-    }
 }
 
 /// Finds a built-in's name only if a message needs it.

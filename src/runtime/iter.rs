@@ -110,7 +110,7 @@ impl Iter {
                 set.next_item(cursor)
             }
             Self::Array(array, index) if array.shape().first().is_none_or(|size| *index >= *size) => None,
-            Self::Array(array, index) => Some((vm.hooks.array_row)(array, advanced(index))?),
+            Self::Array(array, index) => Some((vm.hooks.array_row)(vm, array, advanced(index))?),
             Self::Object(object) => {
                 vm.budget.check_stack()?;
                 return object.data.next(vm);

@@ -1,34 +1,70 @@
 //! Elementwise work on large arrays that waits for the rest of its expression.
 //!
 //! Invariants:
+//! - Work that has not run is held by a [`Pending`], which [`Vm::before_write`] can see. An [`Expr`] leaves it only to
+//!   run, or to join another `Pending`, and no script code runs meanwhile.
 //! - A [`Value::Pending`] goes only from one node of an expression to the next: to an operator, a
 //!   built-in or an assignment into an array. Anything else gets its settled value, so it is never stored.
-//! - Before an array is written to, the work that has yet to read its buffer runs.
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
 
 use super::{Result, Value, Vm};
-use crate::array::Array;
+use crate::array::{Array, Layout};
 use crate::kernels::elementwise::{Expr, evaluate};
 
 pub struct Pending {
-    /// `None` once it has run.
-    work: RefCell<Option<Expr>>,
-    result: OnceCell<Value>,
+    layout: Layout,
+    state: RefCell<State>,
+    /// The result again, to be lent as a value.
+    value: OnceCell<Value>,
+    is_claimed: Cell<bool>,
+}
+
+enum State {
+    Waiting(Expr),
+    Done(Array),
 }
 
 impl Pending {
-    /// The work, unless it has run.
-    pub fn work(&self) -> Option<Expr> {
-        self.work.borrow().clone()
+    /// That of the result.
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
+    /// The work or, if it has run, its result.
+    pub fn expr(&self) -> Expr {
+        match &*self.state.borrow() {
+            State::Waiting(work) => work.clone(),
+            State::Done(result) => result.into(),
+        }
+    }
+
+    /// The result. Work that had not run goes on waiting for any other holder, so the array is the caller's alone.
+    pub fn run(&self, vm: &Vm) -> Result<Array> {
+        match &*self.state.borrow() {
+            State::Waiting(work) => Ok(evaluate(&vm.context, work)?),
+            State::Done(result) => Ok(result.clone()),
+        }
+    }
+
+    /// Runs the work once for all holders.
     #[inline(never)]
-    fn settle(&self, vm: &Vm) -> Result<&Value> {
-        let result = self.work().map(|work| evaluate(&vm.context, &work)).transpose()?;
-        self.work.take();
-        Ok(self.result.get_or_init(|| result.map_or(Value::None, Value::Array)))
+    pub fn settle(&self, vm: &Vm) -> Result<&Value> {
+        let result = self.run(vm)?;
+        self.state.replace(State::Done(result.clone()));
+        Ok(self.value.get_or_init(|| Value::Array(result)))
+    }
+
+    /// Lets the work run inside the next write, which stores it, instead of ahead of that write. The caller must drop
+    /// its handle afterwards, so this does nothing if there is another.
+    pub fn claim_for_store(self: &Rc<Self>) {
+        self.is_claimed.set(Rc::strong_count(self) == 1);
+    }
+
+    fn must_run_before_write(&self, array: &Array) -> bool {
+        !self.is_claimed.get() && matches!(&*self.state.borrow(), State::Waiting(work) if work.reads(array))
     }
 }
 
@@ -46,24 +82,30 @@ impl Value {
 }
 
 impl Vm {
-    pub fn defer(&self, work: Expr) -> Value {
-        let pending = Rc::new(Pending { work: RefCell::new(Some(work)), result: OnceCell::new() });
+    pub fn defer(&self, work: Expr) -> Rc<Pending> {
+        let pending = Rc::new(Pending {
+            layout: work.layout().into_owned(),
+            state: RefCell::new(State::Waiting(work)),
+            value: OnceCell::new(),
+            is_claimed: Cell::new(false),
+        });
         let mut waiting = self.pending.borrow_mut();
         waiting.retain(|other| other.strong_count() > 0);
         waiting.push(Rc::downgrade(&pending));
-        Value::Pending(pending)
+        pending
     }
 
-    /// Must be called before any change to `array`'s elements or layout. The work that is about to
-    /// be stored must already have left its [`Pending`], or it runs here and is not fused.
+    /// Must be called before any change to `array`'s elements or layout.
     #[inline]
     pub fn before_write(&self, array: &Array) -> Result<()> {
         if array.is_watched() { self.release_watchers(array) } else { Ok(()) }
     }
 
     fn release_watchers(&self, array: &Array) -> Result<()> {
-        let waiting: Vec<_> = self.pending.borrow().iter().filter_map(std::rc::Weak::upgrade).collect();
-        waiting.iter().try_for_each(|pending| pending.settle(self).map(drop))?;
-        (self.hooks.keep_saved)(array)
+        let waiting: Vec<_> = self.pending.borrow().iter().filter_map(Weak::upgrade).collect();
+        for pending in waiting.iter().filter(|pending| pending.must_run_before_write(array)) {
+            pending.settle(self)?;
+        }
+        (self.hooks.keep_saved)(self, array)
     }
 }

@@ -19,9 +19,9 @@ pub struct Hooks {
     /// Whether `a == b` is true.
     pub equal: fn(&Vm, &Value, &Value) -> Result<bool>,
     /// `array[index]`, for an index that is in range.
-    pub array_row: fn(&Array, usize) -> Result<Value>,
+    pub array_row: fn(&Vm, &Array, usize) -> Result<Value>,
     /// Copies what the gradient tape has saved of an array that is about to change.
-    pub keep_saved: fn(&Array) -> Result<()>,
+    pub keep_saved: fn(&Vm, &Array) -> Result<()>,
     /// The arguments may be pending, and so may the result.
     pub call_ufunc: fn(&Vm, &'static Ufunc, Args) -> Result<Value>,
     /// What the library declares under a type's path and a name.

@@ -61,6 +61,24 @@ fn a_script_reaches_only_what_was_lent() -> Result<()> {
 }
 
 #[test]
+fn a_view_may_name_any_lent_element_and_no_gap() -> Result<()> {
+    // Rows of four, of which the last of each is not lent.
+    let data = Array2::from_shape_fn((3, 4), |(row, column)| (4 * row + column) as f64);
+    let mut engine = Engine::new();
+    let mut seen = |code: &str| {
+        engine.eval::<()>(&format!("strided = lib.stride_tricks.as_strided\ndef use(x): return {code}"))?;
+        engine.call::<Vec<f64>>("use", (data.slice(s![.., ..3]),))
+    };
+    assert_eq!(seen("x[:, ::2].reshape(-1)")?, [0.0, 2.0, 4.0, 6.0, 8.0, 10.0]);
+    assert_eq!(seen("x[:, ::-1].diagonal()")?, [2.0, 5.0, 8.0]);
+    assert_eq!(seen("strided(x[0], (3,), (40,))")?, [0.0, 5.0, 10.0]);
+    for code in ["strided(x, (4,), (8,))", "strided(x, (2,), (56,))", "strided(x.view(uint8), (25,), (1,))"] {
+        assert_eq!(seen(code).unwrap_err().kind(), ErrorKind::Value, "{code}");
+    }
+    Ok(())
+}
+
+#[test]
 fn threads_work_on_interleaved_columns() {
     let mut data = Array2::<f64>::zeros((5000, 3));
     std::thread::scope(|scope| {

@@ -152,7 +152,7 @@ impl SampleKey {
         let mut has_changed = false;
         for key in &mut keys {
             let Value::Array(index) = key else { continue };
-            if index.is_concrete() {
+            if index.is_known() {
                 continue;
             } else if index.dtype().is_integer() && index.ndim() == 0 {
                 *key = Value::Int(0);

@@ -27,7 +27,6 @@ use super::forget::forget;
 use super::unknown::{Unknown, is_unknown};
 use super::verdict::Point;
 use super::{Checker, MOST_ELEMENTS, effort};
-use crate::array::Contents;
 use crate::eval::{Compiler, Instrument, node};
 use crate::runtime::{Eval, Node, Result, Value, Vm};
 use crate::syntax::ast::{Expr, ExprKind};
@@ -84,9 +83,9 @@ fn admit(vm: &Vm, value: Value) -> Result<Value> {
     if let Value::Array(array) = &value {
         // A view can repeat a few elements any number of times.
         if array.size() > MOST_ELEMENTS {
-            array.set_contents(Contents::ShapeOnly);
+            array.forget_elements();
         }
-        if !array.is_concrete() {
+        if !array.is_known() {
             checker.paths.doubt(vm);
         }
     }

@@ -111,7 +111,7 @@ fn limit_cost(vm: &Vm, arguments: &mut [Value]) -> Result<()> {
         let size = array.size();
         if size > MOST_ELEMENTS_FOR_COSTLY {
             *argument = blurred(vm, argument)?;
-        } else if array.is_concrete() {
+        } else if array.is_known() {
             // A decomposition of a square matrix takes about the cube of its side.
             let operations = size * size.isqrt();
             Checker::of(vm).effort.spend((operations / 64) as u64)?;

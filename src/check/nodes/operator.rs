@@ -121,7 +121,7 @@ fn chain(frame: &mut Frame, point: &Rc<Point>, left: Value, links: &[(Relation, 
 }
 
 fn can_relate(relation: Relation, a: &Value, b: &Value) -> bool {
-    let is_blurred = |value: &Value| matches!(value, Value::Array(array) if !array.is_concrete());
+    let is_blurred = |value: &Value| matches!(value, Value::Array(array) if !array.is_known());
     let is_numpy = |value: &Value| form(value).is_some_and(|(.., role)| role != Role::Number);
     let has_python_number = is_unknown_python_number(a) || is_unknown_python_number(b);
     match relation {

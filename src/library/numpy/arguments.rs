@@ -103,8 +103,8 @@ impl<'a> FromArg<'a> for Operand {
 
 into_value! {
     Array: |_, array| Ok(Value::Array(array));
-    Operand: |vm, operand| Ok(Operand::into_value(operand, vm));
-    OrScalar: |vm, OrScalar(array)| Ok(Operand::result(array)?.into_value(vm));
+    Operand: |_, operand| Ok(Operand::into_value(operand));
+    OrScalar: |vm, OrScalar(array)| Ok(Operand::result(vm, array)?.into_value());
     Scalar: |_, scalar| Ok(scalar.into());
     DType: |_, dtype| Ok(dtype.into());
 }

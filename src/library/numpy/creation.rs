@@ -27,7 +27,7 @@ fn filled(vm: &Vm, layout: Layout, value: &Value) -> Result<Array> {
     let array = Array::allocate(&vm.context, layout, false)?;
     // Floats and NumPy's scalars are cast as an array would be, so NaN is no error in an integer array.
     match if let Value::Float(x) = value { Some(Scalar::new(x.get())) } else { value.as_scalar() } {
-        Some(scalar) => np::copy_into(vm, &array, &Operand::Scalar(scalar))?,
+        Some(scalar) => np::copy_into(vm, &array, Operand::Scalar(scalar))?,
         None => np::assign(vm, &array, value.clone())?,
     }
     Ok(array)
@@ -58,7 +58,7 @@ pub(super) fn converted(
     let order = order.unwrap_or(Order::Keep);
     let fits = dtype == array.dtype() && has_order(&array, order);
     ensure!(copy != Some(false) || (fits && !is_new), Value, "copy=False cannot be met: this array must be copied");
-    if fits && (is_new || copy != Some(true)) { Ok(array) } else { np::copy(&array, dtype, order) }
+    if fits && (is_new || copy != Some(true)) { Ok(array) } else { np::copy(vm, &array, dtype, order) }
 }
 
 fn with_leading_axes(array: Array, ndim: usize) -> Result<Array> {
@@ -80,10 +80,10 @@ fn progression<T: Element>(
     let first = first.get::<T>();
     let second = second.get::<T>();
     let result = np::generate(vm, len, move |index| item(first, second, index as i64))?;
-    if len > 1 && result.is_concrete() {
-        result.set(1, Scalar::new(second))?;
+    if len < 2 {
+        return Ok(result);
     }
-    Ok(result)
+    Ok(result.filled(|result| result.set(1, Scalar::new(second)))?)
 }
 
 builtins!(
@@ -229,17 +229,14 @@ builtins!(
     fn eye(vm: &Vm, n: usize, m: Option<usize>, k: isize, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
         let columns = m.unwrap_or(n);
         let matrix = zeros(vm, Shape(per_axis(&[n, columns])), dtype, order)?;
-        if !matrix.is_concrete() {
-            return Ok(matrix);
-        }
-        let one = Scalar::from_wide(matrix.dtype(), Wide::Int(1));
-        let steps = &matrix.layout().strides;
-        let first_row = k.min(0).unsigned_abs();
-        let first_column = k.max(0) as usize;
-        for (row, column) in (first_row..n).zip(first_column..columns) {
-            matrix.set(row * steps[0] as usize + column * steps[1] as usize, one)?;
-        }
-        Ok(matrix)
+        Ok(matrix.filled(|matrix| {
+            let one = Scalar::from_wide(matrix.dtype(), Wide::Int(1));
+            let steps = &matrix.layout().strides;
+            let first_row = k.min(0).unsigned_abs();
+            let first_column = k.max(0) as usize;
+            let mut diagonal = (first_row..n).zip(first_column..columns);
+            diagonal.try_for_each(|(row, column)| matrix.set(row * steps[0] as usize + column * steps[1] as usize, one))
+        })?)
     }
 
     /// Evenly spaced numbers from `start` up to, but without, `stop`. One argument is the stop.
@@ -284,6 +281,6 @@ builtins!(
             DType::F64 => progression::<f64>(vm, len, ends, |a, b, index| a + index as f64 * (b - a)),
             _ => progression::<i64>(vm, len, ends, |a, b, index| a.wrapping_add(index.wrapping_mul(b.wrapping_sub(a)))),
         };
-        np::cast(&result?, dtype)
+        np::cast(vm, &result?, dtype)
     }
 );

@@ -52,7 +52,7 @@ fn draw_as(
     ensure!(layout.is_c_contiguous() || layout.is_f_contiguous(), Value, "out must be contiguous");
     let in_memory_order = if layout.is_c_contiguous() { out.clone() } else { out.transpose()? };
     let drawn = random::draw(vm, &mut this.0.stream(), from, parameters, Some(in_memory_order.shape()))?;
-    np::copy_into(vm, &in_memory_order, &drawn)?;
+    np::copy_into(vm, &in_memory_order, drawn)?;
     Ok(Value::Array(out))
 }
 

@@ -83,7 +83,7 @@ builtins!(
     fn new_scalar(vm: &Vm, dtype: DType, value: &Value) -> Result<Operand> {
         match value {
             Value::Array(_) | Value::List(_) | Value::Tuple(_) | Value::Range(_) => {
-                Operand::result(np::to_array(vm, value, Some(dtype))?)
+                Operand::result(vm, np::to_array(vm, value, Some(dtype))?)
             }
             _ => value
                 .as_scalar()

@@ -8,22 +8,22 @@ use crate::syntax::operator::Comparison;
 fn finish(vm: &Vm, result: Operand, out: Option<Target>) -> Result<Operand> {
     let Some(Target(out)) = out else { return Ok(result) };
     Casting::SameKind.check(result.dtype(), out.dtype(), "the result")?;
-    np::copy_into(vm, &out, &result).map(|()| Operand::Array(out))
+    np::copy_into(vm, &out, result).map(|()| Operand::Array(out))
 }
 
 /// A Python number as the array that NumPy's functions, unlike its ufuncs, make of it.
 fn strong(vm: &Vm, operand: Operand) -> Result<Operand> {
-    if operand.role() == Role::Number { Operand::result(operand.into_array(vm)?) } else { Ok(operand) }
+    if operand.role() == Role::Number { Operand::result(vm, operand.into_array(vm)?) } else { Ok(operand) }
 }
 
 fn rounded(vm: &Vm, a: Operand, decimals: isize) -> Result<Operand> {
     let dtype = a.dtype();
     if dtype.is_complex() {
-        let result = np::copy(&a.into_array(vm)?, dtype, Order::Keep)?;
+        let result = np::copy(vm, &a.into_array(vm)?, dtype, Order::Keep)?;
         for part in [result.complex_part(false)?, result.complex_part(true)?] {
-            np::copy_into(vm, &part, &rounded(vm, Operand::from(&part), decimals)?)?;
+            np::copy_into(vm, &part, rounded(vm, Operand::from(&part), decimals)?)?;
         }
-        return Operand::result(result);
+        return Operand::result(vm, result);
     }
     if dtype.is_integer() && decimals >= 0 {
         return apply(vm, &ufuncs::POSITIVE, &[a]);
@@ -50,7 +50,7 @@ builtins!(
         match (x.0, y.0) {
             (Some(x), Some(y)) => match apply(vm, &ufuncs::SELECT, &[condition, x, y])? {
                 scalar if scalar.role() == Role::Scalar => scalar.into_array(vm).map(Value::Array),
-                result => Ok(result.into_value(vm)),
+                result => Ok(result.into_value()),
             },
             (None, None) => nonzero(vm, condition.into_array(vm)?)?.into_value(vm),
             _ => bail!(Value, "where() takes both x and y, or neither"),
@@ -63,9 +63,9 @@ builtins!(
     /// (array([1, 3]),)
     #[signature("numpy.nonzero(a)")]
     #[also("numpy.ndarray.nonzero")]
-    fn nonzero(_vm: &Vm, a: Array) -> Result<AsTuple<Array>> {
+    fn nonzero(vm: &Vm, a: Array) -> Result<AsTuple<Array>> {
         ensure!(a.ndim() > 0, Value, "nonzero() needs an array with at least one axis");
-        np::nonzero(&a).map(AsTuple)
+        np::nonzero(vm, &a).map(AsTuple)
     }
 
     /// Moves each element into the range from the lower to the upper bound. `None` is no bound.
@@ -136,7 +136,7 @@ builtins!(
             "a {} cannot be rounded by round()",
             scalar.dtype()
         );
-        let result = rounded(vm, scalar, ndigits.unwrap_or(0))?.into_value(vm);
+        let result = rounded(vm, scalar, ndigits.unwrap_or(0))?.into_value();
         if ndigits.is_some() { Ok(result) } else { vm.call(&Value::Type(&types::INT), &[result]) }
     }
 
@@ -178,7 +178,7 @@ builtins!(
         let mask = mask(vm, r#where)?;
         let from = crate::array::result_type([dst.dtype().into(), src.operand_type()]);
         casting.check(if matches!(src, Operand::Weak(_)) { from } else { src.dtype() }, dst.dtype(), "the source")?;
-        let Some(mask) = mask else { return np::copy_into(vm, &dst, &src) };
+        let Some(mask) = mask else { return np::copy_into(vm, &dst, src) };
         ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
         let operands = [mask, src.cast(vm, dst.dtype())?, Operand::from(&dst)];
         np::apply_with(

@@ -41,12 +41,12 @@ fn eigen(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Result<V
     for output in &outputs {
         // The NaN of a failed matrix is not above 0, and a complex pair has one member that is.
         let is_above = np::apply(vm, &ufuncs::GREATER, &[Operand::Array(output.complex_part(true)?), 0.0.into()])?;
-        let has_pair = np::reduce(vm, &ufuncs::LOGICAL_OR, is_above, &Default::default())?.into_value(vm);
+        let has_pair = np::reduce(vm, &ufuncs::LOGICAL_OR, is_above, &Default::default())?.into_value();
         if ops::truth(vm, &has_pair)? {
             return Ok(outputs);
         }
     }
-    outputs.iter().map(|output| np::copy(&output.complex_part(false)?, output.dtype().real(), Order::C)).collect()
+    outputs.iter().map(|output| np::copy(vm, &output.complex_part(false)?, output.dtype().real(), Order::C)).collect()
 }
 
 /// The Hermitian matrices that have the lower triangles of `a`, and the real parts of its diagonals.

@@ -5,7 +5,7 @@ use super::prelude::*;
 use super::reductions::{along, over};
 use crate::array::result_type;
 
-fn reshaped(a: &Array, shape: &Ints, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
+fn reshaped(vm: &Vm, a: &Array, shape: &Ints, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
     let mut shape = rules::infer_shape(&shape.0, a.size())?;
     let in_fortran_order = match order.unwrap_or(Order::C) {
         Order::Keep => bail!(Value, "reshape() has no order 'K'"),
@@ -20,14 +20,14 @@ fn reshaped(a: &Array, shape: &Ints, order: Option<Order>, copy: Option<bool>) -
         source = a.transpose()?;
     }
     if copy == Some(true) {
-        source = np::copy(&source, a.dtype(), Order::C)?;
+        source = np::copy(vm, &source, a.dtype(), Order::C)?;
     }
     ensure!(
         copy != Some(false) || source.layout().reshaped(&shape).is_some(),
         Value,
         "copy=False cannot be met: this shape needs a copy"
     );
-    let result = np::reshape(&source, &shape)?;
+    let result = np::reshape(vm, &source, &shape)?;
     Ok(if in_fortran_order { result.transpose()? } else { result })
 }
 
@@ -62,8 +62,8 @@ builtins!(
     /// >>> reshape(arange(4), (2, -1)).tolist()
     /// [[0, 1], [2, 3]]
     #[signature("numpy.reshape(a, /, shape, order='C', *, copy=None)")]
-    fn reshape(_vm: &Vm, a: Array, shape: Ints, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
-        reshaped(&a, &shape, order, copy)
+    fn reshape(vm: &Vm, a: Array, shape: Ints, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
+        reshaped(vm, &a, &shape, order, copy)
     }
 
     /// `np.reshape`, where the sizes may also be separate arguments.
@@ -74,7 +74,7 @@ builtins!(
     fn reshape_method(vm: &Vm, a: Operand, order: Option<Order>, copy: Option<bool>, shape: Rest) -> Result<Operand> {
         ensure!(!shape.0.is_empty(), Type, "reshape() needs a shape");
         let shape = Ints::spread(vm, shape)?;
-        like(vm, a, |a| reshaped(&a, &shape, order, copy))
+        like(vm, a, |a| reshaped(vm, &a, &shape, order, copy))
     }
 
     /// The elements along one axis. It is a view if they already lie in that order.
@@ -83,8 +83,8 @@ builtins!(
     /// array([1, 3, 2, 4])
     #[signature("numpy.ravel(a, order=None)")]
     #[also("numpy.ndarray.ravel")]
-    fn ravel(_vm: &Vm, a: Array, order: Option<Order>) -> Result<Array> {
-        np::ravel(&a, order.unwrap_or(Order::C))
+    fn ravel(vm: &Vm, a: Array, order: Option<Order>) -> Result<Array> {
+        np::ravel(vm, &a, order.unwrap_or(Order::C))
     }
 
     /// The elements along one axis, always as a copy.
@@ -94,7 +94,7 @@ builtins!(
     #[signature("numpy.ndarray.flatten(self, order=None)")]
     fn flatten(vm: &Vm, a: Array, order: Option<Order>) -> Result<Array> {
         let flat = ravel(vm, a, order)?;
-        if flat.base().is_some() { np::copy(&flat, flat.dtype(), Order::C) } else { Ok(flat) }
+        if flat.base().is_some() { np::copy(vm, &flat, flat.dtype(), Order::C) } else { Ok(flat) }
     }
 
     /// A view with the axes reversed, or in the order given.
@@ -263,7 +263,7 @@ builtins!(
         dtype: Option<DType>,
         casting: Casting,
     ) -> Result<Operand> {
-        let flattened = |part: Array| if axis.is_none() { np::reshape(&part, &[part.size()]) } else { Ok(part) };
+        let flattened = |part: Array| if axis.is_none() { np::reshape(vm, &part, &[part.size()]) } else { Ok(part) };
         joined(
             vm,
             &arrays.0.into_iter().map(flattened).collect::<Result<Vec<_>>>()?,
@@ -311,7 +311,7 @@ builtins!(
         if let Value::Array(counts) = repeats {
             Casting::Safe.check(counts.dtype(), DType::I64, "the counts")?;
         }
-        let (a, axis) = along(a, axis)?;
-        np::repeat(&a, axis, &np::to_array(vm, repeats, Some(DType::I64))?)
+        let (a, axis) = along(vm, a, axis)?;
+        np::repeat(vm, &a, axis, &np::to_array(vm, repeats, Some(DType::I64))?)
     }
 );

@@ -123,7 +123,7 @@ builtins!(
     fn copy(vm: &Vm, a: Operand, order: Option<Order>) -> Result<Operand> {
         match a {
             _ if a.role() == Role::Scalar => Ok(a),
-            _ => np::copy(&a.clone().into_array(vm)?, a.dtype(), order.unwrap_or(Order::C)).map(Operand::Array),
+            _ => np::copy(vm, &a.clone().into_array(vm)?, a.dtype(), order.unwrap_or(Order::C)).map(Operand::Array),
         }
     }
 
@@ -135,8 +135,7 @@ builtins!(
     #[also("numpy.astype")]
     fn astype(vm: &Vm, a: Operand, dtype: DType, order: Order, casting: Casting, copy: bool) -> Result<Operand> {
         casting.check(a.dtype(), dtype, "this array")?;
-        let is_fused =
-            order == Order::Keep && a.ndim() > 0 && (a.dtype() != dtype || matches!(a, Operand::Deferred(_)));
+        let is_fused = order == Order::Keep && a.ndim() > 0 && (a.dtype() != dtype || matches!(a, Operand::Pending(_)));
         if is_fused || a.role() == Role::Scalar {
             return a.cast(vm, dtype);
         }
@@ -152,7 +151,7 @@ builtins!(
     fn view(vm: &Vm, a: Operand, dtype: Option<&Value>) -> Result<Operand> {
         let dtype =
             dtype.filter(|dtype| !dtype.is(&Value::Type(&types::NDARRAY))).map_or(Ok(a.dtype()), np::to_dtype)?;
-        let is_traced = a.opaque().is_some_and(Array::is_traced);
+        let is_traced = matches!(&a, Operand::Array(array) if ops::gradient::is_traced(array));
         ensure!(
             !is_traced || dtype.real() == a.dtype().real(),
             NoDerivative,
@@ -168,7 +167,7 @@ builtins!(
     /// array([3., 3.])
     #[signature("numpy.ndarray.fill(self, value)")]
     fn fill(vm: &Vm, a: Target, value: &Value) -> Result<()> {
-        np::copy_into(vm, &a.0, &np::to_element(vm, value, a.0.dtype())?)
+        np::copy_into(vm, &a.0, np::to_element(vm, value, a.0.dtype())?)
     }
 
     /// Changes the shape and the size of the array itself. New elements are zero.
@@ -242,8 +241,6 @@ builtins!(
         ensure!(strides.iter().all(|stride| stride % size == 0), Value, "a misaligned view is not supported");
         let view =
             x.view(Layout { shape, strides: strides.iter().map(|stride| stride / size).collect(), ..*x.layout() })?;
-        let may_reach_gaps = x.has_gaps() && !view.layout().is_within(x.layout());
-        ensure!(!may_reach_gaps, Value, "this view would reach outside the elements that the host lent");
         view.set_writable(writeable && x.is_writable())?;
         Ok(view)
     }
@@ -253,5 +250,5 @@ builtins!(
 pub(super) fn like(vm: &Vm, a: Operand, change: impl FnOnce(Array) -> Result<Array>) -> Result<Operand> {
     let is_scalar = a.role() == Role::Scalar;
     let changed = change(a.into_array(vm)?)?;
-    if is_scalar { Operand::result(changed) } else { Ok(Operand::Array(changed)) }
+    if is_scalar { Operand::result(vm, changed) } else { Ok(Operand::Array(changed)) }
 }

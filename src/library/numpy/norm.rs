@@ -106,8 +106,8 @@ builtins!(
         let shape: Dims = shape.iter().enumerate().filter_map(kept).collect();
         let result = result.into_array(vm)?;
         Ok(match result.layout().reshaped(&shape) {
-            Some(layout) => Operand::result(result.with_layout(layout)?)?,
-            None => Operand::Array(np::reshape(&result, &shape)?),
+            Some(layout) => Operand::result(vm, result.with_layout(layout)?)?,
+            None => Operand::Array(np::reshape(vm, &result, &shape)?),
         })
     }
 );

@@ -306,7 +306,7 @@ builtins!(
         min_digits: Option<usize>,
     ) -> Result<String> {
         let request = FloatRequest { precision, min_digits, unique, trim, sign, pad_left };
-        let value = ops::to_f64(vm, &x.clone().settle(vm)?.into_value(vm))?;
+        let value = ops::to_f64(vm, &x.clone().settle(vm)?.into_value())?;
         if let Some(text) = request.non_finite(value) {
             return Ok(text);
         }
@@ -336,7 +336,7 @@ builtins!(
         min_digits: Option<usize>,
     ) -> Result<String> {
         let request = FloatRequest { precision, min_digits, unique, trim, sign, pad_left };
-        let value = ops::to_f64(vm, &x.clone().settle(vm)?.into_value(vm))?;
+        let value = ops::to_f64(vm, &x.clone().settle(vm)?.into_value())?;
         if let Some(text) = request.non_finite(value) {
             return Ok(text);
         }

@@ -7,15 +7,15 @@ pub(super) fn deliver(vm: &Vm, result: Array, out: Option<Target>, casting: Cast
     let Some(Target(out)) = out else { return OrScalar(result).into_value(vm) };
     casting.check(result.dtype(), out.dtype(), "the result")?;
     let options = np::Reduction { out: Some(out), ..Default::default() };
-    Ok(options.store(vm, Operand::Array(result))?.into_value(vm))
+    Ok(options.store(vm, Operand::Array(result))?.into_value())
 }
 
 fn times(vm: &Vm, a: &Array, b: &Array) -> Result<Operand> {
     np::apply(vm, &ufuncs::MULTIPLY, &[a.into(), b.into()])
 }
 
-fn flat(array: &Array) -> Result<Array> {
-    if array.ndim() == 1 { Ok(array.clone()) } else { np::reshape(array, &[array.size()]) }
+fn flat(vm: &Vm, array: &Array) -> Result<Array> {
+    if array.ndim() == 1 { Ok(array.clone()) } else { np::reshape(vm, array, &[array.size()]) }
 }
 
 /// Sums over the last axis of `a` and the given axis of `b`. The other axes of `a` come first.
@@ -37,7 +37,7 @@ fn contract(vm: &Vm, a: &Array, b: &Array, axis: usize) -> Result<Array> {
         b.shape()[axis]
     );
     let b = b.move_axis(axis, 0)?;
-    let product = np::matmul(vm, a, &np::reshape(&b, &[summed[0], b.shape()[1..].iter().product()])?)?;
+    let product = np::matmul(vm, a, &np::reshape(vm, &b, &[summed[0], b.shape()[1..].iter().product()])?)?;
     let layout = Layout::contiguous(product.dtype(), &[kept, &b.shape()[1..]].concat())?;
     Ok(product.with_layout(layout)?)
 }
@@ -68,7 +68,7 @@ fn cross_last_axes(vm: &Vm, a: &Array, b: &Array) -> Result<Array> {
         return third.into_array(vm);
     }
     let result = Array::dirty(&vm.context, dtype, &[&third.layout().shape[..], &[3]].concat())?;
-    for (at, values) in [component(1, 2)?, component(2, 0)?, third].iter().enumerate() {
+    for (at, values) in [component(1, 2)?, component(2, 0)?, third].into_iter().enumerate() {
         np::copy_into(vm, &result.select(result.ndim() - 1, at)?, values)?;
     }
     Ok(result)
@@ -91,7 +91,7 @@ builtins!(
     ) -> Result<Value> {
         let dtype = dtype.unwrap_or(x1.dtype().promote(x2.dtype()));
         [&x1, &x2].into_iter().try_for_each(|x| casting.check(x.dtype(), dtype, "an operand of matmul"))?;
-        deliver(vm, np::matmul(vm, &np::cast(&x1, dtype)?, &np::cast(&x2, dtype)?)?, out, casting)
+        deliver(vm, np::matmul(vm, &np::cast(vm, &x1, dtype)?, &np::cast(vm, &x2, dtype)?)?, out, casting)
     }
 
     /// Sums products over the last axis of `a` and the last but one of `b`, or its only one.
@@ -132,7 +132,7 @@ builtins!(
         } else {
             a
         };
-        np::matmul(vm, &flat(&a)?, &flat(&b)?).map(OrScalar)
+        np::matmul(vm, &flat(vm, &a)?, &flat(vm, &b)?).map(OrScalar)
     }
 
     /// The matrix of each element of `a` times each element of `b`.
@@ -141,7 +141,7 @@ builtins!(
     /// [[3, 4], [6, 8]]
     #[signature("numpy.outer(a, b, out=None)")]
     fn outer(vm: &Vm, a: Array, b: Array, out: Option<Target>) -> Result<Operand> {
-        let operands = [Operand::Array(flat(&a)?.insert_axis(1)?), Operand::Array(flat(&b)?)];
+        let operands = [Operand::Array(flat(vm, &a)?.insert_axis(1)?), Operand::Array(flat(vm, &b)?)];
         np::apply_with(
             vm,
             &ufuncs::MULTIPLY,

@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::prelude::*;
 use crate::ops::array::random::{self, Stream, Varying};
+use crate::platform::entropy;
 
 /// Has the methods that `Generator` and `RandomState` share.
 static SAMPLER: Type = Type::new("numpy.random._Sampler");
@@ -57,14 +58,14 @@ fn add_entropy(vm: &Vm, seed: &Value, words: &mut Vec<u32>) -> Result<()> {
 }
 
 fn seeded_pcg(vm: &Vm, seed: Option<&Value>) -> Result<Stream> {
-    let Some(seed) = seed else { return Ok(Stream::pcg(&random::system_entropy())) };
+    let Some(seed) = seed else { return Ok(Stream::pcg(&entropy::seed())) };
     let mut words = Vec::new();
     add_entropy(vm, seed, &mut words)?;
     Ok(Stream::pcg(&words))
 }
 
 fn seeded_twister(vm: &Vm, seed: Option<&Value>) -> Result<Stream> {
-    let Some(seed) = seed else { return Ok(Stream::keyed_twister(&random::system_entropy())) };
+    let Some(seed) = seed else { return Ok(Stream::keyed_twister(&entropy::seed())) };
     let word = |seed: &Value| -> Result<u32> {
         Ok(ops::to_bigint(vm, seed)?.to_u32().ok_or_else(|| fault!(Value, "this seed must be from 0 to 2**32 - 1"))?)
     };
@@ -91,7 +92,7 @@ from_arg! {
 
 /// A single draw as a Python number.
 pub(super) fn plain(vm: &Vm, drawn: Operand) -> Result<Value> {
-    if let Operand::Scalar(one) = drawn { np::python_value(vm, one) } else { Ok(drawn.into_value(vm)) }
+    if let Operand::Scalar(one) = drawn { np::python_value(vm, one) } else { Ok(drawn.into_value()) }
 }
 
 builtins!(
@@ -194,7 +195,7 @@ builtins!(
         };
         let drawn =
             random::integers(vm, &mut this.0.stream(), bounds, endpoint, dtype, size.as_ref().map(|size| &*size.0))?;
-        if is_plain { plain(vm, drawn) } else { Ok(drawn.into_value(vm)) }
+        if is_plain { plain(vm, drawn) } else { Ok(drawn.into_value()) }
     }
 
     /// Uniform integers from `low` to just below `high`. One bound alone is `high`.

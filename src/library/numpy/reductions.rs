@@ -64,9 +64,9 @@ fn variance(
         counts => apply(vm, &ufuncs::MAXIMUM, &[apply(vm, &ufuncs::SUBTRACT, &[counts, ddof.into()])?, 0.0.into()])?,
     };
     let mut deviations = apply(vm, &ufuncs::SUBTRACT, &[a, mean])?;
-    if let (Some(mask), Some(_)) = (&options.mask, deviations.opaque()) {
+    if let Some(mask) = &options.mask {
         // The square of a NaN that is left out would still spoil the gradient.
-        deviations = apply(vm, &ufuncs::SELECT, &[mask.clone(), deviations, 0.into()])?;
+        deviations = np::mask_gradient(vm, &deviations, mask)?;
     }
     let squares = if deviations.dtype().is_complex() {
         let deviations = deviations.into_array(vm)?;
@@ -79,8 +79,8 @@ fn variance(
 }
 
 /// An array and an axis of it. With no axis, that is the one axis of the flattened array.
-pub(super) fn along(a: Array, axis: Option<Axis>) -> Result<(Array, usize)> {
-    let a = if (axis.is_none() && a.ndim() != 1) || a.ndim() == 0 { np::reshape(&a, &[a.size()])? } else { a };
+pub(super) fn along(vm: &Vm, a: Array, axis: Option<Axis>) -> Result<(Array, usize)> {
+    let a = if (axis.is_none() && a.ndim() != 1) || a.ndim() == 0 { np::reshape(vm, &a, &[a.size()])? } else { a };
     let axis = axis.unwrap_or(Axis(0)).of(&a)?;
     Ok((a, axis))
 }
@@ -94,14 +94,14 @@ fn position(
     of_max: bool,
 ) -> Result<Operand> {
     let ndim = a.ndim();
-    let (a, resolved) = along(a, axis)?;
-    let found = np::extreme_position(&a, resolved, of_max)?;
+    let (a, resolved) = along(vm, a, axis)?;
+    let found = np::extreme_position(vm, &a, resolved, of_max)?;
     let found = match (keepdims, axis.filter(|_| ndim > 0)) {
         (false, _) => found,
         (true, Some(_)) => found.insert_axis(resolved)?,
-        (true, None) => np::reshape(&found, &Dims::from_elem(1, ndim))?,
+        (true, None) => np::reshape(vm, &found, &Dims::from_elem(1, ndim))?,
     };
-    over(vm, None, out, false, &Value::True)?.store(vm, Operand::result(found)?)
+    over(vm, None, out, false, &Value::True)?.store(vm, Operand::result(vm, found)?)
 }
 
 fn running(
@@ -112,7 +112,7 @@ fn running(
     dtype: Option<DType>,
     out: Option<Target>,
 ) -> Result<Operand> {
-    let (a, axis) = along(a, axis)?;
+    let (a, axis) = along(vm, a, axis)?;
     over(vm, None, out, false, &Value::True)?.store(vm, Operand::Array(np::accumulate(vm, ufunc, &a, axis, dtype)?))
 }
 

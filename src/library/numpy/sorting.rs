@@ -34,7 +34,7 @@ fn check_partition(kind: &str, order: Option<&Value>) -> Result<()> {
 fn ordered(vm: &Vm, a: Array, axis: Option<Axis>, kth: Option<&Array>, stable: bool) -> Result<Array> {
     let (a, axis) = match axis {
         Some(axis) => axis.of(&a).map(|axis| (a, axis))?,
-        None => along(a, None)?,
+        None => along(vm, a, None)?,
     };
     np::sort(vm, &a, axis, kth, stable)
 }
@@ -69,7 +69,7 @@ builtins!(
         order: Option<&Value>,
         stable: Option<bool>,
     ) -> Result<()> {
-        np::copy_into(vm, &a, &Operand::Array(sort(vm, a.clone(), Some(axis), kind, order, stable)?))
+        np::copy_into(vm, &a, Operand::Array(sort(vm, a.clone(), Some(axis), kind, order, stable)?))
     }
 
     /// The indices that would sort an array along an axis. Ties always keep their order.
@@ -79,7 +79,7 @@ builtins!(
     #[signature("numpy.argsort(a, axis=-1, kind=None, order=None, *, stable=None)")]
     #[also("numpy.ndarray.argsort")]
     fn argsort(
-        _vm: &Vm,
+        vm: &Vm,
         a: Array,
         axis: Option<Axis>,
         kind: Option<&str>,
@@ -87,8 +87,8 @@ builtins!(
         stable: Option<bool>,
     ) -> Result<Array> {
         wants_stable(kind, order, stable)?;
-        let (a, axis) = along(a, axis)?;
-        np::argsort(&a, axis, None)
+        let (a, axis) = along(vm, a, axis)?;
+        np::argsort(vm, &a, axis, None)
     }
 
     /// A copy in which each position in `kth` holds what a sort would put there, with nothing larger
@@ -115,7 +115,7 @@ builtins!(
     /// array([1, 5, 9])
     #[signature("numpy.ndarray.partition(self, kth, axis=-1, kind='introselect', order=None)")]
     fn partition_in_place(vm: &Vm, a: Array, kth: Array, axis: Axis, kind: &str, order: Option<&Value>) -> Result<()> {
-        np::copy_into(vm, &a, &Operand::Array(partition(vm, a.clone(), kth, Some(axis), kind, order)?))
+        np::copy_into(vm, &a, Operand::Array(partition(vm, a.clone(), kth, Some(axis), kind, order)?))
     }
 
     /// The indices that would partition an array at the positions `kth`.
@@ -125,7 +125,7 @@ builtins!(
     #[signature("numpy.argpartition(a, kth, axis=-1, kind='introselect', order=None)")]
     #[also("numpy.ndarray.argpartition")]
     fn argpartition(
-        _vm: &Vm,
+        vm: &Vm,
         a: Array,
         kth: Array,
         axis: Option<Axis>,
@@ -133,8 +133,8 @@ builtins!(
         order: Option<&Value>,
     ) -> Result<Array> {
         check_partition(kind, order)?;
-        let (a, axis) = along(a, axis)?;
-        np::argsort(&a, axis, Some(&kth))
+        let (a, axis) = along(vm, a, axis)?;
+        np::argsort(vm, &a, axis, Some(&kth))
     }
 
     /// Where each of `v` would go in the sorted array `a`: before its equals, or with `side='right'`

@@ -204,7 +204,7 @@ builtins!(
             let counts = shape.walk(&vm.context, text, |[column, width], cell| {
                 cells.push(vm.call(convert, &[vm.int(column)?, vm.int(width)?, vm.str(cell)?])?)
             })?;
-            np::reshape(&np::to_array(vm, &Value::List(cells), Some(dtype))?, &counts)
+            np::reshape(vm, &np::to_array(vm, &Value::List(cells), Some(dtype))?, &counts)
         };
         match encoding {
             Some(encoding) => with_text(vm, &or_packed(vm, &FilePath::from_arg(vm, source)?.0), encoding, read),

@@ -13,13 +13,10 @@ pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
     let result = match (args.positional, args.keywords, ufunc.arity, ufunc.second) {
         ([x], [], 1, None) if let Some(result) = np::doubles::unary(vm, ufunc, x) => return result,
         ([x], [], 1, None) => np::apply(vm, ufunc, &[Operand::new(vm, x)?]),
-        ([a, b], [], 2, None) => {
-            args.guard_pending(vm)?;
-            np::apply(vm, ufunc, &[Operand::new(vm, a)?, Operand::new(vm, b)?])
-        }
+        ([a, b], [], 2, None) => np::apply(vm, ufunc, &[Operand::new(vm, a)?, Operand::new(vm, b)?]),
         _ => return call_with_options(vm, ufunc, args),
     };
-    Ok(result?.into_value(vm))
+    Ok(result?.into_value())
 }
 
 /// `where=`, which is absent if it is `True`.
@@ -44,7 +41,6 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
         Arguments,
         "{name}() takes {arity} arguments and then {outputs} for output, but got {given}"
     );
-    args.guard_pending(vm)?;
     let (inputs, outs) = args.positional.split_at(arity);
     let mut outs = outs.to_vec();
     let mut options = Options::default();
@@ -69,7 +65,7 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
     if outputs > 1 {
         // The first output may overwrite an operand that the second still needs.
         for operand in operands.iter_mut().filter(|operand| operand.ndim() > 0) {
-            *operand = Operand::Array(np::copy(&operand.clone().into_array(vm)?, operand.dtype(), Order::Keep)?);
+            *operand = Operand::Array(np::copy(vm, &operand.clone().into_array(vm)?, operand.dtype(), Order::Keep)?);
         }
     }
     let mut results = Vec::new();
@@ -79,10 +75,10 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
         let result = np::apply_with(vm, part, &operands, &options)?;
         results.push(match order {
             Order::C | Order::Fortran if options.out.is_none() && result.ndim() > 1 => {
-                Value::Array(np::copy(&result.clone().into_array(vm)?, result.dtype(), order)?)
+                Value::Array(np::copy(vm, &result.clone().into_array(vm)?, result.dtype(), order)?)
             }
-            _ if outputs > 1 => result.settle(vm)?.into_value(vm),
-            _ => result.into_value(vm),
+            _ if outputs > 1 => result.settle(vm)?.into_value(),
+            _ => result.into_value(),
         });
     }
     results.pop_if(|_| outputs == 1).map_or_else(|| vm.tuple(results), Ok)

@@ -1,11 +1,12 @@
-//! Lists the files of `stdlib/`. `build.rs` includes this module too, so that it embeds the same ones.
+//! Reads `stdlib/` from the checkout. `build.rs` includes this module too, so that it embeds the same files. That is why
+//! it does not go through `platform/`.
 
 use std::path::Path;
 use std::{fs, io};
 
-/// The paths of the `.arr` files under `stdlib`, from there, in order and with `/` between their parts.
-pub fn source_paths(stdlib: &Path, with_plots: bool) -> io::Result<Vec<String>> {
-    let mut paths = Vec::new();
+/// The path and the text of each `.arr` file, in order. A path starts at `stdlib`, and has `/` between its parts.
+pub fn sources(stdlib: &Path, with_plots: bool) -> io::Result<Vec<(String, String)>> {
+    let mut files = Vec::new();
     let mut folders = vec![String::new()];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(stdlib.join(&folder))? {
@@ -19,10 +20,10 @@ pub fn source_paths(stdlib: &Path, with_plots: bool) -> io::Result<Vec<String>> 
             if entry.file_type()?.is_dir() {
                 folders.push(path + "/");
             } else if path.ends_with(".arr") {
-                paths.push(path);
+                files.push((path, fs::read_to_string(entry.path())?));
             }
         }
     }
-    paths.sort();
-    Ok(paths)
+    files.sort();
+    Ok(files)
 }

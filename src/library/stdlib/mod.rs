@@ -10,10 +10,10 @@ mod folder;
 mod outline;
 
 use std::cell::RefCell;
+use std::io;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock, OnceLock};
-use std::{fs, io};
 
 pub use outline::{Definition, is_private};
 
@@ -63,12 +63,8 @@ struct Loaded(RefCell<foldhash::HashMap<&'static str, Rc<Module>>>);
 
 /// The texts are leaked, since they must last as long as embedded ones do.
 fn read(stdlib: &Path) -> io::Result<Vec<(&'static str, &'static str)>> {
-    let mut files = Vec::new();
-    for path in folder::source_paths(stdlib, cfg!(feature = "plot"))? {
-        let text = fs::read_to_string(stdlib.join(&path))?;
-        files.push((&*path.leak(), &*text.leak()));
-    }
-    Ok(files)
+    let files = folder::sources(stdlib, cfg!(feature = "plot"))?;
+    Ok(files.into_iter().map(|(path, text)| (&*path.leak(), &*text.leak())).collect())
 }
 
 fn arrange(files: &[(&'static str, &'static str)]) -> Tree {

@@ -1,54 +1,70 @@
-//! The gather and scatter primitives.
+//! The primitives that gather and scatter elements, and find the true ones.
 
-use super::opaque::{opaque_result, opaque_write};
+use smallvec::SmallVec;
+
+use super::primitive::{Derivative, Effect, Move, Primitive, Target, bind};
 use super::{Operand, Options, apply_with};
 use crate::array::rules::{Selection, gathered_layout};
-use crate::array::{Array, Casting, Layout, Order};
-use crate::kernels::gather as kernel;
-use crate::kernels::ufuncs::{self, Ufunc};
-use crate::ops::gradient::{Effect, Region, record_move};
+use crate::array::{Array, Casting, FEW_AXES, Layout, Order};
+use crate::budget::bail;
+use crate::kernels::ufuncs::{self, Loop, Ufunc};
+use crate::kernels::{gather as kernel, mask};
 use crate::runtime::{Result, Vm};
 
-/// `first`, and the index arrays of a selection.
-fn with_indices<'a>(first: &'a Array, selection: &'a Selection) -> impl Iterator<Item = &'a Array> {
-    [first].into_iter().chain(selection.picks.iter().map(|pick| &pick.indices))
+/// A new array of the elements that `selection` names.
+pub fn gather(vm: &Vm, array: &Array, selection: &Selection) -> Result<Array> {
+    bind(vm, &Gather, (array, selection))
 }
 
-/// A new array of the elements that `selection` names.
-pub fn gather(array: &Array, selection: &Selection) -> Result<Array> {
-    if with_indices(array, selection).all(Array::is_concrete) {
-        return Ok(kernel::gather(array, selection)?);
+struct Gather;
+
+impl Primitive for Gather {
+    type Inputs<'a> = (&'a Array, &'a Selection);
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, (_, selection): Self::Inputs<'_>) -> Result<Layout> {
+        Ok(gathered_layout(selection)?)
     }
-    let inputs: Vec<_> = with_indices(array, selection).collect();
-    let result = opaque_result(&inputs, || gathered_layout(selection), || Ok(kernel::gather(array, selection)?))?;
-    let from = Region::Picked(Box::new(selection.clone()));
-    record_move(Some((array, from)), &result, Region::Strided(result.layout().clone()), Effect::Replace)?;
-    Ok(result)
+
+    fn kernel(&self, _vm: &Vm, (array, selection): Self::Inputs<'_>) -> Result<Array> {
+        Ok(kernel::gather(array, selection)?)
+    }
+
+    fn derivative(&self, _vm: &Vm, (_, selection): Self::Inputs<'_>) -> Result<Derivative<Array>> {
+        Ok(Derivative::Move(Move::Gather(Box::new(selection.clone()))))
+    }
 }
 
 /// Stores `values` at the selected places. Where one repeats, the last value stays.
 pub fn scatter(vm: &Vm, target: &Array, selection: &Selection, values: &Array) -> Result<()> {
-    write(vm, target, selection, values, Effect::Replace)
+    bind(vm, &Scatter(Effect::Replace), (Target(target), values, selection))
 }
 
 /// Adds `values` to the selected places, once for each time that a place is named.
 pub fn scatter_add(vm: &Vm, target: &Array, selection: &Selection, values: &Array) -> Result<()> {
-    write(vm, target, selection, values, Effect::Add)
+    bind(vm, &Scatter(Effect::Add), (Target(target), values, selection))
 }
 
-fn write(vm: &Vm, target: &Array, selection: &Selection, values: &Array, effect: Effect) -> Result<()> {
-    vm.before_write(target)?;
-    let run = || match effect {
-        Effect::Replace => Ok(kernel::scatter(target, selection, values)?),
-        Effect::Add => Ok(kernel::scatter_add(target, selection, values)?),
-    };
-    if target.is_concrete() && with_indices(values, selection).all(Array::is_concrete) {
-        return run();
+struct Scatter(Effect);
+
+impl Primitive for Scatter {
+    type Inputs<'a> = (Target<'a>, &'a Array, &'a Selection);
+    type Output = ();
+
+    fn rule(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<()> {
+        Ok(())
     }
-    opaque_write(target, &with_indices(values, selection).collect::<Vec<_>>(), run)?;
-    let from = Region::Strided(values.layout().clone());
-    let to = Region::Picked(Box::new(selection.clone()));
-    record_move(Some((values, from)), target, to, effect)
+
+    fn kernel(&self, _vm: &Vm, (Target(target), values, selection): Self::Inputs<'_>) -> Result<()> {
+        match self.0 {
+            Effect::Replace => Ok(kernel::scatter(target, selection, values)?),
+            Effect::Add => Ok(kernel::scatter_add(target, selection, values)?),
+        }
+    }
+
+    fn derivative(&self, _vm: &Vm, (.., selection): Self::Inputs<'_>) -> Result<Derivative<()>> {
+        Ok(Derivative::Move(Move::Scatter(Box::new(selection.clone()), self.0)))
+    }
 }
 
 /// Replaces each selected element by `ufunc` of it and its value, one after another.
@@ -59,18 +75,36 @@ pub(super) fn scatter_with(
     selection: &Selection,
     values: &Array,
 ) -> Result<()> {
-    let found = ufunc.choose(&[target.dtype().into(), values.dtype().into()][..ufunc.arity], None, Casting::Unsafe)?;
-    let [first, second, _] = found.signature.inputs;
-    if ufunc.is(&ufuncs::ADD) && first == target.dtype() {
+    let types = [target.dtype().into(), values.dtype().into()];
+    let chosen = ufunc.choose(&types[..ufunc.arity], None, Casting::Unsafe)?;
+    if ufunc.is(&ufuncs::ADD) && chosen.signature.inputs[0] == target.dtype() {
         return scatter_add(vm, target, selection, values);
     }
-    vm.before_write(target)?;
-    if target.is_traced() || values.is_traced() {
-        return update_one_by_one(vm, ufunc, target, selection, values);
+    bind(vm, &ScatterWith { ufunc, chosen }, (Target(target), values, selection))
+}
+
+struct ScatterWith {
+    ufunc: &'static Ufunc,
+    chosen: &'static Loop,
+}
+
+impl Primitive for ScatterWith {
+    type Inputs<'a> = (Target<'a>, &'a Array, &'a Selection);
+    type Output = ();
+
+    fn rule(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<()> {
+        Ok(())
     }
-    opaque_write(target, &with_indices(values, selection).collect::<Vec<_>>(), || {
-        Ok(kernel::scatter_with(target, selection, values, found.kernel, [first, second], found.signature.output)?)
-    })
+
+    fn kernel(&self, _vm: &Vm, (Target(target), values, selection): Self::Inputs<'_>) -> Result<()> {
+        let &Loop { signature, kernel: update, .. } = self.chosen;
+        let [first, second, _] = signature.inputs;
+        Ok(kernel::scatter_with(target, selection, values, update, [first, second], signature.output)?)
+    }
+
+    fn derivative(&self, vm: &Vm, (Target(target), values, selection): Self::Inputs<'_>) -> Result<Derivative<()>> {
+        update_one_by_one(vm, self.ufunc, target, selection, values).map(Derivative::Composed)
+    }
 }
 
 /// [`scatter_with`] as a step for each element, so that the ufunc's own rule serves.
@@ -83,14 +117,40 @@ fn update_one_by_one(
 ) -> Result<()> {
     let positions = kernel::selected_positions(&vm.context, selection)?;
     let values = values.broadcast_to(positions.shape())?;
-    let values = super::copy(&values, values.dtype(), Order::C)?;
+    let values = super::copy(vm, &values, values.dtype(), Order::C)?;
     let element = |array: &Array, offset| array.view(Layout { offset, ..Layout::scalar(array.dtype()) });
     for (number, &position) in positions.slice::<i64>()?.iter().enumerate() {
         vm.budget.step()?;
         let out = element(target, position as usize)?;
-        let operands = [Operand::result(out.clone())?, Operand::result(element(&values, number)?)?];
+        let operands = [Operand::result(vm, out.clone())?, Operand::result(vm, element(&values, number)?)?];
         let options = Options { out: Some(out), casting: Casting::Unsafe, ..Options::default() };
         apply_with(vm, ufunc, &operands[..ufunc.arity], &options)?;
     }
     Ok(())
+}
+
+type IndexArrays = SmallVec<[Array; FEW_AXES]>;
+
+/// For each axis, the indices of the elements that are true.
+pub fn nonzero(vm: &Vm, array: &Array) -> Result<Vec<Array>> {
+    bind(vm, &Nonzero, array).map(IndexArrays::into_vec)
+}
+
+struct Nonzero;
+
+impl Primitive for Nonzero {
+    type Inputs<'a> = &'a Array;
+    type Output = IndexArrays;
+
+    fn rule(&self, _vm: &Vm, _: &Array) -> Result<Vec<Layout>> {
+        bail!(Unknown, "the number of true elements is not known")
+    }
+
+    fn kernel(&self, _vm: &Vm, array: &Array) -> Result<IndexArrays> {
+        Ok(mask::nonzero(array)?.into())
+    }
+
+    fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<IndexArrays>> {
+        Ok(Derivative::Zero)
+    }
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::write::{assigned_operand, fitted};
 use super::{
-    Operand, Options, apply_with, assign, boxed, copy_into, is_numeric, revealing, scatter, to_array, to_element,
+    Operand, Options, apply_with, assign, boxed, copy_into, is_numeric, nonzero, scatter, to_array, to_element,
 };
 use crate::array::rules::{Index, Selection, select};
 use crate::array::{Array, Casting, DType, Dims, FEW_AXES, Layout, Role, Strides, resolve_slice, same_shape};
@@ -34,6 +34,7 @@ fn position(layout: &Layout, keys: &[Value]) -> Option<usize> {
 #[inline(always)]
 fn from_start(index: i64, size: usize) -> Option<isize> {
     let index = if index < 0 { index + size as i64 } else { index };
+    // An index that is still negative is huge as an unsigned number, so one comparison tests both ends.
     ((index as u64) < size as u64).then_some(index as isize)
 }
 
@@ -71,7 +72,8 @@ fn quick_view(array: &Array, keys: &[Value]) -> Option<crate::budget::Result<Arr
     let mut strides = [0; FEW_AXES];
     let mut ndim = 0;
     let mut keep = |size, stride| {
-        (*shape.get_mut(ndim)?, strides[ndim]) = (size, stride);
+        *shape.get_mut(ndim)? = size;
+        strides[ndim] = stride;
         ndim += 1;
         Some(())
     };
@@ -103,27 +105,22 @@ fn quick_view(array: &Array, keys: &[Value]) -> Option<crate::budget::Result<Arr
     (ndim > 0).then(|| array.view(Layout { dtype: layout.dtype, offset, shape, strides }))
 }
 
-/// The mask, if it is the one key, covers all of the array, and both are packed and concrete.
+/// The mask, if it is the one key, covers all of the array, and both are packed and in reach.
 fn plain_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     let [Value::Array(mask)] = keys else { return None };
-    let is_plain = |array: &Array| array.packed_size() > 0 && array.is_concrete();
+    let is_plain = |array: &Array| array.try_packed_bytes().is_some();
     let covers = mask.dtype() == DType::Bool && mask.ndim() > 0 && same_shape(mask.shape(), array.shape());
     (covers && is_plain(mask) && is_plain(array)).then_some(mask)
 }
 
 /// `array[index]`, for an index that is in range.
-pub fn row(array: &Array, index: usize) -> Result<Value> {
-    quick_get(array, &[Value::Int(index as i64)]).map_or_else(|| any_row(array, index), Ok)
+pub fn row(vm: &Vm, array: &Array, index: usize) -> Result<Value> {
+    quick_get(array, &[Value::Int(index as i64)]).map_or_else(|| any_row(vm, array, index), Ok)
 }
 
-fn any_row(array: &Array, index: usize) -> Result<Value> {
+fn any_row(vm: &Vm, array: &Array, index: usize) -> Result<Value> {
     let row = quick_view(array, &[Value::Int(index as i64)]).unwrap_or_else(|| array.select(0, index))?;
-    Ok(Value::Array(if row.ndim() == 0 { boxed(row, Role::Scalar)? } else { row }))
-}
-
-/// For each axis, the indices of the elements that are true.
-pub fn nonzero(array: &Array) -> Result<Vec<Array>> {
-    revealing(&[array], || Ok(mask::nonzero(array)?))
+    Ok(Value::Array(if row.ndim() == 0 { boxed(vm, row, Role::Scalar)? } else { row }))
 }
 
 struct Subscript {
@@ -159,12 +156,11 @@ fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
                         let selection = select(&merged, &[Index::Array(mask::flat_nonzero(&picks)?, None)])?;
                         return Ok(Subscript { selection, is_element: false, copies });
                     }
-                    (DType::Bool, _) => indices.extend(
-                        nonzero(&picks)?
-                            .into_iter()
-                            .zip(picks.shape())
-                            .map(|(along, &size)| Index::Array(along, Some(size))),
-                    ),
+                    (DType::Bool, _) => {
+                        for (along, &size) in nonzero(vm, &picks)?.into_iter().zip(picks.shape()) {
+                            indices.push(Index::Array(along, Some(size)));
+                        }
+                    }
                     _ => indices.push(Index::Array(picks, None)),
                 }
             }
@@ -178,7 +174,7 @@ fn index_array(vm: &Vm, key: &Value) -> Result<Array> {
     let is_array = matches!(key, Value::Array(_));
     match to_array(vm, key, None) {
         Ok(picks) if !picks.dtype().is_inexact() => Ok(picks),
-        Ok(picks) if picks.size() == 0 && !is_array => super::cast(&picks, DType::I64),
+        Ok(picks) if picks.size() == 0 && !is_array => super::cast(vm, &picks, DType::I64),
         Ok(picks) if is_array => bail!(Index, "an index array must hold integers or bool, not {}", picks.dtype()),
         Err(error) if !error.is(&types::TYPE_ERROR) && !error.is(&types::OVERFLOW_ERROR) => Err(error),
         _ => bail!(
@@ -207,13 +203,13 @@ pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
 fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
     let Subscript { selection, is_element, copies } = resolve(vm, array, keys)?;
     Ok(match selection.picks.is_empty() {
-        true if is_element && array.is_concrete() => array.get(selection.rest.offset)?.into(),
-        true if is_element => Value::Array(boxed(array.view(selection.rest)?, Role::Scalar)?),
+        true if is_element && let Some(element) = array.try_get(selection.rest.offset)? => element.into(),
+        true if is_element => Value::Array(boxed(vm, array.view(selection.rest)?, Role::Scalar)?),
         true if copies => {
-            Value::Array(super::copy(&array.view(selection.rest)?, array.dtype(), crate::array::Order::Keep)?)
+            Value::Array(super::copy(vm, &array.view(selection.rest)?, array.dtype(), crate::array::Order::Keep)?)
         }
         true => Value::Array(array.view(selection.rest)?),
-        false => Value::Array(super::gather(array, &selection)?),
+        false => Value::Array(super::gather(vm, array, &selection)?),
     })
 }
 
@@ -225,22 +221,18 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
     }
     if let Some(flags) = plain_mask(array, keys).filter(|_| is_numeric(&value) || is_number(&value)) {
         let values = assigned_operand(vm, value, array.dtype())?.cast(vm, array.dtype())?.into_array(vm)?;
-        if values.is_concrete() && !values.shares_buffer(array) && !flags.shares_buffer(array) {
-            vm.before_write(array)?;
-            if mask::place(array, flags, &values)? {
-                return Ok(());
-            }
+        if place_directly(vm, array, flags, &values)? {
+            return Ok(());
         }
         value = Value::Array(values);
     }
     let Subscript { selection, is_element, .. } = resolve(vm, array, keys)?;
     if is_element {
         let element = to_element(vm, value.settled(vm)?, array.dtype())?;
-        let (Operand::Scalar(element), true) = (&element, array.is_concrete()) else {
-            return copy_into(vm, &array.view(selection.rest)?, &element);
-        };
-        vm.before_write(array)?;
-        return Ok(array.set(selection.rest.offset, *element)?);
+        if matches!(element, Operand::Scalar(element) if array.set_unwatched(selection.rest.offset, element)) {
+            return Ok(());
+        }
+        return copy_into(vm, &array.view(selection.rest)?, element);
     }
     if selection.picks.is_empty() {
         return assign(vm, &array.view(selection.rest)?, value);
@@ -258,6 +250,16 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
     scatter(vm, array, &selection, &values)
 }
 
+/// Does `array[flags] = values` without a list of positions, and says so, if the values are plain and apart.
+fn place_directly(vm: &Vm, array: &Array, flags: &Array, values: &Array) -> Result<bool> {
+    let is_in_reach = values.size() > 0 && values.try_item()?.is_some();
+    if !is_in_reach || values.shares_buffer(array) || flags.shares_buffer(array) {
+        return Ok(false);
+    }
+    vm.before_write(array)?;
+    Ok(mask::place(array, flags, values)?)
+}
+
 /// `ufunc.at`: updates `array[keys]` in place, once for each time that an element is named.
 pub fn update_at(vm: &Vm, ufunc: &'static Ufunc, array: &Array, keys: &[Value], value: Option<Operand>) -> Result<()> {
     ensure!(array.is_writable(), Value, "this array is read-only");
@@ -265,13 +267,8 @@ pub fn update_at(vm: &Vm, ufunc: &'static Ufunc, array: &Array, keys: &[Value], 
     if selection.picks.is_empty() {
         let view = array.view(selection.rest)?;
         let operands: Vec<Operand> = [Operand::from(&view)].into_iter().chain(value).collect();
-        return apply_with(
-            vm,
-            ufunc,
-            &operands,
-            &Options { out: Some(view), casting: Casting::Unsafe, ..Options::default() },
-        )
-        .map(drop);
+        let options = Options { out: Some(view), casting: Casting::Unsafe, ..Options::default() };
+        return apply_with(vm, ufunc, operands, &options).map(drop);
     }
     super::gather::scatter_with(vm, ufunc, array, &selection, &value.unwrap_or(0.into()).into_array(vm)?)
 }

@@ -1,33 +1,43 @@
 //! The decomposition and solver primitives.
 
-use super::opaque::{has_shape_only, opaque_result, values};
-use super::{cast, revealing};
-use crate::array::Array;
+use super::cast;
+use super::primitive::{Derivative, Primitive, Rule, bind};
 use crate::array::rules::{self, Decomposition, OnFailure, QrMode, System, Triangle};
+use crate::array::{Array, Layout};
 use crate::kernels::linalg::{self, Outputs};
-use crate::ops::gradient::record;
 use crate::runtime::{Result, Vm};
 
 /// The outputs that [`Decomposition`] lists for `kind`.
 pub fn decompose(vm: &Vm, kind: Decomposition, a: &Array, on_failure: OnFailure) -> Result<Outputs> {
-    if a.is_traced()
-        && let Some((whole, wanted)) = with_all_vectors(kind)
-    {
-        let outputs = decompose(vm, whole, a, on_failure)?.into_iter().zip(wanted);
-        return Ok(outputs.filter_map(|(output, is_wanted)| is_wanted.then_some(output)).collect());
+    bind(vm, &Decompose { kind, on_failure }, a)
+}
+
+struct Decompose {
+    kind: Decomposition,
+    on_failure: OnFailure,
+}
+
+impl Primitive for Decompose {
+    type Inputs<'a> = &'a Array;
+    type Output = Outputs;
+
+    fn rule(&self, _vm: &Vm, a: &Array) -> Result<Vec<Layout>> {
+        Ok(rules::decomposition(self.kind, a.layout())?.outputs.into_vec())
     }
-    let factors = rules::decomposition(kind, a.layout())?;
-    if !a.is_concrete() {
-        let outputs: Outputs = match has_shape_only(&[a]) {
-            true => factors.outputs.into_iter().map(|layout| Ok(Array::shape_only(&vm.context, layout)?)).collect(),
-            false => revealing(&[a], || decompose(vm, kind, a, on_failure)),
-        }?;
-        let (rule, triangle) = gradient_rule(kind);
-        let settings = [("upper", (triangle == Some(Triangle::Upper)).into())];
-        return record(vm, rule, &values([a]), &outputs, &settings).map(|()| outputs);
+
+    fn kernel(&self, vm: &Vm, a: &Array) -> Result<Outputs> {
+        let factors = rules::decomposition(self.kind, a.layout())?;
+        let outputs = linalg::decompose(self.kind, &cast(vm, a, factors.working)?, &factors, self.on_failure)?;
+        outputs.iter().zip(&factors.outputs).map(|(output, layout)| cast(vm, output, layout.dtype)).collect()
     }
-    let outputs = linalg::decompose(kind, &cast(a, factors.working)?, &factors, on_failure)?;
-    outputs.iter().zip(&factors.outputs).map(|(output, layout)| cast(output, layout.dtype)).collect()
+
+    fn derivative(&self, vm: &Vm, a: &Array) -> Result<Derivative<Outputs>> {
+        let Some((whole, wanted)) = with_all_vectors(self.kind) else {
+            return Ok(Derivative::Rule(gradient_rule(self.kind)));
+        };
+        let outputs = decompose(vm, whole, a, self.on_failure)?.into_iter().zip(wanted);
+        Ok(Derivative::Composed(outputs.filter_map(|(output, is_wanted)| is_wanted.then_some(output)).collect()))
+    }
 }
 
 /// For an eigenproblem that leaves out vectors, the one that has them all, and which of its outputs were asked for.
@@ -41,41 +51,61 @@ fn with_all_vectors(kind: Decomposition) -> Option<(Decomposition, [bool; 3])> {
     (!(left && right)).then_some((whole, [true, left, right]))
 }
 
-/// The name of a decomposition's gradient rule, and the triangle that it reads if it reads only one.
-fn gradient_rule(kind: Decomposition) -> (&'static str, Option<Triangle>) {
+fn gradient_rule(kind: Decomposition) -> Rule {
+    let of_triangle = |name, triangle| Rule::named(name).with("upper", triangle == Triangle::Upper);
     match kind {
-        Decomposition::Lu => ("lu", None),
-        Decomposition::Determinant => ("det", None),
-        Decomposition::LogDeterminant => ("slogdet", None),
-        Decomposition::Inverse => ("inv", None),
-        Decomposition::Cholesky(triangle) => ("cholesky", Some(triangle)),
-        Decomposition::Qr(QrMode::Both(_)) => ("qr", None),
-        Decomposition::Qr(QrMode::OnlyR) => ("qr_r", None),
-        Decomposition::Qr(QrMode::Raw) => ("qr in mode 'raw'", None),
-        Decomposition::ColumnOrder => ("the order of a pivoted qr", None),
-        Decomposition::Svd(Some(_)) => ("svd", None),
-        Decomposition::Svd(None) => ("svdvals", None),
-        Decomposition::Eigh { triangle, vectors } => (if vectors { "eigh" } else { "eigvalsh" }, Some(triangle)),
-        Decomposition::Eig { .. } => ("eig", None),
-        Decomposition::Pencil { .. } => ("pencil", None),
+        Decomposition::Lu => Rule::named("lu"),
+        Decomposition::Determinant => Rule::named("det"),
+        Decomposition::LogDeterminant => Rule::named("slogdet"),
+        Decomposition::Inverse => Rule::named("inv"),
+        Decomposition::Cholesky(triangle) => of_triangle("cholesky", triangle),
+        Decomposition::Qr(QrMode::Both(_)) => Rule::named("qr"),
+        Decomposition::Qr(QrMode::OnlyR) => Rule::named("qr_r"),
+        Decomposition::Svd(Some(_)) => Rule::named("svd"),
+        Decomposition::Svd(None) => Rule::named("svdvals"),
+        Decomposition::Eigh { triangle, vectors: true } => of_triangle("eigh", triangle),
+        Decomposition::Eigh { triangle, vectors: false } => of_triangle("eigvalsh", triangle),
+        Decomposition::Eig { .. } => Rule::named("eig"),
+        Decomposition::Pencil { .. } => Rule::named("pencil"),
+        // These have no rule, so the name is the subject of "has no derivative".
+        Decomposition::Qr(QrMode::Raw) => Rule::named("qr in mode 'raw'"),
+        Decomposition::ColumnOrder => Rule::named("the order of a pivoted qr"),
     }
 }
 
 /// The `x` for which `a @ x` is `b`.
 pub fn solve(vm: &Vm, system: System, a: &Array, b: &Array, on_failure: OnFailure) -> Result<Array> {
-    let factors = rules::solution(a.layout(), b.layout())?;
-    if !(a.is_concrete() && b.is_concrete()) {
-        let result = opaque_result(&[a, b], || Ok(factors.outputs[0].clone()), || solve(vm, system, a, b, on_failure))?;
-        let (rule, lower, unit_diagonal) = match system {
-            System::General => ("solve", false, false),
-            System::Triangular { triangle, unit_diagonal } => {
-                ("solve_triangular", triangle == Triangle::Lower, unit_diagonal)
-            }
-        };
-        let settings = [("is_vector", b.ndim() == 1), ("lower", lower), ("unit_diagonal", unit_diagonal)];
-        let settings = settings.map(|(name, flag)| (name, flag.into()));
-        return record(vm, rule, &values([a, b]), std::slice::from_ref(&result), &settings).map(|()| result);
+    bind(vm, &Solve { system, on_failure }, [a, b])
+}
+
+struct Solve {
+    system: System,
+    on_failure: OnFailure,
+}
+
+impl Primitive for Solve {
+    type Inputs<'a> = [&'a Array; 2];
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, [a, b]: Self::Inputs<'_>) -> Result<Layout> {
+        Ok(rules::solution(a.layout(), b.layout())?.outputs.remove(0))
     }
-    let outputs = linalg::solve(system, &cast(a, factors.working)?, &cast(b, factors.working)?, &factors, on_failure)?;
-    cast(&outputs[0], factors.outputs[0].dtype)
+
+    fn kernel(&self, vm: &Vm, [a, b]: Self::Inputs<'_>) -> Result<Array> {
+        let factors = rules::solution(a.layout(), b.layout())?;
+        let a = cast(vm, a, factors.working)?;
+        let b = cast(vm, b, factors.working)?;
+        let outputs = linalg::solve(self.system, &a, &b, &factors, self.on_failure)?;
+        cast(vm, &outputs[0], factors.outputs[0].dtype)
+    }
+
+    fn derivative(&self, _vm: &Vm, [_, b]: Self::Inputs<'_>) -> Result<Derivative<Array>> {
+        let rule = match self.system {
+            System::General => Rule::named("solve"),
+            System::Triangular { triangle, unit_diagonal } => Rule::named("solve_triangular")
+                .with("lower", triangle == Triangle::Lower)
+                .with("unit_diagonal", unit_diagonal),
+        };
+        Ok(Derivative::Rule(rule.with("is_vector", b.ndim() == 1)))
+    }
 }

@@ -1,40 +1,42 @@
-//! The primitives on arrays. Each checks its rule in `array::rules` and then runs its kernel.
+//! The primitives on arrays. Each is a row of [`primitive::Primitive`], with a short function that binds it.
 //! The library reaches elements only through these, or through the fallible reads of an `Array`.
-//!
-//! Each has one test for inputs that are traced or shape-only, which leads to [`opaque`].
 
+mod boxed;
 mod convert;
 pub mod doubles;
 mod fft;
 mod gather;
 mod index;
 mod linalg;
-mod opaque;
+mod nested;
 mod operand;
 mod operators;
+mod primitive;
 mod product;
 pub mod random;
 mod reduce;
+mod scan;
 mod shape;
 mod sort;
 mod statistics;
 mod ufunc;
 mod write;
 
-pub use convert::{python_value, to_array, to_dtype, to_element, to_list, to_scalar};
-pub use fft::fourier;
-pub use gather::{gather, scatter, scatter_add};
-pub use index::{get, nonzero, quick_get, quick_set, row, set, update_at};
-pub use linalg::{decompose, solve};
-pub use opaque::{boxed, revealing, unboxed, untraced};
-pub use operand::{Operand, is_numeric};
+pub use boxed::*;
+pub use convert::*;
+pub use fft::*;
+pub use gather::*;
+pub use index::*;
+pub use linalg::*;
+pub use operand::*;
 pub(super) use operators::{binary, compare, contains, in_place, unary, with_own_sequence};
-pub use product::matmul;
-pub use reduce::{Reduction, accumulate, extreme_position, reduce, reduce_stretches};
-pub use shape::{concatenate, ravel, repeat, replace_layout, reshape, resize};
-pub use sort::{argsort, search, sort};
-pub use statistics::{bincount, correlate, histogram, interpolate};
-pub use ufunc::{Options, apply, apply_with};
-pub use write::{assign, cast, contiguous, copy, copy_into, generate};
+pub use product::*;
+pub use reduce::*;
+pub use scan::*;
+pub use shape::*;
+pub use sort::*;
+pub use statistics::*;
+pub use ufunc::*;
+pub use write::*;
 
 pub use crate::kernels::ufuncs::{self, Ufunc};

@@ -1,23 +1,25 @@
 //! What a ufunc takes and gives.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
+use super::primitive::bind;
+use super::write::Cast;
 use super::{boxed, copy, to_array, to_scalar};
 use crate::array::{Array, Bool, DType, Layout, OperandType, Order, Role, Scalar};
 use crate::kernels::elementwise::{Expr, SMALL, evaluate};
 use crate::ops::arithmetic::is_number;
-use crate::runtime::{Result, Value, Vm};
+use crate::runtime::{Pending, Result, Value, Vm};
 
-/// An array-like value. Chaining [`super::apply`] on operands fuses the steps, so code that holds one
-/// must not write to an array before it has used it.
+/// An array-like value. Chaining [`super::apply`] on operands fuses the steps.
 #[derive(Clone)]
 pub enum Operand {
     /// A Python `int`, `float` or `complex`, which takes the precision of the other operands.
     Weak(Value),
     Scalar(Scalar),
     Array(Array),
-    /// Work on large arrays that has not run.
-    Deferred(Expr),
+    /// Work on large arrays that waits to be fused.
+    Pending(Rc<Pending>),
 }
 
 /// Whether the value is an array or a NumPy scalar.
@@ -40,20 +42,19 @@ impl Operand {
         Ok(match value {
             Value::Array(array) => Self::Array(array.clone()),
             Value::True | Value::False => Self::Scalar(Scalar::new(Bool::from(matches!(value, Value::True)))),
-            Value::Pending(pending) if let Some(work) = pending.work() => Self::Deferred(work),
+            Value::Pending(pending) => Self::Pending(Rc::clone(pending)),
             _ if is_number(value) => Self::Weak(value.copy()),
-            _ => value
-                .as_scalar()
-                .map_or_else(|| to_array(vm, value, None).map(Self::Array), |scalar| Ok(Self::Scalar(scalar)))?,
+            _ if let Some(scalar) = value.as_scalar() => Self::Scalar(scalar),
+            _ => Self::Array(to_array(vm, value, None)?),
         })
     }
 
     /// A result: with no axes, it is a NumPy scalar.
     #[inline]
-    pub fn result(array: Array) -> Result<Self> {
+    pub fn result(vm: &Vm, array: Array) -> Result<Self> {
         Ok(match array.ndim() {
-            0 if array.is_concrete() => Self::Scalar(array.item(0)?),
-            0 => Self::Array(boxed(array, Role::Scalar)?),
+            0 if let Some(element) = array.try_item()? => Self::Scalar(element),
+            0 => Self::Array(boxed(vm, array, Role::Scalar)?),
             _ => Self::Array(array),
         })
     }
@@ -64,16 +65,7 @@ impl Operand {
             Self::Weak(_) => Role::Number,
             Self::Scalar(_) => Role::Scalar,
             Self::Array(array) => array.role(),
-            Self::Deferred(_) => Role::Array,
-        }
-    }
-
-    /// The array, if it is traced or shape-only.
-    #[inline]
-    pub fn opaque(&self) -> Option<&Array> {
-        match self {
-            Self::Array(array) if !array.is_concrete() => Some(array),
-            _ => None,
+            Self::Pending(_) => Role::Array,
         }
     }
 
@@ -90,7 +82,7 @@ impl Operand {
             Self::Weak(_) => DType::I64,
             Self::Scalar(scalar) => scalar.dtype(),
             Self::Array(array) => array.dtype(),
-            Self::Deferred(work) => work.dtype(),
+            Self::Pending(work) => work.layout().dtype,
         }
     }
 
@@ -99,7 +91,7 @@ impl Operand {
     pub(super) fn own_layout(&self) -> Option<&Layout> {
         match self {
             Self::Array(array) => Some(array.layout()),
-            Self::Deferred(work) => work.own_layout(),
+            Self::Pending(work) => Some(work.layout()),
             _ => None,
         }
     }
@@ -119,21 +111,22 @@ impl Operand {
         self.shape().len()
     }
 
-    /// The one element, as `dtype`, of an operand with no axes.
+    /// The one element, as `dtype`, of an operand with no axes that is neither traced nor unknown.
     #[inline]
     pub(super) fn scalar(&self, vm: &Vm, dtype: DType) -> Result<Option<Scalar>> {
         Ok(match self {
             Self::Weak(number) => Some(to_scalar(vm, number, dtype)?),
             Self::Scalar(scalar) => Some(scalar.cast(dtype)),
-            Self::Array(array) if array.ndim() == 0 => Some(array.item(0)?.cast(dtype)),
+            Self::Array(array) if array.ndim() == 0 => array.try_item()?.map(|element| element.cast(dtype)),
             _ => None,
         })
     }
 
+    /// For a kernel, which runs it or defers it at once.
     pub(super) fn expr(&self, vm: &Vm, dtype: DType) -> Result<Expr> {
         Ok(match self {
             Self::Array(array) => Expr::from(array).cast(dtype)?,
-            Self::Deferred(work) => work.clone().cast(dtype)?,
+            Self::Pending(work) => work.expr().cast(dtype)?,
             scalar => Expr::Scalar(scalar.scalar(vm, dtype)?.unwrap_or(Scalar::zero(dtype))),
         })
     }
@@ -141,47 +134,45 @@ impl Operand {
     /// The same elements as another dtype. A Python number must fit in it.
     pub fn cast(&self, vm: &Vm, dtype: DType) -> Result<Self> {
         match self {
-            Self::Array(array) if array.dtype() == dtype => Ok(self.clone()),
-            Self::Array(array) if !array.is_concrete() || array.size() < SMALL => {
-                Self::result(copy(array, dtype, Order::Keep)?)
-            }
+            Self::Array(_) | Self::Pending(_) if self.dtype() == dtype => Ok(self.clone()),
+            Self::Array(array) => bind(vm, &Cast(dtype), array),
             Self::Scalar(scalar) => Ok(Self::Scalar(scalar.cast(dtype))),
-            _ => Self::finish(vm, self.expr(vm, dtype)?),
+            Self::Weak(_) | Self::Pending(_) => Self::from_work(vm, self.expr(vm, dtype)?),
         }
     }
 
     /// Runs small work now, and leaves large work to be fused with what comes next.
-    pub(super) fn finish(vm: &Vm, work: Expr) -> Result<Self> {
+    pub(super) fn from_work(vm: &Vm, work: Expr) -> Result<Self> {
         match work {
             Expr::Scalar(scalar) => Ok(Self::Scalar(scalar)),
-            work if work.layout().size() >= SMALL => Ok(Self::Deferred(work)),
-            work => Self::result(evaluate(&vm.context, &work)?),
+            work if work.layout().size() >= SMALL => Ok(Self::Pending(vm.defer(work))),
+            work => Self::result(vm, evaluate(&vm.context, &work)?),
         }
     }
 
-    /// Runs any deferred work. An operand that is used twice should be settled first.
+    /// Runs any pending work. An operand that is used twice should be settled first, or its work runs twice.
     pub fn settle(self, vm: &Vm) -> Result<Self> {
-        if let Self::Deferred(_) = self { self.into_array(vm).map(Self::Array) } else { Ok(self) }
+        if let Self::Pending(_) = self { self.into_array(vm).map(Self::Array) } else { Ok(self) }
     }
 
     pub fn into_array(self, vm: &Vm) -> Result<Array> {
         match self {
             Self::Weak(number) => to_array(vm, &number, None),
             Self::Scalar(scalar) => Ok(Array::from_scalar(&vm.context, scalar)?),
-            Self::Array(boxed) if boxed.is_scalar() => copy(&boxed, boxed.dtype(), Order::C),
+            Self::Array(boxed) if boxed.is_scalar() => copy(vm, &boxed, boxed.dtype(), Order::C),
             Self::Array(array) => Ok(array),
-            Self::Deferred(work) => Ok(evaluate(&vm.context, &work)?),
+            Self::Pending(work) => work.run(vm),
         }
     }
 
     /// The result may be pending.
     #[inline]
-    pub fn into_value(self, vm: &Vm) -> Value {
+    pub fn into_value(self) -> Value {
         match self {
             Self::Weak(number) => number,
             Self::Scalar(scalar) => scalar.into(),
             Self::Array(array) => Value::Array(array),
-            Self::Deferred(work) => vm.defer(work),
+            Self::Pending(work) => Value::Pending(work),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the operators mean when an operand is an array or a NumPy scalar.
 
-use super::convert::acts_as_sequence;
+use super::nested::acts_as_sequence;
 use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce, to_array};
 use crate::array::{Array, Bool, Casting, DType, Kind, Role, Scalar, show_shape};
 use crate::budget::{bail, ensure};
@@ -65,9 +65,6 @@ pub fn with_own_sequence(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Value;
 #[inline]
 fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
     if is_array_like(vm, a)? && (is_array_like(vm, b)? || (is_array(a) && is_own_sequence(vm, b)?)) {
-        // Reading a sequence may run a script's code, which must not find work taken and not yet done.
-        let a = if is_numeric(b) || is_number(b) { a } else { a.settled(vm)? };
-
         return Ok(Some([Operand::new(vm, a)?, Operand::new(vm, b)?]));
     }
     if is_array(a) && matches!(b, Value::Instance(_)) && vm.special(b, "__array_ufunc__")?.is_none() {
@@ -98,12 +95,13 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
     let Some(ufunc) = ufunc_of(op) else {
         // Scalars have no `@` of their own.
         let has_array = is_array(a) || is_array(b);
-        return has_array.then(|| Ok(Operand::result(product(vm, operands)?)?.into_value(vm))).transpose();
+        return has_array.then(|| Ok(Operand::result(vm, product(vm, operands)?)?.into_value())).transpose();
     };
+    // NumPy turns `flags ** 2` into `square`, whose dtype is not that of `power`.
     let squares_flags =
         op == BinaryOp::Power && is_array(a) && matches!(b, Value::Int(2)) && operands[0].dtype() == DType::Bool;
     let result = if squares_flags { apply(vm, &ufuncs::SQUARE, &operands[..1]) } else { apply(vm, ufunc, &operands) };
-    Ok(Some(as_python_would(result?, &operands)?.into_value(vm)))
+    Ok(Some(as_python_would(result?, &operands)?.into_value()))
 }
 
 /// Whether this is a scalar `-inf` or `-0.0` to the power 0.5. Between scalars, `**` is C's `pow`, which ignores the
@@ -147,9 +145,9 @@ pub fn in_place(vm: &Vm, op: BinaryOp, target: &Array, value: &mut Value) -> Res
             show_shape(from),
             show_shape(to)
         );
-        return copy_into(vm, target, &Operand::Array(result)).map(|()| true);
+        return copy_into(vm, target, Operand::Array(result)).map(|()| true);
     };
-    apply_with(vm, ufunc, &operands, &Options { out: Some(target.clone()), ..Options::default() }).map(|_| true)
+    apply_with(vm, ufunc, operands, &Options { out: Some(target.clone()), ..Options::default() }).map(|_| true)
 }
 
 /// The result may be pending.
@@ -166,7 +164,7 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
         return result;
     }
     let operands = [Operand::new(vm, operand)?];
-    Ok(as_python_would(apply(vm, ufunc, &operands)?, &operands)?.into_value(vm))
+    Ok(as_python_would(apply(vm, ufunc, &operands)?, &operands)?.into_value())
 }
 
 /// The result may be pending.
@@ -192,12 +190,12 @@ pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<V
         Operand::Scalar(answer) if operands.iter().all(|operand| operand.role() == Role::Number) => {
             answer.get::<Bool>().get().into()
         }
-        result => result.into_value(vm),
+        result => result.into_value(),
     }))
 }
 
 /// `item in array`: whether any element equals it, after broadcasting.
 pub fn contains(vm: &Vm, array: &Value, item: &Value) -> Result<bool> {
     let matches = compare(vm, Comparison::Equal, array, item)?.unwrap_or(Scalar::new(Bool::default()).into());
-    truth(vm, &reduce(vm, &ufuncs::LOGICAL_OR, Operand::new(vm, &matches)?, &Reduction::default())?.into_value(vm))
+    truth(vm, &reduce(vm, &ufuncs::LOGICAL_OR, Operand::new(vm, &matches)?, &Reduction::default())?.into_value())
 }

@@ -1,26 +1,40 @@
 //! The matrix product primitive.
 
 use super::cast;
-use super::opaque::{opaque_result, values};
-use crate::array::{Array, rules};
+use super::primitive::{Derivative, Primitive, Rule, bind};
+use crate::array::{Array, Layout, rules};
 use crate::kernels::linalg;
-use crate::ops::gradient::record;
 use crate::runtime::{Result, Vm};
 
 /// `a @ b`. The product of two vectors is an array with no axes.
 pub fn matmul(vm: &Vm, a: &Array, b: &Array) -> Result<Array> {
-    if let Some(product) = linalg::tiny_product(a, b) {
-        return Ok(product?);
+    bind(vm, &Matmul, [a, b])
+}
+
+struct Matmul;
+
+impl Primitive for Matmul {
+    type Inputs<'a> = [&'a Array; 2];
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, [a, b]: Self::Inputs<'_>) -> Result<Layout> {
+        Ok(rules::matmul(a.layout(), b.layout())?.output)
     }
-    let product = rules::matmul(a.layout(), b.layout())?;
-    if !(a.is_concrete() && b.is_concrete()) {
-        let result = opaque_result(&[a, b], || Ok(product.output), || matmul(vm, a, b))?;
-        return record(vm, "matmul", &values([a, b]), std::slice::from_ref(&result), &[]).map(|()| result);
+
+    fn kernel(&self, vm: &Vm, [a, b]: Self::Inputs<'_>) -> Result<Array> {
+        if let Some(product) = linalg::tiny_product(a, b) {
+            return Ok(product?);
+        }
+        let product = rules::matmul(a.layout(), b.layout())?;
+        let dtype = product.output.dtype;
+        let working = linalg::matmul_dtype(dtype);
+        if a.dtype() == working && b.dtype() == working {
+            return Ok(linalg::matmul(a, b, &product)?);
+        }
+        cast(vm, &linalg::matmul(&cast(vm, a, working)?, &cast(vm, b, working)?, &product)?, dtype)
     }
-    let dtype = product.output.dtype;
-    let working = linalg::matmul_dtype(product.output.dtype);
-    if a.dtype() == working && b.dtype() == working {
-        return Ok(linalg::matmul(a, b, &product)?);
+
+    fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<Array>> {
+        Ok(Derivative::Rule(Rule::named("matmul")))
     }
-    cast(&linalg::matmul(&cast(a, working)?, &cast(b, working)?, &product)?, dtype)
 }

@@ -1,13 +1,15 @@
-//! The primitives that draw random numbers. Parameters are broadcast and checked before anything is drawn.
+//! Random draws. Parameters are broadcast and checked before anything is drawn.
+//!
+//! A draw fills a new array from plain numbers, so it refuses parameters that are traced or unknown.
 
 use super::{Operand, cast, contiguous};
 use crate::array::rules::drawn_shape;
 use crate::array::{Array, DType, Kind, Scalar, Wide};
 use crate::budget::ensure;
+pub use crate::kernels::random::Stream;
 use crate::kernels::random::distributions::Parameters;
 pub use crate::kernels::random::distributions::{self, Distribution};
 use crate::kernels::random::integers::{self, Integers};
-pub use crate::kernels::random::{Stream, system_entropy};
 use crate::runtime::{Result, Vm};
 
 /// One number, or an array of them.
@@ -47,19 +49,26 @@ pub fn draw(
             return Ok(Operand::Scalar(one));
         };
         let result = Array::dirty(context, dtype, size)?;
-        if result.is_concrete() {
-            fill(stream, context, fixed, &mut result.bytes_mut()?[..result.size() * dtype.size()])?;
-        }
-        return Ok(Operand::Array(result));
+        let filled = result.filled(|result| fill(stream, context, fixed, &mut result.packed_bytes_mut()?))?;
+        return Ok(Operand::Array(filled));
     }
     let result = Array::dirty(context, dtype, &drawn_shape(shapes, size)?)?;
-    if !result.is_concrete() {
-        return Ok(Operand::Array(result));
-    }
+    result.filled(|result| draw_each(vm, stream, distribution, parameters, fixed, result)).map(Operand::Array)
+}
+
+/// Draws each element of `result` with its own parameters. `fixed` has those that do not vary.
+fn draw_each(
+    vm: &Vm,
+    stream: &mut Stream,
+    &Distribution { dtype, check, fill }: &Distribution,
+    parameters: &[Varying<f64>],
+    mut fixed: Parameters,
+    result: &Array,
+) -> Result<()> {
     let mut spread = Vec::new();
     for (slot, parameter) in parameters.iter().enumerate() {
         if let Varying::Each(array) = parameter {
-            spread.push((slot, contiguous(&array.broadcast_to(result.shape())?, DType::F64)?));
+            spread.push((slot, contiguous(vm, &array.broadcast_to(result.shape())?, DType::F64)?));
         }
     }
     let columns = spread.iter().map(|(slot, array)| Ok((*slot, array.slice::<f64>()?))).collect::<Result<Vec<_>>>()?;
@@ -68,30 +77,28 @@ pub fn draw(
         fixed
     };
     (0..result.size()).try_for_each(|flat| check(at(flat), stream.is_legacy()))?;
-    for (flat, out) in result.bytes_mut()?.chunks_exact_mut(dtype.size()).take(result.size()).enumerate() {
-        fill(stream, context, at(flat), out)?;
+    for (flat, out) in result.packed_bytes_mut()?.chunks_exact_mut(dtype.size()).enumerate() {
+        fill(stream, &vm.context, at(flat), out)?;
     }
-    Ok(Operand::Array(result))
+    Ok(())
 }
 
 /// How often each outcome comes up. `chances` has a row of outcomes for each element of `trials`.
 pub fn multinomial(vm: &Vm, stream: &mut Stream, trials: &Array, chances: &Array) -> Result<Array> {
-    let counts = Array::dirty(&vm.context, DType::I64, chances.shape())?;
-    if !counts.is_concrete() {
-        return Ok(counts);
-    }
-    let outcomes = chances.shape().last().map_or(1, |&len| len.max(1));
-    ensure!(trials.size() == chances.size() / outcomes, Value, "each row of chances needs its number of trials");
-    let trials = contiguous(trials, DType::I64)?;
-    let chances = contiguous(chances, DType::F64)?;
-    let trials = trials.slice::<i64>()?;
-    let chances = chances.slice::<f64>()?;
-    let rows = trials.iter().zip(chances.chunks(outcomes));
-    for ((&trials, chances), counts) in rows.zip(counts.slice_mut()?.chunks_mut(outcomes)) {
-        vm.budget.poll()?;
-        stream.multinomial(trials, chances, counts);
-    }
-    Ok(counts)
+    Array::dirty(&vm.context, DType::I64, chances.shape())?.filled(|counts| {
+        let outcomes = chances.shape().last().map_or(1, |&len| len.max(1));
+        ensure!(trials.size() == chances.size() / outcomes, Value, "each row of chances needs its number of trials");
+        let trials = contiguous(vm, trials, DType::I64)?;
+        let chances = contiguous(vm, chances, DType::F64)?;
+        let trials = trials.slice::<i64>()?;
+        let chances = chances.slice::<f64>()?;
+        let rows = trials.iter().zip(chances.chunks(outcomes));
+        for ((&trials, chances), counts) in rows.zip(counts.slice_mut()?.chunks_mut(outcomes)) {
+            vm.budget.poll()?;
+            stream.multinomial(trials, chances, counts);
+        }
+        Ok(())
+    })
 }
 
 /// The lowest integer in two's complement, and how far above it the highest is.
@@ -137,43 +144,43 @@ pub fn integers(
     }
     let shape = drawn_shape(bounds.iter().filter_map(Varying::shape), size)?;
     let wide = Array::dirty(context, if dtype.kind() == Kind::Unsigned { DType::U64 } else { DType::I64 }, &shape)?;
-    if !wide.is_concrete() {
-        return cast(&wide, dtype).map(Operand::Array);
-    }
-    let [low, high] = bounds.map(|bound| match bound {
-        Varying::Each(array) => array.broadcast_to(&shape).map(Varying::Each),
-        fixed => Ok(fixed),
-    });
-    let low = low?;
-    let high = high?;
-    let run = if low.shape().or(high.shape()).is_some() { 1 } else { wide.size().max(1) };
-    let span_at = |flat| span(bound_at(&low, flat)?, bound_at(&high, flat)?, endpoint, dtype);
-    (0..wide.size() / run).try_for_each(|flat| vm.budget.poll().map_err(Into::into).and(span_at(flat)).map(drop))?;
-    for (flat, out) in wide.slice_mut()?.chunks_mut(run).enumerate() {
-        let (low, most) = span_at(flat)?;
-        integers.fill(stream, context, low, most, out)?;
-    }
-    cast(&wide, dtype).map(Operand::Array)
+    let wide = wide.filled(|wide| -> Result<()> {
+        let [low, high] = bounds.map(|bound| match bound {
+            Varying::Each(array) => array.broadcast_to(&shape).map(Varying::Each),
+            fixed => Ok(fixed),
+        });
+        let low = low?;
+        let high = high?;
+        // Elements that share their bounds are drawn in one run.
+        let run = if low.shape().or(high.shape()).is_some() { 1 } else { wide.size().max(1) };
+        let span_at = |flat| span(bound_at(&low, flat)?, bound_at(&high, flat)?, endpoint, dtype);
+        for flat in 0..wide.size() / run {
+            vm.budget.poll()?;
+            span_at(flat)?;
+        }
+        for (flat, out) in wide.slice_mut()?.chunks_mut(run).enumerate() {
+            let (low, most) = span_at(flat)?;
+            integers.fill(stream, context, low, most, out)?;
+        }
+        Ok(())
+    })?;
+    cast(vm, &wide, dtype).map(Operand::Array)
 }
 
 /// An array in which each row along the last axis is a permutation of its indices.
 pub fn permutations(vm: &Vm, stream: &mut Stream, shape: &[usize]) -> Result<Array> {
-    let result = Array::dirty(&vm.context, DType::I64, shape)?;
-    if !result.is_concrete() {
-        return Ok(result);
-    }
-    for row in result.slice_mut()?.chunks_mut(shape.last().map_or(1, |&len| len.max(1))) {
-        integers::permutation(stream, &vm.context, row)?;
-    }
-    Ok(result)
+    let row_len = shape.last().map_or(1, |&len| len.max(1));
+    Array::dirty(&vm.context, DType::I64, shape)?.filled(|result| {
+        for row in result.slice_mut()?.chunks_mut(row_len) {
+            integers::permutation(stream, &vm.context, row)?;
+        }
+        Ok(())
+    })
 }
 
 /// `count` distinct integers below `population`.
 pub fn sample(vm: &Vm, stream: &mut Stream, population: usize, count: usize, shuffled: bool) -> Result<Array> {
     ensure!(count <= population, Value, "cannot take {count} of {population} items without replacement");
-    let result = Array::dirty(&vm.context, DType::I64, &[count])?;
-    if result.is_concrete() {
-        integers::sample(stream, &vm.context, population, shuffled, &mut result.slice_mut()?)?;
-    }
-    Ok(result)
+    Array::dirty(&vm.context, DType::I64, &[count])?
+        .filled(|result| Ok(integers::sample(stream, &vm.context, population, shuffled, &mut result.slice_mut()?)?))
 }

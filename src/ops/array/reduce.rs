@@ -1,7 +1,8 @@
-//! The reduce and scan primitives.
+//! The primitives that reduce: to a total, and to the position of an extreme.
 
-use super::opaque::{opaque_result, values};
-use super::{Operand, apply, copy_into, to_element};
+use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::scan::scan_step_by_step;
+use super::{Operand, apply, cast, concatenate, copy, copy_into, to_element};
 use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes, resolve_axis};
 use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide, per_axis, show_shape};
 use crate::budget::{bail, ensure};
@@ -9,7 +10,6 @@ use crate::kernels::elementwise::{self, Reducer, SMALL};
 use crate::kernels::mask;
 use crate::kernels::parallel::TASK;
 use crate::kernels::ufuncs::{self, Ufunc};
-use crate::ops::gradient::{has_rule, record};
 use crate::runtime::{Result, Value, Vm};
 
 /// The keyword arguments of a reduction. By default it takes all axes.
@@ -37,30 +37,36 @@ impl Reduction {
     /// Gives a result the shape and the place that were asked for. In `result`, `axes` have size 1.
     pub fn deliver(&self, vm: &Vm, result: Array, axes: &[usize]) -> Result<Operand> {
         let mut layout = result.layout().clone();
-        (0..layout.ndim())
-            .rev()
-            .filter(|axis| !self.keepdims && axes.contains(axis))
-            .for_each(|axis| layout.select(axis, 0));
-        self.store(vm, Operand::result(result.with_layout(layout)?)?)
+        if !self.keepdims {
+            // From the last, so that the earlier axes keep their numbers.
+            (0..layout.ndim()).rev().filter(|axis| axes.contains(axis)).for_each(|axis| layout.select(axis, 0));
+        }
+        self.store(vm, Operand::result(vm, result.with_layout(layout)?)?)
     }
 
     /// Copies a finished result to `out`, if there is one.
     pub fn store(&self, vm: &Vm, result: Operand) -> Result<Operand> {
         let Some(out) = &self.out else { return Ok(result) };
-        let shape = &result.layout().shape;
+        let shape = result.shape();
         ensure!(
-            out.shape() == &shape[..],
+            out.shape() == shape,
             Value,
             "out has shape {}, but the result has shape {}",
             show_shape(out.shape()),
             show_shape(shape)
         );
-        copy_into(vm, out, &result).map(|()| out.into())
+        copy_into(vm, out, result).map(|()| out.into())
+    }
+
+    /// The dtype to compute in, if `dtype=` or `out=` asks for one.
+    fn wanted_dtype(&self, ufunc: &Ufunc, input: DType) -> Option<DType> {
+        let out = self.out.as_ref().filter(|_| ufunc.typing != Typing::Logical);
+        self.dtype.or(out.map(|out| out.dtype().promote(input)))
     }
 }
 
 /// The loop that reduces or accumulates elements of `input`.
-fn reducer(ufunc: &Ufunc, input: DType, wanted: Option<DType>) -> Result<Reducer> {
+pub(super) fn reducer(ufunc: &Ufunc, input: DType, wanted: Option<DType>) -> Result<Reducer> {
     ensure!(
         ufunc.arity == 2 && ufunc.second.is_none(),
         Value,
@@ -69,24 +75,21 @@ fn reducer(ufunc: &Ufunc, input: DType, wanted: Option<DType>) -> Result<Reducer
     );
     let widens = ufunc.is(&ufuncs::ADD) || ufunc.is(&ufuncs::MULTIPLY);
     let dtype = wanted.unwrap_or(if widens { accumulator_dtype(input) } else { input });
-    let found = ufunc.loop_for(dtype).map_or_else(|| ufunc.choose(&[dtype.into(); 2], None, Casting::SameKind), Ok)?;
-    let dtype = found.signature.output;
-    let is_closed = found.signature.inputs[..2] == [dtype; 2]
+    let chosen = ufunc.loop_for(dtype).map_or_else(|| ufunc.choose(&[dtype.into(); 2], None, Casting::SameKind), Ok)?;
+    let dtype = chosen.signature.output;
+    let is_closed = chosen.signature.inputs[..2] == [dtype; 2]
         && (ufunc.typing == Typing::Logical || wanted.is_none_or(|wanted| wanted == dtype));
     ensure!(is_closed, Type, "{} cannot reduce {input}", ufunc.name);
     Ok(Reducer {
         dtype,
-        combine: found.kernel,
+        combine: chosen.kernel,
         rows: ufunc.fold.and_then(|fold| fold.rows(dtype)),
         is_reorderable: ufunc.is_reorderable,
     })
 }
 
 pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reduction) -> Result<Operand> {
-    let wanted = options.dtype.or_else(|| {
-        options.out.as_ref().map(|out| out.dtype().promote(input.dtype())).filter(|_| ufunc.typing != Typing::Logical)
-    });
-    let mut reducer = reducer(ufunc, input.dtype(), wanted)?;
+    let mut reducer = reducer(ufunc, input.dtype(), options.wanted_dtype(ufunc, input.dtype()))?;
     if let (Operand::Array(array), Reduction { out: None, initial: None, mask: None, .. }) = (&input, options)
         && let Some(result) = reduce_directly(ufunc, &reducer, array, options)?
     {
@@ -117,121 +120,82 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
             bail!(Value, "{} has no identity, so it cannot reduce an empty array", ufunc.name)
         };
         let result = Array::allocate(&vm.context, reduced_layout(dtype, &layout, &axes)?, false)?;
-        copy_into(vm, &result, &value)?;
+        copy_into(vm, &result, value)?;
         return options.deliver(vm, result, &axes);
     }
     if let (Some(initial), [axis], false) = (&initial, &axes[..], ufunc.is_reorderable) {
+        // Where the order matters, the initial value must come first, so it joins the input.
         let first = initial.clone().into_array(vm)?.broadcast_to(&reduced_layout(dtype, &layout, &axes)?.shape)?;
-        input = Operand::Array(super::concatenate(vm, &[first, input.into_array(vm)?], *axis, dtype)?);
+        input = Operand::Array(concatenate(vm, &[first, input.into_array(vm)?], *axis, dtype)?);
     }
     if dtype == DType::F16 && ufunc.fold.is_some() {
+        // NumPy keeps such a total in single precision, and rounds it once.
         reducer = self::reducer(ufunc, DType::F32, None)?;
     }
-    let mut result = match input.opaque() {
-        Some(input) => reduce_opaque(vm, ufunc, &super::cast(input, reducer.dtype)?, &axes, reducer)?,
-        None => elementwise::reduce(&vm.context, &input.expr(vm, reducer.dtype)?, &axes, reducer)?,
-    };
     // Starting from the identity changes a result: -0.0 sums to 0.0, and the gcd of -4 alone is 4.
-    let starts_from_identity =
-        (dtype.is_inexact() && ufunc.is(&ufuncs::ADD)) || ufunc.is(&ufuncs::GCD) || ufunc.is(&ufuncs::HYPOT);
-    if starts_from_identity && ufunc.is(&ufuncs::ADD) && initial.is_none() && result.is_concrete() {
-        elementwise::add_zero(&result)?;
-    } else if let Some(first) = initial.or(identity.filter(|_| starts_from_identity)).filter(|_| ufunc.is_reorderable) {
+    let adds_zero = ufunc.is(&ufuncs::ADD) && dtype.is_inexact() && initial.is_none();
+    let starts_from_identity = ufunc.is(&ufuncs::GCD) || ufunc.is(&ufuncs::HYPOT);
+    let mut result = bind(vm, &Reduce { ufunc, reducer, axes: &axes, adds_zero }, &input)?;
+    let first = initial.or(identity.filter(|_| starts_from_identity));
+    if let Some(first) = first.filter(|_| ufunc.is_reorderable) {
         result = apply(vm, ufunc, &[first, Operand::Array(result)])?.into_array(vm)?;
     }
-    options.deliver(vm, super::cast(&result, dtype)?, &axes)
+    options.deliver(vm, cast(vm, &result, dtype)?, &axes)
 }
 
-/// Reduces `axis` from each of `starts` to the next, or takes that one entry if the next is no further on.
-pub fn reduce_stretches(
-    vm: &Vm,
+/// Reduces `axes`, none of which is empty, to size 1.
+struct Reduce<'s> {
     ufunc: &'static Ufunc,
-    array: &Array,
-    axis: usize,
-    starts: &[isize],
-    dtype: Option<DType>,
-) -> Result<Array> {
-    let size = array.shape()[axis];
-    let reducer = reducer(ufunc, array.dtype(), dtype)?;
-    let mut shape = per_axis(array.shape());
-    if let Some(start) = starts.iter().find(|&start| !(0..size as isize).contains(start)) {
-        bail!(Index, "index {start} is out of bounds for an axis of size {size}");
+    reducer: Reducer,
+    axes: &'s [usize],
+    adds_zero: bool,
+}
+
+impl Primitive for Reduce<'_> {
+    type Inputs<'a> = &'a Operand;
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, input: &Operand) -> Result<Layout> {
+        Ok(reduced_layout(self.reducer.dtype, &input.layout(), self.axes)?)
     }
-    let stretches = starts.iter().enumerate().map(|(number, &start)| {
-        let end = starts.get(number + 1).map_or(size, |&next| next.max(start + 1) as usize);
-        (start as usize, end - start as usize)
-    });
-    shape[axis] = starts.len();
-    let result = Array::dirty(&vm.context, reducer.dtype, &shape)?;
-    if let Some(fold) = reducer.rows
-        && axis + 1 == array.ndim()
-        && array.packed_size() > 0
-        && array.is_concrete()
-        && result.is_concrete()
-        && !starts.is_empty()
-    {
-        let packed = super::contiguous(array, reducer.dtype)?;
-        let width = reducer.dtype.size();
-        let bytes = packed.packed_bytes()?;
-        let mut out = result.packed_bytes_mut()?;
-        let parts = bytes
-            .chunks(size * width)
-            .flat_map(|row| stretches.clone().map(move |(start, len)| (&row[start * width..][..len * width], len)));
-        for (number, (out, (part, len))) in out.chunks_mut(width).zip(parts).enumerate() {
-            if len > SMALL || number % SMALL == 0 {
-                vm.budget.poll()?;
-            }
-            fold(part, len, out);
+
+    fn kernel(&self, vm: &Vm, input: &Operand) -> Result<Array> {
+        let work = input.expr(vm, self.reducer.dtype)?;
+        let result = elementwise::reduce(&vm.context, &work, self.axes, self.reducer)?;
+        if self.adds_zero {
+            return Ok(result.filled(elementwise::add_zero)?);
         }
-    } else {
-        let along = Reduction { axes: Some([axis as isize][..].into()), dtype, keepdims: true, ..Reduction::default() };
-        for (number, (start, len)) in stretches.enumerate() {
-            vm.budget.step()?;
-            let part = Operand::Array(array.narrow(axis, start, len)?);
-            copy_into(
-                vm,
-                &result.narrow(axis, number, 1)?,
-                &if len == 1 { part } else { reduce(vm, ufunc, part, &along)? },
-            )?;
+        Ok(result)
+    }
+
+    fn derivative(&self, vm: &Vm, input: &Operand) -> Result<Derivative<Array>> {
+        let dtype = self.reducer.dtype;
+        if input.dtype() != dtype {
+            return bind(vm, self, &input.cast(vm, dtype)?).map(Derivative::Composed);
         }
+        let rule = Rule::named(format!("{}_REDUCE", self.ufunc.key));
+        if rule.exists(vm)? {
+            let axes = vm.tuple(self.axes.iter().map(|&axis| Value::Int(axis as i64)).collect::<Vec<_>>())?;
+            return Ok(Derivative::Rule(rule.with("axes", axes)));
+        }
+        // The last of the running results, for which the ufunc's own rule serves.
+        let mut result = input.clone().into_array(vm)?;
+        for &axis in self.axes {
+            let last = result.shape()[axis] - 1;
+            result = scan_step_by_step(vm, self.ufunc, &result, axis)?.narrow(axis, last, 1)?;
+        }
+        copy(vm, &result, dtype, Order::Keep).map(Derivative::Composed)
     }
-    Ok(result)
 }
 
-/// Reduces `axes` to size 1. A ufunc with no gradient rule for that is applied step by step.
-fn reduce_opaque(vm: &Vm, ufunc: &'static Ufunc, input: &Array, axes: &[usize], reducer: Reducer) -> Result<Array> {
-    let rule = format!("{}_REDUCE", ufunc.key);
-    if input.is_traced() && !has_rule(vm, &rule)? {
-        let last_along = |array: Array, &axis: &usize| -> Result<Array> {
-            Ok(scan_step_by_step(vm, ufunc, &array, axis)?.narrow(axis, array.shape()[axis] - 1, 1)?)
-        };
-        return super::copy(&axes.iter().try_fold(input.clone(), last_along)?, reducer.dtype, Order::Keep);
-    }
-    let layout = || reduced_layout(reducer.dtype, input.layout(), axes);
-    let result =
-        opaque_result(&[input], layout, || Ok(elementwise::reduce(&vm.context, &input.into(), axes, reducer)?))?;
-    let axes = vm.tuple(axes.iter().map(|&axis| Value::Int(axis as i64)).collect::<Vec<_>>())?;
-    record(vm, &rule, &values([input]), std::slice::from_ref(&result), &[("axes", axes)]).map(|()| result)
-}
-
-/// The running results along an axis that is not empty, from one call of the ufunc for each.
-fn scan_step_by_step(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize) -> Result<Array> {
-    let mut parts = vec![array.narrow(axis, 0, 1)?];
-    for index in 1..array.shape()[axis] {
-        vm.budget.step()?;
-        let operands = [Operand::from(&parts[index - 1]), Operand::Array(array.narrow(axis, index, 1)?)];
-        parts.push(apply(vm, ufunc, &operands)?.into_array(vm)?);
-    }
-    super::concatenate(vm, &parts, axis, array.dtype())
-}
-
-/// The result without planning, for one axis or all of a small array, and for all of a mask.
+/// A shortcut without planning, for one axis or all of a small array, and for all of a mask.
 #[inline]
 fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, array: &Array, options: &Reduction) -> Result<Option<Operand>> {
     let ndim = array.ndim();
     let dtype = reducer.dtype;
-    let is_packed = array.packed_size() > 0;
-    let Some(rows) = reducer.rows.filter(|_| array.is_concrete() && (is_packed || ndim == 1)) else { return Ok(None) };
+    let bytes = array.try_packed_bytes();
+    let is_strided_vector = ndim == 1 && array.packed_size() == 0;
+    let Some(rows) = reducer.rows.filter(|_| bytes.is_some() || is_strided_vector) else { return Ok(None) };
     let axis = match options.axes.as_deref() {
         None if !options.keepdims => None,
         Some([0 | -1]) if ndim == 1 && !options.keepdims => None,
@@ -239,24 +203,31 @@ fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, array: &Array, options: &Re
         _ => return Ok(None),
     };
     let is_sum = ufunc.is(&ufuncs::ADD);
-    if axis.is_none() && is_packed && array.dtype() == DType::Bool && is_sum && dtype == DType::I64 {
-        return Ok(Some(Operand::Scalar(Scalar::new(mask::count(array.context(), &array.packed_bytes()?)? as i64))));
+    let takes_all_flags = axis.is_none() && array.dtype() == DType::Bool;
+    if let Some(flags) = bytes.as_ref().filter(|_| takes_all_flags && is_sum && dtype == DType::I64) {
+        return Ok(Some(Operand::Scalar(Scalar::new(mask::count(array.context(), flags)? as i64))));
     }
     // A search for a flag usually ends early.
-    let most = if (array.dtype(), dtype, axis) == (DType::Bool, DType::Bool, None) { 64 * TASK } else { SMALL };
+    let most = if takes_all_flags && dtype == DType::Bool { 64 * TASK } else { SMALL };
     if !(1..most).contains(&array.size()) {
         return Ok(None);
     }
-    let array =
-        if is_packed && array.dtype() == dtype { array } else { &elementwise::spread(array, array.shape(), dtype)? };
+    let packed_copy;
+    let array = if bytes.is_some() && array.dtype() == dtype {
+        array
+    } else {
+        // What keeps the elements out of reach is the general path's to deal with.
+        let Ok(copy) = elementwise::spread(array, array.shape(), dtype) else { return Ok(None) };
+        packed_copy = copy;
+        &packed_copy
+    };
     let Some(axis) = axis else {
         let mut total = Scalar::zero(dtype);
         rows(&array.packed_bytes()?, array.packed_size(), total.bytes_mut());
-        return Ok(Some(Operand::Scalar(if is_sum {
-            reducer.combine_scalars(Scalar::zero(dtype), total)
-        } else {
-            total
-        })));
+        if is_sum {
+            total = reducer.combine_scalars(Scalar::zero(dtype), total);
+        }
+        return Ok(Some(Operand::Scalar(total)));
     };
     let mut shape = per_axis(array.shape());
     shape[axis] = 1;
@@ -270,36 +241,33 @@ fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, array: &Array, options: &Re
     Ok(result.map(Operand::Array))
 }
 
-/// The running results of a ufunc along one axis.
-pub fn accumulate(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize, dtype: Option<DType>) -> Result<Array> {
-    let Reducer { dtype, combine, .. } = reducer(ufunc, array.dtype(), dtype)?;
-    let rows = ufunc.fold.and_then(|fold| fold.scans(dtype));
-    if array.is_concrete() {
-        return Ok(elementwise::scan(array, axis, dtype, combine, rows)?);
-    }
-    let array = &super::cast(array, dtype)?;
-    let rule = format!("{}_ACCUMULATE", ufunc.key);
-    if array.is_traced() && !has_rule(vm, &rule)? {
-        return match array.size() {
-            0 => super::copy(array, dtype, Order::Keep),
-            _ => scan_step_by_step(vm, ufunc, array, axis),
-        };
-    }
-    let layout = || array.layout().dense_like(dtype, Order::Keep);
-    let result = opaque_result(&[array], layout, || Ok(elementwise::scan(array, axis, dtype, combine, rows)?))?;
-    let settings = [("axis", Value::Int(axis as i64))];
-    record(vm, &rule, &values([array]), std::slice::from_ref(&result), &settings).map(|()| result)
+/// The index along `axis` of each first extreme.
+pub fn extreme_position(vm: &Vm, array: &Array, axis: usize, of_max: bool) -> Result<Array> {
+    let extreme = if of_max { "largest" } else { "smallest" };
+    ensure!(array.shape()[axis] > 0, Value, "an empty sequence has no {extreme} element");
+    let last = array.ndim() - 1;
+    let rows = if axis == last { array } else { &array.move_axis(axis, last)? };
+    bind(vm, &ExtremePosition { of_max }, rows)
 }
 
-/// The index along `axis` of each first extreme.
-pub fn extreme_position(array: &Array, axis: usize, of_max: bool) -> Result<Array> {
-    ensure!(
-        array.shape()[axis] > 0,
-        Value,
-        "an empty sequence has no {} element",
-        if of_max { "largest" } else { "smallest" }
-    );
-    let rows = if axis + 1 == array.ndim() { array } else { &array.move_axis(axis, array.ndim() - 1)? };
-    let layout = || Layout::contiguous(DType::I64, &rows.shape()[..rows.ndim() - 1]);
-    opaque_result(&[array], layout, || Ok(crate::kernels::extreme::positions(rows, of_max)?))
+/// It works along the last axis.
+struct ExtremePosition {
+    of_max: bool,
+}
+
+impl Primitive for ExtremePosition {
+    type Inputs<'a> = &'a Array;
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, rows: &Array) -> Result<Layout> {
+        Ok(Layout::contiguous(DType::I64, &rows.shape()[..rows.ndim() - 1])?)
+    }
+
+    fn kernel(&self, _vm: &Vm, rows: &Array) -> Result<Array> {
+        Ok(crate::kernels::extreme::positions(rows, self.of_max)?)
+    }
+
+    fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {
+        Ok(Derivative::Zero)
+    }
 }

@@ -1,14 +1,15 @@
-//! The primitives that change shape: reshape, concatenate and repeat.
+//! Changes of shape: the concatenate primitive, and what views and copies make of the rest.
 
+use super::primitive::{Derivative, Primitive, bind};
 use super::{Operand, contiguous, copy, copy_into, gather};
 use crate::array::rules::{Index, concatenated_layout, select};
-use crate::array::{Array, Contents, DType, Dims, Layout, MAX_DIMS, Order, per_axis, show_shape};
+use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, Order, per_axis, show_shape};
 use crate::budget::ensure;
 use crate::kernels::elementwise::SMALL;
 use crate::runtime::{Result, Vm};
 
 /// The elements, in C order, in another shape: a view if strides allow it, and else a copy.
-pub fn reshape(array: &Array, shape: &[usize]) -> Result<Array> {
+pub fn reshape(vm: &Vm, array: &Array, shape: &[usize]) -> Result<Array> {
     let size = shape.iter().try_fold(1usize, |size, &next| size.checked_mul(next));
     ensure!(
         size == Some(array.size()),
@@ -20,38 +21,66 @@ pub fn reshape(array: &Array, shape: &[usize]) -> Result<Array> {
     if let Some(layout) = array.layout().reshaped(shape) {
         return Ok(array.view(layout)?);
     }
-    let packed = copy(array, array.dtype(), Order::C)?;
+    let packed = copy(vm, array, array.dtype(), Order::C)?;
     Ok(packed.view(Layout::contiguous(array.dtype(), shape)?)?)
 }
 
 /// The elements along one contiguous axis: a view if they already lie so, and else a copy.
-pub fn ravel(array: &Array, order: Order) -> Result<Array> {
+pub fn ravel(vm: &Vm, array: &Array, order: Order) -> Result<Array> {
     let ordered = if order == Order::C { array.clone() } else { array.permute(&array.layout().axis_order(order))? };
     if ordered.layout().is_c_contiguous() {
         let flat = Layout::contiguous(array.dtype(), &[array.size()])?;
         return Ok(ordered.view(Layout { offset: ordered.layout().offset, ..flat })?);
     }
-    Ok(copy(&ordered, array.dtype(), Order::C)?.with_layout(Layout::contiguous(array.dtype(), &[array.size()])?)?)
+    Ok(copy(vm, &ordered, array.dtype(), Order::C)?.with_layout(Layout::contiguous(array.dtype(), &[array.size()])?)?)
 }
 
 /// Joins at least one array along an axis that each has.
 pub fn concatenate(vm: &Vm, parts: &[Array], axis: usize, dtype: DType) -> Result<Array> {
-    let layouts: Vec<_> = parts.iter().map(Array::layout).collect();
-    let layout = concatenated_layout(dtype, &layouts, axis)?;
-    if parts.iter().any(|part| part.contents() == Contents::ShapeOnly) {
-        return Ok(Array::shape_only(&vm.context, layout)?);
+    bind(vm, &Concatenate { axis, dtype }, parts)
+}
+
+struct Concatenate {
+    axis: usize,
+    dtype: DType,
+}
+
+impl Primitive for Concatenate {
+    type Inputs<'a> = &'a [Array];
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, parts: &[Array]) -> Result<Layout> {
+        let layouts: Vec<_> = parts.iter().map(Array::layout).collect();
+        Ok(concatenated_layout(self.dtype, &layouts, self.axis)?)
     }
-    let result = Array::allocate(&vm.context, layout, false)?;
-    let is_ready = |part: &Array| part.packed_size() > 0 && part.dtype() == dtype && part.is_concrete();
-    if (1..SMALL).contains(&result.packed_size()) && parts.iter().all(is_ready) {
-        return join_packed(parts, result.shape()[..axis].iter().product(), &result).map(|()| result);
+
+    fn kernel(&self, vm: &Vm, parts: &[Array]) -> Result<Array> {
+        let result = Array::allocate(&vm.context, self.rule(vm, parts)?, false)?;
+        let is_ready = |part: &Array| part.packed_size() > 0 && part.dtype() == self.dtype;
+        if (1..SMALL).contains(&result.packed_size()) && parts.iter().all(is_ready) {
+            join_packed(parts, result.shape()[..self.axis].iter().product(), &result)?;
+        } else {
+            copy_parts(vm, parts, self.axis, &result)?;
+        }
+        Ok(result)
     }
-    parts.iter().try_fold(0, |start, part| {
-        let size = part.shape()[axis];
+
+    fn derivative(&self, vm: &Vm, parts: &[Array]) -> Result<Derivative<Array>> {
+        let result = Array::allocate(&vm.context, self.rule(vm, parts)?, false)?;
+        copy_parts(vm, parts, self.axis, &result)?;
+        Ok(Derivative::Composed(result))
+    }
+}
+
+fn copy_parts(vm: &Vm, parts: &[Array], axis: usize, result: &Array) -> Result<()> {
+    let mut start = 0;
+    for part in parts {
         vm.budget.step()?;
-        copy_into(vm, &result.narrow(axis, start, size)?, &Operand::from(part)).map(|()| start + size)
-    })?;
-    Ok(result)
+        let size = part.shape()[axis];
+        copy_into(vm, &result.narrow(axis, start, size)?, Operand::from(part))?;
+        start += size;
+    }
+    Ok(())
 }
 
 /// Each part gives a run of elements to each of the result's `rows`.
@@ -62,42 +91,42 @@ fn join_packed(parts: &[Array], rows: usize, result: &Array) -> Result<()> {
     for part in parts {
         let bytes = part.packed_bytes()?;
         let run = bytes.len() / rows;
-        out.chunks_mut(row_bytes)
-            .zip(bytes.chunks(run))
-            .for_each(|(row, part)| row[start..][..run].copy_from_slice(part));
+        for (row, elements) in out.chunks_mut(row_bytes).zip(bytes.chunks(run)) {
+            row[start..][..run].copy_from_slice(elements);
+        }
         start += run;
     }
     Ok(())
 }
 
 /// Entry `i` of `axis`, `counts[i]` times. One count stands for all.
-pub fn repeat(array: &Array, axis: usize, counts: &Array) -> Result<Array> {
+pub fn repeat(vm: &Vm, array: &Array, axis: usize, counts: &Array) -> Result<Array> {
     let size = array.shape()[axis];
     if counts.ndim() == 0
         && array.ndim() < MAX_DIMS
         && let Ok(count) = usize::try_from(counts.item(0)?.get::<i64>())
     {
+        // One count is a broadcast along a new axis, which then merges with `axis`.
         let mut spread = per_axis(array.shape());
         let mut shape = per_axis(array.shape());
         spread.insert(axis + 1, count);
-        let copies = copy(&array.insert_axis(axis + 1)?.broadcast_to(&spread)?, array.dtype(), Order::C)?;
+        let copies = copy(vm, &array.insert_axis(axis + 1)?.broadcast_to(&spread)?, array.dtype(), Order::C)?;
         shape[axis] *= count;
         return Ok(copies.with_layout(Layout::contiguous(array.dtype(), &shape)?)?);
     }
-    let counts = contiguous(&counts.broadcast_to(&[size])?, DType::I64)?;
+    let counts = contiguous(vm, &counts.broadcast_to(&[size])?, DType::I64)?;
     let counts = counts.slice::<i64>()?;
     ensure!(counts.iter().all(|&count| count >= 0), Value, "a count of repeats cannot be negative");
     let total = counts.iter().fold(0usize, |total, &count| total.saturating_add(count as usize));
     let indices = Array::build(array.context(), &[total], |mut out: &mut [i64]| {
-        counts
-            .iter()
-            .zip(0..)
-            .for_each(|(&count, index)| out.split_off_mut(..count as usize).unwrap_or_default().fill(index));
+        for (&count, index) in counts.iter().zip(0..) {
+            out.split_off_mut(..count as usize).unwrap_or_default().fill(index);
+        }
         Ok(())
     })?;
     let keys: Vec<Index> =
         std::iter::repeat_n(Index::Slice([None; 3]), axis).chain([Index::Array(indices, None)]).collect();
-    contiguous(&gather(array, &select(array.layout(), &keys)?)?, array.dtype())
+    contiguous(vm, &gather(vm, array, &select(array.layout(), &keys)?)?, array.dtype())
 }
 
 /// Changes the layout of the array itself.

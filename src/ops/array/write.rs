@@ -1,43 +1,83 @@
-//! The cast and copy-into primitives.
+//! The primitives that copy: into a new array, as another dtype, off the tape, and into a target.
 
-use super::opaque::{opaque_result, opaque_write};
+use super::primitive::{Derivative, Move, Primitive, Target, bind};
 use super::{Operand, to_array, to_scalar};
-use crate::array::{Array, DType, Element, Order, same_shape, show_shape};
+use crate::array::{Array, DType, Element, Layout, Order, same_shape, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::{self, Expr, SMALL};
 use crate::kernels::parallel::{TASK, for_each_piece};
 use crate::kernels::simd::vectorized;
 use crate::ops::arithmetic::is_number;
-use crate::ops::gradient::{Effect, Region, record_move};
 use crate::runtime::{Result, Value, Vm};
 
 /// A new array with the same elements.
-pub fn copy(array: &Array, dtype: DType, order: Order) -> Result<Array> {
-    let run = || Ok(elementwise::copy(array, dtype, order)?);
-    if array.is_concrete() {
-        return run();
-    }
-    let result = opaque_result(&[array], || array.layout().dense_like(dtype, order), run)?;
-    record_copy(Some(array), &result).map(|()| result)
+pub fn copy(vm: &Vm, array: &Array, dtype: DType, order: Order) -> Result<Array> {
+    bind(vm, &NewCopy { dtype, order, passes_gradients: true }, array)
 }
 
-fn record_copy(source: Option<&Array>, target: &Array) -> Result<()> {
-    let whole = |array: &Array| Region::Strided(array.layout().clone());
-    record_move(source.map(|source| (source, whole(source))), target, whole(target), Effect::Replace)
+/// A new array with the same elements, which are not traced.
+pub fn stop_gradient(vm: &Vm, array: &Array) -> Result<Array> {
+    bind(vm, &NewCopy { dtype: array.dtype(), order: Order::Keep, passes_gradients: false }, array)
+}
+
+struct NewCopy {
+    dtype: DType,
+    order: Order,
+    passes_gradients: bool,
+}
+
+impl Primitive for NewCopy {
+    type Inputs<'a> = &'a Array;
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, array: &Array) -> Result<Layout> {
+        Ok(array.layout().dense_like(self.dtype, self.order)?)
+    }
+
+    fn kernel(&self, _vm: &Vm, array: &Array) -> Result<Array> {
+        Ok(elementwise::copy(array, self.dtype, self.order)?)
+    }
+
+    fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {
+        Ok(if self.passes_gradients { Derivative::Move(Move::Copy) } else { Derivative::Zero })
+    }
 }
 
 /// The array itself if it has this dtype, or else a copy that does.
 #[inline]
-pub fn cast(array: &Array, dtype: DType) -> Result<Array> {
-    if array.dtype() == dtype { Ok(array.clone()) } else { copy(array, dtype, Order::Keep) }
+pub fn cast(vm: &Vm, array: &Array, dtype: DType) -> Result<Array> {
+    if array.dtype() == dtype { Ok(array.clone()) } else { copy(vm, array, dtype, Order::Keep) }
 }
 
 /// The array itself if it has this dtype and is C-contiguous, or else such a copy.
-pub fn contiguous(array: &Array, dtype: DType) -> Result<Array> {
+pub fn contiguous(vm: &Vm, array: &Array, dtype: DType) -> Result<Array> {
     if array.dtype() == dtype && array.layout().is_c_contiguous() {
         Ok(array.clone())
     } else {
-        copy(array, dtype, Order::C)
+        copy(vm, array, dtype, Order::C)
+    }
+}
+
+/// A cast to another dtype that, on a large array, waits to be fused.
+pub(super) struct Cast(pub DType);
+
+impl Primitive for Cast {
+    type Inputs<'a> = &'a Array;
+    type Output = Operand;
+
+    fn rule(&self, _vm: &Vm, array: &Array) -> Result<Layout> {
+        Ok(array.layout().dense_like(self.0, Order::Keep)?)
+    }
+
+    fn kernel(&self, vm: &Vm, array: &Array) -> Result<Operand> {
+        if array.size() < SMALL {
+            return Operand::result(vm, elementwise::copy(array, self.0, Order::Keep)?);
+        }
+        Operand::from_work(vm, Expr::from(array).cast(self.0)?)
+    }
+
+    fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Operand>> {
+        Ok(Derivative::Move(Move::Copy))
     }
 }
 
@@ -53,7 +93,7 @@ pub(super) fn assigned_operand(vm: &Vm, value: Value, dtype: DType) -> Result<Op
 /// `target[...] = value`.
 pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
     if value.as_scalar().is_some() {
-        return copy_into(vm, target, &Operand::Scalar(to_scalar(vm, &value, target.dtype())?));
+        return copy_into(vm, target, Operand::Scalar(to_scalar(vm, &value, target.dtype())?));
     }
     let is_sequence = matches!(value, Value::List(_) | Value::Tuple(_));
     let source = assigned_operand(vm, value, target.dtype())?;
@@ -64,7 +104,7 @@ pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
         source.ndim(),
         show_shape(target.shape())
     );
-    copy_into(vm, target, &source)
+    copy_into(vm, target, source)
 }
 
 /// `source` without the leading axes of size 1 that `shape` has no room for. Fails unless it then broadcasts.
@@ -73,8 +113,8 @@ pub(super) fn fitted(vm: &Vm, source: &Operand, shape: &[usize]) -> Result<Optio
         return Ok(None);
     }
     let mut layout = source.layout().into_owned();
-    let extra =
-        layout.shape.iter().take(layout.ndim().saturating_sub(shape.len())).take_while(|&&size| size == 1).count();
+    let leading = &layout.shape[..layout.ndim().saturating_sub(shape.len())];
+    let extra = leading.iter().take_while(|&&size| size == 1).count();
     (0..extra).for_each(|_| layout.select(0, 0));
     if layout.broadcast(shape).is_err() {
         bail!(
@@ -91,46 +131,56 @@ pub(super) fn fitted(vm: &Vm, source: &Operand, shape: &[usize]) -> Result<Optio
 }
 
 /// Broadcasts and casts `source` into `target`, reading it as it was before. Any cast is allowed.
-pub fn copy_into(vm: &Vm, target: &Array, source: &Operand) -> Result<()> {
+pub fn copy_into(vm: &Vm, target: &Array, source: Operand) -> Result<()> {
     ensure!(target.is_writable(), Value, "this array is read-only");
-    if let Operand::Array(source) = source
-        && source.shares_buffer(target)
-        && source.layout() == target.layout()
-    {
-        return Ok(());
+    match &source {
+        Operand::Array(array) if array.shares_buffer(target) && array.layout() == target.layout() => return Ok(()),
+        Operand::Pending(work) => work.claim_for_store(),
+        _ => {}
     }
-    vm.before_write(target)?;
-    if target.is_concrete() && source.opaque().is_none() {
-        return store(vm, target, source);
-    }
-    fitted(vm, source, target.shape())?;
-    opaque_write(target, source.opaque().as_slice(), || store(vm, target, source))?;
-    record_copy(source.opaque(), target)
+    bind(vm, &Store, (Target(target), &source))
 }
 
-#[inline]
-fn store(vm: &Vm, target: &Array, source: &Operand) -> Result<()> {
-    let is_short = (1..TASK).contains(&target.packed_size());
-    if let Operand::Weak(_) | Operand::Scalar(_) = source
-        && is_short
-        && let Some(element) = source.scalar(vm, target.dtype())?
-    {
-        element.fill(&mut target.packed_bytes_mut()?);
-        return Ok(());
+struct Store;
+
+impl Primitive for Store {
+    type Inputs<'a> = (Target<'a>, &'a Operand);
+    type Output = ();
+
+    fn rule(&self, vm: &Vm, (Target(target), source): Self::Inputs<'_>) -> Result<()> {
+        fitted(vm, source, target.shape()).map(drop)
     }
-    let trimmed = if same_shape(source.shape(), target.shape()) { None } else { fitted(vm, source, target.shape())? };
-    let is_small = (1..SMALL).contains(&target.size());
-    let work = match (trimmed, source) {
-        (Some(trimmed), _) => Expr::from(&trimmed),
-        (None, Operand::Array(array)) if is_small || (is_short && is_plain_copy(array, target)) => {
-            return Ok(elementwise::store_directly(array, target)?);
+
+    #[inline]
+    fn kernel(&self, vm: &Vm, (Target(target), source): Self::Inputs<'_>) -> Result<()> {
+        // Work of these sizes is done without planning, and without threads.
+        let is_one_task = (1..TASK).contains(&target.packed_size());
+        let is_small = (1..SMALL).contains(&target.size());
+        if let Operand::Weak(_) | Operand::Scalar(_) = source
+            && is_one_task
+            && let Some(element) = source.scalar(vm, target.dtype())?
+        {
+            element.fill(&mut target.packed_bytes_mut()?);
+            return Ok(());
         }
-        (None, _) if is_small && let Some(element) = source.scalar(vm, target.dtype())? => {
-            return Ok(elementwise::store_directly(&Array::from_scalar(&vm.context, element)?, target)?);
-        }
-        (None, _) => source.expr(vm, target.dtype())?,
-    };
-    Ok(elementwise::store(&work, target)?)
+        let is_alike = same_shape(source.shape(), target.shape());
+        let trimmed = if is_alike { None } else { fitted(vm, source, target.shape())? };
+        let work = match (trimmed, source) {
+            (Some(trimmed), _) => Expr::from(&trimmed),
+            (None, Operand::Array(array)) if is_small || (is_one_task && is_plain_copy(array, target)) => {
+                return Ok(elementwise::store_directly(array, target)?);
+            }
+            (None, _) if is_small && let Some(element) = source.scalar(vm, target.dtype())? => {
+                return Ok(elementwise::store_directly(&Array::from_scalar(&vm.context, element)?, target)?);
+            }
+            (None, _) => source.expr(vm, target.dtype())?,
+        };
+        Ok(elementwise::store(&work, target)?)
+    }
+
+    fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<()>> {
+        Ok(Derivative::Move(Move::Copy))
+    }
 }
 
 fn is_plain_copy(source: &Array, target: &Array) -> bool {

@@ -36,7 +36,7 @@ pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
 /// Text has no derivative, so a traced scalar shows its value.
 fn shown(vm: &Vm, value: &Value) -> Result<Value> {
     match value {
-        Value::Array(array) if array.ndim() == 0 && array.is_traced() => super::array::untraced(vm, value),
+        Value::Array(array) if array.ndim() == 0 => super::array::untraced(vm, value),
         other => Ok(other.copy()),
     }
 }

@@ -48,7 +48,8 @@ pub fn padded_digits(vm: &Vm, number: &BigInt, spec: &Spec) -> Result<String> {
     append_copies(vm, &mut digits, '0', spec.precision.unwrap_or(0).saturating_sub(bare.len()))?;
     append(vm, &mut digits, &bare)?;
     let prefix = [spec.sign_text(number.is_negative()), if spec.alternate { marker } else { "" }].concat();
-    assemble(vm, spec, &prefix, &digits, digits.len(), if marker.is_empty() { 3 } else { 4 })
+    let is_decimal = marker.is_empty();
+    assemble(vm, spec, &prefix, &digits, digits.len(), if is_decimal { 3 } else { 4 })
 }
 
 /// Groups the first `whole` digits of `body`, and pads. Padding zeros are grouped too.
@@ -58,11 +59,15 @@ fn assemble(vm: &Vm, spec: &Spec, prefix: &str, body: &str, whole: usize, group:
     let (digits, rest) = body.split_at(whole);
     let pads_with_zeros = alignment == '=' && spec.fill() == '0';
     let room = if pads_with_zeros { spec.width.saturating_sub(prefix.len() + rest.len()) } else { 0 };
-    let count = whole.max(room - room.saturating_sub(1) / (group + 1));
+    // Of every `group + 1` characters one is a separator, but the first character never is.
+    let digits_in_room = room - room.saturating_sub(1) / (group + 1);
+    let count = whole.max(digits_in_room);
     let mut grouped = String::new();
     vm.budget.reserve_text(&mut grouped, (count + count / group).saturating_add(rest.len()))?;
     for (at, digit) in std::iter::repeat_n('0', count - whole).chain(digits.chars()).enumerate() {
-        grouped.extend((at > 0 && (count - at).is_multiple_of(group)).then_some(separator));
+        if at > 0 && (count - at).is_multiple_of(group) {
+            grouped.push(separator);
+        }
         grouped.push(digit);
     }
     spec.pad(vm, prefix, &(grouped + rest), alignment)
@@ -133,6 +138,7 @@ fn general(vm: &Vm, x: f64, count: usize, keeps_zeros: bool, adds_zero: bool) ->
     let count = if keeps_zeros { count } else { count.min(MOST_DECIMALS) };
     let (digits, exponent) = scientific(vm, x, count - 1)?;
     let decimals = count as i64 - 1 - i64::from(exponent);
+    // Python's rule for `g`. The `.0` that may be added needs a decimal of its own.
     let is_positional = exponent >= -4 && decimals >= i64::from(adds_zero);
     let mut digits = if is_positional { fixed(vm, x, decimals as usize)? } else { digits };
     if !keeps_zeros && digits.contains('.') {

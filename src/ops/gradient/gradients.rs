@@ -15,16 +15,17 @@ enum Gradient {
 }
 
 impl Gradient {
-    fn into_dense(self, vm: &Vm, node: &Version) -> Result<Array> {
+    fn into_dense(self, vm: &Vm, version: &Version) -> Result<Array> {
         let (layout, value) = match self {
             Self::Dense(dense) => return Ok(dense),
             Self::Sparse(layout, value) => (layout, value),
         };
-        let covers_all =
-            layout.size() * layout.dtype.size() == node.len * node.dtype.size() && !layout.may_overlap_itself();
-        let dense = Array::allocate(&vm.context, Layout::contiguous(node.dtype, &[node.len])?, !covers_all)?;
+        // In bytes, since a complex region lies in a buffer of real parts.
+        let is_as_large = layout.size() * layout.dtype.size() == version.len * version.dtype.size();
+        let covers_all = is_as_large && !layout.may_overlap_itself();
+        let dense = Array::allocate(&vm.context, Layout::contiguous(version.dtype, &[version.len])?, !covers_all)?;
         match covers_all {
-            true => np::copy_into(vm, &dense.view(layout)?, &value)?,
+            true => np::copy_into(vm, &dense.view(layout)?, value)?,
             false => add_into(vm, &dense, &layout, value)?,
         }
         Ok(dense)
@@ -34,60 +35,60 @@ impl Gradient {
 /// A buffer that is not listed has a gradient of zero.
 pub(super) struct Gradients<'a> {
     vm: &'a Vm,
-    by_node: foldhash::HashMap<u64, Gradient>,
+    by_version: foldhash::HashMap<u64, Gradient>,
 }
 
 impl<'a> Gradients<'a> {
     pub fn new(vm: &'a Vm) -> Self {
-        Self { vm, by_node: Default::default() }
+        Self { vm, by_version: Default::default() }
     }
 
     /// Adds to the gradient of a place. It undoes any broadcast and cast that `value` shows.
-    pub fn add(&mut self, TracedRegion { node, region }: &TracedRegion, value: Operand) -> Result<()> {
+    pub fn add(&mut self, TracedRegion { version, region }: &TracedRegion, value: Operand) -> Result<()> {
         let vm = self.vm;
         let layout = match region {
             Region::Strided(layout) => layout,
             Region::Picked(selection) => {
                 let values = fitted(vm, value, &selection.shape(), selection.rest.dtype)?.into_array(vm)?;
-                return np::scatter_add(vm, &self.dense_as(node, selection.rest.dtype)?, selection, &values);
+                return np::scatter_add(vm, &self.dense_as(version, selection.rest.dtype)?, selection, &values);
             }
         };
         let value = fitted(vm, value, &layout.shape, layout.dtype)?;
-        match self.by_node.get_mut(&node.id) {
-            None => drop(self.by_node.insert(node.id, Gradient::Sparse(layout.clone(), value))),
+        match self.by_version.get_mut(&version.id) {
+            None => drop(self.by_version.insert(version.id, Gradient::Sparse(layout.clone(), value))),
             Some(Gradient::Sparse(own, sum)) if own == layout => {
                 *sum = np::apply(vm, &ufuncs::ADD, &[sum.clone(), value])?.settle(vm)?;
             }
-            Some(_) => add_into(vm, &self.dense(node)?, layout, value)?,
+            Some(_) => add_into(vm, &self.dense(version)?, layout, value)?,
         }
         Ok(())
     }
 
     /// The gradient of a place, which a later [`Self::add`] may change.
-    pub fn get(&mut self, TracedRegion { node, region }: &TracedRegion) -> Result<Option<Operand>> {
-        Ok(Some(match (self.by_node.get(&node.id), region) {
+    pub fn get(&mut self, TracedRegion { version, region }: &TracedRegion) -> Result<Option<Operand>> {
+        let vm = self.vm;
+        Ok(Some(match (self.by_version.get(&version.id), region) {
             (None, _) => return Ok(None),
             (Some(Gradient::Sparse(own, value)), Region::Strided(layout)) if own == layout => value.clone(),
-            (_, Region::Strided(layout)) => Operand::result(self.dense(node)?.view(layout.clone())?)?,
+            (_, Region::Strided(layout)) => Operand::result(vm, self.dense(version)?.view(layout.clone())?)?,
             (_, Region::Picked(selection)) => {
-                Operand::Array(np::gather(&self.dense_as(node, selection.rest.dtype)?, selection)?)
+                Operand::Array(np::gather(vm, &self.dense_as(version, selection.rest.dtype)?, selection)?)
             }
         }))
     }
 
     /// The gradient of a place, at the step that began to trace its buffer. The rest of it is dropped.
-    pub fn finish(&mut self, place: &TracedRegion) -> Result<Option<Operand>> {
-        let node = &place.node;
-        let region = &place.region;
-        match (self.by_node.remove(&node.id), region) {
+    pub fn finish(&mut self, TracedRegion { version, region }: &TracedRegion) -> Result<Option<Operand>> {
+        let vm = self.vm;
+        match (self.by_version.remove(&version.id), region) {
             (None, _) => Ok(None),
             (Some(Gradient::Sparse(own, value)), Region::Strided(layout)) if own == *layout => Ok(Some(value)),
             (Some(gradient), Region::Strided(layout)) => {
-                Operand::result(gradient.into_dense(self.vm, node)?.with_layout(layout.clone())?).map(Some)
+                Operand::result(vm, gradient.into_dense(vm, version)?.with_layout(layout.clone())?).map(Some)
             }
             (Some(gradient), Region::Picked(selection)) => {
-                let dense = viewed_as(&gradient.into_dense(self.vm, node)?, selection.rest.dtype)?;
-                Ok(Some(Operand::Array(np::gather(&dense, selection)?)))
+                let dense = viewed_as(&gradient.into_dense(vm, version)?, selection.rest.dtype)?;
+                Ok(Some(Operand::Array(np::gather(vm, &dense, selection)?)))
             }
         }
     }
@@ -96,7 +97,7 @@ impl<'a> Gradients<'a> {
     pub fn take(&mut self, place: &TracedRegion) -> Result<Option<Operand>> {
         let vm = self.vm;
         let Some(gradient) = self.get(place)? else { return Ok(None) };
-        let Some(Gradient::Dense(dense)) = self.by_node.get(&place.node.id) else { return self.finish(place) };
+        let Some(Gradient::Dense(dense)) = self.by_version.get(&place.version.id) else { return self.finish(place) };
         let zero = Operand::Scalar(Scalar::zero(gradient.dtype()));
         match &place.region {
             Region::Strided(layout) => {
@@ -104,9 +105,9 @@ impl<'a> Gradients<'a> {
                 let taken = if view.ndim() == 0 {
                     gradient
                 } else {
-                    Operand::Array(np::copy(&view, layout.dtype, Order::Keep)?)
+                    Operand::Array(np::copy(vm, &view, layout.dtype, Order::Keep)?)
                 };
-                np::copy_into(vm, &view, &zero).map(|()| Some(taken))
+                np::copy_into(vm, &view, zero).map(|()| Some(taken))
             }
             Region::Picked(selection) => {
                 np::scatter(vm, &viewed_as(dense, gradient.dtype())?, selection, &zero.into_array(vm)?)?;
@@ -115,16 +116,16 @@ impl<'a> Gradients<'a> {
         }
     }
 
-    fn dense_as(&mut self, node: &Version, dtype: DType) -> Result<Array> {
-        viewed_as(&self.dense(node)?, dtype)
+    fn dense_as(&mut self, version: &Version, dtype: DType) -> Result<Array> {
+        viewed_as(&self.dense(version)?, dtype)
     }
 
-    fn dense(&mut self, node: &Version) -> Result<Array> {
-        let dense = match self.by_node.remove(&node.id) {
-            Some(gradient) => gradient.into_dense(self.vm, node)?,
-            None => Array::zeros(&self.vm.context, node.dtype, &[node.len])?,
+    fn dense(&mut self, version: &Version) -> Result<Array> {
+        let dense = match self.by_version.remove(&version.id) {
+            Some(gradient) => gradient.into_dense(self.vm, version)?,
+            None => Array::zeros(&self.vm.context, version.dtype, &[version.len])?,
         };
-        self.by_node.insert(node.id, Gradient::Dense(dense.clone()));
+        self.by_version.insert(version.id, Gradient::Dense(dense.clone()));
         Ok(dense)
     }
 }
@@ -157,7 +158,7 @@ fn fitted(vm: &Vm, mut value: Operand, shape: &[usize], dtype: DType) -> Result<
     let mut layout = summed.layout().clone();
     (0..extra).for_each(|_| layout.select(0, 0));
     let layout = if layout.shape[..] == *shape { layout } else { layout.broadcast(shape)? };
-    Operand::result(summed.with_layout(layout)?)
+    Operand::result(vm, summed.with_layout(layout)?)
 }
 
 /// Adds `value` to the elements that `layout` names, as often as it names each.
@@ -165,13 +166,13 @@ fn add_into(vm: &Vm, dense: &Array, layout: &Layout, value: Operand) -> Result<(
     if layout.size() == 0 {
         return Ok(());
     }
+    // A shortcut for loops over single elements.
     if let Operand::Scalar(term) = value
-        && dense.is_concrete()
-        && !dense.is_watched()
         && (layout.dtype, dense.dtype()) == (DType::F64, DType::F64)
+        && let Some(sum) = dense.word(layout.offset).map(|bits| f64::from_bits(bits) + term.get::<f64>())
+        && dense.set_unwatched_word(layout.offset, sum.to_bits())
     {
-        let sum = dense.get(layout.offset)?.get::<f64>() + term.get::<f64>();
-        return Ok(dense.set(layout.offset, Scalar::new(sum))?);
+        return Ok(());
     }
     let shape: Dims = layout.axes().map(|(size, stride)| if stride == 0 { 1 } else { size }).collect();
     let value = fitted(vm, value, &shape, layout.dtype)?;
@@ -180,5 +181,5 @@ fn add_into(vm: &Vm, dense: &Array, layout: &Layout, value: Operand) -> Result<(
         let everything = Index::Flag(Array::zeros(&vm.context, DType::I64, &[])?);
         return np::scatter_add(vm, &view, &select(view.layout(), &[everything])?, &value.into_array(vm)?);
     }
-    np::copy_into(vm, &view, &np::apply(vm, &ufuncs::ADD, &[(&view).into(), value])?)
+    np::copy_into(vm, &view, np::apply(vm, &ufuncs::ADD, &[(&view).into(), value])?)
 }

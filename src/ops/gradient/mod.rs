@@ -14,7 +14,7 @@ mod saved;
 mod tape;
 
 pub use pullback::{Pullback, trace};
-pub use record::{Effect, record, record_move};
-pub use rules::has_rule;
+pub use record::{Effect, Move, record, record_move};
+pub use rules::Rule;
 pub use saved::keep_saved;
-pub use tape::Region;
+pub use tape::is_traced;

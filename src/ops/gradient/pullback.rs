@@ -41,8 +41,8 @@ pub fn trace(
     let number = call.number;
     let mut places = Vec::new();
     for variable in &variables {
-        let node = tape.mark(variable, Calls { oldest: number, newest: number })?;
-        places.push((TracedRegion { node, region: Region::Strided(variable.layout().clone()) }, variable.role()));
+        let version = tape.mark(variable, Calls { oldest: number, newest: number })?;
+        places.push((TracedRegion { version, region: Region::Strided(variable.layout().clone()) }, variable.role()));
     }
     let results = vm.upholding_refusals(|| function(variables.into_iter().map(Value::Array).collect()))?;
     let place = |result: &Value| if let Value::Array(array) = result { tape.place(array) } else { Ok(None) };
@@ -58,7 +58,7 @@ fn variable(vm: &Vm, input: &Value) -> Result<Array> {
     let role = operand.role();
     let dtype = operand.dtype();
     ensure!(dtype.is_inexact(), Type, "only floats and complex numbers have gradients, not {dtype}");
-    let variable = np::copy(&operand.into_array(vm)?, dtype, Order::Keep)?;
+    let variable = np::copy(vm, &operand.into_array(vm)?, dtype, Order::Keep)?;
     variable.set_role(role);
     Ok(variable)
 }
@@ -91,7 +91,7 @@ impl Pullback {
 
     /// Whether a place depends on this call's inputs, and not only on an outer call's.
     fn wants(&self, place: &TracedRegion) -> bool {
-        place.node.calls.newest >= self.call
+        place.version.calls.newest >= self.call
     }
 
     fn undo_move(
@@ -126,7 +126,7 @@ impl Pullback {
         let mut of_outputs = SmallVec::<[Value; 3]>::new();
         for output in outputs {
             of_outputs.push(match output.as_ref().map(|output| gradients.finish(output)).transpose()?.flatten() {
-                Some(gradient) => conjugate(vm, gradient)?.into_value(vm),
+                Some(gradient) => conjugate(vm, gradient)?.into_value(),
                 None => Value::None,
             });
         }
@@ -155,12 +155,12 @@ fn delivered(vm: &Vm, gradient: Option<Operand>, input: &TracedRegion, role: Rol
         None => Array::allocate(&vm.context, layout.clone(), true)?,
     };
     if role != Role::Array {
-        return Ok(Operand::result(array)?.into_value(vm));
+        return Ok(Operand::result(vm, array)?.into_value());
     }
     let is_own = array.is_sole_handle() && array.base().is_none() && array.layout() == layout && array.is_writable();
     if is_own {
         return Ok(Value::Array(array));
     }
     let own = Array::allocate(&vm.context, layout.clone(), false)?;
-    np::copy_into(vm, &own, &Operand::Array(array)).map(|()| Value::Array(own))
+    np::copy_into(vm, &own, Operand::Array(array)).map(|()| Value::Array(own))
 }

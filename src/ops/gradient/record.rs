@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::rules::rule;
+use super::rules::Rule;
 use super::tape::{Input, Region, Step, Tape, TracedRegion, Write};
-use crate::array::{Array, Contents, Order};
+use crate::array::rules::Selection;
+use crate::array::{Array, Order};
 use crate::budget::{bail, ensure};
 use crate::ops::array::copy;
 use crate::runtime::{Result, Value, Vm};
@@ -19,13 +20,23 @@ pub enum Effect {
     Add,
 }
 
-fn can_be_traced(array: &Array) -> bool {
-    array.dtype().is_inexact() && array.contents() != Contents::ShapeOnly
+/// Which elements a primitive moves.
+pub enum Move {
+    /// All of the source's replace all of the destination's, with any broadcast and cast.
+    Copy,
+    /// Those selected from the source fill the destination.
+    Gather(Box<Selection>),
+    /// The source's go to those selected in the destination.
+    Scatter(Box<Selection>, Effect),
 }
 
-/// Records that `primitive` made `outputs`, each in a new buffer. Its rules may ask for an input,
-/// for `out`, for the `shape` of their own input, and for any of `settings`.
-pub fn record(vm: &Vm, primitive: &str, inputs: &[Value], outputs: &[Array], settings: &[(&str, Value)]) -> Result<()> {
+fn can_be_traced(array: &Array) -> bool {
+    array.dtype().is_inexact()
+}
+
+/// Records that a primitive made `outputs`, each in a new buffer. Its rule may ask for an input,
+/// for `out`, for the `shape` of its own input, and for any of its settings.
+pub fn record(vm: &Vm, rule: &Rule, inputs: &[Value], outputs: &[Array]) -> Result<()> {
     if !outputs.iter().any(can_be_traced) {
         return Ok(());
     }
@@ -35,38 +46,50 @@ pub fn record(vm: &Vm, primitive: &str, inputs: &[Value], outputs: &[Array], set
         ("out", several) => vm.tuple(several.iter().cloned().map(Value::Array).collect::<Vec<_>>()),
         ("shape", _) => vm.tuple(input.shape().iter().map(|&size| Value::Int(size as i64)).collect::<Vec<_>>()),
         _ if let Some((_, value)) = INPUT_NAMES.iter().zip(inputs).find(|pair| *pair.0 == name) => Ok(value.copy()),
-        _ if let Some((_, value)) = settings.iter().find(|pair| pair.0 == name) => Ok(value.copy()),
-        _ => bail!(Name, "the rule of {primitive} asks for '{name}', which it does not have"),
+        _ if let Some(value) = rule.setting(name) => Ok(value.copy()),
+        _ => bail!(Name, "the rule of {} asks for '{name}', which it does not have", rule.name),
     };
     let mut traced = SmallVec::<[Input; 2]>::new();
     for (number, input) in inputs.iter().enumerate() {
         let Value::Array(input) = input else { continue };
         let Some(place) = tape.place(input)? else { continue };
-        let rule = rule(vm, primitive, number)?;
+        let rule = rule.function(vm, number)?;
         let Value::Function(function) = &rule else { continue };
+        // The first parameter is the gradient.
         let names = function.code.parameters.names.iter().skip(1);
         let arguments = names.map(|name| tape.saved.keep(&argument(name, input)?)).collect::<Result<_>>()?;
         traced.push(Input { place, rule, arguments });
     }
-    let Some(calls) = traced.iter().map(|input| input.place.node.calls).reduce(|a, b| a.and(b)) else { return Ok(()) };
+    let Some(calls) = traced.iter().map(|input| input.place.version.calls).reduce(|a, b| a.and(b)) else {
+        return Ok(());
+    };
     let mark = |output: &Array| -> Result<TracedRegion> {
-        Ok(TracedRegion { node: tape.mark(output, calls)?, region: Region::Strided(output.layout().clone()) })
+        Ok(TracedRegion { version: tape.mark(output, calls)?, region: Region::Strided(output.layout().clone()) })
     };
     let outputs = outputs.iter().map(|output| can_be_traced(output).then(|| mark(output)).transpose());
     tape.push(&vm.context, Step::Primitive { inputs: traced, outputs: outputs.collect::<Result<_>>()? }, calls)
 }
 
-/// Records that a region of `source`'s buffer, or something untraced, was stored in one of `target`'s.
-pub fn record_move(source: Option<(&Array, Region)>, target: &Array, to: Region, effect: Effect) -> Result<()> {
-    let tape = Tape::of(target.context());
-    let old = tape.node(target)?;
+/// Records that elements of `source`, or plain numbers, were stored in `target`.
+pub fn record_move(vm: &Vm, source: Option<&Array>, target: &Array, moved: Move) -> Result<()> {
+    let whole = |array: &Array| Region::Strided(array.layout().clone());
+    let (picked, to, effect) = match moved {
+        Move::Copy => (None, whole(target), Effect::Replace),
+        Move::Gather(selection) => (Some(selection), whole(target), Effect::Replace),
+        Move::Scatter(selection, effect) => (None, Region::Picked(selection), effect),
+    };
+    let tape = Tape::of(&vm.context);
+    let old = tape.version(target)?;
     let from = match source.filter(|_| can_be_traced(target)) {
-        Some((source, region)) if let Some(node) = tape.node(source)? => {
-            Some(TracedRegion { node, region: fixed(region)? })
+        Some(source) if let Some(version) = tape.version(source)? => {
+            let region = picked.map_or_else(|| whole(source), Region::Picked);
+            Some(TracedRegion { version, region: fixed(vm, region)? })
         }
         _ => None,
     };
-    let Some(calls) = from.as_ref().map(|from| from.node).or(old).map(|node| node.calls) else { return Ok(()) };
+    let Some(calls) = from.as_ref().map(|from| from.version).or(old).map(|version| version.calls) else {
+        return Ok(());
+    };
     if let Region::Strided(layout) = &to {
         ensure!(
             layout.size() == 0 || !layout.may_overlap_itself(),
@@ -79,15 +102,16 @@ pub fn record_move(source: Option<(&Array, Region)>, target: &Array, to: Region,
         (None, Effect::Replace) => Write::First,
         (Some(_), Effect::Replace) => Write::Replace,
     };
-    let node = tape.mark(target, calls)?;
-    tape.push(target.context(), Step::Move { from, to: TracedRegion { node, region: fixed(to)? }, write }, node.calls)
+    let version = tape.mark(target, calls)?;
+    let to = TracedRegion { version, region: fixed(vm, to)? };
+    tape.push(&vm.context, Step::Move { from, to, write }, version.calls)
 }
 
 /// The region with its own copy of any indices, which a script may go on to change.
-fn fixed(mut region: Region) -> Result<Region> {
+fn fixed(vm: &Vm, mut region: Region) -> Result<Region> {
     if let Region::Picked(selection) = &mut region {
         for pick in &mut selection.picks {
-            pick.indices = copy(&pick.indices, pick.indices.dtype(), Order::C)?;
+            pick.indices = copy(vm, &pick.indices, pick.indices.dtype(), Order::C)?;
         }
     }
     Ok(region)

@@ -9,6 +9,9 @@ use crate::budget::Charge;
 use crate::ops::array::copy;
 use crate::runtime::{Result, Value, Vm};
 
+/// Roughly what an `Rc`'s counts, an entry in the map and a place in its list take.
+const BOOKKEEPING_BYTES: usize = 12 * size_of::<usize>();
+
 pub(super) enum Kept {
     /// A value that cannot change.
     Fixed(Value),
@@ -35,7 +38,7 @@ impl SavedArrays {
     }
 
     fn save(&self, array: &Array) -> Result<Rc<Saved>> {
-        let charge = array.context().budget.charge(size_of::<Saved>() + 12 * size_of::<usize>())?;
+        let charge = array.context().budget.charge(size_of::<Saved>() + BOOKKEEPING_BYTES)?;
         let mut by_buffer = self.0.borrow_mut();
         let views = by_buffer.entry(array.buffer_address()).or_default();
         // A loop saves the same matrix on each turn, and one copy will do for all.
@@ -44,6 +47,7 @@ impl SavedArrays {
         {
             return Ok(last);
         }
+        // Dead entries go only when the list is full, and it then doubles, so that a save takes constant time.
         if views.len() == views.capacity() {
             views.retain(|view| view.strong_count() > 0);
             views.reserve(views.len());
@@ -79,7 +83,7 @@ impl Kept {
     pub fn value(&self, vm: &Vm) -> Result<Value> {
         match self {
             // Never as a Python number, whose arithmetic raises where NumPy's gives an infinity.
-            Self::Fixed(Value::Array(boxed)) if boxed.is_concrete() => Ok(boxed.item(0)?.into()),
+            Self::Fixed(Value::Array(boxed)) if let Some(element) = boxed.try_item()? => Ok(element.into()),
             Self::Fixed(value) => Ok(value.copy()),
             Self::Array(saved) => Ok(Value::Array(saved.array.borrow().array().clone())),
             Self::Tuple(items) => vm.tuple(items.iter().map(|item| item.value(vm)).collect::<Result<Vec<_>>>()?),
@@ -88,12 +92,12 @@ impl Kept {
 }
 
 /// Gives the tape its own copy of whatever it saved of a buffer that is about to change.
-pub fn keep_saved(target: &Array) -> Result<()> {
+pub fn keep_saved(vm: &Vm, target: &Array) -> Result<()> {
     let saved_arrays = &Tape::of(target.context()).saved;
     while let Some(saved) = saved_arrays.last_of(target.buffer_address()) {
-        target.context().budget.step()?;
+        vm.budget.step()?;
         let original = saved.array.borrow().array().clone();
-        saved.array.replace(Watch::new(copy(&original, original.dtype(), Order::Keep)?));
+        saved.array.replace(Watch::new(copy(vm, &original, original.dtype(), Order::Keep)?));
     }
     Ok(())
 }

@@ -37,7 +37,7 @@ pub(super) struct Version {
 }
 
 /// Some elements of a buffer.
-pub enum Region {
+pub(super) enum Region {
     Strided(Layout),
     Picked(Box<Selection>),
 }
@@ -53,7 +53,7 @@ impl Region {
 }
 
 pub(super) struct TracedRegion {
-    pub node: Version,
+    pub version: Version,
     pub region: Region,
 }
 
@@ -89,7 +89,7 @@ pub(super) struct Entry {
 
 struct Traced {
     owner: WeakArray,
-    node: Version,
+    version: Version,
     _charge: Charge,
 }
 
@@ -100,6 +100,12 @@ pub(super) struct Tape {
     buffers: RefCell<Vec<Traced>>,
     last_id: Cell<u64>,
     pub saved: SavedArrays,
+}
+
+/// Whether the tape follows the array's buffer. It is for a function that must refuse gradients, or whose shortcut
+/// would lose them. A primitive never asks.
+pub fn is_traced(array: &Array) -> bool {
+    matches!(array.contents(), Contents::Traced(_))
 }
 
 impl Tape {
@@ -113,43 +119,47 @@ impl Tape {
     }
 
     /// `None` unless the array is traced.
-    pub fn node(&self, array: &Array) -> Result<Option<Version>> {
+    pub fn version(&self, array: &Array) -> Result<Option<Version>> {
         let Contents::Traced(index) = array.contents() else { return Ok(None) };
-        let node = self.buffers.borrow()[index as usize].node;
+        let version = self.buffers.borrow()[index as usize].version;
         ensure!(
-            array.dtype().real() == node.dtype,
+            array.dtype().real() == version.dtype,
             NoDerivative,
             "traced {} elements have no derivative when they are viewed as {}",
-            node.dtype,
+            version.dtype,
             array.dtype()
         );
-        Ok(Some(node))
+        Ok(Some(version))
     }
 
     pub fn place(&self, array: &Array) -> Result<Option<TracedRegion>> {
-        Ok(self.node(array)?.map(|node| TracedRegion { node, region: Region::Strided(array.layout().clone()) }))
+        Ok(self
+            .version(array)?
+            .map(|version| TracedRegion { version, region: Region::Strided(array.layout().clone()) }))
     }
 
     /// Notes that the array's buffer now depends on `calls` too.
     pub fn mark(&self, array: &Array, calls: Calls) -> Result<Version> {
-        if let (Contents::Traced(index), Some(node)) = (array.contents(), self.node(array)?) {
-            let node = Version { calls: node.calls.and(calls), ..node };
-            self.buffers.borrow_mut()[index as usize].node = node;
-            return Ok(node);
+        if let (Contents::Traced(index), Some(version)) = (array.contents(), self.version(array)?) {
+            let version = Version { calls: version.calls.and(calls), ..version };
+            self.buffers.borrow_mut()[index as usize].version = version;
+            return Ok(version);
         }
         let dtype = array.dtype().real();
-        let node = Version { id: self.next_id(), calls, dtype, len: array.buffer_len() / dtype.size() };
+        let version = Version { id: self.next_id(), calls, dtype, len: array.buffer_len() / dtype.size() };
+        // Twice, since a growing list may be half empty.
         let charge = array.context().budget.charge(2 * size_of::<Traced>() + WeakArray::HELD_BYTES)?;
         let mut buffers = self.buffers.borrow_mut();
         let index = u32::try_from(buffers.len()).map_err(|_| fault!(Memory, "the gradient tape is full"))?;
         array.context().budget.reserve(&mut buffers, 1)?;
-        buffers.push(Traced { owner: array.weak_owner(), node, _charge: charge });
+        buffers.push(Traced { owner: array.weak_owner(), version, _charge: charge });
         array.set_contents(Contents::Traced(index));
-        Ok(node)
+        Ok(version)
     }
 
     /// `calls` are those that the step's result depends on.
     pub fn push(&self, context: &Context, step: Step, calls: Calls) -> Result<()> {
+        // With the counts of its `Rc`, and two places in a list that may be half empty.
         let charge = context.budget.charge(size_of::<Entry>() + 4 * size_of::<usize>())?;
         let mut entries = self.entries.borrow_mut();
         context.budget.reserve(&mut entries, 1)?;
@@ -186,8 +196,8 @@ impl Drop for Call<'_> {
         let own = entries.split_off(self.first_entry);
         entries.extend(own.into_iter().filter(|entry| entry.oldest_call < self.number));
         for traced in buffers.split_off(self.first_buffer) {
-            let Some(owner) = traced.owner.upgrade().filter(Array::is_traced) else { continue };
-            if traced.node.calls.oldest < self.number {
+            let Some(owner) = traced.owner.upgrade().filter(is_traced) else { continue };
+            if traced.version.calls.oldest < self.number {
                 owner.set_contents(Contents::Traced(buffers.len() as u32));
                 buffers.push(traced);
             } else {

@@ -1,18 +1,46 @@
 //! The checked ways to reach an [`Array`]'s elements.
+//!
+//! Elements that are traced or unknown are out of reach here. A way that returns a `Result` refuses them with an error.
+//! One that returns an `Option` or a `bool` declines, so that a shortcut leaves them to a primitive.
 
 use std::cell::{Ref, RefMut};
 use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::{Array, DType, Scalar};
+use super::{Array, Contents, DType, Scalar};
 use crate::budget::{Result, ensure};
 
 impl Array {
+    /// Only the function that runs primitives and the gradient tape may ask.
+    #[inline]
+    pub fn contents(&self) -> Contents {
+        self.buffer().contents.get()
+    }
+
+    /// Changes what the whole buffer is. A shape-only one has no elements, so it stays as it is.
+    #[inline]
+    pub fn set_contents(&self, contents: Contents) {
+        if self.contents() != Contents::ShapeOnly {
+            self.buffer().contents.set(contents);
+        }
+    }
+
+    /// Makes the whole buffer shape-only.
+    pub fn forget_elements(&self) {
+        self.set_contents(Contents::ShapeOnly);
+    }
+
+    /// Whether the elements are neither traced nor unknown. It is for `arr check`, which reasons about what it knows.
+    #[inline]
+    pub fn is_known(&self) -> bool {
+        self.contents() == Contents::Concrete
+    }
+
     /// Whether the buffer is the host's, with elements between its own that it did not lend.
     #[inline]
     pub fn has_gaps(&self) -> bool {
-        self.buffer().is_lent(|lent| lent.has_gaps)
+        self.buffer().loan().is_some_and(|lent| lent.has_gaps())
     }
 
     #[inline]
@@ -60,6 +88,15 @@ impl Array {
     pub fn packed_bytes_mut(&self) -> Result<RefMut<'_, [u8]>> {
         self.check_writable()?;
         self.buffer().write(self.packed_range()?)
+    }
+
+    /// Just this array's elements, if it has some, and they lie side by side in C order.
+    #[inline]
+    pub fn try_packed_bytes(&self) -> Option<Ref<'_, [u8]>> {
+        if self.packed_size() == 0 {
+            return None;
+        }
+        self.buffer().try_read(self.packed_range().ok()?)
     }
 
     /// As [`Self::packed_bytes`], where `T` has the size of an element.
@@ -120,6 +157,18 @@ impl Array {
         Ok(Scalar::from_bytes(dtype, &self.buffer().read(position * size..(position + 1) * size)?))
     }
 
+    /// As [`Self::get`], but `None` for an element that is traced or unknown.
+    #[inline]
+    pub fn try_get(&self, position: usize) -> Result<Option<Scalar>> {
+        if self.is_known() { self.get(position).map(Some) } else { Ok(None) }
+    }
+
+    /// The first element of an array that has one, unless it is traced or unknown.
+    #[inline]
+    pub fn try_item(&self) -> Result<Option<Scalar>> {
+        self.try_get(self.layout().offset)
+    }
+
     /// Casts `value` and stores it at a position of the buffer.
     #[inline]
     pub fn set(&self, position: usize, value: Scalar) -> Result<()> {
@@ -127,6 +176,21 @@ impl Array {
         let size = self.dtype().size();
         self.buffer().write(position * size..(position + 1) * size)?.copy_from_slice(value.cast(self.dtype()).bytes());
         Ok(())
+    }
+
+    /// As [`Self::set`], if the element may be written and nothing has yet to read it. It says whether it did.
+    #[inline]
+    pub fn set_unwatched(&self, position: usize, value: Scalar) -> bool {
+        self.is_known() && !self.is_watched() && self.set(position, value).is_ok()
+    }
+
+    /// Has `fill` write the elements of a new array, unless the array is shape-only and so has none.
+    #[inline]
+    pub fn filled<E>(self, fill: impl FnOnce(&Self) -> std::result::Result<(), E>) -> std::result::Result<Self, E> {
+        if self.contents() != Contents::ShapeOnly {
+            fill(&self)?;
+        }
+        Ok(self)
     }
 
     /// The bits of an eight-byte element, where reading them is allowed.

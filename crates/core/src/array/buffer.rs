@@ -91,15 +91,17 @@ impl Buffer {
         }
     }
 
-    /// Whether the host lent these bytes, and its loan passes `test`.
+    /// The loan, if the bytes are the host's.
     #[inline]
-    pub fn is_lent(&self, test: impl FnOnce(&Lent) -> bool) -> bool {
-        self.bytes.try_borrow().is_ok_and(|bytes| matches!(&*bytes, Bytes::Lent(lent) if test(lent)))
+    pub fn loan(&self) -> Option<Ref<'_, Lent>> {
+        let bytes = self.bytes.try_borrow().ok()?;
+        Ref::filter_map(bytes, |bytes| if let Bytes::Lent(lent) = bytes { Some(lent) } else { None }).ok()
     }
 
     /// Takes the host's bytes away, if the buffer has any.
     pub fn expire(&self) -> Option<Lent> {
-        match self.is_lent(|_| true).then(|| self.bytes.replace(Bytes::Expired)) {
+        let is_lent = self.loan().is_some();
+        match is_lent.then(|| self.bytes.replace(Bytes::Expired)) {
             Some(Bytes::Lent(lent)) => Some(lent),
             _ => None,
         }
@@ -129,7 +131,7 @@ impl Buffer {
 
     /// A buffer never shrinks, so that its views stay inside it.
     pub fn grow(&self, len: usize) -> Result<()> {
-        ensure!(!self.is_lent(|_| true), Value, "an array that the host lent cannot change its size");
+        ensure!(self.loan().is_none(), Value, "an array that the host lent cannot change its size");
         if len > self.len() {
             let larger = Self::new(&self.context, len, true)?;
             larger.write(0..self.len())?.copy_from_slice(&self.write(0..self.len())?);

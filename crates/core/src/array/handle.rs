@@ -7,7 +7,7 @@ use elsa::FrozenVec;
 
 use super::buffer::{Buffer, INLINE_BYTES};
 use super::layout::{FEW_AXES, check_shape};
-use super::{Contents, Context, DType, Element, Layout, Scalar};
+use super::{Context, DType, Element, Layout, Scalar};
 use crate::budget::{Charge, Result, ensure};
 
 /// A shared handle: a clone is the same array, as a second name is in Python.
@@ -84,9 +84,8 @@ impl Array {
         if layout.ndim() <= FEW_AXES {
             return Ok(());
         }
-        self.0
-            .charge
-            .resize(self.0.charge.bytes() + (layout.shape.capacity() + layout.strides.capacity()) * size_of::<usize>())
+        let spilled_bytes = (layout.shape.capacity() + layout.strides.capacity()) * size_of::<usize>();
+        self.0.charge.resize(self.0.charge.bytes() + spilled_bytes)
     }
 
     /// A new array with a layout from [`Layout::dense`]. Unless `zeroed`, its elements are arbitrary
@@ -140,11 +139,7 @@ impl Array {
         shape: &[usize],
         fill: impl FnOnce(&mut [T]) -> Result<()>,
     ) -> Result<Self> {
-        let array = Self::dirty(context, T::DTYPE, shape)?;
-        if array.is_concrete() {
-            fill(&mut array.slice_mut()?)?;
-        }
-        Ok(array)
+        Self::dirty(context, T::DTYPE, shape)?.filled(|array| fill(&mut array.slice_mut()?))
     }
 
     pub fn from_slice<T: Element>(context: &Rc<Context>, shape: &[usize], elements: &[T]) -> Result<Self> {
@@ -161,7 +156,7 @@ impl Array {
         Ok(array)
     }
 
-    /// Another array on the same buffer.
+    /// Another array on the same buffer. It may name no element outside that, and none that the host did not lend.
     pub fn view(&self, layout: Layout) -> Result<Self> {
         self.check_layout(&layout)?;
         let storage = || Storage::View(self.base().unwrap_or(self).clone());
@@ -172,7 +167,10 @@ impl Array {
     pub fn with_layout(mut self, layout: Layout) -> Result<Self> {
         self.check_layout(&layout)?;
         match Rc::get_mut(&mut self.0).filter(|data| data.later_layouts.is_empty()) {
-            Some(data) => (data.packed_size, data.layout) = (layout.packed_size().into(), layout),
+            Some(data) => {
+                data.packed_size.set(layout.packed_size());
+                data.layout = layout;
+            }
             None => return self.view(layout),
         }
         self.charge_axes(&self.0.layout)?;
@@ -193,7 +191,9 @@ impl Array {
     pub fn grow(&self, kept: usize, size: usize) -> Result<()> {
         let start = kept.min(size) * self.dtype().size();
         let end = size * self.dtype().size();
-        self.scattered_mut::<u8>().map(drop).and_then(|()| self.buffer().grow(end))?;
+        // Nothing may grow unless the elements can be written.
+        self.scattered_mut::<u8>()?;
+        self.buffer().grow(end)?;
         self.bytes_mut()?[start..end].fill(0);
         Ok(())
     }
@@ -205,10 +205,7 @@ impl Array {
         let room = self.buffer().len();
         let fits = extent.start >= 0 && (extent.end as usize).saturating_mul(layout.dtype.size()) <= room;
         ensure!(fits, Value, "this view would reach outside its array");
-        let is_misaligned = layout.dtype != self.dtype()
-            && self.buffer().is_lent(|lent| !lent.address().is_multiple_of(layout.dtype.size().min(8)));
-        ensure!(!is_misaligned, Value, "a misaligned view is not supported");
-        Ok(())
+        self.buffer().loan().map_or(Ok(()), |lent| lent.check_view(layout, &self.context().budget))
     }
 
     #[inline]
@@ -298,28 +295,6 @@ impl Array {
     }
 
     #[inline]
-    pub fn contents(&self) -> Contents {
-        self.buffer().contents.get()
-    }
-
-    /// Changes what the whole buffer is. A shape-only one has no elements, so it stays as it is.
-    pub fn set_contents(&self, contents: Contents) {
-        if self.contents() != Contents::ShapeOnly {
-            self.buffer().contents.set(contents);
-        }
-    }
-
-    #[inline]
-    pub fn is_concrete(&self) -> bool {
-        matches!(self.contents(), Contents::Concrete)
-    }
-
-    #[inline]
-    pub fn is_traced(&self) -> bool {
-        matches!(self.contents(), Contents::Traced(_))
-    }
-
-    #[inline]
     pub fn role(&self) -> Role {
         self.0.role.get()
     }
@@ -366,7 +341,7 @@ impl Array {
             Value,
             "a view of a read-only array cannot be made writeable"
         );
-        let is_forbidden = writable && self.buffer().is_lent(|lent| !lent.is_writable);
+        let is_forbidden = writable && self.buffer().loan().is_some_and(|lent| !lent.is_writable);
         ensure!(!is_forbidden, Value, "the host lent this array only to be read");
         self.0.writable.set(writable);
         Ok(())

@@ -1,8 +1,7 @@
 //! Memory that the host lends for one call, and access to a buffer that never spans the host's gaps.
 //!
 //! A strided view lends only its own elements: another thread may be writing to those in between. So
-//! no reference may cover a gap, and no layout may name one. Views of a lent array name only its
-//! elements, except those with arbitrary strides, which [`Layout::is_within`] checks.
+//! no reference may cover a gap, and no layout may name one. Every layout passes [`Lent::check_view`].
 #![allow(unsafe_code)]
 
 use std::cell::{Ref, RefMut};
@@ -13,26 +12,47 @@ use std::rc::Rc;
 use bytemuck::Pod;
 
 use super::buffer::{Buffer, Bytes};
+use super::footprint::Footprint;
 use super::{Array, Context, DType, Layout};
-use crate::budget::{Result, ensure};
+use crate::budget::{Budget, Result, ensure};
 
 /// The host's bytes, from its lowest element to its highest.
 pub struct Lent {
     start: *mut u8,
     len: usize,
     pub is_writable: bool,
-    pub has_gaps: bool,
+    /// The bytes that were lent, if there are gaps between them.
+    sparse: Option<Box<Footprint>>,
+}
+
+/// What a kernel's slices need of an element's address. A complex number is aligned as its parts are.
+fn alignment(dtype: DType) -> usize {
+    dtype.size().min(8)
 }
 
 impl Lent {
-    pub fn address(&self) -> usize {
-        self.start.addr()
+    #[inline]
+    pub fn has_gaps(&self) -> bool {
+        self.sparse.is_some()
+    }
+
+    /// Fails unless a layout that fits the buffer is aligned, and names only bytes that were lent.
+    pub fn check_view(&self, layout: &Layout, budget: &Budget) -> Result<()> {
+        ensure!(self.start.addr().is_multiple_of(alignment(layout.dtype)), Value, "a misaligned view is not supported");
+        if let Some(lent) = &self.sparse
+            && let Some(viewed) = Footprint::of(layout)
+        {
+            let is_lent = lent.contains(&viewed, self.len, budget)?;
+            ensure!(is_lent, Value, "this view would reach outside the elements that the host lent");
+        }
+        Ok(())
     }
 
     /// `range` must not cover a gap.
     #[inline]
     pub fn get(&self, range: Range<usize>) -> Option<&[u8]> {
-        // SAFETY: the range is inside memory that stays lent until `Loan` drops, which drops this.
+        // SAFETY: the range is inside memory that stays lent until `Loan` drops, which drops this. It covers no gap:
+        // callers take it from a checked layout's packed run, or test `has_gaps` first.
         self.covers(&range).then(|| unsafe { std::slice::from_raw_parts(self.start.add(range.start), range.len()) })
     }
 
@@ -66,19 +86,22 @@ impl Loan {
         let extent = layout.extent();
         let size = layout.dtype.size();
         ensure!(
-            extent.is_empty() || first.addr().is_multiple_of(size.min(8)),
+            extent.is_empty() || first.addr().is_multiple_of(alignment(layout.dtype)),
             Value,
             "a lent array of {} must be aligned to {} bytes",
             layout.dtype,
-            size.min(8)
+            alignment(layout.dtype)
         );
+        // The buffer starts at the lowest element, which negative strides put before the first.
         layout.offset = extent.start.unsigned_abs();
         let buffer = if extent.is_empty() {
             Buffer::new(context, 0, true)?
         } else {
             let start = first.wrapping_sub(layout.offset * size);
             let len = extent.len() * size;
-            Buffer::lent(context, Lent { start, len, is_writable, has_gaps: layout.has_gaps() }, len)
+            let footprint = if layout.is_c_contiguous() { None } else { Footprint::of(&layout) };
+            let sparse = footprint.map(Footprint::merged).filter(Footprint::has_gaps).map(Box::new);
+            Buffer::lent(context, Lent { start, len, is_writable, sparse }, len)
         };
         Ok(Self { array: Array::owning(context, layout.clone(), is_writable, buffer)?, layout })
     }
@@ -93,16 +116,17 @@ impl Drop for Loan {
         let buffer = self.array.buffer();
         let size = self.layout.dtype.size();
         let Some(mut lent) = buffer.expire() else { return };
-        let distinct = self.layout.without_repeats();
+        let distinct = without_repeats(&self.layout);
         let elements = || (0..distinct.size()).map(|flat| distinct.position(flat) * size).map(|at| at..at + size);
         if self.layout.dtype == DType::Bool && lent.is_writable {
             // A script can store any byte through a view, and a Rust `bool` must be 0 or 1.
             elements().for_each(|at| lent.get_mut(at).into_iter().flatten().for_each(|byte| *byte = (*byte).min(1)));
         }
         if self.array.is_shared() {
+            // The script kept the array or a view of it, which goes on as a copy.
             buffer.revive(|own| {
                 let mut copy = |at: Range<usize>| own[at.clone()].copy_from_slice(lent.get(at).unwrap_or_default());
-                if lent.has_gaps { elements().for_each(copy) } else { copy(0..lent.len) }
+                if lent.has_gaps() { elements().for_each(copy) } else { copy(0..lent.len) }
             });
         }
     }
@@ -170,7 +194,8 @@ impl<T: Pod, Borrow> Index<Range<usize>> for Scattered<T, Borrow> {
     #[inline(always)]
     fn index(&self, run: Range<usize>) -> &[T] {
         assert!(run.start <= run.end && run.end <= self.len);
-        // SAFETY: the run is inside a buffer that is borrowed, initialised and aligned for `T`.
+        // SAFETY: the assertion keeps the run inside the buffer, which `_borrow` holds, which is initialised, and which
+        // `new` found aligned for `T`. Positions come from a layout, so `Lent::check_view` kept them out of any gap.
         unsafe { std::slice::from_raw_parts(self.first.add(run.start), run.end - run.start) }
     }
 }
@@ -204,59 +229,8 @@ impl<T: Pod> IndexMut<usize> for Writable<'_, T> {
     }
 }
 
-impl Layout {
-    /// The axes that move through the buffer, as size and positive stride, the fastest first.
-    fn moving_axes(&self) -> Vec<(usize, usize)> {
-        let moving = self.axes().filter(|&(size, stride)| size > 1 && stride != 0);
-        let mut axes: Vec<_> = moving.map(|(size, stride)| (size, stride.unsigned_abs())).collect();
-        axes.sort_unstable_by_key(|axis| axis.1);
-        axes
-    }
-
-    fn has_gaps(&self) -> bool {
-        let mut covered = 1;
-        !self.is_c_contiguous()
-            && self.moving_axes().into_iter().any(|(size, stride)| {
-                let skips = stride > covered;
-                covered += stride * (size - 1);
-                skips
-            })
-    }
-
-    fn without_repeats(&self) -> Self {
-        Self { shape: self.axes().map(|(size, stride)| if stride == 0 { 1 } else { size }).collect(), ..self.clone() }
-    }
-
-    /// Whether every element of this layout is surely one of `outer`'s. Both fit one buffer.
-    ///
-    /// Each position is written as indices into `outer`. They change linearly along each of this
-    /// layout's axes, so it is enough that their extremes are in range.
-    pub fn is_within(&self, outer: &Self) -> bool {
-        let axes = outer.moving_axes();
-        let lowest = outer.extent().start;
-        let indices = |position: isize| {
-            let mut rest = usize::try_from(position - lowest).ok()?;
-            let mut indices = vec![0; axes.len()];
-            for (index, &(_, stride)) in indices.iter_mut().zip(&axes).rev() {
-                (*index, rest) = ((rest / stride) as i128, rest % stride);
-            }
-            (rest == 0).then_some(indices)
-        };
-        let prove = || {
-            let first = indices(self.offset as isize)?;
-            let mut least = first.clone();
-            let mut most = first.clone();
-            for (size, stride) in self.axes().filter(|axis| axis.0 > 1) {
-                for (axis, next) in indices(self.offset as isize + stride)?.into_iter().enumerate() {
-                    let reach = (next - first[axis]) * (size as i128 - 1);
-                    *(if reach < 0 { &mut least[axis] } else { &mut most[axis] }) += reach;
-                }
-            }
-            Some(
-                least.iter().all(|&index| index >= 0)
-                    && most.iter().zip(&axes).all(|(&index, axis)| index < axis.0 as i128),
-            )
-        };
-        self.size() == 0 || (outer.size() > 0 && prove() == Some(true))
-    }
+/// The layout with each broadcast axis cut to one entry.
+fn without_repeats(layout: &Layout) -> Layout {
+    let shape = layout.axes().map(|(size, stride)| if stride == 0 { 1 } else { size }).collect();
+    Layout { shape, ..layout.clone() }
 }

@@ -7,6 +7,7 @@ mod buffer;
 mod context;
 mod dtype;
 mod element;
+mod footprint;
 mod handle;
 mod layout;
 mod loan;

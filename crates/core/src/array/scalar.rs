@@ -55,13 +55,19 @@ impl Scalar {
 
     #[inline]
     pub fn widen(self) -> Wide {
-        with_element!(self.dtype, T => bytemuck::cast_slice::<u64, T>(&self.words)[0].widen())
+        with_element!(self.dtype, T => self.assume::<T>().widen())
+    }
+
+    /// The value, which the caller knows to be a `T`.
+    #[inline(always)]
+    pub fn assume<T: Element>(self) -> T {
+        bytemuck::cast_slice(&self.words)[0]
     }
 
     /// The value, cast to `T`.
     #[inline]
     pub fn get<T: Element>(self) -> T {
-        if self.dtype == T::DTYPE { bytemuck::cast_slice(&self.words)[0] } else { T::narrow(self.widen()) }
+        if self.dtype == T::DTYPE { self.assume() } else { T::narrow(self.widen()) }
     }
 
     #[inline]

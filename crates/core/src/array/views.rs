@@ -26,8 +26,10 @@ impl SliceRange {
 #[inline]
 pub fn resolve_slice([start, stop, step]: [Option<isize>; 3], size: usize) -> Result<SliceRange> {
     let size = size as isize;
+    // A step must have a negative, and any that large takes at most one item.
     let step = step.unwrap_or(1).max(-isize::MAX);
     ensure!(step != 0, Value, "slice step cannot be zero");
+    // A bound can lie one past the last item that is visited, which is -1 going backwards.
     let (lowest, highest) = if step > 0 { (0, size) } else { (-1, size - 1) };
     let clamp = |bound: isize| if bound < 0 { (bound + size).max(lowest) } else { bound.min(highest) };
     let (first, last) = if step > 0 { (lowest, highest) } else { (highest, lowest) };
@@ -43,7 +45,8 @@ impl Layout {
     pub fn permuted(&self, axes: &[usize]) -> Self {
         let mut result = Self { shape: per_axis(axes), strides: per_axis(bytemuck::cast_slice(axes)), ..*self };
         for ((size, stride), &axis) in result.shape.iter_mut().zip(&mut result.strides).zip(axes) {
-            (*size, *stride) = (self.shape[axis], self.strides[axis]);
+            *size = self.shape[axis];
+            *stride = self.strides[axis];
         }
         result
     }
@@ -54,6 +57,7 @@ impl Layout {
             self.offset = self.offset.wrapping_add_signed(range.start * self.strides[axis]);
         }
         self.shape[axis] = range.len;
+        // A step so long that this overflows leaves at most one entry, whose stride is never used.
         self.strides[axis] = self.strides[axis].checked_mul(range.step).unwrap_or(0);
     }
 
@@ -77,7 +81,9 @@ impl Layout {
         let mut result = self.clone();
         result.slice_axis(shifted, SliceRange::span(skipped, self.shape[shifted] - skipped));
         let len = result.shape[shifted].min(self.shape[other]);
-        [row_axis.max(column_axis), row_axis.min(column_axis)].into_iter().for_each(|axis| result.select(axis, 0));
+        // The later axis goes first, so that the earlier keeps its number.
+        result.select(row_axis.max(column_axis), 0);
+        result.select(row_axis.min(column_axis), 0);
         result.shape.push(len);
         result.strides.push(self.strides[row_axis].saturating_add(self.strides[column_axis]));
         result
@@ -104,6 +110,7 @@ impl Layout {
         }
         // Each run of old axes that step evenly is split among the new axes, fastest first.
         let mut old_axes = self.axes().rev().filter(|axis| axis.0 != 1);
+        // `left` is the number of entries in the current run that no new axis has taken yet.
         let mut left = 1;
         let mut stride = 1;
         for (&size, new_stride) in shape.iter().zip(&mut result.strides).rev() {
@@ -154,7 +161,8 @@ impl Layout {
         );
         result.offset = self.offset * old / new;
         result.strides.iter_mut().for_each(|stride| *stride = stride.saturating_mul(old as isize) / new as isize);
-        (result.shape[last], result.strides[last]) = (size * old / new, 1);
+        result.shape[last] = size * old / new;
+        result.strides[last] = 1;
         Ok(result)
     }
 }
@@ -220,6 +228,7 @@ impl Array {
     pub fn complex_part(&self, imaginary: bool) -> Result<Self> {
         self.view_with(|layout| {
             layout.dtype = layout.dtype.real();
+            // Positions count parts now, of which each element has two.
             layout.offset = layout.offset.wrapping_mul(2).wrapping_add(imaginary.into());
             layout.strides.iter_mut().for_each(|stride| *stride = stride.saturating_mul(2));
         })

@@ -1,13 +1,13 @@
 //! The Mersenne Twister behind the `random` module, seeded and read as CPython does.
 
 use std::cell::RefCell;
-use std::hash::{BuildHasher, RandomState};
 
 use num_bigint::{BigInt, BigUint};
 
 use crate::budget::Charge;
 use crate::library::prelude::*;
 use crate::ops::array::random::Stream;
+use crate::platform::entropy;
 
 static TWISTER: Type = Type::new("random._Twister");
 const MOST_BITS: usize = 1 << 20;
@@ -31,7 +31,7 @@ builtins!(
     #[signature("_random.twister(seed, /)")]
     #[effects(Random)]
     fn twister(vm: &Vm, seed: Option<BigInt>) -> Result<Value> {
-        let mut key = seed.unwrap_or_else(|| RandomState::new().hash_one(()).into()).magnitude().to_u32_digits();
+        let mut key = seed.map_or_else(|| entropy::seed().to_vec(), |seed| seed.magnitude().to_u32_digits());
         key.resize(key.len().max(1), 0);
         Twister::object(vm, Stream::keyed_twister(&key))
     }

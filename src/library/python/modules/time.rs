@@ -1,24 +1,15 @@
 //! The `time` module.
 
-use std::sync::LazyLock;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use crate::library::prelude::*;
+use crate::platform::clock::{self, Moment, since_epoch, steady};
 
 /// A sleep wakes this often to see whether the script should stop.
 const NAP: Duration = Duration::from_millis(20);
 
-fn since_epoch() -> Duration {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-}
-
-fn steady() -> Duration {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed()
-}
-
 fn on_processor() -> Result<Duration> {
-    cpu_time::ProcessTime::try_now().map(|now| now.as_duration()).map_err(|error| Error::io(&error, "<process clock>"))
+    clock::process_time().map_err(|error| Error::io(&error, "<process clock>"))
 }
 
 builtins!(
@@ -72,10 +63,10 @@ builtins!(
     fn sleep(vm: &Vm, seconds: f64) -> Result<()> {
         ensure!(seconds >= 0.0, Value, "sleep() needs a length that is not negative");
         let length = Duration::try_from_secs_f64(seconds).map_err(|_| fault!(Overflow, "this sleep is too long"))?;
-        let start = Instant::now();
+        let start = Moment::now();
         while let Some(left) = length.checked_sub(start.elapsed()) {
             vm.budget.poll()?;
-            std::thread::sleep(left.min(NAP));
+            clock::sleep(left.min(NAP));
         }
         Ok(())
     }

@@ -41,6 +41,7 @@ pub fn choose_signature<L>(
     output: Option<DType>,
     casting: Casting,
 ) -> Result<L> {
+    // The condition of `where` takes no part in promotion.
     let promoted = &operands[usize::from(typing == Typing::Select)..];
     let common = result_type(promoted.iter().copied());
     let effective = |(number, operand): (usize, &OperandType)| match typing {
@@ -63,11 +64,9 @@ pub fn choose_signature<L>(
         loops.clone().find(|candidate| {
             let signature = signature_of(candidate);
             let accepts = |((operand, &from), &to): ((&OperandType, &DType), &DType)| {
-                rule.allows(from, to)
-                    || (operand.weak
-                        && output.is_some()
-                        && from.kind() <= to.kind().max(Kind::Signed)
-                        && to != DType::Bool)
+                // Under `dtype=`, a Python number takes any dtype of its own kind or a higher one, unsigned ones too.
+                let is_no_lower_kind = from.kind() <= to.kind().max(Kind::Signed) && to != DType::Bool;
+                rule.allows(from, to) || (operand.weak && output.is_some() && is_no_lower_kind)
             };
             output.is_none_or(|dtype| dtype == signature.output)
                 && operands.iter().zip(&dtypes).zip(&signature.inputs).all(accepts)
@@ -108,6 +107,7 @@ pub fn elementwise_layout(dtype: DType, operands: &[&Layout]) -> Result<Layout> 
     if shape.len() < 2 || operands.iter().all(|layout| layout.is_c_contiguous()) {
         return Layout::contiguous(dtype, &shape);
     }
+    // How far an operand moves along one of the result's axes, unless it is broadcast there.
     let step = |layout: &Layout, axis: usize| {
         let own = (axis + layout.ndim()).checked_sub(shape.len())?;
         Some(layout.strides[own].unsigned_abs()).filter(|&stride| stride != 0 && layout.shape[own] != 1)
@@ -116,6 +116,7 @@ pub fn elementwise_layout(dtype: DType, operands: &[&Layout]) -> Result<Layout> 
     let is_faster = |axis: usize, than: usize| {
         operands.iter().filter_map(|layout| Some(step(layout, axis)? < step(layout, than)?)).reduce(|a, b| a && b)
     };
+    // An insertion sort, which steps over the axes that it cannot compare.
     let mut fastest_first = Dims::new();
     for axis in (0..shape.len()).rev() {
         let mut place = fastest_first.len();

@@ -40,11 +40,14 @@ fn in_blocks<const WORDS: usize>(kernel: Kernel, inputs: &[Input], count: usize,
     let mut block = count;
     for (input, spread) in inputs.iter().zip(&mut spread) {
         if let Input::Repeated(scalar) = input {
-            block = block.min((8 * WORDS) >> scalar.dtype().size().trailing_zeros());
+            // Sizes are powers of two, so a shift does for a division.
+            let room = size_of::<[u64; WORDS]>() >> scalar.dtype().size().trailing_zeros();
+            block = block.min(room);
             scalar.fill(bytemuck::cast_slice_mut(spread.insert([0; WORDS])));
         }
     }
     let mut first = 0;
+    // Both are small, and a division of 32 bits is the quicker.
     let element_size = (out.len() as u32 / count as u32) as usize;
     while first < count {
         let len = block.min(count - first);
@@ -52,9 +55,8 @@ fn in_blocks<const WORDS: usize>(kernel: Kernel, inputs: &[Input], count: usize,
         for ((block, input), spread) in blocks.iter_mut().zip(inputs).zip(&spread) {
             *block = match (input, spread) {
                 (Input::Packed(bytes, size), _) => &bytes[first * size..][..len * size],
-                (Input::Repeated(scalar), spread) => &spread
-                    .as_ref()
-                    .map_or(&[][..], |spread| bytemuck::cast_slice(spread))[..len * scalar.dtype().size()],
+                (Input::Repeated(scalar), Some(spread)) => &bytemuck::cast_slice(spread)[..len * scalar.dtype().size()],
+                (Input::Repeated(_), None) => &[],
             };
         }
         kernel(&blocks, &mut out[first * element_size..][..len * element_size]);

@@ -9,6 +9,7 @@ use super::{Kernel, cast_kernel};
 use crate::array::rules::MAX_OPERANDS;
 use crate::array::{Array, DType, Layout, Order, Scalar, Watch};
 use crate::budget::Result;
+use crate::kernels::ufuncs::{Loop, Ufunc};
 
 #[derive(Clone)]
 pub enum Expr {
@@ -17,11 +18,37 @@ pub enum Expr {
     Step(Rc<Step>),
 }
 
-pub struct Step {
-    pub(super) kernel: Kernel,
+/// What a step does to the elements of its operands.
+#[derive(Clone, Copy)]
+pub enum Operation {
+    /// A ufunc, by its loop for the operands' dtypes.
+    Ufunc(&'static Ufunc, &'static Loop),
+    Cast {
+        from: DType,
+        to: DType,
+    },
+}
+
+impl Operation {
+    pub(super) fn kernel(self) -> Kernel {
+        match self {
+            Self::Ufunc(_, chosen) => chosen.kernel,
+            Self::Cast { from, to } => cast_kernel(from, to),
+        }
+    }
+
     /// Roughly its time for an element, where an addition takes 1.
-    pub(super) cost: usize,
-    pub(super) operands: SmallVec<[Expr; MAX_OPERANDS]>,
+    pub(super) fn cost(self) -> usize {
+        match self {
+            Self::Ufunc(_, chosen) => chosen.cost,
+            Self::Cast { .. } => 1,
+        }
+    }
+}
+
+pub struct Step {
+    pub operation: Operation,
+    pub operands: SmallVec<[Expr; MAX_OPERANDS]>,
     /// What the result's layout would be, if it were stored.
     layout: Layout,
     steps: usize,
@@ -34,10 +61,10 @@ impl From<&Array> for Expr {
 }
 
 impl Expr {
-    /// `operands` have the kernel's dtypes and broadcast to the shape of `layout`, which is dense.
-    pub fn step(kernel: Kernel, cost: usize, operands: SmallVec<[Self; MAX_OPERANDS]>, layout: Layout) -> Self {
+    /// `operands` have the operation's dtypes and broadcast to the shape of `layout`, which is dense.
+    pub fn step(operation: Operation, operands: SmallVec<[Self; MAX_OPERANDS]>, layout: Layout) -> Self {
         let steps = 1 + operands.iter().map(Self::steps).sum::<usize>();
-        Self::Step(Rc::new(Step { kernel, cost, operands, layout, steps }))
+        Self::Step(Rc::new(Step { operation, operands, layout, steps }))
     }
 
     /// `None` for a scalar.
@@ -55,6 +82,7 @@ impl Expr {
         self.own_layout().map_or_else(|| Cow::Owned(Layout::scalar(self.dtype())), Cow::Borrowed)
     }
 
+    #[inline]
     pub fn dtype(&self) -> DType {
         match self {
             Self::Scalar(scalar) => scalar.dtype(),
@@ -68,14 +96,23 @@ impl Expr {
         if let Self::Step(step) = self { step.steps } else { 0 }
     }
 
+    /// Whether running it would read any of `array`'s buffer.
+    pub fn reads(&self, array: &Array) -> bool {
+        match self {
+            Self::Scalar(_) => false,
+            Self::Array(watched) => watched.array().shares_buffer(array),
+            Self::Step(step) => step.operands.iter().any(|operand| operand.reads(array)),
+        }
+    }
+
     pub fn cast(self, dtype: DType) -> Result<Self> {
         Ok(match self {
             same if same.dtype() == dtype => same,
             Self::Scalar(scalar) => Self::Scalar(scalar.cast(dtype)),
             other => {
-                let kernel = cast_kernel(other.dtype(), dtype);
+                let operation = Operation::Cast { from: other.dtype(), to: dtype };
                 let layout = other.layout().dense_like(dtype, Order::Keep)?;
-                Self::step(kernel, 1, SmallVec::from_iter([other]), layout)
+                Self::step(operation, SmallVec::from_iter([other]), layout)
             }
         })
     }

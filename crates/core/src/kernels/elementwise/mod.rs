@@ -17,7 +17,7 @@ mod scan;
 
 pub use cast::cast_kernel;
 pub use direct::{Input, SMALL, apply_directly, reduce_directly, spread, store_directly};
-pub use expr::Expr;
+pub use expr::{Expr, Operation};
 pub use map::{contiguous, copy, evaluate, store, without_gaps};
 pub use reduce::{Reducer, add_zero, reduce};
 pub use scan::scan;

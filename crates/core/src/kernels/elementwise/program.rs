@@ -75,14 +75,16 @@ impl Planner {
                 for operand in &step.operands {
                     inputs.push(self.plan(operand)?);
                 }
-                self.program.cost += step.cost;
+                self.program.cost += step.operation.cost();
+                // The result takes its register before the operands free theirs, since a kernel cannot work in place.
                 let register = self.free.pop().unwrap_or_else(|| self.new_register());
-                let computed = step.operands.iter().zip(&inputs).filter(|(operand, _)| operand.steps() > 0);
-                self.free.extend(
-                    computed
-                        .filter_map(|(_, slot)| if let Slot::Register(used, _) = slot { Some(*used) } else { None }),
-                );
-                self.program.code.push(Instruction { kernel: step.kernel, inputs, register, element_size });
+                for (operand, slot) in step.operands.iter().zip(&inputs) {
+                    if let (Expr::Step(_), Slot::Register(used, _)) = (operand, slot) {
+                        self.free.push(*used);
+                    }
+                }
+                let kernel = step.operation.kernel();
+                self.program.code.push(Instruction { kernel, inputs, register, element_size });
                 Slot::Register(register, element_size)
             }
         })
@@ -104,6 +106,22 @@ impl Planner {
     }
 }
 
+/// The elements in a block, so that `blocks` of them stay in the cache. `widest` is the largest size of an element.
+fn block_len(blocks: usize, widest: usize) -> usize {
+    let share = (CACHED_BYTES / blocks.max(1)).clamp(BLOCK_BYTES[0], BLOCK_BYTES[1]);
+    let block_bytes = 1 << share.ilog2();
+    (block_bytes / widest).max(SHORTEST_BLOCK)
+}
+
+/// The elements in a thread's task. Mid-sized work is cut evenly, and into more parts the more it costs.
+fn task_len(size: usize, cost: usize, widest: usize) -> usize {
+    const MOST_PARTS: usize = 8;
+    // `TASK` is for elements of eight bytes. Narrower ones take as many bytes.
+    let longest = TASK * (8 / widest).max(1);
+    let parts = (size.saturating_mul(cost.max(1)) / longest * 2).clamp(1, MOST_PARTS);
+    size.div_ceil(parts).next_multiple_of(SHORTEST_BLOCK).min(longest)
+}
+
 impl Program {
     /// The program for `size` elements of `expr`, and the arrays whose blocks it takes.
     pub fn new(expr: &Expr, size: usize) -> Result<(Self, SmallVec<[Array; 4]>)> {
@@ -111,13 +129,8 @@ impl Program {
         planner.plan(expr)?;
         let Planner { mut program, sources, .. } = planner;
         program.result_size = expr.dtype().size();
-        let share = CACHED_BYTES / (program.registers + sources.len()).max(1);
-        let block_bytes = 1 << share.clamp(BLOCK_BYTES[0], BLOCK_BYTES[1]).ilog2();
-        program.block = (block_bytes / program.widest).max(SHORTEST_BLOCK).min(size.max(1));
-        // Mid-sized work is cut evenly, and the more so the more it costs.
-        let longest_task = TASK * (8 / program.widest).max(1);
-        let parts = (size.saturating_mul(program.cost.max(1)) / longest_task * 2).clamp(1, 8);
-        program.task = size.div_ceil(parts).next_multiple_of(SHORTEST_BLOCK).min(longest_task);
+        program.block = block_len(program.registers + sources.len(), program.widest).min(size.max(1));
+        program.task = task_len(size, program.cost, program.widest);
         Ok((program, sources))
     }
 
@@ -148,6 +161,7 @@ impl Program {
     /// Computes as many elements as `out` has room for.
     #[inline]
     pub fn run(&self, registers: &mut Scratch, sources: &[&[u8]], out: &mut [u8]) {
+        // Sizes are powers of two, and a division would cost as much as a short block.
         let count = out.len() >> self.result_size.trailing_zeros();
         let Some((last, others)) = self.code.split_last() else {
             let only = sources.first().copied().or_else(|| registers.blocks().next().map(|constant| &*constant));
@@ -155,6 +169,7 @@ impl Program {
         };
         let (all, stride) = registers.all();
         for instruction in others {
+            // Split around the output, so that it can be written while the registers on both sides are read.
             let (before, rest) = all.split_at_mut(instruction.register * stride);
             let (own, after) = rest.split_at_mut(stride);
             let register = |number: usize| match number.checked_sub(instruction.register + 1) {

@@ -54,7 +54,7 @@ pub fn tiny_product(a: &Array, b: &Array) -> Option<Result<Array>> {
         _ => return None,
     };
     let size = sizes[0].saturating_mul(sizes[1]);
-    let is_usable = |array: &Array| array.dtype() == DType::F64 && array.is_concrete();
+    let is_usable = |array: &Array| array.dtype() == DType::F64;
     let is_tiny = size > 1 && (1..=TINY).contains(&size.saturating_mul(inner));
     if !(is_tiny && is_usable(a) && is_usable(b)) {
         return None;

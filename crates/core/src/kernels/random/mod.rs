@@ -10,5 +10,4 @@ mod stream;
 mod twister;
 mod ziggurat;
 
-pub use crate::platform::entropy::seed as system_entropy;
 pub use stream::Stream;

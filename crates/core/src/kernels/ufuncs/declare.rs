@@ -2,8 +2,9 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use crate::array::Element;
-use crate::kernels::elementwise::Inputs;
+use super::Elements;
+use crate::array::{DType, Element, Scalar};
+use crate::kernels::elementwise::{Inputs, Kernel};
 use crate::kernels::simd::{Fma, vectorized};
 
 /// What each file of rows needs.
@@ -11,9 +12,10 @@ pub(super) mod prelude {
     pub(crate) use num_complex::{Complex32, Complex64};
 
     pub(crate) use super::super::{Definition, Loop, Ufunc};
-    pub(crate) use super::{guarded, map1, map2, map3};
+    pub(crate) use super::{as_block_of_one, guarded, map1, map2, map3};
     pub(crate) use crate::array::rules::{Signature, Typing};
-    pub(crate) use crate::array::{Bool, Element};
+    pub(crate) use crate::array::{Bool, Element, Scalar};
+    pub(crate) use crate::kernels::elementwise::Inputs;
     pub(crate) use crate::kernels::elementwise::fold::Fold;
     pub(crate) use crate::kernels::math::{self, Arithmetic, Ordered, complex, integer, vector};
     pub(crate) use crate::kernels::simd::{Fma, vectorized};
@@ -40,7 +42,8 @@ macro_rules! ufuncs {
 /// A [`super::Definition`] from its operands' names and lines of `mode types => result`.
 ///
 /// - The mode is `simd` for a loop worth compiling for each instruction set, or else `plain`.
-///   `(simd fma)` also names the [`Fma`]. With `(vector fma)` the result is a pair: a vector function, and what to ask where it gives NaN.
+///   `(simd fma)` also names the [`Fma`]. With `(vector fma)` the result is a pair: a vector function, and what to ask
+///   where it gives NaN.
 /// - The types are a list, or one of the groups `ints`, `floats`, `complexes` and `numbers`. In the
 ///   result, `T` is the type. `half` in a list is `float16` computed as `f32`. A pair `(A, B)` gives
 ///   the first operand one type and the others, and `T`, another.
@@ -87,9 +90,13 @@ macro_rules! loops {
     (@loop $types:tt $mode:tt () $($rest:tt)*) => { loops!(@loop $types $mode (T) $($rest)*) };
     (@loop ($first:ty, $others:ty) $mode:tt ($output:ty) $operands:tt $result:expr) => {{
         type T = $others;
+        fn kernel(inputs: &Inputs, out: &mut [u8]) {
+            loops!(@run $mode inputs out $first, $output, $operands $result)
+        }
         Loop {
             signature: Signature { inputs: [<$first>::DTYPE, T::DTYPE, T::DTYPE], output: <$output>::DTYPE },
-            kernel: |inputs, out| loops!(@run $mode inputs out $first, $output, $operands $result),
+            kernel,
+            on_elements: |elements| loops!(@once $mode kernel elements $first, $output, $operands $result),
             cost: loops!(@cost $mode),
         }
     }};
@@ -97,6 +104,19 @@ macro_rules! loops {
     (@cost $other:tt) => { 4 };
     (@narrowed $result:expr,) => { half::f16::from_f32($result) };
     (@narrowed $result:expr, $output:ty) => { $result };
+
+    // A result that names the `Fma` depends on the instruction set, which only the kernel chooses.
+    (@once ($mode:ident $fma:ident) $kernel:ident $elements:ident $first:ty, $output:ty, $($rest:tt)*) => {
+        as_block_of_one($kernel, $elements, <$output>::DTYPE)
+    };
+    (@once $mode:ident $kernel:ident $elements:ident $first:ty, $output:ty, ($a:ident $($other:ident)*) $result:expr) => {{
+        let [$a, $($other,)* ..] = $elements;
+        let $a = $a.assume::<$first>();
+        $(let $other = $other.assume::<T>();)*
+        let result = $result;
+        #[allow(clippy::useless_conversion, reason = "some rows give a `bool` for a `Bool`")]
+        Scalar::new::<$output>(result.into())
+    }};
 
     (@run (simd $fma:ident) $($rest:tt)*) => { vectorized!(|$fma| loops!(@run plain $($rest)*)) };
     (@run simd $($rest:tt)*) => { vectorized!(loops!(@run plain $($rest)*)) };
@@ -115,6 +135,12 @@ macro_rules! loops {
     (@run (vector $fma:ident) $inputs:ident $out:ident $first:ty, $output:ty, ($a:ident $b:ident) $pair:expr) => {
         guarded::<T, _>([$inputs[0], $inputs[1]], $out, #[inline(always)] |$fma, $a, $b| $pair)
     };
+}
+
+pub fn as_block_of_one(kernel: Kernel, elements: &Elements, output: DType) -> Scalar {
+    let mut result = Scalar::zero(output);
+    kernel(&elements.each_ref().map(Scalar::bytes), result.bytes_mut());
+    result
 }
 
 #[inline(always)]

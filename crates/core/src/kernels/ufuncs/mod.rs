@@ -18,8 +18,8 @@ pub use transcendental::*;
 
 use super::elementwise::Kernel;
 use super::elementwise::fold::Fold;
-use crate::array::rules::{Signature, Typing, choose_signature};
-use crate::array::{Casting, DType, OperandType};
+use crate::array::rules::{MAX_OPERANDS, Signature, Typing, choose_signature};
+use crate::array::{Casting, DType, OperandType, Scalar};
 use crate::budget::Result;
 
 /// Every ufunc that scripts can name.
@@ -31,10 +31,16 @@ pub fn all() -> impl Iterator<Item = &'static Ufunc> {
         .filter(|ufunc| !ufunc.paths.is_empty())
 }
 
+/// One element of each operand, in the dtypes of a loop's signature. Those past its arity are not read.
+pub type Elements = [Scalar; MAX_OPERANDS];
+
+/// A ufunc for one signature.
 #[derive(Clone, Copy)]
 pub struct Loop {
     pub signature: Signature,
     pub kernel: Kernel,
+    /// The same function on single elements. It gives the kernel's bits.
+    pub on_elements: fn(&Elements) -> Scalar,
     /// Roughly its time for an element, where an addition takes 1.
     pub cost: usize,
 }
@@ -122,5 +128,48 @@ impl Ufunc {
     pub fn loop_for(&self, dtype: DType) -> Option<&'static Loop> {
         let choose = |dtype: DType| self.choose(&[dtype.into(); 3][..self.arity], None, Casting::SameKind).ok();
         self.uniform.get_or_init(|| DType::ALL.map(choose))[dtype as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::array::Wide;
+
+    /// NaN stands for all NaNs, whose sign and payload may depend on the order of the operands in an instruction.
+    fn described(element: Scalar) -> String {
+        format!("{} {:?}", element.dtype(), element.widen())
+    }
+
+    #[test]
+    fn each_loop_gives_the_same_on_single_elements_as_on_a_block() {
+        const BLOCK: usize = 67;
+        let samples = [0.0, -0.0, 1.0, -1.0, 0.3, 2.5, -7.0, 100.0, 1e30, f64::INFINITY, f64::NAN];
+        let sample = |dtype: DType, number: usize| {
+            let [re, im] = [number, number / 2].map(|at| samples[at % samples.len()]);
+            Scalar::from_wide(dtype, Wide::Complex(num_complex::Complex::new(re, im)))
+        };
+        let tables = [arithmetic::TABLE, floating::TABLE, logic::TABLE, transcendental::TABLE];
+        for ufunc in tables.into_iter().flatten() {
+            for chosen in ufunc.loops.iter().copied().flatten() {
+                let Signature { inputs, output } = chosen.signature;
+                let elements = |at: usize| [0, 1, 2].map(|operand| sample(inputs[operand], at + at / 11 * operand));
+                let blocks = [0, 1, 2].map(|operand| {
+                    let bytes: Vec<u8> = (0..BLOCK).flat_map(|at| elements(at)[operand].bytes().to_vec()).collect();
+                    let mut aligned = vec![0u64; 2 * BLOCK];
+                    bytemuck::cast_slice_mut(&mut aligned)[..bytes.len()].copy_from_slice(&bytes);
+                    aligned
+                });
+                let blocks = [0, 1, 2].map(|n| &bytemuck::cast_slice(&blocks[n])[..BLOCK * inputs[n].size()]);
+                let mut out = vec![0u64; 2 * BLOCK];
+                let out = &mut bytemuck::cast_slice_mut(&mut out)[..BLOCK * output.size()];
+                (chosen.kernel)(&blocks, out);
+                for (at, bytes) in out.chunks(output.size()).enumerate() {
+                    let alone = (chosen.on_elements)(&elements(at));
+                    let in_block = Scalar::from_bytes(output, bytes);
+                    assert_eq!(described(alone), described(in_block), "{} of {:?}", ufunc.name, elements(at));
+                }
+            }
+        }
     }
 }

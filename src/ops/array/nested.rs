@@ -1,0 +1,184 @@
+//! Makes an array of nested sequences.
+
+use num_traits::ToPrimitive;
+use smallvec::SmallVec;
+
+use super::primitive::{Derivative, Primitive, bind};
+use super::{concatenate, reshape, to_scalar};
+use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, show_shape};
+use crate::budget::{bail, ensure, fault};
+use crate::kernels::elementwise::contiguous;
+use crate::ops;
+use crate::runtime::{Result, Value, Vm, types};
+
+pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
+    let flat = match value {
+        Value::List(list) => list.read(|items| super::doubles::from_numbers(vm, items, dtype)),
+        Value::Tuple(items) => super::doubles::from_numbers(vm, items, dtype),
+        _ => None,
+    };
+    if let Some(Value::Array(array)) = flat.transpose()? {
+        return Ok(array);
+    }
+    let mut walk = Walk { vm, shape: Dims::new(), is_complete: false, leaves: SmallVec::new() };
+    walk.visit(value, 0)?;
+    let Walk { shape, leaves, .. } = walk;
+    let dtype = dtype.map_or_else(|| common_dtype(&leaves), Ok)?;
+    bind(vm, &JoinLeaves { dtype, shape: &shape }, &leaves)
+}
+
+/// Lays numbers and arrays end to end. Their elements fill `shape`.
+struct JoinLeaves<'s> {
+    dtype: DType,
+    shape: &'s [usize],
+}
+
+impl Primitive for JoinLeaves<'_> {
+    type Inputs<'a> = &'a [Value];
+    type Output = Array;
+
+    fn rule(&self, vm: &Vm, leaves: &[Value]) -> Result<Layout> {
+        for number in leaves.iter().filter(|leaf| !matches!(leaf, Value::Array(_))) {
+            to_scalar(vm, number, self.dtype)?;
+        }
+        Ok(Layout::contiguous(self.dtype, self.shape)?)
+    }
+
+    fn kernel(&self, vm: &Vm, leaves: &[Value]) -> Result<Array> {
+        let array = Array::dirty(&vm.context, self.dtype, self.shape)?;
+        let mut written = array.bytes_mut()?;
+        let mut out = &mut *written;
+        let mut put = |bytes: &[u8]| out.split_off_mut(..bytes.len()).unwrap_or_default().copy_from_slice(bytes);
+        for leaf in leaves {
+            match leaf {
+                Value::Array(part) if part.size() == 0 => {}
+                Value::Array(part) => put(&contiguous(part, self.dtype)?.packed_bytes()?),
+                // This may run a script's `__float__`, which is safe because the derivative is always composed.
+                number => put(to_scalar(vm, number, self.dtype)?.bytes()),
+            }
+        }
+        drop(written);
+        Ok(array)
+    }
+
+    fn derivative(&self, vm: &Vm, leaves: &[Value]) -> Result<Derivative<Array>> {
+        let flattened = |leaf: &Value| match leaf {
+            Value::Array(part) => reshape(vm, part, &[part.size()]),
+            number => Ok(Array::from_scalar(&vm.context, to_scalar(vm, number, self.dtype)?)?.insert_axis(0)?),
+        };
+        let parts = leaves.iter().map(flattened).collect::<Result<Vec<_>>>()?;
+        let joined = concatenate(vm, &parts, 0, self.dtype)?;
+        Ok(Derivative::Composed(joined.with_layout(Layout::contiguous(self.dtype, self.shape)?)?))
+    }
+}
+
+/// With no leaves, it is `float64`.
+fn common_dtype(leaves: &[Value]) -> Result<DType> {
+    let Some((first, others)) = leaves.split_first() else { return Ok(DType::F64) };
+    others.iter().try_fold(natural_dtype(first)?, |common, leaf| Ok(common.promote(natural_dtype(leaf)?)))
+}
+
+/// The dtype that a value has as an element.
+#[inline]
+fn natural_dtype(leaf: &Value) -> Result<DType> {
+    Ok(match leaf {
+        Value::Float(_) | Value::NpFloat(_) => DType::F64,
+        Value::Int(_) | Value::NpInt(_) => DType::I64,
+        Value::True | Value::False => DType::Bool,
+        Value::Complex(_) => DType::C128,
+        Value::Array(array) => array.dtype(),
+        Value::BigInt(x) if x.to_u64().is_some() => DType::U64,
+        Value::BigInt(_) => {
+            bail!(Overflow, "an integer beyond 64 bits needs an object array, which is not supported; pass dtype=float")
+        }
+        Value::Str(_) => bail!(Type, "string arrays are not supported; keep the strings in a list"),
+        other => match other.as_scalar() {
+            Some(scalar) => scalar.dtype(),
+            None => {
+                bail!(Type, "a '{}' cannot be an element, since object arrays are not supported", other.type_name())
+            }
+        },
+    })
+}
+
+/// Whether an instance or an object gives an array an axis.
+pub(super) fn acts_as_sequence(vm: &Vm, value: &Value) -> Result<bool> {
+    Ok(!value.native_type().is(&types::DICT)
+        && vm.special(value, "__getitem__")?.is_some()
+        && vm.special(value, "__len__")?.is_some())
+}
+
+/// Flattens nested sequences. The first leaf fixes the shape, and all others must agree with it.
+struct Walk<'a> {
+    vm: &'a Vm,
+    shape: Dims,
+    is_complete: bool,
+    leaves: SmallVec<[Value; 8]>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, value: &Value, depth: usize) -> Result<()> {
+        let vm = self.vm;
+        match value {
+            Value::Tuple(items) => self.sequence(items.len(), depth, |at| items.get(at).cloned()),
+            Value::List(list) => self.sequence(list.len(), depth, |at| list.get(at)),
+            Value::Object(_) if let Some(array) = vm.call_special(value, "__array__", &[])? => {
+                self.visit(&array, depth)
+            }
+            _ if value.is_int_instance() => self.visit(&vm.int(ops::to_bigint(vm, value)?)?, depth),
+            Value::Range(_) | Value::Instance(_) | Value::Object(_)
+                if matches!(value, Value::Range(_)) || acts_as_sequence(vm, value)? =>
+            {
+                let items = vm.collect(value)?;
+                self.sequence(items.len(), depth, |at| items.get(at).cloned())
+            }
+            leaf => {
+                self.ends_with(if let Value::Array(array) = leaf { array.shape() } else { &[] }, depth)?;
+                if self.leaves.len() == self.leaves.capacity() {
+                    vm.budget.admit(2 * size_of_val(&*self.leaves))?;
+                    self.leaves.try_reserve(1).map_err(|_| fault!(Memory, "this sequence is too long for an array"))?;
+                }
+                self.leaves.push(leaf.copy());
+                Ok(())
+            }
+        }
+    }
+
+    fn sequence(&mut self, len: usize, depth: usize, item: impl Fn(usize) -> Option<Value>) -> Result<()> {
+        if len == 0 {
+            return self.ends_with(&[0], depth);
+        }
+        ensure!(
+            depth < MAX_DIMS,
+            Value,
+            "these sequences are nested deeper than the {MAX_DIMS} dimensions that an array can have"
+        );
+        if !self.is_complete {
+            self.shape.push(len);
+        }
+        self.check(self.shape.get(depth) == Some(&len), depth)?;
+        (0..len).try_for_each(|at| {
+            self.vm.budget.step()?;
+            self.visit(
+                &item(at).ok_or_else(|| fault!(Runtime, "a list changed while it was made into an array"))?,
+                depth + 1,
+            )
+        })
+    }
+
+    #[inline]
+    fn ends_with(&mut self, rest: &[usize], depth: usize) -> Result<()> {
+        if !std::mem::replace(&mut self.is_complete, true) {
+            self.shape.extend_from_slice(rest);
+            self.vm.budget.admit(Layout::contiguous(DType::U8, &self.shape)?.size())?;
+        }
+        self.check(self.shape.get(depth..).is_some_and(|own| own.iter().eq(rest)), depth)
+    }
+
+    #[inline]
+    fn check(&self, agrees: bool, depth: usize) -> Result<()> {
+        let so_far = || show_shape(&self.shape[..depth.min(self.shape.len())]);
+        ensure!(agrees, Value, "the sequences are inhomogeneous: their lengths differ after the shape {}", so_far());
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! The primitives that keep more of a reduction than its end: running results, and one result for each stretch.
+
+use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::reduce::reducer;
+use super::{Operand, Reduction, apply, cast, concatenate, contiguous, copy, copy_into, reduce};
+use crate::array::{Array, DType, Layout, Order, per_axis};
+use crate::budget::bail;
+use crate::kernels::elementwise::{self, Reducer, SMALL};
+use crate::kernels::ufuncs::Ufunc;
+use crate::runtime::{Result, Vm};
+
+/// The running results of a ufunc along one axis.
+pub fn accumulate(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize, dtype: Option<DType>) -> Result<Array> {
+    bind(vm, &Scan { ufunc, reducer: reducer(ufunc, array.dtype(), dtype)?, axis }, array)
+}
+
+struct Scan {
+    ufunc: &'static Ufunc,
+    reducer: Reducer,
+    axis: usize,
+}
+
+impl Primitive for Scan {
+    type Inputs<'a> = &'a Array;
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, array: &Array) -> Result<Layout> {
+        Ok(array.layout().dense_like(self.reducer.dtype, Order::Keep)?)
+    }
+
+    fn kernel(&self, _vm: &Vm, array: &Array) -> Result<Array> {
+        let Reducer { dtype, combine, .. } = self.reducer;
+        let rows = self.ufunc.fold.and_then(|fold| fold.scans(dtype));
+        Ok(elementwise::scan(array, self.axis, dtype, combine, rows)?)
+    }
+
+    fn derivative(&self, vm: &Vm, array: &Array) -> Result<Derivative<Array>> {
+        let dtype = self.reducer.dtype;
+        let rule = Rule::named(format!("{}_ACCUMULATE", self.ufunc.key));
+        let result = if array.dtype() != dtype {
+            bind(vm, self, &cast(vm, array, dtype)?)?
+        } else if rule.exists(vm)? {
+            return Ok(Derivative::Rule(rule.with_index("axis", self.axis)));
+        } else if array.size() == 0 {
+            copy(vm, array, dtype, Order::Keep)?
+        } else {
+            scan_step_by_step(vm, self.ufunc, array, self.axis)?
+        };
+        Ok(Derivative::Composed(result))
+    }
+}
+
+/// The running results along an axis that is not empty, from one call of the ufunc for each.
+pub(super) fn scan_step_by_step(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize) -> Result<Array> {
+    let mut parts = vec![array.narrow(axis, 0, 1)?];
+    for index in 1..array.shape()[axis] {
+        vm.budget.step()?;
+        let operands = [Operand::from(&parts[index - 1]), Operand::Array(array.narrow(axis, index, 1)?)];
+        parts.push(apply(vm, ufunc, &operands)?.into_array(vm)?);
+    }
+    concatenate(vm, &parts, axis, array.dtype())
+}
+
+/// Reduces `axis` from each of `starts` to the next, or takes that one entry if the next is no further on.
+pub fn reduce_stretches(
+    vm: &Vm,
+    ufunc: &'static Ufunc,
+    array: &Array,
+    axis: usize,
+    starts: &[isize],
+    dtype: Option<DType>,
+) -> Result<Array> {
+    let reducer = reducer(ufunc, array.dtype(), dtype)?;
+    let size = array.shape()[axis];
+    if let Some(start) = starts.iter().find(|&start| !(0..size as isize).contains(start)) {
+        bail!(Index, "index {start} is out of bounds for an axis of size {size}");
+    }
+    bind(vm, &ReduceStretches { ufunc, reducer, wanted: dtype, axis, starts }, array)
+}
+
+struct ReduceStretches<'s> {
+    ufunc: &'static Ufunc,
+    reducer: Reducer,
+    /// `dtype=`.
+    wanted: Option<DType>,
+    axis: usize,
+    starts: &'s [isize],
+}
+
+impl Primitive for ReduceStretches<'_> {
+    type Inputs<'a> = &'a Array;
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, array: &Array) -> Result<Layout> {
+        let mut shape = per_axis(array.shape());
+        shape[self.axis] = self.starts.len();
+        Ok(Layout::contiguous(self.reducer.dtype, &shape)?)
+    }
+
+    fn kernel(&self, vm: &Vm, array: &Array) -> Result<Array> {
+        let are_packed_runs = self.axis + 1 == array.ndim() && array.packed_size() > 0 && !self.starts.is_empty();
+        let Some(fold) = self.reducer.rows.filter(|_| are_packed_runs) else { return self.one_by_one(vm, array) };
+        Array::allocate(&vm.context, self.rule(vm, array)?, false)?.filled(|result| {
+            let size = array.shape()[self.axis];
+            let width = self.reducer.dtype.size();
+            let packed = contiguous(vm, array, self.reducer.dtype)?;
+            let bytes = packed.packed_bytes()?;
+            let runs = bytes.chunks(size * width).flat_map(|row| {
+                self.stretches(size).map(move |(start, len)| (&row[start * width..][..len * width], len))
+            });
+            for (number, (out, (run, len))) in result.packed_bytes_mut()?.chunks_mut(width).zip(runs).enumerate() {
+                // Poll for each long run, and now and then among short ones.
+                if len > SMALL || number % SMALL == 0 {
+                    vm.budget.poll()?;
+                }
+                fold(run, len, out);
+            }
+            Ok(())
+        })
+    }
+
+    fn derivative(&self, vm: &Vm, array: &Array) -> Result<Derivative<Array>> {
+        self.one_by_one(vm, array).map(Derivative::Composed)
+    }
+}
+
+impl ReduceStretches<'_> {
+    /// The start and the length of each stretch, along an axis of this size.
+    fn stretches(&self, size: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.starts.iter().enumerate().map(move |(number, &start)| {
+            let end = self.starts.get(number + 1).map_or(size, |&next| next.max(start + 1) as usize);
+            (start as usize, end - start as usize)
+        })
+    }
+
+    /// The result from one call of [`reduce`] for each stretch.
+    fn one_by_one(&self, vm: &Vm, array: &Array) -> Result<Array> {
+        let axis = self.axis;
+        let result = Array::allocate(&vm.context, self.rule(vm, array)?, false)?;
+        let axes = Some([axis as isize][..].into());
+        let along = Reduction { axes, dtype: self.wanted, keepdims: true, ..Reduction::default() };
+        for (number, (start, len)) in self.stretches(array.shape()[axis]).enumerate() {
+            vm.budget.step()?;
+            let stretch = Operand::Array(array.narrow(axis, start, len)?);
+            let total = if len == 1 { stretch } else { reduce(vm, self.ufunc, stretch, &along)? };
+            copy_into(vm, &result.narrow(axis, number, 1)?, total)?;
+        }
+        Ok(result)
+    }
+}
