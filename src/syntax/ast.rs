@@ -77,6 +77,7 @@ pub enum Literal {
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    /// The levels of nesting from here down, which the parser limits.
     pub(super) height: u32,
 }
 
@@ -163,6 +164,7 @@ pub enum ArgumentKind {
 pub struct Comprehension {
     pub collects: Collects,
     pub clauses: Vec<Clause>,
+    /// The slots of its loop variables, which the resolver fills in.
     pub slots: std::ops::Range<u32>,
 }
 
@@ -337,7 +339,12 @@ impl ExprKind {
                 items.iter_mut().for_each(visit);
             }
             Self::Dict(entries) => {
-                entries.iter_mut().flat_map(|(key, value)| key.iter_mut().chain([value])).for_each(visit)
+                for (key, value) in entries {
+                    if let Some(key) = key {
+                        visit(key);
+                    }
+                    visit(value);
+                }
             }
             Self::Starred(operand)
             | Self::Unary(_, operand)
@@ -355,7 +362,9 @@ impl ExprKind {
                 rest.iter_mut().for_each(|(_, operand)| visit(operand));
             }
             Self::Conditional { test, then, otherwise } => {
-                [test, then, otherwise].into_iter().for_each(|part| visit(part))
+                visit(test);
+                visit(then);
+                visit(otherwise);
             }
             Self::Lambda(lambda) => lambda.defaults.iter_mut().flatten().for_each(visit),
             Self::Slice(parts) => parts.iter_mut().flatten().for_each(visit),
@@ -365,10 +374,9 @@ impl ExprKind {
             }
             Self::Comprehension(comprehension) => {
                 for clause in &mut comprehension.clauses {
-                    [&mut clause.target, &mut clause.iterable]
-                        .into_iter()
-                        .chain(&mut clause.conditions)
-                        .for_each(&mut *visit);
+                    visit(&mut clause.target);
+                    visit(&mut clause.iterable);
+                    clause.conditions.iter_mut().for_each(&mut *visit);
                 }
                 comprehension.collects.for_each_child(visit);
             }
@@ -381,7 +389,10 @@ impl Collects {
     pub(super) fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Expr)) {
         match self {
             Self::List(item) | Self::Set(item) => visit(item),
-            Self::Dict(key, value) => [key, value].into_iter().for_each(visit),
+            Self::Dict(key, value) => {
+                visit(key);
+                visit(value);
+            }
         }
     }
 }
@@ -412,67 +423,86 @@ impl StmtKind {
         match self {
             Self::Pass | Self::Break | Self::Continue | Self::Global(_) | Self::Nonlocal(_) => {}
             Self::Expr(value) => visit(Value(value)),
-            Self::Assign(targets, value) => targets.iter_mut().map(Target).chain([Value(value)]).for_each(visit),
-            Self::Update(target, _, value) => [Target(target), Value(value)].into_iter().for_each(visit),
+            Self::Assign(targets, value) => {
+                targets.iter_mut().map(Target).for_each(&mut *visit);
+                visit(Value(value));
+            }
+            Self::Update(target, _, value) => {
+                visit(Target(target));
+                visit(Value(value));
+            }
             Self::Annotated { target, value, .. } => {
-                [Target(target)].into_iter().chain(value.as_mut().map(Value)).for_each(visit)
+                visit(Target(target));
+                value.iter_mut().map(Value).for_each(visit);
             }
             Self::Yield { targets, value, .. } => {
-                targets.iter_mut().map(Target).chain(value.as_mut().map(Value)).for_each(visit)
+                targets.iter_mut().map(Target).for_each(&mut *visit);
+                value.iter_mut().map(Value).for_each(visit);
             }
             Self::Delete(target) => visit(Target(target)),
             Self::Return(value) => value.iter_mut().map(Value).for_each(visit),
             Self::Raise { exception, cause } => exception.iter_mut().chain(cause).map(Value).for_each(visit),
-            Self::Assert(test, message) => [test].into_iter().chain(message).map(Value).for_each(visit),
+            Self::Assert(test, message) => {
+                visit(Value(test));
+                message.iter_mut().map(Value).for_each(visit);
+            }
             Self::Import(imports) => imports.iter_mut().for_each(|import| visit(Bound(&mut import.target))),
             Self::ImportFrom { names, .. } => names.iter_mut().for_each(|(_, target)| visit(Bound(target))),
             Self::If { branches, otherwise } => {
-                branches
-                    .iter_mut()
-                    .flat_map(|(test, body)| [Value(test), Block(body)])
-                    .chain([Block(otherwise)])
-                    .for_each(visit);
+                for (test, body) in branches {
+                    visit(Value(test));
+                    visit(Block(body));
+                }
+                visit(Block(otherwise));
             }
             Self::While { test, body, otherwise } => {
-                [Value(test), Block(body), Block(otherwise)].into_iter().for_each(visit)
+                visit(Value(test));
+                visit(Block(body));
+                visit(Block(otherwise));
             }
             Self::For { target, iterable, body, otherwise } => {
-                [Target(target), Value(iterable), Block(body), Block(otherwise)].into_iter().for_each(visit);
+                visit(Target(target));
+                visit(Value(iterable));
+                visit(Block(body));
+                visit(Block(otherwise));
             }
             Self::Try { body, handlers, otherwise } => {
                 visit(Block(body));
                 for Handler { class, name, body } in handlers {
-                    class
-                        .iter_mut()
-                        .map(Value)
-                        .chain(name.as_mut().map(Bound))
-                        .chain([Block(body)])
-                        .for_each(&mut *visit);
+                    if let Some(class) = class {
+                        visit(Value(class));
+                    }
+                    if let Some(name) = name {
+                        visit(Bound(name));
+                    }
+                    visit(Block(body));
                 }
                 visit(Block(otherwise));
             }
-            Self::Finally { body, cleanup } => [Block(body), Block(cleanup)].into_iter().for_each(visit),
+            Self::Finally { body, cleanup } => {
+                visit(Block(body));
+                visit(Block(cleanup));
+            }
             Self::With { items, body } => {
                 for (manager, target) in items {
-                    [Value(manager)].into_iter().chain(target.as_mut().map(Target)).for_each(&mut *visit);
+                    visit(Value(manager));
+                    if let Some(target) = target {
+                        visit(Target(target));
+                    }
                 }
                 visit(Block(body));
             }
             Self::Def { name, decorators, function } => {
-                decorators
-                    .iter_mut()
-                    .chain(function.defaults.iter_mut().flatten())
-                    .map(Value)
-                    .chain([Bound(name)])
-                    .for_each(visit);
+                decorators.iter_mut().map(Value).for_each(&mut *visit);
+                function.defaults.iter_mut().flatten().map(Value).for_each(&mut *visit);
+                visit(Bound(name));
             }
             Self::Class { name, decorators, bases, .. } => {
-                decorators
-                    .iter_mut()
-                    .chain(bases.iter_mut().map(|base| &mut base.value))
-                    .map(Value)
-                    .chain([Bound(name)])
-                    .for_each(visit);
+                decorators.iter_mut().map(Value).for_each(&mut *visit);
+                for base in bases {
+                    visit(Value(&mut base.value));
+                }
+                visit(Bound(name));
             }
         }
     }

@@ -15,7 +15,12 @@ use super::{Result, Span, SyntaxError, strings};
 
 pub const MAX_HEIGHT: u32 = 1000;
 const MAX_CLAUSES: usize = 20;
+/// CPython's cap, since converting from decimal takes quadratic time.
 const MAX_INT_DIGITS: usize = 4300;
+/// What a lambda's function and its `return` add to the height of its result.
+const LAMBDA_HEIGHT: u32 = 2;
+/// What a clause of a generator expression adds to the height: a `for`, an `if` and an `and`.
+const CLAUSE_HEIGHT: u32 = 3;
 
 /// The parameter through which a generator expression gets its first iterable.
 const ITERABLE: &str = ".iterable";
@@ -66,30 +71,35 @@ impl<'a> Builder<'a> {
 
     pub fn name(&self, start: usize, end: usize) -> Name {
         let spelling = &self.text[start..end];
+        // Python compares names in the normal form NFKC.
         let text = if spelling.is_ascii() { spelling.into() } else { spelling.nfkc().collect::<String>().into() };
         Name { text, span: Span::new(start, end), binding: Binding::Global }
     }
 
+    /// A use of a variable in code that the parser writes. No script can spell a name that starts with a dot.
     fn hidden_name(&self, text: &str, span: Span) -> Expr {
         self.node(span, ExprKind::Name(Name { text: text.into(), span, binding: Binding::Global }), 0)
     }
 
     pub fn int(&self, start: usize, end: usize) -> Literal {
         let spelling = self.text[start..end].replace('_', "").to_ascii_lowercase();
-        let (radix, digits) = [("0x", 16), ("0o", 8), ("0b", 2)]
-            .into_iter()
-            .find_map(|(prefix, radix)| Some((radix, spelling.strip_prefix(prefix)?)))
-            .unwrap_or((10, &spelling));
-        if radix == 10 && digits.starts_with('0') && digits.contains(|digit| digit != '0') {
+        let (radix, digits) = match spelling.split_at_checked(2) {
+            Some(("0x", digits)) => (16, digits),
+            Some(("0o", digits)) => (8, digits),
+            Some(("0b", digits)) => (2, digits),
+            _ => (10, &*spelling),
+        };
+        let has_leading_zero = digits.starts_with('0') && digits.contains(|digit| digit != '0');
+        if radix == 10 && has_leading_zero {
             self.reject(Span::new(start, end), "an integer cannot start with 0; write 0o for octal");
         } else if radix == 10 && digits.len() > MAX_INT_DIGITS {
             self.reject(Span::new(start, end), format!("a decimal integer can have at most {MAX_INT_DIGITS} digits"));
             return Literal::Int(0);
         }
-        i64::from_str_radix(digits, radix).map_or_else(
-            |_| Literal::BigInt(Arc::new(BigInt::parse_bytes(digits.as_bytes(), radix).unwrap_or_default())),
-            Literal::Int,
-        )
+        match i64::from_str_radix(digits, radix) {
+            Ok(small) => Literal::Int(small),
+            Err(_) => Literal::BigInt(Arc::new(BigInt::parse_bytes(digits.as_bytes(), radix).unwrap_or_default())),
+        }
     }
 
     pub fn float(&self, start: usize, end: usize) -> f64 {
@@ -109,10 +119,10 @@ impl<'a> Builder<'a> {
 
     /// A tuple, unless there is one item and no comma.
     pub fn tuple(&self, start: usize, end: usize, (mut items, has_comma): (Vec<Expr>, bool)) -> Expr {
-        match items.pop_if(|_| !has_comma) {
-            Some(only) => only,
-            None => self.expr(start, end, ExprKind::Tuple(items)),
+        if !has_comma && let Some(only) = items.pop() {
+            return only;
         }
+        self.expr(start, end, ExprKind::Tuple(items))
     }
 
     /// Checks that `target` can be assigned to or deleted.
@@ -182,6 +192,7 @@ impl<'a> Builder<'a> {
             StmtKind::Update(named(".left"), op, named(".right")),
             StmtKind::Assign(vec![target], named(".left")),
         ];
+        // An `if` with only an `else` makes one statement of the steps.
         StmtKind::If { branches: Vec::new(), otherwise: steps.into_iter().map(|kind| Stmt { kind, span }).collect() }
     }
 
@@ -192,6 +203,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Checks the order of a call's arguments, and that no keyword is repeated.
     pub fn arguments(&self, arguments: Vec<Argument>) -> Vec<Argument> {
         let mut keywords = std::collections::HashSet::new();
         let mut unpacked_keywords = false;
@@ -213,6 +225,7 @@ impl<'a> Builder<'a> {
         arguments
     }
 
+    /// Checks a parameter list, and makes a function of it and `body`.
     pub fn function(&self, name: Text, entries: Vec<(Span, Parameter)>, body: Block) -> FunctionExpr {
         let mut parameters = Parameters::default();
         let mut defaults = Vec::<Option<Expr>>::new();
@@ -227,7 +240,9 @@ impl<'a> Builder<'a> {
             match entry {
                 _ if parameters.keywords.is_some() => self.reject(span, "no parameter can follow a ** parameter"),
                 Parameter::Named(name, default) => {
-                    if !starred && default.is_none() && defaults.last().is_some_and(Option::is_some) {
+                    let follows_default = defaults.last().is_some_and(Option::is_some);
+                    // After a `*`, parameters are passed by name, so their order is free.
+                    if !starred && default.is_none() && follows_default {
                         self.reject(span, "a parameter without a default cannot follow one with a default");
                     }
                     parameters.names.push(name.text);
@@ -237,7 +252,10 @@ impl<'a> Builder<'a> {
                 Parameter::Slash if !starred && parameters.positional_only == 0 && parameters.positional > 0 => {
                     parameters.positional_only = parameters.positional;
                 }
-                Parameter::Star(name) if !starred => (starred, parameters.rest) = (true, name.map(|name| name.text)),
+                Parameter::Star(name) if !starred => {
+                    starred = true;
+                    parameters.rest = name.map(|name| name.text);
+                }
                 Parameter::Slash | Parameter::Star(_) => {
                     self.reject(span, "this marker is misplaced in the parameter list")
                 }
@@ -251,7 +269,7 @@ impl<'a> Builder<'a> {
         let height = result.height;
         let body = vec![Stmt { span: result.span, kind: StmtKind::Return(Some(result)) }];
         let lambda = self.function("<lambda>".into(), entries, body);
-        self.node(Span::new(start, end), ExprKind::Lambda(Box::new(lambda)), height + 2)
+        self.node(Span::new(start, end), ExprKind::Lambda(Box::new(lambda)), height + LAMBDA_HEIGHT)
     }
 
     pub fn class(&self, name: Name, decorators: Vec<Expr>, bases: Vec<Argument>, body: Block) -> StmtKind {
@@ -279,10 +297,10 @@ impl<'a> Builder<'a> {
         let mut height = item.height;
         let mut kind = StmtKind::Yield { targets: Vec::new(), value: Some(item), delegates: false };
         for Clause { target, iterable, conditions } in clauses.into_iter().rev() {
-            height = 3 + [&target, &iterable]
-                .into_iter()
-                .chain(&conditions)
-                .fold(height, |most, part| most.max(part.height));
+            for part in [&target, &iterable].into_iter().chain(&conditions) {
+                height = height.max(part.height);
+            }
+            height += CLAUSE_HEIGHT;
             if !conditions.is_empty() {
                 let test = self.node(span, ExprKind::And(conditions), 0);
                 kind = StmtKind::If { branches: vec![(test, vec![Stmt { kind, span }])], otherwise: Vec::new() };
@@ -295,6 +313,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn with(&self, span: Span, mut items: Vec<Expr>, body: Block) -> StmtKind {
+        // The grammar reads the items of `with (a as b, c):` as one tuple.
         if let [Expr { kind: ExprKind::Tuple(parenthesized), .. }] = &mut items[..]
             && !parenthesized.is_empty()
         {

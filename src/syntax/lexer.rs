@@ -9,7 +9,9 @@ use super::{Problem, Result, Span, SyntaxError};
 
 pub const MAX_INDENTS: usize = 100;
 const MAX_BRACKETS: usize = 200;
+const TAB_STOP: usize = 8;
 
+/// A token between the offsets of its start and its end, as LALRPOP takes it.
 pub type Spanned = (usize, Token, usize);
 
 /// The width of an indentation with tab stops of 8 and of 1. Both must order lines alike.
@@ -19,10 +21,28 @@ struct Indent {
     narrow: usize,
 }
 
+impl Indent {
+    /// Measures the blanks that `line` starts with.
+    fn of(line: &str) -> Self {
+        let mut indent = Self::default();
+        for byte in line.bytes() {
+            indent = match byte {
+                b' ' => Self { wide: indent.wide + 1, narrow: indent.narrow + 1 },
+                b'\t' => Self { wide: (indent.wide + 1).next_multiple_of(TAB_STOP), narrow: indent.narrow + 1 },
+                // In Python a form feed starts the count again.
+                b'\x0c' => Self::default(),
+                _ => break,
+            };
+        }
+        indent
+    }
+}
+
 pub struct Lexer<'a> {
     text: &'a str,
     at: usize,
     indents: Vec<Indent>,
+    /// Where each bracket that is still open stands.
     brackets: Vec<usize>,
     /// Whether all of the text counts as bracketed, as the field of an f-string does.
     enclosed: bool,
@@ -62,7 +82,8 @@ impl<'a> Lexer<'a> {
         let mut line_start = self.at;
         while let Some((start, token)) = self.next_token()? {
             if token == Token::Newline {
-                if self.brackets.is_empty() && !self.enclosed {
+                let is_in_brackets = self.enclosed || !self.brackets.is_empty();
+                if !is_in_brackets {
                     self.end_line(start);
                     line_start = self.at;
                 }
@@ -88,9 +109,10 @@ impl<'a> Lexer<'a> {
     }
 
     fn end_line(&mut self, at: usize) {
-        if !std::mem::replace(&mut self.line_is_empty, true) {
+        if !self.line_is_empty {
             self.tokens.push((at, Token::Newline, at));
         }
+        self.line_is_empty = true;
     }
 
     /// The next token and its start. It ends at `self.at`.
@@ -101,16 +123,19 @@ impl<'a> Lexer<'a> {
         let end = self.at + logos.span().end;
         let error = |message: &str| Err(SyntaxError::new(Span::new(start, end), message));
         let Ok(token) = token else {
+            // Logos knows only names in ASCII, so this may be the start of another.
             let found = self.text[start..].chars().next().unwrap_or_default();
             if is_xid_start(found) {
                 self.at = self.end_of_name(start);
                 return Ok(Some((start, Token::Name)));
             }
-            return Err(unexpected_character(found, start, self.text[start + found.len_utf8()..].is_empty()));
+            let is_last = start + found.len_utf8() == self.text.len();
+            return Err(unexpected_character(found, start, is_last));
         };
         self.at = end;
         match token {
             Token::Str => self.at = self.end_of_string(start, end - 1)?,
+            // A letter outside ASCII continues the word, which is then a name even if it began as a keyword.
             _ if Token::is_word(&self.text[start..end]) && self.end_of_name(end) > end => {
                 self.at = self.end_of_name(end);
                 return Ok(Some((start, Token::Name)));
@@ -132,15 +157,17 @@ impl<'a> Lexer<'a> {
         }
         let bytes = self.text.as_bytes();
         let triple = [bytes[quote_at]; 3];
-        let closing = if bytes[quote_at..].starts_with(&triple) { &triple[..] } else { &triple[..1] };
+        let is_triple = bytes[quote_at..].starts_with(&triple);
+        let closing = if is_triple { &triple[..] } else { &triple[..1] };
         let mut at = quote_at + closing.len();
-        while at < bytes.len() && (closing.len() == 3 || bytes[at] != b'\n') {
+        while at < bytes.len() && (is_triple || bytes[at] != b'\n') {
             if bytes[at..].starts_with(closing) {
                 return Ok(at + closing.len());
             }
+            // Even in a raw string, a backslash keeps the next character from ending it.
             at += if bytes[at] == b'\\' { 2 } else { 1 };
         }
-        let problem = if closing.len() == 3 { Problem::Unfinished } else { Problem::Syntax };
+        let problem = if is_triple { Problem::Unfinished } else { Problem::Syntax };
         Err(SyntaxError::new(opening, "this string is never closed").of(problem))
     }
 
@@ -149,11 +176,10 @@ impl<'a> Lexer<'a> {
         let opener = match token {
             Token::OpenParen | Token::OpenBracket | Token::OpenBrace => {
                 self.brackets.push(at);
-                return if self.brackets.len() > MAX_BRACKETS {
-                    error("too many nested brackets".into())
-                } else {
-                    Ok(())
-                };
+                if self.brackets.len() > MAX_BRACKETS {
+                    return error("too many nested brackets".into());
+                }
+                return Ok(());
             }
             Token::CloseParen => "(",
             Token::CloseBracket => "[",
@@ -168,16 +194,9 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Opens a block, or closes some, as the indentation before a line's first token asks.
     fn indent(&mut self, line_start: usize, first_token: usize) -> Result<()> {
-        let mut new = Indent::default();
-        for byte in self.text[line_start..first_token].bytes() {
-            new = match byte {
-                b' ' => Indent { wide: new.wide + 1, narrow: new.narrow + 1 },
-                b'\t' => Indent { wide: (new.wide / 8 + 1) * 8, narrow: new.narrow + 1 },
-                b'\x0c' => Indent::default(),
-                _ => break,
-            };
-        }
+        let new = Indent::of(&self.text[line_start..first_token]);
         let span = Span::new(first_token, self.at);
         let error = |message| Err(SyntaxError::new(span, message).of(Problem::Indentation));
         let current = |indents: &[Indent]| indents.last().copied().unwrap_or_default();
@@ -191,13 +210,15 @@ impl<'a> Lexer<'a> {
             self.indents.pop();
             self.tokens.push((first_token, Token::Dedent, first_token));
         }
-        match current(&self.indents) {
-            level if level == new => Ok(()),
-            level if level.wide == new.wide || new.wide > old.wide => {
-                error("inconsistent use of tabs and spaces in indentation")
-            }
-            _ => error("this line's indentation matches no outer level"),
+        let level = current(&self.indents);
+        if level == new {
+            return Ok(());
         }
+        let depends_on_tab_width = level.wide == new.wide || new.wide > old.wide;
+        if depends_on_tab_width {
+            return error("inconsistent use of tabs and spaces in indentation");
+        }
+        error("this line's indentation matches no outer level")
     }
 }
 

@@ -112,7 +112,11 @@ impl Comparison {
 
     /// Whether it holds for operands in this order; `None` is the order of a NaN.
     pub fn accepts(self, order: Option<std::cmp::Ordering>) -> bool {
-        order.map_or(self == Self::NotEqual, |order| self.holds(order as i8, 0))
+        match order {
+            // An `Ordering` is -1, 0 or 1, so it compares with 0 as the operands do with each other.
+            Some(order) => self.holds(order as i8, 0),
+            None => self == Self::NotEqual,
+        }
     }
 }
 

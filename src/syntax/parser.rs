@@ -15,6 +15,9 @@ lalrpop_util::lalrpop_mod!(
     "/arr.rs"
 );
 
+/// How many characters of an unexpected token a message shows.
+const LONGEST_QUOTE: usize = 30;
+
 pub fn parse(text: &str) -> Result<Block> {
     parse_tokens(text, Lexer::file(text))
 }
@@ -31,6 +34,7 @@ pub fn parse_field(text: &str, start: usize) -> Result<Expr> {
 fn parse_tokens(text: &str, (tokens, lexer_error): (Vec<Spanned>, Option<SyntaxError>)) -> Result<Block> {
     let builder = Builder::new(text);
     let mut consumed = 0;
+    // The lexer's error comes after its tokens, so that an earlier mistake of grammar is the one reported.
     let stream = tokens.iter().inspect(|_| consumed += 1).copied().map(Ok).chain(lexer_error.clone().map(Err));
     let parsed = grammar::FileParser::new().parse(&builder, stream);
     builder.finish()?;
@@ -62,23 +66,22 @@ fn explain(text: &str, seen: &[Spanned], span: Span, expected: &[String]) -> Syn
     let found = seen.last().map(|&(_, token, _)| token);
     let is_layout = |&(_, token, _): &Spanned| matches!(token, Token::Newline | Token::Indent | Token::Dedent);
     let line = seen[..seen.len().saturating_sub(1)].rsplit(is_layout).next().unwrap_or_default();
-    let first_word = line.first().map_or("", |&(start, _, end)| &text[start..end]);
+    let first_span = line.first().map_or(Span::default(), |&(start, _, end)| Span::new(start, end));
+    let first_word = &text[first_span.range()];
     let rest_of_line = text[span.start as usize..].split(['\n', '#']).next().unwrap_or_default().trim_end();
 
     if expects("Indent") {
         let at_end = span.start as usize == text.len();
         return error("expected an indented block").of(if at_end { Problem::Unfinished } else { Problem::Indentation });
     }
-    if first_word == "match" && (rest_of_line.ends_with(':') || line.last().is_some_and(|last| last.1 == Token::Colon))
-    {
-        return SyntaxError::new(
-            Span::new(line[0].0, line[0].2),
-            "the match statement is not supported; use if and elif",
-        );
+    let opens_block = rest_of_line.ends_with(':') || matches!(line.last(), Some((_, Token::Colon, _)));
+    if first_word == "match" && opens_block {
+        return SyntaxError::new(first_span, "the match statement is not supported; use if and elif");
     }
+    let follows_try_body = expects("except") && expected.len() == 2;
     match found {
         Some(Token::Indent) => error("unexpected indent").of(Problem::Indentation),
-        _ if expects("except") && expected.len() == 2 => error("expected 'except' or 'finally'"),
+        _ if follows_try_body => error("expected 'except' or 'finally'"),
         None => error("the source ends in the middle of a statement"),
         Some(Token::Newline) if expects(":") && !expects("Newline") => error("expected ':'"),
         Some(Token::Newline | Token::Dedent) => error("the line ends in the middle of a statement"),
@@ -91,9 +94,9 @@ fn explain(text: &str, seen: &[Spanned], span: Span, expected: &[String]) -> Syn
         Some(Token::Name | Token::Int | Token::Float | Token::Str) if expects(",") && !expects("Newline") => {
             error("invalid syntax; is a comma missing before this?")
         }
-        _ => error(&format!(
-            "invalid syntax: did not expect '{}' here",
-            text[span.range()].chars().take(30).collect::<String>()
-        )),
+        _ => {
+            let quote: String = text[span.range()].chars().take(LONGEST_QUOTE).collect();
+            error(&format!("invalid syntax: did not expect '{quote}' here"))
+        }
     }
 }

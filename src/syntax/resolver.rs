@@ -12,11 +12,15 @@ pub fn resolve(source: Arc<Source>, mut body: Block) -> Result<Program> {
         Resolver { scopes: vec![OpenScope::default()], class_name: None, imports_numpy: false, error: None };
     resolver.block(&mut body);
     let scope = std::mem::take(&mut resolver.current().scope);
-    resolver.error.map_or(Ok(Program { source, body, scope, imports_numpy: resolver.imports_numpy }), Err)
+    match resolver.error {
+        Some(error) => Err(error),
+        None => Ok(Program { source, body, scope, imports_numpy: resolver.imports_numpy }),
+    }
 }
 
 struct Resolver {
     scopes: Vec<OpenScope>,
+    /// The innermost class whose body is open, however many functions lie between.
     class_name: Option<Text>,
     imports_numpy: bool,
     error: Option<SyntaxError>,
@@ -54,6 +58,7 @@ impl Resolver {
 
     fn statement(&mut self, Stmt { kind, span }: &mut Stmt) {
         self.check_place(kind, *span);
+        // Only a loop's first block is inside it: a `break` in its `else` belongs to an outer loop.
         let mut is_loop_body = matches!(kind, StmtKind::While { .. } | StmtKind::For { .. });
         kind.for_each_part(&mut |part| match part {
             Part::Value(expr) | Part::Target(expr) => self.expr(expr),
@@ -106,10 +111,13 @@ impl Resolver {
         match kind {
             ExprKind::Comprehension(comprehension) => return self.comprehension(comprehension),
             ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) => {
-                return items.iter_mut().for_each(|item| match &mut item.kind {
-                    ExprKind::Starred(inner) => self.expr(inner),
-                    _ => self.expr(item),
-                });
+                for item in items {
+                    match &mut item.kind {
+                        ExprKind::Starred(inner) => self.expr(inner),
+                        _ => self.expr(item),
+                    }
+                }
+                return;
             }
             ExprKind::Name(name) => self.name(name),
             ExprKind::Walrus(name, _) => {
@@ -138,17 +146,20 @@ impl Resolver {
 
     /// Rewrites `super()` in a method as `super(__class__, self)`.
     fn complete_super(&mut self, callee: &Expr, arguments: &mut Vec<Argument>) {
-        if self.class_name.is_none() || !matches!(&callee.kind, ExprKind::Name(name) if &*name.text == "super") {
+        let is_super = matches!(&callee.kind, ExprKind::Name(name) if &*name.text == "super");
+        if !is_super || self.class_name.is_none() {
             return;
         }
         let Some(receiver) = self.current().scope.slots.first().map(|slot| slot.name.clone()) else { return };
-        arguments.extend([CLASS_CELL.into(), receiver].map(|text| {
+        for text in [CLASS_CELL.into(), receiver] {
             let kind = ExprKind::Name(Name { text, span: callee.span, binding: Binding::Global });
-            Argument { kind: ArgumentKind::Positional, value: Expr { kind, span: callee.span, height: 1 } }
-        }));
+            let value = Expr { kind, span: callee.span, height: 1 };
+            arguments.push(Argument { kind: ArgumentKind::Positional, value });
+        }
     }
 
     fn comprehension(&mut self, Comprehension { collects, clauses, slots }: &mut Comprehension) {
+        // Python evaluates the first iterable in the scope around the comprehension.
         self.expr(&mut clauses[0].iterable);
         let mut names = Vec::new();
         clauses.iter_mut().for_each(|clause| target_names(&clause.target, &mut names));
@@ -163,12 +174,13 @@ impl Resolver {
         open.comprehension_depth += 1;
         *slots = first_slot..open.scope.slots.len() as u32;
         for (number, Clause { target, iterable, conditions }) in clauses.iter_mut().enumerate() {
-            [iterable]
-                .into_iter()
-                .filter(|_| number > 0)
-                .chain([target])
-                .chain(conditions)
-                .for_each(|part| self.expr(part));
+            if number > 0 {
+                self.expr(iterable);
+            }
+            self.expr(target);
+            for condition in conditions {
+                self.expr(condition);
+            }
         }
         collects.for_each_child(&mut |item| self.expr(item));
         self.current().comprehension_names.truncate(outer_names);
@@ -186,33 +198,49 @@ impl Resolver {
         };
         function.qualified_name = qualified_name.as_str().into();
         let outer_class = self.class_name.clone();
-        let mut open = OpenScope::new(function.kind, qualified_name);
-        let mut role = Role::Plain;
         if function.kind == FunctionKind::ClassBody {
             self.class_name = Some(function.name.clone());
-            open.declare(&CLASS_CELL.into(), Role::Shared);
-            role = Role::Attribute;
-            CLASS_PRESETS.into_iter().for_each(|name| open.declare(&name.into(), role));
         }
-        function.parameters.names.iter_mut().for_each(|name| self.mangle(name));
-        function.parameters.all().for_each(|name| open.declare(name, role));
+        let mut open = OpenScope::new(function.kind, qualified_name);
+        self.declare_locals(function, &mut open);
+        self.scopes.push(open);
+        self.block(&mut function.body);
+        function.scope = self.scopes.pop().unwrap_or_default().scope;
+        self.class_name = outer_class;
+    }
 
-        let mut found =
-            Declarations { includes_walrus: function.kind != FunctionKind::Generator, ..Declarations::default() };
+    /// Gives a slot to each parameter, and then to each name that the body binds anywhere.
+    fn declare_locals(&self, function: &mut Function, open: &mut OpenScope) {
+        let is_class_body = function.kind == FunctionKind::ClassBody;
+        let role = if is_class_body { Role::Attribute } else { Role::Plain };
+        if is_class_body {
+            // The evaluator expects this cell in the first slot.
+            open.declare(&CLASS_CELL.into(), Role::Shared);
+            for name in CLASS_PRESETS {
+                open.declare(&name.into(), role);
+            }
+        }
+        for name in &mut function.parameters.names {
+            self.mangle(name);
+        }
+        for name in function.parameters.all() {
+            open.declare(name, role);
+        }
+
+        let includes_walrus = function.kind != FunctionKind::Generator;
+        let mut found = Declarations { includes_walrus, ..Declarations::default() };
         found.scan(&mut function.body);
-        found.bound.iter_mut().for_each(|name| self.mangle(name));
         let mangled = |mut name| {
             self.mangle(&mut name);
             name
         };
         open.globals = found.globals.into_iter().map(mangled).collect();
         let nonlocals: HashSet<Text> = found.nonlocals.into_iter().map(mangled).collect();
-        found.bound.iter().filter(|name| !nonlocals.contains(*name)).for_each(|name| open.declare(name, role));
-
-        self.scopes.push(open);
-        self.block(&mut function.body);
-        function.scope = self.scopes.pop().unwrap_or_default().scope;
-        self.class_name = outer_class;
+        for name in found.bound.into_iter().map(mangled) {
+            if !nonlocals.contains(&name) {
+                open.declare(&name, role);
+            }
+        }
     }
 }
 
@@ -253,13 +281,16 @@ impl Declarations {
         match &mut expr.kind {
             ExprKind::Walrus(name, _) => self.bound.push(name.text.clone()),
             ExprKind::Generator(function, _) => {
-                Arc::get_mut(function).into_iter().for_each(|function| self.scan_generator(&mut function.body))
+                if let Some(function) = Arc::get_mut(function) {
+                    self.scan_generator(&mut function.body);
+                }
             }
             _ => {}
         }
         expr.kind.for_each_child(&mut |child| self.scan_walruses(child));
     }
 
+    /// Finds only the targets of `:=`, since a generator expression's loop variables are its own.
     fn scan_generator(&mut self, block: &mut Block) {
         for statement in block {
             statement.kind.for_each_part(&mut |part| match part {
@@ -271,6 +302,7 @@ impl Declarations {
     }
 }
 
+/// Turns a call `vars()` or `dir()` into an [`ExprKind::Listing`].
 fn mark_listing(kind: &mut ExprKind) {
     if let ExprKind::Call(callee, arguments) = kind
         && arguments.is_empty()
@@ -282,6 +314,7 @@ fn mark_listing(kind: &mut ExprKind) {
     }
 }
 
+/// Adds the names that assigning to `target` binds.
 fn target_names(target: &Expr, names: &mut Vec<Text>) {
     match &target.kind {
         ExprKind::Name(name) => names.push(name.text.clone()),

@@ -23,6 +23,7 @@ pub struct OpenScope {
     pub comprehension_names: Vec<(Text, u32)>,
     /// How many comprehensions are open, past their first iterable.
     pub comprehension_depth: usize,
+    /// From a slot of the enclosing scope to the slot here that holds its cell.
     captured: HashMap<u32, u32>,
 }
 
@@ -36,6 +37,7 @@ impl OpenScope {
         self.scope.slots.len() as u32 - 1
     }
 
+    /// Gives `name` a slot, unless it has one or is declared `global`.
     pub fn declare(&mut self, name: &Text, role: Role) {
         if !self.locals.contains_key(name) && !self.globals.contains(name) {
             let slot = self.add_slot(name, role);
@@ -74,6 +76,7 @@ pub fn lookup(scopes: &mut [OpenScope], name: &Text) -> Binding {
             }
             continue;
         };
+        // An outer scope's variable moves into a cell, which each scope in between hands on.
         let role = &mut open.scope.slots[slot as usize].role;
         if level != innermost && *role == Role::Plain {
             *role = Role::Shared;

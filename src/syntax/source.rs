@@ -36,11 +36,11 @@ impl Source {
 
     /// A source from a file's bytes. Invalid UTF-8 is reported, with its place, on compiling.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Arc<Self> {
-        let first_invalid_byte = bytes
-            .utf8_chunks()
-            .next()
-            .filter(|chunk| !chunk.invalid().is_empty())
-            .map(|chunk| normalize(chunk.valid()).len());
+        let first_invalid_byte = match bytes.utf8_chunks().next() {
+            // Places count in the normalized text, which may be shorter than the file.
+            Some(chunk) if !chunk.invalid().is_empty() => Some(normalize(chunk.valid()).len()),
+            _ => None,
+        };
         Arc::new(Self { name: name.to_owned(), text: normalize(&String::from_utf8_lossy(bytes)), first_invalid_byte })
     }
 

@@ -10,8 +10,8 @@ pub fn join(text: &str, tokens: &[Span]) -> Result<ExprKind> {
         let spelling = &text[token.range()];
         let quote_at = spelling.find(['"', '\'']).unwrap_or_default();
         let (prefix, quoted) = spelling.split_at(quote_at);
-        let quotes =
-            if quoted.len() >= 6 && (quoted.starts_with("\"\"\"") || quoted.starts_with("'''")) { 3 } else { 1 };
+        let is_triple = quoted.starts_with("\"\"\"") || quoted.starts_with("'''");
+        let quotes = if is_triple { 3 } else { 1 };
         let start = token.start as usize + quote_at + quotes;
         let end = token.end as usize - quotes;
         let raw = prefix.contains(['r', 'R']);
@@ -28,6 +28,7 @@ pub fn join(text: &str, tokens: &[Span]) -> Result<ExprKind> {
     })
 }
 
+/// Adds text, to the last piece if that is text too.
 pub fn push_text(pieces: &mut Vec<Piece>, text: &str) {
     match pieces.last_mut() {
         _ if text.is_empty() => {}
@@ -36,6 +37,7 @@ pub fn push_text(pieces: &mut Vec<Piece>, text: &str) {
     }
 }
 
+/// The text that a literal's `body` stands for. An error is reported at `span`.
 pub fn unescape(body: &str, raw: bool, span: Span) -> Result<String> {
     if raw {
         return Ok(body.to_owned());
@@ -63,7 +65,11 @@ pub fn unescape(body: &str, raw: bool, span: Span) -> Result<String> {
                 rest = &after[digits..];
             }
             Some(letter @ ('x' | 'u' | 'U')) => {
-                let digits = [('x', 2), ('u', 4)].into_iter().find(|pair| pair.0 == letter).map_or(8, |pair| pair.1);
+                let digits = match letter {
+                    'x' => 2,
+                    'u' => 4,
+                    _ => 8,
+                };
                 decoded.push(code_point(rest, digits, 16, span)?);
                 rest = &rest[digits..];
             }
@@ -73,23 +79,24 @@ pub fn unescape(body: &str, raw: bool, span: Span) -> Result<String> {
                     r"\N{...} escapes are not supported; write the character or \uXXXX",
                 ));
             }
-            other => decoded.extend(std::iter::once('\\').chain(other)),
+            // Python keeps the backslash of an escape that it does not know.
+            other => {
+                decoded.push('\\');
+                decoded.extend(other);
+            }
         }
     }
     decoded.push_str(rest);
     Ok(decoded)
 }
 
+/// The character whose number is the first `digits` digits of `text`.
 fn code_point(text: &str, digits: usize, radix: u32, span: Span) -> Result<char> {
-    let number = text
-        .get(..digits)
-        .filter(|digits| digits.chars().all(|digit| digit.is_digit(radix)))
-        .and_then(|digits| u32::from_str_radix(digits, radix).ok())
-        .ok_or_else(|| {
-            SyntaxError::new(
-                span,
-                format!("this escape needs {digits} hexadecimal digits; use a raw string for a backslash"),
-            )
-        })?;
+    // `from_str_radix` alone would also take a sign.
+    let spelling = text.get(..digits).filter(|spelling| spelling.chars().all(|digit| digit.is_digit(radix)));
+    let Some(number) = spelling.and_then(|spelling| u32::from_str_radix(spelling, radix).ok()) else {
+        let message = format!("this escape needs {digits} hexadecimal digits; use a raw string for a backslash");
+        return Err(SyntaxError::new(span, message));
+    };
     char::from_u32(number).ok_or_else(|| SyntaxError::new(span, format!("U+{number:04X} is not a Unicode character")))
 }

@@ -37,11 +37,17 @@ pub fn words(text: &str) -> Vec<(Range<usize>, Word)> {
         }
         // An error before `at` is a bracket that is still open.
         let stop = error.map(|error| error.span.range()).filter(|stop| stop.start >= at && !stop.is_empty());
-        add_comments(text, at..stop.as_ref().map_or(text.len(), |stop| stop.start), &mut words);
-        let Some(stop) = stop else { break };
-        let is_text = text[stop.clone()].ends_with(['"', '\'']);
-        at = if is_text { text.len() } else { stop.end };
-        words.push((stop.start..at, if is_text { Word::OpenText } else { Word::Punctuation }));
+        let Some(stop) = stop else {
+            add_comments(text, at..text.len(), &mut words);
+            break;
+        };
+        add_comments(text, at..stop.start, &mut words);
+        if text[stop.clone()].ends_with(['"', '\'']) {
+            words.push((stop.start..text.len(), Word::OpenText));
+            break;
+        }
+        at = stop.end;
+        words.push((stop, Word::Punctuation));
     }
     words
 }
