@@ -33,7 +33,14 @@ pub struct Builtin {
     pub doc: &'static str,
     effects: Effects,
     body: Body,
-    parsed: OnceLock<Box<(Parameters, Vec<Option<Preset>>)>>,
+    parsed: OnceLock<Box<Signature>>,
+}
+
+/// What [`Builtin::signature`] says, parsed on first use.
+struct Signature {
+    parameters: Parameters,
+    /// One for each named parameter; `None` where it has no default.
+    presets: Vec<Option<Preset>>,
 }
 
 /// Takes one value for each slot of the parameters, and the items of `*args`, which need no tuple.
@@ -110,11 +117,11 @@ impl Builtin {
     }
 
     pub fn parameters(&self) -> &Parameters {
-        &self.parsed().0
+        &self.parsed().parameters
     }
 
     #[inline]
-    fn parsed(&self) -> &(Parameters, Vec<Option<Preset>>) {
+    fn parsed(&self) -> &Signature {
         self.parsed.get_or_init(|| Box::new(parse(self.signature)))
     }
 
@@ -122,11 +129,11 @@ impl Builtin {
     #[inline]
     pub fn get(&self, vm: &Vm, owner: Option<&Value>) -> Result<Value> {
         let slots = owner.map_or(&[][..], std::slice::from_ref);
-        match self.body {
+        let value = match self.body {
             Body::Run(run) => run(vm, slots, &[]),
             Body::Forward(_) => self.call(vm, slots.into()),
-        }?
-        .settle(vm)
+        }?;
+        value.settle(vm)
     }
 
     /// The arguments may be pending, and so may the result.
@@ -140,14 +147,16 @@ impl Builtin {
         if matches!(self.body, Body::Forward(_)) {
             return Ok(());
         }
-        let (parameters, presets) = self.parsed();
+        let Signature { parameters, presets } = self.parsed();
         parameters.check(vm, &Name(self), args, |number| presets[number].is_some())
     }
 
     /// Rare arguments are dealt with once they have been refused, so that common ones pay for no test.
     #[cold]
     fn retry(&self, vm: &Vm, args: Args, error: Error) -> Result<Value> {
-        if !error.trace().is_empty() || !error.is(&types::TYPE_ERROR) {
+        // An error with a trace comes from code that the built-in called.
+        let is_own_refusal = error.trace().is_empty() && error.is(&types::TYPE_ERROR);
+        if !is_own_refusal {
             Err(error)
         } else if error.is_refusal_to_differentiate() {
             self.retry_traced(vm, args, error)
@@ -170,7 +179,7 @@ impl Builtin {
         };
         let Some(hook) = vm.special(&leaf, "__array_function__")? else { return Ok(None) };
         let result = call_settled(vm, &hook, &[leaf, vm.str(name)?], args)?;
-        Ok(Some(result).filter(|result| !matches!(result, Value::NotImplemented)))
+        Ok(if matches!(result, Value::NotImplemented) { None } else { Some(result) })
     }
 
     /// A built-in that refused a traced value may have a stand-in in `stdlib/_traced.arr`. That keeps
@@ -178,6 +187,7 @@ impl Builtin {
     fn retry_traced(&self, vm: &Vm, args: Args, error: Error) -> Result<Value> {
         // An iterator may have been used up.
         let can_repeat = !args.positional.iter().any(|value| matches!(value, Value::Object(_) | Value::Instance(_)));
+        // The stand-in for `math.sin` is `math_sin`, and that for `float.__new__` is `float_new`.
         let name = self.path().split('.').map(|part| part.trim_matches('_')).collect::<Vec<_>>().join("_");
         let Some(stand_in) = (vm.hooks.member)(vm, "_traced", &name)?.filter(|_| can_repeat) else {
             let help = format!("{} has no gradient rule", self.path());
@@ -194,7 +204,7 @@ impl Builtin {
                 return pick(args).ok_or_else(|| fault!(Name, "{} is missing", self.name()))?.call(vm, args);
             }
         };
-        let (parameters, presets) = self.parsed();
+        let Signature { parameters, presets } = self.parsed();
         if args.keywords.is_empty() && parameters.takes_exactly(args.positional.len()) {
             return run(vm, args.positional, &[]);
         }
@@ -202,8 +212,11 @@ impl Builtin {
         with_slots(parameters.slot_count(), |slots| {
             let given = args.positional.len();
             let is_plain = args.keywords.is_empty() && given <= parameters.positional && slots.len() == presets.len();
+            // A call that only leaves out trailing defaults needs no matching of arguments.
             if is_plain && presets[given..].iter().all(Option::is_some) {
-                slots.iter_mut().zip(args.positional).for_each(|(slot, value)| slot.init(value.copy()));
+                for (slot, value) in slots.iter_mut().zip(args.positional) {
+                    slot.init(value.copy());
+                }
                 for (slot, preset) in slots[given..].iter_mut().zip(&presets[given..]) {
                     slot.init(preset.unwrap_or(Preset::Absent).value(vm)?);
                 }
@@ -213,7 +226,8 @@ impl Builtin {
             if !rest.iter().any(|item| matches!(item, Value::Pending(_))) {
                 return run(vm, slots, rest);
             }
-            run(vm, slots, &rest.iter().map(|item| item.settled(vm).cloned()).collect::<Result<Vec<_>>>()?)
+            let settled = rest.iter().map(|item| item.settled(vm).cloned()).collect::<Result<Vec<_>>>()?;
+            run(vm, slots, &settled)
         })
     }
 }
@@ -223,7 +237,8 @@ fn call_settled(vm: &Vm, function: &Value, first: &[Value], args: Args) -> Resul
     let positional = first.iter().chain(args.positional).map(|value| value.settled(vm).cloned());
     let positional = positional.collect::<Result<Vec<_>>>()?;
     let keywords = args.keywords.iter().map(|(name, value)| Ok((name.clone(), value.settled(vm)?.clone())));
-    vm.call_with(function, Args { positional: &positional, keywords: &keywords.collect::<Result<Vec<_>>>()? })
+    let keywords = keywords.collect::<Result<Vec<_>>>()?;
+    vm.call_with(function, Args { positional: &positional, keywords: &keywords })
 }
 
 /// Finds a built-in's name only if a message needs it.
@@ -253,8 +268,9 @@ impl Preset {
             "..." => Self::Absent,
             "None" => Self::None,
             "True" | "False" => Self::Bool(text == "True"),
-            _ => (text.parse().map(Self::Int).or_else(|_| text.parse().map(Self::Float)))
-                .unwrap_or_else(|_| Self::word(text.trim_matches('\''))),
+            _ if let Ok(x) = text.parse() => Self::Int(x),
+            _ if let Ok(x) = text.parse() => Self::Float(x),
+            _ => Self::word(text.trim_matches('\'')),
         }
     }
 
@@ -277,13 +293,15 @@ impl Vm {
         }
         let word = self.intern(word)?;
         let mut words = self.preset_words.borrow_mut();
-        let len = words.len().max(number + 1);
-        words.resize(len, None);
-        Ok(Value::Str(words[number].insert(word).clone()))
+        if words.len() <= number {
+            words.resize(number + 1, None);
+        }
+        words[number] = Some(word.clone());
+        Ok(Value::Str(word))
     }
 }
 
-fn parse(signature: &'static str) -> (Parameters, Vec<Option<Preset>>) {
+fn parse(signature: &'static str) -> Signature {
     let mut parameters = Parameters::default();
     let mut presets = Vec::new();
     let mut starred = false;
@@ -294,14 +312,17 @@ fn parse(signature: &'static str) -> (Parameters, Vec<Option<Preset>>) {
         } else if entry.starts_with("**") {
             parameters.has_keywords = true;
         } else if entry.starts_with('*') {
-            (starred, parameters.has_rest) = (true, entry != "*");
+            starred = true;
+            parameters.has_rest = entry != "*";
         } else {
-            let (name, preset) =
-                entry.split_once('=').map_or((entry, None), |(name, text)| (name, Some(Preset::parse(text))));
+            let (name, preset) = match entry.split_once('=') {
+                Some((name, default)) => (name, Some(Preset::parse(default))),
+                None => (entry, None),
+            };
             parameters.names.push(name.into());
             parameters.positional += usize::from(!starred);
             presets.push(preset);
         }
     }
-    (parameters, presets)
+    Signature { parameters, presets }
 }

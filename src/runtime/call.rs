@@ -84,12 +84,18 @@ impl Vm {
 
     /// Calls a special method, if `receiver` has it.
     pub fn call_special(&self, receiver: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
-        self.special(receiver, name)?.map(|method| self.call_method(&method, receiver, args)).transpose()
+        let Some(method) = self.special(receiver, name)? else { return Ok(None) };
+        self.call_method(&method, receiver, args).map(Some)
     }
 
     /// What the library declares under a built-in type or one of its ancestors.
     pub fn native_member(&self, native: &'static Type, name: &str) -> Result<Option<Value>> {
-        native.lineage().find_map(|owner| (self.hooks.member)(self, owner.path, name).transpose()).transpose()
+        for owner in native.lineage() {
+            if let Some(member) = (self.hooks.member)(self, owner.path, name)? {
+                return Ok(Some(member));
+            }
+        }
+        Ok(None)
     }
 
     /// What a class's attribute becomes when it is read from the class, or from its `instance`.
@@ -113,17 +119,16 @@ impl Vm {
 
     /// The function that a call of a built-in type comes down to, if that takes just the call's arguments.
     pub fn constructor(&self, native: &'static Type) -> Result<Option<Value>> {
-        let is_apart = native.is(&types::OBJECT)
-            || native.is(&types::GENERIC)
-            || native.is_subtype(&types::BASE_EXCEPTION)
-            || native.scalar_dtype().is_some();
-        if is_apart { Ok(None) } else { (self.hooks.member)(self, native.path, "__new__") }
+        let needs_its_type =
+            native.has_plain_instances() || native.is(&types::GENERIC) || native.scalar_dtype().is_some();
+        if needs_its_type { Ok(None) } else { (self.hooks.member)(self, native.path, "__new__") }
     }
 
     fn construct(&self, native: &'static Type, args: Args) -> Result<Value> {
-        if native.is(&types::OBJECT) || native.is_subtype(&types::BASE_EXCEPTION) {
+        if native.has_plain_instances() {
             return self.instantiate(ClassRef::Native(native), args);
         }
+        // NumPy's scalar types share one constructor, which takes the type first.
         if native.scalar_dtype().is_some()
             && let Some(constructor) = (self.hooks.member)(self, types::GENERIC.path, "__new__")?
         {
@@ -136,6 +141,7 @@ impl Vm {
     }
 
     fn instantiate(&self, class: ClassRef, args: Args) -> Result<Value> {
+        // Only the library defines `__new__`, and it is looked for only where a metaclass or a tuple may have one.
         if let ClassRef::Script(script) = &class
             && (script.metaclass.is_some() || class.root().is(&types::TUPLE))
             && let Some(new) = script.inherited("__new__").filter(|new| !new.is_none())
@@ -144,6 +150,7 @@ impl Vm {
         }
         let init = class.script_classes().find_map(|class| class.attributes.get_text("__init__"));
         let instance = Instance::new(self, class, args.positional)?;
+        // With no `__init__`, only an exception takes arguments, and only by position.
         let accepts_args = args.keywords.is_empty() && (args.positional.is_empty() || instance.exception.is_some());
         let instance = Value::Instance(instance);
         match init {

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::dict::NOWHERE;
 use super::{Dict, Hint, Result, Str, Type, Value, Vm, types};
 use crate::budget::{Charge, Holder, Tracer, bail, ensure};
 
@@ -60,6 +61,7 @@ pub struct Class {
     pub metaclass: Option<Rc<Class>>,
     /// Whether the library gave the class or a base `__setattr__` and `__delattr__`.
     is_guarded: Cell<bool>,
+    /// The built-in type at the top of its bases.
     root: &'static Type,
 }
 
@@ -116,18 +118,12 @@ pub enum ClassRef {
     Script(Rc<Class>),
 }
 
-impl Class {
-    pub fn new(vm: &Vm, header: ClassHeader, attributes: Dict) -> Result<Rc<Self>> {
-        let ClassHeader { name, qualified_name, base, metaclass, is_library } = header;
-        let parent = base.script_classes().next();
-        let metaclass = metaclass.or_else(|| parent?.metaclass.clone());
-        let is_guarded = Cell::new(
-            parent.is_some_and(|parent| parent.is_guarded.get()) || attributes.get_text("__setattr__").is_some(),
-        );
-        let root = base.root();
-        ensure!(is_library || !root.is(&types::TYPE), Type, "a metaclass of your own is not supported");
-        let can_derive =
-            is_library || parent.is_some() || root.is(&types::OBJECT) || root.is_subtype(&types::BASE_EXCEPTION);
+impl ClassHeader {
+    /// Fails unless this class may derive from its base.
+    fn check_base(&self) -> Result<()> {
+        let root = self.base.root();
+        ensure!(self.is_library || !root.is(&types::TYPE), Type, "a metaclass of your own is not supported");
+        let can_derive = self.is_library || matches!(self.base, ClassRef::Script(_)) || root.has_plain_instances();
         ensure!(
             can_derive,
             Type,
@@ -135,26 +131,38 @@ impl Class {
             root.path
         );
         ensure!(
-            base.script_classes().count() < DEEPEST_HIERARCHY,
+            self.base.script_classes().count() < DEEPEST_HIERARCHY,
             Recursion,
             "a class can have at most {DEEPEST_HIERARCHY} ancestors"
         );
-        for (key, value) in attributes.entries().filter(|_| !is_library) {
-            Self::check_attribute(root, key.as_str().unwrap_or_default(), &value)?;
+        Ok(())
+    }
+}
+
+impl Class {
+    /// Makes a class whose body left `attributes`. The caller must then [`announce`](Self::announce) it.
+    pub fn new(vm: &Vm, header: ClassHeader, attributes: Dict) -> Result<Rc<Self>> {
+        header.check_base()?;
+        let ClassHeader { name, qualified_name, base, metaclass, is_library } = header;
+        let root = base.root();
+        let parent = base.script_classes().next();
+        let metaclass = metaclass.or_else(|| parent?.metaclass.clone());
+        let defines = |name| attributes.get_text(name).is_some();
+        let inherits_guard = parent.is_some_and(|parent| parent.is_guarded.get());
+        let is_guarded = Cell::new(inherits_guard || defines("__setattr__"));
+        if !is_library {
+            for (key, value) in attributes.entries() {
+                Self::check_attribute(root, key.as_str().unwrap_or_default(), &value)?;
+            }
         }
-        attributes.entries().for_each(|(name, value)| vm.property_names.note(&name, &value));
-        if attributes.get_text("__eq__").is_some() && attributes.get_text("__hash__").is_none() {
+        for (key, value) in attributes.entries() {
+            vm.property_names.note(&key, &value);
+        }
+        // As in Python: an inherited hash would not agree with the new equality.
+        if defines("__eq__") && !defines("__hash__") {
             attributes.insert_text(vm, "__hash__", Value::None)?;
         }
-        let inherited = match &base {
-            ClassRef::Native(native) => native.is(&types::OBJECT).then(Vec::new),
-            ClassRef::Script(class) => class.slots.clone(),
-        };
-        let slots = match (inherited, attributes.get_text("__slots__")) {
-            (Some(inherited), Some(listed)) => Some([inherited, slot_names(vm, listed)?].concat()),
-            _ => None,
-        };
-        let slots = slots.filter(|names| !names.iter().any(|name| &**name == "__dict__"));
+        let slots = allowed_names(vm, &base, &attributes)?;
         Ok(Rc::new(Self {
             name,
             qualified_name,
@@ -169,8 +177,12 @@ impl Class {
 
     /// Lets the metaclass's `__init__` complete a class that was just made.
     pub fn announce(self: &Rc<Self>, vm: &Vm) -> Result<()> {
-        let init = self.metaclass.as_ref().and_then(|metaclass| metaclass.inherited("__init__"));
-        init.map_or(Ok(()), |init| vm.call(&init, &[Value::Class(Rc::clone(self))]).map(drop))
+        if let Some(metaclass) = &self.metaclass
+            && let Some(init) = metaclass.inherited("__init__")
+        {
+            vm.call(&init, &[Value::Class(Rc::clone(self))])?;
+        }
+        Ok(())
     }
 
     /// An attribute that a script gave this class or a base.
@@ -193,12 +205,15 @@ impl Class {
 
     /// Sets an attribute for the library, which may be a hook.
     pub fn define(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {
-        self.is_guarded.set(self.is_guarded.get() || name == "__setattr__");
+        if name == "__setattr__" {
+            self.is_guarded.set(true);
+        }
         let name = vm.str(name)?;
         vm.property_names.note(&name, &value);
         self.attributes.insert(vm, name, value)
     }
 
+    /// Fails if a script may not give this attribute to a class that derives from `root`.
     pub fn check_attribute(root: &Type, name: &str, value: &Value) -> Result<()> {
         let is_fixed = root.is(&types::TUPLE) && FIXED_FOR_TUPLES.contains(&name);
         ensure!(!is_fixed, Type, "the special method {name} is not supported in a named tuple");
@@ -208,6 +223,20 @@ impl Class {
     }
 }
 
+/// The [`Class::slots`] of a new class.
+fn allowed_names(vm: &Vm, base: &ClassRef, attributes: &Dict) -> Result<Option<Vec<Str>>> {
+    let inherited = match base {
+        ClassRef::Native(native) => native.is(&types::OBJECT).then(Vec::new),
+        ClassRef::Script(class) => class.slots.clone(),
+    };
+    let Some(mut names) = inherited else { return Ok(None) };
+    let Some(listed) = attributes.get_text("__slots__") else { return Ok(None) };
+    names.extend(slot_names(vm, listed)?);
+    let allows_any_name = names.iter().any(|name| &**name == "__dict__");
+    Ok(if allows_any_name { None } else { Some(names) })
+}
+
+/// `__slots__` may be one name, or any iterable of them.
 fn slot_names(vm: &Vm, listed: Value) -> Result<Vec<Str>> {
     let names = if listed.as_str().is_some() { vec![listed] } else { vm.collect(&listed)? };
     let name = |value| match value {
@@ -264,20 +293,20 @@ impl ClassRef {
     pub fn is_among(&self, vm: &Vm, classes: &Value) -> Result<bool> {
         vm.budget.check_stack()?;
         vm.budget.step()?;
+        let ask_hook = || vm.call_special(classes, "__subclasscheck__", &[self.clone().into()]);
         match (Self::from_value(classes), classes) {
             (Some(class), _) if self.is_subclass(&class) => Ok(true),
-            (_, Value::Class(class)) if class.metaclass.is_some() => {
-                Ok(matches!(vm.call_special(classes, "__subclasscheck__", &[self.clone().into()])?, Some(Value::True)))
-            }
+            (_, Value::Class(class)) if class.metaclass.is_some() => Ok(matches!(ask_hook()?, Some(Value::True))),
             (Some(_), _) => Ok(false),
             (None, Value::Tuple(choices)) => {
-                choices.iter().try_fold(false, |found, choice| Ok(found || self.is_among(vm, choice)?))
+                for choice in choices.iter() {
+                    if self.is_among(vm, choice)? {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
             }
-            (None, Value::Instance(_))
-                if let Some(answer) = vm.call_special(classes, "__subclasscheck__", &[self.clone().into()])? =>
-            {
-                Ok(matches!(answer, Value::True))
-            }
+            (None, Value::Instance(_)) if let Some(answer) = ask_hook()? => Ok(matches!(answer, Value::True)),
             _ => bail!(Type, "expected a class or a tuple of classes, not '{}'", classes.type_name()),
         }
     }
@@ -285,9 +314,10 @@ impl ClassRef {
     /// An attribute that a script gave this class or a base.
     #[inline]
     pub fn script_attribute(&self, name: &Str) -> Option<Value> {
-        self.hinted_attribute(name, &Hint::new(usize::MAX))
+        self.hinted_attribute(name, &Hint::new(NOWHERE))
     }
 
+    /// As [`Self::script_attribute`]. One hint serves the class and all its bases.
     #[inline(always)]
     pub fn hinted_attribute(&self, name: &Str, hint: &Hint) -> Option<Value> {
         let mut next = self;
@@ -302,8 +332,7 @@ impl ClassRef {
 
     /// One of the special methods of `object` that the runtime applies without looking them up.
     pub fn implicit_method(&self, vm: &Vm, name: &str) -> Result<Option<Value>> {
-        let is_plain = self.root().is(&types::OBJECT) || self.root().is_subtype(&types::BASE_EXCEPTION);
-        if is_plain { (vm.hooks.member)(vm, "_object", name) } else { Ok(None) }
+        if self.root().has_plain_instances() { (vm.hooks.member)(vm, "_object", name) } else { Ok(None) }
     }
 
     /// Any attribute of this class or a base, not yet bound to an instance.
@@ -324,6 +353,7 @@ impl From<ClassRef> for Value {
     }
 }
 
+/// An object of a script's class, a plain `object`, or an exception.
 pub struct Instance {
     pub class: ClassRef,
     pub attributes: Rc<Dict>,
@@ -343,12 +373,15 @@ pub struct ExceptionState {
 impl Instance {
     /// An instance on which `__init__` has not run. `args` matters only to an exception.
     pub fn new(vm: &Vm, class: ClassRef, args: &[Value]) -> Result<Rc<Self>> {
-        let exception = match class.root().is_subtype(&types::BASE_EXCEPTION) {
-            true => Some(Box::new(RefCell::new(ExceptionState { args: vm.tuple(args)?, ..ExceptionState::default() }))),
-            false => None,
+        let exception = if class.root().is_subtype(&types::BASE_EXCEPTION) {
+            let state = ExceptionState { args: vm.tuple(args)?, ..ExceptionState::default() };
+            Some(Box::new(RefCell::new(state)))
+        } else {
+            None
         };
         let charge = vm.budget.charge(size_of::<Self>())?;
         let instance = Self { class, attributes: Dict::new(vm)?.share(), exception, charge };
+        // A cycle through any other instance passes through its dict, which the collector knows already.
         Ok(if instance.exception.is_some() { vm.budget.share(instance) } else { Rc::new(instance) })
     }
 
@@ -389,12 +422,18 @@ impl Holder for Instance {
     fn trace(&self, tracer: &mut Tracer) {
         self.class.trace(tracer);
         self.attributes.trace(tracer);
-        if let Some(Ok(state)) = self.exception.as_ref().map(|state| state.try_borrow()) {
-            [&state.args, &state.cause, &state.context].into_iter().for_each(|value| value.trace(tracer));
+        if let Some(state) = &self.exception
+            && let Ok(state) = state.try_borrow()
+        {
+            state.args.trace(tracer);
+            state.cause.trace(tracer);
+            state.context.trace(tracer);
         }
     }
 
     fn sever(&self) {
-        drop(self.exception.as_ref().map(|state| state.take()));
+        if let Some(state) = &self.exception {
+            drop(state.take());
+        }
     }
 }

@@ -13,6 +13,10 @@ use crate::budget::{Budget, Charge, Holder, Tracer, ensure, expecting_refusal, o
 
 /// Up to this many entries are searched in order, with no index.
 const UNINDEXED: usize = 8;
+/// The index holds places as `u32`, and a full table may double.
+const MOST_ENTRIES: usize = u32::MAX as usize / 2;
+/// A [`Hint`] that names no entry.
+pub(super) const NOWHERE: usize = usize::MAX;
 
 pub struct Dict {
     table: RefCell<Table>,
@@ -23,16 +27,18 @@ pub struct Dict {
 struct Table {
     /// A removed entry stays, with an unbound key, until the next compaction. The last is never one.
     entries: Vec<Entry>,
+    /// The place in `entries` of each live entry. It is empty while they are searched in order.
     index: HashTable<u32>,
     live: usize,
     /// No entry before this one is live, which keeps taking the first item cheap.
     first: usize,
-    /// The [`marks`] of every hash that was added. Most searches for a missing attribute end here.
+    /// A Bloom filter: the [`marks`] of every hash that was added. Most searches for a missing attribute end here.
     marks: [u64; 2],
 }
 
 #[inline(always)]
 fn marks(hash: u64) -> [u64; 2] {
+    // The top six bits choose one of a word's 64 bits, and the bottom six one of the other's.
     [1 << (hash >> 58), 1 << (hash % 64)]
 }
 
@@ -46,12 +52,19 @@ struct Entry {
     value: Value,
 }
 
+impl Entry {
+    #[inline(always)]
+    fn is_removed(&self) -> bool {
+        self.key.is_unbound()
+    }
+}
+
 impl Table {
     #[inline]
     fn find(&self, hash: u64, mut is_match: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
         let mut test = |at: usize| {
             let entry = &self.entries[at];
-            entry.hash == hash && !entry.key.is_unbound() && is_match(at, &entry.key)
+            entry.hash == hash && !entry.is_removed() && is_match(at, &entry.key)
         };
         if self.index.is_empty() {
             return (0..self.entries.len()).find(|&at| test(at));
@@ -93,11 +106,13 @@ impl Table {
 
     /// Drops removed entries and builds the index afresh.
     fn compact(&mut self) {
-        self.entries.retain(|entry| !entry.key.is_unbound());
+        self.entries.retain(|entry| !entry.is_removed());
         self.first = 0;
         self.index.clear();
         if self.entries.len() > UNINDEXED {
-            (0..self.entries.len()).for_each(|at| self.index_entry(at));
+            for at in 0..self.entries.len() {
+                self.index_entry(at);
+            }
         }
     }
 
@@ -108,14 +123,16 @@ impl Table {
         let Entry { key, value, .. } = &mut self.entries[at];
         let removed = (std::mem::replace(key, Value::Unbound), std::mem::take(value));
         self.live -= 1;
-        while self.entries.pop_if(|last| last.key.is_unbound()).is_some() {}
+        // This restores what `entries` and `first` promise.
+        while self.entries.pop_if(|last| last.is_removed()).is_some() {}
         self.first = self.first.min(self.entries.len());
-        self.first += self.entries[self.first..].iter().take_while(|entry| entry.key.is_unbound()).count();
+        self.first += self.entries[self.first..].iter().take_while(|entry| entry.is_removed()).count();
         removed
     }
 
     fn bytes(&self) -> usize {
-        size_of::<Dict>() + self.entries.capacity() * (size_of::<Entry>() + 2 * size_of::<u32>())
+        const INDEX_BYTES_PER_ENTRY: usize = 2 * size_of::<u32>();
+        size_of::<Dict>() + self.entries.capacity() * (size_of::<Entry>() + INDEX_BYTES_PER_ENTRY)
     }
 }
 
@@ -184,7 +201,8 @@ impl Dict {
 
     #[inline]
     pub fn get(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
-        Ok(self.find(vm, vm.hash(key)?, key)?.map(|at| self.table.borrow().entries[at].value.copy()))
+        let found = self.find(vm, vm.hash(key)?, key)?;
+        Ok(found.map(|at| self.table.borrow().entries[at].value.copy()))
     }
 
     pub fn contains(&self, vm: &Vm, key: &Value) -> Result<bool> {
@@ -194,7 +212,7 @@ impl Dict {
     /// The value of a string key. No script code runs.
     #[inline]
     pub fn get_name(&self, name: &Str) -> Option<Value> {
-        self.get_hinted(name, &Hint::new(usize::MAX))
+        self.get_hinted(name, &Hint::new(NOWHERE))
     }
 
     #[inline(always)]
@@ -216,7 +234,10 @@ impl Dict {
     /// As [`Self::get_name`], for a name that is not a value.
     pub fn get_text(&self, name: &str) -> Option<Value> {
         let table = self.table.borrow();
-        let hash = Some(hash_text(name)).filter(|&hash| table.may_hold(hash))?;
+        let hash = hash_text(name);
+        if !table.may_hold(hash) {
+            return None;
+        }
         let at = table.find(hash, |_, known| known.as_str() == Some(name))?;
         Some(table.entries[at].value.copy())
     }
@@ -238,33 +259,39 @@ impl Dict {
         self.insert(vm, Value::Str(vm.intern(name)?), value)
     }
 
+    /// Adds an entry whose key is not there yet.
     fn append(&self, entry: Entry) -> Result<()> {
         let mut table = self.table.borrow_mut();
         if table.entries.len() == table.entries.capacity() {
-            ensure!(table.entries.len() < u32::MAX as usize / 2, Memory, "too many entries");
-            if table.live <= table.entries.len() / 2 {
+            ensure!(table.entries.len() < MOST_ENTRIES, Memory, "too many entries");
+            let is_half_removed = table.live <= table.entries.len() / 2;
+            if is_half_removed {
                 table.compact();
             }
             self.charge.budget().reserve(&mut table.entries, 1)?;
             self.charge.resize(table.bytes())?;
         }
-        if table.index.len() == table.index.capacity() && !table.index.is_empty() {
+        let is_index_full = table.index.len() == table.index.capacity() && !table.index.is_empty();
+        if is_index_full {
             table.grow_index()?;
         }
         let [high, low] = marks(entry.hash);
         table.marks = [table.marks[0] | high, table.marks[1] | low];
         table.entries.push(entry);
         table.live += 1;
-        match table.entries.len() {
-            count if !table.index.is_empty() => table.index_entry(count - 1),
-            count if count > UNINDEXED => table.compact(),
-            _ => {}
+        let count = table.entries.len();
+        if !table.index.is_empty() {
+            table.index_entry(count - 1);
+        } else if count > UNINDEXED {
+            table.compact();
         }
         Ok(())
     }
 
     pub fn remove(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
-        Ok(self.find(vm, vm.hash(key)?, key)?.map(|at| self.table.borrow_mut().remove(at).1))
+        let Some(at) = self.find(vm, vm.hash(key)?, key)? else { return Ok(None) };
+        let (_, value) = self.table.borrow_mut().remove(at);
+        Ok(Some(value))
     }
 
     pub fn pop_last(&self) -> Option<(Value, Value)> {
@@ -281,7 +308,8 @@ impl Dict {
     #[inline]
     pub fn next_entry(&self, cursor: &mut usize) -> Option<(Value, Value)> {
         let table = self.table.borrow();
-        let at = (table.first.max(*cursor)..table.entries.len()).find(|&at| !table.entries[at].key.is_unbound())?;
+        let start = table.first.max(*cursor);
+        let at = (start..table.entries.len()).find(|&at| !table.entries[at].is_removed())?;
         *cursor = at + 1;
         Some((table.entries[at].key.copy(), table.entries[at].value.copy()))
     }
@@ -306,7 +334,7 @@ impl Dict {
     /// A hash of the keys that does not depend on their order.
     pub(super) fn hash_keys(&self) -> u64 {
         let table = self.table.borrow();
-        table.entries.iter().filter(|entry| !entry.key.is_unbound()).fold(3, |sum, entry| sum.wrapping_add(entry.hash))
+        table.entries.iter().filter(|entry| !entry.is_removed()).fold(3, |sum, entry| sum.wrapping_add(entry.hash))
     }
 }
 
@@ -324,7 +352,8 @@ impl From<Dict> for Value {
 
 impl Holder for Dict {
     fn trace(&self, tracer: &mut Tracer) {
-        for entry in self.table.try_borrow().iter().flat_map(|table| &table.entries) {
+        let Ok(table) = self.table.try_borrow() else { return };
+        for entry in &table.entries {
             entry.key.trace(tracer);
             entry.value.trace(tracer);
         }

@@ -41,6 +41,7 @@ pub struct Routine {
     pub is_library: bool,
 }
 
+/// A place in the source that an error can pass through.
 #[derive(Clone)]
 pub struct Site {
     pub routine: Rc<Routine>,
@@ -64,7 +65,10 @@ impl Error {
 
     /// An exception that carries values, as `KeyError` and `StopIteration` do.
     pub fn with_args(vm: &Vm, class: &'static Type, args: &[Value]) -> Self {
-        Instance::new(vm, ClassRef::Native(class), args).map_or_else(|error| error, Self::thrown)
+        match Instance::new(vm, ClassRef::Native(class), args) {
+            Ok(exception) => Self::thrown(exception),
+            Err(failure) => failure,
+        }
     }
 
     pub fn syntax(source: Arc<Source>, error: SyntaxError) -> Self {
@@ -88,6 +92,7 @@ impl Error {
         self
     }
 
+    /// Adds `site` to the trace, as the error passes out through it.
     pub fn at(mut self, site: &Site) -> Self {
         self.0.trace.push(site.clone());
         self
@@ -223,14 +228,20 @@ impl Vm {
 pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
     const LONGEST_NAME: usize = 60;
     let lowercase = name.to_lowercase();
-    let furthest = name.chars().count().div_ceil(3);
+    let length = name.chars().count();
+    // A third of the name may be wrong, but not all of it.
+    let is_close = |distance: usize| distance <= length.div_ceil(3) && distance < length;
     let scored = candidates.into_iter().filter_map(|candidate| {
         let candidate = candidate.as_ref();
         let is_comparable = candidate != name && candidate.len().max(name.len()) <= LONGEST_NAME;
-        let distance = is_comparable.then(|| strsim::osa_distance(&lowercase, &candidate.to_lowercase()))?;
-        (distance <= furthest && distance < name.chars().count()).then(|| (distance, candidate.to_owned()))
+        if !is_comparable {
+            return None;
+        }
+        let distance = strsim::osa_distance(&lowercase, &candidate.to_lowercase());
+        is_close(distance).then(|| (distance, candidate.to_owned()))
     });
-    scored.min_by_key(|(distance, _)| *distance).map(|(_, closest)| format!("did you mean '{closest}'?"))
+    let (_, closest) = scored.min_by_key(|(distance, _)| *distance)?;
+    Some(format!("did you mean '{closest}'?"))
 }
 
 impl Holder for Error {

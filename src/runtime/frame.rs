@@ -10,6 +10,7 @@ pub type Eval<T> = std::result::Result<T, Raised>;
 /// A compiled piece of a syntax tree: a closure that calls those of its children.
 pub type Node<T> = Box<dyn Fn(&mut Frame) -> Eval<T>>;
 
+/// One run of a function, a class body or a file.
 pub struct Frame<'a> {
     pub vm: &'a Vm,
     pub slots: &'a mut [Value],

@@ -66,6 +66,7 @@ impl Code {
     }
 }
 
+/// What one run of a `def` or a `lambda` makes.
 pub struct Function {
     pub code: Rc<Code>,
     /// One for each named parameter; unbound where there is none.
@@ -91,13 +92,19 @@ impl Function {
     #[inline]
     pub fn call_exactly(&self, vm: &Vm, receiver: Option<&Value>, args: Args) -> Option<Result<Value>> {
         let first = usize::from(receiver.is_some());
-        (args.keywords.is_empty() && self.code.exact_arity == Some(first + args.positional.len())).then(|| {
-            with_slots(self.code.slot_count, |slots| {
-                receiver.into_iter().for_each(|receiver| slots[0].init(receiver.clone()));
-                slots[first..].iter_mut().zip(args.positional).for_each(|(slot, value)| slot.init(value.copy()));
-                self.run(vm, slots).map_err(|raised| vm.catch(raised))
-            })
-        })
+        let is_exact = args.keywords.is_empty() && self.code.exact_arity == Some(first + args.positional.len());
+        if !is_exact {
+            return None;
+        }
+        Some(with_slots(self.code.slot_count, |slots| {
+            if let Some(receiver) = receiver {
+                slots[0].init(receiver.clone());
+            }
+            for (slot, value) in slots[first..].iter_mut().zip(args.positional) {
+                slot.init(value.copy());
+            }
+            self.run(vm, slots).map_err(|raised| vm.catch(raised))
+        }))
     }
 
     pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
@@ -177,8 +184,12 @@ impl Holder for Variable {
 impl Holder for Function {
     fn trace(&self, tracer: &mut Tracer) {
         self.defaults.trace(tracer);
-        self.captures.iter().for_each(|(_, variable)| variable.trace(tracer));
-        self.attributes.get().into_iter().for_each(|attributes| attributes.trace(tracer));
+        for (_, variable) in &self.captures {
+            variable.trace(tracer);
+        }
+        if let Some(attributes) = self.attributes.get() {
+            attributes.trace(tracer);
+        }
     }
 }
 

@@ -16,6 +16,7 @@ pub enum DictPart {
 
 /// An iteration in progress. Each item counts as a step.
 pub enum Iter {
+    /// A range within 64 bits.
     Count {
         next: i64,
         step: i64,
@@ -25,6 +26,7 @@ pub enum Iter {
     WideRange(Rc<Range>, u64),
     List(Rc<List>, usize),
     Tuple(Rc<Tuple>, usize),
+    /// With the offset, in bytes, of the next character.
     Str(Str, usize),
     Dict {
         dict: Rc<Dict>,
@@ -55,7 +57,8 @@ impl Iter {
     pub fn range(range: &Rc<Range>) -> Self {
         match [&range.start, &range.stop, &range.step].map(i64::try_from) {
             [Ok(next), Ok(stop), Ok(step)] => {
-                let distance = if (next < stop) == (step > 0) { next.abs_diff(stop) } else { 0 };
+                let heads_for_stop = (next < stop) == (step > 0);
+                let distance = if heads_for_stop { next.abs_diff(stop) } else { 0 };
                 Self::Count { next, step, left: distance.div_ceil(step.unsigned_abs()) }
             }
             _ => Self::WideRange(Rc::clone(range), 0),
@@ -69,6 +72,7 @@ impl Iter {
             Self::Count { left: 0, .. } => Ok(None),
             Self::Count { next, step, left } => {
                 *left -= 1;
+                // Only the step after the last item can wrap, and its result is never given.
                 Ok(Some(Value::Int(std::mem::replace(next, next.wrapping_add(*step)))))
             }
             _ => self.advance(vm),
@@ -83,27 +87,27 @@ impl Iter {
             Self::Count { .. } | Self::Done => None,
             Self::WideRange(range, taken) => {
                 let index = std::mem::replace(taken, *taken + 1).into();
-                (range.len() > index).then(|| vm.int(range.at(&index))).transpose()?
+                if range.len() > index { Some(vm.int(range.at(&index))?) } else { None }
             }
             Self::List(list, index) => list.get(advanced(index)),
             Self::Tuple(tuple, index) => tuple.get(advanced(index)).map(Value::copy),
-            Self::Str(text, offset) => text[*offset..]
-                .chars()
-                .next()
-                .map(|c| {
+            Self::Str(text, offset) => match text[*offset..].chars().next() {
+                Some(c) => {
                     *offset += c.len_utf8();
-                    vm.str(c.to_string())
-                })
-                .transpose()?,
+                    Some(vm.str(c.to_string())?)
+                }
+                None => None,
+            },
             Self::Dict { dict, part, cursor, len } => {
                 ensure!(dict.len() == *len, Resized, "dictionary changed size during iteration");
-                dict.next_entry(cursor)
-                    .map(|(key, value)| match part {
-                        DictPart::Keys => Ok(key),
-                        DictPart::Values => Ok(value),
-                        DictPart::Items => vm.tuple([key, value]),
-                    })
-                    .transpose()?
+                match dict.next_entry(cursor) {
+                    Some((key, value)) => Some(match part {
+                        DictPart::Keys => key,
+                        DictPart::Values => value,
+                        DictPart::Items => vm.tuple([key, value])?,
+                    }),
+                    None => None,
+                }
             }
             Self::Set { set, cursor, len } => {
                 ensure!(set.len() == *len, Resized, "set changed size during iteration");
@@ -129,6 +133,7 @@ impl Iter {
                 }
             }
         };
+        // As in Python, an iteration that has ended stays so, even if its list grows.
         if item.is_none() {
             *self = Self::Done;
         }
@@ -145,6 +150,7 @@ impl Iter {
     }
 }
 
+/// An [`Iter`] as a script's value.
 struct Shared(RefCell<Iter>);
 
 impl Native for Shared {
@@ -157,7 +163,8 @@ impl Native for Shared {
     }
 
     fn next(&self, vm: &Vm) -> Result<Option<Value>> {
-        self.0.try_borrow_mut().map_err(|_| fault!(Value, "this iterator is already running"))?.next(vm)
+        let mut iter = self.0.try_borrow_mut().map_err(|_| fault!(Value, "this iterator is already running"))?;
+        iter.next(vm)
     }
 }
 

@@ -6,6 +6,11 @@ use super::{Result, Value, Vm};
 use crate::array::Wide;
 use crate::budget::bail;
 
+/// 2^64 divided by the golden ratio, whose multiples are spread evenly.
+const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
+/// What is hashed for a value that is no number and has no address, such as `None`.
+const NO_ADDRESS: usize = 1 << 40;
+
 /// Whether two values are equal, where that takes no script code and no recursion into a list.
 #[inline]
 pub(super) fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
@@ -18,21 +23,26 @@ pub(super) fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
 
 #[inline]
 fn mix(word: u64) -> u64 {
-    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+    let product = u128::from(word) * GOLDEN_RATIO;
+    // Folding the halves together lets the word's high bits reach the hash's low ones.
     product as u64 ^ (product >> 64) as u64
 }
 
 /// Equal numbers hash alike, whatever their types.
 fn hash_float(x: f64) -> u64 {
-    if x == (x as i64) as f64 && x < i64::MAX as f64 { mix(x as i64 as u64) } else { mix(x.to_bits()) }
+    // 2^63 survives the round trip only because the cast saturates.
+    let is_small_integer = x == (x as i64) as f64 && x < i64::MAX as f64;
+    if is_small_integer { mix(x as i64 as u64) } else { mix(x.to_bits()) }
 }
 
 fn hash_number(number: Wide) -> u64 {
     match number {
         Wide::Bool(x) => mix(x.into()),
         Wide::Int(x) => mix(x as u64),
-        Wide::UInt(x) => i64::try_from(x).map_or_else(|_| hash_float(x as f64), |_| mix(x)),
+        Wide::UInt(x) if i64::try_from(x).is_ok() => mix(x),
+        Wide::UInt(x) => hash_float(x as f64),
         Wide::Float(x) => hash_float(x),
+        // The hash of zero is zero, so with no imaginary part this is the real part's.
         Wide::Complex(z) => hash_float(z.re) ^ hash_float(z.im).rotate_left(17),
     }
 }
@@ -56,16 +66,13 @@ impl Vm {
     fn hash_other(&self, value: &Value) -> Result<u64> {
         self.budget.check_stack()?;
         self.budget.step()?;
-        let in_order = |items: &[Value]| {
-            items.iter().try_fold(7, |hash: u64, item| Ok(mix(hash.rotate_left(23) ^ self.hash(item)?)))
-        };
         Ok(match value {
             Value::False | Value::True => mix(matches!(value, Value::True).into()),
             Value::Float(x) => hash_float(x.get()),
             Value::BigInt(x) => hash_float(x.to_f64().unwrap_or_default()),
             Value::Complex(z) => hash_number(Wide::Complex(z.get())),
-            Value::Tuple(items) => return in_order(items),
-            Value::Range(range) => return in_order(&range.identity(self)?),
+            Value::Tuple(items) => return self.hash_in_order(items),
+            Value::Range(range) => return self.hash_in_order(&range.identity(self)?),
             Value::Set(set) if set.is_frozen() => set.hash(),
             Value::Method(method) => self.hash(&method.function)?,
             Value::Array(boxed) if boxed.is_scalar() => hash_number(boxed.item(0)?.widen()),
@@ -80,10 +87,19 @@ impl Vm {
                 },
                 None => mix(value.address().unwrap_or_default() as u64),
             },
-            _ => value
-                .as_scalar()
-                .map_or(mix(value.address().unwrap_or(1 << 40) as u64), |scalar| hash_number(scalar.widen())),
+            _ => match value.as_scalar() {
+                Some(scalar) => hash_number(scalar.widen()),
+                None => mix(value.address().unwrap_or(NO_ADDRESS) as u64),
+            },
         })
+    }
+
+    fn hash_in_order(&self, items: &[Value]) -> Result<u64> {
+        let mut hash: u64 = 7;
+        for item in items {
+            hash = mix(hash.rotate_left(23) ^ self.hash(item)?);
+        }
+        Ok(hash)
     }
 }
 

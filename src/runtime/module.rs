@@ -51,9 +51,11 @@ impl Module {
     }
 
     pub fn set(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {
-        self.variable(vm, name).map(|variable| variable.set(value))
+        self.variable(vm, name)?.set(value);
+        Ok(())
     }
 
+    /// A variable's value, or else what the library supplies, which is then kept in the variable.
     pub fn get(&self, vm: &Vm, name: &str) -> Result<Option<Value>> {
         if let Some(Value::Cell(variable)) = self.variables.get_text(name)
             && let value = variable.get()
@@ -79,9 +81,11 @@ impl Module {
     /// The names that have a value, with those that the library would supply.
     pub fn names(&self, vm: &Vm) -> Vec<String> {
         let mut names = if self.is_native { (vm.hooks.member_names)(&self.name) } else { Vec::new() };
-        names.extend(
-            self.cells().filter(|(_, variable)| !variable.get().is_unbound()).map(|(name, _)| name.to_string()),
-        );
+        for (name, variable) in self.cells() {
+            if !variable.get().is_unbound() {
+                names.push(name.to_string());
+            }
+        }
         names
     }
 }
@@ -92,8 +96,10 @@ impl Vm {
         if let Some(main) = self.main.get() {
             return Ok(main);
         }
-        let make = || {
-            Module::new(self, "__main__", false).and_then(|main| main.set(self, "__doc__", Value::None).map(|()| main))
+        let make = || -> Result<_> {
+            let main = Module::new(self, "__main__", false)?;
+            main.set(self, "__doc__", Value::None)?;
+            Ok(main)
         };
         let main = self.budget.exempt(make)?;
         Ok(self.main.get_or_init(|| main))

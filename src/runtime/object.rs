@@ -74,6 +74,7 @@ impl Vm {
     pub fn object(&self, native_type: &'static Type, data: impl Native) -> Result<Value> {
         let charge = self.budget.charge(size_of::<Object>() + size_of_val(&data))?;
         let object = Object { native_type, data: Box::new(data), charge };
+        // The collector must know of an iterator, which can come to hold itself.
         Ok(Value::Object(if object.data.is_iterator() { self.budget.share(object) } else { Rc::new(object) }))
     }
 }

@@ -21,7 +21,8 @@ impl Range {
         ensure!(!step.is_zero(), Value, "the step of a range cannot be zero");
         let bits = [&start, &stop, &step].map(BigInt::bits).into_iter().max().unwrap_or(0);
         vm.admit_int(bits)?;
-        Ok(Self { start, stop, step, _charge: vm.budget.charge(size_of::<Self>() + 3 * bits as usize / 8)? })
+        let digit_bytes = 3 * bits as usize / 8;
+        Ok(Self { start, stop, step, _charge: vm.budget.charge(size_of::<Self>() + digit_bytes)? })
     }
 
     pub fn len(&self) -> BigInt {
@@ -38,7 +39,7 @@ impl Range {
         (remainder.is_zero() && !index.is_negative() && index < self.len()).then_some(index)
     }
 
-    /// What equal ranges have in common.
+    /// What equal ranges have in common: the length, the start if there is an item, and the step if there are two.
     pub fn identity(&self, vm: &Vm) -> Result<[Value; 3]> {
         let len = self.len();
         let beyond = |count: u8, bound: &BigInt| vm.int(if len > count.into() { bound.clone() } else { BigInt::ZERO });

@@ -15,6 +15,7 @@ pub struct Set {
     disordered: Cell<bool>,
 }
 
+/// The key by which items are put in order: a whole number from 0 up is its own, and all else ties for last.
 fn rank(item: &Value) -> u64 {
     let number = item.as_int().map(Wide::Int).or_else(|| Some(item.as_scalar()?.widen()));
     match (number, item) {
@@ -52,7 +53,9 @@ impl Set {
         let before = self.len();
         let is_small = rank(&item) < 8 * (self.len() as u64 + 8);
         self.items.insert(vm, item, Value::None)?;
-        self.disordered.update(|disordered| disordered || (is_small && self.len() > before));
+        if is_small && self.len() > before {
+            self.disordered.set(true);
+        }
         Ok(())
     }
 

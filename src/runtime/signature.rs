@@ -76,8 +76,19 @@ impl Parameters {
         fault!(Arguments, "{function}() takes at most {most} positional argument{plural}, but got {given}").into()
     }
 
+    #[cold]
+    fn unexpected_keyword(&self, function: &dyn Display, name: &str) -> Error {
+        let (by_position, by_name) = self.names.split_at(self.positional_only);
+        let help = if by_position.iter().any(|known| **known == *name) {
+            Some("pass it by position".to_owned())
+        } else {
+            did_you_mean(name, by_name)
+        };
+        Error::from(fault!(Arguments, "{function}() got an unexpected keyword argument '{name}'")).with_help(help)
+    }
+
     fn bind_keywords(&self, vm: &Vm, function: &dyn Display, args: Args, slots: &mut [Value]) -> Result<()> {
-        let extra = self.has_keywords.then(|| Dict::new(vm)).transpose()?;
+        let extra = if self.has_keywords { Some(Dict::new(vm)?) } else { None };
         let by_name = &self.names[self.positional_only..];
         for (name, value) in args.keywords {
             match (by_name.iter().position(|known| **known == **name), &extra) {
@@ -87,16 +98,7 @@ impl Parameters {
                     slot.set(value.copy());
                 }
                 (None, Some(extra)) => extra.insert(vm, Value::Str(name.clone()), value.settled(vm)?.copy())?,
-                (None, None) => {
-                    let is_positional = self.names.iter().any(|known| **known == **name);
-                    let help =
-                        is_positional.then(|| "pass it by position".to_owned()).or_else(|| did_you_mean(name, by_name));
-                    return Err(Error::from(fault!(
-                        Arguments,
-                        "{function}() got an unexpected keyword argument '{name}'"
-                    ))
-                    .with_help(help));
-                }
+                (None, None) => return Err(self.unexpected_keyword(function, name)),
             }
         }
         if let Some(extra) = extra {

@@ -53,10 +53,14 @@ impl Vm {
         stream: Stream,
         act: impl FnOnce(&mut (dyn Write + Send + 'static)) -> io::Result<()>,
     ) -> Result<()> {
-        let sink = if stream == Stream::Output { &self.streams.output } else { &self.streams.error };
-        self.call_host("the output", || act(&mut **sink.borrow_mut()))?.map_err(|error| match error.kind() {
+        let (sink, name) = match stream {
+            Stream::Output => (&self.streams.output, "<stdout>"),
+            Stream::Error => (&self.streams.error, "<stderr>"),
+        };
+        let outcome = self.call_host("the output", || act(&mut **sink.borrow_mut()))?;
+        outcome.map_err(|error| match error.kind() {
             io::ErrorKind::BrokenPipe => self.budget.stop(Stop::OutputClosed).into(),
-            _ => Error::io(&error, if stream == Stream::Output { "<stdout>" } else { "<stderr>" }),
+            _ => Error::io(&error, name),
         })
     }
 }

@@ -30,6 +30,7 @@ impl Drop for Data {
     }
 }
 
+/// Never 0, which marks a string that has not been hashed.
 pub(super) fn hash_text(text: &str) -> u64 {
     foldhash::fast::FixedState::default().hash_one(text).max(1)
 }
@@ -56,7 +57,8 @@ impl Str {
 
     /// Where code point number `index` starts, or the end of the text.
     pub fn byte_offset(&self, index: usize) -> usize {
-        if self.char_count() == self.len() {
+        let is_ascii = self.char_count() == self.len();
+        if is_ascii {
             return index.min(self.len());
         }
         self.char_indices().nth(index).map_or(self.len(), |(offset, _)| offset)

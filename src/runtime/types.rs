@@ -39,6 +39,11 @@ impl Type {
         self.is(other) || self.parents.iter().any(|parent| parent.is_subtype(other))
     }
 
+    /// Whether its values are [`Instance`](super::Instance)s, as those of `object` and of the exceptions are.
+    pub(super) fn has_plain_instances(&self) -> bool {
+        self.is(&OBJECT) || self.is_subtype(&BASE_EXCEPTION)
+    }
+
     /// This type and its ancestors, in the order in which attributes are looked up.
     pub fn lineage(&'static self) -> impl Iterator<Item = &'static Self> {
         let mut waiting = smallvec::SmallVec::<[&'static Self; 4]>::from_slice(&[self]);
@@ -47,6 +52,7 @@ impl Type {
             waiting.extend(next.parents.iter().rev().copied());
             Some(next)
         });
+        // With two parents, `object` would otherwise come before the second.
         ancestors.filter(|ancestor| !ancestor.is(&OBJECT)).chain([&OBJECT])
     }
 

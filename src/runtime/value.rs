@@ -82,6 +82,23 @@ impl Bits {
 #[derive(Clone, Copy)]
 pub struct Narrow(u64);
 
+impl Narrow {
+    #[inline(always)]
+    fn new(dtype: DType, element: u32) -> Self {
+        Self((dtype as u64) << u32::BITS | u64::from(element))
+    }
+
+    #[inline(always)]
+    fn dtype_number(self) -> usize {
+        (self.0 >> u32::BITS) as usize
+    }
+
+    #[inline(always)]
+    fn element(self) -> u32 {
+        self.0 as u32
+    }
+}
+
 pub struct Big {
     number: BigInt,
     _charge: Charge,
@@ -138,6 +155,7 @@ impl Value {
     /// Fills a slot that is unbound.
     #[inline(always)]
     pub fn init(&mut self, value: Self) {
+        // The old value owns nothing, so forgetting it spares the test that a drop would make.
         debug_assert!(self.is_unbound());
         std::mem::forget(std::mem::replace(self, value));
     }
@@ -175,7 +193,7 @@ impl Value {
     #[inline(always)]
     pub fn as_np_bool(&self) -> Option<bool> {
         match self {
-            Self::NpNarrow(Narrow(word)) if word >> 32 == DType::Bool as u64 => Some(*word as u32 != 0),
+            Self::NpNarrow(narrow) if narrow.dtype_number() == DType::Bool as usize => Some(narrow.element() != 0),
             _ => None,
         }
     }
@@ -186,9 +204,9 @@ impl Value {
         Some(match self {
             Self::NpInt(x) => Scalar::new(*x),
             Self::NpFloat(x) => Scalar::new(x.get()),
-            Self::NpNarrow(Narrow(word)) => {
-                let dtype = DType::ALL[(word >> 32) as usize];
-                Scalar::from_bytes(dtype, &(*word as u32).to_ne_bytes()[..dtype.size()])
+            Self::NpNarrow(narrow) => {
+                let dtype = DType::ALL[narrow.dtype_number()];
+                Scalar::from_bytes(dtype, &narrow.element().to_ne_bytes()[..dtype.size()])
             }
             Self::NpWide(scalar) => scalar.get(),
             _ => return None,
@@ -290,9 +308,10 @@ impl Value {
     pub fn class(&self) -> ClassRef {
         match self {
             Self::Instance(instance) => instance.class.clone(),
-            other => {
-                other.script_class().cloned().map_or_else(|| ClassRef::Native(other.native_type()), ClassRef::Script)
-            }
+            other => match other.script_class() {
+                Some(class) => ClassRef::Script(Rc::clone(class)),
+                None => ClassRef::Native(other.native_type()),
+            },
         }
     }
 
@@ -372,7 +391,7 @@ impl From<Scalar> for Value {
         match scalar.dtype() {
             DType::I64 => Self::NpInt(scalar.get()),
             DType::F64 => Self::np_float(scalar.get()),
-            dtype if dtype.size() <= 4 => Self::NpNarrow(Narrow((dtype as u64) << 32 | u64::from(scalar.first_word()))),
+            dtype if dtype.size() <= size_of::<u32>() => Self::NpNarrow(Narrow::new(dtype, scalar.first_word())),
             _ => Self::NpWide(Boxed::new(scalar)),
         }
     }

@@ -14,6 +14,9 @@ use crate::array::{Array, Context};
 use crate::budget::{Budget, Limits, fault};
 use crate::kernels::ufuncs::Ufunc;
 
+/// As in CPython.
+const DEFAULT_RECURSION_LIMIT: usize = 1000;
+
 /// What the runtime and the evaluator need from the layers below them. The engine fills it in.
 pub struct Hooks {
     /// Whether `a == b` is true.
@@ -52,10 +55,12 @@ pub struct Vm {
     states: FrozenVec<Box<(TypeId, Box<dyn Any>)>>,
     pub(super) main: OnceCell<Rc<Module>>,
     pub(super) pending: RefCell<Vec<Weak<Pending>>>,
+    /// The error that a [`Raised`] stands for.
     pub(super) raised: Cell<Option<Error>>,
     /// The last refusal to differentiate that was raised.
     pub(super) refusal: Cell<Option<Error>>,
     pub(super) interned: RefCell<HashTable<Str>>,
+    /// The strings that are defaults of built-ins, each at its word's number.
     pub(super) preset_words: RefCell<Vec<Option<Str>>>,
 }
 
@@ -68,7 +73,7 @@ impl Vm {
             hooks,
             streams: Streams::default(),
             files: Files::default(),
-            recursion_limit: Cell::new(1000),
+            recursion_limit: Cell::new(DEFAULT_RECURSION_LIMIT),
             handling: RefCell::default(),
             depth: Cell::new(0),
             states: FrozenVec::new(),
@@ -92,8 +97,8 @@ impl Vm {
     /// This engine's `T`: the place for a library's state, such as print options or a random seed.
     pub fn state<T: Any + Default>(&self) -> &T {
         loop {
-            match self.states.iter().find(|state| state.0 == TypeId::of::<T>()).and_then(|state| state.1.downcast_ref())
-            {
+            let found = self.states.iter().find(|(id, _)| *id == TypeId::of::<T>());
+            match found.and_then(|(_, state)| state.downcast_ref()) {
                 Some(state) => return state,
                 None => self.states.push(Box::new((TypeId::of::<T>(), Box::new(T::default())))),
             }
@@ -102,6 +107,7 @@ impl Vm {
 
     /// Whether no function, class body or import is running.
     pub fn is_at_top_level(&self) -> bool {
+        // A file's own statements run one level deep.
         self.depth.get() <= 1
     }
 

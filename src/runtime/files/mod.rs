@@ -69,14 +69,14 @@ impl Files {
         ensure!(!self.grants.is_empty(), Permission, "this script has no access to files: '{shown}'");
         let whole = grant::absolute(path).map_err(failed(path))?;
         let granted = self.grants.iter().filter(|grant| right.is_none_or(|right| right == grant.right));
+        let holding = granted.filter_map(|grant| Some((grant, grant.remainder(&whole)?)));
         // Of nested grants the outermost lets most links through.
-        let found = granted.filter_map(|grant| Some((grant, grant.remainder(&whole)?)));
+        let outermost = holding.max_by_key(|(_, rest)| rest.as_os_str().len());
         let verb = if right == Some(Right::Write) { "write" } else { "read" };
-        let (grant, rest) = found
-            .max_by_key(|(_, rest)| rest.as_os_str().len())
-            .ok_or_else(|| fault!(Permission, "this script may not {verb} '{shown}'"))?;
+        let (grant, rest) = outermost.ok_or_else(|| fault!(Permission, "this script may not {verb} '{shown}'"))?;
         let mut inside = Path::new(".").join(rest);
         if names_a_folder(path) {
+            // This puts back the final slash, so that the system still insists on a folder.
             inside.push("");
         }
         Ok(Location::inside(grant.folder().map_err(failed(path))?, inside))
@@ -116,6 +116,7 @@ impl Files {
             self.is_unrestricted || tickets.len() < MOST_OPEN
         };
         if !has_room() {
+            // Garbage in a cycle may be holding files open.
             vm.budget.collect_cycles()?;
         }
         if !has_room() {
@@ -165,8 +166,11 @@ impl Files {
 
     /// Calls `visit` with each name in a folder.
     pub fn list(&self, path: &Path, mut visit: impl FnMut(OsString) -> Result<()>) -> Result<()> {
-        let mut names = self.locate(path, Some(Right::Read))?.names().map_err(failed(path))?;
-        names.try_for_each(|name| visit(name.map_err(failed(path))?))
+        let names = self.locate(path, Some(Right::Read))?.names().map_err(failed(path))?;
+        for name in names {
+            visit(name.map_err(failed(path))?)?;
+        }
+        Ok(())
     }
 
     pub fn create_folder(&self, path: &Path) -> Result<()> {
@@ -184,7 +188,9 @@ impl Files {
     pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
         // Moving a file must not be a way to read it.
         let with = |right| self.grants.iter().filter(move |grant| grant.right == right);
-        if with(Right::Read).any(|readable| with(Right::Write).any(|writable| readable.overlaps(writable))) {
+        let may_become_readable =
+            with(Right::Read).any(|readable| with(Right::Write).any(|writable| readable.overlaps(writable)));
+        if may_become_readable {
             self.reachable(from, Some(Right::Read))?;
         }
         let source = self.locate(from, Some(Right::Write))?;
@@ -227,7 +233,8 @@ pub fn read_all(vm: &Vm, mut source: impl Read, path: &Path) -> Result<Vec<u8>> 
     loop {
         vm.budget.poll()?;
         vm.budget.reserve(&mut bytes, PIECE)?;
-        if source.by_ref().take(PIECE as u64).read_to_end(&mut bytes).map_err(failed(path))? == 0 {
+        let count = source.by_ref().take(PIECE as u64).read_to_end(&mut bytes).map_err(failed(path))?;
+        if count == 0 {
             return Ok(bytes);
         }
     }

@@ -34,6 +34,7 @@ pub struct Outlet<'a> {
 }
 
 impl Outlet<'_> {
+    /// Drops the file's old contents, if they are still there.
     fn vacate(&mut self) -> io::Result<()> {
         if self.route == Route::Occupied {
             self.file.set_len(0)?;
@@ -78,10 +79,10 @@ impl Vm {
         };
         if let Some(stream) = self.files.standard_stream(path) {
             self.flush(Stream::Output)?;
-            return fill(&stream, Route::Stream).map_err(|error| match error.is(&types::BROKEN_PIPE_ERROR) {
-                true => self.budget.stop(Stop::OutputClosed).into(),
-                false => error,
-            });
+            return match fill(&stream, Route::Stream) {
+                Err(error) if error.is(&types::BROKEN_PIPE_ERROR) => Err(self.budget.stop(Stop::OutputClosed).into()),
+                outcome => outcome,
+            };
         }
         // Opening the old file shows whether it may be written at all.
         let writing = Mode { write: true, ..Mode::default() };
@@ -89,7 +90,9 @@ impl Vm {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             opened => Some(opened.map_err(failed)?),
         };
-        if let Some(device) = old.as_ref().filter(|old| !old.metadata().is_ok_and(|about| about.is_file())) {
+        if let Some(device) = &old
+            && !device.metadata().is_ok_and(|about| about.is_file())
+        {
             return fill(device, Route::Stream);
         }
         let create = || stoppable::open(&self.budget, &location, Mode { create: true, ..writing });
@@ -106,13 +109,13 @@ impl Vm {
             Err(_) => return fill(&open(old).map_err(failed)?, Route::Occupied),
         };
         let new = staged.handle().map_err(failed)?;
-        let can_rename = old.as_ref().is_none_or(|old| {
+        let can_pass_for_old = old.as_ref().is_none_or(|old| {
             let is_named = folder.entry(name).is_ok_and(|named| is_same_file(&named, old));
             // The mode is set in any case, since the staged file may have a name that others could open.
             dress_as(&new, old).unwrap_or(false) && is_named
         });
         fill(&new, Route::Empty)?;
-        let can_rename = can_rename && !old.as_ref().is_some_and(|old| self.files.is_pinned(old));
+        let can_rename = can_pass_for_old && !old.as_ref().is_some_and(|old| self.files.is_pinned(old));
         let commit = || {
             if can_rename {
                 new.sync_all()?;
@@ -124,12 +127,12 @@ impl Vm {
                 drop(staged);
             }
             let is_first_save = old.is_none();
-            copy_over(&new, &open(old)?).inspect_err(|_| {
-                if is_first_save {
-                    // The error that matters is the copy's.
-                    let _ = folder.remove_file(name);
-                }
-            })
+            let copied = copy_over(&new, &open(old)?);
+            if copied.is_err() && is_first_save {
+                // The error that matters is the copy's.
+                let _ = folder.remove_file(name);
+            }
+            copied
         };
         self.budget.interrupt().guard(commit).map_err(failed)
     }
@@ -150,7 +153,8 @@ fn copy_over(mut new: &File, mut old: &File) -> io::Result<()> {
     };
     let shared = old_length.min(new_length);
     if let Err(error) = copy(shared, new_length) {
-        return old.set_len(old_length).and(Err(error));
+        old.set_len(old_length)?;
+        return Err(error);
     }
     copy(0, shared)?;
     old.set_len(new_length)?;
