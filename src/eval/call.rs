@@ -18,6 +18,7 @@ use crate::syntax::ast::{self, ArgumentKind, Expr, ExprKind};
 pub type Positional = SmallVec<[Value; 4]>;
 pub type Keywords = SmallVec<[(Str, Value); 2]>;
 
+/// The compiled arguments of one call in the source.
 pub struct Arguments {
     /// Each with whether it is starred. Python evaluates these before any keyword.
     positional: Box<[(Operand, bool)]>,
@@ -38,6 +39,7 @@ impl Arguments {
         let count = usize::from(receiver.is_some()) + self.positional.len();
         match callee {
             Value::Function(function) if self.is_plain && function.code.exact_arity == Some(count) => {
+                // Every slot is set up and released, used or not, so a small function gets a small frame.
                 match function.code.slot_count {
                     0..=2 => self.enter::<2>(frame, function, receiver),
                     3..=6 => self.enter::<6>(frame, function, receiver),
@@ -81,10 +83,12 @@ impl Arguments {
             Ok(()) => function.run(vm, &mut *slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site)),
             Err(raised) => Err(raised),
         };
+        // This stands in for the array's drop, which would make a call for each slot.
         slots.iter_mut().for_each(|slot| std::mem::take(slot).release());
         result
     }
 
+    /// Puts `receiver` and the values of plain arguments into `slots`. Pending ones are run, unless they `may_pend`.
     #[inline(always)]
     fn fill(&self, frame: &mut Frame, may_pend: bool, receiver: Option<Value>, slots: &mut [Value]) -> Eval<()> {
         let first = usize::from(receiver.is_some());
@@ -98,14 +102,15 @@ impl Arguments {
         Ok(())
     }
 
+    /// Calls any value with `count` arguments, all of them plain and positional.
     #[inline(never)]
     fn call_plainly(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>, count: usize) -> Eval<Value> {
         let result = with_slots(
             count,
             #[inline(always)]
             |slots| {
-                self.fill(frame, takes_pending(&callee), receiver, slots)
-                    .map(|()| dispatch(frame.vm, &callee, Args::from(&*slots)))
+                self.fill(frame, takes_pending(&callee), receiver, slots)?;
+                Ok(dispatch(frame.vm, &callee, Args::from(&*slots)))
             },
         );
         callee.release();
@@ -120,6 +125,7 @@ impl Arguments {
         }
     }
 
+    /// Calls any value with any arguments.
     #[inline(never)]
     fn call_any(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>) -> Eval<Value> {
         let mut positional = Positional::new();
@@ -134,6 +140,7 @@ impl Arguments {
         self.laziness.finish(vm, result, &self.site)
     }
 
+    /// Adds the arguments' values, with `*` and `**` unpacked. Only plain positional ones `may_pend`.
     #[inline]
     pub fn eval(
         &self,
@@ -156,7 +163,8 @@ impl Arguments {
             let added = match name {
                 Some(name) => add_keyword(keywords, Value::Str(name.clone()), value),
                 None => for_each_entry(vm, &value, |name, value| {
-                    vm.budget.step().map_err(Into::into).and(add_keyword(keywords, name, value))
+                    vm.budget.step()?;
+                    add_keyword(keywords, name, value)
                 }),
             };
             added.at(vm, &self.site)?;
@@ -182,11 +190,8 @@ fn dispatch(vm: &Vm, callee: &Value, args: Args) -> Result<Value> {
 
 pub fn add_keyword(keywords: &mut Keywords, name: Value, value: Value) -> Result<()> {
     let Value::Str(name) = name else { bail!(Type, "keywords must be strings, not '{}'", name.type_name()) };
-    ensure!(
-        keywords.iter().all(|(known, _)| *known != name),
-        Arguments,
-        "got multiple values for the keyword argument '{name}'"
-    );
+    let is_new = keywords.iter().all(|(known, _)| *known != name);
+    ensure!(is_new, Arguments, "got multiple values for the keyword argument '{name}'");
     keywords.push((name, value));
     Ok(())
 }
@@ -214,6 +219,7 @@ impl Parent {
 }
 
 impl Compiler<'_> {
+    /// Recognizes an `owner` of the form `super(Class, self)`.
     fn parent(&self, owner: &Expr) -> Result<Option<Box<Parent>>> {
         let is_name = |argument: &ast::Argument| {
             matches!((&argument.kind, &argument.value.kind), (ArgumentKind::Positional, ExprKind::Name(_)))
@@ -260,19 +266,31 @@ impl Compiler<'_> {
         span: Span,
     ) -> Result<Node<Value>> {
         let arguments = self.arguments(arguments, laziness, span)?;
-        let ExprKind::Attribute(owner, name, name_span) = &callee.kind else {
-            let storage = if let ExprKind::Name(name) = &callee.kind { Some(self.storage(name)?) } else { None };
-            let callee = self.operand(callee)?;
-            return node(move |frame| {
-                let function = storage.as_ref().and_then(|storage| storage.function(frame));
-                let callee = function.map_or_else(|| callee.eval(frame), |function| Ok(Value::Function(function)))?;
-                arguments.call(frame, callee, None)
-            });
-        };
+        match &callee.kind {
+            ExprKind::Attribute(owner, name, name_span) => self.method_call(owner, name, *name_span, arguments),
+            _ => self.function_call(callee, arguments),
+        }
+    }
+
+    fn function_call(&self, callee: &Expr, arguments: Arguments) -> Result<Node<Value>> {
+        let storage = if let ExprKind::Name(name) = &callee.kind { Some(self.storage(name)?) } else { None };
+        let callee = self.operand(callee)?;
+        node(move |frame| {
+            // A script's function is taken straight from its variable, with no call of the name's node.
+            let callee = match storage.as_ref().and_then(|storage| storage.function(frame)) {
+                Some(function) => Value::Function(function),
+                None => callee.eval(frame)?,
+            };
+            arguments.call(frame, callee, None)
+        })
+    }
+
+    /// `owner.name(arguments)`, which makes no bound method where it can pass the owner itself.
+    fn method_call(&self, owner: &Expr, name: &str, name_span: Span, arguments: Arguments) -> Result<Node<Value>> {
         let parent = self.parent(owner)?;
         let owner = self.lazy_operand(owner)?;
         let cache = AttributeCache::new(self.vm.intern(name)?);
-        let name_site = self.site(*name_span);
+        let name_site = self.site(name_span);
         node(move |frame| {
             if let Some(parent) = &parent
                 && let Some((method, receiver)) = parent.method(frame, &cache)?

@@ -19,6 +19,7 @@ struct Clause {
 struct Loops {
     clauses: Box<[Clause]>,
     slots: Range<usize>,
+    /// Those of `slots` that an inner function captures.
     shared: Box<[usize]>,
     site: Site,
 }
@@ -26,7 +27,9 @@ struct Loops {
 impl Loops {
     /// Calls `body` for each combination of items. The variables exist only meanwhile.
     fn run(&self, frame: &mut Frame, body: &mut dyn FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
-        self.shared.iter().for_each(|&slot| frame.slots[slot] = Value::Unbound);
+        for &slot in &self.shared {
+            frame.slots[slot] = Value::Unbound;
+        }
         make_cells(frame, &self.shared).at(frame.vm, &self.site)?;
         let result = nest(&self.clauses, frame, body);
         frame.slots[self.slots.clone()].fill(Value::Unbound);
@@ -34,6 +37,7 @@ impl Loops {
     }
 }
 
+/// Runs the first clause's loop, with the other clauses inside it.
 fn nest(clauses: &[Clause], frame: &mut Frame, body: &mut dyn FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
     let vm = frame.vm;
     let [clause, inner @ ..] = clauses else { return Ok(()) };
@@ -55,13 +59,9 @@ impl Compiler<'_> {
         let clause = |clause: &ast::Clause| {
             let conditions =
                 clause.conditions.iter().map(|condition| self.condition(condition)).collect::<Result<_>>()?;
-            let site = self.site(clause.iterable.span);
-            Ok(Clause {
-                target: self.target(&clause.target)?,
-                iterable: self.operand(&clause.iterable)?,
-                conditions,
-                site,
-            })
+            let target = self.target(&clause.target)?;
+            let iterable = self.operand(&clause.iterable)?;
+            Ok(Clause { target, iterable, conditions, site: self.site(clause.iterable.span) })
         };
         let slots = comprehension.slots.start as usize..comprehension.slots.end as usize;
         let clauses = comprehension.clauses.iter().map(clause).collect::<Result<_>>()?;

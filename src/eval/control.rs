@@ -1,16 +1,26 @@
-//! `if`, `while` and `for`.
+//! `if`, `while` and `for`. Each is `RESUMABLE` in a generator, where it may have to go on from a `yield` inside it.
 
 use super::statement::{resumed, resumed_at, run_part};
 use super::{Compiler, Locate, node};
-use crate::runtime::{Flow, Node, Result, Resume};
+use crate::runtime::{Eval, Flow, Frame, Node, Result, Resume};
 use crate::syntax::ast::{Block, Expr, Stmt};
 
+// The parts of a loop, by which a generator knows where to resume.
 const BODY: usize = 0;
 const OTHERWISE: usize = 1;
 
+/// Runs the `else` block, if there is one, as part number `number`.
+#[inline(always)]
+fn run_else<const RESUMABLE: bool>(frame: &mut Frame, block: Option<&Node<Flow>>, number: usize) -> Eval<Flow> {
+    match block {
+        Some(block) => run_part::<RESUMABLE>(frame, block, number),
+        None => Ok(Flow::Next),
+    }
+}
+
 impl Compiler<'_> {
     fn optional_block(&self, block: &[Stmt]) -> Result<Option<Node<Flow>>> {
-        (!block.is_empty()).then(|| self.block(block)).transpose()
+        if block.is_empty() { Ok(None) } else { self.block(block).map(Some) }
     }
 
     pub(super) fn branches<const RESUMABLE: bool>(
@@ -22,15 +32,17 @@ impl Compiler<'_> {
         let branches = branches.iter().map(branch).collect::<Result<Box<[_]>>>()?;
         let otherwise = self.optional_block(otherwise)?;
         node(move |frame| {
-            let taken = resumed_at::<RESUMABLE>(frame);
+            let paused_in = resumed_at::<RESUMABLE>(frame);
             for (number, (test, body)) in branches.iter().enumerate() {
-                if taken.map_or_else(|| test(frame), |taken| Ok(taken == number))? {
+                let is_taken = match paused_in {
+                    Some(part) => part == number,
+                    None => test(frame)?,
+                };
+                if is_taken {
                     return run_part::<RESUMABLE>(frame, body, number);
                 }
             }
-            otherwise
-                .as_ref()
-                .map_or(Ok(Flow::Next), |otherwise| run_part::<RESUMABLE>(frame, otherwise, branches.len()))
+            run_else::<RESUMABLE>(frame, otherwise.as_ref(), branches.len())
         })
     }
 
@@ -45,15 +57,21 @@ impl Compiler<'_> {
         let body = self.block(body)?;
         let otherwise = self.optional_block(otherwise)?;
         node(move |frame| {
-            let mut part = resumed_at::<RESUMABLE>(frame);
-            while part.take().map_or_else(|| test(frame), |part| Ok(part == BODY))? {
+            let mut paused_in = resumed_at::<RESUMABLE>(frame);
+            loop {
+                let runs_body = match paused_in.take() {
+                    Some(part) => part == BODY,
+                    None => test(frame)?,
+                };
+                if !runs_body {
+                    return run_else::<RESUMABLE>(frame, otherwise.as_ref(), OTHERWISE);
+                }
                 match run_part::<RESUMABLE>(frame, &body, BODY)? {
                     Flow::Next | Flow::Continue => frame.vm.budget.step().at(frame.vm, &site)?,
                     Flow::Break => return Ok(Flow::Next),
                     flow => return Ok(flow),
                 }
             }
-            otherwise.as_ref().map_or(Ok(Flow::Next), |otherwise| run_part::<RESUMABLE>(frame, otherwise, OTHERWISE))
         })
     }
 
@@ -74,11 +92,13 @@ impl Compiler<'_> {
             let (iter, mut is_mid_body) = match resumed::<RESUMABLE>(frame) {
                 None => (Some(vm.iterate(&iterable.eval(frame)?).at(vm, &site)?), false),
                 Some(Resume::Loop(iter)) => (Some(iter), true),
+                // It paused in the `else` block.
                 Some(_) => (None, false),
             };
             if let Some(mut iter) = iter {
                 loop {
-                    if !(RESUMABLE && std::mem::take(&mut is_mid_body)) {
+                    let has_item = RESUMABLE && std::mem::take(&mut is_mid_body);
+                    if !has_item {
                         let Some(item) = iter.next(vm).at(vm, &site)? else { break };
                         target.assign(frame, item)?;
                     }
@@ -90,7 +110,7 @@ impl Compiler<'_> {
                     }
                 }
             }
-            otherwise.as_ref().map_or(Ok(Flow::Next), |otherwise| run_part::<RESUMABLE>(frame, otherwise, OTHERWISE))
+            run_else::<RESUMABLE>(frame, otherwise.as_ref(), OTHERWISE)
         })
     }
 }

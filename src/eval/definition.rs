@@ -10,7 +10,8 @@ use super::operator::Laziness;
 use super::{Compiler, Generator, Instrument, Locate, Unit, make_cells, node};
 use crate::budget::{bail, ensure};
 use crate::runtime::{
-    Class, ClassHeader, ClassRef, Code, Dict, Flow, Function, Node, Parameters, Result, Routine, Str, Value, Vm, types,
+    Class, ClassHeader, ClassRef, Code, Dict, Eval, Flow, Function, Node, Parameters, Result, Routine, Str, Value, Vm,
+    types,
 };
 use crate::syntax::ast::{self, Expr, ExprKind, FunctionKind, Name, Role, Stmt, StmtKind};
 use crate::syntax::{Source, Span};
@@ -39,7 +40,7 @@ impl Compiler<'_> {
             let defaults = defaults
                 .iter()
                 .map(|default| default.as_ref().map_or(Ok(Value::Unbound), |default| default.eval(frame)));
-            let defaults = defaults.collect::<std::result::Result<_, _>>()?;
+            let defaults = defaults.collect::<Eval<_>>()?;
             let capture = |&(outer, inner): &(u32, u32)| match &frame.slots[outer as usize] {
                 Value::Cell(cell) => Some((inner as usize, Rc::clone(cell))),
                 _ => None,
@@ -51,6 +52,7 @@ impl Compiler<'_> {
 
     fn code(&self, function: &Arc<ast::Function>) -> Result<Rc<Code>> {
         let declared = &function.parameters;
+        let is_all_positional = declared.all().count() == declared.positional;
         let tree = Arc::clone(function);
         let unit = Rc::clone(self.unit);
         let source = Arc::clone(&self.routine.source);
@@ -58,7 +60,7 @@ impl Compiler<'_> {
             name: self.vm.intern(&function.name)?,
             qualified_name: self.vm.intern(&function.qualified_name)?,
             module: self.unit.module.name.clone(),
-            doc: ast::docstring(&function.body).map_or(Ok(Value::None), |doc| self.vm.str(&**doc))?,
+            doc: self.doc(&function.body)?,
             parameters: Parameters {
                 names: declared.names.iter().map(|name| Box::from(&**name)).collect(),
                 positional_only: declared.positional_only,
@@ -67,10 +69,18 @@ impl Compiler<'_> {
                 has_keywords: declared.keywords.is_some(),
             },
             slot_count: function.scope.slots.len(),
-            exact_arity: (declared.all().count() == declared.positional).then_some(declared.positional),
+            exact_arity: is_all_positional.then_some(declared.positional),
             compile: Box::new(move |vm| compile_body(vm, &tree, &unit, &source)),
             body: OnceCell::new(),
         }))
+    }
+
+    /// The `__doc__` of a function or a class.
+    fn doc(&self, body: &[Stmt]) -> Result<Value> {
+        match ast::docstring(body) {
+            Some(doc) => self.vm.str(&**doc),
+            None => Ok(Value::None),
+        }
     }
 
     /// The first iterable is evaluated at once, and the rest when the generator runs.
@@ -87,10 +97,13 @@ impl Compiler<'_> {
             let vm = frame.vm;
             let iterable = iterable.eval(frame)?;
             let function = function(frame)?;
-            vm.iterate(&iterable).and_then(|iter| vm.call(&function, &[iter.into_value(vm)?])).at(vm, &site)
+            let iter = vm.iterate(&iterable).at(vm, &site)?;
+            let iterator = iter.into_value(vm).at(vm, &site)?;
+            vm.call(&function, &[iterator]).at(vm, &site)
         })
     }
 
+    /// The statement that passes a function or a class through its decorators, and binds `name` to the result.
     pub fn decorated(&self, name: &Name, decorators: &[Expr], definition: Node<Value>) -> Result<Node<Flow>> {
         let storage = self.storage(name)?;
         let decorators = decorators
@@ -101,7 +114,7 @@ impl Compiler<'_> {
             let vm = frame.vm;
             // Decorators are evaluated from the top down, before the definition, and applied from the bottom up.
             let evaluated = decorators.iter().map(|(decorator, site)| Ok((decorator.eval(frame)?, site)));
-            let evaluated = evaluated.collect::<std::result::Result<Vec<_>, _>>()?;
+            let evaluated = evaluated.collect::<Eval<Vec<_>>>()?;
             let mut value = definition(frame)?;
             for (decorator, site) in evaluated.iter().rev() {
                 value = vm.call(decorator, &[value]).at(vm, site)?;
@@ -124,33 +137,28 @@ impl Compiler<'_> {
             let mut keywords = SmallVec::new();
             bases.eval(frame, false, &mut positional, &mut keywords)?;
             let body = body(frame)?;
-            let define = || -> Result<Value> {
-                let metaclass = metaclass(&keywords)?;
-                let base = single_base(vm, &positional)?;
-                let [Value::Dict(attributes), Value::Cell(cell)] = &vm.collect(&vm.call(&body, &[])?)?[..] else {
-                    bail!(Runtime, "a class body gave no attributes")
-                };
-                let Some(Value::Str(qualified_name)) = attributes.remove(vm, &vm.str(QUALIFIED_NAME)?)? else {
-                    bail!(Type, "a class's {QUALIFIED_NAME} must be a string")
-                };
-                let header = ClassHeader { name: name.clone(), qualified_name, base, metaclass, is_library };
-                let class = Class::new(vm, header, attributes.copy()?)?;
-                cell.set(Value::Class(Rc::clone(&class)));
-                class.announce(vm).map(|()| Value::Class(class))
-            };
-            define().at(vm, &site)
+            define_class(vm, &name, &positional, &keywords, &body, is_library).at(vm, &site)
         })
     }
 
     fn function_body(&self, body: &[Stmt]) -> Result<Node<Value>> {
         let body = if ast::docstring(body).is_some() { &body[1..] } else { body };
-        let instrumented = self.instrument.map(|instrument| (instrument.body)(self, body)).transpose()?;
+        let instrumented = match self.instrument {
+            Some(instrument) => Some((instrument.body)(self, body)?),
+            None => None,
+        };
         if self.scope.is_generator {
-            let body = Rc::new(instrumented.map_or_else(|| self.block(body), Ok)?);
+            let body = Rc::new(match instrumented {
+                Some(body) => body,
+                None => self.block(body)?,
+            });
             return node(move |frame| Generator::start(frame, &body).map_err(|error| frame.vm.raise(error)));
         }
         if let Some(body) = instrumented {
-            return node(move |frame| body(frame).map(|_| std::mem::take(&mut frame.result)));
+            return node(move |frame| {
+                body(frame)?;
+                Ok(std::mem::take(&mut frame.result))
+            });
         }
         // A final `return` gives its value directly, without a trip through the frame.
         let (before, last) = match body.split_last() {
@@ -166,35 +174,50 @@ impl Compiler<'_> {
         })
     }
 
-    fn class_body(&self, class: &ast::Function) -> Result<Node<Value>> {
+    /// The attributes that a class has before its body runs. An annotation is kept as its source text.
+    fn class_presets(&self, class: &ast::Function) -> Result<Dict> {
         let vm = self.vm;
-        let body = &class.body;
         let preset = Dict::new(vm)?;
         preset.insert_text(vm, "__module__", Value::Str(self.unit.module.name.clone()))?;
         preset.insert_text(vm, QUALIFIED_NAME, vm.str(&*class.qualified_name)?)?;
-        preset.insert_text(vm, "__doc__", ast::docstring(body).map_or(Ok(Value::None), |doc| vm.str(&**doc))?)?;
+        preset.insert_text(vm, "__doc__", self.doc(&class.body)?)?;
         let annotations = Dict::new(vm)?;
-        for statement in body {
-            if let StmtKind::Annotated { target: Expr { kind: ExprKind::Name(name), .. }, annotation, .. } =
-                &statement.kind
+        for statement in &class.body {
+            if let StmtKind::Annotated { target, annotation, .. } = &statement.kind
+                && let ExprKind::Name(name) = &target.kind
             {
-                annotations.insert_text(vm, &name.text, vm.str(&self.routine.source.text()[annotation.range()])?)?;
+                let text = &self.routine.source.text()[annotation.range()];
+                annotations.insert_text(vm, &name.text, vm.str(text)?)?;
             }
         }
         if annotations.len() > 0 {
             preset.insert_text(vm, "__annotations__", annotations.into())?;
         }
-        let named_slots = self.scope.slots.iter().enumerate().filter(|(_, slot)| slot.role == Role::Attribute);
-        let names =
-            named_slots.map(|(number, slot)| Ok((number, vm.intern(&slot.name)?))).collect::<Result<Box<[_]>>>()?;
-        let body = self.block(body)?;
-        // The `None` that stands for a missing docstring is the class's, and no variable of the body.
-        let first_values: Box<[_]> = names
-            .iter()
-            .filter_map(|(slot, name)| Some((*slot, preset.get_text(name).filter(|value| !value.is_none())?)))
-            .collect();
+        Ok(preset)
+    }
+
+    fn class_body(&self, class: &ast::Function) -> Result<Node<Value>> {
+        let preset = self.class_presets(class)?;
+        let mut names = Vec::new();
+        for (number, slot) in self.scope.slots.iter().enumerate() {
+            if slot.role == Role::Attribute {
+                names.push((number, self.vm.intern(&slot.name)?));
+            }
+        }
+        let body = self.block(&class.body)?;
+        let mut first_values = Vec::new();
+        for (slot, name) in &names {
+            // The `None` that stands for a missing docstring is the class's, and no variable of the body.
+            if let Some(value) = preset.get_text(name)
+                && !value.is_none()
+            {
+                first_values.push((*slot, value));
+            }
+        }
         node(move |frame| {
-            first_values.iter().for_each(|(slot, value)| frame.slots[*slot].set(value.clone()));
+            for (slot, value) in &first_values {
+                frame.slots[*slot].set(value.clone());
+            }
             body(frame)?;
             let vm = frame.vm;
             let slots = &*frame.slots;
@@ -208,6 +231,31 @@ impl Compiler<'_> {
             gather().map_err(|error| vm.raise(error))
         })
     }
+}
+
+/// Runs a class's `body`, and makes the class of what that leaves.
+fn define_class(
+    vm: &Vm,
+    name: &Str,
+    bases: &[Value],
+    keywords: &[(Str, Value)],
+    body: &Value,
+    is_library: bool,
+) -> Result<Value> {
+    let metaclass = metaclass(keywords)?;
+    let base = single_base(vm, bases)?;
+    let returned = vm.collect(&vm.call(body, &[])?)?;
+    let [Value::Dict(attributes), Value::Cell(class_cell)] = &returned[..] else {
+        bail!(Runtime, "a class body gave no attributes")
+    };
+    let Some(Value::Str(qualified_name)) = attributes.remove(vm, &vm.str(QUALIFIED_NAME)?)? else {
+        bail!(Type, "a class's {QUALIFIED_NAME} must be a string")
+    };
+    let header = ClassHeader { name: name.clone(), qualified_name, base, metaclass, is_library };
+    let class = Class::new(vm, header, attributes.copy()?)?;
+    class_cell.set(Value::Class(Rc::clone(&class)));
+    class.announce(vm)?;
+    Ok(Value::Class(class))
 }
 
 /// Only the library can derive from `type`, so any such class is one of its metaclasses.
@@ -232,7 +280,10 @@ fn single_base(vm: &Vm, written: &[Value]) -> Result<ClassRef> {
             Value::Instance(_) => vm.call_special(base, "__mro_entries__", &[vm.tuple(written)?])?,
             _ => None,
         };
-        bases.extend(entries.map_or_else(|| Ok(vec![base.clone()]), |entries| vm.collect(&entries))?);
+        match entries {
+            Some(entries) => bases.extend(vm.collect(&entries)?),
+            None => bases.push(base.clone()),
+        }
     }
     ensure!(
         bases.len() <= 1,
@@ -240,9 +291,13 @@ fn single_base(vm: &Vm, written: &[Value]) -> Result<ClassRef> {
         "multiple inheritance is not supported; keep one base, and hold the others in attributes"
     );
     let Some(base) = bases.first() else { return Ok(ClassRef::Native(&types::OBJECT)) };
-    ClassRef::from_value(base).map_or_else(|| bail!(Type, "a base must be a class, not '{}'", base.type_name()), Ok)
+    match ClassRef::from_value(base) {
+        Some(class) => Ok(class),
+        None => bail!(Type, "a base must be a class, not '{}'", base.type_name()),
+    }
 }
 
+/// The node that a call runs, on a frame whose parameters and captures are in their slots.
 fn compile_body(vm: &Vm, function: &ast::Function, unit: &Rc<Unit>, source: &Arc<Source>) -> Result<Node<Value>> {
     let routine = Routine {
         source: Arc::clone(source),

@@ -15,6 +15,7 @@ use crate::runtime::{
 use crate::syntax::Span;
 use crate::syntax::ast::{self, Expr, Stmt};
 
+// The parts of a `try`, by which a generator knows where to resume.
 const BODY: usize = 0;
 const OTHERWISE: usize = 1;
 
@@ -23,7 +24,11 @@ pub fn admit_ctrl_c(vm: &Vm, error: Error) -> Error {
     if error.stop() != Some(Stop::Interrupted) || !vm.budget.catch_interrupt() {
         return error;
     }
-    error.trace().iter().fold(Error::with_args(vm, &types::KEYBOARD_INTERRUPT, &[]), Error::at)
+    let mut interrupt = Error::with_args(vm, &types::KEYBOARD_INTERRUPT, &[]);
+    for site in error.trace() {
+        interrupt = interrupt.at(site);
+    }
+    interrupt
 }
 
 /// Runs the body of a `try` or a `with`, whose handlers a first Ctrl-C must reach.
@@ -46,35 +51,49 @@ fn while_handling<T>(vm: &Vm, error: &Error, work: impl FnOnce() -> T) -> T {
     result
 }
 
+fn is_exception_class(value: &Value) -> bool {
+    ClassRef::from_value(value).is_some_and(|class| class.root().is_subtype(&types::BASE_EXCEPTION))
+}
+
 /// The exception that `raise value` means: a class is called first.
 pub(super) fn to_exception(vm: &Vm, value: &Value) -> Result<Rc<Instance>> {
-    let is_exception_class =
-        ClassRef::from_value(value).is_some_and(|class| class.root().is_subtype(&types::BASE_EXCEPTION));
-    match if is_exception_class { vm.call(value, &[])? } else { value.clone() } {
+    let exception = if is_exception_class(value) { vm.call(value, &[])? } else { value.clone() };
+    match exception {
         Value::Instance(instance) if instance.exception.is_some() => Ok(instance),
         _ => bail!(Type, "only an exception can be raised, not '{}'", value.type_name()),
     }
 }
 
+/// The error that `raise exception from cause` raises. The exception that is being handled becomes its context.
 fn thrown(vm: &Vm, exception: &Value, cause: Option<Value>) -> Result<Error> {
     let exception = to_exception(vm, exception)?;
-    let cause = cause.filter(|cause| !cause.is_none()).map(|cause| to_exception(vm, &cause)).transpose()?;
-    let context = vm.handling.borrow_mut().last_mut().map(|handled| handled.exception(vm)).transpose()?;
+    let cause = match cause {
+        None | Some(Value::None) => None,
+        Some(cause) => Some(to_exception(vm, &cause)?),
+    };
+    let context = match vm.handling.borrow_mut().last_mut() {
+        Some(handled) => Some(handled.exception(vm)?),
+        None => None,
+    };
     if let Some(state) = &exception.exception {
         let mut state = state.borrow_mut();
-        state.cause = cause.map_or(state.cause.clone(), Value::Instance);
-        state.context =
-            context.filter(|context| !Rc::ptr_eq(context, &exception)).map_or(state.context.clone(), Value::Instance);
+        if let Some(cause) = cause {
+            state.cause = Value::Instance(cause);
+        }
+        if let Some(context) = context
+            && !Rc::ptr_eq(&context, &exception)
+        {
+            state.context = Value::Instance(context);
+        }
     }
     Ok(Error::thrown(exception))
 }
 
+/// Whether `except classes` catches `error`.
 fn matches(vm: &Vm, error: &Error, classes: &Value) -> Result<bool> {
     let listed = if let Value::Tuple(classes) = classes { classes } else { std::slice::from_ref(classes) };
     for class in listed {
-        let is_exception =
-            ClassRef::from_value(class).is_some_and(|class| class.root().is_subtype(&types::BASE_EXCEPTION));
-        ensure!(is_exception, Type, "except needs an exception class, not '{}'", class.type_name());
+        ensure!(is_exception_class(class), Type, "except needs an exception class, not '{}'", class.type_name());
     }
     error.class().map_or(Ok(false), |class| class.is_among(vm, classes))
 }
@@ -90,21 +109,25 @@ impl Handler {
         match while_handling(frame.vm, &error, || (self.body)(frame)) {
             Ok(Flow::Yield) => frame.suspend(Resume::Handler(number, error)),
             outcome => {
-                self.name.iter().for_each(|name| name.store(frame, Value::Unbound));
+                // Python deletes the name of `except ... as name` when the handler ends.
+                if let Some(name) = &self.name {
+                    name.store(frame, Value::Unbound);
+                }
                 outcome
             }
         }
     }
 }
 
+/// Runs the first handler that catches `error`, or raises it again.
 fn handle(frame: &mut Frame, handlers: &[Handler], mut error: Error, site: &Site) -> Eval<Flow> {
     let vm = frame.vm;
     for (number, handler) in handlers.iter().enumerate() {
-        if handler
-            .classes
-            .as_ref()
-            .map_or(Ok(true), |classes| matches(vm, &error, &classes.eval(frame)?).at(vm, site))?
-        {
+        let is_caught = match &handler.classes {
+            Some(classes) => matches(vm, &error, &classes.eval(frame)?).at(vm, site)?,
+            None => true,
+        };
+        if is_caught {
             if let Some(name) = &handler.name {
                 name.store(frame, Value::Instance(error.exception(vm).at(vm, site)?));
             }
@@ -117,16 +140,23 @@ fn handle(frame: &mut Frame, handlers: &[Handler], mut error: Error, site: &Site
 /// Calls `__exit__`, and tells whether that swallowed `error`.
 fn exit(vm: &Vm, manager: &Value, error: Option<&mut Error>) -> Result<bool> {
     let Some(error) = error else {
-        return vm.call_special(manager, "__exit__", &[Value::None, Value::None, Value::None]).map(|_| false);
+        vm.call_special(manager, "__exit__", &[Value::None, Value::None, Value::None])?;
+        return Ok(false);
     };
     let exception = error.exception(vm)?;
     let args = [exception.class.clone().into(), Value::Instance(exception), Value::None];
-    ops::truth(vm, &while_handling(vm, error, || vm.call_special(manager, "__exit__", &args))?.unwrap_or_default())
+    let answer = while_handling(vm, error, || vm.call_special(manager, "__exit__", &args))?;
+    ops::truth(vm, &answer.unwrap_or_default())
 }
 
+/// Calls `__enter__`. As in Python, a manager with no `__exit__` is refused before that.
 fn enter(vm: &Vm, manager: &Value) -> Result<Value> {
-    let entered = vm.special(manager, "__exit__")?.and_then(|_| vm.call_special(manager, "__enter__", &[]).transpose());
-    entered.unwrap_or_else(|| bail!(Type, "a '{}' object cannot be used in a with statement", manager.type_name()))
+    if vm.special(manager, "__exit__")?.is_some()
+        && let Some(entered) = vm.call_special(manager, "__enter__", &[])?
+    {
+        return Ok(entered);
+    }
+    bail!(Type, "a '{}' object cannot be used in a with statement", manager.type_name())
 }
 
 impl Compiler<'_> {
@@ -135,11 +165,10 @@ impl Compiler<'_> {
         let Some(exception) = exception else {
             return node(move |frame| {
                 let handled = frame.vm.handling.borrow().last().cloned();
-                Err(frame.vm.raise(
-                    handled.unwrap_or_else(|| {
-                        Error::from(fault!(Runtime, "there is no exception to raise again")).at(&site)
-                    }),
-                ))
+                Err(match handled {
+                    Some(error) => frame.vm.raise(error),
+                    None => raise_at(frame.vm, fault!(Runtime, "there is no exception to raise again"), &site),
+                })
             });
         };
         let exception = self.operand(exception)?;
@@ -147,7 +176,9 @@ impl Compiler<'_> {
         node(move |frame| {
             let exception = exception.eval(frame)?;
             let cause = cause.as_ref().map(|cause| cause.eval(frame)).transpose()?;
-            Err(raise_at(frame.vm, thrown(frame.vm, &exception, cause).unwrap_or_else(|error| error), &site))
+            // A failure to make the exception is raised in its place.
+            let (Ok(error) | Err(error)) = thrown(frame.vm, &exception, cause);
+            Err(raise_at(frame.vm, error, &site))
         })
     }
 
@@ -160,11 +191,8 @@ impl Compiler<'_> {
     ) -> Result<Node<Flow>> {
         let handler = |handler: &ast::Handler| {
             let classes = handler.class.as_ref().map(|classes| self.operand(classes)).transpose()?;
-            Ok(Handler {
-                classes,
-                name: handler.name.as_ref().map(|name| self.storage(name)).transpose()?,
-                body: self.block(&handler.body)?,
-            })
+            let name = handler.name.as_ref().map(|name| self.storage(name)).transpose()?;
+            Ok(Handler { classes, name, body: self.block(&handler.body)? })
         };
         let handlers = handlers.iter().map(handler).collect::<Result<Box<[_]>>>()?;
         let body = self.block(body)?;
@@ -205,6 +233,7 @@ impl Compiler<'_> {
                     Ok(flow)
                 }
                 (Flow::Next, Err(error)) => Err(vm.raise(error)),
+                // A `return`, `break` or `continue` in `finally` overrides how the body ended, even by an exception.
                 (leaving, _) => Ok(leaving),
             }
         })
@@ -226,16 +255,14 @@ impl Compiler<'_> {
                     (manager, target.as_ref().map_or(Ok(()), |target| target.assign(frame, entered)))
                 }
             };
+            // A failure to assign to the target counts as the body's, so `__exit__` sees it.
             match bound.and_then(|()| guarded(frame, &body)) {
                 Ok(Flow::Yield) => frame.suspend(Resume::Holding(manager)),
                 Ok(flow) => exit(vm, &manager, None).map(|_| flow).at(vm, &site),
                 Err(raised) => {
                     let mut error = catch(vm, raised)?;
-                    if exit(vm, &manager, Some(&mut error)).at(vm, &site)? {
-                        Ok(Flow::Next)
-                    } else {
-                        Err(vm.raise(error))
-                    }
+                    let is_swallowed = exit(vm, &manager, Some(&mut error)).at(vm, &site)?;
+                    if is_swallowed { Ok(Flow::Next) } else { Err(vm.raise(error)) }
                 }
             }
         })

@@ -4,7 +4,7 @@ use num_complex::Complex64;
 
 use super::operator::{Laziness, Operand};
 use super::{Compiler, Locate, node};
-use crate::budget::{bail, ensure};
+use crate::budget::bail;
 use crate::ops::{self, AttributeCache};
 use crate::runtime::{Dict, Eval, Frame, Node, Result, Set, Site, Str, Value, Vm};
 use crate::syntax::ast::{Expr, ExprKind, Literal, Piece};
@@ -12,6 +12,7 @@ use crate::syntax::operator::UnaryOp;
 
 /// The items of a display, where `*items` stands for many.
 pub(super) struct Items {
+    /// Each with whether it is starred.
     items: Box<[(Operand, bool)]>,
     site: Site,
 }
@@ -55,9 +56,8 @@ impl Compiler<'_> {
             },
             ExprKind::Slice(parts) => {
                 let mut values = <[Value; 3]>::default();
-                for (value, part) in
-                    values.iter_mut().zip(&**parts).filter_map(|(value, part)| Some((value, part.as_ref()?)))
-                {
+                for (value, part) in values.iter_mut().zip(&**parts) {
+                    let Some(part) = part else { continue };
                     let Some(constant) = self.constant(part)? else { return Ok(None) };
                     *value = constant;
                 }
@@ -68,9 +68,13 @@ impl Compiler<'_> {
     }
 
     pub fn expression(&self, expr: &Expr) -> Result<Node<Value>> {
-        self.instrument.map_or_else(|| self.plain_expression(expr), |instrument| (instrument.expression)(self, expr))
+        match self.instrument {
+            Some(instrument) => (instrument.expression)(self, expr),
+            None => self.plain_expression(expr),
+        }
     }
 
+    /// The evaluator's own node for an expression. Its parts still go through the instrument.
     pub fn plain_expression(&self, expr: &Expr) -> Result<Node<Value>> {
         if let Some(value) = self.constant(expr)? {
             return node(move |_| Ok(value.copy()));
@@ -82,9 +86,7 @@ impl Compiler<'_> {
         let site = self.site(expr.span);
         match &expr.kind {
             ExprKind::Name(name) => self.load(name),
-
             ExprKind::Compare(first, rest) => self.comparisons(first, rest, span),
-
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, span),
             ExprKind::Generator(function, iterable) => self.generator_expression(function, iterable, span),
             ExprKind::Listing(listing, callee) => self.listing(*listing, callee, site),
@@ -105,7 +107,11 @@ impl Compiler<'_> {
             ExprKind::Walrus(name, value) => {
                 let storage = self.storage(name)?;
                 let value = self.expression(value)?;
-                node(move |frame| value(frame).inspect(|value| storage.store(frame, value.copy())))
+                node(move |frame| {
+                    let value = value(frame)?;
+                    storage.store(frame, value.copy());
+                    Ok(value)
+                })
             }
             ExprKind::FString(pieces) => {
                 let pieces = self.template(pieces)?;
@@ -124,9 +130,11 @@ impl Compiler<'_> {
                 node(move |frame| {
                     let vm = frame.vm;
                     let values = items.eval(frame)?;
-                    let filled = Set::new(vm, false)
-                        .and_then(|set| values.into_iter().try_for_each(|value| set.add(vm, value)).map(|()| set));
-                    filled.map(Value::from).at(vm, &items.site)
+                    let set = Set::new(vm, false).at(vm, &items.site)?;
+                    for value in values {
+                        set.add(vm, value).at(vm, &items.site)?;
+                    }
+                    Ok(set.into())
                 })
             }
             ExprKind::Attribute(owner, name, name_span) => {
@@ -134,8 +142,9 @@ impl Compiler<'_> {
                 let cache = AttributeCache::new(self.vm.intern(name)?);
                 let site = self.site(*name_span);
                 node(move |frame| {
-                    owner.lend(frame, |vm, owner| {
-                        cache.own(vm, owner).map_or_else(|| cache.get_inherited(vm, owner).at(vm, &site), Ok)
+                    owner.lend(frame, |vm, owner| match cache.own(vm, owner) {
+                        Some(value) => Ok(value),
+                        None => cache.get_inherited(vm, owner).at(vm, &site),
                     })
                 })
             }
@@ -144,8 +153,10 @@ impl Compiler<'_> {
                 node(move |frame| item.get(frame))
             }
             ExprKind::Slice(parts) => {
-                let part = |at: usize| self.optional(parts[at].as_ref());
-                let [start, stop, step] = [part(0)?, part(1)?, part(2)?];
+                let [start, stop, step] = &**parts;
+                let start = self.optional(start.as_ref())?;
+                let stop = self.optional(stop.as_ref())?;
+                let step = self.optional(step.as_ref())?;
                 node(move |frame| {
                     frame.vm.slice([start.eval(frame)?, stop.eval(frame)?, step.eval(frame)?]).at(frame.vm, &site)
                 })
@@ -209,11 +220,13 @@ impl Compiler<'_> {
         };
         let pieces = pieces.iter().map(piece).collect::<Result<Box<[_]>>>()?;
         node(move |frame| {
-            pieces.iter().try_fold(String::new(), |mut text, piece| {
+            let mut text = String::new();
+            for piece in &pieces {
                 let piece = piece(frame)?;
                 frame.vm.budget.reserve_text(&mut text, piece.len()).map_err(|fault| frame.vm.raise(fault.into()))?;
-                Ok(text + &piece)
-            })
+                text.push_str(&piece);
+            }
+            Ok(text)
         })
     }
 
@@ -246,7 +259,9 @@ pub fn for_each_entry(vm: &Vm, mapping: &Value, mut visit: impl FnMut(Value, Val
     if let Value::Dict(dict) = mapping {
         return dict.entries().try_for_each(|(key, value)| visit(key, value));
     }
-    let keys = ops::try_attribute(vm, mapping, &Str::new(vm, "keys")?)?;
-    ensure!(keys.is_some(), Type, "** needs a mapping, not '{}'", mapping.type_name());
-    vm.for_each(&vm.call(&keys.unwrap_or_default(), &[])?, |key| visit(key.clone(), ops::get_item(vm, mapping, &key)?))
+    let Some(keys_method) = ops::try_attribute(vm, mapping, &Str::new(vm, "keys")?)? else {
+        bail!(Type, "** needs a mapping, not '{}'", mapping.type_name())
+    };
+    let keys = vm.call(&keys_method, &[])?;
+    vm.for_each(&keys, |key| visit(key.clone(), ops::get_item(vm, mapping, &key)?))
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::exception::to_exception;
 use super::target::assign_all;
-use super::{Compiler, Locate, node, raise_at};
+use super::{Compiler, Locate, node};
 use crate::budget::{Charge, Holder, Tracer, bail, fault};
 use crate::runtime::{Error, Flow, Frame, Native, Node, Result, Resume, Suspension, Value, Vm, types};
 use crate::syntax::Span;
@@ -23,6 +23,7 @@ struct State {
     _charge: Charge,
 }
 
+/// How far a resumed generator got.
 pub enum Outcome {
     Yielded(Value),
     Returned(Value),
@@ -41,6 +42,7 @@ impl Generator {
     pub fn resume(&self, vm: &Vm, sent: Result<Value>) -> Result<Outcome> {
         let mut guard = self.state.try_borrow_mut().map_err(|_| fault!(Value, "this generator is already running"))?;
         let Some(state) = guard.as_mut() else { return sent.map(|_| Outcome::Returned(Value::None)) };
+        // A `yield` always leaves an entry, so only a generator that has not run has none.
         let has_started = !state.suspension.stack.is_empty();
         let result = match sent {
             Ok(value) if !has_started && !value.is_none() => {
@@ -65,6 +67,7 @@ impl Generator {
         *guard = None;
         match flow.map_err(|raised| vm.catch(raised)) {
             Ok(flow) => Ok(Outcome::Returned(if flow == Flow::Return { result } else { Value::None })),
+            // As in Python: it would otherwise pass for the end of the items.
             Err(error) if error.is(&types::STOP_ITERATION) => bail!(Runtime, "generator raised StopIteration"),
             Err(error) => Err(error),
         }
@@ -102,7 +105,10 @@ impl Native for Generator {
 
 /// Passes what a generator received on to the iterator of its `yield from`.
 fn delegate(vm: &Vm, iterator: &Value, sent: Result<Value>) -> Result<Outcome> {
-    let is_closing = sent.as_ref().err().filter(|error| error.is(&types::GENERATOR_EXIT)).cloned();
+    let closing = match &sent {
+        Err(error) if error.is(&types::GENERATOR_EXIT) => Some(error.clone()),
+        _ => None,
+    };
     let outcome = match iterator.downcast::<Generator>() {
         Some(generator) => generator.resume(vm, sent)?,
         None if sent?.is_none() => {
@@ -110,13 +116,21 @@ fn delegate(vm: &Vm, iterator: &Value, sent: Result<Value>) -> Result<Outcome> {
         }
         None => bail!(Attribute, "'{}' object has no attribute 'send'", iterator.type_name()),
     };
-    is_closing.map_or(Ok(outcome), Err)
+    // A generator that is being closed is closed, whatever the inner one made of it.
+    match closing {
+        Some(error) => Err(error),
+        None => Ok(outcome),
+    }
 }
 
 /// What the generator was resumed with.
 fn received(frame: &mut Frame) -> Result<Value> {
     let thrown = frame.suspension.as_mut().and_then(|suspension| suspension.thrown.take());
-    thrown.map_or(Ok(std::mem::take(&mut frame.result)), Err)
+    let sent = std::mem::take(&mut frame.result);
+    match thrown {
+        Some(error) => Err(error),
+        None => Ok(sent),
+    }
 }
 
 impl Compiler<'_> {
@@ -131,23 +145,23 @@ impl Compiler<'_> {
         let value = self.optional(value)?;
         let site = self.site(span);
         if !delegates {
-            return node(move |frame| match frame.resumed().map(|_| received(frame)) {
-                Some(Ok(sent)) => assign_all(&targets, frame, sent),
-                Some(Err(error)) => Err(raise_at(frame.vm, error, &site)),
-                None => {
+            return node(move |frame| {
+                if frame.resumed().is_none() {
                     frame.result = value.eval(frame)?;
-                    frame.suspend(Resume::At(0))
+                    return frame.suspend(Resume::At(0));
                 }
+                let sent = received(frame).at(frame.vm, &site)?;
+                assign_all(&targets, frame, sent)
             });
         }
         node(move |frame| {
             let vm = frame.vm;
             let (iterator, sent) = match frame.resumed() {
                 Some(Resume::Holding(iterator)) => (iterator, received(frame)),
-                _ => (
-                    vm.iterate(&value.eval(frame)?).and_then(|iter| iter.into_value(vm)).at(vm, &site)?,
-                    Ok(Value::None),
-                ),
+                _ => {
+                    let iter = vm.iterate(&value.eval(frame)?).at(vm, &site)?;
+                    (iter.into_value(vm).at(vm, &site)?, Ok(Value::None))
+                }
             };
             match delegate(vm, &iterator, sent).at(vm, &site)? {
                 Outcome::Returned(result) => assign_all(&targets, frame, result),

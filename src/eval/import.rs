@@ -71,7 +71,12 @@ fn absolute(vm: &Vm, module: &Module, level: usize, path: &str) -> Result<String
     let Some(last) = parts.len().checked_sub(level) else {
         bail!(Import, "this relative import has no package to start from")
     };
-    Ok(parts[..=last].iter().copied().chain(Some(path).filter(|path| !path.is_empty())).collect::<Vec<_>>().join("."))
+    // One dot is the package itself, and each further one is a package above it.
+    let mut absolute = parts[..=last].to_vec();
+    if !path.is_empty() {
+        absolute.push(path);
+    }
+    Ok(absolute.join("."))
 }
 
 fn attribute_or_submodule(vm: &Vm, module: &Module, name: &str, importer: Importer) -> Result<Value> {
@@ -89,10 +94,15 @@ fn attribute_or_submodule(vm: &Vm, module: &Module, name: &str, importer: Import
     }
 }
 
+/// `from module import *`.
 fn copy_public_names(vm: &Vm, from: &Module, to: &Unit) -> Result<()> {
     let names = match from.get(vm, "__all__")? {
         Some(listed) => vm.collect(&listed)?.iter().filter_map(|name| name.as_str().map(str::to_owned)).collect(),
         None => from.names(vm).into_iter().filter(|name| !name.starts_with('_')).collect::<Vec<_>>(),
     };
-    names.iter().try_for_each(|name| to.module.set(vm, name, attribute_or_submodule(vm, from, name, to.importer())?))
+    for name in &names {
+        let value = attribute_or_submodule(vm, from, name, to.importer())?;
+        to.module.set(vm, name, value)?;
+    }
+    Ok(())
 }

@@ -33,6 +33,7 @@ macro_rules! with_keys {
         let mut values = std::mem::ManuallyDrop::new($values);
         let $keys = &values[..];
         let result = $body;
+        // Keys are mostly numbers, and this spares a call to drop each. `$body` must not return early.
         values.iter_mut().for_each(|value| value.set(Value::None));
         result
     }};
@@ -48,6 +49,7 @@ impl Item {
         }
     }
 
+    /// The owner itself, given what [`Self::owner`] returned.
     #[inline(always)]
     fn resolve<'a>(&self, frame: &'a Frame, owner: &'a Value) -> &'a Value {
         if let Operand::Local(slot, _) = self.owner { &frame.slots[slot] } else { owner }
@@ -96,7 +98,10 @@ impl Item {
             (Value::Tuple(tuple), &[Value::Int(index @ 0..)]) => tuple.get(index as usize).map(Value::copy),
             _ => None,
         };
-        quick.map_or_else(|| self.read_any(vm, owner, keys), Ok)
+        match quick {
+            Some(item) => Ok(item),
+            None => self.read_any(vm, owner, keys),
+        }
     }
 
     #[inline(never)]

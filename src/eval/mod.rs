@@ -60,7 +60,8 @@ pub fn compile(source: Arc<Source>) -> Result<Program> {
 
 /// About how much memory the tree and the closures of `source` take.
 pub fn compiled_bytes(source: &Source) -> usize {
-    source.text().len().saturating_mul(64)
+    const BYTES_PER_SOURCE_BYTE: usize = 64;
+    source.text().len().saturating_mul(BYTES_PER_SOURCE_BYTE)
 }
 
 /// Runs a file in its module. The result is the value of a final expression, or `None`.
@@ -78,7 +79,13 @@ pub fn run(vm: &Vm, program: &Program, unit: Unit) -> Result<Value> {
     let body = compiler.block(body)?;
     let mut slots = vec![Value::Unbound; program.scope.slots.len()];
     let mut frame = Frame::new(vm, &mut slots);
-    let result = vm.nested(|| body(&mut frame).and_then(|_| last.map_or(Ok(Value::None), |last| last(&mut frame))));
+    let result = vm.nested(|| {
+        body(&mut frame)?;
+        match last {
+            Some(last) => last(&mut frame),
+            None => Ok(Value::None),
+        }
+    });
     result.map_err(|raised| vm.catch(raised))
 }
 
@@ -105,12 +112,13 @@ impl Compiler<'_> {
 /// Moves the value of each of `slots` into a new cell.
 pub fn make_cells(frame: &mut Frame, slots: &[usize]) -> Result<()> {
     for &slot in slots {
-        frame.slots[slot] =
-            Value::Cell(Variable::new(frame.vm, std::mem::replace(&mut frame.slots[slot], Value::Unbound))?);
+        let value = std::mem::replace(&mut frame.slots[slot], Value::Unbound);
+        frame.slots[slot] = Value::Cell(Variable::new(frame.vm, value)?);
     }
     Ok(())
 }
 
+/// Boxes a closure. It cannot fail: the `Result` lets a compiling function end with it.
 pub fn node<T>(run: impl Fn(&mut Frame) -> Eval<T> + 'static) -> Result<Node<T>> {
     Ok(Box::new(run))
 }

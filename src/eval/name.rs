@@ -8,6 +8,9 @@ use crate::budget::fault;
 use crate::runtime::{Dict, Eval, Frame, Function, Node, Raised, Result, Site, Value, Variable, Vm};
 use crate::syntax::ast::{Binding, Expr, Listing, Name, Role, Text};
 
+/// Only a short list of locals is worth keeping for "did you mean".
+const MOST_SUGGESTED_LOCALS: usize = 32;
+
 /// Where a name's value is kept.
 pub enum Storage {
     Slot(usize),
@@ -96,8 +99,8 @@ impl Compiler<'_> {
     /// The slot of a local that needs no cell and that no expression changes, so it can be read in place.
     pub(super) fn plain_slot(&self, name: &Name) -> Option<usize> {
         match (name.binding, self.role(name)) {
-            (Binding::Slot(slot), Some(Role::Plain)) => {
-                Some(slot as usize).filter(|&slot| !self.scope.slots[slot].is_walrus_target)
+            (Binding::Slot(slot), Some(Role::Plain)) if !self.scope.slots[slot as usize].is_walrus_target => {
+                Some(slot as usize)
             }
             _ => None,
         }
@@ -112,7 +115,8 @@ impl Compiler<'_> {
         if self.role(name) == Some(Role::Attribute) {
             let global = self.load_global(name)?;
             return node(move |frame| {
-                Some(storage.load(frame)).filter(|value| !value.is_unbound()).map_or_else(|| global(frame), Ok)
+                let value = storage.load(frame);
+                if value.is_unbound() { global(frame) } else { Ok(value) }
             });
         }
         if name.binding == Binding::Global {
@@ -123,6 +127,7 @@ impl Compiler<'_> {
             if let Value::Unbound = value { Err(unbound.raise(frame.vm)) } else { Ok(value) }
         };
         match storage {
+            // With the variant spelt out, `load` needs no test of it.
             Storage::Cell(slot) => node(move |frame| checked(frame, Storage::Cell(slot).load(frame))),
             _ => node(move |frame| checked(frame, storage.load(frame))),
         }
@@ -145,6 +150,7 @@ impl Compiler<'_> {
         node(move |frame| {
             let vm = frame.vm;
             let callee = callee(frame)?;
+            // The script may have given the name another meaning.
             if !matches!(callee, Value::Builtin(builtin) if builtin.path() == listing.name()) {
                 return vm.call(&callee, &[]).at(vm, &site);
             }
@@ -168,8 +174,7 @@ impl Compiler<'_> {
 
     fn load_global(&self, name: &Name) -> Result<Node<Value>> {
         let variable = self.unit.module.variable(self.vm, &name.text)?;
-        // Only a short list of locals is worth keeping for "did you mean".
-        let locals = self.scope.slots.iter().take(32).map(|slot| slot.name.clone()).collect();
+        let locals = self.scope.slots.iter().take(MOST_SUGGESTED_LOCALS).map(|slot| slot.name.clone()).collect();
         let fallback = Fallback {
             name: name.text.clone(),
             unit: Rc::clone(self.unit),
@@ -178,7 +183,10 @@ impl Compiler<'_> {
             found: OnceCell::new(),
         };
         node(move |frame| match variable.get() {
-            Value::Unbound => fallback.found.get().map_or_else(|| fallback.find(frame.vm), |found| Ok(found.clone())),
+            Value::Unbound => match fallback.found.get() {
+                Some(found) => Ok(found.clone()),
+                None => fallback.find(frame.vm),
+            },
             value => Ok(value),
         })
     }
@@ -190,6 +198,7 @@ struct Fallback {
     unit: Rc<Unit>,
     locals: Box<[Text]>,
     site: Site,
+    /// Kept here and not in the variable, where it would count as a name that the script defined.
     found: OnceCell<Value>,
 }
 

@@ -13,6 +13,7 @@ use crate::syntax::operator::{BinaryOp, Comparison, Relation};
 
 /// An expression that may be simple enough to evaluate without a call.
 pub(super) enum Operand {
+    /// A slot that no expression can change, and the error for when it is empty.
     Local(usize, Box<Unbound>),
     Constant(Value),
     Node(Node<Value>),
@@ -51,6 +52,7 @@ impl Operand {
     /// Gives `work` the value, with no copy of a local.
     #[inline(always)]
     pub fn lend<T>(&self, frame: &mut Frame, work: impl FnOnce(&Vm, &Value) -> Eval<T>) -> Eval<T> {
+        // A node peeks as unbound too. Running it gives its value, and running an unbound local raises its error.
         let owned = if self.peek(frame).is_unbound() { self.run(frame)? } else { Value::Unbound };
         let result = work(frame.vm, if owned.is_unbound() { self.peek(frame) } else { &owned });
         owned.release();
@@ -77,6 +79,7 @@ pub enum Laziness {
 }
 
 impl Laziness {
+    /// Hands on an operation's result, after running it if it is pending and the parent cannot take that.
     #[inline(always)]
     pub fn finish(self, vm: &Vm, result: Result<Value>, site: &Site) -> Eval<Value> {
         match result.at(vm, site)? {
@@ -124,18 +127,20 @@ impl Pair {
         slow: impl Fn(&Vm, Value, Value) -> Eval<T>,
     ) -> Eval<T> {
         let Self { left, right } = self;
+        // An unbound local must raise its error before the right side can run.
         let must_run_left = !LEFT || (!RIGHT && left.peek(frame).is_unbound());
         let a = if must_run_left { left.run(frame)? } else { Value::Unbound };
         let b = if RIGHT { Value::Unbound } else { right.run(frame)? };
-        if let Some(result) =
-            quick(if LEFT { left.peek(frame) } else { &a }, if RIGHT { right.peek(frame) } else { &b })
-        {
+        let seen_left = if LEFT { left.peek(frame) } else { &a };
+        let seen_right = if RIGHT { right.peek(frame) } else { &b };
+        if let Some(result) = quick(seen_left, seen_right) {
             // Both are numbers, which own nothing.
             std::mem::forget((a, b));
             return Ok(result);
         }
         let a = if LEFT { left.eval_apart(frame)? } else { a };
-        slow(frame.vm, a, if RIGHT { right.eval_apart(frame)? } else { b })
+        let b = if RIGHT { right.eval_apart(frame)? } else { b };
+        slow(frame.vm, a, b)
     }
 }
 
@@ -202,14 +207,13 @@ impl Compiler<'_> {
 
     /// An operand whose value may be pending, for a node that can take that.
     pub(super) fn lazy_operand(&self, expr: &Expr) -> Result<Operand> {
-        match self.constant(expr)? {
-            None if self.instrument.is_none()
-                && let Some(node) = self.fusable(expr, Laziness::MayPend)? =>
-            {
-                Ok(Operand::Node(node))
-            }
-            _ => self.operand(expr),
+        if self.constant(expr)?.is_none()
+            && self.instrument.is_none()
+            && let Some(node) = self.fusable(expr, Laziness::MayPend)?
+        {
+            return Ok(Operand::Node(node));
         }
+        self.operand(expr)
     }
 
     /// The node of an expression that can be elementwise work on arrays.
@@ -241,7 +245,8 @@ impl Compiler<'_> {
                     let a = left.eval(frame)?;
                     let b = right.eval(frame)?;
                     let result = ops::lazy_compare(vm, op, &a, &b);
-                    [a, b].into_iter().for_each(Value::release);
+                    a.release();
+                    b.release();
                     laziness.finish(vm, result, &site)
                 })
             }
@@ -283,6 +288,7 @@ impl Compiler<'_> {
                 node(move |frame| Ok(!operand(frame)?))
             }
             ExprKind::And(parts) | ExprKind::Or(parts) => {
+                // One true part decides an `or`, and one false part an `and`.
                 let decisive = matches!(expr.kind, ExprKind::Or(_));
                 let parts = parts.iter().map(|part| self.condition(part)).collect::<Result<Box<[_]>>>()?;
                 node(move |frame| {
@@ -329,6 +335,7 @@ fn slow_holds(vm: &Vm, op: Comparison, a: Value, b: Value, site: &Site) -> Eval<
     ops::holds(vm, op, &a, &b).at(vm, site)
 }
 
+/// One link of a chain of comparisons.
 #[inline]
 pub fn relate(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<Value> {
     Ok(match relation {

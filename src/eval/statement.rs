@@ -40,7 +40,8 @@ impl Compiler<'_> {
         let statements =
             block.iter().map(|statement| self.statement::<RESUMABLE>(statement)).collect::<Result<Box<[_]>>>()?;
         node(move |frame| {
-            for (number, statement) in statements.iter().enumerate().skip(resumed_at::<RESUMABLE>(frame).unwrap_or(0)) {
+            let first = resumed_at::<RESUMABLE>(frame).unwrap_or(0);
+            for (number, statement) in statements.iter().enumerate().skip(first) {
                 match run_part::<RESUMABLE>(frame, statement, number)? {
                     Flow::Next => {}
                     flow => return Ok(flow),
@@ -57,6 +58,7 @@ impl Compiler<'_> {
         }
     }
 
+    /// The evaluator's own node for a statement. Its parts still go through the instrument.
     pub fn plain_statement<const RESUMABLE: bool>(&self, statement: &Stmt) -> Result<Node<Flow>> {
         let span = statement.span;
         match &statement.kind {
@@ -119,7 +121,8 @@ impl Compiler<'_> {
                 return Ok(Flow::Next);
             }
             let message = message.as_ref().map(|message| message(frame)).transpose()?;
-            Err(raise_at(frame.vm, Error::with_args(frame.vm, &types::ASSERTION_ERROR, message.as_slice()), &site))
+            let error = Error::with_args(frame.vm, &types::ASSERTION_ERROR, message.as_slice());
+            Err(raise_at(frame.vm, error, &site))
         })
     }
 }

@@ -20,8 +20,10 @@ pub(super) enum Target {
     Unpack(Unpack),
 }
 
+/// A tuple or a list of targets.
 pub(super) struct Unpack {
     targets: Box<[Target]>,
+    /// Which of them takes the rest, as a list.
     starred: Option<usize>,
     site: Site,
 }
@@ -46,15 +48,13 @@ impl Target {
             }
             Self::Item(item) => item.set(frame, value),
             Self::Unpack(unpack) => match &value {
-                Value::Tuple(items) if unpack.takes_exactly(items.len()) => unpack
-                    .targets
-                    .iter()
-                    .zip(items.iter())
-                    .try_for_each(|(target, item)| target.assign(frame, item.copy())),
+                Value::Tuple(items) if unpack.takes_exactly(items.len()) => {
+                    assign_each(&unpack.targets, frame, items.iter().map(Value::copy))
+                }
                 _ => {
-                    let items = self::unpack(frame.vm, &value, unpack.targets.len(), unpack.starred)
-                        .at(frame.vm, &unpack.site)?;
-                    unpack.targets.iter().zip(items).try_for_each(|(target, item)| target.assign(frame, item))
+                    let items = self::unpack(frame.vm, &value, unpack.targets.len(), unpack.starred);
+                    let items = items.at(frame.vm, &unpack.site)?;
+                    assign_each(&unpack.targets, frame, items)
                 }
             },
         }
@@ -65,6 +65,15 @@ impl Unpack {
     fn takes_exactly(&self, count: usize) -> bool {
         self.starred.is_none() && count == self.targets.len()
     }
+}
+
+/// Gives each target its own value, from left to right.
+#[inline(always)]
+fn assign_each(targets: &[Target], frame: &mut Frame, values: impl IntoIterator<Item = Value>) -> Eval<()> {
+    for (target, value) in targets.iter().zip(values) {
+        target.assign(frame, value)?;
+    }
+    Ok(())
 }
 
 /// One value for each of `wanted` targets, of which number `starred` takes a list.
@@ -82,14 +91,11 @@ pub fn unpack(vm: &Vm, value: &Value, wanted: usize, starred: Option<usize>) -> 
         return Ok(items);
     };
     let mut items = vm.collect(&iter.into_value(vm)?)?;
-    ensure!(
-        items.len() + 1 >= wanted,
-        Value,
-        "not enough values to unpack (expected at least {}, got {})",
-        wanted - 1,
-        items.len()
-    );
-    let rest = items.drain(starred..starred + items.len() + 1 - wanted).collect();
+    let least = wanted - 1;
+    let Some(spare) = items.len().checked_sub(least) else {
+        bail!(Value, "not enough values to unpack (expected at least {least}, got {})", items.len())
+    };
+    let rest = items.drain(starred..starred + spare).collect();
     items.insert(starred, vm.list(rest)?);
     Ok(items.into())
 }
@@ -115,11 +121,13 @@ impl Compiler<'_> {
     pub(super) fn assignment(&self, targets: &[Expr], value: &Expr) -> Result<Node<Flow>> {
         let mut targets = targets.iter().map(|target| self.target(target)).collect::<Result<Vec<_>>>()?;
         let is_alone = targets.len() == 1;
+        // Only an item can take over pending work, and only if no other target needs the value.
         if let Some(Target::Item(item)) = targets.pop_if(|target| is_alone && matches!(target, Target::Item(_))) {
             let value = self.lazy_operand(value)?;
             return node(move |frame| {
                 let value = value.eval(frame)?;
-                item.set(frame, value).map(|()| Flow::Next)
+                item.set(frame, value)?;
+                Ok(Flow::Next)
             });
         }
         let is_plain = |items: &[Expr]| !items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)));
@@ -144,11 +152,8 @@ impl Compiler<'_> {
                     for item in &items {
                         values.push(item.eval(frame)?);
                     }
-                    targets
-                        .iter()
-                        .zip(values)
-                        .try_for_each(|(target, value)| target.assign(frame, value))
-                        .map(|()| Flow::Next)
+                    assign_each(&targets, frame, values)?;
+                    Ok(Flow::Next)
                 })
             }
             _ => {
@@ -200,12 +205,14 @@ impl Compiler<'_> {
             Target::Attribute(owner, cache, name_site) => node(move |frame| {
                 let vm = frame.vm;
                 let owner = owner.eval(frame)?;
-                let result = updated(vm, op, cache.get(vm, &owner).at(vm, &name_site)?, value.eval(frame)?, &site)?;
-                cache.set(vm, &owner, result).map(|()| Flow::Next).at(vm, &name_site)
+                let current = cache.get(vm, &owner).at(vm, &name_site)?;
+                let result = updated(vm, op, current, value.eval(frame)?, &site)?;
+                cache.set(vm, &owner, result).at(vm, &name_site)?;
+                Ok(Flow::Next)
             }),
             Target::Item(item) => node(move |frame| {
-                item.update(frame, |frame, current| updated(frame.vm, op, current, value.eval(frame)?, &site))
-                    .map(|()| Flow::Next)
+                item.update(frame, |frame, current| updated(frame.vm, op, current, value.eval(frame)?, &site))?;
+                Ok(Flow::Next)
             }),
             Target::Unpack(_) => bail!(Runtime, "the parser let a wrong target through"),
         }
@@ -215,7 +222,12 @@ impl Compiler<'_> {
         match (&target.kind, self.target(target)?) {
             (ExprKind::Tuple(items) | ExprKind::List(items), _) => {
                 let deletions = items.iter().map(|item| self.deletion(item)).collect::<Result<Box<[_]>>>()?;
-                node(move |frame| deletions.iter().try_fold(Flow::Next, |_, deletion| deletion(frame)))
+                node(move |frame| {
+                    for deletion in &deletions {
+                        deletion(frame)?;
+                    }
+                    Ok(Flow::Next)
+                })
             }
             (ExprKind::Name(name), Target::Name(storage)) => {
                 let unbound = self.unbound(name);
@@ -228,23 +240,31 @@ impl Compiler<'_> {
                 })
             }
             (_, Target::Attribute(owner, attribute, site)) => node(move |frame| {
-                attribute.delete(frame.vm, &owner.eval(frame)?).map(|()| Flow::Next).at(frame.vm, &site)
+                attribute.delete(frame.vm, &owner.eval(frame)?).at(frame.vm, &site)?;
+                Ok(Flow::Next)
             }),
-            (_, Target::Item(item)) => node(move |frame| item.delete(frame).map(|()| Flow::Next)),
+            (_, Target::Item(item)) => node(move |frame| {
+                item.delete(frame)?;
+                Ok(Flow::Next)
+            }),
             _ => bail!(Type, "a starred target cannot be deleted"),
         }
     }
 }
 
+/// Gives every target the one value, from left to right, as `a = b = value` does.
 #[inline]
 pub(super) fn assign_all(targets: &[Target], frame: &mut Frame, value: Value) -> Eval<Flow> {
     if let Some((last, others)) = targets.split_last() {
-        others.iter().try_for_each(|target| target.assign(frame, value.copy()))?;
+        for target in others {
+            target.assign(frame, value.copy())?;
+        }
         last.assign(frame, value)?;
     }
     Ok(Flow::Next)
 }
 
+/// What `current op= value` stores.
 #[inline(always)]
 fn updated(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
     match arithmetic::quick_binary(op, &current, &value) {
