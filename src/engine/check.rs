@@ -30,7 +30,10 @@ impl Engine {
     /// # Ok::<(), arrlang::Error>(())
     /// ```
     pub fn check(&mut self, script: &Script) -> Vec<Error> {
-        self.examine(&script.0, |_| Ok(()), |_| ()).map_or_else(|error| vec![error], |(errors, ())| errors)
+        match self.examine(&script.0, |_| Ok(()), |_| ()) {
+            Ok((errors, ())) => errors,
+            Err(stop) => vec![stop],
+        }
     }
 
     /// `prepare` gets the checker's `Vm` before the script does, and `list` gets what there is besides errors.
@@ -43,9 +46,11 @@ impl Engine {
         self.vm.begin();
         let checker = Self { vm: check::new_vm(&self.vm, &CHECKING_HOOKS), imported_numpy: false.into() };
         checker.enter(|vm, _| {
-            let mut report = prepare(vm).and_then(|()| check::run(vm, &self.vm, program))?;
+            prepare(vm)?;
+            let mut report = check::run(vm, &self.vm, program)?;
             let mut errors: Vec<Error> = report.findings.drain(..).map(|finding| explain(vm, finding)).collect();
             errors.sort_by_key(|error| (error.file().map(str::to_owned), error.line(), error.column()));
+            // This clears any limit that was reached, which `enter` would report in place of the findings.
             vm.begin();
             Ok((errors, list(&report)))
         })
@@ -56,14 +61,16 @@ fn explain(vm: &Vm, Finding { error, origins, is_guess }: Finding) -> Error {
     let mut error = describe(vm, error);
     let note = |check::Origin { shape, site }: &check::Origin| {
         let source = &site.routine.source;
-        let file = Some(as_text(source.name(), usize::MAX)).filter(|file| error.file() != Some(file));
+        let file = as_text(source.name(), usize::MAX);
         let (line, _) = source.position(site.span);
-        let within = file.map(|file| format!(" of {file}")).unwrap_or_default();
+        let within = if error.file() == Some(&file) { String::new() } else { format!(" of {file}") };
         format!("shape {} comes from line {line}{within}: {}", show_shape(shape), quote(site))
     };
     let notes: Vec<String> = origins.iter().map(note).collect();
     error.0.notes.splice(..0, notes);
-    error.0.notes.extend(is_guess.then(|| "the check cannot tell whether a run reaches this line".to_owned()));
+    if is_guess {
+        error.0.notes.push("the check cannot tell whether a run reaches this line".to_owned());
+    }
     error
 }
 

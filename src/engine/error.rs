@@ -69,6 +69,7 @@ pub(super) struct Excerpt {
     pub line: usize,
     pub column: usize,
     pub text: String,
+    /// The bytes of `text` that are marked.
     pub culprit: std::ops::Range<usize>,
     pub function: Option<String>,
 }
@@ -111,7 +112,10 @@ impl fmt::Debug for Error {
         if let Some(Excerpt { file, line, column, text, .. }) = &self.0.excerpt {
             write!(formatter, "\n  at {file}:{line}:{column}: {}", text.trim())?;
         }
-        self.0.notes.iter().chain(&self.0.help).try_for_each(|note| write!(formatter, "\n  {note}"))
+        for note in self.0.notes.iter().chain(&self.0.help) {
+            write!(formatter, "\n  {note}")?;
+        }
+        Ok(())
     }
 }
 

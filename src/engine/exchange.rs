@@ -11,6 +11,9 @@ use crate::budget::{bail, ensure, fault, out_of_memory};
 use crate::ops::array::{self, Operand};
 use crate::runtime::{Dict, Result, Value, Vm};
 
+/// How many elements are converted between two polls of the budget.
+const ELEMENTS_PER_POLL: usize = 1 << 16;
+
 /// Rust data that can be given to a script: numbers, strings, tuples, `Vec`, `Option`, maps with
 /// string keys, and `ndarray` arrays. Only this crate implements it.
 pub trait IntoValue {
@@ -43,26 +46,34 @@ fn expected<T>(what: &str, value: &Value) -> Result<T> {
     bail!(Type, "expected {what}, not '{}'", value.type_name())
 }
 
+/// A form in which numbers of any dtypes are equal only if they are the same number: the whole part, which a float
+/// could not hold for every integer, and the bits of the fraction and of the imaginary part.
+fn exact_parts(scalar: Scalar) -> (i128, [u64; 2]) {
+    const ANY_NAN: u64 = f64::NAN.to_bits();
+    match scalar.widen() {
+        Wide::Bool(x) => (x.into(), [0; 2]),
+        Wide::Int(x) => (x.into(), [0; 2]),
+        Wide::UInt(x) => (x.into(), [0; 2]),
+        _ => {
+            let Complex64 { re, im } = scalar.get();
+            let whole = re as i128;
+            // Adding zero turns -0.0 into 0.0.
+            let bits = |x: f64| if x.is_nan() { ANY_NAN } else { (x + 0.0).to_bits() };
+            (whole, [bits(re - whole as f64), bits(im)])
+        }
+    }
+}
+
 /// An element as a Rust number, if that is the same number.
 fn exactly<T: Number>(scalar: Scalar) -> Result<T> {
     if scalar.dtype() == T::Stored::DTYPE {
         return Ok(T::loaded(scalar.get()));
     }
     let converted = scalar.cast(T::Stored::DTYPE);
-    let parts = |scalar: Scalar| match scalar.widen() {
-        Wide::Bool(x) => (i128::from(x), [0; 2]),
-        Wide::Int(x) => (x.into(), [0; 2]),
-        Wide::UInt(x) => (x.into(), [0; 2]),
-        _ => {
-            let Complex64 { re, im } = scalar.get();
-            let bits = |x: f64| if x.is_nan() { 1 } else { (x + 0.0).to_bits() };
-            (re as i128, [bits(re - re as i128 as f64), bits(im)])
-        }
-    };
-    let is_flag_for_flag = converted.dtype() != DType::Bool || scalar.dtype() == DType::Bool;
+    let makes_number_a_flag = converted.dtype() == DType::Bool && scalar.dtype() != DType::Bool;
     let text = crate::formats::element::scalar_text;
     ensure!(
-        is_flag_for_flag && parts(converted) == parts(scalar),
+        !makes_number_a_flag && exact_parts(converted) == exact_parts(scalar),
         Type,
         "{} cannot be converted to {} exactly",
         text(scalar),
@@ -114,6 +125,7 @@ numbers! {
     usize as u64: |x| x as u64, |x| x as usize;
 }
 
+/// The one number that `value` is, with nothing lost.
 fn lone_number(vm: &Vm, value: &Value) -> Result<Scalar> {
     match *value {
         Value::Int(x) | Value::NpInt(x) => Ok(Scalar::new(x)),
@@ -177,7 +189,7 @@ fn elements<T: Number>(vm: &Vm, source: &Array) -> Result<Vec<T>> {
         elements.extend(packed.slice()?.iter().map(|&stored| T::loaded(stored)));
         return Ok(elements);
     }
-    for piece in packed.packed_bytes()?.chunks(packed.dtype().size() << 16) {
+    for piece in packed.packed_bytes()?.chunks(packed.dtype().size() * ELEMENTS_PER_POLL) {
         vm.budget.poll()?;
         for bytes in piece.chunks_exact(packed.dtype().size()) {
             elements.push(exactly(Scalar::from_bytes(packed.dtype(), bytes))?);
@@ -231,7 +243,7 @@ impl<T: IntoValue> IntoValue for Option<T> {
 
 impl<T: FromValue> FromValue for Option<T> {
     fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
-        (!value.is_none()).then(|| T::from_value(vm, value)).transpose()
+        if value.is_none() { Ok(None) } else { T::from_value(vm, value).map(Some) }
     }
 }
 
@@ -252,7 +264,9 @@ fn items(vm: &Vm, value: &Value) -> Result<Vec<Value>> {
 fn each_item<T: FromValue>(vm: &Vm, value: &Value) -> Result<Vec<T>> {
     let items = items(vm, value)?;
     let mut converted = outgoing(vm, items.len())?;
-    items.iter().try_for_each(|item| T::from_value(vm, item).map(|item| converted.push(item)))?;
+    for item in &items {
+        converted.push(T::from_value(vm, item)?);
+    }
     Ok(converted)
 }
 
@@ -287,7 +301,9 @@ tuples!((A a) (A a, B b) (A a, B b, C c) (A a, B b, C c, D d) (A a, B b, C c, D 
 
 fn into_dict<K: AsRef<str>, T: IntoValue>(vm: &Vm, entries: impl IntoIterator<Item = (K, T)>) -> Result<Value> {
     let dict = Dict::new(vm)?;
-    entries.into_iter().try_for_each(|(key, data)| dict.insert(vm, vm.str(key.as_ref())?, data.into_value(vm)?))?;
+    for (key, data) in entries {
+        dict.insert(vm, vm.str(key.as_ref())?, data.into_value(vm)?)?;
+    }
     Ok(dict.into())
 }
 

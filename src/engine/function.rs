@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::exchange::{FromValue, IntoValue, text};
 use crate::array::Loan;
-use crate::budget::{bail, fault};
+use crate::budget::bail;
 use crate::runtime::{Error, Result, Value, Vm};
 
 /// An argument that the host passes to a script's function: anything that is [`IntoValue`], or an
@@ -91,7 +91,11 @@ impl<T: IntoValue, E: Display> Return for std::result::Result<T, E> {
     fn into_outcome(self, vm: &Vm, function: &str) -> Result<Value> {
         match self {
             Ok(data) => data.into_value(vm),
-            Err(error) => Err(fault!(Runtime, "{}", vm.call_host(function, move || error.to_string())?).into()),
+            Err(error) => {
+                // The error's `Display` and `Drop` are the host's code too.
+                let message = vm.call_host(function, move || error.to_string())?;
+                bail!(Runtime, "{message}")
+            }
         }
     }
 }
@@ -108,6 +112,7 @@ fn in_argument(error: Error, function: &str, number: usize) -> Error {
     error.in_context(&format!("argument {number} of {function}()"))
 }
 
+/// Nests the arguments' [`Arg::pass`], so that every loan lasts until `$call` ends.
 macro_rules! pass_each {
     ($vm:ident, $passed:expr, $call:ident;) => { $call($passed) };
     ($vm:ident, $passed:expr, $call:ident; $first:ident $($rest:ident)*) => {
@@ -115,6 +120,7 @@ macro_rules! pass_each {
     };
 }
 
+/// Nests the parameters' [`Param::with`], so that every borrow lasts until `$body` ends.
 macro_rules! with_each {
     ($vm:ident, $name:ident, $number:expr, $body:expr;) => { $body };
     ($vm:ident, $name:ident, $number:expr, $body:expr; $type:ident $value:ident $($rest:ident)*) => {

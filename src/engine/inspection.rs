@@ -12,17 +12,22 @@ use crate::syntax::Source;
 use crate::{library, ops};
 
 const LONGEST_SUMMARY: usize = 60;
+const LONGEST_SIGNATURE: usize = 1000;
+const MOST_BITS_SHOWN: u64 = 1000;
 
 /// The value of a dotted name.
 fn resolve(vm: &Vm, main: &Rc<Module>, path: &str) -> runtime::Result<Option<Value>> {
     let mut names = path.split('.');
     let first = names.next().unwrap_or_default();
-    let mut found =
-        main.get(vm, first)?.map_or_else(|| library::predefined(vm, first, Dialect::BareNames), |own| Ok(Some(own)))?;
+    let mut found = match main.get(vm, first)? {
+        None => library::predefined(vm, first, Dialect::BareNames)?,
+        own => own,
+    };
     for name in names {
         let name = vm.intern(name)?;
         let Some(owner) = found else { return Ok(None) };
-        if matches!(owner.class().script_attribute(&name), Some(Value::Object(_property))) {
+        let may_run_code = matches!(owner.class().script_attribute(&name), Some(Value::Object(_)));
+        if may_run_code {
             return Ok(None);
         }
         found = ops::try_attribute(vm, &owner, &name)?;
@@ -39,12 +44,14 @@ fn summary(vm: &Vm, value: &Value) -> runtime::Result<String> {
         Value::Set(set) => items(set.len()),
         Value::Dict(dict) => {
             let keys: Vec<String> = dict.names().take(LONGEST_SUMMARY).collect();
-            items(dict.len()) + if keys.is_empty() { "" } else { ": " } + &keys.join(", ")
+            if keys.is_empty() { items(dict.len()) } else { format!("{}: {}", items(dict.len()), keys.join(", ")) }
         }
         Value::Instance(_) | Value::Object(_) => String::new(),
         _ => match library::signature(vm, value)? {
             Some(signature) => signature,
-            None if value.as_bigint().is_some_and(|number| number.bits() > 1000) => "a very large number".to_owned(),
+            None if value.as_bigint().is_some_and(|number| number.bits() > MOST_BITS_SHOWN) => {
+                "a very large number".to_owned()
+            }
             None => ops::repr(vm, value)?,
         },
     })
@@ -53,8 +60,11 @@ fn summary(vm: &Vm, value: &Value) -> runtime::Result<String> {
 impl Engine {
     /// A failure to look is nothing to report while someone types.
     fn look<T: Default>(&self, path: &str, look: impl FnOnce(&Vm, Value) -> runtime::Result<T>) -> T {
-        self.enter(|vm, main| resolve(vm, main, path)?.map_or_else(|| Ok(T::default()), |value| look(vm, value)))
-            .unwrap_or_default()
+        let seen = self.enter(|vm, main| match resolve(vm, main, path)? {
+            Some(value) => look(vm, value),
+            None => Ok(T::default()),
+        });
+        seen.unwrap_or_default()
     }
 
     /// The names that need no import, and the variables.
@@ -74,7 +84,7 @@ impl Engine {
     }
 
     pub(crate) fn signature(&self, path: &str) -> Option<String> {
-        self.look(path, |vm, value| library::signature(vm, &value)).map(|text| as_text(&text, 1000))
+        self.look(path, |vm, value| library::signature(vm, &value)).map(|text| as_text(&text, LONGEST_SIGNATURE))
     }
 
     /// The name, the type and a summary of each of the user's variables.
@@ -82,7 +92,9 @@ impl Engine {
         self.enter(|vm, main| {
             let mut rows = Vec::new();
             for name in main.names(vm).into_iter().filter(|name| !name.starts_with('_')) {
-                if let Some(value) = main.get(vm, &name)?.filter(|value| !matches!(value, Value::Module(_))) {
+                if let Some(value) = main.get(vm, &name)?
+                    && !matches!(value, Value::Module(_))
+                {
                     let row = [name, value.type_name().to_owned(), summary(vm, &value)?];
                     rows.push(row.map(|text| as_text(&text.replace(['\n', '\t'], " "), LONGEST_SUMMARY)));
                 }

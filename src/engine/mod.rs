@@ -177,11 +177,15 @@ impl Engine {
             vm.begin();
             let result = vm.main_module().and_then(|main| work(vm, main));
             let ended = vm.flush(Stream::Output).and_then(|()| Ok(vm.budget.verdict()?));
-            result.and_then(|result| ended.map(|()| result)).map_err(|error| report::describe(vm, error))
+            match (result, ended) {
+                (Ok(result), Ok(())) => Ok(result),
+                (Err(error), _) | (_, Err(error)) => Err(report::describe(vm, error)),
+            }
         };
         match catch_unwind(AssertUnwindSafe(|| vm.budget.on_large_stack(guarded))) {
-            Ok(result) => result.map_err(|fault| report::describe(vm, fault.into()))?,
-            Err(_) => Err(report::internal_error()),
+            Ok(Ok(result)) => result,
+            Ok(Err(no_stack)) => Err(report::describe(vm, no_stack.into())),
+            Err(_panic) => Err(report::internal_error()),
         }
     }
 }

@@ -6,6 +6,10 @@ use crate::runtime::{self, Instance, Site, Type, Value, Vm, types};
 use crate::{eval, ops};
 
 const LONGEST_MESSAGE: usize = 1500;
+const LONGEST_CAUSE: usize = 200;
+const LONGEST_FILE_NAME: usize = 400;
+/// Characters of a caller's line that its note shows.
+const LONGEST_CALL: usize = 80;
 /// Characters of a long line that are shown on each side of the culprit's start.
 const CONTEXT: usize = 100;
 /// Of a longer chain, only this many calls at each end are listed.
@@ -42,9 +46,8 @@ pub fn internal_error() -> Error {
     }))
 }
 
-pub fn describe(vm: &Vm, error: runtime::Error) -> Error {
-    let mut error = eval::admit_ctrl_c(vm, error);
-    let kind = match error.stop() {
+fn kind_of(vm: &Vm, error: &runtime::Error) -> ErrorKind {
+    match error.stop() {
         Some(Stop::Interrupted) => ErrorKind::Interrupted,
         Some(Stop::Timeout) => ErrorKind::Timeout,
         Some(Stop::Steps) => ErrorKind::StepLimit,
@@ -52,20 +55,27 @@ pub fn describe(vm: &Vm, error: runtime::Error) -> Error {
         Some(Stop::OutputClosed) => ErrorKind::Io,
         Some(Stop::HostPanic) => ErrorKind::HostPanic,
         None if error.is(&types::KEYBOARD_INTERRUPT) && vm.budget.interrupt().was_caught() => ErrorKind::Interrupted,
-        None => KINDS.iter().find(|(class, _)| error.is(class)).map_or(ErrorKind::Exception, |pair| pair.1),
-    };
+        None => KINDS.iter().find(|(class, _)| error.is(class)).map_or(ErrorKind::Exception, |&(_, kind)| kind),
+    }
+}
+
+pub fn describe(vm: &Vm, error: runtime::Error) -> Error {
+    let mut error = eval::admit_ctrl_c(vm, error);
+    let kind = kind_of(vm, &error);
     let sites: Vec<&Site> = error.trace().iter().filter(|site| !site.routine.is_library).collect();
-    let (excerpt, mut notes) =
-        sites.split_first().map_or((None, Vec::new()), |(first, calls)| (Some(excerpt(first)), call_notes(calls)));
+    let excerpt = sites.first().map(|site| excerpt(site));
+    let mut notes = call_notes(sites.get(1..).unwrap_or_default());
     let mut quiet_status = (error.stop() == Some(Stop::OutputClosed)).then_some(1);
     let headline = match (error.plain_message().map(str::to_owned), error.class(), error.exception(vm)) {
-        (Some(message), class, _) => {
-            format!("{}: {message}", class.as_ref().map_or(&*format!("{kind:?}"), |class| class.name()))
-        }
+        (Some(message), Some(class), _) => format!("{}: {message}", class.name()),
+        (Some(message), None, _) => format!("{kind:?}: {message}"),
         (None, _, Ok(exception)) => {
-            quiet_status = exit_status(&exception).filter(|_| kind == ErrorKind::Exit);
-            let causes = std::iter::successors(cause_of(&exception), |cause| cause_of(cause)).take(MOST_CAUSES);
-            notes.extend(causes.map(|cause| format!("caused by {}", as_text(&headline(vm, cause), 200))));
+            if kind == ErrorKind::Exit {
+                quiet_status = exit_status(&exception);
+            }
+            for cause in std::iter::successors(cause_of(&exception), |cause| cause_of(cause)).take(MOST_CAUSES) {
+                notes.push(format!("caused by {}", as_text(&headline(vm, cause), LONGEST_CAUSE)));
+            }
             headline(vm, exception)
         }
         (None, ..) => format!("{kind:?}"),
@@ -106,7 +116,9 @@ fn exit_status(exception: &Instance) -> Option<u8> {
 pub(super) fn as_text(text: &str, longest: usize) -> String {
     let harmless = |c: char| if c.is_control() && c != '\n' && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
     let mut shown: String = text.chars().take(longest).map(harmless).collect();
-    shown.extend(text.chars().nth(longest).map(|_| '…'));
+    if text.chars().nth(longest).is_some() {
+        shown.push('…');
+    }
     shown
 }
 
@@ -115,25 +127,29 @@ fn excerpt(Site { routine, span }: &Site) -> Excerpt {
     let (line, column) = routine.source.position(*span);
     let (before, after) = text.split_at(text.floor_char_boundary(span.start as usize));
     let reversed = |text: &str| text.chars().rev().collect::<String>();
-    let before = reversed(&as_text(&reversed(before.rsplit('\n').next().unwrap_or_default()), CONTEXT));
+    let before = before.rsplit('\n').next().unwrap_or_default();
+    // Reversed, so that a long line loses its start and keeps what is next to the culprit.
+    let before = reversed(&as_text(&reversed(before), CONTEXT));
     let after = after.split('\n').next().unwrap_or_default();
     let culprit = as_text(&after[..after.floor_char_boundary(span.range().len())], CONTEXT);
     Excerpt {
-        file: as_text(routine.source.name(), 4 * CONTEXT),
+        file: as_text(routine.source.name(), LONGEST_FILE_NAME),
         line,
         column,
         culprit: before.len()..before.len() + culprit.len().max(1),
+        // The blank gives a culprit at the end of the line something to mark.
         text: before + &as_text(after, CONTEXT) + " ",
         function: routine.function.as_deref().map(|name| as_text(name, CONTEXT)),
     }
 }
 
+/// A line for each call. Calls in a row from one place, as in a recursion, share one.
 fn call_notes(calls: &[&Site]) -> Vec<String> {
     let note = |run: &[&Site]| {
         let Excerpt { file, line, column, text, function, .. } = excerpt(run[0]);
         let within = function.map(|function| format!(" in {function}")).unwrap_or_default();
         let repeats = if run.len() > 1 { format!(" ({} times)", run.len()) } else { String::new() };
-        format!("called from {file}:{line}:{column}{within}{repeats}: {}", as_text(text.trim(), 80))
+        format!("called from {file}:{line}:{column}{within}{repeats}: {}", as_text(text.trim(), LONGEST_CALL))
     };
     let runs: Vec<_> = calls.chunk_by(|a, b| a.span == b.span && std::rc::Rc::ptr_eq(&a.routine, &b.routine)).collect();
     if runs.len() <= 2 * CALLS_AT_EACH_END {

@@ -87,11 +87,8 @@ impl Engine {
                 let path = std::path::absolute(name).unwrap_or_else(|_| name.into());
                 main.set(vm, "__file__", vm.str(path.to_string_lossy())?)?;
             }
-            let last = eval::run(
-                vm,
-                &program,
-                Unit { module: Rc::clone(main), dialect: eval::dialect_of_file(&program), is_library: false },
-            )?;
+            let unit = Unit { module: Rc::clone(main), dialect: eval::dialect_of_file(&program), is_library: false };
+            let last = eval::run(vm, &program, unit)?;
             if origin == Origin::Argument { show(vm, &last) } else { Ok(()) }
         })
     }
@@ -122,7 +119,10 @@ impl Engine {
     pub(crate) fn run_entry(&mut self, name: &str, code: &str) -> Result<()> {
         self.enter(|vm, main| match self.run_snippet(main, Source::new(name, code))? {
             Value::None => Ok(()),
-            value => show(vm, &value).and_then(|()| main.set(vm, "_", value)),
+            value => {
+                show(vm, &value)?;
+                main.set(vm, "_", value)
+            }
         })
     }
 }
@@ -152,10 +152,9 @@ impl Error {
 
     /// The column after the last character that is marked.
     pub(crate) fn end_column(&self) -> Option<usize> {
-        self.0
-            .excerpt
-            .as_ref()
-            .map(|it| it.column + it.text.get(it.culprit.clone()).map_or(1, |text| text.chars().count()))
+        let excerpt = self.0.excerpt.as_ref()?;
+        let width = excerpt.text.get(excerpt.culprit.clone()).map_or(1, |marked| marked.chars().count());
+        Some(excerpt.column + width)
     }
 
     /// The status to exit with, if the script's end needs no report.

@@ -9,6 +9,7 @@ use crate::array::{Array, DType, Dims, Element, Layout, Loan, MAX_DIMS, Strides}
 use crate::budget::{bail, ensure};
 use crate::runtime::{Result, Value, Vm};
 
+/// The layout of a view that the host lends.
 fn layout<T: Number>(shape: &[usize], strides: &[isize]) -> Result<Layout> {
     const { assert!(size_of::<T>() == size_of::<T::Stored>()) };
     ensure!(shape.len() <= MAX_DIMS, Value, "an array can have at most {MAX_DIMS} dimensions, not {}", shape.len());
@@ -22,7 +23,8 @@ fn layout<T: Number>(shape: &[usize], strides: &[isize]) -> Result<Layout> {
 impl<T: Number, D: Dimension> Arg for ArrayView<'_, T, D> {
     fn pass<R>(self, vm: &Vm, passed: Passed, next: impl FnOnce(Passed) -> Result<R>) -> Result<R> {
         let layout = layout::<T>(self.shape(), self.strides())?;
-        // SAFETY: the view outlives this call, and `pass_loan` drops the loan, also when it unwinds.
+        // SAFETY: the layout names just the view's elements, which lie in one allocation and are free to read while
+        // `self` lives. The loan is read-only, and `pass_loan` drops it before then, also when it unwinds.
         let loan = unsafe { Loan::new(&vm.context, self.as_ptr().cast_mut().cast(), layout, false)? };
         pass_loan(vm, loan, passed, next)
     }
@@ -32,7 +34,8 @@ impl<T: Number, D: Dimension> Arg for ArrayView<'_, T, D> {
 impl<T: Number, D: Dimension> Arg for ArrayViewMut<'_, T, D> {
     fn pass<R>(mut self, vm: &Vm, passed: Passed, next: impl FnOnce(Passed) -> Result<R>) -> Result<R> {
         let layout = layout::<T>(self.shape(), self.strides())?;
-        // SAFETY: as above, and the view is exclusive. Any bits are a number, and the loan mends a `bool`.
+        // SAFETY: as for a shared view, and `self` holds the only way to the elements and is not used again. Any bits
+        // that a script writes are a valid number, apart from a `bool`, which dropping the loan makes 0 or 1 again.
         let loan = unsafe { Loan::new(&vm.context, self.as_mut_ptr().cast(), layout, true)? };
         pass_loan(vm, loan, passed, next)
     }
@@ -51,8 +54,17 @@ fn upwards<T: Number, D: Dimension>(array: &Array, buffer: *mut T::Stored) -> Re
 
 /// Turns the axes back that [`upwards`] turned.
 fn directed<S: RawData, D: Dimension>(mut view: ArrayBase<S, D>, array: &Array) -> ArrayBase<S, D> {
-    (0..array.ndim()).filter(|&axis| array.layout().strides[axis] < 0).for_each(|axis| view.invert_axis(Axis(axis)));
+    for (axis, &stride) in array.layout().strides.iter().enumerate() {
+        if stride < 0 {
+            view.invert_axis(Axis(axis));
+        }
+    }
     view
+}
+
+/// Whether the host can read the array's own memory as `T`. A script's bool can be any byte, and Rust's cannot.
+fn can_be_borrowed<T: Number>(array: &Array) -> bool {
+    array.dtype() == T::Stored::DTYPE && array.dtype() != DType::Bool && array.size() > 0
 }
 
 /// An array of another dtype, or a list, is copied if no element changes by that.
@@ -61,18 +73,17 @@ impl<T: Number, D: Dimension> Param for ArrayView<'_, T, D> {
 
     fn with<R>(vm: &Vm, value: &Value, next: impl FnOnce(ArrayView<'_, T, D>) -> R) -> Result<R> {
         match value {
-            // A script's bool can be any byte, so those are copied too.
-            Value::Array(array)
-                if array.dtype() == T::Stored::DTYPE && array.dtype() != DType::Bool && array.size() > 0 =>
-            {
+            Value::Array(array) if can_be_borrowed::<T>(array) => {
                 // A broadcast array can be far larger than its memory, and the host may loop over it or copy it.
                 if array.layout().may_overlap_itself() {
                     vm.budget.export(array.size().saturating_mul(size_of::<T>()))?;
                 }
                 let borrowed = array.scattered()?;
                 let (shape, lowest) = upwards::<T, D>(array, borrowed.address())?;
-                // SAFETY: these are the array's elements, and nothing writes to them while they are borrowed.
-                Ok(next(directed(unsafe { ArrayView::from_shape_ptr(shape, lowest) }, array)))
+                // SAFETY: `upwards` names just the array's elements, which lie in its buffer and, as `can_be_borrowed`
+                // checked, are valid as `T`. `borrowed` refuses every write for as long as `next` has the view.
+                let view = unsafe { ArrayView::from_shape_ptr(shape, lowest) };
+                Ok(next(directed(view, array)))
             }
             _ => Ok(next(ndarray::Array::<T, D>::from_value(vm, value)?.view())),
         }
@@ -101,12 +112,15 @@ impl<T: Number, D: Dimension> Param for ArrayViewMut<'_, T, D> {
         vm.before_write(array)?;
         let mut borrowed = array.scattered_mut::<T::Stored>()?;
         if wanted == DType::Bool {
+            // A script's bool can be any byte. The round trip makes it 0 or 1, as Rust needs.
             for position in (0..array.size()).map(|flat| array.layout().position(flat)) {
                 borrowed[position] = T::loaded(borrowed[position]).stored();
             }
         }
         let (shape, lowest) = upwards::<T, D>(array, borrowed.address())?;
-        // SAFETY: these are the array's elements, which are distinct, valid and borrowed exclusively.
-        Ok(next(directed(unsafe { ArrayViewMut::from_shape_ptr(shape, lowest) }, array)))
+        // SAFETY: `upwards` names just the array's elements, which lie in its buffer. The checks above found them
+        // distinct and made them valid as `T`. `borrowed` refuses every other use for as long as `next` has the view.
+        let view = unsafe { ArrayViewMut::from_shape_ptr(shape, lowest) };
+        Ok(next(directed(view, array)))
     }
 }
