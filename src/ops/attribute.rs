@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{
-    Builtin, Class, ClassRef, Dict, Error, Hint, Module, PropertyNames, Result, Str, Type, Value, Variable, Vm,
-    did_you_mean, types,
+    Builtin, Class, ClassRef, Dict, Error, Hint, Instance, Module, PropertyNames, Result, Str, Type, Value, Variable,
+    Vm, did_you_mean, types,
 };
 
 pub fn get_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Value> {
@@ -18,9 +18,12 @@ pub fn try_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>
     let own = match owner {
         Value::Instance(instance) => {
             let declared = instance.class.script_attribute(name);
-            match instance.attributes.get_name(name) {
-                own @ Some(_) if !declared.as_ref().is_some_and(Value::is_property) => own,
-                _ => declared.map(|found| vm.bind(found, &instance.class, Some(owner))).transpose()?,
+            // As in Python, a property comes first, then the instance's own attribute, then the class's.
+            let is_property = declared.as_ref().is_some_and(Value::is_property);
+            match (instance.attributes.get_name(name), declared) {
+                (Some(own), _) if !is_property => Some(own),
+                (_, Some(declared)) => Some(vm.bind(declared, &instance.class, Some(owner))?),
+                (_, None) => None,
             }
         }
         Value::Class(class) => match class_attribute(vm, &ClassRef::Script(Rc::clone(class)), name)? {
@@ -35,30 +38,34 @@ pub fn try_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>
             tuple.native_type.fields.iter().position(|field| **field == **name).and_then(|at| tuple.get(at).cloned())
         }
         Value::Object(object) => object.data.attribute(vm, name)?,
-        Value::Method(method)
-            if name.starts_with("__") && !matches!(&**name, "__class__" | "__self__" | "__func__") =>
-        {
-            try_attribute(vm, &method.function, name)?
-        }
+        Value::Method(method) if is_forwarded_by_method(name) => try_attribute(vm, &method.function, name)?,
         _ => None,
     };
-    match own {
-        None => vm.native_member(owner.native_type(), name)?.map(|member| vm.bind_member(member, owner)).transpose(),
-        found => Ok(found),
+    if own.is_some() {
+        return Ok(own);
     }
+    let Some(member) = vm.native_member(owner.native_type(), name)? else { return Ok(None) };
+    vm.bind_member(member, owner).map(Some)
+}
+
+/// A bound method has its function's special attributes, such as `__name__`, apart from those that describe it.
+fn is_forwarded_by_method(name: &str) -> bool {
+    name.starts_with("__") && !matches!(name, "__class__" | "__self__" | "__func__")
 }
 
 /// What a named tuple gets from its class, or a class from its metaclass.
 fn attribute_from_class(vm: &Vm, owner: &Value, name: &str) -> Result<Option<Value>> {
-    let found = owner.script_class().and_then(|class| class.inherited(name));
-    found.map(|found| vm.bind(found, &owner.class(), Some(owner))).transpose()
+    let Some(found) = owner.script_class().and_then(|class| class.inherited(name)) else { return Ok(None) };
+    vm.bind(found, &owner.class(), Some(owner)).map(Some)
 }
 
 /// A getter is left to `type`, so that `int.__class__` is not the getter for an `int`'s class.
 fn class_attribute(vm: &Vm, class: &ClassRef, name: &str) -> Result<Option<Value>> {
-    let found =
-        class.attribute(vm, name)?.filter(|found| !matches!(found, Value::Builtin(builtin) if builtin.is_getter()));
-    found.map_or_else(|| class.implicit_method(vm, name), |found| vm.bind(found, class, None).map(Some))
+    let is_getter = |found: &Value| matches!(found, Value::Builtin(builtin) if builtin.is_getter());
+    match class.attribute(vm, name)? {
+        Some(found) if !is_getter(&found) => vm.bind(found, class, None).map(Some),
+        _ => class.implicit_method(vm, name),
+    }
 }
 
 #[cold]
@@ -107,20 +114,18 @@ pub fn set_unguarded(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result
     }
     let key = Value::Str(name.clone());
     match owner {
-        Value::Instance(instance)
-            if instance.exception.is_none() && !name.starts_with("__") || setter(vm, owner, name)?.is_none() =>
-        {
-            let is_allowed = match &instance.class {
-                ClassRef::Script(class) => class.slots.as_ref().is_none_or(|slots| slots.contains(name)),
-                ClassRef::Native(native) => !native.is(&types::OBJECT),
-            };
+        Value::Instance(instance) if !may_have_setter(instance, name) || setter(vm, owner, name)?.is_none() => {
             ensure!(!matches!(&**name, "__class__" | "__dict__"), Type, "assigning to {name} is not supported");
-            if is_allowed { instance.attributes.insert(vm, key, value) } else { Err(no_attribute(vm, owner, name)) }
+            if !has_room_for(instance, name) {
+                return Err(no_attribute(vm, owner, name));
+            }
+            instance.attributes.insert(vm, key, value)
         }
-        Value::Class(class) => Class::check_attribute(class.base.root(), name, &value).and_then(|()| {
+        Value::Class(class) => {
+            Class::check_attribute(class.base.root(), name, &value)?;
             vm.property_names.note(&key, &value);
             class.attributes.insert(vm, key, value)
-        }),
+        }
         Value::Module(module) => module.set(vm, name, value),
         Value::Function(function) => {
             let fresh = Dict::new(vm)?.share();
@@ -134,11 +139,27 @@ pub fn set_unguarded(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result
     }
 }
 
+/// Spares ordinary assignments the search for a [`setter`].
+#[inline]
+fn may_have_setter(instance: &Instance, name: &str) -> bool {
+    instance.exception.is_some() || name.starts_with("__")
+}
+
+/// As in Python, `__slots__` limits the names, and a plain `object` takes none.
+#[inline]
+fn has_room_for(instance: &Instance, name: &Str) -> bool {
+    match &instance.class {
+        ClassRef::Script(class) => class.slots.as_ref().is_none_or(|slots| slots.contains(name)),
+        ClassRef::Native(native) => !native.is(&types::OBJECT),
+    }
+}
+
 /// The library declares the setter of `a.x` under the name `x=`.
 fn setter(vm: &Vm, owner: &Value, name: &str) -> Result<Option<Value>> {
     vm.native_member(owner.native_type(), &format!("{name}="))
 }
 
+/// Lets a property, or the like, take over an assignment or (with no value) a `del`, and tells whether one did.
 fn taken_by_descriptor(vm: &Vm, owner: &Value, name: &Str, value: Option<&Value>) -> Result<bool> {
     let declared = match owner {
         Value::Instance(instance) => instance.class.script_attribute(name),
@@ -160,30 +181,34 @@ pub fn delete_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
 /// `object.__delattr__`.
 pub fn delete_unguarded(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
     let remove = |attributes: &Dict| attributes.remove(vm, &Value::Str(name.clone())).map(|removed| removed.is_some());
-    let was_there = taken_by_descriptor(vm, owner, name, None)?
-        || match owner {
-            Value::Instance(instance) => remove(&instance.attributes)?,
-            Value::Class(class) => remove(&class.attributes)?,
-            Value::Function(function) => {
-                function.attributes.get().map_or(Ok(false), |attributes| remove(attributes))?
-            }
-            Value::Module(module) => {
-                module.get(vm, name)?.is_some() && module.set(vm, name, Value::Unbound).map(|()| true)?
-            }
-            _ => false,
-        };
+    if taken_by_descriptor(vm, owner, name, None)? {
+        return Ok(());
+    }
+    let was_there = match owner {
+        Value::Instance(instance) => remove(&instance.attributes)?,
+        Value::Class(class) => remove(&class.attributes)?,
+        Value::Function(function) if let Some(attributes) = function.attributes.get() => remove(attributes)?,
+        Value::Module(module) if module.get(vm, name)?.is_some() => {
+            module.set(vm, name, Value::Unbound)?;
+            true
+        }
+        _ => false,
+    };
     if was_there { Ok(()) } else { Err(no_attribute(vm, owner, name)) }
 }
 
 /// One place in a script that uses an attribute, and what it found there before.
 pub struct AttributeCache {
     name: Str,
+    /// The built-in type for which a method or a getter was last found, and that member.
     member: Cell<Option<(&'static Type, &'static Builtin)>>,
+    /// The first module that was the owner, and its variable.
     global: OnceCell<(Rc<Module>, Rc<Variable>)>,
     in_instance: Hint,
     in_class: Hint,
     /// Whether assigning to the name may mean more than that, as `__dict__` does.
     is_special: bool,
+    /// The name's place in [`PropertyNames`].
     property_key: u8,
 }
 
@@ -219,6 +244,7 @@ impl AttributeCache {
 
     #[inline]
     pub fn set(&self, vm: &Vm, owner: &Value, value: Value) -> Result<()> {
+        // A plain store will do if no guard, `__slots__`, built-in setter or descriptor has a say.
         if let Value::Instance(instance) = owner
             && matches!(&instance.class, ClassRef::Script(class) if class.is_open())
             && !(self.is_special || instance.exception.is_some())
@@ -235,7 +261,10 @@ impl AttributeCache {
 
     #[inline]
     pub fn get(&self, vm: &Vm, owner: &Value) -> Result<Value> {
-        self.own(vm, owner).map_or_else(|| self.get_inherited(vm, owner), Ok)
+        match self.own(vm, owner) {
+            Some(value) => Ok(value),
+            None => self.get_inherited(vm, owner),
+        }
     }
 
     /// For an owner that [`Self::own`] has no answer for.

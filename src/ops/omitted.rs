@@ -47,16 +47,18 @@ const MODULE_ADVICE: &[(&[&str], &str)] = &[
     (&["scipy.fft", "scipy.fftpack"], "use np.fft"),
 ];
 
+/// The advice for `owner.name`, which may be a module itself.
 pub fn advice(owner: &str, name: &str) -> Option<String> {
-    ADVICE
-        .iter()
-        .find(|(path, names, _)| *path == owner && names.contains(&name))
-        .map(|row| row.2.into())
-        .or_else(|| module_advice(&format!("{owner}.{name}")))
+    match ADVICE.iter().find(|(path, names, _)| *path == owner && names.contains(&name)) {
+        Some(&(_, _, advice)) => Some(advice.to_owned()),
+        None => module_advice(&format!("{owner}.{name}")),
+    }
 }
 
 pub fn module_advice(path: &str) -> Option<String> {
-    let listed = MODULE_ADVICE.iter().find(|(paths, _)| paths.contains(&path)).map(|row| row.1);
+    if let Some(&(_, advice)) = MODULE_ADVICE.iter().find(|(paths, _)| paths.contains(&path)) {
+        return Some(advice.to_owned());
+    }
     let is_in_scipy = path.strip_prefix("scipy.").is_some_and(|name| !name.contains('.'));
-    listed.or(is_in_scipy.then_some("of SciPy, Arr has only scipy.linalg and scipy.special")).map(str::to_owned)
+    is_in_scipy.then(|| "of SciPy, Arr has only scipy.linalg and scipy.special".to_owned())
 }

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use crate::array::DType;
-use crate::budget::{bail, ensure};
+use crate::budget::bail;
 use crate::formats::float;
 use crate::runtime::{ClassRef, Instance, Result, Value, Vm, types};
 
@@ -30,7 +30,10 @@ pub fn str(vm: &Vm, value: &Value) -> Result<String> {
     match value {
         Value::Str(text) => copied(vm, text),
         Value::Int(_) | Value::Float(_) | Value::List(_) | Value::Dict(_) => repr(vm, value),
-        _ => by_method(vm, value, "__str__")?.map_or_else(|| repr(vm, value), Ok),
+        _ => match by_method(vm, value, "__str__")? {
+            Some(text) => Ok(text),
+            None => repr(vm, value),
+        },
     }
 }
 
@@ -71,14 +74,14 @@ fn push_escape(text: &mut String, c: char) {
 
 /// An integer in base 10.
 pub fn decimal(number: &BigInt) -> Result<String> {
-    let digits = if number.bits() <= 4 * MAX_INT_DIGITS as u64 { number.to_string() } else { String::new() };
-    let count = digits.trim_start_matches('-').len();
-    ensure!(
-        (1..=MAX_INT_DIGITS).contains(&count),
-        Value,
-        "an integer of over {MAX_INT_DIGITS} digits cannot be written in decimal"
-    );
-    Ok(digits)
+    // A digit is worth less than four bits, so a number with more is too long, and is spared the conversion.
+    if number.bits() <= 4 * MAX_INT_DIGITS as u64 {
+        let text = number.to_string();
+        if text.trim_start_matches('-').len() <= MAX_INT_DIGITS {
+            return Ok(text);
+        }
+    }
+    bail!(Value, "an integer of over {MAX_INT_DIGITS} digits cannot be written in decimal")
 }
 
 fn class_path(class: &ClassRef) -> String {
@@ -104,6 +107,7 @@ impl Writer<'_> {
     }
 
     fn quoted(&mut self, text: &str) -> Result<()> {
+        // Python prefers single quotes, unless double ones spare an escape.
         let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
         let Self { vm, text: result } = self;
         vm.budget.reserve_text(result, text.len() + LONGEST_ESCAPE + 2)?;
@@ -152,27 +156,22 @@ impl Writer<'_> {
                 return self.items(address, ["(", ")"], labels.zip(tuple.iter().cloned()));
             }
             Value::Tuple(tuple) => {
-                return self.items(
-                    address,
-                    ["(", if tuple.len() == 1 { ",)" } else { ")" }],
-                    tuple.iter().cloned().map(plain),
-                );
+                let close = if tuple.len() == 1 { ",)" } else { ")" };
+                return self.items(address, ["(", close], tuple.iter().cloned().map(plain));
             }
-            Value::List(list) => return self.items(address, ["[", "]"], (0..).map_while(|at| list.get(at)).map(plain)),
+            Value::List(list) => {
+                // An item's `__repr__` may change the list, so each item is fetched afresh.
+                let items = (0..).map_while(|at| list.get(at));
+                return self.items(address, ["[", "]"], items.map(plain));
+            }
             Value::Dict(dict) => {
-                return self.items(
-                    address,
-                    ["{", "}"],
-                    dict.entries().map(|(key, item)| (Some(Label::Key(key)), item)),
-                );
+                let entries = dict.entries().map(|(key, item)| (Some(Label::Key(key)), item));
+                return self.items(address, ["{", "}"], entries);
             }
             Value::Set(set) if set.len() == 0 => format!("{}()", value.type_name()),
             Value::Set(set) => {
-                return self.items(
-                    address,
-                    if set.is_frozen() { ["frozenset({", "})"] } else { ["{", "}"] },
-                    set.items().map(plain),
-                );
+                let brackets = if set.is_frozen() { ["frozenset({", "})"] } else { ["{", "}"] };
+                return self.items(address, brackets, set.items().map(plain));
             }
             Value::Slice(slice) => return self.items(address, ["slice(", ")"], slice.parts.iter().cloned().map(plain)),
             Value::Range(range) if range.step == BigInt::ONE => {
@@ -203,6 +202,7 @@ impl Writer<'_> {
         self.items(address, ["(", ")"], exception.args().into_iter().map(|item| (None, item)))
     }
 
+    /// Writes the container at `address`, or `...` for its items if it is being written already.
     fn items(
         &mut self,
         address: usize,
@@ -215,17 +215,31 @@ impl Writer<'_> {
             self.push("...")?;
             return self.push(close.trim_start_matches(','));
         }
-        let written = items.enumerate().try_for_each(|(number, (label, item))| {
-            self.push(if number > 0 { ", " } else { "" })?;
+        let written = self.separated(items);
+        containers.borrow_mut().remove(&address);
+        written?;
+        self.push(close)
+    }
+
+    fn separated(&mut self, items: impl Iterator<Item = (Option<Label>, Value)>) -> Result<()> {
+        for (number, (label, item)) in items.enumerate() {
+            if number > 0 {
+                self.push(", ")?;
+            }
             match label {
-                Some(Label::Key(key)) => self.value(&key).and_then(|()| self.push(": "))?,
-                Some(Label::Field(name)) => self.push(name).and_then(|()| self.push("="))?,
+                Some(Label::Key(key)) => {
+                    self.value(&key)?;
+                    self.push(": ")?;
+                }
+                Some(Label::Field(name)) => {
+                    self.push(name)?;
+                    self.push("=")?;
+                }
                 None => {}
             }
-            self.value(&item)
-        });
-        containers.borrow_mut().remove(&address);
-        written.and_then(|()| self.push(close))
+            self.value(&item)?;
+        }
+        Ok(())
     }
 }
 

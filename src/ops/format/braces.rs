@@ -2,7 +2,7 @@
 
 use super::spec::{take, take_count};
 use super::{append, format};
-use crate::budget::{bail, ensure, fault};
+use crate::budget::{bail, ensure};
 use crate::ops;
 use crate::runtime::{Result, Str, Value, Vm};
 
@@ -25,9 +25,52 @@ struct Filler<'a> {
 
 /// Takes the text before the first of `stops`, or all of it.
 fn take_until<'a>(rest: &mut &'a str, stops: &str) -> &'a str {
-    let taken;
-    (taken, *rest) = rest.split_at(rest.find(|c| stops.contains(c)).unwrap_or(rest.len()));
+    let end = rest.find(|c| stops.contains(c)).unwrap_or(rest.len());
+    let (taken, after) = rest.split_at(end);
+    *rest = after;
     taken
+}
+
+/// Takes a field's path. Between square brackets, any character is part of the key.
+fn take_path<'a>(rest: &mut &'a str) -> &'a str {
+    let whole = *rest;
+    take_until(rest, "[!:{}");
+    while take(rest, "[").is_some() {
+        take_until(rest, "]");
+        take_until(rest, "[!:{}");
+    }
+    &whole[..whole.len() - rest.len()]
+}
+
+/// Takes `!r`, `!s` or `!a`, if one comes next.
+fn take_conversion(rest: &mut &str) -> Result<Option<char>> {
+    if take(rest, "!").is_none() {
+        return Ok(None);
+    }
+    let letter = take(rest, "rsa");
+    ensure!(letter.is_some(), Value, "a conversion in a format string must be !r, !s or !a");
+    Ok(letter)
+}
+
+/// Takes a field's spec, which may be empty or hold fields, and the brace that closes the field.
+fn take_spec<'a>(rest: &mut &'a str) -> Result<&'a str> {
+    let has_colon = take(rest, ":").is_some();
+    let mut open_braces = 1;
+    let closes_field = |c| {
+        match c {
+            '{' => open_braces += 1,
+            '}' => open_braces -= 1,
+            _ => {}
+        }
+        open_braces == 0_usize
+    };
+    match rest.split_once(closes_field) {
+        Some((spec, after)) if has_colon || spec.is_empty() => {
+            *rest = after;
+            Ok(spec)
+        }
+        _ => bail!(Value, "expected '}}' in a format string"),
+    }
 }
 
 /// The number that `name` is, if it is all digits.
@@ -56,26 +99,11 @@ impl Filler<'_> {
     fn field(&mut self, rest: &mut &str, depth: usize) -> Result<String> {
         ensure!(depth <= DEEPEST_FIELD, Value, "the fields of a format string are nested too deeply");
         let vm = self.vm;
-        let whole = *rest;
-        take_until(rest, "[!:{}");
-        while take(rest, "[").is_some() {
-            take_until(rest, "]");
-            take_until(rest, "[!:{}");
-        }
-        let path = &whole[..whole.len() - rest.len()];
-        let conversion = take(rest, "!").map(|_| take(rest, "rsa"));
-        ensure!(conversion != Some(None), Value, "a conversion in a format string must be !r, !s or !a");
-        let has_spec = take(rest, ":").is_some();
-        let mut open = 1;
-        let closes = |c| {
-            open += isize::from(c == '{') - isize::from(c == '}');
-            open == 0
-        };
-        let spec;
-        (spec, *rest) = (rest.split_once(closes).filter(|(spec, _)| has_spec || spec.is_empty()))
-            .ok_or_else(|| fault!(Value, "expected '}}' in a format string"))?;
+        let path = take_path(rest);
+        let conversion = take_conversion(rest)?;
+        let spec = take_spec(rest)?;
         let value = self.value(path)?;
-        let value = match conversion.flatten() {
+        let value = match conversion {
             Some('r') => vm.str(ops::repr(vm, &value)?)?,
             Some('a') => vm.str(ops::ascii(vm, &value)?)?,
             Some(_) => vm.str(ops::str(vm, &value)?)?,
@@ -95,7 +123,11 @@ impl Filler<'_> {
                 ops::get_attribute(vm, &value, &Str::new(vm, name)?)?
             } else {
                 take(&mut path, "]");
-                ops::get_item(vm, &value, &as_number(name)?.map_or_else(|| vm.str(name), |index| vm.int(index))?)?
+                let key = match as_number(name)? {
+                    Some(index) => vm.int(index)?,
+                    None => vm.str(name)?,
+                };
+                ops::get_item(vm, &value, &key)?
             };
         }
         ensure!(path.is_empty(), Value, "only '.' or '[' may follow ']' in a format string");
@@ -114,15 +146,11 @@ impl Filler<'_> {
             }
             None => return ops::get_item(self.vm, self.named, &self.vm.str(name)?),
         };
-        ensure!(
-            !self.has_numbered || self.automatic == 0,
-            Value,
-            "a format string cannot mix numbered and automatic fields"
-        );
-        Ok(self
-            .positional
-            .get(index)
-            .ok_or_else(|| fault!(Index, "no argument {index} for the format string"))?
-            .clone())
+        let is_mixed = self.has_numbered && self.automatic > 0;
+        ensure!(!is_mixed, Value, "a format string cannot mix numbered and automatic fields");
+        match self.positional.get(index) {
+            Some(value) => Ok(value.clone()),
+            None => bail!(Index, "no argument {index} for the format string"),
+        }
     }
 }

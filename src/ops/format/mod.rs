@@ -69,7 +69,8 @@ pub fn append_copies(vm: &Vm, text: &mut String, fill: char, count: usize) -> Re
 
 /// The character with this code point.
 pub fn character(code: isize) -> Result<char> {
-    ensure!(!(0xd800..0xe000).contains(&code), Value, "surrogate code points are not supported");
+    const SURROGATES: std::ops::Range<isize> = 0xd800..0xe000;
+    ensure!(!SURROGATES.contains(&code), Value, "surrogate code points are not supported");
     match u32::try_from(code).ok().and_then(char::from_u32) {
         Some(c) => Ok(c),
         None => bail!(Overflow, "a code point must be in range(0x110000)"),
