@@ -220,7 +220,8 @@ impl Resolver {
                 open.declare(&name.into(), role);
             }
         }
-        for name in &mut function.parameters.names {
+        let Parameters { names, rest, keywords, .. } = &mut function.parameters;
+        for name in names.iter_mut().chain(rest).chain(keywords) {
             self.mangle(name);
         }
         for name in function.parameters.all() {

@@ -124,3 +124,11 @@ class Stored:
 stored = Stored()
 stored.__dict__.update(value=1, act=lambda: "own")
 print(stored.value, stored.act(), "{0.value}".format(stored))
+
+
+class Relay:
+    def send(self, *__items, **__options):
+        return __items, __options
+
+
+print(Relay().send(1, 2, loud=True))
