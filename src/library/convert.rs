@@ -43,7 +43,9 @@ pub fn argument<'a, T: FromArg<'a>>(
 
 #[cold]
 fn name_argument(error: Error, signature: &str, name: &str) -> Error {
-    if error.help().is_some() || !error.trace().is_empty() || !error.is(&types::TYPE_ERROR) {
+    // An error with a trace came from a script's own code, such as an `__index__`.
+    let is_explained = error.help().is_some() || !error.trace().is_empty();
+    if is_explained || !error.is(&types::TYPE_ERROR) {
         return error;
     }
     let name = name.trim_start_matches("r#").trim_matches('_');
@@ -57,6 +59,17 @@ pub fn wrong_slots(signature: &str) -> Error {
 
 pub fn expected<T>(what: &str, got: &Value) -> Result<T> {
     bail!(Type, "expected {what}, not '{}'", got.type_name())
+}
+
+/// A built-in's `**kwargs`, in the form in which a call passes them on.
+pub fn to_keywords(kwargs: &Dict) -> Vec<(Str, Value)> {
+    let mut keywords = Vec::new();
+    for (name, value) in kwargs.entries() {
+        if let Value::Str(name) = name {
+            keywords.push((name, value));
+        }
+    }
+    keywords
 }
 
 /// An argument whose default is `...`, where `None` is a value like any other.
@@ -74,6 +87,7 @@ pub struct FilePath(pub Str);
 /// Returned as a tuple. A plain `Vec` is returned as a list.
 pub struct AsTuple<T>(pub Vec<T>);
 
+/// Implements [`FromArg`] for each `Type: |vm, value| conversion;`. A type may borrow from the value as `'a`.
 macro_rules! from_arg {
     ($($type:ty: |$vm:pat_param, $value:ident| $convert:expr;)*) => {$(
         impl<'a> FromArg<'a> for $type {
@@ -112,7 +126,6 @@ from_arg! {
     BigInt: |vm, value| ops::to_bigint(vm, value);
     f64: |vm, value| ops::to_f64(vm, value);
     Complex64: |vm, value| ops::to_complex(vm, value);
-
 }
 
 from_variant! {
@@ -154,16 +167,20 @@ impl<'a, T: FromArg<'a>> FromArg<'a> for Given<T> {
 
     #[inline]
     fn from_arg(vm: &Vm, value: &'a Value) -> Result<Self> {
-        (!value.is_unbound()).then(|| T::from_arg(vm, value)).transpose().map(Self)
+        if value.is_unbound() { Ok(Self(None)) } else { Ok(Self(Some(T::from_arg(vm, value)?))) }
     }
 }
 
 impl<'a, T: Native> FromArg<'a> for This<'a, T> {
     fn from_arg(_: &Vm, value: &'a Value) -> Result<Self> {
-        value.downcast().map_or_else(|| expected("an object of this method's type", value), |data| Ok(Self(data)))
+        match value.downcast() {
+            Some(data) => Ok(Self(data)),
+            None => expected("an object of this method's type", value),
+        }
     }
 }
 
+/// Implements [`Returned`] for each `Type: |vm, result| conversion;`.
 macro_rules! into_value {
     ($($type:ty: |$vm:pat_param, $result:pat_param| $convert:expr;)*) => {$(
         impl Returned for $type {

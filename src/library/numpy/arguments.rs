@@ -3,7 +3,7 @@
 use crate::array::rules::{resolve_axes, resolve_axis};
 use crate::array::{Array, Casting, DType, Dims, Order, Scalar, Strides, per_axis};
 use crate::library::prelude::*;
-use crate::ops::array::{Operand, to_array, to_dtype};
+use crate::ops::array::{Operand, Reduction, to_array, to_dtype};
 
 /// One integer or a sequence of them, as a shape or axes are given. They may be negative.
 #[derive(Clone, Default)]
@@ -50,8 +50,14 @@ impl Axis {
     }
 }
 
-/// An array that is written to, so nothing else can stand for one.
+/// An array that is written to, so nothing else can stand for one. NumPy also takes it in a tuple of one.
 pub struct Target(pub Array);
+
+/// Copies a finished result to `out`, if there is one. Its shape must be the result's.
+#[inline]
+pub fn store(vm: &Vm, result: Operand, out: Option<Target>) -> Result<Operand> {
+    Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, result)
+}
 
 /// A sequence of array-likes.
 pub struct Arrays(pub Vec<Array>);
@@ -85,7 +91,9 @@ from_arg! {
     };
     Arrays: |vm, value| match value {
         Value::List(_) | Value::Tuple(_) | Value::Array(_) | Value::Range(_) => {
-            vm.collect(value)?.iter().map(|item| to_array(vm, item, None)).collect::<Result<_>>().map(Arrays)
+            let items = vm.collect(value)?;
+            let arrays = items.iter().map(|item| to_array(vm, item, None));
+            Ok(Arrays(arrays.collect::<Result<_>>()?))
         }
         _ => expected("a list or a tuple of arrays", value),
     };

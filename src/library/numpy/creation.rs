@@ -1,7 +1,7 @@
 //! New arrays.
 
 use super::prelude::*;
-use crate::array::{Element, Wide, per_axis, result_type};
+use crate::array::{Element, MAX_DIMS, Wide, per_axis, result_type};
 use crate::syntax::operator::BinaryOp;
 
 fn new_layout(dtype: DType, shape: &[usize], order: Option<Order>) -> Result<Layout> {
@@ -12,6 +12,7 @@ fn new_layout(dtype: DType, shape: &[usize], order: Option<Order>) -> Result<Lay
     })
 }
 
+/// The model's order of axes carries over only to a shape with as many axes.
 fn layout_like(model: &Operand, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Layout> {
     let layout = model.layout();
     let dtype = dtype.unwrap_or(model.dtype());
@@ -26,7 +27,11 @@ fn layout_like(model: &Operand, dtype: Option<DType>, order: Option<Order>, shap
 fn filled(vm: &Vm, layout: Layout, value: &Value) -> Result<Array> {
     let array = Array::allocate(&vm.context, layout, false)?;
     // Floats and NumPy's scalars are cast as an array would be, so NaN is no error in an integer array.
-    match if let Value::Float(x) = value { Some(Scalar::new(x.get())) } else { value.as_scalar() } {
+    let scalar = match value {
+        Value::Float(x) => Some(Scalar::new(x.get())),
+        _ => value.as_scalar(),
+    };
+    match scalar {
         Some(scalar) => np::copy_into(vm, &array, Operand::Scalar(scalar))?,
         None => np::assign(vm, &array, value.clone())?,
     }
@@ -58,16 +63,21 @@ pub(super) fn converted(
     let order = order.unwrap_or(Order::Keep);
     let fits = dtype == array.dtype() && has_order(&array, order);
     ensure!(copy != Some(false) || (fits && !is_new), Value, "copy=False cannot be met: this array must be copied");
-    if fits && (is_new || copy != Some(true)) { Ok(array) } else { np::copy(vm, &array, dtype, order) }
+    let owes_copy = copy == Some(true) && !is_new;
+    if fits && !owes_copy { Ok(array) } else { np::copy(vm, &array, dtype, order) }
 }
 
 fn with_leading_axes(array: Array, ndim: usize) -> Result<Array> {
-    let missing = ndim.min(crate::array::MAX_DIMS + 1).saturating_sub(array.ndim());
+    // One axis too many is enough for the view to be refused, however large `ndim` is.
+    let missing = ndim.min(MAX_DIMS + 1).saturating_sub(array.ndim());
     if missing == 0 {
-        Ok(array)
-    } else {
-        Ok(array.view_with(|layout| (0..missing).for_each(|_| layout.insert_axis(0)))?)
+        return Ok(array);
     }
+    Ok(array.view_with(|layout| {
+        for _ in 0..missing {
+            layout.insert_axis(0);
+        }
+    })?)
 }
 
 /// `first + i * (second - first)` for each `i`, in the arithmetic of `T`.
@@ -83,7 +93,17 @@ fn progression<T: Element>(
     if len < 2 {
         return Ok(result);
     }
+    // As in NumPy, the second element is exact, where `first + (second - first)` might round.
     Ok(result.filled(|result| result.set(1, Scalar::new(second)))?)
+}
+
+/// How many elements `arange` makes. The arithmetic is Python's, so the difference of two integers is exact.
+fn arange_len(vm: &Vm, start: &Value, stop: &Value, step: &Value) -> Result<usize> {
+    let span = ops::binary(vm, BinaryOp::Subtract, stop, start)?;
+    let steps = ops::to_f64(vm, &ops::binary(vm, BinaryOp::Divide, &span, step)?)?;
+    ensure!(steps < isize::MAX as f64, Value, "arange() cannot make this many elements");
+    // The cast makes a negative count 0.
+    Ok(steps.ceil() as usize)
 }
 
 builtins!(
@@ -170,7 +190,10 @@ builtins!(
     /// array([7, 7, 7])
     #[signature("numpy.full(shape, fill_value, dtype=None, order='C')")]
     fn full(vm: &Vm, shape: Shape, fill_value: &Value, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
-        let dtype = dtype.map_or_else(|| np::to_array(vm, fill_value, None).map(|value| value.dtype()), Ok)?;
+        let dtype = match dtype {
+            Some(dtype) => dtype,
+            None => np::to_array(vm, fill_value, None)?.dtype(),
+        };
         filled(vm, new_layout(dtype, &shape.0, order)?, fill_value)
     }
 
@@ -229,14 +252,16 @@ builtins!(
     fn eye(vm: &Vm, n: usize, m: Option<usize>, k: isize, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
         let columns = m.unwrap_or(n);
         let matrix = zeros(vm, Shape(per_axis(&[n, columns])), dtype, order)?;
-        Ok(matrix.filled(|matrix| {
+        matrix.filled(|matrix| {
             let one = Scalar::from_wide(matrix.dtype(), Wide::Int(1));
             let steps = &matrix.layout().strides;
             let first_row = k.min(0).unsigned_abs();
             let first_column = k.max(0) as usize;
-            let mut diagonal = (first_row..n).zip(first_column..columns);
-            diagonal.try_for_each(|(row, column)| matrix.set(row * steps[0] as usize + column * steps[1] as usize, one))
-        })?)
+            for (row, column) in (first_row..n).zip(first_column..columns) {
+                matrix.set(row * steps[0] as usize + column * steps[1] as usize, one)?;
+            }
+            Ok(())
+        })
     }
 
     /// Evenly spaced numbers from `start` up to, but without, `stop`. One argument is the stop.
@@ -251,35 +276,31 @@ builtins!(
         step: Option<&Value>,
         dtype: Option<DType>,
     ) -> Result<Array> {
-        let (start, stop, step) = match (start, stop) {
-            (Some(start), Some(stop)) => (start, stop, step.unwrap_or(&Value::Int(1))),
-            (Some(stop), None) | (None, Some(stop)) => (&Value::Int(0), stop, step.unwrap_or(&Value::Int(1))),
+        let (start, stop) = match (start, stop) {
+            (Some(start), Some(stop)) => (start, stop),
+            (Some(stop), None) | (None, Some(stop)) => (&Value::Int(0), stop),
             (None, None) => bail!(Type, "arange() needs a stop"),
         };
-        let types = [start, stop, step].into_iter().map(|bound| Ok(np::to_array(vm, bound, None)?.dtype().into()));
-        let dtype = dtype.unwrap_or(result_type(types.collect::<Result<Vec<_>>>()?).promote(DType::I64));
-        ensure!(
-            !dtype.is_complex() || [start, stop, step].iter().all(|bound| !matches!(bound, Value::Complex(_))),
-            Type,
-            "arange() takes real bounds"
-        );
-        let steps = ops::to_f64(
-            vm,
-            &ops::binary(vm, BinaryOp::Divide, &ops::binary(vm, BinaryOp::Subtract, stop, start)?, step)?,
-        )?;
-        ensure!(steps < isize::MAX as f64, Value, "arange() cannot make this many elements");
-        let len = steps.ceil() as usize;
+        let step = step.unwrap_or(&Value::Int(1));
+        let bounds = [start, stop, step];
+        let types = bounds.into_iter().map(|bound| Ok(np::to_array(vm, bound, None)?.dtype().into()));
+        let inferred = result_type(types.collect::<Result<Vec<_>>>()?).promote(DType::I64);
+        let dtype = dtype.unwrap_or(inferred);
+        let has_complex_bound = bounds.iter().any(|bound| matches!(bound, Value::Complex(_)));
+        ensure!(!(dtype.is_complex() && has_complex_bound), Type, "arange() takes real bounds");
+        let len = arange_len(vm, start, stop, step)?;
         ensure!(dtype != DType::Bool || len <= 2, Type, "arange() of bool can have at most two elements");
+        // A value that is no element is not converted, since it may not fit the dtype.
         let second = if len > 1 { ops::binary(vm, BinaryOp::Add, start, step)? } else { start.clone() };
-        let ends = if len == 0 {
+        let seeds = if len == 0 {
             [Scalar::zero(dtype); 2]
         } else {
             [np::to_scalar(vm, start, dtype)?, np::to_scalar(vm, &second, dtype)?]
         };
         let result = match dtype.real() {
-            DType::F16 | DType::F32 => progression::<f32>(vm, len, ends, |a, b, index| a + index as f32 * (b - a)),
-            DType::F64 => progression::<f64>(vm, len, ends, |a, b, index| a + index as f64 * (b - a)),
-            _ => progression::<i64>(vm, len, ends, |a, b, index| a.wrapping_add(index.wrapping_mul(b.wrapping_sub(a)))),
+            DType::F16 | DType::F32 => progression::<f32>(vm, len, seeds, |a, b, i| a + i as f32 * (b - a)),
+            DType::F64 => progression::<f64>(vm, len, seeds, |a, b, i| a + i as f64 * (b - a)),
+            _ => progression::<i64>(vm, len, seeds, |a, b, i| a.wrapping_add(i.wrapping_mul(b.wrapping_sub(a)))),
         };
         np::cast(vm, &result?, dtype)
     }

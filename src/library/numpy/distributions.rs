@@ -32,11 +32,11 @@ fn draw(
     plain(vm, drawn)
 }
 
-/// Draws for a method that has `dtype` and `out`. `from` has the distributions for `float64` and `float32`.
+/// Draws for a method that has `dtype` and `out`. The distributions are for `float64` and `float32`.
 fn draw_as(
     vm: &Vm,
     this: This<Sampler>,
-    from: [&Distribution; 2],
+    [double, single]: [&Distribution; 2],
     parameters: &[Parameter],
     size: Option<Shape>,
     dtype: Option<DType>,
@@ -44,12 +44,13 @@ fn draw_as(
 ) -> Result<Value> {
     let dtype = dtype.unwrap_or(DType::F64);
     ensure!(matches!(dtype, DType::F32 | DType::F64), Type, "dtype must be float32 or float64, not {dtype}");
-    let from = from[usize::from(dtype == DType::F32)];
+    let from = if dtype == DType::F32 { single } else { double };
     let Some(Target(out)) = out else { return draw(vm, this, from, parameters, size) };
     let layout = out.layout();
     ensure!(out.dtype() == dtype, Type, "out has dtype {}, but {dtype} is drawn", out.dtype());
     ensure!(size.is_none_or(|size| size.0 == layout.shape), Value, "size must be the shape of out");
     ensure!(layout.is_c_contiguous() || layout.is_f_contiguous(), Value, "out must be contiguous");
+    // NumPy fills `out` in the order of its memory, not of its indices.
     let in_memory_order = if layout.is_c_contiguous() { out.clone() } else { out.transpose()? };
     let drawn = random::draw(vm, &mut this.0.stream(), from, parameters, Some(in_memory_order.shape()))?;
     np::copy_into(vm, &in_memory_order, drawn)?;

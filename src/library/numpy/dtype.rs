@@ -85,10 +85,8 @@ builtins!(
             Value::Array(_) | Value::List(_) | Value::Tuple(_) | Value::Range(_) => {
                 Operand::result(vm, np::to_array(vm, value, Some(dtype))?)
             }
-            _ => value
-                .as_scalar()
-                .map_or_else(|| np::to_scalar(vm, value, dtype), |scalar| Ok(scalar.cast(dtype)))
-                .map(Operand::Scalar),
+            _ if let Some(scalar) = value.as_scalar() => Ok(Operand::Scalar(scalar.cast(dtype))),
+            _ => np::to_scalar(vm, value, dtype).map(Operand::Scalar),
         }
     }
 
@@ -108,9 +106,12 @@ builtins!(
     #[signature("numpy.result_type(*arrays_and_dtypes)")]
     fn result_type(vm: &Vm, values: Rest) -> Result<DType> {
         ensure!(!values.0.is_empty(), Value, "result_type() needs at least one array or dtype");
-        let type_of = |value: &Value| match ops::arithmetic::is_number(value) {
-            true => Ok(Operand::new(vm, value)?.operand_type()),
-            false => dtype_of(value).map(OperandType::from),
+        let type_of = |value: &Value| {
+            if ops::arithmetic::is_number(value) {
+                Ok(Operand::new(vm, value)?.operand_type())
+            } else {
+                dtype_of(value).map(OperandType::from)
+            }
         };
         Ok(crate::array::result_type(values.0.iter().map(type_of).collect::<Result<Vec<_>>>()?))
     }

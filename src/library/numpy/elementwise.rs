@@ -5,10 +5,12 @@ use super::ufunc::{call_ufunc, mask};
 use crate::ops::array::{Options, apply};
 use crate::syntax::operator::Comparison;
 
+/// Copies a result to `out` as a ufunc would: broadcast, and cast within its kind.
 fn finish(vm: &Vm, result: Operand, out: Option<Target>) -> Result<Operand> {
     let Some(Target(out)) = out else { return Ok(result) };
     Casting::SameKind.check(result.dtype(), out.dtype(), "the result")?;
-    np::copy_into(vm, &out, result).map(|()| Operand::Array(out))
+    np::copy_into(vm, &out, result)?;
+    Ok(Operand::Array(out))
 }
 
 /// A Python number as the array that NumPy's functions, unlike its ufuncs, make of it.
@@ -32,11 +34,50 @@ fn rounded(vm: &Vm, a: Operand, decimals: isize) -> Result<Operand> {
         return apply(vm, &ufuncs::RINT, &[a]);
     }
     ensure!(dtype != DType::Bool, Type, "bool cannot be rounded to {decimals} decimals");
+    // NumPy always scales by a positive power of ten, which unlike its reciprocal can be exact.
     let scale = || Operand::from(10f64.powf(decimals.unsigned_abs() as f64));
-    let (there, back) =
-        if decimals > 0 { (&ufuncs::MULTIPLY, &ufuncs::DIVIDE) } else { (&ufuncs::DIVIDE, &ufuncs::MULTIPLY) };
-    let whole = apply(vm, &ufuncs::RINT, &[apply(vm, there, &[a, scale()])?])?;
+    let there = if decimals > 0 { &ufuncs::MULTIPLY } else { &ufuncs::DIVIDE };
+    let back = if decimals > 0 { &ufuncs::DIVIDE } else { &ufuncs::MULTIPLY };
+    let scaled = apply(vm, there, &[a, scale()])?;
+    let whole = apply(vm, &ufuncs::RINT, &[scaled])?;
     apply(vm, back, &[whole, scale()])?.cast(vm, dtype)
+}
+
+/// Whether `bound` is a Python integer on the `side` of `end`, which is an end of an integer dtype's range.
+fn is_beyond(vm: &Vm, bound: Option<&Operand>, side: Comparison, end: i128) -> Result<bool> {
+    match bound {
+        Some(Operand::Weak(integer @ (Value::Int(_) | Value::BigInt(_)))) => {
+            ops::holds(vm, side, integer, &vm.int(end)?)
+        }
+        _ => Ok(false),
+    }
+}
+
+fn clipped(vm: &Vm, a: Operand, mut lower: Option<Operand>, mut upper: Option<Operand>) -> Result<Operand> {
+    if a.dtype().is_integer() {
+        // An integer beyond what the dtype holds bounds nothing.
+        let (least, most) = a.dtype().integer_range();
+        if is_beyond(vm, lower.as_ref(), Comparison::Less, least)? {
+            lower = None;
+        }
+        if is_beyond(vm, upper.as_ref(), Comparison::Greater, most)? {
+            upper = None;
+        }
+    }
+    if lower.is_none() && upper.is_none() {
+        return apply(vm, &ufuncs::POSITIVE, &[a]);
+    }
+    let operands = lower.iter().chain(&upper).chain([&a]);
+    let dtype = crate::array::result_type(operands.map(Operand::operand_type));
+    let mut result = a.cast(vm, dtype)?;
+    if let Some(lower) = lower {
+        result = apply(vm, &ufuncs::MAXIMUM, &[lower, result])?;
+    }
+    // The upper bound comes last, so that it wins where the two cross, as in NumPy.
+    if let Some(upper) = upper {
+        result = apply(vm, &ufuncs::MINIMUM, &[upper, result])?;
+    }
+    Ok(result)
 }
 
 builtins!(
@@ -49,6 +90,7 @@ builtins!(
     fn select(vm: &Vm, condition: Operand, x: Given<Operand>, y: Given<Operand>) -> Result<Value> {
         match (x.0, y.0) {
             (Some(x), Some(y)) => match apply(vm, &ufuncs::SELECT, &[condition, x, y])? {
+                // Unlike a ufunc, `where` gives an array even for scalars.
                 scalar if scalar.role() == Role::Scalar => scalar.into_array(vm).map(Value::Array),
                 result => Ok(result.into_value()),
             },
@@ -83,34 +125,9 @@ builtins!(
         min: Option<Operand>,
         max: Option<Operand>,
     ) -> Result<Operand> {
-        ensure!(
-            !(a_min.is_some() && min.is_some() || a_max.is_some() && max.is_some()),
-            Value,
-            "clip() got a bound twice"
-        );
-        let a = strong(vm, a)?;
-        let mut bounds = [a_min.or(min), a_max.or(max)];
-        // An integer beyond what the dtype holds bounds nothing.
-        let (least, most) = a.dtype().integer_range();
-        for (bound, (beyond, end)) in bounds.iter_mut().zip([(Comparison::Less, least), (Comparison::Greater, most)]) {
-            if let Some(Operand::Weak(integer @ (Value::Int(_) | Value::BigInt(_)))) = bound
-                && a.dtype().is_integer()
-                && ops::holds(vm, beyond, integer, &vm.int(end)?)?
-            {
-                *bound = None;
-            }
-        }
-        let dtype = crate::array::result_type(bounds.iter().flatten().chain([&a]).map(Operand::operand_type));
-        let result = match bounds {
-            [None, None] => apply(vm, &ufuncs::POSITIVE, &[a])?,
-            bounds => bounds.into_iter().zip([&ufuncs::MAXIMUM, &ufuncs::MINIMUM]).try_fold(
-                a.cast(vm, dtype)?,
-                |a, (bound, ufunc)| match bound {
-                    Some(bound) => apply(vm, ufunc, &[bound, a]),
-                    None => Ok(a),
-                },
-            )?,
-        };
+        let is_given_twice = (a_min.is_some() && min.is_some()) || (a_max.is_some() && max.is_some());
+        ensure!(!is_given_twice, Value, "clip() got a bound twice");
+        let result = clipped(vm, strong(vm, a)?, a_min.or(min), a_max.or(max))?;
         finish(vm, result, out)
     }
 
@@ -130,12 +147,8 @@ builtins!(
     /// (2, np.float64(2.6))
     #[signature("numpy.generic.__round__(self, ndigits=None)")]
     fn round_scalar(vm: &Vm, scalar: Operand, ndigits: Option<isize>) -> Result<Value> {
-        ensure!(
-            scalar.dtype() != DType::Bool && !scalar.dtype().is_complex(),
-            Type,
-            "a {} cannot be rounded by round()",
-            scalar.dtype()
-        );
+        let dtype = scalar.dtype();
+        ensure!(dtype != DType::Bool && !dtype.is_complex(), Type, "a {dtype} cannot be rounded by round()");
         let result = rounded(vm, scalar, ndigits.unwrap_or(0))?.into_value();
         if ndigits.is_some() { Ok(result) } else { vm.call(&Value::Type(&types::INT), &[result]) }
     }
@@ -176,17 +189,17 @@ builtins!(
     fn copyto(vm: &Vm, dst: Target, src: Operand, casting: Casting, r#where: &Value) -> Result<()> {
         let Target(dst) = dst;
         let mask = mask(vm, r#where)?;
-        let from = crate::array::result_type([dst.dtype().into(), src.operand_type()]);
-        casting.check(if matches!(src, Operand::Weak(_)) { from } else { src.dtype() }, dst.dtype(), "the source")?;
+        // A Python number takes the destination's dtype, unless it is of a higher kind.
+        let from = match src {
+            Operand::Weak(_) => crate::array::result_type([dst.dtype().into(), src.operand_type()]),
+            _ => src.dtype(),
+        };
+        casting.check(from, dst.dtype(), "the source")?;
         let Some(mask) = mask else { return np::copy_into(vm, &dst, src) };
         ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
         let operands = [mask, src.cast(vm, dst.dtype())?, Operand::from(&dst)];
-        np::apply_with(
-            vm,
-            &ufuncs::SELECT,
-            &operands,
-            &Options { out: Some(dst), casting: Casting::Unsafe, ..Options::default() },
-        )
-        .map(drop)
+        let options = Options { out: Some(dst), casting: Casting::Unsafe, ..Options::default() };
+        np::apply_with(vm, &ufuncs::SELECT, &operands, &options)?;
+        Ok(())
     }
 );

@@ -13,11 +13,13 @@ fn along_axis(
     norm: Option<&Value>,
     out: Option<Target>,
 ) -> Result<Value> {
+    // Without `n`, NumPy looks the axis up in the shape, which fails with a plain `IndexError`.
     let has_axis = rules::resolve_axis(axis.0, a.ndim()).is_ok();
     ensure!(has_axis || n.is_some(), Index, "an array of shape {} has no axis {}", show_shape(a.shape()), axis.0);
     let axis = axis.of(a)?;
     let points = match (n, a.shape()[axis]) {
         (Some(n), _) => n.max(0) as usize,
+        // An even number of real samples has `points / 2 + 1` frequencies.
         (None, len) if transform == Transform::RealInverse => 2 * len.saturating_sub(1),
         (None, len) => len,
     };

@@ -33,7 +33,8 @@ fn failed(failure: Failure, path: &str) -> Error {
 fn open(vm: &Vm, path: &str) -> Result<(BufReader<Stoppable>, Option<u64>)> {
     let file = vm.files.open(vm, Path::new(path))?;
     let about = file.file().metadata().map_err(|error| Error::io(&error, path))?;
-    Ok((BufReader::new(file), Some(about.len()).filter(|&length| about.is_file() && length > 0)))
+    let has_length = about.is_file() && about.len() > 0;
+    Ok((BufReader::new(file), has_length.then_some(about.len())))
 }
 
 /// The bytes of a file of text, which may be compressed.
@@ -46,10 +47,10 @@ pub(super) fn read_unpacked(vm: &Vm, path: &str) -> Result<Vec<u8>> {
     })
 }
 
-/// Raw elements from a source whose length shows only at its end.
-fn read_stream(vm: &Vm, mut source: impl Read, path: &str, dtype: DType, most: usize, offset: usize) -> Result<Array> {
+/// Reads and drops `count` bytes, or all that are left. It goes in pieces, so that it can be stopped.
+fn skip(vm: &Vm, source: &mut impl Read, path: &str, count: usize) -> Result<()> {
     const PIECE: u64 = 1 << 20;
-    let mut unskipped = offset as u64;
+    let mut unskipped = count as u64;
     while unskipped > 0 {
         vm.budget.poll()?;
         let mut piece = source.by_ref().take(unskipped.min(PIECE));
@@ -58,12 +59,20 @@ fn read_stream(vm: &Vm, mut source: impl Read, path: &str, dtype: DType, most: u
             skipped => unskipped -= skipped,
         }
     }
-    let bytes = read_all(vm, source.take(most.saturating_mul(dtype.size()) as u64), Path::new(path))?;
+    Ok(())
+}
+
+/// Raw elements from a source whose length shows only at its end.
+fn read_stream(vm: &Vm, mut source: impl Read, path: &str, dtype: DType, most: usize, offset: usize) -> Result<Array> {
+    skip(vm, &mut source, path, offset)?;
+    let most_bytes = most.saturating_mul(dtype.size()) as u64;
+    let bytes = read_all(vm, source.take(most_bytes), Path::new(path))?;
     let _bytes = vm.budget.charge(bytes.len())?;
     let layout = Layout::contiguous(dtype, &[bytes.len() / dtype.size()])?;
     npy::read_elements(&vm.context, &mut &bytes[..], layout, false).map_err(|failure| failed(failure, path))
 }
 
+/// Replaces a file by what `write` writes. The path gets the `ending` if it lacks it.
 fn replacing(vm: &Vm, path: &str, ending: &str, write: impl FnOnce(&mut Sink) -> npy::Result<()>) -> Result<()> {
     let path = if path.ends_with(ending) { path.to_owned() } else { format!("{path}{ending}") };
     vm.save(Path::new(&path), |sink| write(sink).map_err(|failure| failed(failure, &path)))
@@ -71,6 +80,7 @@ fn replacing(vm: &Vm, path: &str, ending: &str, write: impl FnOnce(&mut Sink) ->
 
 fn save_archive(vm: &Vm, path: &str, unnamed: Rest, named: &Dict, compressed: bool) -> Result<()> {
     let mut arrays = Vec::new();
+    // `allow_pickle` is an option of NumPy's `savez`, and names no array.
     for (name, value) in named.entries().filter(|(name, _)| name.as_str() != Some("allow_pickle")) {
         arrays.push((ops::str(vm, &name)?, np::to_array(vm, &value, None)?));
     }
@@ -153,7 +163,8 @@ builtins!(
         let (mut source, length) = open(vm, &file.0)?;
         let Some(length) = length else { return read_stream(vm, source.into_inner(), &file.0, dtype, most, offset) };
         let start = source.seek(SeekFrom::Start(offset as u64)).map_err(|error| failed(error.into(), &file.0))?;
-        let layout = Layout::contiguous(dtype, &[most.min(length.saturating_sub(start) as usize / dtype.size())])?;
+        let available = length.saturating_sub(start) as usize / dtype.size();
+        let layout = Layout::contiguous(dtype, &[most.min(available)])?;
         npy::read_elements(&vm.context, &mut source, layout, false).map_err(|failure| failed(failure, &file.0))
     }
 
@@ -173,7 +184,8 @@ builtins!(
         let write = |sink: &mut dyn Write| {
             vm.for_each(pieces, |piece| sink.write_all(<&str>::from_arg(vm, &piece)?.as_bytes()).map_err(failed))
         };
-        match Packing::of_name(path).filter(|_| packs) {
+        let packing = if packs { Packing::of_name(path) } else { None };
+        match packing {
             None => vm.save(path, |sink| write(sink)),
             Some(Packing::Gzip) => vm.save(path, |sink| {
                 let mut sink = packed::gzip(sink);

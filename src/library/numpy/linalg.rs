@@ -31,6 +31,14 @@ fn only_output(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Re
     Ok(np::decompose(vm, kind, a, errors)?.swap_remove(0))
 }
 
+fn has_conjugate_pair(vm: &Vm, values: &Array) -> Result<bool> {
+    // The NaN of a failed matrix is not above 0, and a complex pair has one member that is.
+    let imaginary = Operand::Array(values.complex_part(true)?);
+    let is_above = np::apply(vm, &ufuncs::GREATER, &[imaginary, 0.0.into()])?;
+    let is_any_above = np::reduce(vm, &ufuncs::LOGICAL_OR, is_above, &Default::default())?;
+    ops::truth(vm, &is_any_above.into_value())
+}
+
 /// The eigenvalues and the wanted eigenvectors: real if the matrices and all the eigenvalues are.
 fn eigen(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Result<Vec<Array>> {
     let outputs = np::decompose(vm, kind, a, errors)?.into_vec();
@@ -39,22 +47,22 @@ fn eigen(vm: &Vm, kind: Decomposition, a: &Array, errors: OnFailure) -> Result<V
     }
     // In single precision a pair's tiny imaginary parts can round to zero, and then only its vectors show it.
     for output in &outputs {
-        // The NaN of a failed matrix is not above 0, and a complex pair has one member that is.
-        let is_above = np::apply(vm, &ufuncs::GREATER, &[Operand::Array(output.complex_part(true)?), 0.0.into()])?;
-        let has_pair = np::reduce(vm, &ufuncs::LOGICAL_OR, is_above, &Default::default())?.into_value();
-        if ops::truth(vm, &has_pair)? {
+        if has_conjugate_pair(vm, output)? {
             return Ok(outputs);
         }
     }
-    outputs.iter().map(|output| np::copy(vm, &output.complex_part(false)?, output.dtype().real(), Order::C)).collect()
+    let real_part = |output: &Array| np::copy(vm, &output.complex_part(false)?, output.dtype().real(), Order::C);
+    outputs.iter().map(real_part).collect()
 }
 
 /// The Hermitian matrices that have the lower triangles of `a`, and the real parts of its diagonals.
 fn mirrored(vm: &Vm, a: &Array) -> Result<Array> {
+    // The rule of the inverse refuses what is not a stack of squares.
     let side = rules::decomposition(Decomposition::Inverse, a.layout())?.rows;
     let index = np::generate(vm, side, |at| at as i64)?;
     let row_is = |order| np::apply(vm, order, &[Operand::Array(index.insert_axis(1)?), (&index).into()]);
-    let adjoint = np::apply(vm, &ufuncs::CONJUGATE, &[Operand::Array(a.swap_axes(a.ndim() - 2, a.ndim() - 1)?)])?;
+    let transposed = a.swap_axes(a.ndim() - 2, a.ndim() - 1)?;
+    let adjoint = np::apply(vm, &ufuncs::CONJUGATE, &[Operand::Array(transposed)])?;
     let others = np::apply(vm, &ufuncs::SELECT, &[row_is(&ufuncs::GREATER)?, a.into(), adjoint])?;
     let diagonal = Operand::Array(if a.dtype().is_complex() { a.complex_part(false)? } else { a.clone() });
     np::apply(vm, &ufuncs::SELECT, &[row_is(&ufuncs::EQUAL)?, diagonal, others])?.into_array(vm)
@@ -75,13 +83,8 @@ builtins!(
     #[signature("numpy._native.solve_triangular(a, b, lower, unit_diagonal=False)")]
     #[effects(Costly)]
     fn solve_triangular(vm: &Vm, a: Array, b: Array, lower: bool, unit_diagonal: bool) -> Result<Array> {
-        np::solve(
-            vm,
-            System::Triangular { triangle: Triangle::upper_if(!lower), unit_diagonal },
-            &a,
-            &b,
-            OnFailure::Raise,
-        )
+        let system = System::Triangular { triangle: Triangle::upper_if(!lower), unit_diagonal };
+        np::solve(vm, system, &a, &b, OnFailure::Raise)
     }
 
     /// The inverse of each matrix. With `errors="nan"`, a singular one gives NaN and no exception.
@@ -180,6 +183,7 @@ builtins!(
         }
         let basis = if full_matrices { Basis::Full } else { Basis::Thin };
         let outputs = np::decompose(vm, Decomposition::Svd(Some(basis)), &a, errors)?;
+        // The singular values are the first output, since they are there with or without the bases.
         named(vm, &SVD_RESULT, [&outputs[1], &outputs[0], &outputs[2]])
     }
 

@@ -2,19 +2,19 @@
 
 use super::ndarray::like;
 use super::prelude::*;
-use super::reductions::{along, over};
-use crate::array::result_type;
+use super::reductions::along;
+use crate::array::{SliceRange, result_type};
 
 fn reshaped(vm: &Vm, a: &Array, shape: &Ints, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
     let mut shape = rules::infer_shape(&shape.0, a.size())?;
     let in_fortran_order = match order.unwrap_or(Order::C) {
         Order::Keep => bail!(Value, "reshape() has no order 'K'"),
-        order => {
-            order == Order::Fortran
-                || (order == Order::Any && a.layout().is_f_contiguous() && !a.layout().is_c_contiguous())
-        }
+        Order::C => false,
+        Order::Fortran => true,
+        Order::Any => a.layout().is_f_contiguous() && !a.layout().is_c_contiguous(),
     };
     let mut source = a.clone();
+    // Fortran's order is C's order of the transpose.
     if in_fortran_order {
         shape.reverse();
         source = a.transpose()?;
@@ -22,11 +22,10 @@ fn reshaped(vm: &Vm, a: &Array, shape: &Ints, order: Option<Order>, copy: Option
     if copy == Some(true) {
         source = np::copy(vm, &source, a.dtype(), Order::C)?;
     }
-    ensure!(
-        copy != Some(false) || source.layout().reshaped(&shape).is_some(),
-        Value,
-        "copy=False cannot be met: this shape needs a copy"
-    );
+    if copy == Some(false) {
+        let can_be_view = source.layout().reshaped(&shape).is_some();
+        ensure!(can_be_view, Value, "copy=False cannot be met: this shape needs a copy");
+    }
     let result = np::reshape(vm, &source, &shape)?;
     Ok(if in_fortran_order { result.transpose()? } else { result })
 }
@@ -42,12 +41,16 @@ fn joined(
     ensure!(!parts.is_empty(), Value, "there must be at least one array to join");
     ensure!(parts[0].ndim() > 0, Value, "arrays with no axes cannot be concatenated; use stack");
     ensure!(out.is_none() || dtype.is_none(), Type, "give out or dtype, not both");
-    let dtype = dtype
-        .or(out.as_ref().map(|out| out.0.dtype()))
-        .unwrap_or_else(|| result_type(parts.iter().map(|part| part.dtype().into())));
-    parts.iter().try_for_each(|part| casting.check(part.dtype(), dtype, "an array to join"))?;
-    over(vm, None, out, false, &Value::True)?
-        .store(vm, Operand::Array(np::concatenate(vm, parts, axis.of(&parts[0])?, dtype)?))
+    let dtype = match (dtype, &out) {
+        (Some(dtype), _) => dtype,
+        (None, Some(Target(out))) => out.dtype(),
+        (None, None) => result_type(parts.iter().map(|part| part.dtype().into())),
+    };
+    for part in parts {
+        casting.check(part.dtype(), dtype, "an array to join")?;
+    }
+    let result = np::concatenate(vm, parts, axis.of(&parts[0])?, dtype)?;
+    store(vm, Operand::Array(result), out)
 }
 
 builtins!(
@@ -121,7 +124,10 @@ builtins!(
     /// (4, 2, 3)
     #[signature("numpy.ndarray.transpose(self, *axes)")]
     fn transpose_method(vm: &Vm, a: Operand, axes: Rest) -> Result<Operand> {
-        let axes = (!matches!(axes.0, [] | [Value::None])).then(|| Ints::spread(vm, axes)).transpose()?;
+        let axes = match axes.0 {
+            [] | [Value::None] => None,
+            _ => Some(Ints::spread(vm, axes)?),
+        };
         transpose(vm, a, axes)
     }
 
@@ -158,10 +164,12 @@ builtins!(
         let destination = destination.axes(a.ndim())?;
         ensure!(source.len() == destination.len(), Value, "source and destination must name as many axes");
         let mut others = (0..a.ndim()).filter(|axis| !source.contains(axis));
-        let axis_at = |place: usize| {
-            destination.iter().position(|&to| to == place).map(|number| source[number]).or_else(|| others.next())
+        let axis_at = |place: usize| match destination.iter().position(|&to| to == place) {
+            Some(number) => Some(source[number]),
+            None => others.next(),
         };
-        Ok(a.permute(&(0..a.ndim()).filter_map(axis_at).collect::<Dims>())?)
+        let order: Dims = (0..a.ndim()).filter_map(axis_at).collect();
+        Ok(a.permute(&order)?)
     }
 
     /// A view without the given axes, which must have size 1, or without all such axes.
@@ -183,7 +191,12 @@ builtins!(
                 show_shape(a.shape())
             );
             Ok(a.view_with(|layout| {
-                (0..layout.ndim()).rev().filter(|axis| axes.contains(axis)).for_each(|axis| layout.select(axis, 0))
+                // From the last, so that dropping one axis does not renumber those still to come.
+                for axis in (0..layout.ndim()).rev() {
+                    if axes.contains(&axis) {
+                        layout.select(axis, 0);
+                    }
+                }
             })?)
         })
     }
@@ -195,8 +208,13 @@ builtins!(
     #[signature("numpy.expand_dims(a, axis)")]
     fn expand_dims(_vm: &Vm, a: Array, axis: Ints) -> Result<Array> {
         let mut axes = axis.axes(a.ndim() + axis.0.len())?;
+        // The places are those in the result, so the earlier ones must be there first.
         axes.sort_unstable();
-        Ok(a.view_with(|layout| axes.iter().for_each(|&axis| layout.insert_axis(axis)))?)
+        Ok(a.view_with(|layout| {
+            for &axis in &axes {
+                layout.insert_axis(axis);
+            }
+        })?)
     }
 
     /// Reverses the given axes, or all of them. The result is a view.
@@ -205,11 +223,17 @@ builtins!(
     /// array([2, 1, 0])
     #[signature("numpy.flip(m, axis=None)")]
     fn flip(_vm: &Vm, m: Array, axis: Option<Ints>) -> Result<OrScalar> {
-        let axes = axis.map_or_else(|| Ok((0..m.ndim()).collect()), |axes| axes.axes(m.ndim()))?;
-        let backward = |len: usize| crate::array::SliceRange { start: len as isize - 1, step: -1, len };
-        Ok(OrScalar(
-            m.view_with(|layout| axes.iter().for_each(|&axis| layout.slice_axis(axis, backward(layout.shape[axis]))))?,
-        ))
+        let axes = match axis {
+            Some(axes) => axes.axes(m.ndim())?,
+            None => (0..m.ndim()).collect(),
+        };
+        let flipped = m.view_with(|layout| {
+            for &axis in &axes {
+                let len = layout.shape[axis];
+                layout.slice_axis(axis, SliceRange { start: len as isize - 1, step: -1, len });
+            }
+        })?;
+        Ok(OrScalar(flipped))
     }
 
     /// A read-only view that repeats the array to fill a shape.
@@ -230,7 +254,8 @@ builtins!(
         let mut common = Vec::new();
         for shape in shapes.0 {
             vm.budget.poll()?;
-            common = rules::broadcast_shapes([&common[..], &Shape::from_arg(vm, shape)?.0].into_iter())?.to_vec();
+            let Shape(shape) = Shape::from_arg(vm, shape)?;
+            common = rules::broadcast_shapes([&common[..], &shape].into_iter())?.to_vec();
         }
         Ok(AsTuple(common))
     }
@@ -264,14 +289,8 @@ builtins!(
         casting: Casting,
     ) -> Result<Operand> {
         let flattened = |part: Array| if axis.is_none() { np::reshape(vm, &part, &[part.size()]) } else { Ok(part) };
-        joined(
-            vm,
-            &arrays.0.into_iter().map(flattened).collect::<Result<Vec<_>>>()?,
-            axis.unwrap_or(Axis(0)),
-            out,
-            dtype,
-            casting,
-        )
+        let parts = arrays.0.into_iter().map(flattened).collect::<Result<Vec<_>>>()?;
+        joined(vm, &parts, axis.unwrap_or(Axis(0)), out, dtype, casting)
     }
 
     /// Joins arrays of one shape along a new axis.
@@ -298,7 +317,8 @@ builtins!(
             );
             Ok(part.insert_axis(rules::resolve_axis(axis.0, first.len() + 1)?)?)
         };
-        joined(vm, &arrays.0.iter().map(expanded).collect::<Result<Vec<_>>>()?, axis, out, dtype, casting)
+        let parts = arrays.0.iter().map(expanded).collect::<Result<Vec<_>>>()?;
+        joined(vm, &parts, axis, out, dtype, casting)
     }
 
     /// Repeats each entry of an axis, or each element: all equally often, or each by its own count.

@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 
-fn in_bytes(array: &Array) -> Vec<isize> {
+/// The strides in bytes. Those of an array with no elements are 0, as NumPy's are for a new one.
+fn byte_strides(array: &Array) -> Vec<isize> {
     let scale = if array.size() == 0 { 0 } else { array.dtype().size() as isize };
     array.layout().strides.iter().map(|stride| stride.saturating_mul(scale)).collect()
 }
@@ -17,7 +18,8 @@ builtins!(
     /// Reshapes the array itself, where that needs no copy.
     #[signature("numpy.ndarray.shape=(self, shape)")]
     fn set_shape(vm: &Vm, a: Target, shape: Ints) -> Result<()> {
-        let Some(layout) = a.0.layout().reshaped(&rules::infer_shape(&shape.0, a.0.size())?) else {
+        let shape = rules::infer_shape(&shape.0, a.0.size())?;
+        let Some(layout) = a.0.layout().reshaped(&shape) else {
             bail!(Attribute, "this shape needs a copy; use reshape()")
         };
         np::replace_layout(vm, &a.0, layout)
@@ -56,7 +58,7 @@ builtins!(
     /// For each axis, the bytes from one element to the next.
     #[signature("numpy.ndarray.strides")]
     fn strides(_vm: &Vm, a: Array) -> Result<AsTuple<isize>> {
-        Ok(AsTuple(in_bytes(&a)))
+        Ok(AsTuple(byte_strides(&a)))
     }
 
     /// The array that owns a view's elements, or `None`.
@@ -77,7 +79,10 @@ builtins!(
     /// False
     #[signature("numpy.ndarray.setflags(self, write=None)")]
     fn setflags(_vm: &Vm, a: Target, write: Option<bool>) -> Result<()> {
-        Ok(write.map_or(Ok(()), |write| a.0.set_writable(write))?)
+        if let Some(write) = write {
+            a.0.set_writable(write)?;
+        }
+        Ok(())
     }
 
     /// The elements as nested lists of Python's numbers.
@@ -121,10 +126,11 @@ builtins!(
     /// (16, 8)
     #[signature("numpy.ndarray.copy(self, order='C')")]
     fn copy(vm: &Vm, a: Operand, order: Option<Order>) -> Result<Operand> {
-        match a {
-            _ if a.role() == Role::Scalar => Ok(a),
-            _ => np::copy(vm, &a.clone().into_array(vm)?, a.dtype(), order.unwrap_or(Order::C)).map(Operand::Array),
+        if a.role() == Role::Scalar {
+            return Ok(a);
         }
+        let a = a.into_array(vm)?;
+        np::copy(vm, &a, a.dtype(), order.unwrap_or(Order::C)).map(Operand::Array)
     }
 
     /// The elements as another dtype. Floats become integers by dropping their fractions.
@@ -135,12 +141,14 @@ builtins!(
     #[also("numpy.astype")]
     fn astype(vm: &Vm, a: Operand, dtype: DType, order: Order, casting: Casting, copy: bool) -> Result<Operand> {
         casting.check(a.dtype(), dtype, "this array")?;
-        let is_fused = order == Order::Keep && a.ndim() > 0 && (a.dtype() != dtype || matches!(a, Operand::Pending(_)));
+        // A fused cast to the same dtype gives its operand back, which is a new array only if that is pending.
+        let cast_is_new = a.dtype() != dtype || matches!(a, Operand::Pending(_));
+        let is_fused = order == Order::Keep && a.ndim() > 0 && cast_is_new;
         if is_fused || a.role() == Role::Scalar {
             return a.cast(vm, dtype);
         }
-        super::creation::converted(vm, &Value::Array(a.into_array(vm)?), Some(dtype), Some(order), copy.then_some(true))
-            .map(Operand::Array)
+        let a = Value::Array(a.into_array(vm)?);
+        super::creation::converted(vm, &a, Some(dtype), Some(order), copy.then_some(true)).map(Operand::Array)
     }
 
     /// Another array on the same bytes, which may read them as another dtype.
@@ -149,8 +157,11 @@ builtins!(
     /// 2
     #[signature("numpy.ndarray.view(self, dtype=None)")]
     fn view(vm: &Vm, a: Operand, dtype: Option<&Value>) -> Result<Operand> {
-        let dtype =
-            dtype.filter(|dtype| !dtype.is(&Value::Type(&types::NDARRAY))).map_or(Ok(a.dtype()), np::to_dtype)?;
+        // NumPy also takes the class of the view here.
+        let dtype = match dtype {
+            Some(dtype) if !dtype.is(&Value::Type(&types::NDARRAY)) => np::to_dtype(dtype)?,
+            _ => a.dtype(),
+        };
         let is_traced = matches!(&a, Operand::Array(array) if ops::gradient::is_traced(array));
         ensure!(
             !is_traced || dtype.real() == a.dtype().real(),
@@ -236,11 +247,11 @@ builtins!(
     fn as_strided(_vm: &Vm, x: Array, shape: Option<Shape>, strides: Option<Ints>, writeable: bool) -> Result<Array> {
         let shape = shape.map_or_else(|| Dims::from_slice(x.shape()), |shape| shape.0);
         let size = x.dtype().size() as isize;
-        let strides = strides.map_or_else(|| in_bytes(&x).into(), |strides| strides.0);
+        let strides = strides.map_or_else(|| byte_strides(&x).into(), |strides| strides.0);
         ensure!(strides.len() == shape.len(), Value, "the shape and the strides must have the same length");
         ensure!(strides.iter().all(|stride| stride % size == 0), Value, "a misaligned view is not supported");
-        let view =
-            x.view(Layout { shape, strides: strides.iter().map(|stride| stride / size).collect(), ..*x.layout() })?;
+        let strides = strides.iter().map(|stride| stride / size).collect();
+        let view = x.view(Layout { shape, strides, ..*x.layout() })?;
         view.set_writable(writeable && x.is_writable())?;
         Ok(view)
     }

@@ -26,6 +26,7 @@ fn fold(vm: &Vm, ufunc: &'static Ufunc, input: Operand, axes: &[usize]) -> Resul
     np::reduce(vm, ufunc, input, &np::Reduction { axes, keepdims: true, initial, ..Default::default() })
 }
 
+/// A norm of positive order picks the largest of some sizes, and one of negative order the smallest.
 fn extreme(order: f64) -> &'static Ufunc {
     if order > 0.0 { &ufuncs::MAXIMUM } else { &ufuncs::MINIMUM }
 }
@@ -77,6 +78,18 @@ fn of_matrices(vm: &Vm, x: Operand, norm: Norm, [rows, columns]: [usize; 2]) -> 
     }
 }
 
+fn reduced_shape(shape: &[usize], axes: &[usize], keepdims: bool) -> Dims {
+    let mut reduced = Dims::new();
+    for (axis, &size) in shape.iter().enumerate() {
+        if !axes.contains(&axis) {
+            reduced.push(size);
+        } else if keepdims {
+            reduced.push(1);
+        }
+    }
+    reduced
+}
+
 builtins!(
     /// The size of vectors (along one axis) or of matrices (over two). By default it is the square
     /// root of the sum of all squares; `ord` is a power, or `'fro'` or `'nuc'` for matrices.
@@ -91,9 +104,13 @@ builtins!(
         {
             return Ok(Operand::Scalar(Scalar::new(total.sqrt())));
         }
-        let x = x.cast(vm, if x.dtype().is_inexact() { x.dtype() } else { DType::F64 })?;
+        let dtype = if x.dtype().is_inexact() { x.dtype() } else { DType::F64 };
+        let x = x.cast(vm, dtype)?;
         let shape = x.layout().shape.clone();
-        let axes = axis.as_ref().map_or_else(|| Ok((0..shape.len()).collect()), |axis| axis.axes(shape.len()))?;
+        let axes = match &axis {
+            Some(axis) => axis.axes(shape.len())?,
+            None => (0..shape.len()).collect(),
+        };
         let result = match (ord, &axes[..]) {
             (None, _) if axis.is_none() => euclidean(vm, x, &axes),
             (None, [_] | [_, _]) | (Some(Norm::Power(2.0)), [_]) => euclidean(vm, x, &axes),
@@ -101,9 +118,7 @@ builtins!(
             (Some(norm), &[rows, columns]) => of_matrices(vm, x, norm, [rows, columns]),
             _ => bail!(Value, "a norm is taken over one axis or two, not {}", axes.len()),
         }?;
-        let kept =
-            |(axis, &size): (usize, &usize)| if axes.contains(&axis) { keepdims.then_some(1) } else { Some(size) };
-        let shape: Dims = shape.iter().enumerate().filter_map(kept).collect();
+        let shape = reduced_shape(&shape, &axes, keepdims);
         let result = result.into_array(vm)?;
         Ok(match result.layout().reshaped(&shape) {
             Some(layout) => Operand::result(vm, result.with_layout(layout)?)?,

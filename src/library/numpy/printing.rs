@@ -9,6 +9,7 @@ use crate::formats::element::{self, Digits};
 
 /// No float has more digits after its point.
 const MOST_DIGITS: usize = 1100;
+const MOST_EXPONENT_DIGITS: usize = 5;
 const FLOAT_MODES: [(&str, FloatMode); 4] = [
     ("fixed", FloatMode::Fixed),
     ("unique", FloatMode::Unique),
@@ -52,9 +53,9 @@ impl Style {
         let word = || <&str>::from_arg(vm, value);
         // Infinity is a common way to say "no limit".
         let limit = || ops::to_f64(vm, value).map(|limit| limit as usize);
+        let is_known = NAMES.contains(&name) || matches!(name, "suppress_small" | "max_line_width");
         match name {
-            _ if value.is_none() && (NAMES.contains(&name) || name == "suppress_small" || name == "max_line_width") => {
-            }
+            _ if is_known && value.is_none() => {}
             "precision" => options.precision = digit_count(FromArg::from_arg(vm, value)?)?,
             "threshold" => options.threshold = limit()?,
             "edgeitems" => options.edge_items = FromArg::from_arg(vm, value)?,
@@ -62,41 +63,43 @@ impl Style {
             "suppress" | "suppress_small" => options.suppress = ops::truth(vm, value)?,
             "nanstr" => options.nan = word()?.to_owned(),
             "infstr" => options.infinity = word()?.to_owned(),
-            "formatter" => self.formatter = <&Rc<Dict>>::from_arg(vm, value).map(|_| value.clone())?,
-            "sign" => {
-                options.sign = word()?
-                    .parse()
-                    .ok()
-                    .filter(|sign| "-+ ".contains(*sign))
-                    .ok_or_else(|| fault!(Value, "sign must be '-', '+' or ' '"))?
+            "formatter" => {
+                <&Rc<Dict>>::from_arg(vm, value)?;
+                self.formatter = value.clone();
             }
+            "sign" => match word()?.parse() {
+                Ok(sign @ ('-' | '+' | ' ')) => options.sign = sign,
+                _ => bail!(Value, "sign must be '-', '+' or ' '"),
+            },
             "floatmode" => match FLOAT_MODES.iter().find(|mode| Some(mode.0) == value.as_str()) {
                 Some(mode) => options.float_mode = mode.1,
                 None => bail!(Value, "floatmode must be 'fixed', 'unique', 'maxprec' or 'maxprec_equal'"),
             },
             "legacy" => ensure!(matches!(value, Value::False), Value, "the legacy print option is not supported"),
             _ => {
-                return Err(
-                    Error::from(fault!(Type, "there is no print option '{name}'")).with_help(did_you_mean(name, NAMES))
-                );
+                let error = Error::from(fault!(Type, "there is no print option '{name}'"));
+                return Err(error.with_help(did_you_mean(name, NAMES)));
             }
         }
         Ok(())
     }
 
     fn with(mut self, vm: &Vm, changes: &Dict) -> Result<Self> {
-        changes.entries().try_for_each(|(name, value)| self.set(vm, name.as_str().unwrap_or_default(), &value))?;
+        for (name, value) in changes.entries() {
+            self.set(vm, name.as_str().unwrap_or_default(), &value)?;
+        }
         Ok(self)
     }
 
-    fn with_common(mut self, vm: &Vm, values: [&Value; 3]) -> Result<Self> {
-        ["linewidth", "precision", "suppress"]
-            .into_iter()
-            .zip(values)
-            .try_for_each(|(name, value)| self.set(vm, name, value))?;
+    /// With the three options that `array2string`, `array_str` and `array_repr` all take by position.
+    fn with_common(mut self, vm: &Vm, [width, precision, suppress]: [&Value; 3]) -> Result<Self> {
+        self.set(vm, "linewidth", width)?;
+        self.set(vm, "precision", precision)?;
+        self.set(vm, "suppress", suppress)?;
         Ok(self)
     }
 
+    /// The function of `formatter` under the most specific key that covers the dtype.
     fn custom_writer(&self, dtype: DType) -> Option<Value> {
         let Value::Dict(writers) = &self.formatter else { return None };
         let keys = match dtype.kind() {
@@ -108,6 +111,7 @@ impl Style {
         keys.into_iter().find_map(|key| writers.get_text(key).filter(|writer| !writer.is_none()))
     }
 
+    /// `margins` are the widths of what the caller will put before and after the text.
     fn text(&self, vm: &Vm, array: &Array, separator: &str, margins: (usize, usize)) -> Result<String> {
         if array.size() == 0 {
             return Ok("[]".to_owned());
@@ -137,9 +141,17 @@ struct FloatRequest<'a> {
     pad_left: Option<usize>,
 }
 
+struct WrittenFloat {
+    /// All that comes before the exponent.
+    text: String,
+    /// The length of the point and the digits after it.
+    ending_len: usize,
+    exponent: i32,
+}
+
 impl FloatRequest<'_> {
-    /// The text up to the exponent, the length of what follows the whole part, and the exponent.
-    fn write(&self, x: &Operand, value: f64, scientific: bool) -> Result<(String, usize, i32)> {
+    /// `value` is `x` as a finite `f64`. The dtype of `x` decides how many digits tell it from its neighbours.
+    fn write(&self, x: &Operand, value: f64, scientific: bool) -> Result<WrittenFloat> {
         ensure!(["k", ".", "0", "-"].contains(&self.trim), Type, "trim must be 'k', '.', '0' or '-'");
         ensure!(self.unique || self.precision.is_some(), Type, "unique=False needs a precision");
         let most = self.precision.map_or(Ok(usize::MAX), digit_count)?;
@@ -149,8 +161,11 @@ impl FloatRequest<'_> {
         let (whole, mut fraction, exponent) = element::split_float(value, dtype, scientific, Digits { least, most });
         // Digits that were cut off, and not rounded up, leave the zeros before them standing.
         let all = element::split_float(value, dtype, scientific, Digits { least: 0, most: usize::MAX }).1;
-        if let Some(cut) = all.get(..most).filter(|cut| cut.trim_end_matches('0') == fraction && all[most..] < *"5") {
-            fraction = cut.to_owned();
+        if let Some((kept, dropped)) = all.split_at_checked(most) {
+            let is_rounded_down = kept.trim_end_matches('0') == fraction && dropped < "5";
+            if is_rounded_down {
+                fraction = kept.to_owned();
+            }
         }
         let ending = match (self.trim, fraction.trim_end_matches('0')) {
             ("k", _) => format!(".{fraction}"),
@@ -160,7 +175,7 @@ impl FloatRequest<'_> {
         };
         let whole = if self.sign && value.is_sign_positive() { format!("+{whole}") } else { whole };
         let width = digit_count(self.pad_left.unwrap_or(0))?;
-        Ok((format!("{whole:>width$}{ending}"), ending.len(), exponent))
+        Ok(WrittenFloat { text: format!("{whole:>width$}{ending}"), ending_len: ending.len(), exponent })
     }
 
     fn non_finite(&self, value: f64) -> Option<String> {
@@ -175,7 +190,8 @@ builtins!(
     /// >>> array2string(array([1.234, 5]), precision=1, separator=', ')
     /// '[1.2, 5. ]'
     #[signature(
-        "numpy.array2string(a, max_line_width=None, precision=None, suppress_small=None, separator=' ', prefix='', *, suffix='', **options)"
+        "numpy.array2string(a, max_line_width=None, precision=None, suppress_small=None, separator=' ', prefix='', \
+         *, suffix='', **options)"
     )]
     fn array2string(
         vm: &Vm,
@@ -223,12 +239,13 @@ builtins!(
             hides_dtype.then(|| format!("dtype={}", array.dtype())),
         ];
         let extras = extras.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        let last_line = text.rsplit('\n').next().unwrap_or_default().chars().count();
-        Ok(match extras.len() {
-            0 => text + ")",
-            length if last_line + length + 3 > style.options.line_width => format!("{text},\n      {extras})"),
-            _ => format!("{text}, {extras})"),
-        })
+        if extras.is_empty() {
+            return Ok(text + ")");
+        }
+        let last_line = text.rsplit('\n').next().unwrap_or_default();
+        let width = last_line.chars().count() + ", ".len() + extras.len() + ")".len();
+        let fits = width <= style.options.line_width;
+        Ok(if fits { format!("{text}, {extras})") } else { format!("{text},\n      {extras})") })
     }
 
     /// A NumPy scalar as `print` shows it.
@@ -254,6 +271,7 @@ builtins!(
     #[signature("numpy.set_printoptions(precision=None, **options)")]
     #[effects(SetsOptions)]
     fn set_printoptions(vm: &Vm, precision: &Value, options: &Rc<Dict>) -> Result<()> {
+        // As in NumPy, each call resets the formatter.
         let mut style = Style { formatter: Value::None, ..current(vm) }.with(vm, options)?;
         style.set(vm, "precision", precision)?;
         vm.state::<RefCell<Style>>().replace(style);
@@ -283,7 +301,9 @@ builtins!(
             ("formatter", formatter),
             ("legacy", Value::False),
         ];
-        entries.into_iter().try_for_each(|(name, value)| dict.insert_text(vm, name, value))?;
+        for (name, value) in entries {
+            dict.insert_text(vm, name, value)?;
+        }
         Ok(dict)
     }
 
@@ -292,7 +312,8 @@ builtins!(
     /// >>> format_float_positional(1e-5)
     /// '0.00001'
     #[signature(
-        "numpy.format_float_positional(x, precision=None, unique=True, *, trim='k', sign=False, pad_left=None, pad_right=None, min_digits=None)"
+        "numpy.format_float_positional(x, precision=None, unique=True, *, trim='k', sign=False, pad_left=None, \
+         pad_right=None, min_digits=None)"
     )]
     fn format_float_positional(
         vm: &Vm,
@@ -310,11 +331,10 @@ builtins!(
         if let Some(text) = request.non_finite(value) {
             return Ok(text);
         }
-        let (text, ending, _) = request.write(&x, value, false)?;
-        Ok(text
-            + &" ".repeat(
-                pad_right.map_or(Ok(0), |width| digit_count(width).map(|width| width + 1))?.saturating_sub(ending),
-            ))
+        let WrittenFloat { text, ending_len, .. } = request.write(&x, value, false)?;
+        let Some(pad_right) = pad_right else { return Ok(text) };
+        let padded_len = ".".len() + digit_count(pad_right)?;
+        Ok(text + &" ".repeat(padded_len.saturating_sub(ending_len)))
     }
 
     /// A float as decimal text with an exponent.
@@ -322,7 +342,8 @@ builtins!(
     /// >>> format_float_scientific(1234.5, precision=2)
     /// '1.23e+03'
     #[signature(
-        "numpy.format_float_scientific(x, precision=None, unique=True, trim='k', sign=False, pad_left=None, exp_digits=2, min_digits=None)"
+        "numpy.format_float_scientific(x, precision=None, unique=True, trim='k', sign=False, pad_left=None, \
+         exp_digits=2, min_digits=None)"
     )]
     fn format_float_scientific(
         vm: &Vm,
@@ -340,7 +361,8 @@ builtins!(
         if let Some(text) = request.non_finite(value) {
             return Ok(text);
         }
-        let (text, _, exponent) = request.write(&x, value, true)?;
-        Ok(format!("{text}e{exponent:+0width$}", width = exp_digits.unwrap_or(2).min(5) + 1))
+        let WrittenFloat { text, exponent, .. } = request.write(&x, value, true)?;
+        let width = "+".len() + exp_digits.unwrap_or(2).min(MOST_EXPONENT_DIGITS);
+        Ok(format!("{text}e{exponent:+0width$}"))
     }
 );

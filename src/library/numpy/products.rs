@@ -6,8 +6,7 @@ use super::prelude::*;
 pub(super) fn deliver(vm: &Vm, result: Array, out: Option<Target>, casting: Casting) -> Result<Value> {
     let Some(Target(out)) = out else { return OrScalar(result).into_value(vm) };
     casting.check(result.dtype(), out.dtype(), "the result")?;
-    let options = np::Reduction { out: Some(out), ..Default::default() };
-    Ok(options.store(vm, Operand::Array(result))?.into_value())
+    Ok(store(vm, Operand::Array(result), Some(Target(out)))?.into_value())
 }
 
 fn times(vm: &Vm, a: &Array, b: &Array) -> Result<Operand> {
@@ -36,9 +35,12 @@ fn contract(vm: &Vm, a: &Array, b: &Array, axis: usize) -> Result<Array> {
         summed[0],
         b.shape()[axis]
     );
+    // With its other axes as one, `b` is a matrix, and one product does all the sums.
     let b = b.move_axis(axis, 0)?;
-    let product = np::matmul(vm, a, &np::reshape(vm, &b, &[summed[0], b.shape()[1..].iter().product()])?)?;
-    let layout = Layout::contiguous(product.dtype(), &[kept, &b.shape()[1..]].concat())?;
+    let kept_of_b = &b.shape()[1..];
+    let matrix = np::reshape(vm, &b, &[summed[0], kept_of_b.iter().product()])?;
+    let product = np::matmul(vm, a, &matrix)?;
+    let layout = Layout::contiguous(product.dtype(), &[kept, kept_of_b].concat())?;
     Ok(product.with_layout(layout)?)
 }
 
@@ -54,9 +56,10 @@ fn cross_last_axes(vm: &Vm, a: &Array, b: &Array) -> Result<Array> {
         )
     };
     let term = |i: usize, j: usize| {
-        (i < *a_len && j < *b_len)
-            .then(|| times(vm, &a.select(a.ndim() - 1, i)?, &b.select(b.ndim() - 1, j)?))
-            .transpose()
+        if i >= *a_len || j >= *b_len {
+            return Ok(None);
+        }
+        times(vm, &a.select(a.ndim() - 1, i)?, &b.select(b.ndim() - 1, j)?).map(Some)
     };
     let component = |i, j| match (term(i, j)?, term(j, i)?) {
         (Some(plus), Some(minus)) => np::apply(vm, &ufuncs::SUBTRACT, &[plus, minus]),
@@ -90,8 +93,11 @@ builtins!(
         dtype: Option<DType>,
     ) -> Result<Value> {
         let dtype = dtype.unwrap_or(x1.dtype().promote(x2.dtype()));
-        [&x1, &x2].into_iter().try_for_each(|x| casting.check(x.dtype(), dtype, "an operand of matmul"))?;
-        deliver(vm, np::matmul(vm, &np::cast(vm, &x1, dtype)?, &np::cast(vm, &x2, dtype)?)?, out, casting)
+        for x in [&x1, &x2] {
+            casting.check(x.dtype(), dtype, "an operand of matmul")?;
+        }
+        let product = np::matmul(vm, &np::cast(vm, &x1, dtype)?, &np::cast(vm, &x2, dtype)?)?;
+        deliver(vm, product, out, casting)
     }
 
     /// Sums products over the last axis of `a` and the last but one of `b`, or its only one.
@@ -107,6 +113,7 @@ builtins!(
             let is_fit = out.dtype() == product.dtype() && out.layout().is_c_contiguous();
             ensure!(is_fit, Value, "the out of dot must be C-contiguous, with dtype {}", product.dtype());
         }
+        // NumPy's `dot` returns a scalar even where it also writes that to `out`.
         let is_scalar = product.ndim() == 0;
         let delivered = deliver(vm, product.clone(), out, Casting::No)?;
         if is_scalar { OrScalar(product).into_value(vm) } else { Ok(delivered) }
@@ -142,12 +149,8 @@ builtins!(
     #[signature("numpy.outer(a, b, out=None)")]
     fn outer(vm: &Vm, a: Array, b: Array, out: Option<Target>) -> Result<Operand> {
         let operands = [Operand::Array(flat(vm, &a)?.insert_axis(1)?), Operand::Array(flat(vm, &b)?)];
-        np::apply_with(
-            vm,
-            &ufuncs::MULTIPLY,
-            &operands,
-            &np::Options { out: out.map(|out| out.0), ..Default::default() },
-        )
+        let options = np::Options { out: out.map(|out| out.0), ..Default::default() };
+        np::apply_with(vm, &ufuncs::MULTIPLY, &operands, &options)
     }
 
     /// The cross product of vectors of length 3. One of length 2 lies in the plane, and two such give
@@ -165,7 +168,8 @@ builtins!(
             Some(product) => product,
             None => cross_last_axes(vm, &a.move_axis(axisa, a.ndim() - 1)?, &b.move_axis(axisb, b.ndim() - 1)?)?,
         };
-        if a.shape()[axisa] == 2 && b.shape()[axisb] == 2 {
+        let is_planar = a.shape()[axisa] == 2 && b.shape()[axisb] == 2;
+        if is_planar {
             return Ok(product);
         }
         let last = product.ndim() - 1;

@@ -53,6 +53,7 @@ fn add_entropy(vm: &Vm, seed: &Value, words: &mut Vec<u32>) -> Result<()> {
     let (sign, digits) = ops::to_bigint(vm, seed)?.to_u32_digits();
     ensure!(sign != Sign::Minus, Value, "a seed cannot be negative");
     vm.budget.reserve(words, digits.len() + 1)?;
+    // Zero has no digits, but counts as one word.
     words.extend(if digits.is_empty() { &[0][..] } else { &digits });
     Ok(())
 }
@@ -127,9 +128,9 @@ builtins!(
     #[signature("numpy.random.Generator.__new__(bit_generator)")]
     #[effects(Random)]
     fn new_generator(vm: &Vm, bit_generator: &Value) -> Result<Value> {
-        match bit_generator.downcast::<Sampler>().filter(|_| bit_generator.native_type().is(&PCG64)) {
-            Some(bits) => vm.object(&GENERATOR, bits.clone()),
-            None => expected("a PCG64", bit_generator),
+        match bit_generator.downcast::<Sampler>() {
+            Some(bits) if bit_generator.native_type().is(&PCG64) => vm.object(&GENERATOR, bits.clone()),
+            _ => expected("a PCG64", bit_generator),
         }
     }
 
@@ -187,14 +188,15 @@ builtins!(
         dtype: Given<&Value>,
         endpoint: bool,
     ) -> Result<Value> {
+        // In NumPy, a single draw is a Python number if the dtype is given as Python's own type.
         let is_plain = matches!(dtype.0, Some(Value::Type(named)) if named.is(&types::INT) || named.is(&types::BOOL));
         let dtype = dtype.0.map_or(Ok(DType::I64), np::to_dtype)?;
         let bounds = match high {
             Some(high) => [low, high],
             None => [Varying::Fixed(0), low],
         };
-        let drawn =
-            random::integers(vm, &mut this.0.stream(), bounds, endpoint, dtype, size.as_ref().map(|size| &*size.0))?;
+        let size = size.as_ref().map(|size| &*size.0);
+        let drawn = random::integers(vm, &mut this.0.stream(), bounds, endpoint, dtype, size)?;
         if is_plain { plain(vm, drawn) } else { Ok(drawn.into_value()) }
     }
 
@@ -212,7 +214,9 @@ builtins!(
         size: Option<Shape>,
         dtype: Given<&Value>,
     ) -> Result<Value> {
-        integers(vm, this, low, high, size, Given(dtype.0.or(Some(&Value::Type(&types::INT)))), false)
+        let python_int = Value::Type(&types::INT);
+        let dtype = dtype.0.or(Some(&python_int));
+        integers(vm, this, low, high, size, Given(dtype), false)
     }
 
     /// An array in which each row along the last axis is a permutation of its indices.

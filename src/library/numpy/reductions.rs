@@ -4,14 +4,9 @@ use super::prelude::*;
 use super::ufunc::mask;
 use crate::ops::array::{Reduction, apply, reduce};
 
+/// The options that every reduction has.
 #[inline(always)]
-pub(super) fn over(
-    vm: &Vm,
-    axis: Option<Ints>,
-    out: Option<Target>,
-    keepdims: bool,
-    r#where: &Value,
-) -> Result<Reduction> {
+fn over(vm: &Vm, axis: Option<Ints>, out: Option<Target>, keepdims: bool, r#where: &Value) -> Result<Reduction> {
     Ok(Reduction {
         axes: axis.map(|axis| axis.0),
         out: out.map(|out| out.0),
@@ -30,20 +25,26 @@ fn count(vm: &Vm, a: &Operand, options: &Reduction) -> Result<Operand> {
     };
     let Some(mask) = &options.mask else { return Ok(Operand::from(count as f64)) };
     let flags = Operand::Array(mask.clone().into_array(vm)?.broadcast_to(shape)?);
-    reduce(
-        vm,
-        &ufuncs::ADD,
-        flags,
-        &Reduction { axes: options.axes.clone(), keepdims: options.keepdims, ..Reduction::default() },
-    )
+    let same_axes = Reduction { axes: options.axes.clone(), keepdims: options.keepdims, ..Reduction::default() };
+    reduce(vm, &ufuncs::ADD, flags, &same_axes)
 }
 
 /// The sum of `a` divided by `count`, in the dtype of the sum.
 fn average(vm: &Vm, a: Operand, count: Operand, options: &Reduction) -> Result<Operand> {
     let total = reduce(vm, &ufuncs::ADD, a, &Reduction { out: None, ..options.clone() })?;
     let dtype = total.dtype();
+    // A count above 2,048 may not be exact in `float16`.
     let count = if dtype == DType::F16 { count.cast(vm, DType::F64)? } else { count };
     apply(vm, &ufuncs::DIVIDE, &[total, count])?.cast(vm, dtype)
+}
+
+/// `count - ddof`, but not below 0.
+fn degrees_of_freedom(vm: &Vm, count: Operand, ddof: f64) -> Result<Operand> {
+    if let Operand::Weak(count) = &count {
+        return Ok(Operand::from((ops::to_f64(vm, count)? - ddof).max(0.0)));
+    }
+    let difference = apply(vm, &ufuncs::SUBTRACT, &[count, ddof.into()])?;
+    apply(vm, &ufuncs::MAXIMUM, &[difference, 0.0.into()])
 }
 
 fn variance(
@@ -54,15 +55,18 @@ fn variance(
     mean: Option<Operand>,
     options: &Reduction,
 ) -> Result<Operand> {
-    let dtype = dtype.or((!a.dtype().is_inexact()).then_some(DType::F64));
+    let dtype = if dtype.is_none() && !a.dtype().is_inexact() { Some(DType::F64) } else { dtype };
     let a = Operand::from(&a);
     let options = Reduction { dtype, out: None, ..options.clone() };
-    let kept = Reduction { keepdims: options.axes.is_some(), ..options.clone() };
-    let mean = mean.map_or_else(|| average(vm, a.clone(), count(vm, &a, &kept)?, &kept), Ok)?;
-    let freedom = match count(vm, &a, &options)? {
-        Operand::Weak(count) => Operand::from((ops::to_f64(vm, &count)? - ddof).max(0.0)),
-        counts => apply(vm, &ufuncs::MAXIMUM, &[apply(vm, &ufuncs::SUBTRACT, &[counts, ddof.into()])?, 0.0.into()])?,
+    let mean = match mean {
+        Some(mean) => mean,
+        None => {
+            // The mean must broadcast against `a`, as that of all the elements does anyway.
+            let kept = Reduction { keepdims: options.axes.is_some(), ..options.clone() };
+            average(vm, a.clone(), count(vm, &a, &kept)?, &kept)?
+        }
     };
+    let freedom = degrees_of_freedom(vm, count(vm, &a, &options)?, ddof)?;
     let mut deviations = apply(vm, &ufuncs::SUBTRACT, &[a, mean])?;
     if let Some(mask) = &options.mask {
         // The square of a NaN that is left out would still spoil the gradient.
@@ -80,11 +84,13 @@ fn variance(
 
 /// An array and an axis of it. With no axis, that is the one axis of the flattened array.
 pub(super) fn along(vm: &Vm, a: Array, axis: Option<Axis>) -> Result<(Array, usize)> {
-    let a = if (axis.is_none() && a.ndim() != 1) || a.ndim() == 0 { np::reshape(vm, &a, &[a.size()])? } else { a };
+    let needs_flattening = a.ndim() == 0 || (axis.is_none() && a.ndim() > 1);
+    let a = if needs_flattening { np::reshape(vm, &a, &[a.size()])? } else { a };
     let axis = axis.unwrap_or(Axis(0)).of(&a)?;
     Ok((a, axis))
 }
 
+/// `argmax` or `argmin`.
 fn position(
     vm: &Vm,
     a: Array,
@@ -96,12 +102,15 @@ fn position(
     let ndim = a.ndim();
     let (a, resolved) = along(vm, a, axis)?;
     let found = np::extreme_position(vm, &a, resolved, of_max)?;
-    let found = match (keepdims, axis.filter(|_| ndim > 0)) {
-        (false, _) => found,
-        (true, Some(_)) => found.insert_axis(resolved)?,
-        (true, None) => np::reshape(vm, &found, &Dims::from_elem(1, ndim))?,
+    let was_flattened = axis.is_none() || ndim == 0;
+    let found = if !keepdims {
+        found
+    } else if was_flattened {
+        np::reshape(vm, &found, &Dims::from_elem(1, ndim))?
+    } else {
+        found.insert_axis(resolved)?
     };
-    over(vm, None, out, false, &Value::True)?.store(vm, Operand::result(vm, found)?)
+    store(vm, Operand::result(vm, found)?, out)
 }
 
 fn running(
@@ -113,7 +122,8 @@ fn running(
     out: Option<Target>,
 ) -> Result<Operand> {
     let (a, axis) = along(vm, a, axis)?;
-    over(vm, None, out, false, &Value::True)?.store(vm, Operand::Array(np::accumulate(vm, ufunc, &a, axis, dtype)?))
+    let result = np::accumulate(vm, ufunc, &a, axis, dtype)?;
+    store(vm, Operand::Array(result), out)
 }
 
 builtins!(
@@ -133,12 +143,8 @@ builtins!(
         initial: Option<&Value>,
         r#where: &Value,
     ) -> Result<Operand> {
-        reduce(
-            vm,
-            &ufuncs::ADD,
-            a,
-            &Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? },
-        )
+        let options = Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? };
+        reduce(vm, &ufuncs::ADD, a, &options)
     }
 
     /// The product of the elements, along some axes or all.
@@ -157,12 +163,8 @@ builtins!(
         initial: Option<&Value>,
         r#where: &Value,
     ) -> Result<Operand> {
-        reduce(
-            vm,
-            &ufuncs::MULTIPLY,
-            a,
-            &Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? },
-        )
+        let options = Reduction { dtype, initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? };
+        reduce(vm, &ufuncs::MULTIPLY, a, &options)
     }
 
     /// The largest element, along some axes or all. A NaN wins.
@@ -180,12 +182,8 @@ builtins!(
         initial: Option<&Value>,
         r#where: &Value,
     ) -> Result<Operand> {
-        reduce(
-            vm,
-            &ufuncs::MAXIMUM,
-            a,
-            &Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? },
-        )
+        let options = Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? };
+        reduce(vm, &ufuncs::MAXIMUM, a, &options)
     }
 
     /// The smallest element, along some axes or all. A NaN wins.
@@ -203,12 +201,8 @@ builtins!(
         initial: Option<&Value>,
         r#where: &Value,
     ) -> Result<Operand> {
-        reduce(
-            vm,
-            &ufuncs::MINIMUM,
-            a,
-            &Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? },
-        )
+        let options = Reduction { initial: initial.cloned(), ..over(vm, axis, out, keepdims, r#where)? };
+        reduce(vm, &ufuncs::MINIMUM, a, &options)
     }
 
     /// Whether any element is true, along some axes or all.
@@ -269,17 +263,16 @@ builtins!(
         keepdims: bool,
         r#where: &Value,
     ) -> Result<Operand> {
-        if let (Operand::Array(a), None, None, None, false, Value::True) = (&a, &axis, dtype, &out, keepdims, r#where)
+        let has_no_options = matches!((&axis, dtype, &out, keepdims, r#where), (None, None, None, false, Value::True));
+        if has_no_options
+            && let Operand::Array(a) = &a
             && let Some(mean) = np::doubles::mean(a)
         {
             return Ok(Operand::Scalar(Scalar::new(mean)));
         }
-        let (summed_as, result) = match (dtype, a.dtype()) {
-            (Some(wanted), _) => (wanted, wanted),
-            (None, DType::F16) => (DType::F32, DType::F16),
-            (None, own) if own.is_inexact() => (own, own),
-            (None, _) => (DType::F64, DType::F64),
-        };
+        let result = dtype.unwrap_or(if a.dtype().is_inexact() { a.dtype() } else { DType::F64 });
+        // Unless it is told a dtype, NumPy sums `float16` as `float32`.
+        let summed_as = if dtype.is_none() && result == DType::F16 { DType::F32 } else { result };
         let options = Reduction { dtype: Some(summed_as), ..over(vm, axis, out, keepdims, r#where)? };
         let count = count(vm, &a, &options)?;
         options.store(vm, average(vm, a, count, &options)?.cast(vm, result)?)
@@ -290,7 +283,8 @@ builtins!(
     /// >>> var([1, 2, 3], ddof=1)
     /// np.float64(1.0)
     #[signature(
-        "numpy.var(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None)"
+        "numpy.var(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, \
+         *, where=True, mean=None, correction=None)"
     )]
     #[also("numpy.ndarray.var")]
     fn var(
@@ -307,7 +301,9 @@ builtins!(
     ) -> Result<Operand> {
         ensure!(correction.is_none() || ddof == 0.0, Value, "ddof and correction are the same thing; give only one");
         let ddof = correction.unwrap_or(ddof);
-        if let (None, None, None, false, Value::True, None) = (&axis, dtype, &out, keepdims, r#where, &mean)
+        let has_no_options = matches!((&axis, dtype, &out, keepdims, r#where), (None, None, None, false, Value::True));
+        if has_no_options
+            && mean.is_none()
             && let Some(variance) = np::doubles::variance(&a, ddof)
         {
             return Ok(Operand::Scalar(Scalar::new(variance)));
@@ -321,7 +317,8 @@ builtins!(
     /// >>> std([1, 3])
     /// np.float64(1.0)
     #[signature(
-        "numpy.std(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None)"
+        "numpy.std(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, \
+         *, where=True, mean=None, correction=None)"
     )]
     #[also("numpy.ndarray.std")]
     fn deviation(
@@ -341,7 +338,8 @@ builtins!(
         if let (Operand::Scalar(variance), DType::F64, None) = (&variance, dtype, &out) {
             return Ok(Operand::Scalar(Scalar::new(variance.get::<f64>().sqrt())));
         }
-        over(vm, None, out, false, &Value::True)?.store(vm, apply(vm, &ufuncs::SQRT, &[variance])?.cast(vm, dtype)?)
+        let root = apply(vm, &ufuncs::SQRT, &[variance])?.cast(vm, dtype)?;
+        store(vm, root, out)
     }
 
     /// The index of the first largest element or the first NaN, along an axis or in the flattened array.

@@ -19,6 +19,7 @@ fn wants_stable(kind: Option<&str>, order: Option<&Value>, stable: Option<bool>)
     refuse_fields(order)?;
     let Some(kind) = kind else { return Ok(stable == Some(true)) };
     ensure!(stable.is_none(), Value, "give kind or stable, but not both");
+    // NumPy looks only at the first letter.
     match kind.bytes().next().map(|letter| letter.to_ascii_lowercase()) {
         Some(b'q' | b'h') => Ok(false),
         Some(b'm' | b's') => Ok(true),
@@ -33,7 +34,11 @@ fn check_partition(kind: &str, order: Option<&Value>) -> Result<()> {
 
 fn ordered(vm: &Vm, a: Array, axis: Option<Axis>, kth: Option<&Array>, stable: bool) -> Result<Array> {
     let (a, axis) = match axis {
-        Some(axis) => axis.of(&a).map(|axis| (a, axis))?,
+        // `along` would give an array with no axes one, which `argsort` allows but `sort` does not.
+        Some(axis) => {
+            let axis = axis.of(&a)?;
+            (a, axis)
+        }
         None => along(vm, a, None)?,
     };
     np::sort(vm, &a, axis, kth, stable)
@@ -69,7 +74,8 @@ builtins!(
         order: Option<&Value>,
         stable: Option<bool>,
     ) -> Result<()> {
-        np::copy_into(vm, &a, Operand::Array(sort(vm, a.clone(), Some(axis), kind, order, stable)?))
+        let sorted = sort(vm, a.clone(), Some(axis), kind, order, stable)?;
+        np::copy_into(vm, &a, Operand::Array(sorted))
     }
 
     /// The indices that would sort an array along an axis. Ties always keep their order.
@@ -115,7 +121,8 @@ builtins!(
     /// array([1, 5, 9])
     #[signature("numpy.ndarray.partition(self, kth, axis=-1, kind='introselect', order=None)")]
     fn partition_in_place(vm: &Vm, a: Array, kth: Array, axis: Axis, kind: &str, order: Option<&Value>) -> Result<()> {
-        np::copy_into(vm, &a, Operand::Array(partition(vm, a.clone(), kth, Some(axis), kind, order)?))
+        let partitioned = partition(vm, a.clone(), kth, Some(axis), kind, order)?;
+        np::copy_into(vm, &a, Operand::Array(partitioned))
     }
 
     /// The indices that would partition an array at the positions `kth`.

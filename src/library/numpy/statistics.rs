@@ -20,8 +20,10 @@ builtins!(
     /// array([1, 0, 2])
     #[signature("numpy.bincount(x, /, weights=None, minlength=0)")]
     fn bincount(vm: &Vm, x: &Value, weights: Option<Array>, minlength: usize) -> Result<Array> {
+        // An empty list would otherwise become floats, which cannot be counted.
         let is_empty_list = matches!(x, Value::List(_) | Value::Tuple(_)) && ops::len(vm, x)? == 0;
-        np::bincount(vm, &np::to_array(vm, x, is_empty_list.then_some(DType::I64))?, weights.as_ref(), minlength)
+        let x = np::to_array(vm, x, is_empty_list.then_some(DType::I64))?;
+        np::bincount(vm, &x, weights.as_ref(), minlength)
     }
 
     /// The counts, or the sums of weights, between evenly spaced edges.
@@ -43,7 +45,8 @@ builtins!(
         let v = with_axis(v)?;
         let (longer, shorter) = if v.size() > a.size() { (v, a) } else { (a, v) };
         let backwards = crate::array::resolve_slice([None, None, Some(-1)], shorter.shape()[0])?;
-        np::correlate(vm, &longer, &shorter.view_with(|layout| layout.slice_axis(0, backwards))?, mode)
+        let reversed = shorter.view_with(|layout| layout.slice_axis(0, backwards))?;
+        np::correlate(vm, &longer, &reversed, mode)
     }
 
     /// Slides the conjugate of `v` along `a` and sums the products at each position. The modes are `convolve`'s.

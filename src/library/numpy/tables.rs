@@ -44,8 +44,8 @@ fn with_source<T>(
     let contents = vm.call(&read_rest, &[])?;
     let contents = <&str>::from_arg(vm, &contents)?;
     // This drops a byte-order mark and evens out line ends. It cannot fail on what is text already.
-    let text = text::decode(&vm.budget, contents.as_bytes(), text::Charset::Other(encoding_rs::UTF_8))?
-        .unwrap_or(contents.into());
+    let decoded = text::decode(&vm.budget, contents.as_bytes(), text::Charset::Other(encoding_rs::UTF_8))?;
+    let text = decoded.unwrap_or(contents.into());
     read(name.as_str().unwrap_or("<file>"), &text, &mut |_| ())
 }
 
@@ -63,32 +63,55 @@ fn one_byte(argument: &str, mark: &str) -> Result<u8> {
     }
 }
 
-fn column_value<'a>(vm: &Vm, cells: Cells<'a, impl Iterator<Item = &'a str>>) -> Result<Value> {
-    match cells {
-        Cells::Numbers(dtype, pieces) => {
-            let array = Array::dirty(&vm.context, dtype, &[pieces.iter().map(Vec::len).sum()])?;
-            let mut rest = &mut *array.slice_mut::<u64>()?;
-            pieces
-                .iter()
-                .for_each(|piece| rest.split_off_mut(..piece.len()).unwrap_or_default().copy_from_slice(piece));
-            Ok(Value::Array(array.clone()))
-        }
-        Cells::Text(cells) => {
-            // Categories repeat, and one string serves for all the cells that are alike.
-            let mut recent: [Value; 256] = std::array::from_fn(|_| Value::None);
-            let list = vm.new_list(Vec::new())?;
-            for cell in cells {
-                vm.budget.step()?;
-                let slot =
-                    &mut recent[usize::from(cell.bytes().take(16).fold(0u8, |hash, byte| hash.rotate_left(3) ^ byte))];
-                if slot.as_str() != Some(cell) {
-                    *slot = vm.str(cell)?;
-                }
-                list.push(slot.clone())?;
-            }
-            Ok(Value::List(list))
-        }
+/// One array from the pieces of a column, which hold the bits of eight-byte numbers.
+fn number_column(vm: &Vm, dtype: DType, pieces: &[Vec<u64>]) -> Result<Array> {
+    let array = Array::dirty(&vm.context, dtype, &[pieces.iter().map(Vec::len).sum()])?;
+    let mut elements = array.slice_mut::<u64>()?;
+    let mut start = 0;
+    for piece in pieces {
+        elements[start..][..piece.len()].copy_from_slice(piece);
+        start += piece.len();
     }
+    drop(elements);
+    Ok(array)
+}
+
+fn text_column<'a>(vm: &Vm, cells: impl Iterator<Item = &'a str>) -> Result<Rc<List>> {
+    const HASHED_BYTES: usize = 16;
+    // Categories repeat, and one string serves for all the cells that are alike. Each one-byte hash has a slot.
+    let mut recent: [Value; 256] = std::array::from_fn(|_| Value::None);
+    let list = vm.new_list(Vec::new())?;
+    for cell in cells {
+        vm.budget.step()?;
+        let hash = cell.bytes().take(HASHED_BYTES).fold(0u8, |hash, byte| hash.rotate_left(3) ^ byte);
+        let slot = &mut recent[usize::from(hash)];
+        if slot.as_str() != Some(cell) {
+            *slot = vm.str(cell)?;
+        }
+        list.push(slot.clone())?;
+    }
+    Ok(list)
+}
+
+/// Puts the name of the source into an error about its contents.
+fn naming_source(fault: Fault, name: &str) -> Error {
+    match fault.into_parts() {
+        (kind @ crate::budget::Kind::Value, cause) => Fault::new(kind, format!("cannot read '{name}': {cause}")).into(),
+        (kind, message) => Fault::new(kind, message).into(),
+    }
+}
+
+fn check_marks(delimiter: Option<&str>, comments: &[&str]) -> Result<()> {
+    const MOST_BYTES: usize = 256;
+    let marks = || comments.iter().chain(&delimiter);
+    ensure!(marks().all(|mark| !mark.is_empty()), Value, "a delimiter or a comment mark cannot be empty");
+    let length: usize = marks().map(|mark| mark.len()).sum();
+    ensure!(
+        length <= MOST_BYTES,
+        Value,
+        "the delimiter and the comment marks cannot be longer than {MOST_BYTES} bytes in all"
+    );
+    Ok(())
 }
 
 builtins!(
@@ -103,7 +126,8 @@ builtins!(
     /// >>> read_csv('sales.csv')
     /// {'shop': ['007', '120'], 'price': array([1.5, nan])}
     #[signature(
-        "read_csv(path, encoding=None, delimiter=None, *, decimal=None, quotechar=..., skiprows=None, skipfooter=0, names=None)"
+        "read_csv(path, encoding=None, delimiter=None, \
+         *, decimal=None, quotechar=..., skiprows=None, skipfooter=0, names=None)"
     )]
     #[effects(Outside)]
     fn read_csv(
@@ -135,16 +159,16 @@ builtins!(
             names: names.map(to_names).transpose()?,
         };
         let table = with_source(vm, source, encoding.unwrap_or("UTF-8"), |name, text, progress| {
-            spreadsheet::read(&vm.context, text, options, progress).map_err(|fault| match fault.into_parts() {
-                (kind @ crate::budget::Kind::Value, cause) => {
-                    Fault::new(kind, format!("cannot read '{name}': {cause}")).into()
-                }
-                (kind, message) => Fault::new(kind, message).into(),
-            })
+            spreadsheet::read(&vm.context, text, options, progress).map_err(|fault| naming_source(fault, name))
         })?;
         let columns = Dict::new(vm)?;
         for (name, column) in table.columns {
-            columns.insert(vm, vm.str(name)?, column_value(vm, column.cells())?)?;
+            let name = vm.str(name)?;
+            let values = match column.cells() {
+                Cells::Numbers(dtype, pieces) => Value::Array(number_column(vm, dtype, pieces)?),
+                Cells::Text(cells) => Value::List(text_column(vm, cells)?),
+            };
+            columns.insert(vm, name, values)?;
         }
         Ok(columns)
     }
@@ -155,14 +179,16 @@ builtins!(
     fn read_text(vm: &Vm, file: FilePath, encoding: &str, packs: bool) -> Result<Value> {
         let path = if packs { or_packed(vm, &file.0) } else { Cow::from(&*file.0) };
         with_text(vm, &path, encoding, |text, _| {
-            vm.budget.admit(text.len()).map_err(Error::from).and_then(|()| vm.str(text))
+            vm.budget.admit(text.len())?;
+            vm.str(text)
         })
     }
 
     /// For `loadtxt`: a table as a matrix. `source` is its text or, with an `encoding`, its path. `convert`,
     /// if given, gets each cell's column, the width of its row, and its text.
     #[signature(
-        "numpy._native.parse_table(source, dtype, delimiter=None, comments=None, quote=None, skip=0, rows=None, columns=None, fill=None, convert=None, encoding=None)"
+        "numpy._native.parse_table(source, dtype, delimiter=None, comments=None, quote=None, skip=0, rows=None, \
+         columns=None, fill=None, convert=None, encoding=None)"
     )]
     fn parse_table(
         vm: &Vm,
@@ -178,21 +204,10 @@ builtins!(
         convert: Option<&Value>,
         encoding: Option<&str>,
     ) -> Result<Array> {
-        let comments = comments
-            .map_or(&[][..], |comments| comments)
-            .iter()
-            .map(|comment| <&str>::from_arg(vm, comment))
-            .collect::<Result<Vec<_>>>()?;
-        ensure!(
-            !comments.iter().chain(&delimiter).any(|mark| mark.is_empty()),
-            Value,
-            "a delimiter or a comment mark cannot be empty"
-        );
-        let length = comments.iter().chain(&delimiter).map(|mark| mark.len()).sum::<usize>();
-        ensure!(length <= 256, Value, "the delimiter and the comment marks cannot be longer than 256 bytes in all");
-        let quote = quote
-            .map(|quote| quote.parse().map_err(|_| fault!(Type, "quotechar must be one character")))
-            .transpose()?;
+        let comments: &[Value] = comments.map_or(&[], |comments| comments);
+        let comments = comments.iter().map(|comment| <&str>::from_arg(vm, comment)).collect::<Result<Vec<_>>>()?;
+        check_marks(delimiter, &comments)?;
+        let Ok(quote) = quote.map(str::parse).transpose() else { bail!(Type, "quotechar must be one character") };
         let columns = columns.as_ref().map(|columns| &columns.0[..]);
         let shape = table::Shape { delimiter, comments, quote, skipped_lines: skip, most_rows: rows, columns };
         let read = |text: &str, progress: &mut dyn FnMut(f64)| {

@@ -29,23 +29,21 @@ pub(super) fn mask(vm: &Vm, value: &Value) -> Result<Option<Operand>> {
     }
 }
 
-fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
+/// What a call of a ufunc gives beside its operands.
+struct Request {
+    /// An array or `None` for each of the first outputs.
+    outs: Vec<Value>,
+    options: Options,
+    order: Order,
+}
+
+/// `outs` are the outputs that were given by position.
+fn parse_request(vm: &Vm, name: &str, outs: &[Value], keywords: &[(Str, Value)]) -> Result<Request> {
     const KEYWORDS: [&str; 5] = ["out", "where", "dtype", "casting", "order"];
-    let name = ufunc.name;
-    let arity = ufunc.arity;
-    let parts = [Some(ufunc), ufunc.second];
-    let outputs = parts.iter().flatten().count();
-    let given = args.positional.len();
-    ensure!(
-        (arity..=arity + outputs).contains(&given),
-        Arguments,
-        "{name}() takes {arity} arguments and then {outputs} for output, but got {given}"
-    );
-    let (inputs, outs) = args.positional.split_at(arity);
     let mut outs = outs.to_vec();
     let mut options = Options::default();
     let mut order = Order::Keep;
-    for (keyword, value) in args.keywords {
+    for (keyword, value) in keywords {
         let value = value.settled(vm)?;
         match &**keyword {
             "out" if !outs.is_empty() => bail!(Type, "{name}() got out both by position and by keyword"),
@@ -60,6 +58,22 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
             }
         }
     }
+    Ok(Request { outs, options, order })
+}
+
+fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
+    let name = ufunc.name;
+    let arity = ufunc.arity;
+    let parts = [Some(ufunc), ufunc.second];
+    let outputs = parts.iter().flatten().count();
+    let given = args.positional.len();
+    ensure!(
+        (arity..=arity + outputs).contains(&given),
+        Arguments,
+        "{name}() takes {arity} arguments and then {outputs} for output, but got {given}"
+    );
+    let (inputs, outs) = args.positional.split_at(arity);
+    let Request { outs, mut options, order } = parse_request(vm, name, outs, args.keywords)?;
     ensure!(outs.len() <= outputs, Value, "out has {} arrays, but {name} has {outputs} outputs", outs.len());
     let mut operands = inputs.iter().map(|input| Operand::new(vm, input)).collect::<Result<Vec<_>>>()?;
     if outputs > 1 {
@@ -70,18 +84,21 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
     }
     let mut results = Vec::new();
     for (number, part) in parts.into_iter().flatten().enumerate() {
-        let out = outs.get(number).map(|out| Option::<Target>::from_arg(vm, out.settled(vm)?)).transpose()?;
-        options.out = out.flatten().map(|out| out.0);
-        let result = np::apply_with(vm, part, &operands, &options)?;
-        results.push(match order {
-            Order::C | Order::Fortran if options.out.is_none() && result.ndim() > 1 => {
-                Value::Array(np::copy(vm, &result.clone().into_array(vm)?, result.dtype(), order)?)
-            }
-            _ if outputs > 1 => result.settle(vm)?.into_value(),
-            _ => result.into_value(),
-        });
+        let out = outs.get(number).unwrap_or(&Value::None);
+        options.out = Option::<Target>::from_arg(vm, out.settled(vm)?)?.map(|out| out.0);
+        let mut result = np::apply_with(vm, part, &operands, &options)?;
+        let needs_reordering = matches!(order, Order::C | Order::Fortran) && options.out.is_none() && result.ndim() > 1;
+        if needs_reordering {
+            let array = result.into_array(vm)?;
+            result = Operand::Array(np::copy(vm, &array, array.dtype(), order)?);
+        }
+        if outputs == 1 {
+            return Ok(result.into_value());
+        }
+        // A tuple cannot hold pending work.
+        results.push(result.settle(vm)?.into_value());
     }
-    results.pop_if(|_| outputs == 1).map_or_else(|| vm.tuple(results), Ok)
+    vm.tuple(results)
 }
 
 fn check_binary(ufunc: &Ufunc, method: &str) -> Result<()> {
@@ -110,12 +127,8 @@ builtins!(
     ) -> Result<Operand> {
         let axes = axis.map(|axis| axis.0);
         let out = out.map(|out| out.0);
-        np::reduce(
-            vm,
-            ufunc,
-            array,
-            &Reduction { axes, dtype, out, keepdims, initial: initial.cloned(), mask: mask(vm, r#where)? },
-        )
+        let options = Reduction { axes, dtype, out, keepdims, initial: initial.cloned(), mask: mask(vm, r#where)? };
+        np::reduce(vm, ufunc, array, &options)
     }
 
     /// The result of `reduce` up to each element of an axis.
@@ -133,7 +146,7 @@ builtins!(
     ) -> Result<Operand> {
         ensure!(array.ndim() > 0, Type, "cannot accumulate a scalar");
         let result = np::accumulate(vm, ufunc, &array, axis.of(&array)?, dtype)?;
-        Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, Operand::Array(result))
+        store(vm, Operand::Array(result), out)
     }
 
     /// Reduces each stretch of an axis from one index to the next. An empty stretch gives its first element.
@@ -152,7 +165,7 @@ builtins!(
     ) -> Result<Operand> {
         ensure!(array.ndim() > 0, Type, "cannot reduce a scalar");
         let result = np::reduce_stretches(vm, ufunc, &array, axis.of(&array)?, &indices.0, dtype)?;
-        Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, Operand::Array(result))
+        store(vm, Operand::Array(result), out)
     }
 
     /// Applies the ufunc to every pair of an element of `A` and one of `B`.
@@ -162,11 +175,12 @@ builtins!(
     #[signature("numpy.ufunc.outer(self, A, B, /, **kwargs)")]
     fn outer(vm: &Vm, ufunc: &'static Ufunc, a: Array, b: Array, kwargs: &std::rc::Rc<Dict>) -> Result<Value> {
         check_binary(ufunc, "outer")?;
-        let spread = a.view_with(|layout| (0..b.ndim()).for_each(|_| layout.insert_axis(layout.ndim())))?;
-        let keywords: Vec<_> = kwargs
-            .entries()
-            .filter_map(|(key, value)| if let Value::Str(key) = key { Some((key, value)) } else { None })
-            .collect();
+        let spread = a.view_with(|layout| {
+            for _ in 0..b.ndim() {
+                layout.insert_axis(layout.ndim());
+            }
+        })?;
+        let keywords = to_keywords(kwargs);
         call_ufunc(vm, ufunc, Args { positional: &[Value::Array(spread), Value::Array(b)], keywords: &keywords })
     }
 

@@ -7,6 +7,7 @@ use crate::library::registry::{TOP, native_function};
 
 fn is_for_numpy(name: &str, args: Args) -> bool {
     let has_keyword = |wanted: &str| args.keywords.iter().any(|(keyword, _)| **keyword == *wanted);
+    // `max(a, b)`, `key=` and `default=` exist only in Python's forms.
     let picks_an_item =
         || matches!(name, "min" | "max") && (args.positional.len() > 1 || has_keyword("key") || has_keyword("default"));
     let has_array = match args.positional.first() {
