@@ -7,7 +7,8 @@
 /// signature's: the named ones in order, then `*args`, then `**kwargs`. The parameters' types say how arguments are
 /// converted ([`super::convert::FromArg`]), and the result's type how it goes back ([`super::convert::Returned`]).
 ///
-/// Call it with parentheses: rustfmt leaves what is in braces alone.
+/// Call it with parentheses: rustfmt leaves what is in braces alone. Break a long signature with a `\` after a comma
+/// and a space.
 macro_rules! builtins {
     ($(
         $(#[doc = $doc:literal])+

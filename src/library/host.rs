@@ -45,7 +45,10 @@ pub fn register_stand_ins(vm: &Vm, other: &Vm, stand_in: &Value) -> Result<()> {
 }
 
 pub(super) fn define_all(vm: &Vm, module: &Rc<Module>) -> Result<()> {
-    vm.state::<Registered>().0.borrow().iter().try_for_each(|(name, function)| module.set(vm, name, function.clone()))
+    for (name, function) in vm.state::<Registered>().0.borrow().iter() {
+        module.set(vm, name, function.clone())?;
+    }
+    Ok(())
 }
 
 builtins!(

@@ -37,9 +37,14 @@ pub fn supply_modules(vm: &Vm, sources: BTreeMap<String, String>) {
 /// Lets `vm` import what `other` can.
 pub fn copy_import_settings(vm: &Vm, other: &Vm) -> Result<()> {
     let imports = other.state::<Imports>();
-    imports.supplied.get().into_iter().for_each(|sources| supply_modules(vm, sources.clone()));
-    let folders = imports.path.get().map_or(Ok(Vec::new()), |path| path.to_vec())?;
-    folders.iter().filter_map(Value::as_str).try_for_each(|folder| search_path(vm)?.push(vm.str(folder)?))
+    if let Some(sources) = imports.supplied.get() {
+        supply_modules(vm, sources.clone());
+    }
+    let Some(path) = imports.path.get() else { return Ok(()) };
+    for folder in path.to_vec()?.iter().filter_map(Value::as_str) {
+        search_path(vm)?.push(vm.str(folder)?)?;
+    }
+    Ok(())
 }
 
 /// Those of the host's modules that have been imported.
@@ -91,9 +96,10 @@ fn import_for_script(vm: &Vm, name: &str) -> Result<Rc<Module>> {
     if let Some(module) = known() {
         return Ok(module);
     }
-    let (parent, last_name) = match name.rsplit_once('.') {
-        Some((parent, last_name)) => (Some(import(vm, parent, Importer::Script)?), last_name),
-        None => (None, name),
+    let last_name = name.rsplit('.').next().unwrap_or(name);
+    let parent = match name.rsplit_once('.') {
+        Some((parent, _)) => Some(import(vm, parent, Importer::Script)?),
+        None => None,
     };
     // The package's own code may have imported it.
     if let Some(module) = known() {
@@ -155,6 +161,7 @@ fn has_supplied_submodule(vm: &Vm, package: &str) -> bool {
     names.any(|name| name.strip_prefix(package).is_some_and(|rest| rest.starts_with('.')))
 }
 
+/// As in Python, a folder with no `__init__` is a package only if no folder on the path has a module with code.
 fn find(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found<'static>>> {
     let folders = match parent {
         Some(package) => package.get(vm, "__path__")?.map_or(Ok(Vec::new()), |path| vm.collect(&path))?,
@@ -182,11 +189,10 @@ fn run(vm: &Vm, module: &Rc<Module>, found: Found) -> Result<()> {
     let (source, folders) = match found {
         Found::OnDisk { file: None, package } => (Source::new(&module.name, ""), package.map(|folder| vec![folder])),
         Found::OnDisk { file: Some(file), package } => {
-            module.set(vm, "__file__", vm.str(file.to_string_lossy())?)?;
-            (
-                Source::from_bytes(&file.to_string_lossy(), &vm.files.read(vm, &file)?),
-                package.map(|folder| vec![folder]),
-            )
+            let name = file.to_string_lossy();
+            module.set(vm, "__file__", vm.str(&*name)?)?;
+            let source = Source::from_bytes(&name, &vm.files.read(vm, &file)?);
+            (source, package.map(|folder| vec![folder]))
         }
         Found::Supplied { source, is_package } => {
             host::define_all(vm, module)?;

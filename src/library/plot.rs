@@ -17,9 +17,12 @@ use crate::ops::array as np;
 
 static CANVAS: Type = Type::new("matplotlib._native.Canvas");
 
+/// Whether a terminal shows images, its columns and rows, and a cell's width and height in pixels.
 type Abilities = (bool, Vec<usize>, Vec<usize>);
 
-pub struct Sheet(RefCell<Canvas>);
+pub struct Sheet {
+    canvas: RefCell<Canvas>,
+}
 
 impl Native for Sheet {}
 
@@ -89,19 +92,27 @@ builtins!(
             "cells" => Format::Cells,
             _ => bail!(Value, "there is no format {format:?}"),
         };
-        vm.object(&CANVAS, Sheet(Canvas::new(&vm.budget, format, area.exactly()?, dpi)?.into()))
+        let canvas = Canvas::new(&vm.budget, format, area.exactly()?, dpi)?;
+        vm.object(&CANVAS, Sheet { canvas: RefCell::new(canvas) })
     }
 
     /// Keeps later drawing inside a box, or with `None`, anywhere.
     #[signature("matplotlib._native.Canvas.clip(self, box)")]
     fn clip(_vm: &Vm, sheet: This<Sheet>, area: Option<Floats>) -> Result<()> {
-        let area = area.map(|area| area.exactly::<4>()).transpose()?;
-        Ok(sheet.0.0.borrow_mut().clip(area.map(|[left, bottom, right, top]| [[left, bottom], [right, top]]))?)
+        let corners = match area {
+            Some(area) => {
+                let [left, bottom, right, top] = area.exactly()?;
+                Some([[left, bottom], [right, top]])
+            }
+            None => None,
+        };
+        Ok(sheet.0.canvas.borrow_mut().clip(corners)?)
     }
 
     /// Draws one path of shape (points, 2), or many of shape (paths, points, 2) with a colour each.
     #[signature(
-        "matplotlib._native.Canvas.paths(self, points, fill=None, stroke=None, width=0, dashes=None, closed=False, smooth=True)"
+        "matplotlib._native.Canvas.paths(self, points, fill=None, stroke=None, width=0, dashes=None, \
+         closed=False, smooth=True)"
     )]
     fn paths(
         _vm: &Vm,
@@ -116,24 +127,20 @@ builtins!(
     ) -> Result<()> {
         const MOST_DASHES: usize = 64;
         let [.., length, 2] = *points.0.shape() else { bail!(Value, "points need two coordinates") };
-        ensure!(
-            dashes.as_ref().is_none_or(|dashes| dashes.0.size() <= MOST_DASHES),
-            Value,
-            "a dash pattern can have at most {MOST_DASHES} lengths"
-        );
-        let dashes =
-            dashes.map(|dashes| dashes.0.slice().map(|dashes| dashes.to_vec())).transpose()?.unwrap_or_default();
+        let dash_count = dashes.as_ref().map_or(0, |dashes| dashes.0.size());
+        ensure!(dash_count <= MOST_DASHES, Value, "a dash pattern can have at most {MOST_DASHES} lengths");
+        let dashes = match dashes {
+            Some(Floats(dashes)) => dashes.slice()?.to_vec(),
+            None => Vec::new(),
+        };
         let points = points.0.slice::<f64>()?;
         let fills = fill.0.slice()?;
         let strokes = stroke.0.slice()?;
         for (number, path) in points.as_chunks().0.chunks(length.max(1)).enumerate() {
             let fill = nth_color(&fills, number);
             let stroke = nth_color(&strokes, number);
-            sheet
-                .0
-                .0
-                .borrow_mut()
-                .path(path, Style { fill, stroke, width, dashes: dashes.clone(), is_closed, is_smooth })?;
+            let style = Style { fill, stroke, width, dashes: dashes.clone(), is_closed, is_smooth };
+            sheet.0.canvas.borrow_mut().path(path, style)?;
         }
         Ok(())
     }
@@ -161,11 +168,8 @@ builtins!(
             fill: nth_color(&fills, number),
             stroke: nth_color(&strokes, number),
         };
-        Ok(sheet.0.0.borrow_mut().marks(
-            shape.as_chunks().0,
-            width,
-            centres.as_chunks().0.iter().enumerate().map(mark),
-        )?)
+        let marks = centres.as_chunks().0.iter().enumerate().map(mark);
+        Ok(sheet.0.canvas.borrow_mut().marks(shape.as_chunks().0, width, marks)?)
     }
 
     /// Copies bytes of shape (rows, columns, 4), top row first, to the pixels from a top left corner.
@@ -173,7 +177,7 @@ builtins!(
     fn image(vm: &Vm, sheet: This<Sheet>, pixels: Array, corner: Floats) -> Result<()> {
         let [_, width, 4] = *pixels.shape() else { bail!(Value, "an image needs four channels") };
         let pixels = np::contiguous(vm, &pixels, DType::U8)?;
-        Ok(sheet.0.0.borrow_mut().image(pixels.slice::<u8>()?.as_chunks().0, width, corner.exactly()?)?)
+        Ok(sheet.0.canvas.borrow_mut().image(pixels.slice::<u8>()?.as_chunks().0, width, corner.exactly()?)?)
     }
 
     /// Writes a line of runs, each `(text, size, rise, bold, italic)`, with the share `anchor` of it before `at`.
@@ -188,13 +192,14 @@ builtins!(
         color: Colors,
     ) -> Result<()> {
         let runs = vm.collect(runs)?.iter().map(|run| to_run(vm, run)).collect::<Result<_>>()?;
-        Ok(sheet.0.0.borrow_mut().label(Label { runs, at: at.exactly()?, anchor, angle, color: color.first()? })?)
+        let label = Label { runs, at: at.exactly()?, anchor, angle, color: color.first()? };
+        Ok(sheet.0.canvas.borrow_mut().label(label)?)
     }
 
     /// Replaces a file by the picture.
     #[signature("matplotlib._native.Canvas.save(self, file)")]
     fn save(vm: &Vm, sheet: This<Sheet>, file: FilePath) -> Result<()> {
-        let (bytes, _charge) = sheet.0.0.borrow().encode()?;
+        let (bytes, _charge) = sheet.0.canvas.borrow().encode()?;
         vm.save(Path::new(&*file.0), |sink| sink.write_all(&bytes).map_err(|error| Error::io(&error, &file.0)))
     }
 
@@ -202,16 +207,16 @@ builtins!(
     #[signature("matplotlib._native.Canvas.show(self)")]
     fn show(vm: &Vm, sheet: This<Sheet>) -> Result<()> {
         let Some(screen) = terminal::screen(vm) else { return Ok(()) };
-        let text = figure::on_screen(&sheet.0.0.borrow(), screen.graphics)?;
+        let text = figure::on_screen(&sheet.0.canvas.borrow(), screen.graphics)?;
         vm.write(Stream::Output, &text)
     }
 
     /// `None` without a terminal. Otherwise whether it shows images, its columns and rows, and a cell's size in pixels.
     #[signature("matplotlib._native.screen()")]
     fn screen(vm: &Vm) -> Result<Option<Abilities>> {
-        let has_images = |graphics| matches!(graphics, Graphics::Kitty | Graphics::Iterm);
-        Ok(terminal::screen(vm)
-            .map(|screen| (has_images(screen.graphics), vec![screen.columns, screen.rows], figure::CELL.to_vec())))
+        let Some(screen) = terminal::screen(vm) else { return Ok(None) };
+        let has_images = matches!(screen.graphics, Graphics::Kitty | Graphics::Iterm);
+        Ok(Some((has_images, vec![screen.columns, screen.rows], figure::CELL.to_vec())))
     }
 
     /// The width of a run in points, or with `in_cells`, in a terminal's columns.
@@ -247,8 +252,8 @@ builtins!(
             bail!(Type, "contours need heights in at least 2 rows and 2 columns")
         };
         ensure!(x.0.shape() == z.0.shape() && y.0.shape() == z.0.shape(), Type, "x, y and z must have one shape");
-        let lines =
-            Grid { x: &x.0.slice()?, y: &y.0.slice()?, z: &z.0.slice()?, columns }.trace(&vm.budget, level, closed)?;
+        let grid = Grid { x: &x.0.slice()?, y: &y.0.slice()?, z: &z.0.slice()?, columns };
+        let lines = grid.trace(&vm.budget, level, closed)?;
         Ok(Array::from_slice(&vm.context, &[lines.points().len(), 2], lines.points().as_flattened())?)
     }
 );

@@ -53,6 +53,6 @@ pub fn undefined(name: &str, dialect: Dialect, mut defined: Vec<String>) -> Erro
     }
     defined.extend(namespaces(dialect).iter().flat_map(|namespace| member_names(namespace)));
     let is_numpy = member_names("numpy").iter().any(|known| known == name);
-    let help = is_numpy.then(|| format!("did you mean 'np.{name}'?")).or_else(|| did_you_mean(name, defined));
+    let help = if is_numpy { Some(format!("did you mean 'np.{name}'?")) } else { did_you_mean(name, defined) };
     Error::from(fault!(Name, "name '{name}' is not defined")).with_help(help)
 }

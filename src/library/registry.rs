@@ -50,7 +50,9 @@ fn native_entries() -> impl Iterator<Item = (Path, Entry)> {
 
 /// It is built once for the process. It holds no value, so engines share nothing through it.
 static NATIVE: LazyLock<HashMap<Path, Entry>> = LazyLock::new(|| {
-    let mut index = HashMap::with_capacity_and_hasher(1536, Default::default());
+    /// An estimate of the number of entries, which saves growing the table while a script is starting.
+    const ROOM: usize = 1536;
+    let mut index = HashMap::with_capacity_and_hasher(ROOM, Default::default());
     index.extend(native_entries());
     index
 });

@@ -8,9 +8,13 @@ use crate::syntax::operator::{BinaryOp, Comparison};
 #[inline]
 fn extreme(vm: &Vm, op: Comparison, key: Option<&Value>, default: Option<&Value>, values: &[Value]) -> Result<Value> {
     let name = if op == Comparison::Less { "min" } else { "max" };
+    // The best item so far, and its rank if there is a key.
     let mut best: Option<(Value, Option<Value>)> = None;
     let mut consider = |item: Value| {
-        let rank = key.map(|key| vm.call(key, std::slice::from_ref(&item))).transpose()?;
+        let rank = match key {
+            Some(key) => Some(vm.call(key, std::slice::from_ref(&item))?),
+            None => None,
+        };
         let wins = match &best {
             Some((best, best_rank)) => {
                 ops::holds(vm, op, rank.as_ref().unwrap_or(&item), best_rank.as_ref().unwrap_or(best))?
@@ -26,11 +30,21 @@ fn extreme(vm: &Vm, op: Comparison, key: Option<&Value>, default: Option<&Value>
         [] => bail!(Arguments, "{name}() needs at least one argument"),
         [iterable] => vm.for_each(iterable, consider)?,
         _ if default.is_some() => bail!(Type, "{name}() takes a default only with a single iterable"),
+        // The common `max(a, b)` compares in place, and copies only the winner.
         [first, rest @ ..] if key.is_none() => {
-            let better = |best, item| Ok::<_, Error>(if ops::holds(vm, op, item, best)? { item } else { best });
-            return rest.iter().try_fold(first, better).map(Value::copy);
+            let mut winner = first;
+            for item in rest {
+                if ops::holds(vm, op, item, winner)? {
+                    winner = item;
+                }
+            }
+            return Ok(winner.copy());
         }
-        _ => values.iter().cloned().try_for_each(&mut consider)?,
+        _ => {
+            for item in values {
+                consider(item.clone())?;
+            }
+        }
     }
     let best = best.map(|(item, _)| item).or_else(|| default.cloned());
     Ok(best.ok_or_else(|| fault!(Value, "{name}() arg is an empty sequence"))?)
@@ -52,7 +66,10 @@ fn has_truth(vm: &Vm, iterable: &Value, wanted: bool) -> Result<bool> {
 pub fn fold(vm: &Vm, op: BinaryOp, iterable: &Value, start: &Value) -> Result<Value> {
     let mut total = start.copy();
     vm.for_each(iterable, |item| {
-        let next = quick_binary(op, &total, &item).map_or_else(|| ops::binary(vm, op, &total, &item), Ok)?;
+        let next = match quick_binary(op, &total, &item) {
+            Some(next) => next,
+            None => ops::binary(vm, op, &total, &item)?,
+        };
         total.set(next);
         item.release();
         Ok(())

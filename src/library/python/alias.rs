@@ -1,7 +1,5 @@
 //! Types as values in annotations: `list[int]` and `int | None`.
 
-use std::rc::Rc;
-
 use crate::library::prelude::*;
 
 static GENERIC_ALIAS: Type = Type::new("types.GenericAlias");
@@ -42,13 +40,17 @@ impl Native for Alias {
 
 /// The tuple of a union's members. Any other value stays as it is.
 pub fn members(value: &Value) -> &Value {
-    value.downcast::<Alias>().filter(|alias| alias.origin.is_none()).map_or(value, |union| &union.arguments)
+    match value.downcast::<Alias>() {
+        Some(Alias { origin: None, arguments }) => arguments,
+        _ => value,
+    }
 }
 
 fn name_of(vm: &Vm, value: &Value) -> Result<String> {
     Ok(match value {
         Value::Ellipsis => "...".to_owned(),
         Value::Type(native) if native.is(&types::NONE) => "None".to_owned(),
+        // The name is between the quotes of `<class 'name'>`.
         Value::Type(_) | Value::Class(_) => ops::repr(vm, value)?.split('\'').nth(1).unwrap_or_default().to_owned(),
         _ => ops::repr(vm, value)?,
     })
@@ -83,8 +85,8 @@ builtins!(
                 Value::None => vec![Value::Type(&types::NONE)],
                 Value::Type(_) | Value::Class(_) => vec![side.clone()],
                 _ if side.downcast::<Alias>().is_none() => return Ok(Value::NotImplemented),
-                _ => <&Rc<Tuple>>::from_arg(vm, members(side))
-                    .map_or_else(|_| vec![side.clone()], |tuple| tuple.to_vec()),
+                _ if let Value::Tuple(several) = members(side) => several.to_vec(),
+                _ => vec![side.clone()],
             };
             let fresh: Vec<_> = more.into_iter().filter(|member| !all.iter().any(|known| known.is(member))).collect();
             all.extend(fresh);
@@ -140,6 +142,9 @@ builtins!(
             names.push_str(if names.is_empty() { "" } else { separator });
             ops::format::append(vm, &mut names, &name_of(vm, &argument)?)
         })?;
-        alias.0.origin.as_ref().map_or(Ok(names.clone()), |origin| Ok(format!("{}[{names}]", name_of(vm, origin)?)))
+        match &alias.0.origin {
+            Some(origin) => Ok(format!("{}[{names}]", name_of(vm, origin)?)),
+            None => Ok(names),
+        }
     }
 );

@@ -22,7 +22,9 @@ pub struct Property {
 
 impl Native for Property {
     fn trace(&self, tracer: &mut Tracer) {
-        [&self.get, &self.set, &self.delete, &self.doc].into_iter().for_each(|value| value.trace(tracer));
+        for value in [&self.get, &self.set, &self.delete, &self.doc] {
+            value.trace(tracer);
+        }
     }
 
     fn attribute(&self, vm: &Vm, name: &Str) -> Result<Option<Value>> {
@@ -47,9 +49,11 @@ impl Native for Property {
     }
 
     fn assign(&self, vm: &Vm, instance: &Value, name: &Str, value: Option<&Value>) -> Result<bool> {
-        let (function, role) = if value.is_some() { (&self.set, "setter") } else { (&self.delete, "deleter") };
+        let function = if value.is_some() { &self.set } else { &self.delete };
+        let role = if value.is_some() { "setter" } else { "deleter" };
         ensure!(!function.is_none(), Attribute, "property '{name}' of '{}' object has no {role}", instance.type_name());
-        vm.call_on(function, instance, value.cloned().as_slice().into()).map(|_| true)
+        vm.call_on(function, instance, value.cloned().as_slice().into())?;
+        Ok(true)
     }
 }
 
@@ -86,6 +90,7 @@ impl Native for Cached {
 
     fn bind(&self, vm: &Vm, class: &ClassRef, instance: Option<&Value>) -> Result<Option<Value>> {
         let Some(owner @ Value::Instance(instance)) = instance else { return Ok(None) };
+        // It is not told its name, so it looks for itself among the attributes of the class.
         let is_this = |value: &Value| value.downcast::<Self>().is_some_and(|other| std::ptr::eq(self, other));
         let entry =
             class.script_classes().flat_map(|class| class.attributes.entries()).find(|(_, value)| is_this(value));
@@ -112,14 +117,14 @@ impl Native for Super {
         let declared = self.base.attribute(vm, name)?;
         let found = if declared.is_some() { declared } else { self.base.implicit_method(vm, name)? };
         let Some(found) = found else { return Ok(None) };
-        match (ClassRef::from_value(&self.receiver), &found) {
-            (Some(class), _) => vm.bind(found, &class, None),
-            (None, Value::Builtin(_)) if self.base.script_attribute(name).is_none() => {
-                vm.bind_member(found, &self.receiver)
-            }
-            (None, _) => vm.bind(found, &self.receiver.class(), Some(&self.receiver)),
+        if let Some(class) = ClassRef::from_value(&self.receiver) {
+            return vm.bind(found, &class, None).map(Some);
         }
-        .map(Some)
+        let is_native_member = matches!(found, Value::Builtin(_)) && self.base.script_attribute(name).is_none();
+        if is_native_member {
+            return vm.bind_member(found, &self.receiver).map(Some);
+        }
+        vm.bind(found, &self.receiver.class(), Some(&self.receiver)).map(Some)
     }
 }
 

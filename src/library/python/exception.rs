@@ -16,9 +16,10 @@ from_arg! {
     };
 }
 
-/// A cause or a context.
+/// A cause or a context, which must be an exception or `None`.
 fn link(vm: &Vm, value: &Value) -> Result<Value> {
-    Option::<Exception>::from_arg(vm, value).map(|_| value.clone())
+    Option::<Exception>::from_arg(vm, value)?;
+    Ok(value.clone())
 }
 
 /// The number, reason and file name of an `OSError`. One from the runtime has them in its message.
@@ -76,7 +77,9 @@ builtins!(
     /// Replaces the cause.
     #[signature("BaseException.__cause__=(self, cause, /)")]
     fn set_cause(vm: &Vm, exception: Exception, cause: &Value) -> Result<()> {
-        link(vm, cause).map(|cause| exception.state.borrow_mut().cause = cause)
+        let cause = link(vm, cause)?;
+        exception.state.borrow_mut().cause = cause;
+        Ok(())
     }
 
     /// The exception that was being handled when this one was raised, or `None`.
@@ -88,7 +91,9 @@ builtins!(
     /// Replaces the context.
     #[signature("BaseException.__context__=(self, context, /)")]
     fn set_context(vm: &Vm, exception: Exception, context: &Value) -> Result<()> {
-        link(vm, context).map(|context| exception.state.borrow_mut().context = context)
+        let context = link(vm, context)?;
+        exception.state.borrow_mut().context = context;
+        Ok(())
     }
 
     /// The status or message that was given to `exit`.

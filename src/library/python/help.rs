@@ -1,5 +1,7 @@
 //! `help`, and the docs behind it. `docs/reference.md` is made from the same text.
 
+use std::rc::Rc;
+
 use super::inspect::find_attribute;
 use crate::array::show_shape;
 use crate::library::prelude::*;
@@ -13,6 +15,14 @@ fn declaration(vm: &Vm, value: &Value) -> Result<Option<&'static Builtin>> {
         _ => Some(value.clone()),
     };
     Ok(if let Some(Value::Builtin(builtin)) = found { Some(builtin) } else { None })
+}
+
+/// The name that a wrapper goes by, and the function inside it.
+fn wrapped(wrapper: &Function) -> Option<(Str, Rc<Function>)> {
+    let attributes = wrapper.attributes.get()?;
+    let Value::Str(name) = attributes.get_text("__name__")? else { return None };
+    let Value::Function(inner) = attributes.get_text("__wrapped__")? else { return None };
+    Some((name, inner))
 }
 
 /// How a value is called, if that is known.
@@ -31,14 +41,11 @@ pub fn signature(vm: &Vm, value: &Value) -> Result<Option<String>> {
             Ok(Some(format!("{}({operands}, /, {options})", ufunc.name)))
         }
         // A wrapper takes what the function inside it takes. The library's wrappers of methods pass `self`.
-        Value::Function(outer) => {
-            match outer.attributes.get().map(|own| ["__wrapped__", "__name__"].map(|name| own.get_text(name))) {
-                Some([Some(Value::Function(inner)), Some(Value::Str(name))]) => {
-                    call(&name, &inner, inner.code.parameters.names.first().is_some_and(|first| **first == *"self"))
-                }
-                _ => call(&outer.code.qualified_name, outer, false),
-            }
+        Value::Function(outer) if let Some((name, inner)) = wrapped(outer) => {
+            let takes_self = inner.code.parameters.names.first().is_some_and(|first| **first == *"self");
+            call(&name, &inner, takes_self)
         }
+        Value::Function(function) => call(&function.code.qualified_name, function, false),
         Value::Method(method) if let Value::Function(function) = &method.function => {
             call(&function.code.qualified_name, function, true)
         }
@@ -76,8 +83,11 @@ fn parameters(vm: &Vm, function: &Function, is_bound: bool) -> Result<String> {
     if parameters.has_rest || parameters.positional < entries.len() {
         entries.insert(parameters.positional, if parameters.has_rest { "*args" } else { "*" }.to_owned());
     }
-    entries.extend(parameters.has_keywords.then(|| "**kwargs".to_owned()));
-    Ok(entries[usize::from(is_bound && parameters.positional > 0)..].join(", "))
+    if parameters.has_keywords {
+        entries.push("**kwargs".to_owned());
+    }
+    let hides_first = is_bound && parameters.positional > 0;
+    Ok(entries[usize::from(hides_first)..].join(", "))
 }
 
 /// What a path such as `np.ndarray.shape` names. An attribute is described, not read.
@@ -85,26 +95,38 @@ fn declared(vm: &Vm, path: &str) -> Result<Value> {
     vm.budget.check_stack()?;
     let path = path.strip_prefix("np.").map_or(path.to_owned(), |rest| format!("numpy.{rest}"));
     let (namespace, name) = path.rsplit_once('.').unwrap_or((TOP, &path));
-    let inherited = || match declared(vm, namespace) {
-        Ok(Value::Type(owner)) => vm.native_member(owner, name).transpose(),
-        _ => None,
-    };
-    let in_numpy = || member(vm, format!("numpy.{namespace}").trim_end_matches(".builtins"), name).transpose();
-    member(vm, namespace, name)
-        .transpose()
-        .or_else(in_numpy)
-        .or_else(|| (namespace != TOP).then(inherited).flatten())
-        .unwrap_or_else(|| bail!(Value, "there is no help for '{path}'"))
+    if let Some(found) = member(vm, namespace, name)? {
+        return Ok(found);
+    }
+    let in_numpy = format!("numpy.{namespace}");
+    if let Some(found) = member(vm, in_numpy.trim_end_matches(".builtins"), name)? {
+        return Ok(found);
+    }
+    if namespace != TOP
+        && let Ok(Value::Type(owner)) = declared(vm, namespace)
+        && let Some(inherited) = vm.native_member(owner, name)?
+    {
+        return Ok(inherited);
+    }
+    bail!(Value, "there is no help for '{path}'")
 }
 
 /// A doc without the indentation that its lines after the first share.
 fn dedented(doc: &str) -> String {
     let mut lines = doc.trim().lines();
-    let indents =
-        lines.clone().skip(1).filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_start().len());
-    let indent = indents.min().unwrap_or(0);
     let first = lines.next();
-    first.into_iter().chain(lines.map(|line| line.get(indent..).unwrap_or_default())).collect::<Vec<_>>().join("\n")
+    let filled = lines.clone().filter(|line| !line.trim().is_empty());
+    let indent = filled.map(|line| line.len() - line.trim_start().len()).min().unwrap_or(0);
+    let later = lines.map(|line| line.get(indent..).unwrap_or_default());
+    first.into_iter().chain(later).collect::<Vec<_>>().join("\n")
+}
+
+/// A few to a line. `None` if there are none.
+fn public_names(vm: &Vm, owner: &Value) -> Option<String> {
+    const NAMES_PER_LINE: usize = 6;
+    let names: Vec<_> = ops::attribute_names(vm, owner).into_iter().filter(|name| !name.starts_with('_')).collect();
+    let lines: Vec<_> = names.chunks(NAMES_PER_LINE).map(|line| line.join("  ")).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 builtins!(
@@ -118,25 +140,19 @@ builtins!(
     #[signature("help(subject=..., /)")]
     #[effects(Outside)]
     fn help(vm: &Vm, subject: Given<&Value>) -> Result<()> {
+        const HINT: &str = "help(x) describes a function, a class or a module; dir(x) lists its names.\n";
         let subject = match subject.0 {
-            None => {
-                return vm.write(
-                    Stream::Output,
-                    "help(x) describes a function, a class or a module; dir(x) lists its names.\n",
-                );
-            }
+            None => return vm.write(Stream::Output, HINT),
             Some(Value::Str(path)) => &declared(vm, path)?,
             Some(subject) => subject,
         };
         let mut parts = vec![heading(vm, subject)?];
         if let Value::Type(_) | Value::Class(_) | Value::Module(_) = subject {
-            let names: Vec<_> =
-                ops::attribute_names(vm, subject).into_iter().filter(|name| !name.starts_with('_')).collect();
-            parts.extend(names.chunks(6).map(|line| line.join("  ")).reduce(|lines, line| lines + "\n" + &line));
+            parts.extend(public_names(vm, subject));
         }
-        parts.extend(
-            find_attribute(vm, subject, &vm.intern("__doc__")?)?.as_ref().and_then(Value::as_str).map(dedented),
-        );
+        if let Some(Value::Str(doc)) = find_attribute(vm, subject, &vm.intern("__doc__")?)? {
+            parts.push(dedented(&doc));
+        }
         vm.write(Stream::Output, &(parts.join("\n\n") + "\n"))
     }
 

@@ -47,10 +47,14 @@ fn namespace(vm: &Vm, owner: &Value) -> Result<Option<Value>> {
     }))
 }
 
-/// For a call with no argument that is not spelled `vars()` or `dir()`. Only the evaluator can see into other scopes.
-fn main_module(vm: &Vm) -> Result<Value> {
+/// The argument of `vars` or `dir`, or else the main module. A call with no argument gets here only under another
+/// name: the evaluator, which alone can see into other scopes, handles `vars()` and `dir()` itself.
+fn given_or_main(vm: &Vm, owner: Given<&Value>) -> Result<Value> {
+    if let Some(owner) = owner.0 {
+        return Ok(owner.clone());
+    }
     ensure!(vm.is_at_top_level(), NotImplemented, "to list the variables here, write vars() or dir() by that name");
-    vm.main_module().map(|main| Value::Module(Rc::clone(main)))
+    Ok(Value::Module(Rc::clone(vm.main_module()?)))
 }
 
 builtins!(
@@ -125,14 +129,17 @@ builtins!(
     /// The sorted names of a value's attributes, or with no argument of the current scope's variables.
     #[signature("dir(owner=..., /)")]
     fn dir(vm: &Vm, owner: Given<&Value>) -> Result<Vec<String>> {
-        Ok(ops::attribute_names(vm, &owner.0.cloned().map_or_else(|| main_module(vm), Ok)?))
+        Ok(ops::attribute_names(vm, &given_or_main(vm, owner)?))
     }
 
     /// The dict of a value's own attributes, or with no argument a copy of the current scope's variables.
     #[signature("vars(owner=..., /)")]
     fn vars(vm: &Vm, owner: Given<&Value>) -> Result<Value> {
-        let owner = owner.0.cloned().map_or_else(|| main_module(vm), Ok)?;
-        namespace(vm, &owner)?.map_or_else(|| expected("a value with a __dict__", &owner), Ok)
+        let owner = given_or_main(vm, owner)?;
+        match namespace(vm, &owner)? {
+            Some(attributes) => Ok(attributes),
+            None => expected("a value with a __dict__", &owner),
+        }
     }
 
     /// A number that no other living value has. Equal numbers or strings of one type share theirs.
@@ -162,7 +169,9 @@ builtins!(
     fn copy_instance(vm: &Vm, value: &Value) -> Result<Option<(Value, Value)>> {
         let Value::Instance(original) = value else { return Ok(None) };
         let copy = Instance::new(vm, original.class.clone(), &original.args())?;
-        original.attributes.entries().try_for_each(|(name, value)| copy.attributes.insert(vm, name, value))?;
+        for (name, value) in original.attributes.entries() {
+            copy.attributes.insert(vm, name, value)?;
+        }
         Ok(Some((Value::Instance(Rc::clone(&copy)), Value::Dict(Rc::clone(&copy.attributes)))))
     }
 
@@ -193,8 +202,10 @@ builtins!(
     /// The value's own attributes.
     #[signature("object.__dict__")]
     fn attributes(vm: &Vm, owner: &Value) -> Result<Value> {
-        Ok(namespace(vm, owner)?
-            .ok_or_else(|| fault!(Attribute, "'{}' object has no attribute '__dict__'", owner.type_name()))?)
+        match namespace(vm, owner)? {
+            Some(attributes) => Ok(attributes),
+            None => bail!(Attribute, "'{}' object has no attribute '__dict__'", owner.type_name()),
+        }
     }
 
     /// The name that it was defined with.
@@ -242,11 +253,7 @@ builtins!(
     #[signature("function.__call__(self, /, *args, **kwargs)")]
     #[also("builtin_function_or_method.__call__")]
     fn call(vm: &Vm, function: &Value, args: Rest, kwargs: &Rc<Dict>) -> Result<Value> {
-        let named = |(name, value)| if let Value::Str(name) = name { Some((name, value)) } else { None };
-        vm.call_with(
-            function,
-            Args { positional: args.0, keywords: &kwargs.entries().filter_map(named).collect::<Vec<_>>() },
-        )
+        vm.call_with(function, Args { positional: args.0, keywords: &to_keywords(kwargs) })
     }
 
     /// The value that the method is bound to.
@@ -276,8 +283,8 @@ builtins!(
     /// (<class 'bool'>, <class 'int'>, <class 'object'>)
     #[signature("type.__mro__")]
     fn lineage(_vm: &Vm, class: ClassRef) -> Result<AsTuple<Value>> {
-        Ok(AsTuple(
-            class.script_classes().cloned().map(Value::Class).chain(class.root().lineage().map(Value::Type)).collect(),
-        ))
+        let scripted = class.script_classes().cloned().map(Value::Class);
+        let native = class.root().lineage().map(Value::Type);
+        Ok(AsTuple(scripted.chain(native).collect()))
     }
 );

@@ -6,7 +6,8 @@ use crate::library::prelude::*;
 
 /// What `sys` holds under this name now, since a script can replace it.
 fn standard_stream(vm: &Vm, name: &str) -> Result<Value> {
-    Ok(import(vm, "sys", Importer::Library)?.get(vm, name)?.ok_or_else(|| fault!(Runtime, "sys.{name} is missing"))?)
+    let sys = import(vm, "sys", Importer::Library)?;
+    Ok(sys.get(vm, name)?.ok_or_else(|| fault!(Runtime, "sys.{name} is missing"))?)
 }
 
 fn call_method(vm: &Vm, file: &Value, name: &str, args: &[Value]) -> Result<Value> {
@@ -29,6 +30,7 @@ builtins!(
     #[effects(Outside)]
     fn print(vm: &Vm, sep: Option<&str>, end: Option<&str>, file: &Value, flush: bool, values: Rest) -> Result<()> {
         let file = if file.is_none() { standard_stream(vm, "stdout")? } else { file.clone() };
+        // As in Python, nothing is printed while `sys.stdout` is `None`.
         if file.is_none() {
             return Ok(());
         }
@@ -40,7 +42,10 @@ builtins!(
             write(vm, &file, &ops::str(vm, value)?)?;
         }
         write(vm, &file, end.unwrap_or("\n"))?;
-        if flush { call_method(vm, &file, "flush", &[]).map(drop) } else { Ok(()) }
+        if flush {
+            call_method(vm, &file, "flush", &[])?;
+        }
+        Ok(())
     }
 
     /// Shows the prompt, and reads one line of standard input without its line end.
@@ -49,7 +54,8 @@ builtins!(
     fn input(vm: &Vm, prompt: &Value) -> Result<Value> {
         write(vm, &standard_stream(vm, "stdout")?, &ops::str(vm, prompt)?)?;
         vm.flush(Stream::Output)?;
-        match <&str>::from_arg(vm, &call_method(vm, &standard_stream(vm, "stdin")?, "readline", &[])?)? {
+        let line = call_method(vm, &standard_stream(vm, "stdin")?, "readline", &[])?;
+        match <&str>::from_arg(vm, &line)? {
             "" => Err(Error::new(&types::EOF_ERROR, "EOF when reading a line")),
             line => vm.str(line.strip_suffix('\n').unwrap_or(line)),
         }

@@ -50,7 +50,8 @@ impl<H: Holder, F: FnMut(&Vm, &mut H) -> Result<Option<Value>> + 'static> Native
 
     fn next(&self, vm: &Vm) -> Result<Option<Value>> {
         let mut held = self.held.try_borrow_mut().map_err(|_| fault!(Value, "this iterator is already running"))?;
-        match held.as_mut().map_or(Ok(None), |held| self.advance.borrow_mut()(vm, held)) {
+        let Some(held) = held.as_mut() else { return Ok(None) };
+        match self.advance.borrow_mut()(vm, held) {
             Err(error) if error.is(&types::STOP_ITERATION) => Ok(None),
             item => item,
         }
@@ -70,7 +71,8 @@ pub fn lazy<H: Holder>(
 
 pub fn iterate_all(vm: &Vm, iterables: &[Value]) -> Result<(Vec<Iter>, Charge)> {
     let charge = vm.budget.charge(iterables.len() * size_of::<Iter>())?;
-    Ok((iterables.iter().map(|iterable| vm.iterate(iterable)).collect::<Result<_>>()?, charge))
+    let sources = iterables.iter().map(|iterable| vm.iterate(iterable)).collect::<Result<_>>()?;
+    Ok((sources, charge))
 }
 
 /// One item of each source, as far as the first that has none.
@@ -96,8 +98,18 @@ pub fn filtered(vm: &Vm, native: &'static Type, test: &Value, iterable: &Value, 
     })
 }
 
+/// For a strict `zip` whose source number `ended`, from 0, has just had no item.
+fn check_ended_together(vm: &Vm, sources: &mut [Iter], ended: usize) -> Result<()> {
+    ensure!(ended == 0, Value, "zip() argument {} is shorter than argument 1", ended + 1);
+    for (number, source) in sources.iter_mut().enumerate().skip(1) {
+        ensure!(source.next(vm)?.is_none(), Value, "zip() argument {} is longer than argument 1", number + 1);
+    }
+    Ok(())
+}
+
 fn reversed_dict(vm: &Vm, dict: &Rc<Dict>, part: DictPart) -> Result<Value> {
-    let items = vm.new_list(vm.collect(&Iter::dict(Rc::clone(dict), part).into_value(vm)?)?)?;
+    let forwards = Iter::dict(Rc::clone(dict), part).into_value(vm)?;
+    let items = vm.new_list(vm.collect(&forwards)?)?;
     let len = dict.len();
     lazy(vm, &REVERSED, (Rc::clone(dict), items), move |_, (dict, items)| {
         ensure!(dict.len() == len, Resized, "dictionary changed size during iteration");
@@ -128,8 +140,9 @@ builtins!(
             let item = vm.call(callee, &[])?;
             if vm.equal(sentinel, &item)? {
                 *function = None;
+                return Ok(None);
             }
-            Ok(function.is_some().then_some(item))
+            Ok(Some(item))
         })
     }
 
@@ -140,13 +153,21 @@ builtins!(
     #[signature("next(iterator, default=..., /)")]
     #[effects(GivesBack)]
     fn next(vm: &Vm, iterator: &Value, default: Given<&Value>) -> Result<Value> {
-        match (iterator, iterator.downcast::<Generator>(), default.0) {
-            (_, Some(generator), None) => send(vm, This(generator), &Value::None),
-            (Value::Instance(_), _, None) if let Some(item) = vm.call_special(iterator, "__next__", &[])? => Ok(item),
-            _ => {
-                let item = vm.iterator(iterator)?.next(vm)?.or_else(|| default.0.cloned());
-                item.map_or_else(|| yielded(vm, Outcome::Returned(Value::None)), Ok)
+        // With no default, the iterator's own `StopIteration` must come out, since it may carry a value.
+        if default.0.is_none() {
+            if let Some(generator) = iterator.downcast::<Generator>() {
+                return send(vm, This(generator), &Value::None);
             }
+            if let Value::Instance(_) = iterator
+                && let Some(item) = vm.call_special(iterator, "__next__", &[])?
+            {
+                return Ok(item);
+            }
+        }
+        match (vm.iterator(iterator)?.next(vm)?, default.0) {
+            (Some(item), _) => Ok(item),
+            (None, Some(default)) => Ok(default.clone()),
+            (None, None) => Err(Error::with_args(vm, &types::STOP_ITERATION, &[])),
         }
     }
 
@@ -209,7 +230,10 @@ builtins!(
         ensure!(!iterables.0.is_empty(), Type, "map() needs at least one iterable");
         lazy(vm, &MAP, (function.clone(), iterate_all(vm, iterables.0)?), |vm, (function, (sources, _))| {
             let items = next_of_each(vm, sources)?;
-            (items.len() == sources.len()).then(|| vm.call(function, &items)).transpose()
+            if items.len() < sources.len() {
+                return Ok(None);
+            }
+            vm.call(function, &items).map(Some)
         })
     }
 
@@ -231,15 +255,7 @@ builtins!(
                 return vm.tuple(items.into_boxed_slice()).map(Some);
             }
             if strict {
-                ensure!(items.is_empty(), Value, "zip() argument {} is shorter than argument 1", items.len() + 1);
-                for (number, source) in sources.iter_mut().enumerate().skip(1) {
-                    ensure!(
-                        source.next(vm)?.is_none(),
-                        Value,
-                        "zip() argument {} is longer than argument 1",
-                        number + 1
-                    );
-                }
+                check_ended_together(vm, sources, items.len())?;
             }
             Ok(None)
         })
@@ -265,12 +281,14 @@ builtins!(
         ensure!(is_sequence, Type, "'{}' object is not reversible", sequence.type_name());
         let mut positions = 0..ops::len(vm, sequence)? as i64;
         lazy(vm, &REVERSED, sequence.clone(), move |vm, sequence| {
-            match positions.next_back().map(|at| ops::get_item(vm, sequence, &Value::Int(at))) {
-                Some(Err(error)) if error.is(&types::INDEX_ERROR) => {
+            let Some(at) = positions.next_back() else { return Ok(None) };
+            match ops::get_item(vm, sequence, &Value::Int(at)) {
+                // The sequence has shrunk, which in Python ends the iterator for good.
+                Err(error) if error.is(&types::INDEX_ERROR) => {
                     positions = 0..0;
                     Ok(None)
                 }
-                item => item.transpose(),
+                item => item.map(Some),
             }
         })
     }

@@ -1,5 +1,5 @@
-//! Reads `stdlib/` from the checkout. `build.rs` includes this module too, so that it embeds the same files. That is why
-//! it does not go through `platform/`.
+//! Reads `stdlib/` from the checkout. `build.rs` includes this module too, so that it embeds the same files. That is
+//! why it does not go through `platform/`.
 
 use std::path::Path;
 use std::{fs, io};

@@ -12,6 +12,7 @@ static ITEMS: Type = Type::new("dict_items");
 pub struct View {
     pub dict: Rc<Dict>,
     pub part: DictPart,
+    /// Ends the `repr` of a view that is among its own dict's values.
     is_being_shown: Cell<bool>,
 }
 
@@ -34,14 +35,19 @@ fn view(vm: &Vm, native: &'static Type, dict: &Rc<Dict>, part: DictPart) -> Resu
 /// Adds the entries of a mapping, or of an iterable of pairs.
 fn merge(vm: &Vm, dict: &Dict, source: &Value) -> Result<()> {
     if let Value::Dict(other) = source {
-        return other.entries().try_for_each(|(key, value)| {
+        for (key, value) in other.entries() {
             vm.budget.step()?;
+            dict.insert(vm, key, value)?;
+        }
+        return Ok(());
+    }
+    // As in Python, whatever has `keys` is a mapping.
+    if let Some(method) = ops::try_attribute(vm, source, &vm.intern("keys")?)? {
+        let keys = vm.call(&method, &[])?;
+        return vm.for_each(&keys, |key| {
+            let value = ops::get_item(vm, source, &key)?;
             dict.insert(vm, key, value)
         });
-    }
-    if let Some(keys) = ops::try_attribute(vm, source, &vm.intern("keys")?)? {
-        return vm
-            .for_each(&vm.call(&keys, &[])?, |key| dict.insert(vm, key.clone(), ops::get_item(vm, source, &key)?));
     }
     vm.for_each(source, |pair| match <[Value; 2]>::try_from(vm.collect(&pair)?) {
         Ok([key, value]) => dict.insert(vm, key, value),
@@ -62,7 +68,8 @@ builtins!(
     #[effects(PassesOn, GivesBack)]
     fn new(vm: &Vm, source: Given<&Value>, entries: &Value) -> Result<Value> {
         let dict = Dict::new(vm)?.share();
-        update(vm, &dict, source, entries).map(|()| Value::Dict(dict))
+        update(vm, &dict, source, entries)?;
+        Ok(Value::Dict(dict))
     }
 
     /// A dict in which each of the keys has the same value.
@@ -70,14 +77,18 @@ builtins!(
     #[effects(GivesBack)]
     fn fromkeys(vm: &Vm, keys: &Value, value: &Value) -> Result<Dict> {
         let dict = Dict::new(vm)?;
-        vm.for_each(keys, |key| dict.insert(vm, key, value.clone())).map(|()| dict)
+        vm.for_each(keys, |key| dict.insert(vm, key, value.clone()))?;
+        Ok(dict)
     }
 
     /// Adds or replaces entries, given as they are to `dict`.
     #[signature("dict.update(self, source=..., /, **entries)")]
     #[effects(Changes, PassesOn)]
     fn update(vm: &Vm, dict: &Rc<Dict>, source: Given<&Value>, entries: &Value) -> Result<()> {
-        source.0.into_iter().chain([entries]).try_for_each(|source| merge(vm, dict, source))
+        if let Some(source) = source.0 {
+            merge(vm, dict, source)?;
+        }
+        merge(vm, dict, entries)
     }
 
     /// The key's value, or `default` if it has none.
@@ -94,10 +105,11 @@ builtins!(
     #[signature("dict.setdefault(self, key, default=None, /)")]
     #[effects(Changes, PassesOn)]
     fn setdefault(vm: &Vm, dict: &Rc<Dict>, key: &Value, default: &Value) -> Result<Value> {
-        match dict.get(vm, key)? {
-            Some(value) => Ok(value),
-            None => dict.insert(vm, key.copy(), default.copy()).map(|()| default.copy()),
+        if let Some(value) = dict.get(vm, key)? {
+            return Ok(value);
         }
+        dict.insert(vm, key.copy(), default.copy())?;
+        Ok(default.copy())
     }
 
     /// Removes a key and returns its value. A missing key gives `default`, or else a `KeyError`.
@@ -142,7 +154,8 @@ builtins!(
     #[signature("dict.__ior__(self, other, /)")]
     #[effects(Changes)]
     fn or_in_place(vm: &Vm, dict: &Rc<Dict>, other: &Value) -> Result<Value> {
-        merge(vm, dict, other).map(|()| Value::Dict(Rc::clone(dict)))
+        merge(vm, dict, other)?;
+        Ok(Value::Dict(Rc::clone(dict)))
     }
 
     /// A view of the keys, which follows later changes.
@@ -187,7 +200,8 @@ builtins!(
         match (view.0.part, item) {
             (DictPart::Keys, key) => view.0.dict.contains(vm, key),
             (_, Value::Tuple(pair)) if pair.len() == 2 => {
-                view.0.dict.get(vm, &pair[0])?.map_or(Ok(false), |value| vm.equal(&value, &pair[1]))
+                let Some(value) = view.0.dict.get(vm, &pair[0])? else { return Ok(false) };
+                vm.equal(&value, &pair[1])
             }
             _ => Ok(false),
         }

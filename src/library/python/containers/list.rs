@@ -26,6 +26,13 @@ fn position(vm: &Vm, sequence: &Value, value: &Value, within: std::ops::Range<us
     bail!(Value, "the value is not in the {}", sequence.type_name())
 }
 
+fn items_or_empty(vm: &Vm, iterable: Given<&Value>) -> Result<Vec<Value>> {
+    match iterable.0 {
+        Some(iterable) => vm.collect(iterable),
+        None => Ok(Vec::new()),
+    }
+}
+
 builtins!(
     /// A list of an iterable's items.
     ///
@@ -33,7 +40,7 @@ builtins!(
     /// ['a', 'b']
     #[signature("list.__new__(iterable=..., /)")]
     fn new(vm: &Vm, iterable: Given<&Value>) -> Result<Value> {
-        vm.list(iterable.0.map_or(Ok(Vec::new()), |iterable| vm.collect(iterable))?)
+        vm.list(items_or_empty(vm, iterable)?)
     }
 
     /// A tuple of an iterable's items.
@@ -41,7 +48,7 @@ builtins!(
     fn new_tuple(vm: &Vm, iterable: Given<&Value>) -> Result<Value> {
         match iterable.0 {
             Some(tuple) if tuple.native_type().is(&types::TUPLE) => Ok(tuple.clone()),
-            other => vm.tuple(other.map_or(Ok(Vec::new()), |iterable| vm.collect(iterable))?),
+            _ => vm.tuple(items_or_empty(vm, iterable)?),
         }
     }
 
@@ -57,6 +64,7 @@ builtins!(
     #[effects(Changes)]
     fn extend(vm: &Vm, list: &Rc<List>, iterable: &Value) -> Result<()> {
         let Value::List(other) = iterable else { return vm.for_each(iterable, |item| list.push(item)) };
+        // The items are copied first, since the other list may be this one.
         let more = other.to_vec()?;
         list.edit(more.len(), |items| items.extend(more))
     }
@@ -69,7 +77,8 @@ builtins!(
         if matches!(iterable, Value::Array(_)) {
             return Ok(Value::NotImplemented);
         }
-        extend(vm, list, iterable).map(|()| Value::List(Rc::clone(list)))
+        extend(vm, list, iterable)?;
+        Ok(Value::List(Rc::clone(list)))
     }
 
     /// `self *= count`.
@@ -80,7 +89,8 @@ builtins!(
         match ops::binary(vm, BinaryOp::Multiply, &whole, count)? {
             Value::List(repeated) => {
                 let repeated = repeated.to_vec()?;
-                list.edit(0, |items| *items = repeated).map(|()| whole)
+                list.edit(0, |items| *items = repeated)?;
+                Ok(whole)
             }
             other => Ok(other),
         }
@@ -111,6 +121,7 @@ builtins!(
     #[effects(Changes)]
     fn remove(vm: &Vm, list: &Rc<List>, value: &Value) -> Result<()> {
         let at = position(vm, &Value::List(Rc::clone(list)), value, 0..usize::MAX)?;
+        // A script's `__eq__` may have shortened the list.
         list.edit(0, |items| (at < items.len()).then(|| items.remove(at))).map(drop)
     }
 
@@ -142,9 +153,13 @@ builtins!(
     #[also("tuple.index")]
     fn index(vm: &Vm, sequence: &Value, value: &Value, start: &Value, stop: Given<&Value>) -> Result<usize> {
         let len = ops::len(vm, sequence)?;
-        let bound =
-            |bound| ops::try_index(vm, bound)?.map_or_else(|| expected("an integer", bound), |at| Ok(clamp(at, len)));
-        position(vm, sequence, value, bound(start)?..stop.0.map_or(Ok(len), bound)?)
+        let resolve = |bound| match ops::try_index(vm, bound)? {
+            Some(at) => Ok(clamp(at, len)),
+            None => expected("an integer", bound),
+        };
+        let start = resolve(start)?;
+        let stop = stop.0.map_or(Ok(len), resolve)?;
+        position(vm, sequence, value, start..stop)
     }
 
     /// How many items equal the value.
@@ -152,7 +167,10 @@ builtins!(
     #[also("tuple.count")]
     fn count(vm: &Vm, sequence: &Value, value: &Value) -> Result<usize> {
         let mut count = 0;
-        vm.for_each(sequence, |item| vm.equal(&item, value).map(|same| count += usize::from(same)))?;
+        vm.for_each(sequence, |item| {
+            count += usize::from(vm.equal(&item, value)?);
+            Ok(())
+        })?;
         Ok(count)
     }
 
@@ -162,8 +180,11 @@ builtins!(
     fn sort_in_place(vm: &Vm, list: &Rc<List>, key: Option<&Value>, reverse: bool) -> Result<()> {
         // The list is empty meanwhile, so any change to it shows.
         let mut sorted = list.edit(0, std::mem::take)?;
-        let charge = vm.budget.charge(size_of_val(&*sorted));
-        let outcome = charge.map_err(Error::from).and_then(|_held| sort::sort(vm, &mut sorted, key, reverse));
+        let outcome = match vm.budget.charge(size_of_val(&*sorted)) {
+            Ok(_charge) => sort::sort(vm, &mut sorted, key, reverse),
+            Err(fault) => Err(fault.into()),
+        };
+        // The items go back even after a failure.
         let meddled = list.edit(0, |items| std::mem::replace(items, sorted))?;
         outcome?;
         ensure!(meddled.capacity() == 0, Value, "the list was changed while it was sorted");
@@ -177,6 +198,7 @@ builtins!(
     #[signature("sorted(iterable, /, *, key=None, reverse=False)")]
     fn sorted(vm: &Vm, iterable: &Value, key: Option<&Value>, reverse: bool) -> Result<Value> {
         let list = vm.new_list(vm.collect(iterable)?)?;
-        sort_in_place(vm, &list, key, reverse).map(|()| Value::List(list))
+        sort_in_place(vm, &list, key, reverse)?;
+        Ok(Value::List(list))
     }
 );

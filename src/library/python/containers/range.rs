@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 
 use crate::library::prelude::*;
 
+/// An integer is placed by arithmetic. Any other value, such as `2.0`, is compared with each item.
 fn position(vm: &Vm, whole: &Value, value: &Value) -> Result<Option<BigInt>> {
     let range = <&Range>::from_arg(vm, whole)?;
     if ops::try_index(vm, value)?.is_some() {
@@ -26,8 +27,11 @@ builtins!(
     #[signature("range.__new__(start, stop=..., step=1, /)")]
     #[effects(Looks)]
     fn new(vm: &Vm, start: BigInt, stop: Given<BigInt>, step: BigInt) -> Result<Value> {
-        let (start, stop) = if let Some(stop) = stop.0 { (start, stop) } else { (BigInt::ZERO, start) };
-        Range::new(vm, start, stop, step).map(Value::from)
+        let range = match stop.0 {
+            Some(stop) => Range::new(vm, start, stop, step)?,
+            None => Range::new(vm, BigInt::ZERO, start, step)?,
+        };
+        Ok(range.into())
     }
 
     /// Where the range begins.
@@ -69,7 +73,11 @@ builtins!(
     #[signature("slice.__new__(start, stop=..., step=None, /)")]
     #[effects(PassesOn)]
     fn new_slice(vm: &Vm, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
-        vm.slice(stop.0.map_or([&Value::None, start, step], |stop| [start, stop, step]).map(Value::copy))
+        let parts = match stop.0 {
+            Some(stop) => [start, stop, step],
+            None => [&Value::None, start, step],
+        };
+        vm.slice(parts.map(Value::copy))
     }
 
     /// What stands before the first colon.
@@ -99,6 +107,7 @@ builtins!(
         ensure!(length >= BigInt::ZERO, Value, "the length cannot be negative");
         let whole = Range::new(vm, BigInt::ZERO, length, BigInt::ONE)?.into();
         let picked = ops::get_item(vm, &whole, &vm.slice(slice.parts.clone())?)?;
-        <&Range>::from_arg(vm, &picked).map(|range| (range.start.clone(), range.stop.clone(), range.step.clone()))
+        let range = <&Range>::from_arg(vm, &picked)?;
+        Ok((range.start.clone(), range.stop.clone(), range.step.clone()))
     }
 );

@@ -19,7 +19,9 @@ pub fn is_set_like(value: &Value) -> bool {
 
 fn collect(vm: &Vm, iterable: Option<&Value>, frozen: bool) -> Result<Rc<Set>> {
     let set = Set::new(vm, frozen)?;
-    iterable.map_or(Ok(()), |iterable| vm.for_each(iterable, |item| set.add(vm, item)))?;
+    if let Some(iterable) = iterable {
+        vm.for_each(iterable, |item| set.add(vm, item))?;
+    }
     Ok(set.share())
 }
 
@@ -43,37 +45,58 @@ impl Algebra {
     /// A new set, which is frozen if `left` is.
     pub fn combine(self, vm: &Vm, left: &Value, others: &[Value]) -> Result<Value> {
         let frozen = matches!(left, Value::Set(set) if set.is_frozen());
-        let result = match (self, others) {
-            (Self::Intersection | Self::Difference, [first, rest @ ..]) => {
-                let keeps_shared = matches!(self, Self::Intersection);
-                let first = searchable(vm, first)?;
-                let swaps = keeps_shared && is_set_like(left) && ops::len(vm, &first)? <= ops::len(vm, left)?;
-                let (walked, searched) = if swaps { (&first, left) } else { (left, &first) };
-                let result = collect(vm, None, frozen)?;
-                vm.for_each(walked, |item| match ops::contains(vm, searched, &item)? == keeps_shared {
-                    true => result.add(vm, item),
-                    false => Ok(()),
-                })?;
-                self.apply(vm, &result, rest).map(|()| result)
-            }
-            _ => collect(vm, Some(left), frozen).and_then(|result| self.apply(vm, &result, others).map(|()| result)),
+        let (Self::Intersection | Self::Difference, [first, rest @ ..]) = (self, others) else {
+            let result = collect(vm, Some(left), frozen)?;
+            self.apply(vm, &result, others)?;
+            return Ok(Value::Set(result));
         };
-        result.map(Value::Set)
+        // These two only keep some of the items, so `left` need not be copied first.
+        let keeps_shared = matches!(self, Self::Intersection);
+        let first = searchable(vm, first)?;
+        // An intersection walks the smaller side.
+        let swaps = keeps_shared && is_set_like(left) && ops::len(vm, &first)? <= ops::len(vm, left)?;
+        let (walked, searched) = if swaps { (&first, left) } else { (left, &first) };
+        let result = collect(vm, None, frozen)?;
+        vm.for_each(walked, |item| {
+            let is_kept = ops::contains(vm, searched, &item)? == keeps_shared;
+            if is_kept { result.add(vm, item) } else { Ok(()) }
+        })?;
+        self.apply(vm, &result, rest)?;
+        Ok(Value::Set(result))
     }
 
     /// Changes `set` in place.
     pub fn apply(self, vm: &Vm, set: &Rc<Set>, others: &[Value]) -> Result<()> {
-        others.iter().try_for_each(|other| match self {
-            Self::Union => vm.for_each(other, |item| set.add(vm, item)),
-            Self::Difference => vm.collect(other)?.iter().try_for_each(|item| set.remove(vm, item).map(drop)),
+        for other in others {
+            self.apply_one(vm, set, other)?;
+        }
+        Ok(())
+    }
+
+    /// `other` may be `set` itself, so it is read to its end before anything is removed.
+    fn apply_one(self, vm: &Vm, set: &Rc<Set>, other: &Value) -> Result<()> {
+        match self {
+            Self::Union => vm.for_each(other, |item| set.add(vm, item))?,
+            Self::Difference => {
+                for item in &vm.collect(other)? {
+                    set.remove(vm, item)?;
+                }
+            }
             Self::Intersection => {
                 let kept = self.combine(vm, &Value::Set(Rc::clone(set)), std::slice::from_ref(other))?;
-                set.clear().and_then(|()| Self::Union.apply(vm, set, &[kept]))
+                set.clear()?;
+                Self::Union.apply_one(vm, set, &kept)?;
             }
-            Self::SymmetricDifference => collect(vm, Some(other), false)?
-                .items()
-                .try_for_each(|item| if set.remove(vm, &item)? { Ok(()) } else { set.add(vm, item) }),
-        })
+            Self::SymmetricDifference => {
+                for item in collect(vm, Some(other), false)?.items() {
+                    let was_there = set.remove(vm, &item)?;
+                    if !was_there {
+                        set.add(vm, item)?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 }
 
@@ -129,7 +152,8 @@ builtins!(
     #[effects(Changes)]
     fn pop(vm: &Vm, set: Mutable) -> Result<Value> {
         let item = set.0.items().next().ok_or_else(|| Error::new(&types::KEY_ERROR, "pop from an empty set"))?;
-        set.0.remove(vm, &item).map(|_| item)
+        set.0.remove(vm, &item)?;
+        Ok(item)
     }
 
     /// Removes every item.

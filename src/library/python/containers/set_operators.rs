@@ -22,7 +22,8 @@ fn reflected(vm: &Vm, algebra: Algebra, own: &Value, other: &Value) -> Result<Va
 fn in_place(vm: &Vm, algebra: Algebra, own: &Value, other: &Value) -> Result<Value> {
     let Mutable(set) = Mutable::from_arg(vm, own)?;
     let Value::Set(_) = other else { return Ok(Value::NotImplemented) };
-    algebra.apply(vm, set, std::slice::from_ref(other)).map(|()| Value::Set(Rc::clone(set)))
+    algebra.apply(vm, set, std::slice::from_ref(other))?;
+    Ok(Value::Set(Rc::clone(set)))
 }
 
 fn compare(vm: &Vm, op: Comparison, own: &Value, other: &Value) -> Result<Value> {
@@ -30,7 +31,8 @@ fn compare(vm: &Vm, op: Comparison, own: &Value, other: &Value) -> Result<Value>
         return Ok(Value::NotImplemented);
     }
     let (inner, outer) = if matches!(op, Greater | GreaterEqual) { (other, own) } else { (own, other) };
-    Ok((op.holds(ops::len(vm, own)?, ops::len(vm, other)?) && all_in(vm, inner, outer, true)?).into())
+    let sizes_allow_it = op.holds(ops::len(vm, own)?, ops::len(vm, other)?);
+    Ok((sizes_allow_it && all_in(vm, inner, outer, true)?).into())
 }
 
 macro_rules! operators {

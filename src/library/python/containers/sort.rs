@@ -65,7 +65,9 @@ fn sort_by_plain_key<K: Ord + Copy>(vm: &Vm, order: &mut [usize], key: impl Fn(u
     let mut pairs = vm.budget.try_vec(order.len())?;
     pairs.extend(order.iter().filter_map(|&at| Some((key(at)?, at))));
     pairs.sort_by_key(|&(key, _)| key);
-    order.iter_mut().zip(pairs).for_each(|(slot, (_, at))| *slot = at);
+    for (slot, (_, at)) in order.iter_mut().zip(pairs) {
+        *slot = at;
+    }
     Ok(true)
 }
 
@@ -80,7 +82,8 @@ fn merge_sort(
     let middle = order.len() / 2;
     merge_sort(&mut order[..middle], scratch, less)?;
     merge_sort(&mut order[middle..], scratch, less)?;
-    if !less(order[middle], order[middle - 1])? {
+    let halves_are_in_order = !less(order[middle], order[middle - 1])?;
+    if halves_are_in_order {
         return Ok(());
     }
     scratch.clear();
@@ -88,6 +91,7 @@ fn merge_sort(
     let mut left = 0;
     let mut right = middle;
     while left < middle {
+        // One place is filled for each item that has been taken from either half.
         let target = left + right - middle;
         if right < order.len() && less(order[right], scratch[left])? {
             order[target] = order[right];

@@ -35,6 +35,11 @@ pub struct Codec {
     substitute: Option<&'static str>,
 }
 
+/// In UTF-8, each byte of a character after its first has the form `10xxxxxx`.
+fn is_continuation(byte: u8) -> bool {
+    byte & 0b1100_0000 == 0b1000_0000
+}
+
 impl Codec {
     pub const STANDARD_STREAM: Self = Self { encoding: Encoding::Utf8, newline: Newline::Only("\n"), substitute: None };
 
@@ -61,12 +66,10 @@ impl Codec {
         let newline = match newline {
             None => Newline::Translated,
             Some("") => Newline::Any,
-            Some(end) => Newline::Only(
-                ["\n", "\r", "\r\n"]
-                    .into_iter()
-                    .find(|known| *known == end)
-                    .ok_or_else(|| fault!(Value, "illegal newline {end:?}"))?,
-            ),
+            Some("\n") => Newline::Only("\n"),
+            Some("\r") => Newline::Only("\r"),
+            Some("\r\n") => Newline::Only("\r\n"),
+            Some(other) => bail!(Value, "illegal newline {other:?}"),
         };
         Ok(Self { encoding, newline, substitute })
     }
@@ -89,11 +92,12 @@ impl Codec {
             let mut used = 0;
             is_done = available.is_empty();
             for &byte in available {
-                let starts_character = !is_multibyte || byte & 0xc0 != 0x80;
+                let starts_character = !is_multibyte || !is_continuation(byte);
                 let completes_return = follows_return && byte == b'\n';
                 let is_dropped = completes_return && self.newline == Newline::Translated;
-                is_done = (one_line && follows_return && !completes_return)
-                    || (starts_character && !is_dropped && count == most);
+                let is_past_line = one_line && follows_return && !completes_return;
+                let is_past_count = starts_character && !is_dropped && count == most;
+                is_done = is_past_line || is_past_count;
                 if is_done {
                     break;
                 }
@@ -108,7 +112,9 @@ impl Codec {
                     Newline::Only(end) => bytes.ends_with(end.as_bytes()),
                     _ => byte == b'\n',
                 };
-                is_done = (one_line && ends_line) || (count == most && byte.is_ascii() && !follows_return);
+                // After a `\r` or a byte that is not ASCII, only the next byte shows whether more belongs to it.
+                let is_complete = byte.is_ascii() && !follows_return;
+                is_done = (one_line && ends_line) || (count == most && is_complete);
                 if is_done {
                     break;
                 }
@@ -118,23 +124,30 @@ impl Codec {
         self.decode(bytes, name)
     }
 
-    fn decode(self, bytes: Vec<u8>, name: &str) -> Result<String> {
+    fn decode(self, mut bytes: Vec<u8>, name: &str) -> Result<String> {
         let undecodable = || {
             Error::new(&types::UNICODE_DECODE_ERROR, format!("'{name}' is not text in its encoding"))
                 .with_help(Some("pass the right encoding= to open".to_owned()))
         };
-        let mut bytes = bytes;
         match self.encoding {
             Encoding::Latin1 => return Ok(bytes.into_iter().map(char::from).collect()),
             // No UTF-8 sequence has this byte, so each one is undecodable by itself.
-            Encoding::Ascii => bytes.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = u8::MAX),
+            Encoding::Ascii => {
+                for byte in bytes.iter_mut().filter(|byte| !byte.is_ascii()) {
+                    *byte = u8::MAX;
+                }
+            }
             Encoding::Utf8 | Encoding::MarkedUtf8 => {}
         }
         let Some(substitute) = self.substitute else { return String::from_utf8(bytes).map_err(|_| undecodable()) };
-        Ok(bytes
-            .utf8_chunks()
-            .flat_map(|chunk| [chunk.valid(), if chunk.invalid().is_empty() { "" } else { substitute }])
-            .collect())
+        let mut text = String::new();
+        for chunk in bytes.utf8_chunks() {
+            text.push_str(chunk.valid());
+            if !chunk.invalid().is_empty() {
+                text.push_str(substitute);
+            }
+        }
+        Ok(text)
     }
 
     pub fn encode(self, text: &str) -> Result<Cow<'_, [u8]>> {
@@ -148,13 +161,19 @@ impl Codec {
             (_, Cow::Borrowed(text)) => return Ok(Cow::Borrowed(text.as_bytes())),
             _ => return Ok(text.into_owned().into_bytes().into()),
         };
-        let byte = |c: char| match (u8::try_from(c).ok().filter(|&byte| byte <= highest), self.substitute) {
-            (Some(byte), _) => Some(Ok(byte)),
-            (None, Some(substitute)) => (!substitute.is_empty()).then_some(Ok(b'?')),
-            (None, None) => {
-                Some(Err(Error::new(&types::UNICODE_ENCODE_ERROR, format!("the file's encoding has no {c:?}"))))
+        let mut bytes = Vec::new();
+        for c in text.chars() {
+            match (u8::try_from(c), self.substitute) {
+                (Ok(byte), _) if byte <= highest => bytes.push(byte),
+                (_, Some("")) => {}
+                // The replacement character is not in these encodings either.
+                (_, Some(_)) => bytes.push(b'?'),
+                (_, None) => {
+                    let message = format!("the file's encoding has no {c:?}");
+                    return Err(Error::new(&types::UNICODE_ENCODE_ERROR, message));
+                }
             }
-        };
-        text.chars().filter_map(byte).collect::<Result<Vec<u8>>>().map(Cow::Owned)
+        }
+        Ok(Cow::Owned(bytes))
     }
 }

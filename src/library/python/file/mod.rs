@@ -48,13 +48,24 @@ pub fn standard(vm: &Vm, name: &str, stream: Option<Stream>) -> Result<Value> {
 fn parse_mode(mode: &str) -> Result<Mode> {
     ensure!(!mode.contains('b'), NotImplemented, "binary files are not supported; np.load and np.fromfile read arrays");
     let plain = Mode { read: mode.contains(['r', '+']), write: true, ..Mode::default() };
-    Ok(match &*mode.replacen('t', "", 1).replacen('+', "", 1) {
+    let main_letter = mode.replacen('t', "", 1).replacen('+', "", 1);
+    Ok(match &*main_letter {
         "r" => Mode { write: mode.contains('+'), ..plain },
         "w" => Mode { create: true, truncate: true, ..plain },
         "a" => Mode { create: true, append: true, ..plain },
         "x" => Mode { create_new: true, ..plain },
         _ => bail!(Value, "invalid mode: '{mode}'"),
     })
+}
+
+/// A path that names a standard stream is written through that stream, after what has been printed so far.
+fn open_path(vm: &Vm, path: &Path, mode: Mode) -> Result<Stoppable> {
+    let only_writes = !mode.read && !mode.create_new;
+    if only_writes && let Some(stream) = vm.files.standard_stream(path) {
+        vm.flush(Stream::Output)?;
+        return Ok(Stoppable::new(&vm.budget, stream));
+    }
+    vm.files.open_as(vm, path, mode)
 }
 
 impl TextFile {
@@ -68,11 +79,13 @@ impl TextFile {
     }
 
     fn can_read(&self) -> Result<bool> {
-        self.check_open().map(|()| self.mode.contains(['r', '+']))
+        self.check_open()?;
+        Ok(self.mode.contains(['r', '+']))
     }
 
     fn can_write(&self) -> Result<bool> {
-        self.check_open().map(|()| self.mode.contains(['w', 'a', 'x', '+']))
+        self.check_open()?;
+        Ok(self.mode.contains(['w', 'a', 'x', '+']))
     }
 
     fn failed(&self, error: io::Error) -> Error {
@@ -84,6 +97,22 @@ impl TextFile {
         Ok(self.codec.encoding == Encoding::MarkedUtf8 && file.stream_position()? == 0)
     }
 
+    fn skip_mark(&self, file: &mut BufReader<Stoppable>) -> io::Result<()> {
+        if self.is_at_mark(file)? && file.fill_buf()?.starts_with(BYTE_ORDER_MARK.as_bytes()) {
+            file.consume(BYTE_ORDER_MARK.len());
+        }
+        Ok(())
+    }
+
+    fn write_bytes(&self, file: &mut BufReader<Stoppable>, bytes: &[u8]) -> io::Result<()> {
+        // As in CPython, a write after a read lands behind what was read ahead.
+        file.consume(file.buffer().len());
+        if self.is_at_mark(file)? {
+            file.get_mut().write_all(BYTE_ORDER_MARK.as_bytes())?;
+        }
+        file.get_mut().write_all(bytes)
+    }
+
     /// A negative size, or none, is no limit.
     fn read(&self, vm: &Vm, size: Option<isize>, one_line: bool) -> Result<String> {
         let most = size.and_then(|size| usize::try_from(size).ok()).unwrap_or(usize::MAX);
@@ -91,22 +120,16 @@ impl TextFile {
         match (self.can_read()?, &mut *self.handle.borrow_mut()) {
             (true, Handle::Input) => {
                 let mut input = vm.streams.input.borrow_mut();
-                let text = vm
-                    .budget
-                    .interrupt()
-                    .while_waiting(|| input.as_mut().map_or(Ok(String::new()), |input| read(input)));
+                let text = vm.budget.interrupt().while_waiting(|| match input.as_mut() {
+                    Some(input) => read(input),
+                    None => Ok(String::new()),
+                });
                 // Ctrl-C also ends a program that feeds the input, and that must not pass for the input's end.
                 vm.budget.poll()?;
                 text
             }
             (true, Handle::Disk { file, .. }) => {
-                let mut skip_mark = || {
-                    if self.is_at_mark(file)? && file.fill_buf()?.starts_with(BYTE_ORDER_MARK.as_bytes()) {
-                        file.consume(BYTE_ORDER_MARK.len());
-                    }
-                    Ok(())
-                };
-                skip_mark().map_err(|error| self.failed(error))?;
+                self.skip_mark(file).map_err(|error| self.failed(error))?;
                 read(file)
             }
             _ => Err(Error::new(&UNSUPPORTED, "not readable")),
@@ -118,15 +141,7 @@ impl TextFile {
             (true, Handle::Output(stream)) => vm.write(*stream, text),
             (true, Handle::Disk { file, .. }) => {
                 let bytes = self.codec.encode(text)?;
-                let mut write = || {
-                    // As in CPython, a write after a read lands behind what was read ahead.
-                    file.consume(file.buffer().len());
-                    if self.is_at_mark(file)? {
-                        file.get_mut().write_all(BYTE_ORDER_MARK.as_bytes())?;
-                    }
-                    file.get_mut().write_all(&bytes)
-                };
-                write().map_err(|error| self.failed(error))
+                self.write_bytes(file, &bytes).map_err(|error| self.failed(error))
             }
             _ => Err(Error::new(&UNSUPPORTED, "not writable")),
         }
@@ -147,7 +162,8 @@ impl Native for TextFile {
     }
 
     fn next(&self, vm: &Vm) -> Result<Option<Value>> {
-        Some(self.read(vm, None, true)?).filter(|line| !line.is_empty()).map(|line| vm.str(line)).transpose()
+        let line = self.read(vm, None, true)?;
+        if line.is_empty() { Ok(None) } else { vm.str(line).map(Some) }
     }
 
     fn attribute(&self, _: &Vm, name: &Str) -> Result<Option<Value>> {
@@ -186,11 +202,7 @@ builtins!(
         }
         let charge = vm.budget.charge(READ_BUFFER)?;
         let ticket = vm.files.ticket(vm)?;
-        let only_writes = !options.read && !options.create_new;
-        let file = match only_writes.then(|| vm.files.standard_stream(path)).flatten() {
-            Some(stream) => vm.flush(Stream::Output).map(|()| Stoppable::new(&vm.budget, stream))?,
-            None => vm.files.open_as(vm, path, options)?,
-        };
+        let file = open_path(vm, path, options)?;
         ticket.pin(file.file());
         let mut file = BufReader::with_capacity(READ_BUFFER, file);
         if mode.contains('a') && file.get_ref().file().metadata().is_ok_and(|about| about.is_file()) {
@@ -221,7 +233,8 @@ builtins!(
     /// Writes the text, and returns its length.
     #[signature("_io.TextIOWrapper.write(self, text, /)")]
     fn write(vm: &Vm, file: This<TextFile>, text: &Str) -> Result<usize> {
-        file.0.write(vm, text).map(|()| text.char_count())
+        file.0.write(vm, text)?;
+        Ok(text.char_count())
     }
 
     /// Writes each string of an iterable. It adds no line ends.
@@ -280,7 +293,8 @@ builtins!(
     /// The file itself, for `with`.
     #[signature("_io.TextIOWrapper.__enter__(self, /)")]
     fn enter(vm: &Vm, file: &Value) -> Result<Value> {
-        This::<TextFile>::from_arg(vm, file)?.0.check_open().map(|()| file.clone())
+        This::<TextFile>::from_arg(vm, file)?.0.check_open()?;
+        Ok(file.clone())
     }
 
     /// Closes the file at the end of a `with`.

@@ -21,7 +21,8 @@ builtins!(
         let qualified_name = qualified_name.clone();
         let header = ClassHeader { name, qualified_name, base, metaclass: None, is_library: true };
         let class = Class::new(vm, header, Dict::copy(attributes)?)?;
-        class.announce(vm).map(|()| Value::Class(class))
+        class.announce(vm)?;
+        Ok(Value::Class(class))
     }
 
     /// Sets a class's attribute, which may be a hook.

@@ -14,6 +14,7 @@ fn natural_log(z: Complex64) -> Result<Complex64> {
     let size = match z.norm() {
         // Near 1, the logarithm of the rounded size would have few right digits.
         0.71..=1.73 => ((large - 1.0) * (large + 1.0) + small * small).ln_1p() / 2.0,
+        // Finite parts can have a size that overflows.
         f64::INFINITY => (z / 2.0).norm().ln() + LN_2,
         size => size.ln(),
     };
@@ -34,7 +35,8 @@ builtins!(
         let scale = if z.norm() < f64::MIN_POSITIVE { 2f64.powi(54) } else { 0.25 };
         let larger = ((z.re.abs() * scale + (z * scale).norm()) / 2.0).sqrt() / scale.sqrt();
         let smaller = z.im.abs() / (2.0 * larger);
-        let (re, im) = if z.re >= 0.0 { (larger, smaller) } else { (smaller, larger) };
+        let re = if z.re >= 0.0 { larger } else { smaller };
+        let im = if z.re >= 0.0 { smaller } else { larger };
         Ok(Complex64::new(re, im.copysign(z.im)))
     }
 
@@ -100,7 +102,13 @@ builtins!(
         if rel_tol < 0.0 || abs_tol < 0.0 {
             bail!(Value, "tolerances must be non-negative");
         }
-        Ok(a == b
-            || (a.is_finite() && b.is_finite() && (a - b).norm() <= abs_tol.max(rel_tol * a.norm().max(b.norm()))))
+        if a == b {
+            return Ok(true);
+        }
+        if !a.is_finite() || !b.is_finite() {
+            return Ok(false);
+        }
+        let larger = a.norm().max(b.norm());
+        Ok((a - b).norm() <= abs_tol.max(rel_tol * larger))
     }
 );

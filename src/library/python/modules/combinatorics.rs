@@ -37,7 +37,8 @@ fn selections(
     lazy(vm, native, (pools, charge), move |vm, (pools, _)| {
         let Some(indices) = &mut state else { return Ok(None) };
         let mut items = vm.budget.try_vec(width)?;
-        items.extend(indices.iter().zip(pools.iter().cycle()).take(width).filter_map(|(&at, pool)| pool.get(at)));
+        let picks = indices.iter().zip(pools.iter().cycle()).take(width);
+        items.extend(picks.filter_map(|(&at, pool)| pool.get(at)));
         if advance(indices).is_none() {
             state = None;
         }
@@ -56,7 +57,7 @@ builtins!(
         let pools = used.iter().map(|iterable| pool(vm, iterable)).collect::<Result<Vec<_>>>()?;
         let sizes: Vec<_> = pools.iter().map(|pool| pool.len()).collect();
         let width = pools.len().saturating_mul(repeat);
-        let first = (!sizes.contains(&0)).then(|| indices(vm, width, |_| 0)).transpose()?;
+        let first = if sizes.contains(&0) { None } else { Some(indices(vm, width, |_| 0)?) };
         selections(vm, &PRODUCT, pools, width, first, move |indices| {
             let at = (0..width).rfind(|&at| indices[at] + 1 < sizes[at % sizes.len()])?;
             indices[at] += 1;
@@ -74,7 +75,7 @@ builtins!(
         let pool = pool(vm, iterable)?;
         let size = pool.len();
         let r = r.unwrap_or(pool.len());
-        let first = (r <= size).then(|| indices(vm, size, |at| at)).transpose()?;
+        let first = if r > size { None } else { Some(indices(vm, size, |at| at)?) };
         selections(vm, &PERMUTATIONS, vec![pool], r, first, move |indices| {
             // With the unused indices descending, the next full permutation changes the used ones.
             indices[r..].reverse();
@@ -94,11 +95,14 @@ builtins!(
     fn combinations(vm: &Vm, iterable: &Value, r: usize) -> Result<Value> {
         let pool = pool(vm, iterable)?;
         let size = pool.len();
-        let first = (r <= size).then(|| indices(vm, r, |at| at)).transpose()?;
+        let first = if r > size { None } else { Some(indices(vm, r, |at| at)?) };
         selections(vm, &COMBINATIONS, vec![pool], r, first, move |indices| {
+            // An index can rise while it leaves room for those after it.
             let at = (0..r).rfind(|&at| indices[at] < size - r + at)?;
             let start = indices[at] + 1;
-            indices[at..].iter_mut().zip(start..).for_each(|(index, next)| *index = next);
+            for (index, next) in indices[at..].iter_mut().zip(start..) {
+                *index = next;
+            }
             Some(())
         })
     }
@@ -108,7 +112,7 @@ builtins!(
     fn combinations_with_replacement(vm: &Vm, iterable: &Value, r: usize) -> Result<Value> {
         let pool = pool(vm, iterable)?;
         let size = pool.len();
-        let first = (size > 0 || r == 0).then(|| indices(vm, r, |_| 0)).transpose()?;
+        let first = if size == 0 && r > 0 { None } else { Some(indices(vm, r, |_| 0)?) };
         selections(vm, &WITH_REPLACEMENT, vec![pool], r, first, move |indices| {
             let at = indices.iter().rposition(|&index| index + 1 < size)?;
             let next = indices[at] + 1;

@@ -20,9 +20,13 @@ fn is_less(vm: &Vm, heap: &List, a: usize, b: usize) -> Result<bool> {
 
 /// Moves the item at `at` towards `root` while it is less than its parent.
 fn rise(vm: &Vm, heap: &List, root: usize, mut at: usize) -> Result<()> {
-    while at > root && is_less(vm, heap, at, (at - 1) / 2)? {
-        heap.edit(0, |items| items.swap(at, (at - 1) / 2))?;
-        at = (at - 1) / 2;
+    while at > root {
+        let parent = (at - 1) / 2;
+        if !is_less(vm, heap, at, parent)? {
+            break;
+        }
+        heap.edit(0, |items| items.swap(at, parent))?;
+        at = parent;
     }
     Ok(())
 }
@@ -32,7 +36,9 @@ fn sink(vm: &Vm, heap: &List, root: usize) -> Result<()> {
     let mut at = root;
     while 2 * at + 1 < heap.len() {
         let left = 2 * at + 1;
-        let child = if left + 1 < heap.len() && !is_less(vm, heap, left, left + 1)? { left + 1 } else { left };
+        let right = left + 1;
+        let takes_right = right < heap.len() && !is_less(vm, heap, left, right)?;
+        let child = if takes_right { right } else { left };
         heap.edit(0, |items| items.swap(at, child))?;
         at = child;
     }
@@ -65,7 +71,8 @@ builtins!(
     fn heapreplace(vm: &Vm, heap: &Rc<List>, new: &Value) -> Result<Value> {
         let least = item(heap, 0)?;
         heap.set(0, new.copy());
-        sink(vm, heap, 0).map(|()| least)
+        sink(vm, heap, 0)?;
+        Ok(least)
     }
 
     /// Pushes the new item, then pops the least one.
@@ -82,6 +89,9 @@ builtins!(
     #[signature("heapq.heapify(heap, /)")]
     #[effects(Changes)]
     fn heapify(vm: &Vm, heap: &Rc<List>) -> Result<()> {
-        (0..heap.len() / 2).rev().try_for_each(|root| sink(vm, heap, root))
+        for root in (0..heap.len() / 2).rev() {
+            sink(vm, heap, root)?;
+        }
+        Ok(())
     }
 );

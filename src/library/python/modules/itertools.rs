@@ -34,8 +34,11 @@ builtins!(
     /// An endless iterator over `start`, `start + step` and so on.
     #[signature("itertools.count.__new__(start=0, step=1)")]
     fn count(vm: &Vm, start: &Value, step: &Value) -> Result<Value> {
-        for number in [start, step].into_iter().filter(|number| !ops::arithmetic::is_number(number)) {
-            ops::to_complex(vm, number)?;
+        for number in [start, step] {
+            if !ops::arithmetic::is_number(number) {
+                // Only the error matters: what cannot be converted is no number.
+                ops::to_complex(vm, number)?;
+            }
         }
         lazy(vm, &COUNT, (start.clone(), step.clone()), |vm, (next, step)| {
             let following = ops::binary(vm, BinaryOp::Add, next, step)?;
@@ -49,11 +52,13 @@ builtins!(
         let mut replayed = 0usize;
         lazy(vm, &CYCLE, (vm.iterate(iterable)?, vm.new_list(Vec::new())?), move |vm, (source, seen)| {
             if let Some(item) = source.next(vm)? {
-                return seen.push(item.clone()).map(|()| Some(item));
+                seen.push(item.clone())?;
+                return Ok(Some(item));
             }
             *source = Iter::Done;
+            let Some(at) = replayed.checked_rem(seen.len()) else { return Ok(None) };
             replayed += 1;
-            Ok((replayed - 1).checked_rem(seen.len()).and_then(|at| seen.get(at)))
+            Ok(seen.get(at))
         })
     }
 
@@ -63,7 +68,8 @@ builtins!(
     fn repeat(vm: &Vm, object: &Value, times: Given<isize>) -> Result<Value> {
         let mut turns = times.0.map(|times| 0..times);
         lazy(vm, &REPEAT, object.clone(), move |_, object| {
-            Ok(turns.as_mut().is_none_or(|turns| turns.next().is_some()).then(|| object.copy()))
+            let has_turn = turns.as_mut().is_none_or(|turns| turns.next().is_some());
+            Ok(has_turn.then(|| object.copy()))
         })
     }
 
@@ -76,9 +82,8 @@ builtins!(
     fn accumulate(vm: &Vm, iterable: &Value, func: Option<&Value>, initial: Option<&Value>) -> Result<Value> {
         let held = ((vm.iterate(iterable)?, func.cloned()), (initial.cloned(), None::<Value>));
         lazy(vm, &ACCUMULATE, held, |vm, ((source, function), (initial, total))| {
-            let Some(item) = initial.take().map_or_else(|| source.next(vm), |first| Ok(Some(first)))? else {
-                return Ok(None);
-            };
+            let item = if initial.is_some() { initial.take() } else { source.next(vm)? };
+            let Some(item) = item else { return Ok(None) };
             *total = Some(match (&total, &function) {
                 (None, _) => item,
                 (Some(total), Some(function)) => vm.call(function, &[total.copy(), item])?,
@@ -168,7 +173,10 @@ builtins!(
     /// [2, 5, 8]
     #[signature("itertools.islice.__new__(iterable, start, stop=..., step=None, /)")]
     fn islice(vm: &Vm, iterable: &Value, start: &Value, stop: Given<&Value>, step: &Value) -> Result<Value> {
-        let (start, stop) = stop.0.map_or((&Value::None, start), |stop| (start, stop));
+        let (start, stop) = match stop.0 {
+            Some(stop) => (start, stop),
+            None => (&Value::None, start),
+        };
         let mut wanted = slice_bound(vm, start)?.unwrap_or(0);
         let stop = slice_bound(vm, stop)?.unwrap_or(usize::MAX);
         let step = slice_bound(vm, step)?.unwrap_or(1);
@@ -176,6 +184,7 @@ builtins!(
         let mut taken = 0;
         ensure!(step > 0, Value, "the step of islice() must be positive");
         lazy(vm, &ISLICE, source, move |vm, source| {
+            // As in CPython, the source is used up to the later of the start and the stop, even if nothing is given.
             while taken < wanted.max(stop)
                 && let Some(item) = source.next(vm)?
             {
@@ -208,7 +217,8 @@ builtins!(
     #[effects(OpensItems)]
     fn starmap(vm: &Vm, function: &Value, iterable: &Value) -> Result<Value> {
         lazy(vm, &STARMAP, (function.clone(), vm.iterate(iterable)?), |vm, (function, source)| {
-            source.next(vm)?.map(|item| vm.call(function, &vm.collect(&item)?)).transpose()
+            let Some(item) = source.next(vm)? else { return Ok(None) };
+            vm.call(function, &vm.collect(&item)?).map(Some)
         })
     }
 
@@ -219,12 +229,16 @@ builtins!(
         lazy(vm, &ZIP_LONGEST, (fillvalue.clone(), iterate_all(vm, iterables.0)?), |vm, (fill, (sources, _))| {
             let mut items = Vec::with_capacity(sources.len());
             for source in &mut *sources {
-                items.push(source.next(vm)?.unwrap_or_else(|| {
-                    *source = Iter::Done;
-                    fill.copy()
-                }));
+                match source.next(vm)? {
+                    Some(item) => items.push(item),
+                    None => {
+                        *source = Iter::Done;
+                        items.push(fill.copy());
+                    }
+                }
             }
-            sources.iter().any(|source| !matches!(source, Iter::Done)).then(|| vm.tuple(items)).transpose()
+            let have_all_ended = sources.iter().all(|source| matches!(source, Iter::Done));
+            if have_all_ended { Ok(None) } else { vm.tuple(items).map(Some) }
         })
     }
 );

@@ -39,7 +39,8 @@ fn floats(vm: &Vm, values: &[Value]) -> Result<Vec<f64>> {
 /// `a + b`, and the error of rounding it.
 fn two_sum(a: f64, b: f64) -> (f64, f64) {
     let (large, small) = if a.abs() < b.abs() { (b, a) } else { (a, b) };
-    (a + b, small - ((a + b) - large))
+    let sum = a + b;
+    (sum, small - (sum - large))
 }
 
 /// The Euclidean length, scaled against overflow and corrected for the rounding of each square.
@@ -79,7 +80,9 @@ fn round_partials(mut partials: Vec<f64>) -> f64 {
     }
     // What looked like a tie is not one if more follows on the same side.
     let breaks_tie = partials.last().is_some_and(|next| next.signum() == error.signum());
-    if breaks_tie && (total + 2.0 * error) - total == 2.0 * error { total + 2.0 * error } else { total }
+    let neighbour = total + 2.0 * error;
+    let was_tie = neighbour - total == 2.0 * error;
+    if breaks_tie && was_tie { neighbour } else { total }
 }
 
 builtins!(
@@ -231,7 +234,9 @@ builtins!(
     #[effects(Looks, GivesFloat)]
     fn ldexp(vm: &Vm, x: f64, i: &Value) -> Result<f64> {
         let Some(exponent) = ops::try_index(vm, i)? else { return expected("an integer", i) };
-        checked(libm::scalbn(x, exponent.clamp(i16::MIN.into(), i16::MAX.into()) as i32), &[x], Infinity::Overflow)
+        // Any float overflows or vanishes long before these bounds.
+        let exponent = exponent.clamp(i16::MIN.into(), i16::MAX.into()) as i32;
+        checked(libm::scalbn(x, exponent), &[x], Infinity::Overflow)
     }
 
     /// Whether `x` is NaN.
@@ -282,7 +287,9 @@ builtins!(
         let mut p = floats(vm, &vm.collect(p)?)?;
         let q = floats(vm, &vm.collect(q)?)?;
         ensure!(p.len() == q.len(), Value, "both points must have the same number of dimensions");
-        p.iter_mut().zip(q).for_each(|(p, q)| *p -= q);
+        for (p, q) in p.iter_mut().zip(q) {
+            *p -= q;
+        }
         Ok(length(&p))
     }
 
@@ -305,7 +312,9 @@ builtins!(
                     *partial != 0.0
                 });
                 ensure!(x.is_finite(), Overflow, "intermediate overflow in fsum");
-                partials.extend((x != 0.0).then_some(x));
+                if x != 0.0 {
+                    partials.push(x);
+                }
             } else {
                 partials.clear();
                 has_nan |= x.is_nan();

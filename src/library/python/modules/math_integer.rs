@@ -8,11 +8,13 @@ use crate::library::prelude::*;
 
 /// `top * (top - 1) * ...`, with `count` factors. Halving keeps the operands alike in size.
 fn falling_product(vm: &Vm, top: &BigInt, count: u64) -> Result<BigInt> {
+    const FEW_FACTORS: u64 = 16;
     vm.budget.step()?;
-    if count <= 16 {
+    if count <= FEW_FACTORS {
         return Ok((0..count).map(|below| top - below).product());
     }
-    Ok(falling_product(vm, top, count / 2)? * falling_product(vm, &(top - count / 2), count - count / 2)?)
+    let half = count / 2;
+    Ok(falling_product(vm, top, half)? * falling_product(vm, &(top - half), count - half)?)
 }
 
 fn check_not_negative(n: &BigInt, k: &BigInt) -> Result<()> {
@@ -54,7 +56,7 @@ builtins!(
             return Ok(BigInt::ZERO);
         }
         let count = k.to_u64().unwrap_or(u64::MAX);
-        // The factors average at least `n / e`.
+        // The factors average at least `n / e`, whose logarithm is above `n.bits() - 3`.
         vm.admit_int(count.saturating_mul(n.bits().saturating_sub(3)))?;
         falling_product(vm, &n, count)
     }
@@ -78,7 +80,8 @@ builtins!(
     #[signature("math.isqrt(n, /)")]
     #[effects(Looks, GivesInt)]
     fn isqrt(_vm: &Vm, n: BigInt) -> Result<BigInt> {
-        check_not_negative(&n, &n).map(|()| n.sqrt())
+        check_not_negative(&n, &n)?;
+        Ok(n.sqrt())
     }
 
     /// The greatest integer that divides them all.
@@ -104,13 +107,18 @@ builtins!(
     #[signature("math.lcm(*integers)")]
     #[effects(Looks, GivesInt)]
     fn lcm(vm: &Vm, integers: Rest) -> Result<BigInt> {
-        integers.0.iter().try_fold(BigInt::one(), |multiple, next| {
-            let next = ops::to_bigint(vm, next)?.abs();
+        let mut multiple = BigInt::one();
+        for integer in integers.0 {
+            let next = ops::to_bigint(vm, integer)?.abs();
             if next.is_zero() {
-                return Ok(next);
+                // The later arguments must still be integers.
+                multiple = next;
+                continue;
             }
             let factor = &next / common_divisor(vm, multiple.clone(), next.clone())?;
-            vm.admit_int(multiple.bits() + factor.bits() - 1).map(|()| multiple * factor)
-        })
+            vm.admit_int(multiple.bits() + factor.bits() - 1)?;
+            multiple *= factor;
+        }
+        Ok(multiple)
     }
 );

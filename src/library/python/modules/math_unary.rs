@@ -18,7 +18,8 @@ pub fn checked(result: f64, arguments: &[f64], infinity: Infinity) -> Result<f64
     if result.is_finite() {
         return Ok(result);
     }
-    ensure!(!result.is_nan() || arguments.iter().any(|x| x.is_nan()), Value, "math domain error");
+    let is_new_nan = result.is_nan() && !arguments.iter().any(|x| x.is_nan());
+    ensure!(!is_new_nan, Value, "math domain error");
     match infinity {
         _ if !arguments.iter().all(|x| x.is_finite()) => Ok(result),
         Infinity::Pole => bail!(Value, "math domain error"),
@@ -27,6 +28,7 @@ pub fn checked(result: f64, arguments: &[f64], infinity: Infinity) -> Result<f64
     }
 }
 
+/// Whether the gamma function has a pole here.
 fn is_pole(x: f64) -> bool {
     x <= 0.0 && x.fract() == 0.0
 }

@@ -32,7 +32,10 @@ builtins!(
     #[effects(Random)]
     fn twister(vm: &Vm, seed: Option<BigInt>) -> Result<Value> {
         let mut key = seed.map_or_else(|| entropy::seed().to_vec(), |seed| seed.magnitude().to_u32_digits());
-        key.resize(key.len().max(1), 0);
+        // Zero has no digits, but counts as one word.
+        if key.is_empty() {
+            key.push(0);
+        }
         Twister::object(vm, Stream::keyed_twister(&key))
     }
 

@@ -1,7 +1,6 @@
 //! The `sys` module.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use crate::library::import::search_path;
 use crate::library::prelude::*;
@@ -32,7 +31,7 @@ builtins!(
     /// The folders in which `import` looks for files.
     #[signature("sys.path")]
     fn path(vm: &Vm) -> Result<Value> {
-        search_path(vm).map(|path: Rc<List>| Value::List(path))
+        search_path(vm).map(Value::List)
     }
 
     /// Standard input, as a text file.
@@ -81,10 +80,8 @@ builtins!(
         let largest = [float(f64::MAX), int(f64::MAX_EXP.into()), int(f64::MAX_10_EXP.into())];
         let smallest = [float(f64::MIN_POSITIVE), int(f64::MIN_EXP.into()), int(f64::MIN_10_EXP.into())];
         let digits = [int(f64::DIGITS.into()), int(f64::MANTISSA_DIGITS.into()), float(f64::EPSILON)];
-        vm.named_tuple(
-            &FLOAT_INFO,
-            [&largest[..], &smallest, &digits, &[int(f64::RADIX.into()), int(TO_NEAREST)]].concat(),
-        )
+        let rounding = [int(f64::RADIX.into()), int(TO_NEAREST)];
+        vm.named_tuple(&FLOAT_INFO, [&largest[..], &smallest, &digits, &rounding].concat())
     }
 
     /// How deeply calls may nest.

@@ -53,7 +53,8 @@ builtins!(
         // The denominator is a power of two, so only the mantissa's factors of two cancel.
         let zeros = mantissa.trailing_zeros();
         let numerator = i64::from(sign) * (mantissa >> zeros) as i64;
-        Ok((Value::Int(numerator), BigInt::from(1) << (u32::from(exponent.unsigned_abs()) - zeros)))
+        let denominator = BigInt::from(1) << (u32::from(exponent.unsigned_abs()) - zeros);
+        Ok((Value::Int(numerator), denominator))
     }
 
     /// The exact value in base 16, with a power of two.

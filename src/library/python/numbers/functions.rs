@@ -30,10 +30,12 @@ fn round_float(x: f64, digits: isize) -> Result<f64> {
         return Ok(x);
     }
     if digits >= 0 {
-        return Ok(format!("{x:.*}", digits as usize).parse().unwrap_or(x));
+        let decimal = format!("{x:.*}", digits as usize);
+        return Ok(decimal.parse().unwrap_or(x));
     }
     let whole = BigInt::from_f64(x.trunc()).unwrap_or_default();
-    Ok(big_to_f64(&round_to_tens(&whole, digits.unsigned_abs(), x.fract() != 0.0))?.copysign(x))
+    let rounded = round_to_tens(&whole, digits.unsigned_abs(), x.fract() != 0.0);
+    Ok(big_to_f64(&rounded)?.copysign(x))
 }
 
 /// Euclid's algorithm, extended. Unlike the library's, it can be interrupted.
@@ -64,11 +66,17 @@ fn modular_power(vm: &Vm, base: &BigInt, exponent: &BigInt, modulus: &BigInt) ->
     if exponent.bits().max(modulus.bits()) <= QUICK_BITS {
         return Ok(base.modpow(&exponent, modulus));
     }
-    (0..exponent.bits()).rev().try_fold(BigInt::one().mod_floor(modulus), |power, bit| {
+    // Square and multiply, from the exponent's highest bit.
+    let mut power = BigInt::one().mod_floor(modulus);
+    for bit in (0..exponent.bits()).rev() {
         vm.budget.poll()?;
-        let square = &power * &power;
-        Ok(if exponent.bit(bit) { square * &base } else { square }.mod_floor(modulus))
-    })
+        power = &power * &power;
+        if exponent.bit(bit) {
+            power *= &base;
+        }
+        power = power.mod_floor(modulus);
+    }
+    Ok(power)
 }
 
 builtins!(
@@ -121,12 +129,17 @@ builtins!(
     /// (2, 1234.6, 1200)
     #[signature("round(number, ndigits=None)")]
     fn round(vm: &Vm, number: &Value, ndigits: Option<&Value>) -> Result<Value> {
-        let clamped = |digits| ops::try_index(vm, digits)?.map_or_else(|| expected("an integer", digits), Ok);
+        let clamped = |digits| match ops::try_index(vm, digits)? {
+            Some(digits) => Ok(digits),
+            None => expected("an integer", digits),
+        };
         match (number, number.as_bigint(), ndigits) {
             (Value::Float(x) | Value::NpFloat(x), _, None) => ops::truncate(vm, x.get().round_ties_even()),
             (Value::Float(x), _, Some(digits)) => round_float(x.get(), clamped(digits)?).map(Value::float),
             (_, Some(integer), _) => {
-                vm.int(round_to_tens(&integer, ndigits.map_or(Ok(0), clamped)?.min(0).unsigned_abs(), false))
+                let digits = ndigits.map_or(Ok(0), clamped)?;
+                let places = digits.min(0).unsigned_abs();
+                vm.int(round_to_tens(&integer, places, false))
             }
             _ => match vm.call_special(number, "__round__", ndigits.cloned().as_slice())? {
                 Some(rounded) => Ok(rounded),

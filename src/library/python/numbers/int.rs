@@ -5,6 +5,9 @@ use num_bigint::BigInt;
 use super::parse;
 use crate::library::prelude::*;
 
+/// The number of digits of `i64::MAX`.
+const MOST_SMALL_DIGITS: usize = 19;
+
 builtins!(
     /// A number's integer part, or the integer that a string spells in `base`.
     ///
@@ -20,7 +23,7 @@ builtins!(
         let base = base.0.unwrap_or(10);
         ensure!(base == 0 || (2..=36).contains(&base), Value, "the base must be 0, or from 2 to 36");
         if base == 10
-            && text.len() < 20
+            && text.len() <= MOST_SMALL_DIGITS
             && let Ok(small) = text.parse()
         {
             return Ok(Value::Int(small));

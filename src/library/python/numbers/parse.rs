@@ -34,18 +34,32 @@ fn split_sign(text: &str) -> (Sign, &str) {
     }
 }
 
+/// The digits and their radix. A prefix that disagrees with `base` is left, as `0b1` is a number in base 16.
+fn split_prefix(text: &str, base: u32) -> (&str, u32) {
+    for (prefix, radix) in [("0b", 2), ("0o", 8), ("0x", 16)] {
+        let is_allowed = base == 0 || base == radix;
+        if is_allowed && let Some(digits) = text.strip_prefix(prefix) {
+            return (digits.strip_prefix('_').unwrap_or(digits), radix);
+        }
+    }
+    (text, if base == 0 { 10 } else { base })
+}
+
+/// `None` if there is no digit, or anything but digits and underscores between them.
+fn digit_values(text: &str, radix: u32) -> Option<Vec<u8>> {
+    let digits = without_underscores(text, radix)?;
+    if digits.is_empty() {
+        return None;
+    }
+    digits.chars().map(|c| Some(c.to_digit(radix)? as u8)).collect()
+}
+
 /// With base 0, the prefix decides. `None` if the text is no integer.
 pub fn integer(vm: &Vm, text: &str, base: u32) -> Result<Option<BigInt>> {
     let text = normalized(text);
     let (sign, body) = split_sign(&text);
-    let prefixed = [("0b", 2), ("0o", 8), ("0x", 16)].into_iter().find_map(|(prefix, radix)| {
-        let digits = body.strip_prefix(prefix).filter(|_| base == 0 || base == radix)?;
-        Some((digits.strip_prefix('_').unwrap_or(digits), radix))
-    });
-    let (digits, radix) = prefixed.unwrap_or((body, if base == 0 { 10 } else { base }));
-    let digits = without_underscores(digits, radix)
-        .and_then(|digits| digits.chars().map(|c| Some(c.to_digit(radix)? as u8)).collect::<Option<Vec<u8>>>());
-    let Some(digits) = digits.filter(|digits| !digits.is_empty()) else { return Ok(None) };
+    let (digits, radix) = split_prefix(body, base);
+    let Some(digits) = digit_values(digits, radix) else { return Ok(None) };
     // A literal such as `010` is refused, since it could be meant as octal.
     let has_leading_zero = digits[0] == 0 && digits.iter().any(|&digit| digit != 0);
     if base == 0 && radix == 10 && has_leading_zero {
@@ -58,7 +72,11 @@ pub fn integer(vm: &Vm, text: &str, base: u32) -> Result<Option<BigInt>> {
 }
 
 pub fn float(text: &str) -> Option<f64> {
-    text.parse().ok().or_else(|| without_underscores(&normalized(text), 10)?.parse().ok())
+    // Most text is plain, and needs no copy.
+    if let Ok(x) = text.parse() {
+        return Some(x);
+    }
+    without_underscores(&normalized(text), 10)?.parse().ok()
 }
 
 pub fn complex(text: &str) -> Option<Complex64> {
@@ -90,8 +108,11 @@ pub fn hexadecimal(vm: &Vm, text: &str) -> Result<Option<f64>> {
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits = [whole, fraction].concat();
     vm.admit_int(4 * digits.len() as u64)?;
-    let mantissa =
-        BigInt::parse_bytes(digits.as_bytes(), 16).filter(|_| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    // `parse_bytes` would also take a sign and underscores.
+    if !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Ok(None);
+    }
+    let mantissa = BigInt::parse_bytes(digits.as_bytes(), 16);
     let (Some(mantissa), Ok(exponent)) = (mantissa, exponent.parse::<i64>()) else { return Ok(None) };
     // The mantissa was read as an integer, which moved its point by four bits for each digit of the fraction.
     let shift = exponent.saturating_sub(4 * fraction.len() as i64);
@@ -105,6 +126,7 @@ pub fn hexadecimal(vm: &Vm, text: &str) -> Result<Option<f64>> {
 
 #[cold]
 pub fn invalid(what: &str, text: &str) -> Error {
-    let shown: String = text.chars().take(200).flat_map(char::escape_debug).collect();
+    const MOST_SHOWN: usize = 200;
+    let shown: String = text.chars().take(MOST_SHOWN).flat_map(char::escape_debug).collect();
     fault!(Value, "{what}: '{shown}'").into()
 }

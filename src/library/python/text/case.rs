@@ -19,6 +19,7 @@ pub fn is_decimal(c: char) -> bool {
 
 /// Also raised, lowered and circled digits.
 fn is_digit(c: char) -> bool {
+    // The fraction slash is kept, so that a numerator such as `⅟` does not pass for its digit.
     let spells_one_digit =
         || std::iter::once(c).nfkc().filter(|part| part.is_alphanumeric() || *part == '⁄').map(is_decimal).eq([true]);
     is_decimal(c) || (c.is_numeric() && spells_one_digit())

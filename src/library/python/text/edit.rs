@@ -4,12 +4,15 @@ use super::is_space;
 use crate::library::prelude::*;
 use crate::ops::format::{self, append, append_copies, character};
 
+/// The test of whether a character is one of `chars`, or with none, whether it is white space.
 fn among(chars: Option<&str>) -> impl Fn(char) -> bool {
     const FEW: usize = 64;
     // A search of many characters for each one of a long text could not be stopped.
     let many = chars.filter(|chars| chars.len() > FEW).map(|chars| {
         let mut is_among = vec![false; char::MAX as usize + 1];
-        chars.chars().for_each(|c| is_among[c as usize] = true);
+        for c in chars.chars() {
+            is_among[c as usize] = true;
+        }
         is_among
     });
     move |c| match (&many, chars) {
@@ -79,11 +82,10 @@ builtins!(
     /// The character with this code point.
     #[signature("chr(code, /)")]
     fn chr(_vm: &Vm, code: isize) -> Result<String> {
-        ensure!(
-            i32::try_from(code).is_err() || (0..=char::MAX as isize).contains(&code),
-            Value,
-            "chr() needs a code in range(0x110000)"
-        );
+        // CPython converts to a C `int` first, so a code beyond that is an `OverflowError`, which `character` gives.
+        let overflows = i32::try_from(code).is_err();
+        let is_in_range = (0..=char::MAX as isize).contains(&code);
+        ensure!(overflows || is_in_range, Value, "chr() needs a code in range(0x110000)");
         character(code).map(String::from)
     }
 
@@ -178,7 +180,8 @@ builtins!(
     fn replace(vm: &Vm, text: &str, old: &str, new: &str, count: isize) -> Result<String> {
         let mut result = String::new();
         let mut copied = 0;
-        for (at, _) in text.match_indices(old).take(usize::try_from(count).unwrap_or(usize::MAX)) {
+        let most = usize::try_from(count).unwrap_or(usize::MAX);
+        for (at, _) in text.match_indices(old).take(most) {
             append(vm, &mut result, &text[copied..at])?;
             append(vm, &mut result, new)?;
             copied = at + old.len();
@@ -209,7 +212,9 @@ builtins!(
     #[effects(HandlesText)]
     fn center(vm: &Vm, text: &Str, width: isize, fillchar: &str) -> Result<String> {
         let missing = missing(text, width);
-        let before = missing / 2 + (missing & width as usize & 1);
+        // CPython puts an odd fill character on the left only if the width is odd too.
+        let leans_left = missing % 2 == 1 && width % 2 == 1;
+        let before = missing / 2 + usize::from(leans_left);
         padded(vm, text, fillchar, before, missing - before)
     }
 
@@ -232,8 +237,12 @@ builtins!(
         let mut result = String::new();
         let mut column = 0usize;
         for c in text.chars() {
-            let (fill, count) =
-                if c == '\t' { (' ', column.checked_rem(size).map_or(0, |used| size - used)) } else { (c, 1) };
+            let fill = if c == '\t' { ' ' } else { c };
+            let count = match c {
+                '\t' if size == 0 => 0,
+                '\t' => size - column % size,
+                _ => 1,
+            };
             append_copies(vm, &mut result, fill, count)?;
             column = if matches!(c, '\n' | '\r') { 0 } else { column + count };
         }
@@ -249,7 +258,9 @@ builtins!(
             let from = <&Str>::from_arg(vm, x)?;
             ensure!(from.char_count() == to.char_count(), Value, "maketrans() needs two strings of one length");
             let targets = to.chars().map(code_point).chain(std::iter::repeat(Value::None));
-            from.chars().chain(z.chars()).zip(targets).try_for_each(|(c, to)| table.insert(vm, code_point(c), to))?;
+            for (c, target) in from.chars().chain(z.chars()).zip(targets) {
+                table.insert(vm, code_point(c), target)?;
+            }
             return Ok(table);
         }
         for (key, value) in <&std::rc::Rc<Dict>>::from_arg(vm, x)?.entries() {

@@ -55,6 +55,7 @@ fn separator(text: &str) -> Result<&str> {
     Ok(text)
 }
 
+/// A negative `maxsplit` is no limit.
 fn most_parts(maxsplit: isize) -> usize {
     usize::try_from(maxsplit).map_or(usize::MAX, |splits| splits + 1)
 }
@@ -68,7 +69,10 @@ fn words(mut rest: &str, most: usize, from_right: bool) -> impl Iterator<Item = 
         } else {
             rest.split_once(is_space)
         };
-        let (word, later) = split.filter(|_| number < most).unwrap_or((rest, ""));
+        let (word, later) = match split {
+            Some(split) if number < most => split,
+            _ => (rest, ""),
+        };
         rest = later;
         (!word.is_empty()).then_some(word)
     })
@@ -183,13 +187,21 @@ builtins!(
     #[signature("str.partition(self, sep, /)")]
     #[effects(HandlesText)]
     fn partition(vm: &Vm, text: &str, sep: &str) -> Result<Value> {
-        text.split_once(separator(sep)?).map_or((text, "", ""), |(left, right)| (left, sep, right)).into_value(vm)
+        let parts = match text.split_once(separator(sep)?) {
+            Some((left, right)) => (left, sep, right),
+            None => (text, "", ""),
+        };
+        parts.into_value(vm)
     }
 
     /// As `partition`, at the last `sep`.
     #[signature("str.rpartition(self, sep, /)")]
     #[effects(HandlesText)]
     fn rpartition(vm: &Vm, text: &str, sep: &str) -> Result<Value> {
-        text.rsplit_once(separator(sep)?).map_or(("", "", text), |(left, right)| (left, sep, right)).into_value(vm)
+        let parts = match text.rsplit_once(separator(sep)?) {
+            Some((left, right)) => (left, sep, right),
+            None => ("", "", text),
+        };
+        parts.into_value(vm)
     }
 );
