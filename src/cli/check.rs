@@ -29,7 +29,9 @@ pub fn run(options: &Options, check: &Check) -> u8 {
         match check.format {
             Format::Text => {
                 print_lines(shapes.iter().map(shape_line));
-                errors.iter().for_each(report);
+                for error in &errors {
+                    report(error);
+                }
             }
             Format::Json => {
                 all_errors.extend(errors.iter().map(|error| error_json(path, error)));

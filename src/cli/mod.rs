@@ -39,7 +39,7 @@ fn run(options: &Options) -> u8 {
     let script = options.script(io::stdin().is_terminal());
     let opens_repl = options.interactive || script.is_none();
     allocator::flush_on_failure(output.clone());
-    if let Some(time) = options.timeout.filter(|_| !opens_repl) {
+    if !opens_repl && let Some(time) = options.timeout {
         watch::enforce_timeout(time, output.clone());
     }
     let process = Process {
@@ -51,13 +51,22 @@ fn run(options: &Options) -> u8 {
         terminal: Box::new(terminal::Console),
     };
     let mut ran = engine.attach(process);
-    let Ok(source) = script.map(|script| load(script).ok_or(())).transpose() else { return FAILURE };
+    let source = script.and_then(load);
+    let is_unreadable = script.is_some() && source.is_none();
+    if is_unreadable {
+        return FAILURE;
+    }
     // Until here Ctrl-C ends the process, since there is nothing to tidy.
     watch::handle_ctrl_c(engine.ctrl_c(), (!opens_repl).then_some(output));
-    if let Some((name, origin, bytes)) = source {
-        ran = ran.and_then(|()| engine.run_script(name, &bytes, origin));
+    if ran.is_ok()
+        && let Some((name, origin, bytes)) = source
+    {
+        ran = engine.run_script(name, &bytes, origin);
     }
-    let status = ran.map_or_else(|error| conclude(&error), |()| 0);
+    let status = match ran {
+        Ok(()) => 0,
+        Err(error) => conclude(&error),
+    };
     if opens_repl { repl::run(&mut engine) } else { status }
 }
 
@@ -77,7 +86,8 @@ fn read(name: &str, bytes: io::Result<Vec<u8>>) -> Option<Vec<u8>> {
 
 fn read_standard_input() -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn folder_of(script: &str) -> String {

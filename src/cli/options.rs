@@ -111,7 +111,8 @@ impl Options {
 
     /// The arguments of `arr check`, if that is the command. Exits with status 2 on wrong usage.
     pub fn check(&self) -> Option<Check> {
-        (!self.is_code && self.arguments.first()? == "check").then(|| Check::parse_from(&self.arguments))
+        let is_check = !self.is_code && self.arguments.first()? == "check";
+        is_check.then(|| Check::parse_from(&self.arguments))
     }
 
     pub fn script(&self, input_is_terminal: bool) -> Option<Script<'_>> {
@@ -151,8 +152,9 @@ fn separate_code(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let is_option = |&at: &usize| {
         let argument = &arguments[at];
         let previous = &arguments[at - 1];
-        (argument.as_encoded_bytes().starts_with(b"-") && argument != "-")
-            || TAKE_A_VALUE.iter().any(|option| previous == option)
+        let is_flag = argument.as_encoded_bytes().starts_with(b"-") && argument != "-";
+        let is_value = TAKE_A_VALUE.iter().any(|option| previous == option);
+        is_flag || is_value
     };
     if let Some(at) = (1..arguments.len()).take_while(is_option).find(|&at| arguments[at] == "-c") {
         arguments.insert(at + 1, "--".into());
@@ -161,12 +163,15 @@ fn separate_code(mut arguments: Vec<OsString>) -> Vec<OsString> {
 }
 
 fn parse_size(text: &str) -> Result<usize, &'static str> {
+    const EXPECTED: &str = "expected a size such as 256M";
     let text = text.to_ascii_uppercase();
     let number = text.trim_end_matches(char::is_alphabetic);
-    let power =
-        ["", "K", "M", "G", "T"].iter().position(|unit| *unit == text[number.len()..].trim_end_matches(['B', 'I']));
-    let bytes = number.parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
-    bytes.filter(|bytes| *bytes >= 1.0).map(|bytes| bytes as usize).ok_or("expected a size such as 256M")
+    // `M`, `MB` and `MiB` all mean the same.
+    let unit = text[number.len()..].trim_end_matches(['B', 'I']);
+    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == unit).ok_or(EXPECTED)?;
+    let number: f64 = number.parse().map_err(|_| EXPECTED)?;
+    let bytes = number * 1024f64.powi(power as i32);
+    if bytes >= 1.0 { Ok(bytes as usize) } else { Err(EXPECTED) }
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -175,5 +180,6 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn parse_folder(text: &str) -> Result<PathBuf, &'static str> {
-    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+    let path = PathBuf::from(text);
+    if path.is_dir() { Ok(path) } else { Err("there is no such folder") }
 }

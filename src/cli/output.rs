@@ -13,7 +13,8 @@ pub struct Output(Arc<Mutex<BufWriter<Stdout>>>);
 
 impl Output {
     pub fn new() -> Self {
-        let capacity = if io::stdout().is_terminal() { 0 } else { 1 << 16 };
+        const BUFFER_BYTES: usize = 1 << 16;
+        let capacity = if io::stdout().is_terminal() { 0 } else { BUFFER_BYTES };
         Self(Arc::new(Mutex::new(BufWriter::with_capacity(capacity, io::stdout()))))
     }
 
@@ -54,6 +55,8 @@ pub fn report(error: &Error) {
     if GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).render_report(&mut text, error).is_err() {
         return write_error(&format!("{error:?}"));
     }
-    error.notes().iter().for_each(|note| text.extend(["  ", note, "\n"]));
+    for note in error.notes() {
+        text.extend(["  ", note, "\n"]);
+    }
     write_error(text.trim_start_matches('\n'));
 }

@@ -28,13 +28,18 @@ fn graphics() -> Graphics {
     let program = variable("TERM_PROGRAM");
     // A multiplexer passes on the variables of the terminal around it, but not images.
     let is_direct = !term.starts_with("screen") && !term.starts_with("tmux") && variable("TMUX").is_empty();
-    match () {
-        () if is_direct && ["xterm-kitty", "xterm-ghostty"].contains(&&*term) => Graphics::Kitty,
-        () if is_direct && ["iTerm.app", "WezTerm", "mintty"].contains(&&*program) => Graphics::Iterm,
-        () if is_direct && variable("LC_TERMINAL") == "iTerm2" => Graphics::Iterm,
-        () if !has_colour(&io::stdout()) => Graphics::Plain,
-        () if ["truecolor", "24bit"].contains(&&*variable("COLORTERM")) => Graphics::TrueColor,
-        () => Graphics::Palette,
+    let speaks_kitty = matches!(&*term, "xterm-kitty" | "xterm-ghostty");
+    let speaks_iterm = matches!(&*program, "iTerm.app" | "WezTerm" | "mintty") || variable("LC_TERMINAL") == "iTerm2";
+    if is_direct && speaks_kitty {
+        Graphics::Kitty
+    } else if is_direct && speaks_iterm {
+        Graphics::Iterm
+    } else if !has_colour(&io::stdout()) {
+        Graphics::Plain
+    } else if matches!(&*variable("COLORTERM"), "truecolor" | "24bit") {
+        Graphics::TrueColor
+    } else {
+        Graphics::Palette
     }
 }
 
@@ -43,7 +48,11 @@ pub struct Console;
 
 impl Terminal for Console {
     fn screen(&self) -> Option<Screen> {
-        io::stdout().is_terminal().then(size).map(|[columns, rows]| Screen { graphics: graphics(), columns, rows })
+        if !io::stdout().is_terminal() {
+            return None;
+        }
+        let [columns, rows] = size();
+        Some(Screen { graphics: graphics(), columns, rows })
     }
 
     fn progress(&self, title: &str) -> Box<dyn FnMut(f64)> {

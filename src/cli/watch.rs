@@ -41,7 +41,8 @@ pub fn handle_ctrl_c(interrupt: Arc<Interrupt>, exit_with: Option<Output>) {
                 interrupt.urge();
             }
         }
-        if let Some(output) = exit_with.as_ref().filter(|_| !(is_first && interrupt.is_guarded())) {
+        let has_handler_waiting = is_first && interrupt.is_guarded();
+        if !has_handler_waiting && let Some(output) = &exit_with {
             exit(output, INTERRUPTED, "interrupted");
         }
     };

@@ -19,6 +19,14 @@ use crate::engine::tooling::{Word, words};
 const KEYWORDS: &str = "False None True and assert break class continue def del elif else except finally for from \
                         global import lambda nonlocal not pass raise return try while with yield";
 
+const BOLD: &str = "\x1b[1m";
+const DIM: &str = "\x1b[2m";
+const GREEN: &str = "\x1b[32m";
+const BLUE: &str = "\x1b[34m";
+const MAGENTA: &str = "\x1b[35m";
+const CYAN: &str = "\x1b[36m";
+const RESET: &str = "\x1b[0m";
+
 pub struct Assistant<'a, 'e> {
     engine: &'a RefCell<&'e mut Engine>,
     /// The lines of this entry that are already in.
@@ -59,9 +67,17 @@ impl Typed {
         open
     }
 
+    /// The dotted name that the word `bracket` calls, if it opens a call.
     fn callee(&self, bracket: usize) -> Option<&str> {
         let is_defined_here = bracket >= 2 && self.spelling(bracket - 2) == "def";
-        self.path_before(bracket).filter(|_| self.spelling(bracket) == "(" && !is_defined_here)
+        let opens_call = self.spelling(bracket) == "(" && !is_defined_here;
+        if opens_call { self.path_before(bracket) } else { None }
+    }
+
+    /// The dotted name that the word `key` is a subscript of, if it is one.
+    fn subscripted(&self, key: usize) -> Option<&str> {
+        let bracket = key.checked_sub(1)?;
+        if self.spelling(bracket) == "[" { self.path_before(bracket) } else { None }
     }
 }
 
@@ -74,6 +90,7 @@ fn keyword_parameters(signature: String) -> Vec<String> {
         match (typed.spelling(number - 1), typed.spelling(number)) {
             (_, "(" | "[" | "{") => depth += 1,
             (_, ")" | "]" | "}") => depth -= 1,
+            // Those before the slash can be given only by position.
             (",", "/") => names.clear(),
             ("(" | ",", name) if depth == 1 && typed.words[number].1 == Word::Name => names.push(format!("{name}=")),
             _ => {}
@@ -101,14 +118,14 @@ impl<'a, 'e> Assistant<'a, 'e> {
             "." => typed.path_before(number - 1).map(|path| engine.attribute_names(path)).unwrap_or_default(),
             "%" if number == 1 => COMMANDS.iter().map(|command| command[1..].to_owned()).collect(),
             _ => {
-                let call = typed.open_brackets().pop().filter(|_| ["(", ","].contains(&before));
+                let starts_argument = matches!(before, "(" | ",");
+                let call = if starts_argument { typed.open_brackets().pop() } else { None };
                 let signature = call.and_then(|bracket| engine.signature(typed.callee(bracket)?));
                 let mut names = signature.map(keyword_parameters).unwrap_or_default();
                 // With nothing typed in a call, its keywords are the only useful offer.
                 if number < typed.words.len() || names.is_empty() {
-                    names.extend(
-                        engine.global_names().into_iter().chain(KEYWORDS.split_whitespace().map(str::to_owned)),
-                    );
+                    names.extend(engine.global_names());
+                    names.extend(KEYWORDS.split_whitespace().map(str::to_owned));
                 }
                 names
             }
@@ -122,7 +139,8 @@ impl Completer for Assistant<'_, '_> {
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
         let typed = self.typed(&line[..cursor]);
         let pair = |name: String| Pair { display: name.clone(), replacement: name };
-        if line[..cursor].rsplit('\n').next().is_some_and(|start| start.trim().is_empty()) {
+        let is_in_margin = line[..cursor].rsplit('\n').next().is_some_and(|start| start.trim().is_empty());
+        if is_in_margin {
             return Ok((cursor, vec![pair(INDENT.to_owned())]));
         }
         let count = typed.words.len();
@@ -130,9 +148,9 @@ impl Completer for Assistant<'_, '_> {
         let (start, mut names) = match last.map(|(_, word)| word) {
             Some(Word::Name | Word::Keyword) => (typed.spelling(count - 1), self.names(&typed, count - 1)),
             Some(Word::OpenText) => {
-                let dict =
-                    (count > 2 && typed.spelling(count - 2) == "[").then(|| typed.path_before(count - 2)).flatten();
-                let Some(dict) = dict else { return FilenameCompleter::new().complete_path(line, cursor) };
+                let Some(dict) = typed.subscripted(count - 1) else {
+                    return FilenameCompleter::new().complete_path(line, cursor);
+                };
                 (&typed.spelling(count - 1)[1..], self.engine.borrow().key_names(dict))
             }
             Some(Word::Comment | Word::Number | Word::Text) => ("", Vec::new()),
@@ -167,9 +185,11 @@ impl Hinter for Assistant<'_, '_> {
         let typed = self.typed(&line[..cursor]);
         let callee = typed.open_brackets().into_iter().rev().find_map(|bracket| typed.callee(bracket))?;
         let signature = self.engine.borrow().signature(callee)?;
+        // Two rows, less the indentation and a little to spare.
         let room = (2 * terminal::size()[0]).saturating_sub(8);
         let cut = signature.chars().nth(room).map(|_| '…');
-        Some(Signature(format!("\n{INDENT}{}", signature.chars().take(room).chain(cut).collect::<String>())))
+        let shown: String = signature.chars().take(room).chain(cut).collect();
+        Some(Signature(format!("\n{INDENT}{shown}")))
     }
 }
 
@@ -182,26 +202,26 @@ impl Highlighter for Assistant<'_, '_> {
         for (number, (place, word)) in typed.words.iter().enumerate() {
             let colour = match word {
                 _ if place.end <= done => continue,
-                Word::Keyword => "35",
-                Word::Number => "36",
-                Word::Text | Word::OpenText => "32",
-                Word::Comment => "2",
-                Word::Name if typed.spelling(number + 1) == "(" => "34",
+                Word::Keyword => MAGENTA,
+                Word::Number => CYAN,
+                Word::Text | Word::OpenText => GREEN,
+                Word::Comment => DIM,
+                Word::Name if typed.spelling(number + 1) == "(" => BLUE,
                 Word::Name | Word::Punctuation => continue,
             };
             let start = place.start.max(done);
-            coloured.extend([&typed.text[done..start], "\x1b[", colour, "m", &typed.text[start..place.end], "\x1b[0m"]);
+            coloured.extend([&typed.text[done..start], colour, &typed.text[start..place.end], RESET]);
             done = place.end;
         }
         (coloured + &typed.text[done..]).into()
     }
 
     fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
-        format!("\x1b[1m{prompt}\x1b[0m").into()
+        format!("{BOLD}{prompt}{RESET}").into()
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        format!("\x1b[2m{hint}\x1b[0m").into()
+        format!("{DIM}{hint}{RESET}").into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {

@@ -22,7 +22,8 @@ Ctrl-D  or  exit  leave";
 
 pub fn run(engine: &mut Engine, name: &str, entry: &str) -> Result<()> {
     let line = entry.trim();
-    match line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start())) {
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    match (word, rest.trim_start()) {
         ("?", "") => say(GUIDE),
         ("help", "") if !is_variable(engine, line) => say(GUIDE),
         ("exit" | "quit", "") if !is_variable(engine, line) => return engine.run_entry(name, "exit()"),
@@ -37,12 +38,8 @@ pub fn run(engine: &mut Engine, name: &str, entry: &str) -> Result<()> {
         (word, _) if word.starts_with('%') => {
             complain(&format!("the commands are {}; ? explains them", COMMANDS.join(", ")))
         }
-        _ => {
-            return engine.run_entry(
-                name,
-                &question(line).map_or_else(|| entry.to_owned(), |subject| format!("help({subject})")),
-            );
-        }
+        _ if let Some(subject) = question(line) => return engine.run_entry(name, &format!("help({subject})")),
+        _ => return engine.run_entry(name, entry),
     }
     Ok(())
 }
@@ -64,7 +61,8 @@ fn question(line: &str) -> Option<&str> {
 
 fn time_repeatedly(engine: &mut Engine, code: &str) -> Result<String> {
     const LONG_ENOUGH: Duration = Duration::from_millis(50);
-    const WHOLE_TIME: f64 = 2.0;
+    const WHOLE_SECONDS: f64 = 2.0;
+    const MOST_REPEATS: usize = 6;
     let mut turns = 1;
     let mut first = engine.time_loop(code, turns)?;
     while first < LONG_ENOUGH {
@@ -72,11 +70,14 @@ fn time_repeatedly(engine: &mut Engine, code: &str) -> Result<String> {
         first = engine.time_loop(code, turns)?;
     }
     let mut times = vec![first];
-    for _ in 0..((WHOLE_TIME / first.as_secs_f64()) as usize).min(6) {
+    let affordable = (WHOLE_SECONDS / first.as_secs_f64()) as usize;
+    for _ in 0..affordable.min(MOST_REPEATS) {
         times.push(engine.time_loop(code, turns)?);
     }
     times.sort();
-    let [best, median] = [0, times.len() / 2].map(|at| readable(times[at].as_secs_f64() / turns as f64));
+    let per_loop = |time: Duration| readable(time.as_secs_f64() / turns as f64);
+    let best = per_loop(times[0]);
+    let median = per_loop(times[times.len() / 2]);
     Ok(format!("{median} per loop (best {best}; {} × {turns} loops)", times.len()))
 }
 
@@ -85,13 +86,22 @@ fn readable(seconds: f64) -> String {
     let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
     let (size, unit) = units.into_iter().find(|(size, _)| seconds >= *size).unwrap_or((1e-9, "ns"));
     let count = seconds / size;
-    format!("{count:.*} {unit}", usize::from(count < 10.0) + usize::from(count < 100.0))
+    let decimals = match count {
+        ..10.0 => 2,
+        ..100.0 => 1,
+        _ => 0,
+    };
+    format!("{count:.decimals$} {unit}")
 }
 
 fn table(rows: &[[String; 3]]) -> String {
-    let [names, kinds] = [0, 1].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let lines = rows
-        .iter()
-        .map(|[name, kind, summary]| format!("{name:names$}  {kind:kinds$}  {summary}").trim_end().to_owned());
-    lines.reduce(|lines, line| lines + "\n" + &line).unwrap_or_else(|| "no variables yet".to_owned())
+    if rows.is_empty() {
+        return "no variables yet".to_owned();
+    }
+    let width_of = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let names = width_of(0);
+    let kinds = width_of(1);
+    let line =
+        |[name, kind, summary]: &[String; 3]| format!("{name:names$}  {kind:kinds$}  {summary}").trim_end().to_owned();
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

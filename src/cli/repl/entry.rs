@@ -48,8 +48,11 @@ impl<'a> Entry<'a> {
 
     /// What the next line starts with.
     pub fn indentation(&self) -> String {
+        if !self.offers_indentation {
+            return String::new();
+        }
         let last_word = words(&self.code).into_iter().rfind(|(_, word)| *word != Word::Comment);
-        let Some((place, word)) = last_word.filter(|_| self.offers_indentation) else { return String::new() };
+        let Some((place, word)) = last_word else { return String::new() };
         let line = self.code.rsplit('\n').next().unwrap_or_default();
         let current = indentation_of(line);
         let leaves_block = ["return", "break", "continue", "pass", "raise"];
@@ -65,30 +68,38 @@ impl<'a> Entry<'a> {
     /// or string continues it, and so does a block until a blank line.
     pub fn add(&mut self, text: &str) -> bool {
         let is_first = self.code.is_empty();
-        if is_first && is_block(self.previous) && !indentation_of(text).is_empty() && !text.contains('\n') {
+        let is_indented_line = !indentation_of(text).is_empty() && !text.contains('\n');
+        if is_first && is_indented_line && is_block(self.previous) {
             // A terminal that does not mark pastes has ended a block at a blank line inside it. A definition can be
             // made again. Any other block has run, so the line keeps its indentation and is an error.
             if !is_definition(self.previous) {
                 self.code = text.to_owned();
                 return true;
             }
-            (self.code, self.offers_indentation) = (self.previous.to_owned(), false);
+            self.code = self.previous.to_owned();
+            self.offers_indentation = false;
         }
         let is_opening = self.code.is_empty();
         let added = if is_opening { as_code(text) } else { format!("\n{}", self.placed(text)) };
         self.code += &added;
         let is_whole_paste = is_opening && text.contains('\n');
-        !is_unfinished(&self.code) && (!is_block(&self.code) || is_whole_paste || text.trim().is_empty())
+        let awaits_blank_line = is_block(&self.code) && !is_whole_paste && !text.trim().is_empty();
+        !is_unfinished(&self.code) && !awaits_blank_line
     }
 
     /// A later line, with the indentation that its writer meant.
     fn placed(&mut self, line: &str) -> String {
         let offered = self.indentation();
-        let Some(rest) = line.strip_prefix(&offered).filter(|_| !offered.is_empty()) else { return line.to_owned() };
-        if !indentation_of(rest).is_empty() && !rest.trim().is_empty() {
+        if offered.is_empty() {
+            return line.to_owned();
+        }
+        let Some(rest) = line.strip_prefix(&offered) else { return line.to_owned() };
+        let brings_indentation = !indentation_of(rest).is_empty() && !rest.trim().is_empty();
+        if brings_indentation {
             self.offers_indentation = false;
             return rest.to_owned();
         }
+        // A clause such as `else:` goes back to the statement that it continues.
         let openers: &[&str] = match first_word(rest) {
             "elif" => &["if", "elif"],
             "else" => &["if", "elif", "for", "while", "except"],
@@ -97,8 +108,10 @@ impl<'a> Entry<'a> {
         };
         let opens_it =
             |above: &&str| openers.contains(&first_word(above)) && indentation_of(above).len() <= offered.len();
-        let opener = self.code.lines().rev().find(opens_it).filter(|_| rest.contains(':'));
-        opener.map_or_else(|| line.to_owned(), |opener| indentation_of(opener).to_owned() + rest)
+        match self.code.lines().rev().find(opens_it) {
+            Some(opener) if rest.contains(':') => indentation_of(opener).to_owned() + rest,
+            _ => line.to_owned(),
+        }
     }
 }
 

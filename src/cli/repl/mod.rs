@@ -36,9 +36,11 @@ fn session(engine: &RefCell<&mut Engine>) -> rustyline::Result<u8> {
     let mut prompt = Prompt::with_config(config.indent_size(4).build())?;
     prompt.set_helper(Some(Assistant::new(engine)));
     let is_typed = io::stdin().is_terminal();
-    let mut history = history_file().filter(|_| is_typed);
-    // On the first run there is no file.
-    let _ = history.as_ref().map(|file| prompt.load_history(file));
+    let mut history = if is_typed { history_file() } else { None };
+    if let Some(file) = &history {
+        // On the first run there is no file.
+        let _ = prompt.load_history(file);
+    }
     complain(concat!("version ", env!("CARGO_PKG_VERSION"), ". NumPy's names need no import. ? helps, Ctrl-D leaves."));
     let mut number = 0;
     let mut previous = String::new();
@@ -70,7 +72,9 @@ fn session(engine: &RefCell<&mut Engine>) -> rustyline::Result<u8> {
 
 fn read_entry(prompt: &mut Prompt, mut entry: Entry) -> rustyline::Result<String> {
     loop {
-        prompt.helper_mut().into_iter().for_each(|assistant| entry.code().clone_into(&mut assistant.earlier_lines));
+        if let Some(assistant) = prompt.helper_mut() {
+            entry.code().clone_into(&mut assistant.earlier_lines);
+        }
         let sign = if entry.code().is_empty() { ">>> " } else { "... " };
         let is_finished = match prompt.readline_with_initial(sign, (&entry.indentation(), "")) {
             Err(ReadlineError::Eof) if !entry.code().is_empty() => true,
@@ -89,6 +93,8 @@ fn history_file() -> Option<PathBuf> {
 
 /// Appending after each entry loses nothing to a crash, or to another session.
 fn save_history(prompt: &mut Prompt, file: &std::path::Path) -> rustyline::Result<()> {
-    file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    if let Some(folder) = file.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
     prompt.append_history(file)
 }
