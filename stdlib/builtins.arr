@@ -63,7 +63,9 @@ class _Run:
             raise TypeError("with holomorphic=True, the arguments must be complex")
         self.varied = [at for at, kind in enumerate(kinds) if kind in "fc"]
         if len(self.varied) < len(kinds) and not allow_int:
-            raise TypeError("only floats and complex numbers have gradients, not integers: write 2.0 for 2, or use astype(float)")
+            raise TypeError(
+                "only floats and complex numbers have gradients, not integers: write 2.0 for 2, or use astype(float)"
+            )
 
         def on_leaves(variables):
             result = fun(*self._nested(variables, self.inputs))
@@ -141,9 +143,13 @@ def value_and_grad(fun, argnums=0, has_aux=False, holomorphic=False, allow_int=F
     def value_and_gradient(*args, **kwargs):
         traced = run(args, kwargs)
         if not isinstance(traced.output_form, int):
-            raise TypeError(f"grad needs a scalar result, not a '{type(traced.value).__name__}'; see has_aux and jacobian")
+            raise TypeError(
+                f"grad needs a scalar result, not a '{type(traced.value).__name__}'; see has_aux and jacobian"
+            )
         if getattr(traced.value, "ndim", 0):
-            raise TypeError(f"grad needs a scalar result, not one of shape {traced.value.shape}; sum it, or use jacobian")
+            raise TypeError(
+                f"grad needs a scalar result, not one of shape {traced.value.shape}; sum it, or use jacobian"
+            )
         gradient = pick(traced.pull([1.0], is_last_use=True))
         return (traced.value, traced.aux) if has_aux else traced.value, gradient
 

@@ -165,7 +165,9 @@ def qr_r(g, x):
 def _check_phase(turn, scale):
     """Fails if the loss changes by `turn` when complex vectors are turned, since their phase is arbitrary."""
     if turn.dtype.kind == "c" and (abs(turn.imag) > np.finfo(turn.dtype).eps ** 0.5 * (1 + scale.max(initial=0))).any():
-        raise ValueError("the result depends on the phase of complex eigenvectors or singular vectors, so it has no derivative")
+        raise ValueError(
+            "the result depends on the phase of complex eigenvectors or singular vectors, so it has no derivative"
+        )
 
 
 def _doubt(x):
@@ -236,7 +238,9 @@ class _Pencil:
         self.gaps = self.crossed - self.crossed.mT
 
     def adjoint(self):
-        return _Pencil(_adjoint(self.a), None if self.b is None else _adjoint(self.b), self.alpha.conj(), self.beta.conj())
+        a = _adjoint(self.a)
+        b = None if self.b is None else _adjoint(self.b)
+        return _Pencil(a, b, self.alpha.conj(), self.beta.conj())
 
     def images(self, vectors):
         """The `z` for which `a @ vectors` is `z * alpha` and `b @ vectors` is `z * beta`."""
@@ -247,7 +251,8 @@ class _Pencil:
         return (np.stack([self.a, self.b]) @ vectors * shares[..., None, :]).sum(0)
 
     def through_values(self, by_parts, left, right):
-        """It needs the inverse of the images. Where that is in doubt, left vectors give the simple eigenvalues' rows."""
+        """It needs the inverse of the images. Where that is in doubt, left vectors give the simple eigenvalues' rows.
+        """
         images, doubt = self.images(right), _doubt(right)
         is_basis, is_own = _is_basis(images), np.eye(right.shape[-1], dtype=bool)
         is_tie = abs(self.gaps) <= doubt * abs(self.crossed)
@@ -317,7 +322,8 @@ def svd(g, out):
         is_used = is_used | (is_zero & _stands_out(g[0][..., None], g[0])[..., 0])
     turns = (left - _adjoint(left)) * s[..., None, :] + s[..., None] * (right - _adjoint(right))
     sums = s[..., None, :] + s[..., None]
-    core = _over_gaps(turns / np.where(sums > 0, sums, 1), _gaps(s), is_used, g[0]) + (0 if g[0] is None else _on_diagonal(g[0]))
+    by_turns = _over_gaps(turns / np.where(sums > 0, sums, 1), _gaps(s), is_used, g[0])
+    core = by_turns + (0 if g[0] is None else _on_diagonal(g[0]))
     divisor = np.where(is_zero, (~is_used).astype(s.dtype), s)
     if u.dtype.kind == "c":
         core = core + _on_diagonal(1j * _diagonal(left).imag / divisor)

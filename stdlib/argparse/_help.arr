@@ -77,7 +77,8 @@ class HelpFormatter:
         for group, rows in zip(parser._groups, entries):
             lines = [self._paragraph(group.description, "  ") + "\n"] if group.description else []
             for margin, heading, text in rows:
-                heading, body = margin + heading, [" " * column + line for line in self._help_lines(text, _WIDTH - column)]
+                heading = margin + heading
+                body = [" " * column + line for line in self._help_lines(text, _WIDTH - column)]
                 fits = body and len(heading) + 2 <= column
                 lines += [heading + body[0][len(heading) :], *body[1:]] if fits else [heading, *body]
             sections.append("\n".join([f"{group.title}:"] * bool(group.title and lines) + lines))

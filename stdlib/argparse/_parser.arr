@@ -59,7 +59,9 @@ class _Argument:
 
     @property
     def title(self):
-        return "/".join(self.option_strings) or self.metavar or (self.placeholder() if self.dest is SUPPRESS else self.dest)
+        if name := "/".join(self.option_strings) or self.metavar:
+            return name
+        return self.placeholder() if self.dest is SUPPRESS else self.dest
 
     def placeholder(self):
         if self.metavar is None and self.choices is not None:
@@ -232,7 +234,8 @@ class ArgumentParser:
         if missing := [each.title for each in unseen if each.required]:
             self.error(f"the following arguments are required: {', '.join(missing)}")
         for each in unseen:
-            if each.option_strings and isinstance(each.default, str) and getattr(namespace, each.dest, None) is each.default:
+            has_text_default = each.option_strings and isinstance(each.default, str)
+            if has_text_default and getattr(namespace, each.dest, None) is each.default:
                 setattr(namespace, each.dest, self._converted(each, each.default))
         return namespace, unknown
 

@@ -310,7 +310,8 @@ class Axis(Artist):
         (start, end), forward = self.axes._box.span(self._index), self._scale.forward
         low, high = forward(np.array(self._view))
         # In halves, since the width of the view may overflow.
-        return start + (forward(np.asarray(values, dtype=float)) * 0.5 - low / 2) * ((end - start) / (high / 2 - low / 2))
+        stretch = (end - start) / (high / 2 - low / 2)
+        return start + (forward(np.asarray(values, dtype=float)) * 0.5 - low / 2) * stretch
 
     def _point(self, along, across):
         return (across, along) if self._index else (along, across)

@@ -55,7 +55,8 @@ class ContourSet(ScalarMappable):
         if not self.filled:
             return self.levels, None
         low, high = self.levels[:-1], self.levels[1:]
-        return self.levels, self._painted(low**0.5 * high**0.5 if isinstance(self.norm, LogNorm) else low / 2 + high / 2)
+        middles = low**0.5 * high**0.5 if isinstance(self.norm, LogNorm) else low / 2 + high / 2
+        return self.levels, self._painted(middles)
 
     def _traced(self, level):
         return self._transform().to_page(*_native.contour(*self._grid, level, self.filled).T)

@@ -48,7 +48,8 @@ class Patch(Artist):
 
     def _trace(self, painter, points, is_closed):
         style = self._style
-        painter.shape(points, *self._colors(), style["linewidth"], style["linestyle"], closed=is_closed or style["fill"])
+        closed = is_closed or style["fill"]
+        painter.shape(points, *self._colors(), style["linewidth"], style["linestyle"], closed=closed)
 
 
 class Polygon(Patch):

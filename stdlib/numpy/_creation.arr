@@ -88,7 +88,8 @@ def require(a, dtype=None, requirements=None):
 
 
 def _inexact_type(*values):
-    common = np.result_type(*(value if isinstance(value, (int, float, complex)) else np.asarray(value) for value in values))
+    operands = (value if isinstance(value, (int, float, complex)) else np.asarray(value) for value in values)
+    common = np.result_type(*operands)
     return common if common.kind in "fc" else np.dtype(float)
 
 

@@ -98,7 +98,10 @@ def _read_table(source, encoding, dtype, comments, converters, unpack, ndmin, **
         raise ValueError(f"ndmin must be 0, 1 or 2, not {ndmin!r}")
 
     def convert(column, width, cell):
-        converter = converters.get(column, converters.get(column - width)) if isinstance(converters, dict) else converters
+        if isinstance(converters, dict):
+            converter = converters.get(column, converters.get(column - width))
+        else:
+            converter = converters
         if converter is not None:
             return converter(cell)
         return _native.parse_table(cell or "missing", dtype, "\n", fill=options.get("fill")).item()

@@ -176,4 +176,5 @@ def polyfit(x, y, deg, rcond=None, full=False, w=None, cov=False):
     if cov != "unscaled" and len(x) <= terms:
         raise ValueError("scaling the covariance needs more points than coefficients")
     spread = np.linalg.inv(powers.T @ powers) / np.outer(lengths, lengths)
-    return p, (spread if y.ndim == 1 else spread[:, :, None]) * (1 if cov == "unscaled" else residuals / (len(x) - terms))
+    variance = 1 if cov == "unscaled" else residuals / (len(x) - terms)
+    return p, (spread if y.ndim == 1 else spread[:, :, None]) * variance

@@ -20,7 +20,8 @@ def _rows(a, axis):
     axes = _native.axes(axis, a.ndim)
     others = [each for each in range(a.ndim) if each not in axes]
     shape = [a.shape[each] for each in others] + [math.prod(a.shape[each] for each in axes)]
-    return a.transpose(others + list(axes)).reshape(shape), tuple(1 if each in axes else n for each, n in enumerate(a.shape))
+    kept = tuple(1 if each in axes else n for each, n in enumerate(a.shape))
+    return a.transpose(others + list(axes)).reshape(shape), kept
 
 
 def _deliver(result, shape, out):
@@ -84,7 +85,8 @@ def nanmedian(a, axis=None, out=None, overwrite_input=False, keepdims=False):
     if a.size == 0:
         return np.nanmean(a, axis, out=out, keepdims=keepdims)
     rows, kept = _rows(a, axis)
-    return _deliver(_without_nan(rows, _middle, ()) if np.isnan(a).any() else _middle(rows), kept if keepdims else None, out)
+    medians = _without_nan(rows, _middle, ()) if np.isnan(a).any() else _middle(rows)
+    return _deliver(medians, kept if keepdims else None, out)
 
 
 def _position(count, q, method):

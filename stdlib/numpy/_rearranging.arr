@@ -186,7 +186,10 @@ def trim_zeros(filt, trim="fb", axis=None):
     key = [slice(None)] * a.ndim
     for each in range(a.ndim) if axis is None else _native.axes(axis, a.ndim):
         (used,) = np.moveaxis(a, each, 0).any(axis=tuple(range(1, a.ndim))).nonzero()
-        key[each] = slice(used[0] if "f" in trim else None, used[-1] + 1 if "b" in trim else None) if used.size else slice(0)
+        if used.size:
+            key[each] = slice(used[0] if "f" in trim else None, used[-1] + 1 if "b" in trim else None)
+        else:
+            key[each] = slice(0)
     return filt[key[0]] if a.ndim == 1 else a[tuple(key)]
 
 

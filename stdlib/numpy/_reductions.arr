@@ -152,7 +152,8 @@ def nanvar(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=
     result = np.var(a, axis, dtype, out, ddof, keepdims, where=counted, mean=mean, correction=correction)
     if a.dtype.kind not in "fc":
         return result
-    enough = np.broadcast_to(counted, a.shape).sum(axis, keepdims=keepdims) > (ddof if correction is None else correction)
+    counts = np.broadcast_to(counted, a.shape).sum(axis, keepdims=keepdims)
+    enough = counts > (ddof if correction is None else correction)
     return np.positive(np.where(enough, result, np.nan), out)
 
 

@@ -73,7 +73,9 @@ def _run_starts(ordered, equal_nan):
     return starts
 
 
-def unique(ar, return_index=False, return_inverse=False, return_counts=False, axis=None, *, equal_nan=True, sorted=True):
+def unique(
+    ar, return_index=False, return_inverse=False, return_counts=False, axis=None, *, equal_nan=True, sorted=True
+):
     """The distinct elements in order, or the distinct entries along an axis. The flags add where each
     first occurs, the indices that rebuild the input, and how often each occurs.
 

@@ -165,7 +165,8 @@ def split(ary, indices_or_sections, axis=0):
     [array([0]), array([1, 2, 3])]
     """
     if not np.ndim(indices_or_sections) and np.shape(ary)[axis] % indices_or_sections:
-        raise ValueError(f"an axis of size {np.shape(ary)[axis]} cannot be split into {indices_or_sections} equal pieces")
+        size = np.shape(ary)[axis]
+        raise ValueError(f"an axis of size {size} cannot be split into {indices_or_sections} equal pieces")
     return array_split(ary, indices_or_sections, axis)
 
 

@@ -136,7 +136,10 @@ class _Flat:
     def __setitem__(self, key, value):
         elements = self.base.reshape(-1)
         if np.size(value) != 1:
-            value = np.resize(np.asarray(value, self.base.dtype), np.shape(elements[key])) if np.size(value) else elements[key]
+            if np.size(value):
+                value = np.resize(np.asarray(value, self.base.dtype), np.shape(elements[key]))
+            else:
+                value = elements[key]
         elements[key] = np.reshape(value, ()) if np.size(value) == 1 else value
         if not np.may_share_memory(elements, self.base):
             self.base[...] = elements.reshape(self.base.shape)

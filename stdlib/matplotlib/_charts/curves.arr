@@ -190,7 +190,8 @@ def errorbar(self, x, y, yerr=None, xerr=None, fmt="", ecolor=None, elinewidth=N
             errors, centre = floats(errors), points[index]
             if errors.shape not in ((), (1,), (2, 1), centre.shape, (2, *centre.shape)) or (errors < 0).any():
                 raise ValueError(
-                    f"{'xy'[index]}err must have the shape (), {centre.shape} or (2, {len(centre)}), and no negative value"
+                    f"{'xy'[index]}err must have the shape (), {centre.shape} or (2, {len(centre)}), "
+                    "and no negative value"
                 )
             ends, at = (centre + np.array([[-1], [1]]) * errors)[:, ::errorevery], points[1 - index][::errorevery]
             bars.append(

@@ -19,7 +19,8 @@ def arranged(self, name, nest, *args, dtype=None, **options):
     if name not in _ARRANGING:
         return NotImplemented
     found = []
-    places = getattr(np, name)(np.array(_numbered(nest, found), int), *[arg for arg in args if arg is not object], **options)
+    numbers = np.array(_numbered(nest, found), int)
+    places = getattr(np, name)(numbers, *[arg for arg in args if arg is not object], **options)
     return AxesGrid(found, places) if isinstance(places, np.ndarray) else places
 
 

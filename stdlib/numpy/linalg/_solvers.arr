@@ -58,7 +58,8 @@ def lstsq(a, b, rcond=None):
         along = (sides.conj().T @ u).conj().T / np.where(is_kept, s, 1)[:, None]
         x = vh.conj().T @ np.where(is_kept[:, None], along, 0)
     residuals = (abs(sides - a @ x) ** 2).sum(axis=0) * unit**2 if rank == n and m > n else np.zeros(0)
-    return (x if b.ndim == 2 else x[:, 0]).astype(dtype), residuals.astype(real), np.int32(rank), (s * unit).astype(real)
+    solution = x if b.ndim == 2 else x[:, 0]
+    return solution.astype(dtype), residuals.astype(real), np.int32(rank), (s * unit).astype(real)
 
 
 def tensorinv(a, ind=2):
