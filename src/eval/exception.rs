@@ -68,8 +68,9 @@ pub(super) fn to_exception(vm: &Vm, value: &Value) -> Result<Rc<Instance>> {
 fn thrown(vm: &Vm, exception: &Value, cause: Option<Value>) -> Result<Error> {
     let exception = to_exception(vm, exception)?;
     let cause = match cause {
-        None | Some(Value::None) => None,
-        Some(cause) => Some(to_exception(vm, &cause)?),
+        // `from None` clears an earlier cause, and no `from` leaves it.
+        None | Some(Value::None) => cause,
+        Some(cause) => Some(Value::Instance(to_exception(vm, &cause)?)),
     };
     let context = match vm.handling.borrow_mut().last_mut() {
         Some(handled) => Some(handled.exception(vm)?),
@@ -78,7 +79,7 @@ fn thrown(vm: &Vm, exception: &Value, cause: Option<Value>) -> Result<Error> {
     if let Some(state) = &exception.exception {
         let mut state = state.borrow_mut();
         if let Some(cause) = cause {
-            state.cause = Value::Instance(cause);
+            state.cause = cause;
         }
         if let Some(context) = context
             && !Rc::ptr_eq(&context, &exception)

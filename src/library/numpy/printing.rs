@@ -161,8 +161,8 @@ impl FloatRequest<'_> {
         let (whole, mut fraction, exponent) = element::split_float(value, dtype, scientific, Digits { least, most });
         // Digits that were cut off, and not rounded up, leave the zeros before them standing.
         let all = element::split_float(value, dtype, scientific, Digits { least: 0, most: usize::MAX }).1;
-        if let Some((kept, dropped)) = all.split_at_checked(most) {
-            let is_rounded_down = kept.trim_end_matches('0') == fraction && dropped < "5";
+        if let Some(kept) = all.get(..most) {
+            let is_rounded_down = kept.trim_end_matches('0') == fraction;
             if is_rounded_down {
                 fraction = kept.to_owned();
             }

@@ -88,8 +88,14 @@ builtins!(
                 _ if let Value::Tuple(several) = members(side) => several.to_vec(),
                 _ => vec![side.clone()],
             };
-            let fresh: Vec<_> = more.into_iter().filter(|member| !all.iter().any(|known| known.is(member))).collect();
-            all.extend(fresh);
+            'members: for member in more {
+                for known in &all {
+                    if vm.equal(known, &member)? {
+                        continue 'members;
+                    }
+                }
+                all.push(member);
+            }
         }
         match &all[..] {
             [only] => Ok(only.clone()),

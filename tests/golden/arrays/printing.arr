@@ -16,3 +16,5 @@ with np.printoptions(threshold=4, edgeitems=1, linewidth=14):
     print(np.arange(10), repr(np.arange(4) * 1000), np.array2string(np.arange(4) * 1000, separator="; ", prefix="x = "))
 print(np.format_float_positional(3.4e-5, precision=3), np.format_float_positional(0.1999, precision=3), np.format_float_scientific(1999.0, precision=2))
 print(np.float32([386287.125, 1588698.25, 0.3]), np.float32(230257.125), 2.0**50 + 0.25, 2.0**49 + 0.125, 5e-324, 2.0**-44, np.float16(2.0**-10))
+for tie in [30.5, 1.005, 0.105, 2.05, 0.995]:
+    print([(np.format_float_scientific(tie, precision=n), np.format_float_positional(tie, precision=n)) for n in (1, 2)])

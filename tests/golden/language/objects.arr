@@ -48,3 +48,8 @@ error = ValueError(1)
 error.args = "ab"
 error.__cause__ = KeyError()
 show(lambda: str(error), lambda: error.__cause__, lambda: setattr(error, "__cause__", 1), lambda: SystemExit(1, 2).code, lambda: OSError("x").errno)
+print(list[int] | list[int], list[int] | None | list[str] | list[int])
+try:
+    raise error from None
+except ValueError:
+    print(error.__cause__)
