@@ -289,7 +289,11 @@ fn run_directly(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Option<O
 fn run_on_scalars(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Operand> {
     let mut elements = chosen.signature.inputs.map(Scalar::zero);
     for (operand, element) in operands.iter().zip(&mut elements) {
-        *element = operand.scalar(vm, element.dtype())?.unwrap_or(*element);
+        let dtype = element.dtype();
+        *element = match operand {
+            Operand::Scalar(scalar) => scalar.cast(dtype),
+            _ => operand.scalar(vm, dtype)?.unwrap_or(*element),
+        };
     }
     Ok(Operand::Scalar((chosen.on_elements)(&elements)))
 }

@@ -4,6 +4,9 @@ use std::fmt;
 
 /// Ordered as NumPy tries them when it looks for a common type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// A whole word, so that a `Scalar` or a `Layout` has no padding. Padding is copied in overlapping pieces, and a load
+// that spans two recent stores stalls.
+#[repr(u64)]
 pub enum DType {
     Bool,
     I8,

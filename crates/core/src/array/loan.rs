@@ -37,6 +37,7 @@ impl Lent {
     }
 
     /// Fails unless a layout that fits the buffer is aligned, and names only bytes that were lent.
+    #[cold]
     pub fn check_view(&self, layout: &Layout, budget: &Budget) -> Result<()> {
         ensure!(self.start.addr().is_multiple_of(alignment(layout.dtype)), Value, "a misaligned view is not supported");
         if let Some(lent) = &self.sparse
