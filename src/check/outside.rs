@@ -60,7 +60,10 @@ fn lose_elements(_vm: &Vm, array: &Array) -> Result<()> {
 
 fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
     match (namespace == UNKNOWN.path, name) {
-        (false, _) => library::member(vm, namespace, name),
+        (false, _) => match library::member(vm, namespace, name)? {
+            Some(Value::Builtin(method)) if method.effects().has(Effect::Outside) => Unknown::Inert.value(vm).map(Some),
+            member => Ok(member),
+        },
         (true, "__enter__") => Ok(Some(Value::Builtin(&ENTER))),
         (true, "__exit__") => Ok(Some(Value::Builtin(&EXIT))),
         (true, _) => Err(refusal()),

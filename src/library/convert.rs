@@ -49,6 +49,11 @@ fn name_argument(error: Error, signature: &str, name: &str) -> Error {
         return error;
     }
     let name = name.trim_start_matches("r#").trim_matches('_');
+    let path = signature.split('(').next().unwrap_or_default();
+    // A script cannot name the library's own helpers, so their signatures would tell it nothing.
+    if super::registry::is_private(path) {
+        return error.with_help(Some(format!("this is the argument '{name}'")));
+    }
     error.with_help(Some(format!("this is the argument '{name}' of {}", signature.replace(".__new__", ""))))
 }
 

@@ -1,5 +1,5 @@
 //! Finds and loads modules. A script gets the host's, then the library's public ones, then the user's files on
-//! `sys.path`. The library gets only its own, so nothing that a host or a user supplies can change what it does.
+//! `sys.path`. The library gets only its own, so no module of a host's or a user's can take the place of one.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;

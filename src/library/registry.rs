@@ -140,7 +140,7 @@ pub fn member_names(namespace: &str) -> Vec<String> {
     names.into_iter().map(str::to_owned).collect()
 }
 
-fn is_private(path: &str) -> bool {
+pub(super) fn is_private(path: &str) -> bool {
     path.split('.').any(stdlib::is_private)
 }
 

@@ -5,7 +5,7 @@
 
 #[derive(Clone, Copy, Debug)]
 pub enum Effect {
-    /// It reads or changes something outside the engine, such as a file or the clock, so a check never runs it.
+    /// It reads or changes something outside the engine, such as a file or the clock, so a check does not run it.
     Outside,
     /// It makes, seeds or draws from a random generator.
     Random,

@@ -120,6 +120,14 @@ fn shapes_are_listed_as_text_and_as_json() {
 }
 
 #[test]
+fn it_knows_nothing_of_the_working_folder() {
+    let script = "import os\na = zeros(len(os.getcwd()))\nb = zeros(int(os.path.islink('a.arr')))";
+    let folder = folder_with(&[("a.arr", script)]);
+    let listing = arr(folder.path(), &["check", "--shapes", "a.arr"]).stdout;
+    assert_eq!(text(&listing), "a.arr:2:1: a: unknown\na.arr:3:1: b: unknown\n");
+}
+
+#[test]
 fn it_changes_nothing_and_reads_no_data() {
     let script = "import os, sys, pathlib, time, warnings, matplotlib.pyplot as plt
 print('out'); sys.stdout.write('out'); list(map(print, 'ab')); warnings.warn('careful'); help(sum)

@@ -19,6 +19,12 @@ class Zero:
         return 0
 
 
+class Whole:
+    def __index__(self):
+        a[...] = 100
+        return -1
+
+
 def stored(key, value):
     target = np.zeros(5000)
     target[key] = a * 2 + value
@@ -48,6 +54,8 @@ for compute in (
     lambda: np.add.outer(a * 2, Items()),
     lambda: np.add.reduce(a * 2, axis=Zero()),
     lambda: [Items()] + a * 2,
+    lambda: (a * 2).transpose(Zero()),
+    lambda: (a * 2).reshape(Whole()),
     lambda: a * 2 + [Items()],
     lambda: a * 2 < np.array(Items()) * 3,
     lambda: a * 2 == [Items()],

@@ -24,6 +24,7 @@ builtins!(
 
     /// The absolute path of the working folder.
     #[signature("os.getcwd()")]
+    #[effects(Outside)]
     fn getcwd(vm: &Vm) -> Result<Value> {
         path_text(vm, vm.files.working_folder()?)
     }
@@ -107,6 +108,7 @@ builtins!(
 
     /// For `os.path`: what a symbolic link points to, or `None` for anything else.
     #[signature("_os.link(path, /)")]
+    #[effects(Outside)]
     fn link(vm: &Vm, path: FilePath) -> Result<Option<Value>> {
         vm.files.link(path.as_path())?.map(|target| path_text(vm, target)).transpose()
     }

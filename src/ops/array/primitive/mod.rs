@@ -13,7 +13,7 @@ use crate::runtime::{Result, Vm};
 
 /// One row of the table of primitives. The type is its identity, and its fields are its settings.
 ///
-/// No method asks what its inputs hold. [`bind`] knows, and calls the one that applies.
+/// No method asks whether its inputs are traced or unknown. [`bind`] knows, and calls the one that applies.
 pub(super) trait Primitive {
     /// The arrays whose elements it reads, after any [`Target`] that it writes to. A primitive that takes an
     /// [`Operand`](super::Operand) can fuse pending work.

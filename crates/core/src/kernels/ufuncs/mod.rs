@@ -39,7 +39,7 @@ pub type Elements = [Scalar; MAX_OPERANDS];
 pub struct Loop {
     pub signature: Signature,
     pub kernel: Kernel,
-    /// The same function on single elements. It gives the kernel's bits.
+    /// The same function on single elements. It gives the kernel's bits, but for the sign and payload of a NaN.
     pub on_elements: fn(&Elements) -> Scalar,
     /// Roughly its time for an element, where an addition takes 1.
     pub cost: usize,
