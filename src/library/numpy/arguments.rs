@@ -3,7 +3,7 @@
 use crate::array::rules::{resolve_axes, resolve_axis};
 use crate::array::{Array, Casting, DType, Dims, Order, Scalar, Strides, per_axis};
 use crate::library::prelude::*;
-use crate::ops::array::{Operand, Reduction, to_array, to_dtype};
+use crate::ops::array::{Operand, store_result, to_array, to_dtype};
 
 /// One integer or a sequence of them, as a shape or axes are given. They may be negative.
 #[derive(Clone, Default)]
@@ -56,7 +56,7 @@ pub struct Target(pub Array);
 /// Copies a finished result to `out`, if there is one. Its shape must be the result's.
 #[inline]
 pub fn store(vm: &Vm, result: Operand, out: Option<Target>) -> Result<Operand> {
-    Reduction { out: out.map(|out| out.0), ..Reduction::default() }.store(vm, result)
+    store_result(vm, result, out.as_ref().map(|out| &out.0))
 }
 
 /// A sequence of array-likes.

@@ -2,9 +2,9 @@
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
 use super::scan::scan_step_by_step;
-use super::{Operand, apply, cast, concatenate, copy, copy_into, to_element};
+use super::{Operand, apply, cast, concatenate, copy, copy_into, store_result, to_element};
 use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes, resolve_axis};
-use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide, per_axis, show_shape};
+use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide, per_axis};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::{self, Reducer, SMALL};
 use crate::kernels::mask;
@@ -46,16 +46,7 @@ impl Reduction {
 
     /// Copies a finished result to `out`, if there is one.
     pub fn store(&self, vm: &Vm, result: Operand) -> Result<Operand> {
-        let Some(out) = &self.out else { return Ok(result) };
-        let shape = result.shape();
-        ensure!(
-            out.shape() == shape,
-            Value,
-            "out has shape {}, but the result has shape {}",
-            show_shape(out.shape()),
-            show_shape(shape)
-        );
-        copy_into(vm, out, result).map(|()| out.into())
+        store_result(vm, result, self.out.as_ref())
     }
 
     /// The dtype to compute in, if `dtype=` or `out=` asks for one.

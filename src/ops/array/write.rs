@@ -141,6 +141,21 @@ pub fn copy_into(vm: &Vm, target: &Array, source: Operand) -> Result<()> {
     bind(vm, &Store, (Target(target), &source))
 }
 
+/// Copies a finished result to `out`, if there is one, and gives whichever holds it. The shapes must be equal.
+#[inline]
+pub fn store_result(vm: &Vm, result: Operand, out: Option<&Array>) -> Result<Operand> {
+    let Some(out) = out else { return Ok(result) };
+    ensure!(
+        out.shape() == result.shape(),
+        Value,
+        "out has shape {}, but the result has shape {}",
+        show_shape(out.shape()),
+        show_shape(result.shape())
+    );
+    copy_into(vm, out, result)?;
+    Ok(out.into())
+}
+
 struct Store;
 
 impl Primitive for Store {

@@ -2,7 +2,7 @@
 
 use super::tape::{Region, TracedRegion, Version};
 use crate::array::rules::{Index, Selection, select};
-use crate::array::{Array, DType, Dims, Layout, Order, Scalar, Strides};
+use crate::array::{Array, DType, Layout, Order, Scalar, Strides};
 use crate::kernels::gather::last_writes;
 use crate::ops::array::{self as np, Operand, Reduction, ufuncs};
 use crate::runtime::{Result, Vm};
@@ -174,9 +174,9 @@ fn add_into(vm: &Vm, dense: &Array, layout: &Layout, value: Operand) -> Result<(
     {
         return Ok(());
     }
-    let shape: Dims = layout.axes().map(|(size, stride)| if stride == 0 { 1 } else { size }).collect();
-    let value = fitted(vm, value, &shape, layout.dtype)?;
-    let view = dense.view(Layout { shape, ..layout.clone() })?;
+    let distinct = layout.without_repeats();
+    let value = fitted(vm, value, &distinct.shape, layout.dtype)?;
+    let view = dense.view(distinct)?;
     if view.layout().may_overlap_itself() {
         let everything = Index::Flag(Array::zeros(&vm.context, DType::I64, &[])?);
         return np::scatter_add(vm, &view, &select(view.layout(), &[everything])?, &value.into_array(vm)?);

@@ -117,7 +117,7 @@ impl Drop for Loan {
         let buffer = self.array.buffer();
         let size = self.layout.dtype.size();
         let Some(mut lent) = buffer.expire() else { return };
-        let distinct = without_repeats(&self.layout);
+        let distinct = self.layout.without_repeats();
         let elements = || (0..distinct.size()).map(|flat| distinct.position(flat) * size).map(|at| at..at + size);
         if self.layout.dtype == DType::Bool && lent.is_writable {
             // A script can store any byte through a view, and a Rust `bool` must be 0 or 1.
@@ -228,10 +228,4 @@ impl<T: Pod> IndexMut<usize> for Writable<'_, T> {
         // SAFETY: as for a run.
         unsafe { &mut *self.first.add(position) }
     }
-}
-
-/// The layout with each broadcast axis cut to one entry.
-fn without_repeats(layout: &Layout) -> Layout {
-    let shape = layout.axes().map(|(size, stride)| if stride == 0 { 1 } else { size }).collect();
-    Layout { shape, ..layout.clone() }
 }

@@ -102,6 +102,12 @@ impl Layout {
         Ok(Self { shape: per_axis(shape), strides, ..*self })
     }
 
+    /// Cuts each broadcast axis to one entry.
+    pub fn without_repeats(&self) -> Self {
+        let shape = self.axes().map(|(size, stride)| if stride == 0 { 1 } else { size }).collect();
+        Self { shape, ..self.clone() }
+    }
+
     /// The same elements, in C order, in another shape of the same size, if strides can express that.
     pub fn reshaped(&self, shape: &[usize]) -> Option<Self> {
         let mut result = Self { offset: self.offset, ..Self::contiguous(self.dtype, shape).ok()? };
