@@ -323,7 +323,7 @@ impl Compiler<'_> {
 
 #[inline(never)]
 fn slow_binary(vm: &Vm, op: BinaryOp, a: Value, b: Value, laziness: Laziness, site: &Site) -> Eval<Value> {
-    let result = ops::array::doubles::binary(vm, op, &a, &b, laziness == Laziness::Settled)
+    let result = ops::array::quick_binary(vm, op, &a, &b, laziness == Laziness::Settled)
         .unwrap_or_else(|| ops::lazy_binary(vm, op, &a, &b));
     a.release();
     b.release();

@@ -54,7 +54,7 @@ fn python_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
 pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, mut b: Value) -> Result<Value> {
     if let Value::Array(target) = a
         && !target.is_scalar()
-        && (array::doubles::in_place(op, target, &b).is_some() || array::in_place(vm, op, target, &mut b)?)
+        && (array::quick_in_place(op, target, &b).is_some() || array::in_place(vm, op, target, &mut b)?)
     {
         return Ok(a.clone());
     }

@@ -1,6 +1,7 @@
 //! The primitives on arrays. Each is a row of [`primitive::Primitive`], with a short function that binds it.
 //! The library reaches elements only through these, or through the fallible reads of an `Array`.
 
+mod basic;
 mod boxed;
 mod convert;
 pub mod doubles;
@@ -22,8 +23,10 @@ mod statistics;
 mod ufunc;
 mod write;
 
+pub use basic::*;
 pub use boxed::*;
 pub use convert::*;
+pub use doubles::{binary as quick_binary, in_place as quick_in_place};
 pub use fft::*;
 pub use gather::*;
 pub use index::*;
