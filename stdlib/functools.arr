@@ -28,7 +28,9 @@ class partial:
         self.func, self.args, self.keywords = func, args, keywords
 
     def __call__(self, /, *args, **keywords):
-        return self.func(*self.args, *args, **(self.keywords | keywords))
+        if keywords or self.keywords:
+            return self.func(*self.args, *args, **(self.keywords | keywords))
+        return self.func(*self.args, *args)
 
     def __repr__(self):
         named = [f"{name}={value!r}" for name, value in self.keywords.items()]
@@ -69,6 +71,8 @@ def _cached(function, maxsize, typed):
             result = function(*args, **keywords)
         else:
             hits += 1
+            if maxsize is None:
+                return result
         results[key] = result
         if maxsize is not None and len(results) > maxsize:
             del results[next(iter(results))]

@@ -54,12 +54,6 @@ class Random:
         """An integer of `k` random bits."""
         return _random.bits(self._state, k)
 
-    def _below(self, bound):
-        state, width = self._state, bound.bit_length()
-        while (drawn := _random.bits(state, width)) >= bound:
-            pass
-        return drawn
-
     def uniform(self, a, b):
         """A float between `a` and `b`."""
         return a + (b - a) * self.random()
@@ -69,22 +63,26 @@ class Random:
         if stop is None:
             if step != 1:
                 raise TypeError("randrange() needs a stop if it has a step")
+            if type(start) is int and start > 0:
+                return _random.below(self._state, start)
             start, stop = 0, start
         start, stop, step = _whole(start), _whole(stop), _whole(step)
         count = -((start - stop) // step) if step else 0
         if count <= 0:
             raise ValueError(f"randrange({start}, {stop}, {step}) has nothing to choose from")
-        return start + step * self._below(count)
+        return start + step * _random.below(self._state, count)
 
     def randint(self, a, b):
         """An integer from `a` to `b`, both included."""
+        if type(a) is type(b) is int and a <= b:
+            return a + _random.below(self._state, b + 1 - a)
         return self.randrange(a, b + 1)
 
     def choice(self, seq):
         """One item of a sequence."""
         if len(seq) == 0:
             raise IndexError("cannot choose from an empty sequence")
-        return seq[self._below(len(seq))]
+        return seq[_random.below(self._state, len(seq))]
 
     def choices(self, population, weights=None, *, cum_weights=None, k=1):
         """A list of `k` items drawn with replacement, with equal or the given weights."""
@@ -105,7 +103,7 @@ class Random:
     def shuffle(self, x):
         """Puts a list in random order, in place."""
         for last in range(len(x) - 1, 0, -1):
-            other = self._below(last + 1)
+            other = _random.below(self._state, last + 1)
             x[last], x[other] = x[other], x[last]
 
     def sample(self, population, k, *, counts=None):
@@ -127,14 +125,14 @@ class Random:
         if size <= 21 + (4 ** ceil(log(3 * k, 4)) if k > 5 else 0):
             pool, drawn = list(population), []
             for _ in range(k):
-                position = self._below(len(pool))
+                position = _random.below(self._state, len(pool))
                 drawn.append(pool[position])
                 pool[position] = pool[-1]
                 pool.pop()
             return drawn
         positions, k = {}, index(k)
         while len(positions) < k:
-            positions[self._below(size)] = None
+            positions[_random.below(self._state, size)] = None
         return [population[position] for position in positions]
 
     def gauss(self, mu=0.0, sigma=1.0):

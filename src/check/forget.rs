@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use foldhash::{HashMap, HashSet};
 
 use super::Checker;
-use super::unknown::{UNKNOWN, Unknown, all_within, is_known_iterator, is_unknown, items};
+use super::unknown::{UNKNOWN, Unknown, all_within, holders, is_known_iterator, is_unknown, items};
 use crate::runtime::{Dict, Instance, Result, Value, Vm};
 
 /// What is unknown but has no place for a mark: iterators that may have advanced, arrays that may have
@@ -38,13 +38,9 @@ pub fn forget(vm: &Vm, values: &[Value]) -> Result<()> {
     // Keeps each address in `seen` from being used again.
     let mut done = Vec::new();
     while let Some(value) = waiting.pop() {
-        // A join forgets an instance's attributes alone.
-        if let Value::Instance(instance) = &value
-            && is_unknown(&value)
-        {
-            waiting.push(instance.class.clone().into());
-        }
-        if is_unknown(&value) || !value.address().is_some_and(|address| seen.insert(address)) {
+        // A join may have forgotten just one of an instance's containers.
+        let is_done = is_unknown(&value) && !matches!(value, Value::Instance(_));
+        if is_done || !value.address().is_some_and(|address| seen.insert(address)) {
             continue;
         }
         checker.effort.spend(1)?;
@@ -58,7 +54,11 @@ pub fn forget(vm: &Vm, values: &[Value]) -> Result<()> {
             Value::Dict(dict) => mark(vm, dict)?,
             Value::Set(set) if !set.is_frozen() => set.clear().and_then(|()| set.add(vm, vm.str(UNKNOWN.path)?))?,
             Value::Instance(instance) if can_change(instance) => {
-                waiting.push(Value::Dict(instance.attributes.clone()));
+                waiting.extend(holders(vm, instance)?);
+                if let Some(deque) = instance.deque() {
+                    let mark = Unknown::Items.value(vm)?;
+                    deque.clear().and_then(|()| deque.edit(1, |items| items.push_back(mark)))?;
+                }
                 waiting.push(instance.class.clone().into());
             }
             Value::Class(class) => {

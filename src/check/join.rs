@@ -3,7 +3,7 @@
 use super::Checker;
 use super::forget::forget;
 use super::snapshot::{Saved, Snapshot, contents, refill};
-use super::unknown::{Unknown, blurred, form, is_unknown};
+use super::unknown::{Unknown, blurred, form, holders, is_unknown};
 use crate::runtime::{Dict, Frame, Result, Value, Vm};
 
 /// Makes the present state also stand for `other`. Tells whether the result knows less than `other` did.
@@ -19,6 +19,7 @@ pub fn join_into(frame: &mut Frame, other: &Snapshot) -> Result<bool> {
         // What nothing leads to any more cannot change a later turn of a loop.
         join.has_widened = before || (join.has_widened && present.references(&saved.holder) > 0);
     }
+    other.refresh_classes(frame.vm);
     forget(frame.vm, &join.dropped)?;
     Ok(join.has_widened || other.arrays.iter().any(|array| !array.is_known()))
 }
@@ -62,7 +63,8 @@ impl Join<'_> {
             && olds.len() == news.len()
             && Value::from(old.class()).is(&new.class().into())
         {
-            let items = olds.iter().zip(news.iter()).map(|(old, new)| self.values(old, new)).collect::<Result<_>>()?;
+            let items =
+                olds.iter().zip(news.iter()).map(|(old, new)| self.values(old, new)).collect::<Result<Vec<_>>>()?;
             return match &news.class {
                 Some(class) => vm.tuple_of_class(class.clone(), items),
                 None => vm.named_tuple(news.native_type, items),
@@ -90,15 +92,17 @@ impl Join<'_> {
         if !is_old_only_here || !is_new_only_here {
             return Ok(false);
         }
-        let (old, holder) = match (old, new) {
-            (Value::List(_), Value::List(_)) | (Value::Dict(_), Value::Dict(_)) => (old.clone(), new.clone()),
+        let (olds, news) = match (old, new) {
+            (Value::List(_), Value::List(_)) | (Value::Dict(_), Value::Dict(_)) => {
+                (vec![old.clone()], vec![new.clone()])
+            }
             (Value::Instance(a), Value::Instance(b)) if Value::from(old.class()).is(&new.class().into()) => {
-                (Value::Dict(a.attributes.clone()), Value::Dict(b.attributes.clone()))
+                (holders(self.vm, a)?, holders(self.vm, b)?)
             }
             _ => return Ok(false),
         };
-        let Some(saved) = before.find(&old) else { return Ok(false) };
-        self.holder(saved, &holder).map(|()| true)
+        let Some(saved) = olds.iter().map(|old| before.find(old)).collect::<Option<Vec<_>>>() else { return Ok(false) };
+        saved.into_iter().zip(&news).try_for_each(|(saved, holder)| self.holder(saved, holder)).map(|()| true)
     }
 
     fn holder(&mut self, saved: &Saved, holder: &Value) -> Result<()> {

@@ -6,14 +6,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::Checker;
 use super::forget::{can_change, forget};
-use super::unknown::{is_known_iterator, is_unknown, items};
+use super::unknown::{holders, is_known_iterator, is_unknown, items};
 use crate::array::{Array, Watch};
-use crate::runtime::{Dict, Frame, Result, Value, Vm};
+use crate::runtime::{Class, Dict, Frame, Result, Value, Vm};
 
 /// A container with more items is forgotten, since copying it at each branch would take too long.
 const MOST_ITEMS: usize = 4096;
 
-/// A list, a dict, a set or a variable, as it was.
+/// A list, a dict, a set, a deque or a variable, as it was.
 pub struct Saved {
     pub holder: Value,
     pub items: Vec<Value>,
@@ -36,6 +36,7 @@ pub struct Snapshot {
     index: HashMap<usize, Visited>,
     /// The addresses of the dicts that hold the attributes of classes and functions.
     namespaces: HashSet<usize>,
+    classes: Vec<Rc<Class>>,
     /// Those whose elements were known.
     pub arrays: Vec<Array>,
     iterators: Vec<Value>,
@@ -60,6 +61,9 @@ pub fn refill(vm: &Vm, holder: &Value, items: &[Value]) -> Result<()> {
         Value::Dict(dict) => {
             dict.clear()?;
             items.chunks(2).try_for_each(|entry| dict.insert(vm, entry[0].clone(), entry[1].clone()))?;
+        }
+        Value::Instance(instance) if let Some(deque) = instance.deque() => {
+            deque.clear().and_then(|()| deque.edit(items.len(), |own| own.extend(items.iter().cloned())))?;
         }
         Value::Set(set) => set.clear().and_then(|()| items.iter().try_for_each(|item| set.add(vm, item.clone())))?,
         _ => {}
@@ -101,23 +105,29 @@ impl Snapshot {
                 visited.references += weight;
                 continue;
             }
-            let mut place = None;
-            match &value {
-                Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Cell(_) => {
-                    let mut items = contents(&value);
-                    if items.len() > MOST_ITEMS {
-                        forget(vm, std::slice::from_ref(&value))?;
-                        items = contents(&value);
-                    }
-                    waiting.extend_from_slice(&items);
-                    place = Some(self.saved.len());
-                    self.saved.push(Saved { is_forgotten: is_unknown(&value), holder: value, items });
+            let is_deque = matches!(&value, Value::Instance(instance) if instance.deque().is_some());
+            let is_holder =
+                is_deque || matches!(value, Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Cell(_));
+            let place = is_holder.then_some(self.saved.len());
+            if is_holder {
+                let mut items = contents(&value);
+                if items.len() > MOST_ITEMS {
+                    forget(vm, std::slice::from_ref(&value))?;
+                    items = contents(&value);
                 }
+                waiting.extend_from_slice(&items);
+                self.saved.push(Saved { is_forgotten: is_unknown(&value), holder: value.clone(), items });
+            }
+            match &value {
                 Value::Tuple(tuple) => waiting.extend_from_slice(tuple),
                 Value::Instance(instance) if can_change(instance) => {
-                    waiting.extend([Value::Dict(instance.attributes.clone()), instance.class.clone().into()]);
+                    waiting.extend(holders(vm, instance)?.into_iter().filter(|holder| !holder.is(&value)));
+                    waiting.push(instance.class.clone().into());
                 }
-                Value::Class(class) => waiting.extend([self.namespace(&class.attributes), class.base.clone().into()]),
+                Value::Class(class) => {
+                    self.classes.push(Rc::clone(class));
+                    waiting.extend([self.namespace(&class.attributes), class.base.clone().into()]);
+                }
                 Value::Method(method) => waiting.extend([method.function.clone(), method.receiver.clone()]),
                 Value::Function(function) => {
                     self.leads_to_users_code |= checker.is_users(function);
@@ -165,7 +175,14 @@ impl Snapshot {
         for (slot, saved) in slots.zip(&self.slots) {
             *slot = saved.clone();
         }
-        self.saved.iter().try_for_each(|saved| refill(frame.vm, &saved.holder, &saved.items))
+        self.saved.iter().try_for_each(|saved| refill(frame.vm, &saved.holder, &saved.items))?;
+        self.refresh_classes(frame.vm);
+        Ok(())
+    }
+
+    /// Must follow any change to what it has saved, among which are the attributes of classes.
+    pub fn refresh_classes(&self, vm: &Vm) {
+        self.classes.iter().for_each(|class| class.refresh(vm));
     }
 
     pub fn references(&self, value: &Value) -> usize {

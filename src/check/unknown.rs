@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Checker;
 use crate::array::{Array, DType, Layout, Order, Role};
 use crate::budget::fault;
-use crate::runtime::{Dict, Error, Native, Result, Type, Value, Vm};
+use crate::runtime::{Dict, Error, Instance, Native, Result, Type, Value, Vm};
 
 /// No script can give a type this name.
 pub static UNKNOWN: Type = Type::new("<unknown>");
@@ -85,7 +85,9 @@ pub fn is_unknown(value: &Value) -> bool {
         Value::Object(_) => Unknown::of(value).is_some(),
         Value::List(list) => is_marked(list.get(0)),
         Value::Dict(dict) => has_mark(dict),
-        Value::Instance(instance) => has_mark(&instance.attributes),
+        Value::Instance(instance) => {
+            instance.moved_attributes().into_iter().chain(instance.entries()).any(|dict| has_mark(dict))
+        }
         Value::Set(set) => set.len() == 1 && set.items().any(|item| item.as_str() == Some(UNKNOWN.path)),
         _ => false,
     }
@@ -113,8 +115,18 @@ pub fn items(value: &Value) -> Vec<Value> {
         Value::Dict(dict) => dict.entries().flat_map(<[Value; 2]>::from).collect(),
         Value::Set(set) => set.items().collect(),
         Value::Slice(slice) => slice.parts.to_vec(),
+        Value::Instance(instance) if let Some(entries) = instance.entries() => items(&Value::Dict(Rc::clone(entries))),
+        Value::Instance(instance) if let Some(deque) = instance.deque() => {
+            (0..).map_while(|at| deque.get(at)).collect()
+        }
         _ => Vec::new(),
     }
+}
+
+/// The containers in which an instance keeps what can change. A deque is its own.
+pub fn holders(vm: &Vm, instance: &Rc<Instance>) -> Result<Vec<Value>> {
+    let dicts = [instance.attributes(vm)?].into_iter().chain(instance.entries()).cloned().map(Value::Dict);
+    Ok(dicts.chain(instance.deque().map(|_| Value::Instance(Rc::clone(instance)))).collect())
 }
 
 /// Whether `test` holds for any of `values` or anything in them. `None` if there is too much to tell.

@@ -97,7 +97,7 @@ fn headline(vm: &Vm, exception: std::rc::Rc<Instance>) -> String {
 }
 
 fn cause_of(exception: &Instance) -> Option<std::rc::Rc<Instance>> {
-    match exception.exception.as_ref()?.borrow().cause.clone() {
+    match exception.exception()?.borrow().cause.clone() {
         Value::Instance(cause) => Some(cause),
         _ => None,
     }

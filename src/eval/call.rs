@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::mem::ManuallyDrop;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
 
@@ -11,7 +11,10 @@ use super::operator::{Laziness, Operand};
 use super::{Compiler, Locate, node, raise_at};
 use crate::budget::{bail, ensure};
 use crate::ops::AttributeCache;
-use crate::runtime::{Args, Eval, Frame, Function, Node, Result, Site, Str, Type, Value, Vm, with_slots};
+use crate::runtime::{
+    Args, Builtin, Class, ClassRef, Code, Eval, Frame, Function, Instance, Node, Placement, PreparedCall, Result, Site,
+    Special, Str, Type, Value, Vm, types, with_slots,
+};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, ArgumentKind, Expr, ExprKind};
 
@@ -20,124 +23,276 @@ pub type Keywords = SmallVec<[(Str, Value); 2]>;
 
 /// The compiled arguments of one call in the source.
 pub struct Arguments {
-    /// Each with whether it is starred. Python evaluates these before any keyword.
-    positional: Box<[(Operand, bool)]>,
+    /// In the order in which Python evaluates them: keywords last. Only positional ones may be pending.
+    values: Box<[Operand]>,
+    /// Whether each positional one is starred.
+    stars: Box<[bool]>,
     /// With no name, `**mapping`.
-    keywords: Box<[(Option<Str>, Operand)]>,
+    keywords: Box<[Option<Str>]>,
     /// Whether there are only plain positional arguments.
     is_plain: bool,
     laziness: Laziness,
     site: Site,
     /// The built-in type that was first called here, and its constructor.
-    constructor: OnceCell<(&'static Type, Option<Value>)>,
+    constructor: OnceCell<(&'static Type, Option<&'static Builtin>)>,
+    /// How the arguments fit the first built-in that was called here, if that is the same each time.
+    for_builtin: OnceCell<Option<Box<PreparedCall>>>,
+    /// The same for the first function whose parameters they are not just as they stand.
+    for_function: OnceCell<Option<Box<(Weak<Code>, Placement)>>>,
+}
+
+/// Evaluates `$body` with `$size` a constant that is at least `$count`, or else `$otherwise`. Every slot is set up and
+/// released, used or not, so a small call gets a small frame.
+macro_rules! sized {
+    ($count:expr, $size:ident in [$($sizes:literal),+] => $body:expr, else $otherwise:expr) => {
+        match $count {
+            $(count if count <= $sizes => {
+                const $size: usize = $sizes;
+                $body
+            })+
+            _ => $otherwise,
+        }
+    };
+}
+
+/// Lends `work` unbound slots on the stack.
+#[inline(always)]
+fn on_stack<const SLOTS: usize, R>(work: impl FnOnce(&mut [Value]) -> R) -> R {
+    let mut slots = ManuallyDrop::new([const { Value::Unbound }; SLOTS]);
+    let result = work(&mut *slots);
+    // This stands in for the array's drop, which would make a call for each slot.
+    slots.iter_mut().for_each(|slot| std::mem::take(slot).release());
+    result
 }
 
 impl Arguments {
-    /// Calls `callee`, with `receiver` first if there is one.
+    /// Calls `callee`, with `receiver` first unless that is unbound.
     #[inline(always)]
-    fn call(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>) -> Eval<Value> {
-        let count = usize::from(receiver.is_some()) + self.positional.len();
+    fn call(&self, frame: &mut Frame, callee: Value, receiver: Value) -> Eval<Value> {
         match callee {
-            Value::Function(function) if self.is_plain && function.code.exact_arity == Some(count) => {
-                // Every slot is set up and released, used or not, so a small function gets a small frame.
-                match function.code.slot_count {
-                    0..=2 => self.enter::<2>(frame, function, receiver),
-                    3..=6 => self.enter::<6>(frame, function, receiver),
-                    7..=16 => self.enter::<16>(frame, function, receiver),
-                    _ => self.call_plainly(frame, Value::Function(function), receiver, count),
-                }
-            }
-            Value::Type(native) if self.is_plain => {
-                let constructor = self.constructor_of(frame.vm, native).at(frame.vm, &self.site)?;
-                self.call_plainly(frame, constructor, receiver, count)
-            }
-            _ if self.is_plain => self.call_plainly(frame, callee, receiver, count),
-            _ => self.call_any(frame, callee, receiver),
+            Value::Function(function) => self.call_function(frame, function, receiver),
+            Value::Builtin(builtin) => self.call_builtin(frame, builtin, receiver),
+            _ => self.call_other(frame, callee, receiver),
         }
     }
 
-    /// Spares `int(x)` and `range(n)` a search by name.
-    #[inline(never)]
-    fn constructor_of(&self, vm: &Vm, native: &'static Type) -> Result<Value> {
-        if self.constructor.get().is_none() {
-            let found = vm.constructor(native)?;
-            self.constructor.get_or_init(|| (native, found));
+    #[inline(always)]
+    fn count(&self, receiver: &Value) -> usize {
+        usize::from(!receiver.is_unbound()) + self.values.len()
+    }
+
+    #[inline(always)]
+    fn call_function(&self, frame: &mut Frame, function: Rc<Function>, receiver: Value) -> Eval<Value> {
+        if !self.is_plain || function.code.exact_arity != Some(self.count(&receiver)) {
+            return self.call_with_placement(frame, function, receiver);
         }
-        Ok(match self.constructor.get() {
-            Some((known, Some(Value::Builtin(constructor)))) if known.is(native) => Value::Builtin(constructor),
-            _ => Value::Type(native),
-        })
+        sized!(
+            function.code.slot_count, SLOTS in [2, 4, 8, 16] => self.enter::<SLOTS>(frame, function, receiver),
+            else self.call_with_placement(frame, function, receiver)
+        )
     }
 
     /// Evaluates the arguments straight into the callee's slots, which are on the stack.
     #[inline(never)]
-    fn enter<const SLOTS: usize>(
-        &self,
-        frame: &mut Frame,
-        function: Rc<Function>,
-        receiver: Option<Value>,
-    ) -> Eval<Value> {
-        let vm = frame.vm;
-        let mut slots = ManuallyDrop::new([const { Value::Unbound }; SLOTS]);
-        let result = match self.fill(frame, false, receiver, &mut *slots) {
-            Ok(()) => function.run(vm, &mut *slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site)),
-            Err(raised) => Err(raised),
-        };
-        // This stands in for the array's drop, which would make a call for each slot.
-        slots.iter_mut().for_each(|slot| std::mem::take(slot).release());
-        result
+    fn enter<const SLOTS: usize>(&self, frame: &mut Frame, function: Rc<Function>, receiver: Value) -> Eval<Value> {
+        on_stack::<SLOTS, _>(
+            #[inline(always)]
+            |slots| {
+                self.fill(frame, false, receiver, slots)?;
+                self.run(frame.vm, &function, slots)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn run(&self, vm: &Vm, function: &Function, slots: &mut [Value]) -> Eval<Value> {
+        function.run(vm, slots).map_err(|raised| raise_at(vm, vm.catch(raised), &self.site))
     }
 
     /// Puts `receiver` and the values of plain arguments into `slots`. Pending ones are run, unless they `may_pend`.
     #[inline(always)]
-    fn fill(&self, frame: &mut Frame, may_pend: bool, receiver: Option<Value>, slots: &mut [Value]) -> Eval<()> {
-        let first = usize::from(receiver.is_some());
-        if let Some(receiver) = receiver {
-            slots[0].init(receiver);
-        }
-        for (number, (argument, _)) in self.positional.iter().enumerate() {
-            let value = if may_pend { argument.eval(frame) } else { self.settled(frame, argument) }?;
-            slots[first + number].init(value);
+    fn fill(&self, frame: &mut Frame, may_pend: bool, receiver: Value, slots: &mut [Value]) -> Eval<()> {
+        let first = usize::from(!receiver.is_unbound());
+        slots[0].init(receiver);
+        for (slot, argument) in slots[first..].iter_mut().zip(&self.values) {
+            slot.init(if may_pend { argument.eval(frame) } else { self.settled(frame, argument) }?);
         }
         Ok(())
     }
 
-    /// Calls any value with `count` arguments, all of them plain and positional.
+    /// As [`Self::fill`], with each argument at its own place.
+    #[inline(always)]
+    fn place(
+        &self,
+        frame: &mut Frame,
+        may_pend: bool,
+        receiver: Value,
+        places: &[usize],
+        slots: &mut [Value],
+    ) -> Eval<()> {
+        let first = usize::from(!receiver.is_unbound());
+        if first == 1 {
+            slots[places[0]].init(receiver);
+        } else {
+            // It is unbound, and so owns nothing.
+            std::mem::forget(receiver);
+        }
+        for (&place, argument) in places[first..].iter().zip(&self.values) {
+            slots[place].init(if may_pend { argument.eval(frame) } else { self.settled(frame, argument) }?);
+        }
+        Ok(())
+    }
+
+    /// The count of positional arguments and the keywords, unless a star keeps them from being known.
+    fn form(&self, receiver: &Value) -> Option<(usize, Vec<Str>)> {
+        let keywords = self.keywords.iter().cloned().collect::<Option<Vec<_>>>()?;
+        (!self.stars.contains(&true)).then(|| (self.count(receiver) - keywords.len(), keywords))
+    }
+
     #[inline(never)]
-    fn call_plainly(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>, count: usize) -> Eval<Value> {
-        let result = with_slots(
-            count,
+    fn call_with_placement(&self, frame: &mut Frame, function: Rc<Function>, receiver: Value) -> Eval<Value> {
+        let vm = frame.vm;
+        let prepare = || {
+            let (positional, keywords) = self.form(&receiver)?;
+            Some(Box::new((Rc::downgrade(&function.code), function.place(vm, positional, &keywords)?)))
+        };
+        match self.for_function.get_or_init(prepare).as_deref() {
+            Some((code, Placement { places, omitted }))
+                if code.as_ptr() == Rc::as_ptr(&function.code) && places.len() == self.count(&receiver) =>
+            {
+                with_slots(
+                    function.code.slot_count,
+                    #[inline(always)]
+                    |slots| {
+                        self.place(frame, false, receiver, places, slots)?;
+                        omitted.iter().for_each(|&slot| slots[slot].init(function.defaults[slot].copy()));
+                        self.run(vm, &function, slots)
+                    },
+                )
+            }
+            _ => self.call_any(frame, Value::Function(function), receiver),
+        }
+    }
+
+    #[inline(always)]
+    fn call_builtin(&self, frame: &mut Frame, builtin: &'static Builtin, receiver: Value) -> Eval<Value> {
+        match self.for_builtin.get() {
+            Some(Some(call)) if call.is_for(builtin, self.count(&receiver)) => sized!(
+                call.room(), SLOTS in [1, 2, 4, 8, 16] => self.run_prepared::<SLOTS>(frame, call, receiver),
+                else self.call_any(frame, Value::Builtin(builtin), receiver)
+            ),
+            _ => self.prepare_builtin(frame, builtin, receiver),
+        }
+    }
+
+    #[inline(never)]
+    fn run_prepared<const SLOTS: usize>(&self, frame: &mut Frame, call: &PreparedCall, receiver: Value) -> Eval<Value> {
+        let result = on_stack::<SLOTS, _>(
             #[inline(always)]
             |slots| {
-                self.fill(frame, takes_pending(&callee), receiver, slots)?;
-                Ok(dispatch(frame.vm, &callee, Args::from(&*slots)))
+                self.place(frame, true, receiver, call.places(), slots)?;
+                call.run(frame.vm, slots).at(frame.vm, &self.site)
             },
         );
-        callee.release();
-        self.laziness.finish(frame.vm, result?, &self.site)
+        self.laziness.finish(frame.vm, Ok(result?), &self.site)
+    }
+
+    #[inline(never)]
+    fn prepare_builtin(&self, frame: &mut Frame, builtin: &'static Builtin, receiver: Value) -> Eval<Value> {
+        if self.for_builtin.get().is_none() {
+            let prepare = |(positional, keywords)| builtin.prepare(frame.vm, positional, keywords);
+            let call = self.form(&receiver).map_or(Ok(None), prepare).at(frame.vm, &self.site)?;
+            self.for_builtin.get_or_init(|| call.map(Box::new));
+        }
+        self.call_any(frame, Value::Builtin(builtin), receiver)
+    }
+
+    #[inline(never)]
+    fn call_other(&self, frame: &mut Frame, callee: Value, receiver: Value) -> Eval<Value> {
+        let vm = frame.vm;
+        match callee {
+            Value::Ufunc(_) => self.call_any(frame, callee, receiver),
+            _ if !receiver.is_unbound() => self.call_any(frame, callee, receiver),
+            Value::Class(class) if let Some(init) = class.plain_init() => self.instantiate(frame, class, init),
+            Value::Type(native) if let Some(new) = self.constructor_of(vm, native).at(vm, &self.site)? => {
+                let first = if native.is_scalar() { Value::Type(native) } else { Value::Unbound };
+                self.call_builtin(frame, new, first)
+            }
+            Value::Method(method) if matches!(method.function, Value::Function(_) | Value::Builtin(_)) => {
+                self.call_apart(frame, method.function.copy(), method.receiver.copy())
+            }
+            Value::Instance(_) if let Ok(Some(method @ Value::Function(_))) = vm.special(&callee, Special::Call) => {
+                self.call_apart(frame, method, callee)
+            }
+            _ => self.call_any(frame, callee, receiver),
+        }
+    }
+
+    #[inline(never)]
+    fn call_apart(&self, frame: &mut Frame, callee: Value, receiver: Value) -> Eval<Value> {
+        self.call(frame, callee, receiver)
+    }
+
+    #[inline(always)]
+    fn instantiate(&self, frame: &mut Frame, class: Rc<Class>, init: Rc<Function>) -> Eval<Value> {
+        let vm = frame.vm;
+        let instance = Instance::new(vm, ClassRef::Script(class), &[]).at(vm, &self.site)?;
+        let returned = self.call_function(frame, init, Value::Instance(Rc::clone(&instance)))?;
+        Instance::initialized(instance, returned).at(vm, &self.site)
+    }
+
+    /// Spares `int(x)` and `range(n)` a search for their type's table.
+    #[inline(always)]
+    fn constructor_of(&self, vm: &Vm, native: &'static Type) -> Result<Option<&'static Builtin>> {
+        match self.constructor.get() {
+            Some((known, constructor)) if known.is(native) => Ok(*constructor),
+            Some(_) => Ok(None),
+            None => {
+                let found = if let Some(Value::Builtin(new)) = vm.constructor(native)? { Some(new) } else { None };
+                Ok(self.constructor.get_or_init(|| (native, found)).1)
+            }
+        }
     }
 
     #[inline(always)]
     fn settled(&self, frame: &mut Frame, argument: &Operand) -> Eval<Value> {
         match argument.eval(frame)? {
-            pending @ Value::Pending(_) => pending.settle(frame.vm).at(frame.vm, &self.site),
+            pending @ Value::Pending(_) => self.settle(frame.vm, pending),
             value => Ok(value),
         }
     }
 
+    #[cold]
+    fn settle(&self, vm: &Vm, pending: Value) -> Eval<Value> {
+        pending.settle(vm).at(vm, &self.site)
+    }
+
     /// Calls any value with any arguments.
     #[inline(never)]
-    fn call_any(&self, frame: &mut Frame, callee: Value, receiver: Option<Value>) -> Eval<Value> {
-        let mut positional = Positional::new();
-        let mut keywords = Keywords::new();
-        if let Some(receiver) = receiver {
-            positional.push(receiver);
-        }
-        self.eval(frame, takes_pending(&callee), &mut positional, &mut keywords)?;
+    fn call_any(&self, frame: &mut Frame, callee: Value, receiver: Value) -> Eval<Value> {
         let vm = frame.vm;
-        let result = dispatch(frame.vm, &callee, Args { positional: &positional, keywords: &keywords });
-        drop(positional);
-        self.laziness.finish(vm, result, &self.site)
+        let count = self.count(&receiver);
+        let may_pend = matches!(callee, Value::Builtin(_) | Value::Ufunc(_));
+        let result = if self.is_plain {
+            with_slots(
+                count.max(1),
+                #[inline(always)]
+                |slots| {
+                    self.fill(frame, may_pend, receiver, slots)?;
+                    dispatch(vm, &callee, Args::from(&slots[..count])).at(vm, &self.site)
+                },
+            )
+        } else {
+            let mut positional = Positional::new();
+            let mut keywords = Keywords::new();
+            if !receiver.is_unbound() {
+                positional.push(receiver);
+            }
+            self.eval(frame, may_pend, &mut positional, &mut keywords)?;
+            dispatch(vm, &callee, Args { positional: &positional, keywords: &keywords }).at(vm, &self.site)
+        };
+        callee.release();
+        self.laziness.finish(vm, Ok(result?), &self.site)
     }
 
     /// Adds the arguments' values, with `*` and `**` unpacked. Only plain positional ones `may_pend`.
@@ -150,16 +305,19 @@ impl Arguments {
         keywords: &mut Keywords,
     ) -> Eval<()> {
         let vm = frame.vm;
-        for (argument, is_starred) in &self.positional {
+        let (by_position, by_name) = self.values.split_at(self.stars.len());
+        for (argument, &is_starred) in by_position.iter().zip(&self.stars) {
             let value = if may_pend && !is_starred { argument.eval(frame)? } else { self.settled(frame, argument)? };
-            if *is_starred {
-                positional.extend(vm.collect(&value).at(vm, &self.site)?);
-            } else {
-                positional.push(value);
+            match &value {
+                _ if !is_starred => positional.push(value),
+                Value::Tuple(items) if items.len() <= positional.inline_size() => {
+                    items.iter().for_each(|item| positional.push(item.copy()));
+                }
+                _ => positional.extend(vm.collect(&value).at(vm, &self.site)?),
             }
         }
-        for (name, argument) in &self.keywords {
-            let value = self.settled(frame, argument)?;
+        for (argument, name) in by_name.iter().zip(&self.keywords) {
+            let value = argument.eval(frame)?;
             let added = match name {
                 Some(name) => add_keyword(keywords, Value::Str(name.clone()), value),
                 None => for_each_entry(vm, &value, |name, value| {
@@ -173,11 +331,6 @@ impl Arguments {
     }
 }
 
-#[inline(always)]
-fn takes_pending(callee: &Value) -> bool {
-    matches!(callee, Value::Builtin(_) | Value::Ufunc(_))
-}
-
 /// As [`Vm::call_with`], but the result of native code may stay pending.
 #[inline(always)]
 fn dispatch(vm: &Vm, callee: &Value, args: Args) -> Result<Value> {
@@ -188,6 +341,7 @@ fn dispatch(vm: &Vm, callee: &Value, args: Args) -> Result<Value> {
     }
 }
 
+#[inline]
 pub fn add_keyword(keywords: &mut Keywords, name: Value, value: Value) -> Result<()> {
     let Value::Str(name) = name else { bail!(Type, "keywords must be strings, not '{}'", name.type_name()) };
     let is_new = keywords.iter().all(|(known, _)| *known != name);
@@ -202,15 +356,15 @@ struct Parent([Operand; 3]);
 impl Parent {
     /// A base's method and its receiver, with no `super` object made for them.
     #[inline(never)]
-    fn method(&self, frame: &mut Frame, name: &AttributeCache) -> Eval<Option<(Value, Value)>> {
+    fn method(&self, frame: &mut Frame, name: &AttributeCache, site: &Site) -> Eval<Option<(Value, Value)>> {
         let [callee, class, receiver] = &self.0;
         let callee = callee.eval(frame)?;
         let class = class.eval(frame)?;
         let receiver = receiver.eval(frame)?;
-        if let (Value::Type(Type { path: "super", .. }), Value::Class(class), Value::Instance(instance)) =
-            (&callee, &class, &receiver)
-            && instance.class.script_classes().any(|own| Rc::ptr_eq(own, class))
-            && let Some(method @ Value::Function(_)) = name.declared(&class.base)
+        if let (Value::Type(native), Value::Class(class), Value::Instance(instance)) = (&callee, &class, &receiver)
+            && native.is(&types::SUPER)
+            && instance.class.as_script().is_some_and(|own| own.derives_from(class))
+            && let Some(method @ Value::Function(_)) = name.declared(frame.vm, &class.base).at(frame.vm, site)?
         {
             return Ok(Some((method, receiver)));
         }
@@ -238,23 +392,27 @@ impl Compiler<'_> {
     pub fn arguments(&self, arguments: &[ast::Argument], laziness: Laziness, span: Span) -> Result<Arguments> {
         let mut positional = Vec::new();
         let mut keywords = Vec::new();
-        for argument in arguments {
-            let value = self.lazy_operand(&argument.value)?;
-            match &argument.kind {
-                ArgumentKind::Positional => positional.push((value, false)),
-                ArgumentKind::Star => positional.push((value, true)),
-                ArgumentKind::Keyword(name) => keywords.push((Some(self.vm.intern(name)?), value)),
-                ArgumentKind::DoubleStar => keywords.push((None, value)),
+        for ast::Argument { kind, value, .. } in arguments {
+            match kind {
+                ArgumentKind::Positional => positional.push((self.lazy_operand(value)?, false)),
+                ArgumentKind::Star => positional.push((self.operand(value)?, true)),
+                ArgumentKind::Keyword(name) => keywords.push((self.operand(value)?, Some(self.vm.intern(name)?))),
+                ArgumentKind::DoubleStar => keywords.push((self.operand(value)?, None)),
             }
         }
-        let is_plain = arguments.iter().all(|argument| matches!(argument.kind, ArgumentKind::Positional));
+        let (mut values, stars): (Vec<_>, Vec<_>) = positional.into_iter().unzip();
+        let (named_values, keywords): (Vec<_>, Vec<_>) = keywords.into_iter().unzip();
+        values.extend(named_values);
         Ok(Arguments {
-            positional: positional.into(),
+            values: values.into(),
+            is_plain: keywords.is_empty() && !stars.contains(&true),
+            stars: stars.into(),
             keywords: keywords.into(),
-            is_plain,
             laziness,
             site: self.site(span),
             constructor: OnceCell::new(),
+            for_builtin: OnceCell::new(),
+            for_function: OnceCell::new(),
         })
     }
 
@@ -268,21 +426,18 @@ impl Compiler<'_> {
         let arguments = self.arguments(arguments, laziness, span)?;
         match &callee.kind {
             ExprKind::Attribute(owner, name, name_span) => self.method_call(owner, name, *name_span, arguments),
-            _ => self.function_call(callee, arguments),
+            ExprKind::Name(name) if let Some(global) = self.global(name)? => node(move |frame| {
+                let callee = global.load(frame.vm)?;
+                arguments.call(frame, callee, Value::Unbound)
+            }),
+            _ => {
+                let callee = self.operand(callee)?;
+                node(move |frame| {
+                    let callee = callee.eval(frame)?;
+                    arguments.call(frame, callee, Value::Unbound)
+                })
+            }
         }
-    }
-
-    fn function_call(&self, callee: &Expr, arguments: Arguments) -> Result<Node<Value>> {
-        let storage = if let ExprKind::Name(name) = &callee.kind { Some(self.storage(name)?) } else { None };
-        let callee = self.operand(callee)?;
-        node(move |frame| {
-            // A script's function is taken straight from its variable, with no call of the name's node.
-            let callee = match storage.as_ref().and_then(|storage| storage.function(frame)) {
-                Some(function) => Value::Function(function),
-                None => callee.eval(frame)?,
-            };
-            arguments.call(frame, callee, None)
-        })
     }
 
     /// `owner.name(arguments)`, which makes no bound method where it can pass the owner itself.
@@ -293,13 +448,20 @@ impl Compiler<'_> {
         let name_site = self.site(name_span);
         node(move |frame| {
             if let Some(parent) = &parent
-                && let Some((method, receiver)) = parent.method(frame, &cache)?
+                && let Some((method, receiver)) = parent.method(frame, &cache, &name_site)?
             {
-                return arguments.call(frame, method, Some(receiver));
+                return arguments.call_apart(frame, method, receiver);
             }
-            let owner = owner.eval(frame)?;
-            let (callee, takes_owner) = cache.callee(frame.vm, &owner).at(frame.vm, &name_site)?;
-            arguments.call(frame, callee, takes_owner.then_some(owner))
+            let mut receiver = owner.eval(frame)?;
+            let (callee, takes_owner) = match cache.known_global(&receiver) {
+                Some(function) => (function, false),
+                None if let Some(method) = cache.known_method(&receiver) => (method, true),
+                None => cache.callee(frame.vm, &receiver).at(frame.vm, &name_site)?,
+            };
+            if !takes_owner {
+                receiver.set(Value::Unbound);
+            }
+            arguments.call(frame, callee, receiver)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::operator::Operand;
+use super::iterable::Iterable;
 use super::target::Target;
 use super::{Compiler, Locate, make_cells, node};
 use crate::runtime::{Dict, Eval, Frame, Node, Result, Set, Site, Value};
@@ -11,9 +11,8 @@ use crate::syntax::ast::{self, Collects};
 
 struct Clause {
     target: Target,
-    iterable: Operand,
+    iterable: Iterable,
     conditions: Box<[Node<bool>]>,
-    site: Site,
 }
 
 struct Loops {
@@ -26,23 +25,23 @@ struct Loops {
 
 impl Loops {
     /// Calls `body` for each combination of items. The variables exist only meanwhile.
-    fn run(&self, frame: &mut Frame, body: &mut dyn FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
+    fn run(&self, frame: &mut Frame, body: &mut impl FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
         for &slot in &self.shared {
             frame.slots[slot] = Value::Unbound;
         }
         make_cells(frame, &self.shared).at(frame.vm, &self.site)?;
         let result = nest(&self.clauses, frame, body);
-        frame.slots[self.slots.clone()].fill(Value::Unbound);
+        frame.slots[self.slots.clone()].iter_mut().for_each(|slot| slot.set(Value::Unbound));
         result
     }
 }
 
 /// Runs the first clause's loop, with the other clauses inside it.
-fn nest(clauses: &[Clause], frame: &mut Frame, body: &mut dyn FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
+fn nest(clauses: &[Clause], frame: &mut Frame, body: &mut impl FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
     let vm = frame.vm;
     let [clause, inner @ ..] = clauses else { return Ok(()) };
-    let mut iter = vm.iterate(&clause.iterable.eval(frame)?).at(vm, &clause.site)?;
-    'items: while let Some(item) = iter.next(vm).at(vm, &clause.site)? {
+    let mut iter = clause.iterable.start(frame)?;
+    'items: while let Some(item) = iter.next(vm).at(vm, &clause.iterable.site)? {
         clause.target.assign(frame, item)?;
         for condition in &clause.conditions {
             if !condition(frame)? {
@@ -60,8 +59,8 @@ impl Compiler<'_> {
             let conditions =
                 clause.conditions.iter().map(|condition| self.condition(condition)).collect::<Result<_>>()?;
             let target = self.target(&clause.target)?;
-            let iterable = self.operand(&clause.iterable)?;
-            Ok(Clause { target, iterable, conditions, site: self.site(clause.iterable.span) })
+            let iterable = self.iterable(&clause.iterable)?;
+            Ok(Clause { target, iterable, conditions })
         };
         let slots = comprehension.slots.start as usize..comprehension.slots.end as usize;
         let clauses = comprehension.clauses.iter().map(clause).collect::<Result<_>>()?;

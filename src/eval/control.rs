@@ -28,6 +28,11 @@ impl Compiler<'_> {
         branches: &[(Expr, Block)],
         otherwise: &[Stmt],
     ) -> Result<Node<Flow>> {
+        if let ([(test, body)], [], false) = (branches, otherwise, RESUMABLE) {
+            let test = self.condition(test)?;
+            let body = self.block(body)?;
+            return node(move |frame| if test(frame)? { body(frame) } else { Ok(Flow::Next) });
+        }
         let branch = |(test, body): &(Expr, Block)| Ok((self.condition(test)?, self.block(body)?));
         let branches = branches.iter().map(branch).collect::<Result<Box<[_]>>>()?;
         let otherwise = self.optional_block(otherwise)?;
@@ -82,15 +87,14 @@ impl Compiler<'_> {
         body: &[Stmt],
         otherwise: &[Stmt],
     ) -> Result<Node<Flow>> {
-        let site = self.site(iterable.span);
         let target = self.target(target)?;
-        let iterable = self.operand(iterable)?;
+        let iterable = self.iterable(iterable)?;
         let body = self.block(body)?;
         let otherwise = self.optional_block(otherwise)?;
         node(move |frame| {
             let vm = frame.vm;
             let (iter, mut is_mid_body) = match resumed::<RESUMABLE>(frame) {
-                None => (Some(vm.iterate(&iterable.eval(frame)?).at(vm, &site)?), false),
+                None => (Some(iterable.start(frame)?), false),
                 Some(Resume::Loop(iter)) => (Some(iter), true),
                 // It paused in the `else` block.
                 Some(_) => (None, false),
@@ -99,7 +103,7 @@ impl Compiler<'_> {
                 loop {
                     let has_item = RESUMABLE && std::mem::take(&mut is_mid_body);
                     if !has_item {
-                        let Some(item) = iter.next(vm).at(vm, &site)? else { break };
+                        let Some(item) = iter.next(vm).at(vm, &iterable.site)? else { break };
                         target.assign(frame, item)?;
                     }
                     match body(frame)? {

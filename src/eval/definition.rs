@@ -10,8 +10,8 @@ use super::operator::Laziness;
 use super::{Compiler, Generator, Instrument, Locate, Unit, make_cells, node};
 use crate::budget::{bail, ensure};
 use crate::runtime::{
-    Class, ClassHeader, ClassRef, Code, Dict, Eval, Flow, Function, Node, Parameters, Result, Routine, Str, Value, Vm,
-    types,
+    Class, ClassHeader, ClassRef, Code, Dict, Eval, Flow, Function, Node, Parameters, Result, Routine, Special, Str,
+    Value, Vm, types,
 };
 use crate::syntax::ast::{self, Expr, ExprKind, FunctionKind, Name, Role, Stmt, StmtKind};
 use crate::syntax::{Source, Span};
@@ -277,7 +277,7 @@ fn single_base(vm: &Vm, written: &[Value]) -> Result<ClassRef> {
     for base in written {
         // A form such as `Sequence[int]` says which classes it stands for.
         let entries = match base {
-            Value::Instance(_) => vm.call_special(base, "__mro_entries__", &[vm.tuple(written)?])?,
+            Value::Instance(_) => vm.call_special(base, Special::MroEntries, &[vm.tuple(written)?])?,
             _ => None,
         };
         match entries {

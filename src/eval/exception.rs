@@ -10,7 +10,7 @@ use super::{Compiler, Locate, node, raise_at};
 use crate::budget::{Stop, bail, ensure, fault};
 use crate::ops;
 use crate::runtime::{
-    ClassRef, Error, Eval, Flow, Frame, Instance, Node, Raised, Result, Resume, Site, Value, Vm, types,
+    ClassRef, Error, Eval, Flow, Frame, Instance, Node, Raised, Result, Resume, Site, Special, Value, Vm, types,
 };
 use crate::syntax::Span;
 use crate::syntax::ast::{self, Expr, Stmt};
@@ -59,7 +59,7 @@ fn is_exception_class(value: &Value) -> bool {
 pub(super) fn to_exception(vm: &Vm, value: &Value) -> Result<Rc<Instance>> {
     let exception = if is_exception_class(value) { vm.call(value, &[])? } else { value.clone() };
     match exception {
-        Value::Instance(instance) if instance.exception.is_some() => Ok(instance),
+        Value::Instance(instance) if instance.exception().is_some() => Ok(instance),
         _ => bail!(Type, "only an exception can be raised, not '{}'", value.type_name()),
     }
 }
@@ -76,7 +76,7 @@ fn thrown(vm: &Vm, exception: &Value, cause: Option<Value>) -> Result<Error> {
         Some(handled) => Some(handled.exception(vm)?),
         None => None,
     };
-    if let Some(state) = &exception.exception {
+    if let Some(state) = exception.exception() {
         let mut state = state.borrow_mut();
         if let Some(cause) = cause {
             state.cause = cause;
@@ -141,19 +141,19 @@ fn handle(frame: &mut Frame, handlers: &[Handler], mut error: Error, site: &Site
 /// Calls `__exit__`, and tells whether that swallowed `error`.
 fn exit(vm: &Vm, manager: &Value, error: Option<&mut Error>) -> Result<bool> {
     let Some(error) = error else {
-        vm.call_special(manager, "__exit__", &[Value::None, Value::None, Value::None])?;
+        vm.call_special(manager, Special::Exit, &[Value::None, Value::None, Value::None])?;
         return Ok(false);
     };
     let exception = error.exception(vm)?;
     let args = [exception.class.clone().into(), Value::Instance(exception), Value::None];
-    let answer = while_handling(vm, error, || vm.call_special(manager, "__exit__", &args))?;
+    let answer = while_handling(vm, error, || vm.call_special(manager, Special::Exit, &args))?;
     ops::truth(vm, &answer.unwrap_or_default())
 }
 
 /// Calls `__enter__`. As in Python, a manager with no `__exit__` is refused before that.
 fn enter(vm: &Vm, manager: &Value) -> Result<Value> {
-    if vm.special(manager, "__exit__")?.is_some()
-        && let Some(entered) = vm.call_special(manager, "__enter__", &[])?
+    if vm.special(manager, Special::Exit)?.is_some()
+        && let Some(entered) = vm.call_special(manager, Special::Enter, &[])?
     {
         return Ok(entered);
     }

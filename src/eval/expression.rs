@@ -1,5 +1,7 @@
 //! Expressions, apart from names, operators, calls and comprehensions.
 
+use std::cell::Cell;
+
 use num_complex::Complex64;
 
 use super::operator::{Laziness, Operand};
@@ -7,8 +9,8 @@ use super::{Compiler, Locate, node};
 use crate::budget::bail;
 use crate::ops::{self, AttributeCache};
 use crate::runtime::{Dict, Eval, Frame, Node, Result, Set, Site, Str, Value, Vm};
-use crate::syntax::ast::{Expr, ExprKind, Literal, Piece};
-use crate::syntax::operator::UnaryOp;
+use crate::syntax::ast::{Expr, ExprKind, Literal};
+use crate::syntax::operator::{Relation, UnaryOp};
 
 /// The items of a display, where `*items` stands for many.
 pub(super) struct Items {
@@ -18,6 +20,26 @@ pub(super) struct Items {
 }
 
 impl Items {
+    /// How many there are, unless one is starred.
+    pub fn plain_count(&self) -> Option<usize> {
+        self.items.iter().all(|(_, is_starred)| !is_starred).then_some(self.items.len())
+    }
+
+    /// The values, where `N` is the [`Self::plain_count`].
+    #[inline(always)]
+    pub fn exactly<const N: usize>(&self, frame: &mut Frame) -> Eval<[Value; N]> {
+        let mut values = [const { Value::Unbound }; N];
+        for (value, (item, _)) in values.iter_mut().zip(&self.items[..N]) {
+            value.init(item.eval(frame)?);
+        }
+        Ok(values)
+    }
+
+    #[inline(always)]
+    fn tuple<const N: usize>(&self, frame: &mut Frame) -> Eval<Value> {
+        frame.vm.tuple(self.exactly::<N>(frame)?).at(frame.vm, &self.site)
+    }
+
     pub fn eval(&self, frame: &mut Frame) -> Eval<Vec<Value>> {
         let vm = frame.vm;
         let mut values = Vec::with_capacity(self.items.len());
@@ -54,6 +76,10 @@ impl Compiler<'_> {
                 ExprKind::Literal(Literal::Float(x)) => Value::float(-x),
                 _ => return Ok(None),
             },
+            ExprKind::Tuple(items) if items.iter().all(may_be_literal) => {
+                let values = items.iter().map(|item| self.constant(item)).collect::<Result<Option<Vec<_>>>>()?;
+                return values.map(|values| self.vm.tuple(values)).transpose();
+            }
             ExprKind::Slice(parts) => {
                 let mut values = <[Value; 3]>::default();
                 for (value, part) in values.iter_mut().zip(&**parts) {
@@ -86,6 +112,12 @@ impl Compiler<'_> {
         let site = self.site(expr.span);
         match &expr.kind {
             ExprKind::Name(name) => self.load(name),
+            ExprKind::Compare(_, rest)
+                if matches!(rest[..], [(Relation::Is | Relation::IsNot | Relation::In | Relation::NotIn, _)]) =>
+            {
+                let condition = self.condition(expr)?;
+                node(move |frame| Ok(condition(frame)?.into()))
+            }
             ExprKind::Compare(first, rest) => self.comparisons(first, rest, span),
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, span),
             ExprKind::Generator(function, iterable) => self.generator_expression(function, iterable, span),
@@ -113,13 +145,15 @@ impl Compiler<'_> {
                     Ok(value)
                 })
             }
-            ExprKind::FString(pieces) => {
-                let pieces = self.template(pieces)?;
-                node(move |frame| frame.vm.str(pieces(frame)?).at(frame.vm, &site))
-            }
+            ExprKind::FString(pieces) => self.template(pieces, site),
             ExprKind::Tuple(items) => {
                 let items = self.items(items, site)?;
-                node(move |frame| frame.vm.tuple(items.eval(frame)?).at(frame.vm, &items.site))
+                match items.plain_count() {
+                    Some(1) => node(move |frame| items.tuple::<1>(frame)),
+                    Some(2) => node(move |frame| items.tuple::<2>(frame)),
+                    Some(3) => node(move |frame| items.tuple::<3>(frame)),
+                    _ => node(move |frame| frame.vm.tuple(items.eval(frame)?).at(frame.vm, &items.site)),
+                }
             }
             ExprKind::List(items) => {
                 let items = self.items(items, site)?;
@@ -142,9 +176,9 @@ impl Compiler<'_> {
                 let cache = AttributeCache::new(self.vm.intern(name)?);
                 let site = self.site(*name_span);
                 node(move |frame| {
-                    owner.lend(frame, |vm, owner| match cache.own(vm, owner) {
+                    owner.lend(frame, |vm, owner| match cache.field(owner).or_else(|| cache.known_global(owner)) {
                         Some(value) => Ok(value),
-                        None => cache.get_inherited(vm, owner).at(vm, &site),
+                        None => cache.get(vm, owner).at(vm, &site),
                     })
                 })
             }
@@ -157,8 +191,10 @@ impl Compiler<'_> {
                 let start = self.optional(start.as_ref())?;
                 let stop = self.optional(stop.as_ref())?;
                 let step = self.optional(step.as_ref())?;
+                let last = Cell::new(None);
                 node(move |frame| {
-                    frame.vm.slice([start.eval(frame)?, stop.eval(frame)?, step.eval(frame)?]).at(frame.vm, &site)
+                    let parts = [start.eval(frame)?, stop.eval(frame)?, step.eval(frame)?];
+                    frame.vm.slice_reusing(&last, parts).at(frame.vm, &site)
                 })
             }
             _ => {
@@ -198,6 +234,7 @@ impl Compiler<'_> {
         node(move |frame| {
             let vm = frame.vm;
             let dict = Dict::new(vm).at(vm, &site)?;
+            dict.reserve(entries.len()).at(vm, &site)?;
             for (key, value) in &entries {
                 match key {
                     Some(key) => dict.insert(vm, key.eval(frame)?, value.eval(frame)?),
@@ -208,50 +245,10 @@ impl Compiler<'_> {
             Ok(dict.into())
         })
     }
-
-    /// The text of an f-string, or of a format spec inside one.
-    fn template(&self, pieces: &[Piece]) -> Result<Node<String>> {
-        let piece = |piece: &Piece| match piece {
-            Piece::Text(text) => {
-                let text = text.clone();
-                node(move |_| Ok(text.clone()))
-            }
-            Piece::Field { value, conversion, spec } => self.field(value, *conversion, spec),
-        };
-        let pieces = pieces.iter().map(piece).collect::<Result<Box<[_]>>>()?;
-        node(move |frame| {
-            let mut text = String::new();
-            for piece in &pieces {
-                let piece = piece(frame)?;
-                frame.vm.budget.reserve_text(&mut text, piece.len()).map_err(|fault| frame.vm.raise(fault.into()))?;
-                text.push_str(&piece);
-            }
-            Ok(text)
-        })
-    }
-
-    fn field(&self, value: &Expr, conversion: Option<char>, spec: &[Piece]) -> Result<Node<String>> {
-        let site = self.site(value.span);
-        let value = self.operand(value)?;
-        let spec = self.template(spec)?;
-        node(move |frame| {
-            let vm = frame.vm;
-            let value = value.eval(frame)?;
-            let spec = spec(frame)?;
-            field_text(vm, &value, conversion, &spec).at(vm, &site)
-        })
-    }
 }
 
-/// What `{value!conversion:spec}` gives in an f-string.
-pub fn field_text(vm: &Vm, value: &Value, conversion: Option<char>, spec: &str) -> Result<String> {
-    let converted = match conversion {
-        None => return ops::format::format(vm, value, spec),
-        Some('r') => ops::repr(vm, value),
-        Some('a') => ops::ascii(vm, value),
-        Some(_) => ops::str(vm, value),
-    };
-    ops::format::format(vm, &vm.str(converted?)?, spec)
+fn may_be_literal(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Literal(_) | ExprKind::Unary(..))
 }
 
 /// Visits the entries of what follows `**`: a dict, or anything with `keys` and subscripts.

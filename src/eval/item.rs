@@ -40,25 +40,10 @@ macro_rules! with_keys {
 }
 
 impl Item {
-    /// The owner, unless it is a local, which the keys cannot change and which needs no copy.
-    #[inline(always)]
-    fn owner(&self, frame: &mut Frame) -> Eval<Value> {
-        match &self.owner {
-            Operand::Local(slot, _) if !frame.slots[*slot].is_unbound() => Ok(Value::Unbound),
-            other => other.eval(frame),
-        }
-    }
-
-    /// The owner itself, given what [`Self::owner`] returned.
-    #[inline(always)]
-    fn resolve<'a>(&self, frame: &'a Frame, owner: &'a Value) -> &'a Value {
-        if let Operand::Local(slot, _) = self.owner { &frame.slots[slot] } else { owner }
-    }
-
     #[inline(always)]
     pub fn get(&self, frame: &mut Frame) -> Eval<Value> {
-        let owner = self.owner(frame)?;
-        let result = with_keys!(self, frame, |keys| self.read(frame.vm, self.resolve(frame, &owner), keys));
+        let owner = self.owner.run_unless_in_place(frame)?;
+        let result = with_keys!(self, frame, |keys| self.read(frame.vm, self.owner.resolve(frame, &owner), keys));
         owner.release();
         result
     }
@@ -66,8 +51,9 @@ impl Item {
     /// The value may be pending.
     #[inline]
     pub fn set(&self, frame: &mut Frame, value: Value) -> Eval<()> {
-        let owner = self.owner(frame)?;
-        let result = with_keys!(self, frame, |keys| self.write(frame.vm, self.resolve(frame, &owner), keys, value));
+        let owner = self.owner.run_unless_in_place(frame)?;
+        let result =
+            with_keys!(self, frame, |keys| self.write(frame.vm, self.owner.resolve(frame, &owner), keys, value));
         owner.release();
         result
     }
@@ -77,11 +63,13 @@ impl Item {
     pub fn update(&self, frame: &mut Frame, change: impl Fn(&mut Frame, Value) -> Eval<Value>) -> Eval<()> {
         let vm = frame.vm;
         let owner = self.owner.eval(frame)?;
-        with_keys!(self, frame, |keys| {
+        let result = with_keys!(self, frame, |keys| {
             self.read(vm, &owner, keys)
                 .and_then(|current| change(frame, current))
                 .and_then(|new| self.write(vm, &owner, keys, new))
-        })
+        });
+        owner.release();
+        result
     }
 
     pub fn delete(&self, frame: &mut Frame) -> Eval<()> {
@@ -94,8 +82,12 @@ impl Item {
     fn read(&self, vm: &Vm, owner: &Value, keys: &[Value]) -> Eval<Value> {
         let quick = match (owner, keys) {
             (Value::Array(array), _) => array::quick_get(array, keys),
-            (Value::List(list), &[Value::Int(index @ 0..)]) => list.get(index as usize),
-            (Value::Tuple(tuple), &[Value::Int(index @ 0..)]) => tuple.get(index as usize).map(Value::copy),
+            (Value::List(list), &[Value::Int(index) | Value::NpInt(index)]) => {
+                list.read(|items| position(index, items.len()).map(|at| items[at].copy()))
+            }
+            (Value::Tuple(tuple), &[Value::Int(index) | Value::NpInt(index)]) => {
+                position(index, tuple.len()).map(|at| tuple[at].copy())
+            }
             _ => None,
         };
         match quick {
@@ -110,6 +102,7 @@ impl Item {
             (Value::Array(array), [_, _, ..] | [Value::Int(_) | Value::Slice(_)]) if !array.is_scalar() => {
                 array::get(vm, array, keys)
             }
+            (Value::Dict(dict), [key]) => ops::get_entry(vm, owner, dict, key),
             _ => as_one(vm, keys, |key| ops::get_item(vm, owner, key)),
         }
         .at(vm, &self.site)
@@ -123,21 +116,34 @@ impl Item {
             value.release();
             return Ok(());
         }
-        self.write_any(vm, owner, keys, value)
+        match (owner, keys) {
+            (Value::List(list), &[Value::Int(index) | Value::NpInt(index)])
+                if !matches!(value, Value::Pending(_))
+                    && let Some(at) = position(index, list.len()) =>
+            {
+                list.set(at, value);
+                Ok(())
+            }
+            _ => self.write_any(vm, owner, keys, value),
+        }
     }
 
     #[inline(never)]
     fn write_any(&self, vm: &Vm, owner: &Value, keys: &[Value], value: Value) -> Eval<()> {
         match (owner, keys) {
             (Value::Dict(dict), [key]) if !matches!(value, Value::Pending(_)) => dict.insert(vm, key.copy(), value),
-            (Value::List(list), &[Value::Int(index @ 0..)]) if (index as usize) < list.len() => {
-                value.settle(vm).map(|value| list.set(index as usize, value))
-            }
             (Value::Array(array), [_, _, ..]) => array::set(vm, array, keys, value),
             _ => as_one(vm, keys, |key| ops::set_item(vm, owner, key, value)),
         }
         .at(vm, &self.site)
     }
+}
+
+/// Where an index is in a sequence, if it is in range.
+#[inline(always)]
+fn position(index: i64, len: usize) -> Option<usize> {
+    let from_start = if index < 0 { index + len as i64 } else { index };
+    usize::try_from(from_start).ok().filter(|&at| at < len)
 }
 
 /// Calls `work` with the one key, or with a tuple of several.

@@ -3,6 +3,7 @@
 
 mod call;
 mod comprehension;
+mod condition;
 mod control;
 mod definition;
 mod exception;
@@ -11,23 +12,26 @@ mod generator;
 mod import;
 mod instrument;
 mod item;
+mod iterable;
 mod name;
 mod operator;
 mod statement;
 mod target;
+mod template;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 pub use call::{Keywords, Positional, add_keyword};
+pub use condition::relate;
 pub use exception::admit_ctrl_c;
-pub use expression::{field_text, for_each_entry};
+pub use expression::for_each_entry;
 pub use generator::{Generator, Outcome};
 pub use instrument::Instrument;
 pub use name::Storage;
-pub use operator::relate;
 pub use statement::run_part;
 pub use target::unpack;
+pub use template::field_text;
 
 use crate::runtime::{
     Dialect, Error, Eval, Frame, Importer, Module, Node, Raised, Result, Routine, Site, Value, Variable, Vm,

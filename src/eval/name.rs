@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Compiler, Locate, Unit, node, raise_at};
 use crate::budget::fault;
-use crate::runtime::{Dict, Eval, Frame, Function, Node, Raised, Result, Site, Value, Variable, Vm};
+use crate::runtime::{Dict, Eval, Frame, Node, Raised, Result, Site, Value, Variable, Vm};
 use crate::syntax::ast::{Binding, Expr, Listing, Name, Role, Text};
 
 /// Only a short list of locals is worth keeping for "did you mean".
@@ -29,16 +29,6 @@ impl Storage {
                 _ => Value::Unbound,
             },
             Self::Global(variable) => variable.get(),
-        }
-    }
-
-    /// The value, if it is a function that a variable holds.
-    #[inline(always)]
-    pub fn function(&self, frame: &Frame) -> Option<Rc<Function>> {
-        match self {
-            Self::Cell(slot) if let Value::Cell(variable) = &frame.slots[*slot] => variable.function(),
-            Self::Global(variable) => variable.function(),
-            _ => None,
         }
     }
 
@@ -173,36 +163,47 @@ impl Compiler<'_> {
     }
 
     fn load_global(&self, name: &Name) -> Result<Node<Value>> {
-        let variable = self.unit.module.variable(self.vm, &name.text)?;
-        let locals = self.scope.slots.iter().take(MOST_SUGGESTED_LOCALS).map(|slot| slot.name.clone()).collect();
-        let fallback = Fallback {
+        let global = self.global_named(name)?;
+        node(move |frame| global.load(frame.vm))
+    }
+
+    /// The module's variable, if that is what the name means, and no instrument must see it read.
+    pub(super) fn global(&self, name: &Name) -> Result<Option<Global>> {
+        (name.binding == Binding::Global && self.instrument.is_none()).then(|| self.global_named(name)).transpose()
+    }
+
+    fn global_named(&self, name: &Name) -> Result<Global> {
+        Ok(Global {
+            variable: self.unit.module.variable(self.vm, &name.text)?,
+            found: OnceCell::new(),
             name: name.text.clone(),
             unit: Rc::clone(self.unit),
-            locals,
+            locals: self.scope.slots.iter().take(MOST_SUGGESTED_LOCALS).map(|slot| slot.name.clone()).collect(),
             site: self.site(name.span),
-            found: OnceCell::new(),
-        };
-        node(move |frame| match variable.get() {
-            Value::Unbound => match fallback.found.get() {
-                Some(found) => Ok(found.clone()),
-                None => fallback.find(frame.vm),
-            },
-            value => Ok(value),
         })
     }
 }
 
-/// Looks among the predefined names for a global that has no value.
-struct Fallback {
+/// A module's variable. While that has no value, the name means what is predefined.
+pub(super) struct Global {
+    variable: Rc<Variable>,
+    /// Kept here and not in the variable, where it would count as a name that the script defined.
+    found: OnceCell<Value>,
     name: Text,
     unit: Rc<Unit>,
     locals: Box<[Text]>,
     site: Site,
-    /// Kept here and not in the variable, where it would count as a name that the script defined.
-    found: OnceCell<Value>,
 }
 
-impl Fallback {
+impl Global {
+    #[inline(always)]
+    pub fn load(&self, vm: &Vm) -> Eval<Value> {
+        match self.variable.get() {
+            Value::Unbound => self.found.get().map_or_else(|| self.find(vm), |found| Ok(found.copy())),
+            value => Ok(value),
+        }
+    }
+
     #[cold]
     fn find(&self, vm: &Vm) -> Eval<Value> {
         if let Some(value) = (vm.hooks.predefined)(vm, &self.name, self.unit.dialect).at(vm, &self.site)? {

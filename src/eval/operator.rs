@@ -1,4 +1,4 @@
-//! Operators and conditions: the evaluator's hottest nodes.
+//! Operators: the evaluator's hottest nodes.
 //!
 //! Each operator gets a closure of its own, in which the common number cases are in line, and reads
 //! locals and constants in place instead of calling a node for them.
@@ -7,9 +7,8 @@ use super::name::Unbound;
 use super::{Compiler, Locate, node};
 use crate::ops::{self, arithmetic};
 use crate::runtime::{Eval, Frame, Node, Result, Site, Value, Vm};
-use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind};
-use crate::syntax::operator::{BinaryOp, Comparison, Relation};
+use crate::syntax::operator::{BinaryOp, Relation, UnaryOp};
 
 /// An expression that may be simple enough to evaluate without a call.
 pub(super) enum Operand {
@@ -24,10 +23,8 @@ impl Operand {
     pub fn eval(&self, frame: &mut Frame) -> Eval<Value> {
         match self {
             Self::Local(slot, unbound) => match &frame.slots[*slot] {
-                Value::Int(x) => Ok(Value::Int(*x)),
-                Value::Float(x) => Ok(Value::Float(*x)),
                 Value::Unbound => Err(unbound.raise(frame.vm)),
-                other => Ok(other.clone()),
+                value => Ok(value.copy()),
             },
             Self::Constant(value) => Ok(value.copy()),
             Self::Node(node) => node(frame),
@@ -52,11 +49,26 @@ impl Operand {
     /// Gives `work` the value, with no copy of a local.
     #[inline(always)]
     pub fn lend<T>(&self, frame: &mut Frame, work: impl FnOnce(&Vm, &Value) -> Eval<T>) -> Eval<T> {
-        // A node peeks as unbound too. Running it gives its value, and running an unbound local raises its error.
-        let owned = if self.peek(frame).is_unbound() { self.run(frame)? } else { Value::Unbound };
-        let result = work(frame.vm, if owned.is_unbound() { self.peek(frame) } else { &owned });
+        let owned = self.run_unless_in_place(frame)?;
+        let result = work(frame.vm, self.resolve(frame, &owned));
         owned.release();
         result
+    }
+
+    /// The value of a node. A local or a constant gives [`Value::Unbound`], and is not copied.
+    #[inline(always)]
+    pub fn run_unless_in_place(&self, frame: &mut Frame) -> Eval<Value> {
+        match self {
+            Self::Node(node) => node(frame),
+            Self::Local(slot, unbound) if frame.slots[*slot].is_unbound() => Err(unbound.raise(frame.vm)),
+            _ => Ok(Value::Unbound),
+        }
+    }
+
+    /// The value itself, given what [`Self::run_unless_in_place`] returned.
+    #[inline(always)]
+    pub fn resolve<'a>(&'a self, frame: &'a Frame, owned: &'a Value) -> &'a Value {
+        if let Self::Node(_) = self { owned } else { self.peek(frame) }
     }
 
     /// [`Self::eval`], with only the case of a node in line.
@@ -112,15 +124,26 @@ macro_rules! for_each_operator {
 pub(super) use {for_each_operator, specialized};
 
 /// The two operands of an operator.
-struct Pair {
-    left: Operand,
-    right: Operand,
+pub(super) struct Pair {
+    pub left: Operand,
+    pub right: Operand,
 }
 
 impl Pair {
+    /// As [`Operand::lend`], for both.
+    #[inline(always)]
+    pub fn lend<T>(&self, frame: &mut Frame, work: impl FnOnce(&Vm, &Value, &Value) -> Eval<T>) -> Eval<T> {
+        let a = self.left.run_unless_in_place(frame)?;
+        let b = self.right.run_unless_in_place(frame)?;
+        let result = work(frame.vm, self.left.resolve(frame, &a), self.right.resolve(frame, &b));
+        a.release();
+        b.release();
+        result
+    }
+
     /// Applies `quick` and, if it has no answer, `slow`. `LEFT` and `RIGHT` say which are read in place.
     #[inline(always)]
-    fn apply<const LEFT: bool, const RIGHT: bool, T>(
+    pub fn apply<const LEFT: bool, const RIGHT: bool, T>(
         &self,
         frame: &mut Frame,
         quick: impl Fn(&Value, &Value) -> Option<T>,
@@ -146,7 +169,7 @@ impl Pair {
 
 /// An operand beside a constant integer, as in `n - 1` and `n % 2 == 0`. The commonest pair needs the fewest tests.
 #[inline(always)]
-fn apply_to_integer<T>(
+pub(super) fn apply_to_integer<T>(
     (left, right): (&Operand, i64),
     frame: &mut Frame,
     quick: impl Fn(&Value, &Value) -> Option<T>,
@@ -185,6 +208,8 @@ macro_rules! pair_node {
         }
     };
 }
+
+pub(super) use pair_node;
 
 impl Compiler<'_> {
     pub(super) fn operand(&self, expr: &Expr) -> Result<Operand> {
@@ -232,8 +257,12 @@ impl Compiler<'_> {
                 let operand = self.lazy_operand(operand)?;
                 node(move |frame| {
                     let vm = frame.vm;
-                    let operand = operand.eval(frame)?;
-                    laziness.finish(vm, ops::lazy_unary(vm, op, &operand), &site)
+                    let result = match (op, operand.eval(frame)?) {
+                        (UnaryOp::Negate, Value::Float(x)) => return Ok(Value::float(-x.get())),
+                        (UnaryOp::Negate, Value::Int(x)) if x != i64::MIN => return Ok(Value::Int(-x)),
+                        (_, operand) => ops::lazy_unary(vm, op, &operand),
+                    };
+                    laziness.finish(vm, result, &site)
                 })
             }
             ExprKind::Compare(left, rest) if let [(Relation::Compare(op), right)] = &rest[..] => {
@@ -255,70 +284,6 @@ impl Compiler<'_> {
         }
         .map(Some)
     }
-
-    /// A chain of comparisons. Its value is that of the first false one, or of the last.
-    pub(super) fn comparisons(&self, first: &Expr, rest: &[(Relation, Expr)], span: Span) -> Result<Node<Value>> {
-        let first = self.operand(first)?;
-        let site = self.site(span);
-        let rest =
-            rest.iter().map(|(relation, right)| Ok((*relation, self.operand(right)?))).collect::<Result<Box<[_]>>>()?;
-        node(move |frame| {
-            let vm = frame.vm;
-            let mut left = first.eval(frame)?;
-            let mut result = Value::True;
-            for (relation, right) in &rest {
-                if !ops::truth(vm, &result).at(vm, &site)? {
-                    break;
-                }
-                let right = right.eval(frame)?;
-                result.set(relate(vm, *relation, &left, &right).at(vm, &site)?);
-                left.set(right);
-            }
-            left.release();
-            Ok(result)
-        })
-    }
-
-    /// An expression of which only the truth is wanted.
-    pub(super) fn condition(&self, expr: &Expr) -> Result<Node<bool>> {
-        let site = self.site(expr.span);
-        match &expr.kind {
-            ExprKind::Not(operand) => {
-                let operand = self.condition(operand)?;
-                node(move |frame| Ok(!operand(frame)?))
-            }
-            ExprKind::And(parts) | ExprKind::Or(parts) => {
-                // One true part decides an `or`, and one false part an `and`.
-                let decisive = matches!(expr.kind, ExprKind::Or(_));
-                let parts = parts.iter().map(|part| self.condition(part)).collect::<Result<Box<[_]>>>()?;
-                node(move |frame| {
-                    for part in &parts {
-                        if part(frame)? == decisive {
-                            return Ok(decisive);
-                        }
-                    }
-                    Ok(!decisive)
-                })
-            }
-            ExprKind::Compare(left, rest) if let [(Relation::Compare(op), right)] = &rest[..] => {
-                let pair = Pair { left: self.operand(left)?, right: self.operand(right)? };
-                specialized!(op: Comparison { Equal NotEqual Less LessEqual Greater GreaterEqual } => pair_node!(
-                    pair,
-                    #[inline(always)] |a, b| arithmetic::quick_compare(OP, a, b),
-                    |vm, a, b| slow_holds(vm, OP, a, b, &site)
-                ))
-            }
-            _ => {
-                let operand = self.operand(expr)?;
-                node(move |frame| {
-                    let value = operand.eval(frame)?;
-                    let truth = ops::truth(frame.vm, &value);
-                    value.release();
-                    truth.at(frame.vm, &site)
-                })
-            }
-        }
-    }
 }
 
 #[inline(never)]
@@ -328,22 +293,4 @@ fn slow_binary(vm: &Vm, op: BinaryOp, a: Value, b: Value, laziness: Laziness, si
     a.release();
     b.release();
     laziness.finish(vm, result, site)
-}
-
-#[inline(never)]
-fn slow_holds(vm: &Vm, op: Comparison, a: Value, b: Value, site: &Site) -> Eval<bool> {
-    ops::holds(vm, op, &a, &b).at(vm, site)
-}
-
-/// One link of a chain of comparisons.
-#[inline]
-pub fn relate(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<Value> {
-    Ok(match relation {
-        Relation::Compare(op) => return ops::compare(vm, op, a, b),
-        Relation::Is => a.is(b),
-        Relation::IsNot => !a.is(b),
-        Relation::In => ops::contains(vm, b, a)?,
-        Relation::NotIn => !ops::contains(vm, b, a)?,
-    }
-    .into())
 }

@@ -30,7 +30,11 @@ pub fn run_part<const RESUMABLE: bool>(frame: &mut Frame, part: &Node<Flow>, num
 
 impl Compiler<'_> {
     pub fn block(&self, block: &[Stmt]) -> Result<Node<Flow>> {
-        if self.scope.is_generator { self.statements::<true>(block) } else { self.statements::<false>(block) }
+        if self.scope.is_generator && block.iter().any(Stmt::may_yield) {
+            self.statements::<true>(block)
+        } else {
+            self.statements::<false>(block)
+        }
     }
 
     fn statements<const RESUMABLE: bool>(&self, block: &[Stmt]) -> Result<Node<Flow>> {
@@ -54,7 +58,8 @@ impl Compiler<'_> {
     fn statement<const RESUMABLE: bool>(&self, statement: &Stmt) -> Result<Node<Flow>> {
         match self.instrument {
             Some(instrument) => (instrument.statement)(self, statement),
-            None => self.plain_statement::<RESUMABLE>(statement),
+            None if RESUMABLE && statement.may_yield() => self.plain_statement::<true>(statement),
+            None => self.plain_statement::<false>(statement),
         }
     }
 

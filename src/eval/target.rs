@@ -1,7 +1,10 @@
 //! What can be assigned to, updated and deleted.
 
+use std::mem::ManuallyDrop;
+
 use smallvec::SmallVec;
 
+use super::expression::Items;
 use super::item::Item;
 use super::name::Storage;
 use super::operator::{Operand, for_each_operator, specialized};
@@ -15,7 +18,7 @@ use crate::syntax::operator::BinaryOp;
 
 pub(super) enum Target {
     Name(Storage),
-    Attribute(Operand, AttributeCache, Site),
+    Attribute(Operand, Box<AttributeCache>, Site),
     Item(Item),
     Unpack(Unpack),
 }
@@ -25,6 +28,7 @@ pub(super) struct Unpack {
     targets: Box<[Target]>,
     /// Which of them takes the rest, as a list.
     starred: Option<usize>,
+    has_only_names: bool,
     site: Site,
 }
 
@@ -44,20 +48,19 @@ impl Target {
         match self {
             Self::Name(_) => self.assign(frame, value),
             Self::Attribute(owner, attribute, site) => {
-                owner.lend(frame, |vm, owner| attribute.set(vm, owner, value).at(vm, site))
+                owner.lend(frame, |vm, owner| set_attribute(vm, attribute, owner, value, site))
             }
             Self::Item(item) => item.set(frame, value),
-            Self::Unpack(unpack) => match &value {
-                Value::Tuple(items) if unpack.takes_exactly(items.len()) => {
-                    assign_each(&unpack.targets, frame, items.iter().map(Value::copy))
-                }
-                _ => {
-                    let items = self::unpack(frame.vm, &value, unpack.targets.len(), unpack.starred);
-                    let items = items.at(frame.vm, &unpack.site)?;
-                    assign_each(&unpack.targets, frame, items)
-                }
-            },
+            Self::Unpack(unpack) => unpack.assign(frame, value),
         }
+    }
+}
+
+#[inline(always)]
+fn set_attribute(vm: &Vm, attribute: &AttributeCache, owner: &Value, value: Value, site: &Site) -> Eval<()> {
+    match attribute.set_field(owner, value) {
+        None => Ok(()),
+        Some(value) => attribute.set(vm, owner, value).at(vm, site),
     }
 }
 
@@ -65,6 +68,37 @@ impl Unpack {
     fn takes_exactly(&self, count: usize) -> bool {
         self.starred.is_none() && count == self.targets.len()
     }
+
+    #[inline(always)]
+    fn assign(&self, frame: &mut Frame, value: Value) -> Eval<()> {
+        let mut assign_items = |items: &[Value]| assign_each(&self.targets, frame, items.iter().map(Value::copy));
+        let result = match &value {
+            Value::Tuple(items) if self.takes_exactly(items.len()) => assign_items(items),
+            // Only storing to a name runs no code that could change the list.
+            Value::List(list) if self.has_only_names && self.takes_exactly(list.len()) => list.read(assign_items),
+            _ => self.assign_any(frame, &value),
+        };
+        value.release();
+        result
+    }
+
+    #[inline(never)]
+    fn assign_any(&self, frame: &mut Frame, value: &Value) -> Eval<()> {
+        let items = unpack(frame.vm, value, self.targets.len(), self.starred).at(frame.vm, &self.site)?;
+        assign_each(&self.targets, frame, items)
+    }
+}
+
+/// `a, b = b, a + b`, which needs no tuple.
+fn assign_in_parallel<const N: usize>(targets: Box<[Target]>, items: Items) -> Result<Node<Flow>> {
+    node(move |frame| {
+        let mut values = ManuallyDrop::new(items.exactly::<N>(frame)?);
+        let result = assign_each(&targets, frame, values.iter_mut().map(std::mem::take));
+        if result.is_err() {
+            drop(ManuallyDrop::into_inner(values));
+        }
+        result.map(|()| Flow::Next)
+    })
 }
 
 /// Gives each target its own value, from left to right.
@@ -90,7 +124,7 @@ pub fn unpack(vm: &Vm, value: &Value, wanted: usize, starred: Option<usize>) -> 
         ensure!(items.len() == wanted, Value, "not enough values to unpack (expected {wanted}, got {})", items.len());
         return Ok(items);
     };
-    let mut items = vm.collect(&iter.into_value(vm)?)?;
+    let mut items = vm.collect_rest(iter)?;
     let least = wanted - 1;
     let Some(spare) = items.len().checked_sub(least) else {
         bail!(Value, "not enough values to unpack (expected at least {least}, got {})", items.len())
@@ -112,6 +146,7 @@ impl Compiler<'_> {
             ExprKind::Tuple(items) | ExprKind::List(items) => Target::Unpack(Unpack {
                 targets: items.iter().map(|item| self.target(item)).collect::<Result<_>>()?,
                 starred: items.iter().position(|item| matches!(item.kind, ExprKind::Starred(_))),
+                has_only_names: items.iter().all(|item| matches!(item.kind, ExprKind::Name(_))),
                 site: self.site(target.span),
             }),
             _ => bail!(Runtime, "the parser let a wrong target through"),
@@ -141,20 +176,16 @@ impl Compiler<'_> {
                     Ok(Flow::Next)
                 })
             }
-            // `a, b = b, a + b` needs no tuple.
             ([Target::Unpack(unpack)], ExprKind::Tuple(items))
-                if unpack.takes_exactly(items.len()) && is_plain(items) =>
+                if unpack.takes_exactly(items.len()) && is_plain(items) && (2..=4).contains(&items.len()) =>
             {
                 let targets = std::mem::take(&mut unpack.targets);
-                let items = items.iter().map(|item| self.operand(item)).collect::<Result<Box<[_]>>>()?;
-                node(move |frame| {
-                    let mut values = SmallVec::<[Value; 4]>::new();
-                    for item in &items {
-                        values.push(item.eval(frame)?);
-                    }
-                    assign_each(&targets, frame, values)?;
-                    Ok(Flow::Next)
-                })
+                let values = self.items(items, unpack.site.clone())?;
+                match items.len() {
+                    2 => assign_in_parallel::<2>(targets, values),
+                    3 => assign_in_parallel::<3>(targets, values),
+                    _ => assign_in_parallel::<4>(targets, values),
+                }
             }
             _ => {
                 let value = self.operand(value)?;
@@ -187,8 +218,9 @@ impl Compiler<'_> {
                                 std::mem::forget((old, value));
                             }
                             None => {
-                                let old = frame.slots[slot].clone();
-                                frame.slots[slot] = slow_update(frame.vm, OP, old, value, &site)?;
+                                let old = frame.slots[slot].copy();
+                                let new = slow_update(frame.vm, OP, old, value, &site)?;
+                                frame.slots[slot].set(new);
                             }
                         }
                         Ok(Flow::Next)
@@ -205,9 +237,10 @@ impl Compiler<'_> {
             Target::Attribute(owner, cache, name_site) => node(move |frame| {
                 let vm = frame.vm;
                 let owner = owner.eval(frame)?;
-                let current = cache.get(vm, &owner).at(vm, &name_site)?;
+                let current = cache.field(&owner).map_or_else(|| cache.get(vm, &owner).at(vm, &name_site), Ok)?;
                 let result = updated(vm, op, current, value.eval(frame)?, &site)?;
-                cache.set(vm, &owner, result).at(vm, &name_site)?;
+                set_attribute(vm, &cache, &owner, result, &name_site)?;
+                owner.release();
                 Ok(Flow::Next)
             }),
             Target::Item(item) => node(move |frame| {
@@ -279,5 +312,7 @@ fn updated(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> 
 
 #[inline(never)]
 fn slow_update(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
-    ops::in_place(vm, op, &current, value).at(vm, site)
+    let result = ops::in_place(vm, op, &current, value).at(vm, site);
+    current.release();
+    result
 }

@@ -7,7 +7,7 @@ use num_complex::Complex64;
 
 use crate::budget::{bail, fault};
 use crate::ops;
-use crate::runtime::{Dict, Error, List, Native, Range, Result, Set, Slice, Str, Tuple, Value, Vm, types};
+use crate::runtime::{Dict, Error, List, Native, Range, Result, Set, Slice, Special, Str, Tuple, Value, Vm, types};
 
 /// A type that a built-in's parameter can have.
 pub trait FromArg<'a>: Sized {
@@ -118,10 +118,15 @@ pub(crate) use from_arg;
 from_arg! {
     &'a Value: |_, value| Ok(value);
     bool: |vm, value| ops::truth(vm, value);
-    FilePath: |vm, value| match vm.call_special(value, "__fspath__", &[])?.unwrap_or_else(|| value.clone()) {
+    FilePath: |vm, value| match vm.call_special(value, Special::FsPath, &[])?.unwrap_or_else(|| value.clone()) {
         Value::Str(path) if path.contains('\0') => bail!(Value, "a path cannot hold a null character"),
         Value::Str(path) => Ok(FilePath(path)),
         _ => expected("a path", value),
+    };
+    &'a Rc<Dict>: |_, value| match value {
+        Value::Dict(dict) => Ok(dict),
+        Value::Instance(instance) if let Some(entries) = instance.entries() => Ok(entries),
+        _ => expected("a dict", value),
     };
     isize: |vm, value| ops::to_index(vm, value);
     usize: |vm, value| match usize::try_from(ops::to_index(vm, value)?) {
@@ -138,7 +143,6 @@ from_variant! {
     &'a Str: Str, "a string";
     &'a Rc<Tuple>: Tuple, "a tuple";
     &'a Rc<List>: List, "a list";
-    &'a Rc<Dict>: Dict, "a dict";
     &'a Rc<Set>: Set, "a set";
     &'a Range: Range, "a range";
     &'a Slice: Slice, "a slice";
@@ -212,6 +216,7 @@ into_value! {
     f64: |_, x| Ok(Value::float(x));
     Complex64: |_, z| Ok(z.into());
     &str: |vm, text| vm.str(text);
+    compact_str::CompactString: |vm, text| vm.str(text);
     String: |vm, text| vm.str(text);
     Str: |_, text| Ok(Value::Str(text));
     Dict: |_, dict| Ok(dict.into());

@@ -108,8 +108,17 @@ pub fn is_number(value: &Value) -> bool {
 }
 
 /// `None` unless both are Python numbers for which the operator is defined.
+#[inline]
 pub(super) fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
-    let (Some(left), Some(right)) = (rank(a), rank(b)) else { return Ok(None) };
+    match (a, b) {
+        (Value::Complex(a), Value::Complex(b)) => complex_binary(op, a.get(), b.get()),
+        (Value::Float(a), Value::Float(b)) => float_binary(op, a.get(), b.get()),
+        _ if let (Some(left), Some(right)) = (rank(a), rank(b)) => mixed_binary(vm, op, a, b, left.max(right)),
+        _ => Ok(None),
+    }
+}
+
+fn mixed_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value, rank: Rank) -> Result<Option<Value>> {
     if let (Some(x), Some(y)) = (a.as_int(), b.as_int())
         && let Some(result) = quick_binary(op, &Value::Int(x), &Value::Int(y))
     {
@@ -117,7 +126,7 @@ pub(super) fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Opti
         let stays_bool = is_flag(a) && is_flag(b) && matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
         return Ok(Some(if stays_bool { (result.as_int() == Some(1)).into() } else { result }));
     }
-    match (left.max(right), a.as_bigint(), b.as_bigint()) {
+    match (rank, a.as_bigint(), b.as_bigint()) {
         (_, Some(a), Some(b)) => int_binary(vm, op, &a, &b),
         (Rank::Complex, ..) => complex_binary(op, super::to_complex(vm, a)?, super::to_complex(vm, b)?),
         _ => float_binary(op, super::to_f64(vm, a)?, super::to_f64(vm, b)?),

@@ -1,11 +1,11 @@
 //! The six comparisons, and `in`.
 
 use super::array::{self, is_numeric};
-use super::operators::attempt;
+use super::operators::{Kinship, attempt, kinship};
 use super::{arithmetic, truth, try_index};
 use crate::array::{Bool, Scalar};
 use crate::budget::bail;
-use crate::runtime::{Dict, Result, Value, Vm};
+use crate::runtime::{Dict, Result, Set, Special, Value, Vm, plain_order};
 use crate::syntax::operator::Comparison;
 
 /// `a op b`, which for an array or an instance need not be a `bool`.
@@ -26,13 +26,13 @@ pub fn lazy_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Val
 }
 
 fn python_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value> {
-    if let Some(answer) = arithmetic::compare(op, a, b) {
+    if let Some(answer) = without_methods(op, a, b).or_else(|| arithmetic::compare(op, a, b)) {
         return Ok(answer.into());
     }
     vm.budget.check_stack()?;
     let equality = |same: bool| Ok((same == (op == Comparison::Equal)).into());
     match (a, b) {
-        (Value::Str(a), Value::Str(b)) => Ok(op.holds(&**a, &**b).into()),
+        (Value::Set(a), Value::Set(b)) => compare_sets(vm, op, a, b).map(Value::from),
         (Value::Tuple(a), Value::Tuple(b)) => compare_items(vm, op, |at| (a.get(at).cloned(), b.get(at).cloned())),
         (Value::List(a), Value::List(b)) if op.is_equality() && a.len() != b.len() => equality(false),
         (Value::List(a), Value::List(b)) => compare_items(vm, op, |at| (a.get(at), b.get(at))),
@@ -50,13 +50,9 @@ fn python_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value
             Some(answer) => Ok(answer),
             None if let Some([a, b]) = array::with_own_sequence(vm, a, b)? => compare(vm, op, &a, &b),
             None if op.is_equality() => equality(a.is(b)),
-            None => bail!(
-                Type,
-                "'{}' is not supported between '{}' and '{}'",
-                op.spellings()[0],
-                a.type_name(),
-                b.type_name()
-            ),
+            None => {
+                bail!(Type, "'{}' is not supported between '{}' and '{}'", op.symbol(), a.type_name(), b.type_name())
+            }
         },
     }
 }
@@ -64,7 +60,51 @@ fn python_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value
 /// The truth of `a op b`.
 #[inline]
 pub fn holds(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<bool> {
-    arithmetic::quick_compare(op, a, b).map_or_else(|| truth(vm, &compare(vm, op, a, b)?), Ok)
+    arithmetic::quick_compare(op, a, b).map_or_else(|| holds_for_others(vm, op, a, b), Ok)
+}
+
+/// As [`holds`], for what is not two 64-bit numbers.
+pub fn holds_for_others(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<bool> {
+    let answer = match (a, b) {
+        _ if let Some(answer) = without_methods(op, a, b) => return Ok(answer),
+        (Value::Tuple(_), Value::Tuple(_)) if let Some(order) = plain_order(a, b) => return Ok(op.accepts(Some(order))),
+        (Value::Set(a), Value::Set(b)) => return compare_sets(vm, op, a, b),
+        _ => compare(vm, op, a, b)?,
+    };
+    let truth = truth(vm, &answer);
+    answer.release();
+    truth
+}
+
+/// The answer for two strings, and the equality of values that have only their identity.
+#[inline(always)]
+fn without_methods(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
+    let has_only_identity = |value: &Value| match value {
+        Value::None => true,
+        Value::Instance(instance) => {
+            instance.class.as_script().is_some_and(|class| class.lacks([Special::Eq, Special::Ne]))
+        }
+        _ => false,
+    };
+    match (a, b) {
+        (Value::Str(a), Value::Str(b)) if op.is_equality() => Some((a == b) == (op == Comparison::Equal)),
+        (Value::Str(a), Value::Str(b)) => Some(op.holds(&**a, &**b)),
+        _ if op.is_equality() && has_only_identity(a) && has_only_identity(b) => {
+            Some(a.is(b) == (op == Comparison::Equal))
+        }
+        _ => None,
+    }
+}
+
+#[inline]
+fn compare_sets(vm: &Vm, op: Comparison, a: &Set, b: &Set) -> Result<bool> {
+    vm.budget.check_stack()?;
+    match op {
+        Comparison::NotEqual => Ok(a.len() != b.len() || !a.all_in(vm, b, true)?),
+        _ if !op.holds(a.len(), b.len()) => Ok(false),
+        Comparison::Greater | Comparison::GreaterEqual => b.all_in(vm, a, true),
+        _ => a.all_in(vm, b, true),
+    }
 }
 
 /// The truth of `a == b`. Containers use [`Vm::equal`], which first tries `is`.
@@ -79,20 +119,23 @@ fn by_special_methods(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<O
         if !has_methods(receiver) {
             return Ok(None);
         }
-        if op == Comparison::NotEqual && vm.special(receiver, "__ne__")?.is_none() {
+        if op == Comparison::NotEqual && vm.special(receiver, Special::Ne)?.is_none() {
             // Without `__ne__`, Python negates `__eq__`.
-            return attempt(vm, "__eq__", receiver, other)?.map(|same| Ok((!truth(vm, &same)?).into())).transpose();
+            return attempt(vm, Special::Eq, receiver, other)?.map(|same| Ok((!truth(vm, &same)?).into())).transpose();
         }
-        attempt(vm, op.spellings()[1], receiver, other)
+        attempt(vm, Special::of_comparison(op), receiver, other)
     };
     let mut tries = [(op, a, b), (op.reflected(), b, a)];
-    let is_subclass =
-        matches!(b, Value::Instance(_)) && b.class().is_subclass(&a.class()) && !a.class().is_subclass(&b.class());
-    if is_subclass {
+    if matches!(b, Value::Instance(_)) && kinship(a, b) == Kinship::Subclass {
         // A subclass has the first say.
         tries.reverse();
     }
-    tries.into_iter().find_map(|(op, receiver, other)| one_way(op, receiver, other).transpose()).transpose()
+    for (op, receiver, other) in tries {
+        if let answer @ Some(_) = one_way(op, receiver, other)? {
+            return Ok(answer);
+        }
+    }
+    Ok(None)
 }
 
 /// Compares by the first items that differ, or else by length.
@@ -134,8 +177,9 @@ pub fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
             return Ok(range.position(&super::to_bigint(vm, item)?).is_some());
         }
         (Value::List(_) | Value::Tuple(_), _) => {}
+        _ if let Some(entries) = container.entries_for(Special::Contains) => return entries.contains(vm, item),
         _ => {
-            if let Some(answer) = vm.call_special(container, "__contains__", std::slice::from_ref(item))? {
+            if let Some(answer) = vm.call_special(container, Special::Contains, std::slice::from_ref(item))? {
                 return truth(vm, &answer);
             }
         }
@@ -145,6 +189,7 @@ pub fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
         if vm.equal(&candidate, item)? {
             return Ok(true);
         }
+        candidate.release();
     }
     Ok(false)
 }

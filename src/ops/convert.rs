@@ -8,7 +8,7 @@ use super::arithmetic::big_to_f64;
 use super::array::untraced_item;
 use crate::array::{Scalar, Wide, show_shape};
 use crate::budget::{bail, ensure, fault};
-use crate::runtime::{Result, Value, Vm};
+use crate::runtime::{Range, Result, Special, Value, Vm};
 
 #[inline]
 pub fn truth(vm: &Vm, value: &Value) -> Result<bool> {
@@ -16,6 +16,10 @@ pub fn truth(vm: &Vm, value: &Value) -> Result<bool> {
         Value::True => Ok(true),
         Value::False | Value::None => Ok(false),
         Value::Int(x) | Value::NpInt(x) => Ok(*x != 0),
+        Value::List(list) => Ok(list.len() > 0),
+        Value::Instance(_) if value.script_class().is_some_and(|class| class.lacks([Special::Bool, Special::Len])) => {
+            Ok(true)
+        }
         _ => value.as_np_bool().map_or_else(|| truth_of_other(vm, value), Ok),
     }
 }
@@ -26,6 +30,7 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
     }
     Ok(match value {
         Value::Float(x) => x.get() != 0.0,
+        Value::Str(text) => !text.is_empty(),
         Value::Complex(z) => z.get() != Complex64::ZERO,
         Value::Range(range) => range.len() > BigInt::ZERO,
         Value::Array(array) if array.size() == 1 => untraced_item(vm, array)?.is_true(),
@@ -36,7 +41,7 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
                 show_shape(array.shape())
             )
         }
-        Value::Instance(_) | Value::Object(_) | Value::Class(_) => match vm.call_special(value, "__bool__", &[])? {
+        Value::Instance(_) | Value::Object(_) | Value::Class(_) => match vm.call_special(value, Special::Bool, &[])? {
             Some(answer @ (Value::True | Value::False)) => matches!(answer, Value::True),
             Some(other) => bail!(Type, "__bool__ must return a bool, not '{}'", other.type_name()),
             None => try_len(vm, value)? != Some(0),
@@ -58,16 +63,20 @@ fn try_len(vm: &Vm, value: &Value) -> Result<Option<usize>> {
         Value::List(list) => list.len(),
         Value::Dict(dict) => dict.len(),
         Value::Set(set) => set.len(),
-        Value::Range(range) => {
-            isize::try_from(range.len()).map_err(|_| fault!(Overflow, "this range is too long for len()"))? as usize
-        }
+        Value::Range(range) => len_of_range(range)?,
         Value::Array(array) => return Ok(array.shape().first().copied()),
-        Value::Instance(_) | Value::Object(_) | Value::Class(_) => {
-            let Some(length) = vm.call_special(value, "__len__", &[])? else { return Ok(None) };
-            usize::try_from(to_index(vm, &length)?).map_err(|_| fault!(Value, "__len__() must not be negative"))?
-        }
+        Value::Instance(_) | Value::Object(_) | Value::Class(_) => return len_by_method(vm, value),
         _ => return Ok(None),
     }))
+}
+
+fn len_of_range(range: &Range) -> Result<usize> {
+    Ok(isize::try_from(range.len()).map_err(|_| fault!(Overflow, "this range is too long for len()"))? as usize)
+}
+
+fn len_by_method(vm: &Vm, value: &Value) -> Result<Option<usize>> {
+    let Some(length) = vm.call_special(value, Special::Len, &[])? else { return Ok(None) };
+    Ok(Some(usize::try_from(to_index(vm, &length)?).map_err(|_| fault!(Value, "__len__() must not be negative"))?))
 }
 
 /// A NumPy scalar, or the element of an array with no axes.
@@ -87,7 +96,7 @@ fn try_bigint(vm: &Vm, value: &Value) -> Result<Option<BigInt>> {
         (Some(Wide::Int(x)), _) => Some(x.into()),
         (Some(Wide::UInt(x)), _) => Some(x.into()),
         (_, Value::Instance(_)) => {
-            vm.call_special(value, "__index__", &[])?.and_then(|index| Some(index.as_bigint()?.into_owned()))
+            vm.call_special(value, Special::Index, &[])?.and_then(|index| Some(index.as_bigint()?.into_owned()))
         }
         _ => value.as_bigint().map(|number| number.into_owned()),
     })
@@ -110,6 +119,10 @@ pub fn try_index(vm: &Vm, value: &Value) -> Result<Option<isize>> {
     {
         return Ok(Some(index));
     }
+    other_index(vm, value)
+}
+
+fn other_index(vm: &Vm, value: &Value) -> Result<Option<isize>> {
     let clamp = |big: BigInt| big.to_isize().unwrap_or(if big < BigInt::ZERO { isize::MIN } else { isize::MAX });
     Ok(try_bigint(vm, value)?.map(clamp))
 }
@@ -151,7 +164,7 @@ fn other_to_f64(vm: &Vm, value: &Value) -> Result<f64> {
         );
     }
     if let Value::Instance(_) = value
-        && let Some(result) = vm.call_special(value, "__float__", &[])?
+        && let Some(result) = vm.call_special(value, Special::Float, &[])?
     {
         let (Value::Float(x) | Value::NpFloat(x)) = result else { bail!(Type, "__float__ must return a float") };
         return Ok(x.get());
@@ -167,7 +180,8 @@ pub fn to_complex(vm: &Vm, value: &Value) -> Result<Complex64> {
     match (lone_element(value)?, value) {
         (Some(scalar), _) => Ok(scalar.get()),
         (_, Value::Complex(z)) => Ok(z.get()),
-        _ => match vm.call_special(value, "__complex__", &[])? {
+        (_, Value::Float(_) | Value::Int(_)) => Ok(to_f64(vm, value)?.into()),
+        _ => match vm.call_special(value, Special::Complex, &[])? {
             Some(Value::Complex(z)) => Ok(z.get()),
             Some(_) => bail!(Type, "__complex__ must return a complex number"),
             None => Ok(to_f64(vm, value)?.into()),
@@ -202,11 +216,14 @@ pub fn truncate(vm: &Vm, x: f64) -> Result<Value> {
 
 /// Python's `int`, for anything but a string.
 pub fn to_int(vm: &Vm, value: &Value) -> Result<Value> {
+    if let Value::Float(x) | Value::NpFloat(x) = value {
+        return truncate(vm, x.get());
+    }
     match to_plain(vm, value)? {
         number @ (Value::Int(_) | Value::BigInt(_)) => Ok(number),
         Value::Float(x) => truncate(vm, x.get()),
         Value::Complex(z) if value.as_scalar().is_some() => truncate(vm, z.get().re),
         Value::Array(_) => truncate(vm, to_f64(vm, value)?),
-        other => vm.int(to_bigint(vm, &vm.call_special(&other, "__int__", &[])?.unwrap_or(other))?),
+        other => vm.int(to_bigint(vm, &vm.call_special(&other, Special::Int, &[])?.unwrap_or(other))?),
     }
 }

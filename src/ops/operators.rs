@@ -1,22 +1,32 @@
 //! Finds what a binary or unary operator means for its operands.
 
+use std::rc::Rc;
+
 use super::array::{self, is_numeric};
 use super::{arithmetic, format, try_index};
 use crate::budget::bail;
-use crate::runtime::{Result, Value, Vm};
+use crate::runtime::{Result, Special, Value, Vm, types};
 use crate::syntax::operator::{BinaryOp, UnaryOp};
 
+#[inline]
 pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     arithmetic::quick_binary(op, a, b).map_or_else(|| lazy_binary(vm, op, a, b)?.settle(vm), Ok)
 }
 
 /// As [`binary`], but the operands may be pending, and so may the result.
-#[inline]
 pub fn lazy_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    match (a, b) {
+        (Value::Instance(instance), _) if !instance.class.root().is(&types::INT) => {
+            return by_special_methods(vm, op, a, b.settled(vm)?);
+        }
+        (Value::Str(a), Value::Str(b)) if op == BinaryOp::Add => return a.followed_by(vm, b).map(Value::Str),
+        _ if let Some(result) = arithmetic::binary(vm, op, a, b)? => return Ok(result),
+        _ => {}
+    }
     // A named tuple's own operators come before those of tuples and arrays.
     let defers_to_right = || !is_numeric(a) || (op == BinaryOp::Multiply && a.as_scalar().is_some());
     if (is_named_tuple(a) || (is_named_tuple(b) && defers_to_right()))
-        && let [_, method, reflected, _] = op.spellings()
+        && let [method, reflected, _] = Special::of_binary(op)
         && let Some(result) = reflected_pair(vm, method, reflected, a, b.settled(vm)?)?
     {
         return Ok(result);
@@ -36,18 +46,29 @@ pub fn lazy_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value>
 }
 
 fn python_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
-    if let Some(result) = arithmetic::binary(vm, op, a, b)? {
-        return Ok(result);
-    }
-    if let Some(result) = sequence_binary(vm, op, a, b)? {
-        return Ok(result);
-    }
-    let [symbol, method, reflected, _] = op.spellings();
+    sequence_binary(vm, op, a, b)?.map_or_else(|| by_special_methods(vm, op, a, b), Ok)
+}
+
+#[inline]
+fn by_special_methods(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    let [method, reflected, _] = Special::of_binary(op);
     match reflected_pair(vm, method, reflected, a, b)? {
         Some(result) => Ok(result),
-        None if let Some([a, b]) = array::with_own_sequence(vm, a, b)? => binary(vm, op, &a, &b),
-        None => bail!(Type, "unsupported operand types for {symbol}: '{}' and '{}'", a.type_name(), b.type_name()),
+        None => without_special_methods(vm, op, a, b),
     }
+}
+
+#[cold]
+fn without_special_methods(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    if let Some([a, b]) = array::with_own_sequence(vm, a, b)? {
+        return binary(vm, op, &a, &b);
+    }
+    if matches!(a, Value::Instance(_))
+        && let Some(repeated) = sequence_binary(vm, op, a, b)?
+    {
+        return Ok(repeated);
+    }
+    bail!(Type, "unsupported operand types for {}: '{}' and '{}'", op.symbol(), a.type_name(), b.type_name())
 }
 
 /// `a op= b`: the value to bind, which is `a` itself if it was changed in place. `b` may be pending.
@@ -68,7 +89,7 @@ pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, mut b: Value) -> Result<Value>
             | Value::Instance(_)
             | Value::Object(_)
     );
-    let [.., in_place_method] = op.spellings();
+    let [.., in_place_method] = Special::of_binary(op);
     if may_have_method && let Some(result) = attempt(vm, in_place_method, a, b.settled(vm)?)? {
         return Ok(result);
     }
@@ -87,10 +108,9 @@ pub fn lazy_unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
     if let Some(result) = arithmetic::unary(vm, op, operand)? {
         return Ok(result);
     }
-    let [symbol, method] = op.spellings();
-    match vm.call_special(operand, method, &[])? {
+    match vm.call_special(operand, Special::of_unary(op), &[])? {
         Some(result) => Ok(result),
-        None => bail!(Type, "bad operand type for {symbol}: '{}'", operand.type_name()),
+        None => bail!(Type, "bad operand type for {}: '{}'", op.symbol(), operand.type_name()),
     }
 }
 
@@ -104,33 +124,52 @@ fn is_sequence(value: &Value) -> bool {
 }
 
 /// Calls a special method. `None` if it is missing or returns `NotImplemented`.
-pub(super) fn attempt(vm: &Vm, method: &str, receiver: &Value, other: &Value) -> Result<Option<Value>> {
+#[inline]
+pub(super) fn attempt(vm: &Vm, method: Special, receiver: &Value, other: &Value) -> Result<Option<Value>> {
     let result = vm.call_special(receiver, method, std::slice::from_ref(other))?;
     Ok(result.filter(|result| !matches!(result, Value::NotImplemented)))
 }
 
 /// Tries `a.method(b)` and `b.reflected(a)`. A subclass that overrides the reflected one goes first.
-pub fn reflected_pair(vm: &Vm, method: &str, reflected: &str, a: &Value, b: &Value) -> Result<Option<Value>> {
-    let left = a.class();
-    let right = b.class();
-    let is_subclass = right.is_subclass(&left);
-    let are_of_one_class = is_subclass && left.is_subclass(&right);
-    if are_of_one_class {
-        return attempt(vm, method, a, b);
+#[inline]
+pub fn reflected_pair(vm: &Vm, method: Special, reflected: Special, a: &Value, b: &Value) -> Result<Option<Value>> {
+    match kinship(a, b) {
+        Kinship::Same => attempt(vm, method, a, b),
+        Kinship::Subclass if overrides(vm, reflected, a, b)? => {
+            attempt(vm, reflected, b, a)?.map_or_else(|| attempt(vm, method, a, b), |result| Ok(Some(result)))
+        }
+        _ => attempt(vm, method, a, b)?.map_or_else(|| attempt(vm, reflected, b, a), |result| Ok(Some(result))),
     }
-    let reflected_method_of = |value| -> Result<_> { Ok(vm.special(value, reflected)?.and_then(|own| own.address())) };
-    let overrides = is_subclass && reflected_method_of(b)? != reflected_method_of(a)?;
-    let mut tries = [(method, a, b), (reflected, b, a)];
-    if overrides {
-        tries.reverse();
-    }
-    tries.into_iter().find_map(|(method, receiver, other)| attempt(vm, method, receiver, other).transpose()).transpose()
+}
+
+fn overrides(vm: &Vm, special: Special, a: &Value, b: &Value) -> Result<bool> {
+    let method_of = |value| -> Result<_> { Ok(vm.special(value, special)?.and_then(|own| own.address())) };
+    Ok(method_of(b)? != method_of(a)?)
+}
+
+/// What the class of a right operand is to that of the left.
+#[derive(PartialEq, Eq)]
+pub(super) enum Kinship {
+    Same,
+    Subclass,
+    Other,
+}
+
+#[inline]
+pub(super) fn kinship(a: &Value, b: &Value) -> Kinship {
+    let is_subclass = match (a.script_class(), b.script_class()) {
+        (Some(left), Some(right)) if Rc::ptr_eq(left, right) => return Kinship::Same,
+        (None, None) if a.native_type().is(b.native_type()) => return Kinship::Same,
+        (Some(left), Some(right)) => right.derives_from(left),
+        (Some(_), None) => false,
+        (None, _) => b.native_type().is_subtype(a.native_type()),
+    };
+    if is_subclass { Kinship::Subclass } else { Kinship::Other }
 }
 
 fn sequence_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
     match (op, a, b) {
         (BinaryOp::Modulo, Value::Str(template), _) => format::percent(vm, template, b).and_then(|text| vm.str(text)),
-        (BinaryOp::Add, Value::Str(a), Value::Str(b)) => join_text(vm, &[a, b], 1),
         (BinaryOp::Add, Value::Tuple(a), Value::Tuple(b)) => vm.tuple(join_items(vm, &[a, b], 1)?),
         (BinaryOp::Add, Value::List(a), Value::List(b)) => vm.list(a.read(|a| b.read(|b| join_items(vm, &[a, b], 1)))?),
         (BinaryOp::Multiply, sequence, count) | (BinaryOp::Multiply, count, sequence)
@@ -148,7 +187,7 @@ fn sequence_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option
                 };
             };
             match sequence {
-                Value::Str(text) => join_text(vm, &[text], count),
+                Value::Str(text) => repeat_text(vm, text, count),
                 Value::Tuple(items) => vm.tuple(join_items(vm, &[items], count)?),
                 Value::List(list) => vm.list(list.read(|items| join_items(vm, &[items], count))?),
                 _ => return Ok(None),
@@ -159,12 +198,13 @@ fn sequence_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option
     .map(Some)
 }
 
-fn join_text(vm: &Vm, parts: &[&str], repeats: usize) -> Result<Value> {
+fn repeat_text(vm: &Vm, piece: &str, repeats: usize) -> Result<Value> {
     let mut text = String::new();
-    let total = parts.iter().map(|part| part.len()).sum::<usize>().saturating_mul(repeats);
+    let total = piece.len().saturating_mul(repeats);
     vm.budget.reserve_text(&mut text, total)?;
+    text.push_str(&piece[..piece.len().min(total)]);
     while text.len() < total {
-        parts.iter().for_each(|part| text.push_str(part));
+        text.extend_from_within(..text.len().min(total - text.len()));
     }
     vm.str(text)
 }
@@ -172,8 +212,11 @@ fn join_text(vm: &Vm, parts: &[&str], repeats: usize) -> Result<Value> {
 fn join_items(vm: &Vm, parts: &[&[Value]], repeats: usize) -> Result<Vec<Value>> {
     let total = parts.iter().map(|part| part.len()).sum::<usize>().saturating_mul(repeats);
     let mut items = vm.budget.try_vec(total)?;
+    if let [[only]] = parts {
+        items.resize_with(total, || only.copy());
+    }
     while items.len() < total {
-        parts.iter().for_each(|part| items.extend_from_slice(part));
+        parts.iter().for_each(|part| items.extend(part.iter().map(Value::copy)));
     }
     Ok(items)
 }

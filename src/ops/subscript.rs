@@ -1,12 +1,13 @@
 //! Reads, assigns and deletes `owner[key]`.
 
+use compact_str::CompactString;
 use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::{array, to_bigint, try_index};
 use crate::array::{SliceRange, resolve_slice};
 use crate::budget::{bail, ensure};
-use crate::runtime::{Error, List, Range, Result, Str, Value, Vm, types};
+use crate::runtime::{Dict, Error, List, Range, Result, Special, Str, Value, Vm, types};
 
 /// A slice's start, stop and step as integers.
 #[inline]
@@ -55,7 +56,7 @@ pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
         Ok(picked)
     };
     match owner {
-        Value::Dict(dict) => dict.get(vm, key)?.ok_or_else(|| missing_key(vm, key)),
+        Value::Dict(dict) => get_entry(vm, owner, dict, key),
         Value::List(list) => match pick(vm, owner, key, || list.len())? {
             Picked::One(at) => Ok(list.get(at).unwrap_or_default()),
             Picked::Many(range) => vm.list(list.read(|items| gather(items, range))?),
@@ -69,15 +70,27 @@ pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
             Picked::Many(range) => substring(vm, text, range),
         },
         Value::Range(range) => range_item(vm, range, key),
+        _ if let Some(entries) = owner.entries_for(Special::GetItem) => get_entry(vm, owner, entries, key),
         Value::Type(_) => {
-            Ok(vm.call_special(owner, "__class_getitem__", std::slice::from_ref(key))?.unwrap_or_default())
+            Ok(vm.call_special(owner, Special::ClassGetItem, std::slice::from_ref(key))?.unwrap_or_default())
         }
         Value::Array(array) if !array.is_scalar() => array::get(vm, array, subscript_keys(key)),
         _ if array::is_numeric(owner) => array::get(vm, &array::to_array(vm, owner, None)?, subscript_keys(key)),
-        _ => match vm.call_special(owner, "__getitem__", std::slice::from_ref(key))? {
+        _ => match vm.call_special(owner, Special::GetItem, std::slice::from_ref(key))? {
             Some(item) => Ok(item),
             None => bail!(Type, "'{}' object is not subscriptable", owner.type_name()),
         },
+    }
+}
+
+/// `dict.__getitem__`, which lets the class of the `owner` of the entries answer for a key that is missing.
+#[inline]
+pub fn get_entry(vm: &Vm, owner: &Value, entries: &Dict, key: &Value) -> Result<Value> {
+    match entries.get(vm, key)? {
+        Some(value) => Ok(value),
+        None => {
+            vm.call_special(owner, Special::Missing, std::slice::from_ref(key))?.ok_or_else(|| missing_key(vm, key))
+        }
     }
 }
 
@@ -89,11 +102,13 @@ fn substring(vm: &Vm, text: &Str, SliceRange { start, step, len }: SliceRange) -
     let stride = step.unsigned_abs();
     match start as usize {
         _ if len == 0 => vm.str(""),
+        first if len == 1 && text.is_ascii() => vm.character(text.as_bytes()[first].into()).map(Value::Str),
         first if step == 1 => vm.str(&text[text.byte_offset(first)..text.byte_offset(first + len)]),
         first if step > 0 => {
-            vm.str(text[text.byte_offset(first)..].chars().step_by(stride).take(len).collect::<String>())
+            vm.str(text[text.byte_offset(first)..].chars().step_by(stride).take(len).collect::<CompactString>())
         }
-        last => vm.str(text[..text.byte_offset(last + 1)].chars().rev().step_by(stride).take(len).collect::<String>()),
+        last => vm
+            .str(text[..text.byte_offset(last + 1)].chars().rev().step_by(stride).take(len).collect::<CompactString>()),
     }
 }
 
@@ -124,6 +139,7 @@ pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()>
     let value = value.settle(vm)?;
     match (owner, key) {
         (Value::Dict(dict), _) => dict.insert(vm, key.copy(), value),
+        _ if let Some(entries) = owner.entries_for(Special::SetItem) => entries.insert(vm, key.copy(), value),
         (Value::List(list), _) => {
             let items = if let Value::Slice(_) = key { vm.collect(&value)? } else { Vec::new() };
             match pick(vm, owner, key, || list.len())? {
@@ -132,7 +148,7 @@ pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()>
             }
             Ok(())
         }
-        _ => match vm.call_special(owner, "__setitem__", &[key.clone(), value])? {
+        _ => match vm.call_special(owner, Special::SetItem, &[key.clone(), value])? {
             Some(_) => Ok(()),
             None => bail!(Type, "'{}' object does not support item assignment", owner.type_name()),
         },
@@ -140,7 +156,7 @@ pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()>
 }
 
 fn replace_items(list: &List, range: SliceRange, new: Vec<Value>) -> Result<()> {
-    if range.step == 1 {
+    if range.step == 1 && new.len() != range.len {
         let start = range.start as usize;
         return list
             .edit(new.len().saturating_sub(range.len), |items| drop(items.splice(start..start + range.len, new)));
@@ -161,7 +177,7 @@ pub fn delete_item(vm: &Vm, owner: &Value, key: &Value) -> Result<()> {
             }),
         },
         Value::Array(_) => bail!(Value, "cannot delete array elements; np.delete makes a copy without them"),
-        _ => match vm.call_special(owner, "__delitem__", std::slice::from_ref(key))? {
+        _ => match vm.call_special(owner, Special::DelItem, std::slice::from_ref(key))? {
             Some(_) => Ok(()),
             None => bail!(Type, "'{}' object does not support item deletion", owner.type_name()),
         },

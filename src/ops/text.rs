@@ -10,7 +10,7 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 use crate::array::DType;
 use crate::budget::bail;
 use crate::formats::float;
-use crate::runtime::{ClassRef, Instance, Result, Value, Vm, types};
+use crate::runtime::{ClassRef, Instance, Result, Special, Value, Vm, types};
 
 /// CPython's cap on the decimal digits of an integer, since the conversion takes quadratic time.
 pub const MAX_INT_DIGITS: usize = 4300;
@@ -30,7 +30,7 @@ pub fn str(vm: &Vm, value: &Value) -> Result<String> {
     match value {
         Value::Str(text) => copied(vm, text),
         Value::Int(_) | Value::Float(_) | Value::List(_) | Value::Dict(_) => repr(vm, value),
-        _ => match by_method(vm, value, "__str__")? {
+        _ => match by_method(vm, value, Special::Str)? {
             Some(text) => Ok(text),
             None => repr(vm, value),
         },
@@ -51,10 +51,10 @@ pub fn ascii(vm: &Vm, value: &Value) -> Result<String> {
     Ok(text)
 }
 
-fn by_method(vm: &Vm, value: &Value, method: &str) -> Result<Option<String>> {
+fn by_method(vm: &Vm, value: &Value, method: Special) -> Result<Option<String>> {
     match vm.call_special(value, method, &[])? {
         Some(Value::Str(text)) => copied(vm, &text).map(Some),
-        Some(other) => bail!(Type, "{method} must return a string, not '{}'", other.type_name()),
+        Some(other) => bail!(Type, "{} must return a string, not '{}'", method.name(), other.type_name()),
         None => Ok(None),
     }
 }
@@ -146,7 +146,7 @@ impl Writer<'_> {
             Value::Str(text) => return self.quoted(text),
             Value::Tuple(_) | Value::Class(_)
                 if value.script_class().is_some()
-                    && let Some(text) = by_method(vm, value, "__repr__")? =>
+                    && let Some(text) = by_method(vm, value, Special::Repr)? =>
             {
                 text
             }
@@ -186,9 +186,9 @@ impl Writer<'_> {
             Value::Builtin(builtin) => format!("<built-in function {}>", builtin.name()),
             Value::Method(method) => format!("<bound method of a '{}' object>", method.receiver.type_name()),
             Value::Module(module) => format!("<module '{}'>", module.name),
-            _ => match (by_method(vm, value, "__repr__")?, value) {
+            _ => match (by_method(vm, value, Special::Repr)?, value) {
                 (Some(text), _) => text,
-                (None, Value::Instance(instance)) if instance.exception.is_some() => {
+                (None, Value::Instance(instance)) if instance.exception().is_some() => {
                     return self.exception(address, instance);
                 }
                 (None, _) => format!("<{} object at {address:#x}>", class_path(&value.class())),

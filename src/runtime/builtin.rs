@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::{Effects, Error, Parameters, Result, Str, Value, Vm, types, with_slots};
+use super::{Effects, Error, Parameters, Placement, Result, Special, Str, Value, Vm, types, with_slots};
 use crate::array::MAX_DIMS;
 use crate::budget::fault;
 
@@ -64,7 +64,73 @@ enum Preset {
     Word(&'static str, u32),
 }
 
+/// A call of a built-in whose arguments were matched to its parameters beforehand, once for a place in the source.
+pub struct PreparedCall {
+    builtin: &'static Builtin,
+    run: Run,
+    places: Box<[usize]>,
+    /// The names of the last arguments.
+    keywords: Vec<Str>,
+    defaults: Box<[(usize, Value)]>,
+    slot_count: usize,
+    room: usize,
+}
+
+impl PreparedCall {
+    #[inline(always)]
+    pub fn is_for(&self, builtin: &Builtin, argument_count: usize) -> bool {
+        std::ptr::eq(self.builtin, builtin) && self.places.len() == argument_count
+    }
+
+    /// See [`Placement::places`].
+    #[inline(always)]
+    pub fn places(&self) -> &[usize] {
+        &self.places
+    }
+
+    /// How many slots it needs.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        self.room
+    }
+
+    /// As [`Builtin::call`], with the arguments at their places and the other slots unbound.
+    #[inline(always)]
+    pub fn run(&self, vm: &Vm, slots: &mut [Value]) -> Result<Value> {
+        let (named, rest) = slots[..self.room].split_at_mut(self.slot_count);
+        for (slot, default) in &self.defaults {
+            named[*slot].init(default.copy());
+        }
+        for item in rest.iter_mut().filter(|item| matches!(item, Value::Pending(_))) {
+            *item = item.settled(vm)?.clone();
+        }
+        (self.run)(vm, named, rest).or_else(|error| self.retry(vm, slots, error))
+    }
+
+    #[cold]
+    fn retry(&self, vm: &Vm, slots: &[Value], error: Error) -> Result<Value> {
+        let mut positional: Vec<_> = self.places.iter().map(|&place| slots[place].clone()).collect();
+        let named = positional.split_off(positional.len() - self.keywords.len());
+        let keywords: Vec<_> = self.keywords.iter().cloned().zip(named).collect();
+        self.builtin.retry(vm, Args { positional: &positional, keywords: &keywords }, error)
+    }
+}
+
 impl Builtin {
+    /// `None` if such a call fails, or needs more than to fill slots.
+    pub fn prepare(&'static self, vm: &Vm, positional: usize, keywords: Vec<Str>) -> Result<Option<PreparedCall>> {
+        let Body::Run(run) = self.body else { return Ok(None) };
+        let Signature { parameters, presets } = self.parsed();
+        let placement = parameters.place(vm, positional, &keywords, |number| presets[number].is_some());
+        let Some(Placement { places, omitted }) = placement else { return Ok(None) };
+        let default = |&slot: &usize| Ok((slot, presets[slot].unwrap_or(Preset::Absent).value(vm)?));
+        let mut defaults = omitted.iter().map(default).collect::<Result<Vec<_>>>()?;
+        defaults.retain(|(_, default)| !default.is_unbound());
+        let slot_count = parameters.slot_count();
+        let room = places.iter().map(|place| place + 1).fold(slot_count, usize::max);
+        Ok(Some(PreparedCall { builtin: self, run, places, keywords, defaults: defaults.into(), slot_count, room }))
+    }
+
     pub const fn new(signature: &'static str, aliases: &'static [&'static str], doc: &'static str, run: Run) -> Self {
         Self { signature, aliases, doc, effects: Effects::NONE, body: Body::Run(run), parsed: OnceLock::new() }
     }
@@ -108,7 +174,7 @@ impl Builtin {
 
     #[inline]
     pub fn is_getter(&self) -> bool {
-        !self.signature.ends_with(')')
+        self.signature.as_bytes().last() != Some(&b')')
     }
 
     /// Whether a type's function takes no receiver, even when it is read from an instance.
@@ -177,7 +243,7 @@ impl Builtin {
         let (Some(name), Some(leaf @ Value::Instance(_))) = (self.path().strip_prefix("numpy."), leaf) else {
             return Ok(None);
         };
-        let Some(hook) = vm.special(&leaf, "__array_function__")? else { return Ok(None) };
+        let Some(hook) = vm.special(&leaf, Special::ArrayFunction)? else { return Ok(None) };
         let result = call_settled(vm, &hook, &[leaf, vm.str(name)?], args)?;
         Ok(if matches!(result, Value::NotImplemented) { None } else { Some(result) })
     }

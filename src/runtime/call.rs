@@ -1,8 +1,9 @@
 //! Calls any value, and finds and calls special methods.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 
-use super::{Args, ClassRef, Instance, Result, Type, Value, Vm, types, with_slots};
+use super::{Args, ClassRef, Instance, Result, Special, Type, Value, Vm, types, with_slots};
 use crate::budget::{Fault, Kind, Stop, bail, ensure};
 
 impl Vm {
@@ -20,7 +21,7 @@ impl Vm {
             Value::Method(method) => self.call_on(&method.function, &method.receiver, args),
             Value::Class(class) => self.instantiate(ClassRef::Script(class.clone()), args),
             Value::Type(native) => self.construct(native, args),
-            _ => match self.special(callee, "__call__")? {
+            _ => match self.special(callee, Special::Call)? {
                 Some(method) => self.call_on(&method, callee, args),
                 None => bail!(Type, "'{}' object is not callable", callee.type_name()),
             },
@@ -46,7 +47,7 @@ impl Vm {
                 | Value::Class(_)
                 | Value::Type(_)
         );
-        Ok(always || self.special(value, "__call__")?.is_some())
+        Ok(always || self.special(value, Special::Call)?.is_some())
     }
 
     /// Calls `function` with `receiver` before the other arguments.
@@ -57,7 +58,7 @@ impl Vm {
             return result;
         }
         with_slots(1 + args.positional.len(), |slots| {
-            slots[0].init(receiver.clone());
+            slots[0].init(receiver.copy());
             slots[1..].iter_mut().zip(args.positional).for_each(|(slot, value)| slot.init(value.copy()));
             self.call_with(function, Args { positional: slots, keywords: args.keywords })
         })
@@ -69,23 +70,6 @@ impl Vm {
             Value::Function(_) | Value::Builtin(_) => self.call_on(method, receiver, args.into()),
             other => self.call(&self.bind(other.clone(), &receiver.class(), Some(receiver))?, args),
         }
-    }
-
-    /// A special method. The commonest operations of built-in types are in `ops` instead.
-    pub fn special(&self, value: &Value, name: &str) -> Result<Option<Value>> {
-        match value {
-            Value::Instance(instance) => instance.class.attribute(self, name),
-            other if let Some(method) = other.script_class().and_then(|class| class.inherited(name)) => {
-                Ok(Some(method))
-            }
-            other => self.native_member(other.native_type(), name),
-        }
-    }
-
-    /// Calls a special method, if `receiver` has it.
-    pub fn call_special(&self, receiver: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
-        let Some(method) = self.special(receiver, name)? else { return Ok(None) };
-        self.call_method(&method, receiver, args).map(Some)
     }
 
     /// What the library declares under a built-in type or one of its ancestors.
@@ -117,46 +101,46 @@ impl Vm {
         }
     }
 
-    /// The function that a call of a built-in type comes down to, if that takes just the call's arguments.
+    /// The function that a call of a built-in type comes down to. NumPy's scalar types share one, which takes the type
+    /// first.
     pub fn constructor(&self, native: &'static Type) -> Result<Option<Value>> {
-        let needs_its_type =
-            native.has_plain_instances() || native.is(&types::GENERIC) || native.scalar_dtype().is_some();
-        if needs_its_type { Ok(None) } else { (self.hooks.member)(self, native.path, "__new__") }
+        if native.has_plain_instances() || native.is(&types::GENERIC) {
+            return Ok(None);
+        }
+        self.native_special(if native.is_scalar() { &types::GENERIC } else { native }, Special::New)
     }
 
     fn construct(&self, native: &'static Type, args: Args) -> Result<Value> {
-        if native.has_plain_instances() {
-            return self.instantiate(ClassRef::Native(native), args);
-        }
-        // NumPy's scalar types share one constructor, which takes the type first.
-        if native.scalar_dtype().is_some()
-            && let Some(constructor) = (self.hooks.member)(self, types::GENERIC.path, "__new__")?
-        {
-            return self.call_on(&constructor, &Value::Type(native), args);
-        }
         match self.constructor(native)? {
+            Some(constructor) if native.is_scalar() => self.call_on(&constructor, &Value::Type(native), args),
             Some(constructor) => self.call_with(&constructor, args),
+            None if native.has_plain_instances() => self.instantiate(ClassRef::Native(native), args),
             None => bail!(Type, "cannot create '{}' instances", native.path),
         }
     }
 
     fn instantiate(&self, class: ClassRef, args: Args) -> Result<Value> {
-        // Only the library defines `__new__`, and it is looked for only where a metaclass or a tuple may have one.
-        if let ClassRef::Script(script) = &class
-            && (script.metaclass.is_some() || class.root().is(&types::TUPLE))
-            && let Some(new) = script.inherited("__new__").filter(|new| !new.is_none())
-        {
+        let own = |special| class.as_script()?.own_special(special);
+        // Only the library defines `__new__`.
+        if let Some(new) = own(Special::New).filter(|new| !new.is_none()) {
             return self.call_on(&new, &class.into(), args);
         }
-        let init = class.script_classes().find_map(|class| class.attributes.get_text("__init__"));
+        let init = own(Special::Init);
         let instance = Instance::new(self, class, args.positional)?;
-        // With no `__init__`, only an exception takes arguments, and only by position.
-        let accepts_args = args.keywords.is_empty() && (args.positional.is_empty() || instance.exception.is_some());
-        let instance = Value::Instance(instance);
-        match init {
-            Some(init) => ensure!(self.call_on(&init, &instance, args)?.is_none(), Type, "__init__() must return None"),
-            None => ensure!(accepts_args, Arguments, "{}() does not take these arguments", instance.type_name()),
-        }
-        Ok(instance)
+        let is_container = instance.entries().is_some() || instance.deque().is_some();
+        let init = if init.is_none() && is_container {
+            self.native_special(instance.class.root(), Special::Init)?
+        } else {
+            init
+        };
+        let receiver = Value::Instance(Rc::clone(&instance));
+        let Some(init) = init else {
+            // With no `__init__`, only an exception takes arguments, and only by position.
+            let accepts_args =
+                args.keywords.is_empty() && (args.positional.is_empty() || instance.exception().is_some());
+            ensure!(accepts_args, Arguments, "{}() does not take these arguments", receiver.type_name());
+            return Ok(receiver);
+        };
+        Instance::initialized(instance, self.call_on(&init, &receiver, args)?)
     }
 }

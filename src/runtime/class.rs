@@ -1,10 +1,10 @@
-//! Classes that scripts define, and their instances.
+//! Classes that scripts define.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use super::dict::NOWHERE;
-use super::{Dict, Hint, Result, Str, Type, Value, Vm, types};
+use super::{Dict, Function, Hint, NativeSpecials, Result, Special, Str, Type, Value, Vm, types};
 use crate::budget::{Charge, Holder, Tracer, bail, ensure};
 
 /// Special methods that Python would call and Arr would not, so a class may not define them.
@@ -50,54 +50,41 @@ const FIXED_FOR_TUPLES: [&str; 13] = [
 ];
 const DEEPEST_HIERARCHY: usize = 200;
 
+/// An instance with more attributes keeps them in a dict.
+const MOST_FIELDS: usize = 64;
+
 pub struct Class {
     pub name: Str,
     pub qualified_name: Str,
     pub base: ClassRef,
+    /// A change to it other than by [`Self::set`] or [`Self::remove`] must be followed by [`Self::refresh`].
     pub attributes: Rc<Dict>,
     /// The only names that an instance may have, if this class and all its bases list `__slots__`.
     pub slots: Option<Vec<Str>>,
     /// One of the library's subclasses of `type`. It supplies the special methods of the class itself.
     pub metaclass: Option<Rc<Class>>,
-    /// Whether the library gave the class or a base `__setattr__` and `__delattr__`.
-    is_guarded: Cell<bool>,
     /// The built-in type at the top of its bases.
     root: &'static Type,
-}
-
-/// The names under which some class may have a property, by their hash. A property comes before an instance's own
-/// attribute, and for any other name that order costs no look at the class.
-pub struct PropertyNames([Cell<bool>; 1 << u8::BITS]);
-
-impl Default for PropertyNames {
-    fn default() -> Self {
-        Self([const { Cell::new(false) }; _])
-    }
-}
-
-impl PropertyNames {
-    pub fn key(name: &Str) -> u8 {
-        name.hash() as u8
-    }
-
-    #[inline(always)]
-    pub fn may_have(&self, key: u8) -> bool {
-        self.0[usize::from(key)].get()
-    }
-
-    /// Must see each attribute that a class is given.
-    pub fn note(&self, name: &Value, attribute: &Value) {
-        if let Value::Str(name) = name
-            && attribute.is_property()
-        {
-            self.0[usize::from(Self::key(name))].set(true);
-        }
-    }
+    /// The special methods that scripts gave it or a base, by number. The others are unbound.
+    specials: RefCell<[Value; Special::COUNT]>,
+    specials_of_root: Rc<NativeSpecials>,
+    /// The names of its instances' attributes, in the order in which they were first set.
+    fields: RefCell<Vec<Str>>,
+    /// The methods that have been looked up since the last refresh, which keep their places until the next.
+    methods: RefCell<Vec<Value>>,
+    stamp: Cell<u64>,
+    subclasses: RefCell<Vec<Weak<Class>>>,
+    charge: Charge,
 }
 
 impl Value {
     pub fn is_property(&self) -> bool {
         matches!(self, Self::Object(object) if object.data.is_property())
+    }
+
+    /// Whether, as an attribute of a class, it is read just as it is.
+    fn is_plain_data(&self) -> bool {
+        !matches!(self, Self::Function(_) | Self::Builtin(_) | Self::Object(_))
     }
 }
 
@@ -148,37 +135,165 @@ impl Class {
         let parent = base.script_classes().next();
         let metaclass = metaclass.or_else(|| parent?.metaclass.clone());
         let defines = |name| attributes.get_text(name).is_some();
-        let inherits_guard = parent.is_some_and(|parent| parent.is_guarded.get());
-        let is_guarded = Cell::new(inherits_guard || defines("__setattr__"));
         if !is_library {
             for (key, value) in attributes.entries() {
                 Self::check_attribute(root, key.as_str().unwrap_or_default(), &value)?;
             }
-        }
-        for (key, value) in attributes.entries() {
-            vm.property_names.note(&key, &value);
         }
         // As in Python: an inherited hash would not agree with the new equality.
         if defines("__eq__") && !defines("__hash__") {
             attributes.insert_text(vm, "__hash__", Value::None)?;
         }
         let slots = allowed_names(vm, &base, &attributes)?;
-        Ok(Rc::new(Self {
+        let class = vm.budget.share(Self {
             name,
             qualified_name,
             base,
             attributes: attributes.share(),
             slots,
             metaclass,
-            is_guarded,
             root,
-        }))
+            specials: RefCell::new([const { Value::Unbound }; _]),
+            specials_of_root: vm.specials_of(root),
+            fields: RefCell::default(),
+            methods: RefCell::default(),
+            stamp: Cell::new(vm.stamps.get() % Self::WAYS as u64),
+            subclasses: RefCell::default(),
+            charge: vm.budget.charge(size_of::<Self>())?,
+        });
+        if let ClassRef::Script(parent) = &class.base {
+            let mut siblings = parent.subclasses.borrow_mut();
+            if siblings.len() == siblings.capacity() {
+                siblings.retain(|sibling| sibling.strong_count() > 0);
+                let live = siblings.len();
+                siblings.reserve(live);
+            }
+            siblings.push(Rc::downgrade(&class));
+        }
+        class.refresh(vm);
+        Ok(class)
+    }
+
+    /// A cache of lookups can keep this many classes apart, by the remainders of their stamps.
+    pub const WAYS: usize = 4;
+
+    /// A number that no other class or built-in type has. It changes whenever a name may have come to mean something
+    /// else on an instance, so a lookup that was made under it holds as long as it does.
+    #[inline(always)]
+    pub fn stamp(&self) -> u64 {
+        self.stamp.get()
+    }
+
+    fn restamp(&self, vm: &Vm) {
+        const WAYS: u64 = Class::WAYS as u64;
+        vm.stamps.update(|count| count + 1);
+        // A built-in type's stamp is its address, which is a multiple of `2 * WAYS`. A class keeps its remainder.
+        self.stamp.update(|stamp| (2 * vm.stamps.get() + 1) * WAYS + stamp % WAYS);
+    }
+
+    /// Brings what this class and those below it have derived from their attributes up to date.
+    pub fn refresh(&self, vm: &Vm) {
+        let mut specials = match &self.base {
+            ClassRef::Script(parent) => parent.specials.borrow().clone(),
+            ClassRef::Native(_) => [const { Value::Unbound }; _],
+        };
+        for (name, value) in self.attributes.entries() {
+            if let Some(special) = name.as_str().and_then(Special::named) {
+                specials[special as usize] = value;
+            }
+        }
+        drop((self.specials.replace(specials), self.methods.take()));
+        self.restamp(vm);
+        let subclasses: Vec<_> = self.subclasses.borrow().iter().filter_map(Weak::upgrade).collect();
+        subclasses.iter().for_each(|subclass| subclass.refresh(vm));
+    }
+
+    /// A special method of its instances.
+    #[inline]
+    pub fn special(&self, vm: &Vm, special: Special) -> Result<Option<Value>> {
+        match self.own_special(special) {
+            None => self.specials_of_root.get(vm, special),
+            found => Ok(found),
+        }
+    }
+
+    /// A special method that a script gave this class or a base.
+    #[inline(always)]
+    pub fn own_special(&self, special: Special) -> Option<Value> {
+        Some(&self.specials.borrow()[special as usize]).filter(|method| !method.is_unbound()).map(Value::copy)
+    }
+
+    /// Whether there is an [`own_special`](Self::own_special).
+    #[inline(always)]
+    pub fn defines(&self, special: Special) -> bool {
+        !self.specials.borrow()[special as usize].is_unbound()
+    }
+
+    /// Whether its instances are plain objects with none of these methods.
+    #[inline(always)]
+    pub fn lacks<const N: usize>(&self, specials: [Special; N]) -> bool {
+        self.root.is(&types::OBJECT) && !specials.into_iter().any(|special| self.defines(special))
+    }
+
+    /// Whether it is `other`, or below it.
+    #[inline]
+    pub fn derives_from(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.base.script_classes().any(|base| std::ptr::eq(&**base, other))
+    }
+
+    /// Its `__init__`, if calling that on a new instance is all there is to making one.
+    #[inline(always)]
+    pub fn plain_init(&self) -> Option<Rc<Function>> {
+        let specials = self.specials.borrow();
+        match (&specials[Special::Init as usize], &specials[Special::New as usize]) {
+            (Value::Function(init), Value::Unbound | Value::None) if self.root.is(&types::OBJECT) => {
+                Some(Rc::clone(init))
+            }
+            _ => None,
+        }
+    }
+
+    /// Gives one of its methods a place, at which [`Self::kept_method`] finds it until the stamp changes.
+    pub fn keep_method(&self, method: &Value) -> usize {
+        let mut methods = self.methods.borrow_mut();
+        methods.iter().position(|kept| kept.is(method)).unwrap_or_else(|| {
+            methods.push(method.clone());
+            methods.len() - 1
+        })
+    }
+
+    #[inline(always)]
+    pub fn kept_method(&self, place: usize) -> Option<Value> {
+        self.methods.borrow().get(place).map(Value::copy)
+    }
+
+    pub(super) fn fields(&self) -> Vec<Str> {
+        self.fields.borrow().clone()
+    }
+
+    pub(super) fn field_count(&self) -> usize {
+        self.fields.borrow().len()
+    }
+
+    /// The place of a name among the fields.
+    pub fn place_of(&self, name: &Str) -> Option<usize> {
+        self.fields.borrow().iter().position(|field| field.hash() == name.hash() && field == name)
+    }
+
+    /// As [`Self::place_of`], after adding the name if it is new and there is room.
+    pub(super) fn place_for(&self, vm: &Vm, name: &Str) -> Result<Option<usize>> {
+        if self.place_of(name).is_none() && self.field_count() < MOST_FIELDS {
+            self.charge.resize(self.charge.bytes() + 2 * size_of::<Str>())?;
+            self.fields.borrow_mut().push(name.clone());
+            self.restamp(vm);
+        }
+        Ok(self.place_of(name))
     }
 
     /// Lets the metaclass's `__init__` complete a class that was just made.
     pub fn announce(self: &Rc<Self>, vm: &Vm) -> Result<()> {
         if let Some(metaclass) = &self.metaclass
-            && let Some(init) = metaclass.inherited("__init__")
+            && let Some(init) = metaclass.own_special(Special::Init)
         {
             vm.call(&init, &[Value::Class(Rc::clone(self))])?;
         }
@@ -191,30 +306,31 @@ impl Class {
         self.attributes.get_text(name).or_else(from_bases)
     }
 
-    /// The class's `__setattr__` or `__delattr__`.
-    #[inline]
-    pub fn guard(&self, name: &str) -> Option<Value> {
-        if self.is_guarded.get() { self.inherited(name) } else { None }
-    }
-
-    /// Whether an instance takes any attribute that the class does not declare, with no check.
-    #[inline]
-    pub fn is_open(&self) -> bool {
-        !self.is_guarded.get() && self.slots.is_none()
-    }
-
-    /// Sets an attribute for the library, which may be a hook.
-    pub fn define(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {
-        if name == "__setattr__" {
-            self.is_guarded.set(true);
+    /// Sets an attribute. A script's must first pass [`Self::check_attribute`].
+    pub fn set(&self, vm: &Vm, name: &Str, value: Value) -> Result<()> {
+        // A counter that is kept on the class changes no lookup.
+        let is_routine = value.is_plain_data()
+            && !name.starts_with("__")
+            && self.attributes.get_name(name).is_some_and(|old| old.is_plain_data());
+        self.attributes.insert(vm, Value::Str(name.clone()), value)?;
+        if !is_routine {
+            self.refresh(vm);
         }
-        let name = vm.str(name)?;
-        vm.property_names.note(&name, &value);
-        self.attributes.insert(vm, name, value)
+        Ok(())
+    }
+
+    /// Whether the attribute was there.
+    pub fn remove(&self, vm: &Vm, name: &Str) -> Result<bool> {
+        let removed = self.attributes.remove(vm, &Value::Str(name.clone()))?;
+        self.refresh(vm);
+        Ok(removed.is_some())
     }
 
     /// Fails if a script may not give this attribute to a class that derives from `root`.
     pub fn check_attribute(root: &Type, name: &str, value: &Value) -> Result<()> {
+        if !name.starts_with("__") {
+            return Ok(());
+        }
         let is_fixed = root.is(&types::TUPLE) && FIXED_FOR_TUPLES.contains(&name);
         ensure!(!is_fixed, Type, "the special method {name} is not supported in a named tuple");
         let opts_out_of_ufuncs = name == "__array_ufunc__" && value.is_none();
@@ -255,6 +371,20 @@ impl ClassRef {
         }
     }
 
+    #[inline(always)]
+    pub fn as_script(&self) -> Option<&Rc<Class>> {
+        if let Self::Script(class) = self { Some(class) } else { None }
+    }
+
+    /// As [`Class::stamp`]. A built-in type never changes.
+    #[inline(always)]
+    pub fn stamp(&self) -> u64 {
+        match self {
+            Self::Native(native) => native.address() as u64,
+            Self::Script(class) => class.stamp(),
+        }
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Self::Native(native) => native.name(),
@@ -285,7 +415,7 @@ impl ClassRef {
     pub fn is_subclass(&self, other: &Self) -> bool {
         match other {
             Self::Native(native) => self.root().is_subtype(native),
-            Self::Script(wanted) => self.script_classes().any(|class| Rc::ptr_eq(class, wanted)),
+            Self::Script(wanted) => self.as_script().is_some_and(|class| class.derives_from(wanted)),
         }
     }
 
@@ -293,14 +423,18 @@ impl ClassRef {
     pub fn is_among(&self, vm: &Vm, classes: &Value) -> Result<bool> {
         vm.budget.check_stack()?;
         vm.budget.step()?;
-        let ask_hook = || vm.call_special(classes, "__subclasscheck__", &[self.clone().into()]);
+        let ask_hook = || vm.call_special(classes, Special::SubclassCheck, &[self.clone().into()]);
         match (Self::from_value(classes), classes) {
             (Some(class), _) if self.is_subclass(&class) => Ok(true),
             (_, Value::Class(class)) if class.metaclass.is_some() => Ok(matches!(ask_hook()?, Some(Value::True))),
             (Some(_), _) => Ok(false),
             (None, Value::Tuple(choices)) => {
                 for choice in choices.iter() {
-                    if self.is_among(vm, choice)? {
+                    let is_it = match choice {
+                        Value::Type(native) => self.root().is_subtype(native),
+                        _ => self.is_among(vm, choice)?,
+                    };
+                    if is_it {
                         return Ok(true);
                     }
                 }
@@ -353,60 +487,17 @@ impl From<ClassRef> for Value {
     }
 }
 
-/// An object of a script's class, a plain `object`, or an exception.
-pub struct Instance {
-    pub class: ClassRef,
-    pub attributes: Rc<Dict>,
-    /// Present if the class is an exception.
-    pub exception: Option<Box<RefCell<ExceptionState>>>,
-    charge: Charge,
-}
-
-#[derive(Default)]
-pub struct ExceptionState {
-    /// A tuple.
-    pub args: Value,
-    pub cause: Value,
-    pub context: Value,
-}
-
-impl Instance {
-    /// An instance on which `__init__` has not run. `args` matters only to an exception.
-    pub fn new(vm: &Vm, class: ClassRef, args: &[Value]) -> Result<Rc<Self>> {
-        let exception = if class.root().is_subtype(&types::BASE_EXCEPTION) {
-            let state = ExceptionState { args: vm.tuple(args)?, ..ExceptionState::default() };
-            Some(Box::new(RefCell::new(state)))
-        } else {
-            None
-        };
-        let charge = vm.budget.charge(size_of::<Self>())?;
-        let instance = Self { class, attributes: Dict::new(vm)?.share(), exception, charge };
-        // A cycle through any other instance passes through its dict, which the collector knows already.
-        Ok(if instance.exception.is_some() { vm.budget.share(instance) } else { Rc::new(instance) })
-    }
-
-    /// An exception's `args`.
-    pub fn args(&self) -> Vec<Value> {
-        match self.exception.as_ref().map(|state| state.borrow().args.clone()) {
-            Some(Value::Tuple(args)) => args.to_vec(),
-            _ => Vec::new(),
-        }
-    }
-}
-
-impl Drop for Instance {
-    fn drop(&mut self) {
-        if let Some(state) = self.exception.take() {
-            self.charge.budget().drop_nested(state);
-        }
-    }
-}
-
 impl Holder for Class {
     fn trace(&self, tracer: &mut Tracer) {
         self.base.trace(tracer);
         self.attributes.trace(tracer);
         self.metaclass.trace(tracer);
+        self.specials.try_borrow().iter().for_each(|specials| specials.as_slice().trace(tracer));
+        self.methods.trace(tracer);
+    }
+
+    fn sever(&self) {
+        drop((self.specials.replace([const { Value::Unbound }; _]), self.methods.take()));
     }
 }
 
@@ -414,26 +505,6 @@ impl Holder for ClassRef {
     fn trace(&self, tracer: &mut Tracer) {
         if let Self::Script(class) = self {
             class.trace(tracer);
-        }
-    }
-}
-
-impl Holder for Instance {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.class.trace(tracer);
-        self.attributes.trace(tracer);
-        if let Some(state) = &self.exception
-            && let Ok(state) = state.try_borrow()
-        {
-            state.args.trace(tracer);
-            state.cause.trace(tracer);
-            state.context.trace(tracer);
-        }
-    }
-
-    fn sever(&self) {
-        if let Some(state) = &self.exception {
-            drop(state.take());
         }
     }
 }

@@ -23,7 +23,7 @@ pub struct Dict {
     charge: Charge,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Table {
     /// A removed entry stays, with an unbound key, until the next compaction. The last is never one.
     entries: Vec<Entry>,
@@ -32,20 +32,11 @@ struct Table {
     live: usize,
     /// No entry before this one is live, which keeps taking the first item cheap.
     first: usize,
-    /// A Bloom filter: the [`marks`] of every hash that was added. Most searches for a missing attribute end here.
-    marks: [u64; 2],
 }
 
-#[inline(always)]
-fn marks(hash: u64) -> [u64; 2] {
-    // The top six bits choose one of a word's 64 bits, and the bottom six one of the other's.
-    [1 << (hash >> 58), 1 << (hash % 64)]
-}
-
-/// Where a name was last found. Instances of one class tend to have it in the same place.
+/// Where a name was last found.
 pub type Hint = Cell<usize>;
 
-#[derive(Clone)]
 struct Entry {
     hash: u64,
     key: Value,
@@ -60,7 +51,7 @@ impl Entry {
 }
 
 impl Table {
-    #[inline]
+    #[inline(always)]
     fn find(&self, hash: u64, mut is_match: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
         let mut test = |at: usize| {
             let entry = &self.entries[at];
@@ -73,23 +64,20 @@ impl Table {
     }
 
     #[inline(always)]
-    fn may_hold(&self, hash: u64) -> bool {
-        let [high, low] = marks(hash);
-        self.marks[0] & high != 0 && self.marks[1] & low != 0
-    }
-
-    #[inline(always)]
     fn find_name(&self, name: &Str, hint: &Hint) -> Option<usize> {
         match self.entries.get(hint.get()) {
             Some(Entry { key: Value::Str(known), .. }) if known.is(name) => Some(hint.get()),
-            _ if self.may_hold(name.hash()) => self.search_name(name).inspect(|&at| hint.set(at)),
-            _ => None,
+            _ => self.search_name(name).inspect(|&at| hint.set(at)),
         }
     }
 
     #[inline(never)]
     fn search_name(&self, name: &Str) -> Option<usize> {
         self.find(name.hash(), |_, known| matches!(known, Value::Str(known) if known == name))
+    }
+
+    fn is_full(&self) -> bool {
+        self.entries.len() == self.entries.capacity()
     }
 
     fn index_entry(&mut self, at: usize) {
@@ -100,13 +88,16 @@ impl Table {
     #[cold]
     fn grow_index(&mut self) -> Result<()> {
         let Self { entries, index, .. } = self;
-        let grown = expecting_refusal(|| index.try_reserve(1, |&at| entries[at as usize].hash));
-        Ok(grown.map_err(|_| out_of_memory(2 * index.allocation_size()))?)
+        let more = entries.capacity() - index.len();
+        let grown = expecting_refusal(|| index.try_reserve(more, |&at| entries[at as usize].hash));
+        Ok(grown.map_err(|_| out_of_memory(2 * more * size_of::<u32>()))?)
     }
 
     /// Drops removed entries and builds the index afresh.
     fn compact(&mut self) {
-        self.entries.retain(|entry| !entry.is_removed());
+        if self.live < self.entries.len() {
+            self.entries.retain(|entry| !entry.is_removed());
+        }
         self.first = 0;
         self.index.clear();
         if self.entries.len() > UNINDEXED {
@@ -116,23 +107,36 @@ impl Table {
         }
     }
 
+    #[inline]
+    fn next_live(&self, cursor: &mut usize) -> Option<&Entry> {
+        let start = self.first.max(*cursor);
+        let (skipped, entry) = self.entries.get(start..)?.iter().enumerate().find(|(_, entry)| !entry.is_removed())?;
+        *cursor = start + skipped + 1;
+        Some(entry)
+    }
+
     fn remove(&mut self, at: usize) -> (Value, Value) {
-        if let Ok(indexed) = self.index.find_entry(self.entries[at].hash, |&other| other as usize == at) {
+        if !self.index.is_empty()
+            && let Ok(indexed) = self.index.find_entry(self.entries[at].hash, |&other| other as usize == at)
+        {
             indexed.remove();
         }
         let Entry { key, value, .. } = &mut self.entries[at];
         let removed = (std::mem::replace(key, Value::Unbound), std::mem::take(value));
         self.live -= 1;
         // This restores what `entries` and `first` promise.
-        while self.entries.pop_if(|last| last.is_removed()).is_some() {}
+        while let Some(empty) = self.entries.pop_if(|last| last.is_removed()) {
+            // It owns nothing.
+            std::mem::forget(empty);
+        }
         self.first = self.first.min(self.entries.len());
         self.first += self.entries[self.first..].iter().take_while(|entry| entry.is_removed()).count();
         removed
     }
 
-    fn bytes(&self) -> usize {
+    fn bytes(capacity: usize) -> usize {
         const INDEX_BYTES_PER_ENTRY: usize = 2 * size_of::<u32>();
-        size_of::<Dict>() + self.entries.capacity() * (size_of::<Entry>() + INDEX_BYTES_PER_ENTRY)
+        size_of::<Dict>() + capacity * (size_of::<Entry>() + INDEX_BYTES_PER_ENTRY)
     }
 }
 
@@ -143,16 +147,36 @@ impl Dict {
 
     /// Use this and not `Rc::new`, so that a cycle through the dict can be freed.
     pub fn share(self) -> Rc<Self> {
-        self.budget().share(self)
+        let shared = Rc::new(self);
+        shared.budget().track(&shared);
+        shared
     }
 
-    pub(super) fn budget(&self) -> Rc<Budget> {
-        Rc::clone(self.charge.budget())
+    pub(super) fn budget(&self) -> &Rc<Budget> {
+        self.charge.budget()
     }
 
     pub fn copy(&self) -> Result<Self> {
         let table = self.table.borrow();
-        Ok(Self { charge: self.charge.budget().charge(table.bytes())?, table: RefCell::new(table.clone()) })
+        let charge = self.budget().charge(Table::bytes(table.entries.len()))?;
+        let copy = |entry: &Entry| Entry { hash: entry.hash, key: entry.key.copy(), value: entry.value.copy() };
+        let entries = table.entries.iter().map(copy).collect();
+        let mut table = Table { entries, index: HashTable::new(), ..*table };
+        // The copy of a table that has shrunk need not keep its room.
+        if table.live <= table.entries.len() / 2 {
+            table.compact();
+        } else {
+            table.index = self.table.borrow().index.clone();
+        }
+        Ok(Self { table: RefCell::new(table), charge })
+    }
+
+    /// Makes room for `more` entries.
+    pub fn reserve(&self, more: usize) -> Result<()> {
+        let mut table = self.table.borrow_mut();
+        ensure!(table.entries.len().saturating_add(more) <= MOST_ENTRIES, Memory, "too many entries");
+        self.budget().reserve(&mut table.entries, more)?;
+        Ok(self.charge.resize(Table::bytes(table.entries.capacity()))?)
     }
 
     #[inline]
@@ -160,18 +184,8 @@ impl Dict {
         self.table.borrow().live
     }
 
-    #[inline]
-    fn find(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
-        if let Value::Int(x) = key
-            && let Some(at) = self.table.borrow().find(hash, |_, known| matches!(known, Value::Int(y) if x == y))
-        {
-            return Ok(Some(at));
-        }
-        self.find_any(vm, hash, key)
-    }
-
-    #[inline(never)]
-    fn find_any(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
+    #[inline(always)]
+    pub(super) fn find(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
         let mut undecided = false;
         let found = self.table.borrow().find(hash, |_, known| {
             plainly_equal(known, key).unwrap_or_else(|| {
@@ -183,6 +197,7 @@ impl Dict {
     }
 
     /// Comparing keys can run script code that changes the table, so each match is confirmed.
+    #[cold]
     fn find_by_script(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
         let mut candidates = SmallVec::<[(usize, Value); 2]>::new();
         self.table.borrow().find(hash, |at, known| {
@@ -199,7 +214,6 @@ impl Dict {
         Ok(None)
     }
 
-    #[inline]
     pub fn get(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
         let found = self.find(vm, vm.hash(key)?, key)?;
         Ok(found.map(|at| self.table.borrow().entries[at].value.copy()))
@@ -225,7 +239,7 @@ impl Dict {
     pub fn set_hinted(&self, name: &Str, hint: &Hint, value: Value) -> Result<()> {
         let found = self.table.borrow().find_name(name, hint);
         let Some(at) = found else {
-            return self.append(Entry { hash: name.hash(), key: Value::Str(name.clone()), value });
+            return self.append(name.hash(), Value::Str(name.clone()), value);
         };
         self.table.borrow_mut().entries[at].value.set(value);
         Ok(())
@@ -235,14 +249,10 @@ impl Dict {
     pub fn get_text(&self, name: &str) -> Option<Value> {
         let table = self.table.borrow();
         let hash = hash_text(name);
-        if !table.may_hold(hash) {
-            return None;
-        }
         let at = table.find(hash, |_, known| known.as_str() == Some(name))?;
         Some(table.entries[at].value.copy())
     }
 
-    #[inline]
     pub fn insert(&self, vm: &Vm, key: Value, value: Value) -> Result<()> {
         let hash = vm.hash(&key)?;
         match self.find(vm, hash, &key)? {
@@ -251,7 +261,7 @@ impl Dict {
                 key.release();
                 Ok(())
             }
-            None => self.append(Entry { hash, key, value }),
+            None => self.append(hash, key, value),
         }
     }
 
@@ -260,38 +270,53 @@ impl Dict {
     }
 
     /// Adds an entry whose key is not there yet.
-    fn append(&self, entry: Entry) -> Result<()> {
-        let mut table = self.table.borrow_mut();
-        if table.entries.len() == table.entries.capacity() {
-            ensure!(table.entries.len() < MOST_ENTRIES, Memory, "too many entries");
-            let is_half_removed = table.live <= table.entries.len() / 2;
-            if is_half_removed {
-                table.compact();
-            }
-            self.charge.budget().reserve(&mut table.entries, 1)?;
-            self.charge.resize(table.bytes())?;
+    pub(super) fn append(&self, hash: u64, key: Value, value: Value) -> Result<()> {
+        if self.table.borrow().is_full() {
+            self.make_room()?;
         }
-        let is_index_full = table.index.len() == table.index.capacity() && !table.index.is_empty();
-        if is_index_full {
+        let mut table = self.table.borrow_mut();
+        let at = table.entries.len();
+        let needs_index = !table.index.is_empty() || at >= UNINDEXED;
+        if needs_index && table.index.capacity() <= table.live.max(table.index.len()) {
             table.grow_index()?;
         }
-        let [high, low] = marks(entry.hash);
-        table.marks = [table.marks[0] | high, table.marks[1] | low];
-        table.entries.push(entry);
+        table.entries.push(Entry { hash, key, value });
         table.live += 1;
-        let count = table.entries.len();
         if !table.index.is_empty() {
-            table.index_entry(count - 1);
-        } else if count > UNINDEXED {
+            table.index_entry(at);
+        } else if needs_index {
             table.compact();
         }
         Ok(())
     }
 
+    #[cold]
+    fn make_room(&self) -> Result<()> {
+        let mut table = self.table.borrow_mut();
+        let is_half_removed = table.live <= table.entries.len() / 2;
+        if is_half_removed {
+            table.compact();
+        }
+        drop(table);
+        self.reserve(1)
+    }
+
+    #[inline]
     pub fn remove(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
-        let Some(at) = self.find(vm, vm.hash(key)?, key)? else { return Ok(None) };
-        let (_, value) = self.table.borrow_mut().remove(at);
+        self.remove_hashed(vm, vm.hash(key)?, key)
+    }
+
+    pub(super) fn remove_hashed(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<Value>> {
+        let Some(at) = self.find(vm, hash, key)? else { return Ok(None) };
+        let (key, value) = self.table.borrow_mut().remove(at);
+        key.release();
         Ok(Some(value))
+    }
+
+    /// A key with this hash that passes `test`.
+    pub(super) fn key_with(&self, hash: u64, test: impl Fn(&Value) -> bool) -> Option<Value> {
+        let table = self.table.borrow();
+        table.find(hash, |_, key| test(key)).map(|at| table.entries[at].key.copy())
     }
 
     pub fn pop_last(&self) -> Option<(Value, Value)> {
@@ -307,11 +332,13 @@ impl Dict {
     /// The first entry at or after `cursor`, which starts at 0 and is moved past it.
     #[inline]
     pub fn next_entry(&self, cursor: &mut usize) -> Option<(Value, Value)> {
-        let table = self.table.borrow();
-        let start = table.first.max(*cursor);
-        let at = (start..table.entries.len()).find(|&at| !table.entries[at].is_removed())?;
-        *cursor = at + 1;
-        Some((table.entries[at].key.copy(), table.entries[at].value.copy()))
+        self.table.borrow().next_live(cursor).map(|entry| (entry.key.copy(), entry.value.copy()))
+    }
+
+    /// As [`Self::next_entry`], for the hash and the key.
+    #[inline]
+    pub(super) fn next_key(&self, cursor: &mut usize) -> Option<(u64, Value)> {
+        self.table.borrow().next_live(cursor).map(|entry| (entry.hash, entry.key.copy()))
     }
 
     /// The entries in order. The dict may change between two of them.
@@ -327,8 +354,10 @@ impl Dict {
 
     pub(super) fn sort_by_rank(&self, rank: impl Fn(&Value) -> u64) {
         let mut table = self.table.borrow_mut();
-        table.entries.sort_by_key(|entry| rank(&entry.key));
-        table.compact();
+        if !table.entries.iter().filter(|entry| !entry.is_removed()).is_sorted_by_key(|entry| rank(&entry.key)) {
+            table.entries.sort_by_key(|entry| rank(&entry.key));
+            table.compact();
+        }
     }
 
     /// A hash of the keys that does not depend on their order.
@@ -340,7 +369,11 @@ impl Dict {
 
 impl Drop for Dict {
     fn drop(&mut self) {
-        self.charge.budget().drop_nested(std::mem::take(&mut self.table.get_mut().entries));
+        let budget = self.charge.budget();
+        budget.drop_items(&mut self.table.get_mut().entries, |entry| {
+            entry.key.release();
+            entry.value.release();
+        });
     }
 }
 

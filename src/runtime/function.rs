@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::{Args, Dict, Eval, Frame, Node, Parameters, Result, Str, Value, Vm, with_slots};
+use super::{Args, Dict, Eval, Frame, Node, Parameters, Placement, Result, Str, Value, Vm, with_slots};
 use crate::budget::{Charge, Holder, Tracer};
 
 /// A variable that outlives a frame: a global, or a local that an inner function shares.
@@ -24,11 +24,6 @@ impl Variable {
     }
 
     #[inline(always)]
-    pub fn function(&self) -> Option<Rc<Function>> {
-        if let Value::Function(function) = &*self.value.borrow() { Some(Rc::clone(function)) } else { None }
-    }
-
-    #[inline(always)]
     pub fn set(&self, value: Value) {
         self.value.replace(value).release();
     }
@@ -36,7 +31,7 @@ impl Variable {
 
 impl Drop for Variable {
     fn drop(&mut self) {
-        self.charge.budget().drop_nested(self.value.take());
+        self.value.get_mut().release_from(self.charge.budget());
     }
 }
 
@@ -98,13 +93,23 @@ impl Function {
         }
         Some(with_slots(self.code.slot_count, |slots| {
             if let Some(receiver) = receiver {
-                slots[0].init(receiver.clone());
+                slots[0].init(receiver.copy());
             }
             for (slot, value) in slots[first..].iter_mut().zip(args.positional) {
                 slot.init(value.copy());
             }
             self.run(vm, slots).map_err(|raised| vm.catch(raised))
         }))
+    }
+
+    /// It holds for every function with the same code. `None` if a call needs more than to fill slots.
+    pub fn place(&self, vm: &Vm, positional: usize, keywords: &[Str]) -> Option<Placement> {
+        let parameters = Some(&self.code.parameters).filter(|parameters| !parameters.has_rest)?;
+        parameters.place(vm, positional, keywords, |number| self.default(number).is_some())
+    }
+
+    pub fn default(&self, number: usize) -> Option<&Value> {
+        self.defaults.get(number).filter(|value| !value.is_unbound())
     }
 
     pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
@@ -115,8 +120,7 @@ impl Function {
     fn bind_and_run(&self, vm: &Vm, args: Args) -> Result<Value> {
         let code = &self.code;
         let parameters = &self.code.parameters;
-        let default =
-            |number: usize| Ok(self.defaults.get(number).filter(|value| !value.is_unbound()).map(Value::copy));
+        let default = |number| Ok(self.default(number).map(Value::copy));
         with_slots(code.slot_count, |slots| {
             let rest = parameters.bind(vm, &code.qualified_name, args, slots, default)?;
             if parameters.has_rest {
@@ -147,7 +151,7 @@ impl Function {
 
 impl Drop for Function {
     fn drop(&mut self) {
-        self.charge.budget().drop_nested(std::mem::take(&mut self.defaults));
+        self.defaults.iter_mut().for_each(|default| default.release_from(self.charge.budget()));
     }
 }
 
@@ -160,7 +164,8 @@ pub struct Method {
 
 impl Drop for Method {
     fn drop(&mut self) {
-        self.charge.budget().drop_nested([std::mem::take(&mut self.function), std::mem::take(&mut self.receiver)]);
+        self.function.release_from(self.charge.budget());
+        self.receiver.release_from(self.charge.budget());
     }
 }
 

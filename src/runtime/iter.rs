@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Dict, List, Native, Object, Range, Result, Set, Str, Tuple, Value, Vm, types};
+use super::{Dict, List, Native, Object, Range, Result, Set, Special, Str, Tuple, Value, Vm, types};
 use crate::array::Array;
 use crate::budget::{Holder, Tracer, bail, ensure, fault};
 
@@ -56,12 +56,30 @@ impl Iter {
     #[inline]
     pub fn range(range: &Rc<Range>) -> Self {
         match [&range.start, &range.stop, &range.step].map(i64::try_from) {
-            [Ok(next), Ok(stop), Ok(step)] => {
-                let heads_for_stop = (next < stop) == (step > 0);
-                let distance = if heads_for_stop { next.abs_diff(stop) } else { 0 };
-                Self::Count { next, step, left: distance.div_ceil(step.unsigned_abs()) }
-            }
+            [Ok(start), Ok(stop), Ok(step)] => Self::count(start, stop, step),
             _ => Self::WideRange(Rc::clone(range), 0),
+        }
+    }
+
+    /// The step is not 0.
+    #[inline]
+    pub fn count(start: i64, stop: i64, step: i64) -> Self {
+        let heads_for_stop = (start < stop) == (step > 0);
+        let distance = if heads_for_stop { start.abs_diff(stop) } else { 0 };
+        let left = if step == 1 { distance } else { distance.div_ceil(step.unsigned_abs()) };
+        Self::Count { next: start, step, left }
+    }
+
+    /// About how many items are left, where that is known.
+    pub fn size_hint(&self) -> usize {
+        match self {
+            Self::Count { left, .. } => usize::try_from(*left).unwrap_or(usize::MAX),
+            Self::WideRange(range, taken) => usize::try_from(range.len() - taken).unwrap_or(usize::MAX),
+            Self::List(list, index) => list.len().saturating_sub(*index),
+            Self::Tuple(tuple, index) => tuple.len().saturating_sub(*index),
+            Self::Str(text, 0) => text.char_count(),
+            Self::Dict { cursor: 0, len, .. } | Self::Set { cursor: 0, len, .. } => *len,
+            _ => 0,
         }
     }
 
@@ -75,6 +93,14 @@ impl Iter {
                 // Only the step after the last item can wrap, and its result is never given.
                 Ok(Some(Value::Int(std::mem::replace(next, next.wrapping_add(*step)))))
             }
+            Self::List(list, index) if let Some(item) = list.get(*index) => {
+                *index += 1;
+                Ok(Some(item))
+            }
+            Self::Object(object) => {
+                vm.budget.check_stack()?;
+                object.data.next(vm)
+            }
             _ => self.advance(vm),
         }
     }
@@ -83,18 +109,21 @@ impl Iter {
         fn advanced(index: &mut usize) -> usize {
             std::mem::replace(index, *index + 1)
         }
+        fn keep(kept: Value, other: Value) -> Value {
+            other.release();
+            kept
+        }
         let item = match self {
-            Self::Count { .. } | Self::Done => None,
+            Self::Count { .. } | Self::List(..) | Self::Object(_) | Self::Done => None,
             Self::WideRange(range, taken) => {
                 let index = std::mem::replace(taken, *taken + 1).into();
                 if range.len() > index { Some(vm.int(range.at(&index))?) } else { None }
             }
-            Self::List(list, index) => list.get(advanced(index)),
             Self::Tuple(tuple, index) => tuple.get(advanced(index)).map(Value::copy),
             Self::Str(text, offset) => match text[*offset..].chars().next() {
                 Some(c) => {
                     *offset += c.len_utf8();
-                    Some(vm.str(c.to_string())?)
+                    Some(Value::Str(vm.character(c)?))
                 }
                 None => None,
             },
@@ -102,8 +131,8 @@ impl Iter {
                 ensure!(dict.len() == *len, Resized, "dictionary changed size during iteration");
                 match dict.next_entry(cursor) {
                     Some((key, value)) => Some(match part {
-                        DictPart::Keys => key,
-                        DictPart::Values => value,
+                        DictPart::Keys => keep(key, value),
+                        DictPart::Values => keep(value, key),
                         DictPart::Items => vm.tuple([key, value])?,
                     }),
                     None => None,
@@ -115,19 +144,15 @@ impl Iter {
             }
             Self::Array(array, index) if array.shape().first().is_none_or(|size| *index >= *size) => None,
             Self::Array(array, index) => Some((vm.hooks.array_row)(vm, array, advanced(index))?),
-            Self::Object(object) => {
-                vm.budget.check_stack()?;
-                return object.data.next(vm);
-            }
             Self::Instance(instance) => {
-                return match vm.call_special(instance, "__next__", &[]) {
+                return match vm.call_special(instance, Special::Next, &[]) {
                     Err(error) if error.is(&types::STOP_ITERATION) => Ok(None),
                     item => item,
                 };
             }
             Self::Indexed(instance, index) => {
                 *index += 1;
-                match vm.call_special(instance, "__getitem__", &[Value::Int(*index - 1)]) {
+                match vm.call_special(instance, Special::GetItem, &[Value::Int(*index - 1)]) {
                     Err(error) if error.is(&types::INDEX_ERROR) || error.is(&types::STOP_ITERATION) => None,
                     item => item?,
                 }
@@ -189,9 +214,10 @@ impl Vm {
             Value::Array(array) if array.ndim() == 0 => bail!(Type, "an array with no axes cannot be iterated"),
             Value::Array(array) => Iter::Array(array.clone(), 0),
             Value::Object(object) if object.data.is_iterator() => Iter::Object(object.clone()),
-            _ => match self.call_special(value, "__iter__", &[])? {
+            Value::Object(object) if let Some(iter) = object.data.iterate() => iter,
+            _ => match self.call_special(value, Special::Iter, &[])? {
                 Some(iterator) => self.iterator(&iterator)?,
-                None if self.special(value, "__getitem__")?.is_some() => Iter::Indexed(value.clone(), 0),
+                None if self.special(value, Special::GetItem)?.is_some() => Iter::Indexed(value.clone(), 0),
                 None => return Ok(None),
             },
         }))
@@ -201,7 +227,7 @@ impl Vm {
     pub fn iterator(&self, value: &Value) -> Result<Iter> {
         match value {
             Value::Object(object) if object.data.is_iterator() => Ok(Iter::Object(object.clone())),
-            _ if self.special(value, "__next__")?.is_some() => Ok(Iter::Instance(value.clone())),
+            _ if self.special(value, Special::Next)?.is_some() => Ok(Iter::Instance(value.clone())),
             _ => bail!(Type, "'{}' object is not an iterator", value.type_name()),
         }
     }
@@ -217,18 +243,19 @@ impl Vm {
 
     /// All the items of an iterable.
     pub fn collect(&self, iterable: &Value) -> Result<Vec<Value>> {
-        let known = match iterable {
-            Value::List(list) => return list.to_vec(),
-            Value::Tuple(tuple) => tuple.len(),
-            Value::Range(range) => usize::try_from(range.len()).unwrap_or(usize::MAX),
-            _ => 0,
-        };
-        let mut items = self.budget.try_vec(known)?;
-        self.for_each(iterable, |item| {
+        if let Value::List(list) = iterable {
+            return list.to_vec();
+        }
+        self.collect_rest(self.iterate(iterable)?)
+    }
+
+    /// The items that are left.
+    pub fn collect_rest(&self, mut iter: Iter) -> Result<Vec<Value>> {
+        let mut items = self.budget.try_vec(iter.size_hint())?;
+        while let Some(item) = iter.next(self)? {
             self.budget.reserve(&mut items, 1)?;
             items.push(item);
-            Ok(())
-        })?;
+        }
         Ok(items)
     }
 }

@@ -1,8 +1,10 @@
 //! Equality and hashing as containers see them.
 
+use std::cmp::Ordering;
+
 use num_traits::ToPrimitive;
 
-use super::{Result, Value, Vm};
+use super::{Result, Special, Value, Vm};
 use crate::array::Wide;
 use crate::budget::bail;
 
@@ -11,14 +13,48 @@ const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
 /// What is hashed for a value that is no number and has no address, such as `None`.
 const NO_ADDRESS: usize = 1 << 40;
 
+/// Tuples are compared with no poll for up to this many items, and [`PLAIN_DEPTH`] deep.
+const PLAIN_ITEMS: usize = 8;
+const PLAIN_DEPTH: u32 = 2;
+
 /// Whether two values are equal, where that takes no script code and no recursion into a list.
-#[inline]
+#[inline(always)]
 pub(super) fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
     match (a, b) {
         (Value::Int(a) | Value::NpInt(a), Value::Int(b) | Value::NpInt(b)) => Some(a == b),
         (Value::Str(a), Value::Str(b)) => Some(a == b),
-        _ => a.is(b).then_some(true),
+        _ => others_plainly_equal(a, b),
     }
+}
+
+fn others_plainly_equal(a: &Value, b: &Value) -> Option<bool> {
+    plain_order(a, b).map(Ordering::is_eq).or_else(|| a.is(b).then_some(true))
+}
+
+/// The order of two 64-bit numbers of one kind, two strings, or two tuples that short runs of those tell apart.
+#[inline(always)]
+pub fn plain_order(a: &Value, b: &Value) -> Option<Ordering> {
+    order_within(a, b, PLAIN_DEPTH)
+}
+
+#[inline(always)]
+fn order_within(a: &Value, b: &Value, depth: u32) -> Option<Ordering> {
+    match (a, b) {
+        (Value::Int(a) | Value::NpInt(a), Value::Int(b) | Value::NpInt(b)) => Some(a.cmp(b)),
+        (Value::Float(a) | Value::NpFloat(a), Value::Float(b) | Value::NpFloat(b)) => a.get().partial_cmp(&b.get()),
+        (Value::Str(a), Value::Str(b)) => Some(a.cmp(b)),
+        (Value::Tuple(a), Value::Tuple(b)) => order_of_items(a, b, depth.checked_sub(1)?),
+        _ => None,
+    }
+}
+
+fn order_of_items(a: &[Value], b: &[Value], depth: u32) -> Option<Ordering> {
+    for (a, b) in a.iter().zip(b).take(PLAIN_ITEMS) {
+        if let order @ (Ordering::Less | Ordering::Greater) = order_within(a, b, depth)? {
+            return Some(order);
+        }
+    }
+    (a.len().min(b.len()) <= PLAIN_ITEMS).then(|| a.len().cmp(&b.len()))
 }
 
 #[inline]
@@ -35,7 +71,7 @@ fn hash_float(x: f64) -> u64 {
     if is_small_integer { mix(x as i64 as u64) } else { mix(x.to_bits()) }
 }
 
-fn hash_number(number: Wide) -> u64 {
+pub(super) fn hash_number(number: Wide) -> u64 {
     match number {
         Wide::Bool(x) => mix(x.into()),
         Wide::Int(x) => mix(x as u64),
@@ -66,12 +102,14 @@ impl Vm {
     fn hash_other(&self, value: &Value) -> Result<u64> {
         self.budget.check_stack()?;
         self.budget.step()?;
+        if let Value::Tuple(items) = value {
+            return self.hash_in_order(items);
+        }
         Ok(match value {
             Value::False | Value::True => mix(matches!(value, Value::True).into()),
             Value::Float(x) => hash_float(x.get()),
             Value::BigInt(x) => hash_float(x.to_f64().unwrap_or_default()),
             Value::Complex(z) => hash_number(Wide::Complex(z.get())),
-            Value::Tuple(items) => return self.hash_in_order(items),
             Value::Range(range) => return self.hash_in_order(&range.identity(self)?),
             Value::Set(set) if set.is_frozen() => set.hash(),
             Value::Method(method) => self.hash(&method.function)?,
@@ -79,10 +117,12 @@ impl Vm {
             Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Slice(_) | Value::Array(_) => {
                 return unhashable(value);
             }
-            Value::Instance(_) | Value::Object(_) => match self.special(value, "__hash__")? {
+            Value::Instance(_) | Value::Object(_) => match self.special(value, Special::Hash)? {
                 Some(Value::None) => return unhashable(value),
                 Some(method) => match self.call_method(&method, value, &[])? {
-                    hash if hash.as_bigint().is_some() || matches!(hash, Value::NpInt(_)) => self.hash(&hash)?,
+                    hash if matches!(hash, Value::Int(_) | Value::NpInt(_)) || hash.as_bigint().is_some() => {
+                        self.hash(&hash)?
+                    }
                     _ => bail!(Type, "__hash__ must return an integer"),
                 },
                 None => mix(value.address().unwrap_or_default() as u64),

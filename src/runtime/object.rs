@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use super::{ClassRef, Result, Str, Type, Value, Vm};
+use super::{ClassRef, Iter, Result, Str, Type, Value, Vm};
 use crate::budget::{Charge, Holder, Tracer, bail};
 
 /// The data of a native object. Its methods and operators are built-ins under its type's path;
@@ -17,6 +17,11 @@ pub trait Native: Any {
 
     fn is_iterator(&self) -> bool {
         false
+    }
+
+    /// What its `__iter__` comes down to, for a container that is often iterated.
+    fn iterate(&self) -> Option<Iter> {
+        None
     }
 
     /// An iterator's next item. It may be called again while it runs.

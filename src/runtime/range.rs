@@ -1,5 +1,6 @@
 //! `range` and `slice` values.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
@@ -61,11 +62,28 @@ pub struct Slice {
 
 impl Drop for Slice {
     fn drop(&mut self) {
-        self.charge.budget().drop_nested(std::mem::take(&mut self.parts));
+        self.parts.iter_mut().for_each(|part| part.release_from(self.charge.budget()));
     }
 }
 
 impl Vm {
+    /// As [`Self::slice`], for one place in the source. That keeps its `last` slice of plain bounds, and if nothing
+    /// else still holds that one, it serves again.
+    #[inline]
+    pub fn slice_reusing(&self, last: &Cell<Option<Rc<Slice>>>, parts: [Value; 3]) -> Result<Value> {
+        if !parts.iter().all(|part| matches!(part, Value::None | Value::Int(_) | Value::NpInt(_))) {
+            return self.slice(parts);
+        }
+        let mut slice = last.take();
+        match slice.as_mut().and_then(Rc::get_mut) {
+            // Plain bounds own nothing.
+            Some(spare) => std::mem::forget(std::mem::replace(&mut spare.parts, parts)),
+            None => slice = Some(Rc::new(Slice { parts, charge: self.budget.charge(size_of::<Slice>())? })),
+        }
+        last.set(slice.clone());
+        Ok(slice.map_or(Value::None, Value::Slice))
+    }
+
     pub fn slice(&self, parts: [Value; 3]) -> Result<Value> {
         Ok(Value::Slice(Rc::new(Slice { parts, charge: self.budget.charge(size_of::<Slice>())? })))
     }

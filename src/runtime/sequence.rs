@@ -3,13 +3,58 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::{Class, Result, Type, Value, Vm, types};
 use crate::budget::{Charge, Holder, Tracer};
 
 const SLOT: usize = size_of::<Value>();
 
+/// This many items need no memory outside their tuple.
+const FEW_ITEMS: usize = 3;
+
+/// What a tuple can be made of.
+pub struct TupleItems(SmallVec<[Value; FEW_ITEMS]>);
+
+impl<const N: usize> From<[Value; N]> for TupleItems {
+    #[inline(always)]
+    fn from(items: [Value; N]) -> Self {
+        if N > FEW_ITEMS {
+            return Vec::from(items).into();
+        }
+        let mut items = items.into_iter();
+        Self(SmallVec::from_buf_and_len(std::array::from_fn(|_| items.next().unwrap_or_default()), N))
+    }
+}
+
+impl From<&[Value]> for TupleItems {
+    #[inline]
+    fn from(items: &[Value]) -> Self {
+        if items.len() > FEW_ITEMS {
+            return items.iter().map(Value::copy).collect::<Vec<_>>().into();
+        }
+        let few = std::array::from_fn(|at| items.get(at).map_or(Value::None, Value::copy));
+        Self(SmallVec::from_buf_and_len(few, items.len()))
+    }
+}
+
+impl From<Box<[Value]>> for TupleItems {
+    fn from(items: Box<[Value]>) -> Self {
+        items.into_vec().into()
+    }
+}
+
+impl From<Vec<Value>> for TupleItems {
+    #[inline]
+    fn from(items: Vec<Value>) -> Self {
+        let mut items = SmallVec::from_vec(items);
+        items.shrink_to_fit();
+        Self(items)
+    }
+}
+
 pub struct Tuple {
-    items: Box<[Value]>,
+    items: SmallVec<[Value; FEW_ITEMS]>,
     /// `tuple`, or a named tuple's type.
     pub native_type: &'static Type,
     /// The class of a named tuple that a script declared.
@@ -28,7 +73,13 @@ impl std::ops::Deref for Tuple {
 
 impl Drop for Tuple {
     fn drop(&mut self) {
-        self.charge.budget().drop_nested(std::mem::take(&mut self.items));
+        let budget = self.charge.budget();
+        if self.items.spilled() {
+            return budget.drop_items(&mut std::mem::take(&mut self.items).into_vec(), Value::release);
+        }
+        self.items.iter_mut().for_each(|item| item.release_from(budget));
+        // The items own nothing now, which spares a call to drop each.
+        std::mem::forget(std::mem::take(&mut self.items));
     }
 }
 
@@ -43,7 +94,7 @@ impl List {
         self.items.borrow().len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
         self.items.borrow().get(index).map(Value::copy)
     }
@@ -71,45 +122,49 @@ impl List {
     #[inline]
     pub fn edit<R>(&self, more: usize, change: impl FnOnce(&mut Vec<Value>) -> R) -> Result<R> {
         let mut items = self.items.borrow_mut();
+        let capacity = items.capacity();
         self.charge.budget().reserve(&mut items, more)?;
         let result = change(&mut items);
-        self.charge.resize(size_of::<Self>() + items.capacity() * SLOT)?;
+        if items.capacity() != capacity {
+            self.charge.resize(size_of::<Self>() + items.capacity() * SLOT)?;
+        }
         Ok(result)
     }
 
     pub fn to_vec(&self) -> Result<Vec<Value>> {
         let mut copy = self.charge.budget().try_vec(self.len())?;
-        copy.extend_from_slice(&self.items.borrow());
+        copy.extend(self.items.borrow().iter().map(Value::copy));
         Ok(copy)
     }
 }
 
 impl Drop for List {
     fn drop(&mut self) {
-        self.charge.budget().drop_nested(self.items.take());
+        self.charge.budget().drop_items(self.items.get_mut(), Value::release);
     }
 }
 
 impl Vm {
     #[inline]
-    pub fn tuple(&self, items: impl Into<Box<[Value]>>) -> Result<Value> {
+    pub fn tuple(&self, items: impl Into<TupleItems>) -> Result<Value> {
         self.named_tuple(&types::TUPLE, items)
     }
 
     /// `native_type` comes from [`Type::named_tuple`].
     #[inline]
-    pub fn named_tuple(&self, native_type: &'static Type, items: impl Into<Box<[Value]>>) -> Result<Value> {
+    pub fn named_tuple(&self, native_type: &'static Type, items: impl Into<TupleItems>) -> Result<Value> {
         self.new_tuple(native_type, None, items.into())
     }
 
     /// `class` derives from `tuple`.
-    pub fn tuple_of_class(&self, class: Rc<Class>, items: Vec<Value>) -> Result<Value> {
+    pub fn tuple_of_class(&self, class: Rc<Class>, items: impl Into<TupleItems>) -> Result<Value> {
         self.new_tuple(&types::TUPLE, Some(class), items.into())
     }
 
-    #[inline]
-    fn new_tuple(&self, native_type: &'static Type, class: Option<Rc<Class>>, items: Box<[Value]>) -> Result<Value> {
-        let charge = self.budget.charge(size_of::<Tuple>() + items.len() * SLOT)?;
+    #[inline(always)]
+    fn new_tuple(&self, native_type: &'static Type, class: Option<Rc<Class>>, items: TupleItems) -> Result<Value> {
+        let TupleItems(items) = items;
+        let charge = self.budget.charge(size_of::<Tuple>() + if items.spilled() { items.len() * SLOT } else { 0 })?;
         Ok(Value::Tuple(Rc::new(Tuple { items, native_type, class, charge })))
     }
 
@@ -125,7 +180,7 @@ impl Vm {
 
 impl Holder for Tuple {
     fn trace(&self, tracer: &mut Tracer) {
-        self.items.trace(tracer);
+        self.items.as_slice().trace(tracer);
         self.class.trace(tracer);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{Args, Dict, Error, Result, Value, Vm, did_you_mean};
+use super::{Args, Dict, Error, Result, Str, Value, Vm, did_you_mean};
 use crate::budget::{bail, ensure, fault};
 
 /// The slots of a call are `names`, then the `*` tuple, then the `**` dict.
@@ -16,7 +16,43 @@ pub struct Parameters {
     pub has_keywords: bool,
 }
 
+/// Where the arguments go in every call that has one count of positional arguments and one list of keywords.
+pub struct Placement {
+    /// The slot of each argument, with keywords last. The items of `*args` follow the last slot.
+    pub places: Box<[usize]>,
+    /// The slots that get their defaults.
+    pub omitted: Box<[usize]>,
+}
+
 impl Parameters {
+    /// `None` if such a call fails, or makes a dict of keywords.
+    pub fn place(
+        &self,
+        vm: &Vm,
+        positional: usize,
+        keywords: &[Str],
+        has_default: impl Fn(usize) -> bool,
+    ) -> Option<Placement> {
+        if self.has_keywords {
+            return None;
+        }
+        // Each argument is its own number, so that the slots show where it went.
+        let number = |number: usize| Value::Int(number as i64);
+        let numbers: Vec<_> = (0..positional).map(number).collect();
+        let named: Vec<_> = keywords.iter().cloned().zip((positional..).map(number)).collect();
+        let mut slots = vec![Value::Unbound; self.slot_count()];
+        let args = Args { positional: &numbers, keywords: &named };
+        let rest = self.bind(vm, &"", args, &mut slots, |slot| Ok(has_default(slot).then_some(Value::None))).ok()?;
+        let mut places = vec![0; positional + keywords.len()];
+        for (place, value) in slots.iter().chain(rest).enumerate() {
+            if let Value::Int(number) = *value {
+                places[number as usize] = place;
+            }
+        }
+        let omitted = (0..slots.len()).filter(|&slot| slots[slot].is_none()).collect();
+        Some(Placement { places: places.into(), omitted })
+    }
+
     pub fn slot_count(&self) -> usize {
         self.names.len() + usize::from(self.has_rest) + usize::from(self.has_keywords)
     }

@@ -31,17 +31,27 @@ impl Type {
         self.path.rsplit_once('.').map_or("builtins", |(module, _)| module)
     }
 
+    pub fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    #[inline]
     pub fn is(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }
 
+    #[inline]
     pub fn is_subtype(&self, other: &Self) -> bool {
-        self.is(other) || self.parents.iter().any(|parent| parent.is_subtype(other))
+        self.is(other) || self.descends_from(other)
     }
 
-    /// Whether its values are [`Instance`](super::Instance)s, as those of `object` and of the exceptions are.
+    fn descends_from(&self, other: &Self) -> bool {
+        self.parents.iter().any(|parent| parent.is(other) || (!parent.is(&OBJECT) && parent.descends_from(other)))
+    }
+
+    /// Whether its values are [`Instance`](super::Instance)s, as those of `object` and the exceptions are.
     pub(super) fn has_plain_instances(&self) -> bool {
-        self.is(&OBJECT) || self.is_subtype(&BASE_EXCEPTION)
+        self.is(&OBJECT) || self.is(&DEQUE) || self.is_subtype(&BASE_EXCEPTION)
     }
 
     /// This type and its ancestors, in the order in which attributes are looked up.
@@ -58,6 +68,12 @@ impl Type {
 
     pub fn of_scalar(dtype: DType) -> &'static Self {
         SCALARS[dtype as usize]
+    }
+
+    /// Whether it is one of NumPy's scalar types.
+    pub fn is_scalar(&self) -> bool {
+        // The path spares `int` and its kin the search.
+        self.path.starts_with("numpy.") && self.scalar_dtype().is_some()
     }
 
     /// The dtype of a NumPy scalar type.
@@ -82,6 +98,7 @@ pub static BUILTIN: Type = Type::new("builtin_function_or_method");
 pub static METHOD: Type = Type::new("method");
 pub static MODULE: Type = Type::new("module");
 pub static GENERATOR: Type = Type::new("generator");
+pub static SUPER: Type = Type::new("super");
 pub static ITERATOR: Type = Type::new("iterator");
 /// It is no `Exception`, so that code which tries one thing and then another does not take it for an answer.
 pub static NOT_KNOWN: Type = Type { path: "NotKnown", parents: &[&BASE_EXCEPTION], fields: &[] };
@@ -103,6 +120,7 @@ types! {
         FROZENSET = "frozenset": OBJECT;
         RANGE = "range": OBJECT;
         SLICE = "slice": OBJECT;
+        DEQUE = "collections.deque": OBJECT;
         NDARRAY = "numpy.ndarray": OBJECT;
         DTYPE = "numpy.dtype": OBJECT;
         UFUNC = "numpy.ufunc": OBJECT;

@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 
 use super::*;
 use crate::array::{Array, DType, Scalar};
-use crate::budget::{Boxed, Charge, Holder, Tracer, ensure};
+use crate::budget::{Boxed, Budget, Charge, Holder, Tracer, ensure};
 use crate::kernels::ufuncs::Ufunc;
 
 /// The cap on integers, which keeps any one operation on them under about a second.
@@ -46,13 +46,13 @@ pub enum Value {
     BigInt(Rc<Big>),
     Complex(Rc<Boxed<Complex64>>),
     Str(Str),
+    Array(Array),
     Tuple(Rc<Tuple>),
     List(Rc<List>),
     Dict(Rc<Dict>),
     Set(Rc<Set>),
     Range(Rc<Range>),
     Slice(Rc<Slice>),
-    Array(Array),
     /// An array that has yet to be computed. Only the rest of its expression gets hold of it.
     Pending(Rc<Pending>),
     Function(Rc<Function>),
@@ -66,6 +66,52 @@ pub enum Value {
 }
 
 const _: () = assert!(size_of::<Eval<Value>>() == 16);
+
+/// The payload of a value that is on the heap.
+trait Handle {
+    fn owners(&self) -> usize;
+}
+
+impl<T> Handle for Rc<T> {
+    #[inline(always)]
+    fn owners(&self) -> usize {
+        Self::strong_count(self)
+    }
+}
+
+/// Evaluates `$body` on the payload of a value that is on the heap, and `$otherwise` for any other value.
+macro_rules! with_handle {
+    ($value:ident, |$handle:ident $(, $wrap:ident)?| $body:expr, else $otherwise:expr) => {
+        with_handle!(@arms $value, $handle, [$($wrap)?], $body, $otherwise,
+            NpWide BigInt Complex Str Array Tuple List Dict Set Range Slice Pending Function Method Class Instance Module
+            Object Cell)
+    };
+    (@arms $value:ident, $handle:ident, [], $body:expr, $otherwise:expr, $($variant:ident)*) => {
+        match $value {
+            $(Value::$variant($handle) => $body,)*
+            _ => $otherwise,
+        }
+    };
+    (@arms $value:ident, $handle:ident, [$wrap:ident], $body:expr, $otherwise:expr, $($variant:ident)*) => {
+        match $value {
+            $(Value::$variant($handle) => {
+                let $wrap = Value::$variant;
+                $body
+            })*
+            _ => $otherwise,
+        }
+    };
+}
+
+#[inline(never)]
+fn drop_nested(value: Value, budget: &Budget) {
+    budget.drop_nested(value);
+}
+
+#[inline(never)]
+fn drop_apart(value: Value) {
+    drop(value);
+}
 
 /// A float, kept as its bits so that it travels in an integer register.
 #[derive(Clone, Copy)]
@@ -123,28 +169,70 @@ impl Value {
         Self::NpFloat(Bits(x.to_bits()))
     }
 
-    /// `clone`, with the commonest values copied in line.
+    /// How many share the value, if it is on the heap. All the arms compile to the same one load.
+    #[inline(always)]
+    fn owners(&self) -> Option<usize> {
+        with_handle!(self, |handle| Some(handle.owners()), else None)
+    }
+
+    /// `clone`, in line.
     #[inline(always)]
     pub fn copy(&self) -> Self {
-        match *self {
-            Self::Int(x) => Self::Int(x),
-            Self::Float(x) => Self::Float(x),
-            Self::Function(ref function) => Self::Function(Rc::clone(function)),
-            _ => self.clone(),
+        // Knowing the count spares each variant its own test for overflow, and so they need no jump table.
+        match self.owners() {
+            Some(usize::MAX) => Self::None,
+            Some(_) => with_handle!(self, |handle, variant| variant(handle.clone()), else Self::None),
+            None => self.copy_plain(),
         }
     }
 
-    /// `drop`, without a call for a value that owns nothing.
+    #[inline(always)]
+    fn copy_plain(&self) -> Self {
+        match *self {
+            Self::Unbound => Self::Unbound,
+            Self::False => Self::False,
+            Self::True => Self::True,
+            Self::Ellipsis => Self::Ellipsis,
+            Self::NotImplemented => Self::NotImplemented,
+            Self::Int(x) => Self::Int(x),
+            Self::NpInt(x) => Self::NpInt(x),
+            Self::Float(x) => Self::Float(x),
+            Self::NpFloat(x) => Self::NpFloat(x),
+            Self::NpNarrow(x) => Self::NpNarrow(x),
+            Self::DType(x) => Self::DType(x),
+            Self::Type(x) => Self::Type(x),
+            Self::Builtin(x) => Self::Builtin(x),
+            Self::Ufunc(x) => Self::Ufunc(x),
+            _ => Self::None,
+        }
+    }
+
+    /// `drop`, with no call unless this is the last owner.
     #[inline(always)]
     pub fn release(self) {
-        use Value::*;
-        match self {
-            Unbound | None | False | True | Ellipsis | NotImplemented | Int(_) | Float(_) | NpInt(_) | NpFloat(_)
-            | NpNarrow(_) | DType(_) | Type(_) | Builtin(_) | Ufunc(_) => {
-                std::mem::forget(self);
-            }
-            _ => drop(self),
+        self.release_with(drop_apart);
+    }
+
+    /// Releases an item of a container that is being dropped, to any depth.
+    #[inline(always)]
+    pub fn release_from(&mut self, budget: &Budget) {
+        std::mem::take(self).release_with(|last| drop_nested(last, budget));
+    }
+
+    #[inline(always)]
+    fn release_with(self, drop_last: impl FnOnce(Self)) {
+        match self.owners() {
+            None => std::mem::forget(self),
+            Some(1) => drop_last(self),
+            Some(_) => with_handle!(self, |handle| drop(handle), else std::mem::forget(self)),
         }
+    }
+
+    /// Whether a cycle could pass through it.
+    #[inline(always)]
+    pub fn may_hold_values(&self) -> bool {
+        self.owners().is_some()
+            && !matches!(self, Self::NpWide(_) | Self::BigInt(_) | Self::Complex(_) | Self::Str(_) | Self::Array(_))
     }
 
     #[inline(always)]
@@ -254,9 +342,18 @@ impl Value {
     }
 
     /// Python's `is`. Numbers and strings have no identity, so their types and bits are compared.
+    #[inline]
     pub fn is(&self, other: &Self) -> bool {
         match (self, other) {
             _ if std::mem::discriminant(self) != std::mem::discriminant(other) => false,
+            (Self::None, _) => true,
+            (Self::Instance(a), Self::Instance(b)) => Rc::ptr_eq(a, b),
+            _ => self.is_same_as_its_like(other),
+        }
+    }
+
+    fn is_same_as_its_like(&self, other: &Self) -> bool {
+        match (self, other) {
             (Self::Int(a), Self::Int(b)) => a == b,
             (Self::Float(a), Self::Float(b)) => a.0 == b.0,
             (Self::Str(a), Self::Str(b)) => a == b,
@@ -321,11 +418,18 @@ impl Value {
         matches!(self, Self::Instance(instance) if instance.class.root().is(&types::INT))
     }
 
+    /// The entries of an instance whose class derives from `dict` and leaves this method to it.
+    #[inline]
+    pub fn entries_for(&self, special: Special) -> Option<&Rc<Dict>> {
+        let Self::Instance(instance) = self else { return None };
+        instance.entries().filter(|_| !self.script_class().is_some_and(|class| class.defines(special)))
+    }
+
     /// The value's class, if that is written in Arr.
     #[inline]
     pub fn script_class(&self) -> Option<&Rc<Class>> {
         match self {
-            Self::Instance(instance) => instance.class.script_classes().next(),
+            Self::Instance(instance) => instance.class.as_script(),
             Self::Tuple(tuple) => tuple.class.as_ref(),
             // NamedTuple's metaclass only builds the class, whose type is then `type`.
             Self::Class(class) => class.metaclass.as_ref().filter(|_| !class.base.root().is(&types::TUPLE)),

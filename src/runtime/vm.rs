@@ -4,11 +4,11 @@ use std::any::{Any, TypeId};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
-use elsa::FrozenVec;
+use elsa::{FrozenMap, FrozenVec};
 use hashbrown::HashTable;
 
 use super::{
-    Args, Dialect, Error, Eval, Files, Importer, Module, Pending, PropertyNames, Raised, Result, Str, Streams, Value,
+    Args, Dialect, Error, Eval, Files, Importer, Module, NativeSpecials, Pending, Raised, Result, Str, Streams, Value,
 };
 use crate::array::{Array, Context};
 use crate::budget::{Budget, Limits, fault};
@@ -50,7 +50,6 @@ pub struct Vm {
     pub recursion_limit: Cell<usize>,
     /// The exceptions whose handlers are running, innermost last.
     pub handling: RefCell<Vec<Error>>,
-    pub property_names: PropertyNames,
     depth: Cell<usize>,
     states: FrozenVec<Box<(TypeId, Box<dyn Any>)>>,
     pub(super) main: OnceCell<Rc<Module>>,
@@ -59,6 +58,12 @@ pub struct Vm {
     pub(super) raised: Cell<Option<Error>>,
     /// The last refusal to differentiate that was raised.
     pub(super) refusal: Cell<Option<Error>>,
+    /// By the address of their type.
+    pub(super) native_specials: FrozenMap<usize, Rc<NativeSpecials>, foldhash::fast::FixedState>,
+    /// How many stamps classes have been given.
+    pub(super) stamps: Cell<u64>,
+    /// The strings of one ASCII character that have been made, by its code.
+    pub(super) characters: [OnceCell<Str>; 128],
     pub(super) interned: RefCell<HashTable<Str>>,
     /// The strings that are defaults of built-ins, each at its word's number.
     pub(super) preset_words: RefCell<Vec<Option<Str>>>,
@@ -81,7 +86,9 @@ impl Vm {
             pending: RefCell::default(),
             raised: Cell::new(None),
             refusal: Cell::new(None),
-            property_names: PropertyNames::default(),
+            native_specials: FrozenMap::default(),
+            stamps: Cell::new(0),
+            characters: [const { OnceCell::new() }; _],
             interned: RefCell::default(),
             preset_words: RefCell::default(),
         }

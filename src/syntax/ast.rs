@@ -230,6 +230,26 @@ pub struct Stmt {
     pub span: Span,
 }
 
+impl Stmt {
+    /// Whether it is a `yield`, or has one in its blocks.
+    pub fn may_yield(&self) -> bool {
+        let any = |block: &[Self]| block.iter().any(Self::may_yield);
+        match &self.kind {
+            StmtKind::Yield { .. } => true,
+            StmtKind::If { branches, otherwise } => branches.iter().any(|(_, body)| any(body)) || any(otherwise),
+            StmtKind::While { body, otherwise, .. } | StmtKind::For { body, otherwise, .. } => {
+                any(body) || any(otherwise)
+            }
+            StmtKind::Try { body, handlers, otherwise } => {
+                any(body) || handlers.iter().any(|handler| any(&handler.body)) || any(otherwise)
+            }
+            StmtKind::Finally { body, cleanup } => any(body) || any(cleanup),
+            StmtKind::With { body, .. } => any(body),
+            _ => false,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum StmtKind {
     Expr(Expr),

@@ -1,4 +1,4 @@
-//! The operators, with their symbols and the special methods behind them.
+//! The operators, and their symbols.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryOp {
@@ -18,22 +18,21 @@ pub enum BinaryOp {
 }
 
 impl BinaryOp {
-    /// The symbol, then the plain, the reflected and the in-place method.
-    pub fn spellings(self) -> [&'static str; 4] {
+    pub fn symbol(self) -> &'static str {
         match self {
-            Self::Add => ["+", "__add__", "__radd__", "__iadd__"],
-            Self::Subtract => ["-", "__sub__", "__rsub__", "__isub__"],
-            Self::Multiply => ["*", "__mul__", "__rmul__", "__imul__"],
-            Self::Divide => ["/", "__truediv__", "__rtruediv__", "__itruediv__"],
-            Self::FloorDivide => ["//", "__floordiv__", "__rfloordiv__", "__ifloordiv__"],
-            Self::Modulo => ["%", "__mod__", "__rmod__", "__imod__"],
-            Self::Power => ["**", "__pow__", "__rpow__", "__ipow__"],
-            Self::MatMul => ["@", "__matmul__", "__rmatmul__", "__imatmul__"],
-            Self::ShiftLeft => ["<<", "__lshift__", "__rlshift__", "__ilshift__"],
-            Self::ShiftRight => [">>", "__rshift__", "__rrshift__", "__irshift__"],
-            Self::And => ["&", "__and__", "__rand__", "__iand__"],
-            Self::Or => ["|", "__or__", "__ror__", "__ior__"],
-            Self::Xor => ["^", "__xor__", "__rxor__", "__ixor__"],
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::FloorDivide => "//",
+            Self::Modulo => "%",
+            Self::Power => "**",
+            Self::MatMul => "@",
+            Self::ShiftLeft => "<<",
+            Self::ShiftRight => ">>",
+            Self::And => "&",
+            Self::Or => "|",
+            Self::Xor => "^",
         }
     }
 }
@@ -48,13 +47,13 @@ pub enum UnaryOp {
 }
 
 impl UnaryOp {
-    /// How messages name it, then its method.
-    pub fn spellings(self) -> [&'static str; 2] {
+    /// How messages name it.
+    pub fn symbol(self) -> &'static str {
         match self {
-            Self::Negate => ["unary -", "__neg__"],
-            Self::Plus => ["unary +", "__pos__"],
-            Self::Invert => ["unary ~", "__invert__"],
-            Self::Absolute => ["abs()", "__abs__"],
+            Self::Negate => "unary -",
+            Self::Plus => "unary +",
+            Self::Invert => "unary ~",
+            Self::Absolute => "abs()",
         }
     }
 }
@@ -71,15 +70,14 @@ pub enum Comparison {
 }
 
 impl Comparison {
-    /// The symbol, then the method.
-    pub fn spellings(self) -> [&'static str; 2] {
+    pub fn symbol(self) -> &'static str {
         match self {
-            Self::Equal => ["==", "__eq__"],
-            Self::NotEqual => ["!=", "__ne__"],
-            Self::Less => ["<", "__lt__"],
-            Self::LessEqual => ["<=", "__le__"],
-            Self::Greater => [">", "__gt__"],
-            Self::GreaterEqual => [">=", "__ge__"],
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterEqual => ">=",
         }
     }
 

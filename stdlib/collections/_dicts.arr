@@ -1,17 +1,15 @@
-"""The subclasses of `dict`. Each keeps its entries in a plain one."""
+"""The subclasses of `dict`. Their instances hold entries as a dict does, and its methods work on them."""
 
 from itertools import chain, repeat, starmap
+
+import _classes
+from _classes import entries as _plain
 
 _MISSING = object()
 
 
-def _plain(mapping):
-    return mapping._entries if isinstance(mapping, _Dict) else mapping
-
-
 class _Dict(dict):
     def __init__(self, source=(), /, **entries):
-        self._entries = {}
         self.update(source, **entries)
 
     @classmethod
@@ -20,34 +18,11 @@ class _Dict(dict):
         result.update(dict.fromkeys(iterable, value))
         return result
 
-    def __getitem__(self, key):
-        value = self._entries.get(key, _MISSING)
-        if value is not _MISSING:
-            return value
-        if hasattr(self, "__missing__"):
-            return self.__missing__(key)
-        raise KeyError(key)
-
-    def __setitem__(self, key, value):
-        self._entries[key] = value
-
-    def __delitem__(self, key):
-        del self._entries[key]
-
-    def __contains__(self, key):
-        return key in self._entries
-
-    def __len__(self):
-        return len(self._entries)
-
-    def __iter__(self):
-        return iter(self._entries)
-
     def __reversed__(self):
-        return reversed(self._entries)
+        return reversed(_plain(self))
 
     def __eq__(self, other):
-        return self._entries == _plain(other) if isinstance(other, dict) else NotImplemented
+        return _plain(self) == _plain(other) if isinstance(other, dict) else NotImplemented
 
     def __or__(self, other):
         return self.copy().__ior__(other) if isinstance(other, dict) else NotImplemented
@@ -56,7 +31,7 @@ class _Dict(dict):
         if not isinstance(other, dict):
             return NotImplemented
         result = self.copy()
-        result._entries = _plain(other) | self._entries
+        _replace(result, _plain(other) | _plain(self))
         return result
 
     def __ior__(self, other):
@@ -66,35 +41,22 @@ class _Dict(dict):
     def __copy__(self):
         return self.copy()
 
+    def __deepcopy__(self, memo):
+        from copy import deepcopy
+
+        result, attributes = _classes.copy_instance(self)
+        memo[id(self)] = result
+        attributes.update(deepcopy(dict(attributes), memo))
+        _replace(result, deepcopy(_plain(self), memo))
+        return result
+
     def copy(self):
         return type(self)(self)
 
-    def get(self, key, default=None, /):
-        return self._entries.get(key, default)
 
-    def setdefault(self, key, default=None):
-        return self._entries.setdefault(key, default)
-
-    def pop(self, key, default=_MISSING):
-        return self._entries.pop(key) if default is _MISSING else self._entries.pop(key, default)
-
-    def popitem(self):
-        return self._entries.popitem()
-
-    def clear(self):
-        self._entries.clear()
-
-    def update(self, source=(), /, **entries):
-        self._entries.update(_plain(source), **entries)
-
-    def keys(self):
-        return self._entries.keys()
-
-    def values(self):
-        return self._entries.values()
-
-    def items(self):
-        return self._entries.items()
+def _replace(mapping, entries):
+    dict.clear(mapping)
+    dict.update(mapping, entries)
 
 
 class defaultdict(_Dict):
@@ -104,7 +66,7 @@ class defaultdict(_Dict):
         if default_factory is not None and not callable(default_factory):
             raise TypeError("the first argument of defaultdict() must be callable or None")
         self.default_factory = default_factory
-        self._entries = dict(*source, **entries)
+        dict.update(self, *source, **entries)
 
     def __missing__(self, key):
         if self.default_factory is None:
@@ -114,10 +76,10 @@ class defaultdict(_Dict):
 
     def copy(self):
         """A new dict with the same entries and factory."""
-        return type(self)(self.default_factory, self._entries)
+        return type(self)(self.default_factory, _plain(self))
 
     def __repr__(self):
-        return f"{type(self).__name__}({self.default_factory!r}, {self._entries!r})"
+        return f"{type(self).__name__}({self.default_factory!r}, {_plain(self)!r})"
 
 
 class _OrderedView:
@@ -162,56 +124,61 @@ class OrderedDict(_Dict):
 
     def move_to_end(self, key, last=True):
         """Makes the key the last one, or the first."""
-        entries = self._entries
+        entries = _plain(self)
         value = entries.pop(key)
         if last:
             entries[key] = value
         else:
-            reordered = {key: value} | entries
-            entries.clear()
-            entries.update(reordered)
+            _replace(entries, {key: value} | entries)
 
     def popitem(self, last=True):
         """Removes the last entry, or the first, and returns its key and value."""
-        if last or not self._entries:
-            return self._entries.popitem()
-        key = next(iter(self._entries))
-        return key, self._entries.pop(key)
+        entries = _plain(self)
+        if last or not entries:
+            return entries.popitem()
+        key = next(iter(entries))
+        return key, entries.pop(key)
+
+    def pop(self, key, default=_MISSING):
+        """Removes a key and returns its value. A missing key gives `default`, or else a `KeyError`."""
+        return dict.pop(self, key) if default is _MISSING else dict.pop(self, key, default)
+
+    def setdefault(self, key, default=None):
+        """The key's value, which is first set to `default` if it has none."""
+        return dict.setdefault(self, key, default)
 
     def keys(self):
         """A view of the keys."""
-        return _OrderedView(self._entries.keys())
+        return _OrderedView(_plain(self).keys())
 
     def values(self):
         """A view of the values."""
-        return _OrderedView(self._entries.values())
+        return _OrderedView(_plain(self).values())
 
     def items(self):
         """A view of the pairs of key and value."""
-        return _OrderedView(self._entries.items())
+        return _OrderedView(_plain(self).items())
 
     def __eq__(self, other):
         same = super().__eq__(other)
         return same and list(self) == list(other) if isinstance(other, OrderedDict) else same
 
     def __repr__(self):
-        return f"{type(self).__name__}({list(self._entries.items()) or ''})"
+        return f"{type(self).__name__}({list(_plain(self).items()) or ''})"
 
 
 def _combination(combine):
     """An operator between counters and its in-place form. Both keep only positive counts."""
 
     def counts(counter, other):
-        pairs = [(key, combine(counter[key], other[key])) for key in counter._entries | _plain(other)]
+        pairs = [(key, combine(counter[key], other[key])) for key in _plain(counter) | _plain(other)]
         return {key: count for key, count in pairs if count > 0}
 
     def operator(self, other):
         return Counter(counts(self, other)) if isinstance(other, Counter) else NotImplemented
 
     def in_place(self, other):
-        combined = counts(self, Counter(other))
-        self._entries.clear()
-        self._entries.update(combined)
+        _replace(self, counts(self, Counter(other)))
         return self
 
     return operator, in_place
@@ -221,7 +188,6 @@ class Counter(_Dict):
     """A dict from each item to how often it occurs, in which a missing item counts as 0."""
 
     def __init__(self, iterable=None, /, **counts):
-        self._entries = {}
         self.update(iterable, **counts)
 
     @classmethod
@@ -233,18 +199,17 @@ class Counter(_Dict):
         return 0
 
     def __delitem__(self, key):
-        self._entries.pop(key, None)
+        _plain(self).pop(key, None)
 
     def update(self, iterable=None, /, **counts):
         """Adds the items of an iterable, or the counts of a mapping."""
-        entries = self._entries
+        entries = _plain(self)
         if hasattr(iterable, "keys"):
             was_empty = not entries
             for key, count in iterable.items():
                 entries[key] = count if was_empty else count + entries.get(key, 0)
         elif iterable is not None:
-            for key in iterable:
-                entries[key] = entries.get(key, 0) + 1
+            _classes.count_items(entries, iterable)
         if counts:
             self.update(counts)
 
@@ -255,16 +220,16 @@ class Counter(_Dict):
 
     def most_common(self, n=None):
         """The `n` commonest items with their counts, or all, from the commonest down."""
-        ranked = sorted(self._entries.items(), key=lambda entry: entry[1], reverse=True)
+        ranked = sorted(_plain(self).items(), key=lambda entry: entry[1], reverse=True)
         return ranked if n is None else ranked[: max(n, 0)]
 
     def elements(self):
         """An iterator that repeats each item as often as it is counted."""
-        return chain.from_iterable(starmap(repeat, self._entries.items()))
+        return chain.from_iterable(starmap(repeat, _plain(self).items()))
 
     def total(self):
         """The sum of the counts."""
-        return sum(self._entries.values())
+        return sum(_plain(self).values())
 
     __add__, __iadd__ = _combination(lambda a, b: a + b)
     __sub__, __isub__ = _combination(lambda a, b: a - b)
@@ -274,10 +239,10 @@ class Counter(_Dict):
     def __or__(self, other):
         if isinstance(other, Counter):
             return Counter(self).__ior__(other)
-        return self._entries | other if isinstance(other, dict) else NotImplemented
+        return _plain(self) | other if isinstance(other, dict) else NotImplemented
 
     def __ror__(self, other):
-        return other | self._entries
+        return other | _plain(self)
 
     def __pos__(self):
         return self + Counter()
@@ -302,5 +267,5 @@ class Counter(_Dict):
         try:
             entries = dict(self.most_common())
         except TypeError:
-            entries = self._entries
+            entries = _plain(self)
         return f"{type(self).__name__}({entries or ''})"

@@ -23,10 +23,6 @@ def _checked_fields(names, rename):
     return tuple(fields)
 
 
-def _item_property(position):
-    return property(lambda self: self[position])
-
-
 def _make(cls, iterable):
     result = _classes.new_tuple(cls, iterable)
     if len(result) != len(cls._fields):
@@ -82,5 +78,5 @@ def namedtuple(typename, field_names, *, rename=False, defaults=None, module=Non
         "_replace": _replace,
         "_asdict": _asdict,
     }
-    attributes.update({name: _item_property(position) for position, name in enumerate(fields)})
+    attributes.update({name: _classes.field(position) for position, name in enumerate(fields)})
     return _classes.new_class(typename, typename, tuple, attributes)

@@ -34,7 +34,7 @@ def _has_method(cls, name):
             return own[name] is not None
     # The runtime answers these for some built-in types without declaring them.
     if name == "__hash__":
-        return not (issubclass(cls, (list, dict, set, slice)) or cls.__name__ in ("ndarray", "dict_keys", "dict_items"))
+        return not (issubclass(cls, (list, dict, set, slice, deque)) or cls.__name__ in ("ndarray", "dict_keys", "dict_items"))
     if name == "__call__" and cls.__name__ in ("type", "method", "ufunc"):
         return True
     if cls.__name__ == "ndarray" and name in ("__iter__", "__len__", "__contains__"):

@@ -126,7 +126,7 @@ pub fn skip(call: &Call) -> Eval<Value> {
     let declared = Declared::of(call);
     call.point.apply(vm, &[], || match &call.callee {
         Value::Function(function) => {
-            let has_default = |number: usize| function.defaults.get(number).is_some_and(|value| !value.is_unbound());
+            let has_default = |number: usize| function.default(number).is_some();
             function.code.parameters.check(vm, &function.code.name, call.args(), has_default)
         }
         // It counts its operands before it looks at them.

@@ -7,9 +7,8 @@ static PROPERTY: Type = Type::new("property");
 static STATIC_METHOD: Type = Type::new("staticmethod");
 static CLASS_METHOD: Type = Type::new("classmethod");
 static CACHED_PROPERTY: Type = Type::new("functools.cached_property");
-static SUPER: Type = Type::new("super");
 
-pub static TYPES: &[&Type] = &[&PROPERTY, &STATIC_METHOD, &CLASS_METHOD, &CACHED_PROPERTY, &SUPER];
+pub static TYPES: &[&Type] = &[&PROPERTY, &STATIC_METHOD, &CLASS_METHOD, &CACHED_PROPERTY, &types::SUPER];
 
 /// A function that is absent is `None`.
 #[derive(Clone)]
@@ -94,9 +93,11 @@ impl Native for Cached {
         let is_this = |value: &Value| value.downcast::<Self>().is_some_and(|other| std::ptr::eq(self, other));
         let entry =
             class.script_classes().flat_map(|class| class.attributes.entries()).find(|(_, value)| is_this(value));
-        let Some((name, _)) = entry else { bail!(Type, "a cached_property must be an attribute of a class") };
+        let Some((Value::Str(name), _)) = entry else {
+            bail!(Type, "a cached_property must be an attribute of a class")
+        };
         let value = vm.call(&self.0, std::slice::from_ref(owner))?;
-        instance.attributes.insert(vm, name, value.clone())?;
+        instance.set(vm, &name, value.clone())?;
         Ok(Some(value))
     }
 }
@@ -180,6 +181,6 @@ builtins!(
         };
         let own = ClassRef::from_value(receiver).unwrap_or_else(|| receiver.class());
         ensure!(own.is_among(vm, cls)?, Type, "super() needs an instance or a subclass of '{}'", class.name);
-        vm.object(&SUPER, Super { base: class.base.clone(), receiver: receiver.clone() })
+        vm.object(&types::SUPER, Super { base: class.base.clone(), receiver: receiver.clone() })
     }
 );

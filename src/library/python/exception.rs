@@ -11,7 +11,7 @@ pub struct Exception<'a> {
 
 from_arg! {
     Exception<'a>: |_, value| match value {
-        Value::Instance(instance) if let Some(state) = &instance.exception => Ok(Exception { instance, state }),
+        Value::Instance(instance) if let Some(state) = instance.exception() => Ok(Exception { instance, state }),
         _ => expected("an exception", value),
     };
 }

@@ -29,7 +29,7 @@ fn namespace(vm: &Vm, owner: &Value) -> Result<Option<Value>> {
         Value::Instance(instance) => match &instance.class {
             ClassRef::Script(class) if class.slots.is_some() => return Ok(None),
             ClassRef::Native(native) if native.is(&types::OBJECT) => return Ok(None),
-            _ => Value::Dict(Rc::clone(&instance.attributes)),
+            _ => Value::Dict(Rc::clone(instance.attributes(vm)?)),
         },
         Value::Class(class) => class.attributes.copy()?.into(),
         Value::Function(function) => {
@@ -77,6 +77,9 @@ builtins!(
     fn isinstance(vm: &Vm, value: &Value, classes: &Value) -> Result<bool> {
         match classes {
             Value::Type(native) => Ok(value.native_type().is_subtype(native)),
+            Value::Class(class) if class.metaclass.is_none() => {
+                Ok(value.script_class().is_some_and(|own| own.derives_from(class)))
+            }
             _ => issubclass(vm, value.class(), classes),
         }
     }
@@ -169,10 +172,11 @@ builtins!(
     fn copy_instance(vm: &Vm, value: &Value) -> Result<Option<(Value, Value)>> {
         let Value::Instance(original) = value else { return Ok(None) };
         let copy = Instance::new(vm, original.class.clone(), &original.args())?;
-        for (name, value) in original.attributes.entries() {
-            copy.attributes.insert(vm, name, value)?;
+        let attributes = Rc::clone(copy.attributes(vm)?);
+        for (name, value) in original.own_attributes() {
+            attributes.insert(vm, name, value)?;
         }
-        Ok(Some((Value::Instance(Rc::clone(&copy)), Value::Dict(Rc::clone(&copy.attributes)))))
+        Ok(Some((Value::Instance(copy), Value::Dict(attributes))))
     }
 
     /// What a special method returns for an operand that it does not handle.

@@ -3,8 +3,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
 use super::containers::dict::View;
 use crate::budget::Charge;
 use crate::eval::{Generator, Outcome};
@@ -75,14 +73,18 @@ pub fn iterate_all(vm: &Vm, iterables: &[Value]) -> Result<(Vec<Iter>, Charge)> 
     Ok((sources, charge))
 }
 
-/// One item of each source, as far as the first that has none.
-fn next_of_each(vm: &Vm, sources: &mut [Iter]) -> Result<SmallVec<[Value; 4]>> {
-    let mut items = SmallVec::new();
-    for source in sources {
-        let Some(item) = source.next(vm)? else { break };
-        items.push(item);
-    }
-    Ok(items)
+/// Lends `work` one item of each source, as far as the first that has none.
+#[inline]
+fn with_next_of_each<T>(vm: &Vm, sources: &mut [Iter], work: impl FnOnce(&[Value]) -> Result<T>) -> Result<T> {
+    with_slots(sources.len(), |items| {
+        let mut count = 0;
+        for source in sources {
+            let Some(item) = source.next(vm)? else { break };
+            items[count].init(item);
+            count += 1;
+        }
+        work(&items[..count])
+    })
 }
 
 /// The items for which the truth of `test(item)`, or with no test of the item, is `wanted`.
@@ -159,7 +161,7 @@ builtins!(
                 return send(vm, This(generator), &Value::None);
             }
             if let Value::Instance(_) = iterator
-                && let Some(item) = vm.call_special(iterator, "__next__", &[])?
+                && let Some(item) = vm.call_special(iterator, Special::Next, &[])?
             {
                 return Ok(item);
             }
@@ -229,11 +231,8 @@ builtins!(
     fn map(vm: &Vm, function: &Value, iterables: Rest) -> Result<Value> {
         ensure!(!iterables.0.is_empty(), Type, "map() needs at least one iterable");
         lazy(vm, &MAP, (function.clone(), iterate_all(vm, iterables.0)?), |vm, (function, (sources, _))| {
-            let items = next_of_each(vm, sources)?;
-            if items.len() < sources.len() {
-                return Ok(None);
-            }
-            vm.call(function, &items).map(Some)
+            let count = sources.len();
+            with_next_of_each(vm, sources, |items| (items.len() == count).then(|| vm.call(function, items)).transpose())
         })
     }
 
@@ -250,14 +249,16 @@ builtins!(
     #[signature("zip.__new__(*iterables, strict=False)")]
     fn zip(vm: &Vm, strict: bool, iterables: Rest) -> Result<Value> {
         lazy(vm, &ZIP, iterate_all(vm, iterables.0)?, move |vm, (sources, _)| {
-            let items = next_of_each(vm, sources)?;
-            if !items.is_empty() && items.len() == sources.len() {
-                return vm.tuple(items.into_boxed_slice()).map(Some);
+            let count = sources.len();
+            let mut ended = 0;
+            let tuple = with_next_of_each(vm, sources, |items| {
+                ended = items.len();
+                (count > 0 && items.len() == count).then(|| vm.tuple(items)).transpose()
+            })?;
+            if strict && tuple.is_none() {
+                check_ended_together(vm, sources, ended)?;
             }
-            if strict {
-                check_ended_together(vm, sources, items.len())?;
-            }
-            Ok(None)
+            Ok(tuple)
         })
     }
 
@@ -275,13 +276,18 @@ builtins!(
             Value::Dict(dict) => return reversed_dict(vm, dict, DictPart::Keys),
             _ if let Some(view) = sequence.downcast::<View>() => return reversed_dict(vm, &view.dict, view.part),
             Value::Str(_) | Value::List(_) | Value::Tuple(_) | Value::Array(_) => true,
-            _ if let Some(iterator) = vm.call_special(sequence, "__reversed__", &[])? => return Ok(iterator),
-            _ => vm.special(sequence, "__getitem__")?.is_some(),
+            _ if let Some(iterator) = vm.call_special(sequence, Special::Reversed, &[])? => return Ok(iterator),
+            _ => vm.special(sequence, Special::GetItem)?.is_some(),
         };
         ensure!(is_sequence, Type, "'{}' object is not reversible", sequence.type_name());
         let mut positions = 0..ops::len(vm, sequence)? as i64;
         lazy(vm, &REVERSED, sequence.clone(), move |vm, sequence| {
             let Some(at) = positions.next_back() else { return Ok(None) };
+            if let Value::List(list) = sequence
+                && let item @ Some(_) = list.get(at as usize)
+            {
+                return Ok(item);
+            }
             match ops::get_item(vm, sequence, &Value::Int(at)) {
                 // The sequence has shrunk, which in Python ends the iterator for good.
                 Err(error) if error.is(&types::INDEX_ERROR) => {

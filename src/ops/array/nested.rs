@@ -9,7 +9,7 @@ use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::kernels::elementwise::contiguous;
 use crate::ops;
-use crate::runtime::{Result, Value, Vm, types};
+use crate::runtime::{Result, Special, Value, Vm, types};
 
 pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
     let flat = match value {
@@ -104,8 +104,8 @@ fn natural_dtype(leaf: &Value) -> Result<DType> {
 /// Whether an instance or an object gives an array an axis.
 pub(super) fn acts_as_sequence(vm: &Vm, value: &Value) -> Result<bool> {
     Ok(!value.native_type().is(&types::DICT)
-        && vm.special(value, "__getitem__")?.is_some()
-        && vm.special(value, "__len__")?.is_some())
+        && vm.special(value, Special::GetItem)?.is_some()
+        && vm.special(value, Special::Len)?.is_some())
 }
 
 /// Flattens nested sequences. The first leaf fixes the shape, and all others must agree with it.
@@ -122,7 +122,7 @@ impl Walk<'_> {
         match value {
             Value::Tuple(items) => self.sequence(items.len(), depth, |at| items.get(at).cloned()),
             Value::List(list) => self.sequence(list.len(), depth, |at| list.get(at)),
-            Value::Object(_) if let Some(array) = vm.call_special(value, "__array__", &[])? => {
+            Value::Object(_) if let Some(array) = vm.call_special(value, Special::Array, &[])? => {
                 self.visit(&array, depth)
             }
             _ if value.is_int_instance() => self.visit(&vm.int(ops::to_bigint(vm, value)?)?, depth),

@@ -7,7 +7,7 @@ use crate::budget::{bail, ensure};
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::arithmetic::{is_number, quick_binary};
 use crate::ops::truth;
-use crate::runtime::{Result, Value, Vm};
+use crate::runtime::{Result, Special, Value, Vm};
 use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
 
 fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
@@ -39,14 +39,14 @@ fn is_array_like(vm: &Vm, value: &Value) -> Result<bool> {
         || is_number(value)
         || matches!(value, Value::List(_) | Value::Tuple(_) | Value::Range(_))
         || value.is_int_instance()
-        || (matches!(value, Value::Object(_)) && vm.special(value, "__array__")?.is_some()))
+        || (matches!(value, Value::Object(_)) && vm.special(value, Special::Array)?.is_some()))
 }
 
 /// Whether this is an instance that NumPy's operators would make an array of.
 fn is_own_sequence(vm: &Vm, value: &Value) -> Result<bool> {
     Ok(matches!(value, Value::Instance(_))
         && acts_as_sequence(vm, value)?
-        && vm.special(value, "__array_ufunc__")?.is_none())
+        && vm.special(value, Special::ArrayUfunc)?.is_none())
 }
 
 /// Both operands as NumPy's, if one is so already and the other is a sequence whose own methods have had their turn.
@@ -67,7 +67,7 @@ fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
     if is_array_like(vm, a)? && (is_array_like(vm, b)? || (is_array(a) && is_own_sequence(vm, b)?)) {
         return Ok(Some([Operand::new(vm, a)?, Operand::new(vm, b)?]));
     }
-    if is_array(a) && matches!(b, Value::Instance(_)) && vm.special(b, "__array_ufunc__")?.is_none() {
+    if is_array(a) && matches!(b, Value::Instance(_)) && vm.special(b, Special::ArrayUfunc)?.is_none() {
         let name = b.type_name();
         bail!(
             Type,

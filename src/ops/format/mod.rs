@@ -10,12 +10,12 @@ pub use percent::percent;
 
 use self::spec::Spec;
 use crate::budget::{bail, ensure};
-use crate::runtime::{Result, Value, Vm};
+use crate::runtime::{Result, Special, Value, Vm};
 
 /// Python's `format(value, spec)`.
 pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
     if let Value::Instance(_) | Value::Object(_) | Value::Tuple(_) = value
-        && let Some(result) = vm.call_special(value, "__format__", &[vm.str(spec)?])?
+        && let Some(result) = vm.call_special(value, Special::Format, &[vm.str(spec)?])?
     {
         let Value::Str(text) = result else { bail!(Type, "__format__ must return a string") };
         return Ok(text.to_string());
@@ -30,6 +30,16 @@ pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
             Some(integer) => number::integer(vm, &integer, &Spec::parse(spec)?),
             None => bail!(Type, "a '{}' object does not take the format '{spec}'", value.type_name()),
         },
+    }
+}
+
+/// Appends `format(value, spec)`, if the budget allows it.
+#[inline]
+pub fn append_formatted(vm: &Vm, text: &mut String, value: &Value, spec: &str) -> Result<()> {
+    match value {
+        Value::Str(piece) if spec.is_empty() => append(vm, text, piece),
+        Value::Int(x) | Value::NpInt(x) if spec.is_empty() => append(vm, text, itoa::Buffer::new().format(*x)),
+        _ => append(vm, text, &format(vm, value, spec)?),
     }
 }
 
@@ -54,6 +64,7 @@ fn string(vm: &Vm, text: &str, spec: &Spec) -> Result<String> {
 }
 
 /// Appends `piece`, if the budget allows it.
+#[inline]
 pub fn append(vm: &Vm, text: &mut String, piece: &str) -> Result<()> {
     vm.budget.reserve_text(text, piece.len())?;
     text.push_str(piece);

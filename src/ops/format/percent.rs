@@ -4,13 +4,13 @@ use super::spec::{Spec, take, take_count};
 use super::{append, character, number, string};
 use crate::budget::{bail, ensure, fault};
 use crate::ops;
-use crate::runtime::{Result, Value, Vm};
+use crate::runtime::{Result, Special, Value, Vm};
 
 /// `template % arguments`.
 pub fn percent(vm: &Vm, template: &str, arguments: &Value) -> Result<String> {
     let is_mapping = match arguments {
         Value::Dict(_) | Value::List(_) | Value::Range(_) | Value::Array(_) => true,
-        Value::Instance(_) | Value::Object(_) => vm.special(arguments, "__getitem__")?.is_some(),
+        Value::Instance(_) | Value::Object(_) => vm.special(arguments, Special::GetItem)?.is_some(),
         _ => false,
     };
     let mut values = if let Value::Tuple(values) = arguments { values } else { std::slice::from_ref(arguments) };

@@ -269,6 +269,12 @@ impl Array {
         Rc::as_ptr(&self.0).addr()
     }
 
+    /// How many handles lead to this very array.
+    #[inline(always)]
+    pub fn owners(&self) -> usize {
+        Rc::strong_count(&self.0)
+    }
+
     /// Tells buffers apart.
     pub fn buffer_address(&self) -> usize {
         std::ptr::from_ref(self.buffer()).addr()

@@ -9,7 +9,7 @@
 //! those of a borrowed container do, can only keep something alive.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use foldhash::HashMap;
 
@@ -96,6 +96,17 @@ impl Budget {
     #[inline]
     pub fn share<T: Holder>(&self, container: T) -> Rc<T> {
         let shared = Rc::new(container);
+        self.track(&shared);
+        shared
+    }
+
+    /// Lets the collector know of a container, once, before it can come to hold itself.
+    #[inline]
+    pub fn track<T: Holder>(&self, container: &Rc<T>) {
+        self.list(Rc::downgrade(container) as _);
+    }
+
+    fn list(&self, container: Weak<dyn Holder>) {
         let mut containers = self.containers.borrow_mut();
         // The last one is often a temporary, whose memory is the best to use next.
         let freed = containers.pop_if(|last| last.strong_count() == 0).is_some();
@@ -104,9 +115,8 @@ impl Budget {
             self.forget_dropped_containers();
             containers = self.containers.borrow_mut();
         }
-        containers.push(Rc::downgrade(&shared) as _);
+        containers.push(container);
         self.charged.update(|charged| charged + usize::from(!freed) * BYTES_TO_TRACK);
-        shared
     }
 
     #[cold]
@@ -130,7 +140,7 @@ impl Budget {
     /// memory for the search.
     pub fn collect_cycles(&self) -> Result<()> {
         let mut tracer = Tracer::default();
-        for container in self.containers.borrow().iter().filter_map(std::rc::Weak::upgrade) {
+        for container in self.containers.borrow().iter().filter_map(Weak::upgrade) {
             tracer.number(container);
         }
         let trace = |tracer: &mut Tracer, number: usize| {

@@ -10,6 +10,8 @@ use super::{Budget, Fault, Result, Stop, expecting_refusal, fault};
 const IMPOSSIBLE: usize = 1 << 40;
 /// Filling this many bytes takes long enough to be worth a poll.
 const SLOW_TO_FILL: usize = 1 << 16;
+/// An allocation of up to this many bytes is no larger than that of many a value.
+const NEVER_REFUSED: usize = 1 << 10;
 /// Cycles are not looked for while less than this is charged.
 pub(super) const FIRST_REVIEW: usize = 8 << 20;
 /// Containers nested deeper than this are dropped from a queue, not by recursion.
@@ -166,7 +168,13 @@ impl Budget {
     }
 
     /// An empty vector with room for `count` items, if the budget and the system allow it.
+    #[inline]
     pub fn try_vec<T>(&self, count: usize) -> Result<Vec<T>> {
+        // The margin that the system is asked to keep has room for this, so it need not be able to fail.
+        if count <= NEVER_REFUSED / size_of::<T>().max(1) {
+            self.admit(count * size_of::<T>())?;
+            return Ok(Vec::with_capacity(count));
+        }
         let mut items = Vec::new();
         self.reserve(&mut items, count)?;
         Ok(items)
@@ -175,9 +183,11 @@ impl Budget {
     /// Makes room for `more` items, if the budget and the system allow it.
     #[inline]
     pub fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {
-        if items.capacity() - items.len() >= more {
-            return Ok(());
-        }
+        if items.capacity() - items.len() >= more { Ok(()) } else { self.grow(items, more) }
+    }
+
+    #[inline(never)]
+    fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {
         let bytes = grown_capacity(items.len(), items.capacity(), more).saturating_mul(size_of::<T>());
         self.admit(bytes)?;
         expecting_refusal(|| items.try_reserve(more)).map_err(|_| out_of_memory(bytes))
@@ -204,12 +214,25 @@ impl Budget {
     /// Drops the contents of a container without recursing further than [`DEEPEST_DROP`].
     #[inline]
     pub fn drop_nested<T: Any>(&self, contents: T) {
+        self.drop_with(contents, drop);
+    }
+
+    /// As [`Self::drop_nested`], with a quicker way to drop each item. It leaves `items` empty.
+    #[inline]
+    pub fn drop_items<T: Any>(&self, items: &mut Vec<T>, release: impl Fn(T)) {
+        if !items.is_empty() {
+            self.drop_with(std::mem::take(items), |items| items.into_iter().for_each(release));
+        }
+    }
+
+    #[inline]
+    fn drop_with<T: Any>(&self, contents: T, release: impl FnOnce(T)) {
         let depth = self.drop_depth.get();
         if depth >= DEEPEST_DROP {
             return self.drop_queue.borrow_mut().push(Box::new(contents));
         }
         self.drop_depth.set(depth + 1);
-        drop(contents);
+        release(contents);
         if depth == 0 && !self.drop_queue.borrow().is_empty() {
             self.drain_drop_queue();
         }

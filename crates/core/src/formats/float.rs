@@ -6,8 +6,6 @@ use crate::array::{DType, Scalar};
 
 /// This many digits tell any two `float16` apart.
 const MOST_HALF_DIGITS: usize = 5;
-/// With no more digits than this, the floats are too dense for two candidates to read back as the same one.
-const UNAMBIGUOUS_DIGITS: usize = f32::DIGITS as usize;
 
 /// A finite float's magnitude as `d.ddd × 10^exponent`.
 pub struct Decimal {
@@ -20,43 +18,38 @@ impl Decimal {
     /// The fewest digits that read back as the same number of the float type `dtype`.
     pub fn shortest(x: f64, dtype: DType) -> Self {
         let x = x.abs();
-        let dtype = dtype.real();
-        let reads_back = |text: &String| match dtype {
-            DType::F32 => text.parse() == Ok(x as f32),
-            _ => text.parse().is_ok_and(|read: f64| Scalar::new(read).cast(dtype).get::<f64>() == x),
-        };
-        let nearest =
-            |digits: usize| Some(format!("{x:.0$e}", digits - 1)).filter(reads_back).map(|text| Self::parse(&text));
-        let printed = if dtype == DType::F64 { format!("{x:e}") } else { format!("{:e}", x as f32) };
-        let shortest = Self::parse(&printed);
-        // Where two candidates are equally near, Rust takes the larger, and Python the even one.
-        let may_be_a_tie =
-            shortest.digits.len() > UNAMBIGUOUS_DIGITS && shortest.digits.ends_with(['1', '3', '5', '7', '9']);
-        let better = match dtype {
-            DType::F16 => (1..=MOST_HALF_DIGITS).find_map(nearest),
-            _ if may_be_a_tie => nearest(shortest.digits.len()),
-            _ => None,
-        };
-        better.unwrap_or(shortest)
+        let reads_back =
+            |text: &String| text.parse().is_ok_and(|read: f64| Scalar::new(read).cast(DType::F16).get::<f64>() == x);
+        match dtype.real() {
+            DType::F64 => Self::parse(ryu::Buffer::new().format_finite(x)),
+            DType::F16
+                if let Some(text) =
+                    (0..MOST_HALF_DIGITS).map(|decimals| format!("{x:.decimals$e}")).find(reads_back) =>
+            {
+                Self::parse(&text)
+            }
+            _ => Self::parse(ryu::Buffer::new().format_finite(x as f32)),
+        }
     }
 
     /// Rounded to `decimals` digits after the point, in scientific or in positional notation.
     pub fn rounded(x: f64, decimals: usize, scientific: bool) -> Self {
-        if scientific {
-            return Self::parse(&format!("{:.decimals$e}", x.abs()));
-        }
-        let all = format!("{:.decimals$}", x.abs()).replace('.', "");
-        match all.trim_start_matches('0') {
-            "" => Self::parse("0"),
-            digits => Self::parse(&format!("{digits}e{}", digits.len() as i32 - decimals as i32 - 1)),
-        }
+        Self::parse(&if scientific { format!("{:.decimals$e}", x.abs()) } else { format!("{:.decimals$}", x.abs()) })
     }
 
-    fn parse(scientific: &str) -> Self {
-        let (mantissa, exponent) = scientific.split_once('e').unwrap_or((scientific, "0"));
-        let mut digits = mantissa.replace('.', "");
-        digits.truncate(digits.trim_end_matches('0').len().max(1));
-        Self { digits, exponent: exponent.parse().unwrap_or(0) }
+    /// Reads digits that may have a point and an exponent.
+    fn parse(text: &str) -> Self {
+        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+        let all = mantissa.replace('.', "");
+        let zeros = all.len() - all.trim_start_matches('0').len();
+        let whole = mantissa.find('.').unwrap_or(mantissa.len());
+        match all.trim_matches('0') {
+            "" => Self { digits: "0".to_owned(), exponent: 0 },
+            digits => {
+                let exponent = exponent.parse().unwrap_or(0) + whole as i32 - zeros as i32 - 1;
+                Self { digits: digits.to_owned(), exponent }
+            }
+        }
     }
 
     /// The digits before and after the point.
@@ -73,6 +66,10 @@ impl Decimal {
 
 /// `repr` of a Python float or, by its dtype, `str` of a NumPy one.
 pub fn repr(x: f64, dtype: DType) -> String {
+    // In this range, Ryū lays the digits out as Python does.
+    if dtype == DType::F64 && (1e-4..1e16).contains(&x.abs()) {
+        return ryu::Buffer::new().format_finite(x).to_owned();
+    }
     let text = bare(x, dtype);
     // Both `nan` and `inf` have an `n`.
     let looks_whole = !text.contains(['.', 'e', 'n']);

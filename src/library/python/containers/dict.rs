@@ -20,6 +20,10 @@ impl Native for View {
     fn trace(&self, tracer: &mut Tracer) {
         self.dict.trace(tracer);
     }
+
+    fn iterate(&self) -> Option<Iter> {
+        Some(self.iter())
+    }
 }
 
 impl View {
@@ -34,7 +38,8 @@ fn view(vm: &Vm, native: &'static Type, dict: &Rc<Dict>, part: DictPart) -> Resu
 
 /// Adds the entries of a mapping, or of an iterable of pairs.
 fn merge(vm: &Vm, dict: &Dict, source: &Value) -> Result<()> {
-    if let Value::Dict(other) = source {
+    let plain = if let Value::Dict(other) = source { Some(other) } else { source.entries_for(Special::Iter) };
+    if let Some(other) = plain {
         for (key, value) in other.entries() {
             vm.budget.step()?;
             dict.insert(vm, key, value)?;
@@ -72,6 +77,47 @@ builtins!(
         Ok(Value::Dict(dict))
     }
 
+    /// The number of entries.
+    #[signature("dict.__len__(self, /)")]
+    #[effects(Looks, GivesInt)]
+    fn len(_vm: &Vm, dict: &Rc<Dict>) -> Result<usize> {
+        Ok(dict.len())
+    }
+
+    /// An iterator over the keys.
+    #[signature("dict.__iter__(self, /)")]
+    fn iter(vm: &Vm, dict: &Rc<Dict>) -> Result<Value> {
+        Iter::dict(Rc::clone(dict), DictPart::Keys).into_value(vm)
+    }
+
+    /// `key in self`.
+    #[signature("dict.__contains__(self, key, /)")]
+    #[effects(ComparesItems)]
+    fn contains(vm: &Vm, dict: &Rc<Dict>, key: &Value) -> Result<bool> {
+        dict.contains(vm, key)
+    }
+
+    /// `self[key]`.
+    #[signature("dict.__getitem__(self, key, /)")]
+    #[effects(GivesBackAny)]
+    fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
+        ops::get_entry(vm, owner, <&Rc<Dict>>::from_arg(vm, owner)?, key)
+    }
+
+    /// `self[key] = value`.
+    #[signature("dict.__setitem__(self, key, value, /)")]
+    #[effects(Changes)]
+    fn set_item(vm: &Vm, dict: &Rc<Dict>, key: &Value, value: &Value) -> Result<()> {
+        dict.insert(vm, key.copy(), value.copy())
+    }
+
+    /// `del self[key]`.
+    #[signature("dict.__delitem__(self, key, /)")]
+    #[effects(Changes)]
+    fn delete_item(vm: &Vm, dict: &Rc<Dict>, key: &Value) -> Result<()> {
+        pop(vm, dict, key, Given(None)).map(drop)
+    }
+
     /// A dict in which each of the keys has the same value.
     #[signature("static dict.fromkeys(keys, value=None, /)")]
     #[effects(GivesBack)]
@@ -83,6 +129,7 @@ builtins!(
 
     /// Adds or replaces entries, given as they are to `dict`.
     #[signature("dict.update(self, source=..., /, **entries)")]
+    #[also("dict.__init__")]
     #[effects(Changes, PassesOn)]
     fn update(vm: &Vm, dict: &Rc<Dict>, source: Given<&Value>, entries: &Value) -> Result<()> {
         if let Some(source) = source.0 {

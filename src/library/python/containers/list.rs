@@ -7,7 +7,7 @@ use crate::library::prelude::*;
 use crate::syntax::operator::BinaryOp;
 
 /// A slice bound on a sequence of length `len`.
-fn clamp(bound: isize, len: usize) -> usize {
+pub fn clamp(bound: isize, len: usize) -> usize {
     if bound < 0 { len.saturating_add_signed(bound) } else { (bound as usize).min(len) }
 }
 

@@ -1,5 +1,6 @@
 //! Lists, tuples, dicts, sets, ranges and slices.
 
+pub mod deque;
 pub mod dict;
 pub mod list;
 pub mod protocol;

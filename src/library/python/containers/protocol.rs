@@ -13,7 +13,6 @@ builtins!(
         "str.__len__",
         "tuple.__len__",
         "list.__len__",
-        "dict.__len__",
         "set.__len__",
         "frozenset.__len__",
         "range.__len__",
@@ -29,7 +28,6 @@ builtins!(
     #[also(
         "str.__iter__",
         "tuple.__iter__",
-        "dict.__iter__",
         "set.__iter__",
         "frozenset.__iter__",
         "range.__iter__",
@@ -44,7 +42,6 @@ builtins!(
     #[also(
         "str.__contains__",
         "tuple.__contains__",
-        "dict.__contains__",
         "set.__contains__",
         "frozenset.__contains__",
         "numpy.ndarray.__contains__"
@@ -56,13 +53,7 @@ builtins!(
 
     /// `self[key]`.
     #[signature("list.__getitem__(self, key, /)")]
-    #[also(
-        "str.__getitem__",
-        "tuple.__getitem__",
-        "dict.__getitem__",
-        "range.__getitem__",
-        "numpy.ndarray.__getitem__"
-    )]
+    #[also("str.__getitem__", "tuple.__getitem__", "range.__getitem__", "numpy.ndarray.__getitem__")]
     #[effects(GivesBackAny)]
     fn get_item(vm: &Vm, container: &Value, key: &Value) -> Result<Value> {
         ops::get_item(vm, container, key)
@@ -70,7 +61,7 @@ builtins!(
 
     /// `self[key] = value`.
     #[signature("list.__setitem__(self, key, value, /)")]
-    #[also("dict.__setitem__", "numpy.ndarray.__setitem__")]
+    #[also("numpy.ndarray.__setitem__")]
     #[effects(Changes)]
     fn set_item(vm: &Vm, container: &Value, key: &Value, value: &Value) -> Result<()> {
         ops::set_item(vm, container, key, value.clone())
@@ -78,7 +69,6 @@ builtins!(
 
     /// `del self[key]`.
     #[signature("list.__delitem__(self, key, /)")]
-    #[also("dict.__delitem__")]
     #[effects(Changes)]
     fn delete_item(vm: &Vm, container: &Value, key: &Value) -> Result<()> {
         ops::delete_item(vm, container, key)

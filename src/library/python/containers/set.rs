@@ -18,6 +18,9 @@ pub fn is_set_like(value: &Value) -> bool {
 }
 
 fn collect(vm: &Vm, iterable: Option<&Value>, frozen: bool) -> Result<Rc<Set>> {
+    if let Some(Value::Set(set)) = iterable {
+        return Ok(set.copy(frozen)?.share());
+    }
     let set = Set::new(vm, frozen)?;
     if let Some(iterable) = iterable {
         vm.for_each(iterable, |item| set.add(vm, item))?;
@@ -32,6 +35,11 @@ fn searchable(vm: &Vm, iterable: &Value) -> Result<Value> {
 
 /// Whether `item in container` is `wanted` for every item.
 pub fn all_in(vm: &Vm, items: &Value, container: &Value, wanted: bool) -> Result<bool> {
+    if let (Value::Set(items), Value::Set(container)) = (items, container) {
+        // Sets are disjoint either way round, so the smaller one is walked.
+        let swaps = !wanted && container.len() < items.len();
+        return if swaps { container.all_in(vm, items, wanted) } else { items.all_in(vm, container, wanted) };
+    }
     let mut items = vm.iterate(items)?;
     while let Some(item) = items.next(vm)? {
         if ops::contains(vm, container, &item)? != wanted {
@@ -45,7 +53,12 @@ impl Algebra {
     /// A new set, which is frozen if `left` is.
     pub fn combine(self, vm: &Vm, left: &Value, others: &[Value]) -> Result<Value> {
         let frozen = matches!(left, Value::Set(set) if set.is_frozen());
-        let (Self::Intersection | Self::Difference, [first, rest @ ..]) = (self, others) else {
+        // Copying a set is quicker than searching for its items, so a few are best removed from a copy.
+        let removes_few = matches!(
+            (self, left, others),
+            (Self::Difference, Value::Set(set), [Value::Set(other), ..]) if other.len() < set.len() / 2
+        );
+        let (Self::Intersection | Self::Difference, [first, rest @ ..], false) = (self, others, removes_few) else {
             let result = collect(vm, Some(left), frozen)?;
             self.apply(vm, &result, others)?;
             return Ok(Value::Set(result));
@@ -56,11 +69,16 @@ impl Algebra {
         // An intersection walks the smaller side.
         let swaps = keeps_shared && is_set_like(left) && ops::len(vm, &first)? <= ops::len(vm, left)?;
         let (walked, searched) = if swaps { (&first, left) } else { (left, &first) };
-        let result = collect(vm, None, frozen)?;
-        vm.for_each(walked, |item| {
-            let is_kept = ops::contains(vm, searched, &item)? == keeps_shared;
-            if is_kept { result.add(vm, item) } else { Ok(()) }
-        })?;
+        let result = if let (Value::Set(walked), Value::Set(searched)) = (walked, searched) {
+            walked.those_in(vm, searched, keeps_shared, frozen)?.share()
+        } else {
+            let result = collect(vm, None, frozen)?;
+            vm.for_each(walked, |item| {
+                let is_kept = ops::contains(vm, searched, &item)? == keeps_shared;
+                if is_kept { result.add(vm, item) } else { Ok(()) }
+            })?;
+            result
+        };
         self.apply(vm, &result, rest)?;
         Ok(Value::Set(result))
     }
@@ -73,30 +91,20 @@ impl Algebra {
         Ok(())
     }
 
-    /// `other` may be `set` itself, so it is read to its end before anything is removed.
     fn apply_one(self, vm: &Vm, set: &Rc<Set>, other: &Value) -> Result<()> {
-        match self {
-            Self::Union => vm.for_each(other, |item| set.add(vm, item))?,
-            Self::Difference => {
-                for item in &vm.collect(other)? {
-                    set.remove(vm, item)?;
-                }
-            }
-            Self::Intersection => {
+        match (self, other) {
+            (Self::Union, Value::Set(other)) => set.add_all(vm, other),
+            (Self::Union, _) => vm.for_each(other, |item| set.add(vm, item)),
+            (Self::Difference, Value::Set(other)) => set.remove_all(vm, other),
+            // It may be an iterator over `set` itself, so it is read to its end before anything is removed.
+            (Self::Difference, _) => vm.collect(other)?.iter().try_for_each(|item| set.remove(vm, item).map(drop)),
+            (Self::Intersection, _) => {
                 let kept = self.combine(vm, &Value::Set(Rc::clone(set)), std::slice::from_ref(other))?;
                 set.clear()?;
-                Self::Union.apply_one(vm, set, &kept)?;
+                Self::Union.apply_one(vm, set, &kept)
             }
-            Self::SymmetricDifference => {
-                for item in collect(vm, Some(other), false)?.items() {
-                    let was_there = set.remove(vm, &item)?;
-                    if !was_there {
-                        set.add(vm, item)?;
-                    }
-                }
-            }
+            (Self::SymmetricDifference, _) => set.toggle_all(vm, &*collect(vm, Some(other), false)?),
         }
-        Ok(())
     }
 }
 
@@ -151,9 +159,7 @@ builtins!(
     #[signature("set.pop(self, /)")]
     #[effects(Changes)]
     fn pop(vm: &Vm, set: Mutable) -> Result<Value> {
-        let item = set.0.items().next().ok_or_else(|| Error::new(&types::KEY_ERROR, "pop from an empty set"))?;
-        set.0.remove(vm, &item)?;
-        Ok(item)
+        set.0.pop(vm)?.ok_or_else(|| Error::new(&types::KEY_ERROR, "pop from an empty set"))
     }
 
     /// Removes every item.

@@ -1,6 +1,8 @@
 //! The stable sort of lists. A script's `<` may fail or be no order at all, which std's sort does
 //! not allow, so std's is used only for keys that are known to be totally ordered.
 
+use std::cmp::Ordering;
+
 use crate::library::prelude::*;
 use crate::syntax::operator::Comparison;
 
@@ -9,6 +11,7 @@ use crate::syntax::operator::Comparison;
 const RUN: usize = 63;
 /// A sort by plain keys cannot be stopped, so each of its comparisons must be quick.
 const LONGEST_PLAIN_TEXT: usize = 256;
+const LONGEST_PLAIN_TUPLE: usize = 6;
 
 /// Reorders `items`, and leaves them as they were if that fails.
 pub fn sort(vm: &Vm, items: &mut Vec<Value>, key: Option<&Value>, reverse: bool) -> Result<()> {
@@ -26,10 +29,9 @@ pub fn sort(vm: &Vm, items: &mut Vec<Value>, key: Option<&Value>, reverse: bool)
     if reverse {
         order.reverse();
     }
-    let is_sorted = sort_by_plain_key(vm, &mut order, |at| integer_key(&keys[at]))?
-        || sort_by_plain_key(vm, &mut order, |at| float_key(&keys[at]))?
-        || sort_by_plain_key(vm, &mut order, |at| keys[at].as_str().filter(|text| text.len() <= LONGEST_PLAIN_TEXT))?;
-    if !is_sorted {
+    if let Some(form) = common_form(keys) {
+        sort_plainly(vm, &mut order, keys, form.is_number())?;
+    } else {
         merge_sort(&mut order, &mut vm.budget.try_vec(keys.len())?, &|a, b| {
             vm.budget.step()?;
             ops::holds(vm, Comparison::Less, &keys[a], &keys[b])
@@ -44,31 +46,80 @@ pub fn sort(vm: &Vm, items: &mut Vec<Value>, key: Option<&Value>, reverse: bool)
     Ok(())
 }
 
-fn integer_key(key: &Value) -> Option<i64> {
-    if let Value::Int(x) | Value::NpInt(x) = key { Some(*x) } else { None }
+/// What each of a list's keys is, or what is at each place of it if it is a tuple.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Integer,
+    Float,
+    Text,
 }
 
-/// An integer that is ordered as the float is. Adding 0 makes the two zeros one.
-fn float_key(key: &Value) -> Option<i64> {
-    let (Value::Float(x) | Value::NpFloat(x)) = key else { return None };
-    let bits = (x.get() + 0.0).to_bits() as i64;
-    // The bits of a negative float grow with its magnitude, so all but the sign are flipped.
-    let ordered = if bits < 0 { bits ^ i64::MAX } else { bits };
-    (!x.get().is_nan()).then_some(ordered)
+#[derive(PartialEq, Eq)]
+enum Form {
+    One(Kind),
+    Tuple([Option<Kind>; LONGEST_PLAIN_TUPLE]),
 }
 
-/// Sorts `order` if every position has a key, and tells whether it did.
-fn sort_by_plain_key<K: Ord + Copy>(vm: &Vm, order: &mut [usize], key: impl Fn(usize) -> Option<K>) -> Result<bool> {
-    if !order.iter().all(|&at| key(at).is_some()) {
-        return Ok(false);
+impl Form {
+    fn of(key: &Value) -> Option<Self> {
+        let kind = |part: &Value| match part {
+            Value::Int(_) | Value::NpInt(_) => Some(Kind::Integer),
+            Value::Float(x) | Value::NpFloat(x) if !x.get().is_nan() => Some(Kind::Float),
+            Value::Str(text) if text.len() <= LONGEST_PLAIN_TEXT => Some(Kind::Text),
+            _ => None,
+        };
+        let Value::Tuple(parts) = key else { return kind(key).map(Self::One) };
+        let mut kinds = [None; _];
+        for (at, part) in parts.iter().enumerate() {
+            *kinds.get_mut(at)? = Some(kind(part)?);
+        }
+        Some(Self::Tuple(kinds))
     }
+
+    fn is_number(&self) -> bool {
+        matches!(self, Self::One(Kind::Integer | Kind::Float))
+    }
+}
+
+/// The form that all the keys have, which makes [`plain_order`] a total order of them.
+fn common_form(keys: &[Value]) -> Option<Form> {
+    let (first, rest) = keys.split_first()?;
+    Form::of(first).filter(|form| rest.iter().all(|key| Form::of(key).as_ref() == Some(form)))
+}
+
+/// A word that never falls as a plain key rises. For a number, it also rises whenever the key does.
+fn summary(key: &Value) -> u64 {
+    const SIGN: u64 = 1 << 63;
+    match key {
+        Value::Int(x) | Value::NpInt(x) => *x as u64 ^ SIGN,
+        Value::Float(x) | Value::NpFloat(x) => {
+            // Adding 0 makes the two zeros one. The bits of a negative float grow with its magnitude.
+            let bits = (x.get() + 0.0).to_bits();
+            if bits & SIGN == 0 { bits ^ SIGN } else { !bits }
+        }
+        Value::Str(text) => {
+            text.bytes().chain(std::iter::repeat(0)).take(8).fold(0, |word, byte| word << 8 | u64::from(byte))
+        }
+        Value::Tuple(parts) => parts.first().map_or(0, summary),
+        _ => 0,
+    }
+}
+
+/// Sorts by the keys' summaries, which lie side by side, and looks at the keys only where those tie.
+fn sort_plainly(vm: &Vm, order: &mut [usize], keys: &[Value], are_numbers: bool) -> Result<()> {
     let mut pairs = vm.budget.try_vec(order.len())?;
-    pairs.extend(order.iter().filter_map(|&at| Some((key(at)?, at))));
-    pairs.sort_by_key(|&(key, _)| key);
+    pairs.extend(order.iter().map(|&at| (summary(&keys[at]), at)));
+    pairs.sort_by_key(|&(summary, _)| summary);
+    if !are_numbers {
+        for ties in pairs.chunk_by_mut(|a, b| a.0 == b.0).filter(|ties| ties.len() > 1) {
+            vm.budget.step()?;
+            ties.sort_by(|a, b| plain_order(&keys[a.1], &keys[b.1]).unwrap_or(Ordering::Equal));
+        }
+    }
     for (slot, (_, at)) in order.iter_mut().zip(pairs) {
         *slot = at;
     }
-    Ok(true)
+    Ok(())
 }
 
 fn merge_sort(

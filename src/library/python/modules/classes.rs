@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::library::import::run_source;
 use crate::library::prelude::*;
 use crate::syntax::Source;
+use crate::syntax::operator::BinaryOp;
 
 from_arg! {
     &'a Rc<Class>: |_, value| match value {
@@ -13,7 +14,24 @@ from_arg! {
     };
 }
 
+static FIELD: Type = Type::new("collections._tuplegetter");
+
+/// The attribute of a named tuple that is its item at this position.
+struct Field(usize);
+
+impl Native for Field {
+    fn bind(&self, _: &Vm, _: &ClassRef, instance: Option<&Value>) -> Result<Option<Value>> {
+        Ok(if let Some(Value::Tuple(items)) = instance { items.get(self.0).map(Value::copy) } else { None })
+    }
+}
+
 builtins!(
+    /// The descriptor for a named tuple's item.
+    #[signature("_classes.field(position, /)")]
+    fn field(vm: &Vm, position: usize) -> Result<Value> {
+        vm.object(&FIELD, Field(position))
+    }
+
     /// A class with these attributes, which may include hooks.
     #[signature("_classes.new_class(name, qualified_name, base, attributes, /)")]
     fn new_class(vm: &Vm, name: &Str, qualified_name: &Str, base: ClassRef, attributes: &Rc<Dict>) -> Result<Value> {
@@ -28,8 +46,8 @@ builtins!(
     /// Sets a class's attribute, which may be a hook.
     #[signature("_classes.define(cls, name, value, /)")]
     #[effects(Changes)]
-    fn define(vm: &Vm, cls: &Rc<Class>, name: &str, value: &Value) -> Result<()> {
-        cls.define(vm, name, value.clone())
+    fn define(vm: &Vm, cls: &Rc<Class>, name: &Str, value: &Value) -> Result<()> {
+        cls.set(vm, name, value.clone())
     }
 
     /// An instance on which `__init__` has not run.
@@ -43,7 +61,31 @@ builtins!(
     #[effects(PassesOn)]
     fn new_tuple(vm: &Vm, cls: &Rc<Class>, items: &Value) -> Result<Value> {
         ensure!(cls.base.root().is(&types::TUPLE), Type, "'{}' is not a named tuple", cls.name);
-        vm.tuple_of_class(Rc::clone(cls), vm.collect(items)?)
+        match items {
+            Value::Tuple(items) => vm.tuple_of_class(Rc::clone(cls), &items[..]),
+            _ => vm.tuple_of_class(Rc::clone(cls), vm.collect(items)?),
+        }
+    }
+
+    /// The plain dict in which a dict of any class keeps its entries. Any other value stays as it is.
+    #[signature("_classes.entries(value, /)")]
+    #[effects(GivesBackAny)]
+    fn entries(vm: &Vm, value: &Value) -> Result<Value> {
+        Ok(if value.native_type().is(&types::DICT) {
+            Value::Dict(Rc::clone(FromArg::from_arg(vm, value)?))
+        } else {
+            value.copy()
+        })
+    }
+
+    /// Adds 1 to the count of each item.
+    #[signature("_classes.count_items(counts, iterable, /)")]
+    #[effects(Changes)]
+    fn count_items(vm: &Vm, counts: &Rc<Dict>, iterable: &Value) -> Result<()> {
+        vm.for_each(iterable, |item| {
+            let count = counts.get(vm, &item)?.unwrap_or(Value::Int(0));
+            counts.insert(vm, item, ops::binary(vm, BinaryOp::Add, &count, &Value::Int(1))?)
+        })
     }
 
     /// Runs code that the library has written, and gives the value of the final expression.

@@ -10,8 +10,14 @@ fn item(heap: &List, at: usize) -> Result<Value> {
     Ok(heap.get(at).ok_or_else(|| fault!(Index, "heap index out of range"))?)
 }
 
+#[inline]
 fn is_less(vm: &Vm, heap: &List, a: usize, b: usize) -> Result<bool> {
+    let plain = heap.read(|items| plain_order(items.get(a)?, items.get(b)?));
     vm.budget.step()?;
+    plain.map_or_else(|| is_less_by_script(vm, heap, a, b), |order| Ok(order.is_lt()))
+}
+
+fn is_less_by_script(vm: &Vm, heap: &List, a: usize, b: usize) -> Result<bool> {
     let len = heap.len();
     let answer = ops::holds(vm, Comparison::Less, &item(heap, a)?, &item(heap, b)?)?;
     ensure!(heap.len() == len, Runtime, "the heap changed size while its items were compared");

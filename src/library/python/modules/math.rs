@@ -24,7 +24,7 @@ fn logarithm(vm: &Vm, x: &Value, log: fn(f64) -> f64) -> Result<f64> {
 }
 
 #[inline]
-fn to_whole(vm: &Vm, x: &Value, method: &str, round: fn(f64) -> f64) -> Result<Value> {
+fn to_whole(vm: &Vm, x: &Value, method: Special, round: fn(f64) -> f64) -> Result<Value> {
     match x {
         Value::Int(_) | Value::BigInt(_) => Ok(x.copy()),
         Value::Instance(_) if let Some(whole) = vm.call_special(x, method, &[])? => Ok(whole),
@@ -155,21 +155,21 @@ builtins!(
     #[signature("math.floor(x, /)")]
     #[effects(Looks, GivesInt)]
     fn floor(vm: &Vm, x: &Value) -> Result<Value> {
-        to_whole(vm, x, "__floor__", f64::floor)
+        to_whole(vm, x, Special::Floor, f64::floor)
     }
 
     /// The least integer that is not below `x`.
     #[signature("math.ceil(x, /)")]
     #[effects(Looks, GivesInt)]
     fn ceil(vm: &Vm, x: &Value) -> Result<Value> {
-        to_whole(vm, x, "__ceil__", f64::ceil)
+        to_whole(vm, x, Special::Ceil, f64::ceil)
     }
 
     /// The integer part.
     #[signature("math.trunc(x, /)")]
     #[effects(Looks, GivesInt)]
     fn trunc(vm: &Vm, x: &Value) -> Result<Value> {
-        to_whole(vm, x, "__trunc__", f64::trunc)
+        to_whole(vm, x, Special::Trunc, f64::trunc)
     }
 
     /// `x` to the power `y`, as a float.

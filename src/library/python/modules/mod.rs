@@ -1,10 +1,12 @@
 //! The parts of Python's modules that are written in Rust. The rest is in `stdlib/`.
 
+pub mod bisect;
 pub mod classes;
 pub mod cmath;
 pub mod combinatorics;
 pub mod heapq;
 pub mod itertools;
+pub mod json;
 pub mod math;
 pub mod math_integer;
 pub mod math_unary;

@@ -8,6 +8,7 @@ use crate::budget::Charge;
 use crate::library::prelude::*;
 use crate::ops::array::random::Stream;
 use crate::platform::entropy;
+use crate::syntax::operator::Comparison;
 
 static TWISTER: Type = Type::new("random._Twister");
 const MOST_BITS: usize = 1 << 20;
@@ -51,6 +52,23 @@ builtins!(
     #[effects(Random)]
     fn fraction(_vm: &Vm, twister: This<Twister>) -> Result<f64> {
         Ok(twister.0.stream.borrow_mut().unit())
+    }
+
+    /// For `random`: an integer that is at least 0 and below a positive `bound`.
+    #[signature("_random.below(twister, bound, /)")]
+    #[effects(Random)]
+    fn below(vm: &Vm, twister: This<Twister>, bound: &Value) -> Result<Value> {
+        let width = match *bound {
+            Value::Int(bound @ 1..) => u64::from(bound.ilog2()) + 1,
+            _ => ops::to_bigint(vm, bound)?.bits(),
+        };
+        loop {
+            vm.budget.step()?;
+            let drawn = bits(vm, This(twister.0), width as usize)?;
+            if ops::holds(vm, Comparison::Less, &drawn, bound)? {
+                return Ok(drawn);
+            }
+        }
     }
 
     /// For `random`: an integer of `count` random bits.

@@ -102,7 +102,7 @@ builtins!(
         if is_number(x) && is_number(y) {
             return vm.tuple([ops::binary(vm, BinaryOp::FloorDivide, x, y)?, ops::binary(vm, BinaryOp::Modulo, x, y)?]);
         }
-        match ops::reflected_pair(vm, "__divmod__", "__rdivmod__", x, y)? {
+        match ops::reflected_pair(vm, Special::DivMod, Special::RDivMod, x, y)? {
             Some(pair) => Ok(pair),
             None => bail!(Type, "unsupported operand types for divmod(): '{}' and '{}'", x.type_name(), y.type_name()),
         }
@@ -119,7 +119,7 @@ builtins!(
             return vm.int(modular_power(vm, &base, &exponent, &modulus)?);
         }
         ensure!(matches!(base, Value::Instance(_)), Type, "pow() takes a modulus only with Python integers");
-        let power = vm.call_special(base, "__pow__", &[exp.clone(), modulus.clone()])?;
+        let power = vm.call_special(base, Special::Pow, &[exp.clone(), modulus.clone()])?;
         Ok(power.ok_or_else(|| fault!(Type, "a '{}' object has no __pow__", base.type_name()))?)
     }
 
@@ -141,7 +141,7 @@ builtins!(
                 let places = digits.min(0).unsigned_abs();
                 vm.int(round_to_tens(&integer, places, false))
             }
-            _ => match vm.call_special(number, "__round__", ndigits.cloned().as_slice())? {
+            _ => match vm.call_special(number, Special::Round, ndigits.cloned().as_slice())? {
                 Some(rounded) => Ok(rounded),
                 None => bail!(Type, "a '{}' object cannot be rounded", number.type_name()),
             },

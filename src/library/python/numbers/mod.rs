@@ -3,4 +3,4 @@
 pub mod float;
 pub mod functions;
 pub mod int;
-mod parse;
+pub mod parse;

@@ -1,5 +1,6 @@
 //! The methods of `str` that classify characters or change their case.
 
+use compact_str::CompactString;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
@@ -10,11 +11,11 @@ use crate::library::prelude::*;
 const MOST_GROWTH: usize = 3;
 
 fn is_letter(c: char) -> bool {
-    c.general_category_group() == GeneralCategoryGroup::Letter
+    if c.is_ascii() { c.is_ascii_alphabetic() } else { c.general_category_group() == GeneralCategoryGroup::Letter }
 }
 
 pub fn is_decimal(c: char) -> bool {
-    c.general_category() == GeneralCategory::DecimalNumber
+    if c.is_ascii() { c.is_ascii_digit() } else { c.general_category() == GeneralCategory::DecimalNumber }
 }
 
 /// Also raised, lowered and circled digits.
@@ -43,6 +44,11 @@ fn has_only_case(text: &str, test: fn(char) -> bool) -> bool {
 
 fn capitalized(text: &str) -> String {
     let Some(first) = text.chars().next() else { return String::new() };
+    if text.is_ascii() {
+        let mut result = text.to_ascii_lowercase();
+        result[..1].make_ascii_uppercase();
+        return result;
+    }
     let mut result = String::new();
     // These digraphs have a title case of their own.
     match first {
@@ -92,12 +98,12 @@ macro_rules! methods {
 
 methods! {
     /// The text in small letters.
-    "str.lower(self, /)" lower -> String = |text| text.to_lowercase();
+    "str.lower(self, /)" lower -> CompactString = |text| CompactString::from_str_to_lowercase(text);
     /// The text in capitals.
     ///
     /// >>> 'straße'.upper()
     /// 'STRASSE'
-    "str.upper(self, /)" upper -> String = |text| text.to_uppercase();
+    "str.upper(self, /)" upper -> CompactString = |text| CompactString::from_str_to_uppercase(text);
     /// A form of the text in which case makes no difference.
     "str.casefold(self, /)" casefold -> String = |text| caseless::default_case_fold_str(text);
     /// The text with a capital first, and small letters after it.

@@ -17,7 +17,7 @@ fn among(chars: Option<&str>) -> impl Fn(char) -> bool {
     });
     move |c| match (&many, chars) {
         (Some(is_among), _) => is_among[c as usize],
-        (None, Some(chars)) => chars.contains(c),
+        (None, Some(chars)) => chars.chars().any(|listed| listed == c),
         (None, None) => is_space(c),
     }
 }
@@ -52,7 +52,11 @@ builtins!(
     #[signature("str.__new__(object='')")]
     #[effects(HandlesText)]
     fn new(vm: &Vm, object: &Value) -> Result<Value> {
-        if let Value::Str(_) = object { Ok(object.clone()) } else { vm.str(ops::str(vm, object)?) }
+        match object {
+            Value::Str(_) => Ok(object.copy()),
+            Value::Int(x) => vm.str(itoa::Buffer::new().format(*x)),
+            _ => vm.str(ops::str(vm, object)?),
+        }
     }
 
     /// The value as the REPL would show it.
@@ -81,12 +85,12 @@ builtins!(
 
     /// The character with this code point.
     #[signature("chr(code, /)")]
-    fn chr(_vm: &Vm, code: isize) -> Result<String> {
+    fn chr(vm: &Vm, code: isize) -> Result<Str> {
         // CPython converts to a C `int` first, so a code beyond that is an `OverflowError`, which `character` gives.
         let overflows = i32::try_from(code).is_err();
         let is_in_range = (0..=char::MAX as isize).contains(&code);
         ensure!(overflows || is_in_range, Value, "chr() needs a code in range(0x110000)");
-        character(code).map(String::from)
+        vm.character(character(code)?)
     }
 
     /// The code point of a character.
@@ -122,15 +126,23 @@ builtins!(
     #[signature("str.join(self, iterable, /)")]
     #[effects(HandlesText)]
     fn join(vm: &Vm, separator: &str, iterable: &Value) -> Result<String> {
-        let mut text = String::new();
-        for (number, item) in vm.collect(iterable)?.iter().enumerate() {
-            let Some(piece) = item.as_str() else {
-                bail!(Type, "join() needs strings, but item {number} is a '{}'", item.type_name())
-            };
-            append(vm, &mut text, if number > 0 { separator } else { "" })?;
-            append(vm, &mut text, piece)?;
-        }
-        Ok(text)
+        let items = if let Value::List(list) = iterable { list } else { &vm.new_list(vm.collect(iterable)?)? };
+        items.read(|items| {
+            let lengths = items.iter().map(|item| item.as_str().map_or(0, str::len) + separator.len());
+            let mut text = String::new();
+            vm.budget
+                .reserve_text(&mut text, lengths.fold(0, usize::saturating_add).saturating_sub(separator.len()))?;
+            for (number, item) in items.iter().enumerate() {
+                let Some(piece) = item.as_str() else {
+                    bail!(Type, "join() needs strings, but item {number} is a '{}'", item.type_name())
+                };
+                if number > 0 && !separator.is_empty() {
+                    text.push_str(separator);
+                }
+                text.push_str(piece);
+            }
+            Ok(text)
+        })
     }
 
     /// The text without white space, or without any of `chars`, at its ends.
@@ -139,8 +151,9 @@ builtins!(
     /// 'a-b'
     #[signature("str.strip(self, chars=None, /)")]
     #[effects(HandlesText)]
-    fn strip(vm: &Vm, text: &str, chars: Option<&str>) -> Result<Value> {
-        vm.str(text.trim_matches(among(chars)))
+    fn strip(vm: &Vm, text: &Str, chars: Option<&str>) -> Result<Value> {
+        let kept = text.trim_matches(among(chars));
+        if kept.len() == text.len() { Ok(Value::Str(text.clone())) } else { vm.str(kept) }
     }
 
     /// As `strip`, at the start only.
@@ -179,6 +192,7 @@ builtins!(
     #[effects(HandlesText)]
     fn replace(vm: &Vm, text: &str, old: &str, new: &str, count: isize) -> Result<String> {
         let mut result = String::new();
+        vm.budget.reserve_text(&mut result, text.len())?;
         let mut copied = 0;
         let most = usize::try_from(count).unwrap_or(usize::MAX);
         for (at, _) in text.match_indices(old).take(most) {

@@ -5,6 +5,7 @@ pub mod edit;
 pub mod search;
 
 /// Python also counts the four separator controls as white space.
+#[inline]
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || ('\x1c'..='\x1f').contains(&c)
 }

@@ -7,6 +7,9 @@ use crate::library::prelude::*;
 fn window<'a>(vm: &Vm, text: &'a Str, start: &Value, end: &Value) -> Result<Option<(usize, &'a str)>> {
     let count = text.char_count();
     let resolve = |bound: isize| if bound < 0 { count.saturating_add_signed(bound) } else { bound as usize };
+    if start.is_none() && end.is_none() {
+        return Ok(Some((0, text)));
+    }
     let [start, end, _] = ops::slice_bounds(vm, &[start.copy(), end.copy(), Value::None])?;
     let start = start.map_or(0, resolve);
     let end = end.map_or(count, resolve).min(count);
@@ -14,10 +17,10 @@ fn window<'a>(vm: &Vm, text: &'a Str, start: &Value, end: &Value) -> Result<Opti
 }
 
 /// The index, in characters of the whole string, of the byte that `find` gives. It is -1 if there is none.
-fn locate(window: Option<(usize, &str)>, find: impl Fn(&str) -> Option<usize>) -> isize {
+fn locate(whole: &Str, window: Option<(usize, &str)>, find: impl Fn(&str) -> Option<usize>) -> isize {
     let Some((start, text)) = window else { return -1 };
     let Some(byte) = find(text) else { return -1 };
-    (start + text[..byte].chars().count()) as isize
+    (start + if whole.is_ascii() { byte } else { text[..byte].chars().count() }) as isize
 }
 
 fn require_found(index: isize) -> Result<isize> {
@@ -40,14 +43,13 @@ fn has_affix(vm: &Vm, window: Option<(usize, &str)>, affixes: &Value, test: fn(&
     Ok(false)
 }
 
-fn strings<'a>(vm: &Vm, parts: impl Iterator<Item = &'a str>) -> Result<Vec<Value>> {
-    let mut items = Vec::new();
+fn strings<'a>(vm: &Vm, parts: impl Iterator<Item = &'a str>) -> Result<Value> {
+    let items = vm.new_list(Vec::new())?;
     for part in parts {
         vm.budget.step()?;
-        vm.budget.reserve(&mut items, 1)?;
-        items.push(vm.str(part)?);
+        items.push(vm.str(part)?)?;
     }
-    Ok(items)
+    Ok(Value::List(items))
 }
 
 fn separator(text: &str) -> Result<&str> {
@@ -97,14 +99,16 @@ builtins!(
     #[signature("str.find(self, sub, start=None, end=None, /)")]
     #[effects(HandlesText)]
     fn find(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
-        Ok(locate(window(vm, text, start, end)?, |text| text.find(sub)))
+        Ok(locate(text, window(vm, text, start, end)?, |text| {
+            sub.parse().map_or_else(|_| text.find(sub), |c: char| text.find(c))
+        }))
     }
 
     /// The index of the last `sub` in `self[start:end]`, or -1.
     #[signature("str.rfind(self, sub, start=None, end=None, /)")]
     #[effects(HandlesText)]
     fn rfind(vm: &Vm, text: &Str, sub: &str, start: &Value, end: &Value) -> Result<isize> {
-        Ok(locate(window(vm, text, start, end)?, |text| text.rfind(sub)))
+        Ok(locate(text, window(vm, text, start, end)?, |text| text.rfind(sub)))
     }
 
     /// As `find`, with a `ValueError` in place of -1.
@@ -154,8 +158,10 @@ builtins!(
     /// ['a', 'b c']
     #[signature("str.split(self, /, sep=None, maxsplit=-1)")]
     #[effects(HandlesText)]
-    fn split(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
+    fn split(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Value> {
         match sep {
+            // A search for one character needs no table.
+            Some(sep) if let Ok(c) = sep.parse::<char>() => strings(vm, text.splitn(most_parts(maxsplit), c)),
             Some(sep) => strings(vm, text.splitn(most_parts(maxsplit), separator(sep)?)),
             None => strings(vm, words(text, most_parts(maxsplit), false)),
         }
@@ -164,19 +170,19 @@ builtins!(
     /// As `split`, but `maxsplit` counts from the right.
     #[signature("str.rsplit(self, /, sep=None, maxsplit=-1)")]
     #[effects(HandlesText)]
-    fn rsplit(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Vec<Value>> {
-        let mut parts = match sep {
+    fn rsplit(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Value> {
+        let parts = match sep {
             Some(sep) => strings(vm, text.rsplitn(most_parts(maxsplit), separator(sep)?)),
             None => strings(vm, words(text, most_parts(maxsplit), true)),
         }?;
-        parts.reverse();
+        <&std::rc::Rc<List>>::from_arg(vm, &parts)?.edit(0, |parts| parts.reverse())?;
         Ok(parts)
     }
 
     /// The lines, with their line ends if `keepends` is true.
     #[signature("str.splitlines(self, /, keepends=False)")]
     #[effects(HandlesText)]
-    fn splitlines(vm: &Vm, text: &str, keepends: bool) -> Result<Vec<Value>> {
+    fn splitlines(vm: &Vm, text: &str, keepends: bool) -> Result<Value> {
         strings(vm, lines(text, keepends))
     }
 

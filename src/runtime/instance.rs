@@ -1,0 +1,240 @@
+//! The objects that classes make.
+//!
+//! An instance keeps only the values of its attributes, and its class keeps their names: the *fields*. An instance
+//! whose attributes do not come in the order of the fields, or whose `__dict__` is asked for, moves them to a dict.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::{ClassRef, Deque, Dict, Result, Str, Value, Vm, types};
+use crate::budget::{Charge, Holder, Tracer, ensure};
+
+/// This many attributes need no memory outside the instance.
+const FEW_FIELDS: usize = 3;
+
+/// An object of a script's class, a plain `object`, an exception or a deque.
+pub struct Instance {
+    pub class: ClassRef,
+    /// Unbound where it lacks that field. Empty once there is a dict.
+    fields: RefCell<SmallVec<[Value; FEW_FIELDS]>>,
+    dict: OnceCell<Rc<Dict>>,
+    inherited: Option<Box<Inherited>>,
+    charge: Charge,
+}
+
+/// What an instance holds because of the built-in type that its class derives from.
+enum Inherited {
+    Exception(RefCell<ExceptionState>),
+    Entries(Rc<Dict>),
+    Deque(Deque),
+}
+
+#[derive(Default)]
+pub struct ExceptionState {
+    /// A tuple.
+    pub args: Value,
+    pub cause: Value,
+    pub context: Value,
+}
+
+impl Inherited {
+    fn of(vm: &Vm, class: &ClassRef, args: &[Value]) -> Result<Option<Box<Self>>> {
+        let root = class.root();
+        Ok(Some(Box::new(if root.is(&types::DICT) {
+            Self::Entries(Dict::new(vm)?.share())
+        } else if root.is(&types::DEQUE) {
+            Self::Deque(Deque::new(vm)?)
+        } else if root.is_subtype(&types::BASE_EXCEPTION) {
+            Self::Exception(RefCell::new(ExceptionState { args: vm.tuple(args)?, ..ExceptionState::default() }))
+        } else {
+            return Ok(None);
+        })))
+    }
+}
+
+impl Instance {
+    /// An instance on which `__init__` has not run. `args` matters only to an exception.
+    #[inline]
+    pub fn new(vm: &Vm, class: ClassRef, args: &[Value]) -> Result<Rc<Self>> {
+        let inherited = if class.root().is(&types::OBJECT) { None } else { Inherited::of(vm, &class, args)? };
+        let charge = vm.budget.charge(size_of::<Self>() + inherited.as_deref().map_or(0, size_of_val))?;
+        let instance = Rc::new(Self { class, fields: RefCell::default(), dict: OnceCell::new(), inherited, charge });
+        if instance.inherited.is_some() {
+            vm.budget.track(&instance);
+        }
+        Ok(instance)
+    }
+
+    /// The instance as a value, once `__init__` has returned this.
+    #[inline]
+    pub fn initialized(instance: Rc<Self>, returned: Value) -> Result<Value> {
+        ensure!(returned.is_none(), Type, "__init__() must return None");
+        returned.release();
+        Ok(Value::Instance(instance))
+    }
+
+    #[inline]
+    pub fn exception(&self) -> Option<&RefCell<ExceptionState>> {
+        if let Inherited::Exception(state) = self.inherited.as_deref()? { Some(state) } else { None }
+    }
+
+    /// Those of an instance whose class derives from `dict`.
+    #[inline]
+    pub fn entries(&self) -> Option<&Rc<Dict>> {
+        if let Inherited::Entries(entries) = self.inherited.as_deref()? { Some(entries) } else { None }
+    }
+
+    #[inline]
+    pub fn deque(&self) -> Option<&Deque> {
+        if let Inherited::Deque(deque) = self.inherited.as_deref()? { Some(deque) } else { None }
+    }
+
+    /// An exception's `args`.
+    pub fn args(&self) -> Vec<Value> {
+        match self.exception().map(|state| state.borrow().args.clone()) {
+            Some(Value::Tuple(args)) => args.to_vec(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The attribute at this place among the class's fields, if it is kept there.
+    #[inline(always)]
+    pub fn field(&self, place: usize) -> Option<Value> {
+        self.fields.borrow().get(place).filter(|value| !value.is_unbound()).map(Value::copy)
+    }
+
+    /// Stores a field that is set already, or that comes next and has room. Otherwise it gives the value back.
+    #[inline(always)]
+    pub fn set_field(self: &Rc<Self>, place: usize, value: Value) -> Option<Value> {
+        self.prepare_to_hold(&value);
+        let mut fields = self.fields.borrow_mut();
+        let is_next = place == fields.len() && place < fields.capacity() && self.dict.get().is_none();
+        match fields.get_mut(place) {
+            Some(field) if !field.is_unbound() => field.set(value),
+            _ if is_next => fields.push(value),
+            _ => return Some(value),
+        }
+        None
+    }
+
+    /// The cycle collector need not know of an instance that has only ever held numbers, text and arrays.
+    #[inline(always)]
+    fn prepare_to_hold(self: &Rc<Self>, value: &Value) {
+        if value.may_hold_values() && Rc::weak_count(self) == 0 {
+            self.charge.budget().track(self);
+        }
+    }
+
+    /// The dict of its attributes, if they have moved to one.
+    #[inline(always)]
+    pub fn moved_attributes(&self) -> Option<&Rc<Dict>> {
+        self.dict.get()
+    }
+
+    /// Its `__dict__`, in which its attributes are kept from now on.
+    pub fn attributes(&self, vm: &Vm) -> Result<&Rc<Dict>> {
+        if let Some(dict) = self.dict.get() {
+            return Ok(dict);
+        }
+        let dict = Dict::new(vm)?;
+        for (name, value) in self.own_attributes() {
+            dict.insert(vm, name, value)?;
+        }
+        drop(self.fields.take());
+        Ok(self.dict.get_or_init(|| dict.share()))
+    }
+
+    /// The names and values of its attributes, in the order in which they were first set.
+    pub fn own_attributes(&self) -> Vec<(Value, Value)> {
+        match (self.dict.get(), &self.class) {
+            (Some(dict), _) => dict.entries().collect(),
+            (None, ClassRef::Native(_)) => Vec::new(),
+            (None, ClassRef::Script(class)) => {
+                let entry = |(place, name): (usize, Str)| Some((Value::Str(name), self.field(place)?));
+                class.fields().into_iter().enumerate().filter_map(entry).collect()
+            }
+        }
+    }
+
+    pub fn get(&self, name: &Str) -> Option<Value> {
+        match self.dict.get() {
+            Some(dict) => dict.get_name(name),
+            None => self.field(self.class.as_script()?.place_of(name)?),
+        }
+    }
+
+    pub fn set(self: &Rc<Self>, vm: &Vm, name: &Str, value: Value) -> Result<()> {
+        if let (None, ClassRef::Script(class)) = (self.dict.get(), &self.class)
+            && let Some(place) = class.place_for(vm, name)?
+        {
+            return self.set_at(vm, name, place, value);
+        }
+        self.attributes(vm)?.insert(vm, Value::Str(name.clone()), value)
+    }
+
+    /// As [`Self::set`], for a name that is at `place` among the class's fields.
+    pub fn set_at(self: &Rc<Self>, vm: &Vm, name: &Str, place: usize, value: Value) -> Result<()> {
+        let Some(value) = self.set_field(place, value) else { return Ok(()) };
+        // Filling a gap would put the name before some that were set earlier.
+        if self.dict.get().is_some() || place < self.fields.borrow().len() {
+            return self.attributes(vm)?.insert(vm, Value::Str(name.clone()), value);
+        }
+        let room = self.class.as_script().map_or(0, |class| class.field_count()).max(place + 1);
+        if room > self.fields.borrow().capacity() {
+            self.charge.resize(size_of::<Self>() + size_of::<Inherited>() + room * size_of::<Value>())?;
+            self.fields.borrow_mut().grow(room);
+        }
+        let mut fields = self.fields.borrow_mut();
+        fields.resize(place, Value::Unbound);
+        fields.push(value);
+        Ok(())
+    }
+
+    /// Whether the attribute was there.
+    pub fn remove(&self, vm: &Vm, name: &Str) -> Result<bool> {
+        Ok(self.get(name).is_some() && self.attributes(vm)?.remove(vm, &Value::Str(name.clone()))?.is_some())
+    }
+}
+
+impl Drop for Instance {
+    #[inline]
+    fn drop(&mut self) {
+        let budget = self.charge.budget();
+        let fields = self.fields.get_mut();
+        fields.iter_mut().for_each(|field| field.release_from(budget));
+        if !fields.spilled() {
+            // The fields own nothing now, which spares a call to drop each.
+            std::mem::forget(std::mem::take(fields));
+        }
+        if let Some(inherited) = self.inherited.take() {
+            budget.drop_nested(inherited);
+        }
+    }
+}
+
+impl Holder for Instance {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.class.trace(tracer);
+        self.fields.try_borrow().iter().for_each(|fields| fields.as_slice().trace(tracer));
+        self.dict.get().into_iter().for_each(|dict| dict.trace(tracer));
+        match self.inherited.as_deref() {
+            Some(Inherited::Exception(state)) if let Ok(state) = state.try_borrow() => {
+                [&state.args, &state.cause, &state.context].into_iter().for_each(|value| value.trace(tracer));
+            }
+            Some(Inherited::Entries(entries)) => entries.trace(tracer),
+            Some(Inherited::Deque(deque)) => deque.trace(tracer),
+            _ => {}
+        }
+    }
+
+    fn sever(&self) {
+        drop(self.fields.take());
+        match self.inherited.as_deref() {
+            Some(Inherited::Exception(state)) => drop(state.take()),
+            Some(Inherited::Deque(deque)) => deque.sever(),
+            _ => {}
+        }
+    }
+}

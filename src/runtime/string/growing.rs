@@ -1,0 +1,60 @@
+//! Text that is built by adding to its end again and again.
+//!
+//! Each result is a prefix of one buffer. Adding to the longest prefix writes into the room after it, which no string
+//! can see, so `text += more` takes linear time in all, wherever `text` is kept and whoever else holds it.
+#![allow(unsafe_code)]
+
+use std::cell::UnsafeCell;
+use std::rc::Rc;
+
+use crate::budget::{Budget, Charge, Result, expecting_refusal, out_of_memory};
+
+/// The text is only ever added to, and within its capacity, so its bytes neither change nor move.
+struct Buffer {
+    text: UnsafeCell<String>,
+    _charge: Charge,
+}
+
+pub(super) struct Prefix {
+    buffer: Rc<Buffer>,
+    len: usize,
+}
+
+impl Prefix {
+    /// The two parts, in a new buffer with room for `spare` more bytes.
+    pub fn new(budget: &Rc<Budget>, [start, end]: [&str; 2], spare: usize) -> Result<Self> {
+        let len = start.len() + end.len();
+        let room = len.saturating_add(spare);
+        let charge = budget.charge(room.saturating_add(size_of::<Buffer>()))?;
+        let mut text = String::new();
+        expecting_refusal(|| text.try_reserve_exact(room)).map_err(|_| out_of_memory(room))?;
+        text.push_str(start);
+        text.push_str(end);
+        Ok(Self { buffer: Rc::new(Buffer { text: UnsafeCell::new(text), _charge: charge }), len })
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        // SAFETY: the only `&mut String` lives inside `extended`, which does not call this. The first `len` bytes are
+        // whole characters, and stay as and where they are while the buffer lives.
+        unsafe { (&*self.buffer.text.get()).get_unchecked(..self.len) }
+    }
+
+    /// Whether nothing has been added after this text.
+    pub fn is_longest(&self) -> bool {
+        // SAFETY: as in `as_str`.
+        unsafe { (&*self.buffer.text.get()).len() == self.len }
+    }
+
+    /// This text and then `more`, if the room after it is free and enough.
+    pub fn extended(&self, more: &str) -> Option<Self> {
+        // SAFETY: the buffer stays on one thread, and no reference to the `String` itself outlasts a method here.
+        // Slices of its bytes do, `more` among them, but a push within the capacity touches only the bytes after them.
+        let text = unsafe { &mut *self.buffer.text.get() };
+        let fits = text.len() == self.len && more.len() <= text.capacity() - self.len;
+        fits.then(|| {
+            text.push_str(more);
+            Self { buffer: Rc::clone(&self.buffer), len: text.len() }
+        })
+    }
+}

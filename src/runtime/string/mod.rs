@@ -1,0 +1,224 @@
+//! Immutable text.
+
+mod growing;
+
+use std::cell::{Cell, OnceCell};
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use compact_str::CompactString;
+
+use self::growing::Prefix;
+use super::{Result, Value, Vm};
+use crate::budget::Charge;
+
+/// A pass over text of this many bytes is no longer a quick step.
+const SLOW_FROM: usize = 1 << 20;
+/// Shorter text is as quick to copy as to share.
+const GROWS_FROM: usize = 256;
+/// How many characters there are from one of the [`Milestones`] to the next.
+const STRIDE: usize = 32;
+
+#[derive(Clone)]
+pub struct Str(Rc<Data>);
+
+struct Data {
+    text: Text,
+    char_count: usize,
+    /// 0 until it is needed.
+    hash: Cell<u64>,
+    milestones: OnceCell<Box<Milestones>>,
+    charge: Charge,
+}
+
+enum Text {
+    Whole(CompactString),
+    Growing(Prefix),
+}
+
+/// Where every [`STRIDE`]th character starts, in text that is not ASCII and has been indexed.
+struct Milestones(Box<[usize]>);
+
+impl std::ops::Deref for Text {
+    type Target = str;
+
+    #[inline(always)]
+    fn deref(&self) -> &str {
+        match self {
+            Self::Whole(text) => text,
+            Self::Growing(prefix) => prefix.as_str(),
+        }
+    }
+}
+
+impl Drop for Data {
+    #[inline]
+    fn drop(&mut self) {
+        if self.text.len() >= SLOW_FROM {
+            self.charge.budget().remove_slow_value();
+        }
+    }
+}
+
+/// Never 0, which marks a string that has not been hashed.
+pub fn hash_text(text: &str) -> u64 {
+    foldhash::fast::FixedState::default().hash_one(text).max(1)
+}
+
+impl Str {
+    #[inline]
+    pub fn new(vm: &Vm, text: impl Into<CompactString>) -> Result<Self> {
+        Self::whole(vm, text.into())
+    }
+
+    fn whole(vm: &Vm, mut text: CompactString) -> Result<Self> {
+        if let &[code] = text.as_bytes() {
+            return vm.character(code.into());
+        }
+        let mut own_bytes = 0;
+        if text.is_heap_allocated() {
+            text.shrink_to_fit();
+            own_bytes = text.len();
+        }
+        let char_count = if text.is_ascii() { text.len() } else { text.chars().count() };
+        Self::of(vm, Text::Whole(text), char_count, own_bytes)
+    }
+
+    #[inline(always)]
+    fn of(vm: &Vm, text: Text, char_count: usize, own_bytes: usize) -> Result<Self> {
+        // Indexing cannot fail, so its milestones are charged beforehand.
+        let milestones = if char_count == text.len() { 0 } else { char_count / STRIDE };
+        let charge = vm.budget.charge(size_of::<Data>() + own_bytes + milestones * size_of::<usize>())?;
+        if text.len() >= SLOW_FROM {
+            vm.budget.add_slow_value();
+        }
+        Ok(Self(Rc::new(Data { text, char_count, hash: Cell::new(0), milestones: OnceCell::new(), charge })))
+    }
+
+    /// `self + other`.
+    pub fn followed_by(&self, vm: &Vm, other: &Self) -> Result<Self> {
+        let len = self.len() + other.len();
+        let char_count = self.char_count() + other.char_count();
+        let prefix = match &self.0.text {
+            _ if len < GROWS_FROM => {
+                let mut text = CompactString::with_capacity(len);
+                text.push_str(self);
+                text.push_str(other);
+                return Self::of(vm, Text::Whole(text), char_count, len);
+            }
+            Text::Growing(prefix) if let Some(longer) = prefix.extended(other) => longer,
+            // Only text that is added to for the second time gets room to grow, and never at the cost of a refusal.
+            Text::Growing(prefix) if prefix.is_longest() && vm.budget.has_room(2 * len) => {
+                Prefix::new(&vm.budget, [self, other], len / 2)?
+            }
+            _ => Prefix::new(&vm.budget, [self, other], 0)?,
+        };
+        Self::of(vm, Text::Growing(prefix), char_count, 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn owners(&self) -> usize {
+        Rc::strong_count(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Python's `len`: the number of code points.
+    #[inline]
+    pub fn char_count(&self) -> usize {
+        self.0.char_count
+    }
+
+    /// As `str::is_ascii`, with no pass over the text.
+    #[inline]
+    pub fn is_ascii(&self) -> bool {
+        self.char_count() == self.len()
+    }
+
+    /// Where code point number `index` starts, or the end of the text.
+    #[inline]
+    pub fn byte_offset(&self, index: usize) -> usize {
+        if self.is_ascii() { index.min(self.len()) } else { self.search_offset(index) }
+    }
+
+    fn search_offset(&self, index: usize) -> usize {
+        let offset_from = |start: usize, skipped: usize| {
+            self[start..].char_indices().nth(skipped).map_or(self.len(), |(offset, _)| start + offset)
+        };
+        match self.char_count().saturating_sub(index) {
+            0 => self.len(),
+            _ if index < STRIDE => offset_from(0, index),
+            from_end @ ..STRIDE => self.char_indices().nth_back(from_end - 1).map_or(0, |(offset, _)| offset),
+            _ => {
+                let offsets = || self.char_indices().step_by(STRIDE).map(|(offset, _)| offset).collect();
+                let milestones = self.0.milestones.get_or_init(|| Box::new(Milestones(offsets())));
+                offset_from(milestones.0[index / STRIDE], index % STRIDE)
+            }
+        }
+    }
+
+    #[inline]
+    pub fn hash(&self) -> u64 {
+        if self.0.hash.get() == 0 {
+            self.0.hash.set(hash_text(self));
+        }
+        self.0.hash.get()
+    }
+}
+
+impl std::ops::Deref for Str {
+    type Target = str;
+
+    #[inline(always)]
+    fn deref(&self) -> &str {
+        &self.0.text
+    }
+}
+
+impl PartialEq for Str {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.is(other) || **self == **other
+    }
+}
+
+impl std::fmt::Display for Str {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        (**self).fmt(formatter)
+    }
+}
+
+impl Vm {
+    /// Text that may be large should first be built with [`crate::budget::Budget::reserve_text`].
+    #[inline]
+    pub fn str(&self, text: impl Into<CompactString>) -> Result<Value> {
+        Str::new(self, text).map(Value::Str)
+    }
+
+    /// A string of one character. An engine makes that of each ASCII character only once.
+    #[inline]
+    pub fn character(&self, c: char) -> Result<Str> {
+        match self.characters.get(c as usize).and_then(OnceCell::get) {
+            Some(known) => Ok(known.clone()),
+            None => self.new_character(c),
+        }
+    }
+
+    fn new_character(&self, c: char) -> Result<Str> {
+        let text = Str::of(self, Text::Whole(CompactString::new(c.encode_utf8(&mut [0; 4]))), 1, 0)?;
+        Ok(self.characters.get(c as usize).map_or(&text, |kept| kept.get_or_init(|| text.clone())).clone())
+    }
+
+    /// The engine's one copy of a name, so that names usually compare by address.
+    pub fn intern(&self, name: &str) -> Result<Str> {
+        let hash = hash_text(name);
+        let mut interned = self.interned.borrow_mut();
+        if let Some(known) = interned.find(hash, |known| **known == *name) {
+            return Ok(known.clone());
+        }
+        Ok(interned.insert_unique(hash, Str::new(self, name)?, Str::hash).get().clone())
+    }
+}
