@@ -1,6 +1,6 @@
 //! Calls.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
@@ -35,6 +35,8 @@ pub struct Arguments {
     site: Site,
     /// The built-in type that was first called here, and its constructor.
     constructor: OnceCell<(&'static Type, Option<&'static Builtin>)>,
+    /// The last built-in whose parameters they are just as they stand, without a receiver and with one.
+    exact: [Cell<Option<&'static Builtin>>; 2],
     /// How the arguments fit the first built-in that was called here, if that is the same each time.
     for_builtin: OnceCell<Option<Box<PreparedCall>>>,
     /// The same for the first function whose parameters they are not just as they stand.
@@ -69,10 +71,14 @@ impl Arguments {
     /// Calls `callee`, with `receiver` first unless that is unbound.
     #[inline(always)]
     fn call(&self, frame: &mut Frame, callee: Value, receiver: Value) -> Eval<Value> {
-        match callee {
-            Value::Function(function) => self.call_function(frame, function, receiver),
-            Value::Builtin(builtin) => self.call_builtin(frame, builtin, receiver),
-            _ => self.call_other(frame, callee, receiver),
+        if let Value::Builtin(builtin) = callee {
+            // It owns nothing, which the compiler does not see.
+            std::mem::forget(callee);
+            return self.call_builtin(frame, builtin, receiver);
+        }
+        match callee.into_function() {
+            Ok(function) => self.call_function(frame, function, receiver),
+            Err(other) => self.call_other(frame, other, receiver),
         }
     }
 
@@ -176,6 +182,42 @@ impl Arguments {
 
     #[inline(always)]
     fn call_builtin(&self, frame: &mut Frame, builtin: &'static Builtin, receiver: Value) -> Eval<Value> {
+        let is_exact = |first: usize| self.exact[first].get().is_some_and(|exact| std::ptr::eq(exact, builtin));
+        match (receiver.bound(), &self.values[..]) {
+            (None, [only]) if is_exact(0) => self.run_on_one(frame, builtin, only),
+            (None, [first, second]) if is_exact(0) => {
+                let first = first.eval(frame)?;
+                self.run_on_two(frame, builtin, first, second)
+            }
+            (Some(receiver), [second]) if is_exact(1) => self.run_on_two(frame, builtin, receiver, second),
+            (receiver, _) => self.call_prepared(frame, builtin, receiver.unwrap_or(Value::Unbound)),
+        }
+    }
+
+    /// As in `len(x)`.
+    #[inline(never)]
+    fn run_on_one(&self, frame: &mut Frame, builtin: &'static Builtin, only: &Operand) -> Eval<Value> {
+        let vm = frame.vm;
+        let value = only.eval(frame)?;
+        let result = builtin.call_exactly(vm, std::slice::from_ref(&value)).at(vm, &self.site);
+        value.release();
+        self.laziness.finish(vm, Ok(result?), &self.site)
+    }
+
+    /// As in `items.append(x)`.
+    #[inline(never)]
+    fn run_on_two(&self, frame: &mut Frame, builtin: &'static Builtin, first: Value, second: &Operand) -> Eval<Value> {
+        let vm = frame.vm;
+        let values = [first, second.eval(frame)?];
+        let result = builtin.call_exactly(vm, &values).at(vm, &self.site);
+        let [first, second] = values;
+        first.release();
+        second.release();
+        self.laziness.finish(vm, Ok(result?), &self.site)
+    }
+
+    #[inline(always)]
+    fn call_prepared(&self, frame: &mut Frame, builtin: &'static Builtin, receiver: Value) -> Eval<Value> {
         match self.for_builtin.get() {
             Some(Some(call)) if call.is_for(builtin, self.count(&receiver)) => sized!(
                 call.room(), SLOTS in [1, 2, 4, 8, 16] => self.run_prepared::<SLOTS>(frame, call, receiver),
@@ -199,6 +241,9 @@ impl Arguments {
 
     #[inline(never)]
     fn prepare_builtin(&self, frame: &mut Frame, builtin: &'static Builtin, receiver: Value) -> Eval<Value> {
+        if self.is_plain && builtin.takes_exactly(self.count(&receiver)) {
+            self.exact[usize::from(!receiver.is_unbound())].set(Some(builtin));
+        }
         if self.for_builtin.get().is_none() {
             let prepare = |(positional, keywords)| builtin.prepare(frame.vm, positional, keywords);
             let call = self.form(&receiver).map_or(Ok(None), prepare).at(frame.vm, &self.site)?;
@@ -233,6 +278,15 @@ impl Arguments {
         self.call(frame, callee, receiver)
     }
 
+    #[inline(never)]
+    fn call_by_name(&self, frame: &mut Frame, name: &AttributeCache, mut owner: Value, site: &Site) -> Eval<Value> {
+        let (callee, takes_owner) = name.callee(frame.vm, &owner).at(frame.vm, site)?;
+        if !takes_owner {
+            owner.set(Value::Unbound);
+        }
+        self.call_apart(frame, callee, owner)
+    }
+
     #[inline(always)]
     fn instantiate(&self, frame: &mut Frame, class: Rc<Class>, init: Rc<Function>) -> Eval<Value> {
         let vm = frame.vm;
@@ -256,15 +310,7 @@ impl Arguments {
 
     #[inline(always)]
     fn settled(&self, frame: &mut Frame, argument: &Operand) -> Eval<Value> {
-        match argument.eval(frame)? {
-            pending @ Value::Pending(_) => self.settle(frame.vm, pending),
-            value => Ok(value),
-        }
-    }
-
-    #[cold]
-    fn settle(&self, vm: &Vm, pending: Value) -> Eval<Value> {
-        pending.settle(vm).at(vm, &self.site)
+        Laziness::Settled.finish(frame.vm, Ok(argument.eval(frame)?), &self.site)
     }
 
     /// Calls any value with any arguments.
@@ -411,6 +457,7 @@ impl Compiler<'_> {
             laziness,
             site: self.site(span),
             constructor: OnceCell::new(),
+            exact: Default::default(),
             for_builtin: OnceCell::new(),
             for_function: OnceCell::new(),
         })
@@ -452,16 +499,17 @@ impl Compiler<'_> {
             {
                 return arguments.call_apart(frame, method, receiver);
             }
-            let mut receiver = owner.eval(frame)?;
-            let (callee, takes_owner) = match cache.known_global(&receiver) {
-                Some(function) => (function, false),
-                None if let Some(method) = cache.known_method(&receiver) => (method, true),
-                None => cache.callee(frame.vm, &receiver).at(frame.vm, &name_site)?,
-            };
-            if !takes_owner {
-                receiver.set(Value::Unbound);
+            let receiver = owner.eval(frame)?;
+            if let Value::Module(module) = &receiver
+                && let Some(function) = cache.known_variable(module).bound()
+            {
+                receiver.release();
+                return arguments.call_apart(frame, function, Value::Unbound);
             }
-            arguments.call(frame, callee, receiver)
+            match cache.known_method(&receiver).bound() {
+                Some(method) => arguments.call(frame, method, receiver),
+                None => arguments.call_by_name(frame, &cache, receiver, &name_site),
+            }
         })
     }
 }

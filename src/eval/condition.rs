@@ -1,9 +1,9 @@
 //! Comparisons, `is` and `in`, and expressions of which only the truth is wanted.
 
-use super::operator::{Operand, Pair, apply_to_integer, pair_node, specialized};
+use super::operator::{Operand, Pair, apply_to_integer, in_line, lending, pair_node, specialized};
 use super::{Compiler, Locate, node};
 use crate::ops::{self, arithmetic};
-use crate::runtime::{Eval, Node, Result, Site, Value, Vm};
+use crate::runtime::{Node, Result, Site, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::operator::{Comparison, Relation};
@@ -78,7 +78,11 @@ impl Compiler<'_> {
             }
             _ => {
                 let operand = self.operand(expr)?;
-                node(move |frame| operand.lend(frame, |vm, value| ops::truth(vm, value).at(vm, &site)))
+                lending(
+                    operand,
+                    #[inline(always)]
+                    move |vm, value| ops::truth(vm, value).at(vm, &site),
+                )
             }
         }
     }
@@ -87,29 +91,29 @@ impl Compiler<'_> {
 fn one_relation(relation: Relation, pair: Pair, site: Site) -> Result<Node<bool>> {
     match relation {
         Relation::Compare(op) => {
-            specialized!(op: Comparison { Equal NotEqual Less LessEqual Greater GreaterEqual } => pair_node!(
-                pair,
-                #[inline(always)] |a, b| arithmetic::quick_compare(OP, a, b),
-                |vm, a, b| slow_holds(vm, OP, a, b, &site)
-            ))
+            specialized!(op: Comparison { Equal NotEqual Less LessEqual Greater GreaterEqual } => {
+                let quick = in_line(
+                    #[inline(always)]
+                    |a, b| arithmetic::quick_compare(OP, a, b),
+                );
+                let slow = move |vm: &Vm, a: &Value, b: &Value| ops::holds_for_others(vm, OP, a, b).at(vm, &site);
+                match pair {
+                    Pair { left, right: Operand::Constant(Value::Int(right)) } => {
+                        node(move |frame| apply_to_integer((&left, right), frame, quick, |vm, a, b| slow(vm, &a, &b)))
+                    }
+                    _ => pair_node!(pair.lend(quick, &slow)),
+                }
+            })
         }
         Relation::Is | Relation::IsNot => {
             let wanted = relation == Relation::Is;
-            node(move |frame| pair.lend(frame, |_, a, b| Ok(a.is(b) == wanted)))
+            pair_node!(pair.lend(|_, _| None, |_, a, b| Ok(a.is(b) == wanted)))
         }
         Relation::In | Relation::NotIn => {
             let wanted = relation == Relation::In;
-            node(move |frame| pair.lend(frame, |vm, a, b| Ok(ops::contains(vm, b, a).at(vm, &site)? == wanted)))
+            pair_node!(pair.lend(|_, _| None, |vm, a, b| Ok(ops::contains(vm, b, a).at(vm, &site)? == wanted)))
         }
     }
-}
-
-#[inline(never)]
-fn slow_holds(vm: &Vm, op: Comparison, a: Value, b: Value, site: &Site) -> Eval<bool> {
-    let holds = ops::holds_for_others(vm, op, &a, &b).at(vm, site);
-    a.release();
-    b.release();
-    holds
 }
 
 /// One link of a chain of comparisons.

@@ -1,8 +1,10 @@
 //! `if`, `while` and `for`. Each is `RESUMABLE` in a generator, where it may have to go on from a `yield` inside it.
 
-use super::statement::{resumed, resumed_at, run_part};
+use super::iterable::Iterable;
+use super::statement::{resumed_at, run_part};
+use super::target::Target;
 use super::{Compiler, Locate, node};
-use crate::runtime::{Eval, Flow, Frame, Node, Result, Resume};
+use crate::runtime::{Eval, Flow, Frame, Iter, Node, Result, Resume};
 use crate::syntax::ast::{Block, Expr, Stmt};
 
 // The parts of a loop, by which a generator knows where to resume.
@@ -91,30 +93,53 @@ impl Compiler<'_> {
         let iterable = self.iterable(iterable)?;
         let body = self.block(body)?;
         let otherwise = self.optional_block(otherwise)?;
-        node(move |frame| {
-            let vm = frame.vm;
-            let (iter, mut is_mid_body) = match resumed::<RESUMABLE>(frame) {
-                None => (Some(iterable.start(frame)?), false),
-                Some(Resume::Loop(iter)) => (Some(iter), true),
-                // It paused in the `else` block.
-                Some(_) => (None, false),
-            };
-            if let Some(mut iter) = iter {
-                loop {
-                    let has_item = RESUMABLE && std::mem::take(&mut is_mid_body);
-                    if !has_item {
-                        let Some(item) = iter.next(vm).at(vm, &iterable.site)? else { break };
-                        target.assign(frame, item)?;
-                    }
-                    match body(frame)? {
-                        Flow::Next | Flow::Continue => {}
-                        Flow::Break => return Ok(Flow::Next),
-                        Flow::Yield if RESUMABLE => return frame.suspend(Resume::Loop(iter)),
-                        flow => return Ok(flow),
-                    }
+        let turns = Turns { target, body, iterable };
+        if !RESUMABLE {
+            return node(move |frame| {
+                let mut iter = turns.iterable.start(frame)?;
+                match turns.run(frame, &mut iter, false)? {
+                    Some(flow) => Ok(flow),
+                    None => run_else::<false>(frame, otherwise.as_ref(), OTHERWISE),
                 }
+            });
+        }
+        node(move |frame| {
+            let (mut iter, is_mid_body) = match frame.resumed() {
+                None => (Box::new(turns.iterable.start(frame)?), false),
+                Some(Resume::Loop(iter)) => (iter, true),
+                // It paused in the `else` block.
+                Some(_) => return run_else::<true>(frame, otherwise.as_ref(), OTHERWISE),
+            };
+            match turns.run(frame, &mut iter, is_mid_body)? {
+                Some(Flow::Yield) => frame.suspend(Resume::Loop(iter)),
+                Some(flow) => Ok(flow),
+                None => run_else::<true>(frame, otherwise.as_ref(), OTHERWISE),
             }
-            run_else::<RESUMABLE>(frame, otherwise.as_ref(), OTHERWISE)
         })
+    }
+}
+
+/// A `for` without its `else`.
+struct Turns {
+    target: Target,
+    iterable: Iterable,
+    body: Node<Flow>,
+}
+
+impl Turns {
+    /// How the statement ends, or `None` if the items ran out.
+    #[inline(always)]
+    fn run(&self, frame: &mut Frame, iter: &mut Iter, mut is_mid_body: bool) -> Eval<Option<Flow>> {
+        let vm = frame.vm;
+        loop {
+            if !std::mem::take(&mut is_mid_body) {
+                let Some(item) = iter.next(vm).at(vm, &self.iterable.site)? else { return Ok(None) };
+                self.target.assign(frame, item)?;
+            }
+            let flow = (self.body)(frame)?;
+            if !matches!(flow, Flow::Next | Flow::Continue) {
+                return Ok(Some(if flow == Flow::Break { Flow::Next } else { flow }));
+            }
+        }
     }
 }

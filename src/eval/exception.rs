@@ -108,7 +108,7 @@ struct Handler {
 impl Handler {
     fn run(&self, frame: &mut Frame, number: usize, error: Error) -> Eval<Flow> {
         match while_handling(frame.vm, &error, || (self.body)(frame)) {
-            Ok(Flow::Yield) => frame.suspend(Resume::Handler(number, error)),
+            Ok(Flow::Yield) => frame.suspend(Resume::Handler(Box::new((number, error)))),
             outcome => {
                 // Python deletes the name of `except ... as name` when the handler ends.
                 if let Some(name) = &self.name {
@@ -200,7 +200,10 @@ impl Compiler<'_> {
         let otherwise = self.block(otherwise)?;
         let site = self.site(span);
         node(move |frame| match frame.resumed() {
-            Some(Resume::Handler(number, error)) => handlers[number].run(frame, number, error),
+            Some(Resume::Handler(paused)) => {
+                let (number, error) = *paused;
+                handlers[number].run(frame, number, error)
+            }
             Some(Resume::At(OTHERWISE)) => run_part::<true>(frame, &otherwise, OTHERWISE),
             _ => match guarded(frame, |frame| run_part::<true>(frame, &body, BODY)) {
                 Ok(Flow::Next) => run_part::<true>(frame, &otherwise, OTHERWISE),
@@ -216,7 +219,7 @@ impl Compiler<'_> {
         node(move |frame| {
             let vm = frame.vm;
             let pending = match frame.resumed() {
-                Some(Resume::Cleanup(pending)) => pending,
+                Some(Resume::Cleanup(pending)) => *pending,
                 _ => match guarded(frame, |frame| run_part::<true>(frame, &body, BODY)) {
                     Ok(Flow::Yield) => return Ok(Flow::Yield),
                     Ok(flow) => Ok((flow, std::mem::take(&mut frame.result))),
@@ -228,7 +231,7 @@ impl Compiler<'_> {
                 Err(error) => while_handling(vm, error, || cleanup(frame)),
             };
             match (flow?, pending) {
-                (Flow::Yield, pending) => frame.suspend(Resume::Cleanup(pending)),
+                (Flow::Yield, pending) => frame.suspend(Resume::Cleanup(Box::new(pending))),
                 (Flow::Next, Ok((flow, result))) => {
                     frame.result = result;
                     Ok(flow)
@@ -249,7 +252,7 @@ impl Compiler<'_> {
         node(move |frame| {
             let vm = frame.vm;
             let (manager, bound) = match frame.resumed() {
-                Some(Resume::Holding(manager)) => (manager, Ok(())),
+                Some(Resume::Holding(manager)) => (*manager, Ok(())),
                 _ => {
                     let manager = manager.eval(frame)?;
                     let entered = enter(vm, &manager).at(vm, &site)?;
@@ -258,7 +261,7 @@ impl Compiler<'_> {
             };
             // A failure to assign to the target counts as the body's, so `__exit__` sees it.
             match bound.and_then(|()| guarded(frame, &body)) {
-                Ok(Flow::Yield) => frame.suspend(Resume::Holding(manager)),
+                Ok(Flow::Yield) => frame.suspend(Resume::Holding(Box::new(manager))),
                 Ok(flow) => exit(vm, &manager, None).map(|_| flow).at(vm, &site),
                 Err(raised) => {
                     let mut error = catch(vm, raised)?;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use num_complex::Complex64;
 
-use super::operator::{Laziness, Operand};
+use super::operator::{Laziness, Operand, lending};
 use super::{Compiler, Locate, node};
 use crate::budget::bail;
 use crate::ops::{self, AttributeCache};
@@ -175,17 +175,13 @@ impl Compiler<'_> {
                 let owner = self.operand(owner)?;
                 let cache = AttributeCache::new(self.vm.intern(name)?);
                 let site = self.site(*name_span);
-                node(move |frame| {
-                    owner.lend(frame, |vm, owner| match cache.field(owner).or_else(|| cache.known_global(owner)) {
-                        Some(value) => Ok(value),
-                        None => cache.get(vm, owner).at(vm, &site),
-                    })
-                })
+                lending(
+                    owner,
+                    #[inline(always)]
+                    move |vm, owner| get_attribute(vm, &cache, owner, &site),
+                )
             }
-            ExprKind::Subscript(owner, key) => {
-                let item = self.item(owner, key, span)?;
-                node(move |frame| item.get(frame))
-            }
+            ExprKind::Subscript(owner, key) => self.item(owner, key, span)?.into_node(),
             ExprKind::Slice(parts) => {
                 let [start, stop, step] = &**parts;
                 let start = self.optional(start.as_ref())?;
@@ -244,6 +240,18 @@ impl Compiler<'_> {
             }
             Ok(dict.into())
         })
+    }
+}
+
+#[inline(always)]
+pub(super) fn get_attribute(vm: &Vm, attribute: &AttributeCache, owner: &Value, site: &Site) -> Eval<Value> {
+    #[inline(never)]
+    fn look_up(vm: &Vm, attribute: &AttributeCache, owner: &Value, site: &Site) -> Eval<Value> {
+        attribute.get(vm, owner).at(vm, site)
+    }
+    match attribute.known(owner).bound() {
+        Some(value) => Ok(value),
+        None => look_up(vm, attribute, owner, site),
     }
 }
 

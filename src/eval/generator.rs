@@ -7,7 +7,7 @@ use super::exception::to_exception;
 use super::target::assign_all;
 use super::{Compiler, Locate, node};
 use crate::budget::{Charge, Holder, Tracer, bail, fault};
-use crate::runtime::{Error, Flow, Frame, Native, Node, Result, Resume, Suspension, Value, Vm, types};
+use crate::runtime::{Error, Eval, Flow, Frame, Native, Node, Result, Resume, Suspension, Value, Vm, types};
 use crate::syntax::Span;
 use crate::syntax::ast::Expr;
 
@@ -29,6 +29,36 @@ pub enum Outcome {
     Returned(Value),
 }
 
+impl State {
+    /// How far the body got, and what it yielded or returned.
+    #[inline(always)]
+    fn run(&mut self, vm: &Vm, sent: Value) -> (Eval<Flow>, Value) {
+        let mut frame = Frame { vm, slots: &mut self.slots, result: sent, suspension: Some(&mut self.suspension) };
+        let flow = vm.nested(
+            #[inline(always)]
+            || (self.body)(&mut frame),
+        );
+        (flow, frame.result)
+    }
+}
+
+/// Ends a generator whose body has ended, and gives what it returned.
+#[inline(never)]
+fn finish(vm: &Vm, state: &mut Option<State>, flow: Eval<Flow>, result: Value) -> Result<Value> {
+    *state = None;
+    match flow.map_err(|raised| vm.catch(raised)) {
+        Ok(flow) => Ok(if flow == Flow::Return { result } else { Value::None }),
+        // As in Python: it would otherwise pass for the end of the items.
+        Err(error) if error.is(&types::STOP_ITERATION) => bail!(Runtime, "generator raised StopIteration"),
+        Err(error) => Err(error),
+    }
+}
+
+#[cold]
+fn already_running() -> Error {
+    fault!(Value, "this generator is already running").into()
+}
+
 impl Generator {
     /// Moves a frame that has not started to the heap.
     pub(super) fn start(frame: &mut Frame, body: &Rc<Node<Flow>>) -> Result<Value> {
@@ -40,10 +70,9 @@ impl Generator {
 
     /// Runs to the next `yield`. The paused one gets the value, or raises the error.
     pub fn resume(&self, vm: &Vm, sent: Result<Value>) -> Result<Outcome> {
-        let mut guard = self.state.try_borrow_mut().map_err(|_| fault!(Value, "this generator is already running"))?;
+        let mut guard = self.state.try_borrow_mut().map_err(|_| already_running())?;
         let Some(state) = guard.as_mut() else { return sent.map(|_| Outcome::Returned(Value::None)) };
-        // A `yield` always leaves an entry, so only a generator that has not run has none.
-        let has_started = !state.suspension.stack.is_empty();
+        let has_started = state.suspension.is_paused;
         let result = match sent {
             Ok(value) if !has_started && !value.is_none() => {
                 bail!(Type, "a generator that has not started can only be sent None")
@@ -58,19 +87,11 @@ impl Generator {
                 return Err(error);
             }
         };
-        let mut frame = Frame { vm, slots: &mut state.slots, result, suspension: Some(&mut state.suspension) };
-        let flow = vm.nested(|| (state.body)(&mut frame));
-        let result = frame.result;
+        let (flow, result) = state.run(vm, result);
         if let Ok(Flow::Yield) = flow {
             return Ok(Outcome::Yielded(result));
         }
-        *guard = None;
-        match flow.map_err(|raised| vm.catch(raised)) {
-            Ok(flow) => Ok(Outcome::Returned(if flow == Flow::Return { result } else { Value::None })),
-            // As in Python: it would otherwise pass for the end of the items.
-            Err(error) if error.is(&types::STOP_ITERATION) => bail!(Runtime, "generator raised StopIteration"),
-            Err(error) => Err(error),
-        }
+        finish(vm, &mut guard, flow, result).map(Outcome::Returned)
     }
 
     /// Raises an exception, or an instance of a class, at the paused `yield`.
@@ -96,10 +117,12 @@ impl Native for Generator {
     }
 
     fn next(&self, vm: &Vm) -> Result<Option<Value>> {
-        Ok(match self.resume(vm, Ok(Value::None))? {
-            Outcome::Yielded(item) => Some(item),
-            Outcome::Returned(_) => None,
-        })
+        let mut guard = self.state.try_borrow_mut().map_err(|_| already_running())?;
+        let Some(state) = guard.as_mut() else { return Ok(None) };
+        match state.run(vm, Value::None) {
+            (Ok(Flow::Yield), item) => Ok(Some(item)),
+            (flow, result) => finish(vm, &mut guard, flow, result).map(|_| None),
+        }
     }
 }
 
@@ -123,14 +146,23 @@ fn delegate(vm: &Vm, iterator: &Value, sent: Result<Value>) -> Result<Outcome> {
     }
 }
 
-/// What the generator was resumed with.
-fn received(frame: &mut Frame) -> Result<Value> {
-    let thrown = frame.suspension.as_mut().and_then(|suspension| suspension.thrown.take());
-    let sent = std::mem::take(&mut frame.result);
-    match thrown {
+/// Hands `item` out, and marks the generator as paused.
+#[inline(always)]
+fn pause(frame: &mut Frame, item: Value) -> Eval<Flow> {
+    frame.result.set(item);
+    frame.suspension.iter_mut().for_each(|suspension| suspension.is_paused = true);
+    Ok(Flow::Yield)
+}
+
+/// What the generator was resumed with, if the `yield` that is now starting is the one that paused it.
+#[inline(always)]
+fn received(frame: &mut Frame) -> Option<Result<Value>> {
+    let suspension = frame.suspension.as_mut().filter(|suspension| suspension.is_paused)?;
+    suspension.is_paused = false;
+    Some(match suspension.thrown.take() {
         Some(error) => Err(error),
-        None => Ok(sent),
-    }
+        None => Ok(std::mem::take(&mut frame.result)),
+    })
 }
 
 impl Compiler<'_> {
@@ -145,28 +177,25 @@ impl Compiler<'_> {
         let value = self.optional(value)?;
         let site = self.site(span);
         if !delegates {
-            return node(move |frame| {
-                if frame.resumed().is_none() {
-                    frame.result = value.eval(frame)?;
-                    return frame.suspend(Resume::At(0));
-                }
-                let sent = received(frame).at(frame.vm, &site)?;
-                assign_all(&targets, frame, sent)
+            return node(move |frame| match received(frame) {
+                None => value.eval(frame).and_then(|item| pause(frame, item)),
+                Some(Ok(Value::None)) if targets.is_empty() => Ok(Flow::Next),
+                Some(sent) => assign_all(&targets, frame, sent.at(frame.vm, &site)?),
             });
         }
         node(move |frame| {
             let vm = frame.vm;
-            let (iterator, sent) = match frame.resumed() {
-                Some(Resume::Holding(iterator)) => (iterator, received(frame)),
+            let (iterator, sent) = match (frame.resumed(), received(frame)) {
+                (Some(Resume::Holding(iterator)), Some(sent)) => (iterator, sent),
                 _ => {
                     let iter = vm.iterate(&value.eval(frame)?).at(vm, &site)?;
-                    (iter.into_value(vm).at(vm, &site)?, Ok(Value::None))
+                    (Box::new(iter.into_value(vm).at(vm, &site)?), Ok(Value::None))
                 }
             };
             match delegate(vm, &iterator, sent).at(vm, &site)? {
                 Outcome::Returned(result) => assign_all(&targets, frame, result),
                 Outcome::Yielded(item) => {
-                    frame.result = item;
+                    pause(frame, item)?;
                     frame.suspend(Resume::Holding(iterator))
                 }
             }

@@ -1,10 +1,10 @@
 //! `owner[key]`, to read, assign, update or delete. One element of an array or a list is reached in
 //! line, and `a[i, j]` on an array builds no tuple.
 
-use super::operator::Operand;
-use super::{Compiler, Locate};
+use super::operator::{Operand, Pair, in_line, pair_node};
+use super::{Compiler, Locate, node};
 use crate::ops::{self, array};
-use crate::runtime::{Eval, Frame, Result, Site, Value, Vm};
+use crate::runtime::{Eval, Frame, Node, Result, Site, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind};
 
@@ -40,8 +40,19 @@ macro_rules! with_keys {
 }
 
 impl Item {
+    /// The node that reads it.
+    pub fn into_node(self) -> Result<Node<Value>> {
+        let Self { owner, key: Key::One(key), site } = self else { return node(move |frame| self.get(frame)) };
+        let pair = Pair { left: owner, right: key };
+        let quick = in_line(
+            #[inline(always)]
+            |owner, key| quick_read(owner, std::slice::from_ref(key)),
+        );
+        pair_node!(pair.lend(quick, |vm, owner, key| read_any(vm, owner, std::slice::from_ref(key), &site)))
+    }
+
     #[inline(always)]
-    pub fn get(&self, frame: &mut Frame) -> Eval<Value> {
+    fn get(&self, frame: &mut Frame) -> Eval<Value> {
         let owner = self.owner.run_unless_in_place(frame)?;
         let result = with_keys!(self, frame, |keys| self.read(frame.vm, self.owner.resolve(frame, &owner), keys));
         owner.release();
@@ -49,7 +60,7 @@ impl Item {
     }
 
     /// The value may be pending.
-    #[inline]
+    #[inline(always)]
     pub fn set(&self, frame: &mut Frame, value: Value) -> Eval<()> {
         let owner = self.owner.run_unless_in_place(frame)?;
         let result =
@@ -63,10 +74,12 @@ impl Item {
     pub fn update(&self, frame: &mut Frame, change: impl Fn(&mut Frame, Value) -> Eval<Value>) -> Eval<()> {
         let vm = frame.vm;
         let owner = self.owner.eval(frame)?;
-        let result = with_keys!(self, frame, |keys| {
-            self.read(vm, &owner, keys)
-                .and_then(|current| change(frame, current))
-                .and_then(|new| self.write(vm, &owner, keys, new))
+        let result = with_keys!(self, frame, |keys| match self.read(vm, &owner, keys) {
+            Ok(current) => match change(frame, current) {
+                Ok(new) => self.write(vm, &owner, keys, new),
+                Err(raised) => Err(raised),
+            },
+            Err(raised) => Err(raised),
         });
         owner.release();
         result
@@ -80,32 +93,10 @@ impl Item {
 
     #[inline(always)]
     fn read(&self, vm: &Vm, owner: &Value, keys: &[Value]) -> Eval<Value> {
-        let quick = match (owner, keys) {
-            (Value::Array(array), _) => array::quick_get(array, keys),
-            (Value::List(list), &[Value::Int(index) | Value::NpInt(index)]) => {
-                list.read(|items| position(index, items.len()).map(|at| items[at].copy()))
-            }
-            (Value::Tuple(tuple), &[Value::Int(index) | Value::NpInt(index)]) => {
-                position(index, tuple.len()).map(|at| tuple[at].copy())
-            }
-            _ => None,
-        };
-        match quick {
+        match quick_read(owner, keys) {
             Some(item) => Ok(item),
-            None => self.read_any(vm, owner, keys),
+            None => read_any(vm, owner, keys, &self.site),
         }
-    }
-
-    #[inline(never)]
-    fn read_any(&self, vm: &Vm, owner: &Value, keys: &[Value]) -> Eval<Value> {
-        match (owner, keys) {
-            (Value::Array(array), [_, _, ..] | [Value::Int(_) | Value::Slice(_)]) if !array.is_scalar() => {
-                array::get(vm, array, keys)
-            }
-            (Value::Dict(dict), [key]) => ops::get_entry(vm, owner, dict, key),
-            _ => as_one(vm, keys, |key| ops::get_item(vm, owner, key)),
-        }
-        .at(vm, &self.site)
     }
 
     #[inline(always)]
@@ -119,7 +110,8 @@ impl Item {
         match (owner, keys) {
             (Value::List(list), &[Value::Int(index) | Value::NpInt(index)])
                 if !matches!(value, Value::Pending(_))
-                    && let Some(at) = position(index, list.len()) =>
+                    && let at = from_start(index, || list.len())
+                    && at < list.len() =>
             {
                 list.set(at, value);
                 Ok(())
@@ -139,11 +131,34 @@ impl Item {
     }
 }
 
-/// Where an index is in a sequence, if it is in range.
 #[inline(always)]
-fn position(index: i64, len: usize) -> Option<usize> {
-    let from_start = if index < 0 { index + len as i64 } else { index };
-    usize::try_from(from_start).ok().filter(|&at| at < len)
+fn quick_read(owner: &Value, keys: &[Value]) -> Option<Value> {
+    match (owner, keys) {
+        (Value::Array(array), _) => array::quick_get(array, keys),
+        (Value::List(list), &[Value::Int(index) | Value::NpInt(index)]) => list.get(from_start(index, || list.len())),
+        (Value::Tuple(tuple), &[Value::Int(index) | Value::NpInt(index)]) => {
+            tuple.get(from_start(index, || tuple.len())).map(Value::copy)
+        }
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn read_any(vm: &Vm, owner: &Value, keys: &[Value], site: &Site) -> Eval<Value> {
+    match (owner, keys) {
+        (Value::Array(array), [_, _, ..] | [Value::Int(_) | Value::Slice(_)]) if !array.is_scalar() => {
+            array::get(vm, array, keys)
+        }
+        (Value::Dict(dict), [key]) => ops::get_entry(vm, owner, dict, key),
+        _ => as_one(vm, keys, |key| ops::get_item(vm, owner, key)),
+    }
+    .at(vm, site)
+}
+
+/// Where an index is in a sequence. One that is before the start gives a place beyond any end.
+#[inline(always)]
+fn from_start(index: i64, len: impl FnOnce() -> usize) -> usize {
+    usize::try_from(if index < 0 { index + len() as i64 } else { index }).unwrap_or(usize::MAX)
 }
 
 /// Calls `work` with the one key, or with a tuple of several.

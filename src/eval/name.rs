@@ -113,9 +113,7 @@ impl Compiler<'_> {
             return self.load_global(name);
         }
         let unbound = self.unbound(name);
-        let checked = move |frame: &Frame, value| {
-            if let Value::Unbound = value { Err(unbound.raise(frame.vm)) } else { Ok(value) }
-        };
+        let checked = move |frame: &Frame, value: Value| value.bound().ok_or_else(|| unbound.raise(frame.vm));
         match storage {
             // With the variant spelt out, `load` needs no test of it.
             Storage::Cell(slot) => node(move |frame| checked(frame, Storage::Cell(slot).load(frame))),
@@ -198,9 +196,10 @@ pub(super) struct Global {
 impl Global {
     #[inline(always)]
     pub fn load(&self, vm: &Vm) -> Eval<Value> {
-        match self.variable.get() {
-            Value::Unbound => self.found.get().map_or_else(|| self.find(vm), |found| Ok(found.copy())),
-            value => Ok(value),
+        match (self.variable.get().bound(), self.found.get()) {
+            (Some(value), _) => Ok(value),
+            (None, Some(found)) => Ok(found.copy()),
+            (None, None) => self.find(vm),
         }
     }
 

@@ -5,8 +5,9 @@
 
 use super::name::Unbound;
 use super::{Compiler, Locate, node};
+use crate::budget::fault;
 use crate::ops::{self, arithmetic};
-use crate::runtime::{Eval, Frame, Node, Result, Site, Value, Vm};
+use crate::runtime::{Eval, Frame, Node, Raised, Result, Site, Value, Vm};
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::operator::{BinaryOp, Relation, UnaryOp};
 
@@ -71,6 +72,15 @@ impl Operand {
         if let Self::Node(_) = self { owned } else { self.peek(frame) }
     }
 
+    /// The error for a local that has no value.
+    #[cold]
+    pub fn unbound(&self, vm: &Vm) -> Raised {
+        match self {
+            Self::Local(_, unbound) => unbound.raise(vm),
+            _ => vm.raise(fault!(Runtime, "an operand has no value").into()),
+        }
+    }
+
     /// [`Self::eval`], with only the case of a node in line.
     #[inline(always)]
     fn run(&self, frame: &mut Frame) -> Eval<Value> {
@@ -80,6 +90,22 @@ impl Operand {
     #[inline(never)]
     fn eval_apart(&self, frame: &mut Frame) -> Eval<Value> {
         self.eval(frame)
+    }
+}
+
+/// The node that gives `work` the operand's value, with no copy of a local.
+pub(super) fn lending<T>(operand: Operand, work: impl Fn(&Vm, &Value) -> Eval<T> + 'static) -> Result<Node<T>> {
+    match operand {
+        Operand::Local(slot, unbound) => node(move |frame| match &frame.slots[slot] {
+            Value::Unbound => Err(unbound.raise(frame.vm)),
+            value => work(frame.vm, value),
+        }),
+        _ => node(move |frame| {
+            let value = operand.run(frame)?;
+            let result = work(frame.vm, &value);
+            value.release();
+            result
+        }),
     }
 }
 
@@ -94,10 +120,12 @@ impl Laziness {
     /// Hands on an operation's result, after running it if it is pending and the parent cannot take that.
     #[inline(always)]
     pub fn finish(self, vm: &Vm, result: Result<Value>, site: &Site) -> Eval<Value> {
-        match result.at(vm, site)? {
-            pending @ Value::Pending(_) if self == Self::Settled => pending.settle(vm).at(vm, site),
-            value => Ok(value),
+        #[inline(never)]
+        fn settle(vm: &Vm, pending: Value, site: &Site) -> Eval<Value> {
+            pending.settle(vm).at(vm, site)
         }
+        let value = result.at(vm, site)?;
+        if matches!(value, Value::Pending(_)) && self == Self::Settled { settle(vm, value, site) } else { Ok(value) }
     }
 }
 
@@ -130,12 +158,28 @@ pub(super) struct Pair {
 }
 
 impl Pair {
-    /// As [`Operand::lend`], for both.
+    /// As [`Self::apply`], for work that only looks at the operands.
     #[inline(always)]
-    pub fn lend<T>(&self, frame: &mut Frame, work: impl FnOnce(&Vm, &Value, &Value) -> Eval<T>) -> Eval<T> {
-        let a = self.left.run_unless_in_place(frame)?;
-        let b = self.right.run_unless_in_place(frame)?;
-        let result = work(frame.vm, self.left.resolve(frame, &a), self.right.resolve(frame, &b));
+    pub fn lend<const LEFT: bool, const RIGHT: bool, T>(
+        &self,
+        frame: &mut Frame,
+        quick: impl Fn(&Value, &Value) -> Option<T>,
+        slow: impl Fn(&Vm, &Value, &Value) -> Eval<T>,
+    ) -> Eval<T> {
+        let Self { left, right } = self;
+        if LEFT && !RIGHT && left.peek(frame).is_unbound() {
+            return Err(left.unbound(frame.vm));
+        }
+        let a = if LEFT { Value::Unbound } else { left.run(frame)? };
+        let b = if RIGHT { Value::Unbound } else { right.run(frame)? };
+        let seen_left = if LEFT { left.peek(frame) } else { &a };
+        let seen_right = if RIGHT { right.peek(frame) } else { &b };
+        let result = match quick(seen_left, seen_right) {
+            Some(result) => Ok(result),
+            None if LEFT && seen_left.is_unbound() => Err(left.unbound(frame.vm)),
+            None if RIGHT && seen_right.is_unbound() => Err(right.unbound(frame.vm)),
+            None => slow(frame.vm, seen_left, seen_right),
+        };
         a.release();
         b.release();
         result
@@ -193,23 +237,24 @@ pub(super) fn apply_to_integer<T>(
     }
 }
 
-/// The node that applies `$quick` or `$slow` to a [`Pair`], in the form that suits its operands.
+/// The node that runs `$quick` or `$slow` on a [`Pair`] by `$method`, in the form that suits its operands.
 macro_rules! pair_node {
-    ($pair:ident, $quick:expr, $slow:expr) => {
+    ($pair:ident.$method:ident($quick:expr, $slow:expr)) => {
         match ($pair.left.is_in_place(), $pair.right.is_in_place()) {
-            _ if let Operand::Constant(Value::Int(right)) = $pair.right => {
-                let left = $pair.left;
-                node(move |frame| apply_to_integer((&left, right), frame, $quick, $slow))
-            }
-            (true, true) => node(move |frame| $pair.apply::<true, true, _>(frame, $quick, $slow)),
-            (true, false) => node(move |frame| $pair.apply::<true, false, _>(frame, $quick, $slow)),
-            (false, true) => node(move |frame| $pair.apply::<false, true, _>(frame, $quick, $slow)),
-            (false, false) => node(move |frame| $pair.apply::<false, false, _>(frame, $quick, $slow)),
+            (true, true) => node(move |frame| $pair.$method::<true, true, _>(frame, $quick, $slow)),
+            (true, false) => node(move |frame| $pair.$method::<true, false, _>(frame, $quick, $slow)),
+            (false, true) => node(move |frame| $pair.$method::<false, true, _>(frame, $quick, $slow)),
+            (false, false) => node(move |frame| $pair.$method::<false, false, _>(frame, $quick, $slow)),
         }
     };
 }
 
 pub(super) use pair_node;
+
+/// Gives a closure a place where it can have an attribute, and the types of its parameters.
+pub(super) fn in_line<T, F: Fn(&Value, &Value) -> Option<T> + Copy>(quick: F) -> F {
+    quick
+}
 
 impl Compiler<'_> {
     pub(super) fn operand(&self, expr: &Expr) -> Result<Operand> {
@@ -247,11 +292,19 @@ impl Compiler<'_> {
         match &expr.kind {
             ExprKind::Binary(op, left, right) => {
                 let pair = Pair { left: self.lazy_operand(left)?, right: self.lazy_operand(right)? };
-                for_each_operator!(op => pair_node!(
-                    pair,
-                    #[inline(always)] |a, b| arithmetic::quick_binary(OP, a, b),
-                    |vm, a, b| slow_binary(vm, OP, a, b, laziness, &site)
-                ))
+                for_each_operator!(op => {
+                    let quick = in_line(
+                        #[inline(always)]
+                        |a, b| arithmetic::quick_binary(OP, a, b),
+                    );
+                    let slow = move |vm: &Vm, a, b| slow_binary(vm, OP, a, b, laziness, &site);
+                    match pair {
+                        Pair { left, right: Operand::Constant(Value::Int(right)) } => {
+                            node(move |frame| apply_to_integer((&left, right), frame, quick, &slow))
+                        }
+                        _ => pair_node!(pair.apply(quick, &slow)),
+                    }
+                })
             }
             &ExprKind::Unary(op, ref operand) => {
                 let operand = self.lazy_operand(operand)?;

@@ -4,17 +4,11 @@ use super::{Compiler, node, raise_at};
 use crate::runtime::{Error, Eval, Flow, Frame, Node, Result, Resume, types};
 use crate::syntax::ast::{Expr, Stmt, StmtKind};
 
-/// The state that the statement now starting had saved. Outside a generator this costs nothing.
-#[inline(always)]
-pub(super) fn resumed<const RESUMABLE: bool>(frame: &mut Frame) -> Option<Resume> {
-    if RESUMABLE { frame.resumed() } else { None }
-}
-
-/// The number of the part at which a statement goes on, if it is being resumed.
+/// The number of the part at which a statement goes on, if it is being resumed. Outside a generator it costs nothing.
 #[inline(always)]
 pub(super) fn resumed_at<const RESUMABLE: bool>(frame: &mut Frame) -> Option<usize> {
-    match resumed::<RESUMABLE>(frame) {
-        Some(Resume::At(part)) => Some(part),
+    match if RESUMABLE { frame.resumed() } else { None }? {
+        Resume::At(part) => Some(part),
         _ => None,
     }
 }
@@ -45,10 +39,14 @@ impl Compiler<'_> {
             block.iter().map(|statement| self.statement::<RESUMABLE>(statement)).collect::<Result<Box<[_]>>>()?;
         node(move |frame| {
             let first = resumed_at::<RESUMABLE>(frame).unwrap_or(0);
-            for (number, statement) in statements.iter().enumerate().skip(first) {
-                match run_part::<RESUMABLE>(frame, statement, number)? {
-                    Flow::Next => {}
-                    flow => return Ok(flow),
+            for (number, statement) in (first..).zip(&statements[first..]) {
+                let flow = statement(frame);
+                if !matches!(flow, Ok(Flow::Next)) {
+                    return if RESUMABLE && matches!(flow, Ok(Flow::Yield)) {
+                        frame.suspend(Resume::At(number))
+                    } else {
+                        flow
+                    };
                 }
             }
             Ok(Flow::Next)

@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 
 use smallvec::SmallVec;
 
-use super::expression::Items;
+use super::expression::{Items, get_attribute};
 use super::item::Item;
 use super::name::Storage;
 use super::operator::{Operand, for_each_operator, specialized};
@@ -18,9 +18,16 @@ use crate::syntax::operator::BinaryOp;
 
 pub(super) enum Target {
     Name(Storage),
-    Attribute(Operand, Box<AttributeCache>, Site),
+    Attribute(Member),
     Item(Item),
     Unpack(Unpack),
+}
+
+/// `owner.name`.
+pub(super) struct Member {
+    owner: Operand,
+    attribute: Box<AttributeCache>,
+    site: Site,
 }
 
 /// A tuple or a list of targets.
@@ -28,7 +35,8 @@ pub(super) struct Unpack {
     targets: Box<[Target]>,
     /// Which of them takes the rest, as a list.
     starred: Option<usize>,
-    has_only_names: bool,
+    /// Those of the targets, if all are plain locals.
+    slots: Option<Box<[usize]>>,
     site: Site,
 }
 
@@ -36,31 +44,50 @@ impl Target {
     #[inline(always)]
     pub fn assign(&self, frame: &mut Frame, value: Value) -> Eval<()> {
         match self {
+            Self::Name(Storage::Slot(slot)) => {
+                frame.slots[*slot].set(value);
+                Ok(())
+            }
+            Self::Unpack(unpack) => unpack.assign(frame, value),
+            Self::Attribute(member) => member.assign_apart(frame, value),
+            _ => self.assign_other(frame, value),
+        }
+    }
+
+    #[inline(never)]
+    fn assign_other(&self, frame: &mut Frame, value: Value) -> Eval<()> {
+        match self {
             Self::Name(storage) => {
                 storage.store(frame, value);
                 Ok(())
             }
-            _ => self.assign_into(frame, value),
-        }
-    }
-
-    fn assign_into(&self, frame: &mut Frame, value: Value) -> Eval<()> {
-        match self {
-            Self::Name(_) => self.assign(frame, value),
-            Self::Attribute(owner, attribute, site) => {
-                owner.lend(frame, |vm, owner| set_attribute(vm, attribute, owner, value, site))
-            }
             Self::Item(item) => item.set(frame, value),
-            Self::Unpack(unpack) => unpack.assign(frame, value),
+            Self::Attribute(_) | Self::Unpack(_) => self.assign(frame, value),
         }
     }
 }
 
-#[inline(always)]
-fn set_attribute(vm: &Vm, attribute: &AttributeCache, owner: &Value, value: Value, site: &Site) -> Eval<()> {
-    match attribute.set_field(owner, value) {
-        None => Ok(()),
-        Some(value) => attribute.set(vm, owner, value).at(vm, site),
+impl Member {
+    #[inline(always)]
+    fn assign(&self, frame: &mut Frame, value: Value) -> Eval<()> {
+        self.owner.lend(
+            frame,
+            #[inline(always)]
+            |vm, owner| self.set(vm, owner, value),
+        )
+    }
+
+    #[inline(never)]
+    fn assign_apart(&self, frame: &mut Frame, value: Value) -> Eval<()> {
+        self.assign(frame, value)
+    }
+
+    #[inline(always)]
+    fn set(&self, vm: &Vm, owner: &Value, value: Value) -> Eval<()> {
+        match self.attribute.set_field(owner, value) {
+            None => Ok(()),
+            Some(value) => self.attribute.set(vm, owner, value).at(vm, &self.site),
+        }
     }
 }
 
@@ -69,21 +96,33 @@ impl Unpack {
         self.starred.is_none() && count == self.targets.len()
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn assign(&self, frame: &mut Frame, value: Value) -> Eval<()> {
-        let mut assign_items = |items: &[Value]| assign_each(&self.targets, frame, items.iter().map(Value::copy));
-        let result = match &value {
-            Value::Tuple(items) if self.takes_exactly(items.len()) => assign_items(items),
-            // Only storing to a name runs no code that could change the list.
-            Value::List(list) if self.has_only_names && self.takes_exactly(list.len()) => list.read(assign_items),
-            _ => self.assign_any(frame, &value),
+        let is_stored = match &value {
+            Value::Tuple(items) => self.store_in_slots(frame, items),
+            Value::List(list) => list.read(|items| self.store_in_slots(frame, items)),
+            _ => false,
         };
+        let result = if is_stored { Ok(()) } else { self.assign_any(frame, &value) };
         value.release();
         result
     }
 
+    /// Whether the targets are locals, one for each item. Storing to those runs no code that could change a list.
+    #[inline(always)]
+    fn store_in_slots(&self, frame: &mut Frame, items: &[Value]) -> bool {
+        let Some(slots) = self.slots.as_deref().filter(|slots| slots.len() == items.len()) else { return false };
+        slots.iter().zip(items).for_each(|(&slot, item)| frame.slots[slot].set(item.copy()));
+        true
+    }
+
     #[inline(never)]
     fn assign_any(&self, frame: &mut Frame, value: &Value) -> Eval<()> {
+        if let Value::Tuple(items) = value
+            && self.takes_exactly(items.len())
+        {
+            return assign_each(&self.targets, frame, items.iter().map(Value::copy));
+        }
         let items = unpack(frame.vm, value, self.targets.len(), self.starred).at(frame.vm, &self.site)?;
         assign_each(&self.targets, frame, items)
     }
@@ -93,11 +132,13 @@ impl Unpack {
 fn assign_in_parallel<const N: usize>(targets: Box<[Target]>, items: Items) -> Result<Node<Flow>> {
     node(move |frame| {
         let mut values = ManuallyDrop::new(items.exactly::<N>(frame)?);
-        let result = assign_each(&targets, frame, values.iter_mut().map(std::mem::take));
-        if result.is_err() {
-            drop(ManuallyDrop::into_inner(values));
+        for (at, target) in targets[..N].iter().enumerate() {
+            if let Err(raised) = target.assign(frame, std::mem::take(&mut values[at])) {
+                drop(ManuallyDrop::into_inner(values));
+                return Err(raised);
+            }
         }
-        result.map(|()| Flow::Next)
+        Ok(Flow::Next)
     })
 }
 
@@ -139,16 +180,19 @@ impl Compiler<'_> {
         Ok(match &target.kind {
             ExprKind::Name(name) => Target::Name(self.storage(name)?),
             ExprKind::Attribute(owner, name, span) => {
-                Target::Attribute(self.operand(owner)?, AttributeCache::new(self.vm.intern(name)?), self.site(*span))
+                let attribute = AttributeCache::new(self.vm.intern(name)?);
+                Target::Attribute(Member { owner: self.operand(owner)?, attribute, site: self.site(*span) })
             }
             ExprKind::Subscript(owner, key) => Target::Item(self.item(owner, key, target.span)?),
             ExprKind::Starred(inner) => self.target(inner)?,
-            ExprKind::Tuple(items) | ExprKind::List(items) => Target::Unpack(Unpack {
-                targets: items.iter().map(|item| self.target(item)).collect::<Result<_>>()?,
-                starred: items.iter().position(|item| matches!(item.kind, ExprKind::Starred(_))),
-                has_only_names: items.iter().all(|item| matches!(item.kind, ExprKind::Name(_))),
-                site: self.site(target.span),
-            }),
+            ExprKind::Tuple(items) | ExprKind::List(items) => {
+                let targets = items.iter().map(|item| self.target(item)).collect::<Result<Box<[_]>>>()?;
+                let starred = items.iter().position(|item| matches!(item.kind, ExprKind::Starred(_)));
+                let slot =
+                    |target: &Target| if let Target::Name(Storage::Slot(slot)) = target { Some(*slot) } else { None };
+                let slots = targets.iter().map(slot).collect::<Option<_>>().filter(|_| starred.is_none());
+                Target::Unpack(Unpack { targets, starred, slots, site: self.site(target.span) })
+            }
             _ => bail!(Runtime, "the parser let a wrong target through"),
         })
     }
@@ -165,13 +209,23 @@ impl Compiler<'_> {
                 Ok(Flow::Next)
             });
         }
+        if let Some(Target::Attribute(member)) =
+            targets.pop_if(|target| is_alone && matches!(target, Target::Attribute(_)))
+        {
+            let value = self.operand(value)?;
+            return node(move |frame| {
+                let value = value.eval(frame)?;
+                member.assign(frame, value)?;
+                Ok(Flow::Next)
+            });
+        }
         let is_plain = |items: &[Expr]| !items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)));
         match (&mut targets[..], &value.kind) {
             ([Target::Name(Storage::Slot(slot))], _) => {
                 let slot = *slot;
-                let value = self.operand(value)?;
+                let value = self.expression(value)?;
                 node(move |frame| {
-                    let value = value.eval(frame)?;
+                    let value = value(frame)?;
                     frame.slots[slot].set(value);
                     Ok(Flow::Next)
                 })
@@ -234,17 +288,21 @@ impl Compiler<'_> {
                     Ok(Flow::Next)
                 }))
             }
-            Target::Attribute(owner, cache, name_site) => node(move |frame| {
+            Target::Attribute(member) => node(move |frame| {
                 let vm = frame.vm;
-                let owner = owner.eval(frame)?;
-                let current = cache.field(&owner).map_or_else(|| cache.get(vm, &owner).at(vm, &name_site), Ok)?;
+                let owner = member.owner.eval(frame)?;
+                let current = get_attribute(vm, &member.attribute, &owner, &member.site)?;
                 let result = updated(vm, op, current, value.eval(frame)?, &site)?;
-                set_attribute(vm, &cache, &owner, result, &name_site)?;
+                member.set(vm, &owner, result)?;
                 owner.release();
                 Ok(Flow::Next)
             }),
             Target::Item(item) => node(move |frame| {
-                item.update(frame, |frame, current| updated(frame.vm, op, current, value.eval(frame)?, &site))?;
+                item.update(
+                    frame,
+                    #[inline(always)]
+                    |frame, current| updated(frame.vm, op, current, value.eval(frame)?, &site),
+                )?;
                 Ok(Flow::Next)
             }),
             Target::Unpack(_) => bail!(Runtime, "the parser let a wrong target through"),
@@ -272,7 +330,7 @@ impl Compiler<'_> {
                     Ok(Flow::Next)
                 })
             }
-            (_, Target::Attribute(owner, attribute, site)) => node(move |frame| {
+            (_, Target::Attribute(Member { owner, attribute, site })) => node(move |frame| {
                 attribute.delete(frame.vm, &owner.eval(frame)?).at(frame.vm, &site)?;
                 Ok(Flow::Next)
             }),

@@ -58,9 +58,12 @@ fn python_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value
 }
 
 /// The truth of `a op b`.
-#[inline]
+#[inline(always)]
 pub fn holds(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<bool> {
-    arithmetic::quick_compare(op, a, b).map_or_else(|| holds_for_others(vm, op, a, b), Ok)
+    match arithmetic::quick_compare(op, a, b) {
+        Some(answer) => Ok(answer),
+        None => holds_for_others(vm, op, a, b),
+    }
 }
 
 /// As [`holds`], for what is not two 64-bit numbers.
@@ -166,10 +169,18 @@ fn dicts_equal(vm: &Vm, a: &Dict, b: &Dict) -> Result<bool> {
 }
 
 /// `item in container`.
+#[inline(always)]
 pub fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
+    match container {
+        Value::Dict(dict) => dict.contains(vm, item),
+        Value::Set(set) => set.contains(vm, item),
+        _ => search(vm, container, item),
+    }
+}
+
+/// `item in container`, where that is no hash table.
+fn search(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
     match (container, item) {
-        (Value::Dict(dict), _) => return dict.contains(vm, item),
-        (Value::Set(set), _) => return set.contains(vm, item),
         (Value::Array(_), _) => return array::contains(vm, container, item),
         (Value::Str(text), Value::Str(part)) => return Ok(text.contains(&**part)),
         (Value::Str(_), _) => bail!(Type, "only a string can be in a string, not '{}'", item.type_name()),

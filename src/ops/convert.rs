@@ -50,12 +50,12 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
     })
 }
 
-#[inline]
+#[inline(always)]
 pub fn len(vm: &Vm, value: &Value) -> Result<usize> {
     try_len(vm, value)?.ok_or_else(|| fault!(Type, "an object of type '{}' has no len()", value.type_name()).into())
 }
 
-#[inline]
+#[inline(always)]
 fn try_len(vm: &Vm, value: &Value) -> Result<Option<usize>> {
     Ok(Some(match value {
         Value::Str(text) => text.char_count(),

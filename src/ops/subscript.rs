@@ -10,17 +10,18 @@ use crate::budget::{bail, ensure};
 use crate::runtime::{Dict, Error, List, Range, Result, Special, Str, Value, Vm, types};
 
 /// A slice's start, stop and step as integers.
-#[inline]
+#[inline(always)]
 pub fn slice_bounds(vm: &Vm, parts: &[Value; 3]) -> Result<[Option<isize>; 3]> {
-    let bound = |part: &Value| -> Result<Option<isize>> {
+    #[inline(always)]
+    fn bound(vm: &Vm, part: &Value) -> Result<Option<isize>> {
         if part.is_none() {
             return Ok(None);
         }
         let index = try_index(vm, part)?;
         ensure!(index.is_some(), Type, "a slice takes integers or None, not '{}'", part.type_name());
         Ok(index)
-    };
-    Ok([bound(&parts[0])?, bound(&parts[1])?, bound(&parts[2])?])
+    }
+    Ok([bound(vm, &parts[0])?, bound(vm, &parts[1])?, bound(vm, &parts[2])?])
 }
 
 /// The entries of an array's subscript.
@@ -35,7 +36,7 @@ enum Picked {
 }
 
 /// `len` is asked for only after the key's `__index__` has run, since that can change a list.
-#[inline]
+#[inline(always)]
 fn pick(vm: &Vm, owner: &Value, key: &Value, len: impl Fn() -> usize) -> Result<Picked> {
     if let Value::Slice(slice) = key {
         return Ok(Picked::Many(resolve_slice(slice_bounds(vm, &slice.parts)?, len())?));
@@ -52,7 +53,10 @@ fn pick(vm: &Vm, owner: &Value, key: &Value, len: impl Fn() -> usize) -> Result<
 pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
     let gather = |items: &[Value], range: SliceRange| -> Result<Vec<Value>> {
         let mut picked = vm.budget.try_vec(range.len)?;
-        picked.extend(range.indices().map(|at| items[at].copy()));
+        match range.step {
+            1 => picked.extend(items[range.start as usize..][..range.len].iter().map(Value::copy)),
+            _ => picked.extend(range.indices().map(|at| items[at].copy())),
+        }
         Ok(picked)
     };
     match owner {
@@ -162,8 +166,7 @@ fn replace_items(list: &List, range: SliceRange, new: Vec<Value>) -> Result<()> 
             .edit(new.len().saturating_sub(range.len), |items| drop(items.splice(start..start + range.len, new)));
     }
     ensure!(new.len() == range.len, Value, "cannot assign {} items to an extended slice of {}", new.len(), range.len);
-    range.indices().zip(new).for_each(|(at, item)| list.set(at, item));
-    Ok(())
+    list.edit(0, |items| range.indices().zip(new).for_each(|(at, item)| items[at].set(item)))
 }
 
 pub fn delete_item(vm: &Vm, owner: &Value, key: &Value) -> Result<()> {

@@ -208,6 +208,23 @@ impl Builtin {
         self.run(vm, args).or_else(|error| self.retry(vm, args, error))
     }
 
+    /// Whether this many positional arguments are its parameters just as they stand.
+    pub fn takes_exactly(&self, count: usize) -> bool {
+        matches!(self.body, Body::Run(_)) && self.parameters().takes_exactly(count)
+    }
+
+    /// As [`Self::call`], for arguments that it [takes exactly](Self::takes_exactly).
+    #[inline(always)]
+    pub fn call_exactly(&self, vm: &Vm, args: &[Value]) -> Result<Value> {
+        let Body::Run(run) = self.body else { return self.call_apart(vm, args) };
+        run(vm, args, &[]).or_else(|error| self.retry(vm, args.into(), error))
+    }
+
+    #[cold]
+    fn call_apart(&self, vm: &Vm, args: &[Value]) -> Result<Value> {
+        self.call(vm, args.into())
+    }
+
     /// Fails unless the arguments match the parameters, whatever their values.
     pub fn check_arguments(&self, vm: &Vm, args: Args) -> Result<()> {
         if matches!(self.body, Body::Forward(_)) {

@@ -263,8 +263,8 @@ impl Class {
     }
 
     #[inline(always)]
-    pub fn kept_method(&self, place: usize) -> Option<Value> {
-        self.methods.borrow().get(place).map(Value::copy)
+    pub fn kept_method(&self, place: usize) -> Value {
+        self.methods.borrow().get(place).map_or(Value::Unbound, Value::copy)
     }
 
     pub(super) fn fields(&self) -> Vec<Str> {

@@ -53,14 +53,21 @@ impl Entry {
 impl Table {
     #[inline(always)]
     fn find(&self, hash: u64, mut is_match: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
-        let mut test = |at: usize| {
-            let entry = &self.entries[at];
-            entry.hash == hash && !entry.is_removed() && is_match(at, &entry.key)
-        };
         if self.index.is_empty() {
-            return (0..self.entries.len()).find(|&at| test(at));
+            for (at, entry) in self.entries.iter().enumerate() {
+                if entry.hash == hash && !entry.is_removed() && is_match(at, &entry.key) {
+                    return Some(at);
+                }
+            }
+            return None;
         }
-        self.index.find(hash, |&at| test(at as usize)).map(|&at| at as usize)
+        for &at in self.index.iter_hash(hash) {
+            let entry = &self.entries[at as usize];
+            if entry.hash == hash && is_match(at as usize, &entry.key) {
+                return Some(at as usize);
+            }
+        }
+        None
     }
 
     #[inline(always)]
@@ -80,6 +87,7 @@ impl Table {
         self.entries.len() == self.entries.capacity()
     }
 
+    #[inline]
     fn index_entry(&mut self, at: usize) {
         self.index.insert_unique(self.entries[at].hash, at as u32, |&other| self.entries[other as usize].hash);
     }
@@ -107,12 +115,14 @@ impl Table {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_live(&self, cursor: &mut usize) -> Option<&Entry> {
-        let start = self.first.max(*cursor);
-        let (skipped, entry) = self.entries.get(start..)?.iter().enumerate().find(|(_, entry)| !entry.is_removed())?;
-        *cursor = start + skipped + 1;
-        Some(entry)
+        let mut at = self.first.max(*cursor);
+        while self.entries.get(at)?.is_removed() {
+            at += 1;
+        }
+        *cursor = at + 1;
+        self.entries.get(at)
     }
 
     fn remove(&mut self, at: usize) -> (Value, Value) {
@@ -187,12 +197,16 @@ impl Dict {
     #[inline(always)]
     pub(super) fn find(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
         let mut undecided = false;
-        let found = self.table.borrow().find(hash, |_, known| {
-            plainly_equal(known, key).unwrap_or_else(|| {
-                undecided = true;
-                false
-            })
-        });
+        let found = self.table.borrow().find(
+            hash,
+            #[inline(always)]
+            |_, known| {
+                plainly_equal(known, key).unwrap_or_else(|| {
+                    undecided = true;
+                    false
+                })
+            },
+        );
         if found.is_none() && undecided { self.find_by_script(vm, hash, key) } else { Ok(found) }
     }
 
@@ -336,7 +350,7 @@ impl Dict {
     }
 
     /// As [`Self::next_entry`], for the hash and the key.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_key(&self, cursor: &mut usize) -> Option<(u64, Value)> {
         self.table.borrow().next_live(cursor).map(|entry| (entry.hash, entry.key.copy()))
     }

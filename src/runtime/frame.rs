@@ -24,8 +24,8 @@ pub struct Frame<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     Next,
-    Break,
     Continue,
+    Break,
     Return,
     Yield,
 }
@@ -33,22 +33,24 @@ pub enum Flow {
 /// Where a generator is paused.
 #[derive(Default)]
 pub struct Suspension {
+    /// Whether it has paused at a `yield`, and has not yet gone on from there.
+    pub is_paused: bool,
     /// One entry for each statement around the `yield`, the outermost last.
     pub stack: Vec<Resume>,
     /// To be raised at the `yield`.
     pub thrown: Option<Error>,
 }
 
-/// What one statement needs in order to go on.
+/// What one statement needs in order to go on. It is two words, since it moves twice for each item.
 pub enum Resume {
     /// The number of the statement, branch or part that was running.
     At(usize),
-    Loop(Iter),
+    Loop(Box<Iter>),
     /// A context manager, or the iterator of a `yield from`.
-    Holding(Value),
-    Handler(usize, Error),
+    Holding(Box<Value>),
+    Handler(Box<(usize, Error)>),
     /// How the body of a `try` ended, while its `finally` runs.
-    Cleanup(std::result::Result<(Flow, Value), Error>),
+    Cleanup(Box<std::result::Result<(Flow, Value), Error>>),
 }
 
 impl<'a> Frame<'a> {
@@ -58,13 +60,13 @@ impl<'a> Frame<'a> {
     }
 
     /// The state that the statement now starting had saved, if it is being resumed.
-    #[inline]
+    #[inline(always)]
     pub fn resumed(&mut self) -> Option<Resume> {
         self.suspension.as_mut()?.stack.pop()
     }
 
     /// Saves a statement's state as a `yield` passes out through it.
-    #[inline]
+    #[inline(always)]
     pub fn suspend(&mut self, state: Resume) -> Eval<Flow> {
         if let Some(suspension) = &mut self.suspension {
             suspension.stack.push(state);
@@ -104,8 +106,12 @@ impl Holder for Resume {
         match self {
             Self::At(_) => {}
             Self::Loop(iter) => iter.trace(tracer),
-            Self::Holding(value) | Self::Cleanup(Ok((_, value))) => value.trace(tracer),
-            Self::Handler(_, error) | Self::Cleanup(Err(error)) => Holder::trace(error, tracer),
+            Self::Holding(value) => value.trace(tracer),
+            Self::Handler(handler) => Holder::trace(&handler.1, tracer),
+            Self::Cleanup(outcome) => match &**outcome {
+                Ok((_, value)) => value.trace(tracer),
+                Err(error) => Holder::trace(error, tracer),
+            },
         }
     }
 }

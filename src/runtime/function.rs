@@ -1,26 +1,26 @@
 //! Functions that scripts define.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Args, Dict, Eval, Frame, Node, Parameters, Placement, Result, Str, Value, Vm, with_slots};
+use super::{Args, Dict, Eval, Frame, Node, Parameters, Placement, Result, Str, Value, ValueCell, Vm, with_slots};
 use crate::budget::{Charge, Holder, Tracer};
 
 /// A variable that outlives a frame: a global, or a local that an inner function shares.
 pub struct Variable {
-    value: RefCell<Value>,
+    value: ValueCell,
     charge: Charge,
 }
 
 impl Variable {
     pub fn new(vm: &Vm, value: Value) -> Result<Rc<Self>> {
-        Ok(vm.budget.share(Self { value: RefCell::new(value), charge: vm.budget.charge(size_of::<Self>())? }))
+        Ok(vm.budget.share(Self { value: ValueCell::new(value), charge: vm.budget.charge(size_of::<Self>())? }))
     }
 
     /// [`Value::Unbound`] if it has no value.
     #[inline(always)]
     pub fn get(&self) -> Value {
-        self.value.borrow().copy()
+        self.value.get()
     }
 
     #[inline(always)]
@@ -140,12 +140,13 @@ impl Function {
         for (slot, cell) in &self.captures {
             slots[*slot].init(Value::Cell(Rc::clone(cell)));
         }
-        vm.nested(|| {
-            let mut frame = Frame::new(vm, slots);
-            let result = body(&mut frame);
-            frame.result.release();
-            result
-        })
+        let mut frame = Frame::new(vm, slots);
+        let result = vm.nested(
+            #[inline(always)]
+            || body(&mut frame),
+        );
+        frame.result.release();
+        result
     }
 }
 

@@ -3,22 +3,26 @@
 //! An instance keeps only the values of its attributes, and its class keeps their names: the *fields*. An instance
 //! whose attributes do not come in the order of the fields, or whose `__dict__` is asked for, moves them to a dict.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
-use super::{ClassRef, Deque, Dict, Result, Str, Value, Vm, types};
+use super::{ClassRef, Deque, Dict, Result, Str, Value, ValueCell, Vm, types};
 use crate::budget::{Charge, Holder, Tracer, ensure};
 
 /// This many attributes need no memory outside the instance.
 const FEW_FIELDS: usize = 3;
+/// The [`Instance::next_place`] of one that has a dict.
+const MOVED: usize = usize::MAX;
 
 /// An object of a script's class, a plain `object`, an exception or a deque.
 pub struct Instance {
     pub class: ClassRef,
-    /// Unbound where it lacks that field. Empty once there is a dict.
-    fields: RefCell<SmallVec<[Value; FEW_FIELDS]>>,
+    /// Its first fields, and then the rest. Each is unbound where it lacks that field, as all are once it has a dict.
+    first_fields: ManuallyDrop<[ValueCell; FEW_FIELDS]>,
+    later_fields: RefCell<Box<[Value]>>,
+    /// No field from here on has been set.
+    next_place: Cell<usize>,
     dict: OnceCell<Rc<Dict>>,
     inherited: Option<Box<Inherited>>,
     charge: Charge,
@@ -60,7 +64,15 @@ impl Instance {
     pub fn new(vm: &Vm, class: ClassRef, args: &[Value]) -> Result<Rc<Self>> {
         let inherited = if class.root().is(&types::OBJECT) { None } else { Inherited::of(vm, &class, args)? };
         let charge = vm.budget.charge(size_of::<Self>() + inherited.as_deref().map_or(0, size_of_val))?;
-        let instance = Rc::new(Self { class, fields: RefCell::default(), dict: OnceCell::new(), inherited, charge });
+        let instance = Rc::new(Self {
+            class,
+            first_fields: ManuallyDrop::new([const { ValueCell::new(Value::Unbound) }; _]),
+            later_fields: RefCell::default(),
+            next_place: Cell::new(0),
+            dict: OnceCell::new(),
+            inherited,
+            charge,
+        });
         if instance.inherited.is_some() {
             vm.budget.track(&instance);
         }
@@ -99,24 +111,36 @@ impl Instance {
         }
     }
 
-    /// The attribute at this place among the class's fields, if it is kept there.
+    /// The attribute at this place among the class's fields. It is unbound unless it is kept there.
     #[inline(always)]
-    pub fn field(&self, place: usize) -> Option<Value> {
-        self.fields.borrow().get(place).filter(|value| !value.is_unbound()).map(Value::copy)
+    pub fn field(&self, place: usize) -> Value {
+        match self.first_fields.get(place) {
+            Some(field) => field.get(),
+            None => self.later_fields.borrow().get(place - FEW_FIELDS).map_or(Value::Unbound, Value::copy),
+        }
     }
 
     /// Stores a field that is set already, or that comes next and has room. Otherwise it gives the value back.
     #[inline(always)]
     pub fn set_field(self: &Rc<Self>, place: usize, value: Value) -> Option<Value> {
         self.prepare_to_hold(&value);
-        let mut fields = self.fields.borrow_mut();
-        let is_next = place == fields.len() && place < fields.capacity() && self.dict.get().is_none();
-        match fields.get_mut(place) {
-            Some(field) if !field.is_unbound() => field.set(value),
-            _ if is_next => fields.push(value),
-            _ => return Some(value),
-        }
+        let is_next = place == self.next_place.get();
+        let old = match self.first_fields.get(place) {
+            Some(field) if is_next || !field.is_unbound() => field.replace(value),
+            Some(_) => return Some(value),
+            None => match self.later_fields.borrow_mut().get_mut(place - FEW_FIELDS) {
+                Some(field) if is_next || !field.is_unbound() => std::mem::replace(field, value),
+                _ => return Some(value),
+            },
+        };
+        self.next_place.update(|next| next + usize::from(is_next));
+        old.release();
         None
+    }
+
+    fn clear_fields(&self) {
+        self.first_fields.iter().for_each(|field| field.replace(Value::Unbound).release());
+        drop(self.later_fields.take());
     }
 
     /// The cycle collector need not know of an instance that has only ever held numbers, text and arrays.
@@ -142,7 +166,8 @@ impl Instance {
         for (name, value) in self.own_attributes() {
             dict.insert(vm, name, value)?;
         }
-        drop(self.fields.take());
+        self.clear_fields();
+        self.next_place.set(MOVED);
         Ok(self.dict.get_or_init(|| dict.share()))
     }
 
@@ -152,7 +177,7 @@ impl Instance {
             (Some(dict), _) => dict.entries().collect(),
             (None, ClassRef::Native(_)) => Vec::new(),
             (None, ClassRef::Script(class)) => {
-                let entry = |(place, name): (usize, Str)| Some((Value::Str(name), self.field(place)?));
+                let entry = |(place, name): (usize, Str)| Some((Value::Str(name), self.field(place).bound()?));
                 class.fields().into_iter().enumerate().filter_map(entry).collect()
             }
         }
@@ -161,7 +186,7 @@ impl Instance {
     pub fn get(&self, name: &Str) -> Option<Value> {
         match self.dict.get() {
             Some(dict) => dict.get_name(name),
-            None => self.field(self.class.as_script()?.place_of(name)?),
+            None => self.field(self.class.as_script()?.place_of(name)?).bound(),
         }
     }
 
@@ -178,17 +203,19 @@ impl Instance {
     pub fn set_at(self: &Rc<Self>, vm: &Vm, name: &Str, place: usize, value: Value) -> Result<()> {
         let Some(value) = self.set_field(place, value) else { return Ok(()) };
         // Filling a gap would put the name before some that were set earlier.
-        if self.dict.get().is_some() || place < self.fields.borrow().len() {
+        if place < self.next_place.get() {
             return self.attributes(vm)?.insert(vm, Value::Str(name.clone()), value);
         }
-        let room = self.class.as_script().map_or(0, |class| class.field_count()).max(place + 1);
-        if room > self.fields.borrow().capacity() {
+        if place >= FEW_FIELDS + self.later_fields.borrow().len() {
+            let room = self.class.as_script().map_or(0, |class| class.field_count()).max(place + 1) - FEW_FIELDS;
             self.charge.resize(size_of::<Self>() + size_of::<Inherited>() + room * size_of::<Value>())?;
-            self.fields.borrow_mut().grow(room);
+            let mut later = Vec::with_capacity(room);
+            later.extend(self.later_fields.take());
+            later.resize_with(room, || Value::Unbound);
+            self.later_fields.replace(later.into());
         }
-        let mut fields = self.fields.borrow_mut();
-        fields.resize(place, Value::Unbound);
-        fields.push(value);
+        self.next_place.set(place);
+        self.set_field(place, value);
         Ok(())
     }
 
@@ -202,12 +229,9 @@ impl Drop for Instance {
     #[inline]
     fn drop(&mut self) {
         let budget = self.charge.budget();
-        let fields = self.fields.get_mut();
-        fields.iter_mut().for_each(|field| field.release_from(budget));
-        if !fields.spilled() {
-            // The fields own nothing now, which spares a call to drop each.
-            std::mem::forget(std::mem::take(fields));
-        }
+        // This stands in for the array's drop, which would make a call for each field.
+        self.first_fields.iter_mut().for_each(|field| field.get_mut().release_from(budget));
+        self.later_fields.get_mut().iter_mut().for_each(|field| field.release_from(budget));
         if let Some(inherited) = self.inherited.take() {
             budget.drop_nested(inherited);
         }
@@ -217,7 +241,8 @@ impl Drop for Instance {
 impl Holder for Instance {
     fn trace(&self, tracer: &mut Tracer) {
         self.class.trace(tracer);
-        self.fields.try_borrow().iter().for_each(|fields| fields.as_slice().trace(tracer));
+        self.first_fields.as_slice().trace(tracer);
+        self.later_fields.try_borrow().iter().for_each(|fields| fields.trace(tracer));
         self.dict.get().into_iter().for_each(|dict| dict.trace(tracer));
         match self.inherited.as_deref() {
             Some(Inherited::Exception(state)) if let Ok(state) = state.try_borrow() => {
@@ -230,7 +255,7 @@ impl Holder for Instance {
     }
 
     fn sever(&self) {
-        drop(self.fields.take());
+        self.clear_fields();
         match self.inherited.as_deref() {
             Some(Inherited::Exception(state)) => drop(state.take()),
             Some(Inherited::Deque(deque)) => deque.sever(),

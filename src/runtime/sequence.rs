@@ -1,6 +1,7 @@
 //! Lists and tuples.
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -28,7 +29,7 @@ impl<const N: usize> From<[Value; N]> for TupleItems {
 }
 
 impl From<&[Value]> for TupleItems {
-    #[inline]
+    #[inline(always)]
     fn from(items: &[Value]) -> Self {
         if items.len() > FEW_ITEMS {
             return items.iter().map(Value::copy).collect::<Vec<_>>().into();
@@ -54,7 +55,7 @@ impl From<Vec<Value>> for TupleItems {
 }
 
 pub struct Tuple {
-    items: SmallVec<[Value; FEW_ITEMS]>,
+    items: ManuallyDrop<SmallVec<[Value; FEW_ITEMS]>>,
     /// `tuple`, or a named tuple's type.
     pub native_type: &'static Type,
     /// The class of a named tuple that a script declared.
@@ -75,11 +76,10 @@ impl Drop for Tuple {
     fn drop(&mut self) {
         let budget = self.charge.budget();
         if self.items.spilled() {
-            return budget.drop_items(&mut std::mem::take(&mut self.items).into_vec(), Value::release);
+            return budget.drop_items(&mut std::mem::take(&mut *self.items).into_vec(), Value::release);
         }
+        // This stands in for the vector's drop, which would make a call for each item.
         self.items.iter_mut().for_each(|item| item.release_from(budget));
-        // The items own nothing now, which spares a call to drop each.
-        std::mem::forget(std::mem::take(&mut self.items));
     }
 }
 
@@ -100,20 +100,31 @@ impl List {
     }
 
     /// Does nothing if there is no such item.
-    #[inline]
+    #[inline(always)]
     pub fn set(&self, index: usize, value: Value) {
         if let Some(item) = self.items.borrow_mut().get_mut(index) {
             item.set(value);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, value: Value) -> Result<()> {
+        let mut items = self.items.borrow_mut();
+        if items.len() < items.capacity() {
+            items.push(value);
+            return Ok(());
+        }
+        drop(items);
+        self.push_with_growth(value)
+    }
+
+    #[inline(never)]
+    fn push_with_growth(&self, value: Value) -> Result<()> {
         self.edit(1, |items| items.push(value))
     }
 
     /// Lends the items to `look`, which must not run script code.
-    #[inline]
+    #[inline(always)]
     pub fn read<R>(&self, look: impl FnOnce(&[Value]) -> R) -> R {
         look(&self.items.borrow())
     }
@@ -145,13 +156,13 @@ impl Drop for List {
 }
 
 impl Vm {
-    #[inline]
+    #[inline(always)]
     pub fn tuple(&self, items: impl Into<TupleItems>) -> Result<Value> {
         self.named_tuple(&types::TUPLE, items)
     }
 
     /// `native_type` comes from [`Type::named_tuple`].
-    #[inline]
+    #[inline(always)]
     pub fn named_tuple(&self, native_type: &'static Type, items: impl Into<TupleItems>) -> Result<Value> {
         self.new_tuple(native_type, None, items.into())
     }
@@ -165,7 +176,7 @@ impl Vm {
     fn new_tuple(&self, native_type: &'static Type, class: Option<Rc<Class>>, items: TupleItems) -> Result<Value> {
         let TupleItems(items) = items;
         let charge = self.budget.charge(size_of::<Tuple>() + if items.spilled() { items.len() * SLOT } else { 0 })?;
-        Ok(Value::Tuple(Rc::new(Tuple { items, native_type, class, charge })))
+        Ok(Value::Tuple(Rc::new(Tuple { items: ManuallyDrop::new(items), native_type, class, charge })))
     }
 
     pub fn new_list(&self, items: Vec<Value>) -> Result<Rc<List>> {

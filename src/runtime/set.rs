@@ -141,15 +141,11 @@ impl Set {
         self.next_hashed(cursor).map(|(_, item)| item)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_hashed(&self, cursor: &mut usize) -> Option<(u64, Value)> {
         match *cursor {
             0 if self.unsorted.get() > 0 => self.first_of_unsorted(cursor),
-            AFTER_LEAST => {
-                self.sort();
-                *cursor = 0;
-                self.items.next_key(cursor).and_then(|_| self.items.next_key(cursor))
-            }
+            AFTER_LEAST => self.second_of_unsorted(cursor),
             _ => self.items.next_key(cursor),
         }
     }
@@ -162,6 +158,12 @@ impl Set {
         }
         self.sort();
         self.items.next_key(cursor)
+    }
+
+    fn second_of_unsorted(&self, cursor: &mut usize) -> Option<(u64, Value)> {
+        self.sort();
+        *cursor = 0;
+        self.items.next_key(cursor).and_then(|_| self.items.next_key(cursor))
     }
 
     /// The least whole number, if there is one. `None` if there is no memory for the heap.

@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 
 use super::*;
 use crate::array::{Array, DType, Scalar};
-use crate::budget::{Boxed, Budget, Charge, Holder, Tracer, ensure};
+use crate::budget::{Boxed, Charge, Holder, Tracer, ensure};
 use crate::kernels::ufuncs::Ufunc;
 
 /// The cap on integers, which keeps any one operation on them under about a second.
@@ -66,52 +66,6 @@ pub enum Value {
 }
 
 const _: () = assert!(size_of::<Eval<Value>>() == 16);
-
-/// The payload of a value that is on the heap.
-trait Handle {
-    fn owners(&self) -> usize;
-}
-
-impl<T> Handle for Rc<T> {
-    #[inline(always)]
-    fn owners(&self) -> usize {
-        Self::strong_count(self)
-    }
-}
-
-/// Evaluates `$body` on the payload of a value that is on the heap, and `$otherwise` for any other value.
-macro_rules! with_handle {
-    ($value:ident, |$handle:ident $(, $wrap:ident)?| $body:expr, else $otherwise:expr) => {
-        with_handle!(@arms $value, $handle, [$($wrap)?], $body, $otherwise,
-            NpWide BigInt Complex Str Array Tuple List Dict Set Range Slice Pending Function Method Class Instance Module
-            Object Cell)
-    };
-    (@arms $value:ident, $handle:ident, [], $body:expr, $otherwise:expr, $($variant:ident)*) => {
-        match $value {
-            $(Value::$variant($handle) => $body,)*
-            _ => $otherwise,
-        }
-    };
-    (@arms $value:ident, $handle:ident, [$wrap:ident], $body:expr, $otherwise:expr, $($variant:ident)*) => {
-        match $value {
-            $(Value::$variant($handle) => {
-                let $wrap = Value::$variant;
-                $body
-            })*
-            _ => $otherwise,
-        }
-    };
-}
-
-#[inline(never)]
-fn drop_nested(value: Value, budget: &Budget) {
-    budget.drop_nested(value);
-}
-
-#[inline(never)]
-fn drop_apart(value: Value) {
-    drop(value);
-}
 
 /// A float, kept as its bits so that it travels in an integer register.
 #[derive(Clone, Copy)]
@@ -169,65 +123,6 @@ impl Value {
         Self::NpFloat(Bits(x.to_bits()))
     }
 
-    /// How many share the value, if it is on the heap. All the arms compile to the same one load.
-    #[inline(always)]
-    fn owners(&self) -> Option<usize> {
-        with_handle!(self, |handle| Some(handle.owners()), else None)
-    }
-
-    /// `clone`, in line.
-    #[inline(always)]
-    pub fn copy(&self) -> Self {
-        // Knowing the count spares each variant its own test for overflow, and so they need no jump table.
-        match self.owners() {
-            Some(usize::MAX) => Self::None,
-            Some(_) => with_handle!(self, |handle, variant| variant(handle.clone()), else Self::None),
-            None => self.copy_plain(),
-        }
-    }
-
-    #[inline(always)]
-    fn copy_plain(&self) -> Self {
-        match *self {
-            Self::Unbound => Self::Unbound,
-            Self::False => Self::False,
-            Self::True => Self::True,
-            Self::Ellipsis => Self::Ellipsis,
-            Self::NotImplemented => Self::NotImplemented,
-            Self::Int(x) => Self::Int(x),
-            Self::NpInt(x) => Self::NpInt(x),
-            Self::Float(x) => Self::Float(x),
-            Self::NpFloat(x) => Self::NpFloat(x),
-            Self::NpNarrow(x) => Self::NpNarrow(x),
-            Self::DType(x) => Self::DType(x),
-            Self::Type(x) => Self::Type(x),
-            Self::Builtin(x) => Self::Builtin(x),
-            Self::Ufunc(x) => Self::Ufunc(x),
-            _ => Self::None,
-        }
-    }
-
-    /// `drop`, with no call unless this is the last owner.
-    #[inline(always)]
-    pub fn release(self) {
-        self.release_with(drop_apart);
-    }
-
-    /// Releases an item of a container that is being dropped, to any depth.
-    #[inline(always)]
-    pub fn release_from(&mut self, budget: &Budget) {
-        std::mem::take(self).release_with(|last| drop_nested(last, budget));
-    }
-
-    #[inline(always)]
-    fn release_with(self, drop_last: impl FnOnce(Self)) {
-        match self.owners() {
-            None => std::mem::forget(self),
-            Some(1) => drop_last(self),
-            Some(_) => with_handle!(self, |handle| drop(handle), else std::mem::forget(self)),
-        }
-    }
-
     /// Whether a cycle could pass through it.
     #[inline(always)]
     pub fn may_hold_values(&self) -> bool {
@@ -256,6 +151,16 @@ impl Value {
     #[inline]
     pub fn is_unbound(&self) -> bool {
         matches!(self, Self::Unbound)
+    }
+
+    /// `None` if it is unbound.
+    #[inline(always)]
+    pub fn bound(self) -> Option<Self> {
+        if self.is_unbound() {
+            std::mem::forget(self);
+            return None;
+        }
+        Some(self)
     }
 
     /// A Python `int` or `bool` that fits in 64 bits.
@@ -376,9 +281,7 @@ impl Value {
             Self::Int(_) | Self::BigInt(_) => &INT,
             Self::Float(_) => &FLOAT,
             Self::Complex(_) => &COMPLEX,
-            Self::NpInt(_) | Self::NpFloat(_) | Self::NpNarrow(_) | Self::NpWide(_) => {
-                self.as_scalar().map_or(&GENERIC, |scalar| Type::of_scalar(scalar.dtype()))
-            }
+            Self::NpInt(_) | Self::NpFloat(_) | Self::NpNarrow(_) | Self::NpWide(_) => self.scalar_type(),
             Self::DType(_) => &DTYPE,
             Self::Type(_) | Self::Class(_) => &TYPE,
             Self::Builtin(_) => &BUILTIN,
@@ -399,6 +302,11 @@ impl Value {
             Self::Module(_) => &MODULE,
             Self::Object(object) => object.native_type,
         }
+    }
+
+    #[inline(never)]
+    fn scalar_type(&self) -> &'static Type {
+        self.as_scalar().map_or(&types::GENERIC, |scalar| Type::of_scalar(scalar.dtype()))
     }
 
     /// Python's `type(value)`.

@@ -191,11 +191,11 @@ pub fn for_loop(
     node(move |frame| {
         let (mut items, is_mid_turn) = match frame.resumed() {
             None => (header.start(frame)?, false),
-            Some(Resume::Loop(iter)) => (header.resume(iter), true),
+            Some(Resume::Loop(iter)) => (header.resume(*iter), true),
             Some(_) => return blocks.resume_otherwise(frame),
         };
         match (blocks.run(frame, &point, &mut items, is_mid_turn)?, items.iter) {
-            ((_, true), Some(iter)) => frame.suspend(Resume::Loop(iter)),
+            ((_, true), Some(iter)) => frame.suspend(Resume::Loop(Box::new(iter))),
             ((flow, _), _) => Ok(flow),
         }
     })

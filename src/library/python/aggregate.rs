@@ -5,7 +5,7 @@ use crate::ops::arithmetic::quick_binary;
 use crate::syntax::operator::{BinaryOp, Comparison};
 
 /// The first item that no other beats by `op`.
-#[inline]
+#[inline(always)]
 fn extreme(vm: &Vm, op: Comparison, key: Option<&Value>, default: Option<&Value>, values: &[Value]) -> Result<Value> {
     let name = if op == Comparison::Less { "min" } else { "max" };
     // The best item so far, and its rank if there is a key.
@@ -28,6 +28,7 @@ fn extreme(vm: &Vm, op: Comparison, key: Option<&Value>, default: Option<&Value>
     };
     match values {
         [] => bail!(Arguments, "{name}() needs at least one argument"),
+        [iterable] if key.is_none() => best = best_item(vm, op, iterable)?.map(|item| (item, None)),
         [iterable] => vm.for_each(iterable, consider)?,
         _ if default.is_some() => bail!(Type, "{name}() takes a default only with a single iterable"),
         // The common `max(a, b)` compares in place, and copies only the winner.
@@ -50,6 +51,17 @@ fn extreme(vm: &Vm, op: Comparison, key: Option<&Value>, default: Option<&Value>
     Ok(best.ok_or_else(|| fault!(Value, "{name}() arg is an empty sequence"))?)
 }
 
+/// As [`extreme`], for an iterable whose items are their own keys.
+#[inline(always)]
+fn best_item(vm: &Vm, op: Comparison, iterable: &Value) -> Result<Option<Value>> {
+    let mut items = vm.iterate(iterable)?;
+    let Some(mut best) = items.next(vm)? else { return Ok(None) };
+    while let Some(item) = items.next(vm)? {
+        if ops::holds(vm, op, &item, &best)? { best.set(item) } else { item.release() }
+    }
+    Ok(Some(best))
+}
+
 /// Whether any item's truth is `wanted`. It stops at the first.
 fn has_truth(vm: &Vm, iterable: &Value, wanted: bool) -> Result<bool> {
     let mut items = vm.iterate(iterable)?;
@@ -62,7 +74,7 @@ fn has_truth(vm: &Vm, iterable: &Value, wanted: bool) -> Result<bool> {
 }
 
 /// `start op item`, for each item in turn.
-#[inline]
+#[inline(always)]
 pub fn fold(vm: &Vm, op: BinaryOp, iterable: &Value, start: &Value) -> Result<Value> {
     let mut total = start.copy();
     vm.for_each(iterable, |item| {

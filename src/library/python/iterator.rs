@@ -74,17 +74,35 @@ pub fn iterate_all(vm: &Vm, iterables: &[Value]) -> Result<(Vec<Iter>, Charge)> 
 }
 
 /// Lends `work` one item of each source, as far as the first that has none.
-#[inline]
+#[inline(always)]
 fn with_next_of_each<T>(vm: &Vm, sources: &mut [Iter], work: impl FnOnce(&[Value]) -> Result<T>) -> Result<T> {
-    with_slots(sources.len(), |items| {
-        let mut count = 0;
-        for source in sources {
-            let Some(item) = source.next(vm)? else { break };
-            items[count].init(item);
-            count += 1;
-        }
-        work(&items[..count])
-    })
+    match sources {
+        [only] => match only.next(vm)? {
+            Some(item) => lend([item], work),
+            None => work(&[]),
+        },
+        [first, second] => match first.next(vm)? {
+            Some(first) if let Some(second) = second.next(vm)? => lend([first, second], work),
+            found => work(found.as_slice()),
+        },
+        _ => with_slots(sources.len(), |items| {
+            let mut count = 0;
+            for source in sources {
+                let Some(item) = source.next(vm)? else { break };
+                items[count].init(item);
+                count += 1;
+            }
+            work(&items[..count])
+        }),
+    }
+}
+
+#[inline(always)]
+fn lend<const N: usize, T>(items: [Value; N], work: impl FnOnce(&[Value]) -> T) -> T {
+    let mut items = std::mem::ManuallyDrop::new(items);
+    let result = work(&*items);
+    items.iter_mut().for_each(|item| item.set(Value::None));
+    result
 }
 
 /// The items for which the truth of `test(item)`, or with no test of the item, is `wanted`.
@@ -251,10 +269,15 @@ builtins!(
         lazy(vm, &ZIP, iterate_all(vm, iterables.0)?, move |vm, (sources, _)| {
             let count = sources.len();
             let mut ended = 0;
-            let tuple = with_next_of_each(vm, sources, |items| {
-                ended = items.len();
-                (count > 0 && items.len() == count).then(|| vm.tuple(items)).transpose()
-            })?;
+            let tuple = with_next_of_each(
+                vm,
+                sources,
+                #[inline(always)]
+                |items| {
+                    ended = items.len();
+                    (count > 0 && items.len() == count).then(|| vm.tuple(items)).transpose()
+                },
+            )?;
             if strict && tuple.is_none() {
                 check_ended_together(vm, sources, ended)?;
             }

@@ -27,11 +27,13 @@ struct Meaning {
 /// What the class has under the name.
 #[derive(Clone, Copy)]
 enum Declared {
-    /// A function or a descriptor, at its place among the [kept methods](Class::keep_method).
-    Method(usize),
-    /// A method or a getter of the built-in type at the top of its bases.
+    /// At its place among the [kept methods](Class::keep_method).
+    Function(usize),
+    /// A property or the like, kept in the same way.
+    Descriptor(usize),
+    /// A method of the built-in type at the top of its bases.
     Builtin(&'static Builtin),
-    /// Nothing, or data, which may be replaced under the same stamp.
+    /// Anything else, such as data, which may be replaced under the same stamp.
     Other,
 }
 
@@ -39,8 +41,10 @@ pub struct AttributeCache {
     name: Str,
     /// Each at the remainder of its stamp, so that a method that several subclasses share keeps them all.
     meanings: [Cell<Meaning>; Class::WAYS],
-    /// The built-in type for which a method or a getter was last found, and that member.
-    member: Cell<Option<(&'static Type, &'static Builtin)>>,
+    /// The built-in type for which a method was last found, and that method.
+    method: Cell<Option<(&'static Type, &'static Builtin)>>,
+    /// The same for a getter.
+    getter: Cell<Option<(&'static Type, &'static Builtin)>>,
     /// The first module that was the owner, and its variable.
     global: OnceCell<(Rc<Module>, Rc<Variable>)>,
     in_instance: Hint,
@@ -54,21 +58,24 @@ impl AttributeCache {
         Box::new(Self {
             name,
             meanings: [none; _].map(Cell::new),
-            member: Cell::new(None),
+            method: Cell::new(None),
+            getter: Cell::new(None),
             global: OnceCell::new(),
             in_instance: Hint::new(0),
             in_class: Hint::new(0),
         })
     }
 
+    /// What the name meant for the last class that shared this one's way. It holds only if the stamps agree.
     #[inline(always)]
-    fn known(&self, stamp: u64) -> Option<Meaning> {
-        Some(self.meanings[stamp as usize % Class::WAYS].get()).filter(|meaning| meaning.stamp == stamp)
+    fn way(&self, stamp: u64) -> Meaning {
+        self.meanings[stamp as usize % Class::WAYS].get()
     }
 
     #[inline(always)]
     fn meaning(&self, vm: &Vm, class: &ClassRef) -> Result<Meaning> {
-        self.known(class.stamp()).map_or_else(|| self.learn(vm, class), Ok)
+        let meaning = self.way(class.stamp());
+        if meaning.stamp == class.stamp() { Ok(meaning) } else { self.learn(vm, class) }
     }
 
     #[cold]
@@ -77,11 +84,10 @@ impl AttributeCache {
         let script = class.as_script();
         let found = class.script_attribute(name);
         let declared = match (&found, script) {
-            (Some(method @ (Value::Function(_) | Value::Object(_))), Some(class)) => {
-                Declared::Method(class.keep_method(method))
-            }
+            (Some(method @ Value::Function(_)), Some(class)) => Declared::Function(class.keep_method(method)),
+            (Some(method @ Value::Object(_)), Some(class)) => Declared::Descriptor(class.keep_method(method)),
             (None, _) if let Some(Value::Builtin(member)) = vm.native_member(class.root(), name)? => {
-                if member.is_static() { Declared::Other } else { Declared::Builtin(member) }
+                if member.is_static() || member.is_getter() { Declared::Other } else { Declared::Builtin(member) }
             }
             _ => Declared::Other,
         };
@@ -98,18 +104,24 @@ impl AttributeCache {
         Ok(meaning)
     }
 
-    /// An instance's field, if this place has met its class before.
+    /// An instance's field or a module's variable, if this place has met that class or module before. Else unbound.
     #[inline(always)]
-    pub fn field(&self, owner: &Value) -> Option<Value> {
-        let Value::Instance(instance) = owner else { return None };
-        instance.field(self.known(instance.class.as_script()?.stamp())?.field as usize)
+    pub fn known(&self, owner: &Value) -> Value {
+        match owner {
+            Value::Instance(instance) if let ClassRef::Script(class) = &instance.class => {
+                let Meaning { stamp, field, .. } = self.way(class.stamp());
+                if stamp == class.stamp() { instance.field(field as usize) } else { Value::Unbound }
+            }
+            Value::Module(module) => self.known_variable(module),
+            _ => Value::Unbound,
+        }
     }
 
     /// An instance's own attribute, unless a property hides it.
     #[inline(always)]
     fn own(&self, instance: &Instance, meaning: Meaning) -> Option<Value> {
         match instance.moved_attributes() {
-            None => instance.field(meaning.field as usize),
+            None => instance.field(meaning.field as usize).bound(),
             Some(_) if meaning.is_property => None,
             Some(attributes) => attributes.get_hinted(&self.name, &self.in_instance),
         }
@@ -124,7 +136,7 @@ impl AttributeCache {
     #[inline(always)]
     fn declared_as(&self, class: &ClassRef, meaning: Meaning) -> Option<Value> {
         match meaning.declared {
-            Declared::Method(place) => class.as_script()?.kept_method(place),
+            Declared::Function(place) | Declared::Descriptor(place) => class.as_script()?.kept_method(place).bound(),
             Declared::Builtin(_) => None,
             Declared::Other => class.hinted_attribute(&self.name, &self.in_class),
         }
@@ -136,7 +148,8 @@ impl AttributeCache {
         match owner {
             Value::Instance(instance)
                 if let ClassRef::Script(class) = &instance.class
-                    && let Some(Meaning { field, stores_plainly: true, .. }) = self.known(class.stamp()) =>
+                    && let Meaning { stamp, field, stores_plainly: true, .. } = self.way(class.stamp())
+                    && stamp == class.stamp() =>
             {
                 instance.set_field(field as usize, value)
             }
@@ -162,7 +175,7 @@ impl AttributeCache {
         delete_attribute(vm, owner, &self.name)
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn get(&self, vm: &Vm, owner: &Value) -> Result<Value> {
         let from_class = |class: &ClassRef, instance| match self.declared(vm, class)? {
             Some(Value::Builtin(_)) | None => get_attribute(vm, owner, &self.name),
@@ -186,30 +199,31 @@ impl AttributeCache {
     }
 
     /// The function that `owner.name(...)` calls with `owner` first, if this place has met its class or type before.
+    /// Else unbound.
     #[inline(always)]
-    pub fn known_method(&self, owner: &Value) -> Option<Value> {
+    pub fn known_method(&self, owner: &Value) -> Value {
         let Value::Instance(instance) = owner else {
-            let (known, member) = self.member.get()?;
-            let is_it = known.is(owner.native_type()) && !member.is_getter() && !is_named_tuple(owner);
-            return is_it.then_some(Value::Builtin(member));
+            return match self.method.get() {
+                Some((known, method)) if known.is(owner.native_type()) && !is_named_tuple(owner) => {
+                    Value::Builtin(method)
+                }
+                _ => Value::Unbound,
+            };
         };
-        let meaning = self.known(instance.class.stamp())?;
+        let stamp = instance.class.stamp();
+        let meaning = self.way(stamp);
         let may_be_hidden = meaning.field != NO_FIELD || instance.moved_attributes().is_some();
-        if may_be_hidden && self.is_hidden(instance, meaning) {
-            return None;
-        }
-        match meaning.declared {
-            Declared::Method(place) => {
-                instance.class.as_script()?.kept_method(place).filter(|method| matches!(method, Value::Function(_)))
-            }
-            Declared::Builtin(member) => (!member.is_getter()).then_some(Value::Builtin(member)),
-            Declared::Other => None,
+        match (meaning.declared, &instance.class) {
+            _ if meaning.stamp != stamp || (may_be_hidden && self.is_hidden(instance, stamp)) => Value::Unbound,
+            (Declared::Function(place), ClassRef::Script(class)) => class.kept_method(place),
+            (Declared::Builtin(method), _) => Value::Builtin(method),
+            _ => Value::Unbound,
         }
     }
 
     #[inline(never)]
-    fn is_hidden(&self, instance: &Instance, meaning: Meaning) -> bool {
-        self.own(instance, meaning).is_some()
+    fn is_hidden(&self, instance: &Instance, stamp: u64) -> bool {
+        self.own(instance, self.way(stamp)).is_some()
     }
 
     /// What `owner.name(...)` calls, and whether `owner` must be passed first. This spares a bound method.
@@ -232,7 +246,7 @@ impl AttributeCache {
     #[inline]
     fn member(&self, vm: &Vm, owner: &Value) -> Result<Option<&'static Builtin>> {
         let native = owner.native_type();
-        match self.member.get() {
+        match self.getter.get() {
             Some((known, member)) if known.is(native) => Ok(Some(member)),
             _ => self.find_member(vm, owner),
         }
@@ -245,19 +259,24 @@ impl AttributeCache {
             return Ok(None);
         }
         let Some(Value::Builtin(member)) = vm.native_member(owner.native_type(), &self.name)? else { return Ok(None) };
-        self.member.set((!member.is_static()).then_some((owner.native_type(), member)));
-        Ok(self.member.get().map(|(_, member)| member))
+        if member.is_static() {
+            return Ok(None);
+        }
+        if member.is_getter() { &self.getter } else { &self.method }.set(Some((owner.native_type(), member)));
+        Ok(Some(member))
     }
 
-    /// A module's variable, if it is the module that this place met first.
+    /// A module's variable, if it is the module that this place met first. Else unbound.
     #[inline(always)]
-    pub fn known_global(&self, owner: &Value) -> Option<Value> {
-        let (Value::Module(module), (known, variable)) = (owner, self.global.get()?) else { return None };
-        Rc::ptr_eq(known, module).then(|| variable.get()).filter(|value| !value.is_unbound())
+    pub fn known_variable(&self, module: &Rc<Module>) -> Value {
+        match self.global.get() {
+            Some((known, variable)) if Rc::ptr_eq(known, module) => variable.get(),
+            _ => Value::Unbound,
+        }
     }
 
     fn module_attribute(&self, vm: &Vm, owner: &Value, module: &Rc<Module>) -> Result<Value> {
-        if let Some(value) = self.known_global(owner) {
+        if let Some(value) = self.known_variable(module).bound() {
             return Ok(value);
         }
         let value = get_attribute(vm, owner, &self.name)?;

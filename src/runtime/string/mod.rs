@@ -14,6 +14,8 @@ use crate::budget::Charge;
 
 /// A pass over text of this many bytes is no longer a quick step.
 const SLOW_FROM: usize = 1 << 20;
+/// Text of up to this many bytes needs no memory outside its value.
+const INLINE_BYTES: usize = size_of::<CompactString>();
 /// Shorter text is as quick to copy as to share.
 const GROWS_FROM: usize = 256;
 /// How many characters there are from one of the [`Milestones`] to the next.
@@ -65,22 +67,28 @@ pub fn hash_text(text: &str) -> u64 {
     foldhash::fast::FixedState::default().hash_one(text).max(1)
 }
 
+#[inline(always)]
+fn count_chars(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().count() }
+}
+
 impl Str {
     #[inline]
-    pub fn new(vm: &Vm, text: impl Into<CompactString>) -> Result<Self> {
-        Self::whole(vm, text.into())
+    pub fn new(vm: &Vm, text: impl AsRef<str> + Into<CompactString>) -> Result<Self> {
+        if text.as_ref().len() <= INLINE_BYTES { Self::short(vm, text.as_ref()) } else { Self::long(vm, text.into()) }
     }
 
-    fn whole(vm: &Vm, mut text: CompactString) -> Result<Self> {
-        if let &[code] = text.as_bytes() {
-            return vm.character(code.into());
+    fn short(vm: &Vm, text: &str) -> Result<Self> {
+        match *text.as_bytes() {
+            [code] => vm.character(code.into()),
+            _ => Self::of(vm, Text::Whole(CompactString::new(text)), count_chars(text), 0),
         }
-        let mut own_bytes = 0;
-        if text.is_heap_allocated() {
-            text.shrink_to_fit();
-            own_bytes = text.len();
-        }
-        let char_count = if text.is_ascii() { text.len() } else { text.chars().count() };
+    }
+
+    fn long(vm: &Vm, mut text: CompactString) -> Result<Self> {
+        text.shrink_to_fit();
+        let char_count = count_chars(&text);
+        let own_bytes = text.len();
         Self::of(vm, Text::Whole(text), char_count, own_bytes)
     }
 
@@ -194,7 +202,7 @@ impl std::fmt::Display for Str {
 impl Vm {
     /// Text that may be large should first be built with [`crate::budget::Budget::reserve_text`].
     #[inline]
-    pub fn str(&self, text: impl Into<CompactString>) -> Result<Value> {
+    pub fn str(&self, text: impl AsRef<str> + Into<CompactString>) -> Result<Value> {
         Str::new(self, text).map(Value::Str)
     }
 

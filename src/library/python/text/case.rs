@@ -42,6 +42,17 @@ fn has_only_case(text: &str, test: fn(char) -> bool) -> bool {
     text.chars().any(test) && text.chars().filter(|&c| is_cased(c)).all(test)
 }
 
+/// ASCII text keeps its length, so a short one needs no memory of its own.
+#[inline(always)]
+fn in_case(text: &str, change_ascii: fn(&mut str), change_any: fn(&str) -> String) -> CompactString {
+    if !text.is_ascii() {
+        return change_any(text).into();
+    }
+    let mut changed = CompactString::new(text);
+    change_ascii(changed.as_mut_str());
+    changed
+}
+
 fn capitalized(text: &str) -> String {
     let Some(first) = text.chars().next() else { return String::new() };
     if text.is_ascii() {
@@ -98,12 +109,12 @@ macro_rules! methods {
 
 methods! {
     /// The text in small letters.
-    "str.lower(self, /)" lower -> CompactString = |text| CompactString::from_str_to_lowercase(text);
+    "str.lower(self, /)" lower -> CompactString = |text| in_case(text, str::make_ascii_lowercase, str::to_lowercase);
     /// The text in capitals.
     ///
     /// >>> 'straße'.upper()
     /// 'STRASSE'
-    "str.upper(self, /)" upper -> CompactString = |text| CompactString::from_str_to_uppercase(text);
+    "str.upper(self, /)" upper -> CompactString = |text| in_case(text, str::make_ascii_uppercase, str::to_uppercase);
     /// A form of the text in which case makes no difference.
     "str.casefold(self, /)" casefold -> String = |text| caseless::default_case_fold_str(text);
     /// The text with a capital first, and small letters after it.

@@ -69,7 +69,9 @@ fn words(mut rest: &str, most: usize, from_right: bool) -> impl Iterator<Item = 
         let split = if from_right {
             rest.rsplit_once(is_space).map(|(left, word)| (word, left))
         } else {
-            rest.split_once(is_space)
+            // No space is among the marks and letters of ASCII, so a run of those needs no decoding.
+            let plain = rest.bytes().take_while(u8::is_ascii_graphic).count();
+            rest[plain..].find(is_space).map(|at| rest.split_at(plain + at))
         };
         let (word, later) = match split {
             Some(split) if number < most => split,
