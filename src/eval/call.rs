@@ -89,7 +89,7 @@ impl Arguments {
 
     #[inline(always)]
     fn call_function(&self, frame: &mut Frame, function: Rc<Function>, receiver: Value) -> Eval<Value> {
-        if !self.is_plain || function.code.exact_arity != Some(self.count(&receiver)) {
+        if !self.is_plain || !function.takes_exactly(self.count(&receiver)) {
             return self.call_with_placement(frame, function, receiver);
         }
         sized!(

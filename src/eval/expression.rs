@@ -36,6 +36,11 @@ impl Items {
     }
 
     #[inline(always)]
+    fn list<const N: usize>(&self, frame: &mut Frame) -> Eval<Value> {
+        frame.vm.list(self.exactly::<N>(frame)?.into()).at(frame.vm, &self.site)
+    }
+
+    #[inline(always)]
     fn tuple<const N: usize>(&self, frame: &mut Frame) -> Eval<Value> {
         frame.vm.tuple(self.exactly::<N>(frame)?).at(frame.vm, &self.site)
     }
@@ -157,7 +162,13 @@ impl Compiler<'_> {
             }
             ExprKind::List(items) => {
                 let items = self.items(items, site)?;
-                node(move |frame| frame.vm.list(items.eval(frame)?).at(frame.vm, &items.site))
+                match items.plain_count() {
+                    Some(0) => node(move |frame| items.list::<0>(frame)),
+                    Some(1) => node(move |frame| items.list::<1>(frame)),
+                    Some(2) => node(move |frame| items.list::<2>(frame)),
+                    Some(3) => node(move |frame| items.list::<3>(frame)),
+                    _ => node(move |frame| frame.vm.list(items.eval(frame)?).at(frame.vm, &items.site)),
+                }
             }
             ExprKind::Set(items) => {
                 let items = self.items(items, site)?;

@@ -4,7 +4,7 @@
 use super::operator::{Operand, Pair, in_line, pair_node};
 use super::{Compiler, Locate, node};
 use crate::ops::{self, array};
-use crate::runtime::{Eval, Frame, Node, Result, Site, Value, Vm};
+use crate::runtime::{Eval, Frame, Node, Result, Site, Special, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind};
 
@@ -150,6 +150,11 @@ fn read_any(vm: &Vm, owner: &Value, keys: &[Value], site: &Site) -> Eval<Value> 
             array::get(vm, array, keys)
         }
         (Value::Dict(dict), [key]) => ops::get_entry(vm, owner, dict, key),
+        (Value::Instance(_), [key]) if let Some(entries) = owner.entries_for(Special::GetItem) => {
+            ops::get_entry(vm, owner, entries, key)
+        }
+        (Value::List(list), [Value::Slice(slice)]) => ops::slice_of_list(vm, list, slice),
+        (Value::Str(text), [Value::Slice(slice)]) => ops::slice_of_text(vm, text, slice),
         _ => as_one(vm, keys, |key| ops::get_item(vm, owner, key)),
     }
     .at(vm, site)

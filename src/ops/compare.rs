@@ -5,7 +5,7 @@ use super::operators::{Kinship, attempt, kinship};
 use super::{arithmetic, truth, try_index};
 use crate::array::{Bool, Scalar};
 use crate::budget::bail;
-use crate::runtime::{Dict, Result, Set, Special, Value, Vm, plain_order};
+use crate::runtime::{Dict, Result, Set, Special, Value, Vm, plain_order, plainly_among};
 use crate::syntax::operator::Comparison;
 
 /// `a op b`, which for an array or an instance need not be a `bool`.
@@ -26,7 +26,7 @@ pub fn lazy_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Val
 }
 
 fn python_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value> {
-    if let Some(answer) = without_methods(op, a, b).or_else(|| arithmetic::compare(op, a, b)) {
+    if let Some(answer) = by_identity_or_text(op, a, b).or_else(|| arithmetic::compare(op, a, b)) {
         return Ok(answer.into());
     }
     vm.budget.check_stack()?;
@@ -48,12 +48,16 @@ fn python_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value
         }
         _ => match by_special_methods(vm, op, a, b)? {
             Some(answer) => Ok(answer),
-            None if let Some([a, b]) = array::with_own_sequence(vm, a, b)? => compare(vm, op, &a, &b),
-            None if op.is_equality() => equality(a.is(b)),
-            None => {
-                bail!(Type, "'{}' is not supported between '{}' and '{}'", op.symbol(), a.type_name(), b.type_name())
-            }
+            None => without_special_methods(vm, op, a, b),
         },
+    }
+}
+
+fn without_special_methods(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value> {
+    match array::with_own_sequence(vm, a, b)? {
+        Some([a, b]) => compare(vm, op, &a, &b),
+        None if op.is_equality() => Ok((a.is(b) == (op == Comparison::Equal)).into()),
+        None => bail!(Type, "'{}' is not supported between '{}' and '{}'", op.symbol(), a.type_name(), b.type_name()),
     }
 }
 
@@ -69,9 +73,11 @@ pub fn holds(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<bool> {
 /// As [`holds`], for what is not two 64-bit numbers.
 pub fn holds_for_others(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<bool> {
     let answer = match (a, b) {
-        _ if let Some(answer) = without_methods(op, a, b) => return Ok(answer),
+        _ if let Some(answer) = by_identity_or_text(op, a, b) => return Ok(answer),
         (Value::Tuple(_), Value::Tuple(_)) if let Some(order) = plain_order(a, b) => return Ok(op.accepts(Some(order))),
         (Value::Set(a), Value::Set(b)) => return compare_sets(vm, op, a, b),
+        (Value::Instance(_), Value::Instance(_)) if let Some(answer) = by_special_methods(vm, op, a, b)? => answer,
+        (Value::Instance(_), Value::Instance(_)) => without_special_methods(vm, op, a, b)?,
         _ => compare(vm, op, a, b)?,
     };
     let truth = truth(vm, &answer);
@@ -81,7 +87,7 @@ pub fn holds_for_others(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result
 
 /// The answer for two strings, and the equality of values that have only their identity.
 #[inline(always)]
-fn without_methods(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
+fn by_identity_or_text(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
     let has_only_identity = |value: &Value| match value {
         Value::None => true,
         Value::Instance(instance) => {
@@ -186,6 +192,10 @@ fn search(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
         (Value::Str(_), _) => bail!(Type, "only a string can be in a string, not '{}'", item.type_name()),
         (Value::Range(range), _) if try_index(vm, item)?.is_some() => {
             return Ok(range.position(&super::to_bigint(vm, item)?).is_some());
+        }
+        (Value::Tuple(items), _) if let Some(is_there) = plainly_among(item, items) => return Ok(is_there),
+        (Value::List(list), _) if let Some(is_there) = list.read(|items| plainly_among(item, items)) => {
+            return Ok(is_there);
         }
         (Value::List(_) | Value::Tuple(_), _) => {}
         _ if let Some(entries) = container.entries_for(Special::Contains) => return entries.contains(vm, item),

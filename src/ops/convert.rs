@@ -8,7 +8,7 @@ use super::arithmetic::big_to_f64;
 use super::array::untraced_item;
 use crate::array::{Scalar, Wide, show_shape};
 use crate::budget::{bail, ensure, fault};
-use crate::runtime::{Range, Result, Special, Value, Vm};
+use crate::runtime::{ClassRef, Range, Result, Special, Value, Vm};
 
 #[inline]
 pub fn truth(vm: &Vm, value: &Value) -> Result<bool> {
@@ -25,6 +25,11 @@ pub fn truth(vm: &Vm, value: &Value) -> Result<bool> {
 }
 
 fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
+    if let Value::Instance(instance) = value
+        && let (ClassRef::Native(_), Some(deque)) = (&instance.class, instance.deque())
+    {
+        return Ok(deque.len() > 0);
+    }
     if let Some(scalar) = value.as_scalar() {
         return Ok(scalar.is_true());
     }
@@ -41,6 +46,7 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
                 show_shape(array.shape())
             )
         }
+        Value::Dict(dict) => dict.len() > 0,
         Value::Instance(_) | Value::Object(_) | Value::Class(_) => match vm.call_special(value, Special::Bool, &[])? {
             Some(answer @ (Value::True | Value::False)) => matches!(answer, Value::True),
             Some(other) => bail!(Type, "__bool__ must return a bool, not '{}'", other.type_name()),

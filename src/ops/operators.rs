@@ -14,15 +14,20 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
 }
 
 /// As [`binary`], but the operands may be pending, and so may the result.
+#[inline]
 pub fn lazy_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     match (a, b) {
         (Value::Instance(instance), _) if !instance.class.root().is(&types::INT) => {
-            return by_special_methods(vm, op, a, b.settled(vm)?);
+            by_special_methods(vm, op, a, b.settled(vm)?)
         }
-        (Value::Str(a), Value::Str(b)) if op == BinaryOp::Add => return a.followed_by(vm, b).map(Value::Str),
-        _ if let Some(result) = arithmetic::binary(vm, op, a, b)? => return Ok(result),
-        _ => {}
+        (Value::Str(a), Value::Str(b)) if op == BinaryOp::Add => a.followed_by(vm, b).map(Value::Str),
+        _ if let Some(result) = arithmetic::binary(vm, op, a, b)? => Ok(result),
+        _ => other_binary(vm, op, a, b),
     }
+}
+
+/// For operands among which is an array, a NumPy scalar or a container.
+fn other_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     // A named tuple's own operators come before those of tuples and arrays.
     let defers_to_right = || !is_numeric(a) || (op == BinaryOp::Multiply && a.as_scalar().is_some());
     if (is_named_tuple(a) || (is_named_tuple(b) && defers_to_right()))
@@ -49,7 +54,7 @@ fn python_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     sequence_binary(vm, op, a, b)?.map_or_else(|| by_special_methods(vm, op, a, b), Ok)
 }
 
-#[inline]
+#[inline(never)]
 fn by_special_methods(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     let [method, reflected, _] = Special::of_binary(op);
     match reflected_pair(vm, method, reflected, a, b)? {
@@ -124,14 +129,14 @@ fn is_sequence(value: &Value) -> bool {
 }
 
 /// Calls a special method. `None` if it is missing or returns `NotImplemented`.
-#[inline]
+#[inline(always)]
 pub(super) fn attempt(vm: &Vm, method: Special, receiver: &Value, other: &Value) -> Result<Option<Value>> {
     let result = vm.call_special(receiver, method, std::slice::from_ref(other))?;
     Ok(result.filter(|result| !matches!(result, Value::NotImplemented)))
 }
 
 /// Tries `a.method(b)` and `b.reflected(a)`. A subclass that overrides the reflected one goes first.
-#[inline]
+#[inline(always)]
 pub fn reflected_pair(vm: &Vm, method: Special, reflected: Special, a: &Value, b: &Value) -> Result<Option<Value>> {
     match kinship(a, b) {
         Kinship::Same => attempt(vm, method, a, b),
@@ -155,7 +160,7 @@ pub(super) enum Kinship {
     Other,
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn kinship(a: &Value, b: &Value) -> Kinship {
     let is_subclass = match (a.script_class(), b.script_class()) {
         (Some(left), Some(right)) if Rc::ptr_eq(left, right) => return Kinship::Same,

@@ -1,5 +1,7 @@
 //! Reads, assigns and deletes `owner[key]`.
 
+use std::rc::Rc;
+
 use compact_str::CompactString;
 use num_bigint::BigInt;
 use num_traits::Signed;
@@ -7,7 +9,7 @@ use num_traits::Signed;
 use super::{array, to_bigint, try_index};
 use crate::array::{SliceRange, resolve_slice};
 use crate::budget::{bail, ensure};
-use crate::runtime::{Dict, Error, List, Range, Result, Special, Str, Value, Vm, types};
+use crate::runtime::{Dict, Error, List, Range, Result, Slice, Special, Str, Value, Vm, types};
 
 /// A slice's start, stop and step as integers.
 #[inline(always)]
@@ -41,37 +43,55 @@ fn pick(vm: &Vm, owner: &Value, key: &Value, len: impl Fn() -> usize) -> Result<
     if let Value::Slice(slice) = key {
         return Ok(Picked::Many(resolve_slice(slice_bounds(vm, &slice.parts)?, len())?));
     }
+    position(vm, owner, key, len).map(Picked::One)
+}
+
+/// As [`pick`], for a key that is no slice.
+#[inline]
+fn position(vm: &Vm, owner: &Value, key: &Value, len: impl Fn() -> usize) -> Result<usize> {
     let Some(index) = try_index(vm, key)? else {
         bail!(Type, "{} indices must be integers or slices, not '{}'", owner.type_name(), key.type_name())
     };
     let len = len();
     let position = if index < 0 { len.wrapping_add_signed(index) } else { index as usize };
     ensure!(position < len, Index, "{} index out of range", owner.type_name());
-    Ok(Picked::One(position))
+    Ok(position)
+}
+
+pub fn slice_of_list(vm: &Vm, list: &List, slice: &Slice) -> Result<Value> {
+    let bounds = slice_bounds(vm, &slice.parts)?;
+    vm.list(list.read(|items| gather(vm, items, bounds))?)
+}
+
+pub fn slice_of_text(vm: &Vm, text: &Str, slice: &Slice) -> Result<Value> {
+    substring(vm, text, resolve_slice(slice_bounds(vm, &slice.parts)?, text.char_count())?)
+}
+
+#[inline(always)]
+fn gather(vm: &Vm, items: &[Value], bounds: [Option<isize>; 3]) -> Result<Vec<Value>> {
+    let range = resolve_slice(bounds, items.len())?;
+    let mut picked = vm.budget.try_vec(range.len)?;
+    match range.step {
+        1 => picked.extend(items[range.start as usize..][..range.len].iter().map(Value::copy)),
+        _ => picked.extend(range.indices().map(|at| items[at].copy())),
+    }
+    Ok(picked)
 }
 
 pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
-    let gather = |items: &[Value], range: SliceRange| -> Result<Vec<Value>> {
-        let mut picked = vm.budget.try_vec(range.len)?;
-        match range.step {
-            1 => picked.extend(items[range.start as usize..][..range.len].iter().map(Value::copy)),
-            _ => picked.extend(range.indices().map(|at| items[at].copy())),
-        }
-        Ok(picked)
-    };
     match owner {
         Value::Dict(dict) => get_entry(vm, owner, dict, key),
-        Value::List(list) => match pick(vm, owner, key, || list.len())? {
-            Picked::One(at) => Ok(list.get(at).unwrap_or_default()),
-            Picked::Many(range) => vm.list(list.read(|items| gather(items, range))?),
+        Value::List(list) => match key {
+            Value::Slice(slice) => slice_of_list(vm, list, slice),
+            _ => Ok(list.get(position(vm, owner, key, || list.len())?).unwrap_or_default()),
         },
-        Value::Tuple(tuple) => match pick(vm, owner, key, || tuple.len())? {
-            Picked::One(at) => Ok(tuple[at].copy()),
-            Picked::Many(range) => vm.tuple(gather(tuple, range)?),
+        Value::Tuple(tuple) => match key {
+            Value::Slice(slice) => vm.tuple(gather(vm, tuple, slice_bounds(vm, &slice.parts)?)?),
+            _ => Ok(tuple[position(vm, owner, key, || tuple.len())?].copy()),
         },
-        Value::Str(text) => match pick(vm, owner, key, || text.char_count())? {
-            Picked::One(at) => substring(vm, text, SliceRange::span(at, 1)),
-            Picked::Many(range) => substring(vm, text, range),
+        Value::Str(text) => match key {
+            Value::Slice(slice) => slice_of_text(vm, text, slice),
+            _ => substring(vm, text, SliceRange::span(position(vm, owner, key, || text.char_count())?, 1)),
         },
         Value::Range(range) => range_item(vm, range, key),
         _ if let Some(entries) = owner.entries_for(Special::GetItem) => get_entry(vm, owner, entries, key),
@@ -102,12 +122,19 @@ fn missing_key(vm: &Vm, key: &Value) -> Error {
     Error::with_args(vm, &types::KEY_ERROR, std::slice::from_ref(key))
 }
 
+#[inline(always)]
 fn substring(vm: &Vm, text: &Str, SliceRange { start, step, len }: SliceRange) -> Result<Value> {
-    let stride = step.unsigned_abs();
     match start as usize {
         _ if len == 0 => vm.str(""),
         first if len == 1 && text.is_ascii() => vm.character(text.as_bytes()[first].into()).map(Value::Str),
         first if step == 1 => vm.str(&text[text.byte_offset(first)..text.byte_offset(first + len)]),
+        _ => every_nth(vm, text, SliceRange { start, step, len }),
+    }
+}
+
+fn every_nth(vm: &Vm, text: &Str, SliceRange { start, step, len }: SliceRange) -> Result<Value> {
+    let stride = step.unsigned_abs();
+    match start as usize {
         first if step > 0 => {
             vm.str(text[text.byte_offset(first)..].chars().step_by(stride).take(len).collect::<CompactString>())
         }
@@ -159,14 +186,15 @@ pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()>
     }
 }
 
-fn replace_items(list: &List, range: SliceRange, new: Vec<Value>) -> Result<()> {
+fn replace_items(list: &Rc<List>, range: SliceRange, new: Vec<Value>) -> Result<()> {
     if range.step == 1 && new.len() != range.len {
         let start = range.start as usize;
         return list
             .edit(new.len().saturating_sub(range.len), |items| drop(items.splice(start..start + range.len, new)));
     }
     ensure!(new.len() == range.len, Value, "cannot assign {} items to an extended slice of {}", new.len(), range.len);
-    list.edit(0, |items| range.indices().zip(new).for_each(|(at, item)| items[at].set(item)))
+    list.set_each(range.indices(), new);
+    Ok(())
 }
 
 pub fn delete_item(vm: &Vm, owner: &Value, key: &Value) -> Result<()> {

@@ -74,6 +74,9 @@ fn push_escape(text: &mut String, c: char) {
 
 /// An integer in base 10.
 pub fn decimal(number: &BigInt) -> Result<String> {
+    if let Ok(small) = i64::try_from(number) {
+        return Ok(itoa::Buffer::new().format(small).to_owned());
+    }
     // A digit is worth less than four bits, so a number with more is too long, and is spared the conversion.
     if number.bits() <= 4 * MAX_INT_DIGITS as u64 {
         let text = number.to_string();
@@ -139,7 +142,7 @@ impl Writer<'_> {
             Value::False => return self.push("False"),
             Value::Ellipsis => return self.push("Ellipsis"),
             Value::NotImplemented => return self.push("NotImplemented"),
-            Value::Int(x) => x.to_string(),
+            Value::Int(x) => return self.push(itoa::Buffer::new().format(*x)),
             Value::BigInt(x) => decimal(x)?,
             Value::Float(x) => float::repr(x.get(), DType::F64),
             Value::Complex(z) => float::complex_repr(z.get(), DType::C128),

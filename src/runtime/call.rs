@@ -53,9 +53,10 @@ impl Vm {
     /// Calls `function` with `receiver` before the other arguments.
     pub fn call_on(&self, function: &Value, receiver: &Value, args: Args) -> Result<Value> {
         if let Value::Function(function) = function
-            && let Some(result) = function.call_exactly(self, Some(receiver), args)
+            && args.keywords.is_empty()
+            && function.takes_exactly(1 + args.positional.len())
         {
-            return result;
+            return function.call_exactly(self, Some(receiver), args.positional);
         }
         with_slots(1 + args.positional.len(), |slots| {
             slots[0].init(receiver.copy());

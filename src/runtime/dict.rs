@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::key::plainly_equal;
 use super::string::hash_text;
-use super::{Result, Str, Value, Vm};
+use super::{Result, Str, Value, Vm, on_heap};
 use crate::budget::{Budget, Charge, Holder, Tracer, ensure, expecting_refusal, out_of_memory};
 
 /// Up to this many entries are searched in order, with no index.
@@ -43,6 +43,12 @@ struct Entry {
     value: Value,
 }
 
+enum Search {
+    Found(usize),
+    Missing,
+    Undecided,
+}
+
 impl Entry {
     #[inline(always)]
     fn is_removed(&self) -> bool {
@@ -68,6 +74,17 @@ impl Table {
             }
         }
         None
+    }
+
+    /// The search for an integer or a string, as far as the first key with the same hash. That is nearly always it.
+    #[inline(always)]
+    fn find_plain(&self, hash: u64, key: &Value) -> Search {
+        let Some(at) = self.find(hash, |_, _| true) else { return Search::Missing };
+        match (&self.entries[at].key, key) {
+            (Value::Int(known), Value::Int(key)) if known == key => Search::Found(at),
+            (Value::Str(known), Value::Str(key)) if known == key => Search::Found(at),
+            _ => Search::Undecided,
+        }
     }
 
     #[inline(always)]
@@ -157,7 +174,7 @@ impl Dict {
 
     /// Use this and not `Rc::new`, so that a cycle through the dict can be freed.
     pub fn share(self) -> Rc<Self> {
-        let shared = Rc::new(self);
+        let shared = on_heap(|| self);
         shared.budget().track(&shared);
         shared
     }
@@ -185,7 +202,11 @@ impl Dict {
     pub fn reserve(&self, more: usize) -> Result<()> {
         let mut table = self.table.borrow_mut();
         ensure!(table.entries.len().saturating_add(more) <= MOST_ENTRIES, Memory, "too many entries");
-        self.budget().reserve(&mut table.entries, more)?;
+        match table.entries.capacity() {
+            // Where the size is known, a small table gets no more than it needs.
+            0 if more > 1 => table.entries = self.budget().try_vec(more)?,
+            _ => self.budget().reserve(&mut table.entries, more)?,
+        }
         Ok(self.charge.resize(Table::bytes(table.entries.capacity()))?)
     }
 
@@ -196,17 +217,23 @@ impl Dict {
 
     #[inline(always)]
     pub(super) fn find(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
+        match self.table.borrow().find_plain(hash, key) {
+            Search::Found(at) => return Ok(Some(at)),
+            Search::Missing => return Ok(None),
+            Search::Undecided => {}
+        }
+        self.find_any(vm, hash, key)
+    }
+
+    #[inline(never)]
+    fn find_any(&self, vm: &Vm, hash: u64, key: &Value) -> Result<Option<usize>> {
         let mut undecided = false;
-        let found = self.table.borrow().find(
-            hash,
-            #[inline(always)]
-            |_, known| {
-                plainly_equal(known, key).unwrap_or_else(|| {
-                    undecided = true;
-                    false
-                })
-            },
-        );
+        let found = self.table.borrow().find(hash, |_, known| {
+            plainly_equal(known, key).unwrap_or_else(|| {
+                undecided = true;
+                false
+            })
+        });
         if found.is_none() && undecided { self.find_by_script(vm, hash, key) } else { Ok(found) }
     }
 

@@ -83,23 +83,28 @@ impl Function {
         Ok(Rc::new(Self { code, defaults, captures, attributes: OnceCell::new(), charge }))
     }
 
-    /// The result, if `receiver` and `args` are the parameters just as they stand.
-    #[inline]
-    pub fn call_exactly(&self, vm: &Vm, receiver: Option<&Value>, args: Args) -> Option<Result<Value>> {
-        let first = usize::from(receiver.is_some());
-        let is_exact = args.keywords.is_empty() && self.code.exact_arity == Some(first + args.positional.len());
-        if !is_exact {
-            return None;
-        }
-        Some(with_slots(self.code.slot_count, |slots| {
-            if let Some(receiver) = receiver {
-                slots[0].init(receiver.copy());
-            }
-            for (slot, value) in slots[first..].iter_mut().zip(args.positional) {
-                slot.init(value.copy());
-            }
-            self.run(vm, slots).map_err(|raised| vm.catch(raised))
-        }))
+    /// Whether this many positional arguments are its parameters just as they stand.
+    #[inline(always)]
+    pub fn takes_exactly(&self, count: usize) -> bool {
+        self.code.exact_arity == Some(count)
+    }
+
+    /// For a `receiver` and `args` that it [takes exactly](Self::takes_exactly).
+    #[inline(always)]
+    pub fn call_exactly(&self, vm: &Vm, receiver: Option<&Value>, args: &[Value]) -> Result<Value> {
+        with_slots(
+            self.code.slot_count,
+            #[inline(always)]
+            |slots| {
+                if let Some(receiver) = receiver {
+                    slots[0].init(receiver.copy());
+                }
+                for (slot, value) in slots[usize::from(receiver.is_some())..].iter_mut().zip(args) {
+                    slot.init(value.copy());
+                }
+                self.run(vm, slots).map_err(|raised| vm.catch(raised))
+            },
+        )
     }
 
     /// It holds for every function with the same code. `None` if a call needs more than to fill slots.
@@ -113,7 +118,10 @@ impl Function {
     }
 
     pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
-        self.call_exactly(vm, None, args).unwrap_or_else(|| self.bind_and_run(vm, args))
+        if args.keywords.is_empty() && self.takes_exactly(args.positional.len()) {
+            return self.call_exactly(vm, None, args.positional);
+        }
+        self.bind_and_run(vm, args)
     }
 
     #[inline(never)]

@@ -7,7 +7,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use super::{ClassRef, Deque, Dict, Result, Str, Value, ValueCell, Vm, types};
+use super::{ClassRef, Deque, Dict, Result, Str, Value, ValueCell, Vm, on_heap, types};
 use crate::budget::{Charge, Holder, Tracer, ensure};
 
 /// This many attributes need no memory outside the instance.
@@ -60,11 +60,11 @@ impl Inherited {
 
 impl Instance {
     /// An instance on which `__init__` has not run. `args` matters only to an exception.
-    #[inline]
+    #[inline(always)]
     pub fn new(vm: &Vm, class: ClassRef, args: &[Value]) -> Result<Rc<Self>> {
         let inherited = if class.root().is(&types::OBJECT) { None } else { Inherited::of(vm, &class, args)? };
         let charge = vm.budget.charge(size_of::<Self>() + inherited.as_deref().map_or(0, size_of_val))?;
-        let instance = Rc::new(Self {
+        let instance = on_heap(|| Self {
             class,
             first_fields: ManuallyDrop::new([const { ValueCell::new(Value::Unbound) }; _]),
             later_fields: RefCell::default(),

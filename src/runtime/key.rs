@@ -27,6 +27,22 @@ pub(super) fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
     }
 }
 
+/// Whether `item` equals one of `items`, where that takes no script code and no time worth a poll.
+#[inline]
+pub fn plainly_among(item: &Value, items: &[Value]) -> Option<bool> {
+    const MOST_ITEMS: usize = 1024;
+    const LONGEST_TEXT: usize = 256;
+    if matches!(item, Value::Tuple(_)) || item.as_str().is_some_and(|text| text.len() > LONGEST_TEXT) {
+        return None;
+    }
+    for candidate in items.iter().take(MOST_ITEMS) {
+        if plainly_equal(candidate, item)? {
+            return Some(true);
+        }
+    }
+    (items.len() <= MOST_ITEMS).then_some(false)
+}
+
 fn others_plainly_equal(a: &Value, b: &Value) -> Option<bool> {
     plain_order(a, b).map(Ordering::is_eq).or_else(|| a.is(b).then_some(true))
 }
@@ -90,7 +106,7 @@ impl Vm {
         plainly_equal(a, b).map_or_else(|| (self.hooks.equal)(self, a, b), Ok)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hash(&self, value: &Value) -> Result<u64> {
         match value {
             Value::Int(x) | Value::NpInt(x) => Ok(mix(*x as u64)),

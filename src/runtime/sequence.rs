@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Class, Result, Type, Value, Vm, types};
+use super::{Class, Result, Type, Value, Vm, on_heap, types};
 use crate::budget::{Charge, Holder, Tracer};
 
 const SLOT: usize = size_of::<Value>();
@@ -101,14 +101,16 @@ impl List {
 
     /// Does nothing if there is no such item.
     #[inline(always)]
-    pub fn set(&self, index: usize, value: Value) {
+    pub fn set(self: &Rc<Self>, index: usize, value: Value) {
+        self.track_if(value.may_hold_values());
         if let Some(item) = self.items.borrow_mut().get_mut(index) {
             item.set(value);
         }
     }
 
     #[inline(always)]
-    pub fn push(&self, value: Value) -> Result<()> {
+    pub fn push(self: &Rc<Self>, value: Value) -> Result<()> {
+        self.track_if(value.may_hold_values());
         let mut items = self.items.borrow_mut();
         if items.len() < items.capacity() {
             items.push(value);
@@ -120,7 +122,7 @@ impl List {
 
     #[inline(never)]
     fn push_with_growth(&self, value: Value) -> Result<()> {
-        self.edit(1, |items| items.push(value))
+        self.rearrange(1, |items| items.push(value))
     }
 
     /// Lends the items to `look`, which must not run script code.
@@ -131,7 +133,40 @@ impl List {
 
     /// Lends the items to `change`, which may add up to `more` and must not run script code.
     #[inline]
-    pub fn edit<R>(&self, more: usize, change: impl FnOnce(&mut Vec<Value>) -> R) -> Result<R> {
+    pub fn edit<R>(self: &Rc<Self>, more: usize, change: impl FnOnce(&mut Vec<Value>) -> R) -> Result<R> {
+        self.track_if(true);
+        self.rearrange(more, change)
+    }
+
+    /// It takes a change to close a cycle, so the collector need not know of a list before one that could.
+    #[inline(always)]
+    fn track_if(self: &Rc<Self>, may_close_cycle: bool) {
+        if may_close_cycle && Rc::weak_count(self) == 0 {
+            self.charge.budget().track(self);
+        }
+    }
+
+    /// Both are in range.
+    #[inline]
+    pub fn swap(&self, a: usize, b: usize) {
+        self.items.borrow_mut().swap(a, b);
+    }
+
+    #[inline]
+    pub fn pop(&self) -> Option<Value> {
+        self.items.borrow_mut().pop()
+    }
+
+    /// Replaces the items at `places`, which are in range.
+    #[inline]
+    pub fn set_each(self: &Rc<Self>, places: impl Iterator<Item = usize>, values: Vec<Value>) {
+        self.track_if(values.iter().any(Value::may_hold_values));
+        let mut items = self.items.borrow_mut();
+        values.into_iter().zip(places).for_each(|(value, at)| items[at].set(value));
+    }
+
+    #[inline]
+    fn rearrange<R>(&self, more: usize, change: impl FnOnce(&mut Vec<Value>) -> R) -> Result<R> {
         let mut items = self.items.borrow_mut();
         let capacity = items.capacity();
         self.charge.budget().reserve(&mut items, more)?;
@@ -176,12 +211,13 @@ impl Vm {
     fn new_tuple(&self, native_type: &'static Type, class: Option<Rc<Class>>, items: TupleItems) -> Result<Value> {
         let TupleItems(items) = items;
         let charge = self.budget.charge(size_of::<Tuple>() + if items.spilled() { items.len() * SLOT } else { 0 })?;
-        Ok(Value::Tuple(Rc::new(Tuple { items: ManuallyDrop::new(items), native_type, class, charge })))
+        Ok(Value::Tuple(on_heap(|| Tuple { items: ManuallyDrop::new(items), native_type, class, charge })))
     }
 
+    #[inline]
     pub fn new_list(&self, items: Vec<Value>) -> Result<Rc<List>> {
         let charge = self.budget.charge(size_of::<List>() + items.capacity() * SLOT)?;
-        Ok(self.budget.share(List { items: RefCell::new(items), charge }))
+        Ok(on_heap(|| List { items: RefCell::new(items), charge }))
     }
 
     pub fn list(&self, items: Vec<Value>) -> Result<Value> {

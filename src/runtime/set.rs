@@ -56,6 +56,9 @@ fn rank_of_other(item: &Value) -> u64 {
 }
 
 impl Set {
+    /// How much room is made for items of which many may turn out not to be added.
+    pub const ROOM_ON_TRUST: usize = 64;
+
     pub fn new(vm: &Vm, frozen: bool) -> Result<Self> {
         Ok(Self::of(Dict::new(vm)?, frozen))
     }
@@ -84,17 +87,21 @@ impl Set {
         self.items.len()
     }
 
+    /// Makes room for `more` items.
+    pub fn reserve(&self, more: usize) -> Result<()> {
+        self.items.reserve(more)
+    }
+
     #[inline]
     pub fn contains(&self, vm: &Vm, item: &Value) -> Result<bool> {
         self.items.contains(vm, item)
     }
 
-    #[inline]
     pub fn add(&self, vm: &Vm, item: Value) -> Result<()> {
         self.add_hashed(vm, vm.hash(&item)?, item)
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_hashed(&self, vm: &Vm, hash: u64, item: Value) -> Result<()> {
         if self.items.find(vm, hash, &item)?.is_some() {
             item.release();
@@ -103,7 +110,7 @@ impl Set {
         self.add_new(hash, item)
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_new(&self, hash: u64, item: Value) -> Result<()> {
         let rank = rank(&item);
         let is_small = rank < 8 * (self.len() as u64 + 8);
@@ -235,6 +242,7 @@ impl Set {
     /// A new set of the items for which `item in other` is `wanted`.
     pub fn those_in(&self, vm: &Vm, other: &Self, wanted: bool, frozen: bool) -> Result<Self> {
         let result = Self::new(vm, frozen)?;
+        result.reserve(self.len().min(Self::ROOM_ON_TRUST))?;
         self.sort();
         self.all_hashed(vm, |hash, item| {
             if other.items.find(vm, hash, &item)?.is_some() == wanted {

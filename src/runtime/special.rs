@@ -156,10 +156,18 @@ impl Vm {
     }
 
     /// Calls a special method, if `receiver` has it.
-    #[inline]
     pub fn call_special(&self, receiver: &Value, special: Special, args: &[Value]) -> Result<Option<Value>> {
-        let Some(method) = self.special(receiver, special)? else { return Ok(None) };
-        let result = self.call_method(&method, receiver, args);
+        let method = match receiver.script_class().and_then(|class| class.own_special(special)) {
+            Some(method) => method,
+            None if let Some(method) = self.special(receiver, special)? => method,
+            None => return Ok(None),
+        };
+        let result = match &method {
+            Value::Function(function) if function.takes_exactly(1 + args.len()) => {
+                function.call_exactly(self, Some(receiver), args)
+            }
+            _ => self.call_method(&method, receiver, args),
+        };
         method.release();
         result.map(Some)
     }

@@ -334,7 +334,7 @@ impl Value {
     }
 
     /// The value's class, if that is written in Arr.
-    #[inline]
+    #[inline(always)]
     pub fn script_class(&self) -> Option<&Rc<Class>> {
         match self {
             Self::Instance(instance) => instance.class.as_script(),

@@ -120,6 +120,13 @@ fn magnitude(vm: &Vm, x: f64, spec: &Spec, keeps_point: bool) -> Result<String> 
 }
 
 fn fixed(vm: &Vm, x: f64, decimals: usize) -> Result<String> {
+    if let Some((count, unit)) = float::scaled(x, decimals).filter(|_| decimals > 0) {
+        let mut digits = itoa::Buffer::new().format(count / unit).to_owned();
+        digits.push('.');
+        // Adding the unit gives the fraction its leading zeros.
+        digits.push_str(&itoa::Buffer::new().format(unit + count % unit)[1..]);
+        return Ok(digits);
+    }
     let mut digits = format!("{x:.*}", decimals.min(MOST_DECIMALS));
     append_copies(vm, &mut digits, '0', decimals.saturating_sub(MOST_DECIMALS))?;
     Ok(digits)

@@ -1,7 +1,7 @@
 //! The `%` operator on strings.
 
 use super::spec::{Spec, take, take_count};
-use super::{append, character, number, string};
+use super::{append, append_formatted, character, number, string};
 use crate::budget::{bail, ensure, fault};
 use crate::ops;
 use crate::runtime::{Result, Special, Value, Vm};
@@ -15,11 +15,20 @@ pub fn percent(vm: &Vm, template: &str, arguments: &Value) -> Result<String> {
     };
     let mut values = if let Value::Tuple(values) = arguments { values } else { std::slice::from_ref(arguments) };
     let mut text = String::new();
+    vm.budget.reserve_text(&mut text, 2 * template.len())?;
     let mut rest = template;
     while let Some((literal, field)) = rest.split_once('%') {
         vm.budget.step()?;
         append(vm, &mut text, literal)?;
         rest = field;
+        // The commonest conversions have no spec to parse.
+        if let (Some(kind), [value @ (Value::Str(_) | Value::Int(_)), later @ ..]) = (rest.chars().next(), values)
+            && (kind == 's' || (kind == 'd' && value.as_int().is_some()))
+        {
+            append_formatted(vm, &mut text, value, "")?;
+            (rest, values) = (&rest[1..], later);
+            continue;
+        }
         let piece = if take(&mut rest, "%").is_some() {
             "%".to_owned()
         } else if take(&mut rest, "(").is_some() {

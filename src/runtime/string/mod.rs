@@ -9,7 +9,7 @@ use std::rc::Rc;
 use compact_str::CompactString;
 
 use self::growing::Prefix;
-use super::{Result, Value, Vm};
+use super::{Result, Value, Vm, on_heap};
 use crate::budget::Charge;
 
 /// A pass over text of this many bytes is no longer a quick step.
@@ -100,7 +100,7 @@ impl Str {
         if text.len() >= SLOW_FROM {
             vm.budget.add_slow_value();
         }
-        Ok(Self(Rc::new(Data { text, char_count, hash: Cell::new(0), milestones: OnceCell::new(), charge })))
+        Ok(Self(on_heap(|| Data { text, char_count, hash: Cell::new(0), milestones: OnceCell::new(), charge })))
     }
 
     /// `self + other`.
@@ -168,11 +168,17 @@ impl Str {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hash(&self) -> u64 {
-        if self.0.hash.get() == 0 {
-            self.0.hash.set(hash_text(self));
+        match self.0.hash.get() {
+            0 => self.first_hash(),
+            known => known,
         }
+    }
+
+    #[inline(never)]
+    fn first_hash(&self) -> u64 {
+        self.0.hash.set(hash_text(self));
         self.0.hash.get()
     }
 }
@@ -189,7 +195,7 @@ impl std::ops::Deref for Str {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.is(other) || **self == **other
+        self.is(other) || (self.char_count() == other.char_count() && **self == **other)
     }
 }
 

@@ -64,6 +64,18 @@ impl Decimal {
     }
 }
 
+/// `|x| × 10^decimals` rounded to a whole number, and that power of ten. `None` where a float cannot tell for sure.
+#[inline]
+pub fn scaled(x: f64, decimals: usize) -> Option<(u64, u64)> {
+    // Below this, the product is off by under 2^-12.
+    const MOST: f64 = (1u64 << 40) as f64;
+    const MOST_DECIMALS: usize = 15;
+    let unit = (decimals <= MOST_DECIMALS).then(|| 10u64.pow(decimals as u32))?;
+    let product = x.abs() * unit as f64;
+    let nearest = (product + 0.5) as u64;
+    (product < MOST && (product - nearest as f64).abs() < 0.499).then_some((nearest, unit))
+}
+
 /// `repr` of a Python float or, by its dtype, `str` of a NumPy one.
 pub fn repr(x: f64, dtype: DType) -> String {
     // In this range, Ryū lays the digits out as Python does.

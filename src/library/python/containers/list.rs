@@ -110,6 +110,11 @@ builtins!(
     #[signature("list.pop(self, index=-1, /)")]
     #[effects(Changes)]
     fn pop(_vm: &Vm, list: &Rc<List>, index: isize) -> Result<Value> {
+        if index == -1
+            && let Some(last) = list.pop()
+        {
+            return Ok(last);
+        }
         let at = if index < 0 { list.len().wrapping_add_signed(index) } else { index as usize };
         ensure!(list.len() > 0, Index, "pop from empty list");
         ensure!(at < list.len(), Index, "pop index out of range");

@@ -23,7 +23,11 @@ fn collect(vm: &Vm, iterable: Option<&Value>, frozen: bool) -> Result<Rc<Set>> {
     }
     let set = Set::new(vm, frozen)?;
     if let Some(iterable) = iterable {
-        vm.for_each(iterable, |item| set.add(vm, item))?;
+        let mut items = vm.iterate(iterable)?;
+        set.reserve(items.size_hint().min(Set::ROOM_ON_TRUST))?;
+        while let Some(item) = items.next(vm)? {
+            set.add(vm, item)?;
+        }
     }
     Ok(set.share())
 }

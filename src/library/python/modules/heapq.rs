@@ -31,7 +31,7 @@ fn rise(vm: &Vm, heap: &List, root: usize, mut at: usize) -> Result<()> {
         if !is_less(vm, heap, at, parent)? {
             break;
         }
-        heap.edit(0, |items| items.swap(at, parent))?;
+        heap.swap(at, parent);
         at = parent;
     }
     Ok(())
@@ -45,7 +45,7 @@ fn sink(vm: &Vm, heap: &List, root: usize) -> Result<()> {
         let right = left + 1;
         let takes_right = right < heap.len() && !is_less(vm, heap, left, right)?;
         let child = if takes_right { right } else { left };
-        heap.edit(0, |items| items.swap(at, child))?;
+        heap.swap(at, child);
         at = child;
     }
     rise(vm, heap, root, at)
@@ -67,7 +67,7 @@ builtins!(
     #[signature("heapq.heappop(heap, /)")]
     #[effects(Changes)]
     fn heappop(vm: &Vm, heap: &Rc<List>) -> Result<Value> {
-        let last = heap.edit(0, Vec::pop)?.ok_or_else(|| fault!(Index, "pop from an empty heap"))?;
+        let last = heap.pop().ok_or_else(|| fault!(Index, "pop from an empty heap"))?;
         if heap.len() == 0 { Ok(last) } else { heapreplace(vm, heap, &last) }
     }
 

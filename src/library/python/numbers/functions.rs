@@ -30,6 +30,9 @@ fn round_float(x: f64, digits: isize) -> Result<f64> {
         return Ok(x);
     }
     if digits >= 0 {
+        if let Some((count, unit)) = crate::formats::float::scaled(x, digits as usize) {
+            return Ok((count as f64 / unit as f64).copysign(x));
+        }
         let decimal = format!("{x:.*}", digits as usize);
         return Ok(decimal.parse().unwrap_or(x));
     }
