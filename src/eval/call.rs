@@ -1,7 +1,6 @@
 //! Calls.
 
 use std::cell::{Cell, OnceCell};
-use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
@@ -13,7 +12,7 @@ use crate::budget::{bail, ensure};
 use crate::ops::AttributeCache;
 use crate::runtime::{
     Args, Builtin, Class, ClassRef, Code, Eval, Frame, Function, Instance, Node, Placement, PreparedCall, Result, Site,
-    Special, Str, Type, Value, Vm, types, with_slots,
+    Special, Str, Type, Value, Vm, on_stack, types, with_slots,
 };
 use crate::syntax::Span;
 use crate::syntax::ast::{self, ArgumentKind, Expr, ExprKind};
@@ -55,16 +54,6 @@ macro_rules! sized {
             _ => $otherwise,
         }
     };
-}
-
-/// Lends `work` unbound slots on the stack.
-#[inline(always)]
-fn on_stack<const SLOTS: usize, R>(work: impl FnOnce(&mut [Value]) -> R) -> R {
-    let mut slots = ManuallyDrop::new([const { Value::Unbound }; SLOTS]);
-    let result = work(&mut *slots);
-    // This stands in for the array's drop, which would make a call for each slot.
-    slots.iter_mut().for_each(|slot| std::mem::take(slot).release());
-    result
 }
 
 impl Arguments {
@@ -208,11 +197,14 @@ impl Arguments {
     #[inline(never)]
     fn run_on_two(&self, frame: &mut Frame, builtin: &'static Builtin, first: Value, second: &Operand) -> Eval<Value> {
         let vm = frame.vm;
-        let values = [first, second.eval(frame)?];
-        let result = builtin.call_exactly(vm, &values).at(vm, &self.site);
-        let [first, second] = values;
-        first.release();
-        second.release();
+        let result = on_stack::<2, _>(
+            #[inline(always)]
+            |slots| {
+                slots[0].init(first);
+                slots[1].init(second.eval(frame)?);
+                builtin.call_exactly(vm, slots).at(vm, &self.site)
+            },
+        );
         self.laziness.finish(vm, Ok(result?), &self.site)
     }
 

@@ -8,7 +8,7 @@ use super::operator::{Laziness, Operand, lending};
 use super::{Compiler, Locate, node};
 use crate::budget::bail;
 use crate::ops::{self, AttributeCache};
-use crate::runtime::{Dict, Eval, Frame, Node, Result, Set, Site, Str, Value, Vm};
+use crate::runtime::{Dict, Eval, Frame, Node, Result, Set, Site, Str, Value, Vm, on_stack};
 use crate::syntax::ast::{Expr, ExprKind, Literal};
 use crate::syntax::operator::{Relation, UnaryOp};
 
@@ -25,24 +25,40 @@ impl Items {
         self.items.iter().all(|(_, is_starred)| !is_starred).then_some(self.items.len())
     }
 
-    /// The values, where `N` is the [`Self::plain_count`].
+    /// Lends `work` the values, where `N` is the [`Self::plain_count`]. It may take them.
     #[inline(always)]
-    pub fn exactly<const N: usize>(&self, frame: &mut Frame) -> Eval<[Value; N]> {
-        let mut values = [const { Value::Unbound }; N];
-        for (value, (item, _)) in values.iter_mut().zip(&self.items[..N]) {
-            value.init(item.eval(frame)?);
-        }
-        Ok(values)
+    pub fn with_exactly<const N: usize, T>(
+        &self,
+        frame: &mut Frame,
+        work: impl FnOnce(&mut Frame, &mut [Value; N]) -> Eval<T>,
+    ) -> Eval<T> {
+        on_stack(
+            #[inline(always)]
+            |values| {
+                for (value, (item, _)) in values.iter_mut().zip(&self.items[..N]) {
+                    value.init(item.eval(frame)?);
+                }
+                work(frame, values)
+            },
+        )
     }
 
     #[inline(always)]
     fn list<const N: usize>(&self, frame: &mut Frame) -> Eval<Value> {
-        frame.vm.list(self.exactly::<N>(frame)?.into()).at(frame.vm, &self.site)
+        self.with_exactly::<N, _>(
+            frame,
+            #[inline(always)]
+            |frame, values| frame.vm.list_of(values.iter_mut().map(std::mem::take)).at(frame.vm, &self.site),
+        )
     }
 
     #[inline(always)]
     fn tuple<const N: usize>(&self, frame: &mut Frame) -> Eval<Value> {
-        frame.vm.tuple(self.exactly::<N>(frame)?).at(frame.vm, &self.site)
+        self.with_exactly::<N, _>(
+            frame,
+            #[inline(always)]
+            |frame, values| frame.vm.tuple_of(values.iter_mut().map(std::mem::take)).at(frame.vm, &self.site),
+        )
     }
 
     pub fn eval(&self, frame: &mut Frame) -> Eval<Vec<Value>> {
@@ -200,8 +216,15 @@ impl Compiler<'_> {
                 let step = self.optional(step.as_ref())?;
                 let last = Cell::new(None);
                 node(move |frame| {
-                    let parts = [start.eval(frame)?, stop.eval(frame)?, step.eval(frame)?];
-                    frame.vm.slice_reusing(&last, parts).at(frame.vm, &site)
+                    on_stack(
+                        #[inline(always)]
+                        |parts| {
+                            for (part, bound) in parts.iter_mut().zip([&start, &stop, &step]) {
+                                part.init(bound.eval(frame)?);
+                            }
+                            frame.vm.slice_reusing(&last, parts).at(frame.vm, &site)
+                        },
+                    )
                 })
             }
             _ => {

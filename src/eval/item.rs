@@ -124,6 +124,12 @@ impl Item {
     fn write_any(&self, vm: &Vm, owner: &Value, keys: &[Value], value: Value) -> Eval<()> {
         match (owner, keys) {
             (Value::Dict(dict), [key]) if !matches!(value, Value::Pending(_)) => dict.insert(vm, key.copy(), value),
+            (Value::Instance(_), [key])
+                if !matches!(value, Value::Pending(_))
+                    && let Some(entries) = owner.entries_for(Special::SetItem) =>
+            {
+                entries.insert(vm, key.copy(), value)
+            }
             (Value::Array(array), [_, _, ..]) => array::set(vm, array, keys, value),
             _ => as_one(vm, keys, |key| ops::set_item(vm, owner, key, value)),
         }
@@ -169,7 +175,7 @@ fn from_start(index: i64, len: impl FnOnce() -> usize) -> usize {
 /// Calls `work` with the one key, or with a tuple of several.
 #[inline(always)]
 fn as_one<T>(vm: &Vm, keys: &[Value], work: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
-    if let [key] = keys { work(key) } else { work(&vm.tuple(keys)?) }
+    if let [key] = keys { work(key) } else { work(&vm.tuple_of(keys.iter().map(Value::copy))?) }
 }
 
 impl Compiler<'_> {

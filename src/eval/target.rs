@@ -1,7 +1,5 @@
 //! What can be assigned to, updated and deleted.
 
-use std::mem::ManuallyDrop;
-
 use smallvec::SmallVec;
 
 use super::expression::{Items, get_attribute};
@@ -131,13 +129,11 @@ impl Unpack {
 /// `a, b = b, a + b`, which needs no tuple.
 fn assign_in_parallel<const N: usize>(targets: Box<[Target]>, items: Items) -> Result<Node<Flow>> {
     node(move |frame| {
-        let mut values = ManuallyDrop::new(items.exactly::<N>(frame)?);
-        for (at, target) in targets[..N].iter().enumerate() {
-            if let Err(raised) = target.assign(frame, std::mem::take(&mut values[at])) {
-                drop(ManuallyDrop::into_inner(values));
-                return Err(raised);
-            }
-        }
+        items.with_exactly::<N, _>(
+            frame,
+            #[inline(always)]
+            |frame, values| assign_each(&targets[..N], frame, values.iter_mut().map(std::mem::take)),
+        )?;
         Ok(Flow::Next)
     })
 }

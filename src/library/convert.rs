@@ -216,7 +216,6 @@ into_value! {
     f64: |_, x| Ok(Value::float(x));
     Complex64: |_, z| Ok(z.into());
     &str: |vm, text| vm.str(text);
-    compact_str::CompactString: |vm, text| vm.str(text);
     String: |vm, text| vm.str(text);
     Str: |_, text| Ok(Value::Str(text));
     Dict: |_, dict| Ok(dict.into());

@@ -32,21 +32,7 @@ pub fn subscript_keys(key: &Value) -> &[Value] {
     if let Value::Tuple(keys) = key { keys } else { std::slice::from_ref(key) }
 }
 
-enum Picked {
-    One(usize),
-    Many(SliceRange),
-}
-
-/// `len` is asked for only after the key's `__index__` has run, since that can change a list.
-#[inline(always)]
-fn pick(vm: &Vm, owner: &Value, key: &Value, len: impl Fn() -> usize) -> Result<Picked> {
-    if let Value::Slice(slice) = key {
-        return Ok(Picked::Many(resolve_slice(slice_bounds(vm, &slice.parts)?, len())?));
-    }
-    position(vm, owner, key, len).map(Picked::One)
-}
-
-/// As [`pick`], for a key that is no slice.
+/// The place of one item. `len` is asked for only after the key's `__index__` has run, since that can change a list.
 #[inline]
 fn position(vm: &Vm, owner: &Value, key: &Value, len: impl Fn() -> usize) -> Result<usize> {
     let Some(index) = try_index(vm, key)? else {
@@ -60,7 +46,13 @@ fn position(vm: &Vm, owner: &Value, key: &Value, len: impl Fn() -> usize) -> Res
 
 pub fn slice_of_list(vm: &Vm, list: &List, slice: &Slice) -> Result<Value> {
     let bounds = slice_bounds(vm, &slice.parts)?;
-    vm.list(list.read(|items| gather(vm, items, bounds))?)
+    list.read(|items| {
+        let range = resolve_slice(bounds, items.len())?;
+        match range.step {
+            1 => vm.list_of(items[range.start as usize..][..range.len].iter().map(Value::copy)),
+            _ => vm.list_of(picked(items, range)),
+        }
+    })
 }
 
 pub fn slice_of_text(vm: &Vm, text: &Str, slice: &Slice) -> Result<Value> {
@@ -68,14 +60,8 @@ pub fn slice_of_text(vm: &Vm, text: &Str, slice: &Slice) -> Result<Value> {
 }
 
 #[inline(always)]
-fn gather(vm: &Vm, items: &[Value], bounds: [Option<isize>; 3]) -> Result<Vec<Value>> {
-    let range = resolve_slice(bounds, items.len())?;
-    let mut picked = vm.budget.try_vec(range.len)?;
-    match range.step {
-        1 => picked.extend(items[range.start as usize..][..range.len].iter().map(Value::copy)),
-        _ => picked.extend(range.indices().map(|at| items[at].copy())),
-    }
-    Ok(picked)
+fn picked(items: &[Value], SliceRange { start, step, len }: SliceRange) -> impl ExactSizeIterator<Item = Value> {
+    (0..len).map(move |number| items[(start + number as isize * step) as usize].copy())
 }
 
 pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
@@ -86,7 +72,9 @@ pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
             _ => Ok(list.get(position(vm, owner, key, || list.len())?).unwrap_or_default()),
         },
         Value::Tuple(tuple) => match key {
-            Value::Slice(slice) => vm.tuple(gather(vm, tuple, slice_bounds(vm, &slice.parts)?)?),
+            Value::Slice(slice) => {
+                vm.tuple_of(picked(tuple, resolve_slice(slice_bounds(vm, &slice.parts)?, tuple.len())?))
+            }
             _ => Ok(tuple[position(vm, owner, key, || tuple.len())?].copy()),
         },
         Value::Str(text) => match key {
@@ -126,8 +114,7 @@ fn missing_key(vm: &Vm, key: &Value) -> Error {
 fn substring(vm: &Vm, text: &Str, SliceRange { start, step, len }: SliceRange) -> Result<Value> {
     match start as usize {
         _ if len == 0 => vm.str(""),
-        first if len == 1 && text.is_ascii() => vm.character(text.as_bytes()[first].into()).map(Value::Str),
-        first if step == 1 => vm.str(&text[text.byte_offset(first)..text.byte_offset(first + len)]),
+        first if step == 1 => text.part(vm, &text[text.byte_offset(first)..text.byte_offset(first + len)]),
         _ => every_nth(vm, text, SliceRange { start, step, len }),
     }
 }
@@ -171,12 +158,9 @@ pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()>
     match (owner, key) {
         (Value::Dict(dict), _) => dict.insert(vm, key.copy(), value),
         _ if let Some(entries) = owner.entries_for(Special::SetItem) => entries.insert(vm, key.copy(), value),
+        (Value::List(list), Value::Slice(slice)) => set_slice(vm, list, slice, &value),
         (Value::List(list), _) => {
-            let items = if let Value::Slice(_) = key { vm.collect(&value)? } else { Vec::new() };
-            match pick(vm, owner, key, || list.len())? {
-                Picked::One(at) => list.set(at, value),
-                Picked::Many(range) => replace_items(list, range, items)?,
-            }
+            list.set(position(vm, owner, key, || list.len())?, value);
             Ok(())
         }
         _ => match vm.call_special(owner, Special::SetItem, &[key.clone(), value])? {
@@ -186,27 +170,44 @@ pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()>
     }
 }
 
-fn replace_items(list: &Rc<List>, range: SliceRange, new: Vec<Value>) -> Result<()> {
-    if range.step == 1 && new.len() != range.len {
-        let start = range.start as usize;
-        return list
-            .edit(new.len().saturating_sub(range.len), |items| drop(items.splice(start..start + range.len, new)));
-    }
-    ensure!(new.len() == range.len, Value, "cannot assign {} items to an extended slice of {}", new.len(), range.len);
-    list.set_each(range.indices(), new);
-    Ok(())
+fn set_slice(vm: &Vm, list: &Rc<List>, slice: &Slice, iterable: &Value) -> Result<()> {
+    let source = match iterable {
+        Value::List(other) if !Rc::ptr_eq(other, list) => other,
+        _ => &vm.new_list(vm.collect(iterable)?)?,
+    };
+    let bounds = slice_bounds(vm, &slice.parts)?;
+    let range = resolve_slice(bounds, list.len())?;
+    source.read(|new| {
+        if new.len() == range.len {
+            list.set_each(range.indices(), new);
+            return Ok(());
+        }
+        ensure!(range.step == 1, Value, "cannot assign {} items to an extended slice of {}", new.len(), range.len);
+        let replaced = range.start as usize..range.start as usize + range.len;
+        list.edit(new.len().saturating_sub(range.len), |items| {
+            drop(items.splice(replaced, new.iter().map(Value::copy)))
+        })
+    })
 }
 
 pub fn delete_item(vm: &Vm, owner: &Value, key: &Value) -> Result<()> {
     match owner {
         Value::Dict(dict) => dict.remove(vm, key)?.map(drop).ok_or_else(|| missing_key(vm, key)),
-        Value::List(list) => match pick(vm, owner, key, || list.len())? {
-            Picked::One(at) => list.edit(0, |items| drop(items.remove(at))),
-            Picked::Many(range) => list.edit(0, |items| {
-                range.indices().for_each(|at| items[at] = Value::Unbound);
-                items.retain(|item| !item.is_unbound());
-            }),
-        },
+        Value::List(list) if let Value::Slice(slice) = key => {
+            let bounds = slice_bounds(vm, &slice.parts)?;
+            let range = resolve_slice(bounds, list.len())?;
+            list.edit(0, |items| match range.step {
+                1 => drop(items.drain(range.start as usize..range.start as usize + range.len)),
+                _ => {
+                    range.indices().for_each(|at| items[at] = Value::Unbound);
+                    items.retain(|item| !item.is_unbound());
+                }
+            })
+        }
+        Value::List(list) => {
+            let at = position(vm, owner, key, || list.len())?;
+            list.edit(0, |items| drop(items.remove(at)))
+        }
         Value::Array(_) => bail!(Value, "cannot delete array elements; np.delete makes a copy without them"),
         _ => match vm.call_special(owner, Special::DelItem, std::slice::from_ref(key))? {
             Some(_) => Ok(()),

@@ -75,6 +75,16 @@ impl<'a> Frame<'a> {
     }
 }
 
+/// Lends `work` unbound slots on the stack.
+#[inline(always)]
+pub fn on_stack<const SLOTS: usize, R>(work: impl FnOnce(&mut [Value; SLOTS]) -> R) -> R {
+    let mut slots = ManuallyDrop::new([const { Value::Unbound }; SLOTS]);
+    let result = work(&mut slots);
+    // This stands in for the array's drop, which would make a call for each slot.
+    slots.iter_mut().for_each(|slot| std::mem::take(slot).release());
+    result
+}
+
 /// Lends `work` this many unbound slots, which are on the stack unless they are many.
 #[inline(always)]
 pub fn with_slots<R>(count: usize, work: impl FnOnce(&mut [Value]) -> R) -> R {

@@ -132,7 +132,7 @@ impl Function {
         with_slots(code.slot_count, |slots| {
             let rest = parameters.bind(vm, &code.qualified_name, args, slots, default)?;
             if parameters.has_rest {
-                slots[parameters.names.len()] = vm.tuple(rest)?;
+                slots[parameters.names.len()] = vm.tuple_of(rest.iter().map(Value::copy))?;
             }
             self.run(vm, slots).map_err(|raised| vm.catch(raised))
         })

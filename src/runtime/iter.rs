@@ -133,7 +133,7 @@ impl Iter {
                     Some((key, value)) => Some(match part {
                         DictPart::Keys => keep(key, value),
                         DictPart::Values => keep(value, key),
-                        DictPart::Items => vm.tuple([key, value])?,
+                        DictPart::Items => vm.pair(key, value)?,
                     }),
                     None => None,
                 }

@@ -69,16 +69,17 @@ impl Drop for Slice {
 impl Vm {
     /// As [`Self::slice`], for one place in the source. That keeps its `last` slice of plain bounds, and if nothing
     /// else still holds that one, it serves again.
-    #[inline]
-    pub fn slice_reusing(&self, last: &Cell<Option<Rc<Slice>>>, parts: [Value; 3]) -> Result<Value> {
+    #[inline(always)]
+    pub fn slice_reusing(&self, last: &Cell<Option<Rc<Slice>>>, parts: &[Value; 3]) -> Result<Value> {
         if !parts.iter().all(|part| matches!(part, Value::None | Value::Int(_) | Value::NpInt(_))) {
-            return self.slice(parts);
+            return self.slice(parts.clone());
         }
         let mut slice = last.take();
         match slice.as_mut().and_then(Rc::get_mut) {
-            // Plain bounds own nothing.
-            Some(spare) => std::mem::forget(std::mem::replace(&mut spare.parts, parts)),
-            None => slice = Some(Rc::new(Slice { parts, charge: self.budget.charge(size_of::<Slice>())? })),
+            Some(spare) => spare.parts.iter_mut().zip(parts).for_each(|(own, part)| own.set(part.copy())),
+            None => {
+                slice = Some(Rc::new(Slice { parts: parts.clone(), charge: self.budget.charge(size_of::<Slice>())? }))
+            }
         }
         last.set(slice.clone());
         Ok(slice.map_or(Value::None, Value::Slice))

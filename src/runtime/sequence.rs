@@ -6,13 +6,16 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Class, Result, Type, Value, Vm, on_heap, types};
+use super::{Class, Result, Type, Value, Vm, on_heap, on_stack, types};
 use crate::budget::{Charge, Holder, Tracer};
 
 const SLOT: usize = size_of::<Value>();
 
 /// This many items need no memory outside their tuple.
 const FEW_ITEMS: usize = 3;
+
+/// A list of up to this many items is too small for the system to be asked first.
+const SHORT_LIST: usize = 64;
 
 /// What a tuple can be made of.
 pub struct TupleItems(SmallVec<[Value; FEW_ITEMS]>);
@@ -157,12 +160,12 @@ impl List {
         self.items.borrow_mut().pop()
     }
 
-    /// Replaces the items at `places`, which are in range.
+    /// Replaces the items at `places`, which are in range, by copies of `values`, which are not its own.
     #[inline]
-    pub fn set_each(self: &Rc<Self>, places: impl Iterator<Item = usize>, values: Vec<Value>) {
+    pub fn set_each(self: &Rc<Self>, places: impl Iterator<Item = usize>, values: &[Value]) {
         self.track_if(values.iter().any(Value::may_hold_values));
         let mut items = self.items.borrow_mut();
-        values.into_iter().zip(places).for_each(|(value, at)| items[at].set(value));
+        values.iter().zip(places).for_each(|(value, at)| items[at].set(value.copy()));
     }
 
     #[inline]
@@ -218,6 +221,55 @@ impl Vm {
     pub fn new_list(&self, items: Vec<Value>) -> Result<Rc<List>> {
         let charge = self.budget.charge(size_of::<List>() + items.capacity() * SLOT)?;
         Ok(on_heap(|| List { items: RefCell::new(items), charge }))
+    }
+
+    /// As [`Self::list`], for items that take no work to get.
+    #[inline(always)]
+    pub fn list_of(&self, items: impl ExactSizeIterator<Item = Value>) -> Result<Value> {
+        if items.len() > SHORT_LIST {
+            let mut all = self.budget.try_vec(items.len())?;
+            all.extend(items);
+            return self.list(all);
+        }
+        let charge = self.budget.charge(size_of::<List>() + items.len() * SLOT)?;
+        let mut all = Vec::with_capacity(items.len());
+        Ok(Value::List(on_heap(
+            #[inline(always)]
+            || {
+                all.extend(items);
+                List { items: RefCell::new(all), charge }
+            },
+        )))
+    }
+
+    /// As [`Self::tuple`], for items that take no work to get.
+    #[inline(always)]
+    pub fn tuple_of(&self, mut items: impl ExactSizeIterator<Item = Value>) -> Result<Value> {
+        let len = items.len();
+        if len > FEW_ITEMS {
+            let mut all = self.budget.try_vec(len)?;
+            all.extend(items);
+            return self.tuple(all);
+        }
+        let charge = self.budget.charge(size_of::<Tuple>())?;
+        let blank = || ManuallyDrop::new(SmallVec::from_buf_and_len([const { Value::Unbound }; _], len));
+        let mut tuple = on_heap(|| Tuple { items: blank(), native_type: &types::TUPLE, class: None, charge });
+        if let Some(tuple) = Rc::get_mut(&mut tuple) {
+            tuple.items.iter_mut().zip(&mut items).for_each(|(slot, item)| slot.init(item));
+        }
+        Ok(Value::Tuple(tuple))
+    }
+
+    /// A tuple of two.
+    pub fn pair(&self, first: Value, second: Value) -> Result<Value> {
+        on_stack(
+            #[inline(always)]
+            |items: &mut [Value; 2]| {
+                items[0].init(first);
+                items[1].init(second);
+                self.tuple_of(items.iter_mut().map(std::mem::take))
+            },
+        )
     }
 
     pub fn list(&self, items: Vec<Value>) -> Result<Value> {

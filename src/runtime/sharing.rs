@@ -98,12 +98,10 @@ impl Value {
 /// `Rc::new(make())`, with the value written straight to the heap and not copied there.
 #[inline(always)]
 pub(super) fn on_heap<T>(make: impl FnOnce() -> T) -> Rc<T> {
-    let mut place = Rc::<T>::new_uninit();
-    // SAFETY: `place` is the only handle, and its value is written before it is assumed to be there.
-    unsafe {
-        Rc::get_mut(&mut place).unwrap_unchecked().write(make());
-        place.assume_init()
-    }
+    Rc::new_cyclic(
+        #[inline(always)]
+        |_| make(),
+    )
 }
 
 #[inline(never)]

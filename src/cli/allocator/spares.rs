@@ -50,6 +50,7 @@ impl Class {
             let block = Some(list.get()).filter(|block| !block.is_null())?;
             // SAFETY: `keep` wrote an address there, and nothing else has had the block since.
             list.set(unsafe { block.cast::<*mut u8>().read() });
+            prefetch(list.get());
             spares.room.update(|room| room + self.layout().size());
             Some(block)
         })
@@ -68,5 +69,15 @@ impl Class {
             unsafe { block.cast::<*mut u8>().write(spares.lists[self.0].replace(block)) };
             true
         })
+    }
+}
+
+/// After a large structure was freed its blocks are no longer in the cache, and each one leads to the next.
+#[inline(always)]
+fn prefetch(_block: *const u8) {
+    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 has it.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_block.cast());
     }
 }

@@ -73,36 +73,22 @@ pub fn iterate_all(vm: &Vm, iterables: &[Value]) -> Result<(Vec<Iter>, Charge)> 
     Ok((sources, charge))
 }
 
-/// Lends `work` one item of each source, as far as the first that has none.
+/// Lends `work` one item of each source, as far as the first that has none. It may take them.
 #[inline(always)]
-fn with_next_of_each<T>(vm: &Vm, sources: &mut [Iter], work: impl FnOnce(&[Value]) -> Result<T>) -> Result<T> {
-    match sources {
-        [only] => match only.next(vm)? {
-            Some(item) => lend([item], work),
-            None => work(&[]),
-        },
-        [first, second] => match first.next(vm)? {
-            Some(first) if let Some(second) = second.next(vm)? => lend([first, second], work),
-            found => work(found.as_slice()),
-        },
-        _ => with_slots(sources.len(), |items| {
+fn with_next_of_each<T>(vm: &Vm, sources: &mut [Iter], work: impl FnOnce(&mut [Value]) -> Result<T>) -> Result<T> {
+    with_slots(
+        sources.len(),
+        #[inline(always)]
+        |items| {
             let mut count = 0;
-            for source in sources {
+            for (source, slot) in sources.iter_mut().zip(&mut *items) {
                 let Some(item) = source.next(vm)? else { break };
-                items[count].init(item);
+                slot.init(item);
                 count += 1;
             }
-            work(&items[..count])
-        }),
-    }
-}
-
-#[inline(always)]
-fn lend<const N: usize, T>(items: [Value; N], work: impl FnOnce(&[Value]) -> T) -> T {
-    let mut items = std::mem::ManuallyDrop::new(items);
-    let result = work(&*items);
-    items.iter_mut().for_each(|item| item.set(Value::None));
-    result
+            work(&mut items[..count])
+        },
+    )
 }
 
 /// The items for which the truth of `test(item)`, or with no test of the item, is `wanted`.
@@ -235,8 +221,11 @@ builtins!(
     fn enumerate(vm: &Vm, iterable: &Value, start: num_bigint::BigInt) -> Result<Value> {
         lazy(vm, &ENUMERATE, (vm.iterate(iterable)?, vm.int(start)?), |vm, (source, count)| {
             let Some(item) = source.next(vm)? else { return Ok(None) };
-            let following = ops::binary(vm, BinaryOp::Add, count, &Value::Int(1))?;
-            vm.tuple([std::mem::replace(count, following), item]).map(Some)
+            let following = match *count {
+                Value::Int(count) if count < i64::MAX => Value::Int(count + 1),
+                _ => ops::binary(vm, BinaryOp::Add, count, &Value::Int(1))?,
+            };
+            vm.pair(std::mem::replace(count, following), item).map(Some)
         })
     }
 
@@ -275,7 +264,10 @@ builtins!(
                 #[inline(always)]
                 |items| {
                     ended = items.len();
-                    (count > 0 && items.len() == count).then(|| vm.tuple(items)).transpose()
+                    if count == 0 || ended < count {
+                        return Ok(None);
+                    }
+                    vm.tuple_of(items.iter_mut().map(std::mem::take)).map(Some)
                 },
             )?;
             if strict && tuple.is_none() {

@@ -79,10 +79,26 @@ impl Str {
     }
 
     fn short(vm: &Vm, text: &str) -> Result<Self> {
+        Self::counted(vm, text, count_chars(text))
+    }
+
+    /// For text that is short.
+    #[inline(always)]
+    fn counted(vm: &Vm, text: &str, char_count: usize) -> Result<Self> {
         match *text.as_bytes() {
             [code] => vm.character(code.into()),
-            _ => Self::of(vm, Text::Whole(CompactString::new(text)), count_chars(text), 0),
+            _ => Self::of(vm, Text::Whole(CompactString::new(text)), char_count, 0),
         }
+    }
+
+    /// A string of `part`, which is a slice of this one.
+    pub fn part(&self, vm: &Vm, part: &str) -> Result<Value> {
+        match part.len() {
+            len if len == self.len() => Ok(self.clone()),
+            len if len <= INLINE_BYTES && self.is_ascii() => Self::counted(vm, part, len),
+            _ => Self::new(vm, part),
+        }
+        .map(Value::Str)
     }
 
     fn long(vm: &Vm, mut text: CompactString) -> Result<Self> {

@@ -36,13 +36,14 @@ fn selections(
     let mut state = first;
     lazy(vm, native, (pools, charge), move |vm, (pools, _)| {
         let Some(indices) = &mut state else { return Ok(None) };
-        let mut items = vm.budget.try_vec(width)?;
-        let picks = indices.iter().zip(pools.iter().cycle()).take(width);
-        items.extend(picks.filter_map(|(&at, pool)| pool.get(at)));
+        let mut pools = pools.iter().cycle();
+        let tuple = vm.tuple_of(
+            indices[..width].iter().map(|&at| pools.next().and_then(|pool| pool.get(at)).unwrap_or_default()),
+        )?;
         if advance(indices).is_none() {
             state = None;
         }
-        vm.tuple(items).map(Some)
+        Ok(Some(tuple))
     })
 }
 

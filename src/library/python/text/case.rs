@@ -42,15 +42,24 @@ fn has_only_case(text: &str, test: fn(char) -> bool) -> bool {
     text.chars().any(test) && text.chars().filter(|&c| is_cased(c)).all(test)
 }
 
-/// ASCII text keeps its length, so a short one needs no memory of its own.
+/// The text with `change` applied to it if it is ASCII, and else `change_any`. ASCII text with no `is_other` stays.
 #[inline(always)]
-fn in_case(text: &str, change_ascii: fn(&mut str), change_any: fn(&str) -> String) -> CompactString {
+fn in_case(
+    vm: &Vm,
+    text: &Str,
+    is_other: fn(&u8) -> bool,
+    change: fn(&mut str),
+    change_any: fn(&str) -> String,
+) -> Result<Value> {
     if !text.is_ascii() {
-        return change_any(text).into();
+        return vm.str(change_any(text));
     }
-    let mut changed = CompactString::new(text);
-    change_ascii(changed.as_mut_str());
-    changed
+    if !text.as_bytes().iter().any(is_other) {
+        return Ok(Value::Str(text.clone()));
+    }
+    let mut changed = CompactString::new(&**text);
+    change(changed.as_mut_str());
+    vm.str(changed)
 }
 
 fn capitalized(text: &str) -> String {
@@ -94,12 +103,13 @@ fn swapped(text: &str) -> String {
 }
 
 macro_rules! methods {
-    ($($(#[doc = $doc:literal])+ $signature:literal $name:ident -> $result:ty = |$text:ident| $body:expr;)+) => {
+    ($($(#[doc = $doc:literal])+ $signature:literal $name:ident -> $result:ty = |$text:ident $(, $vm:ident)?| $body:expr;)+) => {
         builtins! {$(
             $(#[doc = $doc])+
             #[signature($signature)]
             #[effects(HandlesText)]
-            fn $name(vm: &Vm, $text: &str) -> Result<$result> {
+            fn $name(vm: &Vm, $text: &Str) -> Result<$result> {
+                $(let $vm = vm;)?
                 vm.budget.admit($text.len() * MOST_GROWTH)?;
                 Ok($body)
             }
@@ -109,12 +119,14 @@ macro_rules! methods {
 
 methods! {
     /// The text in small letters.
-    "str.lower(self, /)" lower -> CompactString = |text| in_case(text, str::make_ascii_lowercase, str::to_lowercase);
+    "str.lower(self, /)" lower -> Value = |text, vm|
+        in_case(vm, text, u8::is_ascii_uppercase, str::make_ascii_lowercase, str::to_lowercase)?;
     /// The text in capitals.
     ///
     /// >>> 'straße'.upper()
     /// 'STRASSE'
-    "str.upper(self, /)" upper -> CompactString = |text| in_case(text, str::make_ascii_uppercase, str::to_uppercase);
+    "str.upper(self, /)" upper -> Value = |text, vm|
+        in_case(vm, text, u8::is_ascii_lowercase, str::make_ascii_uppercase, str::to_uppercase)?;
     /// A form of the text in which case makes no difference.
     "str.casefold(self, /)" casefold -> String = |text| caseless::default_case_fold_str(text);
     /// The text with a capital first, and small letters after it.

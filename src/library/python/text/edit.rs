@@ -152,22 +152,21 @@ builtins!(
     #[signature("str.strip(self, chars=None, /)")]
     #[effects(HandlesText)]
     fn strip(vm: &Vm, text: &Str, chars: Option<&str>) -> Result<Value> {
-        let kept = text.trim_matches(among(chars));
-        if kept.len() == text.len() { Ok(Value::Str(text.clone())) } else { vm.str(kept) }
+        text.part(vm, text.trim_matches(among(chars)))
     }
 
     /// As `strip`, at the start only.
     #[signature("str.lstrip(self, chars=None, /)")]
     #[effects(HandlesText)]
-    fn lstrip(vm: &Vm, text: &str, chars: Option<&str>) -> Result<Value> {
-        vm.str(text.trim_start_matches(among(chars)))
+    fn lstrip(vm: &Vm, text: &Str, chars: Option<&str>) -> Result<Value> {
+        text.part(vm, text.trim_start_matches(among(chars)))
     }
 
     /// As `strip`, at the end only.
     #[signature("str.rstrip(self, chars=None, /)")]
     #[effects(HandlesText)]
-    fn rstrip(vm: &Vm, text: &str, chars: Option<&str>) -> Result<Value> {
-        vm.str(text.trim_end_matches(among(chars)))
+    fn rstrip(vm: &Vm, text: &Str, chars: Option<&str>) -> Result<Value> {
+        text.part(vm, text.trim_end_matches(among(chars)))
     }
 
     /// The text without the prefix, if it has it.

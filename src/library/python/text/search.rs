@@ -3,6 +3,9 @@
 use super::is_space;
 use crate::library::prelude::*;
 
+/// Room for the words or fields of most lines.
+const USUAL_PARTS: usize = 8;
+
 /// `text[start:end]` and the index where it starts, or `None` if it would start after its end.
 fn window<'a>(vm: &Vm, text: &'a Str, start: &Value, end: &Value) -> Result<Option<(usize, &'a str)>> {
     let count = text.char_count();
@@ -43,11 +46,11 @@ fn has_affix(vm: &Vm, window: Option<(usize, &str)>, affixes: &Value, test: fn(&
     Ok(false)
 }
 
-fn strings<'a>(vm: &Vm, parts: impl Iterator<Item = &'a str>) -> Result<Value> {
-    let items = vm.new_list(Vec::new())?;
+fn strings<'a>(vm: &Vm, whole: &Str, parts: impl Iterator<Item = &'a str>) -> Result<Value> {
+    let items = vm.new_list(Vec::with_capacity(USUAL_PARTS))?;
     for part in parts {
         vm.budget.step()?;
-        items.push(vm.str(part)?)?;
+        items.push(whole.part(vm, part)?)?;
     }
     Ok(Value::List(items))
 }
@@ -160,22 +163,22 @@ builtins!(
     /// ['a', 'b c']
     #[signature("str.split(self, /, sep=None, maxsplit=-1)")]
     #[effects(HandlesText)]
-    fn split(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Value> {
+    fn split(vm: &Vm, text: &Str, sep: Option<&str>, maxsplit: isize) -> Result<Value> {
         match sep {
             // A search for one character needs no table.
-            Some(sep) if let Ok(c) = sep.parse::<char>() => strings(vm, text.splitn(most_parts(maxsplit), c)),
-            Some(sep) => strings(vm, text.splitn(most_parts(maxsplit), separator(sep)?)),
-            None => strings(vm, words(text, most_parts(maxsplit), false)),
+            Some(sep) if let Ok(c) = sep.parse::<char>() => strings(vm, text, text.splitn(most_parts(maxsplit), c)),
+            Some(sep) => strings(vm, text, text.splitn(most_parts(maxsplit), separator(sep)?)),
+            None => strings(vm, text, words(text, most_parts(maxsplit), false)),
         }
     }
 
     /// As `split`, but `maxsplit` counts from the right.
     #[signature("str.rsplit(self, /, sep=None, maxsplit=-1)")]
     #[effects(HandlesText)]
-    fn rsplit(vm: &Vm, text: &str, sep: Option<&str>, maxsplit: isize) -> Result<Value> {
+    fn rsplit(vm: &Vm, text: &Str, sep: Option<&str>, maxsplit: isize) -> Result<Value> {
         let parts = match sep {
-            Some(sep) => strings(vm, text.rsplitn(most_parts(maxsplit), separator(sep)?)),
-            None => strings(vm, words(text, most_parts(maxsplit), true)),
+            Some(sep) => strings(vm, text, text.rsplitn(most_parts(maxsplit), separator(sep)?)),
+            None => strings(vm, text, words(text, most_parts(maxsplit), true)),
         }?;
         <&std::rc::Rc<List>>::from_arg(vm, &parts)?.edit(0, |parts| parts.reverse())?;
         Ok(parts)
@@ -184,8 +187,8 @@ builtins!(
     /// The lines, with their line ends if `keepends` is true.
     #[signature("str.splitlines(self, /, keepends=False)")]
     #[effects(HandlesText)]
-    fn splitlines(vm: &Vm, text: &str, keepends: bool) -> Result<Value> {
-        strings(vm, lines(text, keepends))
+    fn splitlines(vm: &Vm, text: &Str, keepends: bool) -> Result<Value> {
+        strings(vm, text, lines(text, keepends))
     }
 
     /// What comes before the first `sep`, the `sep` itself, and what comes after.
