@@ -42,6 +42,11 @@ impl Compiler<'_> {
                 let operand = self.condition(operand)?;
                 node(move |frame| Ok(!operand(frame)?))
             }
+            ExprKind::And(parts) if let [first, second] = &parts[..] => {
+                let first = self.condition(first)?;
+                let second = self.condition(second)?;
+                node(move |frame| if first(frame)? { second(frame) } else { Ok(false) })
+            }
             ExprKind::And(parts) | ExprKind::Or(parts) => {
                 // One true part decides an `or`, and one false part an `and`.
                 let decisive = matches!(expr.kind, ExprKind::Or(_));
@@ -126,7 +131,7 @@ pub fn relate(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<Value
 }
 
 /// The truth of [`relate`].
-#[inline]
+#[inline(always)]
 fn is_related(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<bool> {
     Ok(match relation {
         Relation::Compare(op) => ops::holds(vm, op, a, b)?,

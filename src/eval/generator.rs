@@ -177,10 +177,14 @@ impl Compiler<'_> {
         let value = self.optional(value)?;
         let site = self.site(span);
         if !delegates {
-            return node(move |frame| match received(frame) {
-                None => value.eval(frame).and_then(|item| pause(frame, item)),
-                Some(Ok(Value::None)) if targets.is_empty() => Ok(Flow::Next),
-                Some(sent) => assign_all(&targets, frame, sent.at(frame.vm, &site)?),
+            return node(move |frame| {
+                let Some(sent) = received(frame) else { return value.eval(frame).and_then(|item| pause(frame, item)) };
+                let sent = sent.at(frame.vm, &site)?;
+                if targets.is_empty() {
+                    sent.release();
+                    return Ok(Flow::Next);
+                }
+                assign_all(&targets, frame, sent)
             });
         }
         node(move |frame| {

@@ -7,10 +7,11 @@ use crate::syntax::ast::{Expr, Stmt, StmtKind};
 /// The number of the part at which a statement goes on, if it is being resumed. Outside a generator it costs nothing.
 #[inline(always)]
 pub(super) fn resumed_at<const RESUMABLE: bool>(frame: &mut Frame) -> Option<usize> {
-    match if RESUMABLE { frame.resumed() } else { None }? {
-        Resume::At(part) => Some(part),
-        _ => None,
-    }
+    let state = if RESUMABLE { frame.resumed() } else { None }?;
+    let Resume::At(part) = state else { return None };
+    // It owns nothing, which the compiler does not see.
+    std::mem::forget(state);
+    Some(part)
 }
 
 /// Runs part number `number` of a statement, and remembers that number if it yields.
@@ -20,6 +21,20 @@ pub fn run_part<const RESUMABLE: bool>(frame: &mut Frame, part: &Node<Flow>, num
         Flow::Yield if RESUMABLE => frame.suspend(Resume::At(number)),
         flow => Ok(flow),
     }
+}
+
+/// A block of `N` statements. A call of its own for each is easier for the processor to predict than one in a loop.
+fn in_a_row<const N: usize>(statements: Box<[Node<Flow>]>) -> Result<Node<Flow>> {
+    node(move |frame| {
+        let statements = &statements[..N];
+        for statement in &statements[..N - 1] {
+            let flow = statement(frame);
+            if !matches!(flow, Ok(Flow::Next)) {
+                return flow;
+            }
+        }
+        statements[N - 1](frame)
+    })
 }
 
 impl Compiler<'_> {
@@ -37,6 +52,12 @@ impl Compiler<'_> {
         }
         let statements =
             block.iter().map(|statement| self.statement::<RESUMABLE>(statement)).collect::<Result<Box<[_]>>>()?;
+        match statements.len() {
+            2 if !RESUMABLE => return in_a_row::<2>(statements),
+            3 if !RESUMABLE => return in_a_row::<3>(statements),
+            4 if !RESUMABLE => return in_a_row::<4>(statements),
+            _ => {}
+        }
         node(move |frame| {
             let first = resumed_at::<RESUMABLE>(frame).unwrap_or(0);
             for (number, statement) in (first..).zip(&statements[first..]) {

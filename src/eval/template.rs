@@ -24,6 +24,7 @@ fn write(frame: &mut Frame, parts: &[Part], text: &mut String, whole: &Site) -> 
                 let value = value.eval(frame)?;
                 let mut computed = String::new();
                 let spec = match &spec[..] {
+                    [] => "",
                     [Part::Text(fixed)] => fixed,
                     _ => write(frame, spec, &mut computed, whole).map(|()| &*computed)?,
                 };

@@ -76,6 +76,7 @@ impl std::ops::Deref for Tuple {
 }
 
 impl Drop for Tuple {
+    #[inline]
     fn drop(&mut self) {
         let budget = self.charge.budget();
         if self.items.spilled() {

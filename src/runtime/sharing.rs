@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::cell::UnsafeCell;
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::rc::Rc;
 
 use super::{Function, Value};
@@ -98,10 +98,12 @@ impl Value {
 /// `Rc::new(make())`, with the value written straight to the heap and not copied there.
 #[inline(always)]
 pub(super) fn on_heap<T>(make: impl FnOnce() -> T) -> Rc<T> {
-    Rc::new_cyclic(
-        #[inline(always)]
-        |_| make(),
-    )
+    let mut place = Rc::new(MaybeUninit::uninit());
+    // SAFETY: `place` is the only handle, and its value is written before it is assumed to be there.
+    unsafe {
+        Rc::get_mut(&mut place).unwrap_unchecked().write(make());
+        place.assume_init()
+    }
 }
 
 #[inline(never)]

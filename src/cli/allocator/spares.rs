@@ -2,22 +2,35 @@
 //! all the time, and the system's allocator takes several times as long for each.
 
 use std::alloc::Layout;
-use std::cell::Cell;
-use std::ptr::null_mut;
+use std::cell::{Cell, UnsafeCell};
+use std::mem::ManuallyDrop;
 
 /// Sizes are rounded up to 8 more than a multiple of this, which is what glibc would set aside anyway.
 const STEP: usize = 16;
 const CLASSES: usize = 32;
+/// A stack's own memory is at least this large, and so belongs to no class.
+const LEAST_STACK: usize = 2 * CLASSES * STEP / size_of::<usize>();
+/// More blocks than this in a row come from a large structure, in no useful order.
+const MOST_UNSORTED: usize = 1024;
 
-/// A list for each class of sizes. Each block in one starts with the address of the next.
+/// The spare blocks of one class. The last goes first, since it is likeliest to be in the cache.
+struct Stack {
+    blocks: ManuallyDrop<Vec<*mut u8>>,
+    /// The blocks below this have not moved since they were sorted.
+    sorted: usize,
+}
+
 struct Spares {
-    lists: [Cell<*mut u8>; CLASSES],
+    stacks: [UnsafeCell<Stack>; CLASSES],
     /// How many more bytes may be kept. It is 0 on every thread but the script's, so none ends with spare blocks.
     room: Cell<usize>,
 }
 
 thread_local! {
-    static SPARES: Spares = const { Spares { lists: [const { Cell::new(null_mut()) }; _], room: Cell::new(0) } };
+    static SPARES: Spares = const {
+        let stacks = [const { UnsafeCell::new(Stack { blocks: ManuallyDrop::new(Vec::new()), sorted: 0 }) }; _];
+        Spares { stacks, room: Cell::new(0) }
+    };
 }
 
 /// Lets this thread keep up to this many bytes.
@@ -25,8 +38,22 @@ pub fn allow(bytes: usize) {
     SPARES.with(|spares| spares.room.set(bytes));
 }
 
+impl Stack {
+    /// Lets the next large structure lie in memory in the order in which it is made, and most likely read.
+    #[cold]
+    fn sort(&mut self) {
+        self.blocks[self.sorted..].sort_unstable_by(|a, b| b.cmp(a));
+        self.sorted = self.blocks.len();
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.blocks.reserve(LEAST_STACK);
+    }
+}
+
 /// The layouts that share one size of block.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Class(usize);
 
 impl Class {
@@ -44,14 +71,21 @@ impl Class {
     }
 
     #[inline(always)]
+    fn with_stack<R>(self, work: impl FnOnce(&mut Stack, &Cell<usize>) -> R) -> R {
+        // SAFETY: the stack is this thread's, and the only memory that `work` asks for belongs to no class. So the
+        // allocator does not get here again meanwhile.
+        SPARES.with(|spares| work(unsafe { &mut *spares.stacks[self.0].get() }, &spares.room))
+    }
+
+    #[inline(always)]
     pub fn take(self) -> Option<*mut u8> {
-        SPARES.with(|spares| {
-            let list = &spares.lists[self.0];
-            let block = Some(list.get()).filter(|block| !block.is_null())?;
-            // SAFETY: `keep` wrote an address there, and nothing else has had the block since.
-            list.set(unsafe { block.cast::<*mut u8>().read() });
-            prefetch(list.get());
-            spares.room.update(|room| room + self.layout().size());
+        self.with_stack(|stack, room| {
+            if stack.blocks.len() > stack.sorted + MOST_UNSORTED {
+                stack.sort();
+            }
+            let block = stack.blocks.pop()?;
+            stack.sorted = stack.sorted.min(stack.blocks.len());
+            room.update(|room| room + self.layout().size());
             Some(block)
         })
     }
@@ -62,22 +96,14 @@ impl Class {
     /// The block must have this class's layout, and must not be used again if it is kept.
     #[inline(always)]
     pub unsafe fn keep(self, block: *mut u8) -> bool {
-        SPARES.with(|spares| {
-            let Some(room) = spares.room.get().checked_sub(self.layout().size()) else { return false };
-            spares.room.set(room);
-            // SAFETY: the block is ours now, and is large and aligned enough for an address.
-            unsafe { block.cast::<*mut u8>().write(spares.lists[self.0].replace(block)) };
+        self.with_stack(|stack, room| {
+            let Some(left) = room.get().checked_sub(self.layout().size()) else { return false };
+            room.set(left);
+            if stack.blocks.len() == stack.blocks.capacity() {
+                stack.grow();
+            }
+            stack.blocks.push(block);
             true
         })
-    }
-}
-
-/// After a large structure was freed its blocks are no longer in the cache, and each one leads to the next.
-#[inline(always)]
-fn prefetch(_block: *const u8) {
-    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 has it.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_block.cast());
     }
 }

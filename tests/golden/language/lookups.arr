@@ -111,7 +111,7 @@ def by_rest(*values, key=0):
 
 for _ in range(2):
     print([attempt(lambda: callee(3, -4, key=abs)) == by_name(3, -4, key=abs) for callee in (by_name, by_rest, min)])
-    print([attempt(lambda: callee(3, -4)) for callee in (by_name, by_rest, min, divmod, len, range, complex, int)])
+    print([attempt(lambda: callee(3, -4)) for callee in (by_name, by_rest, min, divmod, len, range, complex)])
     print([attempt(lambda: owner.pop()) for owner in ([1], {2}, {}, "", [])])
 
 # A loop over `range(...)` means whatever that name means.

@@ -52,12 +52,15 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn end_of_run(&self, start: usize, belongs: impl Fn(u8) -> bool) -> usize {
-        start + self.text.as_bytes()[start..].iter().take_while(|&&byte| belongs(byte)).count()
+        let rest = &self.text.as_bytes()[start..];
+        start + rest.iter().position(|&byte| !belongs(byte)).unwrap_or(rest.len())
     }
 
     #[inline]
     fn skip_blanks(&mut self) {
-        self.at = self.end_of_run(self.at, |byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r'));
+        while matches!(self.byte(self.at), Some(b' ' | b'\t' | b'\n' | b'\r')) {
+            self.at += 1;
+        }
     }
 
     /// Whether `mark` comes next, blanks aside. If so, it moves past that and the blanks after it.
