@@ -81,7 +81,11 @@ fn rounded(layout: Layout) -> Layout {
 #[inline(never)]
 unsafe fn from_system(layout: Layout) -> *mut u8 {
     // SAFETY: rounding only makes the size larger.
-    checked(unsafe { System.alloc(rounded(layout)) })
+    let block = checked(unsafe { System.alloc(rounded(layout)) });
+    if let Some(class) = class_of(layout) {
+        class.restock();
+    }
+    block
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Keeps small blocks that were freed, to be handed out again. A script makes and drops tuples, strings and instances
 //! all the time, and the system's allocator takes several times as long for each.
 
-use std::alloc::Layout;
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, UnsafeCell};
 use std::mem::ManuallyDrop;
 
@@ -13,11 +13,16 @@ const LEAST_STACK: usize = 2 * CLASSES * STEP / size_of::<usize>();
 /// More blocks than this in a row come from a large structure, in no useful order.
 const MOST_UNSORTED: usize = 1024;
 
+/// A class that is in demand gets this many bytes of blocks at a time, so that they lie side by side.
+const BATCH_BYTES: usize = 32 << 10;
+
 /// The spare blocks of one class. The last goes first, since it is likeliest to be in the cache.
 struct Stack {
     blocks: ManuallyDrop<Vec<*mut u8>>,
     /// The blocks below this have not moved since they were sorted.
     sorted: usize,
+    /// How many blocks the system has given for it.
+    made: usize,
 }
 
 struct Spares {
@@ -28,7 +33,7 @@ struct Spares {
 
 thread_local! {
     static SPARES: Spares = const {
-        let stacks = [const { UnsafeCell::new(Stack { blocks: ManuallyDrop::new(Vec::new()), sorted: 0 }) }; _];
+        let stacks = [const { UnsafeCell::new(Stack { blocks: ManuallyDrop::new(Vec::new()), sorted: 0, made: 0 }) }; _];
         Spares { stacks, room: Cell::new(0) }
     };
 }
@@ -88,6 +93,24 @@ impl Class {
             room.update(|room| room + self.layout().size());
             Some(block)
         })
+    }
+
+    /// Fills an empty stack from the system, if this thread keeps any. The more it has asked for, the more it asks for.
+    pub fn restock(self) {
+        let layout = self.layout();
+        self.with_stack(|stack, room| {
+            let count = (stack.made / 4).min(BATCH_BYTES.min(room.get()) / layout.size());
+            stack.made += count + 1;
+            if count == 0 {
+                return;
+            }
+            stack.blocks.reserve(count.max(LEAST_STACK));
+            // SAFETY: the size is not 0.
+            let blocks = (0..count).map(|_| unsafe { System.alloc(layout) }).take_while(|block| !block.is_null());
+            stack.blocks.extend(blocks);
+            room.update(|room| room - stack.blocks.len() * layout.size());
+            stack.sort();
+        });
     }
 
     /// Whether there was room to keep the block.
