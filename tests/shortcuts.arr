@@ -5,11 +5,18 @@ import operator
 import numpy as np
 
 rng = np.random.default_rng(3)
-ARITHMETIC = [
+DTYPES = "?bBhHiIlLefdFD"
+OPERATORS = [
     (operator.add, operator.iadd, np.add),
     (operator.sub, operator.isub, np.subtract),
     (operator.mul, operator.imul, np.multiply),
     (operator.truediv, operator.itruediv, np.divide),
+    (operator.floordiv, operator.ifloordiv, np.floor_divide),
+    (operator.mod, operator.imod, np.remainder),
+    (operator.xor, operator.ixor, np.bitwise_xor),
+    (operator.lt, None, np.less),
+    (np.maximum, None, np.maximum),
+    (np.arctan2, None, np.arctan2),
 ]
 
 
@@ -20,63 +27,125 @@ def same(quick, general, where):
     assert ((quick != quick) == (general != general)).all() and (bits[0] == bits[1]).all(), where
 
 
-def floats(*shape):
-    x = rng.normal(size=shape)
-    odd = rng.random(shape) < 0.1
-    x[odd] = rng.choice([0.0, -0.0, np.inf, np.nan, 1e-310], odd.sum())
-    return x
+def drawn(dtype, *shape):
+    x = rng.normal(size=shape) * 40
+    if dtype in "efdFD":
+        odd = rng.random(shape) < 0.1
+        x[odd] = rng.choice([0.0, -0.0, np.inf, np.nan, 1e-310], odd.sum())
+    return (x + 1j * rng.normal(size=shape) if dtype in "FD" else x > 0 if dtype == "?" else x).astype(dtype)
+
+
+def layouts(dtype, rows, columns):
+    """Arrays that broadcast to this shape: packed, transposed, strided, reversed, a row and a column."""
+    grid = drawn(dtype, rows, columns)
+    return [grid, drawn(dtype, columns, rows).T, drawn(dtype, rows, 2 * columns)[:, ::2], grid[::-1, ::-1], grid[0], grid[:, :1]]
 
 
 def planned(ufunc, *operands):
     """On operands that are repeated until they need the executor."""
     shape = np.broadcast_shapes(*map(np.shape, operands))
     copies = 4096 // int(np.prod(shape)) + 1
-    return ufunc(*[np.broadcast_to(x, (copies, *shape)) if np.ndim(x) else x for x in operands])[-1]
+    return ufunc(*[x if type(x) in (int, float, complex) else np.broadcast_to(x, (copies, *shape)) for x in operands])[-1]
 
 
-def arithmetic(a, b):
-    kept = a.copy(), b.copy()
-    for x, y in (a, b), (a, 3), (0.1, b), (a, np.float64(7)), (a, a):
-        # A sum with -0.0 is a temporary with the same elements.
-        results = [
-            (x + y, (x + -0.0) + y, x + (y + -0.0)),
-            (x - y, (x + -0.0) - y, x - (y + -0.0)),
-            (x * y, (x + -0.0) * y, x * (y + -0.0)),
-            (x / y, (x + -0.0) / y, x / (y + -0.0)),
-        ]
-        for (_, update, ufunc), quick in zip(ARITHMETIC, results):
-            for result in *quick, update(np.array(np.broadcast_to(x, a.shape)), y):
-                same(result, planned(ufunc, x, y), (ufunc, a.shape))
-    same(a**2, planned(np.square, a), "square")
-    same((a + -0.0) ** 2, planned(np.square, a), "square of a temporary")
-    same(np.stack([a, b]), np.stack(kept), "an operand was overwritten")
-    for ufunc in np.exp, np.sin, np.sqrt, np.negative, np.isnan:
-        same(ufunc(a), planned(ufunc, a), ufunc)
-        same(ufunc(a.flat[0]), planned(ufunc, a).flat[0], ufunc)
+def outcome(function, *arguments):
+    try:
+        return function(*arguments)
+    except (TypeError, OverflowError, ValueError) as error:
+        return type(error)
 
 
-for shape in (1,), (3,), (17,), (5, 7), (2, 1, 3, 2, 2), (5000,):
-    arithmetic(floats(*shape), floats(*shape))
+def agree(quick, general, where):
+    if isinstance(quick, type) or isinstance(general, type):
+        assert quick is general, where
+    else:
+        same(quick, general, where)
 
-grid = floats(6, 8)
-OPERANDS = [grid, grid[0], grid[:, :1], grid[::-1, ::-1], floats(8, 6).T, grid.astype("f4"), grid > 0, np.arange(8), 2]
-for a, b in itertools.product(OPERANDS[:-1], OPERANDS):
-    for ufunc in np.add, np.less, np.arctan2:
-        same(ufunc(a, b), planned(ufunc, a, b), (ufunc, np.shape(a), np.shape(b)))
-    for target in np.ones((6, 8), "f4"), np.ones((8, 12))[:, ::2].T:
-        target[...] = b
-        same(target, planned(lambda x: x.astype(target.dtype), np.broadcast_to(b, (6, 8))), "store")
 
-for shape, dtype in itertools.product([(5,), (131,), (255,), (3, 4), (300, 2), (7, 1, 9), (2, 40, 3)], "?bifdD"):
-    a = (rng.normal(size=shape) * 3).astype(dtype)
-    for axis, name in itertools.product([None, *range(a.ndim)], ["sum", "prod", "max", "min", "any", "mean", "var"]):
-        for keepdims in False, True:
+def operate(x, y):
+    for apply, update, ufunc in OPERATORS:
+        where = ufunc, np.result_type(x), np.result_type(y), np.shape(x), np.shape(y)
+        general = outcome(planned, ufunc, x, y)
+        agree(outcome(apply, x, y), general, where)
+        if np.ndim(x) and np.shape(x) == np.shape(general) and x.dtype == general.dtype:
+            for out in np.zeros_like(x), np.zeros((*x.shape, 2), x.dtype)[..., 1]:
+                same(ufunc(x, y, out=out), general, where)
+                out[...] = x
+                same(update(out, y) if update else ufunc(out, y, out), general, where)
+
+
+NUMBERS = [3, -7, 300, 2**40, 0.1, 2j, True]
+for first, second in itertools.product(DTYPES, repeat=2):
+    a, b = drawn(first, 5), drawn(second, 5)
+    operate(a, b)
+    operate(a[0], b[0])
+    target = a.copy()
+    if not isinstance(outcome(operator.setitem, target, 1, b[0]), type):
+        same(target[1], b[:1].astype(first)[0], ("an element", first, second))
+for dtype in DTYPES:
+    a = drawn(dtype, 19)
+    for number in NUMBERS:
+        for x in a, a[0]:
+            operate(x, number)
+            operate(number, x)
+    for exponent in 0, 1, 2, 3, 4, 5, 9, -1, -2, 0.5, 1.5:
+        agree(outcome(np.power, a, exponent), outcome(planned, np.power, a, exponent), ("power", dtype, exponent))
+        agree(outcome(np.power, a[0], exponent), outcome(planned, np.power, a[0], exponent), ("power", dtype, exponent))
+    for x, ufunc in itertools.product([a[0], *layouts(dtype, 3, 4)], [np.exp, np.sin, np.sqrt, np.negative, np.isnan]):
+        agree(outcome(ufunc, x), outcome(planned, ufunc, x), (ufunc, dtype))
+for dtype, (rows, columns) in zip("BhfdD", [(40, 33), (3, 17), (20, 3), (2, 2), (5, 8)]):
+    for a, b in itertools.product(layouts(dtype, rows, columns), layouts(dtype, rows, columns) + layouts("b", rows, columns)[:2]):
+        operate(a, b)
+
+# A loop takes another way when its second operands are all equal.
+for dtype, divisor in itertools.product("bBhHiIlL", [1, 2, 3, 7, 64, 100, 127]):
+    limits = np.iinfo(dtype)
+    a = np.append(rng.integers(limits.min, limits.max, 300, dtype), np.array([limits.min, limits.max, 0], dtype))
+    items = a.tolist()
+    assert ((a // divisor).tolist(), (a % divisor).tolist()) == ([x // divisor for x in items], [x % divisor for x in items])
+    same((a**divisor)[1:], (a ** np.append(0, [divisor] * 302).astype(dtype))[1:], ("power", dtype, divisor))
+
+# Copies, against those of single elements.
+for dtype, shape in itertools.product("BhfdD", [(3, 2), (17, 35), (5, 4, 3), (150, 230), (9000, 3)]):
+    whole = drawn(dtype, *shape)
+    for source in whole, whole.T, whole[::-1], whole[..., ::-1], whole[..., ::2], whole.swapaxes(0, 1), whole[1:, ::3]:
+        picked = source[tuple(np.indices(source.shape))]
+        same(source.copy(), picked, ("copy", dtype, shape))
+        for target in np.zeros(source.shape[::-1], dtype).T, np.zeros((*source.shape, 2), dtype)[::-1, ..., 0]:
+            target[...] = source
+            same(target[tuple(np.indices(source.shape))], picked, ("store", dtype, shape))
+            target[...] = 3
+            assert (target == 3).all()
+    for shifted in whole.copy(), whole.copy().T:
+        kept = shifted.copy()
+        shifted[1:] = shifted[:-1]
+        same(shifted[1:], kept[:-1], ("shift", dtype, shape))
+
+SHAPES = [(5,), (131,), (255,), (3, 4), (300, 2), (7, 1, 9), (2, 40, 3)]
+for shape, dtype in itertools.product(SHAPES, "?bHifdD"):
+    packed = (rng.normal(size=shape) * 3).astype(dtype)
+    for a in packed, packed.T, packed[::-1]:
+        axes = [None, *range(a.ndim), *[(0, a.ndim - 1)] * (a.ndim > 1)]
+        for axis, name, keepdims in itertools.product(axes, ["sum", "prod", "max", "min", "any", "mean", "var"], [False, True]):
             quick = getattr(a, name)(axis, keepdims=keepdims)
             # A mask that leaves nothing out takes the general path.
             start = {"initial": getattr(a, "min" if name == "max" else "max")()} if name in ("max", "min") else {}
             if name in ("mean", "var") and dtype in "fD":
                 continue
-            same(quick, getattr(a, name)(axis, keepdims=keepdims, where=np.ones(shape, bool), **start), (name, shape, dtype))
+            general = getattr(a, name)(axis, keepdims=keepdims, where=np.ones_like(a, bool), **start)
+            same(quick, general, (name, shape, dtype, axis))
+        same(a.mean(), a.mean(keepdims=True).reshape(()), ("mean", shape, dtype))
+        same(a.var(ddof=1), a.var(ddof=1, keepdims=True).reshape(()), ("var", shape, dtype))
+for dtype in "?bBhHiI":
+    a = rng.integers(-(2**31), 2**31, (3, 70_000)).astype(dtype)
+    assert a.sum(axis=1).tolist() == [sum(row) for row in a.tolist()], dtype
+for dtype, shape in itertools.product("?Bifd", [(5, 300), (300, 9), (3, 40, 11), (2, 1500)]):
+    a = drawn(dtype, *shape)
+    for axis in range(a.ndim):
+        rows = np.moveaxis(a, axis, -1).reshape(-1, shape[axis]).tolist()
+        first = [next((at for at, x in enumerate(row) if x != x), None) for row in rows]
+        wanted = [row.index(max(row)) if at is None else at for row, at in zip(rows, first)]
+        assert a.argmax(axis).ravel().tolist() == wanted, (dtype, shape, axis)
 same(np.array([[-0.0, -0.0]]).sum(axis=0), [0.0, 0.0], "a sum starts from zero")
 
 for size, dtype in itertools.product([16, 100, 1500, 200_000], "fd"):
@@ -93,9 +162,15 @@ for left, right in [((3, 4), (4, 2)), ((5,), (5, 3)), ((2, 17), (17,)), ((8, 8),
 cube = np.arange(60).reshape(3, 4, 5)
 KEYS = [0, -1, np.int64(2), None, slice(None), slice(1, None), slice(None, None, -2), slice(7, 9), slice(-9, 2, 3)]
 for key in itertools.chain.from_iterable(itertools.product(KEYS, repeat=count) for count in (1, 2, 3)):
-    quick, general = cube[key], cube[(*key, ...)]
-    same(quick, general, key)
-    assert quick.strides == general.strides and (quick.ndim == 0 or quick.base is cube.base)
+    for key in key, (*key, ...), (..., *key), (key[0], ..., *key[1:]):
+        # A slice's bound that is no 64-bit integer takes the general path.
+        spelled = [slice(part.start, part.stop, part.step or True) if isinstance(part, slice) else part for part in key]
+        spelled = [np.int8(part) if isinstance(part, (int, np.int64)) else part for part in spelled]
+        quick, general = cube[key], cube[tuple(spelled)]
+        same(quick, general, key)
+        assert (type(quick), quick.strides, quick.flags.c_contiguous) == (type(general), general.strides, general.flags.c_contiguous)
+        assert quick.ndim == 0 or quick.base is cube.base
+        same(quick + 0, np.array(general.tolist(), int).reshape(general.shape), key)
 
 for size, density, dtype in itertools.product([9, 200, 70_000], [0, 0.4, 0.999], "bdD"):
     a, flags = rng.integers(99, size=size).astype(dtype), rng.random(size) < density

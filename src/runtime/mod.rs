@@ -21,6 +21,7 @@ mod module;
 mod object;
 mod pending;
 mod range;
+mod scalar;
 mod sequence;
 mod set;
 mod signature;

@@ -9,6 +9,7 @@ use num_bigint::BigInt;
 use num_complex::Complex64;
 use num_traits::ToPrimitive;
 
+use super::scalar::Narrow;
 use super::*;
 use crate::array::{Array, DType, Scalar};
 use crate::budget::{Boxed, Charge, Holder, Tracer, ensure};
@@ -75,27 +76,6 @@ impl Bits {
     #[inline(always)]
     pub fn get(self) -> f64 {
         f64::from_bits(self.0)
-    }
-}
-
-/// A dtype's number in the high half, and the element in the low half.
-#[derive(Clone, Copy)]
-pub struct Narrow(u64);
-
-impl Narrow {
-    #[inline(always)]
-    fn new(dtype: DType, element: u32) -> Self {
-        Self((dtype as u64) << u32::BITS | u64::from(element))
-    }
-
-    #[inline(always)]
-    fn dtype_number(self) -> usize {
-        (self.0 >> u32::BITS) as usize
-    }
-
-    #[inline(always)]
-    fn element(self) -> u32 {
-        self.0 as u32
     }
 }
 
@@ -187,30 +167,6 @@ impl Value {
             Self::BigInt(big) => Some(std::borrow::Cow::Borrowed(&big.number)),
             small => small.as_int().map(|x| std::borrow::Cow::Owned(x.into())),
         }
-    }
-
-    /// A `np.bool`.
-    #[inline(always)]
-    pub fn as_np_bool(&self) -> Option<bool> {
-        match self {
-            Self::NpNarrow(narrow) if narrow.dtype_number() == DType::Bool as usize => Some(narrow.element() != 0),
-            _ => None,
-        }
-    }
-
-    /// A NumPy scalar.
-    #[inline]
-    pub fn as_scalar(&self) -> Option<Scalar> {
-        Some(match self {
-            Self::NpInt(x) => Scalar::new(*x),
-            Self::NpFloat(x) => Scalar::new(x.get()),
-            Self::NpNarrow(narrow) => {
-                let dtype = DType::ALL[narrow.dtype_number()];
-                Scalar::from_bytes(dtype, &narrow.element().to_ne_bytes()[..dtype.size()])
-            }
-            Self::NpWide(scalar) => scalar.get(),
-            _ => return None,
-        })
     }
 
     #[inline]
@@ -382,18 +338,6 @@ impl From<DType> for Value {
     fn from(dtype: DType) -> Self {
         static DTYPES: [DType; 14] = DType::ALL;
         Self::DType(&DTYPES[dtype as usize])
-    }
-}
-
-impl From<Scalar> for Value {
-    #[inline]
-    fn from(scalar: Scalar) -> Self {
-        match scalar.dtype() {
-            DType::I64 => Self::NpInt(scalar.get()),
-            DType::F64 => Self::np_float(scalar.get()),
-            dtype if dtype.size() <= size_of::<u32>() => Self::NpNarrow(Narrow::new(dtype, scalar.first_word())),
-            _ => Self::NpWide(Boxed::new(scalar)),
-        }
     }
 }
 

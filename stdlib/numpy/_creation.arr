@@ -103,14 +103,19 @@ def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis
         raise TypeError(f"num, the number of samples, must be an integer, not {num}")
     if len(range(num)) != num:
         raise ValueError(f"the number of samples cannot be negative: {num}")
-    common = _inexact_type(start, stop)
-    start, stop = np.asarray(start, common), np.asarray(stop, common)
-    span, gaps = stop - start, num - 1 if endpoint else num
-    counts = np.arange(num, dtype=common).reshape((-1,) + (1,) * span.ndim)
+    if type(start) in (int, float) and type(stop) in (int, float):
+        start, stop = np.float64(start), np.float64(stop)
+        span, counts = stop - start, np.arange(num, dtype=float)
+    else:
+        common = _inexact_type(start, stop)
+        start, stop = np.asarray(start, common), np.asarray(stop, common)
+        span = stop - start
+        counts = np.arange(num, dtype=common).reshape((-1,) + (1,) * span.ndim)
+    gaps = num - 1 if endpoint else num
     step = span / gaps if gaps > 0 else np.nan
     if gaps <= 0:
         points = counts * span + start
-    elif np.all(step):
+    elif step.all() if step.ndim else step:
         points = counts * step + start
     else:
         points = counts / gaps * span + start
@@ -129,7 +134,7 @@ def logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None, axis=0):
     >>> logspace(0, 2, 3)
     array([  1.,  10., 100.])
     """
-    if np.ndim(base):
+    if not isinstance(base, (int, float)) and np.ndim(base):
         start, stop, base = np.broadcast_arrays(start, stop, base)
         base = np.expand_dims(base, axis)
     points = np.power(base, linspace(start, stop, num, endpoint, axis=axis))
@@ -160,6 +165,17 @@ def _along(vector, axis, ndim):
     return np.asarray(vector).reshape((1,) * axis + (-1,) + (1,) * (ndim - axis - 1))
 
 
+def _open_grid(lines):
+    return tuple([_along(line, axis, len(lines)) for axis, line in enumerate(lines)])
+
+
+def _full_grid(lines, shape, dtype):
+    result = np.empty((len(lines), *shape), dtype)
+    for axis, line in enumerate(lines):
+        result[axis] = line.reshape((-1,) + (1,) * (len(lines) - axis - 1))
+    return result
+
+
 def meshgrid(*xi, copy=True, sparse=False, indexing="xy"):
     """The coordinates of every point of the grid that the vectors span.
 
@@ -173,8 +189,9 @@ def meshgrid(*xi, copy=True, sparse=False, indexing="xy"):
         axes[:2] = 1, 0
     grids = [_along(x, axis, len(xi)) for x, axis in zip(xi, axes)]
     if not sparse:
-        grids = np.broadcast_arrays(*grids)
-    return tuple(grid.copy() if copy else grid for grid in grids)
+        shape = [grids[axis].size for axis in axes]
+        grids = [grid if list(grid.shape) == shape else np.broadcast_to(grid, shape) for grid in grids]
+    return tuple([grid.copy() for grid in grids] if copy else grids)
 
 
 def indices(dimensions, dtype=int, sparse=False):
@@ -184,13 +201,8 @@ def indices(dimensions, dtype=int, sparse=False):
     [[0, 0], [1, 1]]
     """
     dimensions = tuple(dimensions)
-    lines = tuple(_along(np.arange(n, dtype=dtype), axis, len(dimensions)) for axis, n in enumerate(dimensions))
-    if sparse:
-        return lines
-    result = np.empty((len(dimensions), *dimensions), dtype)
-    for axis, line in enumerate(lines):
-        result[axis] = line
-    return result
+    lines = [np.arange(n, dtype=dtype) for n in dimensions]
+    return _open_grid(lines) if sparse else _full_grid(lines, dimensions, dtype)
 
 
 def fromfunction(function, shape, *, dtype=float, **kwargs):
@@ -240,8 +252,9 @@ class _Grid:
             return _points(key)
         lines = [_points(bounds) for bounds in key]
         common = np.result_type(*lines)
-        grids = meshgrid(*(line.astype(common) for line in lines), sparse=self.sparse, indexing="ij")
-        return grids if self.sparse else np.array(grids)
+        if self.sparse:
+            return _open_grid([line.astype(common) for line in lines])
+        return _full_grid(lines, [len(line) for line in lines], common)
 
 
 mgrid = _Grid(sparse=False)

@@ -107,6 +107,9 @@ def isneginf(x, out=None):
     return np.logical_and(np.isinf(x), np.signbit(x), out)
 
 
+_LARGEST_BY_SIZE = {2: 65504.0, 4: 3.4028234663852886e38, 8: 1.7976931348623157e308}
+
+
 def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
     """Replaces NaN by zero and the infinities by the largest finite numbers, or by the given values.
 
@@ -115,12 +118,11 @@ def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
     """
     x = np.array(x, copy=copy or None)
     if x.dtype.kind in "fc":
-        largest = np.finfo(x.dtype).max
+        largest = _LARGEST_BY_SIZE[x.real.itemsize]
         for part in (x.real, x.imag) if x.dtype.kind == "c" else (x,):
-            places = np.isnan(part), isposinf(part), isneginf(part)
-            values = nan, largest if posinf is None else posinf, -largest if neginf is None else neginf
-            for place, value in zip(places, values):
-                np.copyto(part, value, where=place)
+            high = largest if posinf is None else posinf
+            low = -largest if neginf is None else neginf
+            np.copyto(part, np.where(part == np.inf, high, np.where(part == -np.inf, low, np.where(part != part, nan, part))))
     return x[()] if x.ndim == 0 else x
 
 
@@ -168,7 +170,8 @@ def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
     >>> isclose([1, 1], [1 + 1e-9, 1.1])
     array([ True, False])
     """
-    a, b = (x if isinstance(x, (int, float, complex)) else np.asarray(x) for x in (a, b))
+    a = a if isinstance(a, (int, float, complex)) else np.asarray(a)
+    b = b if isinstance(b, (int, float, complex)) else np.asarray(b)
     b = float(b) if type(b) in (int, bool) else b * 1.0 if np.asarray(b).dtype.kind in "biu" else b
     close = np.less_equal(abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close

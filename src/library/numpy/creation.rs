@@ -1,9 +1,10 @@
 //! New arrays.
 
 use super::prelude::*;
-use crate::array::{Element, MAX_DIMS, Wide, per_axis, result_type};
+use crate::array::{Element, MAX_DIMS, Wide, per_axis};
 use crate::syntax::operator::BinaryOp;
 
+#[inline]
 fn new_layout(dtype: DType, shape: &[usize], order: Option<Order>) -> Result<Layout> {
     Ok(match order.unwrap_or(Order::C) {
         Order::C => Layout::contiguous(dtype, shape)?,
@@ -168,11 +169,7 @@ builtins!(
     #[signature("numpy.zeros(shape, dtype=None, order='C')")]
     #[also("numpy.empty", "numpy.ndarray.__new__")]
     fn zeros(vm: &Vm, shape: Shape, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
-        let dtype = dtype.unwrap_or(DType::F64);
-        Ok(match order {
-            None | Some(Order::C) => Array::zeros(&vm.context, dtype, &shape.0)?,
-            _ => Array::allocate(&vm.context, new_layout(dtype, &shape.0, order)?, true)?,
-        })
+        np::zeros(vm, new_layout(dtype.unwrap_or(DType::F64), &shape.0, order)?)
     }
 
     /// A new array of ones.
@@ -210,7 +207,7 @@ builtins!(
         order: Option<Order>,
         shape: Option<Shape>,
     ) -> Result<Array> {
-        Ok(Array::allocate(&vm.context, layout_like(&a, dtype, order, shape)?, true)?)
+        np::zeros(vm, layout_like(&a, dtype, order, shape)?)
     }
 
     /// Ones with the shape, dtype and axis order of `a`.
@@ -258,7 +255,7 @@ builtins!(
             let first_row = k.min(0).unsigned_abs();
             let first_column = k.max(0) as usize;
             for (row, column) in (first_row..n).zip(first_column..columns) {
-                matrix.set(row * steps[0] as usize + column * steps[1] as usize, one)?;
+                matrix.set_unwatched(row * steps[0] as usize + column * steps[1] as usize, one);
             }
             Ok(())
         })
@@ -283,8 +280,12 @@ builtins!(
         };
         let step = step.unwrap_or(&Value::Int(1));
         let bounds = [start, stop, step];
-        let types = bounds.into_iter().map(|bound| Ok(np::to_array(vm, bound, None)?.dtype().into()));
-        let inferred = result_type(types.collect::<Result<Vec<_>>>()?).promote(DType::I64);
+        let promoted = |common: DType, bound: &Value| match bound {
+            Value::Int(_) => Ok(common),
+            Value::Float(_) => Ok(common.promote(DType::F64)),
+            _ => np::to_array(vm, bound, None).map(|bound| common.promote(bound.dtype())),
+        };
+        let inferred = bounds.into_iter().try_fold(DType::I64, promoted)?;
         let dtype = dtype.unwrap_or(inferred);
         let has_complex_bound = bounds.iter().any(|bound| matches!(bound, Value::Complex(_)));
         ensure!(!(dtype.is_complex() && has_complex_bound), Type, "arange() takes real bounds");
@@ -298,8 +299,15 @@ builtins!(
             [np::to_scalar(vm, start, dtype)?, np::to_scalar(vm, &second, dtype)?]
         };
         let result = match dtype.real() {
+            // Narrow indices put more lanes in a register.
+            DType::F16 | DType::F32 if i32::try_from(len).is_ok() => {
+                progression::<f32>(vm, len, seeds, |a, b, i| a + i as i32 as f32 * (b - a))
+            }
             DType::F16 | DType::F32 => progression::<f32>(vm, len, seeds, |a, b, i| a + i as f32 * (b - a)),
             DType::F64 => progression::<f64>(vm, len, seeds, |a, b, i| a + i as f64 * (b - a)),
+            DType::I32 => {
+                progression::<i32>(vm, len, seeds, |a, b, i| a.wrapping_add((i as i32).wrapping_mul(b.wrapping_sub(a))))
+            }
             _ => progression::<i64>(vm, len, seeds, |a, b, i| a.wrapping_add(i.wrapping_mul(b.wrapping_sub(a)))),
         };
         np::cast(vm, &result?, dtype)

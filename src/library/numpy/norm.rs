@@ -100,9 +100,12 @@ builtins!(
     #[effects(Costly)]
     fn norm(vm: &Vm, x: Operand, ord: Option<Norm>, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
         if let (Operand::Array(array), None, None, false) = (&x, ord, &axis, keepdims)
-            && let Some(total) = np::doubles::sum_of_squares(array).transpose()?
+            && matches!(array.dtype(), DType::F32 | DType::F64)
+            && array.packed_size() > 0
         {
-            return Ok(Operand::Scalar(Scalar::new(total.sqrt())));
+            // As in NumPy, it is a product, which adds up sooner than a pairwise sum does.
+            let flat = if array.ndim() == 1 { array } else { &np::ravel(vm, array, Order::C)? };
+            return np::apply(vm, &ufuncs::SQRT, &[Operand::result(vm, np::matmul(vm, flat, flat)?)?]);
         }
         let dtype = if x.dtype().is_inexact() { x.dtype() } else { DType::F64 };
         let x = x.cast(vm, dtype)?;

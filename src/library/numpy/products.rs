@@ -164,7 +164,7 @@ builtins!(
         ensure!(a.ndim() > 0 && b.ndim() > 0, Value, "cross takes vectors, not scalars");
         let axisa = axisa.of(&a)?;
         let axisb = axisb.of(&b)?;
-        let product = match np::doubles::cross(&a, &b).transpose()? {
+        let product = match np::quick_cross(&a, &b).transpose()? {
             Some(product) => product,
             None => cross_last_axes(vm, &a.move_axis(axisa, a.ndim() - 1)?, &b.move_axis(axisb, b.ndim() - 1)?)?,
         };

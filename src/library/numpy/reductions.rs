@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::ufunc::mask;
-use crate::ops::array::{Reduction, apply, reduce};
+use crate::ops::array::{Moment, Reduction, apply, reduce};
 
 /// The options that every reduction has.
 #[inline(always)]
@@ -266,9 +266,9 @@ builtins!(
         let has_no_options = matches!((&axis, dtype, &out, keepdims, r#where), (None, None, None, false, Value::True));
         if has_no_options
             && let Operand::Array(a) = &a
-            && let Some(mean) = np::doubles::mean(a)
+            && let Some(mean) = np::quick_moment(a, Moment::Mean)?
         {
-            return Ok(Operand::Scalar(Scalar::new(mean)));
+            return Ok(mean);
         }
         let result = dtype.unwrap_or(if a.dtype().is_inexact() { a.dtype() } else { DType::F64 });
         // Unless it is told a dtype, NumPy sums `float16` as `float32`.
@@ -304,9 +304,9 @@ builtins!(
         let has_no_options = matches!((&axis, dtype, &out, keepdims, r#where), (None, None, None, false, Value::True));
         if has_no_options
             && mean.is_none()
-            && let Some(variance) = np::doubles::variance(&a, ddof)
+            && let Some(variance) = np::quick_moment(&a, Moment::Variance { ddof })?
         {
-            return Ok(Operand::Scalar(Scalar::new(variance)));
+            return Ok(variance);
         }
         let options = over(vm, axis, out, keepdims, r#where)?;
         options.store(vm, variance(vm, a, dtype, ddof, mean, &options)?)
@@ -335,9 +335,6 @@ builtins!(
     ) -> Result<Operand> {
         let variance = var(vm, a, axis, dtype, None, ddof, keepdims, r#where, mean, correction)?;
         let dtype = variance.dtype();
-        if let (Operand::Scalar(variance), DType::F64, None) = (&variance, dtype, &out) {
-            return Ok(Operand::Scalar(Scalar::new(variance.get::<f64>().sqrt())));
-        }
         let root = apply(vm, &ufuncs::SQRT, &[variance])?.cast(vm, dtype)?;
         store(vm, root, out)
     }

@@ -10,8 +10,20 @@ from_arg! {
 /// The arguments may be pending, and so may the result.
 #[inline]
 pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
+    let quick = match (args.positional, args.keywords) {
+        ([operands @ .., Value::Array(out)], []) if operands.len() == ufunc.arity => {
+            np::quick_call_into(ufunc, operands, out)
+        }
+        (operands, []) => np::quick_call(ufunc, operands),
+        (operands, [(keyword, Value::Array(out))]) if &**keyword == "out" => np::quick_call_into(ufunc, operands, out),
+        _ => None,
+    };
+    quick.unwrap_or_else(|| call_primitive(vm, ufunc, args))
+}
+
+#[inline(never)]
+fn call_primitive(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
     let result = match (args.positional, args.keywords, ufunc.arity, ufunc.second) {
-        ([x], [], 1, None) if let Some(result) = np::doubles::unary(vm, ufunc, x) => return result,
         ([x], [], 1, None) => np::apply(vm, ufunc, &[Operand::new(vm, x)?]),
         ([a, b], [], 2, None) => np::apply(vm, ufunc, &[Operand::new(vm, a)?, Operand::new(vm, b)?]),
         _ => return call_with_options(vm, ufunc, args),

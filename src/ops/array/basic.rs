@@ -1,7 +1,8 @@
-//! Subscripts of integers, slices and `None`, which name one element or a view.
+//! Subscripts of integers, slices, `...` and `None`, which name one element or a view.
 
 use super::boxed;
-use crate::array::{Array, DType, Dims, FEW_AXES, Layout, Role, Strides, resolve_slice};
+use super::convert::quick_element;
+use crate::array::{Array, DType, Layout, Role, Subscript};
 use crate::runtime::{Result, Value, Vm};
 
 /// The position of the one element that `keys` name, if they are all integers in range.
@@ -33,65 +34,60 @@ pub fn quick_get(array: &Array, keys: &[Value]) -> Option<Value> {
     let layout = array.layout();
     let position = position(layout, keys)?;
     match layout.dtype {
-        DType::F64 => array.word(position).map(|bits| Value::np_float(f64::from_bits(bits))),
-        DType::I64 => array.word(position).map(|bits| Value::NpInt(bits as i64)),
-        _ => array.get(position).ok().map(Value::from),
+        // These two have values of their own.
+        DType::F64 => array.word(position).map(Value::np_float),
+        DType::I64 => array.word(position).map(Value::NpInt),
+        _ => other_element(array, position),
     }
 }
 
-/// Does `array[keys] = value`, and says so, if that stores a number of the array's own kind.
+#[inline(never)]
+fn other_element(array: &Array, position: usize) -> Option<Value> {
+    array.element(position).map(Value::from)
+}
+
+/// Does `array[keys] = value`, and says so, if that stores one number that plainly fits.
 #[inline(always)]
 pub fn quick_set(array: &Array, keys: &[Value], value: &Value) -> bool {
     let layout = array.layout();
-    let bits = match (layout.dtype, value) {
-        (DType::F64, Value::Float(x) | Value::NpFloat(x)) => x.get().to_bits(),
-        (DType::I64, Value::Int(x) | Value::NpInt(x)) => *x as u64,
-        _ => return false,
-    };
-    position(layout, keys).is_some_and(|position| array.set_unwatched_word(position, bits))
+    let Some(position) = position(layout, keys) else { return false };
+    match (layout.dtype, value) {
+        (DType::F64, Value::Float(x) | Value::NpFloat(x)) => array.set_unwatched_word(position, x.get()),
+        (DType::I64, Value::Int(x) | Value::NpInt(x)) => array.set_unwatched_word(position, *x),
+        _ => set_other_element(array, position, value),
+    }
 }
 
-/// `array[keys]`, if they are integers in range, plain slices and `None`, and leave a few axes.
+#[inline(never)]
+fn set_other_element(array: &Array, position: usize, value: &Value) -> bool {
+    quick_element(value, array.dtype()).is_some_and(|element| array.set_unwatched(position, element))
+}
+
+/// `array[keys]`, if that is a view with a few axes, and the keys are integers in range, plain slices, `...` and `None`.
 #[inline]
 pub(super) fn quick_view(array: &Array, keys: &[Value]) -> Option<crate::budget::Result<Array>> {
-    let layout = array.layout();
-    let mut axes = layout.axes();
-    let mut offset = layout.offset;
-    let mut shape = [0; FEW_AXES];
-    let mut strides = [0; FEW_AXES];
-    let mut ndim = 0;
-    let mut keep = |size, stride| {
-        *shape.get_mut(ndim)? = size;
-        strides[ndim] = stride;
-        ndim += 1;
-        Some(())
-    };
     let bound = |part: &Value| match *part {
         Value::None => Some(None),
         Value::Int(bound) | Value::NpInt(bound) => Some(Some(bound as isize)),
         _ => None,
     };
-    for key in keys {
+    let mut subscript = Subscript::new(array);
+    let mut has_ellipsis = false;
+    for (number, key) in keys.iter().enumerate() {
         match key {
-            Value::Int(index) | Value::NpInt(index) => {
-                let (size, stride) = axes.next()?;
-                offset = offset.wrapping_add_signed(from_start(*index, size)? * stride);
-            }
+            Value::Int(index) | Value::NpInt(index) => subscript.index(*index as isize)?,
             Value::Slice(slice) => {
-                let (size, stride) = axes.next()?;
                 let [start, stop, step] = &slice.parts;
-                let range = resolve_slice([bound(start)?, bound(stop)?, bound(step)?], size).ok()?;
-                offset = offset.wrapping_add_signed(if range.len > 0 { range.start * stride } else { 0 });
-                keep(range.len, stride.checked_mul(range.step)?)?;
+                subscript.slice([bound(start)?, bound(stop)?, bound(step)?])?;
             }
-            Value::None => keep(1, 0)?,
+            Value::None => subscript.new_axis()?,
+            Value::Ellipsis if !std::mem::replace(&mut has_ellipsis, true) => {
+                subscript.keep_all_but(keys[number + 1..].iter().filter(|key| !key.is_none()).count())?;
+            }
             _ => return None,
         }
     }
-    axes.try_for_each(|(size, stride)| keep(size, stride))?;
-    let shape = Dims::from_buf_and_len(shape, ndim);
-    let strides = Strides::from_buf_and_len(strides, ndim);
-    (ndim > 0).then(|| array.view(Layout { dtype: layout.dtype, offset, shape, strides }))
+    if subscript.is_one_element() && !has_ellipsis { None } else { subscript.finish() }
 }
 
 /// `array[index]`, for an index that is in range.

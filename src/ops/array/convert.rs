@@ -4,7 +4,7 @@ use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::Operand;
 use super::nested::from_nested;
-use crate::array::{Array, DType, Kind, Order, Scalar, Wide};
+use crate::array::{Array, DType, Element, Kind, Order, Raw, Scalar, Wide, with_element};
 use crate::budget::{bail, fault};
 use crate::ops;
 use crate::runtime::{Result, Value, Vm, types};
@@ -60,14 +60,24 @@ pub fn to_list(vm: &Vm, array: &Array) -> Result<Value> {
             return python_value(vm, array.get(position)?);
         };
         let mut items = vm.budget.try_vec(size)?;
-        let is_last = axis + 1 == array.ndim();
-        for index in 0..size as isize {
-            let position = position.wrapping_add_signed(index.wrapping_mul(stride));
-            items.push(match array.dtype() {
-                DType::F64 if is_last && let Some(bits) = array.word(position) => Value::float(f64::from_bits(bits)),
-                DType::I64 if is_last && let Some(bits) = array.word(position) => Value::Int(bits as i64),
-                _ => nest(vm, array, axis + 1, position)?,
-            });
+        let positions = (0..size as isize).map(|index| position.wrapping_add_signed(index.wrapping_mul(stride)));
+        // The other dtypes give values that allocate.
+        let is_done = axis + 1 == array.ndim()
+            && size > 0
+            && with_element!(array.dtype(), T in [Bool, I8, U8, I16, U16, I32, U32, I64, F16, F32, F64] => {
+                let elements = array.scattered::<T>()?;
+                let elements = elements.positions();
+                items.extend(positions.clone().map(|position| match elements[position].widen() {
+                    Wide::Bool(x) => x.into(),
+                    Wide::Float(x) => Value::float(x),
+                    whole => Value::Int(i64::narrow(whole)),
+                }));
+                true
+            }, else false);
+        if !is_done {
+            for position in positions {
+                items.push(nest(vm, array, axis + 1, position)?);
+            }
         }
         vm.list(items)
     }
@@ -79,12 +89,52 @@ pub fn to_list(vm: &Vm, array: &Array) -> Result<Value> {
 /// scalars wrap into an unsigned dtype.
 #[inline]
 pub fn to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
-    match (value, dtype) {
-        (Value::Float(x) | Value::NpFloat(x), DType::F64) => Ok(Scalar::new(x.get())),
-        (Value::Int(x) | Value::NpInt(x), DType::F64) => Ok(Scalar::new(*x as f64)),
-        (Value::Int(x) | Value::NpInt(x), DType::I64) => Ok(Scalar::new(*x)),
-        _ => other_to_scalar(vm, value, dtype),
+    quick_element(value, dtype).map_or_else(|| other_to_scalar(vm, value, dtype), Ok)
+}
+
+/// What [`to_scalar`] gives for a plain number that plainly fits.
+#[inline(always)]
+pub(super) fn quick_element(value: &Value, dtype: DType) -> Option<Scalar> {
+    let raw = match *value {
+        Value::Int(x) => match dtype {
+            DType::F64 => Raw::of(x as f64),
+            DType::I64 => Raw::of(x),
+            _ => holds(dtype, x).then(|| from_integer(x, dtype))?,
+        },
+        Value::Float(x) => match dtype {
+            DType::F64 => Raw::of(x.get()),
+            DType::F32 => Raw::of(x.get() as f32),
+            _ => (!dtype.is_integer()).then(|| Scalar::new(x.get()).cast(dtype).raw())?,
+        },
+        Value::True | Value::False => from_integer(matches!(value, Value::True).into(), dtype),
+        Value::Complex(ref z) if dtype.is_complex() => Scalar::new(z.get()).cast(dtype).raw(),
+        _ => {
+            let own = value.as_scalar()?;
+            let may_not_fit = own.dtype() != dtype && dtype.kind() == Kind::Signed && !own.dtype().fits_in(dtype);
+            if may_not_fit && !(own.dtype().fits_in(DType::I64) && holds(dtype, own.cast(DType::I64).assume())) {
+                return None;
+            }
+            own.cast(dtype).raw()
+        }
+    };
+    Some(Scalar::from_raw(dtype, raw))
+}
+
+/// Whether a dtype has room for an integer. Any but an integer one has.
+#[inline(always)]
+fn holds(dtype: DType, x: i64) -> bool {
+    let unused_bits = 64 - 8 * dtype.size().min(8);
+    match dtype.kind() {
+        Kind::Signed => x << unused_bits >> unused_bits == x,
+        Kind::Unsigned => x >= 0 && x as u64 <= u64::MAX >> unused_bits,
+        _ => true,
     }
+}
+
+/// A Python integer becomes a `float` before it becomes a narrower one.
+#[inline(never)]
+fn from_integer(x: i64, dtype: DType) -> Raw {
+    with_element!(dtype, T => Raw::of::<T>(if T::DTYPE.is_inexact() { (x as f64).cast() } else { x.cast() }))
 }
 
 /// As [`to_scalar`], for a primitive that can also take an element that is not concrete.

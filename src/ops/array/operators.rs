@@ -1,16 +1,18 @@
 //! What the operators mean when an operand is an array or a NumPy scalar.
 
 use super::nested::acts_as_sequence;
+use super::quick::{quick_binary, quick_call, quick_compare};
 use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce, to_array};
 use crate::array::{Array, Bool, Casting, DType, Kind, Role, Scalar, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::ufuncs::{self, Ufunc};
-use crate::ops::arithmetic::{is_number, quick_binary};
+use crate::ops::arithmetic::is_number;
 use crate::ops::truth;
 use crate::runtime::{Result, Value, Vm};
 use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
 
-fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
+#[inline(always)]
+pub(super) fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
     Some(match op {
         BinaryOp::Add => &ufuncs::ADD,
         BinaryOp::Subtract => &ufuncs::SUBTRACT,
@@ -84,9 +86,8 @@ fn product(vm: &Vm, [a, b]: [Operand; 2]) -> Result<Array> {
 /// The result may be pending.
 #[inline]
 pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
-    // `count += a[i] == b[j]` is common in loops. Beside a 64-bit number, a `np.bool` is 0 or 1.
-    if let Some(result) = b.as_np_bool().and_then(|flag| quick_binary(op, a, &Value::NpInt(flag.into()))) {
-        return Ok(Some(result));
+    if let Some(result) = quick_binary(vm, op, a, b, false) {
+        return result.map(Some);
     }
     let Some(mut operands) = operands(vm, a, b)? else { return Ok(None) };
     if op == BinaryOp::Power && has_root_unlike_pow(vm, &operands)? {
@@ -160,7 +161,7 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
         (UnaryOp::Invert, _) => &ufuncs::INVERT,
         (UnaryOp::Absolute, _) => &ufuncs::ABSOLUTE,
     };
-    if let Some(result) = super::doubles::unary(vm, ufunc, operand) {
+    if let Some(result) = quick_call(ufunc, std::slice::from_ref(operand)) {
         return result;
     }
     let operands = [Operand::new(vm, operand)?];
@@ -177,6 +178,9 @@ pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<V
         Comparison::Greater => &ufuncs::GREATER,
         Comparison::GreaterEqual => &ufuncs::GREATER_EQUAL,
     };
+    if let Some(result) = quick_compare(ufunc, a, b) {
+        return result.map(Some);
+    }
     let (array, other) = if is_array(a) { (a, b) } else { (b, a) };
     let operands = match operands(vm, a, b)? {
         Some(operands) => operands,

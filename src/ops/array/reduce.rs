@@ -3,12 +3,11 @@
 use super::primitive::{Derivative, Primitive, Rule, bind};
 use super::scan::scan_step_by_step;
 use super::{Operand, apply, cast, concatenate, copy, copy_into, store_result, to_element};
-use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes, resolve_axis};
-use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide, per_axis};
+use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes};
+use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide};
 use crate::budget::{bail, ensure};
-use crate::kernels::elementwise::{self, Reducer, SMALL};
-use crate::kernels::mask;
-use crate::kernels::parallel::TASK;
+pub use crate::kernels::elementwise::moments::Moment;
+use crate::kernels::elementwise::{self, Reducer, moments};
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::runtime::{Result, Value, Vm};
 
@@ -57,6 +56,7 @@ impl Reduction {
 }
 
 /// The loop that reduces or accumulates elements of `input`.
+#[inline]
 pub(super) fn reducer(ufunc: &Ufunc, input: DType, wanted: Option<DType>) -> Result<Reducer> {
     ensure!(
         ufunc.arity == 2 && ufunc.second.is_none(),
@@ -74,6 +74,9 @@ pub(super) fn reducer(ufunc: &Ufunc, input: DType, wanted: Option<DType>) -> Res
     Ok(Reducer {
         dtype,
         combine: chosen.kernel,
+        on_elements: chosen.on_elements,
+        is_versatile: chosen.is_versatile,
+        fold: ufunc.fold,
         rows: ufunc.fold.and_then(|fold| fold.rows(dtype)),
         is_reorderable: ufunc.is_reorderable,
     })
@@ -179,57 +182,32 @@ impl Primitive for Reduce<'_> {
     }
 }
 
-/// A shortcut without planning, for one axis or all of a small array, and for all of a mask.
+/// A shortcut without planning, for a short array.
 #[inline]
 fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, array: &Array, options: &Reduction) -> Result<Option<Operand>> {
     let ndim = array.ndim();
-    let dtype = reducer.dtype;
-    let bytes = array.try_packed_bytes();
-    let is_strided_vector = ndim == 1 && array.packed_size() == 0;
-    let Some(rows) = reducer.rows.filter(|_| bytes.is_some() || is_strided_vector) else { return Ok(None) };
-    let axis = match options.axes.as_deref() {
-        None if !options.keepdims => None,
-        Some([0 | -1]) if ndim == 1 && !options.keepdims => None,
-        Some(&[axis]) if ndim > 0 => Some(resolve_axis(axis, ndim)?),
-        _ => return Ok(None),
-    };
-    let is_sum = ufunc.is(&ufuncs::ADD);
-    let takes_all_flags = axis.is_none() && array.dtype() == DType::Bool;
-    if let Some(flags) = bytes.as_ref().filter(|_| takes_all_flags && is_sum && dtype == DType::I64) {
-        return Ok(Some(Operand::Scalar(Scalar::new(mask::count(array.context(), flags)? as i64))));
-    }
-    // A search for a flag usually ends early.
-    let most = if takes_all_flags && dtype == DType::Bool { 64 * TASK } else { SMALL };
-    if !(1..most).contains(&array.size()) {
+    if reducer.rows.is_none() || ndim == 0 {
         return Ok(None);
     }
-    let packed_copy;
-    let array = if bytes.is_some() && array.dtype() == dtype {
-        array
-    } else {
-        // What keeps the elements out of reach is the general path's to deal with.
-        let Ok(copy) = elementwise::spread(array, array.shape(), dtype) else { return Ok(None) };
-        packed_copy = copy;
-        &packed_copy
-    };
-    let Some(axis) = axis else {
-        let mut total = Scalar::zero(dtype);
-        rows(&array.packed_bytes()?, array.packed_size(), total.bytes_mut());
-        if is_sum {
-            total = reducer.combine_scalars(Scalar::zero(dtype), total);
-        }
-        return Ok(Some(Operand::Scalar(total)));
-    };
-    let mut shape = per_axis(array.shape());
-    shape[axis] = 1;
-    if !options.keepdims {
-        shape.remove(axis);
+    let adds_zero = ufunc.is(&ufuncs::ADD) && reducer.dtype.is_inexact();
+    let axes = options.axes.as_ref().map(|_| options.resolve_axes(ndim)).transpose()?;
+    if !options.keepdims && axes.as_ref().is_none_or(|axes| axes.len() == ndim) {
+        let from_zero =
+            |total| if adds_zero { reducer.combine_scalars(Scalar::zero(reducer.dtype), total) } else { total };
+        return Ok(elementwise::reduce_all(array, reducer)?.map(from_zero).map(Operand::Scalar));
     }
-    let result = elementwise::reduce_directly(array, axis, &shape, reducer)?;
-    if let Some(sums) = result.as_ref().filter(|_| is_sum && dtype.is_inexact()) {
+    let axes = axes.unwrap_or_else(|| (0..ndim).collect());
+    let result = elementwise::reduce_axes(array, &axes, options.keepdims, reducer)?;
+    if let Some(sums) = result.as_ref().filter(|_| adds_zero) {
         elementwise::add_zero(sums)?;
     }
     Ok(result.map(Operand::Array))
+}
+
+/// The mean or the variance of all the elements, if they are few and in reach.
+#[inline]
+pub fn quick_moment(array: &Array, moment: Moment) -> Result<Option<Operand>> {
+    Ok(moments::of(array, moment)?.map(Operand::Scalar))
 }
 
 /// The index along `axis` of each first extreme.

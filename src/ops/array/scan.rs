@@ -5,7 +5,8 @@ use super::reduce::reducer;
 use super::{Operand, Reduction, apply, cast, concatenate, contiguous, copy, copy_into, reduce};
 use crate::array::{Array, DType, Layout, Order, per_axis};
 use crate::budget::bail;
-use crate::kernels::elementwise::{self, Reducer, SMALL};
+use crate::kernels::elementwise::{self, Reducer};
+use crate::kernels::parallel::TASK;
 use crate::kernels::ufuncs::Ufunc;
 use crate::runtime::{Result, Vm};
 
@@ -98,22 +99,29 @@ impl Primitive for ReduceStretches<'_> {
     }
 
     fn kernel(&self, vm: &Vm, array: &Array) -> Result<Array> {
-        let are_packed_runs = self.axis + 1 == array.ndim() && array.packed_size() > 0 && !self.starts.is_empty();
-        let Some(fold) = self.reducer.rows.filter(|_| are_packed_runs) else { return self.one_by_one(vm, array) };
+        let Some(fold) = self.reducer.rows.filter(|_| array.size() > 0 && !self.starts.is_empty()) else {
+            return self.one_by_one(vm, array);
+        };
         Array::allocate(&vm.context, self.rule(vm, array)?, false)?.filled(|result| {
+            let dtype = self.reducer.dtype;
             let size = array.shape()[self.axis];
-            let width = self.reducer.dtype.size();
-            let packed = contiguous(vm, array, self.reducer.dtype)?;
-            let bytes = packed.packed_bytes()?;
-            let runs = bytes.chunks(size * width).flat_map(|row| {
-                self.stretches(size).map(move |(start, len)| (&row[start * width..][..len * width], len))
-            });
-            for (number, (out, (run, len))) in result.packed_bytes_mut()?.chunks_mut(width).zip(runs).enumerate() {
-                // Poll for each long run, and now and then among short ones.
-                if len > SMALL || number % SMALL == 0 {
-                    vm.budget.poll()?;
+            let width: usize = array.shape()[self.axis + 1..].iter().product();
+            let row_bytes = width * dtype.size();
+            let packed = contiguous(vm, array, dtype)?;
+            let spare = Array::dirty(&vm.context, dtype, &[width])?;
+            let (bytes, mut spare) = (packed.packed_bytes()?, spare.packed_bytes_mut()?);
+            let mut out = result.packed_bytes_mut()?;
+            let mut since_poll = 0;
+            for (out, slab) in out.chunks_mut(self.starts.len() * row_bytes).zip(bytes.chunks(size * row_bytes)) {
+                for (out, (start, len)) in out.chunks_mut(row_bytes).zip(self.stretches(size)) {
+                    since_poll += len * width;
+                    if since_poll > TASK {
+                        since_poll = 0;
+                        vm.budget.poll()?;
+                    }
+                    let rows = &slab[start * row_bytes..][..len * row_bytes];
+                    if width == 1 { fold(rows, len, out) } else { self.reducer.combine_rows(rows, out, &mut spare) }
                 }
-                fold(run, len, out);
             }
             Ok(())
         })

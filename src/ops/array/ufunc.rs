@@ -1,17 +1,15 @@
 //! The ufunc primitive.
 
-use std::cell::Ref;
-
 use smallvec::SmallVec;
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
 use super::{Operand, Reduction, copy_into, reduce};
-use crate::array::rules::{MAX_OPERANDS, Typing, broadcast_shapes, elementwise_layout};
-use crate::array::{
-    Array, Casting, DType, Kind, Layout, OperandType, Order, Scalar, result_type, same_shape, show_shape,
-};
+use crate::array::rules::{MAX_OPERANDS, Typing, elementwise_layout};
+use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Order, Scalar, same_shape, show_shape};
 use crate::budget::{bail, ensure};
-use crate::kernels::elementwise::{Expr, Input, Operation, SMALL, apply_directly, spread};
+use crate::kernels::elementwise::direct::{self, Input, Sequel};
+use crate::kernels::elementwise::{Expr, Operation};
+use crate::kernels::math::uniform::LARGEST_WHOLE_EXPONENT;
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
 use crate::ops;
 use crate::runtime::{Result, Value, Vm};
@@ -19,9 +17,6 @@ use crate::syntax::operator::Comparison;
 
 /// A longer expression runs in parts, so that its blocks stay in the cache.
 const MOST_STEPS: usize = 48;
-
-/// From this many elements, copying the operands costs more than planning to gather them.
-const MOST_SPREAD: usize = SMALL / 4;
 
 type Operands<T> = SmallVec<[T; MAX_OPERANDS]>;
 
@@ -130,13 +125,10 @@ fn types_of(operands: &[Operand]) -> Operands<OperandType> {
 
 #[inline]
 fn choose(ufunc: &Ufunc, operands: &[Operand]) -> Result<&'static Loop> {
-    let common = result_type(operands.iter().map(Operand::operand_type));
-    let is_uniform = !matches!(ufunc.typing, Typing::Select | Typing::Scaling)
-        && operands.iter().all(|operand| matches!(operand, Operand::Weak(_)) || operand.dtype() == common);
-    match is_uniform.then(|| ufunc.loop_for(common)).flatten() {
-        Some(chosen) => Ok(chosen),
-        None => Ok(ufunc.choose(&types_of(operands), None, Casting::SameKind)?),
-    }
+    let mut types = [OperandType::from(DType::Bool); MAX_OPERANDS];
+    types.iter_mut().zip(operands).for_each(|(own, operand)| *own = operand.operand_type());
+    let types = &types[..operands.len()];
+    Ok(ufunc.loop_for_types(types).map_or_else(|| ufunc.choose(types, None, Casting::SameKind), Ok)?)
 }
 
 fn run(vm: &Vm, ufunc: &'static Ufunc, chosen: &'static Loop, operands: &[Operand]) -> Result<Operand> {
@@ -247,104 +239,64 @@ fn special_power(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Option<
             "integers cannot be raised to negative integer powers; use a float"
         );
     }
-    let constant = exponent.scalar(vm, dtype)?.map(Scalar::get::<num_complex::Complex64>);
-    let Some(exponent) = constant.filter(|z| z.im == 0.0) else { return Ok(None) };
-    let quicker = match (exponent.re, dtype.kind()) {
-        (2.0, _) => &ufuncs::SQUARE,
-        (3.0, Kind::Float) => &ufuncs::CUBE,
-        (4.0, Kind::Float) => &ufuncs::FOURTH_POWER,
-        (0.5, Kind::Float) => &ufuncs::SQRT,
-        (-1.0, Kind::Float) => &ufuncs::RECIPROCAL,
+    let (quicker, operands) = match exponent.scalar(vm, dtype)?.map(quicker_power) {
+        Some(Power::Unary(quicker)) => (quicker, std::slice::from_ref(base)),
+        Some(Power::Whole) => (&ufuncs::WHOLE_POWER, operands),
         _ => return Ok(None),
     };
-    quicker.loop_for(dtype).map(|chosen| run(vm, quicker, chosen, std::slice::from_ref(base))).transpose()
+    quicker.loop_for(dtype).map(|chosen| run(vm, quicker, chosen, operands)).transpose()
 }
 
-/// The result, if it is small and no operand is pending.
+/// What a power runs for a constant exponent.
+pub(super) enum Power {
+    Unary(&'static Ufunc),
+    Whole,
+    General,
+    Refused,
+}
+
+/// `exponent` has the dtype of the power.
+#[inline]
+pub(super) fn quicker_power(exponent: Scalar) -> Power {
+    let dtype = exponent.dtype();
+    let z = exponent.cast(DType::C128).assume::<num_complex::Complex64>();
+    match (z.re, dtype.kind()) {
+        _ if z.im != 0.0 => Power::General,
+        (2.0, _) => Power::Unary(&ufuncs::SQUARE),
+        (3.0, Kind::Float) => Power::Unary(&ufuncs::CUBE),
+        (4.0, Kind::Float) => Power::Unary(&ufuncs::FOURTH_POWER),
+        (0.5, Kind::Float) => Power::Unary(&ufuncs::SQRT),
+        (-1.0, Kind::Float) => Power::Unary(&ufuncs::RECIPROCAL),
+        (..0.0, Kind::Signed) => Power::Refused,
+        (n, Kind::Float)
+            if dtype != DType::F16 && n == n as i32 as f64 && (1.0..=LARGEST_WHOLE_EXPONENT).contains(&n.abs()) =>
+        {
+            Power::Whole
+        }
+        _ => Power::General,
+    }
+}
+
+/// The result, if it is short and no operand is pending.
 #[inline(always)]
 fn run_directly(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Option<Operand>> {
-    let mut shape = None::<&[usize]>;
-    let mut count = 1;
-    for (operand, &dtype) in operands.iter().zip(&chosen.signature.inputs) {
+    let mut scalars = chosen.signature.inputs.map(Scalar::zero);
+    let mut arrays = [None; MAX_OPERANDS];
+    for ((operand, scalar), array) in operands.iter().zip(&mut scalars).zip(&mut arrays) {
         match operand {
             Operand::Pending(_) => return Ok(None),
-            Operand::Array(array) if array.ndim() > 0 => {
-                count = array.packed_size();
-                let is_alike = shape.replace(array.shape()).is_none_or(|shape| same_shape(shape, array.shape()));
-                if !(is_alike && array.dtype() == dtype && count > 0) {
-                    return run_spread(vm, chosen, operands);
-                }
-            }
-            _ => {}
+            Operand::Array(own) if own.ndim() > 0 => *array = Some(own),
+            _ => *scalar = operand.scalar(vm, scalar.dtype())?.unwrap_or(*scalar),
         }
     }
-    match shape {
-        None => run_on_scalars(vm, chosen, operands).map(Some),
-        Some(shape) if count < SMALL => run_packed(vm, chosen, operands, shape, count).map(Some),
-        Some(_) => Ok(None),
-    }
-}
-
-#[inline]
-fn run_on_scalars(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Operand> {
-    let mut elements = chosen.signature.inputs.map(Scalar::zero);
-    for (operand, element) in operands.iter().zip(&mut elements) {
-        let dtype = element.dtype();
-        *element = match operand {
-            Operand::Scalar(scalar) => scalar.cast(dtype),
-            _ => operand.scalar(vm, dtype)?.unwrap_or(*element),
-        };
-    }
-    Ok(Operand::Scalar((chosen.on_elements)(&elements)))
-}
-
-/// First copies the operands that are strided, broadcast or of another dtype.
-#[inline(never)]
-fn run_spread(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Option<Operand>> {
-    if operands.iter().any(|operand| matches!(operand, Operand::Pending(_))) {
-        return Ok(None);
-    }
-    let arrays =
-        operands.iter().filter_map(|operand| if let Operand::Array(array) = operand { Some(array) } else { None });
-    let shape = broadcast_shapes(arrays.clone().map(Array::shape))?;
-    let count = shape.iter().fold(1, |count: usize, &size| count.saturating_mul(size));
-    if !(1..MOST_SPREAD).contains(&count) {
-        return Ok(None);
-    }
-    // The result follows its operands' order of axes, and the copies would be in C order.
-    let may_be_transposed = arrays.clone().any(|array| array.ndim() > 1 && array.packed_size() == 0);
-    if may_be_transposed && !result_layout(chosen, operands)?.is_c_contiguous() {
-        return Ok(None);
-    }
-    let mut packed = Operands::new();
-    for (operand, &dtype) in operands.iter().zip(&chosen.signature.inputs) {
-        packed.push(match operand {
-            Operand::Array(array) if array.ndim() > 0 && (array.packed_size(), array.dtype()) != (count, dtype) => {
-                Operand::Array(spread(array, &shape, dtype)?)
-            }
-            ready => ready.clone(),
-        });
-    }
-    run_packed(vm, chosen, &packed, &shape, count).map(Some)
-}
-
-/// Each operand has no axes, or is packed and has `count` elements of the loop's dtype.
-fn run_packed(vm: &Vm, chosen: &Loop, operands: &[Operand], shape: &[usize], count: usize) -> Result<Operand> {
-    let mut inputs = [Input::Packed(&[], 0); MAX_OPERANDS];
-    let mut borrows: [Option<Ref<[u8]>>; MAX_OPERANDS] = [const { None }; _];
-    for (((operand, &dtype), input), borrow) in
-        operands.iter().zip(&chosen.signature.inputs).zip(&mut inputs).zip(&mut borrows)
-    {
-        *input = match operand {
-            Operand::Array(array) if array.ndim() > 0 => {
-                Input::Packed(borrow.insert(array.packed_bytes()?), dtype.size())
-            }
-            _ => Input::Repeated(operand.scalar(vm, dtype)?.unwrap_or(Scalar::zero(dtype))),
-        };
-    }
-    let result = Array::dirty(&vm.context, chosen.signature.output, shape)?;
-    apply_directly(chosen.kernel, &inputs[..operands.len()], count, &mut result.packed_bytes_mut()?);
-    Ok(Operand::Array(result))
+    let input = |number: usize| arrays[number].map_or(Input::Scalar(&scalars[number]), Input::Array);
+    let result = match operands.len() {
+        _ if arrays.iter().all(Option::is_none) => return Ok(Some(Operand::Scalar(chosen.on_scalars(&scalars)))),
+        1 => direct::apply(chosen, [input(0)], Sequel::Possible),
+        2 => direct::apply(chosen, [input(0), input(1)], Sequel::Possible),
+        _ => direct::apply(chosen, [input(0), input(1), input(2)], Sequel::Possible),
+    };
+    Ok(result?.map(Operand::Array))
 }
 
 /// Adds a step to the operands' pending work.

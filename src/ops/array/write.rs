@@ -2,7 +2,7 @@
 
 use super::primitive::{Derivative, Move, Primitive, Target, bind};
 use super::{Operand, to_array, to_scalar};
-use crate::array::{Array, DType, Element, Layout, Order, same_shape, show_shape};
+use crate::array::{Array, DType, Element, Layout, Order, Scalar, same_shape, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::{self, Expr, SMALL};
 use crate::kernels::parallel::{TASK, for_each_piece};
@@ -70,7 +70,7 @@ impl Primitive for Cast {
     }
 
     fn kernel(&self, vm: &Vm, array: &Array) -> Result<Operand> {
-        if array.size() < SMALL {
+        if array.size().saturating_mul(array.dtype().size().max(self.0.size()).min(8)) < 8 * SMALL {
             return Operand::result(vm, elementwise::copy(array, self.0, Order::Keep)?);
         }
         Operand::from_work(vm, Expr::from(array).cast(self.0)?)
@@ -92,7 +92,7 @@ pub(super) fn assigned_operand(vm: &Vm, value: Value, dtype: DType) -> Result<Op
 
 /// `target[...] = value`.
 pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
-    if value.as_scalar().is_some() {
+    if value.as_scalar().is_some() || matches!(value, Value::Int(_) | Value::Float(_)) {
         return copy_into(vm, target, Operand::Scalar(to_scalar(vm, &value, target.dtype())?));
     }
     let is_sequence = matches!(value, Value::List(_) | Value::Tuple(_));
@@ -109,7 +109,8 @@ pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
 
 /// `source` without the leading axes of size 1 that `shape` has no room for. Fails unless it then broadcasts.
 pub(super) fn fitted(vm: &Vm, source: &Operand, shape: &[usize]) -> Result<Option<Array>> {
-    if source.ndim() == 0 {
+    let stretches = |(&own, &size): (&usize, &usize)| own == size || own == 1;
+    if source.ndim() <= shape.len() && source.shape().iter().rev().zip(shape.iter().rev()).all(stretches) {
         return Ok(None);
     }
     let mut layout = source.layout().into_owned();
@@ -168,29 +169,15 @@ impl Primitive for Store {
 
     #[inline]
     fn kernel(&self, vm: &Vm, (Target(target), source): Self::Inputs<'_>) -> Result<()> {
-        // Work of these sizes is done without planning, and without threads.
-        let is_one_task = (1..TASK).contains(&target.packed_size());
-        let is_small = (1..SMALL).contains(&target.size());
-        if let Operand::Weak(_) | Operand::Scalar(_) = source
-            && is_one_task
-            && let Some(element) = source.scalar(vm, target.dtype())?
-        {
-            element.fill(&mut target.packed_bytes_mut()?);
-            return Ok(());
+        if let Some(element) = source.scalar(vm, target.dtype())? {
+            return Ok(elementwise::fill(element, target)?);
         }
         let is_alike = same_shape(source.shape(), target.shape());
         let trimmed = if is_alike { None } else { fitted(vm, source, target.shape())? };
-        let work = match (trimmed, source) {
-            (Some(trimmed), _) => Expr::from(&trimmed),
-            (None, Operand::Array(array)) if is_small || (is_one_task && is_plain_copy(array, target)) => {
-                return Ok(elementwise::store_directly(array, target)?);
-            }
-            (None, _) if is_small && let Some(element) = source.scalar(vm, target.dtype())? => {
-                return Ok(elementwise::store_directly(&Array::from_scalar(&vm.context, element)?, target)?);
-            }
-            (None, _) => source.expr(vm, target.dtype())?,
-        };
-        Ok(elementwise::store(&work, target)?)
+        Ok(match (&trimmed, source) {
+            (Some(array), _) | (None, Operand::Array(array)) => elementwise::store_array(array, target),
+            (None, _) => elementwise::store(&source.expr(vm, target.dtype())?, target),
+        }?)
     }
 
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<()>> {
@@ -198,8 +185,17 @@ impl Primitive for Store {
     }
 }
 
-fn is_plain_copy(source: &Array, target: &Array) -> bool {
-    (source.packed_size(), source.dtype()) == (target.packed_size(), target.dtype()) && !source.shares_buffer(target)
+/// A new array of zeros, with a dense layout.
+pub fn zeros(vm: &Vm, layout: Layout) -> Result<Array> {
+    // Threads clear a large block that was used before. A fresh one comes zeroed.
+    let bytes = layout.size() * layout.dtype.size();
+    let is_for_threads = bytes >= 8 * TASK && vm.context.has_block_for(bytes);
+    let array = Array::allocate(&vm.context, layout, !is_for_threads)?;
+    Ok(if is_for_threads {
+        array.filled(|array| elementwise::fill(Scalar::zero(array.dtype()), array))?
+    } else {
+        array
+    })
 }
 
 /// A new array of one axis, whose elements are a function of their index.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::{Array, Contents, DType, Scalar};
+use super::{Array, Contents, Layout, Raw, Scalar};
 use crate::budget::{Result, ensure};
 
 impl Array {
@@ -91,12 +91,9 @@ impl Array {
     }
 
     /// Just this array's elements, if it has some, and they lie side by side in C order.
-    #[inline]
+    #[inline(always)]
     pub fn try_packed_bytes(&self) -> Option<Ref<'_, [u8]>> {
-        if self.packed_size() == 0 {
-            return None;
-        }
-        self.buffer().try_read(self.packed_range().ok()?)
+        self.buffer().try_read(self.try_packed_range()?)
     }
 
     /// As [`Self::packed_bytes`], where `T` has the size of an element.
@@ -128,25 +125,24 @@ impl Array {
         Ok(first * size..(first + count) * size)
     }
 
-    /// The elements, if they are `float64`, concrete, packed along at least one axis, and from 1 to `most`.
+    /// As [`Self::try_packed_bytes`], if they may be written and nothing has yet to read them.
     #[inline(always)]
-    pub fn doubles(&self, most: usize) -> Option<Ref<'_, [f64]>> {
-        Some(Ref::map(self.buffer().try_read(self.doubles_range(most)?)?, bytemuck::cast_slice))
-    }
-
-    /// As [`Self::doubles`], if they may be written and nothing has yet to read them.
-    #[inline(always)]
-    pub fn unwatched_doubles(&self, most: usize) -> Option<RefMut<'_, [f64]>> {
+    pub fn unwatched_packed_bytes(&self) -> Option<RefMut<'_, [u8]>> {
         let buffer = Some(self.buffer()).filter(|buffer| self.is_writable() && !buffer.is_watched())?;
-        Some(RefMut::map(buffer.try_write(self.doubles_range(most)?)?, bytemuck::cast_slice_mut))
+        buffer.try_write(self.try_packed_range()?)
     }
 
     #[inline(always)]
-    fn doubles_range(&self, most: usize) -> Option<Range<usize>> {
-        let layout = self.layout();
+    fn try_packed_range(&self) -> Option<Range<usize>> {
+        let Layout { dtype, offset, .. } = *self.layout();
         let count = self.packed_size();
-        let fits = layout.dtype == DType::F64 && (1..=most).contains(&count) && layout.ndim() > 0;
-        fits.then(|| layout.offset * 8..(layout.offset + count) * 8)
+        (count > 0).then(|| offset * dtype.size()..(offset + count) * dtype.size())
+    }
+
+    /// Whether a shortcut may read the elements.
+    #[inline(always)]
+    pub fn is_in_reach(&self) -> bool {
+        self.buffer().try_read(0..0).is_some()
     }
 
     /// The element at a position of the buffer.
@@ -179,9 +175,30 @@ impl Array {
     }
 
     /// As [`Self::set`], if the element may be written and nothing has yet to read it. It says whether it did.
-    #[inline]
+    #[inline(always)]
     pub fn set_unwatched(&self, position: usize, value: Scalar) -> bool {
-        self.is_known() && !self.is_watched() && self.set(position, value).is_ok()
+        let value = value.cast(self.dtype());
+        match self.dtype().size() {
+            1 => self.set_unwatched_word::<u8>(position, value.assume()),
+            2 => self.set_unwatched_word::<u16>(position, value.assume()),
+            4 => self.set_unwatched_word::<u32>(position, value.assume()),
+            8 => self.set_unwatched_word::<u64>(position, value.assume()),
+            _ => self.set_unwatched_word::<u128>(position, value.assume()),
+        }
+    }
+
+    /// As [`Self::get`], where reading the element is allowed.
+    #[inline(always)]
+    pub fn element(&self, position: usize) -> Option<Scalar> {
+        let dtype = self.dtype();
+        let raw = match dtype.size() {
+            1 => Raw::of(self.word::<u8>(position)?),
+            2 => Raw::of(self.word::<u16>(position)?),
+            4 => Raw::of(self.word::<u32>(position)?),
+            8 => Raw::of(self.word::<u64>(position)?),
+            _ => Raw::of(self.word::<u128>(position)?),
+        };
+        Some(Scalar::from_raw(dtype, raw))
     }
 
     /// Has `fill` write the elements of a new array, unless the array is shape-only and so has none.
@@ -193,16 +210,16 @@ impl Array {
         Ok(self)
     }
 
-    /// The bits of an eight-byte element, where reading them is allowed.
+    /// An element as a `T`, which has its size, where reading it is allowed.
     #[inline(always)]
-    pub fn word(&self, position: usize) -> Option<u64> {
+    pub fn word<T: Pod>(&self, position: usize) -> Option<T> {
         self.buffer().word(position)
     }
 
-    /// Stores an eight-byte element, and says so, if it may be written and no pending work reads it.
+    /// Stores a `T` of an element's size, and says so, if it may be written and no pending work reads it.
     #[inline(always)]
-    pub fn set_unwatched_word(&self, position: usize, bits: u64) -> bool {
-        self.is_writable() && self.buffer().set_unwatched_word(position, bits).is_some()
+    pub fn set_unwatched_word<T: Pod>(&self, position: usize, word: T) -> bool {
+        self.is_writable() && self.buffer().set_unwatched_word(position, word).is_some()
     }
 
     /// The element that is number `flat` in C order.

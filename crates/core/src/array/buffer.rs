@@ -4,6 +4,8 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ops::Range;
 use std::rc::Rc;
 
+use bytemuck::Pod;
+
 use super::context::Block;
 use super::loan::Lent;
 use super::{Array, Context};
@@ -66,7 +68,12 @@ impl Buffer {
         if len <= INLINE_BYTES {
             return Ok(Self::inline(context, len));
         }
-        Ok(Self::holding(context, Bytes::Block(context.allocate(len, zeroed)?), len))
+        Ok(Self::in_block(context, context.allocate(len, zeroed)?, len))
+    }
+
+    #[inline(always)]
+    pub fn in_block(context: &Rc<Context>, block: Block, len: usize) -> Self {
+        Self::holding(context, Bytes::Block(block), len)
     }
 
     /// Zeros, of which there are at most [`INLINE_BYTES`].
@@ -192,14 +199,16 @@ impl Buffer {
     }
 
     #[inline(always)]
-    pub fn word(&self, position: usize) -> Option<u64> {
-        Some(u64::from_ne_bytes(*self.try_borrow()?.get(position * 8..position * 8 + 8)?.first_chunk()?))
+    pub fn word<T: Pod>(&self, position: usize) -> Option<T> {
+        let start = position * size_of::<T>();
+        self.try_borrow()?.get(start..start + size_of::<T>()).map(bytemuck::pod_read_unaligned)
     }
 
     #[inline(always)]
-    pub fn set_unwatched_word(&self, position: usize, bits: u64) -> Option<()> {
+    pub fn set_unwatched_word<T: Pod>(&self, position: usize, word: T) -> Option<()> {
+        let start = position * size_of::<T>();
         let mut bytes = self.try_borrow_mut().filter(|_| !self.is_watched())?;
-        bytes.get_mut(position * 8..position * 8 + 8)?.first_chunk_mut().map(|word| *word = bits.to_ne_bytes())
+        bytes.get_mut(start..start + size_of::<T>()).map(|place| place.copy_from_slice(bytemuck::bytes_of(&word)))
     }
 
     #[cold]
@@ -223,7 +232,7 @@ impl Drop for Buffer {
     fn drop(&mut self) {
         let bytes = self.bytes.get_mut();
         if matches!(bytes, Bytes::Block(_))
-            && let Bytes::Block(block) = std::mem::replace(bytes, Bytes::Inline([0; _]))
+            && let Bytes::Block(block) = std::mem::replace(bytes, Bytes::Expired)
         {
             self.context.recycle(block);
         }

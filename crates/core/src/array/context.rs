@@ -5,12 +5,14 @@ use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::handle::Spare;
 use crate::budget::{Budget, Charge, Result, out_of_memory};
 use crate::platform::memory::{HUGE_PAGES_FROM, Pages};
 use crate::platform::threads;
 
 /// From this size a block is mapped, so that it comes zeroed and goes back to the system when freed.
 const MAPPED_FROM: usize = 128 << 10;
+const MOST_SPARES: usize = 32;
 const MOST_POOLED_BLOCKS: usize = 24;
 const MOST_POOLED_BYTES: usize = 512 << 20;
 /// What the pool may keep when it could not serve a request. It bounds what the pool adds to the peak.
@@ -25,6 +27,8 @@ pub struct Context {
     threads: Option<usize>,
     /// Freed blocks, oldest first. Touching fresh pages costs more than most arithmetic on them.
     pool: RefCell<Vec<Block>>,
+    /// With these, making and dropping an array or a view calls no allocator.
+    spares: RefCell<Vec<Spare>>,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -84,9 +88,12 @@ impl Context {
             most_elements: Cell::new(usize::MAX),
             threads,
             pool: RefCell::default(),
+            spares: RefCell::default(),
         });
         let weak = Rc::downgrade(&context);
-        context.budget.on_pressure(move || drop(weak.upgrade().map(|context| context.pool.take())));
+        context
+            .budget
+            .on_pressure(move || drop(weak.upgrade().map(|context| (context.pool.take(), context.spares.take()))));
         context
     }
 
@@ -95,8 +102,33 @@ impl Context {
         self.threads.unwrap_or_else(threads::cores)
     }
 
+    #[inline(always)]
+    pub(super) fn take_spare(&self) -> Option<Spare> {
+        self.spares.borrow_mut().pop()
+    }
+
+    #[inline(always)]
+    pub(super) fn keep_spare(&self, spare: Spare) {
+        let mut spares = self.spares.borrow_mut();
+        if spares.len() < MOST_SPARES {
+            spares.push(spare);
+        }
+    }
+
+    /// Whether an array of this size would probably get a used block, which unlike a fresh one is not yet zeroed.
+    pub fn has_block_for(&self, bytes: usize) -> bool {
+        self.pool.borrow().iter().any(|block| (bytes..=bytes.saturating_add(bytes / 4)).contains(&block.capacity()))
+    }
+
     /// A block of at least `bytes`. Unless `zeroed`, it may hold a freed array's elements.
+    #[inline(always)]
     pub(super) fn allocate(&self, bytes: usize, zeroed: bool) -> Result<Block> {
+        let newest = self.pool.borrow_mut().pop_if(|block| !zeroed && block.capacity() == bytes);
+        newest.map_or_else(|| self.find_block(bytes, zeroed), Ok)
+    }
+
+    #[inline(never)]
+    fn find_block(&self, bytes: usize, zeroed: bool) -> Result<Block> {
         let mut pool = self.pool.borrow_mut();
         let newest_within =
             |spare| pool.iter().rposition(|block| (bytes..=bytes.saturating_add(spare)).contains(&block.capacity()));
@@ -117,19 +149,24 @@ impl Context {
         Block::new(&self.budget, bytes)
     }
 
+    #[inline]
     pub(super) fn recycle(&self, block: Block) {
         let mut pool = self.pool.borrow_mut();
         let is_large = block.capacity() >= MAPPED_FROM;
         if pool.len() == MOST_POOLED_BLOCKS {
-            // A small block is cheap to make again, so it goes first.
-            let victim = pool.iter().position(|block| block.capacity() < MAPPED_FROM).unwrap_or(0);
-            pool.remove(victim);
+            evict(&mut pool);
         }
         pool.push(block);
         if is_large {
             trim(&mut pool, MOST_POOLED_BYTES);
         }
     }
+}
+
+/// A small block is cheap to make again, so it goes first.
+#[inline(never)]
+fn evict(pool: &mut Vec<Block>) {
+    pool.remove(pool.iter().position(|block| block.capacity() < MAPPED_FROM).unwrap_or(0));
 }
 
 /// Frees the oldest blocks until at most `most` bytes are left.

@@ -52,6 +52,36 @@ enum Storage {
     Owner(Buffer),
     /// The base is always an owner.
     View(Array),
+    /// Only a [`Spare`] has none.
+    Vacant,
+}
+
+/// The allocation of a dropped array, still charged, which the next array takes over.
+pub(super) struct Spare(Rc<Data>);
+
+impl Drop for Array {
+    #[inline]
+    fn drop(&mut self) {
+        if Rc::strong_count(&self.0) == 1 {
+            self.retire();
+        }
+    }
+}
+
+impl Spare {
+    #[inline(never)]
+    fn new(context: &Context) -> Result<Self> {
+        let charge = context.budget.charge(size_of::<Data>())?;
+        Ok(Self(Rc::new_cyclic(|_| Data {
+            layout: Layout::scalar(DType::Bool),
+            later_layouts: FrozenVec::new(),
+            packed_size: Cell::new(0),
+            writable: Cell::new(false),
+            role: Cell::new(Role::Array),
+            storage: Storage::Vacant,
+            charge,
+        })))
+    }
 }
 
 impl Array {
@@ -64,18 +94,29 @@ impl Array {
         writable: bool,
         storage: impl FnOnce() -> Storage,
     ) -> Result<Self> {
-        let charge = context.budget.charge(size_of::<Data>())?;
-        let array = Self(Rc::new_cyclic(|_| Data {
-            layout: layout(),
-            later_layouts: FrozenVec::new(),
-            packed_size: Cell::new(packed_size),
-            writable: Cell::new(writable),
-            role: Cell::new(Role::Array),
-            storage: storage(),
-            charge,
-        }));
+        let Spare(mut shared) = context.take_spare().map_or_else(|| Spare::new(context), Ok)?;
+        let Some(data) = Rc::get_mut(&mut shared) else { unreachable!("nothing else holds a spare") };
+        // A spare's layout and storage own nothing, so forgetting them spares the tests that a drop would make.
+        std::mem::forget(std::mem::replace(&mut data.layout, layout()));
+        std::mem::forget(std::mem::replace(&mut data.storage, storage()));
+        data.packed_size.set(packed_size);
+        data.writable.set(writable);
+        data.role.set(Role::Array);
+        let array = Self(shared);
         array.charge_axes(&array.0.layout)?;
         Ok(array)
+    }
+
+    /// Lets go of the elements of an array that is being dropped, and leaves its allocation to its context.
+    #[inline(never)]
+    fn retire(&mut self) {
+        let context = Rc::clone(self.context());
+        let Some(data) = Rc::get_mut(&mut self.0) else { return };
+        let has_grown = data.charge.bytes() != size_of::<Data>();
+        if !(has_grown || data.layout.shape.spilled() || data.layout.strides.spilled()) {
+            data.storage = Storage::Vacant;
+            context.keep_spare(Spare(Rc::clone(&self.0)));
+        }
     }
 
     /// A layout with many axes keeps them outside itself.
@@ -95,8 +136,8 @@ impl Array {
         if count > context.most_elements.get() {
             return Self::shape_only(context, layout);
         }
-        let buffer = Buffer::new(context, count * layout.dtype.size(), zeroed)?;
-        Self::owning(context, layout, true, buffer)
+        let bytes = count * layout.dtype.size();
+        Self::with_new_buffer(context, layout.packed_size(), || layout, bytes, zeroed)
     }
 
     #[inline]
@@ -125,11 +166,26 @@ impl Array {
     fn contiguous(context: &Rc<Context>, dtype: DType, shape: &[usize], zeroed: bool) -> Result<Self> {
         let size = shape.iter().fold(1, |size: usize, &next| size.saturating_mul(next));
         let bytes = size.saturating_mul(dtype.size());
-        if shape.len() > FEW_AXES || !(1..=INLINE_BYTES).contains(&bytes) {
+        let is_usual = (1..=isize::MAX as usize).contains(&bytes) && size <= context.most_elements.get();
+        if shape.len() > FEW_AXES || !is_usual {
             return Self::allocate(context, Layout::contiguous(dtype, shape)?, zeroed);
         }
-        let layout = || Layout::contiguous_with_few_axes(dtype, shape);
-        Self::new(context, size, layout, true, || Storage::Owner(Buffer::inline(context, bytes)))
+        Self::with_new_buffer(context, size, || Layout::contiguous_with_few_axes(dtype, shape), bytes, zeroed)
+    }
+
+    #[inline(always)]
+    fn with_new_buffer(
+        context: &Rc<Context>,
+        packed_size: usize,
+        layout: impl FnOnce() -> Layout,
+        bytes: usize,
+        zeroed: bool,
+    ) -> Result<Self> {
+        if bytes <= INLINE_BYTES {
+            return Self::new(context, packed_size, layout, true, || Storage::Owner(Buffer::inline(context, bytes)));
+        }
+        let block = context.allocate(bytes, zeroed)?;
+        Self::new(context, packed_size, layout, true, || Storage::Owner(Buffer::in_block(context, block, bytes)))
     }
 
     /// A new array in C order. `fill` must write every element.
@@ -159,8 +215,14 @@ impl Array {
     /// Another array on the same buffer. It may name no element outside that, and none that the host did not lend.
     pub fn view(&self, layout: Layout) -> Result<Self> {
         self.check_layout(&layout)?;
-        let storage = || Storage::View(self.base().unwrap_or(self).clone());
-        Self::new(self.context(), layout.packed_size(), || layout, self.is_writable(), storage)
+        self.view_of_own(layout.packed_size(), || layout)
+    }
+
+    /// A view whose layout names only elements that this array's does, so that it needs no check.
+    #[inline(always)]
+    pub(super) fn view_of_own(&self, packed_size: usize, layout: impl FnOnce() -> Layout) -> Result<Self> {
+        let owner = self.base().unwrap_or(self);
+        Self::new(owner.context(), packed_size, layout, self.is_writable(), || Storage::View(owner.clone()))
     }
 
     /// This array with another layout: the same owner if nothing else holds it, and else a view.
@@ -248,19 +310,16 @@ impl Array {
     #[inline]
     pub fn base(&self) -> Option<&Self> {
         match &self.0.storage {
-            Storage::Owner(_) => None,
             Storage::View(base) => Some(base),
+            _ => None,
         }
     }
 
     #[inline]
     pub(super) fn buffer(&self) -> &Buffer {
-        let mut array = self;
-        loop {
-            match &array.0.storage {
-                Storage::Owner(buffer) => return buffer,
-                Storage::View(base) => array = base,
-            }
+        match &self.base().unwrap_or(self).0.storage {
+            Storage::Owner(buffer) => buffer,
+            _ => unreachable!("an array or its base owns a buffer"),
         }
     }
 
@@ -286,12 +345,6 @@ impl Array {
     /// Whether no other handle leads to this array's buffer.
     pub fn is_sole_handle(&self) -> bool {
         Rc::strong_count(&self.0) == 1 && self.base().is_none_or(Self::is_sole_handle)
-    }
-
-    /// Whether only this handle can tell if the array is written to, so that it can hold a result.
-    #[inline(always)]
-    pub fn is_spare(&self) -> bool {
-        Rc::strong_count(&self.0) == 1 && Rc::weak_count(&self.0) == 0 && self.base().is_none() && self.is_writable()
     }
 
     #[inline]

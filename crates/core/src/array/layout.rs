@@ -183,6 +183,13 @@ impl Layout {
         is_packed(self.axes()) || self.size() == 0
     }
 
+    /// Whether it has the shape of `other`, and its strides along each axis that moves.
+    #[inline]
+    pub fn steps_as(&self, other: &Self) -> bool {
+        let is_alike = |(own, other): ((usize, isize), (usize, isize))| own == other || (own.0 == 1 && other.0 == 1);
+        self.ndim() == other.ndim() && self.axes().zip(other.axes()).all(is_alike)
+    }
+
     /// The positions from the lowest element to just past the highest.
     #[inline]
     pub fn extent(&self) -> Range<isize> {

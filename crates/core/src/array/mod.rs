@@ -14,6 +14,7 @@ mod loan;
 mod promotion;
 pub mod rules;
 mod scalar;
+mod subscript;
 mod views;
 
 pub use buffer::{Contents, Watch};
@@ -26,5 +27,6 @@ pub use handle::{Array, Role, WeakArray};
 pub use layout::{Dims, FEW_AXES, Layout, MAX_DIMS, Order, Strides, per_axis, same_shape, show_shape};
 pub use loan::{Loan, Readable, Writable};
 pub use promotion::{Casting, OperandType, result_type};
-pub use scalar::Scalar;
+pub use scalar::{Raw, Scalar};
+pub use subscript::Subscript;
 pub use views::{SliceRange, resolve_slice};

@@ -98,6 +98,22 @@ pub struct OperandType {
     pub weak: bool,
 }
 
+impl OperandType {
+    /// How many there are. Python has three kinds of number.
+    pub const COUNT: usize = COUNT + 3;
+
+    /// Its place in a table.
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        match (self.weak, self.dtype) {
+            (false, dtype) => dtype as usize,
+            (true, DType::I64) => COUNT,
+            (true, DType::F64) => COUNT + 1,
+            (true, _) => COUNT + 2,
+        }
+    }
+}
+
 impl From<DType> for OperandType {
     #[inline]
     fn from(dtype: DType) -> Self {

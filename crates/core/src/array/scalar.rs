@@ -1,5 +1,7 @@
 //! One element and its dtype.
 
+use bytemuck::Pod;
+
 use super::{DType, Element, Wide, with_element};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,17 +10,49 @@ pub struct Scalar {
     words: [u64; 2],
 }
 
+/// The bytes of an element of any dtype, and zeros after them. Unlike a [`Scalar`], it travels in registers.
+#[derive(Clone, Copy, Default)]
+pub struct Raw(u128);
+
+impl Raw {
+    #[inline(always)]
+    pub fn of<T: Pod>(element: T) -> Self {
+        let mut bytes = [0; 16];
+        bytes[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&element));
+        Self(u128::from_ne_bytes(bytes))
+    }
+
+    #[inline(always)]
+    pub fn get<T: Pod>(self) -> T {
+        bytemuck::pod_read_unaligned(&self.0.to_ne_bytes()[..size_of::<T>()])
+    }
+
+    #[inline(never)]
+    fn cast(self, from: DType, to: DType) -> Self {
+        let wide = with_element!(from, T => self.get::<T>().widen());
+        with_element!(to, T => Self::of(T::narrow(wide)))
+    }
+}
+
 impl Scalar {
     #[inline]
     pub fn zero(dtype: DType) -> Self {
         Self { dtype, words: [0; 2] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new<T: Element>(element: T) -> Self {
-        let mut scalar = Self::zero(T::DTYPE);
-        bytemuck::cast_slice_mut(&mut scalar.words)[0] = element;
-        scalar
+        Self::from_raw(T::DTYPE, Raw::of(element))
+    }
+
+    #[inline(always)]
+    pub fn from_raw(dtype: DType, raw: Raw) -> Self {
+        Self { dtype, words: raw.get() }
+    }
+
+    #[inline(always)]
+    pub fn raw(self) -> Raw {
+        Raw::of(self.words)
     }
 
     /// `bytes` holds exactly one element.
@@ -45,7 +79,7 @@ impl Scalar {
     /// The first four bytes, with zeros after a shorter element.
     #[inline]
     pub fn first_word(&self) -> u32 {
-        bytemuck::cast_slice(&self.words)[0]
+        self.assume()
     }
 
     #[inline]
@@ -60,8 +94,8 @@ impl Scalar {
 
     /// The value, which the caller knows to be a `T`.
     #[inline(always)]
-    pub fn assume<T: Element>(self) -> T {
-        bytemuck::cast_slice(&self.words)[0]
+    pub fn assume<T: Pod>(self) -> T {
+        self.raw().get()
     }
 
     /// The value, cast to `T`.
@@ -70,9 +104,21 @@ impl Scalar {
         if self.dtype == T::DTYPE { self.assume() } else { T::narrow(self.widen()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cast(self, dtype: DType) -> Self {
-        if self.dtype == dtype { self } else { Self::from_wide(dtype, self.widen()) }
+        Self::from_raw(dtype, if self.dtype == dtype { self.raw() } else { self.raw().cast(self.dtype, dtype) })
+    }
+
+    /// Sixteen bytes in which the element repeats.
+    #[inline(always)]
+    pub fn repeated(self) -> [u64; 2] {
+        match self.dtype.size() {
+            1 => bytemuck::cast([self.assume::<u8>(); 16]),
+            2 => bytemuck::cast([self.assume::<u16>(); 8]),
+            4 => bytemuck::cast([self.assume::<u32>(); 4]),
+            8 => [self.words[0]; 2],
+            _ => self.words,
+        }
     }
 
     /// Repeats the element all through `block`, which is aligned for it.

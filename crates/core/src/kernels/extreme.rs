@@ -7,46 +7,129 @@ use super::elementwise::fold::{Fold, RowKernel};
 use super::math::Ordered;
 use super::parallel::{TASK, for_each_piece};
 use super::simd::vectorized;
-use crate::array::{Array, Context, with_element};
+use crate::array::{Array, Bool, Context, DType, Element, with_element};
 use crate::budget::Result;
 
 /// A long row is searched by the vectorised extreme of each stretch of this length.
 const STRETCH: usize = 1024;
-/// This many elements are compared with the extreme at once. A shorter row is searched one by one.
-const CHUNK: usize = 32;
+/// A shorter row is searched one by one.
+const VECTORS_FROM: usize = 24;
+/// From this many rows side by side, they are searched together, where they lie.
+const COLUMNS_FROM: usize = 8;
+/// The rows whose extremes are found in one call, or the columns that are searched together.
+const GROUP: usize = 256;
 /// The elements that a thread takes of a row that is shared.
 const PART: usize = 2 * TASK;
 
 /// For each row along the last axis, which is not empty, the index of its first extreme or first NaN.
 pub fn positions(array: &Array, of_max: bool) -> Result<Array> {
     let context = array.context();
-    let rows = contiguous(array, array.dtype())?;
     let (&len, shape) = array.shape().split_last().unwrap_or((&1, &[]));
     let fold = if of_max { Fold::Max } else { Fold::Min }.rows(array.dtype());
+    let (packed, width) = match as_columns(array)? {
+        Some(columns) => columns,
+        None => (contiguous(array, array.dtype())?, 1),
+    };
     Array::build(context, shape, |out: &mut [i64]| {
         with_element!(array.dtype(), T => {
-            let rows = &*rows.slice::<T>()?;
-            if let [out] = out && len > 2 * PART {
-                return position_in_parts(context, rows, of_max, fold).map(|found| *out = found as i64);
-            }
-            for_each_piece(context, out, TASK.div_ceil(len), |first, out| {
-                for (out, row) in out.iter_mut().zip(rows[first * len..].chunks_exact(len)) {
-                    *out = position(row, of_max, fold) as i64;
+            let elements = &*packed.slice::<T>()?;
+            match out {
+                [out] if len > 2 * PART && T::DTYPE != DType::Bool => {
+                    position_in_parts(context, elements, of_max, fold).map(|found| *out = found as i64)
                 }
-            })
+                _ if width > 1 => {
+                    let piece = TASK.div_ceil(len).next_multiple_of(GROUP / 4);
+                    for_each_piece(context, out, piece, |first, out| down_columns(elements, [len, width], first, of_max, out))
+                }
+                _ => for_each_piece(context, out, TASK.div_ceil(len), |first, out| {
+                    along_rows(&elements[first * len..][..out.len() * len], len, of_max, fold, out)
+                }),
+            }
         })
+    })
+}
+
+/// A packed view in which the last axis comes before some others, and the elements that those have, if they are many.
+fn as_columns(array: &Array) -> Result<Option<(Array, usize)>> {
+    let Some(last) = array.ndim().checked_sub(1) else { return Ok(None) };
+    let width = array.layout().strides[last].max(0) as usize;
+    let is_wide_enough = width >= COLUMNS_FROM && u32::try_from(array.shape()[last]).is_ok();
+    let place = (0..last).rev().find(|&axis| array.shape()[axis..last].iter().product::<usize>() == width);
+    let Some(place) = place.filter(|_| is_wide_enough) else { return Ok(None) };
+    let view = array.move_axis(last, place)?;
+    Ok((view.packed_size() > 0).then_some((view, width)))
+}
+
+#[inline(always)]
+fn beats<T: Ordered>(new: T, best: T, of_max: bool) -> bool {
+    let is_further = if of_max { best.is_below(new) } else { new.is_below(best) };
+    let is_first_nan = new.has_nan() & !best.has_nan();
+    is_further | is_first_nan
+}
+
+/// Searches the middle axis of `[slabs, len, width]` elements, for the results from number `first` on.
+fn down_columns<T: Ordered>(
+    elements: &[T],
+    [len, width]: [usize; 2],
+    mut first: usize,
+    of_max: bool,
+    mut out: &mut [i64],
+) {
+    let mut best = [T::default(); GROUP];
+    let mut found = [0; GROUP];
+    while !out.is_empty() {
+        let column = first % width;
+        let count = (width - column).min(out.len()).min(GROUP);
+        let slab = &elements[first / width * len * width + column..];
+        let (best, found) = (&mut best[..count], &mut found[..count]);
+        best.copy_from_slice(&slab[..count]);
+        found.fill(0);
+        vectorized!(for row in 1..len {
+            for ((best, found), &x) in best.iter_mut().zip(&mut *found).zip(&slab[row * width..][..count]) {
+                let wins = beats(x, *best, of_max);
+                *best = select_unpredictable(wins, x, *best);
+                *found = select_unpredictable(wins, row as u32, *found);
+            }
+        });
+        let now = out.split_off_mut(..count).unwrap_or_default();
+        now.iter_mut().zip(found).for_each(|(out, found)| *out = (*found).into());
+        first += count;
+    }
+}
+
+fn along_rows<T: Ordered>(rows: &[T], len: usize, of_max: bool, fold: Option<RowKernel>, out: &mut [i64]) {
+    let Some(fold) = fold.filter(|_| (VECTORS_FROM..=STRETCH).contains(&len)) else {
+        return out
+            .iter_mut()
+            .zip(rows.chunks_exact(len))
+            .for_each(|(out, row)| *out = position(row, of_max, fold) as i64);
+    };
+    // Few enough rows to be still in the cache when they are searched.
+    let mut extremes = [T::default(); 16];
+    for (out, rows) in out.chunks_mut(extremes.len()).zip(rows.chunks(extremes.len() * len)) {
+        fold(bytemuck::cast_slice(rows), len, bytemuck::cast_slice_mut(&mut extremes[..out.len()]));
+        for ((out, row), &extreme) in out.iter_mut().zip(rows.chunks_exact(len)).zip(&extremes) {
+            *out = first_of(row, extreme) as i64;
+        }
+    }
+}
+
+/// Where `extreme` or a NaN first is in a stretch. The least of all such indices takes no branch to find.
+#[inline(never)]
+fn first_of<T: Ordered>(stretch: &[T], extreme: T) -> usize {
+    vectorized!({
+        let mut first = u32::MAX;
+        for (&x, index) in stretch.iter().zip(0..stretch.len() as u32) {
+            first = first.min(if (x == extreme) | x.has_nan() { index } else { u32::MAX });
+        }
+        first as usize
     })
 }
 
 #[inline]
 fn first_best<T: Ordered>(elements: impl Iterator<Item = T>, of_max: bool) -> usize {
-    let beats = |new: T, best: T| {
-        let is_further = if of_max { best.is_below(new) } else { new.is_below(best) };
-        let is_first_nan = new.has_nan() & !best.has_nan();
-        is_further | is_first_nan
-    };
     let better = |best: (usize, T), new: (usize, T)| {
-        let wins = beats(new.1, best.1);
+        let wins = beats(new.1, best.1, of_max);
         (select_unpredictable(wins, new.0, best.0), select_unpredictable(wins, new.1, best.1))
     };
     elements.enumerate().reduce(better).map_or(0, |best| best.0)
@@ -54,20 +137,26 @@ fn first_best<T: Ordered>(elements: impl Iterator<Item = T>, of_max: bool) -> us
 
 #[inline]
 fn position<T: Ordered>(row: &[T], of_max: bool, fold: Option<RowKernel>) -> usize {
-    let Some(fold) = fold.filter(|_| row.len() >= CHUNK) else { return first_best(row.iter().copied(), of_max) };
+    let Some(fold) = fold.filter(|_| row.len() >= VECTORS_FROM) else { return first_best(row.iter().copied(), of_max) };
     let extreme = |stretch: &[T]| {
         let mut extreme = T::default();
         fold(bytemuck::cast_slice(stretch), stretch.len(), bytemuck::bytes_of_mut(&mut extreme));
         extreme
     };
-    let start = if row.len() > STRETCH { STRETCH * first_best(row.chunks(STRETCH).map(extreme), of_max) } else { 0 };
-    let stretch = &row[start..row.len().min(start + STRETCH)];
-    let wanted = extreme(stretch);
-    let is_wanted = |x: &T| (*x == wanted) | x.has_nan();
-    let chunks = stretch.as_chunks::<CHUNK>().0;
-    let found = vectorized!(chunks.iter().position(|chunk| chunk.iter().fold(false, |any, x| any | is_wanted(x))));
-    let near = CHUNK * found.unwrap_or(chunks.len());
-    start + near + stretch[near..].iter().position(is_wanted).unwrap_or(0)
+    let mut best = (0, extreme(&row[..row.len().min(STRETCH)]));
+    for (number, stretch) in row.chunks(STRETCH).enumerate().skip(1) {
+        let is_unbeatable =
+            if T::DTYPE == DType::Bool { best.1.cast::<Bool>().get() == of_max } else { best.1.has_nan() };
+        if is_unbeatable {
+            break;
+        }
+        let new = extreme(stretch);
+        if beats(new, best.1, of_max) {
+            best = (number * STRETCH, new);
+        }
+    }
+    let (start, extreme) = best;
+    start + first_of(&row[start..row.len().min(start + STRETCH)], extreme)
 }
 
 /// Shares one long row among threads.

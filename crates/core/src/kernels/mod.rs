@@ -5,7 +5,6 @@
 //! - Workers get slices and a [`crate::budget::Signal`], never an `Rc`. Only the caller allocates arrays.
 
 pub mod counting;
-pub mod doubles;
 pub mod elementwise;
 pub mod extreme;
 pub mod fft;

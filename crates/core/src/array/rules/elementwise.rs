@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::array::{Casting, DType, Dims, Kind, Layout, OperandType, per_axis, result_type, show_shape};
+use crate::array::{Casting, DType, Dims, Kind, Layout, OperandType, per_axis, result_type, same_shape, show_shape};
 use crate::budget::{Result, bail};
 
 pub const MAX_OPERANDS: usize = 3;
@@ -102,11 +102,31 @@ pub fn broadcast_shapes<'a>(shapes: impl Iterator<Item = &'a [usize]> + Clone) -
 
 /// The layout of a result: the broadcast shape, with the axis order of the operands where they
 /// agree and C order where they do not.
+#[inline]
 pub fn elementwise_layout(dtype: DType, operands: &[&Layout]) -> Result<Layout> {
-    let shape = broadcast_shapes(operands.iter().map(|layout| &layout.shape[..]))?;
-    if shape.len() < 2 || operands.iter().all(|layout| layout.is_c_contiguous()) {
-        return Layout::contiguous(dtype, &shape);
+    let broadcast;
+    let shape = match operands {
+        [first, others @ ..] if others.iter().all(|other| same_shape(&first.shape, &other.shape)) => &first.shape[..],
+        _ => {
+            broadcast = broadcast_shapes(operands.iter().map(|layout| &layout.shape[..]))?;
+            &broadcast
+        }
+    };
+    if shape.len() < 2 || operands.iter().all(|layout| slows_to_the_front(layout) || layout.size() == 0) {
+        return Layout::contiguous(dtype, shape);
     }
+    in_order_of(dtype, shape, operands)
+}
+
+/// Whether the axes along which a layout moves are in C order.
+#[inline(always)]
+fn slows_to_the_front(layout: &Layout) -> bool {
+    let moving = layout.axes().rev().filter(|&(size, stride)| size != 1 && stride != 0);
+    moving.map(|(_, stride)| stride.unsigned_abs()).is_sorted()
+}
+
+#[inline(never)]
+fn in_order_of(dtype: DType, shape: &[usize], operands: &[&Layout]) -> Result<Layout> {
     // How far an operand moves along one of the result's axes, unless it is broadcast there.
     let step = |layout: &Layout, axis: usize| {
         let own = (axis + layout.ndim()).checked_sub(shape.len())?;
@@ -129,5 +149,5 @@ pub fn elementwise_layout(dtype: DType, operands: &[&Layout]) -> Result<Layout> 
         }
         fastest_first.insert(place, axis);
     }
-    Layout::dense(dtype, &shape, fastest_first.into_iter().rev())
+    Layout::dense(dtype, shape, fastest_first.into_iter().rev())
 }

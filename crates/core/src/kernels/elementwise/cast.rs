@@ -16,7 +16,10 @@ fn cast<From: Element, To: Element>(inputs: &Inputs, out: &mut [u8]) {
     let pairs = cast_slice_mut::<u8, To>(out).iter_mut().zip(elements);
     let truncates = const {
         matches!(From::DTYPE, DType::F32 | DType::F64)
-            && matches!(To::DTYPE, DType::U8 | DType::I16 | DType::I32 | DType::I64)
+            && matches!(
+                To::DTYPE,
+                DType::I8 | DType::U8 | DType::I16 | DType::U16 | DType::I32 | DType::U32 | DType::I64
+            )
     };
     let is_small = |x: &From| x.cast::<f64>().abs() < f64::from(i32::MAX);
     if truncates && vectorized!(elements.iter().fold(true, |all, x| all & is_small(x))) {

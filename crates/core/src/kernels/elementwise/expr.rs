@@ -37,6 +37,10 @@ impl Operation {
         }
     }
 
+    pub(super) fn is_versatile(self) -> bool {
+        matches!(self, Self::Ufunc(_, chosen) if chosen.is_versatile)
+    }
+
     /// Roughly its time for an element, where an addition takes 1.
     pub(super) fn cost(self) -> usize {
         match self {
@@ -103,6 +107,25 @@ impl Expr {
             Self::Array(watched) => watched.array().shares_buffer(array),
             Self::Step(step) => step.operands.iter().any(|operand| operand.reads(array)),
         }
+    }
+
+    /// The element of a scalar, or of an array that has just one.
+    #[inline]
+    pub(super) fn only_element(&self) -> Result<Option<Scalar>> {
+        Ok(match self {
+            Self::Scalar(scalar) => Some(*scalar),
+            Self::Array(watched) if watched.array().size() == 1 => Some(watched.array().item(0)?),
+            _ => None,
+        })
+    }
+
+    /// Whether its last step can work in place on `target`, which is that step's first operand.
+    pub(super) fn updates(&self, target: &Array) -> bool {
+        let Self::Step(step) = self else { return false };
+        let is_target = |array: &Array| array.shares_buffer(target) && array.layout() == target.layout();
+        step.operation.is_versatile()
+            && matches!(&step.operands[0], Self::Array(first) if is_target(first.array()))
+            && !target.layout().may_overlap_itself()
     }
 
     pub fn cast(self, dtype: DType) -> Result<Self> {

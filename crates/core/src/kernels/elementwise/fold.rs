@@ -68,6 +68,39 @@ impl Fold {
     }
 }
 
+/// The kernel that sums rows of narrow integers into `to`, with no cast of each element.
+///
+/// It is given too few at once for a sum to be rounded in `float64`, so it has the bits of a cast and a pairwise sum.
+pub fn widening_sums(from: DType, to: DType) -> Option<RowKernel> {
+    with_element!(from, T in [Bool, I8, U8, I16, U16, I32, U32] => match to {
+        DType::I64 | DType::U64 => Some(widened::<T, i64> as RowKernel),
+        DType::F64 => Some(widened::<T, f64> as RowKernel),
+        _ => None,
+    }, else None)
+}
+
+fn widened<T: Element, Total: Element>(rows: &[u8], len: usize, out: &mut [u8]) {
+    for (out, row) in cast_slice_mut::<u8, Total>(out).iter_mut().zip(cast_slice::<u8, T>(rows).chunks_exact(len)) {
+        let total: i64 = if len < VECTORS_FROM { row.iter().map(|x| x.cast::<i64>()).sum() } else { long_total(row) };
+        *out = total.cast();
+    }
+}
+
+#[inline(never)]
+fn long_total<T: Element>(row: &[T]) -> i64 {
+    /// So many elements of 16 bits have a sum that fits in 32. Narrow sums put more lanes in a register.
+    const PIECE: usize = 1 << 15;
+    let mut total = 0;
+    vectorized!(for piece in row.chunks(PIECE) {
+        total += match T::DTYPE {
+            DType::Bool => piece.iter().fold(0, |sum: u16, x| sum.wrapping_add(x.cast())).into(),
+            DType::I32 | DType::U32 => piece.iter().fold(0, |sum: i64, x| sum.wrapping_add(x.cast())),
+            _ => piece.iter().fold(0, |sum: i32, x| sum.wrapping_add(x.cast())).into(),
+        };
+    });
+    total
+}
+
 #[inline(always)]
 fn each_row<T: Element>(rows: &[u8], len: usize, out: &mut [u8], fold: impl Fn(&[T]) -> T) {
     for (out, row) in cast_slice_mut(out).iter_mut().zip(cast_slice(rows).chunks_exact(len)) {

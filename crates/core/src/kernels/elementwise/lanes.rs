@@ -1,4 +1,4 @@
-//! Moves blocks between strided arrays and plain slices. All of the executor's `unsafe` is here.
+//! Moves blocks between strided arrays and plain slices.
 //!
 //! Invariants:
 //! 1. Each element of a [`Lane`] is an element of its array, and so inside that array's buffer. `Lane::new` checks
@@ -12,23 +12,18 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use bytemuck::Pod;
 use smallvec::SmallVec;
 
+use super::plane::{self, copy_plane};
 use crate::array::{Array, Context, Dims, Layout, Order, Readable, per_axis};
 use crate::budget::{Result, ensure};
 use crate::kernels::parallel;
-use crate::kernels::simd::vectorized;
 
 /// Runs at least this long are borrowed one by one, not gathered into whole blocks.
 const LONG_RUN: usize = 96;
 const CACHE_LINE: usize = 64;
 /// A broadcast row that repeats more often than this is read once, and then doubled.
 const FEW_REPEATS: usize = 8;
-/// A run of up to this many elements is moved sooner by a loop than by a call of `memcpy`.
-const SHORT_COPY: usize = 8;
-/// Filling up to this many elements does not repay the choice of an instruction set.
-const SHORT_FILL: usize = 32;
 
 pub type Blocks<'a> = SmallVec<[&'a [u8]; 8]>;
 
@@ -212,100 +207,39 @@ impl Lane {
     /// # Safety
     /// The lane must have as many elements from `start` on as `block` holds. They must be free to read or, with
     /// `STORE`, to write.
-    unsafe fn transfer<const STORE: bool>(&self, start: usize, block: &mut [u8]) {
-        use bytemuck::cast_slice_mut as typed;
-        // SAFETY: the caller's promise, and each type has the size of an element.
-        unsafe {
-            match self.element_size {
-                1 => self.transfer_as::<u8, STORE>(start, block),
-                2 => self.transfer_as::<u16, STORE>(start, typed(block)),
-                4 => self.transfer_as::<u32, STORE>(start, typed(block)),
-                8 => self.transfer_as::<u64, STORE>(start, typed(block)),
-                _ => self.transfer_as::<[u64; 2], STORE>(start, typed(block)),
-            }
-        }
-    }
-
-    /// # Safety
-    /// As for [`Self::transfer`], with `T` the size of an element.
-    unsafe fn transfer_as<T: Pod, const STORE: bool>(&self, mut flat: usize, mut block: &mut [T]) {
+    unsafe fn transfer<const STORE: bool>(&self, mut flat: usize, mut block: &mut [u8]) {
         let Axis { size: width, step } = self.axes[0];
         let Axis { size: height, step: row_step } = self.axes[1];
+        let element_size = self.element_size;
         while !block.is_empty() {
             // Takes the rest of a row, or as many whole rows as follow at one stride.
             let Spot { address, column, row } = self.locate(flat);
-            let whole_rows = if column == 0 { (block.len() / width).min(height - row) } else { 0 };
-            let run = if whole_rows > 0 { width } else { (width - column).min(block.len()) };
-            let (all, later) = block.split_at_mut(run * whole_rows.max(1));
+            let left = block.len() >> element_size.trailing_zeros();
+            let whole_rows = if column == 0 && left >= width { (left / width).min(height - row) } else { 0 };
+            let run = if whole_rows > 0 { width } else { (width - column).min(left) };
+            let count = run * whole_rows.max(1);
+            let (all, later) = block.split_at_mut(count * element_size);
             let repeats_one_row = !STORE && row_step == 0 && whole_rows > FEW_REPEATS;
-            let mut done = if repeats_one_row { run } else { all.len() };
-            let now = &mut all[..done];
+            let rows = if repeats_one_row { 1 } else { whole_rows.max(1) };
+            let axis = |size, in_lane, in_block: usize| match STORE {
+                true => plane::Axis { size, from: in_block as isize, to: in_lane },
+                false => plane::Axis { size, from: in_lane, to: in_block as isize },
+            };
+            let [from, to] = if STORE { [all.as_mut_ptr(), address] } else { [address, all.as_mut_ptr()] };
+            let columns = axis(run, step, element_size);
             // SAFETY: `run` stops at the end of a row and `whole_rows` at the last row, so these steps from `address`
-            // meet the lane's elements from `flat` on, and no more of them than the caller vouched for.
-            unsafe {
-                // A constant length unrolls the short rows of points and pixels.
-                match run {
-                    2 => transfer_rows::<T, STORE>(address, [row_step, step], 2, now),
-                    3 => transfer_rows::<T, STORE>(address, [row_step, step], 3, now),
-                    4 => transfer_rows::<T, STORE>(address, [row_step, step], 4, now),
-                    8 => transfer_rows::<T, STORE>(address, [row_step, step], 8, now),
-                    _ => transfer_rows::<T, STORE>(address, [row_step, step], run, now),
-                }
-            }
+            // meet the lane's elements from `flat` on, and no more of them than the caller vouched for. `all` has room
+            // for as many, and is an exclusive borrow.
+            unsafe { copy_plane(from, to, element_size, columns, axis(rows, row_step, run * element_size)) };
+            let mut done = rows * run * element_size;
             while done < all.len() {
                 all.copy_within(..done.min(all.len() - done), done);
                 done *= 2;
             }
-            flat += all.len();
+            flat += count;
             block = later;
         }
     }
-}
-
-/// # Safety
-/// As for [`transfer_run`], for each of the rows of `run` elements, which are `row_step` bytes apart.
-#[inline(always)]
-unsafe fn transfer_rows<T: Pod, const STORE: bool>(
-    first: *mut u8,
-    [row_step, step]: [isize; 2],
-    run: usize,
-    rows: &mut [T],
-) {
-    for (number, elements) in rows.chunks_exact_mut(run).enumerate() {
-        // SAFETY: the caller's promise.
-        unsafe { transfer_run::<T, STORE>(first.wrapping_offset(number as isize * row_step), step, elements) };
-    }
-}
-
-/// # Safety
-/// `elements.len()` elements, `step` bytes apart from `first` on, must be free to read or to write.
-#[inline(always)]
-unsafe fn transfer_run<T: Pod, const STORE: bool>(first: *mut u8, step: isize, elements: &mut [T]) {
-    let len = elements.len();
-    let at = |number: usize| first.wrapping_offset(number as isize * step).cast::<T>();
-    let is_long_and_packed = || len > SHORT_COPY && step == size_of::<T>() as isize;
-    // SAFETY: the caller's promise. `elements` is an exclusive borrow, so the two sides of a copy do not overlap.
-    unsafe {
-        match (STORE, step) {
-            (false, 0) if len > SHORT_FILL => fill_long(elements, at(0).read_unaligned()),
-            (false, 0) => elements.fill(at(0).read_unaligned()),
-            (false, _) if is_long_and_packed() => {
-                first.copy_to_nonoverlapping(elements.as_mut_ptr().cast(), size_of_val(elements));
-            }
-            (true, _) if is_long_and_packed() => {
-                first.copy_from_nonoverlapping(elements.as_ptr().cast(), size_of_val(elements));
-            }
-            (false, _) => {
-                elements.iter_mut().enumerate().for_each(|(number, element)| *element = at(number).read_unaligned())
-            }
-            (true, _) => elements.iter().enumerate().for_each(|(number, element)| at(number).write_unaligned(*element)),
-        }
-    }
-}
-
-#[inline(never)]
-fn fill_long<T: Pod>(elements: &mut [T], element: T) {
-    vectorized!(elements.fill(element));
 }
 
 /// Reads blocks of some arrays, from any thread.
@@ -338,26 +272,6 @@ impl Reader<'_> {
     }
 }
 
-/// Broadcasts `source` into `block`, an array of its dtype that is packed, on another buffer and not empty.
-pub fn read_all(source: &Array, block: &Array) -> Result<()> {
-    let from = source.scattered()?;
-    let mut block_bytes = block.packed_bytes_mut()?;
-    let lane = Lane::new(from.address(), source.layout(), &Space::new(block.layout(), Order::C))?;
-    // SAFETY: `from` borrows the source for reading, and the slice is cut to the lane's length.
-    unsafe { lane.transfer::<false>(0, &mut block_bytes[..lane.len * lane.element_size]) };
-    Ok(())
-}
-
-/// The reverse of [`read_all`], for a block with the target's shape.
-pub fn write_all(block: &Array, target: &Array) -> Result<()> {
-    let to = target.scattered_mut()?;
-    let mut block_bytes = block.packed_bytes_mut()?;
-    let lane = Lane::new(to.address(), target.layout(), &Space::new(target.layout(), Order::C))?;
-    // SAFETY: `to` borrows the target for writing, and the slice is cut to the lane's length.
-    unsafe { lane.transfer::<true>(0, &mut block_bytes[..lane.len * lane.element_size]) };
-    Ok(())
-}
-
 /// Whether storing into `target` block by block could change what `source` has yet to give.
 pub fn conflicts(source: &Array, target: &Array) -> bool {
     if !source.shares_buffer(target) {
@@ -365,10 +279,7 @@ pub fn conflicts(source: &Array, target: &Array) -> bool {
     }
     let from = source.layout();
     let to = target.layout();
-    let starts_alike = from.offset == to.offset && from.dtype.size() == to.dtype.size() && from.ndim() == to.ndim();
-    // The stride of an axis of size 1 is never used.
-    let steps_alike = |(from, to): ((usize, isize), (usize, isize))| from == to || (from.0 == 1 && to.0 == 1);
-    let has_same_layout = starts_alike && from.axes().zip(to.axes()).all(steps_alike);
+    let has_same_layout = from.offset == to.offset && from.dtype.size() == to.dtype.size() && from.steps_as(to);
     // With the same layout each element is read just before it is stored, unless the target names it twice.
     source.may_overlap(target) && (!has_same_layout || to.may_overlap_itself())
 }
@@ -384,6 +295,8 @@ pub struct Cuts {
     pub task: usize,
     /// Whether the computation keeps no blocks of its own, and so can take longer ones.
     pub is_one_step: bool,
+    /// Whether it reads what a block of the target holds, and then overwrites that.
+    pub is_in_place: bool,
 }
 
 /// How [`transform`] cuts its work, once the lanes are known.
@@ -475,6 +388,10 @@ pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
                 // `reads_target` none of `blocks` covers them.
                 Some(address) => compute(&blocks, unsafe { std::slice::from_raw_parts_mut(address, bytes) }),
                 None => {
+                    if cuts.is_in_place {
+                        // SAFETY: `packed` checked the range, and its elements are this task's alone.
+                        unsafe { out.transfer::<false>(first, &mut spare[..bytes]) };
+                    }
                     compute(&blocks, &mut spare[..bytes]);
                     // SAFETY: `packed` checked the range, its elements are this task's alone, and `blocks`, which may
                     // cover them, is not used again.

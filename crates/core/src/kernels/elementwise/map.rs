@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::lanes::{Space, conflicts, transform};
-use super::program::Program;
-use super::{Expr, SMALL, spread};
-use crate::array::{Array, Context, DType, Order};
+use super::program::{Program, SHORTEST_BLOCK};
+use super::strided::{copy_elements, fill_elements};
+use super::{Expr, SMALL, cast_kernel};
+use crate::array::{Array, Context, DType, Layout, Order, Scalar};
 use crate::budget::Result;
 use crate::kernels::parallel::TASK;
 
@@ -22,7 +23,7 @@ pub fn store(expr: &Expr, target: &Array) -> Result<()> {
     let context = target.context();
     let layout = target.layout();
     let expr = expr.clone().cast(target.dtype())?;
-    let (program, sources) = Program::new(&expr, layout.size())?;
+    let (program, sources) = Program::storing(&expr, target)?;
     if sources.iter().any(|source| conflicts(source, target)) {
         return store(&Expr::from(&evaluate(context, &expr)?), target);
     }
@@ -34,15 +35,62 @@ pub fn store(expr: &Expr, target: &Array) -> Result<()> {
     })
 }
 
-pub fn copy(array: &Array, dtype: DType, order: Order) -> Result<Array> {
-    let is_packed = array.packed_size() > 0;
-    let gives_c_order = order == Order::C || array.ndim() <= 1 || (order != Order::Fortran && is_packed);
-    let worth_a_program = if is_packed { TASK } else { SMALL };
-    if gives_c_order && (1..worth_a_program).contains(&array.size()) {
-        return spread(array, array.shape(), dtype);
+/// Casts and broadcasts `source` into `target`. It is read as it was before.
+pub fn store_array(source: &Array, target: &Array) -> Result<()> {
+    if source.dtype() == target.dtype() {
+        if copy_elements(source, target)? {
+            return Ok(());
+        }
+    } else if source.size() >= SMALL {
+        return store(&source.into(), target);
     }
-    let result = Array::allocate(array.context(), array.layout().dense_like(dtype, order)?, false)?;
-    store(&array.into(), &result).map(|()| result)
+    let apart = copy(source, target.dtype(), Order::Keep)?;
+    if copy_elements(&apart, target)? { Ok(()) } else { store(&Expr::from(&apart), target) }
+}
+
+/// Repeats `element`, cast, all through `target`.
+pub fn fill(element: Scalar, target: &Array) -> Result<()> {
+    let element = element.cast(target.dtype());
+    if fill_elements(element, target)? { Ok(()) } else { store(&Expr::Scalar(element), target) }
+}
+
+pub fn copy(array: &Array, dtype: DType, order: Order) -> Result<Array> {
+    let gives_c_order = order == Order::C || array.ndim() <= 1 || (order != Order::Fortran && array.packed_size() > 0);
+    let result = match gives_c_order {
+        true => Array::dirty(array.context(), dtype, array.shape())?,
+        false => Array::allocate(array.context(), array.layout().dense_like(dtype, order)?, false)?,
+    };
+    copy_to_new(array, &result).map(|()| result)
+}
+
+/// Casts and broadcasts `source` into a new array with this dense layout.
+pub(super) fn arranged(source: &Array, layout: Layout) -> Result<Array> {
+    let result = Array::allocate(source.context(), layout, false)?;
+    copy_to_new(source, &result).map(|()| result)
+}
+
+/// `result` is dense, and has a buffer of its own.
+#[inline(always)]
+fn copy_to_new(source: &Array, result: &Array) -> Result<()> {
+    let count = result.size();
+    let is_alike = count > 0 && source.packed_size() == count && result.packed_size() == count;
+    if source.dtype() == result.dtype() {
+        if is_alike && count < SHORTEST_BLOCK {
+            result.packed_bytes_mut()?.copy_from_slice(&source.packed_bytes()?);
+            return Ok(());
+        }
+        return copy_elements(source, result).map(drop);
+    }
+    let kernel = cast_kernel(source.dtype(), result.dtype());
+    if is_alike && count < TASK {
+        kernel(&[&source.packed_bytes()?, &[], &[]], &mut result.packed_bytes_mut()?);
+    } else if (1..SMALL).contains(&count) {
+        let gathered = arranged(source, Layout { dtype: source.dtype(), ..result.layout().clone() })?;
+        kernel(&[&gathered.bytes()?, &[], &[]], &mut result.bytes_mut()?);
+    } else {
+        store(&source.into(), result)?;
+    }
+    Ok(())
 }
 
 /// The array itself if it has this dtype and is C-contiguous, or else such a copy. Kernels that want

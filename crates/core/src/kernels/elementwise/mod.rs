@@ -6,20 +6,25 @@
 //! written once, and fusing steps changes no bits.
 
 mod cast;
-mod direct;
+pub mod direct;
 mod expr;
 pub mod fold;
 mod lanes;
 mod map;
+pub mod moments;
+mod plane;
 mod program;
 mod reduce;
+mod reduce_directly;
 mod scan;
+mod strided;
 
 pub use cast::cast_kernel;
-pub use direct::{Input, SMALL, apply_directly, reduce_directly, spread, store_directly};
+pub use direct::SMALL;
 pub use expr::{Expr, Operation};
-pub use map::{contiguous, copy, evaluate, store, without_gaps};
+pub use map::{contiguous, copy, evaluate, fill, store, store_array, without_gaps};
 pub use reduce::{Reducer, add_zero, reduce};
+pub use reduce_directly::{reduce_all, reduce_axes};
 pub use scan::scan;
 
 use crate::array::rules::MAX_OPERANDS;

@@ -22,6 +22,10 @@ enum Slot {
     Source(usize),
     /// A block of scratch, and the size of its elements.
     Register(usize, usize),
+    /// For a versatile kernel: one element.
+    Element(Scalar),
+    /// For a versatile kernel: what the output holds.
+    Output,
 }
 
 struct Instruction {
@@ -40,10 +44,11 @@ pub struct Program {
     constants: SmallVec<[(usize, Scalar); 2]>,
     registers: usize,
     widest: usize,
-    result_size: usize,
+    pub result_size: usize,
     block: usize,
     task: usize,
     cost: usize,
+    is_in_place: bool,
 }
 
 struct Planner {
@@ -53,12 +58,13 @@ struct Planner {
 }
 
 impl Planner {
-    fn plan(&mut self, expr: &Expr) -> Result<Slot> {
+    /// With `is_in_place`, the first operand of the last step is taken from the output.
+    fn plan(&mut self, expr: &Expr, is_in_place: bool) -> Result<Slot> {
         let element_size = expr.dtype().size();
         self.program.widest = self.program.widest.max(element_size);
         Ok(match expr {
             Expr::Scalar(scalar) => self.constant(*scalar),
-            Expr::Array(watched) if watched.array().size() == 1 => self.constant(watched.array().item(0)?),
+            Expr::Array(_) if let Some(scalar) = expr.only_element()? => self.constant(scalar),
             Expr::Array(watched) => {
                 let array = watched.array();
                 let known = self
@@ -72,11 +78,17 @@ impl Planner {
             }
             Expr::Step(step) => {
                 let mut inputs = SmallVec::new();
+                // A kernel must have one whole block, by which to tell its form.
+                let mut takes_element = step.operation.is_versatile();
                 for operand in &step.operands {
-                    inputs.push(self.plan(operand)?);
+                    inputs.push(match operand.only_element()? {
+                        _ if is_in_place && inputs.is_empty() => Slot::Output,
+                        Some(element) if std::mem::take(&mut takes_element) => Slot::Element(element),
+                        _ => self.plan(operand, false)?,
+                    });
                 }
                 self.program.cost += step.operation.cost();
-                // The result takes its register before the operands free theirs, since a kernel cannot work in place.
+                // The result takes its register before the operands free theirs, since few kernels can work in place.
                 let register = self.free.pop().unwrap_or_else(|| self.new_register());
                 for (operand, slot) in step.operands.iter().zip(&inputs) {
                     if let (Expr::Step(_), Slot::Register(used, _)) = (operand, slot) {
@@ -125,9 +137,20 @@ fn task_len(size: usize, cost: usize, widest: usize) -> usize {
 impl Program {
     /// The program for `size` elements of `expr`, and the arrays whose blocks it takes.
     pub fn new(expr: &Expr, size: usize) -> Result<(Self, SmallVec<[Array; 4]>)> {
+        Self::plan(expr, size, false)
+    }
+
+    /// As [`Self::new`], for a result that goes to `target`.
+    pub fn storing(expr: &Expr, target: &Array) -> Result<(Self, SmallVec<[Array; 4]>)> {
+        Self::plan(expr, target.size(), expr.updates(target))
+    }
+
+    #[inline(always)]
+    fn plan(expr: &Expr, size: usize, is_in_place: bool) -> Result<(Self, SmallVec<[Array; 4]>)> {
         let mut planner = Planner { program: Self::default(), sources: SmallVec::new(), free: SmallVec::new() };
-        planner.plan(expr)?;
+        planner.plan(expr, is_in_place)?;
         let Planner { mut program, sources, .. } = planner;
+        program.is_in_place = is_in_place;
         program.result_size = expr.dtype().size();
         program.block = block_len(program.registers + sources.len(), program.widest).min(size.max(1));
         program.task = task_len(size, program.cost, program.widest);
@@ -140,6 +163,7 @@ impl Program {
             block_bytes: self.block * self.widest,
             task: self.task,
             is_one_step: self.code.len() <= 1 && self.constants.is_empty(),
+            is_in_place: self.is_in_place,
         }
     }
 
@@ -184,12 +208,14 @@ impl Program {
 
 impl Instruction {
     #[inline(always)]
-    fn run<'a>(&self, register: impl Fn(usize) -> &'a [u8], sources: &[&'a [u8]], count: usize, out: &mut [u8]) {
+    fn run<'a>(&'a self, register: impl Fn(usize) -> &'a [u8], sources: &[&'a [u8]], count: usize, out: &mut [u8]) {
         let mut inputs = Inputs::default();
         for (input, slot) in inputs.iter_mut().zip(&self.inputs) {
             *input = match *slot {
                 Slot::Source(number) => sources[number],
                 Slot::Register(number, element_size) => &register(number)[..count * element_size],
+                Slot::Element(ref element) => element.bytes(),
+                Slot::Output => &[],
             };
         }
         (self.kernel)(&inputs, out);

@@ -7,12 +7,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::fold::{RowKernel, split};
+use super::fold::{Fold, RowKernel, split, widening_sums};
 use super::lanes::{Blocks, Reader, Scratch, Space};
 use super::program::{Program, SHORTEST_BLOCK};
-use super::{Expr, Kernel};
+use super::{Expr, Kernel, Operation};
 use crate::array::rules::reduced_layout;
-use crate::array::{Array, Context, DType, Dims, Order, Scalar};
+use crate::array::{Array, Context, DType, Dims, Layout, Order, Raw, Scalar};
 use crate::budget::{Result, Signal};
 use crate::kernels::parallel::{self, Progress, TASK};
 
@@ -32,17 +32,67 @@ const COST_OF_A_BLOCK: usize = 16;
 pub struct Reducer {
     pub dtype: DType,
     pub combine: Kernel,
+    pub on_elements: fn(Raw, Raw, Raw) -> Raw,
+    /// Whether `combine` can work in place.
+    pub is_versatile: bool,
+    pub fold: Option<Fold>,
+    /// The kernel of `fold`, if it has one for the dtype.
     pub rows: Option<RowKernel>,
     /// Whether the order of the elements matters only to rounding.
     pub is_reorderable: bool,
 }
 
 impl Reducer {
-    #[inline]
+    #[inline(always)]
     pub fn combine_scalars(&self, a: Scalar, b: Scalar) -> Scalar {
-        let mut result = Scalar::zero(self.dtype);
-        (self.combine)(&[a.bytes(), b.bytes(), &[]], result.bytes_mut());
-        result
+        Scalar::from_raw(self.dtype, (self.on_elements)(a.raw(), b.raw(), Raw::default()))
+    }
+
+    /// A kernel that folds rows of a narrower dtype, as they are.
+    #[inline]
+    pub(super) fn widening_rows(&self, from: DType) -> Option<RowKernel> {
+        if self.fold == Some(Fold::Sum) { widening_sums(from, self.dtype) } else { None }
+    }
+
+    /// Combines rows as long as `out`, one after another. Unless the kernel is versatile, `spare` has room for one.
+    #[inline]
+    pub fn combine_rows(&self, rows: &[u8], out: &mut [u8], spare: &mut [u8]) {
+        let (first, mut rest) = rows.split_at(out.len());
+        match rest.split_off(..out.len()) {
+            Some(second) => (self.combine)(&[first, second, &[]], out),
+            None => out.copy_from_slice(first),
+        }
+        while let Some(row) = rest.split_off(..out.len()) {
+            if self.is_versatile {
+                (self.combine)(&[&[], row, &[]], out);
+            } else {
+                spare.copy_from_slice(out);
+                (self.combine)(&[spare, row, &[]], out);
+            }
+        }
+    }
+}
+
+/// The order in which a reduction visits elements: as `[results / width, depth, width]`, of which it reduces the
+/// middle axis.
+pub(super) struct Iteration {
+    /// The axes whose size is not 1, from the slowest.
+    pub order: Dims,
+    pub depth: usize,
+    pub width: usize,
+}
+
+impl Iteration {
+    pub fn new(layout: &Layout, axes: &[usize]) -> Self {
+        let shape = &layout.shape[..];
+        let mut moving = layout.axis_order(Order::Keep);
+        moving.retain(|&mut axis| shape[axis] != 1);
+        // The axes that are faster than every reduced one make the columns. The other kept axes move to the front.
+        let after_last_reduced = moving.iter().rposition(|axis| axes.contains(axis)).map_or(0, |last| last + 1);
+        let (slow, fast) = moving.split_at_mut(after_last_reduced);
+        slow.sort_by_key(|axis| axes.contains(axis));
+        let size_of = |axes: &[usize]| axes.iter().map(|&axis| shape[axis]).product();
+        Self { depth: size_of(axes), width: size_of(fast), order: moving }
     }
 }
 
@@ -56,15 +106,18 @@ pub fn reduce(context: &Rc<Context>, expr: &Expr, axes: &[usize], reducer: Reduc
     if results == 0 {
         return Ok(result);
     }
-    let moving: Dims = layout.axis_order(Order::Keep).into_iter().filter(|&axis| layout.shape[axis] != 1).collect();
-    // The axes that are faster than every reduced one make the columns. The other kept axes move to the front.
-    let after_last_reduced = moving.iter().rposition(|axis| axes.contains(axis)).map_or(0, |last| last + 1);
-    let (slow, fast) = moving.split_at(after_last_reduced);
-    let (reduced, kept): (Dims, Dims) = slow.iter().copied().partition(|axis| axes.contains(axis));
-    let space = Space::in_order(&layout.shape, [&kept[..], &reduced, fast].concat().into())?;
-    let depth = layout.size() / results;
-    let width = fast.iter().map(|&axis| layout.shape[axis]).product();
-
+    let Iteration { order, depth, width } = Iteration::new(&layout, axes);
+    let space = Space::in_order(&layout.shape, order)?;
+    let rows = reducer.rows.filter(|_| width == 1);
+    let (expr, rows) = match expr {
+        Expr::Step(step)
+            if let Operation::Cast { from, .. } = step.operation
+                && let Some(widening) = rows.and(reducer.widening_rows(from)) =>
+        {
+            (&step.operands[0], Some(widening))
+        }
+        _ => (expr, rows),
+    };
     let (program, sources) = Program::new(expr, layout.size())?;
     Reader::with(&sources, &space, |reader| {
         let needs_no_scratch = program.is_a_load() && reader.is_packed();
@@ -79,7 +132,7 @@ pub fn reduce(context: &Rc<Context>, expr: &Expr, axes: &[usize], reducer: Reduc
             width,
         };
         let out = &mut result.bytes_mut()?[..results * size];
-        match reducer.rows.filter(|_| width == 1) {
+        match rows {
             Some(rows) => job.rows(context, rows, out),
             None => job.columns(context, out),
         }
@@ -97,7 +150,7 @@ pub fn add_zero(sums: &Array) -> Result<()> {
     Ok(())
 }
 
-/// The iteration is `[results / width, depth, width]`, and its middle axis is reduced.
+/// `depth` and `width` are those of the [`Iteration`].
 struct Job<'a> {
     program: &'a Program,
     reader: &'a Reader<'a>,
@@ -121,13 +174,13 @@ struct Worker<'a> {
 
 impl Worker<'_> {
     fn block(&mut self, range: Range<usize>) -> Progress<&[u8]> {
-        let Job { program, reader, reducer, signal, .. } = self.job;
+        let Job { program, reader, signal, .. } = self.job;
         self.since_poll += range.len() + COST_OF_A_BLOCK;
         if self.since_poll > ELEMENTS_BETWEEN_POLLS {
             self.since_poll = 0;
             signal.poll()?;
         }
-        let bytes = range.len() * reducer.dtype.size();
+        let bytes = range.len() * program.result_size;
         let mut blocks = Blocks::new();
         reader.load(range, &mut self.loads, &mut blocks);
         if program.is_a_load() {
@@ -265,7 +318,7 @@ impl Job<'_> {
                 let count = (self.width - column).min(out.len() / size).min(WIDEST_PIECE);
                 let (now, later) = out.split_at_mut(count * size);
                 let first = (group * self.depth + rows.start) * self.width + column;
-                let totals = Totals::new(room, self.reducer.combine);
+                let totals = Totals::new(room, &self.reducer);
                 if self.has_narrow_rows() {
                     self.fold_narrow_rows(worker, totals, first, rows.len(), now)?;
                 } else {
@@ -300,7 +353,6 @@ impl Job<'_> {
                 let elements = worker.block(start..start + self.block.min(columns - column))?;
                 totals.add(column * size, elements, row == 0);
             }
-            totals.advance();
         }
         out.copy_from_slice(&totals.current[..out.len()]);
         Ok(())
@@ -326,48 +378,46 @@ impl Job<'_> {
             let elements = worker.block(start..end.min(start + whole_rows))?;
             for (number, row) in elements.chunks(wide_bytes).enumerate() {
                 totals.add(0, row, start == first && number == 0);
-                // The last wide row may be short. The totals that it does not reach carry over.
-                totals.next[row.len()..wide_bytes].copy_from_slice(&totals.current[row.len()..wide_bytes]);
-                totals.advance();
             }
         }
         while stacked > 1 {
             stacked /= 2;
             let half = stacked * out.len();
             let (low, high) = totals.current[..2 * half].split_at(half);
-            (totals.combine)(&[low, high, &[]], &mut totals.next[..half]);
-            totals.advance();
+            (self.reducer.combine)(&[low, high, &[]], &mut totals.spare[..half]);
+            std::mem::swap(&mut totals.current, &mut totals.spare);
         }
         out.copy_from_slice(&totals.current[..out.len()]);
         Ok(())
     }
 }
 
-/// Running results. A kernel cannot write to its input, so there are two copies that take turns.
+/// Running results.
 struct Totals<'a> {
     current: &'a mut [u8],
-    next: &'a mut [u8],
-    combine: Kernel,
+    /// For a kernel that cannot work in place.
+    spare: &'a mut [u8],
+    reducer: &'a Reducer,
 }
 
 impl<'a> Totals<'a> {
     /// `room` has two blocks.
-    fn new(room: &'a mut Scratch, combine: Kernel) -> Self {
+    fn new(room: &'a mut Scratch, reducer: &'a Reducer) -> Self {
         let mut blocks = room.blocks();
-        Self { current: blocks.next().unwrap_or_default(), next: blocks.next().unwrap_or_default(), combine }
+        Self { current: blocks.next().unwrap_or_default(), spare: blocks.next().unwrap_or_default(), reducer }
     }
 
     #[inline]
     fn add(&mut self, offset: usize, elements: &[u8], is_first: bool) {
-        let range = offset..offset + elements.len();
+        let totals = &mut self.current[offset..][..elements.len()];
         if is_first {
-            self.next[range].copy_from_slice(elements);
+            totals.copy_from_slice(elements);
+        } else if self.reducer.is_versatile {
+            (self.reducer.combine)(&[&[], elements, &[]], totals);
         } else {
-            (self.combine)(&[&self.current[range.clone()], elements, &[]], &mut self.next[range]);
+            let earlier = &mut self.spare[..elements.len()];
+            earlier.copy_from_slice(totals);
+            (self.reducer.combine)(&[earlier, elements, &[]], totals);
         }
-    }
-
-    fn advance(&mut self) {
-        std::mem::swap(&mut self.current, &mut self.next);
     }
 }

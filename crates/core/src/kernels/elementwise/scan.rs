@@ -20,7 +20,7 @@ pub fn scan(array: &Array, axis: usize, dtype: DType, combine: Kernel, rows: Opt
     let width = faster.iter().map(|&axis| array.shape()[axis]).product::<usize>();
     let row_bytes = width * dtype.size();
     let total = result.size() * dtype.size();
-    let input = contiguous(&array.permute(&order)?, dtype)?;
+    let input = if order.is_sorted() { contiguous(array, dtype)? } else { contiguous(&array.permute(&order)?, dtype)? };
     let input = &*input.packed_bytes()?;
     let slab_bytes = len * row_bytes;
     let piece = slab_bytes * TASK.div_ceil(len * width);

@@ -1,10 +1,10 @@
 //! Integer functions that never trap. Dividing by zero gives 0, and overflow wraps.
 
-use num_traits::{PrimInt, WrappingMul, WrappingNeg};
+use num_traits::{PrimInt, WrappingMul, WrappingNeg, WrappingSub};
 
-pub trait Int: PrimInt + WrappingMul + WrappingNeg {}
+pub trait Int: PrimInt + WrappingMul + WrappingNeg + WrappingSub {}
 
-impl<T: PrimInt + WrappingMul + WrappingNeg> Int for T {}
+impl<T: PrimInt + WrappingMul + WrappingNeg + WrappingSub> Int for T {}
 
 #[inline(always)]
 fn is_minus_one<T: Int>(x: T) -> bool {

@@ -4,6 +4,7 @@ pub mod complex;
 pub mod integer;
 mod real;
 mod traits;
+pub mod uniform;
 pub mod vector;
 
 pub use real::*;

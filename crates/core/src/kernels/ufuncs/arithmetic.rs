@@ -9,7 +9,7 @@ ufuncs! {
     /// array([11, 12])
     ADD = add "numpy.add": loops!(|a, b|
         simd [Bool] => a.plus(b);
-        simd numbers => a.plus(b);
+        versatile numbers => a.plus(b);
     ).identity(0.0).fold(Fold::Sum);
 
     /// The difference `x1 - x2`.
@@ -17,8 +17,8 @@ ufuncs! {
     /// >>> subtract([1, 2], 10)
     /// array([-9, -8])
     SUBTRACT = subtract "numpy.subtract": loops!(|a, b|
-        simd ints => a.wrapping_sub(b);
-        simd [half f32 f64 Complex32 Complex64] => a - b;
+        versatile ints => a.wrapping_sub(b);
+        versatile [half f32 f64 Complex32 Complex64] => a - b;
     ).typing(Typing::NotBool("use ^ or logical_xor"));
 
     /// The product `x1 * x2`. For `bool` it is `and`.
@@ -27,7 +27,7 @@ ufuncs! {
     /// array([10, 20])
     MULTIPLY = multiply "numpy.multiply": loops!(|a, b|
         simd [Bool] => a.times(b);
-        simd numbers => a.times(b);
+        versatile numbers => a.times(b);
     ).identity(1.0).fold(Fold::Product);
 
     /// The quotient `x1 / x2`. Integers give `float64`.
@@ -35,7 +35,7 @@ ufuncs! {
     /// >>> divide([1, 3], 2)
     /// array([0.5, 1.5])
     DIVIDE = divide "numpy.divide" "numpy.true_divide": loops!(|a, b|
-        simd floats => a / b;
+        versatile floats => a / b;
         plain complexes => complex::divide(a, b);
     ).typing(Typing::Division);
 
@@ -44,9 +44,9 @@ ufuncs! {
     /// >>> floor_divide([7, -7], 2)
     /// array([ 3, -4])
     FLOOR_DIVIDE = floor_divide "numpy.floor_divide": loops!(|a, b|
-        plain [i8 u8 i16 u16 i32 u32] => integer::divmod(a, b).0;
-        (vector _fma) [i64] => (vector::integer_divmod(a, b).0, move || integer::divmod(a, b).0);
-        plain [u64] => integer::divmod(a, b).0;
+        [uniform quotients simd] [i8 u8 i16 u16 i32 u32] => vector::narrow_divmod(a, b).0;
+        [uniform quotients (vector _fma)] [i64] => (vector::integer_divmod(a, b).0, move || integer::divmod(a, b).0);
+        [uniform quotients plain] [u64] => integer::divmod(a, b).0;
         (vector fma) floats => (vector::divmod(fma, a, b).0, move || math::float_divmod(a, b).0);
     );
 
@@ -55,9 +55,9 @@ ufuncs! {
     /// >>> remainder([7, -7], 3)
     /// array([1, 2])
     REMAINDER = remainder "numpy.remainder" "numpy.mod": loops!(|a, b|
-        plain [i8 u8 i16 u16 i32 u32] => integer::divmod(a, b).1;
-        (vector _fma) [i64] => (vector::integer_divmod(a, b).1, move || integer::divmod(a, b).1);
-        plain [u64] => integer::divmod(a, b).1;
+        [uniform remainders simd] [i8 u8 i16 u16 i32 u32] => vector::narrow_divmod(a, b).1;
+        [uniform remainders (vector _fma)] [i64] => (vector::integer_divmod(a, b).1, move || integer::divmod(a, b).1);
+        [uniform remainders plain] [u64] => integer::divmod(a, b).1;
         (vector fma) floats => (vector::divmod(fma, a, b).1, move || math::float_divmod(a, b).1);
     );
 
@@ -84,8 +84,8 @@ ufuncs! {
     /// >>> power([2, 3], 3)
     /// array([ 8, 27])
     POWER = power "numpy.power" "numpy.pow": loops!(|a, b|
-        plain ints => integer::power(a, b);
-        (vector fma) floats => (vector::pow(fma, a.cast(), b.cast()).cast(), move || a.powf(b));
+        [uniform integer_powers plain] ints => integer::power(a, b);
+        (vector fma) floats => (vector::pow(fma, a, b), move || a.powf(b));
         plain complexes => complex::power(a.cast(), b.cast()).cast::<T>();
     );
 
@@ -110,6 +110,9 @@ ufuncs! {
     /// What `x ** 4` runs.
     FOURTH_POWER = power: loops!(|x| (vector fma) floats => (vector::fourth_power(fma, x), move || x * x * x * x););
 
+    /// What `x ** n` runs for any other constant `n` that is whole and small.
+    WHOLE_POWER = power: loops!(|x, n| [uniform whole_powers plain] [f32 f64] => uniform::whole_power(x, n););
+
     /// `1 / x` in the dtype of `x`, so integers are truncated.
     ///
     /// >>> reciprocal([4.0])
@@ -133,7 +136,7 @@ ufuncs! {
     ///
     /// >>> cbrt([-8, 27])
     /// array([-2.,  3.])
-    CBRT = cbrt "numpy.cbrt": loops!(|x| plain floats => x.cbrt(););
+    CBRT = cbrt "numpy.cbrt": loops!(|x| (vector fma) floats => (vector::cbrt(fma, x), move || x.cbrt()););
 
     /// `-x`.
     ///
@@ -166,14 +169,14 @@ ufuncs! {
     ///
     /// >>> fabs([-2, 3])
     /// array([2., 3.])
-    FABS = fabs "numpy.fabs": loops!(|x| plain floats => x.abs(););
+    FABS = fabs "numpy.fabs": loops!(|x| simd floats => x.abs(););
 
     /// -1, 0 or 1. For a complex number it is `x / abs(x)`.
     ///
     /// >>> sign([-3, 0, 2])
     /// array([-1,  0,  1])
     SIGN = sign "numpy.sign": loops!(|x|
-        plain ints => integer::sign(x);
+        simd ints => integer::sign(x);
         simd floats => math::sign(x);
         plain complexes => complex::sign(x.cast()).cast::<T>();
     ).typing(Typing::NotBool("convert it to a number first"));
@@ -185,7 +188,7 @@ ufuncs! {
     CONJUGATE = conjugate "numpy.conjugate" "numpy.conj": loops!(|x|
         plain ints => x;
         plain floats => x;
-        plain complexes => x.conj();
+        simd complexes => x.conj();
     );
 
     /// The greatest common divisor.

@@ -2,8 +2,8 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::Elements;
-use crate::array::{DType, Element, Scalar};
+use crate::array::rules::Signature;
+use crate::array::{Element, Raw, Scalar};
 use crate::kernels::elementwise::{Inputs, Kernel};
 use crate::kernels::simd::{Fma, vectorized};
 
@@ -12,12 +12,12 @@ pub(super) mod prelude {
     pub(crate) use num_complex::{Complex32, Complex64};
 
     pub(crate) use super::super::{Definition, Loop, Ufunc};
-    pub(crate) use super::{as_block_of_one, guarded, map1, map2, map3};
+    pub(crate) use super::{as_block_of_one, guarded, map1, map2, map2_in_any_form, map3, with_uniform_second};
     pub(crate) use crate::array::rules::{Signature, Typing};
-    pub(crate) use crate::array::{Bool, Element, Scalar};
+    pub(crate) use crate::array::{Bool, Element, Raw};
     pub(crate) use crate::kernels::elementwise::Inputs;
     pub(crate) use crate::kernels::elementwise::fold::Fold;
-    pub(crate) use crate::kernels::math::{self, Arithmetic, Ordered, complex, integer, vector};
+    pub(crate) use crate::kernels::math::{self, Arithmetic, Ordered, complex, integer, uniform, vector};
     pub(crate) use crate::kernels::simd::{Fma, vectorized};
 }
 
@@ -31,7 +31,7 @@ macro_rules! ufuncs {
                 paths: &[$($path),*],
                 doc: concat!($($doc, "\n"),+),
                 definition: $definition,
-                uniform: std::sync::OnceLock::new(),
+                choices: [const { [const { std::sync::atomic::AtomicU8::new(0) }; _] }; _],
             };
         )+
 
@@ -42,6 +42,8 @@ macro_rules! ufuncs {
 /// A [`super::Definition`] from its operands' names and lines of `mode types => result`.
 ///
 /// - The mode is `simd` for a loop worth compiling for each instruction set, or else `plain`.
+///   `versatile` is `simd` with [five loops in one](map2_in_any_form), which only the commonest operators repay.
+///   `[uniform block mode]` first offers a block whose second operands are all equal to [`block`](with_uniform_second).
 ///   `(simd fma)` also names the [`Fma`]. With `(vector fma)` the result is a pair: a vector function, and what to ask
 ///   where it gives NaN.
 /// - The types are a list, or one of the groups `ints`, `floats`, `complexes` and `numbers`. In the
@@ -93,31 +95,50 @@ macro_rules! loops {
         fn kernel(inputs: &Inputs, out: &mut [u8]) {
             loops!(@run $mode inputs out $first, $output, $operands $result)
         }
+        const SIGNATURE: Signature =
+            Signature { inputs: [<$first>::DTYPE, T::DTYPE, T::DTYPE], output: <$output>::DTYPE };
         Loop {
-            signature: Signature { inputs: [<$first>::DTYPE, T::DTYPE, T::DTYPE], output: <$output>::DTYPE },
+            signature: SIGNATURE,
             kernel,
-            on_elements: |elements| loops!(@once $mode kernel elements $first, $output, $operands $result),
+            is_versatile: loops!(@is_versatile $mode),
+            on_elements: |a, b, c| {
+                let elements = [a, b, c];
+                loops!(@once $mode kernel SIGNATURE elements $first, $output, $operands $result)
+            },
             cost: loops!(@cost $mode),
         }
     }};
+    (@is_versatile versatile) => { true };
+    (@is_versatile $other:tt) => { false };
     (@cost simd) => { 1 };
+    (@cost versatile) => { 1 };
     (@cost $other:tt) => { 4 };
     (@narrowed $result:expr,) => { half::f16::from_f32($result) };
     (@narrowed $result:expr, $output:ty) => { $result };
 
+    (@once [uniform $block:ident $mode:tt] $($rest:tt)*) => { loops!(@once $mode $($rest)*) };
     // A result that names the `Fma` depends on the instruction set, which only the kernel chooses.
-    (@once ($mode:ident $fma:ident) $kernel:ident $elements:ident $first:ty, $output:ty, $($rest:tt)*) => {
-        as_block_of_one($kernel, $elements, <$output>::DTYPE)
+    (@once ($mode:ident $fma:ident) $kernel:ident $signature:ident $elements:ident $($rest:tt)*) => {
+        as_block_of_one($kernel, $signature, $elements)
     };
-    (@once $mode:ident $kernel:ident $elements:ident $first:ty, $output:ty, ($a:ident $($other:ident)*) $result:expr) => {{
+    (@once $mode:ident $kernel:ident $signature:ident $elements:ident $first:ty, $output:ty,
+        ($a:ident $($other:ident)*) $result:expr) => {{
         let [$a, $($other,)* ..] = $elements;
-        let $a = $a.assume::<$first>();
-        $(let $other = $other.assume::<T>();)*
+        let $a = $a.get::<$first>();
+        $(let $other = $other.get::<T>();)*
         let result = $result;
         #[allow(clippy::useless_conversion, reason = "some rows give a `bool` for a `Bool`")]
-        Scalar::new::<$output>(result.into())
+        Raw::of::<$output>(result.into())
     }};
 
+    (@run [uniform $block:ident $mode:tt] $inputs:ident $out:ident $($rest:tt)*) => {
+        if !with_uniform_second::<T>($inputs, $out, uniform::$block) {
+            loops!(@run $mode $inputs $out $($rest)*)
+        }
+    };
+    (@run versatile $inputs:ident $out:ident $first:ty, $output:ty, ($a:ident $b:ident) $result:expr) => {
+        vectorized!(map2_in_any_form::<T>($inputs, $out, #[inline(always)] |$a, $b| $result))
+    };
     (@run (simd $fma:ident) $($rest:tt)*) => { vectorized!(|$fma| loops!(@run plain $($rest)*)) };
     (@run simd $($rest:tt)*) => { vectorized!(loops!(@run plain $($rest)*)) };
     (@run plain $inputs:ident $out:ident $first:ty, $output:ty, ($a:ident) $result:expr) => {
@@ -137,10 +158,13 @@ macro_rules! loops {
     };
 }
 
-pub fn as_block_of_one(kernel: Kernel, elements: &Elements, output: DType) -> Scalar {
-    let mut result = Scalar::zero(output);
-    kernel(&elements.each_ref().map(Scalar::bytes), result.bytes_mut());
-    result
+#[inline(always)]
+pub fn as_block_of_one(kernel: Kernel, signature: Signature, elements: [Raw; 3]) -> Raw {
+    let scalars = [0, 1, 2].map(|number| Scalar::from_raw(signature.inputs[number], elements[number]));
+    let mut result = Scalar::zero(signature.output);
+    kernel(&scalars.each_ref().map(Scalar::bytes), result.bytes_mut());
+    // Reading more than the kernel stored would stall.
+    Scalar::from_bytes(signature.output, result.bytes()).raw()
 }
 
 #[inline(always)]
@@ -161,12 +185,55 @@ pub fn map2<A: Element, B: Element, Out: Element, R: Into<Out>>(
     }
 }
 
+/// As [`map2`], where an input may be one element, and an empty first one stands for the output.
+#[inline(always)]
+pub fn map2_in_any_form<T: Element>(inputs: &Inputs, out: &mut [u8], function: impl Fn(T, T) -> T) {
+    let out = cast_slice_mut::<u8, T>(out).iter_mut();
+    // An empty slice of bytes need not be aligned.
+    let first: &[T] = if inputs[0].is_empty() { &[] } else { cast_slice(inputs[0]) };
+    match (first, cast_slice::<u8, T>(inputs[1])) {
+        ([], &[b]) => {
+            for out in out {
+                *out = function(*out, b);
+            }
+        }
+        ([], b) => {
+            for (out, &b) in out.zip(b) {
+                *out = function(*out, b);
+            }
+        }
+        (a, &[b]) => {
+            for (out, &a) in out.zip(a) {
+                *out = function(a, b);
+            }
+        }
+        (&[a], b) => {
+            for (out, &b) in out.zip(b) {
+                *out = function(a, b);
+            }
+        }
+        (a, b) => {
+            for ((out, &a), &b) in out.zip(a).zip(b) {
+                *out = function(a, b);
+            }
+        }
+    }
+}
+
 #[inline(always)]
 pub fn map3<A: Element, T: Element>(inputs: &Inputs, out: &mut [u8], function: impl Fn(A, T, T) -> T) {
     let others = cast_slice::<u8, T>(inputs[1]).iter().zip(cast_slice(inputs[2]));
     for ((out, &a), (&b, &c)) in cast_slice_mut(out).iter_mut().zip(cast_slice(inputs[0])).zip(others) {
         *out = function(a, b, c);
     }
+}
+
+/// Says whether the second operands are all equal, and `block` had a quicker way for that one.
+#[inline(always)]
+pub fn with_uniform_second<T: Element>(inputs: &Inputs, out: &mut [u8], block: fn(&[T], T, &mut [T]) -> bool) -> bool {
+    let bytes = inputs[1];
+    let Some(later) = bytes.get(size_of::<T>()..) else { return false };
+    *later == bytes[..later.len()] && block(cast_slice(inputs[0]), cast_slice(bytes)[0], cast_slice_mut(out))
 }
 
 /// What a vector function gives: NaN where it is unsure, or for an integer, the least one.

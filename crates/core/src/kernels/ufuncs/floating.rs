@@ -76,7 +76,7 @@ ufuncs! {
     ///
     /// >>> signbit([-0.0, 1])
     /// array([ True, False])
-    SIGNBIT = signbit "numpy.signbit": loops!(|x| plain floats -> Bool => x.is_sign_negative(););
+    SIGNBIT = signbit "numpy.signbit": loops!(|x| simd floats -> Bool => x.is_sign_negative(););
 
     /// The size of `x1` with the sign of `x2`.
     ///

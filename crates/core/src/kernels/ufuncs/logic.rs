@@ -6,7 +6,7 @@ use super::declare::prelude::*;
 macro_rules! comparison {
     (|$a:ident, $b:ident| $real:expr, $complex:expr) => {
         loops!(|$a, $b|
-            plain [Bool] -> Bool => $real;
+            simd [Bool] -> Bool => $real;
             simd ints -> Bool => $real;
             plain [(i64, u64) (u64, i64)] -> Bool => {
                 let $a = i128::from($a);
@@ -62,7 +62,7 @@ ufuncs! {
     /// array([3, 5])
     MAXIMUM = maximum "numpy.maximum": loops!(|a, b|
         plain [Bool] => a.larger(b);
-        simd numbers => a.larger(b);
+        versatile numbers => a.larger(b);
     ).fold(Fold::Max);
 
     /// The smaller of each pair. A NaN wins.
@@ -71,7 +71,7 @@ ufuncs! {
     /// array([1, 3])
     MINIMUM = minimum "numpy.minimum": loops!(|a, b|
         plain [Bool] => a.smaller(b);
-        simd numbers => a.smaller(b);
+        versatile numbers => a.smaller(b);
     ).fold(Fold::Min);
 
     /// The larger of each pair. A NaN loses.
@@ -80,7 +80,9 @@ ufuncs! {
     /// array([1., 0.])
     FMAX = fmax "numpy.fmax": loops!(|a, b|
         plain [Bool] => a.larger(b);
-        plain numbers => if b.is_below(a) | b.has_nan() { a } else { b };
+        plain ints => a.larger(b);
+        versatile floats => if b.is_below(a) | b.has_nan() { a } else { b };
+        plain complexes => if b.is_below(a) | b.has_nan() { a } else { b };
     ).reorderable();
 
     /// The smaller of each pair. A NaN loses.
@@ -89,7 +91,9 @@ ufuncs! {
     /// array([1., 5.])
     FMIN = fmin "numpy.fmin": loops!(|a, b|
         plain [Bool] => a.smaller(b);
-        plain numbers => if a.is_below(b) | b.has_nan() { a } else { b };
+        plain ints => a.smaller(b);
+        versatile floats => if a.is_below(b) | b.has_nan() { a } else { b };
+        plain complexes => if a.is_below(b) | b.has_nan() { a } else { b };
     ).reorderable();
 
     /// What `where` runs.
@@ -157,7 +161,7 @@ ufuncs! {
     /// array([False,  True])
     INVERT = invert "numpy.invert" "numpy.bitwise_not" "numpy.bitwise_invert": loops!(|x|
         simd [Bool] => !x.get();
-        plain ints => !x;
+        simd ints => !x;
     );
 
     /// `x1 << x2`. A shift by the width or more gives 0.

@@ -8,7 +8,7 @@ mod floating;
 mod logic;
 mod transcendental;
 
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 pub use arithmetic::*;
 pub use floating::*;
@@ -19,7 +19,7 @@ pub use transcendental::*;
 use super::elementwise::Kernel;
 use super::elementwise::fold::Fold;
 use crate::array::rules::{MAX_OPERANDS, Signature, Typing, choose_signature};
-use crate::array::{Casting, DType, OperandType, Scalar};
+use crate::array::{Casting, DType, OperandType, Raw, Scalar};
 use crate::budget::Result;
 
 /// Every ufunc that scripts can name.
@@ -31,18 +31,34 @@ pub fn all() -> impl Iterator<Item = &'static Ufunc> {
         .filter(|ufunc| !ufunc.paths.is_empty())
 }
 
-/// One element of each operand, in the dtypes of a loop's signature. Those past its arity are not read.
-pub type Elements = [Scalar; MAX_OPERANDS];
+/// The loops that were chosen so far, by the types of the last two operands. An entry is 0 until then.
+type Choices = [[AtomicU8; OperandType::COUNT]; OperandType::COUNT];
+
+/// A choice is the number of a loop's group, counted from 1, times this, plus its place in the group.
+const MOST_IN_GROUP: usize = 16;
 
 /// A ufunc for one signature.
 #[derive(Clone, Copy)]
 pub struct Loop {
     pub signature: Signature,
     pub kernel: Kernel,
-    /// The same function on single elements. It gives the kernel's bits, but for the sign and payload of a NaN.
-    pub on_elements: fn(&Elements) -> Scalar,
+    /// Whether the kernel also takes one element in place of either block, and an empty first input for what the output
+    /// holds beforehand.
+    pub is_versatile: bool,
+    /// The same function on single elements. Those past its arity are not read. It gives the kernel's bits, but for
+    /// the sign and payload of a NaN.
+    pub on_elements: fn(Raw, Raw, Raw) -> Raw,
     /// Roughly its time for an element, where an addition takes 1.
     pub cost: usize,
+}
+
+impl Loop {
+    /// `scalars` have the dtypes of the signature.
+    #[inline(always)]
+    pub fn on_scalars(&self, scalars: &[Scalar]) -> Scalar {
+        let raw = |number: usize| scalars.get(number).map_or(Raw::default(), |scalar| scalar.raw());
+        Scalar::from_raw(self.signature.output, (self.on_elements)(raw(0), raw(1), raw(2)))
+    }
 }
 
 pub struct Ufunc {
@@ -53,8 +69,7 @@ pub struct Ufunc {
     pub paths: &'static [&'static str],
     pub doc: &'static str,
     pub definition: Definition,
-    /// The loop for operands that all have one dtype, by that dtype.
-    uniform: OnceLock<[Option<&'static Loop>; 14]>,
+    choices: Choices,
 }
 
 pub struct Definition {
@@ -123,11 +138,33 @@ impl Ufunc {
         )
     }
 
+    /// What [`Self::choose`] gives without `dtype=`, for as many operands as the ufunc takes. It is remembered.
+    #[inline(always)]
+    pub fn loop_for_types(&self, operands: &[OperandType]) -> Option<&'static Loop> {
+        // Only `where` has three, and its condition counts by its truth whatever its type.
+        let [a, b] = [operands.get(operands.len().saturating_sub(2))?, operands.last()?];
+        let entry = &self.choices[a.number()][b.number()];
+        match usize::from(entry.load(Ordering::Relaxed)) {
+            0 => self.remember(operands, entry),
+            choice => self.loops.get(choice / MOST_IN_GROUP - 1)?.get(choice % MOST_IN_GROUP),
+        }
+    }
+
+    #[cold]
+    fn remember(&self, operands: &[OperandType], entry: &AtomicU8) -> Option<&'static Loop> {
+        let chosen = self.choose(operands, None, Casting::SameKind).ok()?;
+        for (group, loops) in self.loops.iter().enumerate() {
+            if let Some(place) = loops.iter().position(|other| std::ptr::eq(other, chosen)) {
+                entry.store(((group + 1) * MOST_IN_GROUP + place) as u8, Ordering::Relaxed);
+            }
+        }
+        Some(chosen)
+    }
+
     /// The loop for operands that all have this dtype.
     #[inline]
     pub fn loop_for(&self, dtype: DType) -> Option<&'static Loop> {
-        let choose = |dtype: DType| self.choose(&[dtype.into(); 3][..self.arity], None, Casting::SameKind).ok();
-        self.uniform.get_or_init(|| DType::ALL.map(choose))[dtype as usize]
+        self.loop_for_types(&[dtype.into(); MAX_OPERANDS][..self.arity])
     }
 }
 
@@ -165,7 +202,7 @@ mod tests {
                 let out = &mut bytemuck::cast_slice_mut(&mut out)[..BLOCK * output.size()];
                 (chosen.kernel)(&blocks, out);
                 for (at, bytes) in out.chunks(output.size()).enumerate() {
-                    let alone = (chosen.on_elements)(&elements(at));
+                    let alone = chosen.on_scalars(&elements(at));
                     let in_block = Scalar::from_bytes(output, bytes);
                     assert_eq!(described(alone), described(in_block), "{} of {:?}", ufunc.name, elements(at));
                 }

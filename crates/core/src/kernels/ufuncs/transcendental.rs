@@ -107,7 +107,7 @@ ufuncs! {
     ///
     /// >>> tan([0, pi / 4])
     /// array([0., 1.])
-    TAN = tan "numpy.tan": analytic!((vector fma) |x| (vector::tan(fma, x.cast()).cast(), move || x.tan()), complex::tan(x));
+    TAN = tan "numpy.tan": analytic!((vector fma) |x| (vector::tan(fma, x), move || x.tan()), complex::tan(x));
 
     /// The angle in `[-pi/2, pi/2]` whose sine is `x`.
     ///
@@ -125,14 +125,14 @@ ufuncs! {
     ///
     /// >>> arctan([0, 1])
     /// array([0.        , 0.78539816])
-    ARCTAN = arctan "numpy.arctan" "numpy.atan": analytic!((vector fma) |x| (vector::atan2(fma, x.cast(), 1.0).cast(), move || x.atan()), complex::atan(x));
+    ARCTAN = arctan "numpy.arctan" "numpy.atan": analytic!((vector fma) |x| (vector::atan2(fma, x, 1.0), move || x.atan()), complex::atan(x));
 
     /// The angle in `[-pi, pi]` of the point with `y = x1` and `x = x2`.
     ///
     /// >>> arctan2([1, 0], -1)
     /// array([2.35619449, 3.14159265])
     ARCTAN2 = arctan2 "numpy.arctan2" "numpy.atan2": loops!(|y, x|
-        (vector fma) floats => (vector::atan2(fma, y.cast(), x.cast()).cast(), move || y.atan2(x));
+        (vector fma) floats => (vector::atan2(fma, y, x), move || y.atan2(x));
     );
 
     /// The hyperbolic sine.

@@ -2,6 +2,8 @@
 
 use num_traits::Float;
 
+use crate::array::Element;
+use crate::kernels::math::integer::Int;
 use crate::kernels::simd::Fma;
 
 /// Adding this to a whole number below 2^51 leaves that number in the low bits.
@@ -23,6 +25,13 @@ pub fn integer_divmod(a: i64, b: i64) -> (i64, i64) {
     let b = float(b);
     let quotient = (a / b).floor();
     if is_sure { (small_integer(quotient), small_integer(a - quotient * b)) } else { (i64::MIN, i64::MIN) }
+}
+
+/// The same for integers of up to 32 bits, where it is always sure.
+#[inline(always)]
+pub fn narrow_divmod<T: Int + Element>(a: T, b: T) -> (T, T) {
+    let quotient: T = small_integer((a.cast::<f64>() / b.cast::<f64>()).floor()).cast();
+    if b.is_zero() { (b, b) } else { (quotient, a.wrapping_sub(&quotient.wrapping_mul(&b))) }
 }
 
 /// A quotient that was rounded up to a whole number shows in the sign of its remainder.

@@ -19,6 +19,9 @@ const ATAN_TAIL: [f64; 11] = [
     0.0392311556198723,
     -0.01917627151752634,
 ];
+/// The same, to the precision of `f32`.
+const SHORT_ATAN_TAIL: [f64; 5] =
+    [-0.3333333176116652, 0.19999540483522393, -0.142639555955951, 0.10743731473347948, -0.06451928164744956];
 /// `(asin s - s) / s³` in powers of `s²`, for `|s| ≤ 1/2`.
 const ASIN_TAIL: [f64; 13] = [
     0.16666666666666669,
@@ -42,20 +45,26 @@ const TAN_EIGHTH_PI: f64 = std::f64::consts::SQRT_2 - 1.0;
 const LARGEST: f64 = 1e15;
 
 #[inline(always)]
-pub fn atan2(fma: Fma, y: f64, x: f64) -> f64 {
+pub fn atan2<T: Real>(fma: Fma, y: T, x: T) -> T {
     let is_steep = y.abs() > x.abs();
     let rise = if is_steep { x.abs() } else { y.abs() };
     let run = if is_steep { y.abs() } else { x.abs() };
-    let is_past_eighth = rise > run * TAN_EIGHTH_PI;
+    let is_past_eighth = rise > run * T::of(TAN_EIGHTH_PI);
     // Past π/8 the angle is measured from the diagonal, by `tan(a - π/4) = (tan a - 1) / (tan a + 1)`.
     let above = if is_past_eighth { rise - run } else { rise };
     let below = if is_past_eighth { rise + run } else { run };
-    let start = if is_past_eighth { FRAC_PI_4 } else { 0.0 };
+    let start = T::of(if is_past_eighth { FRAC_PI_4 } else { 0.0 });
     let t = above / below;
-    let angle = start + fma.mul_add(t * (t * t), polynomial(fma, t * t, &ATAN_TAIL), t);
-    let angle = if is_steep { FRAC_PI_2 - (angle - HALF_PI_REST) } else { angle };
-    let angle = if x < 0.0 { PI - (angle - 2.0 * HALF_PI_REST) } else { angle };
-    nan_unless((run > 1e-290) & (run < 1e300), angle.copysign(y))
+    let tail = match T::IS_DOUBLE {
+        true => polynomial(fma, t * t, bytemuck::cast_slice(&ATAN_TAIL)),
+        false => polynomial(fma, t * t, &SHORT_ATAN_TAIL.map(T::of)),
+    };
+    let angle = start + fma.mul_add(t * (t * t), tail, t);
+    let rest = T::of(if T::IS_DOUBLE { HALF_PI_REST } else { FRAC_PI_2 - f64::from(FRAC_PI_2 as f32) });
+    let angle = if is_steep { T::of(FRAC_PI_2) - (angle - rest) } else { angle };
+    let angle = if x < T::zero() { T::of(PI) - (angle - (rest + rest)) } else { angle };
+    let [least, most] = if T::IS_DOUBLE { [1e-290, 1e300] } else { [1e-28, 1e37] };
+    nan_unless((run > T::of(least)) & (run < T::of(most)), angle.copysign(y))
 }
 
 /// `asin |x|` up to one half, and beyond that half of `acos |x|`.

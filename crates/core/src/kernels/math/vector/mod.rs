@@ -11,11 +11,11 @@ mod log;
 mod pow;
 mod trig;
 
-pub use division::{divmod, integer_divmod, small_integer};
+pub use division::{divmod, integer_divmod, narrow_divmod, small_integer};
 pub use exp::{cosh, exp, exp2, expm1, sinh, tanh};
 pub use inverse::{acos, acosh, asin, asinh, atan2, atanh};
 pub use log::{log, log_add_exp, log1p, log2, log10};
-pub use pow::{cube, fourth_power, pow};
+pub use pow::{cbrt, cube, fourth_power, pow};
 pub use trig::{cos, sin, tan};
 
 use num_traits::Float;
@@ -23,7 +23,7 @@ use num_traits::Float;
 use crate::kernels::simd::Fma;
 
 /// A float whose bits the functions can take apart.
-pub trait Real: Float + 'static {
+pub trait Real: Float + bytemuck::Pod {
     const IS_DOUBLE: bool;
     /// Adding this rounds a small number to an integer, which ends up in the low bits.
     const ROUNDER: Self;
@@ -41,6 +41,12 @@ pub trait Real: Float + 'static {
 
     /// `m` in `[√½, √2)` and `k` with `self = m · 2^k`, for a positive normal number.
     fn split(self) -> (Self, Self);
+
+    /// The bits, of which the lowest are those of the integer `self - ROUNDER`.
+    fn low_bits(self) -> u64;
+
+    /// It is negated if the integer `rounded - ROUNDER` is odd.
+    fn negated_if_odd(self, rounded: Self) -> Self;
 }
 
 macro_rules! real {
@@ -63,6 +69,16 @@ macro_rules! real {
                 // The shift drops `ROUNDER` and leaves the integer in the exponent. The bits of 1 add the bias.
                 let exponent = rounded.to_bits() << ($float::MANTISSA_DIGITS - 1);
                 Self::from_bits(exponent.wrapping_add(Self::to_bits(1.0)))
+            }
+
+            #[inline(always)]
+            fn low_bits(self) -> u64 {
+                self.to_bits().into()
+            }
+
+            #[inline(always)]
+            fn negated_if_odd(self, rounded: Self) -> Self {
+                Self::from_bits(self.to_bits() ^ (rounded.to_bits() << ($bits::BITS - 1)))
             }
 
             #[inline(always)]

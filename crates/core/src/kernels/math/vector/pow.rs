@@ -1,8 +1,11 @@
 //! Powers. They carry a second float for what the first one rounds away, which needs FMA.
 
+use std::f64::consts::{LN_2, LOG2_E};
+
 use super::exp::exp_of_sum;
 use super::log::is_positive_normal;
 use super::{Real, nan_unless, polynomial};
+use crate::array::Element;
 use crate::kernels::simd::Fma;
 
 const TWO_THIRDS: [f64; 2] = [2.0 / 3.0, 3.700743415417188e-17];
@@ -53,16 +56,55 @@ fn long_log(fma: Fma, x: f64) -> (f64, f64) {
 }
 
 #[inline(always)]
-pub fn pow(fma: Fma, x: f64, y: f64) -> f64 {
-    let (log, log_low) = long_log(fma, x.abs());
+pub fn pow<T: Real + Element>(fma: Fma, x: T, y: T) -> T {
+    let (base, exponent) = (x.abs().cast(), y.cast());
+    let size = if T::IS_DOUBLE { long_pow(fma, base, exponent) } else { short_pow(fma, base, exponent) };
+    let rounded = y + T::ROUNDER;
+    let is_whole = (rounded - T::ROUNDER == y) & (y.abs() < T::of(if T::IS_DOUBLE { 1e15 } else { 4e6 }));
+    // Only for an odd `y` does the sign of `x` stay.
+    let result = if x < T::zero() { T::of(size).negated_if_odd(rounded) } else { T::of(size) };
+    nan_unless(is_positive_normal(x.abs()) & ((x > T::zero()) | is_whole), result)
+}
+
+#[inline(always)]
+fn long_pow(fma: Fma, x: f64, y: f64) -> f64 {
+    let (log, log_low) = long_log(fma, x);
     let (exponent, error) = exact_product(fma, y, log);
-    let size = exp_of_sum(fma, exponent, fma.mul_add(y, log_low, error));
-    let rounded = y + f64::ROUNDER;
-    let is_whole = (rounded - f64::ROUNDER == y) & (y.abs() < 1e15);
-    // The lowest bit of `rounded` says whether a whole `y` is odd, and only then does the sign of `x` stay.
-    let sign = (rounded.to_bits() << 63) & x.to_bits();
-    let is_sure = fma.0 & is_positive_normal(x.abs()) & (exponent.abs() < 700.0) & ((x > 0.0) | is_whole);
-    nan_unless(is_sure, f64::from_bits(size.to_bits() | sign))
+    nan_unless(fma.0 & (exponent.abs() < 700.0), exp_of_sum(fma, exponent, fma.mul_add(y, log_low, error)))
+}
+
+/// To the precision of `f32`, for which one `f64` and the first terms of each series do.
+#[inline(always)]
+fn short_pow(fma: Fma, x: f64, y: f64) -> f64 {
+    let (m, k) = x.split();
+    let s = (m - 1.0) / (m + 1.0);
+    let log = s * fma.mul_add(s * s, polynomial(fma, s * s, &f64::LOG_TAIL[..5]), 2.0);
+    let exponent = y * fma.mul_add(log, LOG2_E, k);
+    let rounded = exponent + f64::ROUNDER;
+    let r = (exponent - (rounded - f64::ROUNDER)) * LN_2;
+    let mantissa = fma.mul_add(r * r, polynomial(fma, r, &f64::EXP_TAIL[..7]), 1.0 + r);
+    nan_unless(exponent.abs() < 1000.0, mantissa * f64::two_to(rounded))
+}
+
+/// From `|x| = t · 8^q`. Newton's method finds `t^(-1/3)`, since for that it needs no division.
+#[inline(always)]
+pub fn cbrt<T: Real>(fma: Fma, x: T) -> T {
+    let third = T::of(1.0 / 3.0);
+    let (m, k) = x.abs().split();
+    let q = fma.mul_add(k, third, T::ROUNDER);
+    let rest = fma.mul_add(q - T::ROUNDER, T::of(-3.0), k);
+    let t = m * T::two_to(rest + T::ROUNDER);
+    // The binomial series for `m`, and the parabola through `2^(-rest/3)` at -1, 0 and 1.
+    let for_m = polynomial(fma, m - T::one(), &[1.0, -1.0 / 3.0, 2.0 / 9.0, -14.0 / 81.0].map(T::of));
+    let mut inverse = for_m * polynomial(fma, rest, &[1.0, -0.23311, 0.026811].map(T::of));
+    for _ in 0..if T::IS_DOUBLE { 2 } else { 1 } {
+        inverse = fma.mul_add(inverse * third, fma.mul_add(-t * inverse, inverse * inverse, T::one()), inverse);
+    }
+    let root = t * (inverse * inverse);
+    let (square, error) = exact_product(fma, root, root);
+    let excess = fma.mul_add(error, root, fma.mul_add(square, root, -t));
+    let root = fma.mul_add(excess, inverse * inverse * -third, root);
+    if x == T::zero() { x } else { nan_unless(is_positive_normal(x.abs()), (root * T::two_to(q)).copysign(x)) }
 }
 
 #[inline(always)]

@@ -104,6 +104,7 @@ fn check_unary<T: Tested>() {
     check(&ufuncs::ARCCOSH, |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) });
     check(&ufuncs::ARCTANH, libm::atanh);
 
+    check(&ufuncs::CBRT, f64::cbrt);
     check(&ufuncs::CUBE, |x| x.powf(3.0));
     check(&ufuncs::FOURTH_POWER, |x| x.powf(4.0));
 }
@@ -151,6 +152,15 @@ fn power_is_exact_where_the_result_is_representable() {
     let binary = (-1074..1024).map(|exponent| (2.0, f64::from(exponent)));
     let (xs, ys): (Vec<f64>, Vec<f64>) = whole.chain(roots).chain(binary).unzip();
     check(&ufuncs::POWER, &xs, &ys, 0, f64::powf);
+}
+
+#[test]
+fn a_whole_power_is_within_one_ulp() {
+    for exponent in [-64, -3, -2, 1, 5, 6, 7, 31, 64] {
+        let (doubles, singles) = (arguments::<f64>(5), arguments::<f32>(5));
+        check(&ufuncs::WHOLE_POWER, &doubles, &vec![exponent as f64; doubles.len()], 1, f64::powf);
+        check(&ufuncs::WHOLE_POWER, &singles, &vec![exponent as f32; singles.len()], 1, f64::powf);
+    }
 }
 
 #[test]

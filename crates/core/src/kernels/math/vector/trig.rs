@@ -32,6 +32,17 @@ const COS_TAIL: [f64; 6] = [
 const WIDE_SIN_TAIL: [f64; 5] =
     [-0.1666666666388068, 0.008333332768663713, -0.0001984108653964382, 2.7536461911650733e-06, -2.408015221587895e-08];
 
+/// π/2 to 72 bits, as three of `f32`. With FMA, their products with `k` need not be exact.
+const SHORT_HALF_PI: [f64; 3] = [1.5707963705062866, -4.371138828673793e-08, -1.7151245100058819e-15];
+const SHORT_LARGEST: f64 = 4e5;
+
+/// `x - k π/2` in `f32`, which needs FMA.
+#[inline(always)]
+fn short_reduced<T: Real>(fma: Fma, x: T, k: T) -> T {
+    let less = |x, part: usize| fma.mul_add(k, T::of(-SHORT_HALF_PI[part]), x);
+    nan_unless(x.abs() < T::of(SHORT_LARGEST), less(less(less(x, 0), 1), 2))
+}
+
 struct Reduced {
     /// Of `r`.
     sin: f64,
@@ -68,9 +79,8 @@ fn reduced(fma: Fma, x: f64) -> Reduced {
 /// The sine of `x` plus no quarter turn or one.
 #[inline(always)]
 fn sine<T: Real + Element>(fma: Fma, x: T, quarter_turns: u64) -> T {
-    let x: f64 = x.cast();
-    if T::IS_DOUBLE {
-        let Reduced { sin, cos, k, is_sure } = reduced(fma, x);
+    if T::IS_DOUBLE || !fma.0 {
+        let Reduced { sin, cos, k, is_sure } = reduced(fma, x.cast());
         let quadrant = k.wrapping_add(quarter_turns);
         let in_half_turn = if quadrant & 1 == 0 { sin } else { cos };
         // The second half turn is the first one negated.
@@ -78,14 +88,13 @@ fn sine<T: Real + Element>(fma: Fma, x: T, quarter_turns: u64) -> T {
         let result = f64::from_bits(in_half_turn.to_bits() ^ sign_bit);
         return T::of(nan_unless(is_sure, result));
     }
-    // With digits to spare, one polynomial covers a half turn.
-    let rounded = fma.mul_add(x, FRAC_1_PI, 0.5 * quarter_turns as f64) + f64::ROUNDER;
-    let k = 2.0 * (rounded - f64::ROUNDER) - quarter_turns as f64;
-    let r = fma.mul_add(k, -HALF_PI[1], fma.mul_add(k, -HALF_PI[0], x));
-    let sin = fma.mul_add(r * (r * r), polynomial(fma, r * r, &WIDE_SIN_TAIL), r);
-    // An odd number of half turns negates it.
-    let sign_bit = rounded.to_bits() << 63;
-    T::of(nan_unless(x.abs() < LARGEST, f64::from_bits(sin.to_bits() ^ sign_bit)))
+    // For fewer digits, one polynomial covers a half turn.
+    let quarter_turns = T::of(quarter_turns as f64);
+    let rounded = fma.mul_add(x, T::of(FRAC_1_PI), T::of(0.5) * quarter_turns) + T::ROUNDER;
+    let r = short_reduced(fma, x, fma.mul_add(rounded - T::ROUNDER, T::of(2.0), -quarter_turns));
+    let sin = fma.mul_add(r * (r * r), polynomial(fma, r * r, &WIDE_SIN_TAIL.map(T::of)), r);
+    // Rounding must not take it past 1. An odd number of half turns negates it.
+    (if sin.abs() > T::one() { T::one().copysign(sin) } else { sin }).negated_if_odd(rounded)
 }
 
 #[inline(always)]
@@ -99,10 +108,21 @@ pub fn cos<T: Real + Element>(fma: Fma, x: T) -> T {
 }
 
 #[inline(always)]
-pub fn tan(fma: Fma, x: f64) -> f64 {
-    let Reduced { sin, cos, k, is_sure } = reduced(fma, x);
+pub fn tan<T: Real + Element>(fma: Fma, x: T) -> T {
+    let (sin, cos, k) = if T::IS_DOUBLE || !fma.0 {
+        let Reduced { sin, cos, k, is_sure } = reduced(fma, x.cast());
+        (T::of(nan_unless(is_sure, sin)), T::of(cos), k)
+    } else {
+        let rounded = fma.mul_add(x, T::of(FRAC_2_PI), T::ROUNDER);
+        let r = short_reduced(fma, x, rounded - T::ROUNDER);
+        // The two halves of a Padé approximant, whose ratio is that of the sine and the cosine.
+        let square = r * r;
+        let sin = fma.mul_add(r * square, fma.mul_add(square, T::of(1.0 / 945.0), T::of(-1.0 / 9.0)), r);
+        let cos = fma.mul_add(square, fma.mul_add(square, T::of(1.0 / 63.0), T::of(-4.0 / 9.0)), T::one());
+        (sin, cos, rounded.low_bits())
+    };
     let is_even = k & 1 == 0;
     let above = if is_even { sin } else { -cos };
     let below = if is_even { cos } else { sin };
-    if x == 0.0 { x } else { nan_unless(is_sure, above / below) }
+    if x == T::zero() { x } else { above / below }
 }

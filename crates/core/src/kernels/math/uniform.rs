@@ -1,0 +1,167 @@
+//! Functions of a block and one number that all its elements share. Each says whether it had a way for that number.
+
+use super::integer::Int;
+use super::vector::Real;
+use crate::array::Element;
+use crate::kernels::simd::{Fma, vectorized};
+
+/// Powers take several passes, each over this many elements.
+const CHUNK: usize = 128;
+/// A larger exponent takes more passes than a logarithm costs.
+pub const LARGEST_WHOLE_EXPONENT: f64 = 64.0;
+
+#[inline(always)]
+fn map<T: Copy>(elements: &[T], out: &mut [T], function: impl Fn(T) -> T) {
+    for (out, &x) in out.iter_mut().zip(elements) {
+        *out = function(x);
+    }
+}
+
+/// `x // divisor`, for a positive divisor, by its reciprocal as a float with at least eight bits more than `T` has.
+#[inline(always)]
+fn quotient<T: Element, F: Real + Element>(x: T, reciprocal: F) -> T {
+    // Half a unit keeps the product further from a whole number than rounding can move it.
+    let whole = ((x.cast::<F>() + F::of(0.5)) * reciprocal).floor();
+    (whole + F::ROUNDER).low_bits().cast()
+}
+
+/// Has `finish` make each result of an element and its quotient.
+#[inline(always)]
+fn divide<T: Int + Element>(elements: &[T], divisor: T, out: &mut [T], finish: impl Fn(T, T) -> T + Copy) -> bool {
+    if divisor <= T::zero() {
+        return false;
+    }
+    if divisor.count_ones() == 1 {
+        let shift = divisor.trailing_zeros() as usize % (8 * size_of::<T>());
+        vectorized!(map(
+            elements,
+            out,
+            #[inline(always)]
+            move |x| finish(x, x >> shift)
+        ));
+    } else if const { size_of::<T>() <= 2 } {
+        let reciprocal = divisor.cast::<f32>().recip();
+        vectorized!(map(
+            elements,
+            out,
+            #[inline(always)]
+            move |x| finish(x, quotient(x, reciprocal))
+        ));
+    } else if const { size_of::<T>() <= 4 } {
+        let reciprocal = divisor.cast::<f64>().recip();
+        vectorized!(map(
+            elements,
+            out,
+            #[inline(always)]
+            move |x| finish(x, quotient(x, reciprocal))
+        ));
+    } else {
+        return false;
+    }
+    true
+}
+
+pub fn quotients<T: Int + Element>(elements: &[T], divisor: T, out: &mut [T]) -> bool {
+    divide(
+        elements,
+        divisor,
+        out,
+        #[inline(always)]
+        |_, quotient| quotient,
+    )
+}
+
+pub fn remainders<T: Int + Element>(elements: &[T], divisor: T, out: &mut [T]) -> bool {
+    divide(
+        elements,
+        divisor,
+        out,
+        #[inline(always)]
+        move |x, quotient| x.wrapping_sub(&quotient.wrapping_mul(&divisor)),
+    )
+}
+
+/// Whether each bit of a positive exponent is set, from the one after the highest down.
+#[inline(always)]
+fn later_bits(exponent: u64) -> impl Iterator<Item = bool> {
+    (0..exponent.ilog2()).rev().map(move |bit| exponent >> bit & 1 == 1)
+}
+
+pub fn integer_powers<T: Int + Element>(bases: &[T], exponent: T, out: &mut [T]) -> bool {
+    let Some(exponent) = exponent.to_u64().filter(|&exponent| exponent > 0) else { return false };
+    out.copy_from_slice(bases);
+    vectorized!(for (powers, bases) in out.chunks_mut(CHUNK).zip(bases.chunks(CHUNK)) {
+        for is_set in later_bits(exponent) {
+            for (power, base) in powers.iter_mut().zip(bases) {
+                let square = power.wrapping_mul(power);
+                *power = if is_set { square.wrapping_mul(base) } else { square };
+            }
+        }
+    });
+    true
+}
+
+/// Squares and multiplies. A second float carries what each product rounds away, so a power is rounded only once.
+pub fn whole_powers<T: Real + Element>(bases: &[T], exponent: T, out: &mut [T]) -> bool {
+    let size = exponent.abs();
+    if !(size >= T::one() && size <= T::of(LARGEST_WHOLE_EXPONENT) && size == size.trunc()) {
+        return false;
+    }
+    let mut errors = [T::zero(); CHUNK];
+    for (powers, bases) in out.chunks_mut(CHUNK).zip(bases.chunks(CHUNK)) {
+        let errors = &mut errors[..bases.len()];
+        let is_unsure = vectorized!(|fma| {
+            raise(fma, bases, size.cast(), powers, errors);
+            round(fma, bases, exponent < T::zero(), powers, errors)
+        });
+        if is_unsure {
+            powers
+                .iter_mut()
+                .zip(bases)
+                .filter(|(power, _)| power.is_nan())
+                .for_each(|(power, x)| *power = x.powf(exponent));
+        }
+    }
+    true
+}
+
+pub fn whole_power<T: Real + Element>(base: T, exponent: T) -> T {
+    let mut power = [base];
+    if whole_powers(&[base], exponent, &mut power) { power[0] } else { base.powf(exponent) }
+}
+
+#[inline(always)]
+fn raise<T: Real>(fma: Fma, bases: &[T], exponent: u64, powers: &mut [T], errors: &mut [T]) {
+    for ((power, error), &base) in powers.iter_mut().zip(&mut *errors).zip(bases) {
+        (*power, *error) = (base, T::zero());
+    }
+    for is_set in later_bits(exponent) {
+        for ((power, error), &base) in powers.iter_mut().zip(&mut *errors).zip(bases) {
+            let square = *power * *power;
+            let square_error = fma.mul_add(*power + *power, *error, fma.mul_add(*power, *power, -square));
+            let factor = if is_set { base } else { T::one() };
+            *power = square * factor;
+            *error = fma.mul_add(square_error, factor, fma.mul_add(square, factor, -*power));
+        }
+    }
+}
+
+/// Adds each error to its power, or gives NaN where the error may have underflowed. Says whether it gave any.
+#[inline(always)]
+fn round<T: Real>(fma: Fma, bases: &[T], inverts: bool, powers: &mut [T], errors: &[T]) -> bool {
+    let least = T::min_positive_value() / (T::epsilon() * T::epsilon());
+    let mut any_unsure = false;
+    for ((power, &error), &base) in powers.iter_mut().zip(errors).zip(bases) {
+        let rounded = if inverts {
+            let inverse = power.recip();
+            fma.mul_add(inverse, fma.mul_add(-error, inverse, fma.mul_add(-*power, inverse, T::one())), inverse)
+        } else {
+            (*power + error).copysign(*power)
+        };
+        let is_moderate = (power.abs() >= least) & (power.abs() <= least.recip());
+        let is_sure = fma.0 & (is_moderate | (!inverts & (base == T::zero())));
+        *power = if is_sure { rounded } else { T::nan() };
+        any_unsure |= !is_sure;
+    }
+    any_unsure
+}
