@@ -44,7 +44,7 @@ def layouts(dtype, rows, columns):
 def planned(ufunc, *operands):
     """On operands that are repeated until they need the executor."""
     shape = np.broadcast_shapes(*map(np.shape, operands))
-    copies = 4096 // int(np.prod(shape)) + 1
+    copies = 32768 // min(np.result_type(*operands).itemsize, 8) // int(np.prod(shape)) + 1
     return ufunc(*[x if type(x) in (int, float, complex) else np.broadcast_to(x, (copies, *shape)) for x in operands])[-1]
 
 

@@ -173,7 +173,7 @@ def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
     a = a if isinstance(a, (int, float, complex)) else np.asarray(a)
     b = b if isinstance(b, (int, float, complex)) else np.asarray(b)
     b = float(b) if type(b) in (int, bool) else b * 1.0 if np.asarray(b).dtype.kind in "biu" else b
-    close = np.less_equal(abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
+    close = np.less_equal(np.abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 
 

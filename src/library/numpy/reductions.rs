@@ -31,7 +31,10 @@ fn count(vm: &Vm, a: &Operand, options: &Reduction) -> Result<Operand> {
 
 /// The sum of `a` divided by `count`, in the dtype of the sum.
 fn average(vm: &Vm, a: Operand, count: Operand, options: &Reduction) -> Result<Operand> {
-    let total = reduce(vm, &ufuncs::ADD, a, &Reduction { out: None, ..options.clone() })?;
+    let total = match options.out {
+        Some(_) => reduce(vm, &ufuncs::ADD, a, &Reduction { out: None, ..options.clone() })?,
+        None => reduce(vm, &ufuncs::ADD, a, options)?,
+    };
     let dtype = total.dtype();
     // A count above 2,048 may not be exact in `float16`.
     let count = if dtype == DType::F16 { count.cast(vm, DType::F64)? } else { count };
@@ -245,6 +248,11 @@ builtins!(
     /// np.int64(2)
     #[signature("numpy.count_nonzero(a, axis=None, *, keepdims=False)")]
     fn count_nonzero(vm: &Vm, a: Operand, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
+        if let (Operand::Array(array), None, false) = (&a, &axis, keepdims)
+            && let Some(count) = np::quick_count(array)?
+        {
+            return Ok(count);
+        }
         reduce(vm, &ufuncs::ADD, a.cast(vm, DType::Bool)?, &over(vm, axis, None, keepdims, &Value::True)?)
     }
 

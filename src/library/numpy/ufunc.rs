@@ -18,7 +18,7 @@ pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
         (operands, [(keyword, Value::Array(out))]) if &**keyword == "out" => np::quick_call_into(ufunc, operands, out),
         _ => None,
     };
-    quick.unwrap_or_else(|| call_primitive(vm, ufunc, args))
+    quick.map_or_else(|| call_primitive(vm, ufunc, args), Ok)
 }
 
 #[inline(never)]

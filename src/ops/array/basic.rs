@@ -1,7 +1,7 @@
 //! Subscripts of integers, slices, `...` and `None`, which name one element or a view.
 
 use super::boxed;
-use super::convert::quick_element;
+use super::element::quick_element;
 use crate::array::{Array, DType, Layout, Role, Subscript};
 use crate::runtime::{Result, Value, Vm};
 

@@ -3,8 +3,9 @@
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::Operand;
+use super::element::quick_element;
 use super::nested::from_nested;
-use crate::array::{Array, DType, Element, Kind, Order, Raw, Scalar, Wide, with_element};
+use crate::array::{Array, DType, Element, Kind, Order, Scalar, Wide, with_element};
 use crate::budget::{bail, fault};
 use crate::ops;
 use crate::runtime::{Result, Value, Vm, types};
@@ -90,51 +91,6 @@ pub fn to_list(vm: &Vm, array: &Array) -> Result<Value> {
 #[inline]
 pub fn to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
     quick_element(value, dtype).map_or_else(|| other_to_scalar(vm, value, dtype), Ok)
-}
-
-/// What [`to_scalar`] gives for a plain number that plainly fits.
-#[inline(always)]
-pub(super) fn quick_element(value: &Value, dtype: DType) -> Option<Scalar> {
-    let raw = match *value {
-        Value::Int(x) => match dtype {
-            DType::F64 => Raw::of(x as f64),
-            DType::I64 => Raw::of(x),
-            _ => holds(dtype, x).then(|| from_integer(x, dtype))?,
-        },
-        Value::Float(x) => match dtype {
-            DType::F64 => Raw::of(x.get()),
-            DType::F32 => Raw::of(x.get() as f32),
-            _ => (!dtype.is_integer()).then(|| Scalar::new(x.get()).cast(dtype).raw())?,
-        },
-        Value::True | Value::False => from_integer(matches!(value, Value::True).into(), dtype),
-        Value::Complex(ref z) if dtype.is_complex() => Scalar::new(z.get()).cast(dtype).raw(),
-        _ => {
-            let own = value.as_scalar()?;
-            let may_not_fit = own.dtype() != dtype && dtype.kind() == Kind::Signed && !own.dtype().fits_in(dtype);
-            if may_not_fit && !(own.dtype().fits_in(DType::I64) && holds(dtype, own.cast(DType::I64).assume())) {
-                return None;
-            }
-            own.cast(dtype).raw()
-        }
-    };
-    Some(Scalar::from_raw(dtype, raw))
-}
-
-/// Whether a dtype has room for an integer. Any but an integer one has.
-#[inline(always)]
-fn holds(dtype: DType, x: i64) -> bool {
-    let unused_bits = 64 - 8 * dtype.size().min(8);
-    match dtype.kind() {
-        Kind::Signed => x << unused_bits >> unused_bits == x,
-        Kind::Unsigned => x >= 0 && x as u64 <= u64::MAX >> unused_bits,
-        _ => true,
-    }
-}
-
-/// A Python integer becomes a `float` before it becomes a narrower one.
-#[inline(never)]
-fn from_integer(x: i64, dtype: DType) -> Raw {
-    with_element!(dtype, T => Raw::of::<T>(if T::DTYPE.is_inexact() { (x as f64).cast() } else { x.cast() }))
 }
 
 /// As [`to_scalar`], for a primitive that can also take an element that is not concrete.

@@ -3,22 +3,17 @@
 use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
-use super::convert::quick_element;
+use super::numbers::from_numbers;
 use super::primitive::{Derivative, Primitive, bind};
 use super::{concatenate, reshape, to_scalar};
-use crate::array::{Array, DType, Dims, Element, Layout, MAX_DIMS, show_shape, with_element};
+use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::kernels::elementwise::contiguous;
 use crate::ops;
 use crate::runtime::{Result, Value, Vm, types};
 
 pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
-    let flat = match value {
-        Value::List(list) => list.read(|items| from_numbers(vm, items, dtype)),
-        Value::Tuple(items) => from_numbers(vm, items, dtype),
-        _ => None,
-    };
-    if let Some(array) = flat.transpose()? {
+    if let Some(array) = from_numbers(vm, value, dtype)? {
         return Ok(array);
     }
     let mut walk = Walk { vm, shape: Dims::new(), is_complete: false, leaves: SmallVec::new() };
@@ -26,29 +21,6 @@ pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Resul
     let Walk { shape, leaves, .. } = walk;
     let dtype = dtype.map_or_else(|| common_dtype(&leaves), Ok)?;
     bind(vm, &JoinLeaves { dtype, shape: &shape }, &leaves)
-}
-
-/// The array of a flat sequence of plain numbers that plainly fit.
-fn from_numbers(vm: &Vm, items: &[Value], dtype: Option<DType>) -> Option<Result<Array>> {
-    let plain_dtype = |item: &Value| match item {
-        Value::Float(_) => Some(DType::F64),
-        Value::Int(_) => Some(DType::I64),
-        Value::True | Value::False => Some(DType::Bool),
-        _ => item.as_scalar().map(|scalar| scalar.dtype()),
-    };
-    let first = plain_dtype(items.first()?)?;
-    let join = |common: DType, item| plain_dtype(item).map(|own| if own == common { own } else { common.promote(own) });
-    let dtype = dtype.or_else(|| items.iter().try_fold(first, join))?;
-    let array = match Array::dirty(&vm.context, dtype, &[items.len()]) {
-        Ok(array) => array,
-        Err(fault) => return Some(Err(fault.into())),
-    };
-    let mut bytes = array.unwatched_packed_bytes()?;
-    with_element!(dtype, T => for (out, item) in bytemuck::cast_slice_mut::<u8, T>(&mut bytes).iter_mut().zip(items) {
-        *out = quick_element(item, T::DTYPE)?.assume();
-    });
-    drop(bytes);
-    Some(Ok(array))
 }
 
 /// Lays numbers and arrays end to end. Their elements fill `shape`.

@@ -1,10 +1,11 @@
 //! What the operators mean when an operand is an array or a NumPy scalar.
 
 use super::nested::acts_as_sequence;
-use super::quick::{quick_binary, quick_call, quick_compare};
+use super::quick::{self, quick_call, quick_compare};
 use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce, to_array};
 use crate::array::{Array, Bool, Casting, DType, Kind, Role, Scalar, show_shape};
 use crate::budget::{bail, ensure};
+use crate::kernels::elementwise::direct::Sequel;
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::arithmetic::is_number;
 use crate::ops::truth;
@@ -86,9 +87,11 @@ fn product(vm: &Vm, [a, b]: [Operand; 2]) -> Result<Array> {
 /// The result may be pending.
 #[inline]
 pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
-    if let Some(result) = quick_binary(vm, op, a, b, false) {
-        return result.map(Some);
-    }
+    quick::binary(vm, op, a, b, Sequel::Possible).map_or_else(|| any_binary(vm, op, a, b), |result| Ok(Some(result)))
+}
+
+#[inline(never)]
+fn any_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
     let Some(mut operands) = operands(vm, a, b)? else { return Ok(None) };
     if op == BinaryOp::Power && has_root_unlike_pow(vm, &operands)? {
         operands[0] = Operand::new(vm, &crate::ops::unary(vm, UnaryOp::Negate, a)?)?;
@@ -162,13 +165,14 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
         (UnaryOp::Absolute, _) => &ufuncs::ABSOLUTE,
     };
     if let Some(result) = quick_call(ufunc, std::slice::from_ref(operand)) {
-        return result;
+        return Ok(result);
     }
     let operands = [Operand::new(vm, operand)?];
     Ok(as_python_would(apply(vm, ufunc, &operands)?, &operands)?.into_value())
 }
 
 /// The result may be pending.
+#[inline(always)]
 pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<Value>> {
     let ufunc = match op {
         Comparison::Equal => &ufuncs::EQUAL,
@@ -178,9 +182,11 @@ pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<V
         Comparison::Greater => &ufuncs::GREATER,
         Comparison::GreaterEqual => &ufuncs::GREATER_EQUAL,
     };
-    if let Some(result) = quick_compare(ufunc, a, b) {
-        return result.map(Some);
-    }
+    quick_compare(ufunc, a, b).map_or_else(|| compare_any(vm, op, ufunc, a, b), |result| Ok(Some(result)))
+}
+
+#[inline(never)]
+fn compare_any(vm: &Vm, op: Comparison, ufunc: &'static Ufunc, a: &Value, b: &Value) -> Result<Option<Value>> {
     let (array, other) = if is_array(a) { (a, b) } else { (b, a) };
     let operands = match operands(vm, a, b)? {
         Some(operands) => operands,

@@ -210,6 +210,12 @@ pub fn quick_moment(array: &Array, moment: Moment) -> Result<Option<Operand>> {
     Ok(moments::of(array, moment)?.map(Operand::Scalar))
 }
 
+/// How many elements are not zero, if they are few and in reach.
+#[inline]
+pub fn quick_count(array: &Array) -> Result<Option<Operand>> {
+    Ok(moments::count_nonzero(array)?.map(|count| Operand::Scalar(Scalar::new(count as i64))))
+}
+
 /// The index along `axis` of each first extreme.
 pub fn extreme_position(vm: &Vm, array: &Array, axis: usize, of_max: bool) -> Result<Array> {
     let extreme = if of_max { "largest" } else { "smallest" };

@@ -6,7 +6,6 @@ use super::{Operand, Reduction, apply, cast, concatenate, contiguous, copy, copy
 use crate::array::{Array, DType, Layout, Order, per_axis};
 use crate::budget::bail;
 use crate::kernels::elementwise::{self, Reducer};
-use crate::kernels::parallel::TASK;
 use crate::kernels::ufuncs::Ufunc;
 use crate::runtime::{Result, Vm};
 
@@ -99,32 +98,15 @@ impl Primitive for ReduceStretches<'_> {
     }
 
     fn kernel(&self, vm: &Vm, array: &Array) -> Result<Array> {
-        let Some(fold) = self.reducer.rows.filter(|_| array.size() > 0 && !self.starts.is_empty()) else {
+        let folds_rows =
+            self.reducer.rows.is_some() && (self.reducer.is_versatile || array.shape()[self.axis + 1..].is_empty());
+        if !folds_rows || array.size() == 0 || self.starts.is_empty() {
             return self.one_by_one(vm, array);
-        };
-        Array::allocate(&vm.context, self.rule(vm, array)?, false)?.filled(|result| {
-            let dtype = self.reducer.dtype;
-            let size = array.shape()[self.axis];
-            let width: usize = array.shape()[self.axis + 1..].iter().product();
-            let row_bytes = width * dtype.size();
-            let packed = contiguous(vm, array, dtype)?;
-            let spare = Array::dirty(&vm.context, dtype, &[width])?;
-            let (bytes, mut spare) = (packed.packed_bytes()?, spare.packed_bytes_mut()?);
-            let mut out = result.packed_bytes_mut()?;
-            let mut since_poll = 0;
-            for (out, slab) in out.chunks_mut(self.starts.len() * row_bytes).zip(bytes.chunks(size * row_bytes)) {
-                for (out, (start, len)) in out.chunks_mut(row_bytes).zip(self.stretches(size)) {
-                    since_poll += len * width;
-                    if since_poll > TASK {
-                        since_poll = 0;
-                        vm.budget.poll()?;
-                    }
-                    let rows = &slab[start * row_bytes..][..len * row_bytes];
-                    if width == 1 { fold(rows, len, out) } else { self.reducer.combine_rows(rows, out, &mut spare) }
-                }
-            }
-            Ok(())
-        })
+        }
+        let packed = contiguous(vm, array, self.reducer.dtype)?;
+        let result = Array::allocate(&vm.context, self.rule(vm, array)?, false)?;
+        Ok(result
+            .filled(|result| elementwise::reduce_stretches(&packed, self.axis, self.starts, self.reducer, result))?)
     }
 
     fn derivative(&self, vm: &Vm, array: &Array) -> Result<Derivative<Array>> {
@@ -133,21 +115,14 @@ impl Primitive for ReduceStretches<'_> {
 }
 
 impl ReduceStretches<'_> {
-    /// The start and the length of each stretch, along an axis of this size.
-    fn stretches(&self, size: usize) -> impl Iterator<Item = (usize, usize)> {
-        self.starts.iter().enumerate().map(move |(number, &start)| {
-            let end = self.starts.get(number + 1).map_or(size, |&next| next.max(start + 1) as usize);
-            (start as usize, end - start as usize)
-        })
-    }
-
     /// The result from one call of [`reduce`] for each stretch.
     fn one_by_one(&self, vm: &Vm, array: &Array) -> Result<Array> {
         let axis = self.axis;
         let result = Array::allocate(&vm.context, self.rule(vm, array)?, false)?;
         let axes = Some([axis as isize][..].into());
         let along = Reduction { axes, dtype: self.wanted, keepdims: true, ..Reduction::default() };
-        for (number, (start, len)) in self.stretches(array.shape()[axis]).enumerate() {
+        for number in 0..self.starts.len() {
+            let (start, len) = elementwise::stretch(self.starts, number, array.shape()[axis]);
             vm.budget.step()?;
             let stretch = Operand::Array(array.narrow(axis, start, len)?);
             let total = if len == 1 { stretch } else { reduce(vm, self.ufunc, stretch, &along)? };

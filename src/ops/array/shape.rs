@@ -10,6 +10,9 @@ use crate::runtime::{Result, Vm};
 
 /// The elements, in C order, in another shape: a view if strides allow it, and else a copy.
 pub fn reshape(vm: &Vm, array: &Array, shape: &[usize]) -> Result<Array> {
+    if let Some(view) = array.packed_view(shape) {
+        return Ok(view?);
+    }
     let size = shape.iter().try_fold(1usize, |size, &next| size.checked_mul(next));
     ensure!(
         size == Some(array.size()),
@@ -27,6 +30,11 @@ pub fn reshape(vm: &Vm, array: &Array, shape: &[usize]) -> Result<Array> {
 
 /// The elements along one contiguous axis: a view if they already lie so, and else a copy.
 pub fn ravel(vm: &Vm, array: &Array, order: Order) -> Result<Array> {
+    if order == Order::C
+        && let Some(view) = array.packed_view(&[array.size()])
+    {
+        return Ok(view?);
+    }
     let ordered = if order == Order::C { array.clone() } else { array.permute(&array.layout().axis_order(order))? };
     if ordered.layout().is_c_contiguous() {
         let flat = Layout::contiguous(array.dtype(), &[array.size()])?;

@@ -290,13 +290,11 @@ fn run_directly(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Option<O
         }
     }
     let input = |number: usize| arrays[number].map_or(Input::Scalar(&scalars[number]), Input::Array);
-    let result = match operands.len() {
-        _ if arrays.iter().all(Option::is_none) => return Ok(Some(Operand::Scalar(chosen.on_scalars(&scalars)))),
-        1 => direct::apply(chosen, [input(0)], Sequel::Possible),
-        2 => direct::apply(chosen, [input(0), input(1)], Sequel::Possible),
-        _ => direct::apply(chosen, [input(0), input(1), input(2)], Sequel::Possible),
-    };
-    Ok(result?.map(Operand::Array))
+    if arrays.iter().all(Option::is_none) {
+        return Ok(Some(Operand::Scalar(chosen.on_scalars(&scalars))));
+    }
+    let inputs = [input(0), input(1), input(2)];
+    Ok(direct::apply_to_any(chosen, &inputs[..operands.len()], Sequel::Possible)?.map(Operand::Array))
 }
 
 /// Adds a step to the operands' pending work.

@@ -1,10 +1,11 @@
 //! The primitives that copy: into a new array, as another dtype, off the tape, and into a target.
 
+use super::element::quick_element;
 use super::primitive::{Derivative, Move, Primitive, Target, bind};
 use super::{Operand, to_array, to_scalar};
 use crate::array::{Array, DType, Element, Layout, Order, Scalar, same_shape, show_shape};
 use crate::budget::{bail, ensure};
-use crate::kernels::elementwise::{self, Expr, SMALL};
+use crate::kernels::elementwise::{self, Expr, direct::UNFUSED_BYTES};
 use crate::kernels::parallel::{TASK, for_each_piece};
 use crate::kernels::simd::vectorized;
 use crate::ops::arithmetic::is_number;
@@ -70,7 +71,7 @@ impl Primitive for Cast {
     }
 
     fn kernel(&self, vm: &Vm, array: &Array) -> Result<Operand> {
-        if array.size().saturating_mul(array.dtype().size().max(self.0.size()).min(8)) < 8 * SMALL {
+        if array.size().saturating_mul(array.dtype().size().max(self.0.size()).min(8)) < UNFUSED_BYTES {
             return Operand::result(vm, elementwise::copy(array, self.0, Order::Keep)?);
         }
         Operand::from_work(vm, Expr::from(array).cast(self.0)?)
@@ -92,7 +93,20 @@ pub(super) fn assigned_operand(vm: &Vm, value: Value, dtype: DType) -> Result<Op
 
 /// `target[...] = value`.
 pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
-    if value.as_scalar().is_some() || matches!(value, Value::Int(_) | Value::Float(_)) {
+    let is_free = || target.is_writable() && !target.is_watched() && target.is_in_reach();
+    if let Value::Array(source) = &value
+        && source.ndim() > 0
+        && same_shape(source.shape(), target.shape())
+        && !source.shares_buffer(target)
+        && source.is_in_reach()
+        && is_free()
+    {
+        return Ok(elementwise::store_array(source, target)?);
+    }
+    if let Some(element) = quick_element(&value, target.dtype()).filter(|_| is_free()) {
+        return Ok(elementwise::fill(element, target)?);
+    }
+    if value.as_scalar().is_some() {
         return copy_into(vm, target, Operand::Scalar(to_scalar(vm, &value, target.dtype())?));
     }
     let is_sequence = matches!(value, Value::List(_) | Value::Tuple(_));
@@ -186,16 +200,15 @@ impl Primitive for Store {
 }
 
 /// A new array of zeros, with a dense layout.
+#[inline]
 pub fn zeros(vm: &Vm, layout: Layout) -> Result<Array> {
     // Threads clear a large block that was used before. A fresh one comes zeroed.
     let bytes = layout.size() * layout.dtype.size();
-    let is_for_threads = bytes >= 8 * TASK && vm.context.has_block_for(bytes);
-    let array = Array::allocate(&vm.context, layout, !is_for_threads)?;
-    Ok(if is_for_threads {
-        array.filled(|array| elementwise::fill(Scalar::zero(array.dtype()), array))?
-    } else {
-        array
-    })
+    if bytes < 8 * TASK || !vm.context.has_block_for(bytes) {
+        return Ok(Array::allocate(&vm.context, layout, true)?);
+    }
+    let array = Array::allocate(&vm.context, layout, false)?;
+    Ok(array.filled(|array| elementwise::fill(Scalar::zero(array.dtype()), array))?)
 }
 
 /// A new array of one axis, whose elements are a function of their index.

@@ -38,12 +38,12 @@ impl Array {
     }
 
     /// Whether the buffer is the host's, with elements between its own that it did not lend.
-    #[inline]
+    #[inline(always)]
     pub fn has_gaps(&self) -> bool {
-        self.buffer().loan().is_some_and(|lent| lent.has_gaps())
+        self.buffer().has_gaps()
     }
 
-    #[inline]
+    #[inline(always)]
     fn whole_buffer(&self) -> Result<Range<usize>> {
         ensure!(!self.has_gaps(), Value, "this operation needs a copy of a strided array that the host lent");
         Ok(0..self.buffer().len())
@@ -51,12 +51,12 @@ impl Array {
 
     /// The whole buffer, which the layout's positions index once they are scaled to bytes. For an array
     /// that may be the host's, use [`Self::packed_bytes`] or [`Self::scattered`].
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self) -> Result<Ref<'_, [u8]>> {
         self.buffer().read(self.whole_buffer()?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes_mut(&self) -> Result<RefMut<'_, [u8]>> {
         self.check_writable()?;
         self.buffer().write(self.whole_buffer()?)
@@ -142,7 +142,7 @@ impl Array {
     /// Whether a shortcut may read the elements.
     #[inline(always)]
     pub fn is_in_reach(&self) -> bool {
-        self.buffer().try_read(0..0).is_some()
+        self.buffer().is_in_reach()
     }
 
     /// The element at a position of the buffer.

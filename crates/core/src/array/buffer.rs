@@ -105,6 +105,11 @@ impl Buffer {
         Ref::filter_map(bytes, |bytes| if let Bytes::Lent(lent) = bytes { Some(lent) } else { None }).ok()
     }
 
+    #[inline(always)]
+    pub fn has_gaps(&self) -> bool {
+        self.bytes.try_borrow().is_ok_and(|bytes| matches!(&*bytes, Bytes::Lent(lent) if lent.has_gaps()))
+    }
+
     /// Takes the host's bytes away, if the buffer has any.
     pub fn expire(&self) -> Option<Lent> {
         let is_lent = self.loan().is_some();
@@ -168,10 +173,12 @@ impl Buffer {
         self.bytes.try_borrow_mut().ok().filter(|_| self.contents.get() == Contents::Concrete)
     }
 
+    #[inline]
     pub fn borrow(&self) -> Result<Ref<'_, Bytes>> {
-        self.try_borrow().filter(|bytes| bytes.get(0..0).is_some()).ok_or_else(|| self.refusal())
+        self.try_borrow().filter(|bytes| !matches!(**bytes, Bytes::Expired)).ok_or_else(|| self.refusal())
     }
 
+    #[inline]
     pub fn borrow_mut(&self) -> Result<RefMut<'_, Bytes>> {
         let writable = self.try_borrow_mut().and_then(|mut bytes| bytes.get_mut(0..0).is_some().then_some(bytes));
         writable.ok_or_else(|| self.refusal())
@@ -180,12 +187,22 @@ impl Buffer {
     /// `range` must not cover a gap between lent elements.
     #[inline(always)]
     pub fn try_read(&self, range: Range<usize>) -> Option<Ref<'_, [u8]>> {
-        Ref::filter_map(self.try_borrow()?, |bytes| bytes.get(range)).ok()
+        Ref::filter_map(
+            self.try_borrow()?,
+            #[inline(always)]
+            |bytes| bytes.get(range),
+        )
+        .ok()
     }
 
     #[inline(always)]
     pub fn try_write(&self, range: Range<usize>) -> Option<RefMut<'_, [u8]>> {
-        RefMut::filter_map(self.try_borrow_mut()?, |bytes| bytes.get_mut(range)).ok()
+        RefMut::filter_map(
+            self.try_borrow_mut()?,
+            #[inline(always)]
+            |bytes| bytes.get_mut(range),
+        )
+        .ok()
     }
 
     #[inline]
@@ -209,6 +226,11 @@ impl Buffer {
         let start = position * size_of::<T>();
         let mut bytes = self.try_borrow_mut().filter(|_| !self.is_watched())?;
         bytes.get_mut(start..start + size_of::<T>()).map(|place| place.copy_from_slice(bytemuck::bytes_of(&word)))
+    }
+
+    #[inline(always)]
+    pub fn is_in_reach(&self) -> bool {
+        self.try_borrow().is_some_and(|bytes| !matches!(*bytes, Bytes::Expired))
     }
 
     #[cold]

@@ -148,8 +148,9 @@ impl DType {
 
     /// The type with this name or alias.
     pub fn named(name: &str) -> Option<Self> {
-        let mut names = Self::ALL.into_iter().map(|dtype| (dtype.name(), dtype)).chain(Self::ALIASES);
-        names.find_map(|(known, dtype)| (known == name).then_some(dtype))
+        let alias = || Self::ALIASES.iter().find(|alias| alias.0 == name).map(|alias| alias.1);
+        // The commonest come last.
+        Self::ALL.iter().rev().copied().find(|dtype| dtype.name() == name).or_else(alias)
     }
 
     /// Reads a name (`float32`), a letter (`f`) or a kind and a size (`<f4`).

@@ -132,12 +132,13 @@ impl Array {
     /// A new array with a layout from [`Layout::dense`]. Unless `zeroed`, its elements are arbitrary
     /// and the caller must write them all before a script sees it.
     pub fn allocate(context: &Rc<Context>, layout: Layout, zeroed: bool) -> Result<Self> {
-        let count = layout.extent().end as usize;
+        let packed_size = layout.packed_size();
+        let count = if packed_size > 0 { layout.offset + packed_size } else { layout.extent().end as usize };
         if count > context.most_elements.get() {
             return Self::shape_only(context, layout);
         }
         let bytes = count * layout.dtype.size();
-        Self::with_new_buffer(context, layout.packed_size(), || layout, bytes, zeroed)
+        Self::with_new_buffer(context, packed_size, || layout, bytes, zeroed)
     }
 
     #[inline]
@@ -152,7 +153,7 @@ impl Array {
     }
 
     /// A new array in C order whose elements the caller must all write.
-    #[inline]
+    #[inline(always)]
     pub fn dirty(context: &Rc<Context>, dtype: DType, shape: &[usize]) -> Result<Self> {
         Self::contiguous(context, dtype, shape, false)
     }
@@ -270,29 +271,32 @@ impl Array {
         self.buffer().loan().map_or(Ok(()), |lent| lent.check_view(layout, &self.context().budget))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn layout(&self) -> &Layout {
         self.0.later_layouts.last().unwrap_or(&self.0.layout)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn dtype(&self) -> DType {
         self.layout().dtype
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn shape(&self) -> &[usize] {
         &self.layout().shape
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ndim(&self) -> usize {
         self.layout().ndim()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn size(&self) -> usize {
-        self.layout().size()
+        match self.packed_size() {
+            0 => self.layout().size(),
+            size => size,
+        }
     }
 
     /// The size if the elements lie side by side in C order, and else 0.
@@ -301,13 +305,13 @@ impl Array {
         self.0.packed_size.get()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn context(&self) -> &Rc<Context> {
         self.buffer().context()
     }
 
     /// The array that owns the buffer, if this is a view.
-    #[inline]
+    #[inline(always)]
     pub fn base(&self) -> Option<&Self> {
         match &self.0.storage {
             Storage::View(base) => Some(base),
@@ -315,7 +319,7 @@ impl Array {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn buffer(&self) -> &Buffer {
         match &self.base().unwrap_or(self).0.storage {
             Storage::Owner(buffer) => buffer,
@@ -324,6 +328,7 @@ impl Array {
     }
 
     /// Tells arrays apart, as `id` does.
+    #[inline]
     pub fn address(&self) -> usize {
         Rc::as_ptr(&self.0).addr()
     }
@@ -347,7 +352,7 @@ impl Array {
         Rc::strong_count(&self.0) == 1 && self.base().is_none_or(Self::is_sole_handle)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn role(&self) -> Role {
         self.0.role.get()
     }
@@ -364,12 +369,13 @@ impl Array {
         self.0.writable.set(role == Role::Array);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn shares_buffer(&self, other: &Self) -> bool {
         std::ptr::eq(self.buffer(), other.buffer())
     }
 
     /// Whether the bytes from one array's first element to its last meet the other's.
+    #[inline]
     pub fn may_overlap(&self, other: &Self) -> bool {
         let bytes = |array: &Self| {
             let extent = array.layout().extent();
@@ -383,7 +389,7 @@ impl Array {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_writable(&self) -> bool {
         self.0.writable.get()
     }
@@ -401,7 +407,7 @@ impl Array {
     }
 
     /// Whether pending work or a gradient rule has yet to read this array's buffer.
-    #[inline]
+    #[inline(always)]
     pub fn is_watched(&self) -> bool {
         self.buffer().is_watched()
     }

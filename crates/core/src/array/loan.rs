@@ -167,6 +167,7 @@ impl<T: Pod, Borrow: Deref<Target = Bytes>> Scattered<T, Borrow> {
 
 impl Array {
     /// `T` has the size of an element, or is `u8`.
+    #[inline]
     pub fn scattered<T: Pod>(&self) -> Result<Readable<'_, T>> {
         let bytes = self.buffer().borrow()?;
         let len = self.buffer().len();
@@ -177,6 +178,7 @@ impl Array {
         Ok(Scattered::new(start, len, bytes))
     }
 
+    #[inline]
     pub fn scattered_mut<T: Pod>(&self) -> Result<Writable<'_, T>> {
         self.check_writable()?;
         let mut bytes = self.buffer().borrow_mut()?;

@@ -2,7 +2,7 @@
 //!
 //! Invariant: each key keeps only entries that its axis has, so the view names only elements of its array.
 
-use super::{Array, Dims, FEW_AXES, Layout, Strides, resolve_slice};
+use super::{Array, FEW_AXES, Layout, resolve_slice};
 use crate::budget::Result;
 
 /// A method gives `None` for a key that does not fit, and once the view would have more than a few axes.
@@ -84,20 +84,8 @@ impl<'a> Subscript<'a> {
 
     /// The view, in which the axes that no key took stay whole.
     #[inline(always)]
-    pub fn finish(mut self) -> Option<Result<Array>> {
+    pub fn finish(&mut self) -> Option<Result<Array>> {
         self.keep_all_but(0)?;
-        let Self { array, offset, shape, strides, ndim, .. } = self;
-        let mut packed_size = 1;
-        for axis in (0..FEW_AXES).rev() {
-            let is_packed = shape[axis] == 1 || strides[axis] == packed_size as isize;
-            packed_size = if is_packed { packed_size * shape[axis] } else { 0 };
-        }
-        let dtype = array.dtype();
-        Some(array.view_of_own(packed_size, || Layout {
-            dtype,
-            offset,
-            shape: Dims::from_buf_and_len(shape, ndim),
-            strides: Strides::from_buf_and_len(strides, ndim),
-        }))
+        Some(self.array.view_of_few_axes(self.offset, self.shape, self.strides, self.ndim))
     }
 }

@@ -1,6 +1,6 @@
 //! The view primitive: layouts that show the same buffer another way.
 
-use super::{Array, DType, Dims, Layout, Strides, per_axis, show_shape};
+use super::{Array, DType, Dims, FEW_AXES, Layout, Strides, per_axis, show_shape};
 use crate::budget::{Result, bail, ensure};
 
 /// The indices that a slice picks from a sequence.
@@ -187,17 +187,66 @@ impl Array {
     }
 
     pub fn transpose(&self) -> Result<Self> {
-        self.view_with(|layout| {
-            layout.shape.reverse();
-            layout.strides.reverse();
-        })
+        let ndim = self.ndim();
+        self.with_axes(|axis| ndim - 1 - axis)
     }
 
     pub fn swap_axes(&self, first: usize, second: usize) -> Result<Self> {
-        self.view_with(|layout| {
-            layout.shape.swap(first, second);
-            layout.strides.swap(first, second);
+        self.with_axes(|axis| {
+            if axis == first {
+                second
+            } else if axis == second {
+                first
+            } else {
+                axis
+            }
         })
+    }
+
+    /// A view whose axis `i` is axis `old(i)`. `old` is a permutation.
+    #[inline(always)]
+    fn with_axes(&self, old: impl Fn(usize) -> usize) -> Result<Self> {
+        let layout = self.layout();
+        let ndim = layout.ndim();
+        if ndim > FEW_AXES {
+            return self.permute(&(0..ndim).map(old).collect::<Dims>());
+        }
+        let (own_shape, own_strides) = (&layout.shape[..], &layout.strides[..]);
+        let axis = |axis: usize| if axis < ndim { (own_shape[old(axis)], own_strides[old(axis)]) } else { (1, 0) };
+        let [a, b, c, d] = [axis(0), axis(1), axis(2), axis(3)];
+        self.view_of_few_axes(layout.offset, [a.0, b.0, c.0, d.0], [a.1, b.1, c.1, d.1], ndim)
+    }
+
+    /// As [`Self::view_of_own`]. The sizes past `ndim` are 1.
+    #[inline(always)]
+    pub(super) fn view_of_few_axes(
+        &self,
+        offset: usize,
+        shape: [usize; FEW_AXES],
+        strides: [isize; FEW_AXES],
+        ndim: usize,
+    ) -> Result<Self> {
+        let mut packed_size = 1;
+        for axis in (0..FEW_AXES).rev() {
+            let is_packed = shape[axis] == 1 || strides[axis] == packed_size as isize;
+            packed_size = if is_packed { packed_size * shape[axis] } else { 0 };
+        }
+        let dtype = self.dtype();
+        self.view_of_own(packed_size, || Layout {
+            dtype,
+            offset,
+            shape: Dims::from_buf_and_len(shape, ndim),
+            strides: Strides::from_buf_and_len(strides, ndim),
+        })
+    }
+
+    /// The same elements in a shape of a few axes, if they are packed and it has as many.
+    #[inline]
+    pub fn packed_view(&self, shape: &[usize]) -> Option<Result<Self>> {
+        let size = shape.iter().fold(1, |size: usize, &next| size.saturating_mul(next));
+        let Layout { dtype, offset, .. } = *self.layout();
+        let layout = || Layout { offset, ..Layout::contiguous_with_few_axes(dtype, shape) };
+        (size > 0 && size == self.packed_size() && shape.len() <= FEW_AXES).then(|| self.view_of_own(size, layout))
     }
 
     pub fn move_axis(&self, from: usize, to: usize) -> Result<Self> {

@@ -13,10 +13,12 @@ use crate::budget::Result;
 /// A long row is searched by the vectorised extreme of each stretch of this length.
 const STRETCH: usize = 1024;
 /// A shorter row is searched one by one.
-const VECTORS_FROM: usize = 24;
+const VECTORS_FROM: usize = 2 * LANES;
+/// This many elements are compared at once.
+const LANES: usize = 8;
 /// From this many rows side by side, they are searched together, where they lie.
 const COLUMNS_FROM: usize = 8;
-/// The rows whose extremes are found in one call, or the columns that are searched together.
+/// The most columns that are searched together.
 const GROUP: usize = 256;
 /// The elements that a thread takes of a row that is shared.
 const PART: usize = 2 * TASK;
@@ -98,23 +100,73 @@ fn down_columns<T: Ordered>(
 }
 
 fn along_rows<T: Ordered>(rows: &[T], len: usize, of_max: bool, fold: Option<RowKernel>, out: &mut [i64]) {
-    let Some(fold) = fold.filter(|_| (VECTORS_FROM..=STRETCH).contains(&len)) else {
-        return out
-            .iter_mut()
-            .zip(rows.chunks_exact(len))
-            .for_each(|(out, row)| *out = position(row, of_max, fold) as i64);
-    };
-    // Few enough rows to be still in the cache when they are searched.
-    let mut extremes = [T::default(); 16];
-    for (out, rows) in out.chunks_mut(extremes.len()).zip(rows.chunks(extremes.len() * len)) {
-        fold(bytemuck::cast_slice(rows), len, bytemuck::cast_slice_mut(&mut extremes[..out.len()]));
-        for ((out, row), &extreme) in out.iter_mut().zip(rows.chunks_exact(len)).zip(&extremes) {
-            *out = first_of(row, extreme) as i64;
-        }
+    let pairs = out.iter_mut().zip(rows.chunks_exact(len));
+    // Narrower elements would leave most of a register empty.
+    let fills_lanes = const { size_of::<T>() >= 4 && (T::DTYPE as u8) < DType::C64 as u8 };
+    if !(fills_lanes && (VECTORS_FROM..=STRETCH).contains(&len)) {
+        return pairs.for_each(|(out, row)| *out = position(row, of_max, fold) as i64);
+    }
+    if of_max {
+        vectorized!(for (out, row) in pairs {
+            *out = position_in_lanes::<T, true>(row) as i64;
+        });
+    } else {
+        vectorized!(for (out, row) in pairs {
+            *out = position_in_lanes::<T, false>(row) as i64;
+        });
     }
 }
 
-/// Where `extreme` or a NaN first is in a stretch. The least of all such indices takes no branch to find.
+/// The best element that each lane has met, and where its chunk starts.
+#[derive(Clone, Copy)]
+struct Lanes<T> {
+    best: [T; LANES],
+    starts: [u64; LANES],
+    /// Not 0 if the lane has met a NaN.
+    nans: [u64; LANES],
+}
+
+impl<T: Ordered> Lanes<T> {
+    #[inline(always)]
+    fn take<const MAX: bool>(&mut self, chunk: &[T; LANES], start: usize) {
+        for (lane, &x) in chunk.iter().enumerate() {
+            let wins = if MAX { self.best[lane].is_below(x) } else { x.is_below(self.best[lane]) };
+            self.best[lane] = if wins { x } else { self.best[lane] };
+            self.starts[lane] = if wins { start as u64 } else { self.starts[lane] };
+            self.nans[lane] = if x.has_nan() { 1 } else { self.nans[lane] };
+        }
+    }
+
+    /// `None` after a NaN. Out of line, it cannot upset the vectorisation of the loop that fills the lanes.
+    #[inline(never)]
+    fn merged<const MAX: bool>(&self) -> Option<usize> {
+        let further = |a: T, b: T| select_unpredictable(if MAX { b.is_below(a) } else { a.is_below(b) }, a, b);
+        let [a, b, c, d, e, f, g, h] = self.best;
+        let extreme = further(further(further(a, b), further(c, d)), further(further(e, f), further(g, h)));
+        let mut first = u64::MAX;
+        for lane in 0..LANES {
+            first =
+                first.min(select_unpredictable(self.best[lane] == extreme, self.starts[lane] + lane as u64, u64::MAX));
+        }
+        (self.nans.iter().fold(0, |any, nan| any | nan) == 0).then_some(first as usize)
+    }
+}
+
+/// For a row of at least [`LANES`]. Its last chunk overlaps the one before, so none is taken one by one.
+#[inline(always)]
+fn position_in_lanes<T: Ordered, const MAX: bool>(row: &[T]) -> usize {
+    let (Some(first), Some(last)) = (row.first_chunk(), row.last_chunk()) else { return 0 };
+    let mut lanes = Lanes { best: *first, starts: [0; LANES], nans: [0; LANES] };
+    for (number, chunk) in row.as_chunks().0.iter().enumerate() {
+        lanes.take::<MAX>(chunk, number * LANES);
+    }
+    lanes.take::<MAX>(last, row.len() - LANES);
+    // Passing the address of `lanes` itself would keep them in memory.
+    let merged = lanes;
+    merged.merged::<MAX>().unwrap_or_else(|| row.iter().position(|x| x.has_nan()).unwrap_or(0))
+}
+
+/// Where `extreme` or a NaN first is in a stretch. The least such index takes no branch to find.
 #[inline(never)]
 fn first_of<T: Ordered>(stretch: &[T], extreme: T) -> usize {
     vectorized!({

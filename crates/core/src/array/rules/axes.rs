@@ -1,6 +1,6 @@
 //! Axes and indices that may count from the end.
 
-use crate::array::Dims;
+use crate::array::{Dims, per_axis};
 use crate::budget::{Fault, Result, ensure, fault};
 
 #[inline]
@@ -10,9 +10,14 @@ pub fn resolve_axis(axis: isize, ndim: usize) -> Result<usize> {
 }
 
 /// Distinct axes, in the order given.
+#[inline]
 pub fn resolve_axes(axes: &[isize], ndim: usize) -> Result<Dims> {
-    let resolved = axes.iter().map(|&axis| resolve_axis(axis, ndim)).collect::<Result<Dims>>()?;
-    for (number, axis) in resolved.iter().enumerate() {
+    // Only the length counts: every entry is replaced.
+    let mut resolved: Dims = per_axis(bytemuck::cast_slice(axes));
+    for (resolved, &axis) in resolved.iter_mut().zip(axes) {
+        *resolved = resolve_axis(axis, ndim)?;
+    }
+    for (number, axis) in resolved.iter().enumerate().skip(1) {
         ensure!(!resolved[..number].contains(axis), Value, "axis {axis} is repeated");
     }
     Ok(resolved)

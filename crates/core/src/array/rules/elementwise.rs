@@ -118,6 +118,15 @@ pub fn elementwise_layout(dtype: DType, operands: &[&Layout]) -> Result<Layout> 
     in_order_of(dtype, shape, operands)
 }
 
+/// Whether an operand broadcasts to `shape`, and asks for no other order than C's.
+#[inline(always)]
+pub fn spreads_in_c_order(layout: &Layout, shape: &[usize]) -> bool {
+    let stretches = |(&own, &size): (&usize, &usize)| own == size || own == 1;
+    layout.ndim() <= shape.len()
+        && layout.shape.iter().rev().zip(shape.iter().rev()).all(stretches)
+        && (layout.ndim() < 2 || slows_to_the_front(layout))
+}
+
 /// Whether the axes along which a layout moves are in C order.
 #[inline(always)]
 fn slows_to_the_front(layout: &Layout) -> bool {

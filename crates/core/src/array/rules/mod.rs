@@ -13,7 +13,9 @@ mod shape;
 mod window;
 
 pub use axes::{resolve_axes, resolve_axis, resolve_index};
-pub use elementwise::{MAX_OPERANDS, Signature, Typing, broadcast_shapes, choose_signature, elementwise_layout};
+pub use elementwise::{
+    MAX_OPERANDS, Signature, Typing, broadcast_shapes, choose_signature, elementwise_layout, spreads_in_c_order,
+};
 pub use fft::{Transform, transformed_layout};
 pub use index::{Index, Pick, Selection, gathered_layout, select};
 pub use linalg::{

@@ -5,13 +5,13 @@
 
 use std::cell::Ref;
 
-use super::Inputs;
-use super::map::arranged;
-use super::strided::copy_elements;
-use crate::array::rules::{MAX_OPERANDS, elementwise_layout};
+use super::program::SHARED_FROM;
+use super::scratch::Scratch;
+use super::strided::{copy_elements, gather};
+use super::{Inputs, cast_kernel};
+use crate::array::rules::{MAX_OPERANDS, elementwise_layout, spreads_in_c_order};
 use crate::array::{Array, DType, Layout, Scalar, same_shape};
 use crate::budget::Result;
-use crate::kernels::parallel::TASK;
 use crate::kernels::simd::vectorized;
 use crate::kernels::ufuncs::Loop;
 
@@ -48,12 +48,23 @@ impl<'a> Input<'a> {
     }
 }
 
+/// Operands of fewer bytes stay in the cache from one loop to the next, so that fusion gains less than planning costs.
+pub const UNFUSED_BYTES: usize = 48 << 10;
+/// Operands of more bytes are gathered block by block.
+const GATHERED_BYTES: usize = 8 * SMALL;
+
+/// The bytes in the widest of the result and the operands. A complex number counts as one of its parts.
+#[inline(always)]
+fn bytes_for(chosen: &Loop, count: usize) -> usize {
+    count.saturating_mul(chosen.signature.inputs[1].size().max(chosen.signature.output.size()).min(8))
+}
+
 /// Whether `count` elements are too few to gain from fusion or threads.
 #[inline(always)]
-fn is_short(chosen: &Loop, count: usize, sequel: Sequel) -> bool {
-    let widest = chosen.signature.inputs[1].size().max(chosen.signature.output.size()).min(8);
-    let bytes = count.saturating_mul(widest);
-    bytes < 8 * SMALL || (sequel == Sequel::None && bytes.saturating_mul(chosen.cost) < 8 * TASK)
+fn is_short(chosen: &Loop, inputs: &[Input], count: usize, sequel: Sequel) -> bool {
+    let bytes = bytes_for(chosen, count);
+    let passes = || (inputs.iter().filter_map(|input| input.array()).count() + 1).max(2 * chosen.cost);
+    bytes < UNFUSED_BYTES || (sequel == Sequel::None && bytes.saturating_mul(passes()) < SHARED_FROM)
 }
 
 /// The result, of inputs among which is an array.
@@ -61,19 +72,29 @@ fn is_short(chosen: &Loop, count: usize, sequel: Sequel) -> bool {
 pub fn apply<const N: usize>(chosen: &Loop, inputs: [Input; N], sequel: Sequel) -> Result<Option<Array>> {
     let Some(model) = inputs.iter().find_map(|input| input.array()) else { return Ok(None) };
     if !(0..N).all(|number| inputs[number].is_ready(chosen.signature.inputs[number], model)) {
-        return apply_to_copies(chosen, &inputs);
+        return apply_to_copies(chosen, &inputs, sequel);
     }
     let count = model.packed_size();
-    if !is_short(chosen, count, sequel) || count > model.context().most_elements.get() {
+    if !is_short(chosen, &inputs, count, sequel) || count > model.context().most_elements.get() {
         return Ok(None);
     }
     let mut borrows = [const { None }; N];
-    let Some(blocks) = borrow_packed(inputs, &mut borrows) else { return Ok(None) };
+    let Some(blocks) = borrow_packed(inputs, 0, &mut borrows) else { return Ok(None) };
     let result = Array::dirty(model.context(), chosen.signature.output, model.shape())?;
     let Some(mut out) = result.unwatched_packed_bytes() else { return Ok(None) };
     run(chosen, &inputs, &blocks, &mut out);
     drop(out);
     Ok(Some(result))
+}
+
+/// As [`apply`], for any number of inputs that a ufunc can have.
+pub fn apply_to_any(chosen: &Loop, inputs: &[Input], sequel: Sequel) -> Result<Option<Array>> {
+    match *inputs {
+        [x] => apply(chosen, [x], sequel),
+        [a, b] => apply(chosen, [a, b], sequel),
+        [condition, a, b] => apply(chosen, [condition, a, b], sequel),
+        _ => Ok(None),
+    }
 }
 
 /// Stores the result in `target`, and says so, if that has its dtype and shape and nothing has yet to read it.
@@ -86,21 +107,14 @@ pub fn apply_into<const N: usize>(chosen: &Loop, inputs: [Input; N], target: &Ar
     let arrays = || inputs.iter().filter_map(|input| input.array());
     if (0..N).all(is_ready)
         && arrays().next().is_some()
-        && is_short(chosen, target.packed_size(), Sequel::None)
+        && is_short(chosen, &inputs, target.packed_size(), Sequel::None)
         && let Some(mut out) = target.unwatched_packed_bytes()
     {
         // An input on the target's buffer cannot be borrowed now, but a versatile kernel needs no borrow of the first.
-        let is_in_place =
-            chosen.is_versatile && inputs[0].array().is_some_and(|first| first.address() == target.address());
+        let is_target = |array: &Array| array.address() == target.address();
+        let is_in_place = chosen.is_versatile && inputs[0].array().is_some_and(is_target);
         let mut borrows = [const { None }; N];
-        let mut others = inputs;
-        if is_in_place {
-            others[0] = inputs[N - 1];
-        }
-        if let Some(mut blocks) = borrow_packed(others, &mut borrows) {
-            if is_in_place {
-                blocks[0] = &[];
-            }
+        if let Some(blocks) = borrow_packed(inputs, usize::from(is_in_place), &mut borrows) {
             run(chosen, &inputs, &blocks, &mut out);
             return Ok(true);
         }
@@ -113,21 +127,23 @@ fn apply_and_store(chosen: &Loop, inputs: &[Input], target: &Array) -> Result<bo
     if !(target.is_writable() && target.is_in_reach()) || target.is_watched() {
         return Ok(false);
     }
-    match apply_to_copies(chosen, inputs)? {
+    match apply_to_copies(chosen, inputs, Sequel::Possible)? {
         Some(result) if same_shape(result.shape(), target.shape()) => copy_elements(&result, target),
         _ => Ok(false),
     }
 }
 
-/// Each input's bytes. The arrays among them are packed.
+/// Each input's bytes, but none for the first `skipped`. The arrays among them are packed.
 #[inline(always)]
 fn borrow_packed<'a, 'b, const N: usize>(
     inputs: [Input<'a>; N],
+    skipped: usize,
     borrows: &'b mut [Option<Ref<'a, [u8]>>; N],
 ) -> Option<Inputs<'b>> {
     let mut blocks = Inputs::default();
-    for ((block, input), borrow) in blocks.iter_mut().zip(inputs).zip(borrows) {
-        *block = match input {
+    for (number, borrow) in borrows.iter_mut().enumerate() {
+        blocks[number] = match inputs[number] {
+            _ if number < skipped => continue,
             Input::Array(array) => borrow.insert(array.try_packed_bytes()?),
             Input::Scalar(scalar) => scalar.bytes(),
         };
@@ -137,39 +153,115 @@ fn borrow_packed<'a, 'b, const N: usize>(
 
 /// For operands that are strided, broadcast, transposed or of another dtype.
 #[inline(never)]
-fn apply_to_copies(chosen: &Loop, inputs: &[Input]) -> Result<Option<Array>> {
-    let arrays = || inputs.iter().filter_map(|input| input.array());
-    let Some(first) = arrays().next() else { return Ok(None) };
-    if !arrays().all(|array| array.size() < SMALL && array.is_in_reach()) {
-        return Ok(None);
+fn apply_to_copies(chosen: &Loop, inputs: &[Input], sequel: Sequel) -> Result<Option<Array>> {
+    if let Some(model) = transposed_model(chosen, inputs) {
+        return apply_to_transposed(chosen, inputs, model, sequel);
     }
-    let mut layouts = [first.layout(); MAX_OPERANDS];
-    let given = layouts.iter_mut().zip(arrays()).map(|(layout, array)| *layout = array.layout()).count();
-    let Ok(layout) = elementwise_layout(chosen.signature.output, &layouts[..given]) else { return Ok(None) };
-    let count = layout.size();
-    if !(1..SMALL).contains(&count) || count > first.context().most_elements.get() {
-        return Ok(None);
+    let Some(result) = new_result(chosen, inputs)? else { return Ok(None) };
+    let count = result.size();
+    if count == 0 {
+        return Ok(Some(result));
     }
-    let mut copies = [const { None }; MAX_OPERANDS];
+    let layout = result.layout();
+    let lies_as_result = |array: &Array| array.layout().steps_as(layout) && !array.has_gaps();
+    let widest = |input: &Input| input.array().map_or(0, |array| array.dtype().size());
+    let widest = inputs.iter().map(widest).fold(chosen.signature.inputs[1].size(), usize::max);
+    let mut scratch = Scratch::new(inputs.len() + 1, count * widest.max(chosen.signature.inputs[0].size()));
+    let mut rooms = scratch.blocks();
+    let uncast = rooms.next().unwrap_or_default();
     let mut borrows = [const { None }; MAX_OPERANDS];
     let mut blocks = Inputs::default();
-    for (number, (copy, borrow)) in copies.iter_mut().zip(&mut borrows).enumerate().take(inputs.len()) {
-        let dtype = chosen.signature.inputs[number];
-        let array = match inputs[number] {
+    for (((input, dtype), block), borrow) in
+        inputs.iter().zip(chosen.signature.inputs).zip(&mut blocks).zip(&mut borrows)
+    {
+        let array = match *input {
+            Input::Array(array) => array,
             Input::Scalar(scalar) => {
-                blocks[number] = scalar.bytes();
+                *block = scalar.bytes();
                 continue;
             }
-            Input::Array(array) if array.dtype() == dtype && array.layout().steps_as(&layout) && !array.has_gaps() => {
-                array
-            }
-            Input::Array(array) => copy.insert(arranged(array, Layout { dtype, ..layout.clone() })?),
         };
-        blocks[number] = &borrow.insert(array.bytes()?)[array.layout().offset * dtype.size()..][..count * dtype.size()];
+        let own = array.dtype();
+        let room = &mut rooms.next().unwrap_or_default()[..count * dtype.size()];
+        if lies_as_result(array) {
+            *block = borrow.insert(dense_bytes(array, count)?);
+            if own == dtype {
+                continue;
+            }
+            cast_kernel(own, dtype)(&[block, &[], &[]], room);
+        } else if own == dtype {
+            gather(array, layout, room)?;
+        } else {
+            let uncast = &mut uncast[..count * own.size()];
+            gather(array, layout, uncast)?;
+            cast_kernel(own, dtype)(&[uncast, &[], &[]], room);
+        }
+        *block = room;
     }
-    let result = Array::allocate(first.context(), layout, false)?;
     run(chosen, inputs, &blocks, &mut result.bytes_mut()?);
     Ok(Some(result))
+}
+
+/// The first array, if all have the loop's dtypes and one layout, which is packed in Fortran order.
+#[inline(always)]
+fn transposed_model<'a>(chosen: &Loop, inputs: &[Input<'a>]) -> Option<&'a Array> {
+    let model = inputs.iter().find_map(|input| input.array())?;
+    let layout = model.layout();
+    let is_alike = |(input, dtype): (&Input, DType)| {
+        input.array().is_none_or(|array| array.dtype() == dtype && array.layout().steps_as(layout) && !array.has_gaps())
+    };
+    // An axis of size 1 may have any stride, which the result must not take over.
+    let is_transposed = layout.ndim() > 1 && layout.shape.iter().all(|&size| size > 1) && layout.is_f_contiguous();
+    (is_transposed && inputs.iter().zip(chosen.signature.inputs).all(is_alike)).then_some(model)
+}
+
+#[inline(never)]
+fn apply_to_transposed(chosen: &Loop, inputs: &[Input], model: &Array, sequel: Sequel) -> Result<Option<Array>> {
+    let count = model.size();
+    if !is_short(chosen, inputs, count, sequel) || count > model.context().most_elements.get() {
+        return Ok(None);
+    }
+    let mut borrows = [const { None }; MAX_OPERANDS];
+    let mut blocks = Inputs::default();
+    for ((input, block), borrow) in inputs.iter().zip(&mut blocks).zip(&mut borrows) {
+        *block = match input {
+            Input::Array(array) if array.is_in_reach() => borrow.insert(dense_bytes(array, count)?),
+            Input::Array(_) => return Ok(None),
+            Input::Scalar(scalar) => scalar.bytes(),
+        };
+    }
+    let layout = Layout { dtype: chosen.signature.output, offset: 0, ..model.layout().clone() };
+    let result = Array::allocate(model.context(), layout, false)?;
+    run(chosen, inputs, &blocks, &mut result.bytes_mut()?);
+    Ok(Some(result))
+}
+
+/// The `count` elements of an array in whose layout they lie side by side.
+#[inline(always)]
+fn dense_bytes(array: &Array, count: usize) -> Result<Ref<'_, [u8]>> {
+    let size = array.dtype().size();
+    Ok(Ref::map(array.bytes()?, |bytes| &bytes[array.layout().offset * size..][..count * size]))
+}
+
+/// An array for the result, if the operands are in reach, and short enough to be copied whole.
+#[inline(always)]
+fn new_result(chosen: &Loop, inputs: &[Input]) -> Result<Option<Array>> {
+    let arrays = || inputs.iter().filter_map(|input| input.array());
+    let Some(largest) = arrays().max_by_key(|array| array.size()) else { return Ok(None) };
+    let context = largest.context();
+    let is_short = |count: usize| bytes_for(chosen, count) < GATHERED_BYTES && count <= context.most_elements.get();
+    if !(is_short(largest.size()) && arrays().all(Array::is_in_reach)) {
+        return Ok(None);
+    }
+    if arrays().all(|array| spreads_in_c_order(array.layout(), largest.shape())) {
+        return Array::dirty(context, chosen.signature.output, largest.shape()).map(Some);
+    }
+    let mut layouts = [largest.layout(); MAX_OPERANDS];
+    let given = layouts.iter_mut().zip(arrays()).map(|(layout, array)| *layout = array.layout()).count();
+    match elementwise_layout(chosen.signature.output, &layouts[..given]) {
+        Ok(layout) if is_short(layout.size()) => Array::allocate(context, layout, false).map(Some),
+        _ => Ok(None),
+    }
 }
 
 /// `blocks` has one element for each scalar among `inputs`, and as many as `out` for each array.

@@ -139,7 +139,7 @@ fn merge_lanes<T: Arithmetic>(lanes: &[T; LANES]) -> T {
 fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
     match len {
         // Integers add up alike in any order, so the compiler is free to choose one.
-        _ if !const { T::DTYPE as u8 >= DType::F16 as u8 } => vectorized!(each_row(
+        VECTORS_FROM.. if !const { T::DTYPE as u8 >= DType::F16 as u8 } => vectorized!(each_row(
             rows,
             len,
             out,
@@ -198,6 +198,7 @@ fn extremes<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]
     match T::DTYPE {
         DType::F32 if len >= VECTORS_FROM => float_extremes::<i32, MAX>(rows, len, out, f32::INFINITY.to_bits() as i32),
         DType::F64 if len >= VECTORS_FROM => float_extremes::<i64, MAX>(rows, len, out, f64::INFINITY.to_bits() as i64),
+        _ if len < VECTORS_FROM => each_row(rows, len, out, |row| in_order(row, pick)),
         _ => vectorized!(each_row(
             rows,
             len,

@@ -15,13 +15,15 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::plane::{self, copy_plane};
+use super::scratch::Scratch;
 use crate::array::{Array, Context, Dims, Layout, Order, Readable, per_axis};
 use crate::budget::{Result, ensure};
 use crate::kernels::parallel;
 
 /// Runs at least this long are borrowed one by one, not gathered into whole blocks.
 const LONG_RUN: usize = 96;
-const CACHE_LINE: usize = 64;
+/// A broadcast row of up to this many bytes is laid out over a whole block, once.
+const LONGEST_TILED: usize = 4096;
 /// A broadcast row that repeats more often than this is read once, and then doubled.
 const FEW_REPEATS: usize = 8;
 
@@ -49,38 +51,6 @@ impl Space {
     }
 }
 
-/// Aligned room for blocks.
-pub struct Scratch {
-    /// Aligning these by hand is quicker than asking the allocator to.
-    words: Vec<u64>,
-    stride: usize,
-}
-
-impl Scratch {
-    pub fn new(blocks: usize, block_bytes: usize) -> Self {
-        let stride = block_bytes.max(1).next_multiple_of(CACHE_LINE);
-        // Words are aligned to their own size, so the first line starts less than a line into them.
-        let slack = CACHE_LINE - size_of::<u64>();
-        let words = if blocks == 0 { Vec::new() } else { vec![0; (blocks * stride + slack) / size_of::<u64>()] };
-        Self { words, stride }
-    }
-
-    /// All the blocks, and the distance from one to the next.
-    #[inline]
-    pub fn all(&mut self) -> (&mut [u8], usize) {
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
-        let to_next_line = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
-        let skipped = to_next_line.min(bytes.len());
-        (&mut bytes[skipped..], self.stride)
-    }
-
-    #[inline]
-    pub fn blocks(&mut self) -> std::slice::ChunksExactMut<'_, u8> {
-        let (all, stride) = self.all();
-        all.chunks_exact_mut(stride)
-    }
-}
-
 /// One array as the iteration meets it.
 struct Lane {
     first: *mut u8,
@@ -88,6 +58,8 @@ struct Lane {
     /// Fastest first. Neighbours that step evenly are merged. At least two, so that there are columns and rows.
     axes: SmallVec<[Axis; 4]>,
     len: usize,
+    /// If it is one short row many times over: that row, repeated so that any block is a part of this.
+    tiled: Option<Scratch>,
 }
 
 #[derive(Clone, Copy)]
@@ -137,7 +109,22 @@ impl Lane {
         }
         // The offset of an empty array may be anything.
         let first = buffer.wrapping_add(layout.offset.wrapping_mul(element_size));
-        Ok(Self { first, element_size, axes, len })
+        Ok(Self { first, element_size, axes, len, tiled: None })
+    }
+
+    /// Prepares a lane that repeats one short row, so that blocks of up to `block` elements need no gathering.
+    ///
+    /// # Safety
+    /// Its elements must be free to read.
+    unsafe fn tile(&mut self, block: usize) {
+        let [Axis { size: width, .. }, Axis { step: 0, .. }] = self.axes[..] else { return };
+        let bytes = (block + width) * self.element_size;
+        if width * self.element_size <= LONGEST_TILED && self.len >= 2 * (block + width) {
+            let mut tiled = Scratch::new(1, bytes);
+            // SAFETY: the lane has more than `block + width` elements, and the caller keeps writers away.
+            unsafe { self.transfer::<false>(0, &mut tiled.all().0[..bytes]) };
+            self.tiled = Some(tiled);
+        }
     }
 
     /// The length of each run along the fastest axis, if a run's elements lie side by side.
@@ -150,16 +137,22 @@ impl Lane {
     /// The same, if the runs are long enough to be borrowed one by one.
     #[inline]
     fn long_run(&self) -> Option<usize> {
-        self.packed_run().filter(|&run| run >= LONG_RUN)
+        self.packed_run().filter(|&run| run >= LONG_RUN && self.tiled.is_none())
     }
 
     /// Finds element number `flat`. A division is slow, so the usual cases do with none or one.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, flat: usize) -> Spot {
         let columns = self.axes[0];
         if flat < columns.size {
             return Spot { address: self.first.wrapping_offset(flat as isize * columns.step), column: flat, row: 0 };
         }
+        self.locate_past_first_row(flat)
+    }
+
+    #[inline]
+    fn locate_past_first_row(&self, flat: usize) -> Spot {
+        let columns = self.axes[0];
         let mut rest = flat / columns.size;
         let column = flat % columns.size;
         let mut offset = column as isize * columns.step;
@@ -188,8 +181,11 @@ impl Lane {
     /// # Safety
     /// The buffer must stay borrowed, and nothing may write to these elements, while the result lives.
     #[inline(always)]
-    unsafe fn load<'a>(&self, range: &Range<usize>, scratch: &'a mut [u8]) -> &'a [u8] {
+    unsafe fn load<'a>(&'a self, range: &Range<usize>, scratch: &'a mut [u8]) -> &'a [u8] {
         let bytes = range.len() * self.element_size;
+        if let Some(tiled) = &self.tiled {
+            return &tiled.written()[range.start % self.axes[0].size * self.element_size..][..bytes];
+        }
         match self.packed(range) {
             // SAFETY: `packed` found that these bytes are exactly the range's elements, which are in the buffer
             // (invariant 1). The caller keeps writers away.
@@ -358,7 +354,10 @@ pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
     for source in sources {
         // A source in the target's buffer is reached through the target's borrow.
         let borrow = (!source.shares_buffer(target)).then(|| source.scattered()).transpose()?;
-        lanes.push(Lane::new(borrow.as_ref().map_or(buffer, Readable::address), source.layout(), space)?);
+        let mut lane = Lane::new(borrow.as_ref().map_or(buffer, Readable::address), source.layout(), space)?;
+        // SAFETY: its buffer is borrowed, and nothing is stored yet. A lane that repeats misses the target.
+        unsafe { lane.tile(cuts.block) };
+        lanes.push(lane);
         borrows.push(borrow);
     }
     let out = Lane::new(buffer, target.layout(), space)?;

@@ -3,19 +3,43 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
+use super::direct::{self, Input, Sequel};
 use super::lanes::{Space, conflicts, transform};
 use super::program::{Program, SHORTEST_BLOCK};
-use super::strided::{copy_elements, fill_elements};
-use super::{Expr, SMALL, cast_kernel};
-use crate::array::{Array, Context, DType, Layout, Order, Scalar};
+use super::scratch::Scratch;
+use super::strided::{copy_elements, fill_elements, gather};
+use super::{Expr, Operation, SMALL, cast_kernel};
+use crate::array::{Array, Context, DType, Layout, Order, Scalar, same_shape};
 use crate::budget::Result;
 use crate::kernels::parallel::TASK;
 
 /// The expression's value, in a new array whose axes are in the order of its operands'.
 pub fn evaluate(context: &Rc<Context>, expr: &Expr) -> Result<Array> {
+    if let Some(result) = evaluate_directly(expr)? {
+        return Ok(result);
+    }
     let result = Array::allocate(context, expr.layout().dense_like(expr.dtype(), Order::Keep)?, false)?;
     store(expr, &result)?;
     Ok(result)
+}
+
+/// The value of one short step, with which nothing was fused after all.
+fn evaluate_directly(expr: &Expr) -> Result<Option<Array>> {
+    fn input(operand: &Expr) -> Option<Input<'_>> {
+        match operand {
+            Expr::Scalar(scalar) => Some(Input::Scalar(scalar)),
+            Expr::Array(watched) => Some(watched.array()).filter(|array| array.ndim() > 0).map(Input::Array),
+            Expr::Step(_) => None,
+        }
+    }
+    let Expr::Step(step) = expr else { return Ok(None) };
+    let Operation::Ufunc(_, chosen) = step.operation else { return Ok(None) };
+    match step.operands.iter().map(input).collect::<Option<SmallVec<[_; 3]>>>() {
+        Some(inputs) => direct::apply_to_any(chosen, &inputs, Sequel::None),
+        None => Ok(None),
+    }
 }
 
 /// Casts and broadcasts the expression into `target`. Operands are read as they were before.
@@ -38,6 +62,15 @@ pub fn store(expr: &Expr, target: &Array) -> Result<()> {
 /// Casts and broadcasts `source` into `target`. It is read as it was before.
 pub fn store_array(source: &Array, target: &Array) -> Result<()> {
     if source.dtype() == target.dtype() {
+        // An array on the target's buffer cannot be borrowed beside it.
+        if target.packed_size() < SHORTEST_BLOCK
+            && same_shape(source.shape(), target.shape())
+            && let Some(elements) = source.try_packed_bytes()
+            && let Some(mut out) = target.unwatched_packed_bytes()
+        {
+            out.copy_from_slice(&elements);
+            return Ok(());
+        }
         if copy_elements(source, target)? {
             return Ok(());
         }
@@ -51,6 +84,12 @@ pub fn store_array(source: &Array, target: &Array) -> Result<()> {
 /// Repeats `element`, cast, all through `target`.
 pub fn fill(element: Scalar, target: &Array) -> Result<()> {
     let element = element.cast(target.dtype());
+    if target.packed_size() < SHORTEST_BLOCK / 8
+        && let Some(mut out) = target.unwatched_packed_bytes()
+    {
+        element.fill(&mut out);
+        return Ok(());
+    }
     if fill_elements(element, target)? { Ok(()) } else { store(&Expr::Scalar(element), target) }
 }
 
@@ -82,11 +121,14 @@ fn copy_to_new(source: &Array, result: &Array) -> Result<()> {
         return copy_elements(source, result).map(drop);
     }
     let kernel = cast_kernel(source.dtype(), result.dtype());
-    if is_alike && count < TASK {
+    if is_alike && count < TASK / 2 {
         kernel(&[&source.packed_bytes()?, &[], &[]], &mut result.packed_bytes_mut()?);
     } else if (1..SMALL).contains(&count) {
-        let gathered = arranged(source, Layout { dtype: source.dtype(), ..result.layout().clone() })?;
-        kernel(&[&gathered.bytes()?, &[], &[]], &mut result.bytes_mut()?);
+        let bytes = count * source.dtype().size();
+        let mut scratch = Scratch::new(1, bytes);
+        let gathered = &mut scratch.all().0[..bytes];
+        gather(source, result.layout(), gathered)?;
+        kernel(&[gathered, &[], &[]], &mut result.bytes_mut()?);
     } else {
         store(&source.into(), result)?;
     }

@@ -17,6 +17,8 @@ mod program;
 mod reduce;
 mod reduce_directly;
 mod scan;
+mod scratch;
+mod stretches;
 mod strided;
 
 pub use cast::cast_kernel;
@@ -26,6 +28,7 @@ pub use map::{contiguous, copy, evaluate, fill, store, store_array, without_gaps
 pub use reduce::{Reducer, add_zero, reduce};
 pub use reduce_directly::{reduce_all, reduce_axes};
 pub use scan::scan;
+pub use stretches::{reduce_stretches, stretch};
 
 use crate::array::rules::MAX_OPERANDS;
 

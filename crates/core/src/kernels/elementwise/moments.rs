@@ -1,4 +1,4 @@
-//! The mean and the variance of all of a short array, with no array in between. They have the bits of the sums,
+//! The count, the mean and the variance of all of a short array, with no array in between. They have the bits of the sums,
 //! differences and quotients that define them.
 
 use num_traits::Float;
@@ -8,6 +8,7 @@ use super::fold::pairwise_sum;
 use super::reduce_directly::with_all;
 use crate::array::{Array, DType, Element, Scalar};
 use crate::budget::Result;
+use crate::kernels::mask;
 use crate::kernels::math::Arithmetic;
 use crate::kernels::simd::vectorized;
 
@@ -39,4 +40,9 @@ fn compute<T: Arithmetic + Float>(elements: &[T], moment: Moment) -> T {
         *x = (*x - mean) * (*x - mean);
     });
     average(&squares, (count - ddof).max(0.0))
+}
+
+/// How many elements are not zero, unless they are many or out of reach.
+pub fn count_nonzero(array: &Array) -> Result<Option<usize>> {
+    with_all(array, DType::Bool, |flags| mask::count(array.context(), flags))?.transpose()
 }

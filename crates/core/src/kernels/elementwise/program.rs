@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::lanes::{Cuts, Scratch};
+use super::lanes::Cuts;
+use super::scratch::Scratch;
 use super::{Expr, Inputs, Kernel};
 use crate::array::rules::MAX_OPERANDS;
 use crate::array::{Array, Scalar};
@@ -11,9 +12,11 @@ use crate::kernels::parallel::TASK;
 use crate::kernels::simd::vectorized;
 
 /// A program's blocks together take about this much, so that they fit the first-level cache.
-const CACHED_BYTES: usize = 24 << 10;
+const CACHED_BYTES: usize = 28 << 10;
 /// The least and the most that a block of the widest dtype takes.
-const BLOCK_BYTES: [usize; 2] = [2048, 4096];
+const BLOCK_BYTES: [usize; 2] = [2048, 8192];
+/// Work that reads and writes this many bytes repays a second thread, however cheap its steps.
+pub const SHARED_FROM: usize = 448 << 10;
 /// Reductions need blocks of at least this many elements.
 pub const SHORTEST_BLOCK: usize = 256;
 
@@ -126,11 +129,12 @@ fn block_len(blocks: usize, widest: usize) -> usize {
 }
 
 /// The elements in a thread's task. Mid-sized work is cut evenly, and into more parts the more it costs.
-fn task_len(size: usize, cost: usize, widest: usize) -> usize {
+fn task_len(size: usize, cost: usize, sources: usize, widest: usize) -> usize {
     const MOST_PARTS: usize = 8;
     // `TASK` is for elements of eight bytes. Narrower ones take as many bytes.
     let longest = TASK * (8 / widest).max(1);
-    let parts = (size.saturating_mul(cost.max(1)) / longest * 2).clamp(1, MOST_PARTS);
+    let fewest_parts = if size.saturating_mul((sources + 1) * widest) >= SHARED_FROM { 2 } else { 1 };
+    let parts = (size.saturating_mul(cost.max(1)) / longest * 2).clamp(fewest_parts, MOST_PARTS);
     size.div_ceil(parts).next_multiple_of(SHORTEST_BLOCK).min(longest)
 }
 
@@ -153,7 +157,7 @@ impl Program {
         program.is_in_place = is_in_place;
         program.result_size = expr.dtype().size();
         program.block = block_len(program.registers + sources.len(), program.widest).min(size.max(1));
-        program.task = task_len(size, program.cost, program.widest);
+        program.task = task_len(size, program.cost, sources.len(), program.widest);
         Ok((program, sources))
     }
 

@@ -8,8 +8,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::fold::{Fold, RowKernel, split, widening_sums};
-use super::lanes::{Blocks, Reader, Scratch, Space};
+use super::lanes::{Blocks, Reader, Space};
 use super::program::{Program, SHORTEST_BLOCK};
+use super::scratch::Scratch;
 use super::{Expr, Kernel, Operation};
 use crate::array::rules::reduced_layout;
 use crate::array::{Array, Context, DType, Dims, Layout, Order, Raw, Scalar};
@@ -56,7 +57,7 @@ impl Reducer {
 
     /// Combines rows as long as `out`, one after another. Unless the kernel is versatile, `spare` has room for one.
     #[inline]
-    pub fn combine_rows(&self, rows: &[u8], out: &mut [u8], spare: &mut [u8]) {
+    pub(super) fn combine_rows(&self, rows: &[u8], out: &mut [u8], spare: &mut [u8]) {
         let (first, mut rest) = rows.split_at(out.len());
         match rest.split_off(..out.len()) {
             Some(second) => (self.combine)(&[first, second, &[]], out),

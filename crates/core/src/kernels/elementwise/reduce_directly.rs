@@ -5,8 +5,9 @@
 use super::map::{arranged, copy};
 use super::program::SHORTEST_BLOCK;
 use super::reduce::{Iteration, Reducer};
+use super::scratch::Scratch;
 use crate::array::rules::reduced_layout;
-use crate::array::{Array, DType, Dims, Layout, Order, Scalar};
+use crate::array::{Array, DType, Layout, Order, Scalar, per_axis};
 use crate::budget::Result;
 use crate::kernels::parallel::TASK;
 
@@ -73,9 +74,10 @@ pub fn reduce_axes(array: &Array, axes: &[usize], keepdims: bool, reducer: &Redu
         {
             return Ok(None);
         }
-        let mut reduced = Dims::new();
-        for (own, &size) in shape.iter().enumerate().filter(|&(own, _)| keepdims || own != axis) {
-            reduced.push(if own == axis { 1 } else { size });
+        let mut reduced = per_axis(shape);
+        reduced[axis] = 1;
+        if !keepdims {
+            reduced.remove(axis);
         }
         let result = Array::dirty(array.context(), dtype, &reduced)?;
         return reduce_slabs(&array.packed_bytes()?, depth, width, reducer, &result).map(|()| Some(result));
@@ -110,10 +112,10 @@ fn reduce_slabs(elements: &[u8], depth: usize, width: usize, reducer: &Reducer, 
         return Ok(());
     }
     let row_bytes = width * reducer.dtype.size();
-    let spare = Array::dirty(result.context(), reducer.dtype, &[if reducer.is_versatile { 1 } else { width }])?;
-    let mut spare = spare.bytes_mut()?;
+    let mut scratch = Scratch::new((!reducer.is_versatile).into(), row_bytes);
+    let spare = scratch.all().0.get_mut(..row_bytes).unwrap_or_default();
     for (out, slab) in out.chunks_mut(row_bytes).zip(elements.chunks(depth * row_bytes)) {
-        reducer.combine_rows(slab, out, &mut spare);
+        reducer.combine_rows(slab, out, spare);
     }
     Ok(())
 }

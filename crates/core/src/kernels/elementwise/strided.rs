@@ -34,11 +34,12 @@ struct Route {
 unsafe impl Sync for Route {}
 
 impl Route {
-    /// `from` and `to` are the addresses of position 0. The target is not empty.
+    /// `from` and `to` are the addresses of position 0. The target is not empty, and its positions count the source's
+    /// elements.
     #[inline(always)]
     fn new(from: *const u8, source: &Layout, to: *mut u8, target: &Layout) -> Result<Self> {
-        let element_size = target.dtype.size();
-        let mut fits = source.dtype.size() == element_size && source.ndim() <= target.ndim();
+        let element_size = source.dtype.size();
+        let mut fits = source.ndim() <= target.ndim();
         let mut source_axes = source.axes().rev();
         let mut axes = SmallVec::<[Axis; 4]>::new();
         let mut is_sorted = true;
@@ -52,7 +53,7 @@ impl Route {
                 push_or_merge(&mut axes, axis);
             }
         }
-        ensure!(fits, Runtime, "a copy needs a source of the target's dtype that broadcasts to it");
+        ensure!(fits, Runtime, "a copy needs a source that broadcasts to its target");
         if !is_sorted {
             axes = in_memory_order(axes);
         }
@@ -182,6 +183,7 @@ fn is_fit(target: &Array, size: usize) -> bool {
 /// Broadcasts `source` into `target`, which has its dtype. Says whether it did, which it does not if it would have
 /// to keep a copy of elements that it overwrites.
 pub fn copy_elements(source: &Array, target: &Array) -> Result<bool> {
+    ensure!(source.dtype() == target.dtype(), Runtime, "a copy cannot cast");
     let size = target.size();
     let overlaps = source.may_overlap(target);
     if size == 0 || !is_fit(target, size) {
@@ -204,8 +206,22 @@ pub fn copy_elements(source: &Array, target: &Array) -> Result<bool> {
     Ok(true)
 }
 
-/// Repeats `element`, which has its dtype, all through `target`. Says whether it did.
+/// Broadcasts `source` into `room`, where the elements lie as in `dense`, which has some.
+#[inline]
+pub(super) fn gather(source: &Array, dense: &Layout, room: &mut [u8]) -> Result<()> {
+    let read = source.scattered::<u8>()?;
+    let route = Route::new(read.address(), source.layout(), room.as_mut_ptr(), dense)?;
+    let reach = |bytes: usize, axis: &Axis| (axis.to == bytes as isize).then(|| bytes * axis.size);
+    let fits = dense.offset == 0 && route.axes.iter().try_fold(route.element_size, reach) == Some(room.len());
+    ensure!(fits && dense.size() > 0, Runtime, "a layout does not fit the room for its elements");
+    // SAFETY: `read` borrows the source, and the route's target is exactly `room`, which is an exclusive borrow.
+    unsafe { route.follow() };
+    Ok(())
+}
+
+/// Repeats `element`, cast, all through `target`. Says whether it did.
 pub fn fill_elements(element: Scalar, target: &Array) -> Result<bool> {
+    let element = element.cast(target.dtype());
     let size = target.size();
     if size == 0 || !is_fit(target, size) {
         return Ok(size == 0);

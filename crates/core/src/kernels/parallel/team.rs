@@ -16,6 +16,8 @@ use crate::platform::threads::{self, Pool};
 
 /// How long a thread spins for more work, or for a worker to finish, before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(200);
+/// It gives way this often. That takes a system call, during which it would miss the start of a short job.
+const TURN: Duration = Duration::from_micros(20);
 /// Reading the clock takes much longer than one look.
 const LOOKS_BETWEEN_READINGS: usize = 64;
 const STACK_BYTES: usize = 2 << 20;
@@ -53,16 +55,23 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Whether `is_ready` came true in time.
 fn spin_until(mut is_ready: impl FnMut() -> bool) -> bool {
     let start = Moment::now();
-    while start.elapsed() < PATIENCE {
+    let mut next_turn = TURN;
+    loop {
         for _ in 0..LOOKS_BETWEEN_READINGS {
             std::hint::spin_loop();
             if is_ready() {
                 return true;
             }
         }
-        threads::give_way();
+        match start.elapsed() {
+            spun if spun >= PATIENCE => return false,
+            spun if spun >= next_turn => {
+                threads::give_way();
+                next_turn = spun + TURN;
+            }
+            _ => {}
+        }
     }
-    false
 }
 
 /// Withdraws a job when its caller is done with it, also by a panic.
@@ -134,11 +143,11 @@ impl Team {
     fn post(&self, job: &Arc<Job>, most_helpers: usize) -> usize {
         let mut board = lock(&self.board);
         board.jobs.push(Arc::clone(job));
-        self.has_news.store(true, Ordering::Relaxed);
         // The caller is one of the threads.
         let wanted = most_helpers.min(self.size() - 1);
         let missing = wanted.saturating_sub(board.helpers);
         board.helpers += missing;
+        self.has_news.store(true, Ordering::Relaxed);
         missing
     }
 

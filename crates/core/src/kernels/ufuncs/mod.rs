@@ -115,12 +115,14 @@ impl Definition {
 impl std::ops::Deref for Ufunc {
     type Target = Definition;
 
+    #[inline(always)]
     fn deref(&self) -> &Definition {
         &self.definition
     }
 }
 
 impl Ufunc {
+    #[inline(always)]
     pub fn is(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }

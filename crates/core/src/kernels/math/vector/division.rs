@@ -12,7 +12,7 @@ const LIMIT: u64 = 1 << 51;
 
 /// `x` is whole, and its magnitude is at most 2^51. Unlike `as`, this need not saturate, so it vectorises.
 #[inline(always)]
-pub fn small_integer(x: f64) -> i64 {
+fn small_integer(x: f64) -> i64 {
     (x + SHIFTER).to_bits().wrapping_sub(SHIFTER.to_bits()) as i64
 }
 

@@ -55,10 +55,7 @@ pub fn atan2<T: Real>(fma: Fma, y: T, x: T) -> T {
     let below = if is_past_eighth { rise + run } else { run };
     let start = T::of(if is_past_eighth { FRAC_PI_4 } else { 0.0 });
     let t = above / below;
-    let tail = match T::IS_DOUBLE {
-        true => polynomial(fma, t * t, bytemuck::cast_slice(&ATAN_TAIL)),
-        false => polynomial(fma, t * t, &SHORT_ATAN_TAIL.map(T::of)),
-    };
+    let tail = if T::IS_DOUBLE { polynomial(fma, t * t, &ATAN_TAIL) } else { polynomial(fma, t * t, &SHORT_ATAN_TAIL) };
     let angle = start + fma.mul_add(t * (t * t), tail, t);
     let rest = T::of(if T::IS_DOUBLE { HALF_PI_REST } else { FRAC_PI_2 - f64::from(FRAC_PI_2 as f32) });
     let angle = if is_steep { T::of(FRAC_PI_2) - (angle - rest) } else { angle };

@@ -11,7 +11,7 @@ mod log;
 mod pow;
 mod trig;
 
-pub use division::{divmod, integer_divmod, narrow_divmod, small_integer};
+pub use division::{divmod, integer_divmod, narrow_divmod};
 pub use exp::{cosh, exp, exp2, expm1, sinh, tanh};
 pub use inverse::{acos, acosh, asin, asinh, atan2, atanh};
 pub use log::{log, log_add_exp, log1p, log2, log10};
@@ -23,7 +23,7 @@ use num_traits::Float;
 use crate::kernels::simd::Fma;
 
 /// A float whose bits the functions can take apart.
-pub trait Real: Float + bytemuck::Pod {
+pub trait Real: Float + Into<f64> + 'static {
     const IS_DOUBLE: bool;
     /// Adding this rounds a small number to an integer, which ends up in the low bits.
     const ROUNDER: Self;
@@ -134,13 +134,14 @@ real!(
 
 /// Horner's rule on the even and the odd coefficients apart, which halves the chain of dependencies.
 #[inline(always)]
-fn polynomial<T: Real>(fma: Fma, x: T, coefficients: &[T]) -> T {
+fn polynomial<T: Real>(fma: Fma, x: T, coefficients: &[impl Copy + Into<f64>]) -> T {
+    let coefficient = |at: usize| T::of(coefficients[at].into());
     let square = x * x;
     let mut at = coefficients.len() - 2;
-    let mut halves = [coefficients[at + 1], coefficients[at]];
+    let mut halves = [coefficient(at + 1), coefficient(at)];
     while at > 0 {
         at -= 1;
-        halves = [halves[1], fma.mul_add(halves[0], square, coefficients[at])];
+        halves = [halves[1], fma.mul_add(halves[0], square, coefficient(at))];
     }
     fma.mul_add(halves[0], x, halves[1])
 }

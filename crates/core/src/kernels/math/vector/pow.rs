@@ -95,8 +95,8 @@ pub fn cbrt<T: Real>(fma: Fma, x: T) -> T {
     let rest = fma.mul_add(q - T::ROUNDER, T::of(-3.0), k);
     let t = m * T::two_to(rest + T::ROUNDER);
     // The binomial series for `m`, and the parabola through `2^(-rest/3)` at -1, 0 and 1.
-    let for_m = polynomial(fma, m - T::one(), &[1.0, -1.0 / 3.0, 2.0 / 9.0, -14.0 / 81.0].map(T::of));
-    let mut inverse = for_m * polynomial(fma, rest, &[1.0, -0.23311, 0.026811].map(T::of));
+    let for_m = polynomial(fma, m - T::one(), &[1.0, -1.0 / 3.0, 2.0 / 9.0, -14.0 / 81.0]);
+    let mut inverse = for_m * polynomial(fma, rest, &[1.0, -0.23311, 0.026811]);
     for _ in 0..if T::IS_DOUBLE { 2 } else { 1 } {
         inverse = fma.mul_add(inverse * third, fma.mul_add(-t * inverse, inverse * inverse, T::one()), inverse);
     }

@@ -92,7 +92,7 @@ fn sine<T: Real + Element>(fma: Fma, x: T, quarter_turns: u64) -> T {
     let quarter_turns = T::of(quarter_turns as f64);
     let rounded = fma.mul_add(x, T::of(FRAC_1_PI), T::of(0.5) * quarter_turns) + T::ROUNDER;
     let r = short_reduced(fma, x, fma.mul_add(rounded - T::ROUNDER, T::of(2.0), -quarter_turns));
-    let sin = fma.mul_add(r * (r * r), polynomial(fma, r * r, &WIDE_SIN_TAIL.map(T::of)), r);
+    let sin = fma.mul_add(r * (r * r), polynomial(fma, r * r, &WIDE_SIN_TAIL), r);
     // Rounding must not take it past 1. An odd number of half turns negates it.
     (if sin.abs() > T::one() { T::one().copysign(sin) } else { sin }).negated_if_odd(rounded)
 }

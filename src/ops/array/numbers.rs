@@ -1,0 +1,81 @@
+//! Makes an array straight from lists and tuples of plain numbers, nested evenly and a few deep. No script code runs.
+
+use super::element::quick_element;
+use crate::array::{Array, DType, Dims, Element, FEW_AXES, with_element};
+use crate::runtime::{Result, Value, Vm};
+
+/// `None` for any other value, and for a number that does not plainly fit `dtype`.
+pub(super) fn from_numbers(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Option<Array>> {
+    let mut shape = Dims::new();
+    let Some(first) = first_number(value, &mut shape).filter(|_| !shape.is_empty()) else { return Ok(None) };
+    // Lists can share their items, so this bounds the time that the walks take.
+    vm.budget.admit(shape.iter().fold(1, |size: usize, &next| size.saturating_mul(next)))?;
+    let mut common = first;
+    let mut promote = |row: &[Value]| {
+        for item in row {
+            let own = plain_dtype(item)?;
+            common = if own == common { own } else { common.promote(own) };
+        }
+        Some(())
+    };
+    if dtype.is_none() && for_each_row(vm, value, &shape, &mut promote).is_none() {
+        return Ok(None);
+    }
+    let dtype = dtype.unwrap_or(common);
+    let array = Array::dirty(&vm.context, dtype, &shape)?;
+    let is_filled = array.unwatched_packed_bytes().and_then(|mut bytes| {
+        let mut left = &mut *bytes;
+        let store = with_element!(dtype, T => store::<T> as fn(&[Value], &mut [u8]) -> Option<()>);
+        for_each_row(vm, value, &shape, &mut |row| store(row, left.split_off_mut(..row.len() * dtype.size())?))
+    });
+    Ok(is_filled.map(|()| array))
+}
+
+#[inline(always)]
+fn plain_dtype(item: &Value) -> Option<DType> {
+    match item {
+        Value::Float(_) => Some(DType::F64),
+        Value::Int(_) => Some(DType::I64),
+        Value::True | Value::False => Some(DType::Bool),
+        _ => item.as_scalar().map(|scalar| scalar.dtype()),
+    }
+}
+
+/// Lends `work` the items of a list or a tuple.
+#[inline(always)]
+fn with_items<R>(value: &Value, work: impl FnOnce(&[Value]) -> Option<R>) -> Option<R> {
+    match value {
+        Value::List(list) => list.read(work),
+        Value::Tuple(items) => work(items),
+        _ => None,
+    }
+}
+
+/// The dtype of the first number. The lengths of the sequences that lead to it are added to `shape`.
+fn first_number(value: &Value, shape: &mut Dims) -> Option<DType> {
+    plain_dtype(value).or_else(|| {
+        with_items(value, |items| {
+            (shape.len() < FEW_AXES).then(|| shape.push(items.len()))?;
+            first_number(items.first()?, shape)
+        })
+    })
+}
+
+/// Stops at a sequence that does not fit `shape`, and at a limit, which stays reached.
+fn for_each_row(vm: &Vm, value: &Value, shape: &[usize], visit: &mut dyn FnMut(&[Value]) -> Option<()>) -> Option<()> {
+    with_items(value, |items| match *shape {
+        [len, ..] if len != items.len() => None,
+        [] | [_] => visit(items),
+        [_, ref inner @ ..] => items.iter().try_for_each(|item| {
+            vm.budget.step().ok()?;
+            for_each_row(vm, item, inner, visit)
+        }),
+    })
+}
+
+fn store<T: Element>(row: &[Value], out: &mut [u8]) -> Option<()> {
+    for (out, item) in bytemuck::cast_slice_mut::<u8, T>(out).iter_mut().zip(row) {
+        *out = quick_element(item, T::DTYPE)?.assume();
+    }
+    Some(())
+}
