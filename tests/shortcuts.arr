@@ -105,6 +105,13 @@ for dtype, divisor in itertools.product("bBhHiIlL", [1, 2, 3, 7, 64, 100, 127]):
     assert ((a // divisor).tolist(), (a % divisor).tolist()) == ([x // divisor for x in items], [x % divisor for x in items])
     same((a**divisor)[1:], (a ** np.append(0, [divisor] * 302).astype(dtype))[1:], ("power", dtype, divisor))
 
+# A result that outgrows the cache is stored past it, also where its blocks are not aligned.
+rising = np.arange(2_000_003.0)
+falling, room = rising[::-1].copy(), np.zeros(len(rising) + 1)
+room[1:] = rising + falling
+total = rising + falling
+assert total.min() == total.max() == room[1:].min() == room.max() == len(rising) - 1 and room[0] == 0
+
 # Copies, against those of single elements.
 for dtype, shape in itertools.product("BhfdD", [(3, 2), (17, 35), (5, 4, 3), (150, 230), (9000, 3)]):
     whole = drawn(dtype, *shape)

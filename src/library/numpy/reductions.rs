@@ -343,6 +343,11 @@ builtins!(
     ) -> Result<Operand> {
         let variance = var(vm, a, axis, dtype, None, ddof, keepdims, r#where, mean, correction)?;
         let dtype = variance.dtype();
+        if let (Operand::Scalar(variance), None, true) = (&variance, &out, dtype.is_inexact())
+            && let Some(root) = ufuncs::SQRT.loop_for(dtype)
+        {
+            return Ok(Operand::Scalar(root.on_scalars(&[*variance])));
+        }
         let root = apply(vm, &ufuncs::SQRT, &[variance])?.cast(vm, dtype)?;
         store(vm, root, out)
     }

@@ -16,6 +16,7 @@ use smallvec::SmallVec;
 
 use super::plane::{self, copy_plane};
 use super::scratch::Scratch;
+use super::stream::Stream;
 use crate::array::{Array, Context, Dims, Layout, Order, Readable, per_axis};
 use crate::budget::{Result, ensure};
 use crate::kernels::parallel;
@@ -26,6 +27,8 @@ const LONG_RUN: usize = 96;
 const LONGEST_TILED: usize = 4096;
 /// A broadcast row that repeats more often than this is read once, and then doubled.
 const FEW_REPEATS: usize = 8;
+/// Short blocks keep all the sources and the streamed target moving at once.
+const STREAMED_BLOCK_BYTES: usize = 1024;
 
 pub type Blocks<'a> = SmallVec<[&'a [u8]; 8]>;
 
@@ -293,6 +296,8 @@ pub struct Cuts {
     pub is_one_step: bool,
     /// Whether it reads what a block of the target holds, and then overwrites that.
     pub is_in_place: bool,
+    /// Whether the start of the result would be out of the cache by the end anyway.
+    pub outgrows_cache: bool,
 }
 
 /// How [`transform`] cuts its work, once the lanes are known.
@@ -306,6 +311,8 @@ struct Plan {
     /// Blocks of scratch: one for the result, and one for each source up to the last that is gathered.
     rooms: usize,
     room_bytes: usize,
+    /// Whether blocks are stored past the cache.
+    streams: bool,
 }
 
 impl Plan {
@@ -316,10 +323,14 @@ impl Plan {
         // Two threads must not store into one element (invariant 3).
         let must_be_one_task = out.len > cuts.task && target.may_overlap_itself();
         let task = if must_be_one_task { out.len } else { cuts.task.max(1) };
-        let needs_scratch = !cuts.is_one_step || reads_target || all_lanes().any(is_gathered);
+        let is_written_once = !(reads_target || cuts.is_in_place) && out.packed_run() == Some(out.len);
+        let streams = Stream::EXISTS && cuts.outgrows_cache && is_written_once;
+        let longest_block = if streams { STREAMED_BLOCK_BYTES / out.element_size } else { usize::MAX };
+        let needs_scratch = streams || !cuts.is_one_step || reads_target || all_lanes().any(is_gathered);
         Self {
             task,
-            block: if needs_scratch { cuts.block } else { task },
+            streams,
+            block: if needs_scratch { cuts.block.min(longest_block) } else { task },
             run: all_lanes().filter_map(Lane::long_run).min().filter(|&run| run < out.len),
             rooms: 1 + sources.iter().rposition(is_gathered).map_or(0, |last| last + 1),
             room_bytes: if needs_scratch { cuts.block_bytes } else { 0 },
@@ -369,6 +380,7 @@ pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
     let signal = context.budget.signal();
     let start = || (start(), Scratch::new(plan.rooms, plan.room_bytes));
     parallel::for_each(context, tasks, start, |(compute, scratch), Range { start: mut first, end }| {
+        let stream = plan.streams.then(|| Stream);
         while first < end {
             let range = plan.next_block(first, end);
             let mut rooms = scratch.blocks();
@@ -383,6 +395,11 @@ pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
                 blocks.push(unsafe { lane.load(&range, room) });
             }
             match out.packed(&range).filter(|_| !reads_target) {
+                Some(address) if let Some(stream) = &stream => {
+                    compute(&blocks, &mut spare[..bytes]);
+                    // SAFETY: as below, and no later block of this task reads or stores these bytes.
+                    unsafe { stream.store(&spare[..bytes], std::slice::from_raw_parts_mut(address, bytes)) };
+                }
                 // SAFETY: `written` borrows the buffer, these bytes are this task's alone (invariant 3), and without
                 // `reads_target` none of `blocks` covers them.
                 Some(address) => compute(&blocks, unsafe { std::slice::from_raw_parts_mut(address, bytes) }),

@@ -1,4 +1,5 @@
-//! The blocked executor, through which all elementwise work and every reduction on large arrays goes.
+//! The blocked executor, through which all elementwise work and every reduction on large arrays goes. Short ones
+//! take the same kernels [directly](direct).
 //!
 //! An [`Expr`] becomes a short program over blocks that fit the first-level cache. Each input is
 //! borrowed where it is contiguous and gathered where it is not, each step is a [`Kernel`] over
@@ -18,6 +19,7 @@ mod reduce;
 mod reduce_directly;
 mod scan;
 mod scratch;
+mod stream;
 mod stretches;
 mod strided;
 

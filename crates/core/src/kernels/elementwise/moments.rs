@@ -10,7 +10,6 @@ use crate::array::{Array, DType, Element, Scalar};
 use crate::budget::Result;
 use crate::kernels::mask;
 use crate::kernels::math::Arithmetic;
-use crate::kernels::simd::vectorized;
 
 #[derive(Clone, Copy)]
 pub enum Moment {
@@ -36,9 +35,7 @@ fn compute<T: Arithmetic + Float>(elements: &[T], moment: Moment) -> T {
     let mean = average(elements, count);
     let Moment::Variance { ddof } = moment else { return mean };
     let mut squares = SmallVec::<[T; 32]>::from_slice(elements);
-    vectorized!(for x in squares.as_mut_slice() {
-        *x = (*x - mean) * (*x - mean);
-    });
+    squares.iter_mut().for_each(|x| *x = (*x - mean) * (*x - mean));
     average(&squares, (count - ddof).max(0.0))
 }
 

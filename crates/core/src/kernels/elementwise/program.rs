@@ -17,6 +17,8 @@ const CACHED_BYTES: usize = 28 << 10;
 const BLOCK_BYTES: [usize; 2] = [2048, 8192];
 /// Work that reads and writes this many bytes repays a second thread, however cheap its steps.
 pub const SHARED_FROM: usize = 448 << 10;
+/// Work that reads and writes this many bytes outgrows the last cache of most processors.
+const UNCACHED_FROM: usize = 40 << 20;
 /// Reductions need blocks of at least this many elements.
 pub const SHORTEST_BLOCK: usize = 256;
 
@@ -52,6 +54,7 @@ pub struct Program {
     task: usize,
     cost: usize,
     is_in_place: bool,
+    outgrows_cache: bool,
 }
 
 struct Planner {
@@ -157,6 +160,9 @@ impl Program {
         program.is_in_place = is_in_place;
         program.result_size = expr.dtype().size();
         program.block = block_len(program.registers + sources.len(), program.widest).min(size.max(1));
+        let read = sources.iter().map(|source| source.size() * source.dtype().size());
+        program.outgrows_cache =
+            read.fold(size.saturating_mul(program.result_size), usize::saturating_add) >= UNCACHED_FROM;
         program.task = task_len(size, program.cost, sources.len(), program.widest);
         Ok((program, sources))
     }
@@ -168,6 +174,7 @@ impl Program {
             task: self.task,
             is_one_step: self.code.len() <= 1 && self.constants.is_empty(),
             is_in_place: self.is_in_place,
+            outgrows_cache: self.outgrows_cache,
         }
     }
 
