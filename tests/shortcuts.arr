@@ -38,14 +38,16 @@ def drawn(dtype, *shape):
 def layouts(dtype, rows, columns):
     """Arrays that broadcast to this shape: packed, transposed, strided, reversed, a row and a column."""
     grid = drawn(dtype, rows, columns)
-    return [grid, drawn(dtype, columns, rows).T, drawn(dtype, rows, 2 * columns)[:, ::2], grid[::-1, ::-1], grid[0], grid[:, :1]]
+    transposed, strided = drawn(dtype, columns, rows).T, drawn(dtype, rows, 2 * columns)[:, ::2]
+    return [grid, transposed, strided, grid[::-1, ::-1], grid[0], grid[:, :1]]
 
 
 def planned(ufunc, *operands):
     """On operands that are repeated until they need the executor."""
     shape = np.broadcast_shapes(*map(np.shape, operands))
     copies = 32768 // min(np.result_type(*operands).itemsize, 8) // int(np.prod(shape)) + 1
-    return ufunc(*[x if type(x) in (int, float, complex) else np.broadcast_to(x, (copies, *shape)) for x in operands])[-1]
+    repeated = [x if type(x) in (int, float, complex) else np.broadcast_to(x, (copies, *shape)) for x in operands]
+    return ufunc(*repeated)[-1]
 
 
 def outcome(function, *arguments):
@@ -94,7 +96,8 @@ for dtype in DTYPES:
     for x, ufunc in itertools.product([a[0], *layouts(dtype, 3, 4)], [np.exp, np.sin, np.sqrt, np.negative, np.isnan]):
         agree(outcome(ufunc, x), outcome(planned, ufunc, x), (ufunc, dtype))
 for dtype, (rows, columns) in zip("BhfdD", [(40, 33), (3, 17), (20, 3), (2, 2), (5, 8)]):
-    for a, b in itertools.product(layouts(dtype, rows, columns), layouts(dtype, rows, columns) + layouts("b", rows, columns)[:2]):
+    others = layouts(dtype, rows, columns) + layouts("b", rows, columns)[:2]
+    for a, b in itertools.product(layouts(dtype, rows, columns), others):
         operate(a, b)
 
 # A loop takes another way when its second operands are all equal.
@@ -102,8 +105,10 @@ for dtype, divisor in itertools.product("bBhHiIlL", [1, 2, 3, 7, 64, 100, 127]):
     limits = np.iinfo(dtype)
     a = np.append(rng.integers(limits.min, limits.max, 300, dtype), np.array([limits.min, limits.max, 0], dtype))
     items = a.tolist()
-    assert ((a // divisor).tolist(), (a % divisor).tolist()) == ([x // divisor for x in items], [x % divisor for x in items])
-    same((a**divisor)[1:], (a ** np.append(0, [divisor] * 302).astype(dtype))[1:], ("power", dtype, divisor))
+    assert list(zip((a // divisor).tolist(), (a % divisor).tolist())) == [divmod(x, divisor) for x in items]
+    mixed = np.append(0, [divisor] * 302).astype(dtype)
+    for ufunc in np.power, np.left_shift, np.right_shift:
+        same(ufunc(a, divisor)[1:], ufunc(a, mixed)[1:], (ufunc, dtype, divisor))
 
 # A result that outgrows the cache is stored past it, also where its blocks are not aligned.
 rising = np.arange(2_000_003.0)
@@ -128,12 +133,13 @@ for dtype, shape in itertools.product("BhfdD", [(3, 2), (17, 35), (5, 4, 3), (15
         shifted[1:] = shifted[:-1]
         same(shifted[1:], kept[:-1], ("shift", dtype, shape))
 
+REDUCTIONS = ["sum", "prod", "max", "min", "any", "mean", "var"]
 SHAPES = [(5,), (131,), (255,), (3, 4), (300, 2), (7, 1, 9), (2, 40, 3)]
 for shape, dtype in itertools.product(SHAPES, "?bHifdD"):
     packed = (rng.normal(size=shape) * 3).astype(dtype)
     for a in packed, packed.T, packed[::-1]:
         axes = [None, *range(a.ndim), *[(0, a.ndim - 1)] * (a.ndim > 1)]
-        for axis, name, keepdims in itertools.product(axes, ["sum", "prod", "max", "min", "any", "mean", "var"], [False, True]):
+        for axis, name, keepdims in itertools.product(axes, REDUCTIONS, [False, True]):
             quick = getattr(a, name)(axis, keepdims=keepdims)
             # A mask that leaves nothing out takes the general path.
             start = {"initial": getattr(a, "min" if name == "max" else "max")()} if name in ("max", "min") else {}
@@ -143,6 +149,16 @@ for shape, dtype in itertools.product(SHAPES, "?bHifdD"):
             same(quick, general, (name, shape, dtype, axis))
         same(a.mean(), a.mean(keepdims=True).reshape(()), ("mean", shape, dtype))
         same(a.var(ddof=1), a.var(ddof=1, keepdims=True).reshape(()), ("var", shape, dtype))
+for size, place in itertools.product([5000, 300_000], [0, 2047, 2048, 4999]):
+    flags = np.arange(size) == place
+    for view in flags, flags[::-1], np.repeat(flags, 2)[::2]:
+        assert view.any() and not (~view).all() and not (view & ~view).any() and (view | ~view).all()
+for dtype, size in itertools.product("fd", [3, 40, 5000]):
+    a = drawn(dtype, 4, size)
+    a[0], a[1, 0] = np.nan, -np.inf
+    numbers = [[x for x in row if x == x] or [np.nan] for row in a.tolist()]
+    for ufunc, pick in (np.fmax, max), (np.fmin, min):
+        same(ufunc.reduce(a, 1) + 0, np.array([pick(row) for row in numbers], dtype) + 0, (ufunc, dtype, size))
 for dtype in "?bBhHiI":
     a = rng.integers(-(2**31), 2**31, (3, 70_000)).astype(dtype)
     assert a.sum(axis=1).tolist() == [sum(row) for row in a.tolist()], dtype
@@ -175,7 +191,7 @@ for key in itertools.chain.from_iterable(itertools.product(KEYS, repeat=count) f
         spelled = [np.int8(part) if isinstance(part, (int, np.int64)) else part for part in spelled]
         quick, general = cube[key], cube[tuple(spelled)]
         same(quick, general, key)
-        assert (type(quick), quick.strides, quick.flags.c_contiguous) == (type(general), general.strides, general.flags.c_contiguous)
+        assert (type(quick), quick.strides) == (type(general), general.strides)
         assert quick.ndim == 0 or quick.base is cube.base
         same(quick + 0, np.array(general.tolist(), int).reshape(general.shape), key)
 

@@ -122,7 +122,8 @@ def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
         for part in (x.real, x.imag) if x.dtype.kind == "c" else (x,):
             high = largest if posinf is None else posinf
             low = -largest if neginf is None else neginf
-            np.copyto(part, np.where(part == np.inf, high, np.where(part == -np.inf, low, np.where(part != part, nan, part))))
+            numbers = np.where(np.isnan(part), nan, part)
+            np.copyto(part, np.where(part == np.inf, high, np.where(part == -np.inf, low, numbers)))
     return x[()] if x.ndim == 0 else x
 
 

@@ -80,7 +80,9 @@ from_arg! {
     Ints: |vm, value| match value {
         Value::Tuple(items) => Ints::of(vm, items),
         Value::List(_) | Value::Range(_) => Ints::of(vm, &vm.collect(value)?),
-        Value::Array(array) if array.dtype() == DType::I64 && let Some(bytes) = array.try_packed_bytes().filter(|_| array.ndim() == 1) => {
+        Value::Array(array)
+            if (array.ndim(), array.dtype()) == (1, DType::I64) && let Some(bytes) = array.try_packed_bytes() =>
+        {
             vm.budget.admit(bytes.len())?;
             Ok(Ints(bytemuck::cast_slice(&bytes).iter().map(|&x: &i64| x as isize).collect()))
         }

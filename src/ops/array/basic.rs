@@ -63,7 +63,8 @@ fn set_other_element(array: &Array, position: usize, value: &Value) -> bool {
     quick_element(value, array.dtype()).is_some_and(|element| array.set_unwatched(position, element))
 }
 
-/// `array[keys]`, if that is a view with a few axes, and the keys are integers in range, plain slices, `...` and `None`.
+/// `array[keys]`, if that is a view with a few axes, and each key is an integer in range, a plain slice, `...` or
+/// `None`.
 #[inline]
 pub(super) fn quick_view(array: &Array, keys: &[Value]) -> Option<crate::budget::Result<Array>> {
     let bound = |part: &Value| match *part {

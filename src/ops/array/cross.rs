@@ -14,12 +14,11 @@ pub fn quick_cross(a: &Array, b: &Array) -> Option<Result<Array>> {
     };
     let (left, right) = (read(a)?, read(b)?);
     let (times, minus) = (MULTIPLY.loop_for(dtype)?.on_elements, SUBTRACT.loop_for(dtype)?.on_elements);
-    let product = Array::dirty(a.context(), dtype, &[3]).and_then(|product| {
+    let product = Array::dirty(a.context(), dtype, &[3]).inspect(|product| {
         let term = |i: usize, j: usize| times(left[i], right[j], Raw::default());
         for (position, (i, j)) in [(1, 2), (2, 0), (0, 1)].into_iter().enumerate() {
             product.set_unwatched(position, Scalar::from_raw(dtype, minus(term(i, j), term(j, i), Raw::default())));
         }
-        Ok(product)
     });
     Some(product.map_err(Into::into))
 }

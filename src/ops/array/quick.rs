@@ -1,7 +1,7 @@
 //! Ufuncs straight on values: scalars and short, concrete arrays, of any dtypes and layouts.
 //!
-//! Each function gives `None` for anything else, and for what fails, which the primitive then reports. Otherwise it gives the very bits that the
-//! ufunc primitive would.
+//! Each function gives `None` for anything else, and for what fails, which the primitive then reports. Otherwise it
+//! gives the very bits that the ufunc primitive would.
 
 use super::element::{Number, quick_element};
 use super::operators::ufunc_of;

@@ -41,7 +41,9 @@ pub fn positions(array: &Array, of_max: bool) -> Result<Array> {
                 }
                 _ if width > 1 => {
                     let piece = TASK.div_ceil(len).next_multiple_of(GROUP / 4);
-                    for_each_piece(context, out, piece, |first, out| down_columns(elements, [len, width], first, of_max, out))
+                    for_each_piece(context, out, piece, |first, out| {
+                        down_columns(elements, [len, width], first, of_max, out)
+                    })
                 }
                 _ => for_each_piece(context, out, TASK.div_ceil(len), |first, out| {
                     along_rows(&elements[first * len..][..out.len() * len], len, of_max, fold, out)

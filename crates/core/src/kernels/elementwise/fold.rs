@@ -23,6 +23,9 @@ pub enum Fold {
     Product,
     Max,
     Min,
+    /// As `Max`, but a NaN loses.
+    MaxOfNumbers,
+    MinOfNumbers,
 }
 
 /// Takes rows of the given length, and writes one element for each (to fold) or as many (to scan).
@@ -55,6 +58,11 @@ impl Fold {
             Self::Product => row_kernel!(dtype, T => products::<T>),
             Self::Max => row_kernel!(dtype, T => extremes::<T, true>),
             Self::Min => row_kernel!(dtype, T => extremes::<T, false>),
+            Self::MaxOfNumbers | Self::MinOfNumbers if !dtype.is_inexact() => {
+                if self == Self::MaxOfNumbers { Self::Max } else { Self::Min }.rows(dtype)
+            }
+            Self::MaxOfNumbers => with_element!(dtype, T in [F32, F64] => Some(extreme_numbers::<T, true>), else None),
+            Self::MinOfNumbers => with_element!(dtype, T in [F32, F64] => Some(extreme_numbers::<T, false>), else None),
         }
     }
 
@@ -64,6 +72,7 @@ impl Fold {
             Self::Product => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::times)),
             Self::Max => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::larger)),
             Self::Min => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::smaller)),
+            Self::MaxOfNumbers | Self::MinOfNumbers => None,
         }
     }
 }
@@ -190,14 +199,28 @@ fn products<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
             len => product(&row[..split(len)]).times(product(&row[split(len)..])),
         }
     }
+    // Integers multiply alike in any order, so the compiler is free to choose one.
+    if const { (T::DTYPE as u8) < DType::F16 as u8 } && len >= VECTORS_FROM {
+        return vectorized!(each_row(
+            rows,
+            len,
+            out,
+            #[inline(always)]
+            |row| in_order(row, T::times)
+        ));
+    }
     each_row(rows, len, out, product::<T>);
 }
 
 fn extremes<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]) {
     let pick = |a: T, b: T| if MAX { a.larger(b) } else { a.smaller(b) };
     match T::DTYPE {
-        DType::F32 if len >= VECTORS_FROM => float_extremes::<i32, MAX>(rows, len, out, f32::INFINITY.to_bits() as i32),
-        DType::F64 if len >= VECTORS_FROM => float_extremes::<i64, MAX>(rows, len, out, f64::INFINITY.to_bits() as i64),
+        DType::F32 if len >= VECTORS_FROM => {
+            float_extremes::<i32, MAX, false>(rows, len, out, f32::INFINITY.to_bits() as i32)
+        }
+        DType::F64 if len >= VECTORS_FROM => {
+            float_extremes::<i64, MAX, false>(rows, len, out, f64::INFINITY.to_bits() as i64)
+        }
         _ if len < VECTORS_FROM => each_row(rows, len, out, |row| in_order(row, pick)),
         _ => vectorized!(each_row(
             rows,
@@ -209,8 +232,22 @@ fn extremes<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]
     }
 }
 
+fn extreme_numbers<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]) {
+    let pick = |a: T, b: T| if (if MAX { b.is_below(a) } else { a.is_below(b) }) | b.has_nan() { a } else { b };
+    match T::DTYPE {
+        _ if len < VECTORS_FROM => each_row(rows, len, out, |row| in_order(row, pick)),
+        DType::F32 => float_extremes::<i32, MAX, true>(rows, len, out, f32::INFINITY.to_bits() as i32),
+        _ => float_extremes::<i64, MAX, true>(rows, len, out, f64::INFINITY.to_bits() as i64),
+    }
+}
+
 /// Compares floats by their bits, as integers, whose extremes the compiler can vectorise.
-fn float_extremes<Bits: Element + PrimInt, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8], infinity: Bits) {
+fn float_extremes<Bits: Element + PrimInt, const MAX: bool, const NAN_LOSES: bool>(
+    rows: &[u8],
+    len: usize,
+    out: &mut [u8],
+    infinity: Bits,
+) {
     let magnitude = |bits: Bits| bits & Bits::max_value();
     let sign_everywhere = |bits: Bits| bits >> (8 * size_of::<Bits>() - 1);
     // Flipping a negative float's magnitude puts the integers in the floats' order. Doing it again undoes it.
@@ -221,14 +258,21 @@ fn float_extremes<Bits: Element + PrimInt, const MAX: bool>(rows: &[u8], len: us
         out,
         #[inline(always)]
         |row: &[Bits]| {
-            let mut best = key(row[0]);
+            // No number has this key.
+            let worst = if MAX { Bits::min_value() } else { Bits::max_value() };
+            let mut best = worst;
             let mut largest = Bits::zero();
             for &bits in row {
-                best = if MAX { best.max(key(bits)) } else { best.min(key(bits)) };
+                let new = if NAN_LOSES && magnitude(bits) > infinity { worst } else { key(bits) };
+                best = if MAX { best.max(new) } else { best.min(new) };
                 largest = largest.max(magnitude(bits));
             }
             // Only NaN has a magnitude beyond infinity's.
-            if largest > infinity { largest } else { key(best) }
+            match NAN_LOSES {
+                true if best == worst => row[0],
+                false if largest > infinity => largest,
+                _ => key(best),
+            }
         }
     ));
 }

@@ -1,5 +1,5 @@
-//! The count, the mean and the variance of all of a short array, with no array in between. They have the bits of the sums,
-//! differences and quotients that define them.
+//! The count, the mean and the variance of all of a short array, with no array in between. They have the bits of
+//! the sums, differences and quotients that define them.
 
 use num_traits::Float;
 use smallvec::SmallVec;

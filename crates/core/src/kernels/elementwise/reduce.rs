@@ -25,6 +25,8 @@ const FEWEST_ROWS_IN_PART: usize = 64;
 /// The most columns that are combined at once, so that their totals stay in the cache.
 const WIDEST_PIECE: usize = 4096;
 const ELEMENTS_BETWEEN_POLLS: usize = 4 * TASK;
+/// The flags that are searched before threads take part.
+const FIRST_SEARCHED: usize = 2048;
 /// Fetching a block costs about as much as this many of its elements.
 const COST_OF_A_BLOCK: usize = 16;
 
@@ -47,6 +49,16 @@ impl Reducer {
     #[inline(always)]
     pub fn combine_scalars(&self, a: Scalar, b: Scalar) -> Scalar {
         Scalar::from_raw(self.dtype, (self.on_elements)(a.raw(), b.raw(), Raw::default()))
+    }
+
+    /// Whether no further element can change a total, as when `any` has met a true one.
+    #[inline]
+    fn is_decided(&self, total: Scalar) -> bool {
+        match self.fold.filter(|_| self.dtype == DType::Bool) {
+            Some(Fold::Sum | Fold::Max) => total.is_true(),
+            Some(Fold::Product | Fold::Min) => !total.is_true(),
+            _ => false,
+        }
     }
 
     /// A kernel that folds rows of a narrower dtype, as they are.
@@ -198,6 +210,9 @@ impl Worker<'_> {
         if len > self.job.block {
             let middle = range.start + split(len);
             let early = self.pairwise(rows, range.start..middle)?;
+            if reducer.is_decided(early) {
+                return Ok(early);
+            }
             let late = self.pairwise(rows, middle..range.end)?;
             return Ok(reducer.combine_scalars(early, late));
         }
@@ -246,6 +261,14 @@ impl Job<'_> {
 
     /// Gives the subtrees at one level of the pairwise tree to different threads.
     fn long_row(&self, context: &Context, rows: RowKernel, row: Range<usize>) -> Result<Scalar> {
+        if self.reducer.dtype == DType::Bool {
+            // A search for a flag usually ends before a thread could join it.
+            let start = row.start..row.end.min(row.start + FIRST_SEARCHED);
+            let found = self.worker().pairwise(rows, start).map_err(|stop| context.budget.stop(stop))?;
+            if self.reducer.is_decided(found) {
+                return Ok(found);
+            }
+        }
         let mut parts = vec![(row, Scalar::zero(self.reducer.dtype))];
         // Well above the length at which a row kernel stops splitting, so that these splits are ones that it makes too.
         let worth_splitting = self.program.cuts().task.max(4 * SHORTEST_BLOCK);

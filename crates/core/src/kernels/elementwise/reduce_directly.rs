@@ -2,6 +2,7 @@
 //!
 //! Each function declines elements that are out of reach.
 
+use super::SMALL;
 use super::map::{arranged, copy};
 use super::program::SHORTEST_BLOCK;
 use super::reduce::{Iteration, Reducer};
@@ -50,6 +51,10 @@ pub(super) fn with_all<R>(array: &Array, dtype: DType, work: impl FnOnce(&[u8]) 
 pub fn reduce_all(array: &Array, reducer: &Reducer) -> Result<Option<Scalar>> {
     let widening = reducer.widening_rows(array.dtype());
     let Some(rows) = widening.or(reducer.rows) else { return Ok(None) };
+    // The executor copies no more flags than it needs to search.
+    if reducer.dtype == DType::Bool && array.packed_size() == 0 && array.size() >= SMALL {
+        return Ok(None);
+    }
     let dtype = if widening.is_some() { array.dtype() } else { reducer.dtype };
     with_all(array, dtype, |elements| {
         let mut total = Scalar::zero(reducer.dtype);

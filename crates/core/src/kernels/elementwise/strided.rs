@@ -66,7 +66,8 @@ impl Route {
         matches!(self.axes[..], [Axis { from, to, .. }] if from == to && to == self.element_size as isize)
     }
 
-    /// Makes the source's fastest axis the second, so that a plane reads whole cache lines. Says if it is not the first.
+    /// Makes the source's fastest axis the second, so that a plane reads whole cache lines. Says whether that
+    /// differs from the target's.
     fn bring_source_forward(&mut self) -> bool {
         let moving = (0..self.axes.len()).filter(|&axis| self.axes[axis].from != 0);
         let fastest = moving.min_by_key(|&axis| self.axes[axis].from.abs()).unwrap_or(0);

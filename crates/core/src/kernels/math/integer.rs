@@ -66,7 +66,7 @@ pub fn lcm<T: Int>(a: T, b: T) -> T {
 }
 
 #[inline(always)]
-fn shift_count<T: Int>(count: T) -> Option<usize> {
+pub fn shift_count<T: Int>(count: T) -> Option<usize> {
     count.to_usize().filter(|&count| count < 8 * size_of::<T>())
 }
 

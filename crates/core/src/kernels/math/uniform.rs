@@ -1,6 +1,6 @@
 //! Functions of a block and one number that all its elements share. Each says whether it had a way for that number.
 
-use super::integer::Int;
+use super::integer::{Int, shift_count};
 use super::vector::Real;
 use crate::array::Element;
 use crate::kernels::simd::{Fma, vectorized};
@@ -79,6 +79,18 @@ pub fn remainders<T: Int + Element>(elements: &[T], divisor: T, out: &mut [T]) -
         #[inline(always)]
         move |x, quotient| x.wrapping_sub(&quotient.wrapping_mul(&divisor)),
     )
+}
+
+pub fn left_shifts<T: Int>(elements: &[T], count: T, out: &mut [T]) -> bool {
+    let Some(count) = shift_count(count) else { return false };
+    vectorized!(map(elements, out, move |x| x << (count % (8 * size_of::<T>()))));
+    true
+}
+
+pub fn right_shifts<T: Int>(elements: &[T], count: T, out: &mut [T]) -> bool {
+    let Some(count) = shift_count(count) else { return false };
+    vectorized!(map(elements, out, move |x| x >> (count % (8 * size_of::<T>()))));
+    true
 }
 
 /// Whether each bit of a positive exponent is set, from the one after the highest down.

@@ -110,6 +110,7 @@ macro_rules! loops {
     }};
     (@is_versatile versatile) => { true };
     (@is_versatile $other:tt) => { false };
+    (@cost [uniform $block:ident $mode:tt]) => { loops!(@cost $mode) };
     (@cost simd) => { 1 };
     (@cost versatile) => { 1 };
     (@cost $other:tt) => { 4 };

@@ -83,7 +83,7 @@ ufuncs! {
         plain ints => a.larger(b);
         versatile floats => if b.is_below(a) | b.has_nan() { a } else { b };
         plain complexes => if b.is_below(a) | b.has_nan() { a } else { b };
-    ).reorderable();
+    ).fold(Fold::MaxOfNumbers);
 
     /// The smaller of each pair. A NaN loses.
     ///
@@ -94,7 +94,7 @@ ufuncs! {
         plain ints => a.smaller(b);
         versatile floats => if a.is_below(b) | b.has_nan() { a } else { b };
         plain complexes => if a.is_below(b) | b.has_nan() { a } else { b };
-    ).reorderable();
+    ).fold(Fold::MinOfNumbers);
 
     /// What `where` runs.
     SELECT = where: loops!(|condition, a, b|
@@ -168,13 +168,15 @@ ufuncs! {
     ///
     /// >>> left_shift(1, [1, 4])
     /// array([ 2, 16])
-    LEFT_SHIFT = left_shift "numpy.left_shift" "numpy.bitwise_left_shift": loops!(|a, b| simd ints => integer::shift_left(a, b););
+    LEFT_SHIFT = left_shift "numpy.left_shift" "numpy.bitwise_left_shift":
+        loops!(|a, b| [uniform left_shifts simd] ints => integer::shift_left(a, b););
 
     /// `x1 >> x2`, which keeps the sign.
     ///
     /// >>> right_shift([16, -16], 2)
     /// array([ 4, -4])
-    RIGHT_SHIFT = right_shift "numpy.right_shift" "numpy.bitwise_right_shift": loops!(|a, b| simd ints => integer::shift_right(a, b););
+    RIGHT_SHIFT = right_shift "numpy.right_shift" "numpy.bitwise_right_shift":
+        loops!(|a, b| [uniform right_shifts simd] ints => integer::shift_right(a, b););
 
     /// The number of ones in the binary form of `abs(x)`.
     ///
