@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use super::fold::{Fold, RowKernel, split, widening_sums};
 use super::lanes::{Blocks, Reader, Space};
-use super::program::{Program, SHORTEST_BLOCK};
+use super::program::{Program, SHARED_FROM, SHORTEST_BLOCK};
 use super::scratch::Scratch;
 use super::{Expr, Kernel, Operation};
 use crate::array::rules::reduced_layout;
@@ -324,7 +324,8 @@ impl Job<'_> {
         let piece = if self.has_narrow_rows() {
             self.width * TASK.div_ceil(self.width * rows_each)
         } else {
-            let pieces_in_row = self.width.div_ceil(WIDEST_PIECE);
+            let is_shared = self.width * rows_each * size >= SHARED_FROM && rows_each == self.depth;
+            let pieces_in_row = self.width.div_ceil(WIDEST_PIECE).next_multiple_of(if is_shared { 2 } else { 1 });
             self.width.div_ceil(pieces_in_row).max(TASK / rows_each)
         };
         let pieces = parts.enumerate().flat_map(|(part, out)| {

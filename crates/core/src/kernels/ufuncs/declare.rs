@@ -260,6 +260,9 @@ guesses! {
     i64: |x| x == i64::MIN;
 }
 
+/// Unsure elements are rare, so this many are ruled out at once.
+const SEARCHED_AT_ONCE: usize = 64;
+
 /// Runs a vector function on the whole block, and then its fallback on each element where it was unsure.
 #[inline(always)]
 pub fn guarded<T: Guess, Sure: Fn() -> T>(
@@ -277,10 +280,15 @@ pub fn guarded<T: Guess, Sure: Fn() -> T>(
         }
         any_unsure
     });
-    if any_unsure {
-        out.iter_mut()
-            .zip(operands())
-            .filter(|(out, _)| out.is_unsure())
-            .for_each(|(out, (&a, &b))| *out = function(Fma::BASELINE, a, b).1());
+    if !any_unsure {
+        return;
+    }
+    for (number, out) in out.chunks_mut(SEARCHED_AT_ONCE).enumerate() {
+        if out.iter().fold(false, |any, out| any | out.is_unsure()) {
+            let [a, b] = inputs.map(|input| &cast_slice::<u8, T>(input)[number * SEARCHED_AT_ONCE..]);
+            for (out, (&a, &b)) in out.iter_mut().zip(a.iter().zip(b)).filter(|(out, _)| out.is_unsure()) {
+                *out = function(Fma::BASELINE, a, b).1();
+            }
+        }
     }
 }
