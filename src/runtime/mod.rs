@@ -23,6 +23,7 @@ mod module;
 mod object;
 mod pending;
 mod range;
+mod scalar;
 mod sequence;
 mod set;
 mod sharing;

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::ufunc::mask;
-use crate::ops::array::{Reduction, apply, reduce};
+use crate::ops::array::{Moment, Reduction, apply, reduce};
 
 /// The options that every reduction has.
 #[inline(always)]
@@ -31,7 +31,10 @@ fn count(vm: &Vm, a: &Operand, options: &Reduction) -> Result<Operand> {
 
 /// The sum of `a` divided by `count`, in the dtype of the sum.
 fn average(vm: &Vm, a: Operand, count: Operand, options: &Reduction) -> Result<Operand> {
-    let total = reduce(vm, &ufuncs::ADD, a, &Reduction { out: None, ..options.clone() })?;
+    let total = match options.out {
+        Some(_) => reduce(vm, &ufuncs::ADD, a, &Reduction { out: None, ..options.clone() })?,
+        None => reduce(vm, &ufuncs::ADD, a, options)?,
+    };
     let dtype = total.dtype();
     // A count above 2,048 may not be exact in `float16`.
     let count = if dtype == DType::F16 { count.cast(vm, DType::F64)? } else { count };
@@ -245,6 +248,11 @@ builtins!(
     /// np.int64(2)
     #[signature("numpy.count_nonzero(a, axis=None, *, keepdims=False)")]
     fn count_nonzero(vm: &Vm, a: Operand, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
+        if let (Operand::Array(array), None, false) = (&a, &axis, keepdims)
+            && let Some(count) = np::quick_count(array)?
+        {
+            return Ok(count);
+        }
         reduce(vm, &ufuncs::ADD, a.cast(vm, DType::Bool)?, &over(vm, axis, None, keepdims, &Value::True)?)
     }
 
@@ -266,9 +274,9 @@ builtins!(
         let has_no_options = matches!((&axis, dtype, &out, keepdims, r#where), (None, None, None, false, Value::True));
         if has_no_options
             && let Operand::Array(a) = &a
-            && let Some(mean) = np::doubles::mean(a)
+            && let Some(mean) = np::quick_moment(a, Moment::Mean)?
         {
-            return Ok(Operand::Scalar(Scalar::new(mean)));
+            return Ok(mean);
         }
         let result = dtype.unwrap_or(if a.dtype().is_inexact() { a.dtype() } else { DType::F64 });
         // Unless it is told a dtype, NumPy sums `float16` as `float32`.
@@ -304,9 +312,9 @@ builtins!(
         let has_no_options = matches!((&axis, dtype, &out, keepdims, r#where), (None, None, None, false, Value::True));
         if has_no_options
             && mean.is_none()
-            && let Some(variance) = np::doubles::variance(&a, ddof)
+            && let Some(variance) = np::quick_moment(&a, Moment::Variance { ddof })?
         {
-            return Ok(Operand::Scalar(Scalar::new(variance)));
+            return Ok(variance);
         }
         let options = over(vm, axis, out, keepdims, r#where)?;
         options.store(vm, variance(vm, a, dtype, ddof, mean, &options)?)
@@ -335,8 +343,10 @@ builtins!(
     ) -> Result<Operand> {
         let variance = var(vm, a, axis, dtype, None, ddof, keepdims, r#where, mean, correction)?;
         let dtype = variance.dtype();
-        if let (Operand::Scalar(variance), DType::F64, None) = (&variance, dtype, &out) {
-            return Ok(Operand::Scalar(Scalar::new(variance.get::<f64>().sqrt())));
+        if let (Operand::Scalar(variance), None, true) = (&variance, &out, dtype.is_inexact())
+            && let Some(root) = ufuncs::SQRT.loop_for(dtype)
+        {
+            return Ok(Operand::Scalar(root.on_scalars(&[*variance])));
         }
         let root = apply(vm, &ufuncs::SQRT, &[variance])?.cast(vm, dtype)?;
         store(vm, root, out)

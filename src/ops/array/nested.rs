@@ -3,6 +3,7 @@
 use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
+use super::numbers::from_numbers;
 use super::primitive::{Derivative, Primitive, bind};
 use super::{concatenate, reshape, to_scalar};
 use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, show_shape};
@@ -12,12 +13,7 @@ use crate::ops;
 use crate::runtime::{Result, Special, Value, Vm, types};
 
 pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
-    let flat = match value {
-        Value::List(list) => list.read(|items| super::doubles::from_numbers(vm, items, dtype)),
-        Value::Tuple(items) => super::doubles::from_numbers(vm, items, dtype),
-        _ => None,
-    };
-    if let Some(Value::Array(array)) = flat.transpose()? {
+    if let Some(array) = from_numbers(vm, value, dtype)? {
         return Ok(array);
     }
     let mut walk = Walk { vm, shape: Dims::new(), is_complete: false, leaves: SmallVec::new() };

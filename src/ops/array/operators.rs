@@ -1,16 +1,19 @@
 //! What the operators mean when an operand is an array or a NumPy scalar.
 
 use super::nested::acts_as_sequence;
+use super::quick::{self, quick_call, quick_compare};
 use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce, to_array};
 use crate::array::{Array, Bool, Casting, DType, Kind, Role, Scalar, show_shape};
 use crate::budget::{bail, ensure};
+use crate::kernels::elementwise::direct::Sequel;
 use crate::kernels::ufuncs::{self, Ufunc};
-use crate::ops::arithmetic::{is_number, quick_binary};
+use crate::ops::arithmetic::is_number;
 use crate::ops::truth;
 use crate::runtime::{Result, Special, Value, Vm};
 use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
 
-fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
+#[inline(always)]
+pub(super) fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
     Some(match op {
         BinaryOp::Add => &ufuncs::ADD,
         BinaryOp::Subtract => &ufuncs::SUBTRACT,
@@ -84,10 +87,11 @@ fn product(vm: &Vm, [a, b]: [Operand; 2]) -> Result<Array> {
 /// The result may be pending.
 #[inline]
 pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
-    // `count += a[i] == b[j]` is common in loops. Beside a 64-bit number, a `np.bool` is 0 or 1.
-    if let Some(result) = b.as_np_bool().and_then(|flag| quick_binary(op, a, &Value::NpInt(flag.into()))) {
-        return Ok(Some(result));
-    }
+    quick::binary(vm, op, a, b, Sequel::Possible).map_or_else(|| any_binary(vm, op, a, b), |result| Ok(Some(result)))
+}
+
+#[inline(never)]
+fn any_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
     let Some(mut operands) = operands(vm, a, b)? else { return Ok(None) };
     if op == BinaryOp::Power && has_root_unlike_pow(vm, &operands)? {
         operands[0] = Operand::new(vm, &crate::ops::unary(vm, UnaryOp::Negate, a)?)?;
@@ -160,14 +164,15 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
         (UnaryOp::Invert, _) => &ufuncs::INVERT,
         (UnaryOp::Absolute, _) => &ufuncs::ABSOLUTE,
     };
-    if let Some(result) = super::doubles::unary(vm, ufunc, operand) {
-        return result;
+    if let Some(result) = quick_call(ufunc, std::slice::from_ref(operand)) {
+        return Ok(result);
     }
     let operands = [Operand::new(vm, operand)?];
     Ok(as_python_would(apply(vm, ufunc, &operands)?, &operands)?.into_value())
 }
 
 /// The result may be pending.
+#[inline(always)]
 pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<Value>> {
     let ufunc = match op {
         Comparison::Equal => &ufuncs::EQUAL,
@@ -177,6 +182,11 @@ pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<V
         Comparison::Greater => &ufuncs::GREATER,
         Comparison::GreaterEqual => &ufuncs::GREATER_EQUAL,
     };
+    quick_compare(ufunc, a, b).map_or_else(|| compare_any(vm, op, ufunc, a, b), |result| Ok(Some(result)))
+}
+
+#[inline(never)]
+fn compare_any(vm: &Vm, op: Comparison, ufunc: &'static Ufunc, a: &Value, b: &Value) -> Result<Option<Value>> {
     let (array, other) = if is_array(a) { (a, b) } else { (b, a) };
     let operands = match operands(vm, a, b)? {
         Some(operands) => operands,

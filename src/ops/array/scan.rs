@@ -5,7 +5,7 @@ use super::reduce::reducer;
 use super::{Operand, Reduction, apply, cast, concatenate, contiguous, copy, copy_into, reduce};
 use crate::array::{Array, DType, Layout, Order, per_axis};
 use crate::budget::bail;
-use crate::kernels::elementwise::{self, Reducer, SMALL};
+use crate::kernels::elementwise::{self, Reducer};
 use crate::kernels::ufuncs::Ufunc;
 use crate::runtime::{Result, Vm};
 
@@ -98,25 +98,15 @@ impl Primitive for ReduceStretches<'_> {
     }
 
     fn kernel(&self, vm: &Vm, array: &Array) -> Result<Array> {
-        let are_packed_runs = self.axis + 1 == array.ndim() && array.packed_size() > 0 && !self.starts.is_empty();
-        let Some(fold) = self.reducer.rows.filter(|_| are_packed_runs) else { return self.one_by_one(vm, array) };
-        Array::allocate(&vm.context, self.rule(vm, array)?, false)?.filled(|result| {
-            let size = array.shape()[self.axis];
-            let width = self.reducer.dtype.size();
-            let packed = contiguous(vm, array, self.reducer.dtype)?;
-            let bytes = packed.packed_bytes()?;
-            let runs = bytes.chunks(size * width).flat_map(|row| {
-                self.stretches(size).map(move |(start, len)| (&row[start * width..][..len * width], len))
-            });
-            for (number, (out, (run, len))) in result.packed_bytes_mut()?.chunks_mut(width).zip(runs).enumerate() {
-                // Poll for each long run, and now and then among short ones.
-                if len > SMALL || number % SMALL == 0 {
-                    vm.budget.poll()?;
-                }
-                fold(run, len, out);
-            }
-            Ok(())
-        })
+        let folds_rows =
+            self.reducer.rows.is_some() && (self.reducer.is_versatile || array.shape()[self.axis + 1..].is_empty());
+        if !folds_rows || array.size() == 0 || self.starts.is_empty() {
+            return self.one_by_one(vm, array);
+        }
+        let packed = contiguous(vm, array, self.reducer.dtype)?;
+        let result = Array::allocate(&vm.context, self.rule(vm, array)?, false)?;
+        Ok(result
+            .filled(|result| elementwise::reduce_stretches(&packed, self.axis, self.starts, self.reducer, result))?)
     }
 
     fn derivative(&self, vm: &Vm, array: &Array) -> Result<Derivative<Array>> {
@@ -125,21 +115,14 @@ impl Primitive for ReduceStretches<'_> {
 }
 
 impl ReduceStretches<'_> {
-    /// The start and the length of each stretch, along an axis of this size.
-    fn stretches(&self, size: usize) -> impl Iterator<Item = (usize, usize)> {
-        self.starts.iter().enumerate().map(move |(number, &start)| {
-            let end = self.starts.get(number + 1).map_or(size, |&next| next.max(start + 1) as usize);
-            (start as usize, end - start as usize)
-        })
-    }
-
     /// The result from one call of [`reduce`] for each stretch.
     fn one_by_one(&self, vm: &Vm, array: &Array) -> Result<Array> {
         let axis = self.axis;
         let result = Array::allocate(&vm.context, self.rule(vm, array)?, false)?;
         let axes = Some([axis as isize][..].into());
         let along = Reduction { axes, dtype: self.wanted, keepdims: true, ..Reduction::default() };
-        for (number, (start, len)) in self.stretches(array.shape()[axis]).enumerate() {
+        for number in 0..self.starts.len() {
+            let (start, len) = elementwise::stretch(self.starts, number, array.shape()[axis]);
             vm.budget.step()?;
             let stretch = Operand::Array(array.narrow(axis, start, len)?);
             let total = if len == 1 { stretch } else { reduce(vm, self.ufunc, stretch, &along)? };

@@ -4,6 +4,8 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ops::Range;
 use std::rc::Rc;
 
+use bytemuck::Pod;
+
 use super::context::Block;
 use super::loan::Lent;
 use super::{Array, Context};
@@ -66,7 +68,12 @@ impl Buffer {
         if len <= INLINE_BYTES {
             return Ok(Self::inline(context, len));
         }
-        Ok(Self::holding(context, Bytes::Block(context.allocate(len, zeroed)?), len))
+        Ok(Self::in_block(context, context.allocate(len, zeroed)?, len))
+    }
+
+    #[inline(always)]
+    pub fn in_block(context: &Rc<Context>, block: Block, len: usize) -> Self {
+        Self::holding(context, Bytes::Block(block), len)
     }
 
     /// Zeros, of which there are at most [`INLINE_BYTES`].
@@ -96,6 +103,11 @@ impl Buffer {
     pub fn loan(&self) -> Option<Ref<'_, Lent>> {
         let bytes = self.bytes.try_borrow().ok()?;
         Ref::filter_map(bytes, |bytes| if let Bytes::Lent(lent) = bytes { Some(lent) } else { None }).ok()
+    }
+
+    #[inline(always)]
+    pub fn has_gaps(&self) -> bool {
+        self.bytes.try_borrow().is_ok_and(|bytes| matches!(&*bytes, Bytes::Lent(lent) if lent.has_gaps()))
     }
 
     /// Takes the host's bytes away, if the buffer has any.
@@ -161,10 +173,12 @@ impl Buffer {
         self.bytes.try_borrow_mut().ok().filter(|_| self.contents.get() == Contents::Concrete)
     }
 
+    #[inline]
     pub fn borrow(&self) -> Result<Ref<'_, Bytes>> {
-        self.try_borrow().filter(|bytes| bytes.get(0..0).is_some()).ok_or_else(|| self.refusal())
+        self.try_borrow().filter(|bytes| !matches!(**bytes, Bytes::Expired)).ok_or_else(|| self.refusal())
     }
 
+    #[inline]
     pub fn borrow_mut(&self) -> Result<RefMut<'_, Bytes>> {
         let writable = self.try_borrow_mut().and_then(|mut bytes| bytes.get_mut(0..0).is_some().then_some(bytes));
         writable.ok_or_else(|| self.refusal())
@@ -173,12 +187,22 @@ impl Buffer {
     /// `range` must not cover a gap between lent elements.
     #[inline(always)]
     pub fn try_read(&self, range: Range<usize>) -> Option<Ref<'_, [u8]>> {
-        Ref::filter_map(self.try_borrow()?, |bytes| bytes.get(range)).ok()
+        Ref::filter_map(
+            self.try_borrow()?,
+            #[inline(always)]
+            |bytes| bytes.get(range),
+        )
+        .ok()
     }
 
     #[inline(always)]
     pub fn try_write(&self, range: Range<usize>) -> Option<RefMut<'_, [u8]>> {
-        RefMut::filter_map(self.try_borrow_mut()?, |bytes| bytes.get_mut(range)).ok()
+        RefMut::filter_map(
+            self.try_borrow_mut()?,
+            #[inline(always)]
+            |bytes| bytes.get_mut(range),
+        )
+        .ok()
     }
 
     #[inline]
@@ -192,14 +216,21 @@ impl Buffer {
     }
 
     #[inline(always)]
-    pub fn word(&self, position: usize) -> Option<u64> {
-        Some(u64::from_ne_bytes(*self.try_borrow()?.get(position * 8..position * 8 + 8)?.first_chunk()?))
+    pub fn word<T: Pod>(&self, position: usize) -> Option<T> {
+        let start = position * size_of::<T>();
+        self.try_borrow()?.get(start..start + size_of::<T>()).map(bytemuck::pod_read_unaligned)
     }
 
     #[inline(always)]
-    pub fn set_unwatched_word(&self, position: usize, bits: u64) -> Option<()> {
+    pub fn set_unwatched_word<T: Pod>(&self, position: usize, word: T) -> Option<()> {
+        let start = position * size_of::<T>();
         let mut bytes = self.try_borrow_mut().filter(|_| !self.is_watched())?;
-        bytes.get_mut(position * 8..position * 8 + 8)?.first_chunk_mut().map(|word| *word = bits.to_ne_bytes())
+        bytes.get_mut(start..start + size_of::<T>()).map(|place| place.copy_from_slice(bytemuck::bytes_of(&word)))
+    }
+
+    #[inline(always)]
+    pub fn is_in_reach(&self) -> bool {
+        self.try_borrow().is_some_and(|bytes| !matches!(*bytes, Bytes::Expired))
     }
 
     #[cold]
@@ -223,7 +254,7 @@ impl Drop for Buffer {
     fn drop(&mut self) {
         let bytes = self.bytes.get_mut();
         if matches!(bytes, Bytes::Block(_))
-            && let Bytes::Block(block) = std::mem::replace(bytes, Bytes::Inline([0; _]))
+            && let Bytes::Block(block) = std::mem::replace(bytes, Bytes::Expired)
         {
             self.context.recycle(block);
         }

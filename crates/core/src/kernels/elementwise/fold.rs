@@ -23,6 +23,9 @@ pub enum Fold {
     Product,
     Max,
     Min,
+    /// As `Max`, but a NaN loses.
+    MaxOfNumbers,
+    MinOfNumbers,
 }
 
 /// Takes rows of the given length, and writes one element for each (to fold) or as many (to scan).
@@ -55,6 +58,11 @@ impl Fold {
             Self::Product => row_kernel!(dtype, T => products::<T>),
             Self::Max => row_kernel!(dtype, T => extremes::<T, true>),
             Self::Min => row_kernel!(dtype, T => extremes::<T, false>),
+            Self::MaxOfNumbers | Self::MinOfNumbers if !dtype.is_inexact() => {
+                if self == Self::MaxOfNumbers { Self::Max } else { Self::Min }.rows(dtype)
+            }
+            Self::MaxOfNumbers => with_element!(dtype, T in [F32, F64] => Some(extreme_numbers::<T, true>), else None),
+            Self::MinOfNumbers => with_element!(dtype, T in [F32, F64] => Some(extreme_numbers::<T, false>), else None),
         }
     }
 
@@ -64,8 +72,42 @@ impl Fold {
             Self::Product => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::times)),
             Self::Max => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::larger)),
             Self::Min => row_kernel!(dtype, T => |rows, len, out| scan_rows(rows, len, out, T::smaller)),
+            Self::MaxOfNumbers | Self::MinOfNumbers => None,
         }
     }
+}
+
+/// The kernel that sums rows of narrow integers into `to`, with no cast of each element.
+///
+/// It is given too few at once for a sum to be rounded in `float64`, so it has the bits of a cast and a pairwise sum.
+pub fn widening_sums(from: DType, to: DType) -> Option<RowKernel> {
+    with_element!(from, T in [Bool, I8, U8, I16, U16, I32, U32] => match to {
+        DType::I64 | DType::U64 => Some(widened::<T, i64> as RowKernel),
+        DType::F64 => Some(widened::<T, f64> as RowKernel),
+        _ => None,
+    }, else None)
+}
+
+fn widened<T: Element, Total: Element>(rows: &[u8], len: usize, out: &mut [u8]) {
+    for (out, row) in cast_slice_mut::<u8, Total>(out).iter_mut().zip(cast_slice::<u8, T>(rows).chunks_exact(len)) {
+        let total: i64 = if len < VECTORS_FROM { row.iter().map(|x| x.cast::<i64>()).sum() } else { long_total(row) };
+        *out = total.cast();
+    }
+}
+
+#[inline(never)]
+fn long_total<T: Element>(row: &[T]) -> i64 {
+    /// So many elements of 16 bits have a sum that fits in 32. Narrow sums put more lanes in a register.
+    const PIECE: usize = 1 << 15;
+    let mut total = 0;
+    vectorized!(for piece in row.chunks(PIECE) {
+        total += match T::DTYPE {
+            DType::Bool => piece.iter().fold(0, |sum: u16, x| sum.wrapping_add(x.cast())).into(),
+            DType::I32 | DType::U32 => piece.iter().fold(0, |sum: i64, x| sum.wrapping_add(x.cast())),
+            _ => piece.iter().fold(0, |sum: i32, x| sum.wrapping_add(x.cast())).into(),
+        };
+    });
+    total
 }
 
 #[inline(always)]
@@ -106,7 +148,7 @@ fn merge_lanes<T: Arithmetic>(lanes: &[T; LANES]) -> T {
 fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
     match len {
         // Integers add up alike in any order, so the compiler is free to choose one.
-        _ if !const { T::DTYPE as u8 >= DType::F16 as u8 } => vectorized!(each_row(
+        VECTORS_FROM.. if !const { T::DTYPE as u8 >= DType::F16 as u8 } => vectorized!(each_row(
             rows,
             len,
             out,
@@ -157,14 +199,29 @@ fn products<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
             len => product(&row[..split(len)]).times(product(&row[split(len)..])),
         }
     }
+    // Integers multiply alike in any order, so the compiler is free to choose one.
+    if const { (T::DTYPE as u8) < DType::F16 as u8 } && len >= VECTORS_FROM {
+        return vectorized!(each_row(
+            rows,
+            len,
+            out,
+            #[inline(always)]
+            |row| in_order(row, T::times)
+        ));
+    }
     each_row(rows, len, out, product::<T>);
 }
 
 fn extremes<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]) {
     let pick = |a: T, b: T| if MAX { a.larger(b) } else { a.smaller(b) };
     match T::DTYPE {
-        DType::F32 if len >= VECTORS_FROM => float_extremes::<i32, MAX>(rows, len, out, f32::INFINITY.to_bits() as i32),
-        DType::F64 if len >= VECTORS_FROM => float_extremes::<i64, MAX>(rows, len, out, f64::INFINITY.to_bits() as i64),
+        DType::F32 if len >= VECTORS_FROM => {
+            float_extremes::<i32, MAX, false>(rows, len, out, f32::INFINITY.to_bits() as i32)
+        }
+        DType::F64 if len >= VECTORS_FROM => {
+            float_extremes::<i64, MAX, false>(rows, len, out, f64::INFINITY.to_bits() as i64)
+        }
+        _ if len < VECTORS_FROM => each_row(rows, len, out, |row| in_order(row, pick)),
         _ => vectorized!(each_row(
             rows,
             len,
@@ -175,8 +232,22 @@ fn extremes<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]
     }
 }
 
+fn extreme_numbers<T: Ordered, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8]) {
+    let pick = |a: T, b: T| if (if MAX { b.is_below(a) } else { a.is_below(b) }) | b.has_nan() { a } else { b };
+    match T::DTYPE {
+        _ if len < VECTORS_FROM => each_row(rows, len, out, |row| in_order(row, pick)),
+        DType::F32 => float_extremes::<i32, MAX, true>(rows, len, out, f32::INFINITY.to_bits() as i32),
+        _ => float_extremes::<i64, MAX, true>(rows, len, out, f64::INFINITY.to_bits() as i64),
+    }
+}
+
 /// Compares floats by their bits, as integers, whose extremes the compiler can vectorise.
-fn float_extremes<Bits: Element + PrimInt, const MAX: bool>(rows: &[u8], len: usize, out: &mut [u8], infinity: Bits) {
+fn float_extremes<Bits: Element + PrimInt, const MAX: bool, const NAN_LOSES: bool>(
+    rows: &[u8],
+    len: usize,
+    out: &mut [u8],
+    infinity: Bits,
+) {
     let magnitude = |bits: Bits| bits & Bits::max_value();
     let sign_everywhere = |bits: Bits| bits >> (8 * size_of::<Bits>() - 1);
     // Flipping a negative float's magnitude puts the integers in the floats' order. Doing it again undoes it.
@@ -187,14 +258,21 @@ fn float_extremes<Bits: Element + PrimInt, const MAX: bool>(rows: &[u8], len: us
         out,
         #[inline(always)]
         |row: &[Bits]| {
-            let mut best = key(row[0]);
+            // No number has this key.
+            let worst = if MAX { Bits::min_value() } else { Bits::max_value() };
+            let mut best = worst;
             let mut largest = Bits::zero();
             for &bits in row {
-                best = if MAX { best.max(key(bits)) } else { best.min(key(bits)) };
+                let new = if NAN_LOSES && magnitude(bits) > infinity { worst } else { key(bits) };
+                best = if MAX { best.max(new) } else { best.min(new) };
                 largest = largest.max(magnitude(bits));
             }
             // Only NaN has a magnitude beyond infinity's.
-            if largest > infinity { largest } else { key(best) }
+            match NAN_LOSES {
+                true if best == worst => row[0],
+                false if largest > infinity => largest,
+                _ => key(best),
+            }
         }
     ));
 }

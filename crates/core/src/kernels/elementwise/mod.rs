@@ -1,4 +1,5 @@
-//! The blocked executor, through which all elementwise work and every reduction on large arrays goes.
+//! The blocked executor, through which all elementwise work and every reduction on large arrays goes. Short ones
+//! take the same kernels [directly](direct).
 //!
 //! An [`Expr`] becomes a short program over blocks that fit the first-level cache. Each input is
 //! borrowed where it is contiguous and gathered where it is not, each step is a [`Kernel`] over
@@ -6,21 +7,30 @@
 //! written once, and fusing steps changes no bits.
 
 mod cast;
-mod direct;
+pub mod direct;
 mod expr;
 pub mod fold;
 mod lanes;
 mod map;
+pub mod moments;
+mod plane;
 mod program;
 mod reduce;
+mod reduce_directly;
 mod scan;
+mod scratch;
+mod stream;
+mod stretches;
+mod strided;
 
 pub use cast::cast_kernel;
-pub use direct::{Input, SMALL, apply_directly, reduce_directly, spread, store_directly};
+pub use direct::SMALL;
 pub use expr::{Expr, Operation};
-pub use map::{contiguous, copy, evaluate, store, without_gaps};
+pub use map::{contiguous, copy, evaluate, fill, store, store_array, without_gaps};
 pub use reduce::{Reducer, add_zero, reduce};
+pub use reduce_directly::{reduce_all, reduce_axes};
 pub use scan::scan;
+pub use stretches::{reduce_stretches, stretch};
 
 use crate::array::rules::MAX_OPERANDS;
 

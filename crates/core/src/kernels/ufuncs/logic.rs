@@ -6,7 +6,7 @@ use super::declare::prelude::*;
 macro_rules! comparison {
     (|$a:ident, $b:ident| $real:expr, $complex:expr) => {
         loops!(|$a, $b|
-            plain [Bool] -> Bool => $real;
+            simd [Bool] -> Bool => $real;
             simd ints -> Bool => $real;
             plain [(i64, u64) (u64, i64)] -> Bool => {
                 let $a = i128::from($a);
@@ -62,7 +62,7 @@ ufuncs! {
     /// array([3, 5])
     MAXIMUM = maximum "numpy.maximum": loops!(|a, b|
         plain [Bool] => a.larger(b);
-        simd numbers => a.larger(b);
+        versatile numbers => a.larger(b);
     ).fold(Fold::Max);
 
     /// The smaller of each pair. A NaN wins.
@@ -71,7 +71,7 @@ ufuncs! {
     /// array([1, 3])
     MINIMUM = minimum "numpy.minimum": loops!(|a, b|
         plain [Bool] => a.smaller(b);
-        simd numbers => a.smaller(b);
+        versatile numbers => a.smaller(b);
     ).fold(Fold::Min);
 
     /// The larger of each pair. A NaN loses.
@@ -80,8 +80,10 @@ ufuncs! {
     /// array([1., 0.])
     FMAX = fmax "numpy.fmax": loops!(|a, b|
         plain [Bool] => a.larger(b);
-        plain numbers => if b.is_below(a) | b.has_nan() { a } else { b };
-    ).reorderable();
+        plain ints => a.larger(b);
+        versatile floats => if b.is_below(a) | b.has_nan() { a } else { b };
+        plain complexes => if b.is_below(a) | b.has_nan() { a } else { b };
+    ).fold(Fold::MaxOfNumbers);
 
     /// The smaller of each pair. A NaN loses.
     ///
@@ -89,8 +91,10 @@ ufuncs! {
     /// array([1., 5.])
     FMIN = fmin "numpy.fmin": loops!(|a, b|
         plain [Bool] => a.smaller(b);
-        plain numbers => if a.is_below(b) | b.has_nan() { a } else { b };
-    ).reorderable();
+        plain ints => a.smaller(b);
+        versatile floats => if a.is_below(b) | b.has_nan() { a } else { b };
+        plain complexes => if a.is_below(b) | b.has_nan() { a } else { b };
+    ).fold(Fold::MinOfNumbers);
 
     /// What `where` runs.
     SELECT = where: loops!(|condition, a, b|
@@ -157,20 +161,22 @@ ufuncs! {
     /// array([False,  True])
     INVERT = invert "numpy.invert" "numpy.bitwise_not" "numpy.bitwise_invert": loops!(|x|
         simd [Bool] => !x.get();
-        plain ints => !x;
+        simd ints => !x;
     );
 
     /// `x1 << x2`. A shift by the width or more gives 0.
     ///
     /// >>> left_shift(1, [1, 4])
     /// array([ 2, 16])
-    LEFT_SHIFT = left_shift "numpy.left_shift" "numpy.bitwise_left_shift": loops!(|a, b| simd ints => integer::shift_left(a, b););
+    LEFT_SHIFT = left_shift "numpy.left_shift" "numpy.bitwise_left_shift":
+        loops!(|a, b| [uniform left_shifts simd] ints => integer::shift_left(a, b););
 
     /// `x1 >> x2`, which keeps the sign.
     ///
     /// >>> right_shift([16, -16], 2)
     /// array([ 4, -4])
-    RIGHT_SHIFT = right_shift "numpy.right_shift" "numpy.bitwise_right_shift": loops!(|a, b| simd ints => integer::shift_right(a, b););
+    RIGHT_SHIFT = right_shift "numpy.right_shift" "numpy.bitwise_right_shift":
+        loops!(|a, b| [uniform right_shifts simd] ints => integer::shift_right(a, b););
 
     /// The number of ones in the binary form of `abs(x)`.
     ///
