@@ -1,11 +1,16 @@
 //! Our own product loops: for tiny matrices, for vectors, and for the dtypes that faer lacks.
 
-use super::matrix::Matrix;
+use super::matrix::{Matrix, Stack};
+use super::tiles;
 use crate::kernels::math::Arithmetic;
 use crate::kernels::simd::vectorized;
 
-/// Results with up to this many columns have a loop for each width.
-pub const NARROW: usize = 4;
+/// The elements that the loops here take at once.
+const LANES: usize = 8;
+/// Shorter sums gain nothing from vectors.
+const LONG_SUM: usize = 16;
+/// Rows that are read side by side keep more of the memory system busy, and share the loads of the other operand.
+pub const ROWS_AT_ONCE: usize = 4;
 
 /// The sum of `term` over pairs, with independent accumulators that stay in vector registers.
 #[inline(always)]
@@ -40,73 +45,100 @@ pub fn add_multiple<T: Arithmetic>(out: &mut [T], factor: T, row: &[T]) {
 }
 
 /// The product of a row and a column, with any strides.
+#[inline]
 pub fn dot<T: Arithmetic>(row: Matrix<T>, column: Matrix<T>) -> T {
     let column = column.transposed();
-    if row.has_packed_rows() && column.has_packed_rows() {
-        return vectorized!(sum_pairs(row.row(0), column.row(0), T::times));
+    let term = |at: usize| row.at(0, at).times(column.at(0, at));
+    if row.columns < LONG_SUM {
+        return (0..row.columns).fold(T::default(), |sum, at| sum.plus(term(at)));
     }
+    if row.has_packed_rows() && column.has_packed_rows() {
+        return packed_dot(row.row(0), column.row(0));
+    }
+    strided_dot(row, column)
+}
+
+fn packed_dot<T: Arithmetic>(a: &[T], b: &[T]) -> T {
+    vectorized!(sum_pairs(a, b, T::times))
+}
+
+/// Of two rows.
+fn strided_dot<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>) -> T {
     // One running sum would lose digits over a long vector, so short runs are summed first.
     const RUN: usize = 256;
-    (0..row.columns).step_by(RUN).fold(T::default(), |total, first| {
-        let run = first..row.columns.min(first + RUN);
-        total.plus(run.fold(T::default(), |sum, at| sum.plus(row.at(0, at).times(column.at(0, at)))))
+    let term = |at: usize| a.at(0, at).times(b.at(0, at));
+    let fours = a.columns / 4 * 4;
+    let rest = (fours..a.columns).fold(T::default(), |sum, at| sum.plus(term(at)));
+    (0..fours).step_by(RUN).fold(rest, |total, first| {
+        let mut sums = [T::default(); 4];
+        for at in (first..fours.min(first + RUN)).step_by(4) {
+            sums = std::array::from_fn(|lane| sums[lane].plus(term(at + lane)));
+        }
+        total.plus(sums[0].plus(sums[1]).plus(sums[2].plus(sums[3])))
     })
+}
+
+/// Whether sums of `inner` terms, for a result of so many columns, are best taken along packed vectors.
+pub fn suits_dots(inner: usize, columns: usize) -> bool {
+    inner >= LONG_SUM * columns && columns < LANES
 }
 
 /// `out = a @ b` in C order, with any strides. No side is empty.
 #[inline]
 pub fn multiply<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
-    /// Shorter sums gain nothing from vectors.
-    const LONG: usize = 16;
-    let by_dots = a.columns >= LONG && a.has_packed_rows() && b.transposed().has_packed_rows();
-    match b.columns {
-        1 if by_dots && a.rows >= ROWS_AT_ONCE => vectorized!(multiply_vector(a, b.transposed().row(0), out)),
-        _ if by_dots => vectorized!(multiply_by_dots(a, b.transposed(), out)),
-        // The result is one column, so it is also its own transpose.
-        1 if a.rows > 1 && a.columns >= LONG && a.transposed().has_packed_rows() => {
-            multiply(b.transposed(), a.transposed(), out);
-        }
-        1 => multiply_narrow::<T, 1>(a, b, out),
-        2 => multiply_narrow::<T, 2>(a, b, out),
-        3 => multiply_narrow::<T, 3>(a, b, out),
-        NARROW => multiply_narrow::<T, NARROW>(a, b, out),
-        _ if b.has_packed_rows() => vectorized!(multiply_by_rows(a, b, out)),
-        columns => {
-            for (row, out) in out.chunks_exact_mut(columns).enumerate() {
-                for (column, out) in out.iter_mut().enumerate() {
-                    *out = (0..a.columns).fold(T::default(), |sum, at| sum.plus(a.at(row, at).times(b.at(at, column))));
-                }
+    multiply_each(&a.into(), &b.into(), 0, out);
+}
+
+/// [`multiply`] for as many matrices of the stacks as fill `out`, from number `first` on.
+#[inline(never)]
+pub fn multiply_each<T: Arithmetic>(a: &Stack<T>, b: &Stack<T>, first: usize, mut out: &mut [T]) {
+    let Matrix { rows, columns: inner, .. } = a.first;
+    let columns = b.first.columns;
+    let outs = (first..).map_while(move |number| Some((number, out.split_off_mut(..rows * columns)?)));
+    if rows == 1 && columns == 1 {
+        outs.for_each(|(at, out)| out[0] = dot(a.get(at), b.get(at)));
+    } else if suits_dots(inner, columns) && a.first.has_packed_rows() && b.first.transposed().has_packed_rows() {
+        outs.for_each(|(at, out)| by_dots(a.get(at), b.get(at).transposed(), out));
+    } else if rows == 1 && inner >= LONG_SUM && b.first.transposed().has_packed_rows() && a.first.has_packed_rows() {
+        // A result of one row or one column is also its own transpose.
+        outs.for_each(|(at, out)| by_dots(b.get(at).transposed(), a.get(at), out));
+    } else if rows == 1 && columns >= LANES && b.first.has_packed_rows() {
+        outs.for_each(|(at, out)| combine_rows(a.get(at), b.get(at), out));
+    } else if columns == 1 && rows >= LANES && a.first.transposed().has_packed_rows() {
+        outs.for_each(|(at, out)| combine_rows(b.get(at).transposed(), a.get(at).transposed(), out));
+    } else {
+        vectorized!(for (at, out) in outs {
+            tiles::multiply(a.get(at), b.get(at), out);
+        });
+    }
+}
+
+/// `out = a @ vectors.T`, where both have packed rows.
+fn by_dots<T: Arithmetic>(a: Matrix<T>, vectors: Matrix<T>, out: &mut [T]) {
+    vectorized!(for top in (0..a.rows).step_by(ROWS_AT_ONCE) {
+        // A last group that is short repeats its last row.
+        let numbers: [usize; ROWS_AT_ONCE] = std::array::from_fn(|at| (top + at).min(a.rows - 1));
+        let rows = numbers.map(|number| a.row(number).as_chunks::<LANES>());
+        for column in 0..vectors.rows {
+            let (chunks, tail) = vectors.row(column).as_chunks::<LANES>();
+            let [mut first, mut second, mut third, mut fourth] = [[T::default(); LANES]; ROWS_AT_ONCE];
+            for ((((x, a), b), c), d) in chunks.iter().zip(rows[0].0).zip(rows[1].0).zip(rows[2].0).zip(rows[3].0) {
+                add_products(&mut first, a, x);
+                add_products(&mut second, b, x);
+                add_products(&mut third, c, x);
+                add_products(&mut fourth, d, x);
+            }
+            for ((number, lanes), row) in numbers.iter().zip(&[first, second, third, fourth]).zip(&rows) {
+                let rest = row.1.iter().zip(tail).fold(T::default(), |sum, (&a, &b)| sum.plus(a.times(b)));
+                out[number * vectors.rows + column] = merge_eight(lanes).plus(rest);
             }
         }
-    }
-}
-
-/// Rows that are read side by side keep more of the memory system busy, and share the loads of the vector.
-pub const ROWS_AT_ONCE: usize = 4;
-
-#[inline(always)]
-fn multiply_vector<T: Arithmetic>(a: Matrix<T>, vector: &[T], out: &mut [T]) {
-    let (chunks, tail) = vector.as_chunks::<8>();
-    for (group, out) in out.chunks_mut(ROWS_AT_ONCE).enumerate() {
-        // A last group that is short repeats its last row, and drops the extra results.
-        let rows: [_; ROWS_AT_ONCE] =
-            std::array::from_fn(|at| a.row(group * ROWS_AT_ONCE + at.min(out.len() - 1)).as_chunks::<8>());
-        let [mut first, mut second, mut third, mut fourth] = [[T::default(); 8]; ROWS_AT_ONCE];
-        for ((((x, a), b), c), d) in chunks.iter().zip(rows[0].0).zip(rows[1].0).zip(rows[2].0).zip(rows[3].0) {
-            add_products(&mut first, a, x);
-            add_products(&mut second, b, x);
-            add_products(&mut third, c, x);
-            add_products(&mut fourth, d, x);
-        }
-        for ((out, lanes), row) in out.iter_mut().zip(&[first, second, third, fourth]).zip(rows) {
-            *out = merge_eight(lanes).plus(sum_pairs(row.1, tail, T::times));
-        }
-    }
+    });
 }
 
 #[inline(always)]
-fn add_products<T: Arithmetic>(lanes: &mut [T; 8], a: &[T; 8], b: &[T; 8]) {
-    for lane in 0..8 {
+fn add_products<T: Arithmetic>(lanes: &mut [T; LANES], a: &[T; LANES], b: &[T; LANES]) {
+    for lane in 0..LANES {
         lanes[lane] = lanes[lane].plus(a[lane].times(b[lane]));
     }
 }
@@ -117,39 +149,54 @@ fn merge_eight<T: Arithmetic>(&[a, b, c, d, e, f, g, h]: &[T; 8]) -> T {
     a.plus(e).plus(c.plus(g)).plus(b.plus(f).plus(d.plus(h)))
 }
 
-#[inline(always)]
-fn multiply_by_dots<T: Arithmetic>(a: Matrix<T>, b_transposed: Matrix<T>, out: &mut [T]) {
-    for (row, out) in out.chunks_exact_mut(b_transposed.rows).enumerate() {
-        for (column, out) in out.iter_mut().enumerate() {
-            *out = sum_pairs(a.row(row), b_transposed.row(column), T::times);
-        }
-    }
-}
-
-#[inline(always)]
-fn multiply_by_rows<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
-    for (row, out) in out.chunks_exact_mut(b.columns).enumerate() {
-        out.fill(T::default());
-        for at in 0..a.columns {
-            add_multiple(out, a.at(row, at), b.row(at));
-        }
-    }
-}
-
-/// With the width known, a row of the result stays in registers.
-fn multiply_narrow<T: Arithmetic, const WIDTH: usize>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
-    let is_packed = b.has_packed_rows();
-    for (row, out) in out.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
-        let mut sums = [T::default(); WIDTH];
-        for at in 0..a.columns {
-            let terms: [T; WIDTH] = match is_packed.then(|| b.row(at).first_chunk()).flatten() {
-                Some(terms) => *terms,
-                None => std::array::from_fn(|column| b.at(at, column)),
+/// `out = factors @ b`, for one row of factors and packed rows of at least [`LANES`] elements. Taking several rows in a
+/// pass spares most reads and writes of `out`.
+fn combine_rows<T: Arithmetic>(factors: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+    out.fill(T::default());
+    vectorized!({
+        let mut done = 0;
+        while done < b.rows {
+            done += match b.rows - done {
+                8.. => add_rows::<T, 8>(factors, b, done, out),
+                3.. => add_rows::<T, 3>(factors, b, done, out),
+                _ => add_rows::<T, 1>(factors, b, done, out),
             };
-            add_multiple(&mut sums, a.at(row, at), &terms);
         }
-        *out = sums;
+    });
+}
+
+/// Adds multiples of `COUNT` rows from row `top` on, and gives that count.
+#[inline(always)]
+fn add_rows<T: Arithmetic, const COUNT: usize>(factors: Matrix<T>, b: Matrix<T>, top: usize, out: &mut [T]) -> usize {
+    let len = out.len();
+    let mut terms = [(T::default(), &[][..]); COUNT];
+    for (term, row) in terms.iter_mut().zip(top..) {
+        *term = (factors.at(0, row), &b.row(row)[..len]);
     }
+    // The last lanes overlap others, so their sums are made first, from what `out` held before.
+    let last = updated(&terms, out, len - LANES);
+    let mut first = 0;
+    while first < len - LANES {
+        let sums = updated(&terms, out, first);
+        out[first..first + LANES].copy_from_slice(&sums);
+        first += LANES;
+    }
+    out[len - LANES..].copy_from_slice(&last);
+    COUNT
+}
+
+/// The lanes of `sums` from `first` on, plus those of each row times its factor.
+#[inline(always)]
+fn updated<T: Arithmetic>(terms: &[(T, &[T])], sums: &[T], first: usize) -> [T; LANES] {
+    let mut lanes = [T::default(); LANES];
+    lanes.copy_from_slice(&sums[first..first + LANES]);
+    for &(factor, row) in terms {
+        let row = &row[first..first + LANES];
+        for lane in 0..LANES {
+            lanes[lane] = lanes[lane].plus(factor.times(row[lane]));
+        }
+    }
+    lanes
 }
 
 #[inline]

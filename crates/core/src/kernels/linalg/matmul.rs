@@ -3,9 +3,9 @@
 use faer::traits::ComplexField;
 use faer::{Conj, MatMut};
 
-use super::gemm::{Crew, Update, WORTH_THREADS, gemm};
-use super::loops::{NARROW, ROWS_AT_ONCE, dot, multiply};
-use super::matrix::{Matrix, Stack, Vector};
+use super::gemm::{Crew, Update, WORTH_THREADS, gemm, upper_gram};
+use super::loops::{ROWS_AT_ONCE, dot, multiply, multiply_each, suits_dots};
+use super::matrix::{Matrix, Stack, Vector, for_each_below_diagonal};
 use crate::array::rules::Product;
 use crate::array::{Array, Context, DType, Order, with_element};
 use crate::budget::{Result, fault};
@@ -13,10 +13,14 @@ use crate::kernels::elementwise::{copy, without_gaps};
 use crate::kernels::math::Arithmetic;
 use crate::kernels::parallel::{Progress, TASK, for_each, for_each_piece};
 
-/// Up to this many multiplications for each matrix, our own loops beat a call of faer.
+/// Up to this many multiplications for each matrix, no preparation pays.
 const TINY: usize = 8 * 8 * 8;
 /// Multiplications in a task of our own loops.
 const LOOP_TASK: usize = 4 * TASK;
+/// A piece of a sum has at least this many terms, so that adding the pieces up costs little.
+const FEWEST_TERMS: usize = 128;
+/// From this side, computing one triangle of a symmetric product saves time.
+const WORTH_TRIANGLE: usize = 48;
 
 /// The dtype in which a product is computed. Integers wrap alike in any wider type.
 #[inline]
@@ -45,26 +49,27 @@ pub fn matmul(a: &Array, b: &Array, product: &Product) -> Result<Array> {
             Err(fault!(Runtime, "no matrix product is compiled for {dtype}"))))
 }
 
-/// [`matmul`] without its preparations, for concrete matrices and vectors of `float64` whose product is tiny and
-/// is no single number.
+/// [`matmul`] without its preparations, for concrete matrices and vectors of one dtype whose product is tiny.
+#[inline]
 pub fn tiny_product(a: &Array, b: &Array) -> Option<Result<Array>> {
     let (sizes, inner, ndim) = match (a.shape(), b.shape()) {
         (&[rows, inner], &[other, columns]) if inner == other => ([rows, columns], inner, 2),
         (&[len, inner], &[other]) | (&[inner], &[other, len]) if inner == other => ([len, 1], inner, 1),
+        (&[inner], &[other]) if inner == other => ([1, 1], inner, 0),
         _ => return None,
     };
-    let size = sizes[0].saturating_mul(sizes[1]);
-    let is_usable = |array: &Array| array.dtype() == DType::F64;
-    let is_tiny = size > 1 && (1..=TINY).contains(&size.saturating_mul(inner));
-    if !(is_tiny && is_usable(a) && is_usable(b)) {
+    let work = sizes[0].saturating_mul(sizes[1]).saturating_mul(inner);
+    if !(1..=TINY).contains(&work) || a.dtype() != b.dtype() {
         return None;
     }
-    let left = a.elements::<f64>().ok()?;
-    let right = b.elements::<f64>().ok()?;
-    Some(Array::build(a.context(), &sizes[..ndim], |out| {
-        multiply(Matrix::new(&left, a.layout(), Vector::Row), Matrix::new(&right, b.layout(), Vector::Column), out);
-        Ok(())
-    }))
+    with_element!(a.dtype(), T in [F32, F64, C64, C128, Bool, I32, I64] => {
+        let left = a.elements::<T>().ok()?;
+        let right = b.elements::<T>().ok()?;
+        Some(Array::build(a.context(), &sizes[..ndim], |out| {
+            multiply(Matrix::new(&left, a.layout(), Vector::Row), Matrix::new(&right, b.layout(), Vector::Column), out);
+            Ok(())
+        }))
+    }, else None)
 }
 
 /// The product of two vectors that are too short for threads.
@@ -78,110 +83,145 @@ fn on_faer<T: Arithmetic + ComplexField>(a: Matrix<T>, b: Matrix<T>, out: &mut [
         multiply(a, b, out);
         return Ok(());
     };
+    if a.rows >= WORTH_TRIANGLE && a.is(b.transposed()) {
+        upper_gram(out, left, crew)?;
+        for_each_below_diagonal(a.rows, |row, column| out[row * a.rows + column] = out[column * a.rows + row]);
+        return Ok(());
+    }
     let out = MatMut::from_row_major_slice_mut(out, a.rows, b.columns);
     gemm(out, Update::Replace, (left, Conj::No), right, crew)
 }
 
-/// A copy of the operand, if its strides would slow a large product down.
-fn repacked<T: Arithmetic>(operand: &Array, vector: Vector) -> Result<Option<Array>> {
-    let elements = operand.elements::<T>()?;
-    let matrix = Stack::new(&elements, operand.layout(), &[], vector).first;
-    let is_fit = match (matrix.rows, matrix.columns) {
-        (1, _) => matrix.has_packed_rows(),
-        (_, 1) => matrix.transposed().has_packed_rows(),
-        _ => matrix.to_faer().is_some(),
-    };
-    (!is_fit).then(|| copy(operand, T::DTYPE, Order::C)).transpose()
+/// Whether faer makes a product of these sizes sooner than our own loops do. It first packs its operands, which pays
+/// only if their elements are used many times.
+fn suits_faer(dtype: DType, rows: usize, inner: usize, columns: usize) -> bool {
+    let work = (rows * columns).saturating_mul(inner);
+    if dtype.is_complex() {
+        return work > TINY && rows > 1 && columns > 1 && inner.max(columns) > 4;
+    }
+    let is_narrow = columns <= 16 || (rows <= 16 && inner <= 16);
+    dtype.is_inexact() && rows > 1 && !is_narrow && inner * columns > 32 * 32
+}
+
+/// The operand with its matrices laid out in C order, or if `by_columns` in Fortran's.
+fn repacked(operand: &Array, by_columns: bool) -> Result<Array> {
+    let last = operand.ndim() - 1;
+    if !by_columns || last == 0 {
+        return copy(operand, operand.dtype(), Order::C);
+    }
+    copy(&operand.swap_axes(last - 1, last)?, operand.dtype(), Order::C)?.swap_axes(last - 1, last)
+}
+
+/// Copies of the operands whose strides would slow a product down, where they are read often enough to repay that.
+fn faster_operands<T: Arithmetic>(a: &Array, b: &Array, product: &Product) -> Result<[Option<Array>; 2]> {
+    let &Product { rows, inner, columns, .. } = product;
+    let elements = [a.elements::<T>()?, b.elements::<T>()?];
+    let left = Matrix::new(&elements[0], a.layout(), Vector::Row);
+    let right = Matrix::new(&elements[1], b.layout(), Vector::Column);
+    let copied = |operand, is_needed: bool, by_columns| is_needed.then(|| repacked(operand, by_columns)).transpose();
+    if suits_faer(T::DTYPE, rows, inner, columns) {
+        return Ok([copied(a, left.to_faer().is_none(), false)?, copied(b, right.to_faer().is_none(), false)?]);
+    }
+    // A task may read all of `b` without polling, which only the memory for a copy bounds.
+    let is_far_broadcast = columns > 1 && inner.saturating_mul(columns) > elements[1].len().max(LOOP_TASK);
+    let has_packed_columns = right.transposed().has_packed_rows();
+    let is_reused = product.output.size().saturating_mul(inner) / b.size() >= 4 * ROWS_AT_ONCE;
+    let by_dots = suits_dots(inner, columns) && left.has_packed_rows();
+    let is_fit = if by_dots { has_packed_columns } else { right.has_packed_rows() };
+    let is_row_for_dots = rows == 1 && columns >= 4 * ROWS_AT_ONCE && has_packed_columns;
+    Ok([
+        copied(a, is_row_for_dots && !left.has_packed_rows(), false)?,
+        copied(b, is_far_broadcast || (is_reused && !is_fit), by_dots)?,
+    ])
 }
 
 fn matmul_as<T: Arithmetic>(a: &Array, b: &Array, product: &Product, large: Option<Gemm<T>>) -> Result<Array> {
     let context = a.context();
-    let &Product { rows, inner, columns, .. } = product;
-    let is_one_dot = product.output.size() == 1;
-    let is_tiny = rows.saturating_mul(inner).saturating_mul(columns) <= TINY;
-    // A dot product reads each element once, as a copy would.
-    let copies = match is_one_dot || is_tiny {
-        true => [None, None],
-        false => [repacked::<T>(a, Vector::Row)?, repacked::<T>(b, Vector::Column)?],
-    };
+    let &Product { inner, columns, .. } = product;
+    let is_tiny = product.output.size().saturating_mul(inner) <= TINY;
+    let copies = if is_tiny { [None, None] } else { faster_operands::<T>(a, b, product)? };
     let a = copies[0].as_ref().unwrap_or(a);
     let b = copies[1].as_ref().unwrap_or(b);
     let elements = [a.elements::<T>()?, b.elements::<T>()?];
     let a = Stack::new(&elements[0], a.layout(), &product.batch, Vector::Row);
     let b = Stack::new(&elements[1], b.layout(), &product.batch, Vector::Column);
     Array::build(context, &product.output.shape, |out: &mut [T]| {
-        if is_one_dot {
-            return long_dot(context, a.first, b.first).map(|total| out[0] = total);
-        }
-        if product.batch.is_empty() && out.len().saturating_mul(inner) <= TINY {
-            multiply(a.first, b.first, out);
+        if is_tiny {
+            multiply_each(&a, &b, 0, out);
             return Ok(());
         }
         // A stack times one matrix is one tall product, if the stack's rows step evenly.
-        let (a, b) = match a.joined().filter(|tall| b.is_repeated() && tall.to_faer().is_some()) {
+        let (a, b) = match a.joined().filter(|_| b.is_repeated()) {
             Some(tall) => (tall.into(), b.first.into()),
             None => (a, b),
         };
-        let rows = a.first.rows;
-        let work = (rows * columns).saturating_mul(inner);
-        let has_vector = rows == 1 || columns == 1;
-        let is_narrow = inner <= NARROW && columns <= NARROW;
-        let suits_faer = work > TINY && !has_vector && !is_narrow;
-        match large.filter(|_| suits_faer) {
+        let can_use_faer = || a.first.to_faer().is_some() && b.first.to_faer().is_some();
+        match large.filter(|_| suits_faer(T::DTYPE, a.first.rows, inner, columns) && can_use_faer()) {
             Some(large) => spread_gemm(context, &a, &b, out, large),
-            // One row times a matrix is cut along the matrix, as its transpose would be.
-            None if rows == 1 && out.len() == columns => {
-                spread_loops(context, &b.first.transposed().into(), &a.first.transposed().into(), out)
-            }
             None => spread_loops(context, &a, &b, out),
         }
     })
 }
 
-/// Adds fixed pieces, so that the thread count changes nothing.
-fn long_dot<T: Arithmetic>(context: &Context, row: Matrix<T>, column: Matrix<T>) -> Result<T> {
-    let len = row.columns;
-    if len <= LOOP_TASK {
-        return Ok(dot(row, column));
-    }
-    let mut sums = context.budget.try_vec(len.div_ceil(LOOP_TASK))?;
-    sums.resize(len.div_ceil(LOOP_TASK), T::default());
-    for_each_piece(context, &mut sums, 1, |piece, sum| {
-        let first = piece * LOOP_TASK;
-        let count = LOOP_TASK.min(len - first);
-        sum[0] = dot(row.transposed().row_range(first, count).transposed(), column.row_range(first, count));
-    })?;
-    Ok(sums.into_iter().fold(T::default(), T::plus))
-}
-
 /// The sum of the squares of packed elements.
 pub fn sum_of_squares(context: &Context, elements: &[f64]) -> Result<f64> {
     let column = Matrix::column_major(elements, elements.len(), 1);
-    long_dot(context, column.transposed(), column)
+    if elements.len() <= LOOP_TASK {
+        return Ok(dot(column.transposed(), column));
+    }
+    let mut total = [0.0];
+    spread_terms(context, column.transposed(), column, &mut total).map(|()| total[0])
 }
 
-/// A task is a run of rows of the result, which may span several matrices.
+/// Threads go across a batch of small products, and else into each product.
 fn spread_loops<T: Arithmetic>(context: &Context, a: &Stack<T>, b: &Stack<T>, out: &mut [T]) -> Result<()> {
-    /// A matrix that is read down its columns needs runs this long to use the memory well.
-    const COLUMN_RUN: usize = 512;
-    let rows = a.first.rows;
-    let columns = b.first.columns;
-    let fewest_rows = if columns == 1 && !a.first.has_packed_rows() { COLUMN_RUN.min(rows) } else { 1 };
-    let rows_in_task = (LOOP_TASK / (a.first.columns * columns)).max(fewest_rows);
-    let rows_in_task = if columns == 1 { rows_in_task.next_multiple_of(ROWS_AT_ONCE) } else { rows_in_task };
-    for_each_piece(context, out, rows_in_task * columns, |first, mut out| {
-        let mut number = first / columns / rows;
-        let mut row = first / columns % rows;
-        while !out.is_empty() {
-            let whole = (rows - row) * columns;
-            let count = if whole <= out.len() { rows - row } else { out.len() / columns };
-            let (run, rest) = out.split_at_mut(count * columns);
-            multiply(a.get(number).row_range(row, count), b.get(number), run);
-            out = rest;
-            number += 1;
-            row = 0;
-        }
+    /// Starting on a matrix costs about as much as this many multiplications.
+    const START: usize = 64;
+    let size = a.first.rows * b.first.columns;
+    let work = size.saturating_mul(a.first.columns);
+    if work <= LOOP_TASK {
+        let piece = (LOOP_TASK / (work + START)).max(1) * size;
+        return for_each_piece(context, out, piece, |first, out| multiply_each(a, b, first / size, out));
+    }
+    (0..).zip(out.chunks_mut(size)).try_for_each(|(at, out)| spread_one(context, a.get(at), b.get(at), out))
+}
+
+/// Cuts one product so that each task reads its own stretch of the larger operand.
+fn spread_one<T: Arithmetic>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) -> Result<()> {
+    if a.rows == 1 && b.columns > 1 {
+        // A result of one row is also its own transpose.
+        return spread_one(context, b.transposed(), a.transposed(), out);
+    }
+    let has_few_results = out.len() <= 16 * 16 && a.rows <= 4 * ROWS_AT_ONCE;
+    let adds_up_columns = b.columns == 1 && !a.has_packed_rows();
+    if (has_few_results || adds_up_columns) && a.columns >= 2 * FEWEST_TERMS {
+        return spread_terms(context, a, b, out);
+    }
+    // Starting on a row costs about as much as a few more terms.
+    let work_in_row = (a.columns + 4).saturating_mul(b.columns);
+    let rows_in_task = LOOP_TASK.div_ceil(work_in_row).next_multiple_of(ROWS_AT_ONCE);
+    for_each_piece(context, out, rows_in_task * b.columns, |first, out| {
+        multiply(a.row_range(first / b.columns, out.len() / b.columns), b, out);
     })
+}
+
+/// Cuts each sum into pieces. Their sizes are fixed, so the thread count changes nothing.
+fn spread_terms<T: Arithmetic>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) -> Result<()> {
+    let size = out.len();
+    let terms = (LOOP_TASK / size).max(FEWEST_TERMS).next_multiple_of(8);
+    let pieces = a.columns.div_ceil(terms);
+    let mut partial = context.budget.try_vec(pieces.saturating_mul(size))?;
+    partial.resize(pieces * size, T::default());
+    for_each_piece(context, &mut partial, size, |first, sums| {
+        let first = first / size * terms;
+        let count = terms.min(a.columns - first);
+        multiply(a.column_range(first, count), b.row_range(first, count), sums);
+    })?;
+    out.fill(T::default());
+    for sums in partial.chunks(size) {
+        out.iter_mut().zip(sums).for_each(|(out, &sum)| *out = out.plus(sum));
+    }
+    Ok(())
 }
 
 /// Threads go across a batch that has enough matrices for them, and else into each product.

@@ -7,7 +7,7 @@ use crate::array::Layout;
 
 #[derive(Clone, Copy)]
 pub struct Matrix<'a, T> {
-    data: &'a [T],
+    pub(super) data: &'a [T],
     offset: usize,
     pub rows: usize,
     pub columns: usize,
@@ -40,7 +40,7 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 
     #[inline(always)]
-    fn position(&self, row: usize, column: usize) -> usize {
+    pub fn position(&self, row: usize, column: usize) -> usize {
         self.offset.wrapping_add_signed(row as isize * self.row_stride + column as isize * self.column_stride)
     }
 
@@ -53,6 +53,17 @@ impl<'a, T: Copy> Matrix<'a, T> {
     #[inline(always)]
     pub fn row_range(self, first: usize, rows: usize) -> Self {
         Self { offset: self.position(first, 0), rows, ..self }
+    }
+
+    #[inline(always)]
+    pub fn column_range(self, first: usize, columns: usize) -> Self {
+        Self { offset: self.position(0, first), columns, ..self }
+    }
+
+    /// Whether both show the very same elements.
+    pub fn is(self, other: Self) -> bool {
+        let layout = |m: Self| (m.offset, m.rows, m.columns, m.row_stride, m.column_stride);
+        std::ptr::eq(self.data, other.data) && layout(self) == layout(other)
     }
 
     #[inline(always)]
@@ -106,13 +117,18 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 }
 
-/// Goes by tiles, so that each cache line is read once.
 pub fn transpose_square<T>(matrix: &mut [T], side: usize) {
+    for_each_below_diagonal(side, |row, column| matrix.swap(row * side + column, column * side + row));
+}
+
+/// Calls `visit` with each row and column. It goes by tiles, so that each cache line of the mirror image is read once.
+#[inline(always)]
+pub fn for_each_below_diagonal(side: usize, mut visit: impl FnMut(usize, usize)) {
     const TILE: usize = 16;
     for top in (0..side).step_by(TILE) {
         for left in (0..=top).step_by(TILE) {
             for row in top..side.min(top + TILE) {
-                (left..row.min(left + TILE)).for_each(|column| matrix.swap(row * side + column, column * side + row));
+                (left..row.min(left + TILE)).for_each(|column| visit(row, column));
             }
         }
     }

@@ -27,6 +27,7 @@ mod rotation;
 mod scratch;
 mod solve;
 mod svd;
+mod tiles;
 
 use num_complex::Complex64;
 

@@ -3,6 +3,7 @@
 mod packing;
 
 use faer::linalg::matmul::matmul_with_conj;
+use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::traits::ComplexField;
 use faer::{Accum, Conj, MatMut, MatRef, Par};
 
@@ -85,6 +86,33 @@ pub fn gemm<T: ComplexField>(
     // A thread that cannot get the buffers goes tile by tile.
     let most = if work <= TILE || packing::has_buffers() { PANEL } else { TILE };
     in_pieces(out, update, (a, conj), b, crew, most)
+}
+
+/// Makes the upper triangle of `a @ a.T` in `out`, which is square and in C order, and perhaps the rest.
+pub fn upper_gram<T: ComplexField>(out: &mut [T], a: MatRef<T>, crew: Crew) -> Progress {
+    /// A panel of fewer terms would spend its time on reading and writing `out`.
+    const FEWEST_TERMS: usize = 32;
+    let side = a.nrows();
+    let mut out = MatMut::from_column_major_slice_mut(out, side, side);
+    let terms = 2 * (PANEL / side / side);
+    if terms < FEWEST_TERMS || !packing::has_buffers() {
+        return gemm(out, Update::Replace, (a, Conj::No), a.transpose(), crew);
+    }
+    (0..a.ncols()).step_by(terms).try_for_each(|first| {
+        let panel = a.subcols(first, terms.min(a.ncols() - first));
+        triangular::matmul(
+            out.as_mut(),
+            BlockStructure::TriangularLower,
+            if first == 0 { Accum::Replace } else { Accum::Add },
+            panel,
+            BlockStructure::Rectangular,
+            panel.transpose(),
+            BlockStructure::Rectangular,
+            T::one_impl(),
+            crew.par_for(side * side * panel.ncols() / 2),
+        );
+        crew.poll()
+    })
 }
 
 /// Halves the longest side until a piece has at `most` so many multiplications.
