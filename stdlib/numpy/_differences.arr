@@ -7,28 +7,6 @@ def _cut(a, axis, start, stop):
     return a[start:stop] if axis == 0 else a[(slice(None),) * axis + (slice(start, stop),)]
 
 
-def diff(a, n=1, axis=-1, prepend=None, append=None):
-    """Each element less the one before it along an axis, `n` times over. For bools, whether they differ.
-
-    >>> np.diff([1, 4, 9])
-    array([3, 5])
-    """
-    if n == 0:
-        return a
-    a = np.asarray(a)
-    if n < 0 or a.ndim == 0:
-        raise ValueError("diff needs an array with an axis, and an order that is not negative")
-    axis = _native.axes(axis, a.ndim)[0]
-    if prepend is not None or append is not None:
-        edge = a.shape[:axis] + (1,) + a.shape[axis + 1 :]
-        parts = [np.asarray(part) for part in (prepend, a, append) if part is not None]
-        a = np.concatenate([part if part.ndim else np.broadcast_to(part, edge) for part in parts], axis)
-    difference = np.not_equal if a.dtype == bool else np.subtract
-    for _ in range(n):
-        a = difference(_cut(a, axis, 1, None), _cut(a, axis, None, -1))
-    return a
-
-
 def ediff1d(ary, to_end=None, to_begin=None):
     """The differences of neighbours in the flattened array, with optional values at either end.
 
@@ -49,7 +27,7 @@ def _steps(spacing, count):
     spacing = np.asarray(spacing)
     if spacing.shape != (count,):
         raise ValueError(f"coordinates of shape {spacing.shape} do not fit an axis of size {count}")
-    steps = diff(spacing.astype(float) if spacing.dtype.kind in "iu" else spacing)
+    steps = np.diff(spacing.astype(float) if spacing.dtype.kind in "iu" else spacing)
     return steps[0] if (steps == steps[0]).all() else steps
 
 
@@ -109,7 +87,7 @@ def trapezoid(y, x=None, dx=1.0, axis=-1):
         raise IndexError(f"samples of shape {y.shape} have no axis {axis}")
     along = axis % y.ndim
     if x is not None:
-        dx = diff(x).reshape((-1,) + (1,) * (y.ndim - 1 - along)) if np.ndim(x) == 1 else diff(x, axis=axis)
+        dx = np.diff(x).reshape((-1,) + (1,) * (y.ndim - 1 - along)) if np.ndim(x) == 1 else np.diff(x, axis=axis)
     return (dx * (_cut(y, along, 1, None) + _cut(y, along, None, -1)) / 2.0).sum(axis)
 
 
@@ -120,7 +98,7 @@ def unwrap(p, discont=None, axis=-1, *, period=2 * np.pi):
     array([350, 370, 390])
     """
     p = np.asarray(p)
-    steps = diff(p, axis=axis)
+    steps = np.diff(p, axis=axis)
     dtype = np.result_type(steps, period)
     half = period // 2 if dtype.kind in "iu" else period / 2
     wrapped = np.mod(steps + half, period) - half

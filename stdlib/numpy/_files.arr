@@ -8,16 +8,19 @@ class _NpzFile:
 
     def __init__(self, archive):
         self._archive, self.files = archive, _native.archive_names(archive)
+        self._numbers = {}
+        for number, name in enumerate(self.files):
+            self._numbers.setdefault(name, number)
 
     def __getitem__(self, name):
         if name not in self:
             raise KeyError(f"{name} is not a file in the archive")
         if self._archive is None:
             raise ValueError("the archive is closed")
-        return _native.archive_array(self._archive, self.files.index(name if name in self.files else name[:-4]))
+        return _native.archive_array(self._archive, self._numbers[name if name in self._numbers else name[:-4]])
 
     def __contains__(self, name):
-        return isinstance(name, str) and (name in self.files or name.removesuffix(".npy") in self.files)
+        return isinstance(name, str) and (name in self._numbers or name.removesuffix(".npy") in self._numbers)
 
     def __iter__(self):
         return iter(self.files)
@@ -29,7 +32,7 @@ class _NpzFile:
         return f"NpzFile with keys: {', '.join(self.files)}"
 
     def keys(self):
-        return dict.fromkeys(self.files).keys()
+        return self._numbers.keys()
 
     def values(self):
         return [self[name] for name in self]

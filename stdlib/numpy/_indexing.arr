@@ -5,21 +5,6 @@ import numpy as np
 from numpy import _native
 
 
-def _integers(indices):
-    array = np.asarray(indices)
-    if isinstance(indices, np.ndarray) and array.dtype.kind in "fc":
-        raise TypeError(f"indices must be integers, not {array.dtype}")
-    return array.astype(int, copy=False)
-
-
-def _bounded(indices, length, mode):
-    if mode not in ("raise", "wrap", "clip"):
-        raise ValueError("mode must be 'raise', 'wrap' or 'clip'")
-    if mode == "raise" or length == 0:
-        return indices
-    return indices % length if mode == "wrap" else np.clip(indices, 0, length - 1)
-
-
 def _into(out, result):
     if out is None:
         return result
@@ -29,58 +14,13 @@ def _into(out, result):
     return out
 
 
-def take(a, indices, axis=None, out=None, mode="raise"):
-    """The entries of an axis, or of the flattened array, at the given indices.
-
-    >>> take([4, 5, 6], [2, 3], mode='wrap')
-    array([6, 4])
-    """
-    a = np.atleast_1d(a)
-    a, axis = (a.ravel(), 0) if axis is None else (a, _native.axes(axis, a.ndim)[0])
-    result = a[(slice(None),) * axis + (np.asarray(_bounded(_integers(indices), a.shape[axis], mode)),)]
-    return _into(out, np.ascontiguousarray(result) if result.ndim else result)
-
-
-def _along_axis(arr, indices, axis):
-    if indices.dtype.kind not in "iu":
-        raise IndexError(f"indices must be integers, not {indices.dtype}")
-    if indices.ndim != arr.ndim:
-        raise ValueError(f"indices of shape {indices.shape} need as many axes as the array of shape {arr.shape}")
-    key = list(np.indices(arr.shape, sparse=True))
-    key[_native.axes(axis, arr.ndim)[0]] = indices
-    return tuple(key)
-
-
-def take_along_axis(arr, indices, axis=-1):
-    """From each vector along an axis, the elements at its own indices, as `argsort` gives them.
-
-    >>> take_along_axis(array([[1, 2], [3, 4]]), array([[1], [0]]), 1).tolist()
-    [[2], [3]]
-    """
-    if axis is None:
-        arr, axis = arr.ravel(), 0
-    return arr[_along_axis(arr, indices, axis)]
-
-
-def put_along_axis(arr, indices, values, axis):
-    """Assigns to the elements that `take_along_axis` would read.
-
-    >>> a = zeros((2, 2), int); put_along_axis(a, array([[1], [0]]), 7, 1); a.tolist()
-    [[0, 7], [7, 0]]
-    """
-    if axis is None:
-        arr.flat[indices] = np.broadcast_to(values, indices.shape)
-    else:
-        arr[_along_axis(arr, indices, axis)] = values
-
-
 def put(a, ind, v, mode="raise"):
     """Assigns to elements by their flat indices. The values are repeated as needed.
 
     >>> a = zeros(3); put(a, [0, 2], 7); a
     array([7., 0., 7.])
     """
-    a.flat[_bounded(_integers(ind).ravel(), a.size, mode)] = v
+    a.flat[_native.bounded(ind, a.size, mode).ravel()] = v
 
 
 def _check_mask(a, mask):
@@ -102,17 +42,6 @@ def place(arr, mask, vals):
     arr[mask] = np.resize(vals, np.count_nonzero(mask))
 
 
-def putmask(a, mask, values):
-    """Where the mask is true, assigns what the values, repeated to the array's size, have there.
-
-    >>> a = zeros(3); putmask(a, [1, 0, 1], [7, 8, 9]); a
-    array([7., 0., 9.])
-    """
-    mask = _check_mask(a, mask)
-    if np.size(values):
-        a[mask] = np.resize(values, a.shape)[mask]
-
-
 def compress(condition, a, axis=None, out=None):
     """The entries of an axis, or of the flattened array, for which a vector of conditions is true.
 
@@ -121,7 +50,7 @@ def compress(condition, a, axis=None, out=None):
     """
     if np.ndim(condition) != 1:
         raise ValueError("the condition must be a vector")
-    return take(a, np.nonzero(condition)[0], axis, out)
+    return np.take(a, np.nonzero(condition)[0], axis, out)
 
 
 def extract(condition, arr):
@@ -145,11 +74,11 @@ def choose(a, choices, out=None, mode="raise"):
     >>> choose([1, 0], [[1, 2], [10, 20]])
     array([10,  2])
     """
-    picks = _bounded(_integers(a), len(choices), mode)
+    picks = _native.bounded(a, len(choices), mode)
     if ((picks < 0) | (picks >= len(choices))).any():
         raise ValueError(f"an index is not that of one of the {len(choices)} choices")
     picks, *choices = np.broadcast_arrays(picks, *_meeting(choices))
-    return _into(out, take_along_axis(np.array(choices), picks[None], 0)[0])
+    return _into(out, np.take_along_axis(np.array(choices), picks[None], 0)[0])
 
 
 def select(condlist, choicelist, default=0):
@@ -200,21 +129,6 @@ def fill_diagonal(a, val, wrap=False):
         raise ValueError(f"an array of shape {a.shape} has no main diagonal")
     step = sum(math.prod(a.shape[axis + 1 :]) for axis in range(a.ndim))
     a.flat[: None if wrap or a.ndim > 2 else a.shape[1] ** 2 : step] = val
-
-
-def ix_(*args):
-    """Index arrays that pick every combination of the given vectors of indices.
-
-    >>> arange(9).reshape(3, 3)[ix_([0, 2], [0, 2])].tolist()
-    [[0, 2], [6, 8]]
-    """
-    vectors = []
-    for arg in args:
-        vector = np.asarray(arg, None if len(arg) or isinstance(arg, np.ndarray) else int)
-        if vector.ndim != 1:
-            raise ValueError("ix_ takes vectors")
-        vectors.append(vector.nonzero()[0] if vector.dtype == bool else vector)
-    return np.meshgrid(*vectors, copy=False, sparse=True, indexing="ij")
 
 
 def diag_indices(n, ndim=2):
@@ -282,47 +196,6 @@ def mask_indices(n, mask_func, k=0):
     (array([0, 0, 1]), array([0, 1, 1]))
     """
     return mask_func(np.ones((n, n), int), k).nonzero()
-
-
-def _fastest_first(items, order):
-    if order not in ("C", "F"):
-        raise ValueError("order must be 'C' or 'F'")
-    return list(items)[:: -1 if order == "C" else 1]
-
-
-def unravel_index(indices, shape, order="C"):
-    """The index along each axis of a shape, for flat indices.
-
-    >>> unravel_index([6], (3, 4))
-    (array([1]), array([2]))
-    """
-    indices, shape = np.asarray(indices), tuple(shape) if np.iterable(shape) else (shape,)
-    if indices.dtype.kind in "fc":
-        raise TypeError(f"indices must be integers, not {indices.dtype}")
-    if ((indices < 0) | (indices >= math.prod(shape))).any():
-        raise ValueError(f"an index is out of bounds for shape {shape}")
-    rest, coordinates = indices.astype(int), []
-    for size in _fastest_first(shape, order):
-        rest, coordinate = divmod(rest, size)
-        coordinates.append(coordinate)
-    return tuple(_fastest_first(coordinates, order))
-
-
-def ravel_multi_index(multi_index, dims, mode="raise", order="C"):
-    """The flat indices in a shape, for an index along each of its axes.
-
-    >>> ravel_multi_index((1, 2), (3, 4))
-    np.int64(6)
-    """
-    if len(multi_index) != len(dims):
-        raise ValueError(f"shape {tuple(dims)} needs {len(dims)} index arrays, not {len(multi_index)}")
-    modes, flat, stride = [mode] * len(dims) if isinstance(mode, str) else mode, np.int64(0), 1
-    for indices, size, each_mode in _fastest_first(zip(multi_index, dims, modes), order):
-        indices = _bounded(_integers(np.asarray(indices)), size, each_mode)
-        if ((indices < 0) | (indices >= size)).any():
-            raise ValueError(f"an index is out of bounds for shape {tuple(dims)}")
-        flat, stride = flat + indices * stride, stride * size
-    return flat
 
 
 def ndindex(*shape):

@@ -1,13 +1,5 @@
 """Products that are rearrangements of `matmul` and `multiply`."""
-import math
-
 import numpy as np
-
-
-def _axis(axis, ndim):
-    if not -ndim <= axis < ndim:
-        raise np.exceptions.AxisError(f"axis {axis} is out of bounds for an array of dimension {ndim}")
-    return axis % ndim
 
 
 def _with_axes(x, least, function):
@@ -62,27 +54,6 @@ def vecmat(x1, x2, /, out=None, *, casting="same_kind", dtype=None):
     """
     rows = _conjugated(_with_axes(x1, 1, "vecmat"))[..., None, :]
     return _product(rows, _with_axes(x2, 2, "vecmat"), out, -2, casting, dtype)
-
-
-def tensordot(a, b, axes=2):
-    """Sums products over pairs of axes: the last `axes` of `a` with the first of `b`, or two lists of axes.
-
-    >>> tensordot(ones((2, 3, 4)), ones((3, 4, 5))).shape
-    (2, 5)
-    """
-    a, b = np.asarray(a), np.asarray(b)
-    pair = axes if np.iterable(axes) else (range(-axes, 0), range(axes))
-    in_a, in_b = [list(side) if np.iterable(side) else [side] for side in pair]
-    summed, other = [a.shape[axis] for axis in in_a], [b.shape[axis] for axis in in_b]
-    if summed != other:
-        raise ValueError(f"the summed axes have sizes {tuple(summed)} in a but {tuple(other)} in b")
-    in_a, in_b = [_axis(axis, a.ndim) for axis in in_a], [_axis(axis, b.ndim) for axis in in_b]
-    kept_a = [axis for axis in range(a.ndim) if axis not in in_a]
-    kept_b = [axis for axis in range(b.ndim) if axis not in in_b]
-    rows, columns = [a.shape[axis] for axis in kept_a], [b.shape[axis] for axis in kept_b]
-    left = a.transpose(kept_a + in_a).reshape(math.prod(rows), math.prod(summed))
-    right = b.transpose(in_b + kept_b).reshape(math.prod(summed), math.prod(columns))
-    return (left @ right).reshape(rows + columns)
 
 
 def kron(a, b):

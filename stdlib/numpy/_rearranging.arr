@@ -1,11 +1,7 @@
-"""Turning, repeating, inserting and deleting."""
+"""Flipping, trimming, packing bits, and applying functions along axes."""
 import math
 import numpy as np
 from numpy import _native
-
-
-def _at(axis, index):
-    return (slice(None),) * axis + (index,)
 
 
 def _with_axis(a, axis):
@@ -46,22 +42,6 @@ def fliplr(m):
     return _flip_axis(m, 1)
 
 
-def rot90(m, k=1, axes=(0, 1)):
-    """A view that is turned by `k` quarter turns, from the first of two axes toward the second.
-
-    >>> rot90([[1, 2], [3, 4]]).tolist()
-    [[2, 4], [1, 3]]
-    """
-    m = np.asarray(m)
-    if len(axes) != 2 or not all(-m.ndim <= axis < m.ndim for axis in axes):
-        raise ValueError(f"{axes} are not two axes of an array of shape {m.shape}")
-    first, second = _native.axes(axes, m.ndim)
-    m = m[:]
-    for _ in range(k % 4):
-        m = np.flip(m, second).swapaxes(first, second)
-    return m
-
-
 def rollaxis(a, axis, start=0):
     """A view in which one axis has moved to just before the axis `start`.
 
@@ -75,38 +55,6 @@ def rollaxis(a, axis, start=0):
     return np.moveaxis(a, axis, start - (axis < start))
 
 
-def roll(a, shift, axis=None):
-    """Shifts the elements along axes. Those that pass the end come back at the start.
-
-    >>> roll([1, 2, 3], 1)
-    array([3, 1, 2])
-    """
-    a = np.asarray(a)
-    if axis is None:
-        return roll(a.ravel(), shift, 0).reshape(a.shape)
-    pairs = [(shift, axis)] if isinstance(shift, int) and isinstance(axis, int) else np.broadcast(shift, axis)
-    result = a
-    for distance, each in pairs:
-        (each,) = _native.axes(each, a.ndim)
-        cut = -int(distance) % max(a.shape[each], 1)
-        result = np.concatenate((result[_at(each, slice(cut, None))], result[_at(each, slice(cut))]), each)
-    return a.copy() if result is a else result
-
-
-def tile(A, reps):
-    """Repeats the whole array `reps` times along each axis.
-
-    >>> tile([1, 2], 2)
-    array([1, 2, 1, 2])
-    """
-    reps = tuple(reps) if np.iterable(reps) else (reps,)
-    a = np.array(A, copy=None, ndmin=len(reps))
-    pairs = list(zip((1,) * (a.ndim - len(reps)) + reps, a.shape))
-    result = np.empty([count * size for count, size in pairs], a.dtype)
-    result.reshape([n for pair in pairs for n in pair])[...] = a.reshape([n for size in a.shape for n in (1, size)])
-    return result
-
-
 def resize(a, new_shape):
     """A new array of any shape, filled by going round the elements of `a`.
 
@@ -115,62 +63,7 @@ def resize(a, new_shape):
     """
     a, result = np.ravel(a), np.zeros(new_shape, np.asarray(a).dtype)
     if a.size:
-        result.reshape(-1)[:] = tile(a, -(-result.size // a.size))[: result.size]
-    return result
-
-
-def _positions(obj, length):
-    if isinstance(obj, slice):
-        return np.arange(*obj.indices(length))
-    positions = np.asarray(obj)
-    return positions.astype(int) if positions.size == 0 and not isinstance(obj, np.ndarray) else positions
-
-
-def delete(arr, obj, axis=None):
-    """A new array without some entries of an axis, or of the flattened array.
-
-    >>> delete([4, 5, 6], 1)
-    array([4, 6])
-    """
-    arr, axis = _with_axis(arr, axis)
-    if type(obj) is int and 0 <= obj < arr.shape[axis]:
-        return np.concatenate((arr[_at(axis, slice(obj))], arr[_at(axis, slice(obj + 1, None))]), axis)
-    kept = np.ones(arr.shape[axis], bool)
-    positions = _positions(obj, len(kept))
-    if positions.dtype == bool and positions.shape != kept.shape:
-        raise ValueError(f"a mask of what to delete must have shape {kept.shape}, not {positions.shape}")
-    kept[positions] = False
-    return arr[_at(axis, kept)]
-
-
-def insert(arr, obj, values, axis=None):
-    """A new array with `values` before the given indices of an axis, or of the flattened array.
-
-    >>> insert([1, 3], 1, 2)
-    array([1, 2, 3])
-    """
-    arr, axis = _with_axis(arr, axis)
-    length = arr.shape[axis]
-    positions = _positions(obj, length)
-    if positions.ndim > 1:
-        raise ValueError("the places to insert at must be one index or a vector of them")
-    if positions.dtype == bool:
-        positions = positions.ravel().nonzero()[0]
-    if ((positions < -length) | (positions > length)).any():
-        raise IndexError(f"an index to insert at is out of bounds for axis {axis} with size {length}")
-    positions = np.where(positions < 0, positions + length, positions)
-    if positions.size == 1:
-        values = np.array(values, arr.dtype, copy=None, ndmin=arr.ndim)
-        values = np.moveaxis(values, 0, axis) if positions.ndim == 0 else values
-        inserted = np.empty(arr.shape[:axis] + (values.shape[axis],) + arr.shape[axis + 1 :], arr.dtype)
-        inserted[...], place = values, positions.item()
-        return np.concatenate((arr[_at(axis, slice(place))], inserted, arr[_at(axis, slice(place, None))]), axis)
-    places = positions + np.argsort(np.argsort(positions, kind="stable"))
-    old = np.ones(length + len(places), bool)
-    old[places] = False
-    result = np.empty(arr.shape[:axis] + old.shape + arr.shape[axis + 1 :], arr.dtype)
-    result[_at(axis, places)] = values
-    result[_at(axis, old)] = arr
+        result.reshape(-1)[:] = np.tile(a, -(-result.size // a.size))[: result.size]
     return result
 
 

@@ -14,34 +14,6 @@ def argwhere(a):
     return np.zeros((int(bool(a)), 0), int) if a.ndim == 0 else np.array(a.nonzero()).T
 
 
-def flatnonzero(a):
-    """The positions in the flattened array of the elements that are not zero.
-
-    >>> np.flatnonzero([0, 7, 8])
-    array([1, 2])
-    """
-    return np.ravel(a).nonzero()[0]
-
-
-def lexsort(keys, axis=-1):
-    """The indices that sort by the last key, then by the one before it where that ties, and so on.
-
-    >>> np.lexsort(([2, 1, 0], [5, 5, 9]))
-    array([1, 0, 2])
-    """
-    keys = [np.asarray(key) for key in keys]
-    if not keys:
-        raise TypeError("lexsort needs at least one key")
-    if any(key.shape != keys[0].shape for key in keys):
-        raise ValueError("all keys must have the same shape")
-    order = keys[0].argsort(axis)
-    if keys[0].ndim == 0:
-        return order[0]
-    for key in keys[1:]:
-        order = np.take_along_axis(order, np.take_along_axis(key, order, axis).argsort(axis), axis)
-    return order
-
-
 def sort_complex(a):
     """A complex copy, sorted by real part and then by imaginary part.
 
@@ -98,7 +70,7 @@ def unique(
     else:
         entries = np.moveaxis(ar, axis, 0)
         items = entries.reshape(len(entries), math.prod(entries.shape[1:]))
-        order = lexsort(items.T[::-1]) if items.size else np.arange(len(items))
+        order = np.lexsort(items.T[::-1]) if items.size else np.arange(len(items))
         ordered = items[order]
     starts = _run_starts(ordered, equal_nan)
     results = [ordered[starts] if is_flat else np.moveaxis(entries[order[starts]], 0, axis)]

@@ -1,95 +1,6 @@
-"""Adding axes, joining and splitting."""
+"""Assembling, splitting and broadcasting."""
 import math
 import numpy as np
-
-
-def _each(arrays, change):
-    return change(np.asarray(arrays[0])) if len(arrays) == 1 else tuple([change(np.asarray(a)) for a in arrays])
-
-
-def _as_1d(a):
-    return a if a.ndim else a[None]
-
-
-def _as_2d(a):
-    return a if a.ndim >= 2 else a[(None,) * (2 - a.ndim)]
-
-
-def _as_3d(a):
-    return a if a.ndim >= 3 else _as_2d(a)[:, :, None]
-
-
-def atleast_1d(*arys):
-    """Each value as an array with at least one axis.
-
-    >>> atleast_1d(3)
-    array([3])
-    """
-    return _each(arys, _as_1d)
-
-
-def atleast_2d(*arys):
-    """Each value as an array with at least two axes. A vector becomes a row.
-
-    >>> atleast_2d([1, 2])
-    array([[1, 2]])
-    """
-    return _each(arys, _as_2d)
-
-
-def atleast_3d(*arys):
-    """Each value as an array with at least three axes. A matrix gets a last one.
-
-    >>> atleast_3d(eye(2)).shape
-    (2, 2, 1)
-    """
-    return _each(arys, _as_3d)
-
-
-def _parts(sequence, change):
-    if not hasattr(sequence, "__len__"):
-        raise TypeError("the arrays to stack must be in a list or a tuple")
-    return [change(np.asarray(part)) for part in sequence]
-
-
-def vstack(tup, *, dtype=None, casting="same_kind"):
-    """Joins arrays along the first axis, with vectors as rows.
-
-    >>> vstack([[1, 2], [3, 4]]).tolist()
-    [[1, 2], [3, 4]]
-    """
-    return np.concatenate(_parts(tup, _as_2d), 0, dtype=dtype, casting=casting)
-
-
-row_stack = vstack
-
-
-def hstack(tup, *, dtype=None, casting="same_kind"):
-    """Joins arrays along the second axis, or vectors end to end.
-
-    >>> hstack([[1, 2], 3])
-    array([1, 2, 3])
-    """
-    parts = _parts(tup, _as_1d)
-    return np.concatenate(parts, 0 if parts and parts[0].ndim == 1 else 1, dtype=dtype, casting=casting)
-
-
-def dstack(tup):
-    """Joins arrays along the third axis.
-
-    >>> dstack([[1, 2], [3, 4]]).tolist()
-    [[[1, 3], [2, 4]]]
-    """
-    return np.concatenate(_parts(tup, _as_3d), 2)
-
-
-def column_stack(tup):
-    """Joins arrays along the second axis, with vectors as columns.
-
-    >>> column_stack([[1, 2], [3, 4]]).tolist()
-    [[1, 3], [2, 4]]
-    """
-    return np.concatenate(_parts(tup, lambda a: a if a.ndim >= 2 else a.reshape(-1, 1)), 1)
 
 
 def block(arrays):
@@ -119,15 +30,6 @@ def block(arrays):
     return join(arrays, depth)
 
 
-def append(arr, values, axis=None):
-    """A new array with `values` after the end of an axis, or of the flattened array.
-
-    >>> append([1, 2], [[3], [4]])
-    array([1, 2, 3, 4])
-    """
-    return np.concatenate((np.asarray(arr), np.asarray(values)), axis)
-
-
 def unstack(x, /, *, axis=0):
     """The slices along an axis, as a tuple of views.
 
@@ -139,25 +41,6 @@ def unstack(x, /, *, axis=0):
     return tuple(np.moveaxis(x, axis, 0))
 
 
-def array_split(ary, indices_or_sections, axis=0):
-    """Views of the pieces between the given indices, or of that many pieces of nearly one size.
-
-    >>> array_split(arange(5), 2)
-    [array([0, 1, 2]), array([3, 4])]
-    """
-    ary = np.asarray(ary)
-    length = ary.shape[axis]
-    if np.ndim(indices_or_sections):
-        cuts = [0, *indices_or_sections, length]
-    elif (count := int(indices_or_sections)) > 0:
-        each, extra = divmod(length, count)
-        cuts = [number * each + min(number, extra) for number in range(count + 1)]
-    else:
-        raise ValueError("the number of pieces must be positive")
-    before = (slice(None),) * (axis % ary.ndim)
-    return [ary[(*before, slice(start, stop))] for start, stop in zip(cuts, cuts[1:])]
-
-
 def split(ary, indices_or_sections, axis=0):
     """As `array_split`, but a count must divide the axis evenly.
 
@@ -167,7 +50,7 @@ def split(ary, indices_or_sections, axis=0):
     if not np.ndim(indices_or_sections) and np.shape(ary)[axis] % indices_or_sections:
         size = np.shape(ary)[axis]
         raise ValueError(f"an axis of size {size} cannot be split into {indices_or_sections} equal pieces")
-    return array_split(ary, indices_or_sections, axis)
+    return np.array_split(ary, indices_or_sections, axis)
 
 
 def _split_along(name, least, axis, ary, how):

@@ -155,27 +155,3 @@ def rfftfreq(n, d=1.0):
     """
     step = _frequency_step(n, d)
     return np.arange(n // 2 + 1) * step
-
-
-def _rolled_by_half(x, axes, direction):
-    x = np.asarray(x)
-    axes = tuple(range(x.ndim) if axes is None else axes if np.iterable(axes) else [axes])
-    return np.roll(x, [direction * (x.shape[axis] // 2) for axis in axes], axes)
-
-
-def fftshift(x, axes=None):
-    """Rolls each of `axes`, or all, so that frequency zero is in the middle.
-
-    >>> fft.fftshift([0, 1, -2, -1])
-    array([-2, -1,  0,  1])
-    """
-    return _rolled_by_half(x, axes, 1)
-
-
-def ifftshift(x, axes=None):
-    """Undoes `fftshift`.
-
-    >>> fft.ifftshift([-1, 0, 1])
-    array([ 0,  1, -1])
-    """
-    return _rolled_by_half(x, axes, -1)

@@ -3,15 +3,6 @@ import numpy as np
 from numpy import _native
 
 
-def take(self, indices, axis=None, out=None, mode="raise"):
-    """See `np.take`.
-
-    >>> array([4, 5, 6]).take([2, 0])
-    array([6, 4])
-    """
-    return np.take(self, indices, axis, out, mode)
-
-
 def put(self, indices, values, mode="raise"):
     """See `np.put`.
 
@@ -128,21 +119,36 @@ class _Flat:
         self.index += 1
         return self.base.dtype.type(self.base.item(self.index - 1))
 
+    def _subscript(self, key):
+        """A view of the array and a subscript of it for the elements that `key` names. It copies none of the others."""
+        base, size = self.base, self.base.size
+        if base.ndim == 1 or _native.layout_flags(base)[0]:
+            return base.reshape(-1), key
+        if isinstance(key, slice):
+            positions = np.arange(*key.indices(size))
+        elif isinstance(key, (int, np.integer, list, np.ndarray)) and (given := np.asarray(key)).dtype.kind in "iu":
+            positions = given.astype(int)
+            if ((positions < -size) | (positions >= size)).any():
+                raise IndexError(f"an index is out of bounds for size {size}")
+        else:
+            positions = np.arange(size)[key]
+        return base, np.unravel_index(positions % size, base.shape)
+
     def __getitem__(self, key):
         if isinstance(key, int):
             return self.base.dtype.type(self.base.item(key))
-        return self.base.reshape(-1)[key].copy()
+        elements, key = self._subscript(key)
+        return elements[key].copy()
 
     def __setitem__(self, key, value):
-        elements = self.base.reshape(-1)
-        if np.size(value) != 1:
-            if np.size(value):
-                value = np.resize(np.asarray(value, self.base.dtype), np.shape(elements[key]))
-            else:
-                value = elements[key]
-        elements[key] = np.reshape(value, ()) if np.size(value) == 1 else value
-        if not np.may_share_memory(elements, self.base):
-            self.base[...] = elements.reshape(self.base.shape)
+        elements, key = self._subscript(key)
+        if np.size(value) == 1:
+            value = np.reshape(value, ())
+        elif np.size(value):
+            value = np.resize(np.asarray(value, self.base.dtype), np.shape(elements[key]))
+        else:
+            value = elements[key]
+        elements[key] = value
 
     def __eq__(self, other):
         return self.copy() == other

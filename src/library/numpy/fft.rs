@@ -32,6 +32,13 @@ fn along_axis(
     deliver(vm, np::fourier(vm, transform, a, axis, points, scale)?, out, Casting::SameKind)
 }
 
+fn rolled_by_half(vm: &Vm, x: &Array, axes: Option<Ints>, direction: isize) -> Result<Array> {
+    let Ints(axes) = axes.unwrap_or_else(|| Ints((0..x.ndim() as isize).collect()));
+    // `rolled` refuses an axis that the array lacks.
+    let half = |axis| Axis(axis).of(x).map_or(0, |axis| x.shape()[axis] as isize / 2);
+    super::rearranging::rolled(vm, x, axes.into_iter().map(|axis| (direction * half(axis), axis)))
+}
+
 builtins!(
     /// The discrete Fourier transform along an axis, which is first cut or padded with zeros to `n` points.
     ///
@@ -95,5 +102,23 @@ builtins!(
         out: Option<Target>,
     ) -> Result<Value> {
         along_axis(vm, Transform::RealInverse, &a, n, axis, norm, out)
+    }
+
+    /// Rolls each of `axes`, or all, so that frequency zero is in the middle.
+    ///
+    /// >>> fft.fftshift([0, 1, -2, -1])
+    /// array([-2, -1,  0,  1])
+    #[signature("numpy.fft.fftshift(x, axes=None)")]
+    fn fftshift(vm: &Vm, x: Array, axes: Option<Ints>) -> Result<Array> {
+        rolled_by_half(vm, &x, axes, 1)
+    }
+
+    /// Undoes `fftshift`.
+    ///
+    /// >>> fft.ifftshift([-1, 0, 1])
+    /// array([ 0,  1, -1])
+    #[signature("numpy.fft.ifftshift(x, axes=None)")]
+    fn ifftshift(vm: &Vm, x: Array, axes: Option<Ints>) -> Result<Array> {
+        rolled_by_half(vm, &x, axes, -1)
     }
 );

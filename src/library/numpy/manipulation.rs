@@ -30,7 +30,7 @@ fn reshaped(vm: &Vm, a: &Array, shape: &Ints, order: Option<Order>, copy: Option
     Ok(if in_fortran_order { result.transpose()? } else { result })
 }
 
-fn joined(
+pub(super) fn joined(
     vm: &Vm,
     parts: &[Array],
     axis: Axis,

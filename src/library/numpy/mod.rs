@@ -5,16 +5,21 @@ mod constants;
 mod creation;
 mod distributions;
 mod dtype;
+mod einsum;
 mod elementwise;
 mod fft;
 mod files;
+mod indexing;
+mod joining;
 mod linalg;
 mod manipulation;
 mod ndarray;
 mod norm;
+mod padding;
 mod printing;
 mod products;
 mod random;
+mod rearranging;
 mod reductions;
 mod sorting;
 mod statistics;
@@ -32,16 +37,21 @@ pub static TABLES: &[&[Builtin]] = &[
     &creation::BUILTINS,
     &distributions::BUILTINS,
     &dtype::BUILTINS,
+    &einsum::BUILTINS,
     &elementwise::BUILTINS,
     &fft::BUILTINS,
+    &indexing::BUILTINS,
+    &joining::BUILTINS,
     &linalg::BUILTINS,
     &files::BUILTINS,
     &manipulation::BUILTINS,
     &ndarray::BUILTINS,
     &norm::BUILTINS,
+    &padding::BUILTINS,
     &printing::BUILTINS,
     &products::BUILTINS,
     &random::BUILTINS,
+    &rearranging::BUILTINS,
     &reductions::BUILTINS,
     &sorting::BUILTINS,
     &statistics::BUILTINS,

@@ -1,6 +1,9 @@
 //! The products that are called in hot loops. The others are in `stdlib/numpy/`.
 
+use num_bigint::Sign;
+
 use super::prelude::*;
+use crate::array::rules::{Decomposition, OnFailure};
 
 /// A result as a script gets it: in `out` if there is one, and as a scalar if it has no axes.
 pub(super) fn deliver(vm: &Vm, result: Array, out: Option<Target>, casting: Casting) -> Result<Value> {
@@ -42,6 +45,32 @@ fn contract(vm: &Vm, a: &Array, b: &Array, axis: usize) -> Result<Array> {
     let product = np::matmul(vm, a, &matrix)?;
     let layout = Layout::contiguous(product.dtype(), &[kept, kept_of_b].concat())?;
     Ok(product.with_layout(layout)?)
+}
+
+/// The array as a stack of matrices, from three lists that hold each axis once. Those of the batch stay apart, and
+/// those of the rows and of the columns each become one.
+pub(super) fn as_matrices(vm: &Vm, array: &Array, [batch, rows, columns]: [&[usize]; 3]) -> Result<Array> {
+    let size = |axis: &usize| array.shape()[*axis];
+    let order: Dims = batch.iter().chain(rows).chain(columns).copied().collect();
+    let sides = [rows, columns].map(|axes| axes.iter().map(size).product());
+    let shape: Dims = batch.iter().map(size).chain(sides).collect();
+    let arranged = array.layout().permuted(&order);
+    match arranged.reshaped(&shape) {
+        Some(layout) => Ok(array.view(layout)?),
+        None => np::reshape(vm, &array.view(arranged)?, &shape),
+    }
+}
+
+/// The axes of each operand that `tensordot` sums over.
+fn summed_axes(vm: &Vm, axes: &Value, [a, b]: [&Array; 2]) -> Result<[Dims; 2]> {
+    let is_pair = !matches!(axes, Value::Array(count) if count.ndim() == 0) && ops::try_index(vm, axes)?.is_none();
+    if is_pair {
+        let [in_a, in_b] = &vm.collect(axes)?[..] else { bail!(Value, "axes must be a count, or two lists of axes") };
+        return Ok([Ints::from_arg(vm, in_a)?.axes(a.ndim())?, Ints::from_arg(vm, in_b)?.axes(b.ndim())?]);
+    }
+    let count = ops::to_index(vm, axes)?.max(0) as usize;
+    ensure!(count <= a.ndim().min(b.ndim()), Index, "an operand has fewer than {count} axes to sum over");
+    Ok([(a.ndim() - count..a.ndim()).collect(), (0..count).collect()])
 }
 
 /// The cross product along the last axes, where a vector of length 2 has no third component.
@@ -198,5 +227,62 @@ builtins!(
         let along_last =
             np::Reduction { axes: Some([-1][..].into()), dtype, out: out.map(|out| out.0), ..Default::default() };
         np::reduce(vm, &ufuncs::ADD, Operand::Array(diagonal), &along_last)
+    }
+
+    /// Sums products over pairs of axes: the last `axes` of `a` with the first of `b`, or two lists of axes.
+    ///
+    /// >>> tensordot(ones((2, 3, 4)), ones((3, 4, 5))).shape
+    /// (2, 5)
+    #[signature("numpy.tensordot(a, b, axes=2)")]
+    fn tensordot(vm: &Vm, a: Array, b: Array, axes: &Value) -> Result<Array> {
+        let [in_a, in_b] = summed_axes(vm, axes, [&a, &b])?;
+        let sizes = |array: &Array, axes: &[usize]| axes.iter().map(|&axis| array.shape()[axis]).collect::<Dims>();
+        ensure!(
+            sizes(&a, &in_a) == sizes(&b, &in_b),
+            Value,
+            "the summed axes have sizes {} in a but {} in b",
+            show_shape(&sizes(&a, &in_a)),
+            show_shape(&sizes(&b, &in_b))
+        );
+        let others =
+            |array: &Array, axes: &[usize]| (0..array.ndim()).filter(|axis| !axes.contains(axis)).collect::<Dims>();
+        let rows = others(&a, &in_a);
+        let columns = others(&b, &in_b);
+        let product =
+            np::matmul(vm, &as_matrices(vm, &a, [&[], &rows, &in_a])?, &as_matrices(vm, &b, [&[], &in_b, &columns])?)?;
+        let shape: Dims = sizes(&a, &rows).into_iter().chain(sizes(&b, &columns)).collect();
+        let layout = Layout::contiguous(product.dtype(), &shape)?;
+        Ok(product.with_layout(layout)?)
+    }
+
+    /// Each square matrix multiplied by itself `n` times. A negative `n` takes powers of the inverse.
+    ///
+    /// >>> linalg.matrix_power([[1, 1], [1, 0]], 10).tolist()
+    /// [[89, 55], [55, 34]]
+    #[signature("numpy.linalg.matrix_power(a, n)")]
+    fn matrix_power(vm: &Vm, a: Array, n: &Value) -> Result<Array> {
+        let is_square = matches!(a.shape(), [.., rows, columns] if rows == columns);
+        ensure!(is_square, LinAlg, "expected square matrices, not shape {}", show_shape(a.shape()));
+        let n = ops::to_bigint(vm, n)?;
+        let mut square = match n.sign() {
+            Sign::Minus => np::decompose(vm, Decomposition::Inverse, &a, OnFailure::Raise)?.swap_remove(0),
+            _ => a.clone(),
+        };
+        let mut power: Option<Array> = None;
+        for bit in 0..n.bits() {
+            vm.budget.step()?;
+            if bit > 0 {
+                square = np::matmul(vm, &square, &square)?;
+            }
+            if n.magnitude().bit(bit) {
+                power = Some(power.map_or_else(|| Ok(square.clone()), |power| np::matmul(vm, &power, &square))?);
+            }
+        }
+        if let Some(power) = power {
+            return Ok(power);
+        }
+        let identity = Array::allocate(&vm.context, a.layout().dense_like(a.dtype(), Order::Keep)?, true)?;
+        np::assign(vm, &identity.view(identity.layout().diagonal(0, a.ndim() - 2, a.ndim() - 1))?, Value::Int(1))?;
+        Ok(identity)
     }
 );

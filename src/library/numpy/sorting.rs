@@ -163,4 +163,21 @@ builtins!(
         let found = UNIQUE_RESULTS.iter().find(|result| result.name() == name && result.fields.len() == items.len());
         vm.named_tuple(found.ok_or_else(|| fault!(Value, "these items are no {name}"))?, items)
     }
+
+    /// The indices that sort by the last key, then by the one before it where that ties, and so on.
+    ///
+    /// >>> np.lexsort(([2, 1, 0], [5, 5, 9]))
+    /// array([1, 0, 2])
+    #[signature("numpy.lexsort(keys, axis=-1)")]
+    fn lexsort(vm: &Vm, keys: &Value, axis: Axis) -> Result<OrScalar> {
+        let mut keys =
+            vm.collect(keys)?.iter().rev().map(|key| np::to_array(vm, key, None)).collect::<Result<Vec<_>>>()?;
+        ensure!(!keys.is_empty(), Type, "lexsort needs at least one key");
+        ensure!(keys.iter().all(|key| key.shape() == keys[0].shape()), Value, "all keys must have the same shape");
+        if keys[0].ndim() == 0 {
+            along(vm, keys.swap_remove(0), Some(axis))?;
+            return Ok(OrScalar(Array::zeros(&vm.context, DType::I64, &[])?));
+        }
+        np::argsort_by_keys(vm, &keys, axis.of(&keys[0])?).map(OrScalar)
+    }
 );

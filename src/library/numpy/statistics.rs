@@ -1,4 +1,4 @@
-//! Counting, convolution and interpolation. The other statistics are in `stdlib/`.
+//! Counting, differences, convolution and interpolation. The other statistics are in `stdlib/`.
 
 use super::prelude::*;
 use crate::array::rules::Overlap;
@@ -68,5 +68,38 @@ builtins!(
     #[signature("numpy._native.interp(x, xp, fp, left, right)")]
     fn interp(vm: &Vm, x: Array, xp: Array, fp: Array, left: Option<f64>, right: Option<f64>) -> Result<OrScalar> {
         np::interpolate(vm, &x, &xp, &fp, [left, right]).map(OrScalar)
+    }
+
+    /// Each element less the one before it along an axis, `n` times over. For bools, whether they differ.
+    ///
+    /// >>> np.diff([1, 4, 9])
+    /// array([3, 5])
+    #[signature("numpy.diff(a, n=1, axis=-1, prepend=None, append=None)")]
+    fn diff(vm: &Vm, a: &Value, n: isize, axis: Axis, prepend: Option<Array>, append: Option<Array>) -> Result<Value> {
+        if n == 0 {
+            return Ok(a.clone());
+        }
+        let mut a = np::to_array(vm, a, None)?;
+        ensure!(n > 0 && a.ndim() > 0, Value, "diff needs an array with an axis, and an order that is not negative");
+        let axis = axis.of(&a)?;
+        if prepend.is_some() || append.is_some() {
+            let mut edge = Dims::from_slice(a.shape());
+            edge[axis] = 1;
+            let parts = [prepend, Some(a), append].into_iter().flatten();
+            let parts = parts.map(|part| Ok(if part.ndim() == 0 { part.broadcast_to(&edge)? } else { part }));
+            a = super::joining::join(vm, &parts.collect::<Result<Vec<_>>>()?, axis as isize)?;
+        }
+        let difference = if a.dtype() == DType::Bool { &ufuncs::NOT_EQUAL } else { &ufuncs::SUBTRACT };
+        // Once the axis is empty, further differences change nothing.
+        let order = (n as usize).min(a.shape()[axis].max(1));
+        let mut result = Operand::Array(a);
+        for _ in 0..order {
+            vm.budget.step()?;
+            let a = result.into_array(vm)?;
+            let len = a.shape()[axis].saturating_sub(1);
+            result =
+                np::apply(vm, difference, &[a.narrow(axis, 1, len)?, a.narrow(axis, 0, len)?].map(Operand::Array))?;
+        }
+        Ok(result.into_value())
     }
 );

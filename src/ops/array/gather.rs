@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::primitive::{Derivative, Effect, Move, Primitive, Target, bind};
 use super::{Operand, Options, apply_with};
-use crate::array::rules::{Selection, gathered_layout};
+use crate::array::rules::{Gathered, Selection, gathered_layout};
 use crate::array::{Array, Casting, FEW_AXES, Layout, Order};
 use crate::budget::bail;
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
@@ -13,21 +13,26 @@ use crate::runtime::{Result, Vm};
 
 /// A new array of the elements that `selection` names.
 pub fn gather(vm: &Vm, array: &Array, selection: &Selection) -> Result<Array> {
-    bind(vm, &Gather, (array, selection))
+    bind(vm, &Gather(Gathered::PickedFirst), (array, selection))
 }
 
-struct Gather;
+/// A new array in C order of the entries of an axis at `indices`, which are integers.
+pub fn take(vm: &Vm, array: &Array, axis: usize, indices: &Array) -> Result<Array> {
+    bind(vm, &Gather(Gathered::InCOrder), (array, &Selection::along(array.layout(), axis, indices)?))
+}
+
+struct Gather(Gathered);
 
 impl Primitive for Gather {
     type Inputs<'a> = (&'a Array, &'a Selection);
     type Output = Array;
 
     fn rule(&self, _vm: &Vm, (_, selection): Self::Inputs<'_>) -> Result<Layout> {
-        Ok(gathered_layout(selection)?)
+        Ok(gathered_layout(selection, self.0)?)
     }
 
     fn kernel(&self, _vm: &Vm, (array, selection): Self::Inputs<'_>) -> Result<Array> {
-        Ok(kernel::gather(array, selection)?)
+        Ok(kernel::gather(array, selection, self.0)?)
     }
 
     fn derivative(&self, _vm: &Vm, (_, selection): Self::Inputs<'_>) -> Result<Derivative<Array>> {

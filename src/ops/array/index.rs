@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::basic::quick_view;
 use super::write::{assigned_operand, fitted};
 use super::{
-    Operand, Options, apply_with, assign, boxed, copy_into, is_numeric, nonzero, scatter, to_array, to_element,
+    Operand, Options, apply_with, assign, boxed, contiguous, copy_into, is_numeric, nonzero, scatter, to_array,
+    to_element,
 };
 use crate::array::rules::{Index, Selection, select};
 use crate::array::{Array, Casting, DType, Dims, Layout, Role, same_shape};
@@ -16,12 +17,40 @@ use crate::ops::arithmetic::is_number;
 use crate::ops::{slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
 
-/// The mask, if it is the one key, covers all of the array, and both are packed and in reach.
-fn plain_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
+/// The mask, if it is the one key and covers all of the array.
+#[inline]
+fn whole_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     let [Value::Array(mask)] = keys else { return None };
+    (mask.dtype() == DType::Bool && mask.ndim() > 0 && same_shape(mask.shape(), array.shape())).then_some(mask)
+}
+
+/// The [`whole_mask`], if it and the array are packed and in reach.
+fn plain_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     let is_plain = |array: &Array| array.try_packed_bytes().is_some();
-    let covers = mask.dtype() == DType::Bool && mask.ndim() > 0 && same_shape(mask.shape(), array.shape());
-    (covers && is_plain(mask) && is_plain(array)).then_some(mask)
+    whole_mask(array, keys).filter(|mask| is_plain(mask) && is_plain(array))
+}
+
+/// The index array, if it is the one key. That is the commonest subscript that is no view.
+#[inline]
+fn lone_indices<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
+    let [Value::Array(indices)] = keys else { return None };
+    (indices.dtype().is_integer() && indices.ndim() > 0 && array.ndim() > 0).then_some(indices)
+}
+
+/// `array[keys]`, if the one key is a mask over all of the array, and packing both is quicker than listing positions.
+fn compressed(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Option<Array>> {
+    /// Listing one position costs about as much as copying this many elements.
+    const POSITION_COST: usize = 8;
+    let Some(flags) = whole_mask(array, keys).filter(|flags| flags.is_known() && array.is_known()) else {
+        return Ok(None);
+    };
+    let flags = contiguous(vm, flags, DType::Bool)?;
+    // A copy that is too large for `arr check` has no elements.
+    let Some(bytes) = flags.try_packed_bytes() else { return Ok(None) };
+    if array.packed_size() == 0 && mask::count(&vm.context, &bytes)? < bytes.len() / POSITION_COST {
+        return Ok(None);
+    }
+    Ok(Some(mask::compress(&contiguous(vm, array, array.dtype())?, &flags)?))
 }
 
 struct Subscript {
@@ -94,7 +123,7 @@ fn merged_for_mask(array: &Array, mask: &Array) -> Option<Layout> {
 
 /// `array[keys]`, where `keys` are the items of a tuple or the one key.
 pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
-    match quick_view(array, keys).or_else(|| plain_mask(array, keys).map(|flags| mask::compress(array, flags))) {
+    match quick_view(array, keys) {
         Some(result) => Ok(Value::Array(result?)),
         None => get_any(vm, array, keys),
     }
@@ -102,6 +131,12 @@ pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
 
 #[inline(never)]
 fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
+    if let Some(indices) = lone_indices(array, keys) {
+        return super::take(vm, array, 0, indices).map(Value::Array);
+    }
+    if let Some(marked) = compressed(vm, array, keys)? {
+        return Ok(Value::Array(marked));
+    }
     let Subscript { selection, is_element, copies } = resolve(vm, array, keys)?;
     Ok(match selection.picks.is_empty() {
         true if is_element && let Some(element) = array.try_get(selection.rest.offset)? => element.into(),
@@ -120,8 +155,12 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
     if let Some(view) = quick_view(array, keys) {
         return assign(vm, &view?, value);
     }
+    if let Some(indices) = lone_indices(array, keys) {
+        let selection = Selection::along(array.layout(), 0, indices)?;
+        return scatter_fitted(vm, array, &selection, assigned_values(vm, value, array.dtype())?);
+    }
     if let Some(flags) = plain_mask(array, keys).filter(|_| is_numeric(&value) || is_number(&value)) {
-        let values = assigned_operand(vm, value, array.dtype())?.cast(vm, array.dtype())?.into_array(vm)?;
+        let values = assigned_values(vm, value, array.dtype())?.into_array(vm)?;
         if place_directly(vm, array, flags, &values)? {
             return Ok(());
         }
@@ -138,7 +177,7 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
     if selection.picks.is_empty() {
         return assign(vm, &array.view(selection.rest)?, value);
     }
-    let values = assigned_operand(vm, value, array.dtype())?.cast(vm, array.dtype())?.settle(vm)?;
+    let values = assigned_values(vm, value, array.dtype())?;
     let is_one_mask =
         matches!(keys, [Value::Array(mask)] if mask.dtype() == DType::Bool && mask.ndim() == array.ndim());
     ensure!(
@@ -147,8 +186,19 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
         "a value assigned through a mask must have at most one axis, not {}",
         values.ndim()
     );
-    let values = fitted(vm, &values, &selection.shape())?.map_or_else(|| values.into_array(vm), Ok)?;
-    scatter(vm, array, &selection, &values)
+    scatter_fitted(vm, array, &selection, values)
+}
+
+#[inline]
+fn assigned_values(vm: &Vm, value: Value, dtype: DType) -> Result<Operand> {
+    assigned_operand(vm, value, dtype)?.cast(vm, dtype)?.settle(vm)
+}
+
+#[inline]
+fn scatter_fitted(vm: &Vm, array: &Array, selection: &Selection, values: Operand) -> Result<()> {
+    let fits = values.ndim() == 0 || same_shape(values.shape(), &selection.shape());
+    let trimmed = if fits { None } else { fitted(vm, &values, &selection.shape())? };
+    scatter(vm, array, selection, &trimmed.map_or_else(|| values.into_array(vm), Ok)?)
 }
 
 /// Does `array[flags] = values` without a list of positions, and says so, if the values are plain and apart.

@@ -4,6 +4,7 @@
 mod basic;
 mod boxed;
 mod convert;
+mod coordinates;
 pub mod doubles;
 mod fft;
 mod gather;
@@ -26,6 +27,7 @@ mod write;
 pub use basic::*;
 pub use boxed::*;
 pub use convert::*;
+pub use coordinates::*;
 pub use doubles::{binary as quick_binary, in_place as quick_in_place};
 pub use fft::*;
 pub use gather::*;

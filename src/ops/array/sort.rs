@@ -1,10 +1,9 @@
 //! The primitives that sort, partition and search.
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
-use super::{contiguous, get};
+use super::{Operand, contiguous, copy, copy_into, get};
 use crate::array::{Array, DType, Layout, Order};
 use crate::budget::ensure;
-use crate::kernels::elementwise;
 use crate::kernels::sort::{self, Extent};
 use crate::runtime::{Result, Value, Vm};
 
@@ -65,8 +64,17 @@ impl Primitive for Sort<'_> {
         if is_laid_out_alike {
             return Ok(sorted);
         }
-        let result = Array::allocate(&vm.context, self.rule(vm, array)?, false)?;
-        elementwise::store(&(&sorted).into(), &result)?;
+        if array.layout().is_c_contiguous() {
+            return copy(vm, &sorted, sorted.dtype(), Order::C);
+        }
+        let layout = self.rule(vm, array)?;
+        if sorted.layout().strides == layout.strides {
+            let owner = sorted.base().unwrap_or(&sorted).clone();
+            drop(sorted);
+            return Ok(owner.with_layout(layout)?);
+        }
+        let result = Array::allocate(&vm.context, layout, false)?;
+        copy_into(vm, &result, Operand::Array(sorted))?;
         Ok(result)
     }
 
@@ -98,6 +106,47 @@ impl Primitive for Argsort<'_> {
     }
 
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {
+        Ok(Derivative::Zero)
+    }
+}
+
+/// The indices along `axis` that sort by the first of `keys`, then by the next where that ties, and so on. There is at
+/// least one key, and all have one shape.
+pub fn argsort_by_keys(vm: &Vm, keys: &[Array], axis: usize) -> Result<Array> {
+    bind(vm, &ArgsortByKeys { axis }, keys)
+}
+
+struct ArgsortByKeys {
+    axis: usize,
+}
+
+impl Primitive for ArgsortByKeys {
+    type Inputs<'a> = &'a [Array];
+    type Output = Array;
+
+    fn rule(&self, _vm: &Vm, keys: &[Array]) -> Result<Layout> {
+        Ok(Layout::contiguous(DType::I64, keys[0].shape())?)
+    }
+
+    fn kernel(&self, vm: &Vm, keys: &[Array]) -> Result<Array> {
+        let last = keys[0].ndim() - 1;
+        let swapped = |array: Array| if self.axis == last { Ok(array) } else { array.swap_axes(self.axis, last) };
+        let mut rows = vm.budget.try_vec(keys.len())?;
+        for key in keys {
+            vm.budget.step()?;
+            // A complex key is replaced by its places in order, which are real.
+            let real = if key.dtype().is_complex() {
+                let flat = super::ravel(vm, key, Order::C)?;
+                search(vm, &sort(vm, &flat, 0, None, false)?, key, false, None)?
+            } else {
+                key.clone()
+            };
+            rows.push(swapped(real)?);
+        }
+        contiguous(vm, &swapped(sort::lexical::positions(&rows[0], &rows[1..])?)?, DType::I64)
+    }
+
+    fn derivative(&self, _vm: &Vm, _: &[Array]) -> Result<Derivative<Array>> {
         Ok(Derivative::Zero)
     }
 }

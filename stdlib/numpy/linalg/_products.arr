@@ -108,26 +108,3 @@ def multi_dot(arrays, *, out=None):
         return np.dot(product(first, splits[first, last]), product(splits[first, last] + 1, last), out=out)
 
     return product(0, len(arrays) - 1, out)
-
-
-def matrix_power(a, n):
-    """Each square matrix multiplied by itself `n` times. A negative `n` takes powers of the inverse.
-
-    >>> linalg.matrix_power([[1, 1], [1, 0]], 10).tolist()
-    [[89, 55], [55, 34]]
-    """
-    a = np.asarray(a)
-    if a.ndim < 2 or a.shape[-2] != a.shape[-1]:
-        raise np.linalg.LinAlgError(f"expected square matrices, not shape {a.shape}")
-    if not isinstance(n, (int, np.integer)):
-        raise TypeError(f"the power of a matrix must be an integer, not {type(n).__name__!r}")
-    if n == 0:
-        return np.full_like(a, np.eye(a.shape[-1], dtype=a.dtype))
-    square, n, result = np.linalg.inv(a) if n < 0 else a, abs(int(n)), None
-    while True:
-        if n % 2:
-            result = square if result is None else result @ square
-        n //= 2
-        if n == 0:
-            return result
-        square = square @ square

@@ -3,6 +3,7 @@
 use super::math::Arithmetic;
 use super::parallel::{TASK, for_each_piece};
 use super::simd::vectorized;
+use super::sort::{SEARCH_LANES, counts_before};
 use crate::array::Context;
 use crate::budget::Result;
 
@@ -73,27 +74,37 @@ pub fn interpolate(
     outside: [f64; 2],
     out: &mut [f64],
 ) -> Result<()> {
+    /// Values that come in order are mostly within so many segments of those before them.
+    const NEAR: usize = 15;
     let last = xs.len() - 1;
-    for_each_piece(context, out, TASK / 4, |first, out| {
-        let mut left = 0;
-        for (out, &x) in out.iter_mut().zip(&at[first..]) {
-            *out = if x.is_nan() && last > 0 {
-                x
-            } else if x < xs[0] || x > xs[last] {
-                outside[usize::from(x > xs[last])]
-            } else {
-                // Values that come in order mostly stay in the same segment.
-                let is_in_segment = left < last && xs[left] <= x && x < xs[left + 1];
-                if !is_in_segment {
-                    left = xs[1..].partition_point(|&point| point <= x);
-                }
-                if left == last || xs[left] == x { ys[left] } else { on_segment(x, &xs[left..], &ys[left..]) }
-            };
+    for_each_piece(context, out, TASK / 8, |first, out| {
+        let mut previous = 0;
+        for (out, at) in out.chunks_mut(SEARCH_LANES).zip(at[first..].chunks(SEARCH_LANES)) {
+            let wanted: [f64; SEARCH_LANES] = std::array::from_fn(|lane| at[lane.min(at.len() - 1)]);
+            let are_within = |end: usize| wanted.iter().fold(true, |all, &x| all & (xs[previous] <= x) & (x < xs[end]));
+            let mut ends = [previous + 1, previous + NEAR].into_iter();
+            let (start, end) =
+                ends.find(|&end| end <= last && are_within(end)).map_or((0, last + 1), |end| (previous, end));
+            let passed = counts_before(&xs[start + 1..end], wanted, |point, x| point <= x);
+            for ((out, x), passed) in out.iter_mut().zip(wanted).zip(passed) {
+                let left = start + passed;
+                *out = if x.is_nan() && last > 0 {
+                    x
+                } else if x < xs[0] || x > xs[last] {
+                    outside[usize::from(x > xs[last])]
+                } else if left == last || xs[left] == x {
+                    ys[left]
+                } else {
+                    on_segment(x, &xs[left..], &ys[left..])
+                };
+                previous = left;
+            }
         }
     })
 }
 
 /// An infinite end can give NaN from one side and a number from the other.
+#[inline(always)]
 fn on_segment(x: f64, xs: &[f64], ys: &[f64]) -> f64 {
     let slope = (ys[1] - ys[0]) / (xs[1] - xs[0]);
     let from = |end: usize| Some(slope * (x - xs[end]) + ys[end]).filter(|y| !y.is_nan());

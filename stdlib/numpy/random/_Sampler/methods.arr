@@ -52,7 +52,7 @@ def shuffle(self, x, axis=0):
     if isinstance(x, np.ndarray):
         if x.ndim == 0:
             raise TypeError("an array with no axes cannot be shuffled")
-        x = x.swapaxes(0, axis)
+        x = x.swapaxes(0, axis) if axis else x
         if x.size or _is_legacy(self):
             x[...] = x[self._permutations(len(x))]
     elif axis != 0:

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{broadcast_shapes, resolve_index};
-use crate::array::{Array, Dims, Layout, MAX_DIMS, Strides, resolve_slice, show_shape};
+use crate::array::{Array, Dims, Layout, MAX_DIMS, Strides, per_axis, resolve_slice, show_shape};
 use crate::budget::{Result, ensure, fault};
 
 /// One entry of a subscript. A mask has already become the index arrays of its true elements.
@@ -40,20 +40,59 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The entries of one axis at `indices`, which are integers.
+    #[inline]
+    pub fn along(layout: &Layout, axis: usize, indices: &Array) -> Result<Self> {
+        let picked_shape = per_axis(indices.shape());
+        ensure!(
+            layout.ndim() + picked_shape.len() <= MAX_DIMS + 1,
+            Index,
+            "an array can have at most {MAX_DIMS} dimensions"
+        );
+        let mut rest = Layout { shape: Dims::new(), strides: Strides::new(), ..*layout };
+        for (_, (size, stride)) in layout.axes().enumerate().filter(|each| each.0 != axis) {
+            rest.shape.push(size);
+            rest.strides.push(stride);
+        }
+        let mut picks = SmallVec::new();
+        picks.push(Pick { indices: indices.clone(), axis, size: layout.shape[axis], stride: layout.strides[axis] });
+        Ok(Self { rest, picks, picked_shape, place: axis })
+    }
+
+    #[inline]
     pub fn shape(&self) -> Dims {
         let (before, after) = self.rest.shape.split_at(self.place);
-        before.iter().chain(&self.picked_shape).chain(after).copied().collect()
+        let mut shape = per_axis(before);
+        self.picked_shape.iter().chain(after).for_each(|&size| shape.push(size));
+        shape
     }
 }
 
-/// The layout of the selected elements in a new array. NumPy lays the picked axes out first,
-/// wherever they stand in the shape.
-pub fn gathered_layout(selection: &Selection) -> Result<Layout> {
+/// How selected elements are laid out in a new array.
+#[derive(Clone, Copy)]
+pub enum Gathered {
+    /// The picked axes are the slowest, wherever they stand in the shape. NumPy's subscripts give this.
+    PickedFirst,
+    InCOrder,
+}
+
+impl Gathered {
+    /// How many axes are slower than the picked ones.
+    #[inline]
+    pub fn place(self, selection: &Selection) -> usize {
+        match self {
+            Self::PickedFirst => 0,
+            Self::InCOrder => selection.place,
+        }
+    }
+}
+
+pub fn gathered_layout(selection: &Selection, order: Gathered) -> Result<Layout> {
     let shape = selection.shape();
-    let place = selection.place;
-    let picked = selection.picked_shape.len();
-    let order = (place..place + picked).chain(0..place).chain(place + picked..shape.len());
-    Layout::dense(selection.rest.dtype, &shape, order)
+    let picked = selection.place..selection.place + selection.picked_shape.len();
+    let slower = order.place(selection);
+    let axes = (0..slower).chain(picked.clone()).chain(slower..picked.start).chain(picked.end..shape.len());
+    Layout::dense(selection.rest.dtype, &shape, axes)
 }
 
 pub fn select(layout: &Layout, indices: &[Index]) -> Result<Selection> {
@@ -66,8 +105,10 @@ pub fn select(layout: &Layout, indices: &[Index]) -> Result<Selection> {
     let mut rest = Layout { shape: Dims::new(), strides: Strides::new(), ..*layout };
     let mut picks = SmallVec::<[Pick; 2]>::new();
     let keep = |rest: &mut Layout, axes: std::ops::Range<usize>| {
-        rest.shape.extend_from_slice(&layout.shape[axes.clone()]);
-        rest.strides.extend_from_slice(&layout.strides[axes.clone()]);
+        for axis in axes.clone() {
+            rest.shape.push(layout.shape[axis]);
+            rest.strides.push(layout.strides[axis]);
+        }
         axes.end
     };
     // Picked axes stay in place if their indices, integers included, are adjacent; else they go first.

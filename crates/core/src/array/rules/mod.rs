@@ -15,7 +15,7 @@ mod window;
 pub use axes::{resolve_axes, resolve_axis, resolve_index};
 pub use elementwise::{MAX_OPERANDS, Signature, Typing, broadcast_shapes, choose_signature, elementwise_layout};
 pub use fft::{Transform, transformed_layout};
-pub use index::{Index, Pick, Selection, gathered_layout, select};
+pub use index::{Gathered, Index, Pick, Selection, gathered_layout, select};
 pub use linalg::{
     Basis, Decomposition, Factors, MOST_FACTORS, OnFailure, QrMode, System, Triangle, decomposition, solution,
 };

@@ -60,9 +60,20 @@ pub fn complex_rank(parts: [u64; 2]) -> [u64; 3] {
 pub trait Item: Pod + Ord + Send + Sync {
     /// A number that never falls as the items rise.
     fn lead(self) -> u64;
+
+    /// The items, if they are bare keys.
+    #[inline(always)]
+    fn as_keys(_items: &mut [Self]) -> Option<&mut [u64]> {
+        None
+    }
 }
 
 impl Item for u64 {
+    #[inline(always)]
+    fn as_keys(items: &mut [Self]) -> Option<&mut [u64]> {
+        Some(items)
+    }
+
     #[inline(always)]
     fn lead(self) -> u64 {
         self
@@ -75,6 +86,13 @@ impl Item for u64 {
 pub struct Placed {
     pub key: u64,
     pub position: u64,
+}
+
+impl Placed {
+    #[inline(always)]
+    pub fn new(dtype: DType, bits: u64, position: usize) -> Self {
+        Self { key: rank(dtype, bits), position: position as u64 }
+    }
 }
 
 impl Ord for Placed {

@@ -2,11 +2,13 @@
 
 mod buckets;
 mod key;
+pub mod lexical;
+mod network;
 mod search;
 
 use bytemuck::Pod;
 use key::{Item, Placed};
-pub use search::search;
+pub use search::{LANES as SEARCH_LANES, counts_before, search};
 
 use super::elementwise::contiguous;
 use super::gather::with_size;
@@ -51,21 +53,34 @@ fn order_rows<E: Copy + Sync, T: Item>(
         let mut rows = elements.chunks(len).zip(items.chunks_mut(len));
         return rows.try_for_each(|(row, items)| buckets::sort_shared(context, row, items, item, finish));
     }
-    let task = len * SORTED_IN_TASK.div_ceil(len);
+    let rows_in_task = SORTED_IN_TASK.div_ceil(len);
+    let task = len * if len <= network::LONGEST { rows_in_task.next_multiple_of(network::LANES) } else { rows_in_task };
     let signal = context.budget.signal();
-    parallel::for_each(context, elements.chunks(task).zip(items.chunks_mut(task)), Vec::new, |spare, (rows, items)| {
-        for (row, items) in rows.chunks(len).zip(items.chunks_mut(len)) {
-            vectorized!(for (position, (slot, &element)) in items.iter_mut().zip(row).enumerate() {
-                *slot = item(element, position);
-            });
-            match extent {
-                Extent::Whole => buckets::sort(items, spare, signal)?,
-                Extent::Pivots(pivots) => partition(items, 0, pivots, signal)?,
+    let order = |(spare, lanes): &mut (Vec<T>, Vec<_>), (rows, items): (&[E], &mut [T])| {
+        vectorized!({
+            // Bare keys have no positions, so their rows need not be told apart.
+            let run = if T::as_keys(items).is_some() { items.len() } else { len };
+            for (row, items) in rows.chunks(run).zip(items.chunks_mut(run)) {
+                items.iter_mut().zip(row).enumerate().for_each(move |(at, (slot, &element))| *slot = item(element, at));
             }
+        });
+        // A network sorts whole rows, which for short ones is the quickest way to partition them too.
+        let longest = if matches!(extent, Extent::Whole) { network::LONGEST } else { network::LONGEST / 4 };
+        let suits_network = len <= longest && items.len() >= len * network::LANES / 2;
+        match T::as_keys(items).filter(|_| suits_network) {
+            Some(keys) => network::sort_rows(keys, len, lanes),
+            None => items.chunks_mut(len).try_for_each(|items| match extent {
+                Extent::Whole => buckets::sort(items, spare, signal),
+                Extent::Pivots(pivots) => partition(items, 0, pivots, signal),
+            })?,
         }
         finish(items);
         Ok(())
-    })
+    };
+    if (1..=task).contains(&items.len()) {
+        return order(&mut Default::default(), (elements, items)).map_err(|stop| context.budget.stop(stop));
+    }
+    parallel::for_each(context, elements.chunks(task).zip(items.chunks_mut(task)), Default::default, order)
 }
 
 /// The length of a row, or 1 where there is nothing to sort.
@@ -106,7 +121,7 @@ pub fn positions(array: &Array, extent: Extent) -> Result<Array> {
         };
         return positions_by(&wide, extent, item, |item| item[3]);
     }
-    let item = move |bits, position| Placed { key: key::rank(dtype, bits), position: position as u64 };
+    let item = move |bits, position| Placed::new(dtype, bits, position);
     positions_by(&wide, extent, item, |item| item.position)
 }
 

@@ -3,55 +3,81 @@
 use bytemuck::Pod;
 
 use super::key;
-use crate::array::{Array, DType};
+use crate::array::{Array, DType, with_element};
 use crate::budget::Result;
 use crate::kernels::elementwise::contiguous;
+use crate::kernels::math::Ordered;
 use crate::kernels::parallel::{TASK, for_each_piece};
 
 /// This many searches advance in step, so that they wait for memory together.
-const LANES: usize = 16;
+pub const LANES: usize = 8;
+
+/// For each of `wanted`, how many of `sorted` come before it.
+#[inline(always)]
+pub fn counts_before<T: Copy, const N: usize>(
+    sorted: &[T],
+    wanted: [T; N],
+    comes_before: impl Fn(T, T) -> bool,
+) -> [usize; N] {
+    let mut found = [0; N];
+    let mut left = sorted.len();
+    while left > 0 {
+        let step = left.div_ceil(2);
+        let probes = &sorted[step - 1..];
+        for lane in 0..N {
+            let is_further = comes_before(probes[found[lane]], wanted[lane]);
+            found[lane] = std::hint::select_unpredictable(is_further, found[lane] + step, found[lane]);
+        }
+        left -= step;
+    }
+    found
+}
 
 /// For each value, how many elements of `sorted` are below it or, if `after_ties`, not above it.
 /// Both arrays are compared as `dtype`.
 pub fn search(sorted: &Array, values: &Array, dtype: DType, after_ties: bool) -> Result<Array> {
-    let dtype = key::widest(dtype);
+    let dtype = if matches!(dtype, DType::I32 | DType::F32) { dtype } else { key::widest(dtype) };
     let sorted = &contiguous(sorted, dtype)?;
     let values = &contiguous(values, dtype)?;
-    match dtype {
-        DType::C128 => search_by(sorted, values, after_ties, key::complex_rank),
-        DType::F64 => search_by(sorted, values, after_ties, |bits| key::rank(DType::F64, bits)),
-        DType::I64 => search_by(sorted, values, after_ties, |x: i64| x),
-        _ => search_by(sorted, values, after_ties, |x: u64| x),
-    }
+    with_element!(dtype, T in [I32, I64, U64, F32, F64] => {
+        // NaN comes last, so it is above any number that is sought. The rarer search for NaN itself is made apart.
+        let of_nan = |sorted: &[T], value: T| {
+            value.has_nan().then(|| sorted.partition_point(|element| after_ties || !element.has_nan()))
+        };
+        match after_ties {
+            true => search_by(sorted, values, |element: T, value| element <= value, of_nan),
+            false => search_by(sorted, values, |element: T, value| element < value, of_nan),
+        }
+    }, else {
+        let order = |element, value| key::complex_rank(element).cmp(&key::complex_rank(value));
+        search_by(sorted, values, |a, b| order(a, b).is_lt() || (after_ties && order(a, b).is_eq()), |_, _| None)
+    })
 }
 
-fn search_by<T: Pod + Sync, K: Ord + Copy + Default>(
+/// `exception` has the answer for a value that `comes_before` cannot place.
+fn search_by<T: Pod + Sync>(
     sorted: &Array,
     values: &Array,
-    after_ties: bool,
-    rank: impl Fn(T) -> K + Sync,
+    comes_before: impl Fn(T, T) -> bool + Sync + Copy,
+    exception: impl Fn(&[T], T) -> Option<usize> + Sync,
 ) -> Result<Array> {
     let context = values.context();
     let shape = values.shape();
     let sorted = &*sorted.slice::<T>()?;
     let values = &*values.slice::<T>()?;
-    let comes_before =
-        |at: usize, wanted: K| if after_ties { rank(sorted[at]) <= wanted } else { rank(sorted[at]) < wanted };
     Array::build(context, shape, |out: &mut [i64]| {
-        for_each_piece(context, out, TASK / 4, |first, out| {
-            for (found, values) in out.chunks_mut(LANES).zip(values[first..].chunks(LANES)) {
-                let mut wanted = [K::default(); LANES];
-                let mut left = sorted.len();
-                wanted.iter_mut().zip(values).for_each(|(wanted, &value)| *wanted = rank(value));
-                found.fill(0);
-                while left > 0 {
-                    let step = left.div_ceil(2);
-                    for (found, &wanted) in found.iter_mut().zip(&wanted) {
-                        let is_further = comes_before(*found as usize + step - 1, wanted);
-                        *found += std::hint::select_unpredictable(is_further, step as i64, 0);
-                    }
-                    left -= step;
-                }
+        for_each_piece(context, out, TASK / 8, |first, out| {
+            let values = &values[first..][..out.len()];
+            let (groups, rest) = values.as_chunks::<LANES>();
+            let (outs, last_outs) = out.as_chunks_mut::<LANES>();
+            for (out, &wanted) in outs.iter_mut().zip(groups) {
+                *out = counts_before(sorted, wanted, comes_before).map(|count| count as i64);
+            }
+            for (out, &wanted) in last_outs.iter_mut().zip(rest) {
+                *out = counts_before(sorted, [wanted], comes_before)[0] as i64;
+            }
+            for (out, &value) in out.iter_mut().zip(values) {
+                exception(sorted, value).into_iter().for_each(|count| *out = count as i64);
             }
         })
     })
