@@ -35,7 +35,7 @@ def _slope(f, axis, steps, edge_order):
     if f.shape[axis] <= edge_order:
         raise ValueError(f"a gradient with edge_order={edge_order} needs at least {edge_order + 1} samples")
     result = np.empty_like(f)
-    f, out = f.swapaxes(0, axis), result.swapaxes(0, axis)
+    f, out = (f.swapaxes(0, axis), result.swapaxes(0, axis)) if axis else (f, result)
     if np.ndim(steps) == 0:
         out[1:-1] = (f[2:] - f[:-2]) / (2.0 * steps)
         steps = [steps, steps]
@@ -64,16 +64,18 @@ def gradient(f, *varargs, axis=None, edge_order=1):
     f = np.asarray(f)
     axes = range(f.ndim) if axis is None else _native.axes(axis, f.ndim)
     if len(varargs) == 0 or (len(varargs) == 1 and np.ndim(varargs[0]) == 0):
-        varargs = (varargs or (1.0,)) * len(axes)
-    if len(varargs) != len(axes):
+        steps = (varargs or (1.0,)) * len(axes)
+    elif len(varargs) == len(axes):
+        steps = [_steps(spacing, f.shape[each]) for spacing, each in zip(varargs, axes)]
+    else:
         raise TypeError(f"{len(varargs)} spacings do not fit {len(axes)} axes")
-    steps = [_steps(spacing, f.shape[each]) for spacing, each in zip(varargs, axes)]
     if edge_order > 2:
         raise ValueError("edge_order must be 1 or 2")
     if f.dtype.kind in "iu":
         f = f.astype(float)
-    slopes = tuple(_slope(f, each, step, edge_order) for each, step in zip(axes, steps))
-    return slopes[0] if len(slopes) == 1 else slopes
+    if len(axes) == 1:
+        return _slope(f, axes[0], steps[0], edge_order)
+    return tuple([_slope(f, each, step, edge_order) for each, step in zip(axes, steps)])
 
 
 def trapezoid(y, x=None, dx=1.0, axis=-1):

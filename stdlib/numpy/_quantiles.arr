@@ -46,6 +46,8 @@ def _keep_nan(result, ordered):
 
 def _without_nan(rows, statistic, leading):
     """Applies `statistic` to the numbers in each row. Rows that have equally many go together."""
+    if rows.ndim == 1 and (numbers := rows[rows == rows]).size:
+        return statistic(numbers)
     flat = np.sort(rows).reshape(-1, rows.shape[-1])
     counts = np.count_nonzero(flat == flat, axis=1)
     result = None

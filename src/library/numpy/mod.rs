@@ -11,6 +11,7 @@ mod fft;
 mod files;
 mod indexing;
 mod joining;
+mod least_squares;
 mod linalg;
 mod manipulation;
 mod ndarray;
@@ -42,6 +43,7 @@ pub static TABLES: &[&[Builtin]] = &[
     &fft::BUILTINS,
     &indexing::BUILTINS,
     &joining::BUILTINS,
+    &least_squares::BUILTINS,
     &linalg::BUILTINS,
     &files::BUILTINS,
     &manipulation::BUILTINS,

@@ -18,6 +18,9 @@ pub fn gather(vm: &Vm, array: &Array, selection: &Selection) -> Result<Array> {
 
 /// A new array in C order of the entries of an axis at `indices`, which are integers.
 pub fn take(vm: &Vm, array: &Array, axis: usize, indices: &Array) -> Result<Array> {
+    if let Some(taken) = kernel::short::gather(array, indices)? {
+        return Ok(taken);
+    }
     bind(vm, &Gather(Gathered::InCOrder), (array, &Selection::along(array.layout(), axis, indices)?))
 }
 

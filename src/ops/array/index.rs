@@ -11,6 +11,7 @@ use super::{
 use crate::array::rules::{Index, Selection, select};
 use crate::array::{Array, Casting, DType, Dims, Layout, Role, same_shape};
 use crate::budget::{bail, ensure};
+use crate::kernels::gather::short;
 use crate::kernels::mask;
 use crate::kernels::ufuncs::Ufunc;
 use crate::ops::arithmetic::is_number;
@@ -86,6 +87,11 @@ fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
                         let selection = select(&merged, &[Index::Array(mask::flat_nonzero(&picks)?, None)])?;
                         return Ok(Subscript { selection, is_element: false, copies });
                     }
+                    (DType::Bool, _) if keys.len() == 1 && same_shape(picks.shape(), array.shape()) => {
+                        let selection =
+                            Selection::at_positions(array.dtype(), mask::positions(array.layout(), &picks)?);
+                        return Ok(Subscript { selection, is_element: false, copies });
+                    }
                     (DType::Bool, _) => {
                         for (along, &size) in nonzero(vm, &picks)?.into_iter().zip(picks.shape()) {
                             indices.push(Index::Array(along, Some(size)));
@@ -156,8 +162,11 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
         return assign(vm, &view?, value);
     }
     if let Some(indices) = lone_indices(array, keys) {
-        let selection = Selection::along(array.layout(), 0, indices)?;
-        return scatter_fitted(vm, array, &selection, assigned_values(vm, value, array.dtype())?);
+        let values = assigned_values(vm, value, array.dtype())?;
+        if scatter_directly(array, indices, &values)? {
+            return Ok(());
+        }
+        return scatter_fitted(vm, array, &Selection::along(array.layout(), 0, indices)?, values);
     }
     if let Some(flags) = plain_mask(array, keys).filter(|_| is_numeric(&value) || is_number(&value)) {
         let values = assigned_values(vm, value, array.dtype())?.into_array(vm)?;
@@ -192,6 +201,18 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
 #[inline]
 fn assigned_values(vm: &Vm, value: Value, dtype: DType) -> Result<Operand> {
     assigned_operand(vm, value, dtype)?.cast(vm, dtype)?.settle(vm)
+}
+
+/// Does `array[indices] = values` without a selection, and says so, if all are short, plain and apart.
+#[inline]
+fn scatter_directly(array: &Array, indices: &Array, values: &Operand) -> Result<bool> {
+    Ok(match values {
+        Operand::Scalar(value) => short::scatter(array, indices, value.bytes())?,
+        Operand::Array(values) if same_shape(values.shape(), indices.shape()) && !values.shares_buffer(array) => {
+            values.try_packed_bytes().map_or(Ok(false), |bytes| short::scatter(array, indices, &bytes))?
+        }
+        _ => false,
+    })
 }
 
 #[inline]

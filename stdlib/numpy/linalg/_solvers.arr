@@ -3,7 +3,7 @@ import math
 
 import numpy as np
 from numpy import _gradient, _native
-from numpy.linalg._support import has_clear_rank, pinv_from_svd, traced_pinv
+from numpy.linalg._support import clear_pinv, pinv_from_svd
 
 
 def pinv(a, rcond=None, hermitian=False, *, rtol=..., errors="raise"):
@@ -35,31 +35,9 @@ def lstsq(a, b, rcond=None):
     >>> linalg.lstsq([[1, 0], [1, 1], [1, 2]], [1, 3, 5])[0]
     array([1., 2.])
     """
-    a, b = np.asarray(a), np.asarray(b)
-    if a.ndim != 2 or b.ndim not in (1, 2) or len(a) != len(b):
-        raise np.linalg.LinAlgError(f"lstsq needs a matrix and as many right sides, not shapes {a.shape} and {b.shape}")
-    if a.dtype == np.float16 or b.dtype == np.float16:
-        raise TypeError("linalg does not take float16; cast to float32 first")
-    dtype = np.result_type(*[x.dtype if x.dtype.kind in "fc" else np.float64 for x in (a, b)])
-    (m, n), eps, real = a.shape, np.finfo(np.float64).eps, np.finfo(dtype).dtype
-    a, sides = a.astype(np.result_type(a, np.float64), copy=False), b if b.ndim == 2 else b[:, None]
-    # Near overflow, a singular value or a sum could pass it although the solution does not.
-    is_huge = max(abs(stop_gradient(x)).max(initial=0.0).item() for x in (a, sides)) > 1e290
-    unit = 2.0**64 if is_huge else 1.0
-    if is_huge:
-        a, sides = a / unit, sides / np.float64(unit)
-    u, s, vh = np.linalg.svd(a, full_matrices=False)
-    rcond = eps * max(m, n) if rcond is None else rcond if 0 < rcond < 1 else eps / 2
-    is_kept = s > rcond * s[:1]
-    rank = int(is_kept.sum())
-    if _gradient.is_traced(a) and has_clear_rank(s, is_kept):
-        x = traced_pinv(a, u, s, vh, is_kept) @ sides
-    else:
-        along = (sides.conj().T @ u).conj().T / np.where(is_kept, s, 1)[:, None]
-        x = vh.conj().T @ np.where(is_kept[:, None], along, 0)
-    residuals = (abs(sides - a @ x) ** 2).sum(axis=0) * unit**2 if rank == n and m > n else np.zeros(0)
-    solution = x if b.ndim == 2 else x[:, 0]
-    return solution.astype(dtype), residuals.astype(real), np.int32(rank), (s * unit).astype(real)
+    a = np.asarray(a)
+    x, residuals, rank, s = _native.least_squares(a, b, rcond, clear_pinv if _gradient.is_traced(a) else None)
+    return x, residuals if rank == len(x) else residuals[:0], rank, s
 
 
 def tensorinv(a, ind=2):

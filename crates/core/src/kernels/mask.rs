@@ -4,7 +4,7 @@ use super::elementwise::contiguous;
 use super::gather::with_size;
 use super::parallel::{self, TASK};
 use super::simd::vectorized;
-use crate::array::{Array, Context, DType};
+use crate::array::{Array, Context, DType, Layout};
 use crate::budget::Result;
 
 /// A search looks at this many flags before it sees whether it can stop.
@@ -146,6 +146,27 @@ pub fn place(target: &Array, mask: &Array, values: &Array) -> Result<bool> {
 /// The flat indices, in C order, of the elements that are true.
 pub fn flat_nonzero(array: &Array) -> Result<Array> {
     collect(&contiguous(array, DType::Bool)?, DType::I64, |at| at as i64)
+}
+
+/// Where the marked elements of a layout are in its buffer. It has the mask's shape, and at least one axis.
+pub fn positions(layout: &Layout, mask: &Array) -> Result<Array> {
+    let positions = flat_nonzero(mask)?;
+    let (len, stride) = layout.axes().last().unwrap_or((1, 0));
+    parallel::for_each_piece(mask.context(), &mut positions.slice_mut::<u64>()?, TASK, |_, piece| {
+        // The flat indices rise, so a row's start is sought only once.
+        let mut row = 0..0;
+        let mut start = 0;
+        for slot in piece {
+            let flat = *slot as usize;
+            if flat >= row.end {
+                row.start = flat - flat % len;
+                row.end = row.start + len;
+                start = layout.position(row.start);
+            }
+            *slot = start.wrapping_add_signed((flat - row.start) as isize * stride) as u64;
+        }
+    })?;
+    Ok(positions)
 }
 
 /// For each axis, the indices of the elements that are true.

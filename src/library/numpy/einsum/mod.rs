@@ -9,6 +9,9 @@ use super::prelude::*;
 use super::products::as_matrices;
 use crate::array::result_type;
 
+/// Up to this many elements, one product takes less time than a multiplication and a sum, whatever the strides.
+const TINY: usize = 512;
+
 /// The size of the axes that each label names.
 type Sizes = [usize; LABELS];
 
@@ -80,6 +83,15 @@ impl Term {
         self.array.layout().permuted(&self.axes(labels)).is_c_contiguous()
     }
 
+    /// Whether one of these axes is long and packed, as the batch is in a stack of small matrices in Fortran's order.
+    fn runs_along(&self, labels: &[u8]) -> bool {
+        const LONG: usize = 64;
+        let mut axes = self.labels.iter().zip(self.array.layout().axes());
+        axes.any(|(label, (size, stride))| {
+            stride == 1 && size >= LONG && size * LONG >= self.array.size() && labels.contains(label)
+        })
+    }
+
     /// The term, summed over the labels that are not needed.
     fn summed(self, vm: &Vm, needed: LabelSet) -> Result<Self> {
         if self.set() & !needed == 0 {
@@ -115,8 +127,10 @@ fn contracted(vm: &Vm, a: Term, b: Term, needed: LabelSet, sizes: &Sizes) -> Res
         std::cmp::Reverse(a.axis(label).map(|axis| a.array.layout().strides[axis].unsigned_abs()))
     });
     let labels: Labels = batch.iter().chain(&rows).chain(&columns).copied().collect();
-    let are_scattered_dots = labels.len() == batch.len() && !(a.is_packed_along(&inner) && b.is_packed_along(&inner));
-    if inner.is_empty() || are_scattered_dots {
+    let is_tiny = a.array.size() <= TINY;
+    let are_scattered_dots =
+        !is_tiny && labels.len() == batch.len() && !(a.is_packed_along(&inner) && b.is_packed_along(&inner));
+    if inner.is_empty() || are_scattered_dots || (a.runs_along(&batch) && b.runs_along(&batch)) {
         // The multiplication is fused with the sum, which follows any strides.
         let all: Labels = labels.iter().chain(&inner).copied().collect();
         let terms = np::apply(vm, &ufuncs::MULTIPLY, &[a.arranged(&all)?, b.arranged(&all)?].map(Operand::Array))?;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{broadcast_shapes, resolve_index};
-use crate::array::{Array, Dims, Layout, MAX_DIMS, Strides, per_axis, resolve_slice, show_shape};
+use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, Strides, per_axis, resolve_slice, show_shape};
 use crate::budget::{Result, ensure, fault};
 
 /// One entry of a subscript. A mask has already become the index arrays of its true elements.
@@ -57,6 +57,13 @@ impl Selection {
         let mut picks = SmallVec::new();
         picks.push(Pick { indices: indices.clone(), axis, size: layout.shape[axis], stride: layout.strides[axis] });
         Ok(Self { rest, picks, picked_shape, place: axis })
+    }
+
+    /// The elements at a vector of positions in a buffer, each of which some layout of that buffer names.
+    pub fn at_positions(dtype: DType, positions: Array) -> Self {
+        let picked_shape = per_axis(positions.shape());
+        let pick = Pick { indices: positions, axis: 0, size: isize::MAX as usize, stride: 1 };
+        Self { rest: Layout::scalar(dtype), picks: smallvec::smallvec![pick], picked_shape, place: 0 }
     }
 
     #[inline]

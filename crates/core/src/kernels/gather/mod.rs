@@ -2,6 +2,7 @@
 
 mod places;
 mod scatter;
+pub mod short;
 
 use std::rc::Rc;
 
@@ -14,6 +15,9 @@ use super::simd::vectorized;
 use crate::array::rules::{Gathered, Selection, gathered_layout};
 use crate::array::{Array, Bool, Context, Readable};
 use crate::budget::Result;
+
+/// Threads share a copy of runs only if it has more bytes than this.
+const SHARED_BYTES: usize = 16 * TASK;
 
 /// Evaluates `$body` with `$T` as a plain type of `$size` bytes. Moving elements needs no more.
 macro_rules! with_size {
@@ -73,7 +77,7 @@ fn read_into<T: Pod + Send + Sync>(
     combine: impl Fn(T, T) -> T + Sync + Copy,
 ) -> Result<()> {
     // Copying runs is several times quicker, so a thread needs more of it.
-    let piece = if places.line().is_long_run() { 8 * TASK / size_of::<T>() } else { TASK / 2 };
+    let piece = if places.line().is_long_run() { SHARED_BYTES / size_of::<T>() } else { TASK / 2 };
     parallel::for_each_piece(context, out, piece, |first, out| {
         for (number, plane) in places.planes(first..first + out.len()) {
             read_plane(plane, elements, &mut out[number - first..][..plane.size()], combine);
@@ -91,19 +95,36 @@ fn read_plane<T: Pod>(plane: Plane, elements: &Readable<T>, mut out: &mut [T], c
     match line.indices {
         // With fewer instructions for each element, more of them wait for memory at once.
         Some(indices) if line.stride == 1 => lines.for_each(|(start, out)| {
-            out.iter_mut().zip(indices).for_each(|(out, &index)| read(out, start + index as isize));
+            unrolled(out, indices, |out, &index| read(out, start + index as isize));
         }),
         Some(indices) => lines.for_each(|(start, out)| {
-            out.iter_mut().zip(indices).for_each(|(out, &index)| read(out, start + index as isize * line.stride));
+            unrolled(out, indices, |out, &index| read(out, start + index as isize * line.stride));
         }),
         None if line.is_long_run() => lines.for_each(|(start, out)| {
             let run = &elements[start as usize..start as usize + line.len];
             out.iter_mut().zip(run).for_each(|(out, &element)| *out = combine(*out, element));
         }),
-        None => lines.for_each(|(start, out)| {
-            out.iter_mut().zip(0..).for_each(|(out, entry)| read(out, start + entry * line.stride));
+        None => lines.for_each(|(mut position, out)| {
+            unrolled(out, &[(); usize::MAX][..line.len], |out, ()| {
+                read(out, position);
+                position = position.wrapping_add(line.stride);
+            });
         }),
     }
+}
+
+/// Calls `visit` with each pair of two slices of one length. The compiler does not unroll a loop that checks bounds.
+#[inline(always)]
+fn unrolled<T, U>(out: &mut [T], others: &[U], mut visit: impl FnMut(&mut T, &U)) {
+    let (fours, rest) = out.as_chunks_mut::<4>();
+    let (other_fours, other_rest) = others.as_chunks::<4>();
+    for ([a, b, c, d], [first, second, third, fourth]) in fours.iter_mut().zip(other_fours) {
+        visit(a, first);
+        visit(b, second);
+        visit(c, third);
+        visit(d, fourth);
+    }
+    rest.iter_mut().zip(other_rest).for_each(|(out, other)| visit(out, other));
 }
 
 /// The position in its buffer of each selected element.

@@ -5,16 +5,15 @@ use std::borrow::Cow;
 use bytemuck::Pod;
 
 use super::places::{Places, Plane, with_places};
-use super::with_size;
+use super::{SHARED_BYTES, with_size};
 use crate::array::rules::{Gathered, Selection, gathered_layout};
 use crate::array::{Array, Context, DType, Layout, Order, Scalar, Writable, same_shape, with_element};
 use crate::budget::Result;
 use crate::kernels::elementwise::{Kernel, copy};
 use crate::kernels::math::Arithmetic;
-use crate::kernels::parallel::{self, TASK};
+use crate::kernels::parallel;
 
-/// Threads share a store of this many bytes, if its runs have [`SHARED_RUN_BYTES`].
-const SHARED_BYTES: usize = 16 * TASK;
+/// Threads share a store only if its runs have this many bytes.
 const SHARED_RUN_BYTES: usize = 128;
 
 /// `values` packed and apart from `target`: one element, or one for each that is selected. With it comes the number of
@@ -52,7 +51,7 @@ pub fn scatter(target: &Array, selection: &Selection, values: &Array) -> Result<
             let values = &*values.slice::<T>()?;
             let line = places.line();
             let has_long_runs = line.is_long_run() && line.len * size_of::<T>() >= SHARED_RUN_BYTES;
-            if has_long_runs && places.size >= SHARED_BYTES / size_of::<T>() && !target.has_gaps() {
+            if has_long_runs && places.size >= 2 * SHARED_BYTES / size_of::<T>() && !target.has_gaps() {
                 return store_runs(target.context(), places, &mut target.elements_mut()?, values);
             }
             write_all(target, places, values, |_, new| new)
@@ -84,23 +83,31 @@ fn with_values(
 }
 
 fn write_all<T: Pod>(target: &Array, places: &Places, values: &[T], combine: impl Fn(T, T) -> T + Copy) -> Result<()> {
-    let mut elements = target.scattered_mut::<T>()?;
     places.short_planes().try_for_each(|(first, plane)| {
         let values = if values.len() == 1 { values } else { &values[first..][..plane.size()] };
-        write_plane(plane, &mut elements, values, combine);
+        write_plane(plane, target.scattered_mut()?, values, combine);
         target.context().budget.poll()
     })
 }
 
 /// There is one value, or one for each place. On their own, these loops have registers enough.
 #[inline(never)]
-fn write_plane<T: Pod>(plane: Plane, elements: &mut Writable<T>, mut values: &[T], combine: impl Fn(T, T) -> T) {
+fn write_plane<T: Pod>(plane: Plane, elements: Writable<T>, mut values: &[T], combine: impl Fn(T, T) -> T) {
+    // As a local, it stays in registers while elements are written.
+    let mut elements = elements;
     let line = plane.line;
     let update = |element: &mut T, value: T| *element = combine(*element, value);
     if let [value] = *values {
-        return plane.starts().for_each(|start| match line.is_long_run() {
-            true => elements[start as usize..start as usize + line.len].iter_mut().for_each(|old| update(old, value)),
-            false => (0..line.len).for_each(|at| update(&mut elements[(start + line.offset(at)) as usize], value)),
+        return plane.starts().for_each(|start| match line.indices {
+            Some(indices) => indices
+                .iter()
+                .for_each(|&index| update(&mut elements[(start + index as isize * line.stride) as usize], value)),
+            None if line.is_long_run() => {
+                elements[start as usize..start as usize + line.len].iter_mut().for_each(|old| update(old, value));
+            }
+            None => {
+                (0..line.len as isize).for_each(|at| update(&mut elements[(start + at * line.stride) as usize], value))
+            }
         });
     }
     let lines = plane.starts().map_while(move |start| Some((start, values.split_off(..line.len)?)));

@@ -1,13 +1,15 @@
-//! Vector instructions on real and complex columns, for the loops that the compiler does not vectorise well.
+//! Vector instructions on rows and columns of numbers, for the loops that the compiler does not vectorise well.
 
 use bytemuck::Pod;
-use num_complex::Complex64;
+use num_complex::{Complex32, Complex64};
 use pulp::{Arch, Simd, WithSimd};
 
 use super::field::Field;
+use crate::array::Bool;
+use crate::kernels::math::Arithmetic;
 
 /// A number type as it lies in the registers of an instruction set.
-pub trait Lanes: Pod {
+pub trait Lanes: Arithmetic {
     type Register<S: Simd>: Pod;
 
     fn splat<S: Simd>(simd: S, value: Self) -> Self::Register<S>;
@@ -25,43 +27,136 @@ pub trait Lanes: Pod {
 
     fn total<S: Simd>(simd: S, register: Self::Register<S>) -> Self;
 
+    /// At most a register's worth of elements, with zeros after them.
+    fn load_part<S: Simd>(simd: S, elements: &[Self]) -> Self::Register<S>;
+
+    /// The first lanes, into at most a register's worth of elements.
+    fn store_part<S: Simd>(simd: S, elements: &mut [Self], register: Self::Register<S>);
+
+    /// How many elements a register holds.
+    #[inline(always)]
+    fn lanes<S: Simd>() -> usize {
+        size_of::<Self::Register<S>>() / size_of::<Self>()
+    }
+
+    /// A register's worth of elements from `first` on.
+    #[inline(always)]
+    fn load<S: Simd>(elements: &[Self], first: usize) -> Self::Register<S> {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&elements[first..first + Self::lanes::<S>()]))
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(elements: &mut [Self], first: usize, register: Self::Register<S>) {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut elements[first..first + Self::lanes::<S>()]);
+        bytes.copy_from_slice(bytemuck::bytes_of(&register));
+    }
+
     /// How many of `len` elements fill whole registers.
     #[inline(always)]
     fn in_whole_registers<S: Simd>(len: usize) -> usize {
-        len - len % (size_of::<Self::Register<S>>() / size_of::<Self>())
+        len - len % Self::lanes::<S>()
     }
 }
 
+/// Each row has a type, the names in pulp of its register and its moves, and then `fused`, `conj_fused` and `total`.
 macro_rules! implement {
-    ($type:ty, $register:ident, $splat:ident, $fused:ident, $conj_fused:ident, $total:ident) => {
+    (|$simd:ident, $a:ident, $b:ident, $c:ident| $(
+        $type:ty: $register:ident, $splat:ident, $load:ident, $store:ident, $fused:expr, $conj_fused:expr, $total:expr;
+    )*) => {$(
         impl Lanes for $type {
             type Register<S: Simd> = S::$register;
 
             #[inline(always)]
             fn splat<S: Simd>(simd: S, value: Self) -> S::$register {
-                simd.$splat(value)
+                simd.$splat(bytemuck::cast(value))
             }
 
             #[inline(always)]
-            fn fused<S: Simd>(simd: S, a: S::$register, b: S::$register, c: S::$register) -> S::$register {
-                simd.$fused(a, b, c)
+            fn fused<S: Simd>($simd: S, $a: S::$register, $b: S::$register, $c: S::$register) -> S::$register {
+                $fused
             }
 
             #[inline(always)]
-            fn conj_fused<S: Simd>(simd: S, a: S::$register, b: S::$register, c: S::$register) -> S::$register {
-                simd.$conj_fused(a, b, c)
+            fn conj_fused<S: Simd>($simd: S, $a: S::$register, $b: S::$register, $c: S::$register) -> S::$register {
+                $conj_fused
             }
 
             #[inline(always)]
-            fn total<S: Simd>(simd: S, register: S::$register) -> Self {
-                simd.$total(register)
+            #[allow(unused_variables, reason = "integers are added up without pulp")]
+            fn total<S: Simd>($simd: S, $a: S::$register) -> Self {
+                $total
+            }
+
+            #[inline(always)]
+            fn load_part<S: Simd>(simd: S, elements: &[Self]) -> S::$register {
+                simd.$load(bytemuck::cast_slice(elements))
+            }
+
+            #[inline(always)]
+            fn store_part<S: Simd>(simd: S, elements: &mut [Self], register: S::$register) {
+                simd.$store(bytemuck::cast_slice_mut(elements), register);
             }
         }
-    };
+    )*};
 }
 
-implement!(f64, f64s, splat_f64s, mul_add_e_f64s, mul_add_e_f64s, reduce_sum_f64s);
-implement!(Complex64, c64s, splat_c64s, mul_add_e_c64s, conj_mul_add_e_c64s, reduce_sum_c64s);
+implement! {
+    |simd, a, b, c|
+    f32: f32s, splat_f32s, partial_load_f32s, partial_store_f32s,
+        simd.mul_add_e_f32s(a, b, c), Self::fused(simd, a, b, c), simd.reduce_sum_f32s(a);
+    f64: f64s, splat_f64s, partial_load_f64s, partial_store_f64s,
+        simd.mul_add_e_f64s(a, b, c), Self::fused(simd, a, b, c), simd.reduce_sum_f64s(a);
+    Complex32: c32s, splat_c32s, partial_load_c32s, partial_store_c32s,
+        simd.mul_add_e_c32s(a, b, c), simd.conj_mul_add_e_c32s(a, b, c), simd.reduce_sum_c32s(a);
+    Complex64: c64s, splat_c64s, partial_load_c64s, partial_store_c64s,
+        simd.mul_add_e_c64s(a, b, c), simd.conj_mul_add_e_c64s(a, b, c), simd.reduce_sum_c64s(a);
+    i32: u32s, splat_u32s, partial_load_u32s, partial_store_u32s,
+        simd.add_u32s(simd.mul_u32s(a, b), c), Self::fused(simd, a, b, c), sum_of_lanes(a);
+    i64: u64s, splat_u64s, partial_load_u64s, partial_store_u64s,
+        simd.add_u64s(simd.mul_u64s(a, b), c), Self::fused(simd, a, b, c), sum_of_lanes(a);
+}
+
+#[inline(always)]
+fn sum_of_lanes<T: Arithmetic>(register: impl Pod) -> T {
+    bytemuck::cast_slice(&[register]).iter().copied().fold(T::default(), T::plus)
+}
+
+/// Any byte but 0 is true, so the smaller of two is their product and the larger their sum.
+impl Lanes for Bool {
+    type Register<S: Simd> = S::u8s;
+
+    #[inline(always)]
+    fn splat<S: Simd>(simd: S, value: Self) -> S::u8s {
+        simd.splat_u8s(value.get().into())
+    }
+
+    #[inline(always)]
+    fn fused<S: Simd>(simd: S, a: S::u8s, b: S::u8s, c: S::u8s) -> S::u8s {
+        simd.max_u8s(simd.min_u8s(a, b), c)
+    }
+
+    #[inline(always)]
+    fn conj_fused<S: Simd>(simd: S, a: S::u8s, b: S::u8s, c: S::u8s) -> S::u8s {
+        Self::fused(simd, a, b, c)
+    }
+
+    #[inline(always)]
+    fn total<S: Simd>(_: S, register: S::u8s) -> Self {
+        sum_of_lanes(register)
+    }
+
+    #[inline(always)]
+    fn load_part<S: Simd>(simd: S, elements: &[Self]) -> S::u8s {
+        let mut register = [simd.splat_u8s(0)];
+        bytemuck::cast_slice_mut(&mut register)[..elements.len()].copy_from_slice(elements);
+        register[0]
+    }
+
+    #[inline(always)]
+    fn store_part<S: Simd>(_: S, elements: &mut [Self], register: S::u8s) {
+        elements.copy_from_slice(&bytemuck::cast_slice(&[register])[..elements.len()]);
+    }
+}
 
 /// The elements must fill whole registers.
 #[inline(always)]

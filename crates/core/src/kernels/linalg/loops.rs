@@ -1,41 +1,60 @@
-//! Our own product loops: for tiny matrices, for vectors, and for the dtypes that faer lacks.
+//! Our own product loops: for small or narrow matrices, for vectors, and for the dtypes that faer lacks.
 
+use pulp::{Arch, Simd, WithSimd};
+
+use super::lanes::Lanes;
 use super::matrix::{Matrix, Stack};
-use super::tiles;
+use super::tiles::Tiles;
 use crate::kernels::math::Arithmetic;
-use crate::kernels::simd::vectorized;
 
-/// The elements that the loops here take at once.
-const LANES: usize = 8;
 /// Shorter sums gain nothing from vectors.
-const LONG_SUM: usize = 16;
+const LONG_SUM: usize = 8;
 /// Rows that are read side by side keep more of the memory system busy, and share the loads of the other operand.
 pub const ROWS_AT_ONCE: usize = 4;
+/// The bytes in the widest register.
+const WIDEST: usize = 64;
 
-/// The sum of `term` over pairs, with independent accumulators that stay in vector registers.
-#[inline(always)]
-pub fn sum_pairs<T: Arithmetic>(a: &[T], b: &[T], term: impl Fn(T, T) -> T) -> T {
-    const LANES: usize = 16;
-    let (a_chunks, a_tail) = a.as_chunks::<LANES>();
-    let (b_chunks, b_tail) = b.as_chunks::<LANES>();
-    let mut total = T::default();
-    if !a_chunks.is_empty() {
-        let mut lanes = [T::default(); LANES];
-        for (a, b) in a_chunks.iter().zip(b_chunks) {
-            for lane in 0..LANES {
-                lanes[lane] = lanes[lane].plus(term(a[lane], b[lane]));
-            }
-        }
-        total = merge(&lanes);
-    }
-    a_tail.iter().zip(b_tail).fold(total, |total, (&a, &b)| total.plus(term(a, b)))
+/// A loop for one product.
+pub trait Method<T> {
+    /// Puts `a @ b` in C order at the start of `out`. It may spoil the rest.
+    fn multiply<S: Simd>(&mut self, simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]);
 }
 
-/// Out of line, it cannot upset the vectorisation of the loop that fills the lanes.
-#[inline(never)]
-fn merge<T: Arithmetic>(lanes: &[T; 16]) -> T {
-    let quarter = |at: usize| lanes[at].plus(lanes[at + 4]).plus(lanes[at + 8].plus(lanes[at + 12]));
-    quarter(0).plus(quarter(1)).plus(quarter(2).plus(quarter(3)))
+/// As many products of two stacks as fill `out`, from number `first` on.
+struct Products<'a, T> {
+    a: &'a Stack<'a, T>,
+    b: &'a Stack<'a, T>,
+    first: usize,
+    out: &'a mut [T],
+}
+
+struct Run<'a, T, M>(Products<'a, T>, M);
+
+impl<T: Lanes, M: Method<T>> WithSimd for Run<'_, T, M> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self(Products { a, b, first: mut number, mut out }, mut method) = self;
+        while !out.is_empty() {
+            method.multiply(simd, a.get(number), b.get(number), out);
+            out = &mut out[a.first.rows * b.first.columns..];
+            number += 1;
+        }
+    }
+}
+
+impl<T: Lanes> Products<'_, T> {
+    #[inline(never)]
+    fn by(self, method: impl Method<T>) {
+        Arch::new().dispatch(Run(self, method));
+    }
+
+    /// For a method that uses no vectors, and so is compiled only once.
+    #[inline(never)]
+    fn plainly_by(self, method: impl Method<T>) {
+        Run(self, method).with_simd(pulp::Scalar::new());
+    }
 }
 
 /// `out += factor * row`.
@@ -44,159 +63,244 @@ pub fn add_multiple<T: Arithmetic>(out: &mut [T], factor: T, row: &[T]) {
     out.iter_mut().zip(row).for_each(|(out, &x)| *out = out.plus(factor.times(x)));
 }
 
-/// The product of a row and a column, with any strides.
-#[inline]
-pub fn dot<T: Arithmetic>(row: Matrix<T>, column: Matrix<T>) -> T {
-    let column = column.transposed();
-    let term = |at: usize| row.at(0, at).times(column.at(0, at));
-    if row.columns < LONG_SUM {
-        return (0..row.columns).fold(T::default(), |sum, at| sum.plus(term(at)));
-    }
-    if row.has_packed_rows() && column.has_packed_rows() {
-        return packed_dot(row.row(0), column.row(0));
-    }
-    strided_dot(row, column)
-}
-
-fn packed_dot<T: Arithmetic>(a: &[T], b: &[T]) -> T {
-    vectorized!(sum_pairs(a, b, T::times))
-}
-
-/// Of two rows.
-fn strided_dot<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>) -> T {
-    // One running sum would lose digits over a long vector, so short runs are summed first.
-    const RUN: usize = 256;
-    let term = |at: usize| a.at(0, at).times(b.at(0, at));
-    let fours = a.columns / 4 * 4;
-    let rest = (fours..a.columns).fold(T::default(), |sum, at| sum.plus(term(at)));
-    (0..fours).step_by(RUN).fold(rest, |total, first| {
-        let mut sums = [T::default(); 4];
-        for at in (first..fours.min(first + RUN)).step_by(4) {
-            sums = std::array::from_fn(|lane| sums[lane].plus(term(at + lane)));
-        }
-        total.plus(sums[0].plus(sums[1]).plus(sums[2].plus(sums[3])))
-    })
+/// A group of rows from `top` on. One that would pass the end repeats the last row.
+#[inline(always)]
+pub fn rows_from(top: usize, rows: usize) -> [usize; ROWS_AT_ONCE] {
+    [top, (top + 1).min(rows - 1), (top + 2).min(rows - 1), (top + 3).min(rows - 1)]
 }
 
 /// Whether sums of `inner` terms, for a result of so many columns, are best taken along packed vectors.
-pub fn suits_dots(inner: usize, columns: usize) -> bool {
-    inner >= LONG_SUM * columns && columns < LANES
+pub fn suits_dots<T>(inner: usize, columns: usize) -> bool {
+    let leaves_lanes_idle = columns * size_of::<T>() <= WIDEST / 2;
+    leaves_lanes_idle && inner >= LONG_SUM * columns * columns.min(4)
 }
 
 /// `out = a @ b` in C order, with any strides. No side is empty.
 #[inline]
-pub fn multiply<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+pub fn multiply<T: Lanes>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
     multiply_each(&a.into(), &b.into(), 0, out);
 }
 
 /// [`multiply`] for as many matrices of the stacks as fill `out`, from number `first` on.
-#[inline(never)]
-pub fn multiply_each<T: Arithmetic>(a: &Stack<T>, b: &Stack<T>, first: usize, mut out: &mut [T]) {
+#[inline]
+pub fn multiply_each<T: Lanes>(a: &Stack<T>, b: &Stack<T>, first: usize, out: &mut [T]) {
     let Matrix { rows, columns: inner, .. } = a.first;
     let columns = b.first.columns;
-    let outs = (first..).map_while(move |number| Some((number, out.split_off_mut(..rows * columns)?)));
-    if rows == 1 && columns == 1 {
-        outs.for_each(|(at, out)| out[0] = dot(a.get(at), b.get(at)));
-    } else if suits_dots(inner, columns) && a.first.has_packed_rows() && b.first.transposed().has_packed_rows() {
-        outs.for_each(|(at, out)| by_dots(a.get(at), b.get(at).transposed(), out));
-    } else if rows == 1 && inner >= LONG_SUM && b.first.transposed().has_packed_rows() && a.first.has_packed_rows() {
-        // A result of one row or one column is also its own transpose.
-        outs.for_each(|(at, out)| by_dots(b.get(at).transposed(), a.get(at), out));
-    } else if rows == 1 && columns >= LANES && b.first.has_packed_rows() {
-        outs.for_each(|(at, out)| combine_rows(a.get(at), b.get(at), out));
-    } else if columns == 1 && rows >= LANES && a.first.transposed().has_packed_rows() {
-        outs.for_each(|(at, out)| combine_rows(b.get(at).transposed(), a.get(at).transposed(), out));
-    } else {
-        vectorized!(for (at, out) in outs {
-            tiles::multiply(a.get(at), b.get(at), out);
-        });
+    let has_packed_sums = a.first.has_packed_rows() && b.first.transposed().has_packed_rows();
+    let fills_register = |len: usize| len * size_of::<T>() >= WIDEST;
+    let products = Products { a, b, first, out };
+    match (rows, columns) {
+        (1, 1) if has_packed_sums && inner >= LONG_SUM => products.by(Dot),
+        (_, _) if has_packed_sums && suits_dots::<T>(inner, columns) => products.by(Dots),
+        (1, _) if has_packed_sums && inner >= LONG_SUM => products.by(Transposed(Dots)),
+        (1, _) if b.first.has_packed_rows() && fills_register(columns) => products.by(SumOfRows),
+        (_, 1) if a.first.transposed().has_packed_rows() && fills_register(rows) => products.by(Transposed(SumOfRows)),
+        (_, 1) => by_elements(products, inner),
+        (1, _) if !b.first.has_packed_rows() => products.plainly_by(Transposed(Elements::<0>)),
+        _ => products.by(Tiles { packed: Vec::new() }),
     }
 }
 
-/// `out = a @ vectors.T`, where both have packed rows.
-fn by_dots<T: Arithmetic>(a: Matrix<T>, vectors: Matrix<T>, out: &mut [T]) {
-    vectorized!(for top in (0..a.rows).step_by(ROWS_AT_ONCE) {
-        // A last group that is short repeats its last row.
-        let numbers: [usize; ROWS_AT_ONCE] = std::array::from_fn(|at| (top + at).min(a.rows - 1));
-        let rows = numbers.map(|number| a.row(number).as_chunks::<LANES>());
-        for column in 0..vectors.rows {
-            let (chunks, tail) = vectors.row(column).as_chunks::<LANES>();
-            let [mut first, mut second, mut third, mut fourth] = [[T::default(); LANES]; ROWS_AT_ONCE];
-            for ((((x, a), b), c), d) in chunks.iter().zip(rows[0].0).zip(rows[1].0).zip(rows[2].0).zip(rows[3].0) {
-                add_products(&mut first, a, x);
-                add_products(&mut second, b, x);
-                add_products(&mut third, c, x);
-                add_products(&mut fourth, d, x);
-            }
-            for ((number, lanes), row) in numbers.iter().zip(&[first, second, third, fourth]).zip(&rows) {
-                let rest = row.1.iter().zip(tail).fold(T::default(), |sum, (&a, &b)| sum.plus(a.times(b)));
-                out[number * vectors.rows + column] = merge_eight(lanes).plus(rest);
-            }
+fn by_elements<T: Lanes>(products: Products<T>, inner: usize) {
+    match inner {
+        2 => products.plainly_by(Elements::<2>),
+        3 => products.plainly_by(Elements::<3>),
+        4 => products.plainly_by(Elements::<4>),
+        _ => products.plainly_by(Elements::<0>),
+    }
+}
+
+/// For a result of one row or one column, which is also its own transpose.
+struct Transposed<M>(M);
+
+impl<T: Lanes, M: Method<T>> Method<T> for Transposed<M> {
+    #[inline(always)]
+    fn multiply<S: Simd>(&mut self, simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+        self.0.multiply(simd, b.transposed(), a.transposed(), out);
+    }
+}
+
+/// For one column, with any strides. Unless `INNER` is 0, it is the length of that column, which then stays in registers.
+struct Elements<const INNER: usize>;
+
+impl<T: Lanes, const INNER: usize> Method<T> for Elements<INNER> {
+    #[inline(always)]
+    fn multiply<S: Simd>(&mut self, _: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+        let column: [T; INNER] = std::array::from_fn(|at| b.at(at, 0));
+        for (row, out) in out[..a.rows].iter_mut().enumerate() {
+            *out = match INNER {
+                0 => strided_dot(a.row_range(row, 1), b),
+                _ => (0..INNER).fold(T::default(), |sum, at| sum.plus(a.at(row, at).times(column[at]))),
+            };
         }
-    });
+    }
 }
 
 #[inline(always)]
-fn add_products<T: Arithmetic>(lanes: &mut [T; LANES], a: &[T; LANES], b: &[T; LANES]) {
-    for lane in 0..LANES {
-        lanes[lane] = lanes[lane].plus(a[lane].times(b[lane]));
+fn strided_dot<T: Arithmetic>(row: Matrix<T>, column: Matrix<T>) -> T {
+    // One running sum would lose digits over a long vector, so short runs are summed first.
+    const RUN: usize = 256;
+    let mut total = T::default();
+    let mut at = 0;
+    while at + LONG_SUM <= row.columns {
+        let end = row.columns.min(at + RUN);
+        let mut sums = [T::default(); 4];
+        while at + sums.len() <= end {
+            for sum in &mut sums {
+                *sum = sum.plus(row.at(0, at).times(column.at(at, 0)));
+                at += 1;
+            }
+        }
+        total = total.plus(sums[0].plus(sums[1]).plus(sums[2].plus(sums[3])));
+    }
+    for at in at..row.columns {
+        total = total.plus(row.at(0, at).times(column.at(at, 0)));
+    }
+    total
+}
+
+/// For one packed row and one packed column.
+struct Dot;
+
+impl<T: Lanes> Method<T> for Dot {
+    #[inline(always)]
+    fn multiply<S: Simd>(&mut self, simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+        let lanes = T::lanes::<S>();
+        let (mut row, mut column) = (a.row(0), b.transposed().row(0));
+        let mut sum = T::splat(simd, T::default());
+        if row.len() >= 4 * lanes {
+            // Independent sums hide the time that each step takes.
+            let mut sums = [sum; 4];
+            let (rows, columns) = (row.chunks_exact(4 * lanes), column.chunks_exact(4 * lanes));
+            (row, column) = (rows.remainder(), columns.remainder());
+            for (row, column) in rows.zip(columns) {
+                for (at, sum) in sums.iter_mut().enumerate() {
+                    *sum = T::fused(simd, T::load::<S>(row, at * lanes), T::load::<S>(column, at * lanes), *sum);
+                }
+            }
+            // Multiplying by 1 would spoil an infinite complex number, so the lanes are added one by one.
+            let mut merged = [sums[0]];
+            for other in &sums[1..] {
+                let terms: &[T] = bytemuck::cast_slice(std::slice::from_ref(other));
+                for (lane, &term) in bytemuck::cast_slice_mut::<_, T>(&mut merged).iter_mut().zip(terms) {
+                    *lane = lane.plus(term);
+                }
+            }
+            sum = merged[0];
+        }
+        while row.len() >= lanes {
+            sum = T::fused(simd, T::load::<S>(row, 0), T::load::<S>(column, 0), sum);
+            (row, column) = (&row[lanes..], &column[lanes..]);
+        }
+        if !row.is_empty() {
+            sum = T::fused(simd, T::load_part(simd, row), T::load_part(simd, column), sum);
+        }
+        out[0] = T::total(simd, sum);
     }
 }
 
-/// Out of line for the same reason as [`merge`].
-#[inline(never)]
-fn merge_eight<T: Arithmetic>(&[a, b, c, d, e, f, g, h]: &[T; 8]) -> T {
-    a.plus(e).plus(c.plus(g)).plus(b.plus(f).plus(d.plus(h)))
+/// For packed rows on the left and packed columns on the right.
+struct Dots;
+
+impl<T: Lanes> Method<T> for Dots {
+    #[inline(always)]
+    fn multiply<S: Simd>(&mut self, simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+        let lanes = T::lanes::<S>();
+        let inner = a.columns;
+        let mut top = 0;
+        while top < a.rows {
+            let numbers = rows_from(top, a.rows);
+            let rows = [a.row(numbers[0]), a.row(numbers[1]), a.row(numbers[2]), a.row(numbers[3])];
+            for number in 0..b.columns {
+                let column = &b.transposed().row(number)[..inner];
+                let mut sums = [T::splat(simd, T::default()); ROWS_AT_ONCE];
+                let mut at = 0;
+                while at + lanes <= inner {
+                    let terms = T::load::<S>(column, at);
+                    for row in 0..ROWS_AT_ONCE {
+                        sums[row] = T::fused(simd, T::load::<S>(rows[row], at), terms, sums[row]);
+                    }
+                    at += lanes;
+                }
+                if at < inner {
+                    let terms = T::load_part(simd, &column[at..]);
+                    for row in 0..ROWS_AT_ONCE {
+                        sums[row] = T::fused(simd, T::load_part(simd, &rows[row][at..]), terms, sums[row]);
+                    }
+                }
+                for row in 0..ROWS_AT_ONCE {
+                    out[numbers[row] * b.columns + number] = T::total(simd, sums[row]);
+                }
+            }
+            top += ROWS_AT_ONCE;
+        }
+    }
 }
 
-/// `out = factors @ b`, for one row of factors and packed rows of at least [`LANES`] elements. Taking several rows in a
-/// pass spares most reads and writes of `out`.
-fn combine_rows<T: Arithmetic>(factors: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
-    out.fill(T::default());
-    vectorized!({
+/// For one row of factors, and packed rows that fill a register. Taking several rows in a pass spares most reads and
+/// writes of the result.
+struct SumOfRows;
+
+impl<T: Lanes> Method<T> for SumOfRows {
+    #[inline(always)]
+    fn multiply<S: Simd>(&mut self, simd: S, factors: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+        let out = &mut out[..b.columns];
+        out.fill(T::default());
         let mut done = 0;
         while done < b.rows {
             done += match b.rows - done {
-                8.. => add_rows::<T, 8>(factors, b, done, out),
-                3.. => add_rows::<T, 3>(factors, b, done, out),
-                _ => add_rows::<T, 1>(factors, b, done, out),
+                8.. => add_rows::<T, S, 8>(simd, factors, b, done, out),
+                3.. => add_rows::<T, S, 3>(simd, factors, b, done, out),
+                _ => add_rows::<T, S, 1>(simd, factors, b, done, out),
             };
         }
-    });
+    }
 }
 
 /// Adds multiples of `COUNT` rows from row `top` on, and gives that count.
 #[inline(always)]
-fn add_rows<T: Arithmetic, const COUNT: usize>(factors: Matrix<T>, b: Matrix<T>, top: usize, out: &mut [T]) -> usize {
-    let len = out.len();
-    let mut terms = [(T::default(), &[][..]); COUNT];
-    for (term, row) in terms.iter_mut().zip(top..) {
-        *term = (factors.at(0, row), &b.row(row)[..len]);
+fn add_rows<T: Lanes, S: Simd, const COUNT: usize>(
+    simd: S,
+    factors: Matrix<T>,
+    b: Matrix<T>,
+    top: usize,
+    out: &mut [T],
+) -> usize {
+    let mut terms = [(T::splat(simd, T::default()), &[][..]); COUNT];
+    for (number, term) in terms.iter_mut().enumerate() {
+        *term = (T::splat(simd, factors.at(0, top + number)), &b.row(top + number)[..out.len()]);
     }
-    // The last lanes overlap others, so their sums are made first, from what `out` held before.
-    let last = updated(&terms, out, len - LANES);
+    // The last register overlaps others, so its sums are made first, from what `out` held before.
+    let last = out.len() - T::lanes::<S>();
+    let last_sums = updated(simd, &terms, out, last);
     let mut first = 0;
-    while first < len - LANES {
-        let sums = updated(&terms, out, first);
-        out[first..first + LANES].copy_from_slice(&sums);
-        first += LANES;
+    while first < last {
+        let sums = updated(simd, &terms, out, first);
+        T::store::<S>(out, first, sums);
+        first += T::lanes::<S>();
     }
-    out[len - LANES..].copy_from_slice(&last);
+    T::store::<S>(out, last, last_sums);
     COUNT
 }
 
 /// The lanes of `sums` from `first` on, plus those of each row times its factor.
 #[inline(always)]
-fn updated<T: Arithmetic>(terms: &[(T, &[T])], sums: &[T], first: usize) -> [T; LANES] {
-    let mut lanes = [T::default(); LANES];
-    lanes.copy_from_slice(&sums[first..first + LANES]);
+fn updated<T: Lanes, S: Simd>(simd: S, terms: &[(T::Register<S>, &[T])], sums: &[T], first: usize) -> T::Register<S> {
+    let mut register = T::load::<S>(sums, first);
     for &(factor, row) in terms {
-        let row = &row[first..first + LANES];
-        for lane in 0..LANES {
-            lanes[lane] = lanes[lane].plus(factor.times(row[lane]));
-        }
+        register = T::fused(simd, factor, T::load::<S>(row, first), register);
     }
-    lanes
+    register
+}
+
+/// The product of a row and a column, with any strides.
+#[inline]
+pub fn dot<T: Lanes>(row: Matrix<T>, column: Matrix<T>) -> T {
+    let mut total = [T::default()];
+    if row.columns > 0 {
+        multiply(row, column, &mut total);
+    }
+    total[0]
 }
 
 #[inline]

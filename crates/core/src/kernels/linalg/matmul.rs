@@ -4,13 +4,13 @@ use faer::traits::ComplexField;
 use faer::{Conj, MatMut};
 
 use super::gemm::{Crew, Update, WORTH_THREADS, gemm, upper_gram};
+use super::lanes::Lanes;
 use super::loops::{ROWS_AT_ONCE, dot, multiply, multiply_each, suits_dots};
 use super::matrix::{Matrix, Stack, Vector, for_each_below_diagonal};
 use crate::array::rules::Product;
 use crate::array::{Array, Context, DType, Order, with_element};
 use crate::budget::{Result, fault};
 use crate::kernels::elementwise::{copy, without_gaps};
-use crate::kernels::math::Arithmetic;
 use crate::kernels::parallel::{Progress, TASK, for_each, for_each_piece};
 
 /// Up to this many multiplications for each matrix, no preparation pays.
@@ -19,6 +19,10 @@ const TINY: usize = 8 * 8 * 8;
 const LOOP_TASK: usize = 4 * TASK;
 /// A piece of a sum has at least this many terms, so that adding the pieces up costs little.
 const FEWEST_TERMS: usize = 128;
+/// A result with no more rows and columns can be summed in pieces.
+const MOST_SUMMED_APART: usize = 64;
+/// A right operand of this size stays near enough for our own loops to read it again and again.
+const CACHED_BYTES: usize = 64 << 10;
 /// From this side, computing one triangle of a symmetric product saves time.
 const WORTH_TRIANGLE: usize = 48;
 
@@ -78,7 +82,7 @@ pub fn packed_dot(a: &[f64], b: &[f64]) -> f64 {
     dot(Matrix::column_major(a, a.len(), 1).transposed(), Matrix::column_major(b, b.len(), 1))
 }
 
-fn on_faer<T: Arithmetic + ComplexField>(a: Matrix<T>, b: Matrix<T>, out: &mut [T], crew: Crew) -> Progress {
+fn on_faer<T: Lanes + ComplexField>(a: Matrix<T>, b: Matrix<T>, out: &mut [T], crew: Crew) -> Progress {
     let (Some(left), Some(right)) = (a.to_faer(), b.to_faer()) else {
         multiply(a, b, out);
         return Ok(());
@@ -95,12 +99,10 @@ fn on_faer<T: Arithmetic + ComplexField>(a: Matrix<T>, b: Matrix<T>, out: &mut [
 /// Whether faer makes a product of these sizes sooner than our own loops do. It first packs its operands, which pays
 /// only if their elements are used many times.
 fn suits_faer(dtype: DType, rows: usize, inner: usize, columns: usize) -> bool {
-    let work = (rows * columns).saturating_mul(inner);
-    if dtype.is_complex() {
-        return work > TINY && rows > 1 && columns > 1 && inner.max(columns) > 4;
-    }
-    let is_narrow = columns <= 16 || (rows <= 16 && inner <= 16);
-    dtype.is_inexact() && rows > 1 && !is_narrow && inner * columns > 32 * 32
+    let row_bytes = columns * dtype.size();
+    let is_narrow =
+        row_bytes <= 128 || rows <= 2 * ROWS_AT_ONCE || (rows <= MOST_SUMMED_APART && columns <= MOST_SUMMED_APART);
+    dtype.is_inexact() && !is_narrow && inner.saturating_mul(row_bytes) > CACHED_BYTES
 }
 
 /// The operand with its matrices laid out in C order, or if `by_columns` in Fortran's.
@@ -113,7 +115,7 @@ fn repacked(operand: &Array, by_columns: bool) -> Result<Array> {
 }
 
 /// Copies of the operands whose strides would slow a product down, where they are read often enough to repay that.
-fn faster_operands<T: Arithmetic>(a: &Array, b: &Array, product: &Product) -> Result<[Option<Array>; 2]> {
+fn faster_operands<T: Lanes>(a: &Array, b: &Array, product: &Product) -> Result<[Option<Array>; 2]> {
     let &Product { rows, inner, columns, .. } = product;
     let elements = [a.elements::<T>()?, b.elements::<T>()?];
     let left = Matrix::new(&elements[0], a.layout(), Vector::Row);
@@ -123,19 +125,23 @@ fn faster_operands<T: Arithmetic>(a: &Array, b: &Array, product: &Product) -> Re
         return Ok([copied(a, left.to_faer().is_none(), false)?, copied(b, right.to_faer().is_none(), false)?]);
     }
     // A task may read all of `b` without polling, which only the memory for a copy bounds.
-    let is_far_broadcast = columns > 1 && inner.saturating_mul(columns) > elements[1].len().max(LOOP_TASK);
+    let size = inner.saturating_mul(columns);
+    let is_far_broadcast = columns > 1 && size > elements[1].len().max(LOOP_TASK);
     let has_packed_columns = right.transposed().has_packed_rows();
-    let is_reused = product.output.size().saturating_mul(inner) / b.size() >= 4 * ROWS_AT_ONCE;
-    let by_dots = suits_dots(inner, columns) && left.has_packed_rows();
+    let uses = product.output.size().saturating_mul(inner) / b.size();
+    let is_reused = uses >= 4 * ROWS_AT_ONCE && (uses > rows || b.ndim() <= 2);
+    let by_dots = suits_dots::<T>(inner, columns) && left.has_packed_rows();
     let is_fit = if by_dots { has_packed_columns } else { right.has_packed_rows() };
+    // Tiles pack each matrix for themselves, in memory that is not charged.
+    let is_large_for_tiles = rows > 1 && columns > 1 && size > TASK / 4;
     let is_row_for_dots = rows == 1 && columns >= 4 * ROWS_AT_ONCE && has_packed_columns;
     Ok([
         copied(a, is_row_for_dots && !left.has_packed_rows(), false)?,
-        copied(b, is_far_broadcast || (is_reused && !is_fit), by_dots)?,
+        copied(b, is_far_broadcast || ((is_reused || is_large_for_tiles) && !is_fit), by_dots)?,
     ])
 }
 
-fn matmul_as<T: Arithmetic>(a: &Array, b: &Array, product: &Product, large: Option<Gemm<T>>) -> Result<Array> {
+fn matmul_as<T: Lanes>(a: &Array, b: &Array, product: &Product, large: Option<Gemm<T>>) -> Result<Array> {
     let context = a.context();
     let &Product { inner, columns, .. } = product;
     let is_tiny = product.output.size().saturating_mul(inner) <= TINY;
@@ -173,12 +179,20 @@ pub fn sum_of_squares(context: &Context, elements: &[f64]) -> Result<f64> {
     spread_terms(context, column.transposed(), column, &mut total).map(|()| total[0])
 }
 
+/// The time that our own loops take for a product, where 1 is a term of a long dot product.
+fn cost<T>(rows: usize, inner: usize, columns: usize) -> usize {
+    // A term for a whole register of columns takes a few times as long as that.
+    let term = if columns == 1 { 1 } else { columns.min(3 * (columns * size_of::<T>()).div_ceil(64)) };
+    // Starting on a row costs about as much as a few more terms.
+    rows.saturating_mul(inner + 4).saturating_mul(if rows == 1 { columns } else { term })
+}
+
 /// Threads go across a batch of small products, and else into each product.
-fn spread_loops<T: Arithmetic>(context: &Context, a: &Stack<T>, b: &Stack<T>, out: &mut [T]) -> Result<()> {
+fn spread_loops<T: Lanes>(context: &Context, a: &Stack<T>, b: &Stack<T>, out: &mut [T]) -> Result<()> {
     /// Starting on a matrix costs about as much as this many multiplications.
     const START: usize = 64;
     let size = a.first.rows * b.first.columns;
-    let work = size.saturating_mul(a.first.columns);
+    let work = cost::<T>(a.first.rows, a.first.columns, b.first.columns);
     if work <= LOOP_TASK {
         let piece = (LOOP_TASK / (work + START)).max(1) * size;
         return for_each_piece(context, out, piece, |first, out| multiply_each(a, b, first / size, out));
@@ -187,18 +201,17 @@ fn spread_loops<T: Arithmetic>(context: &Context, a: &Stack<T>, b: &Stack<T>, ou
 }
 
 /// Cuts one product so that each task reads its own stretch of the larger operand.
-fn spread_one<T: Arithmetic>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) -> Result<()> {
+fn spread_one<T: Lanes>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) -> Result<()> {
     if a.rows == 1 && b.columns > 1 {
         // A result of one row is also its own transpose.
         return spread_one(context, b.transposed(), a.transposed(), out);
     }
-    let has_few_results = out.len() <= 16 * 16 && a.rows <= 4 * ROWS_AT_ONCE;
+    let has_few_results = a.rows.max(b.columns) <= MOST_SUMMED_APART && a.columns >= 4 * a.rows;
     let adds_up_columns = b.columns == 1 && !a.has_packed_rows();
     if (has_few_results || adds_up_columns) && a.columns >= 2 * FEWEST_TERMS {
         return spread_terms(context, a, b, out);
     }
-    // Starting on a row costs about as much as a few more terms.
-    let work_in_row = (a.columns + 4).saturating_mul(b.columns);
+    let work_in_row = cost::<T>(ROWS_AT_ONCE, a.columns, b.columns) / ROWS_AT_ONCE;
     let rows_in_task = LOOP_TASK.div_ceil(work_in_row).next_multiple_of(ROWS_AT_ONCE);
     for_each_piece(context, out, rows_in_task * b.columns, |first, out| {
         multiply(a.row_range(first / b.columns, out.len() / b.columns), b, out);
@@ -206,9 +219,10 @@ fn spread_one<T: Arithmetic>(context: &Context, a: Matrix<T>, b: Matrix<T>, out:
 }
 
 /// Cuts each sum into pieces. Their sizes are fixed, so the thread count changes nothing.
-fn spread_terms<T: Arithmetic>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) -> Result<()> {
+fn spread_terms<T: Lanes>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) -> Result<()> {
     let size = out.len();
-    let terms = (LOOP_TASK / size).max(FEWEST_TERMS).next_multiple_of(8);
+    let terms =
+        (LOOP_TASK / (cost::<T>(a.rows, FEWEST_TERMS, b.columns) / FEWEST_TERMS)).max(FEWEST_TERMS).next_multiple_of(8);
     let pieces = a.columns.div_ceil(terms);
     let mut partial = context.budget.try_vec(pieces.saturating_mul(size))?;
     partial.resize(pieces * size, T::default());
@@ -225,13 +239,7 @@ fn spread_terms<T: Arithmetic>(context: &Context, a: Matrix<T>, b: Matrix<T>, ou
 }
 
 /// Threads go across a batch that has enough matrices for them, and else into each product.
-fn spread_gemm<T: Arithmetic>(
-    context: &Context,
-    a: &Stack<T>,
-    b: &Stack<T>,
-    out: &mut [T],
-    large: Gemm<T>,
-) -> Result<()> {
+fn spread_gemm<T: Lanes>(context: &Context, a: &Stack<T>, b: &Stack<T>, out: &mut [T], large: Gemm<T>) -> Result<()> {
     let size = a.first.rows * b.first.columns;
     let work = size.saturating_mul(a.first.columns);
     let count = out.len() / size;

@@ -7,7 +7,7 @@ use crate::array::Layout;
 
 #[derive(Clone, Copy)]
 pub struct Matrix<'a, T> {
-    pub(super) data: &'a [T],
+    data: &'a [T],
     offset: usize,
     pub rows: usize,
     pub columns: usize,
@@ -40,7 +40,7 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 
     #[inline(always)]
-    pub fn position(&self, row: usize, column: usize) -> usize {
+    fn position(&self, row: usize, column: usize) -> usize {
         self.offset.wrapping_add_signed(row as isize * self.row_stride + column as isize * self.column_stride)
     }
 
@@ -75,6 +75,12 @@ impl<'a, T: Copy> Matrix<'a, T> {
     #[inline(always)]
     pub fn row(&self, row: usize) -> &'a [T] {
         &self.data[self.position(row, 0)..][..self.columns]
+    }
+
+    /// All of the data from one element on, which may be more than its row.
+    #[inline(always)]
+    pub fn onward(&self, row: usize, column: usize) -> &'a [T] {
+        &self.data[self.position(row, column)..]
     }
 
     /// The same elements for faer, if its rows or its columns are packed and follow one another.

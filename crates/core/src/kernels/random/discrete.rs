@@ -2,6 +2,9 @@
 
 use super::Stream;
 
+/// The chances of 0, 1, 2 and so on successes, as far as they have been needed.
+pub(super) type Chances = smallvec::SmallVec<[f64; 32]>;
+
 /// What Stirling's formula leaves out of `ln Γ(x)`.
 fn stirling_rest(x: f64) -> f64 {
     let square = x * x;
@@ -89,12 +92,14 @@ impl Stream {
         }
     }
 
-    pub(super) fn binomial(&mut self, n: f64, p: f64) -> i64 {
+    /// `chances` starts empty, and keeps what a later draw with the same parameters can use.
+    pub(super) fn binomial(&mut self, n: f64, p: f64, chances: &mut Chances) -> i64 {
         if (n == 0.0 || p == 0.0) && !self.is_legacy() {
             return 0;
         }
         let rarer = p.min(1.0 - p);
-        let count = if n * rarer <= 30.0 { self.small_binomial(n, rarer) } else { self.large_binomial(n, rarer) };
+        let count =
+            if n * rarer <= 30.0 { self.small_binomial(n, rarer, chances) } else { self.large_binomial(n, rarer) };
         if p <= 0.5 { count as i64 } else { n as i64 - count as i64 }
     }
 
@@ -106,7 +111,7 @@ impl Stream {
         for (count, &chance) in others.iter_mut().zip(chances) {
             if trials > 0 && chance > 0.0 {
                 let chance_among_rest = if chance < rest { chance / rest } else { 1.0 };
-                *count = self.binomial(trials as f64, chance_among_rest).min(trials);
+                *count = self.binomial(trials as f64, chance_among_rest, &mut Chances::new()).min(trials);
                 trials -= *count;
                 rest -= chance;
             }
@@ -115,21 +120,25 @@ impl Stream {
     }
 
     /// Inversion. A search that rounding carries far past the mean starts again.
-    fn small_binomial(&mut self, n: f64, p: f64) -> f64 {
+    fn small_binomial(&mut self, n: f64, p: f64, chances: &mut Chances) -> f64 {
         let q = 1.0 - p;
-        let chance_of_none = (n * self.log_of_failure(p)).exp();
-        let bound = n.min(n * p + 10.0 * (n * p * q + 1.0).sqrt());
+        if chances.is_empty() {
+            chances.push((n * self.log_of_failure(p)).exp());
+        }
         loop {
             let mut u = self.unit();
-            let mut chance = chance_of_none;
-            let mut count = 0.0;
-            while count <= bound {
-                if u <= chance {
-                    return count;
+            for count in 0.. {
+                if count == chances.len() {
+                    let successes = count as f64;
+                    if successes > n.min(n * p + 10.0 * (n * p * q + 1.0).sqrt()) {
+                        break;
+                    }
+                    chances.push((n - successes + 1.0) * p * chances[count - 1] / (successes * q));
                 }
-                u -= chance;
-                count += 1.0;
-                chance = (n - count + 1.0) * p * chance / (count * q);
+                if u <= chances[count] {
+                    return count as f64;
+                }
+                u -= chances[count];
             }
         }
     }

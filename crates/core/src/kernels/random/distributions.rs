@@ -2,6 +2,7 @@
 
 use bytemuck::cast_slice_mut;
 
+use super::discrete::Chances;
 use super::{Stream, ziggurat};
 use crate::array::{Context, DType};
 use crate::budget::{Result, ensure};
@@ -85,8 +86,16 @@ distributions! {
     WEIBULL(a: not_negative) -> F64 = |stream| if a == 0.0 { 0.0 } else { stream.exponential().powf(1.0 / a) };
     GEOMETRIC(p: probability & positive) -> I64 = |stream| stream.geometric(p);
     POISSON(lam: countable) -> I64 = |stream| stream.poisson(lam);
-    BINOMIAL(n: countable, p: probability) -> I64 = |stream| stream.binomial(n, p);
 }
+
+pub static BINOMIAL: Distribution = Distribution {
+    dtype: DType::I64,
+    check: |[n, p, _], _| countable("n", n).and_then(|()| probability("p", p)),
+    fill: |stream, context, [n, p, _], out| {
+        let mut chances = Chances::new();
+        stream.fill(context, cast_slice_mut(out), |stream| stream.binomial(n, p, &mut chances))
+    },
+};
 
 pub static UNIFORM: Distribution = Distribution {
     dtype: DType::F64,

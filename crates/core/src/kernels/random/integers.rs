@@ -84,6 +84,20 @@ impl Integers {
         if scales_whole_words {
             return stream.fill(context, out, |stream| low.wrapping_add(self.scaled(stream, most, 32)));
         }
+        if (8..32).contains(&self.dtype_bits) && most > 0 && !stream.is_legacy() {
+            // With so few bits, `scaled` would often have to divide, so its threshold is worked out once.
+            let width = self.dtype_bits;
+            let all = (1 << width) - 1;
+            let biased = (all - most) % (most + 1);
+            return stream.fill(context, out, |stream| {
+                loop {
+                    let product = self.bits(stream, width) * (most + 1);
+                    if product & all >= biased {
+                        break low.wrapping_add(product >> width);
+                    }
+                }
+            });
+        }
         stream.fill(context, out, |stream| low.wrapping_add(self.up_to(stream, most)))
     }
 }

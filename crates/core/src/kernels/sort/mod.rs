@@ -5,6 +5,7 @@ mod key;
 pub mod lexical;
 mod network;
 mod search;
+mod tally;
 
 use bytemuck::Pod;
 use key::{Item, Placed};
@@ -35,6 +36,15 @@ fn partition<T: Item>(items: &mut [T], first: usize, pivots: &[usize], signal: S
     let (before, rest) = pivots.split_at(pivots.len() / 2);
     let Some((&pivot, after)) = rest.split_first() else { return Ok(()) };
     signal.poll()?;
+    // A median asks for the last of a stretch twice over, which one pass in vectors finds.
+    if pivot - first + 1 == items.len()
+        && let Some(keys) = T::as_keys(items)
+    {
+        let largest = vectorized!(keys.iter().fold(0, |largest, &key| key.max(largest)));
+        let last = keys.len() - 1;
+        keys.swap(keys.iter().position(|&key| key == largest).unwrap_or(last), last);
+        return partition(&mut items[..last], first, before, signal);
+    }
     let (lower, _, upper) = items.select_nth_unstable(pivot - first);
     partition(lower, first, before, signal)?;
     partition(upper, pivot + 1, after, signal)
@@ -120,6 +130,12 @@ pub fn positions(array: &Array, extent: Extent) -> Result<Array> {
             [nans, real, imaginary, position as u64]
         };
         return positions_by(&wide, extent, item, |item| item[3]);
+    }
+    if dtype == DType::I64
+        && matches!(extent, Extent::Whole)
+        && let Some(positions) = tally::positions(&wide, row_len(array))?
+    {
+        return Ok(positions);
     }
     let item = move |bits, position| Placed::new(dtype, bits, position);
     positions_by(&wide, extent, item, |item| item.position)
