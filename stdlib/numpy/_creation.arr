@@ -259,41 +259,16 @@ class _Joiner:
         self.settings = settings
 
     def __getitem__(self, key):
-        entries, settings = list(key) if isinstance(key, tuple) else [key], list(self.settings)
+        entries, settings = key if isinstance(key, tuple) else (key,), self.settings
         if isinstance(entries[0], str):
-            given = [int(number) for number in entries.pop(0).split(",")]
-            settings[: len(given)] = given
+            given = tuple([int(number) for number in entries[0].split(",")])
+            entries, settings = entries[1:], given + settings[len(given) :]
         axis, ndmin, place = settings
-        entries = [_points(entry) if isinstance(entry, slice) else entry for entry in entries]
-        common = np.result_type(*(entry if np.isscalar(entry) else np.asarray(entry) for entry in entries))
-        parts = []
-        for entry in entries:
-            part = np.asarray(entry, common)
-            added = max(ndmin - part.ndim, 0)
-            before = place if place >= 0 else place + added + 1
-            parts.append(part.reshape((1,) * min(before, added) + part.shape + (1,) * (added - before)))
-        return np.concatenate(parts, axis)
+        return _native.join_entries(entries, _points, axis, ndmin, place)
 
 
 r_ = _Joiner(0, 1, -1)
 c_ = _Joiner(-1, 2, 0)
-
-
-def diag(v, k=0):
-    """A matrix's diagonal as a vector, or a vector as a diagonal matrix.
-
-    >>> diag([1, 2]).tolist()
-    [[1, 0], [0, 2]]
-    """
-    v = np.asarray(v)
-    if v.ndim == 2:
-        return v.diagonal(k)
-    if v.ndim != 1:
-        raise ValueError(f"diag takes a vector or a matrix, not shape {v.shape}")
-    n = len(v) + abs(k)
-    matrix = np.zeros((n, n), v.dtype)
-    matrix.reshape(-1)[k if k >= 0 else -k * n :: n + 1][: len(v)] = v
-    return matrix
 
 
 def diagflat(v, k=0):
@@ -302,7 +277,7 @@ def diagflat(v, k=0):
     >>> diagflat([[1], [2]]).tolist()
     [[1, 0], [0, 2]]
     """
-    return diag(np.ravel(v), k)
+    return np.diag(np.ravel(v), k)
 
 
 def tri(N, M=None, k=0, dtype=float):
@@ -312,26 +287,6 @@ def tri(N, M=None, k=0, dtype=float):
     [[1, 0], [1, 1]]
     """
     return (np.arange(N)[:, None] + k >= np.arange(N if M is None else M)).astype(dtype)
-
-
-def tril(m, k=0):
-    """A copy with zeros above the diagonal that is `k` above the main one.
-
-    >>> tril([[1, 2], [3, 4]]).tolist()
-    [[1, 0], [3, 4]]
-    """
-    m = np.asarray(m)
-    return np.where(tri(*m.shape[-2:], k=k, dtype=bool), m, m.dtype.type(0))
-
-
-def triu(m, k=0):
-    """A copy with zeros below the diagonal that is `k` above the main one.
-
-    >>> triu([[1, 2], [3, 4]]).tolist()
-    [[1, 2], [0, 4]]
-    """
-    m = np.asarray(m)
-    return np.where(tri(*m.shape[-2:], k=k - 1, dtype=bool), m.dtype.type(0), m)
 
 
 def vander(x, N=None, increasing=False):

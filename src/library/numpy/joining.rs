@@ -2,7 +2,7 @@
 
 use super::manipulation::joined;
 use super::prelude::*;
-use crate::array::resolve_slice;
+use crate::array::{MAX_DIMS, resolve_slice, result_type};
 
 /// Where an array that has too few axes gets more.
 type Widening = fn(&mut Layout);
@@ -150,5 +150,37 @@ builtins!(
             start = stop;
         }
         Ok(pieces)
+    }
+
+    /// For `r_` and `c_`: joins the entries, of which a slice stands for `points` of it. Each first gets `ndmin` axes,
+    /// with its own from `place` on.
+    #[signature("numpy._native.join_entries(entries, points, axis, ndmin, place)")]
+    fn join_entries(
+        vm: &Vm,
+        entries: &Value,
+        points: &Value,
+        axis: isize,
+        ndmin: isize,
+        place: isize,
+    ) -> Result<Array> {
+        let operand = |entry: &Value| match entry {
+            Value::Slice(_) => Operand::new(vm, &vm.call(points, std::slice::from_ref(entry))?)?.settle(vm),
+            _ => Operand::new(vm, entry),
+        };
+        let operands = vm.collect(entries)?.iter().map(operand).collect::<Result<Vec<_>>>()?;
+        ensure!(ndmin <= MAX_DIMS as isize, Value, "an array can have at most {MAX_DIMS} dimensions");
+        let dtype = result_type(operands.iter().map(Operand::operand_type));
+        let part = |operand: Operand| {
+            let part = np::to_array(vm, &operand.into_value(), Some(dtype))?;
+            let added = ndmin.saturating_sub(part.ndim() as isize);
+            if added <= 0 {
+                return Ok(part);
+            }
+            let before = if place >= 0 { place } else { place + added + 1 };
+            Ok(part.view_with(|layout| {
+                (0..added).for_each(|number| layout.insert_axis(if number < before { 0 } else { layout.ndim() }));
+            })?)
+        };
+        join(vm, &operands.into_iter().map(part).collect::<Result<Vec<_>>>()?, axis)
     }
 );

@@ -25,6 +25,7 @@ mod reductions;
 mod sorting;
 mod statistics;
 mod tables;
+mod triangles;
 mod ufunc;
 mod widened;
 
@@ -58,6 +59,7 @@ pub static TABLES: &[&[Builtin]] = &[
     &sorting::BUILTINS,
     &statistics::BUILTINS,
     &tables::BUILTINS,
+    &triangles::BUILTINS,
     &widened::BUILTINS,
     &ufunc::BUILTINS,
 ];
