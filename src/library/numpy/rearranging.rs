@@ -178,6 +178,7 @@ builtins!(
             let result = rolled(vm, &flat, distances.into_iter().map(|distance| (distance, 0)))?;
             return Ok(result.with_layout(Layout::contiguous(a.dtype(), a.shape())?)?);
         };
+        ensure!(a.ndim() > 0 || !axes.is_empty(), Value, "an array with no axes cannot be rolled along axes");
         let count = rules::broadcast_shapes([&[distances.len()][..], &[axes.len()]].into_iter())?[0];
         rolled(vm, &a, distances.iter().copied().cycle().zip(axes.iter().copied().cycle()).take(count))
     }

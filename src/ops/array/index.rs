@@ -137,7 +137,8 @@ pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
 
 #[inline(never)]
 fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
-    if let Some(indices) = lone_indices(array, keys) {
+    // With more axes, the result's layout follows the array's, which that of `take` does not.
+    if let Some(indices) = lone_indices(array, keys).filter(|_| array.ndim() <= 2 || array.packed_size() > 0) {
         return super::take(vm, array, 0, indices).map(Value::Array);
     }
     if let Some(marked) = compressed(vm, array, keys)? {

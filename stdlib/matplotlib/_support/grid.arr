@@ -2,8 +2,8 @@
 import numpy as np
 
 # NumPy's functions that only move or count elements. Those that are written in Arr start from one of these.
-_ARRANGING = """array asarray asanyarray copy expand_dims flip moveaxis ndim ravel reshape shape size squeeze swapaxes
-transpose""".split()
+_ARRANGING = """array array_split asarray asanyarray atleast_1d atleast_2d atleast_3d copy delete expand_dims flip moveaxis
+ndim ravel reshape roll rot90 shape size squeeze swapaxes take tile transpose""".split()
 
 
 def _numbered(nest, found):
@@ -21,6 +21,10 @@ def arranged(self, name, nest, *args, dtype=None, **options):
     found = []
     numbers = np.array(_numbered(nest, found), int)
     places = getattr(np, name)(numbers, *[arg for arg in args if arg is not object], **options)
+    if isinstance(places, list):
+        return [AxesGrid(found, part) for part in places]
+    if isinstance(places, np.integer):
+        return found[places]
     return AxesGrid(found, places) if isinstance(places, np.ndarray) else places
 
 

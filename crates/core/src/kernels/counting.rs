@@ -1,5 +1,6 @@
 //! Counts and weighted sums by bin.
 
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::parallel::{self, TASK};
@@ -20,13 +21,7 @@ fn tally(
     let context: &Context = totals.context();
     let pieces =
         |piece: usize| (0..len.div_ceil(piece)).map(move |number| number * piece..len.min((number + 1) * piece));
-    let count = |counts: &mut [i64], items: std::ops::Range<usize>| {
-        for item in items {
-            if let Some(count) = counts.get_mut(bin_of(item)) {
-                *count += 1;
-            }
-        }
-    };
+    let count = |counts: &mut [i64], items: Range<usize>| add_ones(counts, items, bin_of);
     if let Some(weights) = weights {
         // Floats are added in the items' order, so that rounding is repeatable.
         let sums = &mut *totals.slice_mut::<f64>()?;
@@ -55,6 +50,32 @@ fn tally(
             Ok(())
         },
     )
+}
+
+/// Counts at most [`SHARED_PIECE`] items.
+#[inline(never)]
+fn add_ones(counts: &mut [i64], mut items: Range<usize>, bin_of: impl Fn(usize) -> usize) {
+    const FEW_BINS: usize = 256;
+    const WAYS: usize = 4;
+    // With few bins, an item would often wait for the count of the one before it, so neighbours use different tables.
+    if counts.len() <= FEW_BINS && items.len() >= WAYS * FEW_BINS {
+        // The last place takes what is left out.
+        let mut tables = [[0u32; FEW_BINS + 1]; WAYS];
+        while items.len() >= WAYS {
+            for (table, item) in tables.iter_mut().zip(items.start..) {
+                table[bin_of(item).min(FEW_BINS)] += 1;
+            }
+            items.start += WAYS;
+        }
+        for table in &tables {
+            counts.iter_mut().zip(table).for_each(|(count, &own)| *count += i64::from(own));
+        }
+    }
+    for item in items {
+        if let Some(count) = counts.get_mut(bin_of(item)) {
+            *count += 1;
+        }
+    }
 }
 
 /// On its own, this loop has registers enough.

@@ -137,6 +137,12 @@ fn contracted(vm: &Vm, a: Term, b: Term, needed: LabelSet, sizes: &Sizes) -> Res
         let array = if inner.is_empty() { plain(vm, terms)? } else { sum(vm, terms, labels.len()..all.len())? };
         return Ok(Term { array, labels });
     }
+    if batch.is_empty() && inner.len() == 1 && rows.len() <= 1 && columns.len() <= 1 {
+        // These are matrices or vectors already.
+        let left = if a.labels.last() == inner.first() { a.array } else { a.array.transpose()? };
+        let right = if b.labels.first() == inner.first() { b.array } else { b.array.transpose()? };
+        return Ok(Term { array: np::matmul(vm, &left, &right)?, labels });
+    }
     let left = as_matrices(vm, &a.array, [&a.axes(&batch), &a.axes(&rows), &a.axes(&inner)])?;
     let right = as_matrices(vm, &b.array, [&b.axes(&batch), &b.axes(&inner), &b.axes(&columns)])?;
     let shape: Dims = labels.iter().map(|&label| sizes[usize::from(label)]).collect();

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{broadcast_shapes, resolve_index};
-use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, Strides, per_axis, resolve_slice, show_shape};
+use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, Order, Strides, per_axis, resolve_slice, show_shape};
 use crate::budget::{Result, ensure, fault};
 
 /// One entry of a subscript. A mask has already become the index arrays of its true elements.
@@ -78,28 +78,35 @@ impl Selection {
 /// How selected elements are laid out in a new array.
 #[derive(Clone, Copy)]
 pub enum Gathered {
-    /// The picked axes are the slowest, wherever they stand in the shape. NumPy's subscripts give this.
+    /// The picked axes are the slowest, wherever they stand in the shape, and the others keep their order in memory.
+    /// NumPy's subscripts give this.
     PickedFirst,
     InCOrder,
 }
 
 impl Gathered {
-    /// How many axes are slower than the picked ones.
+    /// The axes that no index array takes, from the slowest, and how many of them are slower than the picked ones.
     #[inline]
-    pub fn place(self, selection: &Selection) -> usize {
+    pub fn rest_axes(self, selection: &Selection) -> (Dims, usize) {
         match self {
-            Self::PickedFirst => 0,
-            Self::InCOrder => selection.place,
+            Self::PickedFirst => (selection.rest.axis_order(Order::Keep), 0),
+            Self::InCOrder => (selection.rest.axis_order(Order::C), selection.place),
         }
+    }
+
+    /// Whether it is C order for this selection.
+    #[inline]
+    pub fn is_c_order(self, selection: &Selection) -> bool {
+        matches!(self, Self::InCOrder) || (selection.place == 0 && selection.rest.ndim() <= 1)
     }
 }
 
 pub fn gathered_layout(selection: &Selection, order: Gathered) -> Result<Layout> {
-    let shape = selection.shape();
     let picked = selection.place..selection.place + selection.picked_shape.len();
-    let slower = order.place(selection);
-    let axes = (0..slower).chain(picked.clone()).chain(slower..picked.start).chain(picked.end..shape.len());
-    Layout::dense(selection.rest.dtype, &shape, axes)
+    let (rest, place) = order.rest_axes(selection);
+    let in_result = |&axis: &usize| if axis < picked.start { axis } else { axis + picked.len() };
+    let axes = rest[..place].iter().map(in_result).chain(picked.clone()).chain(rest[place..].iter().map(in_result));
+    Layout::dense(selection.rest.dtype, &selection.shape(), axes)
 }
 
 pub fn select(layout: &Layout, indices: &[Index]) -> Result<Selection> {

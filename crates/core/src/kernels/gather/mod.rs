@@ -9,7 +9,7 @@ use std::rc::Rc;
 use bytemuck::Pod;
 pub use scatter::{scatter, scatter_add, scatter_with};
 
-use self::places::{Places, Plane, with_places};
+use self::places::{Axis, Places, Plane, with_places};
 use super::parallel::{self, TASK};
 use super::simd::vectorized;
 use crate::array::rules::{Gathered, Selection, gathered_layout};
@@ -54,12 +54,11 @@ pub fn bounds(context: &Context, integers: &[i64]) -> Result<(i64, i64)> {
 /// A new array of the elements of `array` that `selection` names.
 pub fn gather(array: &Array, selection: &Selection, order: Gathered) -> Result<Array> {
     let context = array.context();
-    let place = order.place(selection);
-    let result = match place == selection.place {
+    let result = match order.is_c_order(selection) {
         true => Array::dirty(context, array.dtype(), &selection.shape())?,
         false => Array::allocate(context, gathered_layout(selection, order)?, false)?,
     };
-    with_places(context, selection, place, None, &mut |places| {
+    with_places(context, selection, order, None, &mut |places| {
         with_size!(array.dtype().size(), T => {
             let out = &mut result.elements_mut::<T>()?[..places.size];
             read_into(context, places, &array.scattered()?, out, |_, element| element)
@@ -89,27 +88,26 @@ fn read_into<T: Pod + Send + Sync>(
 #[inline(never)]
 fn read_plane<T: Pod>(plane: Plane, elements: &Readable<T>, mut out: &mut [T], combine: impl Fn(T, T) -> T) {
     let elements = elements.positions();
-    let line = plane.line;
-    let lines = plane.starts().map_while(move |start| Some((start, out.split_off_mut(..line.len)?)));
+    let Axis { len, stride, indices } = plane.line;
     let read = |out: &mut T, position: isize| *out = combine(*out, elements[position as usize]);
-    match line.indices {
-        // With fewer instructions for each element, more of them wait for memory at once.
-        Some(indices) if line.stride == 1 => lines.for_each(|(start, out)| {
-            unrolled(out, indices, |out, &index| read(out, start + index as isize));
-        }),
-        Some(indices) => lines.for_each(|(start, out)| {
-            unrolled(out, indices, |out, &index| read(out, start + index as isize * line.stride));
-        }),
-        None if line.is_long_run() => lines.for_each(|(start, out)| {
-            let run = &elements[start as usize..start as usize + line.len];
-            out.iter_mut().zip(run).for_each(|(out, &element)| *out = combine(*out, element));
-        }),
-        None => lines.for_each(|(mut position, out)| {
-            unrolled(out, &[(); usize::MAX][..line.len], |out, ()| {
-                read(out, position);
-                position = position.wrapping_add(line.stride);
-            });
-        }),
+    for start in plane.starts() {
+        let out = out.split_off_mut(..len).unwrap_or_default();
+        match indices {
+            // With fewer instructions for each element, more of them wait for memory at once.
+            Some(indices) if stride == 1 => unrolled(out, indices, |out, &index| read(out, start + index as isize)),
+            Some(indices) => unrolled(out, indices, |out, &index| read(out, start + index as isize * stride)),
+            None if plane.line.is_long_run() => {
+                let run = &elements[start as usize..start as usize + len];
+                out.iter_mut().zip(run).for_each(|(out, &element)| *out = combine(*out, element));
+            }
+            None => {
+                let mut position = start;
+                unrolled(out, &[(); usize::MAX][..len], |out, ()| {
+                    read(out, position);
+                    position = position.wrapping_add(stride);
+                });
+            }
+        }
     }
 }
 
@@ -130,7 +128,7 @@ fn unrolled<T, U>(out: &mut [T], others: &[U], mut visit: impl FnMut(&mut T, &U)
 /// The position in its buffer of each selected element.
 pub fn selected_positions(context: &Rc<Context>, selection: &Selection) -> Result<Array> {
     Array::build(context, &selection.shape(), |out: &mut [i64]| {
-        with_places(context, selection, selection.place, None, &mut |places| {
+        with_places(context, selection, Gathered::InCOrder, None, &mut |places| {
             places.for_each(context, |number, position| out[number] = position as i64)
         })
     })

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::{bounds, read_into};
-use crate::array::rules::{Pick, Selection, resolve_index};
+use crate::array::rules::{Gathered, Pick, Selection, resolve_index};
 use crate::array::{Array, Context, DType, Layout, Order};
 use crate::budget::Result;
 use crate::kernels::elementwise::copy;
@@ -99,9 +99,9 @@ impl<'a> Places<'a> {
     }
 
     #[inline(always)]
-    fn push_even(&mut self, layout: &Layout, axes: Range<usize>) {
-        for (&len, &stride) in layout.shape[axes.clone()].iter().zip(&layout.strides[axes]) {
-            self.push(Axis { len, stride, indices: None });
+    fn push_even(&mut self, layout: &Layout, axes: impl Iterator<Item = usize>) {
+        for axis in axes {
+            self.push(Axis { len: layout.shape[axis], stride: layout.strides[axis], indices: None });
         }
     }
 
@@ -167,13 +167,12 @@ impl<'a> Places<'a> {
     }
 }
 
-/// Calls `work` with the places of a selection, unless it has none. The first `place` axes of the rest come before the
-/// picked ones. `target` is about to be written to.
+/// Calls `work` with the places of a selection in some order, unless it has none. `target` is about to be written to.
 #[inline]
 pub fn with_places(
     context: &Rc<Context>,
     selection: &Selection,
-    place: usize,
+    order: Gathered,
     target: Option<&Array>,
     work: &mut dyn FnMut(&Places) -> Result<()>,
 ) -> Result<()> {
@@ -181,13 +180,14 @@ pub fn with_places(
     if picked_shape.contains(&0) {
         return Ok(());
     }
+    let (axes, place) = order.rest_axes(selection);
     let mut run = |lists: &[(&[i64], isize)]| {
         let mut places = Places::new(rest.offset);
-        places.push_even(rest, 0..place);
+        places.push_even(rest, axes[..place].iter().copied());
         for &(indices, stride) in lists {
             places.push(Axis { len: indices.len(), stride, indices: Some(indices) });
         }
-        places.push_even(rest, place..rest.ndim());
+        places.push_even(rest, axes[place..].iter().copied());
         if places.size == 0 { Ok(()) } else { work(&places) }
     };
     let checked = |pick| checked_indices(context, pick, target);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bytemuck::Pod;
 
-use super::places::{Places, Plane, with_places};
+use super::places::{Axis, Places, Plane, with_places};
 use super::{SHARED_BYTES, with_size};
 use crate::array::rules::{Gathered, Selection, gathered_layout};
 use crate::array::{Array, Context, DType, Layout, Order, Scalar, Writable, same_shape, with_element};
@@ -16,32 +16,35 @@ use crate::kernels::parallel;
 /// Threads share a store only if its runs have this many bytes.
 const SHARED_RUN_BYTES: usize = 128;
 
-/// `values` packed and apart from `target`: one element, or one for each that is selected. With it comes the number of
-/// axes that lie before the picked ones in its memory.
+/// `values` packed and apart from `target`: one element, or one for each that is selected. With it comes the order
+/// that they are in.
 #[inline]
 fn prepared<'a>(
     target: &Array,
     selection: &Selection,
     values: &'a Array,
     dtype: DType,
-) -> Result<(Cow<'a, Array>, usize)> {
+) -> Result<(Cow<'a, Array>, Gathered)> {
     let is_usable = values.dtype() == dtype && !values.shares_buffer(target);
     if is_usable && values.ndim() == 0 {
-        return Ok((Cow::Borrowed(values), selection.place));
+        // Any order will do, and one that follows the target's memory is the quickest.
+        let finest = selection.rest.axes().filter(|axis| axis.0 > 1).map(|axis| axis.1.unsigned_abs()).min();
+        let picks_are_slower = selection.picks.iter().all(|pick| Some(pick.stride.unsigned_abs()) > finest);
+        return Ok((Cow::Borrowed(values), if picks_are_slower { Gathered::PickedFirst } else { Gathered::InCOrder }));
     }
     let shape = selection.shape();
     if is_usable && same_shape(values.shape(), &shape) {
         if values.packed_size() > 0 {
-            return Ok((Cow::Borrowed(values), selection.place));
+            return Ok((Cow::Borrowed(values), Gathered::InCOrder));
         }
         // What a like subscript gave is used as it lies.
         if values.layout().strides == gathered_layout(selection, Gathered::PickedFirst)?.strides {
             let flat = Layout { offset: values.layout().offset, ..Layout::contiguous(dtype, &[values.size()])? };
-            return Ok((Cow::Owned(values.view(flat)?), 0));
+            return Ok((Cow::Owned(values.view(flat)?), Gathered::PickedFirst));
         }
     }
     let spread = values.view(values.layout().broadcast(&shape)?)?;
-    Ok((Cow::Owned(copy(if values.size() == 1 { values } else { &spread }, dtype, Order::C)?), selection.place))
+    Ok((Cow::Owned(copy(if values.size() == 1 { values } else { &spread }, dtype, Order::C)?), Gathered::InCOrder))
 }
 
 /// Stores `values`, broadcast and cast, at the selected places. Where one repeats, the last value stays.
@@ -78,8 +81,8 @@ fn with_values(
     dtype: DType,
     work: &dyn Fn(&Places, &Array) -> Result<()>,
 ) -> Result<()> {
-    let (values, place) = prepared(target, selection, values, dtype)?;
-    with_places(target.context(), selection, place, Some(target), &mut |places| work(places, &values))
+    let (values, order) = prepared(target, selection, values, dtype)?;
+    with_places(target.context(), selection, order, Some(target), &mut |places| work(places, &values))
 }
 
 fn write_all<T: Pod>(target: &Array, places: &Places, values: &[T], combine: impl Fn(T, T) -> T + Copy) -> Result<()> {
@@ -95,37 +98,39 @@ fn write_all<T: Pod>(target: &Array, places: &Places, values: &[T], combine: imp
 fn write_plane<T: Pod>(plane: Plane, elements: Writable<T>, mut values: &[T], combine: impl Fn(T, T) -> T) {
     // As a local, it stays in registers while elements are written.
     let mut elements = elements;
-    let line = plane.line;
+    let Axis { len, stride, indices } = plane.line;
+    let is_long_run = plane.line.is_long_run();
     let update = |element: &mut T, value: T| *element = combine(*element, value);
     if let [value] = *values {
-        return plane.starts().for_each(|start| match line.indices {
-            Some(indices) => indices
-                .iter()
-                .for_each(|&index| update(&mut elements[(start + index as isize * line.stride) as usize], value)),
-            None if line.is_long_run() => {
-                elements[start as usize..start as usize + line.len].iter_mut().for_each(|old| update(old, value));
+        for start in plane.starts() {
+            if let Some(indices) = indices {
+                for &index in indices {
+                    update(&mut elements[(start + index as isize * stride) as usize], value);
+                }
+            } else if is_long_run {
+                elements[start as usize..start as usize + len].iter_mut().for_each(|element| update(element, value));
+            } else {
+                for entry in 0..len as isize {
+                    update(&mut elements[(start + entry * stride) as usize], value);
+                }
             }
-            None => {
-                (0..line.len as isize).for_each(|at| update(&mut elements[(start + at * line.stride) as usize], value))
-            }
-        });
+        }
+        return;
     }
-    let lines = plane.starts().map_while(move |start| Some((start, values.split_off(..line.len)?)));
-    match line.indices {
-        Some(indices) => lines.for_each(|(start, values)| {
+    for start in plane.starts() {
+        let values = values.split_off(..len).unwrap_or_default();
+        if let Some(indices) = indices {
             for (&index, &value) in indices.iter().zip(values) {
-                update(&mut elements[(start + index as isize * line.stride) as usize], value);
+                update(&mut elements[(start + index as isize * stride) as usize], value);
             }
-        }),
-        None if line.is_long_run() => lines.for_each(|(start, values)| {
-            let run = &mut elements[start as usize..start as usize + line.len];
+        } else if is_long_run {
+            let run = &mut elements[start as usize..start as usize + len];
             run.iter_mut().zip(values).for_each(|(element, &value)| update(element, value));
-        }),
-        None => lines.for_each(|(start, values)| {
-            for (&value, entry) in values.iter().zip(0..) {
-                update(&mut elements[(start + entry * line.stride) as usize], value);
+        } else {
+            for (entry, &value) in values.iter().enumerate() {
+                update(&mut elements[(start + entry as isize * stride) as usize], value);
             }
-        }),
+        }
     }
 }
 

@@ -39,6 +39,16 @@ pub trait Lanes: Arithmetic {
         size_of::<Self::Register<S>>() / size_of::<Self>()
     }
 
+    /// `a + b`. The compiler makes one instruction of this loop.
+    #[inline(always)]
+    fn added<S: Simd>(_: S, a: Self::Register<S>, b: Self::Register<S>) -> Self::Register<S> {
+        let mut sum = [a];
+        for (lane, &term) in bytemuck::cast_slice_mut::<_, Self>(&mut sum).iter_mut().zip(bytemuck::cast_slice(&[b])) {
+            *lane = lane.plus(term);
+        }
+        sum[0]
+    }
+
     /// A register's worth of elements from `first` on.
     #[inline(always)]
     fn load<S: Simd>(elements: &[Self], first: usize) -> Self::Register<S> {

@@ -72,13 +72,25 @@ pub fn rows_from(top: usize, rows: usize) -> [usize; ROWS_AT_ONCE] {
 /// Whether sums of `inner` terms, for a result of so many columns, are best taken along packed vectors.
 pub fn suits_dots<T>(inner: usize, columns: usize) -> bool {
     let leaves_lanes_idle = columns * size_of::<T>() <= WIDEST / 2;
-    leaves_lanes_idle && inner >= LONG_SUM * columns * columns.min(4)
+    // Each sum ends by adding up its lanes, which takes as long as a few registers of terms do.
+    let is_long = if columns == 1 { inner >= LONG_SUM } else { inner * size_of::<T>() >= 2 * WIDEST * columns };
+    leaves_lanes_idle && is_long
 }
 
 /// `out = a @ b` in C order, with any strides. No side is empty.
 #[inline]
 pub fn multiply<T: Lanes>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
     multiply_each(&a.into(), &b.into(), 0, out);
+}
+
+/// [`multiply`] for a type that has no vector loops.
+pub fn multiply_plainly<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+    for row in 0..a.rows {
+        for column in 0..b.columns {
+            let terms = (0..a.columns).map(|at| a.at(row, at).times(b.at(at, column)));
+            out[row * b.columns + column] = terms.fold(T::default(), T::plus);
+        }
+    }
 }
 
 /// [`multiply`] for as many matrices of the stacks as fill `out`, from number `first` on.
@@ -138,25 +150,30 @@ impl<T: Lanes, const INNER: usize> Method<T> for Elements<INNER> {
 
 #[inline(always)]
 fn strided_dot<T: Arithmetic>(row: Matrix<T>, column: Matrix<T>) -> T {
+    let (first, total) =
+        if row.columns < LONG_SUM { (0, T::default()) } else { dot_by_fours(row, column.transposed()) };
+    (first..row.columns).fold(total, |total, at| total.plus(row.at(0, at).times(column.at(at, 0))))
+}
+
+/// Sums most of the products of two rows, and also gives how many.
+fn dot_by_fours<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>) -> (usize, T) {
     // One running sum would lose digits over a long vector, so short runs are summed first.
     const RUN: usize = 256;
     let mut total = T::default();
-    let mut at = 0;
-    while at + LONG_SUM <= row.columns {
-        let end = row.columns.min(at + RUN);
+    let mut done = 0;
+    while a.columns - done >= 4 {
+        let end = done + RUN.min(a.columns - done) / 4 * 4;
         let mut sums = [T::default(); 4];
-        while at + sums.len() <= end {
-            for sum in &mut sums {
-                *sum = sum.plus(row.at(0, at).times(column.at(at, 0)));
-                at += 1;
+        while done < end {
+            let (a, b) = (a.four_from(done), b.four_from(done));
+            for lane in 0..4 {
+                sums[lane] = sums[lane].plus(a[lane].times(b[lane]));
             }
+            done += 4;
         }
         total = total.plus(sums[0].plus(sums[1]).plus(sums[2].plus(sums[3])));
     }
-    for at in at..row.columns {
-        total = total.plus(row.at(0, at).times(column.at(at, 0)));
-    }
-    total
+    (done, total)
 }
 
 /// For one packed row and one packed column.
@@ -178,15 +195,7 @@ impl<T: Lanes> Method<T> for Dot {
                     *sum = T::fused(simd, T::load::<S>(row, at * lanes), T::load::<S>(column, at * lanes), *sum);
                 }
             }
-            // Multiplying by 1 would spoil an infinite complex number, so the lanes are added one by one.
-            let mut merged = [sums[0]];
-            for other in &sums[1..] {
-                let terms: &[T] = bytemuck::cast_slice(std::slice::from_ref(other));
-                for (lane, &term) in bytemuck::cast_slice_mut::<_, T>(&mut merged).iter_mut().zip(terms) {
-                    *lane = lane.plus(term);
-                }
-            }
-            sum = merged[0];
+            sum = T::added(simd, T::added(simd, sums[0], sums[1]), T::added(simd, sums[2], sums[3]));
         }
         while row.len() >= lanes {
             sum = T::fused(simd, T::load::<S>(row, 0), T::load::<S>(column, 0), sum);

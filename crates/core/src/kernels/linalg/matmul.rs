@@ -5,10 +5,10 @@ use faer::{Conj, MatMut};
 
 use super::gemm::{Crew, Update, WORTH_THREADS, gemm, upper_gram};
 use super::lanes::Lanes;
-use super::loops::{ROWS_AT_ONCE, dot, multiply, multiply_each, suits_dots};
+use super::loops::{ROWS_AT_ONCE, dot, multiply, multiply_each, multiply_plainly, suits_dots};
 use super::matrix::{Matrix, Stack, Vector, for_each_below_diagonal};
 use crate::array::rules::Product;
-use crate::array::{Array, Context, DType, Order, with_element};
+use crate::array::{Array, Context, DType, Element, Order, with_element};
 use crate::budget::{Result, fault};
 use crate::kernels::elementwise::{copy, without_gaps};
 use crate::kernels::parallel::{Progress, TASK, for_each, for_each_piece};
@@ -16,13 +16,13 @@ use crate::kernels::parallel::{Progress, TASK, for_each, for_each_piece};
 /// Up to this many multiplications for each matrix, no preparation pays.
 const TINY: usize = 8 * 8 * 8;
 /// Multiplications in a task of our own loops.
-const LOOP_TASK: usize = 4 * TASK;
+const LOOP_TASK: usize = 2 * TASK;
 /// A piece of a sum has at least this many terms, so that adding the pieces up costs little.
 const FEWEST_TERMS: usize = 128;
 /// A result with no more rows and columns can be summed in pieces.
 const MOST_SUMMED_APART: usize = 64;
 /// A right operand of this size stays near enough for our own loops to read it again and again.
-const CACHED_BYTES: usize = 64 << 10;
+const CACHED_BYTES: usize = 16 << 10;
 /// From this side, computing one triangle of a symmetric product saves time.
 const WORTH_TRIANGLE: usize = 48;
 
@@ -66,14 +66,25 @@ pub fn tiny_product(a: &Array, b: &Array) -> Option<Result<Array>> {
     if !(1..=TINY).contains(&work) || a.dtype() != b.dtype() {
         return None;
     }
-    with_element!(a.dtype(), T in [F32, F64, C64, C128, Bool, I32, I64] => {
-        let left = a.elements::<T>().ok()?;
-        let right = b.elements::<T>().ok()?;
-        Some(Array::build(a.context(), &sizes[..ndim], |out| {
-            multiply(Matrix::new(&left, a.layout(), Vector::Row), Matrix::new(&right, b.layout(), Vector::Column), out);
-            Ok(())
-        }))
-    }, else None)
+    let shape = &sizes[..ndim];
+    // For so little work, a plain loop is quicker than casts to a wider type and back.
+    with_element!(a.dtype(), T in [F32, F64, C64, C128, Bool, I32, I64] => tiny_as::<T>(a, b, shape, multiply), else
+        with_element!(a.dtype(), T in [I8, U8, I16, U16, U32, U64] => tiny_as::<T>(a, b, shape, multiply_plainly), else None))
+}
+
+#[inline(always)]
+fn tiny_as<T: Element>(
+    a: &Array,
+    b: &Array,
+    shape: &[usize],
+    multiply: impl Fn(Matrix<T>, Matrix<T>, &mut [T]),
+) -> Option<Result<Array>> {
+    let left = a.elements::<T>().ok()?;
+    let right = b.elements::<T>().ok()?;
+    Some(Array::build(a.context(), shape, |out| {
+        multiply(Matrix::new(&left, a.layout(), Vector::Row), Matrix::new(&right, b.layout(), Vector::Column), out);
+        Ok(())
+    }))
 }
 
 /// The product of two vectors that are too short for threads.
@@ -100,9 +111,10 @@ fn on_faer<T: Lanes + ComplexField>(a: Matrix<T>, b: Matrix<T>, out: &mut [T], c
 /// only if their elements are used many times.
 fn suits_faer(dtype: DType, rows: usize, inner: usize, columns: usize) -> bool {
     let row_bytes = columns * dtype.size();
-    let is_narrow =
-        row_bytes <= 128 || rows <= 2 * ROWS_AT_ONCE || (rows <= MOST_SUMMED_APART && columns <= MOST_SUMMED_APART);
-    dtype.is_inexact() && !is_narrow && inner.saturating_mul(row_bytes) > CACHED_BYTES
+    let is_narrow = row_bytes <= 96 || rows == 1;
+    // Our loops share a long sum among threads, which faer does not.
+    let is_deep = rows.max(columns) <= MOST_SUMMED_APART && inner >= 2 * FEWEST_TERMS;
+    dtype.is_inexact() && !is_narrow && !is_deep && inner.saturating_mul(row_bytes) > CACHED_BYTES
 }
 
 /// The operand with its matrices laid out in C order, or if `by_columns` in Fortran's.

@@ -77,6 +77,16 @@ impl<'a, T: Copy> Matrix<'a, T> {
         &self.data[self.position(row, 0)..][..self.columns]
     }
 
+    /// Four elements of the first row. With a stride that is not negative, one check of bounds serves them all.
+    #[inline(always)]
+    pub fn four_from(&self, column: usize) -> [T; 4] {
+        let Ok(stride) = u32::try_from(self.column_stride).map(|stride| stride as usize) else {
+            return [self.at(0, column), self.at(0, column + 1), self.at(0, column + 2), self.at(0, column + 3)];
+        };
+        let span = &self.onward(0, column)[..=3 * stride];
+        [span[0], span[stride], span[2 * stride], span[3 * stride]]
+    }
+
     /// All of the data from one element on, which may be more than its row.
     #[inline(always)]
     pub fn onward(&self, row: usize, column: usize) -> &'a [T] {

@@ -9,7 +9,7 @@ use super::matrix::Matrix;
 /// So many rows of the left operand stay in the cache while each strip of columns is made from them.
 const BAND: usize = 64;
 
-/// For any strides. Each sum is taken in order, so the shape of a tile changes no bits.
+/// For any strides.
 pub struct Tiles<T> {
     /// For a right operand whose rows are not packed.
     pub packed: Vec<T>,
@@ -26,8 +26,14 @@ impl<T: Lanes> Method<T> for Tiles<T> {
             b.write_rows(&mut self.packed[..b.rows * columns]);
             b = Matrix::column_major(&self.packed, columns, b.rows).transposed();
         }
-        if columns < lanes {
-            return narrow(simd, a, b, out);
+        if columns <= lanes {
+            return match a.columns {
+                2 => short::<T, S, 2>(simd, a, b, out),
+                3 => short::<T, S, 3>(simd, a, b, out),
+                4 => short::<T, S, 4>(simd, a, b, out),
+                _ if a.rows == 1 => one_row(simd, a, b, out),
+                _ => narrow(simd, a, b, out),
+            };
         }
         let mut top = 0;
         while top < a.rows {
@@ -83,31 +89,66 @@ fn strip<T: Lanes, S: Simd, const WIDTH: usize>(
     }
 }
 
-/// For rows that do not fill a register. Whole registers are moved wherever there is room: the extra lanes of a load
-/// are never used, and those of a store are replaced by later rows.
+/// A row of `b`, which fits in one register. A whole register is read if there is room, since the extra lanes are never used.
+#[inline(always)]
+fn load_row<T: Lanes, S: Simd>(simd: S, b: Matrix<T>, row: usize) -> T::Register<S> {
+    let onward = b.onward(row, 0);
+    if onward.len() >= T::lanes::<S>() { T::load::<S>(onward, 0) } else { T::load_part(simd, &onward[..b.columns]) }
+}
+
+/// A whole register is stored if there is room, since later rows replace the extra lanes.
+#[inline(always)]
+fn store_row<T: Lanes, S: Simd>(simd: S, out: &mut [T], row: usize, columns: usize, sums: T::Register<S>) {
+    let first = row * columns;
+    match first + T::lanes::<S>() <= out.len() {
+        true => T::store::<S>(out, first, sums),
+        false => T::store_part(simd, &mut out[first..first + columns], sums),
+    }
+}
+
+/// For rows that fit in one register.
 #[inline(always)]
 fn narrow<T: Lanes, S: Simd>(simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
-    let lanes = T::lanes::<S>();
-    let columns = b.columns;
     let mut top = 0;
     while top < a.rows {
         let rows = rows_from(top, a.rows);
         let mut sums = [T::splat(simd, T::default()); ROWS_AT_ONCE];
         for at in 0..a.columns {
-            let onward = b.onward(at, 0);
-            let terms =
-                if onward.len() >= lanes { T::load::<S>(onward, 0) } else { T::load_part(simd, &onward[..columns]) };
+            let terms = load_row(simd, b, at);
             for row in 0..ROWS_AT_ONCE {
                 sums[row] = T::fused(simd, T::splat(simd, a.at(rows[row], at)), terms, sums[row]);
             }
         }
         for row in 0..ROWS_AT_ONCE {
-            let first = rows[row] * columns;
-            match first + lanes <= out.len() {
-                true => T::store::<S>(out, first, sums[row]),
-                false => T::store_part(simd, &mut out[first..first + columns], sums[row]),
-            }
+            store_row(simd, out, rows[row], b.columns, sums[row]);
         }
         top += ROWS_AT_ONCE;
     }
+}
+
+/// As [`narrow`], where all `INNER` rows of `b` stay in registers.
+#[inline(always)]
+fn short<T: Lanes, S: Simd, const INNER: usize>(simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+    let zero = T::splat(simd, T::default());
+    let mut terms = [zero; INNER];
+    for (at, terms) in terms.iter_mut().enumerate() {
+        *terms = load_row(simd, b, at);
+    }
+    for row in 0..a.rows {
+        let mut sums = zero;
+        for (at, &terms) in terms.iter().enumerate() {
+            sums = T::fused(simd, T::splat(simd, a.at(row, at)), terms, sums);
+        }
+        store_row(simd, out, row, b.columns, sums);
+    }
+}
+
+/// As [`narrow`], where `a` is one row. Two sums take the terms in turn, so that each step need not wait for the last.
+#[inline(always)]
+fn one_row<T: Lanes, S: Simd>(simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+    let mut sums = [T::splat(simd, T::default()); 2];
+    for at in 0..a.columns {
+        sums = [sums[1], T::fused(simd, T::splat(simd, a.at(0, at)), load_row(simd, b, at), sums[0])];
+    }
+    store_row(simd, out, 0, b.columns, T::added(simd, sums[0], sums[1]));
 }
