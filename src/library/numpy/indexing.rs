@@ -38,8 +38,7 @@ fn integers(vm: &Vm, indices: &Array) -> Result<Array> {
 
 /// The indices, brought into an axis of `len` entries unless the mode is to raise.
 fn within(vm: &Vm, indices: Array, len: usize, mode: Mode) -> Result<Array> {
-    let with =
-        |ufunc, indices, number: usize| np::apply(vm, ufunc, &[indices, Operand::Weak(Value::Int(number as i64))]);
+    let with = |ufunc, indices, number: usize| np::apply(vm, ufunc, &[indices, (number as i64).into()]);
     match mode {
         Mode::Wrap if len > 0 => with(&ufuncs::REMAINDER, Operand::Array(indices), len)?.into_array(vm),
         Mode::Clip if len > 0 => {

@@ -128,22 +128,22 @@ builtins!(
         let axis = axis.of(&ary)?;
         let len = ary.shape()[axis];
         let mut cuts;
-        if np::to_array(vm, how, None)?.ndim() > 0 {
+        if matches!(how, Value::List(_) | Value::Tuple(_)) || np::to_array(vm, how, None)?.ndim() > 0 {
             let given = vm.collect(how)?;
             cuts = vm.budget.try_vec(given.len())?;
             for cut in &given {
-                cuts.push(ops::to_index(vm, cut)?);
+                cuts.push(Option::<isize>::from_arg(vm, cut)?);
             }
         } else {
             let count = ops::to_index(vm, &ops::to_int(vm, how)?)?;
             ensure!(count > 0, Value, "the number of pieces must be positive");
             let count = count as usize;
             cuts = vm.budget.try_vec(count)?;
-            cuts.extend((1..count).map(|number| (number * (len / count) + number.min(len % count)) as isize));
+            cuts.extend((1..count).map(|number| Some((number * (len / count) + number.min(len % count)) as isize)));
         }
         let mut pieces = vm.budget.try_vec(cuts.len() + 1)?;
         let mut start = None;
-        for stop in cuts.into_iter().map(Some).chain([None]) {
+        for stop in cuts.into_iter().chain([None]) {
             vm.budget.step()?;
             let range = resolve_slice([start, stop, None], len)?;
             pieces.push(ary.view_with(|layout| layout.slice_axis(axis, range))?);

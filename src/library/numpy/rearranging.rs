@@ -39,11 +39,15 @@ fn copy_rolled(vm: &Vm, source: &Array, target: &Array, shifts: &[usize]) -> Res
 }
 
 /// The distances of `roll`, which truncates floats.
-fn distances(vm: &Vm, shift: &Value) -> Result<Strides> {
+fn distances(vm: &Vm, shift: &Value, size: usize) -> Result<Strides> {
+    if let Value::BigInt(_) = shift {
+        // Moving by the array's size changes none of its axes.
+        return Ok(per_axis(&[isize::try_from(ops::to_bigint(vm, shift)? % size.max(1)).unwrap_or(0)]));
+    }
     if let Value::Int(distance) = shift {
         return Ok(per_axis(&[*distance as isize]));
     }
-    let shifts = np::to_array(vm, shift, None)?;
+    let shifts = np::cast(vm, &np::to_array(vm, shift, None)?, DType::I64)?;
     ensure!(shifts.ndim() <= 1, Value, "shift must be a number or a vector of them");
     (0..shifts.size()).map(|at| Ok(shifts.item(at)?.get::<i64>() as isize)).collect()
 }
@@ -121,20 +125,20 @@ fn insert_each(vm: &Vm, arr: &Array, axis: usize, indices: &Array, values: &Valu
     let len = arr.shape()[axis];
     let indices = np::contiguous(vm, indices, DType::I64)?;
     let result = resized_axis(vm, arr, axis, len + indices.size())?;
-    let starts = Array::dirty(&vm.context, DType::I64, indices.shape())?;
-    if indices.is_known() {
-        for (start, &index) in starts.slice_mut::<i64>()?.iter_mut().zip(&*indices.slice::<i64>()?) {
-            *start = place_in(index, axis, len)? as i64;
-        }
-    } else {
-        starts.forget_elements();
+    if let Some(bytes) = indices.try_packed_bytes() {
+        bytemuck::cast_slice(&bytes).iter().try_for_each(|&index| place_in(index, axis, len).map(drop))?;
     }
-    // Each place moves on by the number of values that go in before it.
-    let earlier = np::argsort(vm, &np::argsort(vm, &starts, 0, None)?, 0, None)?;
-    let places = np::apply(vm, &ufuncs::ADD, &[Operand::Array(starts), Operand::Array(earlier)])?.into_array(vm)?;
-    let old = all_but(vm, places.clone(), result.shape()[axis])?;
+    let is_negative = np::apply(vm, &ufuncs::LESS, &[Operand::from(&indices), 0.into()])?;
+    let wrapped = np::apply(vm, &ufuncs::ADD, &[Operand::from(&indices), (len as i64).into()])?;
+    let starts = np::apply(vm, &ufuncs::SELECT, &[is_negative, wrapped, Operand::Array(indices)])?.into_array(vm)?;
+    // Each entry, new or old, moves on by the number of values that go in before it.
+    let moved = |from: Array, by: Array| np::apply(vm, &ufuncs::ADD, &[from, by].map(Operand::Array))?.into_array(vm);
+    let order = np::argsort(vm, &starts, 0, None)?;
+    let entries = np::generate(vm, len, |at| at as i64)?;
+    let old = moved(entries.clone(), np::search(vm, &np::take(vm, &starts, 0, &order)?, &entries, true, None)?)?;
+    let places = moved(starts, np::argsort(vm, &order, 0, None)?)?;
     np::set(vm, &result, &at_axis(vm, axis, Value::Array(places))?, values.clone())?;
-    np::set(vm, &result, &at_axis(vm, axis, old)?, Value::Array(arr.clone()))?;
+    np::set(vm, &result, &at_axis(vm, axis, Value::Array(old))?, Value::Array(arr.clone()))?;
     Ok(result)
 }
 
@@ -172,7 +176,7 @@ builtins!(
     /// array([3, 1, 2])
     #[signature("numpy.roll(a, shift, axis=None)")]
     fn roll(vm: &Vm, a: Array, shift: &Value, axis: Option<Ints>) -> Result<Array> {
-        let distances = distances(vm, shift)?;
+        let distances = distances(vm, shift, a.size())?;
         let Some(Ints(axes)) = axis else {
             let (flat, _) = with_axis(vm, a.clone(), None)?;
             let result = rolled(vm, &flat, distances.into_iter().map(|distance| (distance, 0)))?;
@@ -188,8 +192,9 @@ builtins!(
     /// >>> tile([1, 2], 2)
     /// array([1, 2, 1, 2])
     #[signature("numpy.tile(A, reps)")]
-    fn tile(vm: &Vm, a: Array, reps: Shape) -> Result<Array> {
-        let Shape(counts) = reps;
+    fn tile(vm: &Vm, a: Array, reps: &Value) -> Result<Array> {
+        let listed = matches!(reps, Value::Object(_)).then(|| vm.tuple(vm.collect(reps)?)).transpose()?;
+        let Shape(counts) = Shape::from_arg(vm, listed.as_ref().unwrap_or(reps))?;
         let ndim = a.ndim().max(counts.len());
         let axes = std::iter::repeat_n((1, 0), ndim - a.ndim()).chain(a.layout().axes());
         let counts = std::iter::repeat_n(1, ndim - counts.len()).chain(counts.iter().copied());

@@ -1,17 +1,19 @@
 //! The triangles and the diagonals of matrices.
 
 use super::prelude::*;
-use crate::array::{Bool, per_axis};
+use crate::array::per_axis;
 
-/// A copy of each matrix, with zeros wherever `is_kept` is false of the column's number less the row's.
-fn masked(vm: &Vm, m: Array, is_kept: impl Fn(isize) -> bool + Sync + Copy) -> Result<Operand> {
+/// A copy of each matrix, with zeros wherever `keeps` is false of the column's number less the row's, and `k`.
+fn masked(vm: &Vm, m: Array, keeps: &'static Ufunc, k: Operand) -> Result<Operand> {
+    ensure!(k.ndim() == 0, Value, "k must be one number");
     let (rows, columns) = match *m.shape() {
         [] => bail!(Type, "an array with no axes has no triangles"),
         [side] => (side, side),
         [.., rows, columns] => (rows, columns),
     };
     // Each row of the mask is the one above it, moved by one, so all are windows on one vector.
-    let flags = np::generate(vm, rows + columns, move |at| Bool::from(is_kept(at as isize - rows as isize)))?;
+    let diagonals = np::generate(vm, rows + columns, move |at| at as i64 - rows as i64)?;
+    let flags = np::apply(vm, keeps, &[Operand::Array(diagonals), k])?.into_array(vm)?;
     let windows =
         Layout { dtype: DType::Bool, offset: rows, shape: per_axis(&[rows, columns]), strides: per_axis(&[-1, 1]) };
     let zero = Operand::Scalar(Scalar::zero(m.dtype()));
@@ -24,8 +26,8 @@ builtins!(
     /// >>> tril([[1, 2], [3, 4]]).tolist()
     /// [[1, 0], [3, 4]]
     #[signature("numpy.tril(m, k=0)")]
-    fn tril(vm: &Vm, m: Array, k: isize) -> Result<Operand> {
-        masked(vm, m, move |above| above <= k)
+    fn tril(vm: &Vm, m: Array, k: Operand) -> Result<Operand> {
+        masked(vm, m, &ufuncs::LESS_EQUAL, k)
     }
 
     /// A copy with zeros below the diagonal that is `k` above the main one.
@@ -33,8 +35,8 @@ builtins!(
     /// >>> triu([[1, 2], [3, 4]]).tolist()
     /// [[1, 2], [0, 4]]
     #[signature("numpy.triu(m, k=0)")]
-    fn triu(vm: &Vm, m: Array, k: isize) -> Result<Operand> {
-        masked(vm, m, move |above| above >= k)
+    fn triu(vm: &Vm, m: Array, k: Operand) -> Result<Operand> {
+        masked(vm, m, &ufuncs::GREATER_EQUAL, k)
     }
 
     /// A matrix's diagonal as a vector, or a vector as a diagonal matrix.

@@ -31,6 +31,12 @@ fn plain_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     whole_mask(array, keys).filter(|mask| is_plain(mask) && is_plain(array))
 }
 
+/// Whether the array has elements, and they are neither traced nor unknown.
+#[inline]
+fn is_in_reach(array: &Array) -> Result<bool> {
+    Ok(array.size() > 0 && array.try_item()?.is_some())
+}
+
 /// The index array, if it is the one key. That is the commonest subscript that is no view.
 #[inline]
 fn lone_indices<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
@@ -42,11 +48,11 @@ fn lone_indices<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
 fn compressed(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Option<Array>> {
     /// Listing one position costs about as much as copying this many elements.
     const POSITION_COST: usize = 8;
-    let Some(flags) = whole_mask(array, keys).filter(|flags| flags.is_known() && array.is_known()) else {
+    let Some(flags) = whole_mask(array, keys) else { return Ok(None) };
+    if !is_in_reach(array)? {
         return Ok(None);
-    };
+    }
     let flags = contiguous(vm, flags, DType::Bool)?;
-    // A copy that is too large for `arr check` has no elements.
     let Some(bytes) = flags.try_packed_bytes() else { return Ok(None) };
     if array.packed_size() == 0 && mask::count(&vm.context, &bytes)? < bytes.len() / POSITION_COST {
         return Ok(None);
@@ -164,7 +170,7 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
     }
     if let Some(indices) = lone_indices(array, keys) {
         let values = assigned_values(vm, value, array.dtype())?;
-        if scatter_directly(array, indices, &values)? {
+        if scatter_directly(array, indices, &values) {
             return Ok(());
         }
         return scatter_fitted(vm, array, &Selection::along(array.layout(), 0, indices)?, values);
@@ -206,14 +212,14 @@ fn assigned_values(vm: &Vm, value: Value, dtype: DType) -> Result<Operand> {
 
 /// Does `array[indices] = values` without a selection, and says so, if all are short, plain and apart.
 #[inline]
-fn scatter_directly(array: &Array, indices: &Array, values: &Operand) -> Result<bool> {
-    Ok(match values {
-        Operand::Scalar(value) => short::scatter(array, indices, value.bytes())?,
+fn scatter_directly(array: &Array, indices: &Array, values: &Operand) -> bool {
+    match values {
+        Operand::Scalar(value) => short::scatter(array, indices, value.bytes()),
         Operand::Array(values) if same_shape(values.shape(), indices.shape()) && !values.shares_buffer(array) => {
-            values.try_packed_bytes().map_or(Ok(false), |bytes| short::scatter(array, indices, &bytes))?
+            values.try_packed_bytes().is_some_and(|bytes| short::scatter(array, indices, &bytes))
         }
         _ => false,
-    })
+    }
 }
 
 #[inline]
@@ -225,8 +231,7 @@ fn scatter_fitted(vm: &Vm, array: &Array, selection: &Selection, values: Operand
 
 /// Does `array[flags] = values` without a list of positions, and says so, if the values are plain and apart.
 fn place_directly(vm: &Vm, array: &Array, flags: &Array, values: &Array) -> Result<bool> {
-    let is_in_reach = values.size() > 0 && values.try_item()?.is_some();
-    if !is_in_reach || values.shares_buffer(array) || flags.shares_buffer(array) {
+    if !is_in_reach(values)? || values.shares_buffer(array) || flags.shares_buffer(array) {
         return Ok(false);
     }
     vm.before_write(array)?;

@@ -77,7 +77,7 @@ fn read_into<T: Pod + Send + Sync>(
 ) -> Result<()> {
     // Copying runs is several times quicker, so a thread needs more of it.
     let piece = if places.line().is_long_run() { SHARED_BYTES / size_of::<T>() } else { TASK / 2 };
-    parallel::for_each_piece(context, out, piece, |first, out| {
+    parallel::for_each_piece(context, out, parallel::evened(piece, out.len()), |first, out| {
         for (number, plane) in places.planes(first..first + out.len()) {
             read_plane(plane, elements, &mut out[number - first..][..plane.size()], combine);
         }

@@ -9,7 +9,7 @@ use crate::array::{Array, DType, Layout};
 use crate::budget::Result;
 
 /// With more indices, the general loops are quicker.
-const MOST: usize = 256;
+const MOST: usize = 384;
 
 /// The indices, if they are few and packed, and all name entries of the vector `array`.
 #[inline(always)]
@@ -35,28 +35,28 @@ fn locator(layout: &Layout) -> impl Fn(i64) -> usize + use<> {
 /// `array[indices]`.
 #[inline]
 pub fn gather(array: &Array, indices: &Array) -> Result<Option<Array>> {
-    let Some(listed) = few_indices(array, indices).filter(|_| array.is_known()) else { return Ok(None) };
+    let Some(listed) = few_indices(array, indices) else { return Ok(None) };
     let position = locator(array.layout());
-    let result = Array::dirty(array.context(), array.dtype(), indices.shape())?;
     with_size!(array.dtype().size(), T => {
-        let elements = array.scattered::<T>()?;
+        let Ok(elements) = array.scattered::<T>() else { return Ok(None) };
+        let result = Array::dirty(array.context(), array.dtype(), indices.shape())?;
         result.slice_mut::<T>()?.iter_mut().zip(&*listed).for_each(|(out, &index)| *out = elements[position(index)]);
-    });
-    Ok(Some(result))
+        Ok(Some(result))
+    })
 }
 
 /// Does `target[indices] = values`, and says so. `values` has the bytes of one element, or of one for each index.
 #[inline]
-pub fn scatter(target: &Array, indices: &Array, values: &[u8]) -> Result<bool> {
-    let is_free = target.is_known() && !target.is_watched() && !target.shares_buffer(indices);
-    let Some(listed) = few_indices(target, indices).filter(|_| is_free) else { return Ok(false) };
+pub fn scatter(target: &Array, indices: &Array, values: &[u8]) -> bool {
+    let is_free = !target.is_watched() && !target.shares_buffer(indices);
+    let Some(listed) = few_indices(target, indices).filter(|_| is_free) else { return false };
     let position = locator(target.layout());
     with_size!(target.dtype().size(), T => {
-        let mut elements = target.scattered_mut::<T>()?;
+        let Ok(mut elements) = target.scattered_mut::<T>() else { return false };
         match bytemuck::cast_slice::<u8, T>(values) {
             &[value] => listed.iter().for_each(|&index| elements[position(index)] = value),
             values => listed.iter().zip(values).for_each(|(&index, &value)| elements[position(index)] = value),
         }
     });
-    Ok(true)
+    true
 }

@@ -160,20 +160,17 @@ fn dot_by_fours<T: Arithmetic>(a: Matrix<T>, b: Matrix<T>) -> (usize, T) {
     // One running sum would lose digits over a long vector, so short runs are summed first.
     const RUN: usize = 256;
     let mut total = T::default();
-    let mut done = 0;
-    while a.columns - done >= 4 {
-        let end = done + RUN.min(a.columns - done) / 4 * 4;
+    for first in (0..a.columns).step_by(RUN) {
+        let [a, b] = [a, b].map(|row| row.column_range(first, RUN.min(row.columns - first)).first_row());
         let mut sums = [T::default(); 4];
-        while done < end {
-            let (a, b) = (a.four_from(done), b.four_from(done));
+        for (a, b) in a.fours().zip(b.fours()) {
             for lane in 0..4 {
                 sums[lane] = sums[lane].plus(a[lane].times(b[lane]));
             }
-            done += 4;
         }
         total = total.plus(sums[0].plus(sums[1]).plus(sums[2].plus(sums[3])));
     }
-    (done, total)
+    (a.columns / 4 * 4, total)
 }
 
 /// For one packed row and one packed column.

@@ -11,7 +11,7 @@ use crate::array::rules::Product;
 use crate::array::{Array, Context, DType, Element, Order, with_element};
 use crate::budget::{Result, fault};
 use crate::kernels::elementwise::{copy, without_gaps};
-use crate::kernels::parallel::{Progress, TASK, for_each, for_each_piece};
+use crate::kernels::parallel::{Progress, TASK, evened, for_each, for_each_piece};
 
 /// Up to this many multiplications for each matrix, no preparation pays.
 const TINY: usize = 8 * 8 * 8;
@@ -206,7 +206,7 @@ fn spread_loops<T: Lanes>(context: &Context, a: &Stack<T>, b: &Stack<T>, out: &m
     let size = a.first.rows * b.first.columns;
     let work = cost::<T>(a.first.rows, a.first.columns, b.first.columns);
     if work <= LOOP_TASK {
-        let piece = (LOOP_TASK / (work + START)).max(1) * size;
+        let piece = evened((LOOP_TASK / (work + START)).max(1), out.len() / size) * size;
         return for_each_piece(context, out, piece, |first, out| multiply_each(a, b, first / size, out));
     }
     (0..).zip(out.chunks_mut(size)).try_for_each(|(at, out)| spread_one(context, a.get(at), b.get(at), out))
@@ -224,7 +224,7 @@ fn spread_one<T: Lanes>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut
         return spread_terms(context, a, b, out);
     }
     let work_in_row = cost::<T>(ROWS_AT_ONCE, a.columns, b.columns) / ROWS_AT_ONCE;
-    let rows_in_task = LOOP_TASK.div_ceil(work_in_row).next_multiple_of(ROWS_AT_ONCE);
+    let rows_in_task = evened(LOOP_TASK.div_ceil(work_in_row), a.rows).next_multiple_of(ROWS_AT_ONCE);
     for_each_piece(context, out, rows_in_task * b.columns, |first, out| {
         multiply(a.row_range(first / b.columns, out.len() / b.columns), b, out);
     })
@@ -233,8 +233,8 @@ fn spread_one<T: Lanes>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut
 /// Cuts each sum into pieces. Their sizes are fixed, so the thread count changes nothing.
 fn spread_terms<T: Lanes>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) -> Result<()> {
     let size = out.len();
-    let terms =
-        (LOOP_TASK / (cost::<T>(a.rows, FEWEST_TERMS, b.columns) / FEWEST_TERMS)).max(FEWEST_TERMS).next_multiple_of(8);
+    let work_in_term = cost::<T>(a.rows, FEWEST_TERMS, b.columns) / FEWEST_TERMS;
+    let terms = evened((LOOP_TASK / work_in_term).max(FEWEST_TERMS), a.columns).next_multiple_of(16);
     let pieces = a.columns.div_ceil(terms);
     let mut partial = context.budget.try_vec(pieces.saturating_mul(size))?;
     partial.resize(pieces * size, T::default());

@@ -3,6 +3,7 @@
 use faer::MatRef;
 use smallvec::SmallVec;
 
+use super::stepped::Stepped;
 use crate::array::Layout;
 
 #[derive(Clone, Copy)]
@@ -77,14 +78,10 @@ impl<'a, T: Copy> Matrix<'a, T> {
         &self.data[self.position(row, 0)..][..self.columns]
     }
 
-    /// Four elements of the first row. With a stride that is not negative, one check of bounds serves them all.
+    /// The first row, which is not empty.
     #[inline(always)]
-    pub fn four_from(&self, column: usize) -> [T; 4] {
-        let Ok(stride) = u32::try_from(self.column_stride).map(|stride| stride as usize) else {
-            return [self.at(0, column), self.at(0, column + 1), self.at(0, column + 2), self.at(0, column + 3)];
-        };
-        let span = &self.onward(0, column)[..=3 * stride];
-        [span[0], span[stride], span[2 * stride], span[3 * stride]]
+    pub fn first_row(&self) -> Stepped<'a, T> {
+        Stepped::new(self.data, self.offset, self.column_stride, self.columns)
     }
 
     /// All of the data from one element on, which may be more than its row.

@@ -26,6 +26,7 @@ mod qr;
 mod rotation;
 mod scratch;
 mod solve;
+mod stepped;
 mod svd;
 mod tiles;
 

@@ -77,6 +77,12 @@ pub fn for_each_piece<T: Send>(
     for_each(context, out.chunks_mut(piece).enumerate(), || (), fill)
 }
 
+/// The size of pieces that cut `total` evenly, into as many as those of size `piece` would. Neither is 0.
+#[inline]
+pub fn evened(piece: usize, total: usize) -> usize {
+    if total <= piece { piece } else { total.div_ceil(total.div_ceil(piece)) }
+}
+
 /// `whole`, cut into consecutive parts of these sizes.
 pub fn cut<T>(mut whole: &mut [T], sizes: impl IntoIterator<Item = usize>) -> Vec<&mut [T]> {
     sizes.into_iter().map(|size| whole.split_off_mut(..size).unwrap_or_default()).collect()
