@@ -87,8 +87,14 @@ fn read_into<T: Pod + Send + Sync>(
 /// On their own, these loops have registers enough.
 #[inline(never)]
 fn read_plane<T: Pod>(plane: Plane, elements: &Readable<T>, mut out: &mut [T], combine: impl Fn(T, T) -> T) {
-    let elements = elements.positions();
     let Axis { len, stride, indices } = plane.line;
+    match (len, stride, indices) {
+        (2, 1, None) => return read_short_runs::<T, 2>(plane, elements, out, combine),
+        (3, 1, None) => return read_short_runs::<T, 3>(plane, elements, out, combine),
+        (4, 1, None) => return read_short_runs::<T, 4>(plane, elements, out, combine),
+        _ => {}
+    }
+    let elements = elements.positions();
     let read = |out: &mut T, position: isize| *out = combine(*out, elements[position as usize]);
     for start in plane.starts() {
         let out = out.split_off_mut(..len).unwrap_or_default();
@@ -108,6 +114,21 @@ fn read_plane<T: Pod>(plane: Plane, elements: &Readable<T>, mut out: &mut [T], c
                 });
             }
         }
+    }
+}
+
+/// For packed lines as short as points and pixels are. With their length known, each is a move or two.
+#[inline(always)]
+fn read_short_runs<T: Pod, const LEN: usize>(
+    plane: Plane,
+    elements: &Readable<T>,
+    out: &mut [T],
+    combine: impl Fn(T, T) -> T,
+) {
+    let elements = elements.positions();
+    for (out, start) in out.as_chunks_mut::<LEN>().0.iter_mut().zip(plane.starts()) {
+        let run = &elements[start as usize..start as usize + LEN];
+        *out = std::array::from_fn(|at| combine(out[at], run[at]));
     }
 }
 
