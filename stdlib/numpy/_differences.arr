@@ -7,28 +7,6 @@ def _cut(a, axis, start, stop):
     return a[start:stop] if axis == 0 else a[(slice(None),) * axis + (slice(start, stop),)]
 
 
-def diff(a, n=1, axis=-1, prepend=None, append=None):
-    """Each element less the one before it along an axis, `n` times over. For bools, whether they differ.
-
-    >>> np.diff([1, 4, 9])
-    array([3, 5])
-    """
-    if n == 0:
-        return a
-    a = np.asarray(a)
-    if n < 0 or a.ndim == 0:
-        raise ValueError("diff needs an array with an axis, and an order that is not negative")
-    axis = _native.axes(axis, a.ndim)[0]
-    if prepend is not None or append is not None:
-        edge = a.shape[:axis] + (1,) + a.shape[axis + 1 :]
-        parts = [np.asarray(part) for part in (prepend, a, append) if part is not None]
-        a = np.concatenate([part if part.ndim else np.broadcast_to(part, edge) for part in parts], axis)
-    difference = np.not_equal if a.dtype == bool else np.subtract
-    for _ in range(n):
-        a = difference(_cut(a, axis, 1, None), _cut(a, axis, None, -1))
-    return a
-
-
 def ediff1d(ary, to_end=None, to_begin=None):
     """The differences of neighbours in the flattened array, with optional values at either end.
 
@@ -49,7 +27,7 @@ def _steps(spacing, count):
     spacing = np.asarray(spacing)
     if spacing.shape != (count,):
         raise ValueError(f"coordinates of shape {spacing.shape} do not fit an axis of size {count}")
-    steps = diff(spacing.astype(float) if spacing.dtype.kind in "iu" else spacing)
+    steps = np.diff(spacing.astype(float) if spacing.dtype.kind in "iu" else spacing)
     return steps[0] if (steps == steps[0]).all() else steps
 
 
@@ -57,7 +35,7 @@ def _slope(f, axis, steps, edge_order):
     if f.shape[axis] <= edge_order:
         raise ValueError(f"a gradient with edge_order={edge_order} needs at least {edge_order + 1} samples")
     result = np.empty_like(f)
-    f, out = f.swapaxes(0, axis), result.swapaxes(0, axis)
+    f, out = (f.swapaxes(0, axis), result.swapaxes(0, axis)) if axis else (f, result)
     if np.ndim(steps) == 0:
         out[1:-1] = (f[2:] - f[:-2]) / (2.0 * steps)
         steps = [steps, steps]
@@ -86,16 +64,18 @@ def gradient(f, *varargs, axis=None, edge_order=1):
     f = np.asarray(f)
     axes = range(f.ndim) if axis is None else _native.axes(axis, f.ndim)
     if len(varargs) == 0 or (len(varargs) == 1 and np.ndim(varargs[0]) == 0):
-        varargs = (varargs or (1.0,)) * len(axes)
-    if len(varargs) != len(axes):
+        steps = (varargs or (1.0,)) * len(axes)
+    elif len(varargs) == len(axes):
+        steps = [_steps(spacing, f.shape[each]) for spacing, each in zip(varargs, axes)]
+    else:
         raise TypeError(f"{len(varargs)} spacings do not fit {len(axes)} axes")
-    steps = [_steps(spacing, f.shape[each]) for spacing, each in zip(varargs, axes)]
     if edge_order > 2:
         raise ValueError("edge_order must be 1 or 2")
     if f.dtype.kind in "iu":
         f = f.astype(float)
-    slopes = tuple(_slope(f, each, step, edge_order) for each, step in zip(axes, steps))
-    return slopes[0] if len(slopes) == 1 else slopes
+    if len(axes) == 1:
+        return _slope(f, axes[0], steps[0], edge_order)
+    return tuple([_slope(f, each, step, edge_order) for each, step in zip(axes, steps)])
 
 
 def trapezoid(y, x=None, dx=1.0, axis=-1):
@@ -109,7 +89,7 @@ def trapezoid(y, x=None, dx=1.0, axis=-1):
         raise IndexError(f"samples of shape {y.shape} have no axis {axis}")
     along = axis % y.ndim
     if x is not None:
-        dx = diff(x).reshape((-1,) + (1,) * (y.ndim - 1 - along)) if np.ndim(x) == 1 else diff(x, axis=axis)
+        dx = np.diff(x).reshape((-1,) + (1,) * (y.ndim - 1 - along)) if np.ndim(x) == 1 else np.diff(x, axis=axis)
     return (dx * (_cut(y, along, 1, None) + _cut(y, along, None, -1)) / 2.0).sum(axis)
 
 
@@ -120,7 +100,7 @@ def unwrap(p, discont=None, axis=-1, *, period=2 * np.pi):
     array([350, 370, 390])
     """
     p = np.asarray(p)
-    steps = diff(p, axis=axis)
+    steps = np.diff(p, axis=axis)
     dtype = np.result_type(steps, period)
     half = period // 2 if dtype.kind in "iu" else period / 2
     wrapped = np.mod(steps + half, period) - half

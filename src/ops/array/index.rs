@@ -5,23 +5,59 @@ use smallvec::SmallVec;
 use super::basic::quick_view;
 use super::write::{assigned_operand, fitted};
 use super::{
-    Operand, Options, apply_with, assign, boxed, copy_into, is_numeric, nonzero, scatter, to_array, to_element,
+    Operand, Options, apply_with, assign, boxed, contiguous, copy_into, is_numeric, nonzero, scatter, to_array,
+    to_element,
 };
 use crate::array::rules::{Index, Selection, select};
 use crate::array::{Array, Casting, DType, Dims, Layout, Role, same_shape};
 use crate::budget::{bail, ensure};
+use crate::kernels::gather::short;
 use crate::kernels::mask;
 use crate::kernels::ufuncs::Ufunc;
 use crate::ops::arithmetic::is_number;
 use crate::ops::{slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
 
-/// The mask, if it is the one key, covers all of the array, and both are packed and in reach.
-fn plain_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
+/// The mask, if it is the one key and covers all of the array.
+#[inline]
+fn whole_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     let [Value::Array(mask)] = keys else { return None };
+    (mask.dtype() == DType::Bool && mask.ndim() > 0 && same_shape(mask.shape(), array.shape())).then_some(mask)
+}
+
+/// The [`whole_mask`], if it and the array are packed and in reach.
+fn plain_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     let is_plain = |array: &Array| array.try_packed_bytes().is_some();
-    let covers = mask.dtype() == DType::Bool && mask.ndim() > 0 && same_shape(mask.shape(), array.shape());
-    (covers && is_plain(mask) && is_plain(array)).then_some(mask)
+    whole_mask(array, keys).filter(|mask| is_plain(mask) && is_plain(array))
+}
+
+/// Whether the array has elements, and they are neither traced nor unknown.
+#[inline]
+fn is_in_reach(array: &Array) -> Result<bool> {
+    Ok(array.size() > 0 && array.try_item()?.is_some())
+}
+
+/// The index array, if it is the one key. That is the commonest subscript that is no view.
+#[inline]
+fn lone_indices<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
+    let [Value::Array(indices)] = keys else { return None };
+    (indices.dtype().is_integer() && indices.ndim() > 0 && array.ndim() > 0).then_some(indices)
+}
+
+/// `array[keys]`, if the one key is a mask over all of the array, and packing both is quicker than listing positions.
+fn compressed(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Option<Array>> {
+    /// Listing one position costs about as much as copying this many elements.
+    const POSITION_COST: usize = 8;
+    let Some(flags) = whole_mask(array, keys) else { return Ok(None) };
+    if !is_in_reach(array)? {
+        return Ok(None);
+    }
+    let flags = contiguous(vm, flags, DType::Bool)?;
+    let Some(bytes) = flags.try_packed_bytes() else { return Ok(None) };
+    if array.packed_size() == 0 && mask::count(&vm.context, &bytes)? < bytes.len() / POSITION_COST {
+        return Ok(None);
+    }
+    Ok(Some(mask::compress(&contiguous(vm, array, array.dtype())?, &flags)?))
 }
 
 struct Subscript {
@@ -55,6 +91,11 @@ fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
                         if let Some(merged) = merged_for_mask(array, &picks).filter(|_| keys.len() == 1) =>
                     {
                         let selection = select(&merged, &[Index::Array(mask::flat_nonzero(&picks)?, None)])?;
+                        return Ok(Subscript { selection, is_element: false, copies });
+                    }
+                    (DType::Bool, _) if keys.len() == 1 && same_shape(picks.shape(), array.shape()) => {
+                        let selection =
+                            Selection::at_positions(array.dtype(), mask::positions(array.layout(), &picks)?);
                         return Ok(Subscript { selection, is_element: false, copies });
                     }
                     (DType::Bool, _) => {
@@ -94,7 +135,7 @@ fn merged_for_mask(array: &Array, mask: &Array) -> Option<Layout> {
 
 /// `array[keys]`, where `keys` are the items of a tuple or the one key.
 pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
-    match quick_view(array, keys).or_else(|| plain_mask(array, keys).map(|flags| mask::compress(array, flags))) {
+    match quick_view(array, keys) {
         Some(result) => Ok(Value::Array(result?)),
         None => get_any(vm, array, keys),
     }
@@ -102,6 +143,13 @@ pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
 
 #[inline(never)]
 fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
+    // With more axes, the result's layout follows the array's, which that of `take` does not.
+    if let Some(indices) = lone_indices(array, keys).filter(|_| array.ndim() <= 2 || array.packed_size() > 0) {
+        return super::take(vm, array, 0, indices).map(Value::Array);
+    }
+    if let Some(marked) = compressed(vm, array, keys)? {
+        return Ok(Value::Array(marked));
+    }
     let Subscript { selection, is_element, copies } = resolve(vm, array, keys)?;
     Ok(match selection.picks.is_empty() {
         true if is_element && let Some(element) = array.try_get(selection.rest.offset)? => element.into(),
@@ -120,8 +168,15 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
     if let Some(view) = quick_view(array, keys) {
         return assign(vm, &view?, value);
     }
+    if let Some(indices) = lone_indices(array, keys) {
+        let values = assigned_values(vm, value, array.dtype())?;
+        if scatter_directly(array, indices, &values) {
+            return Ok(());
+        }
+        return scatter_fitted(vm, array, &Selection::along(array.layout(), 0, indices)?, values);
+    }
     if let Some(flags) = plain_mask(array, keys).filter(|_| is_numeric(&value) || is_number(&value)) {
-        let values = assigned_operand(vm, value, array.dtype())?.cast(vm, array.dtype())?.into_array(vm)?;
+        let values = assigned_values(vm, value, array.dtype())?.into_array(vm)?;
         if place_directly(vm, array, flags, &values)? {
             return Ok(());
         }
@@ -138,7 +193,7 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
     if selection.picks.is_empty() {
         return assign(vm, &array.view(selection.rest)?, value);
     }
-    let values = assigned_operand(vm, value, array.dtype())?.cast(vm, array.dtype())?.settle(vm)?;
+    let values = assigned_values(vm, value, array.dtype())?;
     let is_one_mask =
         matches!(keys, [Value::Array(mask)] if mask.dtype() == DType::Bool && mask.ndim() == array.ndim());
     ensure!(
@@ -147,14 +202,36 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
         "a value assigned through a mask must have at most one axis, not {}",
         values.ndim()
     );
-    let values = fitted(vm, &values, &selection.shape())?.map_or_else(|| values.into_array(vm), Ok)?;
-    scatter(vm, array, &selection, &values)
+    scatter_fitted(vm, array, &selection, values)
+}
+
+#[inline]
+fn assigned_values(vm: &Vm, value: Value, dtype: DType) -> Result<Operand> {
+    assigned_operand(vm, value, dtype)?.cast(vm, dtype)?.settle(vm)
+}
+
+/// Does `array[indices] = values` without a selection, and says so, if all are short, plain and apart.
+#[inline]
+fn scatter_directly(array: &Array, indices: &Array, values: &Operand) -> bool {
+    match values {
+        Operand::Scalar(value) => short::scatter(array, indices, value.bytes()),
+        Operand::Array(values) if same_shape(values.shape(), indices.shape()) && !values.shares_buffer(array) => {
+            values.try_packed_bytes().is_some_and(|bytes| short::scatter(array, indices, &bytes))
+        }
+        _ => false,
+    }
+}
+
+#[inline]
+fn scatter_fitted(vm: &Vm, array: &Array, selection: &Selection, values: Operand) -> Result<()> {
+    let fits = values.ndim() == 0 || same_shape(values.shape(), &selection.shape());
+    let trimmed = if fits { None } else { fitted(vm, &values, &selection.shape())? };
+    scatter(vm, array, selection, &trimmed.map_or_else(|| values.into_array(vm), Ok)?)
 }
 
 /// Does `array[flags] = values` without a list of positions, and says so, if the values are plain and apart.
 fn place_directly(vm: &Vm, array: &Array, flags: &Array, values: &Array) -> Result<bool> {
-    let is_in_reach = values.size() > 0 && values.try_item()?.is_some();
-    if !is_in_reach || values.shares_buffer(array) || flags.shares_buffer(array) {
+    if !is_in_reach(values)? || values.shares_buffer(array) || flags.shares_buffer(array) {
         return Ok(false);
     }
     vm.before_write(array)?;

@@ -4,6 +4,7 @@
 mod basic;
 mod boxed;
 mod convert;
+mod coordinates;
 mod cross;
 mod element;
 mod fft;
@@ -29,6 +30,7 @@ mod write;
 pub use basic::*;
 pub use boxed::*;
 pub use convert::*;
+pub use coordinates::*;
 pub use cross::*;
 pub use fft::*;
 pub use gather::*;

@@ -17,7 +17,7 @@ pub use elementwise::{
     MAX_OPERANDS, Signature, Typing, broadcast_shapes, choose_signature, elementwise_layout, spreads_in_c_order,
 };
 pub use fft::{Transform, transformed_layout};
-pub use index::{Index, Pick, Selection, gathered_layout, select};
+pub use index::{Gathered, Index, Pick, Selection, gathered_layout, select};
 pub use linalg::{
     Basis, Decomposition, Factors, MOST_FACTORS, OnFailure, QrMode, System, Triangle, decomposition, solution,
 };

@@ -3,6 +3,7 @@
 use faer::MatRef;
 use smallvec::SmallVec;
 
+use super::stepped::Stepped;
 use crate::array::Layout;
 
 #[derive(Clone, Copy)]
@@ -56,6 +57,17 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 
     #[inline(always)]
+    pub fn column_range(self, first: usize, columns: usize) -> Self {
+        Self { offset: self.position(0, first), columns, ..self }
+    }
+
+    /// Whether both show the very same elements.
+    pub fn is(self, other: Self) -> bool {
+        let layout = |m: Self| (m.offset, m.rows, m.columns, m.row_stride, m.column_stride);
+        std::ptr::eq(self.data, other.data) && layout(self) == layout(other)
+    }
+
+    #[inline(always)]
     pub fn has_packed_rows(&self) -> bool {
         self.column_stride == 1 || self.columns == 1
     }
@@ -64,6 +76,18 @@ impl<'a, T: Copy> Matrix<'a, T> {
     #[inline(always)]
     pub fn row(&self, row: usize) -> &'a [T] {
         &self.data[self.position(row, 0)..][..self.columns]
+    }
+
+    /// The first row, which is not empty.
+    #[inline(always)]
+    pub fn first_row(&self) -> Stepped<'a, T> {
+        Stepped::new(self.data, self.offset, self.column_stride, self.columns)
+    }
+
+    /// All of the data from one element on, which may be more than its row.
+    #[inline(always)]
+    pub fn onward(&self, row: usize, column: usize) -> &'a [T] {
+        &self.data[self.position(row, column)..]
     }
 
     /// The same elements for faer, if its rows or its columns are packed and follow one another.
@@ -106,13 +130,18 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 }
 
-/// Goes by tiles, so that each cache line is read once.
 pub fn transpose_square<T>(matrix: &mut [T], side: usize) {
+    for_each_below_diagonal(side, |row, column| matrix.swap(row * side + column, column * side + row));
+}
+
+/// Calls `visit` with each row and column. It goes by tiles, so that each cache line of the mirror image is read once.
+#[inline(always)]
+pub fn for_each_below_diagonal(side: usize, mut visit: impl FnMut(usize, usize)) {
     const TILE: usize = 16;
     for top in (0..side).step_by(TILE) {
         for left in (0..=top).step_by(TILE) {
             for row in top..side.min(top + TILE) {
-                (left..row.min(left + TILE)).for_each(|column| matrix.swap(row * side + column, column * side + row));
+                (left..row.min(left + TILE)).for_each(|column| visit(row, column));
             }
         }
     }

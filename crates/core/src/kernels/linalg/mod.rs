@@ -26,13 +26,14 @@ mod qr;
 mod rotation;
 mod scratch;
 mod solve;
+mod stepped;
 mod svd;
+mod tiles;
 
 use num_complex::Complex64;
 
 pub use batch::Outputs;
-pub use loops::cross;
-pub use matmul::{matmul, matmul_dtype, packed_dot, sum_of_squares, tiny_product};
+pub use matmul::{matmul, matmul_dtype, tiny_product};
 
 use self::batch::Batch;
 use self::field::Field;
