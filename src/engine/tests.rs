@@ -90,6 +90,13 @@ fn each_kind_of_cycle_is_freed_while_the_engine_lives() {
         "a = Box(load); a.me = property(staticmethod(a))",
         "a = Box(load); a.me = functools.partial(print, a)",
         "a = b = [load]\n    for _ in range(30): b = (b,)\n    a.append(b)",
+        "a = [load, 0]; a[1] = [a]",
+        "a = [load, 0]; a[1:] = [a]",
+        "a = Box(load); a.b = a.c = a.d = 0; a.me = a",
+        "a = collections.deque([load]); a.append(a)",
+        "a = collections.deque([load]); a.append(iter(a))",
+        "a = collections.defaultdict(None, x=load); a[1] = a",
+        "class A: pass\n    A.__neg__ = A.f = lambda self, kept=(A, load): 0\n    for a in A(), A(): -a, a.f()",
         "a = ValueError(load); a.__cause__ = a",
         "a = lambda: (a, load)",
         "a = lambda x=load: 0; a.me = a",
@@ -97,7 +104,7 @@ fn each_kind_of_cycle_is_freed_while_the_engine_lives() {
         "class A:\n        kept = load\n        def f(self): return super()",
     ];
     let mut engine = Engine::new();
-    let setup = "import functools, itertools\nfunctools.partial(print)\n\
+    let setup = "import collections, functools, itertools\nfunctools.partial(print), collections.Counter()\n\
         class Box:\n    def __init__(self, x): self.x = x\n\
         def receiver(x):\n    while True:\n        me = yield\n";
     engine.eval::<()>(setup).unwrap();

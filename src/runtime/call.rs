@@ -105,7 +105,7 @@ impl Vm {
     /// The function that a call of a built-in type comes down to. NumPy's scalar types share one, which takes the type
     /// first.
     pub fn constructor(&self, native: &'static Type) -> Result<Option<Value>> {
-        if native.has_plain_instances() || native.is(&types::GENERIC) {
+        if native.is(&types::GENERIC) {
             return Ok(None);
         }
         self.native_special(if native.is_scalar() { &types::GENERIC } else { native }, Special::New)

@@ -27,6 +27,8 @@ pub enum Effect {
     PassesOn,
     /// It looks into the items of an argument's items.
     OpensItems,
+    /// It depends on the exact type of everything in its arguments, to any depth.
+    AsksAllTypes,
     /// It compares the items of its first argument with the other arguments, or with their items.
     ComparesItems,
     /// It makes or searches text. It changes no argument, but may call their special methods.

@@ -97,9 +97,11 @@ fn could_be_misled(call: &Call, declared: Declared, operands: &[Value]) -> bool 
     let passes_on = is_exception || declared.has(Effect::PassesOn);
     // A forgotten container looks like one with a single item.
     let is_forgotten = |value: &Value| is_unknown(value) && Unknown::of(value).is_none();
+    let has_unknown_type = |value: &Value| is_unknown(value) || is_unknown_python_number(value);
     (!passes_on && operands.iter().any(is_unknown))
         || (declared.has(Effect::SetsAttribute) && operands.first().is_some_and(is_unknown))
         || (declared.has(Effect::OpensItems) && any_within(operands, is_forgotten) == Some(true))
+        || (declared.has(Effect::AsksAllTypes) && any_within(operands, has_unknown_type) != Some(false))
         // Such a number is boxed in an array, whose type is not its own.
         || (declared.has(Effect::AsksType) && operands.first().is_some_and(is_unknown_python_number))
 }

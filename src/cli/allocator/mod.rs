@@ -8,6 +8,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
+#[cfg(unix)]
+use rustix::process::{Resource, getrlimit};
+
 use self::spares::Class;
 use super::FAILURE;
 use super::output::Output;
@@ -118,13 +121,16 @@ pub(super) fn flush_on_failure(output: Output) {
 
 /// Readies the allocator for a script that will run on this thread.
 ///
-/// glibc reserves an arena of 64 MB for each thread. Under `ulimit -v`, this allows one for each gigabyte. It then keeps
-/// no spare blocks either, since those could stand in the way of a large array.
+/// Under a cap on the process's memory it keeps no spare blocks, which could stand in the way of a large array. And
+/// since glibc reserves an arena of 64 MB for each thread, `ulimit -v` allows one for each gigabyte.
 pub(super) fn fit_to_cap() {
-    spares::allow(SPARE_BYTES);
+    #[cfg(unix)]
+    let is_capped = [Resource::As, Resource::Data].into_iter().any(|resource| getrlimit(resource).current.is_some());
+    #[cfg(not(unix))]
+    let is_capped = false;
+    spares::allow(if is_capped { 0 } else { SPARE_BYTES });
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
-        spares::allow(0);
+    if let Some(cap) = getrlimit(Resource::As).current {
         let arenas = (cap >> 30).clamp(1, 1024) as i32;
         // SAFETY: `mallopt` takes two integers, and no other thread has started.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, arenas) };

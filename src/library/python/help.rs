@@ -74,7 +74,7 @@ fn parameters(vm: &Vm, function: &Function, is_bound: bool) -> Result<String> {
     let parameters = &function.code.parameters;
     let mut entries = Vec::new();
     for (number, name) in parameters.names.iter().enumerate() {
-        entries.push(match function.defaults.get(number).filter(|default| !default.is_unbound()) {
+        entries.push(match function.default(number) {
             Some(default) if default.native_type().is(&types::OBJECT) => format!("{name}=..."),
             Some(default) => format!("{name}={}", ops::repr(vm, default)?),
             None => name.to_string(),

@@ -82,6 +82,13 @@ builtins!(
     ///
     /// >>> from collections import deque; deque('abc', 2)
     /// deque(['b', 'c'], maxlen=2)
+    #[signature("collections.deque.__new__(iterable=..., maxlen=None)")]
+    fn new(vm: &Vm, iterable: Given<&Value>, maxlen: Option<isize>) -> Result<Value> {
+        let deque = Value::Instance(Instance::new(vm, ClassRef::Native(&types::DEQUE), &[])?);
+        init(vm, &deque, iterable, maxlen).map(|()| deque)
+    }
+
+    /// Replaces the items and `maxlen`.
     #[signature("collections.deque.__init__(self, /, iterable=..., maxlen=None)")]
     #[effects(Changes)]
     fn init(vm: &Vm, own: &Value, iterable: Given<&Value>, maxlen: Option<isize>) -> Result<()> {

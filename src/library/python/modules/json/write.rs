@@ -199,7 +199,7 @@ builtins!(
         "_json.write(value, default, indent, item_separator, key_separator, skipkeys, ensure_ascii, \
         check_circular, allow_nan, sort_keys, /)"
     )]
-    #[effects(OpensItems, HandlesText)]
+    #[effects(AsksAllTypes, HandlesText)]
     fn write(
         vm: &Vm,
         value: &Value,
