@@ -38,11 +38,9 @@ impl Loops {
 
 /// Runs the first clause's loop, with the other clauses inside it.
 fn nest(clauses: &[Clause], frame: &mut Frame, body: &mut impl FnMut(&mut Frame) -> Eval<()>) -> Eval<()> {
-    let vm = frame.vm;
     let [clause, inner @ ..] = clauses else { return Ok(()) };
     let mut iter = clause.iterable.start(frame)?;
-    'items: while let Some(item) = iter.next(vm).at(vm, &clause.iterable.site)? {
-        clause.target.assign(frame, item)?;
+    'items: while clause.target.assign_next(frame, &mut iter, &clause.iterable.site)? {
         for condition in &clause.conditions {
             if !condition(frame)? {
                 continue 'items;

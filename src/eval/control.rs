@@ -130,11 +130,9 @@ impl Turns {
     /// How the statement ends, or `None` if the items ran out.
     #[inline(always)]
     fn run(&self, frame: &mut Frame, iter: &mut Iter, mut is_mid_body: bool) -> Eval<Option<Flow>> {
-        let vm = frame.vm;
         loop {
-            if !std::mem::take(&mut is_mid_body) {
-                let Some(item) = iter.next(vm).at(vm, &self.iterable.site)? else { return Ok(None) };
-                self.target.assign(frame, item)?;
+            if !std::mem::take(&mut is_mid_body) && !self.target.assign_next(frame, iter, &self.iterable.site)? {
+                return Ok(None);
             }
             let flow = (self.body)(frame)?;
             if !matches!(flow, Flow::Next | Flow::Continue) {

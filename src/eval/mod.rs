@@ -1,6 +1,7 @@
 //! The evaluator. It turns each node of a resolved tree into a closure that calls its children's
 //! closures, and runs the root. Closures belong to one engine, so they can hold values and caches.
 
+mod arguments;
 mod call;
 mod comprehension;
 mod condition;
@@ -22,7 +23,7 @@ mod template;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use call::{Keywords, Positional, add_keyword};
+pub use arguments::{Keywords, Positional, add_keyword};
 pub use condition::relate;
 pub use exception::admit_ctrl_c;
 pub use expression::for_each_entry;

@@ -9,7 +9,7 @@ use super::operator::{Operand, for_each_operator, specialized};
 use super::{Compiler, Locate, node};
 use crate::budget::{bail, ensure};
 use crate::ops::{self, AttributeCache, arithmetic};
-use crate::runtime::{Eval, Flow, Frame, Node, Result, Site, Value, Vm};
+use crate::runtime::{Eval, Flow, Frame, Iter, Node, Result, Site, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::operator::BinaryOp;
@@ -52,6 +52,20 @@ impl Target {
         }
     }
 
+    /// Assigns the next item, and tells whether there was one. Errors of `iter` are at `site`.
+    #[inline(always)]
+    pub fn assign_next(&self, frame: &mut Frame, iter: &mut Iter, site: &Site) -> Eval<bool> {
+        let vm = frame.vm;
+        if let Self::Unpack(Unpack { slots: Some(slots), .. }) = self
+            && let [first, second] = **slots
+            && iter.gives_pairs()
+        {
+            return assign_pair(frame, [first, second], iter, site);
+        }
+        let Some(item) = iter.next(vm).at(vm, site)? else { return Ok(false) };
+        self.assign(frame, item).map(|()| true)
+    }
+
     #[inline(never)]
     fn assign_other(&self, frame: &mut Frame, value: Value) -> Eval<()> {
         match self {
@@ -63,6 +77,21 @@ impl Target {
             Self::Attribute(_) | Self::Unpack(_) => self.assign(frame, value),
         }
     }
+}
+
+/// `for key, value in pairs`, with no tuple.
+#[inline(never)]
+fn assign_pair(frame: &mut Frame, slots: [usize; 2], pairs: &mut Iter, site: &Site) -> Eval<bool> {
+    let vm = frame.vm;
+    let stored = pairs.next_pair(
+        vm,
+        #[inline(always)]
+        |first, second| {
+            frame.slots[slots[0]].set(first);
+            frame.slots[slots[1]].set(second);
+        },
+    );
+    stored.at(vm, site)
 }
 
 impl Member {

@@ -40,6 +40,8 @@ pub enum Iter {
         len: usize,
     },
     Array(Array, usize),
+    /// Pairs of an item of each, as `zip` and `enumerate` give.
+    Pairs(Box<[Self; 2]>),
     Object(Rc<Object>),
     /// An instance with `__next__`.
     Instance(Value),
@@ -105,6 +107,38 @@ impl Iter {
         }
     }
 
+    /// Whether each item is a new tuple of two, which [`Self::next_pair`] can spare.
+    #[inline(always)]
+    pub fn gives_pairs(&self) -> bool {
+        matches!(self, Self::Pairs(_) | Self::Dict { part: DictPart::Items, .. })
+    }
+
+    /// Has `take` take the two parts of the next item, and tells whether there was one.
+    #[inline(always)]
+    pub fn next_pair(&mut self, vm: &Vm, take: impl FnOnce(Value, Value)) -> Result<bool> {
+        match self {
+            Self::Pairs(sources) => {
+                let Some(first) = sources[0].next(vm)? else { return Ok(false) };
+                let Some(second) = sources[1].next(vm)? else { return Ok(false) };
+                take(first, second);
+            }
+            Self::Dict { dict, cursor, len, .. } => {
+                vm.budget.step()?;
+                let Some((key, value)) = next_entry(dict, cursor, *len)? else { return Ok(false) };
+                take(key, value);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn next_tuple(&mut self, vm: &Vm) -> Result<Option<Value>> {
+        let mut tuple = None;
+        self.next_pair(vm, |first, second| tuple = Some(vm.pair(first, second)))?;
+        tuple.transpose()
+    }
+
     fn advance(&mut self, vm: &Vm) -> Result<Option<Value>> {
         fn advanced(index: &mut usize) -> usize {
             std::mem::replace(index, *index + 1)
@@ -127,21 +161,19 @@ impl Iter {
                 }
                 None => None,
             },
-            Self::Dict { dict, part, cursor, len } => {
-                ensure!(dict.len() == *len, Resized, "dictionary changed size during iteration");
-                match dict.next_entry(cursor) {
-                    Some((key, value)) => Some(match part {
-                        DictPart::Keys => keep(key, value),
-                        DictPart::Values => keep(value, key),
-                        DictPart::Items => vm.pair(key, value)?,
-                    }),
-                    None => None,
-                }
-            }
+            Self::Dict { dict, part, cursor, len } => match next_entry(dict, cursor, *len)? {
+                Some((key, value)) => Some(match part {
+                    DictPart::Keys => keep(key, value),
+                    DictPart::Values => keep(value, key),
+                    DictPart::Items => vm.pair(key, value)?,
+                }),
+                None => None,
+            },
             Self::Set { set, cursor, len } => {
                 ensure!(set.len() == *len, Resized, "set changed size during iteration");
                 set.next_item(cursor)
             }
+            Self::Pairs(_) => self.next_tuple(vm)?,
             Self::Array(array, index) if array.shape().first().is_none_or(|size| *index >= *size) => None,
             Self::Array(array, index) => Some((vm.hooks.array_row)(vm, array, advanced(index))?),
             Self::Instance(instance) => {
@@ -173,6 +205,12 @@ impl Iter {
             other => vm.object(&types::ITERATOR, Shared(RefCell::new(other))),
         }
     }
+}
+
+#[inline(always)]
+fn next_entry(dict: &Dict, cursor: &mut usize, len: usize) -> Result<Option<(Value, Value)>> {
+    ensure!(dict.len() == len, Resized, "dictionary changed size during iteration");
+    Ok(dict.next_entry(cursor))
 }
 
 /// An [`Iter`] as a script's value.
@@ -267,6 +305,7 @@ impl Holder for Iter {
             Self::Tuple(tuple, _) => tuple.trace(tracer),
             Self::Dict { dict, .. } => dict.trace(tracer),
             Self::Set { set, .. } => set.trace(tracer),
+            Self::Pairs(sources) => sources.as_slice().trace(tracer),
             Self::Object(object) => object.trace(tracer),
             Self::Instance(value) | Self::Indexed(value, _) => value.trace(tracer),
             Self::Count { .. } | Self::WideRange(..) | Self::Str(..) | Self::Array(..) | Self::Done => {}

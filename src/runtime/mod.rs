@@ -9,6 +9,7 @@
 mod builtin;
 mod call;
 mod class;
+mod class_ref;
 mod deque;
 mod dict;
 mod effects;
@@ -36,7 +37,8 @@ mod value;
 mod vm;
 
 pub use builtin::{Args, Builtin, PreparedCall};
-pub use class::{Class, ClassHeader, ClassRef};
+pub use class::{Class, ClassHeader};
+pub use class_ref::ClassRef;
 pub use deque::Deque;
 pub use dict::{Dict, Hint};
 pub use effects::{Effect, Effects};

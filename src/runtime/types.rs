@@ -100,6 +100,8 @@ pub static MODULE: Type = Type::new("module");
 pub static GENERATOR: Type = Type::new("generator");
 pub static SUPER: Type = Type::new("super");
 pub static ITERATOR: Type = Type::new("iterator");
+pub static ENUMERATE: Type = Type { path: "enumerate", parents: &[&ITERATOR], fields: &[] };
+pub static ZIP: Type = Type { path: "zip", parents: &[&ITERATOR], fields: &[] };
 /// It is no `Exception`, so that code which tries one thing and then another does not take it for an answer.
 pub static NOT_KNOWN: Type = Type { path: "NotKnown", parents: &[&BASE_EXCEPTION], fields: &[] };
 

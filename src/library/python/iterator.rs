@@ -20,11 +20,9 @@ macro_rules! iterator_types {
 pub(super) use iterator_types;
 
 iterator_types! {
-    ENUMERATE = "enumerate";
     FILTER = "filter";
     MAP = "map";
     REVERSED = "reversed";
-    ZIP = "zip";
 }
 
 struct Lazy<H, F> {
@@ -219,7 +217,7 @@ builtins!(
     /// [(1, 'a'), (2, 'b')]
     #[signature("enumerate.__new__(iterable, start=0)")]
     fn enumerate(vm: &Vm, iterable: &Value, start: num_bigint::BigInt) -> Result<Value> {
-        lazy(vm, &ENUMERATE, (vm.iterate(iterable)?, vm.int(start)?), |vm, (source, count)| {
+        lazy(vm, &types::ENUMERATE, (vm.iterate(iterable)?, vm.int(start)?), |vm, (source, count)| {
             let Some(item) = source.next(vm)? else { return Ok(None) };
             let following = match *count {
                 Value::Int(count) if count < i64::MAX => Value::Int(count + 1),
@@ -255,7 +253,7 @@ builtins!(
     /// [('a', 0), ('b', 1)]
     #[signature("zip.__new__(*iterables, strict=False)")]
     fn zip(vm: &Vm, strict: bool, iterables: Rest) -> Result<Value> {
-        lazy(vm, &ZIP, iterate_all(vm, iterables.0)?, move |vm, (sources, _)| {
+        lazy(vm, &types::ZIP, iterate_all(vm, iterables.0)?, move |vm, (sources, _)| {
             let count = sources.len();
             let mut ended = 0;
             let tuple = with_next_of_each(

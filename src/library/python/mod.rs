@@ -19,7 +19,7 @@ pub use help::signature;
 #[cfg(feature = "cli")]
 pub use modules::sys::set_arguments;
 
-use crate::runtime::{Builtin, Type};
+use crate::runtime::{Builtin, Type, types};
 
 pub static TABLES: &[&[Builtin]] = &[
     &aggregate::BUILTINS,
@@ -62,5 +62,10 @@ pub static TABLES: &[&[Builtin]] = &[
 ];
 
 /// The types that scripts can name, beside those of the runtime.
-pub static TYPES: &[&[&Type]] =
-    &[descriptor::TYPES, iterator::TYPES, modules::combinatorics::TYPES, modules::itertools::TYPES];
+pub static TYPES: &[&[&Type]] = &[
+    &[&types::ENUMERATE, &types::ZIP],
+    descriptor::TYPES,
+    iterator::TYPES,
+    modules::combinatorics::TYPES,
+    modules::itertools::TYPES,
+];

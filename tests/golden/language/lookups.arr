@@ -130,3 +130,19 @@ class Keeper:
 
 
 print([Keeper()[start : start + 1] for start in range(3)])
+
+
+# Pairs reach their names without a tuple, and their sources are read just as far.
+def pairs():
+    left, right, table = iter(range(5)), iter("ab"), {1: 2}
+    for number, letter in zip(left, right):
+        yield number, letter
+    yield next(left), [pair for pair in zip("ab", left)], [at for at, at in enumerate("ab", -1)]
+    yield [at for at, _ in enumerate("ab", 2**63 - 1)], attempt(lambda: [0 for _, _, _ in enumerate("a")])
+    for key, value in table.items():
+        table[value] = key
+        yield key, value
+
+
+source = pairs()
+print([attempt(next, source) for _ in range(7)])
