@@ -20,6 +20,9 @@ use crate::syntax::ast::{self, ArgumentKind};
 pub type Positional = SmallVec<[Value; 4]>;
 pub type Keywords = SmallVec<[(Str, Value); 2]>;
 
+/// A placement, and the code whose parameters it fits.
+type PlacedFor = (Weak<Code>, Placement);
+
 /// The compiled arguments of one call in the source.
 pub struct Arguments {
     /// In the order in which Python evaluates them: keywords last. Only positional ones may be pending.
@@ -39,7 +42,7 @@ pub struct Arguments {
     /// How the arguments fit the first built-in that was called here, if that is the same each time.
     for_builtin: OnceCell<Option<Box<PreparedCall>>>,
     /// The same for the first function whose parameters they are not just as they stand.
-    for_function: OnceCell<Option<Box<(Weak<Code>, Placement)>>>,
+    for_function: OnceCell<Option<Box<PlacedFor>>>,
 }
 
 /// Evaluates `$body` with `$size` a constant that is at least `$count`, or else `$otherwise`. Every slot is set up and

@@ -74,7 +74,7 @@ impl Value {
     /// `drop`, with no call unless this is the last owner.
     #[inline(always)]
     pub fn release(self) {
-        self.release_with(|last| drop_apart(last));
+        self.release_with(drop_apart);
     }
 
     /// Releases an item of a container that is being dropped, to any depth.
