@@ -17,12 +17,33 @@ fn map<T: Copy>(elements: &[T], out: &mut [T], function: impl Fn(T) -> T) {
     }
 }
 
-/// `x // divisor`, for a positive divisor, by its reciprocal as a float with at least eight bits more than `T` has.
+/// As [`divide`], for a divisor that is no power of two, by Granlund and Montgomery's multiplication. `Narrow` and
+/// `Wide` are unsigned: one has room for a `T`, and the other is twice as wide.
 #[inline(always)]
-fn quotient<T: Element, F: Real + Element>(x: T, reciprocal: F) -> T {
-    // Half a unit keeps the product further from a whole number than rounding can move it.
-    let whole = ((x.cast::<F>() + F::of(0.5)) * reciprocal).floor();
-    (whole + F::ROUNDER).low_bits().cast()
+fn multiply_by_inverse<T: Int + Element, Narrow: Int + Element, Wide: Int + Element>(
+    elements: &[T],
+    divisor: T,
+    out: &mut [T],
+    finish: impl Fn(T, T) -> T + Copy,
+) {
+    let divisor = divisor.cast::<u64>();
+    let shift = divisor.ilog2() as usize;
+    // The inverse has one more bit, which is always set and so is added apart.
+    let inverse = ((((2u64 << shift) - divisor) << (8 * size_of::<Narrow>())) / divisor + 1).cast::<Narrow>();
+    vectorized!(map(
+        elements,
+        out,
+        #[inline(always)]
+        move |x| {
+            let bits = 8 * size_of::<Narrow>();
+            // For a negative `x`, the quotient that rounds down is `!(!x / divisor)`.
+            let sign = if x < T::zero() { !T::zero() } else { T::zero() };
+            let size = (x ^ sign).cast::<Narrow>();
+            let high = (size.cast::<Wide>().wrapping_mul(&inverse.cast::<Wide>()) >> bits).cast::<Narrow>();
+            let quotient = (high + (size.wrapping_sub(&high) >> 1)) >> (shift % bits);
+            finish(x, quotient.cast::<T>() ^ sign)
+        }
+    ));
 }
 
 /// Has `finish` make each result of an element and its quotient.
@@ -40,21 +61,9 @@ fn divide<T: Int + Element>(elements: &[T], divisor: T, out: &mut [T], finish: i
             move |x| finish(x, x >> shift)
         ));
     } else if const { size_of::<T>() <= 2 } {
-        let reciprocal = divisor.cast::<f32>().recip();
-        vectorized!(map(
-            elements,
-            out,
-            #[inline(always)]
-            move |x| finish(x, quotient(x, reciprocal))
-        ));
+        multiply_by_inverse::<T, u16, u32>(elements, divisor, out, finish);
     } else if const { size_of::<T>() <= 4 } {
-        let reciprocal = divisor.cast::<f64>().recip();
-        vectorized!(map(
-            elements,
-            out,
-            #[inline(always)]
-            move |x| finish(x, quotient(x, reciprocal))
-        ));
+        multiply_by_inverse::<T, u32, u64>(elements, divisor, out, finish);
     } else {
         return false;
     }
