@@ -238,7 +238,7 @@ fn apply_to_transposed(chosen: &Loop, inputs: &[Input], model: &Array, sequel: S
 
 /// The `count` elements of an array in whose layout they lie side by side.
 #[inline(always)]
-fn dense_bytes(array: &Array, count: usize) -> Result<Ref<'_, [u8]>> {
+pub(super) fn dense_bytes(array: &Array, count: usize) -> Result<Ref<'_, [u8]>> {
     let size = array.dtype().size();
     Ok(Ref::map(array.bytes()?, |bytes| &bytes[array.layout().offset * size..][..count * size]))
 }

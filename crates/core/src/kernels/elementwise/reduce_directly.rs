@@ -3,6 +3,7 @@
 //! Each function declines elements that are out of reach.
 
 use super::SMALL;
+use super::direct::dense_bytes;
 use super::map::{arranged, copy};
 use super::program::SHORTEST_BLOCK;
 use super::reduce::{Iteration, Reducer};
@@ -30,16 +31,24 @@ fn is_short(array: &Array, dtype: DType, is_copied: bool) -> bool {
         && array.is_in_reach()
 }
 
+/// Whether the elements lie side by side, in the order in which a reduction of them all takes them.
+#[inline(always)]
+fn is_one_run(array: &Array) -> bool {
+    array.packed_size() > 0 || (array.layout().is_f_contiguous() && !array.has_gaps())
+}
+
 /// Lends `work` the elements of a short array as `dtype`, in the order in which a reduction of them all takes them.
 #[inline(always)]
 pub(super) fn with_all<R>(array: &Array, dtype: DType, work: impl FnOnce(&[u8]) -> R) -> Result<Option<R>> {
-    let is_ready = array.dtype() == dtype && array.packed_size() > 0;
+    let is_ready = array.dtype() == dtype && is_one_run(array);
     if !is_short(array, dtype, !is_ready) {
         return Ok(None);
     }
     let dense;
-    let elements = if is_ready {
+    let elements = if is_ready && array.packed_size() > 0 {
         array.packed_bytes()?
+    } else if is_ready {
+        dense_bytes(array, array.size())?
     } else {
         dense = copy(array, dtype, Order::Keep)?;
         dense.bytes()?
@@ -52,7 +61,7 @@ pub fn reduce_all(array: &Array, reducer: &Reducer) -> Result<Option<Scalar>> {
     let widening = reducer.widening_rows(array.dtype());
     let Some(rows) = widening.or(reducer.rows) else { return Ok(None) };
     // The executor copies no more flags than it needs to search.
-    if reducer.dtype == DType::Bool && array.packed_size() == 0 && array.size() >= SMALL {
+    if reducer.dtype == DType::Bool && array.size() >= SMALL && !is_one_run(array) {
         return Ok(None);
     }
     let dtype = if widening.is_some() { array.dtype() } else { reducer.dtype };
