@@ -94,6 +94,9 @@ pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, mut b: Value) -> Result<Value>
             | Value::Instance(_)
             | Value::Object(_)
     );
+    if !may_have_method && let Some(result) = array::quick_binary(vm, op, a, &b, true) {
+        return result;
+    }
     let [.., in_place_method] = Special::of_binary(op);
     if may_have_method && let Some(result) = attempt(vm, in_place_method, a, b.settled(vm)?)? {
         return Ok(result);

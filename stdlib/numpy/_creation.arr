@@ -171,8 +171,10 @@ def _open_grid(lines):
 
 def _full_grid(lines, shape, dtype):
     result = np.empty((len(lines), *shape), dtype)
+    later = len(lines)
     for axis, line in enumerate(lines):
-        result[axis] = line.reshape((-1,) + (1,) * (len(lines) - axis - 1))
+        later -= 1
+        result[axis] = line[(...,) + (None,) * later] if later else line
     return result
 
 

@@ -55,35 +55,46 @@ pub fn python_value(vm: &Vm, scalar: Scalar) -> Result<Value> {
 
 /// The elements as nested lists of Python's numbers.
 pub fn to_list(vm: &Vm, array: &Array) -> Result<Value> {
-    fn nest(vm: &Vm, array: &Array, axis: usize, position: usize) -> Result<Value> {
-        vm.budget.step()?;
-        let Some((size, stride)) = array.layout().axes().nth(axis) else {
-            return python_value(vm, array.get(position)?);
-        };
-        let mut items = vm.budget.try_vec(size)?;
-        let positions = (0..size as isize).map(|index| position.wrapping_add_signed(index.wrapping_mul(stride)));
-        // The other dtypes give values that allocate.
-        let is_done = axis + 1 == array.ndim()
-            && size > 0
-            && with_element!(array.dtype(), T in [Bool, I8, U8, I16, U16, I32, U32, I64, F16, F32, F64] => {
-                let elements = array.scattered::<T>()?;
-                let elements = elements.positions();
-                items.extend(positions.clone().map(|position| match elements[position].widen() {
+    vm.budget.admit(array.size().saturating_mul(size_of::<Value>()))?;
+    let layout = array.layout();
+    // The other dtypes give values that allocate.
+    if let Some((width, stride)) = layout.axes().next_back().filter(|_| array.size() > 0) {
+        with_element!(array.dtype(), T in [Bool, I8, U8, I16, U16, I32, U32, I64, F16, F32, F64] => {
+            let elements = array.scattered::<T>()?;
+            let elements = elements.positions();
+            let row = |first: usize| {
+                vm.list_of((0..width).map(|index| match elements[advanced(first, index, stride)].widen() {
                     Wide::Bool(x) => x.into(),
                     Wide::Float(x) => Value::float(x),
                     whole => Value::Int(i64::narrow(whole)),
-                }));
-                true
-            }, else false);
-        if !is_done {
-            for position in positions {
-                items.push(nest(vm, array, axis + 1, position)?);
-            }
-        }
-        vm.list(items)
+                }))
+            };
+            return nest(vm, &layout.shape[..array.ndim() - 1], &layout.strides, layout.offset, &row);
+        }, else {});
     }
-    vm.budget.admit(array.size().saturating_mul(size_of::<Value>()))?;
-    nest(vm, array, 0, array.layout().offset)
+    nest(vm, &layout.shape, &layout.strides, layout.offset, &|position| python_value(vm, array.get(position)?))
+}
+
+#[inline(always)]
+fn advanced(position: usize, steps: usize, stride: isize) -> usize {
+    position.wrapping_add_signed((steps as isize).wrapping_mul(stride))
+}
+
+/// Lists that are nested as `shape` says, around what `leaf` makes of each position.
+fn nest(
+    vm: &Vm,
+    shape: &[usize],
+    strides: &[isize],
+    first: usize,
+    leaf: &dyn Fn(usize) -> Result<Value>,
+) -> Result<Value> {
+    let Some((&size, inner)) = shape.split_first() else { return leaf(first) };
+    let mut items = vm.budget.try_vec(size)?;
+    for position in (0..size).map(|index| advanced(first, index, strides[0])) {
+        vm.budget.step()?;
+        items.push(if inner.is_empty() { leaf(position) } else { nest(vm, inner, &strides[1..], position, leaf) }?);
+    }
+    vm.list(items)
 }
 
 /// One value as an element. A number that the dtype cannot hold is an error, except that NumPy's own

@@ -3,27 +3,32 @@
 //! They are made by conversions that have no budget at hand and cannot fail. So each is charged to the budget whose
 //! call the thread is in, and the next poll refuses what was too much.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Budget, Charge};
 
 thread_local! {
     /// Set only during a call into an engine, so it never keeps a part of one that moves to another thread.
-    static RUNNING: Cell<Option<Rc<Budget>>> = const { Cell::new(None) };
+    static RUNNING: RefCell<Option<Rc<Budget>>> = const { RefCell::new(None) };
 }
 
 pub struct Boxed<T> {
     number: T,
-    _charge: Option<Charge>,
+    charge: Option<Charge>,
 }
 
 impl<T> Boxed<T> {
+    #[inline(always)]
     pub fn new(number: T) -> Rc<Self> {
-        let budget = replace_running(None);
-        let charge = budget.as_ref().map(|budget| budget.charge_on_trust(size_of::<Self>()));
-        replace_running(budget);
-        Rc::new(Self { number, _charge: charge })
+        let mut boxed = Rc::new(Self { number, charge: None });
+        // Stored in place, since copying a charge that was just written would stall.
+        if let Some(own) = Rc::get_mut(&mut boxed)
+            && let Some(budget) = running()
+        {
+            own.charge = Some(budget.charge_on_trust(size_of::<Self>()));
+        }
+        boxed
     }
 }
 
@@ -35,6 +40,11 @@ impl<T: Copy> Boxed<T> {
 }
 
 /// A thread that is ending charges nothing.
+#[inline(always)]
+fn running() -> Option<Rc<Budget>> {
+    RUNNING.try_with(|running| running.borrow().clone()).ok().flatten()
+}
+
 #[inline]
 fn replace_running(budget: Option<Rc<Budget>>) -> Option<Rc<Budget>> {
     RUNNING.try_with(|running| running.replace(budget)).ok().flatten()
