@@ -235,3 +235,21 @@ for a in rng.integers(-9, 9, (4, 300)), rng.integers(-9, 9, (4, 300)).astype(np.
 
 wide = rng.integers(-9, 9, (5, 512)) * 1.0
 same(wide.T @ wide, (wide[:, :, None] * wide[:, None]).sum(axis=0), "a wide product of a transposed matrix")
+
+for shape, density, dtype in itertools.product([(1000,), (300, 7), (500, 300)], [0, 0.02], "bhfdD"):
+    a, b, flags = drawn(dtype, *shape), drawn(dtype, *shape[::-1]).T, rng.random(shape) < density
+    for mask in flags, flags[::-1], flags[..., :1]:
+        same(np.multiply(a, b, out=b.copy(order="K"), where=mask), np.where(mask, a * b, b), (shape, dtype))
+        for pick in lambda y: y, lambda y: y[::-1]:
+            y = a.copy()
+            same(np.add(pick(y), b, out=y, where=mask), np.where(mask, pick(a) + b, a), (shape, dtype))
+            y = a.copy()
+            np.copyto(y, pick(y), where=mask)
+            same(y, np.where(mask, pick(a), a), (shape, dtype))
+
+for dtype in "bBhHiI":
+    least, most = int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
+    wide = np.r_[least, least + 1, 0, most - 1, most, rng.integers(least, most, 500)]
+    for divisor in [*range(1, 128), most // 2 + 2, most - 1, most]:
+        same(wide.astype(dtype) // divisor, (wide // divisor).astype(dtype), (dtype, divisor))
+        same(wide.astype(dtype) % divisor, (wide % divisor).astype(dtype), (dtype, divisor))

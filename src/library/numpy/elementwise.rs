@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::ufunc::{call_ufunc, mask};
-use crate::ops::array::{Options, apply};
+use crate::ops::array::apply;
 use crate::syntax::operator::Comparison;
 
 /// Copies a result to `out` as a ufunc would: broadcast, and cast within its kind.
@@ -197,9 +197,6 @@ builtins!(
         casting.check(from, dst.dtype(), "the source")?;
         let Some(mask) = mask else { return np::copy_into(vm, &dst, src) };
         ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
-        let operands = [mask, src.cast(vm, dst.dtype())?, Operand::from(&dst)];
-        let options = Options { out: Some(dst), casting: Casting::Unsafe, ..Options::default() };
-        np::apply_with(vm, &ufuncs::SELECT, &operands, &options)?;
-        Ok(())
+        np::copy_where(vm, dst, src, mask)
     }
 );

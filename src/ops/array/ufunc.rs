@@ -8,7 +8,7 @@ use crate::array::rules::{MAX_OPERANDS, Typing, elementwise_layout};
 use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Order, Scalar, same_shape, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::direct::{self, Input, Sequel};
-use crate::kernels::elementwise::{Expr, Operation};
+use crate::kernels::elementwise::{self, Expr, Operation};
 use crate::kernels::math::uniform::LARGEST_WHOLE_EXPONENT;
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
 use crate::ops;
@@ -79,6 +79,13 @@ fn result_with(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options: &O
     let result = match mask {
         Some(mask) => {
             ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
+            let work = || whole_work(vm, ufunc, chosen, operands);
+            if let Some(out) = out
+                && casting.check(chosen.signature.output, out.dtype(), "the result").is_ok()
+                && store_sparsely(out, mask, operands, work)?
+            {
+                return Ok(out.into());
+            }
             let masked = operands.iter().map(|operand| mask_gradient(vm, operand, mask));
             run(vm, ufunc, chosen, &masked.collect::<Result<Operands<_>>>()?)?
         }
@@ -90,6 +97,48 @@ fn result_with(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options: &O
     let Some(mask) = mask else { return Ok(result) };
     let kept = out.as_ref().map_or(Operand::Scalar(Scalar::zero(result.dtype())), Operand::from);
     apply(vm, &ufuncs::SELECT, &[mask.clone(), result.cast(vm, kept.dtype())?, kept])
+}
+
+/// Casts and broadcasts `source` into the elements of `target` that `mask`, which is `bool`, marks.
+pub fn copy_where(vm: &Vm, target: Array, source: Operand, mask: Operand) -> Result<()> {
+    if store_sparsely(&target, &mask, std::slice::from_ref(&source), || source.expr(vm, target.dtype()))? {
+        return Ok(());
+    }
+    let operands = [mask, source.cast(vm, target.dtype())?, Operand::from(&target)];
+    let options = Options { out: Some(target), casting: Casting::Unsafe, ..Options::default() };
+    apply_with(vm, &ufuncs::SELECT, &operands, &options).map(drop)
+}
+
+/// Stores what `mask` marks of `work` on `operands`, and says so, if that is little and all is concrete. Work that
+/// fails is left to the primitives, which report it.
+#[inline]
+fn store_sparsely(
+    target: &Array,
+    mask: &Operand,
+    operands: &[Operand],
+    work: impl FnOnce() -> Result<Expr>,
+) -> Result<bool> {
+    let is_in_reach = |operand: &Operand| !matches!(operand, Operand::Array(array) if !array.is_in_reach());
+    if let Operand::Array(mask) = mask
+        && mask.is_in_reach()
+        && elementwise::is_sparse(mask, target)
+        && (target.is_writable() && target.is_in_reach() && !target.is_watched())
+        && operands.iter().all(is_in_reach)
+        && let Ok(work) = work()
+    {
+        return Ok(elementwise::store_marked(work, mask, target)?);
+    }
+    Ok(false)
+}
+
+/// A ufunc of concrete operands as work that has not run, however short it is.
+fn whole_work(vm: &Vm, ufunc: &'static Ufunc, chosen: &'static Loop, operands: &[Operand]) -> Result<Expr> {
+    // A power's exponents choose its loop, and may be refused.
+    if ufunc.is(&ufuncs::POWER) {
+        return run(vm, ufunc, chosen, operands)?.expr(vm, chosen.signature.output);
+    }
+    let inputs = operands.iter().zip(chosen.signature.inputs).map(|(operand, dtype)| operand.expr(vm, dtype));
+    Ok(Expr::step(Operation::Ufunc(ufunc, chosen), inputs.collect::<Result<_>>()?, result_layout(chosen, operands)?))
 }
 
 /// The operand, for a caller that will use it only where `mask` is true. The slope elsewhere may be NaN, and does

@@ -33,7 +33,7 @@ pub fn count(context: &Context, flags: &[u8]) -> Result<usize> {
 
 /// Calls `visit` with the index of each true flag. It branches on the data about once in 64 flags.
 #[inline(always)]
-fn for_each_true(flags: &[u8], mut visit: impl FnMut(usize)) {
+pub(super) fn for_each_true(flags: &[u8], mut visit: impl FnMut(usize)) {
     let (groups, tail) = flags.as_chunks::<GROUP>();
     for (number, group) in groups.iter().enumerate() {
         let first = GROUP * number;

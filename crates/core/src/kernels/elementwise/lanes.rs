@@ -4,8 +4,8 @@
 //! 1. Each element of a [`Lane`] is an element of its array, and so inside that array's buffer. `Lane::new` checks
 //!    that the layout broadcasts to the [`Space`], whose order names each moving axis once.
 //! 2. A lane never leaves the function that borrowed its buffer, or the closure that that function calls.
-//! 3. In [`transform`], threads work on disjoint ranges of the iteration. Such ranges are disjoint in the target's
-//!    memory too, since a target that may overlap itself is one task.
+//! 3. In [`transform`] and [`transform_marked`], threads work on disjoint ranges of the iteration. Such ranges are
+//!    disjoint in the target's memory too, since a target that may overlap itself is one task, or is refused.
 //! 4. There, a source either misses the target or has its very layout: [`conflicts`] refuses the rest.
 #![allow(unsafe_code)]
 
@@ -17,8 +17,9 @@ use smallvec::SmallVec;
 use super::plane::{self, copy_plane};
 use super::scratch::Scratch;
 use super::stream::Stream;
-use crate::array::{Array, Context, Dims, Layout, Order, Readable, per_axis};
+use crate::array::{Array, Context, Dims, Layout, Order, Readable, per_axis, same_shape};
 use crate::budget::{Result, ensure};
+use crate::kernels::mask::for_each_true;
 use crate::kernels::parallel;
 
 /// Runs at least this long are borrowed one by one, not gathered into whole blocks.
@@ -29,6 +30,10 @@ const LONGEST_TILED: usize = 4096;
 const FEW_REPEATS: usize = 8;
 /// Short blocks keep all the sources and the streamed target moving at once.
 const STREAMED_BLOCK_BYTES: usize = 1024;
+/// A mask is read this many flags at a time.
+const FLAGS_AT_ONCE: usize = 4096;
+/// A task of a sparse store covers this many flags.
+const FLAGS_IN_TASK: usize = 4 * parallel::TASK;
 
 pub type Blocks<'a> = SmallVec<[&'a [u8]; 8]>;
 
@@ -239,6 +244,34 @@ impl Lane {
             block = later;
         }
     }
+
+    /// As [`Self::transfer`], for the elements with these numbers.
+    ///
+    /// # Safety
+    /// The lane must have those elements. They must be free to read or, with `STORE`, to write.
+    unsafe fn transfer_each<const STORE: bool>(&self, numbers: &[usize], block: &mut [u8]) {
+        // SAFETY: the caller's promise, and each arm has the size of an element.
+        unsafe {
+            match self.element_size {
+                1 => self.transfer_each_of::<STORE, 1>(numbers, block),
+                2 => self.transfer_each_of::<STORE, 2>(numbers, block),
+                4 => self.transfer_each_of::<STORE, 4>(numbers, block),
+                8 => self.transfer_each_of::<STORE, 8>(numbers, block),
+                _ => self.transfer_each_of::<STORE, 16>(numbers, block),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::transfer_each`], and `SIZE` must be that of an element.
+    #[inline(always)]
+    unsafe fn transfer_each_of<const STORE: bool, const SIZE: usize>(&self, numbers: &[usize], block: &mut [u8]) {
+        for (&number, element) in numbers.iter().zip(block.as_chunks_mut::<SIZE>().0) {
+            let address = self.locate(number).address.cast::<[u8; SIZE]>();
+            // SAFETY: the caller's promise, and invariant 1. Bytes need no alignment.
+            unsafe { if STORE { address.write(*element) } else { *element = address.read() } }
+        }
+    }
 }
 
 /// Reads blocks of some arrays, from any thread.
@@ -423,4 +456,65 @@ pub fn transform<C: FnMut(&[&[u8]], &mut [u8])>(
         }
         Ok(())
     })
+}
+
+/// As [`transform`], for just the elements that `mask` marks, which are fetched one by one. It says whether it
+/// stored them, which it does not where that could change what it has yet to read.
+pub fn transform_marked<C: FnMut(&[&[u8]], &mut [u8])>(
+    sources: &[Array],
+    mask: &Array,
+    target: &Array,
+    cuts: Cuts,
+    start: impl Fn() -> C + Sync,
+) -> Result<bool> {
+    if mask.dtype().size() != 1
+        || mask.shares_buffer(target)
+        || target.layout().may_overlap_itself()
+        || sources.iter().any(|source| conflicts(source, target))
+    {
+        return Ok(false);
+    }
+    // Only the mask is read through, so it sets the order.
+    let leader = if same_shape(mask.shape(), target.shape()) { mask } else { target };
+    let space = Space::new(leader.layout(), Order::Keep);
+    let written = target.scattered_mut()?;
+    let buffer = written.address();
+    let mut borrows = SmallVec::<[_; 4]>::new();
+    let mut lane_of = |array| -> Result<Lane> {
+        let borrow = (!Array::shares_buffer(array, target)).then(|| Array::scattered(array)).transpose()?;
+        let address = borrow.as_ref().map_or(buffer, Readable::address);
+        borrows.push(borrow);
+        Lane::new(address, Array::layout(array), &space)
+    };
+    let flags = lane_of(mask)?;
+    let out = lane_of(target)?;
+    let lanes = sources.iter().map(lane_of).collect::<Result<SmallVec<[Lane; 4]>>>()?;
+
+    let start = || (start(), Scratch::new(lanes.len() + 1, cuts.block_bytes.max(FLAGS_AT_ONCE)));
+    parallel::for_each(target.context(), (0..out.len).step_by(FLAGS_IN_TASK), start, |(compute, scratch), first| {
+        let end = out.len.min(first + FLAGS_IN_TASK);
+        let mut marked = Vec::with_capacity(cuts.block);
+        for first in (first..end).step_by(FLAGS_AT_ONCE) {
+            // SAFETY: `borrows` keeps writers from the mask, which is not on the target's buffer.
+            let flags = unsafe { flags.load(&(first..end.min(first + FLAGS_AT_ONCE)), scratch.all().0) };
+            for_each_true(flags, |at| marked.push(first + at));
+        }
+        for numbers in marked.chunks(cuts.block) {
+            let mut rooms = scratch.blocks();
+            let results = &mut rooms.next().unwrap_or_default()[..numbers.len() * out.element_size];
+            let mut blocks = Blocks::new();
+            for (lane, room) in lanes.iter().zip(rooms) {
+                let room = &mut room[..numbers.len() * lane.element_size];
+                // SAFETY: the numbers are in this task's range of the space. `borrows` keeps writers from a source on
+                // another buffer, and one on the target's has there what this task alone stores (invariants 3 and 4).
+                unsafe { lane.transfer_each::<false>(numbers, room) };
+                blocks.push(room);
+            }
+            compute(&blocks, results);
+            // SAFETY: `written` borrows the buffer, and these elements are this task's alone (invariant 3).
+            unsafe { out.transfer_each::<true>(numbers, results) };
+        }
+        Ok(())
+    })?;
+    Ok(true)
 }

@@ -19,6 +19,7 @@ mod reduce;
 mod reduce_directly;
 mod scan;
 mod scratch;
+mod sparse;
 mod stream;
 mod stretches;
 mod strided;
@@ -30,6 +31,7 @@ pub use map::{contiguous, copy, evaluate, fill, store, store_array, without_gaps
 pub use reduce::{Reducer, add_zero, reduce};
 pub use reduce_directly::{reduce_all, reduce_axes};
 pub use scan::scan;
+pub use sparse::{is_sparse, store_marked};
 pub use stretches::{reduce_stretches, stretch};
 
 use crate::array::rules::MAX_OPERANDS;

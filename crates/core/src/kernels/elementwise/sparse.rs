@@ -1,0 +1,39 @@
+//! Stores under a mask that marks few elements, and computes only those.
+
+use super::Expr;
+use super::lanes::transform_marked;
+use super::program::{Program, SHORTEST_BLOCK};
+use crate::array::{Array, Layout};
+use crate::budget::Result;
+
+/// A shorter target is computed whole in the time that planning takes.
+const SHORTEST_TARGET: usize = 768;
+/// Fetching a marked element costs about as much as streaming past a dozen.
+const SAMPLES: u64 = 32;
+const MOST_MARKED_SAMPLES: usize = 2;
+/// 2⁶⁴ over the golden ratio. Its multiples spread evenly, and fall in step with no row length.
+const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Guesses from a sample whether [`store_marked`] would be quicker than computing all of `target`.
+pub fn is_sparse(mask: &Array, target: &Array) -> bool {
+    let place = |sample: u64| ((u128::from(sample.wrapping_mul(GOLDEN_STEP)) * mask.size() as u128) >> 64) as usize;
+    let is_marked = |&sample: &u64| mask.item(place(sample)).is_ok_and(|flag| flag.is_true());
+    target.size() >= SHORTEST_TARGET
+        && mask.size() > 0
+        && (1..=SAMPLES).filter(is_marked).nth(MOST_MARKED_SAMPLES).is_none()
+}
+
+/// Casts and stores the elements of `expr` that `mask` marks. It says whether it did, which it does not for shapes
+/// that do not fit `target`, or operands that overlap it in another layout.
+pub fn store_marked(expr: Expr, mask: &Array, target: &Array) -> Result<bool> {
+    let fits = |layout: &Layout| layout.ndim() <= target.ndim() && layout.broadcast(target.shape()).is_ok();
+    if !(fits(&expr.layout()) && fits(mask.layout())) {
+        return Ok(false);
+    }
+    let (program, sources) = Program::new(&expr.cast(target.dtype())?, SHORTEST_BLOCK)?;
+    transform_marked(&sources, mask, target, program.cuts(), || {
+        let mut registers = program.registers();
+        let program = &program;
+        move |blocks: &[&[u8]], out: &mut [u8]| program.run(&mut registers, blocks, out)
+    })
+}
