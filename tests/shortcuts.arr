@@ -236,7 +236,7 @@ for a in rng.integers(-9, 9, (4, 300)), rng.integers(-9, 9, (4, 300)).astype(np.
 wide = rng.integers(-9, 9, (5, 512)) * 1.0
 same(wide.T @ wide, (wide[:, :, None] * wide[:, None]).sum(axis=0), "a wide product of a transposed matrix")
 
-for shape, density, dtype in itertools.product([(1000,), (300, 7), (500, 300)], [0, 0.02], "bhfdD"):
+for shape, density, dtype in itertools.product([(3000,), (300, 7), (500, 300)], [0, 0.02], "bhfdD"):
     a, b, flags = drawn(dtype, *shape), drawn(dtype, *shape[::-1]).T, rng.random(shape) < density
     for mask in flags, flags[::-1], flags[..., :1]:
         same(np.multiply(a, b, out=b.copy(order="K"), where=mask), np.where(mask, a * b, b), (shape, dtype))

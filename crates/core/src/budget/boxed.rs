@@ -15,20 +15,14 @@ thread_local! {
 
 pub struct Boxed<T> {
     number: T,
-    charge: Option<Charge>,
+    _charge: Option<Charge>,
 }
 
 impl<T> Boxed<T> {
     #[inline(always)]
     pub fn new(number: T) -> Rc<Self> {
-        let mut boxed = Rc::new(Self { number, charge: None });
-        // Stored in place, since copying a charge that was just written would stall.
-        if let Some(own) = Rc::get_mut(&mut boxed)
-            && let Some(budget) = running()
-        {
-            own.charge = Some(budget.charge_on_trust(size_of::<Self>()));
-        }
-        boxed
+        // Unlike `Rc::new`, this builds it on the heap. Copying what was just written would stall.
+        Rc::new_cyclic(|_| Self { number, _charge: running().map(|budget| budget.charge_on_trust(size_of::<Self>())) })
     }
 }
 

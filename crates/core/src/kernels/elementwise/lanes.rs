@@ -469,7 +469,7 @@ pub fn transform_marked<C: FnMut(&[&[u8]], &mut [u8])>(
 ) -> Result<bool> {
     if mask.dtype().size() != 1
         || mask.shares_buffer(target)
-        || target.layout().may_overlap_itself()
+        || (target.packed_size() == 0 && target.layout().may_overlap_itself())
         || sources.iter().any(|source| conflicts(source, target))
     {
         return Ok(false);

@@ -1,6 +1,8 @@
 //! Functions of a block and one number that all its elements share. Each says whether it had a way for that number.
 
-use super::integer::{Int, shift_count};
+use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
+
+use super::integer::{Int, divmod, shift_count};
 use super::vector::Real;
 use crate::array::Element;
 use crate::kernels::simd::{Fma, vectorized};
@@ -17,77 +19,75 @@ fn map<T: Copy>(elements: &[T], out: &mut [T], function: impl Fn(T) -> T) {
     }
 }
 
-/// As [`divide`], for a divisor that is no power of two, by Granlund and Montgomery's multiplication. `Narrow` and
-/// `Wide` are unsigned: one has room for a `T`, and the other is twice as wide.
+/// Divides by Granlund and Montgomery's multiplication, for a divisor that is no power of two. A `Pair` is unsigned
+/// and holds two elements, so that their products have room with no change in the width of the lanes.
 #[inline(always)]
-fn multiply_by_inverse<T: Int + Element, Narrow: Int + Element, Wide: Int + Element>(
-    elements: &[T],
-    divisor: T,
-    out: &mut [T],
-    finish: impl Fn(T, T) -> T + Copy,
-) {
+fn divide_pairs<T: Int + Element, Pair: Int + Element>(elements: &[T], divisor: T, out: &mut [T]) {
+    // The last element may be in no pair.
+    if let (Some(&x), Some(last)) = (elements.last(), out.last_mut()) {
+        *last = divmod(x, divisor).0;
+    }
     let divisor = divisor.cast::<u64>();
-    let shift = divisor.ilog2() as usize;
+    let shift = divisor.ilog2() as usize + 1;
     // The inverse has one more bit, which is always set and so is added apart.
-    let inverse = ((((2u64 << shift) - divisor) << (8 * size_of::<Narrow>())) / divisor + 1).cast::<Narrow>();
-    vectorized!(map(
-        elements,
-        out,
-        #[inline(always)]
-        move |x| {
-            let bits = 8 * size_of::<Narrow>();
+    let inverse = ((((1u64 << shift) - divisor) << (8 * size_of::<T>())) / divisor + 1).cast::<Pair>();
+    let elements = cast_slice::<T, u8>(elements);
+    let out = cast_slice_mut::<T, u8>(out);
+    vectorized!({
+        let bits = 8 * size_of::<T>();
+        let one = Pair::one();
+        let low_half = (one << bits) - one;
+        let inverse = inverse & low_half;
+        let shift = shift % (2 * bits);
+        let sign_bits = if T::zero() > !T::zero() { one << bits | one } else { Pair::zero() };
+        for (out, pair) in out.chunks_exact_mut(size_of::<Pair>()).zip(elements.chunks_exact(size_of::<Pair>())) {
+            let pair = pod_read_unaligned::<Pair>(pair);
             // For a negative `x`, the quotient that rounds down is `!(!x / divisor)`.
-            let sign = if x < T::zero() { !T::zero() } else { T::zero() };
-            let size = (x ^ sign).cast::<Narrow>();
-            let high = (size.cast::<Wide>().wrapping_mul(&inverse.cast::<Wide>()) >> bits).cast::<Narrow>();
-            let quotient = (high + (size.wrapping_sub(&high) >> 1)) >> (shift % bits);
-            finish(x, quotient.cast::<T>() ^ sign)
+            let is_negative = pair >> (bits - 1) & sign_bits;
+            let flips = (is_negative << bits).wrapping_sub(&is_negative);
+            let (low, high) = ((pair ^ flips) & low_half, (pair ^ flips) >> bits);
+            let low = ((low.wrapping_mul(&inverse) >> bits) + low) >> shift;
+            let high = ((high.wrapping_mul(&inverse) >> bits) + high) >> shift;
+            out.copy_from_slice(bytes_of(&((high << bits | low) ^ flips)));
         }
-    ));
+    });
 }
 
-/// Has `finish` make each result of an element and its quotient.
-#[inline(always)]
-fn divide<T: Int + Element>(elements: &[T], divisor: T, out: &mut [T], finish: impl Fn(T, T) -> T + Copy) -> bool {
+pub fn quotients<T: Int + Element>(elements: &[T], divisor: T, out: &mut [T]) -> bool {
     if divisor <= T::zero() {
         return false;
     }
     if divisor.count_ones() == 1 {
-        let shift = divisor.trailing_zeros() as usize % (8 * size_of::<T>());
-        vectorized!(map(
-            elements,
-            out,
-            #[inline(always)]
-            move |x| finish(x, x >> shift)
-        ));
-    } else if const { size_of::<T>() <= 2 } {
-        multiply_by_inverse::<T, u16, u32>(elements, divisor, out, finish);
-    } else if const { size_of::<T>() <= 4 } {
-        multiply_by_inverse::<T, u32, u64>(elements, divisor, out, finish);
+        return right_shifts(elements, u64::from(divisor.trailing_zeros()).cast::<T>(), out);
+    }
+    if const { size_of::<T>() == 1 } {
+        divide_pairs::<T, u16>(elements, divisor, out);
+    } else if const { size_of::<T>() == 2 } {
+        divide_pairs::<T, u32>(elements, divisor, out);
+    } else if const { size_of::<T>() == 4 } {
+        divide_pairs::<T, u64>(elements, divisor, out);
     } else {
         return false;
     }
     true
 }
 
-pub fn quotients<T: Int + Element>(elements: &[T], divisor: T, out: &mut [T]) -> bool {
-    divide(
-        elements,
-        divisor,
-        out,
-        #[inline(always)]
-        |_, quotient| quotient,
-    )
-}
-
 pub fn remainders<T: Int + Element>(elements: &[T], divisor: T, out: &mut [T]) -> bool {
-    divide(
-        elements,
-        divisor,
-        out,
-        #[inline(always)]
-        move |x, quotient| x.wrapping_sub(&quotient.wrapping_mul(&divisor)),
-    )
+    if divisor > T::zero() && divisor.count_ones() == 1 {
+        let low_bits = divisor - T::one();
+        vectorized!(map(elements, out, move |x| x & low_bits));
+    } else if quotients(elements, divisor, out) {
+        vectorized!({
+            // A copy, since reading it through the closure would stop vectorisation.
+            let factor = divisor;
+            for (out, x) in out.iter_mut().zip(elements) {
+                *out = x.wrapping_sub(&out.wrapping_mul(&factor));
+            }
+        });
+    } else {
+        return false;
+    }
+    true
 }
 
 pub fn left_shifts<T: Int>(elements: &[T], count: T, out: &mut [T]) -> bool {
