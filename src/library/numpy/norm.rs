@@ -101,10 +101,11 @@ builtins!(
     fn norm(vm: &Vm, x: Operand, ord: Option<Norm>, axis: Option<Ints>, keepdims: bool) -> Result<Operand> {
         if let (Operand::Array(array), None, None, false) = (&x, ord, &axis, keepdims)
             && matches!(array.dtype(), DType::F32 | DType::F64)
-            && array.packed_size() > 0
+            && (array.packed_size() > 0 || (array.size() > 0 && array.layout().is_f_contiguous()))
         {
             // As in NumPy, it is a product, which adds up sooner than a pairwise sum does.
-            let flat = if array.ndim() == 1 { array } else { &np::ravel(vm, array, Order::C)? };
+            let order = if array.packed_size() > 0 { Order::C } else { Order::Fortran };
+            let flat = if array.ndim() == 1 { array } else { &np::ravel(vm, array, order)? };
             return np::apply(vm, &ufuncs::SQRT, &[Operand::result(vm, np::matmul(vm, flat, flat)?)?]);
         }
         let dtype = if x.dtype().is_inexact() { x.dtype() } else { DType::F64 };

@@ -8,7 +8,7 @@ use crate::budget::Result;
 
 /// A shorter target is computed whole in the time that planning takes.
 const SHORTEST_PACKED: usize = 2048;
-const SHORTEST_STRIDED: usize = 768;
+const SHORTEST_STRIDED: usize = 512;
 const SAMPLES: u64 = 32;
 /// Fetching a marked element costs about as much as streaming past a dozen.
 const MOST_MARKED_SAMPLES: usize = 2;
