@@ -85,7 +85,7 @@ impl Arguments {
             return self.call_with_placement(frame, function, receiver);
         }
         sized!(
-            function.code.slot_count, SLOTS in [2, 4, 8, 16] => self.enter::<SLOTS>(frame, function, receiver),
+            function.code.slot_count, SLOTS in [2, 4, 8, 12, 16, 24, 40] => self.enter::<SLOTS>(frame, function, receiver),
             else self.call_with_placement(frame, function, receiver)
         )
     }

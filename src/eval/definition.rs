@@ -10,8 +10,8 @@ use super::operator::Laziness;
 use super::{Compiler, Generator, Instrument, Locate, Unit, make_cells, node};
 use crate::budget::{bail, ensure};
 use crate::runtime::{
-    Class, ClassHeader, ClassRef, Code, Dict, Eval, Flow, Function, Node, Parameters, Result, Routine, Special, Str,
-    Value, Vm, types,
+    Class, ClassHeader, ClassRef, Code, Dict, Eval, Flow, Function, Iter, Node, Parameters, Result, Routine, Special,
+    Str, Value, Vm, types,
 };
 use crate::syntax::ast::{self, Expr, ExprKind, FunctionKind, Name, Role, Stmt, StmtKind};
 use crate::syntax::{Source, Span};
@@ -91,15 +91,13 @@ impl Compiler<'_> {
         span: Span,
     ) -> Result<Node<Value>> {
         let function = self.function(function, &[], span)?;
-        let site = self.site(iterable.span);
-        let iterable = self.operand(iterable)?;
+        let iterable = self.iterable(iterable)?;
+        // An instrument must see the iterator as it sees any other.
+        let as_value = if self.instrument.is_some() { Iter::into_value } else { Iter::hand_over };
         node(move |frame| {
             let vm = frame.vm;
-            let iterable = iterable.eval(frame)?;
-            let function = function(frame)?;
-            let iter = vm.iterate(&iterable).at(vm, &site)?;
-            let iterator = iter.into_value(vm).at(vm, &site)?;
-            vm.call(&function, &[iterator]).at(vm, &site)
+            let iterator = as_value(iterable.start(frame)?, vm).at(vm, &iterable.site)?;
+            vm.call(&function(frame)?, &[iterator]).at(vm, &iterable.site)
         })
     }
 

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use super::{ClassRef, Dict, Function, NativeSpecials, Result, Special, Str, Type, Value, Vm, types};
+use super::{ClassRef, Dict, Function, NativeSpecials, Result, Special, Str, Type, Value, Vm, copy_at, types};
 use crate::budget::{Charge, Holder, Tracer, bail, ensure};
 
 /// Special methods that Python would call and Arr would not, so a class may not define them.
@@ -256,7 +256,7 @@ impl Class {
 
     #[inline(always)]
     pub fn kept_method(&self, place: usize) -> Value {
-        self.methods.borrow().get(place).map_or(Value::Unbound, Value::copy)
+        copy_at(&self.methods, place)
     }
 
     pub(super) fn fields(&self) -> Vec<Str> {

@@ -7,7 +7,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use super::{ClassRef, Deque, Dict, Result, Str, Value, ValueCell, Vm, on_heap, types};
+use super::{ClassRef, Deque, Dict, Result, Str, Value, ValueCell, Vm, copy_at, on_heap, types};
 use crate::budget::{Charge, Holder, Tracer, ensure};
 
 /// This many attributes need no memory outside the instance.
@@ -116,7 +116,7 @@ impl Instance {
     pub fn field(&self, place: usize) -> Value {
         match self.first_fields.get(place) {
             Some(field) => field.get(),
-            None => self.later_fields.borrow().get(place - FEW_FIELDS).map_or(Value::Unbound, Value::copy),
+            None => copy_at(&self.later_fields, place - FEW_FIELDS),
         }
     }
 

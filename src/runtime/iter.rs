@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::range::count_items;
 use super::{Dict, List, Native, Object, Range, Result, Set, Special, Str, Tuple, Value, Vm, types};
 use crate::array::Array;
 use crate::budget::{Holder, Tracer, bail, ensure, fault};
@@ -57,8 +58,8 @@ impl Iter {
 
     #[inline]
     pub fn range(range: &Rc<Range>) -> Self {
-        match [&range.start, &range.stop, &range.step].map(i64::try_from) {
-            [Ok(start), Ok(stop), Ok(step)] => Self::count(start, stop, step),
+        match range.bounds() {
+            Some([start, stop, step]) => Self::count(start, stop, step),
             _ => Self::WideRange(Rc::clone(range), 0),
         }
     }
@@ -66,10 +67,7 @@ impl Iter {
     /// The step is not 0.
     #[inline]
     pub fn count(start: i64, stop: i64, step: i64) -> Self {
-        let heads_for_stop = (start < stop) == (step > 0);
-        let distance = if heads_for_stop { start.abs_diff(stop) } else { 0 };
-        let left = if step == 1 { distance } else { distance.div_ceil(step.unsigned_abs()) };
-        Self::Count { next: start, step, left }
+        Self::Count { next: start, step, left: count_items(start, stop, step) }
     }
 
     /// About how many items are left, where that is known.
@@ -197,6 +195,11 @@ impl Iter {
         Ok(item)
     }
 
+    /// This iteration as a value that will be iterated just once, and that no script gets hold of.
+    pub fn hand_over(self, vm: &Vm) -> Result<Value> {
+        vm.object(&types::ITERATOR, Handed(RefCell::new(self)))
+    }
+
     /// This iteration as a value that a script can hold.
     pub fn into_value(self, vm: &Vm) -> Result<Value> {
         match self {
@@ -211,6 +214,19 @@ impl Iter {
 fn next_entry(dict: &Dict, cursor: &mut usize, len: usize) -> Result<Option<(Value, Value)>> {
     ensure!(dict.len() == len, Resized, "dictionary changed size during iteration");
     Ok(dict.next_entry(cursor))
+}
+
+/// An [`Iter`] on its way to the one loop that will run it.
+struct Handed(RefCell<Iter>);
+
+impl Native for Handed {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.trace(tracer);
+    }
+
+    fn iterate(&self) -> Option<Iter> {
+        Some(self.0.replace(Iter::Done))
+    }
 }
 
 /// An [`Iter`] as a script's value.

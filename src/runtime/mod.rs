@@ -55,7 +55,7 @@ pub use pending::Pending;
 pub use range::{Range, Slice};
 pub use sequence::{List, Tuple};
 pub use set::Set;
-use sharing::{ValueCell, on_heap};
+use sharing::{ValueCell, copy_at, on_heap};
 pub use signature::{Parameters, Placement};
 use special::NativeSpecials;
 pub use special::Special;

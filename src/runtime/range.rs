@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{Signed, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::{Result, Value, Vm};
 use crate::budget::{Charge, Holder, Tracer, ensure};
@@ -26,13 +26,25 @@ impl Range {
         Ok(Self { start, stop, step, _charge: vm.budget.charge(size_of::<Self>() + digit_bytes)? })
     }
 
+    /// The start, the stop and the step, if they are 64-bit. Arithmetic on those is many times quicker.
+    #[inline]
+    pub fn bounds(&self) -> Option<[i64; 3]> {
+        Some([self.start.to_i64()?, self.stop.to_i64()?, self.step.to_i64()?])
+    }
+
     pub fn len(&self) -> BigInt {
+        if let Some([start, stop, step]) = self.bounds() {
+            return count_items(start, stop, step).into();
+        }
         (&self.stop - &self.start).div_ceil(&self.step).max(BigInt::ZERO)
     }
 
     /// Item number `index`, which is within the length or next to it.
     pub fn at(&self, index: &BigInt) -> BigInt {
-        &self.start + index * &self.step
+        match (self.bounds(), index.to_i64()) {
+            (Some([start, _, step]), Some(index)) => (i128::from(start) + i128::from(index) * i128::from(step)).into(),
+            _ => &self.start + index * &self.step,
+        }
     }
 
     pub fn position(&self, item: &BigInt) -> Option<BigInt> {
@@ -46,6 +58,14 @@ impl Range {
         let beyond = |count: u8, bound: &BigInt| vm.int(if len > count.into() { bound.clone() } else { BigInt::ZERO });
         Ok([beyond(0, &len)?, beyond(0, &self.start)?, beyond(1, &self.step)?])
     }
+}
+
+/// The length of a range, whose step is not 0.
+#[inline]
+pub(super) fn count_items(start: i64, stop: i64, step: i64) -> u64 {
+    let heads_for_stop = (start < stop) == (step > 0);
+    let distance = if heads_for_stop { start.abs_diff(stop) } else { 0 };
+    if step == 1 { distance } else { distance.div_ceil(step.unsigned_abs()) }
 }
 
 impl From<Range> for Value {

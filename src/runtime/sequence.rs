@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Class, Result, Type, Value, Vm, on_heap, on_stack, types};
+use super::{Class, Result, Type, Value, Vm, copy_at, on_heap, on_stack, types};
 use crate::budget::{Charge, Holder, Tracer};
 
 const SLOT: usize = size_of::<Value>();
@@ -100,7 +100,7 @@ impl List {
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
-        self.items.borrow().get(index).map(Value::copy)
+        copy_at(&self.items, index).bound()
     }
 
     /// Does nothing if there is no such item.

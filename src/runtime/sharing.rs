@@ -2,8 +2,9 @@
 //! jump table for it.
 #![allow(unsafe_code)]
 
-use std::cell::UnsafeCell;
+use std::cell::{RefCell, UnsafeCell};
 use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ops::Deref;
 use std::rc::Rc;
 
 use super::{Function, Value};
@@ -115,6 +116,21 @@ fn drop_apart(value: Value) {
 fn drop_nested(value: Value, budget: &Budget) {
     budget.drop_nested(value);
 }
+
+/// A copy of one of `values`, with no write to their borrow flag. It is unbound if there is none at `place`.
+#[inline(always)]
+pub(super) fn copy_at<T: Deref<Target = [Value]> + Plain>(values: &RefCell<T>, place: usize) -> Value {
+    // SAFETY: the reference ends here, and neither a plain row nor `copy` runs code that could borrow the cell.
+    match unsafe { values.try_borrow_unguarded() } {
+        Ok(values) if let Some(value) = values.get(place) => value.copy(),
+        _ => Value::Unbound,
+    }
+}
+
+/// A row of values from the standard library.
+pub(super) trait Plain {}
+impl Plain for Vec<Value> {}
+impl Plain for Box<[Value]> {}
 
 /// A `Cell` that can be read by copying, and so needs no borrow flag.
 pub struct ValueCell(UnsafeCell<Value>);

@@ -39,6 +39,8 @@ enum Declared {
 
 pub struct AttributeCache {
     name: Str,
+    /// The stamp and the field of the latest meaning. Most places meet one class, and need not wait to pick its way.
+    latest: Cell<(u64, u32)>,
     /// Each at the remainder of its stamp, so that a method that several subclasses share keeps them all.
     meanings: [Cell<Meaning>; Class::WAYS],
     /// The built-in type for which a method was last found, and that method.
@@ -57,6 +59,7 @@ impl AttributeCache {
             Meaning { stamp: 0, field: NO_FIELD, is_property: false, stores_plainly: false, declared: Declared::Other };
         Box::new(Self {
             name,
+            latest: Cell::new((none.stamp, none.field)),
             meanings: [none; _].map(Cell::new),
             method: Cell::new(None),
             getter: Cell::new(None),
@@ -101,6 +104,7 @@ impl AttributeCache {
         let field = field.map_or(NO_FIELD, |place| place as u32);
         let meaning = Meaning { stamp, field, is_property, stores_plainly, declared };
         self.meanings[stamp as usize % Class::WAYS].set(meaning);
+        self.latest.set((stamp, field));
         Ok(meaning)
     }
 
@@ -109,8 +113,11 @@ impl AttributeCache {
     pub fn known(&self, owner: &Value) -> Value {
         match owner {
             Value::Instance(instance) if let ClassRef::Script(class) = &instance.class => {
-                let Meaning { stamp, field, .. } = self.way(class.stamp());
-                if stamp == class.stamp() { instance.field(field as usize) } else { Value::Unbound }
+                match (self.latest.get(), class.stamp()) {
+                    ((latest, field), stamp) if latest == stamp => instance.field(field as usize),
+                    (_, stamp) if self.way(stamp).stamp == stamp => instance.field(self.way(stamp).field as usize),
+                    _ => Value::Unbound,
+                }
             }
             Value::Module(module) => self.known_variable(module),
             _ => Value::Unbound,
