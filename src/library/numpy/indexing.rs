@@ -174,8 +174,8 @@ builtins!(
                 shaped(np::take(vm, &shaped(values, &[size])?, 0, &in_turn)?, a.shape())?
             }
         };
-        let operands = [Operand::Array(shaped(mask, a.shape())?), Operand::Array(values), Operand::from(&a)];
-        np::apply_with(vm, &ufuncs::SELECT, &operands, &np::Options { out: Some(a), ..Default::default() }).map(drop)
+        let mask = shaped(mask, a.shape())?;
+        np::put_where(vm, a, mask, values)
     }
 
     /// The positions in the flattened array of the elements that are not zero.

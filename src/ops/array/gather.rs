@@ -21,7 +21,21 @@ pub fn take(vm: &Vm, array: &Array, axis: usize, indices: &Array) -> Result<Arra
     if let Some(taken) = kernel::short::gather(array, indices)? {
         return Ok(taken);
     }
+    let repacked = is_worth_repacking(array, axis, indices).then(|| super::copy(vm, array, array.dtype(), Order::C));
+    let repacked = repacked.transpose()?;
+    let array = repacked.as_ref().unwrap_or(array);
     bind(vm, &Gather(Gathered::InCOrder), (array, &Selection::along(array.layout(), axis, indices)?))
+}
+
+/// Whether most of a large array is taken across the grain, so that each element would cost a miss of the cache.
+#[inline]
+fn is_worth_repacking(array: &Array, axis: usize, indices: &Array) -> bool {
+    const CACHED_BYTES: usize = 2 << 20;
+    let Layout { shape, strides, dtype, .. } = array.layout();
+    array.packed_size() == 0
+        && array.size() > CACHED_BYTES / dtype.size()
+        && indices.size() >= shape[axis] / 2
+        && (1..strides[strides.len() - 1].unsigned_abs()).contains(&strides[axis].unsigned_abs())
 }
 
 struct Gather(Gathered);

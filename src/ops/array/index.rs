@@ -11,9 +11,9 @@ use super::{
 use crate::array::rules::{Index, Selection, select};
 use crate::array::{Array, Casting, DType, Dims, Layout, Role, same_shape};
 use crate::budget::{bail, ensure};
-use crate::kernels::gather::short;
+use crate::kernels::gather::short::{self, ValuesFor};
 use crate::kernels::mask;
-use crate::kernels::ufuncs::Ufunc;
+use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::arithmetic::is_number;
 use crate::ops::{slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
@@ -23,12 +23,6 @@ use crate::runtime::{Result, Value, Vm, types};
 fn whole_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     let [Value::Array(mask)] = keys else { return None };
     (mask.dtype() == DType::Bool && mask.ndim() > 0 && same_shape(mask.shape(), array.shape())).then_some(mask)
-}
-
-/// The [`whole_mask`], if it and the array are packed and in reach.
-fn plain_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
-    let is_plain = |array: &Array| array.try_packed_bytes().is_some();
-    whole_mask(array, keys).filter(|mask| is_plain(mask) && is_plain(array))
 }
 
 /// Whether the array has elements, and they are neither traced nor unknown.
@@ -49,10 +43,13 @@ fn compressed(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Option<Array>> {
     /// Listing one position costs about as much as copying this many elements.
     const POSITION_COST: usize = 8;
     let Some(flags) = whole_mask(array, keys) else { return Ok(None) };
+    let flags = contiguous(vm, flags, DType::Bool)?;
+    if let Some(marked) = short::compress(array, &flags)? {
+        return Ok(Some(marked));
+    }
     if !is_in_reach(array)? {
         return Ok(None);
     }
-    let flags = contiguous(vm, flags, DType::Bool)?;
     let Some(bytes) = flags.try_packed_bytes() else { return Ok(None) };
     if array.packed_size() == 0 && mask::count(&vm.context, &bytes)? < bytes.len() / POSITION_COST {
         return Ok(None);
@@ -175,8 +172,12 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
         }
         return scatter_fitted(vm, array, &Selection::along(array.layout(), 0, indices)?, values);
     }
-    if let Some(flags) = plain_mask(array, keys).filter(|_| is_numeric(&value) || is_number(&value)) {
-        let values = assigned_values(vm, value, array.dtype())?.into_array(vm)?;
+    if let Some(flags) = whole_mask(array, keys).filter(|_| is_numeric(&value) || is_number(&value)) {
+        let values = assigned_values(vm, value, array.dtype())?;
+        if values.ndim() <= 1 && place_in_short(vm, array, flags, &values, ValuesFor::Marked)? {
+            return Ok(());
+        }
+        let values = values.into_array(vm)?;
         if place_directly(vm, array, flags, &values)? {
             return Ok(());
         }
@@ -229,8 +230,40 @@ fn scatter_fitted(vm: &Vm, array: &Array, selection: &Selection, values: Operand
     scatter(vm, array, selection, &trimmed.map_or_else(|| values.into_array(vm), Ok)?)
 }
 
-/// Does `array[flags] = values` without a list of positions, and says so, if the values are plain and apart.
+/// Stores `values` where `flags` are true, and says so, if all are short, plain and apart.
+fn place_in_short(vm: &Vm, array: &Array, flags: &Array, values: &Operand, given: ValuesFor) -> Result<bool> {
+    let size = array.size();
+    // Vectors spread values over a packed array sooner, unless it is tiny.
+    let suits_vectors = array.packed_size() > short::MOST_FLAGS / 8 && (given == ValuesFor::All || values.ndim() == 0);
+    if size > short::MOST_FLAGS || suits_vectors {
+        return Ok(false);
+    }
+    let flags = contiguous(vm, flags, DType::Bool)?;
+    Ok(match values {
+        Operand::Scalar(value) => short::place(array, &flags, value.bytes(), given),
+        Operand::Array(values) if values.size() <= size && !values.shares_buffer(array) && values.is_in_reach() => {
+            let values = contiguous(vm, values, array.dtype())?;
+            values.packed_bytes().is_ok_and(|bytes| short::place(array, &flags, &bytes, given))
+        }
+        _ => false,
+    })
+}
+
+/// Stores where `flags` are true. They have the array's shape, and so do `values`, unless those have no axes.
+pub fn put_where(vm: &Vm, array: Array, flags: Array, values: Array) -> Result<()> {
+    let values = Operand::Array(values);
+    if place_in_short(vm, &array, &flags, &values, ValuesFor::All)? {
+        return Ok(());
+    }
+    let operands = [Operand::Array(flags), values, Operand::from(&array)];
+    apply_with(vm, &ufuncs::SELECT, &operands, &Options { out: Some(array), ..Options::default() }).map(drop)
+}
+
+/// Does `array[flags] = values` without a list of positions, and says so, if all are packed, plain and apart.
 fn place_directly(vm: &Vm, array: &Array, flags: &Array, values: &Array) -> Result<bool> {
+    if array.try_packed_bytes().is_none() || flags.try_packed_bytes().is_none() {
+        return Ok(false);
+    }
     if !is_in_reach(values)? || values.shares_buffer(array) || flags.shares_buffer(array) {
         return Ok(false);
     }

@@ -23,7 +23,7 @@ pub fn all(flags: &[u8]) -> bool {
 }
 
 /// For at most [`TASK`] flags, whose count fits in 16 bits. Narrow sums put more lanes in a register.
-fn count_piece(flags: &[u8]) -> usize {
+pub(super) fn count_piece(flags: &[u8]) -> usize {
     vectorized!(flags.iter().map(|&flag| u16::from(flag.min(1))).fold(0, u16::wrapping_add)).into()
 }
 
@@ -33,7 +33,7 @@ pub fn count(context: &Context, flags: &[u8]) -> Result<usize> {
 
 /// Calls `visit` with the index of each true flag. It branches on the data about once in 64 flags.
 #[inline(always)]
-fn for_each_true(flags: &[u8], mut visit: impl FnMut(usize)) {
+pub(super) fn for_each_true(flags: &[u8], mut visit: impl FnMut(usize)) {
     let (groups, tail) = flags.as_chunks::<GROUP>();
     for (number, group) in groups.iter().enumerate() {
         let first = GROUP * number;

@@ -1,15 +1,19 @@
-//! Reads and writes a vector at a few indices, where working out a selection would cost more than the moves.
+//! Reads and writes a vector at a few indices, or a short array through a mask, where working out a selection would
+//! cost more than the moves.
 //!
-//! Both decline what is traced, unknown or out of bounds, and leave it to the primitives.
+//! All decline what is traced, unknown or out of bounds, and leave it to the primitives.
 
 use std::cell::Ref;
 
 use super::with_size;
 use crate::array::{Array, DType, Layout};
 use crate::budget::Result;
+use crate::kernels::mask::{count_piece, for_each_true};
 
 /// With more indices, the general loops are quicker.
 const MOST: usize = 384;
+/// The same for the flags of a mask.
+pub const MOST_FLAGS: usize = 1024;
 
 /// The indices, if they are few and packed, and all name entries of the vector `array`.
 #[inline(always)]
@@ -57,6 +61,81 @@ pub fn scatter(target: &Array, indices: &Array, values: &[u8]) -> bool {
             &[value] => listed.iter().for_each(|&index| elements[position(index)] = value),
             values => listed.iter().zip(values).for_each(|(&index, &value)| elements[position(index)] = value),
         }
+    });
+    true
+}
+
+/// The flags, if they are few and packed, and there is one for each element of `array`.
+#[inline(always)]
+fn few_flags<'a>(array: &Array, mask: &'a Array) -> Option<Ref<'a, [u8]>> {
+    mask.try_packed_bytes().filter(|flags| flags.len() <= MOST_FLAGS && flags.len() == array.size())
+}
+
+/// Calls `visit` with the number in C order, and the position, of each element that is marked.
+#[inline(always)]
+fn for_each_marked(array: &Array, flags: &[u8], mut visit: impl FnMut(usize, usize)) {
+    let layout = array.layout();
+    let mut axes = layout.axes().rev();
+    let [(len, stride), (rows, row_stride)] = match array.packed_size() {
+        0 => [axes.next(), axes.next()].map(|axis| axis.unwrap_or((1, 0))),
+        size => [(size, 1), (1, 0)],
+    };
+    let mut first = 0;
+    while first < flags.len() {
+        // Finding a position takes divisions, so it is done once for each plane.
+        let mut start = if first == 0 { layout.offset } else { layout.position(first) };
+        for _ in 0..rows {
+            let row = &flags[first..first + len];
+            for_each_true(row, |at| visit(first + at, start.wrapping_add_signed(at as isize * stride)));
+            start = start.wrapping_add_signed(row_stride);
+            first += len;
+        }
+    }
+}
+
+/// `array[mask]`.
+pub fn compress(array: &Array, mask: &Array) -> Result<Option<Array>> {
+    let Some(flags) = few_flags(array, mask) else { return Ok(None) };
+    with_size!(array.dtype().size(), T => {
+        let Ok(elements) = array.scattered::<T>() else { return Ok(None) };
+        let elements = elements.positions();
+        let result = Array::dirty(array.context(), array.dtype(), &[count_piece(&flags)])?;
+        let fill = |result: &Array| {
+            let out = &mut *result.slice_mut::<T>()?;
+            let mut next = 0;
+            for_each_marked(array, &flags, |_, position| {
+                out[next] = elements[position];
+                next += 1;
+            });
+            Ok(())
+        };
+        result.filled(fill).map(Some)
+    })
+}
+
+/// Which elements have a value of their own, unless one value serves for all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ValuesFor {
+    Marked,
+    All,
+}
+
+/// Stores in the marked elements, and says so, if `values` has the bytes of the right number of elements.
+pub fn place(target: &Array, mask: &Array, values: &[u8], given: ValuesFor) -> bool {
+    let is_free = !target.is_watched() && !target.shares_buffer(mask);
+    let Some(flags) = few_flags(target, mask).filter(|_| is_free) else { return false };
+    with_size!(target.dtype().size(), T => {
+        let values = bytemuck::cast_slice::<u8, T>(values);
+        let [for_marked, for_all] = [ValuesFor::Marked, ValuesFor::All].map(|kind| given == kind && values.len() != 1);
+        if (for_marked && values.len() != count_piece(&flags)) || (for_all && values.len() != flags.len()) {
+            return false;
+        }
+        let Ok(mut elements) = target.scattered_mut::<T>() else { return false };
+        let mut next = 0;
+        for_each_marked(target, &flags, |number, position| {
+            elements[position] = values[if for_all { number } else { next }];
+            next += usize::from(for_marked);
+        });
     });
     true
 }

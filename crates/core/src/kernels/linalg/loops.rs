@@ -6,6 +6,7 @@ use super::lanes::Lanes;
 use super::matrix::{Matrix, Stack};
 use super::tiles::Tiles;
 use crate::kernels::math::Arithmetic;
+use crate::kernels::simd::vectorized;
 
 /// Shorter sums gain nothing from vectors.
 const LONG_SUM: usize = 8;
@@ -139,12 +140,26 @@ impl<T: Lanes, const INNER: usize> Method<T> for Elements<INNER> {
     #[inline(always)]
     fn multiply<S: Simd>(&mut self, _: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
         let column: [T; INNER] = std::array::from_fn(|at| b.at(at, 0));
+        if INNER > 0
+            && a.rows * size_of::<T>() >= 2 * WIDEST
+            && let Some(rows) = a.as_short_rows::<INNER>()
+        {
+            return vectorized!(short_dots(rows, column, out));
+        }
         for (row, out) in out[..a.rows].iter_mut().enumerate() {
             *out = match INNER {
                 0 => strided_dot(a.row_range(row, 1), b),
                 _ => (0..INNER).fold(T::default(), |sum, at| sum.plus(a.at(row, at).times(column[at]))),
             };
         }
+    }
+}
+
+/// The compiler gives each row a lane.
+#[inline(always)]
+fn short_dots<T: Arithmetic, const INNER: usize>(rows: &[[T; INNER]], column: [T; INNER], out: &mut [T]) {
+    for (out, row) in out.iter_mut().zip(rows) {
+        *out = (0..INNER).fold(T::default(), |sum, at| sum.plus(row[at].times(column[at])));
     }
 }
 

@@ -78,6 +78,13 @@ impl<'a, T: Copy> Matrix<'a, T> {
         &self.data[self.position(row, 0)..][..self.columns]
     }
 
+    /// All the rows, if they have `LEN` elements and lie side by side.
+    #[inline(always)]
+    pub fn as_short_rows<const LEN: usize>(&self) -> Option<&'a [[T; LEN]]> {
+        let is_packed = LEN > 0 && self.columns == LEN && self.column_stride == 1 && self.row_stride == LEN as isize;
+        is_packed.then(|| self.data[self.offset..][..self.rows * LEN].as_chunks().0)
+    }
+
     /// The first row, which is not empty.
     #[inline(always)]
     pub fn first_row(&self) -> Stepped<'a, T> {

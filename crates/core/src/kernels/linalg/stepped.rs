@@ -21,6 +21,14 @@ impl<'a, T: Copy> Stepped<'a, T> {
         Self { data, first, step, len }
     }
 
+    /// In a loop up to the length, the compiler drops the check.
+    #[inline(always)]
+    pub fn get(&self, number: usize) -> T {
+        assert!(number < self.len);
+        // SAFETY: the number is below `len`, so its position lies between the two ends that `new` checked.
+        unsafe { *self.data.get_unchecked(self.first.wrapping_add_signed(number as isize * self.step)) }
+    }
+
     /// Each whole group of four elements, in order.
     #[inline(always)]
     pub fn fours(self) -> impl Iterator<Item = [T; 4]> {

@@ -111,19 +111,38 @@ fn store_row<T: Lanes, S: Simd>(simd: S, out: &mut [T], row: usize, columns: usi
 fn narrow<T: Lanes, S: Simd>(simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
     let mut top = 0;
     while top < a.rows {
-        let rows = rows_from(top, a.rows);
-        let mut sums = [T::splat(simd, T::default()); ROWS_AT_ONCE];
-        for at in 0..a.columns {
-            let terms = load_row(simd, b, at);
-            for row in 0..ROWS_AT_ONCE {
-                sums[row] = T::fused(simd, T::splat(simd, a.at(rows[row], at)), terms, sums[row]);
-            }
-        }
-        for row in 0..ROWS_AT_ONCE {
-            store_row(simd, out, rows[row], b.columns, sums[row]);
-        }
-        top += ROWS_AT_ONCE;
+        // With one register for each row, it takes twice the usual rows to hide the time of a step.
+        top += match a.rows - top > ROWS_AT_ONCE {
+            true => narrow_rows::<T, S, { 2 * ROWS_AT_ONCE }>(simd, a, b, top, out),
+            false => narrow_rows::<T, S, ROWS_AT_ONCE>(simd, a, b, top, out),
+        };
     }
+}
+
+/// Makes `COUNT` rows from row `top` on, and gives that count. Those past the end repeat the last.
+#[inline(always)]
+fn narrow_rows<T: Lanes, S: Simd, const COUNT: usize>(
+    simd: S,
+    a: Matrix<T>,
+    b: Matrix<T>,
+    top: usize,
+    out: &mut [T],
+) -> usize {
+    let mut rows = [a.row_range(top, 1).first_row(); COUNT];
+    for (number, row) in rows.iter_mut().enumerate() {
+        *row = a.row_range((top + number).min(a.rows - 1), 1).first_row();
+    }
+    let mut sums = [T::splat(simd, T::default()); COUNT];
+    for at in 0..a.columns {
+        let terms = load_row(simd, b, at);
+        for row in 0..COUNT {
+            sums[row] = T::fused(simd, T::splat(simd, rows[row].get(at)), terms, sums[row]);
+        }
+    }
+    for (number, &sums) in sums.iter().enumerate() {
+        store_row(simd, out, (top + number).min(a.rows - 1), b.columns, sums);
+    }
+    COUNT
 }
 
 /// As [`narrow`], where all `INNER` rows of `b` stay in registers.
@@ -133,6 +152,16 @@ fn short<T: Lanes, S: Simd, const INNER: usize>(simd: S, a: Matrix<T>, b: Matrix
     let mut terms = [zero; INNER];
     for (at, terms) in terms.iter_mut().enumerate() {
         *terms = load_row(simd, b, at);
+    }
+    if let Some(rows) = a.as_short_rows::<INNER>() {
+        for (row, factors) in rows.iter().enumerate() {
+            let mut sums = zero;
+            for at in 0..INNER {
+                sums = T::fused(simd, T::splat(simd, factors[at]), terms[at], sums);
+            }
+            store_row(simd, out, row, b.columns, sums);
+        }
+        return;
     }
     for row in 0..a.rows {
         let mut sums = zero;

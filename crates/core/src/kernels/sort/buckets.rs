@@ -35,7 +35,7 @@ const MOST_SHARED_BUCKETS: usize = 1024;
 
 /// Equal cells that cover a range of leads. What lies outside goes to the nearest.
 #[derive(Clone, Copy)]
-struct Grid {
+pub struct Grid {
     least: u64,
     span: u64,
     /// The shift that takes the span to the top of a word.
@@ -44,7 +44,7 @@ struct Grid {
 }
 
 impl Grid {
-    fn over<T: Item>(items: &[T], bits: u32) -> Self {
+    pub fn over<T: Item>(items: &[T], bits: u32) -> Self {
         let (least, most) = vectorized!(
             items.iter().fold((u64::MAX, 0), |(least, most), item| (least.min(item.lead()), most.max(item.lead())))
         );
@@ -53,10 +53,16 @@ impl Grid {
         Self { least, span, headroom: (span | 1).leading_zeros(), bits }
     }
 
+    /// The item's place in the range, at the top of a word.
+    #[inline(always)]
+    pub fn scaled(self, item: impl Item) -> u64 {
+        item.lead().saturating_sub(self.least).min(self.span) << self.headroom
+    }
+
     /// The item's cell, and its place in that cell as a fraction of 2^32.
     #[inline(always)]
     fn locate(self, item: impl Item) -> (usize, u64) {
-        let scaled = item.lead().saturating_sub(self.least).min(self.span) << self.headroom;
+        let scaled = self.scaled(item);
         let cell = scaled >> (u64::BITS - self.bits);
         let fraction = (scaled << self.bits) >> u32::BITS;
         (cell as usize, fraction)

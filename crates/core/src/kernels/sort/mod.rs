@@ -1,5 +1,7 @@
 //! Sorts and partitions the rows along an array's last axis, and searches sorted arrays.
 
+#[cfg(target_arch = "x86_64")]
+mod bitonic;
 mod buckets;
 mod key;
 pub mod lexical;
@@ -66,7 +68,7 @@ fn order_rows<E: Copy + Sync, T: Item>(
     let rows_in_task = SORTED_IN_TASK.div_ceil(len);
     let task = len * if len <= network::LONGEST { rows_in_task.next_multiple_of(network::LANES) } else { rows_in_task };
     let signal = context.budget.signal();
-    let order = |(spare, lanes): &mut (Vec<T>, Vec<_>), (rows, items): (&[E], &mut [T])| {
+    let order = |(spare, scratch): &mut (Vec<T>, network::Scratch), (rows, items): (&[E], &mut [T])| {
         vectorized!({
             // Bare keys have no positions, so their rows need not be told apart.
             let run = if T::as_keys(items).is_some() { items.len() } else { len };
@@ -75,11 +77,9 @@ fn order_rows<E: Copy + Sync, T: Item>(
             }
         });
         // A network sorts whole rows, which for short ones is the quickest way to partition them too.
-        let longest = if matches!(extent, Extent::Whole) { network::LONGEST } else { network::LONGEST / 4 };
-        let suits_network = len <= longest && items.len() >= len * network::LANES / 2;
-        match T::as_keys(items).filter(|_| suits_network) {
-            Some(keys) => network::sort_rows(keys, len, lanes),
-            None => items.chunks_mut(len).try_for_each(|items| match extent {
+        match network::suits(items.len(), len, extent) {
+            true => network::sort(items, len, spare, scratch),
+            false => items.chunks_mut(len).try_for_each(|items| match extent {
                 Extent::Whole => buckets::sort(items, spare, signal),
                 Extent::Pivots(pivots) => partition(items, 0, pivots, signal),
             })?,
@@ -148,10 +148,19 @@ fn positions_by<E: Pod + Sync, T: Item>(
     position: impl Fn(T) -> u64 + Sync,
 ) -> Result<Array> {
     let context = array.context();
+    let elements = &*array.slice::<E>()?;
+    let is_one_long_row = elements.len() >= LONG_ROW && elements.len() == row_len(array);
+    if is_one_long_row && elements.iter().enumerate().map(|(at, &element)| item(element, at)).is_sorted() {
+        return Array::build(context, array.shape(), |out: &mut [i64]| {
+            for_each_piece(context, out, 4 * TASK, |first, out| {
+                out.iter_mut().zip(first as i64..).for_each(|(out, position)| *out = position);
+            })
+        });
+    }
     let items = Array::dirty(context, DType::U64, &[array.size(), size_of::<T>() / size_of::<u64>()])?;
     let items = &mut *items.slice_mut::<u64>()?;
     let items: &mut [T] = bytemuck::cast_slice_mut(items);
-    order_rows(context, (&array.slice::<E>()?, row_len(array)), items, extent, item, &|_| ())?;
+    order_rows(context, (elements, row_len(array)), items, extent, item, &|_| ())?;
     Array::build(context, array.shape(), |out: &mut [i64]| {
         for_each_piece(context, out, 4 * TASK, |first, out| {
             out.iter_mut().zip(&items[first..]).for_each(|(out, &item)| *out = position(item) as i64);

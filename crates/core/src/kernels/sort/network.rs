@@ -4,17 +4,95 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
+use super::Extent;
+use super::buckets::Grid;
+use super::key::Item;
+use crate::kernels::simd::vectorized;
+
 /// The most rows that are sorted at once.
 pub const LANES: usize = 8;
 /// Longer rows are sorted sooner one by one.
 pub const LONGEST: usize = 512;
+/// From this length, a row is sorted sooner by itself, if that can be done in vectors.
+#[cfg(target_arch = "x86_64")]
+const BITONIC_FROM: usize = 48;
+/// Beyond this length, dealing into buckets is quicker.
+const LONGEST_BITONIC: usize = 1024;
 
-/// Sorts each row of `len` keys. `lanes` is scratch.
-pub fn sort_rows(rows: &mut [u64], len: usize, lanes: &mut Vec<u64>) {
+/// Whether there are rows enough to fill half of the lanes.
+fn fills_lanes(count: usize, len: usize) -> bool {
+    count >= len * LANES / 2
+}
+
+/// Whether [`sort`] is the quickest way for `count` items in rows of `len`. Where a partition would do, the answer is
+/// the same on every processor, since the order that results depends on it.
+pub fn suits(count: usize, len: usize, extent: Extent) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    let has_bitonic = super::bitonic::is_available();
+    #[cfg(not(target_arch = "x86_64"))]
+    let has_bitonic = false;
+    let is_long = len > 2 * LANES;
+    match extent {
+        Extent::Whole if has_bitonic && is_long => len <= LONGEST_BITONIC,
+        Extent::Whole => len <= LONGEST && fills_lanes(count, len),
+        Extent::Pivots(_) => len <= LONGEST / 4 && (is_long || fills_lanes(count, len)),
+    }
+}
+
+/// Working memory that one task leaves to the next.
+#[derive(Default)]
+pub struct Scratch {
+    lanes: Vec<u64>,
+    tags: Vec<u64>,
+}
+
+/// Sorts each row of `len` items.
+///
+/// An item that is wider than a key is sorted by a tag: the leading bits of its lead, and then its position. That
+/// seldom leaves a row out of order, and such a row is sorted again.
+pub fn sort<T: Item>(items: &mut [T], len: usize, spare: &mut Vec<T>, scratch: &mut Scratch) {
+    let Scratch { lanes, tags } = scratch;
+    if let Some(keys) = T::as_keys(items) {
+        return sort_rows(keys, len, lanes);
+    }
+    let position_bits = len.next_power_of_two() as u64 - 1;
+    let grid = Grid::over(items, 1);
+    tags.resize(items.len(), 0);
+    vectorized!(for (tags, row) in tags.chunks_mut(len).zip(items.chunks(len)) {
+        let tagged = tags.iter_mut().zip(row).enumerate();
+        tagged.for_each(move |(at, (tag, &item))| *tag = grid.scaled(item) & !position_bits | at as u64);
+    });
+    sort_rows(tags, len, lanes);
+    spare.clear();
+    spare.extend_from_slice(items);
+    for ((row, unsorted), tags) in items.chunks_mut(len).zip(spare.chunks(len)).zip(tags.chunks(len)) {
+        row.iter_mut().zip(tags).for_each(|(item, &tag)| *item = unsorted[(tag & position_bits) as usize]);
+        if !row.is_sorted() {
+            row.sort_unstable();
+        }
+    }
+}
+
+fn sort_rows(rows: &mut [u64], len: usize, lanes: &mut Vec<u64>) {
+    let fills_lanes = fills_lanes(rows.len(), len);
+    #[cfg(target_arch = "x86_64")]
+    if (len >= BITONIC_FROM || !fills_lanes)
+        && super::bitonic::sort_rows(rows, len, aligned(lanes, len.div_ceil(LANES)))
+    {
+        return;
+    }
+    match fills_lanes {
+        true => Arch::new().dispatch(Rows { rows, len, lanes: aligned(lanes, len) }),
+        false => rows.chunks_mut(len).for_each(<[u64]>::sort_unstable),
+    }
+}
+
+/// Room for at least so many of the widest registers.
+fn aligned(lanes: &mut Vec<u64>, registers: usize) -> &mut [u64] {
     // The extra register leaves room to align the others.
-    lanes.resize(LANES * (len + 1), 0);
+    lanes.resize(LANES * (registers + 1), 0);
     let start = lanes.as_ptr().align_offset(LANES * size_of::<u64>()).min(LANES);
-    Arch::new().dispatch(Rows { rows, len, lanes: &mut lanes[start..] });
+    &mut lanes[start..]
 }
 
 struct Rows<'a> {
@@ -72,7 +150,7 @@ fn sort_lanes<S: Simd>(simd: S, keys: &mut [S::u64s]) {
 
 /// In each block of twice `distance` keys, orders each of the first half with its partner in the second.
 #[inline(always)]
-fn order_at_distance<S: Simd>(simd: S, keys: &mut [S::u64s], distance: usize) {
+pub fn order_at_distance<S: Simd>(simd: S, keys: &mut [S::u64s], distance: usize) {
     let mut lower = 0;
     while lower + distance < keys.len() {
         let (a, b) = (keys[lower], keys[lower + distance]);
