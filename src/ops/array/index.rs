@@ -233,9 +233,7 @@ fn scatter_fitted(vm: &Vm, array: &Array, selection: &Selection, values: Operand
 /// Stores `values` where `flags` are true, and says so, if all are short, plain and apart.
 fn place_in_short(vm: &Vm, array: &Array, flags: &Array, values: &Operand, given: ValuesFor) -> Result<bool> {
     let size = array.size();
-    // Vectors spread values over a packed array sooner, unless it is tiny.
-    let suits_vectors = array.packed_size() > short::MOST_FLAGS / 8 && (given == ValuesFor::All || values.ndim() == 0);
-    if size > short::MOST_FLAGS || suits_vectors {
+    if !short::suits_mask(array) {
         return Ok(false);
     }
     let flags = contiguous(vm, flags, DType::Bool)?;
@@ -264,7 +262,7 @@ fn place_directly(vm: &Vm, array: &Array, flags: &Array, values: &Array) -> Resu
     if array.try_packed_bytes().is_none() || flags.try_packed_bytes().is_none() {
         return Ok(false);
     }
-    if !is_in_reach(values)? || values.shares_buffer(array) || flags.shares_buffer(array) {
+    if !values.is_in_reach() || values.shares_buffer(array) || flags.shares_buffer(array) {
         return Ok(false);
     }
     vm.before_write(array)?;

@@ -1,5 +1,9 @@
 //! Counts, finds, reads and writes the elements that a mask marks. Any byte but 0 is true.
 
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
 use super::elementwise::contiguous;
 use super::gather::with_size;
 use super::parallel::{self, TASK};
@@ -11,6 +15,8 @@ use crate::budget::Result;
 const STRETCH: usize = 1024;
 /// The flags that fit in one word, as bits.
 const GROUP: usize = u64::BITS as usize;
+/// A group with no more false flags than this is taken in runs.
+const FEW_GAPS: u32 = 4;
 
 #[inline]
 pub fn any(flags: &[u8]) -> bool {
@@ -31,24 +37,43 @@ pub fn count(context: &Context, flags: &[u8]) -> Result<usize> {
     flags.chunks(TASK).try_fold(0, |count, piece| context.budget.poll().map(|()| count + count_piece(piece)))
 }
 
-/// Calls `visit` with the index of each true flag. It branches on the data about once in 64 flags.
+/// Calls `visit` with stretches that cover the true flags, in order. Where runs are short, each stretch is one flag,
+/// and it branches on the data about once in 64 flags.
 #[inline(always)]
-pub(super) fn for_each_true(flags: &[u8], mut visit: impl FnMut(usize)) {
-    let (groups, tail) = flags.as_chunks::<GROUP>();
-    for (number, group) in groups.iter().enumerate() {
-        let first = GROUP * number;
-        let mut bits = group.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | as_bits(*eight));
-        if bits == u64::MAX {
-            (first..first + GROUP).for_each(&mut visit);
-            continue;
+pub(super) fn for_each_stretch(flags: &[u8], mut visit: impl FnMut(Range<usize>)) {
+    let mut first = 0;
+    while first < flags.len() {
+        let rest = &flags[first..];
+        let (mut bits, len) = match rest.first_chunk::<GROUP>() {
+            Some(group) if *group == [0; GROUP] => (0, GROUP),
+            Some(group) => (group_as_bits(group), GROUP),
+            None => (group_as_bits(rest), rest.len()),
+        };
+        if len >= GROUP / 4 && bits.count_ones() + FEW_GAPS >= len as u32 {
+            while bits != 0 {
+                let start = first + bits.trailing_zeros() as usize;
+                // Adding the lowest bit that is set carries through its run, to the bit just past it.
+                let carried = bits.wrapping_add(bits & bits.wrapping_neg());
+                visit(start..first + carried.trailing_zeros() as usize);
+                bits &= carried;
+            }
         }
         while bits != 0 {
-            visit(first + bits.trailing_zeros() as usize);
+            let at = first + bits.trailing_zeros() as usize;
+            visit(at..at + 1);
             // Clears the lowest bit that is set.
             bits &= bits - 1;
         }
+        first += len;
     }
-    (flags.len() - tail.len()..flags.len()).filter(|&at| flags[at] != 0).for_each(visit);
+}
+
+/// [`as_bits`] for up to a group of flags.
+#[inline(always)]
+fn group_as_bits(flags: &[u8]) -> u64 {
+    let (eights, rest) = flags.as_chunks();
+    let last = rest.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag != 0));
+    eights.iter().rev().fold(last, |bits, eight| bits << 8 | as_bits(*eight))
 }
 
 /// One bit for each flag, the first lowest.
@@ -63,22 +88,30 @@ fn as_bits(flags: [u8; 8]) -> u64 {
     high_bits.wrapping_mul(COLLECTOR) >> 56
 }
 
-/// A new vector of `item` of the index of each true flag.
+/// A new vector with an element for each true flag. `write` makes those of a stretch, from its first flag's index.
 fn collect<T: bytemuck::Pod + Send>(
     mask: &Array,
     dtype: DType,
-    item: impl Fn(usize) -> T + Sync + Copy,
+    write: impl Fn(&mut [T], usize) + Sync + Copy,
 ) -> Result<Array> {
     let context = mask.context();
     let flags = &*mask.slice::<u8>()?;
     let fill = |first: usize, flags: &[u8], out: &mut [T]| {
+        if out.is_empty() {
+            return;
+        }
         vectorized!({
             let out = &mut *out;
             let mut next = 0;
-            for_each_true(flags, move |at| {
-                out[next] = item(first + at);
-                next += 1;
-            })
+            for_each_stretch(
+                flags,
+                #[inline(always)]
+                move |stretch| {
+                    let len = stretch.end - stretch.start;
+                    write(&mut out[next..][..len], first + stretch.start);
+                    next += len;
+                },
+            )
         });
     };
     if flags.len() <= TASK {
@@ -103,7 +136,7 @@ fn collect<T: bytemuck::Pod + Send>(
 pub fn compress(array: &Array, mask: &Array) -> Result<Array> {
     with_size!(array.dtype().size(), T => {
         let elements = &*array.slice::<T>()?;
-        collect(mask, array.dtype(), move |at| elements[at])
+        collect(mask, array.dtype(), #[inline(always)] move |out: &mut [T], first| out.copy_from_slice(&elements[first..][..out.len()]))
     })
 }
 
@@ -112,14 +145,19 @@ pub fn place(target: &Array, mask: &Array, values: &Array) -> Result<bool> {
     let context = target.context();
     let flags = &*mask.slice::<u8>()?;
     let is_repeated = values.size() == 1;
-    let counts: Vec<usize> = if is_repeated { Vec::new() } else { flags.chunks(TASK).map(count_piece).collect() };
-    let has_right_count = is_repeated || values.size() == counts.iter().sum::<usize>();
-    if values.ndim() > 1 || !has_right_count {
+    // Where each piece's values begin.
+    let mut starts = SmallVec::<[usize; 4]>::new();
+    let mut count = 0;
+    for piece in flags.chunks(TASK).filter(|_| !is_repeated) {
+        starts.push(count);
+        count += count_piece(piece);
+    }
+    if values.ndim() > 1 || !(is_repeated || values.size() == count) {
         return Ok(false);
     }
-    // Where each piece's values begin.
-    let starts: Vec<usize> =
-        counts.iter().scan(0, |start, count| Some(std::mem::replace(start, *start + count))).collect();
+    if values.size() == 0 {
+        return Ok(true);
+    }
     let values = contiguous(values, target.dtype())?;
     with_size!(target.dtype().size(), T => {
         let values = &*values.slice::<T>()?;
@@ -133,9 +171,10 @@ pub fn place(target: &Array, mask: &Array, values: &Array) -> Result<bool> {
             vectorized!({
                 let out = &mut *out;
                 let mut next = starts[first / TASK];
-                for_each_true(flags, move |at| {
-                    out[at] = values[next];
-                    next += 1;
+                for_each_stretch(flags, #[inline(always)] move |stretch| {
+                    let len = stretch.end - stretch.start;
+                    out[stretch.start..][..len].copy_from_slice(&values[next..][..len]);
+                    next += len;
                 })
             });
         })?;
@@ -145,7 +184,14 @@ pub fn place(target: &Array, mask: &Array, values: &Array) -> Result<bool> {
 
 /// The flat indices, in C order, of the elements that are true.
 pub fn flat_nonzero(array: &Array) -> Result<Array> {
-    collect(&contiguous(array, DType::Bool)?, DType::I64, |at| at as i64)
+    collect(
+        &contiguous(array, DType::Bool)?,
+        DType::I64,
+        #[inline(always)]
+        |out: &mut [i64], first| {
+            out.iter_mut().enumerate().for_each(|(at, out)| *out = (first + at) as i64);
+        },
+    )
 }
 
 /// Where the marked elements of a layout are in its buffer. It has the mask's shape, and at least one axis.

@@ -8,12 +8,14 @@ use std::cell::Ref;
 use super::with_size;
 use crate::array::{Array, DType, Layout};
 use crate::budget::Result;
-use crate::kernels::mask::{count_piece, for_each_true};
+use crate::kernels::mask::{count_piece, for_each_stretch};
 
 /// With more indices, the general loops are quicker.
 const MOST: usize = 384;
 /// The same for the flags of a mask.
-pub const MOST_FLAGS: usize = 1024;
+const MOST_FLAGS: usize = 1024;
+/// A packed array has loops in vectors, which pay sooner.
+const MOST_PACKED_FLAGS: usize = 48;
 
 /// The indices, if they are few and packed, and all name entries of the vector `array`.
 #[inline(always)]
@@ -65,10 +67,16 @@ pub fn scatter(target: &Array, indices: &Array, values: &[u8]) -> bool {
     true
 }
 
+/// Whether a mask over this array is followed here.
+#[inline(always)]
+pub fn suits_mask(array: &Array) -> bool {
+    array.packed_size() <= MOST_PACKED_FLAGS && array.size() <= MOST_FLAGS
+}
+
 /// The flags, if they are few and packed, and there is one for each element of `array`.
 #[inline(always)]
 fn few_flags<'a>(array: &Array, mask: &'a Array) -> Option<Ref<'a, [u8]>> {
-    mask.try_packed_bytes().filter(|flags| flags.len() <= MOST_FLAGS && flags.len() == array.size())
+    mask.try_packed_bytes().filter(|flags| suits_mask(array) && flags.len() == array.size())
 }
 
 /// Calls `visit` with the number in C order, and the position, of each element that is marked.
@@ -86,7 +94,15 @@ fn for_each_marked(array: &Array, flags: &[u8], mut visit: impl FnMut(usize, usi
         let mut start = if first == 0 { layout.offset } else { layout.position(first) };
         for _ in 0..rows {
             let row = &flags[first..first + len];
-            for_each_true(row, |at| visit(first + at, start.wrapping_add_signed(at as isize * stride)));
+            for_each_stretch(
+                row,
+                #[inline(always)]
+                |stretch| {
+                    for at in stretch {
+                        visit(first + at, start.wrapping_add_signed(at as isize * stride));
+                    }
+                },
+            );
             start = start.wrapping_add_signed(row_stride);
             first += len;
         }
@@ -98,12 +114,12 @@ pub fn compress(array: &Array, mask: &Array) -> Result<Option<Array>> {
     let Some(flags) = few_flags(array, mask) else { return Ok(None) };
     with_size!(array.dtype().size(), T => {
         let Ok(elements) = array.scattered::<T>() else { return Ok(None) };
-        let elements = elements.positions();
         let result = Array::dirty(array.context(), array.dtype(), &[count_piece(&flags)])?;
         let fill = |result: &Array| {
             let out = &mut *result.slice_mut::<T>()?;
+            let elements = elements.positions();
             let mut next = 0;
-            for_each_marked(array, &flags, |_, position| {
+            for_each_marked(array, &flags, #[inline(always)] move |_, position| {
                 out[next] = elements[position];
                 next += 1;
             });
@@ -132,9 +148,10 @@ pub fn place(target: &Array, mask: &Array, values: &[u8], given: ValuesFor) -> b
         }
         let Ok(mut elements) = target.scattered_mut::<T>() else { return false };
         let mut next = 0;
-        for_each_marked(target, &flags, |number, position| {
+        let step = usize::from(for_marked);
+        for_each_marked(target, &flags, #[inline(always)] move |number, position| {
             elements[position] = values[if for_all { number } else { next }];
-            next += usize::from(for_marked);
+            next += step;
         });
     });
     true

@@ -119,6 +119,9 @@ fn by_elements<T: Lanes>(products: Products<T>, inner: usize) {
         2 => products.plainly_by(Elements::<2>),
         3 => products.plainly_by(Elements::<3>),
         4 => products.plainly_by(Elements::<4>),
+        5 => products.plainly_by(Elements::<5>),
+        6 => products.plainly_by(Elements::<6>),
+        7 => products.plainly_by(Elements::<7>),
         _ => products.plainly_by(Elements::<0>),
     }
 }

@@ -5,6 +5,7 @@ use pulp::Simd;
 use super::lanes::Lanes;
 use super::loops::{Method, ROWS_AT_ONCE, rows_from};
 use super::matrix::Matrix;
+use super::stepped::Stepped;
 
 /// So many rows of the left operand stay in the cache while each strip of columns is made from them.
 const BAND: usize = 64;
@@ -54,6 +55,16 @@ impl<T: Lanes> Method<T> for Tiles<T> {
     }
 }
 
+/// `COUNT` rows from row `top` on. Those past the end repeat the last.
+#[inline(always)]
+fn stepped_rows<T: Copy, const COUNT: usize>(a: Matrix<T>, top: usize) -> [Stepped<T>; COUNT] {
+    let mut rows = [a.row_range(top, 1).first_row(); COUNT];
+    for (number, row) in rows.iter_mut().enumerate() {
+        *row = a.row_range((top + number).min(a.rows - 1), 1).first_row();
+    }
+    rows
+}
+
 /// Makes a register's worth of columns from each of `firsts` on.
 #[inline(always)]
 fn strip<T: Lanes, S: Simd, const WIDTH: usize>(
@@ -67,6 +78,7 @@ fn strip<T: Lanes, S: Simd, const WIDTH: usize>(
     let mut top = 0;
     while top < a.rows {
         let rows = rows_from(top, a.rows);
+        let factors = stepped_rows::<T, ROWS_AT_ONCE>(a, top);
         let mut sums = [[zero; WIDTH]; ROWS_AT_ONCE];
         for at in 0..a.columns {
             let mut terms = [zero; WIDTH];
@@ -74,7 +86,7 @@ fn strip<T: Lanes, S: Simd, const WIDTH: usize>(
                 terms[column] = T::load::<S>(b.onward(at, firsts[column]), 0);
             }
             for row in 0..ROWS_AT_ONCE {
-                let factor = T::splat(simd, a.at(rows[row], at));
+                let factor = T::splat(simd, factors[row].get(at));
                 for column in 0..WIDTH {
                     sums[row][column] = T::fused(simd, factor, terms[column], sums[row][column]);
                 }
@@ -119,7 +131,7 @@ fn narrow<T: Lanes, S: Simd>(simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T])
     }
 }
 
-/// Makes `COUNT` rows from row `top` on, and gives that count. Those past the end repeat the last.
+/// Makes `COUNT` rows from row `top` on, and gives that count.
 #[inline(always)]
 fn narrow_rows<T: Lanes, S: Simd, const COUNT: usize>(
     simd: S,
@@ -128,10 +140,7 @@ fn narrow_rows<T: Lanes, S: Simd, const COUNT: usize>(
     top: usize,
     out: &mut [T],
 ) -> usize {
-    let mut rows = [a.row_range(top, 1).first_row(); COUNT];
-    for (number, row) in rows.iter_mut().enumerate() {
-        *row = a.row_range((top + number).min(a.rows - 1), 1).first_row();
-    }
+    let rows = stepped_rows::<T, COUNT>(a, top);
     let mut sums = [T::splat(simd, T::default()); COUNT];
     for at in 0..a.columns {
         let terms = load_row(simd, b, at);

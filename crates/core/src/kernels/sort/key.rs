@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::array::{DType, Kind};
 
 const SIGN: u64 = 1 << 63;
+const NARROW_SIGN: u32 = 1 << 31;
 
 /// The widest dtype that holds every value of `dtype`, which keeps the number of kernels small.
 pub fn widest(dtype: DType) -> DType {
@@ -40,6 +41,26 @@ pub fn decode(dtype: DType, key: u64) -> u64 {
 #[inline(always)]
 fn top_bit_everywhere(bits: u64) -> u64 {
     (bits as i64 >> 63) as u64
+}
+
+/// As [`encode`], for an `int32`, a `uint32` or a `float32`.
+#[inline(always)]
+pub fn encode_narrow(dtype: DType, bits: u32) -> u32 {
+    match dtype {
+        DType::U32 => bits,
+        DType::I32 => bits ^ NARROW_SIGN,
+        _ if f32::from_bits(bits).is_nan() => f32::NAN.to_bits() | NARROW_SIGN,
+        _ => bits ^ ((bits as i32 >> 31) as u32 | NARROW_SIGN),
+    }
+}
+
+#[inline(always)]
+pub fn decode_narrow(dtype: DType, key: u32) -> u32 {
+    match dtype {
+        DType::U32 => key,
+        DType::I32 => key ^ NARROW_SIGN,
+        _ => key ^ ((!key as i32 >> 31) as u32 | NARROW_SIGN),
+    }
 }
 
 /// As [`encode`], but the two zeros tie.

@@ -13,13 +13,27 @@ use bytemuck::Pod;
 use key::{Item, Placed};
 pub use search::{LANES as SEARCH_LANES, counts_before, search};
 
-use super::elementwise::contiguous;
+use super::elementwise::{contiguous, copy};
 use super::gather::with_size;
 use super::parallel::{self, Progress, TASK, for_each_piece};
 use super::simd::vectorized;
-use crate::array::{Array, Context, DType};
+use crate::array::{Array, Context, DType, Order};
 use crate::budget::{Result, Signal};
 
+/// Other processors lack its instructions.
+#[cfg(not(target_arch = "x86_64"))]
+mod bitonic {
+    pub fn is_available() -> bool {
+        false
+    }
+
+    pub fn sort_rows<K>(_rows: &mut [K], _len: usize, _lanes: &mut Vec<u64>) -> bool {
+        false
+    }
+}
+
+/// Rows of these lengths are sorted in 32-bit keys, if their elements fit.
+const NARROW_ROWS: std::ops::RangeInclusive<usize> = 12..=4096;
 /// A row of this length is shared among threads.
 const LONG_ROW: usize = TASK / 2;
 /// About this many elements of shorter rows make a task, since each takes several steps to sort.
@@ -77,7 +91,7 @@ fn order_rows<E: Copy + Sync, T: Item>(
             }
         });
         // A network sorts whole rows, which for short ones is the quickest way to partition them too.
-        match network::suits(items.len(), len, extent) {
+        match network::suits::<T>(items.len(), len, extent) {
             true => network::sort(items, len, spare, scratch),
             false => items.chunks_mut(len).try_for_each(|items| match extent {
                 Extent::Whole => buckets::sort(items, spare, signal),
@@ -107,6 +121,12 @@ pub fn values(array: &Array, extent: Extent, stable: bool) -> Result<Array> {
     if needs_positions {
         return take_in_rows(array, &positions(array, extent)?);
     }
+    let is_sorted_whole =
+        matches!(extent, Extent::Whole) || network::suits::<u64>(array.size(), row_len(array), extent);
+    if array.dtype().size() <= 4 && NARROW_ROWS.contains(&row_len(array)) && is_sorted_whole && bitonic::is_available()
+    {
+        return narrow_values(array);
+    }
     let wide = contiguous(array, dtype)?;
     let result = Array::dirty(context, dtype, array.shape())?;
     order_rows(
@@ -116,6 +136,30 @@ pub fn values(array: &Array, extent: Extent, stable: bool) -> Result<Array> {
         extent,
         move |bits, _| key::encode(dtype, bits),
         &|keys| vectorized!(keys.iter_mut().for_each(|key| *key = key::decode(dtype, *key))),
+    )?;
+    contiguous(&result, array.dtype())
+}
+
+/// [`values`] with twice as many keys in a register.
+fn narrow_values(array: &Array) -> Result<Array> {
+    let dtype = match array.dtype() {
+        DType::F16 | DType::F32 => DType::F32,
+        DType::U32 => DType::U32,
+        _ => DType::I32,
+    };
+    let len = row_len(array);
+    let result = copy(array, dtype, Order::C)?;
+    for_each_piece(
+        array.context(),
+        &mut result.slice_mut::<u32>()?,
+        len * (2 * SORTED_IN_TASK).div_ceil(len),
+        |_, keys| {
+            vectorized!(keys.iter_mut().for_each(move |key| *key = key::encode_narrow(dtype, *key)));
+            if !bitonic::sort_rows(keys, len, &mut Vec::new()) {
+                keys.chunks_mut(len).for_each(<[u32]>::sort_unstable);
+            }
+            vectorized!(keys.iter_mut().for_each(move |key| *key = key::decode_narrow(dtype, *key)));
+        },
     )?;
     contiguous(&result, array.dtype())
 }

@@ -4,9 +4,9 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::Extent;
 use super::buckets::Grid;
 use super::key::Item;
+use super::{Extent, bitonic};
 use crate::kernels::simd::vectorized;
 
 /// The most rows that are sorted at once.
@@ -14,8 +14,7 @@ pub const LANES: usize = 8;
 /// Longer rows are sorted sooner one by one.
 pub const LONGEST: usize = 512;
 /// From this length, a row is sorted sooner by itself, if that can be done in vectors.
-#[cfg(target_arch = "x86_64")]
-const BITONIC_FROM: usize = 48;
+const BITONIC_FROM: usize = 40;
 /// Beyond this length, dealing into buckets is quicker.
 const LONGEST_BITONIC: usize = 1024;
 
@@ -26,16 +25,14 @@ fn fills_lanes(count: usize, len: usize) -> bool {
 
 /// Whether [`sort`] is the quickest way for `count` items in rows of `len`. Where a partition would do, the answer is
 /// the same on every processor, since the order that results depends on it.
-pub fn suits(count: usize, len: usize, extent: Extent) -> bool {
-    #[cfg(target_arch = "x86_64")]
-    let has_bitonic = super::bitonic::is_available();
-    #[cfg(not(target_arch = "x86_64"))]
-    let has_bitonic = false;
+pub fn suits<T>(count: usize, len: usize, extent: Extent) -> bool {
     let is_long = len > 2 * LANES;
+    // Tags cost more than a short row's few comparisons.
+    let suits_lanes = fills_lanes(count, len) && (is_long || size_of::<T>() == size_of::<u64>());
     match extent {
-        Extent::Whole if has_bitonic && is_long => len <= LONGEST_BITONIC,
-        Extent::Whole => len <= LONGEST && fills_lanes(count, len),
-        Extent::Pivots(_) => len <= LONGEST / 4 && (is_long || fills_lanes(count, len)),
+        Extent::Whole if bitonic::is_available() && is_long => len <= LONGEST_BITONIC,
+        Extent::Whole => len <= LONGEST && suits_lanes,
+        Extent::Pivots(_) => len <= LONGEST / 4 && (is_long || suits_lanes),
     }
 }
 
@@ -75,10 +72,7 @@ pub fn sort<T: Item>(items: &mut [T], len: usize, spare: &mut Vec<T>, scratch: &
 
 fn sort_rows(rows: &mut [u64], len: usize, lanes: &mut Vec<u64>) {
     let fills_lanes = fills_lanes(rows.len(), len);
-    #[cfg(target_arch = "x86_64")]
-    if (len >= BITONIC_FROM || !fills_lanes)
-        && super::bitonic::sort_rows(rows, len, aligned(lanes, len.div_ceil(LANES)))
-    {
+    if (len >= BITONIC_FROM || !fills_lanes) && bitonic::sort_rows(rows, len, lanes) {
         return;
     }
     match fills_lanes {
@@ -87,12 +81,12 @@ fn sort_rows(rows: &mut [u64], len: usize, lanes: &mut Vec<u64>) {
     }
 }
 
-/// Room for at least so many of the widest registers.
-fn aligned(lanes: &mut Vec<u64>, registers: usize) -> &mut [u64] {
+/// Room for so many of the widest registers.
+pub fn aligned(lanes: &mut Vec<u64>, registers: usize) -> &mut [u64] {
     // The extra register leaves room to align the others.
     lanes.resize(LANES * (registers + 1), 0);
     let start = lanes.as_ptr().align_offset(LANES * size_of::<u64>()).min(LANES);
-    &mut lanes[start..]
+    &mut lanes[start..][..LANES * registers]
 }
 
 struct Rows<'a> {
@@ -150,14 +144,19 @@ fn sort_lanes<S: Simd>(simd: S, keys: &mut [S::u64s]) {
 
 /// In each block of twice `distance` keys, orders each of the first half with its partner in the second.
 #[inline(always)]
-pub fn order_at_distance<S: Simd>(simd: S, keys: &mut [S::u64s], distance: usize) {
+fn order_at_distance<S: Simd>(simd: S, keys: &mut [S::u64s], distance: usize) {
     let mut lower = 0;
     while lower + distance < keys.len() {
         let (a, b) = (keys[lower], keys[lower + distance]);
         keys[lower] = simd.min_u64s(a, b);
         keys[lower + distance] = simd.max_u64s(a, b);
-        // The distance is a power of two, so its bit is set just in a second half, which is skipped.
-        lower += 1;
-        lower += lower & distance;
+        lower = next_lower(lower, distance);
     }
+}
+
+/// The next key that is in the first half of its block.
+#[inline(always)]
+pub fn next_lower(lower: usize, distance: usize) -> usize {
+    // The distance is a power of two, so its bit is set just in a second half.
+    lower + 1 + ((lower + 1) & distance)
 }
