@@ -18,6 +18,9 @@ use crate::ops::arithmetic::is_number;
 use crate::ops::{slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
 
+/// Listing one position costs about as much as copying this many elements.
+const POSITION_COST: usize = 8;
+
 /// The mask, if it is the one key and covers all of the array.
 #[inline]
 fn whole_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
@@ -40,8 +43,6 @@ fn lone_indices<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
 
 /// `array[keys]`, if the one key is a mask over all of the array, and packing both is quicker than listing positions.
 fn compressed(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Option<Array>> {
-    /// Listing one position costs about as much as copying this many elements.
-    const POSITION_COST: usize = 8;
     let Some(flags) = whole_mask(array, keys) else { return Ok(None) };
     let flags = contiguous(vm, flags, DType::Bool)?;
     if let Some(marked) = short::compress(array, &flags)? {
@@ -257,16 +258,23 @@ pub fn put_where(vm: &Vm, array: Array, flags: Array, values: Array) -> Result<(
     apply_with(vm, &ufuncs::SELECT, &operands, &Options { out: Some(array), ..Options::default() }).map(drop)
 }
 
-/// Does `array[flags] = values` without a list of positions, and says so, if all are packed, plain and apart.
+/// Does `array[flags] = values` without a list of positions, and says so, if all are plain and apart, and that is quicker.
 fn place_directly(vm: &Vm, array: &Array, flags: &Array, values: &Array) -> Result<bool> {
-    if array.try_packed_bytes().is_none() || flags.try_packed_bytes().is_none() {
+    let Some(bytes) = flags.try_packed_bytes() else { return Ok(false) };
+    if !array.is_in_reach() || !values.is_in_reach() || values.shares_buffer(array) || flags.shares_buffer(array) {
         return Ok(false);
     }
-    if !values.is_in_reach() || values.shares_buffer(array) || flags.shares_buffer(array) {
-        return Ok(false);
+    if array.packed_size() > 0 {
+        vm.before_write(array)?;
+        return Ok(mask::place(array, flags, values)?);
     }
-    vm.before_write(array)?;
-    Ok(mask::place(array, flags, values)?)
+    let suits_a_pass = values.ndim() == 0
+        && !array.layout().may_overlap_itself()
+        && mask::count(&vm.context, &bytes)? >= bytes.len() / POSITION_COST;
+    if suits_a_pass {
+        put_where(vm, array.clone(), flags.clone(), values.clone())?;
+    }
+    Ok(suits_a_pass)
 }
 
 /// `ufunc.at`: updates `array[keys]` in place, once for each time that an element is named.

@@ -88,10 +88,10 @@ fn read_into<T: Pod + Send + Sync>(
 #[inline(never)]
 fn read_plane<T: Pod>(plane: Plane, elements: &Readable<T>, mut out: &mut [T], combine: impl Fn(T, T) -> T) {
     let Axis { len, stride, indices } = plane.line;
-    match (len, stride, indices) {
-        (2, 1, None) => return read_short_runs::<T, 2>(plane, elements, out, combine),
-        (3, 1, None) => return read_short_runs::<T, 3>(plane, elements, out, combine),
-        (4, 1, None) => return read_short_runs::<T, 4>(plane, elements, out, combine),
+    match len {
+        2 => return read_short_lines::<T, 2>(plane, elements, out, combine),
+        3 => return read_short_lines::<T, 3>(plane, elements, out, combine),
+        4 => return read_short_lines::<T, 4>(plane, elements, out, combine),
         _ => {}
     }
     let elements = elements.positions();
@@ -117,18 +117,28 @@ fn read_plane<T: Pod>(plane: Plane, elements: &Readable<T>, mut out: &mut [T], c
     }
 }
 
-/// For packed lines as short as points and pixels are. With their length known, each is a move or two.
+/// For lines as short as points and pixels are. With their length known, each is a move or two.
 #[inline(always)]
-fn read_short_runs<T: Pod, const LEN: usize>(
+fn read_short_lines<T: Pod, const LEN: usize>(
     plane: Plane,
     elements: &Readable<T>,
     out: &mut [T],
     combine: impl Fn(T, T) -> T,
 ) {
     let elements = elements.positions();
-    for (out, start) in out.as_chunks_mut::<LEN>().0.iter_mut().zip(plane.starts()) {
-        let run = &elements[start as usize..start as usize + LEN];
-        *out = std::array::from_fn(|at| combine(out[at], run[at]));
+    let lines = out.as_chunks_mut::<LEN>().0.iter_mut().zip(plane.starts());
+    if plane.line.stride == 1 && plane.line.indices.is_none() {
+        for (out, start) in lines {
+            let run = &elements[start as usize..start as usize + LEN];
+            *out = std::array::from_fn(|at| combine(out[at], run[at]));
+        }
+        return;
+    }
+    let offsets: [isize; LEN] = std::array::from_fn(|at| plane.line.offset(at));
+    for (out, start) in lines {
+        for (out, offset) in out.iter_mut().zip(offsets) {
+            *out = combine(*out, elements[(start + offset) as usize]);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bytemuck::Pod;
 
 use super::places::{Axis, Places, Plane, with_places};
-use super::{SHARED_BYTES, with_size};
+use super::{SHARED_BYTES, unrolled, with_size};
 use crate::array::rules::{Gathered, Selection, gathered_layout};
 use crate::array::{Array, Context, DType, Layout, Order, Scalar, Writable, same_shape, with_element};
 use crate::budget::Result;
@@ -127,9 +127,11 @@ fn write_plane<T: Pod>(plane: Plane, elements: Writable<T>, mut values: &[T], co
             let run = &mut elements[start as usize..start as usize + len];
             run.iter_mut().zip(values).for_each(|(element, &value)| update(element, value));
         } else {
-            for (entry, &value) in values.iter().enumerate() {
-                update(&mut elements[(start + entry as isize * stride) as usize], value);
-            }
+            let mut position = start;
+            unrolled(&mut [(); usize::MAX][..len], values, |(), &value| {
+                update(&mut elements[position as usize], value);
+                position = position.wrapping_add(stride);
+            });
         }
     }
 }

@@ -101,6 +101,8 @@ pub fn multiply_each<T: Lanes>(a: &Stack<T>, b: &Stack<T>, first: usize, out: &m
     let columns = b.first.columns;
     let has_packed_sums = a.first.has_packed_rows() && b.first.transposed().has_packed_rows();
     let fills_register = |len: usize| len * size_of::<T>() >= WIDEST;
+    let has_packed_columns = a.first.transposed().has_packed_rows() && !a.first.has_packed_rows();
+    let is_narrow = columns * size_of::<T>() <= WIDEST / 2 && rows * size_of::<T>() >= 2 * WIDEST;
     let products = Products { a, b, first, out };
     match (rows, columns) {
         (1, 1) if has_packed_sums && inner >= LONG_SUM => products.by(Dot),
@@ -108,8 +110,13 @@ pub fn multiply_each<T: Lanes>(a: &Stack<T>, b: &Stack<T>, first: usize, out: &m
         (1, _) if has_packed_sums && inner >= LONG_SUM => products.by(Transposed(Dots)),
         (1, _) if b.first.has_packed_rows() && fills_register(columns) => products.by(SumOfRows),
         (_, 1) if a.first.transposed().has_packed_rows() && fills_register(rows) => products.by(Transposed(SumOfRows)),
+        (1, _) if SumOfShortRows::suits(a.first, b.first) => products.plainly_by(SumOfShortRows),
+        (_, 1) if SumOfShortRows::suits(b.first.transposed(), a.first.transposed()) => {
+            products.plainly_by(Transposed(SumOfShortRows));
+        }
         (_, 1) => by_elements(products, inner),
         (1, _) if !b.first.has_packed_rows() => products.plainly_by(Transposed(Elements::<0>)),
+        _ if has_packed_columns && is_narrow && inner >= 2 * LONG_SUM => products.plainly_by(ByColumns(Vec::new())),
         _ => products.by(Tiles { packed: Vec::new() }),
     }
 }
@@ -133,6 +140,66 @@ impl<T: Lanes, M: Method<T>> Method<T> for Transposed<M> {
     #[inline(always)]
     fn multiply<S: Simd>(&mut self, simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
         self.0.multiply(simd, b.transposed(), a.transposed(), out);
+    }
+}
+
+/// For a narrow result, from packed columns on the left. Its transpose, made in this scratch, fills the registers.
+struct ByColumns<T>(Vec<T>);
+
+impl<T: Lanes> Method<T> for ByColumns<T> {
+    fn multiply<S: Simd>(&mut self, _: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+        let size = a.rows * b.columns;
+        self.0.resize(size, T::default());
+        multiply(b.transposed(), a.transposed(), &mut self.0);
+        Matrix::column_major(&self.0, a.rows, b.columns).write_rows(&mut out[..size]);
+    }
+}
+
+/// For a packed row of factors, and many rows that lie side by side and are too short for a register.
+struct SumOfShortRows;
+
+impl SumOfShortRows {
+    /// So many rows are added at once, each to sums of its own.
+    const BLOCK: usize = 128;
+
+    fn suits<T: Copy>(factors: Matrix<T>, b: Matrix<T>) -> bool {
+        b.rows >= 4 * Self::BLOCK && (2..LONG_SUM).contains(&b.columns) && factors.has_packed_rows() && b.is_packed()
+    }
+
+    #[inline(never)]
+    fn sum<T: Lanes, const LEN: usize>(factors: &[T], b: Matrix<T>, out: &mut [T]) {
+        let rows = b.as_short_rows::<LEN>().unwrap_or_default();
+        vectorized!({
+            let mut sums = [[T::default(); Self::BLOCK]; LEN];
+            for (rows, factors) in rows.chunks(Self::BLOCK).zip(factors.chunks(Self::BLOCK)) {
+                for lane in 0..rows.len().min(factors.len()).min(Self::BLOCK) {
+                    for (at, sums) in sums.iter_mut().enumerate() {
+                        sums[lane] = sums[lane].plus(factors[lane].times(rows[lane][at]));
+                    }
+                }
+            }
+            for (out, sums) in out.iter_mut().zip(&sums) {
+                let mut totals = [T::default(); LONG_SUM];
+                for part in sums.as_chunks::<LONG_SUM>().0 {
+                    totals.iter_mut().zip(part).for_each(|(total, &sum)| *total = total.plus(sum));
+                }
+                *out = totals.into_iter().fold(T::default(), T::plus);
+            }
+        });
+    }
+}
+
+impl<T: Lanes> Method<T> for SumOfShortRows {
+    fn multiply<S: Simd>(&mut self, _: S, factors: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
+        let sum = match b.columns {
+            2 => Self::sum::<T, 2>,
+            3 => Self::sum::<T, 3>,
+            4 => Self::sum::<T, 4>,
+            5 => Self::sum::<T, 5>,
+            6 => Self::sum::<T, 6>,
+            _ => Self::sum::<T, 7>,
+        };
+        sum(factors.row(0), b, out);
     }
 }
 

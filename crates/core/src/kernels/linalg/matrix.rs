@@ -72,6 +72,12 @@ impl<'a, T: Copy> Matrix<'a, T> {
         self.column_stride == 1 || self.columns == 1
     }
 
+    /// Whether all the elements lie side by side in C order.
+    #[inline(always)]
+    pub fn is_packed(&self) -> bool {
+        self.column_stride == 1 && self.row_stride == self.columns as isize
+    }
+
     /// The matrix must have packed rows.
     #[inline(always)]
     pub fn row(&self, row: usize) -> &'a [T] {
@@ -81,7 +87,7 @@ impl<'a, T: Copy> Matrix<'a, T> {
     /// All the rows, if they have `LEN` elements and lie side by side.
     #[inline(always)]
     pub fn as_short_rows<const LEN: usize>(&self) -> Option<&'a [[T; LEN]]> {
-        let is_packed = LEN > 0 && self.columns == LEN && self.column_stride == 1 && self.row_stride == LEN as isize;
+        let is_packed = LEN > 0 && self.columns == LEN && self.is_packed();
         is_packed.then(|| self.data[self.offset..][..self.rows * LEN].as_chunks().0)
     }
 

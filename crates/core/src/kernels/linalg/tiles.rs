@@ -32,6 +32,9 @@ impl<T: Lanes> Method<T> for Tiles<T> {
                 2 => short::<T, S, 2>(simd, a, b, out),
                 3 => short::<T, S, 3>(simd, a, b, out),
                 4 => short::<T, S, 4>(simd, a, b, out),
+                5 => short::<T, S, 5>(simd, a, b, out),
+                6 => short::<T, S, 6>(simd, a, b, out),
+                7 => short::<T, S, 7>(simd, a, b, out),
                 _ if a.rows == 1 => one_row(simd, a, b, out),
                 _ => narrow(simd, a, b, out),
             };

@@ -14,7 +14,7 @@ pub const LANES: usize = 8;
 /// Longer rows are sorted sooner one by one.
 pub const LONGEST: usize = 512;
 /// From this length, a row is sorted sooner by itself, if that can be done in vectors.
-const BITONIC_FROM: usize = 40;
+const BITONIC_FROM: usize = 56;
 /// Beyond this length, dealing into buckets is quicker.
 const LONGEST_BITONIC: usize = 1024;
 
