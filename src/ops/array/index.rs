@@ -11,24 +11,21 @@ use super::{
 use crate::array::rules::{Index, Selection, select};
 use crate::array::{Array, Casting, DType, Dims, Layout, Role, same_shape};
 use crate::budget::{bail, ensure};
-use crate::kernels::gather::short;
+use crate::kernels::gather::short::{self, ValuesFor};
 use crate::kernels::mask;
-use crate::kernels::ufuncs::Ufunc;
+use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::arithmetic::is_number;
 use crate::ops::{slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
+
+/// Listing one position costs about as much as copying this many elements.
+const POSITION_COST: usize = 8;
 
 /// The mask, if it is the one key and covers all of the array.
 #[inline]
 fn whole_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     let [Value::Array(mask)] = keys else { return None };
     (mask.dtype() == DType::Bool && mask.ndim() > 0 && same_shape(mask.shape(), array.shape())).then_some(mask)
-}
-
-/// The [`whole_mask`], if it and the array are packed and in reach.
-fn plain_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
-    let is_plain = |array: &Array| array.try_packed_bytes().is_some();
-    whole_mask(array, keys).filter(|mask| is_plain(mask) && is_plain(array))
 }
 
 /// Whether the array has elements, and they are neither traced nor unknown.
@@ -46,13 +43,14 @@ fn lone_indices<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
 
 /// `array[keys]`, if the one key is a mask over all of the array, and packing both is quicker than listing positions.
 fn compressed(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Option<Array>> {
-    /// Listing one position costs about as much as copying this many elements.
-    const POSITION_COST: usize = 8;
     let Some(flags) = whole_mask(array, keys) else { return Ok(None) };
+    let flags = contiguous(vm, flags, DType::Bool)?;
+    if let Some(marked) = short::compress(array, &flags)? {
+        return Ok(Some(marked));
+    }
     if !is_in_reach(array)? {
         return Ok(None);
     }
-    let flags = contiguous(vm, flags, DType::Bool)?;
     let Some(bytes) = flags.try_packed_bytes() else { return Ok(None) };
     if array.packed_size() == 0 && mask::count(&vm.context, &bytes)? < bytes.len() / POSITION_COST {
         return Ok(None);
@@ -175,8 +173,12 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
         }
         return scatter_fitted(vm, array, &Selection::along(array.layout(), 0, indices)?, values);
     }
-    if let Some(flags) = plain_mask(array, keys).filter(|_| is_numeric(&value) || is_number(&value)) {
-        let values = assigned_values(vm, value, array.dtype())?.into_array(vm)?;
+    if let Some(flags) = whole_mask(array, keys).filter(|_| is_numeric(&value) || is_number(&value)) {
+        let values = assigned_values(vm, value, array.dtype())?;
+        if values.ndim() <= 1 && place_in_short(vm, array, flags, &values, ValuesFor::Marked)? {
+            return Ok(());
+        }
+        let values = values.into_array(vm)?;
         if place_directly(vm, array, flags, &values)? {
             return Ok(());
         }
@@ -229,13 +231,49 @@ fn scatter_fitted(vm: &Vm, array: &Array, selection: &Selection, values: Operand
     scatter(vm, array, selection, &trimmed.map_or_else(|| values.into_array(vm), Ok)?)
 }
 
-/// Does `array[flags] = values` without a list of positions, and says so, if the values are plain and apart.
-fn place_directly(vm: &Vm, array: &Array, flags: &Array, values: &Array) -> Result<bool> {
-    if !is_in_reach(values)? || values.shares_buffer(array) || flags.shares_buffer(array) {
+/// Stores `values` where `flags` are true, and says so, if all are short, plain and apart.
+fn place_in_short(vm: &Vm, array: &Array, flags: &Array, values: &Operand, given: ValuesFor) -> Result<bool> {
+    let size = array.size();
+    if !short::suits_mask(array) {
         return Ok(false);
     }
-    vm.before_write(array)?;
-    Ok(mask::place(array, flags, values)?)
+    let flags = contiguous(vm, flags, DType::Bool)?;
+    Ok(match values {
+        Operand::Scalar(value) => short::place(array, &flags, value.bytes(), given),
+        Operand::Array(values) if values.size() <= size && !values.shares_buffer(array) && values.is_in_reach() => {
+            let values = contiguous(vm, values, array.dtype())?;
+            values.packed_bytes().is_ok_and(|bytes| short::place(array, &flags, &bytes, given))
+        }
+        _ => false,
+    })
+}
+
+/// Stores where `flags` are true. They have the array's shape, and so do `values`, unless those have no axes.
+pub fn put_where(vm: &Vm, array: Array, flags: Array, values: Array) -> Result<()> {
+    let values = Operand::Array(values);
+    if place_in_short(vm, &array, &flags, &values, ValuesFor::All)? {
+        return Ok(());
+    }
+    super::copy_where(vm, array, values, Operand::Array(flags))
+}
+
+/// Does `array[flags] = values` without a list of positions, and says so, if all are plain and apart, and that is quicker.
+fn place_directly(vm: &Vm, array: &Array, flags: &Array, values: &Array) -> Result<bool> {
+    let Some(bytes) = flags.try_packed_bytes() else { return Ok(false) };
+    if !array.is_in_reach() || !values.is_in_reach() || values.shares_buffer(array) || flags.shares_buffer(array) {
+        return Ok(false);
+    }
+    if array.packed_size() > 0 {
+        vm.before_write(array)?;
+        return Ok(mask::place(array, flags, values)?);
+    }
+    let suits_a_pass = values.ndim() == 0
+        && !array.layout().may_overlap_itself()
+        && mask::count(&vm.context, &bytes)? >= bytes.len() / POSITION_COST;
+    if suits_a_pass {
+        put_where(vm, array.clone(), flags.clone(), values.clone())?;
+    }
+    Ok(suits_a_pass)
 }
 
 /// `ufunc.at`: updates `array[keys]` in place, once for each time that an element is named.

@@ -19,7 +19,7 @@ use super::scratch::Scratch;
 use super::stream::Stream;
 use crate::array::{Array, Context, Dims, Layout, Order, Readable, per_axis, same_shape};
 use crate::budget::{Result, ensure};
-use crate::kernels::mask::for_each_true;
+use crate::kernels::mask::for_each_stretch;
 use crate::kernels::parallel;
 
 /// Runs at least this long are borrowed one by one, not gathered into whole blocks.
@@ -497,7 +497,7 @@ pub fn transform_marked<C: FnMut(&[&[u8]], &mut [u8])>(
         for first in (first..end).step_by(FLAGS_AT_ONCE) {
             // SAFETY: `borrows` keeps writers from the mask, which is not on the target's buffer.
             let flags = unsafe { flags.load(&(first..end.min(first + FLAGS_AT_ONCE)), scratch.all().0) };
-            for_each_true(flags, |at| marked.push(first + at));
+            for_each_stretch(flags, |stretch| marked.extend(stretch.map(|at| first + at)));
         }
         for numbers in marked.chunks(cuts.block) {
             let mut rooms = scratch.blocks();

@@ -19,6 +19,8 @@ use crate::kernels::parallel::{self, TASK};
 const TASK_BYTES: usize = 8 * TASK;
 /// A task takes a multiple of this many entries of a long axis, so that two seldom share a cache line.
 const GRAIN: usize = 64;
+/// The most elements of a plane that is not worth a call of its own.
+const TINY_PLANE: usize = 48;
 
 /// Where each element comes from and goes to.
 #[derive(Clone)]
@@ -164,6 +166,10 @@ unsafe fn copy_planes(from: *const u8, to: *mut u8, element_size: usize, axes: &
     unsafe {
         match axes {
             &[columns, rows] => copy_plane(from, to, element_size, columns, rows),
+            // A call for each tiny plane would cost more than its elements, so the longer axis becomes the rows.
+            &[columns, rows, planes] if columns.size * rows.size <= TINY_PLANE && planes.size > rows.size => {
+                copy_planes(from, to, element_size, &[columns, planes, rows])
+            }
             [faster @ .., slowest] => {
                 for index in 0..slowest.size as isize {
                     let from = from.wrapping_offset(index * slowest.from);

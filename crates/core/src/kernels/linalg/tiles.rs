@@ -5,6 +5,7 @@ use pulp::Simd;
 use super::lanes::Lanes;
 use super::loops::{Method, ROWS_AT_ONCE, rows_from};
 use super::matrix::Matrix;
+use super::stepped::Stepped;
 
 /// So many rows of the left operand stay in the cache while each strip of columns is made from them.
 const BAND: usize = 64;
@@ -31,6 +32,9 @@ impl<T: Lanes> Method<T> for Tiles<T> {
                 2 => short::<T, S, 2>(simd, a, b, out),
                 3 => short::<T, S, 3>(simd, a, b, out),
                 4 => short::<T, S, 4>(simd, a, b, out),
+                5 => short::<T, S, 5>(simd, a, b, out),
+                6 => short::<T, S, 6>(simd, a, b, out),
+                7 => short::<T, S, 7>(simd, a, b, out),
                 _ if a.rows == 1 => one_row(simd, a, b, out),
                 _ => narrow(simd, a, b, out),
             };
@@ -54,6 +58,16 @@ impl<T: Lanes> Method<T> for Tiles<T> {
     }
 }
 
+/// `COUNT` rows from row `top` on. Those past the end repeat the last.
+#[inline(always)]
+fn stepped_rows<T: Copy, const COUNT: usize>(a: Matrix<T>, top: usize) -> [Stepped<T>; COUNT] {
+    let mut rows = [a.row_range(top, 1).first_row(); COUNT];
+    for (number, row) in rows.iter_mut().enumerate() {
+        *row = a.row_range((top + number).min(a.rows - 1), 1).first_row();
+    }
+    rows
+}
+
 /// Makes a register's worth of columns from each of `firsts` on.
 #[inline(always)]
 fn strip<T: Lanes, S: Simd, const WIDTH: usize>(
@@ -67,6 +81,7 @@ fn strip<T: Lanes, S: Simd, const WIDTH: usize>(
     let mut top = 0;
     while top < a.rows {
         let rows = rows_from(top, a.rows);
+        let factors = stepped_rows::<T, ROWS_AT_ONCE>(a, top);
         let mut sums = [[zero; WIDTH]; ROWS_AT_ONCE];
         for at in 0..a.columns {
             let mut terms = [zero; WIDTH];
@@ -74,7 +89,7 @@ fn strip<T: Lanes, S: Simd, const WIDTH: usize>(
                 terms[column] = T::load::<S>(b.onward(at, firsts[column]), 0);
             }
             for row in 0..ROWS_AT_ONCE {
-                let factor = T::splat(simd, a.at(rows[row], at));
+                let factor = T::splat(simd, factors[row].get(at));
                 for column in 0..WIDTH {
                     sums[row][column] = T::fused(simd, factor, terms[column], sums[row][column]);
                 }
@@ -111,19 +126,35 @@ fn store_row<T: Lanes, S: Simd>(simd: S, out: &mut [T], row: usize, columns: usi
 fn narrow<T: Lanes, S: Simd>(simd: S, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) {
     let mut top = 0;
     while top < a.rows {
-        let rows = rows_from(top, a.rows);
-        let mut sums = [T::splat(simd, T::default()); ROWS_AT_ONCE];
-        for at in 0..a.columns {
-            let terms = load_row(simd, b, at);
-            for row in 0..ROWS_AT_ONCE {
-                sums[row] = T::fused(simd, T::splat(simd, a.at(rows[row], at)), terms, sums[row]);
-            }
-        }
-        for row in 0..ROWS_AT_ONCE {
-            store_row(simd, out, rows[row], b.columns, sums[row]);
-        }
-        top += ROWS_AT_ONCE;
+        // With one register for each row, it takes twice the usual rows to hide the time of a step.
+        top += match a.rows - top > ROWS_AT_ONCE {
+            true => narrow_rows::<T, S, { 2 * ROWS_AT_ONCE }>(simd, a, b, top, out),
+            false => narrow_rows::<T, S, ROWS_AT_ONCE>(simd, a, b, top, out),
+        };
     }
+}
+
+/// Makes `COUNT` rows from row `top` on, and gives that count.
+#[inline(always)]
+fn narrow_rows<T: Lanes, S: Simd, const COUNT: usize>(
+    simd: S,
+    a: Matrix<T>,
+    b: Matrix<T>,
+    top: usize,
+    out: &mut [T],
+) -> usize {
+    let rows = stepped_rows::<T, COUNT>(a, top);
+    let mut sums = [T::splat(simd, T::default()); COUNT];
+    for at in 0..a.columns {
+        let terms = load_row(simd, b, at);
+        for row in 0..COUNT {
+            sums[row] = T::fused(simd, T::splat(simd, rows[row].get(at)), terms, sums[row]);
+        }
+    }
+    for (number, &sums) in sums.iter().enumerate() {
+        store_row(simd, out, (top + number).min(a.rows - 1), b.columns, sums);
+    }
+    COUNT
 }
 
 /// As [`narrow`], where all `INNER` rows of `b` stay in registers.
@@ -133,6 +164,16 @@ fn short<T: Lanes, S: Simd, const INNER: usize>(simd: S, a: Matrix<T>, b: Matrix
     let mut terms = [zero; INNER];
     for (at, terms) in terms.iter_mut().enumerate() {
         *terms = load_row(simd, b, at);
+    }
+    if let Some(rows) = a.as_short_rows::<INNER>() {
+        for (row, factors) in rows.iter().enumerate() {
+            let mut sums = zero;
+            for at in 0..INNER {
+                sums = T::fused(simd, T::splat(simd, factors[at]), terms[at], sums);
+            }
+            store_row(simd, out, row, b.columns, sums);
+        }
+        return;
     }
     for row in 0..a.rows {
         let mut sums = zero;

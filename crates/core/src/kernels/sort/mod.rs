@@ -1,5 +1,7 @@
 //! Sorts and partitions the rows along an array's last axis, and searches sorted arrays.
 
+#[cfg(target_arch = "x86_64")]
+mod bitonic;
 mod buckets;
 mod key;
 pub mod lexical;
@@ -11,13 +13,27 @@ use bytemuck::Pod;
 use key::{Item, Placed};
 pub use search::{LANES as SEARCH_LANES, counts_before, search};
 
-use super::elementwise::contiguous;
+use super::elementwise::{contiguous, copy};
 use super::gather::with_size;
 use super::parallel::{self, Progress, TASK, for_each_piece};
 use super::simd::vectorized;
-use crate::array::{Array, Context, DType};
+use crate::array::{Array, Context, DType, Order};
 use crate::budget::{Result, Signal};
 
+/// Other processors lack its instructions.
+#[cfg(not(target_arch = "x86_64"))]
+mod bitonic {
+    pub fn is_available() -> bool {
+        false
+    }
+
+    pub fn sort_rows<K>(_rows: &mut [K], _len: usize, _lanes: &mut Vec<u64>) -> bool {
+        false
+    }
+}
+
+/// Rows of these lengths are sorted in 32-bit keys, if their elements fit.
+const NARROW_ROWS: std::ops::RangeInclusive<usize> = 12..=4096;
 /// A row of this length is shared among threads.
 const LONG_ROW: usize = TASK / 2;
 /// About this many elements of shorter rows make a task, since each takes several steps to sort.
@@ -66,7 +82,7 @@ fn order_rows<E: Copy + Sync, T: Item>(
     let rows_in_task = SORTED_IN_TASK.div_ceil(len);
     let task = len * if len <= network::LONGEST { rows_in_task.next_multiple_of(network::LANES) } else { rows_in_task };
     let signal = context.budget.signal();
-    let order = |(spare, lanes): &mut (Vec<T>, Vec<_>), (rows, items): (&[E], &mut [T])| {
+    let order = |(spare, scratch): &mut (Vec<T>, network::Scratch), (rows, items): (&[E], &mut [T])| {
         vectorized!({
             // Bare keys have no positions, so their rows need not be told apart.
             let run = if T::as_keys(items).is_some() { items.len() } else { len };
@@ -75,11 +91,9 @@ fn order_rows<E: Copy + Sync, T: Item>(
             }
         });
         // A network sorts whole rows, which for short ones is the quickest way to partition them too.
-        let longest = if matches!(extent, Extent::Whole) { network::LONGEST } else { network::LONGEST / 4 };
-        let suits_network = len <= longest && items.len() >= len * network::LANES / 2;
-        match T::as_keys(items).filter(|_| suits_network) {
-            Some(keys) => network::sort_rows(keys, len, lanes),
-            None => items.chunks_mut(len).try_for_each(|items| match extent {
+        match network::suits::<T>(items.len(), len, extent) {
+            true => network::sort(items, len, spare, scratch),
+            false => items.chunks_mut(len).try_for_each(|items| match extent {
                 Extent::Whole => buckets::sort(items, spare, signal),
                 Extent::Pivots(pivots) => partition(items, 0, pivots, signal),
             })?,
@@ -107,6 +121,12 @@ pub fn values(array: &Array, extent: Extent, stable: bool) -> Result<Array> {
     if needs_positions {
         return take_in_rows(array, &positions(array, extent)?);
     }
+    let is_sorted_whole =
+        matches!(extent, Extent::Whole) || network::suits::<u64>(array.size(), row_len(array), extent);
+    if array.dtype().size() <= 4 && NARROW_ROWS.contains(&row_len(array)) && is_sorted_whole && bitonic::is_available()
+    {
+        return narrow_values(array);
+    }
     let wide = contiguous(array, dtype)?;
     let result = Array::dirty(context, dtype, array.shape())?;
     order_rows(
@@ -116,6 +136,30 @@ pub fn values(array: &Array, extent: Extent, stable: bool) -> Result<Array> {
         extent,
         move |bits, _| key::encode(dtype, bits),
         &|keys| vectorized!(keys.iter_mut().for_each(|key| *key = key::decode(dtype, *key))),
+    )?;
+    contiguous(&result, array.dtype())
+}
+
+/// [`values`] with twice as many keys in a register.
+fn narrow_values(array: &Array) -> Result<Array> {
+    let dtype = match array.dtype() {
+        DType::F16 | DType::F32 => DType::F32,
+        DType::U32 => DType::U32,
+        _ => DType::I32,
+    };
+    let len = row_len(array);
+    let result = copy(array, dtype, Order::C)?;
+    for_each_piece(
+        array.context(),
+        &mut result.slice_mut::<u32>()?,
+        len * (2 * SORTED_IN_TASK).div_ceil(len),
+        |_, keys| {
+            vectorized!(keys.iter_mut().for_each(move |key| *key = key::encode_narrow(dtype, *key)));
+            if !bitonic::sort_rows(keys, len, &mut Vec::new()) {
+                keys.chunks_mut(len).for_each(<[u32]>::sort_unstable);
+            }
+            vectorized!(keys.iter_mut().for_each(move |key| *key = key::decode_narrow(dtype, *key)));
+        },
     )?;
     contiguous(&result, array.dtype())
 }
@@ -148,10 +192,19 @@ fn positions_by<E: Pod + Sync, T: Item>(
     position: impl Fn(T) -> u64 + Sync,
 ) -> Result<Array> {
     let context = array.context();
+    let elements = &*array.slice::<E>()?;
+    let is_one_long_row = elements.len() >= LONG_ROW && elements.len() == row_len(array);
+    if is_one_long_row && elements.iter().enumerate().map(|(at, &element)| item(element, at)).is_sorted() {
+        return Array::build(context, array.shape(), |out: &mut [i64]| {
+            for_each_piece(context, out, 4 * TASK, |first, out| {
+                out.iter_mut().zip(first as i64..).for_each(|(out, position)| *out = position);
+            })
+        });
+    }
     let items = Array::dirty(context, DType::U64, &[array.size(), size_of::<T>() / size_of::<u64>()])?;
     let items = &mut *items.slice_mut::<u64>()?;
     let items: &mut [T] = bytemuck::cast_slice_mut(items);
-    order_rows(context, (&array.slice::<E>()?, row_len(array)), items, extent, item, &|_| ())?;
+    order_rows(context, (elements, row_len(array)), items, extent, item, &|_| ())?;
     Array::build(context, array.shape(), |out: &mut [i64]| {
         for_each_piece(context, out, 4 * TASK, |first, out| {
             out.iter_mut().zip(&items[first..]).for_each(|(out, &item)| *out = position(item) as i64);
