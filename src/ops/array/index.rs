@@ -13,7 +13,7 @@ use crate::array::{Array, Casting, DType, Dims, Layout, Role, same_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::gather::short::{self, ValuesFor};
 use crate::kernels::mask;
-use crate::kernels::ufuncs::{self, Ufunc};
+use crate::kernels::ufuncs::Ufunc;
 use crate::ops::arithmetic::is_number;
 use crate::ops::{slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
