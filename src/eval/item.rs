@@ -4,7 +4,7 @@
 use super::operator::{Operand, Pair, in_line, pair_node};
 use super::{Compiler, Locate, node};
 use crate::ops::{self, array};
-use crate::runtime::{Eval, Frame, Node, Result, Site, Special, Value, Vm};
+use crate::runtime::{Dict, Eval, Frame, Node, Result, Site, Special, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind};
 
@@ -69,17 +69,27 @@ impl Item {
         result
     }
 
-    /// Replaces the item by `change` of it.
+    /// Replaces the item by `change` of it. With `tries_quick`, a dict is searched only once if `quick` has the answer.
     #[inline]
-    pub fn update(&self, frame: &mut Frame, change: impl Fn(&mut Frame, Value) -> Eval<Value>) -> Eval<()> {
+    pub fn update(
+        &self,
+        frame: &mut Frame,
+        quick: impl Fn(&Frame, &Value) -> Option<Value>,
+        change: impl Fn(&mut Frame, Value) -> Eval<Value>,
+        tries_quick: bool,
+    ) -> Eval<()> {
         let vm = frame.vm;
         let owner = self.owner.eval(frame)?;
-        let result = with_keys!(self, frame, |keys| match self.read(vm, &owner, keys) {
-            Ok(current) => match change(frame, current) {
-                Ok(new) => self.write(vm, &owner, keys, new),
+        let result = with_keys!(self, frame, |keys| match (entries_to_update(&owner), keys) {
+            (Some(entries), [key]) if tries_quick && entries.change_plain(key, |current| quick(frame, current)) =>
+                Ok(()),
+            _ => match self.read(vm, &owner, keys) {
+                Ok(current) => match change(frame, current) {
+                    Ok(new) => self.write(vm, &owner, keys, new),
+                    Err(raised) => Err(raised),
+                },
                 Err(raised) => Err(raised),
             },
-            Err(raised) => Err(raised),
         });
         owner.release();
         result
@@ -137,6 +147,15 @@ impl Item {
     }
 }
 
+/// The entries of a dict of any class, if reading and assigning an item go straight to them.
+#[inline(always)]
+fn entries_to_update(owner: &Value) -> Option<&Dict> {
+    match owner {
+        Value::Dict(dict) => Some(dict),
+        _ => owner.entries_for(Special::GetItem).and(owner.entries_for(Special::SetItem)).map(|entries| &**entries),
+    }
+}
+
 #[inline(always)]
 fn quick_read(owner: &Value, keys: &[Value]) -> Option<Value> {
     match (owner, keys) {
@@ -175,7 +194,13 @@ fn from_start(index: i64, len: impl FnOnce() -> usize) -> usize {
 /// Calls `work` with the one key, or with a tuple of several.
 #[inline(always)]
 fn as_one<T>(vm: &Vm, keys: &[Value], work: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
-    if let [key] = keys { work(key) } else { work(&vm.tuple_of(keys.iter().map(Value::copy))?) }
+    if let [key] = keys {
+        return work(key);
+    }
+    let tuple = vm.tuple_of(keys.iter().map(Value::copy))?;
+    let result = work(&tuple);
+    vm.recycle(tuple);
+    result
 }
 
 impl Compiler<'_> {

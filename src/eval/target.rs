@@ -131,7 +131,7 @@ impl Unpack {
             _ => false,
         };
         let result = if is_stored { Ok(()) } else { self.assign_any(frame, &value) };
-        value.release();
+        frame.vm.recycle(value);
         result
     }
 
@@ -156,7 +156,22 @@ impl Unpack {
 }
 
 /// `a, b = b, a + b`, which needs no tuple.
-fn assign_in_parallel<const N: usize>(targets: Box<[Target]>, items: Items) -> Result<Node<Flow>> {
+fn assign_in_parallel<const N: usize>(unpack: &mut Unpack, items: Items) -> Result<Node<Flow>> {
+    if let Some(Ok(slots)) = unpack.slots.as_deref().map(<[usize; N]>::try_from) {
+        return node(move |frame| {
+            items.with_exactly::<N, _>(
+                frame,
+                #[inline(always)]
+                |frame, values| {
+                    for (slot, value) in slots.into_iter().zip(values) {
+                        frame.slots[slot].set(std::mem::take(value));
+                    }
+                    Ok(Flow::Next)
+                },
+            )
+        });
+    }
+    let targets = std::mem::take(&mut unpack.targets);
     node(move |frame| {
         items.with_exactly::<N, _>(
             frame,
@@ -258,12 +273,11 @@ impl Compiler<'_> {
             ([Target::Unpack(unpack)], ExprKind::Tuple(items))
                 if unpack.takes_exactly(items.len()) && is_plain(items) && (2..=4).contains(&items.len()) =>
             {
-                let targets = std::mem::take(&mut unpack.targets);
                 let values = self.items(items, unpack.site.clone())?;
                 match items.len() {
-                    2 => assign_in_parallel::<2>(targets, values),
-                    3 => assign_in_parallel::<3>(targets, values),
-                    _ => assign_in_parallel::<4>(targets, values),
+                    2 => assign_in_parallel::<2>(unpack, values),
+                    3 => assign_in_parallel::<3>(unpack, values),
+                    _ => assign_in_parallel::<4>(unpack, values),
                 }
             }
             _ => {
@@ -325,8 +339,12 @@ impl Compiler<'_> {
             Target::Item(item) => node(move |frame| {
                 item.update(
                     frame,
+                    // A local or a constant can be looked at before the item is.
+                    #[inline(always)]
+                    |frame, current| arithmetic::quick_binary(op, current, value.peek(frame)),
                     #[inline(always)]
                     |frame, current| updated(frame.vm, op, current, value.eval(frame)?, &site),
+                    value.is_in_place(),
                 )?;
                 Ok(Flow::Next)
             }),

@@ -1,13 +1,15 @@
 //! F-strings.
 
+use std::cell::Cell;
+
 use super::operator::Operand;
 use super::{Compiler, Locate, node};
 use crate::ops::{self, format::append};
 use crate::runtime::{Eval, Frame, Node, Result, Site, Value, Vm};
 use crate::syntax::ast::Piece;
 
-/// Room for most lines, so that the text seldom has to grow.
-const USUAL_BYTES: usize = 64;
+/// Each f-string keeps its buffer for the next time, unless that has grown beyond this.
+const MOST_SPARE_BYTES: usize = 256;
 
 enum Part {
     Text(Box<str>),
@@ -43,10 +45,17 @@ fn write(frame: &mut Frame, parts: &[Part], text: &mut String, whole: &Site) -> 
 impl Compiler<'_> {
     pub(super) fn template(&self, pieces: &[Piece], site: Site) -> Result<Node<Value>> {
         let parts = self.parts(pieces)?;
+        let spare = Cell::new(String::new());
         node(move |frame| {
-            let mut text = String::with_capacity(USUAL_BYTES);
+            let mut text = spare.take();
             write(frame, &parts, &mut text, &site)?;
-            frame.vm.str(text).at(frame.vm, &site)
+            if text.capacity() > MOST_SPARE_BYTES {
+                return frame.vm.str(text).at(frame.vm, &site);
+            }
+            let made = frame.vm.str(&*text).at(frame.vm, &site);
+            text.clear();
+            spare.set(text);
+            made
         })
     }
 

@@ -72,10 +72,17 @@ pub fn holds(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<bool> {
 
 /// As [`holds`], for what is not two 64-bit numbers.
 pub fn holds_for_others(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<bool> {
+    match (a, b) {
+        _ if let Some(answer) = by_identity_or_text(op, a, b) => Ok(answer),
+        (Value::Set(a), Value::Set(b)) => compare_sets(vm, op, a, b),
+        _ => holds_for_any(vm, op, a, b),
+    }
+}
+
+#[inline(never)]
+fn holds_for_any(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<bool> {
     let answer = match (a, b) {
-        _ if let Some(answer) = by_identity_or_text(op, a, b) => return Ok(answer),
         (Value::Tuple(_), Value::Tuple(_)) if let Some(order) = plain_order(a, b) => return Ok(op.accepts(Some(order))),
-        (Value::Set(a), Value::Set(b)) => return compare_sets(vm, op, a, b),
         (Value::Instance(_), Value::Instance(_)) if let Some(answer) = by_special_methods(vm, op, a, b)? => answer,
         (Value::Instance(_), Value::Instance(_)) => without_special_methods(vm, op, a, b)?,
         _ => compare(vm, op, a, b)?,
@@ -105,9 +112,8 @@ fn by_identity_or_text(op: Comparison, a: &Value, b: &Value) -> Option<bool> {
     }
 }
 
-#[inline]
+#[inline(never)]
 fn compare_sets(vm: &Vm, op: Comparison, a: &Set, b: &Set) -> Result<bool> {
-    vm.budget.check_stack()?;
     match op {
         Comparison::NotEqual => Ok(a.len() != b.len() || !a.all_in(vm, b, true)?),
         _ if !op.holds(a.len(), b.len()) => Ok(false),

@@ -44,18 +44,33 @@ fn position(vm: &Vm, owner: &Value, key: &Value, len: impl Fn() -> usize) -> Res
     Ok(position)
 }
 
+/// What a slice picks from `len` items, if it has no step and its bounds are 64-bit.
+#[inline(always)]
+fn plain_places(slice: &Slice, len: usize) -> Option<std::ops::Range<usize>> {
+    let place = |bound: &Value, default: usize| match *bound {
+        Value::None => Some(default),
+        Value::Int(bound) => Some(if bound < 0 { bound + len as i64 } else { bound }.clamp(0, len as i64) as usize),
+        _ => None,
+    };
+    let [start, stop, Value::None] = &slice.parts else { return None };
+    let start = place(start, 0)?;
+    Some(start..place(stop, len)?.max(start))
+}
+
 pub fn slice_of_list(vm: &Vm, list: &List, slice: &Slice) -> Result<Value> {
+    if let Some(places) = plain_places(slice, list.len()) {
+        return list.read(|items| vm.list_of(items[places].iter().map(Value::copy)));
+    }
     let bounds = slice_bounds(vm, &slice.parts)?;
-    list.read(|items| {
-        let range = resolve_slice(bounds, items.len())?;
-        match range.step {
-            1 => vm.list_of(items[range.start as usize..][..range.len].iter().map(Value::copy)),
-            _ => vm.list_of(picked(items, range)),
-        }
-    })
+    list.read(|items| vm.list_of(picked(items, resolve_slice(bounds, items.len())?)))
 }
 
 pub fn slice_of_text(vm: &Vm, text: &Str, slice: &Slice) -> Result<Value> {
+    if text.is_ascii()
+        && let Some(places) = plain_places(slice, text.len())
+    {
+        return text.part(vm, &text[places]);
+    }
     substring(vm, text, resolve_slice(slice_bounds(vm, &slice.parts)?, text.char_count())?)
 }
 

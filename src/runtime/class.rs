@@ -47,6 +47,7 @@ const FIXED_FOR_TUPLES: [&str; 13] = [
     "__getitem__",
     "__contains__",
 ];
+const _: () = assert!(Special::COUNT <= u128::BITS as usize);
 const DEEPEST_HIERARCHY: usize = 200;
 
 /// An instance with more attributes keeps them in a dict.
@@ -66,6 +67,8 @@ pub struct Class {
     pub(super) root: &'static Type,
     /// The special methods that scripts gave it or a base, by number. The others are unbound.
     specials: RefCell<[Value; Special::COUNT]>,
+    /// A bit for each of those that is bound.
+    defined: Cell<u128>,
     specials_of_root: Rc<NativeSpecials>,
     /// The names of its instances' attributes, in the order in which they were first set.
     fields: RefCell<Vec<Str>>,
@@ -146,6 +149,7 @@ impl Class {
             metaclass,
             root,
             specials: RefCell::new([const { Value::Unbound }; _]),
+            defined: Cell::new(0),
             specials_of_root: vm.specials_of(root),
             fields: RefCell::default(),
             methods: RefCell::default(),
@@ -194,6 +198,7 @@ impl Class {
                 specials[special as usize] = value;
             }
         }
+        self.defined.set(specials.iter().rev().fold(0, |bits, method| bits << 1 | u128::from(!method.is_unbound())));
         drop((self.specials.replace(specials), self.methods.take()));
         self.restamp(vm);
         let subclasses: Vec<_> = self.subclasses.borrow().iter().filter_map(Weak::upgrade).collect();
@@ -218,13 +223,14 @@ impl Class {
     /// Whether there is an [`own_special`](Self::own_special).
     #[inline(always)]
     pub fn defines(&self, special: Special) -> bool {
-        !self.specials.borrow()[special as usize].is_unbound()
+        self.defined.get() >> special as u32 & 1 == 1
     }
 
     /// Whether its instances are plain objects with none of these methods.
     #[inline(always)]
     pub fn lacks<const N: usize>(&self, specials: [Special; N]) -> bool {
-        self.root.is(&types::OBJECT) && !specials.into_iter().any(|special| self.defines(special))
+        self.root.is(&types::OBJECT)
+            && self.defined.get() & specials.iter().fold(0, |bits, &special| bits | 1 << special as u32) == 0
     }
 
     /// Whether it is `other`, or below it.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
-use super::key::plainly_equal;
+use super::key::{plain_hash, plainly_equal};
 use super::string::hash_text;
 use super::{Result, Str, Value, Vm, on_heap};
 use crate::budget::{Budget, Charge, Holder, Tracer, ensure, expecting_refusal, out_of_memory};
@@ -304,6 +304,35 @@ impl Dict {
             }
             None => self.append(hash, key, value),
         }
+    }
+
+    /// Whether an integer or a string was found, and `change`, which must not run script code, gave it a new value.
+    #[inline(always)]
+    pub fn change_plain(&self, key: &Value, change: impl FnOnce(&Value) -> Option<Value>) -> bool {
+        let Some(at) = self.place_of_plain(key) else { return false };
+        let value = &mut self.table.borrow_mut().entries[at].value;
+        change(value).map(|new| value.set(new)).is_some()
+    }
+
+    #[inline(never)]
+    fn place_of_plain(&self, key: &Value) -> Option<usize> {
+        if let Search::Found(at) = self.table.borrow().find_plain(plain_hash(key)?, key) { Some(at) } else { None }
+    }
+
+    /// Whether `key in other` is `wanted` for every key, where there are few and that takes no script code.
+    #[inline]
+    pub(super) fn all_plainly_in(&self, other: &Self, wanted: bool) -> Option<bool> {
+        const MOST_KEYS: usize = 64;
+        let table = self.table.borrow();
+        let searched = other.table.borrow();
+        for entry in table.entries.iter().take(MOST_KEYS).filter(|entry| !entry.is_removed()) {
+            match searched.find_plain(entry.hash, &entry.key) {
+                Search::Undecided => return None,
+                found if matches!(found, Search::Found(_)) != wanted => return Some(false),
+                _ => {}
+            }
+        }
+        (table.entries.len() <= MOST_KEYS).then_some(true)
     }
 
     pub fn insert_text(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {

@@ -101,7 +101,7 @@ impl Iter {
                 vm.budget.check_stack()?;
                 object.data.next(vm)
             }
-            _ => self.advance(vm),
+            _ => self.next_stored(vm),
         }
     }
 
@@ -137,6 +137,27 @@ impl Iter {
         tuple.transpose()
     }
 
+    /// The items of tuples, sets and strings, which are spared the cost of entering [`Self::advance`].
+    #[inline(never)]
+    fn next_stored(&mut self, vm: &Vm) -> Result<Option<Value>> {
+        match self {
+            Self::Tuple(tuple, index) if let Some(item) = tuple.get(*index) => {
+                *index += 1;
+                Ok(Some(item.copy()))
+            }
+            Self::Set { set, cursor, len } if set.len() == *len => match set.next_item(cursor) {
+                None => self.advance(vm),
+                item => Ok(item),
+            },
+            Self::Str(text, offset) if let Some(c) = text[*offset..].chars().next() => {
+                *offset += c.len_utf8();
+                Ok(Some(Value::Str(vm.character(c)?)))
+            }
+            _ => self.advance(vm),
+        }
+    }
+
+    #[inline(never)]
     fn advance(&mut self, vm: &Vm) -> Result<Option<Value>> {
         fn advanced(index: &mut usize) -> usize {
             std::mem::replace(index, *index + 1)
@@ -146,19 +167,13 @@ impl Iter {
             kept
         }
         let item = match self {
-            Self::Count { .. } | Self::List(..) | Self::Object(_) | Self::Done => None,
+            Self::Count { .. } | Self::List(..) | Self::Tuple(..) | Self::Str(..) | Self::Object(_) | Self::Done => {
+                None
+            }
             Self::WideRange(range, taken) => {
                 let index = std::mem::replace(taken, *taken + 1).into();
                 if range.len() > index { Some(vm.int(range.at(&index))?) } else { None }
             }
-            Self::Tuple(tuple, index) => tuple.get(advanced(index)).map(Value::copy),
-            Self::Str(text, offset) => match text[*offset..].chars().next() {
-                Some(c) => {
-                    *offset += c.len_utf8();
-                    Some(Value::Str(vm.character(c)?))
-                }
-                None => None,
-            },
             Self::Dict { dict, part, cursor, len } => match next_entry(dict, cursor, *len)? {
                 Some((key, value)) => Some(match part {
                     DictPart::Keys => keep(key, value),
@@ -167,9 +182,9 @@ impl Iter {
                 }),
                 None => None,
             },
-            Self::Set { set, cursor, len } => {
+            Self::Set { set, len, .. } => {
                 ensure!(set.len() == *len, Resized, "set changed size during iteration");
-                set.next_item(cursor)
+                None
             }
             Self::Pairs(_) => self.next_tuple(vm)?,
             Self::Array(array, index) if array.shape().first().is_none_or(|size| *index >= *size) => None,

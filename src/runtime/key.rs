@@ -99,6 +99,16 @@ pub(super) fn hash_number(number: Wide) -> u64 {
     }
 }
 
+/// The hash of a 64-bit integer or a string.
+#[inline(always)]
+pub(super) fn plain_hash(value: &Value) -> Option<u64> {
+    match value {
+        Value::Int(x) | Value::NpInt(x) => Some(mix(*x as u64)),
+        Value::Str(text) => Some(text.hash()),
+        _ => None,
+    }
+}
+
 impl Vm {
     /// `a is b or a == b`, as `in`, `index` and dict keys use it.
     #[inline]
@@ -108,10 +118,9 @@ impl Vm {
 
     #[inline(always)]
     pub fn hash(&self, value: &Value) -> Result<u64> {
-        match value {
-            Value::Int(x) | Value::NpInt(x) => Ok(mix(*x as u64)),
-            Value::Str(text) => Ok(text.hash()),
-            _ => self.hash_other(value),
+        match plain_hash(value) {
+            Some(hash) => Ok(hash),
+            None => self.hash_other(value),
         }
     }
 

@@ -252,13 +252,39 @@ impl Vm {
             all.extend(items);
             return self.tuple(all);
         }
-        let charge = self.budget.charge(size_of::<Tuple>())?;
-        let blank = || ManuallyDrop::new(SmallVec::from_buf_and_len([const { Value::Unbound }; _], len));
-        let mut tuple = on_heap(|| Tuple { items: blank(), native_type: &types::TUPLE, class: None, charge });
+        let mut tuple = match self.spare_tuple.take() {
+            Some(spare) => spare,
+            None => self.blank_tuple()?,
+        };
         if let Some(tuple) = Rc::get_mut(&mut tuple) {
-            tuple.items.iter_mut().zip(&mut items).for_each(|(slot, item)| slot.init(item));
+            // A spare tuple's items own nothing.
+            tuple.items = ManuallyDrop::new(SmallVec::from_buf_and_len([const { Value::Unbound }; _], len));
+            for slot in &mut tuple.items[..len] {
+                slot.init(items.next().unwrap_or_default());
+            }
         }
         Ok(Value::Tuple(tuple))
+    }
+
+    #[inline(never)]
+    fn blank_tuple(&self) -> Result<Rc<Tuple>> {
+        let charge = self.budget.charge(size_of::<Tuple>())?;
+        Ok(on_heap(|| Tuple { items: ManuallyDrop::default(), native_type: &types::TUPLE, class: None, charge }))
+    }
+
+    /// Releases a value that is likely to be a short tuple which was made only to be taken apart. The next one reuses it.
+    #[inline(always)]
+    pub fn recycle(&self, value: Value) {
+        let Value::Tuple(tuple) = &value else { return value.release() };
+        let mut tuple = Rc::clone(tuple);
+        value.release();
+        if let Some(Tuple { items, native_type, class: None, .. }) = Rc::get_mut(&mut tuple)
+            && native_type.is(&types::TUPLE)
+            && !items.spilled()
+        {
+            items.iter_mut().for_each(|item| item.set(Value::None));
+            self.spare_tuple.set(Some(tuple));
+        }
     }
 
     /// A tuple of two.

@@ -232,6 +232,14 @@ impl Set {
     /// Whether `item in other` is `wanted` for every item.
     #[inline]
     pub fn all_in(&self, vm: &Vm, other: &Self, wanted: bool) -> Result<bool> {
+        match self.items.all_plainly_in(&other.items, wanted) {
+            Some(answer) => Ok(answer),
+            None => self.all_in_by_script(vm, other, wanted),
+        }
+    }
+
+    fn all_in_by_script(&self, vm: &Vm, other: &Self, wanted: bool) -> Result<bool> {
+        vm.budget.check_stack()?;
         self.all_hashed(vm, |hash, item| {
             let is_there = other.items.find(vm, hash, &item)?.is_some();
             item.release();

@@ -8,7 +8,8 @@ use elsa::{FrozenMap, FrozenVec};
 use hashbrown::HashTable;
 
 use super::{
-    Args, Dialect, Error, Eval, Files, Importer, Module, NativeSpecials, Pending, Raised, Result, Str, Streams, Value,
+    Args, Dialect, Error, Eval, Files, Importer, Module, NativeSpecials, Pending, Raised, Result, Str, Streams, Tuple,
+    Value,
 };
 use crate::array::{Array, Context};
 use crate::budget::{Budget, Limits, fault};
@@ -64,6 +65,7 @@ pub struct Vm {
     pub(super) stamps: Cell<u64>,
     /// The strings of one ASCII character that have been made, by its code.
     pub(super) characters: [OnceCell<Str>; 128],
+    pub(super) spare_tuple: Cell<Option<Rc<Tuple>>>,
     pub(super) interned: RefCell<HashTable<Str>>,
     /// The strings that are defaults of built-ins, each at its word's number.
     pub(super) preset_words: RefCell<Vec<Option<Str>>>,
@@ -89,6 +91,7 @@ impl Vm {
             native_specials: FrozenMap::default(),
             stamps: Cell::new(0),
             characters: [const { OnceCell::new() }; _],
+            spare_tuple: Cell::new(None),
             interned: RefCell::default(),
             preset_words: RefCell::default(),
         }
