@@ -22,7 +22,8 @@ impl Vm {
             Value::Class(class) => self.instantiate(ClassRef::Script(class.clone()), args),
             Value::Type(native) => self.construct(native, args),
             _ => match self.special(callee, Special::Call)? {
-                Some(method) => self.call_on(&method, callee, args),
+                Some(method @ (Value::Function(_) | Value::Builtin(_))) => self.call_on(&method, callee, args),
+                Some(other) => self.deeper(|| self.call_on(&other, callee, args)),
                 None => bail!(Type, "'{}' object is not callable", callee.type_name()),
             },
         }
@@ -142,6 +143,7 @@ impl Vm {
             ensure!(accepts_args, Arguments, "{}() does not take these arguments", receiver.type_name());
             return Ok(receiver);
         };
-        Instance::initialized(instance, self.call_on(&init, &receiver, args)?)
+        let run = || self.call_on(&init, &receiver, args);
+        Instance::initialized(instance, if matches!(init, Value::Function(_)) { run() } else { self.deeper(run) }?)
     }
 }

@@ -199,10 +199,27 @@ impl Class {
             }
         }
         self.defined.set(specials.iter().rev().fold(0, |bits, method| bits << 1 | u128::from(!method.is_unbound())));
-        drop((self.specials.replace(specials), self.methods.take()));
+        drop(self.specials.replace(specials));
+        self.forget_lookups(vm);
+        self.for_each_subclass(|subclass| subclass.refresh(vm));
+    }
+
+    /// As [`Self::refresh`], after a change to one attribute.
+    fn note_change(&self, vm: &Vm, name: &str) {
+        if Special::named(name).is_some() {
+            return self.refresh(vm);
+        }
+        self.forget_lookups(vm);
+        self.for_each_subclass(|subclass| subclass.note_change(vm, name));
+    }
+
+    fn forget_lookups(&self, vm: &Vm) {
+        drop(self.methods.take());
         self.restamp(vm);
-        let subclasses: Vec<_> = self.subclasses.borrow().iter().filter_map(Weak::upgrade).collect();
-        subclasses.iter().for_each(|subclass| subclass.refresh(vm));
+    }
+
+    fn for_each_subclass(&self, visit: impl Fn(&Self)) {
+        self.subclasses.borrow().iter().filter_map(Weak::upgrade).for_each(|subclass| visit(&subclass));
     }
 
     /// A special method of its instances.
@@ -312,7 +329,7 @@ impl Class {
             && self.attributes.get_name(name).is_some_and(|old| old.is_plain_data());
         self.attributes.insert(vm, Value::Str(name.clone()), value)?;
         if !is_routine {
-            self.refresh(vm);
+            self.note_change(vm, name);
         }
         Ok(())
     }
@@ -320,7 +337,7 @@ impl Class {
     /// Whether the attribute was there.
     pub fn remove(&self, vm: &Vm, name: &Str) -> Result<bool> {
         let removed = self.attributes.remove(vm, &Value::Str(name.clone()))?;
-        self.refresh(vm);
+        self.note_change(vm, name);
         Ok(removed.is_some())
     }
 

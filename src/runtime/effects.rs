@@ -27,7 +27,7 @@ pub enum Effect {
     PassesOn,
     /// It looks into the items of an argument's items.
     OpensItems,
-    /// It depends on the exact type of everything in its arguments, to any depth.
+    /// It depends on the exact type of everything in its arguments, to any depth, and may hand any of it to a function.
     AsksAllTypes,
     /// It compares the items of its first argument with the other arguments, or with their items.
     ComparesItems,

@@ -17,8 +17,8 @@ use crate::budget::{Charge, Holder, Tracer};
 const LAST: u64 = u64::MAX;
 /// A sort is paid for once one item in this many was added since the last.
 const ITEMS_FOR_EACH_ADDED: usize = 16;
-/// The cursor after a first item that came from the heap.
-const AFTER_LEAST: usize = usize::MAX;
+/// Marks the cursor after a first item that came from the heap. The other bits are that item's rank, as far as they go.
+const AFTER_LEAST: usize = 1 << (usize::BITS - 1);
 
 pub struct Set {
     items: Dict,
@@ -42,6 +42,10 @@ fn rank(item: &Value) -> u64 {
         Value::Str(_) | Value::Tuple(_) => LAST,
         _ => rank_of_other(item),
     }
+}
+
+fn after(least: &Value) -> usize {
+    AFTER_LEAST | rank(least) as usize
 }
 
 fn rank_of_other(item: &Value) -> u64 {
@@ -152,7 +156,7 @@ impl Set {
     fn next_hashed(&self, cursor: &mut usize) -> Option<(u64, Value)> {
         match *cursor {
             0 if self.unsorted.get() > 0 => self.first_of_unsorted(cursor),
-            AFTER_LEAST => self.second_of_unsorted(cursor),
+            AFTER_LEAST.. => self.second_of_unsorted(cursor),
             _ => self.items.next_key(cursor),
         }
     }
@@ -160,8 +164,13 @@ impl Set {
     fn first_of_unsorted(&self, cursor: &mut usize) -> Option<(u64, Value)> {
         let is_sort_due = self.ranks.borrow().is_none() && self.unsorted.get() * ITEMS_FOR_EACH_ADDED >= self.len();
         if !is_sort_due && let Some(least) = self.least() {
-            *cursor = AFTER_LEAST;
-            return least.or_else(|| self.items.next_key(&mut 0));
+            // With no whole number left, the items are in order as they stand.
+            let Some(least) = least else {
+                self.unsorted.set(0);
+                return self.items.next_key(cursor);
+            };
+            *cursor = after(&least.1);
+            return Some(least);
         }
         self.sort();
         self.items.next_key(cursor)
@@ -169,8 +178,9 @@ impl Set {
 
     fn second_of_unsorted(&self, cursor: &mut usize) -> Option<(u64, Value)> {
         self.sort();
-        *cursor = 0;
-        self.items.next_key(cursor).and_then(|_| self.items.next_key(cursor))
+        let given = std::mem::take(cursor);
+        // The item that was given may have been removed since.
+        self.items.next_key(cursor).filter(|(_, item)| after(item) != given).or_else(|| self.items.next_key(cursor))
     }
 
     /// The least whole number, if there is one. `None` if there is no memory for the heap.

@@ -137,6 +137,11 @@ impl Vm {
         result
     }
 
+    /// As [`Self::nested`], for work outside the evaluator that may come back to itself with no function's body between.
+    pub fn deeper<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.nested(|| work().map_err(|error| self.raise(error))).map_err(|raised| self.catch(raised))
+    }
+
     #[cold]
     fn too_deep(&self) -> Raised {
         self.raise(fault!(Recursion, "maximum recursion depth exceeded").into())

@@ -117,6 +117,9 @@ class _OrderedView:
 class OrderedDict(_Dict):
     """A dict whose order can be changed, and counts when two are compared."""
 
+    # With an `__iter__` of its own, as in CPython, its entries are copied through a subclass's `__getitem__`.
+    __iter__ = dict.__iter__
+
     def update(self, source=(), /, **entries):
         """Assigns entries, given as they are to `dict`."""
         for key, value in dict(source, **entries).items():
@@ -145,7 +148,10 @@ class OrderedDict(_Dict):
 
     def setdefault(self, key, default=None):
         """The key's value, which is first set to `default` if it has none."""
-        return dict.setdefault(self, key, default)
+        if key in self:
+            return self[key]
+        self[key] = default
+        return default
 
     def keys(self):
         """A view of the keys."""

@@ -1,7 +1,7 @@
 """The methods of a deque that only compose its others."""
 
 from collections import deque
-from operator import eq, ge, gt, le, lt
+from operator import ge, gt, le, lt
 
 
 def _comparison(compare):
@@ -10,13 +10,13 @@ def _comparison(compare):
 
 def remove(self, item, /):
     """Removes the first item that equals this one."""
-    del self[index(self, item)]
+    deque.__delitem__(self, index(self, item))
 
 
 def index(self, item, start=0, stop=None, /):
     """The position of the first item that equals this one."""
-    wanted = range(len(self))[start:stop]
-    for position, candidate in zip(range(wanted.stop), self):
+    wanted = range(deque.__len__(self))[start:stop]
+    for position, candidate in zip(range(wanted.stop), deque.__iter__(self)):
         if position >= wanted.start and (candidate is item or candidate == item):
             return position
     raise ValueError("the value is not in the deque")
@@ -24,7 +24,7 @@ def index(self, item, start=0, stop=None, /):
 
 def count(self, item, /):
     """How many items equal this one."""
-    return list(self).count(item)
+    return list(deque.__iter__(self)).count(item)
 
 
 def copy(self):
@@ -72,7 +72,11 @@ def __imul__(self, count):
     return self
 
 
-__eq__ = _comparison(eq)
+def __eq__(self, other):
+    """Whether the items are equal."""
+    return len(self) == len(other) and list(self) == list(other) if isinstance(other, deque) else NotImplemented
+
+
 __lt__ = _comparison(lt)
 __le__ = _comparison(le)
 __gt__ = _comparison(gt)

@@ -122,8 +122,9 @@ def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
         for part in (x.real, x.imag) if x.dtype.kind == "c" else (x,):
             high = largest if posinf is None else posinf
             low = -largest if neginf is None else neginf
-            numbers = np.where(np.isnan(part), nan, part)
-            np.copyto(part, np.where(part == np.inf, high, np.where(part == -np.inf, low, numbers)))
+            part[...] = np.where(
+                np.isnan(part), nan, np.where(part == np.inf, high, np.where(part == -np.inf, low, part))
+            )
     return x[()] if x.ndim == 0 else x
 
 

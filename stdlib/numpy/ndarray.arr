@@ -125,7 +125,8 @@ class _Flat:
         if base.ndim == 1 or _native.layout_flags(base)[0]:
             return base.reshape(-1), key
         if isinstance(key, slice):
-            positions = np.arange(*key.indices(size))
+            start, stop, step = key.indices(size)
+            positions = np.arange(start, stop, max(-size - 1, min(step, size + 1)))
         elif isinstance(key, (int, np.integer, list, np.ndarray)) and (given := np.asarray(key)).dtype.kind in "iu":
             positions = given.astype(int)
             if ((positions < -size) | (positions >= size)).any():

@@ -112,6 +112,20 @@ fn axes_and_broadcast_arguments_count_as_memory() -> Result<()> {
 }
 
 #[test]
+fn quick_paths_need_little_more_memory_than_their_results() {
+    for code in [
+        "pad(ones(3, uint8), 4_000_000, 'edge')",
+        "add.reduceat(ones(8_000_000, uint8), [0, 5])",
+        "insert(ones(3_000_000, uint8), [1, 2], 0)",
+        "nan_to_num(ones(500_000))",
+        "texts = []\nfor _ in range(10_000):\n    s = 'a' * 1000; s += 'b'; s += 'c'; texts.append(s)",
+    ] {
+        let outcome = Engine::builder().max_memory(16 << 20).build().eval::<()>(code);
+        assert!(outcome.is_ok(), "{code}: {outcome:?}");
+    }
+}
+
+#[test]
 fn exit_gives_its_status_to_the_host() {
     let status = |code| Engine::new().eval::<()>(code).unwrap_err().exit_status();
     assert_eq!(["exit()", "exit(3)", "exit('why')", "1 / 0"].map(status), [Some(0), Some(3), Some(1), None]);

@@ -247,3 +247,7 @@ fails(TypeError, "deriv", grad(suppressing), 1.5)
 fails(TypeError, "deriv", vjp, returning_anyway, 1.5)
 assert grad(lambda a: a * a + tolerant(len)(a) + tolerant(iter)(a) + tolerant(lambda a: "a" + a)(a))(1.5) == 3
 assert grad(lambda a: a * (1 + np.iterable(a)))(1.5) == 1
+
+# Logging a value takes no derivative.
+logged = []
+assert grad(lambda a: logged.append(json.dumps({"loss": a * a})) or a * a)(3.0) == 6 and logged == ['{"loss": 9.0}']

@@ -170,6 +170,9 @@ fn forget_what_may_change(call: &Call, declared: Declared, operands: &[Value]) -
     if declared.has(Effect::ComparesItems) {
         return forget(vm, operands);
     }
+    if declared.has(Effect::AsksAllTypes) {
+        return forget(vm, operands);
+    }
     if declared.has(Effect::HandlesText) {
         return forget_callable(vm, operands);
     }

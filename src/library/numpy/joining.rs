@@ -128,11 +128,12 @@ builtins!(
         let axis = axis.of(&ary)?;
         let len = ary.shape()[axis];
         let mut cuts;
-        if matches!(how, Value::List(_) | Value::Tuple(_)) || np::to_array(vm, how, None)?.ndim() > 0 {
+        let is_count = ops::try_index(vm, how)?.is_some();
+        if matches!(how, Value::List(_) | Value::Tuple(_)) || (!is_count && np::to_array(vm, how, None)?.ndim() > 0) {
             let given = vm.collect(how)?;
             cuts = vm.budget.try_vec(given.len())?;
             for cut in &given {
-                cuts.push(Option::<isize>::from_arg(vm, cut)?);
+                cuts.push(ops::slice_bounds(vm, &[cut.copy(), Value::None, Value::None])?[0]);
             }
         } else {
             let count = ops::to_index(vm, &ops::to_int(vm, how)?)?;

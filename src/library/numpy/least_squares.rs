@@ -49,7 +49,7 @@ fn solution(vm: &Vm, [s, u, vh]: [&Array; 3], is_kept: &Array, sides: &Array) ->
     // With a row for each side, the singular values broadcast.
     let along = np::matmul(vm, &adjoint(vm, sides)?, u)?;
     let scaled = np::apply(vm, &ufuncs::DIVIDE, &[Operand::Array(along), where_kept(s.into(), 1)?])?;
-    adjoint(vm, &np::matmul(vm, &where_kept(scaled, 0)?.into_array(vm)?, vh)?)
+    np::matmul(vm, &adjoint(vm, vh)?, &adjoint(vm, &where_kept(scaled, 0)?.into_array(vm)?)?)
 }
 
 /// The sum of the squares in each column of `sides - a @ x`.

@@ -4,6 +4,9 @@ use super::prelude::*;
 use crate::array::SliceRange;
 use crate::array::rules::Selection;
 
+/// Bounds the memory that the positions of a wide border take.
+const ENTRIES_AT_ONCE: usize = 1 << 16;
+
 /// For an axis of some size, the entry that is seen at an offset from its start, which may lie beyond either end.
 type Source = fn(i64, i64) -> i64;
 
@@ -36,9 +39,14 @@ fn copy_to_ends(vm: &Vm, result: &Array, axis: usize, [before, after]: [usize; 2
     let size = result.shape()[axis] - before - after;
     let end = move |number: usize| (if number < before { number } else { number + size }) as i64;
     let start = before as i64;
-    let ends = np::generate(vm, before + after, end)?;
-    let sources = np::generate(vm, before + after, move |number| start + source(end(number) - start, size as i64))?;
-    np::scatter(vm, result, &Selection::along(result.layout(), axis, &ends)?, &np::take(vm, result, axis, &sources)?)
+    for first in (0..before + after).step_by(ENTRIES_AT_ONCE) {
+        let count = ENTRIES_AT_ONCE.min(before + after - first);
+        let ends = np::generate(vm, count, move |number| end(first + number))?;
+        let sources = np::generate(vm, count, move |number| start + source(end(first + number) - start, size as i64))?;
+        let entries = np::take(vm, result, axis, &sources)?;
+        np::scatter(vm, result, &Selection::along(result.layout(), axis, &ends)?, &entries)?;
+    }
+    Ok(())
 }
 
 builtins!(

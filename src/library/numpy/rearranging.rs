@@ -2,7 +2,8 @@
 
 use super::indexing::true_positions;
 use super::prelude::*;
-use crate::array::{SliceRange, Strides, per_axis, resolve_slice};
+use crate::array::{SliceRange, per_axis, resolve_slice};
+use crate::syntax::operator::BinaryOp;
 
 /// The array and one of its axes, or with none, the flattened array and its only one.
 fn with_axis(vm: &Vm, a: Array, axis: Option<Axis>) -> Result<(Array, usize)> {
@@ -17,12 +18,15 @@ pub(super) fn rolled(vm: &Vm, a: &Array, moves: impl Iterator<Item = (isize, isi
     let mut shifts = per_axis(a.shape());
     shifts.fill(0);
     for (distance, axis) in moves {
+        vm.budget.step()?;
         let axis = Axis(axis).of(a)?;
         let size = a.shape()[axis].max(1);
         shifts[axis] = (shifts[axis] + distance.rem_euclid(size as isize) as usize) % size;
     }
     let result = Array::allocate(&vm.context, a.layout().dense_like(a.dtype(), Order::Keep)?, false)?;
-    copy_rolled(vm, a, &result, &shifts)?;
+    if a.size() > 0 {
+        copy_rolled(vm, a, &result, &shifts)?;
+    }
     Ok(result)
 }
 
@@ -39,17 +43,25 @@ fn copy_rolled(vm: &Vm, source: &Array, target: &Array, shifts: &[usize]) -> Res
 }
 
 /// The distances of `roll`, which truncates floats.
-fn distances(vm: &Vm, shift: &Value, size: usize) -> Result<Strides> {
-    if let Value::BigInt(_) = shift {
-        // Moving by the array's size changes none of its axes.
-        return Ok(per_axis(&[isize::try_from(ops::to_bigint(vm, shift)? % size.max(1)).unwrap_or(0)]));
+fn distances(vm: &Vm, shift: &Value, size: usize) -> Result<Vec<isize>> {
+    // Moving by the array's size changes none of its axes.
+    let distance = |shift: &Value| -> Result<isize> {
+        match *shift {
+            Value::Int(distance) => Ok(distance as isize),
+            _ => Ok(isize::try_from(ops::to_bigint(vm, &ops::to_int(vm, shift)?)? % size.max(1)).unwrap_or(0)),
+        }
+    };
+    if let Value::Int(_) | Value::BigInt(_) = shift {
+        return Ok(vec![distance(shift)?]);
     }
-    if let Value::Int(distance) = shift {
-        return Ok(per_axis(&[*distance as isize]));
-    }
-    let shifts = np::cast(vm, &np::to_array(vm, shift, None)?, DType::I64)?;
+    let shifts = np::stop_gradient(vm, &np::to_array(vm, shift, None)?)?;
     ensure!(shifts.ndim() <= 1, Value, "shift must be a number or a vector of them");
-    (0..shifts.size()).map(|at| Ok(shifts.item(at)?.get::<i64>() as isize)).collect()
+    let mut distances = vm.budget.try_vec(shifts.size())?;
+    for at in 0..shifts.size() {
+        vm.budget.step()?;
+        distances.push(distance(&shifts.item(at)?.into())?);
+    }
+    Ok(distances)
 }
 
 /// The entries of an axis that a slice, an index, or a sequence of indices or flags names.
@@ -131,14 +143,13 @@ fn insert_each(vm: &Vm, arr: &Array, axis: usize, indices: &Array, values: &Valu
     let is_negative = np::apply(vm, &ufuncs::LESS, &[Operand::from(&indices), 0.into()])?;
     let wrapped = np::apply(vm, &ufuncs::ADD, &[Operand::from(&indices), (len as i64).into()])?;
     let starts = np::apply(vm, &ufuncs::SELECT, &[is_negative, wrapped, Operand::Array(indices)])?.into_array(vm)?;
-    // Each entry, new or old, moves on by the number of values that go in before it.
-    let moved = |from: Array, by: Array| np::apply(vm, &ufuncs::ADD, &[from, by].map(Operand::Array))?.into_array(vm);
+    // Each value moves on by the number of values that go in before it.
     let order = np::argsort(vm, &starts, 0, None)?;
-    let entries = np::generate(vm, len, |at| at as i64)?;
-    let old = moved(entries.clone(), np::search(vm, &np::take(vm, &starts, 0, &order)?, &entries, true, None)?)?;
-    let places = moved(starts, np::argsort(vm, &order, 0, None)?)?;
+    let before = np::argsort(vm, &order, 0, None)?;
+    let places = np::apply(vm, &ufuncs::ADD, &[starts, before].map(Operand::Array))?.into_array(vm)?;
+    let old = all_but(vm, places.clone(), result.shape()[axis])?;
     np::set(vm, &result, &at_axis(vm, axis, Value::Array(places))?, values.clone())?;
-    np::set(vm, &result, &at_axis(vm, axis, Value::Array(old))?, Value::Array(arr.clone()))?;
+    np::set(vm, &result, &at_axis(vm, axis, old)?, Value::Array(arr.clone()))?;
     Ok(result)
 }
 
@@ -148,7 +159,8 @@ builtins!(
     /// >>> rot90([[1, 2], [3, 4]]).tolist()
     /// [[2, 4], [1, 3]]
     #[signature("numpy.rot90(m, k=1, axes=...)")]
-    fn rot90(_vm: &Vm, m: Array, k: isize, axes: Option<Ints>) -> Result<Array> {
+    fn rot90(vm: &Vm, m: Array, k: &Value, axes: Option<Ints>) -> Result<Array> {
+        let turns = ops::to_index(vm, &ops::to_int(vm, &ops::binary(vm, BinaryOp::Modulo, k, &Value::Int(4))?)?)?;
         let axes = axes.unwrap_or_else(|| Ints(per_axis(&[0, 1])));
         let ndim = m.ndim() as isize;
         let are_axes = axes.0.len() == 2 && axes.0.iter().all(|axis| (-ndim..ndim).contains(axis));
@@ -161,7 +173,7 @@ builtins!(
         );
         let axes = axes.axes(m.ndim())?;
         Ok(m.view_with(|layout| {
-            for _ in 0..k.rem_euclid(4) {
+            for _ in 0..turns.rem_euclid(4) {
                 let len = layout.shape[axes[1]];
                 layout.slice_axis(axes[1], SliceRange { start: len as isize - 1, step: -1, len });
                 layout.shape.swap(axes[0], axes[1]);
@@ -193,7 +205,9 @@ builtins!(
     /// array([1, 2, 1, 2])
     #[signature("numpy.tile(A, reps)")]
     fn tile(vm: &Vm, a: Array, reps: &Value) -> Result<Array> {
-        let listed = matches!(reps, Value::Object(_)).then(|| vm.tuple(vm.collect(reps)?)).transpose()?;
+        let is_iterable = matches!(reps, Value::Object(_) | Value::Set(_))
+            || (matches!(reps, Value::Instance(_)) && ops::try_index(vm, reps)?.is_none());
+        let listed = is_iterable.then(|| vm.tuple(vm.collect(reps)?)).transpose()?;
         let Shape(counts) = Shape::from_arg(vm, listed.as_ref().unwrap_or(reps))?;
         let ndim = a.ndim().max(counts.len());
         let axes = std::iter::repeat_n((1, 0), ndim - a.ndim()).chain(a.layout().axes());
@@ -245,6 +259,10 @@ builtins!(
         ensure!(indices.ndim() <= 1, Value, "the places to insert at must be one index or a vector of them");
         if indices.dtype() == DType::Bool {
             indices = true_positions(vm, &np::ravel(vm, &indices, Order::C)?)?;
+        }
+        if indices.dtype() == DType::U64 {
+            // Any place beyond the signed ones is out of bounds, and must not wrap to a negative one.
+            indices = np::apply(vm, &ufuncs::MINIMUM, &[Operand::Array(indices), i64::MAX.into()])?.into_array(vm)?;
         }
         if indices.size() == 1 {
             ensure!(indices.dtype().is_integer(), Type, "the place to insert at must be an integer");

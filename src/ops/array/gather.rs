@@ -36,6 +36,12 @@ fn is_worth_repacking(array: &Array, axis: usize, indices: &Array) -> bool {
         && array.size() > CACHED_BYTES / dtype.size()
         && indices.size() >= shape[axis] / 2
         && (1..strides[strides.len() - 1].unsigned_abs()).contains(&strides[axis].unsigned_abs())
+        && has_room_to_repack(array)
+}
+
+/// Whether the memory limit allows a copy that only saves time, and then a result as large.
+pub(super) fn has_room_to_repack(array: &Array) -> bool {
+    array.context().budget.has_room(array.size().saturating_mul(2 * array.dtype().size()))
 }
 
 struct Gather(Gathered);

@@ -52,7 +52,10 @@ fn compressed(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Option<Array>> {
         return Ok(None);
     }
     let Some(bytes) = flags.try_packed_bytes() else { return Ok(None) };
-    if array.packed_size() == 0 && mask::count(&vm.context, &bytes)? < bytes.len() / POSITION_COST {
+    if array.packed_size() == 0
+        && (!super::gather::has_room_to_repack(array)
+            || mask::count(&vm.context, &bytes)? < bytes.len() / POSITION_COST)
+    {
         return Ok(None);
     }
     Ok(Some(mask::compress(&contiguous(vm, array, array.dtype())?, &flags)?))

@@ -100,7 +100,11 @@ impl Primitive for ReduceStretches<'_> {
     fn kernel(&self, vm: &Vm, array: &Array) -> Result<Array> {
         let folds_rows =
             self.reducer.rows.is_some() && (self.reducer.is_versatile || array.shape()[self.axis + 1..].is_empty());
-        if !folds_rows || array.size() == 0 || self.starts.is_empty() {
+        // A long stretch is worth a call of its own, which needs no copy of the whole array.
+        const LONG_STRETCH: usize = 1 << 14;
+        let needs_copy = array.packed_size() == 0 || array.dtype() != self.reducer.dtype;
+        let spares_copy = needs_copy && array.size() / LONG_STRETCH > self.starts.len();
+        if !folds_rows || spares_copy || array.size() == 0 || self.starts.is_empty() {
             return self.one_by_one(vm, array);
         }
         let packed = contiguous(vm, array, self.reducer.dtype)?;

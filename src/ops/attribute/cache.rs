@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use super::{delete_attribute, get_attribute, has_room_for, set_attribute};
+use super::{delete_attribute, get_attribute, has_room_for, is_native_getter, set_attribute};
 use crate::runtime::{
     Builtin, Class, ClassRef, Hint, Instance, Module, Result, Special, Str, Type, Value, Variable, Vm, types,
 };
@@ -99,7 +99,8 @@ impl AttributeCache {
         let stores_plainly = script.is_some_and(|class| !class.defines(Special::SetAttr))
             && has_room_for(class, name)
             && !(name.starts_with("__") || class.root().is_subtype(&types::BASE_EXCEPTION))
-            && !matches!(found, Some(Value::Object(_)));
+            && !matches!(found, Some(Value::Object(_)))
+            && !is_native_getter(vm, class, name)?;
         let stamp = class.stamp();
         let field = field.map_or(NO_FIELD, |place| place as u32);
         let meaning = Meaning { stamp, field, is_property, stores_plainly, declared };

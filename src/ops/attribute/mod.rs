@@ -116,6 +116,8 @@ pub fn set_unguarded(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result
     match owner {
         Value::Instance(instance) if !may_have_setter(instance, name) || setter(vm, owner, name)?.is_none() => {
             ensure!(!matches!(&**name, "__class__" | "__dict__"), Type, "assigning to {name} is not supported");
+            let is_fixed = instance.deque().is_some() && is_native_getter(vm, &instance.class, name)?;
+            ensure!(!is_fixed, Attribute, "the attribute '{name}' of a '{}' object cannot be set", owner.type_name());
             if !has_room_for(&instance.class, name) {
                 return Err(no_attribute(vm, owner, name));
             }
@@ -136,6 +138,11 @@ pub fn set_unguarded(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result
             None => bail!(Attribute, "the attribute '{name}' of a '{}' object cannot be set", owner.type_name()),
         },
     }
+}
+
+/// Whether the name means a getter of the built-in type at the top of the class's bases.
+fn is_native_getter(vm: &Vm, class: &ClassRef, name: &str) -> Result<bool> {
+    Ok(matches!(class.attribute(vm, name)?, Some(Value::Builtin(member)) if member.is_getter()))
 }
 
 /// Spares ordinary assignments the search for a [`setter`].

@@ -12,6 +12,8 @@ use crate::budget::{Budget, Charge, Result, expecting_refusal, out_of_memory};
 /// The text is only ever added to, and within its capacity, so its bytes neither change nor move.
 struct Buffer {
     text: UnsafeCell<String>,
+    /// How long the text was when it was first joined.
+    first_len: usize,
     _charge: Charge,
 }
 
@@ -21,8 +23,19 @@ pub(super) struct Prefix {
 }
 
 impl Prefix {
-    /// The two parts, in a new buffer with room for `spare` more bytes.
-    pub fn new(budget: &Rc<Budget>, [start, end]: [&str; 2], spare: usize) -> Result<Self> {
+    /// The two parts, in a buffer of just their size.
+    pub fn new(budget: &Rc<Budget>, start: &str, end: &str) -> Result<Self> {
+        Self::with_room(budget, [start, end], 0, start.len() + end.len())
+    }
+
+    /// This text and then `more`, in a new buffer. Its spare room doubles each time, up to half the length.
+    pub fn moved(&self, budget: &Rc<Budget>, more: &str) -> Result<Self> {
+        let first_len = self.buffer.first_len;
+        let spare = (self.len - first_len).min(self.len / 2);
+        Self::with_room(budget, [self.as_str(), more], spare, first_len)
+    }
+
+    fn with_room(budget: &Rc<Budget>, [start, end]: [&str; 2], spare: usize, first_len: usize) -> Result<Self> {
         let len = start.len() + end.len();
         let room = len.saturating_add(spare);
         let charge = budget.charge(room.saturating_add(size_of::<Buffer>()))?;
@@ -30,7 +43,7 @@ impl Prefix {
         expecting_refusal(|| text.try_reserve_exact(room)).map_err(|_| out_of_memory(room))?;
         text.push_str(start);
         text.push_str(end);
-        Ok(Self { buffer: Rc::new(Buffer { text: UnsafeCell::new(text), _charge: charge }), len })
+        Ok(Self { buffer: Rc::new(Buffer { text: UnsafeCell::new(text), first_len, _charge: charge }), len })
     }
 
     #[inline]

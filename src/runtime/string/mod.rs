@@ -131,11 +131,11 @@ impl Str {
                 return Self::of(vm, Text::Whole(text), char_count, len);
             }
             Text::Growing(prefix) if let Some(longer) = prefix.extended(other) => longer,
-            // Only text that is added to for the second time gets room to grow, and never at the cost of a refusal.
+            // Room to grow never comes at the cost of a refusal.
             Text::Growing(prefix) if prefix.is_longest() && vm.budget.has_room(2 * len) => {
-                Prefix::new(&vm.budget, [self, other], len / 2)?
+                prefix.moved(&vm.budget, other)?
             }
-            _ => Prefix::new(&vm.budget, [self, other], 0)?,
+            _ => Prefix::new(&vm.budget, self, other)?,
         };
         Self::of(vm, Text::Growing(prefix), char_count, 0)
     }

@@ -33,6 +33,9 @@ if flag:
     sizes.append(5)
 print(sizes[bisect.bisect(sizes, 3)], json.dumps({"sizes": sizes})[9], json.dumps([len(input())]))
 print(json.loads(input())["a"][3])
+converted = []
+json.dumps([len(input()), np.ones(2)], default=lambda array: converted.append(array))
+print(converted[0])
 
 
 class Changing:

@@ -146,3 +146,18 @@ def pairs():
 
 source = pairs()
 print([attempt(next, source) for _ in range(7)])
+
+# A set gives each item that stays in it, also where its least was found without a sort.
+numbers = set(range(100))
+numbers.add(numbers.pop())
+seen = []
+for number in numbers:
+    seen.append(number)
+    if len(seen) == 1:
+        numbers.remove(number)
+        numbers.add(1000)
+print(set(range(100)) <= set(seen))
+
+Base.__call__ = Base()
+Middle.__init__ = Middle
+print(attempt(Base()), attempt(Middle))

@@ -79,3 +79,20 @@ queue = deque([(1, "a")])
 bisect.insort_left(queue, (1, "b"), key=lambda pair: pair[0])
 bisect.insort(items, 2.0)
 print(queue, items)
+
+
+class Backwards(deque):
+    def __iter__(self):
+        return reversed(self)
+
+
+class Shifted(OrderedDict):
+    def __getitem__(self, key):
+        return super().__getitem__(key) + 1
+
+
+backwards = Backwards([1, 2, 3])
+backwards.remove(1)
+print(backwards[0], attempt(lambda: backwards[10**30]), dict(Shifted(a=1)))
+for queue in backwards, deque():
+    print(attempt(setattr, queue, "maxlen", 1), queue.maxlen)

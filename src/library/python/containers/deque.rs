@@ -50,7 +50,8 @@ fn push_all(vm: &Vm, own: &Value, end: End, iterable: &Value) -> Result<()> {
     vm.for_each(source, |item| push(deque, end, item))
 }
 
-fn position(deque: &Deque, index: isize) -> Result<usize> {
+fn position(vm: &Vm, deque: &Deque, index: &Value) -> Result<usize> {
+    let Some(index) = ops::try_index(vm, index)? else { return expected("an integer", index) };
     let at = if index < 0 { deque.len().wrapping_add_signed(index) } else { index as usize };
     ensure!(at < deque.len(), Index, "deque index out of range");
     Ok(at)
@@ -182,23 +183,23 @@ builtins!(
     /// `self[index]`.
     #[signature("collections.deque.__getitem__(self, index, /)")]
     #[effects(GivesBackAny)]
-    fn get_item(_vm: &Vm, deque: &Deque, index: isize) -> Result<Option<Value>> {
-        Ok(deque.get(position(deque, index)?))
+    fn get_item(vm: &Vm, deque: &Deque, index: &Value) -> Result<Option<Value>> {
+        Ok(deque.get(position(vm, deque, index)?))
     }
 
     /// `self[index] = item`.
     #[signature("collections.deque.__setitem__(self, index, item, /)")]
     #[effects(Changes)]
-    fn set_item(_vm: &Vm, deque: &Deque, index: isize, item: &Value) -> Result<()> {
-        deque.set(position(deque, index)?, item.copy());
+    fn set_item(vm: &Vm, deque: &Deque, index: &Value, item: &Value) -> Result<()> {
+        deque.set(position(vm, deque, index)?, item.copy());
         Ok(())
     }
 
     /// `del self[index]`.
     #[signature("collections.deque.__delitem__(self, index, /)")]
     #[effects(Changes)]
-    fn delete_item(_vm: &Vm, deque: &Deque, index: isize) -> Result<()> {
-        let at = position(deque, index)?;
+    fn delete_item(vm: &Vm, deque: &Deque, index: &Value) -> Result<()> {
+        let at = position(vm, deque, index)?;
         deque.edit(0, |items| items.remove(at)).map(drop)
     }
 

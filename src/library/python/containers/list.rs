@@ -47,7 +47,7 @@ builtins!(
     #[signature("tuple.__new__(iterable=..., /)")]
     fn new_tuple(vm: &Vm, iterable: Given<&Value>) -> Result<Value> {
         match iterable.0 {
-            Some(tuple) if tuple.native_type().is(&types::TUPLE) => Ok(tuple.clone()),
+            Some(tuple) if tuple.native_type().is(&types::TUPLE) && tuple.script_class().is_none() => Ok(tuple.clone()),
             _ => vm.tuple(items_or_empty(vm, iterable)?),
         }
     }

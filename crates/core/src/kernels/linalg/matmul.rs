@@ -216,9 +216,12 @@ fn spread_one<T: Lanes>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut
 
 /// Cuts each sum into pieces. Their sizes are fixed, so the thread count changes nothing.
 fn spread_terms<T: Lanes>(context: &Context, a: Matrix<T>, b: Matrix<T>, out: &mut [T]) -> Result<()> {
+    /// Each piece keeps a whole result of its own.
+    const MOST_PIECES: usize = 256;
     let size = out.len();
     let work_in_term = cost::<T>(a.rows, FEWEST_TERMS, b.columns) / FEWEST_TERMS;
-    let terms = evened((LOOP_TASK / work_in_term).max(FEWEST_TERMS), a.columns).next_multiple_of(16);
+    let fewest = FEWEST_TERMS.max(a.columns / MOST_PIECES);
+    let terms = evened((LOOP_TASK / work_in_term).max(fewest), a.columns).next_multiple_of(16);
     let pieces = a.columns.div_ceil(terms);
     let mut partial = context.budget.try_vec(pieces.saturating_mul(size))?;
     partial.resize(pieces * size, T::default());

@@ -2,7 +2,6 @@
 
 use hashbrown::HashTable;
 
-use super::nested;
 use crate::library::prelude::*;
 use crate::library::python::numbers::parse;
 use crate::ops::format::{append, append_copies, character};
@@ -89,8 +88,8 @@ impl<'a> Reader<'a> {
         let is_digit = |at| self.byte(at).is_some_and(|byte| byte.is_ascii_digit());
         match self.byte(self.at) {
             Some(b'"') => self.string(Self::plain_string),
-            Some(b'[') => nested(self.vm, || self.array()),
-            Some(b'{') => nested(self.vm, || self.object()),
+            Some(b'[') => self.vm.deeper(|| self.array()),
+            Some(b'{') => self.vm.deeper(|| self.object()),
             Some(first) if is_digit(self.at + usize::from(first == b'-')) => self.number(),
             _ => self.word(),
         }

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use super::nested;
 use crate::array::DType;
 use crate::formats::float;
 use crate::library::prelude::*;
@@ -79,7 +78,10 @@ impl Writer<'_> {
             Value::True => self.push("true"),
             Value::False => self.push("false"),
             Value::Int(_) | Value::BigInt(_) => append_formatted(vm, &mut self.text, value, ""),
-            _ if value.native_type().is_subtype(&types::FLOAT) => self.float(ops::to_f64(vm, value)?),
+            _ if value.native_type().is_subtype(&types::FLOAT) => {
+                // Text has no derivative, so a traced scalar shows its value.
+                self.float(ops::to_f64(vm, &ops::array::untraced(vm, value)?)?)
+            }
             _ if value.is_int_instance() => append_formatted(vm, &mut self.text, &ops::to_int(vm, value)?, ""),
             _ => return Ok(false),
         }
@@ -110,7 +112,7 @@ impl Writer<'_> {
         let is_open = self.checks_cycles && address != 0 && self.open.contains(&address);
         ensure!(!is_open, Value, "Circular reference detected");
         self.open.push(address);
-        nested(vm, || match value {
+        vm.deeper(|| match value {
             Value::List(_) | Value::Tuple(_) => self.array(value),
             _ if value.native_type().is(&types::DICT) => self.object(value),
             _ => self.value(&vm.call(self.default, std::slice::from_ref(value))?),
@@ -163,8 +165,9 @@ impl Writer<'_> {
     fn object(&mut self, mapping: &Value) -> Result<()> {
         let vm = self.vm;
         if let (Value::Dict(dict), false) = (mapping, self.sorts_keys) {
-            // A `default` that adds entries must not keep this going.
-            let mut entries = dict.entries().take(dict.len());
+            // `default` may change the dict meanwhile.
+            let dict = Dict::copy(dict)?;
+            let mut entries = dict.entries();
             return self.items(["{", "}"], || Ok(entries.next()), |writer, (key, value)| writer.entry(&key, &value));
         }
         let pairs = vm.call(&ops::get_attribute(vm, mapping, &vm.intern("items")?)?, &[])?;
@@ -199,7 +202,7 @@ builtins!(
         "_json.write(value, default, indent, item_separator, key_separator, skipkeys, ensure_ascii, \
         check_circular, allow_nan, sort_keys, /)"
     )]
-    #[effects(AsksAllTypes, HandlesText)]
+    #[effects(AsksAllTypes)]
     fn write(
         vm: &Vm,
         value: &Value,
