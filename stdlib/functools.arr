@@ -1,5 +1,6 @@
 """Tools for functions."""
 
+import _classes
 from collections import namedtuple
 
 _MISSING = object()
@@ -52,6 +53,11 @@ def wraps(wrapped):
     return lambda wrapper: update_wrapper(wrapper, wrapped)
 
 
+def _full_key(args, keywords, typed):
+    types = map(type, (*args, *keywords.values())) if typed else ()
+    return (*args, _MISSING, *keywords.items(), *types)
+
+
 def _cached(function, maxsize, typed):
     # The least recently used result comes first.
     results = {}
@@ -59,21 +65,15 @@ def _cached(function, maxsize, typed):
 
     def wrapper(*args, **keywords):
         nonlocal hits, misses
-        key = (*args, _MISSING, *keywords.items()) if keywords else args
-        if typed:
-            key += (*map(type, args), *map(type, keywords.values()))
-        elif len(key) == 1 and type(key[0]) is int:
-            # As in CPython, a lone int does not share its result with an equal float.
-            key = key[0]
-        result = results.get(key, _MISSING) if maxsize is None else results.pop(key, _MISSING)
-        if result is _MISSING:
-            misses += 1
-            result = function(*args, **keywords)
-        else:
+        key = _full_key(args, keywords, typed) if keywords or typed else _classes.cache_key(args)
+        result = results.get(key, _MISSING)
+        if result is not _MISSING:
             hits += 1
-            if maxsize is None:
-                return result
-        results[key] = result
+            if maxsize is not None:
+                _classes.move_to_end(results, key, True)
+            return result
+        misses += 1
+        result = results[key] = function(*args, **keywords)
         if maxsize is not None and len(results) > maxsize:
             del results[next(iter(results))]
         return result

@@ -145,8 +145,8 @@ fn int_binary(vm: &Vm, op: BinaryOp, a: &BigInt, b: &BigInt) -> Result<Option<Va
         BinaryOp::Subtract => a - b,
         BinaryOp::Multiply => vm.admit_int((a.bits() + b.bits()).saturating_sub(1)).map(|()| a * b)?,
         BinaryOp::Divide => return Ok(Some(Value::float(ratio_to_f64(a, b)?))),
-        BinaryOp::FloorDivide => a.div_floor(b),
-        BinaryOp::Modulo => a.mod_floor(b),
+        BinaryOp::FloorDivide => floored_division(a, b).0,
+        BinaryOp::Modulo => floored_division(a, b).1,
         BinaryOp::Power if b.is_negative() => return float_binary(op, big_to_f64(a)?, big_to_f64(b)?),
         // For 0, 1 and -1, all that counts is whether the exponent is zero, odd or even.
         BinaryOp::Power if a.bits() <= 1 => a.pow(if b.is_zero() { 0 } else { 2 - u32::from(b.is_odd()) }),
@@ -160,6 +160,26 @@ fn int_binary(vm: &Vm, op: BinaryOp, a: &BigInt, b: &BigInt) -> Result<Option<Va
         BinaryOp::MatMul => return Ok(None),
     };
     vm.int(result).map(Some)
+}
+
+/// The quotient and the remainder. Where the divisor is much the longest, its leading bits all but decide the quotient.
+fn floored_division(a: &BigInt, b: &BigInt) -> (BigInt, BigInt) {
+    const GUARD_BITS: u64 = 64;
+    const LEAST_SKIPPED_BITS: u64 = 2048;
+    let skipped = b.bits().saturating_sub(a.bits().saturating_sub(b.bits()) + GUARD_BITS);
+    if skipped < LEAST_SKIPPED_BITS {
+        return a.div_mod_floor(b);
+    }
+    // The estimate is off by at most one.
+    let quotient = (a >> skipped).div_floor(&(b >> skipped));
+    let remainder = a - &quotient * b;
+    if remainder.sign() == -b.sign() {
+        (quotient - 1, remainder + b)
+    } else if remainder.magnitude() >= b.magnitude() {
+        (quotient + 1, remainder - b)
+    } else {
+        (quotient, remainder)
+    }
 }
 
 pub fn big_to_f64(number: &BigInt) -> Result<f64> {

@@ -131,10 +131,18 @@ impl Function {
         let default = |number| Ok(self.default(number).map(Value::copy));
         with_slots(code.slot_count, |slots| {
             let rest = parameters.bind(vm, &code.qualified_name, args, slots, default)?;
+            let rest_slot = parameters.names.len();
             if parameters.has_rest {
-                slots[parameters.names.len()] = vm.tuple_of(rest.iter().map(Value::copy))?;
+                slots[rest_slot].init(vm.tuple_of(rest.iter().map(Value::copy))?);
             }
-            self.run(vm, slots).map_err(|raised| vm.catch(raised))
+            let result = self.run(vm, slots).map_err(|raised| vm.catch(raised));
+            if parameters.has_rest {
+                vm.recycle(std::mem::take(&mut slots[rest_slot]));
+            }
+            if parameters.has_keywords {
+                vm.recycle_dict(std::mem::take(&mut slots[parameters.slot_count() - 1]));
+            }
+            result
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{Args, Dict, Error, Result, Str, Value, Vm, did_you_mean};
+use super::{Args, Error, Result, Str, Value, Vm, did_you_mean};
 use crate::budget::{bail, ensure, fault};
 
 /// The slots of a call are `names`, then the `*` tuple, then the `**` dict.
@@ -124,7 +124,7 @@ impl Parameters {
     }
 
     fn bind_keywords(&self, vm: &Vm, function: &dyn Display, args: Args, slots: &mut [Value]) -> Result<()> {
-        let extra = if self.has_keywords { Some(Dict::new(vm)?) } else { None };
+        let extra = if self.has_keywords { Some(vm.empty_dict()?) } else { None };
         let by_name = &self.names[self.positional_only..];
         for (name, value) in args.keywords {
             match (by_name.iter().position(|known| **known == **name), &extra) {
@@ -138,7 +138,7 @@ impl Parameters {
             }
         }
         if let Some(extra) = extra {
-            slots[self.slot_count() - 1] = extra.into();
+            slots[self.slot_count() - 1].init(Value::Dict(extra));
         }
         Ok(())
     }

@@ -8,8 +8,8 @@ use elsa::{FrozenMap, FrozenVec};
 use hashbrown::HashTable;
 
 use super::{
-    Args, Dialect, Error, Eval, Files, Importer, Module, NativeSpecials, Pending, Raised, Result, Str, Streams, Tuple,
-    Value,
+    Args, Dialect, Dict, Error, Eval, Files, Importer, Module, NativeSpecials, Pending, Raised, Result, Str, Streams,
+    Tuple, Value,
 };
 use crate::array::{Array, Context};
 use crate::budget::{Budget, Limits, fault};
@@ -66,6 +66,8 @@ pub struct Vm {
     /// The strings of one ASCII character that have been made, by its code.
     pub(super) characters: [OnceCell<Str>; 128],
     pub(super) spare_tuple: Cell<Option<Rc<Tuple>>>,
+    /// An empty dict that the next call with a `**` parameter takes.
+    pub(super) spare_dict: Cell<Option<Rc<Dict>>>,
     pub(super) interned: RefCell<HashTable<Str>>,
     /// The strings that are defaults of built-ins, each at its word's number.
     pub(super) preset_words: RefCell<Vec<Option<Str>>>,
@@ -92,6 +94,7 @@ impl Vm {
             stamps: Cell::new(0),
             characters: [const { OnceCell::new() }; _],
             spare_tuple: Cell::new(None),
+            spare_dict: Cell::new(None),
             interned: RefCell::default(),
             preset_words: RefCell::default(),
         }

@@ -127,12 +127,8 @@ class OrderedDict(_Dict):
 
     def move_to_end(self, key, last=True):
         """Makes the key the last one, or the first."""
-        entries = _plain(self)
-        value = entries.pop(key)
-        if last:
-            entries[key] = value
-        else:
-            _replace(entries, {key: value} | entries)
+        if not _classes.move_to_end(self, key, last):
+            raise KeyError(key)
 
     def popitem(self, last=True):
         """Removes the last entry, or the first, and returns its key and value."""

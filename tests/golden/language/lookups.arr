@@ -161,3 +161,15 @@ print(set(range(100)) <= set(seen))
 Base.__call__ = Base()
 Middle.__init__ = Middle
 print(attempt(Base()), attempt(Middle))
+
+
+# A call's `*` tuple and `**` dict are its own, whether or not an earlier call kept or changed its ones.
+def gather(keep, /, *args, **keywords):
+    if keep == "change":
+        keywords["added"] = len(keywords)
+    return (args, keywords) if keep else None
+
+
+gathered = [gather(keep, at) for at, keep in enumerate([False, True, False, "change", True, False, True])]
+gathered[1][1]["later"] = 1
+print(gathered)

@@ -96,3 +96,22 @@ backwards.remove(1)
 print(backwards[0], attempt(lambda: backwards[10**30]), dict(Shifted(a=1)))
 for queue in backwards, deque():
     print(attempt(setattr, queue, "maxlen", 1), queue.maxlen)
+
+# Any mix of moves, additions and removals leaves the order that a list would have.
+for size in 3, 9, 60:
+    ordered, model, state = OrderedDict(), [], 1
+    for _ in range(3000):
+        state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
+        key, action = (state >> 40) % size, state >> 61
+        if key not in ordered:
+            ordered[key] = -key
+            model.append(key)
+        elif action == 0:
+            del ordered[key]
+            model.remove(key)
+        else:
+            ordered.move_to_end(key, last=action > 4)
+            model.remove(key)
+            model.insert(len(model) if action > 4 else 0, key)
+        assert list(ordered) == model and all(ordered[key] == -key for key in model)
+    print(model, attempt(ordered.move_to_end, "absent"))

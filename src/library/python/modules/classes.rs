@@ -1,4 +1,5 @@
-//! What the modules that build classes (`abc`, `collections`, `dataclasses`, `enum`) need from the runtime.
+//! What the modules that build classes and wrappers (`abc`, `collections`, `dataclasses`, `enum`, `functools`) need
+//! from the runtime.
 
 use std::rc::Rc;
 
@@ -75,6 +76,23 @@ builtins!(
             Value::Dict(Rc::clone(FromArg::from_arg(vm, value)?))
         } else {
             value.copy()
+        })
+    }
+
+    /// Makes a key of the dict its last one, or its first, and tells whether it was there.
+    #[signature("_classes.move_to_end(mapping, key, last, /)")]
+    #[effects(Changes)]
+    fn move_to_end(vm: &Vm, mapping: &Rc<Dict>, key: &Value, last: bool) -> Result<bool> {
+        if last { mapping.move_to_back(vm, key) } else { mapping.move_to_front(vm, key) }
+    }
+
+    /// The key for a call with these arguments. As in CPython, a lone int shares no result with an equal float.
+    #[signature("_classes.cache_key(args, /)")]
+    #[effects(GivesBackAny)]
+    fn cache_key(_vm: &Vm, args: &Value) -> Result<Value> {
+        Ok(match args {
+            Value::Tuple(items) if let [only @ (Value::Int(_) | Value::BigInt(_))] = &items[..] => only.copy(),
+            _ => args.copy(),
         })
     }
 

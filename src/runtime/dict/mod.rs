@@ -1,5 +1,7 @@
 //! A hash table that keeps insertion order. It also holds sets, attributes and globals.
 
+mod order;
+
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -151,14 +153,19 @@ impl Table {
         let Entry { key, value, .. } = &mut self.entries[at];
         let removed = (std::mem::replace(key, Value::Unbound), std::mem::take(value));
         self.live -= 1;
-        // This restores what `entries` and `first` promise.
+        self.trim();
+        removed
+    }
+
+    /// Restores what `entries` and `first` promise.
+    #[inline]
+    fn trim(&mut self) {
         while let Some(empty) = self.entries.pop_if(|last| last.is_removed()) {
             // It owns nothing.
             std::mem::forget(empty);
         }
         self.first = self.first.min(self.entries.len());
         self.first += self.entries[self.first..].iter().take_while(|entry| entry.is_removed()).count();
-        removed
     }
 
     fn bytes(capacity: usize) -> usize {
@@ -422,18 +429,28 @@ impl Dict {
         self.entries().filter_map(|(key, _)| key.as_str().map(str::to_owned))
     }
 
-    pub(super) fn sort_by_rank(&self, rank: impl Fn(&Value) -> u64) {
-        let mut table = self.table.borrow_mut();
-        if !table.entries.iter().filter(|entry| !entry.is_removed()).is_sorted_by_key(|entry| rank(&entry.key)) {
-            table.entries.sort_by_key(|entry| rank(&entry.key));
-            table.compact();
-        }
-    }
-
     /// A hash of the keys that does not depend on their order.
     pub(super) fn hash_keys(&self) -> u64 {
         let table = self.table.borrow();
         table.entries.iter().filter(|entry| !entry.is_removed()).fold(3, |sum, entry| sum.wrapping_add(entry.hash))
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub(super) fn empty_dict(&self) -> Result<Rc<Dict>> {
+        self.spare_dict.take().map_or_else(|| Ok(Dict::new(self)?.share()), Ok)
+    }
+
+    /// Releases a value that is likely to be a dict which stayed empty. [`Self::empty_dict`] reuses it.
+    #[inline]
+    pub(super) fn recycle_dict(&self, value: Value) {
+        if let Value::Dict(dict) = value
+            && Rc::strong_count(&dict) == 1
+            && dict.table.borrow().entries.capacity() == 0
+        {
+            self.spare_dict.set(Some(dict));
+        }
     }
 }
 
