@@ -259,9 +259,12 @@ impl Set {
 
     /// A new set of the items for which `item in other` is `wanted`.
     pub fn those_in(&self, vm: &Vm, other: &Self, wanted: bool, frozen: bool) -> Result<Self> {
+        self.sort();
+        if let Some(items) = self.items.plainly_filtered(&other.items, wanted)? {
+            return Ok(Self::of(items, frozen));
+        }
         let result = Self::new(vm, frozen)?;
         result.reserve(self.len().min(Self::ROOM_ON_TRUST))?;
-        self.sort();
         self.all_hashed(vm, |hash, item| {
             if other.items.find(vm, hash, &item)?.is_some() == wanted {
                 result.add_new(hash, item)?;

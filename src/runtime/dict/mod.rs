@@ -1,8 +1,9 @@
 //! A hash table that keeps insertion order. It also holds sets, attributes and globals.
 
+mod keys;
 mod order;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 use hashbrown::HashTable;
@@ -69,13 +70,11 @@ impl Table {
             }
             return None;
         }
-        for &at in self.index.iter_hash(hash) {
+        let is_wanted = |&at: &u32| {
             let entry = &self.entries[at as usize];
-            if entry.hash == hash && is_match(at as usize, &entry.key) {
-                return Some(at as usize);
-            }
-        }
-        None
+            entry.hash == hash && is_match(at as usize, &entry.key)
+        };
+        self.index.find(hash, is_wanted).map(|&at| at as usize)
     }
 
     /// The search for an integer or a string, as far as the first key with the same hash. That is nearly always it.
@@ -326,28 +325,23 @@ impl Dict {
         if let Search::Found(at) = self.table.borrow().find_plain(plain_hash(key)?, key) { Some(at) } else { None }
     }
 
-    /// Whether `key in other` is `wanted` for every key, where there are few and that takes no script code.
-    #[inline]
-    pub(super) fn all_plainly_in(&self, other: &Self, wanted: bool) -> Option<bool> {
-        const MOST_KEYS: usize = 64;
-        let table = self.table.borrow();
-        let searched = other.table.borrow();
-        for entry in table.entries.iter().take(MOST_KEYS).filter(|entry| !entry.is_removed()) {
-            match searched.find_plain(entry.hash, &entry.key) {
-                Search::Undecided => return None,
-                found if matches!(found, Search::Found(_)) != wanted => return Some(false),
-                _ => {}
-            }
-        }
-        (table.entries.len() <= MOST_KEYS).then_some(true)
-    }
-
     pub fn insert_text(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {
         self.insert(vm, Value::Str(vm.intern(name)?), value)
     }
 
     /// Adds an entry whose key is not there yet.
+    #[inline(always)]
     pub(super) fn append(&self, hash: u64, key: Value, value: Value) -> Result<()> {
+        // Filling in the entry here spares the values a trip through the stack.
+        let mut entry = self.new_entry(hash)?;
+        entry.key.set(key);
+        entry.value.init(value);
+        Ok(())
+    }
+
+    /// A last entry, whose key and value are yet to be set.
+    #[inline(never)]
+    fn new_entry(&self, hash: u64) -> Result<RefMut<'_, Entry>> {
         if self.table.borrow().is_full() {
             self.make_room()?;
         }
@@ -357,14 +351,15 @@ impl Dict {
         if needs_index && table.index.capacity() <= table.live.max(table.index.len()) {
             table.grow_index()?;
         }
-        table.entries.push(Entry { hash, key, value });
+        table.entries.push(Entry { hash, key: Value::None, value: Value::Unbound });
         table.live += 1;
         if !table.index.is_empty() {
             table.index_entry(at);
         } else if needs_index {
             table.compact();
         }
-        Ok(())
+        let last = table.entries.len() - 1;
+        Ok(RefMut::map(table, |table| &mut table.entries[last]))
     }
 
     #[cold]
@@ -388,12 +383,6 @@ impl Dict {
         let (key, value) = self.table.borrow_mut().remove(at);
         key.release();
         Ok(Some(value))
-    }
-
-    /// A key with this hash that passes `test`.
-    pub(super) fn key_with(&self, hash: u64, test: impl Fn(&Value) -> bool) -> Option<Value> {
-        let table = self.table.borrow();
-        table.find(hash, |_, key| test(key)).map(|at| table.entries[at].key.copy())
     }
 
     pub fn pop_last(&self) -> Option<(Value, Value)> {
@@ -427,12 +416,6 @@ impl Dict {
     /// The keys that are strings.
     pub fn names(&self) -> impl Iterator<Item = String> {
         self.entries().filter_map(|(key, _)| key.as_str().map(str::to_owned))
-    }
-
-    /// A hash of the keys that does not depend on their order.
-    pub(super) fn hash_keys(&self) -> u64 {
-        let table = self.table.borrow();
-        table.entries.iter().filter(|entry| !entry.is_removed()).fold(3, |sum, entry| sum.wrapping_add(entry.hash))
     }
 }
 
