@@ -7,6 +7,7 @@
 use std::cell::UnsafeCell;
 use std::rc::Rc;
 
+use super::Milestones;
 use crate::budget::{Budget, Charge, Result, expecting_refusal, out_of_memory};
 
 /// The text is only ever added to, and within its capacity, so its bytes neither change nor move.
@@ -14,6 +15,8 @@ struct Buffer {
     text: UnsafeCell<String>,
     /// How long the text was when it was first joined.
     first_len: usize,
+    /// They hold for every prefix, so a longer one need not find them again.
+    milestones: Milestones,
     _charge: Charge,
 }
 
@@ -43,7 +46,13 @@ impl Prefix {
         expecting_refusal(|| text.try_reserve_exact(room)).map_err(|_| out_of_memory(room))?;
         text.push_str(start);
         text.push_str(end);
-        Ok(Self { buffer: Rc::new(Buffer { text: UnsafeCell::new(text), first_len, _charge: charge }), len })
+        let buffer =
+            Buffer { text: UnsafeCell::new(text), first_len, milestones: Milestones::default(), _charge: charge };
+        Ok(Self { buffer: Rc::new(buffer), len })
+    }
+
+    pub fn milestones(&self) -> &Milestones {
+        &self.buffer.milestones
     }
 
     #[inline]

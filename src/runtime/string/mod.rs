@@ -2,7 +2,7 @@
 
 mod growing;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
@@ -38,8 +38,23 @@ enum Text {
     Growing(Prefix),
 }
 
-/// Where every [`STRIDE`]th character starts, in text that is not ASCII and has been indexed.
-struct Milestones(Box<[usize]>);
+/// Where every [`STRIDE`]th character starts, in text that is not ASCII, as far as it has been indexed.
+#[derive(Default)]
+struct Milestones(RefCell<Vec<usize>>);
+
+impl Milestones {
+    /// Where character `number * STRIDE` of the text starts.
+    fn offset(&self, text: &str, number: usize) -> usize {
+        let mut offsets = self.0.borrow_mut();
+        if let Some(missing @ 1..) = (number + 1).checked_sub(offsets.len()) {
+            let last = offsets.pop();
+            let start = last.unwrap_or(0);
+            let later = text[start..].char_indices().step_by(STRIDE).map(|(offset, _)| start + offset);
+            offsets.extend(later.take(missing + usize::from(last.is_some())));
+        }
+        offsets[number]
+    }
+}
 
 impl std::ops::Deref for Text {
     type Target = str;
@@ -177,9 +192,11 @@ impl Str {
             _ if index < STRIDE => offset_from(0, index),
             from_end @ ..STRIDE => self.char_indices().nth_back(from_end - 1).map_or(0, |(offset, _)| offset),
             _ => {
-                let offsets = || self.char_indices().step_by(STRIDE).map(|(offset, _)| offset).collect();
-                let milestones = self.0.milestones.get_or_init(|| Box::new(Milestones(offsets())));
-                offset_from(milestones.0[index / STRIDE], index % STRIDE)
+                let milestones = match &self.0.text {
+                    Text::Whole(_) => self.0.milestones.get_or_init(Box::default),
+                    Text::Growing(prefix) => prefix.milestones(),
+                };
+                offset_from(milestones.offset(self, index / STRIDE), index % STRIDE)
             }
         }
     }

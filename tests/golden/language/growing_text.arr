@@ -24,3 +24,12 @@ print([repr(x) for x in (1e-4, 9.9e-5, 1e16, 9999999999999998.0, 2.0**-44, 5e-32
 print("%d|%s|%s|%5d|%d%%" % (1, 2, "é", 3, True), "AÉ".lower(), "ab".upper(), " a\x1cb\u2003c ".split(None, 1))
 print(sorted(["abcdefghz", "abcdefgh", "abcdefgha", "b", "", "abcdefgh\0", "é"], reverse=True))
 print(sorted([(1, "b", 0.0), (1, "a", 1.0), (-1, "z", 0.0), (1, "b", -0.0)]), sorted([(2, 1), (1,), (1, 0.5), (1, 0)]))
+
+# Every stage of a text that is not ASCII can be indexed, while it grows and afterwards.
+text, letters, stages = "", [], []
+for step in range(1500):
+    letters.append("aé€𝄞"[step * step % 7 % 4])
+    text += letters[-1]
+    stages.append(text)
+    assert text[step // 2] == letters[step // 2]
+assert all(stage[at] == letters[at] for stage in stages[::-37] for at in range(0, len(stage), 5))
