@@ -3,7 +3,7 @@
 use super::ndarray::like;
 use super::prelude::*;
 use super::reductions::along;
-use crate::array::{SliceRange, result_type};
+use crate::array::result_type;
 
 fn reshaped(vm: &Vm, a: &Array, shape: &Ints, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
     let mut shape = rules::infer_shape(&shape.0, a.size())?;
@@ -227,12 +227,7 @@ builtins!(
             Some(axes) => axes.axes(m.ndim())?,
             None => (0..m.ndim()).collect(),
         };
-        let flipped = m.view_with(|layout| {
-            for &axis in &axes {
-                let len = layout.shape[axis];
-                layout.slice_axis(axis, SliceRange { start: len as isize - 1, step: -1, len });
-            }
-        })?;
+        let flipped = m.view_with(|layout| axes.iter().for_each(|&axis| layout.reverse_axis(axis)))?;
         Ok(OrScalar(flipped))
     }
 

@@ -76,3 +76,17 @@ for compute in (
 ):
     a = np.ones(5000)
     print(np.ravel(compute())[0])
+
+# A large target that runs backward, with operands that run either way, repeat, or are the target itself.
+grid = np.arange(60_000.0).reshape(200, 300)
+ways = [np.s_[:, :], np.s_[::-1, :], np.s_[:, ::-1], np.s_[::-1, ::-1]]
+for to in ways:
+    for first in ways:
+        for other in *[grid[way] for way in ways], grid[0, ::-1], grid[::-1, :1], 2.0:
+            whole = grid.copy()
+            np.subtract(grid[first], other, out=whole[to])
+            assert np.array_equal(whole[to], grid[first].copy() - np.copy(other))
+            expected = whole[to] * whole[first] + other
+            whole[to] = whole[to] * whole[first] + other
+            whole[to] -= other
+            assert np.array_equal(whole[to], expected - other)

@@ -61,6 +61,11 @@ impl Layout {
         self.strides[axis] = self.strides[axis].checked_mul(range.step).unwrap_or(0);
     }
 
+    pub fn reverse_axis(&mut self, axis: usize) {
+        let len = self.shape[axis];
+        self.slice_axis(axis, SliceRange { start: len as isize - 1, step: -1, len });
+    }
+
     /// Removes `axis`, keeping its entry number `index`.
     #[inline]
     pub fn select(&mut self, axis: usize, index: usize) {

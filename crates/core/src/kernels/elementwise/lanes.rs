@@ -357,7 +357,8 @@ impl Plan {
         let must_be_one_task = out.len > cuts.task && target.may_overlap_itself();
         let task = if must_be_one_task { out.len } else { cuts.task.max(1) };
         let is_written_once = !(reads_target || cuts.is_in_place) && out.packed_run() == Some(out.len);
-        let streams = Stream::EXISTS && cuts.outgrows_cache && is_written_once;
+        // One step over a whole task already overlaps its loads, its work and its stores, which short blocks would undo.
+        let streams = Stream::EXISTS && cuts.outgrows_cache && is_written_once && !cuts.is_one_step;
         let longest_block = if streams { STREAMED_BLOCK_BYTES / out.element_size } else { usize::MAX };
         let needs_scratch = streams || !cuts.is_one_step || reads_target || all_lanes().any(is_gathered);
         Self {

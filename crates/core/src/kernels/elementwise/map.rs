@@ -45,18 +45,43 @@ fn evaluate_directly(expr: &Expr) -> Result<Option<Array>> {
 /// Casts and broadcasts the expression into `target`. Operands are read as they were before.
 pub fn store(expr: &Expr, target: &Array) -> Result<()> {
     let context = target.context();
-    let layout = target.layout();
     let expr = expr.clone().cast(target.dtype())?;
-    let (program, sources) = Program::storing(&expr, target)?;
+    let (program, mut sources) = Program::storing(&expr, target)?;
     if sources.iter().any(|source| conflicts(source, target)) {
         return store(&Expr::from(&evaluate(context, &expr)?), target);
     }
-    let space = Space::new(layout, Order::Keep);
-    transform(context, &sources, target, &space, program.cuts(), || {
+    let target = turned_forward(target, &mut sources)?;
+    let space = Space::new(target.layout(), Order::Keep);
+    transform(context, &sources, &target, &space, program.cuts(), || {
         let mut registers = program.registers();
         let program = &program;
         move |blocks: &[&[u8]], out: &mut [u8]| program.run(&mut registers, blocks, out)
     })
+}
+
+/// Reverses, in the target and the sources alike, each axis along which most of them run backward.
+fn turned_forward<'a>(target: &'a Array, sources: &mut [Array]) -> Result<Cow<'a, Array>> {
+    let mut turned = Cow::Borrowed(target);
+    for (axis, (size, stride)) in target.layout().axes().enumerate() {
+        if stride >= 0 || size < 2 || target.layout().may_overlap_itself() {
+            continue;
+        }
+        // Shapes line up at their ends.
+        let own_axis = |source: &Array| {
+            (axis + source.ndim()).checked_sub(target.ndim()).filter(|&own| source.shape()[own] == size)
+        };
+        let direction = |source: &Array| Some(source.layout().strides[own_axis(source)?].signum());
+        if sources.iter().filter_map(direction).sum::<isize>() > 0 {
+            continue;
+        }
+        turned = Cow::Owned(turned.view_with(|layout| layout.reverse_axis(axis))?);
+        for source in &mut *sources {
+            if let Some(own) = own_axis(source) {
+                *source = source.view_with(|layout| layout.reverse_axis(own))?;
+            }
+        }
+    }
+    Ok(turned)
 }
 
 /// Casts and broadcasts `source` into `target`. It is read as it was before.
