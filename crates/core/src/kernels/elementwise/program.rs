@@ -17,6 +17,10 @@ const CACHED_BYTES: usize = 28 << 10;
 const BLOCK_BYTES: [usize; 2] = [2048, 8192];
 /// Work that reads and writes this many bytes repays a second thread, however cheap its steps.
 pub const SHARED_FROM: usize = 448 << 10;
+/// Work that reads and writes this many bytes outgrows the caches that a core has to itself.
+const DISTANT_FROM: usize = 4 << 20;
+/// A program of this many steps is never away from memory for long.
+const FEW_STEPS: usize = 3;
 /// Work that reads and writes this many bytes outgrows the last cache of most processors.
 const UNCACHED_FROM: usize = 40 << 20;
 /// Reductions need blocks of at least this many elements.
@@ -124,11 +128,10 @@ impl Planner {
     }
 }
 
-/// The elements in a block, so that `blocks` of them stay in the cache. `widest` is the largest size of an element.
-fn block_len(blocks: usize, widest: usize) -> usize {
+/// The bytes in a block, so that `blocks` of them stay in the cache.
+fn cached_block_bytes(blocks: usize) -> usize {
     let share = (CACHED_BYTES / blocks.max(1)).clamp(BLOCK_BYTES[0], BLOCK_BYTES[1]);
-    let block_bytes = 1 << share.ilog2();
-    (block_bytes / widest).max(SHORTEST_BLOCK)
+    1 << share.ilog2()
 }
 
 /// The elements in a thread's task. Mid-sized work is cut evenly, and into more parts the more it costs.
@@ -159,10 +162,14 @@ impl Program {
         let Planner { mut program, sources, .. } = planner;
         program.is_in_place = is_in_place;
         program.result_size = expr.dtype().size();
-        program.block = block_len(program.registers + sources.len(), program.widest).min(size.max(1));
         let read = sources.iter().map(|source| source.size() * source.dtype().size());
-        program.outgrows_cache =
-            read.fold(size.saturating_mul(program.result_size), usize::saturating_add) >= UNCACHED_FROM;
+        let traffic = read.fold(size.saturating_mul(program.result_size), usize::saturating_add);
+        program.outgrows_cache = traffic >= UNCACHED_FROM;
+        // Memory is idle during the middle steps of a block, and only a short block lets the processor read ahead.
+        let is_read_ahead = traffic >= DISTANT_FROM && program.code.len() > FEW_STEPS;
+        let blocks = program.registers + sources.len();
+        let block_bytes = if is_read_ahead { BLOCK_BYTES[0] } else { cached_block_bytes(blocks) };
+        program.block = (block_bytes / program.widest).max(SHORTEST_BLOCK).min(size.max(1));
         program.task = task_len(size, program.cost, sources.len(), program.widest);
         Ok((program, sources))
     }
