@@ -90,3 +90,16 @@ for to in ways:
             whole[to] = whole[to] * whole[first] + other
             whole[to] -= other
             assert np.array_equal(whole[to], expected - other)
+
+# Copies, shifts and fills within views that run backward.
+for dtype in np.uint8, np.float64:
+    for whole in grid.astype(dtype), grid[:5, :7].astype(dtype):
+        for way in ways:
+            for to, start in np.s_[1:, :-1], np.s_[:-1, 1:], ((..., np.s_[1:]), (..., np.s_[:-1])), np.s_[:, :1]:
+                view = whole.copy()[way]
+                expected = view.copy()
+                expected[to] = view[start].copy()
+                view[to] = view[start]
+                assert np.array_equal(view, expected)
+                view[to] = expected[to] = 7
+                assert np.array_equal(view, expected)

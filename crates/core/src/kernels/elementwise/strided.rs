@@ -41,6 +41,8 @@ impl Route {
     #[inline(always)]
     fn new(from: *const u8, source: &Layout, to: *mut u8, target: &Layout) -> Result<Self> {
         let element_size = source.dtype.size();
+        let mut from = from.wrapping_add(source.offset * element_size);
+        let mut to = to.wrapping_add(target.offset * element_size);
         let mut fits = source.ndim() <= target.ndim();
         let mut source_axes = source.axes().rev();
         let mut axes = SmallVec::<[Axis; 4]>::new();
@@ -50,7 +52,14 @@ impl Route {
             fits &= own_size == size || own_size == 1;
             if size > 1 {
                 let bytes = |stride: isize| stride * element_size as isize;
-                let axis = Axis { size, from: if own_size == 1 { 0 } else { bytes(own_stride) }, to: bytes(stride) };
+                let own_stride = if own_size == 1 { 0 } else { own_stride };
+                let mut axis = Axis { size, from: bytes(own_stride), to: bytes(stride) };
+                // Walked from its other end, a reversed view is as plain a run as any.
+                if axis.to < 0 && axis.from <= 0 {
+                    from = from.wrapping_offset(axis.from * (size as isize - 1));
+                    to = to.wrapping_offset(axis.to * (size as isize - 1));
+                    axis = Axis { size, from: -axis.from, to: -axis.to };
+                }
                 is_sorted &= axes.last().is_none_or(|faster| faster.to.abs() <= axis.to.abs());
                 push_or_merge(&mut axes, axis);
             }
@@ -59,8 +68,7 @@ impl Route {
         if !is_sorted {
             axes = in_memory_order(axes);
         }
-        let from = from.wrapping_add(source.offset * element_size);
-        Ok(Self { from, to: to.wrapping_add(target.offset * element_size), element_size, axes })
+        Ok(Self { from, to, element_size, axes })
     }
 
     /// Whether it is one run, side by side at both ends.
