@@ -52,9 +52,9 @@ def _power_by_base(g, x, y):
     return g * y * x ** (y - 1 + ((y == 0) & (x == 0)))
 
 
-WHOLE_POWER = _power_by_base, lambda g, x, out: g * out * np.log(_nonzero(x))
 POWER = _power_by_base, lambda g, x, out: g * out * np.log(_nonzero(x))
 FLOAT_POWER = POWER
+WHOLE_POWER = POWER
 
 
 def _absolute(g, x):

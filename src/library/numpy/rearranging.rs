@@ -2,7 +2,7 @@
 
 use super::indexing::true_positions;
 use super::prelude::*;
-use crate::array::{SliceRange, per_axis, resolve_slice};
+use crate::array::{per_axis, resolve_slice};
 use crate::syntax::operator::BinaryOp;
 
 /// The array and one of its axes, or with none, the flattened array and its only one.
@@ -174,8 +174,7 @@ builtins!(
         let axes = axes.axes(m.ndim())?;
         Ok(m.view_with(|layout| {
             for _ in 0..turns.rem_euclid(4) {
-                let len = layout.shape[axes[1]];
-                layout.slice_axis(axes[1], SliceRange { start: len as isize - 1, step: -1, len });
+                layout.reverse_axis(axes[1]);
                 layout.shape.swap(axes[0], axes[1]);
                 layout.strides.swap(axes[0], axes[1]);
             }

@@ -2,6 +2,7 @@
 
 use super::boxed;
 use super::element::quick_element;
+use crate::array::rules::from_either_end;
 use crate::array::{Array, DType, Layout, Role, Subscript};
 use crate::runtime::{Result, Value, Vm};
 
@@ -16,16 +17,10 @@ fn position(layout: &Layout, keys: &[Value]) -> Option<usize> {
     let mut position = layout.offset;
     for (axis, key) in keys.iter().enumerate() {
         let (Value::Int(index) | Value::NpInt(index)) = key else { return None };
-        position = position.wrapping_add_signed(from_start(*index, shape[axis])? * strides[axis]);
+        let entry = from_either_end(isize::try_from(*index).ok()?, shape[axis])?;
+        position = position.wrapping_add_signed(entry as isize * strides[axis]);
     }
     Some(position)
-}
-
-#[inline(always)]
-fn from_start(index: i64, size: usize) -> Option<isize> {
-    let index = if index < 0 { index + size as i64 } else { index };
-    // An index that is still negative is huge as an unsigned number, so one comparison tests both ends.
-    ((index as u64) < size as u64).then_some(index as isize)
 }
 
 /// `array[keys]`, if that reads one element. It builds no view.

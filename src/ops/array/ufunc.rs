@@ -122,7 +122,7 @@ fn store_sparsely(
     if let Operand::Array(mask) = mask
         && mask.is_in_reach()
         && elementwise::is_sparse(mask, target)
-        && (target.is_writable() && target.is_in_reach() && !target.is_watched())
+        && target.is_free_to_write()
         && operands.iter().all(is_in_reach)
         && let Ok(work) = work()
     {

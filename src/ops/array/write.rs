@@ -3,6 +3,7 @@
 use super::element::quick_element;
 use super::primitive::{Derivative, Move, Primitive, Target, bind};
 use super::{Operand, to_array, to_scalar};
+use crate::array::rules::broadcasts_to;
 use crate::array::{Array, DType, Element, Layout, Order, Scalar, same_shape, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::{self, Expr, direct::UNFUSED_BYTES};
@@ -93,17 +94,16 @@ pub(super) fn assigned_operand(vm: &Vm, value: Value, dtype: DType) -> Result<Op
 
 /// `target[...] = value`.
 pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
-    let is_free = || target.is_writable() && !target.is_watched() && target.is_in_reach();
     if let Value::Array(source) = &value
         && source.ndim() > 0
         && same_shape(source.shape(), target.shape())
         && !source.shares_buffer(target)
         && source.is_in_reach()
-        && is_free()
+        && target.is_free_to_write()
     {
         return Ok(elementwise::store_array(source, target)?);
     }
-    if let Some(element) = quick_element(&value, target.dtype()).filter(|_| is_free()) {
+    if let Some(element) = quick_element(&value, target.dtype()).filter(|_| target.is_free_to_write()) {
         return Ok(elementwise::fill(element, target)?);
     }
     if value.as_scalar().is_some() {
@@ -123,8 +123,7 @@ pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
 
 /// `source` without the leading axes of size 1 that `shape` has no room for. Fails unless it then broadcasts.
 pub(super) fn fitted(vm: &Vm, source: &Operand, shape: &[usize]) -> Result<Option<Array>> {
-    let stretches = |(&own, &size): (&usize, &usize)| own == size || own == 1;
-    if source.ndim() <= shape.len() && source.shape().iter().rev().zip(shape.iter().rev()).all(stretches) {
+    if broadcasts_to(source.shape(), shape) {
         return Ok(None);
     }
     let mut layout = source.layout().into_owned();

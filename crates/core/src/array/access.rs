@@ -145,6 +145,12 @@ impl Array {
         self.buffer().is_in_reach()
     }
 
+    /// Whether a shortcut may write the elements, which nothing has yet to read.
+    #[inline(always)]
+    pub fn is_free_to_write(&self) -> bool {
+        self.is_writable() && self.is_in_reach() && !self.is_watched()
+    }
+
     /// The element at a position of the buffer.
     #[inline]
     pub fn get(&self, position: usize) -> Result<Scalar> {

@@ -2,6 +2,7 @@
 //!
 //! Invariant: each key keeps only entries that its axis has, so the view names only elements of its array.
 
+use super::rules::from_either_end;
 use super::{Array, FEW_AXES, Layout, resolve_slice};
 use crate::budget::Result;
 
@@ -48,9 +49,8 @@ impl<'a> Subscript<'a> {
     #[inline(always)]
     pub fn index(&mut self, index: isize) -> Option<()> {
         let (size, stride) = self.next_axis()?;
-        let index = if index < 0 { index + size as isize } else { index };
-        // An index that is still negative is huge as an unsigned number, so one comparison tests both ends.
-        ((index as usize) < size).then(|| self.offset = self.offset.wrapping_add_signed(index * stride))
+        self.offset = self.offset.wrapping_add_signed(from_either_end(index, size)? as isize * stride);
+        Some(())
     }
 
     #[inline(always)]

@@ -33,8 +33,9 @@ fn out_of_bounds(index: isize, axis: usize, size: usize) -> Fault {
     fault!(Index, "index {index} is out of bounds for axis {axis} with size {size}")
 }
 
+/// `None` for an index that is out of bounds.
 #[inline(always)]
-fn from_either_end(index: isize, size: usize) -> Option<usize> {
+pub fn from_either_end(index: isize, size: usize) -> Option<usize> {
     let position = if index < 0 { size.wrapping_add_signed(index) } else { index as usize };
     (position < size).then_some(position)
 }

@@ -118,13 +118,16 @@ pub fn elementwise_layout(dtype: DType, operands: &[&Layout]) -> Result<Layout> 
     in_order_of(dtype, shape, operands)
 }
 
+#[inline(always)]
+pub fn broadcasts_to(own: &[usize], shape: &[usize]) -> bool {
+    let stretches = |(&own, &size): (&usize, &usize)| own == size || own == 1;
+    own.len() <= shape.len() && own.iter().rev().zip(shape.iter().rev()).all(stretches)
+}
+
 /// Whether an operand broadcasts to `shape`, and asks for no other order than C's.
 #[inline(always)]
 pub fn spreads_in_c_order(layout: &Layout, shape: &[usize]) -> bool {
-    let stretches = |(&own, &size): (&usize, &usize)| own == size || own == 1;
-    layout.ndim() <= shape.len()
-        && layout.shape.iter().rev().zip(shape.iter().rev()).all(stretches)
-        && (layout.ndim() < 2 || slows_to_the_front(layout))
+    broadcasts_to(&layout.shape, shape) && (layout.ndim() < 2 || slows_to_the_front(layout))
 }
 
 /// Whether the axes along which a layout moves are in C order.

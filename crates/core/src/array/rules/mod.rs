@@ -12,9 +12,10 @@ mod reduce;
 mod shape;
 mod window;
 
-pub use axes::{resolve_axes, resolve_axis, resolve_index};
+pub use axes::{from_either_end, resolve_axes, resolve_axis, resolve_index};
 pub use elementwise::{
-    MAX_OPERANDS, Signature, Typing, broadcast_shapes, choose_signature, elementwise_layout, spreads_in_c_order,
+    MAX_OPERANDS, Signature, Typing, broadcast_shapes, broadcasts_to, choose_signature, elementwise_layout,
+    spreads_in_c_order,
 };
 pub use fft::{Transform, transformed_layout};
 pub use index::{Gathered, Index, Pick, Selection, gathered_layout, select};

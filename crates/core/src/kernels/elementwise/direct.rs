@@ -124,7 +124,7 @@ pub fn apply_into<const N: usize>(chosen: &Loop, inputs: [Input; N], target: &Ar
 
 #[inline(never)]
 fn apply_and_store(chosen: &Loop, inputs: &[Input], target: &Array) -> Result<bool> {
-    if !(target.is_writable() && target.is_in_reach()) || target.is_watched() {
+    if !target.is_free_to_write() {
         return Ok(false);
     }
     match apply_to_copies(chosen, inputs, Sequel::Possible)? {

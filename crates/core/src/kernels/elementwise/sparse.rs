@@ -3,7 +3,8 @@
 use super::Expr;
 use super::lanes::transform_marked;
 use super::program::{Program, SHORTEST_BLOCK};
-use crate::array::{Array, Layout, same_shape};
+use crate::array::Array;
+use crate::array::rules::broadcasts_to;
 use crate::budget::Result;
 
 /// A shorter target is computed whole in the time that planning takes.
@@ -34,11 +35,7 @@ pub fn is_sparse(mask: &Array, target: &Array) -> bool {
 /// Casts and stores the elements of `expr` that `mask` marks. It says whether it did, which it does not for shapes
 /// that do not fit `target`, or operands that overlap it in another layout.
 pub fn store_marked(expr: Expr, mask: &Array, target: &Array) -> Result<bool> {
-    let fits = |layout: &Layout| {
-        same_shape(&layout.shape, target.shape())
-            || (layout.ndim() <= target.ndim() && layout.broadcast(target.shape()).is_ok())
-    };
-    if !(fits(&expr.layout()) && fits(mask.layout())) {
+    if !(broadcasts_to(&expr.layout().shape, target.shape()) && broadcasts_to(mask.shape(), target.shape())) {
         return Ok(false);
     }
     let (program, sources) = Program::new(&expr.cast(target.dtype())?, SHORTEST_BLOCK)?;
