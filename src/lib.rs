@@ -20,6 +20,9 @@ mod eval;
 
 mod library;
 
+#[cfg(feature = "jit")]
+mod jit;
+
 mod check;
 
 mod engine;

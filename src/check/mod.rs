@@ -25,6 +25,8 @@ mod unknown;
 mod unseen;
 mod verdict;
 
+use std::sync::Arc;
+
 use std::cell::RefCell;
 use std::io;
 use std::rc::Rc;
@@ -105,7 +107,7 @@ pub fn new_vm(host: &Vm, hooks: &'static Hooks) -> Vm {
 
 /// Checks `program` in `vm`, which is from [`new_vm`], as if `host` were to run it. Fails if the host's own
 /// timeout or interrupt ends the check.
-pub fn run(vm: &Vm, host: &Vm, program: &Program) -> Result<Report> {
+pub fn run(vm: &Vm, host: &Vm, program: &Arc<Program>) -> Result<Report> {
     let checker = Checker::of(vm);
     checker.effort.start(Rc::clone(&host.budget));
     host::imitate(vm, host)?;

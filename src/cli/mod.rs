@@ -14,8 +14,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub use self::allocator::Allocator;
-use self::options::{Options, Script};
-use self::output::{Output, complain, report};
+use self::options::{Detail, Options, Script};
+use self::output::{Output, complain, explain, report};
 use crate::engine::tooling::{Origin, Process};
 use crate::{Error, ErrorKind};
 
@@ -51,6 +51,9 @@ fn run(options: &Options) -> u8 {
         terminal: Box::new(terminal::Console),
     };
     let mut ran = engine.attach(process);
+    if let Some(detail) = options.explain_jit {
+        engine.explain_jit(detail == Detail::Types);
+    }
     let source = script.and_then(load);
     let is_unreadable = script.is_some() && source.is_none();
     if is_unreadable {
@@ -63,6 +66,7 @@ fn run(options: &Options) -> u8 {
     {
         ran = engine.run_script(name, &bytes, origin);
     }
+    explain(&mut engine);
     let status = match ran {
         Ok(()) => 0,
         Err(error) => conclude(&error),

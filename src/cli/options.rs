@@ -50,6 +50,19 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub timeout: Option<Duration>,
 
+    /// Run loops on the evaluator alone, and never as native code
+    #[arg(long)]
+    no_jit: bool,
+
+    /// Tell which hot loops ran as native code, and why others did not; =types also lists each operation
+    #[arg(long, value_name = "DETAIL", num_args = 0..=1, require_equals = true, default_missing_value = "verdicts")]
+    #[arg(hide_possible_values = true)]
+    pub explain_jit: Option<Detail>,
+
+    /// Compile every loop and function after its first turn, to test the compiler
+    #[arg(long, hide = true)]
+    jit_at_once: bool,
+
     /// Allow no access to files or the environment
     #[arg(long)]
     sandbox: bool,
@@ -90,6 +103,12 @@ pub enum Format {
     Text,
     /// One document on standard output
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Detail {
+    Verdicts,
+    Types,
 }
 
 #[derive(Clone, Copy)]
@@ -135,7 +154,10 @@ impl Options {
     }
 
     pub fn engine(&self) -> Engine {
-        let mut builder = Engine::builder().threads(self.threads.unwrap_or(0).into());
+        let mut builder = Engine::builder().threads(self.threads.unwrap_or(0).into()).jit(!self.no_jit);
+        if self.jit_at_once {
+            builder = builder.jit_at_once();
+        }
         if let Some(bytes) = self.max_memory {
             builder = builder.max_memory(bytes);
         }

@@ -60,3 +60,10 @@ pub fn report(error: &Error) {
     }
     write_error(text.trim_start_matches('\n'));
 }
+
+/// Writes what `--explain-jit` has to tell so far.
+pub fn explain(engine: &mut crate::Engine) {
+    for line in engine.jit_explanation() {
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+}

@@ -31,6 +31,8 @@ pub struct EngineBuilder {
     folders: Vec<(PathBuf, Right)>,
     modules: BTreeMap<String, String>,
     printer: Option<Printer>,
+    is_jit_off: bool,
+    compiles_at_once: bool,
 }
 
 impl EngineBuilder {
@@ -58,6 +60,20 @@ impl EngineBuilder {
     /// with [`StepLimit`](crate::ErrorKind::StepLimit). The same script stops at the same place every time.
     pub fn max_steps(mut self, steps: u64) -> Self {
         self.limits.steps = Some(steps);
+        self
+    }
+
+    /// Whether hot loops and functions may run as native code. They do by default, if the feature `jit` is on. Results,
+    /// errors and counts of steps are the same either way.
+    pub fn jit(mut self, is_on: bool) -> Self {
+        self.is_jit_off = !is_on;
+        self
+    }
+
+    /// Compiles every loop and function after its first turn. It is for tests of the compiler, and no part of the API.
+    #[doc(hidden)]
+    pub fn jit_at_once(mut self) -> Self {
+        self.compiles_at_once = true;
         self
     }
 
@@ -103,6 +119,11 @@ impl EngineBuilder {
         }
         if !self.modules.is_empty() {
             library::supply_modules(&vm, self.modules);
+        }
+        #[cfg(feature = "jit")]
+        if !self.is_jit_off {
+            use crate::jit::{Eagerness, install};
+            install(&vm, if self.compiles_at_once { Eagerness::AtOnce } else { Eagerness::WhenItPays });
         }
         Engine { vm, imported_numpy: Cell::new(false) }
     }

@@ -1,5 +1,7 @@
 //! Checks a script without running it.
 
+use std::sync::Arc;
+
 use super::report::{as_text, describe};
 use super::{Engine, Error, HOOKS, Result, Script};
 use crate::array::show_shape;
@@ -39,7 +41,7 @@ impl Engine {
     /// `prepare` gets the checker's `Vm` before the script does, and `list` gets what there is besides errors.
     pub(super) fn examine<T>(
         &self,
-        program: &Program,
+        program: &Arc<Program>,
         prepare: impl FnOnce(&Vm) -> runtime::Result<()>,
         list: impl FnOnce(&check::Report) -> T,
     ) -> Result<(Vec<Error>, T)> {

@@ -4,6 +4,8 @@ mod builder;
 mod check;
 mod error;
 mod exchange;
+#[cfg(all(feature = "cli", feature = "jit"))]
+mod explanation;
 mod function;
 #[cfg(feature = "cli")]
 mod inspection;
@@ -200,7 +202,7 @@ fn export<T: FromValue>(vm: &Vm, value: &Value) -> runtime::Result<T> {
 }
 
 /// Short source is always accepted, so that `del` works in an engine that is full.
-fn compile(vm: &Vm, source: Arc<Source>) -> runtime::Result<Program> {
+fn compile(vm: &Vm, source: Arc<Source>) -> runtime::Result<Arc<Program>> {
     const ALWAYS_AFFORDED: usize = 1 << 20;
     if let Some(excess) = eval::compiled_bytes(&source).checked_sub(ALWAYS_AFFORDED) {
         vm.budget.admit(excess)?;

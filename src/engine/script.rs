@@ -26,7 +26,7 @@ impl Script {
     /// Fails on an error of syntax. `name` appears in errors. If it ends in `.py`, or the script imports `numpy`,
     /// the script sees only the names that it would in Python.
     pub fn compile(name: &str, source: &str) -> Result<Self> {
-        Engine::new().enter(|_, _| Ok(Self(Arc::new(eval::compile(Source::new(name, source))?))))
+        Engine::new().enter(|_, _| Ok(Self(eval::compile(Source::new(name, source))?)))
     }
 }
 

@@ -127,6 +127,17 @@ impl Engine {
     }
 }
 
+#[cfg(not(feature = "jit"))]
+impl Engine {
+    pub(crate) fn explain_jit(&mut self, _lists_types: bool) {
+        let _ = self.vm.write(Stream::Error, "this build of arr lacks the feature `jit`, so it compiles nothing\n");
+    }
+
+    pub(crate) fn jit_explanation(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
 /// What a check gives besides errors.
 #[derive(Default)]
 pub(crate) struct Extras {

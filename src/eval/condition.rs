@@ -132,7 +132,7 @@ pub fn relate(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<Value
 
 /// The truth of [`relate`].
 #[inline(always)]
-fn is_related(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<bool> {
+pub(super) fn is_related(vm: &Vm, relation: Relation, a: &Value, b: &Value) -> Result<bool> {
     Ok(match relation {
         Relation::Compare(op) => ops::holds(vm, op, a, b)?,
         Relation::Is => a.is(b),

@@ -3,7 +3,7 @@
 use super::iterable::Iterable;
 use super::statement::{resumed_at, run_part};
 use super::target::Target;
-use super::{Compiler, Locate, node};
+use super::{Compiler, Ending, Locate, Progress, Spot, node};
 use crate::runtime::{Eval, Flow, Frame, Iter, Node, Result, Resume};
 use crate::syntax::ast::{Block, Expr, Stmt};
 
@@ -18,6 +18,12 @@ fn run_else<const RESUMABLE: bool>(frame: &mut Frame, block: Option<&Node<Flow>>
         Some(block) => run_part::<RESUMABLE>(frame, block, number),
         None => Ok(Flow::Next),
     }
+}
+
+/// How a loop ends whose body has left it this way.
+#[inline(always)]
+fn after_loop(flow: Flow) -> Flow {
+    if flow == Flow::Break { Flow::Next } else { flow }
 }
 
 impl Compiler<'_> {
@@ -60,6 +66,7 @@ impl Compiler<'_> {
         otherwise: &[Stmt],
     ) -> Result<Node<Flow>> {
         let site = self.site(test.span);
+        let spot = self.loop_spot(test);
         let test = self.condition(test)?;
         let body = self.block(body)?;
         let otherwise = self.optional_block(otherwise)?;
@@ -68,6 +75,11 @@ impl Compiler<'_> {
             loop {
                 let runs_body = match paused_in.take() {
                     Some(part) => part == BODY,
+                    None if spot.is_due() => match spot.offer(frame, Progress::default())? {
+                        Ending::Declined => test(frame)?,
+                        Ending::Exhausted => false,
+                        Ending::Left(flow) => return Ok(after_loop(flow)),
+                    },
                     None => test(frame)?,
                 };
                 if !runs_body {
@@ -75,8 +87,7 @@ impl Compiler<'_> {
                 }
                 match run_part::<RESUMABLE>(frame, &body, BODY)? {
                     Flow::Next | Flow::Continue => frame.vm.budget.step().at(frame.vm, &site)?,
-                    Flow::Break => return Ok(Flow::Next),
-                    flow => return Ok(flow),
+                    flow => return Ok(after_loop(flow)),
                 }
             }
         })
@@ -89,11 +100,12 @@ impl Compiler<'_> {
         body: &[Stmt],
         otherwise: &[Stmt],
     ) -> Result<Node<Flow>> {
+        let spot = self.loop_spot(iterable);
         let target = self.target(target)?;
         let iterable = self.iterable(iterable)?;
         let body = self.block(body)?;
         let otherwise = self.optional_block(otherwise)?;
-        let turns = Turns { target, body, iterable };
+        let turns = Turns { target, body, iterable, spot };
         if !RESUMABLE {
             return node(move |frame| {
                 let mut iter = turns.iterable.start(frame)?;
@@ -124,6 +136,7 @@ struct Turns {
     target: Target,
     iterable: Iterable,
     body: Node<Flow>,
+    spot: Spot,
 }
 
 impl Turns {
@@ -131,12 +144,19 @@ impl Turns {
     #[inline(always)]
     fn run(&self, frame: &mut Frame, iter: &mut Iter, mut is_mid_body: bool) -> Eval<Option<Flow>> {
         loop {
+            if !is_mid_body && self.spot.is_due() {
+                match self.spot.offer(frame, Progress { iter: Some(iter), collection: None })? {
+                    Ending::Declined => {}
+                    Ending::Exhausted => return Ok(None),
+                    Ending::Left(flow) => return Ok(Some(after_loop(flow))),
+                }
+            }
             if !std::mem::take(&mut is_mid_body) && !self.target.assign_next(frame, iter, &self.iterable.site)? {
                 return Ok(None);
             }
             let flow = (self.body)(frame)?;
             if !matches!(flow, Flow::Next | Flow::Continue) {
-                return Ok(Some(if flow == Flow::Break { Flow::Next } else { flow }));
+                return Ok(Some(after_loop(flow)));
             }
         }
     }

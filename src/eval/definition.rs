@@ -7,14 +7,14 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::operator::Laziness;
-use super::{Compiler, Generator, Instrument, Locate, Unit, make_cells, node};
+use super::{Compiler, Ending, Generator, Locate, Origin, Progress, Region, Tree, make_cells, node};
 use crate::budget::{bail, ensure};
 use crate::runtime::{
-    Class, ClassHeader, ClassRef, Code, Dict, Eval, Flow, Function, Iter, Node, Parameters, Result, Routine, Special,
-    Str, Value, Vm, types,
+    Class, ClassHeader, ClassRef, Code, Definition, Dict, Eval, Flow, Function, Iter, Node, Parameters, Result,
+    Special, Str, Value, Vm, types,
 };
+use crate::syntax::Span;
 use crate::syntax::ast::{self, Expr, ExprKind, FunctionKind, Name, Role, Stmt, StmtKind};
-use crate::syntax::{Source, Span};
 
 /// The slot of a class body in which the resolver put `__class__`.
 const CLASS_CELL: usize = 0;
@@ -53,9 +53,8 @@ impl Compiler<'_> {
     fn code(&self, function: &Arc<ast::Function>) -> Result<Rc<Code>> {
         let declared = &function.parameters;
         let is_all_positional = declared.all().count() == declared.positional;
-        let tree = Arc::clone(function);
-        let unit = Rc::clone(self.unit);
-        let source = Arc::clone(&self.routine.source);
+        let tree = Tree::Function(Arc::clone(function));
+        let origin = Origin { tree, unit: Rc::clone(self.unit), source: Arc::clone(&self.routine.source) };
         Ok(Rc::new(Code {
             name: self.vm.intern(&function.name)?,
             qualified_name: self.vm.intern(&function.qualified_name)?,
@@ -70,8 +69,10 @@ impl Compiler<'_> {
             },
             slot_count: function.scope.slots.len(),
             exact_arity: is_all_positional.then_some(declared.positional),
-            compile: Box::new(move |vm| compile_body(vm, &tree, &unit, &source)),
+            definition: Rc::new(origin),
             body: OnceCell::new(),
+            #[cfg(feature = "jit")]
+            plan: OnceCell::new(),
         }))
     }
 
@@ -158,6 +159,20 @@ impl Compiler<'_> {
                 Ok(std::mem::take(&mut frame.result))
             });
         }
+        let body = self.returning(body)?;
+        if self.accelerator.is_none() {
+            return Ok(body);
+        }
+        let spot = self.spot(Region::Body);
+        node(move |frame| {
+            if spot.is_due() && spot.offer(frame, Progress::default())? != Ending::Declined {
+                return Ok(std::mem::take(&mut frame.result));
+            }
+            body(frame)
+        })
+    }
+
+    fn returning(&self, body: &[Stmt]) -> Result<Node<Value>> {
         // A final `return` gives its value directly, without a trip through the frame.
         let (before, last) = match body.split_last() {
             Some((Stmt { kind: StmtKind::Return(Some(value)), .. }, [])) => return self.expression(value),
@@ -295,25 +310,21 @@ fn single_base(vm: &Vm, written: &[Value]) -> Result<ClassRef> {
     }
 }
 
-/// The node that a call runs, on a frame whose parameters and captures are in their slots.
-fn compile_body(vm: &Vm, function: &ast::Function, unit: &Rc<Unit>, source: &Arc<Source>) -> Result<Node<Value>> {
-    let routine = Routine {
-        source: Arc::clone(source),
-        function: Some(function.qualified_name.clone()),
-        is_library: unit.is_library,
-    };
-    let compiler =
-        Compiler { vm, unit, routine: Rc::new(routine), scope: &function.scope, instrument: Instrument::of(vm) };
-    let body = match function.kind {
-        FunctionKind::ClassBody => compiler.class_body(function)?,
-        FunctionKind::Def | FunctionKind::Generator => compiler.function_body(&function.body)?,
-    };
-    let shared = compiler.shared(0..function.scope.slots.len());
-    if shared.is_empty() {
-        return Ok(body);
+impl Definition for Origin {
+    fn compile(self: Rc<Self>, vm: &Vm) -> Result<Node<Value>> {
+        let Tree::Function(function) = &self.tree else { bail!(Runtime, "a file is no function") };
+        let compiler = self.compiler(vm);
+        let body = match function.kind {
+            FunctionKind::ClassBody => compiler.class_body(function)?,
+            FunctionKind::Def | FunctionKind::Generator => compiler.function_body(&function.body)?,
+        };
+        let shared = compiler.shared(0..function.scope.slots.len());
+        if shared.is_empty() {
+            return Ok(body);
+        }
+        node(move |frame| {
+            make_cells(frame, &shared).map_err(|error| frame.vm.raise(error))?;
+            body(frame)
+        })
     }
-    node(move |frame| {
-        make_cells(frame, &shared).map_err(|error| frame.vm.raise(error))?;
-        body(frame)
-    })
 }

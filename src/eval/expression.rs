@@ -80,7 +80,7 @@ impl Items {
 
 impl Compiler<'_> {
     /// The value of an expression that is always the same, and immutable.
-    pub(super) fn constant(&self, expr: &Expr) -> Result<Option<Value>> {
+    pub fn constant(&self, expr: &Expr) -> Result<Option<Value>> {
         Ok(Some(match &expr.kind {
             ExprKind::Literal(literal) => match literal {
                 Literal::None => Value::None,
@@ -116,6 +116,7 @@ impl Compiler<'_> {
 
     pub fn expression(&self, expr: &Expr) -> Result<Node<Value>> {
         match self.instrument {
+            _ if let Some(computed) = self.taking(expr) => Ok(computed),
             Some(instrument) => (instrument.expression)(self, expr),
             None => self.plain_expression(expr),
         }

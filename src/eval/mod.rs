@@ -10,12 +10,15 @@ mod definition;
 mod exception;
 mod expression;
 mod generator;
+mod hot;
 mod import;
 mod instrument;
 mod item;
 mod iterable;
 mod name;
 mod operator;
+#[cfg(feature = "jit")]
+mod piecewise;
 mod statement;
 mod target;
 mod template;
@@ -28,8 +31,11 @@ pub use condition::relate;
 pub use exception::admit_ctrl_c;
 pub use expression::for_each_entry;
 pub use generator::{Generator, Outcome};
+pub use hot::{Accelerator, Ending, Progress, Region, Spot};
 pub use instrument::Instrument;
 pub use name::Storage;
+#[cfg(feature = "jit")]
+pub use operator::Laziness;
 pub use statement::run_part;
 pub use target::unpack;
 pub use template::field_text;
@@ -59,7 +65,7 @@ pub fn dialect_of_file(program: &Program) -> Dialect {
 }
 
 /// Parses a file and resolves its names.
-pub fn compile(source: Arc<Source>) -> Result<Program> {
+pub fn compile(source: Arc<Source>) -> Result<Arc<Program>> {
     syntax::compile(Arc::clone(&source)).map_err(|error| Error::syntax(source, error))
 }
 
@@ -70,13 +76,13 @@ pub fn compiled_bytes(source: &Source) -> usize {
 }
 
 /// Runs a file in its module. The result is the value of a final expression, or `None`.
-pub fn run(vm: &Vm, program: &Program, unit: Unit) -> Result<Value> {
+pub fn run(vm: &Vm, program: &Arc<Program>, unit: Unit) -> Result<Value> {
     if let Some(doc) = ast::docstring(&program.body) {
         unit.module.set(vm, "__doc__", vm.str(&**doc)?)?;
     }
-    let routine = Rc::new(Routine { source: Arc::clone(&program.source), function: None, is_library: unit.is_library });
-    let compiler =
-        Compiler { vm, unit: &Rc::new(unit), routine, scope: &program.scope, instrument: Instrument::of(vm) };
+    let source = Arc::clone(&program.source);
+    let origin = Rc::new(Origin { tree: Tree::File(Arc::clone(program)), unit: Rc::new(unit), source });
+    let compiler = origin.compiler(vm);
     let (body, last) = match program.body.split_last() {
         Some((ast::Stmt { kind: StmtKind::Expr(last), .. }, before)) => (before, Some(compiler.expression(last)?)),
         _ => (&program.body[..], None),
@@ -94,18 +100,52 @@ pub fn run(vm: &Vm, program: &Program, unit: Unit) -> Result<Value> {
     result.map_err(|raised| vm.catch(raised))
 }
 
+/// The code of one scope, and what it takes to compile that.
+pub struct Origin {
+    pub tree: Tree,
+    pub unit: Rc<Unit>,
+    source: Arc<Source>,
+}
+
+pub enum Tree {
+    File(Arc<Program>),
+    Function(Arc<ast::Function>),
+}
+
+impl Origin {
+    pub fn compiler<'a>(self: &'a Rc<Self>, vm: &'a Vm) -> Compiler<'a> {
+        let (scope, function) = match &self.tree {
+            Tree::File(program) => (&program.scope, None),
+            Tree::Function(function) => (&function.scope, Some(function.qualified_name.clone())),
+        };
+        let routine = Rc::new(Routine { source: Arc::clone(&self.source), function, is_library: self.unit.is_library });
+        let (instrument, accelerator) = (Instrument::of(vm), Accelerator::of(vm));
+        Compiler { vm, unit: &self.unit, origin: self, routine, scope, instrument, accelerator, computed: &[] }
+    }
+}
+
 /// Compiles the code of one scope.
 pub struct Compiler<'a> {
     pub vm: &'a Vm,
     pub unit: &'a Rc<Unit>,
     routine: Rc<Routine>,
     pub scope: &'a Scope,
+    origin: &'a Rc<Origin>,
     instrument: Option<&'static Instrument>,
+    accelerator: Option<&'static Accelerator>,
+    /// The addresses of expressions whose values wait in slots, and those slots. See `piecewise.rs`.
+    computed: &'a [(usize, usize)],
 }
 
 impl Compiler<'_> {
     pub fn site(&self, span: Span) -> Site {
         Site { routine: Rc::clone(&self.routine), span }
+    }
+
+    /// The node that takes an expression's value, if that has been computed.
+    fn taking(&self, expr: &ast::Expr) -> Option<Node<Value>> {
+        let &(_, slot) = self.computed.iter().find(|(address, _)| *address == expr.address())?;
+        Some(Box::new(move |frame| Ok(frame.take(slot))))
     }
 
     /// Those of `slots` whose variables live in cells that their own frame makes.

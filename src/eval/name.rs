@@ -87,7 +87,7 @@ impl Compiler<'_> {
     }
 
     /// The slot of a local that needs no cell and that no expression changes, so it can be read in place.
-    pub(super) fn plain_slot(&self, name: &Name) -> Option<usize> {
+    pub fn plain_slot(&self, name: &Name) -> Option<usize> {
         match (name.binding, self.role(name)) {
             (Binding::Slot(slot), Some(Role::Plain)) if !self.scope.slots[slot as usize].is_walrus_target => {
                 Some(slot as usize)

@@ -260,11 +260,13 @@ impl Compiler<'_> {
     pub(super) fn operand(&self, expr: &Expr) -> Result<Operand> {
         if let ExprKind::Name(name) = &expr.kind
             && self.instrument.is_none()
+            && self.taking(expr).is_none()
             && let Some(slot) = self.plain_slot(name)
         {
             return Ok(Operand::Local(slot, Box::new(self.unbound(name))));
         }
         Ok(match self.constant(expr)? {
+            _ if let Some(computed) = self.taking(expr) => Operand::Node(computed),
             Some(value) => Operand::Constant(value),
             None => Operand::Node(self.expression(expr)?),
         })
@@ -279,6 +281,7 @@ impl Compiler<'_> {
     pub(super) fn lazy_operand(&self, expr: &Expr) -> Result<Operand> {
         if self.constant(expr)?.is_none()
             && self.instrument.is_none()
+            && self.taking(expr).is_none()
             && let Some(node) = self.fusable(expr, Laziness::MayPend)?
         {
             return Ok(Operand::Node(node));

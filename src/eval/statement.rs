@@ -137,13 +137,15 @@ impl Compiler<'_> {
     }
 
     fn assertion(&self, test: &Expr, message: Option<&Expr>) -> Result<Node<Flow>> {
+        let holds = self.condition(test)?;
+        let fail = self.failed_assertion(test, message)?;
+        node(move |frame| if holds(frame)? { Ok(Flow::Next) } else { fail(frame) })
+    }
+
+    pub fn failed_assertion<T>(&self, test: &Expr, message: Option<&Expr>) -> Result<Node<T>> {
         let site = self.site(test.span);
-        let test = self.condition(test)?;
         let message = message.map(|message| self.expression(message)).transpose()?;
         node(move |frame| {
-            if test(frame)? {
-                return Ok(Flow::Next);
-            }
             let message = message.as_ref().map(|message| message(frame)).transpose()?;
             let error = Error::with_args(frame.vm, &types::ASSERTION_ERROR, message.as_slice());
             Err(raise_at(frame.vm, error, &site))

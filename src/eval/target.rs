@@ -400,7 +400,7 @@ pub(super) fn assign_all(targets: &[Target], frame: &mut Frame, value: Value) ->
 
 /// What `current op= value` stores.
 #[inline(always)]
-fn updated(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
+pub(super) fn updated(vm: &Vm, op: BinaryOp, current: Value, value: Value, site: &Site) -> Eval<Value> {
     match arithmetic::quick_binary(op, &current, &value) {
         Some(result) => {
             // Both are numbers, which own nothing.

@@ -63,6 +63,14 @@ fn by_special_methods(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Val
     }
 }
 
+/// The rest of [`binary`], once the left operand's own method has returned `NotImplemented`.
+#[cfg(feature = "jit")]
+pub fn after_left_declined(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    let [_, reflected, _] = Special::of_binary(op);
+    let result = if kinship(a, b) == Kinship::Same { None } else { attempt(vm, reflected, b, a)? };
+    result.map_or_else(|| without_special_methods(vm, op, a, b), Ok)
+}
+
 #[cold]
 fn without_special_methods(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     if let Some([a, b]) = array::with_own_sequence(vm, a, b)? {

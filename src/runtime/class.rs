@@ -74,7 +74,7 @@ pub struct Class {
     fields: RefCell<Vec<Str>>,
     /// The methods that have been looked up since the last refresh, which keep their places until the next.
     methods: RefCell<Vec<Value>>,
-    stamp: Cell<u64>,
+    pub(super) stamp: Cell<u64>,
     subclasses: RefCell<Vec<Weak<Class>>>,
     charge: Charge,
 }

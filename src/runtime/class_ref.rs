@@ -8,6 +8,7 @@ use crate::budget::{Holder, Tracer, bail};
 
 /// Any class: built in, or defined by a script.
 #[derive(Clone)]
+#[repr(u64)]
 pub enum ClassRef {
     Native(&'static Type),
     Script(Rc<Class>),

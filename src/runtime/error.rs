@@ -33,6 +33,14 @@ enum Cause {
 /// in the [`Vm`], and only [`Vm::raise`] makes one.
 pub struct Raised(());
 
+#[cfg(feature = "jit")]
+impl Raised {
+    /// For an error that was raised in a call that could only return a flag.
+    pub fn waiting() -> Self {
+        Self(())
+    }
+}
+
 /// A function, or the top level of a file.
 pub struct Routine {
     pub source: Arc<Source>,

@@ -59,6 +59,12 @@ impl<'a> Frame<'a> {
         Self { vm, slots, result: Value::None, suspension: None }
     }
 
+    /// Empties a slot.
+    #[inline(always)]
+    pub fn take(&mut self, slot: usize) -> Value {
+        std::mem::replace(&mut self.slots[slot], Value::Unbound)
+    }
+
     /// The state that the statement now starting had saved, if it is being resumed.
     #[inline(always)]
     pub fn resumed(&mut self) -> Option<Resume> {

@@ -1,5 +1,6 @@
 //! Functions that scripts define.
 
+use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -8,7 +9,7 @@ use crate::budget::{Charge, Holder, Tracer};
 
 /// A variable that outlives a frame: a global, or a local that an inner function shares.
 pub struct Variable {
-    value: ValueCell,
+    pub(super) value: ValueCell,
     charge: Charge,
 }
 
@@ -35,7 +36,11 @@ impl Drop for Variable {
     }
 }
 
-type Compile = Box<dyn Fn(&Vm) -> Result<Node<Value>>>;
+/// The tree of a function, which only later layers can read.
+pub trait Definition: Any {
+    /// The node that a call runs, on a frame whose parameters and captures are in their slots.
+    fn compile(self: Rc<Self>, vm: &Vm) -> Result<Node<Value>>;
+}
 
 /// What all the functions made by one `def` or `lambda` share.
 pub struct Code {
@@ -48,15 +53,18 @@ pub struct Code {
     pub exact_arity: Option<usize>,
     pub slot_count: usize,
 
-    /// The body is compiled on the first call, so that unused functions cost little.
-    pub compile: Compile,
+    pub definition: Rc<dyn Definition>,
+    /// It is compiled on the first call, so that unused functions cost little.
     pub body: OnceCell<Node<Value>>,
+    /// The body as native code takes it into its callers.
+    #[cfg(feature = "jit")]
+    pub plan: OnceCell<Box<dyn Any>>,
 }
 
 impl Code {
     #[cold]
     fn compile_body(&self, vm: &Vm) -> Eval<&Node<Value>> {
-        let body = (self.compile)(vm).map_err(|error| vm.raise(error))?;
+        let body = Rc::clone(&self.definition).compile(vm).map_err(|error| vm.raise(error))?;
         Ok(self.body.get_or_init(|| body))
     }
 }

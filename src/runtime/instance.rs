@@ -11,7 +11,7 @@ use super::{ClassRef, Deque, Dict, Result, Str, Value, ValueCell, Vm, copy_at, o
 use crate::budget::{Charge, Holder, Tracer, ensure};
 
 /// This many attributes need no memory outside the instance.
-const FEW_FIELDS: usize = 3;
+pub(super) const FEW_FIELDS: usize = 3;
 /// The [`Instance::next_place`] of one that has a dict.
 const MOVED: usize = usize::MAX;
 
@@ -19,10 +19,10 @@ const MOVED: usize = usize::MAX;
 pub struct Instance {
     pub class: ClassRef,
     /// Its first fields, and then the rest. Each is unbound where it lacks that field, as all are once it has a dict.
-    first_fields: ManuallyDrop<[ValueCell; FEW_FIELDS]>,
-    later_fields: RefCell<Box<[Value]>>,
+    pub(super) first_fields: ManuallyDrop<[ValueCell; FEW_FIELDS]>,
+    pub(super) later_fields: RefCell<Box<[Value]>>,
     /// No field from here on has been set.
-    next_place: Cell<usize>,
+    pub(super) next_place: Cell<usize>,
     dict: OnceCell<Rc<Dict>>,
     inherited: Option<Box<Inherited>>,
     charge: Charge,
@@ -206,6 +206,12 @@ impl Instance {
         if place < self.next_place.get() {
             return self.attributes(vm)?.insert(vm, Value::Str(name.clone()), value);
         }
+        self.add_field(place, value)
+    }
+
+    /// Sets a field that comes after all those that are set.
+    #[inline]
+    pub fn add_field(self: &Rc<Self>, place: usize, value: Value) -> Result<()> {
         if place >= FEW_FIELDS + self.later_fields.borrow().len() {
             let room = self.class.as_script().map_or(0, |class| class.field_count()).max(place + 1) - FEW_FIELDS;
             self.charge.resize(size_of::<Self>() + size_of::<Inherited>() + room * size_of::<Value>())?;

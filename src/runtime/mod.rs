@@ -6,6 +6,8 @@
 //! - [`Value`] has no `Eq`, `Hash` or `Ord`: those can run script code and fail. See [`Vm::equal`].
 //! - Calls into the layers below go through [`Hooks`].
 
+#[cfg(feature = "jit")]
+pub mod anatomy;
 mod builtin;
 mod call;
 mod class;
@@ -45,7 +47,7 @@ pub use effects::{Effect, Effects};
 pub use error::{Error, Raised, Result, Routine, Site, did_you_mean};
 pub use files::{Files, Grant, Mode, Right, Sink, Stoppable, Ticket, read_all};
 pub use frame::{Eval, Flow, Frame, Node, Resume, Suspension, on_stack, with_slots};
-pub use function::{Code, Function, Method, Variable};
+pub use function::{Code, Definition, Function, Method, Variable};
 pub use instance::{ExceptionState, Instance};
 pub use iter::{DictPart, Iter};
 pub use key::{plain_order, plainly_among};

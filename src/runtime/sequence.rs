@@ -12,7 +12,7 @@ use crate::budget::{Charge, Holder, Tracer};
 const SLOT: usize = size_of::<Value>();
 
 /// This many items need no memory outside their tuple.
-const FEW_ITEMS: usize = 3;
+pub(super) const FEW_ITEMS: usize = 3;
 
 /// A list of up to this many items is too small for the system to be asked first.
 const SHORT_LIST: usize = 64;
@@ -58,7 +58,7 @@ impl From<Vec<Value>> for TupleItems {
 }
 
 pub struct Tuple {
-    items: ManuallyDrop<SmallVec<[Value; FEW_ITEMS]>>,
+    pub(super) items: ManuallyDrop<SmallVec<[Value; FEW_ITEMS]>>,
     /// `tuple`, or a named tuple's type.
     pub native_type: &'static Type,
     /// The class of a named tuple that a script declared.
@@ -88,7 +88,7 @@ impl Drop for Tuple {
 }
 
 pub struct List {
-    items: RefCell<Vec<Value>>,
+    pub(super) items: RefCell<Vec<Value>>,
     charge: Charge,
 }
 

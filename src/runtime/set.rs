@@ -22,7 +22,7 @@ const AFTER_LEAST: usize = 1 << (usize::BITS - 1);
 
 pub struct Set {
     items: Dict,
-    frozen: bool,
+    pub(super) frozen: bool,
     /// How many small integers were added since the items were last put in order.
     unsorted: Cell<usize>,
     ranks: RefCell<Option<Box<Ranks>>>,
@@ -92,6 +92,12 @@ impl Set {
     }
 
     /// Makes room for `more` items.
+    /// Its items are the keys.
+    #[cfg(feature = "jit")]
+    pub fn table(&self) -> &Dict {
+        &self.items
+    }
+
     pub fn reserve(&self, more: usize) -> Result<()> {
         self.items.reserve(more)
     }

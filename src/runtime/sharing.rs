@@ -133,6 +133,7 @@ impl Plain for Vec<Value> {}
 impl Plain for Box<[Value]> {}
 
 /// A `Cell` that can be read by copying, and so needs no borrow flag.
+#[repr(transparent)]
 pub struct ValueCell(UnsafeCell<Value>);
 
 impl ValueCell {

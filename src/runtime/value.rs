@@ -18,7 +18,9 @@ use crate::kernels::ufuncs::Ufunc;
 /// The cap on integers, which keeps any one operation on them under about a second.
 pub const MAX_INT_BITS: u64 = 1 << 22;
 
+/// Native code knows the variants by their numbers, which `anatomy.rs` lists.
 #[derive(Clone, Default)]
+#[repr(u64)]
 pub enum Value {
     /// An empty slot or variable. A script never gets hold of it.
     Unbound,

@@ -51,7 +51,8 @@ pub struct Vm {
     pub recursion_limit: Cell<usize>,
     /// The exceptions whose handlers are running, innermost last.
     pub handling: RefCell<Vec<Error>>,
-    depth: Cell<usize>,
+    /// How many bodies are running.
+    pub depth: Cell<usize>,
     states: FrozenVec<Box<(TypeId, Box<dyn Any>)>>,
     pub(super) main: OnceCell<Rc<Module>>,
     pub(super) pending: RefCell<Vec<Weak<Pending>>>,

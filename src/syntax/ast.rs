@@ -81,6 +81,13 @@ pub struct Expr {
     pub(super) height: u32,
 }
 
+impl Expr {
+    /// Tells it from all others, since a resolved tree never moves.
+    pub fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+}
+
 #[derive(Debug)]
 pub enum ExprKind {
     Literal(Literal),

@@ -14,6 +14,8 @@ mod scope;
 mod source;
 mod strings;
 mod token;
+#[cfg(feature = "jit")]
+pub mod walk;
 #[cfg(feature = "cli")]
 pub mod words;
 
@@ -49,10 +51,10 @@ impl SyntaxError {
 type Result<T> = std::result::Result<T, SyntaxError>;
 
 /// Parses a file and resolves its names.
-pub fn compile(source: Arc<Source>) -> Result<ast::Program> {
+pub fn compile(source: Arc<Source>) -> Result<Arc<ast::Program>> {
     if let Some(error) = source.defect() {
         return Err(error);
     }
     let body = parser::parse(source.text())?;
-    resolver::resolve(source, body)
+    resolver::resolve(source, body).map(Arc::new)
 }

@@ -59,7 +59,9 @@ fn session(engine: &RefCell<&mut Engine>) -> rustyline::Result<u8> {
             history = None;
         }
         number += 1;
-        match command::run(&mut engine.borrow_mut(), &format!("<entry {number}>"), &code) {
+        let outcome = command::run(&mut engine.borrow_mut(), &format!("<entry {number}>"), &code);
+        super::explain(&mut engine.borrow_mut());
+        match outcome {
             Ok(()) => {}
             Err(error) if error.kind() == ErrorKind::Exit || error.quiet_status().is_some() => {
                 return Ok(super::conclude(&error));

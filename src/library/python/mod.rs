@@ -16,8 +16,13 @@ mod text;
 
 #[cfg(feature = "cli")]
 pub use help::signature;
-#[cfg(feature = "cli")]
 pub use modules::sys::set_arguments;
+#[cfg(feature = "cli")]
+#[cfg(feature = "jit")]
+pub use modules::{
+    math::{OF_ONE, OF_TWO},
+    math_unary::PLAIN,
+};
 
 use crate::runtime::{Builtin, Type, types};
 

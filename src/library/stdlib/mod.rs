@@ -54,7 +54,7 @@ pub struct File {
     path: &'static str,
     text: &'static str,
     outline: OnceLock<Outline>,
-    parsed: OnceLock<(Arc<Source>, std::result::Result<Program, SyntaxError>)>,
+    parsed: OnceLock<(Arc<Source>, std::result::Result<Arc<Program>, SyntaxError>)>,
 }
 
 /// The globals of each file that this engine has run, by path.
@@ -146,7 +146,7 @@ impl File {
     }
 
     /// The tree is the process's, so no engine is charged for it.
-    fn program(&self) -> Result<&Program> {
+    fn program(&self) -> Result<&Arc<Program>> {
         let (source, program) = self.parsed.get_or_init(|| {
             let source = Source::new(&format!("stdlib/{}", self.path), self.text);
             (Arc::clone(&source), syntax::compile(source))

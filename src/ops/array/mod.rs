@@ -38,6 +38,8 @@ pub use index::*;
 pub use linalg::*;
 pub use operand::*;
 pub(super) use operators::{binary, compare, contains, in_place, unary, with_own_sequence};
+#[cfg(feature = "jit")]
+pub use operators::{comparing_ufunc, ufunc_of, unary_ufunc};
 pub use product::*;
 pub use quick::{quick_binary, quick_call, quick_call_into, quick_in_place};
 pub use reduce::*;

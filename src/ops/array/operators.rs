@@ -13,7 +13,7 @@ use crate::runtime::{Result, Special, Value, Vm};
 use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
 
 #[inline(always)]
-pub(super) fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
+pub fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
     Some(match op {
         BinaryOp::Add => &ufuncs::ADD,
         BinaryOp::Subtract => &ufuncs::SUBTRACT,
@@ -29,6 +29,28 @@ pub(super) fn ufunc_of(op: BinaryOp) -> Option<&'static Ufunc> {
         BinaryOp::Xor => &ufuncs::BITWISE_XOR,
         BinaryOp::MatMul => return None,
     })
+}
+
+#[inline(always)]
+pub fn unary_ufunc(op: UnaryOp) -> &'static Ufunc {
+    match op {
+        UnaryOp::Negate => &ufuncs::NEGATIVE,
+        UnaryOp::Plus => &ufuncs::POSITIVE,
+        UnaryOp::Invert => &ufuncs::INVERT,
+        UnaryOp::Absolute => &ufuncs::ABSOLUTE,
+    }
+}
+
+#[inline(always)]
+pub fn comparing_ufunc(op: Comparison) -> &'static Ufunc {
+    match op {
+        Comparison::Equal => &ufuncs::EQUAL,
+        Comparison::NotEqual => &ufuncs::NOT_EQUAL,
+        Comparison::Less => &ufuncs::LESS,
+        Comparison::LessEqual => &ufuncs::LESS_EQUAL,
+        Comparison::Greater => &ufuncs::GREATER,
+        Comparison::GreaterEqual => &ufuncs::GREATER_EQUAL,
+    }
 }
 
 #[inline]
@@ -159,10 +181,7 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
     let ufunc = match (op, operand) {
         (UnaryOp::Negate, Value::NpFloat(x)) => return Ok(Value::np_float(-x.get())),
         (UnaryOp::Absolute, Value::NpFloat(x)) => return Ok(Value::np_float(x.get().abs())),
-        (UnaryOp::Negate, _) => &ufuncs::NEGATIVE,
-        (UnaryOp::Plus, _) => &ufuncs::POSITIVE,
-        (UnaryOp::Invert, _) => &ufuncs::INVERT,
-        (UnaryOp::Absolute, _) => &ufuncs::ABSOLUTE,
+        _ => unary_ufunc(op),
     };
     if let Some(result) = quick_call(ufunc, std::slice::from_ref(operand)) {
         return Ok(result);
@@ -174,14 +193,7 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
 /// The result may be pending.
 #[inline(always)]
 pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<Value>> {
-    let ufunc = match op {
-        Comparison::Equal => &ufuncs::EQUAL,
-        Comparison::NotEqual => &ufuncs::NOT_EQUAL,
-        Comparison::Less => &ufuncs::LESS,
-        Comparison::LessEqual => &ufuncs::LESS_EQUAL,
-        Comparison::Greater => &ufuncs::GREATER,
-        Comparison::GreaterEqual => &ufuncs::GREATER_EQUAL,
-    };
+    let ufunc = comparing_ufunc(op);
     quick_compare(ufunc, a, b).map_or_else(|| compare_any(vm, op, ufunc, a, b), |result| Ok(Some(result)))
 }
 

@@ -297,7 +297,7 @@ fn special_power(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Option<
 }
 
 /// What a power runs for a constant exponent.
-pub(super) enum Power {
+pub enum Power {
     Unary(&'static Ufunc),
     Whole,
     General,
@@ -306,7 +306,7 @@ pub(super) enum Power {
 
 /// `exponent` has the dtype of the power.
 #[inline]
-pub(super) fn quicker_power(exponent: Scalar) -> Power {
+pub fn quicker_power(exponent: Scalar) -> Power {
     let dtype = exponent.dtype();
     let z = exponent.cast(DType::C128).assume::<num_complex::Complex64>();
     match (z.re, dtype.kind()) {

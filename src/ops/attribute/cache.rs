@@ -250,6 +250,22 @@ impl AttributeCache {
         Ok((self.get(vm, owner.settled(vm)?)?, false))
     }
 
+    /// As [`Self::callee`], and a method of a script's class is not bound even the first time.
+    #[cfg(feature = "jit")]
+    pub fn method(&self, vm: &Vm, owner: &Value) -> Result<(Value, bool)> {
+        if let Value::Instance(instance) = owner {
+            self.meaning(vm, &instance.class)?;
+        }
+        self.known_method(owner).bound().map_or_else(|| self.callee(vm, owner), |method| Ok((method, true)))
+    }
+
+    /// The field under this name, if reading it, or storing it, is all there is to do.
+    #[cfg(feature = "jit")]
+    pub fn plain_field(&self, vm: &Vm, class: &ClassRef, is_stored: bool) -> Result<Option<usize>> {
+        let Meaning { field, stores_plainly, .. } = self.meaning(vm, class)?;
+        Ok((field != NO_FIELD && (stores_plainly || !is_stored)).then_some(field as usize))
+    }
+
     /// The built-in behind the attribute, for an owner that has no attributes of its own.
     #[inline]
     fn member(&self, vm: &Vm, owner: &Value) -> Result<Option<&'static Builtin>> {

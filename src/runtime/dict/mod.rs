@@ -82,7 +82,9 @@ impl Table {
     fn find_plain(&self, hash: u64, key: &Value) -> Search {
         let Some(at) = self.find(hash, |_, _| true) else { return Search::Missing };
         match (&self.entries[at].key, key) {
-            (Value::Int(known), Value::Int(key)) if known == key => Search::Found(at),
+            (Value::Int(known) | Value::NpInt(known), Value::Int(key) | Value::NpInt(key)) if known == key => {
+                Search::Found(at)
+            }
             (Value::Str(known), Value::Str(key)) if known == key => Search::Found(at),
             _ => Search::Undecided,
         }
@@ -264,6 +266,32 @@ impl Dict {
     pub fn get(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
         let found = self.find(vm, vm.hash(key)?, key)?;
         Ok(found.map(|at| self.table.borrow().entries[at].value.copy()))
+    }
+
+    /// Where the value under a key is, if it is there. `None` if that takes a step or a script's code to tell.
+    #[cfg(feature = "jit")]
+    #[inline]
+    pub fn plain_place(&self, key: &Value) -> Option<Option<*const Value>> {
+        let table = self.table.borrow();
+        match table.find_plain(plain_hash(key)?, key) {
+            Search::Found(at) => Some(Some(&raw const table.entries[at].value)),
+            Search::Missing => Some(None),
+            Search::Undecided => None,
+        }
+    }
+
+    /// Does what [`Self::insert`] does, and says so, if that takes no step or script's code and does not fail.
+    #[cfg(feature = "jit")]
+    #[inline]
+    pub fn insert_plain(&self, key: &Value, value: &Value) -> bool {
+        let Some(hash) = plain_hash(key) else { return false };
+        let found = self.table.borrow().find_plain(hash, key);
+        match found {
+            Search::Found(at) => self.table.borrow_mut().entries[at].value.set(value.copy()),
+            Search::Missing => return self.append(hash, key.copy(), value.copy()).is_ok(),
+            Search::Undecided => return false,
+        }
+        true
     }
 
     pub fn contains(&self, vm: &Vm, key: &Value) -> Result<bool> {

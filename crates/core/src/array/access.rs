@@ -23,6 +23,7 @@ impl Array {
     pub fn set_contents(&self, contents: Contents) {
         if self.contents() != Contents::ShapeOnly {
             self.buffer().contents.set(contents);
+            self.context().unpin_all();
         }
     }
 

@@ -113,6 +113,7 @@ impl Buffer {
     /// Takes the host's bytes away, if the buffer has any.
     pub fn expire(&self) -> Option<Lent> {
         let is_lent = self.loan().is_some();
+        self.context.unpin_all();
         match is_lent.then(|| self.bytes.replace(Bytes::Expired)) {
             Some(Bytes::Lent(lent)) => Some(lent),
             _ => None,
@@ -148,6 +149,7 @@ impl Buffer {
             let larger = Self::new(&self.context, len, true)?;
             larger.write(0..self.len())?.copy_from_slice(&self.write(0..self.len())?);
             self.bytes.swap(&larger.bytes);
+            self.context.unpin_all();
             self.len.set(len);
         }
         Ok(())
@@ -267,6 +269,7 @@ pub struct Watch(Array);
 impl Watch {
     pub fn new(array: Array) -> Self {
         array.buffer().watchers.update(|count| count + 1);
+        array.context().unpin_all();
         Self(array)
     }
 
@@ -278,6 +281,7 @@ impl Watch {
 impl Drop for Watch {
     fn drop(&mut self) {
         self.0.buffer().watchers.update(|count| count - 1);
+        self.0.context().unpin_all();
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Context {
     pub tape: std::cell::OnceCell<Box<dyn std::any::Any>>,
     /// A new array with more elements than this is shape-only.
     pub most_elements: Cell<usize>,
+    /// See [`Pin`](super::Pin).
+    pub pin_epoch: Cell<u64>,
     threads: Option<usize>,
     /// Freed blocks, oldest first. Touching fresh pages costs more than most arithmetic on them.
     pool: RefCell<Vec<Block>>,
@@ -86,6 +88,7 @@ impl Context {
             budget,
             tape: Default::default(),
             most_elements: Cell::new(usize::MAX),
+            pin_epoch: Cell::new(super::Pin::FIRST_EPOCH),
             threads,
             pool: RefCell::default(),
             spares: RefCell::default(),

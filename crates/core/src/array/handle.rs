@@ -7,7 +7,7 @@ use elsa::FrozenVec;
 
 use super::buffer::{Buffer, INLINE_BYTES};
 use super::layout::{FEW_AXES, check_shape};
-use super::{Context, DType, Element, Layout, Scalar};
+use super::{Context, DType, Element, Layout, Pin, Scalar};
 use crate::budget::{Charge, Result, ensure};
 
 /// A shared handle: a clone is the same array, as a second name is in Python.
@@ -46,6 +46,7 @@ struct Data {
     role: Cell<Role>,
     storage: Storage,
     charge: Charge,
+    pin: Pin,
 }
 
 enum Storage {
@@ -80,6 +81,7 @@ impl Spare {
             role: Cell::new(Role::Array),
             storage: Storage::Vacant,
             charge,
+            pin: Pin::default(),
         })))
     }
 }
@@ -101,6 +103,7 @@ impl Array {
         std::mem::forget(std::mem::replace(&mut data.storage, storage()));
         data.packed_size.set(packed_size);
         data.writable.set(writable);
+        data.pin.stamp.set(0);
         data.role.set(Role::Array);
         let array = Self(shared);
         array.charge_axes(&array.0.layout)?;
@@ -233,6 +236,7 @@ impl Array {
             Some(data) => {
                 data.packed_size.set(layout.packed_size());
                 data.layout = layout;
+                data.pin.stamp.set(0);
             }
             None => return self.view(layout),
         }
@@ -247,6 +251,7 @@ impl Array {
         self.charge_axes(&layout)?;
         self.0.packed_size.set(layout.packed_size());
         self.0.later_layouts.push(Box::new(layout));
+        self.0.pin.stamp.set(0);
         Ok(())
     }
 
@@ -327,6 +332,15 @@ impl Array {
         }
     }
 
+    /// How far the [`Pin`] is from the [`Self::address`].
+    pub const PIN_OFFSET: usize = std::mem::offset_of!(Data, pin);
+
+    /// It is as [`Self::pinned`] last left it.
+    #[inline]
+    pub fn pin(&self) -> &Pin {
+        &self.0.pin
+    }
+
     /// Tells arrays apart, as `id` does.
     #[inline]
     pub fn address(&self) -> usize {
@@ -358,6 +372,17 @@ impl Array {
         Rc::strong_count(&self.0) == 1 && self.base().is_none_or(Self::is_sole_handle)
     }
 
+    /// Whether nothing but its elements tells it from a new array of this dtype and shape, in C order.
+    #[inline]
+    pub fn can_pass_for_new(&self, dtype: DType, shape: &[usize]) -> bool {
+        let is_alone = Rc::strong_count(&self.0) == 1 && Rc::weak_count(&self.0) == 0 && self.base().is_none();
+        is_alone
+            && shape.len() <= FEW_AXES
+            && *self.layout() == Layout::contiguous_with_few_axes(dtype, shape)
+            && self.is_free_to_write()
+            && self.buffer().loan().is_none()
+    }
+
     #[inline(always)]
     pub fn role(&self) -> Role {
         self.0.role.get()
@@ -373,6 +398,7 @@ impl Array {
     pub fn set_role(&self, role: Role) {
         self.0.role.set(role);
         self.0.writable.set(role == Role::Array);
+        self.0.pin.stamp.set(0);
     }
 
     #[inline(always)]
@@ -409,6 +435,7 @@ impl Array {
         let is_forbidden = writable && self.buffer().loan().is_some_and(|lent| !lent.is_writable);
         ensure!(!is_forbidden, Value, "the host lent this array only to be read");
         self.0.writable.set(writable);
+        self.0.pin.stamp.set(0);
         Ok(())
     }
 

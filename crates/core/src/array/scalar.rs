@@ -35,6 +35,9 @@ impl Raw {
 }
 
 impl Scalar {
+    pub const DTYPE_OFFSET: usize = std::mem::offset_of!(Self, dtype);
+    pub const ELEMENT_OFFSET: usize = std::mem::offset_of!(Self, words);
+
     #[inline]
     pub fn zero(dtype: DType) -> Self {
         Self { dtype, words: [0; 2] }

@@ -19,6 +19,8 @@ pub struct Boxed<T> {
 }
 
 impl<T> Boxed<T> {
+    pub const NUMBER_OFFSET: usize = std::mem::offset_of!(Self, number);
+
     #[inline(always)]
     pub fn new(number: T) -> Rc<Self> {
         // Unlike `Rc::new`, this builds it on the heap. Copying what was just written would stall.

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Budget, Fault, Result, Stop, expecting_refusal, fault};
+use crate::platform::memory::system_has_room;
 
 /// No machine can give this much, so asking is an ordinary `MemoryError` under any limit.
 const IMPOSSIBLE: usize = 1 << 40;
@@ -40,6 +41,15 @@ impl Budget {
     pub fn charge(self: &Rc<Self>, bytes: usize) -> Result<Charge> {
         self.take(bytes.saturating_add(OVERHEAD))?;
         Ok(Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) })
+    }
+
+    /// A charge for what only saves time. There is none once a quarter of the limit is used, or if the system is short.
+    pub fn charge_if_ample(self: &Rc<Self>, bytes: usize) -> Option<Charge> {
+        /// More than the compiler of native code needs for its work.
+        const SPARE: usize = 64 << 20;
+        let is_ample = self.charged.get().saturating_add(bytes) <= self.most_bytes.get() / 4
+            && (bytes <= self.headroom.credit.get() || system_has_room(bytes.saturating_add(SPARE)));
+        is_ample.then(|| self.charge_on_trust(bytes))
     }
 
     /// A small charge that is made at once, and refused at the next poll if it was too much.
@@ -143,6 +153,16 @@ impl Budget {
         self.headroom.credit.set(credit);
         self.most_bytes.set(most);
         self.next_review.set(review);
+        result
+    }
+
+    /// Runs `work`, whose charges are small. They are made at once, and refused at the next poll if they were too much.
+    #[inline]
+    pub fn on_trust<R>(&self, work: impl FnOnce() -> R) -> R {
+        let before = self.charged.get();
+        let result = self.exempt(work);
+        self.headroom.credit.update(|credit| credit.saturating_sub(self.charged.get().saturating_sub(before)));
+        self.has_trusted.set(true);
         result
     }
 

@@ -195,6 +195,29 @@ impl Budget {
         steps as u32
     }
 
+    /// For native code, which counts steps in place: it subtracts 1 from any count above 1, and else calls
+    /// [`Self::renew_steps`] first.
+    #[inline]
+    pub fn step_counter(&self) -> &Cell<u32> {
+        &self.steps_until_poll
+    }
+
+    /// Polls and adds a batch to the counter, unless the next [`Self::step`] would fail. Tells whether it did.
+    pub fn renew_steps(&self) -> bool {
+        let may_go_on =
+            self.steps_left.get() > 0 && self.poll().is_ok() && (!self.has_trusted.get() || self.admit(1).is_ok());
+        if may_go_on {
+            self.has_trusted.set(false);
+            self.steps_until_poll.set(1 + self.take_steps());
+        }
+        may_go_on
+    }
+
+    /// It falls by one with each step, and may wrap.
+    pub fn step_clock(&self) -> u64 {
+        self.steps_left.get().wrapping_add(self.steps_until_poll.get().into())
+    }
+
     /// Polls more often, from the next step until [`Self::remove_slow_value`].
     pub fn add_slow_value(&self) {
         self.slow_values.update(|count| count + 1);

@@ -87,6 +87,12 @@ impl Budget {
         if stack::position() < self.stack.floor.get() { self.deepen() } else { Ok(()) }
     }
 
+    /// The address below which [`Self::check_stack`] has work to do.
+    #[inline]
+    pub fn stack_floor(&self) -> &Cell<usize> {
+        &self.stack.floor
+    }
+
     #[cold]
     fn deepen(&self) -> Result<()> {
         let Allowance { floor, lowest, charged } = &self.stack;

@@ -4,6 +4,7 @@
 //! here decides nothing: how much to take, and what a script may do, is for the callers to say.
 
 pub mod clock;
+pub mod code;
 pub mod entropy;
 pub mod files;
 pub mod memory;

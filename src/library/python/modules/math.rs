@@ -69,6 +69,21 @@ fn length(coordinates: &[f64]) -> f64 {
     libm::scalbn(root + residual / (2.0 * root), exponent)
 }
 
+/// As [`math_unary::PLAIN`](super::math_unary::PLAIN), for the functions here that can take one float.
+#[cfg(feature = "jit")]
+pub static OF_ONE: &[(&str, fn(f64) -> f64)] =
+    &[("math.log(", f64::ln), ("math.log2(", f64::log2), ("math.log10(", f64::log10)];
+
+/// The same for two.
+#[cfg(feature = "jit")]
+pub static OF_TWO: &[(&str, fn(f64, f64) -> f64)] = &[
+    ("math.pow", f64::powf),
+    ("math.atan2", f64::atan2),
+    ("math.copysign", f64::copysign),
+    ("math.fmod", |x, y| x % y),
+    ("math.hypot", |x, y| length(&[x, y])),
+];
+
 /// Rounds the sum of `partials`, which do not overlap and ascend in size.
 fn round_partials(mut partials: Vec<f64>) -> f64 {
     let mut total = partials.pop().unwrap_or(0.0);

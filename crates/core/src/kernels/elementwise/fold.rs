@@ -10,8 +10,8 @@ use crate::kernels::simd::vectorized;
 
 /// The longest run that a pairwise sum adds without splitting it.
 const LEAF: usize = 128;
-/// The running sums in a leaf, which is NumPy's number.
-const LANES: usize = 8;
+/// The running sums in a leaf, which is NumPy's number. A shorter row is added in order.
+pub const LANES: usize = 8;
 /// A shorter row fills the lanes at most once, so vectors gain nothing on it.
 const VECTORS_FROM: usize = 2 * LANES;
 

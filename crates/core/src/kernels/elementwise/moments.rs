@@ -29,7 +29,8 @@ pub fn of(array: &Array, moment: Moment) -> Result<Option<Scalar>> {
     }
 }
 
-fn compute<T: Arithmetic + Float>(elements: &[T], moment: Moment) -> T {
+/// `elements` is not empty.
+pub fn compute<T: Arithmetic + Float>(elements: &[T], moment: Moment) -> T {
     let count = elements.len() as f64;
     let average = |terms: &[T], count: f64| (T::zero() + pairwise_sum(terms)) / count.cast();
     let mean = average(elements, count);

@@ -8,8 +8,8 @@ use super::tiles::Tiles;
 use crate::kernels::math::Arithmetic;
 use crate::kernels::simd::vectorized;
 
-/// Shorter sums gain nothing from vectors.
-const LONG_SUM: usize = 8;
+/// Shorter sums gain nothing from vectors. For a result of one column, they are added in order, from zero.
+pub const LONG_SUM: usize = 8;
 /// Rows that are read side by side keep more of the memory system busy, and share the loads of the other operand.
 pub const ROWS_AT_ONCE: usize = 4;
 /// The bytes in the widest register.

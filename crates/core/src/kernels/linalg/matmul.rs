@@ -14,7 +14,7 @@ use crate::kernels::elementwise::{copy, without_gaps};
 use crate::kernels::parallel::{Progress, TASK, evened, for_each, for_each_piece};
 
 /// Up to this many multiplications for each matrix, no preparation pays.
-const TINY: usize = 8 * 8 * 8;
+pub const TINY: usize = 8 * 8 * 8;
 /// Multiplications in a task of our own loops.
 const LOOP_TASK: usize = 2 * TASK;
 /// A piece of a sum has at least this many terms, so that adding the pieces up costs little.
@@ -70,6 +70,25 @@ pub fn tiny_product(a: &Array, b: &Array) -> Option<Result<Array>> {
     // For so little work, a plain loop is quicker than casts to a wider type and back.
     with_element!(a.dtype(), T in [F32, F64, C64, C128, Bool, I32, I64] => tiny_as::<T>(a, b, shape, multiply), else
         with_element!(a.dtype(), T in [I8, U8, I16, U16, U32, U64] => tiny_as::<T>(a, b, shape, multiply_plainly), else None))
+}
+
+/// A matrix that is no array's. A vector is one row on the left and one column on the right, with a stride of 0 across.
+pub struct Factor<'a> {
+    pub bytes: &'a [u8],
+    /// In elements, as the strides are.
+    pub offset: usize,
+    pub shape: [usize; 2],
+    pub strides: [isize; 2],
+}
+
+/// The bits of [`matmul`] in C order, for a product that is [`TINY`] or is of two vectors too short for threads. No side
+/// is empty, and `dtype` is its own [`matmul_dtype`].
+pub fn short_product(dtype: DType, a: &Factor, b: &Factor, out: &mut [u8]) {
+    fn matrix<'a, T: Element>(factor: &Factor<'a>) -> Matrix<'a, T> {
+        Matrix::strided(bytemuck::cast_slice(factor.bytes), factor.offset, factor.shape, factor.strides)
+    }
+    with_element!(dtype, T in [F32, F64, C64, C128, Bool, I32, I64] =>
+        multiply(matrix::<T>(a), matrix(b), bytemuck::cast_slice_mut(out)), else ())
 }
 
 #[inline(always)]

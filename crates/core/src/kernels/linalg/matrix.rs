@@ -31,6 +31,11 @@ impl<'a, T: Copy> Matrix<'a, T> {
         Self { data, offset: layout.offset, rows, columns, row_stride, column_stride }
     }
 
+    #[inline(always)]
+    pub fn strided(data: &'a [T], offset: usize, [rows, columns]: [usize; 2], strides: [isize; 2]) -> Self {
+        Self { data, offset, rows, columns, row_stride: strides[0], column_stride: strides[1] }
+    }
+
     pub fn column_major(data: &'a [T], rows: usize, columns: usize) -> Self {
         Self { data, offset: 0, rows, columns, row_stride: 1, column_stride: rows as isize }
     }

@@ -33,7 +33,8 @@ mod tiles;
 use num_complex::Complex64;
 
 pub use batch::Outputs;
-pub use matmul::{matmul, matmul_dtype, tiny_product};
+pub use loops::LONG_SUM;
+pub use matmul::{Factor, TINY, matmul, matmul_dtype, short_product, tiny_product};
 
 use self::batch::Batch;
 use self::field::Field;

@@ -1,0 +1,116 @@
+//! What `--explain-jit` tells.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Refusal;
+use super::plan::{Instruction, Op};
+use super::profile::Feedback;
+use crate::runtime::Site;
+
+/// A script that makes regions without end must not fill memory with notes.
+const MOST_NOTES: usize = 10_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Verdicts,
+    /// Also each operation, with its types.
+    Operations,
+}
+
+/// What became of one region.
+pub struct Note {
+    pub site: Site,
+    pub verdict: String,
+    /// Places inside it, and what there is to say of each.
+    pub remarks: Vec<(Site, String)>,
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub detail: Cell<Option<Detail>>,
+    notes: RefCell<BTreeMap<(usize, u32, bool), Note>>,
+}
+
+impl Refusal {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::Yields => "it yields",
+            Self::InClassBody => "it is in the body of a class",
+            Self::TooLarge => "it is too large",
+            Self::NoMemory => "too little memory is left",
+            Self::NoExecutableMemory => "the system refuses executable memory",
+            Self::Unsupported => "there is no compiler for this machine",
+            Self::MostlyLibrary => "most of its work is on values that native code is no quicker on",
+            Self::MostlyInnerLoops => "most of its work is in inner loops or calls",
+            Self::TooShort => "each run is too short to repay entering native code",
+            Self::TooFewTurns => "it has not run long enough to repay compiling",
+            Self::Unstable => "its types keep changing",
+        }
+    }
+}
+
+fn noun(is_function: bool) -> &'static str {
+    if is_function { "function" } else { "loop" }
+}
+
+impl Log {
+    pub fn take(&self) -> Vec<Note> {
+        let mut notes: Vec<Note> = self.notes.take().into_values().collect();
+        notes.sort_by(|a, b| {
+            let [a, b] = [a, b].map(|note| (note.site.routine.source.name(), note.site.span.start));
+            a.cmp(&b)
+        });
+        notes
+    }
+
+    fn keep(&self, is_function: bool, note: Note) {
+        let mut notes = self.notes.borrow_mut();
+        if !note.site.routine.is_library && notes.len() < MOST_NOTES {
+            notes.insert((Arc::as_ptr(&note.site.routine.source).addr(), note.site.span.start, is_function), note);
+        }
+    }
+
+    pub(super) fn refusal(&self, site: impl FnOnce() -> Site, is_function: bool, refusal: Refusal) {
+        if self.detail.get().is_some() {
+            let verdict = format!("{} not compiled: {}", noun(is_function), refusal.reason());
+            self.keep(is_function, Note { site: site(), verdict, remarks: Vec::new() });
+        }
+    }
+
+    /// What there is to say of an operation that has been compiled, to native code or else to a call of its node.
+    pub(super) fn remark(
+        &self,
+        instruction: &Instruction,
+        feedback: &Feedback,
+        is_native: bool,
+    ) -> Option<(Site, String)> {
+        let detail = self.detail.get().filter(|_| !instruction.site.routine.is_library)?;
+        let how = if is_native { "native" } else { "on the tree" };
+        let remark = match (detail, &instruction.op) {
+            (Detail::Verdicts, _) => (!is_native).then(|| how.to_owned())?,
+            (_, Op::Head(_) | Op::Jump(_) | Op::Clear | Op::Copy) => return None,
+            (Detail::Operations, op) => {
+                let args: Vec<String> = feedback.args.iter().map(ToString::to_string).collect();
+                let result = instruction.out.map(|_| format!(" -> {}", feedback.result(0))).unwrap_or_default();
+                format!("{} ({}){result}, {how}", op.name(), args.join(", "))
+            }
+        };
+        Some((instruction.site.clone(), remark))
+    }
+
+    pub(super) fn compiled(&self, site: &Site, is_function: bool, version: u32, remarks: Vec<(Site, String)>) {
+        if self.detail.get().is_some() {
+            let again = if version > 0 {
+                format!(", {} times as it met new types or branches", version + 1)
+            } else {
+                String::new()
+            };
+            self.keep(
+                is_function,
+                Note { site: site.clone(), verdict: format!("{} compiled{again}", noun(is_function)), remarks },
+            );
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! One hot region: how it is entered from the tree, and when it is compiled.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::native::Version;
+use super::plan::Plan;
+use super::profile::Profile;
+use super::trial::{Context, Start, Trial};
+use super::{Eagerness, Jit, Refusal, cursor, emit, lower, worth};
+use crate::eval::{Ending, Progress, Region, Spot, Tree};
+use crate::runtime::{Eval, Flow, Frame, Site, Value, Vm};
+
+/// A region that needs more versions than this goes back to the tree.
+const MOST_VERSIONS: u32 = 10;
+
+/// A spot's state.
+#[derive(Default)]
+struct Watch {
+    sampler: RefCell<worth::Sampler>,
+    kernel: std::cell::OnceCell<Result<Kernel, Refusal>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// A short trial shows what compiling would gain.
+    Survey,
+    /// The tree runs this many more turns first.
+    Waiting(u32),
+    Wanted,
+    Refused,
+}
+
+pub struct Kernel {
+    plan: Rc<Plan>,
+    profile: Rc<Profile>,
+    pub site: Site,
+    stage: Cell<Stage>,
+    /// How many operations its trials have run.
+    pub clock: Cell<u64>,
+    /// How many operations its callees have.
+    pub inlined: Cell<usize>,
+    /// The turns that the tree has run, and those that the latest run is known to have had before it.
+    known_turns: Cell<u64>,
+    /// How often the survey has entered it.
+    runs: Cell<u32>,
+}
+
+fn site_of(vm: &Vm, spot: &Spot) -> Site {
+    let span = match (spot.region, &spot.origin.tree) {
+        (Region::Loop(_, span), _) => span,
+        (Region::Body, Tree::Function(function)) => function.body.first().map(|first| first.span).unwrap_or_default(),
+        (Region::Body, Tree::File(_)) => Default::default(),
+    };
+    spot.origin.compiler(vm).site(span)
+}
+
+/// See [`Accelerator::run`](crate::eval::Accelerator::run).
+pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending> {
+    let (vm, jit) = (frame.vm, frame.vm.state::<Jit>());
+    let Some(watch) = spot.state.get_or_init(|| Box::new(Watch::default())).downcast_ref::<Watch>() else {
+        return Ok(Ending::Declined);
+    };
+    let is_function = matches!(spot.region, Region::Body);
+    let is_eager = jit.eagerness.get() == Eagerness::AtOnce;
+    if watch.kernel.get().is_none() && !is_eager {
+        let wait = watch.sampler.borrow_mut().sample(vm.budget.step_clock());
+        if wait > 1 && !is_function {
+            jit.log.refusal(|| site_of(vm, spot), false, Refusal::MostlyInnerLoops);
+        }
+        spot.wait.set(wait);
+        if wait > 0 {
+            return Ok(Ending::Declined);
+        }
+    }
+    let make = || {
+        let plan = jit.check().and_then(|()| lower::lower(vm, &spot.origin, spot.region));
+        let plan = Rc::new(plan.inspect_err(|&refusal| jit.log.refusal(|| site_of(vm, spot), is_function, refusal))?);
+        // Only a function's kernel can be called from inside itself.
+        let definition = if is_function { Rc::as_ptr(&spot.origin).addr() } else { 0 };
+        Ok(Kernel {
+            profile: Profile::new(&plan, vec![definition], 0, None),
+            plan,
+            site: site_of(vm, spot),
+            stage: Cell::new(if is_eager { Stage::Wanted } else { Stage::Survey }),
+            clock: Cell::new(0),
+            inlined: Cell::new(0),
+            known_turns: Cell::new(0),
+            runs: Cell::new(0),
+        })
+    };
+    let Ok(kernel) = watch.kernel.get_or_init(make) else { return Ok(Ending::Declined) };
+    match kernel.stage.get() {
+        Stage::Refused => return Ok(Ending::Declined),
+        Stage::Waiting(_) => kernel.stage.set(Stage::Wanted),
+        Stage::Survey => {
+            let left = progress.iter.as_ref().map_or(0, |iter| iter.size_hint() as u64);
+            kernel.known_turns.set(watch.sampler.borrow().turns.saturating_add(left));
+            kernel.runs.update(|runs| runs + 1);
+        }
+        Stage::Wanted => {}
+    }
+    spot.wait.set(1);
+    let ending = kernel.enter(Trial { vm, jit, kernel }, frame, progress);
+    match kernel.stage.get() {
+        Stage::Refused => spot.wait.set(0),
+        Stage::Waiting(turns) => spot.wait.set(turns),
+        Stage::Survey | Stage::Wanted => {}
+    }
+    ending
+}
+
+impl Kernel {
+    fn enter(&self, trial: Trial, frame: &mut Frame, Progress { mut iter, collection }: Progress) -> Eval<Ending> {
+        let (vm, plan) = (trial.vm, &*self.plan);
+        let outcome = trial.jit.registers.window(vm, plan.registers, |registers| {
+            if let Some(iter) = &mut iter {
+                let iter = std::mem::replace(*iter, crate::runtime::Iter::Done);
+                cursor::store(vm, iter, &mut registers[plan.cursor.clone()]).map_err(|error| vm.raise(error))?;
+            }
+            registers[plan.collection()].set(collection.map_or(Value::None, Value::copy));
+            frame.slots[..plan.slots].swap_with_slice(&mut registers[..plan.slots]);
+            let outcome = trial.run(Context { plan, profile: &self.profile }, registers, Start::AtTop);
+            frame.slots[..plan.slots].swap_with_slice(&mut registers[..plan.slots]);
+            let (ending, value) = outcome?;
+            match (ending, iter) {
+                (Ending::Declined, Some(iter)) => *iter = cursor::take(&registers[plan.cursor.clone()]),
+                (Ending::Left(Flow::Return), _) => frame.result.set(value),
+                _ => {}
+            }
+            Ok(ending)
+        });
+        outcome.unwrap_or(Ok(Ending::Declined))
+    }
+
+    /// Whether the tree should go on, at the start of a turn or a call.
+    pub fn leaves_to_tree(&self, trial: Trial) -> bool {
+        if self.stage.get() == Stage::Survey && self.clock.get() >= worth::SURVEY {
+            let verdict = worth::judge(&self.plan, &self.profile, self.runs.get(), self.known_turns.get());
+            match verdict {
+                Ok(0) => self.stage.set(Stage::Wanted),
+                Ok(turns) => {
+                    trial.jit.log.refusal(|| self.site.clone(), self.plan.is_function, Refusal::TooFewTurns);
+                    self.stage.set(Stage::Waiting(turns));
+                }
+                Err(refusal) => self.refuse(trial, refusal),
+            }
+        }
+        matches!(self.stage.get(), Stage::Waiting(_) | Stage::Refused)
+    }
+
+    fn refuse(&self, trial: Trial, refusal: Refusal) {
+        trial.jit.log.refusal(|| self.site.clone(), self.plan.is_function, refusal);
+        self.stage.set(Stage::Refused);
+        self.profile.anchors[0].version.take();
+    }
+
+    /// The code for the loop with this number, which is compiled now if its trials have cost enough.
+    #[inline]
+    pub fn version(&self, trial: Trial, context: Context, number: usize, registers: &[Value]) -> Option<Rc<Version>> {
+        let anchor = &context.profile.anchors[number];
+        if anchor.heat.get() > anchor.due.get() {
+            self.reconsider(trial, context, number, registers);
+        }
+        anchor.version.borrow().clone()
+    }
+
+    #[cold]
+    fn reconsider(&self, trial: Trial, context: Context, number: usize, registers: &[Value]) {
+        let Context { plan, profile } = context;
+        let (anchor, code) = (&profile.anchors[number], plan.loops[number].code.clone());
+        let is_root = number == 0;
+        if is_root && self.stage.get() != Stage::Wanted {
+            return;
+        }
+        let compilations = anchor.compilations.get();
+        anchor.due.set(match trial.jit.eagerness.get() {
+            Eagerness::AtOnce => (1 << compilations.min(2 * MOST_VERSIONS)) - 1,
+            Eagerness::WhenItPays => worth::patience(profile, code.clone(), is_root, compilations),
+        });
+        if anchor.heat.get() <= anchor.due.get() {
+            return;
+        }
+        profile.feedback[code.start].borrow_mut().before(plan, &plan.code[code.start], registers, self.clock.get());
+        let version =
+            if compilations < MOST_VERSIONS { emit::compile(trial, context, number) } else { Err(Refusal::Unstable) };
+        anchor.compilations.set(compilations + 1);
+        anchor.due.set(0);
+        for (inner, anchor) in plan.loops.iter().zip(&profile.anchors) {
+            if code.contains(&inner.code.start) {
+                anchor.heat.set(0);
+            }
+        }
+        match version {
+            Ok(version) => drop(anchor.version.replace(Some(Rc::new(version)))),
+            Err(refusal) if is_root => self.refuse(trial, refusal),
+            Err(_) => anchor.due.set(u64::MAX),
+        }
+    }
+}

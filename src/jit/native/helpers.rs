@@ -1,0 +1,144 @@
+//! Short calls that native code makes. None runs a script's code or raises an error: one that cannot do its work says
+//! so, with nothing changed, and the operation is then left to its node.
+//!
+//! # Safety
+//! A tag and a payload are the words of a value that is alive throughout the call, and a lone payload is that of the
+//! variant that its name says.
+#![expect(clippy::missing_safety_doc, reason = "one section serves them all")]
+
+pub use super::version::{finish_own_call, follow_recipe, run_node};
+use crate::array::{DType, Raw, Scalar};
+use crate::budget::Budget;
+use crate::kernels::math::float_divmod;
+use crate::kernels::ufuncs::Loop;
+use crate::runtime::anatomy::tag;
+use crate::runtime::{Dict, Special, Value};
+
+/// What [`find_entry`] gives in place of an address.
+pub const MISSING: u64 = 0;
+pub const UNDECIDED: u64 = 1;
+
+macro_rules! lend {
+    ($($name:pat = ($tag:expr, $payload:expr)),+; else $otherwise:expr) => {$(
+        // SAFETY: the promise that the module's documentation asks of callers.
+        let lent = unsafe { Value::lent($tag, $payload) };
+        #[allow(irrefutable_let_patterns, reason = "some callers take any value")]
+        let $name = &*lent else { return $otherwise };
+    )+};
+}
+
+pub extern "C" fn renew_steps(budget: &Budget) -> u64 {
+    budget.renew_steps().into()
+}
+
+/// Empties a home.
+pub extern "C" fn release(home: &mut Value) {
+    home.set(Value::Unbound);
+}
+
+/// The array's fresh stamp, or 0.
+pub unsafe extern "C" fn pin(array: u64) -> u64 {
+    lend!(Value::Array(array) = (tag::ARRAY, array); else 0);
+    array.pinned().map_or(0, |pin| pin.stamp.get())
+}
+
+pub unsafe extern "C" fn push(list: u64, tag: u64, payload: u64) -> u64 {
+    lend!(Value::List(list) = (tag::LIST, list), item = (tag, payload); else 0);
+    list.push(item.copy()).is_ok().into()
+}
+
+/// The index is in range.
+pub unsafe extern "C" fn set_item(list: u64, index: usize, tag: u64, payload: u64) {
+    lend!(Value::List(list) = (tag::LIST, list), item = (tag, payload); else ());
+    list.set(index, item.copy());
+}
+
+pub unsafe extern "C" fn set_field(instance: u64, place: usize, tag: u64, payload: u64) -> u64 {
+    lend!(Value::Instance(instance) = (tag::INSTANCE, instance), value = (tag, payload); else 0);
+    instance.set_field(place, value.copy()).is_none().into()
+}
+
+pub unsafe extern "C" fn set_cell(cell: u64, tag: u64, payload: u64) {
+    lend!(Value::Cell(cell) = (tag::CELL, cell), value = (tag, payload); else ());
+    cell.set(value.copy());
+}
+
+/// The table of a dict, or of an instance that leaves this method to the dict that it derives from.
+fn entries(owner: &Value, special: Special) -> Option<&Dict> {
+    match owner {
+        Value::Dict(dict) => Some(dict),
+        _ => owner.entries_for(special).map(|dict| &**dict),
+    }
+}
+
+/// The address of the value under a key, which lasts until the table changes.
+pub unsafe extern "C" fn find_entry(owner_tag: u64, owner: u64, tag: u64, payload: u64) -> u64 {
+    lend!(owner = (owner_tag, owner), key = (tag, payload); else UNDECIDED);
+    match entries(owner, Special::GetItem).and_then(|dict| dict.plain_place(key)) {
+        Some(Some(value)) => value.expose_provenance() as u64,
+        Some(None) => MISSING,
+        None => UNDECIDED,
+    }
+}
+
+/// 0 or 1, or 2 if that is not decided.
+pub unsafe extern "C" fn contains(owner_tag: u64, owner: u64, tag: u64, payload: u64) -> u64 {
+    lend!(owner = (owner_tag, owner), key = (tag, payload); else 2);
+    let table = if let Value::Set(set) = owner { Some(set.table()) } else { entries(owner, Special::Contains) };
+    table.and_then(|table| table.plain_place(key)).map_or(2, |place| place.is_some().into())
+}
+
+pub unsafe extern "C" fn set_entry(owner_tag: u64, owner: u64, key_tag: u64, key: u64, tag: u64, payload: u64) -> u64 {
+    lend!(owner = (owner_tag, owner), key = (key_tag, key), value = (tag, payload); else 0);
+    entries(owner, Special::SetItem).is_some_and(|dict| dict.insert_plain(key, value)).into()
+}
+
+/// Of a string, a dict or a set.
+pub unsafe extern "C" fn len(tag: u64, payload: u64) -> usize {
+    lend!(value = (tag, payload); else 0);
+    match value {
+        Value::Str(text) => text.char_count(),
+        Value::Dict(dict) => dict.len(),
+        Value::Set(set) => set.len(),
+        _ => 0,
+    }
+}
+
+pub unsafe extern "C" fn texts_equal(left: u64, right: u64) -> u64 {
+    lend!(Value::Str(left) = (tag::STR, left), Value::Str(right) = (tag::STR, right); else 0);
+    (left == right).into()
+}
+
+/// An element in two words. A narrow integer fills the first with its sign.
+fn raw(dtype: DType, low: u64, high: u64) -> Raw {
+    Raw::of([low & u64::MAX >> (64 - 8 * dtype.size().min(8)), high])
+}
+
+/// A ufunc on one element, or two. It gives the first word of the result, and puts the second in `high`.
+pub extern "C" fn on_elements(chosen: &Loop, a: u64, a_high: u64, b: u64, b_high: u64, high: &mut u64) -> u64 {
+    let [first, second, _] = chosen.signature.inputs;
+    let low;
+    [low, *high] = (chosen.on_elements)(raw(first, a, a_high), raw(second, b, b_high), Raw::default()).get();
+    low
+}
+
+pub extern "C" fn cast(from: usize, to: usize, low: u64, high: u64, result_high: &mut u64) -> u64 {
+    let (from, result_low) = (DType::ALL[from], &mut 0);
+    [*result_low, *result_high] = Scalar::from_raw(from, raw(from, low, high)).cast(DType::ALL[to]).raw().get();
+    *result_low
+}
+
+pub extern "C" fn unary(function: &fn(f64) -> f64, x: f64) -> f64 {
+    function(x)
+}
+
+pub extern "C" fn binary(function: &fn(f64, f64) -> f64, x: f64, y: f64) -> f64 {
+    function(x, y)
+}
+
+/// The tree's own functions for Python's floats, where they do not raise.
+pub static POWER: fn(f64, f64) -> f64 =
+    |base, exponent| if exponent == 2.0 { base * base } else { base.powf(exponent) };
+pub static QUOTIENT: fn(f64, f64) -> f64 = |a, b| float_divmod(a, b).0;
+pub static REMAINDER: fn(f64, f64) -> f64 = |a, b| float_divmod(a, b).1;
+pub static COMPLEX_SIZE: fn(f64, f64) -> f64 = |re, im| num_complex::Complex64::new(re, im).norm();

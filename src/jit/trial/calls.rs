@@ -1,0 +1,215 @@
+//! Follows a call into a script's function, so that native code can take that in.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::{Context, Start, Trial};
+use crate::budget::fault;
+use crate::eval::{Ending, Locate, Origin, Region, Tree};
+use crate::jit::native::ROOM_FOR_CALLEES;
+use crate::jit::plan::{Arg, Instruction, Op, Plan};
+use crate::jit::profile::{Callee, Feedback, Meaning, Profile, Way, widen};
+use crate::jit::types::Type;
+use crate::jit::{charge_if_ample, lower};
+use crate::ops;
+use crate::runtime::{ClassRef, Eval, Function, Instance, Special, Value};
+
+const DEEPEST: usize = 6;
+const MOST_IN_CALLEE: usize = 300;
+/// A recursive function of up to this many operations is taken into itself once.
+const MOST_UNROLLED: usize = 40;
+/// What one kernel may take in, over all its calls.
+const MOST_INLINED: usize = 3000;
+
+/// The arguments that go to the callee's parameters. For a new instance, that is in the place of its class.
+pub fn passed(instruction: &Instruction, way: Way, has_receiver: bool) -> impl Iterator<Item = usize> {
+    let receiver = matches!(instruction.op, Op::Call { has_receiver: true, .. }).then_some(1);
+    (0..instruction.args.len()).filter(move |&place| match place {
+        0 => way != Way::Call,
+        _ => Some(place) != receiver || has_receiver,
+    })
+}
+
+/// Whether an instance's special method has the first say beside a right operand of this type.
+pub fn is_operator_of_left(left: Type, right: Type) -> bool {
+    left == right || matches!(right, Type::Number(..) | Type::Real)
+}
+
+impl Trial<'_> {
+    /// The function that an operation is about to run, if the trial follows it.
+    pub(super) fn callee(self, context: Context, registers: &[Value], at: usize) -> Option<(Rc<Callee>, Rc<Function>)> {
+        let instruction = &context.plan.code[at];
+        if !matches!(instruction.op, Op::Call { .. } | Op::Binary(_) | Op::Update(_)) {
+            return None;
+        }
+        let mut feedback = context.profile.feedback[at].borrow_mut();
+        let (way, function) = Self::target(instruction, &feedback, registers)?;
+        if matches!(feedback.meaning, Meaning::NotLearnt) {
+            let callee = self.follow(context, instruction, registers, way, &function);
+            feedback.meaning = callee.map_or(Meaning::Opaque, |callee| Meaning::Callee(Rc::new(callee)));
+        }
+        let Meaning::Callee(callee) = &feedback.meaning else { return None };
+        let values = passed(instruction, way, has_receiver(instruction, registers))
+            .map(|place| instruction.args[place].peek(registers));
+        // The node reports an unbound local, and runs pending work.
+        let count = values
+            .into_iter()
+            .try_fold(0, |count, value| (!matches!(value, Value::Unbound | Value::Pending(_))).then_some(count + 1));
+        if count != Some(callee.placement.places.len()) || callee.code.as_ptr() != Rc::as_ptr(&function.code) {
+            feedback.meaning = Meaning::Opaque;
+            return None;
+        }
+        let defaults = callee.placement.omitted.iter().map(|&slot| Type::of(&function.defaults[slot]));
+        let (callee, has_changed) = (Rc::clone(callee), widen(&mut callee.defaults.borrow_mut(), defaults));
+        feedback.note_change(has_changed, self.kernel.clock.get());
+        callee.profile.is_some().then_some((callee, function))
+    }
+
+    fn target(instruction: &Instruction, feedback: &Feedback, registers: &[Value]) -> Option<(Way, Rc<Function>)> {
+        match (&instruction.op, instruction.args[0].peek(registers)) {
+            _ if !feedback.arg(0).is_definite() => None,
+            (Op::Call { .. }, Value::Function(function)) => Some((Way::Call, Rc::clone(function))),
+            (Op::Call { .. }, Value::Class(class)) => Some((Way::Construct, class.plain_init()?)),
+            (&(Op::Binary(op) | Op::Update(op)), Value::Instance(instance)) => {
+                let [method, _, in_place] = Special::of_binary(op);
+                let class = instance.class.as_script().filter(|class| class.lacks([]))?;
+                let is_plain = matches!(instruction.op, Op::Binary(_)) || !class.defines(in_place);
+                let function = class.own_special(method)?.into_function().ok()?;
+                (is_plain && is_operator_of_left(feedback.arg(0), feedback.arg(1)))
+                    .then_some((Way::Operator(op), function))
+            }
+            _ => None,
+        }
+    }
+
+    fn follow(
+        self,
+        context: Context,
+        instruction: &Instruction,
+        registers: &[Value],
+        way: Way,
+        function: &Rc<Function>,
+    ) -> Option<Callee> {
+        let keywords = if let Op::Call { keywords, .. } = &instruction.op { &keywords[..] } else { &[] };
+        let count = passed(instruction, way, has_receiver(instruction, registers)).count();
+        let placement = function
+            .place(self.vm, count - keywords.len(), keywords)
+            .filter(|_| !function.code.parameters.has_keywords)?;
+        let plan = self.plan_of(function).filter(|plan| !plan.makes_cells)?;
+
+        let definition = Rc::as_ptr(&function.code.definition).addr();
+        let Profile { lineage, reach, .. } = &**context.profile;
+        let repeats = lineage.iter().filter(|&&running| running == definition).count();
+        let size = plan.code.len();
+        let is_inlined = (repeats == 0 || (repeats == 1 && size <= MOST_UNROLLED))
+            && size <= MOST_IN_CALLEE
+            && lineage.len() < DEEPEST
+            && reach + plan.registers <= ROOM_FOR_CALLEES
+            && self.kernel.inlined.get() + size <= MOST_INLINED;
+        let profile = if is_inlined {
+            self.kernel.inlined.update(|inlined| inlined + size);
+            let charge = charge_if_ample(self.vm, size * size_of::<Feedback>()).ok()?;
+            Some(Profile::new(&plan, [&lineage[..], &[definition]].concat(), reach + plan.registers, Some(charge)))
+        } else if way == Way::Call && lineage[0] == definition {
+            None
+        } else {
+            return None;
+        };
+        let defaults = RefCell::new(vec![Type::Never; placement.omitted.len()]);
+        Some(Callee {
+            way,
+            function: Rc::downgrade(function),
+            code: Rc::downgrade(&function.code),
+            placement,
+            captures: function.captures.iter().map(|capture| capture.0).collect(),
+            defaults,
+            profile,
+        })
+    }
+
+    fn plan_of(self, function: &Function) -> Option<Rc<Plan>> {
+        let lower = || {
+            let definition: Rc<dyn Any> = function.code.definition.clone();
+            let origin = definition.downcast::<Origin>().ok()?;
+            let is_plain = matches!(&origin.tree, Tree::Function(tree) if !tree.scope.is_generator);
+            is_plain.then(|| lower::lower(self.vm, &origin, Region::Body).ok().map(Rc::new))?
+        };
+        function.code.plan.get_or_init(|| Box::new(lower())).downcast_ref::<Option<Rc<Plan>>>()?.clone()
+    }
+
+    pub(super) fn call(
+        self,
+        context: Context,
+        registers: &mut [Value],
+        at: usize,
+        callee: &Callee,
+        function: &Function,
+    ) -> Eval<Value> {
+        let (vm, instruction) = (self.vm, &context.plan.code[at]);
+        if let (Way::Construct, &Arg::Spent(first)) = (callee.way, &instruction.args[0])
+            && let Value::Class(class) = &registers[first]
+        {
+            let instance = Instance::new(vm, ClassRef::Script(Rc::clone(class)), &[]).at(vm, &instruction.site)?;
+            registers[first].set(Value::Instance(instance));
+        }
+        let passed = passed(instruction, callee.way, has_receiver(instruction, registers));
+        let returned = self.in_callee(callee, |context, slots| {
+            context.plan.unbound.iter().for_each(|&slot| slots[slot].set(Value::Unbound));
+            for (place, &slot) in passed.zip(&callee.placement.places) {
+                slots[slot].set(instruction.args[place].peek(registers).copy());
+            }
+            callee.placement.omitted.iter().for_each(|&slot| slots[slot].set(function.defaults[slot].copy()));
+            function.captures.iter().for_each(|(slot, cell)| slots[*slot].set(Value::Cell(Rc::clone(cell))));
+            vm.nested(|| self.run(context, slots, Start::AtTop))
+        });
+        self.finish_call(instruction, registers, callee.way, returned)
+    }
+
+    /// Lends `work` the callee's registers, which follow the caller's.
+    pub(super) fn in_callee(
+        self,
+        callee: &Callee,
+        work: impl FnOnce(Context, &mut [Value]) -> Eval<(Ending, Value)>,
+    ) -> Eval<Value> {
+        let run = |profile: &Rc<Profile>| {
+            let plan = profile.plan.upgrade()?;
+            self.jit
+                .registers
+                .next_window(plan.registers, |registers| work(Context { plan: &plan, profile }, registers))
+        };
+        match callee.profile.as_ref().and_then(run) {
+            Some(outcome) => outcome.map(|(_, value)| value),
+            None => Err(self.vm.raise(fault!(Runtime, "a function was lost while it ran").into())),
+        }
+    }
+
+    /// The operation's value, once its callee has ended.
+    pub(super) fn finish_call(
+        self,
+        instruction: &Instruction,
+        registers: &mut [Value],
+        way: Way,
+        returned: Eval<Value>,
+    ) -> Eval<Value> {
+        let vm = self.vm;
+        let operand = |place: usize| instruction.args[place].peek(registers);
+        let value = returned.map_err(|raised| vm.catch(raised)).and_then(|value| match (way, operand(0)) {
+            (Way::Construct, Value::Instance(instance)) => Instance::initialized(Rc::clone(instance), value),
+            (Way::Operator(op), left) if matches!(value, Value::NotImplemented) => {
+                ops::after_left_declined(vm, op, left, operand(1))
+            }
+            _ => Ok(value),
+        });
+        for arg in &instruction.args {
+            if let &Arg::Spent(register) = arg {
+                registers[register].set(Value::Unbound);
+            }
+        }
+        value.at(vm, &instruction.site)
+    }
+}
+
+fn has_receiver(instruction: &Instruction, registers: &[Value]) -> bool {
+    matches!(instruction.op, Op::Call { has_receiver: true, .. }) && !instruction.args[1].peek(registers).is_unbound()
+}
