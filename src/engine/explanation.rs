@@ -20,7 +20,7 @@ impl Engine {
     /// The lines that tell of the loops that have been hot since the last call.
     pub(crate) fn jit_explanation(&mut self) -> Vec<String> {
         let mut lines = Vec::new();
-        for Note { site, verdict, remarks } in jit::take_notes(&self.vm) {
+        for Note { site, verdict, remarks, .. } in jit::take_notes(&self.vm) {
             lines.push(format!("{}: {verdict}", place(&site)));
             let first = lines.len();
             for (site, remark) in remarks {

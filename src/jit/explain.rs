@@ -25,6 +25,15 @@ pub struct Note {
     pub verdict: String,
     /// Places inside it, and what there is to say of each.
     pub remarks: Vec<(Site, String)>,
+    weight: Weight,
+}
+
+/// A note gives way only to one that weighs as much.
+#[derive(PartialEq, PartialOrd)]
+enum Weight {
+    Refusal,
+    InOther,
+    OwnCode,
 }
 
 #[derive(Default)]
@@ -67,15 +76,18 @@ impl Log {
 
     fn keep(&self, is_function: bool, note: Note) {
         let mut notes = self.notes.borrow_mut();
-        if !note.site.routine.is_library && notes.len() < MOST_NOTES {
-            notes.insert((Arc::as_ptr(&note.site.routine.source).addr(), note.site.span.start, is_function), note);
+        let key = (Arc::as_ptr(&note.site.routine.source).addr(), note.site.span.start, is_function);
+        let is_news = notes.get(&key).map_or(notes.len() < MOST_NOTES, |known| known.weight <= note.weight);
+        if is_news && !note.site.routine.is_library {
+            notes.insert(key, note);
         }
     }
 
     pub(super) fn refusal(&self, site: impl FnOnce() -> Site, is_function: bool, refusal: Refusal) {
         if self.detail.get().is_some() {
             let verdict = format!("{} not compiled: {}", noun(is_function), refusal.reason());
-            self.keep(is_function, Note { site: site(), verdict, remarks: Vec::new() });
+            let weight = if refusal == Refusal::Unstable { Weight::OwnCode } else { Weight::Refusal };
+            self.keep(is_function, Note { site: site(), verdict, remarks: Vec::new(), weight });
         }
     }
 
@@ -100,17 +112,29 @@ impl Log {
         Some((instruction.site.clone(), remark))
     }
 
-    pub(super) fn compiled(&self, site: &Site, is_function: bool, version: u32, remarks: Vec<(Site, String)>) {
-        if self.detail.get().is_some() {
-            let again = if version > 0 {
-                format!(", {} times as it met new types or branches", version + 1)
-            } else {
-                String::new()
-            };
-            self.keep(
-                is_function,
-                Note { site: site.clone(), verdict: format!("{} compiled{again}", noun(is_function)), remarks },
-            );
+    /// `covered` has the loops and the functions that are inside the code, each with whether it is a function.
+    pub(super) fn compiled(
+        &self,
+        site: &Site,
+        is_function: bool,
+        version: u32,
+        remarks: Vec<(Site, String)>,
+        covered: Vec<(Site, bool)>,
+    ) {
+        if self.detail.get().is_none() {
+            return;
         }
+        let (line, _) = site.routine.source.position(site.span);
+        for (inner, is_inner_function) in covered {
+            let verdict = format!("{} compiled into the {} at line {line}", noun(is_inner_function), noun(is_function));
+            self.keep(is_inner_function, Note { site: inner, verdict, remarks: Vec::new(), weight: Weight::InOther });
+        }
+        let again = if version > 0 {
+            format!(" {} times, as it met new types or branches", version + 1)
+        } else {
+            String::new()
+        };
+        let verdict = format!("{} compiled{again}", noun(is_function));
+        self.keep(is_function, Note { site: site.clone(), verdict, remarks, weight: Weight::OwnCode });
     }
 }

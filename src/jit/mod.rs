@@ -63,9 +63,7 @@ enum Refusal {
 struct Jit {
     eagerness: Cell<Eagerness>,
     /// It is made when a region is first compiled.
-    backend: OnceCell<Option<emit::Backend>>,
-    /// Whether the system has refused executable memory.
-    is_forbidden: Cell<bool>,
+    backend: OnceCell<Result<emit::Backend, Refusal>>,
     registers: native::Stack,
     scratch: native::Scratch,
     log: explain::Log,
@@ -94,8 +92,7 @@ impl Jit {
     fn check(&self) -> Result<(), Refusal> {
         match self.backend.get() {
             _ if !MachineCode::IS_SUPPORTED => Err(Refusal::Unsupported),
-            Some(None) => Err(Refusal::Unsupported),
-            _ if self.is_forbidden.get() => Err(Refusal::NoExecutableMemory),
+            Some(&Err(refusal)) => Err(refusal),
             _ => Ok(()),
         }
     }

@@ -9,6 +9,8 @@ mod gradient;
 pub mod host;
 mod import;
 mod numpy;
+#[cfg(feature = "jit")]
+pub mod plain;
 #[cfg(feature = "plot")]
 mod plot;
 mod predefined;
@@ -22,8 +24,7 @@ pub use numpy::call_ufunc;
 pub use predefined::{predefined, predefined_has, undefined};
 #[cfg(feature = "cli")]
 pub use python::set_arguments;
-#[cfg(feature = "jit")]
-pub use python::{OF_ONE, OF_TWO, PLAIN};
+
 pub use registry::{effects, member, member_names, module_attribute};
 #[cfg(feature = "cli")]
 pub use {

@@ -14,6 +14,7 @@ use cranelift_codegen::isa::CallConv;
 pub struct Asm {
     function: RefCell<ir::Function>,
     block: Cell<Block>,
+    convention: CallConv,
     signatures: RefCell<Vec<(Signature, SigRef)>>,
     /// The function itself, once it has called itself.
     own: Cell<Option<ir::FuncRef>>,
@@ -33,18 +34,19 @@ fn arguments(values: &[V]) -> Vec<BlockArg> {
 }
 
 impl Asm {
-    /// A function of three words that returns one, and its parameters.
-    pub fn new(convention: CallConv) -> (Self, [V; 3]) {
-        let signature =
-            Signature { params: vec![AbiParam::new(I64); 3], returns: vec![AbiParam::new(I64)], call_conv: convention };
+    /// A function of words, and its parameters. It calls others by the `convention` of the system.
+    pub fn new<const N: usize>(own: CallConv, returns_word: bool, convention: CallConv) -> (Self, [V; N]) {
+        let words = |count| vec![AbiParam::new(I64); count];
+        let signature = Signature { params: words(N), returns: words(returns_word.into()), call_conv: own };
         let mut function = ir::Function::with_name_signature(ir::UserFuncName::default(), signature);
         let entry = function.dfg.make_block();
         function.layout.append_block(entry);
-        let parameters = [(); 3].map(|()| function.dfg.append_block_param(entry, I64));
+        let parameters = [(); N].map(|()| function.dfg.append_block_param(entry, I64));
         (
             Self {
                 function: function.into(),
                 block: entry.into(),
+                convention,
                 signatures: RefCell::default(),
                 own: Cell::new(None),
             },
@@ -161,11 +163,11 @@ impl Asm {
         self.at(|cursor| cursor.ins().store(MemFlagsData::trusted(), value, address, offset as i32));
     }
 
-    fn signature(&self, arguments: &[V], result: Option<Width>) -> SigRef {
+    fn signature(&self, arguments: &[V], result: Option<Width>, call_conv: CallConv) -> SigRef {
         let signature = Signature {
             params: arguments.iter().map(|&argument| AbiParam::new(self.width(argument))).collect(),
             returns: result.into_iter().map(AbiParam::new).collect(),
-            call_conv: self.function.borrow().signature.call_conv,
+            call_conv,
         };
         let mut known = self.signatures.borrow_mut();
         if let Some((_, reference)) = known.iter().find(|(known, _)| *known == signature) {
@@ -177,7 +179,7 @@ impl Asm {
     }
 
     fn call_with(&self, helper: *const (), arguments: &[V], result: Option<Width>) -> ir::Inst {
-        let (signature, callee) = (self.signature(arguments, result), self.address(helper));
+        let (signature, callee) = (self.signature(arguments, result, self.convention), self.address(helper));
         self.at(|cursor| cursor.ins().call_indirect(signature, callee, arguments))
     }
 
@@ -191,9 +193,15 @@ impl Asm {
         self.function.borrow().dfg.first_result(call)
     }
 
+    /// Calls a function at an address that is not known yet, and that gives nothing.
+    pub fn perform_at(&self, convention: Option<CallConv>, callee: V, arguments: &[V]) {
+        let signature = self.signature(arguments, None, convention.unwrap_or(self.convention));
+        self.at(|cursor| cursor.ins().call_indirect(signature, callee, arguments));
+    }
+
     /// The code has a relocation for each such call.
     pub fn call_itself(&self, arguments: [V; 3]) -> V {
-        let signature = self.signature(&arguments, Some(I64));
+        let signature = self.signature(&arguments, Some(I64), self.convention);
         self.at(|cursor| {
             let own = self.own.get().unwrap_or_else(|| {
                 let name =
@@ -206,17 +214,24 @@ impl Asm {
         })
     }
 
+    /// It is cold if the current one is.
     pub fn new_block(&self) -> Block {
-        let mut function = self.function.borrow_mut();
-        let block = function.dfg.make_block();
-        function.layout.append_block(block);
-        block
+        let is_cold = self.function.borrow().layout.is_cold(self.current());
+        self.block_that(is_cold)
     }
 
     /// One that is laid out of the way.
     pub fn cold_block(&self) -> Block {
-        let block = self.new_block();
-        self.function.borrow_mut().layout.set_cold(block);
+        self.block_that(true)
+    }
+
+    fn block_that(&self, is_cold: bool) -> Block {
+        let mut function = self.function.borrow_mut();
+        let block = function.dfg.make_block();
+        function.layout.append_block(block);
+        if is_cold {
+            function.layout.set_cold(block);
+        }
         block
     }
 
@@ -252,7 +267,7 @@ impl Asm {
         self.switch_to(after);
     }
 
-    pub fn give(&self, value: V) {
-        self.at(|cursor| cursor.ins().return_(&[value]));
+    pub fn give(&self, values: &[V]) {
+        self.at(|cursor| cursor.ins().return_(values));
     }
 }

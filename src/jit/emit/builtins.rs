@@ -6,12 +6,13 @@ use super::state::{Number, Object, Val};
 use super::{Emitter, Task};
 use crate::array::DType;
 use crate::jit::native::helpers;
-use crate::jit::plan::Op;
-use crate::jit::types::{Maker, Type};
+use crate::jit::plan::{Arg, Op};
+use crate::jit::profile::{Feedback, Meaning};
+use crate::jit::types::{Maker, Static, Type};
 use crate::kernels::elementwise::moments::Moment;
 use crate::kernels::ufuncs::{self, Ufunc};
-use crate::library;
-use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
+use crate::library::plain::{self, Draw};
+use crate::syntax::operator::{BinaryOp, Comparison, Relation, UnaryOp};
 
 #[derive(Clone, Copy)]
 enum Rounding {
@@ -39,6 +40,7 @@ enum Rule {
     IsFinite,
     OfOne(&'static fn(f64) -> f64),
     OfTwo(&'static fn(f64, f64) -> f64),
+    Draw(&'static Draw),
     Ufunc(&'static Ufunc),
     Reduce(&'static Ufunc),
     Moment(Moment),
@@ -67,7 +69,7 @@ fn rule_of(callee: Type) -> Option<Rule> {
         Type::Builtin(builtin) => builtin.0.path(),
         _ => return None,
     };
-    let has_path = |signature: &str| signature.split('(').next() == Some(path);
+
     Some(match path {
         "len" => Rule::Len,
         "abs" => Rule::Abs,
@@ -107,15 +109,20 @@ fn rule_of(callee: Type) -> Option<Rule> {
         "numpy.ones" => Rule::Filled(true),
         "numpy.zeros_like" => Rule::ZerosLike,
         "numpy.eye" => Rule::Eye,
-        _ if let Some(row) = library::PLAIN.iter().chain(library::OF_ONE).find(|row| has_path(row.0)) => {
-            Rule::OfOne(&row.1)
-        }
-        _ => Rule::OfTwo(&library::OF_TWO.iter().find(|row| has_path(row.0))?.1),
+        _ if let Some(function) = plain::of_one(path) => Rule::OfOne(function),
+        _ if let Some(function) = plain::of_two(path) => Rule::OfTwo(function),
+        _ => Rule::Draw(plain::draw(path)?),
     })
 }
 
-pub fn has_rule(callee: Type) -> bool {
-    rule_of(callee).is_some()
+/// The callee, or the built-in that it has been bound to.
+fn callee_of(seen: &Feedback) -> Type {
+    if let Meaning::Bound { builtin, .. } = seen.meaning { Type::Builtin(Static(builtin)) } else { seen.arg(0) }
+}
+
+/// For what a call has met.
+pub fn has_rule(seen: &Feedback) -> bool {
+    rule_of(callee_of(seen)).is_some()
 }
 
 fn float(x: V) -> Val {
@@ -128,14 +135,26 @@ fn flag(holds: V) -> Val {
 
 impl Emitter<'_> {
     pub(super) fn call_builtin(&mut self, task: Task) -> Option<()> {
-        let Val::Only(callee) = self.operand(task, 0)? else { return None };
-        let rule = rule_of(callee)?;
+        let (rule, is_bound) = match self.operand(task, 0)? {
+            Val::Only(callee) => (rule_of(callee)?, false),
+            Val::Pointer(method) if method.kind == task.seen.arg(0) => {
+                (rule_of(callee_of(task.seen)).filter(|rule| matches!(rule, Rule::Draw(_)))?, true)
+            }
+            _ => return None,
+        };
         let lacks_receiver = matches!(task.instruction.op, Op::Call { has_receiver: true, .. })
             && self.known_kind(task, 1) == Type::Unbound;
-        let places: Vec<usize> = (1 + usize::from(lacks_receiver)..task.instruction.args.len()).collect();
+        // A bound method stands for its receiver.
+        let places: Vec<usize> = is_bound
+            .then_some(0)
+            .into_iter()
+            .chain(1 + usize::from(lacks_receiver)..task.instruction.args.len())
+            .collect();
         let is_array = |place: &usize| matches!(task.seen.arg(*place), Type::Array(_));
         let value = match (rule, &places[..]) {
             (Rule::Get, &[owner, ..]) => return self.get_entry(task, owner).map(|()| self.spend(task)),
+            (Rule::Draw(draw), [generator, given @ ..]) => self.draw(task, draw, *generator, given)?,
+            (Rule::Abs, &[z]) if let Some(size) = self.size_to_compare(task, z) => size,
             (Rule::Append, &[list, item]) => self.push(task, list, item).map(|()| Val::Only(Type::None))?,
             (Rule::Extreme(op, _), [_, _, ..]) => return self.extreme(task, op, &places).map(|()| self.spend(task)),
             (Rule::Ufunc(ufunc), _) if places.iter().any(is_array) => self.on_arrays(task, ufunc, &places)?,
@@ -156,6 +175,63 @@ impl Emitter<'_> {
     fn real(&mut self, task: Task, place: usize) -> Option<V> {
         let number = self.mixed_as_float(task, place).filter(|number| !number.dtype.is_complex())?;
         Some(self.as_float(number))
+    }
+
+    fn draw(&mut self, task: Task, draw: &'static Draw, generator: usize, given: &[usize]) -> Option<Val> {
+        let asm = self.asm;
+        let is_plain = given.len() <= draw.most_given && given.iter().all(|&place| task.seen.arg(place).is_real());
+        let Words { tag, payload } = is_plain.then(|| self.lent_words(task, generator))??;
+        let mut parameters = draw.defaults.map(|default| asm.f64const(default));
+        for (parameter, &place) in parameters.iter_mut().zip(given) {
+            *parameter = self.real(task, place)?;
+            // These cannot give NaN, which tells of a failure.
+            self.check(asm.fcmp(FloatCC::LessThan, asm.fabs(*parameter), asm.f64const(f64::MAX.sqrt())));
+        }
+        let drawn = asm.call(
+            F64,
+            helpers::draw as _,
+            &[self.vm, asm.address(draw), tag, payload, parameters[0], parameters[1]],
+        );
+        self.check(asm.fcmp(FloatCC::Ordered, drawn, drawn));
+        self.state.checkpoint = None;
+        Some(float(drawn))
+    }
+
+    /// For `abs(z) < bound` and its kin, any float on the same side of the bound will do. A size that is close to it
+    /// is left to the node.
+    fn size_to_compare(&mut self, task: Task, place: usize) -> Option<Val> {
+        const CLOSE: f64 = 1e-12;
+        const MODERATE: f64 = 1e100;
+        let (asm, frame) = (self.asm, self.frame());
+        let next = &frame.plan.code[frame.at + 1];
+        let (Op::Relate { relation: Relation::Compare(_), .. }, [Arg::Spent(size), bound]) = (&next.op, &next.args[..])
+        else {
+            return None;
+        };
+        let bound = match bound.clone() {
+            _ if Some(*size) != task.instruction.out
+                || task.seen.arg(place) != Type::Number(DType::C128, Maker::Python) =>
+            {
+                None
+            }
+            Arg::Constant(bound) => self.constant(&bound),
+            Arg::Held(register) => Some(self.state.slot(self.home(register)).val),
+            Arg::Spent(_) => None,
+        };
+        let Val::Number(bound @ Number { dtype: DType::I64 | DType::F64, .. }) = bound? else { return None };
+        let (z, bound) = (self.number(task, place).filter(|z| z.kind() == task.seen.arg(place))?, self.as_float(bound));
+        let square = asm.fadd(asm.fmul(z.re, z.re), asm.fmul(z.im?, z.im?));
+        let ratio = asm.fmul(square, asm.fdiv(asm.f64const(1.0), asm.fmul(bound, bound)));
+        let is_below = |x, most| asm.fcmp(FloatCC::LessThan, x, most);
+        let is_moderate =
+            asm.band(is_below(asm.f64const(1.0 / MODERATE), bound), is_below(bound, asm.f64const(MODERATE)));
+        let distance = asm.fabs(asm.fsub(ratio, asm.f64const(1.0)));
+        let is_clear = asm.band(
+            is_moderate,
+            asm.band(is_below(asm.f64const(CLOSE), distance), is_below(distance, asm.f64const(MODERATE))),
+        );
+        self.check(is_clear);
+        Some(float(asm.fmul(ratio, bound)))
     }
 
     fn constant_size(&mut self, val: Val) -> Option<usize> {

@@ -172,7 +172,7 @@ impl Emitter<'_> {
             return self.jump(plan.code.len());
         }
         self.flush(&self.state.unstored_with(|_| true));
-        self.asm.give(self.asm.int(0));
+        self.asm.give(&[self.asm.int(0)]);
         self.is_open = false;
     }
 
@@ -185,7 +185,6 @@ impl Emitter<'_> {
         let places = self.checked_arguments(task, callee)?;
         let arguments: Vec<Words> =
             places.into_iter().map(|place| self.lent_words(task, place)).collect::<Option<_>>()?;
-        self.expose();
 
         let base = self.frame().base + self.frame().plan.registers;
         let window = asm.plus(self.registers, (base * VALUE) as i64);
@@ -207,6 +206,8 @@ impl Emitter<'_> {
             self.retain(words);
             self.store_words(words, (window, slot * VALUE));
         }
+        self.spend(task);
+        self.expose();
         asm.store(asm.plus(depth, self.frames.len() as i64), self.vm, Anatomy::DEPTH);
         let status = asm.call_itself([self.run, self.vm, window]);
         let (has_left, after) = (asm.cold_block(), asm.new_block());
@@ -218,17 +219,12 @@ impl Emitter<'_> {
             &[asm.call(I64, helpers::finish_own_call as _, &[self.run, asm.address(task.instruction), status, window])],
         );
         asm.switch_to(after);
-        asm.store(
-            asm.plus(asm.load_word(self.vm, Anatomy::DEPTH), -(self.frames.len() as i64)),
-            self.vm,
-            Anatomy::DEPTH,
-        );
+        asm.store(depth, self.vm, Anatomy::DEPTH);
 
         // After an error the register holds some value that owns nothing, and that nothing reads.
         let result = Home::Register(base + plan.spare());
         self.state.set(result, Slot::unknown(true));
         self.transfer(result, self.out(task));
-        self.spend(task);
         self.leave_unless_done(has_returned);
         Some(())
     }

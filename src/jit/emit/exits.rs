@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use cranelift_codegen::isa::CallConv;
+
 use super::Emitter;
 use super::asm::{I32, I64, IntCC, V};
 use super::state::{Checkpoint, Home, Id, Object, Val};
@@ -103,7 +105,7 @@ impl Emitter<'_> {
         let (status, going_on) = (asm.parameter(block, I64), asm.current());
         asm.switch_to(block);
         let recipe = self.write_recipe(&self.state.unstored_with(|_| true));
-        asm.give(status);
+        asm.give(&[status]);
         asm.switch_to(going_on);
         let calls = self.frames.iter().filter_map(|frame| frame.call.clone()).collect();
         self.tables.exits.push(Exit { recipe, calls, at: self.frame().at });
@@ -126,14 +128,22 @@ impl Emitter<'_> {
     /// Leaves if the flag is `when`.
     pub(super) fn leave_if(&mut self, flag: V, when: bool, cause: Cause) {
         let checkpoint = self.checkpoint();
-        let (status, going_on) = ([self.status(checkpoint, cause)], self.asm.new_block());
-        let (out, on) = ((checkpoint.block, &status[..]), (going_on, &[][..]));
-        if when {
-            self.asm.branch(flag, out, on)
-        } else {
-            self.asm.branch(flag, on, out)
-        }
-        self.asm.switch_to(going_on);
+        let (asm, going_on, stub) = (self.asm, self.asm.new_block(), self.asm.cold_block());
+        let [then, otherwise] = if when { [stub, going_on] } else { [going_on, stub] };
+        asm.branch(flag, (then, &[]), (otherwise, &[]));
+        asm.switch_to(stub);
+        asm.jump(checkpoint.block, &[self.status(checkpoint, cause)]);
+        asm.switch_to(going_on);
+    }
+
+    /// Calls a helper of one word that is seldom needed. No register changes, so the code around it need save none.
+    pub(super) fn seldom(&self, helper: *const (), argument: V) {
+        let asm = self.asm;
+        asm.perform_at(
+            Some(CallConv::PreserveAll),
+            asm.address(self.backend.preserving.start()),
+            &[asm.address(helper), argument],
+        );
     }
 
     pub(super) fn check(&mut self, holds: V) {
@@ -181,8 +191,10 @@ impl Emitter<'_> {
         let counted = asm.parameter(after, I32);
         asm.branch(left, (after, &[left]), (renewal, &[]));
         asm.switch_to(renewal);
-        self.leave_if(asm.call(I64, helpers::renew_steps as _, &[asm.address(budget)]), false, Cause::Elsewhere);
-        asm.jump(after, &[less_one()]);
+        self.seldom(helpers::renew_steps as _, asm.address(budget));
+        let left = less_one();
+        self.leave_if(left, false, Cause::Elsewhere);
+        asm.jump(after, &[left]);
         asm.switch_to(after);
         asm.store(counted, counter(), 0);
         self.steps += 1;

@@ -110,12 +110,19 @@ impl Emitter<'_> {
     /// Makes a home own nothing. `val` is what it holds, if that is known.
     fn release(&mut self, home: Home, val: Val) {
         let (asm, (address, offset)) = (self.asm, self.address_of(home));
+        // Where no node has run, nothing else has made the code save its registers.
+        let is_seldom = !self.has_nodes;
         let subtract = |payload: V| {
             let (last, other, after) = (asm.cold_block(), asm.new_block(), asm.new_block());
             let others = asm.plus(asm.load_word(payload, 0), -1);
             asm.branch(others, (other, &[]), (last, &[]));
             asm.switch_to(last);
-            asm.perform(helpers::release as _, &[asm.plus(address, offset as i64)]);
+            let home = asm.plus(address, offset as i64);
+            if val == Val::Unknown && is_seldom {
+                self.seldom(helpers::release as _, home)
+            } else {
+                asm.perform(helpers::release as _, &[home])
+            }
             asm.jump(after, &[]);
             asm.switch_to(other);
             asm.store(others, payload, 0);

@@ -152,9 +152,9 @@ impl Emitter<'_> {
         } else {
             for &(home, kind, _) in &variables {
                 match (self.state.slot(home).val, kind) {
-                    (Val::Pointer(array), Type::Array(form)) if is_read(home) => drop(self.pin(array, form)),
+                    (Val::Pointer(array), Type::Array(form)) if is_read(home) => _ = self.pin(array, form),
                     (Val::Pointer(instance), Type::Instance(class)) if is_read(home) => {
-                        drop(self.check_class(instance, class))
+                        _ = self.check_class(instance, class)
                     }
                     _ => {}
                 }

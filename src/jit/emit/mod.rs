@@ -78,6 +78,7 @@ struct Emitter<'a> {
     asm: &'a Asm,
     trial: Trial<'a>,
     anatomy: &'a Anatomy,
+    backend: &'a Backend,
     /// The code's parameters.
     run: V,
     vm: V,
@@ -92,11 +93,14 @@ struct Emitter<'a> {
     steps: u32,
     objects: usize,
     strips: usize,
+    has_nodes: bool,
     tables: Tables,
     hints: &'a mut Hints,
     /// A limit that was passed, which spoils the code.
     refusal: Option<Refusal>,
     remarks: Vec<(Site, String)>,
+    /// The loops and functions that are inside the code, each with whether it is a function.
+    covered: Vec<(Site, bool)>,
 }
 
 /// Compiles the loop with this number.
@@ -107,12 +111,13 @@ pub fn compile(trial: Trial, context: Context, number: usize) -> Result<Version,
     let plan = context.profile.plan.upgrade().ok_or(Refusal::Unsupported)?;
     let mut hints = Hints::default();
     for _ in 0..MOST_PASSES {
-        let (asm, [run, vm_address, registers]) = Asm::new(backend.convention());
+        let (asm, [run, vm_address, registers]) = Asm::new(backend.convention(), true, backend.convention());
         let known_hints = hints.count();
         let mut emitter = Emitter {
             asm: &asm,
             trial,
             anatomy: &backend.anatomy,
+            backend,
             run,
             vm: vm_address,
             registers,
@@ -123,6 +128,8 @@ pub fn compile(trial: Trial, context: Context, number: usize) -> Result<Version,
             steps: 0,
             objects: 0,
             strips: 0,
+            has_nodes: false,
+            covered: Vec::new(),
             tables: Tables::default(),
             hints: &mut hints,
             refusal: None,
@@ -130,7 +137,7 @@ pub fn compile(trial: Trial, context: Context, number: usize) -> Result<Version,
         };
         emitter.enter();
         emitter.frame_code();
-        let Emitter { tables, refusal, remarks, .. } = emitter;
+        let Emitter { tables, refusal, remarks, covered, .. } = emitter;
         refusal.map_or(Ok(()), Err)?;
         // A loop's head has promised what its body does not keep, so the next pass promises less.
         if hints.count() == known_hints {
@@ -138,7 +145,7 @@ pub fn compile(trial: Trial, context: Context, number: usize) -> Result<Version,
             let (is_function, earlier) =
                 (plan.is_function && number == 0, context.profile.anchors[number].compilations.get());
             let site = if number == 0 { &trial.kernel.site } else { &plan.code[plan.loops[number].code.start].site };
-            jit.log.compiled(site, is_function, earlier, remarks);
+            jit.log.compiled(site, is_function, earlier, remarks, covered);
             return Ok(version);
         }
     }
@@ -225,6 +232,9 @@ impl Emitter<'_> {
                 self.tables.kept.push(Rc::new(seen.meaning.clone()));
             }
             let task = Task { instruction: &plan.code[at], seen: &seen };
+            if let Op::Head(number) = task.instruction.op {
+                self.covered.push((task.instruction.site.clone(), plan.is_function && number == 0));
+            }
             let is_native = self.control(task).is_some() || (!seen.is_avoided() && self.operation(task).is_some());
             if !is_native {
                 self.through_node(task);

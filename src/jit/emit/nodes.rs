@@ -46,13 +46,12 @@ impl Emitter<'_> {
                     }
                     _ => false,
                 };
-                let draws =
-                    matches!(task.seen.arg(0), Type::Builtin(builtin) if builtin.0.effects().has(Effect::Random));
-                let has_other_receiver = has_receiver && !draws && self.known_kind(task, 1) != Type::Unbound;
-                if !is_known || has_other_receiver {
+                if !is_known {
                     return false;
                 }
-                1 + usize::from(has_receiver)
+                let first = 1 + usize::from(has_receiver && self.known_kind(task, 1) == Type::Unbound);
+                let is_generator = |kind| matches!(kind, Type::Object(native) if native.0.path.contains("random."));
+                first + usize::from(first < task.instruction.args.len() && is_generator(self.known_kind(task, first)))
             }
             _ => return false,
         };
@@ -72,6 +71,7 @@ impl Emitter<'_> {
     pub(super) fn through_node(&mut self, task: Task) {
         let (asm, instruction) = (self.asm, task.instruction);
         debug_assert_eq!(self.steps, 0, "a rule counts steps only once it is sure to apply");
+        self.has_nodes = true;
         let is_harmless = self.is_harmless(task);
         let args: Vec<Home> = (0..instruction.args.len()).filter_map(|place| self.arg_home(task, place)).collect();
         let is_spent = |arg: &&Arg| matches!(arg, Arg::Spent(_));

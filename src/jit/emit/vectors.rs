@@ -321,6 +321,8 @@ impl Emitter<'_> {
             .iter()
             .all(|number| number.dtype == dtype || matches!(number.dtype, DType::Bool | DType::I64 | DType::F64))
             .then_some(())?;
+        // The tree walks the rows once for their dtype, and once to store them.
+        (0..if shape.len() == 2 { 2 * shape[0] } else { 0 }).for_each(|_| self.count_step());
         let elements = numbers.into_iter().map(|number| self.cast(number, dtype)).collect();
         Some(self.new_object(Object::Small(Small { dtype, shape, elements })))
     }

@@ -1,6 +1,6 @@
 //! Arrays in memory: their pins, their elements and their views.
 
-use super::asm::{I64, IntCC, V};
+use super::asm::{IntCC, V};
 use super::state::{Number, Object, Pointer, Val, View};
 use super::{Emitter, Task};
 use crate::array::{DType, Kind, Pin};
@@ -22,7 +22,10 @@ impl Emitter<'_> {
         let epoch = asm.load_word(asm.address(self.trial.vm.context.pin_epoch.as_ptr()), 0);
         let stamp = asm.plus(epoch, Pin::form(dtype, ndim) as i64);
         let is_stale = asm.icmp(IntCC::NotEqual, asm.load_word(address, Anatomy::PIN_STAMP), stamp);
-        asm.when(is_stale, asm.cold_block(), || self.check_same(asm.call(I64, helpers::pin as _, &[address]), stamp));
+        asm.when(is_stale, asm.cold_block(), || {
+            self.seldom(helpers::pin as _, address);
+            self.check_same(asm.load_word(address, Anatomy::PIN_STAMP), stamp);
+        });
         let per_axis = |first: usize| (0..ndim).map(|axis| asm.load_word(address, first + axis * WORD)).collect();
         let view = View {
             dtype,

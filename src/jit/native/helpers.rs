@@ -11,8 +11,9 @@ use crate::array::{DType, Raw, Scalar};
 use crate::budget::Budget;
 use crate::kernels::math::float_divmod;
 use crate::kernels::ufuncs::Loop;
+use crate::library::plain::Draw;
 use crate::runtime::anatomy::tag;
-use crate::runtime::{Dict, Special, Value};
+use crate::runtime::{Dict, Special, Value, Vm};
 
 /// What [`find_entry`] gives in place of an address.
 pub const MISSING: u64 = 0;
@@ -27,8 +28,8 @@ macro_rules! lend {
     )+};
 }
 
-pub extern "C" fn renew_steps(budget: &Budget) -> u64 {
-    budget.renew_steps().into()
+pub extern "C" fn renew_steps(budget: &Budget) {
+    budget.renew_steps();
 }
 
 /// Empties a home.
@@ -36,10 +37,16 @@ pub extern "C" fn release(home: &mut Value) {
     home.set(Value::Unbound);
 }
 
-/// The array's fresh stamp, or 0.
-pub unsafe extern "C" fn pin(array: u64) -> u64 {
-    lend!(Value::Array(array) = (tag::ARRAY, array); else 0);
-    array.pinned().map_or(0, |pin| pin.stamp.get())
+pub unsafe extern "C" fn pin(array: u64) {
+    lend!(Value::Array(array) = (tag::ARRAY, array); else ());
+    array.pinned();
+}
+
+/// Draws with finite parameters, from a generator or from a method that is bound to one. It gives NaN if it does not.
+pub unsafe extern "C" fn draw(vm: &Vm, draw: &Draw, tag: u64, generator: u64, first: f64, second: f64) -> f64 {
+    lend!(generator = (tag, generator); else f64::NAN);
+    (draw.run)(vm, if let Value::Method(bound) = generator { &bound.receiver } else { generator }, [first, second])
+        .unwrap_or(f64::NAN)
 }
 
 pub unsafe extern "C" fn push(list: u64, tag: u64, payload: u64) -> u64 {

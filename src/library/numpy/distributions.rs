@@ -59,9 +59,35 @@ fn draw_as(
 
 /// The shape that `rand` and `randn` take as separate arguments.
 fn spread_size(vm: &Vm, sizes: Rest) -> Result<Option<Shape>> {
+    if sizes.0.is_empty() {
+        return Ok(None);
+    }
     let sizes: Dims = sizes.0.iter().map(|size| usize::from_arg(vm, size)).collect::<Result<_>>()?;
-    Ok((!sizes.is_empty()).then_some(Shape(sizes)))
+    Ok(Some(Shape(sizes)))
 }
+
+#[cfg(feature = "jit")]
+pub static DRAWS: &[crate::library::plain::Draw] = {
+    macro_rules! draws {
+        ($($distribution:ident $defaults:tt $most_given:literal: $($name:literal)+;)+) => {
+            &[$($(crate::library::plain::Draw {
+                path: concat!("numpy.random.", $name),
+                defaults: $defaults,
+                most_given: $most_given,
+                run: |vm, sampler, [first, second]| {
+                    random::one_float(vm, &mut sampler.downcast::<Sampler>()?.stream(), &$distribution, [first, second, 0.0]).ok()
+                },
+            },)+)+]
+        };
+    }
+    draws! {
+        UNIFORM [0.0, 1.0] 0: "Generator.random" "RandomState.random" "RandomState.rand";
+        STANDARD_NORMAL [0.0, 0.0] 0: "Generator.standard_normal" "RandomState.standard_normal" "RandomState.randn";
+        UNIFORM [0.0, 1.0] 2: "_Sampler.uniform";
+        NORMAL [0.0, 1.0] 2: "_Sampler.normal";
+        EXPONENTIAL [1.0, 0.0] 1: "_Sampler.exponential";
+    }
+};
 
 builtins!(
     /// Uniform floats from 0 to just below 1.

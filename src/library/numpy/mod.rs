@@ -29,6 +29,8 @@ mod triangles;
 mod ufunc;
 mod widened;
 
+#[cfg(feature = "jit")]
+pub use distributions::DRAWS;
 pub use random::TYPES as RANDOM_TYPES;
 pub use ufunc::call_ufunc;
 

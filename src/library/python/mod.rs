@@ -22,6 +22,7 @@ pub use modules::sys::set_arguments;
 pub use modules::{
     math::{OF_ONE, OF_TWO},
     math_unary::PLAIN,
+    random::FRACTION,
 };
 
 use crate::runtime::{Builtin, Type, types};

@@ -56,6 +56,16 @@ pub fn draw(
     result.filled(|result| draw_each(vm, stream, distribution, parameters, fixed, result)).map(Operand::Array)
 }
 
+/// What [`draw`] gives for fixed parameters and no size, from a distribution of `float64`.
+#[cfg(feature = "jit")]
+#[inline(always)]
+pub fn one_float(vm: &Vm, stream: &mut Stream, from: &Distribution, parameters: Parameters) -> Result<f64> {
+    (from.check)(parameters, stream.is_legacy())?;
+    let mut drawn = 0.0;
+    (from.fill)(stream, &vm.context, parameters, bytemuck::bytes_of_mut(&mut drawn))?;
+    Ok(drawn)
+}
+
 /// Draws each element of `result` with its own parameters. `fixed` has those that do not vary.
 fn draw_each(
     vm: &Vm,

@@ -202,15 +202,12 @@ impl Budget {
         &self.steps_until_poll
     }
 
-    /// Polls and adds a batch to the counter, unless the next [`Self::step`] would fail. Tells whether it did.
-    pub fn renew_steps(&self) -> bool {
-        let may_go_on =
-            self.steps_left.get() > 0 && self.poll().is_ok() && (!self.has_trusted.get() || self.admit(1).is_ok());
-        if may_go_on {
+    /// Polls and adds a batch to the counter, unless the next [`Self::step`] would fail.
+    pub fn renew_steps(&self) {
+        if self.steps_left.get() > 0 && self.poll().is_ok() && (!self.has_trusted.get() || self.admit(1).is_ok()) {
             self.has_trusted.set(false);
             self.steps_until_poll.set(1 + self.take_steps());
         }
-        may_go_on
     }
 
     /// It falls by one with each step, and may wrap.

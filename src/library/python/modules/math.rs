@@ -44,16 +44,19 @@ fn two_sum(a: f64, b: f64) -> (f64, f64) {
 }
 
 /// The Euclidean length, scaled against overflow and corrected for the rounding of each square.
+#[inline]
 fn length(coordinates: &[f64]) -> f64 {
     let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
     if largest.is_infinite() {
         return largest;
     }
-    let exponent = libm::frexp(largest).1;
+    // Scaling changes no bits where it is not needed.
+    let exponent = if (1e-100..1e100).contains(&largest) { 0 } else { libm::frexp(largest).1 };
+    let scaled = |x: f64, exponent: i32| if exponent == 0 { x } else { libm::scalbn(x, exponent) };
     let mut sum = 0.0;
     let mut error = 0.0;
     for &coordinate in coordinates {
-        let x = libm::scalbn(coordinate, -exponent);
+        let x = scaled(coordinate, -exponent);
         let square = x * x;
         let lost_in_square = x.mul_add(x, -square);
         let (new_sum, lost_in_sum) = two_sum(sum, square);
@@ -66,13 +69,13 @@ fn length(coordinates: &[f64]) -> f64 {
     }
     // One step of Newton's method, toward the root of `sum + error`.
     let residual = root.mul_add(-root, sum) + error;
-    libm::scalbn(root + residual / (2.0 * root), exponent)
+    scaled(root + residual / (2.0 * root), exponent)
 }
 
 /// As [`math_unary::PLAIN`](super::math_unary::PLAIN), for the functions here that can take one float.
 #[cfg(feature = "jit")]
 pub static OF_ONE: &[(&str, fn(f64) -> f64)] =
-    &[("math.log(", f64::ln), ("math.log2(", f64::log2), ("math.log10(", f64::log10)];
+    &[("math.log", f64::ln), ("math.log2", f64::log2), ("math.log10", f64::log10)];
 
 /// The same for two.
 #[cfg(feature = "jit")]

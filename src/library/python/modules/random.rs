@@ -27,6 +27,14 @@ impl Twister {
     }
 }
 
+#[cfg(feature = "jit")]
+pub static FRACTION: crate::library::plain::Draw = crate::library::plain::Draw {
+    path: "_random.fraction",
+    defaults: [0.0; 2],
+    most_given: 0,
+    run: |_, twister, _| Some(twister.downcast::<Twister>()?.stream.borrow_mut().unit()),
+};
+
 builtins!(
     /// For `random`: a generator seeded with an integer's magnitude, or with `None` unpredictably.
     #[signature("_random.twister(seed, /)")]
