@@ -151,7 +151,11 @@ impl Compiler<'_> {
                 Some(body) => body,
                 None => self.block(body)?,
             });
-            return node(move |frame| Generator::start(frame, &body).map_err(|error| frame.vm.raise(error)));
+            let is_expression =
+                matches!(&self.origin.tree, Tree::Function(function) if function.kind == FunctionKind::Generator);
+            return node(move |frame| {
+                Generator::start(frame, &body, is_expression).map_err(|error| frame.vm.raise(error))
+            });
         }
         if let Some(body) = instrumented {
             return node(move |frame| {

@@ -7,13 +7,17 @@ use super::exception::to_exception;
 use super::target::assign_all;
 use super::{Compiler, Locate, node};
 use crate::budget::{Charge, Holder, Tracer, bail, fault};
+use crate::ops;
 use crate::runtime::{Error, Eval, Flow, Frame, Native, Node, Result, Resume, Suspension, Value, Vm, types};
 use crate::syntax::Span;
 use crate::syntax::ast::Expr;
+use crate::syntax::operator::BinaryOp;
 
 pub struct Generator {
     /// `None` once it has finished.
     state: RefCell<Option<State>>,
+    /// Then it has no `try`, and nothing receives what its `yield` gives.
+    is_expression: bool,
 }
 
 struct State {
@@ -61,11 +65,27 @@ fn already_running() -> Error {
 
 impl Generator {
     /// Moves a frame that has not started to the heap.
-    pub(super) fn start(frame: &mut Frame, body: &Rc<Node<Flow>>) -> Result<Value> {
+    pub(super) fn start(frame: &mut Frame, body: &Rc<Node<Flow>>, is_expression: bool) -> Result<Value> {
         let slots: Box<[Value]> = frame.slots.iter_mut().map(|slot| std::mem::replace(slot, Value::Unbound)).collect();
         let charge = frame.vm.budget.charge(size_of_val(&*slots))?;
         let state = State { body: Rc::clone(body), slots, suspension: Suspension::default(), _charge: charge };
-        frame.vm.object(&types::GENERATOR, Self { state: RefCell::new(Some(state)) })
+        frame.vm.object(&types::GENERATOR, Self { state: RefCell::new(Some(state)), is_expression })
+    }
+
+    /// `sum(iterable, start)` in one run, if that is a generator expression which has not begun and which nothing else holds.
+    pub fn sum(vm: &Vm, iterable: &Value, start: &Value) -> Option<Result<Value>> {
+        let Value::Object(object) = iterable else { return None };
+        let generator =
+            object.downcast::<Self>().filter(|generator| generator.is_expression && Rc::strong_count(object) == 1)?;
+        let mut guard = generator.state.try_borrow_mut().ok()?;
+        let state = guard.as_mut().filter(|state| !state.suspension.is_paused)?;
+        if let Err(stop) = vm.budget.step() {
+            return Some(Err(stop.into()));
+        }
+        state.suspension.total = Some(start.copy());
+        let (flow, result) = state.run(vm, Value::None);
+        let total = state.suspension.total.take().unwrap_or_default();
+        Some(finish(vm, &mut guard, flow, result).map(|_| total))
     }
 
     /// Runs to the next `yield`. The paused one gets the value, or raises the error.
@@ -146,6 +166,28 @@ fn delegate(vm: &Vm, iterator: &Value, sent: Result<Value>) -> Result<Outcome> {
     }
 }
 
+/// The addition of [`Generator::sum`]. It is `sum`'s own, so an error gets no place in the generator.
+#[inline(always)]
+pub fn add_to_total(vm: &Vm, total: &Value, item: Value) -> Eval<Value> {
+    let sum = ops::binary(vm, BinaryOp::Add, total, &item);
+    item.release();
+    sum.map_err(|error| vm.raise(error))
+}
+
+/// The steps of taking a generator's next item, and of resuming it.
+pub const STEPS_OF_AN_ITEM: usize = 2;
+
+/// Adds `item` to the total, or else pauses.
+#[inline(always)]
+fn hand_out(frame: &mut Frame, item: Value) -> Eval<Flow> {
+    let vm = frame.vm;
+    let Some(total) = frame.suspension.as_mut().and_then(|suspension| suspension.total.as_mut()) else {
+        return pause(frame, item);
+    };
+    total.set(add_to_total(vm, total, item)?);
+    (0..STEPS_OF_AN_ITEM).try_for_each(|_| vm.budget.step()).map(|()| Flow::Next).map_err(|stop| vm.raise(stop.into()))
+}
+
 /// Hands `item` out, and marks the generator as paused.
 #[inline(always)]
 fn pause(frame: &mut Frame, item: Value) -> Eval<Flow> {
@@ -178,7 +220,9 @@ impl Compiler<'_> {
         let site = self.site(span);
         if !delegates {
             return node(move |frame| {
-                let Some(sent) = received(frame) else { return value.eval(frame).and_then(|item| pause(frame, item)) };
+                let Some(sent) = received(frame) else {
+                    return value.eval(frame).and_then(|item| hand_out(frame, item));
+                };
                 let sent = sent.at(frame.vm, &site)?;
                 if targets.is_empty() {
                     sent.release();

@@ -31,6 +31,8 @@ pub use condition::relate;
 pub use exception::admit_ctrl_c;
 pub use expression::for_each_entry;
 pub use generator::{Generator, Outcome};
+#[cfg(feature = "jit")]
+pub use generator::{STEPS_OF_AN_ITEM, add_to_total};
 pub use hot::{Accelerator, Ending, Progress, Region, Spot};
 pub use instrument::Instrument;
 pub use name::Storage;

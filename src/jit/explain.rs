@@ -45,7 +45,7 @@ pub struct Log {
 impl Refusal {
     fn reason(self) -> &'static str {
         match self {
-            Self::Yields => "it yields",
+            Self::Yields => "it yields, and not straight to `sum`",
             Self::InClassBody => "it is in the body of a class",
             Self::TooLarge => "it is too large",
             Self::NoMemory => "too little memory is left",

@@ -62,6 +62,7 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
         return Ok(Ending::Declined);
     };
     let is_function = matches!(spot.region, Region::Body);
+    let is_summed = frame.suspension.as_ref().is_some_and(|suspension| suspension.total.is_some());
     let is_eager = jit.eagerness.get() == Eagerness::AtOnce;
     if watch.kernel.get().is_none() && !is_eager {
         let wait = watch.sampler.borrow_mut().sample(vm.budget.step_clock());
@@ -74,7 +75,7 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
         }
     }
     let make = || {
-        let plan = jit.check().and_then(|()| lower::lower(vm, &spot.origin, spot.region));
+        let plan = jit.check().and_then(|()| lower::lower(vm, &spot.origin, spot.region, is_summed));
         let plan = Rc::new(plan.inspect_err(|&refusal| jit.log.refusal(|| site_of(vm, spot), is_function, refusal))?);
         // Only a function's kernel can be called from inside itself.
         let definition = if is_function { Rc::as_ptr(&spot.origin).addr() } else { 0 };
@@ -91,6 +92,7 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
     };
     let Ok(kernel) = watch.kernel.get_or_init(make) else { return Ok(Ending::Declined) };
     match kernel.stage.get() {
+        _ if kernel.plan.sums && !is_summed => return Ok(Ending::Declined),
         Stage::Refused => return Ok(Ending::Declined),
         Stage::Waiting(_) => kernel.stage.set(Stage::Wanted),
         Stage::Survey => {
@@ -119,9 +121,17 @@ impl Kernel {
                 cursor::store(vm, iter, &mut registers[plan.cursor.clone()]).map_err(|error| vm.raise(error))?;
             }
             registers[plan.collection()].set(collection.map_or(Value::None, Value::copy));
-            frame.slots[..plan.slots].swap_with_slice(&mut registers[..plan.slots]);
+            let mut exchange = |registers: &mut [Value]| {
+                frame.slots[..plan.slots].swap_with_slice(&mut registers[..plan.slots]);
+                if let Some(total) =
+                    frame.suspension.as_mut().and_then(|suspension| suspension.total.as_mut()).filter(|_| plan.sums)
+                {
+                    std::mem::swap(total, &mut registers[plan.collection()]);
+                }
+            };
+            exchange(registers);
             let outcome = trial.run(Context { plan, profile: &self.profile }, registers, Start::AtTop);
-            frame.slots[..plan.slots].swap_with_slice(&mut registers[..plan.slots]);
+            exchange(registers);
             let (ending, value) = outcome?;
             match (ending, iter) {
                 (Ending::Declined, Some(iter)) => *iter = cursor::take(&registers[plan.cursor.clone()]),

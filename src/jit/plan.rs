@@ -66,8 +66,12 @@ pub enum Op {
         when: bool,
         to: usize,
     },
-    /// Counts a step of the budget.
-    Step,
+    /// Counts a step of the budget. A stop gets the instruction's site if it `is_located`.
+    Step {
+        is_located: bool,
+    },
+    /// Adds an item to the total of `sum`.
+    Accumulate,
     /// Ends a region that is a loop.
     Leave(Ending),
     Return,
@@ -170,6 +174,8 @@ pub struct Plan {
     /// The first is the whole region. In a function it has no jump back.
     pub loops: Vec<Loop>,
     pub is_function: bool,
+    /// Whether it is a loop of a generator expression, which only runs under `sum`.
+    pub sums: bool,
     /// How many of the registers are the frame's slots.
     pub slots: usize,
     pub registers: usize,
@@ -179,6 +185,7 @@ pub struct Plan {
     pub escaping: Vec<Register>,
     /// The slots that have no value when a function starts.
     pub unbound: Vec<Register>,
+    pub captured: Vec<Register>,
     pub makes_cells: bool,
     pub liveness: OnceCell<Liveness>,
     pub _charge: Charge,
@@ -190,7 +197,7 @@ impl Plan {
         self.slots
     }
 
-    /// It holds what a region that is a comprehension fills.
+    /// It holds what a region that is a comprehension fills, or the total of one that `sums`.
     pub fn collection(&self) -> Register {
         self.slots + 1
     }
@@ -218,7 +225,8 @@ impl Op {
             Self::Head(_) => "head",
             Self::Jump(_) => "jump",
             Self::Branch { .. } => "branch",
-            Self::Step => "step",
+            Self::Step { .. } => "step",
+            Self::Accumulate => "sum",
             Self::Leave(_) => "leave",
             Self::Return => "return",
             Self::Clear => "clear",

@@ -15,8 +15,8 @@ pub const FIRST_WAIT: u32 = 400;
 /// The operations in a survey.
 pub const SURVEY: u64 = 300;
 
-const COST_OF_A_VERSION: u64 = 400_000;
-const COST_OF_AN_OPERATION: u64 = 20_000;
+const COST_OF_A_VERSION: u64 = 500_000;
+const COST_OF_AN_OPERATION: u64 = 25_000;
 const COST_IN_A_TRIAL: u64 = 25;
 /// From the tree into native code, and back.
 const COST_OF_ENTERING: i64 = 50;
@@ -79,7 +79,7 @@ fn gain(instruction: &Instruction, feedback: &Feedback) -> i64 {
     };
     match (&instruction.op, feedback.arg(0)) {
         _ if matches!(feedback.meaning, Meaning::Callee(_)) => 15,
-        (Op::Binary(_) | Op::Update(_) | Op::Unary(_), _) => on_numbers(&feedback.args),
+        (Op::Binary(_) | Op::Update(_) | Op::Unary(_) | Op::Accumulate, _) => on_numbers(&feedback.args),
         (Op::Relate { .. }, _) if matches!(feedback.arg(1), Type::Dict | Type::Set | Type::None | Type::Str) => 3,
         (Op::Relate { .. }, _) => on_numbers(&feedback.args),
         (Op::Item(_), Type::Array(_)) if matches!(feedback.result(0), Type::Array(_)) => 25,

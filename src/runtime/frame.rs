@@ -39,6 +39,8 @@ pub struct Suspension {
     pub stack: Vec<Resume>,
     /// To be raised at the `yield`.
     pub thrown: Option<Error>,
+    /// While `sum` has the generator to itself, each `yield` adds to this and does not pause.
+    pub total: Option<Value>,
 }
 
 /// What one statement needs in order to go on. It is two words, since it moves twice for each item.

@@ -98,6 +98,12 @@ impl Set {
         &self.items
     }
 
+    /// Adds an integer or a string that is not there.
+    #[cfg(feature = "jit")]
+    pub fn add_missing(&self, item: &Value) -> Result<()> {
+        super::key::plain_hash(item).map_or(Ok(()), |hash| self.add_new(hash, item.copy()))
+    }
+
     pub fn reserve(&self, more: usize) -> Result<()> {
         self.items.reserve(more)
     }

@@ -19,6 +19,8 @@ def bump_count(by=1):
     <outer> bumps
     bumps += by
     return bumps
+def closure(depth):
+    return bumps if depth == 0 else closure(depth - 1) + closure(depth // 2) * items[0]
 ";
 
 /// For each kind of phrase, its forms. The first few of each hold no other of its kind.
@@ -56,7 +58,8 @@ const GRAMMAR: &[(&str, &str)] = &[
          math.exp(<float>) ; math.log(<number>) ; math.hypot(<number>, <float>) ; math.atan2(<float>, <int>) ; <complex>.imag ; \
          abs(<complex>) ; lerp(<number>, <float>) ; lerp(share=<X>, b=1, a=<float>) ; ordered(<float>, <number>)[0] ; \
          items[<at>] ; <P>.x ; <object>.size() ; m[<at>, <at>] ; m[<at>][<at>] ; <vector>[<at>] ; pair[1] ; rng.normal() ; \
-         np.random.rand() ; table.get(t % 3, <float>) ; sum(e * <X> for e in items) ; sum([e for e in <vector> if e > 0]) ; body.mass",
+         np.random.rand() ; table.get(t % 3, <float>) ; sum(e * <X> for e in items) ; sum(e * f for e, f in zip(items, <vector>) if e) ; \
+ sum((e - f for e in range(n) for f in <slice>), <number>) ; (max(e for e in items) + closure(t % 4)) ; sum([e for e in <vector> if e > 0]) ; body.mass",
     ),
     (
         "scalar",
@@ -121,7 +124,7 @@ const GRAMMAR: &[(&str, &str)] = &[
          row = m[<at>]\nm[<at>, 1] = <float>\nx = row[1] + row.sum() ; part = <slice>\na[0] += 1\nout.append(part) ; \
          items[<at>] = <number> ; items[<at>] += <float> ; items.append(<float>)\nitems.pop(0) ; out.append(<value>) ; out.append(<number>) ; \
          out.append(<array>) ; old = items[0]\nitems[0] = <value>\nitems[0] = old ; table[t % 4] = <number> ; counts[k] += 1 ; \
-         table['a'] = table.get('a', 0) + <n> ; seen.add(t % 7) ; queue.append(<int>)\ni = queue.popleft() ; heapq.heappush(heap, (<float>, t)) ; \
+         table['a'] = table.get('a', 0) + <n> ; seen.add(t % 7) ; seen.remove(t % 3) ; queue.append(<int>)\ni = queue.popleft() ; heapq.heappush(heap, (<float>, t)) ; \
          <P> = <object> ; <P>.y = <number> ; <P>.x += <float> ; p, q = q, p ; <P> += <object> ; body.place = <vector> ; body.count += 1 ; \
          body = Body(<vector>, body.rest) ; body.rest = Body(u, None) ; body.mass = <number> ; shared += <n> ; bump(<U>, <X>) ; \
          print(t, <number>) ; assert <bool> or t % 9, f'at {t}' ; out.append({e: <X> for e in range(k)}) ; \

@@ -90,9 +90,6 @@ impl Backend {
 
     pub(super) fn finish(&self, trial: Trial, function: ir::Function, tables: Tables) -> Result<Version, Refusal> {
         let bytes = assemble(&*self.isa, function)?;
-        if let Ok(p) = std::env::var("DUMP") {
-            std::fs::write(&p, &bytes).unwrap();
-        } // DEBUG
         let bytes_of = |exit: &Exit| size_of::<Exit>() + size_of_val(&exit.recipe.0[..]) + size_of_val(&exit.calls[..]);
         let held = bytes.len().next_multiple_of(PAGE) + tables.exits.iter().map(bytes_of).sum::<usize>();
         let charge = charge_if_ample(trial.vm, held)?;

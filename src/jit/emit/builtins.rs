@@ -55,6 +55,8 @@ enum Rule {
     Eye,
     Append,
     Get,
+    /// With the helper that does it.
+    ChangeSet(*const ()),
 }
 
 const VARIANCE: Moment = Moment::Variance { ddof: 0.0 };
@@ -85,6 +87,8 @@ fn rule_of(callee: Type) -> Option<Rule> {
         "round" | "widened.round" => Rule::Round(Rounding::Nearest),
         "list.append" => Rule::Append,
         "dict.get" => Rule::Get,
+        "set.add" => Rule::ChangeSet(helpers::add_to_set as _),
+        "set.remove" => Rule::ChangeSet(helpers::remove_from_set as _),
         "math.floor" => Rule::Round(Rounding::Down),
         "math.ceil" => Rule::Round(Rounding::Up),
         "math.trunc" => Rule::Round(Rounding::TowardZero),
@@ -155,6 +159,9 @@ impl Emitter<'_> {
             (Rule::Get, &[owner, ..]) => return self.get_entry(task, owner).map(|()| self.spend(task)),
             (Rule::Draw(draw), [generator, given @ ..]) => self.draw(task, draw, *generator, given)?,
             (Rule::Abs, &[z]) if let Some(size) = self.size_to_compare(task, z) => size,
+            (Rule::ChangeSet(helper), &[set, item]) => {
+                self.change_set(task, helper, set, item).map(|()| Val::Only(Type::None))?
+            }
             (Rule::Append, &[list, item]) => self.push(task, list, item).map(|()| Val::Only(Type::None))?,
             (Rule::Extreme(op, _), [_, _, ..]) => return self.extreme(task, op, &places).map(|()| self.spend(task)),
             (Rule::Ufunc(ufunc), _) if places.iter().any(is_array) => self.on_arrays(task, ufunc, &places)?,

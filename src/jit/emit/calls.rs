@@ -8,7 +8,7 @@ use super::state::{Home, Lender, Object, Pointer, Slot, Val};
 use super::{Emitter, Frame, Task};
 use crate::jit::native::{Inlined, ROOM_FOR_CALLEES, helpers};
 use crate::jit::plan::Op;
-use crate::jit::profile::{Callee, Way};
+use crate::jit::profile::{Callee, Profile, Way};
 use crate::jit::trial::passed;
 use crate::jit::types::Type;
 use crate::runtime::anatomy::{Anatomy, handle, tag};
@@ -77,6 +77,22 @@ impl Emitter<'_> {
         slots.iter().enumerate().map(|(number, &slot)| (slot, cell(number))).collect()
     }
 
+    /// Whether a callee has the code that is being compiled.
+    fn is_own(&self, callee: &Profile) -> bool {
+        self.is_function() && self.frames[0].profile.lineage.last() == callee.lineage.last()
+    }
+
+    /// The cells of the code's own frame, after a check that a function with the same code has captured those.
+    fn own_cells(&mut self, function: Pointer, callee: &Callee) -> Option<Vec<(usize, Pointer)>> {
+        let captures = self.captures(function, &callee.captures);
+        let own = |(slot, address)| {
+            let Val::Pointer(cell) = self.learn(Home::Register(slot), Type::Cell) else { return None };
+            self.check_same(address, cell.address);
+            Some((slot, Pointer { lender: Lender::Function, ..cell }))
+        };
+        captures.into_iter().map(own).collect()
+    }
+
     pub(super) fn call_function(&mut self, task: Task, callee: &Rc<Callee>) -> Option<()> {
         let Some(profile) = &callee.profile else { return self.call_itself(task, callee) };
         let plan = profile.plan.upgrade()?;
@@ -92,8 +108,16 @@ impl Emitter<'_> {
                 Some((slot, self.unbox_at(place, kind, Lender::Container)?))
             })
             .collect::<Option<Vec<_>>>()?;
+        let own_cells = (callee.way == Way::Call && self.is_own(profile) && defaults.is_empty())
+            .then(|| self.own_cells(function, callee))
+            .flatten();
         self.count_call();
 
+        if let (Some(_), Some(home)) = (&own_cells, self.arg_home(task, 0)) {
+            // All that is needed of the function is the code's own, so nothing has to keep it alive.
+            self.empty(&[home]);
+            self.put(home, Val::Only(Type::None));
+        }
         if callee.way != Way::Call {
             // Its class may let go of it meanwhile.
             self.put(self.out(task), Val::Pointer(function));
@@ -120,11 +144,12 @@ impl Emitter<'_> {
                 None => self.copy(task, place, to)?,
             }
         }
-        for (slot, address) in self.captures(function, &callee.captures) {
-            self.put(
-                Home::Register(base + slot),
-                Val::Pointer(Pointer { tag: tag::CELL, address, kind: Type::Cell, lender: Lender::Function }),
-            );
+        let as_cell =
+            |(slot, address)| (slot, Pointer { tag: tag::CELL, address, kind: Type::Cell, lender: Lender::Function });
+        for (slot, cell) in
+            own_cells.unwrap_or_else(|| self.captures(function, &callee.captures).into_iter().map(as_cell).collect())
+        {
+            self.put(Home::Register(base + slot), Val::Pointer(cell));
         }
 
         let call = Inlined { at: self.frame().at, callee: Rc::clone(callee) };
@@ -165,9 +190,10 @@ impl Emitter<'_> {
         if !is_usual || self.copy(task, 0, result).is_none() {
             return self.leave();
         }
-        self.empty(
-            &(0..plan.registers).map(|register| self.home(register)).filter(|&home| home != result).collect::<Vec<_>>(),
-        );
+        // The cells that the code's own function has captured are its caller's to release.
+        let is_own =
+            |&register: &usize| register != plan.spare() && (way.is_some() || !plan.captured.contains(&register));
+        self.empty(&(0..plan.registers).filter(is_own).map(|register| self.home(register)).collect::<Vec<_>>());
         if way.is_some() {
             return self.jump(plan.code.len());
         }
@@ -182,7 +208,7 @@ impl Emitter<'_> {
         let is_own = self.is_function() && !root.profile.is_inlined() && callee.placement.omitted.is_empty();
         let plan = Some(Rc::clone(&root.plan)).filter(|_| is_own)?;
         let function = self.checked_callee(task, callee)?;
-        let places = self.checked_arguments(task, callee)?;
+        let (places, cells) = (self.checked_arguments(task, callee)?, self.own_cells(function, callee)?);
         let arguments: Vec<Words> =
             places.into_iter().map(|place| self.lent_words(task, place)).collect::<Option<_>>()?;
 
@@ -198,13 +224,13 @@ impl Emitter<'_> {
         self.check(asm.icmp(IntCC::UnsignedGreaterThanOrEqual, asm.get_stack_pointer(I64), floor));
         let depth = self.count_call();
 
-        let cells = self
-            .captures(function, &callee.captures)
-            .into_iter()
-            .map(|(slot, cell)| (slot, Words { tag: asm.word(tag::CELL), payload: cell }));
-        for (slot, words) in callee.placement.places.iter().copied().zip(arguments).chain(cells) {
+        for (&slot, words) in callee.placement.places.iter().zip(arguments) {
             self.retain(words);
             self.store_words(words, (window, slot * VALUE));
+        }
+        // They are lent with no count, unless the call leaves native code.
+        for &(slot, cell) in &cells {
+            self.store_words(Words { tag: asm.word(tag::CELL), payload: cell.address }, (window, slot * VALUE));
         }
         self.spend(task);
         self.expose();
@@ -220,6 +246,7 @@ impl Emitter<'_> {
         );
         asm.switch_to(after);
         asm.store(depth, self.vm, Anatomy::DEPTH);
+        cells.iter().for_each(|&(slot, _)| asm.store(asm.word(tag::UNBOUND), window, slot * VALUE));
 
         // After an error the register holds some value that owns nothing, and that nothing reads.
         let result = Home::Register(base + plan.spare());

@@ -225,6 +225,14 @@ impl Emitter<'_> {
         Some(())
     }
 
+    /// A plain key holds no values, so dropping one frees no lender.
+    pub(super) fn change_set(&mut self, task: Task, helper: *const (), set: usize, item: usize) -> Option<()> {
+        self.pointer(task, set, tag::SET).filter(|set| set.kind == Type::Set)?;
+        let [_, set, tag, item] = self.search(task, set, item)?;
+        self.change(helper, &[set, tag, item]);
+        Some(())
+    }
+
     pub(super) fn load_cell(&mut self, task: Task) -> Option<()> {
         let cell = self.pointer(task, 0, tag::CELL)?;
         self.fetch(self.out(task), (cell.address, Anatomy::CELL_VALUE), task.seen.result(0));

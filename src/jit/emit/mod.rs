@@ -41,6 +41,7 @@ use super::trial::{Context, Trial};
 use super::types::Type;
 use crate::runtime::Site;
 use crate::runtime::anatomy::Anatomy;
+use crate::syntax::operator::BinaryOp;
 
 /// Cranelift cannot be stopped half-way, and takes about a tenth of a second on this many instructions.
 const MOST_INSTRUCTIONS: usize = 60_000;
@@ -249,7 +250,7 @@ impl Emitter<'_> {
             Op::Head(0) if self.frame().plan.is_function => {}
             Op::Head(number) => self.head(task, number),
             Op::Jump(to) => self.jump(to),
-            Op::Step => self.count_step(),
+            Op::Step { .. } => self.count_step(),
             Op::Leave(_) => self.leave(),
             Op::Return => self.give_back(task),
             Op::Clear => self.spend(task),
@@ -283,6 +284,7 @@ impl Emitter<'_> {
             &Op::Next { done, spares_tuple } => return self.next(task, done, spares_tuple),
             Op::Collect => return self.push(task, 0, 1).map(|()| self.spend(task)),
             &Op::Binary(op) => self.binary(task, op)?,
+            Op::Accumulate => self.binary(task, BinaryOp::Add)?,
             &Op::Update(op) => self.update(task, op)?,
             &Op::Unary(op) => self.unary(task, op, 0)?,
             &Op::Relate { relation, as_truth } => self.relate(task, relation, as_truth)?,

@@ -87,13 +87,15 @@ impl Lowering<'_> {
         self.headed(test.span, |this, head| {
             this.branch(test, false, ends.exhausted)?;
             this.body(body, ends)?;
-            this.control(Op::Step, test.span)?;
+            this.control(Op::Step { is_located: true }, test.span)?;
             this.control(Op::Jump(head), test.span)
         })
     }
 
     pub(super) fn cursor(&mut self, iterable: &Expr) -> Range<Register> {
-        let may_give_pairs = as_known_call(iterable).is_some_and(|(name, _)| name != "range");
+        // A generator expression is handed its first iteration, whatever that is.
+        let is_handed = self.tree.scope.is_generator && self.code.is_empty();
+        let may_give_pairs = is_handed || as_known_call(iterable).is_some_and(|(name, _)| name != "range");
         self.temporaries(cursor::SIZE * if may_give_pairs { 2 } else { 1 })
     }
 

@@ -59,6 +59,11 @@ impl Lowering<'_> {
         self.top - count..self.top
     }
 
+    /// See [`Plan::collection`](super::plan::Plan::collection).
+    fn collection(&self) -> Register {
+        self.tree.scope.slots.len() + 1
+    }
+
     fn temporary(&mut self) -> Register {
         self.temporaries(1).start
     }

@@ -112,7 +112,8 @@ impl Census {
     }
 }
 
-pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region) -> std::result::Result<Plan, Refusal> {
+/// A region may yield only if its generator `is_summed`.
+pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region, is_summed: bool) -> std::result::Result<Plan, Refusal> {
     let tree = origin.compiler(vm);
     let slots = &tree.scope.slots;
     let parameters = match &origin.tree {
@@ -124,7 +125,7 @@ pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region) -> std::result::Resul
     let found = find(statements, region).filter(|_| slots.len() <= MOST_SLOTS).ok_or(Refusal::TooLarge)?;
     let inside = Census::of(slots.len(), |visit| found.walk(visit));
     let all = Census::of(slots.len(), |visit| walk::block(statements, visit));
-    if inside.yields {
+    if inside.yields && !is_summed {
         return Err(Refusal::Yields);
     }
     if inside.nodes > MOST_NODES {
@@ -146,6 +147,7 @@ pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region) -> std::result::Resul
         top: first_free,
         registers: first_free,
     };
+    let total = inside.yields.then(|| lowering.collection());
     let cursor = vm.budget.exempt(|| lowering.region(found)).map_err(|_| Refusal::NoMemory)?;
     let Lowering { mut code, loops, labels, registers, .. } = lowering;
     for instruction in &mut code {
@@ -157,11 +159,16 @@ pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region) -> std::result::Resul
         code,
         loops,
         is_function,
+        sums: inside.yields,
         slots: slots.len(),
         registers,
         cursor,
-        escaping: (0..slots.len()).filter(|&slot| !is_plain(slot) || (!is_function && is_used_outside(slot))).collect(),
+        escaping: (0..slots.len())
+            .filter(|&slot| !is_plain(slot) || (!is_function && is_used_outside(slot)))
+            .chain(total)
+            .collect(),
         unbound: (parameters..slots.len()).filter(|&slot| is_plain(slot)).collect(),
+        captured: (0..slots.len()).filter(|&slot| slots[slot].role == Role::Captured).collect(),
         makes_cells: slots.iter().any(|slot| slot.role == Role::Shared),
         liveness: OnceCell::new(),
         _charge: charge,
@@ -186,7 +193,7 @@ impl Lowering<'_> {
             }
             Found::Clause(Comprehension { clauses, collects, .. }, first, span) => {
                 let cursor = self.cursor(&clauses[first].iterable);
-                let registers = (cursor.clone(), self.tree.scope.slots.len() + 1);
+                let registers = (cursor.clone(), self.collection());
                 self.clause_turns(&clauses[first..], collects, span, registers, ends.exhausted).map(|()| cursor)?
             }
         };

@@ -2,7 +2,7 @@
 
 use super::expression::is_starred;
 use super::{Lowering, Operands, nothing};
-use crate::eval::{Laziness, Locate, Storage, node, unpack};
+use crate::eval::{Laziness, Locate, STEPS_OF_AN_ITEM, Storage, add_to_total, node, unpack};
 use crate::jit::plan::{Arg, Op, Register};
 use crate::runtime::{Flow, Result, Value};
 use crate::syntax::Span;
@@ -47,6 +47,16 @@ impl Lowering<'_> {
                 self.assignment(std::slice::from_ref(target), value)
             }
             StmtKind::Update(target, op, value) => self.update(target, *op, value, span),
+            StmtKind::Yield { value: Some(item), .. } => {
+                let (total, sum, item) = (self.collection(), self.temporary(), self.computed(item, Settled)?);
+                let node = node(move |frame| {
+                    let item = frame.take(item);
+                    add_to_total(frame.vm, &frame.slots[total], item)
+                })?;
+                self.emit(Op::Accumulate, [Arg::Held(total), Arg::Spent(item)], node, span).out = Some(sum);
+                self.copy(Arg::Spent(sum), total, span)?;
+                (0..STEPS_OF_AN_ITEM).try_for_each(|_| self.control(Op::Step { is_located: false }, span))
+            }
             StmtKind::Assert(test, message) => {
                 let holds = self.label();
                 self.branch(test, true, holds)?;

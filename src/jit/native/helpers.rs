@@ -100,6 +100,16 @@ pub unsafe extern "C" fn set_entry(owner_tag: u64, owner: u64, key_tag: u64, key
     entries(owner, Special::SetItem).is_some_and(|dict| dict.insert_plain(key, value)).into()
 }
 
+pub unsafe extern "C" fn add_to_set(set: u64, tag: u64, payload: u64) -> u64 {
+    lend!(Value::Set(set) = (tag::SET, set), item = (tag, payload); else 0);
+    set.table().plain_place(item).is_some_and(|place| place.is_some() || set.add_missing(item).is_ok()).into()
+}
+
+pub unsafe extern "C" fn remove_from_set(set: u64, tag: u64, payload: u64) -> u64 {
+    lend!(Value::Set(set) = (tag::SET, set), item = (tag, payload); else 0);
+    set.table().remove_plain(item).into()
+}
+
 /// Of a string, a dict or a set.
 pub unsafe extern "C" fn len(tag: u64, payload: u64) -> usize {
     lend!(value = (tag, payload); else 0);

@@ -4,7 +4,6 @@ use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use num_complex::Complex64;
-use smallvec::SmallVec;
 
 use crate::array::{Array, DType, Layout, Raw, Scalar};
 use crate::budget::{Stop, bail};
@@ -51,7 +50,7 @@ pub struct Recipe(pub Vec<(Home, Part)>);
 struct Cook<'a> {
     vm: &'a Vm,
     words: std::slice::Iter<'a, u64>,
-    shared: SmallVec<[Value; 2]>,
+    shared: Vec<Value>,
 }
 
 impl Recipe {
@@ -61,10 +60,10 @@ impl Recipe {
     /// `words` must be as the parts describe them, and each home must be valid and otherwise unused meanwhile.
     #[inline]
     pub(super) unsafe fn follow(&self, vm: &Vm, registers: *mut Value, words: &[u64]) {
-        let mut cook = Cook { vm, words: words.iter(), shared: SmallVec::new() };
+        let mut cook = Cook { vm, words: words.iter(), shared: Vec::new() };
         // What a home held may be what a later part borrows from.
-        let mut replaced = SmallVec::<[Value; 4]>::new();
-        for (home, part) in &self.0 {
+        let mut replaced = Vec::new();
+        for (number, (home, part)) in self.0.iter().enumerate() {
             // SAFETY: the caller's promise.
             let home = unsafe {
                 match *home {
@@ -73,14 +72,14 @@ impl Recipe {
                 }
             };
             let value = match part {
-                Part::Number(dtype, maker) => Ok(cook.number(*dtype, *maker)),
+                Part::Number(dtype, maker) => cook.number(*dtype, *maker),
                 Part::Small(dtype, shape) if cook.refill(home, *dtype, shape) => continue,
                 // The tree would have had these already, so no limit can refuse them here.
                 // SAFETY: the caller's promise.
-                _ => vm.budget.on_trust(|| unsafe { cook.make(part) }),
+                _ => vm.budget.on_trust(|| unsafe { cook.value(part) }),
             };
-            let old = std::mem::replace(home, value.unwrap_or_else(|_| cook.give_up()));
-            if old.is_counted() { replaced.push(old) } else { old.release() }
+            let old = std::mem::replace(home, value);
+            if old.is_counted() && number + 1 < self.0.len() { replaced.push(old) } else { old.release() }
         }
     }
 }
@@ -142,10 +141,15 @@ impl Cook<'_> {
     }
 
     /// # Safety
-    /// The next words must be as the parts describe them.
-    unsafe fn make_all(&mut self, parts: &[Part]) -> Result<SmallVec<[Value; 4]>> {
-        // SAFETY: the caller's promise.
-        parts.iter().map(|part| unsafe { self.make(part) }).collect()
+    /// The next words must be as the part describes them.
+    #[inline(always)]
+    unsafe fn value(&mut self, part: &Part) -> Value {
+        match *part {
+            Part::Number(DType::F64, Maker::Python) => Value::float(f64::from_bits(self.word())),
+            Part::Number(DType::I64, Maker::Python) => Value::Int(self.word() as i64),
+            // SAFETY: the caller's promise.
+            _ => unsafe { self.make(part) }.unwrap_or_else(|_| self.give_up()),
+        }
     }
 
     /// # Safety
@@ -159,13 +163,15 @@ impl Cook<'_> {
                 &Part::Constant(tag, payload) => Value::lent(tag, payload).copy(),
                 &Part::Number(dtype, maker) => self.number(dtype, maker),
                 &Part::Pointer(tag) => self.lent(tag)?.copy(),
-                Part::Tuple(items) => vm.tuple_of(self.make_all(items)?.into_iter())?,
-                Part::List(items) => vm.list_of(self.make_all(items)?.into_iter())?,
+                Part::Tuple(items) => vm.tuple_of(items.iter().map(|item| self.value(item)))?,
+                Part::List(items) => vm.list_of(items.iter().map(|item| self.value(item)))?,
                 Part::Instance(fields) => {
                     let Value::Class(class) = &*self.lent(tag::CLASS)? else { bail!(Runtime, "a class was lost") };
                     let instance = Instance::new(vm, ClassRef::Script(Rc::clone(class)), &[])?;
                     for (place, field) in fields.iter().enumerate() {
-                        instance.add_field(place, self.make(field)?)?;
+                        if let Some(no_room) = instance.set_field(place, self.value(field)) {
+                            instance.add_field(place, no_room)?;
+                        }
                     }
                     Value::Instance(instance)
                 }
@@ -187,7 +193,7 @@ impl Cook<'_> {
                     Value::Array(self.view(base, ndim)?)
                 }
                 Part::Shared(part) => {
-                    let value = self.make(part)?;
+                    let value = self.value(part);
                     self.shared.push(value.copy());
                     value
                 }

@@ -195,6 +195,8 @@ pub unsafe extern "C" fn finish_own_call(run: &Run, call: &Instruction, status: 
     }
     run.guarded(|| {
         trial.jit.registers.top.set(first);
+        // SAFETY: the caller's promise. These cells were only lent, and each copy that is forgotten gives one its count.
+        context.plan.captured.iter().for_each(|&slot| std::mem::forget(unsafe { &*first.add(slot) }.copy()));
         // SAFETY: the caller's promise.
         let Left::By(departure) = (unsafe { version.leave(trial, status, first) }) else { return Ok(()) };
         let outcome = trial.jit.registers.next_window(context.plan.registers, |registers| {

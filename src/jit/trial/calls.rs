@@ -133,7 +133,7 @@ impl Trial<'_> {
             let definition: Rc<dyn Any> = function.code.definition.clone();
             let origin = definition.downcast::<Origin>().ok()?;
             let is_plain = matches!(&origin.tree, Tree::Function(tree) if !tree.scope.is_generator);
-            is_plain.then(|| lower::lower(self.vm, &origin, Region::Body).ok().map(Rc::new))?
+            is_plain.then(|| lower::lower(self.vm, &origin, Region::Body, false).ok().map(Rc::new))?
         };
         function.code.plan.get_or_init(|| Box::new(lower())).downcast_ref::<Option<Rc<Plan>>>()?.clone()
     }

@@ -98,7 +98,12 @@ impl Trial<'_> {
         match instruction.op {
             Op::Head(_) => return Ok(at + 1),
             Op::Jump(to) => return Ok(to),
-            Op::Step => return self.vm.budget.step().map(|()| at + 1).at(self.vm, &instruction.site),
+            Op::Step { is_located: true } => {
+                return self.vm.budget.step().map(|()| at + 1).at(self.vm, &instruction.site);
+            }
+            Op::Step { is_located: false } => {
+                return self.vm.budget.step().map(|()| at + 1).map_err(|stop| self.vm.raise(stop.into()));
+            }
             _ => {}
         }
         let value = match self.callee(context, registers, at) {

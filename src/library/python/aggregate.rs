@@ -1,5 +1,6 @@
 //! The built-in functions that reduce an iterable to one value.
 
+use crate::eval::Generator;
 use crate::library::prelude::*;
 use crate::ops::arithmetic::quick_binary;
 use crate::syntax::operator::{BinaryOp, Comparison};
@@ -118,7 +119,7 @@ builtins!(
     #[effects(OpensItems, GivesBack)]
     fn sum(vm: &Vm, iterable: &Value, start: &Value) -> Result<Value> {
         ensure!(start.as_str().is_none(), Type, "sum() cannot add strings; use ''.join(strings)");
-        fold(vm, BinaryOp::Add, iterable, start)
+        Generator::sum(vm, iterable, start).unwrap_or_else(|| fold(vm, BinaryOp::Add, iterable, start))
     }
 
     /// Whether at least one item is true.

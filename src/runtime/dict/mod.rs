@@ -294,6 +294,18 @@ impl Dict {
         true
     }
 
+    /// Removes a key, and says so, if it is there and that takes no step or script's code to tell.
+    #[cfg(feature = "jit")]
+    #[inline]
+    pub fn remove_plain(&self, key: &Value) -> bool {
+        let mut table = self.table.borrow_mut();
+        let Some(Search::Found(at)) = plain_hash(key).map(|hash| table.find_plain(hash, key)) else { return false };
+        let (key, value) = table.remove(at);
+        drop(table);
+        [key, value].into_iter().for_each(Value::release);
+        true
+    }
+
     pub fn contains(&self, vm: &Vm, key: &Value) -> Result<bool> {
         Ok(self.find(vm, vm.hash(key)?, key)?.is_some())
     }
