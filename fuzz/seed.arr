@@ -7,7 +7,9 @@ for target in ['parse', 'script', 'npy']:
 
 examples = [line[4:] for line in Path('docs/reference.md').read_text().splitlines() if line.startswith('>>> ')]
 pieces = [piece for path in Path('tests/golden').rglob('*.arr') for piece in path.read_text().split('\n\n')]
-for number, text in enumerate(examples + [piece for piece in pieces if len(piece) < 600]):
+loops = [f'for i in range(4):\n    {example}' for example in examples]
+pieces += Path('tests/jit/covered.arr').read_text().split('\n\n')
+for number, text in enumerate(examples + loops + [piece for piece in pieces if len(piece) < 600]):
     for target in ['parse', 'script']:
         Path(f'fuzz/corpus/{target}/{number}').write_text(text)
 

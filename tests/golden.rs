@@ -13,10 +13,11 @@ fn scripts_in(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-fn difference(script: &Path, expected: &Path) -> Option<String> {
+fn difference(script: &Path, expected: &Path, options: &[&str]) -> Option<String> {
     let expected = fs::read_to_string(expected).unwrap_or_else(|error| panic!("{}: {error}", expected.display()));
     let scratch = tempfile::tempdir().unwrap();
     let run = Command::new(env!("CARGO_BIN_EXE_arr"))
+        .args(options)
         .arg(script)
         .current_dir(&scratch)
         .stdin(Stdio::null())
@@ -30,18 +31,25 @@ fn difference(script: &Path, expected: &Path) -> Option<String> {
     let want = expected.lines().nth(same);
     let got = printed.lines().nth(same);
     Some(format!(
-        "{}, output line {}\n  want: {want:?}\n  got:  {got:?}\n{}",
+        "{} {options:?}, output line {}\n  want: {want:?}\n  got:  {got:?}\n{}",
         script.display(),
         same + 1,
         String::from_utf8_lossy(&run.stderr)
     ))
 }
 
-fn check_all(folder: &str, expected_for: impl Fn(&Path) -> PathBuf) {
+/// With native code, each runs once more with every loop and function compiled after its first turn.
+fn check_all(folder: &str, expected_for: impl Fn(&Path) -> PathBuf + Sync) {
+    let ways: &[&[&str]] = if cfg!(feature = "jit") { &[&[], &["--jit-at-once"]] } else { &[&[]] };
     let scripts = scripts_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
     assert!(!scripts.is_empty(), "no scripts under {folder}");
-    let differences: Vec<String> =
-        scripts.iter().filter_map(|script| difference(script, &expected_for(script))).collect();
+    let differences_with = |options| {
+        scripts.iter().filter_map(|script| difference(script, &expected_for(script), options)).collect::<Vec<_>>()
+    };
+    let differences: Vec<String> = std::thread::scope(|scope| {
+        let runs: Vec<_> = ways.iter().map(|options| scope.spawn(|| differences_with(options))).collect();
+        runs.into_iter().flat_map(|run| run.join().unwrap()).collect()
+    });
     assert!(differences.is_empty(), "{} scripts differ:\n{}", differences.len(), differences.join("\n"));
 }
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 13] = [
-    "platform", "budget", "array", "kernels", "formats", "syntax", "runtime", "ops", "eval", "library", "check",
+const LAYERS: [&str; 14] = [
+    "platform", "budget", "array", "kernels", "formats", "syntax", "runtime", "ops", "eval", "library", "jit", "check",
     "engine", "cli",
 ];
 

@@ -28,7 +28,7 @@ use std::cell::{Cell, OnceCell};
 
 pub use explain::{Detail, Note};
 
-use crate::budget::Charge;
+use crate::budget::Luxury;
 use crate::eval::Accelerator;
 use crate::platform::code::MachineCode;
 use crate::runtime::Vm;
@@ -98,7 +98,6 @@ impl Jit {
     }
 }
 
-/// Native code only saves time, so it takes memory only while a script is far from its limit.
-fn charge_if_ample(vm: &Vm, bytes: usize) -> Result<Charge, Refusal> {
+fn charge_if_ample(vm: &Vm, bytes: usize) -> Result<Luxury, Refusal> {
     vm.budget.charge_if_ample(bytes).ok_or(Refusal::NoMemory)
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::liveness::Liveness;
-use crate::budget::Charge;
+use crate::budget::Luxury;
 use crate::eval::Ending;
 use crate::runtime::{Node, Site, Str, Value, Variable};
 use crate::syntax::operator::{BinaryOp, Relation, UnaryOp};
@@ -188,7 +188,7 @@ pub struct Plan {
     pub captured: Vec<Register>,
     pub makes_cells: bool,
     pub liveness: OnceCell<Liveness>,
-    pub _charge: Charge,
+    pub _charge: Luxury,
 }
 
 impl Plan {

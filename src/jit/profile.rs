@@ -13,7 +13,7 @@ use super::native::Version;
 use super::plan::{Instruction, Name, Op, Plan};
 use super::types::Type;
 use crate::array::rules::from_either_end;
-use crate::budget::Charge;
+use crate::budget::Luxury;
 use crate::ops::AttributeCache;
 use crate::runtime::{Builtin, Code, Function, Method, Module, Placement, Value, Variable, Vm};
 use crate::syntax::operator::BinaryOp;
@@ -105,12 +105,12 @@ pub struct Profile {
     pub reach: usize,
     pub feedback: Box<[RefCell<Feedback>]>,
     pub anchors: Box<[Anchor]>,
-    _charge: Option<Charge>,
+    _charge: Option<Luxury>,
 }
 
 impl Profile {
     /// The plan is charged for its first profile.
-    pub fn new(plan: &Rc<Plan>, lineage: Vec<usize>, reach: usize, charge: Option<Charge>) -> Rc<Self> {
+    pub fn new(plan: &Rc<Plan>, lineage: Vec<usize>, reach: usize, charge: Option<Luxury>) -> Rc<Self> {
         Rc::new(Self {
             plan: Rc::downgrade(plan),
             lineage,

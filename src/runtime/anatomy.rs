@@ -7,42 +7,10 @@
 use std::mem::{ManuallyDrop, offset_of};
 use std::rc::Rc;
 
+pub use super::value::tag;
 use super::{Class, Function, Instance, Object, Set, Tuple, Value, Variable, Vm};
 use crate::array::{Array, Pin, Scalar};
 use crate::budget::Boxed;
-
-/// The first word of a [`Value`], which says what the second is.
-pub mod tag {
-    pub const UNBOUND: u64 = 0;
-    pub const NONE: u64 = 1;
-    pub const FALSE: u64 = 2;
-    pub const TRUE: u64 = 3;
-    pub const NOT_IMPLEMENTED: u64 = 5;
-    pub const INT: u64 = 6;
-    pub const FLOAT: u64 = 8;
-    pub const NP_NARROW: u64 = 10;
-    pub const TYPE: u64 = 12;
-    pub const BUILTIN: u64 = 13;
-    pub const UFUNC: u64 = 14;
-    pub const NP_WIDE: u64 = 15;
-    /// From here on the second word points to a count of owners.
-    pub const FIRST_COUNTED: u64 = NP_WIDE;
-    pub const COMPLEX: u64 = 17;
-    pub const STR: u64 = 18;
-    pub const ARRAY: u64 = 19;
-    pub const TUPLE: u64 = 20;
-    pub const LIST: u64 = 21;
-    pub const DICT: u64 = 22;
-    pub const SET: u64 = 23;
-    pub const PENDING: u64 = 26;
-    pub const FUNCTION: u64 = 27;
-    pub const METHOD: u64 = 28;
-    pub const CLASS: u64 = 29;
-    pub const INSTANCE: u64 = 30;
-    pub const MODULE: u64 = 31;
-    pub const OBJECT: u64 = 32;
-    pub const CELL: u64 = 33;
-}
 
 /// An `Rc` points to its two counts, which its contents follow.
 pub const COUNTS: usize = 2 * size_of::<usize>();

@@ -18,54 +18,94 @@ use crate::kernels::ufuncs::Ufunc;
 /// The cap on integers, which keeps any one operation on them under about a second.
 pub const MAX_INT_BITS: u64 = 1 << 22;
 
-/// Native code knows the variants by their numbers, which `anatomy.rs` lists.
+/// The first word of a [`Value`], which native code reads. A NumPy number follows its Python twin.
+pub mod tag {
+    pub const UNBOUND: u64 = 0;
+    pub const NONE: u64 = 1;
+    pub const FALSE: u64 = 2;
+    pub const TRUE: u64 = 3;
+    pub const ELLIPSIS: u64 = 4;
+    pub const NOT_IMPLEMENTED: u64 = 5;
+    pub const INT: u64 = 6;
+    pub const NP_INT: u64 = 7;
+    pub const FLOAT: u64 = 8;
+    pub const NP_FLOAT: u64 = 9;
+    pub const NP_NARROW: u64 = 10;
+    pub const DTYPE: u64 = 11;
+    pub const TYPE: u64 = 12;
+    pub const BUILTIN: u64 = 13;
+    pub const UFUNC: u64 = 14;
+    pub const NP_WIDE: u64 = 15;
+    /// From [`NP_WIDE`] on, the second word points to a count of owners.
+    #[cfg(feature = "jit")]
+    pub const FIRST_COUNTED: u64 = NP_WIDE;
+    pub const BIG_INT: u64 = 16;
+    pub const COMPLEX: u64 = 17;
+    pub const STR: u64 = 18;
+    pub const ARRAY: u64 = 19;
+    pub const TUPLE: u64 = 20;
+    pub const LIST: u64 = 21;
+    pub const DICT: u64 = 22;
+    pub const SET: u64 = 23;
+    pub const RANGE: u64 = 24;
+    pub const SLICE: u64 = 25;
+    pub const PENDING: u64 = 26;
+    pub const FUNCTION: u64 = 27;
+    pub const METHOD: u64 = 28;
+    pub const CLASS: u64 = 29;
+    pub const INSTANCE: u64 = 30;
+    pub const MODULE: u64 = 31;
+    pub const OBJECT: u64 = 32;
+    pub const CELL: u64 = 33;
+}
+
 #[derive(Clone, Default)]
 #[repr(u64)]
 pub enum Value {
     /// An empty slot or variable. A script never gets hold of it.
-    Unbound,
+    Unbound = tag::UNBOUND,
     #[default]
-    None,
-    False,
-    True,
-    Ellipsis,
-    NotImplemented,
-    Int(i64),
+    None = tag::NONE,
+    False = tag::FALSE,
+    True = tag::TRUE,
+    Ellipsis = tag::ELLIPSIS,
+    NotImplemented = tag::NOT_IMPLEMENTED,
+    Int(i64) = tag::INT,
     /// `np.int64`. Beside `Int`, one comparison finds both.
-    NpInt(i64),
-    Float(Bits),
+    NpInt(i64) = tag::NP_INT,
+    Float(Bits) = tag::FLOAT,
     /// `np.float64`.
-    NpFloat(Bits),
+    NpFloat(Bits) = tag::NP_FLOAT,
     /// Any NumPy scalar of up to four bytes.
-    NpNarrow(Narrow),
-    DType(&'static DType),
-    Type(&'static Type),
-    Builtin(&'static Builtin),
-    Ufunc(&'static Ufunc),
+    NpNarrow(Narrow) = tag::NP_NARROW,
+    DType(&'static DType) = tag::DTYPE,
+    Type(&'static Type) = tag::TYPE,
+    Builtin(&'static Builtin) = tag::BUILTIN,
+    Ufunc(&'static Ufunc) = tag::UFUNC,
 
     /// `np.uint64` or a complex NumPy scalar.
-    NpWide(Rc<Boxed<Scalar>>),
+    NpWide(Rc<Boxed<Scalar>>) = tag::NP_WIDE,
     /// Always outside the range of `Int`.
-    BigInt(Rc<Big>),
-    Complex(Rc<Boxed<Complex64>>),
-    Str(Str),
-    Array(Array),
-    Tuple(Rc<Tuple>),
-    List(Rc<List>),
-    Dict(Rc<Dict>),
-    Set(Rc<Set>),
-    Range(Rc<Range>),
-    Slice(Rc<Slice>),
+    BigInt(Rc<Big>) = tag::BIG_INT,
+    Complex(Rc<Boxed<Complex64>>) = tag::COMPLEX,
+    Str(Str) = tag::STR,
+    Array(Array) = tag::ARRAY,
+    Tuple(Rc<Tuple>) = tag::TUPLE,
+    List(Rc<List>) = tag::LIST,
+    Dict(Rc<Dict>) = tag::DICT,
+    Set(Rc<Set>) = tag::SET,
+    Range(Rc<Range>) = tag::RANGE,
+    Slice(Rc<Slice>) = tag::SLICE,
     /// An array that has yet to be computed. Only the rest of its expression gets hold of it.
-    Pending(Rc<Pending>),
-    Function(Rc<Function>),
-    Method(Rc<Method>),
-    Class(Rc<Class>),
-    Instance(Rc<Instance>),
-    Module(Rc<Module>),
-    Object(Rc<Object>),
+    Pending(Rc<Pending>) = tag::PENDING,
+    Function(Rc<Function>) = tag::FUNCTION,
+    Method(Rc<Method>) = tag::METHOD,
+    Class(Rc<Class>) = tag::CLASS,
+    Instance(Rc<Instance>) = tag::INSTANCE,
+    Module(Rc<Module>) = tag::MODULE,
+    Object(Rc<Object>) = tag::OBJECT,
     /// A slot whose variable an inner function shares. A script never gets hold of it.
-    Cell(Rc<Variable>),
+    Cell(Rc<Variable>) = tag::CELL,
 }
 
 const _: () = assert!(size_of::<Eval<Value>>() == 16);

@@ -3,6 +3,7 @@
 //! `ARR_SEEDS=1000..9000 cargo test --release --test jit` tries more programs than the usual few.
 #![cfg(feature = "jit")]
 
+mod limits;
 mod programs;
 
 use std::sync::{Arc, Mutex};

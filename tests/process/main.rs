@@ -5,6 +5,8 @@ mod caps;
 mod ctrl_c;
 #[path = "../interrupts/mod.rs"]
 mod interrupts;
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+mod native;
 mod saves;
 
 use std::path::PathBuf;

@@ -4,7 +4,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::budget::Charge;
+use crate::budget::Luxury;
 use crate::jit::charge_if_ample;
 use crate::runtime::{Value, Vm};
 
@@ -14,7 +14,7 @@ const FIRST_CHUNK: usize = 2048;
 
 struct Chunk {
     registers: *mut [Value],
-    _charge: Charge,
+    _charge: Luxury,
 }
 
 impl Drop for Chunk {

@@ -9,7 +9,7 @@ use std::cell::{OnceCell, RefCell, UnsafeCell};
 use std::slice;
 
 use crate::array::{DType, with_element};
-use crate::budget::Charge;
+use crate::budget::Luxury;
 use crate::jit::types::MOST_IN_STRIP;
 use crate::jit::{Refusal, charge_if_ample};
 use crate::kernels::elementwise::moments::{self, Moment};
@@ -30,11 +30,11 @@ struct Strip(UnsafeCell<[u64; WORDS]>);
 #[derive(Default)]
 pub struct Scratch {
     /// For what goes to a recipe or to a helper.
-    words: OnceCell<(Box<Strip>, Charge)>,
-    strips: RefCell<Vec<(Box<Strip>, Charge)>>,
+    words: OnceCell<(Box<Strip>, Luxury)>,
+    strips: RefCell<Vec<(Box<Strip>, Luxury)>>,
 }
 
-fn new_strip(vm: &Vm) -> Result<(Box<Strip>, Charge), Refusal> {
+fn new_strip(vm: &Vm) -> Result<(Box<Strip>, Luxury), Refusal> {
     charge_if_ample(vm, size_of::<Strip>()).map(|charge| (Box::new(Strip(UnsafeCell::new([0; WORDS]))), charge))
 }
 

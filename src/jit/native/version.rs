@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::{Rc, Weak};
 
 use super::{ROOM_FOR_CALLEES, Recipe};
-use crate::budget::Charge;
+use crate::budget::Luxury;
 use crate::jit::plan::{Instruction, Plan};
 use crate::jit::profile::{Callee, Profile};
 use crate::jit::trial::{Context, Start, Trial};
@@ -88,7 +88,7 @@ pub struct Version {
     pub tables: Tables,
     /// The kernel's clock when it was compiled.
     pub compiled_at: u64,
-    pub _charge: Charge,
+    pub _charge: Luxury,
 }
 
 /// One entry into a version, which the code hands to the functions below.

@@ -69,9 +69,9 @@ fn spread_size(vm: &Vm, sizes: Rest) -> Result<Option<Shape>> {
 #[cfg(feature = "jit")]
 pub static DRAWS: &[crate::library::plain::Draw] = {
     macro_rules! draws {
-        ($($distribution:ident $defaults:tt $most_given:literal: $($name:literal)+;)+) => {
+        ($($distribution:ident $defaults:tt $most_given:literal: $($path:literal)+;)+) => {
             &[$($(crate::library::plain::Draw {
-                path: concat!("numpy.random.", $name),
+                path: $path,
                 defaults: $defaults,
                 most_given: $most_given,
                 run: |vm, sampler, [first, second]| {
@@ -81,11 +81,13 @@ pub static DRAWS: &[crate::library::plain::Draw] = {
         };
     }
     draws! {
-        UNIFORM [0.0, 1.0] 0: "Generator.random" "RandomState.random" "RandomState.rand";
-        STANDARD_NORMAL [0.0, 0.0] 0: "Generator.standard_normal" "RandomState.standard_normal" "RandomState.randn";
-        UNIFORM [0.0, 1.0] 2: "_Sampler.uniform";
-        NORMAL [0.0, 1.0] 2: "_Sampler.normal";
-        EXPONENTIAL [1.0, 0.0] 1: "_Sampler.exponential";
+        UNIFORM [0.0, 1.0] 0: "numpy.random.Generator.random"
+            "numpy.random.RandomState.random" "numpy.random.RandomState.rand";
+        STANDARD_NORMAL [0.0, 0.0] 0: "numpy.random.Generator.standard_normal"
+            "numpy.random.RandomState.standard_normal" "numpy.random.RandomState.randn";
+        UNIFORM [0.0, 1.0] 2: "numpy.random._Sampler.uniform";
+        NORMAL [0.0, 1.0] 2: "numpy.random._Sampler.normal";
+        EXPONENTIAL [1.0, 0.0] 1: "numpy.random._Sampler.exponential";
     }
 };
 

@@ -27,6 +27,15 @@ pub struct Charge {
     bytes: Cell<usize>,
 }
 
+/// See [`Budget::charge_if_ample`].
+pub struct Luxury(Charge);
+
+impl Drop for Luxury {
+    fn drop(&mut self) {
+        self.0.budget.luxuries.update(|held| held - self.0.bytes());
+    }
+}
+
 /// Lets a test refuse a chosen allocation, or collect cycles at each. A release build has none of it.
 #[cfg(debug_assertions)]
 #[derive(Default)]
@@ -43,13 +52,20 @@ impl Budget {
         Ok(Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) })
     }
 
-    /// A charge for what only saves time. There is none once a quarter of the limit is used, or if the system is short.
-    pub fn charge_if_ample(self: &Rc<Self>, bytes: usize) -> Option<Charge> {
-        /// More than the compiler of native code needs for its work.
+    /// A charge for what only saves time, and cannot be given back on demand. Such charges get a small share of the limit
+    /// at most, and nothing once half of it is used or if the system is short.
+    pub fn charge_if_ample(self: &Rc<Self>, bytes: usize) -> Option<Luxury> {
+        const SHARE: usize = 16;
+        /// What the system must have left besides.
         const SPARE: usize = 64 << 20;
-        let is_ample = self.charged.get().saturating_add(bytes) <= self.most_bytes.get() / 4
+        let most = self.most_bytes.get();
+        let is_ample = self.luxuries.get().saturating_add(bytes) <= most / SHARE
+            && self.charged.get().saturating_add(bytes) <= most / 2
             && (bytes <= self.headroom.credit.get() || system_has_room(bytes.saturating_add(SPARE)));
-        is_ample.then(|| self.charge_on_trust(bytes))
+        is_ample.then(|| {
+            self.luxuries.update(|held| held + bytes);
+            Luxury(self.charge_on_trust(bytes))
+        })
     }
 
     /// A small charge that is made at once, and refused at the next poll if it was too much.

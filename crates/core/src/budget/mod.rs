@@ -26,7 +26,7 @@ pub use fault::{Fault, Kind, Result, Stop, brief};
 pub use fault::{bail, ensure, fault};
 pub use interrupt::Interrupt;
 use interrupt::Level;
-pub use memory::{Charge, out_of_memory};
+pub use memory::{Charge, Luxury, out_of_memory};
 pub use stack::on_large_stack;
 pub use system::{expecting_refusal, expects_refusal};
 
@@ -47,6 +47,8 @@ pub struct Limits {
 pub struct Budget {
     limits: Limits,
     charged: Cell<usize>,
+    /// The part of that which is [`Luxury`].
+    luxuries: Cell<usize>,
     most_bytes: Cell<usize>,
     /// A charge that would pass this total first looks for memory to free. It is at most the limit.
     next_review: Cell<usize>,
@@ -105,6 +107,7 @@ impl Budget {
         Self {
             limits,
             charged: Cell::new(0),
+            luxuries: Cell::new(0),
             most_bytes: Cell::new(most_bytes),
             next_review: Cell::new(most_bytes.min(memory::FIRST_REVIEW)),
             has_trusted: Cell::new(false),
