@@ -15,7 +15,7 @@ use super::types::Type;
 use crate::array::rules::from_either_end;
 use crate::budget::Luxury;
 use crate::ops::AttributeCache;
-use crate::runtime::{Builtin, Code, Function, Method, Module, Placement, Value, Variable, Vm};
+use crate::runtime::{Code, Function, Module, Placement, Value, Variable, Vm};
 use crate::syntax::operator::BinaryOp;
 
 /// An operation whose checks have failed this often, on the types that it was compiled for, is left to its node.
@@ -37,17 +37,14 @@ pub enum Meaning {
     Field(usize),
     /// A method of a script's class.
     Method(Weak<Function>),
-    /// A built-in that is bound to a receiver.
-    Bound {
-        builtin: &'static Builtin,
-        _method: Weak<Method>,
-    },
     Callee(Rc<Callee>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Way {
     Call,
+    /// Of a method that has been bound to its receiver.
+    Bound,
     /// `__init__` on a new instance.
     Construct,
     /// The left operand's special method.
@@ -63,8 +60,8 @@ pub struct Callee {
     pub placement: Placement,
     /// The slots that get the cells that it captures.
     pub captures: Vec<usize>,
-    /// Those of the parameters that are omitted.
-    pub defaults: RefCell<Vec<Type>>,
+    /// The types of the defaults that it gets, and then that of a bound receiver.
+    pub implicit: RefCell<Vec<Type>>,
     /// `None` for a recursive call of the kernel's own function.
     pub profile: Option<Rc<Profile>>,
 }
@@ -272,9 +269,6 @@ pub fn meaning(vm: &Vm, instruction: &Instruction, subject: &Value, value: &Valu
                 Value::Function(method) => Meaning::Method(Rc::downgrade(method)),
                 _ => Meaning::Predefined(value.copy()),
             })
-        }
-        (Op::Call { .. }, Value::Method(method)) if let Value::Builtin(builtin) = method.function => {
-            Some(Meaning::Bound { builtin, _method: Rc::downgrade(method) })
         }
         _ => None,
     };

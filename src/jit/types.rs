@@ -79,7 +79,10 @@ pub enum Type {
     Set,
     /// With the address of its code.
     Function(u64),
+    /// The same, with a receiver.
     Method(u64),
+    /// A built-in with a receiver.
+    Bound(Static<Builtin>),
     Module(u64),
     Class(Stamped),
     Instance(Stamped),
@@ -146,7 +149,11 @@ impl Type {
             Value::Dict(_) => Self::Dict,
             Value::Set(set) if !set.is_frozen() => Self::Set,
             Value::Function(function) => Self::Function(handle(Rc::as_ptr(&function.code))),
-            Value::Method(_) => Self::Method(value.payload()),
+            Value::Method(method) => match Self::of(&method.function) {
+                Self::Function(code) => Self::Method(code),
+                Self::Builtin(builtin) => Self::Bound(builtin),
+                _ => Self::Any,
+            },
             Value::Module(_) => Self::Module(value.payload()),
             Value::Class(class) => Self::Class(Stamped::of(&ClassRef::Script(Rc::clone(class)))),
             Value::Instance(instance) => Self::Instance(Stamped::of(&instance.class)),
@@ -215,7 +222,7 @@ impl Type {
             Self::Dict => tag::DICT,
             Self::Set => tag::SET,
             Self::Function(_) => tag::FUNCTION,
-            Self::Method(_) => tag::METHOD,
+            Self::Method(_) | Self::Bound(_) => tag::METHOD,
             Self::Module(_) => tag::MODULE,
             Self::Class(_) => tag::CLASS,
             Self::Instance(_) => tag::INSTANCE,
@@ -231,7 +238,7 @@ impl Type {
             Self::Builtin(builtin) => Some(builtin.address()),
             Self::Native(native) => Some(native.address()),
             Self::Ufunc(ufunc) => Some(ufunc.address()),
-            Self::Method(address) | Self::Module(address) => Some(address),
+            Self::Module(address) => Some(address),
             _ => None,
         }
     }
@@ -260,7 +267,7 @@ impl fmt::Display for Type {
             Self::Array(ArrayType { dtype, ndim, .. }) => {
                 return write!(formatter, "{dtype}[{}]", vec![":"; ndim].join(", "));
             }
-            Self::Builtin(builtin) => builtin.0.path(),
+            Self::Builtin(builtin) | Self::Bound(builtin) => builtin.0.path(),
             Self::Native(native) | Self::Object(native) => native.0.path,
             Self::Ufunc(ufunc) => ufunc.0.name,
             Self::Never | Self::Unbound => "-",

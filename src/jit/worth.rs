@@ -87,7 +87,7 @@ fn gain(instruction: &Instruction, feedback: &Feedback) -> i64 {
         (Op::Item(_), Type::Dict) | (Op::Next { .. }, Type::INT) => 2,
         (Op::SetItem { .. }, _) if matches!(feedback.arg(1), Type::Array(_) | Type::List | Type::Dict) => 5,
         (Op::Attribute(_) | Op::SetAttribute(_), _) if !matches!(feedback.meaning, Meaning::Opaque) => 3,
-        (Op::Call { .. }, _) if has_rule(feedback) => 8 + on_numbers(&feedback.args[feedback.args.len() - 1..]),
+        (Op::Call { .. }, callee) if has_rule(callee) => 8 + on_numbers(&feedback.args[feedback.args.len() - 1..]),
         (Op::Start { is_call: true }, _) => 10,
         (Op::Item(_) | Op::SetItem { .. } | Op::Attribute(_) | Op::SetAttribute(_), _)
         | (Op::Unpack { .. } | Op::Next { .. } | Op::Start { .. } | Op::Call { .. } | Op::Tree, _) => THROUGH_ITS_NODE,

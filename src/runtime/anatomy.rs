@@ -8,7 +8,7 @@ use std::mem::{ManuallyDrop, offset_of};
 use std::rc::Rc;
 
 pub use super::value::tag;
-use super::{Class, Function, Instance, Object, Set, Tuple, Value, Variable, Vm};
+use super::{Class, Function, Instance, Method, Object, Set, Tuple, Value, Variable, Vm};
 use crate::array::{Array, Pin, Scalar};
 use crate::budget::Boxed;
 
@@ -78,6 +78,8 @@ impl Anatomy {
     pub const TUPLE_CLASS: usize = COUNTS + offset_of!(Tuple, class);
     pub const SET_IS_FROZEN: usize = COUNTS + offset_of!(Set, frozen);
     pub const OBJECT_TYPE: usize = COUNTS + offset_of!(Object, native_type);
+    pub const METHOD_FUNCTION: usize = COUNTS + offset_of!(Method, function);
+    pub const METHOD_RECEIVER: usize = COUNTS + offset_of!(Method, receiver);
     pub const FUNCTION_CODE: usize = COUNTS + offset_of!(Function, code);
     pub const FUNCTION_DEFAULTS: usize = COUNTS + offset_of!(Function, defaults);
     pub const FUNCTION_CAPTURES: usize = COUNTS + offset_of!(Function, captures);

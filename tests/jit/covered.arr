@@ -20,7 +20,7 @@ def scalars(values):
 scalars(np.ones(50, np.float16))
 
 def containers(n):
-    rows, counts, seen, found = [[1.0] * 4 for _ in range(4)], {}, set(), []
+    rows, counts, seen, found = [[1.0, 2.0, 3.0, 4.0] for _ in range(4)], {}, set(), []
     for i in range(n):
         rows[i % 4][-1] += rows[1][i % 3]
         counts[i % 5] = counts.get(i % 5, 0) + 1

@@ -1,5 +1,6 @@
 import heapq
 import math
+import random
 from collections import defaultdict, deque
 
 import numpy as np

@@ -14,7 +14,9 @@ s, r, alias, m = w[3], a[3], <alias>, np.arange(25.0).reshape(5, 5) / 9
 u, v, items, out = np.array([0.1, 0.2, 0.3]), np.ones(3), [0.5 * n for n in range(6)], []
 table, counts, seen, queue, heap = {0: 1.5, 'a': 2}, defaultdict(int), {1}, deque([1]), []
 p, q, body, rng, bumps = Vector(0.5, 1.5), Vector(2, -3.5), Body(u, None), np.random.default_rng(1), 0
+sized = p.size
 np.random.seed(2)
+random.seed(3)
 def bump_count(by=1):
     <outer> bumps
     bumps += by
@@ -57,7 +59,7 @@ const GRAMMAR: &[(&str, &str)] = &[
          (-<float>) ; abs(<float>) ; float(<number>) ; (<float> ** <power>) ; math.sqrt(abs(<number>)) ; math.sin(<number>) ; \
          math.exp(<float>) ; math.log(<number>) ; math.hypot(<number>, <float>) ; math.atan2(<float>, <int>) ; <complex>.imag ; \
          abs(<complex>) ; lerp(<number>, <float>) ; lerp(share=<X>, b=1, a=<float>) ; ordered(<float>, <number>)[0] ; \
-         items[<at>] ; <P>.x ; <object>.size() ; m[<at>, <at>] ; m[<at>][<at>] ; <vector>[<at>] ; pair[1] ; rng.normal() ; \
+         items[<at>] ; <P>.x ; <object>.size() ; sized() ; random.uniform(<X>, 2) ; m[<at>, <at>] ; m[<at>][<at>] ; <vector>[<at>] ; pair[1] ; rng.normal() ; \
          np.random.rand() ; table.get(t % 3, <float>) ; sum(e * <X> for e in items) ; sum(e * f for e, f in zip(items, <vector>) if e) ; \
  sum((e - f for e in range(n) for f in <slice>), <number>) ; (max(e for e in items) + closure(t % 4)) ; sum([e for e in <vector> if e > 0]) ; body.mass",
     ),

@@ -195,6 +195,10 @@ impl Emitter<'_> {
             Type::Tuple => self.check_is(asm.load_word(address, Anatomy::TUPLE_CLASS), 0),
             Type::Set => self.check_is(asm.load(I8, address, Anatomy::SET_IS_FROZEN), 0),
             Type::Function(code) => self.check_is(asm.load_word(address, Anatomy::FUNCTION_CODE), code),
+            Type::Method(code) => _ = self.unbox_at((address, Anatomy::METHOD_FUNCTION), Type::Function(code), lender),
+            Type::Bound(builtin) => {
+                _ = self.unbox_at((address, Anatomy::METHOD_FUNCTION), Type::Builtin(builtin), lender)
+            }
             Type::Object(native) => self.check_is(asm.load_word(address, Anatomy::OBJECT_TYPE), native.address()),
             _ => {}
         }

@@ -7,8 +7,8 @@ use super::{Emitter, Task};
 use crate::array::DType;
 use crate::jit::native::helpers;
 use crate::jit::plan::{Arg, Op};
-use crate::jit::profile::{Feedback, Meaning};
-use crate::jit::types::{Maker, Static, Type};
+
+use crate::jit::types::{Maker, Type};
 use crate::kernels::elementwise::moments::Moment;
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::library::plain::{self, Draw};
@@ -68,6 +68,7 @@ fn rule_of(callee: Type) -> Option<Rule> {
             return Some(Rule::Scalar(dtype));
         }
         Type::Native(native) => native.0.path,
+        Type::Bound(builtin) => return plain::draw(builtin.0.path()).map(Rule::Draw),
         Type::Builtin(builtin) => builtin.0.path(),
         _ => return None,
     };
@@ -119,14 +120,8 @@ fn rule_of(callee: Type) -> Option<Rule> {
     })
 }
 
-/// The callee, or the built-in that it has been bound to.
-fn callee_of(seen: &Feedback) -> Type {
-    if let Meaning::Bound { builtin, .. } = seen.meaning { Type::Builtin(Static(builtin)) } else { seen.arg(0) }
-}
-
-/// For what a call has met.
-pub fn has_rule(seen: &Feedback) -> bool {
-    rule_of(callee_of(seen)).is_some()
+pub fn has_rule(callee: Type) -> bool {
+    rule_of(callee).is_some()
 }
 
 fn float(x: V) -> Val {
@@ -141,9 +136,7 @@ impl Emitter<'_> {
     pub(super) fn call_builtin(&mut self, task: Task) -> Option<()> {
         let (rule, is_bound) = match self.operand(task, 0)? {
             Val::Only(callee) => (rule_of(callee)?, false),
-            Val::Pointer(method) if method.kind == task.seen.arg(0) => {
-                (rule_of(callee_of(task.seen)).filter(|rule| matches!(rule, Rule::Draw(_)))?, true)
-            }
+            Val::Pointer(method) => (rule_of(method.kind)?, true),
             _ => return None,
         };
         let lacks_receiver = matches!(task.instruction.op, Op::Call { has_receiver: true, .. })

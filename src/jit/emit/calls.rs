@@ -21,6 +21,12 @@ impl Emitter<'_> {
                 let expected = Type::Function(handle(callee.code.as_ptr()));
                 return self.pointer(task, 0, tag::FUNCTION).filter(|function| function.kind == expected);
             }
+            (Way::Bound, _) => {
+                let code = handle(callee.code.as_ptr());
+                let method = self.pointer(task, 0, tag::METHOD).filter(|method| method.kind == Type::Method(code))?;
+                let address = self.load_words((method.address, Anatomy::METHOD_FUNCTION)).payload;
+                return Some(Pointer { tag: tag::FUNCTION, address, kind: Type::Function(code), ..method });
+            }
             (Way::Construct, Type::Class(expected)) => {
                 let class = self.pointer(task, 0, tag::CLASS)?;
                 self.check_stamp(class.address, expected.stamp);
@@ -98,27 +104,36 @@ impl Emitter<'_> {
         let plan = profile.plan.upgrade()?;
         let function = self.checked_callee(task, callee)?;
         let places = self.checked_arguments(task, callee)?;
-        let defaults = callee
+        let mut implicit: Vec<(usize, (V, usize))> = callee
             .placement
             .omitted
             .iter()
-            .zip(callee.defaults.borrow().iter())
-            .map(|(&slot, &kind)| {
-                let place = (self.boxed_items(function, Anatomy::FUNCTION_DEFAULTS), slot * VALUE);
-                Some((slot, self.unbox_at(place, kind, Lender::Container)?))
-            })
-            .collect::<Option<Vec<_>>>()?;
-        let own_cells = (callee.way == Way::Call && self.is_own(profile) && defaults.is_empty())
+            .map(|&slot| (slot, (self.boxed_items(function, Anatomy::FUNCTION_DEFAULTS), slot * VALUE)))
+            .collect();
+        if callee.way == Way::Bound {
+            implicit.push((
+                callee.placement.places[0],
+                (self.pointer(task, 0, tag::METHOD)?.address, Anatomy::METHOD_RECEIVER),
+            ));
+        }
+        let kinds = callee.implicit.borrow().clone();
+        let checked = |((slot, place), kind)| Some((slot, self.unbox_at(place, kind, Lender::Container)?));
+        let implicit: Vec<(usize, Val)> = implicit.into_iter().zip(kinds).map(checked).collect::<Option<_>>()?;
+        let own_cells = (callee.way == Way::Call && self.is_own(profile) && implicit.is_empty())
             .then(|| self.own_cells(function, callee))
             .flatten();
         self.count_call();
 
+        let base = self.frame().base + self.frame().plan.registers;
+        for (slot, val) in implicit {
+            self.put(Home::Register(base + slot), val);
+        }
         if let (Some(_), Some(home)) = (&own_cells, self.arg_home(task, 0)) {
             // All that is needed of the function is the code's own, so nothing has to keep it alive.
             self.empty(&[home]);
             self.put(home, Val::Only(Type::None));
         }
-        if callee.way != Way::Call {
+        if matches!(callee.way, Way::Construct | Way::Operator(_)) {
             // Its class may let go of it meanwhile.
             self.put(self.out(task), Val::Pointer(function));
         }
@@ -130,11 +145,7 @@ impl Emitter<'_> {
             self.put(spare, instance);
             self.transfer(spare, home);
         }
-        let base = self.frame().base + self.frame().plan.registers;
-        for (slot, default) in defaults {
-            self.put(Home::Register(base + slot), default);
-        }
-        for (&place, &slot) in places.iter().zip(&callee.placement.places) {
+        for (&place, &slot) in places.iter().zip(&callee.placement.places).skip(usize::from(callee.way == Way::Bound)) {
             let to = Home::Register(base + slot);
             match self.arg_home(task, place).map(|home| (home, self.state.slot(home))) {
                 Some((from, Slot { val: Val::Unknown, may_own, .. })) => {

@@ -8,7 +8,7 @@ use super::state::{Home, Lender, Object, Slot, Val};
 use super::{Emitter, Task};
 use crate::jit::native::helpers;
 use crate::jit::plan::{Arg, Op};
-use crate::jit::profile::Meaning;
+
 use crate::jit::types::Type;
 use crate::runtime::anatomy::tag;
 use crate::runtime::{Builtin, Effect};
@@ -38,12 +38,10 @@ impl Emitter<'_> {
             _ if task.seen.is_avoided() => return false,
             Op::Binary(_) | Op::Update(_) | Op::Unary(_) | Op::Relate { .. } => 0,
             Op::Call { has_receiver, .. } => {
-                let is_known = match (self.operand(task, 0), &task.seen.meaning) {
-                    (Some(Val::Only(Type::Builtin(builtin))), _) => is_harmless(builtin.0),
-                    (Some(Val::Only(Type::Ufunc(_))), _) => true,
-                    (Some(Val::Pointer(method)), Meaning::Bound { builtin, .. }) => {
-                        method.kind == task.seen.arg(0) && builtin.effects().has(Effect::Random)
-                    }
+                let is_known = match self.known_kind(task, 0) {
+                    Type::Builtin(builtin) => is_harmless(builtin.0),
+                    Type::Ufunc(_) => true,
+                    Type::Bound(builtin) => builtin.0.effects().has(Effect::Random),
                     _ => false,
                 };
                 if !is_known {

@@ -22,7 +22,8 @@ const MOST_UNROLLED: usize = 40;
 /// What one kernel may take in, over all its calls.
 const MOST_INLINED: usize = 3000;
 
-/// The arguments that go to the callee's parameters. For a new instance, that is in the place of its class.
+/// The arguments that go to the callee's parameters. A new instance is in the place of its class, and a
+/// bound receiver in that of its method.
 pub fn passed(instruction: &Instruction, way: Way, has_receiver: bool) -> impl Iterator<Item = usize> {
     let receiver = matches!(instruction.op, Op::Call { has_receiver: true, .. }).then_some(1);
     (0..instruction.args.len()).filter(move |&place| match place {
@@ -61,7 +62,8 @@ impl Trial<'_> {
             return None;
         }
         let defaults = callee.placement.omitted.iter().map(|&slot| Type::of(&function.defaults[slot]));
-        let (callee, has_changed) = (Rc::clone(callee), widen(&mut callee.defaults.borrow_mut(), defaults));
+        let implicit = defaults.chain((way == Way::Bound).then(|| Type::of(argument(instruction, way, 0, registers))));
+        let (callee, has_changed) = (Rc::clone(callee), widen(&mut callee.implicit.borrow_mut(), implicit));
         feedback.note_change(has_changed, self.kernel.clock.get());
         callee.profile.is_some().then_some((callee, function))
     }
@@ -70,6 +72,9 @@ impl Trial<'_> {
         match (&instruction.op, instruction.args[0].peek(registers)) {
             _ if !feedback.arg(0).is_definite() => None,
             (Op::Call { .. }, Value::Function(function)) => Some((Way::Call, Rc::clone(function))),
+            (Op::Call { .. }, Value::Method(method)) => {
+                Some((Way::Bound, method.function.copy().into_function().ok()?))
+            }
             (Op::Call { .. }, Value::Class(class)) => Some((Way::Construct, class.plain_init()?)),
             (&(Op::Binary(op) | Op::Update(op)), Value::Instance(instance)) => {
                 let [method, _, in_place] = Special::of_binary(op);
@@ -116,14 +121,14 @@ impl Trial<'_> {
         } else {
             return None;
         };
-        let defaults = RefCell::new(vec![Type::Never; placement.omitted.len()]);
+        let implicit = RefCell::new(vec![Type::Never; placement.omitted.len() + usize::from(way == Way::Bound)]);
         Some(Callee {
             way,
             function: Rc::downgrade(function),
             code: Rc::downgrade(&function.code),
             placement,
             captures: function.captures.iter().map(|capture| capture.0).collect(),
-            defaults,
+            implicit,
             profile,
         })
     }
@@ -157,7 +162,7 @@ impl Trial<'_> {
         let returned = self.in_callee(callee, |context, slots| {
             context.plan.unbound.iter().for_each(|&slot| slots[slot].set(Value::Unbound));
             for (place, &slot) in passed.zip(&callee.placement.places) {
-                slots[slot].set(instruction.args[place].peek(registers).copy());
+                slots[slot].set(argument(instruction, callee.way, place, registers).copy());
             }
             callee.placement.omitted.iter().for_each(|&slot| slots[slot].set(function.defaults[slot].copy()));
             function.captures.iter().for_each(|(slot, cell)| slots[*slot].set(Value::Cell(Rc::clone(cell))));
@@ -207,6 +212,14 @@ impl Trial<'_> {
             }
         }
         value.at(vm, &instruction.site)
+    }
+}
+
+/// The value of an argument that is [`passed`].
+fn argument<'a>(instruction: &'a Instruction, way: Way, place: usize, registers: &'a [Value]) -> &'a Value {
+    match instruction.args[place].peek(registers) {
+        Value::Method(method) if way == Way::Bound && place == 0 => &method.receiver,
+        value => value,
     }
 }
 

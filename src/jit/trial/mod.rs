@@ -125,9 +125,7 @@ impl Trial<'_> {
         let (instruction, feedback) = (&context.plan.code[at], &context.profile.feedback[at]);
         let subject = matches!(feedback.borrow().meaning, Meaning::NotLearnt).then(|| {
             let subject = instruction.args.get(profile::subject(&instruction.op)).map(|arg| arg.peek(registers));
-            subject
-                .filter(|subject| matches!(subject, Value::Module(_) | Value::Instance(_) | Value::Method(_)))
-                .cloned()
+            subject.filter(|subject| matches!(subject, Value::Module(_) | Value::Instance(_))).cloned()
         });
         let seen = feedback.borrow().arg(profile::subject(&instruction.op));
         let value = (instruction.node)(&mut Frame::new(self.vm, registers))?;
