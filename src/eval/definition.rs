@@ -53,8 +53,6 @@ impl Compiler<'_> {
     fn code(&self, function: &Arc<ast::Function>) -> Result<Rc<Code>> {
         let declared = &function.parameters;
         let is_all_positional = declared.all().count() == declared.positional;
-        let tree = Tree::Function(Arc::clone(function));
-        let origin = Origin { tree, unit: Rc::clone(self.unit), source: Arc::clone(&self.routine.source) };
         Ok(Rc::new(Code {
             name: self.vm.intern(&function.name)?,
             qualified_name: self.vm.intern(&function.qualified_name)?,
@@ -69,7 +67,7 @@ impl Compiler<'_> {
             },
             slot_count: function.scope.slots.len(),
             exact_arity: is_all_positional.then_some(declared.positional),
-            definition: Rc::new(origin),
+            definition: Origin::new(Tree::Function(Arc::clone(function)), Rc::clone(self.unit), &self.routine.source),
             body: OnceCell::new(),
             #[cfg(feature = "jit")]
             plan: OnceCell::new(),
@@ -151,10 +149,12 @@ impl Compiler<'_> {
                 Some(body) => body,
                 None => self.block(body)?,
             });
-            let is_expression =
-                matches!(&self.origin.tree, Tree::Function(function) if function.kind == FunctionKind::Generator);
+            let folder =
+                self.scope.folded_by.as_ref().map(|name| self.unit.module.variable(self.vm, name)).transpose()?;
             return node(move |frame| {
-                Generator::start(frame, &body, is_expression).map_err(|error| frame.vm.raise(error))
+                // A global with no value stands for the built-in.
+                let is_folded = folder.as_ref().is_some_and(|folder| folder.get().is_unbound());
+                Generator::start(frame, &body, is_folded).map_err(|error| frame.vm.raise(error))
             });
         }
         if let Some(body) = instrumented {

@@ -183,6 +183,22 @@ impl Compiler<'_> {
         })
     }
 
+    fn handlers(&self, handlers: &[ast::Handler]) -> Result<Box<[Handler]>> {
+        let handler = |handler: &ast::Handler| {
+            let classes = handler.class.as_ref().map(|classes| self.operand(classes)).transpose()?;
+            let name = handler.name.as_ref().map(|name| self.storage(name)).transpose()?;
+            Ok(Handler { classes, name, body: self.block(&handler.body)? })
+        };
+        handlers.iter().map(handler).collect()
+    }
+
+    /// The `except` clauses of a `try` whose body has just raised.
+    #[cfg(feature = "jit")]
+    pub fn handling(&self, handlers: &[ast::Handler], span: Span) -> Result<Node<Flow>> {
+        let (handlers, site) = (self.handlers(handlers)?, self.site(span));
+        node(move |frame| handle(frame, &handlers, catch(frame.vm, Raised::waiting())?, &site))
+    }
+
     pub(super) fn try_except(
         &self,
         body: &[Stmt],
@@ -190,12 +206,7 @@ impl Compiler<'_> {
         otherwise: &[Stmt],
         span: Span,
     ) -> Result<Node<Flow>> {
-        let handler = |handler: &ast::Handler| {
-            let classes = handler.class.as_ref().map(|classes| self.operand(classes)).transpose()?;
-            let name = handler.name.as_ref().map(|name| self.storage(name)).transpose()?;
-            Ok(Handler { classes, name, body: self.block(&handler.body)? })
-        };
-        let handlers = handlers.iter().map(handler).collect::<Result<Box<[_]>>>()?;
+        let handlers = self.handlers(handlers)?;
         let body = self.block(body)?;
         let otherwise = self.block(otherwise)?;
         let site = self.site(span);

@@ -8,7 +8,7 @@ use super::target::assign_all;
 use super::{Compiler, Locate, node};
 use crate::budget::{Charge, Holder, Tracer, bail, fault};
 use crate::ops;
-use crate::runtime::{Error, Eval, Flow, Frame, Native, Node, Result, Resume, Suspension, Value, Vm, types};
+use crate::runtime::{Error, Eval, Flow, Fold, Frame, Native, Node, Result, Resume, Suspension, Value, Vm, types};
 use crate::syntax::Span;
 use crate::syntax::ast::Expr;
 use crate::syntax::operator::BinaryOp;
@@ -16,8 +16,8 @@ use crate::syntax::operator::BinaryOp;
 pub struct Generator {
     /// `None` once it has finished.
     state: RefCell<Option<State>>,
-    /// Then it has no `try`, and nothing receives what its `yield` gives.
-    is_expression: bool,
+    /// Then it has no `try`, and no script can go on with it after the built-in that it was made for.
+    is_folded: bool,
 }
 
 struct State {
@@ -65,26 +65,24 @@ fn already_running() -> Error {
 
 impl Generator {
     /// Moves a frame that has not started to the heap.
-    pub(super) fn start(frame: &mut Frame, body: &Rc<Node<Flow>>, is_expression: bool) -> Result<Value> {
+    pub(super) fn start(frame: &mut Frame, body: &Rc<Node<Flow>>, is_folded: bool) -> Result<Value> {
         let slots: Box<[Value]> = frame.slots.iter_mut().map(|slot| std::mem::replace(slot, Value::Unbound)).collect();
         let charge = frame.vm.budget.charge(size_of_val(&*slots))?;
         let state = State { body: Rc::clone(body), slots, suspension: Suspension::default(), _charge: charge };
-        frame.vm.object(&types::GENERATOR, Self { state: RefCell::new(Some(state)), is_expression })
+        frame.vm.object(&types::GENERATOR, Self { state: RefCell::new(Some(state)), is_folded })
     }
 
-    /// `sum(iterable, start)` in one run, if that is a generator expression which has not begun and which nothing else holds.
-    pub fn sum(vm: &Vm, iterable: &Value, start: &Value) -> Option<Result<Value>> {
-        let Value::Object(object) = iterable else { return None };
-        let generator =
-            object.downcast::<Self>().filter(|generator| generator.is_expression && Rc::strong_count(object) == 1)?;
+    /// Folds the rest of the items into `total` in one run, if `iterable` is a generator expression that was made for that.
+    pub fn fold(vm: &Vm, iterable: &Value, fold: Fold, total: &Value) -> Option<Result<Value>> {
+        let generator = iterable.downcast::<Self>().filter(|generator| generator.is_folded)?;
         let mut guard = generator.state.try_borrow_mut().ok()?;
-        let state = guard.as_mut().filter(|state| !state.suspension.is_paused)?;
+        let state = guard.as_mut()?;
         if let Err(stop) = vm.budget.step() {
             return Some(Err(stop.into()));
         }
-        state.suspension.total = Some(start.copy());
+        state.suspension.folding = Some((fold, total.copy()));
         let (flow, result) = state.run(vm, Value::None);
-        let total = state.suspension.total.take().unwrap_or_default();
+        let (_, total) = state.suspension.folding.take()?;
         Some(finish(vm, &mut guard, flow, result).map(|_| total))
     }
 
@@ -166,26 +164,32 @@ fn delegate(vm: &Vm, iterator: &Value, sent: Result<Value>) -> Result<Outcome> {
     }
 }
 
-/// The addition of [`Generator::sum`]. It is `sum`'s own, so an error gets no place in the generator.
-#[inline(always)]
-pub fn add_to_total(vm: &Vm, total: &Value, item: Value) -> Eval<Value> {
-    let sum = ops::binary(vm, BinaryOp::Add, total, &item);
-    item.release();
-    sum.map_err(|error| vm.raise(error))
-}
-
 /// The steps of taking a generator's next item, and of resuming it.
 pub const STEPS_OF_AN_ITEM: usize = 2;
 
-/// Adds `item` to the total, or else pauses.
+/// Folds `item` into the total, or else pauses. The folding is the built-in's work, so an error gets no place here.
 #[inline(always)]
 fn hand_out(frame: &mut Frame, item: Value) -> Eval<Flow> {
     let vm = frame.vm;
-    let Some(total) = frame.suspension.as_mut().and_then(|suspension| suspension.total.as_mut()) else {
+    let Some((fold, total)) = frame.suspension.as_mut().and_then(|suspension| suspension.folding.as_mut()) else {
         return pause(frame, item);
     };
-    total.set(add_to_total(vm, total, item)?);
-    (0..STEPS_OF_AN_ITEM).try_for_each(|_| vm.budget.step()).map(|()| Flow::Next).map_err(|stop| vm.raise(stop.into()))
+    let mut take = |item: &Value| {
+        match *fold {
+            Fold::Sum => total.set(ops::binary(vm, BinaryOp::Add, total, item)?),
+            Fold::Find(wanted) if ops::truth(vm, item)? == wanted => {
+                total.set(Value::True);
+                return Ok(Flow::Return);
+            }
+            Fold::Best(op) if ops::holds(vm, op, item, total)? => total.set(item.copy()),
+            Fold::Find(_) | Fold::Best(_) => {}
+        }
+        (0..STEPS_OF_AN_ITEM).try_for_each(|_| vm.budget.step())?;
+        Ok(Flow::Next)
+    };
+    let flow = take(&item).map_err(|error| vm.raise(error));
+    item.release();
+    flow
 }
 
 /// Hands `item` out, and marks the generator as paused.

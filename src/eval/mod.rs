@@ -30,9 +30,9 @@ pub use arguments::{Keywords, Positional, add_keyword};
 pub use condition::relate;
 pub use exception::admit_ctrl_c;
 pub use expression::for_each_entry;
-pub use generator::{Generator, Outcome};
 #[cfg(feature = "jit")]
-pub use generator::{STEPS_OF_AN_ITEM, add_to_total};
+pub use generator::STEPS_OF_AN_ITEM;
+pub use generator::{Generator, Outcome};
 pub use hot::{Accelerator, Ending, Progress, Region, Spot};
 pub use instrument::Instrument;
 pub use name::Storage;
@@ -82,8 +82,7 @@ pub fn run(vm: &Vm, program: &Arc<Program>, unit: Unit) -> Result<Value> {
     if let Some(doc) = ast::docstring(&program.body) {
         unit.module.set(vm, "__doc__", vm.str(&**doc)?)?;
     }
-    let source = Arc::clone(&program.source);
-    let origin = Rc::new(Origin { tree: Tree::File(Arc::clone(program)), unit: Rc::new(unit), source });
+    let origin = Origin::new(Tree::File(Arc::clone(program)), Rc::new(unit), &program.source);
     let compiler = origin.compiler(vm);
     let (body, last) = match program.body.split_last() {
         Some((ast::Stmt { kind: StmtKind::Expr(last), .. }, before)) => (before, Some(compiler.expression(last)?)),
@@ -106,7 +105,7 @@ pub fn run(vm: &Vm, program: &Arc<Program>, unit: Unit) -> Result<Value> {
 pub struct Origin {
     pub tree: Tree,
     pub unit: Rc<Unit>,
-    source: Arc<Source>,
+    routine: Rc<Routine>,
 }
 
 pub enum Tree {
@@ -115,14 +114,28 @@ pub enum Tree {
 }
 
 impl Origin {
+    fn new(tree: Tree, unit: Rc<Unit>, source: &Arc<Source>) -> Rc<Self> {
+        let function = if let Tree::Function(function) = &tree { Some(function.qualified_name.clone()) } else { None };
+        let routine = Rc::new(Routine { source: Arc::clone(source), function, is_library: unit.is_library });
+        Rc::new(Self { tree, unit, routine })
+    }
+
     pub fn compiler<'a>(self: &'a Rc<Self>, vm: &'a Vm) -> Compiler<'a> {
-        let (scope, function) = match &self.tree {
-            Tree::File(program) => (&program.scope, None),
-            Tree::Function(function) => (&function.scope, Some(function.qualified_name.clone())),
+        let scope = match &self.tree {
+            Tree::File(program) => &program.scope,
+            Tree::Function(function) => &function.scope,
         };
-        let routine = Rc::new(Routine { source: Arc::clone(&self.source), function, is_library: self.unit.is_library });
         let (instrument, accelerator) = (Instrument::of(vm), Accelerator::of(vm));
-        Compiler { vm, unit: &self.unit, origin: self, routine, scope, instrument, accelerator, computed: &[] }
+        Compiler {
+            vm,
+            unit: &self.unit,
+            origin: self,
+            routine: &self.routine,
+            scope,
+            instrument,
+            accelerator,
+            computed: &[],
+        }
     }
 }
 
@@ -130,7 +143,7 @@ impl Origin {
 pub struct Compiler<'a> {
     pub vm: &'a Vm,
     pub unit: &'a Rc<Unit>,
-    routine: Rc<Routine>,
+    routine: &'a Rc<Routine>,
     pub scope: &'a Scope,
     origin: &'a Rc<Origin>,
     instrument: Option<&'static Instrument>,
@@ -141,7 +154,7 @@ pub struct Compiler<'a> {
 
 impl Compiler<'_> {
     pub fn site(&self, span: Span) -> Site {
-        Site { routine: Rc::clone(&self.routine), span }
+        Site { routine: Rc::clone(self.routine), span }
     }
 
     /// The node that takes an expression's value, if that has been computed.

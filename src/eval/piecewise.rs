@@ -19,7 +19,7 @@ impl<'a> Compiler<'a> {
     where
         'a: 'b,
     {
-        Compiler { computed, routine: self.routine.clone(), ..*self }
+        Compiler { computed, ..*self }
     }
 
     pub fn evaluating(&self, expr: &Expr, laziness: Laziness) -> Result<Node<Value>> {

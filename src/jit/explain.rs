@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Refusal;
 use super::plan::{Instruction, Op};
 use super::profile::Feedback;
+use super::types::Type;
 use crate::runtime::Site;
 
 /// A script that makes regions without end must not fill memory with notes.
@@ -45,9 +46,11 @@ pub struct Log {
 impl Refusal {
     fn reason(self) -> &'static str {
         match self {
-            Self::Yields => "it yields, and not straight to `sum`",
+            Self::Yields => "it yields, and not straight to `sum`, `any`, `all`, `min` or `max`",
             Self::InClassBody => "it is in the body of a class",
             Self::TooLarge => "it is too large",
+            Self::TooIntricate => "its types are too tangled",
+            Self::LeavesTooOften => "it keeps leaving native code, as for errors or for integers beyond 64 bits",
             Self::NoMemory => "too little memory is left",
             Self::NoExecutableMemory => "the system refuses executable memory",
             Self::Unsupported => "there is no compiler for this machine",
@@ -60,8 +63,11 @@ impl Refusal {
     }
 }
 
-fn noun(is_function: bool) -> &'static str {
-    if is_function { "function" } else { "loop" }
+fn noun(site: &Site, is_function: bool) -> String {
+    match &site.routine.function {
+        Some(name) if is_function => format!("function `{name}`"),
+        _ => "loop".to_owned(),
+    }
 }
 
 impl Log {
@@ -83,11 +89,19 @@ impl Log {
         }
     }
 
-    pub(super) fn refusal(&self, site: impl FnOnce() -> Site, is_function: bool, refusal: Refusal) {
+    pub(super) fn refusal(
+        &self,
+        site: impl FnOnce() -> Site,
+        is_function: bool,
+        refusal: Refusal,
+        remarks: Vec<(Site, String)>,
+    ) {
         if self.detail.get().is_some() {
-            let verdict = format!("{} not compiled: {}", noun(is_function), refusal.reason());
-            let weight = if refusal == Refusal::Unstable { Weight::OwnCode } else { Weight::Refusal };
-            self.keep(is_function, Note { site: site(), verdict, remarks: Vec::new(), weight });
+            let site = site();
+            let verdict = format!("{} not compiled: {}", noun(&site, is_function), refusal.reason());
+            let is_withdrawal = matches!(refusal, Refusal::Unstable | Refusal::LeavesTooOften);
+            let weight = if is_withdrawal { Weight::OwnCode } else { Weight::Refusal };
+            self.keep(is_function, Note { site, verdict, remarks, weight });
         }
     }
 
@@ -99,16 +113,15 @@ impl Log {
         is_native: bool,
     ) -> Option<(Site, String)> {
         let detail = self.detail.get().filter(|_| !instruction.site.routine.is_library)?;
+        let is_bookkeeping = matches!(instruction.op, Op::Head(_) | Op::Jump(_) | Op::Clear | Op::Copy);
+        if is_native && (detail == Detail::Verdicts || is_bookkeeping) {
+            return None;
+        }
+        let args: Vec<String> =
+            feedback.args.iter().filter(|seen| **seen != Type::Unbound).map(ToString::to_string).collect();
+        let result = instruction.out.map(|_| format!(" -> {}", feedback.result(0))).unwrap_or_default();
         let how = if is_native { "native" } else { "on the tree" };
-        let remark = match (detail, &instruction.op) {
-            (Detail::Verdicts, _) => (!is_native).then(|| how.to_owned())?,
-            (_, Op::Head(_) | Op::Jump(_) | Op::Clear | Op::Copy) => return None,
-            (Detail::Operations, op) => {
-                let args: Vec<String> = feedback.args.iter().map(ToString::to_string).collect();
-                let result = instruction.out.map(|_| format!(" -> {}", feedback.result(0))).unwrap_or_default();
-                format!("{} ({}){result}, {how}", op.name(), args.join(", "))
-            }
-        };
+        let remark = format!("{} ({}){result}, {how}", instruction.op.name(), args.join(", "));
         Some((instruction.site.clone(), remark))
     }
 
@@ -126,7 +139,11 @@ impl Log {
         }
         let (line, _) = site.routine.source.position(site.span);
         for (inner, is_inner_function) in covered {
-            let verdict = format!("{} compiled into the {} at line {line}", noun(is_inner_function), noun(is_function));
+            let verdict = format!(
+                "{} compiled into the {} at line {line}",
+                noun(&inner, is_inner_function),
+                noun(site, is_function)
+            );
             self.keep(is_inner_function, Note { site: inner, verdict, remarks: Vec::new(), weight: Weight::InOther });
         }
         let again = if version > 0 {
@@ -134,7 +151,7 @@ impl Log {
         } else {
             String::new()
         };
-        let verdict = format!("{} compiled{again}", noun(is_function));
+        let verdict = format!("{} compiled{again}", noun(site, is_function));
         self.keep(is_function, Note { site: site.clone(), verdict, remarks, weight: Weight::OwnCode });
     }
 }

@@ -13,6 +13,7 @@ use crate::runtime::{Eval, Flow, Frame, Site, Value, Vm};
 
 /// A region that needs more versions than this goes back to the tree.
 const MOST_VERSIONS: u32 = 10;
+const MOST_DECLINES: u32 = 4;
 
 /// A spot's state.
 #[derive(Default)]
@@ -25,7 +26,9 @@ struct Watch {
 enum Stage {
     /// A short trial shows what compiling would gain.
     Survey,
-    /// The tree runs this many more turns first.
+    /// The tree runs this many turns before the next survey.
+    Resting(u32),
+    /// The tree runs this many more turns before it is compiled.
     Waiting(u32),
     Wanted,
     Refused,
@@ -44,6 +47,12 @@ pub struct Kernel {
     known_turns: Cell<u64>,
     /// How often the survey has entered it.
     runs: Cell<u32>,
+    /// The clock at which the survey ends.
+    survey_end: Cell<u64>,
+    /// The turns from one survey to the next.
+    rest: Cell<u32>,
+    /// How many entries in a row have gone straight back to the tree.
+    declines: Cell<u32>,
 }
 
 fn site_of(vm: &Vm, spot: &Spot) -> Site {
@@ -62,12 +71,12 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
         return Ok(Ending::Declined);
     };
     let is_function = matches!(spot.region, Region::Body);
-    let is_summed = frame.suspension.as_ref().is_some_and(|suspension| suspension.total.is_some());
+    let fold = frame.suspension.as_ref().and_then(|suspension| Some(suspension.folding.as_ref()?.0));
     let is_eager = jit.eagerness.get() == Eagerness::AtOnce;
     if watch.kernel.get().is_none() && !is_eager {
         let wait = watch.sampler.borrow_mut().sample(vm.budget.step_clock());
         if wait > 1 && !is_function {
-            jit.log.refusal(|| site_of(vm, spot), false, Refusal::MostlyInnerLoops);
+            jit.log.refusal(|| site_of(vm, spot), false, Refusal::MostlyInnerLoops, Vec::new());
         }
         spot.wait.set(wait);
         if wait > 0 {
@@ -75,8 +84,10 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
         }
     }
     let make = || {
-        let plan = jit.check().and_then(|()| lower::lower(vm, &spot.origin, spot.region, is_summed));
-        let plan = Rc::new(plan.inspect_err(|&refusal| jit.log.refusal(|| site_of(vm, spot), is_function, refusal))?);
+        let plan = jit.check().and_then(|()| lower::lower(vm, &spot.origin, spot.region, fold));
+        let plan = Rc::new(
+            plan.inspect_err(|&refusal| jit.log.refusal(|| site_of(vm, spot), is_function, refusal, Vec::new()))?,
+        );
         // Only a function's kernel can be called from inside itself.
         let definition = if is_function { Rc::as_ptr(&spot.origin).addr() } else { 0 };
         Ok(Kernel {
@@ -88,25 +99,38 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
             inlined: Cell::new(0),
             known_turns: Cell::new(0),
             runs: Cell::new(0),
+            survey_end: Cell::new(worth::SURVEY),
+            rest: Cell::new(worth::FIRST_WAIT),
+            declines: Cell::new(0),
         })
     };
     let Ok(kernel) = watch.kernel.get_or_init(make) else { return Ok(Ending::Declined) };
     match kernel.stage.get() {
-        _ if kernel.plan.sums && !is_summed => return Ok(Ending::Declined),
+        _ if kernel.plan.fold.is_some() && kernel.plan.fold != fold => return Ok(Ending::Declined),
         Stage::Refused => return Ok(Ending::Declined),
-        Stage::Waiting(_) => kernel.stage.set(Stage::Wanted),
-        Stage::Survey => {
-            let left = progress.iter.as_ref().map_or(0, |iter| iter.size_hint() as u64);
-            kernel.known_turns.set(watch.sampler.borrow().turns.saturating_add(left));
-            kernel.runs.update(|runs| runs + 1);
+        Stage::Resting(turns) => {
+            watch.sampler.borrow_mut().turns += u64::from(turns);
+            kernel.survey_again();
         }
-        Stage::Wanted => {}
+        Stage::Waiting(_) => kernel.stage.set(Stage::Wanted),
+        Stage::Survey | Stage::Wanted => {}
+    }
+    if kernel.stage.get() == Stage::Survey {
+        let left = progress.iter.as_ref().map_or(0, |iter| iter.size_hint() as u64);
+        kernel.known_turns.set(watch.sampler.borrow().turns.saturating_add(left));
+        kernel.runs.update(|runs| runs + 1);
     }
     spot.wait.set(1);
     let ending = kernel.enter(Trial { vm, jit, kernel }, frame, progress);
+    kernel.declines.update(|declines| if matches!(ending, Ok(Ending::Declined)) { declines + 1 } else { 0 });
     match kernel.stage.get() {
         Stage::Refused => spot.wait.set(0),
-        Stage::Waiting(turns) => spot.wait.set(turns),
+        Stage::Resting(turns) | Stage::Waiting(turns) => spot.wait.set(turns),
+        // Its guesses no longer come true, or there is no room for it.
+        _ if kernel.declines.get() > MOST_DECLINES => {
+            kernel.declines.set(0);
+            spot.wait.set(worth::FIRST_WAIT);
+        }
         Stage::Survey | Stage::Wanted => {}
     }
     ending
@@ -120,13 +144,13 @@ impl Kernel {
                 let iter = std::mem::replace(*iter, crate::runtime::Iter::Done);
                 cursor::store(vm, iter, &mut registers[plan.cursor.clone()]).map_err(|error| vm.raise(error))?;
             }
-            registers[plan.collection()].set(collection.map_or(Value::None, Value::copy));
+            registers[plan.gathered()].set(collection.map_or(Value::None, Value::copy));
             let mut exchange = |registers: &mut [Value]| {
                 frame.slots[..plan.slots].swap_with_slice(&mut registers[..plan.slots]);
-                if let Some(total) =
-                    frame.suspension.as_mut().and_then(|suspension| suspension.total.as_mut()).filter(|_| plan.sums)
+                if let Some((_, total)) =
+                    plan.fold.and(frame.suspension.as_mut()).and_then(|suspension| suspension.folding.as_mut())
                 {
-                    std::mem::swap(total, &mut registers[plan.collection()]);
+                    std::mem::swap(total, &mut registers[plan.gathered()]);
                 }
             };
             exchange(registers);
@@ -145,22 +169,49 @@ impl Kernel {
 
     /// Whether the tree should go on, at the start of a turn or a call.
     pub fn leaves_to_tree(&self, trial: Trial) -> bool {
-        if self.stage.get() == Stage::Survey && self.clock.get() >= worth::SURVEY {
+        if self.stage.get() == Stage::Survey && self.clock.get() >= self.survey_end.get() {
             let verdict = worth::judge(&self.plan, &self.profile, self.runs.get(), self.known_turns.get());
             match verdict {
                 Ok(0) => self.stage.set(Stage::Wanted),
                 Ok(turns) => {
-                    trial.jit.log.refusal(|| self.site.clone(), self.plan.is_function, Refusal::TooFewTurns);
+                    self.explain(trial, Refusal::TooFewTurns);
                     self.stage.set(Stage::Waiting(turns));
                 }
-                Err(refusal) => self.refuse(trial, refusal),
+                Err(refusal) => self.rest(trial, refusal),
             }
         }
-        matches!(self.stage.get(), Stage::Waiting(_) | Stage::Refused)
+        !matches!(self.stage.get(), Stage::Survey | Stage::Wanted)
+    }
+
+    /// A region may do other work later, so it gets more surveys, ever further apart.
+    fn rest(&self, trial: Trial, refusal: Refusal) {
+        self.explain(trial, refusal);
+        self.rest.update(|rest| rest.saturating_mul(8));
+        self.stage.set(Stage::Resting(self.rest.get()));
+    }
+
+    fn survey_again(&self) {
+        self.profile.forget_counts();
+        self.runs.set(0);
+        self.survey_end.set(self.clock.get() + worth::SURVEY);
+        self.stage.set(Stage::Survey);
+    }
+
+    fn explain(&self, trial: Trial, refusal: Refusal) {
+        let log = &trial.jit.log;
+        let mut remarks = Vec::new();
+        if refusal == Refusal::MostlyLibrary && log.detail.get().is_some() {
+            self.profile.for_each(0..self.plan.code.len(), &mut |instruction, feedback| {
+                if worth::gain(instruction, feedback) < 0 {
+                    remarks.extend(log.remark(instruction, feedback, false));
+                }
+            });
+        }
+        log.refusal(|| self.site.clone(), self.plan.is_function, refusal, remarks);
     }
 
     fn refuse(&self, trial: Trial, refusal: Refusal) {
-        trial.jit.log.refusal(|| self.site.clone(), self.plan.is_function, refusal);
+        self.explain(trial, refusal);
         self.stage.set(Stage::Refused);
         self.profile.anchors[0].version.take();
     }
@@ -183,25 +234,43 @@ impl Kernel {
         if is_root && self.stage.get() != Stage::Wanted {
             return;
         }
-        let compilations = anchor.compilations.get();
-        anchor.due.set(match trial.jit.eagerness.get() {
-            Eagerness::AtOnce => (1 << compilations.min(2 * MOST_VERSIONS)) - 1,
-            Eagerness::WhenItPays => worth::patience(profile, code.clone(), is_root, compilations),
+        let (compilations, is_careful) =
+            (anchor.compilations.get(), trial.jit.eagerness.get() == Eagerness::WhenItPays);
+        anchor.due.set(if is_careful {
+            worth::patience(profile, code.clone(), is_root, compilations)
+        } else {
+            (1 << compilations) - 1
         });
         if anchor.heat.get() <= anchor.due.get() {
             return;
         }
         profile.feedback[code.start].borrow_mut().before(plan, &plan.code[code.start], registers, self.clock.get());
-        let version =
-            if compilations < MOST_VERSIONS { emit::compile(trial, context, number) } else { Err(Refusal::Unstable) };
-        anchor.compilations.set(compilations + 1);
+        let (heat, now) = (anchor.heat.get(), trial.vm.budget.step_clock());
+        let steps = anchor.steps.replace(now).wrapping_sub(now);
         anchor.due.set(0);
         for (inner, anchor) in plan.loops.iter().zip(&profile.anchors) {
             if code.contains(&inner.code.start) {
                 anchor.heat.set(0);
             }
         }
+        let compiled_at = anchor.version.borrow().as_ref().map(|version| version.compiled_at);
+        if compiled_at.is_some_and(|compiled_at| !profile.has_changed_since(code, compiled_at)) {
+            // The same code would come of it.
+            if is_root && is_careful && worth::leaves_too_often(heat, steps) {
+                self.refuse(trial, Refusal::LeavesTooOften);
+            }
+            return;
+        }
+        // Later counts are mostly those of what the code has left to trials.
+        let must_pay = is_careful && is_root && compilations == 0;
+        let version = if compilations < MOST_VERSIONS {
+            emit::compile(trial, context, number, must_pay)
+        } else {
+            Err(Refusal::Unstable)
+        };
+        anchor.compilations.set(compilations + u32::from(version.is_ok()));
         match version {
+            Err(refusal @ Refusal::MostlyLibrary) => self.rest(trial, refusal),
             Ok(version) => drop(anchor.version.replace(Some(Rc::new(version)))),
             Err(refusal) if is_root => self.refuse(trial, refusal),
             Err(_) => anchor.due.set(u64::MAX),

@@ -38,6 +38,9 @@ impl Liveness {
                     set[written / BITS] &= !(1 << (written % BITS));
                 }
                 args.filter(|_| !is_clear).for_each(|register| add(&mut set, register));
+                if let Some(handler) = plan.handler(at) {
+                    set.iter_mut().zip(&read[handler * words..]).for_each(|(own, more)| *own |= more);
+                }
                 let known = &mut read[at * words..][..words];
                 has_changed |= *known != set;
                 known.copy_from_slice(&set);

@@ -3,7 +3,7 @@
 //! | stage | in | what it does |
 //! | --- | --- | --- |
 //! | plan | `lower/`, `plan.rs` | takes a region apart into single operations, each with the tree's node for it |
-//! | trial | `trial.rs`, `profile.rs` | runs those nodes one by one, and notes the types that they meet |
+//! | trial | `trial/`, `profile.rs` | runs those nodes one by one, and notes the types that they meet |
 //! | decision | `kernel.rs`, `worth.rs` | compiles once that is likely to repay its cost |
 //! | code | `emit/` | has Cranelift compile what the trial ran, for those types |
 //! | run | `native/` | enters the code, serves its calls, and puts its values back in their registers when it leaves |
@@ -48,6 +48,8 @@ enum Refusal {
     Yields,
     InClassBody,
     TooLarge,
+    TooIntricate,
+    LeavesTooOften,
     NoMemory,
     NoExecutableMemory,
     Unsupported,

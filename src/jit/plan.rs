@@ -10,9 +10,10 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::liveness::Liveness;
+use super::types::Type;
 use crate::budget::Luxury;
 use crate::eval::Ending;
-use crate::runtime::{Node, Site, Str, Value, Variable};
+use crate::runtime::{Fold, Node, Site, Str, Value, Variable};
 use crate::syntax::operator::{BinaryOp, Relation, UnaryOp};
 
 pub type Register = usize;
@@ -55,6 +56,12 @@ pub enum Key {
 pub struct Subscript {
     pub keys: Vec<Key>,
     pub is_tuple: bool,
+}
+
+impl Subscript {
+    pub fn is_one_index(&self) -> bool {
+        !self.is_tuple && self.keys == [Key::Index]
+    }
 }
 
 pub enum Op {
@@ -161,6 +168,15 @@ pub enum Name {
     Global(Rc<Variable>),
 }
 
+impl Name {
+    pub fn type_in(&self, registers: &[Value]) -> Type {
+        match self {
+            Self::Register(register) => Type::of(&registers[*register]),
+            Self::Global(variable) => Type::of(&variable.get()),
+        }
+    }
+}
+
 pub struct Loop {
     /// From its head to just past the jump back. Nothing enters it but at its head.
     pub code: Range<usize>,
@@ -169,13 +185,28 @@ pub struct Loop {
     pub names: Vec<(Name, bool)>,
 }
 
+/// A `try`. Native code leaves at any error, so only a trial comes to the handler.
+pub struct Catch {
+    pub body: Range<usize>,
+    pub handler: usize,
+}
+
+// The registers that follow the frame's slots.
+/// No instruction names it. It is for a value on its way elsewhere.
+pub const SPARE: usize = 0;
+/// What a comprehension fills, or the total of a fold.
+pub const GATHERED: usize = 1;
+pub const FIRST_TEMPORARY: usize = 2;
+
 pub struct Plan {
     pub code: Vec<Instruction>,
     /// The first is the whole region. In a function it has no jump back.
     pub loops: Vec<Loop>,
     pub is_function: bool,
-    /// Whether it is a loop of a generator expression, which only runs under `sum`.
-    pub sums: bool,
+    /// For a loop that yields, what is done with the items.
+    pub fold: Option<Fold>,
+    /// Innermost first.
+    pub catches: Vec<Catch>,
     /// How many of the registers are the frame's slots.
     pub slots: usize,
     pub registers: usize,
@@ -192,14 +223,17 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A register that no instruction names, for a value on its way elsewhere.
     pub fn spare(&self) -> Register {
-        self.slots
+        self.slots + SPARE
     }
 
-    /// It holds what a region that is a comprehension fills, or the total of one that `sums`.
-    pub fn collection(&self) -> Register {
-        self.slots + 1
+    pub fn gathered(&self) -> Register {
+        self.slots + GATHERED
+    }
+
+    /// Where to go on after an error at this place.
+    pub fn handler(&self, at: usize) -> Option<usize> {
+        self.catches.iter().find(|catch| catch.body.contains(&at)).map(|catch| catch.handler)
     }
 
     pub fn liveness(&self) -> &Liveness {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::cursor;
 use super::native::Version;
-use super::plan::{Instruction, Name, Op, Plan};
+use super::plan::{Instruction, Op, Plan};
 use super::types::Type;
 use crate::array::rules::from_either_end;
 use crate::budget::Luxury;
@@ -20,6 +20,7 @@ use crate::syntax::operator::BinaryOp;
 
 /// An operation whose checks have failed this often, on the types that it was compiled for, is left to its node.
 const MOST_FAILURES: u32 = 16;
+const MOST_SWITCHES: u32 = 5;
 
 /// What an operation comes down to, as long as its owner or callee has the type that was seen.
 #[derive(Clone, Default)]
@@ -49,6 +50,22 @@ pub enum Way {
     Construct,
     /// The left operand's special method.
     Operator(BinaryOp),
+    /// The right operand's, beside one of Python's numbers.
+    Reflected(BinaryOp),
+    /// A property's getter, or any other special method of the first operand's.
+    Special,
+}
+
+impl Way {
+    /// Whether the caller lets go of an argument, as the tree does, so that the callee can free it.
+    pub fn hands_over(self, place: usize) -> bool {
+        matches!(self, Self::Call | Self::Bound | Self::Construct) && place > 0
+    }
+
+    /// Whether the function is found in a class, and is not among the arguments.
+    pub fn is_of_a_class(self) -> bool {
+        !matches!(self, Self::Call | Self::Bound)
+    }
 }
 
 /// A script's function that one operation runs. Nothing here keeps it alive, since that could close a cycle.
@@ -69,18 +86,21 @@ pub struct Callee {
 #[derive(Clone, Default)]
 pub struct Feedback {
     pub count: u32,
-    pub jumps: u32,
+    pub has_jumped: bool,
     /// For a head, those of the loop's names. For a global or a cell that is read, its value's.
     pub args: SmallVec<[Type; 2]>,
     /// That of its value, and then of what it writes, or of the halves of a pair.
     pub results: SmallVec<[Type; 1]>,
+    /// For a head, the types that it met last.
+    pub latest: Vec<Type>,
     pub has_negative_index: bool,
     /// Whether a store has replaced a value on the heap, or filled an empty field.
     pub replaces_owner: bool,
     pub meaning: Meaning,
     /// The kernel's clock when the types last grew.
-    changed_at: u64,
+    pub changed_at: u64,
     failures: u32,
+    pub switches: u32,
 }
 
 /// A head at which native code can be entered.
@@ -90,6 +110,8 @@ pub struct Anchor {
     pub heat: Cell<u64>,
     /// The heat at which to think again.
     pub due: Cell<u64>,
+    /// The budget's clock of steps when the heat was last 0.
+    pub steps: Cell<u64>,
     pub compilations: Cell<u32>,
     pub version: RefCell<Option<Rc<Version>>>,
 }
@@ -122,6 +144,23 @@ impl Profile {
         self.lineage.len() > 1
     }
 
+    pub fn has_changed_since(&self, range: std::ops::Range<usize>, clock: u64) -> bool {
+        let mut has_changed = false;
+        self.for_each(range, &mut |_, feedback| has_changed |= feedback.changed_at > clock);
+        has_changed
+    }
+
+    /// Keeps only whether each operation has run.
+    pub fn forget_counts(&self) {
+        for feedback in &self.feedback {
+            let mut feedback = feedback.borrow_mut();
+            feedback.count = feedback.count.min(1);
+            if let Meaning::Callee(callee) = &feedback.meaning {
+                callee.profile.iter().for_each(|profile| profile.forget_counts());
+            }
+        }
+    }
+
     /// Visits each operation in `range` that has run, and those of the callees that it takes in.
     pub fn for_each(&self, range: std::ops::Range<usize>, visit: &mut dyn FnMut(&Instruction, &Feedback)) {
         let Some(plan) = self.plan.upgrade() else { return };
@@ -139,15 +178,27 @@ impl Profile {
     }
 }
 
-/// Joins each type with the next that was seen, and tells whether any grew.
-pub fn widen(known: &mut [Type], seen: impl Iterator<Item = Type>) -> bool {
-    let mut has_grown = false;
+/// Joins each type with the next that was seen, and tells whether any changed.
+///
+/// A loop that is run with one function or dtype and later with another is best compiled for the later. So for the first
+/// few `switches` a type gives way to one that `is_alike`.
+pub fn widen(
+    known: &mut [Type],
+    seen: impl Iterator<Item = Type>,
+    switches: &mut u32,
+    is_alike: fn(Type, Type) -> bool,
+) -> bool {
+    let (mut has_changed, mut has_switched) = (false, false);
     for (known, seen) in known.iter_mut().zip(seen) {
-        let joined = known.join(seen);
-        has_grown |= joined != *known;
+        let mut joined = known.join(seen);
+        if !joined.is_definite() && *switches < MOST_SWITCHES && is_alike(*known, seen) {
+            (joined, has_switched) = (seen, true);
+        }
+        has_changed |= joined != *known;
         *known = joined;
     }
-    has_grown
+    *switches += u32::from(has_switched);
+    has_changed
 }
 
 /// The place of the argument whose type decides the operation's [`Meaning`].
@@ -161,8 +212,9 @@ impl Feedback {
     }
 
     /// Notes that a check failed here, in code that was compiled at this time.
-    pub fn blame(&mut self, compiled_at: u64) {
+    pub fn blame(&mut self, compiled_at: u64, now: u64) {
         self.failures = self.failures.saturating_add((self.changed_at <= compiled_at).into());
+        self.note_change(self.failures == MOST_FAILURES, now + 1);
     }
 
     pub fn note_change(&mut self, has_changed: bool, now: u64) {
@@ -180,9 +232,15 @@ impl Feedback {
         self.results.get(place).copied().unwrap_or(Type::Any)
     }
 
+    /// The types that decide the operation's [`Meaning`].
+    pub fn subjects(&self, op: &Op) -> [Type; 2] {
+        let is_right_instance = matches!((op, self.arg(1)), (Op::Binary(_) | Op::Update(_), Type::Instance(_)));
+        [self.arg(subject(op)), if is_right_instance { self.arg(1) } else { Type::Never }]
+    }
+
     fn see_args(&mut self, seen: impl ExactSizeIterator<Item = Type>) -> bool {
         self.args.resize(seen.len(), Type::Never);
-        widen(&mut self.args, seen)
+        widen(&mut self.args, seen, &mut self.switches, Type::is_of_a_kind_with)
     }
 
     /// What a store is about to replace in a list, an instance or a cell.
@@ -202,14 +260,18 @@ impl Feedback {
     /// Notes what an operation is about to meet.
     pub fn before(&mut self, plan: &Plan, instruction: &Instruction, registers: &[Value], now: u64) {
         let values = || instruction.args.iter().map(|arg| arg.peek(registers));
-        let subject_before = self.arg(subject(&instruction.op));
+        let subjects_before = self.subjects(&instruction.op);
         let mut has_changed = self.count == 0;
         self.count = self.count.saturating_add(1);
         has_changed |= match &instruction.op {
-            Op::Head(number) => self.see_args(plan.loops[*number].names.iter().map(|(name, _)| match name {
-                Name::Register(register) => Type::of(&registers[*register]),
-                Name::Global(variable) => Type::of(&variable.get()),
-            })),
+            Op::Head(number) => {
+                let mut latest = std::mem::take(&mut self.latest);
+                latest.clear();
+                latest.extend(plan.loops[*number].names.iter().map(|(name, _)| name.type_in(registers)));
+                let has_changed = self.see_args(latest.iter().copied());
+                self.latest = latest;
+                has_changed
+            }
             Op::LoadGlobal(variable) => self.see_args([Type::of(&variable.get())].into_iter()),
             Op::Tree | Op::Clear => false,
             _ => self.see_args(values().map(Type::of)),
@@ -227,7 +289,7 @@ impl Feedback {
         {
             (self.replaces_owner, has_changed) = (true, true);
         }
-        if self.arg(subject(&instruction.op)) != subject_before {
+        if self.subjects(&instruction.op) != subjects_before {
             self.meaning = Meaning::NotLearnt;
         }
         self.note_change(has_changed, now);
@@ -243,7 +305,13 @@ impl Feedback {
             _ => &registers[instruction.writes.clone()],
         };
         self.results.resize(self.results.len().max(1 + more.len()), Type::Never);
-        let has_changed = widen(&mut self.results, [value].into_iter().chain(more).map(Type::of));
+        let is_alike: fn(Type, Type) -> bool = match instruction.op {
+            // The halves of a pair cannot be mixed numbers in native code.
+            Op::Next { .. } if !more.is_empty() => |a, b| a.is_of_a_kind_with(b) || (a.is_number() && b.is_number()),
+            _ => Type::is_of_a_kind_with,
+        };
+        let has_changed =
+            widen(&mut self.results, [value].into_iter().chain(more).map(Type::of), &mut self.switches, is_alike);
         self.note_change(has_changed, now);
     }
 }

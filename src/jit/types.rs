@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::array::{Array, DType};
 use crate::kernels::ufuncs::Ufunc;
 use crate::runtime::anatomy::{handle, tag};
-use crate::runtime::{self, Builtin, ClassRef, Value};
+use crate::runtime::{self, Builtin, ClassRef, Special, Value};
 
 /// An array of up to this many elements can live in the processor's registers.
 pub const MOST_IN_REGISTERS: usize = 16;
@@ -48,7 +48,7 @@ impl<T> Static<T> {
 pub struct ArrayType {
     pub dtype: DType,
     pub ndim: usize,
-    /// The shape of a vector, or of a matrix in C order, that fits in registers. A vector's second entry is 1.
+    /// The shape of a vector, or of a matrix whose rows are packed and in order, that fits in registers. A vector's second entry is 1.
     pub small: Option<[u8; 2]>,
     /// Whether it fits in a strip.
     pub is_short: bool,
@@ -64,6 +64,10 @@ pub enum Type {
     Number(DType, Maker),
     /// Integers and floats of 64 bits.
     Real,
+    /// Any other mix of numbers.
+    Numbers {
+        is_plain: bool,
+    },
     Builtin(Static<Builtin>),
     Native(Static<runtime::Type>),
     Ufunc(Static<Ufunc>),
@@ -86,6 +90,8 @@ pub enum Type {
     Module(u64),
     Class(Stamped),
     Instance(Stamped),
+    /// Or `None`.
+    Optional(Stamped),
     Object(Static<runtime::Type>),
     Cell,
     Any,
@@ -99,6 +105,8 @@ pub struct Stamped {
     pub is_script: bool,
     /// Whether it derives from `dict`.
     pub has_entries: bool,
+    /// Whether it is a plain class with neither `__bool__` nor `__len__`.
+    pub is_always_true: bool,
 }
 
 impl Stamped {
@@ -109,6 +117,7 @@ impl Stamped {
             stamp: class.stamp(),
             is_script: class.as_script().is_some(),
             has_entries: class.root().is(&runtime::types::DICT),
+            is_always_true: class.as_script().is_some_and(|class| class.lacks([Special::Bool, Special::Len])),
         }
     }
 }
@@ -116,12 +125,20 @@ impl Stamped {
 impl ArrayType {
     fn of(array: &Array) -> Self {
         let small = match *array.shape() {
-            _ if !(1..=MOST_IN_REGISTERS).contains(&array.size()) => None,
+            // A register does not keep the other bits of a byte that is read as a flag.
+            _ if !(1..=MOST_IN_REGISTERS).contains(&array.size()) || array.dtype() == DType::Bool => None,
             [len] => Some([len as u8, 1]),
-            [rows, columns] if array.layout().strides[..] == [columns as isize, 1] => Some([rows as u8, columns as u8]),
+            [rows, columns] if matches!(array.layout().strides[..], [between_rows, 1] if between_rows >= columns as isize) => {
+                Some([rows as u8, columns as u8])
+            }
             _ => None,
         };
         Self { dtype: array.dtype(), ndim: array.ndim(), small, is_short: array.size() <= MOST_IN_STRIP }
+    }
+
+    /// Whether elementwise work on it needs no array.
+    pub fn needs_no_heap(self) -> bool {
+        self.is_short && (self.ndim == 1 || self.small.is_some())
     }
 }
 
@@ -174,6 +191,13 @@ impl Type {
                 Self::Number(dtype, Maker::Either)
             }
             _ if self.is_real() && later.is_real() => Self::Real,
+            _ if self.is_number() && later.is_number() => {
+                Self::Numbers { is_plain: self.is_plain() && later.is_plain() }
+            }
+            (Self::None, Self::Instance(class)) | (Self::Instance(class) | Self::Optional(class), Self::None) => {
+                Self::Optional(class)
+            }
+            (Self::Optional(a), Self::Instance(b)) if a.address == b.address => Self::Optional(b),
             (Self::Array(a), Self::Array(b)) if (a.dtype, a.ndim) == (b.dtype, b.ndim) => Self::Array(ArrayType {
                 small: a.small.filter(|_| a.small == b.small),
                 is_short: a.is_short && b.is_short,
@@ -188,6 +212,23 @@ impl Type {
         }
     }
 
+    /// Whether both are functions, classes, instances or arrays.
+    pub fn is_of_a_kind_with(self, other: Self) -> bool {
+        let is_function =
+            |kind| matches!(kind, Self::Function(_) | Self::Method(_) | Self::Builtin(_) | Self::Ufunc(_));
+        (is_function(self) && is_function(other))
+            || matches!(
+                (self, other),
+                (Self::Class(_), Self::Class(_))
+                    | (Self::Instance(_), Self::Instance(_))
+                    | (Self::Array(_), Self::Array(_))
+            )
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Number(..) | Self::Real | Self::Numbers { .. })
+    }
+
     pub fn is_real(self) -> bool {
         matches!(self, Self::Real | Self::Number(DType::I64 | DType::F64, _))
     }
@@ -195,6 +236,7 @@ impl Type {
     /// Whether its values own no memory.
     pub fn is_plain(self) -> bool {
         match self {
+            Self::Numbers { is_plain } => is_plain,
             Self::Number(dtype, _) => !matches!(dtype, DType::U64 | DType::C64 | DType::C128),
             Self::Unbound
             | Self::None
@@ -228,7 +270,13 @@ impl Type {
             Self::Instance(_) => tag::INSTANCE,
             Self::Object(_) => tag::OBJECT,
             Self::Cell => tag::CELL,
-            Self::Never | Self::Number(..) | Self::Real | Self::Plain | Self::Any => return None,
+            Self::Never
+            | Self::Number(..)
+            | Self::Real
+            | Self::Numbers { .. }
+            | Self::Optional(_)
+            | Self::Plain
+            | Self::Any => return None,
         })
     }
 
@@ -273,7 +321,9 @@ impl fmt::Display for Type {
             Self::Never | Self::Unbound => "-",
             Self::None => "None",
             Self::Real => "int|float",
-            Self::Plain | Self::Any => "any",
+            Self::Numbers { .. } => "mixed numbers",
+            Self::Optional(_) => "instance|None",
+            Self::Plain | Self::Any => "other or mixed",
             Self::Str => "str",
             Self::Tuple => "tuple",
             Self::List => "list",

@@ -20,6 +20,8 @@ const COST_OF_AN_OPERATION: u64 = 25_000;
 const COST_IN_A_TRIAL: u64 = 25;
 /// From the tree into native code, and back.
 const COST_OF_ENTERING: i64 = 50;
+const THROUGH_ITS_NODE: i64 = -7;
+const COST_OF_A_HANDLER: i64 = 150;
 
 /// Counts the steps in a few turns. Where each has many, the region's own operations do not matter.
 #[derive(Default)]
@@ -66,11 +68,15 @@ pub fn patience(profile: &Profile, code: Range<usize>, is_root: bool, compilatio
     }
 }
 
+/// Whether the tree would be quicker than code that has left this many operations to trials in this many steps.
+pub fn leaves_too_often(operations: u64, steps: u64) -> bool {
+    operations > steps
+}
+
 /// The time that native code saves on one run of an operation.
-fn gain(instruction: &Instruction, feedback: &Feedback) -> i64 {
-    const THROUGH_ITS_NODE: i64 = -4;
-    let is_number = |seen: &Type| matches!(seen, Type::Number(..) | Type::Real);
-    let is_short = |seen: &Type| matches!(seen, Type::Array(array) if array.is_short && (array.ndim == 1 || array.small.is_some()));
+pub fn gain(instruction: &Instruction, feedback: &Feedback) -> i64 {
+    let is_number = |seen: &Type| seen.is_number();
+    let is_short = |seen: &Type| matches!(seen, Type::Array(array) if array.needs_no_heap());
     let on_numbers = |args: &[Type]| match args {
         _ if args.iter().all(|seen| seen.is_real() || *seen == Type::BOOL) => 3,
         _ if args.iter().all(is_number) => 15,
@@ -84,16 +90,22 @@ fn gain(instruction: &Instruction, feedback: &Feedback) -> i64 {
         (Op::Relate { .. }, _) => on_numbers(&feedback.args),
         (Op::Item(_), Type::Array(_)) if matches!(feedback.result(0), Type::Array(_)) => 25,
         (Op::Item(_) | Op::Unpack { .. } | Op::Next { .. }, Type::Array(_) | Type::List | Type::Tuple) => 4,
-        (Op::Item(_), Type::Dict) | (Op::Next { .. }, Type::INT) => 2,
+        (Op::Item(_), Type::Dict | Type::Str) | (Op::Next { .. }, Type::INT) => 2,
         (Op::SetItem { .. }, _) if matches!(feedback.arg(1), Type::Array(_) | Type::List | Type::Dict) => 5,
         (Op::Attribute(_) | Op::SetAttribute(_), _) if !matches!(feedback.meaning, Meaning::Opaque) => 3,
         (Op::Call { .. }, callee) if has_rule(callee) => 8 + on_numbers(&feedback.args[feedback.args.len() - 1..]),
         (Op::Start { is_call: true }, _) => 10,
+        (Op::Lookup(_), Type::Any) => THROUGH_ITS_NODE,
         (Op::Item(_) | Op::SetItem { .. } | Op::Attribute(_) | Op::SetAttribute(_), _)
         | (Op::Unpack { .. } | Op::Next { .. } | Op::Start { .. } | Op::Call { .. } | Op::Tree, _) => THROUGH_ITS_NODE,
         (Op::Branch { .. } | Op::LoadGlobal(_) | Op::LoadCell | Op::Lookup(_) | Op::Collect | Op::Tuple, _) => 1,
         _ => 0,
     }
+}
+
+/// What an operation has saved in all its runs so far, now that the compiler has shown whether it has a rule for it.
+pub fn outcome(instruction: &Instruction, feedback: &Feedback, is_native: bool) -> i64 {
+    i64::from(feedback.count) * if is_native { gain(instruction, feedback).max(0) } else { THROUGH_ITS_NODE }
 }
 
 /// How many more turns the tree should run before the region is compiled. It is compiled once the turns that are known
@@ -103,6 +115,9 @@ pub fn judge(plan: &Plan, profile: &Profile, runs: u32, known_turns: u64) -> Res
     profile.for_each(0..plan.code.len(), &mut |instruction, feedback| {
         saved += gain(instruction, feedback) * i64::from(feedback.count)
     });
+    // An error takes a turn out of native code, and its handler runs in a trial.
+    let handled: u32 = plan.catches.iter().map(|catch| profile.feedback[catch.handler].borrow().count).sum();
+    saved -= i64::from(handled) * COST_OF_A_HANDLER;
     let turns = u64::from(profile.feedback[0].borrow().count.max(1));
     let mut recurs = false;
     profile.for_each(0..plan.code.len(), &mut |_, feedback| {

@@ -19,7 +19,7 @@ pub use attribute::{
 pub use compare::{compare, contains, equal, holds, holds_for_others, lazy_compare};
 pub use convert::{len, to_bigint, to_complex, to_f64, to_index, to_int, to_plain, truncate, truth, try_index};
 #[cfg(feature = "jit")]
-pub use operators::after_left_declined;
+pub use operators::{after_left_declined, without_special_methods};
 pub use operators::{binary, in_place, lazy_binary, lazy_unary, reflected_pair, unary};
 pub use subscript::{
     delete_item, get_entry, get_item, set_item, slice_bounds, slice_of_list, slice_of_text, subscript_keys,

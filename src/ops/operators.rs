@@ -72,7 +72,7 @@ pub fn after_left_declined(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Resul
 }
 
 #[cold]
-fn without_special_methods(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+pub fn without_special_methods(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     if let Some([a, b]) = array::with_own_sequence(vm, a, b)? {
         return binary(vm, op, &a, &b);
     }

@@ -4,6 +4,7 @@ use std::mem::ManuallyDrop;
 
 use super::{Error, Iter, Raised, Value, Vm};
 use crate::budget::{Holder, Tracer};
+use crate::syntax::operator::Comparison;
 
 pub type Eval<T> = std::result::Result<T, Raised>;
 
@@ -39,8 +40,18 @@ pub struct Suspension {
     pub stack: Vec<Resume>,
     /// To be raised at the `yield`.
     pub thrown: Option<Error>,
-    /// While `sum` has the generator to itself, each `yield` adds to this and does not pause.
-    pub total: Option<Value>,
+    /// While a built-in has the generator to itself, each `yield` goes into its total and does not pause.
+    pub folding: Option<(Fold, Value)>,
+}
+
+/// What a built-in makes of a generator's items.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fold {
+    Sum,
+    /// Whether one has this truth. It ends at the first.
+    Find(bool),
+    /// The first that no other beats.
+    Best(Comparison),
 }
 
 /// What one statement needs in order to go on. It is two words, since it moves twice for each item.

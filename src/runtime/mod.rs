@@ -46,7 +46,7 @@ pub use dict::{Dict, Hint};
 pub use effects::{Effect, Effects};
 pub use error::{Error, Raised, Result, Routine, Site, did_you_mean};
 pub use files::{Files, Grant, Mode, Right, Sink, Stoppable, Ticket, read_all};
-pub use frame::{Eval, Flow, Frame, Node, Resume, Suspension, on_stack, with_slots};
+pub use frame::{Eval, Flow, Fold, Frame, Node, Resume, Suspension, on_stack, with_slots};
 pub use function::{Code, Definition, Function, Method, Variable};
 pub use instance::{ExceptionState, Instance};
 pub use iter::{DictPart, Iter};

@@ -47,6 +47,12 @@ pub trait Native: Any {
         false
     }
 
+    /// For a property, the function that reading it calls on the instance.
+    #[cfg(feature = "jit")]
+    fn getter(&self) -> Option<&Value> {
+        None
+    }
+
     /// Whether this object, as a class attribute, took over an assignment or (with no value) a `del`.
     fn assign(&self, _vm: &Vm, _instance: &Value, _name: &Str, _value: Option<&Value>) -> Result<bool> {
         Ok(false)

@@ -27,6 +27,8 @@ pub struct Scope {
     /// For each variable of an enclosing function: its slot there, and its slot here.
     pub captures: Vec<(u32, u32)>,
     pub is_generator: bool,
+    /// Whether it is a generator expression that stands first in a call of `sum`, `any`, `all`, `min` or `max`.
+    pub folded_by: Option<Text>,
 }
 
 #[derive(Debug)]

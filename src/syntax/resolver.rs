@@ -142,6 +142,11 @@ impl Resolver {
             _ => {}
         }
         kind.for_each_child(&mut |child| self.expr(child));
+        if let ExprKind::Call(callee, arguments) = kind
+            && let Some(first) = arguments.first_mut()
+        {
+            mark_folded(callee, &mut first.value);
+        }
     }
 
     /// Rewrites `super()` in a method as `super(__class__, self)`.
@@ -322,5 +327,15 @@ fn target_names(target: &Expr, names: &mut Vec<Text>) {
         ExprKind::Starred(inner) => target_names(inner, names),
         ExprKind::Tuple(items) | ExprKind::List(items) => items.iter().for_each(|item| target_names(item, names)),
         _ => {}
+    }
+}
+
+fn mark_folded(callee: &Expr, first: &mut Expr) {
+    if let (ExprKind::Name(name), ExprKind::Generator(function, _)) = (&callee.kind, &mut first.kind)
+        && name.binding == Binding::Global
+        && matches!(&*name.text, "sum" | "any" | "all" | "min" | "max")
+        && let Some(function) = Arc::get_mut(function)
+    {
+        function.scope.folded_by = Some(name.text.clone());
     }
 }

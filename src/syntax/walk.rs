@@ -1,6 +1,6 @@
 //! Visits a resolved tree. The body of an inner function or class is another scope's, and is not visited.
 
-use super::ast::{Collects, Expr, ExprKind, Name, Piece, Stmt, StmtKind};
+use super::ast::{Collects, Expr, ExprKind, Handler, Name, Piece, Stmt, StmtKind};
 
 #[derive(Clone, Copy)]
 pub enum Visited<'a> {
@@ -15,6 +15,14 @@ type Visit<'v, 'a> = &'v mut dyn FnMut(Visited<'a>);
 
 pub fn block<'a>(statements: &'a [Stmt], visit: Visit<'_, 'a>) {
     statements.iter().for_each(|each| statement(each, visit));
+}
+
+pub fn handlers<'a>(handlers: &'a [Handler], visit: Visit<'_, 'a>) {
+    for handler in handlers {
+        each(&handler.class, visit);
+        handler.name.iter().for_each(|name| visit(Visited::Name(name)));
+        block(&handler.body, visit);
+    }
 }
 
 fn each<'a>(exprs: impl IntoIterator<Item = &'a Expr>, visit: Visit<'_, 'a>) {
@@ -55,11 +63,7 @@ fn statement<'a>(statement: &'a Stmt, visit: Visit<'_, 'a>) {
         }
         StmtKind::Try { body, handlers, otherwise } => {
             block(body, visit);
-            for handler in handlers {
-                each(&handler.class, visit);
-                handler.name.iter().for_each(|name| visit(Visited::Name(name)));
-                block(&handler.body, visit);
-            }
+            self::handlers(handlers, visit);
             block(otherwise, visit);
         }
         StmtKind::Finally { body, cleanup } => {

@@ -28,6 +28,8 @@ def containers(n):
             seen.add(i % 9)
         low, high = divmod(i, 4)
         found.append((low, high))
+        if "abc"[i % 3] == "a":
+            found.pop()
 containers(50)
 
 class Point:
@@ -35,12 +37,19 @@ class Point:
         self.x, self.y = x, y
     def __add__(self, other):
         return Point(self.x + other.x, self.y + other.y)
+    def __rmul__(self, factor):
+        return Point(factor * self.x, factor * self.y)
+    def __neg__(self):
+        return Point(-self.x, -self.y)
+    @property
+    def area(self):
+        return self.x * self.y
     def length(self):
         return math.hypot(self.x, self.y)
 here = Point(0.0)
 for i in range(50):
     here += Point(1.0, y=0.5)
-    here.x -= here.length() / 9
+    here.x -= here.length() / 9 + (-(0.001 * here)).area
 
 def closures(n):
     calls = 0
@@ -55,6 +64,7 @@ def draws(rng, n):
     total = 0.0
     for _ in range(n):
         total += rng.normal(1.0, 2.0) + np.random.rand() + random.uniform(0, 1)
+        total += rng.integers(6) + random.randint(1, 6)
 draws(np.random.default_rng(1), 50)
 
 def slices(a, x):
@@ -74,3 +84,13 @@ vectors(np.ones((50, 3)), np.eye(3))
 def sums(xs):
     return sum(x * y for x, y in zip(xs, xs)), [x + 1 for x in xs if x]
 total, shifted = sums([1.5] * 50)
+largest, has_zero = max(x * 2 for x in shifted), any(x == 0 for x in shifted)
+
+def guarded(n):
+    total = 0
+    for i in range(1, n):
+        try:
+            total += 1 / i
+        except ZeroDivisionError:
+            pass
+guarded(50)

@@ -55,3 +55,20 @@ fn random_loops_do_what_they_do_on_the_tree() {
         differences[..differences.len().min(8)].join("\n")
     );
 }
+
+#[test]
+fn calls_in_native_code_behave_as_on_the_tree() {
+    let scripts = [
+        // Equal lines of a traceback are merged.
+        "def down(n, z): return 1 // z if n == 0 else down(n - 1, z) + 1\nfor i in range(99): down(7, 1)\ndown(7, 0)",
+        // Two of the long arrays would not fit.
+        "import numpy as np\ndef first(a, n):\n    a = a[0]\n    return np.arange(n)[0] + a\n\
+         for n in [6] * 99 + [20_000_000]: print(first(np.arange(n), n))",
+        // It is deeper than the first registers reach, and than entries may nest.
+        "import sys\nsys.setrecursionlimit(9000)\ndef down(n): return n and down(n - 1) + 1\n\
+         def through(n): return n and through(*[n - 1]) + 1\nprint(down(3000), down(3000), through(1500))",
+    ];
+    for source in scripts {
+        assert_eq!(difference(source, 1 << 40), None, "{source}");
+    }
+}

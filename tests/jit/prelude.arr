@@ -21,6 +21,19 @@ class Vector:
     def __mul__(self, factor):
         return Vector(self.x * factor, self.y * factor) if factor != 3 else NotImplemented
 
+    def __rmul__(self, factor):
+        return self * factor
+
+    def __neg__(self):
+        return Vector(-self.x, -self.y)
+
+    def __getitem__(self, place):
+        return (self.x, self.y)[place]
+
+    @property
+    def area(self):
+        return self.x * self.y
+
     def size(self):
         return abs(self.x) + abs(self.y)
 
@@ -65,6 +78,20 @@ def halvings(n):
 
 def descend(depth, x):
     return x if depth <= 0 else descend(depth - 1, x + depth) - descend(depth - 2, 1)
+
+
+def chain(link):
+    count = 0
+    while link:
+        count, link = count + 1, link.rest
+    return count
+
+
+def guarded(a, b):
+    try:
+        return a / b
+    except ZeroDivisionError:
+        return -1.0
 
 
 def upto(n):

@@ -14,7 +14,7 @@ s, r, alias, m = w[3], a[3], <alias>, np.arange(25.0).reshape(5, 5) / 9
 u, v, items, out = np.array([0.1, 0.2, 0.3]), np.ones(3), [0.5 * n for n in range(6)], []
 table, counts, seen, queue, heap = {0: 1.5, 'a': 2}, defaultdict(int), {1}, deque([1]), []
 p, q, body, rng, bumps = Vector(0.5, 1.5), Vector(2, -3.5), Body(u, None), np.random.default_rng(1), 0
-sized = p.size
+sized, text = p.size, 'abc'
 np.random.seed(2)
 random.seed(3)
 def bump_count(by=1):
@@ -51,7 +51,8 @@ const GRAMMAR: &[(&str, &str)] = &[
          (<I> ** <n>) ; int(<number>) ; round(<number>) ; math.floor(<number>) ; math.ceil(<float>) ; (<int> + <bool>) ; \
          (<int> if <bool> else <int>) ; (<int> or <int>) ; len(<slice>) ; len(items) ; m.shape[1] ; <slice>.size ; \
          halvings(<int>) ; descend(t % 5, <int>) ; divmod(<int>, <n>)[1] ; bump_count() ; shared ; counts[t % 4] ; \
-         (i := <int> % 9) ; len(table) ; rng.integers(5) ; body.count",
+         (i := <int> % 9) ; len(table) ; rng.integers(5) ; rng.integers(k, <n>) ; random.randint(<int>, 9) ; random.randrange(<n>) ; \
+         np.random.randint(k) ; body.count ; chain(body) ; max(e * k for e in range(n)) ; ord(text[<at>])",
     ),
     (
         "float",
@@ -61,7 +62,8 @@ const GRAMMAR: &[(&str, &str)] = &[
          abs(<complex>) ; lerp(<number>, <float>) ; lerp(share=<X>, b=1, a=<float>) ; ordered(<float>, <number>)[0] ; \
          items[<at>] ; <P>.x ; <object>.size() ; sized() ; random.uniform(<X>, 2) ; m[<at>, <at>] ; m[<at>][<at>] ; <vector>[<at>] ; pair[1] ; rng.normal() ; \
          np.random.rand() ; table.get(t % 3, <float>) ; sum(e * <X> for e in items) ; sum(e * f for e, f in zip(items, <vector>) if e) ; \
- sum((e - f for e in range(n) for f in <slice>), <number>) ; (max(e for e in items) + closure(t % 4)) ; sum([e for e in <vector> if e > 0]) ; body.mass",
+ sum((e - f for e in range(n) for f in <slice>), <number>) ; (max(e for e in items) + closure(t % 4)) ; sum([e for e in <vector> if e > 0]) ; body.mass ; \
+         min(e - <X> for e in <slice>) ; <P>.area ; <object>[<at>] ; m[k : k + 3, :n].sum() ; guarded(<number>, <number>)",
     ),
     (
         "scalar",
@@ -84,7 +86,9 @@ const GRAMMAR: &[(&str, &str)] = &[
         "bool",
         "flag ; (t % <n> == 0) ; True ; (<number> <cmp> <number>) ; (<int> <cmp> <float>) ; (not <number>) ; (<bool> and <bool>) ; \
          (<bool> or <bool>) ; (<number> <cmp> <number> <cmp> <number>) ; (<bool> <bit> <bool>) ; (t % 5 in seen) ; (<int> not in table) ; \
-         (body.rest is None) ; (p is q) ; (u is v) ; math.isnan(<number>) ; bool(items) ; (body.label == 'b') ; (t % 3 in counts)",
+         (body.rest is None) ; (p is q) ; (u is v) ; math.isnan(<number>) ; bool(items) ; (body.label == 'b') ; (t % 3 in counts) ; \
+         any(e > <number> for e in items) ; all(<bool> for e in range(n)) ; (text[<at>] == 'a') ; (type(<number>) is float) ; \
+         (not body.rest) ; bool(p)",
     ),
     (
         "vector",
@@ -107,7 +111,8 @@ const GRAMMAR: &[(&str, &str)] = &[
     ("array", "u ; a ; a[t % 9 :] ; <vector> ; <slice> ; <slice> ; <matrix> ; (a[t % 7 :] * alias[0])"),
     (
         "object",
-        "p ; q ; Vector(<X>) ; Vector(y=<number>, x=<float>) ; (<object> + <object>) ; (<object> * <number>) ; <object>.nudge(<X>)",
+        "p ; q ; Vector(<X>) ; Vector(y=<number>, x=<float>) ; (<object> + <object>) ; (<object> * <number>) ; <object>.nudge(<X>) ; \
+         (<number> * <object>) ; (-<object>)",
     ),
     (
         "value",
@@ -124,7 +129,7 @@ const GRAMMAR: &[(&str, &str)] = &[
          a[1 : n + 1] = <slice> ; alias[:n] += <slice> * 0.1 ; m[2, :n] = <number> ; a[n::-1] = a[: n + 1] ; w[:n] ^= s ; \
          old = <vector>\nsame = old\nsame[0] = <X>\nsame *= 2\nout.append(old) ; \
          row = m[<at>]\nm[<at>, 1] = <float>\nx = row[1] + row.sum() ; part = <slice>\na[0] += 1\nout.append(part) ; \
-         items[<at>] = <number> ; items[<at>] += <float> ; items.append(<float>)\nitems.pop(0) ; out.append(<value>) ; out.append(<number>) ; \
+         items[<at>] = <number> ; items[<at>] += <float> ; items.append(<float>)\nitems.pop(0) ; items.append(<number>)\nx = items.pop() ; out.append(<value>) ; out.append(<number>) ; \
          out.append(<array>) ; old = items[0]\nitems[0] = <value>\nitems[0] = old ; table[t % 4] = <number> ; counts[k] += 1 ; \
          table['a'] = table.get('a', 0) + <n> ; seen.add(t % 7) ; seen.remove(t % 3) ; queue.append(<int>)\ni = queue.popleft() ; heapq.heappush(heap, (<float>, t)) ; \
          <P> = <object> ; <P>.y = <number> ; <P>.x += <float> ; p, q = q, p ; <P> += <object> ; body.place = <vector> ; body.count += 1 ; \
@@ -136,6 +141,9 @@ const GRAMMAR: &[(&str, &str)] = &[
          for both in zip(pair, u):\n    i, x = both\n<block> ; for row, y in zip(m, items):\n    x += row[k] * y ; for <X> in upto(k):\n<block> ; \
          for key, value in table.items():\n    mixed = value ; \
          left = 2\nwhile left > 0 and <bool>:\n    left -= 1\n    x += <float>\n    if <bool>: continue\n    j += left ; \
+         c = 0\nfor _ in range(n):\n    c = c * <complex> + <number>\nout.append(c) ; \
+         total = 0\nfor e in <slice>:\n    total += e\n    if <bool>: total = total - k\nmixed = total ; \
+         try:\n<block>\n    x = <number> / k\nexcept ZeroDivisionError as error:\n    out.append(str(error))\nelse:\n<block> ; \
          try:\n<block>\n    if <bool>: continue\nexcept (ArithmeticError, IndexError):\n    j += 1",
     ),
     (
@@ -143,7 +151,8 @@ const GRAMMAR: &[(&str, &str)] = &[
         "i = 2**63 - 2 ; i = True ; i = np.int32(7) ; x = 3 ; x = np.float32(0.1) ; x = math.nan ; x = None ; del y ; flag = 2 ; z = 2 ; \
          s = 5 ; a = a[::-1] ; a = a.astype(np.float32) ; a.flags.writeable = False ; m = m.T ; m.shape = 25 ; u = v ; u = u[:1] ; \
          u = m[1, 2:5] ; v = v.astype(int) ; items = items + items ; items = a ; items.clear() ; q = p ; vars(p) ; p.size = lambda: 1 ; \
-         Vector.size = lambda self: 2 ; lerp = lambda a, b, share=0: b ; abs = float ; table = counts ; seen = frozenset(seen) ; shared = 0.5",
+         Vector.size = lambda self: 2 ; lerp = lambda a, b, share=0: b ; abs = float ; table = counts ; seen = frozenset(seen) ; shared = 0.5 ; \
+         text = 'aéb' ; Vector.__bool__ = lambda self: False ; Body.__len__ = lambda self: 0 ; Vector.area = 3 ; items[1] = 2",
     ),
     ("edge", "5 ; 2**63 - 1 ; -2**63 ; 2**53 + 1 ; 2**32 ; 2**64 ; 0 ; -1 ; 200"),
     ("far", "0.0 ; -0.0 ; math.nan ; math.inf ; -math.inf ; 1e308 ; 2.0**63 ; 2"),

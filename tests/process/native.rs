@@ -14,7 +14,10 @@ fn explained(options: &str, code: &str) -> Run {
 fn a_hot_loop_is_compiled_and_the_rest_is_named() {
     let run = explained("--explain-jit", HOT);
     run.prints("899997\n");
-    assert_eq!(run.err, "<string>:2:10: loop compiled\n    <string>:4:21: `str(i)`: on the tree\n");
+    assert_eq!(
+        run.err,
+        "<string>:2:10: loop compiled\n    <string>:4:21: `str(i)`: call (str, int) -> str, on the tree\n"
+    );
     assert!(explained("--explain-jit=types", HOT).err.contains("`i % 7`: % (int, int) -> int, native"));
     assert_eq!(explained("--explain-jit --no-jit", HOT).err, "");
 }

@@ -14,7 +14,7 @@ use crate::runtime::anatomy::tag;
 use crate::syntax::operator::{BinaryOp, Comparison, Relation, UnaryOp};
 
 /// No integer of up to this size is rounded when it becomes a float.
-const EXACT: i64 = 1 << f64::MANTISSA_DIGITS;
+pub const EXACT: i64 = 1 << f64::MANTISSA_DIGITS;
 const MOST_MULTIPLIED: i64 = 4;
 
 pub fn conditions(op: Comparison) -> (IntCC, FloatCC) {
@@ -55,7 +55,7 @@ impl Emitter<'_> {
 
     /// An operand that has been both an integer and a float, as a float that equals it.
     pub(super) fn mixed_as_float(&mut self, task: Task, place: usize) -> Option<Number> {
-        if task.seen.arg(place) != Type::Real || self.operand(task, place)? != Val::Unknown {
+        if !self.is_mixed(task, place) {
             return self.number(task, place);
         }
         let asm = self.asm;
@@ -70,19 +70,46 @@ impl Emitter<'_> {
         })
     }
 
+    /// Whether an operand may be an integer or a float.
+    pub(super) fn is_mixed(&mut self, task: Task, place: usize) -> bool {
+        task.seen.arg(place) == Type::Real && self.operand(task, place) == Some(Val::Unknown)
+    }
+
     /// Two operands. Beside a float it does not matter whether the other is an integer, nor at all if it `is_compared`.
     fn two_numbers(&mut self, task: Task, is_compared: bool) -> Option<[Number; 2]> {
-        let [left, right] = [0, 1].map(|place| {
-            let other = task.seen.arg(1 - place);
-            let may_mix = matches!(other, Type::Number(DType::F64, _)) || (is_compared && other.is_real());
-            if may_mix { self.mixed_as_float(task, place) } else { self.number(task, place) }
-        });
-        let is_as_seen = |place: usize, other: Number| {
-            task.seen.arg(place) != Type::Real
-                || other.dtype == DType::F64
-                || (is_compared && other.dtype == DType::I64)
+        let is_mixed = [0, 1].map(|place| self.is_mixed(task, place));
+        for place in (0..2).filter(|&place| is_mixed[place] && !(is_compared && is_mixed[1 - place])) {
+            self.number(task, 1 - place)
+                .filter(|other| other.dtype == DType::F64 || (is_compared && other.dtype == DType::I64))?;
+        }
+        Some([self.mixed_as_float(task, 0)?, self.mixed_as_float(task, 1)?])
+    }
+
+    /// `+`, `-` or `*` where it depends on the operands whether the result is an integer or a float. Both are computed.
+    pub(super) fn on_mixed(&mut self, task: Task, op: BinaryOp) -> Option<()> {
+        let asm = self.asm;
+        let mut is_real = |place| {
+            self.is_mixed(task, place) || self.number(task, place).is_some_and(|number| number.dtype == DType::I64)
         };
-        Some([left?, right?]).filter(|&[left, right]| is_as_seen(0, right) && is_as_seen(1, left))
+        let opcode = match op {
+            _ if !(is_real(0) && is_real(1) && task.seen.result(0).is_real()) => return None,
+            BinaryOp::Add => Opcode::Iadd,
+            BinaryOp::Subtract => Opcode::Isub,
+            BinaryOp::Multiply => Opcode::Imul,
+            _ => return None,
+        };
+        let [a, b] = [self.lent_words(task, 0)?, self.lent_words(task, 1)?];
+        let [x, y] =
+            [self.mixed_as_float(task, 0)?, self.mixed_as_float(task, 1)?].map(|operand| self.as_float(operand));
+        // Among the four tags, one bit tells a float and another NumPy.
+        let kinds = asm.bor(asm.plus(a.tag, -(tag::INT as i64)), asm.plus(b.tag, -(tag::INT as i64)));
+        let is_whole = asm.test(IntCC::UnsignedLessThan, kinds, (tag::FLOAT - tag::INT) as i64);
+        let (whole, overflows) = asm.overflowing(opcode, a.payload, b.payload);
+        self.check(asm.not(asm.band(is_whole, overflows)));
+        let payload = asm.select(is_whole, whole, asm.bitcast(I64, self.on_floats(op, x, y, false)?));
+        self.put_words(self.out(task), Words { tag: asm.plus(kinds, tag::INT as i64), payload }, false);
+        self.spend(task);
+        Some(())
     }
 
     /// A result, which is NumPy's if either operand is.
@@ -338,7 +365,9 @@ impl Emitter<'_> {
         let asm = self.asm;
         match (self.operand(task, 0)?, self.operand(task, 1)?) {
             (Val::Unknown, Val::Only(Type::None)) => Some(asm.is(self.lent_words(task, 0)?.tag, tag::NONE)),
-            (left, right @ Val::Only(Type::None)) => Some(asm.flag(left == right)),
+            (left, right @ Val::Only(Type::None)) | (left @ Val::Only(_), right @ Val::Only(_)) => {
+                Some(asm.flag(left == right))
+            }
             (_, Val::Pointer(right)) if matches!(right.tag, tag::INSTANCE | tag::LIST) => {
                 let left = self.lent_words(task, 0)?;
                 Some(asm.band(asm.is(left.tag, right.tag), asm.icmp(IntCC::Equal, left.payload, right.address)))
@@ -349,7 +378,7 @@ impl Emitter<'_> {
 
     pub(super) fn truth(&mut self, task: Task, place: usize) -> Option<V> {
         let asm = self.asm;
-        let val = if task.seen.arg(place) == Type::Real {
+        let val = if self.is_mixed(task, place) {
             Val::Number(self.mixed_as_float(task, place)?)
         } else {
             self.operand(task, place)?
@@ -357,6 +386,9 @@ impl Emitter<'_> {
         match val {
             Val::Number(number) => Some(self.cast(number, DType::Bool).re),
             Val::Only(Type::None) => Some(asm.flag(false)),
+            _ if let Type::Instance(class) | Type::Optional(class) = task.seen.arg(place) => {
+                class.is_always_true.then(|| self.is_present(task, place, class))?
+            }
             Val::Object(id) if !matches!(self.state.objects[&id], Object::Tuple(_) | Object::List(_)) => None,
             _ if matches!(task.seen.arg(place), Type::Array(_)) => None,
             _ => self.length(task, place).map(|len| asm.test(IntCC::NotEqual, len, 0)),

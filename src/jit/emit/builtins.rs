@@ -1,5 +1,6 @@
 //! The built-ins, types and ufuncs that have a rule. Each is known by its path.
 
+use super::arithmetic::EXACT;
 use super::asm::{F64, FloatCC, I64, IntCC, V};
 use super::boxes::Words;
 use super::state::{Number, Object, Val};
@@ -8,10 +9,11 @@ use crate::array::DType;
 use crate::jit::native::helpers;
 use crate::jit::plan::{Arg, Op};
 
-use crate::jit::types::{Maker, Type};
+use crate::jit::types::{Maker, Static, Type};
 use crate::kernels::elementwise::moments::Moment;
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::library::plain::{self, Draw};
+use crate::runtime::types;
 use crate::syntax::operator::{BinaryOp, Comparison, Relation, UnaryOp};
 
 #[derive(Clone, Copy)]
@@ -29,6 +31,8 @@ enum Rule {
     /// Of several numbers, or with a ufunc also of one array.
     Extreme(Comparison, Option<&'static Ufunc>),
     DivMod,
+    Type,
+    Pop,
     Bool,
     Int,
     Round(Rounding),
@@ -81,6 +85,8 @@ fn rule_of(callee: Type) -> Option<Rule> {
         "widened.min" => Rule::Extreme(Comparison::Less, Some(&ufuncs::MINIMUM)),
         "widened.max" => Rule::Extreme(Comparison::Greater, Some(&ufuncs::MAXIMUM)),
         "divmod" => Rule::DivMod,
+        "type" => Rule::Type,
+        "list.pop" => Rule::Pop,
         "bool" => Rule::Bool,
         "int" => Rule::Int,
         "float" => Rule::Float,
@@ -155,6 +161,7 @@ impl Emitter<'_> {
             (Rule::ChangeSet(helper), &[set, item]) => {
                 self.change_set(task, helper, set, item).map(|()| Val::Only(Type::None))?
             }
+            (Rule::Pop, &[list]) => return self.pop(task, list).map(|()| self.spend(task)),
             (Rule::Append, &[list, item]) => self.push(task, list, item).map(|()| Val::Only(Type::None))?,
             (Rule::Extreme(op, _), [_, _, ..]) => return self.extreme(task, op, &places).map(|()| self.spend(task)),
             (Rule::Ufunc(ufunc), _) if places.iter().any(is_array) => self.on_arrays(task, ufunc, &places)?,
@@ -163,8 +170,8 @@ impl Emitter<'_> {
                     places.iter().map(|&place| self.number(task, place)).collect::<Option<_>>()?;
                 Val::Number(self.ufunc(ufunc, &operands)?)
             }
-            (_, &[only]) => self.of_one(task, rule, only)?,
-            (_, &[first, second]) => self.of_two(task, rule, [first, second])?,
+            (_, &[only]) => self.of_one_argument(task, rule, only)?,
+            (_, &[first, second]) => self.of_two_arguments(task, rule, [first, second])?,
             _ => return None,
         };
         self.finish(task, value);
@@ -179,13 +186,23 @@ impl Emitter<'_> {
 
     fn draw(&mut self, task: Task, draw: &'static Draw, generator: usize, given: &[usize]) -> Option<Val> {
         let asm = self.asm;
-        let is_plain = given.len() <= draw.most_given && given.iter().all(|&place| task.seen.arg(place).is_real());
+        let is_fit = |&place: &usize| {
+            if draw.gives.0 == DType::I64 {
+                matches!(task.seen.arg(place), Type::Number(DType::I64, _))
+            } else {
+                task.seen.arg(place).is_real()
+            }
+        };
+        let is_plain = draw.given.contains(&given.len()) && given.iter().all(is_fit);
         let Words { tag, payload } = is_plain.then(|| self.lent_words(task, generator))??;
         let mut parameters = draw.defaults.map(|default| asm.f64const(default));
         for (parameter, &place) in parameters.iter_mut().zip(given) {
-            *parameter = self.real(task, place)?;
-            // These cannot give NaN, which tells of a failure.
-            self.check(asm.fcmp(FloatCC::LessThan, asm.fabs(*parameter), asm.f64const(f64::MAX.sqrt())));
+            let number = self
+                .mixed_as_float(task, place)
+                .filter(|number| number.dtype == DType::I64 || number.dtype == draw.gives.0)?;
+            *parameter = self.as_float(number);
+            // These are exact as floats, and cannot give NaN, which tells of a failure.
+            self.check(asm.fcmp(FloatCC::LessThan, asm.fabs(*parameter), asm.f64const(EXACT as f64)));
         }
         let drawn = asm.call(
             F64,
@@ -194,7 +211,9 @@ impl Emitter<'_> {
         );
         self.check(asm.fcmp(FloatCC::Ordered, drawn, drawn));
         self.state.checkpoint = None;
-        Some(float(drawn))
+        let (dtype, is_numpy) = draw.gives;
+        let re = if dtype == DType::I64 { asm.fcvt_to_sint_sat(I64, drawn) } else { drawn };
+        Some(Val::Number(if is_numpy { Number::numpy(dtype, re) } else { Number::python(dtype, re) }))
     }
 
     /// For `abs(z) < bound` and its kin, any float on the same side of the bound will do. A size that is close to it
@@ -209,17 +228,16 @@ impl Emitter<'_> {
             return None;
         };
         let bound = match bound.clone() {
-            _ if Some(*size) != task.instruction.out
-                || task.seen.arg(place) != Type::Number(DType::C128, Maker::Python) =>
-            {
-                None
-            }
+            _ if Some(*size) != task.instruction.out || !task.seen.arg(place).is_number() => None,
             Arg::Constant(bound) => self.constant(&bound),
             Arg::Held(register) => Some(self.state.slot(self.home(register)).val),
             Arg::Spent(_) => None,
         };
         let Val::Number(bound @ Number { dtype: DType::I64 | DType::F64, .. }) = bound? else { return None };
-        let (z, bound) = (self.number(task, place).filter(|z| z.kind() == task.seen.arg(place))?, self.as_float(bound));
+        let (z, bound) = (
+            self.number(task, place).filter(|z| z.kind() == Type::Number(DType::C128, Maker::Python))?,
+            self.as_float(bound),
+        );
         let square = asm.fadd(asm.fmul(z.re, z.re), asm.fmul(z.im?, z.im?));
         let ratio = asm.fmul(square, asm.fdiv(asm.f64const(1.0), asm.fmul(bound, bound)));
         let is_below = |x, most| asm.fcmp(FloatCC::LessThan, x, most);
@@ -239,11 +257,17 @@ impl Emitter<'_> {
         usize::try_from(self.asm.known_int(number.re).filter(|_| number.dtype == DType::I64)?).ok()
     }
 
-    fn of_one(&mut self, task: Task, rule: Rule, place: usize) -> Option<Val> {
+    fn of_one_argument(&mut self, task: Task, rule: Rule, place: usize) -> Option<Val> {
         let asm = self.asm;
         match rule {
             Rule::Len => self.length(task, place).map(|len| Val::Number(Number::python(DType::I64, len))),
             Rule::Abs => self.unary(task, UnaryOp::Absolute, place),
+            Rule::Type => {
+                let number = self.number(task, place).filter(|number| number.maker == Maker::Python)?;
+                let native = [&types::BOOL, &types::INT, &types::INT, &types::FLOAT, &types::COMPLEX]
+                    [number.dtype.kind() as usize];
+                Some(Val::Only(Type::Native(Static(native))))
+            }
             Rule::Bool => self.truth(task, place).map(flag),
             Rule::Int => self.whole(task, place, Rounding::TowardZero, true),
             Rule::Round(rounding) => self.whole(task, place, rounding, false),
@@ -294,7 +318,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn of_two(&mut self, task: Task, rule: Rule, places @ [first, second]: [usize; 2]) -> Option<Val> {
+    fn of_two_arguments(&mut self, task: Task, rule: Rule, places @ [first, second]: [usize; 2]) -> Option<Val> {
         match rule {
             Rule::Dot => self.product(task, places),
             Rule::Cross => self.cross(task, places),
@@ -317,7 +341,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// A Python `int`. Only `int` itself `keeps` NumPy's integers from becoming floats on the way.
+    /// A Python `int`. Only `int` itself `keeps_integers` of NumPy's from becoming floats on the way.
     fn whole(&mut self, task: Task, place: usize, rounding: Rounding, keeps_integers: bool) -> Option<Val> {
         let (asm, number) = (self.asm, self.mixed_as_float(task, place)?);
         let whole = match number.dtype {
@@ -350,7 +374,7 @@ impl Emitter<'_> {
         let asm = self.asm;
         let numbers: Vec<Number> =
             places.iter().map(|&place| self.mixed_as_float(task, place)).collect::<Option<_>>()?;
-        let is_mixed = places.iter().any(|&place| task.seen.arg(place) == Type::Real);
+        let is_mixed = places.iter().any(|&place| self.is_mixed(task, place));
         let common = numbers.iter().map(|number| number.kind()).fold(Type::Never, Type::join);
         if let (Type::Number(_, maker), false) = (common, is_mixed) {
             let mut best = numbers[0];

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use super::asm::{I64, IntCC, V};
 use super::boxes::{VALUE, Words};
+use super::exits::Cause;
 use super::state::{Home, Lender, Object, Pointer, Slot, Val};
-use super::{Emitter, Frame, Task};
+use super::{Activation, Emitter, Task};
 use crate::jit::native::{Inlined, ROOM_FOR_CALLEES, helpers};
-use crate::jit::plan::Op;
+use crate::jit::plan::{Arg, Op};
 use crate::jit::profile::{Callee, Profile, Way};
-use crate::jit::trial::passed;
-use crate::jit::types::Type;
+use crate::jit::trial::{passed, way_of_operator};
+use crate::jit::types::{Maker, Type};
 use crate::runtime::anatomy::{Anatomy, handle, tag};
 
 impl Emitter<'_> {
@@ -31,14 +32,21 @@ impl Emitter<'_> {
                 let class = self.pointer(task, 0, tag::CLASS)?;
                 self.check_stamp(class.address, expected.stamp);
             }
-            (Way::Operator(_), left) if crate::jit::trial::is_operator_of_left(left, task.seen.arg(1)) => {
-                self.instance(task, 0)?;
-                if task.seen.arg(1) == left {
-                    self.instance(task, 1).map(drop)
-                } else {
-                    self.mixed_as_float(task, 1).map(drop)
-                }?;
+            (way @ (Way::Operator(op) | Way::Reflected(op)), left)
+                if way_of_operator(op, left, task.seen.arg(1)) == Some(way) =>
+            {
+                for place in 0..2 {
+                    match task.seen.arg(place) {
+                        Type::Instance(_) => _ = self.instance(task, place)?,
+                        _ => {
+                            _ = self
+                                .mixed_as_float(task, place)
+                                .filter(|number| place == 1 || number.maker == Maker::Python)?
+                        }
+                    }
+                }
             }
+            (Way::Special, _) => _ = self.instance(task, 0)?,
             _ => return None,
         }
         callee.function.upgrade().map(|function| self.method(&function))
@@ -62,7 +70,11 @@ impl Emitter<'_> {
         let asm = self.asm;
         let depth = asm.load_word(self.vm, Anatomy::DEPTH);
         let limit = asm.load_word(self.vm, Anatomy::RECURSION_LIMIT);
-        self.check(asm.icmp(IntCC::UnsignedLessThan, asm.plus(depth, self.frames.len() as i64 - 1), limit));
+        self.leave_if(
+            asm.icmp(IntCC::UnsignedLessThan, asm.plus(depth, self.frames.len() as i64 - 1), limit),
+            false,
+            Cause::Elsewhere,
+        );
         self.count_step();
         depth
     }
@@ -84,7 +96,7 @@ impl Emitter<'_> {
     }
 
     /// Whether a callee has the code that is being compiled.
-    fn is_own(&self, callee: &Profile) -> bool {
+    fn has_own_code(&self, callee: &Profile) -> bool {
         self.is_function() && self.frames[0].profile.lineage.last() == callee.lineage.last()
     }
 
@@ -119,7 +131,7 @@ impl Emitter<'_> {
         let kinds = callee.implicit.borrow().clone();
         let checked = |((slot, place), kind)| Some((slot, self.unbox_at(place, kind, Lender::Container)?));
         let implicit: Vec<(usize, Val)> = implicit.into_iter().zip(kinds).map(checked).collect::<Option<_>>()?;
-        let own_cells = (callee.way == Way::Call && self.is_own(profile) && implicit.is_empty())
+        let own_cells = (callee.way == Way::Call && self.has_own_code(profile) && implicit.is_empty())
             .then(|| self.own_cells(function, callee))
             .flatten();
         self.count_call();
@@ -133,7 +145,7 @@ impl Emitter<'_> {
             self.empty(&[home]);
             self.put(home, Val::Only(Type::None));
         }
-        if matches!(callee.way, Way::Construct | Way::Operator(_)) {
+        if callee.way.is_of_a_class() {
             // Its class may let go of it meanwhile.
             self.put(self.out(task), Val::Pointer(function));
         }
@@ -148,6 +160,11 @@ impl Emitter<'_> {
         for (&place, &slot) in places.iter().zip(&callee.placement.places).skip(usize::from(callee.way == Way::Bound)) {
             let to = Home::Register(base + slot);
             match self.arg_home(task, place).map(|home| (home, self.state.slot(home))) {
+                Some((from, _))
+                    if callee.way.hands_over(place) && matches!(task.instruction.args[place], Arg::Spent(_)) =>
+                {
+                    self.transfer(from, to)
+                }
                 Some((from, Slot { val: Val::Unknown, may_own, .. })) => {
                     self.put_words(to, self.load_words(self.address_of(from)), may_own)
                 }
@@ -164,7 +181,7 @@ impl Emitter<'_> {
         }
 
         let call = Inlined { at: self.frame().at, callee: Rc::clone(callee) };
-        self.frames.push(Frame::new(&plan, profile, base, 0..plan.code.len(), Some(call)));
+        self.frames.push(Activation::new(&plan, profile, base, 0..plan.code.len(), Some(call)));
         self.unbind_locals();
         self.frame_code();
         self.frame_mut().at = plan.code.len();
@@ -191,7 +208,7 @@ impl Emitter<'_> {
         let is_usual = match (way, value) {
             (None, _) => self.is_function(),
             (Some(Way::Construct), _) => value == Some(Val::Only(Type::None)),
-            (Some(Way::Operator(_)), Some(Val::Unknown)) => {
+            (Some(Way::Operator(_) | Way::Reflected(_)), Some(Val::Unknown)) => {
                 let words = self.lent_words(task, 0);
                 words.map(|words| self.check_that(IntCC::NotEqual, words.tag, tag::NOT_IMPLEMENTED as i64)).is_some()
             }
@@ -202,9 +219,9 @@ impl Emitter<'_> {
             return self.leave();
         }
         // The cells that the code's own function has captured are its caller's to release.
-        let is_own =
+        let is_released =
             |&register: &usize| register != plan.spare() && (way.is_some() || !plan.captured.contains(&register));
-        self.empty(&(0..plan.registers).filter(is_own).map(|register| self.home(register)).collect::<Vec<_>>());
+        self.empty(&(0..plan.registers).filter(is_released).map(|register| self.home(register)).collect::<Vec<_>>());
         if way.is_some() {
             return self.jump(plan.code.len());
         }
@@ -216,8 +233,8 @@ impl Emitter<'_> {
     /// A call of the function that the code is that of. Its registers follow the current frame's.
     fn call_itself(&mut self, task: Task, callee: &Callee) -> Option<()> {
         let (asm, root) = (self.asm, &self.frames[0]);
-        let is_own = self.is_function() && !root.profile.is_inlined() && callee.placement.omitted.is_empty();
-        let plan = Some(Rc::clone(&root.plan)).filter(|_| is_own)?;
+        let is_callable = self.is_function() && !root.profile.is_inlined() && callee.placement.omitted.is_empty();
+        let plan = Some(Rc::clone(&root.plan)).filter(|_| is_callable)?;
         let function = self.checked_callee(task, callee)?;
         let (places, cells) = (self.checked_arguments(task, callee)?, self.own_cells(function, callee)?);
         let arguments: Vec<Words> =
@@ -226,13 +243,17 @@ impl Emitter<'_> {
         let base = self.frame().base + self.frame().plan.registers;
         let window = asm.plus(self.registers, (base * VALUE) as i64);
         let end = asm.load_word(asm.size_of(self.trial.jit.registers.end_address()), 0);
-        self.check(asm.icmp(
-            IntCC::UnsignedLessThanOrEqual,
-            asm.plus(window, ((plan.registers + ROOM_FOR_CALLEES) * VALUE) as i64),
-            end,
-        ));
+        self.leave_if(
+            asm.icmp(
+                IntCC::UnsignedGreaterThan,
+                asm.plus(window, ((plan.registers + ROOM_FOR_CALLEES) * VALUE) as i64),
+                end,
+            ),
+            true,
+            Cause::Elsewhere,
+        );
         let floor = asm.load_word(asm.address(self.trial.vm.budget.stack_floor().as_ptr()), 0);
-        self.check(asm.icmp(IntCC::UnsignedGreaterThanOrEqual, asm.get_stack_pointer(I64), floor));
+        self.leave_if(asm.icmp(IntCC::UnsignedLessThan, asm.get_stack_pointer(I64), floor), true, Cause::Elsewhere);
         let depth = self.count_call();
 
         for (&slot, words) in callee.placement.places.iter().zip(arguments) {

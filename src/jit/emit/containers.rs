@@ -2,11 +2,11 @@
 
 use super::asm::{I8, I64, IntCC, V};
 use super::boxes::{VALUE, Words};
-use super::state::{Lender, Object, Pointer, Val};
+use super::state::{Lender, Object, Pointer, Slot, Val};
 use super::{Emitter, Task};
 use crate::array::DType;
 use crate::jit::native::helpers;
-use crate::jit::plan::{Key, Op, Subscript};
+use crate::jit::plan::{Op, Subscript};
 use crate::jit::types::Type;
 use crate::runtime::anatomy::{Anatomy, tag};
 
@@ -134,12 +134,21 @@ impl Emitter<'_> {
         let (out, seen) = (self.out(task), task.seen.result(0));
         match task.seen.arg(0) {
             Type::Array(form) => self.array_item(task, form, subscript).map(|item| self.put(out, item))?,
-            _ if subscript.is_tuple || subscript.keys != [Key::Index] => return None,
+            _ if !subscript.is_one_index() => return None,
             owner if may_have_entries(owner) => {
                 let found =
                     self.search(task, 0, 1).map(|search| self.asm.call(I64, helpers::find_entry as _, &search))?;
                 self.check_that(IntCC::UnsignedGreaterThan, found, helpers::UNDECIDED as i64);
                 self.fetch(out, (found, 0), seen);
+            }
+            Type::Str => {
+                let (text, index) = (self.pointer(task, 0, tag::STR)?.address, self.integer(task, 1)?);
+                let address = self.asm.call(I64, helpers::character as _, &[self.vm, text, index]);
+                self.check(address);
+                self.put(
+                    out,
+                    Val::Pointer(Pointer { tag: tag::STR, address, kind: Type::Str, lender: Lender::Container }),
+                );
             }
             Type::List | Type::Tuple => {
                 let index = self.integer(task, 1)?;
@@ -161,9 +170,15 @@ impl Emitter<'_> {
         Some(())
     }
 
-    /// The words of the first operand, which is about to replace a value in a container, and whether it owns nothing.
-    /// If so it may only replace another such. Else nothing borrows from containers any longer.
-    pub(super) fn replacement(&mut self, task: Task) -> Option<(Words, bool)> {
+    /// Stores the first operand in a container. A value that owns nothing goes straight over another such, whose tag is at
+    /// least `least_tag`. Any other is left to `store`, and nothing borrows from containers by then.
+    pub(super) fn replace(
+        &mut self,
+        task: Task,
+        least_tag: u64,
+        place: impl FnOnce(&mut Self) -> (V, usize),
+        store: impl FnOnce(&mut Self, Words),
+    ) -> Option<()> {
         let val = self.operand(task, 0)?;
         let is_plain = match val {
             Val::Unknown => task.seen.arg(0).is_plain(),
@@ -174,16 +189,15 @@ impl Emitter<'_> {
             if val == Val::Unknown {
                 self.check(self.asm.not(self.is_counted(words.tag)));
             }
-            return Some((words, true));
+            let place = place(self);
+            self.tag_among(self.load_words(place).tag, least_tag, (tag::FIRST_COUNTED - least_tag) as i64);
+            self.store_words(words, place);
+        } else {
+            self.flush_borrowers(|lender| lender == Lender::Container);
+            store(self, words);
+            self.state.checkpoint = None;
         }
-        self.flush_borrowers(|lender| lender == Lender::Container);
-        Some((words, false))
-    }
-
-    /// Stores a value that owns nothing over another, whose tag is at least `least_tag`.
-    pub(super) fn overwrite(&mut self, place: (V, usize), words: Words, least_tag: u64) {
-        self.tag_among(self.load_words(place).tag, least_tag, (tag::FIRST_COUNTED - least_tag) as i64);
-        self.store_words(words, place);
+        Some(())
     }
 
     /// Calls a helper that gives 0 if it has changed nothing.
@@ -195,7 +209,7 @@ impl Emitter<'_> {
     pub(super) fn set_item(&mut self, task: Task, subscript: &Subscript, follows_update: bool) -> Option<()> {
         match task.seen.arg(1) {
             Type::Array(form) => self.set_array_item(task, form, subscript, follows_update)?,
-            _ if subscript.is_tuple || subscript.keys != [Key::Index] => return None,
+            _ if !subscript.is_one_index() => return None,
             owner if may_have_entries(owner) => {
                 let (search, value) = (self.search(task, 1, 2)?, self.lent_words(task, 0)?);
                 self.flush_borrowers(|lender| lender == Lender::Container);
@@ -204,13 +218,10 @@ impl Emitter<'_> {
             Type::List => {
                 let (index, (list, items)) = (self.integer(task, 2)?, self.items(task, 1)?);
                 let entry = self.entry(task, index, items.len);
-                match self.replacement(task)? {
-                    (words, true) => self.overwrite(self.item_address(items, entry), words, tag::UNBOUND),
-                    (words, false) => {
-                        self.asm.perform(helpers::set_item as _, &[list.address, entry, words.tag, words.payload]);
-                        self.state.checkpoint = None;
-                    }
-                }
+                let store = |this: &mut Self, item: Words| {
+                    this.asm.perform(helpers::set_item as _, &[list.address, entry, item.tag, item.payload])
+                };
+                self.replace(task, tag::UNBOUND, |this| this.item_address(items, entry), store)?;
             }
             _ => return None,
         }
@@ -222,6 +233,15 @@ impl Emitter<'_> {
         let list = (task.seen.arg(list) == Type::List).then(|| self.pointer(task, list, tag::LIST))??;
         let item = self.lent_words(task, item)?;
         self.change(helpers::push as _, &[list.address, item.tag, item.payload]);
+        Some(())
+    }
+
+    pub(super) fn pop(&mut self, task: Task, list: usize) -> Option<()> {
+        self.flush_borrowers(|lender| lender == Lender::Container);
+        let list = (task.seen.arg(list) == Type::List).then(|| self.pointer(task, list, tag::LIST))??;
+        let (address, offset) = self.address_of(self.out(task));
+        self.change(helpers::pop as _, &[list.address, self.asm.plus(address, offset as i64)]);
+        self.state.set(self.out(task), Slot::unknown(true));
         Some(())
     }
 
@@ -241,13 +261,9 @@ impl Emitter<'_> {
 
     pub(super) fn store_cell(&mut self, task: Task) -> Option<()> {
         let cell = self.pointer(task, 1, tag::CELL)?.address;
-        match self.replacement(task)? {
-            (words, true) => self.overwrite((cell, Anatomy::CELL_VALUE), words, tag::UNBOUND),
-            (words, false) => {
-                self.asm.perform(helpers::set_cell as _, &[cell, words.tag, words.payload]);
-                self.state.checkpoint = None;
-            }
-        }
+        let store =
+            |this: &mut Self, value: Words| this.asm.perform(helpers::set_cell as _, &[cell, value.tag, value.payload]);
+        self.replace(task, tag::UNBOUND, |_| (cell, Anatomy::CELL_VALUE), store)?;
         self.spend(task);
         Some(())
     }

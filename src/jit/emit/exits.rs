@@ -137,7 +137,7 @@ impl Emitter<'_> {
     }
 
     /// Calls a helper of one word that is seldom needed. No register changes, so the code around it need save none.
-    pub(super) fn seldom(&self, helper: *const (), argument: V) {
+    pub(super) fn call_preserving(&self, helper: *const (), argument: V) {
         let asm = self.asm;
         asm.perform_at(
             Some(CallConv::PreserveAll),
@@ -191,7 +191,7 @@ impl Emitter<'_> {
         let counted = asm.parameter(after, I32);
         asm.branch(left, (after, &[left]), (renewal, &[]));
         asm.switch_to(renewal);
-        self.seldom(helpers::renew_steps as _, asm.address(budget));
+        self.call_preserving(helpers::renew_steps as _, asm.address(budget));
         let left = less_one();
         self.leave_if(left, false, Cause::Elsewhere);
         asm.jump(after, &[left]);

@@ -119,7 +119,7 @@ impl Emitter<'_> {
             asm.switch_to(last);
             let home = asm.plus(address, offset as i64);
             if val == Val::Unknown && is_seldom {
-                self.seldom(helpers::release as _, home)
+                self.call_preserving(helpers::release as _, home)
             } else {
                 asm.perform(helpers::release as _, &[home])
             }
@@ -269,7 +269,10 @@ impl Emitter<'_> {
         }
         self.end_loans(to);
         // The array that the home holds may serve again, when this one has to be made.
-        let keeps_old = matches!(self.state.object(self.state.slot(from).val), Some(Object::Small(_)));
+        let is_small =
+            |val| matches!(val, Val::Pointer(Pointer { kind: Type::Array(form), .. }) if form.small.is_some());
+        let keeps_old = is_small(self.state.slot(to).val)
+            && matches!(self.state.object(self.state.slot(from).val), Some(Object::Small(_)));
         if !keeps_old {
             self.empty(&[to]);
         }

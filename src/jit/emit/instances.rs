@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::asm::{IntCC, V};
-use super::boxes::VALUE;
+use super::boxes::{VALUE, Words};
 use super::state::{Lender, Number, Object, Pointer, Val};
 use super::{Emitter, Task, homes};
 use crate::array::DType;
 use crate::jit::native::helpers;
 use crate::jit::profile::{Meaning, subject};
-use crate::jit::types::{Maker, Stamped, Type};
+use crate::jit::types::{Stamped, Type};
 use crate::runtime::Function;
 use crate::runtime::anatomy::{Anatomy, handle, tag};
 
@@ -40,14 +40,35 @@ impl Emitter<'_> {
     pub(super) fn instance(&mut self, task: Task, place: usize) -> Option<Val> {
         let Type::Instance(expected) = task.seen.arg(place) else { return None };
         let val = self.operand(task, place)?;
+        self.is_instance_of(val, expected).map(|()| val)
+    }
+
+    fn is_instance_of(&mut self, val: Val, expected: Stamped) -> Option<()> {
         match (val, self.state.object(val)) {
-            (Val::Pointer(instance), _) => self.check_class(instance, expected)?,
+            (Val::Pointer(instance), _) => self.check_class(instance, expected),
             (_, Some(&Object::Instance { class, .. })) if expected.is_script => {
-                self.check_stamp(class.address, expected.stamp)
+                self.check_stamp(class.address, expected.stamp);
+                Some(())
             }
-            _ => return None,
+            _ => None,
         }
-        Some(val)
+    }
+
+    /// The truth of what is `None`, or an instance of a class whose instances are all true.
+    pub(super) fn is_present(&mut self, task: Task, place: usize, class: Stamped) -> Option<V> {
+        let asm = self.asm;
+        let known = self.operand(task, place)?;
+        if known != Val::Unknown {
+            return self.is_instance_of(known, class).map(|()| asm.flag(true));
+        }
+        let Words { tag, payload } = self.lent_words(task, place)?;
+        let is_present = asm.is(tag, tag::INSTANCE);
+        self.check(asm.bor(is_present, asm.is(tag, tag::NONE)));
+        let instance = Pointer { tag: tag::INSTANCE, address: payload, kind: Type::Any, lender: Lender::Container };
+        let stamps = self.state.stamps.clone();
+        asm.when(is_present, asm.new_block(), || _ = self.check_class(instance, class));
+        self.state.stamps = stamps;
+        Some(is_present)
     }
 
     /// Where an instance keeps a field, after a check that it has room for it.
@@ -76,12 +97,18 @@ impl Emitter<'_> {
         match (task.seen.arg(0), &task.seen.meaning) {
             (Type::Module(_), _) => self.module_variable(task)?,
             (Type::Array(_), _) => self.array_attribute(task, name).map(|val| self.put(out, val))?,
-            (Type::Number(DType::C128, Maker::Python | Maker::NumPy), _) if matches!(name, "real" | "imag") => {
-                let z = self.number(task, 0)?;
-                let [re, im] = [z.re, z.im?];
+            (owner, _) if owner.is_number() && matches!(name, "real" | "imag") => {
+                let z = self.number(task, 0).filter(|z| matches!(z.dtype, DType::I64 | DType::F64 | DType::C128))?;
+                let zero = || if z.dtype == DType::I64 { self.asm.int(0) } else { self.asm.f64const(0.0) };
+                let [re, im] = [z.re, z.im.unwrap_or_else(zero)];
                 self.put(
                     out,
-                    Val::Number(Number { dtype: DType::F64, re: if name == "real" { re } else { im }, im: None, ..z }),
+                    Val::Number(Number {
+                        dtype: z.dtype.real(),
+                        re: if name == "real" { re } else { im },
+                        im: None,
+                        ..z
+                    }),
                 );
             }
             (_, &Meaning::Field(place)) => match self.instance(task, 0)? {
@@ -113,15 +140,10 @@ impl Emitter<'_> {
             fields.splice(place..fields.len().min(place + 1), [value]);
         } else {
             let instance = self.pointer(task, owner, tag::INSTANCE)?.address;
-            match self.replacement(task)? {
-                (words, true) => {
-                    let address = self.field_address(instance, place);
-                    self.overwrite(address, words, tag::NONE);
-                }
-                (words, false) => {
-                    self.change(helpers::set_field as _, &[instance, self.asm.size_of(place), words.tag, words.payload])
-                }
-            }
+            let store = |this: &mut Self, value: Words| {
+                this.change(helpers::set_field as _, &[instance, this.asm.size_of(place), value.tag, value.payload])
+            };
+            self.replace(task, tag::NONE, |this| this.field_address(instance, place), store)?;
         }
         self.spend(task);
         Some(())

@@ -2,7 +2,11 @@
 //!
 //! A number that the loop assigns goes round in the processor's registers, and any other such value in its home. What
 //! the loop only reads is checked once, before it.
+//!
+//! A total that starts as `0` and then is a float, say, has no one type at the head. So an innermost loop's first turn is
+//! compiled apart, and the head promises what that has made of it.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -36,7 +40,12 @@ pub struct Header {
     /// The homes whose numbers are the block's parameters.
     carried: Vec<(Home, Type)>,
     state: State,
+    /// Those of them whose types were not always these.
+    guessed: Vec<Home>,
 }
+
+/// A longer loop is not compiled twice.
+const MOST_PEELED: usize = 120;
 
 impl Emitter<'_> {
     fn key(&self, head: usize) -> Key {
@@ -84,7 +93,7 @@ impl Emitter<'_> {
     }
 
     /// The variables that the loop uses, each with its type at the head and whether the loop assigns it.
-    fn variables(&self, task: Task, number: usize) -> Vec<(Home, Type, bool)> {
+    fn variables(&mut self, task: Task, number: usize) -> Vec<(Home, Type, bool)> {
         let frame = self.frame();
         let known = |kind| if task.seen.is_avoided() { Type::Any } else { kind };
         let home = |name: &Name| match name {
@@ -94,6 +103,7 @@ impl Emitter<'_> {
         let names = frame.plan.loops[number].names.iter().zip(&task.seen.args);
         let mut variables: Vec<_> =
             names.map(|((name, is_assigned), &kind)| (home(name), known(kind), *is_assigned)).collect();
+        let mut kept: Vec<Rc<dyn Any>> = Vec::new();
         // What callees read of modules, and the functions of `math` and the like, have no other types than where they are used.
         frame.profile.for_each(frame.plan.loops[number].code.clone(), &mut |instruction, seen| {
             let (variable, kind) = match (&instruction.op, &seen.meaning) {
@@ -104,17 +114,50 @@ impl Emitter<'_> {
             let home = homes::of_global(variable);
             if variables.iter().all(|known| known.0 != home) && !matches!(kind, Type::Number(..) | Type::Array(_)) {
                 variables.push((home, known(kind), false));
+                kept.push(variable.clone());
             }
         });
+        self.tables.kept.extend(kept);
         variables
     }
 
     pub(super) fn head(&mut self, task: Task, number: usize) {
-        let (key, variables) = (self.key(self.frame().at), self.variables(task, number));
+        let (key, mut variables) = (self.key(self.frame().at), self.variables(task, number));
         let is_exposing = self.hints.exposing.contains(&key);
         let (plan, base, at) = (Rc::clone(&self.frame().plan), self.frame().base, self.frame().at);
         let is_read = |home| !matches!(home, Home::Register(register) if !plan.liveness().is_read(at, register - base));
         let is_spoiled = |this: &Self, home| this.hints.homes.contains(&(key, home));
+
+        let is_mixed = |this: &Self, &(home, kind, is_assigned): &(Home, Type, bool)| {
+            is_assigned && kind.is_number() && !kind.is_definite() && is_read(home) && !is_spoiled(this, home)
+        };
+        let is_start = self.frames.len() == 1 && at == self.frame().code.start;
+        let starts_as_number = variables
+            .iter()
+            .any(|variable| is_mixed(self, variable) && matches!(self.state.slot(variable.0).val, Val::Number(_)));
+        let is_innermost = plan.loops.iter().all(|other| other.outer != Some(number));
+        if starts_as_number
+            && is_innermost
+            && plan.loops[number].code.len() <= MOST_PEELED
+            && self.frame_mut().peeled.insert(at)
+        {
+            return;
+        }
+        let mut guessed = Vec::new();
+        for (place, variable) in
+            variables.iter_mut().enumerate().filter(|(_, variable)| is_mixed(self, variable)).collect::<Vec<_>>()
+        {
+            variable.1 = match (self.state.slot(variable.0).val, variable.1) {
+                (Val::Number(number), _) if self.frame().peeled.contains(&at) => number.kind(),
+                // Where the code starts, the first turn is left to the tree.
+                (_, Type::Numbers { .. }) if is_start => {
+                    self.tables.guesses.push((plan.loops[number].names[place].0.clone(), task.seen.latest[place]));
+                    task.seen.latest[place]
+                }
+                _ => continue,
+            };
+            guessed.push(variable.0);
+        }
 
         let mut carried = Vec::new();
         let mut in_homes =
@@ -169,15 +212,22 @@ impl Emitter<'_> {
             self.state.set(home, Slot { val, is_stored: false, may_own: !kind.is_plain() });
         }
         self.state.checkpoint = None;
-        let header = Header { block, carried, state: self.state.clone() };
+        let header = Header { block, carried, state: self.state.clone(), guessed };
         self.frame_mut().headers.insert(at, header);
     }
 
     pub(super) fn jump_back(&mut self, head: usize) {
         let key = self.key(head);
-        let Some(Header { block, carried, state: promised }) = self.frame_mut().headers.remove(&head) else {
-            return self.leave();
+        let Some(Header { block, carried, state: promised, guessed }) = self.frame_mut().headers.remove(&head) else {
+            // That was the first turn.
+            self.frame_mut().again = Some(head);
+            return;
         };
+        for &(home, kind) in carried.iter().filter(|(home, _)| guessed.contains(home)) {
+            if !matches!(self.state.slot(home).val, Val::Number(number) if kind.join(number.kind()) == kind) {
+                self.hints.homes.insert((key, home));
+            }
+        }
         let numbers = self.carry(&carried);
         let mut homes = [self.state.homes(|_, _| true), promised.homes(|_, _| true)].concat();
         homes.retain(|&home| carried.iter().all(|number| number.0 != home));

@@ -82,7 +82,7 @@ impl Emitter<'_> {
         // A loop that has not ended yet will.
         let ends_loop =
             || self.frame().plan.loops.iter().any(|open| open.code.contains(&self.frame().at) && to >= open.code.end);
-        if task.seen.jumps == 0 && self.state.checkpoint.is_some() && !ends_loop() {
+        if !task.seen.has_jumped && self.state.checkpoint.is_some() && !ends_loop() {
             return self.leave_if(jumps, true, Cause::Elsewhere);
         }
         let (taken, not_taken) = (asm.new_block(), asm.new_block());
@@ -128,11 +128,13 @@ impl Emitter<'_> {
                 && (may_be_stored_again || edges.iter().all(|edge| is_stored(edge) == is_stored(&edges[0])))
         };
         // Making one home's value makes those that share a part with it, which may then differ too.
-        while let Some(&home) = homes.iter().find(|&&home| !is_joined(home, &edges)) {
+        while let apart = homes.iter().copied().filter(|&home| !is_joined(home, &edges)).collect::<Vec<_>>()
+            && !apart.is_empty()
+        {
             for edge in &mut edges {
                 self.on_edge(edge, |this| {
-                    this.flush(&[home]);
-                    this.state.forget(home);
+                    this.flush(&apart);
+                    apart.iter().for_each(|&home| this.state.forget(home));
                 });
             }
         }

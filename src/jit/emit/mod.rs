@@ -23,7 +23,7 @@ mod state;
 mod vectors;
 mod views;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -39,6 +39,7 @@ use super::plan::{Arg, Instruction, Op, Plan};
 use super::profile::{Feedback, Meaning, Profile};
 use super::trial::{Context, Trial};
 use super::types::Type;
+use super::worth;
 use crate::runtime::Site;
 use crate::runtime::anatomy::Anatomy;
 use crate::syntax::operator::BinaryOp;
@@ -54,7 +55,7 @@ struct Edge {
 }
 
 /// A plan that is being compiled: the code's own, or a callee's inside it.
-struct Frame {
+struct Activation {
     plan: Rc<Plan>,
     profile: Rc<Profile>,
     /// Its first register, counted from the code's own first.
@@ -66,6 +67,10 @@ struct Frame {
     /// By the place that they lead to. A callee's returns lead to the end of its plan.
     edges: BTreeMap<usize, Vec<Edge>>,
     headers: BTreeMap<usize, Header>,
+    /// The heads of the loops whose first turns are compiled apart.
+    peeled: BTreeSet<usize>,
+    /// The head to go back to, after such a turn.
+    again: Option<usize>,
 }
 
 /// The operation that is being compiled.
@@ -86,7 +91,7 @@ struct Emitter<'a> {
     registers: V,
     /// The address of the scratch's words.
     words: usize,
-    frames: Vec<Frame>,
+    frames: Vec<Activation>,
     state: State,
     /// Whether the current block can be reached, and has not ended.
     is_open: bool,
@@ -99,13 +104,15 @@ struct Emitter<'a> {
     hints: &'a mut Hints,
     /// A limit that was passed, which spoils the code.
     refusal: Option<Refusal>,
+    /// The time that it would have saved the trials.
+    saved: i64,
     remarks: Vec<(Site, String)>,
     /// The loops and functions that are inside the code, each with whether it is a function.
     covered: Vec<(Site, bool)>,
 }
 
 /// Compiles the loop with this number.
-pub fn compile(trial: Trial, context: Context, number: usize) -> Result<Version, Refusal> {
+pub fn compile(trial: Trial, context: Context, number: usize, must_pay: bool) -> Result<Version, Refusal> {
     let Trial { vm, jit, .. } = trial;
     jit.check()?;
     let backend = Backend::of(trial)?;
@@ -123,7 +130,7 @@ pub fn compile(trial: Trial, context: Context, number: usize) -> Result<Version,
             vm: vm_address,
             registers,
             words: jit.scratch.words_address(vm)?,
-            frames: vec![Frame::new(&plan, context.profile, 0, plan.loops[number].code.clone(), None)],
+            frames: vec![Activation::new(&plan, context.profile, 0, plan.loops[number].code.clone(), None)],
             state: State::default(),
             is_open: true,
             steps: 0,
@@ -134,12 +141,16 @@ pub fn compile(trial: Trial, context: Context, number: usize) -> Result<Version,
             tables: Tables::default(),
             hints: &mut hints,
             refusal: None,
+            saved: 0,
             remarks: Vec::new(),
         };
         emitter.enter();
         emitter.frame_code();
-        let Emitter { tables, refusal, remarks, covered, .. } = emitter;
+        let Emitter { tables, refusal, saved, remarks, covered, .. } = emitter;
         refusal.map_or(Ok(()), Err)?;
+        if must_pay && saved <= 0 {
+            return Err(Refusal::MostlyLibrary);
+        }
         // A loop's head has promised what its body does not keep, so the next pass promises less.
         if hints.count() == known_hints {
             let version = backend.finish(trial, asm.finish(), tables)?;
@@ -150,22 +161,33 @@ pub fn compile(trial: Trial, context: Context, number: usize) -> Result<Version,
             return Ok(version);
         }
     }
-    Err(Refusal::TooLarge)
+    Err(Refusal::TooIntricate)
 }
 
-impl Frame {
+impl Activation {
     fn new(plan: &Rc<Plan>, profile: &Rc<Profile>, base: usize, code: Range<usize>, call: Option<Inlined>) -> Self {
         let (plan, profile) = (Rc::clone(plan), Rc::clone(profile));
-        Self { plan, profile, base, at: code.start, code, call, edges: BTreeMap::new(), headers: BTreeMap::new() }
+        Self {
+            plan,
+            profile,
+            base,
+            at: code.start,
+            code,
+            call,
+            edges: BTreeMap::new(),
+            headers: BTreeMap::new(),
+            peeled: BTreeSet::new(),
+            again: None,
+        }
     }
 }
 
 impl Emitter<'_> {
-    fn frame(&self) -> &Frame {
+    fn frame(&self) -> &Activation {
         &self.frames[self.frames.len() - 1]
     }
 
-    fn frame_mut(&mut self) -> &mut Frame {
+    fn frame_mut(&mut self) -> &mut Activation {
         let last = self.frames.len() - 1;
         &mut self.frames[last]
     }
@@ -198,7 +220,7 @@ impl Emitter<'_> {
 
     /// Forgets the values that nothing will read.
     fn prune(&mut self) {
-        let Frame { plan, base, at, .. } = self.frame();
+        let Activation { plan, base, at, .. } = self.frame();
         let is_dead = |home, slot: Slot| match home {
             Home::Register(register) if slot.val != Val::Unknown && register >= *base => {
                 *at < plan.code.len() && !plan.liveness().is_live(*at, register - base)
@@ -211,9 +233,13 @@ impl Emitter<'_> {
     }
 
     fn frame_code(&mut self) {
-        let Frame { plan, profile, code, .. } = self.frame();
+        let Activation { plan, profile, code, .. } = self.frame();
         let (plan, profile) = (Rc::clone(plan), Rc::clone(profile));
-        for at in code.clone() {
+        let mut left = code.clone();
+        while let Some(at) = {
+            left.start = self.frame_mut().again.take().unwrap_or(left.start);
+            left.next()
+        } {
             self.frame_mut().at = at;
             self.steps = 0;
             self.merge_edges();
@@ -240,6 +266,7 @@ impl Emitter<'_> {
             if !is_native {
                 self.through_node(task);
             }
+            self.saved += worth::outcome(task.instruction, &seen, is_native);
             self.remarks.extend(self.trial.jit.log.remark(task.instruction, &seen, is_native));
         }
     }
@@ -283,6 +310,11 @@ impl Emitter<'_> {
             &Op::Start { is_call } => return self.start(task, is_call),
             &Op::Next { done, spares_tuple } => return self.next(task, done, spares_tuple),
             Op::Collect => return self.push(task, 0, 1).map(|()| self.spend(task)),
+            &(Op::Binary(op) | Op::Update(op))
+                if (self.is_mixed(task, 0) || self.is_mixed(task, 1)) && self.on_mixed(task, op).is_some() =>
+            {
+                return Some(());
+            }
             &Op::Binary(op) => self.binary(task, op)?,
             Op::Accumulate => self.binary(task, BinaryOp::Add)?,
             &Op::Update(op) => self.update(task, op)?,

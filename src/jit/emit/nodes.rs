@@ -48,7 +48,10 @@ impl Emitter<'_> {
                     return false;
                 }
                 let first = 1 + usize::from(has_receiver && self.known_kind(task, 1) == Type::Unbound);
-                let is_generator = |kind| matches!(kind, Type::Object(native) if native.0.path.contains("random."));
+                // One that draws takes its generator first.
+                let draws =
+                    matches!(task.seen.arg(0), Type::Builtin(builtin) if builtin.0.effects().has(Effect::Random));
+                let is_generator = |kind| draws && has_receiver && first == 1 && matches!(kind, Type::Object(_));
                 first + usize::from(first < task.instruction.args.len() && is_generator(self.known_kind(task, first)))
             }
             _ => return false,

@@ -38,11 +38,14 @@ impl Operand {
 }
 
 impl Emitter<'_> {
-    /// Makes a view's shape a constant, and a matrix's strides too, if they have always been those of one small array.
+    /// Makes a view's shape a constant, and the stride along a matrix's rows too, if they have always been those of one small array.
     pub(super) fn fix_shape(&mut self, task: Task, place: usize, view: &mut View) {
         let Type::Array(ArrayType { small: Some(shape), dtype, ndim, .. }) = task.seen.arg(place) else { return };
         let [rows, columns] = shape.map(usize::from);
-        let strides = view.strides.iter_mut().zip([columns * dtype.size(), dtype.size()]).filter(|_| ndim == 2);
+        if ndim == 2 {
+            self.check_that(IntCC::SignedGreaterThan, view.strides[0], (columns * dtype.size()) as i64 - 1);
+        }
+        let strides = view.strides.iter_mut().skip(1).zip([dtype.size()]);
         for (word, known) in view.shape.iter_mut().zip([rows, columns]).chain(strides) {
             self.check_is(*word, known as u64);
             *word = self.asm.size_of(known);
@@ -107,9 +110,7 @@ impl Emitter<'_> {
     /// Whether what is made of it is in C order. A transposed matrix passes its order on.
     pub(super) fn is_in_c_order(&self, operand: &Operand) -> bool {
         let Operand::View(view @ View { shape, strides, .. }) = operand else { return true };
-        let (known, size) = (|word: V| self.asm.known_int(word), view.dtype.size() as i64);
-        shape.len() == 1
-            || (known(strides[1]) == Some(size) && known(strides[0]) == known(shape[1]).map(|columns| columns * size))
+        shape.len() == 1 || self.asm.known_int(strides[1]) == Some(view.dtype.size() as i64)
     }
 
     /// A vector in a strip of its own. Each place in the code has another, which outlasts no node and no turn of a loop.
@@ -155,7 +156,7 @@ impl Emitter<'_> {
         Some(len)
     }
 
-    /// The address of a [`strips::Run`] for each vector.
+    /// The address of a [`strips::Strided`] for each vector.
     pub(super) fn runs(&mut self, vectors: &[&View]) -> V {
         let words: Vec<V> =
             vectors.iter().flat_map(|view| [view.first, view.strides[0], self.asm.word(view.dtype as u64)]).collect();
@@ -222,8 +223,8 @@ impl Emitter<'_> {
 
     fn short_operands(&mut self, task: Task, places: &[usize]) -> Option<Vec<Operand>> {
         let is_short = |&place: &usize| match task.seen.arg(place) {
-            Type::Array(form) => form.is_short && (form.ndim == 1 || form.small.is_some()),
-            other => matches!(other, Type::Number(..)),
+            Type::Array(form) => form.needs_no_heap(),
+            other => other.is_number(),
         };
         places.iter().all(is_short).then(|| places.iter().map(|&place| self.short_operand(task, place)).collect())?
     }

@@ -23,7 +23,7 @@ impl Emitter<'_> {
         let stamp = asm.plus(epoch, Pin::form(dtype, ndim) as i64);
         let is_stale = asm.icmp(IntCC::NotEqual, asm.load_word(address, Anatomy::PIN_STAMP), stamp);
         asm.when(is_stale, asm.cold_block(), || {
-            self.seldom(helpers::pin as _, address);
+            self.call_preserving(helpers::pin as _, address);
             self.check_same(asm.load_word(address, Anatomy::PIN_STAMP), stamp);
         });
         let per_axis = |first: usize| (0..ndim).map(|axis| asm.load_word(address, first + axis * WORD)).collect();
@@ -179,9 +179,7 @@ impl Emitter<'_> {
     }
 
     fn has_plain_keys(task: Task, first: usize) -> bool {
-        task.seen.args[first..]
-            .iter()
-            .all(|key| matches!(key, Type::None) || matches!(key, Type::Number(dtype, _) if dtype.is_integer()))
+        task.seen.args[first..].iter().all(|key| *key == Type::None || key.is_number())
     }
 
     pub(super) fn array_item(&mut self, task: Task, form: ArrayType, subscript: &Subscript) -> Option<Val> {

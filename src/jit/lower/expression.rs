@@ -114,7 +114,9 @@ impl Lowering<'_> {
         out: Register,
     ) -> Result<()> {
         let node = self.tree.with_computed(&operands.computed).evaluating(expr, laziness)?;
-        self.emit(op, operands.args, node, expr.span).out = Some(out);
+        // An error of an attribute's is at its name.
+        let span = if let ExprKind::Attribute(_, _, name) = expr.kind { name } else { expr.span };
+        self.emit(op, operands.args, node, span).out = Some(out);
         Ok(())
     }
 

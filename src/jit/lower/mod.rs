@@ -1,6 +1,7 @@
 //! Takes a region of a tree apart into a [`Plan`], in the tree's order of evaluation and with its sites.
 
 mod expression;
+mod fold;
 mod loops;
 mod region;
 mod statement;
@@ -9,9 +10,9 @@ use std::ops::Range;
 
 pub use region::lower;
 
-use super::plan::{Arg, Instruction, Loop, Op, Register};
+use super::plan::{Arg, Catch, GATHERED, Instruction, Loop, Op, Register};
 use crate::eval::{Compiler, node};
-use crate::runtime::{Node, Result, Value};
+use crate::runtime::{Fold, Node, Result, Value};
 use crate::syntax::Span;
 use crate::syntax::ast::{Binding, ExprKind, Role, StmtKind};
 use crate::syntax::walk::Visited;
@@ -30,6 +31,8 @@ struct Lowering<'a> {
     tree: Compiler<'a>,
     code: Vec<Instruction>,
     loops: Vec<Loop>,
+    catches: Vec<Catch>,
+    fold: Option<Fold>,
     labels: Vec<usize>,
     /// The innermost loop that is open, and its exits.
     current_loop: Option<usize>,
@@ -59,9 +62,8 @@ impl Lowering<'_> {
         self.top - count..self.top
     }
 
-    /// See [`Plan::collection`](super::plan::Plan::collection).
-    fn collection(&self) -> Register {
-        self.tree.scope.slots.len() + 1
+    fn gathered(&self) -> Register {
+        self.tree.scope.slots.len() + GATHERED
     }
 
     fn temporary(&mut self) -> Register {

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::Lowering;
 use crate::eval::{Ending, Origin, Region, Tree};
 use crate::jit::Refusal;
-use crate::jit::plan::{Arg, Op, Plan, Register};
-use crate::runtime::{Flow, Result, Value, Vm};
+use crate::jit::plan::{Arg, FIRST_TEMPORARY, Op, Plan, Register};
+use crate::runtime::{Flow, Fold, Result, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, Binding, Comprehension, Expr, ExprKind, FunctionKind, Role, Stmt, StmtKind};
 use crate::syntax::walk::{self, Visited};
@@ -112,8 +112,8 @@ impl Census {
     }
 }
 
-/// A region may yield only if its generator `is_summed`.
-pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region, is_summed: bool) -> std::result::Result<Plan, Refusal> {
+/// A region may yield only to a `fold`.
+pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region, fold: Option<Fold>) -> std::result::Result<Plan, Refusal> {
     let tree = origin.compiler(vm);
     let slots = &tree.scope.slots;
     let parameters = match &origin.tree {
@@ -122,13 +122,13 @@ pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region, is_summed: bool) -> s
         Tree::File(_) => 0,
     };
     let statements = surroundings(&origin.tree, region);
-    let found = find(statements, region).filter(|_| slots.len() <= MOST_SLOTS).ok_or(Refusal::TooLarge)?;
+    let found = find(statements, region).ok_or(Refusal::Unsupported)?;
     let inside = Census::of(slots.len(), |visit| found.walk(visit));
     let all = Census::of(slots.len(), |visit| walk::block(statements, visit));
-    if inside.yields && !is_summed {
+    if inside.yields && fold.is_none() {
         return Err(Refusal::Yields);
     }
-    if inside.nodes > MOST_NODES {
+    if inside.nodes > MOST_NODES || slots.len() > MOST_SLOTS {
         return Err(Refusal::TooLarge);
     }
     let charge = crate::jit::charge_if_ample(vm, (inside.nodes + slots.len()) * BYTES_PER_NODE)?;
@@ -136,20 +136,23 @@ pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region, is_summed: bool) -> s
     let is_function = matches!(found, Found::Body(_));
     let is_plain = |slot: Register| slots[slot].role == Role::Plain;
     let is_used_outside = |slot: Register| all.lists_variables || all.mentions[slot] > inside.mentions[slot];
-    let first_free = slots.len() + 2;
+    let first_free = slots.len() + FIRST_TEMPORARY;
+    let fold = fold.filter(|_| inside.yields);
     let mut lowering = Lowering {
         tree,
         code: Vec::new(),
         loops: Vec::new(),
+        catches: Vec::new(),
+        fold,
         labels: Vec::new(),
         current_loop: None,
         exits: None,
         top: first_free,
         registers: first_free,
     };
-    let total = inside.yields.then(|| lowering.collection());
+    let total = inside.yields.then(|| lowering.gathered());
     let cursor = vm.budget.exempt(|| lowering.region(found)).map_err(|_| Refusal::NoMemory)?;
-    let Lowering { mut code, loops, labels, registers, .. } = lowering;
+    let Lowering { mut code, loops, catches, labels, registers, .. } = lowering;
     for instruction in &mut code {
         if let Op::Jump(to) | Op::Branch { to, .. } | Op::Next { done: to, .. } = &mut instruction.op {
             *to = labels[*to];
@@ -159,7 +162,8 @@ pub fn lower(vm: &Vm, origin: &Rc<Origin>, region: Region, is_summed: bool) -> s
         code,
         loops,
         is_function,
-        sums: inside.yields,
+        fold,
+        catches,
         slots: slots.len(),
         registers,
         cursor,
@@ -193,7 +197,7 @@ impl Lowering<'_> {
             }
             Found::Clause(Comprehension { clauses, collects, .. }, first, span) => {
                 let cursor = self.cursor(&clauses[first].iterable);
-                let registers = (cursor.clone(), self.collection());
+                let registers = (cursor.clone(), self.gathered());
                 self.clause_turns(&clauses[first..], collects, span, registers, ends.exhausted).map(|()| cursor)?
             }
         };

@@ -2,11 +2,11 @@
 
 use super::expression::is_starred;
 use super::{Lowering, Operands, nothing};
-use crate::eval::{Laziness, Locate, STEPS_OF_AN_ITEM, Storage, add_to_total, node, unpack};
-use crate::jit::plan::{Arg, Op, Register};
-use crate::runtime::{Flow, Result, Value};
+use crate::eval::{Laziness, Locate, Storage, node, unpack};
+use crate::jit::plan::{Arg, Catch, Op, Register};
+use crate::runtime::{Flow, Node, Result, Value};
 use crate::syntax::Span;
-use crate::syntax::ast::{Expr, ExprKind, Name, Stmt, StmtKind};
+use crate::syntax::ast::{Expr, ExprKind, Handler, Name, Stmt, StmtKind};
 use crate::syntax::operator::BinaryOp;
 use crate::syntax::walk::{self, Visited};
 
@@ -47,16 +47,8 @@ impl Lowering<'_> {
                 self.assignment(std::slice::from_ref(target), value)
             }
             StmtKind::Update(target, op, value) => self.update(target, *op, value, span),
-            StmtKind::Yield { value: Some(item), .. } => {
-                let (total, sum, item) = (self.collection(), self.temporary(), self.computed(item, Settled)?);
-                let node = node(move |frame| {
-                    let item = frame.take(item);
-                    add_to_total(frame.vm, &frame.slots[total], item)
-                })?;
-                self.emit(Op::Accumulate, [Arg::Held(total), Arg::Spent(item)], node, span).out = Some(sum);
-                self.copy(Arg::Spent(sum), total, span)?;
-                (0..STEPS_OF_AN_ITEM).try_for_each(|_| self.control(Op::Step { is_located: false }, span))
-            }
+            StmtKind::Yield { value: Some(item), .. } if let Some(fold) = self.fold => self.fold_item(fold, item, span),
+            StmtKind::Try { body, handlers, otherwise } => self.try_except(body, handlers, otherwise, span),
             StmtKind::Assert(test, message) => {
                 let holds = self.label();
                 self.branch(test, true, holds)?;
@@ -82,7 +74,10 @@ impl Lowering<'_> {
                 Ok(())
             }
             StmtKind::While { .. } | StmtKind::For { .. } => self.whole_loop(statement),
-            _ => self.whole_statement(statement),
+            _ => {
+                let run = self.tree.plain_statement::<false>(statement)?;
+                self.whole(run, span, |visit| walk::block(std::slice::from_ref(statement), visit))
+            }
         }
     }
 
@@ -91,13 +86,25 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    fn try_except(&mut self, body: &[Stmt], handlers: &[Handler], otherwise: &[Stmt], span: Span) -> Result<()> {
+        let (start, end) = (self.code.len(), self.label());
+        self.block(body)?;
+        let body = start..self.code.len();
+        self.block(otherwise)?;
+        self.control(Op::Jump(end), span)?;
+        self.catches.push(Catch { body, handler: self.code.len() });
+        self.clear(self.top..self.registers, span)?;
+        self.whole(self.tree.handling(handlers, span)?, span, |visit| walk::handlers(handlers, visit))?;
+        self.place(end);
+        Ok(())
+    }
+
     /// A statement that stays whole. Its node says in a flag for each whether it broke, continued or returned.
-    fn whole_statement(&mut self, statement: &Stmt) -> Result<()> {
+    fn whole<'t>(&mut self, run: Node<Flow>, span: Span, walk: impl FnOnce(&mut dyn FnMut(Visited<'t>))) -> Result<()> {
         const WAYS: [Flow; 3] = [Flow::Break, Flow::Continue, Flow::Return];
-        let span = statement.span;
         let mut may_leave = false;
         let args = self.mentions(|visit| {
-            walk::block(std::slice::from_ref(statement), &mut |visited| {
+            walk(&mut |visited| {
                 may_leave |= matches!(
                     visited,
                     Visited::Statement(Stmt { kind: StmtKind::Break | StmtKind::Continue | StmtKind::Return(_), .. })
@@ -105,7 +112,6 @@ impl Lowering<'_> {
                 visit(visited);
             });
         });
-        let run = self.tree.plain_statement::<false>(statement)?;
         if !may_leave {
             self.emit(Op::Tree, args, node(move |frame| run(frame).map(|_| Value::None))?, span);
             return Ok(());

@@ -4,9 +4,9 @@
 //! # Safety
 //! A tag and a payload are the words of a value that is alive throughout the call, and a lone payload is that of the
 //! variant that its name says.
-#![expect(clippy::missing_safety_doc, reason = "one section serves them all")]
 
 pub use super::version::{finish_own_call, follow_recipe, run_node};
+use crate::array::rules::from_either_end;
 use crate::array::{DType, Raw, Scalar};
 use crate::budget::Budget;
 use crate::kernels::math::float_divmod;
@@ -20,11 +20,11 @@ pub const MISSING: u64 = 0;
 pub const UNDECIDED: u64 = 1;
 
 macro_rules! lend {
-    ($($name:pat = ($tag:expr, $payload:expr)),+; else $otherwise:expr) => {$(
+    ($($name:pat = ($tag:expr, $payload:expr)),+; $otherwise:stmt) => {$(
         // SAFETY: the promise that the module's documentation asks of callers.
         let lent = unsafe { Value::lent($tag, $payload) };
         #[allow(irrefutable_let_patterns, reason = "some callers take any value")]
-        let $name = &*lent else { return $otherwise };
+        let $name = &*lent else { $otherwise };
     )+};
 }
 
@@ -38,35 +38,47 @@ pub extern "C" fn release(home: &mut Value) {
 }
 
 pub unsafe extern "C" fn pin(array: u64) {
-    lend!(Value::Array(array) = (tag::ARRAY, array); else ());
+    lend!(Value::Array(array) = (tag::ARRAY, array); return);
     array.pinned();
 }
 
 /// Draws with finite parameters, from a generator or from a method that is bound to one. It gives NaN if it does not.
 pub unsafe extern "C" fn draw(vm: &Vm, draw: &Draw, tag: u64, generator: u64, first: f64, second: f64) -> f64 {
-    lend!(generator = (tag, generator); else f64::NAN);
+    lend!(generator = (tag, generator); return f64::NAN);
     (draw.run)(vm, if let Value::Method(bound) = generator { &bound.receiver } else { generator }, [first, second])
         .unwrap_or(f64::NAN)
 }
 
 pub unsafe extern "C" fn push(list: u64, tag: u64, payload: u64) -> u64 {
-    lend!(Value::List(list) = (tag::LIST, list), item = (tag, payload); else 0);
+    lend!(Value::List(list) = (tag::LIST, list), item = (tag, payload); return 0);
     list.push(item.copy()).is_ok().into()
+}
+
+pub unsafe extern "C" fn pop(list: u64, out: &mut Value) -> u64 {
+    lend!(Value::List(list) = (tag::LIST, list); return 0);
+    list.pop().map(|item| out.set(item)).is_some().into()
+}
+
+/// The second word of the engine's own string for a character of an ASCII text, or 0.
+pub unsafe extern "C" fn character(vm: &Vm, text: u64, index: isize) -> u64 {
+    lend!(Value::Str(text) = (tag::STR, text); return 0);
+    let at = from_either_end(index, text.len()).filter(|_| text.is_ascii());
+    at.and_then(|at| vm.character(text.as_bytes()[at].into()).ok()).map_or(0, |kept| Value::Str(kept).payload())
 }
 
 /// The index is in range.
 pub unsafe extern "C" fn set_item(list: u64, index: usize, tag: u64, payload: u64) {
-    lend!(Value::List(list) = (tag::LIST, list), item = (tag, payload); else ());
+    lend!(Value::List(list) = (tag::LIST, list), item = (tag, payload); return);
     list.set(index, item.copy());
 }
 
 pub unsafe extern "C" fn set_field(instance: u64, place: usize, tag: u64, payload: u64) -> u64 {
-    lend!(Value::Instance(instance) = (tag::INSTANCE, instance), value = (tag, payload); else 0);
+    lend!(Value::Instance(instance) = (tag::INSTANCE, instance), value = (tag, payload); return 0);
     instance.set_field(place, value.copy()).is_none().into()
 }
 
 pub unsafe extern "C" fn set_cell(cell: u64, tag: u64, payload: u64) {
-    lend!(Value::Cell(cell) = (tag::CELL, cell), value = (tag, payload); else ());
+    lend!(Value::Cell(cell) = (tag::CELL, cell), value = (tag, payload); return);
     cell.set(value.copy());
 }
 
@@ -80,7 +92,7 @@ fn entries(owner: &Value, special: Special) -> Option<&Dict> {
 
 /// The address of the value under a key, which lasts until the table changes.
 pub unsafe extern "C" fn find_entry(owner_tag: u64, owner: u64, tag: u64, payload: u64) -> u64 {
-    lend!(owner = (owner_tag, owner), key = (tag, payload); else UNDECIDED);
+    lend!(owner = (owner_tag, owner), key = (tag, payload); return UNDECIDED);
     match entries(owner, Special::GetItem).and_then(|dict| dict.plain_place(key)) {
         Some(Some(value)) => value.expose_provenance() as u64,
         Some(None) => MISSING,
@@ -90,29 +102,29 @@ pub unsafe extern "C" fn find_entry(owner_tag: u64, owner: u64, tag: u64, payloa
 
 /// 0 or 1, or 2 if that is not decided.
 pub unsafe extern "C" fn contains(owner_tag: u64, owner: u64, tag: u64, payload: u64) -> u64 {
-    lend!(owner = (owner_tag, owner), key = (tag, payload); else 2);
+    lend!(owner = (owner_tag, owner), key = (tag, payload); return 2);
     let table = if let Value::Set(set) = owner { Some(set.table()) } else { entries(owner, Special::Contains) };
     table.and_then(|table| table.plain_place(key)).map_or(2, |place| place.is_some().into())
 }
 
 pub unsafe extern "C" fn set_entry(owner_tag: u64, owner: u64, key_tag: u64, key: u64, tag: u64, payload: u64) -> u64 {
-    lend!(owner = (owner_tag, owner), key = (key_tag, key), value = (tag, payload); else 0);
+    lend!(owner = (owner_tag, owner), key = (key_tag, key), value = (tag, payload); return 0);
     entries(owner, Special::SetItem).is_some_and(|dict| dict.insert_plain(key, value)).into()
 }
 
 pub unsafe extern "C" fn add_to_set(set: u64, tag: u64, payload: u64) -> u64 {
-    lend!(Value::Set(set) = (tag::SET, set), item = (tag, payload); else 0);
+    lend!(Value::Set(set) = (tag::SET, set), item = (tag, payload); return 0);
     set.table().plain_place(item).is_some_and(|place| place.is_some() || set.add_missing(item).is_ok()).into()
 }
 
 pub unsafe extern "C" fn remove_from_set(set: u64, tag: u64, payload: u64) -> u64 {
-    lend!(Value::Set(set) = (tag::SET, set), item = (tag, payload); else 0);
+    lend!(Value::Set(set) = (tag::SET, set), item = (tag, payload); return 0);
     set.table().remove_plain(item).into()
 }
 
 /// Of a string, a dict or a set.
 pub unsafe extern "C" fn len(tag: u64, payload: u64) -> usize {
-    lend!(value = (tag, payload); else 0);
+    lend!(value = (tag, payload); return 0);
     match value {
         Value::Str(text) => text.char_count(),
         Value::Dict(dict) => dict.len(),
@@ -122,7 +134,7 @@ pub unsafe extern "C" fn len(tag: u64, payload: u64) -> usize {
 }
 
 pub unsafe extern "C" fn texts_equal(left: u64, right: u64) -> u64 {
-    lend!(Value::Str(left) = (tag::STR, left), Value::Str(right) = (tag::STR, right); else 0);
+    lend!(Value::Str(left) = (tag::STR, left), Value::Str(right) = (tag::STR, right); return 0);
     (left == right).into()
 }
 

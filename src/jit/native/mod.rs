@@ -16,4 +16,4 @@ mod version;
 pub use recipe::{Home, Part, Recipe};
 pub use stack::{ROOM_FOR_CALLEES, Stack};
 pub use strips::Scratch;
-pub use version::{Departure, Exit, Inlined, Left, Status, Tables, Version};
+pub use version::{Departure, Exit, Inlined, Outcome, Status, Tables, Version};

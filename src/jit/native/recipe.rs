@@ -47,7 +47,7 @@ pub enum Part {
 #[derive(Default)]
 pub struct Recipe(pub Vec<(Home, Part)>);
 
-struct Cook<'a> {
+struct Builder<'a> {
     vm: &'a Vm,
     words: std::slice::Iter<'a, u64>,
     shared: Vec<Value>,
@@ -60,7 +60,7 @@ impl Recipe {
     /// `words` must be as the parts describe them, and each home must be valid and otherwise unused meanwhile.
     #[inline]
     pub(super) unsafe fn follow(&self, vm: &Vm, registers: *mut Value, words: &[u64]) {
-        let mut cook = Cook { vm, words: words.iter(), shared: Vec::new() };
+        let mut builder = Builder { vm, words: words.iter(), shared: Vec::new() };
         // What a home held may be what a later part borrows from.
         let mut replaced = Vec::new();
         for (number, (home, part)) in self.0.iter().enumerate() {
@@ -72,11 +72,11 @@ impl Recipe {
                 }
             };
             let value = match part {
-                Part::Number(dtype, maker) => cook.number(*dtype, *maker),
-                Part::Small(dtype, shape) if cook.refill(home, *dtype, shape) => continue,
+                Part::Number(dtype, maker) => builder.number(*dtype, *maker),
+                Part::Small(dtype, shape) if builder.refill(home, *dtype, shape) => continue,
                 // The tree would have had these already, so no limit can refuse them here.
                 // SAFETY: the caller's promise.
-                _ => vm.budget.on_trust(|| unsafe { cook.value(part) }),
+                _ => vm.budget.on_trust(|| unsafe { builder.value(part) }),
             };
             let old = std::mem::replace(home, value);
             if old.is_counted() && number + 1 < self.0.len() { replaced.push(old) } else { old.release() }
@@ -84,7 +84,7 @@ impl Recipe {
     }
 }
 
-impl Cook<'_> {
+impl Builder<'_> {
     /// The system has no memory even for these few bytes. The script stops at its next step.
     #[cold]
     fn give_up(&mut self) -> Value {

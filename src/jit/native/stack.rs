@@ -6,47 +6,45 @@ use std::cell::{Cell, RefCell};
 
 use crate::budget::Luxury;
 use crate::jit::charge_if_ample;
+use crate::platform::memory::{HUGE_PAGES_FROM, Pages};
+use crate::runtime::anatomy::tag;
 use crate::runtime::{Value, Vm};
 
 /// The registers that are kept free after a kernel's own.
 pub const ROOM_FOR_CALLEES: usize = 400;
-const FIRST_CHUNK: usize = 2048;
+const FEWEST_REGISTERS: usize = 2048;
+/// A huge page would be resident as a whole.
+const MOST_REGISTERS: usize = HUGE_PAGES_FROM / size_of::<Value>() - 1;
+/// An entry takes more of the thread's stack than the tree's call, so deeper recursion is left to the tree.
+const MOST_ENTRIES: u32 = 1000;
 
-struct Chunk {
-    registers: *mut [Value],
-    _charge: Luxury,
-}
+const _: () = assert!(tag::UNBOUND == 0, "fresh pages must hold valid values");
 
-impl Drop for Chunk {
-    fn drop(&mut self) {
-        // SAFETY: it came from a box, and no window is in a chunk that is dropped.
-        drop(unsafe { Box::from_raw(self.registers) });
-    }
+/// Addresses for all the registers. Only those that are charged for are touched.
+struct Block {
+    _pages: Pages,
+    start: *mut Value,
+    charges: Vec<Luxury>,
 }
 
 #[derive(Default)]
 pub struct Stack {
-    chunks: RefCell<Vec<Chunk>>,
-    /// How many of them hold a window.
-    used: Cell<usize>,
-    /// The free part of the last of those.
+    block: RefCell<Option<Block>>,
+    entries: Cell<u32>,
+    /// The free part of those that are charged for.
     pub(super) top: Cell<*mut Value>,
     end: Cell<*mut Value>,
 }
 
 /// Puts a stack back as it was, also in a panic.
-struct Mark<'a>(&'a Stack, usize, *mut Value, *mut Value);
+struct Mark<'a>(&'a Stack, *mut Value);
 
 impl Drop for Mark<'_> {
     #[inline]
     fn drop(&mut self) {
-        let Self(stack, used, top, end) = *self;
-        if used == 0 && stack.chunks.borrow().len() > 1 {
-            stack.chunks.borrow_mut().truncate(1);
-        }
-        stack.used.set(used);
+        let Self(stack, top) = *self;
+        stack.entries.update(|entries| entries - 1);
         stack.top.set(top);
-        stack.end.set(end);
     }
 }
 
@@ -65,25 +63,33 @@ impl Stack {
     /// nothing.
     #[inline]
     pub fn window<R>(&self, vm: &Vm, len: usize, work: impl FnOnce(&mut [Value]) -> R) -> Option<R> {
-        let _mark = Mark(self, self.used.get(), self.top.get(), self.end.get());
-        if self.room() < len + ROOM_FOR_CALLEES {
-            self.enter_chunk(vm, len + ROOM_FOR_CALLEES)?;
+        if self.entries.get() == MOST_ENTRIES {
+            return None;
         }
+        if self.room() < len + ROOM_FOR_CALLEES {
+            self.grow(vm, len + ROOM_FOR_CALLEES)?;
+        }
+        self.entries.update(|entries| entries + 1);
+        let _mark = Mark(self, self.top.get());
         self.next_window(len, work)
     }
 
-    fn enter_chunk(&self, vm: &Vm, least: usize) -> Option<()> {
-        let (mut chunks, number) = (self.chunks.borrow_mut(), self.used.get());
-        if chunks.get(number).is_none_or(|chunk| chunk.registers.len() < least) {
-            let len = least.max(FIRST_CHUNK << number.min(5));
-            let charge = charge_if_ample(vm, len * size_of::<Value>()).ok()?;
-            chunks.truncate(number);
-            chunks.push(Chunk { registers: Box::into_raw(vec![Value::Unbound; len].into()), _charge: charge });
+    #[cold]
+    fn grow(&self, vm: &Vm, least: usize) -> Option<()> {
+        let mut block = self.block.borrow_mut();
+        if block.is_none() {
+            let mut pages = Pages::new(MOST_REGISTERS * size_of::<Value>()).ok()?;
+            let start = pages.bytes_mut().as_mut_ptr().cast();
+            *block = Some(Block { _pages: pages, start, charges: Vec::new() });
+            self.top.set(start);
+            self.end.set(start);
         }
-        let registers = chunks[number].registers;
-        self.used.set(number + 1);
-        self.top.set(registers.cast());
-        self.end.set(registers.cast::<Value>().wrapping_add(registers.len()));
+        let block = block.as_mut()?;
+        let charged = (self.end.get().addr() - block.start.addr()) / size_of::<Value>();
+        let more = Some(charged.max(least).max(FEWEST_REGISTERS).min(MOST_REGISTERS - charged))
+            .filter(|&more| more >= least)?;
+        block.charges.push(charge_if_ample(vm, more * size_of::<Value>()).ok()?);
+        self.end.update(|end| end.wrapping_add(more));
         Some(())
     }
 
@@ -92,7 +98,7 @@ impl Stack {
     pub fn next_window<R>(&self, len: usize, work: impl FnOnce(&mut [Value]) -> R) -> Option<R> {
         let start = Some(self.top.get()).filter(|top| !top.is_null() && self.room() >= len)?;
         self.top.set(start.wrapping_add(len));
-        // SAFETY: they lie in a chunk, above all other windows, and the top stays past them until `work` has returned.
+        // SAFETY: they lie in the block, above all other windows, and the top stays past them until `work` has returned.
         let registers = unsafe { std::slice::from_raw_parts_mut(start, len) };
         let result = work(registers);
         registers.iter_mut().filter(|register| register.is_counted()).for_each(|register| register.set(Value::Unbound));

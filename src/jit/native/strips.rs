@@ -1,9 +1,8 @@
 //! Short vectors with no array around them. They go through the same kernels as arrays do, and so get the same bits.
 //!
 //! # Safety
-//! Each [`Run`] names `len` elements that are valid and aligned, where `len` is at most [`MOST_IN_STRIP`]. An `out` is
+//! Each [`Strided`] names `len` elements that are valid and aligned, where `len` is at most [`MOST_IN_STRIP`]. An `out` is
 //! aligned, has room for the result, and overlaps no input.
-#![expect(clippy::missing_safety_doc, reason = "one section serves them all")]
 
 use std::cell::{OnceCell, RefCell, UnsafeCell};
 use std::slice;
@@ -71,7 +70,7 @@ impl Scratch {
 
 /// Evenly spaced elements.
 #[repr(C)]
-pub struct Run {
+pub struct Strided {
     first: *mut u8,
     /// In bytes.
     stride: isize,
@@ -107,7 +106,7 @@ unsafe fn transfer(
     }
 }
 
-impl Run {
+impl Strided {
     /// The elements side by side as `dtype`: where they lie if they are so, and else in this one of the helpers' strips.
     #[inline]
     unsafe fn packed<'a>(&self, len: usize, dtype: DType, scratch: &Scratch, strip: usize) -> &'a [u8] {
@@ -134,7 +133,7 @@ impl Run {
 pub unsafe extern "C" fn map(
     scratch: &Scratch,
     chosen: &Loop,
-    inputs: *const Run,
+    inputs: *const Strided,
     arity: usize,
     len: usize,
     out: *mut u8,
@@ -156,7 +155,7 @@ pub unsafe extern "C" fn map(
 }
 
 /// Copies the first run to the second, which it may overlap, as if all were read first.
-pub unsafe extern "C" fn copy(scratch: &Scratch, [from, to]: &[Run; 2], len: usize) {
+pub unsafe extern "C" fn copy(scratch: &Scratch, [from, to]: &[Strided; 2], len: usize) {
     if len == 0 {
         return;
     }
@@ -178,7 +177,7 @@ pub enum Fold {
 }
 
 /// Reduces a run that is not empty, in `dtype`.
-pub unsafe extern "C" fn fold(scratch: &Scratch, fold: &Fold, run: &Run, len: usize, dtype: DType, out: *mut u8) {
+pub unsafe extern "C" fn fold(scratch: &Scratch, fold: &Fold, run: &Strided, len: usize, dtype: DType, out: *mut u8) {
     // SAFETY: the promise that the module's documentation asks of callers.
     let (elements, out) = unsafe { (run.packed(len, dtype, scratch, 0), slice::from_raw_parts_mut(out, dtype.size())) };
     match *fold {

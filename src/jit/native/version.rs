@@ -7,9 +7,10 @@ use std::rc::{Rc, Weak};
 
 use super::{ROOM_FOR_CALLEES, Recipe};
 use crate::budget::Luxury;
-use crate::jit::plan::{Instruction, Plan};
+use crate::jit::plan::{Instruction, Name, Plan};
 use crate::jit::profile::{Callee, Profile};
 use crate::jit::trial::{Context, Start, Trial};
+use crate::jit::types::Type;
 use crate::platform::code::MachineCode;
 use crate::runtime::{Frame, Raised, Value, Vm};
 
@@ -36,6 +37,8 @@ pub struct Tables {
     pub exits: Vec<Exit>,
     /// The operations whose checks may fail.
     pub culprits: Vec<(Weak<Profile>, usize)>,
+    /// The variables that start as other kinds of number than these, and that must have become so before the code is entered.
+    pub guesses: Vec<(Name, Type)>,
     /// Whatever else the code has the address of.
     pub kept: Vec<Rc<dyn Any>>,
 }
@@ -78,7 +81,7 @@ pub struct Departure<'a> {
     pub raised: Option<Raised>,
 }
 
-pub enum Left<'a> {
+pub enum Outcome<'a> {
     Returned,
     By(Departure<'a>),
 }
@@ -105,7 +108,7 @@ type Entry = unsafe extern "C" fn(&Run, &Vm, *mut Value) -> u64;
 impl Version {
     /// `context` is the one that it was compiled for, and `registers` are the last window.
     #[inline]
-    pub fn run(&self, trial: Trial, context: Context, registers: &mut [Value]) -> Left<'_> {
+    pub fn run(&self, trial: Trial, context: Context, registers: &mut [Value]) -> Outcome<'_> {
         let stack = &trial.jit.registers;
         let top = stack.top.get();
         assert!(registers.len() == context.plan.registers && registers.as_mut_ptr_range().end == top);
@@ -125,8 +128,10 @@ impl Version {
     /// # Safety
     /// The code must just have returned `status`, from a run on the registers at `first`.
     #[inline]
-    unsafe fn leave(&self, trial: Trial, status: u64, first: *mut Value) -> Left<'_> {
-        let Some(Status { exit, culprit, refund, has_raised }) = Status::unpack(status) else { return Left::Returned };
+    unsafe fn leave(&self, trial: Trial, status: u64, first: *mut Value) -> Outcome<'_> {
+        let Some(Status { exit, culprit, refund, has_raised }) = Status::unpack(status) else {
+            return Outcome::Returned;
+        };
         let Exit { recipe, calls, at } = &self.tables.exits[exit];
         trial.vm.budget.step_counter().update(|left| left + refund);
         // SAFETY: the code has left the words of this exit's recipe.
@@ -134,9 +139,9 @@ impl Version {
         if let Some((profile, at)) = culprit.map(|culprit| &self.tables.culprits[culprit])
             && let Some(profile) = profile.upgrade()
         {
-            profile.feedback[*at].borrow_mut().blame(self.compiled_at);
+            profile.feedback[*at].borrow_mut().blame(self.compiled_at, trial.kernel.clock.get());
         }
-        Left::By(Departure { calls, at: *at, raised: has_raised.then(Raised::waiting) })
+        Outcome::By(Departure { calls, at: *at, raised: has_raised.then(Raised::waiting) })
     }
 }
 
@@ -198,7 +203,7 @@ pub unsafe extern "C" fn finish_own_call(run: &Run, call: &Instruction, status: 
         // SAFETY: the caller's promise. These cells were only lent, and each copy that is forgotten gives one its count.
         context.plan.captured.iter().for_each(|&slot| std::mem::forget(unsafe { &*first.add(slot) }.copy()));
         // SAFETY: the caller's promise.
-        let Left::By(departure) = (unsafe { version.leave(trial, status, first) }) else { return Ok(()) };
+        let Outcome::By(departure) = (unsafe { version.leave(trial, status, first) }) else { return Ok(()) };
         let outcome = trial.jit.registers.next_window(context.plan.registers, |registers| {
             let at = trial.resume(context, registers, departure)?;
             trial.run(context, registers, Start::Resumed(at))

@@ -10,10 +10,11 @@ use crate::eval::{Ending, Locate, Origin, Region, Tree};
 use crate::jit::native::ROOM_FOR_CALLEES;
 use crate::jit::plan::{Arg, Instruction, Op, Plan};
 use crate::jit::profile::{Callee, Feedback, Meaning, Profile, Way, widen};
-use crate::jit::types::Type;
+use crate::jit::types::{Maker, Type};
 use crate::jit::{charge_if_ample, lower};
 use crate::ops;
 use crate::runtime::{ClassRef, Eval, Function, Instance, Special, Value};
+use crate::syntax::operator::BinaryOp;
 
 const DEEPEST: usize = 6;
 const MOST_IN_CALLEE: usize = 300;
@@ -26,31 +27,38 @@ const MOST_INLINED: usize = 3000;
 /// bound receiver in that of its method.
 pub fn passed(instruction: &Instruction, way: Way, has_receiver: bool) -> impl Iterator<Item = usize> {
     let receiver = matches!(instruction.op, Op::Call { has_receiver: true, .. }).then_some(1);
-    (0..instruction.args.len()).filter(move |&place| match place {
-        0 => way != Way::Call,
-        _ => Some(place) != receiver || has_receiver,
-    })
+    let count = instruction.args.len();
+    (0..count).map(move |place| if matches!(way, Way::Reflected(_)) { count - 1 - place } else { place }).filter(
+        move |&place| match place {
+            0 => way != Way::Call,
+            _ => Some(place) != receiver || has_receiver,
+        },
+    )
 }
 
-/// Whether an instance's special method has the first say beside a right operand of this type.
-pub fn is_operator_of_left(left: Type, right: Type) -> bool {
-    left == right || matches!(right, Type::Number(..) | Type::Real)
+/// Which operand's special method has the first say, if the types alone tell.
+pub fn way_of_operator(op: BinaryOp, left: Type, right: Type) -> Option<Way> {
+    match (left, right) {
+        (Type::Instance(_), _) if left == right || matches!(right, Type::Number(..) | Type::Real) => {
+            Some(Way::Operator(op))
+        }
+        (Type::Number(_, Maker::Python), Type::Instance(_)) => Some(Way::Reflected(op)),
+        _ => None,
+    }
 }
 
 impl Trial<'_> {
     /// The function that an operation is about to run, if the trial follows it.
     pub(super) fn callee(self, context: Context, registers: &[Value], at: usize) -> Option<(Rc<Callee>, Rc<Function>)> {
         let instruction = &context.plan.code[at];
-        if !matches!(instruction.op, Op::Call { .. } | Op::Binary(_) | Op::Update(_)) {
-            return None;
-        }
+
         let mut feedback = context.profile.feedback[at].borrow_mut();
         let (way, function) = Self::target(instruction, &feedback, registers)?;
         if matches!(feedback.meaning, Meaning::NotLearnt) {
             let callee = self.follow(context, instruction, registers, way, &function);
             feedback.meaning = callee.map_or(Meaning::Opaque, |callee| Meaning::Callee(Rc::new(callee)));
         }
-        let Meaning::Callee(callee) = &feedback.meaning else { return None };
+        let Meaning::Callee(callee) = feedback.meaning.clone() else { return None };
         let values = passed(instruction, way, has_receiver(instruction, registers))
             .map(|place| instruction.args[place].peek(registers));
         // The node reports an unbound local, and runs pending work.
@@ -63,26 +71,45 @@ impl Trial<'_> {
         }
         let defaults = callee.placement.omitted.iter().map(|&slot| Type::of(&function.defaults[slot]));
         let implicit = defaults.chain((way == Way::Bound).then(|| Type::of(argument(instruction, way, 0, registers))));
-        let (callee, has_changed) = (Rc::clone(callee), widen(&mut callee.implicit.borrow_mut(), implicit));
+        let has_changed =
+            widen(&mut callee.implicit.borrow_mut(), implicit, &mut feedback.switches, Type::is_of_a_kind_with);
         feedback.note_change(has_changed, self.kernel.clock.get());
         callee.profile.is_some().then_some((callee, function))
     }
 
     fn target(instruction: &Instruction, feedback: &Feedback, registers: &[Value]) -> Option<(Way, Rc<Function>)> {
-        match (&instruction.op, instruction.args[0].peek(registers)) {
-            _ if !feedback.arg(0).is_definite() => None,
+        let special = |place: usize, method: Special| {
+            let class = instruction.args[place].peek(registers).script_class().filter(|class| class.lacks([]))?;
+            class.own_special(method)?.into_function().ok()
+        };
+        match (&instruction.op, instruction.args.first()?.peek(registers)) {
+            _ if !feedback.arg(0).is_definite() || matches!(feedback.meaning, Meaning::Opaque | Meaning::Field(_)) => {
+                None
+            }
             (Op::Call { .. }, Value::Function(function)) => Some((Way::Call, Rc::clone(function))),
             (Op::Call { .. }, Value::Method(method)) => {
                 Some((Way::Bound, method.function.copy().into_function().ok()?))
             }
             (Op::Call { .. }, Value::Class(class)) => Some((Way::Construct, class.plain_init()?)),
-            (&(Op::Binary(op) | Op::Update(op)), Value::Instance(instance)) => {
-                let [method, _, in_place] = Special::of_binary(op);
-                let class = instance.class.as_script().filter(|class| class.lacks([]))?;
-                let is_plain = matches!(instruction.op, Op::Binary(_)) || !class.defines(in_place);
-                let function = class.own_special(method)?.into_function().ok()?;
-                (is_plain && is_operator_of_left(feedback.arg(0), feedback.arg(1)))
-                    .then_some((Way::Operator(op), function))
+            (&(Op::Binary(op) | Op::Update(op)), _) => {
+                let [method, reflected, in_place] = Special::of_binary(op);
+                match way_of_operator(op, feedback.arg(0), feedback.arg(1))? {
+                    way @ Way::Reflected(_) => Some((way, special(1, reflected)?)),
+                    _ if matches!(instruction.op, Op::Update(_))
+                        && instruction.args[0].peek(registers).script_class()?.defines(in_place) =>
+                    {
+                        None
+                    }
+                    way => Some((way, special(0, method)?)),
+                }
+            }
+            (&Op::Unary(op), Value::Instance(_)) => Some((Way::Special, special(0, Special::of_unary(op))?)),
+            (Op::Item(subscript), Value::Instance(_)) if subscript.is_one_index() => {
+                Some((Way::Special, special(0, Special::GetItem)?))
+            }
+            (Op::Attribute(name), Value::Instance(instance)) => {
+                let Value::Object(descriptor) = instance.class.script_attribute(name)? else { return None };
+                Some((Way::Special, descriptor.data.getter()?.copy().into_function().ok()?))
             }
             _ => None,
         }
@@ -109,6 +136,7 @@ impl Trial<'_> {
         let size = plan.code.len();
         let is_inlined = (repeats == 0 || (repeats == 1 && size <= MOST_UNROLLED))
             && size <= MOST_IN_CALLEE
+            && plan.catches.is_empty()
             && lineage.len() < DEEPEST
             && reach + plan.registers <= ROOM_FOR_CALLEES
             && self.kernel.inlined.get() + size <= MOST_INLINED;
@@ -138,7 +166,7 @@ impl Trial<'_> {
             let definition: Rc<dyn Any> = function.code.definition.clone();
             let origin = definition.downcast::<Origin>().ok()?;
             let is_plain = matches!(&origin.tree, Tree::Function(tree) if !tree.scope.is_generator);
-            is_plain.then(|| lower::lower(self.vm, &origin, Region::Body, false).ok().map(Rc::new))?
+            is_plain.then(|| lower::lower(self.vm, &origin, Region::Body, None).ok().map(Rc::new))?
         };
         function.code.plan.get_or_init(|| Box::new(lower())).downcast_ref::<Option<Rc<Plan>>>()?.clone()
     }
@@ -162,7 +190,10 @@ impl Trial<'_> {
         let returned = self.in_callee(callee, |context, slots| {
             context.plan.unbound.iter().for_each(|&slot| slots[slot].set(Value::Unbound));
             for (place, &slot) in passed.zip(&callee.placement.places) {
-                slots[slot].set(argument(instruction, callee.way, place, registers).copy());
+                slots[slot].set(match instruction.args[place] {
+                    Arg::Spent(register) if callee.way.hands_over(place) => std::mem::take(&mut registers[register]),
+                    _ => argument(instruction, callee.way, place, registers).copy(),
+                });
             }
             callee.placement.omitted.iter().for_each(|&slot| slots[slot].set(function.defaults[slot].copy()));
             function.captures.iter().for_each(|(slot, cell)| slots[*slot].set(Value::Cell(Rc::clone(cell))));
@@ -203,6 +234,9 @@ impl Trial<'_> {
             (Way::Construct, Value::Instance(instance)) => Instance::initialized(Rc::clone(instance), value),
             (Way::Operator(op), left) if matches!(value, Value::NotImplemented) => {
                 ops::after_left_declined(vm, op, left, operand(1))
+            }
+            (Way::Reflected(op), left) if matches!(value, Value::NotImplemented) => {
+                ops::without_special_methods(vm, op, left, operand(1))
             }
             _ => Ok(value),
         });

@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use super::Jit;
 use super::kernel::Kernel;
-use super::native::{Departure, Left};
+use super::native::{Departure, Outcome, Version};
 use super::plan::{Op, Plan};
 use super::profile::{self, Meaning, Profile};
 use crate::eval::{Ending, Locate};
 use crate::runtime::{Eval, Flow, Frame, Value, Vm};
 
-pub use calls::{is_operator_of_left, passed};
+pub use calls::{passed, way_of_operator};
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
@@ -37,7 +37,14 @@ pub enum Start {
 
 impl Trial<'_> {
     /// How the plan ends, and what it returns.
+    #[inline]
     pub fn run(self, context: Context, registers: &mut [Value], start: Start) -> Eval<(Ending, Value)> {
+        let mut run = || self.run_from(context, registers, start);
+        // A first Ctrl-C must be given the time to reach a handler.
+        if context.plan.catches.is_empty() { run() } else { self.vm.budget.interrupt().guard(run) }
+    }
+
+    fn run_from(self, context: Context, registers: &mut [Value], start: Start) -> Eval<(Ending, Value)> {
         let Context { plan, profile } = context;
         let (mut at, mut may_enter) = match start {
             Start::AtTop => (0, true),
@@ -54,14 +61,21 @@ impl Trial<'_> {
                 if number == 0 && may_enter && self.kernel.leaves_to_tree(self) {
                     return Ok((Ending::Declined, Value::None));
                 }
-                if may_enter && let Some(version) = self.kernel.version(self, context, number, registers) {
-                    let left = version.run(self, context, registers);
+                let version = may_enter.then(|| self.kernel.version(self, context, number, registers)).flatten();
+                let is_guessed = |version: &Rc<Version>| {
+                    version.tables.guesses.iter().all(|(name, kind)| name.type_in(registers) == *kind)
+                };
+                if number == 0 && version.as_ref().is_some_and(|version| !is_guessed(version)) {
+                    return Ok((Ending::Declined, Value::None));
+                }
+                if let Some(version) = version.filter(is_guessed) {
+                    let outcome = version.run(self, context, registers);
                     counted = self.kernel.clock.get();
-                    match left {
-                        Left::Returned => {
+                    match outcome {
+                        Outcome::Returned => {
                             break (Ending::Left(Flow::Return), std::mem::take(&mut registers[plan.spare()]));
                         }
-                        Left::By(departure) => at = self.resume(context, registers, departure)?,
+                        Outcome::By(departure) => at = self.resume(context, registers, departure)?,
                     }
                     may_enter = false;
                     continue;
@@ -75,7 +89,7 @@ impl Trial<'_> {
                     profile.feedback[at].borrow_mut().before(plan, instruction, registers, self.kernel.clock.get());
                     break (Ending::Left(Flow::Return), instruction.args[0].peek(registers).copy());
                 }
-                _ => at = self.step(context, registers, at)?,
+                _ => at = self.step(context, registers, at).or_else(|raised| plan.handler(at).ok_or(raised))?,
             }
         };
         self.add_heat(context, open_loop.unwrap_or(0), &mut counted);
@@ -117,7 +131,8 @@ impl Trial<'_> {
         };
         self.deliver(context, registers, at, value);
         let mut feedback = feedback.borrow_mut();
-        feedback.jumps = feedback.jumps.saturating_add(jump.is_some().into());
+        let is_first_jump = jump.is_some() && !std::mem::replace(&mut feedback.has_jumped, true);
+        feedback.note_change(is_first_jump, self.kernel.clock.get());
         Ok(jump.unwrap_or(at + 1))
     }
 
@@ -127,10 +142,10 @@ impl Trial<'_> {
             let subject = instruction.args.get(profile::subject(&instruction.op)).map(|arg| arg.peek(registers));
             subject.filter(|subject| matches!(subject, Value::Module(_) | Value::Instance(_))).cloned()
         });
-        let seen = feedback.borrow().arg(profile::subject(&instruction.op));
+        let seen = feedback.borrow().subjects(&instruction.op);
         let value = (instruction.node)(&mut Frame::new(self.vm, registers))?;
         // The node may have come back to this very operation, on other types.
-        if let Some(subject) = subject.filter(|_| feedback.borrow().arg(profile::subject(&instruction.op)) == seen) {
+        if let Some(subject) = subject.filter(|_| feedback.borrow().subjects(&instruction.op) == seen) {
             let meaning = profile::meaning(self.vm, instruction, &subject.unwrap_or_default(), &value, registers);
             feedback.borrow_mut().meaning = meaning;
         }
@@ -149,7 +164,10 @@ impl Trial<'_> {
     /// Finishes the calls that native code was in when it left, and gives the place at which to go on.
     pub fn resume(self, context: Context, registers: &mut [Value], departure: Departure) -> Eval<usize> {
         let Some((call, inner)) = departure.calls.split_first() else {
-            return departure.raised.map_or(Ok(departure.at), Err);
+            // The state after an error is that after its operation.
+            return departure
+                .raised
+                .map_or(Ok(departure.at), |raised| context.plan.handler(departure.at - 1).ok_or(raised));
         };
         let (at, callee) = (call.at, &call.callee);
         let vm = self.vm;
@@ -161,8 +179,9 @@ impl Trial<'_> {
             vm.depth.update(|depth| depth - 1);
             returned
         });
-        let value = self.finish_call(&context.plan.code[at], registers, callee.way, returned)?;
-        self.deliver(context, registers, at, value);
-        Ok(at + 1)
+        let value = self.finish_call(&context.plan.code[at], registers, callee.way, returned);
+        value
+            .map(|value| self.deliver(context, registers, at, value))
+            .map_or_else(|raised| context.plan.handler(at).ok_or(raised), |()| Ok(at + 1))
     }
 }

@@ -67,13 +67,14 @@ fn spread_size(vm: &Vm, sizes: Rest) -> Result<Option<Shape>> {
 }
 
 #[cfg(feature = "jit")]
-pub static DRAWS: &[crate::library::plain::Draw] = {
+pub static FLOAT_DRAWS: &[crate::library::plain::Draw] = {
     macro_rules! draws {
         ($($distribution:ident $defaults:tt $most_given:literal: $($path:literal)+;)+) => {
             &[$($(crate::library::plain::Draw {
                 path: $path,
                 defaults: $defaults,
-                most_given: $most_given,
+                given: 0..=$most_given,
+                gives: (DType::F64, false),
                 run: |vm, sampler, [first, second]| {
                     random::one_float(vm, &mut sampler.downcast::<Sampler>()?.stream(), &$distribution, [first, second, 0.0]).ok()
                 },

@@ -29,10 +29,10 @@ mod triangles;
 mod ufunc;
 mod widened;
 
-#[cfg(feature = "jit")]
-pub use distributions::DRAWS;
 pub use random::TYPES as RANDOM_TYPES;
 pub use ufunc::call_ufunc;
+#[cfg(feature = "jit")]
+pub use {distributions::FLOAT_DRAWS, random::INTEGER_DRAWS};
 
 use crate::runtime::Builtin;
 

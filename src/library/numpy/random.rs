@@ -96,6 +96,27 @@ pub(super) fn plain(vm: &Vm, drawn: Operand) -> Result<Value> {
     if let Operand::Scalar(one) = drawn { np::python_value(vm, one) } else { Ok(drawn.into_value()) }
 }
 
+#[cfg(feature = "jit")]
+pub static INTEGER_DRAWS: [crate::library::plain::Draw; 2] = {
+    const fn row(path: &'static str, is_numpy: bool) -> crate::library::plain::Draw {
+        crate::library::plain::Draw {
+            path,
+            defaults: [0.0, f64::NAN],
+            given: 1..=2,
+            gives: (DType::I64, is_numpy),
+            run: |vm, sampler, [low, high]| {
+                let bounds = if high.is_nan() { [0.0, low] } else { [low, high] }
+                    .map(|bound| Varying::Fixed((bound as i64).into()));
+                let drawn =
+                    random::integers(vm, &mut sampler.downcast::<Sampler>()?.stream(), bounds, false, DType::I64, None)
+                        .ok()?;
+                if let Operand::Scalar(drawn) = drawn { Some(drawn.assume::<i64>() as f64) } else { None }
+            },
+        }
+    }
+    [row("numpy.random.Generator.integers", true), row("numpy.random.RandomState.randint", false)]
+};
+
 builtins!(
     /// A `Generator`. The seed is an integer or a sequence of them; with none, each run differs.
     ///

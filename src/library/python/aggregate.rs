@@ -3,6 +3,7 @@
 use crate::eval::Generator;
 use crate::library::prelude::*;
 use crate::ops::arithmetic::quick_binary;
+use crate::runtime::Fold;
 use crate::syntax::operator::{BinaryOp, Comparison};
 
 /// The first item that no other beats by `op`.
@@ -57,6 +58,9 @@ fn extreme(vm: &Vm, op: Comparison, key: Option<&Value>, default: Option<&Value>
 fn best_item(vm: &Vm, op: Comparison, iterable: &Value) -> Result<Option<Value>> {
     let mut items = vm.iterate(iterable)?;
     let Some(mut best) = items.next(vm)? else { return Ok(None) };
+    if let Some(best) = Generator::fold(vm, iterable, Fold::Best(op), &best) {
+        return best.map(Some);
+    }
     while let Some(item) = items.next(vm)? {
         if ops::holds(vm, op, &item, &best)? { best.set(item) } else { item.release() }
     }
@@ -65,6 +69,9 @@ fn best_item(vm: &Vm, op: Comparison, iterable: &Value) -> Result<Option<Value>>
 
 /// Whether any item's truth is `wanted`. It stops at the first.
 fn has_truth(vm: &Vm, iterable: &Value, wanted: bool) -> Result<bool> {
+    if let Some(found) = Generator::fold(vm, iterable, Fold::Find(wanted), &Value::False) {
+        return Ok(matches!(found?, Value::True));
+    }
     let mut items = vm.iterate(iterable)?;
     while let Some(item) = items.next(vm)? {
         if ops::truth(vm, &item)? == wanted {
@@ -119,7 +126,7 @@ builtins!(
     #[effects(OpensItems, GivesBack)]
     fn sum(vm: &Vm, iterable: &Value, start: &Value) -> Result<Value> {
         ensure!(start.as_str().is_none(), Type, "sum() cannot add strings; use ''.join(strings)");
-        Generator::sum(vm, iterable, start).unwrap_or_else(|| fold(vm, BinaryOp::Add, iterable, start))
+        Generator::fold(vm, iterable, Fold::Sum, start).unwrap_or_else(|| fold(vm, BinaryOp::Add, iterable, start))
     }
 
     /// Whether at least one item is true.

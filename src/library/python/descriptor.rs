@@ -47,6 +47,11 @@ impl Native for Property {
         true
     }
 
+    #[cfg(feature = "jit")]
+    fn getter(&self) -> Option<&Value> {
+        Some(&self.get)
+    }
+
     fn assign(&self, vm: &Vm, instance: &Value, name: &Str, value: Option<&Value>) -> Result<bool> {
         let function = if value.is_some() { &self.set } else { &self.delete };
         let role = if value.is_some() { "setter" } else { "deleter" };

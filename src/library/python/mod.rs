@@ -16,13 +16,13 @@ mod text;
 
 #[cfg(feature = "cli")]
 pub use help::signature;
-pub use modules::sys::set_arguments;
 #[cfg(feature = "cli")]
+pub use modules::sys::set_arguments;
 #[cfg(feature = "jit")]
 pub use modules::{
     math::{OF_ONE, OF_TWO},
     math_unary::PLAIN,
-    random::FRACTION,
+    random::DRAWS,
 };
 
 use crate::runtime::{Builtin, Type, types};

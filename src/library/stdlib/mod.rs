@@ -54,8 +54,10 @@ pub struct File {
     path: &'static str,
     text: &'static str,
     outline: OnceLock<Outline>,
-    parsed: OnceLock<(Arc<Source>, std::result::Result<Arc<Program>, SyntaxError>)>,
+    parsed: OnceLock<(Arc<Source>, Parsed)>,
 }
+
+type Parsed = std::result::Result<Arc<Program>, SyntaxError>;
 
 /// The globals of each file that this engine has run, by path.
 #[derive(Default)]

@@ -74,12 +74,12 @@ fn length(coordinates: &[f64]) -> f64 {
 
 /// As [`math_unary::PLAIN`](super::math_unary::PLAIN), for the functions here that can take one float.
 #[cfg(feature = "jit")]
-pub static OF_ONE: &[(&str, fn(f64) -> f64)] =
+pub static OF_ONE: &[(&str, crate::library::plain::OfOne)] =
     &[("math.log", f64::ln), ("math.log2", f64::log2), ("math.log10", f64::log10)];
 
 /// The same for two.
 #[cfg(feature = "jit")]
-pub static OF_TWO: &[(&str, fn(f64, f64) -> f64)] = &[
+pub static OF_TWO: &[(&str, crate::library::plain::OfTwo)] = &[
     ("math.pow", f64::powf),
     ("math.atan2", f64::atan2),
     ("math.copysign", f64::copysign),

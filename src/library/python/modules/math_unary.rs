@@ -45,7 +45,7 @@ macro_rules! functions {
     ($($(#[doc = $doc:literal])+ $signature:literal $name:ident, $infinity:ident: $function:expr;)+) => {
         /// Each signature, and the function that gives the result wherever that is finite.
         #[cfg(feature = "jit")]
-        pub static PLAIN: &[(&str, fn(f64) -> f64)] = &[$(($signature, $function)),+];
+        pub static PLAIN: &[(&str, crate::library::plain::OfOne)] = &[$(($signature, $function)),+];
 
         builtins! {$(
             $(#[doc = $doc])+

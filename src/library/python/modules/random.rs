@@ -28,11 +28,28 @@ impl Twister {
 }
 
 #[cfg(feature = "jit")]
-pub static FRACTION: crate::library::plain::Draw = crate::library::plain::Draw {
-    path: "_random.fraction",
-    defaults: [0.0; 2],
-    most_given: 0,
-    run: |_, twister, _| Some(twister.downcast::<Twister>()?.stream.borrow_mut().unit()),
+pub static DRAWS: [crate::library::plain::Draw; 2] = {
+    use crate::array::DType;
+    use crate::library::plain::Draw;
+    [
+        Draw {
+            path: "_random.fraction",
+            defaults: [0.0; 2],
+            given: 0..=0,
+            gives: (DType::F64, false),
+            run: |vm, twister, _| fraction(vm, This(twister.downcast()?)).ok(),
+        },
+        Draw {
+            path: "_random.below",
+            defaults: [0.0; 2],
+            given: 1..=1,
+            gives: (DType::I64, false),
+            run: |vm, twister, [bound, _]| {
+                let bound = (bound >= 1.0).then_some(Value::Int(bound as i64))?;
+                Some(below(vm, This(twister.downcast()?), &bound).ok()?.as_int()? as f64)
+            },
+        },
+    ]
 };
 
 builtins!(
