@@ -13,13 +13,23 @@ use crate::runtime::{Eval, Flow, Frame, Site, Value, Vm};
 
 /// A region that needs more versions than this goes back to the tree.
 const MOST_VERSIONS: u32 = 10;
-const MOST_DECLINES: u32 = 4;
 
 /// A spot's state.
 #[derive(Default)]
 struct Watch {
     sampler: RefCell<worth::Sampler>,
     kernel: std::cell::OnceCell<Result<Kernel, Refusal>>,
+    /// How many offers in a row have gone straight back to the tree.
+    declines: Cell<u32>,
+}
+
+impl Watch {
+    /// The turns until the next offer.
+    fn wait_after(&self, has_declined: bool) -> u32 {
+        const MOST_DECLINES: u32 = 8;
+        self.declines.update(|declines| if has_declined { declines % MOST_DECLINES + 1 } else { 0 });
+        if self.declines.get() == MOST_DECLINES { worth::FIRST_WAIT } else { 1 }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,8 +61,6 @@ pub struct Kernel {
     survey_end: Cell<u64>,
     /// The turns from one survey to the next.
     rest: Cell<u32>,
-    /// How many entries in a row have gone straight back to the tree.
-    declines: Cell<u32>,
 }
 
 fn site_of(vm: &Vm, spot: &Spot) -> Site {
@@ -73,6 +81,13 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
     let is_function = matches!(spot.region, Region::Body);
     let fold = frame.suspension.as_ref().and_then(|suspension| Some(suspension.folding.as_ref()?.0));
     let is_eager = jit.eagerness.get() == Eagerness::AtOnce;
+    // `min` and `max` take their first item in the usual way.
+    let may_yet_fold =
+        fold.is_none() && matches!(&spot.origin.tree, Tree::Function(function) if function.scope.folded_by.is_some());
+    if may_yet_fold {
+        spot.wait.set(watch.wait_after(true));
+        return Ok(Ending::Declined);
+    }
     if watch.kernel.get().is_none() && !is_eager {
         let wait = watch.sampler.borrow_mut().sample(vm.budget.step_clock());
         if wait > 1 && !is_function {
@@ -101,7 +116,6 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
             runs: Cell::new(0),
             survey_end: Cell::new(worth::SURVEY),
             rest: Cell::new(worth::FIRST_WAIT),
-            declines: Cell::new(0),
         })
     };
     let Ok(kernel) = watch.kernel.get_or_init(make) else { return Ok(Ending::Declined) };
@@ -122,16 +136,10 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
     }
     spot.wait.set(1);
     let ending = kernel.enter(Trial { vm, jit, kernel }, frame, progress);
-    kernel.declines.update(|declines| if matches!(ending, Ok(Ending::Declined)) { declines + 1 } else { 0 });
     match kernel.stage.get() {
         Stage::Refused => spot.wait.set(0),
         Stage::Resting(turns) | Stage::Waiting(turns) => spot.wait.set(turns),
-        // Its guesses no longer come true, or there is no room for it.
-        _ if kernel.declines.get() > MOST_DECLINES => {
-            kernel.declines.set(0);
-            spot.wait.set(worth::FIRST_WAIT);
-        }
-        Stage::Survey | Stage::Wanted => {}
+        Stage::Survey | Stage::Wanted => spot.wait.set(watch.wait_after(matches!(ending, Ok(Ending::Declined)))),
     }
     ending
 }

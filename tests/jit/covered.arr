@@ -64,7 +64,7 @@ def draws(rng, n):
     total = 0.0
     for _ in range(n):
         total += rng.normal(1.0, 2.0) + np.random.rand() + random.uniform(0, 1)
-        total += rng.integers(6) + random.randint(1, 6)
+        total += rng.integers(6) + random.randint(1, 6) + random.randrange(6) + np.random.randint(6)
 draws(np.random.default_rng(1), 50)
 
 def slices(a, x):

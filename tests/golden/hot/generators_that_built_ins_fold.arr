@@ -1,3 +1,4 @@
+# A generator expression inside sum, any, all, min or max runs in one go, but only for the built-in itself.
 import builtins
 
 xs = [(i * 37) % 101 - 50 for i in range(600)]
