@@ -21,6 +21,7 @@ mod eval;
 mod library;
 
 #[cfg(feature = "jit")]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks for explanations"))]
 mod jit;
 
 mod check;

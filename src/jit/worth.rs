@@ -95,7 +95,8 @@ pub fn gain(instruction: &Instruction, feedback: &Feedback) -> i64 {
         (Op::Attribute(_) | Op::SetAttribute(_), _) if !matches!(feedback.meaning, Meaning::Opaque) => 3,
         (Op::Call { .. }, callee) if has_rule(callee) => 8 + on_numbers(&feedback.args[feedback.args.len() - 1..]),
         (Op::Start { is_call: true }, _) => 10,
-        (Op::Lookup(_), Type::Any) => THROUGH_ITS_NODE,
+        // The tree calls a method without making a value of it.
+        (Op::Lookup(_), Type::Any) => 5 * THROUGH_ITS_NODE,
         (Op::Item(_) | Op::SetItem { .. } | Op::Attribute(_) | Op::SetAttribute(_), _)
         | (Op::Unpack { .. } | Op::Next { .. } | Op::Start { .. } | Op::Call { .. } | Op::Tree, _) => THROUGH_ITS_NODE,
         (Op::Branch { .. } | Op::LoadGlobal(_) | Op::LoadCell | Op::Lookup(_) | Op::Collect | Op::Tuple, _) => 1,
@@ -105,7 +106,8 @@ pub fn gain(instruction: &Instruction, feedback: &Feedback) -> i64 {
 
 /// What an operation has saved in all its runs so far, now that the compiler has shown whether it has a rule for it.
 pub fn outcome(instruction: &Instruction, feedback: &Feedback, is_native: bool) -> i64 {
-    i64::from(feedback.count) * if is_native { gain(instruction, feedback).max(0) } else { THROUGH_ITS_NODE }
+    let hoped = gain(instruction, feedback);
+    i64::from(feedback.count) * if is_native { hoped.max(0) } else { hoped.min(THROUGH_ITS_NODE) }
 }
 
 /// How many more turns the tree should run before the region is compiled. It is compiled once the turns that are known

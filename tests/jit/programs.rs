@@ -212,7 +212,7 @@ fn indented(text: &str) -> String {
 
 /// It follows the [`PRELUDE`]. An error ends a turn and not the loop, but for the last turns, whose error ends the script.
 pub fn program(seed: u64) -> String {
-    let mut writer = Writer { random: Mt64::new(seed), in_function: seed % 4 != 0 };
+    let mut writer = Writer { random: Mt64::new(seed), in_function: !seed.is_multiple_of(4) };
     let mut turn = writer
         .expand("k, n = t % 3, t % 6\nedge = <edge> if t == 31 else t - 20\nfar = <far> if t == 35 else t + 0.5\n", 0);
     for _ in 0..=writer.below(5) {

@@ -44,7 +44,7 @@ fn two_sum(a: f64, b: f64) -> (f64, f64) {
 }
 
 /// The Euclidean length, scaled against overflow and corrected for the rounding of each square.
-#[inline]
+#[inline(always)]
 fn length(coordinates: &[f64]) -> f64 {
     let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
     if largest.is_infinite() {
@@ -84,7 +84,8 @@ pub static OF_TWO: &[(&str, crate::library::plain::OfTwo)] = &[
     ("math.atan2", f64::atan2),
     ("math.copysign", f64::copysign),
     ("math.fmod", |x, y| x % y),
-    ("math.hypot", |x, y| length(&[x, y])),
+    // Baseline code would make a call for each fused multiply-add.
+    ("math.hypot", |x, y| crate::kernels::simd::vectorized!(length(&[x, y]))),
 ];
 
 /// Rounds the sum of `partials`, which do not overlap and ascend in size.
