@@ -149,8 +149,9 @@ impl Compiler<'_> {
                 Some(body) => body,
                 None => self.block(body)?,
             });
-            let folder =
-                self.scope.folded_by.as_ref().map(|name| self.unit.module.variable(self.vm, name)).transpose()?;
+            // An instrument must see each item on its way.
+            let folder = self.scope.folded_by.as_ref().filter(|_| self.instrument.is_none());
+            let folder = folder.map(|name| self.unit.module.variable(self.vm, name)).transpose()?;
             return node(move |frame| {
                 // A global with no value stands for the built-in.
                 let is_folded = folder.as_ref().is_some_and(|folder| folder.get().is_unbound());

@@ -4,6 +4,7 @@ pub mod arithmetic;
 pub mod array;
 mod attribute;
 mod compare;
+pub mod compensated;
 mod convert;
 pub mod format;
 pub mod gradient;

@@ -7,6 +7,7 @@ use num_traits::{Signed, ToPrimitive};
 use super::math_unary::{Infinity, checked};
 use crate::library::prelude::*;
 use crate::library::python::aggregate::fold;
+use crate::ops::compensated::{length, two_sum};
 use crate::syntax::operator::BinaryOp;
 
 /// Also takes an integer that is too large for a float.
@@ -36,42 +37,6 @@ fn floats(vm: &Vm, values: &[Value]) -> Result<Vec<f64>> {
     values.iter().map(|value| ops::to_f64(vm, value)).collect()
 }
 
-/// `a + b`, and the error of rounding it.
-fn two_sum(a: f64, b: f64) -> (f64, f64) {
-    let (large, small) = if a.abs() < b.abs() { (b, a) } else { (a, b) };
-    let sum = a + b;
-    (sum, small - (sum - large))
-}
-
-/// The Euclidean length, scaled against overflow and corrected for the rounding of each square.
-#[inline(always)]
-fn length(coordinates: &[f64]) -> f64 {
-    let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
-    if largest.is_infinite() {
-        return largest;
-    }
-    // Scaling changes no bits where it is not needed.
-    let exponent = if (1e-100..1e100).contains(&largest) { 0 } else { libm::frexp(largest).1 };
-    let scaled = |x: f64, exponent: i32| if exponent == 0 { x } else { libm::scalbn(x, exponent) };
-    let mut sum = 0.0;
-    let mut error = 0.0;
-    for &coordinate in coordinates {
-        let x = scaled(coordinate, -exponent);
-        let square = x * x;
-        let lost_in_square = x.mul_add(x, -square);
-        let (new_sum, lost_in_sum) = two_sum(sum, square);
-        sum = new_sum;
-        error = error + lost_in_sum + lost_in_square;
-    }
-    let root = sum.sqrt();
-    if root == 0.0 {
-        return root;
-    }
-    // One step of Newton's method, toward the root of `sum + error`.
-    let residual = root.mul_add(-root, sum) + error;
-    scaled(root + residual / (2.0 * root), exponent)
-}
-
 /// As [`math_unary::PLAIN`](super::math_unary::PLAIN), for the functions here that can take one float.
 #[cfg(feature = "jit")]
 pub static OF_ONE: &[(&str, crate::library::plain::OfOne)] =
@@ -84,8 +49,7 @@ pub static OF_TWO: &[(&str, crate::library::plain::OfTwo)] = &[
     ("math.atan2", f64::atan2),
     ("math.copysign", f64::copysign),
     ("math.fmod", |x, y| x % y),
-    // Baseline code would make a call for each fused multiply-add.
-    ("math.hypot", |x, y| crate::kernels::simd::vectorized!(length(&[x, y]))),
+    ("math.hypot", |x, y| length(&[x, y])),
 ];
 
 /// Rounds the sum of `partials`, which do not overlap and ascend in size.
