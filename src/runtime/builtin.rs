@@ -164,7 +164,9 @@ impl Builtin {
     }
 
     pub fn path(&self) -> &'static str {
-        self.signature.trim_start_matches(STATIC).split('(').next().unwrap_or_default()
+        // Every built-in is asked at the start, and a searcher takes longer to set up than so short a scan.
+        let signature = self.signature.strip_prefix(STATIC).unwrap_or(self.signature);
+        &signature[..signature.bytes().position(|byte| byte == b'(').unwrap_or(signature.len())]
     }
 
     /// The last part of the path; for a constructor, the type's name.
