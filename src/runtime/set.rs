@@ -91,7 +91,6 @@ impl Set {
         self.items.len()
     }
 
-    /// Makes room for `more` items.
     /// Its items are the keys.
     #[cfg(feature = "jit")]
     pub fn table(&self) -> &Dict {
@@ -104,6 +103,7 @@ impl Set {
         super::key::plain_hash(item).map_or(Ok(()), |hash| self.add_new(hash, item.copy()))
     }
 
+    /// Makes room for `more` items.
     pub fn reserve(&self, more: usize) -> Result<()> {
         self.items.reserve(more)
     }

@@ -27,7 +27,7 @@ pub struct Scope {
     /// For each variable of an enclosing function: its slot there, and its slot here.
     pub captures: Vec<(u32, u32)>,
     pub is_generator: bool,
-    /// Whether it is a generator expression that stands first in a call of `sum`, `any`, `all`, `min` or `max`.
+    /// For a generator expression that stands first in a call of `sum`, `any`, `all`, `min` or `max`, that name.
     pub folded_by: Option<Text>,
 }
 
