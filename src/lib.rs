@@ -32,11 +32,13 @@ mod engine;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(feature = "serde")]
+pub use engine::Serde;
 pub use engine::{
-    Arg, Args, Engine, EngineBuilder, Error, ErrorKind, FromValue, HostFn, InterruptHandle, IntoValue, Param, Result,
-    Return, Script,
+    AnyArray, AnyView, Arg, Args, Context, Data, Engine, EngineBuilder, Error, ErrorKind, Frame, FromValue, Handle,
+    HostFn, InterruptHandle, IntoValue, Number, Object, Param, Raise, Result, Return, Script, TypeBuilder, Usage,
 };
-pub use {miette, ndarray, num_complex};
+pub use {half, miette, ndarray, num_complex};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

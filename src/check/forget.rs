@@ -120,8 +120,8 @@ fn mark(vm: &Vm, dict: &Dict) -> Result<()> {
     dict.insert_text(vm, UNKNOWN.path, Unknown::Items.value(vm)?)
 }
 
-/// The members of an enum are constants that the whole script shares.
+/// The members of an enum are constants that the whole script shares, and nothing is known of a host's object anyway.
 pub fn can_change(instance: &Instance) -> bool {
     let metaclass = instance.class.script_classes().next().and_then(|class| class.metaclass.as_ref());
-    metaclass.is_none_or(|metaclass| &*metaclass.name != "EnumType")
+    instance.host_data().is_none() && metaclass.is_none_or(|metaclass| &*metaclass.name != "EnumType")
 }

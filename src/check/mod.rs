@@ -111,8 +111,7 @@ pub fn run(vm: &Vm, host: &Vm, program: &Arc<Program>) -> Result<Report> {
     let checker = Checker::of(vm);
     checker.effort.start(Rc::clone(&host.budget));
     host::imitate(vm, host)?;
-    let unit =
-        Unit { module: Rc::clone(vm.main_module()?), dialect: eval::dialect_of_file(program), is_library: false };
+    let unit = Unit::new(vm.main_module()?, eval::dialect_of_file(program));
     if let Err(error) = eval::run(vm, program, unit) {
         verdict::conclude(vm, error);
     }

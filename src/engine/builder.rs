@@ -1,18 +1,19 @@
 //! An engine's settings.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::{Engine, HOOKS};
+use super::{Engine, HOOKS, Raise, Result, Script};
 use crate::budget::Limits;
-use crate::library;
+use crate::library::host::{self, Finder};
 use crate::runtime::{Grant, Right, Vm};
+use crate::syntax::normalized;
 
 /// The settings of an [`Engine`] that is yet to be made.
 ///
@@ -30,7 +31,10 @@ pub struct EngineBuilder {
     limits: Limits,
     folders: Vec<(PathBuf, Right)>,
     modules: BTreeMap<String, String>,
+    /// The lock only keeps the builder `Sync`.
+    importer: Option<Mutex<Box<Importer>>>,
     printer: Option<Printer>,
+    defers_collection: bool,
     is_jit_off: bool,
     compiles_at_once: bool,
 }
@@ -60,6 +64,13 @@ impl EngineBuilder {
     /// with [`StepLimit`](crate::ErrorKind::StepLimit). The same script stops at the same place every time.
     pub fn max_steps(mut self, steps: u64) -> Self {
         self.limits.steps = Some(steps);
+        self
+    }
+
+    /// Leaves reference cycles until [`Engine::trim`], or until the memory limit is reached, so that no call pauses to
+    /// look for them. Without a limit, a host that never trims lets them pile up.
+    pub fn collect_only_on_trim(mut self) -> Self {
+        self.defers_collection = true;
         self
     }
 
@@ -100,7 +111,27 @@ impl EngineBuilder {
     /// # Ok::<(), arrlang::Error>(())
     /// ```
     pub fn module(mut self, name: impl Into<String>, source: impl Into<String>) -> Self {
-        self.modules.insert(name.into(), source.into());
+        self.modules.insert(normalized(&name.into()).into_owned(), source.into());
+        self
+    }
+
+    /// Supplies modules on demand. `find` gets the name of each that a script imports, unless it is loaded, or is one of
+    /// [`module`](Self::module)'s or of Arr's library. It gives `None` for one that it does not have, and its error
+    /// becomes the import's.
+    ///
+    /// As in Python, `import a.b` asks for `a` first, which may be empty. A script named `__init__.arr` is a package's
+    /// own, for its relative imports.
+    ///
+    /// ```
+    /// use arrlang::{Engine, Script};
+    ///
+    /// let find = |name: &str| (name == "rules").then(|| Script::compile("rules.arr", "rate = 0.2")).transpose();
+    /// let mut engine = Engine::builder().on_import(find).build();
+    /// assert_eq!(engine.eval::<f64>("import rules; rules.rate")?, 0.2);
+    /// # Ok::<(), arrlang::Error>(())
+    /// ```
+    pub fn on_import(mut self, find: impl FnMut(&str) -> Result<Option<Script>> + Send + 'static) -> Self {
+        self.importer = Some(Mutex::new(Box::new(find)));
         self
     }
 
@@ -110,6 +141,7 @@ impl EngineBuilder {
         self
     }
 
+    /// Makes the engine, which takes a few microseconds.
     pub fn build(self) -> Engine {
         let mut vm = Vm::new(&HOOKS, self.limits, self.threads.map(usize::from));
         vm.files.grants = self.folders.iter().map(|(folder, right)| Grant::new(folder, *right)).collect();
@@ -117,16 +149,31 @@ impl EngineBuilder {
             vm.streams.error.replace(Box::new(printer.clone()));
             vm.streams.output.replace(Box::new(printer));
         }
-        if !self.modules.is_empty() {
-            library::supply_modules(&vm, self.modules);
+        if !self.modules.is_empty() || self.importer.is_some() {
+            host::supply_modules(&vm, self.modules, self.importer.map(finder));
+        }
+        if self.defers_collection {
+            vm.budget.defer_collection();
         }
         #[cfg(feature = "jit")]
         if !self.is_jit_off {
             use crate::jit::{Eagerness, install};
             install(&vm, if self.compiles_at_once { Eagerness::AtOnce } else { Eagerness::WhenItPays });
         }
-        Engine { vm, imported_numpy: Cell::new(false) }
+        Engine::around(vm)
     }
+}
+
+type Importer = dyn FnMut(&str) -> Result<Option<Script>> + Send;
+
+fn finder(importer: Mutex<Box<Importer>>) -> Finder {
+    Rc::new(move |vm, name| {
+        let found = vm.call_host("on_import", || importer.lock().unwrap_or_else(PoisonError::into_inner)(name))?;
+        // The host's code may have taken any time.
+        vm.budget.poll()?;
+        let script = found.map_err(|error| Raise::from(error).into_exception(vm))?;
+        Ok(script.map(|script| Arc::clone(script.program())))
+    })
 }
 
 impl fmt::Debug for EngineBuilder {

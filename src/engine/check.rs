@@ -16,9 +16,10 @@ impl Engine {
     /// Finds errors of names, arguments, shapes and dtypes that [`run`](Self::run) would meet, without running
     /// the script. It may miss one, but what it reports would happen if that line were reached.
     ///
-    /// The script sees the engine's variables, of whose arrays only the shapes and dtypes count, and its modules.
-    /// No registered function is called, nothing is printed, and the engine stays as it was. If the engine's
-    /// timeout or an interrupt ends the check, that is the only error.
+    /// The script sees the engine's variables, of whose arrays only the shapes and dtypes count, its modules, and the
+    /// signatures of the host's functions and methods. None of those is called, nothing is printed, and the engine stays
+    /// as it was. [`on_import`](crate::EngineBuilder::on_import) is asked for a module that is not loaded. If the
+    /// engine's timeout or an interrupt ends the check, that is the only error.
     ///
     /// ```
     /// use arrlang::{Engine, Script, ndarray::Array2};
@@ -32,7 +33,7 @@ impl Engine {
     /// # Ok::<(), arrlang::Error>(())
     /// ```
     pub fn check(&mut self, script: &Script) -> Vec<Error> {
-        match self.examine(&script.0, |_| Ok(()), |_| ()) {
+        match self.examine(script.program(), |_| Ok(()), |_| ()) {
             Ok((errors, ())) => errors,
             Err(stop) => vec![stop],
         }
@@ -46,8 +47,9 @@ impl Engine {
         list: impl FnOnce(&check::Report) -> T,
     ) -> Result<(Vec<Error>, T)> {
         self.vm.begin();
-        let checker = Self { vm: check::new_vm(&self.vm, &CHECKING_HOOKS), imported_numpy: false.into() };
+        let checker = Self::around(check::new_vm(&self.vm, &CHECKING_HOOKS));
         checker.enter(|vm, _| {
+            self.vm.budget.poll()?;
             prepare(vm)?;
             let mut report = check::run(vm, &self.vm, program)?;
             let mut errors: Vec<Error> = report.findings.drain(..).map(|finding| explain(vm, finding)).collect();

@@ -1,57 +1,75 @@
-//! Calls in both directions: the arguments of [`Engine::call`](super::Engine::call), and closures that scripts call.
+//! Closures that scripts call.
 
 use std::fmt::Display;
 
-use smallvec::SmallVec;
-
 use super::exchange::{FromValue, IntoValue, text};
-use crate::array::Loan;
+use super::{Engine, Raise, handle};
 use crate::budget::bail;
+use crate::library::host::{self, Body, Callee, Declaration};
 use crate::runtime::{Error, Result, Value, Vm};
+use crate::syntax::normalized;
 
-/// An argument that the host passes to a script's function: anything that is [`IntoValue`], or an
-/// `ArrayView` or `ArrayViewMut`, which is lent without a copy. Only this crate implements it.
-pub trait Arg {
-    /// Runs `next` with the argument added. What it lends is lent until `next` ends, however that is.
-    #[doc(hidden)]
-    fn pass<R>(self, vm: &Vm, passed: Passed, next: impl FnOnce(Passed) -> Result<R>) -> Result<R>;
-}
+impl Engine {
+    /// Lets scripts, and the modules that the host supplies, call a Rust closure by `name`, with its arguments by
+    /// position. A module that has its own `name` keeps that.
+    ///
+    /// An `Err` becomes a `RuntimeError`, which a script can catch, unless it is a [`Raise`]. A panic ends the script
+    /// with [`HostPanic`](crate::ErrorKind::HostPanic).
+    ///
+    /// ```
+    /// use arrlang::ndarray::ArrayView1;
+    ///
+    /// let mut engine = arrlang::Engine::new();
+    /// engine.register_fn("first", |x: ArrayView1<f64>| x.first().copied().ok_or("it is empty"));
+    /// assert_eq!(engine.eval::<f64>("first(arange(5.0)[::-1])")?, 4.0);
+    /// # Ok::<(), arrlang::Error>(())
+    /// ```
+    pub fn register_fn<Signature>(&mut self, name: &str, function: impl HostFn<Signature>) {
+        let name = normalized(name);
+        self.maintain(|vm| host::publish(vm, "", &name, host::by_position(vm, &name, body_of(function))?));
+    }
 
-/// The arguments so far. They are dropped before a loan ends, so that only a script's references keep an array.
-pub type Passed = SmallVec<[Value; 4]>;
-
-impl<T: IntoValue> Arg for T {
-    #[inline]
-    fn pass<R>(self, vm: &Vm, mut passed: Passed, next: impl FnOnce(Passed) -> Result<R>) -> Result<R> {
-        passed.push(self.into_value(vm)?);
-        next(passed)
+    /// As [`register_fn`](Self::register_fn), with a signature and a doc, which calls, `help`, [`check`](Self::check)
+    /// and [`signature`](Self::signature) go by.
+    ///
+    /// The signature is what follows `def`: it may have defaults, `/`, `*`, `*args` and `**kwargs`. The closure has one
+    /// parameter for each, where `*args` is a `Vec` and `**kwargs` a map, and they come last. A dotted name puts the
+    /// function in a module, which scripts import.
+    ///
+    /// A signature that does not parse is a [`Syntax`](crate::ErrorKind::Syntax) error, and one with another number of
+    /// parameters than the closure a [`Type`](crate::ErrorKind::Type) error.
+    ///
+    /// ```
+    /// let mut engine = arrlang::Engine::new();
+    /// engine.define("shop.total(price, *, count=1)", "What it all costs.", |price: f64, count: f64| price * count)?;
+    /// assert_eq!(engine.eval::<f64>("import shop; shop.total(2.5, count=4)")?, 10.0);
+    /// # Ok::<(), arrlang::Error>(())
+    /// ```
+    pub fn define<S>(&mut self, signature: &str, doc: &str, function: impl HostFn<S>) -> super::Result<()> {
+        self.enter(|vm, _| {
+            let declaration = Declaration::parse(signature, doc, function.arity())?;
+            let function = declaration.implemented_by(vm, body_of(function))?;
+            host::publish(vm, &declaration.module, &declaration.name, function)
+        })
     }
 }
 
-/// Runs `next` with a lent array added.
-pub(super) fn pass_loan<R>(
-    vm: &Vm,
-    loan: Loan,
-    mut passed: Passed,
-    next: impl FnOnce(Passed) -> Result<R>,
-) -> Result<R> {
-    passed.push(Value::Array(loan.array().clone()));
-    let result = next(passed);
-    vm.budget.after_script(|| drop(loan));
-    result
-}
-
-/// The arguments of [`Engine::call`](super::Engine::call): a tuple of up to eight [`Arg`]s.
-pub trait Args {
-    #[doc(hidden)]
-    fn pass_all<R>(self, vm: &Vm, call: impl FnOnce(Passed) -> Result<R>) -> Result<R>;
-}
-
-/// A parameter of a host function: anything that is [`FromValue`], `&str`, or an `ArrayView` or
-/// `ArrayViewMut` of a script's array. Only this crate implements it.
+/// A parameter of a host function. Only this crate implements it.
+///
+/// | type | takes |
+/// | --- | --- |
+/// | anything that is [`FromValue`] | a copy |
+/// | `&str` | the script's own string |
+/// | `&[T]`, `ArrayView` | the script's own array, or a copy of whatever else converts exactly |
+/// | `&mut [T]`, `ArrayViewMut` | the script's own array, of that very dtype |
+/// | `&` or `&mut` [`Object<T>`](crate::Object) | one of the host's objects |
+/// | [`Context`](crate::Context) | no argument |
 pub trait Param {
     /// The type with the lifetime of one call.
     type Item<'a>;
+
+    #[doc(hidden)]
+    const TAKES_ARGUMENT: bool = true;
 
     #[doc(hidden)]
     fn with<R>(vm: &Vm, value: &Value, next: impl FnOnce(Self::Item<'_>) -> R) -> Result<R>;
@@ -74,8 +92,8 @@ impl Param for &str {
     }
 }
 
-/// What a host function returns: anything that is [`IntoValue`], or a `Result` of it, whose error
-/// becomes a `RuntimeError` with the error's text. Only this crate implements it.
+/// What a host function returns: anything that is [`IntoValue`], or a `Result` of it. The error is a [`Raise`], or else
+/// becomes a `RuntimeError` with its text. Only this crate implements it.
 pub trait Return {
     #[doc(hidden)]
     fn into_outcome(self, vm: &Vm, function: &str) -> Result<Value>;
@@ -100,77 +118,78 @@ impl<T: IntoValue, E: Display> Return for std::result::Result<T, E> {
     }
 }
 
+impl<T: IntoValue> Return for std::result::Result<T, Raise> {
+    fn into_outcome(self, vm: &Vm, _: &str) -> Result<Value> {
+        self.map_err(|raise| raise.into_exception(vm))?.into_value(vm)
+    }
+}
+
 /// A closure or function that scripts can call: it takes up to eight [`Param`]s and gives a [`Return`].
 /// `Signature` is inferred. Only this crate implements it.
+///
+/// It may change what it captures, so it cannot run inside itself. If a callback calls it again, that is a
+/// `RuntimeError`.
 pub trait HostFn<Signature>: Send + 'static {
+    /// How many arguments a script gives it.
     #[doc(hidden)]
-    fn invoke(&mut self, vm: &Vm, name: &str, args: &[Value]) -> Result<Value>;
+    fn arity(&self) -> usize;
+
+    #[doc(hidden)]
+    fn invoke(&mut self, vm: &Vm, callee: &Callee, args: &[Value]) -> Result<Value>;
+}
+
+pub(super) fn body_of<Signature>(mut function: impl HostFn<Signature>) -> Body {
+    Box::new(move |vm, callee, args| {
+        let count = function.arity();
+        if args.len() != count {
+            let plural = if count == 1 { "" } else { "s" };
+            bail!(Arguments, "{}() takes {count} argument{plural}, not {}", callee.name, args.len())
+        }
+        let result = function.invoke(vm, callee, args);
+        handle::release_dropped(vm);
+        result
+    })
 }
 
 #[cold]
-fn in_argument(error: Error, function: &str, number: usize) -> Error {
-    error.in_context(&format!("argument {number} of {function}()"))
+fn in_argument(error: Error, callee: &Callee, place: usize) -> Error {
+    error.in_context(&callee.argument(place))
 }
 
-/// Nests the arguments' [`Arg::pass`], so that every loan lasts until `$call` ends.
-macro_rules! pass_each {
-    ($vm:ident, $passed:expr, $call:ident;) => { $call($passed) };
-    ($vm:ident, $passed:expr, $call:ident; $first:ident $($rest:ident)*) => {
-        $first.pass($vm, $passed, |passed| pass_each!($vm, passed, $call; $($rest)*))
-    };
-}
-
-/// Nests the parameters' [`Param::with`], so that every borrow lasts until `$body` ends.
+/// Nests the parameters' [`Param::with`], so that every borrow lasts until `$body` ends. The first takes `$args[$place]`.
 macro_rules! with_each {
-    ($vm:ident, $name:ident, $number:expr, $body:expr;) => { $body };
-    ($vm:ident, $name:ident, $number:expr, $body:expr; $type:ident $value:ident $($rest:ident)*) => {
-        $type::with($vm, $value, |$value| with_each!($vm, $name, $number + 1, $body; $($rest)*))
-            .map_err(|error| in_argument(error, $name, $number))?
+    ($vm:ident, $callee:ident, $args:ident, $place:expr, $body:expr;) => { $body };
+    ($vm:ident, $callee:ident, $args:ident, $place:expr, $body:expr; $type:ident $value:ident $($rest:ident)*) => {
+        $type::with($vm, $args.get($place).unwrap_or(&Value::None), |$value| {
+            with_each!($vm, $callee, $args, $place + usize::from($type::TAKES_ARGUMENT), $body; $($rest)*)
+        })
+        .map_err(|error| in_argument(error, $callee, $place))?
     };
 }
 
-macro_rules! arities {
+macro_rules! closures {
     ($(($($type:ident $value:ident)*))+) => {$(
-        impl<$($type: Arg),*> Args for ($($type,)*) {
-            #[inline]
-            fn pass_all<R>(self, _vm: &Vm, call: impl FnOnce(Passed) -> Result<R>) -> Result<R> {
-                let ($($value,)*) = self;
-                pass_each!(_vm, Passed::new(), call; $($value)*)
-            }
-        }
-
         // The first `FnMut` lets the parameters' types be inferred, and the second lets them borrow.
         impl<Function, R: Return, $($type: Param),*> HostFn<fn($($type),*) -> R> for Function
         where
             Function: Send + 'static + FnMut($($type),*) -> R + FnMut($($type::Item<'_>),*) -> R,
         {
-            fn invoke(&mut self, vm: &Vm, name: &str, args: &[Value]) -> Result<Value> {
+            fn arity(&self) -> usize {
+                0 $(+ usize::from($type::TAKES_ARGUMENT))*
+            }
+
+            fn invoke(&mut self, vm: &Vm, callee: &Callee, _args: &[Value]) -> Result<Value> {
                 fn call<R, $($type),*>(mut function: impl FnMut($($type),*) -> R, ($($value,)*): ($($type,)*)) -> R {
                     function($($value),*)
                 }
-                let [$($value),*] = args else {
-                    let count = <[&str]>::len(&[$(stringify!($value)),*]);
-                    let plural = if count == 1 { "" } else { "s" };
-                    bail!(Arguments, "{name}() takes {count} argument{plural}, not {}", args.len())
-                };
                 let result = with_each!(
-                    vm, name, 1, vm.call_host(name, || call(&mut *self, ($($value,)*)));
+                    vm, callee, _args, 0, vm.call_host(&callee.name, || call(&mut *self, ($($value,)*)));
                     $($type $value)*
                 );
-                result?.into_outcome(vm, name)
+                result?.into_outcome(vm, &callee.name)
             }
         }
     )+};
 }
 
-arities! {
-    ()
-    (A a)
-    (A a B b)
-    (A a B b C c)
-    (A a B b C c D d)
-    (A a B b C c D d E e)
-    (A a B b C c D d E e F f)
-    (A a B b C c D d E e F f G g)
-    (A a B b C c D d E e F f G g H h)
-}
+for_each_arity!(closures);

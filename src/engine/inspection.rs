@@ -1,39 +1,17 @@
-//! What the REPL asks about the variables. Looking a name up runs none of the user's code.
+//! What the REPL asks about the variables.
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use super::report::as_text;
 use super::{Engine, Result};
 use crate::array::show_shape;
 use crate::platform::clock::Moment;
-use crate::runtime::{self, Dialect, Module, Value, Vm};
+use crate::runtime::{self, Dialect, Value, Vm};
 use crate::syntax::Source;
 use crate::{library, ops};
 
 const LONGEST_SUMMARY: usize = 60;
-const LONGEST_SIGNATURE: usize = 1000;
 const MOST_BITS_SHOWN: u64 = 1000;
-
-/// The value of a dotted name.
-fn resolve(vm: &Vm, main: &Rc<Module>, path: &str) -> runtime::Result<Option<Value>> {
-    let mut names = path.split('.');
-    let first = names.next().unwrap_or_default();
-    let mut found = match main.get(vm, first)? {
-        None => library::predefined(vm, first, Dialect::BareNames)?,
-        own => own,
-    };
-    for name in names {
-        let name = vm.intern(name)?;
-        let Some(owner) = found else { return Ok(None) };
-        let may_run_code = matches!(owner.class().script_attribute(&name), Some(Value::Object(_)));
-        if may_run_code {
-            return Ok(None);
-        }
-        found = ops::try_attribute(vm, &owner, &name)?;
-    }
-    Ok(found)
-}
 
 fn summary(vm: &Vm, value: &Value) -> runtime::Result<String> {
     let items = |count: usize| format!("{count} item{}", if count == 1 { "" } else { "s" });
@@ -58,33 +36,9 @@ fn summary(vm: &Vm, value: &Value) -> runtime::Result<String> {
 }
 
 impl Engine {
-    /// A failure to look is nothing to report while someone types.
-    fn look<T: Default>(&self, path: &str, look: impl FnOnce(&Vm, Value) -> runtime::Result<T>) -> T {
-        let seen = self.enter(|vm, main| match resolve(vm, main, path)? {
-            Some(value) => look(vm, value),
-            None => Ok(T::default()),
-        });
-        seen.unwrap_or_default()
-    }
-
-    /// The names that need no import, and the variables.
-    pub(crate) fn global_names(&self) -> Vec<String> {
-        let mut names = self.enter(|vm, main| Ok(main.names(vm))).unwrap_or_default();
-        names.extend(["builtins", "numpy"].into_iter().flat_map(library::member_names).chain(["np".to_owned()]));
-        names
-    }
-
-    pub(crate) fn attribute_names(&self, path: &str) -> Vec<String> {
-        self.look(path, |vm, value| Ok(ops::attribute_names(vm, &value)))
-    }
-
     /// The keys of a dict that are strings.
     pub(crate) fn key_names(&self, path: &str) -> Vec<String> {
         self.look(path, |_, value| Ok(if let Value::Dict(dict) = value { dict.names().collect() } else { Vec::new() }))
-    }
-
-    pub(crate) fn signature(&self, path: &str) -> Option<String> {
-        self.look(path, |vm, value| library::signature(vm, &value)).map(|text| as_text(&text, LONGEST_SIGNATURE))
     }
 
     /// The name, the type and a summary of each of the user's variables.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Engine, Result};
+use crate::budget::clean_up_on_large_stack;
 use crate::eval;
 use crate::syntax::{Source, ast::Program};
 
@@ -20,18 +21,31 @@ use crate::syntax::{Source, ast::Program};
 /// # Ok::<(), arrlang::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Script(pub(super) Arc<Program>);
+pub struct Script(Arc<Tree>);
+
+/// The program is there until this is dropped.
+struct Tree(Option<Arc<Program>>);
+
+impl Drop for Tree {
+    fn drop(&mut self) {
+        clean_up_on_large_stack(|| self.0 = None);
+    }
+}
 
 impl Script {
     /// Fails on an error of syntax. `name` appears in errors. If it ends in `.py`, or the script imports `numpy`,
     /// the script sees only the names that it would in Python.
     pub fn compile(name: &str, source: &str) -> Result<Self> {
-        Engine::new().enter(|_, _| Ok(Self(eval::compile(Source::new(name, source))?)))
+        Engine::new().enter(|_, _| Ok(Self(Arc::new(Tree(Some(eval::compile(Source::new(name, source))?))))))
+    }
+
+    pub(super) fn program(&self) -> &Arc<Program> {
+        self.0.0.as_ref().unwrap_or_else(|| unreachable!("only a tree that is being dropped has no program"))
     }
 }
 
 impl fmt::Debug for Script {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_tuple("Script").field(&self.0.source.name()).finish()
+        formatter.debug_tuple("Script").field(&self.program().source.name()).finish()
     }
 }

@@ -1,16 +1,14 @@
 //! What the command line needs from an engine beyond the public API.
 
 use std::io::{BufRead, Write};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::check::quote;
 use super::report::as_text;
-use super::{Engine, Error, Result, compile};
+use super::{Engine, Error, Result, compile, run_file};
 pub use crate::budget::{Interrupt, expects_refusal};
 use crate::check::Assignment;
 pub use crate::check::Inferred;
-use crate::eval::{self, Unit};
 pub use crate::formats::screen::{Graphics, Screen};
 pub use crate::library::Terminal;
 use crate::runtime::{self, Stream, Value, Vm};
@@ -87,8 +85,7 @@ impl Engine {
                 let path = std::path::absolute(name).unwrap_or_else(|_| name.into());
                 main.set(vm, "__file__", vm.str(path.to_string_lossy())?)?;
             }
-            let unit = Unit { module: Rc::clone(main), dialect: eval::dialect_of_file(&program), is_library: false };
-            let last = eval::run(vm, &program, unit)?;
+            let last = run_file(vm, main, &program)?;
             if origin == Origin::Argument { show(vm, &last) } else { Ok(()) }
         })
     }
@@ -165,7 +162,7 @@ impl Error {
     pub(crate) fn end_column(&self) -> Option<usize> {
         let excerpt = self.0.excerpt.as_ref()?;
         let width = excerpt.text.get(excerpt.culprit.clone()).map_or(1, |marked| marked.chars().count());
-        Some(excerpt.column + width)
+        Some(excerpt.frame.column + width)
     }
 
     /// The status to exit with, if the script's end needs no report.

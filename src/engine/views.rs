@@ -1,50 +1,145 @@
-//! ndarray's views, which cross in both directions without a copy.
+//! Slices and ndarray's views, which cross in both directions without a copy.
 #![allow(unsafe_code)]
 
-use ndarray::{ArrayBase, ArrayView, ArrayViewMut, Axis, Dimension, RawData, ShapeBuilder, StrideShape};
+use std::fmt;
+use std::marker::PhantomData;
 
+use ndarray::{
+    ArrayBase, ArrayView, ArrayView1, ArrayViewMut, ArrayViewMut1, Axis, Dimension, RawData, ShapeBuilder, StrideShape,
+};
+
+use super::call::{Arg, Passed};
 use super::exchange::{FromValue, Number, dimension};
-use super::function::{Arg, Param, Passed, pass_loan};
-use crate::array::{Array, DType, Dims, Element, Layout, Loan, MAX_DIMS, Strides};
-use crate::budget::{bail, ensure};
+use super::function::Param;
+use crate::array::{Array, DType, Dims, Element, Layout, Loan, MAX_DIMS, Strides, per_axis};
+use crate::budget::{bail, ensure, fault};
 use crate::runtime::{Result, Value, Vm};
 
-/// The layout of a view that the host lends.
-fn layout<T: Number>(shape: &[usize], strides: &[isize]) -> Result<Layout> {
-    const { assert!(size_of::<T>() == size_of::<T::Stored>()) };
-    ensure!(shape.len() <= MAX_DIMS, Value, "an array can have at most {MAX_DIMS} dimensions, not {}", shape.len());
-    let dense = Layout::contiguous(T::Stored::DTYPE, shape)?;
-    // ndarray leaves the stride of an axis that goes nowhere arbitrary.
-    let stride = |axis: usize| if shape[axis] > 1 && dense.size() > 0 { strides[axis] } else { dense.strides[axis] };
-    Ok(Layout { strides: (0..shape.len()).map(stride).collect::<Strides>(), shape: Dims::from_slice(shape), ..dense })
+/// A view or a slice to lend to a call, whose dtype and number of axes need not be known until run time. A script can
+/// write to one that was made from a mutable view or slice.
+///
+/// ```
+/// use arrlang::{AnyView, Engine};
+///
+/// let (counts, prices) = ([2_u8, 1], [0.5_f32, 4.0]);
+/// let columns = vec![AnyView::from(&counts[..]), AnyView::from(&prices[..])];
+/// let mut engine = Engine::new();
+/// engine.eval::<()>("def total(counts, prices): return counts @ prices")?;
+/// assert_eq!(engine.call::<f32>("total", columns)?, 5.0);
+/// # Ok::<(), arrlang::Error>(())
+/// ```
+pub struct AnyView<'a> {
+    /// The element whose indices are all 0.
+    first: *mut u8,
+    dtype: DType,
+    shape: Dims,
+    strides: Strides,
+    is_writable: bool,
+    borrow: PhantomData<&'a ()>,
 }
 
-/// The script gets a read-only array.
-impl<T: Number, D: Dimension> Arg for ArrayView<'_, T, D> {
-    fn pass<R>(self, vm: &Vm, passed: Passed, next: impl FnOnce(Passed) -> Result<R>) -> Result<R> {
-        let layout = layout::<T>(self.shape(), self.strides())?;
-        // SAFETY: the layout names just the view's elements, which lie in one allocation and are free to read while
-        // `self` lives. The loan is read-only, and `pass_loan` drops it before then, also when it unwinds.
-        let loan = unsafe { Loan::new(&vm.context, self.as_ptr().cast_mut().cast(), layout, false)? };
-        pass_loan(vm, loan, passed, next)
+// SAFETY: it stands for a shared or an exclusive borrow of numbers, and both of those can go to another thread.
+unsafe impl Send for AnyView<'_> {}
+// SAFETY: a shared reference to it leads to no element.
+unsafe impl Sync for AnyView<'_> {}
+
+impl AnyView<'_> {
+    #[inline]
+    fn new<T: Number>(first: *mut T, shape: &[usize], strides: &[isize], is_writable: bool) -> Self {
+        const { assert!(size_of::<T>() == size_of::<T::Stored>()) };
+        let (shape, strides) = (per_axis(shape), per_axis(strides));
+        Self { first: first.cast(), dtype: T::Stored::DTYPE, shape, strides, is_writable, borrow: PhantomData }
+    }
+
+    fn layout(&self) -> Result<Layout> {
+        let ndim = self.shape.len();
+        ensure!(ndim <= MAX_DIMS, Value, "an array can have at most {MAX_DIMS} dimensions, not {ndim}");
+        let mut layout = Layout::contiguous(self.dtype, &self.shape)?;
+        let has_elements = layout.size() > 0;
+        // ndarray leaves the stride of an axis that goes nowhere arbitrary.
+        for axis in (0..ndim).filter(|&axis| has_elements && self.shape[axis] > 1) {
+            layout.strides[axis] = self.strides[axis];
+        }
+        Ok(layout)
     }
 }
 
-/// What the script writes to the array, it writes to the host's memory.
-impl<T: Number, D: Dimension> Arg for ArrayViewMut<'_, T, D> {
-    fn pass<R>(mut self, vm: &Vm, passed: Passed, next: impl FnOnce(Passed) -> Result<R>) -> Result<R> {
-        let layout = layout::<T>(self.shape(), self.strides())?;
-        // SAFETY: as for a shared view, and `self` holds the only way to the elements and is not used again. Any bits
-        // that a script writes are a valid number, apart from a `bool`, which dropping the loan makes 0 or 1 again.
-        let loan = unsafe { Loan::new(&vm.context, self.as_mut_ptr().cast(), layout, true)? };
-        pass_loan(vm, loan, passed, next)
+impl<'a, T: Number, D: Dimension> From<ArrayView<'a, T, D>> for AnyView<'a> {
+    #[inline]
+    fn from(view: ArrayView<'a, T, D>) -> Self {
+        Self::new(view.as_ptr().cast_mut(), view.shape(), view.strides(), false)
     }
+}
+
+impl<'a, T: Number, D: Dimension> From<ArrayViewMut<'a, T, D>> for AnyView<'a> {
+    #[inline]
+    fn from(mut view: ArrayViewMut<'a, T, D>) -> Self {
+        Self::new(view.as_mut_ptr(), view.shape(), view.strides(), true)
+    }
+}
+
+impl<'a, T: Number> From<&'a [T]> for AnyView<'a> {
+    #[inline]
+    fn from(slice: &'a [T]) -> Self {
+        ArrayView1::from(slice).into()
+    }
+}
+
+impl<'a, T: Number> From<&'a mut [T]> for AnyView<'a> {
+    #[inline]
+    fn from(slice: &'a mut [T]) -> Self {
+        ArrayViewMut1::from(slice).into()
+    }
+}
+
+impl fmt::Debug for AnyView<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("AnyView")
+            .field("dtype", &self.dtype)
+            .field("shape", &self.shape)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Arg for AnyView<'_> {
+    fn pass(self, vm: &Vm, passed: &mut Passed) -> Result<()> {
+        // SAFETY: the layout names just the elements of a view, which lie in one allocation. They are borrowed for longer
+        // than `passed` lives, which drops the loan, also when it unwinds. A writable view held the only way to them, and
+        // is used up. Any bits that a script writes are a valid number, apart from a `bool`, which dropping the loan
+        // makes 0 or 1 again.
+        passed.lend(unsafe { Loan::new(&vm.context, self.first, self.layout()?, self.is_writable)? });
+        Ok(())
+    }
+}
+
+macro_rules! lent {
+    ($($(#[$doc:meta])* [$($parameters:tt)*] $type:ty;)*) => {$(
+        $(#[$doc])*
+        impl<T: Number, $($parameters)*> Arg for $type {
+            #[inline]
+            fn pass(self, vm: &Vm, passed: &mut Passed) -> Result<()> {
+                AnyView::from(self).pass(vm, passed)
+            }
+        }
+    )*};
+}
+
+lent! {
+    /// The script gets a read-only array.
+    [D: Dimension] ArrayView<'_, T, D>;
+    /// What the script writes to the array, it writes to the host's memory.
+    [D: Dimension] ArrayViewMut<'_, T, D>;
+    /// The script gets a read-only array.
+    [] &[T];
+    /// What the script writes to the array, it writes to the host's memory.
+    [] &mut [T];
 }
 
 /// The shape of `array` with its strides made positive, as ndarray wants them, and its lowest element's address.
 fn upwards<T: Number, D: Dimension>(array: &Array, buffer: *mut T::Stored) -> Result<(StrideShape<D>, *mut T)> {
     let layout = array.layout();
-    let shape = dimension::<D>(array)?;
+    let shape = dimension::<D>(array.shape())?;
     let mut strides = shape.clone();
     for (out, (size, stride)) in strides.slice_mut().iter_mut().zip(layout.axes()) {
         *out = if size > 1 { stride.unsigned_abs() } else { 0 };
@@ -122,5 +217,25 @@ impl<T: Number, D: Dimension> Param for ArrayViewMut<'_, T, D> {
         // distinct and made them valid as `T`. `borrowed` refuses every other use for as long as `next` has the view.
         let view = unsafe { ArrayViewMut::from_shape_ptr(shape, lowest) };
         Ok(next(directed(view, array)))
+    }
+}
+
+/// An array whose elements do not lie side by side is copied, as is whatever an `ArrayView` would copy.
+impl<T: Number> Param for &[T] {
+    type Item<'a> = &'a [T];
+
+    fn with<R>(vm: &Vm, value: &Value, next: impl FnOnce(&[T]) -> R) -> Result<R> {
+        let with_view = |view: ArrayView1<T>| next(view.as_standard_layout().as_slice().unwrap_or_default());
+        ArrayView1::<T>::with(vm, value, with_view)
+    }
+}
+
+/// Takes only a writeable array of this very dtype, whose elements lie side by side.
+impl<T: Number> Param for &mut [T] {
+    type Item<'a> = &'a mut [T];
+
+    fn with<R>(vm: &Vm, value: &Value, next: impl FnOnce(&mut [T]) -> R) -> Result<R> {
+        let result = ArrayViewMut1::<T>::with(vm, value, |view| view.into_slice().map(next))?;
+        Ok(result.ok_or_else(|| fault!(Value, "expected an array to write to whose elements lie side by side"))?)
     }
 }

@@ -36,6 +36,7 @@ impl Compiler<'_> {
             .map(|default| default.as_ref().map(|default| self.operand(default)).transpose())
             .collect::<Result<Box<[_]>>>()?;
         let captured = function.scope.captures.clone();
+        let unit = Rc::clone(self.unit);
         node(move |frame| {
             let defaults = defaults
                 .iter()
@@ -46,7 +47,9 @@ impl Compiler<'_> {
                 _ => None,
             };
             let captures = captured.iter().filter_map(capture).collect();
-            Function::new(frame.vm, Rc::clone(&code), defaults, captures).map(Value::Function).at(frame.vm, &site)
+            let function =
+                unit.module().and_then(|module| Function::new(frame.vm, Rc::clone(&code), module, defaults, captures));
+            function.map(Value::Function).at(frame.vm, &site)
         })
     }
 
@@ -56,7 +59,7 @@ impl Compiler<'_> {
         Ok(Rc::new(Code {
             name: self.vm.intern(&function.name)?,
             qualified_name: self.vm.intern(&function.qualified_name)?,
-            module: self.unit.module.name.clone(),
+            module: self.unit.module()?.name.clone(),
             doc: self.doc(&function.body)?,
             parameters: Parameters {
                 names: declared.names.iter().map(|name| Box::from(&**name)).collect(),
@@ -151,11 +154,12 @@ impl Compiler<'_> {
             });
             // An instrument must see each item on its way.
             let folder = self.scope.folded_by.as_ref().filter(|_| self.instrument.is_none());
-            let folder = folder.map(|name| self.unit.module.variable(self.vm, name)).transpose()?;
+            let folder = folder.map(|name| self.unit.module()?.variable(self.vm, name)).transpose()?;
+            let unit = Rc::clone(self.unit);
             return node(move |frame| {
                 // A global with no value stands for the built-in.
                 let is_folded = folder.as_ref().is_some_and(|folder| folder.get().is_unbound());
-                Generator::start(frame, &body, is_folded).map_err(|error| frame.vm.raise(error))
+                Generator::start(frame, &body, &unit, is_folded).map_err(|error| frame.vm.raise(error))
             });
         }
         if let Some(body) = instrumented {
@@ -196,7 +200,7 @@ impl Compiler<'_> {
     fn class_presets(&self, class: &ast::Function) -> Result<Dict> {
         let vm = self.vm;
         let preset = Dict::new(vm)?;
-        preset.insert_text(vm, "__module__", Value::Str(self.unit.module.name.clone()))?;
+        preset.insert_text(vm, "__module__", Value::Str(self.unit.module()?.name.clone()))?;
         preset.insert_text(vm, QUALIFIED_NAME, vm.str(&*class.qualified_name)?)?;
         preset.insert_text(vm, "__doc__", self.doc(&class.body)?)?;
         let annotations = Dict::new(vm)?;

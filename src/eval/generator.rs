@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use super::exception::to_exception;
 use super::target::assign_all;
-use super::{Compiler, Locate, node};
+use super::{Compiler, Locate, Unit, node};
 use crate::budget::{Charge, Holder, Tracer, bail, fault};
 use crate::ops;
-use crate::runtime::{Error, Eval, Flow, Fold, Frame, Native, Node, Result, Resume, Suspension, Value, Vm, types};
+use crate::runtime::{
+    Error, Eval, Flow, Fold, Frame, Module, Native, Node, Result, Resume, Suspension, Value, Vm, types,
+};
 use crate::syntax::Span;
 use crate::syntax::ast::Expr;
 use crate::syntax::operator::BinaryOp;
@@ -22,6 +24,8 @@ pub struct Generator {
 
 struct State {
     body: Rc<Node<Flow>>,
+    /// Where its globals are.
+    module: Rc<Module>,
     slots: Box<[Value]>,
     suspension: Suspension,
     _charge: Charge,
@@ -65,10 +69,16 @@ fn already_running() -> Error {
 
 impl Generator {
     /// Moves a frame that has not started to the heap.
-    pub(super) fn start(frame: &mut Frame, body: &Rc<Node<Flow>>, is_folded: bool) -> Result<Value> {
+    pub(super) fn start(frame: &mut Frame, body: &Rc<Node<Flow>>, unit: &Unit, is_folded: bool) -> Result<Value> {
         let slots: Box<[Value]> = frame.slots.iter_mut().map(|slot| std::mem::replace(slot, Value::Unbound)).collect();
         let charge = frame.vm.budget.charge(size_of_val(&*slots))?;
-        let state = State { body: Rc::clone(body), slots, suspension: Suspension::default(), _charge: charge };
+        let state = State {
+            body: Rc::clone(body),
+            module: unit.module()?,
+            slots,
+            suspension: Suspension::default(),
+            _charge: charge,
+        };
         frame.vm.object(&types::GENERATOR, Self { state: RefCell::new(Some(state)), is_folded })
     }
 
@@ -121,6 +131,7 @@ impl Generator {
 impl Native for Generator {
     fn trace(&self, tracer: &mut Tracer) {
         if let Ok(Some(state)) = self.state.try_borrow().as_deref() {
+            state.module.trace(tracer);
             state.slots.trace(tracer);
             state.suspension.stack.trace(tracer);
         }

@@ -48,7 +48,7 @@ impl Compiler<'_> {
         node(move |frame| {
             let vm = frame.vm;
             let importer = unit.importer();
-            let path = absolute(vm, &unit.module, level, &path).at(vm, &site)?;
+            let path = absolute(vm, &unit, level, &path).at(vm, &site)?;
             let module = (vm.hooks.import)(vm, &path, importer).at(vm, &site)?;
             if names.is_empty() {
                 copy_public_names(vm, &module, &unit).at(vm, &site)?;
@@ -61,12 +61,12 @@ impl Compiler<'_> {
     }
 }
 
-/// The name of the module that `level` dots and `path` mean inside `module`.
-fn absolute(vm: &Vm, module: &Module, level: usize, path: &str) -> Result<String> {
+/// The name of the module that `level` dots and `path` mean inside `unit`.
+fn absolute(vm: &Vm, unit: &Unit, level: usize, path: &str) -> Result<String> {
     if level == 0 {
         return Ok(path.to_owned());
     }
-    let package = module.get(vm, "__package__")?.unwrap_or_default();
+    let package = unit.module()?.get(vm, "__package__")?.unwrap_or_default();
     let parts: Vec<&str> = package.as_str().unwrap_or_default().split('.').filter(|part| !part.is_empty()).collect();
     let Some(last) = parts.len().checked_sub(level) else {
         bail!(Import, "this relative import has no package to start from")
@@ -102,7 +102,7 @@ fn copy_public_names(vm: &Vm, from: &Module, to: &Unit) -> Result<()> {
     };
     for name in &names {
         let value = attribute_or_submodule(vm, from, name, to.importer())?;
-        to.module.set(vm, name, value)?;
+        to.module()?.set(vm, name, value)?;
     }
     Ok(())
 }

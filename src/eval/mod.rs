@@ -23,7 +23,7 @@ mod statement;
 mod target;
 mod template;
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 pub use arguments::{Keywords, Positional, add_keyword};
@@ -42,6 +42,7 @@ pub use statement::run_part;
 pub use target::unpack;
 pub use template::field_text;
 
+use crate::budget::{Charge, fault};
 use crate::runtime::{
     Dialect, Error, Eval, Frame, Importer, Module, Node, Raised, Result, Routine, Site, Value, Variable, Vm,
 };
@@ -50,12 +51,33 @@ use crate::syntax::{self, Source, Span};
 
 /// What all the code of one file shares.
 pub struct Unit {
-    pub module: Rc<Module>,
+    /// Whatever runs the code holds the module. If the code did, no module could be freed.
+    module: Weak<Module>,
     pub dialect: Dialect,
     pub is_library: bool,
+    _charge: Option<Charge>,
 }
 
 impl Unit {
+    pub fn new(module: &Rc<Module>, dialect: Dialect) -> Self {
+        Self { module: Rc::downgrade(module), dialect, is_library: false, _charge: None }
+    }
+
+    /// Its code imports only the library's modules, and reports leave it out.
+    pub fn of_library(self) -> Self {
+        Self { is_library: true, ..self }
+    }
+
+    /// It keeps the charge for its code, for as long as any of that can run.
+    pub fn charged(self, charge: Charge) -> Self {
+        Self { _charge: Some(charge), ..self }
+    }
+
+    #[inline]
+    pub fn module(&self) -> Result<Rc<Module>> {
+        self.module.upgrade().ok_or_else(|| fault!(Runtime, "the module of this code is gone").into())
+    }
+
     fn importer(&self) -> Importer {
         if self.is_library { Importer::Library } else { Importer::Script }
     }
@@ -79,8 +101,9 @@ pub fn compiled_bytes(source: &Source) -> usize {
 
 /// Runs a file in its module. The result is the value of a final expression, or `None`.
 pub fn run(vm: &Vm, program: &Arc<Program>, unit: Unit) -> Result<Value> {
+    let module = unit.module()?;
     if let Some(doc) = ast::docstring(&program.body) {
-        unit.module.set(vm, "__doc__", vm.str(&**doc)?)?;
+        module.set(vm, "__doc__", vm.str(&**doc)?)?;
     }
     let origin = Origin::new(Tree::File(Arc::clone(program)), Rc::new(unit), &program.source);
     let compiler = origin.compiler(vm);

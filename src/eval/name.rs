@@ -82,7 +82,7 @@ impl Compiler<'_> {
         Ok(match (name.binding, self.role(name)) {
             (Binding::Slot(slot), Some(Role::Plain | Role::Attribute)) => Storage::Slot(slot as usize),
             (Binding::Slot(slot), _) => Storage::Cell(slot as usize),
-            (Binding::Global, _) => Storage::Global(self.unit.module.variable(self.vm, &name.text)?),
+            (Binding::Global, _) => Storage::Global(self.unit.module()?.variable(self.vm, &name.text)?),
         })
     }
 
@@ -124,7 +124,7 @@ impl Compiler<'_> {
     /// A copy of this scope's variables, or their sorted names.
     pub(super) fn listing(&self, listing: Listing, callee: &Expr, site: Site) -> Result<Node<Value>> {
         let callee = self.expression(callee)?;
-        let module = self.routine.function.is_none().then(|| Rc::clone(&self.unit.module));
+        let file = self.routine.function.is_none().then(|| Rc::clone(self.unit));
         let is_class_body = self.scope.slots.iter().any(|slot| slot.role == Role::Attribute);
         let mut locals = Vec::new();
         for (number, slot) in self.scope.slots.iter().enumerate() {
@@ -142,6 +142,7 @@ impl Compiler<'_> {
             if !matches!(callee, Value::Builtin(builtin) if builtin.path() == listing.name()) {
                 return vm.call(&callee, &[]).at(vm, &site);
             }
+            let module = file.as_deref().map(Unit::module).transpose().at(vm, &site)?;
             let globals = module.iter().flat_map(|module| module.cells()).map(|(name, cell)| (name, cell.get()));
             let locals = locals.iter().map(|(name, storage)| (name.clone(), storage.load(frame)));
             let list = || {
@@ -172,7 +173,7 @@ impl Compiler<'_> {
 
     fn global_named(&self, name: &Name) -> Result<Global> {
         Ok(Global {
-            variable: self.unit.module.variable(self.vm, &name.text)?,
+            variable: self.unit.module()?.variable(self.vm, &name.text)?,
             found: OnceCell::new(),
             name: name.text.clone(),
             unit: Rc::clone(self.unit),
@@ -208,7 +209,8 @@ impl Global {
         if let Some(value) = (vm.hooks.predefined)(vm, &self.name, self.unit.dialect).at(vm, &self.site)? {
             return Ok(self.found.get_or_init(|| value).clone());
         }
-        let defined = self.locals.iter().map(|name| name.to_string()).chain(self.unit.module.names(vm)).collect();
+        let globals = self.unit.module().at(vm, &self.site)?.names(vm);
+        let defined = self.locals.iter().map(|name| name.to_string()).chain(globals).collect();
         Err(raise_at(vm, (vm.hooks.undefined)(&self.name, self.unit.dialect, defined), &self.site))
     }
 }

@@ -2,56 +2,88 @@
 //! `sys.path`. The library gets only its own, so no module of a host's or a user's can take the place of one.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{host, registry, stdlib};
-use crate::budget::{Charge, fault};
+use super::host::{self, HostModules, Supply};
+use super::{registry, stdlib};
+use crate::budget::fault;
 use crate::eval::{self, Unit};
 use crate::ops::omitted;
-use crate::runtime::{Error, Importer, List, Module, Result, Value, Vm, did_you_mean};
+use crate::runtime::{Error, Importer, List, Module, Result, Value, Variable, Vm, did_you_mean};
 use crate::syntax::Source;
-
-type Modules = RefCell<foldhash::HashMap<String, Rc<Module>>>;
 
 #[derive(Default)]
 struct Imports {
     /// The modules that scripts have imported.
-    loaded: Modules,
+    loaded: RefCell<foldhash::HashMap<String, (Rc<Module>, Code)>>,
     /// The library's modules. Scripts share them, but for those that the host hides or adds to.
-    own: Modules,
+    own: RefCell<foldhash::HashMap<String, Rc<Module>>>,
     path: OnceCell<Rc<List>>,
-    /// The source of the host's modules, by name.
-    supplied: OnceCell<BTreeMap<String, String>>,
-    /// For the compiled code of the user's and the host's modules.
-    charges: RefCell<Vec<Charge>>,
 }
 
-/// Sets the modules that the host supplies as source text. For scripts, they hide any other of the same name.
-pub fn supply_modules(vm: &Vm, sources: BTreeMap<String, String>) {
-    vm.state::<Imports>().supplied.get_or_init(|| sources);
+/// Whose code a module has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Code {
+    Library,
+    User,
+    Host,
+    /// It has only what the host published in it.
+    None,
+}
+
+enum Found<'a> {
+    Library,
+    OnDisk {
+        file: Option<PathBuf>,
+        /// The folder, if the module is a package.
+        package: Option<PathBuf>,
+    },
+    Host(Supply<'a>),
+}
+
+impl Found<'_> {
+    fn code(&self) -> Code {
+        match self {
+            Self::Library => Code::Library,
+            Self::OnDisk { .. } => Code::User,
+            Self::Host(Supply::Names) => Code::None,
+            Self::Host(_) => Code::Host,
+        }
+    }
 }
 
 /// Lets `vm` import what `other` can.
 pub fn copy_import_settings(vm: &Vm, other: &Vm) -> Result<()> {
-    let imports = other.state::<Imports>();
-    if let Some(sources) = imports.supplied.get() {
-        supply_modules(vm, sources.clone());
-    }
-    let Some(path) = imports.path.get() else { return Ok(()) };
+    other.state::<HostModules>().copy_to(vm);
+    let Some(path) = other.state::<Imports>().path.get() else { return Ok(()) };
     for folder in path.to_vec()?.iter().filter_map(Value::as_str) {
         search_path(vm)?.push(vm.str(folder)?)?;
     }
     Ok(())
 }
 
-/// Those of the host's modules that have been imported.
-pub fn supplied_modules(vm: &Vm) -> Vec<Rc<Module>> {
-    let imports = vm.state::<Imports>();
-    let names = imports.supplied.get().into_iter().flat_map(BTreeMap::keys);
-    names.filter_map(|name| imports.loaded.borrow().get(name).cloned()).collect()
+/// The module of this name, if a script has imported it.
+pub fn loaded(vm: &Vm, name: &str) -> Option<Rc<Module>> {
+    vm.state::<Imports>().loaded.borrow().get(name).map(|(module, _)| Rc::clone(module))
+}
+
+/// Those of the host's modules with source that have been imported.
+pub(super) fn modules_with_host_source(vm: &Vm) -> Vec<Rc<Module>> {
+    let loaded = vm.state::<Imports>().loaded.borrow();
+    loaded.values().filter(|(_, code)| *code == Code::Host).map(|(module, _)| Rc::clone(module)).collect()
+}
+
+/// Whether a module was made only to hold what the host published.
+pub fn has_no_code(vm: &Vm, module: &Module) -> bool {
+    vm.state::<Imports>().loaded.borrow().get(&*module.name).is_some_and(|(_, code)| *code == Code::None)
+}
+
+/// If scripts share this module with the library, says so, and has their next import of it start afresh.
+pub(super) fn stop_sharing(vm: &Vm, module: &Module) -> bool {
+    importer_within(vm, module) == Importer::Library
+        && vm.state::<Imports>().loaded.borrow_mut().remove(&*module.name).is_some()
 }
 
 /// `sys.path`.
@@ -91,50 +123,100 @@ fn import_own(vm: &Vm, name: &str) -> Result<Rc<Module>> {
 }
 
 fn import_for_script(vm: &Vm, name: &str) -> Result<Rc<Module>> {
-    let loaded = &vm.state::<Imports>().loaded;
-    let known = || loaded.borrow().get(name).cloned();
-    if let Some(module) = known() {
+    if let Some(module) = loaded(vm, name) {
         return Ok(module);
     }
-    let last_name = name.rsplit('.').next().unwrap_or(name);
-    let parent = match name.rsplit_once('.') {
-        Some((parent, _)) => Some(import(vm, parent, Importer::Script)?),
-        None => None,
-    };
+    let parent = import_parent(vm, name)?;
     // The package's own code may have imported it.
-    if let Some(module) = known() {
+    if let Some(module) = loaded(vm, name) {
         return Ok(module);
     }
-    let has_supplied_submodule = has_supplied_submodule(vm, name);
-    let module = if let Some(source) = vm.state::<Imports>().supplied.get().and_then(|sources| sources.get(name)) {
-        load(vm, name, Found::Supplied { source, is_package: has_supplied_submodule })?
-    } else if registry::is_public_module(name) {
-        // The host's submodule will be an attribute of this package, so the library must not share it.
-        let module = if has_supplied_submodule { Module::new(vm, name, true)? } else { import_own(vm, name)? };
-        loaded.borrow_mut().insert(name.to_owned(), Rc::clone(&module));
-        module
-    } else if has_supplied_submodule {
-        load(vm, name, Found::Supplied { source: "", is_package: true })?
-    } else {
-        let found = find(vm, parent.as_deref(), last_name)?;
-        load(vm, name, found.ok_or_else(|| not_found(name))?)?
-    };
+    let module = load(vm, name, locate(vm, parent.as_deref(), name)?)?;
     if let Some(parent) = parent {
-        parent.set(vm, last_name, Value::Module(Rc::clone(&module)))?;
+        parent.set(vm, last_name(name), Value::Module(Rc::clone(&module)))?;
     }
     Ok(module)
 }
 
-/// Runs a module of the host's or the user's. It is listed first, so that imports can form a cycle.
+fn import_parent(vm: &Vm, name: &str) -> Result<Option<Rc<Module>>> {
+    name.rsplit_once('.').map(|(parent, _)| import(vm, parent, Importer::Script)).transpose()
+}
+
+fn last_name(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+fn locate<'a>(vm: &'a Vm, parent: Option<&Module>, name: &str) -> Result<Found<'a>> {
+    let hosts = vm.state::<HostModules>();
+    if let Some(supply) = hosts.given(name) {
+        return Ok(Found::Host(supply));
+    }
+    if registry::is_public_module(name) {
+        return Ok(Found::Library);
+    }
+    match hosts.find(vm, name)? {
+        Some(supply) => Ok(Found::Host(supply)),
+        None => find_on_disk(vm, parent, last_name(name))?.ok_or_else(|| not_found(name)),
+    }
+}
+
+/// A module is listed before it runs, so that imports can form a cycle.
 fn load(vm: &Vm, name: &str, found: Found) -> Result<Rc<Module>> {
+    let is_native = found.code() == Code::Library;
+    // What the host adds will be attributes of the module, so the library must not share it then.
+    let is_shared = is_native && !vm.state::<HostModules>().adds_to(vm, name);
+    let module = if is_shared { import_own(vm, name)? } else { Module::new(vm, name, is_native)? };
     let loaded = &vm.state::<Imports>().loaded;
-    let module = Module::new(vm, name, false)?;
-    loaded.borrow_mut().insert(name.to_owned(), Rc::clone(&module));
+    loaded.borrow_mut().insert(name.to_owned(), (Rc::clone(&module), found.code()));
     if let Err(error) = run(vm, &module, found) {
         loaded.borrow_mut().remove(name);
         return Err(error);
     }
     Ok(module)
+}
+
+/// Runs a module's present source in place of what it had, or imports it. After an error the module is as it was.
+pub fn reload(vm: &Vm, name: &str) -> Result<()> {
+    let Some(module) = loaded(vm, name).filter(|module| !module.is_native) else {
+        return import(vm, name, Importer::Script).map(drop);
+    };
+    let found = locate(vm, import_parent(vm, name)?.as_deref(), name)?;
+    let code = found.code();
+    let mut earlier = Earlier { module: &module, values: Some(take_values(&module)) };
+    run(vm, &module, found)?;
+    earlier.values = None;
+    vm.state::<Imports>().loaded.borrow_mut().insert(name.to_owned(), (Rc::clone(&module), code));
+    Ok(())
+}
+
+/// Empties a module, but for its name and its submodules, and gives what it had.
+fn take_values(module: &Module) -> Vec<(Rc<Variable>, Value)> {
+    let mut taken = Vec::new();
+    for (name, variable) in module.cells() {
+        let value = variable.get();
+        let is_submodule =
+            matches!(&value, Value::Module(other) if other.name.rsplit_once('.') == Some((&module.name, &name)));
+        if !is_submodule && &*name != "__name__" {
+            variable.set(Value::Unbound);
+            taken.push((variable, value));
+        }
+    }
+    taken
+}
+
+/// Puts a module's values back when it is dropped, unless they have been given up.
+struct Earlier<'a> {
+    module: &'a Module,
+    values: Option<Vec<(Rc<Variable>, Value)>>,
+}
+
+impl Drop for Earlier<'_> {
+    fn drop(&mut self) {
+        if let Some(values) = self.values.take() {
+            take_values(self.module);
+            values.into_iter().for_each(|(variable, value)| variable.set(value));
+        }
+    }
 }
 
 fn not_found(name: &str) -> Error {
@@ -144,25 +226,8 @@ fn not_found(name: &str) -> Error {
     Error::from(fault!(ModuleNotFound, "No module named '{name}'")).with_help(Some(help))
 }
 
-enum Found<'a> {
-    OnDisk {
-        file: Option<PathBuf>,
-        /// The folder, if the module is a package.
-        package: Option<PathBuf>,
-    },
-    Supplied {
-        source: &'a str,
-        is_package: bool,
-    },
-}
-
-fn has_supplied_submodule(vm: &Vm, package: &str) -> bool {
-    let mut names = vm.state::<Imports>().supplied.get().into_iter().flat_map(BTreeMap::keys);
-    names.any(|name| name.strip_prefix(package).is_some_and(|rest| rest.starts_with('.')))
-}
-
 /// As in Python, a folder with no `__init__` is a package only if no folder on the path has a module with code.
-fn find(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found<'static>>> {
+fn find_on_disk(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found<'static>>> {
     let folders = match parent {
         Some(package) => package.get(vm, "__path__")?.map_or(Ok(Vec::new()), |path| vm.collect(&path))?,
         None => search_path(vm)?.to_vec()?,
@@ -186,33 +251,40 @@ fn find(vm: &Vm, parent: Option<&Module>, name: &str) -> Result<Option<Found<'st
 }
 
 fn run(vm: &Vm, module: &Rc<Module>, found: Found) -> Result<()> {
-    let (source, folders) = match found {
-        Found::OnDisk { file: None, package } => (Source::new(&module.name, ""), package.map(|folder| vec![folder])),
+    host::furnish(vm, module, found.code() == Code::Host)?;
+    let in_memory = |text| Source::new(&module.name, text);
+    let (source, parsed, folders) = match found {
+        Found::Library => return Ok(()),
+        Found::OnDisk { file: None, package } => (in_memory(""), None, package.map(|folder| vec![folder])),
         Found::OnDisk { file: Some(file), package } => {
             let name = file.to_string_lossy();
             module.set(vm, "__file__", vm.str(&*name)?)?;
-            let source = Source::from_bytes(&name, &vm.files.read(vm, &file)?);
-            (source, package.map(|folder| vec![folder]))
+            (Source::from_bytes(&name, &vm.files.read(vm, &file)?), None, package.map(|folder| vec![folder]))
         }
-        Found::Supplied { source, is_package } => {
-            host::define_all(vm, module)?;
-            (Source::new(&module.name, source), is_package.then(Vec::new))
+        Found::Host(Supply::Names) => (in_memory(""), None, Some(Vec::new())),
+        Found::Host(Supply::Text { source, is_package }) => (in_memory(source), None, is_package.then(Vec::new)),
+        Found::Host(Supply::Parsed(program)) => {
+            let is_package = Path::new(program.source.name()).file_stem().is_some_and(|stem| stem == "__init__");
+            (Arc::clone(&program.source), Some(program), is_package.then(Vec::new))
         }
     };
+    describe(vm, module, folders)?;
+    let charge = vm.budget.charge(eval::compiled_bytes(&source))?;
+    let program = parsed.clone().map_or_else(|| eval::compile(source), Ok)?;
+    eval::run(vm, &program, Unit::new(module, eval::dialect_of_file(&program)).charged(charge))?;
+    vm.budget.verdict()?;
+    if let Some(program) = parsed {
+        vm.state::<HostModules>().note_loaded(&module.name, program);
+    }
+    Ok(())
+}
+
+/// Sets the variables that a module starts with. A package has `folders`.
+fn describe(vm: &Vm, module: &Module, folders: Option<Vec<PathBuf>>) -> Result<()> {
     let parent = module.name.rsplit_once('.').map_or("", |(parent, _)| parent);
     module.set(vm, "__package__", vm.str(if folders.is_some() { &*module.name } else { parent })?)?;
     module.set(vm, "__doc__", Value::None)?;
-    if let Some(folders) = folders {
-        let names = folders.iter().map(|folder| vm.str(folder.to_string_lossy())).collect::<Result<_>>()?;
-        module.set(vm, "__path__", vm.list(names)?)?;
-    }
-    run_source(vm, module, source, false).map(drop)
-}
-
-/// Gives the value of a final expression. The compiled code stays charged for the engine's life.
-pub fn run_source(vm: &Vm, module: &Rc<Module>, source: Arc<Source>, is_library: bool) -> Result<Value> {
-    let charge = vm.budget.charge(eval::compiled_bytes(&source))?;
-    let program = eval::compile(source)?;
-    vm.state::<Imports>().charges.borrow_mut().push(charge);
-    eval::run(vm, &program, Unit { module: Rc::clone(module), dialect: eval::dialect_of_file(&program), is_library })
+    let Some(folders) = folders else { return Ok(()) };
+    let names = folders.iter().map(|folder| vm.str(folder.to_string_lossy())).collect::<Result<_>>()?;
+    module.set(vm, "__path__", vm.list(names)?)
 }

@@ -19,18 +19,15 @@ mod registry;
 mod stdlib;
 mod terminal;
 
-pub use import::{copy_import_settings, import, search_path, supply_modules};
+pub use import::{copy_import_settings, has_no_code, import, loaded, reload, search_path};
 pub use numpy::call_ufunc;
 pub use predefined::{predefined, predefined_has, undefined};
 #[cfg(feature = "cli")]
 pub use python::set_arguments;
-
+pub use python::{Property, signature};
 pub use registry::{effects, member, member_names, module_attribute};
 #[cfg(feature = "cli")]
-pub use {
-    python::signature,
-    terminal::{Terminal, attach_terminal},
-};
+pub use terminal::{Terminal, attach_terminal};
 
 /// What nearly every file of built-ins needs.
 mod prelude {

@@ -92,7 +92,10 @@ fn class_path(class: &ClassRef) -> String {
         ClassRef::Native(native) => native.path.to_owned(),
         ClassRef::Script(class) => {
             let module = class.attributes.get_text("__module__").unwrap_or_default();
-            format!("{}.{}", module.as_str().unwrap_or("?"), class.qualified_name)
+            match module.as_str().unwrap_or("?") {
+                "builtins" => class.qualified_name.to_string(),
+                module => format!("{module}.{}", class.qualified_name),
+            }
         }
     }
 }

@@ -4,7 +4,9 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Args, Dict, Eval, Frame, Node, Parameters, Placement, Result, Str, Value, ValueCell, Vm, with_slots};
+use super::{
+    Args, Dict, Eval, Frame, Module, Node, Parameters, Placement, Result, Str, Value, ValueCell, Vm, with_slots,
+};
 use crate::budget::{Charge, Holder, Tracer};
 
 /// A variable that outlives a frame: a global, or a local that an inner function shares.
@@ -16,6 +18,11 @@ pub struct Variable {
 impl Variable {
     pub fn new(vm: &Vm, value: Value) -> Result<Rc<Self>> {
         Ok(vm.budget.share(Self { value: ValueCell::new(value), charge: vm.budget.charge(size_of::<Self>())? }))
+    }
+
+    /// The cycle collector knows it only as a part of its [`Module`].
+    pub(super) fn global(vm: &Vm) -> Result<Rc<Self>> {
+        Ok(Rc::new(Self { value: ValueCell::new(Value::Unbound), charge: vm.budget.charge(size_of::<Self>())? }))
     }
 
     /// [`Value::Unbound`] if it has no value.
@@ -72,6 +79,8 @@ impl Code {
 /// What one run of a `def` or a `lambda` makes.
 pub struct Function {
     pub code: Rc<Code>,
+    /// Where its globals are.
+    pub module: Rc<Module>,
     /// One for each named parameter; unbound where there is none.
     pub defaults: Box<[Value]>,
     /// The variables of enclosing functions, each with the slot that receives it.
@@ -84,11 +93,12 @@ impl Function {
     pub fn new(
         vm: &Vm,
         code: Rc<Code>,
+        module: Rc<Module>,
         defaults: Box<[Value]>,
         captures: Box<[(usize, Rc<Variable>)]>,
     ) -> Result<Rc<Self>> {
         let charge = vm.budget.charge(size_of::<Self>() + size_of_val(&*defaults) + size_of_val(&*captures))?;
-        Ok(Rc::new(Self { code, defaults, captures, attributes: OnceCell::new(), charge }))
+        Ok(Rc::new(Self { code, module, defaults, captures, attributes: OnceCell::new(), charge }))
     }
 
     /// Whether this many positional arguments are its parameters just as they stand.
@@ -210,9 +220,10 @@ impl Holder for Variable {
     }
 }
 
-/// Its code holds only constants and the variables of modules, which live as long as the engine.
+/// Its code holds only constants and the variables of modules, which those report.
 impl Holder for Function {
     fn trace(&self, tracer: &mut Tracer) {
+        self.module.trace(tracer);
         self.defaults.trace(tracer);
         for (_, variable) in &self.captures {
             variable.trace(tracer);
@@ -220,6 +231,11 @@ impl Holder for Function {
         if let Some(attributes) = self.attributes.get() {
             attributes.trace(tracer);
         }
+    }
+
+    /// Its weak references are native code's.
+    fn is_container(&self) -> bool {
+        false
     }
 }
 

@@ -3,6 +3,7 @@
 //! An instance keeps only the values of its attributes, and its class keeps their names: the *fields*. An instance
 //! whose attributes do not come in the order of the fields, or whose `__dict__` is asked for, moves them to a dict.
 
+use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
@@ -15,7 +16,7 @@ pub(super) const FEW_FIELDS: usize = 3;
 /// The [`Instance::next_place`] of one that has a dict.
 const MOVED: usize = usize::MAX;
 
-/// An object of a script's class, a plain `object`, an exception or a deque.
+/// An object of a script's or the host's class, a plain `object`, an exception or a deque.
 pub struct Instance {
     pub class: ClassRef,
     /// Its first fields, and then the rest. Each is unbound where it lacks that field, as all are once it has a dict.
@@ -28,11 +29,13 @@ pub struct Instance {
     charge: Charge,
 }
 
-/// What an instance holds because of the built-in type that its class derives from.
+/// What an instance holds because its class derives from a built-in type, or is the host's.
 enum Inherited {
     Exception(RefCell<ExceptionState>),
     Entries(Rc<Dict>),
     Deque(Deque),
+    /// Rust data of the host's, which holds no value.
+    Host(Box<dyn Any>),
 }
 
 #[derive(Default)]
@@ -63,6 +66,19 @@ impl Instance {
     #[inline(always)]
     pub fn new(vm: &Vm, class: ClassRef, args: &[Value]) -> Result<Rc<Self>> {
         let inherited = if class.root().is(&types::OBJECT) { None } else { Inherited::of(vm, &class, args)? };
+        Self::holding(vm, class, inherited)
+    }
+
+    /// An instance of one of the host's classes.
+    pub fn of_host(vm: &Vm, class: ClassRef, data: Box<dyn Any>) -> Result<Rc<Self>> {
+        let bytes = size_of_val(&*data);
+        let instance = Self::holding(vm, class, Some(Box::new(Inherited::Host(data))))?;
+        instance.charge.resize(instance.charge.bytes() + bytes)?;
+        Ok(instance)
+    }
+
+    #[inline(always)]
+    fn holding(vm: &Vm, class: ClassRef, inherited: Option<Box<Inherited>>) -> Result<Rc<Self>> {
         let charge = vm.budget.charge(size_of::<Self>() + inherited.as_deref().map_or(0, size_of_val))?;
         let instance = on_heap(|| Self {
             class,
@@ -101,6 +117,11 @@ impl Instance {
     #[inline]
     pub fn deque(&self) -> Option<&Deque> {
         if let Inherited::Deque(deque) = self.inherited.as_deref()? { Some(deque) } else { None }
+    }
+
+    #[inline]
+    pub fn host_data(&self) -> Option<&dyn Any> {
+        if let Inherited::Host(data) = self.inherited.as_deref()? { Some(&**data) } else { None }
     }
 
     /// An exception's `args`.

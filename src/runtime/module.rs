@@ -1,8 +1,16 @@
 //! Modules and their global variables.
+//!
+//! Compiled code holds a module's variables by references that the cycle collector cannot see. So the collector takes
+//! their values to be the module's own, and whatever can run that code, a function or a generator, holds the module.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Dict, Result, Str, Value, Variable, Vm};
+use crate::budget::{Holder, Tracer};
+
+/// At least this many variables are made between two searches for unused ones.
+const LEAST_GROWTH: usize = 64;
 
 /// Which names a file sees without defining them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,15 +36,18 @@ pub struct Module {
     pub name: Str,
     /// Whether the library supplies its attributes, each on first use.
     pub is_native: bool,
-    /// From name to [`Value::Cell`]. Compiled code holds the cells, so none is ever removed.
+    /// From name to [`Value::Cell`]. Compiled code holds the cells, so one stays for as long as any code names it.
     variables: Dict,
+    /// The count of variables at which the unused ones are next removed.
+    next_sweep: Cell<usize>,
 }
 
 impl Module {
     pub fn new(vm: &Vm, name: &str, is_native: bool) -> Result<Rc<Self>> {
-        let module = Rc::new(Self { name: Str::new(vm, name)?, is_native, variables: Dict::new(vm)? });
+        let name = Str::new(vm, name)?;
+        let module =
+            vm.budget.share(Self { name, is_native, variables: Dict::new(vm)?, next_sweep: LEAST_GROWTH.into() });
         module.set(vm, "__name__", Value::Str(module.name.clone()))?;
-
         Ok(module)
     }
 
@@ -45,9 +56,19 @@ impl Module {
         if let Some(Value::Cell(variable)) = self.variables.get_text(name) {
             return Ok(variable);
         }
-        let variable = Variable::new(vm, Value::Unbound)?;
+        if self.variables.len() >= self.next_sweep.get() {
+            self.forget_unused_names();
+        }
+        let variable = Variable::global(vm)?;
         self.variables.insert(vm, vm.str(name)?, Value::Cell(Rc::clone(&variable)))?;
         Ok(variable)
+    }
+
+    /// Removes the variables that have no value and that no code names.
+    pub fn forget_unused_names(&self) {
+        let is_unused = |cell: &Value| matches!(cell, Value::Cell(variable) if Rc::strong_count(variable) == 1 && variable.value.is_unbound());
+        self.variables.retain(|cell| !is_unused(cell));
+        self.next_sweep.set(2 * self.variables.len() + LEAST_GROWTH);
     }
 
     pub fn set(&self, vm: &Vm, name: &str, value: Value) -> Result<()> {
@@ -87,6 +108,20 @@ impl Module {
             }
         }
         names
+    }
+}
+
+impl Holder for Module {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.variables.for_each_value(|cell| {
+            if let Value::Cell(variable) = cell {
+                variable.value.trace(tracer);
+            }
+        });
+    }
+
+    fn sever(&self) {
+        self.cells().for_each(|(_, variable)| variable.set(Value::Unbound));
     }
 }
 

@@ -407,6 +407,7 @@ impl Holder for Value {
             Self::Method(x) => x.trace(tracer),
             Self::Class(x) => x.trace(tracer),
             Self::Instance(x) => x.trace(tracer),
+            Self::Module(x) => x.trace(tracer),
             Self::Object(x) => x.trace(tracer),
             Self::Cell(x) => x.trace(tracer),
             _ => {}

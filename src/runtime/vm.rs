@@ -12,7 +12,7 @@ use super::{
     Tuple, Value,
 };
 use crate::array::{Array, Context};
-use crate::budget::{Budget, Limits, fault};
+use crate::budget::{Budget, Limits, clean_up_on_large_stack, fault};
 use crate::kernels::ufuncs::Ufunc;
 
 /// As in CPython.
@@ -111,12 +111,17 @@ impl Vm {
     /// This engine's `T`: the place for a library's state, such as print options or a random seed.
     pub fn state<T: Any + Default>(&self) -> &T {
         loop {
-            let found = self.states.iter().find(|(id, _)| *id == TypeId::of::<T>());
-            match found.and_then(|(_, state)| state.downcast_ref()) {
+            match self.state_if_made() {
                 Some(state) => return state,
                 None => self.states.push(Box::new((TypeId::of::<T>(), Box::new(T::default())))),
             }
         }
+    }
+
+    #[inline]
+    pub fn state_if_made<T: Any>(&self) -> Option<&T> {
+        let (_, state) = self.states.iter().find(|(id, _)| *id == TypeId::of::<T>())?;
+        state.downcast_ref()
     }
 
     /// Whether no function, class body or import is running.
@@ -154,6 +159,9 @@ impl Vm {
 
 impl Drop for Vm {
     fn drop(&mut self) {
-        self.budget.sever_containers();
+        clean_up_on_large_stack(|| {
+            self.budget.sever_containers();
+            drop((std::mem::take(&mut self.states), self.main.take(), self.raised.take(), self.refusal.take()));
+        });
     }
 }

@@ -7,7 +7,6 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
-use unicode_normalization::UnicodeNormalization;
 
 use super::ast::*;
 use super::operator::BinaryOp;
@@ -70,10 +69,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn name(&self, start: usize, end: usize) -> Name {
-        let spelling = &self.text[start..end];
-        // Python compares names in the normal form NFKC.
-        let text = if spelling.is_ascii() { spelling.into() } else { spelling.nfkc().collect::<String>().into() };
-        Name { text, span: Span::new(start, end), binding: Binding::Global }
+        Name {
+            text: super::normalized(&self.text[start..end]).into(),
+            span: Span::new(start, end),
+            binding: Binding::Global,
+        }
     }
 
     /// A use of a variable in code that the parser writes. No script can spell a name that starts with a dot.

@@ -1,7 +1,7 @@
 //! From source text to a tree whose names are resolved to slots. Nothing here knows a value.
 //!
 //! Invariant: no tree is higher than [`builder::MAX_HEIGHT`] expressions inside
-//! [`lexer::MAX_INDENTS`] blocks, so walking or dropping one needs little stack.
+//! [`lexer::MAX_INDENTS`] blocks, so Arr's own stack has room to walk or drop any.
 
 pub mod ast;
 mod builder;
@@ -19,7 +19,10 @@ pub mod walk;
 #[cfg(feature = "cli")]
 pub mod words;
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
 
 pub use source::{Source, Span};
 
@@ -49,6 +52,18 @@ impl SyntaxError {
 }
 
 type Result<T> = std::result::Result<T, SyntaxError>;
+
+/// A name as code knows it. Python compares names in the normal form NFKC.
+#[inline]
+pub fn normalized(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfkc().collect::<String>().into() }
+}
+
+pub fn is_identifier(text: &str) -> bool {
+    let mut chars = text.chars();
+    chars.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
+        && chars.all(unicode_ident::is_xid_continue)
+}
 
 /// Parses a file and resolves its names.
 pub fn compile(source: Arc<Source>) -> Result<Arc<ast::Program>> {

@@ -1,10 +1,16 @@
 //! The Rust API, as a host uses it.
 
 mod checking;
+mod data;
 mod files;
 mod functions;
+mod handles;
 mod imports;
 mod limits;
+mod objects;
+mod resources;
+#[cfg(feature = "serde")]
+mod serde_types;
 mod views;
 
 use std::collections::HashMap;
@@ -12,6 +18,16 @@ use std::collections::HashMap;
 use arrlang::ndarray::{Array1, Array2, ArrayD, array};
 use arrlang::num_complex::Complex64;
 use arrlang::{Engine, ErrorKind, FromValue, Result, Script};
+
+fn engine_with(code: &str) -> Engine {
+    let mut engine = Engine::new();
+    engine.eval::<()>(code).unwrap();
+    engine
+}
+
+fn kind_of(engine: &mut Engine, code: &str) -> ErrorKind {
+    engine.eval::<()>(code).expect_err(code).kind()
+}
 
 fn refusal<T: FromValue>(code: &str) -> Option<ErrorKind> {
     Engine::new().eval::<T>(code).err().map(|error| error.kind())

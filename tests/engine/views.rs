@@ -1,7 +1,9 @@
 //! Arrays that the host lends.
 
 use arrlang::ndarray::{Array1, Array2, ArrayD, Axis, array, s};
-use arrlang::{Engine, ErrorKind, Result};
+use arrlang::{Engine, ErrorKind, Handle, Result};
+
+use crate::{engine_with, kind_of};
 
 fn grid() -> Array2<f64> {
     Array2::from_shape_fn((12, 20), |(row, column)| ((row * 31 + column * column) % 17) as f64)
@@ -109,6 +111,79 @@ fn a_kept_array_is_copied_or_expires() -> Result<()> {
     engine.call::<()>("keep", (data.view(), false))?;
     for code in ["kept[0]", "kept.sum()", "kept[[0]]", "print(kept)"] {
         assert!(engine.eval::<()>(code).unwrap_err().to_string().contains("no room to keep a copy"), "{code}");
+    }
+    Ok(())
+}
+
+#[test]
+fn slices_cross_in_both_directions() -> Result<()> {
+    let mut engine = Engine::new();
+    engine.register_fn("address", |x: &[f32]| x.as_ptr() as usize);
+    engine.register_fn("reverse", |x: &mut [f32]| x.reverse());
+    engine.register_fn("first", |x: &[f32]| x.first().copied());
+    engine.eval::<()>("def use(x, y):\n    y[:] = x; reverse(y)\n    return address(x), first(x[::-1]), first([]), first([4])")?;
+    let (input, mut output) = ([1.0_f32, 2.0], [0.0_f32; 2]);
+    let seen: (usize, f32, Option<f32>, f32) = engine.call("use", (&input[..], &mut output[..]))?;
+    assert_eq!((seen, output), ((input.as_ptr() as usize, 2.0, None, 4.0), [2.0, 1.0]));
+    assert_eq!(kind_of(&mut engine, "reverse(ones(4, float32)[::2])"), ErrorKind::Value);
+    assert_eq!(kind_of(&mut engine, "first(eye(2))"), ErrorKind::Type);
+    Ok(())
+}
+
+#[test]
+fn kept_views_keep_their_elements_and_what_they_share() -> Result<()> {
+    let views = [
+        "x[2]",
+        "x[2, 1:3]",
+        "x[:, 1]",
+        "x[::-2, ::3].T",
+        "x[-1, ::-1]",
+        "x[1, 1:2].view(uint8)[3:]",
+        "broadcast_to(x[3], (2, x.shape[1]))",
+        "x[1, 2, ...]",
+        "x[:0]",
+        "x",
+    ];
+    // Each view is written in turn, which shows in the others just where it would have in the script's own array.
+    const PROBE: &str = "def probe(views):\n    seen = [view.tolist() for view in views]\n    for view in views:\n        \
+        if view.flags.writeable: view[...] = 3\n        seen += [view.tolist() for view in views]\n    return repr(seen)";
+    let mut engine = engine_with(PROBE);
+    let pairs = views.iter().enumerate().flat_map(|(at, a)| views[at..].iter().map(move |b| format!("[{a}, {b}]")));
+    for kept in views.iter().map(|view| format!("[{view}]")).chain(pairs).step_by(if cfg!(miri) { 13 } else { 1 }) {
+        engine.eval::<()>(&format!("def keep(x):\n    global kept\n    kept = {kept}"))?;
+        for slice in [s![..4, ..], s![..;-3, 3..8]] {
+            let mut lent = grid();
+            engine.call::<()>("keep", (lent.slice(slice).to_owned(),))?;
+            let expected: String = engine.eval("probe(kept)")?;
+            engine.call::<()>("keep", (lent.slice_mut(slice),))?;
+            drop(lent);
+            assert_eq!(engine.eval::<String>("probe(kept)")?, expected, "{kept}");
+            engine.eval::<()>("[view.base.sum() for view in kept if view.base is not None]")?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn only_what_is_kept_is_copied() -> Result<()> {
+    let mut engine = Engine::builder().collect_only_on_trim().build();
+    engine.register_fn("ignore", |_: Handle| ());
+    let data = Array2::from_shape_fn((200, 200), |(row, column)| (row + column) as f64);
+    for (body, last) in [
+        ("kept = x[7]", 206.0),
+        ("kept = x[:, 7]", 206.0),
+        ("kept = x[0], x[-1], x[-1, 5:]; kept = kept[2]", 398.0),
+        ("kept = [row for row in x][3]", 202.0),
+        ("def down(n): return down(n - 1) if n else x[0, 1]\n    kept = [down(50)]", 1.0),
+        ("knot = [x]; knot.append(knot); kept = x[1]", 200.0),
+        ("ignore(x); kept = x[1]", 200.0),
+    ] {
+        engine.eval::<()>(&format!("def keep(x):\n    global kept\n    {body}"))?;
+        for _ in 0..if cfg!(miri) { 1 } else { 100 } {
+            engine.call::<()>("keep", (data.view(),))?;
+        }
+        assert!(engine.usage().peak_memory < size_of::<f64>() * data.len(), "{body}");
+        assert_eq!(engine.eval::<f64>("kept[-1]")?, last, "{body}");
     }
     Ok(())
 }

@@ -40,7 +40,7 @@ pub fn statement(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
 fn recovering(compiler: &Compiler, statement: &Stmt) -> Result<Node<Flow>> {
     let checker = Checker::of(compiler.vm);
     checker.effort.spend(1)?;
-    let module = &compiler.unit.module;
+    let module = &compiler.unit.module()?;
     if !compiler.unit.is_library && !checker.modules.borrow().iter().any(|known| Rc::ptr_eq(known, module)) {
         checker.modules.borrow_mut().push(Rc::clone(module));
     }
@@ -129,7 +129,7 @@ fn unguarded(compiler: &Compiler, statement: &Stmt, point: Rc<Point>) -> Result<
         }
         StmtKind::Import(imports) => binding(&mut imports.iter().map(|import| &import.target)),
         // The file is part of a package, and is checked without the rest.
-        StmtKind::ImportFrom { level: 1.., names, .. } if &*compiler.unit.module.name == "__main__" => {
+        StmtKind::ImportFrom { level: 1.., names, .. } if &*compiler.unit.module()?.name == "__main__" => {
             names.iter().for_each(|(_, target)| checker.names.bind(compiler, target));
             node(|frame| Err(frame.vm.raise(refusal())))
         }

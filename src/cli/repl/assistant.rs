@@ -115,7 +115,7 @@ impl<'a, 'e> Assistant<'a, 'e> {
         let engine = self.engine.borrow();
         let before = number.checked_sub(1).map_or("", |before| typed.spelling(before));
         match before {
-            "." => typed.path_before(number - 1).map(|path| engine.attribute_names(path)).unwrap_or_default(),
+            "." => typed.path_before(number - 1).map(|path| engine.names(path)).unwrap_or_default(),
             "%" if number == 1 => COMMANDS.iter().map(|command| command[1..].to_owned()).collect(),
             _ => {
                 let starts_argument = matches!(before, "(" | ",");
@@ -124,7 +124,7 @@ impl<'a, 'e> Assistant<'a, 'e> {
                 let mut names = signature.map(keyword_parameters).unwrap_or_default();
                 // With nothing typed in a call, its keywords are the only useful offer.
                 if number < typed.words.len() || names.is_empty() {
-                    names.extend(engine.global_names());
+                    names.extend(engine.names(""));
                     names.extend(KEYWORDS.split_whitespace().map(str::to_owned));
                 }
                 names

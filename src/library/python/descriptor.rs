@@ -11,12 +11,18 @@ static CACHED_PROPERTY: Type = Type::new("functools.cached_property");
 pub static TYPES: &[&Type] = &[&PROPERTY, &STATIC_METHOD, &CLASS_METHOD, &CACHED_PROPERTY, &types::SUPER];
 
 /// A function that is absent is `None`.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Property {
-    get: Value,
-    set: Value,
+    pub get: Value,
+    pub set: Value,
     delete: Value,
     doc: Value,
+}
+
+impl Property {
+    pub fn into_object(self, vm: &Vm) -> Result<Value> {
+        vm.object(&PROPERTY, self)
+    }
 }
 
 impl Native for Property {
@@ -138,25 +144,25 @@ builtins!(
     /// An attribute that is read, assigned and deleted by calling functions on the instance.
     #[signature("property.__new__(fget=None, fset=None, fdel=None, doc=None)")]
     fn property(vm: &Vm, fget: &Value, fset: &Value, fdel: &Value, doc: &Value) -> Result<Value> {
-        vm.object(&PROPERTY, Property { get: fget.clone(), set: fset.clone(), delete: fdel.clone(), doc: doc.clone() })
+        Property { get: fget.clone(), set: fset.clone(), delete: fdel.clone(), doc: doc.clone() }.into_object(vm)
     }
 
     /// A copy of the property that is read through this function.
     #[signature("property.getter(self, function, /)")]
     fn getter(vm: &Vm, property: This<Property>, function: &Value) -> Result<Value> {
-        vm.object(&PROPERTY, Property { get: function.clone(), ..property.0.clone() })
+        Property { get: function.clone(), ..property.0.clone() }.into_object(vm)
     }
 
     /// A copy of the property that is assigned through this function.
     #[signature("property.setter(self, function, /)")]
     fn setter(vm: &Vm, property: This<Property>, function: &Value) -> Result<Value> {
-        vm.object(&PROPERTY, Property { set: function.clone(), ..property.0.clone() })
+        Property { set: function.clone(), ..property.0.clone() }.into_object(vm)
     }
 
     /// A copy of the property that is deleted through this function.
     #[signature("property.deleter(self, function, /)")]
     fn deleter(vm: &Vm, property: This<Property>, function: &Value) -> Result<Value> {
-        vm.object(&PROPERTY, Property { delete: function.clone(), ..property.0.clone() })
+        Property { delete: function.clone(), ..property.0.clone() }.into_object(vm)
     }
 
     /// Marks a function in a class as one that gets no `self`.

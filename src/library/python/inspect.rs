@@ -171,6 +171,7 @@ builtins!(
     #[signature("_classes.copy_instance(value, /)")]
     fn copy_instance(vm: &Vm, value: &Value) -> Result<Option<(Value, Value)>> {
         let Value::Instance(original) = value else { return Ok(None) };
+        ensure!(original.host_data().is_none(), Type, "a '{}' object cannot be copied", value.type_name());
         let copy = Instance::new(vm, original.class.clone(), &original.args())?;
         let attributes = Rc::clone(copy.attributes(vm)?);
         for (name, value) in original.own_attributes() {

@@ -14,7 +14,7 @@ mod modules;
 mod numbers;
 mod text;
 
-#[cfg(feature = "cli")]
+pub use descriptor::Property;
 pub use help::signature;
 #[cfg(feature = "cli")]
 pub use modules::sys::set_arguments;

@@ -133,7 +133,7 @@ impl Namespace {
         let module = Module::new(vm, &self.name, false)?;
         // It is listed before it runs, since its code may use its own names through an import.
         loaded.borrow_mut().insert(file.path, Rc::clone(&module));
-        let unit = Unit { module: Rc::clone(&module), dialect: Dialect::Python, is_library: true };
+        let unit = Unit::new(&module, Dialect::Python).of_library();
         if let Err(error) = eval::run(vm, program, unit) {
             loaded.borrow_mut().remove(file.path);
             return Err(error);

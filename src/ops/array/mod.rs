@@ -36,6 +36,7 @@ pub use fft::*;
 pub use gather::*;
 pub use index::*;
 pub use linalg::*;
+pub use nested::flatten;
 pub use operand::*;
 pub(super) use operators::{binary, compare, contains, in_place, unary, with_own_sequence};
 #[cfg(feature = "jit")]

@@ -12,15 +12,22 @@ use crate::kernels::elementwise::contiguous;
 use crate::ops;
 use crate::runtime::{Result, Special, Value, Vm, types};
 
+type Leaves = SmallVec<[Value; 8]>;
+
 pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
     if let Some(array) = from_numbers(vm, value, dtype)? {
         return Ok(array);
     }
-    let mut walk = Walk { vm, shape: Dims::new(), is_complete: false, leaves: SmallVec::new() };
-    walk.visit(value, 0)?;
-    let Walk { shape, leaves, .. } = walk;
+    let (shape, leaves) = flatten(vm, value)?;
     let dtype = dtype.map_or_else(|| common_dtype(&leaves), Ok)?;
     bind(vm, &JoinLeaves { dtype, shape: &shape }, &leaves)
+}
+
+/// The shape of nested sequences, and the arrays and other values in them, in order.
+pub fn flatten(vm: &Vm, value: &Value) -> Result<(Dims, Leaves)> {
+    let mut walk = Walk { vm, shape: Dims::new(), is_complete: false, leaves: SmallVec::new() };
+    walk.visit(value, 0)?;
+    Ok((walk.shape, walk.leaves))
 }
 
 /// Lays numbers and arrays end to end. Their elements fill `shape`.
@@ -109,7 +116,7 @@ struct Walk<'a> {
     vm: &'a Vm,
     shape: Dims,
     is_complete: bool,
-    leaves: SmallVec<[Value; 8]>,
+    leaves: Leaves,
 }
 
 impl Walk<'_> {

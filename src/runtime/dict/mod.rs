@@ -430,6 +430,29 @@ impl Dict {
         table.entries.len().checked_sub(1).map(|last| table.remove(last))
     }
 
+    /// Keeps the entries whose values pass `test`, which must not reach this dict, and no room for the others.
+    pub fn retain(&self, test: impl Fn(&Value) -> bool) {
+        let mut table = self.table.borrow_mut();
+        let is_unwanted = |entry: &mut Entry| entry.is_removed() || !test(&entry.value);
+        let removed: Vec<Entry> = table.entries.extract_if(.., is_unwanted).collect();
+        if !removed.is_empty() {
+            table.live = table.entries.len();
+            table.entries.shrink_to_fit();
+            table.index = HashTable::new();
+            table.compact();
+            // A charge that shrinks is not refused.
+            let _ = self.charge.resize(Table::bytes(table.entries.capacity()));
+        }
+        // What was removed is dropped after this, since that may lead back here.
+        drop(table);
+    }
+
+    /// Lends each value to `look`, which must not change this dict. Does nothing in the middle of a change.
+    pub(super) fn for_each_value(&self, mut look: impl FnMut(&Value)) {
+        let Ok(table) = self.table.try_borrow() else { return };
+        table.entries.iter().for_each(|entry| look(&entry.value));
+    }
+
     pub fn clear(&self) -> Result<()> {
         drop(self.table.take());
         Ok(self.charge.resize(size_of::<Self>())?)

@@ -262,10 +262,27 @@ impl Vm {
     /// The engine's one copy of a name, so that names usually compare by address.
     pub fn intern(&self, name: &str) -> Result<Str> {
         let hash = hash_text(name);
-        let mut interned = self.interned.borrow_mut();
+        let interned = self.interned.borrow();
         if let Some(known) = interned.find(hash, |known| **known == *name) {
             return Ok(known.clone());
         }
-        Ok(interned.insert_unique(hash, Str::new(self, name)?, Str::hash).get().clone())
+        let is_full = interned.len() == interned.capacity();
+        drop(interned);
+        if is_full {
+            self.forget_unused_names();
+        }
+        let name = Str::new(self, name)?;
+        Ok(self.interned.borrow_mut().insert_unique(hash, name, Str::hash).get().clone())
+    }
+
+    /// Drops the [interned](Self::intern) names that nothing else holds.
+    pub fn forget_unused_names(&self) {
+        /// At least this many names are made between two sweeps.
+        const LEAST_GROWTH: usize = 24;
+        let mut interned = self.interned.borrow_mut();
+        interned.retain(|name| name.owners() > 1);
+        let live = interned.len();
+        interned.shrink_to(2 * live + LEAST_GROWTH, Str::hash);
+        interned.reserve(live + LEAST_GROWTH, Str::hash);
     }
 }

@@ -29,6 +29,8 @@ pub(super) struct Buffer {
     len: Cell<usize>,
     pub contents: Cell<Contents>,
     watchers: Cell<u32>,
+    /// It can be read while `bytes` is borrowed.
+    is_lent: Cell<bool>,
     context: Rc<Context>,
 }
 
@@ -83,7 +85,9 @@ impl Buffer {
     }
 
     pub fn lent(context: &Rc<Context>, lent: Lent, len: usize) -> Self {
-        Self::holding(context, Bytes::Lent(lent), len)
+        let buffer = Self::holding(context, Bytes::Lent(lent), len);
+        buffer.is_lent.set(true);
+        buffer
     }
 
     #[inline(always)]
@@ -94,15 +98,25 @@ impl Buffer {
             len: Cell::new(len),
             contents,
             watchers: Cell::new(0),
+            is_lent: Cell::new(false),
             context: Rc::clone(context),
         }
     }
 
-    /// The loan, if the bytes are the host's.
+    /// Whether the bytes are the host's.
+    #[inline(always)]
+    pub fn is_lent(&self) -> bool {
+        self.is_lent.get()
+    }
+
+    /// The loan, if the bytes are the host's. Fails while they are being written.
     #[inline]
-    pub fn loan(&self) -> Option<Ref<'_, Lent>> {
-        let bytes = self.bytes.try_borrow().ok()?;
-        Ref::filter_map(bytes, |bytes| if let Bytes::Lent(lent) = bytes { Some(lent) } else { None }).ok()
+    pub fn loan(&self) -> Result<Option<Ref<'_, Lent>>> {
+        if !self.is_lent() {
+            return Ok(None);
+        }
+        let bytes = self.bytes.try_borrow().map_err(|_| self.refusal())?;
+        Ok(Ref::filter_map(bytes, |bytes| if let Bytes::Lent(lent) = bytes { Some(lent) } else { None }).ok())
     }
 
     #[inline(always)]
@@ -112,21 +126,23 @@ impl Buffer {
 
     /// Takes the host's bytes away, if the buffer has any.
     pub fn expire(&self) -> Option<Lent> {
-        let is_lent = self.loan().is_some();
         self.context.unpin_all();
-        match is_lent.then(|| self.bytes.replace(Bytes::Expired)) {
+        match self.is_lent.take().then(|| self.bytes.replace(Bytes::Expired)) {
             Some(Bytes::Lent(lent)) => Some(lent),
             _ => None,
         }
     }
 
-    /// Gives an expired buffer bytes of its own, if there is room for them.
-    pub fn revive(&self, fill: impl FnOnce(&mut [u8])) {
-        if let Ok(own) = Self::new(&self.context, self.len(), true)
-            && own.write(0..self.len()).map(|mut bytes| fill(&mut bytes)).is_ok()
-        {
+    /// Gives an expired buffer `len` bytes of its own, if there is room for them, and says so. If they are fewer than
+    /// it had, each of its arrays needs a new layout.
+    pub fn revive(&self, len: usize, fill: impl FnOnce(&mut [u8])) -> bool {
+        let Ok(own) = Self::new(&self.context, len, true) else { return false };
+        let is_filled = own.write(0..len).map(|mut bytes| fill(&mut bytes)).is_ok();
+        if is_filled {
             self.bytes.swap(&own.bytes);
+            self.len.set(len);
         }
+        is_filled
     }
 
     /// A buffer that takes no memory for its `len` bytes.
@@ -142,9 +158,9 @@ impl Buffer {
         self.len.get()
     }
 
-    /// A buffer never shrinks, so that its views stay inside it.
+    /// It does not shrink, so that its views stay inside it.
     pub fn grow(&self, len: usize) -> Result<()> {
-        ensure!(self.loan().is_none(), Value, "an array that the host lent cannot change its size");
+        ensure!(!self.is_lent(), Value, "an array that the host lent cannot change its size");
         if len > self.len() {
             let larger = Self::new(&self.context, len, true)?;
             larger.write(0..self.len())?.copy_from_slice(&self.write(0..self.len())?);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Array;
 use super::handle::Spare;
 use crate::budget::{Budget, Charge, Result, out_of_memory};
 use crate::platform::memory::{HUGE_PAGES_FROM, Pages};
@@ -17,6 +18,8 @@ const MOST_POOLED_BLOCKS: usize = 24;
 const MOST_POOLED_BYTES: usize = 512 << 20;
 /// What the pool may keep when it could not serve a request. It bounds what the pool adds to the peak.
 const KEPT_AFTER_A_MISS: usize = 16 << 20;
+/// What the pool may keep from one call of the host's to the next.
+const KEPT_WHEN_IDLE: usize = 32 << 20;
 
 pub struct Context {
     pub budget: Rc<Budget>,
@@ -29,6 +32,10 @@ pub struct Context {
     threads: Option<usize>,
     /// Freed blocks, oldest first. Touching fresh pages costs more than most arithmetic on them.
     pool: RefCell<Vec<Block>>,
+    /// Whether a large block has joined the pool since [`Self::rest`].
+    has_pooled_large: Cell<bool>,
+    /// The views of what the host is lending. One that only this holds is dead.
+    pub(super) lent_views: RefCell<Vec<Array>>,
     /// With these, making and dropping an array or a view calls no allocator.
     spares: RefCell<Vec<Spare>>,
 }
@@ -91,6 +98,8 @@ impl Context {
             pin_epoch: Cell::new(super::Pin::FIRST_EPOCH),
             threads,
             pool: RefCell::default(),
+            has_pooled_large: Cell::new(false),
+            lent_views: RefCell::default(),
             spares: RefCell::default(),
         });
         let weak = Rc::downgrade(&context);
@@ -161,7 +170,16 @@ impl Context {
         }
         pool.push(block);
         if is_large {
+            self.has_pooled_large.set(true);
             trim(&mut pool, MOST_POOLED_BYTES);
+        }
+    }
+
+    /// Gives most of the pool back to the system, since the next call may be long in coming.
+    #[inline]
+    pub fn rest(&self) {
+        if self.has_pooled_large.take() {
+            trim(&mut self.pool.borrow_mut(), KEPT_WHEN_IDLE);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! [`Array`]: how one is made, and what it shares with others.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::rc::{Rc, Weak};
 
 use elsa::FrozenVec;
@@ -226,7 +227,12 @@ impl Array {
     #[inline(always)]
     pub(super) fn view_of_own(&self, packed_size: usize, layout: impl FnOnce() -> Layout) -> Result<Self> {
         let owner = self.base().unwrap_or(self);
-        Self::new(owner.context(), packed_size, layout, self.is_writable(), || Storage::View(owner.clone()))
+        let view =
+            Self::new(owner.context(), packed_size, layout, self.is_writable(), || Storage::View(owner.clone()))?;
+        if owner.buffer().is_lent() {
+            owner.context().list_lent_view(&view);
+        }
+        Ok(view)
     }
 
     /// This array with another layout: the same owner if nothing else holds it, and else a view.
@@ -247,12 +253,27 @@ impl Array {
     /// Changes the layout of this very array, as every name for it will see.
     pub fn replace_layout(&self, layout: Layout) -> Result<()> {
         self.check_layout(&layout)?;
+        self.charge_layout(&layout)?;
+        self.push_layout(layout);
+        Ok(())
+    }
+
+    /// As [`Self::replace_layout`], where the old layout no longer fits the buffer and so must go, whatever the cost.
+    pub(super) fn relocate(&self, layout: Layout) {
+        // It is not refused, and would only go uncharged if it were.
+        let _ = self.context().budget.on_trust(|| self.charge_layout(&layout));
+        self.push_layout(layout);
+    }
+
+    fn charge_layout(&self, layout: &Layout) -> Result<()> {
         self.0.charge.resize(self.0.charge.bytes() + size_of::<Layout>())?;
-        self.charge_axes(&layout)?;
+        self.charge_axes(layout)
+    }
+
+    fn push_layout(&self, layout: Layout) {
         self.0.packed_size.set(layout.packed_size());
         self.0.later_layouts.push(Box::new(layout));
         self.0.pin.stamp.set(0);
-        Ok(())
     }
 
     /// Makes the buffer hold at least `size` elements, of which all but the first `kept` are zero.
@@ -273,7 +294,7 @@ impl Array {
         let room = self.buffer().len();
         let fits = extent.start >= 0 && (extent.end as usize).saturating_mul(layout.dtype.size()) <= room;
         ensure!(fits, Value, "this view would reach outside its array");
-        self.buffer().loan().map_or(Ok(()), |lent| lent.check_view(layout, &self.context().budget))
+        self.buffer().loan()?.map_or(Ok(()), |lent| lent.check_view(layout, &self.context().budget))
     }
 
     #[inline(always)]
@@ -380,7 +401,7 @@ impl Array {
             && shape.len() <= FEW_AXES
             && *self.layout() == Layout::contiguous_with_few_axes(dtype, shape)
             && self.is_free_to_write()
-            && self.buffer().loan().is_none()
+            && !self.buffer().is_lent()
     }
 
     #[inline(always)]
@@ -409,16 +430,19 @@ impl Array {
     /// Whether the bytes from one array's first element to its last meet the other's.
     #[inline]
     pub fn may_overlap(&self, other: &Self) -> bool {
-        let bytes = |array: &Self| {
-            let extent = array.layout().extent();
-            let size = array.dtype().size() as isize;
-            extent.start * size..extent.end * size
-        };
         self.shares_buffer(other) && {
-            let a = bytes(self);
-            let b = bytes(other);
+            let a = self.byte_extent();
+            let b = other.byte_extent();
             a.start < b.end && b.start < a.end
         }
+    }
+
+    /// The bytes of the buffer from its lowest element to the end of its highest.
+    #[inline]
+    pub(super) fn byte_extent(&self) -> Range<usize> {
+        let extent = self.layout().extent();
+        let size = self.dtype().size();
+        extent.start as usize * size..extent.end as usize * size
     }
 
     #[inline(always)]
@@ -432,7 +456,7 @@ impl Array {
             Value,
             "a view of a read-only array cannot be made writeable"
         );
-        let is_forbidden = writable && self.buffer().loan().is_some_and(|lent| !lent.is_writable);
+        let is_forbidden = writable && self.buffer().loan()?.is_some_and(|lent| !lent.is_writable);
         ensure!(!is_forbidden, Value, "the host lent this array only to be read");
         self.0.writable.set(writable);
         self.0.pin.stamp.set(0);

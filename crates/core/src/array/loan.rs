@@ -13,7 +13,7 @@ use bytemuck::Pod;
 
 use super::buffer::{Buffer, Bytes};
 use super::footprint::Footprint;
-use super::{Array, Context, DType, Layout};
+use super::{Array, Context, DType, Layout, kept};
 use crate::budget::{Budget, Result, ensure};
 
 /// The host's bytes, from its lowest element to its highest.
@@ -110,25 +110,29 @@ impl Loan {
     pub fn array(&self) -> &Array {
         &self.array
     }
+
+    /// Whether anything else still holds the array or a view of it.
+    #[inline]
+    pub fn is_kept(&self) -> bool {
+        self.array.is_shared() && {
+            self.array.context().forget_dead_lent_views();
+            self.array.is_shared()
+        }
+    }
 }
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        let buffer = self.array.buffer();
-        let size = self.layout.dtype.size();
-        let Some(mut lent) = buffer.expire() else { return };
-        let distinct = self.layout.without_repeats();
-        let elements = || (0..distinct.size()).map(|flat| distinct.position(flat) * size).map(|at| at..at + size);
+        let is_kept = self.is_kept();
+        let Some(mut lent) = self.array.buffer().expire() else { return };
         if self.layout.dtype == DType::Bool && lent.is_writable {
             // A script can store any byte through a view, and a Rust `bool` must be 0 or 1.
-            elements().for_each(|at| lent.get_mut(at).into_iter().flatten().for_each(|byte| *byte = (*byte).min(1)));
+            for at in kept::element_bytes(&self.layout.without_repeats()) {
+                lent.get_mut(at).into_iter().flatten().for_each(|byte| *byte = (*byte).min(1));
+            }
         }
-        if self.array.is_shared() {
-            // The script kept the array or a view of it, which goes on as a copy.
-            buffer.revive(|own| {
-                let mut copy = |at: Range<usize>| own[at.clone()].copy_from_slice(lent.get(at).unwrap_or_default());
-                if lent.has_gaps() { elements().for_each(copy) } else { copy(0..lent.len) }
-            });
+        if is_kept {
+            kept::copy_out(&self.array, &self.layout, &lent);
         }
     }
 }

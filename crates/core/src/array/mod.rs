@@ -9,6 +9,7 @@ mod dtype;
 mod element;
 mod footprint;
 mod handle;
+mod kept;
 mod layout;
 mod loan;
 mod pin;

@@ -34,7 +34,7 @@ impl Pin {
 
 impl Context {
     #[inline]
-    pub(super) fn unpin_all(&self) {
+    pub fn unpin_all(&self) {
         self.pin_epoch.update(|epoch| epoch + Pin::FIRST_EPOCH);
     }
 }

@@ -9,19 +9,15 @@
 //! those of a borrowed container do, can only keep something alive.
 
 use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::{Budget, Charge, Result, expecting_refusal};
 
-/// What a container costs in the list of containers and, during a collection, in the graph.
-const BYTES_TO_TRACK: usize = 80;
 /// Up to this depth, what has one owner is traced as a part of that owner and needs no node.
 const DEEPEST_PART: u32 = 8;
 const NODES_BETWEEN_POLLS: usize = 1 << 12;
-/// The list of containers has room for at least this many more after it is swept.
-const LEAST_GROWTH: usize = 16;
 
 /// Something that may hold references on a cycle.
 pub trait Holder: 'static {
@@ -30,6 +26,11 @@ pub trait Holder: 'static {
 
     /// Drops the references that it may have got since it was made. Only garbage is severed.
     fn sever(&self) {}
+
+    /// Whether a weak reference to it means that it is [listed](Budget::track).
+    fn is_container(&self) -> bool {
+        true
+    }
 }
 
 struct Candidate {
@@ -47,6 +48,8 @@ pub struct Tracer {
     depth: u32,
     /// Whether the system refused memory for the graph, which is then of no use.
     is_starved: bool,
+    /// Whether the containers that are not yet nodes count as outside, and are not looked into.
+    is_local: bool,
 }
 
 impl Tracer {
@@ -77,6 +80,10 @@ impl Tracer {
             self.depth -= 1;
             return;
         }
+        let is_listed = || Rc::weak_count(&holder) > 0 && holder.is_container();
+        if self.is_local && is_listed() && !self.numbers.contains_key(&Rc::as_ptr(&holder).addr()) {
+            return;
+        }
         let Some(number) = self.number(holder) else { return };
         let from_outside = &mut self.nodes[number].from_outside;
         match &mut self.reached {
@@ -92,57 +99,30 @@ impl Tracer {
 }
 
 impl Budget {
-    /// `Rc::new`, for a container that can come to hold itself.
-    #[inline]
-    pub fn share<T: Holder>(&self, container: T) -> Rc<T> {
-        let shared = Rc::new(container);
-        self.track(&shared);
-        shared
-    }
-
-    /// Lets the collector know of a container, once, before it can come to hold itself.
-    #[inline]
-    pub fn track<T: Holder>(&self, container: &Rc<T>) {
-        self.list(Rc::downgrade(container) as _);
-    }
-
-    fn list(&self, container: Weak<dyn Holder>) {
-        let mut containers = self.containers.borrow_mut();
-        // The last one is often a temporary, whose memory is the best to use next.
-        let freed = containers.pop_if(|last| last.strong_count() == 0).is_some();
-        if containers.len() == containers.capacity() {
-            drop(containers);
-            self.forget_dropped_containers();
-            containers = self.containers.borrow_mut();
-        }
-        containers.push(container);
-        self.charged.update(|charged| charged + usize::from(!freed) * BYTES_TO_TRACK);
-    }
-
-    #[cold]
-    fn forget_dropped_containers(&self) {
-        let mut containers = self.containers.borrow_mut();
-        let before = containers.len();
-        containers.retain(|container| container.strong_count() > 0);
-        let live = containers.len();
-        self.charged.update(|charged| charged - (before - live) * BYTES_TO_TRACK);
-        // With room to double, the next sweep is far enough off to cost a constant for each container.
-        containers.shrink_to(2 * live + LEAST_GROWTH);
-        containers.reserve_exact(live + LEAST_GROWTH);
-    }
-
-    /// What the list of containers may take when it next grows, which cannot be refused.
-    pub(super) fn bytes_to_list_more_containers(&self) -> usize {
-        2 * size_of_val(self.containers.borrow().as_slice())
-    }
-
     /// Fails, having freed nothing, if the script should stop meanwhile. Frees nothing either if the system has no
     /// memory for the search.
     pub fn collect_cycles(&self) -> Result<()> {
         let mut tracer = Tracer::default();
-        for container in self.containers.borrow().iter().filter_map(Weak::upgrade) {
+        for container in self.containers.borrow().all() {
             tracer.number(container);
         }
+        self.sever_garbage(tracer)?;
+        self.forget_dropped_containers();
+        Ok(())
+    }
+
+    /// As [`Self::collect_cycles`], for the cycles that the running call has made, if it has listed at most this many
+    /// containers. Its time does not depend on how many older ones there are.
+    pub fn collect_young_cycles(&self, most_containers: usize) -> Result<()> {
+        let mut tracer = Tracer { is_local: true, ..Tracer::default() };
+        for container in self.containers.borrow().young(most_containers) {
+            tracer.number(container);
+        }
+        self.sever_garbage(tracer)
+    }
+
+    /// `tracer` has the nodes to start from.
+    fn sever_garbage(&self, mut tracer: Tracer) -> Result<()> {
         let trace = |tracer: &mut Tracer, number: usize| {
             Rc::clone(&tracer.nodes[number].holder).trace(tracer);
             if (number + 1).is_multiple_of(NODES_BETWEEN_POLLS) { self.poll() } else { Ok(()) }
@@ -165,16 +145,7 @@ impl Budget {
             return Ok(());
         }
         tracer.nodes.iter().filter(|node| node.from_outside == 0).for_each(|node| node.holder.sever());
-        drop(tracer);
-        self.forget_dropped_containers();
         Ok(())
-    }
-
-    /// Severs every container, which leaves no cycle. For an engine that is being dropped.
-    pub fn sever_containers(&self) {
-        let containers = self.containers.take();
-        self.charged.update(|charged| charged - containers.len() * BYTES_TO_TRACK);
-        containers.into_iter().filter_map(|container| container.upgrade()).for_each(|container| container.sever());
     }
 }
 

@@ -1,4 +1,4 @@
-//! Requests from other threads to stop a script: a host's, which is final, and Ctrl-C, of which one can be caught.
+//! Requests from other threads to stop a script: a host's, which are final, and Ctrl-C, of which one can be caught.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::Relaxed};
 
@@ -13,6 +13,10 @@ pub(super) enum Level {
     /// The same Ctrl-C, which now stops kernels too.
     Urgent,
     Final,
+    /// As [`Self::Final`], and it lasts from one call to the next.
+    Cancelled,
+    /// No request reaches it.
+    Never,
 }
 
 #[derive(Debug, Default)]
@@ -26,12 +30,29 @@ pub struct Interrupt {
 impl Interrupt {
     /// Stops the script, whatever it catches.
     pub fn end(&self) {
-        self.level.store(Level::Final as u8, Relaxed);
+        self.level.fetch_max(Level::Final as u8, Relaxed);
+    }
+
+    /// Stops the script, and every later one until [`Self::reset`].
+    pub fn cancel(&self) {
+        self.level.store(Level::Cancelled as u8, Relaxed);
+    }
+
+    /// A call that is running still ends, since one of its workers may have left its task undone.
+    pub fn reset(&self) {
+        self.advance(Level::Cancelled, Level::Final);
+    }
+
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.has_reached(Level::Cancelled)
     }
 
     #[inline]
     pub(super) fn clear(&self) {
-        self.level.store(Level::Quiet as u8, Relaxed);
+        let needs_clearing = |level: u8| level != Level::Quiet as u8 && level != Level::Cancelled as u8;
+        // It fails where there is nothing to change.
+        let _ = self.level.try_update(Relaxed, Relaxed, |level| needs_clearing(level).then_some(Level::Quiet as u8));
         self.guards.store(0, Relaxed);
     }
 

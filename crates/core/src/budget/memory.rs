@@ -71,7 +71,7 @@ impl Budget {
     /// A small charge that is made at once, and refused at the next poll if it was too much.
     #[inline]
     pub(super) fn charge_on_trust(self: &Rc<Self>, bytes: usize) -> Charge {
-        self.charged.update(|charged| charged + bytes + OVERHEAD);
+        self.add(bytes + OVERHEAD);
         self.headroom.credit.update(|credit| credit.saturating_sub(bytes + OVERHEAD));
         self.has_trusted.set(true);
         Charge { budget: Rc::clone(self), bytes: Cell::new(bytes) }
@@ -82,7 +82,7 @@ impl Budget {
         self.reclaim.get_or_init(|| Box::new(reclaim));
     }
 
-    pub(super) fn free_caches(&self) {
+    pub fn free_caches(&self) {
         if let Some(reclaim) = self.reclaim.get() {
             reclaim();
         }
@@ -125,6 +125,32 @@ impl Budget {
         self.charged.get()
     }
 
+    pub fn peak(&self) -> usize {
+        self.peak.get()
+    }
+
+    /// What is charged already stays, even if it is more.
+    pub fn set_memory_limit(&self, bytes: Option<usize>) {
+        self.most_bytes.set(bytes.unwrap_or(usize::MAX));
+        self.plan_review(0);
+        if !self.has_room(0) {
+            self.free_caches();
+        }
+    }
+
+    /// From now on, cycles are looked for only on request and before memory is refused.
+    pub fn defer_collection(&self) {
+        self.defers_collection.set(true);
+        self.plan_review(0);
+    }
+
+    /// Sets the next review for when what is charged, with `more`, has doubled.
+    pub fn plan_review(&self, more: usize) {
+        let doubled = (self.charged.get() + more).saturating_mul(2).max(FIRST_REVIEW);
+        let most = self.most_bytes.get();
+        self.next_review.set(if self.defers_collection.get() { most } else { doubled.min(most) });
+    }
+
     #[inline(never)]
     fn admit_with_care(&self, bytes: usize) -> Result<()> {
         if bytes >= IMPOSSIBLE {
@@ -155,8 +181,7 @@ impl Budget {
             self.collect_cycles()?;
             free_caches();
         }
-        let doubled = (self.charged.get() + bytes).saturating_mul(2).max(FIRST_REVIEW);
-        self.next_review.set(doubled.min(self.most_bytes.get()));
+        self.plan_review(bytes);
         if self.has_room(bytes) { Ok(()) } else { Err(self.stop(Stop::Memory)) }
     }
 
@@ -243,8 +268,15 @@ impl Budget {
     #[inline]
     fn take(&self, bytes: usize) -> Result<()> {
         self.admit(bytes)?;
-        self.charged.set(self.charged.get() + bytes);
+        self.add(bytes);
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&self, bytes: usize) {
+        let charged = self.charged.get() + bytes;
+        self.charged.set(charged);
+        self.peak.update(|peak| peak.max(charged));
     }
 
     /// Drops the contents of a container without recursing further than [`DEEPEST_DROP`].

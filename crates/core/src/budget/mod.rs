@@ -6,6 +6,7 @@
 //!   error meets it again at the next poll. A first Ctrl-C does too, until a handler takes it.
 
 mod boxed;
+mod containers;
 mod cycles;
 mod fault;
 mod interrupt;
@@ -16,7 +17,6 @@ mod system;
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
-use std::rc::Weak;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ pub use fault::{bail, ensure, fault};
 pub use interrupt::Interrupt;
 use interrupt::Level;
 pub use memory::{Charge, Luxury, out_of_memory};
-pub use stack::on_large_stack;
+pub use stack::{clean_up_on_large_stack, on_large_stack};
 pub use system::{expecting_refusal, expects_refusal};
 
 use crate::platform::clock::Moment;
@@ -45,18 +45,23 @@ pub struct Limits {
 }
 
 pub struct Budget {
-    limits: Limits,
+    most_time: Cell<Option<Duration>>,
+    most_steps: Cell<u64>,
     charged: Cell<usize>,
+    /// The most that has been charged at once.
+    peak: Cell<usize>,
     /// The part of that which is [`Luxury`].
     luxuries: Cell<usize>,
     most_bytes: Cell<usize>,
     /// A charge that would pass this total first looks for memory to free. It is at most the limit.
     next_review: Cell<usize>,
+    /// Whether cycles are left until they are asked for, or until memory runs out.
+    defers_collection: Cell<bool>,
     /// Whether something was charged that could not be refused at the time.
     has_trusted: Cell<bool>,
     headroom: system::Headroom,
     exported: Cell<usize>,
-    containers: RefCell<Vec<Weak<dyn Holder>>>,
+    containers: RefCell<containers::Containers>,
     #[cfg(debug_assertions)]
     pub interference: memory::Interference,
     /// The step that brings this to 0 polls. It is the first step of the next batch.
@@ -67,6 +72,8 @@ pub struct Budget {
     steps_left: Cell<u64>,
     deadline: Cell<Option<Moment>>,
     interrupt: Arc<Interrupt>,
+    /// Whether the running work is clean-up, which no interrupt ends.
+    is_tidying: Cell<bool>,
     stopped: Cell<Option<Stop>>,
     /// Frees what is held only as a cache. It runs before memory is refused.
     reclaim: OnceCell<Box<dyn Fn()>>,
@@ -105,11 +112,14 @@ impl Budget {
     pub fn new(limits: Limits) -> Self {
         let most_bytes = limits.memory.unwrap_or(usize::MAX);
         Self {
-            limits,
+            most_time: Cell::new(limits.time),
+            most_steps: Cell::new(limits.steps.unwrap_or(u64::MAX)),
             charged: Cell::new(0),
+            peak: Cell::new(0),
             luxuries: Cell::new(0),
             most_bytes: Cell::new(most_bytes),
             next_review: Cell::new(most_bytes.min(memory::FIRST_REVIEW)),
+            defers_collection: Cell::new(false),
             has_trusted: Cell::new(false),
             headroom: system::Headroom::default(),
             exported: Cell::new(0),
@@ -121,6 +131,7 @@ impl Budget {
             steps_left: Cell::new(u64::MAX),
             deadline: Cell::new(None),
             interrupt: Arc::default(),
+            is_tidying: Cell::new(false),
             stopped: Cell::new(None),
             reclaim: OnceCell::new(),
             stack: stack::Allowance::default(),
@@ -129,23 +140,46 @@ impl Budget {
         }
     }
 
+    /// It holds from the next [`Self::begin`].
+    pub fn set_time_limit(&self, time: Option<Duration>) {
+        self.most_time.set(time);
+    }
+
+    /// It holds from the next [`Self::begin`].
+    pub fn set_step_limit(&self, steps: Option<u64>) {
+        self.most_steps.set(steps.unwrap_or(u64::MAX));
+    }
+
     /// Starts time, steps and the interrupt flag afresh, for one call from the host.
     #[inline]
     pub fn begin(&self) {
         self.stopped.set(None);
-        self.steps_left.set(self.limits.steps.unwrap_or(u64::MAX));
+        self.is_tidying.set(false);
+        self.steps_left.set(self.most_steps.get());
         self.steps_until_poll.set(self.take_steps() + 1);
         self.interrupt.clear();
-        self.deadline.set(self.limits.time.and_then(Moment::after));
+        self.deadline.set(self.most_time.get().and_then(Moment::after));
     }
 
-    /// Runs clean-up that the script's time does not bound, and whose failure is not the script's.
-    pub fn after_script(&self, clean_up: impl FnOnce()) {
+    /// The steps since [`Self::begin`].
+    #[inline]
+    pub fn steps_taken(&self) -> u64 {
+        // The clock starts one above the limit.
+        self.most_steps.get().wrapping_add(1).wrapping_sub(self.step_clock())
+    }
+
+    /// Runs clean-up that neither the script's time nor an interrupt bounds, and whose failure is not the script's.
+    #[inline]
+    pub fn tidy<R>(&self, clean_up: impl FnOnce() -> R) -> R {
         let stopped = self.stopped.take();
-        self.deadline.set(None);
-        self.interrupt.clear();
-        clean_up();
-        self.stopped.set(stopped);
+        let deadline = self.deadline.take();
+        let was_tidying = self.is_tidying.replace(true);
+        let result = clean_up();
+        self.is_tidying.set(was_tidying);
+        self.deadline.set(deadline);
+        // The host's own panic, in a drop, is still the host's to know of.
+        self.stopped.update(|own| stopped.or(own.filter(|&stop| stop == Stop::HostPanic)));
+        result
     }
 
     #[inline]
@@ -166,7 +200,8 @@ impl Budget {
     #[inline]
     pub fn signal(&self) -> Signal<'_> {
         // A first Ctrl-C keeps work from beginning, but spares what has begun.
-        let heeds = if self.interrupt.has_reached(Level::Requested) { Level::Requested } else { Level::Urgent };
+        let least = if self.interrupt.has_reached(Level::Requested) { Level::Requested } else { Level::Urgent };
+        let heeds = if self.is_tidying.get() { Level::Never } else { least };
         Signal { interrupt: &self.interrupt, heeds, deadline: self.deadline.get() }
     }
 
@@ -221,8 +256,12 @@ impl Budget {
     /// Polls more often, from the next step until [`Self::remove_slow_value`].
     pub fn add_slow_value(&self) {
         self.slow_values.update(|count| count + 1);
+        self.poll_at_next_step();
+    }
+
+    fn poll_at_next_step(&self) {
         // The rest of the running batch goes back, so that the count of steps stays exact.
-        let untaken = self.steps_until_poll.replace(1) - 1;
+        let untaken = self.steps_until_poll.replace(1).saturating_sub(1);
         self.steps_left.update(|left| left.saturating_add(untaken.into()));
     }
 
@@ -270,7 +309,7 @@ impl Budget {
     pub fn stop(&self, reason: Stop) -> Fault {
         let reason = self.stopped.get().unwrap_or(reason);
         self.stopped.set(Some(reason));
-        self.steps_until_poll.set(1);
+        self.poll_at_next_step();
         reason.into()
     }
 }
@@ -319,6 +358,20 @@ mod tests {
         assert!(budget.poll().is_err() && budget.catch_interrupt() && budget.poll().is_ok());
         assert!(!budget.interrupt.press());
         assert!(budget.poll().is_err() && !budget.catch_interrupt());
+    }
+
+    #[test]
+    fn a_cancel_outlasts_calls_and_interrupts_but_spares_clean_up() {
+        let budget = Budget::new(Limits::default());
+        budget.interrupt.cancel();
+        budget.interrupt.end();
+        budget.begin();
+        assert!(budget.tidy(|| budget.poll().is_ok()));
+        let running = budget.signal();
+        budget.interrupt.reset();
+        assert_eq!(running.stop(), Some(Stop::Interrupted));
+        budget.begin();
+        assert!(budget.poll().is_ok());
     }
 
     #[test]

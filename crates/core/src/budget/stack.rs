@@ -63,6 +63,15 @@ pub fn on_large_stack<R>(work: impl FnOnce() -> R) -> Result<R> {
     on_own_stack(|_| (work(), true))
 }
 
+/// Runs clean-up that drops trees, for which a host's stack may be too small. If no other can be had, it must do.
+pub fn clean_up_on_large_stack(work: impl FnOnce()) {
+    let mut work = Some(work);
+    let mut run_once = || work.take().into_iter().for_each(|work| work());
+    if on_large_stack(&mut run_once).is_err() {
+        run_once();
+    }
+}
+
 impl Budget {
     /// Runs `work` on a large stack, which [`Self::check_stack`] then guards.
     pub fn on_large_stack<R>(&self, work: impl FnOnce() -> R) -> Result<R> {
@@ -101,7 +110,7 @@ impl Budget {
         }
         floor.update(|floor| floor - GROWTH);
         charged.update(|bytes| bytes + GROWTH);
-        self.charged.update(|bytes| bytes + GROWTH);
+        self.add(GROWTH);
         self.poll()
     }
 }

@@ -43,7 +43,8 @@ impl Pages {
 
 /// Whether the system would give the process this much more. Asking touches no page.
 pub fn system_has_room(bytes: usize) -> bool {
-    MmapOptions::new().len(bytes).no_reserve_swap().map_anon().is_ok()
+    // Miri has no such maps.
+    cfg!(miri) || MmapOptions::new().len(bytes).no_reserve_swap().map_anon().is_ok()
 }
 
 /// The bytes in all the third-level caches, if the system tells.

@@ -8,5 +8,6 @@ pub mod code;
 pub mod entropy;
 pub mod files;
 pub mod memory;
+#[cfg_attr(miri, path = "stack_in_miri.rs")]
 pub mod stack;
 pub mod threads;

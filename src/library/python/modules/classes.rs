@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use crate::library::import::run_source;
+use crate::eval::{self, Unit};
 use crate::library::prelude::*;
 use crate::syntax::Source;
 use crate::syntax::operator::BinaryOp;
@@ -109,7 +109,10 @@ builtins!(
     /// Runs code that the library has written, and gives the value of the final expression.
     #[signature("_classes.generated(code, /)")]
     fn generated(vm: &Vm, code: &str) -> Result<Value> {
-        run_source(vm, &Module::new(vm, "dataclasses", false)?, Source::new("<generated>", code), true)
+        let module = Module::new(vm, "dataclasses", false)?;
+        let source = Source::new("<generated>", code);
+        let charge = vm.budget.charge(eval::compiled_bytes(&source))?;
+        eval::run(vm, &eval::compile(source)?, Unit::new(&module, Dialect::Python).of_library().charged(charge))
     }
 
     /// Assigns to an attribute, even one of a frozen dataclass.

@@ -165,7 +165,5 @@ methods! {
     "str.istitle(self, /)" istitle -> bool = |text| text.chars().any(is_cased)
         && text.split(|c| !is_cased(c)).all(|word| word.char_indices().all(|(at, c)| is_capital(c) == (at == 0)));
     /// Whether the text has the form of a name.
-    "str.isidentifier(self, /)" isidentifier -> bool = |text|
-        text.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c))
-        && text.chars().all(unicode_ident::is_xid_continue);
+    "str.isidentifier(self, /)" isidentifier -> bool = |text| crate::syntax::is_identifier(text);
 }
