@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use arrlang::ndarray::Array1;
-use arrlang::{Context, Engine, Handle, Object, Result, Serde};
+use arrlang::{Context, Engine, Handle, Object, Result, Script, Serde};
 use serde_json::{Value, json};
 
 const BATCHES: usize = 30;
@@ -103,9 +103,14 @@ fn data() -> Result<()> {
 
 fn first_median() -> Result<()> {
     let numbers = Array1::from_shape_fn(100, |n| (n * 37 % 101) as f64);
-    let median = |engine: &mut Engine| engine.set("x", numbers.clone()).and_then(|()| engine.eval::<f64>("median(x)"));
-    let mut warm = Engine::new();
-    let fresh = ("a new engine and its first median of 100 numbers", || median(&mut Engine::new()));
+    let script = Script::compile("middle.arr", "def middle(x): return median(x)")?;
+    let prepared = || {
+        let mut engine = Engine::new();
+        engine.run(&script).map(|()| engine)
+    };
+    let median = |engine: &mut Engine| engine.call::<f64>("middle", (numbers.view(),));
+    let mut warm = prepared()?;
+    let fresh = ("a new engine and its first median of 100 numbers", || median(&mut prepared()?));
     compare(fresh, ("a warm engine's", || median(&mut warm)), 300)
 }
 

@@ -6,6 +6,7 @@
 //! assert_eq!(engine.eval::<i64>("scale * 2")?, 6);
 //! # Ok::<(), arrlang::Error>(())
 //! ```
+#![warn(missing_docs)]
 
 // Each module uses only those above it. `docs/architecture.md` has the map.
 use arrlang_core::{array, budget, formats, kernels, platform};

@@ -60,9 +60,15 @@ impl Passed {
 }
 
 #[inline]
-pub(super) fn call<T: FromValue>(vm: &Vm, function: &Value, args: impl Args) -> Result<T> {
+pub(super) fn call<T: FromValue>(vm: &Vm, function: Value, args: impl Args) -> Result<T> {
     let mut passed = Passed { values: SmallVec::new(), loans: SmallVec::new() };
-    let result = args.pass_all(vm, &mut passed).and_then(|()| export(vm, &vm.call(function, &passed.values)?));
+    let result = args.pass_all(vm, &mut passed).and_then(|()| {
+        let value = vm.call(&function, &passed.values)?;
+        let exported = export(vm, &value);
+        value.release();
+        exported
+    });
+    function.release();
     if !passed.loans.is_empty() {
         passed.end_loans(vm);
     }

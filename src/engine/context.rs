@@ -50,7 +50,7 @@ impl Context<'_> {
             if !matches!(function, Value::Function(_)) {
                 vm.budget.step()?;
             }
-            let result = call::call(vm, &function, args)?;
+            let result = call::call(vm, function, args)?;
             Ok(vm.budget.verdict().map(|()| result)?)
         };
         run().map_err(|error| raise::describe_resumable(vm, error))

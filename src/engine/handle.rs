@@ -77,19 +77,25 @@ struct Held {
 /// Lets go of the values whose handles have been dropped, and tells whether there were any.
 #[inline]
 pub(super) fn release_dropped(vm: &Vm) -> bool {
-    let held = vm.state_if_made::<Held>().filter(|held| held.desk.has_returns.load(Relaxed));
+    let held = Held::of(vm).filter(|held| held.desk.has_returns.load(Relaxed));
     held.inspect(|held| held.release(vm)).is_some()
 }
 
 /// Gives back the room that dropped handles took.
 pub(super) fn shrink(vm: &Vm) {
-    if let Some(held) = vm.state_if_made::<Held>() {
+    if let Some(held) = Held::of(vm) {
         held.desk.returned().shrink_to_fit();
         held.values.get().inspect(|values| values.retain(|_| true));
     }
 }
 
 impl Held {
+    /// `None` until the first handle is made.
+    #[inline]
+    fn of(vm: &Vm) -> Option<&Self> {
+        vm.held.get()?.downcast_ref()
+    }
+
     fn release(&self, vm: &Vm) {
         // Dropping a value may drop a host's object, and the handles in that.
         while self.desk.has_returns.load(Relaxed)
@@ -103,7 +109,8 @@ impl Held {
 
 impl FromValue for Handle {
     fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
-        let held = vm.state::<Held>();
+        vm.held.get_or_init(|| Box::new(Held::default()));
+        let held = Held::of(vm).unwrap_or_else(|| unreachable!("only this module sets what an engine holds"));
         held.release(vm);
         let values = match held.values.get() {
             Some(values) => values,
@@ -117,7 +124,7 @@ impl FromValue for Handle {
 
 impl IntoValue for &Handle {
     fn into_value(self, vm: &Vm) -> Result<Value> {
-        let own = vm.state_if_made::<Held>().filter(|held| Arc::ptr_eq(&held.desk, &self.0.desk));
+        let own = Held::of(vm).filter(|held| Arc::ptr_eq(&held.desk, &self.0.desk));
         let value = match own.and_then(|held| held.values.get()) {
             Some(values) => values.get(vm, &Value::Int(self.0.number))?,
             None => None,

@@ -156,7 +156,7 @@ impl Engine {
     /// # Ok::<(), arrlang::Error>(())
     /// ```
     pub fn call<T: FromValue>(&mut self, function: &str, args: impl Args) -> Result<T> {
-        self.execute(|vm, main| call::call(vm, &global(vm, main, function)?, args))
+        self.execute(|vm, main| call::call(vm, global(vm, main, function)?, args))
     }
 
     /// Calls the function, or whatever else can be called, that a handle leads to.
@@ -168,12 +168,12 @@ impl Engine {
     /// # Ok::<(), arrlang::Error>(())
     /// ```
     pub fn call_handle<T: FromValue>(&mut self, function: &Handle, args: impl Args) -> Result<T> {
-        self.execute(|vm, _| call::call(vm, &function.into_value(vm)?, args))
+        self.execute(|vm, _| call::call(vm, function.into_value(vm)?, args))
     }
 
     /// Calls a method of the value that a handle leads to.
     pub fn call_method<T: FromValue>(&mut self, owner: &Handle, name: &str, args: impl Args) -> Result<T> {
-        self.execute(|vm, _| call::call(vm, &call::method(vm, owner, name)?, args))
+        self.execute(|vm, _| call::call(vm, call::method(vm, owner, name)?, args))
     }
 
     /// Sets a global variable. As in source, a name counts in Unicode's normal form NFKC.
@@ -278,11 +278,12 @@ fn run_file(vm: &Vm, main: &Rc<Module>, program: &Arc<Program>) -> runtime::Resu
 }
 
 /// The value of a variable, or of a dotted name that starts with one or with a module that is loaded.
+#[inline]
 fn global(vm: &Vm, main: &Module, path: &str) -> runtime::Result<Value> {
-    let path = normalized(path);
-    if let Some(value) = main.get(vm, &path)? {
-        return Ok(value);
-    }
+    main.get(vm, path)?.map_or_else(|| follow(vm, main, &normalized(path)), Ok)
+}
+
+fn follow(vm: &Vm, main: &Module, path: &str) -> runtime::Result<Value> {
     let mut names = path.split('.');
     let first = names.next().unwrap_or_default();
     let module = || library::loaded(vm, first).filter(|_| first != path).map(Value::Module);

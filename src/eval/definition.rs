@@ -60,9 +60,9 @@ impl Compiler<'_> {
             name: self.vm.intern(&function.name)?,
             qualified_name: self.vm.intern(&function.qualified_name)?,
             module: self.unit.module()?.name.clone(),
-            doc: self.doc(&function.body)?,
+            doc: ast::docstring(&function.body).cloned(),
             parameters: Parameters {
-                names: declared.names.iter().map(|name| Box::from(&**name)).collect(),
+                names: declared.names.clone(),
                 positional_only: declared.positional_only,
                 positional: declared.positional,
                 has_rest: declared.rest.is_some(),
@@ -75,14 +75,6 @@ impl Compiler<'_> {
             #[cfg(feature = "jit")]
             plan: OnceCell::new(),
         }))
-    }
-
-    /// The `__doc__` of a function or a class.
-    fn doc(&self, body: &[Stmt]) -> Result<Value> {
-        match ast::docstring(body) {
-            Some(doc) => self.vm.str(&**doc),
-            None => Ok(Value::None),
-        }
     }
 
     /// The first iterable is evaluated at once, and the rest when the generator runs.
@@ -202,7 +194,11 @@ impl Compiler<'_> {
         let preset = Dict::new(vm)?;
         preset.insert_text(vm, "__module__", Value::Str(self.unit.module()?.name.clone()))?;
         preset.insert_text(vm, QUALIFIED_NAME, vm.str(&*class.qualified_name)?)?;
-        preset.insert_text(vm, "__doc__", self.doc(&class.body)?)?;
+        preset.insert_text(
+            vm,
+            "__doc__",
+            ast::docstring(&class.body).map_or(Ok(Value::None), |doc| vm.str(&**doc))?,
+        )?;
         let annotations = Dict::new(vm)?;
         for statement in &class.body {
             if let StmtKind::Annotated { target, annotation, .. } = &statement.kind

@@ -19,6 +19,7 @@ mod name;
 mod operator;
 #[cfg(feature = "jit")]
 mod piecewise;
+mod staged;
 mod statement;
 mod target;
 mod template;
@@ -38,6 +39,7 @@ pub use instrument::Instrument;
 pub use name::Storage;
 #[cfg(feature = "jit")]
 pub use operator::Laziness;
+pub use staged::Staged;
 pub use statement::run_part;
 pub use target::unpack;
 pub use template::field_text;
@@ -55,12 +57,14 @@ pub struct Unit {
     module: Weak<Module>,
     pub dialect: Dialect,
     pub is_library: bool,
+    /// The file, if some of its definitions wait for their first use.
+    staged: Option<&'static Staged>,
     _charge: Option<Charge>,
 }
 
 impl Unit {
     pub fn new(module: &Rc<Module>, dialect: Dialect) -> Self {
-        Self { module: Rc::downgrade(module), dialect, is_library: false, _charge: None }
+        Self { module: Rc::downgrade(module), dialect, is_library: false, staged: None, _charge: None }
     }
 
     /// Its code imports only the library's modules, and reports leave it out.
@@ -143,18 +147,21 @@ impl Origin {
         Rc::new(Self { tree, unit, routine })
     }
 
-    pub fn compiler<'a>(self: &'a Rc<Self>, vm: &'a Vm) -> Compiler<'a> {
-        let scope = match &self.tree {
+    fn scope(&self) -> &Scope {
+        match &self.tree {
             Tree::File(program) => &program.scope,
             Tree::Function(function) => &function.scope,
-        };
+        }
+    }
+
+    pub fn compiler<'a>(self: &'a Rc<Self>, vm: &'a Vm) -> Compiler<'a> {
         let (instrument, accelerator) = (Instrument::of(vm), Accelerator::of(vm));
         Compiler {
             vm,
             unit: &self.unit,
             origin: self,
             routine: &self.routine,
-            scope,
+            scope: self.scope(),
             instrument,
             accelerator,
             computed: &[],

@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Compiler, Locate, Unit, node, raise_at};
+use super::{Compiler, Locate, Origin, Unit, node, raise_at};
 use crate::budget::fault;
 use crate::runtime::{Dict, Eval, Frame, Node, Raised, Result, Site, Value, Variable, Vm};
 use crate::syntax::ast::{Binding, Expr, Listing, Name, Role, Text};
 
-/// Only a short list of locals is worth keeping for "did you mean".
+/// Only a short list of locals is worth searching for "did you mean".
 const MOST_SUGGESTED_LOCALS: usize = 32;
 
 /// Where a name's value is kept.
@@ -176,8 +176,7 @@ impl Compiler<'_> {
             variable: self.unit.module()?.variable(self.vm, &name.text)?,
             found: OnceCell::new(),
             name: name.text.clone(),
-            unit: Rc::clone(self.unit),
-            locals: self.scope.slots.iter().take(MOST_SUGGESTED_LOCALS).map(|slot| slot.name.clone()).collect(),
+            origin: Rc::clone(self.origin),
             site: self.site(name.span),
         })
     }
@@ -189,8 +188,7 @@ pub(super) struct Global {
     /// Kept here and not in the variable, where it would count as a name that the script defined.
     found: OnceCell<Value>,
     name: Text,
-    unit: Rc<Unit>,
-    locals: Box<[Text]>,
+    origin: Rc<Origin>,
     site: Site,
 }
 
@@ -206,11 +204,18 @@ impl Global {
 
     #[cold]
     fn find(&self, vm: &Vm) -> Eval<Value> {
-        if let Some(value) = (vm.hooks.predefined)(vm, &self.name, self.unit.dialect).at(vm, &self.site)? {
+        let unit = &self.origin.unit;
+        if let Some(staged) = unit.staged
+            && let Some(value) =
+                unit.module().and_then(|module| staged.get(vm, &module, &self.name)).at(vm, &self.site)?
+        {
+            return Ok(value);
+        }
+        if let Some(value) = (vm.hooks.predefined)(vm, &self.name, unit.dialect).at(vm, &self.site)? {
             return Ok(self.found.get_or_init(|| value).clone());
         }
-        let globals = self.unit.module().at(vm, &self.site)?.names(vm);
-        let defined = self.locals.iter().map(|name| name.to_string()).chain(globals).collect();
-        Err(raise_at(vm, (vm.hooks.undefined)(&self.name, self.unit.dialect, defined), &self.site))
+        let locals = self.origin.scope().slots.iter().take(MOST_SUGGESTED_LOCALS).map(|slot| slot.name.to_string());
+        let defined = locals.chain(unit.module().at(vm, &self.site)?.names(vm)).collect();
+        Err(raise_at(vm, (vm.hooks.undefined)(&self.name, unit.dialect, defined), &self.site))
     }
 }

@@ -65,9 +65,7 @@ fn find_native(namespace: &str, name: &str) -> Option<Entry> {
 
 fn find_in_stdlib(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
     stdlib::ensure_readable()?;
-    let Some(namespace) = stdlib::namespace(namespace) else { return Ok(None) };
-    let Some((file, _)) = namespace.find(name) else { return Ok(None) };
-    namespace.load(vm, file)?.get(vm, name)
+    stdlib::namespace(namespace).map_or(Ok(None), |namespace| namespace.get(vm, name))
 }
 
 /// What is declared under a type's or a module's path. A getter is not run.
@@ -84,6 +82,11 @@ pub fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
             found => Ok(found),
         },
     }
+}
+
+/// Whether all code has this name without an import.
+pub(super) fn is_built_in(name: &str) -> bool {
+    find_native(TOP, name).is_some() || stdlib::namespace(TOP).is_some_and(|top| top.find(name).is_some())
 }
 
 /// A function that is written in Rust.

@@ -21,6 +21,12 @@ impl Vm {
             Value::Method(method) => self.call_on(&method.function, &method.receiver, args),
             Value::Class(class) => self.instantiate(ClassRef::Script(class.clone()), args),
             Value::Type(native) => self.construct(native, args),
+            Value::Object(object)
+                if args.keywords.is_empty()
+                    && let Some(result) = object.data.call(self, args.positional) =>
+            {
+                result
+            }
             _ => match self.special(callee, Special::Call)? {
                 Some(method @ (Value::Function(_) | Value::Builtin(_))) => self.call_on(&method, callee, args),
                 Some(other) => self.deeper(|| self.call_on(&other, callee, args)),

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{
     Args, Dict, Eval, Frame, Module, Node, Parameters, Placement, Result, Str, Value, ValueCell, Vm, with_slots,
@@ -54,7 +55,7 @@ pub struct Code {
     pub name: Str,
     pub qualified_name: Str,
     pub module: Str,
-    pub doc: Value,
+    pub doc: Option<Arc<str>>,
     pub parameters: Parameters,
     /// The count of positional arguments that are the parameters just as they stand, if there is one.
     pub exact_arity: Option<usize>,

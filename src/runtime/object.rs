@@ -29,6 +29,11 @@ pub trait Native: Any {
         bail!(Type, "this object is not an iterator")
     }
 
+    /// What its `__call__` comes down to for arguments by position, for an object that is often called.
+    fn call(&self, _vm: &Vm, _args: &[Value]) -> Option<Result<Value>> {
+        None
+    }
+
     /// Tells the object that a message is about to name its type.
     fn note_mention(&self) {}
 

@@ -1,6 +1,7 @@
 //! Matches a call's arguments to parameters, for script functions and built-ins alike.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use super::{Args, Error, Result, Str, Value, Vm, did_you_mean};
 use crate::budget::{bail, ensure, fault};
@@ -8,7 +9,7 @@ use crate::budget::{bail, ensure, fault};
 /// The slots of a call are `names`, then the `*` tuple, then the `**` dict.
 #[derive(Default)]
 pub struct Parameters {
-    pub names: Vec<Box<str>>,
+    pub names: Vec<Arc<str>>,
     pub positional_only: usize,
     /// How many of `names` can be passed by position.
     pub positional: usize,

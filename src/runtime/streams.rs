@@ -43,6 +43,7 @@ impl Vm {
         self.with_stream(stream, |sink| sink.write_all(text.as_bytes()))
     }
 
+    #[inline]
     pub fn flush(&self, stream: Stream) -> Result<()> {
         let is_due = stream == Stream::Error || self.streams.is_output_waiting.take();
         if is_due { self.with_stream(stream, Write::flush) } else { Ok(()) }

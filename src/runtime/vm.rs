@@ -53,6 +53,8 @@ pub struct Vm {
     pub handling: RefCell<Vec<Error>>,
     /// How many bodies are running.
     pub depth: Cell<usize>,
+    /// What the engine holds for its host. Each call looks at it, so it is not among the states.
+    pub held: OnceCell<Box<dyn Any>>,
     states: FrozenVec<Box<(TypeId, Box<dyn Any>)>>,
     pub(super) main: OnceCell<Rc<Module>>,
     pub(super) pending: RefCell<Vec<Weak<Pending>>>,
@@ -86,6 +88,7 @@ impl Vm {
             recursion_limit: Cell::new(DEFAULT_RECURSION_LIMIT),
             handling: RefCell::default(),
             depth: Cell::new(0),
+            held: OnceCell::new(),
             states: FrozenVec::new(),
             main: OnceCell::new(),
             pending: RefCell::default(),
@@ -102,6 +105,7 @@ impl Vm {
     }
 
     /// Readies the engine for a call from the host, however the last one ended.
+    #[inline]
     pub fn begin(&self) {
         self.budget.begin();
         self.depth.set(0);
@@ -111,17 +115,12 @@ impl Vm {
     /// This engine's `T`: the place for a library's state, such as print options or a random seed.
     pub fn state<T: Any + Default>(&self) -> &T {
         loop {
-            match self.state_if_made() {
+            let found = self.states.iter().find(|(id, _)| *id == TypeId::of::<T>());
+            match found.and_then(|(_, state)| state.downcast_ref()) {
                 Some(state) => return state,
                 None => self.states.push(Box::new((TypeId::of::<T>(), Box::new(T::default())))),
             }
         }
-    }
-
-    #[inline]
-    pub fn state_if_made<T: Any>(&self) -> Option<&T> {
-        let (_, state) = self.states.iter().find(|(id, _)| *id == TypeId::of::<T>())?;
-        state.downcast_ref()
     }
 
     /// Whether no function, class body or import is running.
@@ -159,9 +158,11 @@ impl Vm {
 
 impl Drop for Vm {
     fn drop(&mut self) {
+        // No code runs without a main module, so there is then no tree to drop.
+        let Some(main) = self.main.take() else { return self.budget.sever_containers() };
         clean_up_on_large_stack(|| {
             self.budget.sever_containers();
-            drop((std::mem::take(&mut self.states), self.main.take(), self.raised.take(), self.refusal.take()));
+            drop((main, self.held.take(), std::mem::take(&mut self.states), self.raised.take(), self.refusal.take()));
         });
     }
 }

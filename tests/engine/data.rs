@@ -133,7 +133,8 @@ def fits(number):
 
 #[test]
 fn arguments_can_be_counted_and_typed_at_run_time() -> Result<()> {
-    let mut engine = engine_with("def show(*args): return repr(args)\ndef fill(*columns):\n    for x in columns: x[...] = 1");
+    let mut engine =
+        engine_with("def show(*args): return repr(args)\ndef fill(*columns):\n    for x in columns: x[...] = 1");
     assert_eq!(engine.call::<String>("show", vec![Data::None, Data::Int(1)])?, "(None, 1)");
     assert_eq!(engine.call::<String>("show", (vec![1, 2],))?, "([1, 2],)");
     assert_eq!(engine.call::<String>("show", Vec::<f64>::new())?, "()");

@@ -10,7 +10,8 @@ use crate::{engine_with, kind_of};
 
 /// `apply(f)` passes an error on, `attempt(f)` drops it, and `flatten(f)` makes a `RuntimeError` of it.
 fn with_callers(mut engine: Engine) -> Engine {
-    engine.register_fn("apply", |context: Context, f: Handle| context.call_handle::<Handle>(&f, ()).map_err(Raise::from));
+    engine
+        .register_fn("apply", |context: Context, f: Handle| context.call_handle::<Handle>(&f, ()).map_err(Raise::from));
     engine.register_fn("attempt", |f: Handle, context: Context| context.call_handle::<()>(&f, ()).is_ok());
     engine.register_fn("flatten", |context: Context, f: Handle| context.call_handle::<()>(&f, ()));
     engine

@@ -121,7 +121,10 @@ fn what_escapes_from_a_failed_import_keeps_its_globals() -> Result<()> {
     let failing = "import box\nk = 3\ndef count():\n    yield k\nbox.kept = [lambda: k, count()][box.which]\n1 / 0";
     let (mut engine, _) = on_demand(&[("box", ""), ("failing", failing)]);
     for (which, code) in [(0, "box.kept()"), (1, "next(box.kept)")] {
-        assert_eq!(kind_of(&mut engine, &format!("import box; box.which = {which}; import failing")), ErrorKind::Arithmetic);
+        assert_eq!(
+            kind_of(&mut engine, &format!("import box; box.which = {which}; import failing")),
+            ErrorKind::Arithmetic
+        );
         engine.trim();
         assert_eq!(engine.eval::<i64>(code)?, 3);
     }
@@ -130,7 +133,8 @@ fn what_escapes_from_a_failed_import_keeps_its_globals() -> Result<()> {
 
 #[test]
 fn the_hosts_names_leave_a_modules_own_alone() -> Result<()> {
-    let mut engine = Engine::builder().module("app", "def own(): return 0\ndef ask(): return own(), one(), two()").build();
+    let mut engine =
+        Engine::builder().module("app", "def own(): return 0\ndef ask(): return own(), one(), two()").build();
     engine.define("app.two()", "", || 2)?;
     engine.eval::<()>("import app, math")?;
     for name in ["own", "one", "two"] {

@@ -69,7 +69,8 @@ fn a_script_cannot_forge_an_object() -> Result<()> {
     let (mut engine, _token) = plant()?;
     engine.set("secret", Object(Secret))?;
     assert_eq!(engine.eval::<String>("type(secret).__name__")?, "Secret");
-    for forgery in ["Tank()", "type('', (), {})", "copy.copy(a)", "copy.deepcopy([a])[0]", "Sub()", "Fake()", "secret"] {
+    for forgery in ["Tank()", "type('', (), {})", "copy.copy(a)", "copy.deepcopy([a])[0]", "Sub()", "Fake()", "secret"]
+    {
         let code = format!("import copy\nclass Sub(Tank): pass\nclass Fake: level = 1\nb.pour({forgery})");
         assert_eq!(kind_of(&mut engine, &code), ErrorKind::Type, "{forgery}");
     }
@@ -184,7 +185,11 @@ fn help_and_editors_know_them_too() -> Result<()> {
     let mut engine = Engine::builder().on_print(move |text| sink.send(text.to_owned()).unwrap()).build();
     engine.define("app.io.log(text, *, tag=None)", "Writes \"it\".", |_: &str, _: Option<u8>| ())?;
     let explode = |_: &u8| -> u8 { panic!("a property was read") };
-    engine.register_type::<u8>("Byte").getter("n", explode).method("bit(self, at=0)", "One bit.", |_: &Object<u8>, at: u8| at)?;
+    engine.register_type::<u8>("Byte").getter("n", explode).method(
+        "bit(self, at=0)",
+        "One bit.",
+        |_: &Object<u8>, at: u8| at,
+    )?;
     engine.set("byte", Object(1_u8))?;
 
     assert_eq!(engine.signature("app.io.log").as_deref(), Some("log(text, *, tag=None)"));

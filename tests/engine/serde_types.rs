@@ -64,10 +64,12 @@ fn a_script_gives_what_it_has_to_hand() -> Result<()> {
         "from collections import *\nfrom dataclasses import dataclass\n\
          @dataclass\nclass P:\n    y: int\n    x: float",
     );
-    for code in ["P(2, 0.1)", "namedtuple('Q', 'y x')(2, 0.1)", "dict(x=float32(0.1), y=2.0, z=abs)", "[0.1, int8(2)]"] {
+    for code in ["P(2, 0.1)", "namedtuple('Q', 'y x')(2, 0.1)", "dict(x=float32(0.1), y=2.0, z=abs)", "[0.1, int8(2)]"]
+    {
         assert_eq!(engine.eval::<Serde<Point>>(code)?.0, Point { x: 0.1, y: 2 }, "{code}");
     }
-    let Serde::<Value>(value) = engine.eval("[Counter([7, 7]), deque([True_]), {1}, range(2), eye(2)[:1], array(3)]")?;
+    let Serde::<Value>(value) =
+        engine.eval("[Counter([7, 7]), deque([True_]), {1}, range(2), eye(2)[:1], array(3)]")?;
     assert_eq!(value, json!([{"7": 2}, [true], [1], [0, 1], [[1.0, 0.0]], 3]));
     assert_eq!(engine.eval::<Serde<BTreeMap<u8, f64>>>("{1: inf}")?.0, BTreeMap::from([(1, f64::INFINITY)]));
     Ok(())

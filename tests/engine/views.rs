@@ -121,7 +121,9 @@ fn slices_cross_in_both_directions() -> Result<()> {
     engine.register_fn("address", |x: &[f32]| x.as_ptr() as usize);
     engine.register_fn("reverse", |x: &mut [f32]| x.reverse());
     engine.register_fn("first", |x: &[f32]| x.first().copied());
-    engine.eval::<()>("def use(x, y):\n    y[:] = x; reverse(y)\n    return address(x), first(x[::-1]), first([]), first([4])")?;
+    engine.eval::<()>(
+        "def use(x, y):\n    y[:] = x; reverse(y)\n    return address(x), first(x[::-1]), first([]), first([4])",
+    )?;
     let (input, mut output) = ([1.0_f32, 2.0], [0.0_f32; 2]);
     let seen: (usize, f32, Option<f32>, f32) = engine.call("use", (&input[..], &mut output[..]))?;
     assert_eq!((seen, output), ((input.as_ptr() as usize, 2.0, None, 4.0), [2.0, 1.0]));

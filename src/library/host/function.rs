@@ -51,7 +51,28 @@ pub struct HostFunction {
     body: RefCell<Body>,
 }
 
-impl Native for HostFunction {}
+impl HostFunction {
+    fn run(&self, vm: &Vm, args: &[Value]) -> Result<Value> {
+        let Self { callee, body } = self;
+        let mut body = body.try_borrow_mut().map_err(|_| fault!(Runtime, "{}() is already running", callee.name))?;
+        // A declared function's own call was the step.
+        if !matches!(callee.form, Form::Declared(_)) {
+            vm.budget.step()?;
+        }
+        vm.budget.begin_export();
+        match body(vm, callee, args) {
+            Err(stop) if stop.stop().is_some() => Err(stop),
+            // The host's code may have taken any time, or have ignored a limit that a callback reached.
+            outcome => vm.budget.poll().map_err(Error::from).and(outcome),
+        }
+    }
+}
+
+impl Native for HostFunction {
+    fn call(&self, vm: &Vm, args: &[Value]) -> Option<Result<Value>> {
+        Some(self.run(vm, args))
+    }
+}
 
 fn closure(vm: &Vm, name: &str, form: Form, body: Body) -> Result<Value> {
     let callee = Callee { name: vm.intern(name)?, form };
@@ -141,18 +162,7 @@ builtins!(
     /// Calls the host's function. Its arguments have no names.
     #[signature("host_function.__call__(self, /, *args)")]
     fn call(vm: &Vm, function: This<HostFunction>, args: Rest) -> Result<Value> {
-        let HostFunction { callee, body } = function.0;
-        let mut body = body.try_borrow_mut().map_err(|_| fault!(Runtime, "{}() is already running", callee.name))?;
-        // A declared function's own call was the step.
-        if !matches!(callee.form, Form::Declared(_)) {
-            vm.budget.step()?;
-        }
-        vm.budget.begin_export();
-        match body(vm, callee, args.0) {
-            Err(stop) if stop.stop().is_some() => Err(stop),
-            // The host's code may have taken any time, or have ignored a limit that a callback reached.
-            outcome => vm.budget.poll().map_err(Error::from).and(outcome),
-        }
+        function.0.run(vm, args.0)
     }
 
     /// The name that the host gave it.

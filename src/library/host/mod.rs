@@ -86,8 +86,7 @@ fn child_toward<'a>(package: &str, module: &'a str) -> Option<&'a str> {
 
 /// Gives a module that is about to run what was published in it and, if it `has_host_source`, the global names.
 pub(super) fn furnish(vm: &Vm, module: &Module, has_host_source: bool) -> Result<()> {
-    let Some(published) = vm.state_if_made::<Published>() else { return Ok(()) };
-    let modules = published.0.borrow();
+    let modules = vm.state::<Published>().0.borrow();
     let global = modules.get(EVERYWHERE).filter(|_| has_host_source);
     let mut names = global.into_iter().chain(modules.get(&*module.name)).flatten();
     names.try_for_each(|(name, value)| module.set(vm, name, value.clone()))

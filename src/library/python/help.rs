@@ -161,7 +161,7 @@ builtins!(
     #[also("function.__doc__", "builtin_function_or_method.__doc__", "numpy.ufunc.__doc__")]
     fn doc(vm: &Vm, value: &Value) -> Result<Value> {
         match value {
-            Value::Function(function) => Ok(function.code.doc.clone()),
+            Value::Function(function) => function.code.doc.as_deref().map_or(Ok(Value::None), |doc| vm.str(doc)),
             Value::Ufunc(ufunc) => vm.str(dedented(ufunc.doc)),
             _ => declaration(vm, value)?.map(|builtin| dedented(builtin.doc)).into_value(vm),
         }

@@ -18,9 +18,8 @@ use std::sync::{Arc, LazyLock, OnceLock};
 pub use outline::{Definition, is_private};
 
 use crate::budget::fault;
-use crate::eval::{self, Unit};
-use crate::runtime::{Dialect, Effects, Error, Module, Result, Vm};
-use crate::syntax::ast::Program;
+use crate::eval::Staged;
+use crate::runtime::{Effects, Error, Module, Result, Value, Vm};
 use crate::syntax::{self, Source, SyntaxError};
 use outline::Outline;
 
@@ -57,7 +56,7 @@ pub struct File {
     parsed: OnceLock<(Arc<Source>, Parsed)>,
 }
 
-type Parsed = std::result::Result<Arc<Program>, SyntaxError>;
+type Parsed = std::result::Result<Staged, SyntaxError>;
 
 /// The globals of each file that this engine has run, by path.
 #[derive(Default)]
@@ -123,8 +122,14 @@ impl Namespace {
         self.files.iter().find_map(|file| file.outline().package_effects)
     }
 
+    /// The value of one of its names.
+    pub fn get(&'static self, vm: &Vm, name: &str) -> Result<Option<Value>> {
+        let Some((file, _)) = self.find(name) else { return Ok(None) };
+        file.program()?.get(vm, &self.load(vm, file)?, name)
+    }
+
     /// The globals of one of its files. The private names stay there.
-    pub fn load(&self, vm: &Vm, file: &File) -> Result<Rc<Module>> {
+    fn load(&self, vm: &Vm, file: &'static File) -> Result<Rc<Module>> {
         let loaded = &vm.state::<Loaded>().0;
         if let Some(module) = loaded.borrow().get(file.path) {
             return Ok(Rc::clone(module));
@@ -133,8 +138,7 @@ impl Namespace {
         let module = Module::new(vm, &self.name, false)?;
         // It is listed before it runs, since its code may use its own names through an import.
         loaded.borrow_mut().insert(file.path, Rc::clone(&module));
-        let unit = Unit::new(&module, Dialect::Python).of_library();
-        if let Err(error) = eval::run(vm, program, unit) {
+        if let Err(error) = program.start(vm, &module) {
             loaded.borrow_mut().remove(file.path);
             return Err(error);
         }
@@ -148,10 +152,11 @@ impl File {
     }
 
     /// The tree is the process's, so no engine is charged for it.
-    fn program(&self) -> Result<&Arc<Program>> {
+    fn program(&self) -> Result<&Staged> {
         let (source, program) = self.parsed.get_or_init(|| {
             let source = Source::new(&format!("stdlib/{}", self.path), self.text);
-            (Arc::clone(&source), syntax::compile(source))
+            let stage = |program| Staged::new(program, super::registry::is_built_in);
+            (Arc::clone(&source), syntax::compile(source).map(stage))
         });
         program.as_ref().map_err(|error| Error::syntax(Arc::clone(source), error.clone()))
     }

@@ -181,6 +181,11 @@ impl Buffer {
         self.watchers.get() > 0
     }
 
+    /// The gradient tape and pending work know elements by their places.
+    pub fn can_be_rearranged(&self) -> bool {
+        self.contents.get() == Contents::Concrete && !self.is_watched()
+    }
+
     #[inline(always)]
     fn try_borrow(&self) -> Option<Ref<'_, Bytes>> {
         self.bytes.try_borrow().ok().filter(|_| self.contents.get() == Contents::Concrete)

@@ -126,9 +126,7 @@ pub(super) fn copy_out(owner: &Array, layout: &Layout, lent: &Lent) {
     let clusters = clusters(&arrays);
     let len = clusters.last().map_or(0, |last| last.to.end);
     let would_read_a_gap = lent.has_gaps() && clusters.iter().any(|cluster| cluster.lone_array().is_none());
-    // The gradient tape knows a buffer's elements by their places.
-    let is_pinned_down = owner.is_watched() || !owner.is_known();
-    if len >= owner.buffer_len() || would_read_a_gap || is_pinned_down {
+    if len >= owner.buffer_len() || would_read_a_gap || !owner.buffer().can_be_rearranged() {
         return copy_whole(owner, layout, lent);
     }
     if !owner.buffer().revive(len, |own| clusters.iter().for_each(|cluster| cluster.copy(lent, own))) {

@@ -1,4 +1,4 @@
-# An effect for audio.rs, which reloads it when it changes: soft clipping, and a short echo.
+# An effect for main.rs, which reloads it when it changes: soft clipping, and a short echo.
 DRIVE, ECHO = 3.0, 0.4
 last = zeros(128, float32)
 

@@ -1,6 +1,6 @@
 //! An audio loop that runs an effect on each block of samples, and picks up edits to the effect as it plays.
 //!
-//!     cargo run --release --example audio -- examples/effect.arr 30
+//!     cargo run --release --example audio -- examples/audio/effect.arr 30
 //!
 //! It plays for that many seconds, to a level meter. Edit the file meanwhile: a version with a mistake is reported, and
 //! the last good one goes on.
@@ -18,7 +18,7 @@ const BLOCKS_PER_SECOND: usize = RATE / BLOCK;
 const STEPS_PER_BLOCK: u64 = 10_000;
 
 fn main() -> miette::Result<()> {
-    let path = env::args().nth(1).unwrap_or_else(|| "examples/effect.arr".to_owned());
+    let path = env::args().nth(1).unwrap_or_else(|| "examples/audio/effect.arr".to_owned());
     let seconds: usize = env::args().nth(2).and_then(|text| text.parse().ok()).unwrap_or(2);
     let file = path.clone();
     let modified = || fs::metadata(&path).and_then(|about| about.modified()).ok();
