@@ -4,6 +4,7 @@
 import sys
 
 _ACTIONS = "error", "ignore", "always", "default", "module", "once"
+_MOST_REMEMBERED = 1000
 
 
 class _State:
@@ -89,6 +90,9 @@ def warn(message, category=None, stacklevel=1):
     if action == "ignore" or (type(message), text) in _State.shown:
         return
     if action != "always":
+        # Messages that all differ must not fill an engine that lives long.
+        if len(_State.shown) >= _MOST_REMEMBERED:
+            _State.shown = set()
         _State.shown.add((type(message), text))
     if _State.log is None:
         print(f"{type(message).__name__}: {text}", file=sys.stderr)

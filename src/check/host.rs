@@ -65,7 +65,7 @@ impl Imitator<'_> {
             Value::Function(function) if let Some(declaration) = Declaration::of(self.host, function) => {
                 Ok(self.remember(value, declaration.calling(vm, Unknown::Any.value(vm)?)?))
             }
-            Value::Class(class) if host::is_class(self.host, class) => self.class(class),
+            Value::Class(class) if class.is_sealed.get() => self.class(class),
             Value::Instance(instance)
                 if instance.host_data().is_some()
                     && let Value::Class(class) = self.value(&instance.class.clone().into(), depth)? =>

@@ -63,6 +63,7 @@ impl Engine {
 /// | `&[T]`, `ArrayView` | the script's own array, or a copy of whatever else converts exactly |
 /// | `&mut [T]`, `ArrayViewMut` | the script's own array, of that very dtype |
 /// | `&` or `&mut` [`Object<T>`](crate::Object) | one of the host's objects |
+/// | an `Option` of any of those | that, or `None` |
 /// | [`Context`](crate::Context) | no argument |
 pub trait Param {
     /// The type with the lifetime of one call.
@@ -90,6 +91,29 @@ impl Param for &str {
     fn with<R>(_: &Vm, value: &Value, next: impl FnOnce(&str) -> R) -> Result<R> {
         text(value).map(next)
     }
+}
+
+/// Lets an `Option` of each parameter that borrows take `None` too. The type borrows for `'b`.
+macro_rules! optional_params {
+    ($([$($parameters:tt)*] $type:ty;)*) => {$(
+        impl<'b, $($parameters)*> Param for Option<$type> {
+            type Item<'a> = Option<<$type as Param>::Item<'a>>;
+
+            fn with<R>(
+                vm: &Vm,
+                value: &Value,
+                next: impl FnOnce(Self::Item<'_>) -> R,
+            ) -> $crate::runtime::Result<R> {
+                if value.is_none() { Ok(next(None)) } else { <$type>::with(vm, value, |given| next(Some(given))) }
+            }
+        }
+    )*};
+}
+
+pub(super) use optional_params;
+
+optional_params! {
+    [] &'b str;
 }
 
 /// What a host function returns: anything that is [`IntoValue`], or a `Result` of it. The error is a [`Raise`], or else
@@ -129,6 +153,10 @@ impl<T: IntoValue> Return for std::result::Result<T, Raise> {
 ///
 /// It may change what it captures, so it cannot run inside itself. If a callback calls it again, that is a
 /// `RuntimeError`.
+#[diagnostic::on_unimplemented(
+    note = "a host function is `Send + 'static`, and has up to eight parameters, each with a written type that is a `Param`",
+    note = "its result is a `Return`, which borrows from no parameter"
+)]
 pub trait HostFn<Signature>: Send + 'static {
     /// How many arguments a script gives it.
     #[doc(hidden)]
@@ -186,7 +214,7 @@ macro_rules! closures {
                     vm, callee, _args, 0, vm.call_host(&callee.name, || call(&mut *self, ($($value,)*)));
                     $($type $value)*
                 );
-                result?.into_outcome(vm, &callee.name)
+                result.map_or_else(|error| callee.decline(error), |result| result.into_outcome(vm, &callee.name))
             }
         }
     )+};

@@ -189,7 +189,9 @@ impl Engine {
     /// Runs the present source of a module in place of what it had, or imports the module if nothing has.
     ///
     /// The new source starts with none of the old variables. All that holds the module sees the new ones, but a name
-    /// that `from … import` took keeps its old value. After an error, the module is as it was.
+    /// that `from … import` took, or a [`Handle`], keeps its old value. An old function then runs on the new variables.
+    ///
+    /// After an error, the module is as it was. What the new source did outside it, such as to import another, stays.
     ///
     /// ```
     /// use std::sync::{Arc, Mutex};

@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use super::exchange::{FromValue, IntoValue, expected};
-use super::function::{HostFn, Param, Return, body_of};
+use super::function::{HostFn, Param, Return, body_of, optional_params};
 use super::{Engine, Result};
 use crate::budget::{Budget, Stop, ensure, fault};
 use crate::library::host::{self, Accessor, Declaration};
@@ -112,9 +112,16 @@ impl<T: Send + 'static> Param for &mut Object<T> {
     }
 }
 
+optional_params! {
+    [T: Send + 'static] &'b Object<T>;
+    [T: Send + 'static] &'b mut Object<T>;
+}
+
 impl Engine {
     /// Names the class of [`Object<T>`], so that it can be given properties and methods. Scripts know the class by that
-    /// name, as they do a function's in [`define`](Self::define).
+    /// name, as they do a function's in [`define`](Self::define). They can neither change it nor derive from it.
+    ///
+    /// A type has one class. If that is in use already, this adds to it, and gives it a second name.
     ///
     /// ```
     /// use arrlang::{Engine, Object};
@@ -171,8 +178,9 @@ impl<T: Send + 'static> TypeBuilder<'_, T> {
 
     /// Adds a method, whose signature is as in [`Engine::define`] and starts with `self`.
     ///
-    /// It may be a special method, such as `__len__` or `__add__`. With `__new__(cls, …)`, whose closure takes `()` for
-    /// `cls` and returns the object, scripts can call the class.
+    /// It may be a special method, such as `__len__` or `__add__`. An operator whose other operand does not convert
+    /// gives `NotImplemented`. With `__new__(cls, …)`, whose closure takes `()` for `cls` and returns the object,
+    /// scripts can call the class.
     pub fn method<S>(self, signature: &str, doc: &str, function: impl HostFn<S>) -> Result<Self> {
         self.engine.enter(|vm, _| {
             let declaration = Declaration::parse(signature, doc, function.arity())?;

@@ -29,6 +29,7 @@ pub struct Raise(Cause);
 enum Cause {
     New(ErrorKind, String),
     Passed(Error),
+    EndOfItems,
 }
 
 impl Raise {
@@ -38,9 +39,15 @@ impl Raise {
         Self(Cause::New(kind, message.to_string()))
     }
 
+    /// The `StopIteration` with which an object's `__next__` says that it has no more items.
+    pub fn stop_iteration() -> Self {
+        Self(Cause::EndOfItems)
+    }
+
     pub(super) fn into_exception(self, vm: &Vm) -> runtime::Error {
         match self.0 {
             Cause::New(kind, message) => of_kind(vm, kind, message),
+            Cause::EndOfItems => runtime::Error::with_args(vm, &types::STOP_ITERATION, &[]),
             Cause::Passed(error) => resumed(vm, &error).unwrap_or_else(|| imitation(vm, &error)),
         }
     }

@@ -5,12 +5,13 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use ndarray::{
-    ArrayBase, ArrayView, ArrayView1, ArrayViewMut, ArrayViewMut1, Axis, Dimension, RawData, ShapeBuilder, StrideShape,
+    Array1, ArrayBase, ArrayView, ArrayView1, ArrayViewMut, ArrayViewMut1, Axis, Dimension, RawData, ShapeBuilder,
+    StrideShape,
 };
 
 use super::call::{Arg, Passed};
 use super::exchange::{FromValue, Number, dimension};
-use super::function::Param;
+use super::function::{Param, optional_params};
 use crate::array::{Array, DType, Dims, Element, Layout, Loan, MAX_DIMS, Strides, per_axis};
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{Result, Value, Vm};
@@ -114,12 +115,12 @@ impl Arg for AnyView<'_> {
 }
 
 macro_rules! lent {
-    ($($(#[$doc:meta])* [$($parameters:tt)*] $type:ty;)*) => {$(
+    ($($(#[$doc:meta])* [$($parameters:tt)*] $type:ty $(as $slice:ident)?;)*) => {$(
         $(#[$doc])*
         impl<T: Number, $($parameters)*> Arg for $type {
             #[inline]
             fn pass(self, vm: &Vm, passed: &mut Passed) -> Result<()> {
-                AnyView::from(self).pass(vm, passed)
+                AnyView::from(self$(.$slice())?).pass(vm, passed)
             }
         }
     )*};
@@ -134,6 +135,10 @@ lent! {
     [] &[T];
     /// What the script writes to the array, it writes to the host's memory.
     [] &mut [T];
+    [const N: usize] &[T; N] as as_slice;
+    [const N: usize] &mut [T; N] as as_mut_slice;
+    [] &Vec<T> as as_slice;
+    [] &mut Vec<T> as as_mut_slice;
 }
 
 /// The shape of `array` with its strides made positive, as ndarray wants them, and its lowest element's address.
@@ -225,8 +230,12 @@ impl<T: Number> Param for &[T] {
     type Item<'a> = &'a [T];
 
     fn with<R>(vm: &Vm, value: &Value, next: impl FnOnce(&[T]) -> R) -> Result<R> {
-        let with_view = |view: ArrayView1<T>| next(view.as_standard_layout().as_slice().unwrap_or_default());
-        ArrayView1::<T>::with(vm, value, with_view)
+        match value {
+            Value::Array(array) if array.packed_size() > 0 => {
+                ArrayView1::<T>::with(vm, value, |view| next(view.to_slice().unwrap_or_default()))
+            }
+            _ => Ok(next(Array1::<T>::from_value(vm, value)?.as_slice().unwrap_or_default())),
+        }
     }
 }
 
@@ -238,4 +247,11 @@ impl<T: Number> Param for &mut [T] {
         let result = ArrayViewMut1::<T>::with(vm, value, |view| view.into_slice().map(next))?;
         Ok(result.ok_or_else(|| fault!(Value, "expected an array to write to whose elements lie side by side"))?)
     }
+}
+
+optional_params! {
+    [T: Number, D: Dimension] ArrayView<'b, T, D>;
+    [T: Number, D: Dimension] ArrayViewMut<'b, T, D>;
+    [T: Number] &'b [T];
+    [T: Number] &'b mut [T];
 }

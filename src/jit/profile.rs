@@ -30,10 +30,10 @@ pub enum Meaning {
     Opaque,
     /// What a global with no value stands for.
     Predefined(Value),
-    /// The module is held so that no other gets its address.
+    /// The weak reference keeps any other module from getting its address.
     Variable {
         variable: Rc<Variable>,
-        _module: Rc<Module>,
+        _module: Weak<Module>,
     },
     Field(usize),
     /// A method of a script's class.
@@ -322,7 +322,7 @@ pub fn meaning(vm: &Vm, instruction: &Instruction, subject: &Value, value: &Valu
         (Op::LoadGlobal(variable), _) if variable.get().is_unbound() => Some(Meaning::Predefined(value.copy())),
         (Op::Attribute(name) | Op::Lookup(name), Value::Module(module)) => {
             let variable = module.cells().find(|(known, variable)| known == name && variable.get().is(value));
-            variable.map(|(_, variable)| Meaning::Variable { variable, _module: Rc::clone(module) })
+            variable.map(|(_, variable)| Meaning::Variable { variable, _module: Rc::downgrade(module) })
         }
         (Op::Attribute(name) | Op::SetAttribute(name), Value::Instance(instance)) => {
             let is_stored = matches!(instruction.op, Op::SetAttribute(_));

@@ -166,6 +166,9 @@ fn load(vm: &Vm, name: &str, found: Found) -> Result<Rc<Module>> {
     // What the host adds will be attributes of the module, so the library must not share it then.
     let is_shared = is_native && !vm.state::<HostModules>().adds_to(vm, name);
     let module = if is_shared { import_own(vm, name)? } else { Module::new(vm, name, is_native)? };
+    if !is_shared {
+        adopt_submodules(vm, &module)?;
+    }
     let loaded = &vm.state::<Imports>().loaded;
     loaded.borrow_mut().insert(name.to_owned(), (Rc::clone(&module), found.code()));
     if let Err(error) = run(vm, &module, found) {
@@ -175,12 +178,25 @@ fn load(vm: &Vm, name: &str, found: Found) -> Result<Rc<Module>> {
     Ok(module)
 }
 
+/// Gives a package those of its submodules that are loaded already, as after an import of it that failed half-way.
+fn adopt_submodules(vm: &Vm, package: &Module) -> Result<()> {
+    for (name, (module, _)) in vm.state::<Imports>().loaded.borrow().iter() {
+        if let Some((_, child)) = name.rsplit_once('.').filter(|(parent, _)| **parent == *package.name) {
+            package.set(vm, child, Value::Module(Rc::clone(module)))?;
+        }
+    }
+    Ok(())
+}
+
 /// Runs a module's present source in place of what it had, or imports it. After an error the module is as it was.
 pub fn reload(vm: &Vm, name: &str) -> Result<()> {
     let Some(module) = loaded(vm, name).filter(|module| !module.is_native) else {
         return import(vm, name, Importer::Script).map(drop);
     };
     let found = locate(vm, import_parent(vm, name)?.as_deref(), name)?;
+    if vm.state::<HostModules>().was_found(name) && !matches!(found, Found::Host(Supply::Parsed(_))) {
+        return Err(not_found(name));
+    }
     let code = found.code();
     let mut earlier = Earlier { module: &module, values: Some(take_values(&module)) };
     run(vm, &module, found)?;
@@ -196,8 +212,8 @@ fn take_values(module: &Module) -> Vec<(Rc<Variable>, Value)> {
         let value = variable.get();
         let is_submodule =
             matches!(&value, Value::Module(other) if other.name.rsplit_once('.') == Some((&module.name, &name)));
-        if !is_submodule && &*name != "__name__" {
-            variable.set(Value::Unbound);
+        if !is_submodule {
+            variable.set(if &*name == "__name__" { Value::Str(module.name.clone()) } else { Value::Unbound });
             taken.push((variable, value));
         }
     }

@@ -98,7 +98,7 @@ fn try_bigint(vm: &Vm, value: &Value) -> Result<Option<BigInt>> {
     if matches!(value, Value::Array(array) if array.dtype().is_inexact()) {
         return Ok(None);
     }
-    Ok(match (lone_element(value)?.map(Scalar::widen), value) {
+    Ok(match (lone_element(value)?.map(Scalar::to_wide), value) {
         (Some(Wide::Int(x)), _) => Some(x.into()),
         (Some(Wide::UInt(x)), _) => Some(x.into()),
         (_, Value::Instance(_)) => {
@@ -197,7 +197,7 @@ pub fn to_complex(vm: &Vm, value: &Value) -> Result<Complex64> {
 
 /// The Python number for a NumPy scalar or an array with no axes. Any other value stays as it is.
 pub fn to_plain(vm: &Vm, value: &Value) -> Result<Value> {
-    Ok(match lone_element(value)?.map(Scalar::widen) {
+    Ok(match lone_element(value)?.map(Scalar::to_wide) {
         Some(Wide::Bool(flag)) => flag.into(),
         Some(Wide::Int(x)) => Value::Int(x),
         Some(Wide::UInt(x)) => vm.int(x)?,

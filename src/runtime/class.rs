@@ -63,6 +63,8 @@ pub struct Class {
     pub slots: Option<Vec<Str>>,
     /// One of the library's subclasses of `type`. It supplies the special methods of the class itself.
     pub metaclass: Option<Rc<Class>>,
+    /// Whether it is the host's, which scripts can neither change nor derive from.
+    pub is_sealed: Cell<bool>,
     /// The built-in type at the top of its bases.
     pub(super) root: &'static Type,
     /// The special methods that scripts gave it or a base, by number. The others are unbound.
@@ -105,6 +107,13 @@ impl ClassHeader {
     fn check_base(&self) -> Result<()> {
         let root = self.base.root();
         ensure!(self.is_library || !root.is(&types::TYPE), Type, "a metaclass of your own is not supported");
+        let is_sealed = self.base.as_script().is_some_and(|base| base.is_sealed.get());
+        ensure!(
+            !is_sealed,
+            Type,
+            "the host's class '{}' cannot be a base; keep its object in an attribute",
+            self.base.name()
+        );
         let can_derive = self.is_library || matches!(self.base, ClassRef::Script(_)) || root.has_plain_instances();
         ensure!(
             can_derive,
@@ -147,6 +156,7 @@ impl Class {
             attributes: attributes.share(),
             slots,
             metaclass,
+            is_sealed: Cell::new(false),
             root,
             specials: RefCell::new([const { Value::Unbound }; _]),
             defined: Cell::new(0),
@@ -339,6 +349,12 @@ impl Class {
         let removed = self.attributes.remove(vm, &Value::Str(name.clone()))?;
         self.note_change(vm, name);
         Ok(removed.is_some())
+    }
+
+    /// Fails unless a script may set and delete its attributes.
+    pub fn check_open(&self) -> Result<()> {
+        ensure!(!self.is_sealed.get(), Type, "the host's class '{}' cannot be changed", self.name);
+        Ok(())
     }
 
     /// Fails if a script may not give this attribute to a class that derives from `root`.

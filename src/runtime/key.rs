@@ -138,7 +138,7 @@ impl Vm {
             Value::Range(range) => return self.hash_in_order(&range.identity(self)?),
             Value::Set(set) if set.is_frozen() => set.hash(),
             Value::Method(method) => self.hash(&method.function)?,
-            Value::Array(boxed) if boxed.is_scalar() => hash_number(boxed.item(0)?.widen()),
+            Value::Array(boxed) if boxed.is_scalar() => hash_number(boxed.item(0)?.to_wide()),
             Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Slice(_) | Value::Array(_) => {
                 return unhashable(value);
             }
@@ -153,7 +153,7 @@ impl Vm {
                 None => mix(value.address().unwrap_or_default() as u64),
             },
             _ => match value.as_scalar() {
-                Some(scalar) => hash_number(scalar.widen()),
+                Some(scalar) => hash_number(scalar.to_wide()),
                 None => mix(value.address().unwrap_or(NO_ADDRESS) as u64),
             },
         })

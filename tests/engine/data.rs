@@ -66,6 +66,10 @@ fn data_that_is_endless_deep_or_vast_is_refused() -> Result<()> {
     ] {
         assert_eq!(engine.eval::<Data>(code).unwrap_err().kind(), kind, "{code}");
     }
+    engine.set_max_memory(None);
+    engine.set_timeout(Some(std::time::Duration::from_millis(100)));
+    assert_eq!(engine.eval::<Vec<()>>("broadcast_to(0, 10**12)").unwrap_err().kind(), ErrorKind::Timeout);
+    engine.set_timeout(None);
     let deepest: Data = engine.eval("x = 0\nfor _ in range(200): x = [x]\nx")?;
     std::thread::Builder::new().stack_size(128 << 10).spawn(move || drop(deepest)).unwrap().join().unwrap();
     Ok(())

@@ -42,10 +42,10 @@ fn a_handle_is_its_value_in_its_own_engine() -> Result<()> {
 fn a_dropped_handle_lets_go_without_a_trim() -> Result<()> {
     let mut engine = Engine::builder().max_memory(200_000).build();
     engine.register_fn("ignore", |_: Handle| ());
-    engine.eval::<()>("for _ in range(20): ignore('x' * 80_000)")?;
+    engine.eval::<()>("for _ in range(20): ignore(empty(10_000))")?;
     for _ in 0..20 {
-        let text: Handle = engine.eval("'x' * 120_000")?;
-        thread::spawn(move || drop(text)).join().unwrap();
+        let array: Handle = engine.eval("empty(15_000)")?;
+        thread::spawn(move || drop(array)).join().unwrap();
     }
     Ok(())
 }

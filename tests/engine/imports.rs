@@ -99,20 +99,31 @@ fn a_reload_is_all_or_nothing() -> Result<()> {
     engine.set_max_steps(Some(20_000));
     let edit = |source| shelf.lock().unwrap().sources.insert("site", source);
     for (source, kind) in [
-        ("new = seen = 1\ndef rate(): return 3\nwhile True: pass", ErrorKind::StepLimit),
+        ("new = seen = __name__ = 1\ndef rate(): return 3\nwhile True: pass", ErrorKind::StepLimit),
         ("seen[0] = 7", ErrorKind::Name),
         ("def rate(", ErrorKind::Syntax),
     ] {
         edit(source);
         assert_eq!(engine.reload("site").unwrap_err().kind(), kind);
         assert_eq!(engine.eval::<(i64, bool)>("total(), hasattr(site, 'new')")?, (5000, false), "{source}");
+        assert_eq!(engine.get::<String>("site.__name__")?, "site");
     }
     edit("def rate(): return 2");
     engine.reload("site")?;
     assert_eq!(engine.eval::<(i64, bool, i64)>("total(), hasattr(site, 'old'), site.units.km")?, (10_000, false, 1000));
+    engine.define("site.extra()", "", || ())?;
     shelf.lock().unwrap().sources.clear();
     assert_eq!(engine.reload("site").unwrap_err().kind(), ErrorKind::Import);
     assert_eq!(engine.call::<i64>("site.rate", ())?, 2);
+    Ok(())
+}
+
+#[test]
+fn a_package_that_failed_half_way_gets_its_submodules_back() -> Result<()> {
+    let (mut engine, shelf) = on_demand(&[("site", "import site.units\n1 / 0"), ("site.units", "km = 1000")]);
+    assert_eq!(kind_of(&mut engine, "import site"), ErrorKind::Arithmetic);
+    shelf.lock().unwrap().sources.insert("site", "import site.units");
+    assert_eq!(engine.eval::<i64>("import site; site.units.km")?, 1000);
     Ok(())
 }
 

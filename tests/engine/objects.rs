@@ -51,6 +51,9 @@ fn an_object_has_its_members_and_no_others() -> Result<()> {
         ("a.levl = 1", ErrorKind::Attribute),
         ("del a.level", ErrorKind::Attribute),
         ("a.level = 'high'", ErrorKind::Type),
+        ("Tank.level = 1", ErrorKind::Type),
+        ("del Tank.pour", ErrorKind::Type),
+        ("class Sub(Tank): pass", ErrorKind::Type),
         ("a.pour(a)", ErrorKind::Exception),
         ("a.watch(lambda: a.pour(b))", ErrorKind::Exception),
     ] {
@@ -69,9 +72,8 @@ fn a_script_cannot_forge_an_object() -> Result<()> {
     let (mut engine, _token) = plant()?;
     engine.set("secret", Object(Secret))?;
     assert_eq!(engine.eval::<String>("type(secret).__name__")?, "Secret");
-    for forgery in ["Tank()", "type('', (), {})", "copy.copy(a)", "copy.deepcopy([a])[0]", "Sub()", "Fake()", "secret"]
-    {
-        let code = format!("import copy\nclass Sub(Tank): pass\nclass Fake: level = 1\nb.pour({forgery})");
+    for forgery in ["Tank()", "copy.copy(a)", "copy.deepcopy([a])[0]", "Fake()", "secret"] {
+        let code = format!("import copy\nclass Fake: level = 1\nb.pour({forgery})");
         assert_eq!(kind_of(&mut engine, &code), ErrorKind::Type, "{forgery}");
     }
     let make = |(): (), n: u8| Object(n);
@@ -81,6 +83,24 @@ fn a_script_cannot_forge_an_object() -> Result<()> {
         let outcome = engine.register_type::<u8>("app.Byte").method(signature, "", |_: &Object<u8>| ());
         assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Type, "{signature}");
     }
+    Ok(())
+}
+
+#[test]
+fn an_object_can_be_compared_and_iterated() -> Result<()> {
+    let mut engine = Engine::new();
+    engine.set("early", Object(3_u8))?;
+    let next =
+        |left: &mut Object<u8>| left.checked_sub(1).inspect(|less| left.0 = *less).ok_or_else(Raise::stop_iteration);
+    engine
+        .register_type::<u8>("Countdown")
+        .method("__new__(cls, start=2)", "", |(): (), start: u8| Object(start))?
+        .method("__eq__(self, other)", "", |own: &Object<u8>, other: &Object<u8>| own == other)?
+        .method("__iter__(self)", "", |own: Handle| own)?
+        .method("__next__(self)", "", next)?;
+    assert_eq!(engine.eval::<Vec<bool>>("early == None, early in [1, Countdown(3)]")?, [false, true]);
+    assert_eq!(engine.eval::<Vec<u8>>("list(early)")?, [2, 1, 0]);
+    assert!(engine.signature("Countdown").is_some_and(|text| text.ends_with("(start=2)")));
     Ok(())
 }
 
@@ -118,6 +138,7 @@ fn a_panic_in_a_drop_ends_only_the_script() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "slow")]
 fn a_signature_is_what_def_takes() -> Result<()> {
     let mut engine = Engine::new();
     let show = |x: f64, y: f64, z: bool, rest: Vec<u8>, options: BTreeMap<String, u8>| {
@@ -135,6 +156,7 @@ fn a_signature_is_what_def_takes() -> Result<()> {
         ("f(x): pass\ndef g(y)", ErrorKind::Syntax),
         ("f(x=nothing)", ErrorKind::Name),
         ("f()", ErrorKind::Type),
+        ("f(__host__)", ErrorKind::Type),
     ] {
         assert_eq!(engine.define(signature, "", |x: i64| x).unwrap_err().kind(), kind, "{signature}");
     }

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use arrlang::{Engine, ErrorKind, Result, Script};
+use arrlang::{Engine, ErrorKind, Handle, Result, Script};
 
 use crate::{engine_with, kind_of};
 
@@ -81,9 +81,12 @@ fn cycles_can_wait_for_a_trim_or_the_limit() -> Result<()> {
 #[test]
 fn what_each_request_leaves_behind_does_not_add_up() -> Result<()> {
     const CODE: &str = "import math\nclass A:\n    def f(self): return g(math.pi)\ndef g(x): yield x, A, table\n\
-                        table = ones(100)\nrunning = A().f()\nnext(running)\n";
+                        table = ones(100)\nrunning = A().f()\nnext(running)\n\
+                        if __name__ == 'circular':\n    import circular\n    (f := lambda: circular.table)()\n";
     let find = |name: &str| Script::compile(name, &format!("{CODE}assert __name__ == 'good'")).map(Some);
-    let requests: [fn(&mut Engine, usize) -> Result<()>; 6] = [
+    let requests: [fn(&mut Engine, usize) -> Result<()>; 8] = [
+        |engine, n| engine.eval::<Vec<Handle>>(&format!("[0] * {}", n % 2 * n)).map(drop),
+        |engine, _| engine.eval("try: import circular\nexcept AssertionError: pass"),
         |engine, n| engine.eval(&format!("try: import bad_{n}\nexcept AssertionError: pass")),
         |engine, _| engine.reload("good"),
         |engine, n| engine.eval(&format!("x_{n} = 1; del x_{n}")),
@@ -103,6 +106,12 @@ fn what_each_request_leaves_behind_does_not_add_up() -> Result<()> {
         assert!(late < early + 4000, "request {number} went from {early} to {late}");
     }
     Ok(())
+}
+
+#[test]
+fn warnings_that_all_differ_do_not_fill_an_engine() -> Result<()> {
+    let mut engine = Engine::builder().max_memory(MB).on_print(|_| ()).build();
+    engine.eval("import warnings\nfor i in range(10_000): warnings.warn(f'order {i} is odd')")
 }
 
 #[test]

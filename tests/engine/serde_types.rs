@@ -68,9 +68,11 @@ fn a_script_gives_what_it_has_to_hand() -> Result<()> {
     {
         assert_eq!(engine.eval::<Serde<Point>>(code)?.0, Point { x: 0.1, y: 2 }, "{code}");
     }
+    let late = "from dataclasses import field\n@dataclass\nclass R:\n    x: float\n    y: int = field(default=2, init=False)\nR(1)";
+    assert_eq!(engine.eval::<Serde<Point>>(late)?.0, Point { x: 1.0, y: 2 });
     let Serde::<Value>(value) =
-        engine.eval("[Counter([7, 7]), deque([True_]), {1}, range(2), eye(2)[:1], array(3)]")?;
-    assert_eq!(value, json!([{"7": 2}, [true], [1], [0, 1], [[1.0, 0.0]], 3]));
+        engine.eval("[Counter([7, 7, True_]), deque([True_]), {1}, range(2), eye(2)[:1], array(3)]")?;
+    assert_eq!(value, json!([{"7": 2, "true": 1}, [true], [1], [0, 1], [[1.0, 0.0]], 3]));
     assert_eq!(engine.eval::<Serde<BTreeMap<u8, f64>>>("{1: inf}")?.0, BTreeMap::from([(1, f64::INFINITY)]));
     Ok(())
 }
@@ -115,10 +117,14 @@ fn limits_hold_and_items_are_no_steps() -> Result<()> {
     assert_eq!(engine.eval::<Serde<Vec<Vec<Vec<u8>>>>>("x, zeros((5000, 2))")?.0.len(), 2);
     assert_eq!(engine.set("x", Serde(Endless)).unwrap_err().kind(), ErrorKind::MemoryLimit);
     assert_eq!(engine.set("x", Serde(Broken)).unwrap_err().kind(), ErrorKind::HostPanic);
+    let long_keys = engine.eval::<Serde<Vec<BTreeMap<u8, u8>>>>("[{'0' * 10**5: 1}] * 1000");
+    assert_eq!(long_keys.unwrap_err().kind(), ErrorKind::MemoryLimit);
     for (code, kind) in [
         ("x = {}; x['x'] = [x]; x", ErrorKind::Value),
         ("x = []\nfor _ in range(100): x = [x, x]\nx", ErrorKind::MemoryLimit),
         ("empty((10**9, 0))", ErrorKind::MemoryLimit),
+        ("[{'a': 0}] * 10_000", ErrorKind::MemoryLimit),
+        ("{1: 'a', '1': 'b'}", ErrorKind::Value),
     ] {
         assert_eq!(engine.eval::<Serde<Value>>(code).unwrap_err().kind(), kind, "{code}");
     }

@@ -129,6 +129,9 @@ fn slices_cross_in_both_directions() -> Result<()> {
     assert_eq!((seen, output), ((input.as_ptr() as usize, 2.0, None, 4.0), [2.0, 1.0]));
     assert_eq!(kind_of(&mut engine, "reverse(ones(4, float32)[::2])"), ErrorKind::Value);
     assert_eq!(kind_of(&mut engine, "first(eye(2))"), ErrorKind::Type);
+    assert_eq!(kind_of(&mut engine, "first(broadcast_to(float32(1), 10**12))"), ErrorKind::Memory);
+    engine.register_fn("count", |x: Option<&[f32]>, unit: Option<&str>| (x.map(<[f32]>::len), unit.map(str::len)));
+    assert_eq!(engine.call::<(Option<u8>, Option<u8>)>("count", (&input, ()))?, (Some(2), None));
     Ok(())
 }
 

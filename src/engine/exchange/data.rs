@@ -102,7 +102,7 @@ fn read(vm: &Vm, value: &Value, nesting: &Nesting) -> Result<Data> {
         Value::Str(_) => Data::Str(String::from_value(vm, value)?),
         Value::Array(array) if !array.is_scalar() => Data::Array(AnyArray::from_value(vm, value)?),
         Value::True | Value::False | Value::Complex(_) | Value::NpNarrow(_) | Value::NpWide(_) | Value::Array(_) => {
-            match lone_number(vm, value)?.widen() {
+            match lone_number(vm, value)?.to_wide() {
                 Wide::Bool(flag) => Data::Bool(flag),
                 Wide::Int(number) => Data::Int(number.into()),
                 Wide::UInt(number) => Data::Int(number.into()),

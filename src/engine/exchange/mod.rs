@@ -75,6 +75,12 @@ impl IntoValue for &str {
     }
 }
 
+impl IntoValue for &String {
+    fn into_value(self, vm: &Vm) -> Result<Value> {
+        vm.str(self.as_str())
+    }
+}
+
 impl IntoValue for String {
     fn into_value(self, vm: &Vm) -> Result<Value> {
         vm.str(self)
@@ -162,9 +168,14 @@ fn into_dict<K: AsRef<str>, T: IntoValue>(vm: &Vm, entries: impl IntoIterator<It
     Ok(dict.into())
 }
 
+/// How many entries a map of the host's is taken to have room for. It may be half empty, and a B-tree's node holds 11.
+fn room_in_a_map(entries: usize) -> usize {
+    if entries == 0 { 0 } else { (2 * entries).max(11) }
+}
+
 fn from_dict<T: FromValue, Map: FromIterator<(String, T)>>(vm: &Vm, value: &Value) -> Result<Map> {
     let Some(dict) = entries_of(value) else { return expected("a dict", value) };
-    vm.budget.export(2 * dict.len() * size_of::<(String, T)>())?;
+    vm.budget.export(room_in_a_map(dict.len()) * size_of::<(String, T)>())?;
     dict.entries().map(|(key, item)| Ok((String::from_value(vm, &key)?, T::from_value(vm, &item)?))).collect()
 }
 

@@ -1,4 +1,4 @@
-//! A script's containers, as a conversion reads them. It runs none of the script's code, and counts no step for an item.
+//! A script's containers, as a conversion reads them. It runs none of the script's code, and only a range's items are steps.
 
 use std::rc::Rc;
 
@@ -8,6 +8,7 @@ use crate::runtime::{Dict, Result, Value, Vm};
 
 /// The host drops, clones and prints nested data by recursion, on a stack of its own. As for brackets in source.
 const DEEPEST: usize = 200;
+const ITEMS_PER_POLL: usize = 1024;
 
 /// The entries of a dict of any class, such as a `Counter`.
 pub fn entries_of(value: &Value) -> Option<&Rc<Dict>> {
@@ -32,7 +33,12 @@ impl<'a> Items<'a> {
             Value::Tuple(tuple) => tuple.len(),
             Value::Array(array) if let Some(&rows) = array.shape().first() => rows,
             Value::Instance(instance) if let Some(deque) = instance.deque() => deque.len(),
-            Value::Range(_) | Value::Set(_) => return Self::of(vm, &vm.list(vm.collect(value)?)?),
+            Value::Set(set) => {
+                let mut items = vm.budget.try_vec(set.len())?;
+                items.extend(set.items());
+                return Self::of(vm, &vm.list(items)?);
+            }
+            Value::Range(_) => return Self::of(vm, &vm.list(vm.collect(value)?)?),
             _ => return Ok(None),
         };
         Ok(Some(Self { vm, source: value.copy(), places: 0..len }))
@@ -43,6 +49,9 @@ impl<'a> Items<'a> {
     }
 
     fn get(&self, place: usize) -> Result<Value> {
+        if (place + 1).is_multiple_of(ITEMS_PER_POLL) {
+            self.vm.budget.poll()?;
+        }
         let item = match &self.source {
             Value::List(list) => list.get(place),
             Value::Tuple(tuple) => tuple.get(place).map(Value::copy),

@@ -57,7 +57,7 @@ fn is_same_number(original: Wide, converted: Wide) -> bool {
 
 #[inline(always)]
 fn converts_exactly<T: Number>(number: Wide) -> bool {
-    is_same_number(number, T::Stored::narrow(number).widen())
+    is_same_number(number, T::Stored::narrow(number).to_wide())
 }
 
 #[cold]
@@ -76,7 +76,7 @@ pub(super) fn exactly<T: Number>(vm: &Vm, value: &Value) -> Result<T> {
     if scalar.dtype() == T::Stored::DTYPE {
         return Ok(T::loaded(scalar.get()));
     }
-    let number = scalar.widen();
+    let number = scalar.to_wide();
     if converts_exactly::<T>(number) {
         Ok(T::loaded(T::Stored::narrow(number)))
     } else {
@@ -89,6 +89,7 @@ pub(super) fn lone_number(vm: &Vm, value: &Value) -> Result<Scalar> {
     match value {
         Value::True | Value::False => Ok(Scalar::new(Bool::from(matches!(value, Value::True)))),
         _ if let Some(scalar) = value.as_scalar() => Ok(scalar),
+        Value::Array(array) if array.ndim() == 0 => Ok(array.item(0)?),
         Value::BigInt(big) if u64::try_from(&***big).is_err() => {
             let float = crate::ops::to_f64(vm, value)?;
             ensure!(vm.equal(&Value::float(float), value)?, Type, "no Rust number holds this integer exactly");
@@ -241,7 +242,7 @@ fn append_converted<S: Element, T: Number>(vm: &Vm, source: &[S], elements: &mut
         elements.extend(bytemuck::cast_slice(source).iter().map(|&stored| T::loaded(stored)));
         return Ok(());
     }
-    let fits = |element: &S| converts_exactly::<T>(element.widen());
+    let fits = |element: &S| converts_exactly::<T>(element.to_wide());
     for piece in source.chunks(ELEMENTS_PER_POLL) {
         vm.budget.poll()?;
         // With no early exit, the first pass runs on vectors.

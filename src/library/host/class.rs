@@ -21,11 +21,8 @@ pub fn new_class(vm: &Vm, module: &str, name: &str) -> Result<Rc<Class>> {
     attributes.insert_text(vm, "__new__", Value::Builtin(&BUILTINS[0]))?;
     let name = vm.intern(name)?;
     let base = ClassRef::Native(&types::OBJECT);
-    Class::new(
-        vm,
-        ClassHeader { qualified_name: name.clone(), name, base, metaclass: None, is_library: true },
-        attributes,
-    )
+    let header = ClassHeader { qualified_name: name.clone(), name, base, metaclass: None, is_library: true };
+    Class::new(vm, header, attributes).inspect(|class| class.is_sealed.set(true))
 }
 
 fn known_class(vm: &Vm, data: TypeId) -> Option<Rc<Class>> {
@@ -43,20 +40,17 @@ pub fn class_for(vm: &Vm, data: TypeId, name: fn() -> &'static str) -> Result<Rc
     known_class(vm, data).map_or_else(|| add_class(vm, data, "", name()), Ok)
 }
 
-/// Gives a Rust type's class a dotted name. Under the name that it has, it stays the same class.
+/// Gives a Rust type's class a dotted name. One that is in use stays the class that it is.
 pub fn declare_class(vm: &Vm, data: TypeId, path: &str) -> Result<()> {
     let (module, name) = super::split(path);
     let class = match known_class(vm, data) {
-        Some(class) if &*class.name == name => class,
+        // The table and this line hold it once each.
+        Some(class) if Rc::strong_count(&class) > 2 || &*class.name == name => class,
         _ => add_class(vm, data, module, name)?,
     };
     // A function of that name is the host's constructor.
     let is_taken = super::published(vm, path).is_some_and(|other| !matches!(other, Value::Class(_)));
     if is_taken { Ok(()) } else { super::publish(vm, module, name, Value::Class(class)) }
-}
-
-pub fn is_class(vm: &Vm, class: &Rc<Class>) -> bool {
-    vm.state::<Classes>().0.borrow().values().any(|known| Rc::ptr_eq(known, class))
 }
 
 /// A function of a property.
@@ -78,7 +72,10 @@ pub fn set_accessor(vm: &Vm, class: &Class, name: &str, accessor: Accessor) -> R
 
 pub fn set_method(vm: &Vm, class: &Class, name: &str, function: Value) -> Result<()> {
     ensure!(name != "__init__", Type, "a host's class has no __init__; give it a __new__ that returns the object");
-    if name != "__new__" {
+    if name == "__new__" {
+        let doc = vm.intern("__doc__")?;
+        class.set(vm, &doc, ops::get_attribute(vm, &function, &doc)?)?;
+    } else {
         Class::check_attribute(&types::OBJECT, name, &function)?;
     }
     class.set(vm, &vm.intern(name)?, function)

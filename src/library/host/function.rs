@@ -34,6 +34,17 @@ enum Form {
 }
 
 impl Callee {
+    /// The outcome of a call whose later arguments did not convert. An operator leaves it to the other operand.
+    #[cold]
+    pub fn decline(&self, error: Error) -> Result<Value> {
+        let is_operator =
+            matches!(self.form, Form::Declared(_)) && Special::named(&self.name).is_some_and(Special::has_two_operands);
+        if is_operator && error.is(&types::TYPE_ERROR) && !error.is_refusal_to_differentiate() {
+            Ok(Value::NotImplemented)
+        } else {
+            Err(error)
+        }
+    }
     /// Its argument at a place, which counts from 0.
     pub fn argument(&self, place: usize) -> String {
         match &self.form {
@@ -121,6 +132,7 @@ impl Declaration {
             return Err(malformed());
         }
         let parameters: Vec<Text> = function.function.parameters.all().cloned().collect();
+        ensure!(parameters.iter().all(|name| &**name != CLOSURE), Type, "a parameter cannot be named {CLOSURE}");
         let count = parameters.len();
         let plural = if count == 1 { "" } else { "s" };
         ensure!(

@@ -7,7 +7,7 @@ mod modules;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-pub use class::{Accessor, class_for, declare_class, is_class, new_class, set_accessor, set_method};
+pub use class::{Accessor, class_for, declare_class, new_class, set_accessor, set_method};
 pub use function::{Body, Callee, Declaration, accessor, by_position};
 pub use modules::{Finder, supply_modules};
 pub(super) use modules::{HostModules, Supply};

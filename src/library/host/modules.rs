@@ -73,6 +73,11 @@ impl HostModules {
         self.has_submodule(name) || !super::names_under(vm, name).is_empty()
     }
 
+    /// Whether the finder gave the version that is loaded.
+    pub fn was_found(&self, name: &str) -> bool {
+        self.found.borrow().contains_key(name)
+    }
+
     pub fn note_loaded(&self, name: &str, program: Arc<Program>) {
         self.found.borrow_mut().insert(name.to_owned(), program);
     }

@@ -25,6 +25,11 @@ fn wrapped(wrapper: &Function) -> Option<(Str, Rc<Function>)> {
     Some((name, inner))
 }
 
+/// The method that takes the arguments of a call of the class.
+fn constructor(class: &Class) -> &'static str {
+    if class.is_sealed.get() { "__new__" } else { "__init__" }
+}
+
 /// How a value is called, if that is known.
 pub fn signature(vm: &Vm, value: &Value) -> Result<Option<String>> {
     if let Some(builtin) = declaration(vm, value)? {
@@ -49,7 +54,7 @@ pub fn signature(vm: &Vm, value: &Value) -> Result<Option<String>> {
         Value::Method(method) if let Value::Function(function) = &method.function => {
             call(&function.code.qualified_name, function, true)
         }
-        Value::Class(class) if let Some(Value::Function(function)) = class.inherited("__init__") => {
+        Value::Class(class) if let Some(Value::Function(function)) = class.inherited(constructor(class)) => {
             call(&class.qualified_name, &function, true)
         }
         _ => Ok(None),

@@ -44,7 +44,7 @@ pub fn to_dtype(value: &Value) -> Result<DType> {
 /// The `bool`, `int`, `float` or `complex` that equals an element.
 #[inline]
 pub fn python_value(vm: &Vm, scalar: Scalar) -> Result<Value> {
-    Ok(match scalar.widen() {
+    Ok(match scalar.to_wide() {
         Wide::Bool(x) => x.into(),
         Wide::Int(x) => Value::Int(x),
         Wide::UInt(x) => return vm.int(x),
@@ -63,7 +63,7 @@ pub fn to_list(vm: &Vm, array: &Array) -> Result<Value> {
             let elements = array.scattered::<T>()?;
             let elements = elements.positions();
             let row = |first: usize| {
-                vm.list_of((0..width).map(|index| match elements[advanced(first, index, stride)].widen() {
+                vm.list_of((0..width).map(|index| match elements[advanced(first, index, stride)].to_wide() {
                     Wide::Bool(x) => x.into(),
                     Wide::Float(x) => Value::float(x),
                     whole => Value::Int(i64::narrow(whole)),
@@ -120,8 +120,8 @@ fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
             let real = if scalar.dtype().kind() == Kind::Complex { scalar.cast(DType::F64) } else { scalar };
             return other_to_scalar(vm, &python_value(vm, real)?, dtype);
         }
-        _ if let Some(scalar) = value.as_scalar() => scalar.widen(),
-        (Value::Array(array), _) if array.ndim() == 0 => array.item(0)?.widen(),
+        _ if let Some(scalar) = value.as_scalar() => scalar.to_wide(),
+        (Value::Array(array), _) if array.ndim() == 0 => array.item(0)?.to_wide(),
         (Value::List(_) | Value::Tuple(_), Kind::Signed | Kind::Unsigned) => {
             bail!(Type, "an integer element cannot be set to a sequence")
         }

@@ -123,7 +123,7 @@ fn span(low: i128, high: i128, endpoint: bool, dtype: DType) -> Result<(u64, u64
 fn bound_at(bound: &Varying<i128>, flat: usize) -> Result<i128> {
     Ok(match bound {
         Varying::Fixed(bound) => *bound,
-        Varying::Each(array) => match array.item(flat)?.widen() {
+        Varying::Each(array) => match array.item(flat)?.to_wide() {
             Wide::Bool(flag) => flag.into(),
             Wide::Int(x) => x.into(),
             Wide::UInt(x) => x.into(),

@@ -1,7 +1,7 @@
 //! One place in a script that uses an attribute, and what it found there before.
 
 use std::cell::{Cell, OnceCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use super::{delete_attribute, get_attribute, has_room_for, is_native_getter, set_attribute};
 use crate::runtime::{
@@ -48,7 +48,7 @@ pub struct AttributeCache {
     /// The same for a getter.
     getter: Cell<Option<(&'static Type, &'static Builtin)>>,
     /// The first module that was the owner, and its variable.
-    global: OnceCell<(Rc<Module>, Rc<Variable>)>,
+    global: OnceCell<(Weak<Module>, Rc<Variable>)>,
     in_instance: Hint,
     in_class: Hint,
 }
@@ -294,7 +294,7 @@ impl AttributeCache {
     #[inline(always)]
     pub fn known_variable(&self, module: &Rc<Module>) -> Value {
         match self.global.get() {
-            Some((known, variable)) if Rc::ptr_eq(known, module) => variable.get(),
+            Some((known, variable)) if known.as_ptr() == Rc::as_ptr(module) => variable.get(),
             _ => Value::Unbound,
         }
     }
@@ -305,7 +305,7 @@ impl AttributeCache {
         }
         let value = get_attribute(vm, owner, &self.name)?;
         let variable = module.variable(vm, &self.name)?;
-        self.global.get_or_init(|| (Rc::clone(module), variable));
+        self.global.get_or_init(|| (Rc::downgrade(module), variable));
         Ok(value)
     }
 }

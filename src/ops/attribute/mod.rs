@@ -124,6 +124,7 @@ pub fn set_unguarded(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result
             instance.set(vm, name, value)
         }
         Value::Class(class) => {
+            class.check_open()?;
             Class::check_attribute(class.base.root(), name, &value)?;
             class.set(vm, name, value)
         }
@@ -192,7 +193,7 @@ pub fn delete_unguarded(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
     }
     let was_there = match owner {
         Value::Instance(instance) => instance.remove(vm, name)?,
-        Value::Class(class) => class.remove(vm, name)?,
+        Value::Class(class) => class.check_open().and_then(|()| class.remove(vm, name))?,
         Value::Function(function) if let Some(attributes) = function.attributes.get() => {
             attributes.remove(vm, &Value::Str(name.clone()))?.is_some()
         }

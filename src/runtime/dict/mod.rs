@@ -435,7 +435,7 @@ impl Dict {
         let mut table = self.table.borrow_mut();
         let is_unwanted = |entry: &mut Entry| entry.is_removed() || !test(&entry.value);
         let removed: Vec<Entry> = table.entries.extract_if(.., is_unwanted).collect();
-        if !removed.is_empty() {
+        if !removed.is_empty() || table.entries.capacity() > 2 * table.entries.len() {
             table.live = table.entries.len();
             table.entries.shrink_to_fit();
             table.index = HashTable::new();

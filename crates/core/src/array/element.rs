@@ -52,14 +52,14 @@ pub enum Wide {
 pub trait Element: Pod + Default + PartialEq + Send + Sync + std::fmt::Debug {
     const DTYPE: DType;
 
-    fn widen(self) -> Wide;
+    fn to_wide(self) -> Wide;
 
     /// Casts as C does: integers wrap, floats are truncated, an imaginary part is dropped.
     fn narrow(wide: Wide) -> Self;
 
     #[inline(always)]
     fn cast<U: Element>(self) -> U {
-        U::narrow(self.widen())
+        U::narrow(self.to_wide())
     }
 }
 
@@ -67,7 +67,7 @@ impl Element for Bool {
     const DTYPE: DType = DType::Bool;
 
     #[inline(always)]
-    fn widen(self) -> Wide {
+    fn to_wide(self) -> Wide {
         Wide::Bool(self.get())
     }
 
@@ -90,7 +90,7 @@ macro_rules! integers {
             const DTYPE: DType = DType::$dtype;
 
             #[inline(always)]
-            fn widen(self) -> Wide {
+            fn to_wide(self) -> Wide {
                 Wide::$wide(self.into())
             }
 
@@ -129,7 +129,7 @@ macro_rules! floats {
             const DTYPE: DType = DType::$dtype;
 
             #[inline(always)]
-            fn widen(self) -> Wide {
+            fn to_wide(self) -> Wide {
                 Wide::Float(self.into())
             }
 
@@ -148,7 +148,7 @@ macro_rules! floats {
             const DTYPE: DType = DType::$complex_dtype;
 
             #[inline(always)]
-            fn widen(self) -> Wide {
+            fn to_wide(self) -> Wide {
                 Wide::Complex(Complex::new(self.re.into(), self.im.into()))
             }
 
@@ -172,7 +172,7 @@ impl Element for f16 {
     const DTYPE: DType = DType::F16;
 
     #[inline(always)]
-    fn widen(self) -> Wide {
+    fn to_wide(self) -> Wide {
         Wide::Float(self.to_f32().into())
     }
 

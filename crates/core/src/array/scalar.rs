@@ -29,7 +29,7 @@ impl Raw {
 
     #[inline(never)]
     fn cast(self, from: DType, to: DType) -> Self {
-        let wide = with_element!(from, T => self.get::<T>().widen());
+        let wide = with_element!(from, T => self.get::<T>().to_wide());
         with_element!(to, T => Self::of(T::narrow(wide)))
     }
 }
@@ -91,8 +91,8 @@ impl Scalar {
     }
 
     #[inline]
-    pub fn widen(self) -> Wide {
-        with_element!(self.dtype, T => self.assume::<T>().widen())
+    pub fn to_wide(self) -> Wide {
+        with_element!(self.dtype, T => self.assume::<T>().to_wide())
     }
 
     /// The value, which the caller knows to be a `T`.
@@ -104,7 +104,7 @@ impl Scalar {
     /// The value, cast to `T`.
     #[inline]
     pub fn get<T: Element>(self) -> T {
-        if self.dtype == T::DTYPE { self.assume() } else { T::narrow(self.widen()) }
+        if self.dtype == T::DTYPE { self.assume() } else { T::narrow(self.to_wide()) }
     }
 
     #[inline(always)]

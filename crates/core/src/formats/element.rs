@@ -8,7 +8,7 @@ use crate::array::{DType, Kind, Scalar, Wide};
 
 /// `str` of a NumPy scalar.
 pub fn scalar_text(scalar: Scalar) -> String {
-    match scalar.widen() {
+    match scalar.to_wide() {
         Wide::Bool(flag) => if flag { "True" } else { "False" }.to_owned(),
         Wide::Int(x) => x.to_string(),
         Wide::UInt(x) => x.to_string(),

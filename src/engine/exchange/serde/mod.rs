@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use super::nesting::Nesting;
 use super::{FromValue, IntoValue};
 use crate::budget::{brief, fault};
+use crate::ops;
 use crate::runtime::{Error, Result, Value, Vm};
 
 /// Passes any type that serde knows, in the form that JSON gives it, but with no text in between.
@@ -19,7 +20,9 @@ use crate::runtime::{Error, Result, Value, Vm};
 /// its name, or a `dict` from its name to its contents. NaN and the infinities stay floats.
 ///
 /// A script can also give an array, a tuple, a set or a deque for a sequence, a dataclass or a named tuple for a struct,
-/// and NumPy's scalars for numbers. An `f32` gets the nearest number, and every other conversion is exact.
+/// and NumPy's scalars for numbers. An `f32` gets the nearest number, and other conversions are exact, where the type
+/// says what it wants. Under `tag`, `untagged` or `flatten` it is serde that rounds, and `serde_json::Value` makes a null of
+/// NaN and the infinities.
 ///
 /// ```
 /// use arrlang::{Engine, Serde};
@@ -122,10 +125,7 @@ impl serde::de::Error for Failure {
 
 /// The string that JSON makes of a key that is a number or a flag.
 fn key_as_text(vm: &Vm, key: &Value) -> Result<Option<String>> {
-    Ok(match key {
-        Value::True => Some("true".to_owned()),
-        Value::False => Some("false".to_owned()),
-        _ if crate::ops::arithmetic::is_number(key) || key.as_scalar().is_some() => Some(crate::ops::str(vm, key)?),
-        _ => None,
-    })
+    let is_number = ops::arithmetic::is_number(key) || key.as_scalar().is_some();
+    // JSON's flags are in lower case.
+    is_number.then(|| Ok(ops::str(vm, key)?.to_lowercase())).transpose()
 }

@@ -9,11 +9,12 @@ use crate::array::Wide;
 use crate::budget::{bail, ensure};
 use crate::engine::exchange::nesting::{Items, Nesting, entries_of};
 use crate::engine::exchange::number::{exactly, lone_number};
+use crate::engine::exchange::room_in_a_map;
 use crate::runtime::{Dict, Result, Value, Vm};
 
 /// What the host is taken to need for each value, besides its text.
 const BYTES_PER_VALUE: usize = 8;
-/// The same for each entry of a dict, in a map that is partly empty.
+/// The same for each entry that a map has room for.
 const BYTES_PER_ENTRY: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -23,15 +24,18 @@ pub struct Reader<'a> {
     nesting: &'a Nesting<'a>,
     /// JSON's keys are strings, so for a key a number and its text stand for each other.
     is_key: bool,
+    /// Whether the host wants a struct, which needs no memory for its names.
+    is_struct: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(vm: &'a Vm, value: &'a Value, nesting: &'a Nesting<'a>) -> Self {
-        Self { vm, value, nesting, is_key: false }
+        Self { vm, value, nesting, is_key: false, is_struct: false }
     }
 
     fn text<'de, V: Visitor<'de>>(self, text: &str, visitor: V) -> Outcome<V::Value> {
-        self.vm.budget.export(text.len())?;
+        // A key is counted with its entry.
+        self.vm.budget.export(if self.is_key { 0 } else { text.len() })?;
         visitor.visit_str(text)
     }
 
@@ -50,7 +54,7 @@ impl<'a> Reader<'a> {
             _ if let Some(dict) = entries_of(value) => self.entries(dict, visitor),
             _ if let Some(items) = Items::of(vm, value)? => self.items(items, visitor),
             _ if let Some(fields) = fields_of(vm, value)? => self.entries(&fields, visitor),
-            _ if is_number(value) => match lone_number(vm, value)?.widen() {
+            _ if is_number(value) => match lone_number(vm, value)?.to_wide() {
                 Wide::Bool(flag) => visitor.visit_bool(flag),
                 Wide::Int(number) => visit_integer(number.into(), visitor),
                 Wide::UInt(number) => visitor.visit_u64(number),
@@ -71,11 +75,13 @@ impl<'a> Reader<'a> {
     }
 
     fn entries<'de, V: Visitor<'de>>(self, dict: &Dict, visitor: V) -> Outcome<V::Value> {
+        let room = if self.is_struct { 0 } else { room_in_a_map(dict.len()) };
+        self.vm.budget.export(room * BYTES_PER_ENTRY)?;
         visitor.visit_map(self.entry_reader(dict)?)
     }
 
     fn entry_reader<'d>(&'d self, dict: &'d Dict) -> Outcome<EntryReader<'d>> {
-        self.vm.budget.export(dict.len() * BYTES_PER_ENTRY)?;
+        self.vm.budget.export(dict.len() * BYTES_PER_VALUE)?;
         let nesting = self.nesting.inside(self.value)?;
         Ok(EntryReader { vm: self.vm, nesting, dict, cursor: 0, left: dict.len(), entry: Default::default() })
     }
@@ -87,12 +93,13 @@ impl<'a> Reader<'a> {
 
     fn integer<'de, V: Visitor<'de>>(self, visitor: V) -> Outcome<V::Value> {
         let is_float = self.value.native_type().is_subtype(&crate::runtime::types::FLOAT)
-            || self.value.as_scalar().is_some_and(|scalar| matches!(scalar.widen(), Wide::Float(_)));
+            || self.value.as_scalar().is_some_and(|scalar| matches!(scalar.to_wide(), Wide::Float(_)));
         match self.key_text().and_then(|text| text.parse().ok()) {
             Some(number) => visit_integer(number, visitor),
             None if is_float && let Ok(whole) = exactly::<i64>(self.vm, self.value) => {
                 visit_integer(whole.into(), visitor)
             }
+            None if is_float && let Ok(whole) = exactly::<u64>(self.vm, self.value) => visitor.visit_u64(whole),
             None => self.plainly(visitor),
         }
     }
@@ -129,9 +136,15 @@ fn fields_of(vm: &Vm, value: &Value) -> Result<Option<Dict>> {
     let fields = Dict::new(vm)?;
     match value {
         Value::Instance(instance) if let Some(Value::Dict(names)) = declared("__dataclass_fields__") => {
-            for (name, _) in names.entries() {
+            vm.budget.export(names.len() * BYTES_PER_VALUE)?;
+            let is_stored = vm.intern("_is_stored")?;
+            for (name, field) in names.entries() {
+                // A field that `__init__` leaves alone has its default on the class.
+                let has_default =
+                    matches!(field, Value::Instance(field) if matches!(field.get(&is_stored), Some(Value::True)));
                 if let Value::Str(text) = &name
-                    && let Some(item) = instance.get(text)
+                    && let Some(item) =
+                        instance.get(text).or_else(|| instance.class.script_attribute(text).filter(|_| has_default))
                 {
                     fields.insert(vm, name, item)?;
                 }
@@ -221,7 +234,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Outcome<V::Value> {
-        self.deserialize_map(visitor)
+        ensure!(!matches!(self.value, Value::Set(_)), Type, "a set has no order in which to give a struct its fields");
+        Self { is_struct: true, ..self }.deserialize_map(visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -285,6 +299,15 @@ impl<'de> de::MapAccess<'de> for EntryReader<'_> {
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Outcome<Option<K::Value>> {
         let Some(entry) = self.dict.next_entry(&mut self.cursor) else { return Ok(None) };
+        match &entry.0 {
+            // Even a key that is only parsed as a number takes time.
+            Value::Str(text) => self.vm.budget.export(text.len())?,
+            other if let Some(text) = key_as_text(self.vm, other)? => {
+                self.vm.budget.export(text.len())?;
+                ensure!(self.dict.get_text(&text).is_none(), Value, "the keys {text} and '{text}' would become one");
+            }
+            _ => {}
+        }
         self.entry = entry;
         self.left = self.left.saturating_sub(1);
         seed.deserialize(Reader { is_key: true, ..Reader::new(self.vm, &self.entry.0, &self.nesting) }).map(Some)

@@ -177,7 +177,7 @@ mod tests {
 
     /// NaN stands for all NaNs, whose sign and payload may depend on the order of the operands in an instruction.
     fn described(element: Scalar) -> String {
-        format!("{} {:?}", element.dtype(), element.widen())
+        format!("{} {:?}", element.dtype(), element.to_wide())
     }
 
     #[test]
