@@ -3,6 +3,7 @@
 //! An entry outlives its container until a sweep finds it. A call sweeps only its own entries, the *young* ones, and
 //! then a few old ones for each that it leaves. So a short call stays short, however much the engine holds.
 
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use super::{Budget, Holder};
@@ -13,62 +14,86 @@ const BYTES_TO_TRACK: usize = 80;
 const LEAST_GROWTH: usize = 16;
 /// How many old entries are looked at for each that joins them. With two, at most about half of them are dead.
 const LOOKS_PER_SURVIVOR: usize = 2;
+/// Old entries are kept in pages of this many, so that no call has to move them all to make room.
+const PAGE: usize = 60;
 
 type Entry = Weak<dyn Holder>;
 
 #[derive(Default)]
 pub(super) struct Containers {
-    entries: Vec<Entry>,
-    /// The entries from here on are young.
-    young_from: usize,
-    /// The length at which the young ones are next swept.
+    young: Vec<Entry>,
+    /// The count of young entries past which they are next swept.
     next_sweep: usize,
-    /// The old entry to look at next.
-    cursor: usize,
+    /// The page that survivors go to.
+    open: Vec<Entry>,
+    /// The one that has waited longest for a sweep comes first.
+    full: VecDeque<Vec<Entry>>,
+    /// How many old entries are due to be looked at.
+    looks_due: usize,
 }
 
-fn is_dead(entry: &Entry) -> bool {
-    entry.strong_count() == 0
+fn is_alive(entry: &Entry) -> bool {
+    entry.strong_count() > 0
 }
 
 impl Containers {
     pub fn all(&self) -> impl Iterator<Item = Rc<dyn Holder>> {
-        self.entries.iter().filter_map(Weak::upgrade)
+        self.full.iter().flatten().chain(&self.open).chain(&self.young).filter_map(Weak::upgrade)
     }
 
     /// None if there are more than `most`.
     pub fn young(&self, most: usize) -> impl Iterator<Item = Rc<dyn Holder>> {
-        let young = &self.entries[self.young_from..];
-        young.iter().take(if young.len() <= most { most } else { 0 }).filter_map(Weak::upgrade)
+        self.young.iter().take(if self.young.len() <= most { most } else { 0 }).filter_map(Weak::upgrade)
     }
 
-    fn young_count(&self) -> usize {
-        self.entries.len() - self.young_from
+    fn len(&self) -> usize {
+        self.full.len() * PAGE + self.open.len() + self.young.len()
     }
 
     fn sweep_young(&mut self) {
-        self.entries.extract_if(self.young_from.., |entry| is_dead(entry)).for_each(drop);
+        self.young.retain(is_alive);
         // With room to double, the next sweep is far enough off to cost a constant for each container.
-        self.next_sweep = self.entries.len() + self.young_count() + LEAST_GROWTH;
+        self.next_sweep = 2 * self.young.len() + LEAST_GROWTH;
+        self.young.shrink_to(2 * self.next_sweep);
+    }
+
+    fn keep(&mut self, entries: impl Iterator<Item = Entry>) {
+        for entry in entries.filter(is_alive) {
+            if self.open.len() == PAGE {
+                self.full.push_back(std::mem::replace(&mut self.open, Vec::with_capacity(PAGE)));
+            }
+            self.open.push(entry);
+        }
+    }
+
+    fn sweep_pages(&mut self, count: usize) {
+        for _ in 0..count.min(self.full.len()) {
+            let page = self.full.pop_front();
+            self.keep(page.into_iter().flatten());
+        }
     }
 
     fn sweep_all(&mut self) {
-        self.young_from -= self.entries.extract_if(..self.young_from, |entry| is_dead(entry)).count();
+        self.open.retain(is_alive);
+        self.sweep_pages(usize::MAX);
+        self.full.shrink_to_fit();
         self.sweep_young();
-        self.entries.shrink_to(self.next_sweep);
     }
 
     fn age(&mut self) {
-        self.sweep_young();
-        for _ in 0..LOOKS_PER_SURVIVOR * self.young_count() {
-            match self.entries.get(self.cursor) {
-                None => self.cursor = 0,
-                Some(entry) if is_dead(entry) => drop(self.entries.swap_remove(self.cursor)),
-                Some(_) => self.cursor += 1,
-            }
+        let mut young = std::mem::take(&mut self.young);
+        young.retain(is_alive);
+        self.looks_due += LOOKS_PER_SURVIVOR * young.len();
+        if self.open.capacity() == 0 && young.capacity() <= PAGE {
+            self.open = young;
+        } else {
+            self.keep(young.drain(..));
+            young.shrink_to(PAGE);
+            self.young = young;
         }
-        self.young_from = self.entries.len();
-        self.next_sweep = self.young_from + LEAST_GROWTH;
+        self.sweep_pages(self.looks_due / PAGE);
+        self.looks_due %= PAGE;
+        self.next_sweep = LEAST_GROWTH;
     }
 }
 
@@ -90,15 +115,13 @@ impl Budget {
     fn list(&self, container: Entry) {
         let mut list = self.containers.borrow_mut();
         // The last one is often a temporary, whose memory is the best to use next.
-        if list.young_count() > 0
-            && let Some(last) = list.entries.last_mut().filter(|last| is_dead(last))
-        {
+        if let Some(last) = list.young.last_mut().filter(|last| !is_alive(last)) {
             *last = container;
             return;
         }
-        list.entries.push(container);
+        list.young.push(container);
         self.add(BYTES_TO_TRACK);
-        if list.entries.len() > list.next_sweep {
+        if list.young.len() > list.next_sweep {
             drop(list);
             self.sweep(Containers::sweep_young);
         }
@@ -108,9 +131,9 @@ impl Budget {
     #[cold]
     fn sweep(&self, remove: fn(&mut Containers)) {
         let mut list = self.containers.borrow_mut();
-        let before = list.entries.len();
+        let before = list.len();
         remove(&mut list);
-        self.charged.update(|charged| charged - (before - list.entries.len()) * BYTES_TO_TRACK);
+        self.charged.update(|charged| charged - (before - list.len()) * BYTES_TO_TRACK);
     }
 
     pub(super) fn forget_dropped_containers(&self) {
@@ -120,28 +143,26 @@ impl Budget {
     /// Ends a call: the containers that it leaves are old from now on.
     #[inline]
     pub fn age_containers(&self) {
-        if self.containers.borrow().young_count() > 0 {
+        if !self.containers.borrow().young.is_empty() {
             self.sweep(Containers::age);
         }
     }
 
     /// What the list of containers may take when it next grows, which cannot be refused.
     pub(super) fn bytes_to_list_more_containers(&self) -> usize {
-        2 * size_of_val(self.containers.borrow().entries.as_slice())
+        2 * size_of_val(self.containers.borrow().young.as_slice())
     }
 
     /// Severs every container, which leaves no cycle. For an engine that is being dropped.
     pub fn sever_containers(&self) {
         let list = self.containers.take();
-        self.charged.update(|charged| charged - list.entries.len() * BYTES_TO_TRACK);
-        list.entries.into_iter().filter_map(|entry| entry.upgrade()).for_each(|container| container.sever());
+        self.charged.update(|charged| charged - list.len() * BYTES_TO_TRACK);
+        list.all().for_each(|container| container.sever());
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::VecDeque;
-
     use super::*;
     use crate::budget::{Limits, Tracer};
 
