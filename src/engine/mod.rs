@@ -285,7 +285,11 @@ fn global(vm: &Vm, main: &Module, path: &str) -> runtime::Result<Value> {
     main.get(vm, path)?.map_or_else(|| follow(vm, main, &normalized(path)), Ok)
 }
 
+/// As [`global`], for a name in its normal form.
 fn follow(vm: &Vm, main: &Module, path: &str) -> runtime::Result<Value> {
+    if let Some(value) = main.get(vm, path)? {
+        return Ok(value);
+    }
     let mut names = path.split('.');
     let first = names.next().unwrap_or_default();
     let module = || library::loaded(vm, first).filter(|_| first != path).map(Value::Module);
