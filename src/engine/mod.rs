@@ -282,13 +282,14 @@ fn run_file(vm: &Vm, main: &Rc<Module>, program: &Arc<Program>) -> runtime::Resu
 /// The value of a variable, or of a dotted name that starts with one or with a module that is loaded.
 #[inline]
 fn global(vm: &Vm, main: &Module, path: &str) -> runtime::Result<Value> {
-    main.get(vm, path)?.map_or_else(|| follow(vm, main, &normalized(path)), Ok)
+    main.get(vm, path)?.map_or_else(|| follow(vm, main, path), Ok)
 }
 
-/// As [`global`], for a name in its normal form.
+/// As [`global`], for a path that is no variable's name as it stands.
 fn follow(vm: &Vm, main: &Module, path: &str) -> runtime::Result<Value> {
-    if let Some(value) = main.get(vm, path)? {
-        return Ok(value);
+    let normal = normalized(path);
+    if normal != path {
+        return global(vm, main, &normal);
     }
     let mut names = path.split('.');
     let first = names.next().unwrap_or_default();

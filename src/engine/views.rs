@@ -12,7 +12,7 @@ use ndarray::{
 use super::call::{Arg, Passed};
 use super::exchange::{FromValue, Number, dimension};
 use super::function::{Param, optional_params};
-use crate::array::{Array, DType, Dims, Element, Layout, Loan, MAX_DIMS, Strides, per_axis};
+use crate::array::{Array, DType, Dims, Element, Layout, Loan, Strides, per_axis};
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{Result, Value, Vm};
 
@@ -53,12 +53,10 @@ impl AnyView<'_> {
     }
 
     fn layout(&self) -> Result<Layout> {
-        let ndim = self.shape.len();
-        ensure!(ndim <= MAX_DIMS, Value, "an array can have at most {MAX_DIMS} dimensions, not {ndim}");
         let mut layout = Layout::contiguous(self.dtype, &self.shape)?;
         let has_elements = layout.size() > 0;
         // ndarray leaves the stride of an axis that goes nowhere arbitrary.
-        for axis in (0..ndim).filter(|&axis| has_elements && self.shape[axis] > 1) {
+        for axis in (0..layout.ndim()).filter(|&axis| has_elements && self.shape[axis] > 1) {
             layout.strides[axis] = self.strides[axis];
         }
         Ok(layout)

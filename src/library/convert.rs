@@ -123,11 +123,7 @@ from_arg! {
         Value::Str(path) => Ok(FilePath(path)),
         _ => expected("a path", value),
     };
-    &'a Rc<Dict>: |_, value| match value {
-        Value::Dict(dict) => Ok(dict),
-        Value::Instance(instance) if let Some(entries) = instance.entries() => Ok(entries),
-        _ => expected("a dict", value),
-    };
+    &'a Rc<Dict>: |_, value| value.as_dict().map_or_else(|| expected("a dict", value), Ok);
     isize: |vm, value| ops::to_index(vm, value);
     usize: |vm, value| match usize::try_from(ops::to_index(vm, value)?) {
         Ok(count) => Ok(count),

@@ -66,8 +66,8 @@ impl Module {
 
     /// Removes the variables that have no value and that no code names.
     pub fn forget_unused_names(&self) {
-        let is_unused = |cell: &Value| matches!(cell, Value::Cell(variable) if Rc::strong_count(variable) == 1 && variable.value.is_unbound());
-        self.variables.retain(|cell| !is_unused(cell));
+        let is_used = |variable: &Rc<Variable>| Rc::strong_count(variable) > 1 || !variable.value.is_unbound();
+        self.variables.retain(|cell| matches!(cell, Value::Cell(variable) if is_used(variable)));
         self.next_sweep.set(2 * self.variables.len() + LEAST_GROWTH);
     }
 

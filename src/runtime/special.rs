@@ -65,9 +65,7 @@ impl Special {
     pub fn has_two_operands(self) -> bool {
         (Self::Eq as u8..=Self::Ge as u8).contains(&(self as u8)) || self as u8 >= Self::DivMod as u8
     }
-}
 
-impl Special {
     /// The plain, the reflected and the in-place method.
     #[inline]
     pub fn of_binary(op: BinaryOp) -> [Self; 3] {

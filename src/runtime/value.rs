@@ -212,6 +212,16 @@ impl Value {
         }
     }
 
+    /// The entries of a dict of any class, such as a `Counter`.
+    #[inline]
+    pub fn as_dict(&self) -> Option<&Rc<Dict>> {
+        match self {
+            Self::Dict(dict) => Some(dict),
+            Self::Instance(instance) => instance.entries(),
+            _ => None,
+        }
+    }
+
     /// The data of a native object of type `T`.
     pub fn downcast<T: Native>(&self) -> Option<&T> {
         match self {
@@ -358,11 +368,11 @@ impl Value {
 
 impl Vm {
     /// An integer of any size up to the cap.
-    pub fn int(&self, number: impl Into<BigInt>) -> Result<Value> {
-        let number = number.into();
+    pub fn int(&self, number: impl Into<BigInt> + ToPrimitive) -> Result<Value> {
         if let Some(small) = number.to_i64() {
             return Ok(Value::Int(small));
         }
+        let number = number.into();
         self.admit_int(number.bits())?;
         let charge = self.budget.charge(size_of::<Big>() + number.bits() as usize / 8)?;
         Ok(Value::BigInt(Rc::new(Big { number, _charge: charge })))

@@ -68,7 +68,8 @@ fn a_script_gives_what_it_has_to_hand() -> Result<()> {
     {
         assert_eq!(engine.eval::<Serde<Point>>(code)?.0, Point { x: 0.1, y: 2 }, "{code}");
     }
-    let late = "from dataclasses import field\n@dataclass\nclass R:\n    x: float\n    y: int = field(default=2, init=False)\nR(1)";
+    let late = "from dataclasses import field\n\
+                @dataclass\nclass R:\n    x: float\n    y: int = field(default=2, init=False)\nR(1)";
     assert_eq!(engine.eval::<Serde<Point>>(late)?.0, Point { x: 1.0, y: 2 });
     let Serde::<Value>(value) =
         engine.eval("[Counter([7, 7, True_]), deque([True_]), {1}, range(2), eye(2)[:1], array(3)]")?;

@@ -4,7 +4,7 @@ use half::f16;
 use ndarray::{ArrayD, Dimension};
 use num_complex::{Complex32, Complex64};
 
-use super::nesting::{Items, Nesting, entries_of};
+use super::nesting::{Items, Nesting};
 use super::number::{copy_in, lone_number};
 use super::{FromValue, IntoValue, outgoing};
 use crate::array::{DType, Wide};
@@ -61,7 +61,7 @@ impl IntoValue for &Data {
         match self {
             Data::None => Ok(Value::None),
             Data::Bool(flag) => Ok((*flag).into()),
-            Data::Int(number) => i64::try_from(*number).map_or_else(|_| vm.int(*number), |small| Ok(Value::Int(small))),
+            Data::Int(number) => vm.int(*number),
             Data::Float(number) => Ok(Value::float(*number)),
             Data::Complex(number) => Ok((*number).into()),
             Data::Str(text) => vm.str(text.as_str()),
@@ -118,7 +118,7 @@ fn read(vm: &Vm, value: &Value, nesting: &Nesting) -> Result<Data> {
             }
             if matches!(value, Value::List(_)) { Data::List(all) } else { Data::Tuple(all) }
         }
-        _ if let Some(dict) = entries_of(value) => {
+        _ if let Some(dict) = value.as_dict() => {
             let nesting = nesting.inside(value)?;
             let mut all = outgoing(vm, dict.len())?;
             for (key, item) in dict.entries() {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
 
 pub use self::data::{AnyArray, Data};
-use self::nesting::{Items, entries_of};
+use self::nesting::Items;
 pub use self::number::{Number, dimension};
 #[cfg(feature = "serde")]
 pub use self::serde::Serde;
@@ -174,7 +174,7 @@ fn room_in_a_map(entries: usize) -> usize {
 }
 
 fn from_dict<T: FromValue, Map: FromIterator<(String, T)>>(vm: &Vm, value: &Value) -> Result<Map> {
-    let Some(dict) = entries_of(value) else { return expected("a dict", value) };
+    let Some(dict) = value.as_dict() else { return expected("a dict", value) };
     vm.budget.export(room_in_a_map(dict.len()) * size_of::<(String, T)>())?;
     dict.entries().map(|(key, item)| Ok((String::from_value(vm, &key)?, T::from_value(vm, &item)?))).collect()
 }

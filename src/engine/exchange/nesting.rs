@@ -1,23 +1,12 @@
 //! A script's containers, as a conversion reads them. It runs none of the script's code, and only a range's items are steps.
 
-use std::rc::Rc;
-
 use crate::budget::{bail, ensure, fault};
 use crate::ops;
-use crate::runtime::{Dict, Result, Value, Vm};
+use crate::runtime::{Result, Value, Vm};
 
 /// The host drops, clones and prints nested data by recursion, on a stack of its own. As for brackets in source.
 const DEEPEST: usize = 200;
 const ITEMS_PER_POLL: usize = 1024;
-
-/// The entries of a dict of any class, such as a `Counter`.
-pub fn entries_of(value: &Value) -> Option<&Rc<Dict>> {
-    match value {
-        Value::Dict(dict) => Some(dict),
-        Value::Instance(instance) => instance.entries(),
-        _ => None,
-    }
-}
 
 /// The items of a list, a tuple, a deque, a set or a range, or the first axis of an array.
 pub struct Items<'a> {

@@ -45,6 +45,7 @@ impl Callee {
             Err(error)
         }
     }
+
     /// Its argument at a place, which counts from 0.
     pub fn argument(&self, place: usize) -> String {
         match &self.form {

@@ -48,10 +48,10 @@ pub struct Budget {
     most_time: Cell<Option<Duration>>,
     most_steps: Cell<u64>,
     charged: Cell<usize>,
-    /// The most that has been charged at once.
-    peak: Cell<usize>,
     /// The part of that which is [`Luxury`].
     luxuries: Cell<usize>,
+    /// The most that has been charged at once.
+    peak: Cell<usize>,
     most_bytes: Cell<usize>,
     /// A charge that would pass this total first looks for memory to free. It is at most the limit.
     next_review: Cell<usize>,

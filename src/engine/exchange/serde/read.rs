@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, Visitor};
 use super::{Failure, Outcome, key_as_text};
 use crate::array::Wide;
 use crate::budget::{bail, ensure};
-use crate::engine::exchange::nesting::{Items, Nesting, entries_of};
+use crate::engine::exchange::nesting::{Items, Nesting};
 use crate::engine::exchange::number::{exactly, lone_number};
 use crate::engine::exchange::room_in_a_map;
 use crate::runtime::{Dict, Result, Value, Vm};
@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
             Value::Str(text) => self.text(text, visitor),
             Value::BigInt(big) if let Ok(number) = i128::try_from(&***big) => visit_integer(number, visitor),
             Value::BigInt(big) if let Ok(number) = u128::try_from(&***big) => visitor.visit_u128(number),
-            _ if let Some(dict) = entries_of(value) => self.entries(dict, visitor),
+            _ if let Some(dict) = value.as_dict() => self.entries(dict, visitor),
             _ if let Some(items) = Items::of(vm, value)? => self.items(items, visitor),
             _ if let Some(fields) = fields_of(vm, value)? => self.entries(&fields, visitor),
             _ if is_number(value) => match lone_number(vm, value)?.to_wide() {
@@ -244,7 +244,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Outcome<V::Value> {
-        match (self.value.as_str(), entries_of(self.value).map(Rc::as_ref)) {
+        match (self.value.as_str(), self.value.as_dict().map(Rc::as_ref)) {
             (Some(name), _) => visitor.visit_enum(de::value::StrDeserializer::new(name)),
             (_, Some(dict)) if dict.len() == 1 => {
                 visitor.visit_enum(de::value::MapAccessDeserializer::new(self.entry_reader(dict)?))

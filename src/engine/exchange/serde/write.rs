@@ -85,7 +85,7 @@ impl<'a> ser::Serializer for Writer<'a> {
         serialize_u8(n: u8) |_| Value::Int(n.into());
         serialize_u16(n: u16) |_| Value::Int(n.into());
         serialize_u32(n: u32) |_| Value::Int(n.into());
-        serialize_u64(n: u64) |vm| i64::try_from(n).map_or_else(|_| vm.int(n), |small| Ok(Value::Int(small)))?;
+        serialize_u64(n: u64) |vm| vm.int(n)?;
         serialize_u128(n: u128) |vm| vm.int(n)?;
         serialize_f32(x: f32) |_| Value::float(x.into());
         serialize_f64(x: f64) |_| Value::float(x);
