@@ -4,7 +4,7 @@ use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::Operand;
 use super::element::quick_element;
-use super::nested::from_nested;
+use super::nested::{from_nested, offered_array};
 use crate::array::{Array, DType, Element, Kind, Order, Scalar, Wide, with_element};
 use crate::budget::{bail, fault};
 use crate::ops;
@@ -162,6 +162,9 @@ pub fn to_array(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
         // Outside a sequence, a NumPy scalar is cast as an array would be.
         other if let Some((scalar, dtype)) = other.as_scalar().zip(dtype) => {
             from_nested(vm, &scalar.cast(dtype).into(), Some(dtype))
+        }
+        Value::Instance(_) if let Some(array) = offered_array(vm, value)? => {
+            super::cast(vm, &array, dtype.unwrap_or(array.dtype()))
         }
         other => from_nested(vm, other, dtype),
     }

@@ -104,6 +104,19 @@ fn natural_dtype(leaf: &Value) -> Result<DType> {
     })
 }
 
+/// What the `__array__` of an instance or an object gives.
+#[inline]
+pub fn offered_array(vm: &Vm, value: &Value) -> Result<Option<Array>> {
+    if !matches!(value, Value::Instance(_) | Value::Object(_)) {
+        return Ok(None);
+    }
+    match vm.call_special(value, Special::Array, &[])? {
+        Some(Value::Array(array)) if !array.is_scalar() => Ok(Some(array)),
+        Some(other) => bail!(Value, "__array__ must return an array, not '{}'", other.type_name()),
+        None => Ok(None),
+    }
+}
+
 /// Whether an instance or an object gives an array an axis.
 pub(super) fn acts_as_sequence(vm: &Vm, value: &Value) -> Result<bool> {
     Ok(!value.native_type().is(&types::DICT)
@@ -125,9 +138,7 @@ impl Walk<'_> {
         match value {
             Value::Tuple(items) => self.sequence(items.len(), depth, |at| items.get(at).cloned()),
             Value::List(list) => self.sequence(list.len(), depth, |at| list.get(at)),
-            Value::Object(_) if let Some(array) = vm.call_special(value, Special::Array, &[])? => {
-                self.visit(&array, depth)
-            }
+            _ if let Some(array) = offered_array(vm, value)? => self.visit(&Value::Array(array), depth),
             _ if value.is_int_instance() => self.visit(&vm.int(ops::to_bigint(vm, value)?)?, depth),
             Value::Range(_) | Value::Instance(_) | Value::Object(_)
                 if matches!(value, Value::Range(_)) || acts_as_sequence(vm, value)? =>
