@@ -3,6 +3,7 @@
 //! Everything is found by path, such as `len`, `str.split` or `numpy.linalg.solve`, in tables that
 //! all engines share. An engine makes a value for a name only when a script uses it.
 
+mod calendar;
 mod convert;
 mod declare;
 mod gradient;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::{gradient, host, import, numpy, python, stdlib};
+use super::{calendar, gradient, host, import, numpy, python, stdlib};
 use crate::array::DType;
 use crate::ops::array::{Ufunc, ufuncs};
 use crate::runtime::{Builtin, Effects, Importer, Module, Result, Type, Value, Vm, types};
@@ -21,7 +21,7 @@ enum Entry {
 }
 
 fn builtins() -> impl Iterator<Item = &'static Builtin> {
-    let tables = [python::TABLES, numpy::TABLES, host::TABLES].into_iter().flatten().copied();
+    let tables = [python::TABLES, numpy::TABLES, calendar::TABLES, host::TABLES].into_iter().flatten().copied();
     #[cfg(feature = "plot")]
     let tables = tables.chain([&super::plot::BUILTINS[..]]);
     tables.flatten().chain(&gradient::BUILTINS)
