@@ -50,7 +50,9 @@ pub fn outcome(vm: &Vm, effects: Effects, arguments: &[Value], result: Value, is
     match (generator, &result) {
         // It made a generator.
         (None, Value::Object(_)) if is_seeded => generators.trust(&result),
-        (_, Value::Object(_)) => {}
+        (None, Value::Object(_)) => {}
+        // The result may share the stream, and move it on.
+        (Some(generator), Value::Object(_)) => _ = generators.disturb(generator),
         (Some(generator), _) => {
             let is_complete = !matches!(&result, Value::Array(array) if !array.is_known());
             let was_known = generators.disturb(generator);

@@ -57,6 +57,17 @@ fn draw_as(
     Ok(Value::Array(out))
 }
 
+/// A parameter that counts something. As in NumPy, a single number is truncated and an array of floats is refused.
+fn counts(name: &str, parameter: Parameter) -> Result<Parameter> {
+    match parameter {
+        Varying::Fixed(count) => Ok(Varying::Fixed(count.trunc())),
+        Varying::Each(each) if each.dtype().is_inexact() => {
+            bail!(Type, "{name} must hold integers, not {}", each.dtype())
+        }
+        each => Ok(each),
+    }
+}
+
 /// The shape that `rand` and `randn` take as separate arguments.
 fn spread_size(vm: &Vm, sizes: Rest) -> Result<Option<Shape>> {
     if sizes.0.is_empty() {
@@ -432,11 +443,138 @@ builtins!(
     #[signature("numpy.random._Sampler.binomial(self, n, p, size=None)")]
     #[effects(Random)]
     fn binomial(vm: &Vm, this: This<Sampler>, n: Parameter, p: Parameter, size: Option<Shape>) -> Result<Value> {
-        let n = match n {
-            Varying::Fixed(n) => Varying::Fixed(n.trunc()),
-            Varying::Each(n) if n.dtype().is_inexact() => bail!(Type, "n must hold integers, not {}", n.dtype()),
-            each => each,
-        };
-        draw(vm, this, &BINOMIAL, &[n, p], size)
+        draw(vm, this, &BINOMIAL, &[counts("n", n)?, p], size)
+    }
+
+    /// Ratios of two chi-square numbers, each over its degrees of freedom.
+    ///
+    /// >>> np.random.default_rng(0).f(5, 20, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.f(self, dfnum, dfden, size=None)")]
+    #[effects(Random)]
+    fn f(vm: &Vm, this: This<Sampler>, dfnum: Parameter, dfden: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &FISHER, &[dfnum, dfden, Varying::Fixed(0.0)], size)
+    }
+
+    /// As `f`, with a numerator whose noncentrality is `nonc`.
+    ///
+    /// >>> np.random.default_rng(0).noncentral_f(5, 20, 3, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.noncentral_f(self, dfnum, dfden, nonc, size=None)")]
+    #[effects(Random)]
+    fn noncentral_f(
+        vm: &Vm,
+        this: This<Sampler>,
+        dfnum: Parameter,
+        dfden: Parameter,
+        nonc: Parameter,
+        size: Option<Shape>,
+    ) -> Result<Value> {
+        draw(vm, this, &FISHER, &[dfnum, dfden, nonc], size)
+    }
+
+    /// Sums of `df` squared normal numbers, whose squared means add up to `nonc`.
+    ///
+    /// >>> np.random.default_rng(0).noncentral_chisquare(3, 2, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.noncentral_chisquare(self, df, nonc, size=None)")]
+    #[effects(Random)]
+    fn noncentral_chisquare(
+        vm: &Vm,
+        this: This<Sampler>,
+        df: Parameter,
+        nonc: Parameter,
+        size: Option<Shape>,
+    ) -> Result<Value> {
+        draw(vm, this, &NONCENTRAL_CHI_SQUARE, &[df, nonc], size)
+    }
+
+    /// Numbers from 0 to 1, which are below `x` with chance `x ** a`.
+    ///
+    /// >>> np.random.default_rng(0).power(3, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.power(self, a, size=None)")]
+    #[effects(Random)]
+    fn power(vm: &Vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &POWER, &[a], size)
+    }
+
+    /// Angles from `-pi` to `pi`, which gather round `mu` more closely the larger `kappa` is.
+    ///
+    /// >>> np.random.default_rng(0).vonmises(0, 4, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.vonmises(self, mu, kappa, size=None)")]
+    #[effects(Random)]
+    fn vonmises(vm: &Vm, this: This<Sampler>, mu: Parameter, kappa: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &VON_MISES, &[mu, kappa], size)
+    }
+
+    /// Inverse Gaussian numbers: the times at which a drifting Brownian motion first reaches a level.
+    ///
+    /// >>> np.random.default_rng(0).wald(2, 5, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.wald(self, mean, scale, size=None)")]
+    #[effects(Random)]
+    fn wald(vm: &Vm, this: This<Sampler>, mean: Parameter, scale: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &WALD, &[mean, scale], size)
+    }
+
+    /// Integers from 1 up, where the chance of `k` is in proportion to `k ** -a`.
+    ///
+    /// >>> np.random.default_rng(0).zipf(2, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.zipf(self, a, size=None)")]
+    #[effects(Random)]
+    fn zipf(vm: &Vm, this: This<Sampler>, a: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &ZIPF, &[a], size)
+    }
+
+    /// Integers from 1 up, where the chance of `k` is in proportion to `p ** k / k`.
+    ///
+    /// >>> np.random.default_rng(0).logseries(0.6, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.logseries(self, p, size=None)")]
+    #[effects(Random)]
+    fn logseries(vm: &Vm, this: This<Sampler>, p: Parameter, size: Option<Shape>) -> Result<Value> {
+        draw(vm, this, &LOGARITHMIC, &[p], size)
+    }
+
+    /// Counts of the failures before `n` successes, each with chance `p`.
+    ///
+    /// >>> np.random.default_rng(0).negative_binomial(3, 0.5, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.negative_binomial(self, n, p, size=None)")]
+    #[effects(Random)]
+    fn negative_binomial(
+        vm: &Vm,
+        this: This<Sampler>,
+        n: Parameter,
+        p: Parameter,
+        size: Option<Shape>,
+    ) -> Result<Value> {
+        draw(vm, this, &NEGATIVE_BINOMIAL, &[n, p], size)
+    }
+
+    /// Counts of the good items among `nsample` that are drawn without replacement.
+    ///
+    /// >>> np.random.default_rng(0).hypergeometric(3, 7, 5, size=2).shape
+    /// (2,)
+    #[signature("numpy.random._Sampler.hypergeometric(self, ngood, nbad, nsample, size=None)")]
+    #[effects(Random)]
+    fn hypergeometric(
+        vm: &Vm,
+        this: This<Sampler>,
+        ngood: Parameter,
+        nbad: Parameter,
+        nsample: Parameter,
+        size: Option<Shape>,
+    ) -> Result<Value> {
+        draw(
+            vm,
+            this,
+            &HYPERGEOMETRIC,
+            &[counts("ngood", ngood)?, counts("nbad", nbad)?, counts("nsample", nsample)?],
+            size,
+        )
     }
 );

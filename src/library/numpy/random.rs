@@ -3,11 +3,11 @@
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
-use num_bigint::Sign;
+use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::ToPrimitive;
 
 use super::prelude::*;
-use crate::ops::array::random::{self, Stream, Varying};
+use crate::ops::array::random::{self, Pcg, Stream, Twister, Varying};
 use crate::platform::entropy;
 
 /// Has the methods that `Generator` and `RandomState` share.
@@ -20,18 +20,24 @@ static PCG64: Type = Type::new("numpy.random.PCG64");
 pub static TYPES: &[&Type] = &[&GENERATOR, &RANDOM_STATE, &PCG64];
 
 /// A generator shares its stream with the `PCG64` that it was made from.
-#[derive(Clone)]
 pub struct Sampler {
     stream: Rc<RefCell<Stream>>,
-    _charge: Rc<crate::budget::Charge>,
+    /// A generator's `PCG64`. For that, its seed, until a `SeedSequence` is made of it.
+    origin: RefCell<Value>,
+    _charge: crate::budget::Charge,
 }
 
-impl Native for Sampler {}
+impl Native for Sampler {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.origin.try_borrow().iter().for_each(|origin| origin.trace(tracer));
+    }
+}
 
 impl Sampler {
-    fn object(vm: &Vm, native_type: &'static Type, stream: Stream) -> Result<Value> {
+    fn object(vm: &Vm, native_type: &'static Type, stream: Stream, origin: Value) -> Result<Value> {
         let charge = vm.budget.charge(stream.bytes())?;
-        vm.object(native_type, Self { stream: Rc::new(RefCell::new(stream)), _charge: Rc::new(charge) })
+        let stream = Rc::new(RefCell::new(stream));
+        vm.object(native_type, Self { stream, origin: RefCell::new(origin), _charge: charge })
     }
 
     /// No script code may run while this is held.
@@ -58,11 +64,14 @@ fn add_entropy(vm: &Vm, seed: &Value, words: &mut Vec<u32>) -> Result<()> {
     Ok(())
 }
 
-fn seeded_pcg(vm: &Vm, seed: Option<&Value>) -> Result<Stream> {
-    let Some(seed) = seed else { return Ok(Stream::pcg(&entropy::seed())) };
+fn entropy_of(vm: &Vm, seed: &Value) -> Result<Vec<u32>> {
     let mut words = Vec::new();
     add_entropy(vm, seed, &mut words)?;
-    Ok(Stream::pcg(&words))
+    Ok(words)
+}
+
+fn wide_word(vm: &Vm, value: &Value) -> Result<u128> {
+    Ok(ops::to_bigint(vm, value)?.to_u128().ok_or_else(|| fault!(Overflow, "a PCG64's state has 128 bits"))?)
 }
 
 fn seeded_twister(vm: &Vm, seed: Option<&Value>) -> Result<Stream> {
@@ -118,7 +127,7 @@ pub static INTEGER_DRAWS: [crate::library::plain::Draw; 2] = {
 };
 
 builtins!(
-    /// A `Generator`. The seed is an integer or a sequence of them; with none, each run differs.
+    /// A `Generator`. The seed is an integer, a sequence of them or a `SeedSequence`; with none, each run differs.
     ///
     /// >>> np.random.default_rng(0).integers(10, size=3)
     /// array([8, 6, 5])
@@ -128,7 +137,7 @@ builtins!(
         match seed {
             Some(seed) if seed.native_type().is(&GENERATOR) => Ok(seed.clone()),
             Some(seed) if seed.native_type().is(&PCG64) => new_generator(vm, seed),
-            _ => Sampler::object(vm, &GENERATOR, seeded_pcg(vm, seed)?),
+            _ => new_generator(vm, &new_pcg(vm, seed)?),
         }
     }
 
@@ -139,7 +148,13 @@ builtins!(
     #[signature("numpy.random.PCG64.__new__(seed=None)")]
     #[effects(Random)]
     fn new_pcg(vm: &Vm, seed: Option<&Value>) -> Result<Value> {
-        Sampler::object(vm, &PCG64, seeded_pcg(vm, seed)?)
+        let seed = seed.map_or_else(|| vm.int(fresh_entropy(vm)?), |seed| Ok(seed.clone()))?;
+        let mixed = match &seed {
+            Value::Instance(_) => ops::try_attribute(vm, &seed, &vm.intern("_mixed")?)?,
+            _ => None,
+        };
+        let stream = Stream::pcg(&entropy_of(vm, mixed.as_ref().unwrap_or(&seed))?);
+        Sampler::object(vm, &PCG64, stream, seed)
     }
 
     /// Draws random numbers from the bits of a `PCG64`. `default_rng` makes both at once.
@@ -150,7 +165,11 @@ builtins!(
     #[effects(Random)]
     fn new_generator(vm: &Vm, bit_generator: &Value) -> Result<Value> {
         match bit_generator.downcast::<Sampler>() {
-            Some(bits) if bit_generator.native_type().is(&PCG64) => vm.object(&GENERATOR, bits.clone()),
+            Some(bits) if bit_generator.native_type().is(&PCG64) => {
+                let origin = RefCell::new(bit_generator.clone());
+                let charge = vm.budget.charge(0)?;
+                vm.object(&GENERATOR, Sampler { stream: Rc::clone(&bits.stream), origin, _charge: charge })
+            }
             _ => expected("a PCG64", bit_generator),
         }
     }
@@ -162,7 +181,7 @@ builtins!(
     #[signature("numpy.random.RandomState.__new__(seed=None)")]
     #[effects(Random)]
     fn new_random_state(vm: &Vm, seed: Option<&Value>) -> Result<Value> {
-        Sampler::object(vm, &RANDOM_STATE, seeded_twister(vm, seed)?)
+        Sampler::object(vm, &RANDOM_STATE, seeded_twister(vm, seed)?, Value::None)
     }
 
     /// The `RandomState` whose methods are the functions of `np.random`.
@@ -188,10 +207,114 @@ builtins!(
 
     /// A generator that will draw the same numbers as this one, on its own.
     #[signature("numpy.random._Sampler.__deepcopy__(self, memo)")]
+    #[also("numpy.random.PCG64.__deepcopy__")]
     #[effects(Random)]
-    fn deep_copy(vm: &Vm, this: &Value, _memo: &Value) -> Result<Value> {
-        let stream = This::<Sampler>::from_arg(vm, this)?.0.stream().clone();
-        Sampler::object(vm, this.native_type(), stream)
+    fn deep_copy(vm: &Vm, this: &Value, memo: &Value) -> Result<Value> {
+        let sampler = This::<Sampler>::from_arg(vm, this)?.0;
+        let mut origin = sampler.origin.borrow().clone();
+        if this.native_type().is(&GENERATOR) {
+            return new_generator(vm, &deep_copy(vm, &origin, memo)?);
+        }
+        // A `SeedSequence` counts its children.
+        if let (Value::Instance(_), Some(copy)) = (&origin, crate::library::member(vm, "copy", "copy")?) {
+            origin = vm.call(&copy, &[origin])?;
+        }
+        let stream = sampler.stream().clone();
+        Sampler::object(vm, this.native_type(), stream, origin)
+    }
+
+    /// A new 128-bit seed.
+    #[signature("numpy._native.fresh_entropy()")]
+    #[effects(Outside)]
+    fn fresh_entropy(_vm: &Vm) -> Result<BigInt> {
+        Ok(BigUint::from_slice(&entropy::seed()[..4]).into())
+    }
+
+    /// The 32-bit words of an integer, or of each in a nested sequence.
+    #[signature("numpy._native.entropy_words(seed)")]
+    fn entropy_words(vm: &Vm, seed: &Value) -> Result<Vec<i64>> {
+        Ok(entropy_of(vm, seed)?.into_iter().map(i64::from).collect())
+    }
+
+    /// Well-mixed 32-bit words that follow from a seed.
+    #[signature("numpy._native.mixed_words(seed, count)")]
+    fn mixed_words(vm: &Vm, seed: &Value, count: usize) -> Result<Vec<i64>> {
+        let mut words = vm.budget.try_vec(count)?;
+        words.extend(random::seed::words(&entropy_of(vm, seed)?).take(count).map(i64::from));
+        Ok(words)
+    }
+
+    /// A generator's `PCG64`, or the seed of that.
+    #[signature("numpy.random.Generator._origin(self)")]
+    #[also("numpy.random.PCG64._origin")]
+    #[effects(Random)]
+    fn origin(_vm: &Vm, this: This<Sampler>) -> Result<Value> {
+        Ok(this.0.origin.borrow().clone())
+    }
+
+    /// Keeps the `SeedSequence` that was made of the seed.
+    #[signature("numpy.random.PCG64._keep_seed(self, sequence)")]
+    #[effects(Outside)]
+    fn keep_seed(_vm: &Vm, this: This<Sampler>, sequence: &Value) -> Result<()> {
+        ensure!(matches!(sequence, Value::Instance(_)), Type, "expected a SeedSequence");
+        this.0.origin.replace(sequence.clone());
+        Ok(())
+    }
+
+    /// The state, the increment, whether a half word is unused, and that half word.
+    #[signature("numpy._native.pcg_state(bits)")]
+    #[effects(Outside)]
+    fn pcg_state(_vm: &Vm, bits: This<Sampler>) -> Result<Option<Vec<BigInt>>> {
+        let parts = |pcg: Pcg| [pcg.state, pcg.increment, pcg.has_half_word.into(), pcg.half_word.into()];
+        Ok(bits.0.stream().pcg_state().map(|pcg| parts(pcg).map(BigInt::from).into()))
+    }
+
+    /// Resumes from what `pcg_state` gave.
+    #[signature("numpy.random.PCG64._resume(self, state, increment, has_half_word, half_word)")]
+    #[effects(Random)]
+    fn resume_pcg(
+        vm: &Vm,
+        this: This<Sampler>,
+        state: &Value,
+        increment: &Value,
+        has_half_word: bool,
+        half_word: BigInt,
+    ) -> Result<()> {
+        let half_word = half_word.to_u32().ok_or_else(|| fault!(Overflow, "uinteger has 32 bits"))?;
+        let pcg = Pcg { state: wide_word(vm, state)?, increment: wide_word(vm, increment)?, half_word, has_half_word };
+        // An even increment could give one word for ever, on which a rejection loop would not end.
+        ensure!(pcg.increment % 2 == 1, Value, "a PCG64's increment must be odd");
+        *this.0.stream() = Stream::resumed_pcg(pcg);
+        Ok(())
+    }
+
+    /// The Twister's words, its position, and any spare normal number.
+    #[signature("numpy._native.twister_state(sampler)")]
+    #[effects(Outside)]
+    fn twister_state(_vm: &Vm, sampler: This<Sampler>) -> Result<Option<(Vec<i64>, usize, Option<f64>)>> {
+        let stream = sampler.0.stream();
+        Ok(stream
+            .twister_state()
+            .map(|(twister, spare)| (twister.words.map(i64::from).into(), twister.position, spare)))
+    }
+
+    /// Resumes from what `twister_state` gave.
+    #[signature("numpy.random.RandomState._resume(self, words, position, spare_normal)")]
+    #[effects(Random, Seeds)]
+    fn resume_twister(
+        vm: &Vm,
+        this: This<Sampler>,
+        words: &Value,
+        position: usize,
+        spare_normal: Option<f64>,
+    ) -> Result<()> {
+        let words = entropy_of(vm, words)?.try_into().map_err(|_| fault!(Value, "the key must have 624 words"))?;
+        let twister = Twister { words, position };
+        ensure!(position <= twister.words.len(), Value, "the position is past the end of the key");
+        // Such a key gives only zeros, on which a rejection loop would not end.
+        ensure!(twister.words[1..].iter().any(|&word| word != 0), Value, "the key cannot be all zeros");
+        *this.0.stream() = Stream::resumed_twister(twister, spare_normal);
+        Ok(())
     }
 
     /// Uniform integers from `low` to just below `high`, or to `high` with `endpoint`. One bound alone is `high`.

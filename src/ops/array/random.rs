@@ -6,10 +6,10 @@ use super::{Operand, cast, contiguous};
 use crate::array::rules::drawn_shape;
 use crate::array::{Array, DType, Kind, Scalar, Wide};
 use crate::budget::ensure;
-pub use crate::kernels::random::Stream;
 use crate::kernels::random::distributions::Parameters;
 pub use crate::kernels::random::distributions::{self, Distribution};
 use crate::kernels::random::integers::{self, Integers};
+pub use crate::kernels::random::{Pcg, Stream, Twister, seed};
 use crate::runtime::{Result, Vm};
 
 /// One number, or an array of them.

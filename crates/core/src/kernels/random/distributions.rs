@@ -34,6 +34,16 @@ fn probability(name: &str, x: f64) -> Result<()> {
     Ok(())
 }
 
+fn below_one(name: &str, x: f64) -> Result<()> {
+    ensure!(x < 1.0, Value, "{name} must be less than 1, but it is {x}");
+    Ok(())
+}
+
+fn above_one(name: &str, x: f64) -> Result<()> {
+    ensure!(x > 1.0, Value, "{name} must be more than 1, but it is {x}");
+    Ok(())
+}
+
 /// Leaves room in `int64` for ten standard deviations of a Poisson count.
 fn countable(name: &str, x: f64) -> Result<()> {
     let most = i64::MAX as f64 - 10.0 * (i64::MAX as f64).sqrt();
@@ -75,7 +85,7 @@ distributions! {
     GAMMA(shape: not_negative, scale: not_negative) -> F64 = |stream| scale * stream.gamma(shape);
     BETA(a: positive, b: positive) -> F64 = |stream| stream.beta(a, b);
     SHARE(own: not_negative, others: not_negative) -> F64 = |stream| stream.beta(own, others);
-    CHI_SQUARE(df: positive) -> F64 = |stream| 2.0 * stream.gamma(df / 2.0);
+    CHI_SQUARE(df: positive) -> F64 = |stream| stream.chi_square(df);
     STUDENT(df: positive) -> F64 = |stream| stream.student(df);
     CAUCHY() -> F64 = |stream| stream.normal() / stream.normal();
     GUMBEL(loc, scale: not_negative) -> F64 = |stream| loc - scale * (-(1.0 - stream.positive_unit()).ln()).ln();
@@ -86,7 +96,41 @@ distributions! {
     WEIBULL(a: not_negative) -> F64 = |stream| if a == 0.0 { 0.0 } else { stream.exponential().powf(1.0 / a) };
     GEOMETRIC(p: probability & positive) -> I64 = |stream| stream.geometric(p);
     POISSON(lam: countable) -> I64 = |stream| stream.poisson(lam);
+    FISHER(dfnum: positive, dfden: positive, nonc: not_negative) -> F64 = |stream| stream.fisher(dfnum, dfden, nonc);
+    NONCENTRAL_CHI_SQUARE(df: positive, nonc: not_negative) -> F64 = |stream| stream.noncentral_chi_square(df, nonc);
+    POWER(a: positive) -> F64 = |stream| (-(-stream.exponential()).exp_m1()).powf(1.0 / a);
+    VON_MISES(mu, kappa: not_negative) -> F64 = |stream| stream.von_mises(mu, kappa);
+    WALD(mean: positive, scale: positive) -> F64 = |stream| stream.wald(mean, scale);
+    ZIPF(a: above_one) -> I64 = |stream| stream.zipf(a);
+    LOGARITHMIC(p: probability & below_one) -> I64 = |stream| stream.logarithmic(p);
 }
+
+pub static NEGATIVE_BINOMIAL: Distribution = Distribution {
+    dtype: DType::I64,
+    check: |[n, p, _], _| {
+        positive("n", n).and_then(|()| probability("p", p))?;
+        countable("the mean", n * (1.0 - p) / p)
+    },
+    fill: |stream, context, [n, p, _], out| {
+        stream.fill(context, cast_slice_mut(out), |stream| stream.negative_binomial(n, p))
+    },
+};
+
+pub static HYPERGEOMETRIC: Distribution = Distribution {
+    dtype: DType::I64,
+    check: |[good, bad, sample], is_legacy| {
+        // With more items, the logarithms of the factorials have too few digits.
+        let allowed = 0.0..if is_legacy { 1e11 } else { 1e9 };
+        let are_allowed = allowed.contains(&good) && allowed.contains(&bad);
+        ensure!(are_allowed, Value, "ngood and nbad must be from 0 to below {:e}", allowed.end);
+        let least = f64::from(is_legacy);
+        ensure!((least..=good + bad).contains(&sample), Value, "nsample must be from {least} to ngood + nbad");
+        Ok(())
+    },
+    fill: |stream, context, [good, bad, sample], out| {
+        stream.fill(context, cast_slice_mut(out), |stream| stream.hypergeometric(good, bad, sample))
+    },
+};
 
 pub static BINOMIAL: Distribution = Distribution {
     dtype: DType::I64,

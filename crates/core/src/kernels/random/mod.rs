@@ -4,10 +4,14 @@ mod continuous;
 mod discrete;
 pub mod distributions;
 pub mod integers;
+mod pcg;
 mod precise;
-mod seed;
+mod rare;
+pub mod seed;
 mod stream;
 mod twister;
 mod ziggurat;
 
+pub use pcg::Pcg;
 pub use stream::Stream;
+pub use twister::Twister;

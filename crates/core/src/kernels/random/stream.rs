@@ -1,19 +1,14 @@
 //! A source of random bits, and the uniform numbers that are made straight from them.
 
-use rand_mt::Mt;
-use rand_pcg::Pcg64;
-use rand_pcg::rand_core::Rng;
-
-use super::{seed, twister};
+use super::{Pcg, Twister, seed};
 use crate::array::Context;
 use crate::budget::Result;
 use crate::kernels::parallel::{TASK, for_each_piece};
 
 #[derive(Clone)]
 enum Bits {
-    /// With the unused upper half of a word.
-    Pcg(Pcg64, Option<u32>),
-    Twister(Box<Mt>),
+    Pcg(Pcg),
+    Twister(Box<Twister>),
 }
 
 #[derive(Clone)]
@@ -38,21 +33,39 @@ impl Stream {
     /// The stream of a `Generator`.
     pub fn pcg(entropy: &[u32]) -> Self {
         let [state, sequence] = seed::expand(entropy);
-        Self { bits: Bits::Pcg(Pcg64::new(state, sequence), None), spare_normal: None }
+        Self::resumed_pcg(Pcg::new(state, sequence))
     }
 
     /// The stream of a `RandomState` that was seeded with one number.
     pub fn twister(seed: u32) -> Self {
-        Self { bits: Bits::Twister(Box::new(Mt::new(seed))), spare_normal: None }
+        Self::resumed_twister(Twister::new(seed), None)
     }
 
     /// The stream of a `RandomState` that was seeded with a sequence, which is not empty.
     pub fn keyed_twister(key: &[u32]) -> Self {
-        Self { bits: Bits::Twister(Box::new(twister::keyed(key))), spare_normal: None }
+        Self::resumed_twister(Twister::keyed(key), None)
+    }
+
+    pub fn resumed_twister(twister: Twister, spare_normal: Option<f64>) -> Self {
+        Self { bits: Bits::Twister(Box::new(twister)), spare_normal }
+    }
+
+    pub fn resumed_pcg(pcg: Pcg) -> Self {
+        Self { bits: Bits::Pcg(pcg), spare_normal: None }
+    }
+
+    /// The arguments of [`Self::resumed_twister`], if this is a legacy stream.
+    pub fn twister_state(&self) -> Option<(&Twister, Option<f64>)> {
+        if let Bits::Twister(twister) = &self.bits { Some((twister, self.spare_normal)) } else { None }
+    }
+
+    /// `None` for a legacy stream.
+    pub fn pcg_state(&self) -> Option<Pcg> {
+        if let Bits::Pcg(pcg) = self.bits { Some(pcg) } else { None }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + if self.is_legacy() { size_of::<Mt>() } else { 0 }
+        size_of::<Self>() + if self.is_legacy() { size_of::<Twister>() } else { 0 }
     }
 
     /// Whether this is a `RandomState`'s stream, for which some samplers use older methods.
@@ -64,7 +77,7 @@ impl Stream {
     #[inline(always)]
     pub(super) fn next_u64(&mut self) -> u64 {
         match &mut self.bits {
-            Bits::Pcg(pcg, _) => pcg.next_u64(),
+            Bits::Pcg(pcg) => pcg.next_u64(),
             Bits::Twister(twister) => (u64::from(twister.next_u32()) << 32) | u64::from(twister.next_u32()),
         }
     }
@@ -72,11 +85,7 @@ impl Stream {
     #[inline(always)]
     pub fn next_u32(&mut self) -> u32 {
         match &mut self.bits {
-            Bits::Pcg(pcg, spare) => spare.take().unwrap_or_else(|| {
-                let word = pcg.next_u64();
-                *spare = Some((word >> 32) as u32);
-                word as u32
-            }),
+            Bits::Pcg(pcg) => pcg.next_u32(),
             Bits::Twister(twister) => twister.next_u32(),
         }
     }
@@ -85,7 +94,7 @@ impl Stream {
     #[inline(always)]
     pub fn unit(&mut self) -> f64 {
         unit_of(match &mut self.bits {
-            Bits::Pcg(pcg, _) => pcg.next_u64(),
+            Bits::Pcg(pcg) => pcg.next_u64(),
             Bits::Twister(twister) => {
                 // The top 27 bits of one word and the top 26 of the next, as in the Twister's reference code.
                 let high = u64::from(twister.next_u32() >> 5);
@@ -131,13 +140,13 @@ impl Stream {
     /// Fills `out` with `low + width * unit()`. PCG can skip ahead, so threads can share the work.
     pub(super) fn fill_uniform(&mut self, context: &Context, out: &mut [f64], low: f64, width: f64) -> Result<()> {
         match &mut self.bits {
-            Bits::Pcg(start, _) if out.len() > WORTH_SKIPPING => {
+            Bits::Pcg(start) if out.len() > WORTH_SKIPPING => {
                 for_each_piece(context, out, TASK, |first, out| {
-                    let mut pcg = start.clone();
-                    pcg.advance(first as u128);
+                    let mut pcg = *start;
+                    pcg.skip(first);
                     out.fill_with(|| low + width * unit_of(pcg.next_u64()));
                 })?;
-                start.advance(out.len() as u128);
+                start.skip(out.len());
                 Ok(())
             }
             _ => self.fill(context, out, |stream| low + width * stream.unit()),
