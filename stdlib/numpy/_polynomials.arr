@@ -3,14 +3,24 @@ import numpy as np
 from numpy import _gradient
 
 
+def _is_object(p):
+    """Whether it is a `poly1d`. That class is not named, so that other calls do not load it."""
+    return hasattr(p, "_coefficients")
+
+
+def _like(result, *given):
+    """A `poly1d` of the result, if any of the arguments was one."""
+    return np.poly1d(result) if any(map(_is_object, given)) else result
+
+
 def polyval(p, x):
     """The polynomial's value at each of `x`.
 
     >>> np.polyval([1, 0, -1], [2, 3])
     array([3, 8])
     """
-    x = np.asarray(x)
-    y = np.zeros_like(x)
+    x = x if _is_object(x) else np.asarray(x)
+    y = 0 if _is_object(x) else np.zeros_like(x)
     for coefficient in np.asarray(p):
         y = y * x + coefficient
     return y
@@ -28,7 +38,7 @@ def polyadd(a1, a2):
     >>> np.polyadd([1, 2], [10])
     array([ 1, 12])
     """
-    return np.add(*_aligned(a1, a2))
+    return _like(np.add(*_aligned(a1, a2)), a1, a2)
 
 
 def polysub(a1, a2):
@@ -37,7 +47,7 @@ def polysub(a1, a2):
     >>> np.polysub([1, 2], [10])
     array([ 1, -8])
     """
-    return np.subtract(*_aligned(a1, a2))
+    return _like(np.subtract(*_aligned(a1, a2)), a1, a2)
 
 
 def _trimmed(p):
@@ -54,7 +64,8 @@ def polymul(a1, a2):
     array([ 1,  0, -1])
     """
     # A leading zero that is traced has a derivative, so it stays.
-    return np.convolve(*[p if _gradient.is_traced(p) else _trimmed(p) for p in map(np.atleast_1d, (a1, a2))])
+    factors = [p if _gradient.is_traced(p) else _trimmed(p) for p in map(np.atleast_1d, (a1, a2))]
+    return _like(np.convolve(*factors), a1, a2)
 
 
 def polydiv(u, v):
@@ -63,6 +74,7 @@ def polydiv(u, v):
     >>> np.polydiv([1, 0, 1], [1, 1])
     (array([ 1., -1.]), array([2.]))
     """
+    given = u, v
     u, v = np.atleast_1d(u) + 0.0, np.atleast_1d(v) + 0.0
     rest, terms = u.astype((u[0] + v[0]).dtype), len(u) - len(v) + 1
     quotient = np.zeros(max(terms, 1), rest.dtype)
@@ -72,7 +84,7 @@ def polydiv(u, v):
     # What is left of the remainder may be zero and yet have a derivative.
     while len(rest) > (max(len(v) - 1, 1) if _gradient.is_traced(rest) else 1) and abs(rest[0]) <= 1e-8:
         rest = rest[1:]
-    return quotient, rest
+    return _like(quotient, *given), _like(rest, *given)
 
 
 def _order(m):
@@ -87,10 +99,10 @@ def polyder(p, m=1):
     >>> np.polyder([1, 0, 0, 5])
     array([3, 0, 0])
     """
-    p = np.asarray(p)
+    result = np.asarray(p)
     for _ in range(_order(m)):
-        p = p[:-1] * np.arange(len(p) - 1, 0, -1)
-    return p
+        result = result[:-1] * np.arange(len(result) - 1, 0, -1)
+    return _like(result, p)
 
 
 def polyint(p, m=1, k=None):
@@ -99,13 +111,13 @@ def polyint(p, m=1, k=None):
     >>> np.polyint([3, 0, 0], k=5)
     array([1., 0., 0., 5.])
     """
-    p, m = np.asarray(p), _order(m)
+    result, m = np.asarray(p), _order(m)
     constants = np.atleast_1d(0.0 if k is None else k)
     if len(constants) != 1 and len(constants) < m:
         raise ValueError(f"k must be one constant, or one for each of the {m} integrations")
     for step in range(m):
-        p = np.concatenate((p / np.arange(len(p), 0, -1), [constants[step % len(constants)]]))
-    return p
+        result = np.concatenate((result / np.arange(len(result), 0, -1), [constants[step % len(constants)]]))
+    return _like(result, p)
 
 
 def poly(seq_of_zeros):

@@ -82,4 +82,6 @@ class vectorize:
         columns = (list(zip(*results)) or [()] * len(self.otypes)) if has_several else [results]
         dtypes = self.otypes or [np.asarray(column[0]).dtype for column in columns]
         outputs = tuple(np.array(column, dtype).reshape(arrays[0].shape) for column, dtype in zip(columns, dtypes))
+        if any([isinstance(given[key], np.ndarray) and type(given[key]) is not np.ndarray for key in keys]):
+            outputs = tuple(map(np.matrix, outputs))
         return outputs if has_several else outputs[0]
