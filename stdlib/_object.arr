@@ -1,5 +1,19 @@
 """The special methods of `object`, for `super()` and explicit calls. The runtime applies them without a call."""
 
+import _classes
+
+
+def __new__(cls, /, *args, **keywords):
+    """An instance on which `__init__` has not run."""
+    if (args or keywords) and not issubclass(cls, (BaseException, dict)):
+        raise TypeError("object.__new__() takes only the class")
+    return _classes.allocate(cls, args)
+
+
+@classmethod
+def __init_subclass__(cls):
+    """Does nothing."""
+
 
 def __repr__(self):
     """The class and the address, or for an exception the class and the arguments."""

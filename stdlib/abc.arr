@@ -1,7 +1,5 @@
 """Abstract base classes."""
 
-import _classes
-
 
 def abstractmethod(funcobj):
     """Marks a method that a subclass must define before it can have instances."""
@@ -20,21 +18,15 @@ def _is_abstract(value):
     return getattr(getattr(value, "__func__", value), "__isabstractmethod__", False)
 
 
-def _refuse_instance(cls, /, *args, **keywords):
-    names = sorted(cls.__abstractmethods__)
-    methods = "methods" if len(names) > 1 else "method"
-    raise TypeError(f"Can't instantiate abstract class {cls.__name__} with abstract {methods} {', '.join(names)}")
-
-
 class ABCMeta(type):
     """The metaclass of classes that have abstract methods or registered subclasses."""
 
     def __init__(cls):
         own = vars(cls)
-        inherited = [name for name in getattr(cls.__bases__[0], "__abstractmethods__", ()) if name not in own]
+        names = [name for base in cls.__bases__ for name in getattr(base, "__abstractmethods__", ()) if name not in own]
+        inherited = [name for name in names if _is_abstract(getattr(cls, name, None))]
         cls.__abstractmethods__ = frozenset(inherited + [name for name in own if _is_abstract(own[name])])
         cls._abc_registered = []
-        _classes.define(cls, "__new__", _refuse_instance if cls.__abstractmethods__ else None)
 
     def register(cls, subclass):
         """Makes `isinstance` and `issubclass` count another class as derived from this one."""

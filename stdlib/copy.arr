@@ -19,23 +19,40 @@ def copy(x):
         return x
     if type(x) in _CONTAINERS:
         return x.copy()
-    if hasattr(x, "__copy__"):
+    if hasattr(type(x), "__copy__"):
         return x.__copy__()
     if _is_array(x):
         return x.copy(order="K")
-    parts = _classes.copy_instance(x)
-    return _check_is_constant(x) if parts is None else _restored(x, *parts, lambda state: state)
+    parts = _blank_copy(x)
+    return _check_is_constant(x) if parts is None else _restored(*parts)
 
 
-def _restored(original, result, attributes, copy_state):
-    """Gives the copy of an instance its state, in the way that its class asks for."""
+def _blank_copy(original):
+    """An instance with no state, the dict in which its attributes go, and the state for it."""
+    kind = type(original)
+    parts = _classes.copy_instance(original)
+    if parts is None:
+        return None
     for name in "__reduce__", "__reduce_ex__":
-        if hasattr(original, name):
+        if hasattr(kind, name):
             raise NotImplementedError(f"copying by {name} is not supported; define __copy__ and __deepcopy__")
-    state = original.__getstate__() if hasattr(original, "__getstate__") else dict(attributes) or None
+    result, attributes = parts
+    state = original.__getstate__() if hasattr(kind, "__getstate__") else dict(attributes) or None
     attributes.clear()
-    if state is not None:
-        (result.__setstate__ if hasattr(result, "__setstate__") else attributes.update)(copy_state(state))
+    if not isinstance(original, BaseException) and kind.__new__ is not object.__new__:
+        result = kind.__new__(kind, *(original.__getnewargs__() if hasattr(kind, "__getnewargs__") else ()))
+        attributes = getattr(result, "__dict__", None)
+    return result, attributes, state
+
+
+def _restored(result, attributes, state):
+    if state is not None and hasattr(type(result), "__setstate__"):
+        result.__setstate__(state)
+    elif state is not None and attributes is not None:
+        attributes.update(state)
+    elif state is not None:
+        for name, value in state.items():
+            setattr(result, name, value)
     return result
 
 
@@ -69,9 +86,10 @@ def deepcopy(x, memo=None):
         result = x.__deepcopy__(memo)
     elif kind.__name__ == "method":
         result = getattr(deepcopy(x.__self__, memo), x.__name__)
-    elif parts := _classes.copy_instance(x):
-        memo[id(x)] = parts[0]
-        result = _restored(x, *parts, lambda state: deepcopy(state, memo))
+    elif parts := _blank_copy(x):
+        blank, attributes, state = parts
+        memo[id(x)] = blank
+        result = _restored(blank, attributes, deepcopy(state, memo))
     else:
         result = copy(x)
     return memo.setdefault(id(x), result)

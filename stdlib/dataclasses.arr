@@ -72,7 +72,9 @@ def _is_mutable(value):
 
 def _collect_fields(cls, kw_only):
     """The inherited fields and then the class's own, by name. An annotation is known only by its text."""
-    found = dict(getattr(cls, "__dataclass_fields__", {}))
+    found = {}
+    for ancestor in reversed(cls.__mro__[1:]):
+        found.update(getattr(ancestor, "__dataclass_fields__", {}))
     for name, annotation in vars(cls).get("__annotations__", {}).items():
         form = annotation.strip("'\"").partition("[")[0].rpartition(".")[2]
         kw_only = kw_only or form == "KW_ONLY"
@@ -153,16 +155,19 @@ def _comparison(compare, names):
 
 
 def _freeze(cls, names):
-    def guard(unguarded, verb):
+    def guard(hook, verb):
+        if hook in vars(cls):
+            raise TypeError(f"frozen=True would replace {cls.__name__}.{hook}")
+
         def method(self, name, *value):
             if type(self) is cls or name in names:
                 raise FrozenInstanceError(f"cannot {verb} field {name!r}")
-            unguarded(self, name, *value)
+            getattr(super(cls, self), hook)(name, *value)
 
-        return method
+        setattr(cls, hook, method)
 
-    _classes.define(cls, "__setattr__", guard(object.__setattr__, "assign to"))
-    _classes.define(cls, "__delattr__", guard(object.__delattr__, "delete"))
+    guard("__setattr__", "assign to")
+    guard("__delattr__", "delete")
 
 
 def _with_slots(cls, names):
@@ -170,7 +175,7 @@ def _with_slots(cls, names):
         raise TypeError(f"{cls.__name__} already has __slots__")
     attributes = {name: value for name, value in vars(cls).items() if name not in names}
     slots = {"__slots__": tuple(names)}
-    return _classes.new_class(cls.__name__, cls.__qualname__, cls.__bases__[0], attributes | slots)
+    return _classes.new_class(cls.__name__, cls.__qualname__, cls.__bases__, attributes | slots)
 
 
 def dataclass(
@@ -183,6 +188,7 @@ def dataclass(
     order=False,
     unsafe_hash=False,
     frozen=False,
+    match_args=True,
     kw_only=False,
     slots=False,
 ):
@@ -199,6 +205,9 @@ def dataclass(
         compared = [item.name for item in stored if item.compare]
         if init and "__init__" not in own:
             cls.__init__ = _initialiser(cls, list(cls.__dataclass_fields__.values()), frozen, slots)
+        if match_args and "__match_args__" not in own:
+            declared = cls.__dataclass_fields__.values()
+            cls.__match_args__ = tuple([item.name for item in declared if item.init and not item.kw_only])
         if repr and "__repr__" not in own:
             cls.__repr__ = _representation([item.name for item in stored if item.repr])
         if eq and "__eq__" not in own:
@@ -224,7 +233,7 @@ def dataclass(
 
 def is_dataclass(obj):
     """Whether this is a dataclass or an instance of one."""
-    return hasattr(obj, "__dataclass_fields__")
+    return hasattr(obj if isinstance(obj, type) else type(obj), "__dataclass_fields__")
 
 
 def fields(class_or_instance):

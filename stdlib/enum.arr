@@ -21,15 +21,34 @@ def _next_value(cls, name):
     return max(values, default=0) + 1
 
 
+def _is_defined(cls, name):
+    """Whether a class that is written in Arr gives `cls` this attribute."""
+    return any([name in getattr(ancestor, "__dict__", ()) for ancestor in cls.__mro__])
+
+
+def _new_member(cls, value, args):
+    if _is_defined(cls, "__new__"):
+        member = cls.__new__(cls, *args)
+        member._value_ = getattr(member, "_value_", value)
+    elif issubclass(cls, str):
+        member = _classes.new_text(cls, str(*args))
+        member._value_ = str(*args)
+    else:
+        member = _classes.new_instance(cls)
+        member._value_ = int(*args) if issubclass(cls, int) else value
+    return member
+
+
 def _add_member(cls, name, value):
     if isinstance(value, auto):
         if value.value is None:
             value.value = _next_value(cls, name)
         value = value.value
-    member = _classes.new_instance(cls)
-    member._name_, member._value_ = name, int(value) if issubclass(cls, int) else value
-    if any(["__init__" in vars(ancestor) for ancestor in cls.__mro__ if isinstance(ancestor, EnumType)]):
-        member.__init__(*(value if isinstance(value, tuple) else [value]))
+    args = value if isinstance(value, tuple) else [value]
+    member = _new_member(cls, value, args)
+    member._name_ = name
+    if _is_defined(cls, "__init__"):
+        member.__init__(*args)
     original = _find(cls, member._value_)
     if original is None:
         cls._distinct.append(member)
@@ -44,21 +63,68 @@ def _find(cls, value):
     return None
 
 
+def _forward(apply):
+    return lambda self, *args: apply(self._value_, *args)
+
+
+def _reflected(apply):
+    return lambda self, other: apply(other, self._value_)
+
+
+def _methods(plain, operators):
+    """The special methods by which a member acts as its value. Each of the `operators` is also reflected."""
+    methods = {f"__{name}__": _forward(apply) for name, apply in plain.items()}
+    for name in "eq ne lt le gt ge".split():
+        methods[f"__{name}__"] = _forward(getattr(operator, name))
+    for name in operators.split():
+        apply = divmod if name == "divmod" else getattr(operator, name)
+        name = name.rstrip("_")
+        methods[f"__{name}__"], methods[f"__r{name}__"] = _forward(apply), _reflected(apply)
+    return methods
+
+
+def _methods_of(base):
+    if base is str:
+        plain = dict(len=len, iter=iter, hash=hash, getitem=operator.getitem, contains=operator.contains)
+        return _methods(plain | dict(mod=operator.mod, int=int, float=float), "add mul")
+    if base is int:
+        plain = dict.fromkeys("index int hash pos trunc floor ceil".split(), int)
+        plain |= dict(float=float, bool=bool, round=round, neg=operator.neg, abs=abs, invert=operator.invert)
+        return _methods(plain, "add sub mul truediv floordiv mod divmod pow lshift rshift and_ or_ xor")
+    return {}
+
+
 class EnumType(type):
     """The metaclass of enumerations."""
 
+    _makes_enums = True
+
     def __init__(cls):
-        if getattr(cls, "_members", None):
+        if any([getattr(base, "_members", None) for base in cls.__bases__]):
             raise TypeError(f"{cls.__name__} cannot extend an enumeration that has members")
         declared = vars(cls)
         _classes.define(cls, "_members", {})
         _classes.define(cls, "_distinct", [])
+        for base in cls.__bases__:
+            for name, method in _methods_of(base).items():
+                if declared.get(name) is None:
+                    _classes.define(cls, name, method)
         for name, value in declared.items():
             if name in ("name", "value") and not isinstance(value, _DESCRIPTORS) or name == "_ignore_":
                 raise NotImplementedError(f"an enumeration's member cannot be called '{name}'")
             is_special = name.startswith("__") or name.startswith("_") and name.endswith("_")
             if not is_special and not isinstance(value, _DESCRIPTORS):
                 _add_member(cls, name, value)
+
+    def __call__(cls, value, names=None, *, type=None, start=1):
+        if names is not None:
+            return _from_names((cls,) if type is None else (type, cls), value, names, start)
+        member = value if isinstance(value, cls) else _find(cls, value)
+        if member is None and hasattr(cls, "_missing_"):
+            member = cls._missing_(value)
+        if member is None:
+            raise ValueError(f"{value!r} is not a valid {cls.__qualname__}")
+        return member
 
     @property
     def __members__(cls):
@@ -73,10 +139,6 @@ class EnumType(type):
         if name in cls._members:
             raise AttributeError(f"the member '{name}' cannot be deleted")
         object.__delattr__(cls, name)
-
-    def __subclasscheck__(cls, subclass):
-        # IntEnum's one base is `int`.
-        return cls is Enum and isinstance(subclass, EnumType)
 
     def __getitem__(cls, name):
         return cls._members[name]
@@ -105,26 +167,16 @@ class EnumType(type):
 EnumMeta = EnumType
 
 
-def _from_names(base, title, names, start):
+def _from_names(bases, title, names, start):
     if isinstance(names, str):
         names = names.replace(",", " ").split()
     if isinstance(names, (list, tuple)) and names and isinstance(names[0], str):
         names = [(name, start + number) for number, name in enumerate(names)]
-    return _classes.new_class(title, title, base, {"__module__": "__main__", "__doc__": None} | dict(names))
+    return _classes.new_class(title, title, bases, {"__module__": "__main__", "__doc__": None} | dict(names))
 
 
 class Enum(metaclass=EnumType):
     """The base of a class whose attributes become its only instances, each with a name and a value."""
-
-    def __new__(cls, value, names=None, *, start=1):
-        if names is not None:
-            return _from_names(cls, value, names, start)
-        member = value if type(value) is cls else _find(cls, value)
-        if member is None and hasattr(cls, "_missing_"):
-            member = cls._missing_(value)
-        if member is None:
-            raise ValueError(f"{value!r} is not a valid {cls.__qualname__}")
-        return member
 
     @property
     def name(self):
@@ -152,34 +204,19 @@ class Enum(metaclass=EnumType):
         return self
 
 
-def _forward(apply):
-    return lambda self, other: apply(self._value_, other)
+class IntEnum(int, Enum):
+    """An enumeration whose members are also integers, and print as those."""
+
+    __str__, __format__ = _forward(str), _forward(format)
 
 
-def _reflected(apply):
-    return lambda self, other: apply(other, self._value_)
+class StrEnum(str, Enum):
+    """An enumeration whose members are also strings, and print as those. `auto()` gives the name in lower case."""
 
+    __str__, __format__ = _forward(str), _forward(format)
 
-def _unary(apply):
-    return lambda self, *args: apply(self._value_, *args)
-
-
-class IntEnum(int, metaclass=EnumType):
-    """An enumeration whose members are also integers."""
-
-    __new__, __repr__, __copy__, __deepcopy__ = Enum.__new__, Enum.__repr__, Enum.__copy__, Enum.__deepcopy__
-    name, value = Enum.name, Enum.value
-    __index__ = __int__ = __hash__ = __pos__ = __trunc__ = __floor__ = __ceil__ = _unary(int)
-    __float__, __bool__, __str__, __format__, __round__ = map(_unary, (float, bool, str, format, round))
-    __neg__, __abs__, __invert__ = map(_unary, (operator.neg, abs, operator.invert))
-    __divmod__, __rdivmod__ = _forward(divmod), _reflected(divmod)
-
-
-for _name in "eq ne lt le gt ge".split():
-    _classes.define(IntEnum, f"__{_name}__", _forward(getattr(operator, _name)))
-for _name in "add sub mul truediv floordiv mod pow lshift rshift and_ or_ xor".split():
-    _classes.define(IntEnum, f"__{_name.rstrip('_')}__", _forward(getattr(operator, _name)))
-    _classes.define(IntEnum, f"__r{_name.rstrip('_')}__", _reflected(getattr(operator, _name)))
+    def _generate_next_value_(name, start, count, last_values):
+        return name.lower()
 
 
 def unique(enumeration):

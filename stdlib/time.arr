@@ -27,7 +27,7 @@ class struct_time(namedtuple("struct_time", _FIELDS, module="time")):
 def _struct_in(zone, offset):
     """A tuple has no attributes of its own, so each zone has a subclass."""
     attributes = {"__module__": "time", "tm_zone": zone, "tm_gmtoff": offset}
-    return _classes.new_class("struct_time", "struct_time", struct_time, attributes)
+    return _classes.new_class("struct_time", "struct_time", (struct_time,), attributes)
 
 
 def _whole_seconds(seconds):

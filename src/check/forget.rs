@@ -64,7 +64,7 @@ pub fn forget(vm: &Vm, values: &[Value]) -> Result<()> {
             Value::Class(class) => {
                 class.attributes.entries().for_each(|(_, member)| checker.unseen.escape(checker, &member));
                 checker.namespaces.add(checker, &value);
-                waiting.push(class.base.clone().into());
+                waiting.extend(class.bases.iter().cloned().map(Value::from));
             }
             Value::Module(_) => checker.namespaces.add(checker, &value),
             Value::Method(method) => waiting.extend([method.function.clone(), method.receiver.clone()]),
@@ -123,5 +123,5 @@ fn mark(vm: &Vm, dict: &Dict) -> Result<()> {
 /// The members of an enum are constants that the whole script shares, and nothing is known of a host's object anyway.
 pub fn can_change(instance: &Instance) -> bool {
     let metaclass = instance.class.script_classes().next().and_then(|class| class.metaclass.as_ref());
-    instance.host_data().is_none() && metaclass.is_none_or(|metaclass| &*metaclass.name != "EnumType")
+    instance.host_data().is_none() && metaclass.is_none_or(|metaclass| !metaclass.makes_enums())
 }

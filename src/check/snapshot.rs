@@ -126,7 +126,8 @@ impl Snapshot {
                 }
                 Value::Class(class) => {
                     self.classes.push(Rc::clone(class));
-                    waiting.extend([self.namespace(&class.attributes), class.base.clone().into()]);
+                    waiting.push(self.namespace(&class.attributes));
+                    waiting.extend(class.bases.iter().cloned().map(Value::from));
                 }
                 Value::Method(method) => waiting.extend([method.function.clone(), method.receiver.clone()]),
                 Value::Function(function) => {

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 
 use super::operator::Laziness;
 use super::{Compiler, Ending, Generator, Locate, Origin, Progress, Region, Tree, make_cells, node};
-use crate::budget::{bail, ensure};
+use crate::budget::bail;
 use crate::runtime::{
-    Class, ClassHeader, ClassRef, Code, Definition, Dict, Eval, Flow, Function, Iter, Node, Parameters, Result,
+    Args, Class, ClassHeader, ClassRef, Code, Definition, Dict, Eval, Flow, Function, Iter, Node, Parameters, Result,
     Special, Str, Value, Vm, types,
 };
 use crate::syntax::Span;
@@ -260,8 +260,9 @@ fn define_class(
     body: &Value,
     is_library: bool,
 ) -> Result<Value> {
-    let metaclass = metaclass(keywords)?;
-    let base = single_base(vm, bases)?;
+    let (chosen, keywords): (Vec<_>, Vec<_>) = keywords.iter().cloned().partition(|(name, _)| &**name == "metaclass");
+    let metaclass = chosen.first().map(|(_, value)| metaclass(value)).transpose()?;
+    let bases = resolved_bases(vm, bases)?;
     let returned = vm.collect(&vm.call(body, &[])?)?;
     let [Value::Dict(attributes), Value::Cell(class_cell)] = &returned[..] else {
         bail!(Runtime, "a class body gave no attributes")
@@ -269,28 +270,22 @@ fn define_class(
     let Some(Value::Str(qualified_name)) = attributes.remove(vm, &vm.str(QUALIFIED_NAME)?)? else {
         bail!(Type, "a class's {QUALIFIED_NAME} must be a string")
     };
-    let header = ClassHeader { name: name.clone(), qualified_name, base, metaclass, is_library };
+    let header = ClassHeader { name: name.clone(), qualified_name, bases, metaclass, is_library };
     let class = Class::new(vm, header, attributes.copy()?)?;
     class_cell.set(Value::Class(Rc::clone(&class)));
-    class.announce(vm)?;
+    class.announce(vm, &keywords)?;
     Ok(Value::Class(class))
 }
 
 /// Only the library can derive from `type`, so any such class is one of its metaclasses.
-fn metaclass(keywords: &[(Str, Value)]) -> Result<Option<Rc<Class>>> {
-    let mut metaclass = None;
-    for (keyword, value) in keywords {
-        match value {
-            Value::Class(class) if &**keyword == "metaclass" && class.base.root().is(&types::TYPE) => {
-                metaclass = Some(Rc::clone(class));
-            }
-            _ => bail!(Type, "metaclasses and other class keywords are not supported: '{keyword}'"),
-        }
+fn metaclass(chosen: &Value) -> Result<Rc<Class>> {
+    match chosen {
+        Value::Class(class) if class.base.root().is(&types::TYPE) => Ok(Rc::clone(class)),
+        _ => bail!(Type, "metaclasses are not supported, apart from ABCMeta"),
     }
-    Ok(metaclass)
 }
 
-fn single_base(vm: &Vm, written: &[Value]) -> Result<ClassRef> {
+fn resolved_bases(vm: &Vm, written: &[Value]) -> Result<Vec<ClassRef>> {
     let mut bases = Vec::new();
     for base in written {
         // A form such as `Sequence[int]` says which classes it stands for.
@@ -303,16 +298,14 @@ fn single_base(vm: &Vm, written: &[Value]) -> Result<ClassRef> {
             None => bases.push(base.clone()),
         }
     }
-    ensure!(
-        bases.len() <= 1,
-        Type,
-        "multiple inheritance is not supported; keep one base, and hold the others in attributes"
-    );
-    let Some(base) = bases.first() else { return Ok(ClassRef::Native(&types::OBJECT)) };
-    match ClassRef::from_value(base) {
+    if bases.is_empty() {
+        return Ok(vec![ClassRef::Native(&types::OBJECT)]);
+    }
+    let class = |base: &Value| match ClassRef::from_value(base) {
         Some(class) => Ok(class),
         None => bail!(Type, "a base must be a class, not '{}'", base.type_name()),
-    }
+    };
+    bases.iter().map(class).collect()
 }
 
 impl Definition for Origin {
@@ -324,12 +317,58 @@ impl Definition for Origin {
             FunctionKind::Def | FunctionKind::Generator => compiler.function_body(&function.body)?,
         };
         let shared = compiler.shared(0..function.scope.slots.len());
-        if shared.is_empty() {
+        let body = if shared.is_empty() {
+            body
+        } else {
+            node(move |frame| {
+                make_cells(frame, &shared).map_err(|error| frame.vm.raise(error))?;
+                body(frame)
+            })?
+        };
+        compiler.open_to_array_subclass(function, body)
+    }
+}
+
+impl Compiler<'_> {
+    /// Lets an argument such as a matrix take over a public function of NumPy's that is written in Arr.
+    fn open_to_array_subclass(&self, function: &Arc<ast::Function>, body: Node<Value>) -> Result<Node<Value>> {
+        let module = self.unit.module()?.name.clone();
+        let path = format!("{module}.{}", function.name);
+        let is_public = function.name == function.qualified_name && !function.name.starts_with(['_', '<']);
+        if !(self.unit.is_library && is_public && Vm::is_open_to_array_subclass(&path)) {
             return Ok(body);
         }
+        let function = Arc::clone(function);
         node(move |frame| {
-            make_cells(frame, &shared).map_err(|error| frame.vm.raise(error))?;
-            body(frame)
+            let vm = frame.vm;
+            if !vm.may_have_array_subclass() || !frame.slots.iter().any(Value::may_hold_values) {
+                return body(frame);
+            }
+            let offer = || {
+                let Some(callee) = (vm.hooks.member)(vm, &module, &function.name)? else { return Ok(None) };
+                let (positional, keywords) = arguments_in(vm, &function.parameters, frame.slots)?;
+                vm.offer_to_array_subclass(&callee, &path, Args { positional: &positional, keywords: &keywords })
+            };
+            offer().map_err(|error| vm.raise(error))?.map_or_else(|| body(frame), Ok)
         })
     }
+}
+
+/// The arguments of a call that would fill the parameters' slots as they are.
+fn arguments_in(vm: &Vm, declared: &ast::Parameters, slots: &[Value]) -> Result<(Vec<Value>, Vec<(Str, Value)>)> {
+    let (named, mut gathered) = slots.split_at(declared.names.len());
+    let mut positional = named[..declared.positional].to_vec();
+    let by_name = declared.names.iter().zip(named).skip(declared.positional);
+    let mut keywords =
+        by_name.map(|(name, value)| Ok((vm.intern(name)?, value.clone()))).collect::<Result<Vec<_>>>()?;
+    if let (Some(_), [Value::Tuple(rest), later @ ..]) = (&declared.rest, gathered) {
+        positional.extend_from_slice(rest);
+        gathered = later;
+    }
+    if let (Some(_), [Value::Dict(others), ..]) = (&declared.keywords, gathered) {
+        for (name, value) in others.entries() {
+            keywords.push((vm.intern(name.as_str().unwrap_or_default())?, value));
+        }
+    }
+    Ok((positional, keywords))
 }

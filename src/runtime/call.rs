@@ -128,13 +128,50 @@ impl Vm {
     }
 
     fn instantiate(&self, class: ClassRef, args: Args) -> Result<Value> {
-        let own = |special| class.as_script()?.own_special(special);
-        // Only the library defines `__new__`.
-        if let Some(new) = own(Special::New).filter(|new| !new.is_none()) {
-            return self.call_on(&new, &class.into(), args);
+        let Some(script) = class.as_script() else {
+            return self.initialize(self.allocate(class, args.positional)?, args);
+        };
+        if let Some(call) = script.metaclass.as_ref().and_then(|metaclass| metaclass.own_special(Special::Call)) {
+            return self.call_on(&call, &class.into(), args);
         }
-        let init = own(Special::Init);
-        let instance = Instance::new(self, class, args.positional)?;
+        let Some(new) = script.own_special(Special::New) else {
+            return self.initialize(self.allocate(class, args.positional)?, args);
+        };
+        let new = self.bind(new, &class, None)?;
+        let needs_init =
+            |own: &ClassRef| own.is_subclass(&class) && own.as_script().is_some_and(|own| own.defines(Special::Init));
+        let run = || self.call_on(&new, &class.clone().into(), args);
+        match if matches!(new, Value::Function(_)) { run() } else { self.deeper(run) }? {
+            Value::Instance(made) if needs_init(&made.class) => self.initialize(made, args),
+            made => Ok(made),
+        }
+    }
+
+    /// `object.__new__`. `args` matters only to an exception.
+    pub fn allocate(&self, class: ClassRef, args: &[Value]) -> Result<Rc<Instance>> {
+        let root = class.root();
+        let is_sealed = class.as_script().is_some_and(|class| class.is_sealed.get());
+        let is_instance = root.has_plain_instances() || (class.as_script().is_some() && root.is(&types::DICT));
+        ensure!(is_instance && !is_sealed, Type, "object.__new__ cannot make a '{}'", class.name());
+        if let Some(names) =
+            class.as_script().filter(|_| root.is(&types::OBJECT)).and_then(|class| class.abstract_methods())
+        {
+            let names = self.collect(&names)?;
+            let mut names: Vec<&str> = names.iter().filter_map(Value::as_str).collect();
+            names.sort_unstable();
+            let methods = if names.len() > 1 { "methods" } else { "method" };
+            bail!(
+                Type,
+                "Can't instantiate abstract class {} with abstract {methods} {}",
+                class.name(),
+                names.join(", ")
+            );
+        }
+        Instance::new(self, class, args)
+    }
+
+    fn initialize(&self, instance: Rc<Instance>, args: Args) -> Result<Value> {
+        let init = instance.class.as_script().and_then(|class| class.own_special(Special::Init));
         let is_container = instance.entries().is_some() || instance.deque().is_some();
         let init = if init.is_none() && is_container {
             self.native_special(instance.class.root(), Special::Init)?

@@ -53,15 +53,31 @@ impl ClassRef {
         }
     }
 
-    /// This class and its bases, as far as scripts defined them.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Native(one), Self::Native(other)) => one.is(other),
+            (Self::Script(one), Self::Script(other)) => Rc::ptr_eq(one, other),
+            _ => false,
+        }
+    }
+
+    /// This class and all its ancestors, in the order in which attributes are looked up.
+    pub fn lineage(&self) -> Vec<Self> {
+        match self {
+            Self::Script(class) => [self].into_iter().chain(&class.ancestors).cloned().collect(),
+            Self::Native(native) => {
+                // An ancestor that two parents share comes after both.
+                let all: Vec<_> = native.lineage().collect();
+                let is_last = |at: &usize| !all[at + 1..].iter().any(|later| later.is(all[*at]));
+                (0..all.len()).filter(is_last).map(|at| Self::Native(all[at])).collect()
+            }
+        }
+    }
+
+    /// Those of its [lineage](Self::lineage) that are written in Arr.
     #[inline]
     pub fn script_classes(&self) -> impl Iterator<Item = &Rc<Class>> {
-        let mut next = self;
-        std::iter::from_fn(move || {
-            let Self::Script(class) = next else { return None };
-            next = &class.base;
-            Some(class)
-        })
+        self.as_script().into_iter().flat_map(|class| [class].into_iter().chain(class.script_ancestors()))
     }
 
     pub fn is_subclass(&self, other: &Self) -> bool {
@@ -106,19 +122,16 @@ impl ClassRef {
     /// As [`Self::script_attribute`]. One hint serves the class and all its bases.
     #[inline(always)]
     pub fn hinted_attribute(&self, name: &Str, hint: &Hint) -> Option<Value> {
-        let mut next = self;
-        while let Self::Script(class) = next {
-            if let found @ Some(_) = class.attributes.get_hinted(name, hint) {
-                return found;
-            }
-            next = &class.base;
-        }
-        None
+        let class = self.as_script()?;
+        let from_bases = || class.script_ancestors().find_map(|class| class.attributes.get_hinted(name, hint));
+        class.attributes.get_hinted(name, hint).or_else(from_bases)
     }
 
     /// One of the special methods of `object` that the runtime applies without looking them up.
     pub fn implicit_method(&self, vm: &Vm, name: &str) -> Result<Option<Value>> {
-        if self.root().has_plain_instances() { (vm.hooks.member)(vm, "_object", name) } else { Ok(None) }
+        let is_about_classes = self.as_script().is_some() && matches!(name, "__new__" | "__init_subclass__");
+        let applies = is_about_classes || self.root().has_plain_instances();
+        if applies { (vm.hooks.member)(vm, "_object", name) } else { Ok(None) }
     }
 
     /// Any attribute of this class or a base, not yet bound to an instance.

@@ -34,6 +34,8 @@ enum Inherited {
     Exception(RefCell<ExceptionState>),
     Entries(Rc<Dict>),
     Deque(Deque),
+    /// The string that a member of an enumeration also is.
+    Text(Str),
     /// Rust data of the host's, which holds no value.
     Host(Box<dyn Any>),
 }
@@ -77,6 +79,11 @@ impl Instance {
         Ok(instance)
     }
 
+    /// An instance of a class that derives from `str`.
+    pub fn of_text(vm: &Vm, class: ClassRef, text: Str) -> Result<Rc<Self>> {
+        Self::holding(vm, class, Some(Box::new(Inherited::Text(text))))
+    }
+
     #[inline(always)]
     fn holding(vm: &Vm, class: ClassRef, inherited: Option<Box<Inherited>>) -> Result<Rc<Self>> {
         let charge = vm.budget.charge(size_of::<Self>() + inherited.as_deref().map_or(0, size_of_val))?;
@@ -117,6 +124,11 @@ impl Instance {
     #[inline]
     pub fn deque(&self) -> Option<&Deque> {
         if let Inherited::Deque(deque) = self.inherited.as_deref()? { Some(deque) } else { None }
+    }
+
+    #[inline]
+    pub fn text(&self) -> Option<&Str> {
+        if let Inherited::Text(text) = self.inherited.as_deref()? { Some(text) } else { None }
     }
 
     #[inline]

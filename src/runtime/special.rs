@@ -34,7 +34,7 @@ macro_rules! specials {
 
 specials! {
     New "__new__" Init "__init__" Call "__call__" Enter "__enter__" Exit "__exit__"
-    SetAttr "__setattr__" DelAttr "__delattr__"
+    GetAttr "__getattr__" SetAttr "__setattr__" DelAttr "__delattr__" AbstractMethods "__abstractmethods__"
     SubclassCheck "__subclasscheck__" MroEntries "__mro_entries__" ClassGetItem "__class_getitem__"
     Repr "__repr__" Str "__str__" Format "__format__" FsPath "__fspath__"
     Bool "__bool__" Hash "__hash__" Index "__index__" Int "__int__" Float "__float__" Complex "__complex__"
@@ -42,6 +42,7 @@ specials! {
     Len "__len__" Contains "__contains__" Iter "__iter__" Next "__next__" Reversed "__reversed__"
     GetItem "__getitem__" SetItem "__setitem__" DelItem "__delitem__" Missing "__missing__"
     Array "__array__" ArrayUfunc "__array_ufunc__" ArrayFunction "__array_function__"
+    ArraySubclass "__array_subclass__"
     Eq "__eq__" Ne "__ne__" Lt "__lt__" Le "__le__" Gt "__gt__" Ge "__ge__"
     Neg "__neg__" Pos "__pos__" Invert "__invert__" Abs "__abs__"
     DivMod "__divmod__" RDivMod "__rdivmod__"

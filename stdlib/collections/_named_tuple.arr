@@ -72,6 +72,7 @@ def namedtuple(typename, field_names, *, rename=False, defaults=None, module=Non
         "__doc__": typename + repr(fields).replace("'", ""),
         "__new__": new,
         "__repr__": _repr,
+        "__match_args__": fields,
         "_fields": fields,
         "_field_defaults": defaults,
         "_make": classmethod(_make),
@@ -79,4 +80,4 @@ def namedtuple(typename, field_names, *, rename=False, defaults=None, module=Non
         "_asdict": _asdict,
     }
     attributes.update({name: _classes.field(position) for position, name in enumerate(fields)})
-    return _classes.new_class(typename, typename, tuple, attributes)
+    return _classes.new_class(typename, typename, (tuple,), attributes)

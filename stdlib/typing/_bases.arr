@@ -16,7 +16,7 @@ class _ProtocolMeta(ABCMeta):
     __getitem__ = _subscripted
 
     def __subclasscheck__(cls, subclass):
-        if cls.__bases__[0] is Protocol:
+        if Protocol in cls.__bases__:
             raise TypeError(f"the protocol {cls.__name__} cannot be checked for; use hasattr")
         return ABCMeta.__subclasscheck__(cls, subclass)
 

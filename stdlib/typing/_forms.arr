@@ -39,8 +39,10 @@ class _Form:
         return issubclass(subclass, self._class())
 
     def __mro_entries__(self, bases):
-        # `Generic[T]` adds nothing that is worth a second base.
-        return () if len(bases) > 1 and self._text.startswith("typing.Generic[") else (self._class(),)
+        # As in Python, `Generic[T]` gives way to a later base that is generic itself.
+        later = bases[[base is self for base in bases].index(True) + 1 :]
+        is_needless = self._text.startswith("typing.Generic[") and any([isinstance(base, _Form) for base in later])
+        return () if is_needless else (self._class(),)
 
     def __call__(self, /, *args, **keywords):
         if self._origin is None:

@@ -6,7 +6,7 @@ from collections import namedtuple
 
 class _NamedTupleMeta(type):
     def __init__(cls):
-        if cls.__bases__[0] is tuple or hasattr(cls.__bases__[0], "_fields"):
+        if any([base is tuple or hasattr(base, "_fields") for base in cls.__bases__]):
             return
         own = vars(cls)
         fields = list(own.get("__annotations__", ()))

@@ -20,8 +20,8 @@ pub fn new_class(vm: &Vm, module: &str, name: &str) -> Result<Rc<Class>> {
     attributes.insert_text(vm, "__slots__", vm.list(Vec::new())?)?;
     attributes.insert_text(vm, "__new__", Value::Builtin(&BUILTINS[0]))?;
     let name = vm.intern(name)?;
-    let base = ClassRef::Native(&types::OBJECT);
-    let header = ClassHeader { qualified_name: name.clone(), name, base, metaclass: None, is_library: true };
+    let bases = vec![ClassRef::Native(&types::OBJECT)];
+    let header = ClassHeader { qualified_name: name.clone(), name, bases, metaclass: None, is_library: true };
     Class::new(vm, header, attributes).inspect(|class| class.is_sealed.set(true))
 }
 

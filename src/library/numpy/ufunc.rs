@@ -23,6 +23,11 @@ pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
 
 #[inline(never)]
 fn call_primitive(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
+    if vm.may_have_array_subclass()
+        && let Some(result) = vm.offer_to_array_subclass(&Value::Ufunc(ufunc), "numpy.ufunc.__call__", args)?
+    {
+        return Ok(result);
+    }
     let result = match (args.positional, args.keywords, ufunc.arity, ufunc.second) {
         ([x], [], 1, None) => np::apply(vm, ufunc, &[Operand::new(vm, x)?]),
         ([a, b], [], 2, None) => np::apply(vm, ufunc, &[Operand::new(vm, a)?, Operand::new(vm, b)?]),

@@ -1,6 +1,8 @@
 //! What changes how a class's attribute is read: `property`, `staticmethod`, `classmethod`,
 //! `functools.cached_property` and `super`.
 
+use std::rc::Rc;
+
 use crate::library::prelude::*;
 
 static PROPERTY: Type = Type::new("property");
@@ -114,29 +116,38 @@ impl Native for Cached {
 }
 
 struct Super {
-    base: ClassRef,
+    /// The search starts after this class.
+    start: Rc<Class>,
     /// An instance, or in a class method a class.
     receiver: Value,
 }
 
+fn class_of(receiver: &Value) -> ClassRef {
+    ClassRef::from_value(receiver).unwrap_or_else(|| receiver.class())
+}
+
 impl Native for Super {
     fn trace(&self, tracer: &mut Tracer) {
-        self.base.trace(tracer);
+        self.start.trace(tracer);
         self.receiver.trace(tracer);
     }
 
     fn attribute(&self, vm: &Vm, name: &Str) -> Result<Option<Value>> {
-        let declared = self.base.attribute(vm, name)?;
-        let found = if declared.is_some() { declared } else { self.base.implicit_method(vm, name)? };
-        let Some(found) = found else { return Ok(None) };
-        if let Some(class) = ClassRef::from_value(&self.receiver) {
-            return vm.bind(found, &class, None).map(Some);
-        }
-        let is_native_member = matches!(found, Value::Builtin(_)) && self.base.script_attribute(name).is_none();
-        if is_native_member {
-            return vm.bind_member(found, &self.receiver).map(Some);
-        }
-        vm.bind(found, &self.receiver.class(), Some(&self.receiver)).map(Some)
+        let own = class_of(&self.receiver);
+        let instance = Some(&self.receiver).filter(|receiver| ClassRef::from_value(receiver).is_none());
+        let mut later = own.script_classes().skip_while(|class| !Rc::ptr_eq(class, &self.start)).skip(1);
+        let found = match later.find_map(|class| class.attributes.get_name(name)) {
+            Some(declared) => Some(declared),
+            // A built-in type's constructor takes no class.
+            None => match vm.native_member(own.root(), name)?.filter(|_| &**name != "__new__") {
+                Some(member @ Value::Builtin(_)) if instance.is_some() => {
+                    return vm.bind_member(member, &self.receiver).map(Some);
+                }
+                None => own.implicit_method(vm, name)?,
+                member => member,
+            },
+        };
+        found.map(|found| vm.bind(found, &own, instance)).transpose()
     }
 }
 
@@ -183,15 +194,15 @@ builtins!(
         vm.object(&CACHED_PROPERTY, Cached(func.clone()))
     }
 
-    /// The receiver, with the attributes of the class's base. In a method, both arguments can be left out.
+    /// The receiver, with the attributes that come after the class's own. In a method, both arguments can be left out.
     #[signature("super.__new__(cls=..., receiver=..., /)")]
     fn new_super(vm: &Vm, cls: Given<&Value>, receiver: Given<&Value>) -> Result<Value> {
         let Some(cls) = cls.0 else { bail!(Runtime, "super() has no arguments, and is not in a method") };
         let (Value::Class(class), Some(receiver)) = (cls, receiver.0) else {
             bail!(Type, "super() needs a class that a script defined, and a receiver")
         };
-        let own = ClassRef::from_value(receiver).unwrap_or_else(|| receiver.class());
-        ensure!(own.is_among(vm, cls)?, Type, "super() needs an instance or a subclass of '{}'", class.name);
-        vm.object(&types::SUPER, Super { base: class.base.clone(), receiver: receiver.clone() })
+        let is_derived = class_of(receiver).as_script().is_some_and(|own| own.derives_from(class));
+        ensure!(is_derived, Type, "super() needs an instance or a subclass of '{}'", class.name);
+        vm.object(&types::SUPER, Super { start: Rc::clone(class), receiver: receiver.clone() })
     }
 );

@@ -278,7 +278,7 @@ builtins!(
     fn bases(_vm: &Vm, class: ClassRef) -> Result<AsTuple<Value>> {
         Ok(AsTuple(match class {
             ClassRef::Native(native) => native.parents.iter().map(|parent| Value::Type(parent)).collect(),
-            ClassRef::Script(class) => vec![class.base.clone().into()],
+            ClassRef::Script(class) => class.bases.iter().cloned().map(Value::from).collect(),
         }))
     }
 
@@ -287,9 +287,27 @@ builtins!(
     /// >>> bool.__mro__
     /// (<class 'bool'>, <class 'int'>, <class 'object'>)
     #[signature("type.__mro__")]
-    fn lineage(_vm: &Vm, class: ClassRef) -> Result<AsTuple<Value>> {
-        let scripted = class.script_classes().cloned().map(Value::Class);
-        let native = class.root().lineage().map(Value::Type);
-        Ok(AsTuple(scripted.chain(native).collect()))
+    fn lineage(vm: &Vm, class: ClassRef) -> Result<AsTuple<Value>> {
+        Ok(AsTuple(order(vm, class)?))
+    }
+
+    /// `__mro__` as a list.
+    ///
+    /// >>> bool.mro()
+    /// [<class 'bool'>, <class 'int'>, <class 'object'>]
+    #[signature("type.mro(self, /)")]
+    fn order(_vm: &Vm, class: ClassRef) -> Result<Vec<Value>> {
+        Ok(class.lineage().into_iter().map(Value::from).collect())
+    }
+
+    /// The classes that derive directly from one that a script defined, oldest first.
+    #[signature("type.__subclasses__(self, /)")]
+    #[effects(Outside)]
+    fn subclasses(_vm: &Vm, class: ClassRef) -> Result<Vec<Value>> {
+        let Some(script) = class.as_script() else {
+            bail!(NotImplemented, "a built-in type does not list its subclasses")
+        };
+        let direct = script.descendants().into_iter().filter(|below| below.bases.iter().any(|base| base.is(&class)));
+        Ok(direct.map(Value::Class).collect())
     }
 );

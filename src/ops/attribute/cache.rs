@@ -3,7 +3,9 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::{Rc, Weak};
 
-use super::{delete_attribute, get_attribute, has_room_for, is_native_getter, set_attribute};
+use super::{
+    delete_attribute, get_attribute, has_room_for, is_native_getter, no_attribute, set_attribute, stored_attribute,
+};
 use crate::runtime::{
     Builtin, Class, ClassRef, Hint, Instance, Module, Result, Special, Str, Type, Value, Variable, Vm, types,
 };
@@ -179,6 +181,11 @@ impl AttributeCache {
         set_attribute(vm, owner, &self.name, value)
     }
 
+    /// `object.__getattribute__`.
+    pub fn get_unguarded(&self, vm: &Vm, owner: &Value) -> Result<Value> {
+        stored_attribute(vm, owner, &self.name)?.ok_or_else(|| no_attribute(vm, owner, &self.name))
+    }
+
     pub fn delete(&self, vm: &Vm, owner: &Value) -> Result<()> {
         delete_attribute(vm, owner, &self.name)
     }
@@ -187,6 +194,10 @@ impl AttributeCache {
     pub fn get(&self, vm: &Vm, owner: &Value) -> Result<Value> {
         let from_class = |class: &ClassRef, instance| match self.declared(vm, class)? {
             Some(Value::Builtin(_)) | None => get_attribute(vm, owner, &self.name),
+            // A property that raises `AttributeError` leads on to `__getattr__`.
+            Some(Value::Object(_)) if class.as_script().is_some_and(|class| class.defines(Special::GetAttr)) => {
+                get_attribute(vm, owner, &self.name)
+            }
             Some(found) => vm.bind(found, class, instance),
         };
         match owner {

@@ -9,11 +9,31 @@ use crate::budget::{bail, ensure, fault};
 use crate::runtime::{Class, ClassRef, Dict, Error, Instance, Result, Special, Str, Value, Vm, did_you_mean, types};
 
 pub fn get_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Value> {
-    try_attribute(vm, owner, name)?.ok_or_else(|| no_attribute(vm, owner, name))
+    let found = stored_attribute(vm, owner, name);
+    match getattr_hook(owner, &found) {
+        Some(hook) => vm.call_method(&hook, owner, &[Value::Str(name.clone())]),
+        None => found?.ok_or_else(|| no_attribute(vm, owner, name)),
+    }
 }
 
 /// `None` if there is no such attribute.
 pub fn try_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>> {
+    let found = stored_attribute(vm, owner, name);
+    let Some(hook) = getattr_hook(owner, &found) else { return found };
+    match vm.call_method(&hook, owner, &[Value::Str(name.clone())]) {
+        Err(error) if error.is(&types::ATTRIBUTE_ERROR) => Ok(None),
+        computed => computed.map(Some),
+    }
+}
+
+/// The owner's `__getattr__`, if it has one and a lookup with this outcome goes on to it.
+fn getattr_hook(owner: &Value, found: &Result<Option<Value>>) -> Option<Value> {
+    let is_missing = found.as_ref().map_or_else(|error| error.is(&types::ATTRIBUTE_ERROR), Option::is_none);
+    owner.script_class().filter(|_| is_missing)?.own_special(Special::GetAttr)
+}
+
+/// What an attribute is without `__getattr__`.
+fn stored_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Option<Value>> {
     let own = match owner {
         Value::Instance(instance) => {
             let declared = instance.class.script_attribute(name);
@@ -61,9 +81,14 @@ fn attribute_from_class(vm: &Vm, owner: &Value, name: &str) -> Result<Option<Val
 /// A getter is left to `type`, so that `int.__class__` is not the getter for an `int`'s class.
 fn class_attribute(vm: &Vm, class: &ClassRef, name: &str) -> Result<Option<Value>> {
     let is_getter = |found: &Value| matches!(found, Value::Builtin(builtin) if builtin.is_getter());
-    match class.attribute(vm, name)? {
+    // A built-in type's constructor takes no class, so a subclass does not inherit it.
+    let found = match class.as_script() {
+        Some(script) if name == "__new__" => script.inherited(name),
+        _ => class.attribute(vm, name)?,
+    };
+    match found {
         Some(found) if !is_getter(&found) => vm.bind(found, class, None).map(Some),
-        _ => class.implicit_method(vm, name),
+        _ => class.implicit_method(vm, name)?.map(|method| vm.bind(method, class, None)).transpose(),
     }
 }
 
@@ -102,7 +127,7 @@ pub fn attribute_names(vm: &Vm, owner: &Value) -> Vec<String> {
 
 pub fn set_attribute(vm: &Vm, owner: &Value, name: &Str, value: Value) -> Result<()> {
     match owner.script_class().and_then(|class| class.own_special(Special::SetAttr)) {
-        Some(guard) => vm.call(&guard, &[owner.clone(), Value::Str(name.clone()), value]).map(drop),
+        Some(guard) => vm.call_method(&guard, owner, &[Value::Str(name.clone()), value]).map(drop),
         None => set_unguarded(vm, owner, name, value),
     }
 }
@@ -181,7 +206,7 @@ fn taken_by_descriptor(vm: &Vm, owner: &Value, name: &Str, value: Option<&Value>
 
 pub fn delete_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {
     match owner.script_class().and_then(|class| class.own_special(Special::DelAttr)) {
-        Some(guard) => vm.call(&guard, &[owner.clone(), Value::Str(name.clone())]).map(drop),
+        Some(guard) => vm.call_method(&guard, owner, &[Value::Str(name.clone())]).map(drop),
         None => delete_unguarded(vm, owner, name),
     }
 }

@@ -34,13 +34,14 @@ builtins!(
     }
 
     /// A class with these attributes, which may include hooks.
-    #[signature("_classes.new_class(name, qualified_name, base, attributes, /)")]
-    fn new_class(vm: &Vm, name: &Str, qualified_name: &Str, base: ClassRef, attributes: &Rc<Dict>) -> Result<Value> {
+    #[signature("_classes.new_class(name, qualified_name, bases, attributes, /)")]
+    fn new_class(vm: &Vm, name: &Str, qualified_name: &Str, bases: &Rc<Tuple>, attributes: &Rc<Dict>) -> Result<Value> {
         let name = name.clone();
         let qualified_name = qualified_name.clone();
-        let header = ClassHeader { name, qualified_name, base, metaclass: None, is_library: true };
+        let bases = bases.iter().map(|base| ClassRef::from_arg(vm, base)).collect::<Result<_>>()?;
+        let header = ClassHeader { name, qualified_name, bases, metaclass: None, is_library: true };
         let class = Class::new(vm, header, Dict::copy(attributes)?)?;
-        class.announce(vm)?;
+        class.announce(vm, &[])?;
         Ok(Value::Class(class))
     }
 
@@ -55,6 +56,19 @@ builtins!(
     #[signature("_classes.new_instance(cls, /)")]
     fn new_instance(vm: &Vm, cls: &Rc<Class>) -> Result<Value> {
         Instance::new(vm, ClassRef::Script(Rc::clone(cls)), &[]).map(Value::Instance)
+    }
+
+    /// As `new_instance`, for `object.__new__`: it refuses a class that is abstract or the host's.
+    #[signature("_classes.allocate(cls, args, /)")]
+    #[effects(PassesOn)]
+    fn allocate(vm: &Vm, cls: ClassRef, args: &Rc<Tuple>) -> Result<Value> {
+        vm.allocate(cls, args).map(Value::Instance)
+    }
+
+    /// An instance of a class that derives from `str`.
+    #[signature("_classes.new_text(cls, text, /)")]
+    fn new_text(vm: &Vm, cls: ClassRef, text: &Str) -> Result<Value> {
+        Instance::of_text(vm, cls, text.clone()).map(Value::Instance)
     }
 
     /// A tuple whose class is a named tuple's.
@@ -106,6 +120,27 @@ builtins!(
         })
     }
 
+    /// A module with a copy of these variables, in which `run_text` can run.
+    #[signature("_classes.new_module(name, variables, /)")]
+    #[effects(Outside)]
+    fn new_module(vm: &Vm, name: &str, variables: &Rc<Dict>) -> Result<Value> {
+        let module = Module::new(vm, name, false)?;
+        for (name, value) in to_keywords(variables) {
+            module.set(vm, &name, value)?;
+        }
+        Ok(Value::Module(module))
+    }
+
+    /// Runs a script's text in a module, for `timeit` and `doctest`. Gives the value of a final expression.
+    #[signature("_classes.run_text(code, file_name, module, /)")]
+    #[effects(Outside)]
+    fn run_text(vm: &Vm, code: &str, file_name: &str, module: &Value) -> Result<Value> {
+        let Value::Module(module) = module else { return expected("a module", module) };
+        let source = Source::new(file_name, code);
+        let charge = vm.budget.charge(eval::compiled_bytes(&source))?;
+        vm.deeper(|| eval::run(vm, &eval::compile(source)?, Unit::new(module, Dialect::Python).charged(charge)))
+    }
+
     /// Runs code that the library has written, and gives the value of the final expression.
     #[signature("_classes.generated(code, /)")]
     fn generated(vm: &Vm, code: &str) -> Result<Value> {
@@ -115,14 +150,21 @@ builtins!(
         eval::run(vm, &eval::compile(source)?, Unit::new(&module, Dialect::Python).of_library().charged(charge))
     }
 
-    /// Assigns to an attribute, even one of a frozen dataclass.
+    /// Reads an attribute without calling `__getattr__`.
+    #[signature("object.__getattribute__(self, name, /)")]
+    #[effects(AsksType, GetsAttribute, GivesBack)]
+    fn get_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<Value> {
+        ops::AttributeCache::new(name.clone()).get_unguarded(vm, owner)
+    }
+
+    /// Assigns to an attribute without calling the class's own `__setattr__`.
     #[signature("object.__setattr__(self, name, value, /)")]
     #[effects(Changes, PassesOn)]
     fn set_attribute(vm: &Vm, owner: &Value, name: &Str, value: &Value) -> Result<()> {
         ops::set_unguarded(vm, owner, name, value.clone())
     }
 
-    /// Deletes an attribute, even one of a frozen dataclass.
+    /// Deletes an attribute without calling the class's own `__delattr__`.
     #[signature("object.__delattr__(self, name, /)")]
     #[effects(Changes)]
     fn delete_attribute(vm: &Vm, owner: &Value, name: &Str) -> Result<()> {

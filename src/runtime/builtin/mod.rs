@@ -1,5 +1,7 @@
 //! Functions written in Rust. The library declares them with its `builtins!` macro.
 
+pub(super) mod array_subclass;
+
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::{Effects, Error, Parameters, Placement, Result, Special, Str, Value, Vm, types, with_slots};
@@ -97,6 +99,9 @@ impl PreparedCall {
     /// As [`Builtin::call`], with the arguments at their places and the other slots unbound.
     #[inline(always)]
     pub fn run(&self, vm: &Vm, slots: &mut [Value]) -> Result<Value> {
+        if vm.may_have_array_subclass() && slots.iter().any(Value::may_hold_values) {
+            return self.with_args(slots, |args| self.builtin.call(vm, args));
+        }
         let (named, rest) = slots[..self.room].split_at_mut(self.slot_count);
         for (slot, default) in &self.defaults {
             named[*slot].init(default.copy());
@@ -104,15 +109,16 @@ impl PreparedCall {
         for item in rest.iter_mut().filter(|item| matches!(item, Value::Pending(_))) {
             *item = item.settled(vm)?.clone();
         }
-        (self.run)(vm, named, rest).or_else(|error| self.retry(vm, slots, error))
+        (self.run)(vm, named, rest).or_else(|error| self.with_args(slots, |args| self.builtin.retry(vm, args, error)))
     }
 
+    /// Takes the arguments back out of their places.
     #[cold]
-    fn retry(&self, vm: &Vm, slots: &[Value], error: Error) -> Result<Value> {
+    fn with_args(&self, slots: &[Value], call: impl FnOnce(Args) -> Result<Value>) -> Result<Value> {
         let mut positional: Vec<_> = self.places.iter().map(|&place| slots[place].clone()).collect();
         let named = positional.split_off(positional.len() - self.keywords.len());
         let keywords: Vec<_> = self.keywords.iter().cloned().zip(named).collect();
-        self.builtin.retry(vm, Args { positional: &positional, keywords: &keywords }, error)
+        call(Args { positional: &positional, keywords: &keywords })
     }
 }
 
@@ -195,7 +201,7 @@ impl Builtin {
 
     /// Runs a getter: of a type's attribute on its owner, or of a module's on nothing.
     #[inline]
-    pub fn get(&self, vm: &Vm, owner: Option<&Value>) -> Result<Value> {
+    pub fn get(&'static self, vm: &Vm, owner: Option<&Value>) -> Result<Value> {
         let slots = owner.map_or(&[][..], std::slice::from_ref);
         let value = match self.body {
             Body::Run(run) => run(vm, slots, &[]),
@@ -206,7 +212,12 @@ impl Builtin {
 
     /// The arguments may be pending, and so may the result.
     #[inline]
-    pub fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
+    pub fn call(&'static self, vm: &Vm, args: Args) -> Result<Value> {
+        if vm.may_have_array_subclass()
+            && let Some(result) = vm.offer_to_array_subclass(&Value::Builtin(self), self.path(), args)?
+        {
+            return Ok(result);
+        }
         self.run(vm, args).or_else(|error| self.retry(vm, args, error))
     }
 
@@ -217,13 +228,17 @@ impl Builtin {
 
     /// As [`Self::call`], for arguments that it [takes exactly](Self::takes_exactly).
     #[inline(always)]
-    pub fn call_exactly(&self, vm: &Vm, args: &[Value]) -> Result<Value> {
-        let Body::Run(run) = self.body else { return self.call_apart(vm, args) };
-        run(vm, args, &[]).or_else(|error| self.retry(vm, args.into(), error))
+    pub fn call_exactly(&'static self, vm: &Vm, args: &[Value]) -> Result<Value> {
+        match self.body {
+            Body::Run(run) if !vm.may_have_array_subclass() => {
+                run(vm, args, &[]).or_else(|error| self.retry(vm, args.into(), error))
+            }
+            _ => self.call_apart(vm, args),
+        }
     }
 
     #[cold]
-    fn call_apart(&self, vm: &Vm, args: &[Value]) -> Result<Value> {
+    fn call_apart(&'static self, vm: &Vm, args: &[Value]) -> Result<Value> {
         self.call(vm, args.into())
     }
 
@@ -245,9 +260,22 @@ impl Builtin {
             Err(error)
         } else if error.is_refusal_to_differentiate() {
             self.retry_traced(vm, args, error)
+        } else if args.positional.iter().chain(args.keywords.iter().map(|(_, value)| value)).any(is_text_member) {
+            self.retry_with_text(vm, args)
         } else {
             self.offer_to_argument(vm, args)?.ok_or(error)
         }
+    }
+
+    /// A member of a `str` enumeration serves wherever a string does.
+    fn retry_with_text(&self, vm: &Vm, args: Args) -> Result<Value> {
+        let plain = |value: &Value| match value {
+            Value::Instance(member) if let Some(text) = member.text() => Value::Str(text.clone()),
+            _ => value.clone(),
+        };
+        let positional: Vec<_> = args.positional.iter().map(plain).collect();
+        let keywords: Vec<_> = args.keywords.iter().map(|(name, value)| (name.clone(), plain(value))).collect();
+        self.run(vm, Args { positional: &positional, keywords: &keywords })
     }
 
     /// A class of the library's can take over NumPy's functions of its instances, and of lists that start with one, as
@@ -315,6 +343,10 @@ impl Builtin {
             run(vm, slots, &settled)
         })
     }
+}
+
+fn is_text_member(value: &Value) -> bool {
+    matches!(value, Value::Instance(instance) if instance.text().is_some())
 }
 
 /// Calls a function of the library's on `first` and then `args`, which may be pending.

@@ -1,29 +1,27 @@
 //! Classes that scripts define.
 
+mod ancestry;
+
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use super::{ClassRef, Dict, Function, NativeSpecials, Result, Special, Str, Type, Value, Vm, copy_at, types};
+use self::ancestry::Ancestry;
+use super::{Args, ClassRef, Dict, Function, NativeSpecials, Result, Special, Str, Type, Value, Vm, copy_at, types};
 use crate::budget::{Charge, Holder, Tracer, bail, ensure};
 
 /// Special methods that Python would call and Arr would not, so a class may not define them.
-const REFUSED: [&str; 22] = [
-    "__new__",
+const REFUSED: [&str; 17] = [
     "__del__",
-    "__getattr__",
     "__getattribute__",
-    "__setattr__",
-    "__delattr__",
     "__dir__",
     "__get__",
     "__set__",
     "__delete__",
     "__set_name__",
-    "__init_subclass__",
     "__class_getitem__",
     "__instancecheck__",
     "__subclasscheck__",
-    "__array__",
+    "__array_subclass__",
     "__array_ufunc__",
     "__array_function__",
     "__array_priority__",
@@ -48,7 +46,8 @@ const FIXED_FOR_TUPLES: [&str; 13] = [
     "__contains__",
 ];
 const _: () = assert!(Special::COUNT <= u128::BITS as usize);
-const DEEPEST_HIERARCHY: usize = 200;
+
+const INIT_SUBCLASS: &str = "__init_subclass__";
 
 /// An instance with more attributes keeps them in a dict.
 const MOST_FIELDS: usize = 64;
@@ -56,7 +55,14 @@ const MOST_FIELDS: usize = 64;
 pub struct Class {
     pub name: Str,
     pub qualified_name: Str,
+    /// As they were written.
+    pub bases: Box<[ClassRef]>,
+    /// The first of those that has its built-in type.
     pub base: ClassRef,
+    /// In the order in which attributes are looked up. The built-in types are among them.
+    pub(super) ancestors: Box<[ClassRef]>,
+    /// Whether it and each of its ancestors has just one base.
+    is_linear: bool,
     /// A change to it other than by [`Self::set`] or [`Self::remove`] must be followed by [`Self::refresh`].
     pub attributes: Rc<Dict>,
     /// The only names that an instance may have, if this class and all its bases list `__slots__`.
@@ -76,8 +82,11 @@ pub struct Class {
     fields: RefCell<Vec<Str>>,
     /// The methods that have been looked up since the last refresh, which keep their places until the next.
     methods: RefCell<Vec<Value>>,
+    /// Whether an instance is a plain object that needs no more than `__init__`.
+    is_made_plainly: Cell<bool>,
     pub(super) stamp: Cell<u64>,
-    subclasses: RefCell<Vec<Weak<Class>>>,
+    /// All the classes below it.
+    descendants: RefCell<Vec<Weak<Class>>>,
     charge: Charge,
 }
 
@@ -96,48 +105,19 @@ impl Value {
 pub struct ClassHeader {
     pub name: Str,
     pub qualified_name: Str,
-    pub base: ClassRef,
+    /// There is at least one.
+    pub bases: Vec<ClassRef>,
     pub metaclass: Option<Rc<Class>>,
     /// The library's classes may derive from built-in types, and define hooks that scripts may not.
     pub is_library: bool,
 }
 
-impl ClassHeader {
-    /// Fails unless this class may derive from its base.
-    fn check_base(&self) -> Result<()> {
-        let root = self.base.root();
-        ensure!(self.is_library || !root.is(&types::TYPE), Type, "a metaclass of your own is not supported");
-        let is_sealed = self.base.as_script().is_some_and(|base| base.is_sealed.get());
-        ensure!(
-            !is_sealed,
-            Type,
-            "the host's class '{}' cannot be a base; keep its object in an attribute",
-            self.base.name()
-        );
-        let can_derive = self.is_library || matches!(self.base, ClassRef::Script(_)) || root.has_plain_instances();
-        ensure!(
-            can_derive,
-            Type,
-            "a subclass of the built-in type '{}' is not supported; keep one in an attribute",
-            root.path
-        );
-        ensure!(
-            self.base.script_classes().count() < DEEPEST_HIERARCHY,
-            Recursion,
-            "a class can have at most {DEEPEST_HIERARCHY} ancestors"
-        );
-        Ok(())
-    }
-}
-
 impl Class {
     /// Makes a class whose body left `attributes`. The caller must then [`announce`](Self::announce) it.
     pub fn new(vm: &Vm, header: ClassHeader, attributes: Dict) -> Result<Rc<Self>> {
-        header.check_base()?;
-        let ClassHeader { name, qualified_name, base, metaclass, is_library } = header;
-        let root = base.root();
-        let parent = base.script_classes().next();
-        let metaclass = metaclass.or_else(|| parent?.metaclass.clone());
+        let Ancestry { ancestors, root, metaclass } = Ancestry::of(vm, &header)?;
+        let ClassHeader { name, qualified_name, bases, is_library, .. } = header;
+        let base = bases.iter().find(|base| base.root().is(root)).unwrap_or(&ancestors[0]).clone();
         let defines = |name| attributes.get_text(name).is_some();
         if !is_library {
             for (key, value) in attributes.entries() {
@@ -148,11 +128,23 @@ impl Class {
         if defines("__eq__") && !defines("__hash__") {
             attributes.insert_text(vm, "__hash__", Value::None)?;
         }
-        let slots = allowed_names(vm, &base, &attributes)?;
+        // As in Python: it is a class method without saying so.
+        if let Some(hook @ Value::Function(_)) = attributes.get_text(INIT_SUBCLASS)
+            && let Some(class_method) = (vm.hooks.member)(vm, "builtins", "classmethod")?
+        {
+            attributes.insert_text(vm, INIT_SUBCLASS, vm.call(&class_method, &[hook])?)?;
+        }
+        let slots = allowed_names(vm, &bases, &attributes)?;
+        // Each ancestor also lists it as a descendant.
+        let charge =
+            vm.budget.charge(size_of::<Self>() + (bases.len() + 2 * ancestors.len()) * size_of::<ClassRef>())?;
         let class = vm.budget.share(Self {
             name,
             qualified_name,
+            is_linear: bases.len() == 1 && base.as_script().is_none_or(|parent| parent.is_linear),
+            bases: bases.into(),
             base,
+            ancestors: ancestors.into(),
             attributes: attributes.share(),
             slots,
             metaclass,
@@ -163,21 +155,43 @@ impl Class {
             specials_of_root: vm.specials_of(root),
             fields: RefCell::default(),
             methods: RefCell::default(),
+            is_made_plainly: Cell::new(false),
             stamp: Cell::new(vm.stamps.get() % Self::WAYS as u64),
-            subclasses: RefCell::default(),
-            charge: vm.budget.charge(size_of::<Self>())?,
+            descendants: RefCell::default(),
+            charge,
         });
-        if let ClassRef::Script(parent) = &class.base {
-            let mut siblings = parent.subclasses.borrow_mut();
-            if siblings.len() == siblings.capacity() {
-                siblings.retain(|sibling| sibling.strong_count() > 0);
-                let live = siblings.len();
-                siblings.reserve(live);
-            }
-            siblings.push(Rc::downgrade(&class));
+        class.script_ancestors().for_each(|ancestor| ancestor.add_descendant(&class));
+        class.gather_specials(vm);
+        if class.defines(Special::ArraySubclass) {
+            super::builtin::array_subclass::note_class();
         }
-        class.refresh(vm);
         Ok(class)
+    }
+
+    fn add_descendant(&self, class: &Rc<Self>) {
+        let mut descendants = self.descendants.borrow_mut();
+        if descendants.len() == descendants.capacity() {
+            descendants.retain(|descendant| descendant.strong_count() > 0);
+            let live = descendants.len();
+            descendants.reserve(live);
+        }
+        descendants.push(Rc::downgrade(class));
+    }
+
+    /// The ancestors that are written in Arr, in the order in which attributes are looked up.
+    #[inline]
+    pub fn script_ancestors(&self) -> impl DoubleEndedIterator<Item = &Rc<Self>> {
+        self.ancestors.iter().filter_map(ClassRef::as_script)
+    }
+
+    /// All the classes below it, oldest first.
+    pub fn descendants(&self) -> Vec<Rc<Self>> {
+        self.descendants.borrow().iter().filter_map(Weak::upgrade).collect()
+    }
+
+    /// Whether it is the metaclass of enumerations.
+    pub fn makes_enums(&self) -> bool {
+        self.inherited("_makes_enums").is_some()
     }
 
     /// A cache of lookups can keep this many classes apart, by the remainders of their stamps.
@@ -199,19 +213,23 @@ impl Class {
 
     /// Brings what this class and those below it have derived from their attributes up to date.
     pub fn refresh(&self, vm: &Vm) {
-        let mut specials = match &self.base {
-            ClassRef::Script(parent) => parent.specials.borrow().clone(),
-            ClassRef::Native(_) => [const { Value::Unbound }; _],
-        };
-        for (name, value) in self.attributes.entries() {
+        self.gather_specials(vm);
+        self.descendants().iter().for_each(|descendant| descendant.gather_specials(vm));
+    }
+
+    fn gather_specials(&self, vm: &Vm) {
+        let mut specials = [const { Value::Unbound }; Special::COUNT];
+        let farthest_first = self.script_ancestors().rev().map(Rc::as_ref).chain([self]);
+        for (name, value) in farthest_first.flat_map(|class| class.attributes.entries()) {
             if let Some(special) = name.as_str().and_then(Special::named) {
                 specials[special as usize] = value;
             }
         }
         self.defined.set(specials.iter().rev().fold(0, |bits, method| bits << 1 | u128::from(!method.is_unbound())));
         drop(self.specials.replace(specials));
+        let has_own_call = self.metaclass.as_ref().is_some_and(|metaclass| metaclass.defines(Special::Call));
+        self.is_made_plainly.set(self.lacks([Special::New]) && !has_own_call && self.abstract_methods().is_none());
         self.forget_lookups(vm);
-        self.for_each_subclass(|subclass| subclass.refresh(vm));
     }
 
     /// As [`Self::refresh`], after a change to one attribute.
@@ -220,16 +238,12 @@ impl Class {
             return self.refresh(vm);
         }
         self.forget_lookups(vm);
-        self.for_each_subclass(|subclass| subclass.note_change(vm, name));
+        self.descendants().iter().for_each(|descendant| descendant.forget_lookups(vm));
     }
 
     fn forget_lookups(&self, vm: &Vm) {
         drop(self.methods.take());
         self.restamp(vm);
-    }
-
-    fn for_each_subclass(&self, visit: impl Fn(&Self)) {
-        self.subclasses.borrow().iter().filter_map(Weak::upgrade).for_each(|subclass| visit(&subclass));
     }
 
     /// A special method of its instances.
@@ -263,19 +277,27 @@ impl Class {
     /// Whether it is `other`, or below it.
     #[inline]
     pub fn derives_from(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || self.base.script_classes().any(|base| std::ptr::eq(&**base, other))
+        std::ptr::eq(self, other) || self.script_ancestors().any(|ancestor| std::ptr::eq(&**ancestor, other))
+    }
+
+    /// Whether it derives from `other`, and `super()` there means just the [`base`](Self::base) of `other`.
+    #[inline]
+    pub fn derives_linearly_from(&self, other: &Self) -> bool {
+        self.is_linear && self.derives_from(other)
     }
 
     /// Its `__init__`, if calling that on a new instance is all there is to making one.
     #[inline(always)]
     pub fn plain_init(&self) -> Option<Rc<Function>> {
-        let specials = self.specials.borrow();
-        match (&specials[Special::Init as usize], &specials[Special::New as usize]) {
-            (Value::Function(init), Value::Unbound | Value::None) if self.root.is(&types::OBJECT) => {
-                Some(Rc::clone(init))
-            }
+        match &self.specials.borrow()[Special::Init as usize] {
+            Value::Function(init) if self.is_made_plainly.get() => Some(Rc::clone(init)),
             _ => None,
         }
+    }
+
+    /// The names of the methods that it must define to have instances, if there are any.
+    pub(super) fn abstract_methods(&self) -> Option<Value> {
+        self.own_special(Special::AbstractMethods).filter(|names| matches!(names, Value::Set(names) if names.len() > 0))
     }
 
     /// Gives one of its methods a place, at which [`Self::kept_method`] finds it until the stamp changes.
@@ -315,19 +337,28 @@ impl Class {
         Ok(self.place_of(name))
     }
 
-    /// Lets the metaclass's `__init__` complete a class that was just made.
-    pub fn announce(self: &Rc<Self>, vm: &Vm) -> Result<()> {
+    /// Lets the metaclass's `__init__` complete a class that was just made, and then tells its nearest ancestor that has
+    /// an `__init_subclass__`. That gets the keywords of the class statement.
+    pub fn announce(self: &Rc<Self>, vm: &Vm, keywords: &[(Str, Value)]) -> Result<()> {
         if let Some(metaclass) = &self.metaclass
             && let Some(init) = metaclass.own_special(Special::Init)
         {
             vm.call(&init, &[Value::Class(Rc::clone(self))])?;
         }
-        Ok(())
+        let hook = self.script_ancestors().find_map(|ancestor| ancestor.attributes.get_text(INIT_SUBCLASS));
+        match (hook, keywords) {
+            (Some(hook), _) => {
+                let hook = vm.bind(hook, &ClassRef::Script(Rc::clone(self)), None)?;
+                vm.call_with(&hook, Args { positional: &[], keywords }).map(drop)
+            }
+            (None, [(keyword, _), ..]) => bail!(Type, "no base has an __init_subclass__ that takes '{keyword}'"),
+            (None, []) => Ok(()),
+        }
     }
 
     /// An attribute that a script gave this class or a base.
     pub fn inherited(&self, name: &str) -> Option<Value> {
-        let from_bases = || self.base.script_classes().find_map(|class| class.attributes.get_text(name));
+        let from_bases = || self.script_ancestors().find_map(|class| class.attributes.get_text(name));
         self.attributes.get_text(name).or_else(from_bases)
     }
 
@@ -371,12 +402,17 @@ impl Class {
 }
 
 /// The [`Class::slots`] of a new class.
-fn allowed_names(vm: &Vm, base: &ClassRef, attributes: &Dict) -> Result<Option<Vec<Str>>> {
-    let inherited = match base {
-        ClassRef::Native(native) => native.is(&types::OBJECT).then(Vec::new),
-        ClassRef::Script(class) => class.slots.clone(),
-    };
-    let Some(mut names) = inherited else { return Ok(None) };
+fn allowed_names(vm: &Vm, bases: &[ClassRef], attributes: &Dict) -> Result<Option<Vec<Str>>> {
+    let mut names = Vec::new();
+    for base in bases {
+        match base {
+            ClassRef::Native(native) if native.is(&types::OBJECT) => {}
+            ClassRef::Script(class) if let Some(slots) = &class.slots => {
+                names.extend(slots.iter().filter(|name| !names.contains(*name)).cloned().collect::<Vec<_>>());
+            }
+            _ => return Ok(None),
+        }
+    }
     let Some(listed) = attributes.get_text("__slots__") else { return Ok(None) };
     names.extend(slot_names(vm, listed)?);
     let allows_any_name = names.iter().any(|name| &**name == "__dict__");
@@ -395,7 +431,7 @@ fn slot_names(vm: &Vm, listed: Value) -> Result<Vec<Str>> {
 
 impl Holder for Class {
     fn trace(&self, tracer: &mut Tracer) {
-        self.base.trace(tracer);
+        self.bases.iter().chain([&self.base]).chain(&self.ancestors).for_each(|ancestor| ancestor.trace(tracer));
         self.attributes.trace(tracer);
         self.metaclass.trace(tracer);
         self.specials.try_borrow().iter().for_each(|specials| specials.as_slice().trace(tracer));
