@@ -154,7 +154,9 @@ impl Type {
             Value::Int(_) => Self::INT,
             Value::Float(_) => Self::Number(DType::F64, Maker::Python),
             Value::Complex(_) => Self::Number(DType::C128, Maker::Python),
-            _ if let Some(scalar) = value.as_scalar() => Self::Number(scalar.dtype(), Maker::NumPy),
+            _ if let Some(scalar) = value.as_scalar().filter(|scalar| scalar.dtype().is_plain()) => {
+                Self::Number(scalar.dtype(), Maker::NumPy)
+            }
             Value::Builtin(builtin) => Self::Builtin(Static(builtin)),
             Value::Type(native) => Self::Native(Static(native)),
             Value::Ufunc(ufunc) => Self::Ufunc(Static(ufunc)),

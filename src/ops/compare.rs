@@ -2,7 +2,7 @@
 
 use super::array::{self, is_numeric};
 use super::operators::{Kinship, attempt, kinship};
-use super::{arithmetic, truth, try_index};
+use super::{arithmetic, column, truth, try_index};
 use crate::array::{Bool, Scalar};
 use crate::budget::bail;
 use crate::runtime::{Dict, Result, Set, Special, Value, Vm, plain_order, plainly_among};
@@ -33,6 +33,8 @@ fn python_compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Value
     let equality = |same: bool| Ok((same == (op == Comparison::Equal)).into());
     match (a, b) {
         (Value::Set(a), Value::Set(b)) => compare_sets(vm, op, a, b).map(Value::from),
+        (Value::List(cells), Value::Str(_)) if cells.is_text_column => column::mask(vm, op, cells, b),
+        (Value::Str(_), Value::List(cells)) if cells.is_text_column => column::mask(vm, op.reflected(), cells, a),
         (Value::Tuple(a), Value::Tuple(b)) => compare_items(vm, op, |at| (a.get(at).cloned(), b.get(at).cloned())),
         (Value::List(a), Value::List(b)) if op.is_equality() && a.len() != b.len() => equality(false),
         (Value::List(a), Value::List(b)) => compare_items(vm, op, |at| (a.get(at), b.get(at))),

@@ -5,7 +5,7 @@ use num_complex::Complex64;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::arithmetic::big_to_f64;
-use super::array::untraced_item;
+use super::array::{python_value, untraced_item};
 use crate::array::{Scalar, Wide, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{ClassRef, Range, Result, Special, Value, Vm};
@@ -85,12 +85,22 @@ fn len_by_method(vm: &Vm, value: &Value) -> Result<Option<usize>> {
     Ok(Some(usize::try_from(to_index(vm, &length)?).map_err(|_| fault!(Value, "__len__() must not be negative"))?))
 }
 
-/// A NumPy scalar, or the element of an array with no axes.
+/// A NumPy scalar, or the element of an array with no axes, if that is a number.
 fn lone_element(value: &Value) -> Result<Option<Scalar>> {
-    match value {
-        Value::Array(array) if array.ndim() == 0 => Ok(Some(array.item(0)?)),
-        _ => Ok(value.as_scalar()),
-    }
+    let element = match value {
+        Value::Array(array) if array.ndim() == 0 => Some(array.item(0)?),
+        _ => value.as_scalar(),
+    };
+    Ok(element.filter(|element| element.dtype().is_number()))
+}
+
+/// What `item()` gives for a date, a span or a text with no axes.
+fn lone_item(vm: &Vm, value: &Value) -> Result<Option<Value>> {
+    let element = match value {
+        Value::Array(array) if array.ndim() == 0 && !array.dtype().is_number() => Some(array.item(0)?),
+        _ => value.as_scalar().filter(|scalar| !scalar.dtype().is_number()),
+    };
+    element.map(|element| python_value(vm, element)).transpose()
 }
 
 /// Python's `operator.index`, or `None` if the value is no integer.
@@ -162,6 +172,9 @@ fn other_to_f64(vm: &Vm, value: &Value) -> Result<f64> {
         );
         return Ok(scalar.get());
     }
+    if let Some(item) = lone_item(vm, value)? {
+        return to_f64(vm, &item);
+    }
     if let Value::Array(array) = value {
         bail!(
             Type,
@@ -224,6 +237,9 @@ pub fn truncate(vm: &Vm, x: f64) -> Result<Value> {
 pub fn to_int(vm: &Vm, value: &Value) -> Result<Value> {
     if let Value::Float(x) | Value::NpFloat(x) = value {
         return truncate(vm, x.get());
+    }
+    if let Some(item) = lone_item(vm, value)? {
+        return to_int(vm, &item);
     }
     match to_plain(vm, value)? {
         number @ (Value::Int(_) | Value::BigInt(_)) => Ok(number),

@@ -3,6 +3,7 @@
 pub mod arithmetic;
 pub mod array;
 mod attribute;
+mod column;
 mod compare;
 pub mod compensated;
 mod convert;

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::{array, to_bigint, try_index};
+use super::{array, column, to_bigint, try_index};
 use crate::array::{SliceRange, resolve_slice};
 use crate::budget::{bail, ensure};
 use crate::runtime::{Dict, Error, List, Range, Result, Slice, Special, Str, Value, Vm, types};
@@ -58,11 +58,12 @@ fn plain_places(slice: &Slice, len: usize) -> Option<std::ops::Range<usize>> {
 }
 
 pub fn slice_of_list(vm: &Vm, list: &List, slice: &Slice) -> Result<Value> {
-    if let Some(places) = plain_places(slice, list.len()) {
+    if let Some(places) = plain_places(slice, list.len()).filter(|_| !list.is_text_column) {
         return list.read(|items| vm.list_of(items[places].iter().map(Value::copy)));
     }
     let bounds = slice_bounds(vm, &slice.parts)?;
-    list.read(|items| vm.list_of(picked(items, resolve_slice(bounds, items.len())?)))
+    let part = list.read(|items| vm.list_of(picked(items, resolve_slice(bounds, items.len())?)))?;
+    if list.is_text_column { vm.text_column(vm.collect(&part)?).map(Value::List) } else { Ok(part) }
 }
 
 pub fn slice_of_text(vm: &Vm, text: &Str, slice: &Slice) -> Result<Value> {
@@ -84,6 +85,7 @@ pub fn get_item(vm: &Vm, owner: &Value, key: &Value) -> Result<Value> {
         Value::Dict(dict) => get_entry(vm, owner, dict, key),
         Value::List(list) => match key {
             Value::Slice(slice) => slice_of_list(vm, list, slice),
+            _ if list.is_text_column && column::selects_several(key) => column::select(vm, list, key),
             _ => Ok(list.get(position(vm, owner, key, || list.len())?).unwrap_or_default()),
         },
         Value::Tuple(tuple) => match key {
@@ -174,6 +176,9 @@ pub fn set_item(vm: &Vm, owner: &Value, key: &Value, value: Value) -> Result<()>
         (Value::Dict(dict), _) => dict.insert(vm, key.copy(), value),
         _ if let Some(entries) = owner.entries_for(Special::SetItem) => entries.insert(vm, key.copy(), value),
         (Value::List(list), Value::Slice(slice)) => set_slice(vm, list, slice, &value),
+        (Value::List(list), _) if list.is_text_column && column::selects_several(key) => {
+            column::assign(vm, list, key, value)
+        }
         (Value::List(list), _) => {
             list.set(position(vm, owner, key, || list.len())?, value);
             Ok(())

@@ -149,6 +149,11 @@ impl Writer<'_> {
             Value::BigInt(x) => decimal(x)?,
             Value::Float(x) => float::repr(x.get(), DType::F64),
             Value::Complex(z) => float::complex_repr(z.get(), DType::C128),
+            Value::Str(text) if text.is_numpy() => {
+                self.push("np.str_(")?;
+                self.quoted(text)?;
+                return self.push(")");
+            }
             Value::Str(text) => return self.quoted(text),
             Value::Tuple(_) | Value::Class(_)
                 if value.script_class().is_some()

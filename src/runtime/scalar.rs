@@ -11,7 +11,7 @@ pub struct Narrow(u64);
 impl Narrow {
     #[inline(always)]
     fn new(scalar: Scalar) -> Self {
-        Self((scalar.dtype() as u64) << u32::BITS | u64::from(scalar.first_word()))
+        Self(scalar.dtype().word() << u32::BITS | u64::from(scalar.first_word()))
     }
 
     #[inline(always)]
@@ -26,7 +26,7 @@ impl Value {
     #[inline(always)]
     pub fn as_np_bool(&self) -> Option<bool> {
         match self {
-            Self::NpNarrow(Narrow(bits)) if bits >> u32::BITS == DType::Bool as u64 => Some(*bits as u32 != 0),
+            Self::NpNarrow(Narrow(bits)) if bits >> u32::BITS == DType::Bool.word() => Some(*bits as u32 != 0),
             _ => None,
         }
     }
@@ -44,19 +44,21 @@ impl Value {
     }
 }
 
+/// The scalar is not text.
 impl From<Scalar> for Value {
     #[inline(always)]
     fn from(scalar: Scalar) -> Self {
         match scalar.dtype() {
             DType::I64 => Self::NpInt(scalar.assume()),
             DType::F64 => Self::np_float(scalar.assume()),
-            DType::U64 | DType::C64 | DType::C128 => wide(scalar.dtype(), scalar.raw()),
-            _ => Self::NpNarrow(Narrow::new(scalar)),
+            dtype if dtype.is_plain() && dtype.size() <= size_of::<u32>() => Self::NpNarrow(Narrow::new(scalar)),
+            dtype => wide(dtype, scalar.raw()),
         }
     }
 }
 
 #[inline(never)]
 fn wide(dtype: DType, raw: Raw) -> Value {
-    Value::NpWide(Boxed::new(Scalar::from_raw(dtype, raw)))
+    let scalar = Scalar::from_raw(dtype, raw);
+    if dtype.is_swapped() { scalar.cast(dtype.native()).into() } else { Value::NpWide(Boxed::new(scalar)) }
 }

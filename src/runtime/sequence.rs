@@ -89,6 +89,8 @@ impl Drop for Tuple {
 
 pub struct List {
     pub(super) items: RefCell<Vec<Value>>,
+    /// Whether it also gives and takes masks, as the text columns of `read_csv` do.
+    pub is_text_column: bool,
     charge: Charge,
 }
 
@@ -221,7 +223,12 @@ impl Vm {
     #[inline]
     pub fn new_list(&self, items: Vec<Value>) -> Result<Rc<List>> {
         let charge = self.budget.charge(size_of::<List>() + items.capacity() * SLOT)?;
-        Ok(on_heap(|| List { items: RefCell::new(items), charge }))
+        Ok(on_heap(|| List { items: RefCell::new(items), is_text_column: false, charge }))
+    }
+
+    pub fn text_column(&self, cells: Vec<Value>) -> Result<Rc<List>> {
+        let charge = self.budget.charge(size_of::<List>() + cells.capacity() * SLOT)?;
+        Ok(Rc::new(List { items: RefCell::new(cells), is_text_column: true, charge }))
     }
 
     /// As [`Self::list`], for items that take no work to get.
@@ -238,7 +245,7 @@ impl Vm {
             #[inline(always)]
             || {
                 all.extend(items);
-                List { items: RefCell::new(all), charge }
+                List { items: RefCell::new(all), is_text_column: false, charge }
             },
         )))
     }

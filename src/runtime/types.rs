@@ -67,7 +67,7 @@ impl Type {
     }
 
     pub fn of_scalar(dtype: DType) -> &'static Self {
-        SCALARS[dtype as usize]
+        SCALARS[dtype.row()]
     }
 
     /// Whether it is one of NumPy's scalar types.
@@ -78,7 +78,7 @@ impl Type {
 
     /// The dtype of a NumPy scalar type.
     pub fn scalar_dtype(&self) -> Option<DType> {
-        SCALARS.iter().position(|scalar| scalar.is(self)).map(|number| DType::ALL[number])
+        SCALARS.iter().position(|scalar| scalar.is(self)).map(DType::of_row)
     }
 }
 
@@ -134,11 +134,13 @@ types! {
         INEXACT = "numpy.inexact": NUMBER;
         FLOATING = "numpy.floating": INEXACT;
         COMPLEX_FLOATING = "numpy.complexfloating": INEXACT;
+        FLEXIBLE = "numpy.flexible": GENERIC;
+        CHARACTER = "numpy.character": FLEXIBLE;
     }
 }
 
 types! {
-    /// In the order of [`DType::ALL`].
+    /// By [`DType::row`].
     SCALARS {
         NP_BOOL = "numpy.bool": GENERIC;
         NP_INT8 = "numpy.int8": SIGNED;
@@ -154,6 +156,9 @@ types! {
         NP_FLOAT64 = "numpy.float64": FLOATING, FLOAT;
         NP_COMPLEX64 = "numpy.complex64": COMPLEX_FLOATING;
         NP_COMPLEX128 = "numpy.complex128": COMPLEX_FLOATING, COMPLEX;
+        NP_SPAN = "numpy.timedelta64": SIGNED;
+        NP_DATE = "numpy.datetime64": GENERIC;
+        NP_STR = "numpy.str_": STR, CHARACTER;
     }
 }
 

@@ -78,12 +78,12 @@ pub enum Value {
     NpFloat(Bits) = tag::NP_FLOAT,
     /// Any NumPy scalar of up to four bytes.
     NpNarrow(Narrow) = tag::NP_NARROW,
-    DType(&'static DType) = tag::DTYPE,
+    DType(DType) = tag::DTYPE,
     Type(&'static Type) = tag::TYPE,
     Builtin(&'static Builtin) = tag::BUILTIN,
     Ufunc(&'static Ufunc) = tag::UFUNC,
 
-    /// `np.uint64` or a complex NumPy scalar.
+    /// `np.uint64`, a complex NumPy scalar, a date or a span.
     NpWide(Rc<Boxed<Scalar>>) = tag::NP_WIDE,
     /// Always outside the range of `Int`.
     BigInt(Rc<Big>) = tag::BIG_INT,
@@ -233,7 +233,8 @@ impl Value {
     /// The address of a value that has an identity.
     pub fn address(&self) -> Option<usize> {
         Some(match self {
-            Self::DType(x) => std::ptr::from_ref(*x).addr(),
+            // Equal dtypes are one object.
+            Self::DType(dtype) => dtype.word() as usize,
             Self::Type(x) => std::ptr::from_ref(*x).addr(),
             Self::Builtin(x) => std::ptr::from_ref(*x).addr(),
             Self::Ufunc(x) => std::ptr::from_ref(*x).addr(),
@@ -293,6 +294,7 @@ impl Value {
             Self::DType(_) => &DTYPE,
             Self::Type(_) | Self::Class(_) => &TYPE,
             Self::Builtin(_) => &BUILTIN,
+            Self::Str(text) if text.is_numpy() => &NP_STR,
             Self::Str(_) => &STR,
             Self::Tuple(tuple) => tuple.native_type,
             Self::List(_) => &LIST,
@@ -400,8 +402,7 @@ impl From<Complex64> for Value {
 
 impl From<DType> for Value {
     fn from(dtype: DType) -> Self {
-        static DTYPES: [DType; 14] = DType::ALL;
-        Self::DType(&DTYPES[dtype as usize])
+        Self::DType(dtype)
     }
 }
 

@@ -8,6 +8,7 @@ use super::nesting::{Items, Nesting};
 use super::number::{copy_in, lone_number};
 use super::{FromValue, IntoValue, outgoing};
 use crate::array::{DType, Wide};
+use crate::budget::fault;
 use crate::engine::{AnyView, Handle};
 use crate::ops;
 use crate::runtime::{Dict, Result, Value, Vm};
@@ -100,6 +101,9 @@ fn read(vm: &Vm, value: &Value, nesting: &Nesting) -> Result<Data> {
         Value::Float(number) | Value::NpFloat(number) => Data::Float(number.get()),
         Value::BigInt(big) if let Ok(number) = i128::try_from(&***big) => Data::Int(number),
         Value::Str(_) => Data::Str(String::from_value(vm, value)?),
+        Value::Array(array) if array.dtype().is_text() => read(vm, &ops::array::to_list(vm, array)?, nesting)?,
+        Value::Array(array) if array.dtype().is_time() => Data::Handle(Handle::from_value(vm, value)?),
+        Value::NpWide(scalar) if scalar.get().dtype().is_time() => Data::Handle(Handle::from_value(vm, value)?),
         Value::Array(array) if !array.is_scalar() => Data::Array(AnyArray::from_value(vm, value)?),
         Value::True | Value::False | Value::Complex(_) | Value::NpNarrow(_) | Value::NpWide(_) | Value::Array(_) => {
             match lone_number(vm, value)?.to_wide() {
@@ -188,8 +192,9 @@ macro_rules! any_array {
         impl FromValue for AnyArray {
             #[inline]
             fn from_value(vm: &Vm, value: &Value) -> Result<Self> {
-                match ops::array::to_array(vm, value, None)?.dtype() {
+                match ops::array::to_array(vm, value, None)?.dtype().native() {
                     $(DType::$variant => ArrayD::from_value(vm, value).map(Self::$variant),)+
+                    other => Err(fault!(Type, "expected numbers, not {other}").into()),
                 }
             }
         }

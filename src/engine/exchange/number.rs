@@ -86,6 +86,17 @@ pub(super) fn exactly<T: Number>(vm: &Vm, value: &Value) -> Result<T> {
 
 /// The one number that `value` is, with nothing lost.
 pub(super) fn lone_number(vm: &Vm, value: &Value) -> Result<Scalar> {
+    let element = lone_element(vm, value)?;
+    Ok(element.cast(of_numbers(element.dtype())?))
+}
+
+/// The dtype in the machine's byte order, unless it is one of dates, spans or text.
+fn of_numbers(dtype: DType) -> Result<DType> {
+    ensure!(dtype.is_number(), Type, "expected numbers, not {dtype}");
+    Ok(dtype.native())
+}
+
+fn lone_element(vm: &Vm, value: &Value) -> Result<Scalar> {
     match value {
         Value::True | Value::False => Ok(Scalar::new(Bool::from(matches!(value, Value::True)))),
         _ if let Some(scalar) = value.as_scalar() => Ok(scalar),
@@ -233,7 +244,7 @@ fn elements<T: Number>(vm: &Vm, source: &Array) -> Result<Vec<T>> {
 }
 
 fn append_elements<T: Number>(vm: &Vm, source: &Array, elements: &mut Vec<T>) -> Result<()> {
-    let packed = array::contiguous(vm, source, source.dtype())?;
+    let packed = array::contiguous(vm, source, of_numbers(source.dtype())?)?;
     with_element!(packed.dtype(), S => append_converted::<S, T>(vm, &packed.slice()?, elements))
 }
 

@@ -117,7 +117,7 @@ impl Emitter<'_> {
             }
             (dtype, _) => {
                 let element = asm.band(bits, asm.int((1 << (8 * dtype.size())) - 1));
-                (asm.word(tag::NP_NARROW), asm.bor(element, asm.int((dtype as i64) << NARROW_DTYPE)))
+                (asm.word(tag::NP_NARROW), asm.bor(element, asm.int((dtype.word() as i64) << NARROW_DTYPE)))
             }
         };
         Some(Words { tag, payload })
@@ -132,7 +132,7 @@ impl Emitter<'_> {
 
     fn unbox_number(&mut self, Words { tag, payload }: Words, dtype: DType, maker: Maker) -> Number {
         let asm = self.asm;
-        let has_dtype = || asm.is(asm.ushr(payload, asm.int(NARROW_DTYPE)), dtype as u64);
+        let has_dtype = || asm.is(asm.ushr(payload, asm.int(NARROW_DTYPE)), dtype.word());
         let inline = self.number_from_bits(dtype, payload, || payload);
         let first_tag = if dtype == DType::I64 { tag::INT } else { tag::FLOAT };
         let number = match (dtype, maker) {
@@ -158,7 +158,7 @@ impl Emitter<'_> {
             }
             (DType::U64 | DType::C64 | DType::C128, _) => {
                 self.check_is(tag, tag::NP_WIDE);
-                self.check_is(asm.load_word(payload, Anatomy::WIDE_DTYPE), dtype as u64);
+                self.check_is(asm.load_word(payload, Anatomy::WIDE_DTYPE), dtype.word());
                 self.load_element(dtype, payload, Anatomy::WIDE_ELEMENT)
             }
             _ => {

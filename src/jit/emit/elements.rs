@@ -95,7 +95,7 @@ impl Emitter<'_> {
             _ => {
                 return self.through_bits(
                     helpers::cast as _,
-                    &[from, to].map(|dtype| asm.word(dtype as u64)),
+                    &[from, to].map(|dtype| asm.word(dtype.word())),
                     &[number],
                     to,
                 );

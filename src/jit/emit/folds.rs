@@ -35,7 +35,7 @@ impl Emitter<'_> {
         let run = self.runs(&[&view]);
         asm.perform(
             strips::fold as _,
-            &[self.scratch(), asm.address(Rc::as_ptr(&fold)), run, len, asm.word(dtype as u64), out],
+            &[self.scratch(), asm.address(Rc::as_ptr(&fold)), run, len, asm.word(dtype.word()), out],
         );
         self.tables.kept.push(fold);
         Some(self.load_element(dtype, out, 0))
@@ -139,7 +139,7 @@ impl Emitter<'_> {
             [inner, one, b.strides[0], still]
         };
         let matrices = self.write_words(&[&[a.first][..], &left, &[b.first], &right].concat());
-        asm.perform(strips::product as _, &[asm.word(a.dtype as u64), matrices, out]);
+        asm.perform(strips::product as _, &[asm.word(a.dtype.word()), matrices, out]);
         Some(out)
     }
 

@@ -159,7 +159,7 @@ impl Emitter<'_> {
     /// The address of a [`strips::Strided`] for each vector.
     pub(super) fn runs(&mut self, vectors: &[&View]) -> V {
         let words: Vec<V> =
-            vectors.iter().flat_map(|view| [view.first, view.strides[0], self.asm.word(view.dtype as u64)]).collect();
+            vectors.iter().flat_map(|view| [view.first, view.strides[0], self.asm.word(view.dtype.word())]).collect();
         self.write_words(&words)
     }
 

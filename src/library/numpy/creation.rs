@@ -4,8 +4,15 @@ use super::prelude::*;
 use crate::array::{Element, MAX_DIMS, Wide, per_axis};
 use crate::syntax::operator::BinaryOp;
 
+/// With no elements to go by, text of no given width has one character.
+#[inline]
+fn never_empty(dtype: DType) -> DType {
+    if dtype == DType::TEXT { DType::text(1) } else { dtype }
+}
+
 #[inline]
 fn new_layout(dtype: DType, shape: &[usize], order: Option<Order>) -> Result<Layout> {
+    let dtype = never_empty(dtype);
     Ok(match order.unwrap_or(Order::C) {
         Order::C => Layout::contiguous(dtype, shape)?,
         Order::Fortran => Layout::dense(dtype, shape, (0..shape.len()).rev())?,
@@ -16,7 +23,7 @@ fn new_layout(dtype: DType, shape: &[usize], order: Option<Order>) -> Result<Lay
 /// The model's order of axes carries over only to a shape with as many axes.
 fn layout_like(model: &Operand, dtype: Option<DType>, order: Option<Order>, shape: Option<Shape>) -> Result<Layout> {
     let layout = model.layout();
-    let dtype = dtype.unwrap_or(model.dtype());
+    let dtype = never_empty(dtype.unwrap_or(model.dtype()));
     let axes = layout.axis_order(order.unwrap_or(Order::Keep));
     match shape {
         None => Ok(Layout::dense(dtype, &layout.shape, axes.into_iter())?),
@@ -58,14 +65,15 @@ pub(super) fn converted(
 ) -> Result<Array> {
     let (array, is_new) = match value {
         Value::Array(array) if !array.is_scalar() => (array.clone(), false),
+        Value::Instance(_) if let Some(array) = np::offered_array(vm, value)? => (array, false),
         other => (np::to_array(vm, other, dtype)?, true),
     };
-    let dtype = dtype.unwrap_or(array.dtype());
+    let dtype = np::filled_in(vm, dtype.unwrap_or(array.dtype()), &array)?;
     let order = order.unwrap_or(Order::Keep);
     let fits = dtype == array.dtype() && has_order(&array, order);
     ensure!(copy != Some(false) || (fits && !is_new), Value, "copy=False cannot be met: this array must be copied");
     let owes_copy = copy == Some(true) && !is_new;
-    if fits && !owes_copy { Ok(array) } else { np::copy(vm, &array, dtype, order) }
+    if fits && !owes_copy { Ok(array) } else { np::convert(vm, &array, dtype, order) }
 }
 
 fn with_leading_axes(array: Array, ndim: usize) -> Result<Array> {
@@ -188,8 +196,8 @@ builtins!(
     #[signature("numpy.full(shape, fill_value, dtype=None, order='C')")]
     fn full(vm: &Vm, shape: Shape, fill_value: &Value, dtype: Option<DType>, order: Option<Order>) -> Result<Array> {
         let dtype = match dtype {
-            Some(dtype) => dtype,
-            None => np::to_array(vm, fill_value, None)?.dtype(),
+            Some(dtype) if !(dtype.is_time() && dtype.is_open()) => dtype,
+            _ => np::to_array(vm, fill_value, dtype)?.dtype(),
         };
         filled(vm, new_layout(dtype, &shape.0, order)?, fill_value)
     }
@@ -280,6 +288,9 @@ builtins!(
         };
         let step = step.unwrap_or(&Value::Int(1));
         let bounds = [start, stop, step];
+        if super::times::are_times(&bounds, dtype) {
+            return super::times::arange(vm, bounds, dtype);
+        }
         let promoted = |common: DType, bound: &Value| match bound {
             Value::Int(_) => Ok(common),
             Value::Float(_) => Ok(common.promote(DType::F64)),
@@ -298,7 +309,7 @@ builtins!(
         } else {
             [np::to_scalar(vm, start, dtype)?, np::to_scalar(vm, &second, dtype)?]
         };
-        let result = match dtype.real() {
+        let result = match dtype.native().real() {
             // Narrow indices put more lanes in a register.
             DType::F16 | DType::F32 if i32::try_from(len).is_ok() => {
                 progression::<f32>(vm, len, seeds, |a, b, i| a + i as i32 as f32 * (b - a))

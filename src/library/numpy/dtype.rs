@@ -20,20 +20,25 @@ builtins!(
 
     /// The dtype's name.
     #[signature("numpy.dtype.name")]
-    fn name(_vm: &Vm, dtype: DType) -> Result<&'static str> {
-        Ok(dtype.name())
+    fn name(_vm: &Vm, dtype: DType) -> Result<String> {
+        Ok(match dtype.kind() {
+            Kind::Text if dtype.is_open() => dtype.name().to_owned(),
+            Kind::Text => format!("{}{}", dtype.name(), 8 * dtype.item_size()),
+            _ => dtype.native().to_string(),
+        })
     }
 
     /// The dtype's name.
     #[signature("numpy.dtype.__str__(self)")]
-    fn str(_vm: &Vm, dtype: DType) -> Result<&'static str> {
-        Ok(dtype.name())
+    fn str(_vm: &Vm, dtype: DType) -> Result<String> {
+        Ok(dtype.to_string())
     }
 
     /// The call that makes this dtype.
     #[signature("numpy.dtype.__repr__(self)")]
     fn repr(_vm: &Vm, dtype: DType) -> Result<String> {
-        Ok(format!("dtype('{dtype}')"))
+        let text = if dtype.is_plain() { dtype.to_string() } else { dtype.code().replace("U0", "U") };
+        Ok(format!("dtype('{text}')"))
     }
 
     /// Whether `other` names this dtype.
@@ -66,7 +71,7 @@ builtins!(
     /// The bytes in one element.
     #[signature("numpy.dtype.itemsize")]
     fn itemsize(_vm: &Vm, dtype: DType) -> Result<usize> {
-        Ok(dtype.size())
+        Ok(dtype.item_size())
     }
 
     /// The type of this dtype's scalars.
@@ -79,8 +84,17 @@ builtins!(
     ///
     /// >>> uint8(3.9), float32([1, 2])
     /// (np.uint8(3), array([1., 2.], dtype=float32))
-    #[signature("numpy.generic.__new__(dtype, value=0, /)")]
-    fn new_scalar(vm: &Vm, dtype: DType, value: &Value) -> Result<Operand> {
+    #[signature("numpy.generic.__new__(dtype, value=..., unit=..., /)")]
+    fn new_scalar(vm: &Vm, dtype: DType, value: Given<&Value>, unit: Option<&str>) -> Result<Operand> {
+        if dtype.is_time() {
+            return super::times::new_scalar(vm, dtype, value.0, unit).map(Operand::Scalar);
+        }
+        ensure!(unit.is_none(), Arguments, "{}() takes at most one argument", dtype.name());
+        if dtype.is_text() {
+            return Str::of_numpy(vm, &value.0.map_or(Ok(String::new()), |value| ops::str(vm, value))?)
+                .map(Operand::Text);
+        }
+        let value = value.0.unwrap_or(&Value::Int(0));
         match value {
             Value::Array(_) | Value::List(_) | Value::Tuple(_) | Value::Range(_) => {
                 Operand::result(vm, np::to_array(vm, value, Some(dtype))?)
@@ -96,7 +110,7 @@ builtins!(
     /// dtype('int16')
     #[signature("numpy.promote_types(type1, type2, /)")]
     fn promote_types(_vm: &Vm, first: DType, second: DType) -> Result<DType> {
-        Ok(first.promote(second))
+        Ok(first.common_with(second)?)
     }
 
     /// The dtype in which these arrays, dtypes and numbers meet. A Python number adds only its kind.
@@ -113,7 +127,13 @@ builtins!(
                 dtype_of(value).map(OperandType::from)
             }
         };
-        Ok(crate::array::result_type(values.0.iter().map(type_of).collect::<Result<Vec<_>>>()?))
+        let types = values.0.iter().map(type_of).collect::<Result<Vec<_>>>()?;
+        let common = crate::array::result_type(types.iter().copied());
+        for own in types {
+            own.dtype.common_with(common)?;
+            ensure!(!(own.weak && common.is_text()), Type, "text and a number have no common dtype");
+        }
+        Ok(common)
     }
 
     /// Whether the casting rule allows one dtype to become another.

@@ -69,7 +69,7 @@ fn clipped(vm: &Vm, a: Operand, mut lower: Option<Operand>, mut upper: Option<Op
     }
     let operands = lower.iter().chain(&upper).chain([&a]);
     let dtype = crate::array::result_type(operands.map(Operand::operand_type));
-    let mut result = a.cast(vm, dtype)?;
+    let mut result = if dtype.is_plain() { a.cast(vm, dtype)? } else { a };
     if let Some(lower) = lower {
         result = apply(vm, &ufuncs::MAXIMUM, &[lower, result])?;
     }

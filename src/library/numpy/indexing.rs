@@ -32,7 +32,7 @@ from_arg! {
 }
 
 fn integers(vm: &Vm, indices: &Array) -> Result<Array> {
-    ensure!(!indices.dtype().is_inexact(), Type, "indices must be integers, not {}", indices.dtype());
+    ensure!(indices.dtype().is_exact(), Type, "indices must be integers, not {}", indices.dtype());
     np::cast(vm, indices, DType::I64)
 }
 

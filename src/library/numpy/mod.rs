@@ -20,11 +20,13 @@ mod padding;
 mod printing;
 mod products;
 mod random;
+mod read_csv;
 mod rearranging;
 mod reductions;
 mod sorting;
 mod statistics;
 mod tables;
+mod times;
 mod triangles;
 mod ufunc;
 mod widened;
@@ -56,11 +58,13 @@ pub static TABLES: &[&[Builtin]] = &[
     &printing::BUILTINS,
     &products::BUILTINS,
     &random::BUILTINS,
+    &read_csv::BUILTINS,
     &rearranging::BUILTINS,
     &reductions::BUILTINS,
     &sorting::BUILTINS,
     &statistics::BUILTINS,
     &tables::BUILTINS,
+    &times::BUILTINS,
     &triangles::BUILTINS,
     &widened::BUILTINS,
     &ufunc::BUILTINS,

@@ -4,7 +4,7 @@ use super::prelude::*;
 
 /// The strides in bytes. Those of an array with no elements are 0, as NumPy's are for a new one.
 fn byte_strides(array: &Array) -> Vec<isize> {
-    let scale = if array.size() == 0 { 0 } else { array.dtype().size() as isize };
+    let scale = if array.size() == 0 { 0 } else { array.dtype().item_size() as isize };
     array.layout().strides.iter().map(|stride| stride.saturating_mul(scale)).collect()
 }
 
@@ -46,13 +46,13 @@ builtins!(
     /// The bytes in one element.
     #[signature("numpy.ndarray.itemsize")]
     fn itemsize(_vm: &Vm, a: Operand) -> Result<usize> {
-        Ok(a.dtype().size())
+        Ok(a.dtype().item_size())
     }
 
     /// The bytes in all the elements.
     #[signature("numpy.ndarray.nbytes")]
-    fn nbytes(_vm: &Vm, a: Operand) -> Result<usize> {
-        Ok(a.layout().size() * a.dtype().size())
+    fn nbytes(_vm: &Vm, a: Operand) -> Result<i128> {
+        Ok(a.layout().size() as i128 * a.dtype().item_size() as i128)
     }
 
     /// For each axis, the bytes from one element to the next.
@@ -139,8 +139,21 @@ builtins!(
     /// array([ 1, -1])
     #[signature("numpy.ndarray.astype(self, dtype, order='K', casting='unsafe', *, copy=True)")]
     #[also("numpy.astype")]
-    fn astype(vm: &Vm, a: Operand, dtype: DType, order: Order, casting: Casting, copy: bool) -> Result<Operand> {
+    fn astype(vm: &Vm, a: Operand, dtype: &Value, order: Order, casting: Casting, copy: bool) -> Result<Operand> {
+        // A class of Python's stands for objects, and a scalar cast to those is its item.
+        if let (Operand::Scalar(time), true) =
+            (&a, matches!(dtype, Value::Class(_)) || dtype.is(&Value::Type(&types::OBJECT)))
+            && time.dtype().is_time()
+        {
+            return np::python_value(vm, *time).map(Operand::Weak);
+        }
+        let dtype = np::to_dtype(dtype)?;
         casting.check(a.dtype(), dtype, "this array")?;
+        if !(a.dtype().is_plain() && dtype.is_plain()) {
+            let converted =
+                |a| super::creation::converted(vm, &Value::Array(a), Some(dtype), Some(order), copy.then_some(true));
+            return like(vm, a, converted);
+        }
         // A fused cast to the same dtype gives its operand back, which is a new array only if that is pending.
         let cast_is_new = a.dtype() != dtype || matches!(a, Operand::Pending(_));
         let is_fused = order == Order::Keep && a.ndim() > 0 && cast_is_new;
@@ -168,6 +181,12 @@ builtins!(
             NoDerivative,
             "a view of traced {} elements as {dtype} has no derivative",
             a.dtype()
+        );
+        let involves_text = dtype.is_text() || a.dtype().is_text();
+        ensure!(
+            !involves_text || dtype == a.dtype(),
+            Type,
+            "text cannot be viewed as another dtype; use astype or tobytes"
         );
         like(vm, a, |a| Ok(a.view(a.layout().reinterpreted(dtype)?)?))
     }
@@ -236,7 +255,7 @@ builtins!(
     /// The offset in bytes of an array's first element in its buffer. `shares_memory` uses it.
     #[signature("numpy._native.byte_offset(a)")]
     fn byte_offset(_vm: &Vm, a: Array) -> Result<usize> {
-        Ok(a.layout().offset.wrapping_mul(a.dtype().size()))
+        Ok(a.layout().offset.wrapping_mul(a.dtype().item_size()))
     }
 
     /// A view with any shape and strides in bytes that stay inside the array's buffer.
@@ -246,7 +265,7 @@ builtins!(
     #[signature("numpy.lib.stride_tricks.as_strided(x, shape=None, strides=None, *, writeable=True)")]
     fn as_strided(_vm: &Vm, x: Array, shape: Option<Shape>, strides: Option<Ints>, writeable: bool) -> Result<Array> {
         let shape = shape.map_or_else(|| Dims::from_slice(x.shape()), |shape| shape.0);
-        let size = x.dtype().size() as isize;
+        let size = x.dtype().item_size().max(1) as isize;
         let strides = strides.map_or_else(|| byte_strides(&x).into(), |strides| strides.0);
         ensure!(strides.len() == shape.len(), Value, "the shape and the strides must have the same length");
         ensure!(strides.iter().all(|stride| stride % size == 0), Value, "a misaligned view is not supported");

@@ -107,6 +107,9 @@ impl Style {
             Kind::Signed | Kind::Unsigned => ["int", "int_kind", "all"],
             Kind::Float => ["float", "float_kind", "all"],
             Kind::Complex => ["complexfloat", "complex_kind", "all"],
+            Kind::Span => ["timedelta", "all", "all"],
+            Kind::Date => ["datetime", "all", "all"],
+            Kind::Text => ["numpystr", "str_kind", "all"],
         };
         keys.into_iter().find_map(|key| writers.get_text(key).filter(|writer| !writer.is_none()))
     }
@@ -120,14 +123,34 @@ impl Style {
         let elements = self.options.shown_elements(array)?;
         let words = match self.custom_writer(array.dtype()) {
             Some(writer) => {
-                let word =
-                    |&element: &Scalar| <&str>::from_arg(vm, &vm.call(&writer, &[element.into()])?).map(str::to_owned);
-                elements.iter().map(word).collect::<Result<_>>()?
+                // The writer may change the array, so each element is taken out first.
+                let values =
+                    elements.iter().map(|&element| np::element_value(vm, element)).collect::<Result<Vec<_>>>()?;
+                let word = |value| <&str>::from_arg(vm, &vm.call(&writer, &[value])?).map(str::to_owned);
+                values.into_iter().map(word).collect::<Result<_>>()?
             }
+            None if array.dtype().is_text() => quoted_texts(vm, &elements)?,
             None if shape.is_empty() && array.dtype() == DType::Bool => vec![element::scalar_text(elements[0])],
-            None => element::words(&elements, array.dtype(), &self.options),
+            None => element::words(&elements, array.dtype().native(), &self.options),
         };
         Ok(Arrangement { options: &self.options, separator, margins }.arrange(&vm.budget, shape, words)?)
+    }
+}
+
+/// Each is Python's `repr`. They are not padded to one width.
+fn quoted_texts(vm: &Vm, elements: &[Scalar]) -> Result<Vec<String>> {
+    // Many elements may name one long text.
+    let bytes = elements.iter().map(|element| vm.context.texts().get(element.assume()).len()).sum::<usize>();
+    vm.budget.admit(bytes.saturating_mul(2))?;
+    elements.iter().map(|&element| ops::repr(vm, &np::python_value(vm, element)?)).collect()
+}
+
+/// `str` of an element.
+fn element_text(vm: &Vm, element: Scalar) -> Result<String> {
+    if element.dtype().is_text() {
+        ops::str(vm, &np::python_value(vm, element)?)
+    } else {
+        Ok(element::scalar_text(element))
     }
 }
 
@@ -216,7 +239,7 @@ builtins!(
     #[also("numpy.ndarray.__str__")]
     fn array_str(vm: &Vm, a: Array, width: &Value, precision: &Value, suppress: &Value) -> Result<String> {
         if a.ndim() == 0 {
-            return Ok(element::scalar_text(a.item(0)?));
+            return element_text(vm, a.item(0)?);
         }
         current(vm).with_common(vm, [width, precision, suppress])?.text(vm, &a, " ", (0, 0))
     }
@@ -236,7 +259,10 @@ builtins!(
         let hides_dtype = is_empty || !matches!(array.dtype(), DType::Bool | DType::I64 | DType::F64 | DType::C128);
         let extras = [
             hides_shape.then(|| format!("shape={}", show_shape(array.shape()))),
-            hides_dtype.then(|| format!("dtype={}", array.dtype())),
+            hides_dtype.then(|| match array.dtype() {
+                dtype if dtype.to_string() == dtype.name() => format!("dtype={dtype}"),
+                dtype => format!("dtype='{dtype}'"),
+            }),
         ];
         let extras = extras.into_iter().flatten().collect::<Vec<_>>().join(", ");
         if extras.is_empty() {
@@ -250,8 +276,8 @@ builtins!(
 
     /// A NumPy scalar as `print` shows it.
     #[signature("numpy.generic.__str__(self)")]
-    fn scalar_str(_vm: &Vm, scalar: Array) -> Result<String> {
-        Ok(element::scalar_text(scalar.item(0)?))
+    fn scalar_str(vm: &Vm, scalar: Array) -> Result<String> {
+        element_text(vm, scalar.item(0)?)
     }
 
     /// A NumPy scalar as the REPL shows it.

@@ -38,6 +38,8 @@ fn average(vm: &Vm, a: Operand, count: Operand, options: &Reduction) -> Result<O
     let dtype = total.dtype();
     // A count above 2,048 may not be exact in `float16`.
     let count = if dtype == DType::F16 { count.cast(vm, DType::F64)? } else { count };
+    // Nor would a long span be, as a float.
+    let count = if dtype.is_time() { count.cast(vm, DType::I64)? } else { count };
     apply(vm, &ufuncs::DIVIDE, &[total, count])?.cast(vm, dtype)
 }
 
@@ -278,7 +280,7 @@ builtins!(
         {
             return Ok(mean);
         }
-        let result = dtype.unwrap_or(if a.dtype().is_inexact() { a.dtype() } else { DType::F64 });
+        let result = dtype.unwrap_or(if a.dtype().is_exact() { DType::F64 } else { a.dtype() }).native();
         // Unless it is told a dtype, NumPy sums `float16` as `float32`.
         let summed_as = if dtype.is_none() && result == DType::F16 { DType::F32 } else { result };
         let options = Reduction { dtype: Some(summed_as), ..over(vm, axis, out, keepdims, r#where)? };

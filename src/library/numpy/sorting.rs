@@ -180,4 +180,10 @@ builtins!(
         }
         np::argsort_by_keys(vm, &keys, axis.of(&keys[0])?).map(OrScalar)
     }
+
+    /// For `numpy.strings`: the different texts of an array, and each element's place among them.
+    #[signature("numpy._native.factors(a)")]
+    fn factors(vm: &Vm, a: Array) -> Result<AsTuple<Array>> {
+        np::factors(vm, &a).map(AsTuple)
+    }
 );

@@ -1,11 +1,10 @@
-//! Tables of text: `read_csv`, and the native part of `loadtxt` and `genfromtxt`.
+//! Files of text, and the native part of `loadtxt` and `genfromtxt`.
 
 use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::prelude::*;
-use crate::budget::Fault;
-use crate::formats::spreadsheet::{self, Cells, Decimal};
+
 use crate::formats::{table, text};
 use crate::library::terminal;
 
@@ -30,7 +29,7 @@ fn with_text<T>(
 }
 
 /// [`with_text`] for a path or for an open file, such as `sys.stdin`. `read` also gets a name for its errors.
-fn with_source<T>(
+pub(super) fn with_source<T>(
     vm: &Vm,
     source: &Value,
     encoding: &str,
@@ -56,49 +55,12 @@ fn or_packed<'a>(vm: &Vm, path: &'a str) -> Cow<'a, str> {
     if is_missing && vm.files.is_file(packed.as_ref()) { packed.into() } else { path.into() }
 }
 
-fn one_byte(argument: &str, mark: &str) -> Result<u8> {
-    match *mark.as_bytes() {
-        [byte] if !b"\r\n".contains(&byte) => Ok(byte),
-        _ => bail!(Value, "{argument} must be one ASCII character that does not end a line, not {mark:?}"),
-    }
-}
-
-/// One array from the pieces of a column, which hold the bits of eight-byte numbers.
-fn number_column(vm: &Vm, dtype: DType, pieces: &[Vec<u64>]) -> Result<Array> {
-    let array = Array::dirty(&vm.context, dtype, &[pieces.iter().map(Vec::len).sum()])?;
-    let mut elements = array.slice_mut::<u64>()?;
-    let mut start = 0;
-    for piece in pieces {
-        elements[start..][..piece.len()].copy_from_slice(piece);
-        start += piece.len();
-    }
-    drop(elements);
-    Ok(array)
-}
-
-fn text_column<'a>(vm: &Vm, cells: impl Iterator<Item = &'a str>) -> Result<Rc<List>> {
-    const HASHED_BYTES: usize = 16;
-    // Categories repeat, and one string serves for all the cells that are alike. Each one-byte hash has a slot.
-    let mut recent: [Value; 256] = std::array::from_fn(|_| Value::None);
-    let list = vm.new_list(Vec::new())?;
-    for cell in cells {
-        vm.budget.step()?;
-        let hash = cell.bytes().take(HASHED_BYTES).fold(0u8, |hash, byte| hash.rotate_left(3) ^ byte);
-        let slot = &mut recent[usize::from(hash)];
-        if slot.as_str() != Some(cell) {
-            *slot = vm.str(cell)?;
-        }
-        list.push(slot.clone())?;
-    }
-    Ok(list)
-}
-
-/// Puts the name of the source into an error about its contents.
-fn naming_source(fault: Fault, name: &str) -> Error {
-    match fault.into_parts() {
-        (kind @ crate::budget::Kind::Value, cause) => Fault::new(kind, format!("cannot read '{name}': {cause}")).into(),
-        (kind, message) => Fault::new(kind, message).into(),
-    }
+/// The cells as they stand, with any spaces around them.
+fn texts(vm: &Vm, shape: &table::Shape, text: &str, dtype: DType) -> Result<Array> {
+    let counts = shape.walk::<Error>(&vm.context, text, |_, _| Ok(()))?;
+    Ok(Array::of_texts(&vm.context, dtype, &counts, |out| {
+        shape.walk(&vm.context, text, |_, cell| out.push(cell)).map(drop)
+    })?)
 }
 
 fn check_marks(delimiter: Option<&str>, comments: &[&str]) -> Result<()> {
@@ -115,64 +77,6 @@ fn check_marks(delimiter: Option<&str>, comments: &[&str]) -> Result<()> {
 }
 
 builtins!(
-    /// Reads a table with a header, as people and spreadsheets save it, into a dict from name to column.
-    ///
-    /// A column is an `int64` array, a `float64` array with NaN for empty and `NA` cells, or a list of `str` where
-    /// numbers would lose something, as for `007`. The delimiter, the decimal mark and any title rows are found
-    /// from the file. Where they are in doubt, the error names the argument that settles it: `skiprows` counts the
-    /// lines before the header, `skipfooter` those after the table, and `names` stands in for a missing header.
-    ///
-    /// >>> _ = open('sales.csv', 'w').write('Sales in March\n\nshop;price\n007;1,5\n120;\n')
-    /// >>> read_csv('sales.csv')
-    /// {'shop': ['007', '120'], 'price': array([1.5, nan])}
-    #[signature(
-        "read_csv(path, encoding=None, delimiter=None, \
-         *, decimal=None, quotechar=..., skiprows=None, skipfooter=0, names=None)"
-    )]
-    #[effects(Outside)]
-    fn read_csv(
-        vm: &Vm,
-        source: &Value,
-        encoding: Option<&str>,
-        delimiter: Option<&str>,
-        decimal: Option<&str>,
-        quotechar: Given<Option<&str>>,
-        skiprows: Option<usize>,
-        skipfooter: usize,
-        names: Option<&Value>,
-    ) -> Result<Dict> {
-        let to_names = |names: &Value| match names {
-            Value::Str(_) => expected("a list of names", names),
-            _ => vm.collect(names)?.iter().map(|name| <&str>::from_arg(vm, name).map(str::to_owned)).collect(),
-        };
-        let options = spreadsheet::Options {
-            delimiter: delimiter.map(|mark| one_byte("delimiter", mark)).transpose()?,
-            quote: quotechar.0.unwrap_or(Some("\"")).map(|mark| one_byte("quotechar", mark)).transpose()?,
-            decimal: match decimal {
-                None => None,
-                Some(".") => Some(Decimal::Point),
-                Some(",") => Some(Decimal::Comma),
-                Some(other) => bail!(Value, "decimal must be '.' or ',', not {other:?}"),
-            },
-            skipped_lines: skiprows,
-            footer_lines: skipfooter,
-            names: names.map(to_names).transpose()?,
-        };
-        let table = with_source(vm, source, encoding.unwrap_or("UTF-8"), |name, text, progress| {
-            spreadsheet::read(&vm.context, text, options, progress).map_err(|fault| naming_source(fault, name))
-        })?;
-        let columns = Dict::new(vm)?;
-        for (name, column) in table.columns {
-            let name = vm.str(name)?;
-            let values = match column.cells() {
-                Cells::Numbers(dtype, pieces) => Value::Array(number_column(vm, dtype, pieces)?),
-                Cells::Text(cells) => Value::List(text_column(vm, cells)?),
-            };
-            columns.insert(vm, name, values)?;
-        }
-        Ok(columns)
-    }
-
     /// For `genfromtxt` and `fromfile`: a file's text. With `packs`, its name may lack a `.gz`.
     #[signature("numpy._native.read_text(file, encoding, packs=False)")]
     #[effects(Outside)]
@@ -211,7 +115,11 @@ builtins!(
         let columns = columns.as_ref().map(|columns| &columns.0[..]);
         let shape = table::Shape { delimiter, comments, quote, skipped_lines: skip, most_rows: rows, columns };
         let read = |text: &str, progress: &mut dyn FnMut(f64)| {
+            if dtype.is_text() && convert.is_none() {
+                return texts(vm, &shape, text, dtype);
+            }
             let Some(convert) = convert else {
+                ensure!(!dtype.is_open(), Value, "a table of {dtype} needs a unit, as in 'datetime64[s]'");
                 let fill = fill.map(|fill| np::to_scalar(vm, fill, dtype)).transpose()?;
                 return Ok(shape.read(&vm.context, text, dtype, fill, progress)?);
             };

@@ -1,9 +1,9 @@
 //! Subscripts of integers, slices, `...` and `None`, which name one element or a view.
 
-use super::boxed;
+use super::Operand;
 use super::element::quick_element;
 use crate::array::rules::from_either_end;
-use crate::array::{Array, DType, Layout, Role, Subscript};
+use crate::array::{Array, DType, Layout, Subscript};
 use crate::runtime::{Result, Value, Vm};
 
 /// The position of the one element that `keys` name, if they are all integers in range.
@@ -38,7 +38,7 @@ pub fn quick_get(array: &Array, keys: &[Value]) -> Option<Value> {
 
 #[inline(never)]
 fn other_element(array: &Array, position: usize) -> Option<Value> {
-    array.element(position).map(Value::from)
+    array.element(position).filter(|element| !element.dtype().is_text()).map(Value::from)
 }
 
 /// Does `array[keys] = value`, and says so, if that stores one number that plainly fits.
@@ -93,5 +93,5 @@ pub fn row(vm: &Vm, array: &Array, index: usize) -> Result<Value> {
 
 fn any_row(vm: &Vm, array: &Array, index: usize) -> Result<Value> {
     let row = quick_view(array, &[Value::Int(index as i64)]).unwrap_or_else(|| array.select(0, index))?;
-    Ok(Value::Array(if row.ndim() == 0 { boxed(vm, row, Role::Scalar)? } else { row }))
+    Operand::result(vm, row).map(Operand::into_value)
 }

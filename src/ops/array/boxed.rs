@@ -20,7 +20,7 @@ pub fn boxed(vm: &Vm, array: Array, role: Role) -> Result<Array> {
 pub fn unboxed(vm: &Vm, value: &Value) -> Result<Value> {
     let Value::Array(array) = value else { return Ok(value.copy()) };
     match array.role() {
-        Role::Scalar if let Some(element) = array.try_item()? => Ok(element.into()),
+        Role::Scalar if let Some(element) = array.try_item()? => super::element_value(vm, element),
         Role::Number if let Some(element) = array.try_item()? => python_value(vm, element),
         _ => Ok(value.copy()),
     }

@@ -2,9 +2,9 @@
 
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::Operand;
 use super::element::quick_element;
 use super::nested::{from_nested, offered_array};
+use super::{Operand, beyond};
 use crate::array::{Array, DType, Element, Kind, Order, Scalar, Wide, with_element};
 use crate::budget::{bail, fault};
 use crate::ops;
@@ -17,9 +17,10 @@ pub fn to_dtype(value: &Value) -> Result<DType> {
         (&types::INT, DType::I64),
         (&types::FLOAT, DType::F64),
         (&types::COMPLEX, DType::C128),
+        (&types::STR, DType::TEXT),
     ];
     let (dtype, name) = match value {
-        Value::DType(dtype) => return Ok(**dtype),
+        Value::DType(dtype) => return Ok(*dtype),
         Value::Array(boxed) if boxed.is_scalar() => return Ok(boxed.dtype()),
         Value::None => return Ok(DType::F64),
         Value::Str(name) => (DType::parse(name), &**name),
@@ -33,9 +34,12 @@ pub fn to_dtype(value: &Value) -> Result<DType> {
     let hint = match name.trim_start_matches(['<', '>', '=', '|']) {
         _ if dtype.is_some() => "",
         "object" | "O" => ": object arrays are not supported",
-        code if code.starts_with(['U', 'S']) || code.starts_with("str") => ": string arrays are not supported",
-        code if code.contains("time") || code.starts_with(['M', 'm']) => ": datetime arrays are not supported",
-        _ if name.starts_with('>') => ": arrays are always in the machine's byte order",
+        code if code.starts_with(['S', 'a']) || code.contains("bytes") => {
+            ": arrays of bytes are not supported; use str"
+        }
+        "T" => ": StringDType is not supported; use str",
+        code if code.contains('[') => ": the units of time are Y M W D h m s ms us ns, with no multiples",
+        _ if name.starts_with('>') => ": only numbers can be in the other byte order",
         _ => "",
     };
     Ok(dtype.ok_or_else(|| fault!(Type, "'{name}' is not one of Arr's dtypes{hint}"))?)
@@ -44,6 +48,9 @@ pub fn to_dtype(value: &Value) -> Result<DType> {
 /// The `bool`, `int`, `float` or `complex` that equals an element.
 #[inline]
 pub fn python_value(vm: &Vm, scalar: Scalar) -> Result<Value> {
+    if !scalar.dtype().is_number() {
+        return beyond::python_text_or_time(vm, scalar);
+    }
     Ok(match scalar.to_wide() {
         Wide::Bool(x) => x.into(),
         Wide::Int(x) => Value::Int(x),
@@ -108,7 +115,9 @@ pub fn to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
 #[inline]
 pub fn to_element(vm: &Vm, value: &Value, dtype: DType) -> Result<Operand> {
     match value {
-        Value::Array(element) if element.ndim() == 0 => Operand::result(vm, super::cast(vm, element, dtype)?),
+        Value::Array(element) if element.ndim() == 0 && !dtype.is_text() => {
+            Operand::result(vm, as_dtype(vm, element, dtype)?)
+        }
         _ => to_scalar(vm, value, dtype).map(Operand::Scalar),
     }
 }
@@ -116,6 +125,13 @@ pub fn to_element(vm: &Vm, value: &Value, dtype: DType) -> Result<Operand> {
 fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
     let parse = |class| vm.call(&Value::Type(class), std::slice::from_ref(value));
     let wide = match (value, dtype.kind()) {
+        (Value::Array(array), _) if array.ndim() == 0 && !(array.dtype().is_number() && dtype.is_number()) => {
+            return other_to_scalar(vm, &beyond::element_value(vm, array.item(0)?)?, dtype);
+        }
+        _ if !dtype.is_number() && !matches!(value, Value::Array(_) | Value::List(_) | Value::Tuple(_)) => {
+            return beyond::to_text_or_time(vm, value, dtype);
+        }
+        _ if let Some(time) = value.as_scalar().filter(|own| own.dtype().is_time()) => time.to_wide(),
         (_, Kind::Signed) if let Some(scalar) = value.as_scalar().filter(|own| !own.dtype().fits_in(dtype)) => {
             let real = if scalar.dtype().kind() == Kind::Complex { scalar.cast(DType::F64) } else { scalar };
             return other_to_scalar(vm, &python_value(vm, real)?, dtype);
@@ -134,7 +150,7 @@ fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
         (Value::Str(_), Kind::Complex) => Wide::Complex(ops::to_complex(vm, &parse(&types::COMPLEX)?)?),
         (_, Kind::Float) => Wide::Float(ops::to_f64(vm, value)?),
         (_, Kind::Complex) => Wide::Complex(ops::to_complex(vm, value)?),
-        (_, Kind::Signed | Kind::Unsigned) => {
+        _ => {
             let whole = match value {
                 Value::Int(x) => Some(i128::from(*x)),
                 Value::Float(x) if x.get().is_nan() => bail!(Value, "NaN cannot be converted to an integer"),
@@ -157,15 +173,24 @@ fn other_to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
 #[inline]
 pub fn to_array(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
     match value.settled(vm)? {
-        Value::Array(boxed) if boxed.is_scalar() => super::copy(vm, boxed, dtype.unwrap_or(boxed.dtype()), Order::C),
-        Value::Array(array) => super::cast(vm, array, dtype.unwrap_or(array.dtype())),
+        Value::Array(boxed) if boxed.is_scalar() => {
+            beyond::convert(vm, boxed, dtype.unwrap_or(boxed.dtype()), Order::C)
+        }
+        Value::Array(array) => as_dtype(vm, array, dtype.unwrap_or(array.dtype())),
         // Outside a sequence, a NumPy scalar is cast as an array would be.
         other if let Some((scalar, dtype)) = other.as_scalar().zip(dtype) => {
-            from_nested(vm, &scalar.cast(dtype).into(), Some(dtype))
+            as_dtype(vm, &Array::from_scalar(&vm.context, scalar)?, dtype)
         }
         Value::Instance(_) if let Some(array) = offered_array(vm, value)? => {
-            super::cast(vm, &array, dtype.unwrap_or(array.dtype()))
+            as_dtype(vm, &array, dtype.unwrap_or(array.dtype()))
         }
         other => from_nested(vm, other, dtype),
     }
+}
+
+/// The array itself if it has this dtype, or else a copy that does, whatever cast that takes.
+#[inline]
+fn as_dtype(vm: &Vm, array: &Array, dtype: DType) -> Result<Array> {
+    let dtype = beyond::filled_in(vm, dtype, array)?;
+    if array.dtype() == dtype { Ok(array.clone()) } else { beyond::convert(vm, array, dtype, Order::Keep) }
 }

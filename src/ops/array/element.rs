@@ -49,6 +49,7 @@ impl Number {
         let own = self.own.dtype();
         match (self.is_weak, own) {
             _ if own == dtype => true,
+            _ if !own.is_plain() || !dtype.is_plain() => false,
             (true, DType::I64) => true,
             (true, DType::F64) => !dtype.is_integer(),
             (true, _) => dtype.is_complex(),

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::basic::quick_view;
 use super::write::{assigned_operand, fitted};
 use super::{
-    Operand, Options, apply_with, assign, boxed, contiguous, copy_into, is_numeric, nonzero, scatter, to_array,
+    Operand, Options, apply_with, assign, beyond, boxed, contiguous, copy_into, is_numeric, nonzero, scatter, to_array,
     to_element,
 };
 use crate::array::rules::{Index, Selection, select};
@@ -38,7 +38,8 @@ fn is_in_reach(array: &Array) -> Result<bool> {
 #[inline]
 fn lone_indices<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     let [Value::Array(indices)] = keys else { return None };
-    (indices.dtype().is_integer() && indices.ndim() > 0 && array.ndim() > 0).then_some(indices)
+    (indices.dtype().is_integer() && indices.dtype().is_plain() && indices.ndim() > 0 && array.ndim() > 0)
+        .then_some(indices)
 }
 
 /// `array[keys]`, if the one key is a mask over all of the array, and packing both is quicker than listing positions.
@@ -116,7 +117,7 @@ fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
 fn index_array(vm: &Vm, key: &Value) -> Result<Array> {
     let is_array = matches!(key, Value::Array(_));
     match to_array(vm, key, None) {
-        Ok(picks) if !picks.dtype().is_inexact() => Ok(picks),
+        Ok(picks) if picks.dtype().is_exact() => super::cast(vm, &picks, picks.dtype().native()),
         Ok(picks) if picks.size() == 0 && !is_array => super::cast(vm, &picks, DType::I64),
         Ok(picks) if is_array => bail!(Index, "an index array must hold integers or bool, not {}", picks.dtype()),
         Err(error) if !error.is(&types::TYPE_ERROR) && !error.is(&types::OVERFLOW_ERROR) => Err(error),
@@ -153,7 +154,9 @@ fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
     }
     let Subscript { selection, is_element, copies } = resolve(vm, array, keys)?;
     Ok(match selection.picks.is_empty() {
-        true if is_element && let Some(element) = array.try_get(selection.rest.offset)? => element.into(),
+        true if is_element && let Some(element) = array.try_get(selection.rest.offset)? => {
+            super::element_value(vm, element)?
+        }
         true if is_element => Value::Array(boxed(vm, array.view(selection.rest)?, Role::Scalar)?),
         true if copies => {
             Value::Array(super::copy(vm, &array.view(selection.rest)?, array.dtype(), crate::array::Order::Keep)?)
@@ -212,7 +215,7 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
 
 #[inline]
 fn assigned_values(vm: &Vm, value: Value, dtype: DType) -> Result<Operand> {
-    assigned_operand(vm, value, dtype)?.cast(vm, dtype)?.settle(vm)
+    assigned_operand(vm, value, dtype)?.convert(vm, dtype)?.settle(vm)
 }
 
 /// Does `array[indices] = values` without a selection, and says so, if all are short, plain and apart.
@@ -289,5 +292,10 @@ pub fn update_at(vm: &Vm, ufunc: &'static Ufunc, array: &Array, keys: &[Value], 
         let options = Options { out: Some(view), casting: Casting::Unsafe, ..Options::default() };
         return apply_with(vm, ufunc, operands, &options).map(drop);
     }
-    super::gather::scatter_with(vm, ufunc, array, &selection, &value.unwrap_or(0.into()).into_array(vm)?)
+    let value = value.unwrap_or(0.into());
+    if let Some(of_counts) = beyond::closed_ufunc(ufunc, array.dtype()) {
+        let counts = beyond::stored(vm, &value, array.dtype())?;
+        return update_at(vm, of_counts, &beyond::stored_view(array)?, keys, Some(counts));
+    }
+    super::gather::scatter_with(vm, ufunc, array, &selection, &value.into_array(vm)?)
 }

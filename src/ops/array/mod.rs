@@ -2,6 +2,7 @@
 //! The library reaches elements only through these, or through the fallible reads of an `Array`.
 
 mod basic;
+mod beyond;
 mod boxed;
 mod convert;
 mod coordinates;
@@ -28,6 +29,7 @@ mod ufunc;
 mod write;
 
 pub use basic::*;
+pub use beyond::{convert, element_value, factors, filled_in};
 pub use boxed::*;
 pub use convert::*;
 pub use coordinates::*;
@@ -36,7 +38,7 @@ pub use fft::*;
 pub use gather::*;
 pub use index::*;
 pub use linalg::*;
-pub use nested::flatten;
+pub use nested::{flatten, offered_array};
 pub use operand::*;
 pub(super) use operators::{binary, compare, contains, in_place, unary, with_own_sequence};
 #[cfg(feature = "jit")]

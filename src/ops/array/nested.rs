@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::numbers::from_numbers;
 use super::primitive::{Derivative, Primitive, bind};
-use super::{concatenate, reshape, to_scalar};
-use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, show_shape};
+use super::{beyond, concatenate, reshape, to_array, to_scalar};
+use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, TextWriter, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::kernels::elementwise::contiguous;
 use crate::ops;
@@ -18,9 +18,36 @@ pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Resul
     if let Some(array) = from_numbers(vm, value, dtype)? {
         return Ok(array);
     }
-    let (shape, leaves) = flatten(vm, value)?;
+    let (shape, mut leaves) = flatten(vm, value)?;
     let dtype = dtype.map_or_else(|| common_dtype(&leaves), Ok)?;
+    let dtype = if dtype.is_open() { closed_by(vm, dtype, &mut leaves)? } else { dtype };
+    for leaf in &mut leaves {
+        if matches!(leaf, Value::Array(part) if !part.dtype().casts_plainly_to(dtype)) {
+            *leaf = Value::Array(to_array(vm, leaf, Some(dtype))?);
+        }
+    }
     bind(vm, &JoinLeaves { dtype, shape: &shape }, &leaves)
+}
+
+/// An open dtype with the width or the unit that the leaves need. For text, each is replaced by its `str`.
+fn closed_by(vm: &Vm, open: DType, leaves: &mut [Value]) -> Result<DType> {
+    let mut common = if open.is_text() { DType::text(1) } else { open };
+    for leaf in leaves {
+        vm.budget.step()?;
+        let own = match &*leaf {
+            Value::Array(part) => beyond::filled_in(vm, open, part)?,
+            _ if open.is_text() => {
+                *leaf = Value::Str(beyond::text_of(vm, leaf)?);
+                natural_dtype(leaf)?
+            }
+            // It takes the unit of the others.
+            Value::Int(_) | Value::NpInt(_) => open,
+
+            _ => beyond::natural_time(vm, leaf, open)?.dtype(),
+        };
+        common = common.common_with(own)?;
+    }
+    Ok(common)
 }
 
 /// The shape of nested sequences, and the arrays and other values in them, in order.
@@ -48,6 +75,11 @@ impl Primitive for JoinLeaves<'_> {
     }
 
     fn kernel(&self, vm: &Vm, leaves: &[Value]) -> Result<Array> {
+        if self.dtype.is_text() {
+            return Array::of_texts(&vm.context, self.dtype, self.shape, |out| {
+                leaves.iter().try_for_each(|leaf| write_texts(vm, leaf, out))
+            });
+        }
         let array = Array::dirty(&vm.context, self.dtype, self.shape)?;
         let mut written = array.bytes_mut()?;
         let mut out = &mut *written;
@@ -75,10 +107,22 @@ impl Primitive for JoinLeaves<'_> {
     }
 }
 
+fn write_texts(vm: &Vm, leaf: &Value, out: &mut TextWriter) -> Result<()> {
+    match leaf {
+        Value::Str(text) => out.push(text)?,
+        Value::Array(part) => out.extend(&contiguous(part, part.dtype())?.slice()?),
+        other => out.push(&beyond::text_of(vm, other)?)?,
+    }
+    Ok(())
+}
+
 /// With no leaves, it is `float64`.
 fn common_dtype(leaves: &[Value]) -> Result<DType> {
     let Some((first, others)) = leaves.split_first() else { return Ok(DType::F64) };
-    others.iter().try_fold(natural_dtype(first)?, |common, leaf| Ok(common.promote(natural_dtype(leaf)?)))
+    others.iter().try_fold(natural_dtype(first)?, |common, leaf| match natural_dtype(leaf)? {
+        own if own == common => Ok(common),
+        own => Ok(common.common_with(own)?),
+    })
 }
 
 /// The dtype that a value has as an element.
@@ -94,11 +138,13 @@ fn natural_dtype(leaf: &Value) -> Result<DType> {
         Value::BigInt(_) => {
             bail!(Overflow, "an integer beyond 64 bits needs an object array, which is not supported; pass dtype=float")
         }
-        Value::Str(_) => bail!(Type, "string arrays are not supported; keep the strings in a list"),
+        Value::Str(text) => DType::text(text.char_count().max(1)),
         other => match other.as_scalar() {
             Some(scalar) => scalar.dtype(),
             None => {
-                bail!(Type, "a '{}' cannot be an element, since object arrays are not supported", other.type_name())
+                let name = other.type_name();
+                let hint = if matches!(name, "date" | "datetime") { "; pass dtype='datetime64'" } else { "" };
+                bail!(Type, "a '{name}' cannot be an element, since object arrays are not supported{hint}")
             }
         },
     })

@@ -7,7 +7,10 @@ use crate::runtime::{Result, Value, Vm};
 /// `None` for any other value, and for a number that does not plainly fit `dtype`.
 pub(super) fn from_numbers(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Option<Array>> {
     let mut shape = Dims::new();
-    let Some(first) = first_number(value, &mut shape).filter(|_| !shape.is_empty()) else { return Ok(None) };
+    let is_plain = dtype.is_none_or(DType::is_plain);
+    let Some(first) = first_number(value, &mut shape).filter(|_| is_plain && !shape.is_empty()) else {
+        return Ok(None);
+    };
     // Lists can share their items, so this bounds the time that the walks take.
     vm.budget.admit(shape.iter().fold(1, |size: usize, &next| size.saturating_mul(next)))?;
     let mut common = first;
@@ -37,7 +40,7 @@ fn plain_dtype(item: &Value) -> Option<DType> {
         Value::Float(_) => Some(DType::F64),
         Value::Int(_) => Some(DType::I64),
         Value::True | Value::False => Some(DType::Bool),
-        _ => item.as_scalar().map(|scalar| scalar.dtype()),
+        _ => item.as_scalar().map(|scalar| scalar.dtype()).filter(|dtype| dtype.is_plain()),
     }
 }
 

@@ -5,17 +5,19 @@ use std::rc::Rc;
 
 use super::primitive::bind;
 use super::write::Cast;
-use super::{boxed, copy, to_array, to_scalar};
-use crate::array::{Array, Bool, DType, Layout, OperandType, Order, Role, Scalar};
+use super::{beyond, boxed, copy, to_array, to_scalar};
+use crate::array::{Array, Bool, DType, Layout, OperandType, Order, Rescaling, Role, Scalar};
 use crate::kernels::elementwise::{Expr, SMALL, evaluate};
 use crate::ops::arithmetic::is_number;
-use crate::runtime::{Pending, Result, Value, Vm};
+use crate::runtime::{Pending, Result, Str, Value, Vm};
 
 /// An array-like value. Chaining [`super::apply`] on operands fuses the steps.
 #[derive(Clone)]
 pub enum Operand {
     /// A Python `int`, `float` or `complex`, which takes the precision of the other operands.
     Weak(Value),
+    /// A `np.str_`. As a [`Scalar`], nothing would keep its text.
+    Text(Str),
     Scalar(Scalar),
     Array(Array),
     /// Work on large arrays that waits to be fused.
@@ -45,6 +47,7 @@ impl Operand {
             Value::Pending(pending) => Self::Pending(Rc::clone(pending)),
             _ if is_number(value) => Self::Weak(value.copy()),
             _ if let Some(scalar) = value.as_scalar() => Self::Scalar(scalar),
+            Value::Str(text) if text.is_numpy() => Self::Text(text.clone()),
             _ => Self::Array(to_array(vm, value, None)?),
         })
     }
@@ -53,7 +56,10 @@ impl Operand {
     #[inline]
     pub fn result(vm: &Vm, array: Array) -> Result<Self> {
         Ok(match array.ndim() {
-            0 if let Some(element) = array.try_item()? => Self::Scalar(element),
+            0 if let Some(element) = array.try_item()? => match element.dtype() {
+                dtype if dtype.is_text() => Self::Text(Str::of_numpy(vm, vm.context.texts().get(element.assume()))?),
+                dtype => Self::Scalar(element.cast(dtype.native())),
+            },
             0 => Self::Array(boxed(vm, array, Role::Scalar)?),
             _ => Self::Array(array),
         })
@@ -63,7 +69,7 @@ impl Operand {
     pub fn role(&self) -> Role {
         match self {
             Self::Weak(_) => Role::Number,
-            Self::Scalar(_) => Role::Scalar,
+            Self::Scalar(_) | Self::Text(_) => Role::Scalar,
             Self::Array(array) => array.role(),
             Self::Pending(_) => Role::Array,
         }
@@ -81,6 +87,7 @@ impl Operand {
             Self::Weak(Value::Complex(_)) => DType::C128,
             Self::Weak(_) => DType::I64,
             Self::Scalar(scalar) => scalar.dtype(),
+            Self::Text(text) => DType::text(text.char_count()),
             Self::Array(array) => array.dtype(),
             Self::Pending(work) => work.layout().dtype,
         }
@@ -114,8 +121,12 @@ impl Operand {
     /// The one element, as `dtype`, of an operand with no axes that is neither traced nor unknown.
     #[inline]
     pub(super) fn scalar(&self, vm: &Vm, dtype: DType) -> Result<Option<Scalar>> {
+        if !matches!(self, Self::Weak(_)) {
+            self.dtype().check_plain_cast(dtype)?;
+        }
         Ok(match self {
             Self::Weak(number) => Some(to_scalar(vm, number, dtype)?),
+            Self::Text(text) => Some(to_scalar(vm, &Value::Str(text.clone()), dtype)?),
             Self::Scalar(scalar) => Some(scalar.cast(dtype)),
             Self::Array(array) if array.ndim() == 0 => array.try_item()?.map(|element| element.cast(dtype)),
             _ => None,
@@ -131,9 +142,34 @@ impl Operand {
         })
     }
 
-    /// The same elements as another dtype. A Python number must fit in it.
-    pub fn cast(&self, vm: &Vm, dtype: DType) -> Result<Self> {
+    /// As [`Self::cast`], where a cast among numbers, dates and text is wanted too. Text is given as an array.
+    #[inline]
+    pub fn convert(&self, vm: &Vm, dtype: DType) -> Result<Self> {
+        let own = self.dtype();
+        if own.casts_plainly_to(dtype) && !own.is_text() { self.cast(vm, dtype) } else { self.recast(vm, dtype) }
+    }
+
+    #[cold]
+    fn recast(&self, vm: &Vm, dtype: DType) -> Result<Self> {
+        let own = self.dtype();
         match self {
+            Self::Scalar(time) if own.is_time() && dtype.is_time() && !dtype.is_open() => {
+                Ok(Self::Scalar(Scalar::of_time(dtype, Rescaling::between(own, dtype).apply(time.assume()))))
+            }
+            Self::Weak(number) if dtype.is_time() => beyond::to_text_or_time(vm, number, dtype).map(Self::Scalar),
+            _ => {
+                let array = to_array(vm, &self.clone().into_value(), Some(dtype))?;
+                if dtype.is_text() { Ok(Self::Array(array)) } else { Self::result(vm, array) }
+            }
+        }
+    }
+
+    /// The same elements as another dtype, to which theirs [casts plainly](DType::casts_plainly_to). A Python number
+    /// must fit in it.
+    pub fn cast(&self, vm: &Vm, dtype: DType) -> Result<Self> {
+        self.dtype().check_plain_cast(dtype)?;
+        match self {
+            Self::Text(_) => self.recast(vm, dtype),
             Self::Array(_) | Self::Pending(_) if self.dtype() == dtype => Ok(self.clone()),
             Self::Array(array) => bind(vm, &Cast(dtype), array),
             Self::Scalar(scalar) => Ok(Self::Scalar(scalar.cast(dtype))),
@@ -157,7 +193,7 @@ impl Operand {
 
     pub fn into_array(self, vm: &Vm) -> Result<Array> {
         match self {
-            Self::Weak(number) => to_array(vm, &number, None),
+            Self::Weak(_) | Self::Text(_) => to_array(vm, &self.into_value(), None),
             Self::Scalar(scalar) => Ok(Array::from_scalar(&vm.context, scalar)?),
             Self::Array(boxed) if boxed.is_scalar() => copy(vm, &boxed, boxed.dtype(), Order::C),
             Self::Array(array) => Ok(array),
@@ -170,6 +206,7 @@ impl Operand {
     pub fn into_value(self) -> Value {
         match self {
             Self::Weak(number) => number,
+            Self::Text(text) => Value::Str(text),
             Self::Scalar(scalar) => scalar.into(),
             Self::Array(array) => Value::Array(array),
             Self::Pending(work) => Value::Pending(work),

@@ -2,7 +2,10 @@
 
 use super::nested::acts_as_sequence;
 use super::quick::{self, quick_call, quick_compare};
-use super::{Operand, Options, Reduction, apply, apply_with, copy_into, is_numeric, matmul, reduce, to_array};
+use super::{
+    Operand, Options, Reduction, apply, apply_with, beyond, copy_into, is_numeric, matmul, python_value, reduce,
+    to_array,
+};
 use crate::array::{Array, Bool, Casting, DType, Kind, Role, Scalar, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::direct::Sequel;
@@ -92,6 +95,10 @@ fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
     if is_array_like(vm, a)? && (is_array_like(vm, b)? || (is_array(a) && is_own_sequence(vm, b)?)) {
         return Ok(Some([Operand::new(vm, a)?, Operand::new(vm, b)?]));
     }
+    let is_text = |value: &Value| matches!(value, Value::Array(array) if array.dtype().is_text());
+    if (is_text(a) && b.as_str().is_some()) || (a.as_str().is_some() && is_text(b)) {
+        return Ok(Some([Operand::new(vm, a)?, Operand::new(vm, b)?]));
+    }
     if is_array(a) && matches!(b, Value::Instance(_)) && vm.special(b, Special::ArrayUfunc)?.is_none() {
         let name = b.type_name();
         bail!(
@@ -100,6 +107,40 @@ fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
         );
     }
     Ok(None)
+}
+
+/// Where one operand is a date or a span of NumPy's and the other is one of Python's, NumPy applies Python's operator
+/// to the items. These are the operands for that: scalars as Python's, or an array and a NumPy scalar.
+#[inline]
+fn beside_python_time(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Value; 2]>> {
+    let is_reflected = matches!(a, Value::Instance(_));
+    let (own, python) = if is_reflected { (b, a) } else { (a, b) };
+    let dtype = match (own, python) {
+        (Value::Array(array), Value::Instance(_)) => array.dtype(),
+        (Value::NpWide(scalar), Value::Instance(_)) => scalar.get().dtype(),
+        _ => return Ok(None),
+    };
+    let Some(time) = dtype.is_time().then(|| beyond::python_time(vm, python)).transpose()?.flatten() else {
+        return Ok(None);
+    };
+    let mut pair = match own.as_scalar() {
+        Some(scalar) => [python_value(vm, scalar)?, python.clone()],
+        None => {
+            let class_of = |dtype: DType| python_value(vm, Scalar::zero(dtype)).map(|item| item.type_name().to_owned());
+            let (items, wanted) = (class_of(dtype)?, class_of(time.dtype())?);
+            ensure!(
+                items == wanted,
+                Type,
+                "the items of {dtype} are '{items}', not '{wanted}'; convert the operand with np.{}",
+                time.dtype().name()
+            );
+            [own.clone(), time.into()]
+        }
+    };
+    if is_reflected {
+        pair.reverse();
+    }
+    Ok(Some(pair))
 }
 
 fn product(vm: &Vm, [a, b]: [Operand; 2]) -> Result<Array> {
@@ -114,6 +155,17 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
 
 #[inline(never)]
 fn any_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
+    if op == BinaryOp::Modulo && a.as_str().is_some() {
+        return Ok(None);
+    }
+    if let Some([a, b]) = beside_python_time(vm, a, b)? {
+        ensure!(
+            !is_array(&a) && !is_array(&b),
+            Type,
+            "this would make an object array; convert the operand with np.datetime64 or np.timedelta64"
+        );
+        return crate::ops::binary(vm, op, &a, &b).map(Some);
+    }
     let Some(mut operands) = operands(vm, a, b)? else { return Ok(None) };
     if op == BinaryOp::Power && has_root_unlike_pow(vm, &operands)? {
         operands[0] = Operand::new(vm, &crate::ops::unary(vm, UnaryOp::Negate, a)?)?;
@@ -200,14 +252,23 @@ pub fn compare(vm: &Vm, op: Comparison, a: &Value, b: &Value) -> Result<Option<V
 #[inline(never)]
 fn compare_any(vm: &Vm, op: Comparison, ufunc: &'static Ufunc, a: &Value, b: &Value) -> Result<Option<Value>> {
     let (array, other) = if is_array(a) { (a, b) } else { (b, a) };
-    let operands = match operands(vm, a, b)? {
+    if let Some([a, b]) = beside_python_time(vm, a, b)? {
+        return crate::ops::compare(vm, op, &a, &b).map(Some);
+    }
+    let mut operands = match operands(vm, a, b)? {
         Some(operands) => operands,
-        // No element equals `None` or a string, just as none equals NaN.
+        // No element equals `None`, and no number a string, just as none equals NaN.
         None if op.is_equality() && is_array(array) && !matches!(other, Value::Instance(_)) => {
             [Operand::new(vm, array)?, f64::NAN.into()]
         }
         None => return Ok(None),
     };
+    if op.is_equality() && !beyond::are_comparable(operands[0].dtype(), operands[1].dtype()) {
+        let nan = Array::from_scalar(&vm.context, Scalar::new(f64::NAN))?;
+        for operand in &mut operands {
+            *operand = Operand::result(vm, nan.broadcast_to(operand.shape())?)?;
+        }
+    }
     Ok(Some(match apply(vm, ufunc, &operands)? {
         Operand::Scalar(answer) if operands.iter().all(|operand| operand.role() == Role::Number) => {
             answer.get::<Bool>().get().into()

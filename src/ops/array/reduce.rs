@@ -2,7 +2,7 @@
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
 use super::scan::scan_step_by_step;
-use super::{Operand, apply, cast, concatenate, copy, copy_into, store_result, to_element};
+use super::{Operand, apply, beyond, cast, concatenate, copy, copy_into, store_result, to_element, to_scalar};
 use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes};
 use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide};
 use crate::budget::{bail, ensure};
@@ -65,11 +65,11 @@ pub(super) fn reducer(ufunc: &Ufunc, input: DType, wanted: Option<DType>) -> Res
         ufunc.name
     );
     let widens = ufunc.is(&ufuncs::ADD) || ufunc.is(&ufuncs::MULTIPLY);
-    let dtype = wanted.unwrap_or(if widens { accumulator_dtype(input) } else { input });
+    let dtype = wanted.map(DType::native).unwrap_or(if widens { accumulator_dtype(input) } else { input });
     let chosen = ufunc.loop_for(dtype).map_or_else(|| ufunc.choose(&[dtype.into(); 2], None, Casting::SameKind), Ok)?;
     let dtype = chosen.signature.output;
     let is_closed = chosen.signature.inputs[..2] == [dtype; 2]
-        && (ufunc.typing == Typing::Logical || wanted.is_none_or(|wanted| wanted == dtype));
+        && (ufunc.typing == Typing::Logical || wanted.is_none_or(|wanted| wanted.native() == dtype));
     ensure!(is_closed, Type, "{} cannot reduce {input}", ufunc.name);
     Ok(Reducer {
         dtype,
@@ -83,6 +83,9 @@ pub(super) fn reducer(ufunc: &Ufunc, input: DType, wanted: Option<DType>) -> Res
 }
 
 pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reduction) -> Result<Operand> {
+    if !input.dtype().is_plain() {
+        return reduce_beyond_plain(vm, ufunc, input, options);
+    }
     let mut reducer = reducer(ufunc, input.dtype(), options.wanted_dtype(ufunc, input.dtype()))?;
     if let (Operand::Array(array), Reduction { out: None, initial: None, mask: None, .. }) = (&input, options)
         && let Some(result) = reduce_directly(ufunc, &reducer, array, options)?
@@ -135,6 +138,23 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
         result = apply(vm, ufunc, &[first, Operand::Array(result)])?.into_array(vm)?;
     }
     options.deliver(vm, cast(vm, &result, dtype)?, &axes)
+}
+
+#[cold]
+fn reduce_beyond_plain(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reduction) -> Result<Operand> {
+    let dtype = input.dtype();
+    if dtype.is_number() || ufunc.typing == Typing::Logical {
+        let plain = if dtype.is_number() { dtype.native() } else { DType::Bool };
+        return reduce(vm, ufunc, input.cast(vm, plain)?, options);
+    }
+    let keeps_dtype = options.dtype.is_none_or(|wanted| wanted == dtype);
+    let Some(of_counts) = beyond::closed_ufunc(ufunc, dtype).filter(|_| keeps_dtype) else {
+        bail!(Type, "{} cannot reduce {dtype}", ufunc.name)
+    };
+    let count = |initial: &Value| to_scalar(vm, initial, dtype).map(|time| Value::Int(time.assume()));
+    let initial = options.initial.as_ref().map(count).transpose()?;
+    let of_integers = Reduction { initial, dtype: None, out: None, ..options.clone() };
+    options.store(vm, beyond::on_counts(vm, &input, |counts| reduce(vm, of_counts, counts, &of_integers))?)
 }
 
 /// Reduces `axes`, none of which is empty, to size 1.
@@ -207,12 +227,18 @@ fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, array: &Array, options: &Re
 /// The mean or the variance of all the elements, if they are few and in reach.
 #[inline]
 pub fn quick_moment(array: &Array, moment: Moment) -> Result<Option<Operand>> {
+    if !array.dtype().is_plain() {
+        return Ok(None);
+    }
     Ok(moments::of(array, moment)?.map(Operand::Scalar))
 }
 
 /// How many elements are not zero, if they are few and in reach.
 #[inline]
 pub fn quick_count(array: &Array) -> Result<Option<Operand>> {
+    if !array.dtype().is_plain() {
+        return Ok(None);
+    }
     Ok(moments::count_nonzero(array)?.map(|count| Operand::Scalar(Scalar::new(count as i64))))
 }
 
@@ -238,8 +264,9 @@ impl Primitive for ExtremePosition {
         Ok(Layout::contiguous(DType::I64, &rows.shape()[..rows.ndim() - 1])?)
     }
 
-    fn kernel(&self, _vm: &Vm, rows: &Array) -> Result<Array> {
-        Ok(crate::kernels::extreme::positions(rows, self.of_max)?)
+    fn kernel(&self, vm: &Vm, rows: &Array) -> Result<Array> {
+        // As NaN does, NaT counts as either extreme.
+        Ok(crate::kernels::extreme::positions(&beyond::order_keys(vm, rows, self.of_max)?, self.of_max)?)
     }
 
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {

@@ -2,7 +2,7 @@
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
 use super::reduce::reducer;
-use super::{Operand, Reduction, apply, cast, concatenate, contiguous, copy, copy_into, reduce};
+use super::{Operand, Reduction, apply, beyond, cast, concatenate, contiguous, copy, copy_into, reduce};
 use crate::array::{Array, DType, Layout, Order, per_axis};
 use crate::budget::bail;
 use crate::kernels::elementwise::{self, Reducer};
@@ -11,6 +11,10 @@ use crate::runtime::{Result, Vm};
 
 /// The running results of a ufunc along one axis.
 pub fn accumulate(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize, dtype: Option<DType>) -> Result<Array> {
+    if let Some(of_counts) = beyond::closed_ufunc(ufunc, array.dtype()).filter(|_| dtype.is_none()) {
+        let run = |counts: Operand| accumulate(vm, of_counts, &counts.into_array(vm)?, axis, None).map(Operand::Array);
+        return beyond::on_counts(vm, &array.into(), run)?.into_array(vm);
+    }
     bind(vm, &Scan { ufunc, reducer: reducer(ufunc, array.dtype(), dtype)?, axis }, array)
 }
 
@@ -70,6 +74,12 @@ pub fn reduce_stretches(
     starts: &[isize],
     dtype: Option<DType>,
 ) -> Result<Array> {
+    if let Some(of_counts) = beyond::closed_ufunc(ufunc, array.dtype()).filter(|_| dtype.is_none()) {
+        let run = |counts: Operand| {
+            reduce_stretches(vm, of_counts, &counts.into_array(vm)?, axis, starts, None).map(Operand::Array)
+        };
+        return beyond::on_counts(vm, &array.into(), run)?.into_array(vm);
+    }
     let reducer = reducer(ufunc, array.dtype(), dtype)?;
     let size = array.shape()[axis];
     if let Some(start) = starts.iter().find(|&start| !(0..size as isize).contains(start)) {

@@ -1,7 +1,7 @@
 //! The primitives that sort, partition and search.
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
-use super::{Operand, contiguous, copy, copy_into, get};
+use super::{Operand, beyond, contiguous, copy, copy_into, get};
 use crate::array::{Array, DType, Layout, Order};
 use crate::budget::ensure;
 use crate::kernels::sort::{self, Extent};
@@ -13,13 +13,13 @@ fn along(
     array: &Array,
     axis: usize,
     kth: Option<&Array>,
-    order: impl FnOnce(&Array, Extent) -> crate::budget::Result<Array>,
+    order: impl FnOnce(&Array, Extent) -> Result<Array>,
 ) -> Result<Array> {
     let pivots = kth.map(|kth| pivots(vm, kth, array, axis)).transpose()?;
     let extent = pivots.as_deref().map_or(Extent::Whole, Extent::Pivots);
     let last = array.ndim() - 1;
     if axis == last {
-        return Ok(order(array, extent)?);
+        return order(array, extent);
     }
     Ok(order(&array.swap_axes(axis, last)?, extent)?.swap_axes(axis, last)?)
 }
@@ -59,7 +59,8 @@ impl Primitive for Sort<'_> {
     }
 
     fn kernel(&self, vm: &Vm, array: &Array) -> Result<Array> {
-        let sorted = along(vm, array, self.axis, self.kth, |rows, extent| sort::values(rows, extent, self.stable))?;
+        let sorted =
+            along(vm, array, self.axis, self.kth, |rows, extent| beyond::sorted(vm, rows, extent, self.stable))?;
         let is_laid_out_alike = sorted.base().is_none() && array.layout().is_c_contiguous();
         if is_laid_out_alike {
             return Ok(sorted);
@@ -102,7 +103,9 @@ impl Primitive for Argsort<'_> {
     }
 
     fn kernel(&self, vm: &Vm, array: &Array) -> Result<Array> {
-        contiguous(vm, &along(vm, array, self.axis, self.kth, sort::positions)?, DType::I64)
+        let positions =
+            |rows: &Array, extent: Extent| Ok(sort::positions(&beyond::order_keys(vm, rows, true)?, extent)?);
+        contiguous(vm, &along(vm, array, self.axis, self.kth, positions)?, DType::I64)
     }
 
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {
@@ -139,7 +142,7 @@ impl Primitive for ArgsortByKeys {
                 let flat = super::ravel(vm, key, Order::C)?;
                 search(vm, &sort(vm, &flat, 0, None, false)?, key, false, None)?
             } else {
-                key.clone()
+                beyond::order_keys(vm, key, true)?
             };
             rows.push(swapped(real)?);
         }
@@ -176,8 +179,8 @@ impl Primitive for Search {
         Ok(Layout::contiguous(DType::I64, values.shape())?)
     }
 
-    fn kernel(&self, _vm: &Vm, [sorted, values]: Self::Inputs<'_>) -> Result<Array> {
-        Ok(sort::search(sorted, values, sorted.dtype().promote(values.dtype()), self.after_ties)?)
+    fn kernel(&self, vm: &Vm, [sorted, values]: Self::Inputs<'_>) -> Result<Array> {
+        beyond::search(vm, sorted, values, self.after_ties)
     }
 
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<Array>> {

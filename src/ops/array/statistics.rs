@@ -38,7 +38,7 @@ fn totals(
 /// How often each integer from 0 up occurs, or the sum of its weights.
 pub fn bincount(vm: &Vm, items: &Array, weights: Option<&Array>, fewest_bins: usize) -> Result<Array> {
     ensure!(items.ndim() == 1, Value, "only an array with one axis can be counted");
-    ensure!(!items.dtype().is_inexact(), Type, "only integers can be counted, not {}", items.dtype());
+    ensure!(items.dtype().is_exact(), Type, "only integers can be counted, not {}", items.dtype());
     // With no items, NumPy ignores the weights.
     bind(vm, &Bincount { fewest_bins }, (items, weights.filter(|_| items.size() > 0)))
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
-use super::{Operand, Reduction, copy_into, reduce};
+use super::{Operand, Reduction, beyond, copy_into, reduce};
 use crate::array::rules::{MAX_OPERANDS, Typing, elementwise_layout};
 use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Order, Scalar, same_shape, show_shape};
 use crate::budget::{bail, ensure};
@@ -38,7 +38,15 @@ impl Default for Options {
 /// Applies a ufunc to as many operands as it takes. A large result is pending.
 #[inline]
 pub fn apply(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand]) -> Result<Operand> {
+    if !are_plain(operands) {
+        return beyond::apply_ufunc(vm, ufunc, operands);
+    }
     run(vm, ufunc, choose(ufunc, operands)?, operands)
+}
+
+#[inline]
+fn are_plain(operands: &[Operand]) -> bool {
+    operands.iter().all(|operand| operand.dtype().is_plain())
 }
 
 /// As [`apply`], with keyword arguments. Pending operands that are given up, and not lent, are fused into the store.
@@ -66,6 +74,9 @@ pub fn apply_with(
 /// What [`apply_with`] gives, or stores in `out`.
 fn result_with(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options: &Options) -> Result<Operand> {
     let Options { out, mask, dtype, casting } = options;
+    if !are_plain(operands) {
+        return result_beyond_plain(vm, ufunc, operands, options);
+    }
     let chosen = match dtype {
         Some(_) => ufunc.choose(&types_of(operands), *dtype, *casting)?,
         None => choose(ufunc, operands)?,
@@ -91,12 +102,39 @@ fn result_with(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options: &O
         }
         None => run(vm, ufunc, chosen, operands)?,
     };
+    fit_to_output(vm, ufunc, result, options)
+}
+
+#[cold]
+fn result_beyond_plain(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options: &Options) -> Result<Operand> {
+    if operands.iter().all(|operand| operand.dtype().is_number()) {
+        let native = |operand: &Operand| match operand.dtype() {
+            dtype if dtype.is_swapped() => operand.cast(vm, dtype.native()),
+            _ => Ok(operand.clone()),
+        };
+        return result_with(vm, ufunc, &operands.iter().map(native).collect::<Result<Operands<_>>>()?, options);
+    }
+    let result = apply(vm, ufunc, operands)?;
+    let dtype = result.dtype();
+    ensure!(
+        options.dtype.is_none_or(|wanted| wanted == dtype),
+        Type,
+        "{} gives {dtype} here; use astype, not dtype=",
+        ufunc.name
+    );
+    fit_to_output(vm, ufunc, result, options)
+}
+
+/// Checks the cast to `out`, and keeps what that has where the mask is false.
+#[inline]
+fn fit_to_output(vm: &Vm, ufunc: &Ufunc, result: Operand, options: &Options) -> Result<Operand> {
+    let Options { out, mask, casting, .. } = options;
     if let Some(out) = out {
         casting.check(result.dtype(), out.dtype(), format_args!("the result of {}", ufunc.name))?;
     }
     let Some(mask) = mask else { return Ok(result) };
     let kept = out.as_ref().map_or(Operand::Scalar(Scalar::zero(result.dtype())), Operand::from);
-    apply(vm, &ufuncs::SELECT, &[mask.clone(), result.cast(vm, kept.dtype())?, kept])
+    apply(vm, &ufuncs::SELECT, &[mask.clone(), result.convert(vm, kept.dtype())?, kept])
 }
 
 /// Casts and broadcasts `source` into the elements of `target` that `mask`, which is `bool`, marks.
@@ -104,7 +142,7 @@ pub fn copy_where(vm: &Vm, target: Array, source: Operand, mask: Operand) -> Res
     if store_sparsely(&target, &mask, std::slice::from_ref(&source), || source.expr(vm, target.dtype()))? {
         return Ok(());
     }
-    let operands = [mask, source.cast(vm, target.dtype())?, Operand::from(&target)];
+    let operands = [mask, source.convert(vm, target.dtype())?, Operand::from(&target)];
     let options = Options { out: Some(target), casting: Casting::Unsafe, ..Options::default() };
     apply_with(vm, &ufuncs::SELECT, &operands, &options).map(drop)
 }
@@ -120,6 +158,7 @@ fn store_sparsely(
 ) -> Result<bool> {
     let is_in_reach = |operand: &Operand| !matches!(operand, Operand::Array(array) if !array.is_in_reach());
     if let Operand::Array(mask) = mask
+        && target.dtype().is_plain()
         && mask.is_in_reach()
         && elementwise::is_sparse(mask, target)
         && target.is_free_to_write()

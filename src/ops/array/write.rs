@@ -33,6 +33,7 @@ impl Primitive for NewCopy {
     type Output = Array;
 
     fn rule(&self, _vm: &Vm, array: &Array) -> Result<Layout> {
+        array.dtype().check_plain_cast(self.dtype)?;
         Ok(array.layout().dense_like(self.dtype, self.order)?)
     }
 
@@ -97,6 +98,7 @@ pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
     if let Value::Array(source) = &value
         && source.ndim() > 0
         && same_shape(source.shape(), target.shape())
+        && source.dtype().casts_plainly_to(target.dtype())
         && !source.shares_buffer(target)
         && source.is_in_reach()
         && target.is_free_to_write()
@@ -147,6 +149,8 @@ pub(super) fn fitted(vm: &Vm, source: &Operand, shape: &[usize]) -> Result<Optio
 /// Broadcasts and casts `source` into `target`, reading it as it was before. Any cast is allowed.
 pub fn copy_into(vm: &Vm, target: &Array, source: Operand) -> Result<()> {
     ensure!(target.is_writable(), Value, "this array is read-only");
+    let source =
+        if source.dtype().casts_plainly_to(target.dtype()) { source } else { source.convert(vm, target.dtype())? };
     match &source {
         Operand::Array(array) if array.shares_buffer(target) && array.layout() == target.layout() => return Ok(()),
         Operand::Pending(work) => work.claim_for_store(),

@@ -29,8 +29,15 @@ struct Data {
     char_count: usize,
     /// 0 until it is needed.
     hash: Cell<u64>,
-    milestones: OnceCell<Box<Milestones>>,
+    extras: OnceCell<Box<Extras>>,
     charge: Charge,
+}
+
+/// What few strings need.
+#[derive(Default)]
+struct Extras {
+    milestones: Milestones,
+    is_numpy: bool,
 }
 
 enum Text {
@@ -93,6 +100,19 @@ impl Str {
         if text.as_ref().len() <= INLINE_BYTES { Self::short(vm, text.as_ref()) } else { Self::long(vm, text.into()) }
     }
 
+    /// A `np.str_`, which is a `str` but for its type and its `repr`.
+    pub fn of_numpy(vm: &Vm, text: &str) -> Result<Self> {
+        vm.budget.admit(text.len())?;
+        let text = Self::of(vm, Text::Whole(text.into()), count_chars(text), text.len() + size_of::<Extras>())?;
+        text.0.extras.get_or_init(|| Box::new(Extras { is_numpy: true, ..Extras::default() }));
+        Ok(text)
+    }
+
+    #[inline]
+    pub fn is_numpy(&self) -> bool {
+        self.0.extras.get().is_some_and(|extras| extras.is_numpy)
+    }
+
     fn short(vm: &Vm, text: &str) -> Result<Self> {
         Self::counted(vm, text, count_chars(text))
     }
@@ -109,7 +129,7 @@ impl Str {
     /// A string of `part`, which is a slice of this one.
     pub fn part(&self, vm: &Vm, part: &str) -> Result<Value> {
         match part.len() {
-            len if len == self.len() => Ok(self.clone()),
+            len if len == self.len() && !self.is_numpy() => Ok(self.clone()),
             len if len <= INLINE_BYTES && self.is_ascii() => Self::counted(vm, part, len),
             _ => Self::new(vm, part),
         }
@@ -131,7 +151,7 @@ impl Str {
         if text.len() >= SLOW_FROM {
             vm.budget.add_slow_value();
         }
-        Ok(Self(on_heap(|| Data { text, char_count, hash: Cell::new(0), milestones: OnceCell::new(), charge })))
+        Ok(Self(on_heap(|| Data { text, char_count, hash: Cell::new(0), extras: OnceCell::new(), charge })))
     }
 
     /// `self + other`.
@@ -193,7 +213,7 @@ impl Str {
             from_end @ ..STRIDE => self.char_indices().nth_back(from_end - 1).map_or(0, |(offset, _)| offset),
             _ => {
                 let milestones = match &self.0.text {
-                    Text::Whole(_) => self.0.milestones.get_or_init(Box::default),
+                    Text::Whole(_) => &self.0.extras.get_or_init(Box::default).milestones,
                     Text::Growing(prefix) => prefix.milestones(),
                 };
                 offset_from(milestones.offset(self, index / STRIDE), index % STRIDE)

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Array;
 use super::handle::Spare;
+use super::texts::TextStore;
 use crate::budget::{Budget, Charge, Result, out_of_memory};
 use crate::platform::memory::{HUGE_PAGES_FROM, Pages};
 use crate::platform::threads;
@@ -38,6 +39,7 @@ pub struct Context {
     pub(super) lent_views: RefCell<Vec<Array>>,
     /// With these, making and dropping an array or a view calls no allocator.
     spares: RefCell<Vec<Spare>>,
+    pub(super) text_store: TextStore,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -101,12 +103,16 @@ impl Context {
             has_pooled_large: Cell::new(false),
             lent_views: RefCell::default(),
             spares: RefCell::default(),
+            text_store: TextStore::default(),
         });
         let weak = Rc::downgrade(&context);
+        context.budget.on_pressure(move || weak.upgrade().iter().for_each(|context| context.free_caches()));
         context
-            .budget
-            .on_pressure(move || drop(weak.upgrade().map(|context| (context.pool.take(), context.spares.take()))));
-        context
+    }
+
+    fn free_caches(&self) {
+        self.text_store.sweep();
+        drop((self.pool.take(), self.spares.take()));
     }
 
     #[inline]

@@ -190,25 +190,28 @@ impl Element for f16 {
 
 /// Evaluates `$body` with `$T` as the Rust type of a dtype.
 ///
-/// `with_element!(dtype, T => body)` covers all fourteen. `with_element!(dtype, T in [F32, F64] =>
-/// body, else other)` compiles the body only for those listed.
+/// `with_element!(dtype, T => body)` covers any, by [what it is stored as](DType::stored_as).
+/// `with_element!(dtype, T in [F32, F64] => body, else other)` compiles the body only for those listed.
 #[macro_export]
 macro_rules! with_element {
     ($dtype:expr, $T:ident => $body:expr) => {
         $crate::array::with_element!(
-            @match $dtype, $T, [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, C64, C128], $body,
+            @match $dtype.stored_as(), $T, [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, C64], $body, {
+                type $T = num_complex::Complex64;
+                $body
+            }
         )
     };
     ($dtype:expr, $T:ident in [$($listed:ident),+] => $body:expr, else $otherwise:expr) => {
         $crate::array::with_element!(@match $dtype, $T, [$($listed),+], $body, $otherwise)
     };
-    (@match $dtype:expr, $T:ident, [$($listed:ident),+], $body:expr, $($otherwise:expr)?) => {
+    (@match $dtype:expr, $T:ident, [$($listed:ident),+], $body:expr, $otherwise:expr) => {
         match $dtype {
             $($crate::array::DType::$listed => {
                 type $T = $crate::array::with_element!(@type $listed);
                 $body
             })+
-            $(_ => $otherwise,)?
+            _ => $otherwise,
         }
     };
     (@type Bool) => { $crate::array::Bool };

@@ -142,7 +142,12 @@ impl Array {
             return Self::shape_only(context, layout);
         }
         let bytes = count * layout.dtype.size();
-        Self::with_new_buffer(context, packed_size, || layout, bytes, zeroed)
+        let is_text = layout.dtype.is_text();
+        let array = Self::with_new_buffer(context, packed_size, || layout, bytes, zeroed)?;
+        if is_text {
+            context.text_store.adopt(&array);
+        }
+        Ok(array)
     }
 
     #[inline]
@@ -172,7 +177,7 @@ impl Array {
         let size = shape.iter().fold(1, |size: usize, &next| size.saturating_mul(next));
         let bytes = size.saturating_mul(dtype.size());
         let is_usual = (1..=isize::MAX as usize).contains(&bytes) && size <= context.most_elements.get();
-        if shape.len() > FEW_AXES || !is_usual {
+        if shape.len() > FEW_AXES || !is_usual || dtype.is_text() {
             return Self::allocate(context, Layout::contiguous(dtype, shape)?, zeroed);
         }
         Self::with_new_buffer(context, size, || Layout::contiguous_with_few_axes(dtype, shape), bytes, zeroed)
@@ -238,16 +243,30 @@ impl Array {
     /// This array with another layout: the same owner if nothing else holds it, and else a view.
     pub fn with_layout(mut self, layout: Layout) -> Result<Self> {
         self.check_layout(&layout)?;
+        // The table of texts knows of each owner of some, but does not hold it.
+        let is_own_text = self.dtype().is_text() && !self.is_shared();
         match Rc::get_mut(&mut self.0).filter(|data| data.later_layouts.is_empty()) {
             Some(data) => {
                 data.packed_size.set(layout.packed_size());
                 data.layout = layout;
                 data.pin.stamp.set(0);
             }
+            None if is_own_text => return self.replace_layout(layout).map(|()| self),
             None => return self.view(layout),
         }
         self.charge_axes(&self.0.layout)?;
         Ok(self)
+    }
+
+    /// The same bits as a dtype of the same size. Text must come from text, though it may have been seen as `uint32`.
+    pub fn relabelled(self, dtype: DType) -> Result<Self> {
+        let becomes_text = dtype.is_text() && !self.dtype().is_text();
+        let layout = Layout { dtype, ..self.layout().clone() };
+        let array = if dtype == self.dtype() { self } else { self.with_layout(layout)? };
+        if becomes_text {
+            array.context().text_store.adopt(&array);
+        }
+        Ok(array)
     }
 
     /// Changes the layout of this very array, as every name for it will see.

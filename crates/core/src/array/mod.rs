@@ -17,6 +17,8 @@ mod promotion;
 pub mod rules;
 mod scalar;
 mod subscript;
+mod texts;
+mod time;
 mod views;
 
 pub use buffer::{Contents, Watch};
@@ -32,4 +34,6 @@ pub use pin::Pin;
 pub use promotion::{Casting, OperandType, result_type};
 pub use scalar::{Raw, Scalar};
 pub use subscript::Subscript;
+pub use texts::{TextId, TextWriter, Texts, fitted_text};
+pub use time::{Moment, NAT, Rescaling, Unit};
 pub use views::{SliceRange, resolve_slice};

@@ -28,7 +28,7 @@ impl Pin {
     pub const FIRST_EPOCH: u64 = 1 << FORM_BITS;
 
     pub fn form(dtype: DType, ndim: usize) -> u64 {
-        (dtype as u64) << 3 | ndim as u64
+        dtype.word() << 3 | ndim as u64
     }
 }
 
@@ -40,9 +40,9 @@ impl Context {
 }
 
 impl Array {
-    /// Whether it has from one to a few axes, and elements that can be read where they lie.
+    /// Whether it has from one to a few axes, and plain elements that can be read where they lie.
     pub fn can_be_pinned(&self) -> bool {
-        (1..=FEW_AXES).contains(&self.ndim()) && self.is_in_reach() && !self.has_gaps()
+        (1..=FEW_AXES).contains(&self.ndim()) && self.dtype().is_plain() && self.is_in_reach() && !self.has_gaps()
     }
 
     /// Brings the pin up to date and gives it, if the array [can be pinned](Self::can_be_pinned).

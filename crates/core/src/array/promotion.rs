@@ -27,7 +27,8 @@ impl Casting {
         match self {
             Self::No => from == to,
             Self::Safe => from.fits_in(to),
-            Self::SameKind => from.kind() <= to.kind(),
+            Self::SameKind if from.is_number() && to.is_number() => from.kind() <= to.kind(),
+            Self::SameKind => from.is_same_kind_as_other(to),
             Self::Unsafe => true,
         }
     }
@@ -44,20 +45,91 @@ impl DType {
     /// Whether NumPy calls the cast safe. It does so for 64-bit integers to `float64`.
     #[inline]
     pub fn fits_in(self, to: Self) -> bool {
-        SAFE_TARGETS[self as usize] & to.bit() != 0
+        if self.is_number() && to.is_number() { self.safe_targets() & to.bit() != 0 } else { self.fits_in_other(to) }
+    }
+
+    #[cold]
+    fn fits_in_other(self, to: Self) -> bool {
+        let is_wide_enough = to.is_open() || self.width() <= to.width();
+        match (self.kind(), to.kind()) {
+            (Kind::Date | Kind::Span, Kind::Text) => false,
+            (_, Kind::Text) => is_wide_enough,
+            (_, Kind::Span) if self.is_number() => self.fits_in(Self::I64),
+            _ => self.is_same_kind_as_other(to) && (to.is_open() || self.unit() <= to.unit()),
+        }
+    }
+
+    /// The rule `same_kind`, where one of the two is no number.
+    #[cold]
+    fn is_same_kind_as_other(self, to: Self) -> bool {
+        match (self.kind(), to.kind()) {
+            (Kind::Date, Kind::Date) => true,
+            (Kind::Span, Kind::Span) => {
+                self.is_open() || to.is_open() || self.unit().is_uneven() == to.unit().is_uneven()
+            }
+            (_, Kind::Span) => self.is_exact(),
+            (_, Kind::Text) => !self.is_time(),
+            _ => false,
+        }
+    }
+
+    /// Whether the executor can make the cast: between numbers, and of anything to its truth. The others take a
+    /// calendar or the table of texts, and NumPy's numeric functions do not make them unasked.
+    #[inline]
+    pub fn casts_plainly_to(self, to: Self) -> bool {
+        self == to || to == Self::Bool || (self.is_number() && to.is_number())
+    }
+
+    /// Fails unless [`Self::casts_plainly_to`] holds.
+    #[inline]
+    pub fn check_plain_cast(self, to: Self) -> Result<()> {
+        ensure!(
+            self.casts_plainly_to(to),
+            Type,
+            "this operation is not defined for {self}, which it would need as {to}"
+        );
+        Ok(())
+    }
+
+    /// The smallest type that both fit in. Where there is none, it is one that the other cannot be cast to unasked.
+    #[inline]
+    pub fn promote(self, other: Self) -> Self {
+        if self.is_number() && other.is_number() {
+            return Self::of_row((self.safe_targets() & other.safe_targets()).trailing_zeros() as usize);
+        }
+        self.common_with(other).unwrap_or(if self.is_number() { other } else { self })
     }
 
     /// The smallest type that both fit in.
-    #[inline]
-    pub fn promote(self, other: Self) -> Self {
-        let common_targets = SAFE_TARGETS[self as usize] & SAFE_TARGETS[other as usize];
-        Self::ALL[common_targets.trailing_zeros() as usize]
+    pub fn common_with(self, other: Self) -> Result<Self> {
+        let (low, high) = if self.kind() <= other.kind() { (self, other) } else { (other, self) };
+        // The length of a month is known only from a date.
+        let is_unknown_length = |span: Self, other: Self| {
+            span.kind() == Kind::Span && span.unit().is_uneven() && !other.unit().is_uneven() && !other.is_open()
+        };
+        Ok(match (low.kind(), high.kind()) {
+            _ if high.is_number() => self.promote(other),
+            (_, Kind::Text) if !low.is_time() => Self::text(low.width().max(high.width())),
+            (_, Kind::Span) if low.fits_in(Self::I64) => high,
+            (Kind::Span | Kind::Date, Kind::Span | Kind::Date) => {
+                let is_known = !is_unknown_length(low, high) && !is_unknown_length(high, low);
+                ensure!(is_known, Type, "{self} and {other} have no common unit, as months and years vary in length");
+                high.with_unit(low.unit().max(high.unit()))
+            }
+            _ => bail!(Type, "{self} and {other} have no common dtype"),
+        })
     }
 
-    /// Its place in a set of dtypes.
+    /// The set of plain dtypes that a number fits in.
+    #[inline]
+    fn safe_targets(self) -> u16 {
+        SAFE_TARGETS[self.row().min(COUNT - 1)]
+    }
+
+    /// The place of a number in a set of dtypes.
     #[inline]
     const fn bit(self) -> u16 {
-        1 << self as u8
+        1_u16.unbounded_shl(self.row() as u32)
     }
 }
 
@@ -71,7 +143,7 @@ const SAFE_TARGETS: [u16; COUNT] = {
         let from = DType::ALL[pair / COUNT];
         let to = DType::ALL[pair % COUNT];
         if is_safe_cast(from, to) {
-            targets[from as usize] |= to.bit();
+            targets[from.row()] |= to.bit();
         }
         pair += 1;
     }
@@ -99,17 +171,17 @@ pub struct OperandType {
 }
 
 impl OperandType {
-    /// How many there are. Python has three kinds of number.
-    pub const COUNT: usize = COUNT + 3;
+    /// How many there are. The dtypes that are not plain count as one, and Python has three kinds of number.
+    pub const COUNT: usize = COUNT + 4;
 
     /// Its place in a table.
     #[inline(always)]
     pub fn number(self) -> usize {
         match (self.weak, self.dtype) {
-            (false, dtype) => dtype as usize,
-            (true, DType::I64) => COUNT,
-            (true, DType::F64) => COUNT + 1,
-            (true, _) => COUNT + 2,
+            (false, dtype) => dtype.word().min(COUNT as u64) as usize,
+            (true, DType::I64) => COUNT + 1,
+            (true, DType::F64) => COUNT + 2,
+            (true, _) => COUNT + 3,
         }
     }
 }
@@ -133,7 +205,7 @@ pub fn result_type(operands: impl IntoIterator<Item = OperandType>) -> DType {
         all_strong |= if is_weak { 0 } else { dtype.bit() };
     }
     // Promotion is not associative: int16 and uint16 each fit float32, though their common int32 does not.
-    if all_strong.count_ones() > 2 {
+    if all_strong.count_ones() > 2 && strong.is_some_and(DType::is_number) {
         let highest_first = DType::ALL.into_iter().rev().filter(|dtype| all_strong & dtype.bit() != 0);
         strong = highest_first.reduce(DType::promote);
     }
@@ -150,23 +222,32 @@ pub fn result_type(operands: impl IntoIterator<Item = OperandType>) -> DType {
 
 #[cfg(test)]
 mod tests {
-    use super::DType::*;
     use super::*;
 
     #[test]
     fn promotion_matches_numpy() {
-        for (a, b, common) in
-            [(I8, U8, I16), (I64, U64, F64), (I8, F16, F16), (I16, F16, F32), (I32, C64, C128), (Bool, U16, U16)]
-        {
+        for (a, b, common) in [
+            (DType::I8, DType::U8, DType::I16),
+            (DType::I64, DType::U64, DType::F64),
+            (DType::I8, DType::F16, DType::F16),
+            (DType::I16, DType::F16, DType::F32),
+            (DType::I32, DType::C64, DType::C128),
+            (DType::Bool, DType::U16, DType::U16),
+        ] {
             assert_eq!((a.promote(b), b.promote(a)), (common, common));
         }
     }
 
     #[test]
     fn a_weak_operand_adds_only_its_kind() {
-        for (strong, weak, common) in
-            [(U8, I64, U8), (Bool, I64, I64), (I8, F64, F64), (F32, F64, F32), (F16, C128, C64), (I8, C128, C128)]
-        {
+        for (strong, weak, common) in [
+            (DType::U8, DType::I64, DType::U8),
+            (DType::Bool, DType::I64, DType::I64),
+            (DType::I8, DType::F64, DType::F64),
+            (DType::F32, DType::F64, DType::F32),
+            (DType::F16, DType::C128, DType::C64),
+            (DType::I8, DType::C128, DType::C128),
+        ] {
             assert_eq!(result_type([strong.into(), OperandType { dtype: weak, weak: true }]), common);
         }
     }

@@ -29,8 +29,21 @@ impl Raw {
 
     #[inline(never)]
     fn cast(self, from: DType, to: DType) -> Self {
-        let wide = with_element!(from, T => self.get::<T>().to_wide());
-        with_element!(to, T => Self::of(T::narrow(wide)))
+        Scalar::from_wide(to, Scalar::from_raw(from, self).to_wide()).raw()
+    }
+
+    /// Reverses the bytes of each part of an element.
+    #[cold]
+    fn swapped(self, dtype: DType) -> Self {
+        let mut bytes = self.0.to_ne_bytes();
+        bytes[..dtype.size()].chunks_exact_mut(dtype.real().size()).for_each(<[u8]>::reverse);
+        Self(u128::from_ne_bytes(bytes))
+    }
+
+    /// Goes between the byte order of a dtype and the machine's.
+    #[inline(always)]
+    fn reordered(self, dtype: DType) -> Self {
+        if dtype.is_swapped() { self.swapped(dtype) } else { self }
     }
 }
 
@@ -61,12 +74,18 @@ impl Scalar {
     /// `bytes` holds exactly one element.
     #[inline]
     pub fn from_bytes(dtype: DType, bytes: &[u8]) -> Self {
-        with_element!(dtype, T => Self::new(bytemuck::pod_read_unaligned::<T>(bytes)))
+        Self::from_raw(dtype, with_element!(dtype, T => Raw::of(bytemuck::pod_read_unaligned::<T>(bytes))))
     }
 
     #[inline]
     pub fn from_wide(dtype: DType, wide: Wide) -> Self {
-        with_element!(dtype, T => Self::new(T::narrow(wide)))
+        Self::from_raw(dtype, with_element!(dtype, T => Raw::of(T::narrow(wide))).reordered(dtype))
+    }
+
+    /// A date or a span.
+    #[inline]
+    pub fn of_time(dtype: DType, count: i64) -> Self {
+        Self::from_raw(dtype, Raw::of(count))
     }
 
     #[inline]
@@ -90,9 +109,11 @@ impl Scalar {
         &mut bytemuck::bytes_of_mut(&mut self.words)[..self.dtype.size()]
     }
 
+    /// For a date or a span this is its count, and for text its id.
     #[inline]
     pub fn to_wide(self) -> Wide {
-        with_element!(self.dtype, T => self.assume::<T>().to_wide())
+        let raw = self.raw().reordered(self.dtype);
+        with_element!(self.dtype, T => raw.get::<T>().to_wide())
     }
 
     /// The value, which the caller knows to be a `T`.
@@ -107,6 +128,7 @@ impl Scalar {
         if self.dtype == T::DTYPE { self.assume() } else { T::narrow(self.to_wide()) }
     }
 
+    /// It means something only where [`DType::casts_plainly_to`] holds.
     #[inline(always)]
     pub fn cast(self, dtype: DType) -> Self {
         Self::from_raw(dtype, if self.dtype == dtype { self.raw() } else { self.raw().cast(self.dtype, dtype) })

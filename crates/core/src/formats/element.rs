@@ -4,16 +4,20 @@ use num_complex::Complex64;
 
 use super::array::{FloatMode, PrintOptions};
 use super::float::{self, Decimal};
-use crate::array::{DType, Kind, Scalar, Wide};
+use super::time::{date_text, span_text};
+use crate::array::{DType, Kind, NAT, Scalar, Unit, Wide};
 
-/// `str` of a NumPy scalar.
+/// `str` of a number, a date or a span.
 pub fn scalar_text(scalar: Scalar) -> String {
+    let dtype = scalar.dtype().native();
     match scalar.to_wide() {
+        Wide::Int(count) if dtype.kind() == Kind::Date => date_text(count, dtype.unit()),
+        Wide::Int(count) if dtype.kind() == Kind::Span => span_text(count, dtype.unit()),
         Wide::Bool(flag) => if flag { "True" } else { "False" }.to_owned(),
         Wide::Int(x) => x.to_string(),
         Wide::UInt(x) => x.to_string(),
-        Wide::Float(x) => float::repr(x, scalar.dtype()),
-        Wide::Complex(z) => float::complex_repr(z, scalar.dtype()),
+        Wide::Float(x) => float::repr(x, dtype),
+        Wide::Complex(z) => float::complex_repr(z, dtype),
     }
 }
 
@@ -21,11 +25,28 @@ pub fn scalar_text(scalar: Scalar) -> String {
 pub fn scalar_repr(scalar: Scalar) -> String {
     match scalar.dtype() {
         DType::Bool => format!("np.{}_", scalar_text(scalar)),
+        dtype if dtype.is_time() => {
+            // The text of a date shows its unit, but for NaT and for hours. That of a week is its first day.
+            let names_unit = match dtype.kind() {
+                Kind::Date => scalar.assume::<i64>() == NAT || dtype.unit() == Unit::Hour,
+                _ => !dtype.is_open(),
+            };
+            let unit = if names_unit { format!(",'{}'", dtype.unit().code()) } else { String::new() };
+            format!("np.{}({}{unit})", dtype.name(), time_word(scalar))
+        }
         dtype => format!("np.{dtype}({})", scalar_text(scalar).trim_matches(['(', ')'])),
     }
 }
 
-/// One word for each element, all of one width.
+/// A date in quotes, or the count of a span.
+fn time_word(time: Scalar) -> String {
+    match time.assume::<i64>() {
+        count if count != NAT && time.dtype().kind() == Kind::Span => count.to_string(),
+        _ => format!("'{}'", scalar_text(time)),
+    }
+}
+
+/// One word for each element, all of one width. The elements are not text.
 pub fn words(elements: &[Scalar], dtype: DType, options: &PrintOptions) -> Vec<String> {
     let parts = |part: fn(Complex64) -> f64| elements.iter().map(|element| part(element.get())).collect::<Vec<_>>();
     match dtype.kind() {
@@ -40,6 +61,11 @@ pub fn words(elements: &[Scalar], dtype: DType, options: &PrintOptions) -> Vec<S
             let signed = |word: &String| if word.starts_with('-') { word.clone() } else { format!("{sign}{word}") };
             let width = plain.iter().map(|word| signed(word).len()).max().unwrap_or(0);
             plain.iter().map(|word| format!("{:>width$}", signed(word))).collect()
+        }
+        Kind::Span | Kind::Date | Kind::Text => {
+            let plain: Vec<String> = elements.iter().map(|&time| time_word(time)).collect();
+            let width = plain.iter().map(String::len).max().unwrap_or(0);
+            plain.iter().map(|word| format!("{word:>width$}")).collect()
         }
         Kind::Float => float_words(&parts(|z| z.re), dtype, options.sign, options),
         Kind::Complex => {

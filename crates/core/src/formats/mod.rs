@@ -12,3 +12,4 @@ pub mod screen;
 pub mod spreadsheet;
 pub mod table;
 pub mod text;
+pub mod time;

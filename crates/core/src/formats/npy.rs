@@ -1,10 +1,10 @@
 //! NumPy's `.npy` format: a magic string, a version, a Python dict as text, and the raw elements.
-//! Versions 1 to 3 are read. Version 1 is written, since no header of a numeric array outgrows it.
+//! Versions 1 to 3 are read. Version 1 is written, since no header of these dtypes outgrows it.
 
 use std::io::{self, Read, Write};
 use std::rc::Rc;
 
-use crate::array::{Array, Context, DType, Dims, Layout, Order, show_shape};
+use crate::array::{Array, Context, DType, Dims, Layout, Order, TextId, show_shape};
 use crate::budget::Fault;
 use crate::kernels::elementwise::contiguous;
 
@@ -16,6 +16,7 @@ const LONGEST_HEADER: usize = 10_000;
 const ALIGNMENT: usize = 64;
 /// Bytes between two polls of the budget.
 const PIECE: usize = 1 << 22;
+const CODES_AT_ONCE: usize = 1 << 10;
 
 /// Why a file could not be read or written.
 pub enum Failure {
@@ -62,11 +63,11 @@ fn parse_header(text: &str) -> Result<Header> {
     // Python 2 wrote `u` before a text, and `L` after a length.
     let descr = field(&text, "descr").ok_or_else(malformed)?.trim_start_matches(['u', 'U']);
     let code = descr.strip_prefix('\'').and_then(|rest| rest.split('\'').next());
-    let foreign = if cfg!(target_endian = "little") { '>' } else { '<' };
-    let Some(dtype) = code.and_then(|code| DType::parse(code.trim_start_matches(foreign))) else {
+    let parsed = code.and_then(DType::parse_as_native);
+    let Some((dtype, is_swapped)) = parsed else {
         return Err(Failure::Content(match code {
             Some(code) if code.contains('O') => "it holds pickled objects, which are never loaded".to_owned(),
-            Some(code) => format!("its dtype {code:?} is not numeric"),
+            Some(code) => format!("its dtype {code:?} is not supported"),
             None => "structured arrays are not supported".to_owned(),
         }));
     };
@@ -75,7 +76,7 @@ fn parse_header(text: &str) -> Result<Header> {
     let sizes = sizes.trim().split_terminator(',').map(|size| size.trim().trim_end_matches(['L', 'l']).parse().ok());
     Ok(Header {
         dtype,
-        is_swapped: code.is_some_and(|code| code.starts_with(foreign)),
+        is_swapped,
         is_fortran: order.ok_or_else(malformed)?.starts_with('T'),
         shape: sizes.collect::<Option<_>>().ok_or_else(malformed)?,
     })
@@ -106,7 +107,7 @@ pub fn read(context: &Rc<Context>, source: &mut dyn Read, available: u64) -> Res
     let order = if is_fortran { Order::Fortran } else { Order::C };
     let axes = Layout::contiguous(dtype, &shape)?.axis_order(order);
     let layout = Layout::dense(dtype, &shape, axes.into_iter())?;
-    if (layout.size() * dtype.size()) as u64 > available {
+    if layout.size() as u128 * dtype.item_size() as u128 > available.into() {
         return Err(Failure::Content(format!("it is too short for the shape {} in its header", show_shape(&shape))));
     }
     read_elements(context, source, layout, is_swapped)
@@ -116,6 +117,9 @@ pub fn read(context: &Rc<Context>, source: &mut dyn Read, available: u64) -> Res
 pub fn read_elements(context: &Rc<Context>, source: &mut dyn Read, layout: Layout, is_swapped: bool) -> Result<Array> {
     let dtype = layout.dtype;
     let size = layout.size();
+    if dtype.is_text() {
+        return Ok(read_texts(context, source, dtype, size, is_swapped)?.with_layout(layout)?);
+    }
     let array = Array::allocate(context, layout, false)?;
     for piece in array.bytes_mut()?[..size * dtype.size()].chunks_mut(PIECE) {
         context.budget.poll()?;
@@ -126,6 +130,49 @@ pub fn read_elements(context: &Rc<Context>, source: &mut dyn Read, layout: Layou
         }
     }
     Ok(array)
+}
+
+/// NumPy stores a text as UTF-32, with zeros up to the array's width.
+fn read_texts(
+    context: &Rc<Context>,
+    source: &mut dyn Read,
+    dtype: DType,
+    size: usize,
+    is_swapped: bool,
+) -> Result<Array> {
+    let mut text = String::new();
+    let mut codes = vec![0u32; dtype.width().min(CODES_AT_ONCE)];
+    Array::of_texts(context, dtype, &[size], |out| {
+        for _ in 0..size {
+            text.clear();
+            for first in (0..dtype.width()).step_by(CODES_AT_ONCE) {
+                let codes = &mut codes[..CODES_AT_ONCE.min(dtype.width() - first)];
+                source.read_exact(bytemuck::cast_slice_mut(codes))?;
+                context.budget.step()?;
+                context.budget.reserve_text(&mut text, size_of_val(codes))?;
+                for &code in &*codes {
+                    let code = if is_swapped { code.swap_bytes() } else { code };
+                    let no_character = || Failure::Content(format!("its text has {code:#x}, which is no character"));
+                    text.push(char::from_u32(code).ok_or_else(no_character)?);
+                }
+            }
+            out.push(&text)?;
+        }
+        Ok(())
+    })
+}
+
+fn write_texts(array: &Array, sink: &mut dyn Write) -> Result<()> {
+    let context = array.context();
+    let mut sink = io::BufWriter::new(sink);
+    for &id in contiguous(array, array.dtype())?.slice::<TextId>()?.iter() {
+        let texts = context.texts();
+        for c in texts.get(id).chars().chain(std::iter::repeat('\0')).take(array.dtype().width()) {
+            context.budget.step()?;
+            sink.write_all(&u32::from(c).to_ne_bytes())?;
+        }
+    }
+    Ok(sink.flush()?)
 }
 
 pub fn write(array: &Array, sink: &mut dyn Write) -> Result<()> {
@@ -145,6 +192,9 @@ pub fn write(array: &Array, sink: &mut dyn Write) -> Result<()> {
 
 /// Writes the elements in C order, with nothing around them.
 pub fn write_elements(array: &Array, sink: &mut dyn Write) -> Result<()> {
+    if array.dtype().is_text() {
+        return write_texts(array, sink);
+    }
     for piece in contiguous(array, array.dtype())?.packed_bytes()?.chunks(PIECE) {
         array.context().budget.poll()?;
         sink.write_all(piece)?;

@@ -104,7 +104,7 @@ fn down_columns<T: Ordered>(
 fn along_rows<T: Ordered>(rows: &[T], len: usize, of_max: bool, fold: Option<RowKernel>, out: &mut [i64]) {
     let pairs = out.iter_mut().zip(rows.chunks_exact(len));
     // Narrower elements would leave most of a register empty.
-    let fills_lanes = const { size_of::<T>() >= 4 && (T::DTYPE as u8) < DType::C64 as u8 };
+    let fills_lanes = const { size_of::<T>() >= 4 && T::DTYPE.row() < DType::C64.row() };
     if !(fills_lanes && (VECTORS_FROM..=STRETCH).contains(&len)) {
         return pairs.for_each(|(out, row)| *out = position(row, of_max, fold) as i64);
     }

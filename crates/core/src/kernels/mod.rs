@@ -18,4 +18,5 @@ pub mod random;
 pub mod signal;
 pub mod simd;
 pub mod sort;
+pub mod text;
 pub mod ufuncs;

@@ -69,13 +69,14 @@ pub fn choose_signature<L>(
                 rule.allows(from, to) || (operand.weak && output.is_some() && is_no_lower_kind)
             };
             output.is_none_or(|dtype| dtype == signature.output)
+                && dtypes.iter().all(|dtype| dtype.is_number())
                 && operands.iter().zip(&dtypes).zip(&signature.inputs).all(accepts)
         })
     };
     match find(Casting::Safe).or_else(|| output.and_then(|_| find(casting))) {
         Some(found) => Ok(found),
         None => {
-            let names: Vec<&str> = operands.iter().map(|operand| operand.dtype.name()).collect();
+            let names: Vec<String> = operands.iter().map(|operand| operand.dtype.to_string()).collect();
             let wanted = output.map(|dtype| format!(" with dtype={dtype}")).unwrap_or_default();
             bail!(Type, "{name} is not defined for {}{wanted}", names.join(" and "))
         }

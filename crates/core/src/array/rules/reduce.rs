@@ -8,7 +8,7 @@ pub fn accumulator_dtype(dtype: DType) -> DType {
     match dtype.kind() {
         Kind::Bool | Kind::Signed => DType::I64,
         Kind::Unsigned => DType::U64,
-        Kind::Float | Kind::Complex => dtype,
+        _ => dtype,
     }
 }
 

@@ -1,21 +1,31 @@
 //! A column's cells, and what they show about how it must be read.
 
+use super::date::{self, DateOrder};
 use super::number::{self, Decimal, Number};
-use crate::array::DType;
+use super::request::{Reading, Request};
+use crate::array::{DType, NAT};
 use crate::budget::{Budget, Result};
 
-/// How to read a column: as numbers with a decimal mark, or with none, as text.
-pub type Plan = Option<Decimal>;
+/// How to read a column.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Plan {
+    Numbers(Decimal),
+    Dates(DateOrder),
+    Text,
+}
 
 /// Where in the text the rows start that first showed each thing.
 #[derive(Clone, Copy, Default)]
 pub struct Evidence {
-    /// A cell that is a number only with a decimal point, and one that is so only with a decimal comma.
+    /// A cell that can be read only with the first [`Decimal`] or [`DateOrder`], and one that needs the second.
     pub needs: [Option<usize>; 2],
-    /// A cell, such as `1,234`, that is a different number with each.
+    /// A cell, such as `1,234` or `03/04/2024`, that is something else with each.
     pub is_ambiguous: Option<usize>,
     pub has_ambiguous_comma: bool,
-    has_text: bool,
+    /// A cell that neither reads.
+    pub is_text: Option<usize>,
+    /// A date without a time zone, and one with.
+    pub zones: [Option<usize>; 2],
     has_integer_that_no_float_is: bool,
 }
 
@@ -27,6 +37,7 @@ pub struct Column {
     /// The words of the pieces that were appended. They are joined only in the array.
     pieces: Vec<Vec<u64>>,
     has_floats: bool,
+
     text: String,
     ends: Vec<usize>,
 }
@@ -40,12 +51,38 @@ pub enum Cells<'a, T> {
 impl Column {
     /// Adds a trimmed cell of the row that starts at `row`.
     #[inline]
-    pub fn push(&mut self, cell: &[u8], plan: Plan, row: usize) {
-        let Some(decimal) = plan else { return self.push_text(cell) };
-        if self.evidence.has_text {
-            return;
+    pub fn push(&mut self, cell: &[u8], plan: Plan, request: &Request, row: usize) {
+        let decimal = if let Plan::Numbers(decimal) = plan { decimal } else { Decimal::Point };
+        let cell = if request.is_gap(cell, decimal) { b"" } else { cell };
+        match plan {
+            _ if self.evidence.is_text.is_some() => {}
+            Plan::Numbers(_) => self.push_number(cell, decimal, request.reading == Reading::Numbers, row),
+            Plan::Dates(order) => self.push_date(cell, order, row),
+            Plan::Text if request.is_left_out => {}
+            Plan::Text => self.push_text(cell),
         }
-        let number = number::read(cell, decimal);
+    }
+
+    fn push_date(&mut self, cell: &[u8], order: DateOrder, row: usize) {
+        let Evidence { needs, is_ambiguous, is_text, zones, .. } = &mut self.evidence;
+        let date = date::read(cell).unwrap_or(date::Date { counts: [None; 2], has_zone: false });
+        match date.counts {
+            [None, None] => *is_text = Some(row),
+            [Some(_), None] => _ = needs[0].get_or_insert(row),
+            [None, Some(_)] => _ = needs[1].get_or_insert(row),
+            [one, other] if one != other => _ = is_ambiguous.get_or_insert(row),
+            _ => {}
+        }
+        if date.counts[0] != Some(NAT) {
+            zones[usize::from(date.has_zone)].get_or_insert(row);
+        }
+
+        self.words.push(date.counts[order as usize].unwrap_or(NAT) as u64);
+    }
+
+    #[inline]
+    fn push_number(&mut self, cell: &[u8], decimal: Decimal, insists: bool, row: usize) {
+        let number = if insists { number::read_insisting(cell, decimal) } else { number::read(cell, decimal) };
         let is_plain = matches!(number, Some(Number::Integer(_))) && !cell.iter().any(|byte| b".,".contains(byte));
         if number.is_none() || (!is_plain && self.evidence.needs[decimal as usize].is_none()) {
             self.weigh(cell, number, decimal, row);
@@ -54,7 +91,8 @@ impl Column {
         let word = match number.unwrap_or(Number::Integer(0)) {
             Number::Integer(integer) => {
                 let is_long = integer.unsigned_abs() >> f64::MANTISSA_DIGITS != 0;
-                self.evidence.has_integer_that_no_float_is |= is_long && integer as f64 as i128 != integer.into();
+                self.evidence.has_integer_that_no_float_is |=
+                    is_long && !insists && integer as f64 as i128 != integer.into();
                 if self.has_floats { (integer as f64).to_bits() } else { integer as u64 }
             }
             Number::Float(float) => self.float_word(float),
@@ -74,10 +112,12 @@ impl Column {
 
     /// Reads a cell with the other decimal mark too, and notes what the two readings show.
     fn weigh(&mut self, cell: &[u8], planned: Option<Number>, decimal: Decimal, row: usize) {
-        let Evidence { needs, is_ambiguous, has_ambiguous_comma, has_text, .. } = &mut self.evidence;
+        let Evidence { needs, is_ambiguous, has_ambiguous_comma, is_text, .. } = &mut self.evidence;
         let other = number::read(cell, decimal.other());
         match (planned, other) {
-            (None, None) => *has_text = true,
+            (None, None) => *is_text = Some(row),
+            // Only insisting makes a number of it, whatever the mark.
+            (Some(_), None) if cell.iter().all(u8::is_ascii_digit) => {}
             (Some(_), None) => _ = needs[decimal as usize].get_or_insert(row),
             (None, Some(_)) => _ = needs[decimal.other() as usize].get_or_insert(row),
             _ if planned != other && !*has_ambiguous_comma => {
@@ -117,7 +157,9 @@ impl Column {
         known.needs = [0, 1].map(|mark| known.needs[mark].or(new.needs[mark]));
         known.is_ambiguous = known.is_ambiguous.or(new.is_ambiguous);
         known.has_ambiguous_comma |= new.has_ambiguous_comma;
-        known.has_text |= new.has_text;
+        known.is_text = known.is_text.or(new.is_text);
+        known.zones = [0, 1].map(|has_zone| known.zones[has_zone].or(new.zones[has_zone]));
+
         known.has_integer_that_no_float_is |= new.has_integer_that_no_float_is;
         budget.reserve(&mut self.pieces, 1)?;
         budget.reserve(&mut self.ends, later.ends.len())?;
@@ -135,7 +177,7 @@ impl Column {
 
     /// Whether no array would hold all that the cells say.
     pub fn must_be_text(&self) -> bool {
-        self.evidence.has_text || (self.has_floats && self.evidence.has_integer_that_no_float_is)
+        self.evidence.is_text.is_some() || (self.has_floats && self.evidence.has_integer_that_no_float_is)
     }
 
     pub fn has_only_gaps(&self) -> bool {
@@ -143,13 +185,18 @@ impl Column {
             && self.pieces.iter().flatten().all(|&word| self.has_floats && f64::from_bits(word).is_nan())
     }
 
-    pub fn cells(&self) -> Cells<'_, impl Iterator<Item = &str>> {
-        if !self.ends.is_empty() {
-            let starts = std::iter::once(&0).chain(&self.ends);
-            return Cells::Text(starts.zip(&self.ends).map(|(&start, &end)| &self.text[start..end]));
-        }
+    /// `plan` is the one that it was read by.
+    pub fn cells(&self, plan: Plan) -> Cells<'_, impl Iterator<Item = &str>> {
         let is_empty = self.pieces.iter().all(Vec::is_empty);
-        let dtype = if self.has_floats || is_empty { DType::F64 } else { DType::I64 };
+        let dtype = match plan {
+            Plan::Text => {
+                let starts = std::iter::once(&0).chain(&self.ends);
+                return Cells::Text(starts.zip(&self.ends).map(|(&start, &end)| &self.text[start..end]));
+            }
+            Plan::Dates(_) => DType::DATE.with_unit(date::UNIT),
+            Plan::Numbers(_) if self.has_floats || is_empty => DType::F64,
+            Plan::Numbers(_) => DType::I64,
+        };
         Cells::Numbers(dtype, &self.pieces)
     }
 }

@@ -3,49 +3,70 @@
 //! Invariant: every cell below the header is in the result, as a number that says all that the cell
 //! did or as its text. What can be read in two ways is an error that names the argument that settles it.
 
+mod body;
 mod column;
+mod date;
 mod delimiter;
 mod layout;
 mod notation;
 mod number;
 mod quoting;
+mod request;
 
 use std::ops::Range;
 
+use self::body::Body;
 pub use self::column::Cells;
 use self::column::{Column, Plan};
+pub use self::date::DateOrder;
 use self::delimiter::Parting;
 use self::layout::Sample;
-use self::notation::Unclear;
+pub use self::notation::Notation;
 pub use self::number::Decimal;
-use super::text::{LONGEST_SHOWN_CELL, PIECE, after_lines, line_at, next_line, read_pieces};
+pub use self::request::{Reading, Which, Wish};
+use super::text::{LONGEST_SHOWN_CELL, PIECE, after_lines, line_at, next_line};
 use crate::array::Context;
-use crate::budget::{Charge, Fault, Result, bail, ensure, fault};
+use crate::budget::{Charge, Result, bail, ensure, fault};
 
 /// A piece has several rows even of a very wide table, since it costs something for each column.
 const FEWEST_ROWS_IN_PIECE: usize = 16;
-/// A short row is taken for the start of a footer only this near the end.
-const MOST_FOOTER_LINES: usize = 10;
-
 /// What the user has settled. The rest is found from the text.
 pub struct Options {
     pub delimiter: Option<u8>,
     pub quote: Option<u8>,
-    pub decimal: Option<Decimal>,
+    pub comment: Option<u8>,
+    pub notation: Notation,
     /// The lines before the header.
     pub skipped_lines: Option<usize>,
     pub footer_lines: usize,
     /// With these, there is no header.
     pub names: Option<Vec<String>>,
+    pub wishes: Vec<(Which, Wish)>,
+    /// Whether to drop a row with too many cells, and fill one with too few.
+    pub skips_bad_lines: bool,
 }
 
 pub struct Table {
-    pub columns: Vec<(String, Column)>,
+    pub columns: Vec<NamedColumn>,
     _charge: Charge,
 }
 
+pub struct NamedColumn {
+    pub name: String,
+    /// Among all the columns of the file.
+    pub place: usize,
+    column: Column,
+    plan: Plan,
+}
+
+impl NamedColumn {
+    pub fn cells(&self) -> Cells<'_, impl Iterator<Item = &str>> {
+        self.column.cells(self.plan)
+    }
+}
+
 #[derive(Clone, Copy)]
-struct Syntax {
+pub struct Syntax {
     /// A space stands for any run of spaces.
     delimiter: u8,
     quote: Option<u8>,
@@ -102,17 +123,12 @@ impl Records<'_> {
     }
 }
 
-/// The rows below the header.
-struct Body<'a> {
-    text: &'a str,
-    syntax: Syntax,
-    names: &'a [String],
-    /// How many cells the first row has. It may differ from the header by a delimiter at the end of either.
-    first_width: usize,
-}
-
 pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn FnMut(f64)) -> Result<Table> {
     let budget = &context.budget;
+    let _uncommented = budget.charge(options.comment.map_or(0, |_| text.len()))?;
+    let uncommented =
+        options.comment.map(|mark| quoting::without_comments(budget, text, mark, &options)).transpose()?;
+    let text = uncommented.as_deref().unwrap_or(text);
     let declared = declared_delimiter(text);
     let text = without_footer(text, options.footer_lines);
     let declaration_lines = usize::from(declared.is_some());
@@ -149,12 +165,16 @@ pub fn read(context: &Context, text: &str, options: Options, progress: &mut dyn 
     if names.len() == first_width + 1 && first_width > 0 && delimiter == b' ' && names[0] == "#" {
         names.remove(0);
     }
-    let body = Body { text: &text, syntax, names: &names, first_width };
-    let (columns, charge) = body.read(context, &cuts, options.decimal, progress)?;
-    let says_anything = |(name, column): &(String, Column)| !name.is_empty() || !column.has_only_gaps();
-    let columns: Vec<_> = names.into_iter().zip(columns).filter(says_anything).collect();
+    let requests = &request::resolve(&options.wishes, &names)?;
+    let Options { notation, skips_bad_lines, .. } = options;
+    let body = Body { text: &text, syntax, names: &names, requests, notation, first_width, skips_bad_lines };
+    let (columns, plans, charge) = body.read(context, &cuts, progress)?;
+    let named = |(place, ((name, column), plan))| NamedColumn { name, place, column, plan };
+    let is_wanted =
+        |own: &NamedColumn| !requests[own.place].is_left_out && (!own.name.is_empty() || !own.column.has_only_gaps());
+    let columns: Vec<_> = names.into_iter().zip(columns).zip(plans).enumerate().map(named).filter(is_wanted).collect();
     let mut seen = foldhash::HashSet::default();
-    if let Some((name, _)) = columns.iter().find(|(name, _)| !seen.insert(name)) {
+    if let Some(name) = columns.iter().map(|column| &column.name).find(|name| !seen.insert(*name)) {
         let line = line_at(&text, start.saturating_sub(1));
         let name = shown(name.as_bytes());
         bail!(Value, "two columns have the name {name} in line {line}; pass names=[...] with skiprows={line}");
@@ -191,117 +211,6 @@ fn read_header(text: &str, start: usize, syntax: Syntax) -> Result<(Vec<String>,
         *first = name.trim_start().to_owned();
     }
     Ok((names, row.end))
-}
-
-impl Body<'_> {
-    /// Reads by a plan that the first piece suggests, and again if the rest shows it to be wrong.
-    fn read(
-        &self,
-        context: &Context,
-        cuts: &[usize],
-        decimal: Option<Decimal>,
-        progress: &mut dyn FnMut(f64),
-    ) -> Result<(Vec<Column>, Charge)> {
-        let mut plans = vec![Some(decimal.unwrap_or(Decimal::Point)); self.names.len()];
-        let revise =
-            |columns: &[Column], plans: &[Plan]| notation::revise(columns, plans, self.syntax.delimiter, decimal);
-        if let [start, end, _, ..] = *cuts {
-            let (columns, _charge) = self.read_by(context, &[start, end], &plans, &mut |_| ())?;
-            plans = revise(&columns, &plans).into_iter().zip(plans).map(|(new, old)| new.unwrap_or(old)).collect();
-        }
-        loop {
-            let (columns, charge) = self.read_by(context, cuts, &plans, progress)?;
-            let revised = revise(&columns, &plans).into_iter().collect::<std::result::Result<Vec<_>, _>>();
-            let revised = revised.map_err(|unclear| self.unclear(unclear))?;
-            if revised == plans {
-                return Ok((columns, charge));
-            }
-            plans = revised;
-        }
-    }
-
-    fn read_by(
-        &self,
-        context: &Context,
-        cuts: &[usize],
-        plans: &[Plan],
-        progress: &mut dyn FnMut(f64),
-    ) -> Result<(Vec<Column>, Charge)> {
-        /// A byte of text may be a whole cell, which takes a word in a record and in a column, with room to grow.
-        const GROWTH: usize = 32;
-        let held = context.budget.charge(plans.len() * size_of::<Column>())?;
-        let mut columns: Vec<Column> = plans.iter().map(|_| Column::default()).collect();
-        let read = |part| self.read_piece(part, plans);
-        read_pieces(context, cuts, GROWTH, progress, read, |_, piece| {
-            let piece = piece.map_err(|(row, count)| self.ragged(row, count))?;
-            held.resize(held.bytes() + piece.iter().map(Column::bytes).sum::<usize>())?;
-            columns.iter_mut().zip(piece).try_for_each(|(column, later)| column.append(&context.budget, later))
-        })?;
-        Ok((columns, held))
-    }
-
-    /// Fails with the start of a ragged row and the count of its cells.
-    fn read_piece(&self, part: Range<usize>, plans: &[Plan]) -> std::result::Result<Vec<Column>, (usize, usize)> {
-        let mut records = self.syntax.records(self.text, part);
-        let mut columns = Vec::new();
-        records.keeps_quoted_gaps = plans.len() == 1 && !records.drops_empty_cells;
-        while let Some(Range { start: row, .. }) = records.advance() {
-            columns.resize_with(plans.len(), Column::default);
-            let mut count = 0;
-            let mut has_surplus = false;
-            for cell in records.cells() {
-                match columns.get_mut(count) {
-                    Some(column) => column.push(cell, plans[count], row),
-                    None => has_surplus |= !cell.is_empty(),
-                }
-                count += 1;
-            }
-            if count != plans.len() {
-                let lacks_named_cell = self.names.iter().skip(count).any(|name| !name.is_empty());
-                if has_surplus || lacks_named_cell || count != self.first_width {
-                    return Err((row, count));
-                }
-                columns.iter_mut().zip(plans).skip(count).for_each(|(column, plan)| column.push(b"", *plan, row));
-            }
-        }
-        Ok(columns)
-    }
-
-    fn ragged(&self, row: usize, count: usize) -> Fault {
-        let line = line_at(self.text, row);
-        let wanted = self.names.len();
-        let lines_left = self.text[row..].trim_end().lines().count();
-        let is_short = count < wanted;
-        let may_be_footer = lines_left <= MOST_FOOTER_LINES && (is_short || self.text[row..].starts_with('#'));
-        let advice = match is_short {
-            _ if may_be_footer => format!("if a footer starts there, pass skipfooter={lines_left}"),
-            true => "a row needs a cell, which may be empty, for each column".to_owned(),
-            false => format!("a cell with {} in it needs quotes", shown(&[self.syntax.delimiter])),
-        };
-        fault!(
-            Value,
-            "line {line} has {count} cells, and the table has {wanted} columns; {advice}. If the columns are \
-             wrong, delimiter= and skiprows= say how to find them"
-        )
-    }
-
-    fn unclear(&self, unclear: Unclear) -> Fault {
-        let place = |column: usize, row: usize| {
-            let mut records = self.syntax.records(self.text, row..self.text.len());
-            let cell = records.advance().and_then(|_| records.cells().nth(column).map(shown));
-            format!("{} in line {}", cell.unwrap_or_default(), line_at(self.text, row))
-        };
-        let name = |column: usize| shown(self.names[column].as_bytes());
-        let cause = match unclear {
-            Unclear::Ambiguous { column, row } => {
-                format!("{} may have decimals or thousands (column {})", place(column, row), name(column))
-            }
-            Unclear::Mixed { column, rows: [point, comma] } => {
-                format!("column {} has both {} and {}", name(column), place(column, point), place(column, comma))
-            }
-        };
-        fault!(Value, "{cause}; decimal='.' or decimal=',' says which mark comes before decimals")
-    }
 }
 
 /// The start of a cell, quoted and escaped for a message.

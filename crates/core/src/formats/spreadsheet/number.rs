@@ -28,6 +28,18 @@ pub enum Number {
 
 const MISSING: [&str; 12] = ["", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null"];
 
+pub fn is_gap(cell: &str) -> bool {
+    MISSING.contains(&cell)
+}
+
+/// As [`read`], for a column that the user says holds numbers, where `007` is 7 and long digits are a float.
+pub fn read_insisting(cell: &[u8], decimal: Decimal) -> Option<Number> {
+    read(cell, decimal).or_else(|| {
+        let digits = str::from_utf8(cell).ok().filter(|cell| cell.bytes().all(|byte| byte.is_ascii_digit()))?;
+        digits.parse().map(Number::Integer).or_else(|_| digits.parse().map(Number::Float)).ok()
+    })
+}
+
 /// `None` if the cell is text, or if a number would not keep what it says, as for `007`.
 #[inline]
 pub fn read(cell: &[u8], decimal: Decimal) -> Option<Number> {
@@ -93,7 +105,7 @@ fn written_out(cell: &[u8], decimal: Decimal) -> Option<Number> {
     let cell = str::from_utf8(cell).ok().filter(|cell| cell.len() <= LONGEST)?.trim();
     let size = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
     if !size.starts_with(|c: char| c.is_ascii_digit() || c == decimal.mark()) {
-        return (MISSING.contains(&cell) || size == "nan").then_some(Number::Missing);
+        return (is_gap(cell) || size == "nan").then_some(Number::Missing);
     }
     let (whole, fraction) = size.split_once(decimal.mark()).map_or((size, None), |(whole, rest)| (whole, Some(rest)));
     let mut digits = smallvec::SmallVec::<[u8; 32]>::new();

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Syntax;
+use super::{Options, Syntax};
 use crate::budget::{Budget, Result, bail};
 use crate::formats::text::{line_at, next_line};
 
@@ -97,4 +97,25 @@ pub fn regularize<'a>(
     let Regular { text, cuts } = regularize(budget, &repaired, start, syntax, piece)?;
     debug_assert!(matches!(text, Cow::Borrowed(_)), "repaired text needs no repair");
     Ok(Regular { text: repaired.into(), cuts })
+}
+
+/// The text with each line cut off at `mark`, unless that is in a quoted cell. Its lines are the original's.
+pub fn without_comments(budget: &Budget, text: &str, mark: u8, options: &Options) -> Result<String> {
+    let mut kept = String::new();
+    budget.reserve_text(&mut kept, text.len())?;
+    // The delimiter is yet to be found, so a cell may start after any that it could be.
+    let may_part_cells = |byte: u8| b",;\t| ".contains(&byte) || Some(byte) == options.delimiter;
+    let mut is_quoted = false;
+    for line in text.split_inclusive('\n') {
+        budget.step()?;
+        let mut may_open = true;
+        let comment = line.bytes().position(|byte| {
+            let toggles = Some(byte) == options.quote && (is_quoted || may_open);
+            is_quoted ^= toggles;
+            may_open = toggles || may_part_cells(byte);
+            byte == mark && !is_quoted
+        });
+        kept.extend(comment.map_or([line, ""], |start| [&line[..start], "\n"]));
+    }
+    Ok(kept)
 }

@@ -9,6 +9,7 @@ use num_complex::Complex64;
 
 use self::scanner::Scanner;
 use super::text::{LONGEST_SHOWN_CELL, PIECE, after_lines, line_at, next_line, read_pieces};
+use super::time;
 use crate::array::{Array, Context, DType, Kind, Scalar, Wide};
 use crate::budget::{Fault, Result, bail, ensure, fault};
 
@@ -129,7 +130,7 @@ impl Shape<'_> {
                 let cell = cells.get(column).ok_or_else(|| {
                     fault!(Value, "line {} has {count} columns, so usecols= cannot take column {given}", line())
                 })?;
-                visit(start, [column, count], cell.trim())?;
+                visit(start, [column, count], cell)?;
             }
             *rows += 1;
         }
@@ -149,7 +150,7 @@ impl Shape<'_> {
         let budget = &context.budget;
         let next_cut = |&cut: &usize| (cut < body.end).then(|| next_line(text, cut + PIECE).min(body.end));
         let cuts: Vec<usize> = std::iter::successors(Some(body.start), next_cut).collect();
-        let scanner = Scanner::new(self, dtype, fill);
+        let scanner = Scanner::new(self, dtype, fill).filter(|_| dtype.is_plain());
         let held = budget.charge(0)?;
         let mut parts = Vec::new();
         let mut size = self.no_rows();
@@ -189,6 +190,7 @@ impl Shape<'_> {
         let mut bytes = Vec::new();
         let is_first = size[0] == 0;
         self.walk_part(context, text, part, size, |offset, [column, _], cell| -> Result<()> {
+            let cell = cell.trim();
             let Some(element) = parse(cell, dtype).or(fill) else {
                 let hint = match cell {
                     _ if self.delimiter.is_none() && cell.contains([',', ';']) => {
@@ -224,6 +226,9 @@ fn parse(cell: &str, dtype: DType) -> Option<Scalar> {
             let as_number = cell.parse::<i64>().map(|number| number != 0);
             Wide::Bool(as_number.or_else(|_| cell.to_lowercase().parse()).ok()?)
         }
+        Kind::Date => Wide::Int(time::parse_date(cell, dtype.unit()).ok()?),
+        Kind::Span => Wide::Int(time::parse_span(cell).ok()?),
+        Kind::Text => return None,
         Kind::Signed | Kind::Unsigned => {
             let (least, most) = dtype.integer_range();
             Wide::Int(cell.parse::<i128>().ok().filter(|number| (least..=most).contains(number))? as i64)

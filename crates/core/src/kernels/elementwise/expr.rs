@@ -129,9 +129,14 @@ impl Expr {
     }
 
     pub fn cast(self, dtype: DType) -> Result<Self> {
+        let own = self.dtype();
+        own.check_plain_cast(dtype)?;
         Ok(match self {
-            same if same.dtype() == dtype => same,
+            same if own == dtype => same,
             Self::Scalar(scalar) => Self::Scalar(scalar.cast(dtype)),
+            // Swapping bytes is a step of its own.
+            other if own.is_swapped() && own.native() != dtype => other.cast(own.native())?.cast(dtype)?,
+            other if dtype.is_swapped() && dtype.native() != own => other.cast(dtype.native())?.cast(dtype)?,
             other => {
                 let operation = Operation::Cast { from: other.dtype(), to: dtype };
                 let layout = other.layout().dense_like(dtype, Order::Keep)?;

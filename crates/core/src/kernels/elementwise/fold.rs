@@ -148,7 +148,7 @@ fn merge_lanes<T: Arithmetic>(lanes: &[T; LANES]) -> T {
 fn sums<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
     match len {
         // Integers add up alike in any order, so the compiler is free to choose one.
-        VECTORS_FROM.. if !const { T::DTYPE as u8 >= DType::F16 as u8 } => vectorized!(each_row(
+        VECTORS_FROM.. if !const { T::DTYPE.row() >= DType::F16.row() } => vectorized!(each_row(
             rows,
             len,
             out,
@@ -200,7 +200,7 @@ fn products<T: Arithmetic>(rows: &[u8], len: usize, out: &mut [u8]) {
         }
     }
     // Integers multiply alike in any order, so the compiler is free to choose one.
-    if const { (T::DTYPE as u8) < DType::F16 as u8 } && len >= VECTORS_FROM {
+    if const { T::DTYPE.row() < DType::F16.row() } && len >= VECTORS_FROM {
         return vectorized!(each_row(
             rows,
             len,

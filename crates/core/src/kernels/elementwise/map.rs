@@ -108,6 +108,7 @@ pub fn store_array(source: &Array, target: &Array) -> Result<()> {
 
 /// Repeats `element`, cast, all through `target`.
 pub fn fill(element: Scalar, target: &Array) -> Result<()> {
+    element.dtype().check_plain_cast(target.dtype())?;
     let element = element.cast(target.dtype());
     if target.packed_size() < SHORTEST_BLOCK / 8
         && let Some(mut out) = target.unwatched_packed_bytes()
@@ -144,6 +145,9 @@ fn copy_to_new(source: &Array, result: &Array) -> Result<()> {
             return Ok(());
         }
         return copy_elements(source, result).map(drop);
+    }
+    if !(source.dtype().is_plain() && result.dtype().is_plain()) {
+        return store(&source.into(), result);
     }
     let kernel = cast_kernel(source.dtype(), result.dtype());
     if is_alike && count < TASK / 2 {

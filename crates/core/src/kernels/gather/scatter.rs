@@ -64,6 +64,7 @@ pub fn scatter(target: &Array, selection: &Selection, values: &Array) -> Result<
 
 /// [`scatter_with`] for sums in the target's own dtype, which are common enough for a loop of their own.
 pub fn scatter_add(target: &Array, selection: &Selection, values: &Array) -> Result<()> {
+    crate::budget::ensure!(target.dtype().is_plain(), Type, "sums cannot be gathered in {}", target.dtype());
     with_values(
         target,
         selection,

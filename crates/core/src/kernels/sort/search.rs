@@ -36,6 +36,12 @@ pub fn counts_before<T: Copy, const N: usize>(
 /// For each value, how many elements of `sorted` are below it or, if `after_ties`, not above it.
 /// Both arrays are compared as `dtype`.
 pub fn search(sorted: &Array, values: &Array, dtype: DType, after_ties: bool) -> Result<Array> {
+    if dtype.is_time() {
+        let (sorted, values) = (&contiguous(sorted, dtype)?, &contiguous(values, dtype)?);
+        // NaT, the least count, wraps around to come last.
+        let order = |element: i64, value: i64| element.wrapping_sub(1).cmp(&value.wrapping_sub(1));
+        return search_by(sorted, values, |a, b| order(a, b).is_lt() || (after_ties && a == b), |_, _| None);
+    }
     let dtype = if matches!(dtype, DType::I32 | DType::F32) { dtype } else { key::widest(dtype) };
     let sorted = &contiguous(sorted, dtype)?;
     let values = &contiguous(values, dtype)?;

@@ -6,6 +6,7 @@ mod declare;
 mod arithmetic;
 mod floating;
 mod logic;
+mod time;
 mod transcendental;
 
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 pub use arithmetic::*;
 pub use floating::*;
 pub use logic::*;
+pub use time::*;
 #[cfg(test)]
 pub use transcendental::*;
 
@@ -24,7 +26,7 @@ use crate::budget::Result;
 
 /// Every ufunc that scripts can name.
 pub fn all() -> impl Iterator<Item = &'static Ufunc> {
-    [arithmetic::TABLE, floating::TABLE, logic::TABLE, transcendental::TABLE]
+    [arithmetic::TABLE, floating::TABLE, logic::TABLE, time::TABLE, transcendental::TABLE]
         .into_iter()
         .flatten()
         .copied()
@@ -141,6 +143,7 @@ impl Ufunc {
     }
 
     /// What [`Self::choose`] gives without `dtype=`, for as many operands as the ufunc takes. It is remembered.
+    /// The last two must be [plain](DType::is_plain).
     #[inline(always)]
     pub fn loop_for_types(&self, operands: &[OperandType]) -> Option<&'static Loop> {
         // Only `where` has three, and its condition counts by its truth whatever its type.
@@ -154,7 +157,9 @@ impl Ufunc {
 
     #[cold]
     fn remember(&self, operands: &[OperandType], entry: &AtomicU8) -> Option<&'static Loop> {
-        let chosen = self.choose(operands, None, Casting::SameKind).ok()?;
+        // All the other dtypes share one entry, which stays empty.
+        let is_plain = operands.iter().all(|operand| operand.dtype.is_plain());
+        let chosen = self.choose(operands, None, Casting::SameKind).ok().filter(|_| is_plain)?;
         for (group, loops) in self.loops.iter().enumerate() {
             if let Some(place) = loops.iter().position(|other| std::ptr::eq(other, chosen)) {
                 entry.store(((group + 1) * MOST_IN_GROUP + place) as u8, Ordering::Relaxed);
@@ -188,7 +193,7 @@ mod tests {
             let [re, im] = [number, number / 2].map(|at| samples[at % samples.len()]);
             Scalar::from_wide(dtype, Wide::Complex(num_complex::Complex::new(re, im)))
         };
-        let tables = [arithmetic::TABLE, floating::TABLE, logic::TABLE, transcendental::TABLE];
+        let tables = [arithmetic::TABLE, floating::TABLE, logic::TABLE, time::TABLE, transcendental::TABLE];
         for ufunc in tables.into_iter().flatten() {
             for chosen in ufunc.loops.iter().copied().flatten() {
                 let Signature { inputs, output } = chosen.signature;

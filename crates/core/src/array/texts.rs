@@ -1,0 +1,293 @@
+//! The texts that an engine's arrays hold.
+//!
+//! An element of text is a [`TextId`], so views, copies and gathers treat it as any other word. Each text is kept once,
+//! so equal elements have equal bits. Copies are not counted: texts that no live buffer names are found by a sweep.
+//!
+//! Invariant: an id stays valid while it is in a buffer, or is the last that [`Context::text_id`] gave.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use hashbrown::HashTable;
+
+use super::{Array, Context, DType, WeakArray};
+use crate::budget::{Budget, Charge, Result, ensure, out_of_memory};
+
+/// 0 is the empty text, so zeroed memory is an array of those.
+pub type TextId = u32;
+
+/// The table may grow by this many bytes, beyond doubling, before it is swept.
+const LEAST_GROWTH: usize = 1 << 20;
+
+/// What a text takes beside its characters: its place, its slot in the index, and its mark.
+const ENTRY_BYTES: usize = size_of::<Place>() + 3 * size_of::<TextId>();
+
+/// Where a text is among the characters. A free id has an empty one.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    start: usize,
+    end: usize,
+}
+
+/// The table. Threads may read it.
+#[derive(Default)]
+pub struct Texts {
+    characters: String,
+    /// By id.
+    places: Vec<Place>,
+    index: HashTable<TextId>,
+    hasher: foldhash::fast::RandomState,
+    free: Vec<TextId>,
+}
+
+/// The table, and what it takes to reclaim it.
+#[derive(Default)]
+pub(super) struct TextStore {
+    texts: RefCell<Texts>,
+    /// The owner of each buffer of text, and some that are gone.
+    owners: RefCell<Vec<WeakArray>>,
+    /// A number for each id, which is 0 between uses.
+    marks: RefCell<Vec<u32>>,
+    latest: Cell<TextId>,
+    bytes_after_sweep: Cell<usize>,
+    charge: std::cell::OnceCell<Charge>,
+}
+
+/// What an array of `width` keeps of a text. NumPy pads with null characters, and so loses any at the end.
+#[inline]
+pub fn fitted_text(text: &str, width: usize) -> &str {
+    let end = if text.len() <= width { None } else { text.char_indices().nth(width) };
+    text[..end.map_or(text.len(), |(end, _)| end)].trim_end_matches('\0')
+}
+
+impl Texts {
+    /// A buffer that has yet to be filled may hold any id, so an unknown one is no error.
+    #[inline(always)]
+    pub fn get(&self, id: TextId) -> &str {
+        self.places.get(id as usize).and_then(|place| self.characters.get(place.start..place.end)).unwrap_or_default()
+    }
+
+    fn bytes(&self) -> usize {
+        self.characters.len() + self.index.len() * ENTRY_BYTES
+    }
+
+    #[inline]
+    fn id_of(&mut self, text: &str, charge: &Charge) -> Result<TextId> {
+        if text.is_empty() {
+            return Ok(0);
+        }
+        let hash = self.hasher.hash_one(text);
+        self.index.find(hash, |&id| self.get(id) == text).copied().map_or_else(|| self.add(text, hash, charge), Ok)
+    }
+
+    fn add(&mut self, text: &str, hash: u64, charge: &Charge) -> Result<TextId> {
+        ensure!(self.places.len() < TextId::MAX as usize, Memory, "arrays cannot hold this many different texts");
+        self.make_room(text.len(), charge)?;
+        let place = Place { start: self.characters.len(), end: self.characters.len() + text.len() };
+        self.characters.push_str(text);
+        let id = self.free.pop().unwrap_or(self.places.len().max(1) as TextId);
+        self.places.resize(self.places.len().max(id as usize + 1), Place::default());
+        self.places[id as usize] = place;
+        // `make_room` has seen to it that the index need not grow.
+        self.index.insert_unique(hash, id, |_| 0);
+        Ok(id)
+    }
+
+    fn make_room(&mut self, len: usize, charge: &Charge) -> Result<()> {
+        let budget = charge.budget();
+        budget.reserve_text(&mut self.characters, len)?;
+        budget.reserve(&mut self.places, 2)?;
+        let Self { characters, places, index, hasher, .. } = self;
+        let hash = |&id: &TextId| hasher.hash_one(&characters[places[id as usize].start..places[id as usize].end]);
+        index.try_reserve(1, hash).map_err(|_| out_of_memory(places.len() * ENTRY_BYTES))?;
+        charge.resize(self.held_bytes())
+    }
+
+    fn held_bytes(&self) -> usize {
+        self.characters.capacity() + self.places.capacity() * ENTRY_BYTES
+    }
+
+    /// Frees each id that is not marked. The others keep their numbers, and their characters close ranks.
+    fn keep(&mut self, is_marked: &[bool]) {
+        self.index.retain(|id| is_marked[*id as usize]);
+        self.places.truncate(is_marked.iter().rposition(|&marked| marked).map_or(0, |last| last + 1));
+        self.places.shrink_to_fit();
+        self.free = (1..self.places.len() as TextId).rev().filter(|&id| !is_marked[id as usize]).collect();
+        self.free.iter().for_each(|&id| self.places[id as usize] = Place::default());
+
+        let mut kept: Vec<TextId> = self.index.iter().copied().collect();
+        kept.sort_unstable_by_key(|&id| self.places[id as usize].start);
+        let mut bytes = std::mem::take(&mut self.characters).into_bytes();
+        let mut end = 0;
+        for id in kept {
+            let place = &mut self.places[id as usize];
+            bytes.copy_within(place.start..place.end, end);
+            *place = Place { start: end, end: end + place.end - place.start };
+            end = place.end;
+        }
+        bytes.truncate(end);
+        bytes.shrink_to_fit();
+        self.characters = String::from_utf8(bytes).unwrap_or_default();
+        let Self { characters, places, index, hasher, .. } = self;
+        index.shrink_to_fit(|&id| hasher.hash_one(&characters[places[id as usize].start..places[id as usize].end]));
+    }
+}
+
+impl TextStore {
+    fn charge(&self, budget: &Rc<Budget>) -> Result<&Charge> {
+        let empty = budget.charge(0)?;
+        Ok(self.charge.get_or_init(|| empty))
+    }
+
+    /// Makes a new buffer of text known to the sweep.
+    pub(super) fn adopt(&self, owner: &Array) {
+        let mut owners = self.owners.borrow_mut();
+        if owners.len() == owners.capacity() {
+            owners.retain(|owner| owner.upgrade().is_some());
+            let live = owners.len();
+            owners.reserve(live + 1);
+        }
+        owners.push(owner.weak_owner());
+    }
+
+    fn sweep_if_due(&self) {
+        let bytes = self.texts.try_borrow().map_or(0, |texts| texts.bytes());
+        if bytes > 2 * self.bytes_after_sweep.get() + LEAST_GROWTH {
+            self.sweep();
+        }
+    }
+
+    /// Frees the texts that no buffer names. It does nothing while the table or a buffer is in use.
+    pub(super) fn sweep(&self) {
+        let (Ok(mut texts), Some(charge)) = (self.texts.try_borrow_mut(), self.charge.get()) else { return };
+        let mut is_marked = vec![false; texts.places.len()];
+        let mut mark = |id: TextId| is_marked.get_mut(id as usize).into_iter().for_each(|marked| *marked = true);
+        mark(self.latest.get());
+        let mut scanned_bytes = 0;
+        for owner in self.owners.borrow().iter().filter_map(WeakArray::upgrade).filter(Array::is_known) {
+            let Ok(ids) = owner.elements::<TextId>() else { return };
+            ids.iter().for_each(|&id| mark(id));
+            scanned_bytes += size_of_val(&*ids);
+        }
+        texts.keep(&is_marked);
+        self.marks.take();
+        // The next sweep waits until it is paid for, also where large buffers name few texts.
+        self.bytes_after_sweep.set(texts.bytes() + scanned_bytes / 8);
+        // Only a charge that grows can be refused.
+        let _ = charge.resize(texts.held_bytes().min(charge.bytes()));
+    }
+}
+
+/// Fills an array of text in C order.
+pub struct TextWriter<'a> {
+    store: &'a TextStore,
+    charge: &'a Charge,
+    out: std::slice::IterMut<'a, TextId>,
+    width: usize,
+    longest: usize,
+}
+
+impl TextWriter<'_> {
+    /// Stores the next element, cut to the array's width.
+    #[inline]
+    pub fn push(&mut self, text: &str) -> Result<()> {
+        self.charge.budget().step()?;
+        let kept = fitted_text(text, self.width);
+        if text.len() > self.longest {
+            self.longest = self.longest.max(text.chars().count());
+        }
+        let id = self.store.texts.borrow_mut().id_of(kept, self.charge)?;
+        self.extend(&[id]);
+        Ok(())
+    }
+
+    /// Stores elements of an array that has this one's dtype.
+    #[inline]
+    pub fn extend(&mut self, ids: &[TextId]) {
+        ids.iter().zip(&mut self.out).for_each(|(&id, element)| *element = id);
+    }
+}
+
+impl Context {
+    /// The table. No text may be added while this is held.
+    pub fn texts(&self) -> Ref<'_, Texts> {
+        self.text_store.texts.borrow()
+    }
+
+    /// The element for a text. It must be stored before the next is asked for.
+    pub fn text_id(&self, text: &str, dtype: DType) -> Result<TextId> {
+        let store = &self.text_store;
+        store.sweep_if_due();
+        let charge = store.charge(&self.budget)?;
+        let id = store.texts.borrow_mut().id_of(fitted_text(text, dtype.width()), charge)?;
+        store.latest.set(id);
+        Ok(id)
+    }
+}
+
+impl Array {
+    /// A new array of text in C order, which `fill` writes. If `dtype` is open, the longest text gives the width.
+    pub fn of_texts<E: From<crate::budget::Fault>>(
+        context: &Rc<Context>,
+        dtype: DType,
+        shape: &[usize],
+        fill: impl FnOnce(&mut TextWriter) -> std::result::Result<(), E>,
+    ) -> std::result::Result<Self, E> {
+        let store = &context.text_store;
+        store.sweep_if_due();
+        let array = Self::zeros(context, dtype, shape)?;
+        let width = if dtype.is_open() { DType::WIDEST_TEXT } else { dtype.width() };
+        let mut ids = array.slice_mut::<TextId>()?;
+        let charge = store.charge(&context.budget)?;
+        let mut writer = TextWriter { store, charge, out: ids.iter_mut(), width, longest: 1 };
+        fill(&mut writer)?;
+        let longest = writer.longest;
+        drop(ids);
+        Ok(if dtype.is_open() { array.relabelled(DType::text(longest))? } else { array })
+    }
+
+    /// The different elements of a packed array of text, in the order in which they first come, and in `codes` each
+    /// element's place among them.
+    pub fn distinct_texts(&self, codes: &mut [u32]) -> Result<Vec<TextId>> {
+        let (context, ids) = (self.context(), self.slice::<TextId>()?);
+        let known = context.texts().places.len().max(1);
+        let mut distinct = context.budget.try_vec(ids.len().min(known))?;
+        let mut marks = context.text_store.marks.borrow_mut();
+        marks.resize(known, 0);
+        for (code, &id) in codes.iter_mut().zip(&*ids) {
+            let mark = &mut marks[(id as usize).min(known - 1)];
+            if *mark == 0 {
+                distinct.push(id.min(known as TextId - 1));
+                *mark = distinct.len() as u32;
+            }
+            *code = *mark - 1;
+        }
+        distinct.iter().for_each(|&id| marks[id as usize] = 0);
+        Ok(distinct)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::{Fault, Limits};
+
+    fn numbered(context: &Rc<Context>, numbers: std::ops::Range<usize>) -> Array {
+        let fill = |out: &mut TextWriter| numbers.clone().try_for_each(|number| out.push(&format!("é{number}")));
+        Array::of_texts::<Fault>(context, DType::TEXT, &[numbers.len()], fill).unwrap()
+    }
+
+    #[test]
+    fn texts_that_no_array_holds_are_reclaimed_and_the_others_stay() {
+        let context = Context::new(Rc::new(Budget::new(Limits::default())), None);
+        drop(numbered(&context, 0..500));
+        let kept = numbered(&context, 500..1000);
+        for round in 1..100 {
+            drop(numbered(&context, round * 10_000..(round + 1) * 10_000));
+        }
+        assert!(context.budget.charged() < 8 << 20, "{} bytes", context.budget.charged());
+        assert_eq!(context.texts().get(kept.slice().unwrap()[499]), "é999");
+        assert_eq!(*kept.slice::<TextId>().unwrap(), *numbered(&context, 500..1000).slice().unwrap());
+    }
+}
