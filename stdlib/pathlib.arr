@@ -224,6 +224,18 @@ class PosixPath:
         with self.open("w", encoding=encoding, **options) as file:
             return file.write(data)
 
+    def read_bytes(self):
+        """The file's bytes."""
+        with self.open("rb") as file:
+            return file.read()
+
+    def write_bytes(self, data):
+        """Replaces the file's bytes, and returns how many there are."""
+        # What is not bytes must fail before the file is emptied.
+        data = b"".join([data])
+        with self.open("wb") as file:
+            return file.write(data)
+
     def mkdir(self, *, parents=False, exist_ok=False):
         """Creates the folder, and with `parents` those above it."""
         if not (exist_ok and self.is_dir()):

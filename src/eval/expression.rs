@@ -91,6 +91,7 @@ impl Compiler<'_> {
                 Literal::Float(x) => Value::float(*x),
                 Literal::Imaginary(x) => Complex64::new(0.0, *x).into(),
                 Literal::Str(text) => self.vm.str(&**text)?,
+                Literal::Bytes(bytes) => self.vm.bytes(bytes)?,
             },
             ExprKind::Unary(UnaryOp::Negate, operand) => match operand.kind {
                 ExprKind::Literal(Literal::Int(x)) => Value::Int(-x),

@@ -9,12 +9,10 @@ use crate::runtime::{Dialect, Effect, Error, Importer, Result, Value, Vm, did_yo
 const WIDENED: &str = "widened";
 
 /// Python's built-ins that Arr leaves out, and what to do instead.
-const REFUSED: [(&str, &str); 10] = [
+const REFUSED: &[(&str, &str)] = &[
     ("eval", "call a function instead"),
     ("exec", "put the code in a function or a module"),
     ("compile", "put the code in a function or a module"),
-    ("bytes", "use an array of uint8"),
-    ("bytearray", "use an array of uint8"),
     ("memoryview", "use a view of an array"),
     ("globals", "keep the values in a dict"),
     ("locals", "keep the values in a dict"),

@@ -25,4 +25,4 @@ pub use operators::{binary, in_place, lazy_binary, lazy_unary, reflected_pair, u
 pub use subscript::{
     delete_item, get_entry, get_item, set_item, slice_bounds, slice_of_list, slice_of_text, subscript_keys,
 };
-pub use text::{MAX_INT_DIGITS, ascii, decimal, exception_text, is_printable, repr, str};
+pub use text::{MAX_INT_DIGITS, ascii, decimal, exception_text, is_printable, push_escape, repr, str};

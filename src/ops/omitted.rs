@@ -20,7 +20,6 @@ const ADVICE: &[(&str, &[&str], &str)] = &[
     ("numpy.random", &["get_state", "set_state", "SeedSequence"], "this is not supported; keep the seed instead"),
     ("numpy.ndarray", &["ptp"], "NumPy removed this method; use np.ptp(a)"),
     ("numpy.ndarray", &["tobytes", "tostring"], "bytes are not supported; a.view(np.uint8) has the same bytes"),
-    ("str", &["encode"], "bytes are not supported"),
     ("matplotlib.pyplot", &["polar"], "polar axes are not supported; plot r * cos(t) against r * sin(t)"),
     ("matplotlib.pyplot", &["streamplot"], "streamlines are not supported; quiver draws the same field"),
     ("matplotlib.pyplot", &["specgram"], "this is not supported; show the rfft of each window with pcolormesh"),

@@ -64,7 +64,8 @@ pub fn is_printable(c: char) -> bool {
     c == ' ' || !matches!(c.general_category_group(), GeneralCategoryGroup::Other | GeneralCategoryGroup::Separator)
 }
 
-fn push_escape(text: &mut String, c: char) {
+/// Adds a character as `\x`, `\u` or `\U` and its code.
+pub fn push_escape(text: &mut String, c: char) {
     let _ = match u32::from(c) {
         code @ ..0x100 => write!(text, "\\x{code:02x}"),
         code @ ..0x10000 => write!(text, "\\u{code:04x}"),

@@ -9,6 +9,7 @@
 #[cfg(feature = "jit")]
 pub mod anatomy;
 mod builtin;
+mod bytes;
 mod call;
 mod class;
 mod class_ref;
@@ -39,6 +40,7 @@ mod value;
 mod vm;
 
 pub use builtin::{Args, Builtin, PreparedCall};
+pub use bytes::{BUFFER_ERROR, BYTEARRAY, BYTES, Bytes};
 pub use class::{Class, ClassHeader};
 pub use class_ref::ClassRef;
 pub use deque::Deque;

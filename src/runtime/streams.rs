@@ -34,13 +34,17 @@ impl Default for Streams {
 
 impl Vm {
     pub fn write(&self, stream: Stream, text: &str) -> Result<()> {
+        self.write_bytes(stream, text.as_bytes())
+    }
+
+    pub fn write_bytes(&self, stream: Stream, bytes: &[u8]) -> Result<()> {
         if stream == Stream::Error {
             // Keeps the two in order where they go to one place.
             self.flush(Stream::Output)?;
         } else {
             self.streams.is_output_waiting.set(true);
         }
-        self.with_stream(stream, |sink| sink.write_all(text.as_bytes()))
+        self.with_stream(stream, |sink| sink.write_all(bytes))
     }
 
     #[inline]

@@ -73,6 +73,7 @@ pub enum Literal {
     Float(f64),
     Imaginary(f64),
     Str(Text),
+    Bytes(Arc<[u8]>),
 }
 
 #[derive(Debug)]

@@ -152,9 +152,6 @@ impl<'a> Lexer<'a> {
 
     fn end_of_string(&self, start: usize, quote_at: usize) -> Result<usize> {
         let opening = Span::new(start, quote_at + 1);
-        if self.text[start..quote_at].contains(['b', 'B']) {
-            return Err(SyntaxError::new(opening, "bytes literals are not supported"));
-        }
         let bytes = self.text.as_bytes();
         let triple = [bytes[quote_at]; 3];
         let is_triple = bytes[quote_at..].starts_with(&triple);

@@ -44,8 +44,10 @@ _PLAIN = JSONDecoder()
 
 def loads(s, *, cls=None, **options):
     """The value that JSON text describes; the options are those of `JSONDecoder`."""
+    if isinstance(s, (bytes, bytearray)):
+        s = s.decode("utf-16" if s[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     if not isinstance(s, str):
-        raise TypeError(f"JSON text must be a string, not '{type(s).__name__}'")
+        raise TypeError(f"JSON text must be a string or bytes, not '{type(s).__name__}'")
     if s.startswith("\ufeff"):
         raise JSONDecodeError("Unexpected UTF-8 BOM (decode using utf-8-sig)", s, 0)
     return ((cls or JSONDecoder)(**options) if cls or options else _PLAIN).decode(s)

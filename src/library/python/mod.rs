@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod alias;
+mod bytes;
 mod containers;
 mod descriptor;
 mod exception;
@@ -14,6 +15,7 @@ mod modules;
 mod numbers;
 mod text;
 
+pub use bytes::{BytesLike, byte_view};
 pub use descriptor::Property;
 pub use help::signature;
 #[cfg(feature = "cli")]
@@ -30,6 +32,10 @@ use crate::runtime::{Builtin, Type, types};
 pub static TABLES: &[&[Builtin]] = &[
     &aggregate::BUILTINS,
     &alias::BUILTINS,
+    &bytes::convert::BUILTINS,
+    &bytes::mutable::BUILTINS,
+    &bytes::search::BUILTINS,
+    &bytes::sequence::BUILTINS,
     &containers::deque::BUILTINS,
     &containers::dict::BUILTINS,
     &containers::list::BUILTINS,
@@ -40,6 +46,10 @@ pub static TABLES: &[&[Builtin]] = &[
     &descriptor::BUILTINS,
     &exception::BUILTINS,
     &file::BUILTINS,
+    &file::binary::BUILTINS,
+    &file::gzip::BUILTINS,
+    &file::memory::BUILTINS,
+    &file::text::BUILTINS,
     &help::BUILTINS,
     &inspect::BUILTINS,
     &io::BUILTINS,
@@ -70,7 +80,9 @@ pub static TABLES: &[&[Builtin]] = &[
 /// The types that scripts can name, beside those of the runtime.
 pub static TYPES: &[&[&Type]] = &[
     &[&types::ENUMERATE, &types::ZIP],
+    bytes::TYPES,
     descriptor::TYPES,
+    file::TYPES,
     iterator::TYPES,
     modules::combinatorics::TYPES,
     modules::itertools::TYPES,

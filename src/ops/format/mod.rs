@@ -6,7 +6,7 @@ mod percent;
 mod spec;
 
 pub use braces::braces;
-pub use percent::percent;
+pub use percent::{percent, percent_bytes};
 
 use self::spec::Spec;
 use crate::budget::{bail, ensure};

@@ -1,15 +1,41 @@
-//! The `%` operator on strings.
+//! The `%` operator on strings and bytes.
 
 use super::spec::{Spec, take, take_count};
 use super::{append, append_formatted, character, number, string};
 use crate::budget::{bail, ensure, fault};
 use crate::ops;
-use crate::runtime::{Result, Special, Value, Vm};
+use crate::runtime::{Bytes, Result, Special, Value, Vm};
+
+/// What a template and its result consist of.
+#[derive(Clone, Copy, PartialEq)]
+enum Alphabet {
+    Text,
+    /// Each character stands for the byte with its code.
+    Bytes,
+}
 
 /// `template % arguments`.
 pub fn percent(vm: &Vm, template: &str, arguments: &Value) -> Result<String> {
+    fill(vm, Alphabet::Text, template, arguments)
+}
+
+pub fn percent_bytes(vm: &Vm, template: &Bytes, arguments: &Value) -> Result<Vec<u8>> {
+    Ok(narrowed(&fill(vm, Alphabet::Bytes, &widened(vm, template)?, arguments)?))
+}
+
+fn widened(vm: &Vm, bytes: &Bytes) -> Result<String> {
+    vm.budget.admit(2 * bytes.len())?;
+    Ok(bytes.read()?.iter().copied().map(char::from).collect())
+}
+
+fn narrowed(text: &str) -> Vec<u8> {
+    text.chars().map(|c| c as u8).collect()
+}
+
+fn fill(vm: &Vm, alphabet: Alphabet, template: &str, arguments: &Value) -> Result<String> {
     let is_mapping = match arguments {
         Value::Dict(_) | Value::List(_) | Value::Range(_) | Value::Array(_) => true,
+        _ if alphabet == Alphabet::Bytes && arguments.downcast::<Bytes>().is_some() => false,
         Value::Instance(_) | Value::Object(_) => vm.special(arguments, Special::GetItem)?.is_some(),
         _ => false,
     };
@@ -23,7 +49,7 @@ pub fn percent(vm: &Vm, template: &str, arguments: &Value) -> Result<String> {
         rest = field;
         // The commonest conversions have no spec to parse.
         if let (Some(kind), [value @ (Value::Str(_) | Value::Int(_)), later @ ..]) = (rest.chars().next(), values)
-            && (kind == 's' || (kind == 'd' && value.as_int().is_some()))
+            && ((kind == 's' && alphabet == Alphabet::Text) || (kind == 'd' && value.as_int().is_some()))
         {
             append_formatted(vm, &mut text, value, "")?;
             (rest, values) = (&rest[1..], later);
@@ -33,11 +59,13 @@ pub fn percent(vm: &Vm, template: &str, arguments: &Value) -> Result<String> {
             "%".to_owned()
         } else if take(&mut rest, "(").is_some() {
             ensure!(is_mapping, Type, "a format with keys needs a mapping");
-            let value = ops::get_item(vm, arguments, &vm.str(take_key(&mut rest)?)?)?;
+            let key = take_key(&mut rest)?;
+            let key = if alphabet == Alphabet::Text { vm.str(key) } else { vm.bytes(&narrowed(key)) }?;
+            let value = ops::get_item(vm, arguments, &key)?;
             values = &[];
-            convert(vm, &mut rest, &mut &[value][..])?
+            convert(vm, alphabet, &mut rest, &mut &[value][..])?
         } else {
-            convert(vm, &mut rest, &mut values)?
+            convert(vm, alphabet, &mut rest, &mut values)?
         };
         append(vm, &mut text, &piece)?;
     }
@@ -93,13 +121,17 @@ fn take_spec(vm: &Vm, rest: &mut &str, values: &mut &[Value]) -> Result<Spec> {
 }
 
 /// Takes one conversion from `rest`, and the values that it uses.
-fn convert(vm: &Vm, rest: &mut &str, values: &mut &[Value]) -> Result<String> {
+fn convert(vm: &Vm, alphabet: Alphabet, rest: &mut &str, values: &mut &[Value]) -> Result<String> {
     let spec = take_spec(vm, rest, values)?;
     let value = &super::shown(vm, next_value(values)?)?;
     let as_text = |text: &str, precision| {
         string(vm, text, &Spec { align: spec.align.or(Some('>')), width: spec.width, precision, ..Spec::default() })
     };
-    match (spec.kind.unwrap_or_default(), value) {
+    let kind = spec.kind.unwrap_or_default();
+    if alphabet == Alphabet::Bytes && "sbrc".contains(kind) {
+        return as_text(&as_bytes(vm, kind, value)?, spec.precision.filter(|_| kind != 'c'));
+    }
+    match (kind, value) {
         ('s', _) => as_text(&ops::str(vm, value)?, spec.precision),
         ('r', _) => as_text(&ops::repr(vm, value)?, spec.precision),
         ('a', _) => as_text(&ops::ascii(vm, value)?, spec.precision),
@@ -109,5 +141,19 @@ fn convert(vm: &Vm, rest: &mut &str, values: &mut &[Value]) -> Result<String> {
         ('o' | 'x' | 'X', _) => number::padded_digits(vm, &ops::to_bigint(vm, value)?, &spec),
         ('e' | 'E' | 'f' | 'F' | 'g' | 'G', _) => number::float(vm, ops::to_f64(vm, value)?, &spec),
         (kind, _) => bail!(Value, "unsupported format character {kind:?}"),
+    }
+}
+
+/// The conversions that mean something else in a template of bytes.
+fn as_bytes(vm: &Vm, kind: char, value: &Value) -> Result<String> {
+    match (kind, value.downcast::<Bytes>()) {
+        ('r', _) => ops::ascii(vm, value),
+        ('c', None) => match u8::try_from(ops::to_index(vm, value)?) {
+            Ok(byte) => Ok(char::from(byte).to_string()),
+            Err(_) => bail!(Overflow, "%c needs an integer in range(256)"),
+        },
+        ('c', Some(bytes)) if bytes.len() != 1 => bail!(Type, "%c needs an integer or exactly one byte"),
+        (_, Some(bytes)) => widened(vm, bytes),
+        (_, None) => bail!(Type, "%{kind} needs bytes, not '{}'", value.type_name()),
     }
 }

@@ -1,21 +1,8 @@
 //! Turns a file's bytes into text and back: encodings and line ends.
 
-use std::borrow::Cow;
-use std::io::{self, BufRead};
-
+use super::channel::Channel;
 use crate::library::prelude::*;
-
-pub const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Encoding {
-    #[default]
-    Utf8,
-    /// UTF-8 after a byte-order mark.
-    MarkedUtf8,
-    Ascii,
-    Latin1,
-}
+use crate::library::python::text::encoding::{Encoding, OnError};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Newline {
@@ -27,12 +14,24 @@ pub enum Newline {
     Only(&'static str),
 }
 
+impl Newline {
+    pub fn named(newline: Option<&str>) -> Result<Self> {
+        Ok(match newline {
+            None => Self::Translated,
+            Some("") => Self::Any,
+            Some("\n") => Self::Only("\n"),
+            Some("\r") => Self::Only("\r"),
+            Some("\r\n") => Self::Only("\r\n"),
+            Some(other) => bail!(Value, "illegal newline {other:?}"),
+        })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Codec {
     pub encoding: Encoding,
     pub newline: Newline,
-    /// What stands for undecodable bytes, if they are not an error.
-    substitute: Option<&'static str>,
+    pub on_error: OnError,
 }
 
 /// In UTF-8, each byte of a character after its first has the form `10xxxxxx`.
@@ -41,139 +40,108 @@ fn is_continuation(byte: u8) -> bool {
 }
 
 impl Codec {
-    pub const STANDARD_STREAM: Self = Self { encoding: Encoding::Utf8, newline: Newline::Only("\n"), substitute: None };
+    pub const DEFAULT_ENCODING: &str = "UTF-8";
+    pub const STANDARD_STREAM: Self =
+        Self { encoding: Encoding::Utf8, newline: Newline::Only("\n"), on_error: OnError::Fail };
 
     /// From the arguments of `open`.
     pub fn new(encoding: &str, errors: Option<&str>, newline: Option<&str>) -> Result<Self> {
-        let encoding = match &*encoding.to_ascii_lowercase().replace(['-', '_'], "") {
-            "utf8" => Encoding::Utf8,
-            "utf8sig" => Encoding::MarkedUtf8,
-            "ascii" | "usascii" => Encoding::Ascii,
-            "latin1" | "iso88591" => Encoding::Latin1,
-            _ => {
-                let message = format!(
-                    "open() does not support the encoding '{encoding}', only utf-8, utf-8-sig, ascii and latin-1"
-                );
-                return Err(Error::new(&types::LOOKUP_ERROR, message));
-            }
-        };
-        let substitute = match errors {
-            None | Some("strict") => None,
-            Some("ignore") => Some(""),
-            Some("replace") => Some("\u{fffd}"),
-            Some(other) => bail!(NotImplemented, "open() does not support errors='{other}'"),
-        };
-        let newline = match newline {
-            None => Newline::Translated,
-            Some("") => Newline::Any,
-            Some("\n") => Newline::Only("\n"),
-            Some("\r") => Newline::Only("\r"),
-            Some("\r\n") => Newline::Only("\r\n"),
-            Some(other) => bail!(Value, "illegal newline {other:?}"),
-        };
-        Ok(Self { encoding, newline, substitute })
+        let encoding = Encoding::named(encoding)?;
+        Ok(Self { encoding, newline: Newline::named(newline)?, on_error: errors.map_or(OnError::Fail, OnError::named) })
     }
 
-    /// Reads up to `most` characters, and with `one_line` no further than a line end. It takes no
-    /// byte beyond them, so the source's position is always that of the text.
-    pub fn read(self, vm: &Vm, source: &mut dyn BufRead, name: &str, most: usize, one_line: bool) -> Result<String> {
-        let failed = |error: io::Error| Error::io(&error, name);
-        let is_multibyte = matches!(self.encoding, Encoding::Utf8 | Encoding::MarkedUtf8);
-        let mut bytes = Vec::new();
-        let mut count = 0;
-        let mut follows_return = false;
-        let mut is_done = most == 0;
-        while !is_done {
-            vm.budget.poll()?;
-            let available = match source.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                available => available.map_err(failed)?,
-            };
-            let mut used = 0;
-            is_done = available.is_empty();
-            for &byte in available {
-                let starts_character = !is_multibyte || !is_continuation(byte);
-                let completes_return = follows_return && byte == b'\n';
-                let is_dropped = completes_return && self.newline == Newline::Translated;
-                let is_past_line = one_line && follows_return && !completes_return;
-                let is_past_count = starts_character && !is_dropped && count == most;
-                is_done = is_past_line || is_past_count;
-                if is_done {
-                    break;
-                }
-                used += 1;
-                follows_return = byte == b'\r' && !matches!(self.newline, Newline::Only(_));
-                if !is_dropped {
-                    vm.budget.reserve(&mut bytes, 1)?;
-                    bytes.push(if follows_return && self.newline == Newline::Translated { b'\n' } else { byte });
-                    count += usize::from(starts_character);
-                }
-                let ends_line = match self.newline {
-                    Newline::Only(end) => bytes.ends_with(end.as_bytes()),
-                    _ => byte == b'\n',
-                };
-                // After a `\r` or a byte that is not ASCII, only the next byte shows whether more belongs to it.
-                let is_complete = byte.is_ascii() && !follows_return;
-                is_done = (one_line && ends_line) || (count == most && is_complete);
-                if is_done {
-                    break;
-                }
-            }
-            source.consume(used);
+    /// Reads up to `most` characters, and with `one_line` no further than a line end. It takes no byte beyond them, so
+    /// the source's position is always that of the text. The encoding must spell ASCII as itself.
+    pub fn read(self, vm: &Vm, source: &Channel, most: usize, one_line: bool) -> Result<String> {
+        let mut reading =
+            Reading { codec: self, most, one_line, bytes: Vec::new(), count: 0, follows_return: false, is_done: false };
+        reading.is_done = most == 0 && source.access()?.reads;
+        while !reading.is_done {
+            source.offer(vm, |available| reading.take(vm, available))?;
         }
-        self.decode(bytes, name)
-    }
-
-    fn decode(self, mut bytes: Vec<u8>, name: &str) -> Result<String> {
-        let undecodable = || {
-            Error::new(&types::UNICODE_DECODE_ERROR, format!("'{name}' is not text in its encoding"))
-                .with_help(Some("pass the right encoding= to open".to_owned()))
+        let bytes = match String::from_utf8(reading.bytes) {
+            Ok(text) if self.encoding == Encoding::Utf8 || text.is_ascii() => return Ok(text),
+            Ok(text) => text.into_bytes(),
+            Err(error) => error.into_bytes(),
         };
-        match self.encoding {
-            Encoding::Latin1 => return Ok(bytes.into_iter().map(char::from).collect()),
-            // No UTF-8 sequence has this byte, so each one is undecodable by itself.
-            Encoding::Ascii => {
-                for byte in bytes.iter_mut().filter(|byte| !byte.is_ascii()) {
-                    *byte = u8::MAX;
-                }
-            }
-            Encoding::Utf8 | Encoding::MarkedUtf8 => {}
-        }
-        let Some(substitute) = self.substitute else { return String::from_utf8(bytes).map_err(|_| undecodable()) };
-        let mut text = String::new();
-        for chunk in bytes.utf8_chunks() {
-            text.push_str(chunk.valid());
-            if !chunk.invalid().is_empty() {
-                text.push_str(substitute);
-            }
-        }
-        Ok(text)
+        self.encoding.decode(vm, &bytes, self.on_error).map_err(|error| {
+            let name = source.name.as_deref().unwrap_or("the file");
+            let help = format!("'{name}' is not text in its encoding; pass the right encoding= to open");
+            let is_undecodable = error.is(&types::UNICODE_DECODE_ERROR);
+            error.with_help(is_undecodable.then_some(help))
+        })
     }
 
-    pub fn encode(self, text: &str) -> Result<Cow<'_, [u8]>> {
+    pub fn write(self, vm: &Vm, sink: &Channel, text: &str) -> Result<()> {
         let text = match self.newline {
-            Newline::Only(end) if end != "\n" => Cow::Owned(text.replace('\n', end)),
-            _ => Cow::Borrowed(text),
+            Newline::Only(end) if end != "\n" => {
+                vm.budget.admit(end.len() * text.len())?;
+                &text.replace('\n', end)
+            }
+            _ => text,
         };
-        let highest = match (self.encoding, &text) {
-            (Encoding::Ascii, _) => 0x7f,
-            (Encoding::Latin1, _) => 0xff,
-            (_, Cow::Borrowed(text)) => return Ok(Cow::Borrowed(text.as_bytes())),
-            _ => return Ok(text.into_owned().into_bytes().into()),
-        };
-        let mut bytes = Vec::new();
-        for c in text.chars() {
-            match (u8::try_from(c), self.substitute) {
-                (Ok(byte), _) if byte <= highest => bytes.push(byte),
-                (_, Some("")) => {}
-                // The replacement character is not in these encodings either.
-                (_, Some(_)) => bytes.push(b'?'),
-                (_, None) => {
-                    let message = format!("the file's encoding has no {c:?}");
-                    return Err(Error::new(&types::UNICODE_ENCODE_ERROR, message));
-                }
+        sink.write(vm, &self.encoding.encode(vm, text, self.on_error)?)
+    }
+}
+
+/// A read in progress.
+struct Reading {
+    codec: Codec,
+    most: usize,
+    one_line: bool,
+    bytes: Vec<u8>,
+    /// Of characters.
+    count: usize,
+    follows_return: bool,
+    is_done: bool,
+}
+
+impl Reading {
+    /// Takes what it wants of the next bytes, and says how many that is.
+    fn take(&mut self, vm: &Vm, available: &[u8]) -> Result<usize> {
+        let mut used = 0;
+        self.is_done = available.is_empty();
+        while !self.is_done && used < available.len() {
+            // With no count to keep, only a line end needs a look.
+            if self.most == usize::MAX && !self.follows_return {
+                let rest = &available[used..];
+                let plain = &rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())];
+                vm.budget.reserve(&mut self.bytes, plain.len() + 1)?;
+                self.bytes.extend_from_slice(plain);
+                used += plain.len();
+            }
+            if let Some(&byte) = available.get(used) {
+                used += usize::from(self.take_byte(vm, byte)?);
             }
         }
-        Ok(Cow::Owned(bytes))
+        Ok(used)
+    }
+
+    /// Says whether the byte belongs to this read.
+    fn take_byte(&mut self, vm: &Vm, byte: u8) -> Result<bool> {
+        let Codec { encoding, newline, .. } = self.codec;
+        let starts_character = encoding != Encoding::Utf8 || !is_continuation(byte);
+        let completes_return = self.follows_return && byte == b'\n';
+        let is_dropped = completes_return && newline == Newline::Translated;
+        let is_past_line = self.one_line && self.follows_return && !completes_return;
+        let is_past_count = starts_character && !is_dropped && self.count == self.most;
+        if is_past_line || is_past_count {
+            self.is_done = true;
+            return Ok(false);
+        }
+        self.follows_return = byte == b'\r' && !matches!(newline, Newline::Only(_));
+        if !is_dropped {
+            vm.budget.reserve(&mut self.bytes, 1)?;
+            self.bytes.push(if self.follows_return && newline == Newline::Translated { b'\n' } else { byte });
+            self.count += usize::from(starts_character);
+        }
+        let ends_line = match newline {
+            Newline::Only(end) => self.bytes.ends_with(end.as_bytes()),
+            _ => byte == b'\n',
+        };
+        // After a `\r` or a byte that is not ASCII, only the next byte shows whether more belongs to it.
+        let is_complete = byte.is_ascii() && !self.follows_return;
+        self.is_done = (self.one_line && ends_line) || (self.count == self.most && is_complete);
+        Ok(true)
     }
 }

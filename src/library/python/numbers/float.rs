@@ -26,6 +26,7 @@ builtins!(
             Value::Str(text) => {
                 parse::float(text).ok_or_else(|| parse::invalid("could not convert string to float", text))
             }
+            Value::Object(_) if let Some(bytes) = x.downcast() => new(vm, &parse::spelling(vm, bytes)?),
             _ => ops::to_f64(vm, x),
         }
     }

@@ -17,6 +17,9 @@ builtins!(
     #[effects(Looks, GivesInt)]
     fn new(vm: &Vm, x: &Value, base: Given<isize>) -> Result<Value> {
         let Value::Str(text) = x else {
+            if let Some(bytes) = x.downcast() {
+                return new(vm, &parse::spelling(vm, bytes)?, base);
+            }
             ensure!(base.0.is_none(), Type, "int() takes a base only with a string");
             return ops::to_int(vm, x);
         };

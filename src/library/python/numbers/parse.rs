@@ -4,6 +4,7 @@ use num_bigint::{BigInt, Sign};
 use num_complex::Complex64;
 
 use crate::library::prelude::*;
+use crate::library::python::text::encoding::{Encoding, OnError};
 use crate::library::python::text::{case::is_decimal, is_space};
 
 /// The text trimmed, in small letters, and with the digits of any script in ASCII.
@@ -122,6 +123,11 @@ pub fn hexadecimal(vm: &Vm, text: &str) -> Result<Option<f64>> {
     let denominator = BigInt::from(1) << (-shift).max(0);
     let magnitude = ops::arithmetic::ratio_to_f64(&numerator, &denominator)?;
     Ok(Some(if sign == Sign::Minus { -magnitude } else { magnitude }))
+}
+
+/// The string for bytes that may spell a number. Outside ASCII they have no digits and no spaces.
+pub fn spelling(vm: &Vm, bytes: &Bytes) -> Result<Value> {
+    vm.str(Encoding::Ascii.decode(vm, &bytes.read()?, OnError::Backslash)?)
 }
 
 #[cold]

@@ -2,6 +2,7 @@
 
 use super::is_space;
 use crate::library::prelude::*;
+use crate::library::python::bytes::convert::decode;
 use crate::ops::format::{self, append, append_copies, character};
 
 /// The test of whether a character is one of `chars`, or with none, whether it is white space.
@@ -45,14 +46,18 @@ fn code_point(c: char) -> Value {
 }
 
 builtins!(
-    /// The value as `print` would show it.
+    /// The value as `print` would show it, or with an encoding the text of bytes.
     ///
     /// >>> str(1.5)
     /// '1.5'
-    #[signature("str.__new__(object='')")]
+    #[signature("str.__new__(object='', encoding=..., errors=...)")]
     #[effects(HandlesText)]
-    fn new(vm: &Vm, object: &Value) -> Result<Value> {
+    fn new(vm: &Vm, object: &Value, encoding: Given<&str>, errors: Given<&str>) -> Result<Value> {
         match object {
+            _ if encoding.0.or(errors.0).is_some() => {
+                let bytes = FromArg::from_arg(vm, object)?;
+                vm.str(decode(vm, bytes, encoding.0.unwrap_or("utf-8"), errors.0.unwrap_or("strict"))?)
+            }
             Value::Str(_) => Ok(object.copy()),
             Value::Int(x) => vm.str(itoa::Buffer::new().format(*x)),
             _ => vm.str(ops::str(vm, object)?),
@@ -98,8 +103,12 @@ builtins!(
     /// >>> ord('A')
     /// 65
     #[signature("ord(character, /)")]
-    fn ord(_vm: &Vm, character: &str) -> Result<Value> {
-        Ok(code_point(only_character(character).ok_or_else(|| fault!(Type, "ord() needs exactly one character"))?))
+    fn ord(vm: &Vm, character: &Value) -> Result<Value> {
+        let only = match character.downcast::<Bytes>() {
+            Some(bytes) => bytes.peek()?.first().filter(|_| bytes.len() == 1).map(|&byte| byte.into()),
+            None => only_character(FromArg::from_arg(vm, character)?),
+        };
+        Ok(code_point(only.ok_or_else(|| fault!(Type, "ord() needs exactly one character"))?))
     }
 
     /// Replaces each field in braces with an argument.

@@ -2,6 +2,7 @@
 
 pub mod case;
 pub mod edit;
+pub mod encoding;
 pub mod search;
 
 /// Python also counts the four separator controls as white space.
