@@ -140,6 +140,8 @@ def _representation(names):
         finally:
             _being_shown.discard(id(self))
 
+    # `pprint` may break such text into lines.
+    __repr__._shows_fields = True
     return __repr__
 
 

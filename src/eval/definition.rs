@@ -334,8 +334,8 @@ impl Compiler<'_> {
     fn open_to_array_subclass(&self, function: &Arc<ast::Function>, body: Node<Value>) -> Result<Node<Value>> {
         let module = self.unit.module()?.name.clone();
         let path = format!("{module}.{}", function.name);
-        let is_public = function.name == function.qualified_name && !function.name.starts_with(['_', '<']);
-        if !(self.unit.is_library && is_public && Vm::is_open_to_array_subclass(&path)) {
+        let is_at_top_level = function.name == function.qualified_name && function.kind == FunctionKind::Def;
+        if !(self.unit.is_library && is_at_top_level && Vm::is_open_to_array_subclass(&path)) {
             return Ok(body);
         }
         let function = Arc::clone(function);

@@ -9,6 +9,7 @@ mod declare;
 mod gradient;
 pub mod host;
 mod import;
+mod introspection;
 mod numpy;
 #[cfg(feature = "jit")]
 pub mod plain;

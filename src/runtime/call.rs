@@ -1,12 +1,30 @@
 //! Calls any value, and finds and calls special methods.
 
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use super::{Args, ClassRef, Instance, Result, Special, Type, Value, Vm, types, with_slots};
+use super::{Args, ClassRef, Instance, Result, Site, Special, Type, Value, Vm, types, with_slots};
 use crate::budget::{Fault, Kind, Stop, bail, ensure};
 
+/// There is no stack of frames to ask, so a call that may be one of `logging` notes its place while it runs.
+#[derive(Default)]
+struct NotedCall(RefCell<Option<Site>>);
+
 impl Vm {
+    pub fn noting_call<T>(&self, site: &Site, call: impl FnOnce() -> T) -> T {
+        let noted = &self.state::<NotedCall>().0;
+        let outer = noted.replace(Some(site.clone()));
+        let result = call();
+        noted.replace(outer);
+        result
+    }
+
+    /// The innermost call that is running under [`Self::noting_call`].
+    pub fn noted_call(&self) -> Option<Site> {
+        self.state::<NotedCall>().0.borrow().clone()
+    }
+
     #[inline]
     pub fn call(&self, callee: &Value, args: &[Value]) -> Result<Value> {
         self.call_with(callee, args.into())

@@ -37,7 +37,8 @@ impl Vm {
 
     /// Whether a subclass has a say in the calls of what is at this path.
     pub fn is_open_to_array_subclass(path: &str) -> bool {
-        (path.starts_with("numpy.") || path.starts_with("scipy.")) && !path.contains("._native.")
+        let is_private = |part: &str| part.starts_with('_') && !part.ends_with("__");
+        (path.starts_with("numpy.") || path.starts_with("scipy.")) && !path.split('.').any(is_private)
     }
 
     /// The result of the call, if an argument took it over. The arguments may be pending.

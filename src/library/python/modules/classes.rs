@@ -120,27 +120,6 @@ builtins!(
         })
     }
 
-    /// A module with a copy of these variables, in which `run_text` can run.
-    #[signature("_classes.new_module(name, variables, /)")]
-    #[effects(Outside)]
-    fn new_module(vm: &Vm, name: &str, variables: &Rc<Dict>) -> Result<Value> {
-        let module = Module::new(vm, name, false)?;
-        for (name, value) in to_keywords(variables) {
-            module.set(vm, &name, value)?;
-        }
-        Ok(Value::Module(module))
-    }
-
-    /// Runs a script's text in a module, for `timeit` and `doctest`. Gives the value of a final expression.
-    #[signature("_classes.run_text(code, file_name, module, /)")]
-    #[effects(Outside)]
-    fn run_text(vm: &Vm, code: &str, file_name: &str, module: &Value) -> Result<Value> {
-        let Value::Module(module) = module else { return expected("a module", module) };
-        let source = Source::new(file_name, code);
-        let charge = vm.budget.charge(eval::compiled_bytes(&source))?;
-        vm.deeper(|| eval::run(vm, &eval::compile(source)?, Unit::new(module, Dialect::Python).charged(charge)))
-    }
-
     /// Runs code that the library has written, and gives the value of the final expression.
     #[signature("_classes.generated(code, /)")]
     fn generated(vm: &Vm, code: &str) -> Result<Value> {
