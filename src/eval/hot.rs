@@ -6,6 +6,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::{Compiler, Origin};
+use crate::ops::array::traps;
 use crate::runtime::{Eval, Flow, Frame, Iter, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::Expr;
@@ -78,7 +79,15 @@ impl Spot {
 
     #[inline(never)]
     pub(super) fn offer(&self, frame: &mut Frame, progress: Progress) -> Eval<Ending> {
-        self.accelerator.map_or(Ok(Ending::Declined), |accelerator| (accelerator.run)(self, frame, progress))
+        match self.accelerator {
+            // Native code raises no floating-point error.
+            Some(accelerator) if traps::are_set(frame.vm) => {
+                self.wait.set(accelerator.first_wait);
+                Ok(Ending::Declined)
+            }
+            Some(accelerator) => (accelerator.run)(self, frame, progress),
+            None => Ok(Ending::Declined),
+        }
     }
 }
 

@@ -20,8 +20,17 @@ pub fn quick_binary(op: BinaryOp, a: &Value, b: &Value) -> Option<Value> {
     match (quick_integer(a), quick_integer(b)) {
         (Some(a), Some(b)) if op == BinaryOp::Divide => quick_float(op, exactly(a)?, exactly(b)?).map(float),
         (Some(a), Some(b)) => quick_int(op, a, b).map(|x| if is_numpy { Value::NpInt(x) } else { Value::Int(x) }),
-        _ => quick_float(op, quick_real(a)?, quick_real(b)?).map(float),
+        _ => {
+            let (a, b) = (quick_real(a)?, quick_real(b)?);
+            quick_float(op, a, b).filter(|&result| !is_numpy || springs_no_trap(op, a, b, result)).map(float)
+        }
     }
+}
+
+/// Whether a result of NumPy's is surely no floating-point error, whatever `errstate` says.
+#[inline(always)]
+fn springs_no_trap(op: BinaryOp, a: f64, b: f64, result: f64) -> bool {
+    result.is_normal() || (result == 0.0 && (a == 0.0 || b == 0.0 || matches!(op, BinaryOp::Add | BinaryOp::Subtract)))
 }
 
 #[inline(always)]

@@ -88,7 +88,7 @@ pub fn without_special_methods(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> R
 pub fn in_place(vm: &Vm, op: BinaryOp, a: &Value, mut b: Value) -> Result<Value> {
     if let Value::Array(target) = a
         && !target.is_scalar()
-        && (array::quick_in_place(op, target, &b).is_some() || array::in_place(vm, op, target, &mut b)?)
+        && (array::quick_in_place(vm, op, target, &b).is_some() || array::in_place(vm, op, target, &mut b)?)
     {
         return Ok(a.clone());
     }

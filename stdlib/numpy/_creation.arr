@@ -66,7 +66,7 @@ def asarray_chkfinite(a, dtype=None, order=None):
     array([1.5])
     """
     a = np.asarray(a, dtype, order)
-    if not np.isfinite(a).all():
+    if a.dtype.kind in "fc" and not np.isfinite(a).all():
         raise ValueError("the array holds NaN or infinity")
     return a
 
@@ -90,6 +90,8 @@ def require(a, dtype=None, requirements=None):
 def _inexact_type(*values):
     operands = (value if isinstance(value, (int, float, complex)) else np.asarray(value) for value in values)
     common = np.result_type(*operands)
+    if common.kind in "UMm":
+        raise TypeError(f"evenly spaced samples are numbers, not {common}; arange counts dates and spans")
     return common if common.kind in "fc" else np.dtype(float)
 
 

@@ -14,10 +14,11 @@ def ediff1d(ary, to_end=None, to_begin=None):
     array([0, 3, 5])
     """
     ary = np.ravel(ary)
-    parts = [np.ravel(part) for part in (to_begin, ary[1:] - ary[:-1], to_end) if part is not None]
-    if not all(np.can_cast(part.dtype, ary.dtype, "same_kind") for part in parts):
-        raise TypeError(f"to_begin and to_end must be of a kind that fits {ary.dtype}")
-    return np.concatenate([part.astype(ary.dtype, copy=False) for part in parts])
+    steps = ary[1:] - ary[:-1]
+    parts = [np.ravel(part) for part in (to_begin, steps, to_end) if part is not None]
+    if not all(np.can_cast(part.dtype, steps.dtype, "same_kind") for part in parts):
+        raise TypeError(f"to_begin and to_end must be of a kind that fits {steps.dtype}")
+    return np.concatenate([part.astype(steps.dtype, copy=False) for part in parts])
 
 
 def _steps(spacing, count):
@@ -73,6 +74,8 @@ def gradient(f, *varargs, axis=None, edge_order=1):
         raise ValueError("edge_order must be 1 or 2")
     if f.dtype.kind in "iu":
         f = f.astype(float)
+    elif f.dtype.kind == "M":
+        f = f - np.zeros((), f.dtype)
     if len(axes) == 1:
         return _slope(f, axes[0], steps[0], edge_order)
     return tuple([_slope(f, each, step, edge_order) for each, step in zip(axes, steps)])

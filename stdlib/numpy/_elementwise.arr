@@ -54,7 +54,7 @@ def iscomplex(x):
     >>> iscomplex([1 + 0j, 1j])
     array([False,  True])
     """
-    return np.asarray(x).imag != 0
+    return np.asarray(x).imag.astype(bool)[()]
 
 
 def real_if_close(a, tol=100):
@@ -207,6 +207,6 @@ def array_equiv(a1, a2):
     True
     """
     try:
-        return bool(np.equal(a1, a2).all())
+        return bool((np.asarray(a1) == np.asarray(a2)).all())
     except ValueError:
         return False

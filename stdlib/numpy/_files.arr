@@ -2,6 +2,8 @@
 import numpy as np
 from numpy import _gradient, _native
 
+_FILLS = {"b": False, "i": -1, "u": 0, "M": "NaT", "m": "NaT"}
+
 
 class _NpzFile:
     """The arrays of a `.npz` file by name, as in a dict. Each is read when it is asked for."""
@@ -70,15 +72,24 @@ def _is_path(value):
 
 def _text_of(source, encoding=None, packs=False):
     if not _is_path(source):
-        return "\n".join(line.rstrip("\r\n") for line in source)
+        lines = (line if isinstance(line, str) else line.decode(encoding or "utf-8") for line in source)
+        return "\n".join(line.rstrip("\r\n") for line in lines)
     return _native.read_text(source, encoding or "UTF-8", packs)
+
+
+def _takes_text(file):
+    try:
+        file.write("")
+    except TypeError:
+        return False
+    return True
 
 
 def _write(target, pieces):
     if _is_path(target):
         _native.write_text(target, pieces, packs=True)
     else:
-        target.writelines(pieces)
+        target.writelines(pieces if _takes_text(target) else (piece.encode() for piece in pieces))
 
 
 def _content(line, marks):
@@ -87,10 +98,11 @@ def _content(line, marks):
     return line
 
 
-def _leading_lines(source, skipped, rows, marks):
+def _leading_lines(source, skipped, rows, marks, encoding):
     """Takes no line after the last wanted row, so that an open file can be read on from there."""
     lines = iter(source)
     while (skipped > 0 or rows > 0) and (line := next(lines, None)) is not None:
+        line = line if isinstance(line, str) else line.decode(encoding or "utf-8")
         yield line
         rows -= skipped <= 0 and bool(_content(line, marks).strip())
         skipped -= 1
@@ -107,13 +119,15 @@ def _read_table(source, encoding, dtype, comments, converters, unpack, ndmin, **
             converter = converters
         if converter is not None:
             return converter(cell)
+        if dtype.kind == "U":
+            return cell
         return _native.parse_table(cell or "missing", dtype, "\n", fill=options.get("fill")).item()
 
     marks = (comments,) if isinstance(comments, str) else tuple(comments or ())
     dtype = np.dtype(dtype)
     if options["rows"] is not None and not _is_path(source):
-        source = _leading_lines(source, options["skip"], options["rows"], marks)
-    source, encoding = (source, encoding or "UTF-8") if _is_path(source) else (_text_of(source), None)
+        source = _leading_lines(source, options["skip"], options["rows"], marks, encoding)
+    source, encoding = (source, encoding or "UTF-8") if _is_path(source) else (_text_of(source, encoding), None)
     options.update(comments=marks, convert=convert if converters else None, encoding=encoding)
     table = _native.parse_table(source, dtype, **options)
     if table.shape == (0, 0):
@@ -126,7 +140,7 @@ def _read_table(source, encoding, dtype, comments, converters, unpack, ndmin, **
 # effects: Outside
 def loadtxt(fname, dtype=float, comments="#", delimiter=None, converters=None, skiprows=0, usecols=None, unpack=False,
             ndmin=0, encoding=None, max_rows=None, *, quotechar=None):
-    """Reads a table of numbers from a file or from lines of text. Every row must be complete.
+    """Reads a table of one dtype from a file or from lines of text. Every row must be complete.
 
     >>> loadtxt(['1,2', '3,4'], delimiter=',', usecols=1)
     array([2., 4.])
@@ -150,7 +164,8 @@ def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, 
         raise TypeError("a delimiter that gives column widths is not supported")
     if np.ndim(filling_values):
         raise TypeError("filling_values must be one number")
-    if skip_footer or delimiter == " ":
+    is_text = np.dtype(dtype).kind == "U"
+    if skip_footer or delimiter == " " or is_text:
         # Unlike `loadtxt`, this takes spaces at the ends of a line for padding. Lines keep their numbers for errors.
         lines = _text_of(fname, encoding, packs=True).split("\n")
         fname = [_content(line, [comments] if comments else []).strip(" ") for line in lines]
@@ -158,9 +173,11 @@ def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, 
         if skip_footer:
             fname = fname[: filled[-skip_footer] if skip_footer <= len(filled) else 0]
     # `missing_values` needs no handling: as in NumPy, a number stays a number, and all else is filled.
-    fill = {"b": False, "i": -1, "u": 0}.get(np.dtype(dtype).kind, np.nan) if filling_values is None else filling_values
+    fill = _FILLS.get(np.dtype(dtype).kind, np.nan) if filling_values is None else filling_values
     if np.dtype(dtype) == bool and converters is None:
         converters = lambda cell: {"TRUE": True, "FALSE": False}.get(cell.upper(), fill)
+    if is_text and autostrip and converters is None:
+        converters = str.strip
     options = dict(delimiter=delimiter, skip=skip_header, rows=max_rows, columns=usecols, fill=fill)
     return _read_table(fname, encoding, dtype, comments, converters, unpack, ndmin, **options)
 
@@ -224,4 +241,11 @@ def fromfile(file, dtype=float, count=-1, sep="", offset=0):
     """
     if sep and offset:
         raise TypeError("offset is only for raw files")
-    return fromstring(_text_of(file), dtype, count, sep=sep) if sep else _native.read_raw(file, dtype, count, offset)
+    if sep:
+        return fromstring(_text_of(file), dtype, count, sep=sep)
+    if _is_path(file):
+        return _native.read_raw(file, dtype, count, offset)
+    size = np.dtype(dtype).itemsize
+    file.seek(offset, 1)
+    data = file.read(count * size if count >= 0 else -1)
+    return np.frombuffer(data, dtype, len(data) // size).copy()

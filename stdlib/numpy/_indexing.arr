@@ -63,7 +63,7 @@ def extract(condition, arr):
 
 
 def _meeting(values):
-    values = [value if np.isscalar(value) else np.asarray(value) for value in values]
+    values = [value if isinstance(value, (int, float, complex)) else np.asarray(value) for value in values]
     common = np.result_type(*values)
     return [np.asarray(value, common) for value in values]
 

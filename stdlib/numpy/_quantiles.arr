@@ -37,7 +37,7 @@ def _deliver(result, shape, out):
 
 def _keep_nan(result, ordered):
     """NaN for each row that has one, which ordering has put last."""
-    if ordered.dtype.kind not in "fc" or ordered.size == 0:
+    if ordered.dtype.kind not in "fcmM" or ordered.size == 0:
         return result
     last = ordered[..., -1]
     has_nan = np.isnan(last)
@@ -63,7 +63,7 @@ def _without_nan(rows, statistic, leading):
 def _middle(rows):
     count = rows.shape[-1]
     low, high = (count - 1) // 2, count // 2
-    rows = np.partition(rows, [low, high, -1] if rows.dtype.kind in "fc" else [low, high])
+    rows = np.partition(rows, [low, high, -1] if rows.dtype.kind in "fcmM" else [low, high])
     return _keep_nan(rows[..., low : high + 1].mean(axis=-1), rows)
 
 

@@ -101,7 +101,7 @@ def nanmin(a, axis=None, out=None, keepdims=False, initial=None, where=True):
 
 
 def _position(find, worst, a, axis, out, keepdims):
-    if np.size(a) and np.isnan(a).all(axis).any():
+    if np.asarray(a).dtype.kind in "fc" and np.size(a) and np.isnan(a).all(axis).any():
         raise ValueError("a slice holds only NaN")
     return find(_without_nan(a, worst), axis, out, keepdims=keepdims)
 

@@ -137,7 +137,8 @@ def isin(element, test_elements, assume_unique=False, invert=False, *, kind=None
     flat = element.ravel()
     found = np.zeros(flat.shape, bool)
     # A pass for each member has a fixed cost, but is many times quicker for each element than a search.
-    if members.size <= 8 or members.size <= min(flat.size // 500, 24):
+    are_unlike = (flat.dtype.kind == "U") != (members.dtype.kind == "U")
+    if members.size <= 8 or are_unlike or members.size <= min(flat.size // 500, 24):
         for member in members:
             found |= flat == member
     elif are_integers and flat.dtype != np.uint64 and (span := _narrow_range(members, 6 * (flat.size + members.size))):

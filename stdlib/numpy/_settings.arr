@@ -1,12 +1,13 @@
 """Options that hold inside a `with` block."""
 import numpy as np
+from numpy import _native
 
 _error_modes = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"}
 
 
 # effects: ReadsOptions
 def geterr():
-    """What each kind of floating-point error is set to. Arr is silent in every mode.
+    """What each kind of floating-point error is set to.
 
     >>> geterr()['divide']
     'warn'
@@ -16,7 +17,8 @@ def geterr():
 
 # effects: SetsOptions, ReadsOptions
 def seterr(all=None, divide=None, over=None, under=None, invalid=None):
-    """Sets the modes for floating-point errors, and returns the old ones. Only 'ignore' and 'warn' exist.
+    """Sets the modes for floating-point errors, and returns the old ones. With 'raise', one is a
+    `FloatingPointError`. 'warn' is as silent as 'ignore'.
 
     >>> seterr(divide='ignore')['divide']
     'warn'
@@ -24,9 +26,10 @@ def seterr(all=None, divide=None, over=None, under=None, invalid=None):
     old = geterr()
     new = {kind: mode or all or old[kind] for kind, mode in zip(old, (divide, over, under, invalid))}
     for mode in new.values():
-        if mode not in ("ignore", "warn"):
-            raise ValueError(f"the floating-point error mode {mode!r} is not supported; test with np.isfinite instead")
+        if mode not in ("ignore", "warn", "raise"):
+            raise ValueError(f"the floating-point error mode {mode!r} is not supported; use 'ignore' or 'raise'")
     _error_modes.update(new)
+    _native.set_traps(*[mode == "raise" for mode in new.values()])
     return old
 
 

@@ -96,7 +96,7 @@ def min_scalar_type(a, /):
     dtype('int16')
     """
     a = np.asarray(a)
-    if a.ndim or a.dtype == bool:
+    if a.ndim or a.dtype.kind not in "iufc":
         return a.dtype
     value = a.item()
     if isinstance(value, int):

@@ -54,8 +54,11 @@ def tofile(self, fid, sep="", format="%s"):
     >>> array([1, 2]).tofile('pair.txt', sep=','); open('pair.txt').read()
     '1,2'
     """
-    if sep:
-        _native.write_text(fid, [sep.join(format % item for item in self.ravel().tolist())])
+    text = sep.join(format % item for item in self.ravel().tolist()) if sep else None
+    if hasattr(fid, "write"):
+        fid.write(self.tobytes() if text is None else text if hasattr(fid, "encoding") else text.encode())
+    elif sep:
+        _native.write_text(fid, [text])
     else:
         _native.write_raw(fid, self)
 
@@ -117,7 +120,7 @@ class _Flat:
         if self.index >= self.base.size:
             raise StopIteration
         self.index += 1
-        return self.base.dtype.type(self.base.item(self.index - 1))
+        return self[self.index - 1]
 
     def _subscript(self, key):
         """A view of the array and a subscript of it for the elements that `key` names. It copies none of the others."""
@@ -136,7 +139,7 @@ class _Flat:
         return base, np.unravel_index(positions % size, base.shape)
 
     def __getitem__(self, key):
-        if isinstance(key, int):
+        if isinstance(key, int) and self.base.dtype.kind not in "Mm":
             return self.base.dtype.type(self.base.item(key))
         elements, key = self._subscript(key)
         return elements[key].copy()

@@ -10,7 +10,7 @@ def _check(agrees, actual, desired, header, err_msg, verbose, strict=False, equa
     elif strict and actual.dtype != desired.dtype:
         problem = f"The dtypes differ: {actual.dtype} and {desired.dtype}"
     else:
-        wrong = ~(agrees(actual, desired) | np.isnan(actual) & np.isnan(desired) & bool(equal_nan))
+        wrong = ~(agrees(actual, desired) | (actual != actual) & (desired != desired) & bool(equal_nan))
         if not wrong.any():
             return
         problem = f"Mismatched elements: {wrong.sum()} of {wrong.size}"
@@ -41,7 +41,7 @@ def assert_array_equal(actual, desired, err_msg="", verbose=True, *, strict=Fals
 
     >>> testing.assert_array_equal([1, nan], [1.0, nan])
     """
-    _check(np.equal, actual, desired, "Arrays are not equal", err_msg, verbose, strict)
+    _check(lambda a, b: a == b, actual, desired, "Arrays are not equal", err_msg, verbose, strict)
 
 
 def assert_array_less(x, y, err_msg="", verbose=True, *, strict=False):

@@ -5,7 +5,11 @@ use crate::array::{Bool, OperandType};
 
 /// The dtype of an array or a NumPy scalar, or one that is named.
 fn dtype_of(value: &Value) -> Result<DType> {
-    if let Value::Array(array) = value { Ok(array.dtype()) } else { np::to_dtype(value) }
+    match value {
+        Value::Array(array) => Ok(array.dtype()),
+        Value::Str(text) if text.is_numpy() => Ok(DType::text(text.char_count())),
+        _ => np::to_dtype(value),
+    }
 }
 
 builtins!(
@@ -133,7 +137,7 @@ builtins!(
             own.dtype.common_with(common)?;
             ensure!(!(own.weak && common.is_text()), Type, "text and a number have no common dtype");
         }
-        Ok(common)
+        Ok(common.native())
     }
 
     /// Whether the casting rule allows one dtype to become another.

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::ufunc::{call_ufunc, mask};
 use crate::ops::array::apply;
+use crate::ops::array::traps::Trap;
 use crate::syntax::operator::Comparison;
 
 /// Copies a result to `out` as a ufunc would: broadcast, and cast within its kind.
@@ -198,5 +199,15 @@ builtins!(
         let Some(mask) = mask else { return np::copy_into(vm, &dst, src) };
         ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
         np::copy_where(vm, dst, src, mask)
+    }
+
+    /// For `seterr`: says which floating-point errors raise.
+    #[signature("numpy._native.set_traps(divide, over, under, invalid)")]
+    #[effects(SetsOptions)]
+    fn set_traps(vm: &Vm, divide: bool, over: bool, under: bool, invalid: bool) -> Result<()> {
+        let traps =
+            [(Trap::Divide, divide), (Trap::Overflow, over), (Trap::Underflow, under), (Trap::Invalid, invalid)];
+        vm.context.float_traps.set(traps.into_iter().filter(|trap| trap.1).map(|trap| trap.0 as u8).sum());
+        Ok(())
     }
 );

@@ -6,22 +6,46 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::prelude::*;
+use crate::budget::Charge;
 use crate::formats::npy::{self, Failure};
 use crate::formats::npz;
 use crate::formats::packed::{self, Packing};
+use crate::library::python::BytesLike;
 use crate::runtime::{Sink, Stoppable, read_all};
 
 static ARCHIVE: Type = Type::new("numpy.lib.npyio.Archive");
 
 pub struct Archive {
     path: Str,
-    contents: RefCell<npz::Archive<BufReader<Stoppable>>>,
-    _ticket: Ticket,
+    contents: RefCell<npz::Archive<Box<dyn Source>>>,
+    /// That of the file which it keeps open.
+    _ticket: Option<Ticket>,
+    /// That of its bytes, if they are in memory.
+    _charge: Option<Charge>,
 }
+
+trait Source: Read + Seek {}
+
+impl<T: Read + Seek> Source for T {}
+
+/// Where arrays are saved or loaded: a path, or a binary file that the script has open.
+pub(in crate::library) enum Place<'a> {
+    Path(Str),
+    Open(&'a Value),
+}
+
+from_arg! {
+    Place<'a>: |vm, value| match value {
+        Value::Object(_) | Value::Instance(_) if vm.special(value, Special::FsPath)?.is_none() => Ok(Place::Open(value)),
+        _ => FilePath::from_arg(vm, value).map(|path| Place::Path(path.0)),
+    };
+}
+
+const UNNAMED: &str = "<file>";
 
 impl Native for Archive {}
 
-fn failed(failure: Failure, path: &str) -> Error {
+pub(super) fn failed(failure: Failure, path: &str) -> Error {
     match failure {
         Failure::Io(error) => Error::io(&error, path),
         Failure::Content(reason) => fault!(Value, "cannot use '{path}': {reason}").into(),
@@ -65,10 +89,10 @@ fn skip(vm: &Vm, source: &mut impl Read, path: &str, count: usize) -> Result<()>
 /// Raw elements from a source whose length shows only at its end.
 fn read_stream(vm: &Vm, mut source: impl Read, path: &str, dtype: DType, most: usize, offset: usize) -> Result<Array> {
     skip(vm, &mut source, path, offset)?;
-    let most_bytes = most.saturating_mul(dtype.size()) as u64;
+    let most_bytes = most.saturating_mul(dtype.item_size()) as u64;
     let bytes = read_all(vm, source.take(most_bytes), Path::new(path))?;
     let _bytes = vm.budget.charge(bytes.len())?;
-    let layout = Layout::contiguous(dtype, &[bytes.len() / dtype.size()])?;
+    let layout = Layout::contiguous(dtype, &[bytes.len() / dtype.item_size()])?;
     npy::read_elements(&vm.context, &mut &bytes[..], layout, false).map_err(|failure| failed(failure, path))
 }
 
@@ -78,7 +102,71 @@ fn replacing(vm: &Vm, path: &str, ending: &str, write: impl FnOnce(&mut Sink) ->
     vm.save(Path::new(&path), |sink| write(sink).map_err(|failure| failed(failure, &path)))
 }
 
-fn save_archive(vm: &Vm, path: &str, unnamed: Rest, named: &Dict, compressed: bool) -> Result<()> {
+/// Gives an open file what `write` writes, which is at most about `size` bytes.
+fn write_to_open(
+    vm: &Vm,
+    file: &Value,
+    size: usize,
+    write: impl FnOnce(&mut io::Cursor<Vec<u8>>) -> npy::Result<()>,
+) -> Result<()> {
+    let _bytes = vm.budget.charge(size)?;
+    let mut sink = io::Cursor::new(vm.budget.try_vec(size)?);
+    write(&mut sink).map_err(|failure| failed(failure, UNNAMED))?;
+    vm.call(&ops::get_attribute(vm, file, &vm.intern("write")?)?, &[vm.bytes(sink.get_ref())?]).map(drop)
+}
+
+/// What an array takes in a file, with room for its header.
+fn file_size(array: &Array) -> usize {
+    const HEADERS: usize = 2048;
+    array.size().saturating_mul(array.dtype().item_size()).saturating_add(HEADERS)
+}
+
+/// Reads from a script's open file no more than is asked for, so that another array can follow.
+struct OpenFile<'a> {
+    vm: &'a Vm,
+    read: Value,
+    /// What the file raised, which an `io::Error` cannot carry.
+    raised: Option<Error>,
+}
+
+impl Read for OpenFile<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let vm = self.vm;
+        let piece = vm.call(&self.read, &[Value::Int(out.len() as i64)]);
+        let copied = piece.and_then(|piece| Ok((&*BytesLike::from_arg(vm, &piece)?).read(out).unwrap_or(0)));
+        copied.map_err(|error| {
+            self.raised = Some(error);
+            io::ErrorKind::Other.into()
+        })
+    }
+}
+
+fn load_from_open(vm: &Vm, file: &Value) -> Result<Value> {
+    let read = ops::get_attribute(vm, file, &vm.intern("read")?)?;
+    let start = vm.call(&read, &[vm.int(npy::MAGIC.len())?])?;
+    let start = BytesLike::from_arg(vm, &start)?.to_vec();
+    if start.is_empty() {
+        return Err(Error::new(&types::EOF_ERROR, "no data is left in the file"));
+    }
+    if start.starts_with(npz::MAGIC) {
+        let rest = vm.call(&read, &[])?;
+        let rest = BytesLike::from_arg(vm, &rest)?;
+        let charge = vm.budget.charge(rest.len())?;
+        let bytes = [&start[..], &rest].concat();
+        let length = bytes.len() as u64;
+        let contents = npz::Archive::open(&vm.context, Box::new(io::Cursor::new(bytes)) as Box<dyn Source>, length);
+        let contents = contents.map_err(|failure| failed(failure, UNNAMED))?.into();
+        return vm.object(
+            &ARCHIVE,
+            Archive { path: Str::new(vm, UNNAMED)?, contents, _ticket: None, _charge: Some(charge) },
+        );
+    }
+    let mut source = OpenFile { vm, read, raised: None };
+    let array = npy::read(&vm.context, &mut start.chain(&mut source), u64::MAX);
+    array.map(Value::Array).map_err(|failure| source.raised.unwrap_or_else(|| failed(failure, UNNAMED)))
+}
+
+fn save_archive(vm: &Vm, place: Place, unnamed: Rest, named: &Dict, compressed: bool) -> Result<()> {
     let mut arrays = Vec::new();
     // `allow_pickle` is an option of NumPy's `savez`, and names no array.
     for (name, value) in named.entries().filter(|(name, _)| name.as_str() != Some("allow_pickle")) {
@@ -89,7 +177,13 @@ fn save_archive(vm: &Vm, path: &str, unnamed: Rest, named: &Dict, compressed: bo
         ensure!(named.get_text(&name).is_none(), Value, "the name {name} is also that of an array passed by position");
         arrays.push((name, np::to_array(vm, value, None)?));
     }
-    replacing(vm, path, ".npz", |sink| npz::write(&arrays, compressed, sink))
+    match place {
+        Place::Path(path) => replacing(vm, &path, ".npz", |sink| npz::write(&arrays, compressed, sink)),
+        Place::Open(file) => {
+            let size = arrays.iter().map(|(_, array)| file_size(array)).fold(0, usize::saturating_add);
+            write_to_open(vm, file, size, |sink| npz::write(&arrays, compressed, sink))
+        }
+    }
 }
 
 builtins!(
@@ -99,8 +193,11 @@ builtins!(
     /// array([0, 1, 4])
     #[signature("numpy.save(file, arr, allow_pickle=True)")]
     #[effects(Outside)]
-    fn save(vm: &Vm, file: FilePath, array: Array, _allow_pickle: bool) -> Result<()> {
-        replacing(vm, &file.0, ".npy", |sink| npy::write(&array, sink))
+    fn save(vm: &Vm, file: Place, array: Array, _allow_pickle: bool) -> Result<()> {
+        match file {
+            Place::Path(path) => replacing(vm, &path, ".npy", |sink| npy::write(&array, sink)),
+            Place::Open(file) => write_to_open(vm, file, file_size(&array), |sink| npy::write(&array, sink)),
+        }
     }
 
     /// Writes arrays to one `.npz` file, under their keywords or as `arr_0`, `arr_1` and so on.
@@ -109,8 +206,8 @@ builtins!(
     /// array([2])
     #[signature("numpy.savez(file, *args, **kwds)")]
     #[effects(Outside)]
-    fn savez(vm: &Vm, file: FilePath, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
-        save_archive(vm, &file.0, unnamed, named, false)
+    fn savez(vm: &Vm, file: Place, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
+        save_archive(vm, file, unnamed, named, false)
     }
 
     /// `savez`, with each array compressed.
@@ -119,23 +216,29 @@ builtins!(
     /// ['arr_0']
     #[signature("numpy.savez_compressed(file, *args, **kwds)")]
     #[effects(Outside)]
-    fn savez_compressed(vm: &Vm, file: FilePath, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
-        save_archive(vm, &file.0, unnamed, named, true)
+    fn savez_compressed(vm: &Vm, file: Place, unnamed: Rest, named: &Rc<Dict>) -> Result<()> {
+        save_archive(vm, file, unnamed, named, true)
     }
 
     /// For `load`: the array in a `.npy` file, or the open archive of a `.npz` file.
     #[signature("numpy._native.open_arrays(file)")]
     #[effects(Outside)]
-    fn open_arrays(vm: &Vm, file: FilePath) -> Result<Value> {
-        let path = file.0;
+    fn open_arrays(vm: &Vm, file: Place) -> Result<Value> {
+        let path = match file {
+            Place::Path(path) => path,
+            Place::Open(file) => return load_from_open(vm, file),
+        };
         let (mut source, length) = open(vm, &path)?;
         let length = length.unwrap_or(u64::MAX);
         match source.fill_buf().map_err(|error| Error::io(&error, &path))? {
             [] => Err(Error::new(&types::EOF_ERROR, format!("the file '{path}' is empty"))),
             start if start.starts_with(npz::MAGIC) => {
-                let contents =
-                    npz::Archive::open(&vm.context, source, length).map_err(|failure| failed(failure, &path))?;
-                vm.object(&ARCHIVE, Archive { path, contents: contents.into(), _ticket: vm.files.ticket(vm)? })
+                let contents = npz::Archive::open(&vm.context, Box::new(source) as Box<dyn Source>, length)
+                    .map_err(|failure| failed(failure, &path))?;
+                vm.object(
+                    &ARCHIVE,
+                    Archive { path, contents: contents.into(), _ticket: Some(vm.files.ticket(vm)?), _charge: None },
+                )
             }
             _ => {
                 npy::read(&vm.context, &mut source, length).map(Value::Array).map_err(|failure| failed(failure, &path))
@@ -159,11 +262,12 @@ builtins!(
     #[signature("numpy._native.read_raw(file, dtype, count, offset)")]
     #[effects(Outside)]
     fn read_raw(vm: &Vm, file: FilePath, dtype: DType, count: isize, offset: usize) -> Result<Array> {
+        ensure!(dtype.item_size() > 0, Value, "text needs a width here, as in 'U8'");
         let most = usize::try_from(count).unwrap_or(usize::MAX);
         let (mut source, length) = open(vm, &file.0)?;
         let Some(length) = length else { return read_stream(vm, source.into_inner(), &file.0, dtype, most, offset) };
         let start = source.seek(SeekFrom::Start(offset as u64)).map_err(|error| failed(error.into(), &file.0))?;
-        let available = length.saturating_sub(start) as usize / dtype.size();
+        let available = length.saturating_sub(start) as usize / dtype.item_size();
         let layout = Layout::contiguous(dtype, &[most.min(available)])?;
         npy::read_elements(&vm.context, &mut source, layout, false).map_err(|failure| failed(failure, &file.0))
     }

@@ -44,7 +44,7 @@ pub(super) fn joined(
     let dtype = match (dtype, &out) {
         (Some(dtype), _) => dtype,
         (None, Some(Target(out))) => out.dtype(),
-        (None, None) => result_type(parts.iter().map(|part| part.dtype().into())),
+        (None, None) => result_type(parts.iter().map(|part| part.dtype().into())).native(),
     };
     for part in parts {
         casting.check(part.dtype(), dtype, "an array to join")?;

@@ -1,6 +1,7 @@
 //! `numpy` and its submodules, as far as they are native. Compositions are in `stdlib/numpy/`.
 
 mod arguments;
+mod buffers;
 mod constants;
 mod creation;
 mod distributions;
@@ -39,6 +40,7 @@ pub use {distributions::FLOAT_DRAWS, random::INTEGER_DRAWS};
 use crate::runtime::Builtin;
 
 pub static TABLES: &[&[Builtin]] = &[
+    &buffers::BUILTINS,
     &constants::BUILTINS,
     &creation::BUILTINS,
     &distributions::BUILTINS,

@@ -154,6 +154,12 @@ builtins!(
                 |a| super::creation::converted(vm, &Value::Array(a), Some(dtype), Some(order), copy.then_some(true));
             return like(vm, a, converted);
         }
+        if np::traps::are_set(vm) && a.dtype().is_inexact() {
+            let a = [a.settle(vm)?];
+            return np::traps::guard_totals(vm, "cast", &a, || {
+                astype(vm, a[0].clone(), &dtype.into(), order, casting, copy)
+            });
+        }
         // A fused cast to the same dtype gives its operand back, which is a new array only if that is pending.
         let cast_is_new = a.dtype() != dtype || matches!(a, Operand::Pending(_));
         let is_fused = order == Order::Keep && a.ndim() > 0 && cast_is_new;

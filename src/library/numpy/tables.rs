@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::prelude::*;
 
 use crate::formats::{table, text};
+use crate::library::python::BytesLike;
 use crate::library::terminal;
 
 /// Calls `read` with a file's text, and with where to report the share of it that has been read.
@@ -15,17 +16,27 @@ fn with_text<T>(
     encoding: &str,
     read: impl FnOnce(&str, &mut dyn FnMut(f64)) -> Result<T>,
 ) -> Result<T> {
-    let unknown = || Error::new(&types::LOOKUP_ERROR, format!("the encoding {encoding:?} is not supported"));
-    let decoder = text::encoding_named(encoding).ok_or_else(unknown)?;
     let mut progress = terminal::progress(vm, path);
     let bytes = super::files::read_unpacked(vm, path)?;
     let _bytes = vm.budget.charge(bytes.len())?;
-    let text = text::decode(&vm.budget, &bytes, decoder)?.map_err(|line| {
+    with_decoded(vm, path, &bytes, encoding, |text| read(text, &mut *progress))
+}
+
+fn with_decoded<T>(
+    vm: &Vm,
+    name: &str,
+    bytes: &[u8],
+    encoding: &str,
+    read: impl FnOnce(&str) -> Result<T>,
+) -> Result<T> {
+    let unknown = || Error::new(&types::LOOKUP_ERROR, format!("the encoding {encoding:?} is not supported"));
+    let decoder = text::encoding_named(encoding).ok_or_else(unknown)?;
+    let text = text::decode(&vm.budget, bytes, decoder)?.map_err(|line| {
         let advice = "pass the encoding= that it was saved in, such as 'cp1252'";
-        Error::new(&types::UNICODE_DECODE_ERROR, format!("line {line} of '{path}' is not {encoding} text; {advice}"))
+        Error::new(&types::UNICODE_DECODE_ERROR, format!("line {line} of '{name}' is not {encoding} text; {advice}"))
     })?;
     let _text = vm.budget.charge(if let Cow::Owned(text) = &text { text.capacity() } else { 0 })?;
-    read(&text, &mut *progress)
+    read(&text)
 }
 
 /// [`with_text`] for a path or for an open file, such as `sys.stdin`. `read` also gets a name for its errors.
@@ -41,11 +52,16 @@ pub(super) fn with_source<T>(
     };
     let name = ops::try_attribute(vm, source, &vm.intern("name")?)?.unwrap_or_default();
     let contents = vm.call(&read_rest, &[])?;
-    let contents = <&str>::from_arg(vm, &contents)?;
+    let name = name.as_str().unwrap_or("<file>");
+    let Some(contents) = contents.as_str() else {
+        return with_decoded(vm, name, &BytesLike::from_arg(vm, &contents)?, encoding, |text| {
+            read(name, text, &mut |_| ())
+        });
+    };
     // This drops a byte-order mark and evens out line ends. It cannot fail on what is text already.
     let decoded = text::decode(&vm.budget, contents.as_bytes(), text::Charset::Other(encoding_rs::UTF_8))?;
     let text = decoded.unwrap_or(contents.into());
-    read(name.as_str().unwrap_or("<file>"), &text, &mut |_| ())
+    read(name, &text, &mut |_| ())
 }
 
 /// `path`, or where only the compressed file is there, that one's.

@@ -12,10 +12,12 @@ from_arg! {
 pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
     let quick = match (args.positional, args.keywords) {
         ([operands @ .., Value::Array(out)], []) if operands.len() == ufunc.arity => {
-            np::quick_call_into(ufunc, operands, out)
+            np::quick_call_into(vm, ufunc, operands, out)
         }
-        (operands, []) => np::quick_call(ufunc, operands),
-        (operands, [(keyword, Value::Array(out))]) if &**keyword == "out" => np::quick_call_into(ufunc, operands, out),
+        (operands, []) => np::quick_call(vm, ufunc, operands),
+        (operands, [(keyword, Value::Array(out))]) if &**keyword == "out" => {
+            np::quick_call_into(vm, ufunc, operands, out)
+        }
         _ => None,
     };
     quick.map_or_else(|| call_primitive(vm, ufunc, args), Ok)

@@ -25,6 +25,7 @@ mod scan;
 mod shape;
 mod sort;
 mod statistics;
+pub mod traps;
 mod ufunc;
 mod write;
 

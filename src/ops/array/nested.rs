@@ -10,7 +10,7 @@ use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, TextWriter, show_shape}
 use crate::budget::{bail, ensure, fault};
 use crate::kernels::elementwise::contiguous;
 use crate::ops;
-use crate::runtime::{Result, Special, Value, Vm, types};
+use crate::runtime::{Bytes, Result, Special, Value, Vm, types};
 
 type Leaves = SmallVec<[Value; 8]>;
 
@@ -185,6 +185,12 @@ impl Walk<'_> {
             Value::Tuple(items) => self.sequence(items.len(), depth, |at| items.get(at).cloned()),
             Value::List(list) => self.sequence(list.len(), depth, |at| list.get(at)),
             _ if let Some(array) = offered_array(vm, value)? => self.visit(&Value::Array(array), depth),
+            _ if value.downcast::<Bytes>().is_some_and(|bytes| !bytes.is_mutable()) => {
+                bail!(
+                    Type,
+                    "arrays of bytes (dtype S) are not supported; decode() gives text, and np.frombuffer numbers"
+                )
+            }
             _ if value.is_int_instance() => self.visit(&vm.int(ops::to_bigint(vm, value)?)?, depth),
             Value::Range(_) | Value::Instance(_) | Value::Object(_)
                 if matches!(value, Value::Range(_)) || acts_as_sequence(vm, value)? =>

@@ -58,7 +58,7 @@ impl Operand {
         Ok(match array.ndim() {
             0 if let Some(element) = array.try_item()? => match element.dtype() {
                 dtype if dtype.is_text() => Self::Text(Str::of_numpy(vm, vm.context.texts().get(element.assume()))?),
-                dtype => Self::Scalar(element.cast(dtype.native())),
+                _ => Self::Scalar(element),
             },
             0 => Self::Array(boxed(vm, array, Role::Scalar)?),
             _ => Self::Array(array),

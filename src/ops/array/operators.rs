@@ -4,7 +4,7 @@ use super::nested::acts_as_sequence;
 use super::quick::{self, quick_call, quick_compare};
 use super::{
     Operand, Options, Reduction, apply, apply_with, beyond, copy_into, is_numeric, matmul, python_value, reduce,
-    to_array,
+    to_array, traps,
 };
 use crate::array::{Array, Bool, Casting, DType, Kind, Role, Scalar, show_shape};
 use crate::budget::{bail, ensure};
@@ -178,8 +178,11 @@ fn any_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
     // NumPy turns `flags ** 2` into `square`, whose dtype is not that of `power`.
     let squares_flags =
         op == BinaryOp::Power && is_array(a) && matches!(b, Value::Int(2)) && operands[0].dtype() == DType::Bool;
-    let result = if squares_flags { apply(vm, &ufuncs::SQUARE, &operands[..1]) } else { apply(vm, ufunc, &operands) };
-    Ok(Some(as_python_would(result?, &operands)?.into_value()))
+    let result = if squares_flags { apply(vm, &ufuncs::SQUARE, &operands[..1]) } else { apply(vm, ufunc, &operands) }?;
+    if traps::are_set(vm) && !is_array(a) && !is_array(b) {
+        traps::Inspection::new(vm, ufunc.name).of_integer_scalars(ufunc, &operands, &result)?;
+    }
+    Ok(Some(as_python_would(result, &operands)?.into_value()))
 }
 
 /// Whether this is a scalar `-inf` or `-0.0` to the power 0.5. Between scalars, `**` is C's `pow`, which ignores the
@@ -235,7 +238,7 @@ pub fn unary(vm: &Vm, op: UnaryOp, operand: &Value) -> Result<Value> {
         (UnaryOp::Absolute, Value::NpFloat(x)) => return Ok(Value::np_float(x.get().abs())),
         _ => unary_ufunc(op),
     };
-    if let Some(result) = quick_call(ufunc, std::slice::from_ref(operand)) {
+    if let Some(result) = quick_call(vm, ufunc, std::slice::from_ref(operand)) {
         return Ok(result);
     }
     let operands = [Operand::new(vm, operand)?];

@@ -1,13 +1,26 @@
 //! The matrix product primitive.
 
-use super::cast;
 use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::{Operand, cast, traps};
 use crate::array::{Array, Layout, rules};
+use crate::budget::ensure;
 use crate::kernels::linalg;
 use crate::runtime::{Result, Vm};
 
 /// `a @ b`. The product of two vectors is an array with no axes.
 pub fn matmul(vm: &Vm, a: &Array, b: &Array) -> Result<Array> {
+    if traps::are_set(vm) {
+        let run = || matmul(vm, a, b).map(Operand::Array);
+        return traps::guard_totals(vm, "matmul", &[a.into(), b.into()], run)?.into_array(vm);
+    }
+    let dtypes = [a, b].map(Array::dtype);
+    ensure!(
+        dtypes.iter().all(|dtype| dtype.is_number()),
+        Type,
+        "matmul is not defined for {} and {}",
+        dtypes[0],
+        dtypes[1]
+    );
     bind(vm, &Matmul, [a, b])
 }
 

@@ -6,7 +6,7 @@
 use super::element::{Number, quick_element};
 use super::operators::ufunc_of;
 use super::ufunc::{Power, quicker_power};
-use super::{is_numeric, matmul};
+use super::{is_numeric, matmul, traps};
 use crate::array::{Array, DType, Kind, OperandType, Scalar};
 use crate::kernels::elementwise::direct::{self, Input, Sequel};
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
@@ -32,7 +32,7 @@ pub fn quick_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value, is_last: bool) 
 
 #[inline(always)]
 pub(super) fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value, sequel: Sequel) -> Outcome {
-    if !(is_numeric(a) || is_numeric(b)) {
+    if !(is_numeric(a) || is_numeric(b)) || traps::are_set(vm) {
         return None;
     }
     // `count += a[i] == b[j]` is common in loops. Beside a 64-bit number, a `np.bool` is 0 or 1.
@@ -50,8 +50,8 @@ pub(super) fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value, sequel: Sequel
 
 /// Does `target op= value`.
 #[inline(always)]
-pub fn quick_in_place(op: BinaryOp, target: &Array, value: &Value) -> Option<()> {
-    let ufunc = ufunc_of(op)?;
+pub fn quick_in_place(vm: &Vm, op: BinaryOp, target: &Array, value: &Value) -> Option<()> {
+    let ufunc = ufunc_of(op).filter(|_| !traps::are_set(vm))?;
     if op == BinaryOp::Power {
         return of_two(ufunc, &Value::Array(target.clone()), value, Place::Into(target)).map(Value::release);
     }
@@ -74,14 +74,14 @@ fn update(ufunc: &Ufunc, target: &Array, value: &Value) -> Option<()> {
 
 /// A ufunc of as many operands as it takes.
 #[inline(always)]
-pub fn quick_call(ufunc: &Ufunc, operands: &[Value]) -> Outcome {
-    call(ufunc, operands, Place::New(Sequel::Possible))
+pub fn quick_call(vm: &Vm, ufunc: &Ufunc, operands: &[Value]) -> Outcome {
+    call(vm, ufunc, operands, Place::New(Sequel::Possible))
 }
 
 /// The same with `out=`.
 #[inline(always)]
-pub fn quick_call_into(ufunc: &Ufunc, operands: &[Value], out: &Array) -> Outcome {
-    call(ufunc, operands, Place::Into(out))
+pub fn quick_call_into(vm: &Vm, ufunc: &Ufunc, operands: &[Value], out: &Array) -> Outcome {
+    call(vm, ufunc, operands, Place::Into(out))
 }
 
 #[inline(always)]
@@ -90,9 +90,9 @@ pub(super) fn quick_compare(ufunc: &Ufunc, a: &Value, b: &Value) -> Outcome {
 }
 
 #[inline(always)]
-fn call(ufunc: &Ufunc, operands: &[Value], place: Place) -> Outcome {
+fn call(vm: &Vm, ufunc: &Ufunc, operands: &[Value], place: Place) -> Outcome {
     match operands {
-        _ if operands.len() != ufunc.arity || ufunc.second.is_some() => None,
+        _ if operands.len() != ufunc.arity || ufunc.second.is_some() || traps::are_set(vm) => None,
         [x] => of_one(ufunc.loop_for_types(&[operand_type(x)?])?, x, place),
         [a, b] => of_two(ufunc, a, b, place),
         _ => None,

@@ -2,7 +2,7 @@
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
 use super::scan::scan_step_by_step;
-use super::{Operand, apply, beyond, cast, concatenate, copy, copy_into, store_result, to_element, to_scalar};
+use super::{Operand, apply, beyond, cast, concatenate, copy, copy_into, store_result, to_element, to_scalar, traps};
 use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes};
 use crate::array::{Array, Casting, DType, Dims, Layout, Order, Scalar, Strides, Wide};
 use crate::budget::{bail, ensure};
@@ -85,6 +85,10 @@ pub(super) fn reducer(ufunc: &Ufunc, input: DType, wanted: Option<DType>) -> Res
 pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reduction) -> Result<Operand> {
     if !input.dtype().is_plain() {
         return reduce_beyond_plain(vm, ufunc, input, options);
+    }
+    if traps::are_set(vm) && input.dtype().is_inexact() && (ufunc.is(&ufuncs::ADD) || ufunc.is(&ufuncs::MULTIPLY)) {
+        let input = [input.settle(vm)?];
+        return traps::guard_totals(vm, ufunc.name, &input, || reduce(vm, ufunc, input[0].clone(), options));
     }
     let mut reducer = reducer(ufunc, input.dtype(), options.wanted_dtype(ufunc, input.dtype()))?;
     if let (Operand::Array(array), Reduction { out: None, initial: None, mask: None, .. }) = (&input, options)
@@ -227,7 +231,7 @@ fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, array: &Array, options: &Re
 /// The mean or the variance of all the elements, if they are few and in reach.
 #[inline]
 pub fn quick_moment(array: &Array, moment: Moment) -> Result<Option<Operand>> {
-    if !array.dtype().is_plain() {
+    if !array.dtype().is_plain() || array.context().float_traps.get() != 0 {
         return Ok(None);
     }
     Ok(moments::of(array, moment)?.map(Operand::Scalar))

@@ -2,7 +2,7 @@
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
 use super::reduce::reducer;
-use super::{Operand, Reduction, apply, beyond, cast, concatenate, contiguous, copy, copy_into, reduce};
+use super::{Operand, Reduction, apply, beyond, cast, concatenate, contiguous, copy, copy_into, reduce, traps};
 use crate::array::{Array, DType, Layout, Order, per_axis};
 use crate::budget::bail;
 use crate::kernels::elementwise::{self, Reducer};
@@ -14,6 +14,10 @@ pub fn accumulate(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize, dt
     if let Some(of_counts) = beyond::closed_ufunc(ufunc, array.dtype()).filter(|_| dtype.is_none()) {
         let run = |counts: Operand| accumulate(vm, of_counts, &counts.into_array(vm)?, axis, None).map(Operand::Array);
         return beyond::on_counts(vm, &array.into(), run)?.into_array(vm);
+    }
+    if traps::are_set(vm) && array.dtype().is_inexact() {
+        let run = || accumulate(vm, ufunc, array, axis, dtype).map(Operand::Array);
+        return traps::guard_totals(vm, ufunc.name, &[array.into()], run)?.into_array(vm);
     }
     bind(vm, &Scan { ufunc, reducer: reducer(ufunc, array.dtype(), dtype)?, axis }, array)
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
-use super::{Operand, Reduction, beyond, copy_into, reduce};
+use super::{Operand, Reduction, beyond, copy_into, reduce, traps};
 use crate::array::rules::{MAX_OPERANDS, Typing, elementwise_layout};
 use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Order, Scalar, same_shape, show_shape};
 use crate::budget::{bail, ensure};
@@ -91,14 +91,19 @@ fn result_with(vm: &Vm, ufunc: &'static Ufunc, operands: &[Operand], options: &O
         Some(mask) => {
             ensure!(mask.dtype() == DType::Bool, Type, "where= takes bool, not {}", mask.dtype());
             let work = || whole_work(vm, ufunc, chosen, operands);
-            if let Some(out) = out
+            if let Some(out) = out.as_ref().filter(|_| !traps::are_set(vm))
                 && casting.check(chosen.signature.output, out.dtype(), "the result").is_ok()
                 && store_sparsely(out, mask, operands, work)?
             {
                 return Ok(out.into());
             }
             let masked = operands.iter().map(|operand| mask_gradient(vm, operand, mask));
-            run(vm, ufunc, chosen, &masked.collect::<Result<Operands<_>>>()?)?
+            let masked = masked.collect::<Result<Operands<_>>>()?;
+            if traps::are_set(vm) {
+                run_with_traps(vm, ufunc, chosen, &masked, Some(mask))?
+            } else {
+                run(vm, ufunc, chosen, &masked)?
+            }
         }
         None => run(vm, ufunc, chosen, operands)?,
     };
@@ -219,7 +224,24 @@ fn choose(ufunc: &Ufunc, operands: &[Operand]) -> Result<&'static Loop> {
     Ok(ufunc.loop_for_types(types).map_or_else(|| ufunc.choose(types, None, Casting::SameKind), Ok)?)
 }
 
+/// [`run`], where a floating-point error raises, unless it is where `mask` is false.
+#[cold]
+fn run_with_traps(
+    vm: &Vm,
+    ufunc: &'static Ufunc,
+    chosen: &'static Loop,
+    operands: &[Operand],
+    mask: Option<&Operand>,
+) -> Result<Operand> {
+    let inspection = traps::Inspection::new(vm, ufunc.name);
+    let result = run(vm, ufunc, chosen, operands)?.settle(vm)?;
+    inspection.of_ufunc(ufunc, operands, &result, mask).map(|()| result)
+}
+
 fn run(vm: &Vm, ufunc: &'static Ufunc, chosen: &'static Loop, operands: &[Operand]) -> Result<Operand> {
+    if traps::are_set(vm) {
+        return run_with_traps(vm, ufunc, chosen, operands, None);
+    }
     if chosen.signature.inputs[1].is_integer()
         && let Some(replaced) = with_wide_integers(vm, ufunc, chosen, operands)?
     {

@@ -30,6 +30,8 @@ pub struct Context {
     pub most_elements: Cell<usize>,
     /// See [`Pin`](super::Pin).
     pub pin_epoch: Cell<u64>,
+    /// The floating-point errors that raise, as bits. They belong to `ops`, whose shortcuts ask at each call.
+    pub float_traps: Cell<u8>,
     threads: Option<usize>,
     /// Freed blocks, oldest first. Touching fresh pages costs more than most arithmetic on them.
     pool: RefCell<Vec<Block>>,
@@ -98,6 +100,7 @@ impl Context {
             tape: Default::default(),
             most_elements: Cell::new(usize::MAX),
             pin_epoch: Cell::new(super::Pin::FIRST_EPOCH),
+            float_traps: Cell::new(0),
             threads,
             pool: RefCell::default(),
             has_pooled_large: Cell::new(false),

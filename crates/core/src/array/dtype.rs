@@ -9,6 +9,7 @@ use super::Unit;
 // A whole word, so that a `Scalar` or a `Layout` has no padding. Padding is copied in overlapping pieces, and a load
 // that spans two recent stores stalls.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct DType(u64);
 
 /// Those of numbers are ordered so that a `same_kind` cast never goes down.

@@ -10,7 +10,7 @@ use crate::ops;
 use crate::runtime::{Result, Str, Value, Vm};
 
 /// The part of the library that knows the classes of `datetime`.
-const PYTHON_TIMES: &str = "numpy._support.python_times";
+const PYTHON_TIMES: &str = "_python_times";
 
 fn call_python_times(vm: &Vm, name: &str, args: &[Value]) -> Result<Value> {
     let function = (vm.hooks.member)(vm, PYTHON_TIMES, name)?.ok_or_else(|| fault!(Name, "{name} is missing"))?;

@@ -80,10 +80,12 @@ fn row(ufunc: &Ufunc, a: DType, b: DType) -> Option<(&'static Ufunc, Option<DTyp
         (Kind::Date, Kind::Date) if ufunc.is(&u::SUBTRACT) => Some((&u::TIME_SUBTRACT, Some(DType::SPAN))),
         (Kind::Span, Kind::Span)
             if a.is_time()
+                && b.is_time()
                 && let Some(found) = among(&quotients) =>
         {
             Some(found)
         }
+        _ if ufunc.is(&u::REMAINDER) && !(a.is_time() && b.is_time()) => None,
         (Kind::Date, Kind::Date) | (Kind::Span, Kind::Span) => {
             among(&comparisons).or_else(|| Some((closed_ufunc(ufunc, as_time(a))?, Some(as_time(a)))))
         }
