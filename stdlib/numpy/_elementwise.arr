@@ -175,7 +175,12 @@ def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
     a = a if isinstance(a, (int, float, complex)) else np.asarray(a)
     b = b if isinstance(b, (int, float, complex)) else np.asarray(b)
     b = float(b) if type(b) in (int, bool) else b * 1.0 if np.asarray(b).dtype.kind in "biu" else b
-    close = np.less_equal(np.abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
+    try:
+        close = np.less_equal(np.abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
+    except FloatingPointError:
+        # The difference of two infinities is no mistake of the caller's.
+        with np.errstate(all="ignore"):
+            return isclose(a, b, rtol, atol, equal_nan)
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 
 

@@ -42,7 +42,7 @@ class finfo:
         self.max = number(math.ldexp(1 - 2.0**self.negep, self.maxexp))
         self.min = -self.max
         self.tiny = self.smallest_normal = number(2.0**self.minexp)
-        self.smallest_subnormal = self.tiny * self.eps
+        self.smallest_subnormal = number(2.0 ** (self.minexp + self.machep))
         self.precision = int(self.nmant * math.log10(2))
         self.resolution = number(10.0**-self.precision)
 

@@ -56,10 +56,12 @@ builtins!(
     /// >>> array([1], 'i2').byteswap()
     /// array([256], dtype=int16)
     #[signature("numpy.ndarray.byteswap(self, inplace=False)")]
-    fn byteswap(vm: &Vm, a: Array, inplace: bool) -> Result<Array> {
+    fn byteswap(vm: &Vm, a: Operand, inplace: bool) -> Result<Operand> {
         ensure!(a.dtype().is_number(), Type, "only the bytes of numbers can be swapped, not those of {}", a.dtype());
-        let swapped = np::copy(vm, &a, a.dtype().swapped(), Order::Keep)?.relabelled(a.dtype())?;
-        if inplace { np::copy_into(vm, &a, Operand::Array(swapped)).map(|()| a) } else { Ok(swapped) }
+        super::ndarray::like(vm, a, |a| {
+            let swapped = np::copy(vm, &a, a.dtype().swapped(), Order::Keep)?.relabelled(a.dtype())?;
+            if inplace { np::copy_into(vm, &a, Operand::Array(swapped)).map(|()| a) } else { Ok(swapped) }
+        })
     }
 
     /// '=' for the machine's byte order, '<' or '>' for the other, and '|' for a single byte.

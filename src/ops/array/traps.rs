@@ -28,23 +28,33 @@ pub fn are_set(vm: &Vm) -> bool {
     vm.context.float_traps.get() != 0
 }
 
-/// The traps that were set. None is until this is dropped, so that looking at a result springs none.
-pub(super) struct Inspection<'a> {
+/// The traps that were set. None is until this is dropped.
+pub struct Suspension<'a> {
     vm: &'a Vm,
     traps: u8,
-    /// What is named in an error.
-    operation: &'a str,
 }
 
-impl Drop for Inspection<'_> {
+impl Drop for Suspension<'_> {
     fn drop(&mut self) {
         self.vm.context.float_traps.set(self.traps);
     }
 }
 
+pub fn suspend(vm: &Vm) -> Suspension<'_> {
+    Suspension { vm, traps: vm.context.float_traps.take() }
+}
+
+/// Looks at a result, which itself springs no trap.
+pub(super) struct Inspection<'a> {
+    vm: &'a Vm,
+    suspension: Suspension<'a>,
+    /// What is named in an error.
+    operation: &'a str,
+}
+
 impl<'a> Inspection<'a> {
     pub fn new(vm: &'a Vm, operation: &'a str) -> Self {
-        Self { vm, traps: vm.context.float_traps.take(), operation }
+        Self { vm, suspension: suspend(vm), operation }
     }
 
     fn test(&self, test: &'static Ufunc, x: &Operand) -> Result<Operand> {
@@ -72,7 +82,7 @@ impl<'a> Inspection<'a> {
     }
 
     fn spring(&self, trap: Trap, has_happened: impl FnOnce() -> Result<bool>) -> Result<()> {
-        if self.traps & trap as u8 == 0 || !has_happened()? {
+        if self.suspension.traps & trap as u8 == 0 || !has_happened()? {
             return Ok(());
         }
         let what = match trap {

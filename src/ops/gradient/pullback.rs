@@ -138,6 +138,8 @@ impl Pullback {
         for Input { place, rule, arguments } in inputs.iter().filter(|input| self.wants(&input.place)) {
             let kept = arguments.iter().map(|argument| argument.value(vm));
             let arguments = [Ok(gradient.copy())].into_iter().chain(kept).collect::<Result<SmallVec<[Value; 4]>>>()?;
+            // A rule may compute both sides of a choice, where the script's own code did not.
+            let _traps = crate::ops::array::traps::suspend(vm);
             match vm.call(rule, &arguments)? {
                 Value::None => {}
                 share => gradients.add(place, conjugate(vm, Operand::new(vm, &share)?)?)?,
