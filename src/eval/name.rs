@@ -7,6 +7,7 @@ use super::{Compiler, Locate, Origin, Unit, node, raise_at};
 use crate::budget::fault;
 use crate::runtime::{Dict, Eval, Frame, Node, Raised, Result, Site, Value, Variable, Vm};
 use crate::syntax::ast::{Binding, Expr, Listing, Name, Role, Text};
+use crate::syntax::is_hidden;
 
 /// Only a short list of locals is worth searching for "did you mean".
 const MOST_SUGGESTED_LOCALS: usize = 32;
@@ -121,13 +122,13 @@ impl Compiler<'_> {
         }
     }
 
-    /// A copy of this scope's variables, or their sorted names.
+    /// A copy of this scope's variables, their sorted names, or the module's variables.
     pub(super) fn listing(&self, listing: Listing, callee: &Expr, site: Site) -> Result<Node<Value>> {
         let callee = self.expression(callee)?;
-        let file = self.routine.function.is_none().then(|| Rc::clone(self.unit));
+        let file = (self.routine.function.is_none() || listing == Listing::Globals).then(|| Rc::clone(self.unit));
         let is_class_body = self.scope.slots.iter().any(|slot| slot.role == Role::Attribute);
         let mut locals = Vec::new();
-        for (number, slot) in self.scope.slots.iter().enumerate() {
+        for (number, slot) in self.scope.slots.iter().enumerate().filter(|(_, slot)| !is_hidden(&slot.name)) {
             let storage = match slot.role {
                 Role::Plain | Role::Attribute => Storage::Slot(number),
                 Role::Captured if is_class_body => continue,
@@ -143,6 +144,9 @@ impl Compiler<'_> {
                 return vm.call(&callee, &[]).at(vm, &site);
             }
             let module = file.as_deref().map(Unit::module).transpose().at(vm, &site)?;
+            if listing == Listing::Globals {
+                return vm.call(&callee, module.map(Value::Module).as_slice()).at(vm, &site);
+            }
             let globals = module.iter().flat_map(|module| module.cells()).map(|(name, cell)| (name, cell.get()));
             let locals = locals.iter().map(|(name, storage)| (name.clone(), storage.load(frame)));
             let list = || {

@@ -1,9 +1,10 @@
 //! The names that a script can use without defining or importing them.
 
 use super::import::import;
-use super::registry::{TOP, attribute, effects, member_names};
+use super::registry::{TOP, attribute, effects, member, member_names};
 use crate::budget::fault;
 use crate::runtime::{Dialect, Effect, Error, Importer, Result, Value, Vm, did_you_mean};
+use crate::syntax::PATTERN_FUNCTION;
 
 /// The forms of `sum`, `min` and so on that take arrays as NumPy's do.
 const WIDENED: &str = "widened";
@@ -14,7 +15,6 @@ const REFUSED: &[(&str, &str)] = &[
     ("exec", "put the code in a function or a module"),
     ("compile", "put the code in a function or a module"),
     ("memoryview", "use a view of an array"),
-    ("globals", "keep the values in a dict"),
     ("locals", "keep the values in a dict"),
     ("breakpoint", "print the values instead"),
     ("__import__", "use an import statement"),
@@ -31,6 +31,9 @@ fn namespaces(dialect: Dialect) -> &'static [&'static str] {
 pub fn predefined(vm: &Vm, name: &str, dialect: Dialect) -> Result<Option<Value>> {
     if name == "np" && dialect != Dialect::Python {
         return import(vm, "numpy", Importer::Script).map(|numpy| Some(Value::Module(numpy)));
+    }
+    if let Some(function) = name.strip_prefix(PATTERN_FUNCTION) {
+        return member(vm, "_patterns", function);
     }
     for namespace in namespaces(dialect) {
         if let Some(value) = attribute(vm, namespace, name, Importer::Script)? {

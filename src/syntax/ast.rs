@@ -15,7 +15,7 @@ pub type Block = Vec<Stmt>;
 pub struct Program {
     pub source: Arc<Source>,
     pub body: Block,
-    /// Holds the variables of top-level comprehensions; all other names are global.
+    /// Holds the variables of top-level comprehensions and the hidden ones; all other names are global.
     pub scope: Scope,
     pub imports_numpy: bool,
 }
@@ -119,7 +119,7 @@ pub enum ExprKind {
     Subscript(Box<Expr>, Box<Expr>),
     Slice(Box<[Option<Expr>; 3]>),
     Call(Box<Expr>, Vec<Argument>),
-    /// `vars()` or `dir()`, which need the scope that they stand in. Its callee may be the script's own.
+    /// `vars()`, `dir()` or `globals()`, which need the scope that they stand in. Its callee may be the script's own.
     Listing(Listing, Box<Expr>),
     Comprehension(Box<Comprehension>),
     /// A generator expression: a generator function of one parameter, and the iterable to pass it.
@@ -137,13 +137,17 @@ pub enum ExprKind {
 pub enum Listing {
     Vars,
     Dir,
+    Globals,
 }
 
 impl Listing {
+    pub const ALL: [Self; 3] = [Self::Vars, Self::Dir, Self::Globals];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Vars => "vars",
             Self::Dir => "dir",
+            Self::Globals => "globals",
         }
     }
 }

@@ -55,7 +55,7 @@ impl<'a> Builder<'a> {
     }
 
     /// `hidden_height` is that of a body which is not among the node's children.
-    fn node(&self, span: Span, mut kind: ExprKind, hidden_height: u32) -> Expr {
+    pub(super) fn node(&self, span: Span, mut kind: ExprKind, hidden_height: u32) -> Expr {
         let mut height = hidden_height;
         kind.for_each_child(&mut |child| height = height.max(child.height));
         if height >= MAX_HEIGHT {
@@ -77,7 +77,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A use of a variable in code that the parser writes. No script can spell a name that starts with a dot.
-    fn hidden_name(&self, text: &str, span: Span) -> Expr {
+    pub(super) fn hidden_name(&self, text: &str, span: Span) -> Expr {
         self.node(span, ExprKind::Name(Name { text: text.into(), span, binding: Binding::Global }), 0)
     }
 
@@ -192,6 +192,10 @@ impl<'a> Builder<'a> {
             StmtKind::Update(named(".left"), op, named(".right")),
             StmtKind::Assign(vec![target], named(".left")),
         ];
+        Self::in_sequence(span, steps)
+    }
+
+    pub(super) fn in_sequence(span: Span, steps: impl IntoIterator<Item = StmtKind>) -> StmtKind {
         // An `if` with only an `else` makes one statement of the steps.
         StmtKind::If { branches: Vec::new(), otherwise: steps.into_iter().map(|kind| Stmt { kind, span }).collect() }
     }

@@ -55,6 +55,7 @@ impl<'a> Lexer<'a> {
     pub fn file(text: &'a str) -> (Vec<Spanned>, Option<SyntaxError>) {
         let mut lexer = Self::new(text, 0, false);
         let error = lexer.run().err();
+        super::soft_keywords::mark(text, &mut lexer.tokens);
         (lexer.tokens, error)
     }
 

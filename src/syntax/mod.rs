@@ -9,8 +9,10 @@ mod fstring;
 mod lexer;
 pub mod operator;
 mod parser;
+mod pattern;
 mod resolver;
 mod scope;
+mod soft_keywords;
 mod source;
 mod strings;
 mod token;
@@ -24,6 +26,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+pub use pattern::PATTERN_FUNCTION;
 pub use source::{Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +60,11 @@ type Result<T> = std::result::Result<T, SyntaxError>;
 #[inline]
 pub fn normalized(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfkc().collect::<String>().into() }
+}
+
+/// Whether a variable is one that the parser adds. No script can spell its name.
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with('.')
 }
 
 pub fn is_identifier(text: &str) -> bool {

@@ -68,20 +68,16 @@ fn explain(text: &str, seen: &[Spanned], span: Span, expected: &[String]) -> Syn
     let line = seen[..seen.len().saturating_sub(1)].rsplit(is_layout).next().unwrap_or_default();
     let first_span = line.first().map_or(Span::default(), |&(start, _, end)| Span::new(start, end));
     let first_word = &text[first_span.range()];
-    let rest_of_line = text[span.start as usize..].split(['\n', '#']).next().unwrap_or_default().trim_end();
 
     if expects("Indent") {
         let at_end = span.start as usize == text.len();
         return error("expected an indented block").of(if at_end { Problem::Unfinished } else { Problem::Indentation });
     }
-    let opens_block = rest_of_line.ends_with(':') || matches!(line.last(), Some((_, Token::Colon, _)));
-    if first_word == "match" && opens_block {
-        return SyntaxError::new(first_span, "the match statement is not supported; use if and elif");
-    }
     let follows_try_body = expects("except") && expected.len() == 2;
     match found {
         Some(Token::Indent) => error("unexpected indent").of(Problem::Indentation),
         _ if follows_try_body => error("expected 'except' or 'finally'"),
+        Some(_) if expects("case") => error("expected 'case'"),
         None => error("the source ends in the middle of a statement"),
         Some(Token::Newline) if expects(":") && !expects("Newline") => error("expected ':'"),
         Some(Token::Newline | Token::Dedent) => error("the line ends in the middle of a statement"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::ast::*;
 use super::scope::{CLASS_CELL, CLASS_PRESETS, OpenScope, lookup};
-use super::{Result, Source, Span, SyntaxError};
+use super::{Result, Source, Span, SyntaxError, is_hidden};
 
 pub fn resolve(source: Arc<Source>, mut body: Block) -> Result<Program> {
     let mut resolver =
@@ -49,6 +49,10 @@ impl Resolver {
 
     fn name(&mut self, name: &mut Name) {
         self.mangle(&mut name.text);
+        // Also at the top of a file or a class, where any other name would become an attribute.
+        if is_hidden(&name.text) {
+            self.current().declare(&name.text, Role::Plain);
+        }
         name.binding = lookup(&mut self.scopes, &name.text);
     }
 
@@ -243,7 +247,7 @@ impl Resolver {
         open.globals = found.globals.into_iter().map(mangled).collect();
         let nonlocals: HashSet<Text> = found.nonlocals.into_iter().map(mangled).collect();
         for name in found.bound.into_iter().map(mangled) {
-            if !nonlocals.contains(&name) {
+            if !nonlocals.contains(&name) && !is_hidden(&name) {
                 open.declare(&name, role);
             }
         }
@@ -308,12 +312,12 @@ impl Declarations {
     }
 }
 
-/// Turns a call `vars()` or `dir()` into an [`ExprKind::Listing`].
+/// Turns a call `vars()`, `dir()` or `globals()` into an [`ExprKind::Listing`].
 fn mark_listing(kind: &mut ExprKind) {
     if let ExprKind::Call(callee, arguments) = kind
         && arguments.is_empty()
         && let ExprKind::Name(name) = &callee.kind
-        && let Some(listing) = [Listing::Vars, Listing::Dir].into_iter().find(|listing| listing.name() == &*name.text)
+        && let Some(listing) = Listing::ALL.into_iter().find(|listing| listing.name() == &*name.text)
     {
         let callee = Expr { kind: ExprKind::Name(name.clone()), ..**callee };
         *kind = ExprKind::Listing(listing, Box::new(callee));

@@ -22,6 +22,8 @@ pub enum Token {
     #[token("\n")] Newline,
     Indent,
     Dedent,
+    /// These are names until [`super::soft_keywords`] finds that they are not.
+    Match, Case,
 
     #[token("False")] False, #[token("None")] None, #[token("True")] True,
     #[token("and")] And, #[token("as")] As, #[token("assert")] Assert, #[token("break")] Break,

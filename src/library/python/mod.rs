@@ -7,6 +7,7 @@ mod containers;
 mod descriptor;
 mod exception;
 mod file;
+mod globals;
 mod help;
 mod inspect;
 mod io;
@@ -50,6 +51,7 @@ pub static TABLES: &[&[Builtin]] = &[
     &file::gzip::BUILTINS,
     &file::memory::BUILTINS,
     &file::text::BUILTINS,
+    &globals::BUILTINS,
     &help::BUILTINS,
     &inspect::BUILTINS,
     &io::BUILTINS,
