@@ -1,5 +1,6 @@
-//! Finds and loads modules. A script gets the host's, then the library's public ones, then the user's files on
-//! `sys.path`. The library gets only its own, so no module of a host's or a user's can take the place of one.
+//! Finds and loads modules. A script gets those that the host gave beforehand, then the library's [`RESERVED`] ones,
+//! then what the host finds, the user's files on `sys.path`, and last the library's other public modules. The library
+//! gets only its own, so no module of a host's or a user's can take the place of one.
 
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
@@ -8,11 +9,24 @@ use std::sync::Arc;
 
 use super::host::{self, HostModules, Supply};
 use super::{registry, stdlib};
-use crate::budget::fault;
+use crate::budget::{bail, fault};
 use crate::eval::{self, Unit};
 use crate::ops::omitted;
 use crate::runtime::{Error, Importer, List, Module, Result, Value, Variable, Vm, did_you_mean};
 use crate::syntax::Source;
+
+/// The packages that no file can hide. The list must not grow: a new module would break each program that has a file
+/// of its name.
+#[rustfmt::skip]
+const RESERVED: &[&str] = &[
+    "__future__", "abc", "argparse", "bisect", "builtins", "cmath", "collections", "contextlib", "copy", "dataclasses",
+    "enum", "functools", "heapq", "itertools", "json", "math", "matplotlib", "numbers", "numpy", "operator", "os",
+    "pathlib", "random", "scipy", "sys", "time", "typing", "warnings",
+];
+
+/// The modules that need a Cargo feature, its name, and whether this build has it.
+const OPTIONAL: [(&str, &str, bool); 2] =
+    [("re", "regex", cfg!(feature = "regex")), ("tomllib", "toml", cfg!(feature = "toml"))];
 
 #[derive(Default)]
 struct Imports {
@@ -117,6 +131,9 @@ fn import_own(vm: &Vm, name: &str) -> Result<Rc<Module>> {
     if !registry::is_public_module(name) && !registry::is_private_module(name) {
         return Err(not_found(name));
     }
+    if let Some((_, feature, _)) = OPTIONAL.iter().find(|(module, _, is_built)| *module == name && !is_built) {
+        bail!(ModuleNotFound, "No module named '{name}': this build of Arr lacks the feature '{feature}'");
+    }
     let module = Module::new(vm, name, true)?;
     own.borrow_mut().insert(name.to_owned(), Rc::clone(&module));
     Ok(module)
@@ -151,12 +168,22 @@ fn locate<'a>(vm: &'a Vm, parent: Option<&Module>, name: &str) -> Result<Found<'
     if let Some(supply) = hosts.given(name) {
         return Ok(Found::Host(supply));
     }
-    if registry::is_public_module(name) {
+    let is_reserved = name.split('.').next().is_some_and(|package| RESERVED.contains(&package));
+    let is_in_library =
+        registry::is_public_module(name) && (is_reserved || parent.is_none_or(|parent| parent.is_native));
+    if is_in_library && (is_reserved || parent.is_some()) {
         return Ok(Found::Library);
     }
-    match hosts.find(vm, name)? {
-        Some(supply) => Ok(Found::Host(supply)),
-        None => find_on_disk(vm, parent, last_name(name))?.ok_or_else(|| not_found(name)),
+    let found = match hosts.find(vm, name)? {
+        Some(supply) => Some(Found::Host(supply)),
+        None => find_on_disk(vm, parent, last_name(name))?,
+    };
+    match found {
+        // Only code hides a module. A folder of data does not, and what the host has published adds to it.
+        None | Some(Found::OnDisk { file: None, .. } | Found::Host(Supply::Names)) if is_in_library => {
+            Ok(Found::Library)
+        }
+        found => found.ok_or_else(|| not_found(name)),
     }
 }
 

@@ -232,26 +232,6 @@ impl Vm {
     }
 }
 
-/// Advice for a misspelt name, if one of `candidates` is close to it.
-pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
-    const LONGEST_NAME: usize = 60;
-    let lowercase = name.to_lowercase();
-    let length = name.chars().count();
-    // A third of the name may be wrong, but not all of it.
-    let is_close = |distance: usize| distance <= length.div_ceil(3) && distance < length;
-    let scored = candidates.into_iter().filter_map(|candidate| {
-        let candidate = candidate.as_ref();
-        let is_comparable = candidate != name && candidate.len().max(name.len()) <= LONGEST_NAME;
-        if !is_comparable {
-            return None;
-        }
-        let distance = strsim::osa_distance(&lowercase, &candidate.to_lowercase());
-        is_close(distance).then(|| (distance, candidate.to_owned()))
-    });
-    let (_, closest) = scored.min_by_key(|(distance, _)| *distance)?;
-    Some(format!("did you mean '{closest}'?"))
-}
-
 impl Holder for Error {
     fn trace(&self, tracer: &mut Tracer) {
         if let Cause::Object(exception) = &self.0.cause {

@@ -60,6 +60,7 @@ pub static TABLES: &[&[Builtin]] = &[
     &modules::classes::BUILTINS,
     &modules::cmath::BUILTINS,
     &modules::combinatorics::BUILTINS,
+    &modules::csv::BUILTINS,
     &modules::heapq::BUILTINS,
     &modules::itertools::BUILTINS,
     &modules::json::read::BUILTINS,
@@ -68,9 +69,16 @@ pub static TABLES: &[&[Builtin]] = &[
     &modules::math_integer::BUILTINS,
     &modules::math_unary::BUILTINS,
     &modules::os::BUILTINS,
+    &modules::packing::BUILTINS,
     &modules::random::BUILTINS,
+    #[cfg(feature = "regex")]
+    &modules::re::found::BUILTINS,
+    #[cfg(feature = "regex")]
+    &modules::re::pattern::BUILTINS,
     &modules::sys::BUILTINS,
     &modules::time::BUILTINS,
+    #[cfg(feature = "toml")]
+    &modules::toml::BUILTINS,
     &numbers::float::BUILTINS,
     &numbers::functions::BUILTINS,
     &numbers::int::BUILTINS,
@@ -87,5 +95,11 @@ pub static TYPES: &[&[&Type]] = &[
     file::TYPES,
     iterator::TYPES,
     modules::combinatorics::TYPES,
+    modules::csv::TYPES,
     modules::itertools::TYPES,
+    modules::packing::TYPES,
+    #[cfg(feature = "regex")]
+    modules::re::TYPES,
+    #[cfg(feature = "toml")]
+    modules::toml::TYPES,
 ];

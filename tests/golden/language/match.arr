@@ -43,7 +43,7 @@ def kind(subject):
         case str() | bytes():
             return "text"
         case other:
-            return type(other).__name__
+            return "other", other is subject
 
 
 subjects = [None, True, 1, False, -1.5, 1 + 2j, "ab", b"x", math.pi, (), [[1, 2], (3, 4)], [[2, 1], [3]], ["go", "up"]]

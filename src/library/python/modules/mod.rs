@@ -4,6 +4,7 @@ pub mod bisect;
 pub mod classes;
 pub mod cmath;
 pub mod combinatorics;
+pub mod csv;
 pub mod heapq;
 pub mod itertools;
 pub mod json;
@@ -11,6 +12,11 @@ pub mod math;
 pub mod math_integer;
 pub mod math_unary;
 pub mod os;
+pub mod packing;
 pub mod random;
+#[cfg(feature = "regex")]
+pub mod re;
 pub mod sys;
 pub mod time;
+#[cfg(feature = "toml")]
+pub mod toml;
