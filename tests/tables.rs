@@ -168,3 +168,73 @@ fn loadtxt_reads_a_long_file_in_pieces_and_counts_its_lines() {
     let ragged = with_file("1 2\n".repeat(40_000) + "1 2 3\n", "str(loadtxt(path, dtype=int8))");
     assert!(ragged.unwrap_err().contains("line 40001 has 3 columns"));
 }
+
+/// The message of the error that `read_csv` gives with these arguments.
+fn refusal(content: &str, arguments: &str) -> String {
+    with_file(content, &format!("show(read_csv(path, {arguments}))")).unwrap_err()
+}
+
+fn dates(cells: &str, arguments: &str) -> Result<String, String> {
+    let read = format!("read_csv(path, delimiter=';', parse_dates=['day'], {arguments})['day']");
+    with_file(format!("day;n\n{}", cells.replace('|', ";1\n") + ";1\n"), &format!("' '.join({read}.astype('M8[m]').astype(str))"))
+}
+
+#[test]
+fn a_column_of_dates_is_settled_by_any_one_cell_or_by_dayfirst() {
+    let april = Ok("2024-04-03T00:00 NaT 2024-04-25T20:05".to_owned());
+    assert_eq!(dates("03/04/2024||25/04/2024 20:05", ""), april);
+    assert_eq!(dates("4/3/24|NA|4/25/24 8:05 PM", ""), april);
+    assert_eq!(dates("3 Apr 2024|?|2024-04-25T20:05", "na_values='?'"), april);
+    assert_eq!(dates("03.04.2024", "dayfirst=True").unwrap(), "2024-04-03T00:00");
+    assert_eq!(dates("03.04.2024", "dayfirst=False").unwrap(), "2024-03-04T00:00");
+    assert_eq!(dates("04/04/2024|2024-01-01", "").unwrap(), "2024-04-04T00:00 2024-01-01T00:00");
+    // The cell that settles it is in another piece than the first.
+    assert!(dates(&("03/04/2024|".repeat(30_000) + "04/25/2024"), "").unwrap().starts_with("2024-03-04"));
+}
+
+#[test]
+fn a_date_that_is_in_doubt_is_an_error_that_says_why() {
+    let cases = [
+        ("03/04/2024", "", "\"03/04/2024\" in line 2 may have the day or the month first"),
+        ("25/04/2024|04/25/2024", "", "both \"25/04/2024\" in line 2 and \"04/25/2024\" in line 3"),
+        ("03/04/2024|04/25/2024", "dayfirst=True", "line 3 is not a date in the order that dayfirst= gives"),
+        ("2024-01-01 08:00|2024-01-01 08:00Z", "", "all times must have a zone, or none"),
+        ("2024-01-01|45385", "", "\"45385\" in line 3 is not a date"),
+        ("2023-02-29", "", "\"2023-02-29\" in line 2 is not a date"),
+    ];
+    for (cells, arguments, cause) in cases {
+        let message = dates(cells, arguments).unwrap_err();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn keywords_choose_columns_gaps_and_dtypes() {
+    let table = "id,v,note,ok\n007,-999.0,a,true\n12,err,-999,False\n";
+    reads(table, "usecols=['note', 0]", "{'id': ['007', '12'], 'note': ['a', '-999']}");
+    reads(table, "usecols=[1, 2], na_values=[-999, 'err']", "{'v': [nan, nan], 'note': ['a', '']}");
+    reads(table, "usecols=[1, 2], na_values={'v': 'err'}", "{'v': [-999.0, nan], 'note': ['a', '-999']}");
+    reads(table, "usecols=[0, 3], dtype={'id': 'u1', 'ok': bool}", "{'id': [7, 12], 'ok': [True, False]}");
+    reads("a;b\n1,234;x\n", "usecols=['b']", "{'b': ['x']}");
+    reads("n\n18446744073709551615\n", "dtype='u8'", "{'n': [18446744073709551615]}");
+    assert!(refusal(table, "dtype={'v': float}").contains("\"err\" in line 3 is not a number"));
+    assert!(refusal("n\n1\n300\n", "dtype='i1'").contains("row 2 has 300"));
+    assert!(refusal("n,m\n1.5,1\n,2\n", "dtype=int").contains("row 1 has 1.5"));
+    assert!(refusal(table, "usecols=['ide']").contains("there is no column \"ide\""));
+}
+
+#[test]
+fn comments_and_bad_lines_are_passed_over_when_asked() {
+    let table = "# by hand\nname,n # units\n\"no. #1\",1# first\n5\" nail,2 # it's short\n\"a\n#b\",3\n";
+    reads(table, "comment='#'", r#"{'name': ['no. #1', '5" nail', 'a\n#b'], 'n': [1, 2, 3]}"#);
+    reads("a,b\n1,2\n3,4,5\n6\n7,8,\n9,10\n", "on_bad_lines='skip'", "{'a': [1, 6, 9], 'b': [2.0, nan, 10.0]}");
+}
+
+#[test]
+fn a_text_column_is_a_list_that_gives_and_takes_masks() {
+    let code = "t = read_csv(path); s, v = t['s'], t['v']
+s[v == 4] = 'new'
+repr((v[s == 'ok'].sum(), ('ok' != s).tolist(), s[v > 1], s[1:][[True, False]] == 'bad', s == list(s), type(s), s + ['x']))";
+    let wanted = "(np.int64(1), [False, True, True], ['bad', 'new'], array([ True]), True, <class 'list'>, ['ok', 'bad', 'new', 'x'])";
+    assert_eq!(with_file("s,v\nok,1\nbad,2\nok,4\n", code).as_deref(), Ok(wanted));
+}

@@ -2,6 +2,7 @@
 import numpy as np
 
 _UNITS = "D", "m", "s", "ms", "us"
+_ROOM_FOR_ANY_DATE = "U62"
 
 
 def isnat(x, /, out=None):
@@ -22,7 +23,7 @@ def _shortest_text(dates):
     for unit in reversed(_UNITS):
         rounded = dates.astype(f"M8[{unit}]")
         texts = np.where(rounded == dates, rounded.astype(str), texts)
-    return texts
+    return texts.astype(_ROOM_FOR_ANY_DATE)
 
 
 def datetime_as_string(arr, unit=None, timezone="naive", casting="same_kind"):

@@ -73,6 +73,15 @@ builtins!(
         Ok(if dtype.is_swapped() || dtype.size() == 1 { dtype.code()[..1].to_owned() } else { "=".to_owned() })
     }
 
+    /// Whether elements are in the machine's byte order.
+    ///
+    /// >>> dtype('f8').newbyteorder().isnative
+    /// False
+    #[signature("numpy.dtype.isnative")]
+    fn isnative(_vm: &Vm, dtype: DType) -> Result<bool> {
+        Ok(!dtype.is_swapped())
+    }
+
     /// The dtype in the byte order '<', '>' or '=', or with 'S' in the other one.
     ///
     /// >>> dtype('>i2').newbyteorder('=')

@@ -1,7 +1,7 @@
 //! New arrays.
 
 use super::prelude::*;
-use crate::array::{Element, MAX_DIMS, Wide, per_axis};
+use crate::array::{Element, MAX_DIMS, per_axis};
 use crate::syntax::operator::BinaryOp;
 
 /// With no elements to go by, text of no given width has one character.
@@ -258,7 +258,7 @@ builtins!(
         let columns = m.unwrap_or(n);
         let matrix = zeros(vm, Shape(per_axis(&[n, columns])), dtype, order)?;
         matrix.filled(|matrix| {
-            let one = Scalar::from_wide(matrix.dtype(), Wide::Int(1));
+            let one = np::to_scalar(vm, &Value::Int(1), matrix.dtype())?;
             let steps = &matrix.layout().strides;
             let first_row = k.min(0).unsigned_abs();
             let first_column = k.max(0) as usize;
@@ -288,7 +288,7 @@ builtins!(
         };
         let step = step.unwrap_or(&Value::Int(1));
         let bounds = [start, stop, step];
-        if super::times::are_times(&bounds, dtype) {
+        if super::times::are_times(vm, &bounds, dtype) {
             return super::times::arange(vm, bounds, dtype);
         }
         let promoted = |common: DType, bound: &Value| match bound {

@@ -20,10 +20,11 @@ pub(super) fn new_scalar(vm: &Vm, open: DType, value: Option<&Value>, unit: Opti
 
 /// Whether `arange` is to count time.
 #[inline]
-pub(super) fn are_times(bounds: &[&Value], dtype: Option<DType>) -> bool {
+pub(super) fn are_times(vm: &Vm, bounds: &[&Value], dtype: Option<DType>) -> bool {
     let is_time = |bound: &&Value| match bound {
         Value::Int(_) | Value::Float(_) => false,
         Value::Array(array) => array.dtype().is_time(),
+        Value::Instance(_) => np::python_time(vm, bound).is_ok_and(|time| time.is_some()),
         _ => bound.as_scalar().is_some_and(|scalar| scalar.dtype().is_time()),
     };
     dtype.map_or_else(|| bounds.iter().any(is_time), DType::is_time)

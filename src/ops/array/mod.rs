@@ -30,7 +30,7 @@ mod ufunc;
 mod write;
 
 pub use basic::*;
-pub use beyond::{convert, element_value, factors, filled_in};
+pub use beyond::{convert, element_value, factors, filled_in, python_time};
 pub use boxed::*;
 pub use convert::*;
 pub use coordinates::*;

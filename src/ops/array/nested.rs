@@ -185,11 +185,13 @@ impl Walk<'_> {
             Value::Tuple(items) => self.sequence(items.len(), depth, |at| items.get(at).cloned()),
             Value::List(list) => self.sequence(list.len(), depth, |at| list.get(at)),
             _ if let Some(array) = offered_array(vm, value)? => self.visit(&Value::Array(array), depth),
-            _ if value.downcast::<Bytes>().is_some_and(|bytes| !bytes.is_mutable()) => {
-                bail!(
+            Value::Object(_) if let Some(bytes) = value.downcast::<Bytes>() => {
+                ensure!(
+                    bytes.is_mutable(),
                     Type,
                     "arrays of bytes (dtype S) are not supported; decode() gives text, and np.frombuffer numbers"
-                )
+                );
+                self.visit(&Value::Array(bytes.view()?), depth)
             }
             _ if value.is_int_instance() => self.visit(&vm.int(ops::to_bigint(vm, value)?)?, depth),
             Value::Range(_) | Value::Instance(_) | Value::Object(_)

@@ -10,6 +10,8 @@ def _between_bars(numbers, digits=12):
 
 
 def _elements(array):
+    if array.dtype.kind in "UMm":
+        return describe(tuple(array.ravel().astype(str).tolist()))
     elements = array.ravel().tolist()
     if array.dtype.kind in "fc":
         return _between_bars(elements, _DIGITS.get(array.dtype.name, 12))

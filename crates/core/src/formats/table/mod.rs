@@ -44,7 +44,12 @@ impl Shape<'_> {
                 let parts = |c: char| {
                     is_outside(c) && delimiter.map_or(c.is_whitespace(), |delimiter| delimiter.starts_with(c))
                 };
-                let unquoted = |cell: &'t str| cell.trim().trim_matches(self.quote.unwrap_or_default());
+                let quote = self.quote.unwrap_or_default();
+                let unquoted = |cell: &'t str| {
+                    Some(cell.trim())
+                        .filter(|bare| bare.starts_with(quote))
+                        .map_or(cell, |quoted| quoted.trim_matches(quote))
+                };
                 cells.extend(line.split(parts).filter(|cell| delimiter.is_some() || !cell.is_empty()).map(unquoted));
             }
             None => cells.extend(line.split_whitespace()),

@@ -1,0 +1,57 @@
+# Under errstate(…="raise"), each kind of floating-point error is found, in short, long, fused and compiled work alike.
+import numpy as np
+
+x = np.array([0.0, 1.0, 800.0])
+long = np.append(np.ones(100_000), 0)
+
+
+def grow(factor):
+    total = np.float64(1)
+    for _ in range(5000):
+        total = total * factor
+    return total
+
+
+def in_place():
+    y = x.copy()
+    y /= x
+
+
+grow(1.0)
+trials = {
+    "1 / x": lambda: 1 / x,
+    "x /= x": in_place,
+    "exp": lambda: np.exp(x),
+    "exp of -x": lambda: np.exp(-x),
+    "exp in float32": lambda: np.exp(np.float32(100)),
+    "log": lambda: np.log(x - 1),
+    "log of a number": lambda: np.log(0),
+    "power": lambda: x**-1.0,
+    "square": lambda: (x * 1e200) ** 2,
+    "remainder": lambda: x % 0,
+    "integers": lambda: np.arange(2) % 0,
+    "integer scalars": lambda: np.int8(100) * np.int8(2),
+    "integer arrays": lambda: np.full(2, 100, np.int8) * 2,
+    "fused": lambda: (1 / (1 / long + 1)).sum(),
+    "masked": lambda: np.log(long, out=np.zeros_like(long), where=long > 0),
+    "sum": lambda: np.full(3, 1e308).sum(),
+    "opposite infinities": lambda: np.array([np.inf, -np.inf]).sum(),
+    "running product": lambda: np.full(3, 1e-200).cumprod(),
+    "matrix product": lambda: np.full((2, 2), 1e200) @ np.full(2, 1e200),
+    "cast": lambda: np.array([np.nan, 1]).astype(int),
+    "narrowing": lambda: np.array([1e300]).astype(np.float32),
+    "NaN passes": lambda: np.sqrt(np.array([np.nan, np.inf]) * 2),
+    "growing loop": lambda: grow(2.0),
+    "shrinking loop": lambda: grow(0.3),
+    "library": lambda: (np.isclose(np.inf, [np.inf]), np.sinc(x), np.finfo("f4"), np.nanmean([1, np.nan])),
+}
+for name, trial in trials.items():
+    raised = []
+    for kind in "divide", "over", "under", "invalid":
+        try:
+            with np.errstate(all="ignore", **{kind: "raise"}):
+                trial()
+        except FloatingPointError:
+            raised.append(kind)
+    print(f"{name}:", *raised)
+print(np.geterr())
