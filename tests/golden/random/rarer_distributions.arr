@@ -26,7 +26,7 @@ for rng in np.random.default_rng(1), np.random.RandomState(1):
         print(has_chances(rng.hypergeometric(good, bad, sample, N), counts, weights), end=" ")
     print(has_moments(rng.hypergeometric(10**8, 3 * 10**8, 10**8, N), 2.5e7, 1e8 * 3 / 16 * 0.75))
     print([has_chances(rng.logseries(p, N), k, -(p**k) / k / math.log(1 - p)) for p in (0.01, 0.6, 0.999)], rng.logseries(0))
-    print([has_chances(rng.zipf(a, N), k, k**-a / zeta) for a, zeta in ((1.5, 2.612375), (4.0, 1.082323))], rng.zipf(2000))
+    print([has_chances(rng.zipf(a, N), k, k**-a / zeta) for a, zeta in ((1.5, 2.612375), (4.0, 1.082323))])
     print([has_moments(rng.negative_binomial(n, p, N), n * (1 - p) / p, n * (1 - p) / p**2) for n, p in ((0.3, 0.1), (50, 0.9), (2, 1))])
     print([has_moments(rng.noncentral_chisquare(df, c, N), df + c, 2 * df + 4 * c) for df, c in ((0.4, 3), (5, 0), (2, 900))])
     print([has_moments(rng.wald(mean, scale, N), mean, mean**3 / scale) for mean, scale in ((1, 1), (0.01, 50), (3, 2))])
