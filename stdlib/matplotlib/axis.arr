@@ -136,7 +136,7 @@ class Axis(Artist):
     def _numbers(self, values):
         """The values as floats. Strings are categories, which count up from 0."""
         items = [values] if isinstance(values, str) else values
-        if np.iterable(items) and not isinstance(items, np.ndarray):
+        if np.iterable(items) and (not isinstance(items, np.ndarray) or items.dtype.kind == "U"):
             items = list(items)
         if not (isinstance(items, list) and any(isinstance(item, str) for item in items)):
             return floats(items)

@@ -69,7 +69,10 @@ def floats(values):
     """A float copy, so that later writes do not change the plot. `None` is NaN, and imaginary parts are dropped."""
     if not isinstance(values, np.ndarray) and np.iterable(values):
         values = [np.nan if value is None else value for value in values]
-    return np.array(np.real(np.asarray(values)), dtype=float)
+    values = np.asarray(values)
+    if values.dtype.kind == "M":
+        raise TypeError("an axis of dates is not supported; plot (dates - dates[0]) / np.timedelta64(1, 'D')")
+    return np.array(np.real(values), dtype=float)
 
 
 def finite_range(values):

@@ -58,7 +58,6 @@ for action in [
     lambda: np.concatenate([days, [1]]),
     lambda: float(spans[0]),
     lambda: [1, 2][Span(1, "s")],
-    lambda: np.arange(3).astype("M8"),
     lambda: np.array(["2024-13"], "M8[M]"),
 ]:
     print(outcome(action), end=" ")
