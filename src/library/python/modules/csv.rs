@@ -122,10 +122,18 @@ impl Splitter {
         if self.is_quoted == Some(false) {
             let has_escape = self.escape.is_some_and(|escape| spelling.contains(&escape));
             ensure!(!has_escape, NotImplemented, "csv.reader supports an escapechar only inside quotes");
-        } else if self.is_strict && spelling.last() != self.quote.as_ref() {
+        } else if self.is_strict && !self.is_all_in_quotes(spelling) {
             return Err(Error::new(&ERROR, "a delimiter must follow a closing quote"));
         }
         Ok(())
+    }
+
+    /// Between the outer quotes, any others must come in pairs, unless they can be escaped.
+    fn is_all_in_quotes(&self, spelling: &[u8]) -> bool {
+        let is_quote = |byte: &u8| Some(*byte) == self.quote;
+        let mut inner_runs = spelling.split(|byte| !is_quote(byte)).skip(1);
+        inner_runs.next_back();
+        spelling.last().is_some_and(is_quote) && (self.escape.is_some() || inner_runs.all(|run| run.len() % 2 == 0))
     }
 
     fn check_length(&self, vm: &Vm) -> Result<()> {

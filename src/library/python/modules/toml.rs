@@ -17,7 +17,13 @@ const BYTES_TO_PARSE: usize = 64;
 struct Document<'a> {
     vm: &'a Vm,
     text: &'a str,
-    parse_float: &'a Value,
+    parse_float: Value,
+}
+
+/// The parser orders a table by its own header, and Python by the first header that passes through it.
+fn first_mention(value: &toml::Spanned<DeValue>) -> usize {
+    let inner = value.get_ref().as_table().into_iter().flat_map(DeTable::values);
+    inner.map(first_mention).fold(value.span().start, usize::min)
 }
 
 impl Document<'_> {
@@ -30,7 +36,9 @@ impl Document<'_> {
 
     fn table(&self, table: &DeTable) -> Result<Value> {
         let entries = Dict::new(self.vm)?;
-        for (key, value) in table {
+        let mut ordered: Vec<_> = table.iter().collect();
+        ordered.sort_by_cached_key(|(key, value)| first_mention(value).min(key.span().start));
+        for (key, value) in ordered {
             entries.insert_text(self.vm, key.get_ref(), self.value(value)?)?;
         }
         Ok(entries.into())
@@ -49,7 +57,7 @@ impl Document<'_> {
                 let parsed = digits.and_then(|digits| BigInt::parse_bytes(digits, number.radix()));
                 vm.int(parsed.ok_or_else(|| invalid("integer"))?)
             }
-            DeValue::Float(_) => vm.call(self.parse_float, &[vm.str(&self.text[value.span()])?]),
+            DeValue::Float(_) => vm.call(&self.parse_float, &[vm.str(&self.text[value.span()])?]),
             DeValue::Datetime(moment) => self.moment(moment).map_err(|error| match error.is(&types::VALUE_ERROR) {
                 true => invalid("date or time"),
                 false => error,
@@ -99,7 +107,9 @@ builtins!(
     fn loads(vm: &Vm, text: &str, parse_float: Given<&Value>) -> Result<Value> {
         vm.budget.poll()?;
         let _charge = vm.budget.charge(text.len().saturating_mul(BYTES_TO_PARSE))?;
-        let document = Document { vm, text, parse_float: parse_float.0.unwrap_or(&Value::Type(&types::FLOAT)) };
+        // The parser would keep a `\r` in a string of several lines.
+        let text = &text.replace("\r\n", "\n");
+        let document = Document { vm, text, parse_float: parse_float.0.cloned().unwrap_or(Value::Type(&types::FLOAT)) };
         let parsed = DeTable::parse(text);
         let table =
             parsed.map_err(|error| document.mistake(error.message(), error.span().map_or(0, |span| span.start)))?;
