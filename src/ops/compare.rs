@@ -196,7 +196,7 @@ pub fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
 fn search(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
     match (container, item) {
         (Value::Array(_), _) => return array::contains(vm, container, item),
-        (Value::Str(text), Value::Str(part)) => return Ok(text.contains(&**part)),
+        (Value::Str(text), _) if let Some(part) = item.as_str() => return Ok(text.contains(part)),
         (Value::Str(_), _) => bail!(Type, "only a string can be in a string, not '{}'", item.type_name()),
         (Value::Range(range), _) if try_index(vm, item)?.is_some() => {
             return Ok(range.position(&super::to_bigint(vm, item)?).is_some());

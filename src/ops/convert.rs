@@ -208,7 +208,7 @@ pub fn to_complex(vm: &Vm, value: &Value) -> Result<Complex64> {
     }
 }
 
-/// The Python number for a NumPy scalar or an array with no axes. Any other value stays as it is.
+/// The Python number or text for a NumPy scalar or an array with no axes. Any other value stays as it is.
 pub fn to_plain(vm: &Vm, value: &Value) -> Result<Value> {
     Ok(match lone_element(value)?.map(Scalar::to_wide) {
         Some(Wide::Bool(flag)) => flag.into(),
@@ -216,6 +216,9 @@ pub fn to_plain(vm: &Vm, value: &Value) -> Result<Value> {
         Some(Wide::UInt(x)) => vm.int(x)?,
         Some(Wide::Float(x)) => Value::float(x),
         Some(Wide::Complex(z)) => z.into(),
+        None if matches!(value, Value::Array(array) if array.dtype().is_text()) => {
+            lone_item(vm, value)?.unwrap_or_else(|| value.copy())
+        }
         None => value.copy(),
     })
 }

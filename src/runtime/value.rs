@@ -208,6 +208,7 @@ impl Value {
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::Str(text) => Some(text),
+            Self::Instance(member) => member.text().map(|text| &**text),
             _ => None,
         }
     }

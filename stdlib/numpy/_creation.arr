@@ -30,6 +30,8 @@ def shape(a):
     """
     if isinstance(a, (np.ndarray, np.generic)):
         return a.shape
+    if hasattr(a, "__array__"):
+        return np.asarray(a).shape
     if isinstance(a, (str, dict)) or not hasattr(a, "__len__"):
         return ()
     # Only the nesting counts, so strings and other objects are fine as items.

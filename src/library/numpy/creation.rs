@@ -138,8 +138,17 @@ builtins!(
     /// >>> a = arange(3); asarray(a) is a
     /// True
     #[signature("numpy.asarray(a, dtype=None, order=None, *, copy=None)")]
-    #[also("numpy.asanyarray", "numpy.ndarray.__array__")]
+    #[also("numpy.ndarray.__array__")]
     fn asarray(vm: &Vm, a: &Value, dtype: Option<DType>, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
+        converted(vm, a, dtype, order, copy)
+    }
+
+    /// As `asarray`, but a matrix stays one.
+    ///
+    /// >>> asanyarray(matrix([1, 2]))
+    /// matrix([[1, 2]])
+    #[signature("numpy.asanyarray(a, dtype=None, order=None, *, copy=None)")]
+    fn asanyarray(vm: &Vm, a: &Value, dtype: Option<DType>, order: Option<Order>, copy: Option<bool>) -> Result<Array> {
         converted(vm, a, dtype, order, copy)
     }
 

@@ -73,12 +73,16 @@ fn is_array_like(vm: &Vm, value: &Value) -> Result<bool> {
 /// Whether this is an instance that NumPy's operators would make an array of.
 fn is_own_sequence(vm: &Vm, value: &Value) -> Result<bool> {
     Ok(matches!(value, Value::Instance(_))
-        && acts_as_sequence(vm, value)?
+        && (acts_as_sequence(vm, value)? || vm.special(value, Special::Array)?.is_some())
         && vm.special(value, Special::ArrayUfunc)?.is_none())
 }
 
-/// Both operands as NumPy's, if one is so already and the other is a sequence whose own methods have had their turn.
+/// The operands to try again with, if one is NumPy's, and the other is a sequence or a date whose own methods have had
+/// their turn.
 pub fn with_own_sequence(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Value; 2]>> {
+    if let Some(pair) = beside_python_time(vm, a, b)? {
+        return Ok(Some(pair));
+    }
     let converted = |sequence| to_array(vm, sequence, None).map(Value::Array);
     Ok(if is_numeric(b) && is_own_sequence(vm, a)? {
         Some([converted(a)?, b.clone()])
@@ -92,7 +96,11 @@ pub fn with_own_sequence(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Value;
 /// Both operands, unless the operator is not NumPy's to apply and special methods should have their turn.
 #[inline]
 fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
-    if is_array_like(vm, a)? && (is_array_like(vm, b)? || (is_array(a) && is_own_sequence(vm, b)?)) {
+    // A NumPy scalar lets a sequence's own methods go first, unless that has an `__array__`.
+    let takes_instance = || -> Result<bool> {
+        Ok(is_own_sequence(vm, b)? && (is_array(a) || (is_numeric(a) && vm.special(b, Special::Array)?.is_some())))
+    };
+    if is_array_like(vm, a)? && (is_array_like(vm, b)? || takes_instance()?) {
         return Ok(Some([Operand::new(vm, a)?, Operand::new(vm, b)?]));
     }
     let is_text = |value: &Value| matches!(value, Value::Array(array) if array.dtype().is_text());
@@ -212,6 +220,10 @@ fn as_python_would(result: Operand, operands: &[Operand]) -> Result<Operand> {
 
 /// Whether `target op= value` was done. It takes over `value`, so that pending work is fused into the store.
 pub fn in_place(vm: &Vm, op: BinaryOp, target: &Array, value: &mut Value) -> Result<bool> {
+    // Of a matrix's operators, only the reflected `*` comes before an array's own.
+    if value.script_class().is_some_and(|class| class.defines(Special::ArraySubclass)) && op != BinaryOp::Multiply {
+        *value = Value::Array(to_array(vm, value, None)?);
+    }
     let Some(operands) = operands(vm, &Value::Array(target.clone()), value)? else { return Ok(false) };
     *value = Value::None;
     let Some(ufunc) = ufunc_of(op) else {
