@@ -131,7 +131,8 @@ impl Splitter {
     /// Between the outer quotes, any others must come in pairs, unless they can be escaped.
     fn is_all_in_quotes(&self, spelling: &[u8]) -> bool {
         let is_quote = |byte: &u8| Some(*byte) == self.quote;
-        let mut inner_runs = spelling.split(|byte| !is_quote(byte)).skip(1);
+        let mut inner_runs = spelling.split(|byte| !is_quote(byte));
+        inner_runs.next();
         inner_runs.next_back();
         spelling.last().is_some_and(is_quote) && (self.escape.is_some() || inner_runs.all(|run| run.len() % 2 == 0))
     }
