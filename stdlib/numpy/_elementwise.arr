@@ -54,7 +54,7 @@ def iscomplex(x):
     >>> iscomplex([1 + 0j, 1j])
     array([False,  True])
     """
-    return np.asarray(x).imag != 0
+    return np.asarray(x).imag.astype(bool)[()]
 
 
 def real_if_close(a, tol=100):
@@ -175,7 +175,12 @@ def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
     a = a if isinstance(a, (int, float, complex)) else np.asarray(a)
     b = b if isinstance(b, (int, float, complex)) else np.asarray(b)
     b = float(b) if type(b) in (int, bool) else b * 1.0 if np.asarray(b).dtype.kind in "biu" else b
-    close = np.less_equal(np.abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
+    try:
+        close = np.less_equal(np.abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
+    except FloatingPointError:
+        # The difference of two infinities is no mistake of the caller's.
+        with np.errstate(all="ignore"):
+            return isclose(a, b, rtol, atol, equal_nan)
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 
 
@@ -207,6 +212,6 @@ def array_equiv(a1, a2):
     True
     """
     try:
-        return bool(np.equal(a1, a2).all())
+        return bool((np.asarray(a1) == np.asarray(a2)).all())
     except ValueError:
         return False

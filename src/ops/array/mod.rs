@@ -25,11 +25,12 @@ mod scan;
 mod shape;
 mod sort;
 mod statistics;
+pub mod traps;
 mod ufunc;
 mod write;
 
 pub use basic::*;
-pub use beyond::{convert, element_value, factors, filled_in};
+pub use beyond::{convert, element_value, factors, filled_in, python_time};
 pub use boxed::*;
 pub use convert::*;
 pub use coordinates::*;
