@@ -21,13 +21,21 @@ impl Parent {
         let receiver = receiver.eval(frame)?;
         if let (Value::Type(native), Value::Class(class), Value::Instance(instance)) = (&callee, &class, &receiver)
             && native.is(&types::SUPER)
-            && instance.class.as_script().is_some_and(|own| own.derives_from(class))
+            && instance.class.as_script().is_some_and(|own| own.derives_linearly_from(class))
             && let Some(method @ Value::Function(_)) = name.declared(frame.vm, &class.base).at(frame.vm, site)?
         {
             return Ok(Some((method, receiver)));
         }
         Ok(None)
     }
+}
+
+/// Whether this has the form of a call such as `logger.info(…)`, whose record tells where it was made.
+pub fn may_log(callee: &Expr, argument_count: usize) -> bool {
+    const METHODS: [&str; 8] = ["debug", "info", "warning", "warn", "error", "exception", "critical", "fatal"];
+    let ExprKind::Attribute(owner, name, _) = &callee.kind else { return false };
+    let is_of_numbers = matches!(&owner.kind, ExprKind::Name(owner) if ["math", "np", "numpy"].contains(&&*owner.text));
+    METHODS.contains(&&**name) || (&**name == "log" && argument_count > 1 && !is_of_numbers)
 }
 
 impl Compiler<'_> {
@@ -54,8 +62,14 @@ impl Compiler<'_> {
         laziness: Laziness,
         span: Span,
     ) -> Result<Node<Value>> {
+        let is_noted = may_log(callee, arguments.len()) && !self.unit.is_library;
         let arguments = self.arguments(arguments, laziness, span)?;
         match &callee.kind {
+            ExprKind::Attribute(owner, name, name_span) if is_noted => {
+                let call = self.method_call(owner, name, *name_span, arguments)?;
+                let site = self.site(span);
+                node(move |frame| frame.vm.noting_call(&site, || call(frame)))
+            }
             ExprKind::Attribute(owner, name, name_span) => self.method_call(owner, name, *name_span, arguments),
             ExprKind::Name(name) if let Some(global) = self.global(name)? => node(move |frame| {
                 let callee = global.load(frame.vm)?;

@@ -28,6 +28,8 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 pub use arguments::{Keywords, Positional, add_keyword};
+#[cfg(feature = "jit")]
+pub use call::may_log;
 pub use condition::relate;
 pub use exception::admit_ctrl_c;
 pub use expression::for_each_entry;

@@ -142,6 +142,7 @@ impl Vm {
             Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Slice(_) | Value::Array(_) => {
                 return unhashable(value);
             }
+            Value::Instance(member) if let Some(text) = member.text() => text.hash(),
             Value::Instance(_) | Value::Object(_) => match self.special(value, Special::Hash)? {
                 Some(Value::None) => return unhashable(value),
                 Some(method) => match self.call_method(&method, value, &[])? {

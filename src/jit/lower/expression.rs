@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Label, Lowering, Operands};
-use crate::eval::{Laziness, Locate, Storage, node};
+use crate::eval::{Laziness, Locate, Storage, may_log, node};
 use crate::jit::plan::{Arg, Key, Op, Register, Subscript};
 use crate::ops;
 use crate::runtime::{Result, Value};
@@ -187,7 +187,9 @@ impl Lowering<'_> {
     fn is_plain_call(callee: &Expr, arguments: &[Argument]) -> bool {
         let is_plain =
             |argument: &Argument| matches!(argument.kind, ArgumentKind::Positional | ArgumentKind::Keyword(_));
-        arguments.iter().all(is_plain) && !matches!(&callee.kind, ExprKind::Attribute(owner, ..) if is_of_super(owner))
+        arguments.iter().all(is_plain)
+            && !may_log(callee, arguments.len())
+            && !matches!(&callee.kind, ExprKind::Attribute(owner, ..) if is_of_super(owner))
     }
 
     fn call(

@@ -13,7 +13,7 @@ use crate::jit::profile::{Callee, Feedback, Meaning, Profile, Way, widen};
 use crate::jit::types::{Maker, Type};
 use crate::jit::{charge_if_ample, lower};
 use crate::ops;
-use crate::runtime::{ClassRef, Eval, Function, Instance, Special, Value};
+use crate::runtime::{ClassRef, Eval, Function, Instance, Special, Value, Vm};
 use crate::syntax::operator::BinaryOp;
 
 const DEEPEST: usize = 6;
@@ -107,7 +107,10 @@ impl Trial<'_> {
             (Op::Item(subscript), Value::Instance(_)) if subscript.is_one_index() => {
                 Some((Way::Special, special(0, Special::GetItem)?))
             }
-            (Op::Attribute(name), Value::Instance(instance)) => {
+            // A property that raises `AttributeError` would lead on to `__getattr__`.
+            (Op::Attribute(name), Value::Instance(instance))
+                if !instance.class.as_script()?.defines(Special::GetAttr) =>
+            {
                 let Value::Object(descriptor) = instance.class.script_attribute(name)? else { return None };
                 Some((Way::Special, descriptor.data.getter()?.copy().into_function().ok()?))
             }
@@ -162,6 +165,10 @@ impl Trial<'_> {
     }
 
     fn plan_of(self, function: &Function) -> Option<Rc<Plan>> {
+        // A plan would skip the offer that such a function's body starts with.
+        if self.vm.may_have_array_subclass() && Vm::is_open_to_array_subclass(&format!("{}.", function.code.module)) {
+            return None;
+        }
         let lower = || {
             let definition: Rc<dyn Any> = function.code.definition.clone();
             let origin = definition.downcast::<Origin>().ok()?;

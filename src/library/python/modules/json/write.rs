@@ -102,7 +102,7 @@ impl Writer<'_> {
     fn value(&mut self, value: &Value) -> Result<()> {
         let vm = self.vm;
         vm.budget.step()?;
-        if let Value::Str(text) = value {
+        if let Some(text) = value.as_str() {
             return self.string(text);
         }
         if self.literal(value)? {
@@ -180,7 +180,7 @@ impl Writer<'_> {
     }
 
     fn entry(&mut self, key: &Value, value: &Value) -> Result<bool> {
-        if let Value::Str(key) = key {
+        if let Some(key) = key.as_str() {
             self.string(key)?;
         } else {
             self.push("\"")?;
