@@ -159,15 +159,33 @@ fn a_file_with_a_syntax_error_runs_none_of_its_lines() {
         ("f() = 1", "cannot assign"),
         ("x = f'{1 + }'", "SyntaxError"),
         ("return 1", "outside a function"),
-        ("match x:\n    case 1: pass", "match statement is not supported"),
+        ("match x: pass", "SyntaxError"),
         ("async def f(): pass", "async and await are not supported"),
-        ("x = b'a'", "bytes literals are not supported"),
+        ("x = b'é'", "can only hold ASCII"),
+        ("x = b'a' 'b'", "cannot be joined"),
         ("def f(): print((yield))", "yield inside a larger expression"),
     ];
     for (mistake, message) in mistakes {
         let source = format!("print('ran')\n{mistake}\n");
         assert_reports(&source, &["main.arr:2:", message]);
         assert_eq!(script(&source).out, "");
+    }
+}
+
+#[test]
+fn a_pattern_that_python_rejects_is_a_syntax_error() {
+    let mistakes = [
+        ("y", "no later case"),
+        ("y | 1", "no later one"),
+        ("[y, y]", "bound twice"),
+        ("[y] | [z]", "the same names"),
+        ("[*y, *z]", "one starred name"),
+        ("{**y, 1: z}", "must come last"),
+        ("{y: 1}", "a literal or a dotted name"),
+        ("int(a=1, 2)", "cannot follow a keyword"),
+    ];
+    for (pattern, message) in mistakes {
+        assert_reports(&format!("match 1:\n    case {pattern}: pass\n    case 2: pass"), &["main.arr:2:", message]);
     }
 }
 

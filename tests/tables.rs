@@ -176,7 +176,10 @@ fn refusal(content: &str, arguments: &str) -> String {
 
 fn dates(cells: &str, arguments: &str) -> Result<String, String> {
     let read = format!("read_csv(path, delimiter=';', parse_dates=['day'], {arguments})['day']");
-    with_file(format!("day;n\n{}", cells.replace('|', ";1\n") + ";1\n"), &format!("' '.join({read}.astype('M8[m]').astype(str))"))
+    with_file(
+        format!("day;n\n{}", cells.replace('|', ";1\n") + ";1\n"),
+        &format!("' '.join({read}.astype('M8[m]').astype(str))"),
+    )
 }
 
 #[test]

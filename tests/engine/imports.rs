@@ -92,6 +92,15 @@ fn modules_are_asked_for_once_and_only_when_arr_has_none() -> Result<()> {
 }
 
 #[test]
+fn a_found_module_hides_any_but_the_reserved_ones_and_only_from_scripts() -> Result<()> {
+    let own = "is_the_hosts = True";
+    let (mut engine, _) = on_demand(&[("io", own), ("statistics", own), ("json", own)]);
+    assert!(engine.eval::<bool>("import io, statistics; io.is_the_hosts and statistics.is_the_hosts")?);
+    assert!(engine.eval::<bool>("import json, gzip; gzip.decompress(gzip.compress(b'1')) == json.dumps(1).encode()")?);
+    Ok(())
+}
+
+#[test]
 fn a_reload_is_all_or_nothing() -> Result<()> {
     let first = "from . import units\nseen = [0]\nold = True\ndef rate(): return seen[0] + 1";
     let (mut engine, shelf) = on_demand(&[("site", first), ("site.units", "km = 1000")]);

@@ -69,6 +69,31 @@ fn limits_stop_the_script_and_spare_the_engine() -> Result<()> {
 }
 
 #[test]
+fn a_search_that_backtracks_is_stopped_and_its_pattern_stays_usable() -> Result<()> {
+    let mut engine = Engine::builder().max_steps(100_000).build();
+    engine.eval::<()>("import re; pattern = re.compile(r'(a|aa)+\\1b')")?;
+    assert_eq!(engine.eval::<()>("pattern.match('a' * 60)").unwrap_err().kind(), ErrorKind::StepLimit);
+    assert_eq!(engine.eval::<i64>("pattern.match('aab').end()")?, 3);
+    Ok(())
+}
+
+#[test]
+fn bytes_and_files_in_memory_are_charged() {
+    let mut engine = Engine::builder().max_memory(8 << 20).build();
+    for code in [
+        "kept = [bytes(10**5) for _ in range(1000)]",
+        "room = bytearray()\nwhile True: room += b'x' * 1000",
+        "import io; file = io.BytesIO(); file.seek(10**9); file.write(b'x')",
+        "import gzip; gzip.decompress(gzip.compress(bytes(10**6)) * 100)",
+        "import re; re.sub('a', 'b' * 10**4, 'a' * 10**4)",
+        "import struct; struct.pack('1000000000x')",
+    ] {
+        assert_eq!(engine.eval::<()>(code).unwrap_err().kind(), ErrorKind::MemoryLimit, "{code}");
+        engine.eval::<()>("room = None").unwrap();
+    }
+}
+
+#[test]
 fn depth_does_not_depend_on_the_hosts_stack() {
     let work = || {
         let mut engine = Engine::new();

@@ -110,7 +110,7 @@ impl Compiled {
         if window.start > window.end {
             return Ok(None);
         }
-        let watched = Watched { text: &text[..window.end], budget: &vm.budget };
+        let watched = Watched { text: &text[..window.end], is_ascii: text.is_ascii(), budget: &vm.budget };
         let ends_in_newline = watched.text.ends_with('\n') && self.source.chars.contains('$');
         let matcher = self.matcher(vm, goal, Haystack { is_ascii: text.is_ascii(), ends_in_newline })?;
         let Some(regex) = &matcher.regex else { return Ok(None) };
@@ -139,6 +139,7 @@ fn unsupported(reason: impl std::fmt::Display) -> Error {
 /// Where unwinding would abort, only [`MOST_BACKTRACKS`] ends a search.
 struct Watched<'a> {
     text: &'a str,
+    is_ascii: bool,
     budget: &'a Budget,
 }
 
@@ -166,7 +167,7 @@ impl Input for Watched<'_> {
     }
 
     fn is_ascii(&self) -> bool {
-        self.text.is_ascii()
+        self.is_ascii
     }
 
     fn prev_codepoint_ix(&self, at: usize) -> usize {
