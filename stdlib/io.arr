@@ -39,13 +39,12 @@ class StringIO(TextIOBase):
     '1 2\\n'
     """
 
-    encoding = None
+    encoding, closed = None, False
 
     def __init__(self, initial_value="", newline="\n"):
         if newline not in (None, "", "\n", "\r", "\r\n"):
             raise ValueError(f"illegal newline {newline!r}")
         self._text, self._position, self._newline = "", 0, newline
-        self.closed = False
         if initial_value is not None:
             StringIO.write(self, initial_value)
             self._position = 0

@@ -176,7 +176,7 @@ fn a_file_with_a_syntax_error_runs_none_of_its_lines() {
 fn a_pattern_that_python_rejects_is_a_syntax_error() {
     let mistakes = [
         ("y", "no later case"),
-        ("y | 1", "no later one"),
+        ("[y | 1]", "no later one"),
         ("[y, y]", "bound twice"),
         ("[y] | [z]", "the same names"),
         ("[*y, *z]", "one starred name"),

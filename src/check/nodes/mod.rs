@@ -25,11 +25,12 @@ pub use target::Names;
 use self::display::{Parts, Spread, display};
 use super::forget::forget;
 use super::unknown::{Unknown, is_unknown};
+use super::unseen::give_up_statement;
 use super::verdict::Point;
 use super::{Checker, MOST_ELEMENTS, effort};
 use crate::eval::{Compiler, Instrument, node};
 use crate::runtime::{Eval, Node, Result, Value, Vm};
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::{Expr, ExprKind, Listing};
 
 pub static INSTRUMENT: Instrument = Instrument { expression, statement: statement::statement, body: function::body };
 
@@ -57,6 +58,7 @@ fn expression(compiler: &Compiler, expr: &Expr) -> Result<Node<Value>> {
         ExprKind::Set(items) => display(Parts::of_items(compiler, items)?, Spread::set, own),
         ExprKind::Dict(entries) => display(Parts::of_entries(compiler, entries)?, Spread::dict, own),
         ExprKind::FString(pieces) => display::f_string(compiler, pieces, own),
+        ExprKind::Listing(Listing::Globals, _) => node(move |frame| own.lift(frame.vm, expose_globals(frame.vm))),
         _ => compiler.plain_expression(expr),
     }?;
     node(move |frame| {
@@ -67,6 +69,13 @@ fn expression(compiler: &Compiler, expr: &Expr) -> Result<Node<Value>> {
             Err(raised) => point.judge(vm, vm.catch(raised), &[]).and_then(|()| point.unknown(vm)),
         }
     })
+}
+
+/// Through what `globals()` gives, any variable may be changed or made.
+fn expose_globals(vm: &Vm) -> Result<Value> {
+    Checker::of(vm).names.are_open.set(true);
+    give_up_statement(vm)?;
+    Unknown::Any.value(vm)
 }
 
 /// What code may see of a value that an operation gave.

@@ -34,7 +34,7 @@ pub trait Device {
     }
 
     /// All that it holds, if that is in memory.
-    fn contents(&self) -> Option<&[u8]> {
+    fn in_memory(&self) -> Option<&[u8]> {
         None
     }
 

@@ -55,7 +55,7 @@ impl Device for Memory {
         Ok(())
     }
 
-    fn contents(&self) -> Option<&[u8]> {
+    fn in_memory(&self) -> Option<&[u8]> {
         Some(&self.bytes)
     }
 }
@@ -79,6 +79,6 @@ builtins!(
     #[signature("_io.BytesIO.getvalue(self, /)")]
     fn get_value(vm: &Vm, file: This<BinaryFile>) -> Result<Value> {
         vm.budget.poll()?;
-        file.0.channel.with_device(|device| vm.bytes(device.contents().unwrap_or_default()))
+        file.0.channel.with_device(|device| vm.bytes(device.in_memory().unwrap_or_default()))
     }
 );

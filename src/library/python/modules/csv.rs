@@ -35,7 +35,7 @@ from_arg! {
     };
 }
 
-struct Splitter {
+pub struct Splitter {
     reader: Reader,
     quote: Option<u8>,
     escape: Option<u8>,

@@ -68,6 +68,12 @@ builtins!(
         Ok(isize::MAX)
     }
 
+    /// The order of the bytes of the machine's numbers: `'little'` or `'big'`.
+    #[signature("sys.byteorder")]
+    fn byteorder(_vm: &Vm) -> Result<&'static str> {
+        Ok(if cfg!(target_endian = "big") { "big" } else { "little" })
+    }
+
     /// The limits of `float`.
     ///
     /// >>> import sys; sys.float_info.epsilon
