@@ -29,7 +29,8 @@ builtins!(
     fn handled(vm: &Vm) -> Result<(Value, Vec<AsTuple<Value>>)> {
         /// Finding a line takes a pass over its file.
         const MOST_PLACES: usize = 100;
-        let Some(mut error) = vm.handling.borrow().last().cloned() else { return Ok((Value::None, Vec::new())) };
+        let mut handling = vm.handling.borrow_mut();
+        let Some(error) = handling.last_mut() else { return Ok((Value::None, Vec::new())) };
         let exception = Value::Instance(error.exception(vm)?);
         let sites = error.trace().iter().filter(|site| !site.routine.is_library).take(MOST_PLACES);
         let mut places = sites.map(|site| place(vm, site)).collect::<Result<Vec<_>>>()?;

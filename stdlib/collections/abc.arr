@@ -34,7 +34,8 @@ def _has_method(cls, name):
             return own[name] is not None
     # The runtime answers these for some built-in types without declaring them.
     if name == "__hash__":
-        return not (issubclass(cls, (list, dict, set, slice, deque)) or cls.__name__ in ("ndarray", "dict_keys", "dict_items"))
+        is_changeable = issubclass(cls, (list, dict, set, slice, deque, bytearray))
+        return not (is_changeable or cls.__name__ in ("ndarray", "dict_keys", "dict_items"))
     if name == "__call__" and cls.__name__ in ("type", "method", "ufunc"):
         return True
     if cls.__name__ == "ndarray" and name in ("__iter__", "__len__", "__contains__"):
@@ -458,8 +459,8 @@ class MutableMapping(Mapping):
 
 
 for _kind, _members in [
-    (Sequence, (tuple, list, str, range, deque)),
-    (MutableSequence, (list, deque)),
+    (Sequence, (tuple, list, str, range, deque, bytes, bytearray)),
+    (MutableSequence, (list, deque, bytearray)),
     (Mapping, (dict,)),
     (MutableMapping, (dict,)),
     (Set, (set, frozenset, type({}.keys()), type({}.items()))),

@@ -8,10 +8,8 @@ from collections import namedtuple
 from datetime import timedelta
 from datetime._support import DAY, LAST_DAY, class_name, formatted, itself
 
-
-class _IsoCalendarDate(namedtuple("IsoCalendarDate", "year week weekday", module="datetime")):
-    def __repr__(self):
-        return "datetime.IsoCalendarDate(year=%d, week=%d, weekday=%d)" % tuple(self)
+_IsoCalendarDate = namedtuple("IsoCalendarDate", "year week weekday", module="datetime")
+_IsoCalendarDate.__repr__ = lambda self: "datetime.IsoCalendarDate(year=%d, week=%d, weekday=%d)" % self
 
 
 def _day(cls, ordinal):

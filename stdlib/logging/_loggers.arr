@@ -29,7 +29,7 @@ class _Levels:
     """The methods that follow from `log`."""
 
     debug, info, warning, error, critical = map(_at, (DEBUG, INFO, WARNING, ERROR, CRITICAL))
-    warn, fatal = warning, critical
+    warn = warning
 
     def exception(self, msg, *args, exc_info=True, **options):
         """As `error`, with the traceback of the exception that is being handled."""
@@ -40,6 +40,7 @@ class Logger(Filtering, _Levels):
     """Hands records to its handlers, and to those of the loggers above it. `getLogger` gives one."""
 
     _disabled_up_to = NOTSET
+    fatal = _Levels.critical
 
     def __init__(self, name, level=NOTSET):
         super().__init__(level)

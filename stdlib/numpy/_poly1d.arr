@@ -30,7 +30,7 @@ def _drawn(p):
         waiting += text
         if exponent:
             width = len(waiting) - 1 + len(exponent)
-            if len(upper) + width > _LINE_WIDTH:
+            if len(lower) + width > _LINE_WIDTH:
                 done, upper, lower = f"{done}{upper}\n{lower}\n", " ", ""
             upper, lower, waiting = upper + exponent.rjust(width), lower + waiting.ljust(width), ""
     return f"{done}{upper}\n{lower}{waiting}"

@@ -135,6 +135,8 @@ for reason, names in {
     "it describes types": """
         np.complexfloating np.floating np.generic np.iinfo np.inexact np.integer np.number np.signedinteger np.ufunc
         np.unsignedinteger""",
+    "its result is no array, so a gradient goes through the arrays that it holds": """
+        np.asmatrix np.bmat np.matrix np.nditer np.poly1d""",
     "it is about settings": "np.errstate np.get_printoptions np.geterr np.set_printoptions np.seterr",
     "it reads or writes files": """
         np.fromfile np.fromstring np.genfromtxt np.load np.loadtxt np.save np.savetxt np.savez np.savez_compressed

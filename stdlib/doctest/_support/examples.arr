@@ -60,6 +60,7 @@ def examples_in(doc):
                 raise ValueError(f"a docstring has inconsistent leading whitespace: {lines[at]!r}")
             want += lines[at][indent:] + "\n"
             at += 1
+        source = source.removesuffix("\n") if source.endswith("\n\n") else source
         is_comment = source.count("\n") == 1 and source.lstrip()[:1] in ("", "#")
         if not is_comment:
             examples.append(Example(source, want, first))

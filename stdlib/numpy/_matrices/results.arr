@@ -1,6 +1,7 @@
 """What each of NumPy's functions gives for a `matrix`. One that is not listed is refused, since a result of the wrong
 class would change the meaning of a later `*`."""
 import numpy as np
+from collections import namedtuple
 
 _PLAIN = """
     allclose argwhere array2string array_equal array_equiv array_str asarray asarray_chkfinite ascontiguousarray
@@ -11,17 +12,17 @@ _PLAIN = """
     save savetxt savez savez_compressed searchsorted setdiff1d setxor1d shape shares_memory sinc size sort_complex
     tensordot trace tril tril_indices_from triu triu_indices_from ufunc.at union1d unique unique_all unique_counts
     unique_inverse unique_values unravel_index unwrap where
+    lib.stride_tricks.sliding_window_view
     linalg.cond linalg.cross linalg.det linalg.diagonal linalg.eigvals linalg.eigvalsh linalg.matrix_norm
     linalg.matrix_rank linalg.norm linalg.slogdet linalg.svdvals linalg.tensordot linalg.tensorinv linalg.trace
 """
 _PLAIN_MODULES = "emath.", "fft.", "ndarray.", "polynomial.", "random.", "testing.", "scipy.linalg."
 _MATRIX = """
-    angle apply_along_axis argpartition argsort array_split asanyarray astype block clip compress cumulative_prod
-    cumulative_sum diff dot empty_like fix flip fliplr flipud hsplit hstack imag inner isclose isneginf isposinf isreal
-    kron matmul matrix_transpose moveaxis nan_to_num ones_like partition permute_dims real reshape rollaxis rot90
-    row_stack sort split swapaxes tile transpose vsplit vstack zeros_like ufunc.__call__ ufunc.accumulate ufunc.reduce
-    linalg.cholesky linalg.inv linalg.matmul linalg.matrix_power linalg.matrix_transpose linalg.multi_dot linalg.pinv
-    linalg.qr
+    angle apply_along_axis argpartition argsort array_split asanyarray clip compress cumulative_prod cumulative_sum diff
+    dot empty_like fix flip fliplr flipud hsplit imag inner isclose isneginf isposinf isreal kron matmul
+    matrix_transpose moveaxis nan_to_num ndarray.astype ones_like partition permute_dims real reshape rollaxis rot90 sort
+    split swapaxes tile transpose vsplit zeros_like ufunc.__call__ ufunc.accumulate ufunc.reduce
+    linalg.cholesky linalg.inv linalg.matmul linalg.matrix_power linalg.matrix_transpose linalg.pinv linalg.qr
 """
 _LIKE_FIRST = """
     cumprod cumsum delete diagflat full_like insert nancumprod nancumsum packbits real_if_close repeat roll squeeze
@@ -31,6 +32,14 @@ _REDUCED = """
     all amax amin any argmax argmin average max mean min nanargmax nanargmin nanmax nanmean nanmin nanprod nanstd nansum
     nanvar prod std sum var
 """
+
+# Scripts cannot make NumPy's own named tuples.
+_NAMED_RESULTS = {
+    name: namedtuple(name, fields, module="numpy.linalg")
+    for name, fields in dict(
+        EigResult="eigenvalues eigenvectors", EighResult="eigenvalues eigenvectors", QRResult="Q R", SVDResult="U S Vh"
+    ).items()
+}
 
 
 def _is_matrix(value):
@@ -49,7 +58,7 @@ def with_matrices(result, fewest_axes=1):
         return np.matrix._of(result) if result.ndim >= fewest_axes else result
     if isinstance(result, (list, tuple)):
         parts = [with_matrices(part, fewest_axes) for part in result]
-        return type(result)(parts) if type(result) in (list, tuple) else type(result)(*parts)
+        return type(result)(parts) if type(result) in (list, tuple) else _NAMED_RESULTS[type(result).__name__](*parts)
     return result
 
 
@@ -73,9 +82,14 @@ def _plain(result, args, keywords):
     return result
 
 
+def _has_matrix(args, keywords):
+    """A list of matrices counts as a plain array."""
+    return any(map(_is_matrix, (*args, *keywords.values())))
+
+
 def _matrix(result, args, keywords):
     is_plain_out = any([result is given for given in (*args, keywords.get("out"))])
-    return result if is_plain_out else with_matrices(result)
+    return with_matrices(result) if _has_matrix(args, keywords) and not is_plain_out else result
 
 
 def _like_first(result, args, keywords):
@@ -96,13 +110,17 @@ def _like_each(result, args, keywords):
 
 
 def _if_two_axes(result, args, keywords):
-    return with_matrices(result, 2)
+    return with_matrices(result, 2) if _has_matrix(args, keywords) else result
+
+
+def _stacked(result, args, keywords):
+    return with_matrices(result) if np.ndim(result) <= 2 else result
 
 
 def _joined(result, args, keywords):
     if args and _is_matrix(args[0]):
         raise NotImplementedError("joining the rows of one matrix is not supported; give a list of matrices")
-    return with_matrices(result)
+    return _stacked(result, args, keywords)
 
 
 def _reduced(result, args, keywords):
@@ -116,7 +134,7 @@ def _median(result, args, keywords):
 
 
 def _rounded(result, args, keywords):
-    return rounded(result, _argument(args, keywords, 1, "decimals", 0))
+    return rounded(result, _argument(args, keywords, 1, "decimals", 0)) if _has_matrix(args, keywords) else result
 
 
 def _as_asked(result, args, keywords):
@@ -133,6 +151,7 @@ _RULES = {
         ("linalg.solve linalg.lstsq", _like_right_side),
         ("atleast_1d atleast_2d", _like_each),
         ("append linalg.eig linalg.eigh linalg.svd", _if_two_axes),
+        ("block hstack row_stack vstack linalg.multi_dot", _stacked),
         ("column_stack concat concatenate", _joined),
         ("median", _median),
         ("around round", _rounded),
@@ -146,7 +165,7 @@ _RULES = {
 def call_with_arrays(self, function, path, args, keywords):
     """The `__array_subclass__` of a matrix."""
     name = path.removeprefix("numpy.")
-    rule = _plain if name.startswith(_PLAIN_MODULES) else _RULES.get(name)
+    rule = _RULES.get(name, _plain if name.startswith(_PLAIN_MODULES) else None)
     if rule is None:
         raise NotImplementedError(f"{path} does not support np.matrix; give it np.asarray(m)")
     plain_keywords = {key: without_matrices(value) for key, value in keywords.items()}

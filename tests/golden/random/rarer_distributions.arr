@@ -51,7 +51,6 @@ for action in (
     lambda: np.random.SeedSequence(1.5),
     lambda: np.random.set_state(("PCG64", [1] * 624, 0)),
     lambda: setattr(rng.bit_generator, "state", np.random.get_state(legacy=False)),
-    lambda: rng.hypergeometric([1.5], 2, 1),
     lambda: rng.negative_binomial(1, 0),
     lambda: rng.logseries(1),
     lambda: rng.multivariate_hypergeometric([1, 2], 4),

@@ -29,7 +29,7 @@ def _variable(series):
 
 def series_text(series, is_ascii):
     letter, variable = series._basis.letter, _variable(series)
-    if letter is None and variable != series.symbol:
+    if variable != series.symbol:
         variable = f"({variable})"
 
     def term(n):
