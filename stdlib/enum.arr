@@ -83,10 +83,15 @@ def _methods(plain, operators):
     return methods
 
 
+def _refuse_array(text):
+    # NumPy would take as much of the member's name as its value is long.
+    raise TypeError(f"a member of an enumeration cannot be an element of an array; use its value, {text!r}")
+
+
 def _methods_of(base):
     if base is str:
         plain = dict(len=len, iter=iter, hash=hash, getitem=operator.getitem, contains=operator.contains)
-        return _methods(plain | dict(mod=operator.mod, int=int, float=float), "add mul")
+        return _methods(plain | dict(mod=operator.mod, int=int, float=float, array=_refuse_array), "add mul")
     if base is int:
         plain = dict.fromkeys("index int hash pos trunc floor ceil".split(), int)
         plain |= dict(float=float, bool=bool, round=round, neg=operator.neg, abs=abs, invert=operator.invert)

@@ -1,5 +1,6 @@
 """`poly1d`: a polynomial as an object, with the highest power first."""
 import numpy as np
+from numpy import _gradient
 
 _LINE_WIDTH = 70
 
@@ -49,7 +50,8 @@ class poly1d:
         coefficients = np.atleast_1d(np.poly(c_or_r) if r else c_or_r)
         if coefficients.ndim > 1:
             raise ValueError(f"a polynomial has one axis, not shape {coefficients.shape}")
-        nonzero = coefficients.nonzero()[0]
+        # A leading zero that is traced has a derivative, so it stays.
+        nonzero = [0] if _gradient.is_traced(coefficients) else coefficients.nonzero()[0]
         self._coefficients = coefficients[nonzero[0] :] if len(nonzero) else np.zeros(1, coefficients.dtype)
         self._variable = variable or getattr(c_or_r, "_variable", "x")
 

@@ -81,6 +81,8 @@ class vectorize:
         has_several = isinstance(results[0], tuple) if results else len(self.otypes) > 1
         columns = (list(zip(*results)) or [()] * len(self.otypes)) if has_several else [results]
         dtypes = self.otypes or [np.asarray(column[0]).dtype for column in columns]
+        # Text is as wide as the longest result, and not the first.
+        dtypes = [str if np.dtype(dtype).kind == "U" else dtype for dtype in dtypes]
         outputs = tuple(np.array(column, dtype).reshape(arrays[0].shape) for column, dtype in zip(columns, dtypes))
         if any([isinstance(given[key], np.ndarray) and type(given[key]) is not np.ndarray for key in keys]):
             outputs = tuple(map(np.matrix, outputs))

@@ -251,3 +251,8 @@ assert grad(lambda a: a * (1 + np.iterable(a)))(1.5) == 1
 # Logging a value takes no derivative.
 logged = []
 assert grad(lambda a: logged.append(json.dumps({"loss": a * a})) or a * a)(3.0) == 6 and logged == ['{"loss": 9.0}']
+
+# A zero coefficient at the end of a series, or at the start of a poly1d, keeps its derivative.
+assert grad(lambda c: np.poly1d(c)(2.0))(np.array([0.0, 1, 2])).tolist() == [4, 2, 1]
+assert grad(lambda c: (np.polynomial.Polynomial(c) ** 2)(2.0))(np.array([1.0, 0])).tolist() == [2, 4]
+assert grad(lambda x: (np.matrix(x) * np.matrix(x)).sum())(np.eye(2)).tolist() == [[2, 2], [2, 2]]

@@ -32,3 +32,4 @@ for action in (
         action()
     except (TypeError, ValueError) as error:
         print(type(error).__name__)
+print(repr(np.vectorize(lambda n: "ab" * n)([1, 3])), repr(np.vectorize(str, otypes=[str])([5, 100])))

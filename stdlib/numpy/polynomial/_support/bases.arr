@@ -1,6 +1,7 @@
 """Arithmetic on the coefficients of series. One set of methods serves every basis, by way of its recurrence."""
 import numpy as np
 import operator
+from numpy import _gradient
 
 
 def coefficients(c):
@@ -12,8 +13,10 @@ def coefficients(c):
 
 
 def trimmed(c):
-    """The coefficients without the zeros at their end."""
+    """The coefficients without the zeros at their end. One that is traced has a derivative, so it stays."""
     c = coefficients(c)
+    if _gradient.is_traced(c):
+        return c
     nonzero = c.nonzero()[0]
     return c[: nonzero[-1] + 1] if len(nonzero) else c[:1]
 
@@ -119,7 +122,8 @@ class Basis:
         if len(constants) > degree(m, "the order"):
             raise ValueError("there are more constants than integrations")
         for constant in constants + [0] * (m - len(constants)):
-            result = np.zeros(len(c) + (len(c) > 1 or c[0] != 0), c.dtype)
+            is_zero = len(c) == 1 and c[0] == 0 and not _gradient.is_traced(c)
+            result = np.zeros(1 if is_zero else len(c) + 1, c.dtype)
             for n, weight in enumerate(c[: len(result) - 1] * scl):
                 u, v = self._integral(n)
                 result[n + 1] = weight / u
