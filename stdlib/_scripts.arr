@@ -11,7 +11,7 @@ def module_of(variables, is_shared):
 
 
 def run(code, file_name, module):
-    """The value of the text's final expression. Its names mean what they mean in the file that the variables are from."""
+    """The value of the text's final expression. Names mean what they do in the file that the variables are from."""
     is_python = str(getattr(module, "__file__", "")).endswith(".py") or getattr(module, "np", None) is numpy
     return _introspection.run(code, file_name, module, is_python)
 

@@ -48,7 +48,7 @@ class Template:
         self.template = template
 
     def _parts(self):
-        """Pairs of text and the name of its field. The name is `""` for plain text, and `None` for a stray delimiter."""
+        """Pairs of text and the name of its field. That is `""` for plain text, and `None` for a stray delimiter."""
         first, *pieces = self.template.split(self.delimiter)
         yield first, ""
         at = 0

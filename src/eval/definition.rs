@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::operator::Laziness;
-use super::{Compiler, Ending, Generator, Locate, Origin, Progress, Region, Tree, make_cells, node};
+use super::{Compiler, Ending, Generator, Keywords, Locate, Origin, Progress, Region, Tree, make_cells, node};
 use crate::budget::bail;
 use crate::runtime::{
     Args, Class, ClassHeader, ClassRef, Code, Definition, Dict, Eval, Flow, Function, Iter, Node, Parameters, Result,
@@ -355,12 +355,12 @@ impl Compiler<'_> {
 }
 
 /// The arguments of a call that would fill the parameters' slots as they are.
-fn arguments_in(vm: &Vm, declared: &ast::Parameters, slots: &[Value]) -> Result<(Vec<Value>, Vec<(Str, Value)>)> {
+fn arguments_in(vm: &Vm, declared: &ast::Parameters, slots: &[Value]) -> Result<(Vec<Value>, Keywords)> {
     let (named, mut gathered) = slots.split_at(declared.names.len());
     let mut positional = named[..declared.positional].to_vec();
     let by_name = declared.names.iter().zip(named).skip(declared.positional);
     let mut keywords =
-        by_name.map(|(name, value)| Ok((vm.intern(name)?, value.clone()))).collect::<Result<Vec<_>>>()?;
+        by_name.map(|(name, value)| Ok((vm.intern(name)?, value.clone()))).collect::<Result<Keywords>>()?;
     if let (Some(_), [Value::Tuple(rest), later @ ..]) = (&declared.rest, gathered) {
         positional.extend_from_slice(rest);
         gathered = later;

@@ -5,8 +5,8 @@ import operator
 from numpy._matrices import call_with_arrays, reduced, rounded, with_matrices, without_matrices
 
 _KEEPING_THE_CLASS = """
-    argpartition argsort astype choose clip compress conj conjugate copy cumprod cumsum diagonal dot flatten ravel repeat
-    reshape squeeze swapaxes transpose
+    argpartition argsort astype choose clip compress conj conjugate copy cumprod cumsum diagonal dot flatten ravel
+    repeat reshape squeeze swapaxes transpose
 """
 _REDUCING = "all any argmax argmin max mean min prod ptp std sum var"
 
@@ -33,7 +33,7 @@ def _forwarded(name):
 
 
 class matrix(np.ndarray):
-    """An array that always has two axes, and whose `*` and `**` are matrix products. Text such as "1 2; 3 4" gives rows.
+    """An array that always has two axes, and whose `*` and `**` are matrix products. In text, `;` ends a row.
 
     >>> np.matrix("1 1; 0 1") ** 3
     matrix([[1, 3],

@@ -31,7 +31,8 @@ def _in_memory_order(arrays, ndim):
     for axis in reversed(range(ndim)):
         place = 0
         for at, inner in enumerate(axes):
-            steps = [(abs(a.strides[axis]), abs(a.strides[inner])) for a in arrays if min(a.shape[axis], a.shape[inner]) > 1]
+            spanning = [a for a in arrays if min(a.shape[axis], a.shape[inner]) > 1]
+            steps = [(abs(a.strides[axis]), abs(a.strides[inner])) for a in spanning]
             verdicts = [own < other for own, other in steps if own and other]
             if not all(verdicts):
                 break
@@ -58,11 +59,13 @@ class nditer:
             raise NotImplementedError("nditer does not support op_dtypes; convert the operands with astype")
         given = list(op) if isinstance(op, (list, tuple)) else [op]
         are_written = _access_of_each(op_flags, given)
-        if any([is_written and not isinstance(a, (np.ndarray, type(None))) for a, is_written in zip(given, are_written)]):
+        written = [a for a, is_written in zip(given, are_written) if is_written and a is not None]
+        if not all([isinstance(a, np.ndarray) for a in written]):
             raise TypeError("an operand that is written to must be an array")
         inputs = [np.asarray(a) for a in given if a is not None]
         self._shape = np.broadcast_shapes(*[a.shape for a in inputs])
-        self.operands = tuple([np.zeros(self._shape, np.result_type(*inputs)) if a is None else np.asarray(a) for a in given])
+        operands = [np.zeros(self._shape, np.result_type(*inputs)) if a is None else np.asarray(a) for a in given]
+        self.operands = tuple(operands)
         self._views = [self._view(a, is_written) for a, is_written in zip(self.operands, are_written)]
         self.nop, self.itersize = len(given), self._views[0].size
         if self.itersize == 0 and "zerosize_ok" not in self._flags:
@@ -136,8 +139,8 @@ class nditer:
         return self[0] if self.nop == 1 else self[:]
 
     def __getitem__(self, which):
-        key = *self._position(), ...
-        return tuple([view[key] for view in self._views[which]]) if isinstance(which, slice) else self._views[which][key]
+        key, chosen = (*self._position(), ...), self._views[which]
+        return tuple([view[key] for view in chosen]) if isinstance(which, slice) else chosen[key]
 
     def __setitem__(self, which, value):
         self[which][...] = value

@@ -209,11 +209,11 @@ builtins!(
     #[signature("numpy.random._Sampler.__deepcopy__(self, memo)")]
     #[also("numpy.random.PCG64.__deepcopy__")]
     #[effects(Random)]
-    fn deep_copy(vm: &Vm, this: &Value, memo: &Value) -> Result<Value> {
+    fn deep_copy(vm: &Vm, this: &Value, _memo: &Value) -> Result<Value> {
         let sampler = This::<Sampler>::from_arg(vm, this)?.0;
         let mut origin = sampler.origin.borrow().clone();
         if this.native_type().is(&GENERATOR) {
-            return new_generator(vm, &deep_copy(vm, &origin, memo)?);
+            return new_generator(vm, &deep_copy(vm, &origin, &Value::None)?);
         }
         // A `SeedSequence` counts its children.
         if let (Value::Instance(_), Some(copy)) = (&origin, crate::library::member(vm, "copy", "copy")?) {
@@ -291,11 +291,12 @@ builtins!(
     /// The Twister's words, its position, and any spare normal number.
     #[signature("numpy._native.twister_state(sampler)")]
     #[effects(Outside)]
-    fn twister_state(_vm: &Vm, sampler: This<Sampler>) -> Result<Option<(Vec<i64>, usize, Option<f64>)>> {
+    fn twister_state(_vm: &Vm, sampler: This<Sampler>) -> Result<(Vec<i64>, usize, Option<f64>)> {
         let stream = sampler.0.stream();
-        Ok(stream
-            .twister_state()
-            .map(|(twister, spare)| (twister.words.map(i64::from).into(), twister.position, spare)))
+        let Some((twister, spare_normal)) = stream.twister_state() else {
+            bail!(Type, "expected a numpy.random.RandomState")
+        };
+        Ok((twister.words.map(i64::from).into(), twister.position, spare_normal))
     }
 
     /// Resumes from what `twister_state` gave.

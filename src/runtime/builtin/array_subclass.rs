@@ -11,10 +11,10 @@ use crate::runtime::{Dict, Result, Special, Value, Vm};
 /// How deep in lists and tuples an instance is looked for. `np.block` takes two levels.
 const DEPTH: usize = 2;
 
-/// Whether any engine has such a class. Until then, no call looks at its arguments.
+/// Whether any engine has made such an instance. Until then, no call looks at its arguments.
 static EXISTS: AtomicBool = AtomicBool::new(false);
 
-pub(in crate::runtime) fn note_class() {
+pub(in crate::runtime) fn note_instance() {
     EXISTS.store(true, Ordering::Relaxed);
 }
 
@@ -41,12 +41,9 @@ impl Vm {
         (path.starts_with("numpy.") || path.starts_with("scipy.")) && !path.split('.').any(is_private)
     }
 
-    /// The result of the call, if an argument took it over. The arguments may be pending.
+    /// The result of a call at an open path, if an argument took it over. The arguments may be pending.
     #[cold]
     pub fn offer_to_array_subclass(&self, function: &Value, path: &str, args: Args) -> Result<Option<Value>> {
-        if !Self::is_open_to_array_subclass(path) {
-            return Ok(None);
-        }
         let mut values = args.positional.iter().chain(args.keywords.iter().map(|(_, value)| value));
         let Some(instance) = values.find_map(|value| instance_in(value, DEPTH)) else { return Ok(None) };
         let positional = args.positional.iter().map(|value| value.settled(self).cloned());

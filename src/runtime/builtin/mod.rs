@@ -43,6 +43,7 @@ struct Signature {
     parameters: Parameters,
     /// One for each named parameter; `None` where it has no default.
     presets: Vec<Option<Preset>>,
+    is_open_to_array_subclass: bool,
 }
 
 /// Takes one value for each slot of the parameters, and the items of `*args`, which need no tuple.
@@ -99,7 +100,7 @@ impl PreparedCall {
     /// As [`Builtin::call`], with the arguments at their places and the other slots unbound.
     #[inline(always)]
     pub fn run(&self, vm: &Vm, slots: &mut [Value]) -> Result<Value> {
-        if vm.may_have_array_subclass() && slots.iter().any(Value::may_hold_values) {
+        if self.builtin.may_be_taken_over(vm) && slots.iter().any(Value::may_hold_values) {
             return self.with_args(slots, |args| self.builtin.call(vm, args));
         }
         let (named, rest) = slots[..self.room].split_at_mut(self.slot_count);
@@ -126,7 +127,7 @@ impl Builtin {
     /// `None` if such a call fails, or needs more than to fill slots.
     pub fn prepare(&'static self, vm: &Vm, positional: usize, keywords: Vec<Str>) -> Result<Option<PreparedCall>> {
         let Body::Run(run) = self.body else { return Ok(None) };
-        let Signature { parameters, presets } = self.parsed();
+        let Signature { parameters, presets, .. } = self.parsed();
         let placement = parameters.place(vm, positional, &keywords, |number| presets[number].is_some());
         let Some(Placement { places, omitted }) = placement else { return Ok(None) };
         let default = |&slot: &usize| Ok((slot, presets[slot].unwrap_or(Preset::Absent).value(vm)?));
@@ -196,7 +197,7 @@ impl Builtin {
 
     #[inline]
     fn parsed(&self) -> &Signature {
-        self.parsed.get_or_init(|| Box::new(parse(self.signature)))
+        self.parsed.get_or_init(|| Box::new(parse(self.signature, self.path())))
     }
 
     /// Runs a getter: of a type's attribute on its owner, or of a module's on nothing.
@@ -210,10 +211,21 @@ impl Builtin {
         value.settle(vm)
     }
 
+    /// Whether an argument such as a matrix must be offered the call.
+    #[inline(always)]
+    fn may_be_taken_over(&self, vm: &Vm) -> bool {
+        vm.may_have_array_subclass() && self.is_open_to_array_subclass()
+    }
+
+    #[cold]
+    fn is_open_to_array_subclass(&self) -> bool {
+        self.parsed().is_open_to_array_subclass
+    }
+
     /// The arguments may be pending, and so may the result.
     #[inline]
     pub fn call(&'static self, vm: &Vm, args: Args) -> Result<Value> {
-        if vm.may_have_array_subclass()
+        if self.may_be_taken_over(vm)
             && let Some(result) = vm.offer_to_array_subclass(&Value::Builtin(self), self.path(), args)?
         {
             return Ok(result);
@@ -230,7 +242,7 @@ impl Builtin {
     #[inline(always)]
     pub fn call_exactly(&'static self, vm: &Vm, args: &[Value]) -> Result<Value> {
         match self.body {
-            Body::Run(run) if !vm.may_have_array_subclass() => {
+            Body::Run(run) if !self.may_be_taken_over(vm) => {
                 run(vm, args, &[]).or_else(|error| self.retry(vm, args.into(), error))
             }
             _ => self.call_apart(vm, args),
@@ -247,7 +259,7 @@ impl Builtin {
         if matches!(self.body, Body::Forward(_)) {
             return Ok(());
         }
-        let Signature { parameters, presets } = self.parsed();
+        let Signature { parameters, presets, .. } = self.parsed();
         parameters.check(vm, &Name(self), args, |number| presets[number].is_some())
     }
 
@@ -317,7 +329,7 @@ impl Builtin {
                 return pick(args).ok_or_else(|| fault!(Name, "{} is missing", self.name()))?.call(vm, args);
             }
         };
-        let Signature { parameters, presets } = self.parsed();
+        let Signature { parameters, presets, .. } = self.parsed();
         if args.keywords.is_empty() && parameters.takes_exactly(args.positional.len()) {
             return run(vm, args.positional, &[]);
         }
@@ -418,7 +430,7 @@ impl Vm {
     }
 }
 
-fn parse(signature: &'static str) -> Signature {
+fn parse(signature: &'static str, path: &str) -> Signature {
     let mut parameters = Parameters::default();
     let mut presets = Vec::new();
     let mut starred = false;
@@ -441,5 +453,5 @@ fn parse(signature: &'static str) -> Signature {
             presets.push(preset);
         }
     }
-    Signature { parameters, presets }
+    Signature { parameters, presets, is_open_to_array_subclass: Vm::is_open_to_array_subclass(path) }
 }

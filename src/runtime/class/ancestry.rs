@@ -113,7 +113,7 @@ fn joint_root(bases: &[ClassRef]) -> Result<&'static Type> {
     }
 }
 
-/// An exception type with these parents. Types last as long as the process, so they are shared and their number is capped.
+/// An exception type with these parents. Types last as long as the process, so they are shared and capped.
 fn joint_exception(parents: Vec<&'static Type>) -> Result<&'static Type> {
     const MOST: usize = 4096;
     static MADE: Mutex<Vec<&'static Type>> = Mutex::new(Vec::new());

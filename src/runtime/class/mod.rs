@@ -162,9 +162,6 @@ impl Class {
         });
         class.script_ancestors().for_each(|ancestor| ancestor.add_descendant(&class));
         class.gather_specials(vm);
-        if class.defines(Special::ArraySubclass) {
-            super::builtin::array_subclass::note_class();
-        }
         Ok(class)
     }
 
@@ -337,8 +334,8 @@ impl Class {
         Ok(self.place_of(name))
     }
 
-    /// Lets the metaclass's `__init__` complete a class that was just made, and then tells its nearest ancestor that has
-    /// an `__init_subclass__`. That gets the keywords of the class statement.
+    /// Lets the metaclass's `__init__` complete a class that was just made, and then calls the `__init_subclass__`
+    /// of its nearest ancestor with the keywords of the class statement.
     pub fn announce(self: &Rc<Self>, vm: &Vm, keywords: &[(Str, Value)]) -> Result<()> {
         if let Some(metaclass) = &self.metaclass
             && let Some(init) = metaclass.own_special(Special::Init)

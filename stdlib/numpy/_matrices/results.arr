@@ -20,8 +20,8 @@ _PLAIN_MODULES = "emath.", "fft.", "ndarray.", "polynomial.", "random.", "testin
 _MATRIX = """
     angle apply_along_axis argpartition argsort array_split asanyarray clip compress cumulative_prod cumulative_sum diff
     dot empty_like fix flip fliplr flipud hsplit imag inner isclose isneginf isposinf isreal kron matmul
-    matrix_transpose moveaxis nan_to_num ndarray.astype ones_like partition permute_dims real reshape rollaxis rot90 sort
-    split swapaxes tile transpose vsplit zeros_like ufunc.__call__ ufunc.accumulate ufunc.reduce
+    matrix_transpose moveaxis nan_to_num ndarray.astype ones_like partition permute_dims real reshape rollaxis rot90
+    sort split swapaxes tile transpose vsplit zeros_like ufunc.__call__ ufunc.accumulate ufunc.reduce
     linalg.cholesky linalg.inv linalg.matmul linalg.matrix_power linalg.matrix_transpose linalg.pinv linalg.qr
 """
 _LIKE_FIRST = """

@@ -64,7 +64,7 @@ class Series:
 
     @classmethod
     def fit(cls, x, y, deg, domain=None, rcond=None, full=False, w=None, window=None, symbol="x"):
-        """The series that is nearest to the points by least squares. Its domain is the span of `x` unless one is given."""
+        """The series that is nearest to the points by least squares. By default its domain is the span of `x`."""
         if domain is None:
             low, high = np.min(x), np.max(x)
             domain = [low, high] if low != high else [low - 1, high + 1]

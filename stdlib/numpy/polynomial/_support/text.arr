@@ -34,7 +34,8 @@ def series_text(series, is_ascii):
 
     def term(n):
         if letter is not None:
-            return f" {letter}_{n}({variable})" if is_ascii else f"·{letter}{str(n).translate(_SUBSCRIPTS)}({variable})"
+            name = f" {letter}_{n}" if is_ascii else f"·{letter}{str(n).translate(_SUBSCRIPTS)}"
+            return f"{name}({variable})"
         exponent = "" if n == 1 else f"**{n}" if is_ascii else str(n).translate(_SUPERSCRIPTS)
         return (" " if is_ascii else "·") + variable + exponent
 
