@@ -110,6 +110,7 @@ pub fn import(vm: &Vm, name: &str, importer: Importer) -> Result<Rc<Module>> {
     vm.budget.check_stack()?;
     stdlib::ensure_readable()?;
     match importer {
+        Importer::Script if name == "__main__" => vm.main_module().cloned(),
         Importer::Script => import_for_script(vm, name),
         Importer::Library => import_own(vm, name),
     }

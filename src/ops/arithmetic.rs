@@ -203,6 +203,9 @@ pub fn ratio_to_f64(a: &BigInt, b: &BigInt) -> Result<f64> {
     // Scales the quotient so that its last two bits lie below the float's, then rounds those away.
     const DIGITS: i64 = f64::MANTISSA_DIGITS as i64;
     const LEAST_EXPONENT: i64 = f64::MIN_EXP as i64;
+    if a.is_zero() {
+        return Ok(if b.is_negative() { -0.0 } else { 0.0 });
+    }
     let shift = (a.bits() as i64 - b.bits() as i64).max(LEAST_EXPONENT) - DIGITS - 2;
     let numerator = a.magnitude() << (-shift).max(0);
     let denominator = b.magnitude() << shift.max(0);

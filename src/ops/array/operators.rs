@@ -220,8 +220,8 @@ fn as_python_would(result: Operand, operands: &[Operand]) -> Result<Operand> {
 
 /// Whether `target op= value` was done. It takes over `value`, so that pending work is fused into the store.
 pub fn in_place(vm: &Vm, op: BinaryOp, target: &Array, value: &mut Value) -> Result<bool> {
-    // Of a matrix's operators, only the reflected `*` comes before an array's own.
-    if value.script_class().is_some_and(|class| class.defines(Special::ArraySubclass)) && op != BinaryOp::Multiply {
+    // An update in place does not defer to a matrix, not even for `*=`.
+    if value.script_class().is_some_and(|class| class.defines(Special::ArraySubclass)) {
         *value = Value::Array(to_array(vm, value, None)?);
     }
     let Some(operands) = operands(vm, &Value::Array(target.clone()), value)? else { return Ok(false) };
