@@ -2,6 +2,7 @@
 import sys
 import abc, argparse, bisect, builtins, cmath, collections, contextlib, copy, dataclasses, enum, functools, heapq
 import itertools, json, math, numbers, operator, os, os.path, pathlib, random, time, warnings
+import csv, datetime, doctest, glob, gzip, io, logging, pprint, re, statistics, string, struct, timeit, tomllib
 import numpy as np
 import scipy.linalg, scipy.special
 import matplotlib.pyplot as plt
@@ -18,14 +19,22 @@ NAMESPACES = {
     "numpy.random.Generator": np.random.Generator,
     "numpy.lib.stride_tricks": np.lib.stride_tricks,
     "numpy.testing": np.testing,
+    "numpy.strings": np.strings,
+    "numpy.emath": np.emath,
+    "numpy.polynomial": np.polynomial,
     "scipy.linalg": scipy.linalg,
     "scipy.special": scipy.special,
     "matplotlib.pyplot": plt,
     "builtins": builtins,
-    **{kind.__name__: kind for kind in (str, list, tuple, dict, set, frozenset, int, float, complex, range, slice)},
+    **{kind.__name__: kind for kind in (str, bytes, bytearray, list, tuple, dict, set, frozenset)},
+    **{kind.__name__: kind for kind in (int, float, complex, range, slice)},
     **{module.__name__: module for module in (math, cmath, numbers, random, sys, time, os, os.path, pathlib, json, argparse)},
     **{module.__name__: module for module in (itertools, functools, operator, copy, heapq, bisect, collections)},
     **{module.__name__: module for module in (dataclasses, enum, abc, contextlib, warnings)},
+    **{module.__name__: module for module in (re, string, datetime, statistics, io, csv, struct, gzip, glob, tomllib)},
+    **{module.__name__: module for module in (logging, pprint, timeit, doctest)},
+    "re.Pattern": re.Pattern,
+    "re.Match": re.Match,
 }
 
 print("# Reference\n")

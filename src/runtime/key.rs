@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use num_traits::ToPrimitive;
 
 use super::{Result, Special, Value, Vm};
-use crate::array::Wide;
+use crate::array::{Kind, Moment, Scalar, Unit, Wide};
 use crate::budget::bail;
 
 /// 2^64 divided by the golden ratio, whose multiples are spread evenly.
@@ -99,6 +99,15 @@ pub(super) fn hash_number(number: Wide) -> u64 {
     }
 }
 
+/// Equal dates and spans hash alike, whatever their units.
+fn hash_time(time: Scalar) -> u64 {
+    let (count, unit) = (time.assume::<i64>(), time.dtype().unit());
+    if time.dtype().kind() == Kind::Span {
+        return mix(count.wrapping_mul(unit.nanoseconds()) as u64);
+    }
+    mix(Moment::at(count, unit).count(Unit::Nanosecond).unwrap_or(count) as u64)
+}
+
 /// The hash of a 64-bit integer or a string.
 #[inline(always)]
 pub(super) fn plain_hash(value: &Value) -> Option<u64> {
@@ -154,6 +163,7 @@ impl Vm {
                 None => mix(value.address().unwrap_or_default() as u64),
             },
             _ => match value.as_scalar() {
+                Some(time) if time.dtype().is_time() => hash_time(time),
                 Some(scalar) => hash_number(scalar.to_wide()),
                 None => mix(value.address().unwrap_or(NO_ADDRESS) as u64),
             },

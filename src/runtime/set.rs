@@ -49,7 +49,10 @@ fn after(least: &Value) -> usize {
 }
 
 fn rank_of_other(item: &Value) -> u64 {
-    let number = item.as_int().map(Wide::Int).or_else(|| Some(item.as_scalar()?.to_wide()));
+    let number = item
+        .as_int()
+        .map(Wide::Int)
+        .or_else(|| Some(item.as_scalar().filter(|scalar| scalar.dtype().is_number())?.to_wide()));
     match (number, item) {
         (Some(Wide::Int(x)), _) if x >= 0 => x as u64,
         (Some(Wide::UInt(x)), _) => x,

@@ -24,6 +24,7 @@ pub fn format(vm: &Vm, value: &Value, spec: &str) -> Result<String> {
     match &super::to_plain(vm, &shown(vm, value)?)? {
         plain if spec.is_empty() => super::str(vm, plain),
         Value::Str(text) => string(vm, text, &Spec::parse(spec)?),
+        time @ Value::NpWide(_) => string(vm, &super::str(vm, time)?, &Spec::parse(spec)?),
         Value::Float(x) => number::float(vm, x.get(), &Spec::parse(spec)?),
         Value::Complex(z) => number::complex(vm, z.get(), &Spec::parse(spec)?),
         other => match other.as_bigint() {

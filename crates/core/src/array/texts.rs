@@ -37,7 +37,7 @@ pub struct Texts {
     /// By id.
     places: Vec<Place>,
     index: HashTable<TextId>,
-    hasher: foldhash::fast::RandomState,
+    hasher: foldhash::fast::FixedState,
     free: Vec<TextId>,
 }
 

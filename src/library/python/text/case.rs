@@ -55,7 +55,7 @@ fn in_case(
         return vm.str(change_any(text));
     }
     if !text.as_bytes().iter().any(is_other) {
-        return Ok(Value::Str(text.clone()));
+        return text.part(vm, text);
     }
     let mut changed = CompactString::new(&**text);
     change(changed.as_mut_str());

@@ -58,7 +58,7 @@ builtins!(
                 let bytes = FromArg::from_arg(vm, object)?;
                 vm.str(decode(vm, bytes, encoding.0.unwrap_or("utf-8"), errors.0.unwrap_or("strict"))?)
             }
-            Value::Str(_) => Ok(object.copy()),
+            Value::Str(text) => text.part(vm, text),
             Value::Int(x) => vm.str(itoa::Buffer::new().format(*x)),
             _ => vm.str(ops::str(vm, object)?),
         }
