@@ -137,6 +137,9 @@ for reason, names in {
         np.unsignedinteger""",
     "its result is no array, so a gradient goes through the arrays that it holds": """
         np.asmatrix np.bmat np.matrix np.nditer np.poly1d""",
+    "it is about text, dates or bytes": """
+        np.character np.datetime64 np.datetime_as_string np.datetime_data np.flexible np.isnat np.timedelta64
+        ndarray.byteswap ndarray.tobytes""",
     "it is about settings": "np.errstate np.get_printoptions np.geterr np.set_printoptions np.seterr",
     "it reads or writes files": """
         np.fromfile np.fromstring np.genfromtxt np.load np.loadtxt np.save np.savetxt np.savez np.savez_compressed
