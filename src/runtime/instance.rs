@@ -8,7 +8,6 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use super::builtin::array_subclass;
 use super::{ClassRef, Deque, Dict, Result, Str, Value, ValueCell, Vm, copy_at, on_heap, types};
 use crate::budget::{Charge, Holder, Tracer, ensure};
 
@@ -53,7 +52,7 @@ impl Inherited {
     fn of(vm: &Vm, class: &ClassRef, args: &[Value]) -> Result<Option<Box<Self>>> {
         let root = class.root();
         if root.is(&types::NDARRAY) {
-            array_subclass::note_instance();
+            vm.has_array_subclass.set(true);
         }
         Ok(Some(Box::new(if root.is(&types::DICT) {
             Self::Entries(Dict::new(vm)?.share())

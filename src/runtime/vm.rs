@@ -68,6 +68,8 @@ pub struct Vm {
     pub(super) stamps: Cell<u64>,
     /// The strings of one ASCII character that have been made, by its code.
     pub(super) characters: [OnceCell<Str>; 128],
+    /// Whether an instance of a subclass of `ndarray` has been made. Until then, no call looks for one.
+    pub(super) has_array_subclass: Cell<bool>,
     pub(super) spare_tuple: Cell<Option<Rc<Tuple>>>,
     /// An empty dict that the next call with a `**` parameter takes.
     pub(super) spare_dict: Cell<Option<Rc<Dict>>>,
@@ -97,6 +99,7 @@ impl Vm {
             native_specials: FrozenMap::default(),
             stamps: Cell::new(0),
             characters: [const { OnceCell::new() }; _],
+            has_array_subclass: Cell::new(false),
             spare_tuple: Cell::new(None),
             spare_dict: Cell::new(None),
             interned: RefCell::default(),

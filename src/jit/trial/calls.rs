@@ -166,8 +166,11 @@ impl Trial<'_> {
 
     fn plan_of(self, function: &Function) -> Option<Rc<Plan>> {
         // A plan would skip the offer that such a function's body starts with.
-        if self.vm.may_have_array_subclass() && Vm::is_open_to_array_subclass(&format!("{}.", function.code.module)) {
-            return None;
+        if Vm::is_open_to_array_subclass(&format!("{}.", function.code.module)) {
+            if self.vm.may_have_array_subclass() {
+                return None;
+            }
+            self.kernel.assumes_no_array_subclass.set(true);
         }
         let lower = || {
             let definition: Rc<dyn Any> = function.code.definition.clone();

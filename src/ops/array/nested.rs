@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
-use super::numbers::from_numbers;
+use super::numbers::{from_numbers, from_strings};
 use super::primitive::{Derivative, Primitive, bind};
 use super::{beyond, concatenate, reshape, to_array, to_scalar};
 use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, TextWriter, show_shape};
@@ -16,6 +16,9 @@ type Leaves = SmallVec<[Value; 8]>;
 
 pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Array> {
     if let Some(array) = from_numbers(vm, value, dtype)? {
+        return Ok(array);
+    }
+    if let Some(array) = from_strings(vm, value, dtype)? {
         return Ok(array);
     }
     let (shape, mut leaves) = flatten(vm, value)?;

@@ -1,7 +1,9 @@
-//! Makes an array straight from lists and tuples of plain numbers, nested evenly and a few deep. No script code runs.
+//! Makes an array straight from lists and tuples of plain numbers, nested evenly and a few deep, or from one of
+//! strings. No script code runs.
 
 use super::element::quick_element;
-use crate::array::{Array, DType, Dims, Element, FEW_AXES, with_element};
+use crate::array::{Array, DType, Dims, Element, FEW_AXES, Kind, with_element};
+use crate::formats::time;
 use crate::runtime::{Result, Value, Vm};
 
 /// `None` for any other value, and for a number that does not plainly fit `dtype`.
@@ -32,6 +34,31 @@ pub(super) fn from_numbers(vm: &Vm, value: &Value, dtype: Option<DType>) -> Resu
         for_each_row(vm, value, &shape, &mut |row| store(row, left.split_off_mut(..row.len() * dtype.size())?))
     });
     Ok(is_filled.map(|()| array))
+}
+
+/// Text or dates, from a sequence of strings alone. `None` for any other value or dtype, and where a date is refused.
+pub(super) fn from_strings(vm: &Vm, value: &Value, dtype: Option<DType>) -> Result<Option<Array>> {
+    let dtype = dtype.unwrap_or(DType::TEXT);
+    let are_strings = |items: &[Value]| !items.is_empty() && items.iter().all(|item| matches!(item, Value::Str(_)));
+    let make = |items: &[Value]| {
+        let mut strings = items.iter().filter_map(Value::as_str);
+        if dtype.is_text() {
+            return Some(Array::of_texts(&vm.context, dtype, &[items.len()], |out| {
+                strings.try_for_each(|text| out.push(text))
+            }));
+        }
+        let finest = || strings.clone().try_fold(dtype.unit(), |unit, text| Some(unit.max(time::unit_of(text).ok()?)));
+        let unit = if dtype.is_open() { finest()? } else { dtype.unit() };
+        let counts = Array::build(&vm.context, &[items.len()], |out: &mut [i64]| {
+            out.iter_mut().zip(strings).try_for_each(|(out, text)| {
+                *out = time::parse_date(text, unit)?;
+                vm.budget.step()
+            })
+        });
+        counts.ok().map(|counts| counts.relabelled(dtype.with_unit(unit)))
+    };
+    let is_wanted = matches!(dtype.kind(), Kind::Text | Kind::Date);
+    Ok(with_items(value, |items| (is_wanted && are_strings(items)).then(|| make(items))?).transpose()?)
 }
 
 #[inline(always)]

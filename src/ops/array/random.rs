@@ -144,7 +144,7 @@ pub fn integers(
     dtype: DType,
     size: Option<&[usize]>,
 ) -> Result<Operand> {
-    ensure!(!dtype.is_inexact(), Type, "random integers cannot have dtype {dtype}");
+    ensure!(dtype.is_exact() && dtype.is_plain(), Type, "random integers cannot have dtype {dtype}");
     let mut integers = Integers::new(dtype);
     let context = &vm.context;
     if let ([Varying::Fixed(low), Varying::Fixed(high)], None) = (&bounds, size) {

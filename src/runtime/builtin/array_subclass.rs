@@ -3,20 +3,11 @@
 //!
 //! Its `__array_subclass__` gets the function, its path, and the arguments as a tuple and a dict.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::Args;
 use crate::runtime::{Dict, Result, Special, Value, Vm};
 
 /// How deep in lists and tuples an instance is looked for. `np.block` takes two levels.
 const DEPTH: usize = 2;
-
-/// Whether any engine has made such an instance. Until then, no call looks at its arguments.
-static EXISTS: AtomicBool = AtomicBool::new(false);
-
-pub(in crate::runtime) fn note_instance() {
-    EXISTS.store(true, Ordering::Relaxed);
-}
 
 /// The first instance of such a class that `value` is or holds.
 fn instance_in(value: &Value, depth: usize) -> Option<Value> {
@@ -32,7 +23,7 @@ fn instance_in(value: &Value, depth: usize) -> Option<Value> {
 impl Vm {
     #[inline(always)]
     pub fn may_have_array_subclass(&self) -> bool {
-        EXISTS.load(Ordering::Relaxed)
+        self.has_array_subclass.get()
     }
 
     /// Whether a subclass has a say in the calls of what is at this path.

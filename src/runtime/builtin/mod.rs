@@ -1,6 +1,6 @@
 //! Functions written in Rust. The library declares them with its `builtins!` macro.
 
-pub(super) mod array_subclass;
+mod array_subclass;
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 

@@ -34,7 +34,10 @@ impl Prefix {
     /// This text and then `more`, in a new buffer. Its spare room doubles each time, up to half the length.
     pub fn moved(&self, budget: &Rc<Budget>, more: &str) -> Result<Self> {
         let first_len = self.buffer.first_len;
-        let spare = (self.len - first_len).min(self.len / 2);
+        let wanted = (self.len - first_len).min(self.len / 2);
+        // Room to grow never comes at the cost of a refusal, so near the limit there is less of it.
+        let mut halved = std::iter::successors(Some(wanted), |spare| (*spare > 0).then_some(spare / 2));
+        let spare = halved.find(|spare| budget.has_room(self.len + more.len() + 2 * spare)).unwrap_or(0);
         Self::with_room(budget, [self.as_str(), more], spare, first_len)
     }
 

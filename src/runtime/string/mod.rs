@@ -166,10 +166,7 @@ impl Str {
                 return Self::of(vm, Text::Whole(text), char_count, len);
             }
             Text::Growing(prefix) if let Some(longer) = prefix.extended(other) => longer,
-            // Room to grow never comes at the cost of a refusal.
-            Text::Growing(prefix) if prefix.is_longest() && vm.budget.has_room(2 * len) => {
-                prefix.moved(&vm.budget, other)?
-            }
+            Text::Growing(prefix) if prefix.is_longest() => prefix.moved(&vm.budget, other)?,
             _ => Prefix::new(&vm.budget, self, other)?,
         };
         Self::of(vm, Text::Growing(prefix), char_count, 0)

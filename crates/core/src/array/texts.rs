@@ -21,7 +21,7 @@ pub type TextId = u32;
 const LEAST_GROWTH: usize = 1 << 20;
 
 /// What a text takes beside its characters: its place, its slot in the index, and its mark.
-const ENTRY_BYTES: usize = size_of::<Place>() + 3 * size_of::<TextId>();
+const ENTRY_BYTES: usize = size_of::<Place>() + 2 * size_of::<Entry>() + size_of::<u32>();
 
 /// Where a text is among the characters. A free id has an empty one.
 #[derive(Clone, Copy, Default)]
@@ -30,14 +30,28 @@ struct Place {
     end: usize,
 }
 
+/// With its hash at hand, the index grows without a look at any text.
+#[derive(Clone, Copy)]
+struct Entry {
+    id: TextId,
+    hash: u32,
+}
+
+impl Entry {
+    /// The index takes bits from both ends of a word.
+    #[inline(always)]
+    fn word(&self) -> u64 {
+        u64::from(self.hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+}
+
 /// The table. Threads may read it.
 #[derive(Default)]
 pub struct Texts {
     characters: String,
     /// By id.
     places: Vec<Place>,
-    index: HashTable<TextId>,
-    hasher: foldhash::fast::FixedState,
+    index: HashTable<Entry>,
     free: Vec<TextId>,
 }
 
@@ -68,7 +82,14 @@ impl Texts {
         self.places.get(id as usize).and_then(|place| self.characters.get(place.start..place.end)).unwrap_or_default()
     }
 
-    fn bytes(&self) -> usize {
+    /// As [`Self::get`], with no look at the characters.
+    #[inline(always)]
+    pub fn bytes(&self, id: TextId) -> &[u8] {
+        let Place { start, end } = self.places.get(id as usize).copied().unwrap_or_default();
+        self.characters.as_bytes().get(start..end).unwrap_or_default()
+    }
+
+    fn used_bytes(&self) -> usize {
         self.characters.len() + self.index.len() * ENTRY_BYTES
     }
 
@@ -77,11 +98,13 @@ impl Texts {
         if text.is_empty() {
             return Ok(0);
         }
-        let hash = self.hasher.hash_one(text);
-        self.index.find(hash, |&id| self.get(id) == text).copied().map_or_else(|| self.add(text, hash, charge), Ok)
+        let wanted = Entry { id: 0, hash: foldhash::fast::FixedState::default().hash_one(text) as u32 };
+        let known =
+            self.index.find(wanted.word(), |own| own.hash == wanted.hash && self.bytes(own.id) == text.as_bytes());
+        known.map(|known| known.id).map_or_else(|| self.add(text, wanted.hash, charge), Ok)
     }
 
-    fn add(&mut self, text: &str, hash: u64, charge: &Charge) -> Result<TextId> {
+    fn add(&mut self, text: &str, hash: u32, charge: &Charge) -> Result<TextId> {
         ensure!(self.places.len() < TextId::MAX as usize, Memory, "arrays cannot hold this many different texts");
         self.make_room(text.len(), charge)?;
         let place = Place { start: self.characters.len(), end: self.characters.len() + text.len() };
@@ -89,8 +112,8 @@ impl Texts {
         let id = self.free.pop().unwrap_or(self.places.len().max(1) as TextId);
         self.places.resize(self.places.len().max(id as usize + 1), Place::default());
         self.places[id as usize] = place;
-        // `make_room` has seen to it that the index need not grow.
-        self.index.insert_unique(hash, id, |_| 0);
+        let entry = Entry { id, hash };
+        self.index.insert_unique(entry.word(), entry, Entry::word);
         Ok(id)
     }
 
@@ -98,9 +121,7 @@ impl Texts {
         let budget = charge.budget();
         budget.reserve_text(&mut self.characters, len)?;
         budget.reserve(&mut self.places, 2)?;
-        let Self { characters, places, index, hasher, .. } = self;
-        let hash = |&id: &TextId| hasher.hash_one(&characters[places[id as usize].start..places[id as usize].end]);
-        index.try_reserve(1, hash).map_err(|_| out_of_memory(places.len() * ENTRY_BYTES))?;
+        self.index.try_reserve(1, Entry::word).map_err(|_| out_of_memory(self.places.len() * ENTRY_BYTES))?;
         charge.resize(self.held_bytes())
     }
 
@@ -110,13 +131,15 @@ impl Texts {
 
     /// Frees each id that is not marked. The others keep their numbers, and their characters close ranks.
     fn keep(&mut self, is_marked: &[bool]) {
-        self.index.retain(|id| is_marked[*id as usize]);
+        self.index.retain(|entry| is_marked[entry.id as usize]);
+        self.index.shrink_to_fit(Entry::word);
         self.places.truncate(is_marked.iter().rposition(|&marked| marked).map_or(0, |last| last + 1));
         self.places.shrink_to_fit();
         self.free = (1..self.places.len() as TextId).rev().filter(|&id| !is_marked[id as usize]).collect();
         self.free.iter().for_each(|&id| self.places[id as usize] = Place::default());
 
-        let mut kept: Vec<TextId> = self.index.iter().copied().collect();
+        let is_held = |id: &usize| self.places[*id].end > 0;
+        let mut kept: Vec<TextId> = (1..self.places.len()).filter(is_held).map(|id| id as TextId).collect();
         kept.sort_unstable_by_key(|&id| self.places[id as usize].start);
         let mut bytes = std::mem::take(&mut self.characters).into_bytes();
         let mut end = 0;
@@ -129,8 +152,6 @@ impl Texts {
         bytes.truncate(end);
         bytes.shrink_to_fit();
         self.characters = String::from_utf8(bytes).unwrap_or_default();
-        let Self { characters, places, index, hasher, .. } = self;
-        index.shrink_to_fit(|&id| hasher.hash_one(&characters[places[id as usize].start..places[id as usize].end]));
     }
 }
 
@@ -152,7 +173,7 @@ impl TextStore {
     }
 
     fn sweep_if_due(&self) {
-        let bytes = self.texts.try_borrow().map_or(0, |texts| texts.bytes());
+        let bytes = self.texts.try_borrow().map_or(0, |texts| texts.used_bytes());
         if bytes > 2 * self.bytes_after_sweep.get() + LEAST_GROWTH {
             self.sweep();
         }
@@ -173,7 +194,7 @@ impl TextStore {
         texts.keep(&is_marked);
         self.marks.take();
         // The next sweep waits until it is paid for, also where large buffers name few texts.
-        self.bytes_after_sweep.set(texts.bytes() + scanned_bytes / 8);
+        self.bytes_after_sweep.set(texts.used_bytes() + scanned_bytes / 8);
         // Only a charge that grows can be refused.
         let _ = charge.resize(texts.held_bytes().min(charge.bytes()));
     }

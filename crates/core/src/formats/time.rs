@@ -1,7 +1,5 @@
 //! Dates as ISO 8601 text, with NumPy's shorter forms and longer years, and spans as words.
 
-use std::fmt::Write;
-
 use crate::array::{Moment, NAT, Unit};
 use crate::budget::{Result, bail, ensure};
 
@@ -164,9 +162,18 @@ pub fn date_text(count: i64, unit: Unit) -> String {
         (Unit::Microsecond, "", 3, clock(Unit::Microsecond, 1000)),
         (Unit::Nanosecond, "", 3, clock(Unit::Nanosecond, 1000)),
     ];
-    let mut text = format!("{year:04}");
+    let mut text = String::with_capacity("1970-01-01T00:00:00.000000000".len());
+    let push_digits = |text: &mut String, number: i64, width: usize| {
+        let digits = [1000, 100, 10, 1].map(|place| char::from(b'0' + (number / place % 10) as u8));
+        text.extend(&digits[digits.len() - width..]);
+    };
+    match i64::try_from(year) {
+        Ok(year @ 0..10_000) => push_digits(&mut text, year, 4),
+        _ => text += &format!("{year:04}"),
+    }
     for (_, mark, width, number) in fields.into_iter().take_while(|field| field.0 <= unit) {
-        let _ = write!(text, "{mark}{number:0width$}");
+        text += mark;
+        push_digits(&mut text, number, width);
     }
     text
 }

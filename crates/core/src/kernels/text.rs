@@ -1,9 +1,11 @@
 //! The loops that look at the characters of arrays of text. Equality needs none, since equal texts have one id.
 
+use std::rc::Rc;
+
 use super::elementwise::contiguous;
 use super::parallel::{TASK, for_each_piece};
-use super::sort::{self, Extent};
-use crate::array::{Array, DType, TextId, Texts};
+use super::sort;
+use crate::array::{Array, Context, DType, TextId};
 use crate::budget::Result;
 
 /// The different elements of an array, as a vector, and each element's place in that, as `uint32`.
@@ -27,7 +29,7 @@ pub fn ranks(array: &Array) -> Result<Factors> {
     let Factors { distinct, codes } = factors(array)?;
     let context = array.context();
     let mut ids = distinct.slice_mut::<TextId>()?;
-    let order = rising_order(&ids, &distinct)?;
+    let order = rising_order(context, &ids)?;
     let mut rank_of = context.budget.try_vec(order.len())?;
     rank_of.resize(order.len(), 0u32);
     order.iter().zip(0..).for_each(|(&code, rank)| rank_of[code as usize] = rank);
@@ -43,49 +45,48 @@ pub fn ranks(array: &Array) -> Result<Factors> {
 
 /// Eight bytes of a text, as a number that rises with them. UTF-8 keeps the order of code points.
 #[inline]
-fn key(text: &str, skipped: usize) -> u64 {
-    let rest = text.as_bytes().get(skipped..).unwrap_or_default();
-    let mut bytes = [0; 8];
-    let count = rest.len().min(bytes.len());
-    bytes[..count].copy_from_slice(&rest[..count]);
-    u64::from_be_bytes(bytes)
+fn word_at(text: &[u8], start: usize) -> u64 {
+    let rest = text.get(start..).unwrap_or_default();
+    let short = || (0..).zip(rest).fold(0, |word, (at, &byte)| word | u64::from(byte) << (56 - 8 * at));
+    rest.first_chunk().map_or_else(short, |&bytes| u64::from_be_bytes(bytes))
 }
 
-/// The places in `ids`, which differ, from the lowest text to the highest. Eight bytes at a time are sorted as numbers,
-/// and only the runs that tie go on to the next eight.
-fn rising_order(ids: &[TextId], owner: &Array) -> Result<Vec<u32>> {
-    /// A shorter run is quicker to sort by its whole texts.
-    const LONG_RUN: usize = 256;
-    let context = owner.context();
+/// The places in `ids`, which differ, from the lowest text to the highest. A few words after the beginning that all
+/// share are sorted as numbers, and only the texts that still tie are compared.
+fn rising_order(context: &Rc<Context>, ids: &[TextId]) -> Result<Vec<u32>> {
+    /// Fewer texts are quicker to compare.
+    const MANY: usize = 256;
+    const MOST_WORDS: usize = 4;
     let texts = &*context.texts();
-    let text = |code: u32| texts.get(ids[code as usize]);
+    let text = |code: u32| texts.bytes(ids[code as usize]);
     let mut order = context.budget.try_vec(ids.len())?;
     order.extend(0..ids.len() as u32);
-    let mut runs = vec![(0..ids.len(), 0)];
-    while let Some((run, skipped)) = runs.pop() {
-        context.budget.step()?;
-        let (start, codes) = (run.start, &mut order[run]);
-        if codes.len() < LONG_RUN || codes.iter().all(|&code| text(code).len() <= skipped) {
-            codes.sort_unstable_by_key(|&code| text(code));
-            continue;
-        }
-        let keys = Array::build(context, &[codes.len()], |keys: &mut [u64]| {
-            for_each_piece(context, keys, TASK / 4, |first, keys| {
-                keys.iter_mut().zip(&codes[first..]).for_each(|(out, &code)| *out = key(text(code), skipped));
-            })
-        })?;
-        let positions = sort::positions(&keys, Extent::Whole)?;
-        let (keys, positions) = (keys.slice::<u64>()?, &mut *positions.slice_mut::<u64>()?);
-        let mut end = start;
-        for tied in positions.chunk_by(|&a, &b| keys[a as usize] == keys[b as usize]) {
-            end += tied.len();
-            if tied.len() > 1 {
-                context.budget.reserve(&mut runs, 1)?;
-                runs.push((end - tied.len()..end, skipped + size_of::<u64>()));
+    if ids.len() < MANY {
+        order.sort_unstable_by_key(|&code| text(code));
+        return Ok(order);
+    }
+    let (shared, longest) = ids.iter().map(|&id| texts.bytes(id)).fold((text(0), 0), |(shared, longest), own| {
+        (&shared[..shared.iter().zip(own).take_while(|(a, b)| a == b).count()], own.len().max(longest))
+    });
+    let count = (longest - shared.len()).div_ceil(size_of::<u64>()).clamp(1, MOST_WORDS);
+    let words = Array::build(context, &[ids.len(), count], |words: &mut [u64]| {
+        for_each_piece(context, words, count * TASK / 8, |first, words| {
+            for (words, &id) in words.chunks_exact_mut(count).zip(&ids[first / count..]) {
+                let starts = (shared.len()..).step_by(size_of::<u64>());
+                words.iter_mut().zip(starts).for_each(|(word, start)| *word = word_at(texts.bytes(id), start));
             }
+        })
+    })?;
+    let keys = (0..count).map(|column| words.select(1, column)).collect::<Result<Vec<_>>>()?;
+    let positions = sort::lexical::positions(&keys[0], &keys[1..])?;
+    order.iter_mut().zip(&*positions.slice::<u64>()?).for_each(|(code, &position)| *code = position as u32);
+    if longest > shared.len() + count * size_of::<u64>() {
+        let words = words.slice::<u64>()?;
+        let words_of = |code: u32| &words[code as usize * count..][..count];
+        for tied in order.chunk_by_mut(|&a, &b| words_of(a) == words_of(b)) {
+            context.budget.step()?;
+            tied.sort_unstable_by_key(|&code| text(code));
         }
-        positions.iter_mut().for_each(|position| *position = codes[*position as usize].into());
-        codes.iter_mut().zip(positions).for_each(|(code, moved)| *code = *moved as u32);
     }
     Ok(order)
 }
@@ -99,23 +100,28 @@ fn spread(array: &Array, shape: &[usize]) -> Result<Array> {
     }
 }
 
-/// The text at a place of what [`spread`] gave.
+/// The element at a place of what [`spread`] gave.
 #[inline(always)]
-fn text_at<'a>(texts: &'a Texts, ids: &[TextId], place: usize) -> &'a str {
-    texts.get(ids[place.min(ids.len() - 1)])
+fn id_at(ids: &[TextId], place: usize) -> TextId {
+    ids[place.min(ids.len() - 1)]
 }
 
 /// For each pair, -1, 0 or 1 as the first is below, equal to or above the second. Both broadcast to `shape`.
 pub fn compare([a, b]: [&Array; 2], shape: &[usize]) -> Result<Array> {
+    const BATCH: usize = 32;
     let context = a.context();
     let (a, b) = (spread(a, shape)?, spread(b, shape)?);
     let (a, b) = (&*a.slice::<TextId>()?, &*b.slice::<TextId>()?);
     Array::build(context, shape, |out: &mut [i8]| {
         let texts = &*context.texts();
         for_each_piece(context, out, TASK / 4, |first, out| {
-            for (out, place) in out.iter_mut().zip(first..) {
-                // Most texts differ early, so this beats a call of `memcmp`.
-                *out = text_at(texts, a, place).bytes().cmp(text_at(texts, b, place).bytes()) as i8;
+            // Texts lie anywhere. With no branch between the loads of a batch, they wait for memory together.
+            for (out, first) in out.chunks_mut(BATCH).zip((first..).step_by(BATCH)) {
+                let fetch = |ids| std::array::from_fn::<_, BATCH, _>(|at| texts.bytes(id_at(ids, first + at)));
+                let (a, b) = (fetch(a), fetch(b));
+                let ends = |text: &&[u8]| text.first().copied().unwrap_or(0) ^ text.last().copied().unwrap_or(0);
+                std::hint::black_box(a.iter().chain(&b).map(ends).fold(0, u8::wrapping_add));
+                out.iter_mut().zip(a.iter().zip(b)).for_each(|(out, (&a, b))| *out = a.cmp(b) as i8);
             }
         })
     })
@@ -132,7 +138,7 @@ pub fn join([a, b]: [&Array; 2], dtype: DType, shape: &[usize]) -> Result<Array>
             joined.clear();
             for ids in [a, b] {
                 let texts = context.texts();
-                let part = text_at(&texts, ids, place);
+                let part = texts.get(id_at(ids, place));
                 context.budget.reserve_text(&mut joined, part.len())?;
                 joined.push_str(part);
             }
@@ -151,7 +157,7 @@ pub fn search(sorted: &Array, values: &Array, after_ties: bool) -> Result<Array>
         for_each_piece(context, out, TASK / 32, |first, out| {
             for (out, &value) in out.iter_mut().zip(&wanted[first..]) {
                 let comes_before =
-                    |&id: &TextId| if id == value { after_ties } else { texts.get(id) < texts.get(value) };
+                    |&id: &TextId| if id == value { after_ties } else { texts.bytes(id) < texts.bytes(value) };
                 *out = sorted.partition_point(comes_before) as i64;
             }
         })
