@@ -8,7 +8,7 @@ def mirrored(a):
 
 def many(a):
     for _ in range(20_000):
-        result = mirrored(a), np.ptp(a, 0)
+        result = mirrored(a), np.flipud(a)
     return result
 
 
