@@ -16,14 +16,14 @@ def to_date(days):
 
 def to_timedelta(microseconds):
     try:
-        return timedelta(microseconds=microseconds)
+        return _MICROSECOND * microseconds
     except OverflowError:
         return None
 
 
 def to_datetime(microseconds):
     try:
-        return _EPOCH + timedelta(microseconds=microseconds)
+        return _EPOCH + _MICROSECOND * microseconds
     except OverflowError:
         return None
 

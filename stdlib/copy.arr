@@ -72,7 +72,8 @@ def deepcopy(x, memo=None):
     # An id is only unique while its value lives.
     memo.setdefault(id(memo), []).append(x)
     if kind is list:
-        result = memo[id(x)] = []
+        # A slice of a text column is one too.
+        result = memo[id(x)] = x[:0]
         result += [deepcopy(item, memo) for item in x]
     elif kind is dict:
         result = memo[id(x)] = {}

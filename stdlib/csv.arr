@@ -97,7 +97,9 @@ def reader(lines, /, dialect="excel", **settings):
 
 
 def _is_number(value):
-    return isinstance(value, (int, float, complex)) or any([hasattr(value, name) for name in ("__index__", "__int__", "__float__")])
+    if isinstance(value, (int, float, complex, str)):
+        return not isinstance(value, str)
+    return any([hasattr(value, name) for name in ("__index__", "__int__", "__float__", "dtype")])
 
 
 class _Writer:

@@ -191,6 +191,8 @@ fn a_column_of_dates_is_settled_by_any_one_cell_or_by_dayfirst() {
     assert_eq!(dates("03.04.2024", "dayfirst=True").unwrap(), "2024-04-03T00:00");
     assert_eq!(dates("03.04.2024", "dayfirst=False").unwrap(), "2024-03-04T00:00");
     assert_eq!(dates("04/04/2024|2024-01-01", "").unwrap(), "2024-04-04T00:00 2024-01-01T00:00");
+    assert_eq!(dates("0001-01-01|9999-12-31", "").unwrap(), "0001-01-01T00:00 9999-12-31T00:00");
+    assert_eq!(dates("24/01/05", "dayfirst=True").unwrap(), "2005-01-24T00:00");
     // The cell that settles it is in another piece than the first.
     assert!(dates(&("03/04/2024|".repeat(30_000) + "04/25/2024"), "").unwrap().starts_with("2024-03-04"));
 }
@@ -203,6 +205,7 @@ fn a_date_that_is_in_doubt_is_an_error_that_says_why() {
         ("03/04/2024|04/25/2024", "dayfirst=True", "line 3 is not a date in the order that dayfirst= gives"),
         ("2024-01-01 08:00|2024-01-01 08:00Z", "", "all times must have a zone, or none"),
         ("2024-01-01|45385", "", "\"45385\" in line 3 is not a date"),
+        ("24/01/05|24/02/07", "", "\"24/01/05\" in line 2 may start or end with its year"),
         ("2023-02-29", "", "\"2023-02-29\" in line 2 is not a date"),
     ];
     for (cells, arguments, cause) in cases {
@@ -223,6 +226,14 @@ fn keywords_choose_columns_gaps_and_dtypes() {
     assert!(refusal(table, "dtype={'v': float}").contains("\"err\" in line 3 is not a number"));
     assert!(refusal("n\n1\n300\n", "dtype='i1'").contains("row 2 has 300"));
     assert!(refusal("n,m\n1.5,1\n,2\n", "dtype=int").contains("row 1 has 1.5"));
+    assert!(refusal("v\n1\n1e10\n", "dtype='f2'").contains("row 2 has 10000000000"));
+    assert!(refusal("c\nabcdef\n", "dtype='U3'").contains("row 1 has abcdef"));
+    assert!(refusal("d\n1500-01-01\n", "dtype='M8[ns]'").contains("row 1 has 1500-01-01"));
+    reads(
+        "n,d\n1,2024-01-02\n",
+        "usecols=['d'], parse_dates=[0], sep=','",
+        "{'d': [datetime.datetime(2024, 1, 2, 0, 0)]}",
+    );
     assert!(refusal(table, "usecols=['ide']").contains("there is no column \"ide\""));
 }
 
@@ -237,7 +248,7 @@ fn comments_and_bad_lines_are_passed_over_when_asked() {
 fn a_text_column_is_a_list_that_gives_and_takes_masks() {
     let code = "t = read_csv(path); s, v = t['s'], t['v']
 s[v == 4] = 'new'
-repr((v[s == 'ok'].sum(), ('ok' != s).tolist(), s[v > 1], s[1:][[True, False]] == 'bad', s == list(s), type(s), s + ['x']))";
+repr((v[s == 'ok'].sum(), ('ok' != s).tolist(), s[v > 1], s.copy()[1:][where([True, False])] == 'bad', s == list(s), type(s), s + ['x']))";
     let wanted = "(np.int64(1), [False, True, True], ['bad', 'new'], array([ True]), True, <class 'list'>, ['ok', 'bad', 'new', 'x'])";
     assert_eq!(with_file("s,v\nok,1\nbad,2\nok,4\n", code).as_deref(), Ok(wanted));
 }

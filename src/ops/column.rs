@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::array::{self, generate};
-use super::holds;
+use super::{holds, subscript_keys};
 use crate::array::{Array, Bool, DType};
 use crate::budget::ensure;
 use crate::runtime::{List, Result, Value, Vm};
@@ -21,14 +21,16 @@ pub(super) fn mask(vm: &Vm, op: Comparison, column: &List, text: &Value) -> Resu
     Ok(Value::Array(mask))
 }
 
-/// Whether a key is a mask or a sequence of indices.
+/// Whether a key is a mask or a sequence of indices, perhaps in a tuple as `np.where` gives it.
 pub(super) fn selects_several(key: &Value) -> bool {
-    matches!(key, Value::List(_)) || matches!(key, Value::Array(keys) if keys.ndim() > 0)
+    matches!(key, Value::List(_))
+        || matches!(key, Value::Tuple(keys) if matches!(keys[..], [Value::Array(_)]))
+        || matches!(key, Value::Array(keys) if keys.ndim() > 0)
 }
 
 fn places(vm: &Vm, column: &List, key: &Value) -> Result<Array> {
     let all = generate(vm, column.len(), |place| place as i64)?;
-    let places = array::to_array(vm, &array::get(vm, &all, std::slice::from_ref(key))?, None)?;
+    let places = array::to_array(vm, &array::get(vm, &all, subscript_keys(key))?, None)?;
     ensure!(places.ndim() == 1, Index, "a text column has one axis, so it takes a mask or indices with one");
     array::contiguous(vm, &places, DType::I64)
 }

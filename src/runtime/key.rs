@@ -99,13 +99,16 @@ pub(super) fn hash_number(number: Wide) -> u64 {
     }
 }
 
-/// Equal dates and spans hash alike, whatever their units.
+/// Equal dates and spans hash alike, whatever their units, and as `datetime` and `timedelta` do: by their microseconds.
 fn hash_time(time: Scalar) -> u64 {
+    /// A `datetime` counts from the day before the year 1.
+    const AT_EPOCH: i64 = 719_163 * 86_400_000_000;
     let (count, unit) = (time.assume::<i64>(), time.dtype().unit());
-    if time.dtype().kind() == Kind::Span {
-        return mix(count.wrapping_mul(unit.nanoseconds()) as u64);
-    }
-    mix(Moment::at(count, unit).count(Unit::Nanosecond).unwrap_or(count) as u64)
+    let microseconds = match time.dtype().kind() {
+        Kind::Span => (i128::from(count) * i128::from(unit.nanoseconds()) / 1000) as i64,
+        _ => Moment::at(count, unit).count(Unit::Microsecond).unwrap_or(count).wrapping_add(AT_EPOCH),
+    };
+    mix(microseconds as u64)
 }
 
 /// The hash of a 64-bit integer or a string.

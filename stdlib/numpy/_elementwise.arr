@@ -1,6 +1,6 @@
 """Elementwise functions and comparisons that are built from ufuncs."""
 import numpy as np
-from numpy import _gradient
+from numpy import _gradient, _native
 
 
 def real(val):
@@ -179,8 +179,7 @@ def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
         close = np.less_equal(np.abs(a - b), atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
     except FloatingPointError:
         # The difference of two infinities is no mistake of the caller's.
-        with np.errstate(all="ignore"):
-            return isclose(a, b, rtol, atol, equal_nan)
+        return _native.quietly(isclose, a, b, rtol, atol, equal_nan)
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 
 

@@ -1,5 +1,6 @@
 """Reductions that skip NaN, and other reductions that are built from the native ones."""
 import numpy as np
+from numpy import _native
 
 
 def ptp(a, axis=None, out=None, keepdims=False):
@@ -139,7 +140,7 @@ def nanmean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True):
     >>> nanmean([2, nan, 3])
     np.float64(2.5)
     """
-    return np.mean(a, axis, dtype, out, keepdims, where=_counted(a, dtype, where))
+    return _native.quietly(np.mean, a, axis, dtype, out, keepdims, where=_counted(a, dtype, where))
 
 
 def nanvar(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None):
@@ -149,7 +150,8 @@ def nanvar(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=
     np.float64(0.25)
     """
     a, counted = np.asarray(a), _counted(a, dtype, where)
-    result = np.var(a, axis, dtype, out, ddof, keepdims, where=counted, mean=mean, correction=correction)
+    options = dict(where=counted, mean=mean, correction=correction)
+    result = _native.quietly(np.var, a, axis, dtype, out, ddof, keepdims, **options)
     if a.dtype.kind not in "fc":
         return result
     counts = np.broadcast_to(counted, a.shape).sum(axis, keepdims=keepdims)

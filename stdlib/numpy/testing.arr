@@ -1,5 +1,6 @@
 """Assertions about arrays."""
 import numpy as np
+from numpy import _native
 
 
 def _check(agrees, actual, desired, header, err_msg, verbose, strict=False, equal_nan=True):
@@ -10,7 +11,8 @@ def _check(agrees, actual, desired, header, err_msg, verbose, strict=False, equa
     elif strict and actual.dtype != desired.dtype:
         problem = f"The dtypes differ: {actual.dtype} and {desired.dtype}"
     else:
-        wrong = ~(agrees(actual, desired) | (actual != actual) & (desired != desired) & bool(equal_nan))
+        are_nan = (actual != actual) & (desired != desired) & bool(equal_nan)
+        wrong = ~(_native.quietly(agrees, actual, desired) | are_nan)
         if not wrong.any():
             return
         problem = f"Mismatched elements: {wrong.sum()} of {wrong.size}"

@@ -1,6 +1,6 @@
 """Exponentials and logarithms that do not overflow. The module's other functions are ufuncs."""
 import numpy as np
-from numpy import _gradient
+from numpy import _gradient, _native
 
 
 def _below_peak(x, axis):
@@ -21,7 +21,8 @@ def logsumexp(a, axis=None, b=None, keepdims=False):
     if b is not None and not _gradient.is_traced(np.asarray(b)):
         a = np.where(np.equal(b, 0), -np.inf, a)
     shifted, peak = _below_peak(np.atleast_1d(a), axis)
-    result = np.log(np.sum(np.exp(shifted) if b is None else b * np.exp(shifted), axis, keepdims=True)) + peak
+    total = np.sum(np.exp(shifted) if b is None else b * np.exp(shifted), axis, keepdims=True)
+    result = _native.quietly(np.log, total) + peak
     return result if keepdims else result.squeeze(axis)[()]
 
 

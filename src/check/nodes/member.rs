@@ -57,6 +57,8 @@ impl Member {
             (Key::Attribute(name), _) if Unknown::of(owner) == Some(Unknown::Any) => {
                 point.lift(vm, Checker::of(vm).namespaces.allow_for_read(vm, name)).map(|()| None)?
             }
+            // It is the one method of a file that changes its argument.
+            (Key::Attribute(name), _) if is_unknown(owner) && &**name == "readinto" => return point.unknown(vm),
             _ if is_unknown(owner) || is_unknown_python_number(owner) => None,
             (Key::Attribute(name), _) => point.apply(vm, place, || ops::get_attribute(vm, owner, name))?,
             (Key::Item(_), Value::Array(array)) => return self.read_elements(vm, array, place),

@@ -201,13 +201,24 @@ builtins!(
         np::copy_where(vm, dst, src, mask)
     }
 
-    /// For `seterr`: says which floating-point errors raise.
+    /// For `seterr`: says which floating-point errors raise. `arr check` sets none, since it cannot follow them
+    /// through a branch.
     #[signature("numpy._native.set_traps(divide, over, under, invalid)")]
-    #[effects(SetsOptions)]
+    #[effects(Outside)]
     fn set_traps(vm: &Vm, divide: bool, over: bool, under: bool, invalid: bool) -> Result<()> {
         let traps =
             [(Trap::Divide, divide), (Trap::Overflow, over), (Trap::Underflow, under), (Trap::Invalid, invalid)];
         vm.context.float_traps.set(traps.into_iter().filter(|trap| trap.1).map(|trap| trap.0 as u8).sum());
+        // This stops the native code that called it, at its next look at an array.
+        vm.context.unpin_all();
         Ok(())
+    }
+
+    /// Calls a function with no floating-point error raised. It is for what makes infinities or NaN on purpose.
+    #[signature("numpy._native.quietly(function, /, *args, **kwargs)")]
+    #[effects(PassesOn)]
+    fn quietly(vm: &Vm, function: &Value, args: Rest, kwargs: &std::rc::Rc<Dict>) -> Result<Value> {
+        let _traps = np::traps::suspend(vm);
+        vm.call_with(function, Args { positional: args.0, keywords: &to_keywords(kwargs) })?.settle(vm)
     }
 );

@@ -141,11 +141,14 @@ builtins!(
     #[also("numpy.astype")]
     fn astype(vm: &Vm, a: Operand, dtype: &Value, order: Order, casting: Casting, copy: bool) -> Result<Operand> {
         // A class of Python's stands for objects, and a scalar cast to those is its item.
-        if let (Operand::Scalar(time), true) =
-            (&a, matches!(dtype, Value::Class(_)) || dtype.is(&Value::Type(&types::OBJECT)))
-            && time.dtype().is_time()
-        {
-            return np::python_value(vm, *time).map(Operand::Weak);
+        let is_for_objects = matches!(dtype, Value::Class(_))
+            || dtype.is(&Value::Type(&types::OBJECT))
+            || matches!(dtype.as_str(), Some("O" | "object"));
+        if is_for_objects && a.dtype().is_time() {
+            let Operand::Scalar(time) = a else {
+                bail!(Type, "object arrays are not supported; tolist() gives Python's dates and spans")
+            };
+            return np::python_value(vm, time).map(Operand::Weak);
         }
         let dtype = np::to_dtype(dtype)?;
         casting.check(a.dtype(), dtype, "this array")?;
@@ -156,7 +159,7 @@ builtins!(
         }
         if np::traps::are_set(vm) && a.dtype().is_inexact() {
             let a = [a.settle(vm)?];
-            return np::traps::guard_totals(vm, "cast", &a, || {
+            return np::traps::guard_totals(vm, "cast", &a, &Ok, || {
                 astype(vm, a[0].clone(), &dtype.into(), order, casting, copy)
             });
         }

@@ -104,22 +104,39 @@ fn flags(vm: &Vm, cells: &List) -> Result<Array> {
     })?)
 }
 
-/// A column as the dtype that was asked for. An integer dtype must hold each number exactly.
+/// Marks the cells that lose more than rounding in a cast, if any can.
+fn losses(vm: &Vm, column: &Value, cast: &Array) -> Result<Option<Operand>> {
+    let (own, dtype) = (np::to_array(vm, column, None)?, cast.dtype());
+    let test = |ufunc, array: &Array| np::apply(vm, ufunc, &[array.into()]);
+    let differ = |a: Operand, b: Operand| np::apply(vm, &ufuncs::NOT_EQUAL, &[a, b]).map(Some);
+    match dtype.kind() {
+        Kind::Float => differ(test(&ufuncs::ISINF, &own)?, test(&ufuncs::ISINF, cast)?),
+        Kind::Date if dtype.unit() > own.dtype().unit() => {
+            let [own, back] =
+                [own.clone(), np::convert(vm, cast, own.dtype(), Order::C)?].map(|dates| dates.relabelled(DType::I64));
+            differ(Operand::Array(own?), Operand::Array(back?))
+        }
+        Kind::Signed | Kind::Unsigned | Kind::Text if own.dtype().is_text() == dtype.is_text() => {
+            differ(Operand::Array(own), cast.into())
+        }
+        _ => Ok(None),
+    }
+}
+
+/// A column as the dtype that was asked for, which must hold each cell.
 fn fitted(vm: &Vm, column: Value, dtype: DType) -> Result<Value> {
-    let array = match &column {
+    let cast = match &column {
         _ if dtype == DType::TEXT => return Ok(column),
-        Value::List(cells) if dtype == DType::Bool => flags(vm, cells)?,
+        Value::List(cells) if dtype == DType::Bool => return flags(vm, cells).map(Value::Array),
         _ => np::to_array(vm, &column, Some(dtype))?,
     };
-    if let (Value::Array(numbers), true) = (&column, dtype.is_integer()) {
-        let differs = np::apply(vm, &ufuncs::NOT_EQUAL, &[numbers.into(), (&array).into()])?.into_array(vm)?;
-        if let Ok(row) = super::indexing::true_positions(vm, &differs)?.item(0) {
-            let (row, number) = (row.get::<i64>() as usize, numbers.item(row.get::<i64>() as usize)?);
-            let cell = if number.get::<f64>().is_nan() { "a gap".to_owned() } else { ops::str(vm, &number.into())? };
-            bail!(Value, "row {} has {cell}", row + 1);
-        }
+    if let Some(is_lost) = losses(vm, &column, &cast)?
+        && let Ok(row) = super::indexing::true_positions(vm, &is_lost.into_array(vm)?)?.item(0)
+    {
+        let cell = ops::str(vm, &ops::get_item(vm, &column, &row.into())?)?;
+        bail!(Value, "row {} has {}", row.get::<i64>() + 1, if cell == "nan" { "a gap" } else { &cell });
     }
-    Ok(Value::Array(array))
+    Ok(Value::Array(cast))
 }
 
 fn column_value(vm: &Vm, column: &NamedColumn, dtypes: &[(Which, DType)]) -> Result<Value> {
@@ -156,7 +173,7 @@ builtins!(
     #[signature(
         "read_csv(path, encoding=None, delimiter=None, \
          *, decimal=None, quotechar=..., skiprows=None, skipfooter=0, names=None, usecols=None, dtype=None, \
-         na_values=None, parse_dates=None, dayfirst=None, comment=None, on_bad_lines='error')"
+         na_values=None, parse_dates=None, dayfirst=None, comment=None, on_bad_lines='error', sep=None)"
     )]
     #[effects(Outside)]
     fn read_csv(
@@ -176,18 +193,23 @@ builtins!(
         dayfirst: Option<bool>,
         comment: Option<&str>,
         on_bad_lines: &str,
+        sep: Option<&str>,
     ) -> Result<Dict> {
+        ensure!(delimiter.is_none() || sep.is_none(), Value, "sep is another name for delimiter; give only one");
         let dtypes = by_column(vm, dtype)?.into_iter().map(|(which, dtype)| Ok((which, column_dtype(&dtype)?)));
         let dtypes = dtypes.collect::<Result<Vec<_>>>()?;
         let mut wishes: Vec<_> =
             dtypes.iter().map(|(which, dtype)| (which.clone(), Wish::Reading(reading_for(*dtype)))).collect();
-        for (columns, wish) in [
-            (usecols, Wish::Used),
-            (parse_dates.filter(|dates| !matches!(dates, Value::False)), Wish::Reading(Reading::Dates)),
-        ] {
-            for column in columns.map_or(Ok(Vec::new()), |columns| one_or_more(vm, columns))? {
-                wishes.push((which(vm, &column)?, wish.clone()));
-            }
+        let listed = |columns: Option<&Value>| columns.map_or(Ok(Vec::new()), |columns| one_or_more(vm, columns));
+        for column in listed(usecols)? {
+            wishes.push((which(vm, &column)?, Wish::Used));
+        }
+        for column in listed(parse_dates.filter(|dates| !matches!(dates, Value::False)))? {
+            let column = which(vm, &column)?;
+            wishes.push((
+                if let Which::At(number) = column { Which::AmongUsed(number) } else { column },
+                Wish::Reading(Reading::Dates),
+            ));
         }
         for (column, gaps) in by_column(vm, na_values)? {
             for gap in one_or_more(vm, &gaps)? {
@@ -199,7 +221,7 @@ builtins!(
             _ => vm.collect(names)?.iter().map(|name| <&str>::from_arg(vm, name).map(str::to_owned)).collect(),
         };
         let options = spreadsheet::Options {
-            delimiter: delimiter.map(|mark| one_byte("delimiter", mark)).transpose()?,
+            delimiter: delimiter.or(sep).map(|mark| one_byte("delimiter", mark)).transpose()?,
             quote: quotechar.0.unwrap_or(Some("\"")).map(|mark| one_byte("quotechar", mark)).transpose()?,
             comment: comment.map(|mark| one_byte("comment", mark)).transpose()?,
             notation: Notation {

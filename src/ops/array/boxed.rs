@@ -2,11 +2,14 @@
 
 use super::{copy, python_value, stop_gradient};
 use crate::array::{Array, Order, Role, Scalar};
+use crate::budget::ensure;
 use crate::runtime::{Result, Value, Vm};
 
 /// The element of an array with no axes, as a scalar that nothing else can write to.
 #[cold]
 pub fn boxed(vm: &Vm, array: Array, role: Role) -> Result<Array> {
+    // A `np.str_` is a string, for which no array can stand.
+    ensure!(!array.dtype().is_text(), Unknown, "this text is not known");
     let scalar = match array.role() {
         own if own == role => return Ok(array),
         _ if array.is_sole_handle() => array,

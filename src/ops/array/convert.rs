@@ -38,8 +38,8 @@ pub fn to_dtype(value: &Value) -> Result<DType> {
             ": arrays of bytes are not supported; use str"
         }
         "T" => ": StringDType is not supported; use str",
-        code if code.contains('[') => ": the units of time are Y M W D h m s ms us ns, with no multiples",
         _ if name.starts_with('>') => ": only numbers can be in the other byte order",
+        code if code.contains('[') => ": the units of time are Y M W D h m s ms us ns, with no multiples",
         _ => "",
     };
     Ok(dtype.ok_or_else(|| fault!(Type, "'{name}' is not one of Arr's dtypes{hint}"))?)

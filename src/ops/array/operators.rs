@@ -272,7 +272,15 @@ fn compare_any(vm: &Vm, op: Comparison, ufunc: &'static Ufunc, a: &Value, b: &Va
     }
     let mut operands = match operands(vm, a, b)? {
         Some(operands) => operands,
-        // No element equals `None`, and no number a string, just as none equals NaN.
+        // The item of NaT is `None`.
+        None if op.is_equality()
+            && other.is_none()
+            && matches!(array, Value::Array(times) if times.dtype().is_time()) =>
+        {
+            let test = if op == Comparison::Equal { &ufuncs::ISNAN } else { &ufuncs::ISFINITE };
+            return Ok(Some(apply(vm, test, &[Operand::new(vm, array)?])?.into_value()));
+        }
+        // No other element equals `None`, and no number a string, just as none equals NaN.
         None if op.is_equality() && is_array(array) && !matches!(other, Value::Instance(_)) => {
             [Operand::new(vm, array)?, f64::NAN.into()]
         }

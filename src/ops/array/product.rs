@@ -1,7 +1,7 @@
 //! The matrix product primitive.
 
 use super::primitive::{Derivative, Primitive, Rule, bind};
-use super::{Operand, cast, traps};
+use super::{Operand, Reduction, cast, reduce, traps, ufuncs};
 use crate::array::{Array, Layout, rules};
 use crate::budget::ensure;
 use crate::kernels::linalg;
@@ -11,7 +11,8 @@ use crate::runtime::{Result, Vm};
 pub fn matmul(vm: &Vm, a: &Array, b: &Array) -> Result<Array> {
     if traps::are_set(vm) {
         let run = || matmul(vm, a, b).map(Operand::Array);
-        return traps::guard_totals(vm, "matmul", &[a.into(), b.into()], run)?.into_array(vm);
+        let reach = |flags| reduce(vm, &ufuncs::LOGICAL_OR, flags, &Reduction::default());
+        return traps::guard_totals(vm, "matmul", &[a.into(), b.into()], &reach, run)?.into_array(vm);
     }
     let dtypes = [a, b].map(Array::dtype);
     ensure!(

@@ -88,7 +88,14 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
     }
     if traps::are_set(vm) && input.dtype().is_inexact() && (ufunc.is(&ufuncs::ADD) || ufunc.is(&ufuncs::MULTIPLY)) {
         let input = [input.settle(vm)?];
-        return traps::guard_totals(vm, ufunc.name, &input, || reduce(vm, ufunc, input[0].clone(), options));
+        let alike = Reduction {
+            axes: options.axes.clone(),
+            keepdims: options.keepdims,
+            mask: options.mask.clone(),
+            ..Reduction::default()
+        };
+        let reach = |flags| reduce(vm, &ufuncs::LOGICAL_OR, flags, &alike);
+        return traps::guard_totals(vm, ufunc.name, &input, &reach, || reduce(vm, ufunc, input[0].clone(), options));
     }
     let mut reducer = reducer(ufunc, input.dtype(), options.wanted_dtype(ufunc, input.dtype()))?;
     if let (Operand::Array(array), Reduction { out: None, initial: None, mask: None, .. }) = (&input, options)

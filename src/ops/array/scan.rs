@@ -6,7 +6,7 @@ use super::{Operand, Reduction, apply, beyond, cast, concatenate, contiguous, co
 use crate::array::{Array, DType, Layout, Order, per_axis};
 use crate::budget::bail;
 use crate::kernels::elementwise::{self, Reducer};
-use crate::kernels::ufuncs::Ufunc;
+use crate::kernels::ufuncs::{self, Ufunc};
 use crate::runtime::{Result, Vm};
 
 /// The running results of a ufunc along one axis.
@@ -17,7 +17,10 @@ pub fn accumulate(vm: &Vm, ufunc: &'static Ufunc, array: &Array, axis: usize, dt
     }
     if traps::are_set(vm) && array.dtype().is_inexact() {
         let run = || accumulate(vm, ufunc, array, axis, dtype).map(Operand::Array);
-        return traps::guard_totals(vm, ufunc.name, &[array.into()], run)?.into_array(vm);
+        let reach = |flags: Operand| {
+            accumulate(vm, &ufuncs::LOGICAL_OR, &flags.into_array(vm)?, axis, None).map(Operand::Array)
+        };
+        return traps::guard_totals(vm, ufunc.name, &[array.into()], &reach, run)?.into_array(vm);
     }
     bind(vm, &Scan { ufunc, reducer: reducer(ufunc, array.dtype(), dtype)?, axis }, array)
 }

@@ -140,21 +140,31 @@ impl<'a> Inspection<'a> {
         })
     }
 
-    /// Looks at sums or products, each of which many elements of `inputs` went into, or at the result of a cast.
-    pub fn of_totals(&self, inputs: &[Operand], result: &Operand, are_products: bool) -> Result<()> {
-        let has = |test, x: &Operand| self.any(self.test(test, x)?);
-        let inputs_have = |test| inputs.iter().try_fold(false, |so_far, x| Ok::<_, Error>(so_far || has(test, x)?));
+    /// Looks at sums or products, or at the result of a cast.
+    fn of_totals(&self, inputs: &[Operand], result: &Operand, reach: Reach) -> Result<()> {
+        // Whether some result passes a test, though no element that went into it passes the other.
+        let is_new = |outcome: Operand, cause: &'static Ufunc| {
+            let is_innocent = |input| self.test(&u::LOGICAL_NOT, &reach(self.test(cause, input)?)?);
+            Ok(self.any(outcome.clone())?
+                && self.any(self.all([Ok(outcome)].into_iter().chain(inputs.iter().map(is_innocent)))?)?)
+        };
         if !result.dtype().is_inexact() {
-            let is_cast_to_integers = result.dtype().is_integer();
-            return self.spring(Trap::Invalid, || {
-                Ok(is_cast_to_integers && (inputs_have(&u::ISNAN)? || inputs_have(&u::ISINF)?))
-            });
+            let fits = |x| {
+                apply(
+                    self.vm,
+                    &u::LESS,
+                    &[self.test(&u::ABSOLUTE, x)?.cast(self.vm, DType::F64)?, (u64::MAX as f64).into()],
+                )
+            };
+            let is_lost = || self.any(self.test(&u::LOGICAL_NOT, &self.all(inputs.iter().map(fits))?)?);
+            return self.spring(Trap::Invalid, || Ok(result.dtype().is_integer() && is_lost()?));
         }
-        self.spring(Trap::Overflow, || Ok(has(&u::ISINF, result)? && !inputs_have(&u::ISINF)?))?;
+        self.spring(Trap::Overflow, || is_new(self.test(&u::ISINF, result)?, &u::ISINF))?;
         self.spring(Trap::Underflow, || {
-            Ok(are_products && self.any(self.is_tiny(result)?)? && !inputs_have(&u::LOGICAL_NOT)?)
+            let narrows = inputs.iter().any(|input| input.dtype().real().size() > result.dtype().real().size());
+            Ok((narrows || self.operation == u::MULTIPLY.name) && is_new(self.is_tiny(result)?, &u::LOGICAL_NOT)?)
         })?;
-        self.spring(Trap::Invalid, || Ok(has(&u::ISNAN, result)? && !inputs_have(&u::ISNAN)?))
+        self.spring(Trap::Invalid, || is_new(self.test(&u::ISNAN, result)?, &u::ISNAN))
     }
 
     /// An operator on NumPy's integer scalars overflows, where the ufunc wraps in silence.
@@ -172,15 +182,19 @@ impl<'a> Inspection<'a> {
     }
 }
 
+/// From a flag for each element of an input, says for each result whether a flagged element went into it.
+pub type Reach<'r> = &'r dyn Fn(Operand) -> Result<Operand>;
+
 /// Runs `total` on inputs that are not pending, and springs any trap for its result.
 #[cold]
 pub fn guard_totals(
     vm: &Vm,
     operation: &str,
     inputs: &[Operand],
+    reach: Reach,
     total: impl FnOnce() -> Result<Operand>,
 ) -> Result<Operand> {
     let inspection = Inspection::new(vm, operation);
     let result = total()?.settle(vm)?;
-    inspection.of_totals(inputs, &result, operation == u::MULTIPLY.name).map(|()| result)
+    inspection.of_totals(inputs, &result, reach).map(|()| result)
 }

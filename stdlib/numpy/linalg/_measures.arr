@@ -2,6 +2,7 @@
 import math
 
 import numpy as np
+from numpy import _native
 
 
 def svdvals(x, /, *, errors="raise"):
@@ -70,7 +71,8 @@ def cond(x, p=None):
         raise np.linalg.LinAlgError("an empty matrix has no condition number")
     if p in (None, 2, -2):
         values = svdvals(x)
-        ratio = values[..., -1] / values[..., 0] if p == -2 else values[..., 0] / values[..., -1]
+        largest, least = values[..., 0], values[..., -1]
+        ratio = _native.quietly(np.divide, *((least, largest) if p == -2 else (largest, least)))
     else:
         inverse = np.linalg.inv(x, errors="nan")
         ratio = matrix_norm(x, ord=p) * matrix_norm(inverse, ord=p)

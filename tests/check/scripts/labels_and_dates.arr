@@ -26,3 +26,12 @@ if level[4] > 1:
     (labels + "!") + level  # TypeError
 if level[5] > 1:
     (days - days).astype(float) @ level[1:]  # ValueError
+
+print(np.datetime64("today") - days[0], "".join(np.random.choice(list("ACGT"), 20)), labels[0][:2])
+counts = np.zeros(4, "u1")
+open("counts.bin", "rb").readinto(counts)
+print(1 // int(counts[1]))
+np.seterr(all="raise")
+if level[6] > 1:
+    np.seterr(all="ignore")
+print(np.ones(2) / 0)

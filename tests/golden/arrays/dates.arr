@@ -40,6 +40,7 @@ print(edited, totals, days.astype(str), spans.astype(str), np.array([1.5, np.nan
 print(days[0] + dt.timedelta(days=1), dt.date(2024, 2, 1) - days[0], days[[0, 2]] > dt.date(2020, 1, 1))
 print(Span(1, "h") == dt.timedelta(hours=1), Date(dt.datetime(2024, 1, 1, 5, 6, 7, 8)), Span(dt.timedelta(1), "h"))
 print({Date("2024"): "found"}[Date("2024-01-01T00:00")], len({Span(60, "m"), Span(1, "h"), Span(1, "m")}))
+print(Date("2024-01-15T06") in {dt.datetime(2024, 1, 15, 6)}, Span(7, "h") in {dt.timedelta(hours=7)}, days == None)
 print(f"{days[0]:>12}|{spans[0]:<12}|{days[1]!r}", sum([Span(1, "h"), Span(30, "m")]), int(Span(5, "ns")))
 
 for action in [
@@ -56,6 +57,7 @@ for action in [
     lambda: np.interp(days, days, [1, 2, 3, 4]),
     lambda: np.linspace(days[0], days[2]),
     lambda: np.concatenate([days, [1]]),
+    lambda: np.searchsorted(days, spans),
     lambda: float(spans[0]),
     lambda: [1, 2][Span(1, "s")],
     lambda: np.array(["2024-13"], "M8[M]"),

@@ -36,14 +36,19 @@ trials = {
     "masked": lambda: np.log(long, out=np.zeros_like(long), where=long > 0),
     "sum": lambda: np.full(3, 1e308).sum(),
     "opposite infinities": lambda: np.array([np.inf, -np.inf]).sum(),
+    "one row of several": lambda: np.array([[np.inf, -np.inf], [np.nan, 1]]).sum(axis=1),
     "running product": lambda: np.full(3, 1e-200).cumprod(),
     "matrix product": lambda: np.full((2, 2), 1e200) @ np.full(2, 1e200),
     "cast": lambda: np.array([np.nan, 1]).astype(int),
+    "cast of too much": lambda: np.array([1e30]).astype(int),
+    "narrowing to nothing": lambda: np.array([1e-300]).astype(np.float32),
     "narrowing": lambda: np.array([1e300]).astype(np.float32),
     "NaN passes": lambda: np.sqrt(np.array([np.nan, np.inf]) * 2),
     "growing loop": lambda: grow(2.0),
     "shrinking loop": lambda: grow(0.3),
     "library": lambda: (np.isclose(np.inf, [np.inf]), np.sinc(x), np.finfo("f4"), np.nanmean([1, np.nan])),
+    "only gaps": lambda: (np.nanstd([[np.nan], [1]], axis=1), np.timedelta64("NaT") / np.timedelta64(1, "s")),
+    "singular": lambda: (np.linalg.cond(np.zeros((2, 2))), np.testing.assert_almost_equal([np.inf], [np.inf])),
 }
 for name, trial in trials.items():
     raised = []
@@ -55,3 +60,12 @@ for name, trial in trials.items():
             raised.append(kind)
     print(f"{name}:", *raised)
 print(np.geterr())
+
+levels = np.ones(30_000)
+try:
+    for i in range(len(levels)):
+        if i % 1000 == 0:
+            np.seterr(divide="raise" if i >= 20_000 else "ignore")
+        levels[i] = levels[i] / (i - 20_500)
+except FloatingPointError:
+    print("stopped at", i)

@@ -94,14 +94,14 @@ impl Texts {
     }
 
     #[inline]
-    fn id_of(&mut self, text: &str, charge: &Charge) -> Result<TextId> {
-        if text.is_empty() {
-            return Ok(0);
-        }
-        let wanted = Entry { id: 0, hash: foldhash::fast::FixedState::default().hash_one(text) as u32 };
-        let known =
-            self.index.find(wanted.word(), |own| own.hash == wanted.hash && self.bytes(own.id) == text.as_bytes());
-        known.map(|known| known.id).map_or_else(|| self.add(text, wanted.hash, charge), Ok)
+    fn find(&self, text: &str, hash: u32) -> Option<TextId> {
+        let is_it = |own: &Entry| own.hash == hash && self.bytes(own.id) == text.as_bytes();
+        self.index.find(Entry { id: 0, hash }.word(), is_it).map(|known| known.id)
+    }
+
+    /// Whether one more text of this length would make it allocate.
+    fn is_full(&self, len: usize) -> bool {
+        self.characters.capacity() - self.characters.len() < len || self.places.capacity() - self.places.len() < 2
     }
 
     fn add(&mut self, text: &str, hash: u32, charge: &Charge) -> Result<TextId> {
@@ -161,6 +161,24 @@ impl TextStore {
         Ok(self.charge.get_or_init(|| empty))
     }
 
+    /// The id of a text, which is added if it is new. No buffer of text may be borrowed for writing.
+    #[inline]
+    fn id_of(&self, text: &str, charge: &Charge) -> Result<TextId> {
+        let hash = foldhash::fast::FixedState::default().hash_one(text) as u32;
+        let texts = self.texts.borrow();
+        if let Some(id) = if text.is_empty() { Some(0) } else { texts.find(text, hash) } {
+            return Ok(id);
+        }
+        // The budget cannot have a sweep made while the table grows, so that comes first.
+        let may_be_refused =
+            texts.is_full(text.len()) && !charge.budget().has_room(2 * texts.held_bytes() + text.len());
+        drop(texts);
+        if may_be_refused {
+            self.sweep();
+        }
+        self.texts.borrow_mut().add(text, hash, charge)
+    }
+
     /// Makes a new buffer of text known to the sweep.
     pub(super) fn adopt(&self, owner: &Array) {
         let mut owners = self.owners.borrow_mut();
@@ -204,7 +222,9 @@ impl TextStore {
 pub struct TextWriter<'a> {
     store: &'a TextStore,
     charge: &'a Charge,
-    out: std::slice::IterMut<'a, TextId>,
+    /// It is not kept borrowed, so that a sweep can read it.
+    array: &'a Array,
+    written: usize,
     width: usize,
     longest: usize,
 }
@@ -218,7 +238,7 @@ impl TextWriter<'_> {
         if text.len() > self.longest {
             self.longest = self.longest.max(text.chars().count());
         }
-        let id = self.store.texts.borrow_mut().id_of(kept, self.charge)?;
+        let id = self.store.id_of(kept, self.charge)?;
         self.extend(&[id]);
         Ok(())
     }
@@ -226,7 +246,10 @@ impl TextWriter<'_> {
     /// Stores elements of an array that has this one's dtype.
     #[inline]
     pub fn extend(&mut self, ids: &[TextId]) {
-        ids.iter().zip(&mut self.out).for_each(|(&id, element)| *element = id);
+        for &id in ids {
+            self.array.set_unwatched_word(self.written, id);
+            self.written += 1;
+        }
     }
 }
 
@@ -241,7 +264,7 @@ impl Context {
         let store = &self.text_store;
         store.sweep_if_due();
         let charge = store.charge(&self.budget)?;
-        let id = store.texts.borrow_mut().id_of(fitted_text(text, dtype.width()), charge)?;
+        let id = store.id_of(fitted_text(text, dtype.width()), charge)?;
         store.latest.set(id);
         Ok(id)
     }
@@ -259,12 +282,12 @@ impl Array {
         store.sweep_if_due();
         let array = Self::zeros(context, dtype, shape)?;
         let width = if dtype.is_open() { DType::WIDEST_TEXT } else { dtype.width() };
-        let mut ids = array.slice_mut::<TextId>()?;
+        // This refuses an array that has only a shape.
+        array.slice_mut::<TextId>()?;
         let charge = store.charge(&context.budget)?;
-        let mut writer = TextWriter { store, charge, out: ids.iter_mut(), width, longest: 1 };
+        let mut writer = TextWriter { store, charge, array: &array, written: 0, width, longest: 1 };
         fill(&mut writer)?;
         let longest = writer.longest;
-        drop(ids);
         Ok(if dtype.is_open() { array.relabelled(DType::text(longest))? } else { array })
     }
 
@@ -273,13 +296,14 @@ impl Array {
     pub fn distinct_texts(&self, codes: &mut [u32]) -> Result<Vec<TextId>> {
         let (context, ids) = (self.context(), self.slice::<TextId>()?);
         let known = context.texts().places.len().max(1);
+        ensure!(ids.iter().all(|&id| (id as usize) < known), Runtime, "an array holds a text that its engine lacks");
         let mut distinct = context.budget.try_vec(ids.len().min(known))?;
         let mut marks = context.text_store.marks.borrow_mut();
         marks.resize(known, 0);
         for (code, &id) in codes.iter_mut().zip(&*ids) {
-            let mark = &mut marks[(id as usize).min(known - 1)];
+            let mark = &mut marks[id as usize];
             if *mark == 0 {
-                distinct.push(id.min(known as TextId - 1));
+                distinct.push(id);
                 *mark = distinct.len() as u32;
             }
             *code = *mark - 1;
@@ -310,5 +334,16 @@ mod tests {
         assert!(context.budget.charged() < 8 << 20, "{} bytes", context.budget.charged());
         assert_eq!(context.texts().get(kept.slice().unwrap()[499]), "é999");
         assert_eq!(*kept.slice::<TextId>().unwrap(), *numbered(&context, 500..1000).slice().unwrap());
+    }
+
+    #[test]
+    fn texts_that_no_array_holds_give_way_to_new_ones_under_a_limit() {
+        let context = Context::new(Rc::new(Budget::new(Limits::default())), None);
+        drop(numbered(&context, 100_000..200_000));
+        context.budget.set_memory_limit(Some(context.budget.peak() * 7 / 4));
+        for round in 2..9 {
+            let array = numbered(&context, round * 100_000..(round + 1) * 100_000);
+            assert_eq!(context.texts().get(array.slice().unwrap()[0]), format!("é{round}00000"));
+        }
     }
 }

@@ -16,7 +16,7 @@ const LONGEST_HEADER: usize = 10_000;
 const ALIGNMENT: usize = 64;
 /// Bytes between two polls of the budget.
 const PIECE: usize = 1 << 22;
-const CODES_AT_ONCE: usize = 1 << 10;
+const CODES_AT_ONCE: usize = 1 << 14;
 
 /// Why a file could not be read or written.
 pub enum Failure {
@@ -140,6 +140,7 @@ fn read_texts(
     size: usize,
     is_swapped: bool,
 ) -> Result<Array> {
+    let mut source = io::BufReader::new(source.take((size as u64).saturating_mul(dtype.item_size() as u64)));
     let mut text = String::new();
     let mut codes = vec![0u32; dtype.width().min(CODES_AT_ONCE)];
     Array::of_texts(context, dtype, &[size], |out| {
@@ -164,15 +165,19 @@ fn read_texts(
 
 fn write_texts(array: &Array, sink: &mut dyn Write) -> Result<()> {
     let context = array.context();
-    let mut sink = io::BufWriter::new(sink);
+    let mut codes = Vec::with_capacity(CODES_AT_ONCE);
     for &id in contiguous(array, array.dtype())?.slice::<TextId>()?.iter() {
         let texts = context.texts();
         for c in texts.get(id).chars().chain(std::iter::repeat('\0')).take(array.dtype().width()) {
-            context.budget.step()?;
-            sink.write_all(&u32::from(c).to_ne_bytes())?;
+            codes.push(u32::from(c));
+            if codes.len() == CODES_AT_ONCE {
+                context.budget.poll()?;
+                sink.write_all(bytemuck::cast_slice(&codes))?;
+                codes.clear();
+            }
         }
     }
-    Ok(sink.flush()?)
+    Ok(sink.write_all(bytemuck::cast_slice(&codes))?)
 }
 
 pub fn write(array: &Array, sink: &mut dyn Write) -> Result<()> {

@@ -27,7 +27,7 @@ from_arg! {
     &'a Bytes: |_, value| value.downcast().map_or_else(|| expected("bytes", value), Ok);
     BytesLike<'a>: |_, value| match value {
         Value::Array(array) => {
-            check_contiguous(array)?;
+            check_serves_as_bytes(array)?;
             Ok(BytesLike(array.packed_bytes()?))
         }
         _ if let Some(bytes) = value.downcast::<Bytes>() => bytes.read().map(BytesLike),
@@ -35,7 +35,8 @@ from_arg! {
     };
 }
 
-fn check_contiguous(array: &Array) -> Result<()> {
+fn check_serves_as_bytes(array: &Array) -> Result<()> {
+    ensure!(!array.dtype().is_text(), Type, "an array of text cannot serve as bytes; tobytes() gives a copy of them");
     ensure!(array.packed_size() == array.size(), Value, "an array must be C-contiguous to serve as bytes");
     Ok(())
 }
@@ -45,7 +46,7 @@ fn check_contiguous(array: &Array) -> Result<()> {
 pub fn byte_view(vm: &Vm, value: &Value) -> Result<Array> {
     match value {
         Value::Array(array) => {
-            check_contiguous(array)?;
+            check_serves_as_bytes(array)?;
             let flat = ops::array::reshape(vm, array, &[array.size()])?;
             Ok(flat.view(flat.layout().reinterpreted(DType::U8)?)?)
         }

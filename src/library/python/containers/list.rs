@@ -140,7 +140,7 @@ builtins!(
     /// A new list of the same items.
     #[signature("list.copy(self, /)")]
     fn copy(vm: &Vm, list: &Rc<List>) -> Result<Value> {
-        vm.list(list.to_vec()?)
+        if list.is_text_column { vm.text_column(list.to_vec()?).map(Value::List) } else { vm.list(list.to_vec()?) }
     }
 
     /// Turns the order of the items round.

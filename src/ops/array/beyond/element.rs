@@ -17,6 +17,14 @@ fn call_python_times(vm: &Vm, name: &str, args: &[Value]) -> Result<Value> {
     vm.call(&function, args)
 }
 
+/// The date or the span that such a function gives, unless it gives `None`.
+fn time_from_python(vm: &Vm, name: &str, value: &Value) -> Result<Option<Scalar>> {
+    let time = call_python_times(vm, name, std::slice::from_ref(value))?;
+    // Under `arr check` it may be anything.
+    ensure!(time.is_none() || time.as_scalar().is_some(), Unknown, "this time is not known");
+    Ok(time.as_scalar())
+}
+
 /// An element as a NumPy scalar. Text needs the engine, so `Value::from` will not do for it.
 #[inline]
 pub fn element_value(vm: &Vm, element: Scalar) -> Result<Value> {
@@ -55,7 +63,7 @@ pub fn python_time(vm: &Vm, value: &Value) -> Result<Option<Scalar>> {
     if ops::try_attribute(vm, &instance.class.clone().into(), &vm.intern("resolution")?)?.is_none() {
         return Ok(None);
     }
-    Ok(call_python_times(vm, "to_numpy", std::slice::from_ref(value))?.as_scalar())
+    time_from_python(vm, "to_numpy", value)
 }
 
 /// The text that an array stores for a value.
@@ -82,7 +90,7 @@ pub fn natural_time(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
     let time = match value {
         Value::None => Some(Scalar::of_time(dtype, NAT)),
         Value::Str(text) if is_date && (text.eq_ignore_ascii_case("today") || text.eq_ignore_ascii_case("now")) => {
-            call_python_times(vm, "present", std::slice::from_ref(value))?.as_scalar()
+            time_from_python(vm, "present", value)?
         }
         Value::Str(text) if is_date && dtype.is_open() => {
             Some(parse_element(vm, text, dtype.with_unit(time::unit_of(text)?))?)

@@ -3,6 +3,7 @@
 use super::super::{Operand, apply, cast, take};
 use super::{convert, stored_view};
 use crate::array::{Array, Order};
+use crate::budget::ensure;
 use crate::kernels::sort::{self, Extent};
 use crate::kernels::text::{self, Factors};
 use crate::kernels::ufuncs;
@@ -43,6 +44,13 @@ pub fn sorted(vm: &Vm, rows: &Array, extent: Extent, stable: bool) -> Result<Arr
 #[inline]
 pub fn search(vm: &Vm, sorted: &Array, values: &Array, after_ties: bool) -> Result<Array> {
     let dtype = sorted.dtype().common_with(values.dtype())?;
+    ensure!(
+        dtype.is_text() || super::are_comparable(sorted.dtype(), values.dtype()),
+        Type,
+        "{} cannot be sought among {}",
+        values.dtype(),
+        sorted.dtype()
+    );
     if dtype.is_plain() {
         return Ok(sort::search(sorted, values, dtype, after_ties)?);
     }

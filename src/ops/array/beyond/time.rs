@@ -1,6 +1,6 @@
 //! Ufuncs of dates and spans. Each brings its operands to one unit, and runs a ufunc of integers on their counts.
 
-use super::super::{Operand, apply};
+use super::super::{Operand, apply, traps};
 use super::{labelled, stored};
 use crate::array::{DType, Kind};
 use crate::kernels::ufuncs::{self as u, Ufunc};
@@ -98,6 +98,8 @@ fn in_common_unit(vm: &Vm, ufunc: &Ufunc, operands: [&Operand; 2]) -> Result<Opt
     let Some((of_counts, output)) = row(ufunc, a, b) else { return Ok(None) };
     let unit = as_time(a).common_with(as_time(b))?.unit();
     let [a, b] = operands.map(|operand| stored(vm, operand, as_time(operand.dtype()).with_unit(unit)));
+    // NaT over a span is NaN, and no floating-point error.
+    let _traps = traps::suspend(vm);
     let result = apply(vm, of_counts, &[a?, b?])?;
     match output {
         Some(time) => labelled(vm, result, time.with_unit(unit)).map(Some),

@@ -149,6 +149,10 @@ impl Body<'_> {
             }
             (Unclear::Mixed(rows), Plan::Dates(_)) => (both(rows), "the day must come first in all dates or in none"),
             (Unclear::Mixed(rows), _) => (both(rows), MARK),
+            (Unclear::YearMayBeFirst(row), _) => (
+                format!("{} may start or end with its year (column {name})", place(row)),
+                "dayfirst=True or dayfirst=False says that the year is last, and datetime.strptime reads any order",
+            ),
             (Unclear::MixedZones(rows), _) => (both(rows), "all times must have a zone, or none"),
             (Unclear::Unfit(row), Plan::Dates(_)) => {
                 let order = if self.notation.date_order.is_some() { " in the order that dayfirst= gives" } else { "" };

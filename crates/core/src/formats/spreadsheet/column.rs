@@ -26,6 +26,8 @@ pub struct Evidence {
     pub is_text: Option<usize>,
     /// A date without a time zone, and one with.
     pub zones: [Option<usize>; 2],
+    /// A date that cannot have a short year first, and one that can.
+    pub years_first: [Option<usize>; 2],
     has_integer_that_no_float_is: bool,
 }
 
@@ -64,8 +66,8 @@ impl Column {
     }
 
     fn push_date(&mut self, cell: &[u8], order: DateOrder, row: usize) {
-        let Evidence { needs, is_ambiguous, is_text, zones, .. } = &mut self.evidence;
-        let date = date::read(cell).unwrap_or(date::Date { counts: [None; 2], has_zone: false });
+        let Evidence { needs, is_ambiguous, is_text, zones, years_first, .. } = &mut self.evidence;
+        let date = date::read(cell).unwrap_or_default();
         match date.counts {
             [None, None] => *is_text = Some(row),
             [Some(_), None] => _ = needs[0].get_or_insert(row),
@@ -75,8 +77,8 @@ impl Column {
         }
         if date.counts[0] != Some(NAT) {
             zones[usize::from(date.has_zone)].get_or_insert(row);
+            years_first[usize::from(date.may_start_with_year)].get_or_insert(row);
         }
-
         self.words.push(date.counts[order as usize].unwrap_or(NAT) as u64);
     }
 
@@ -158,6 +160,7 @@ impl Column {
         known.is_ambiguous = known.is_ambiguous.or(new.is_ambiguous);
         known.has_ambiguous_comma |= new.has_ambiguous_comma;
         known.is_text = known.is_text.or(new.is_text);
+        known.years_first = [0, 1].map(|may| known.years_first[may].or(new.years_first[may]));
         known.zones = [0, 1].map(|has_zone| known.zones[has_zone].or(new.zones[has_zone]));
 
         known.has_integer_that_no_float_is |= new.has_integer_that_no_float_is;

@@ -17,12 +17,14 @@ pub enum DateOrder {
     MonthFirst,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Date {
     /// Its count in each [`DateOrder`] that makes it a date.
     pub counts: [Option<i64>; 2],
     /// Whether it has an offset from UTC, to which it was moved.
     pub has_zone: bool,
+    /// Whether it is also another date with its year first, as `24/01/05` is.
+    pub may_start_with_year: bool,
 }
 
 /// `None` if the cell has the form of no date.
@@ -30,12 +32,13 @@ pub struct Date {
 pub fn read(cell: &[u8]) -> Option<Date> {
     let cell = str::from_utf8(cell).ok()?.trim();
     if is_nat(cell) || super::number::is_gap(cell) {
-        return Some(Date { counts: [Some(NAT); 2], has_zone: false });
+        return Some(Date { counts: [Some(NAT); 2], ..Date::default() });
     }
     // Any other count of digits is a serial number, or a date with no marks in it.
-    let has_year = cell.starts_with(['1', '2']) && cell.bytes().take_while(u8::is_ascii_digit).count() == 4;
+    let has_year =
+        cell.bytes().take_while(u8::is_ascii_digit).count() == 4 && (cell.len() > 4 || cell.starts_with(['1', '2']));
     match Written::read(cell).filter(|_| has_year) {
-        Some(iso) => Some(Date { counts: [iso.count(UNIT); 2], has_zone: iso.has_zone() }),
+        Some(iso) => Some(Date { counts: [iso.count(UNIT); 2], has_zone: iso.has_zone(), may_start_with_year: false }),
         None => written_out(cell),
     }
 }
@@ -50,7 +53,11 @@ fn written_out(cell: &str) -> Option<Date> {
         let local = Moment { year: year.into(), month, day, nanoseconds: since_midnight }.count(UNIT)?;
         Some(local - offset.unwrap_or(0))
     };
-    Some(Date { counts: calendar_fields(day)?.map(count), has_zone: offset.is_some() })
+    let fields = calendar_fields(day)?;
+    let [year, month, first] = fields[DateOrder::DayFirst as usize];
+    let is_three_pairs = matches!(day.trim().as_bytes(), [_, _, a, _, _, b, _, _] if a == b && !a.is_ascii_digit());
+    let may_start_with_year = is_three_pairs && count([2000 + first, month, year % 100]).is_some();
+    Some(Date { counts: fields.map(count), has_zone: offset.is_some(), may_start_with_year })
 }
 
 /// The nanoseconds since midnight, and any offset from UTC as a count.

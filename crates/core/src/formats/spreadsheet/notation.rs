@@ -12,6 +12,8 @@ pub enum Unclear {
     Ambiguous(usize),
     /// Cells that need one notation and the other.
     Mixed([usize; 2]),
+    /// A date such as `24/01/05`, in a column where all are like it.
+    YearMayBeFirst(usize),
     /// Dates without a time zone and with one.
     MixedZones([usize; 2]),
     /// A cell that is not what the user says.
@@ -75,6 +77,7 @@ impl Notation {
                 Err(Unclear::Unfit(row))
             }
             (_, Some(given)) => Ok(given),
+            _ if let [None, Some(row)] = evidence.years_first => Err(Unclear::YearMayBeFirst(row)),
             ([None, Some(_)], _) => Ok(DateOrder::MonthFirst),
             ([None, None], _) if let Some(row) = evidence.is_ambiguous => Err(Unclear::Ambiguous(row)),
             _ => Ok(DateOrder::DayFirst),

@@ -2,7 +2,7 @@
 
 use super::number::{self, Decimal, Number};
 use super::shown;
-use crate::budget::{Result, bail};
+use crate::budget::{Result, bail, fault};
 
 /// A column, as the user names it.
 #[derive(Clone, PartialEq)]
@@ -10,6 +10,8 @@ pub enum Which {
     All,
     Named(String),
     At(usize),
+    /// As in pandas, the positions in `parse_dates` count only the columns that are used.
+    AmongUsed(usize),
 }
 
 /// What a column's cells must be.
@@ -64,16 +66,25 @@ impl Which {
         match self {
             Self::All => true,
             Self::Named(own) => own == name,
-            Self::At(own) => *own == place,
+            Self::At(own) | Self::AmongUsed(own) => *own == place,
         }
     }
 }
 
 /// The request for each column. A later wish overrides an earlier one.
 pub fn resolve(wishes: &[(Which, Wish)], names: &[String]) -> Result<Vec<Request>> {
-    let is_left_out = wishes.iter().any(|(_, wish)| matches!(wish, Wish::Used));
-    let mut requests = vec![Request { is_left_out, ..Request::default() }; names.len()];
-    for (which, wish) in wishes {
+    let (used, others): (Vec<_>, Vec<_>) = wishes.iter().partition(|(_, wish)| matches!(wish, Wish::Used));
+    let mut requests = vec![Request { is_left_out: !used.is_empty(), ..Request::default() }; names.len()];
+    for (which, wish) in used.into_iter().chain(others) {
+        let which = match *which {
+            Which::AmongUsed(number) => &Which::At(
+                (0..names.len())
+                    .filter(|&place| !requests[place].is_left_out)
+                    .nth(number)
+                    .ok_or_else(|| fault!(Value, "there is no column {number} among those that are used"))?,
+            ),
+            _ => which,
+        };
         let mut is_known = false;
         for (_, request) in requests.iter_mut().enumerate().filter(|(place, _)| which.covers(*place, &names[*place])) {
             is_known = true;
