@@ -12,7 +12,8 @@ def module_of(variables, is_shared):
 
 def run(code, file_name, module):
     """The value of the text's final expression. Names mean what they do in the file that the variables are from."""
-    is_python = str(getattr(module, "__file__", "")).endswith(".py") or getattr(module, "np", None) is numpy
+    file = getattr(module, "__file__", None) or getattr(_introspection.main_module(), "__file__", "")
+    is_python = str(file).endswith(".py") or getattr(module, "np", None) is numpy
     return _introspection.run(code, file_name, module, is_python)
 
 

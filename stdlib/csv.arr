@@ -130,7 +130,8 @@ class _Writer:
 
     def _field(self, value):
         quoting, quote = self.dialect.quoting, self.dialect.quotechar
-        text = "" if value is None else str(value)
+        # A member of a `str` enumeration is written as the string that it is, and not as its name.
+        text = "" if value is None else value[:] if isinstance(value, str) else str(value)
         is_quoted = quoting == QUOTE_ALL or quoting == QUOTE_NONNUMERIC and not _is_number(value)
         if not self._marks.isdisjoint(text):
             text, is_quoted = self._spelt(text, is_quoted)

@@ -69,7 +69,14 @@ def mktime(t, /):
     years, month = divmod(t[1] - 1, 12)
     ordinal = _calendar.ordinal(t[0] + years, month + 1, 1) + t[2] - 1
     moment = ordinal * DAY + t[3] * HOUR + t[4] * MINUTE + t[5] * SECOND
-    return float((moment - EPOCH) // SECOND - _calendar.local_offset(moment, t[8] == 0))
+    seconds = (moment - EPOCH) // SECOND
+    # A time that says whether it is in summer time gets the offset of the nearest season that agrees.
+    for days in (0, -91, 91, -182, 182) if t[8] >= 0 else ():
+        near = seconds - _calendar.local_offset(moment, t[8] == 0) + days * (DAY // SECOND)
+        offset, _, is_summer = _calendar.local_zone_at(near)
+        if is_summer == (t[8] > 0):
+            return float(seconds - offset)
+    return float(seconds - _calendar.local_offset(moment, False))
 
 
 def strftime(format, t=None, /):

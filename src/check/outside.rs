@@ -1,5 +1,6 @@
 //! Stands in for the parts of the library that have effects, read the world outside, or need elements.
 
+use super::Checker;
 use super::forget::forget;
 use super::unknown::{UNKNOWN, Unknown, all_within, blurred, form, is_unknown, number, refusal};
 use crate::array::{Array, Role};
@@ -76,6 +77,10 @@ fn module_attribute(vm: &Vm, module: &Module, name: &str) -> Result<Option<Value
         ("builtins", "print") => Ok(Some(Value::Builtin(&PRINT))),
         ("numpy._gradient", "trace") => Ok(Some(Value::Builtin(&TRACE))),
         ("numpy._gradient", "pull") => Ok(Some(Value::Builtin(&PULL))),
+        ("doctest", _) => {
+            Checker::of(vm).unseen.has_hidden_code.set(true);
+            Unknown::Inert.value(vm).map(Some)
+        }
         _ if library::effects(&module.name, name).has(Effect::Outside) => Unknown::Inert.value(vm).map(Some),
         _ => library::module_attribute(vm, module, name),
     }

@@ -1,6 +1,6 @@
 //! The user's code whose runs the checker does not see: it calls functions on unknown arguments, and runs iterators on.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
@@ -35,6 +35,8 @@ pub struct Unseen {
     defined: RefCell<Vec<(Rc<Function>, Site)>>,
     /// The code, by address, whose first call was only for its effects.
     unchecked: RefCell<HashSet<usize>>,
+    /// Whether unknown code can run some of the user's that the checker never sees, which may change any variable.
+    pub has_hidden_code: Cell<bool>,
 }
 
 impl Unseen {
@@ -59,13 +61,14 @@ impl Unseen {
     }
 
     /// For a call of an unknown function, which may be one that escaped earlier.
-    pub fn may_be_called_again(&self, checker: &Checker) {
-        if !checker.verdicts.is_muted.get() {
+    pub fn may_be_called_again(&self, vm: &Vm) -> Result<()> {
+        if !Checker::of(vm).verdicts.is_muted.get() {
             let mut waiting = self.waiting.borrow_mut();
             let with_effects = self.with_effects.borrow();
             waiting.retain(|function| !with_effects.iter().any(|other| Rc::ptr_eq(other, function)));
             waiting.extend_from_slice(&with_effects);
         }
+        if self.has_hidden_code.get() { forget_globals(vm) } else { Ok(()) }
     }
 
     pub fn define(&self, function: Rc<Function>, site: Site) {
@@ -153,9 +156,7 @@ pub fn give_up_statement(vm: &Vm) -> Result<()> {
 /// Checks each function that nothing has called. It may be called at any time, so no variable is known.
 pub fn check_uncalled(vm: &Vm) -> Result<()> {
     let checker = Checker::of(vm);
-    for module in checker.modules.borrow().iter() {
-        module.cells().try_for_each(|(_, variable)| forget_data(vm, &variable))?;
-    }
+    forget_globals(vm)?;
     for number in 0.. {
         let Some((function, site)) = checker.unseen.defined.borrow().get(number).cloned() else { break };
         let ran_only_for_effects = checker.unseen.unchecked.borrow().contains(&Rc::as_ptr(&function.code).addr());
@@ -178,6 +179,12 @@ pub fn check_uncalled(vm: &Vm) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// For the user's code that may run at any time.
+fn forget_globals(vm: &Vm) -> Result<()> {
+    let modules = Checker::of(vm).modules.borrow();
+    modules.iter().flat_map(|module| module.cells()).try_for_each(|(_, variable)| forget_data(vm, &variable))
 }
 
 fn forget_data(vm: &Vm, variable: &Variable) -> Result<()> {

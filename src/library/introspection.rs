@@ -11,7 +11,7 @@ fn place(vm: &Vm, site: &Site) -> Result<AsTuple<Value>> {
     let Routine { source, function, .. } = &*site.routine;
     let (line, _) = source.position(site.span);
     let text = source.text().lines().nth(line - 1).unwrap_or_default().trim();
-    let function = function.as_deref().unwrap_or("<module>");
+    let function = function.as_deref().and_then(|path| path.rsplit('.').next()).unwrap_or("<module>");
     Ok(AsTuple(vec![vm.str(source.name())?, vm.int(line)?, vm.str(function)?, vm.str(text)?]))
 }
 

@@ -268,7 +268,7 @@ ogrid = _Grid(sparse=True)
 
 
 class _Joiner:
-    """Joins what stands between its brackets. A first entry 'axis,ndmin,place' changes how.
+    """Joins what stands between its brackets. A first entry 'axis,ndmin,place' changes how; 'r' or 'c' gives a matrix.
 
     >>> r_[0, 2:4], c_[[1, 2], [3, 4]].tolist()
     (array([0, 2, 3]), [[1, 3], [2, 4]])
@@ -279,11 +279,15 @@ class _Joiner:
 
     def __getitem__(self, key):
         entries, settings = key if isinstance(key, tuple) else (key,), self.settings
-        if isinstance(entries[0], str):
-            given = tuple([int(number) for number in entries[0].split(",")])
-            entries, settings = entries[1:], given + settings[len(given) :]
-        axis, ndmin, place = settings
-        return _native.join_entries(entries, _points, axis, ndmin, place)
+        directive = entries[0] if isinstance(entries[0], str) else ""
+        if directive not in ("", "r", "c"):
+            given = tuple([int(number) for number in directive.split(",")])
+            settings = given + settings[len(given) :]
+        joined = _native.join_entries(entries[1:] if directive else entries, _points, *settings)
+        if directive == "c" and joined.ndim == 1:
+            return np.matrix(joined).T
+        has_matrix = any([type(entry) is not np.ndarray and isinstance(entry, np.ndarray) for entry in entries])
+        return np.matrix(joined) if has_matrix or directive in ("r", "c") else joined
 
 
 r_ = _Joiner(0, 1, -1)

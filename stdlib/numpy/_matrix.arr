@@ -86,6 +86,7 @@ class matrix(np.ndarray):
 
     A, A1, T, H, I = map(property, (getA, getA1, getT, getH, getI))
     mT, real, imag = map(_forwarded, ("mT", "real", "imag"))
+    flags = property(lambda self: self._array.flags, doc="As `ndarray.flags`.")
 
     @property
     def shape(self):
@@ -97,6 +98,16 @@ class matrix(np.ndarray):
         view = self._array.view()
         view.shape = shape
         self._array = matrix._of(view)._array
+
+    def __setattr__(self, name, value):
+        if name in ("flat", "real", "imag", "dtype"):
+            setattr(self._array, name, without_matrices(value))
+        else:
+            object.__setattr__(self, name, value)
+
+    def setflags(self, *args, **keywords):
+        """As `ndarray.setflags`."""
+        self._array.setflags(*args, **keywords)
 
     def round(self, decimals=0, out=None):
         """As `ndarray.round`. As in NumPy, floats that are rounded to some places give a plain array."""
@@ -199,7 +210,7 @@ def _reduction(name):
 
 def _operator(apply, is_reflected=False):
     def method(self, other):
-        if not isinstance(other, (np.ndarray, np.generic, int, float, complex, list, tuple)):
+        if other is not None and not isinstance(other, (np.ndarray, np.generic, int, float, complex, str, list, tuple)):
             return NotImplemented
         other = without_matrices(other)
         return with_matrices(apply(other, self._array) if is_reflected else apply(self._array, other))

@@ -56,6 +56,10 @@ class vectorize:
     array([ 3, 22])
     """
 
+    def __new__(cls, pyfunc=None, *args, **options):
+        # With only options, it is a decorator.
+        return (lambda function: cls(function, **options)) if pyfunc is None else object.__new__(cls)
+
     def __init__(self, pyfunc, otypes=None, doc=None, excluded=None, cache=False, signature=None):
         self.pyfunc, self.otypes, self.excluded = pyfunc, otypes, set(excluded or ())
         self._cores = None if signature is None else _core_axes(signature)

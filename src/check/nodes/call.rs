@@ -124,13 +124,14 @@ impl Call<'_> {
         let vm = self.vm;
         let callee = std::slice::from_ref(&self.callee);
         let checker = Checker::of(vm);
+        // Even a logger's method may call a filter that it was given earlier.
+        self.point.lift(vm, checker.unseen.may_be_called_again(vm))?;
         if Unknown::of(&self.callee) == Some(Unknown::Inert) {
             let (instances, others): (Vec<_>, Vec<_>) =
                 self.operands().into_iter().partition(|operand| matches!(operand, Value::Instance(_)));
             others.iter().for_each(|operand| checker.unseen.escape(checker, operand));
             self.point.lift(vm, forget_callbacks(vm, &others).and_then(|()| forget(vm, &instances)))?;
         } else {
-            checker.unseen.may_be_called_again(checker);
             self.point.lift(vm, forget(vm, &self.operands()).and_then(|()| forget(vm, callee)))?;
         }
         self.point.lift(vm, Unknown::part_of(vm, &self.callee))

@@ -109,6 +109,11 @@ fn operands(vm: &Vm, a: &Value, b: &Value) -> Result<Option<[Operand; 2]>> {
     }
     if is_array(a) && matches!(b, Value::Instance(_)) && vm.special(b, Special::ArrayUfunc)?.is_none() {
         let name = b.type_name();
+        ensure!(
+            beyond::python_time(vm, b)?.is_none(),
+            Type,
+            "an array and a '{name}' would make an object array; convert it with np.datetime64 or np.timedelta64"
+        );
         bail!(
             Type,
             "an array and a '{name}' would make an object array; set __array_ufunc__ = None in {name} to use its reflected methods"

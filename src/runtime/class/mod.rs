@@ -392,6 +392,7 @@ impl Class {
         }
         let is_fixed = root.is(&types::TUPLE) && FIXED_FOR_TUPLES.contains(&name);
         ensure!(!is_fixed, Type, "the special method {name} is not supported in a named tuple");
+        ensure!(name != "__bases__", Type, "the bases of a class cannot be changed");
         let opts_out_of_ufuncs = name == "__array_ufunc__" && value.is_none();
         ensure!(opts_out_of_ufuncs || !REFUSED.contains(&name), Type, "the special method {name} is not supported");
         Ok(())

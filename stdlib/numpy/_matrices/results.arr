@@ -16,7 +16,7 @@ _PLAIN = """
     linalg.cond linalg.cross linalg.det linalg.diagonal linalg.eigvals linalg.eigvalsh linalg.matrix_norm
     linalg.matrix_rank linalg.norm linalg.slogdet linalg.svdvals linalg.tensordot linalg.tensorinv linalg.trace
 """
-_PLAIN_MODULES = "emath.", "fft.", "ndarray.", "polynomial.", "random.", "testing.", "scipy.linalg."
+_PLAIN_MODULES = "emath.", "fft.", "ndarray.", "random.", "testing.", "scipy.linalg."
 _MATRIX = """
     angle apply_along_axis argpartition argsort array_split asanyarray clip compress cumulative_prod cumulative_sum diff
     dot empty_like fix flip fliplr flipud hsplit imag inner isclose isneginf isposinf isreal kron matmul
@@ -25,7 +25,7 @@ _MATRIX = """
     linalg.cholesky linalg.inv linalg.matmul linalg.matrix_power linalg.matrix_transpose linalg.pinv linalg.qr
 """
 _LIKE_FIRST = """
-    cumprod cumsum delete diagflat full_like insert nancumprod nancumsum packbits real_if_close repeat roll squeeze
+    cumprod cumsum delete diagflat full_like insert nancumprod nancumsum packbits real_if_close repeat squeeze
     take_along_axis
 """
 _REDUCED = """
@@ -68,6 +68,8 @@ def _argument(args, keywords, position, name, default=None):
 
 def reduced(result, axis):
     """A reduction along the rows gives a column."""
+    if isinstance(result, np.generic) and isinstance(axis, tuple):
+        return np.matrix(result)
     is_column = type(result) is np.ndarray and result.ndim == 1 and axis in (1, -1, (1,), (-1,))
     return with_matrices(result[:, None] if is_column else result)
 
@@ -92,8 +94,18 @@ def _matrix(result, args, keywords):
     return with_matrices(result) if _has_matrix(args, keywords) and not is_plain_out else result
 
 
+def _starts_with_matrix(args, keywords):
+    return _is_matrix(args[0] if args else keywords.get("a", keywords.get("arr", keywords.get("v"))))
+
+
 def _like_first(result, args, keywords):
-    return with_matrices(result) if not args or _is_matrix(args[0]) else result
+    return with_matrices(result) if _starts_with_matrix(args, keywords) else result
+
+
+def _rolled(result, args, keywords):
+    if _argument(args, keywords, 2, "axis") is None:
+        raise NotImplementedError("rolling a matrix needs an axis; use np.roll(m.A, shift) to roll all elements")
+    return _like_first(result, args, keywords)
 
 
 def _like_right_side(result, args, keywords):
@@ -124,7 +136,7 @@ def _joined(result, args, keywords):
 
 
 def _reduced(result, args, keywords):
-    return reduced(result, _argument(args, keywords, 1, "axis")) if not args or _is_matrix(args[0]) else result
+    return reduced(result, _argument(args, keywords, 1, "axis")) if _starts_with_matrix(args, keywords) else result
 
 
 def _median(result, args, keywords):
@@ -154,6 +166,7 @@ _RULES = {
         ("block hstack row_stack vstack linalg.multi_dot", _stacked),
         ("column_stack concat concatenate", _joined),
         ("median", _median),
+        ("roll", _rolled),
         ("around round", _rounded),
         ("array", _as_asked),
         ("asmatrix bmat", _plain),

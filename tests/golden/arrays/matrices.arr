@@ -56,3 +56,10 @@ def trace_of_square(a):
 
 
 print([sum([trace_of_square(a) for _ in range(200)]) for a in (view, np.asmatrix(view))])
+
+joined = np.matrix([[2.0, 1], [1, 3]])
+print(repr(np.r_[joined, joined]), repr(np.c_[joined, np.ones(2)]), repr(np.r_["r", 1:3, 4]), repr(np.r_["c", 1:3]))
+print(repr(joined == None), repr(joined.sum(axis=(0, 1))), repr(np.cumsum(a=joined)))
+joined.flat = 7
+joined.setflags(write=False)
+print(joined, joined.flags.writeable)

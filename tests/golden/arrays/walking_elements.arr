@@ -33,3 +33,11 @@ for action in (
     except (TypeError, ValueError) as error:
         print(type(error).__name__)
 print(repr(np.vectorize(lambda n: "ab" * n)([1, 3])), repr(np.vectorize(str, otypes=[str])([5, 100])))
+
+
+@np.vectorize(signature="(n)->()")
+def spread(row):
+    return row.max() - row.min()
+
+
+print(spread([[1, 5], [2, 3]]))

@@ -1,4 +1,6 @@
 import copy
+import csv
+import io
 import json
 from abc import ABC, abstractmethod
 from collections import OrderedDict, namedtuple
@@ -211,3 +213,12 @@ print(Mode.FAST[1:], "as" in Mode.FAST, Mode.FAST in "breakfast", Mode.FAST * 2,
 print("+".join(Mode), json.dumps({Mode.FAST: [Mode.EXACT]}), max(Mode), copy.deepcopy(Mode.FAST) is Mode.FAST, bool(Mode.FAST))
 print(Level.LOW, Level.LOW + 1, Shape.ROUND, repr(Shape("round")), names(IntEnum.__mro__)[:2], attempt(lambda: Mode("slow")))
 print(Planet(3), Planet.EARTH.colour, Planet.EARTH.step(), Enum("Axis", {"X": "x"}, type=str).X == "x")
+
+
+class Grade(str, Enum):
+    GOOD = "good"
+
+
+written = io.StringIO()
+csv.writer(written).writerow([Grade.GOOD, 1])
+print(repr(written.getvalue()))

@@ -75,3 +75,15 @@ for action in (
         action()
     except (ValueError, KeyError, TypeError) as error:
         print(type(error).__name__, end=" ")
+
+
+class Worker:
+    def work(self):
+        named.warning("from a method")
+
+
+named = logging.getLogger("by_function")
+named.propagate = False
+named.addHandler(logging.StreamHandler(sys.stdout))
+named.handlers[0].setFormatter(logging.Formatter("%(funcName)s: %(message)s"))
+Worker().work()
