@@ -66,3 +66,13 @@ for turn in range(30):
     passing = (np.arange(3000) + 3000 * turn).astype(str) + "-" * 25
     held[1] = passing[-1]
 print(held, fruit[2], codes[0], held == np.array(["first", "89999" + "-" * 25]))
+
+# Texts that tie in their first words, in an array that is long enough to be compared a word at a time.
+rng = np.random.default_rng(1)
+stems = ["", "a", "a\0b", "é" * 4, "x" * 8, "x" * 16, "x" * 31, "x" * 40]
+pool = np.array([stem + end for stem in stems for end in ("", "0", "1", "\0z", "😀")])
+for kinds in pool, pool[-10:]:
+    left, right = kinds[rng.integers(len(kinds), size=(2, 20_001))]
+    by_python = [a < b for a, b in zip(left.tolist(), right.tolist())]
+    print((left < right).tolist() == by_python, (left <= right).sum(), (left > kinds[7]).sum(), (kinds[:, None] >= kinds).sum())
+print(pool[:0] < pool[:0], pool[:0] < "a", pool[0:1] < pool[0:1])

@@ -89,6 +89,11 @@ impl Texts {
         self.characters.as_bytes().get(start..end).unwrap_or_default()
     }
 
+    /// Every id is below this.
+    pub fn id_count(&self) -> usize {
+        self.places.len()
+    }
+
     fn used_bytes(&self) -> usize {
         self.characters.len() + self.index.len() * ENTRY_BYTES
     }

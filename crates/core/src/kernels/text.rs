@@ -1,6 +1,8 @@
 //! The loops that look at the characters of arrays of text. Equality needs none, since equal texts have one id.
 
+use std::array;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::elementwise::contiguous;
 use super::parallel::{TASK, for_each_piece};
@@ -43,6 +45,9 @@ pub fn ranks(array: &Array) -> Result<Factors> {
     Ok(Factors { distinct, codes })
 }
 
+/// How many words of a text are compared as numbers, before its characters are.
+const MOST_WORDS: usize = 4;
+
 /// Eight bytes of a text, as a number that rises with them. UTF-8 keeps the order of code points.
 #[inline]
 fn word_at(text: &[u8], start: usize) -> u64 {
@@ -56,7 +61,6 @@ fn word_at(text: &[u8], start: usize) -> u64 {
 fn rising_order(context: &Rc<Context>, ids: &[TextId]) -> Result<Vec<u32>> {
     /// Fewer texts are quicker to compare.
     const MANY: usize = 256;
-    const MOST_WORDS: usize = 4;
     let texts = &*context.texts();
     let text = |code: u32| texts.bytes(ids[code as usize]);
     let mut order = context.budget.try_vec(ids.len())?;
@@ -106,22 +110,59 @@ fn id_at(ids: &[TextId], place: usize) -> TextId {
     ids[place.min(ids.len() - 1)]
 }
 
+/// For each id, the word of its text at `start`.
+fn words_by_id(context: &Rc<Context>, start: usize) -> Result<Array> {
+    let count = context.texts().id_count();
+    Array::build(context, &[count], |words: &mut [u64]| {
+        let texts = &*context.texts();
+        for_each_piece(context, words, TASK / 2, |first, words| {
+            words.iter_mut().zip(first as TextId..).for_each(|(word, id)| *word = word_at(texts.bytes(id), start));
+        })
+    })
+}
+
+/// Sets each 0 in `order` to how the words of that pair compare, and gives the number of different texts that still tie.
+fn order_by_word(context: &Rc<Context>, [a, b]: [&[TextId]; 2], start: usize, order: &mut [i8]) -> Result<usize> {
+    const BATCH: usize = 256;
+    let words = words_by_id(context, start)?;
+    let words = &*words.slice::<u64>()?;
+    let ties = AtomicUsize::new(0);
+    for_each_piece(context, order, TASK / 4, |first, order| {
+        let mut tied = 0;
+        for (order, first) in order.chunks_mut(BATCH).zip((first..).step_by(BATCH)) {
+            // In a loop this short, many loads wait for memory together.
+            let fetch =
+                |ids| array::from_fn::<_, BATCH, _>(|at| words.get(id_at(ids, first + at) as usize).map_or(0, |&w| w));
+            let (of_a, of_b) = (fetch(a), fetch(b));
+            for (at, (order, (of_a, of_b))) in order.iter_mut().zip(of_a.iter().zip(&of_b)).enumerate() {
+                *order = if *order == 0 { of_a.cmp(of_b) as i8 } else { *order };
+                tied += usize::from((*order == 0) & (id_at(a, first + at) != id_at(b, first + at)));
+            }
+        }
+        ties.fetch_add(tied, Ordering::Relaxed);
+    })?;
+    Ok(ties.into_inner())
+}
+
 /// For each pair, -1, 0 or 1 as the first is below, equal to or above the second. Both broadcast to `shape`.
 pub fn compare([a, b]: [&Array; 2], shape: &[usize]) -> Result<Array> {
-    const BATCH: usize = 32;
     let context = a.context();
     let (a, b) = (spread(a, shape)?, spread(b, shape)?);
     let (a, b) = (&*a.slice::<TextId>()?, &*b.slice::<TextId>()?);
-    Array::build(context, shape, |out: &mut [i8]| {
+    Array::build(context, shape, |order: &mut [i8]| {
+        order.fill(0);
+        // A text lies anywhere, behind two waits for memory. While many pairs tie, a table of one word of each is cheaper.
+        let mut ties = order.len();
+        for start in (0..MOST_WORDS).map(|word| word * size_of::<u64>()) {
+            if 4 * ties > context.texts().id_count().max(order.len()) {
+                ties = order_by_word(context, [a, b], start, order)?;
+            }
+        }
         let texts = &*context.texts();
-        for_each_piece(context, out, TASK / 4, |first, out| {
-            // Texts lie anywhere. With no branch between the loads of a batch, they wait for memory together.
-            for (out, first) in out.chunks_mut(BATCH).zip((first..).step_by(BATCH)) {
-                let fetch = |ids| std::array::from_fn::<_, BATCH, _>(|at| texts.bytes(id_at(ids, first + at)));
-                let (a, b) = (fetch(a), fetch(b));
-                let ends = |text: &&[u8]| text.first().copied().unwrap_or(0) ^ text.last().copied().unwrap_or(0);
-                std::hint::black_box(a.iter().chain(&b).map(ends).fold(0, u8::wrapping_add));
-                out.iter_mut().zip(a.iter().zip(b)).for_each(|(out, (&a, b))| *out = a.cmp(b) as i8);
+        for_each_piece(context, order, TASK / 4, |first, order| {
+            for (order, place) in order.iter_mut().zip(first..).filter(|(order, _)| **order == 0) {
+                let (a, b) = (id_at(a, place), id_at(b, place));
+                *order = if a == b { 0 } else { texts.bytes(a).cmp(texts.bytes(b)) as i8 };
             }
         })
     })
