@@ -32,6 +32,10 @@ impl Mention {
         self.0.take()
     }
 
+    pub fn is_made(&self) -> bool {
+        self.0.get()
+    }
+
     pub fn clear(&self) {
         self.0.set(false);
     }

@@ -158,8 +158,11 @@ fn class(plain: Node<Flow>, name: Storage, is_decorated: bool) -> Result<Node<Fl
     node(move |frame| {
         let paths = &Checker::of(frame.vm).paths;
         let doubts = paths.doubts();
-        // With an unknown base, such as `logging.Handler`, the methods are never seen.
-        let flow = plain(frame).inspect_err(|_| Checker::of(frame.vm).unseen.has_hidden_code.set(true))?;
+        let flow = plain(frame).inspect_err(|_| {
+            // With an unknown base, such as `logging.Handler`, the methods are never seen.
+            let checker = Checker::of(frame.vm);
+            checker.unseen.has_hidden_code.update(|has| has || checker.mention.is_made());
+        })?;
         let is_remade = is_decorated || matches!(name.load(frame), Value::Class(class) if class.metaclass.is_some());
         if is_remade && paths.doubts() != doubts { Err(frame.vm.raise(refusal())) } else { Ok(flow) }
     })
