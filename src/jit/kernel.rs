@@ -9,6 +9,7 @@ use super::profile::Profile;
 use super::trial::{Context, Start, Trial};
 use super::{Eagerness, Jit, Refusal, cursor, emit, lower, worth};
 use crate::eval::{Ending, Progress, Region, Spot, Tree};
+use crate::ops::array::traps;
 use crate::runtime::{Eval, Flow, Frame, Site, Value, Vm};
 
 /// A region that needs more versions than this goes back to the tree.
@@ -231,6 +232,9 @@ impl Kernel {
     /// The code for the loop with this number, which is compiled now if its trials have cost enough.
     #[inline]
     pub fn version(&self, trial: Trial, context: Context, number: usize, registers: &[Value]) -> Option<Rc<Version>> {
+        if traps::are_set(trial.vm) {
+            return None;
+        }
         let anchor = &context.profile.anchors[number];
         if anchor.heat.get() > anchor.due.get() {
             self.reconsider(trial, context, number, registers);

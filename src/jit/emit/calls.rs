@@ -285,6 +285,7 @@ impl Emitter<'_> {
         self.state.set(result, Slot::unknown(true));
         self.transfer(result, self.out(task));
         self.leave_unless_done(has_returned);
+        self.leave_if_trapping();
         Some(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::asm::I64;
+use super::asm::{I8, I64};
 use super::exits::Cause;
 use super::state::{Home, Lender, Object, Slot, Val};
 use super::{Emitter, Task};
@@ -105,6 +105,9 @@ impl Emitter<'_> {
             self.state.set(self.out(task), Slot::unknown(false));
         }
         self.leave_unless_done(has_value);
+        if !is_harmless && matches!(instruction.op, Op::Call { .. } | Op::Tree) {
+            self.leave_if_trapping();
+        }
 
         let (to, stop) = match instruction.op {
             Op::Branch { when, to } => (to, if when { tag::TRUE } else { tag::FALSE }),
@@ -130,6 +133,15 @@ impl Emitter<'_> {
         self.state.checkpoint = None;
         self.frame_mut().at += 1;
         self.leave_if(is_done, false, Cause::Error);
+        self.frame_mut().at -= 1;
+    }
+
+    /// Follows [`Self::leave_unless_done`] for a call that may have been of `seterr`. Native code springs no trap.
+    pub(super) fn leave_if_trapping(&mut self) {
+        let asm = self.asm;
+        let traps = asm.load(I8, asm.address(self.trial.vm.context.float_traps.as_ptr()), 0);
+        self.frame_mut().at += 1;
+        self.leave_if(asm.is(traps, 0), false, Cause::Elsewhere);
         self.frame_mut().at -= 1;
     }
 }

@@ -69,3 +69,20 @@ try:
         levels[i] = levels[i] / (i - 20_500)
 except FloatingPointError:
     print("stopped at", i)
+
+
+def set_mode(turn):
+    np.seterr(over="raise" if turn == 25_000 else "ignore")
+
+
+def first_overflow():
+    total = np.float64(1e308)
+    for turn in range(30_000):
+        set_mode(turn)
+        try:
+            total * 10
+        except FloatingPointError:
+            return turn
+
+
+print(first_overflow())

@@ -40,14 +40,9 @@ impl Context {
 }
 
 impl Array {
-    /// Whether it has from one to a few axes, and plain elements that can be read where they lie. Native code
-    /// raises no floating-point error, so it gets no array while one would.
+    /// Whether it has from one to a few axes, and plain elements that can be read where they lie.
     pub fn can_be_pinned(&self) -> bool {
-        (1..=FEW_AXES).contains(&self.ndim())
-            && self.dtype().is_plain()
-            && self.context().float_traps.get() == 0
-            && self.is_in_reach()
-            && !self.has_gaps()
+        (1..=FEW_AXES).contains(&self.ndim()) && self.dtype().is_plain() && self.is_in_reach() && !self.has_gaps()
     }
 
     /// Brings the pin up to date and gives it, if the array [can be pinned](Self::can_be_pinned).
