@@ -136,7 +136,12 @@ impl Texts {
 
     /// Frees each id that is not marked. The others keep their numbers, and their characters close ranks.
     fn keep(&mut self, is_marked: &[bool]) {
+        let count = self.index.len();
         self.index.retain(|entry| is_marked[entry.id as usize]);
+        // To shrink with nothing freed would only make the next text double every part at once.
+        if self.index.len() == count {
+            return;
+        }
         self.index.shrink_to_fit(Entry::word);
         self.places.truncate(is_marked.iter().rposition(|&marked| marked).map_or(0, |last| last + 1));
         self.places.shrink_to_fit();
