@@ -106,7 +106,13 @@ impl Texts {
 
     /// Whether one more text of this length would make it allocate.
     fn is_full(&self, len: usize) -> bool {
-        self.characters.capacity() - self.characters.len() < len || self.places.capacity() - self.places.len() < 2
+        self.characters.capacity() - self.characters.len() < len
+            || self.places.capacity() - self.places.len() < self.places_wanted()
+    }
+
+    /// How many new places one more text may take. The first comes with that of the empty text.
+    fn places_wanted(&self) -> usize {
+        if self.free.is_empty() { 2 } else { 0 }
     }
 
     fn add(&mut self, text: &str, hash: u32, charge: &Charge) -> Result<TextId> {
@@ -125,7 +131,8 @@ impl Texts {
     fn make_room(&mut self, len: usize, charge: &Charge) -> Result<()> {
         let budget = charge.budget();
         budget.reserve_text(&mut self.characters, len)?;
-        budget.reserve(&mut self.places, 2)?;
+        let places = self.places_wanted();
+        budget.reserve(&mut self.places, places)?;
         self.index.try_reserve(1, Entry::word).map_err(|_| out_of_memory(self.places.len() * ENTRY_BYTES))?;
         charge.resize(self.held_bytes())
     }
