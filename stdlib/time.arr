@@ -70,10 +70,10 @@ def mktime(t, /):
     ordinal = _calendar.ordinal(t[0] + years, month + 1, 1) + t[2] - 1
     moment = ordinal * DAY + t[3] * HOUR + t[4] * MINUTE + t[5] * SECOND
     seconds = (moment - EPOCH) // SECOND
+    guess = seconds - _calendar.local_offset(moment, t[8] == 0)
     # A time that says whether it is in summer time gets the offset of the nearest season that agrees.
     for days in (0, -91, 91, -182, 182) if t[8] >= 0 else ():
-        near = seconds - _calendar.local_offset(moment, t[8] == 0) + days * (DAY // SECOND)
-        offset, _, is_summer = _calendar.local_zone_at(near)
+        offset, _, is_summer = _calendar.local_zone_at(guess + days * (DAY // SECOND))
         if is_summer == (t[8] > 0):
             return float(seconds - offset)
     return float(seconds - _calendar.local_offset(moment, False))

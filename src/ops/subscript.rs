@@ -62,8 +62,15 @@ pub fn slice_of_list(vm: &Vm, list: &List, slice: &Slice) -> Result<Value> {
         return list.read(|items| vm.list_of(items[places].iter().map(Value::copy)));
     }
     let bounds = slice_bounds(vm, &slice.parts)?;
-    let part = list.read(|items| vm.list_of(picked(items, resolve_slice(bounds, items.len())?)))?;
-    if list.is_text_column { vm.text_column(vm.collect(&part)?).map(Value::List) } else { Ok(part) }
+    list.read(|items| {
+        let part = picked(items, resolve_slice(bounds, items.len())?);
+        if !list.is_text_column {
+            return vm.list_of(part);
+        }
+        let mut cells = vm.budget.try_vec(part.len())?;
+        cells.extend(part);
+        vm.text_column(cells).map(Value::List)
+    })
 }
 
 pub fn slice_of_text(vm: &Vm, text: &Str, slice: &Slice) -> Result<Value> {

@@ -29,7 +29,11 @@ def _parsed(text):
 
 
 def _forwarded(name):
-    return property(lambda self: with_matrices(getattr(self._array, name)), doc=f"As `ndarray.{name}`.")
+    return property(
+        lambda self: with_matrices(getattr(self._array, name)),
+        lambda self, value: setattr(self._array, name, without_matrices(value)),
+        doc=f"As `ndarray.{name}`.",
+    )
 
 
 class matrix(np.ndarray):
@@ -85,8 +89,7 @@ class matrix(np.ndarray):
         return matrix._of((np.linalg.inv if rows == columns else np.linalg.pinv)(self._array))
 
     A, A1, T, H, I = map(property, (getA, getA1, getT, getH, getI))
-    mT, real, imag = map(_forwarded, ("mT", "real", "imag"))
-    flags = property(lambda self: self._array.flags, doc="As `ndarray.flags`.")
+    mT, real, imag, flat, dtype, flags = map(_forwarded, ("mT", "real", "imag", "flat", "dtype", "flags"))
 
     @property
     def shape(self):
@@ -98,12 +101,6 @@ class matrix(np.ndarray):
         view = self._array.view()
         view.shape = shape
         self._array = matrix._of(view)._array
-
-    def __setattr__(self, name, value):
-        if name in ("flat", "real", "imag", "dtype"):
-            setattr(self._array, name, without_matrices(value))
-        else:
-            object.__setattr__(self, name, value)
 
     def setflags(self, *args, **keywords):
         """As `ndarray.setflags`."""

@@ -209,8 +209,6 @@ builtins!(
         let traps =
             [(Trap::Divide, divide), (Trap::Overflow, over), (Trap::Underflow, under), (Trap::Invalid, invalid)];
         vm.context.float_traps.set(traps.into_iter().filter(|trap| trap.1).map(|trap| trap.0 as u8).sum());
-        // This stops the native code that called it, at its next look at an array.
-        vm.context.unpin_all();
         Ok(())
     }
 

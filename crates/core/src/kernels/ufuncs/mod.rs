@@ -24,13 +24,11 @@ use crate::array::rules::{MAX_OPERANDS, Signature, Typing, choose_signature};
 use crate::array::{Casting, DType, OperandType, Raw, Scalar};
 use crate::budget::Result;
 
+const TABLES: [&[&Ufunc]; 5] = [arithmetic::TABLE, floating::TABLE, logic::TABLE, time::TABLE, transcendental::TABLE];
+
 /// Every ufunc that scripts can name.
 pub fn all() -> impl Iterator<Item = &'static Ufunc> {
-    [arithmetic::TABLE, floating::TABLE, logic::TABLE, time::TABLE, transcendental::TABLE]
-        .into_iter()
-        .flatten()
-        .copied()
-        .filter(|ufunc| !ufunc.paths.is_empty())
+    TABLES.into_iter().flatten().copied().filter(|ufunc| !ufunc.paths.is_empty())
 }
 
 /// The loops that were chosen so far, by the types of the last two operands. An entry is 0 until then.
@@ -193,8 +191,7 @@ mod tests {
             let [re, im] = [number, number / 2].map(|at| samples[at % samples.len()]);
             Scalar::from_wide(dtype, Wide::Complex(num_complex::Complex::new(re, im)))
         };
-        let tables = [arithmetic::TABLE, floating::TABLE, logic::TABLE, time::TABLE, transcendental::TABLE];
-        for ufunc in tables.into_iter().flatten() {
+        for ufunc in TABLES.into_iter().flatten() {
             for chosen in ufunc.loops.iter().copied().flatten() {
                 let Signature { inputs, output } = chosen.signature;
                 let elements = |at: usize| [0, 1, 2].map(|operand| sample(inputs[operand], at + at / 11 * operand));
