@@ -72,7 +72,8 @@ use crate::{library, ops};
 static HOOKS: Hooks = Hooks {
     equal: ops::equal,
     array_row: ops::array::row,
-    keep_saved: ops::gradient::keep_saved,
+    keep_saved: ops::before_watched_write,
+    abandon_batches: ops::batch::before_effect,
     call_ufunc: library::call_ufunc,
     member: library::member,
     module_attribute: library::module_attribute,

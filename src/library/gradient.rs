@@ -1,11 +1,9 @@
-//! What `grad` and its kin, in `stdlib/builtins.arr`, are built on.
-
-use std::rc::Rc;
+//! What `grad` and its kin, in `stdlib/builtins/`, are built on.
 
 use crate::array::{Array, DType, Role};
 use crate::library::prelude::*;
 use crate::ops::array as np;
-use crate::ops::gradient::{self, Pullback};
+use crate::ops::gradient::{self, CustomRun, Recording};
 
 static PULLBACK: Type = Type::new("pullback");
 
@@ -21,8 +19,59 @@ builtins!(
 
     /// The gradients of a tape's inputs, given those of its outputs, where `None` is zero.
     #[signature("numpy._gradient.pull(tape, cotangents, is_last_use=False)")]
-    fn pull(vm: &Vm, tape: This<Pullback>, cotangents: &Value, is_last_use: bool) -> Result<Vec<Value>> {
+    fn pull(vm: &Vm, tape: This<Recording>, cotangents: &Value, is_last_use: bool) -> Result<Vec<Value>> {
         tape.0.pull(vm, &vm.collect(cotangents)?, is_last_use)
+    }
+
+    /// The tangents of a tape's outputs, given those of its inputs, where `None` is zero.
+    #[signature("numpy._gradient.push(tape, tangents)")]
+    fn push(vm: &Vm, tape: This<Recording>, tangents: &Value) -> Result<Vec<Value>> {
+        tape.0.push(vm, &vm.collect(tangents)?)
+    }
+
+    /// As `trace` and then `push`, with no tape kept: the outputs and their tangents.
+    #[signature("numpy._gradient.push_along(function, inputs, tangents)")]
+    fn push_along(vm: &Vm, function: &Value, inputs: &Value, tangents: &Value) -> Result<(Vec<Value>, Vec<Value>)> {
+        let run = |variables| vm.collect(&vm.call(function, &[vm.list(variables)?])?);
+        gradient::push_along(vm, &vm.collect(inputs)?, &vm.collect(tangents)?, run)
+    }
+
+    /// Whether a rule of `custom_vjp` is on a tape.
+    #[signature("numpy._gradient.has_custom_rule(tape)")]
+    fn has_custom_rule(_vm: &Vm, tape: This<Recording>) -> Result<bool> {
+        tape.0.has_custom_rule()
+    }
+
+    /// A list of outputs whose gradients follow a rule, or `None` if no input is traced. `forward` takes a list of the
+    /// inputs. It gives the outputs, a tuple of values to save, and a function from that and a list of the outputs'
+    /// gradients to those of the inputs.
+    #[signature("numpy._gradient.with_custom_rule(forward, inputs)")]
+    fn with_custom_rule(vm: &Vm, forward: &Value, inputs: &Value) -> Result<Value> {
+        let run = |inputs| match &vm.collect(&vm.call(forward, &[vm.list(inputs)?])?)?[..] {
+            [outputs, saved, backward] => {
+                Ok(CustomRun { outputs: vm.collect(outputs)?, saved: saved.clone(), backward: backward.clone() })
+            }
+            _ => bail!(Type, "expected outputs, values to save and a function"),
+        };
+        gradient::with_custom_rule(vm, &vm.collect(inputs)?, run)?.map_or(Ok(Value::None), |outputs| vm.list(outputs))
+    }
+
+    /// Whether the function of any call of `grad` or its kin is running.
+    #[signature("numpy._gradient.is_tracing()")]
+    fn is_tracing(vm: &Vm) -> Result<bool> {
+        Ok(gradient::running_calls(&vm.context) > 0)
+    }
+
+    /// For a function of the script's, a tuple for each positional parameter: its name, and any default.
+    #[signature("numpy._gradient.positional_parameters(function)")]
+    fn positional_parameters(vm: &Vm, function: &Value) -> Result<Vec<Value>> {
+        let Value::Function(function) = function else { return Ok(Vec::new()) };
+        let parameters = &function.code.parameters;
+        let describe = |number: usize| {
+            let name = vm.str(&*parameters.names[number])?;
+            vm.tuple([name].into_iter().chain(function.default(number).cloned()).collect::<Vec<_>>())
+        };
+        (0..parameters.positional).map(describe).collect()
     }
 
     /// Whether a value is traced, for a function whose shortcut for special values would lose a derivative.
@@ -48,12 +97,6 @@ builtins!(
         Ok(())
     }
 
-    /// The plain scalar for one that is no longer traced. Any other value stays as it is.
-    #[signature("numpy._gradient.unboxed(x)")]
-    fn unboxed(vm: &Vm, x: &Value) -> Result<Value> {
-        np::unboxed(vm, x)
-    }
-
     /// The element of an array with no axes as a Python number, which stays traced.
     #[signature("numpy._gradient.number(x)")]
     fn number(vm: &Vm, x: Array) -> Result<Value> {
@@ -62,14 +105,5 @@ builtins!(
             return np::python_value(vm, element);
         }
         np::boxed(vm, np::cast(vm, &x, x.dtype().promote(DType::F64))?, Role::Number).map(Value::Array)
-    }
-
-    /// A tuple of `items`, of the same kind as the plain or named tuple `model`.
-    #[signature("numpy._gradient.tuple_like(model, items)")]
-    fn tuple_like(vm: &Vm, model: &Rc<Tuple>, items: &Value) -> Result<Value> {
-        match &model.class {
-            Some(class) => vm.tuple_of_class(Rc::clone(class), vm.collect(items)?),
-            None => vm.named_tuple(model.native_type, vm.collect(items)?),
-        }
     }
 );

@@ -6,7 +6,9 @@
 mod calendar;
 mod convert;
 mod declare;
+mod batch;
 mod gradient;
+mod nests;
 pub mod host;
 mod import;
 mod introspection;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::{calendar, gradient, host, import, introspection, numpy, python, stdlib};
+use super::{batch, calendar, gradient, host, import, introspection, nests, numpy, python, stdlib};
 use crate::array::DType;
 use crate::ops::array::{Ufunc, ufuncs};
 use crate::runtime::{Builtin, Effects, Importer, Module, Result, Type, Value, Vm, types};
@@ -24,7 +24,7 @@ fn builtins() -> impl Iterator<Item = &'static Builtin> {
     let tables = [python::TABLES, numpy::TABLES, calendar::TABLES, host::TABLES].into_iter().flatten().copied();
     #[cfg(feature = "plot")]
     let tables = tables.chain([&super::plot::BUILTINS[..]]);
-    tables.flatten().chain(&gradient::BUILTINS).chain(&introspection::BUILTINS)
+    tables.chain([&gradient::BUILTINS[..], &batch::BUILTINS, &nests::BUILTINS, &introspection::BUILTINS]).flatten()
 }
 
 /// A namespace and a name.

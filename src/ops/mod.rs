@@ -3,6 +3,7 @@
 pub mod arithmetic;
 pub mod array;
 mod attribute;
+pub mod batch;
 mod column;
 mod compare;
 pub mod compensated;
@@ -27,3 +28,11 @@ pub use subscript::{
     delete_item, get_entry, get_item, set_item, slice_bounds, slice_of_list, slice_of_text, subscript_keys,
 };
 pub use text::{MAX_INT_DIGITS, ascii, decimal, exception_text, is_printable, push_escape, repr, str};
+
+/// Sees to all that has yet to read an array which is about to change, but for pending work.
+pub fn before_watched_write(vm: &crate::runtime::Vm, target: &crate::array::Array) -> crate::runtime::Result<()> {
+    if vm.context.following.is_rehearsing.get() {
+        batch::before_write(vm, target)?;
+    }
+    gradient::keep_saved(vm, target)
+}

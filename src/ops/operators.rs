@@ -38,7 +38,8 @@ fn other_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     }
     // A NumPy scalar repeats a sequence, as an `int` does.
     let repeats = |sequence: &Value, count: &Value| {
-        op == BinaryOp::Multiply && is_sequence(sequence) && count.as_scalar().is_some()
+        let is_boxed_integer = matches!(count, Value::Array(boxed) if boxed.is_scalar() && boxed.dtype().is_integer());
+        op == BinaryOp::Multiply && is_sequence(sequence) && (count.as_scalar().is_some() || is_boxed_integer)
     };
     if (is_numeric(a) || is_numeric(b))
         && !repeats(a, b)

@@ -55,6 +55,7 @@ impl Vm {
 
     /// Runs the host's code. A panic there stops the script, since the host's own state may be broken.
     pub fn call_host<T>(&self, what: &str, code: impl FnOnce() -> T) -> Result<T> {
+        self.before_effect()?;
         catch_unwind(AssertUnwindSafe(code)).map_err(|payload| {
             let text = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
             self.budget.stop(Stop::HostPanic);

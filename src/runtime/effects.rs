@@ -73,4 +73,9 @@ impl Effects {
     pub fn has(self, effect: Effect) -> bool {
         self.0 & Self::of(&[effect]).0 != 0
     }
+
+    /// Whether each call counts, so that `vmap` cannot let one stand for all its examples.
+    pub const fn count_each_call(self) -> bool {
+        self.0 & Self::of(&[Effect::Outside, Effect::Random]).0 != 0
+    }
 }

@@ -26,6 +26,8 @@ pub struct Hooks {
     pub array_row: fn(&Vm, &Array, usize) -> Result<Value>,
     /// Copies what the gradient tape has saved of an array that is about to change.
     pub keep_saved: fn(&Vm, &Array) -> Result<()>,
+    /// Has each running `vmap` loop over its examples.
+    pub abandon_batches: fn(&Vm) -> Result<()>,
     /// The arguments may be pending, and so may the result.
     pub call_ufunc: fn(&Vm, &'static Ufunc, Args) -> Result<Value>,
     /// What the library declares under a type's path and a name.
@@ -124,6 +126,12 @@ impl Vm {
                 None => self.states.push(Box::new((TypeId::of::<T>(), Box::new(T::default())))),
             }
         }
+    }
+
+    /// Must precede what `vmap` has to do once for each example, such as output or a random draw.
+    #[inline(always)]
+    pub fn before_effect(&self) -> Result<()> {
+        if self.context.following.is_rehearsing.get() { (self.hooks.abandon_batches)(self) } else { Ok(()) }
     }
 
     /// Whether no function, class body or import is running.

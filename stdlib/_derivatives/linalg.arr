@@ -2,6 +2,9 @@
 
 With several results, `g` and `out` are tuples, and the gradient of one that was not used is None.
 Rules that are not analytic work on the conjugate of `g`, for which the usual formulas are written.
+
+A `_forward` rule gives a tangent for each result. Where there is none, the backward rule is transposed, which is right
+only if that is linear in `g`. A rule that asks which gradients are zero is not.
 """
 import numpy as np
 from numpy import _native
@@ -28,6 +31,7 @@ def _matmul_by_right(g, x, shape):
 
 
 matmul = _matmul_by_left, _matmul_by_right
+matmul_forward = lambda t, y, shape: t @ y, lambda t, x, shape: x @ t
 
 
 def _as_columns(x, is_vector):
@@ -54,12 +58,22 @@ def _triangular_by_matrix(g, x, out, is_vector, lower, unit_diagonal):
     return np.tril(full, -int(unit_diagonal)) if lower else np.triu(full, int(unit_diagonal))
 
 
+def _solve_along_matrix(t, x, out, is_vector):
+    result = -_left_divide(x, t @ _as_columns(out, is_vector))
+    return result[..., 0] if is_vector else result
+
+
 solve = _solve_by_matrix, _solve_by_right
+solve_forward = _solve_along_matrix, lambda t, x, is_vector: _left_divide(x, t)
 solve_triangular = _triangular_by_matrix, _triangular_by_right
 
 
 def inv(g, out):
     return -out.mT @ g @ out.mT
+
+
+def inv_forward(t, out):
+    return -out @ t @ out
 
 
 def _cofactors(x):
@@ -157,6 +171,25 @@ def qr(g, x, out):
     return np.concatenate([_right_divide(by_q + q @ core, _adjoint(square)), q @ by_r[..., k:]], -1).conj()
 
 
+def _beside_unknown(tangent, vectors):
+    """The tangent of the first columns of `vectors`, and NaN for the others, which are not unique."""
+    return np.concatenate([tangent, np.full_like(vectors[..., tangent.shape[-1] :], np.nan)], -1)
+
+
+def qr_forward(t, x, out):
+    k = min(x.shape[-2:])
+    q, r = out[1][..., :k], out[0][..., :k, :]
+    moved = _right_divide(t[..., :k], r[..., :k])
+    inner = _adjoint(q) @ moved
+    below = np.tril(inner, -1)
+    # The diagonal of R stays real.
+    turns = below - _adjoint(below) + _on_diagonal(_diagonal(inner) - _diagonal(inner).real)
+    along_q = moved + q @ (turns - inner)
+    along_r = np.zeros_like(out[0])
+    along_r[..., :k, :] = np.triu(_adjoint(q) @ t - turns @ r)
+    return along_r, _beside_unknown(along_q, out[1])
+
+
 def qr_r(g, x):
     q, r = np.linalg.qr(x)
     return qr((g, None), x, (r, q))
@@ -213,6 +246,34 @@ def eigh(g, out, upper):
     return _onto_triangle(vectors @ core @ _adjoint(vectors), upper).conj()
 
 
+def _quotients(x, gaps):
+    """Zero on the diagonal, and not finite at any other tie."""
+    is_own = np.eye(gaps.shape[-1], dtype=bool)
+    return np.where(is_own, 0, x / np.where(is_own, 1, gaps))
+
+
+def _phase_turns(tangent, vectors):
+    """How fast each vector must turn for its largest real element to stay real, as the decompositions keep it."""
+    if vectors.dtype.kind != "c" or not vectors.size:
+        return np.zeros_like(vectors[..., :1, :].real)
+    values = stop_gradient(vectors)
+    is_real = abs(values.imag) <= 16 * np.finfo(values.dtype).eps * abs(values.real)
+    rows = np.where(is_real, abs(values.real), 0).argmax(-2)[..., None, :]
+    return -1j * (np.take_along_axis(tangent, rows, -2) / np.take_along_axis(vectors, rows, -2)).imag
+
+
+def eigh_forward(t, out, upper):
+    values, vectors = out
+    beside = np.triu(t, 1) if upper else np.tril(t, -1)
+    core = _adjoint(vectors) @ (beside + _adjoint(beside) + _on_diagonal(_diagonal(t).real)) @ vectors
+    along = vectors @ _quotients(core, _gaps(values))
+    if vectors.dtype.kind == "c" and vectors.size:
+        # The reduction to a tridiagonal matrix leaves the row at its start real.
+        row = slice(-1, None) if upper else slice(1)
+        along = along + vectors * _phase_turns(along[..., row, :], vectors[..., row, :] + (vectors[..., row, :] == 0))
+    return _diagonal(core).real, along
+
+
 def eigvalsh(g, x, upper):
     return eigh((g, None), np.linalg.eigh(x, "U" if upper else "L", errors="nan"), upper)
 
@@ -250,8 +311,10 @@ class _Pencil:
         shares = weights / (weights * self.parts).sum(0) / self.units
         return (np.stack([self.a, self.b]) @ vectors * shares[..., None, :]).sum(0)
 
-    def through_values(self, by_parts, left, right):
-        """It needs the inverse of the images. Where that is in doubt, left vectors give the simple eigenvalues' rows.
+    def duals(self, left, right):
+        """The images, the transpose of their inverse, whether they are a basis, and which eigenvalues have derivatives.
+
+        Where the inverse is in doubt, left vectors give the simple eigenvalues' part of it.
         """
         images, doubt = self.images(right), _doubt(right)
         is_basis, is_own = _is_basis(images), np.eye(right.shape[-1], dtype=bool)
@@ -262,6 +325,15 @@ class _Pencil:
         is_sound = is_basis[..., 0] | is_clear | ~(is_tie & ~is_own).any(-1)
         overlaps = np.where(is_tie & is_sound[..., None] & is_sound[..., None, :], overlaps, is_own)
         duals = _left_divide(np.where(is_basis, images, overlaps), np.where(is_basis, is_own, _adjoint(left))).mT
+        return images, duals, is_basis, is_sound
+
+    def distinct_gaps(self, vectors):
+        """The gaps, with zero at each tie."""
+        sizes = _largest(self.parts, 0)[0]
+        return np.where(abs(self.gaps) <= _doubt(vectors) * sizes[..., None] * sizes[..., None, :], 0, self.gaps)
+
+    def through_values(self, by_parts, left, right):
+        (images, duals, is_basis, is_sound), doubt = self.duals(left, right), _doubt(right)
         weighted = duals * by_parts[..., None, :]
         result = weighted @ right.mT
         # Digits cancel in each overlap, and again in the sum over the eigenvalues.
@@ -275,9 +347,7 @@ class _Pencil:
         _check_phase(_diagonal(turns), abs(turns))
         # The vectors keep a length of 1.
         turns = turns - (_adjoint(vectors) @ vectors) * _diagonal(turns).real[..., None, :]
-        sizes = _largest(self.parts, 0)[0]
-        is_tie = abs(self.gaps) <= _doubt(vectors) * sizes[..., None] * sizes[..., None, :]
-        core = _over_gaps(turns.conj(), np.where(is_tie, 0, self.gaps), by_vectors.any(-2), by_quotients)
+        core = _over_gaps(turns.conj(), self.distinct_gaps(vectors), by_vectors.any(-2), by_quotients)
         weights = np.stack([self.parts[1], -self.parts[0]]) / self.units
         result = (_left_divide(self.images(vectors).mT, core) * weights[..., None, :]) @ vectors.mT
         return np.where(_is_basis(vectors), result, np.nan)
@@ -295,16 +365,43 @@ class _Pencil:
             total = total + _adjoint(self.adjoint().through_vectors(by_left, left, by_quotients))
         return total
 
+    def along_vectors(self, t, vectors):
+        weights = (np.stack([self.parts[1], -self.parts[0]]) / self.units)[: len(t)]
+        moved = _left_divide(self.images(vectors), (t @ vectors * weights[..., None, :]).sum(0))
+        along = vectors @ _quotients(moved, self.distinct_gaps(vectors))
+        # The vectors keep a length of 1.
+        along = along - vectors * (vectors.conj() * along).real.sum(-2, keepdims=True)
+        return np.where(_is_basis(vectors), along + vectors * _phase_turns(along, vectors), np.nan)
+
+    def tangents(self, t, left, right):
+        """Those of `alpha` and `beta`, and of both kinds of vectors. `t` holds that of `a`, and of any `b`."""
+        if not right.size:
+            return np.zeros(t.shape[:-1], right.dtype), left, right
+        _, duals, _, is_sound = self.duals(left, right)
+        along_parts = np.where(is_sound, (duals * (t @ right)).sum(-2), np.nan)
+        return along_parts, self.adjoint().along_vectors(_adjoint(t), left), self.along_vectors(t, right)
+
 
 def eig(g, x, out):
     by_parts = None if g[0] is None else g[0][None]
     return _Pencil(x, None, out[0], np.ones_like(out[0])).gradients(by_parts, *g[1:], *out[1:])[0]
 
 
+def eig_forward(t, x, out):
+    along_parts, *along_vectors = _Pencil(x, None, out[0], np.ones_like(out[0])).tangents(t[None], *out[1:])
+    return along_parts[0], *along_vectors
+
+
 def pencil(g, x, out):
     problem = _Pencil(*np.split(x, 2, -1), *np.moveaxis(out[0], -2, 0))
     by_parts = None if g[0] is None else np.moveaxis(g[0], -2, 0)
     return np.concatenate(problem.gradients(by_parts, *g[1:], *out[1:]), -1)
+
+
+def pencil_forward(t, x, out):
+    problem = _Pencil(*np.split(x, 2, -1), *np.moveaxis(out[0], -2, 0))
+    along_parts, *along_vectors = problem.tangents(np.stack(np.split(t, 2, -1)), *out[1:])
+    return np.moveaxis(along_parts, 0, -2), *along_vectors
 
 
 def svd(g, out):
@@ -334,6 +431,28 @@ def svd(g, out):
     if v.shape[-2] > k:
         result = result + u @ _adjoint((by_v - v @ right) / divisor[..., None, :])
     return result.conj()
+
+
+def svd_forward(t, out):
+    s, k = out[0], out[0].shape[-1]
+    u, v = out[1][..., :k], _adjoint(out[2])[..., :k]
+    core = _adjoint(u) @ t @ v
+    divisor = np.where(s <= _doubt(s) * _largest(s), 0, s)[..., None, :]
+    shared = _quotients(core + _adjoint(core), _gaps(s)) / 2
+    opposed = _quotients(core - _adjoint(core), divisor + divisor.mT) / 2
+    along_u, along_v = u @ (shared + opposed), v @ (shared - opposed)
+    # The longer vectors can also turn out of the space that they span.
+    if u.shape[-2] > k:
+        along_u = along_u + (t @ v - u @ core) / divisor
+    if v.shape[-2] > k:
+        along_v = along_v + (_adjoint(t) @ u - v @ _adjoint(core)) / divisor
+    if u.dtype.kind == "c" and k:
+        along_u = along_u + u * (1j * _diagonal(core).imag[..., None, :] / divisor)
+        # The reduction to a bidiagonal matrix leaves the first row of the shorter vectors real.
+        along, vectors = (along_v, v) if v.shape[-2] == k else (along_u, u)
+        turns = _phase_turns(along[..., :1, :], vectors[..., :1, :] + (vectors[..., :1, :] == 0))
+        along_u, along_v = along_u + u * turns, along_v + v * turns
+    return _diagonal(core).real, _beside_unknown(along_u, out[1]), _adjoint(_beside_unknown(along_v, _adjoint(out[2])))
 
 
 def svdvals(g, x):

@@ -1,6 +1,7 @@
 """The gradient rules of `ufunc.reduce` and `ufunc.accumulate`. A ufunc with none is applied step by step.
 
-In a reduction's `g` and `out`, each of `axes` has size 1.
+In a reduction's `g` and `out`, each of `axes` has size 1. Forward mode calls its rule on the tangent, and sums
+over those axes.
 """
 import numpy as np
 
@@ -11,6 +12,10 @@ def ADD_REDUCE(g):
 
 def ADD_ACCUMULATE(g, axis):
     return np.flip(np.flip(g, axis).cumsum(axis), axis)
+
+
+def ADD_ACCUMULATE_forward(t, axis):
+    return t.cumsum(axis)
 
 
 def _products_before(x):
@@ -43,7 +48,9 @@ def MULTIPLY_ACCUMULATE(g, x, axis):
 
 def _shared_by_extremes(g, x, out, axes):
     is_extreme = x == out
-    return is_extreme * (g / is_extreme.sum(axes, keepdims=True).astype(g.dtype))
+    # The extreme of a row with a NaN equals nothing, and its gradient is NaN throughout.
+    count = is_extreme.sum(axes, keepdims=True).astype(g.dtype)
+    return np.where(is_extreme, g, 0) / count
 
 
 MAXIMUM_REDUCE = _shared_by_extremes

@@ -10,6 +10,10 @@ def sort(g, x, out, axis):
     return result
 
 
+def sort_forward(t, x, out, axis):
+    return sort(t, out, x, axis)
+
+
 def _resized(g, shape, axis):
     """Undoes the cutting or padding of an axis."""
     if g.shape == shape:
@@ -36,6 +40,12 @@ def irfft(g, shape, axis, points, scale):
     frequencies = np.arange(points // 2 + 1).reshape((-1,) + (1,) * (g.ndim - 1 - axis))
     counts = np.where(2 * frequencies % points == 0, 1, 2).astype(g.dtype)
     return _resized(np.fft.rfft(g, points, axis).conj() * (counts * scale), shape, axis)
+
+
+fft_forward = lambda t, shape, axis, points, scale: np.fft.fft(t, points, axis) * scale
+ifft_forward = lambda t, shape, axis, points, scale: np.fft.ifft(t, points, axis, "forward") * scale
+rfft_forward = lambda t, shape, axis, points, scale: np.fft.rfft(t, points, axis) * scale
+irfft_forward = lambda t, shape, axis, points, scale: np.fft.irfft(t, points, axis, "forward") * scale
 
 
 def _correlate_by_signal(g, y, shape, lead):

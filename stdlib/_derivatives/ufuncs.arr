@@ -6,6 +6,8 @@ what it names is kept on the tape. The tape undoes broadcasts and casts.
 
 For complex numbers the loss changes by the real part of `g * d(out)`, so the rule of an analytic
 function is `g` times its derivative.
+
+Forward mode calls the same function on the operand's tangent, unless the name with `_forward` has one of its own.
 """
 import numpy as np
 
@@ -68,6 +70,7 @@ def _sign(g, x, out):
 ABSOLUTE = _absolute
 FABS = _absolute
 SIGN = _sign
+SIGN_forward = lambda t, x, out: 1j * out * (t / _nonzero(x)).imag if x.dtype.kind == "c" else None
 COPYSIGN = lambda g, x, y: np.where(np.signbit(x) == np.signbit(y), g, -g), None
 
 # These are flat between their jumps.

@@ -45,6 +45,9 @@ pub unsafe extern "C" fn pin(array: u64) {
 /// Draws with finite parameters, from a generator or from a method that is bound to one. It gives NaN if it does not.
 pub unsafe extern "C" fn draw(vm: &Vm, draw: &Draw, tag: u64, generator: u64, first: f64, second: f64) -> f64 {
     lend!(generator = (tag, generator); return f64::NAN);
+    if vm.before_effect().is_err() {
+        return f64::NAN;
+    }
     (draw.run)(vm, if let Value::Method(bound) = generator { &bound.receiver } else { generator }, [first, second])
         .unwrap_or(f64::NAN)
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::primitive::{Derivative, Primitive, bind};
+use super::primitive::{Batching, Derivative, Primitive, bind};
 use super::{contiguous, copy};
 use crate::array::{Array, DType, FEW_AXES, Layout, Order};
 use crate::budget::ensure;
@@ -45,6 +45,11 @@ impl Primitive for Unravel<'_> {
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Coordinates>> {
         Ok(Derivative::Zero)
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let sizes = self.0.to_vec();
+Ok(Batching::of_several(move |vm, batch| unravel(vm, &batch.array(vm, 0)?, &sizes)))
+}
 }
 
 /// There is an array of `indices` for each of `sizes`, and all have `shape`.
@@ -82,4 +87,12 @@ impl Primitive for FlatIndices<'_> {
     fn derivative(&self, _vm: &Vm, _: &[Array]) -> Result<Derivative<Array>> {
         Ok(Derivative::Zero)
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let (sizes, shape) = (self.sizes.to_vec(), self.shape.to_vec());
+Ok(Batching::new(move |vm, batch| {
+let indices = (0..batch.input_count()).map(|axis| batch.stacked(vm, axis)).collect::<Result<Vec<_>>>()?;
+flat_indices(vm, &indices, &sizes, &batch.shape_for(&shape))
+}))
+}
 }

@@ -1,7 +1,7 @@
 //! The Fourier transform primitive.
 
 use super::copy_into;
-use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
 use crate::array::rules::{Transform, transformed_layout};
 use crate::array::{Array, Layout};
 use crate::kernels::fft::{Plans, transform_rows};
@@ -53,4 +53,9 @@ impl Primitive for Fourier {
         let rule = Rule::named(name).with_index("axis", self.axis).with_index("points", self.points);
         Ok(Derivative::Rule(rule.with("scale", Value::float(self.scale))))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { axis: self.axis + 1, ..*self };
+Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+}
 }

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::primitive::{Derivative, Effect, Move, Primitive, Target, bind};
+use super::picking::Picking;
+use super::primitive::{Batch, Batching, Derivative, Effect, Move, Primitive, Target, bind};
 use super::{Operand, Options, apply_with};
 use crate::array::rules::{Gathered, Selection, gathered_layout};
 use crate::array::{Array, Casting, FEW_AXES, Layout, Order};
@@ -61,6 +62,16 @@ impl Primitive for Gather {
     fn derivative(&self, _vm: &Vm, (_, selection): Self::Inputs<'_>) -> Result<Derivative<Array>> {
         Ok(Derivative::Move(Move::Gather(Box::new(selection.clone()))))
     }
+
+    fn batching(&self, _vm: &Vm, (array, selection): Self::Inputs<'_>) -> Result<Option<Batching>> {
+Ok(Picking::of(array, selection).and_then(|(picking, view)| {
+let gather = move |vm: &Vm, batch: &Batch| {
+let (source, selection, examples_axis) = picking.for_batch(vm, batch, 1)?;
+Ok(bind(vm, &Self(Gathered::InCOrder), (&source, &selection))?.move_axis(examples_axis, 0)?)
+};
+Some(Batching::new(gather)?.seeing(view))
+}))
+}
 }
 
 /// Stores `values` at the selected places. Where one repeats, the last value stays.
@@ -93,6 +104,29 @@ impl Primitive for Scatter {
     fn derivative(&self, _vm: &Vm, (.., selection): Self::Inputs<'_>) -> Result<Derivative<()>> {
         Ok(Derivative::Move(Move::Scatter(Box::new(selection.clone()), self.0)))
     }
+
+    fn batching(&self, _vm: &Vm, (Target(target), _, selection): Self::Inputs<'_>) -> Result<Option<Batching>> {
+Ok(batched_scatter(target, selection, Self(self.0)))
+}
+}
+
+fn batched_scatter<P>(target: &Array, selection: &Selection, scatter: P) -> Option<Batching>
+where
+    P: for<'a> Primitive<Inputs<'a> = (Target<'a>, &'a Array, &'a Selection), Output = ()> + 'static,
+{
+    let (picking, view) = Picking::of(target, selection)?;
+    let rule = move |vm: &Vm, batch: &Batch| {
+        let (target, selection, examples_axis) = picking.for_batch(vm, batch, 2)?;
+        let ndim = selection.shape().len() - 1;
+        let values = batch.aligned(vm, 1, ndim)?.into_array(vm)?;
+        let values = match batch.is_mapped(1) {
+            true => values.move_axis(0, examples_axis)?,
+            false if let Some(axis) = (examples_axis + values.ndim()).checked_sub(ndim) => values.insert_axis(axis)?,
+            false => values,
+        };
+        bind(vm, &scatter, (Target(&target), &values, &selection))
+    };
+    Some(Batching::of_write(rule)?.seeing(view))
 }
 
 /// Replaces each selected element by `ufunc` of it and its value, one after another.
@@ -133,6 +167,10 @@ impl Primitive for ScatterWith {
     fn derivative(&self, vm: &Vm, (Target(target), values, selection): Self::Inputs<'_>) -> Result<Derivative<()>> {
         update_one_by_one(vm, self.ufunc, target, selection, values).map(Derivative::Composed)
     }
+
+    fn batching(&self, _vm: &Vm, (Target(target), _, selection): Self::Inputs<'_>) -> Result<Option<Batching>> {
+Ok(batched_scatter(target, selection, Self { ..*self }))
+}
 }
 
 /// [`scatter_with`] as a step for each element, so that the ufunc's own rule serves.

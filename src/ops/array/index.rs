@@ -9,13 +9,13 @@ use super::{
     to_element,
 };
 use crate::array::rules::{Index, Selection, select};
-use crate::array::{Array, Casting, DType, Dims, Layout, Role, same_shape};
+use crate::array::{Array, Casting, DType, Dims, Kind, Layout, Role, same_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::gather::short::{self, ValuesFor};
 use crate::kernels::mask;
 use crate::kernels::ufuncs::Ufunc;
 use crate::ops::arithmetic::is_number;
-use crate::ops::{slice_bounds, try_index};
+use crate::ops::{batch, slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
 
 /// Listing one position costs about as much as copying this many elements.
@@ -70,6 +70,29 @@ struct Subscript {
     copies: bool,
 }
 
+/// The calls of `vmap` in which a key is an integer of each example's own. It is picked as an index array would be.
+#[inline]
+fn maps_of_integer(key: &Value) -> u32 {
+    match key {
+        Value::Array(integer) if integer.ndim() == 0 && integer.dtype().is_integer() => integer.followers().maps,
+        _ => 0,
+    }
+}
+
+/// What [`get`] gives for a selection with index arrays.
+fn picked(vm: &Vm, array: &Array, keys: &[Value], selection: &Selection) -> Result<Value> {
+    let result = super::gather(vm, array, selection)?;
+    let maps = keys.iter().map(maps_of_integer).fold(0, |maps, more| maps | more);
+    if maps == 0 || !selection.picked_shape.is_empty() {
+        return Ok(Value::Array(result));
+    }
+    if result.ndim() == 0 && !keys.iter().any(|key| matches!(key, Value::Ellipsis)) {
+        return Ok(Operand::result(vm, result)?.into_value());
+    }
+    batch::lend_part(vm, maps, array, &result);
+    Ok(Value::Array(result))
+}
+
 fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
     let mut indices = SmallVec::<[Index; 4]>::new();
     let mut copies = false;
@@ -78,11 +101,14 @@ fn resolve(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Subscript> {
             Value::Slice(slice) => indices.push(Index::Slice(slice_bounds(vm, &slice.parts)?)),
             Value::None => indices.push(Index::NewAxis),
             Value::Ellipsis => indices.push(Index::Ellipsis),
+            Value::Array(integer) if maps_of_integer(key) != 0 && array.dtype().is_plain() => {
+                indices.push(Index::Array(integer.clone(), None));
+            }
             _ if !matches!(key, Value::True | Value::False | Value::List(_))
                 && !matches!(key, Value::Array(picks) if picks.ndim() > 0)
                 && let Some(index) = try_index(vm, key)? =>
             {
-                copies |= matches!(key, Value::Array(_));
+                copies |= matches!(key, Value::Array(integer) if !integer.is_scalar());
                 indices.push(Index::Int(index));
             }
             _ => {
@@ -162,13 +188,22 @@ fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
             Value::Array(super::copy(vm, &array.view(selection.rest)?, array.dtype(), crate::array::Order::Keep)?)
         }
         true => Value::Array(array.view(selection.rest)?),
-        false => Value::Array(super::gather(vm, array, &selection)?),
+        false => picked(vm, array, keys, &selection)?,
     })
 }
 
 /// `array[keys] = value`. The value may be pending.
 pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<()> {
     ensure!(array.is_writable(), Value, "this array is read-only");
+    if let Value::Array(number) = &value
+        && number.is_scalar()
+        && batch::is_mapped(number)
+        && array.dtype().kind() == Kind::Signed
+        && !number.dtype().fits_in(array.dtype())
+    {
+        // Unlike an array's element, a scalar must fit, and only its value tells.
+        value = super::stop_gradient(vm, number)?.item(0)?.into();
+    }
     if let Some(view) = quick_view(array, keys) {
         return assign(vm, &view?, value);
     }
@@ -185,6 +220,10 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
             return Ok(());
         }
         let values = values.into_array(vm)?;
+        if batch::is_mapped(flags) && values.ndim() == 0 && !array.layout().may_overlap_itself() {
+            // Each example may have its own number of places.
+            return put_where(vm, array.clone(), flags.clone(), values);
+        }
         if place_directly(vm, array, flags, &values)? {
             return Ok(());
         }

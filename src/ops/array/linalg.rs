@@ -1,7 +1,8 @@
 //! The decomposition and solver primitives.
 
-use super::cast;
-use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::product::{as_matrices, without_vector_axes};
+use super::{cast, reshape};
+use super::primitive::{Batch, Batching, Derivative, Primitive, Rule, bind};
 use crate::array::rules::{self, Decomposition, OnFailure, QrMode, System, Triangle};
 use crate::array::{Array, Layout};
 use crate::kernels::linalg::{self, Outputs};
@@ -38,6 +39,11 @@ impl Primitive for Decompose {
         let outputs = decompose(vm, whole, a, self.on_failure)?.into_iter().zip(wanted);
         Ok(Derivative::Composed(outputs.filter_map(|(output, is_wanted)| is_wanted.then_some(output)).collect()))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { ..*self };
+Ok(Batching::of_several(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+}
 }
 
 /// For an eigenproblem that leaves out vectors, the one that has them all, and which of its outputs were asked for.
@@ -107,5 +113,26 @@ impl Primitive for Solve {
                 .with("unit_diagonal", unit_diagonal),
         };
         Ok(Derivative::Rule(rule.with("is_vector", b.ndim() == 1)))
+    }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { ..*self };
+Ok(Batching::new(move |vm, batch| own.run_batch(vm, batch)))
+}
+}
+
+impl Solve {
+    fn run_batch(&self, vm: &Vm, batch: &Batch) -> Result<Array> {
+        let (a_ndim, b_shape) = (batch.own_shape(0).len(), batch.own_shape(1));
+        if !batch.is_mapped(0) && a_ndim == 2 && b_shape.len() <= 2 {
+            // One factorisation serves all, with the examples side by side as columns.
+            let beside = batch.array(vm, 1)?.move_axis(0, 1)?;
+            let columns = reshape(vm, &beside, &[b_shape[0], beside.shape()[1..].iter().product()])?;
+            let solved = bind(vm, self, [&batch.array(vm, 0)?, &columns])?;
+            return Ok(reshape(vm, &solved, beside.shape())?.move_axis(1, 0)?);
+        }
+        let [a, b] = as_matrices(vm, batch, [false, b_shape.len() == 1])?;
+        let solved = bind(vm, self, [&a, &b])?;
+        without_vector_axes(solved, [false, b_shape.len() == 1])
     }
 }

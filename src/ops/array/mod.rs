@@ -16,6 +16,7 @@ mod nested;
 mod numbers;
 mod operand;
 mod operators;
+mod picking;
 mod primitive;
 mod product;
 mod quick;

@@ -4,9 +4,9 @@ use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
 use super::numbers::{from_numbers, from_strings};
-use super::primitive::{Derivative, Primitive, bind};
+use super::primitive::{Batching, Derivative, Primitive, bind};
 use super::{beyond, concatenate, reshape, to_array, to_scalar};
-use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, TextWriter, show_shape};
+use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, Scalar, TextWriter, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::kernels::elementwise::contiguous;
 use crate::ops;
@@ -27,6 +27,9 @@ pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Resul
     for leaf in &mut leaves {
         if matches!(leaf, Value::Array(part) if !part.dtype().casts_plainly_to(dtype)) {
             *leaf = Value::Array(to_array(vm, leaf, Some(dtype))?);
+        } else if matches!(leaf, Value::Instance(_) | Value::Object(_)) && dtype.is_number() {
+            // This may run a script's `__float__`, which the kernel must not.
+            *leaf = to_scalar(vm, leaf, dtype)?.into();
         }
     }
     bind(vm, &JoinLeaves { dtype, shape: &shape }, &leaves)
@@ -91,7 +94,6 @@ impl Primitive for JoinLeaves<'_> {
             match leaf {
                 Value::Array(part) if part.size() == 0 => {}
                 Value::Array(part) => put(&contiguous(part, self.dtype)?.packed_bytes()?),
-                // This may run a script's `__float__`, which is safe because the derivative is always composed.
                 number => put(to_scalar(vm, number, self.dtype)?.bytes()),
             }
         }
@@ -99,14 +101,41 @@ impl Primitive for JoinLeaves<'_> {
         Ok(array)
     }
 
-    fn derivative(&self, vm: &Vm, leaves: &[Value]) -> Result<Derivative<Array>> {
-        let flattened = |leaf: &Value| match leaf {
-            Value::Array(part) => reshape(vm, part, &[part.size()]),
-            number => Ok(Array::from_scalar(&vm.context, to_scalar(vm, number, self.dtype)?)?.insert_axis(0)?),
-        };
-        let parts = leaves.iter().map(flattened).collect::<Result<Vec<_>>>()?;
-        let joined = concatenate(vm, &parts, 0, self.dtype)?;
-        Ok(Derivative::Composed(joined.with_layout(Layout::contiguous(self.dtype, self.shape)?)?))
+    fn derivative(&self, _vm: &Vm, leaves: &[Value]) -> Result<Derivative<Array>> {
+        let mut places = Vec::with_capacity(leaves.len());
+        let mut offset = 0;
+        for leaf in leaves {
+            let Value::Array(part) = leaf else {
+                offset += 1;
+                continue;
+            };
+            places.push(Layout { offset, ..Layout::contiguous(self.dtype, part.shape())? });
+            offset += part.size();
+        }
+        Ok(Derivative::Join(places))
+    }
+
+    fn batching(&self, vm: &Vm, leaves: &[Value]) -> Result<Option<Batching>> {
+        if !self.dtype.is_plain() {
+            return Ok(None);
+        }
+        let (dtype, shape) = (self.dtype, Dims::from_slice(self.shape));
+        let number = |leaf: &Value| (!matches!(leaf, Value::Array(_))).then(|| to_scalar(vm, leaf, dtype)).transpose();
+        let numbers = leaves.iter().map(number).collect::<Result<Vec<_>>>()?;
+        Ok(Batching::new(move |vm, batch| {
+            let mut arrays = 0..batch.input_count();
+            let columns = |number: &Option<Scalar>| match (number, number.is_none().then(|| arrays.next()).flatten()) {
+                (_, Some(input)) => {
+                    reshape(vm, &batch.stacked(vm, input)?, &[batch.count, batch.own_shape(input).iter().product()])
+                }
+                (number, None) => {
+                    let element = Array::from_scalar(&vm.context, number.unwrap_or(Scalar::zero(dtype)))?;
+                    Ok(element.broadcast_to(&[batch.count, 1])?)
+                }
+            };
+            let joined = concatenate(vm, &numbers.iter().map(columns).collect::<Result<Vec<_>>>()?, 1, dtype)?;
+            reshape(vm, &joined, &batch.shape_for(&shape))
+        }))
     }
 }
 

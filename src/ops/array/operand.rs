@@ -220,6 +220,12 @@ impl From<&Array> for Operand {
     }
 }
 
+impl From<Array> for Operand {
+    fn from(array: Array) -> Self {
+        Self::Array(array)
+    }
+}
+
 impl From<f64> for Operand {
     fn from(x: f64) -> Self {
         Self::Weak(Value::float(x))

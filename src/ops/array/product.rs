@@ -1,6 +1,6 @@
 //! The matrix product primitive.
 
-use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::primitive::{Batch, Batching, Derivative, Primitive, Rule, bind};
 use super::{Operand, Reduction, cast, reduce, traps, ufuncs};
 use crate::array::{Array, Layout, rules};
 use crate::budget::ensure;
@@ -51,4 +51,37 @@ impl Primitive for Matmul {
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<Array>> {
         Ok(Derivative::Rule(Rule::named("matmul")))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+Ok(Batching::new(|vm, batch| {
+let are_vectors = [0, 1].map(|input| batch.own_shape(input).len() == 1);
+let is_one_matrix = |input: usize| !batch.is_mapped(input) && batch.own_shape(input).len() <= 2;
+// Vectors that meet one matrix are the rows of another.
+if are_vectors[0] && is_one_matrix(1) {
+return matmul(vm, &batch.array(vm, 0)?, &batch.array(vm, 1)?);
+}
+if are_vectors[1] && is_one_matrix(0) {
+return matmul(vm, &batch.array(vm, 1)?, &batch.array(vm, 0)?.transpose()?);
+}
+let [a, b] = as_matrices(vm, batch, are_vectors)?;
+without_vector_axes(matmul(vm, &a, &b)?, are_vectors)
+}))
+}
+}
+
+/// Two inputs as stacks of matrices that broadcast together. A vector is a row on the left and a column on the right.
+pub(super) fn as_matrices(vm: &Vm, batch: &Batch, are_vectors: [bool; 2]) -> Result<[Array; 2]> {
+    let ndim = batch.own_shape(0).len().max(batch.own_shape(1).len()).max(2);
+    let left = batch.aligned(vm, 0, ndim)?.into_array(vm)?;
+    let left = if left.ndim() == 1 { left.insert_axis(0)? } else { left };
+    let right = batch.aligned(vm, 1, ndim - usize::from(are_vectors[1]))?.into_array(vm)?;
+    Ok([left, if are_vectors[1] { right.insert_axis(right.ndim())? } else { right }])
+}
+
+/// Undoes what [`as_matrices`] did to vectors.
+pub(super) fn without_vector_axes(result: Array, are_vectors: [bool; 2]) -> Result<Array> {
+    let mut layout = result.layout().clone();
+    let rows = layout.ndim() - 2;
+    [1, 0].into_iter().filter(|&side| are_vectors[side]).for_each(|side| layout.select(rows + side, 0));
+    Ok(result.with_layout(layout)?)
 }

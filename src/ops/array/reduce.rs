@@ -1,6 +1,6 @@
 //! The primitives that reduce: to a total, and to the position of an extreme.
 
-use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
 use super::scan::scan_step_by_step;
 use super::{Operand, apply, beyond, cast, concatenate, copy, copy_into, store_result, to_element, to_scalar, traps};
 use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes};
@@ -198,10 +198,10 @@ impl Primitive for Reduce<'_> {
         if input.dtype() != dtype {
             return bind(vm, self, &input.cast(vm, dtype)?).map(Derivative::Composed);
         }
-        let rule = Rule::named(format!("{}_REDUCE", self.ufunc.key));
+        let axes = vm.tuple_of(self.axes.iter().map(|&axis| Value::Int(axis as i64)))?;
+        let rule = Rule::of_reduction(self.ufunc.key).with("axes", axes);
         if rule.exists(vm)? {
-            let axes = vm.tuple(self.axes.iter().map(|&axis| Value::Int(axis as i64)).collect::<Vec<_>>())?;
-            return Ok(Derivative::Rule(rule.with("axes", axes)));
+            return Ok(Derivative::Rule(rule));
         }
         // The last of the running results, for which the ufunc's own rule serves.
         let mut result = input.clone().into_array(vm)?;
@@ -211,6 +211,12 @@ impl Primitive for Reduce<'_> {
         }
         copy(vm, &result, dtype, Order::Keep).map(Derivative::Composed)
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let &Self { ufunc, reducer, adds_zero, .. } = self;
+let axes: Dims = self.axes.iter().map(|axis| axis + 1).collect();
+Ok(Batching::new(move |vm, batch| bind(vm, &Reduce { ufunc, reducer, axes: &axes, adds_zero }, batch.operand(0))))
+}
 }
 
 /// A shortcut without planning, for a short array.
@@ -283,4 +289,9 @@ impl Primitive for ExtremePosition {
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {
         Ok(Derivative::Zero)
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { ..*self };
+Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+}
 }

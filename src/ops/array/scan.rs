@@ -1,6 +1,6 @@
 //! The primitives that keep more of a reduction than its end: running results, and one result for each stretch.
 
-use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
 use super::reduce::reducer;
 use super::{Operand, Reduction, apply, beyond, cast, concatenate, contiguous, copy, copy_into, reduce, traps};
 use crate::array::{Array, DType, Layout, Order, per_axis};
@@ -47,11 +47,11 @@ impl Primitive for Scan {
 
     fn derivative(&self, vm: &Vm, array: &Array) -> Result<Derivative<Array>> {
         let dtype = self.reducer.dtype;
-        let rule = Rule::named(format!("{}_ACCUMULATE", self.ufunc.key));
+        let rule = Rule::of_scan(self.ufunc.key).with_index("axis", self.axis);
         let result = if array.dtype() != dtype {
             bind(vm, self, &cast(vm, array, dtype)?)?
         } else if rule.exists(vm)? {
-            return Ok(Derivative::Rule(rule.with_index("axis", self.axis)));
+            return Ok(Derivative::Rule(rule));
         } else if array.size() == 0 {
             copy(vm, array, dtype, Order::Keep)?
         } else {
@@ -59,6 +59,11 @@ impl Primitive for Scan {
         };
         Ok(Derivative::Composed(result))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { axis: self.axis + 1, ..*self };
+Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+}
 }
 
 /// The running results along an axis that is not empty, from one call of the ufunc for each.
@@ -133,6 +138,14 @@ impl Primitive for ReduceStretches<'_> {
     fn derivative(&self, vm: &Vm, array: &Array) -> Result<Derivative<Array>> {
         self.one_by_one(vm, array).map(Derivative::Composed)
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let &Self { ufunc, reducer, wanted, axis, starts } = self;
+let starts = starts.to_vec();
+Ok(Batching::new(move |vm, batch| {
+bind(vm, &ReduceStretches { ufunc, reducer, wanted, axis: axis + 1, starts: &starts }, &batch.array(vm, 0)?)
+}))
+}
 }
 
 impl ReduceStretches<'_> {

@@ -1,9 +1,9 @@
 //! Changes of shape: the concatenate primitive, and what views and copies make of the rest.
 
-use super::primitive::{Derivative, Primitive, bind};
+use super::primitive::{Batching, Derivative, Primitive, bind};
 use super::{Operand, contiguous, copy, copy_into, gather};
 use crate::array::rules::{Index, concatenated_layout, select};
-use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, Order, per_axis, show_shape};
+use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, Order, SliceRange, per_axis, show_shape};
 use crate::budget::ensure;
 use crate::kernels::elementwise::SMALL;
 use crate::runtime::{Result, Vm};
@@ -74,10 +74,24 @@ impl Primitive for Concatenate {
     }
 
     fn derivative(&self, vm: &Vm, parts: &[Array]) -> Result<Derivative<Array>> {
-        let result = Array::allocate(&vm.context, self.rule(vm, parts)?, false)?;
-        copy_parts(vm, parts, self.axis, &result)?;
-        Ok(Derivative::Composed(result))
+        let (joined, mut start) = (self.rule(vm, parts)?, 0);
+        let place = |part: &Array| {
+            let mut layout = joined.clone();
+            let size = part.shape()[self.axis];
+            layout.slice_axis(self.axis, SliceRange::span(start, size));
+            start += size;
+            layout
+        };
+        Ok(Derivative::Join(parts.iter().map(place).collect()))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let &Self { axis, dtype } = self;
+Ok(Batching::new(move |vm, batch| {
+let parts = (0..batch.input_count()).map(|part| batch.stacked(vm, part)).collect::<Result<Vec<_>>>()?;
+concatenate(vm, &parts, axis + 1, dtype)
+}))
+}
 }
 
 fn copy_parts(vm: &Vm, parts: &[Array], axis: usize, result: &Array) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The primitives that sort, partition and search.
 
-use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
 use super::{Operand, beyond, contiguous, copy, copy_into, get};
 use crate::array::{Array, DType, Layout, Order};
 use crate::budget::ensure;
@@ -37,6 +37,11 @@ fn pivots(vm: &Vm, kth: &Array, array: &Array, axis: usize) -> Result<Vec<usize>
     pivots.sort_unstable();
     pivots.dedup();
     Ok(pivots)
+}
+
+/// A copy that no write changes, and on which the examples of a `vmap` must agree.
+fn settled_kth(vm: &Vm, kth: Option<&Array>) -> Result<Option<Array>> {
+    kth.map(|kth| copy(vm, kth, kth.dtype(), Order::C).inspect(|own| drop(own.bytes()))).transpose()
 }
 
 /// A copy, laid out like `array`, that is sorted along `axis` or partitioned at the positions `kth`.
@@ -82,6 +87,11 @@ impl Primitive for Sort<'_> {
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {
         Ok(Derivative::Rule(Rule::named("sort").with_index("axis", self.axis)))
     }
+
+    fn batching(&self, vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let (axis, stable, kth) = (self.axis + 1, self.stable, settled_kth(vm, self.kth)?);
+Ok(Batching::new(move |vm, batch| sort(vm, &batch.array(vm, 0)?, axis, kth.as_ref(), stable)))
+}
 }
 
 /// The indices along `axis` that would sort `array` stably, or partition it at the positions `kth`.
@@ -111,6 +121,11 @@ impl Primitive for Argsort<'_> {
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {
         Ok(Derivative::Zero)
     }
+
+    fn batching(&self, vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let (axis, kth) = (self.axis + 1, settled_kth(vm, self.kth)?);
+Ok(Batching::new(move |vm, batch| argsort(vm, &batch.array(vm, 0)?, axis, kth.as_ref())))
+}
 }
 
 /// The indices along `axis` that sort by the first of `keys`, then by the next where that ties, and so on. There is at
@@ -152,6 +167,14 @@ impl Primitive for ArgsortByKeys {
     fn derivative(&self, _vm: &Vm, _: &[Array]) -> Result<Derivative<Array>> {
         Ok(Derivative::Zero)
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let axis = self.axis + 1;
+Ok(Batching::new(move |vm, batch| {
+let keys = (0..batch.input_count()).map(|key| batch.stacked(vm, key)).collect::<Result<Vec<_>>>()?;
+argsort_by_keys(vm, &keys, axis)
+}))
+}
 }
 
 /// Where each value would go in `sorted`, or in `sorted[sorter]`.
@@ -186,4 +209,12 @@ impl Primitive for Search {
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<Array>> {
         Ok(Derivative::Zero)
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { ..*self };
+Ok(Batching::new(move |vm, batch| match batch.is_mapped(0) {
+true => batch.one_by_one(vm, |inputs| bind(vm, &own, [&inputs[0], &inputs[1]])),
+false => bind(vm, &own, [&batch.array(vm, 0)?, &batch.array(vm, 1)?]),
+}))
+}
 }

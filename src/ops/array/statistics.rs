@@ -1,6 +1,6 @@
 //! The primitives that count by bin, correlate and interpolate.
 
-use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
 use super::{cast, contiguous};
 use crate::array::rules::{Overlap, sliding_positions};
 use crate::array::{Array, Casting, DType, Kind, Layout, with_element};
@@ -68,6 +68,11 @@ impl Primitive for Bincount {
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<Array>> {
         Ok(Derivative::Rule(Rule::named("bincount")))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { ..*self };
+Ok(Batching::new(move |vm, batch| batch.one_by_one(vm, |inputs| bind(vm, &own, (&inputs[0], inputs.get(1))))))
+}
 }
 
 /// How many values, or how much weight, each bin between evenly spaced `edges` has.
@@ -97,6 +102,10 @@ impl Primitive for Histogram {
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<Array>> {
         Ok(Derivative::Rule(Rule::named("histogram")))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+Ok(Batching::new(|vm, batch| batch.one_by_one(vm, |inputs| bind(vm, &Self, (&inputs[0], &inputs[1], inputs.get(2))))))
+}
 }
 
 /// The sum of products at each position of `taps` along `signal`. Nothing is conjugated.
@@ -139,6 +148,11 @@ impl Primitive for Correlate {
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<Array>> {
         Ok(Derivative::Rule(Rule::named("correlate").with_index("lead", self.lead)))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { ..*self };
+Ok(Batching::new(move |vm, batch| batch.one_by_one(vm, |inputs| bind(vm, &own, [&inputs[0], &inputs[1]]))))
+}
 }
 
 /// The broken line through the points `(xs, ys)` at each of `at`. Beyond them it has the values
@@ -179,4 +193,12 @@ impl Primitive for Interpolate {
         let rule = Rule::named("interp").with("has_left", self.left.is_some()).with("has_right", self.right.is_some());
         Ok(Derivative::Rule(rule))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { ..*self };
+Ok(Batching::new(move |vm, batch| match batch.is_mapped(1) || batch.is_mapped(2) {
+true => batch.one_by_one(vm, |inputs| bind(vm, &own, [&inputs[0], &inputs[1], &inputs[2]])),
+false => bind(vm, &own, [&batch.array(vm, 0)?, &batch.array(vm, 1)?, &batch.array(vm, 2)?]),
+}))
+}
 }

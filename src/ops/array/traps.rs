@@ -54,6 +54,8 @@ pub(super) struct Inspection<'a> {
 
 impl<'a> Inspection<'a> {
     pub fn new(vm: &'a Vm, operation: &'a str) -> Self {
+        // Each example must spring the trap for itself.
+        crate::ops::batch::abandon(vm, u32::MAX);
         Self { vm, suspension: suspend(vm), operation }
     }
 

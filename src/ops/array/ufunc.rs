@@ -2,16 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::primitive::{Derivative, Primitive, Rule, bind};
+use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
 use super::{Operand, Reduction, beyond, copy_into, reduce, traps};
 use crate::array::rules::{MAX_OPERANDS, Typing, elementwise_layout};
-use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Order, Scalar, same_shape, show_shape};
+use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Scalar, same_shape, show_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::direct::{self, Input, Sequel};
 use crate::kernels::elementwise::{self, Expr, Operation};
 use crate::kernels::math::uniform::LARGEST_WHOLE_EXPONENT;
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
 use crate::ops;
+use crate::ops::batch::is_mapped;
+use crate::ops::gradient::is_traced;
 use crate::runtime::{Result, Value, Vm};
 use crate::syntax::operator::Comparison;
 
@@ -188,27 +190,10 @@ fn whole_work(vm: &Vm, ufunc: &'static Ufunc, chosen: &'static Loop, operands: &
 /// The operand, for a caller that will use it only where `mask` is true. The slope elsewhere may be NaN, and does
 /// not reach it.
 pub fn mask_gradient(vm: &Vm, operand: &Operand, mask: &Operand) -> Result<Operand> {
-    bind(vm, &MaskGradient(mask), operand)
-}
-
-struct MaskGradient<'m>(&'m Operand);
-
-impl Primitive for MaskGradient<'_> {
-    type Inputs<'a> = &'a Operand;
-    type Output = Operand;
-
-    fn rule(&self, _vm: &Vm, operand: &Operand) -> Result<Layout> {
-        Ok(operand.layout().dense_like(operand.dtype(), Order::Keep)?)
+    if !matches!(operand, Operand::Array(array) if is_traced(array)) {
+        return Ok(operand.clone());
     }
-
-    fn kernel(&self, _vm: &Vm, operand: &Operand) -> Result<Operand> {
-        Ok(operand.clone())
-    }
-
-    fn derivative(&self, vm: &Vm, operand: &Operand) -> Result<Derivative<Operand>> {
-        let zero = Operand::Scalar(Scalar::zero(operand.dtype()));
-        apply(vm, &ufuncs::SELECT, &[self.0.clone(), operand.clone(), zero]).map(Derivative::Composed)
-    }
+    apply(vm, &ufuncs::SELECT, &[mask.clone(), operand.clone(), Operand::Scalar(Scalar::zero(operand.dtype()))])
 }
 
 #[inline]
@@ -288,11 +273,21 @@ impl Primitive for Elementwise {
         // A gradient rule sees only the dtypes of the loop, so any cast is a step of its own.
         let wanted = || operands.iter().zip(signature.inputs);
         if wanted().all(|(operand, dtype)| operand.dtype() == dtype && !matches!(operand, Operand::Weak(_))) {
-            return Ok(Derivative::Rule(Rule::named(self.ufunc.key)));
+            return Ok(Derivative::Rule(Rule::diagonal(self.ufunc.key)));
         }
         let cast = wanted().map(|(operand, dtype)| operand.cast(vm, dtype)).collect::<Result<Operands<_>>>()?;
         bind(vm, self, &cast).map(Derivative::Composed)
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let &Self { ufunc, chosen } = self;
+Ok(Batching::new(move |vm, batch| {
+let inputs = 0..batch.input_count();
+let ndim = inputs.clone().map(|input| batch.own_shape(input).len()).max().unwrap_or(0);
+let operands = inputs.map(|input| batch.aligned(vm, input, ndim)).collect::<Result<Operands<_>>>()?;
+bind(vm, &Self { ufunc, chosen }, &operands)
+}))
+}
 }
 
 #[inline]
@@ -342,9 +337,12 @@ fn special_power(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Option<
             one @ Operand::Scalar(_) => one,
             many => reduce(vm, &ufuncs::MINIMUM, many, &Reduction::default())?,
         };
-        let least = least.scalar(vm, DType::I64)?;
+        let is_negative = match &least {
+            Operand::Array(own) if is_mapped(own) => ops::holds(vm, Comparison::Less, &least.into_value(), &Value::Int(0))?,
+            _ => least.scalar(vm, DType::I64)?.is_some_and(|least| least.get::<i64>() < 0),
+        };
         ensure!(
-            least.is_none_or(|least| least.get::<i64>() >= 0),
+            !is_negative,
             Value,
             "integers cannot be raised to negative integer powers; use a float"
         );

@@ -1,7 +1,7 @@
 //! The primitives that copy: into a new array, as another dtype, off the tape, and into a target.
 
 use super::element::quick_element;
-use super::primitive::{Derivative, Move, Primitive, Target, bind};
+use super::primitive::{Batching, Derivative, Move, Primitive, Target, bind};
 use super::{Operand, to_array, to_scalar};
 use crate::array::rules::broadcasts_to;
 use crate::array::{Array, DType, Element, Layout, Order, Scalar, same_shape, show_shape};
@@ -44,6 +44,11 @@ impl Primitive for NewCopy {
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {
         Ok(if self.passes_gradients { Derivative::Move(Move::Copy) } else { Derivative::Zero })
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let own = Self { order: Order::C, ..*self };
+Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+}
 }
 
 /// The array itself if it has this dtype, or else a copy that does.
@@ -82,6 +87,11 @@ impl Primitive for Cast {
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Operand>> {
         Ok(Derivative::Move(Move::Copy))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+let dtype = self.0;
+Ok(Batching::new(move |vm, batch| batch.operand(0).cast(vm, dtype)))
+}
 }
 
 /// What an assignment into an array of `dtype` stores.
@@ -200,6 +210,12 @@ impl Primitive for Store {
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<()>> {
         Ok(Derivative::Move(Move::Copy))
     }
+
+    fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
+Ok(Batching::of_write(|vm, batch| {
+copy_into(vm, &batch.array(vm, 0)?, batch.aligned(vm, 1, batch.own_shape(0).len())?)
+}))
+}
 }
 
 /// A new array of zeros, with a dense layout.

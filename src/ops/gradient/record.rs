@@ -1,17 +1,17 @@
 //! Puts what a primitive has just done on the tape.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
-use super::rules::Rule;
-use super::tape::{Input, Region, Step, Tape, TracedRegion, Write};
+use super::rules::{Need, Rule};
+use super::saved::Kept;
+use super::tape::{Calls, Input, Region, Step, Tape, TracedRegion, Write};
 use crate::array::rules::Selection;
-use crate::array::{Array, Order};
-use crate::budget::{bail, ensure};
+use crate::array::{Array, Layout, Order};
+use crate::budget::ensure;
 use crate::ops::array::copy;
 use crate::runtime::{Result, Value, Vm};
-
-/// What rules call a primitive's inputs.
-const INPUT_NAMES: [&str; 3] = ["x", "y", "z"];
 
 /// What a write does to the elements that were there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,59 +30,57 @@ pub enum Move {
     Scatter(Box<Selection>, Effect),
 }
 
+#[inline]
 fn can_be_traced(array: &Array) -> bool {
     array.dtype().is_inexact()
 }
 
-/// Records that a primitive made `outputs`, each in a new buffer. Its rule may ask for an input,
-/// for `out`, for the `shape` of its own input, and for any of its settings.
+/// Records that a primitive made `outputs`, each in a new buffer.
 pub fn record(vm: &Vm, rule: &Rule, inputs: &[Value], outputs: &[Array]) -> Result<()> {
     if !outputs.iter().any(can_be_traced) {
         return Ok(());
     }
     let tape = Tape::of(&vm.context);
-    let argument = |name: &str, input: &Array| match (name, outputs) {
-        ("out", [only]) => Ok(Value::Array(only.clone())),
-        ("out", several) => vm.tuple(several.iter().cloned().map(Value::Array).collect::<Vec<_>>()),
-        ("shape", _) => vm.tuple(input.shape().iter().map(|&size| Value::Int(size as i64)).collect::<Vec<_>>()),
-        _ if let Some((_, value)) = INPUT_NAMES.iter().zip(inputs).find(|pair| *pair.0 == name) => Ok(value.copy()),
-        _ if let Some(value) = rule.setting(name) => Ok(value.copy()),
-        _ => bail!(Name, "the rule of {} asks for '{name}', which it does not have", rule.name),
+    let parts = rule.parts(vm)?;
+    let keep = |need: Need, input: &Array| match (need, outputs) {
+        (Need::Input(number), _) => inputs.get(number).map_or(Ok(Kept::Fixed(Value::None)), |x| tape.keep_for_rule(x)),
+        (Need::Out, [only]) => tape.keep_array(only),
+        (Need::Out, several) => several.iter().map(|output| tape.keep_array(output)).collect(),
+        (Need::Shape, _) => vm.tuple_of(input.shape().iter().map(|&size| Value::Int(size as i64))).map(Kept::Fixed),
+        (Need::Setting(number), _) => Ok(Kept::Fixed(rule.settings[number].1.copy())),
     };
     let mut traced = SmallVec::<[Input; 2]>::new();
-    for (number, input) in inputs.iter().enumerate() {
-        let Value::Array(input) = input else { continue };
+    let mut calls = None::<Calls>;
+    for (input, part) in inputs.iter().zip(&*parts) {
+        let (Value::Array(input), Some(part)) = (input, part) else { continue };
         let Some(place) = tape.place(input)? else { continue };
-        let rule = rule.function(vm, number)?;
-        let Value::Function(function) = &rule else { continue };
-        // The first parameter is the gradient.
-        let names = function.code.parameters.names.iter().skip(1);
-        let arguments = names.map(|name| tape.saved.keep(&argument(name, input)?)).collect::<Result<_>>()?;
-        traced.push(Input { place, rule, arguments });
+        calls = Some(calls.map_or(place.version.calls, |calls| calls.and(place.version.calls)));
+        let mut arguments = SmallVec::new();
+        for &need in &part.needs {
+            arguments.push(keep(need, input)?);
+        }
+        traced.push(Input { place, rule: Rc::clone(part), arguments });
     }
-    let Some(calls) = traced.iter().map(|input| input.place.version.calls).reduce(|a, b| a.and(b)) else {
-        return Ok(());
-    };
-    let mark = |output: &Array| -> Result<TracedRegion> {
-        Ok(TracedRegion { version: tape.mark(output, calls)?, region: Region::Strided(output.layout().clone()) })
-    };
-    let outputs = outputs.iter().map(|output| can_be_traced(output).then(|| mark(output)).transpose());
-    tape.push(&vm.context, Step::Primitive { inputs: traced, outputs: outputs.collect::<Result<_>>()? }, calls)
+    let Some(calls) = calls else { return Ok(()) };
+    let mut places = SmallVec::new();
+    for output in outputs {
+        places.push(if can_be_traced(output) { Some(tape.marked(output, calls)?) } else { None });
+    }
+    tape.push(&vm.context, Step::Primitive { inputs: traced, outputs: places }, calls)
 }
 
 /// Records that elements of `source`, or plain numbers, were stored in `target`.
 pub fn record_move(vm: &Vm, source: Option<&Array>, target: &Array, moved: Move) -> Result<()> {
-    let whole = |array: &Array| Region::Strided(array.layout().clone());
+    let tape = Tape::of(&vm.context);
     let (picked, to, effect) = match moved {
-        Move::Copy => (None, whole(target), Effect::Replace),
-        Move::Gather(selection) => (Some(selection), whole(target), Effect::Replace),
+        Move::Copy => (None, tape.strided(target.layout()), Effect::Replace),
+        Move::Gather(selection) => (Some(selection), tape.strided(target.layout()), Effect::Replace),
         Move::Scatter(selection, effect) => (None, Region::Picked(selection), effect),
     };
-    let tape = Tape::of(&vm.context);
     let old = tape.version(target)?;
     let from = match source.filter(|_| can_be_traced(target)) {
         Some(source) if let Some(version) = tape.version(source)? => {
-            let region = picked.map_or_else(|| whole(source), Region::Picked);
+            let region = picked.map_or_else(|| tape.strided(source.layout()), Region::Picked);
             Some(TracedRegion { version, region: fixed(vm, region)? })
         }
         _ => None,
@@ -92,7 +90,7 @@ pub fn record_move(vm: &Vm, source: Option<&Array>, target: &Array, moved: Move)
     };
     if let Region::Strided(layout) = &to {
         ensure!(
-            layout.size() == 0 || !layout.may_overlap_itself(),
+            target.packed_size() > 0 || layout.size() == 0 || !layout.may_overlap_itself(),
             NoDerivative,
             "a write to a view whose elements overlap has no derivative"
         );
@@ -102,12 +100,29 @@ pub fn record_move(vm: &Vm, source: Option<&Array>, target: &Array, moved: Move)
         (None, Effect::Replace) => Write::First,
         (Some(_), Effect::Replace) => Write::Replace,
     };
+    let to = fixed(vm, to)?;
     let version = tape.mark(target, calls)?;
-    let to = TracedRegion { version, region: fixed(vm, to)? };
-    tape.push(&vm.context, Step::Move { from, to, write }, version.calls)
+    tape.push(&vm.context, Step::Move { from, to: TracedRegion { version, region: to }, write }, version.calls)
+}
+
+/// Records that each of `parts` was copied to its layout in the buffer of a new array. No two of those overlap.
+pub fn record_join<'a>(vm: &Vm, parts: impl Iterator<Item = (&'a Array, Layout)>, joined: &Array) -> Result<()> {
+    let tape = Tape::of(&vm.context);
+    let mut write = Write::First;
+    for (part, layout) in parts.filter(|_| can_be_traced(joined)) {
+        vm.budget.step()?;
+        let Some(from) = tape.place(part)? else { continue };
+        let version = tape.mark(joined, from.version.calls)?;
+        let to = TracedRegion { version, region: tape.strided(&layout) };
+        // Adding to zeros spares a sweep the clearing of what each part replaced.
+        let write = std::mem::replace(&mut write, Write::Add);
+        tape.push(&vm.context, Step::Move { from: Some(from), to, write }, version.calls)?;
+    }
+    Ok(())
 }
 
 /// The region with its own copy of any indices, which a script may go on to change.
+#[inline]
 fn fixed(vm: &Vm, mut region: Region) -> Result<Region> {
     if let Region::Picked(selection) = &mut region {
         for pick in &mut selection.picks {

@@ -1,10 +1,10 @@
-//! The values that rules will need. An array is saved by reference, and copied only if it is written to.
+//! The values that rules, and the batches of `vmap`, will need. An array is saved by reference, and copied only if it is written to.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use super::tape::Tape;
-use crate::array::{Array, Order, Watch};
+use crate::array::{Array, Contents, Order, Watch};
 use crate::budget::Charge;
 use crate::ops::array::copy;
 use crate::runtime::{Result, Value, Vm};
@@ -12,14 +12,14 @@ use crate::runtime::{Result, Value, Vm};
 /// Roughly what an `Rc`'s counts, an entry in the map and a place in its list take.
 const BOOKKEEPING_BYTES: usize = 12 * size_of::<usize>();
 
-pub(super) enum Kept {
+pub enum Kept {
     /// A value that cannot change.
     Fixed(Value),
     Array(Rc<Saved>),
-    Tuple(Box<[Kept]>),
+    Tuple(Rc<Vec<Kept>>),
 }
 
-pub(super) struct Saved {
+pub struct Saved {
     array: RefCell<Watch>,
     _charge: Charge,
 }
@@ -28,15 +28,46 @@ pub(super) struct Saved {
 #[derive(Default)]
 pub(super) struct SavedArrays(RefCell<foldhash::HashMap<usize, Vec<Weak<Saved>>>>);
 
-impl SavedArrays {
-    pub fn keep(&self, value: &Value) -> Result<Kept> {
-        Ok(match value {
-            Value::Array(array) if !array.is_scalar() => Kept::Array(self.save(array)?),
-            Value::Tuple(items) => Kept::Tuple(items.iter().map(|item| self.keep(item)).collect::<Result<_>>()?),
-            other => Kept::Fixed(other.copy()),
-        })
+/// The value as it is now, whatever is written to its arrays later.
+pub fn keep(vm: &Vm, value: &Value) -> Result<Kept> {
+    Ok(match value {
+        Value::Array(array) if !array.is_scalar() => Kept::Array(Tape::of(&vm.context).saved.save(array)?),
+        Value::Tuple(items) => items.iter().map(|item| keep(vm, item)).collect::<Result<_>>()?,
+        other => Kept::Fixed(other.copy()),
+    })
+}
+
+impl FromIterator<Self> for Kept {
+    fn from_iter<I: IntoIterator<Item = Self>>(items: I) -> Self {
+        Self::Tuple(Rc::new(items.into_iter().collect()))
+    }
+}
+
+impl Tape {
+    /// As [`keep`], for an input of a primitive.
+    #[inline]
+    pub(super) fn keep_for_rule(&self, value: &Value) -> Result<Kept> {
+        if let Value::Array(array) = value { self.keep_array(array) } else { Ok(Kept::Fixed(value.copy())) }
     }
 
+    #[inline]
+    pub(super) fn keep_array(&self, array: &Array) -> Result<Kept> {
+        if !array.is_scalar() {
+            return self.saved.save(array).map(Kept::Array);
+        }
+        if array.followers().maps != 0 || !self.has_one_call() {
+            return Ok(Kept::Fixed(Value::Array(array.clone())));
+        }
+        // Nothing will follow the rule's use of it, so the number does, and its box can be used again.
+        let contents = array.contents();
+        array.set_contents(Contents::Concrete);
+        let element = array.get(array.layout().offset);
+        array.set_contents(contents);
+        Ok(Kept::Fixed(element?.into()))
+    }
+}
+
+impl SavedArrays {
     fn save(&self, array: &Array) -> Result<Rc<Saved>> {
         let charge = array.context().budget.charge(size_of::<Saved>() + BOOKKEEPING_BYTES)?;
         let mut by_buffer = self.0.borrow_mut();
@@ -80,6 +111,7 @@ impl Drop for Saved {
 }
 
 impl Kept {
+    #[inline]
     pub fn value(&self, vm: &Vm) -> Result<Value> {
         match self {
             // Never as a Python number, whose arithmetic raises where NumPy's gives an infinity.

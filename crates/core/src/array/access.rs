@@ -1,7 +1,8 @@
 //! The checked ways to reach an [`Array`]'s elements.
 //!
 //! Elements that are traced or unknown are out of reach here. A way that returns a `Result` refuses them with an error.
-//! One that returns an `Option` or a `bool` declines, so that a shortcut leaves them to a primitive.
+//! One that returns an `Option` or a `bool` declines, so that a shortcut leaves them to a primitive. It declines mapped
+//! elements too, which the first kind takes a [`Look`](super::Look) at.
 
 use std::cell::{Ref, RefMut};
 use std::ops::Range;
@@ -21,7 +22,7 @@ impl Array {
     /// Changes what the whole buffer is. A shape-only one has no elements, so it stays as it is.
     #[inline]
     pub fn set_contents(&self, contents: Contents) {
-        if self.contents() != Contents::ShapeOnly {
+        if !matches!(self.contents(), Contents::ShapeOnly) {
             self.buffer().contents.set(contents);
             self.context().unpin_all();
         }
@@ -32,10 +33,10 @@ impl Array {
         self.set_contents(Contents::ShapeOnly);
     }
 
-    /// Whether the elements are neither traced nor unknown. It is for `arr check`, which reasons about what it knows.
+    /// Whether the elements are neither followed nor unknown.
     #[inline]
     pub fn is_known(&self) -> bool {
-        self.contents() == Contents::Concrete
+        self.buffer().is_concrete()
     }
 
     /// Whether the buffer is the host's, with elements between its own that it did not lend.
@@ -211,7 +212,7 @@ impl Array {
     /// Has `fill` write the elements of a new array, unless the array is shape-only and so has none.
     #[inline]
     pub fn filled<E>(self, fill: impl FnOnce(&Self) -> std::result::Result<(), E>) -> std::result::Result<Self, E> {
-        if self.contents() != Contents::ShapeOnly {
+        if !matches!(self.contents(), Contents::ShapeOnly) {
             fill(&self)?;
         }
         Ok(self)

@@ -8,18 +8,21 @@ use bytemuck::Pod;
 
 use super::context::Block;
 use super::loan::Lent;
-use super::{Array, Context};
+use super::{Array, Context, Followers, Look};
 use crate::budget::{Fault, Result, ensure, fault};
 
 /// Elements up to this many bytes live in the array itself, which saves an allocation.
 pub(super) const INLINE_BYTES: usize = 128;
 
+/// A [`Look`] keeps up to this many bytes.
+const MOST_LOOKED_BYTES: usize = 1 << 10;
+
 /// What a buffer's elements are. Only concrete ones can be read or written directly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
     Concrete,
-    /// They have this number on the gradient tape, so only a primitive may use them.
-    Traced(u32),
+    /// They are traced or mapped, so shortcuts leave them to the primitives.
+    Followed(Followers),
     /// There are none: only the shape and the dtype are known.
     ShapeOnly,
 }
@@ -183,28 +186,51 @@ impl Buffer {
 
     /// The gradient tape and pending work know elements by their places.
     pub fn can_be_rearranged(&self) -> bool {
-        self.contents.get() == Contents::Concrete && !self.is_watched()
+        self.is_concrete() && !self.is_watched()
+    }
+
+    #[inline(always)]
+    pub fn is_concrete(&self) -> bool {
+        matches!(self.contents.get(), Contents::Concrete)
+    }
+
+    /// Makes mapped elements concrete, for an access that would otherwise be refused, and tells `vmap`.
+    #[cold]
+    fn allow_look(&self) {
+        let Contents::Followed(Followers { traced: None, maps }) = self.contents.get() else { return };
+        self.contents.set(Contents::Concrete);
+        let bytes = (self.len() <= MOST_LOOKED_BYTES).then(|| self.try_read(0..self.len())).flatten();
+        let look = Look { buffer_address: std::ptr::from_ref(self).addr(), maps, bytes: bytes.map(|all| all.to_vec()) };
+        self.context.following.looks.borrow_mut().push(look);
+    }
+
+    /// What `reach` gives, which may take a [`Look`].
+    #[inline(always)]
+    fn insist<T>(&self, reach: impl FnOnce() -> Option<T>) -> Result<T> {
+        if !self.is_concrete() {
+            self.allow_look();
+        }
+        reach().ok_or_else(|| self.refusal())
     }
 
     #[inline(always)]
     fn try_borrow(&self) -> Option<Ref<'_, Bytes>> {
-        self.bytes.try_borrow().ok().filter(|_| self.contents.get() == Contents::Concrete)
+        self.bytes.try_borrow().ok().filter(|_| self.is_concrete())
     }
 
     #[inline(always)]
     fn try_borrow_mut(&self) -> Option<RefMut<'_, Bytes>> {
-        self.bytes.try_borrow_mut().ok().filter(|_| self.contents.get() == Contents::Concrete)
+        self.bytes.try_borrow_mut().ok().filter(|_| self.is_concrete())
     }
 
     #[inline]
     pub fn borrow(&self) -> Result<Ref<'_, Bytes>> {
-        self.try_borrow().filter(|bytes| !matches!(**bytes, Bytes::Expired)).ok_or_else(|| self.refusal())
+        self.insist(|| self.try_borrow().filter(|bytes| !matches!(**bytes, Bytes::Expired)))
     }
 
     #[inline]
     pub fn borrow_mut(&self) -> Result<RefMut<'_, Bytes>> {
-        let writable = self.try_borrow_mut().and_then(|mut bytes| bytes.get_mut(0..0).is_some().then_some(bytes));
-        writable.ok_or_else(|| self.refusal())
+        self.insist(|| self.try_borrow_mut().and_then(|mut bytes| bytes.get_mut(0..0).is_some().then_some(bytes)))
     }
 
     /// `range` must not cover a gap between lent elements.
@@ -230,12 +256,16 @@ impl Buffer {
 
     #[inline]
     pub fn read(&self, range: Range<usize>) -> Result<Ref<'_, [u8]>> {
-        self.try_read(range).ok_or_else(|| self.refusal())
+        self.insist(
+#[inline(always)]
+|| self.try_read(range))
     }
 
     #[inline]
     pub fn write(&self, range: Range<usize>) -> Result<RefMut<'_, [u8]>> {
-        self.try_write(range).ok_or_else(|| self.refusal())
+        self.insist(
+#[inline(always)]
+|| self.try_write(range))
     }
 
     #[inline(always)]
@@ -263,7 +293,7 @@ impl Buffer {
                 fault!(Value, "the host lent this array for an earlier call, and there was no room to keep a copy")
             }
             Contents::Concrete => fault!(Runtime, "this array is in use by another operation"),
-            Contents::Traced(_) => fault!(
+            Contents::Followed(_) => fault!(
                 NoDerivative,
                 "this operation has no derivative, so it cannot take a traced value; use stop_gradient if none is wanted"
             ),
@@ -319,13 +349,23 @@ mod tests {
     #[test]
     fn only_concrete_elements_can_be_reached() {
         let array = Array::zeros(&context(), DType::F64, &[3]).unwrap();
-        for (contents, reachable) in
-            [(Contents::Concrete, true), (Contents::Traced(0), false), (Contents::ShapeOnly, false)]
-        {
+        let traced = Contents::Followed(Followers { traced: Some(0), maps: 1 });
+        for (contents, reachable) in [(Contents::Concrete, true), (traced, false), (Contents::ShapeOnly, false)] {
             array.buffer().contents.set(contents);
             assert_eq!(array.get(0).is_ok(), reachable);
             assert_eq!(array.bytes_mut().is_ok(), reachable);
         }
+    }
+
+    #[test]
+    fn a_shortcut_declines_mapped_elements_and_any_other_access_is_a_look() {
+        let context = context();
+        let array = Array::from_slice(&context, &[2], &[7u8, 9]).unwrap();
+        array.change_followers(|followers| followers.maps = 2);
+        assert!(array.element(0).is_none() && context.following.looks.borrow().is_empty());
+        assert!(array.get(0).is_ok() && array.is_known());
+        let [look] = &context.following.looks.take()[..] else { panic!("one look was expected") };
+        assert_eq!((look.buffer_address, look.maps, &look.bytes), (array.buffer_address(), 2, &Some(vec![7, 9])));
     }
 
     #[test]

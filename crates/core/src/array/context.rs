@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Array;
 use super::handle::Spare;
 use super::texts::TextStore;
+use super::{Array, Following};
 use crate::budget::{Budget, Charge, Result, out_of_memory};
 use crate::platform::memory::{HUGE_PAGES_FROM, Pages};
 use crate::platform::threads;
@@ -26,6 +26,7 @@ pub struct Context {
     pub budget: Rc<Budget>,
     /// The gradient tape, which belongs to `ops`. It is here so that any array leads to it.
     pub tape: std::cell::OnceCell<Box<dyn std::any::Any>>,
+    pub following: Following,
     /// A new array with more elements than this is shape-only.
     pub most_elements: Cell<usize>,
     /// See [`Pin`](super::Pin).
@@ -98,6 +99,7 @@ impl Context {
         let context = Rc::new(Self {
             budget,
             tape: Default::default(),
+            following: Following::default(),
             most_elements: Cell::new(usize::MAX),
             pin_epoch: Cell::new(super::Pin::FIRST_EPOCH),
             float_traps: Cell::new(0),

@@ -115,6 +115,12 @@ impl Array {
     #[inline(never)]
     fn retire(&mut self) {
         let context = Rc::clone(self.context());
+        if Rc::weak_count(&self.0) > 0
+            && let Some(number) = self.followers().traced.filter(|_| self.base().is_none())
+            && let Ok(mut owners) = context.following.traced.try_borrow_mut()
+        {
+            owners.get_mut(number as usize).map(Option::take);
+        }
         let Some(data) = Rc::get_mut(&mut self.0) else { return };
         let has_grown = data.charge.bytes() != size_of::<Data>();
         if !(has_grown || data.layout.shape.spilled() || data.layout.strides.spilled()) {

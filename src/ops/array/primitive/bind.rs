@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::inputs::Input;
 use super::{Derivative, Inputs, Output, Primitive};
 use crate::array::{Array, Contents};
-use crate::ops::gradient::{record, record_move};
+use crate::ops::batch::{is_mapped, start_step};
+use crate::ops::gradient::{is_traced, keep_up, record, record_join, record_move};
 use crate::runtime::{Result, Value, Vm};
 
 /// Runs a primitive.
@@ -15,17 +16,18 @@ use crate::runtime::{Result, Value, Vm};
 /// | all concrete or pending | the kernel, which may fuse the pending work |
 /// | any shape-only | the rule; the output and the target are shape-only |
 /// | otherwise, any traced | the kernel, and the tape gets a step from the derivative |
+/// | otherwise, any mapped | the kernel, and each `vmap` that maps one gets a step from the batching rule |
 #[inline(always)]
 pub fn bind<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Result<P::Output> {
     if let Some(target) = inputs.target() {
         vm.before_write(target)?;
     }
-    if inputs.arrays().all(|array| array.contents() == Contents::Concrete) {
+    if inputs.arrays().all(Array::is_known) {
         primitive.kernel(vm, inputs)
-    } else if inputs.arrays().any(|array| array.contents() == Contents::ShapeOnly) {
+    } else if inputs.arrays().any(|array| matches!(array.contents(), Contents::ShapeOnly)) {
         run_on_shapes(vm, primitive, inputs)
     } else {
-        run_on_tape(vm, primitive, inputs)
+        run_followed(vm, primitive, inputs)
     }
 }
 
@@ -38,53 +40,72 @@ fn run_on_shapes<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) ->
     P::Output::shape_only(vm, layouts)
 }
 
+/// Pending work runs first and is not fused, since a rule may need its result.
+#[inline]
+fn values(vm: &Vm, inputs: impl Inputs) -> Result<SmallVec<[Value; 3]>> {
+    let mut values = SmallVec::new();
+    for input in inputs.each() {
+        values.push(input.value(vm)?);
+    }
+    Ok(values)
+}
+
 #[inline(never)]
-fn run_on_tape<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Result<P::Output> {
-    let run_kernel = || {
-        let _revealed = Revealed::new(inputs.arrays());
-        primitive.kernel(vm, inputs)?.into_buffers(vm)
-    };
-    let output = match primitive.derivative(vm, inputs)? {
+fn run_followed<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Result<P::Output> {
+    let derivative = if inputs.arrays().any(is_traced) { primitive.derivative(vm, inputs)? } else { Derivative::Zero };
+    let given = match derivative {
         Derivative::Composed(output) => return Ok(output),
-        Derivative::Zero => run_kernel()?,
-        Derivative::Rule(rule) => {
-            // The rule may need pending work's result, so that runs first and is not fused.
-            let values = inputs.each().map(|input| input.value(vm)).collect::<Result<SmallVec<[Value; 3]>>>()?;
-            let output = run_kernel()?;
-            record(vm, &rule, &values, output.buffers())?;
-            output
-        }
-        Derivative::Move(moved) => {
-            let output = run_kernel()?;
-            let source = inputs.each().find_map(Input::source);
-            if let Some(destination) = inputs.target().or(output.buffers().first()) {
-                record_move(vm, source, destination, moved)?;
-            }
-            output
-        }
+        Derivative::Rule(_) => values(vm, inputs)?,
+        _ => SmallVec::new(),
     };
+    let output = match inputs.arrays().any(is_mapped) {
+        true => run_mapped(vm, primitive, inputs)?,
+        false => run_revealed(vm, primitive, inputs)?,
+    };
+    let destination = inputs.target().or(output.buffers().first());
+    match (derivative, destination) {
+        (Derivative::Rule(rule), _) => record(vm, &rule, &given, output.buffers())?,
+        (Derivative::Move(moved), Some(to)) => record_move(vm, inputs.each().find_map(Input::source), to, moved)?,
+        (Derivative::Join(layouts), Some(joined)) => record_join(vm, inputs.arrays().zip(layouts), joined)?,
+        _ => return output.delivered(vm),
+    }
+    keep_up(vm)?;
     output.delivered(vm)
 }
 
-/// Makes traced arrays concrete until it is dropped.
+#[inline(never)]
+fn run_mapped<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Result<P::Output> {
+    let step = start_step(vm, primitive.batching(vm, inputs)?, values(vm, inputs)?, inputs.target())?;
+    let output = run_revealed(vm, primitive, inputs);
+    if let Some(step) = step {
+        step.finish(vm, output.as_ref().ok().map(Output::buffers))?;
+    }
+    output
+}
+
+#[inline(never)]
+fn run_revealed<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Result<P::Output> {
+    let mut revealed = Revealed(SmallVec::new());
+    inputs.arrays().for_each(|array| revealed.add(array));
+    primitive.kernel(vm, inputs)?.into_buffers(vm)
+}
+
+/// Makes followed arrays concrete until it is dropped.
 struct Revealed<'a>(SmallVec<[(&'a Array, Contents); 3]>);
 
 impl<'a> Revealed<'a> {
-    fn new(arrays: impl Iterator<Item = &'a Array>) -> Self {
-        let mut revealed = Self(SmallVec::new());
-        for array in arrays {
-            // A second view of a buffer finds it revealed already.
-            if let traced @ Contents::Traced(_) = array.contents() {
-                revealed.0.push((array, traced));
-                array.set_contents(Contents::Concrete);
-            }
+    #[inline(always)]
+    fn add(&mut self, array: &'a Array) {
+        // A second view of a buffer finds it revealed already.
+        if let followed @ Contents::Followed(_) = array.contents() {
+            self.0.push((array, followed));
+            array.set_contents(Contents::Concrete);
         }
-        revealed
     }
 }
 
 impl Drop for Revealed<'_> {
     fn drop(&mut self) {
-        self.0.iter().for_each(|(array, traced)| array.set_contents(*traced));
+        self.0.iter().for_each(|(array, followed)| array.set_contents(*followed));
     }
 }

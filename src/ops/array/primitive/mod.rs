@@ -8,12 +8,14 @@ pub(super) use bind::bind;
 pub(super) use inputs::{Inputs, Target};
 pub(super) use output::Output;
 
+pub(super) use crate::ops::batch::{Batch, Batching};
 pub(super) use crate::ops::gradient::{Effect, Move, Rule};
+use crate::array::Layout;
 use crate::runtime::{Result, Vm};
 
 /// One row of the table of primitives. The type is its identity, and its fields are its settings.
 ///
-/// No method asks whether its inputs are traced or unknown. [`bind`] knows, and calls the one that applies.
+/// No method asks whether its inputs are traced, mapped or unknown. [`bind`] knows, and calls the one that applies.
 pub(super) trait Primitive {
     /// The arrays whose elements it reads, after any [`Target`] that it writes to. A primitive that takes an
     /// [`Operand`](super::Operand) can fuse pending work.
@@ -28,6 +30,11 @@ pub(super) trait Primitive {
 
     /// For traced inputs, before the kernel runs.
     fn derivative(&self, vm: &Vm, inputs: Self::Inputs<'_>) -> Result<Derivative<Self::Output>>;
+
+    /// For mapped inputs, before the kernel runs. With `None`, only examples that agree on them run together.
+    fn batching(&self, _vm: &Vm, _inputs: Self::Inputs<'_>) -> Result<Option<Batching>> {
+        Ok(None)
+    }
 }
 
 type Layouts<P> = <<P as Primitive>::Output as Output>::Layouts;
@@ -39,6 +46,8 @@ pub(super) enum Derivative<Output> {
     Rule(Rule),
     /// The first array that it reads has its elements moved to the target or the output.
     Move(Move),
+    /// Each array that it reads is copied to one of these layouts in the output's buffer.
+    Join(Vec<Layout>),
     /// The output, already made from other primitives, whose derivatives serve. The kernel does not run.
     Composed(Output),
 }

@@ -1,0 +1,132 @@
+//! The nests that `grad` and `vmap` take apart: tuples, lists, dicts and dataclasses. `None` is one with no leaves.
+
+use std::rc::Rc;
+
+use crate::library::prelude::*;
+use crate::runtime::Instance;
+
+/// The fields of a dataclass's instance that hold data, with their values.
+fn fields(vm: &Vm, value: &Value) -> Result<Option<Vec<(Str, Value)>>> {
+    let Value::Instance(instance) = value else { return Ok(None) };
+    let declared = ops::try_attribute(vm, &instance.class.clone().into(), &vm.intern("__dataclass_fields__")?)?;
+    let Some(Value::Dict(declared)) = declared else { return Ok(None) };
+    let mut fields = Vec::new();
+    for (name, field) in declared.entries() {
+        let Value::Str(name) = name else { continue };
+        let Value::Dict(metadata) = ops::get_attribute(vm, &field, &vm.intern("metadata")?)? else { continue };
+        if !ops::truth(vm, &metadata.get_text("static").unwrap_or(Value::False))? {
+            fields.extend(instance.get(&name).map(|value| (name, value)));
+        }
+    }
+    Ok(Some(fields))
+}
+
+/// Copies a nest, with what `leaf` gives for each of its leaves.
+struct Walk<'a, F> {
+    vm: &'a Vm,
+    opens_dataclasses: bool,
+    leaf: F,
+}
+
+impl<F: FnMut(&Value) -> Result<Value>> Walk<'_, F> {
+    fn copy(&mut self, nest: &Value) -> Result<Value> {
+        match nest {
+            Value::None => Ok(Value::None),
+            Value::Tuple(_) | Value::List(_) | Value::Dict(_) | Value::Instance(_) => self.vm.deeper(|| self.open(nest)),
+            leaf => (self.leaf)(leaf),
+        }
+    }
+
+    fn copy_each(&mut self, mut items: Vec<Value>) -> Result<Vec<Value>> {
+        for item in &mut items {
+            *item = self.copy(item)?;
+        }
+        Ok(items)
+    }
+
+    fn open(&mut self, nest: &Value) -> Result<Value> {
+        let vm = self.vm;
+        match nest {
+            Value::List(list) => vm.list(self.copy_each(list.to_vec()?)?),
+            Value::Tuple(tuple) => match (&tuple.class, self.copy_each(tuple.to_vec())?) {
+                (Some(class), items) => vm.tuple_of_class(Rc::clone(class), items),
+                (None, items) => vm.named_tuple(tuple.native_type, items),
+            },
+            _ if let Some(entries) = entries(nest) => {
+                let copy = vm.call(&ops::get_attribute(vm, nest, &vm.intern("copy")?)?, &[])?;
+                for (key, item) in entries.entries() {
+                    ops::set_item(vm, &copy, &key, self.copy(&item)?)?;
+                }
+                Ok(copy)
+            }
+            // As in a copy, neither `__init__` nor `__post_init__` runs, which might refuse a gradient.
+            Value::Instance(instance) if self.opens_dataclasses && let Some(fields) = fields(vm, nest)? => {
+                let copy = Instance::new(vm, instance.class.clone(), &[])?;
+                for (name, value) in instance.own_attributes() {
+                    if let Value::Str(name) = name {
+                        copy.set(vm, &name, value)?;
+                    }
+                }
+                fields.iter().try_for_each(|(name, value)| copy.set(vm, name, self.copy(value)?))?;
+                Ok(Value::Instance(copy))
+            }
+            leaf => (self.leaf)(leaf),
+        }
+    }
+}
+
+fn entries(value: &Value) -> Option<&Rc<Dict>> {
+    match value {
+        Value::Dict(dict) => Some(dict),
+        Value::Instance(instance) => instance.entries(),
+        _ => None,
+    }
+}
+
+builtins!(
+    /// The leaves of a nest, and its form: a copy that has the number of each in its place.
+    #[signature("_nests.flattened(nest)")]
+    #[effects(AsksAllTypes)]
+    fn flattened(vm: &Vm, nest: &Value) -> Result<(Vec<Value>, Value)> {
+        let mut leaves = Vec::new();
+        let leaf = |leaf: &Value| {
+            vm.budget.reserve(&mut leaves, 1)?;
+            leaves.push(leaf.copy());
+            Ok(Value::Int(leaves.len() as i64 - 1))
+        };
+        let form = Walk { vm, opens_dataclasses: true, leaf }.copy(nest)?;
+        Ok((leaves, form))
+    }
+
+    /// The nest that has this form and these leaves.
+    #[signature("_nests.rebuilt(form, leaves)")]
+    #[effects(OpensItems, GivesBack)]
+    fn rebuilt(vm: &Vm, form: &Value, leaves: &Value) -> Result<Value> {
+        Walk { vm, opens_dataclasses: true, leaf: |number: &Value| ops::get_item(vm, leaves, number) }.copy(form)
+    }
+
+    /// A copy of tuples, lists and dicts, in which each scalar that is no longer followed is a plain one.
+    #[signature("_nests.unboxed(nest)")]
+    #[effects(AsksAllTypes)]
+    fn unboxed(vm: &Vm, nest: &Value) -> Result<Value> {
+        Walk { vm, opens_dataclasses: false, leaf: |leaf: &Value| ops::array::unboxed(vm, leaf) }.copy(nest)
+    }
+
+    /// A dict of what is directly in a nest, by place, key or name. `None` for a leaf.
+    #[signature("_nests.parts(nest)")]
+    #[effects(AsksAllTypes)]
+    fn parts(vm: &Vm, nest: &Value) -> Result<Value> {
+        let parts: Vec<(Value, Value)> = match nest {
+            Value::None => Vec::new(),
+            Value::Tuple(_) | Value::List(_) => (0..).map(Value::Int).zip(vm.collect(nest)?).collect(),
+            _ if let Some(entries) = entries(nest) => entries.entries().collect(),
+            _ if let Some(fields) = fields(vm, nest)? => {
+                fields.into_iter().map(|(name, value)| (Value::Str(name), value)).collect()
+            }
+            _ => return Ok(Value::None),
+        };
+        let dict = Dict::new(vm)?;
+        parts.into_iter().try_for_each(|(key, part)| dict.insert(vm, key, part))?;
+        Ok(Value::Dict(dict.share()))
+    }
+);

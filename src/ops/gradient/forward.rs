@@ -1,0 +1,261 @@
+//! Forward mode: sweeps a call's steps from the first.
+//!
+//! A rule with no function for this direction is transposed: its backward function is linear in the gradient, so
+//! reverse mode on that function gives the tangent.
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::backward::as_one;
+use super::gradients::Gradients;
+use super::recording::{Recording, delivered, trace};
+use super::tape::{Custom, Entry, Input, Step, Tape, TracedRegion, Write};
+use crate::array::{Array, Role};
+use crate::budget::{Charge, fault};
+use crate::ops::array::Operand;
+use crate::runtime::{Result, Value, Vm};
+
+/// The tape of a [`Stream`] grows by at least this many bytes between two sweeps.
+const LEAST_GROWTH: usize = 256 << 10;
+/// And by this many for each buffer that stays alive, so that listing those takes little of the time.
+const GROWTH_PER_BUFFER: usize = 1 << 10;
+
+enum Action {
+    /// By its place among the entries.
+    Follow(u32),
+    /// By the id of its buffer.
+    DropTangent(u32),
+}
+
+/// The steps that some buffers depend on, and when each tangent has had its last use. The last comes first.
+pub(super) struct Schedule {
+    actions: Vec<Action>,
+    _charge: Charge,
+}
+
+impl Schedule {
+    fn new(vm: &Vm, call: u32, entries: &[Rc<Entry>], wanted: impl IntoIterator<Item = u32>) -> Result<Self> {
+        let mut wanted: HashSet<u32> = wanted.into_iter().collect();
+        let mut actions = Vec::new();
+        for (number, entry) in entries.iter().enumerate().rev() {
+            vm.budget.step()?;
+            let mut want = |wanted: &mut HashSet<u32>, place: &TracedRegion| {
+                if place.depends_on(call) && wanted.insert(place.version.id) {
+                    actions.push(Action::DropTangent(place.version.id));
+                }
+            };
+            let mut is_made_for = |place: &TracedRegion, is_new: bool| match is_new {
+                true => wanted.remove(&place.version.id),
+                false => wanted.contains(&place.version.id),
+            };
+            match &entry.step {
+                Step::Move { from, to, write } if is_made_for(to, *write == Write::First) => {
+                    from.iter().for_each(|from| want(&mut wanted, from));
+                }
+                Step::Primitive { inputs, outputs } if outputs.iter().flatten().filter(|to| is_made_for(to, true)).count() > 0 => {
+                    inputs.iter().for_each(|input| want(&mut wanted, &input.place));
+                }
+                Step::Custom(custom) if custom.call == call && custom.outputs.iter().flatten().any(|to| is_made_for(to, false)) => {
+                    custom.inputs.iter().flatten().for_each(|input| want(&mut wanted, input));
+                }
+                _ => continue,
+            }
+            actions.push(Action::Follow(number as u32));
+        }
+        Ok(Self { _charge: vm.budget.charge(actions.capacity() * size_of::<Action>())?, actions })
+    }
+}
+
+/// The tangents of a call's buffers, as far as its steps have been swept.
+pub(super) struct Stream {
+    call: u32,
+    tangents: Gradients,
+    /// The charged bytes at which [`keep_up`] next sweeps.
+    due: usize,
+}
+
+impl Stream {
+    fn new<'a>(vm: &Vm, call: u32, inputs: impl Iterator<Item = &'a TracedRegion>, given: &[Value]) -> Result<Self> {
+        let mut tangents = Gradients::default();
+        for (input, tangent) in inputs.zip(given).filter(|(_, tangent)| !tangent.is_none()) {
+            tangents.add(vm, input, Operand::new(vm, tangent)?)?;
+        }
+        Ok(Self { call, tangents, due: vm.budget.charged() + LEAST_GROWTH })
+    }
+
+    fn sweep(&mut self, vm: &Vm, entries: &[Rc<Entry>], schedule: &Schedule) -> Result<()> {
+        for action in schedule.actions.iter().rev() {
+            match *action {
+                Action::DropTangent(id) => self.tangents.forget(id),
+                Action::Follow(number) => self.follow(vm, &entries[number as usize].step)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn tangent(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Option<Operand>> {
+        if place.depends_on(self.call) { self.tangents.get(vm, place) } else { Ok(None) }
+    }
+
+    fn follow(&mut self, vm: &Vm, step: &Step) -> Result<()> {
+        vm.budget.step()?;
+        match step {
+            Step::Move { from, to, write } => {
+                let tangent = match from {
+                    Some(from) if let Some(own) = self.tangent(vm, from)? => Some(self.tangents.detached(vm, own, from)?),
+                    _ => None,
+                };
+                match (tangent, write) {
+                    (Some(tangent), Write::Add) => self.tangents.add(vm, to, tangent),
+                    (None, Write::Add) => Ok(()),
+                    (tangent, _) => self.tangents.set(vm, to, tangent),
+                }
+            }
+            Step::Primitive { inputs, outputs } => inputs.iter().try_for_each(|input| self.apply_rule(vm, input, outputs)),
+            Step::Custom(custom) => self.apply_custom_rule(vm, custom),
+        }
+    }
+
+    fn apply_rule(&mut self, vm: &Vm, input: &Input, outputs: &[Option<TracedRegion>]) -> Result<()> {
+        let Some(tangent) = self.tangent(vm, &input.place)?.map(Operand::into_value) else { return Ok(()) };
+        let Some(forward) = input.rule.forward(vm)? else {
+            let backward = |gradients: Vec<Value>| input.apply(vm, &input.rule.backward, as_one(vm, &gradients)?);
+            let shares = transposed(vm, outputs, &[tangent], |gradients| Ok(vec![backward(gradients)?]))?;
+            return self.add_shares(vm, outputs, &shares, None);
+        };
+        match input.apply(vm, forward, tangent)? {
+            Value::Tuple(shares) => self.add_shares(vm, outputs, &shares, Some(&input.place)),
+            share => self.add_shares(vm, outputs, &[share], Some(&input.place)),
+        }
+    }
+
+    fn apply_custom_rule(&mut self, vm: &Vm, custom: &Custom) -> Result<()> {
+        let mut tangents = Vec::new();
+        for input in &custom.inputs {
+            let tangent = input.as_ref().map_or(Ok(None), |input| self.tangent(vm, input))?;
+            tangents.push(tangent.map_or(Value::None, Operand::into_value));
+        }
+        if tangents.iter().all(Value::is_none) {
+            return Ok(());
+        }
+        let shares = transposed(vm, &custom.outputs, &tangents, |gradients| custom.apply(vm, gradients))?;
+        self.add_shares(vm, &custom.outputs, &shares, None)
+    }
+
+    /// A share may be a view of the tangent of `source`.
+    #[inline]
+    fn add_shares(
+        &mut self,
+        vm: &Vm,
+        outputs: &[Option<TracedRegion>],
+        shares: &[Value],
+        source: Option<&TracedRegion>,
+    ) -> Result<()> {
+        for (output, share) in outputs.iter().zip(shares).filter(|(_, share)| !share.is_none()) {
+            let Some(output) = output else { continue };
+            let share = Operand::new(vm, share)?;
+            let share = if let Some(source) = source { self.tangents.detached(vm, share, source)? } else { share };
+            self.tangents.add(vm, output, share)?;
+        }
+        Ok(())
+    }
+}
+
+/// The tangents of `outputs`, given those of the inputs, and a linear function from the gradients of the first to those
+/// of the second.
+fn transposed(
+    vm: &Vm,
+    outputs: &[Option<TracedRegion>],
+    tangents: &[Value],
+    backward: impl FnOnce(Vec<Value>) -> Result<Vec<Value>>,
+) -> Result<Vec<Value>> {
+    let zero = |place: &TracedRegion| {
+        let layout = place.layout();
+        Operand::result(vm, Array::zeros(&vm.context, layout.dtype, &layout.shape)?).map(Operand::into_value)
+    };
+    let for_each_output = |values: Vec<Value>| -> Vec<Value> {
+        let mut values = values.into_iter();
+        outputs.iter().map(|output| output.as_ref().and_then(|_| values.next()).unwrap_or(Value::None)).collect()
+    };
+    let zeros = outputs.iter().flatten().map(zero).collect::<Result<Vec<_>>>()?;
+    let (_, recording) = trace(vm, &zeros, |gradients| backward(for_each_output(gradients)))?;
+    recording.pull(vm, tangents, true).map(for_each_output)
+}
+
+impl Recording {
+    /// The tangent of each output, given that of each input. `None` is zero, and is what a constant gets.
+    pub fn push(&self, vm: &Vm, tangents: &[Value]) -> Result<Vec<Value>> {
+        self.finish(vm, Stream::new(vm, self.call, self.inputs.iter().map(|input| &input.0), tangents)?)
+    }
+
+    fn finish(&self, vm: &Vm, mut stream: Stream) -> Result<Vec<Value>> {
+        let entries = self.entries(false)?;
+        let schedule = match self.schedule.get() {
+            Some(schedule) => schedule,
+            None => {
+                let wanted = self.outputs.iter().flatten().map(|(output, _)| output.version.id);
+                let schedule = Schedule::new(vm, self.call, &entries, wanted)?;
+                self.schedule.get_or_init(|| schedule)
+            }
+        };
+        stream.sweep(vm, &entries, schedule)?;
+        let tangent = |output: &Option<(TracedRegion, Role)>| output.as_ref().map_or(Ok(None), |own| stream.tangent(vm, &own.0));
+        let tangents = self.outputs.iter().map(tangent).collect::<Result<Vec<_>>>()?;
+        // What the sweep no longer holds needs no copy.
+        drop(stream);
+        let deliver = |(output, tangent): (&Option<(TracedRegion, Role)>, _)| match output {
+            Some((place, role)) => delivered(vm, tangent, place, *role),
+            None => Ok(Value::None),
+        };
+        self.outputs.iter().zip(tangents).map(deliver).collect()
+    }
+}
+
+/// As [`trace`] and then [`Recording::push`]. As the outermost call, it sweeps while the function runs, so that its
+/// memory does not grow with the number of steps.
+pub fn push_along(
+    vm: &Vm,
+    inputs: &[Value],
+    tangents: &[Value],
+    function: impl FnOnce(Vec<Value>) -> Result<Vec<Value>>,
+) -> Result<(Vec<Value>, Vec<Value>)> {
+    let tape = Tape::of(&vm.context);
+    let mut stream = None;
+    let (results, recording) = trace(vm, inputs, |variables| {
+        let places = variables.iter().map(|variable| tape.place_of(variable)).collect::<Result<Vec<_>>>()?;
+        let call = places.iter().flatten().map(|place| place.version.calls.newest).max().unwrap_or(u32::MAX);
+        stream = Some(Stream::new(vm, call, places.iter().flatten(), tangents)?);
+        if !tape.has_one_call() {
+            return function(variables);
+        }
+        tape.stream.replace(stream.take());
+        let results = function(variables);
+        stream = tape.stream.take();
+        results
+    })?;
+    let stream = stream.ok_or_else(|| fault!(Runtime, "the function caught an error of its own derivative"))?;
+    Ok((results, recording.finish(vm, stream)?))
+}
+
+/// Sweeps and frees the steps of an outermost `jvp`, once there are enough. It runs between primitives.
+#[inline]
+pub fn keep_up(vm: &Vm) -> Result<()> {
+    let tape = Tape::of(&vm.context);
+    let is_due = tape.stream.borrow().as_ref().is_some_and(|stream| vm.budget.charged() > stream.due);
+    if is_due && tape.has_one_call() && vm.context.following.maps.get() == 0 { catch_up(vm, tape) } else { Ok(()) }
+}
+
+#[cold]
+fn catch_up(vm: &Vm, tape: &Tape) -> Result<()> {
+    let Some(mut stream) = tape.stream.take() else { return Ok(()) };
+    let alive = tape.drain(&vm.context, |entries, alive| -> Result<usize> {
+        stream.sweep(vm, entries, &Schedule::new(vm, stream.call, entries, alive.iter().copied())?)?;
+        stream.tangents.keep_only(&alive);
+        Ok(alive.len())
+    })?;
+    stream.due = vm.budget.charged() + LEAST_GROWTH.max(alive * GROWTH_PER_BUFFER);
+    tape.stream.replace(Some(stream));
+    Ok(())
+}

@@ -1,0 +1,94 @@
+"""`custom_vjp`."""
+import functools
+
+from _nests import flattened, rebuilt
+from builtins._support import check_callable, check_derivative, is_none, kind_of, leaves_like, model_of, zeros_for
+from numpy import _gradient
+
+
+def _by_position(fun, args, kwargs):
+    """The arguments of a call, with its keywords and defaults in their places, since the rule knows only those."""
+    parameters = _gradient.positional_parameters(fun)
+    args, kwargs = list(args), dict(kwargs)
+    for name, *default in parameters[len(args) :]:
+        if name not in kwargs and not default:
+            raise TypeError(f"{fun.__name__}() is missing the argument '{name}'")
+        args.append(kwargs.pop(name, *default))
+    if kwargs:
+        raise TypeError(f"a custom rule has no position for the keyword argument '{min(kwargs)}'")
+    return args
+
+
+def _with_rule(fwd, bwd, args, fixed_places):
+    """The result with its gradient left to `bwd`, in a list, or None if no argument is traced."""
+    places = [at for at in range(len(args)) if at not in fixed_places]
+    fixed = [args[at] for at in fixed_places]
+    inputs, input_form = flattened(tuple([args[at] for at in places]))
+    output_forms = []
+
+    def forward(leaves):
+        given = list(args)
+        for at, argument in zip(places, rebuilt(input_form, leaves)):
+            given[at] = argument
+        pair = fwd(*given)
+        if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+            raise TypeError("the forward rule must return a pair: the result, and what the backward rule needs")
+        (outputs, output_form), (saved, saved_form) = map(flattened, pair)
+        output_forms.append(output_form)
+        # The tape has no gradient for a result that is no float.
+        blanks = [None if kind_of(own, "the function's results") in "fc" else zeros_for(own) for own in outputs]
+        models = [model_of(leaf) for leaf in leaves]
+
+        def backward(saved, cotangents):
+            cotangents = [blank if own is None else own for own, blank in zip(cotangents, blanks)]
+            given = bwd(*fixed, rebuilt(saved_form, saved), rebuilt(output_form, cotangents))
+            if not isinstance(given, (tuple, list)) or len(given) != len(input_form):
+                raise TypeError(f"the backward rule must return a tuple of {len(input_form)}: a gradient for each argument")
+            gradients = leaves_like(input_form, len(models), given, is_none)
+            if gradients is None:
+                raise TypeError("each gradient of the backward rule must be nested as its argument is, or be None")
+            for gradient, model in zip(gradients, models):
+                if gradient is not None and model is not None:
+                    check_derivative(gradient, model, "gradient")
+            return gradients
+
+        return outputs, tuple(saved), backward
+
+    outputs = _gradient.with_custom_rule(forward, inputs)
+    return None if outputs is None else [rebuilt(output_forms[0], outputs)]
+
+
+def custom_vjp(fun, nondiff_argnums=()):
+    """`fun`, with a method `defvjp(fwd, bwd)` that gives it a derivative of your own.
+
+    `fwd` takes the same arguments, and returns the result and whatever `bwd` needs. `bwd` takes the arguments in
+    `nondiff_argnums`, then that, then the result's gradient. It returns a tuple of the other arguments' gradients.
+
+    >>> step = custom_vjp(floor); step.defvjp(lambda x: (floor(x), None), lambda _, g: (g,)); print(grad(step)(2.5))
+    1.0
+    """
+    check_callable(fun, "give a rule")
+    numbers = list(nondiff_argnums)
+
+    def undefined(*args):
+        raise AttributeError("this custom_vjp function has no derivative yet; give it one with defvjp(fwd, bwd)")
+
+    rule = [undefined, undefined]
+
+    def customized(*args, **kwargs):
+        if not _gradient.is_tracing():
+            return fun(*args, **kwargs)
+        given = _by_position(fun, args, kwargs)
+        if not all([-len(given) <= number < len(given) for number in numbers]):
+            raise TypeError(f"nondiff_argnums={nondiff_argnums} needs more arguments than the {len(given)} that were given")
+        result = _with_rule(*rule, given, sorted({number % len(given) for number in numbers}))
+        return fun(*args, **kwargs) if result is None else result[0]
+
+    def defvjp(fwd, bwd):
+        check_callable(fwd, "run forward")
+        check_callable(bwd, "run backward")
+        rule[:] = fwd, bwd
+
+    functools.update_wrapper(customized, fun)
+    customized.defvjp = defvjp
+    return customized

@@ -1,0 +1,105 @@
+"""Calls a function on traced copies of its arguments."""
+import _nests
+import numpy as np
+from _nests import flattened, rebuilt
+from builtins._support import kind_of
+from numpy import _gradient
+
+NOT_INTEGERS = "only floats and complex numbers have gradients, not integers: write 2.0 for 2, or use astype(float)"
+
+
+class Run:
+    """One traced call of a function, in which only the floats and complex numbers among the arguments vary."""
+
+    def __init__(self, fun, arguments, has_aux):
+        self.fun, self.has_aux = fun, has_aux
+        self.inputs, self.input_form = flattened(arguments)
+        self.input_kinds = [kind_of(leaf, "the arguments to differentiate by") for leaf in self.inputs]
+        self.varied = [at for at, kind in enumerate(self.input_kinds) if kind in "fc"]
+        self.is_all_varied = len(self.varied) == len(self.inputs)
+
+    def of_varied(self, leaves):
+        """Of something for each input, that for those that vary."""
+        return leaves if self.is_all_varied else [leaves[at] for at in self.varied]
+
+    def with_varied(self, varied, others):
+        leaves = list(others)
+        for at, leaf in zip(self.varied, varied):
+            leaves[at] = leaf
+        return leaves
+
+    def on_leaves(self, variables):
+        leaves = variables if self.is_all_varied else self.with_varied(variables, self.inputs)
+        result = self.fun(*rebuilt(self.input_form, leaves))
+        if self.has_aux:
+            if not isinstance(result, (tuple, list)) or len(result) != 2:
+                raise TypeError("with has_aux=True, the function must return a pair")
+            result, self.aux = result
+        outputs, self.output_form = flattened(result)
+        return outputs
+
+    def finish(self, outputs):
+        self.outputs, self.value = outputs, rebuilt(self.output_form, outputs)
+        self.output_kinds = [kind_of(leaf, "the function's results") for leaf in outputs]
+        if self.has_aux:
+            self.aux = _nests.unboxed(self.aux)
+
+    def record(self):
+        outputs, self.tape = _gradient.trace(self.on_leaves, self.of_varied(self.inputs))
+        self.finish(outputs)
+
+    def pull(self, cotangents, is_last_use=False):
+        """The gradient of each input. That of an integer is zero."""
+        gradients = _gradient.pull(self.tape, cotangents, is_last_use)
+        if self.is_all_varied:
+            return gradients
+        return self.with_varied(gradients, [np.zeros(np.shape(leaf))[()] for leaf in self.inputs])
+
+    def check_outputs(self, holomorphic, may_be_complex=False):
+        for output, kind in zip(self.outputs, self.output_kinds):
+            if holomorphic and kind != "c":
+                raise TypeError("with holomorphic=True, the function's result must be complex")
+            if kind == "c" and not (holomorphic or may_be_complex):
+                raise TypeError("the function's result is complex: take its real part, or pass holomorphic=True")
+            # A branch that returns a plain 0 is a constant like any other.
+            if kind not in "fc" and type(output) is not int:
+                raise TypeError(f"the function's result must be a float, not {np.asarray(output).dtype}")
+
+
+def check_callable(fun, purpose):
+    if not callable(fun):
+        raise TypeError(f"expected a function to {purpose}, not '{type(fun).__name__}'")
+
+
+def recorder(fun, argnums, has_aux, holomorphic, allow_int):
+    """A function from a call's arguments to its recorded `Run`, whose inputs are the one that `argnums` names or a tuple.
+    """
+    check_callable(fun, "differentiate")
+    is_single = isinstance(argnums, (int, np.integer))
+    numbers = [argnums] if is_single else list(argnums)
+    fewest_args = max([-number if number < 0 else number + 1 for number in numbers], default=0)
+
+    def record(args, kwargs):
+        if len(args) < fewest_args:
+            raise TypeError(f"argnums={argnums} needs more positional arguments than the {len(args)} that were given")
+        if not is_single and len({number % len(args) for number in numbers}) < len(numbers):
+            raise ValueError(f"argnums={argnums} names an argument twice")
+
+        def of_chosen(chosen):
+            given = list(args)
+            if is_single:
+                given[argnums] = chosen
+            else:
+                for number, argument in zip(numbers, chosen):
+                    given[number] = argument
+            return fun(*given, **kwargs)
+
+        run = Run(of_chosen, (args[argnums] if is_single else tuple([args[number] for number in numbers]),), has_aux)
+        if holomorphic and any([kind != "c" for kind in run.input_kinds]):
+            raise TypeError("with holomorphic=True, the arguments must be complex")
+        if not (run.is_all_varied or allow_int):
+            raise TypeError(NOT_INTEGERS)
+        run.record()
+        return run
+
+    return record
