@@ -21,6 +21,7 @@ mod random;
 mod settings;
 mod snapshot;
 mod trail;
+mod transforms;
 mod unknown;
 mod unseen;
 mod verdict;

@@ -1,9 +1,9 @@
 //! Stands in for the parts of the library that have effects, read the world outside, or need elements.
 
-use super::Checker;
 use super::forget::forget;
-use super::unknown::{UNKNOWN, Unknown, all_within, blurred, form, is_unknown, number, refusal};
-use crate::array::{Array, Role};
+use super::unknown::{UNKNOWN, Unknown, all_within, is_unknown, refusal};
+use super::{Checker, transforms};
+use crate::array::Array;
 use crate::runtime::{Builtin, Dialect, Effect, Effects, Hooks, Module, Result, Value, Vm, types};
 use crate::{library, ops};
 
@@ -15,12 +15,6 @@ static PRINT: Builtin =
         print(vm, values, &slots[2])
     })
     .with_effects(Effects::of(&[Effect::PassesOn, Effect::HandlesText]));
-static TRACE: Builtin =
-    Builtin::new("trace(function, inputs)", &[], "", |vm, slots, _| trace(vm, &slots[0], &slots[1]))
-        .with_effects(Effects::of(&[Effect::PassesOn]));
-static PULL: Builtin =
-    Builtin::new("pull(tape, cotangents, is_last_use=False)", &[], "", |vm, slots, _| pull(vm, &slots[0]))
-        .with_effects(Effects::of(&[Effect::PassesOn]));
 
 /// The hooks of a `Vm` that checks, given those of one that runs.
 pub const fn with_stand_ins(hooks: &Hooks) -> Hooks {
@@ -75,8 +69,7 @@ fn member(vm: &Vm, namespace: &str, name: &str) -> Result<Option<Value>> {
 fn module_attribute(vm: &Vm, module: &Module, name: &str) -> Result<Option<Value>> {
     match (&*module.name, name) {
         ("builtins", "print") => Ok(Some(Value::Builtin(&PRINT))),
-        ("numpy._gradient", "trace") => Ok(Some(Value::Builtin(&TRACE))),
-        ("numpy._gradient", "pull") => Ok(Some(Value::Builtin(&PULL))),
+        (path, _) if let Some(stand_in) = transforms::stand_in(path, name) => Ok(Some(Value::Builtin(stand_in))),
         ("doctest", _) => {
             Checker::of(vm).unseen.has_hidden_code.set(true);
             Unknown::Inert.value(vm).map(Some)
@@ -94,19 +87,4 @@ fn predefined(vm: &Vm, name: &str, dialect: Dialect) -> Result<Option<Value>> {
         return Unknown::Inert.value(vm).map(Some);
     }
     library::predefined(vm, name, dialect)
-}
-
-/// A gradient has the form of its input, so the list of inputs serves as the tape.
-fn trace(vm: &Vm, function: &Value, inputs: &Value) -> Result<Value> {
-    let variables = vm.collect(inputs)?.iter().map(|input| blurred(vm, input)).collect::<Result<_>>()?;
-    let outputs = vm.collect(&vm.call(function, &[vm.list(variables)?])?)?;
-    vm.tuple([vm.list(outputs)?, inputs.clone()])
-}
-
-fn pull(vm: &Vm, inputs: &Value) -> Result<Value> {
-    let gradient = |input: &Value| match form(input) {
-        Some((dtype, _, Role::Number)) => number(vm, dtype, Role::Scalar),
-        _ => blurred(vm, input),
-    };
-    vm.list(vm.collect(inputs)?.iter().map(gradient).collect::<Result<_>>()?)
 }

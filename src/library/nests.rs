@@ -112,6 +112,23 @@ builtins!(
         Walk { vm, opens_dataclasses: false, leaf: |leaf: &Value| ops::array::unboxed(vm, leaf) }.copy(nest)
     }
 
+    /// For each of a list of leaves, the letter of its kind of dtype. `role` says in an error what they are.
+    #[signature("_nests.kinds_of(leaves, role)")]
+    #[effects(OpensItems, Looks)]
+    fn kinds_of(vm: &Vm, leaves: &Value, role: &str) -> Result<String> {
+        let kind = |leaf: &Value| {
+            let is_number = ops::array::is_numeric(leaf) || ops::arithmetic::is_number(leaf) || leaf.is_int_instance();
+            ensure!(
+                is_number || leaf.native_type().is_subtype(&types::NDARRAY),
+                Type,
+                "{role} must be numbers, arrays, or tuples, lists, dicts and dataclasses of them, not '{}'",
+                leaf.type_name()
+            );
+            Ok(ops::array::Operand::new(vm, leaf)?.dtype().kind().letter())
+        };
+        vm.collect(leaves)?.iter().map(kind).collect()
+    }
+
     /// A dict of what is directly in a nest, by place, key or name. `None` for a leaf.
     #[signature("_nests.parts(nest)")]
     #[effects(AsksAllTypes)]

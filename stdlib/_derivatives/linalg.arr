@@ -247,9 +247,9 @@ def eigh(g, out, upper):
 
 
 def _quotients(x, gaps):
-    """Zero on the diagonal, and not finite at any other tie."""
-    is_own = np.eye(gaps.shape[-1], dtype=bool)
-    return np.where(is_own, 0, x / np.where(is_own, 1, gaps))
+    """Zero on the diagonal. Not finite at any other tie, unless the tangent does not mix those two vectors."""
+    is_idle = np.eye(gaps.shape[-1], dtype=bool) | ((gaps == 0) & (x == 0))
+    return np.where(is_idle, 0, x / np.where(is_idle, 1, gaps))
 
 
 def _phase_turns(tangent, vectors):

@@ -1,8 +1,8 @@
 """`custom_vjp`."""
 import functools
 
-from _nests import flattened, rebuilt
-from builtins._support import check_callable, check_derivative, is_none, kind_of, leaves_like, model_of, zeros_for
+from _nests import flattened, kinds_of, rebuilt
+from builtins._support import check_callable, check_derivative, is_none, leaves_like, model_of, zeros_for
 from numpy import _gradient
 
 
@@ -35,8 +35,9 @@ def _with_rule(fwd, bwd, args, fixed_places):
             raise TypeError("the forward rule must return a pair: the result, and what the backward rule needs")
         (outputs, output_form), (saved, saved_form) = map(flattened, pair)
         output_forms.append(output_form)
+        kinds = kinds_of(outputs, "the function's results")
         # The tape has no gradient for a result that is no float.
-        blanks = [None if kind_of(own, "the function's results") in "fc" else zeros_for(own) for own in outputs]
+        blanks = [None if kind in "fc" else zeros_for(own) for own, kind in zip(outputs, kinds)]
         models = [model_of(leaf) for leaf in leaves]
 
         def backward(saved, cotangents):

@@ -25,7 +25,8 @@ def _sweeps(sweep, leaves, number):
 
 
 def _shaped(block, output, input):
-    return np.ascontiguousarray(block).reshape(np.shape(output) + np.shape(input))[()]
+    # Adding zero clears the sign that a zero gets from a negative slope.
+    return np.ascontiguousarray(block + 0.0).reshape(np.shape(output) + np.shape(input))[()]
 
 
 def _by_rows(run):

@@ -1,4 +1,4 @@
-"""Compares first and second derivatives with central differences, along seeded directions."""
+"""Compares first and second derivatives, and tangents, with central differences, along seeded directions."""
 import numpy as np
 
 STEP = 1e-6
@@ -42,3 +42,13 @@ def check(function, *arguments):
         assert abs(exact - estimate) <= 2e-5 * (1 + abs(estimate)), f"derivative {order} is {exact}, not {estimate}"
         for gradient, argument in zip(gradients, arguments):
             assert (gradient.shape, gradient.dtype) == (argument.shape, argument.dtype)
+
+    values, tangents = jvp(call, (arguments,), (first,))
+    above, below = [call([x + step * d for x, d in zip(arguments, first)]) for step in (STEP, -STEP)]
+    for value, tangent, high, low in zip(values, tangents, above, below, strict=True):
+        assert (np.shape(tangent), np.result_type(tangent)) == (np.shape(value), np.result_type(value))
+        estimate = (np.asarray(high) - low) / (2 * STEP)
+        tolerance = 2e-5 * (1 + abs(estimate).max(initial=0))
+        assert (abs(tangent - estimate) <= tolerance).all(), f"the tangent is {tangent}, not {estimate}"
+    curvature = jvp(slope, (arguments,), (second,))[1]
+    assert abs(curvature - exact) <= 1e-6 * (1 + abs(exact)), f"forward over reverse gives {curvature}, not {exact}"

@@ -1,6 +1,10 @@
-"""Gradients through writes. Seeded programs of views, updates and assignments are checked against differences."""
+"""Gradients through writes. Seeded programs of views, updates and assignments are checked against differences.
+
+Under `vmap`, the same programs are checked against a loop.
+"""
 import numpy as np
 from differences import check
+from loops import compare_each_way
 
 rng = np.random.default_rng(5)
 ROWS = [
@@ -70,7 +74,10 @@ for trial in range(40):
         return arrays + seen
 
     x, y = rng.uniform(-1, 1, (2, 3, 3))
-    check(run, *((x + 1j * y, y - 0.5j * x) if trial % 4 == 0 else (x, y)))
+    arguments = (x + 1j * y, y - 0.5j * x) if trial % 4 == 0 else (x, y)
+    check(run, *arguments)
+    assert compare_each_way(run, *arguments) == 1
+    compare_each_way(grad(lambda *both: sum(run(*both)).real.sum(), (0, 1)), *arguments)
 
 
 def parts(x, y):

@@ -8,7 +8,7 @@ use crate::runtime::{Result, Value, Vm};
 
 /// The position of the one element that `keys` name, if they are all integers in range.
 #[inline(always)]
-fn position(layout: &Layout, keys: &[Value]) -> Option<usize> {
+pub(super) fn position(layout: &Layout, keys: &[Value]) -> Option<usize> {
     let shape = &layout.shape[..];
     let strides = &layout.strides[..];
     if keys.len() != shape.len() {

@@ -1,5 +1,7 @@
 //! The primitives that gather and scatter elements, and find the true ones.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::picking::Picking;
@@ -60,7 +62,7 @@ impl Primitive for Gather {
     }
 
     fn derivative(&self, _vm: &Vm, (_, selection): Self::Inputs<'_>) -> Result<Derivative<Array>> {
-        Ok(Derivative::Move(Move::Gather(Box::new(selection.clone()))))
+        Ok(Derivative::Move(Move::Gather(Rc::new(selection.clone()))))
     }
 
     fn batching(&self, _vm: &Vm, (array, selection): Self::Inputs<'_>) -> Result<Option<Batching>> {
@@ -102,7 +104,7 @@ impl Primitive for Scatter {
     }
 
     fn derivative(&self, _vm: &Vm, (.., selection): Self::Inputs<'_>) -> Result<Derivative<()>> {
-        Ok(Derivative::Move(Move::Scatter(Box::new(selection.clone()), self.0)))
+        Ok(Derivative::Move(Move::Scatter(Rc::new(selection.clone()), self.0)))
     }
 
     fn batching(&self, _vm: &Vm, (Target(target), _, selection): Self::Inputs<'_>) -> Result<Option<Batching>> {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::basic::quick_view;
+use super::basic::{position, quick_view};
 use super::write::{assigned_operand, fitted};
 use super::{
     Operand, Options, apply_with, assign, beyond, boxed, contiguous, copy_into, is_numeric, nonzero, scatter, to_array,
@@ -15,6 +15,7 @@ use crate::kernels::gather::short::{self, ValuesFor};
 use crate::kernels::mask;
 use crate::kernels::ufuncs::Ufunc;
 use crate::ops::arithmetic::is_number;
+use crate::ops::gradient::{is_traced, read_element};
 use crate::ops::{batch, slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
 
@@ -171,6 +172,12 @@ pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
 
 #[inline(never)]
 fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
+    if is_traced(array)
+        && let Some(position) = position(array.layout(), keys)
+        && let Some(element) = read_element(vm, array, position)?
+    {
+        return Ok(element);
+    }
     // With more axes, the result's layout follows the array's, which that of `take` does not.
     if let Some(indices) = lone_indices(array, keys).filter(|_| array.ndim() <= 2 || array.packed_size() > 0) {
         return super::take(vm, array, 0, indices).map(Value::Array);

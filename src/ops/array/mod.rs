@@ -46,7 +46,7 @@ pub(super) use operators::{binary, compare, contains, in_place, unary, with_own_
 #[cfg(feature = "jit")]
 pub use operators::{comparing_ufunc, ufunc_of, unary_ufunc};
 pub use product::*;
-pub use quick::{quick_binary, quick_call, quick_call_into, quick_in_place};
+pub use quick::{eager_binary, quick_binary, quick_call, quick_call_into, quick_in_place};
 pub use reduce::*;
 pub use scan::*;
 pub use shape::*;

@@ -11,7 +11,7 @@ use crate::budget::{bail, ensure};
 use crate::kernels::elementwise::direct::Sequel;
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::ops::arithmetic::is_number;
-use crate::ops::truth;
+use crate::ops::{gradient, truth};
 use crate::runtime::{Result, Special, Value, Vm};
 use crate::syntax::operator::{BinaryOp, Comparison, UnaryOp};
 
@@ -168,6 +168,9 @@ pub fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Valu
 
 #[inline(never)]
 fn any_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<Value>> {
+    if let Some(result) = gradient::arithmetic(vm, op, a, b)? {
+        return Ok(Some(result));
+    }
     if op == BinaryOp::Modulo && a.as_str().is_some() {
         return Ok(None);
     }

@@ -30,6 +30,13 @@ pub fn quick_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value, is_last: bool) 
     binary(vm, op, a, b, if is_last { Sequel::None } else { Sequel::Possible }).map(Ok)
 }
 
+/// `a op b`, for an array or a NumPy scalar and any number. It always gives a result, which is never pending.
+#[inline]
+pub fn eager_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+    let quick = arithmetic::quick_binary(op, a, b).or_else(|| binary(vm, op, a, b, Sequel::None));
+    quick.map_or_else(|| crate::ops::binary(vm, op, a, b), Ok)
+}
+
 #[inline(always)]
 pub(super) fn binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value, sequel: Sequel) -> Outcome {
     if !(is_numeric(a) || is_numeric(b)) || traps::are_set(vm) {

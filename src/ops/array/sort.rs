@@ -89,8 +89,12 @@ impl Primitive for Sort<'_> {
     }
 
     fn batching(&self, vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let (axis, stable, kth) = (self.axis + 1, self.stable, settled_kth(vm, self.kth)?);
-Ok(Batching::new(move |vm, batch| sort(vm, &batch.array(vm, 0)?, axis, kth.as_ref(), stable)))
+let (axis, stable, kth) = (self.axis, self.stable, settled_kth(vm, self.kth)?);
+Ok(Batching::new(move |vm, batch| match &kth {
+// The order that a partition leaves depends on how many rows there are.
+Some(kth) => batch.one_by_one(vm, |inputs| sort(vm, &inputs[0], axis, Some(kth), stable)),
+None => sort(vm, &batch.array(vm, 0)?, axis + 1, None, stable),
+}))
 }
 }
 
@@ -123,8 +127,11 @@ impl Primitive for Argsort<'_> {
     }
 
     fn batching(&self, vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let (axis, kth) = (self.axis + 1, settled_kth(vm, self.kth)?);
-Ok(Batching::new(move |vm, batch| argsort(vm, &batch.array(vm, 0)?, axis, kth.as_ref())))
+let (axis, kth) = (self.axis, settled_kth(vm, self.kth)?);
+Ok(Batching::new(move |vm, batch| match &kth {
+Some(kth) => batch.one_by_one(vm, |inputs| argsort(vm, &inputs[0], axis, Some(kth))),
+None => argsort(vm, &batch.array(vm, 0)?, axis + 1, None),
+}))
 }
 }
 

@@ -1,8 +1,11 @@
 //! A function whose gradient comes from a rule of the script's, and not from its steps.
 
+use std::rc::Rc;
+
 use super::recording::variable;
 use super::saved::keep;
-use super::tape::{Calls, Custom, Step, Tape, TracedRegion};
+use super::step::{Calls, Custom, Step, TracedRegion};
+use super::tape::Tape;
 use crate::ops::arithmetic::is_number;
 use crate::ops::array::{self as np, Operand};
 use crate::ops::batch;
@@ -55,7 +58,8 @@ pub fn with_custom_rule(
         own.into_iter().for_each(|own| *result = Value::Array(own));
     }
     let inputs = copies.iter().map(|copy| tape.place_of(copy)).collect::<Result<_>>()?;
-    let step = Step::Custom(Box::new(Custom { call, inputs, outputs, backward, saved }));
+    let charge = vm.budget.charge(size_of::<Custom>() + (copies.len() + outputs.len()) * size_of::<TracedRegion>())?;
+    let step = Step::Custom(Rc::new(Custom { call, inputs, outputs, backward, saved, _charge: charge }));
     tape.push(&vm.context, step, Calls::only(call)).map(|()| Some(results))
 }
 

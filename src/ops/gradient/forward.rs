@@ -3,18 +3,17 @@
 //! A rule with no function for this direction is transposed: its backward function is linear in the gradient, so
 //! reverse mode on that function gives the tangent.
 
-use std::rc::Rc;
-
 use foldhash::HashSet;
 
-use super::backward::as_one;
 use super::gradients::Gradients;
 use super::recording::{Recording, delivered, trace};
-use super::tape::{Custom, Entry, Input, Step, Tape, TracedRegion, Write};
+use super::step::{Custom, Entry, Input, Region, Step, Term, TracedRegion, Write};
+use super::tape::Tape;
 use crate::array::{Array, Role};
 use crate::budget::{Charge, fault};
-use crate::ops::array::Operand;
+use crate::ops::array::{Operand, eager_binary, traps};
 use crate::runtime::{Result, Value, Vm};
+use crate::syntax::operator::BinaryOp;
 
 /// The tape of a [`Stream`] grows by at least this many bytes between two sweeps.
 const LEAST_GROWTH: usize = 256 << 10;
@@ -35,7 +34,7 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    fn new(vm: &Vm, call: u32, entries: &[Rc<Entry>], wanted: impl IntoIterator<Item = u32>) -> Result<Self> {
+    fn new(vm: &Vm, call: u32, entries: &[Entry], wanted: impl IntoIterator<Item = u32>) -> Result<Self> {
         let mut wanted: HashSet<u32> = wanted.into_iter().collect();
         let mut actions = Vec::new();
         for (number, entry) in entries.iter().enumerate().rev() {
@@ -53,8 +52,11 @@ impl Schedule {
                 Step::Move { from, to, write } if is_made_for(to, *write == Write::First) => {
                     from.iter().for_each(|from| want(&mut wanted, from));
                 }
-                Step::Primitive { inputs, outputs } if outputs.iter().flatten().filter(|to| is_made_for(to, true)).count() > 0 => {
-                    inputs.iter().for_each(|input| want(&mut wanted, &input.place));
+                Step::Linear { terms, to } if is_made_for(to, true) => {
+                    terms.iter().flatten().for_each(|term| want(&mut wanted, &term.place));
+                }
+                Step::Primitive(applied) if applied.outputs.iter().flatten().filter(|to| is_made_for(to, true)).count() > 0 => {
+                    applied.inputs.iter().for_each(|input| want(&mut wanted, &input.place));
                 }
                 Step::Custom(custom) if custom.call == call && custom.outputs.iter().flatten().any(|to| is_made_for(to, false)) => {
                     custom.inputs.iter().flatten().for_each(|input| want(&mut wanted, input));
@@ -78,13 +80,14 @@ pub(super) struct Stream {
 impl Stream {
     fn new<'a>(vm: &Vm, call: u32, inputs: impl Iterator<Item = &'a TracedRegion>, given: &[Value]) -> Result<Self> {
         let mut tangents = Gradients::default();
-        for (input, tangent) in inputs.zip(given).filter(|(_, tangent)| !tangent.is_none()) {
-            tangents.add(vm, input, Operand::new(vm, tangent)?)?;
+        for (input, tangent) in inputs.zip(given) {
+            tangents.add(vm, input, tangent.copy())?;
         }
         Ok(Self { call, tangents, due: vm.budget.charged() + LEAST_GROWTH })
     }
 
-    fn sweep(&mut self, vm: &Vm, entries: &[Rc<Entry>], schedule: &Schedule) -> Result<()> {
+    fn sweep(&mut self, vm: &Vm, entries: &[Entry], schedule: &Schedule) -> Result<()> {
+        let _traps = traps::suspend(vm);
         for action in schedule.actions.iter().rev() {
             match *action {
                 Action::DropTangent(id) => self.tangents.forget(id),
@@ -95,8 +98,8 @@ impl Stream {
     }
 
     #[inline]
-    fn tangent(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Option<Operand>> {
-        if place.depends_on(self.call) { self.tangents.get(vm, place) } else { Ok(None) }
+    fn tangent(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Value> {
+        if place.depends_on(self.call) { self.tangents.get(vm, place) } else { Ok(Value::None) }
     }
 
     fn follow(&mut self, vm: &Vm, step: &Step) -> Result<()> {
@@ -104,60 +107,71 @@ impl Stream {
         match step {
             Step::Move { from, to, write } => {
                 let tangent = match from {
-                    Some(from) if let Some(own) = self.tangent(vm, from)? => Some(self.tangents.detached(vm, own, from)?),
-                    _ => None,
+                    Some(from) => self.tangent(vm, from).and_then(|own| self.tangents.detached(vm, own, from))?,
+                    None => Value::None,
                 };
-                match (tangent, write) {
-                    (Some(tangent), Write::Add) => self.tangents.add(vm, to, tangent),
-                    (None, Write::Add) => Ok(()),
-                    (tangent, _) => self.tangents.set(vm, to, tangent),
+                match (write, &to.region) {
+                    (Write::Add, _) | (Write::First, Region::Strided(_)) => self.tangents.add(vm, to, tangent),
+                    _ => self.tangents.set(vm, to, tangent),
                 }
             }
-            Step::Primitive { inputs, outputs } => inputs.iter().try_for_each(|input| self.apply_rule(vm, input, outputs)),
+            Step::Linear { terms: [first, second], to } => {
+                let total = match (self.share(vm, first.as_ref())?, self.share(vm, second.as_ref())?) {
+                    (Value::None, only) | (only, Value::None) => only,
+                    (first, second) => eager_binary(vm, BinaryOp::Add, &first, &second)?,
+                };
+                self.tangents.add(vm, to, total)
+            }
+            Step::Primitive(applied) => applied.inputs.iter().try_for_each(|input| self.apply_rule(vm, input, &applied.outputs)),
             Step::Custom(custom) => self.apply_custom_rule(vm, custom),
         }
     }
 
+    #[inline(always)]
+    fn share(&mut self, vm: &Vm, term: Option<&Term>) -> Result<Value> {
+        let Some(term) = term else { return Ok(Value::None) };
+        let share = term.scale(vm, self.tangent(vm, &term.place)?)?;
+        self.tangents.detached(vm, share, &term.place)
+    }
+
+    #[inline(never)]
     fn apply_rule(&mut self, vm: &Vm, input: &Input, outputs: &[Option<TracedRegion>]) -> Result<()> {
-        let Some(tangent) = self.tangent(vm, &input.place)?.map(Operand::into_value) else { return Ok(()) };
-        let Some(forward) = input.rule.forward(vm)? else {
-            let backward = |gradients: Vec<Value>| input.apply(vm, &input.rule.backward, as_one(vm, &gradients)?);
-            let shares = transposed(vm, outputs, &[tangent], |gradients| Ok(vec![backward(gradients)?]))?;
-            return self.add_shares(vm, outputs, &shares, None);
-        };
-        match input.apply(vm, forward, tangent)? {
-            Value::Tuple(shares) => self.add_shares(vm, outputs, &shares, Some(&input.place)),
-            share => self.add_shares(vm, outputs, &[share], Some(&input.place)),
+        let tangent = self.tangent(vm, &input.place)?;
+        if tangent.is_none() {
+            return Ok(());
+        }
+        let Some(forward) = input.rule.forward(vm)? else { return self.transpose_rule(vm, input, outputs, tangent) };
+        match (input.apply(vm, forward, tangent)?, outputs) {
+            (share, [Some(only)]) => self.tangents.add(vm, only, self.tangents.detached(vm, share, &input.place)?),
+            (shares, _) => self.add_shares(vm, outputs, vm.collect(&shares)?),
         }
     }
 
+    #[inline(never)]
+    fn transpose_rule(&mut self, vm: &Vm, input: &Input, outputs: &[Option<TracedRegion>], tangent: Value) -> Result<()> {
+        let backward = |gradients: Vec<Value>| {
+            let gradient = if let [only] = &gradients[..] { only.copy() } else { vm.tuple(gradients)? };
+            Ok(vec![input.apply(vm, &input.rule.backward, gradient)?])
+        };
+        self.add_shares(vm, outputs, transposed(vm, outputs, &[tangent], backward)?)
+    }
+
+    #[inline(never)]
     fn apply_custom_rule(&mut self, vm: &Vm, custom: &Custom) -> Result<()> {
-        let mut tangents = Vec::new();
-        for input in &custom.inputs {
-            let tangent = input.as_ref().map_or(Ok(None), |input| self.tangent(vm, input))?;
-            tangents.push(tangent.map_or(Value::None, Operand::into_value));
-        }
+        let tangent = |input: &Option<TracedRegion>| input.as_ref().map_or(Ok(Value::None), |input| self.tangent(vm, input));
+        let tangents = custom.inputs.iter().map(tangent).collect::<Result<Vec<_>>>()?;
         if tangents.iter().all(Value::is_none) {
             return Ok(());
         }
         let shares = transposed(vm, &custom.outputs, &tangents, |gradients| custom.apply(vm, gradients))?;
-        self.add_shares(vm, &custom.outputs, &shares, None)
+        self.add_shares(vm, &custom.outputs, shares)
     }
 
-    /// A share may be a view of the tangent of `source`.
-    #[inline]
-    fn add_shares(
-        &mut self,
-        vm: &Vm,
-        outputs: &[Option<TracedRegion>],
-        shares: &[Value],
-        source: Option<&TracedRegion>,
-    ) -> Result<()> {
-        for (output, share) in outputs.iter().zip(shares).filter(|(_, share)| !share.is_none()) {
-            let Some(output) = output else { continue };
-            let share = Operand::new(vm, share)?;
-            let share = if let Some(source) = source { self.tangents.detached(vm, share, source)? } else { share };
-            self.tangents.add(vm, output, share)?;
+    fn add_shares(&mut self, vm: &Vm, outputs: &[Option<TracedRegion>], shares: Vec<Value>) -> Result<()> {
+        for (output, share) in outputs.iter().zip(shares) {
+            if let Some(output) = output {
+                self.tangents.add(vm, output, share)?;
+            }
         }
         Ok(())
     }
@@ -191,17 +205,18 @@ impl Recording {
     }
 
     fn finish(&self, vm: &Vm, mut stream: Stream) -> Result<Vec<Value>> {
-        let entries = self.entries(false)?;
+        let steps = self.steps(false)?;
+        let entries = &steps.entries;
         let schedule = match self.schedule.get() {
             Some(schedule) => schedule,
             None => {
                 let wanted = self.outputs.iter().flatten().map(|(output, _)| output.version.id);
-                let schedule = Schedule::new(vm, self.call, &entries, wanted)?;
+                let schedule = Schedule::new(vm, self.call, entries, wanted)?;
                 self.schedule.get_or_init(|| schedule)
             }
         };
-        stream.sweep(vm, &entries, schedule)?;
-        let tangent = |output: &Option<(TracedRegion, Role)>| output.as_ref().map_or(Ok(None), |own| stream.tangent(vm, &own.0));
+        stream.sweep(vm, entries, schedule)?;
+        let tangent = |output: &Option<(TracedRegion, Role)>| output.as_ref().map_or(Ok(Value::None), |own| stream.tangent(vm, &own.0));
         let tangents = self.outputs.iter().map(tangent).collect::<Result<Vec<_>>>()?;
         // What the sweep no longer holds needs no copy.
         drop(stream);

@@ -1,18 +1,22 @@
 //! The gradient or the tangent of each traced buffer, during one sweep of the tape.
+//!
+//! They come and go as values, which rules take and give, and `None` is zero.
 
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use super::tape::{Region, TracedRegion, same_layout};
+use super::step::{Region, TracedRegion};
+use super::tape::same_layout;
 use crate::array::rules::{Index, Selection, select};
-use crate::array::{Array, DType, Layout, Order, Scalar, Strides, same_shape};
+use crate::array::{Array, DType, Layout, Order, Strides, same_shape};
 use crate::kernels::gather::last_writes;
 use crate::ops::array::{self as np, Operand, Reduction, ufuncs};
-use crate::runtime::{Result, Vm};
+use crate::runtime::{Result, Value, Vm};
+use crate::syntax::operator::BinaryOp;
 
 enum Gradient {
-    /// Zero, but for one region. The value may be shared, so it is never written to.
-    Sparse(Rc<Layout>, Operand),
+    /// Zero, but for one region, whose shape and dtype the value has. That may be shared, so it is never written to.
+    Sparse(Rc<Layout>, Value),
     /// Laid out as the traced buffer is.
     Dense(Array),
 }
@@ -37,38 +41,41 @@ impl Gradient {
         };
         let covers_all = covers_all(&layout, place);
         let dense = new_dense(vm, place, !covers_all)?;
-        match covers_all {
-            true => np::copy_into(vm, &dense.view(Layout::clone(&layout))?, value)?,
-            false => add_into(vm, &dense, &layout, value)?,
-        }
+        if covers_all { store_into(vm, &dense, &layout, value) } else { add_into(vm, &dense, &layout, value) }?;
         Ok(dense)
     }
 
     /// The elements at `layout`, if they can be had without a copy.
-    #[inline]
-    fn part(&self, vm: &Vm, layout: &Layout) -> Result<Option<Operand>> {
+    #[inline(always)]
+    fn part(&self, vm: &Vm, layout: &Layout) -> Option<Result<Value>> {
         let (array, offset) = match self {
             Self::Dense(dense) => (dense, layout.offset),
-            Self::Sparse(own, value) if same_layout(own, layout) => return Ok(Some(value.clone())),
-            Self::Sparse(own, Operand::Array(value)) if is_packed_within(value, own, layout) => {
+            Self::Sparse(own, value) if same_layout(own, layout) => return Some(Ok(value.copy())),
+            Self::Sparse(own, Value::Array(value)) if is_packed_within(value, own, layout) => {
                 (value, value.layout().offset + layout.offset - own.offset)
             }
-            Self::Sparse(..) => return Ok(None),
+            Self::Sparse(..) => return None,
         };
-        if layout.ndim() == 0
-            && layout.dtype == array.dtype()
-            && let Some(element) = array.element(offset)
-        {
-            return Ok(Some(Operand::Scalar(element)));
-        }
-        Operand::result(vm, array.view(Layout { offset, ..layout.clone() })?).map(Some)
+        let word = is_one_float(layout).then(|| array.word(offset)).flatten();
+        Some(word.map_or_else(|| viewed_at(vm, array, layout, offset), |word| Ok(Value::np_float(word))))
     }
+}
+
+/// Loops over single elements are common, so these have shortcuts.
+#[inline(always)]
+fn is_one_float(layout: &Layout) -> bool {
+    layout.ndim() == 0 && layout.dtype == DType::F64
+}
+
+fn viewed_at(vm: &Vm, array: &Array, layout: &Layout, offset: usize) -> Result<Value> {
+    Operand::result(vm, array.view(Layout { offset, ..layout.clone() })?).map(Operand::into_value)
 }
 
 /// Whether `value` lies as its region `own` does, side by side, and has all of `part`.
 #[inline]
 fn is_packed_within(value: &Array, own: &Layout, part: &Layout) -> bool {
-    let (size, extent) = (value.packed_size(), part.extent());
+    let (size, start) = (value.packed_size(), part.offset as isize);
+    let extent = if part.ndim() == 0 { start..start + 1 } else { part.extent() };
     size > 0
         && own.dtype == part.dtype
         && own.packed_size() == size
@@ -84,19 +91,25 @@ pub(super) struct Gradients(foldhash::HashMap<u32, Gradient>);
 
 impl Gradients {
     /// Adds to the gradient of a place. It undoes any broadcast and cast that `value` shows.
-    pub fn add(&mut self, vm: &Vm, place: &TracedRegion, value: Operand) -> Result<()> {
+    pub fn add(&mut self, vm: &Vm, place: &TracedRegion, value: Value) -> Result<()> {
         let layout = match &place.region {
+            _ if value.is_none() => return Ok(()),
             Region::Strided(layout) => layout,
-            Region::Picked(selection) => {
-                let values = fitted(vm, value, &selection.shape(), selection.rest.dtype)?.into_array(vm)?;
-                return np::scatter_add(vm, &self.dense_for_picks(vm, place)?, selection, &values);
-            }
+            Region::Picked(selection) => return self.scatter(vm, place, selection, value, np::scatter_add),
         };
         let value = fitted(vm, value, &layout.shape, layout.dtype)?;
         match self.0.entry(place.version.id) {
+            Entry::Vacant(vacant) if layout.ndim() == 0 && place.version.len > 2 => {
+                // The other elements are likely to follow.
+                let dense = new_dense(vm, place, true)?;
+                store_into(vm, &dense, layout, value)?;
+                vacant.insert(Gradient::Dense(dense));
+            }
             Entry::Vacant(vacant) => drop(vacant.insert(Gradient::Sparse(Rc::clone(layout), value))),
             Entry::Occupied(occupied) => match occupied.into_mut() {
-                Gradient::Sparse(own, total) if same_layout(own, layout) => *total = sum(vm, total, value)?,
+                Gradient::Sparse(own, total) if same_layout(own, layout) => {
+                    total.set(np::eager_binary(vm, BinaryOp::Add, total, &value)?);
+                }
                 Gradient::Dense(dense) => add_into(vm, dense, layout, value)?,
                 Gradient::Sparse(..) => add_into(vm, &self.dense(vm, place)?, layout, value)?,
             },
@@ -104,8 +117,8 @@ impl Gradients {
         Ok(())
     }
 
-    /// Replaces the tangent of a place, with any broadcast and cast. `None` is zero.
-    pub fn set(&mut self, vm: &Vm, place: &TracedRegion, value: Option<Operand>) -> Result<()> {
+    /// Replaces the tangent of a place, with any broadcast and cast.
+    pub fn set(&mut self, vm: &Vm, place: &TracedRegion, value: Value) -> Result<()> {
         let id = place.version.id;
         let keeps_nothing = match (self.0.get(&id), &place.region) {
             (None, Region::Picked(_)) => value.is_none(),
@@ -116,60 +129,73 @@ impl Gradients {
         };
         if keeps_nothing {
             self.forget(id);
-            return value.map_or(Ok(()), |value| self.add(vm, place, value));
+            return self.add(vm, place, value);
         }
-        let dtype = place.layout().dtype;
-        let value = value.unwrap_or(Operand::Scalar(Scalar::zero(dtype)));
+        let value = if value.is_none() { Value::np_float(0.0) } else { value };
         match &place.region {
             Region::Strided(layout) => store_into(vm, &self.dense(vm, place)?, layout, value),
-            Region::Picked(selection) => {
-                let values = fitted(vm, value, &selection.shape(), dtype)?.into_array(vm)?;
-                np::scatter(vm, &self.dense_for_picks(vm, place)?, selection, &values)
-            }
+            Region::Picked(selection) => self.scatter(vm, place, selection, value, np::scatter),
         }
     }
 
+    #[inline(never)]
+    fn scatter(
+        &mut self,
+        vm: &Vm,
+        place: &TracedRegion,
+        selection: &Selection,
+        value: Value,
+        scatter: fn(&Vm, &Array, &Selection, &Array) -> Result<()>,
+    ) -> Result<()> {
+        let values = np::to_array(vm, &fitted(vm, value, &selection.shape(), selection.rest.dtype)?, None)?;
+        scatter(vm, &viewed_as(&self.dense(vm, place)?, selection.rest.dtype)?, selection, &values)
+    }
+
     /// The gradient of a place, which a later write to its buffer's may change.
-    pub fn get(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Option<Operand>> {
-        let Some(gradient) = self.0.get(&place.version.id) else { return Ok(None) };
-        match &place.region {
-            Region::Strided(layout) if let Some(part) = gradient.part(vm, layout)? => Ok(Some(part)),
-            Region::Strided(layout) => Gradient::Dense(self.dense(vm, place)?).part(vm, layout),
-            Region::Picked(selection) => {
-                Ok(Some(Operand::Array(np::gather(vm, &self.dense_for_picks(vm, place)?, selection)?)))
-            }
+    #[inline]
+    pub fn get(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Value> {
+        match (self.0.get(&place.version.id), &place.region) {
+            (None, _) => Ok(Value::None),
+            (Some(gradient), Region::Strided(layout)) if let Some(part) = gradient.part(vm, layout) => part,
+            _ => self.dense(vm, place).and_then(|dense| part_of_dense(vm, dense, place)),
         }
     }
 
     /// `value`, or a copy if a write to the gradient of `source` could change it.
-    #[inline]
-    pub fn detached(&self, vm: &Vm, value: Operand, source: &TracedRegion) -> Result<Operand> {
-        if let Operand::Array(array) = &value
-            && matches!(self.0.get(&source.version.id), Some(Gradient::Dense(dense)) if dense.shares_buffer(array))
+    #[inline(always)]
+    pub fn detached(&self, vm: &Vm, value: Value, source: &TracedRegion) -> Result<Value> {
+        if let Value::Array(array) = &value
+            && let Some(base) = array.base()
+            && matches!(self.0.get(&source.version.id), Some(Gradient::Dense(dense)) if dense.shares_buffer(base))
         {
-            return np::copy(vm, array, array.dtype(), Order::Keep).map(Operand::Array);
+            return np::copy(vm, array, array.dtype(), Order::Keep).map(Value::Array);
         }
         Ok(value)
     }
 
     /// The gradient of a place, at the step that began to trace its buffer. The rest of it is dropped.
     #[inline]
-    pub fn finish(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Option<Operand>> {
+    pub fn finish(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Value> {
         match (self.0.remove(&place.version.id), &place.region) {
-            (None, _) => Ok(None),
-            (Some(Gradient::Sparse(own, value)), Region::Strided(layout)) if same_layout(&own, layout) => Ok(Some(value)),
-            (Some(gradient), _) => last_part(vm, gradient, place),
+            (None, _) => Ok(Value::None),
+            (Some(Gradient::Sparse(own, value)), Region::Strided(layout)) if same_layout(&own, layout) => Ok(value),
+            (Some(gradient @ Gradient::Sparse(..)), Region::Strided(layout))
+                if let Some(part) = gradient.part(vm, layout) =>
+            {
+                part
+            }
+            (Some(gradient), _) => part_of_dense(vm, gradient.into_dense(vm, place)?, place),
         }
     }
 
     /// The gradient of a place that was overwritten. What was there before had no effect, so zeros stay.
-    pub fn take(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Option<Operand>> {
+    pub fn take(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Value> {
         if matches!(&place.region, Region::Strided(layout) if covers_all(layout, place)) {
             return self.finish(vm, place);
         }
-        let Some(gradient) = self.get(vm, place)? else { return Ok(None) };
+        let gradient = self.get(vm, place)?;
         let taken = self.detached(vm, gradient, place)?;
-        self.set(vm, place, None).map(|()| Some(taken))
+        self.set(vm, place, Value::None).map(|()| taken)
     }
 
     #[inline]
@@ -179,10 +205,6 @@ impl Gradients {
 
     pub fn keep_only(&mut self, ids: &[u32]) {
         self.0 = ids.iter().filter_map(|id| self.0.remove_entry(id)).collect();
-    }
-
-    fn dense_for_picks(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Array> {
-        viewed_as(&self.dense(vm, place)?, place.layout().dtype)
     }
 
     fn dense(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Array> {
@@ -195,39 +217,20 @@ impl Gradients {
     }
 }
 
-fn last_part(vm: &Vm, gradient: Gradient, place: &TracedRegion) -> Result<Option<Operand>> {
-    Ok(Some(match (&place.region, gradient) {
-        (Region::Strided(layout), Gradient::Dense(dense)) if layout.ndim() > 0 => {
-            Operand::Array(dense.with_layout(Layout::clone(layout))?)
-        }
-        (Region::Strided(layout), gradient) => match gradient.part(vm, layout)? {
-            Some(part) => part,
-            None => return last_part(vm, Gradient::Dense(gradient.into_dense(vm, place)?), place),
-        },
-        (Region::Picked(selection), gradient) => {
-            let dense = viewed_as(&gradient.into_dense(vm, place)?, selection.rest.dtype)?;
-            Operand::Array(np::gather(vm, &dense, selection)?)
-        }
-    }))
+#[inline(never)]
+fn part_of_dense(vm: &Vm, dense: Array, place: &TracedRegion) -> Result<Value> {
+    let part = match &place.region {
+        Region::Strided(layout) => dense.with_layout(Layout::clone(layout))?,
+        Region::Picked(selection) => np::gather(vm, &viewed_as(&dense, selection.rest.dtype)?, selection)?,
+    };
+    Operand::result(vm, part).map(Operand::into_value)
 }
 
-/// Both have one shape and dtype.
-#[inline]
-fn sum(vm: &Vm, a: &Operand, b: Operand) -> Result<Operand> {
-    match (a, &b) {
-        (Operand::Scalar(a), Operand::Scalar(b)) if a.dtype() == DType::F64 => {
-            Ok(Operand::Scalar(Scalar::new(a.assume::<f64>() + b.assume::<f64>())))
-        }
-        _ => np::apply(vm, &ufuncs::ADD, &[a.clone(), b])?.settle(vm),
-    }
-}
-
-fn store_into(vm: &Vm, dense: &Array, layout: &Layout, value: Operand) -> Result<()> {
-    let is_one_element = layout.ndim() == 0 && layout.dtype == dense.dtype();
-    if matches!(value, Operand::Scalar(element) if is_one_element && dense.set_unwatched(layout.offset, element)) {
+fn store_into(vm: &Vm, dense: &Array, layout: &Layout, value: Value) -> Result<()> {
+    if matches!(value, Value::NpFloat(x) if is_one_float(layout) && dense.set_unwatched_word(layout.offset, x.get())) {
         return Ok(());
     }
-    np::copy_into(vm, &dense.view(layout.clone())?, value)
+    np::copy_into(vm, &dense.view(layout.clone())?, Operand::new(vm, &value)?)
 }
 
 /// A whole buffer of real elements, as those or as complex ones.
@@ -236,18 +239,24 @@ fn viewed_as(dense: &Array, dtype: DType) -> Result<Array> {
 }
 
 /// Where an index named a place twice, only the last value was stored, and the others have no gradient.
-pub(super) fn of_stored_values(vm: &Vm, gradient: Operand, selection: &Selection) -> Result<Operand> {
+pub(super) fn of_stored_values(vm: &Vm, gradient: Value, selection: &Selection) -> Result<Value> {
     let Some(is_last) = last_writes(&vm.context, selection)? else { return Ok(gradient) };
-    np::apply(vm, &ufuncs::SELECT, &[Operand::Array(is_last), gradient, 0.0.into()])?.settle(vm)
+    let operands = [Operand::Array(is_last), Operand::new(vm, &gradient)?, 0.0.into()];
+    np::apply(vm, &ufuncs::SELECT, &operands)?.into_value().settle(vm)
 }
 
 /// `value`, summed over the axes that `shape` lacks or has only one of, and repeated along the others.
-#[inline]
-fn fitted(vm: &Vm, value: Operand, shape: &[usize], dtype: DType) -> Result<Operand> {
-    let is_ready = matches!(value, Operand::Scalar(_) | Operand::Array(_)) && value.dtype() == dtype;
-    if is_ready && same_shape(value.shape(), shape) { Ok(value) } else { refitted(vm, value, shape, dtype) }
+#[inline(always)]
+fn fitted(vm: &Vm, value: Value, shape: &[usize], dtype: DType) -> Result<Value> {
+    let is_ready = match &value {
+        Value::NpFloat(_) => shape.is_empty() && dtype == DType::F64,
+        Value::Array(array) => array.dtype() == dtype && same_shape(array.shape(), shape),
+        _ => false,
+    };
+    if is_ready { Ok(value) } else { refitted(vm, Operand::new(vm, &value)?, shape, dtype).map(Operand::into_value) }
 }
 
+#[inline(never)]
 fn refitted(vm: &Vm, mut value: Operand, shape: &[usize], dtype: DType) -> Result<Operand> {
     if same_shape(value.shape(), shape) {
         return value.cast(vm, dtype)?.settle(vm);
@@ -257,8 +266,13 @@ fn refitted(vm: &Vm, mut value: Operand, shape: &[usize], dtype: DType) -> Resul
     let is_summed = |&axis: &usize| own[axis] != 1 && (axis < extra || shape[axis + shape.len() - own.len()] == 1);
     let axes: Strides = (0..own.len()).filter(is_summed).map(|axis| axis as isize).collect();
     if !axes.is_empty() {
-        let options = Reduction { axes: Some(axes), keepdims: true, ..Reduction::default() };
+        // The usual sum is over just the leading axes, as for a bias.
+        let is_usual = axes.len() == extra && same_shape(&own[extra..], shape);
+        let options = Reduction { axes: Some(axes), keepdims: !is_usual, ..Reduction::default() };
         value = np::reduce(vm, &ufuncs::ADD, value, &options)?;
+        if is_usual {
+            return value.cast(vm, dtype)?.settle(vm);
+        }
     }
     let summed = value.cast(vm, dtype)?.into_array(vm)?;
     let mut layout = summed.layout().clone();
@@ -268,20 +282,21 @@ fn refitted(vm: &Vm, mut value: Operand, shape: &[usize], dtype: DType) -> Resul
 }
 
 /// Adds `value` to the elements that `layout` names, as often as it names each.
-fn add_into(vm: &Vm, dense: &Array, layout: &Layout, value: Operand) -> Result<()> {
-    if layout.size() == 0 {
-        return Ok(());
-    }
-    // A shortcut for loops over single elements.
-    if let Operand::Scalar(term) = value
-        && (layout.dtype, dense.dtype()) == (DType::F64, DType::F64)
-        && let Some(sum) = dense.word(layout.offset).map(|bits| f64::from_bits(bits) + term.get::<f64>())
-        && dense.set_unwatched_word(layout.offset, sum.to_bits())
+#[inline]
+fn add_into(vm: &Vm, dense: &Array, layout: &Layout, value: Value) -> Result<()> {
+    if let Value::NpFloat(term) = value
+        && is_one_float(layout)
+        && dense.word::<f64>(layout.offset).is_some_and(|old| dense.set_unwatched_word(layout.offset, old + term.get()))
     {
         return Ok(());
     }
+    if layout.size() == 0 { Ok(()) } else { add_to_view(vm, dense, layout, value) }
+}
+
+#[inline(never)]
+fn add_to_view(vm: &Vm, dense: &Array, layout: &Layout, value: Value) -> Result<()> {
     let distinct = layout.without_repeats();
-    let value = fitted(vm, value, &distinct.shape, layout.dtype)?;
+    let value = Operand::new(vm, &fitted(vm, value, &distinct.shape, layout.dtype)?)?;
     let view = dense.view(distinct)?;
     if view.layout().may_overlap_itself() {
         let everything = Index::Flag(Array::zeros(&vm.context, DType::I64, &[])?);

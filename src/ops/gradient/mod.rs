@@ -15,6 +15,8 @@ mod record;
 mod recording;
 mod rules;
 mod saved;
+mod shortcuts;
+mod step;
 mod tape;
 
 pub use custom::{CustomRun, with_custom_rule};
@@ -23,4 +25,5 @@ pub use record::{Effect, Move, record, record_join, record_move};
 pub use recording::{Recording, trace};
 pub use rules::Rule;
 pub use saved::{Kept, keep, keep_saved};
+pub use shortcuts::{arithmetic, read_element};
 pub use tape::{is_traced, running_calls};

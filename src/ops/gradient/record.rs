@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::rules::{Need, Rule};
 use super::saved::Kept;
-use super::tape::{Calls, Input, Region, Step, Tape, TracedRegion, Write};
+use super::step::{Applied, Calls, Input, Region, Step, TracedRegion, Write};
+use super::tape::Tape;
 use crate::array::rules::Selection;
 use crate::array::{Array, Layout, Order};
 use crate::budget::ensure;
@@ -25,9 +26,9 @@ pub enum Move {
     /// All of the source's replace all of the destination's, with any broadcast and cast.
     Copy,
     /// Those selected from the source fill the destination.
-    Gather(Box<Selection>),
+    Gather(Rc<Selection>),
     /// The source's go to those selected in the destination.
-    Scatter(Box<Selection>, Effect),
+    Scatter(Rc<Selection>, Effect),
 }
 
 #[inline]
@@ -49,7 +50,10 @@ pub fn record(vm: &Vm, rule: &Rule, inputs: &[Value], outputs: &[Array]) -> Resu
         (Need::Shape, _) => vm.tuple_of(input.shape().iter().map(|&size| Value::Int(size as i64))).map(Kept::Fixed),
         (Need::Setting(number), _) => Ok(Kept::Fixed(rule.settings[number].1.copy())),
     };
-    let mut traced = SmallVec::<[Input; 2]>::new();
+    let charge = vm.budget.charge(size_of::<Applied>())?;
+    let mut applied = Rc::new(Applied { inputs: SmallVec::new(), outputs: SmallVec::new(), _charge: charge });
+    // It is filled where it lies, since moving it costs as much as a short kernel.
+    let Some(Applied { inputs: traced, outputs: places, .. }) = Rc::get_mut(&mut applied) else { return Ok(()) };
     let mut calls = None::<Calls>;
     for (input, part) in inputs.iter().zip(&*parts) {
         let (Value::Array(input), Some(part)) = (input, part) else { continue };
@@ -62,11 +66,10 @@ pub fn record(vm: &Vm, rule: &Rule, inputs: &[Value], outputs: &[Array]) -> Resu
         traced.push(Input { place, rule: Rc::clone(part), arguments });
     }
     let Some(calls) = calls else { return Ok(()) };
-    let mut places = SmallVec::new();
     for output in outputs {
         places.push(if can_be_traced(output) { Some(tape.marked(output, calls)?) } else { None });
     }
-    tape.push(&vm.context, Step::Primitive { inputs: traced, outputs: places }, calls)
+    tape.push(&vm.context, Step::Primitive(applied), calls)
 }
 
 /// Records that elements of `source`, or plain numbers, were stored in `target`.
@@ -125,7 +128,7 @@ pub fn record_join<'a>(vm: &Vm, parts: impl Iterator<Item = (&'a Array, Layout)>
 #[inline]
 fn fixed(vm: &Vm, mut region: Region) -> Result<Region> {
     if let Region::Picked(selection) = &mut region {
-        for pick in &mut selection.picks {
+        for pick in &mut Rc::make_mut(selection).picks {
             pick.indices = copy(vm, &pick.indices, pick.indices.dtype(), Order::C)?;
         }
     }

@@ -4,19 +4,18 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::forward::Schedule;
-use super::tape::{Call, Calls, Entry, Step, Tape, TracedRegion};
+use super::step::{Calls, Entry, Step, Steps, TracedRegion};
+use super::tape::{Call, Tape};
 use crate::array::{Array, Layout, Order, Role};
 use crate::budget::{Charge, ensure, fault};
 use crate::ops::array::{self as np, Operand};
 use crate::runtime::{Native, Result, Value, Vm};
 
-pub(super) type Entries = Rc<Vec<Rc<Entry>>>;
-
 /// The steps that lead from a call's inputs to its outputs.
 pub struct Recording {
     pub(super) call: u32,
     /// `None` after the last use.
-    entries: RefCell<Option<Entries>>,
+    steps: RefCell<Option<Rc<Steps>>>,
     pub(super) inputs: Vec<(TracedRegion, Role)>,
     pub(super) outputs: Vec<Option<(TracedRegion, Role)>>,
     pub(super) schedule: OnceCell<Schedule>,
@@ -45,9 +44,9 @@ pub fn trace(
     };
     let outputs = results.iter().map(place).collect::<Result<Vec<_>>>()?;
     let charge = vm.budget.charge((inputs.len() + outputs.len()) * size_of::<(TracedRegion, Layout)>())?;
-    let entries = RefCell::new(Some(Rc::new(call.finish())));
+    let steps = RefCell::new(Some(Rc::new(call.finish()?)));
     let results = results.iter().map(|result| np::unboxed(vm, result)).collect::<Result<_>>()?;
-    Ok((results, Recording { call: number, entries, inputs, outputs, schedule: OnceCell::new(), _charge: charge }))
+    Ok((results, Recording { call: number, steps, inputs, outputs, schedule: OnceCell::new(), _charge: charge }))
 }
 
 /// A copy of a number or an array, in a buffer of its own.
@@ -65,27 +64,30 @@ pub(super) fn variable(vm: &Vm, input: &Value) -> Result<Array> {
 
 impl Recording {
     /// After the last use, the steps are the caller's alone.
-    pub(super) fn entries(&self, is_last_use: bool) -> Result<Entries> {
-        let entries = if is_last_use { self.entries.take() } else { self.entries.borrow().clone() };
-        Ok(entries.ok_or_else(|| fault!(Runtime, "this tape has been freed"))?)
+    pub(super) fn steps(&self, is_last_use: bool) -> Result<Rc<Steps>> {
+        let steps = if is_last_use { self.steps.take() } else { self.steps.borrow().clone() };
+        Ok(steps.ok_or_else(|| fault!(Runtime, "this tape has been freed"))?)
     }
 
     /// Whether a rule of the script's is among the steps. Such a rule need not be linear, so only a backward sweep is
     /// sure to honour it.
     pub fn has_custom_rule(&self) -> Result<bool> {
-        let is_custom = |entry: &Rc<Entry>| matches!(&entry.step, Step::Custom(custom) if custom.call == self.call);
-        Ok(self.entries(false)?.iter().any(is_custom))
+        let is_custom = |entry: &Entry| matches!(&entry.step, Step::Custom(custom) if custom.call == self.call);
+        Ok(self.steps(false)?.entries.iter().any(is_custom))
     }
 }
 
 /// A gradient or a tangent as a script gets it: a scalar for a scalar, and else an array of its own, laid out like its
 /// place. `None` is zero.
-pub(super) fn delivered(vm: &Vm, value: Option<Operand>, place: &TracedRegion, role: Role) -> Result<Value> {
-    let layout = place.layout().dense_like(place.layout().dtype, Order::Keep)?;
+pub(super) fn delivered(vm: &Vm, value: Value, place: &TracedRegion, role: Role) -> Result<Value> {
+    let own = place.layout();
+    let layout = own.dense_like(own.dtype, Order::Keep)?;
     let array = match value {
-        Some(Operand::Scalar(scalar)) if role != Role::Array => return Ok(scalar.into()),
-        Some(value) => value.into_array(vm)?,
-        None => Array::allocate(&vm.context, layout.clone(), true)?,
+        Value::None => Array::allocate(&vm.context, layout.clone(), true)?,
+        Value::Array(array) if !array.is_scalar() => array,
+        Value::Array(boxed) if role != Role::Array => return np::unboxed(vm, &Value::Array(np::boxed(vm, boxed, Role::Scalar)?)),
+        scalar if role != Role::Array => return Ok(scalar),
+        scalar => np::to_array(vm, &scalar, None)?,
     };
     if role != Role::Array {
         return Ok(Operand::result(vm, array)?.into_value());

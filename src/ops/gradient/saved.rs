@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
+use super::shortcuts::peek;
 use super::tape::Tape;
-use crate::array::{Array, Contents, Order, Watch};
+use crate::array::{Array, Order, Watch};
 use crate::budget::Charge;
 use crate::ops::array::copy;
 use crate::runtime::{Result, Value, Vm};
@@ -55,15 +56,9 @@ impl Tape {
         if !array.is_scalar() {
             return self.saved.save(array).map(Kept::Array);
         }
-        if array.followers().maps != 0 || !self.has_one_call() {
-            return Ok(Kept::Fixed(Value::Array(array.clone())));
-        }
-        // Nothing will follow the rule's use of it, so the number does, and its box can be used again.
-        let contents = array.contents();
-        array.set_contents(Contents::Concrete);
-        let element = array.get(array.layout().offset);
-        array.set_contents(contents);
-        Ok(Kept::Fixed(element?.into()))
+        // If nothing will follow the rule's use of it, the number does, and its box can be used again.
+        let element = self.has_one_call().then(|| peek(array, array.layout().offset)).flatten();
+        Ok(Kept::Fixed(element.map_or_else(|| Value::Array(array.clone()), Value::np_float)))
     }
 }
 
@@ -111,13 +106,21 @@ impl Drop for Saved {
 }
 
 impl Kept {
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, vm: &Vm) -> Result<Value> {
+        match self {
+            Self::Fixed(number @ Value::NpFloat(_)) => Ok(number.copy()),
+            Self::Array(saved) => Ok(Value::Array(saved.array.borrow().array().clone())),
+            _ => self.other_value(vm),
+        }
+    }
+
+    fn other_value(&self, vm: &Vm) -> Result<Value> {
         match self {
             // Never as a Python number, whose arithmetic raises where NumPy's gives an infinity.
             Self::Fixed(Value::Array(boxed)) if let Some(element) = boxed.try_item()? => Ok(element.into()),
             Self::Fixed(value) => Ok(value.copy()),
-            Self::Array(saved) => Ok(Value::Array(saved.array.borrow().array().clone())),
+            Self::Array(_) => self.value(vm),
             Self::Tuple(items) => vm.tuple(items.iter().map(|item| item.value(vm)).collect::<Result<Vec<_>>>()?),
         }
     }

@@ -5,118 +5,20 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
 use super::forward::Stream;
-use super::rules::Part;
-use super::saved::{Kept, SavedArrays};
-use crate::array::rules::Selection;
+use super::saved::SavedArrays;
+use super::step::{Calls, Entry, Region, Step, Steps, TracedRegion, Version};
 use crate::array::{Array, Context, Layout, same_shape};
-use crate::budget::{Charge, ensure, fault};
+use crate::budget::{ensure, fault};
 use crate::runtime::{Result, Value};
 
 const RECENT_LAYOUTS: usize = 32;
-/// A step with the counts of its `Rc`, a layout, and its share of lists that may be half empty.
-const BYTES_PER_STEP: usize = size_of::<Entry>() + size_of::<Layout>() + 2 * size_of::<Version>() + 64;
-
-/// The oldest and the newest of the calls that a buffer depends on. Calls are numbered as they start.
-#[derive(Clone, Copy)]
-pub(super) struct Calls {
-    pub oldest: u32,
-    pub newest: u32,
-}
-
-impl Calls {
-    pub fn only(call: u32) -> Self {
-        Self { oldest: call, newest: call }
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        Self { oldest: self.oldest.min(other.oldest), newest: self.newest.max(other.newest) }
-    }
-}
-
-/// A traced buffer, as it was at one step.
-#[derive(Clone, Copy)]
-pub(super) struct Version {
-    pub id: u32,
-    pub calls: Calls,
-    /// The size of a real part, so that a complex array and a view of its parts share a gradient.
-    width: u32,
-    /// In real parts.
-    pub len: usize,
-}
-
-/// Some elements of a buffer.
-pub(super) enum Region {
-    Strided(Rc<Layout>),
-    Picked(Box<Selection>),
-}
-
-pub(super) struct TracedRegion {
-    pub version: Version,
-    pub region: Region,
-}
-
-impl TracedRegion {
-    /// Of picked elements, the layout of the axes that no index takes.
-    pub fn layout(&self) -> &Layout {
-        match &self.region {
-            Region::Strided(layout) => layout,
-            Region::Picked(selection) => &selection.rest,
-        }
-    }
-
-    /// Whether it depends on the inputs of this call, and not only on an outer call's.
-    pub fn depends_on(&self, call: u32) -> bool {
-        self.version.calls.newest >= call
-    }
-}
-
-#[expect(clippy::large_enum_variant, reason = "most steps are primitives, and a box would be an allocation for each")]
-pub(super) enum Step {
-    /// Elements were copied or added, with any broadcast and cast. Untraced ones come from nowhere.
-    Move { from: Option<TracedRegion>, to: TracedRegion, write: Write },
-    /// A primitive made new buffers. Those that cannot have a gradient have no place.
-    Primitive { inputs: SmallVec<[Input; 2]>, outputs: SmallVec<[Option<TracedRegion>; 1]> },
-    Custom(Box<Custom>),
-}
-
-/// What a move did to the elements that were there.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Write {
-    /// The buffer was not traced before, so no earlier step has a use for its gradient.
-    First,
-    Replace,
-    Add,
-}
-
-/// A traced input of a primitive, its rule, and the rule's arguments after the gradient.
-pub(super) struct Input {
-    pub place: TracedRegion,
-    pub rule: Rc<Part>,
-    pub arguments: SmallVec<[Kept; 2]>,
-}
-
-/// A call of a function that has a rule of the script's. Only the sweeps of `call` use it.
-pub(super) struct Custom {
-    pub call: u32,
-    pub inputs: Vec<Option<TracedRegion>>,
-    pub outputs: Vec<Option<TracedRegion>>,
-    /// It takes `saved` and a gradient for each output, and gives one for each input.
-    pub backward: Value,
-    pub saved: Kept,
-}
-
-pub(super) struct Entry {
-    pub step: Step,
-    oldest_call: u32,
-    _charge: Charge,
-}
+/// The lists of buffers keep room for this many between calls.
+const USUAL_BUFFERS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Tape {
-    entries: RefCell<Vec<Rc<Entry>>>,
+    steps: RefCell<Steps>,
     /// One for each of the context's traced buffers.
     versions: RefCell<Vec<Version>>,
     last_id: Cell<u32>,
@@ -257,19 +159,15 @@ impl Tape {
     /// `calls` are those that the step's result depends on.
     #[inline(always)]
     pub fn push(&self, context: &Context, step: Step, calls: Calls) -> Result<()> {
-        let charge = context.budget.charge(BYTES_PER_STEP)?;
-        let mut entries = self.entries.borrow_mut();
-        context.budget.reserve(&mut entries, 1)?;
-        entries.push(Rc::new(Entry { step, oldest_call: calls.oldest, _charge: charge }));
-        Ok(())
+        self.steps.borrow_mut().push(&context.budget, Entry { step, oldest_call: calls.oldest })
     }
 
     /// For the one running call: hands `sweep` its steps so far, with the ids of the buffers that are alive. Those are
     /// concrete meanwhile.
-    pub fn drain<T>(&self, context: &Context, sweep: impl FnOnce(&[Rc<Entry>], Vec<u32>) -> T) -> T {
-        let entries = self.entries.take();
+    pub fn drain<T>(&self, context: &Context, sweep: impl FnOnce(&[Entry], Vec<u32>) -> T) -> T {
+        let steps = self.steps.take();
         let alive = self.dismiss(context, 0);
-        let result = sweep(&entries, alive.iter().map(|(_, version)| version.id).collect());
+        let result = sweep(&steps.entries, alive.iter().map(|(_, version)| version.id).collect());
         alive.iter().for_each(|(owner, version)| self.enlist(owner, *version));
         result
     }
@@ -288,33 +186,36 @@ impl<'a> Call<'a> {
         let tape = Tape::of(context);
         let number = tape.next_id()?;
         tape.running.borrow_mut().push(number);
-        let (first_entry, first_buffer) = (tape.entries.borrow().len(), tape.versions.borrow().len());
+        let (first_entry, first_buffer) = (tape.steps.borrow().entries.len(), tape.versions.borrow().len());
         Ok(Self { context, number, first_entry, first_buffer })
     }
 
     /// Ends the call, and gives the steps that were taken during it.
-    pub fn finish(self) -> Vec<Rc<Entry>> {
+    pub fn finish(self) -> Result<Steps> {
         let tape = Tape::of(self.context);
-        if tape.has_one_call() { tape.entries.take() } else { tape.entries.borrow()[self.first_entry..].to_vec() }
+        if tape.has_one_call() {
+            return Ok(tape.steps.take());
+        }
+        tape.steps.borrow().copy_from(&self.context.budget, self.first_entry)
     }
 }
 
 impl Drop for Call<'_> {
     fn drop(&mut self) {
         let tape = Tape::of(self.context);
-        let own = tape.entries.borrow_mut().split_off(self.first_entry);
-        let (outer, spent): (Vec<_>, Vec<_>) = own.into_iter().partition(|entry| entry.oldest_call < self.number);
-        tape.entries.borrow_mut().extend(outer);
+        let is_spent = |entry: &mut Entry| entry.oldest_call >= self.number;
+        tape.steps.borrow_mut().entries.extract_if(self.first_entry.., is_spent).for_each(drop);
         for (owner, version) in tape.dismiss(self.context, self.first_buffer) {
             if version.calls.oldest < self.number {
                 tape.enlist(&owner, version);
             }
         }
-        drop(spent);
         if tape.has_one_call() {
             // Ids need only tell apart the buffers of one recording.
             tape.last_id.set(0);
-            drop((tape.entries.take(), tape.versions.take(), self.context.following.traced.take()));
+            tape.steps.take();
+            tape.versions.borrow_mut().shrink_to(USUAL_BUFFERS);
+            self.context.following.traced.borrow_mut().shrink_to(USUAL_BUFFERS);
         }
         tape.running.borrow_mut().pop();
     }

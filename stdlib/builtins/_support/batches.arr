@@ -7,6 +7,11 @@ _FEWEST_TOGETHER = 12
 _REHEARSAL_COST, _REPLAY_COST, _COST_PER_EXAMPLE = 6, 4, 1 / 32
 
 
+def _as_array(group):
+    """A group lists the numbers of examples, in order: in a range while none is missing, and else in an array."""
+    return np.arange(group.start, group.stop) if isinstance(group, range) else group
+
+
 def _taken(stacks, group):
     first, last = int(group[0]), int(group[-1])
     return [stack[first : last + 1] if last - first + 1 == len(group) else stack[group] for stack in stacks]
@@ -28,7 +33,7 @@ class _Results:
 
     def add_one_by_one(self, group):
         stacks, call = self.stacks, self.call
-        self.add_rows(group, [call([stack[at].copy() for stack in stacks]) for at in group.tolist()])
+        self.add_rows(group, [call([stack[at].copy() for stack in stacks]) for at in group])
 
     def add_replay(self, script, rehearsed, group):
         """Gives the examples of `group` that cannot follow the script, in a list of parts."""
@@ -45,9 +50,9 @@ class _Results:
                 self.credit = 0
             else:
                 # Starting again, the others leave no step that an outer `grad` could find a NaN in.
-                left.append(group[~outcome])
-                group = group[outcome]
-        return left + [group]
+                left.append(_as_array(group)[~outcome])
+                group = _as_array(group)[outcome]
+        return left + [_as_array(group)]
 
     def add_alike(self, waiting):
         """Runs the first of `waiting`, and all that go its way. Gives the others, in order."""
@@ -123,13 +128,13 @@ def map_examples(call, stacks, count):
         # Only a call can tell the shapes of the results.
         rehearsed = call([np.zeros(stack.shape[1:], stack.dtype)[()] for stack in stacks])
         return [Column([_Same(result, 0)], None) for result in rehearsed]
-    results, waiting = _Results(call, stacks, count), np.arange(count)
+    results, waiting = _Results(call, stacks, count), range(count)
     while len(waiting) >= _FEWEST_TOGETHER and results.credit > 0:
         waiting = results.add_alike(waiting)
     if len(waiting):
         results.add_one_by_one(waiting)
     order = None
     if len(results.groups) > 1:
-        numbers = np.concatenate(results.groups)
+        numbers = np.concatenate([_as_array(group) for group in results.groups])
         order = None if (numbers[1:] > numbers[:-1]).all() else numbers.argsort()
     return [Column(parts, order) for parts in zip(*results.columns)]

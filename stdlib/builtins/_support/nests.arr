@@ -1,7 +1,7 @@
 """Matches one nest of tuples, lists, dicts and dataclasses with the form of another."""
 import _nests
 import numpy as np
-from _nests import flattened
+from _nests import flattened, kinds_of
 
 
 def _match(form, nest, leaves, covers):
@@ -31,21 +31,9 @@ def is_none(value):
     return value is None
 
 
-def kind_of(leaf, role):
-    """The letter of a leaf's kind of dtype."""
-    if isinstance(leaf, (np.ndarray, np.generic)):
-        return leaf.dtype.kind
-    for number, kind in (float, "f"), (complex, "c"), (bool, "b"), (int, "i"):
-        if isinstance(leaf, number):
-            return kind
-    raise TypeError(
-        f"{role} must be numbers, arrays, or tuples, lists, dicts and dataclasses of them, not '{type(leaf).__name__}'"
-    )
-
-
 def zeros_for(leaf):
     """The derivative of something that does not vary."""
-    dtype = np.result_type(leaf) if kind_of(leaf, "the values") in "fc" else float
+    dtype = np.result_type(leaf) if kinds_of([leaf], "the values") in "fc" else float
     return np.zeros(np.shape(leaf), dtype)[()]
 
 

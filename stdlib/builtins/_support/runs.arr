@@ -1,8 +1,7 @@
 """Calls a function on traced copies of its arguments."""
 import _nests
 import numpy as np
-from _nests import flattened, rebuilt
-from builtins._support import kind_of
+from _nests import flattened, kinds_of, rebuilt
 from numpy import _gradient
 
 NOT_INTEGERS = "only floats and complex numbers have gradients, not integers: write 2.0 for 2, or use astype(float)"
@@ -14,19 +13,16 @@ class Run:
     def __init__(self, fun, arguments, has_aux):
         self.fun, self.has_aux = fun, has_aux
         self.inputs, self.input_form = flattened(arguments)
-        self.input_kinds = [kind_of(leaf, "the arguments to differentiate by") for leaf in self.inputs]
-        self.varied = [at for at, kind in enumerate(self.input_kinds) if kind in "fc"]
-        self.is_all_varied = len(self.varied) == len(self.inputs)
+        self.input_kinds = kinds_of(self.inputs, "the arguments to differentiate by")
+        self.is_all_varied = not self.input_kinds.strip("fc")
 
     def of_varied(self, leaves):
         """Of something for each input, that for those that vary."""
-        return leaves if self.is_all_varied else [leaves[at] for at in self.varied]
+        return leaves if self.is_all_varied else [leaf for leaf, kind in zip(leaves, self.input_kinds) if kind in "fc"]
 
     def with_varied(self, varied, others):
-        leaves = list(others)
-        for at, leaf in zip(self.varied, varied):
-            leaves[at] = leaf
-        return leaves
+        varied = iter(varied)
+        return [next(varied) if kind in "fc" else other for other, kind in zip(others, self.input_kinds)]
 
     def on_leaves(self, variables):
         leaves = variables if self.is_all_varied else self.with_varied(variables, self.inputs)
@@ -40,7 +36,7 @@ class Run:
 
     def finish(self, outputs):
         self.outputs, self.value = outputs, rebuilt(self.output_form, outputs)
-        self.output_kinds = [kind_of(leaf, "the function's results") for leaf in outputs]
+        self.output_kinds = kinds_of(outputs, "the function's results")
         if self.has_aux:
             self.aux = _nests.unboxed(self.aux)
 
@@ -56,6 +52,8 @@ class Run:
         return self.with_varied(gradients, [np.zeros(np.shape(leaf))[()] for leaf in self.inputs])
 
     def check_outputs(self, holomorphic, may_be_complex=False):
+        if self.output_kinds == "f" and not holomorphic:
+            return
         for output, kind in zip(self.outputs, self.output_kinds):
             if holomorphic and kind != "c":
                 raise TypeError("with holomorphic=True, the function's result must be complex")

@@ -26,7 +26,7 @@ impl std::ops::Deref for BytesLike<'_> {
 from_arg! {
     &'a Bytes: |_, value| value.downcast().map_or_else(|| expected("bytes", value), Ok);
     BytesLike<'a>: |_, value| match value {
-        Value::Array(array) => {
+        Value::Array(array) if !array.is_scalar() => {
             check_serves_as_bytes(array)?;
             Ok(BytesLike(array.packed_bytes()?))
         }
@@ -45,7 +45,7 @@ fn check_serves_as_bytes(array: &Array) -> Result<()> {
 /// the value is.
 pub fn byte_view(vm: &Vm, value: &Value) -> Result<Array> {
     match value {
-        Value::Array(array) => {
+        Value::Array(array) if !array.is_scalar() => {
             check_serves_as_bytes(array)?;
             let flat = ops::array::reshape(vm, array, &[array.size()])?;
             Ok(flat.view(flat.layout().reinterpreted(DType::U8)?)?)
