@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::gradients::{Gradients, of_stored_values};
 use super::recording::{Recording, delivered};
-use super::step::{Custom, Input, Region, Step, TracedRegion, Write};
+use super::step::{Custom, Input, Region, Step, Term, TracedRegion, Write};
 use crate::array::Role;
 use crate::ops::array::{self as np, Operand, traps, ufuncs};
 use crate::runtime::{Result, Value, Vm, with_slots};
@@ -49,13 +49,14 @@ impl Recording {
     pub fn pull(&self, vm: &Vm, cotangents: &[Value], is_last_use: bool) -> Result<Vec<Value>> {
         // A rule may compute both sides of a choice, where the script's own code did not.
         let _traps = traps::suspend(vm);
-        let mut sweep = Sweep { vm, call: self.call, gradients: Gradients::default() };
+        let steps = self.steps(is_last_use)?;
+        let mut sweep = Sweep { vm, call: self.call, gradients: Gradients::new(steps.ids.clone()) };
         for (output, cotangent) in self.outputs.iter().zip(cotangents) {
             if let Some((output, _)) = output {
                 sweep.add(output, cotangent.copy())?;
             }
         }
-        match Rc::try_unwrap(self.steps(is_last_use)?) {
+        match Rc::try_unwrap(steps) {
             Ok(own) => own.entries.into_iter().rev().try_for_each(|entry| sweep.undo(&entry.step))?,
             Err(shared) => shared.entries.iter().rev().try_for_each(|entry| sweep.undo(&entry.step))?,
         }
@@ -83,14 +84,20 @@ impl Sweep<'_> {
         self.vm.budget.step()?;
         match step {
             Step::Move { from, to, write } => self.undo_move(from.as_ref(), to, *write),
-            Step::Linear { terms, to } => {
-                let gradient = self.gradients.finish(self.vm, to)?;
-                let mut wanted = terms.iter().flatten().filter(|term| term.place.depends_on(self.call));
-                wanted.try_for_each(|term| self.gradients.add(self.vm, &term.place, term.scale(self.vm, gradient.copy())?))
-            }
+            Step::Linear { terms, to } => self.undo_linear(terms, to),
             Step::Primitive(applied) => self.apply_rules(&applied.inputs, &applied.outputs),
             Step::Custom(custom) if custom.call == self.call => self.apply_custom_rule(custom),
             Step::Custom(_) => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn undo_linear(&mut self, terms: &[Option<Term>; 2], to: &TracedRegion) -> Result<()> {
+        let Self { vm, call, gradients } = self;
+        let mut wanted = terms.iter().flatten().filter(|term| term.place.depends_on(*call));
+        match gradients.finish(vm, to)? {
+            Value::NpFloat(word) => wanted.try_for_each(|term| gradients.add_word(vm, &term.place, term.scale_word(word.get()))),
+            other => wanted.try_for_each(|term| gradients.add(vm, &term.place, term.scale(vm, other.copy())?)),
         }
     }
 
@@ -106,6 +113,7 @@ impl Sweep<'_> {
             Region::Picked(selection) if write != Write::Add => {
                 gradients.add(vm, from, of_stored_values(vm, gradient, selection)?)
             }
+            _ if let Value::NpFloat(word) = gradient => gradients.add_word(vm, from, word.get()),
             _ => gradients.add(vm, from, gradient),
         }
     }

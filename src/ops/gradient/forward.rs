@@ -3,11 +3,10 @@
 //! A rule with no function for this direction is transposed: its backward function is linear in the gradient, so
 //! reverse mode on that function gives the tangent.
 
-use foldhash::HashSet;
-
+use super::by_id::ById;
 use super::gradients::Gradients;
 use super::recording::{Recording, delivered, trace};
-use super::step::{Custom, Entry, Input, Region, Step, Term, TracedRegion, Write};
+use super::step::{Custom, Input, Region, Step, Steps, Term, TracedRegion, Write};
 use super::tape::Tape;
 use crate::array::{Array, Role};
 use crate::budget::{Charge, fault};
@@ -34,19 +33,20 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    fn new(vm: &Vm, call: u32, entries: &[Entry], wanted: impl IntoIterator<Item = u32>) -> Result<Self> {
-        let mut wanted: HashSet<u32> = wanted.into_iter().collect();
+    fn new(vm: &Vm, call: u32, steps: &Steps, results: &[u32]) -> Result<Self> {
+        let mut wanted = ById::new(steps.ids.clone());
+        results.iter().for_each(|&id| *wanted.slot(id) = Some(()));
         let mut actions = Vec::new();
-        for (number, entry) in entries.iter().enumerate().rev() {
+        for (number, entry) in steps.entries.iter().enumerate().rev() {
             vm.budget.step()?;
-            let mut want = |wanted: &mut HashSet<u32>, place: &TracedRegion| {
-                if place.depends_on(call) && wanted.insert(place.version.id) {
+            let mut want = |wanted: &mut ById<()>, place: &TracedRegion| {
+                if place.depends_on(call) && wanted.slot(place.version.id).replace(()).is_none() && place.version.len > 1 {
                     actions.push(Action::DropTangent(place.version.id));
                 }
             };
             let mut is_made_for = |place: &TracedRegion, is_new: bool| match is_new {
-                true => wanted.remove(&place.version.id),
-                false => wanted.contains(&place.version.id),
+                true => wanted.slot(place.version.id).take().is_some(),
+                false => wanted.get(place.version.id).is_some(),
             };
             match &entry.step {
                 Step::Move { from, to, write } if is_made_for(to, *write == Write::First) => {
@@ -73,28 +73,59 @@ impl Schedule {
 pub(super) struct Stream {
     call: u32,
     tangents: Gradients,
+    /// The ids of the buffers that the next steps may read.
+    alive: Vec<u32>,
     /// The charged bytes at which [`keep_up`] next sweeps.
     due: usize,
 }
 
 impl Stream {
     fn new<'a>(vm: &Vm, call: u32, inputs: impl Iterator<Item = &'a TracedRegion>, given: &[Value]) -> Result<Self> {
-        let mut tangents = Gradients::default();
+        let (mut tangents, mut alive) = (Gradients::new(0..0), Vec::new());
         for (input, tangent) in inputs.zip(given) {
             tangents.add(vm, input, tangent.copy())?;
+            alive.push(input.version.id);
         }
-        Ok(Self { call, tangents, due: vm.budget.charged() + LEAST_GROWTH })
+        Ok(Self { call, tangents, alive, due: vm.budget.charged() + LEAST_GROWTH })
     }
 
-    fn sweep(&mut self, vm: &Vm, entries: &[Entry], schedule: &Schedule) -> Result<()> {
+    fn sweep(mut self, vm: &Vm, steps: &Steps, schedule: &Schedule) -> Result<Self> {
+        self.tangents = self.tangents.keeping(&self.alive, steps.ids.clone());
         let _traps = traps::suspend(vm);
         for action in schedule.actions.iter().rev() {
             match *action {
                 Action::DropTangent(id) => self.tangents.forget(id),
-                Action::Follow(number) => self.follow(vm, &entries[number as usize].step)?,
+                Action::Follow(number) => {
+                    vm.budget.step()?;
+                    let step = &steps.entries[number as usize].step;
+                    match self.as_word(step) {
+                        Some((to, Some(word))) => self.tangents.add_word(vm, to, word)?,
+                        Some((_, None)) => {}
+                        None => self.follow(vm, step)?,
+                    }
+                }
             }
         }
-        Ok(())
+        Ok(self)
+    }
+
+    /// What a step adds to a place, if all that it reads are plain numbers.
+    #[inline(always)]
+    fn as_word<'a>(&self, step: &'a Step) -> Option<(&'a TracedRegion, Option<f64>)> {
+        let word = |place: &TracedRegion| if place.depends_on(self.call) { self.tangents.word(place) } else { Some(None) };
+        match step {
+            Step::Move { from: Some(from), to, write: Write::First | Write::Add } if to.one_float().is_some() => Some((to, word(from)?)),
+            Step::Linear { terms, to } => {
+                let mut total = None;
+                for term in terms.iter().flatten() {
+                    if let Some(share) = word(&term.place)?.map(|word| term.scale_word(word)) {
+                        total = Some(total.map_or(share, |total| total + share));
+                    }
+                }
+                Some((to, total))
+            }
+            _ => None,
+        }
     }
 
     #[inline]
@@ -102,8 +133,8 @@ impl Stream {
         if place.depends_on(self.call) { self.tangents.get(vm, place) } else { Ok(Value::None) }
     }
 
+    #[inline(never)]
     fn follow(&mut self, vm: &Vm, step: &Step) -> Result<()> {
-        vm.budget.step()?;
         match step {
             Step::Move { from, to, write } => {
                 let tangent = match from {
@@ -204,18 +235,17 @@ impl Recording {
         self.finish(vm, Stream::new(vm, self.call, self.inputs.iter().map(|input| &input.0), tangents)?)
     }
 
-    fn finish(&self, vm: &Vm, mut stream: Stream) -> Result<Vec<Value>> {
+    fn finish(&self, vm: &Vm, stream: Stream) -> Result<Vec<Value>> {
         let steps = self.steps(false)?;
-        let entries = &steps.entries;
         let schedule = match self.schedule.get() {
             Some(schedule) => schedule,
             None => {
-                let wanted = self.outputs.iter().flatten().map(|(output, _)| output.version.id);
-                let schedule = Schedule::new(vm, self.call, entries, wanted)?;
+                let results: Vec<_> = self.outputs.iter().flatten().map(|(output, _)| output.version.id).collect();
+                let schedule = Schedule::new(vm, self.call, &steps, &results)?;
                 self.schedule.get_or_init(|| schedule)
             }
         };
-        stream.sweep(vm, entries, schedule)?;
+        let mut stream = stream.sweep(vm, &steps, schedule)?;
         let tangent = |output: &Option<(TracedRegion, Role)>| output.as_ref().map_or(Ok(Value::None), |own| stream.tangent(vm, &own.0));
         let tangents = self.outputs.iter().map(tangent).collect::<Result<Vec<_>>>()?;
         // What the sweep no longer holds needs no copy.
@@ -264,13 +294,13 @@ pub fn keep_up(vm: &Vm) -> Result<()> {
 
 #[cold]
 fn catch_up(vm: &Vm, tape: &Tape) -> Result<()> {
-    let Some(mut stream) = tape.stream.take() else { return Ok(()) };
-    let alive = tape.drain(&vm.context, |entries, alive| -> Result<usize> {
-        stream.sweep(vm, entries, &Schedule::new(vm, stream.call, entries, alive.iter().copied())?)?;
-        stream.tangents.keep_only(&alive);
-        Ok(alive.len())
+    let Some(stream) = tape.stream.take() else { return Ok(()) };
+    let mut stream = tape.drain(&vm.context, |steps, alive| -> Result<Stream> {
+        let schedule = Schedule::new(vm, stream.call, steps, &alive)?;
+        let swept = stream.sweep(vm, steps, &schedule)?;
+        Ok(Stream { tangents: swept.tangents.keeping(&alive, 0..0), alive, ..swept })
     })?;
-    stream.due = vm.budget.charged() + LEAST_GROWTH.max(alive * GROWTH_PER_BUFFER);
+    stream.due = vm.budget.charged() + LEAST_GROWTH.max(stream.alive.len() * GROWTH_PER_BUFFER);
     tape.stream.replace(Some(stream));
     Ok(())
 }

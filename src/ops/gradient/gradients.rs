@@ -2,10 +2,11 @@
 //!
 //! They come and go as values, which rules take and give, and `None` is zero.
 
-use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::step::{Region, TracedRegion};
+use super::by_id::ById;
+use super::step::{Region, TracedRegion, is_one_float};
 use super::tape::same_layout;
 use crate::array::rules::{Index, Selection, select};
 use crate::array::{Array, DType, Layout, Order, Strides, same_shape};
@@ -61,12 +62,6 @@ impl Gradient {
     }
 }
 
-/// Loops over single elements are common, so these have shortcuts.
-#[inline(always)]
-fn is_one_float(layout: &Layout) -> bool {
-    layout.ndim() == 0 && layout.dtype == DType::F64
-}
-
 fn viewed_at(vm: &Vm, array: &Array, layout: &Layout, offset: usize) -> Result<Value> {
     Operand::result(vm, array.view(Layout { offset, ..layout.clone() })?).map(Operand::into_value)
 }
@@ -85,11 +80,54 @@ fn is_packed_within(value: &Array, own: &Layout, part: &Layout) -> bool {
         && !extent.is_empty()
 }
 
-/// By the id of a buffer. One that is not listed has zeros.
-#[derive(Default)]
-pub(super) struct Gradients(foldhash::HashMap<u32, Gradient>);
+/// A buffer that is not listed has zeros.
+pub(super) struct Gradients(ById<Gradient>);
 
 impl Gradients {
+    /// Most of the buffers have these ids.
+    pub fn new(ids: Range<u32>) -> Self {
+        Self(ById::new(ids))
+    }
+
+    /// Drops all but those of `kept`.
+    pub fn keeping(self, kept: &[u32], ids: Range<u32>) -> Self {
+        Self(self.0.keeping(kept, ids))
+    }
+
+    /// The gradient of a place that is one float, if it is a plain number or there is none.
+    #[inline(always)]
+    pub fn word(&self, place: &TracedRegion) -> Option<Option<f64>> {
+        let layout = place.one_float()?;
+        let (array, offset) = match self.0.get(place.version.id) {
+            None => return Some(None),
+            Some(Gradient::Sparse(own, Value::NpFloat(word))) if own.offset == layout.offset => return Some(Some(word.get())),
+            Some(Gradient::Dense(dense)) => (dense, layout.offset),
+            Some(Gradient::Sparse(own, Value::Array(value))) if is_packed_within(value, own, layout) => {
+                (value, value.layout().offset + layout.offset - own.offset)
+            }
+            Some(Gradient::Sparse(..)) => return None,
+        };
+        array.word(offset).map(Some)
+    }
+
+    /// As [`Self::add`], for a plain number.
+    #[inline(always)]
+    pub fn add_word(&mut self, vm: &Vm, place: &TracedRegion, term: f64) -> Result<()> {
+        match (self.0.slot(place.version.id), &place.region) {
+            (slot @ None, Region::Strided(layout)) if place.version.len == 1 && is_one_float(layout) => {
+                // Forgetting `None` spares the tests that a drop would make.
+                std::mem::forget(slot.replace(Gradient::Sparse(Rc::clone(layout), Value::np_float(term))));
+            }
+            (Some(Gradient::Sparse(own, total)), Region::Strided(layout))
+                if let Value::NpFloat(so_far) = *total && same_layout(own, layout) => {
+                total.set(Value::np_float(so_far.get() + term));
+            }
+            (Some(Gradient::Dense(dense)), Region::Strided(layout)) if add_in_place(dense, layout, term) => {}
+            _ => return self.add(vm, place, Value::np_float(term)),
+        }
+        Ok(())
+    }
+
     /// Adds to the gradient of a place. It undoes any broadcast and cast that `value` shows.
     pub fn add(&mut self, vm: &Vm, place: &TracedRegion, value: Value) -> Result<()> {
         let layout = match &place.region {
@@ -98,21 +136,16 @@ impl Gradients {
             Region::Picked(selection) => return self.scatter(vm, place, selection, value, np::scatter_add),
         };
         let value = fitted(vm, value, &layout.shape, layout.dtype)?;
-        match self.0.entry(place.version.id) {
-            Entry::Vacant(vacant) if layout.ndim() == 0 && place.version.len > 2 => {
-                // The other elements are likely to follow.
-                let dense = new_dense(vm, place, true)?;
-                store_into(vm, &dense, layout, value)?;
-                vacant.insert(Gradient::Dense(dense));
+        match self.0.slot(place.version.id) {
+            // The other elements are likely to follow one.
+            slot @ None if layout.ndim() > 0 || place.version.len <= 2 => {
+                std::mem::forget(slot.replace(Gradient::Sparse(Rc::clone(layout), value)));
             }
-            Entry::Vacant(vacant) => drop(vacant.insert(Gradient::Sparse(Rc::clone(layout), value))),
-            Entry::Occupied(occupied) => match occupied.into_mut() {
-                Gradient::Sparse(own, total) if same_layout(own, layout) => {
-                    total.set(np::eager_binary(vm, BinaryOp::Add, total, &value)?);
-                }
-                Gradient::Dense(dense) => add_into(vm, dense, layout, value)?,
-                Gradient::Sparse(..) => add_into(vm, &self.dense(vm, place)?, layout, value)?,
-            },
+            Some(Gradient::Sparse(own, total)) if same_layout(own, layout) => {
+                total.set(np::eager_binary(vm, BinaryOp::Add, total, &value)?);
+            }
+            Some(Gradient::Dense(dense)) => add_into(vm, dense, layout, value)?,
+            _ => add_into(vm, &self.dense(vm, place)?, layout, value)?,
         }
         Ok(())
     }
@@ -120,7 +153,7 @@ impl Gradients {
     /// Replaces the tangent of a place, with any broadcast and cast.
     pub fn set(&mut self, vm: &Vm, place: &TracedRegion, value: Value) -> Result<()> {
         let id = place.version.id;
-        let keeps_nothing = match (self.0.get(&id), &place.region) {
+        let keeps_nothing = match (self.0.get(id), &place.region) {
             (None, Region::Picked(_)) => value.is_none(),
             (None, _) => true,
             (Some(Gradient::Sparse(own, _)), Region::Strided(layout)) if same_layout(own, layout) => true,
@@ -154,7 +187,7 @@ impl Gradients {
     /// The gradient of a place, which a later write to its buffer's may change.
     #[inline]
     pub fn get(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Value> {
-        match (self.0.get(&place.version.id), &place.region) {
+        match (self.0.get(place.version.id), &place.region) {
             (None, _) => Ok(Value::None),
             (Some(gradient), Region::Strided(layout)) if let Some(part) = gradient.part(vm, layout) => part,
             _ => self.dense(vm, place).and_then(|dense| part_of_dense(vm, dense, place)),
@@ -166,7 +199,7 @@ impl Gradients {
     pub fn detached(&self, vm: &Vm, value: Value, source: &TracedRegion) -> Result<Value> {
         if let Value::Array(array) = &value
             && let Some(base) = array.base()
-            && matches!(self.0.get(&source.version.id), Some(Gradient::Dense(dense)) if dense.shares_buffer(base))
+            && matches!(self.0.get(source.version.id), Some(Gradient::Dense(dense)) if dense.shares_buffer(base))
         {
             return np::copy(vm, array, array.dtype(), Order::Keep).map(Value::Array);
         }
@@ -176,7 +209,7 @@ impl Gradients {
     /// The gradient of a place, at the step that began to trace its buffer. The rest of it is dropped.
     #[inline]
     pub fn finish(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Value> {
-        match (self.0.remove(&place.version.id), &place.region) {
+        match (self.0.slot(place.version.id).take(), &place.region) {
             (None, _) => Ok(Value::None),
             (Some(Gradient::Sparse(own, value)), Region::Strided(layout)) if same_layout(&own, layout) => Ok(value),
             (Some(gradient @ Gradient::Sparse(..)), Region::Strided(layout))
@@ -200,19 +233,15 @@ impl Gradients {
 
     #[inline]
     pub fn forget(&mut self, id: u32) {
-        self.0.remove(&id);
-    }
-
-    pub fn keep_only(&mut self, ids: &[u32]) {
-        self.0 = ids.iter().filter_map(|id| self.0.remove_entry(id)).collect();
+        *self.0.slot(id) = None;
     }
 
     fn dense(&mut self, vm: &Vm, place: &TracedRegion) -> Result<Array> {
-        let dense = match self.0.remove(&place.version.id) {
+        let dense = match self.0.slot(place.version.id).take() {
             Some(gradient) => gradient.into_dense(vm, place)?,
             None => new_dense(vm, place, true)?,
         };
-        self.0.insert(place.version.id, Gradient::Dense(dense.clone()));
+        *self.0.slot(place.version.id) = Some(Gradient::Dense(dense.clone()));
         Ok(dense)
     }
 }
@@ -284,13 +313,17 @@ fn refitted(vm: &Vm, mut value: Operand, shape: &[usize], dtype: DType) -> Resul
 /// Adds `value` to the elements that `layout` names, as often as it names each.
 #[inline]
 fn add_into(vm: &Vm, dense: &Array, layout: &Layout, value: Value) -> Result<()> {
-    if let Value::NpFloat(term) = value
-        && is_one_float(layout)
-        && dense.word::<f64>(layout.offset).is_some_and(|old| dense.set_unwatched_word(layout.offset, old + term.get()))
-    {
+    if matches!(value, Value::NpFloat(term) if add_in_place(dense, layout, term.get())) {
         return Ok(());
     }
     if layout.size() == 0 { Ok(()) } else { add_to_view(vm, dense, layout, value) }
+}
+
+/// Says whether it could.
+#[inline(always)]
+fn add_in_place(dense: &Array, layout: &Layout, term: f64) -> bool {
+    let old = is_one_float(layout).then(|| dense.word::<f64>(layout.offset)).flatten();
+    old.is_some_and(|old| dense.set_unwatched_word(layout.offset, old + term))
 }
 
 #[inline(never)]

@@ -8,6 +8,7 @@
 //! `stdlib/_derivatives/`. Both are swept with primitives, which an outer call or `vmap` records in its turn.
 
 mod backward;
+mod by_id;
 mod custom;
 mod forward;
 mod gradients;

@@ -73,7 +73,8 @@ impl Recording {
     /// sure to honour it.
     pub fn has_custom_rule(&self) -> Result<bool> {
         let is_custom = |entry: &Entry| matches!(&entry.step, Step::Custom(custom) if custom.call == self.call);
-        Ok(self.steps(false)?.entries.iter().any(is_custom))
+        let steps = self.steps(false)?;
+        Ok(steps.may_have_custom && steps.entries.iter().any(is_custom))
     }
 }
 

@@ -137,20 +137,16 @@ fn on_arrays(vm: &Vm, op: BinaryOp, [(a, left), (b, right)]: [(&Value, Side); 2]
 }
 
 impl Term {
-    /// Scales a gradient or a tangent.
     #[inline(always)]
-    pub(super) fn scale(&self, vm: &Vm, value: Value) -> Result<Value> {
-        match value {
-            Value::NpFloat(x) if self.divisor == 1.0 => Ok(Value::np_float(x.get() * self.factor)),
-            Value::NpFloat(x) => Ok(Value::np_float(x.get() * self.factor / self.divisor)),
-            _ if value.is_none() || (self.factor, self.divisor) == (1.0, 1.0) => Ok(value),
-            _ => self.scale_any(vm, value),
-        }
+    pub(super) fn scale_word(&self, word: f64) -> f64 {
+        if self.divisor == 1.0 { word * self.factor } else { word * self.factor / self.divisor }
     }
 
-    fn scale_any(&self, vm: &Vm, mut value: Value) -> Result<Value> {
+    /// Scales a gradient or a tangent.
+    #[inline]
+    pub(super) fn scale(&self, vm: &Vm, mut value: Value) -> Result<Value> {
         for (op, number) in [(BinaryOp::Multiply, self.factor), (BinaryOp::Divide, self.divisor)] {
-            if number != 1.0 {
+            if number != 1.0 && !value.is_none() {
                 value = np::eager_binary(vm, op, &value, &Value::float(number))?;
             }
         }

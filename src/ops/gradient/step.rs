@@ -1,18 +1,19 @@
 //! What the tape holds: steps between regions of traced buffers.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
 use super::rules::Part;
 use super::saved::Kept;
-use crate::array::Layout;
 use crate::array::rules::Selection;
+use crate::array::{DType, Layout};
 use crate::budget::{Budget, Charge};
 use crate::runtime::{Result, Value};
 
-/// A step in a list that may be half empty, with a layout and an entry among the traced buffers.
-const BYTES_PER_STEP: usize = 2 * size_of::<Entry>() + size_of::<Layout>() + 2 * size_of::<Version>();
+/// A step in a list that may be half empty, with a layout, and its entries among the traced buffers and in a sweep.
+const BYTES_PER_STEP: usize = 2 * size_of::<Entry>() + size_of::<Layout>() + 4 * size_of::<Version>();
 const STEPS_PER_CHARGE: usize = 16;
 
 /// The oldest and the newest of the calls that a buffer depends on. Calls are numbered as they start.
@@ -56,7 +57,19 @@ pub(super) struct TracedRegion {
     pub region: Region,
 }
 
+/// Loops over single elements are common, so these have shortcuts.
+#[inline(always)]
+pub(super) fn is_one_float(layout: &Layout) -> bool {
+    layout.ndim() == 0 && layout.dtype == DType::F64
+}
+
 impl TracedRegion {
+    /// Its layout, if it [is one float](is_one_float).
+    #[inline(always)]
+    pub fn one_float(&self) -> Option<&Layout> {
+        if let Region::Strided(layout) = &self.region && is_one_float(layout) { Some(layout) } else { None }
+    }
+
     /// Of picked elements, the layout of the axes that no index takes.
     pub fn layout(&self) -> &Layout {
         match &self.region {
@@ -134,6 +147,10 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct Steps {
     pub entries: Vec<Entry>,
+    /// The ids that were given while they were taken.
+    pub ids: Range<u32>,
+    /// Whether any may be [`Step::Custom`].
+    pub may_have_custom: bool,
     charge: Option<Charge>,
 }
 
@@ -143,6 +160,7 @@ impl Steps {
         if self.entries.len().is_multiple_of(STEPS_PER_CHARGE) {
             self.make_room(budget, STEPS_PER_CHARGE)?;
         }
+        self.may_have_custom |= matches!(entry.step, Step::Custom(_));
         self.entries.push(entry);
         Ok(())
     }
@@ -157,7 +175,7 @@ impl Steps {
     }
 
     pub fn copy_from(&self, budget: &Rc<Budget>, first: usize) -> Result<Self> {
-        let mut copy = Self::default();
+        let mut copy = Self { may_have_custom: self.may_have_custom, ..Self::default() };
         copy.make_room(budget, self.entries.len() - first)?;
         copy.entries.extend_from_slice(&self.entries[first..]);
         Ok(copy)

@@ -9,7 +9,7 @@ use super::forward::Stream;
 use super::saved::SavedArrays;
 use super::step::{Calls, Entry, Region, Step, Steps, TracedRegion, Version};
 use crate::array::{Array, Context, Layout, same_shape};
-use crate::budget::{ensure, fault};
+use crate::budget::ensure;
 use crate::runtime::{Result, Value};
 
 const RECENT_LAYOUTS: usize = 32;
@@ -59,7 +59,8 @@ impl Tape {
     }
 
     fn next_id(&self) -> Result<u32> {
-        let id = self.last_id.get().checked_add(1).ok_or_else(|| fault!(Memory, "the gradient tape is full"))?;
+        let id = self.last_id.get() + 1;
+        ensure!(id < u32::MAX, Memory, "the gradient tape is full");
         self.last_id.set(id);
         Ok(id)
     }
@@ -164,10 +165,12 @@ impl Tape {
 
     /// For the one running call: hands `sweep` its steps so far, with the ids of the buffers that are alive. Those are
     /// concrete meanwhile.
-    pub fn drain<T>(&self, context: &Context, sweep: impl FnOnce(&[Entry], Vec<u32>) -> T) -> T {
-        let steps = self.steps.take();
+    pub fn drain<T>(&self, context: &Context, sweep: impl FnOnce(&Steps, Vec<u32>) -> T) -> T {
+        let mut steps = self.steps.take();
+        steps.ids.end = self.last_id.get() + 1;
         let alive = self.dismiss(context, 0);
-        let result = sweep(&steps.entries, alive.iter().map(|(_, version)| version.id).collect());
+        let result = sweep(&steps, alive.iter().map(|(_, version)| version.id).collect());
+        self.steps.borrow_mut().ids.start = self.last_id.get();
         alive.iter().for_each(|(owner, version)| self.enlist(owner, *version));
         result
     }
@@ -193,10 +196,12 @@ impl<'a> Call<'a> {
     /// Ends the call, and gives the steps that were taken during it.
     pub fn finish(self) -> Result<Steps> {
         let tape = Tape::of(self.context);
-        if tape.has_one_call() {
-            return Ok(tape.steps.take());
-        }
-        tape.steps.borrow().copy_from(&self.context.budget, self.first_entry)
+        let mut steps = match tape.has_one_call() {
+            true => tape.steps.take(),
+            false => tape.steps.borrow().copy_from(&self.context.budget, self.first_entry)?,
+        };
+        steps.ids = steps.ids.start.max(self.number)..tape.last_id.get() + 1;
+        Ok(steps)
     }
 }
 
