@@ -38,6 +38,79 @@ fn transforms_keep_their_promises() {
 }
 
 #[test]
+fn forward_mode_and_custom_rules_keep_their_promises() {
+    assert_script_holds("forward");
+}
+
+#[test]
+fn vmap_of_every_function_is_its_loop() {
+    assert_script_holds("batched_registry");
+}
+
+#[test]
+fn vmap_of_plain_code_is_its_loop() {
+    assert_script_holds("batches");
+}
+
+#[test]
+fn native_code_draws_for_each_example() {
+    let script = "
+def walk(x):
+    for _ in range(50):
+        x = x + source.normal()
+    return x
+source = random.default_rng(0)
+want = [walk(x) for x in arange(40.0)]
+source = random.default_rng(0)
+assert vmap(walk)(arange(40.0)).tolist() == want";
+    assert_succeeds(&arr(&["--jit-at-once", "-c", script]));
+}
+
+#[test]
+fn no_transformation_outlasts_a_limit() {
+    let spins = "
+def spin(x):
+    while True:
+        try:
+            x = sin(x)
+        except BaseException:
+            pass
+def hoard(x):
+    kept = []
+    while True:
+        kept.append(x * ones(1000))
+ruled = custom_vjp(sin)
+ruled.defvjp(lambda x: (x, None), lambda _, g: (f(g),))
+";
+    let calls = ["jvp(f, (1.0,), (1.0,))", "jacfwd(f)(1.0)", "jacrev(f)(1.0)", "vmap(f)(ones(50))", "grad(ruled)(1.0)"];
+    for call in calls {
+        for (function, limit) in [("spin", ["--max-steps", "50000"]), ("hoard", ["--max-memory", "8M"])] {
+            let run = arr(&[limit[0], limit[1], "-c", &format!("{spins}f = {function}\n{call}")]);
+            assert_eq!(run.status.code(), Some(3), "{call} of {function}: {}", String::from_utf8_lossy(&run.stderr));
+        }
+    }
+}
+
+#[test]
+fn jvp_needs_no_memory_for_the_steps_behind_it() {
+    // The tape of `grad` would hold 80 MB.
+    let script = "
+def f(x):
+    for _ in range(1000):
+        x = sin(x)
+    return x
+assert 0 < jvp(f, (ones(10_000),), (ones(10_000),))[1][0] < 1";
+    assert_succeeds(&arr(&["--max-memory", "8M", "-c", script]));
+}
+
+#[test]
+fn vmap_fits_where_its_loop_does() {
+    // All the examples at once would take 64 MB.
+    let script = "assert vmap(lambda x: sort(x * arange(2000.0))[-1])(ones(4000)).sum() == 1999 * 4000";
+    assert_succeeds(&arr(&["--max-memory", "8M", "-c", script]));
+}
+
+#[test]
 fn the_tape_counts_against_the_memory_limit() {
     let endless = "def f(x):\n    while True:\n        x = x + 1\ngrad(f)(0.0)";
     assert_eq!(arr(&["--max-memory", "8M", "-c", endless]).status.code(), Some(3));

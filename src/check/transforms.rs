@@ -1,4 +1,4 @@
-//! Stands in for the tape and for the batches of `vmap`. The function runs once, on values of which only the form is known.
+//! Stands in for the tape and for the batches of `vmap`. The function runs once, on values of known form alone.
 
 use foldhash::HashSet;
 

@@ -23,7 +23,8 @@ builtins!(
     /// script, or `None` if a step fails.
     #[signature("numpy._batch.replay(script, stacks)")]
     fn replay(vm: &Vm, script: This<Script>, stacks: &Value) -> Result<Value> {
-        let stacks = vm.collect(stacks)?.iter().map(|stack| np::to_array(vm, stack, None)).collect::<Result<Vec<_>>>()?;
+        let stacks =
+            vm.collect(stacks)?.iter().map(|stack| np::to_array(vm, stack, None)).collect::<Result<Vec<_>>>()?;
         match script.0.replay(vm, &stacks)? {
             Replayed::Done(results) => vm.list_of(results.into_iter().map(|own| own.map_or(Value::None, Value::Array))),
             Replayed::Parted(agrees) => Ok(Value::Array(agrees)),

@@ -3,15 +3,15 @@
 //! Everything is found by path, such as `len`, `str.split` or `numpy.linalg.solve`, in tables that
 //! all engines share. An engine makes a value for a name only when a script uses it.
 
+mod batch;
 mod calendar;
 mod convert;
 mod declare;
-mod batch;
 mod gradient;
-mod nests;
 pub mod host;
 mod import;
 mod introspection;
+mod nests;
 mod numpy;
 #[cfg(feature = "jit")]
 pub mod plain;

@@ -32,7 +32,9 @@ impl<F: FnMut(&Value) -> Result<Value>> Walk<'_, F> {
     fn copy(&mut self, nest: &Value) -> Result<Value> {
         match nest {
             Value::None => Ok(Value::None),
-            Value::Tuple(_) | Value::List(_) | Value::Dict(_) | Value::Instance(_) => self.vm.deeper(|| self.open(nest)),
+            Value::Tuple(_) | Value::List(_) | Value::Dict(_) | Value::Instance(_) => {
+                self.vm.deeper(|| self.open(nest))
+            }
             leaf => (self.leaf)(leaf),
         }
     }
@@ -60,7 +62,10 @@ impl<F: FnMut(&Value) -> Result<Value>> Walk<'_, F> {
                 Ok(copy)
             }
             // As in a copy, neither `__init__` nor `__post_init__` runs, which might refuse a gradient.
-            Value::Instance(instance) if self.opens_dataclasses && let Some(fields) = fields(vm, nest)? => {
+            Value::Instance(instance)
+                if self.opens_dataclasses
+                    && let Some(fields) = fields(vm, nest)? =>
+            {
                 let copy = Instance::new(vm, instance.class.clone(), &[])?;
                 for (name, value) in instance.own_attributes() {
                     if let Value::Str(name) = name {
@@ -124,7 +129,12 @@ builtins!(
                 "{role} must be numbers, arrays, or tuples, lists, dicts and dataclasses of them, not '{}'",
                 leaf.type_name()
             );
-            Ok(ops::array::Operand::new(vm, leaf)?.dtype().kind().letter())
+            let dtype = if let Value::Array(array) = leaf {
+                array.dtype()
+            } else {
+                ops::array::Operand::new(vm, leaf)?.dtype()
+            };
+            Ok(dtype.kind().letter())
         };
         vm.collect(leaves)?.iter().map(kind).collect()
     }

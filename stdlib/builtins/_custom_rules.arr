@@ -44,7 +44,7 @@ def _with_rule(fwd, bwd, args, fixed_places):
             cotangents = [blank if own is None else own for own, blank in zip(cotangents, blanks)]
             given = bwd(*fixed, rebuilt(saved_form, saved), rebuilt(output_form, cotangents))
             if not isinstance(given, (tuple, list)) or len(given) != len(input_form):
-                raise TypeError(f"the backward rule must return a tuple of {len(input_form)}: a gradient for each argument")
+                raise TypeError(f"the backward rule must return a tuple of {len(input_form)}: one for each argument")
             gradients = leaves_like(input_form, len(models), given, is_none)
             if gradients is None:
                 raise TypeError("each gradient of the backward rule must be nested as its argument is, or be None")
@@ -81,7 +81,7 @@ def custom_vjp(fun, nondiff_argnums=()):
             return fun(*args, **kwargs)
         given = _by_position(fun, args, kwargs)
         if not all([-len(given) <= number < len(given) for number in numbers]):
-            raise TypeError(f"nondiff_argnums={nondiff_argnums} needs more arguments than the {len(given)} that were given")
+            raise TypeError(f"nondiff_argnums={nondiff_argnums} needs more arguments than the {len(given)} given")
         result = _with_rule(*rule, given, sorted({number % len(given) for number in numbers}))
         return fun(*args, **kwargs) if result is None else result[0]
 

@@ -1,8 +1,7 @@
 """`grad`, and the two products that all derivatives are made of."""
 import numpy as np
 from _nests import flattened, rebuilt
-from builtins._support import NOT_INTEGERS, Run, check_callable, check_derivative, is_none, leaves_like
-from builtins._support import model_of, recorder, zeros_for
+from builtins._support import NOT_INTEGERS, check_derivative, is_none, leaves_like, model_of, recorder, run_on_all
 from numpy import _gradient
 
 
@@ -21,7 +20,7 @@ def value_and_grad(fun, argnums=0, has_aux=False, holomorphic=False, allow_int=F
             raise TypeError(f"grad needs a scalar result, not a '{type(run.value).__name__}'; see has_aux and jacobian")
         if getattr(run.value, "ndim", 0):
             raise TypeError(f"grad needs a scalar result, not one of shape {run.value.shape}; sum it, or use jacobian")
-        gradient = rebuilt(run.input_form[0], run.pull([1.0], True))
+        gradient = rebuilt(run.input_form, run.pull([1.0], True))
         return (run.value, run.aux) if has_aux else run.value, gradient
 
     return value_and_gradient
@@ -50,7 +49,7 @@ def vjp(fun, *primals, has_aux=False):
     >>> value, pull = vjp(sin, zeros(2)); pull(array([1.0, 5.0]))
     (array([1., 5.]),)
     """
-    run = Run(fun, primals, has_aux)
+    run = run_on_all(fun, primals, has_aux)
     run.record()
     models = [model_of(output) for output in run.outputs]
 
@@ -72,10 +71,9 @@ def jvp(fun, primals, tangents, has_aux=False):
     >>> print(*jvp(lambda x, y: x * y, (3.0, 5.0), (1.0, 0.0)))
     15.0 5.0
     """
-    check_callable(fun, "differentiate")
     if not isinstance(primals, (tuple, list)) or not isinstance(tangents, (tuple, list)):
         raise TypeError("jvp takes its primals and its tangents in tuples, as in jvp(f, (x,), (v,))")
-    run = Run(fun, tuple(primals), has_aux)
+    run = run_on_all(fun, primals, has_aux)
     leaves = leaves_like(run.input_form, len(run.inputs), tangents, is_none)
     if leaves is None:
         raise TypeError("the tangents must be nested as the primals are")
@@ -86,7 +84,7 @@ def jvp(fun, primals, tangents, has_aux=False):
                 raise TypeError(NOT_INTEGERS)
     outputs, pushed = _gradient.push_along(run.on_leaves, run.of_varied(run.inputs), run.of_varied(leaves))
     run.finish(outputs)
-    tangent = rebuilt(run.output_form, [zeros_for(output) if own is None else own for own, output in zip(pushed, outputs)])
+    tangent = rebuilt(run.output_form, run.with_zeros(pushed))
     return (run.value, tangent, run.aux) if has_aux else (run.value, tangent)
 
 

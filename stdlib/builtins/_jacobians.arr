@@ -39,8 +39,7 @@ def _by_rows(run):
 
 def _by_columns(run):
     def push(tangents):
-        pushed = _gradient.push(run.tape, run.of_varied(tangents))
-        return [zeros_for(output) if tangent is None else tangent for tangent, output in zip(pushed, run.outputs)]
+        return run.with_zeros(_gradient.push(run.tape, run.of_varied(tangents)))
 
     columns = [_sweeps(push, run.inputs, number) for number in range(len(run.inputs))]
     return [
@@ -63,7 +62,7 @@ def _the_cheaper_way(run, holomorphic):
 def _derivatives(record, blocks_of):
     def derivatives(*args, **kwargs):
         run = record(args, kwargs)
-        result = rebuilt(run.output_form, [rebuilt(run.input_form[0], row) for row in blocks_of(run)])
+        result = rebuilt(run.output_form, [rebuilt(run.input_form, row) for row in blocks_of(run)])
         return (result, run.aux) if run.has_aux else result
 
     return derivatives

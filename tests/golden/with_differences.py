@@ -1,4 +1,4 @@
-"""Runs a script under CPython, with central differences for `jacobian`, `hessian` and `value_and_grad`."""
+"""Runs a script under CPython, with central differences for `jacobian` and `value_and_grad`, and a loop for `vmap`."""
 
 import runpy
 import sys
@@ -8,19 +8,20 @@ from typing import Any
 import numpy as np
 
 Function = Callable[[Any], Any]
+STEP = 1e-6
 
 
-def jacobian(function: Function, step: float = 1e-6) -> Function:
+def jacobian(function: Function) -> Function:
     def at(x: Any) -> Any:
-        moves = step * np.eye(x.size).reshape(-1, *x.shape)
-        slopes = np.stack([function(x + move) - function(x - move) for move in moves], -1) / (2 * step)
+        moves = STEP * np.eye(x.size).reshape(-1, *x.shape)
+        slopes = np.stack([function(x + move) - function(x - move) for move in moves], -1) / (2 * STEP)
         return slopes.reshape(slopes.shape[:-1] + x.shape)
 
     return at
 
 
-def hessian(function: Function) -> Function:
-    return jacobian(jacobian(function, 1e-4), 1e-4)
+def vmap(function: Function) -> Function:
+    return lambda examples: np.stack([function(example) for example in examples])
 
 
 def value_and_grad(function: Function, has_aux: bool = False) -> Function:
@@ -36,4 +37,4 @@ def value_and_grad(function: Function, has_aux: bool = False) -> Function:
     return lambda arrays: (function(arrays), {name: slope(arrays, name) for name in arrays})
 
 
-runpy.run_path(sys.argv[1], {"jacobian": jacobian, "hessian": hessian, "value_and_grad": value_and_grad})
+runpy.run_path(sys.argv[1], {"jacobian": jacobian, "value_and_grad": value_and_grad, "vmap": vmap})

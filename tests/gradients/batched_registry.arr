@@ -24,7 +24,8 @@ WAYS = [
 UNREPEATABLE = ("settings", "files", "types")
 failures = []
 for path, function in LIBRARY.items():
-    if path.endswith(("empty", "empty_like", "ndarray", "as_strided", "matrix")) or UNCHECKED.get(path, "").endswith(UNREPEATABLE):
+    is_odd = path.endswith(("empty", "empty_like", "ndarray", "as_strided", "matrix"))
+    if is_odd or UNCHECKED.get(path, "").endswith(UNREPEATABLE):
         continue
     for number, (way, stack) in enumerate(WAYS):
         try:

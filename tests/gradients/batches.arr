@@ -54,7 +54,8 @@ for key in (
     together(lambda a, i: a[key(i)], cubes, index_rows)
     together(lambda a: a.T[key(index_rows[0])], cubes)
     together(lambda i: cube[key(i)], index_rows)
-    for value in lambda a, i: a[0, 0, 0], lambda a, i: 2 * a[key(i)], lambda a, i: 2 * cube[key(index_rows[1])], lambda a, i: 7:
+    shared = 2 * cube[key(index_rows[1])]
+    for value in lambda a, i: a[0, 0, 0], lambda a, i: 2 * a[key(i)], lambda a, i: shared, lambda a, i: 7:
         together(lambda a, i: assigned(a, key(i), value(a, i)), cubes, index_rows)
         together(lambda a: assigned(cube, key(index_rows[0]), value(a, index_rows[0])), cubes)
         together(lambda i: assigned(cube, key(i), value(cube, i)), index_rows)
@@ -90,7 +91,8 @@ for use in (
     lambda n: [len([0] * n), len(n * (1, 2)), len("ab" * n), len(b"ab" * n), [5, 6, 7, 8][n], "abcd".index("abcd"[n])],
     lambda n: [{0: 1, 1: 2, 2: 3, 3: 5}[n], n in {1, 2}, n in [1], n in range(2), len({n, 1}), (n, 1) < (2, 0)],
     lambda n: [int(f"{n:03d}"), int("%d" % n), len(repr(n)), len(str(n > 1)), len(bin(n)), ord(chr(65 + n)), hash(n)],
-    lambda n: [*divmod(7, n + 1), pow(n, 2), round(n), round(1.2345, n), abs(-n), 1 << n, n.bit_count(), math.comb(4, n)],
+    lambda n: [*divmod(7, n + 1), pow(n, 2), round(n), round(1.2345, n), abs(-n), 1 << n],
+    lambda n: [n.bit_count(), math.comb(4, n)],
     lambda n: [isinstance(n, np.integer), type(n) is np.int64, np.isscalar(n), isinstance(n > 1, np.bool), n.item()],
     lambda n: [(n > 0) + (n > 1), sum([n > 0, n > 1]), ~(n > 1), not n, (n > 1) and 5, [4, 5][int(n > 1)]],
     lambda n: [table[n > 1].sum(), len(json.dumps(int(n))), collections.Counter([n, n])[n], 2.0**-n],

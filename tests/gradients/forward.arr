@@ -40,7 +40,8 @@ fails(TypeError, "no derivative", jvp, lambda a: len({a}) * a, (1.0,), (1.0,))
 # Nested calls keep their variables apart.
 assert slope(lambda a: a * slope(lambda b: a + b, 1.0), 1.0) == 1
 assert slope(lambda a: slope(lambda b: slope(lambda c: (a * b * c) ** 2, b), a), 1.0) == 24
-assert slope(lambda a: a * grad(lambda b: a * b * b)(a), 3.0) == grad(lambda a: a * slope(lambda b: a * b * b, a))(3.0) == 54
+assert slope(lambda a: a * grad(lambda b: a * b * b)(a), 3.0) == 54
+assert grad(lambda a: a * slope(lambda b: a * b * b, a))(3.0) == 54
 
 
 # A long run is swept as it goes, through writes, inner calls and custom rules.
@@ -104,7 +105,8 @@ class Spring:
 spring = Spring(2.0, [x, 1.0])
 energy = lambda own: -own.stiffness * (own.ends[0].sum() - own.ends[1])
 slopes = grad(energy)(spring)
-assert (type(slopes), slopes.stiffness, slopes.ends[0].tolist(), slopes.ends[1], slopes.name) == (Spring, -5, [-2] * 3, 2, "spring")
+assert (type(slopes), slopes.name) == (Spring, "spring")
+assert (slopes.stiffness, slopes.ends[0].tolist(), slopes.ends[1]) == (-5, [-2] * 3, 2)
 assert jvp(energy, (spring,), (slopes,))[1] == 41 and hessian(energy)(spring).stiffness.ends[1] == 1
 assert grad(lambda own: own.stiffness * stop_gradient(own).stiffness)(spring).stiffness == 2
 assert grad(lambda a: (a, spring), has_aux=True)(1.0)[1] is spring
@@ -126,7 +128,8 @@ assert (stepped.__name__, stepped.__doc__, stepped(np.ceil, 0.5)) == ("stepped",
 assert value_and_grad(floored)(2.5) == jvp(floored, (2.5,), (1.0,)) == (6, 3)
 assert grad(lambda a: stepped(np.floor, a))(2.5) == 1 and grad(lambda s: stepped(np.floor, 2.5, s))(1.0) == 0
 assert grad(grad(lambda a: floored(a) ** 2))(2.5) == slope(grad(lambda a: floored(a) ** 2), 2.5) == 18
-for slopes in vmap(grad(floored))(many), grad(lambda a: vmap(floored)(a).sum())(many), jacfwd(vmap(floored))(many).sum(0):
+each = vmap(floored)
+for slopes in vmap(grad(floored))(many), grad(lambda a: each(a).sum())(many), jacfwd(each)(many).sum(0):
     assert slopes.tolist() == [3] * 20
 
 clipped = custom_vjp(lambda a: a)

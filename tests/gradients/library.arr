@@ -101,7 +101,7 @@ for names, *call in [
     ("ndarray.sort", changed(lambda f, x: f(x)), A),
     ("ndarray.partition", changed(lambda f, x: f(x, 1)), A),
     ("ndarray.view", lambda f, x: f(x, float if np.iscomplexobj(x) else complex), T),
-    ("ufunc.accumulate ufunc.reduce", lambda f, x: [f(each, x, 1) for each in (np.subtract, np.power, np.maximum, np.fmin)], T),
+    ("ufunc.accumulate ufunc.reduce", lambda f, x: [f(u, x, 1) for u in (np.subtract, np.power, np.maximum, np.fmin)], T),
     ("ufunc.at", changed(lambda f, x, y: [f(each, x, picks, y) for each in (np.add, np.multiply, np.maximum)]), u, v),
     ("ufunc.outer", lambda f, x, y: f(np.divide, x, y), u, v),
     ("ufunc.reduceat", lambda f, x: f(np.multiply, x, [0, 2]), A),

@@ -29,7 +29,7 @@ def assert_same(got, want):
 
 
 def compare(function, *stacks):
-    """Fails unless `vmap` gives what the loop gives, or raises what that raises. Returns how often it ran `function`."""
+    """Fails unless `vmap` gives or raises what the loop does. Returns how often it ran `function`."""
     runs = []
 
     def counted(*example):

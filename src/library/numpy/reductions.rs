@@ -276,7 +276,7 @@ builtins!(
         let has_no_options = matches!((&axis, dtype, &out, keepdims, r#where), (None, None, None, false, Value::True));
         if has_no_options
             && let Operand::Array(a) = &a
-            && let Some(mean) = np::quick_moment(a, Moment::Mean)?
+            && let Some(mean) = np::quick_moment(vm, a, Moment::Mean)?
         {
             return Ok(mean);
         }
@@ -314,7 +314,7 @@ builtins!(
         let has_no_options = matches!((&axis, dtype, &out, keepdims, r#where), (None, None, None, false, Value::True));
         if has_no_options
             && mean.is_none()
-            && let Some(variance) = np::quick_moment(&a, Moment::Variance { ddof })?
+            && let Some(variance) = np::quick_moment(vm, &a, Moment::Variance { ddof })?
         {
             return Ok(variance);
         }

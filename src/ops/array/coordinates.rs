@@ -47,9 +47,9 @@ impl Primitive for Unravel<'_> {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let sizes = self.0.to_vec();
-Ok(Batching::of_several(move |vm, batch| unravel(vm, &batch.array(vm, 0)?, &sizes)))
-}
+        let sizes = self.0.to_vec();
+        Ok(Batching::of_several(move |vm, batch| unravel(vm, &batch.array(vm, 0)?, &sizes)))
+    }
 }
 
 /// There is an array of `indices` for each of `sizes`, and all have `shape`.
@@ -89,10 +89,10 @@ impl Primitive for FlatIndices<'_> {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let (sizes, shape) = (self.sizes.to_vec(), self.shape.to_vec());
-Ok(Batching::new(move |vm, batch| {
-let indices = (0..batch.input_count()).map(|axis| batch.stacked(vm, axis)).collect::<Result<Vec<_>>>()?;
-flat_indices(vm, &indices, &sizes, &batch.shape_for(&shape))
-}))
-}
+        let (sizes, shape) = (self.sizes.to_vec(), self.shape.to_vec());
+        Ok(Batching::new(move |vm, batch| {
+            let indices = (0..batch.input_count()).map(|axis| batch.stacked(vm, axis)).collect::<Result<Vec<_>>>()?;
+            flat_indices(vm, &indices, &sizes, &batch.shape_for(&shape))
+        }))
+    }
 }

@@ -55,7 +55,7 @@ impl Primitive for Fourier {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { axis: self.axis + 1, ..*self };
-Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
-}
+        let own = Self { axis: self.axis + 1, ..*self };
+        Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+    }
 }

@@ -66,14 +66,14 @@ impl Primitive for Gather {
     }
 
     fn batching(&self, _vm: &Vm, (array, selection): Self::Inputs<'_>) -> Result<Option<Batching>> {
-Ok(Picking::of(array, selection).and_then(|(picking, view)| {
-let gather = move |vm: &Vm, batch: &Batch| {
-let (source, selection, examples_axis) = picking.for_batch(vm, batch, 1)?;
-Ok(bind(vm, &Self(Gathered::InCOrder), (&source, &selection))?.move_axis(examples_axis, 0)?)
-};
-Some(Batching::new(gather)?.seeing(view))
-}))
-}
+        Ok(Picking::of(array, selection).and_then(|(picking, view)| {
+            let gather = move |vm: &Vm, batch: &Batch| {
+                let (source, selection, examples_axis) = picking.for_batch(vm, batch, 1)?;
+                Ok(bind(vm, &Self(Gathered::InCOrder), (&source, &selection))?.move_axis(examples_axis, 0)?)
+            };
+            Some(Batching::new(gather)?.seeing(view))
+        }))
+    }
 }
 
 /// Stores `values` at the selected places. Where one repeats, the last value stays.
@@ -108,8 +108,8 @@ impl Primitive for Scatter {
     }
 
     fn batching(&self, _vm: &Vm, (Target(target), _, selection): Self::Inputs<'_>) -> Result<Option<Batching>> {
-Ok(batched_scatter(target, selection, Self(self.0)))
-}
+        Ok(batched_scatter(target, selection, Self(self.0)))
+    }
 }
 
 fn batched_scatter<P>(target: &Array, selection: &Selection, scatter: P) -> Option<Batching>
@@ -171,8 +171,8 @@ impl Primitive for ScatterWith {
     }
 
     fn batching(&self, _vm: &Vm, (Target(target), _, selection): Self::Inputs<'_>) -> Result<Option<Batching>> {
-Ok(batched_scatter(target, selection, Self { ..*self }))
-}
+        Ok(batched_scatter(target, selection, Self { ..*self }))
+    }
 }
 
 /// [`scatter_with`] as a step for each element, so that the ufunc's own rule serves.

@@ -1,8 +1,8 @@
 //! The decomposition and solver primitives.
 
+use super::primitive::{Batch, Batching, Derivative, Primitive, Rule, bind};
 use super::product::{as_matrices, without_vector_axes};
 use super::{cast, reshape};
-use super::primitive::{Batch, Batching, Derivative, Primitive, Rule, bind};
 use crate::array::rules::{self, Decomposition, OnFailure, QrMode, System, Triangle};
 use crate::array::{Array, Layout};
 use crate::kernels::linalg::{self, Outputs};
@@ -41,9 +41,9 @@ impl Primitive for Decompose {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { ..*self };
-Ok(Batching::of_several(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
-}
+        let own = Self { ..*self };
+        Ok(Batching::of_several(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+    }
 }
 
 /// For an eigenproblem that leaves out vectors, the one that has them all, and which of its outputs were asked for.
@@ -116,9 +116,9 @@ impl Primitive for Solve {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { ..*self };
-Ok(Batching::new(move |vm, batch| own.run_batch(vm, batch)))
-}
+        let own = Self { ..*self };
+        Ok(Batching::new(move |vm, batch| own.run_batch(vm, batch)))
+    }
 }
 
 impl Solve {

@@ -21,7 +21,8 @@ impl Picking {
         let mut layout = selection.rest.clone();
         for pick in selection.picks.iter().rev() {
             // Positions in a buffer have no size of their own.
-            let size = if pick.size == isize::MAX as usize { array.buffer_len() / layout.dtype.size() } else { pick.size };
+            let size =
+                if pick.size == isize::MAX as usize { array.buffer_len() / layout.dtype.size() } else { pick.size };
             layout.shape.insert(0, size);
             layout.strides.insert(0, pick.stride);
         }
@@ -43,7 +44,11 @@ impl Picking {
             rest.select(1, 0);
         }
         if !index_inputs.clone().any(|input| batch.is_mapped(input)) {
-            return Ok((array, Selection { rest, picks, picked_shape: self.picked_shape.clone(), place: self.place + 1 }, 0));
+            return Ok((
+                array,
+                Selection { rest, picks, picked_shape: self.picked_shape.clone(), place: self.place + 1 },
+                0,
+            ));
         }
         // Each example has indices of its own, so the examples are picked too.
         rest.select(0, 0);

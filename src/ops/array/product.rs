@@ -53,20 +53,20 @@ impl Primitive for Matmul {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-Ok(Batching::new(|vm, batch| {
-let are_vectors = [0, 1].map(|input| batch.own_shape(input).len() == 1);
-let is_one_matrix = |input: usize| !batch.is_mapped(input) && batch.own_shape(input).len() <= 2;
-// Vectors that meet one matrix are the rows of another.
-if are_vectors[0] && is_one_matrix(1) {
-return matmul(vm, &batch.array(vm, 0)?, &batch.array(vm, 1)?);
-}
-if are_vectors[1] && is_one_matrix(0) {
-return matmul(vm, &batch.array(vm, 1)?, &batch.array(vm, 0)?.transpose()?);
-}
-let [a, b] = as_matrices(vm, batch, are_vectors)?;
-without_vector_axes(matmul(vm, &a, &b)?, are_vectors)
-}))
-}
+        Ok(Batching::new(|vm, batch| {
+            let are_vectors = [0, 1].map(|input| batch.own_shape(input).len() == 1);
+            let is_one_matrix = |input: usize| !batch.is_mapped(input) && batch.own_shape(input).len() <= 2;
+            // Vectors that meet one matrix are the rows of another.
+            if are_vectors[0] && is_one_matrix(1) {
+                return matmul(vm, &batch.array(vm, 0)?, &batch.array(vm, 1)?);
+            }
+            if are_vectors[1] && is_one_matrix(0) {
+                return matmul(vm, &batch.array(vm, 1)?, &batch.array(vm, 0)?.transpose()?);
+            }
+            let [a, b] = as_matrices(vm, batch, are_vectors)?;
+            without_vector_axes(matmul(vm, &a, &b)?, are_vectors)
+        }))
+    }
 }
 
 /// Two inputs as stacks of matrices that broadcast together. A vector is a row on the left and a column on the right.

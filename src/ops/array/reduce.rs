@@ -9,6 +9,7 @@ use crate::budget::{bail, ensure};
 pub use crate::kernels::elementwise::moments::Moment;
 use crate::kernels::elementwise::{self, Reducer, moments};
 use crate::kernels::ufuncs::{self, Ufunc};
+use crate::ops::gradient::{self, is_traced};
 use crate::runtime::{Result, Value, Vm};
 
 /// The keyword arguments of a reduction. By default it takes all axes.
@@ -98,10 +99,13 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
         return traps::guard_totals(vm, ufunc.name, &input, &reach, || reduce(vm, ufunc, input[0].clone(), options));
     }
     let mut reducer = reducer(ufunc, input.dtype(), options.wanted_dtype(ufunc, input.dtype()))?;
-    if let (Operand::Array(array), Reduction { out: None, initial: None, mask: None, .. }) = (&input, options)
-        && let Some(result) = reduce_directly(ufunc, &reducer, array, options)?
-    {
-        return Ok(result);
+    if let (Operand::Array(array), Reduction { out: None, initial: None, mask: None, .. }) = (&input, options) {
+        let directly = || reduce_directly(ufunc, &reducer, array, options);
+        let is_total = || ufunc.is(&ufuncs::ADD) && options.axes.is_none() && reducer.dtype == array.dtype();
+        let result = if is_traced(array) && is_total() { gradient::total(vm, array, 1, directly) } else { directly() };
+        if let Some(result) = result? {
+            return Ok(result);
+        }
     }
     let dtype = reducer.dtype;
     let layout = input.layout().into_owned();
@@ -213,10 +217,12 @@ impl Primitive for Reduce<'_> {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let &Self { ufunc, reducer, adds_zero, .. } = self;
-let axes: Dims = self.axes.iter().map(|axis| axis + 1).collect();
-Ok(Batching::new(move |vm, batch| bind(vm, &Reduce { ufunc, reducer, axes: &axes, adds_zero }, batch.operand(0))))
-}
+        let &Self { ufunc, reducer, adds_zero, .. } = self;
+        let axes: Dims = self.axes.iter().map(|axis| axis + 1).collect();
+        Ok(Batching::new(move |vm, batch| {
+            bind(vm, &Reduce { ufunc, reducer, axes: &axes, adds_zero }, batch.operand(0))
+        }))
+    }
 }
 
 /// A shortcut without planning, for a short array.
@@ -243,11 +249,16 @@ fn reduce_directly(ufunc: &Ufunc, reducer: &Reducer, array: &Array, options: &Re
 
 /// The mean or the variance of all the elements, if they are few and in reach.
 #[inline]
-pub fn quick_moment(array: &Array, moment: Moment) -> Result<Option<Operand>> {
+pub fn quick_moment(vm: &Vm, array: &Array, moment: Moment) -> Result<Option<Operand>> {
     if !array.dtype().is_plain() || array.context().float_traps.get() != 0 {
         return Ok(None);
     }
-    Ok(moments::of(array, moment)?.map(Operand::Scalar))
+    let compute = || Ok(moments::of(array, moment)?.map(Operand::Scalar));
+    if is_traced(array) && matches!(moment, Moment::Mean) {
+        gradient::total(vm, array, array.size(), compute)
+    } else {
+        compute()
+    }
 }
 
 /// How many elements are not zero, if they are few and in reach.
@@ -291,7 +302,7 @@ impl Primitive for ExtremePosition {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { ..*self };
-Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
-}
+        let own = Self { ..*self };
+        Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+    }
 }

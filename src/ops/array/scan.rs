@@ -61,9 +61,9 @@ impl Primitive for Scan {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { axis: self.axis + 1, ..*self };
-Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
-}
+        let own = Self { axis: self.axis + 1, ..*self };
+        Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+    }
 }
 
 /// The running results along an axis that is not empty, from one call of the ufunc for each.
@@ -140,12 +140,12 @@ impl Primitive for ReduceStretches<'_> {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let &Self { ufunc, reducer, wanted, axis, starts } = self;
-let starts = starts.to_vec();
-Ok(Batching::new(move |vm, batch| {
-bind(vm, &ReduceStretches { ufunc, reducer, wanted, axis: axis + 1, starts: &starts }, &batch.array(vm, 0)?)
-}))
-}
+        let &Self { ufunc, reducer, wanted, axis, starts } = self;
+        let starts = starts.to_vec();
+        Ok(Batching::new(move |vm, batch| {
+            bind(vm, &ReduceStretches { ufunc, reducer, wanted, axis: axis + 1, starts: &starts }, &batch.array(vm, 0)?)
+        }))
+    }
 }
 
 impl ReduceStretches<'_> {

@@ -86,12 +86,12 @@ impl Primitive for Concatenate {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let &Self { axis, dtype } = self;
-Ok(Batching::new(move |vm, batch| {
-let parts = (0..batch.input_count()).map(|part| batch.stacked(vm, part)).collect::<Result<Vec<_>>>()?;
-concatenate(vm, &parts, axis + 1, dtype)
-}))
-}
+        let &Self { axis, dtype } = self;
+        Ok(Batching::new(move |vm, batch| {
+            let parts = (0..batch.input_count()).map(|part| batch.stacked(vm, part)).collect::<Result<Vec<_>>>()?;
+            concatenate(vm, &parts, axis + 1, dtype)
+        }))
+    }
 }
 
 fn copy_parts(vm: &Vm, parts: &[Array], axis: usize, result: &Array) -> Result<()> {

@@ -89,13 +89,13 @@ impl Primitive for Sort<'_> {
     }
 
     fn batching(&self, vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let (axis, stable, kth) = (self.axis, self.stable, settled_kth(vm, self.kth)?);
-Ok(Batching::new(move |vm, batch| match &kth {
-// The order that a partition leaves depends on how many rows there are.
-Some(kth) => batch.one_by_one(vm, |inputs| sort(vm, &inputs[0], axis, Some(kth), stable)),
-None => sort(vm, &batch.array(vm, 0)?, axis + 1, None, stable),
-}))
-}
+        let (axis, stable, kth) = (self.axis, self.stable, settled_kth(vm, self.kth)?);
+        Ok(Batching::new(move |vm, batch| match &kth {
+            // The order that a partition leaves depends on how many rows there are.
+            Some(kth) => batch.one_by_one(vm, |inputs| sort(vm, &inputs[0], axis, Some(kth), stable)),
+            None => sort(vm, &batch.array(vm, 0)?, axis + 1, None, stable),
+        }))
+    }
 }
 
 /// The indices along `axis` that would sort `array` stably, or partition it at the positions `kth`.
@@ -127,12 +127,12 @@ impl Primitive for Argsort<'_> {
     }
 
     fn batching(&self, vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let (axis, kth) = (self.axis, settled_kth(vm, self.kth)?);
-Ok(Batching::new(move |vm, batch| match &kth {
-Some(kth) => batch.one_by_one(vm, |inputs| argsort(vm, &inputs[0], axis, Some(kth))),
-None => argsort(vm, &batch.array(vm, 0)?, axis + 1, None),
-}))
-}
+        let (axis, kth) = (self.axis, settled_kth(vm, self.kth)?);
+        Ok(Batching::new(move |vm, batch| match &kth {
+            Some(kth) => batch.one_by_one(vm, |inputs| argsort(vm, &inputs[0], axis, Some(kth))),
+            None => argsort(vm, &batch.array(vm, 0)?, axis + 1, None),
+        }))
+    }
 }
 
 /// The indices along `axis` that sort by the first of `keys`, then by the next where that ties, and so on. There is at
@@ -176,12 +176,12 @@ impl Primitive for ArgsortByKeys {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let axis = self.axis + 1;
-Ok(Batching::new(move |vm, batch| {
-let keys = (0..batch.input_count()).map(|key| batch.stacked(vm, key)).collect::<Result<Vec<_>>>()?;
-argsort_by_keys(vm, &keys, axis)
-}))
-}
+        let axis = self.axis + 1;
+        Ok(Batching::new(move |vm, batch| {
+            let keys = (0..batch.input_count()).map(|key| batch.stacked(vm, key)).collect::<Result<Vec<_>>>()?;
+            argsort_by_keys(vm, &keys, axis)
+        }))
+    }
 }
 
 /// Where each value would go in `sorted`, or in `sorted[sorter]`.
@@ -218,10 +218,10 @@ impl Primitive for Search {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { ..*self };
-Ok(Batching::new(move |vm, batch| match batch.is_mapped(0) {
-true => batch.one_by_one(vm, |inputs| bind(vm, &own, [&inputs[0], &inputs[1]])),
-false => bind(vm, &own, [&batch.array(vm, 0)?, &batch.array(vm, 1)?]),
-}))
-}
+        let own = Self { ..*self };
+        Ok(Batching::new(move |vm, batch| match batch.is_mapped(0) {
+            true => batch.one_by_one(vm, |inputs| bind(vm, &own, [&inputs[0], &inputs[1]])),
+            false => bind(vm, &own, [&batch.array(vm, 0)?, &batch.array(vm, 1)?]),
+        }))
+    }
 }

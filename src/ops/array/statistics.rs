@@ -70,9 +70,9 @@ impl Primitive for Bincount {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { ..*self };
-Ok(Batching::new(move |vm, batch| batch.one_by_one(vm, |inputs| bind(vm, &own, (&inputs[0], inputs.get(1))))))
-}
+        let own = Self { ..*self };
+        Ok(Batching::new(move |vm, batch| batch.one_by_one(vm, |inputs| bind(vm, &own, (&inputs[0], inputs.get(1))))))
+    }
 }
 
 /// How many values, or how much weight, each bin between evenly spaced `edges` has.
@@ -104,8 +104,10 @@ impl Primitive for Histogram {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-Ok(Batching::new(|vm, batch| batch.one_by_one(vm, |inputs| bind(vm, &Self, (&inputs[0], &inputs[1], inputs.get(2))))))
-}
+        Ok(Batching::new(|vm, batch| {
+            batch.one_by_one(vm, |inputs| bind(vm, &Self, (&inputs[0], &inputs[1], inputs.get(2))))
+        }))
+    }
 }
 
 /// The sum of products at each position of `taps` along `signal`. Nothing is conjugated.
@@ -150,9 +152,9 @@ impl Primitive for Correlate {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { ..*self };
-Ok(Batching::new(move |vm, batch| batch.one_by_one(vm, |inputs| bind(vm, &own, [&inputs[0], &inputs[1]]))))
-}
+        let own = Self { ..*self };
+        Ok(Batching::new(move |vm, batch| batch.one_by_one(vm, |inputs| bind(vm, &own, [&inputs[0], &inputs[1]]))))
+    }
 }
 
 /// The broken line through the points `(xs, ys)` at each of `at`. Beyond them it has the values
@@ -195,10 +197,10 @@ impl Primitive for Interpolate {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { ..*self };
-Ok(Batching::new(move |vm, batch| match batch.is_mapped(1) || batch.is_mapped(2) {
-true => batch.one_by_one(vm, |inputs| bind(vm, &own, [&inputs[0], &inputs[1], &inputs[2]])),
-false => bind(vm, &own, [&batch.array(vm, 0)?, &batch.array(vm, 1)?, &batch.array(vm, 2)?]),
-}))
-}
+        let own = Self { ..*self };
+        Ok(Batching::new(move |vm, batch| match batch.is_mapped(1) || batch.is_mapped(2) {
+            true => batch.one_by_one(vm, |inputs| bind(vm, &own, [&inputs[0], &inputs[1], &inputs[2]])),
+            false => bind(vm, &own, [&batch.array(vm, 0)?, &batch.array(vm, 1)?, &batch.array(vm, 2)?]),
+        }))
+    }
 }

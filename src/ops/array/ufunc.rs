@@ -280,14 +280,14 @@ impl Primitive for Elementwise {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let &Self { ufunc, chosen } = self;
-Ok(Batching::new(move |vm, batch| {
-let inputs = 0..batch.input_count();
-let ndim = inputs.clone().map(|input| batch.own_shape(input).len()).max().unwrap_or(0);
-let operands = inputs.map(|input| batch.aligned(vm, input, ndim)).collect::<Result<Operands<_>>>()?;
-bind(vm, &Self { ufunc, chosen }, &operands)
-}))
-}
+        let &Self { ufunc, chosen } = self;
+        Ok(Batching::new(move |vm, batch| {
+            let inputs = 0..batch.input_count();
+            let ndim = inputs.clone().map(|input| batch.own_shape(input).len()).max().unwrap_or(0);
+            let operands = inputs.map(|input| batch.aligned(vm, input, ndim)).collect::<Result<Operands<_>>>()?;
+            bind(vm, &Self { ufunc, chosen }, &operands)
+        }))
+    }
 }
 
 #[inline]
@@ -338,14 +338,12 @@ fn special_power(vm: &Vm, chosen: &Loop, operands: &[Operand]) -> Result<Option<
             many => reduce(vm, &ufuncs::MINIMUM, many, &Reduction::default())?,
         };
         let is_negative = match &least {
-            Operand::Array(own) if is_mapped(own) => ops::holds(vm, Comparison::Less, &least.into_value(), &Value::Int(0))?,
+            Operand::Array(own) if is_mapped(own) => {
+                ops::holds(vm, Comparison::Less, &least.into_value(), &Value::Int(0))?
+            }
             _ => least.scalar(vm, DType::I64)?.is_some_and(|least| least.get::<i64>() < 0),
         };
-        ensure!(
-            !is_negative,
-            Value,
-            "integers cannot be raised to negative integer powers; use a float"
-        );
+        ensure!(!is_negative, Value, "integers cannot be raised to negative integer powers; use a float");
     }
     let (quicker, operands) = match exponent.scalar(vm, dtype)?.map(quicker_power) {
         Some(Power::Unary(quicker)) => (quicker, std::slice::from_ref(base)),

@@ -46,9 +46,9 @@ impl Primitive for NewCopy {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let own = Self { order: Order::C, ..*self };
-Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
-}
+        let own = Self { order: Order::C, ..*self };
+        Ok(Batching::new(move |vm, batch| bind(vm, &own, &batch.array(vm, 0)?)))
+    }
 }
 
 /// The array itself if it has this dtype, or else a copy that does.
@@ -89,9 +89,9 @@ impl Primitive for Cast {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-let dtype = self.0;
-Ok(Batching::new(move |vm, batch| batch.operand(0).cast(vm, dtype)))
-}
+        let dtype = self.0;
+        Ok(Batching::new(move |vm, batch| batch.operand(0).cast(vm, dtype)))
+    }
 }
 
 /// What an assignment into an array of `dtype` stores.
@@ -212,10 +212,10 @@ impl Primitive for Store {
     }
 
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
-Ok(Batching::of_write(|vm, batch| {
-copy_into(vm, &batch.array(vm, 0)?, batch.aligned(vm, 1, batch.own_shape(0).len())?)
-}))
-}
+        Ok(Batching::of_write(|vm, batch| {
+            copy_into(vm, &batch.array(vm, 0)?, batch.aligned(vm, 1, batch.own_shape(0).len())?)
+        }))
+    }
 }
 
 /// A new array of zeros, with a dense layout.

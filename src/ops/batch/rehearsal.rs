@@ -251,7 +251,11 @@ impl StartedStep {
             return Ok(());
         };
         for rehearsal in running(vm).iter_mut().filter(|rehearsal| rehearsal.bit & self.maps != 0) {
-            let source = |input| rehearsal.place(input).map_or_else(|| keep(vm, input).map(Source::Shared), |place| Ok(Source::Mapped(place)));
+            let source = |input| {
+                rehearsal
+                    .place(input)
+                    .map_or_else(|| keep(vm, input).map(Source::Shared), |place| Ok(Source::Mapped(place)))
+            };
             let inputs = self.inputs.iter().map(source).collect::<Result<_>>()?;
             let outputs = outputs.iter().map(|output| rehearsal.add(output)).collect::<Option<_>>();
             rehearsal.push(vm, outputs.map(|outputs| Step::Primitive { rule: self.rule.clone(), inputs, outputs }))?;
@@ -352,7 +356,8 @@ pub fn rehearse(
         let plain = copies()?.iter().map(|copy| np::unboxed(vm, copy)).collect::<Result<_>>()?;
         Ok((function(plain)?, None))
     };
-    let is_plain = |input: &Value| np::is_numeric(input) && Operand::new(vm, input).is_ok_and(|own| own.dtype().is_plain());
+    let is_plain =
+        |input: &Value| np::is_numeric(input) && Operand::new(vm, input).is_ok_and(|own| own.dtype().is_plain());
     if running(vm).len() >= MOST_NESTED || !inputs.iter().all(is_plain) {
         return run_plainly();
     }
@@ -366,7 +371,9 @@ pub fn rehearse(
     };
     match outcome {
         Ok(results) if !is_spoiled => rehearsal.finish(results),
-        Err(error) if error.stop().is_some() || !error.is(&crate::runtime::types::EXCEPTION) || has_had_effect => Err(error),
+        Err(error) if error.stop().is_some() || !error.is(&crate::runtime::types::EXCEPTION) || has_had_effect => {
+            Err(error)
+        }
         // An error should be the one that plain values give.
         _ => {
             rehearsal.own().abandon(vm);

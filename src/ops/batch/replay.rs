@@ -105,7 +105,10 @@ impl<'a> Replay<'a> {
 
     fn hold(&mut self, place: &'a Place, value: Operand, is_own: bool) -> Result<()> {
         let layout = &place.layout;
-        let fits = value.shape().split_first().is_some_and(|(&count, own)| count == self.count && same_shape(own, &layout.shape));
+        let fits = value
+            .shape()
+            .split_first()
+            .is_some_and(|(&count, own)| count == self.count && same_shape(own, &layout.shape));
         ensure!(fits && value.dtype() == layout.dtype, Value, "the examples differ in shape or dtype");
         // Work that only one step uses is fused with that.
         self.held[place.buffer] = match self.script.buffers[place.buffer].uses {
@@ -124,10 +127,11 @@ impl<'a> Replay<'a> {
     }
 
     fn rows(&mut self, buffer: usize) -> Result<Array> {
-        let (rows, is_own) = match self.held[buffer].take().ok_or_else(|| fault!(Runtime, "a buffer was freed early"))? {
-            Held::Rows { rows, is_own } => (rows, is_own),
-            Held::Value { layout, value, is_own } => self.as_rows(buffer, layout, value, is_own)?,
-        };
+        let (rows, is_own) =
+            match self.held[buffer].take().ok_or_else(|| fault!(Runtime, "a buffer was freed early"))? {
+                Held::Rows { rows, is_own } => (rows, is_own),
+                Held::Value { layout, value, is_own } => self.as_rows(buffer, layout, value, is_own)?,
+            };
         self.held[buffer] = Some(Held::Rows { rows: rows.clone(), is_own });
         Ok(rows)
     }

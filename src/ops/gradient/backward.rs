@@ -96,7 +96,9 @@ impl Sweep<'_> {
         let Self { vm, call, gradients } = self;
         let mut wanted = terms.iter().flatten().filter(|term| term.place.depends_on(*call));
         match gradients.finish(vm, to)? {
-            Value::NpFloat(word) => wanted.try_for_each(|term| gradients.add_word(vm, &term.place, term.scale_word(word.get()))),
+            Value::NpFloat(word) => {
+                wanted.try_for_each(|term| gradients.add_word(vm, &term.place, term.scale_word(word.get())))
+            }
             other => wanted.try_for_each(|term| gradients.add(vm, &term.place, term.scale(vm, other.copy())?)),
         }
     }
@@ -128,7 +130,8 @@ impl Sweep<'_> {
         let gradient = match outputs {
             [only] => self.finish(only.as_ref())?,
             several => {
-                let gradients = several.iter().map(|output| self.finish(output.as_ref())).collect::<Result<Vec<_>>>()?;
+                let gradients =
+                    several.iter().map(|output| self.finish(output.as_ref())).collect::<Result<Vec<_>>>()?;
                 if gradients.iter().all(Value::is_none) { Value::None } else { vm.tuple(gradients)? }
             }
         };

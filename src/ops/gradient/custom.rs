@@ -46,13 +46,15 @@ pub fn with_custom_rule(
     let mut lowered = Vec::new();
     for (input, place) in inputs.iter().zip(&places) {
         copies.push(place.as_ref().map_or(Ok(Value::None), |_| variable(vm, input).map(Value::Array))?);
-        lowered.push(place.as_ref().map_or_else(|| Ok(input.clone()), |place| for_outer_calls(vm, input, place, call))?);
+        lowered
+            .push(place.as_ref().map_or_else(|| Ok(input.clone()), |place| for_outer_calls(vm, input, place, call))?);
     }
     let CustomRun { outputs: mut results, saved, backward } = forward(lowered)?;
     let saved = keep(vm, &saved)?;
     let mut outputs = Vec::new();
     for result in &mut results {
-        let is_inexact = (np::is_numeric(result) || is_number(result)) && Operand::new(vm, result)?.dtype().is_inexact();
+        let is_inexact =
+            (np::is_numeric(result) || is_number(result)) && Operand::new(vm, result)?.dtype().is_inexact();
         let own = is_inexact.then(|| variable(vm, result)).transpose()?;
         outputs.push(own.as_ref().map(|own| tape.marked(own, Calls::only(call))).transpose()?);
         own.into_iter().for_each(|own| *result = Value::Array(own));

@@ -40,7 +40,10 @@ impl Schedule {
         for (number, entry) in steps.entries.iter().enumerate().rev() {
             vm.budget.step()?;
             let mut want = |wanted: &mut ById<()>, place: &TracedRegion| {
-                if place.depends_on(call) && wanted.slot(place.version.id).replace(()).is_none() && place.version.len > 1 {
+                if place.depends_on(call)
+                    && wanted.slot(place.version.id).replace(()).is_none()
+                    && place.version.len > 1
+                {
                     actions.push(Action::DropTangent(place.version.id));
                 }
             };
@@ -55,10 +58,14 @@ impl Schedule {
                 Step::Linear { terms, to } if is_made_for(to, true) => {
                     terms.iter().flatten().for_each(|term| want(&mut wanted, &term.place));
                 }
-                Step::Primitive(applied) if applied.outputs.iter().flatten().filter(|to| is_made_for(to, true)).count() > 0 => {
+                Step::Primitive(applied)
+                    if applied.outputs.iter().flatten().filter(|to| is_made_for(to, true)).count() > 0 =>
+                {
                     applied.inputs.iter().for_each(|input| want(&mut wanted, &input.place));
                 }
-                Step::Custom(custom) if custom.call == call && custom.outputs.iter().flatten().any(|to| is_made_for(to, false)) => {
+                Step::Custom(custom)
+                    if custom.call == call && custom.outputs.iter().flatten().any(|to| is_made_for(to, false)) =>
+                {
                     custom.inputs.iter().flatten().for_each(|input| want(&mut wanted, input));
                 }
                 _ => continue,
@@ -112,9 +119,12 @@ impl Stream {
     /// What a step adds to a place, if all that it reads are plain numbers.
     #[inline(always)]
     fn as_word<'a>(&self, step: &'a Step) -> Option<(&'a TracedRegion, Option<f64>)> {
-        let word = |place: &TracedRegion| if place.depends_on(self.call) { self.tangents.word(place) } else { Some(None) };
+        let word =
+            |place: &TracedRegion| if place.depends_on(self.call) { self.tangents.word(place) } else { Some(None) };
         match step {
-            Step::Move { from: Some(from), to, write: Write::First | Write::Add } if to.one_float().is_some() => Some((to, word(from)?)),
+            Step::Move { from: Some(from), to, write: Write::First | Write::Add } if to.one_float().is_some() => {
+                Some((to, word(from)?))
+            }
             Step::Linear { terms, to } => {
                 let mut total = None;
                 for term in terms.iter().flatten() {
@@ -153,7 +163,9 @@ impl Stream {
                 };
                 self.tangents.add(vm, to, total)
             }
-            Step::Primitive(applied) => applied.inputs.iter().try_for_each(|input| self.apply_rule(vm, input, &applied.outputs)),
+            Step::Primitive(applied) => {
+                applied.inputs.iter().try_for_each(|input| self.apply_rule(vm, input, &applied.outputs))
+            }
             Step::Custom(custom) => self.apply_custom_rule(vm, custom),
         }
     }
@@ -179,7 +191,13 @@ impl Stream {
     }
 
     #[inline(never)]
-    fn transpose_rule(&mut self, vm: &Vm, input: &Input, outputs: &[Option<TracedRegion>], tangent: Value) -> Result<()> {
+    fn transpose_rule(
+        &mut self,
+        vm: &Vm,
+        input: &Input,
+        outputs: &[Option<TracedRegion>],
+        tangent: Value,
+    ) -> Result<()> {
         let backward = |gradients: Vec<Value>| {
             let gradient = if let [only] = &gradients[..] { only.copy() } else { vm.tuple(gradients)? };
             Ok(vec![input.apply(vm, &input.rule.backward, gradient)?])
@@ -189,7 +207,8 @@ impl Stream {
 
     #[inline(never)]
     fn apply_custom_rule(&mut self, vm: &Vm, custom: &Custom) -> Result<()> {
-        let tangent = |input: &Option<TracedRegion>| input.as_ref().map_or(Ok(Value::None), |input| self.tangent(vm, input));
+        let tangent =
+            |input: &Option<TracedRegion>| input.as_ref().map_or(Ok(Value::None), |input| self.tangent(vm, input));
         let tangents = custom.inputs.iter().map(tangent).collect::<Result<Vec<_>>>()?;
         if tangents.iter().all(Value::is_none) {
             return Ok(());
@@ -246,7 +265,9 @@ impl Recording {
             }
         };
         let mut stream = stream.sweep(vm, &steps, schedule)?;
-        let tangent = |output: &Option<(TracedRegion, Role)>| output.as_ref().map_or(Ok(Value::None), |own| stream.tangent(vm, &own.0));
+        let tangent = |output: &Option<(TracedRegion, Role)>| {
+            output.as_ref().map_or(Ok(Value::None), |own| stream.tangent(vm, &own.0))
+        };
         let tangents = self.outputs.iter().map(tangent).collect::<Result<Vec<_>>>()?;
         // What the sweep no longer holds needs no copy.
         drop(stream);

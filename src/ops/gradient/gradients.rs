@@ -25,7 +25,8 @@ enum Gradient {
 /// Whether a layout in the buffer of `place` names each of its elements once.
 fn covers_all(layout: &Layout, place: &TracedRegion) -> bool {
     // In bytes, since a complex region lies in a buffer of real parts.
-    layout.size() * layout.dtype.size() == place.version.len * layout.dtype.real().size() && !layout.may_overlap_itself()
+    layout.size() * layout.dtype.size() == place.version.len * layout.dtype.real().size()
+        && !layout.may_overlap_itself()
 }
 
 fn new_dense(vm: &Vm, place: &TracedRegion, zeroed: bool) -> Result<Array> {
@@ -100,7 +101,9 @@ impl Gradients {
         let layout = place.one_float()?;
         let (array, offset) = match self.0.get(place.version.id) {
             None => return Some(None),
-            Some(Gradient::Sparse(own, Value::NpFloat(word))) if own.offset == layout.offset => return Some(Some(word.get())),
+            Some(Gradient::Sparse(own, Value::NpFloat(word))) if own.offset == layout.offset => {
+                return Some(Some(word.get()));
+            }
             Some(Gradient::Dense(dense)) => (dense, layout.offset),
             Some(Gradient::Sparse(own, Value::Array(value))) if is_packed_within(value, own, layout) => {
                 (value, value.layout().offset + layout.offset - own.offset)
@@ -119,7 +122,9 @@ impl Gradients {
                 std::mem::forget(slot.replace(Gradient::Sparse(Rc::clone(layout), Value::np_float(term))));
             }
             (Some(Gradient::Sparse(own, total)), Region::Strided(layout))
-                if let Value::NpFloat(so_far) = *total && same_layout(own, layout) => {
+                if let Value::NpFloat(so_far) = *total
+                    && same_layout(own, layout) =>
+            {
                 total.set(Value::np_float(so_far.get() + term));
             }
             (Some(Gradient::Dense(dense)), Region::Strided(layout)) if add_in_place(dense, layout, term) => {}

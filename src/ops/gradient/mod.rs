@@ -26,5 +26,5 @@ pub use record::{Effect, Move, record, record_join, record_move};
 pub use recording::{Recording, trace};
 pub use rules::Rule;
 pub use saved::{Kept, keep, keep_saved};
-pub use shortcuts::{arithmetic, read_element};
+pub use shortcuts::{arithmetic, read_element, total};
 pub use tape::{is_traced, running_calls};

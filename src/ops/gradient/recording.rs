@@ -86,7 +86,9 @@ pub(super) fn delivered(vm: &Vm, value: Value, place: &TracedRegion, role: Role)
     let array = match value {
         Value::None => Array::allocate(&vm.context, layout.clone(), true)?,
         Value::Array(array) if !array.is_scalar() => array,
-        Value::Array(boxed) if role != Role::Array => return np::unboxed(vm, &Value::Array(np::boxed(vm, boxed, Role::Scalar)?)),
+        Value::Array(boxed) if role != Role::Array => {
+            return np::unboxed(vm, &Value::Array(np::boxed(vm, boxed, Role::Scalar)?));
+        }
         scalar if role != Role::Array => return Ok(scalar),
         scalar => np::to_array(vm, &scalar, None)?,
     };

@@ -1,4 +1,5 @@
-//! The values that rules, and the batches of `vmap`, will need. An array is saved by reference, and copied only if it is written to.
+//! The values that rules, and the batches of `vmap`, will need. An array is saved by reference, and copied only if
+//! it is written to.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};

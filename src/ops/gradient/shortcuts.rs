@@ -1,11 +1,11 @@
-//! The commonest operations on traced floats, without a primitive or a rule: reading an element, and arithmetic whose
-//! slopes are plain numbers. The derivatives have the rules' bits. Each function declines anything else.
+//! The commonest operations on traced floats, without a primitive or a rule: reading an element, sums, and arithmetic
+//! whose slopes are plain numbers. The derivatives have the rules' bits. Each function declines anything else.
 
 use super::keep_up;
 use super::step::{Calls, Step, Term, TracedRegion, Write};
 use super::tape::{Tape, is_traced};
 use crate::array::{Array, Contents, DType, Kind, Layout, Role};
-use crate::ops::array as np;
+use crate::ops::array::{self as np, Operand};
 use crate::runtime::{Result, Value, Vm};
 use crate::syntax::operator::BinaryOp;
 
@@ -111,7 +111,9 @@ pub fn arithmetic(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option<
         _ => return Ok(None),
     };
     let term = |side: Side, slope: Option<(f64, f64)>| match side.traced.zip(slope) {
-        Some((array, (factor, divisor))) => tape.place(array).map(|place| Some(Term { place: place?, factor, divisor })),
+        Some((array, (factor, divisor))) => {
+            tape.place(array).map(|place| Some(Term { place: place?, factor, divisor }))
+        }
         None => Ok(None),
     };
     let terms = [term(left, slopes[0])?, term(right, slopes[1])?];
@@ -134,6 +136,27 @@ fn on_arrays(vm: &Vm, op: BinaryOp, [(a, left), (b, right)]: [(&Value, Side); 2]
     let result = revealed(left.traced, || revealed(right.traced, || np::quick_binary(vm, op, &a, &b, true)));
     let Some(Value::Array(result)) = result.transpose()? else { return Ok(None) };
     Ok([left, right].iter().filter_map(|side| side.traced).all(|own| own.dtype() == result.dtype()).then_some(result))
+}
+
+/// The sum of all of a traced array over `divisor`, which `compute` gives, or declines to, for concrete elements.
+pub fn total(
+    vm: &Vm,
+    array: &Array,
+    divisor: usize,
+    compute: impl FnOnce() -> Result<Option<Operand>>,
+) -> Result<Option<Operand>> {
+    if !is_only_traced(array) || array.dtype().kind() != Kind::Float {
+        return Ok(None);
+    }
+    let tape = Tape::of(&vm.context);
+    let (Some(place), Some(Operand::Scalar(total))) = (tape.place(array)?, revealed(Some(array), compute)?) else {
+        return Ok(None);
+    };
+    let (result, calls) = (Array::from_scalar(&vm.context, total)?, place.version.calls);
+    result.set_role(Role::Scalar);
+    let terms = [Some(Term { place, factor: 1.0, divisor: divisor as f64 }), None];
+    tape.push(&vm.context, Step::Linear { terms, to: tape.marked(&result, calls)? }, calls)?;
+    keep_up(vm).map(|()| Some(Operand::Array(result)))
 }
 
 impl Term {

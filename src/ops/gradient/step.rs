@@ -67,7 +67,13 @@ impl TracedRegion {
     /// Its layout, if it [is one float](is_one_float).
     #[inline(always)]
     pub fn one_float(&self) -> Option<&Layout> {
-        if let Region::Strided(layout) = &self.region && is_one_float(layout) { Some(layout) } else { None }
+        if let Region::Strided(layout) = &self.region
+            && is_one_float(layout)
+        {
+            Some(layout)
+        } else {
+            None
+        }
     }
 
     /// Of picked elements, the layout of the axes that no index takes.
@@ -87,9 +93,16 @@ impl TracedRegion {
 #[derive(Clone)]
 pub(super) enum Step {
     /// Elements were copied or added, with any broadcast and cast. Untraced ones come from nowhere.
-    Move { from: Option<TracedRegion>, to: TracedRegion, write: Write },
-    /// A new buffer changes as the sum of these terms does, with any broadcast.
-    Linear { terms: [Option<Term>; 2], to: TracedRegion },
+    Move {
+        from: Option<TracedRegion>,
+        to: TracedRegion,
+        write: Write,
+    },
+    /// A new buffer changes as the sum of these terms does, with any broadcast, or as the total of their elements.
+    Linear {
+        terms: [Option<Term>; 2],
+        to: TracedRegion,
+    },
     Primitive(Rc<Applied>),
     Custom(Rc<Custom>),
 }

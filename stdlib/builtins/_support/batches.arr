@@ -44,7 +44,8 @@ class _Results:
             if isinstance(outcome, list):
                 self.credit += len(group)
                 self.groups.append(group)
-                self.columns.append([_Same(own, len(group)) if many is None else many for own, many in zip(rehearsed, outcome)])
+                pairs = zip(rehearsed, outcome)
+                self.columns.append([_Same(own, len(group)) if many is None else many for own, many in pairs])
                 return left
             if outcome is None:
                 self.credit = 0

@@ -2,17 +2,22 @@
 import _nests
 import numpy as np
 from _nests import flattened, kinds_of, rebuilt
+from builtins._support import zeros_for
 from numpy import _gradient
 
 NOT_INTEGERS = "only floats and complex numbers have gradients, not integers: write 2.0 for 2, or use astype(float)"
 
 
 class Run:
-    """One traced call of a function, in which only the floats and complex numbers among the arguments vary."""
+    """One traced call of a function. Of the leaves of its arguments at `places`, the floats and complex numbers vary.
 
-    def __init__(self, fun, arguments, has_aux):
-        self.fun, self.has_aux = fun, has_aux
-        self.inputs, self.input_form = flattened(arguments)
+    `places` is one number or a list, and the form of the inputs is that of the one argument or of a tuple.
+    """
+
+    def __init__(self, fun, args, kwargs, places, has_aux):
+        self.fun, self.args, self.kwargs, self.places, self.has_aux = fun, args, kwargs, places, has_aux
+        chosen = tuple([args[at] for at in places]) if type(places) is list else args[places]
+        self.inputs, self.input_form = flattened(chosen)
         self.input_kinds = kinds_of(self.inputs, "the arguments to differentiate by")
         self.is_all_varied = not self.input_kinds.strip("fc")
 
@@ -25,8 +30,14 @@ class Run:
         return [next(varied) if kind in "fc" else other for other, kind in zip(others, self.input_kinds)]
 
     def on_leaves(self, variables):
-        leaves = variables if self.is_all_varied else self.with_varied(variables, self.inputs)
-        result = self.fun(*rebuilt(self.input_form, leaves))
+        chosen = rebuilt(self.input_form, variables if self.is_all_varied else self.with_varied(variables, self.inputs))
+        given = list(self.args)
+        if type(self.places) is list:
+            for at, argument in zip(self.places, chosen):
+                given[at] = argument
+        else:
+            given[self.places] = chosen
+        result = self.fun(*given, **self.kwargs)
         if self.has_aux:
             if not isinstance(result, (tuple, list)) or len(result) != 2:
                 raise TypeError("with has_aux=True, the function must return a pair")
@@ -51,6 +62,10 @@ class Run:
             return gradients
         return self.with_varied(gradients, [np.zeros(np.shape(leaf))[()] for leaf in self.inputs])
 
+    def with_zeros(self, tangents):
+        """The tangent of each output, given None for those of constants."""
+        return [zeros_for(output) if own is None else own for own, output in zip(tangents, self.outputs)]
+
     def check_outputs(self, holomorphic, may_be_complex=False):
         if self.output_kinds == "f" and not holomorphic:
             return
@@ -64,14 +79,19 @@ class Run:
                 raise TypeError(f"the function's result must be a float, not {np.asarray(output).dtype}")
 
 
+def run_on_all(fun, args, has_aux):
+    """A `Run` in which every argument is chosen."""
+    check_callable(fun, "differentiate")
+    return Run(fun, args, {}, list(range(len(args))), has_aux)
+
+
 def check_callable(fun, purpose):
     if not callable(fun):
         raise TypeError(f"expected a function to {purpose}, not '{type(fun).__name__}'")
 
 
 def recorder(fun, argnums, has_aux, holomorphic, allow_int):
-    """A function from a call's arguments to its recorded `Run`, whose inputs are the one that `argnums` names or a tuple.
-    """
+    """A function from a call's arguments to its recorded `Run`."""
     check_callable(fun, "differentiate")
     is_single = isinstance(argnums, (int, np.integer))
     numbers = [argnums] if is_single else list(argnums)
@@ -82,18 +102,8 @@ def recorder(fun, argnums, has_aux, holomorphic, allow_int):
             raise TypeError(f"argnums={argnums} needs more positional arguments than the {len(args)} that were given")
         if not is_single and len({number % len(args) for number in numbers}) < len(numbers):
             raise ValueError(f"argnums={argnums} names an argument twice")
-
-        def of_chosen(chosen):
-            given = list(args)
-            if is_single:
-                given[argnums] = chosen
-            else:
-                for number, argument in zip(numbers, chosen):
-                    given[number] = argument
-            return fun(*given, **kwargs)
-
-        run = Run(of_chosen, (args[argnums] if is_single else tuple([args[number] for number in numbers]),), has_aux)
-        if holomorphic and any([kind != "c" for kind in run.input_kinds]):
+        run = Run(fun, args, kwargs, argnums if is_single else numbers, has_aux)
+        if holomorphic and run.input_kinds.strip("c"):
             raise TypeError("with holomorphic=True, the arguments must be complex")
         if not (run.is_all_varied or allow_int):
             raise TypeError(NOT_INTEGERS)

@@ -257,15 +257,17 @@ impl Buffer {
     #[inline]
     pub fn read(&self, range: Range<usize>) -> Result<Ref<'_, [u8]>> {
         self.insist(
-#[inline(always)]
-|| self.try_read(range))
+            #[inline(always)]
+            || self.try_read(range),
+        )
     }
 
     #[inline]
     pub fn write(&self, range: Range<usize>) -> Result<RefMut<'_, [u8]>> {
         self.insist(
-#[inline(always)]
-|| self.try_write(range))
+            #[inline(always)]
+            || self.try_write(range),
+        )
     }
 
     #[inline(always)]

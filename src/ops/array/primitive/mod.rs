@@ -8,9 +8,9 @@ pub(super) use bind::bind;
 pub(super) use inputs::{Inputs, Target};
 pub(super) use output::Output;
 
+use crate::array::Layout;
 pub(super) use crate::ops::batch::{Batch, Batching};
 pub(super) use crate::ops::gradient::{Effect, Move, Rule};
-use crate::array::Layout;
 use crate::runtime::{Result, Vm};
 
 /// One row of the table of primitives. The type is its identity, and its fields are its settings.
