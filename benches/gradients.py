@@ -89,8 +89,8 @@ def epidemic(steps):
 
 
 def least_time(function, arguments, seconds):
-    times = []
-    while not times or sum(times) < seconds:
+    times, end = [], time.perf_counter() + seconds
+    while not times or time.perf_counter() < end:
         start = time.perf_counter()
         finished(function(*arguments))
         times.append(time.perf_counter() - start)

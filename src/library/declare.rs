@@ -28,9 +28,13 @@ macro_rules! builtins {
                     let takes_rest = false $(|| <$type as $crate::library::convert::FromArg>::IS_REST)*;
                     assert!(takes_rest == $crate::library::declare::has_rest($signature), "*args needs the type Rest");
                 }
-                $(if const { $crate::runtime::Effects::of(&[$($crate::runtime::Effect::$effect),+]).count_each_call() } {
-                    vm.before_effect()?;
-                })?
+                $(
+                    const EFFECTS: $crate::runtime::Effects =
+                        $crate::runtime::Effects::of(&[$($crate::runtime::Effect::$effect),+]);
+                    if const { EFFECTS.count_each_call() } {
+                        vm.before_effect()?;
+                    }
+                )?
                 let [$($parameter),*] = slots else { return Err($crate::library::convert::wrong_slots($signature)) };
                 let result = self::$name(vm $(,
                     $crate::library::convert::argument(vm, $parameter, _rest, $signature, stringify!($parameter))?
