@@ -137,6 +137,7 @@ class Random:
 
     def gauss(self, mu=0.0, sigma=1.0):
         """A normally distributed float."""
+        _random.note_draw()
         normal, self._spare_normal = self._spare_normal, None
         if normal is None:
             angle, radius = self.random() * tau, sqrt(-2.0 * log(1.0 - self.random()))

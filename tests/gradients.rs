@@ -84,7 +84,7 @@ ruled.defvjp(lambda x: (x, None), lambda _, g: (f(g),))
 ";
     let calls = ["jvp(f, (1.0,), (1.0,))", "jacfwd(f)(1.0)", "jacrev(f)(1.0)", "vmap(f)(ones(50))", "grad(ruled)(1.0)"];
     for call in calls {
-        for (function, limit) in [("spin", ["--max-steps", "50000"]), ("hoard", ["--max-memory", "8M"])] {
+        for (function, limit) in [("spin", ["--timeout", "0.3"]), ("hoard", ["--max-memory", "8M"])] {
             let run = arr(&[limit[0], limit[1], "-c", &format!("{spins}f = {function}\n{call}")]);
             assert_eq!(run.status.code(), Some(3), "{call} of {function}: {}", String::from_utf8_lossy(&run.stderr));
         }
@@ -101,12 +101,22 @@ def f(x):
     return x
 assert 0 < jvp(f, (ones(10_000),), (ones(10_000),))[1][0] < 1";
     assert_succeeds(&arr(&["--max-memory", "8M", "-c", script]));
+    // Blocks this large wait in the pool, which must not put off the next sweep.
+    let script = "
+def f(k):
+    a = linspace(0, 1, 100_000)
+    for _ in range(60):
+        a = a + k * sin(a)
+    return a[3]
+assert jvp(f, (0.001,), (1.0,))[1] > 0";
+    assert_succeeds(&arr(&["--max-memory", "16M", "-c", script]));
 }
 
 #[test]
 fn vmap_fits_where_its_loop_does() {
     // All the examples at once would take 64 MB.
-    let script = "assert vmap(lambda x: sort(x * arange(2000.0))[-1])(ones(4000)).sum() == 1999 * 4000";
+    let script = "assert vmap(lambda x: sort(x * arange(2000.0))[-1])(ones(4000)).sum() == 1999 * 4000
+assert vmap(lambda x: x @ ones(2000))(ones((1000, 2000), uint8)).sum() == 2e6";
     assert_succeeds(&arr(&["--max-memory", "8M", "-c", script]));
 }
 

@@ -19,10 +19,15 @@ const OF_THE_PLATFORM: [&[&str]; 7] = [
     &["std::os", "rustix", "libc::", "nix::", "target_os", "target_family", "target_env"],
 ];
 
-/// The files that may ask what a buffer holds: element access, the function that runs primitives, and the tape, whose
-/// index for a buffer is kept there.
-const KNOW_CONTENTS: [&str; 4] =
-    ["array/access.rs", "array/buffer.rs", "ops/array/primitive/bind.rs", "ops/gradient/tape.rs"];
+/// The files that may ask what a buffer holds: element access, the function that runs primitives, and the tape's
+/// shortcuts past that.
+const KNOW_CONTENTS: [&str; 5] = [
+    "array/access.rs",
+    "array/buffer.rs",
+    "array/followers.rs",
+    "ops/array/primitive/bind.rs",
+    "ops/gradient/shortcuts.rs",
+];
 
 /// Whether code in `layer` may use `path`, which follows `crate::`.
 fn may_use(layer: &str, path: &str) -> bool {
@@ -132,7 +137,7 @@ fn only_bind_and_element_access_ask_what_a_buffer_holds() {
         // What is known is the checker's subject, and a library function may refuse or keep gradients.
         let asks_if_known = code.contains("is_known()") && !file.starts_with("check/");
         let asks_if_traced =
-            code.contains("is_traced") && !file.starts_with("library/") && file != "ops/gradient/mod.rs";
+            code.contains("is_traced") && !file.starts_with("library/") && !file.starts_with("ops/gradient/");
         asks_which || asks_if_known || asks_if_traced
     };
     let askers = sources().into_iter().filter(|(file, source)| asks(file, &code_of(source))).map(|(file, _)| file);

@@ -27,12 +27,12 @@ static STAND_INS: [Builtin; 7] = [
         vm.tuple([outputs.clone(), derivatives(vm, &outputs)?])
     }),
     passing_on("numpy._gradient.has_custom_rule(tape)", |_, _, _| Ok(Value::True)),
-    passing_on("numpy._batch.rehearse(function, inputs)", |vm, slots, _| {
+    passing_on("numpy._batch.rehearse(function, inputs, follows_scalar_loops)", |vm, slots, _| {
         let results = call_blurred(vm, &slots[0], &slots[1])?;
         // The other examples may draw numbers too, and change whatever this one did.
         Checker::of(vm).generators.disturb_all();
         forget(vm, &users_callables(vm, &slots[0]))?;
-        vm.tuple([results.clone(), results, Value::Int(i64::from(i32::MAX))])
+        vm.tuple([results.clone(), results, Value::Int(i64::from(i32::MAX)), Value::False])
     }),
     passing_on("numpy._batch.replay(script, stacks)", |vm, slots, _| {
         let count = vm.collect(&slots[1])?.iter().find_map(|stack| form(stack)?.1.first().copied());

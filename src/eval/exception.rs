@@ -123,6 +123,7 @@ impl Handler {
 /// Runs the first handler that catches `error`, or raises it again.
 fn handle(frame: &mut Frame, handlers: &[Handler], mut error: Error, site: &Site) -> Eval<Flow> {
     let vm = frame.vm;
+    let handlers = if error.is(&types::RESTART) { &[] } else { handlers };
     for (number, handler) in handlers.iter().enumerate() {
         let is_caught = match &handler.classes {
             Some(classes) => matches(vm, &error, &classes.eval(frame)?).at(vm, site)?,

@@ -6,7 +6,8 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::{Compiler, Origin};
-use crate::ops::array::traps;
+use crate::ops::array::{traps, unboxed};
+use crate::ops::batch::is_mapped;
 use crate::runtime::{Eval, Flow, Frame, Iter, Value, Vm};
 use crate::syntax::Span;
 use crate::syntax::ast::Expr;
@@ -81,7 +82,7 @@ impl Spot {
     pub(super) fn offer(&self, frame: &mut Frame, progress: Progress) -> Eval<Ending> {
         match self.accelerator {
             // Native code raises no floating-point error.
-            Some(accelerator) if traps::are_set(frame.vm) => {
+            Some(accelerator) if traps::are_set(frame.vm) || holds_an_example(frame) => {
                 self.wait.set(accelerator.first_wait);
                 Ok(Ending::Declined)
             }
@@ -89,6 +90,19 @@ impl Spot {
             None => Ok(Ending::Declined),
         }
     }
+}
+
+/// Whether a variable has a mapped value. It unboxes the scalars that no longer are. Code that was compiled to allow
+/// for either would stay slow on plain values.
+fn holds_an_example(frame: &mut Frame) -> bool {
+    let vm = frame.vm;
+    let is_example = |slot: &mut Value| {
+        if let Ok(plain) = unboxed(vm, slot) {
+            slot.set(plain);
+        }
+        matches!(slot, Value::Array(array) if is_mapped(array))
+    };
+    vm.context.following.is_rehearsing.get() && frame.slots.iter_mut().any(is_example)
 }
 
 impl Compiler<'_> {

@@ -2,20 +2,21 @@
 
 use crate::library::prelude::*;
 use crate::ops::array as np;
-use crate::ops::batch::{self, Replayed, Script};
+use crate::ops::batch::{self, Rehearsed, Replayed, Script};
 
 static SCRIPT: Type = Type::new("script");
 
 builtins!(
     /// Calls `function` with a list of copies of one example's `inputs`. Gives the values that it returns, a script
-    /// for `replay` or `None`, and how many examples that should get at a time.
-    #[signature("numpy._batch.rehearse(function, inputs)")]
-    fn rehearse(vm: &Vm, function: &Value, inputs: &Value) -> Result<Value> {
+    /// for `replay` or `None`, how many examples that should get at a time, and whether it was a long loop on scalars.
+    #[signature("numpy._batch.rehearse(function, inputs, follows_scalar_loops)")]
+    fn rehearse(vm: &Vm, function: &Value, inputs: &Value, follows_scalar_loops: bool) -> Result<Value> {
         let run = |copies| vm.collect(&vm.call(function, &[vm.list(copies)?])?);
-        let (results, script) = batch::rehearse(vm, &vm.collect(inputs)?, run)?;
+        let Rehearsed { results, script, is_scalar_loop } =
+            batch::rehearse(vm, &vm.collect(inputs)?, follows_scalar_loops, run)?;
         let most = script.as_ref().map_or(0, |script| script.most_examples(vm));
         let script = script.map_or(Ok(Value::None), |script| vm.object(&SCRIPT, script))?;
-        vm.tuple([vm.list(results)?, script, Value::Int(most as i64)])
+        vm.tuple([vm.list(results)?, script, Value::Int(most as i64), is_scalar_loop.into()])
     }
 
     /// Runs a script on the examples along the first axis of `stacks`. Gives a list of the results, with `None` for

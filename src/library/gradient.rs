@@ -43,15 +43,18 @@ builtins!(
     }
 
     /// A list of outputs whose gradients follow a rule, or `None` if no input is traced. `forward` takes a list of the
-    /// inputs. It gives the outputs, a tuple of values to save, and a function from that and a list of the outputs'
-    /// gradients to those of the inputs.
+    /// inputs. It gives the outputs, a tuple of values to save, a function from that and a list of the outputs'
+    /// gradients to those of the inputs, and one from that and the inputs' tangents to those of the outputs.
     #[signature("numpy._gradient.with_custom_rule(forward, inputs)")]
     fn with_custom_rule(vm: &Vm, forward: &Value, inputs: &Value) -> Result<Value> {
         let run = |inputs| match &vm.collect(&vm.call(forward, &[vm.list(inputs)?])?)?[..] {
-            [outputs, saved, backward] => {
-                Ok(CustomRun { outputs: vm.collect(outputs)?, saved: saved.clone(), backward: backward.clone() })
-            }
-            _ => bail!(Type, "expected outputs, values to save and a function"),
+            [outputs, saved, backward, transposed] => Ok(CustomRun {
+                outputs: vm.collect(outputs)?,
+                saved: saved.clone(),
+                backward: backward.clone(),
+                transposed: transposed.clone(),
+            }),
+            _ => bail!(Type, "expected outputs, values to save and two functions"),
         };
         gradient::with_custom_rule(vm, &vm.collect(inputs)?, run)?.map_or(Ok(Value::None), |outputs| vm.list(outputs))
     }

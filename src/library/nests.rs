@@ -3,19 +3,44 @@
 use std::rc::Rc;
 
 use crate::library::prelude::*;
+use crate::library::python::CACHED_PROPERTY;
 use crate::runtime::Instance;
+
+fn class_attribute(vm: &Vm, value: &Value, name: &Str) -> Result<Option<Value>> {
+    let Value::Instance(instance) = value else { return Ok(None) };
+    ops::try_attribute(vm, &instance.class.clone().into(), name)
+}
+
+fn declared_fields(vm: &Vm, value: &Value) -> Result<Option<Rc<Dict>>> {
+    let declared = class_attribute(vm, value, &vm.intern("__dataclass_fields__")?)?;
+    Ok(if let Some(Value::Dict(declared)) = declared { Some(declared) } else { None })
+}
+
+/// Whether a copy of a dataclass's instance should have this attribute. One that is no field may have been computed
+/// from the fields, and would then be stale.
+fn is_copied(vm: &Vm, value: &Value, name: &Str) -> Result<bool> {
+    if declared_fields(vm, value)?.is_some_and(|declared| declared.get_text(name).is_some()) {
+        return Ok(true);
+    }
+    ensure!(
+        class_attribute(vm, value, name)?.is_some_and(|own| own.native_type().is(&CACHED_PROPERTY)),
+        Type,
+        "'{}' has an attribute '{name}' that is no field, and that would not follow the fields; make it a property, \
+         or a field with metadata={{'static': True}} if it is a constant",
+        value.type_name()
+    );
+    Ok(false)
+}
 
 /// The fields of a dataclass's instance that hold data, with their values.
 fn fields(vm: &Vm, value: &Value) -> Result<Option<Vec<(Str, Value)>>> {
-    let Value::Instance(instance) = value else { return Ok(None) };
-    let declared = ops::try_attribute(vm, &instance.class.clone().into(), &vm.intern("__dataclass_fields__")?)?;
-    let Some(Value::Dict(declared)) = declared else { return Ok(None) };
+    let Some(declared) = declared_fields(vm, value)? else { return Ok(None) };
     let mut fields = Vec::new();
     for (name, field) in declared.entries() {
         let Value::Str(name) = name else { continue };
         let Value::Dict(metadata) = ops::get_attribute(vm, &field, &vm.intern("metadata")?)? else { continue };
         if !ops::truth(vm, &metadata.get_text("static").unwrap_or(Value::False))? {
-            fields.extend(instance.get(&name).map(|value| (name, value)));
+            fields.extend(ops::try_attribute(vm, value, &name)?.map(|own| (name, own)));
         }
     }
     Ok(Some(fields))
@@ -68,7 +93,9 @@ impl<F: FnMut(&Value) -> Result<Value>> Walk<'_, F> {
             {
                 let copy = Instance::new(vm, instance.class.clone(), &[])?;
                 for (name, value) in instance.own_attributes() {
-                    if let Value::Str(name) = name {
+                    if let Value::Str(name) = name
+                        && is_copied(vm, nest, &name)?
+                    {
                         copy.set(vm, &name, value)?;
                     }
                 }
@@ -110,7 +137,8 @@ builtins!(
         Walk { vm, opens_dataclasses: true, leaf: |number: &Value| ops::get_item(vm, leaves, number) }.copy(form)
     }
 
-    /// A copy of tuples, lists and dicts, in which each scalar that is no longer followed is a plain one.
+    /// A copy of tuples, lists and dicts, in which each scalar that is no longer followed is a plain one. Any
+    /// instance stays itself, so that an `aux` keeps its identity.
     #[signature("_nests.unboxed(nest)")]
     #[effects(AsksAllTypes)]
     fn unboxed(vm: &Vm, nest: &Value) -> Result<Value> {

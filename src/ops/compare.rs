@@ -195,7 +195,7 @@ pub fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
 /// `item in container`, where that is no hash table.
 fn search(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
     match (container, item) {
-        (Value::Array(_), _) => return array::contains(vm, container, item),
+        (Value::Array(own), _) if !own.is_scalar() => return array::contains(vm, container, item),
         (Value::Str(text), _) if let Some(part) = item.as_str() => return Ok(text.contains(part)),
         (Value::Str(_), _) => bail!(Type, "only a string can be in a string, not '{}'", item.type_name()),
         (Value::Range(range), _) if try_index(vm, item)?.is_some() => {

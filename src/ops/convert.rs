@@ -5,8 +5,9 @@ use num_complex::Complex64;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::arithmetic::big_to_f64;
-use super::array::{python_value, untraced_item};
-use crate::array::{Scalar, Wide, show_shape};
+use super::array::{cast, python_value, untraced_item};
+use super::batch::is_mapped;
+use crate::array::{DType, Role, Scalar, Wide, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::runtime::{ClassRef, Range, Result, Special, Value, Vm};
 
@@ -38,6 +39,10 @@ fn truth_of_other(vm: &Vm, value: &Value) -> Result<bool> {
         Value::Str(text) => !text.is_empty(),
         Value::Complex(z) => z.get() != Complex64::ZERO,
         Value::Range(range) => range.len() > BigInt::ZERO,
+        // The examples of a `vmap` may agree on this where they differ in the number.
+        Value::Array(array) if array.size() == 1 && is_mapped(array) => {
+            untraced_item(vm, &cast(vm, array, DType::Bool)?)?.is_true()
+        }
         Value::Array(array) if array.size() == 1 => untraced_item(vm, array)?.is_true(),
         Value::Array(array) => {
             bail!(
@@ -163,10 +168,14 @@ pub fn to_f64(vm: &Vm, value: &Value) -> Result<f64> {
     }
 }
 
+fn is_numpy_scalar(value: &Value) -> bool {
+    value.as_scalar().is_some() || matches!(value, Value::Array(boxed) if boxed.role() == Role::Scalar)
+}
+
 fn other_to_f64(vm: &Vm, value: &Value) -> Result<f64> {
     if let Some(scalar) = lone_element(value)? {
         ensure!(
-            value.as_scalar().is_some() || !scalar.dtype().is_complex(),
+            is_numpy_scalar(value) || !scalar.dtype().is_complex(),
             Type,
             "expected a real number, not a complex one"
         );
@@ -247,7 +256,7 @@ pub fn to_int(vm: &Vm, value: &Value) -> Result<Value> {
     match to_plain(vm, value)? {
         number @ (Value::Int(_) | Value::BigInt(_)) => Ok(number),
         Value::Float(x) => truncate(vm, x.get()),
-        Value::Complex(z) if value.as_scalar().is_some() => truncate(vm, z.get().re),
+        Value::Complex(z) if is_numpy_scalar(value) => truncate(vm, z.get().re),
         Value::Array(_) => truncate(vm, to_f64(vm, value)?),
         other => vm.int(to_bigint(vm, &vm.call_special(&other, Special::Int, &[])?.unwrap_or(other))?),
     }

@@ -190,7 +190,7 @@ fn sequence_binary(vm: &Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Option
         (BinaryOp::Add, Value::Tuple(a), Value::Tuple(b)) => vm.tuple(join_items(vm, &[a, b], 1)?),
         (BinaryOp::Add, Value::List(a), Value::List(b)) => vm.list(a.read(|a| b.read(|b| join_items(vm, &[a, b], 1)))?),
         (BinaryOp::Multiply, sequence, count) | (BinaryOp::Multiply, count, sequence)
-            if is_sequence(sequence) && !matches!(count, Value::Array(_)) =>
+            if is_sequence(sequence) && !matches!(count, Value::Array(own) if !own.is_scalar()) =>
         {
             let Some(count) = try_index(vm, count)?.map(|count| count.max(0) as usize) else {
                 return match count {

@@ -1,4 +1,4 @@
-//! What a function of the library does, for those who must know without running it, as `arr check` must.
+//! What a function of the library does, for those who must know without running it, as `arr check` and `vmap` must.
 //!
 //! A built-in's row lists them in `#[effects(…)]`. One of NumPy's that lists none is taken to change only arrays. Any
 //! other is taken to change no argument, but it may advance an iterator, call a function, or give back an item.

@@ -102,6 +102,8 @@ pub static SUPER: Type = Type::new("super");
 pub static ITERATOR: Type = Type::new("iterator");
 pub static ENUMERATE: Type = Type { path: "enumerate", parents: &[&ITERATOR], fields: &[] };
 pub static ZIP: Type = Type { path: "zip", parents: &[&ITERATOR], fields: &[] };
+/// How `vmap` leaves a function to run it again. No `except` catches it.
+pub static RESTART: Type = Type { path: "Restart", parents: &[&BASE_EXCEPTION], fields: &[] };
 /// It is no `Exception`, so that code which tries one thing and then another does not take it for an answer.
 pub static NOT_KNOWN: Type = Type { path: "NotKnown", parents: &[&BASE_EXCEPTION], fields: &[] };
 

@@ -1,8 +1,10 @@
 """`custom_vjp`."""
 import functools
 
+import numpy as np
 from _nests import flattened, kinds_of, rebuilt
 from builtins._support import check_callable, check_derivative, is_none, leaves_like, model_of, zeros_for
+from builtins._support import transposed
 from numpy import _gradient
 
 
@@ -19,6 +21,25 @@ def _by_position(fun, args, kwargs):
     return args
 
 
+def _is_array(value):
+    return isinstance(value, np.ndarray)
+
+
+def _checked_gradients(given, input_form, models):
+    """What the backward rule gave, as a gradient or None for each leaf of the arguments."""
+    if not isinstance(given, (tuple, list)) or len(given) != len(input_form):
+        raise TypeError(f"the backward rule must return a tuple of {len(input_form)}: one for each argument")
+    gradients = leaves_like(input_form, len(models), given, is_none)
+    if gradients is None:
+        raise TypeError("each gradient of the backward rule must be nested as its argument is, or be None")
+    gradients = [None if model is None else gradient for gradient, model in zip(gradients, models)]
+    for gradient, model in zip(gradients, models):
+        if gradient is not None:
+            check_derivative(gradient, model, "gradient")
+    # The rule may use its arrays again.
+    return [own.copy() if _is_array(own) else own for own in gradients]
+
+
 def _with_rule(fwd, bwd, args, fixed_places):
     """The result with its gradient left to `bwd`, in a list, or None if no argument is traced."""
     places = [at for at in range(len(args)) if at not in fixed_places]
@@ -30,36 +51,38 @@ def _with_rule(fwd, bwd, args, fixed_places):
         given = list(args)
         for at, argument in zip(places, rebuilt(input_form, leaves)):
             given[at] = argument
+        # A write to one of these copies would not reach the caller, as it does in a plain call.
+        for leaf, input in zip(leaves, inputs):
+            if leaf is not input and _is_array(leaf):
+                leaf.setflags(write=False)
         pair = fwd(*given)
         if not isinstance(pair, (tuple, list)) or len(pair) != 2:
             raise TypeError("the forward rule must return a pair: the result, and what the backward rule needs")
-        (outputs, output_form), (saved, saved_form) = map(flattened, pair)
+        (outputs, output_form), (residuals, residual_form) = map(flattened, pair)
         output_forms.append(output_form)
         kinds = kinds_of(outputs, "the function's results")
         # The tape has no gradient for a result that is no float.
         blanks = [None if kind in "fc" else zeros_for(own) for own, kind in zip(outputs, kinds)]
-        models = [model_of(leaf) for leaf in leaves]
+        output_models = [model_of(own) if kind in "fc" else None for own, kind in zip(outputs, kinds)]
+        models = [model_of(leaf) if _gradient.is_traced(input) else None for leaf, input in zip(leaves, inputs)]
 
         def backward(saved, cotangents):
+            fixed_arrays, residuals = saved
+            first = [own if array is None else array for own, array in zip(fixed, fixed_arrays)]
             cotangents = [blank if own is None else own for own, blank in zip(cotangents, blanks)]
-            given = bwd(*fixed, rebuilt(saved_form, saved), rebuilt(output_form, cotangents))
-            if not isinstance(given, (tuple, list)) or len(given) != len(input_form):
-                raise TypeError(f"the backward rule must return a tuple of {len(input_form)}: one for each argument")
-            gradients = leaves_like(input_form, len(models), given, is_none)
-            if gradients is None:
-                raise TypeError("each gradient of the backward rule must be nested as its argument is, or be None")
-            for gradient, model in zip(gradients, models):
-                if gradient is not None and model is not None:
-                    check_derivative(gradient, model, "gradient")
-            return gradients
+            given = bwd(*first, rebuilt(residual_form, residuals), rebuilt(output_form, cotangents))
+            return _checked_gradients(given, input_form, models)
 
-        return outputs, tuple(saved), backward
+        def push(saved, tangents):
+            return transposed(functools.partial(backward, saved), output_models, tangents)
+
+        return outputs, (tuple([own if _is_array(own) else None for own in fixed]), tuple(residuals)), backward, push
 
     outputs = _gradient.with_custom_rule(forward, inputs)
     return None if outputs is None else [rebuilt(output_forms[0], outputs)]
 
 
-def custom_vjp(fun, nondiff_argnums=()):
+def custom_vjp(fun, nondiff_argnums=(), nondiff_argnames=()):
     """`fun`, with a method `defvjp(fwd, bwd)` that gives it a derivative of your own.
 
     `fwd` takes the same arguments, and returns the result and whatever `bwd` needs. `bwd` takes the arguments in
@@ -69,7 +92,13 @@ def custom_vjp(fun, nondiff_argnums=()):
     1.0
     """
     check_callable(fun, "give a rule")
-    numbers = list(nondiff_argnums)
+    if isinstance(nondiff_argnums, int) or isinstance(nondiff_argnames, str):
+        raise TypeError("nondiff_argnums and nondiff_argnames are tuples, as in nondiff_argnums=(0,)")
+    names = [name for name, *_ in _gradient.positional_parameters(fun)]
+    for name in nondiff_argnames:
+        if name not in names:
+            raise ValueError(f"nondiff_argnames has {name!r}, which is no positional parameter of the function")
+    numbers = [*nondiff_argnums, *map(names.index, nondiff_argnames)]
 
     def undefined(*args):
         raise AttributeError("this custom_vjp function has no derivative yet; give it one with defvjp(fwd, bwd)")

@@ -1,6 +1,6 @@
 """`grad`, and the two products that all derivatives are made of."""
 import numpy as np
-from _nests import flattened, rebuilt
+from _nests import flattened, kinds_of, rebuilt
 from builtins._support import NOT_INTEGERS, check_derivative, is_none, leaves_like, model_of, recorder, run_on_all
 from numpy import _gradient
 
@@ -77,11 +77,14 @@ def jvp(fun, primals, tangents, has_aux=False):
     leaves = leaves_like(run.input_form, len(run.inputs), tangents, is_none)
     if leaves is None:
         raise TypeError("the tangents must be nested as the primals are")
+    kinds_of([leaf for leaf in leaves if leaf is not None], "the tangents")
     for leaf, input, kind in zip(leaves, run.inputs, run.input_kinds):
         if leaf is not None:
             check_derivative(leaf, input, "tangent")
             if kind not in "fc" and np.any(leaf):
                 raise TypeError(NOT_INTEGERS)
+    # The function may write to what it was given as a tangent.
+    leaves = [leaf.copy("K") if isinstance(leaf, np.ndarray) else leaf for leaf in leaves]
     outputs, pushed = _gradient.push_along(run.on_leaves, run.of_varied(run.inputs), run.of_varied(leaves))
     run.finish(outputs)
     tangent = rebuilt(run.output_form, run.with_zeros(pushed))

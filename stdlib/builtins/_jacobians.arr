@@ -6,6 +6,9 @@ from _nests import rebuilt
 from builtins._support import map_examples, recorder, zeros_for
 from numpy import _gradient
 
+# Rehearsing a sweep over scalars takes as long as this many plain ones.
+_SCALAR_SWEEP_COST = 30
+
 
 def _size(leaves):
     return sum([np.size(leaf) for leaf in leaves])
@@ -21,7 +24,7 @@ def _sweeps(sweep, leaves, number):
         seeds[number] = (places == example[0]).astype(float).reshape(shape)
         return sweep(seeds)
 
-    return [column.stacked() for column in map_examples(from_place, [places], len(places))]
+    return [column.stacked() for column in map_examples(from_place, [places], len(places), _SCALAR_SWEEP_COST)]
 
 
 def _shaped(block, output, input):
@@ -99,7 +102,7 @@ def jacrev(fun, argnums=0, has_aux=False, holomorphic=False, allow_int=False):
 
 
 def jacfwd(fun, argnums=0, has_aux=False, holomorphic=False):
-    """`jacobian` in forward mode: a sweep for each element of the argument. The result may be complex.
+    """`jacobian` in forward mode: a sweep for each element of the argument. The result may be of any dtype.
 
     >>> jacfwd(lambda t: t ** arange(4))(2.0)
     array([ 0.,  1.,  4., 12.])
@@ -108,7 +111,8 @@ def jacfwd(fun, argnums=0, has_aux=False, holomorphic=False):
     def blocks_of(run):
         if "c" in run.input_kinds and not holomorphic:
             raise TypeError("jacfwd needs real arguments, or holomorphic=True; for a real result, use jacrev")
-        run.check_outputs(holomorphic, may_be_complex=True)
+        if holomorphic:
+            run.check_outputs(holomorphic)
         return _by_columns(run)
 
     return _derivatives(recorder(fun, argnums, has_aux, holomorphic, False), blocks_of)
@@ -120,4 +124,11 @@ def hessian(fun, argnums=0, has_aux=False, holomorphic=False):
     >>> hessian(lambda p: p[0] ** 2 * p[1])(array([1.0, 2.0])).tolist()
     [[4.0, 2.0], [2.0, 0.0]]
     """
-    return jacobian(jacobian(fun, argnums, has_aux, holomorphic), argnums, has_aux, holomorphic)
+
+    def blocks_of(run):
+        if "c" in run.input_kinds and not holomorphic:
+            raise TypeError("hessian needs real arguments, or holomorphic=True; pass the real and imaginary parts")
+        return _the_cheaper_way(run, holomorphic)
+
+    slopes = jacobian(fun, argnums, has_aux, holomorphic)
+    return _derivatives(recorder(slopes, argnums, has_aux, holomorphic, False), blocks_of)

@@ -14,7 +14,8 @@ use table::{Call, corpus, files_in, read};
 const UNRECORDED: &[(&str, &str)] = &[
     (
         "Arr's own, and in tests/gradients/",
-        "builtins.grad builtins.value_and_grad builtins.vjp builtins.jacobian builtins.hessian builtins.stop_gradient",
+        "builtins.grad builtins.value_and_grad builtins.vjp builtins.jacobian builtins.hessian builtins.stop_gradient
+         builtins.jvp builtins.jacfwd builtins.jacrev builtins.custom_vjp builtins.vmap",
     ),
     ("Arr's own, and in tests/tables.rs", "builtins.read_csv"),
     (

@@ -64,6 +64,9 @@ together(lambda a: a[cube > 0], cubes)
 together(lambda a: a.T[cube.T > 0], cubes)
 together(lambda x, i: (np.add.at(y := np.zeros(4), i, x[:2]), np.maximum.at(y, i, x[2]), y), rows, index_rows)
 
+for count in 5, 40:
+    assert (vmap(lambda a: a.ravel("K")[1])(cubes[:count].mT) == cubes[:count, 0, 0, 1]).all()
+
 # Products and solutions of every rank.
 SHAPES = (3,), (3, 3), (2, 3, 3), (2, 1, 3, 3)
 for left in SHAPES:
@@ -82,6 +85,7 @@ together(lambda x: (x[:0], x[:0].sum(), np.zeros((0, 2)) + x[0]), rows)
 # Examples that take the same branches run together.
 together(lambda x, s: x if s > 0 else -2 * x, rows, signs, ways=2)
 together(lambda x, s: np.zeros(4, int) if s < 0 else x.astype(np.float32), rows, signs, ways=2)
+together(lambda x: np.linspace(0, x[0], 5) if x[1] else x, rows)
 together(lambda x: x if np.isfinite(x).all() else 1 / 0, rows)
 together(lambda x, n: x[:n].sum() + sum(range(n)), np.tile(rows, (4, 1)), np.tile(picks, 4), ways=4)
 compare(lambda x: sorted(x) + [max(x), len(x[x > 0]), math.hypot(*x)], rows)
@@ -92,15 +96,28 @@ for use in (
     lambda n: [{0: 1, 1: 2, 2: 3, 3: 5}[n], n in {1, 2}, n in [1], n in range(2), len({n, 1}), (n, 1) < (2, 0)],
     lambda n: [int(f"{n:03d}"), int("%d" % n), len(repr(n)), len(str(n > 1)), len(bin(n)), ord(chr(65 + n)), hash(n)],
     lambda n: [*divmod(7, n + 1), pow(n, 2), round(n), round(1.2345, n), abs(-n), 1 << n],
+    lambda n: [np.random.default_rng(n).normal(), np.random.default_rng([7, n]).normal(), float(n + 1j), int(n + 1j)],
+    lambda n: n in n,
+    lambda n: [np.where(n > 1, "more", "few") == "few", len(np.select([n > 1], ["more"], "few")[()])],
     lambda n: [n.bit_count(), math.comb(4, n)],
     lambda n: [isinstance(n, np.integer), type(n) is np.int64, np.isscalar(n), isinstance(n > 1, np.bool), n.item()],
     lambda n: [(n > 0) + (n > 1), sum([n > 0, n > 1]), ~(n > 1), not n, (n > 1) and 5, [4, 5][int(n > 1)]],
     lambda n: [table[n > 1].sum(), len(json.dumps(int(n))), collections.Counter([n, n])[n], 2.0**-n],
 ):
     compare(use, picks)
+    # After an effect, no second run on plain values can make up for a fault.
+    compare(lambda n: (rng.random(), use(n))[1], picks)
 compare(lambda n: 2 ** (n - 1), picks[np.argsort(picks == 0)])
 compare(lambda n: 2 ** (n - 1), np.sort(picks))
-compare(lambda n: assigned(np.zeros(1, np.int8), 0, 50 * n), np.sort(picks))
+for store in (
+    lambda n: assigned(np.zeros(1, np.int8), 0, n),
+    lambda n: assigned(np.zeros(2, np.int8), ..., [n, 1]),
+    lambda n: np.array([n, 0], np.int8),
+    lambda n: np.pad(np.zeros(1, np.int8), 1, constant_values=n),
+):
+    compare(store, 50 * np.sort(picks))
+    compare(store, np.full(COUNT, np.nan))
+compare(lambda n: table[n, 0], np.full(COUNT, 2**64 - 1, np.uint64))
 
 
 # A row at a mapped index is a view, through which writes pass both ways.
@@ -141,6 +158,21 @@ assert_draws_alike(np.random.default_rng, lambda source: source.normal())
 assert_draws_alike(np.random.default_rng, lambda source: source.permutation(5)[0])
 assert_draws_alike(np.random.seed, lambda _: np.random.rand())
 assert_draws_alike(random.Random, lambda source: source.random())
+assert_draws_alike(np.random.SeedSequence, lambda source: source.spawn(1)[0].spawn_key[0])
+source = random.Random(0)
+source.gauss()
+assert len(set(vmap(lambda x: x + source.gauss())(np.zeros(COUNT)))) == COUNT
+
+
+def insists(i):
+    while True:
+        try:
+            return rng.normal(table[i], 0)
+        except BaseException:
+            pass
+
+
+assert (vmap(insists)(picks) == table[picks]).all()
 with contextlib.redirect_stdout(io.StringIO()) as printed:
     vmap(lambda x: print("turn") or x)(rows)
 assert printed.getvalue() == "turn\n" * len(rows)
@@ -148,6 +180,16 @@ log, total = [], np.zeros(4)
 vmap(lambda x: log.append(2 * x[0]) or x)(rows)
 vmap(lambda x: np.add(total, x, out=total)[0])(rows)
 assert log == list(2 * rows[:, 0]) and np.allclose(total, rows.sum(0))
+
+
+def kept_outside(w):
+    parts, total = [], np.zeros(1)
+    vmap(lambda x: parts.append(w * x) or x)(signs)
+    vmap(lambda x: np.add.at(total, 0, w * x) or x)(signs)
+    return sum(parts) + total[0]
+
+
+assert value_and_grad(kept_outside)(1.0) == (40, 40) and (vmap(kept_outside)(signs) == 40 * signs).all()
 cached = functools.cache(lambda n: table[n].sum())
 assert vmap(cached)(picks).tolist() == vmap(cached)(picks).tolist() == [table[n].sum() for n in picks]
 
@@ -203,6 +245,17 @@ assert (lines.slope == 3 * rows).all() and lines.offset.tolist() == [2] * 60 and
 # Examples with large temporaries run a few at a time.
 runs = compare(lambda x: np.sin(x[0] * np.arange(30_000.0)).reshape(-1, 2).sum(0), np.tile(rows, (3, 1)))
 assert runs == 1
+
+
+def logistic(rate):
+    x = 0.5
+    for _ in range(400):
+        x = rate * x * (1 - x)
+    return x
+
+
+# A long loop on scalars is left to native code, unless the examples are many.
+assert compare(logistic, np.linspace(1, 3, 20)) == 20 and compare(logistic, np.linspace(1, 3, 600)) == 1
 
 
 # It nests with itself and with the derivatives, in any order.

@@ -81,6 +81,10 @@ assert jacobian(lambda z: abs(z) ** 2 * np.ones(3))(3 + 4j).tolist() == [6 - 8j]
 assert jacobian(lambda a: a * x)(np.float32(2)).dtype == np.float32
 assert jacobian(lambda p: p[0] * p[1] * x, allow_int=True)((2.0, 5))[1].tolist() == [0, 0, 0]
 fails(TypeError, "real arguments", jacfwd(abs), 1j)
+fails(TypeError, "real arguments", hessian(abs), 1j)
+assert jacfwd(lambda a: (a, a.argmax()))(x)[1].tolist() == [0, 0, 0]
+direction = np.ones(3)
+assert jvp(lambda a: (3 * a, direction.fill(9))[0], (x,), (direction,))[1].tolist() == [3, 3, 3]
 # The slope of the first root is infinite, but what is under it is constant.
 assert jacobian(lambda a: np.sqrt(np.array([0, a, a])))(4.0).tolist() == [0, 0.25, 0.25]
 
@@ -110,6 +114,22 @@ assert (slopes.stiffness, slopes.ends[0].tolist(), slopes.ends[1]) == (-5, [-2] 
 assert jvp(energy, (spring,), (slopes,))[1] == 41 and hessian(energy)(spring).stiffness.ends[1] == 1
 assert grad(lambda own: own.stiffness * stop_gradient(own).stiffness)(spring).stiffness == 2
 assert grad(lambda a: (a, spring), has_aux=True)(1.0)[1] is spring
+
+
+@dataclasses.dataclass
+class Scale:
+    logarithm: float
+    offset: float = dataclasses.field(init=False, default=2.0)
+
+    @functools.cached_property
+    def factor(self):
+        return np.exp(self.logarithm)
+
+
+scale = Scale(0.0)
+assert scale.factor == 1 and dataclasses.astuple(grad(lambda own: own.factor * own.offset)(scale)) == (2, 1)
+scale.derived = 2 * scale.logarithm
+fails(TypeError, "'derived' that is no field", grad(lambda own: own.derived), scale)
 cycle = [1.0]
 cycle.append(cycle)
 fails(RecursionError, "", grad(len), cycle)
@@ -161,3 +181,44 @@ fails(TypeError, "tuple of 2", with_rule(lambda _, g: g), x)
 fails(TypeError, "pair", with_rule(lambda _, g: (g, None), lambda a, b: a * b), x)
 fails(ValueError, "shape", with_rule(lambda _, g: (g[:2], None)), x)
 fails(AttributeError, "defvjp", grad(custom_vjp(np.sin)), 1.0)
+
+# Forward mode follows a linear rule that branches on its gradient, and refuses any other.
+matrix = np.array([[4.0, 1, 0], [1, 3, 1], [0, 1, 5]])
+
+
+def iterated(b):
+    solution = np.zeros(3)
+    while abs(residual := b - matrix @ solution).max() > 1e-12:
+        solution = solution + residual / 5
+    return solution
+
+
+solved = custom_vjp(iterated)
+solved.defvjp(lambda b: (solved(b), None), lambda _, g: (iterated(g),))
+assert_allclose(jacfwd(solved)(x), np.linalg.inv(matrix), 1e-9)
+assert_allclose(jacfwd(grad(lambda b: solved(b) @ solved(b)))(x), 2 * np.linalg.inv(matrix @ matrix), 1e-9)
+for backward in np.sign, np.ones_like, lambda g: np.clip(g, -0.1, 0.1), lambda g: g / np.linalg.norm(g):
+    odd = custom_vjp(lambda a: a)
+    odd.defvjp(lambda a: (a, None), lambda _, g: (backward(g),))
+    fails(TypeError, "linear", jvp, odd, (x,), (x,))
+turned = custom_vjp(lambda z: 2j * z)
+turned.defvjp(lambda z: (2j * z, None), lambda _, g: (2j * g,))
+assert jvp(turned, (1j,), (3 + 1j,))[1] == -2 + 6j
+
+# No array that crosses into or out of a rule changes behind its back.
+scratch = np.zeros(3)
+scaled = custom_vjp(lambda factor, a, n: factor * a, nondiff_argnames=("factor",))
+scaled.defvjp(lambda factor, a, n: (factor * a, None), lambda factor, _, g: (np.multiply(factor, g, out=scratch), 0))
+
+
+def reuses(a):
+    factor, total = np.ones(3), 0
+    for _ in range(3):
+        total += scaled(factor, a, np.arange(2)).sum()
+        factor += 1
+    return total
+
+
+assert grad(reuses)(x).tolist() == [6, 6, 6]
+fails(ValueError, "read-only", with_rule(lambda _, g: (g, None), lambda a, b: (np.multiply(a, b, out=a), None)), x)
+fails(TypeError, "tuples", custom_vjp, np.sin, 0)

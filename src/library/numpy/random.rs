@@ -53,7 +53,8 @@ struct Shared(std::cell::OnceCell<Value>);
 /// Appends the 32-bit words of an integer, or of each in a nested sequence.
 fn add_entropy(vm: &Vm, seed: &Value, words: &mut Vec<u32>) -> Result<()> {
     vm.budget.check_stack()?;
-    if matches!(seed, Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Array(_)) {
+    let is_array = matches!(seed, Value::Array(array) if !array.is_scalar());
+    if is_array || matches!(seed, Value::List(_) | Value::Tuple(_) | Value::Range(_)) {
         return vm.for_each(seed, |part| add_entropy(vm, &part, words));
     }
     let (sign, digits) = ops::to_bigint(vm, seed)?.to_u32_digits();

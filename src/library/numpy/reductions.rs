@@ -75,7 +75,7 @@ fn variance(
     let mut deviations = apply(vm, &ufuncs::SUBTRACT, &[a, mean])?;
     if let Some(mask) = &options.mask {
         // The square of a NaN that is left out would still spoil the gradient.
-        deviations = np::mask_gradient(vm, &deviations, mask)?;
+        deviations = ops::gradient::mask_gradient(vm, &deviations, mask)?;
     }
     let squares = if deviations.dtype().is_complex() {
         let deviations = deviations.into_array(vm)?;

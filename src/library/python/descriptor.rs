@@ -8,7 +8,7 @@ use crate::library::prelude::*;
 static PROPERTY: Type = Type::new("property");
 static STATIC_METHOD: Type = Type::new("staticmethod");
 static CLASS_METHOD: Type = Type::new("classmethod");
-static CACHED_PROPERTY: Type = Type::new("functools.cached_property");
+pub static CACHED_PROPERTY: Type = Type::new("functools.cached_property");
 
 pub static TYPES: &[&Type] = &[&PROPERTY, &STATIC_METHOD, &CLASS_METHOD, &CACHED_PROPERTY, &types::SUPER];
 

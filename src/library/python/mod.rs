@@ -17,7 +17,7 @@ mod numbers;
 mod text;
 
 pub use bytes::{BytesLike, byte_view};
-pub use descriptor::Property;
+pub use descriptor::{CACHED_PROPERTY, Property};
 pub use help::signature;
 #[cfg(feature = "cli")]
 pub use modules::sys::set_arguments;

@@ -8,6 +8,7 @@ use super::{Operand, beyond};
 use crate::array::{Array, DType, Element, Kind, Order, Scalar, Wide, with_element};
 use crate::budget::{bail, fault};
 use crate::ops;
+use crate::ops::batch::is_mapped;
 use crate::runtime::{Result, Value, Vm, types};
 
 /// Anything that NumPy takes as a `dtype` argument.
@@ -111,10 +112,27 @@ pub fn to_scalar(vm: &Vm, value: &Value, dtype: DType) -> Result<Scalar> {
     quick_element(value, dtype).map_or_else(|| other_to_scalar(vm, value, dtype), Ok)
 }
 
+/// The plain scalar for a mapped one that `dtype` may not hold. Unlike an array's element, a scalar must fit, and only
+/// its value tells.
+#[inline]
+pub(super) fn scalar_to_check(vm: &Vm, value: &Value, dtype: DType) -> Result<Option<Value>> {
+    match value {
+        Value::Array(own)
+            if own.is_scalar() && is_mapped(own) && dtype.kind() == Kind::Signed && !own.dtype().fits_in(dtype) =>
+        {
+            Ok(Some(super::untraced_item(vm, own)?.into()))
+        }
+        _ => Ok(None),
+    }
+}
+
 /// As [`to_scalar`], for a primitive that can also take an element that is not concrete.
 #[inline]
 pub fn to_element(vm: &Vm, value: &Value, dtype: DType) -> Result<Operand> {
     match value {
+        _ if let Some(scalar) = scalar_to_check(vm, value, dtype)? => {
+            to_scalar(vm, &scalar, dtype).map(Operand::Scalar)
+        }
         Value::Array(element) if element.ndim() == 0 && !dtype.is_text() => {
             Operand::result(vm, as_dtype(vm, element, dtype)?)
         }

@@ -3,19 +3,20 @@
 use smallvec::SmallVec;
 
 use super::basic::{position, quick_view};
+use super::convert::scalar_to_check;
 use super::write::{assigned_operand, fitted};
 use super::{
     Operand, Options, apply_with, assign, beyond, boxed, contiguous, copy_into, is_numeric, nonzero, scatter, to_array,
     to_element,
 };
 use crate::array::rules::{Index, Selection, select};
-use crate::array::{Array, Casting, DType, Dims, Kind, Layout, Role, same_shape};
+use crate::array::{Array, Casting, DType, Dims, Layout, Role, same_shape};
 use crate::budget::{bail, ensure};
 use crate::kernels::gather::short::{self, ValuesFor};
 use crate::kernels::mask;
 use crate::kernels::ufuncs::Ufunc;
 use crate::ops::arithmetic::is_number;
-use crate::ops::gradient::{is_traced, read_element};
+use crate::ops::gradient::read_element;
 use crate::ops::{batch, slice_bounds, try_index};
 use crate::runtime::{Result, Value, Vm, types};
 
@@ -75,6 +76,8 @@ struct Subscript {
 #[inline]
 fn maps_of_integer(key: &Value) -> u32 {
     match key {
+        // In an index array, the largest of these would count from the end.
+        Value::Array(integer) if integer.dtype() == DType::U64 => 0,
         Value::Array(integer) if integer.ndim() == 0 && integer.dtype().is_integer() => integer.followers().maps,
         _ => 0,
     }
@@ -172,10 +175,7 @@ pub fn get(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
 
 #[inline(never)]
 fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
-    if is_traced(array)
-        && let Some(position) = position(array.layout(), keys)
-        && let Some(element) = read_element(vm, array, position)?
-    {
+    if let Some(element) = read_element(vm, array, || position(array.layout(), keys))? {
         return Ok(element);
     }
     // With more axes, the result's layout follows the array's, which that of `take` does not.
@@ -202,14 +202,8 @@ fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
 /// `array[keys] = value`. The value may be pending.
 pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<()> {
     ensure!(array.is_writable(), Value, "this array is read-only");
-    if let Value::Array(number) = &value
-        && number.is_scalar()
-        && batch::is_mapped(number)
-        && array.dtype().kind() == Kind::Signed
-        && !number.dtype().fits_in(array.dtype())
-    {
-        // Unlike an array's element, a scalar must fit, and only its value tells.
-        value = super::stop_gradient(vm, number)?.item(0)?.into();
+    if let Some(scalar) = scalar_to_check(vm, &value, array.dtype())? {
+        value = scalar;
     }
     if let Some(view) = quick_view(array, keys) {
         return assign(vm, &view?, value);

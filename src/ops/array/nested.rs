@@ -3,6 +3,7 @@
 use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
+use super::convert::scalar_to_check;
 use super::numbers::{from_numbers, from_strings};
 use super::primitive::{Batching, Derivative, Primitive, bind};
 use super::{beyond, concatenate, reshape, to_array, to_scalar};
@@ -25,7 +26,9 @@ pub(super) fn from_nested(vm: &Vm, value: &Value, dtype: Option<DType>) -> Resul
     let dtype = dtype.map_or_else(|| common_dtype(&leaves), Ok)?;
     let dtype = if dtype.is_open() { closed_by(vm, dtype, &mut leaves)? } else { dtype };
     for leaf in &mut leaves {
-        if matches!(leaf, Value::Array(part) if !part.dtype().casts_plainly_to(dtype)) {
+        if let Some(scalar) = scalar_to_check(vm, leaf, dtype)? {
+            *leaf = scalar;
+        } else if matches!(leaf, Value::Array(part) if !part.dtype().casts_plainly_to(dtype)) {
             *leaf = Value::Array(to_array(vm, leaf, Some(dtype))?);
         } else if matches!(leaf, Value::Instance(_) | Value::Object(_)) && dtype.is_number() {
             // This may run a script's `__float__`, which the kernel must not.

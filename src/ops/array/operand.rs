@@ -9,6 +9,7 @@ use super::{beyond, boxed, copy, to_array, to_scalar};
 use crate::array::{Array, Bool, DType, Layout, OperandType, Order, Rescaling, Role, Scalar};
 use crate::kernels::elementwise::{Expr, SMALL, evaluate};
 use crate::ops::arithmetic::is_number;
+use crate::ops::batch::is_mapped;
 use crate::runtime::{Pending, Result, Str, Value, Vm};
 
 /// An array-like value. Chaining [`super::apply`] on operands fuses the steps.
@@ -55,6 +56,10 @@ impl Operand {
     /// A result: with no axes, it is a NumPy scalar.
     #[inline]
     pub fn result(vm: &Vm, array: Array) -> Result<Self> {
+        if array.ndim() == 0 && array.dtype().is_text() && is_mapped(&array) {
+            // No box can stand for a string, so this has to be a look.
+            array.item(0)?;
+        }
         Ok(match array.ndim() {
             0 if let Some(element) = array.try_item()? => match element.dtype() {
                 dtype if dtype.is_text() => Self::Text(Str::of_numpy(vm, vm.context.texts().get(element.assume()))?),

@@ -9,7 +9,7 @@ use crate::budget::{bail, ensure};
 pub use crate::kernels::elementwise::moments::Moment;
 use crate::kernels::elementwise::{self, Reducer, moments};
 use crate::kernels::ufuncs::{self, Ufunc};
-use crate::ops::gradient::{self, is_traced};
+use crate::ops::gradient;
 use crate::runtime::{Result, Value, Vm};
 
 /// The keyword arguments of a reduction. By default it takes all axes.
@@ -101,8 +101,8 @@ pub fn reduce(vm: &Vm, ufunc: &'static Ufunc, input: Operand, options: &Reductio
     let mut reducer = reducer(ufunc, input.dtype(), options.wanted_dtype(ufunc, input.dtype()))?;
     if let (Operand::Array(array), Reduction { out: None, initial: None, mask: None, .. }) = (&input, options) {
         let directly = || reduce_directly(ufunc, &reducer, array, options);
-        let is_total = || ufunc.is(&ufuncs::ADD) && options.axes.is_none() && reducer.dtype == array.dtype();
-        let result = if is_traced(array) && is_total() { gradient::total(vm, array, 1, directly) } else { directly() };
+        let is_total = ufunc.is(&ufuncs::ADD) && options.axes.is_none() && reducer.dtype == array.dtype();
+        let result = if is_total { gradient::total(vm, array, 1, directly) } else { directly() };
         if let Some(result) = result? {
             return Ok(result);
         }
@@ -254,11 +254,7 @@ pub fn quick_moment(vm: &Vm, array: &Array, moment: Moment) -> Result<Option<Ope
         return Ok(None);
     }
     let compute = || Ok(moments::of(array, moment)?.map(Operand::Scalar));
-    if is_traced(array) && matches!(moment, Moment::Mean) {
-        gradient::total(vm, array, array.size(), compute)
-    } else {
-        compute()
-    }
+    if matches!(moment, Moment::Mean) { gradient::total(vm, array, array.size(), compute) } else { compute() }
 }
 
 /// How many elements are not zero, if they are few and in reach.

@@ -13,7 +13,7 @@ use crate::kernels::math::uniform::LARGEST_WHOLE_EXPONENT;
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
 use crate::ops;
 use crate::ops::batch::is_mapped;
-use crate::ops::gradient::is_traced;
+use crate::ops::gradient::mask_gradient;
 use crate::runtime::{Result, Value, Vm};
 use crate::syntax::operator::Comparison;
 
@@ -185,15 +185,6 @@ fn whole_work(vm: &Vm, ufunc: &'static Ufunc, chosen: &'static Loop, operands: &
     }
     let inputs = operands.iter().zip(chosen.signature.inputs).map(|(operand, dtype)| operand.expr(vm, dtype));
     Ok(Expr::step(Operation::Ufunc(ufunc, chosen), inputs.collect::<Result<_>>()?, result_layout(chosen, operands)?))
-}
-
-/// The operand, for a caller that will use it only where `mask` is true. The slope elsewhere may be NaN, and does
-/// not reach it.
-pub fn mask_gradient(vm: &Vm, operand: &Operand, mask: &Operand) -> Result<Operand> {
-    if !matches!(operand, Operand::Array(array) if is_traced(array)) {
-        return Ok(operand.clone());
-    }
-    apply(vm, &ufuncs::SELECT, &[mask.clone(), operand.clone(), Operand::Scalar(Scalar::zero(operand.dtype()))])
 }
 
 #[inline]

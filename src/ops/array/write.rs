@@ -1,5 +1,6 @@
 //! The primitives that copy: into a new array, as another dtype, off the tape, and into a target.
 
+use super::convert::scalar_to_check;
 use super::element::quick_element;
 use super::primitive::{Batching, Derivative, Move, Primitive, Target, bind};
 use super::{Operand, to_array, to_scalar};
@@ -118,6 +119,7 @@ pub fn assign(vm: &Vm, target: &Array, value: Value) -> Result<()> {
     if let Some(element) = quick_element(&value, target.dtype()).filter(|_| target.is_free_to_write()) {
         return Ok(elementwise::fill(element, target)?);
     }
+    let value = scalar_to_check(vm, &value, target.dtype())?.unwrap_or(value);
     if value.as_scalar().is_some() {
         return copy_into(vm, target, Operand::Scalar(to_scalar(vm, &value, target.dtype())?));
     }

@@ -6,14 +6,14 @@
 //!
 //! Anything else that reads a mapped buffer, as a condition does, leaves a *guard*: the script holds only for examples
 //! that have the same elements there. What cannot be repeated at all, such as a random draw, *abandons* the rehearsal.
-//! That then goes on as the first turn of a plain loop, so nothing is done twice or out of order.
+//! That then goes on as the first turn of a plain loop, so no effect comes twice or out of order.
 
 mod rehearsal;
 mod replay;
 mod rule;
 mod script;
 
-pub use rehearsal::{abandon, abandon_within, before_effect, before_write, lend_part, rehearse, start_step};
+pub use rehearsal::{Rehearsed, abandon, abandon_within, before_effect, before_write, lend_part, rehearse, start_step};
 pub use replay::Replayed;
 pub use rule::{Batch, Batching};
 pub use script::Script;

@@ -11,10 +11,9 @@ use super::is_mapped;
 use super::rule::{Batching, Rule};
 use super::script::{Buffer, Place, Script, Source, Step};
 use crate::array::{Array, Layout, Look, Order, Role, Watch, WeakArray};
-use crate::budget::ensure;
 use crate::ops::array::{self as np, Operand};
 use crate::ops::gradient::{keep, running_calls};
-use crate::runtime::{Result, Value, Vm};
+use crate::runtime::{Error, Result, Value, Vm, types};
 
 /// Calls inside this many others loop. Each rehearsal may run its function twice, so this also bounds that.
 const MOST_NESTED: usize = 6;
@@ -22,6 +21,8 @@ const MOST_NESTED: usize = 6;
 const BYTES_PER_STEP: usize = 2 * (size_of::<Step>() + size_of::<Buffer>()) + WeakArray::HELD_BYTES + 128;
 /// A rehearsal that has come to hold more is abandoned.
 const MOST_HELD_BYTES: usize = 256 << 20;
+/// Fewer steps on scalars cost too little to matter.
+const LONG_SCALAR_LOOP: usize = 1000;
 /// As many as a call of a function may make, for [`Rehearsal::has_leaked`].
 const MOST_CONTAINERS_SEARCHED: usize = 1 << 12;
 
@@ -36,9 +37,12 @@ struct Rehearsal {
     /// Whether the function must run again, since it did what [`lend_part`] forbids.
     is_spoiled: bool,
     has_had_effect: bool,
+    /// How many steps were on scalars alone. `None` once one was taped, since a loop would then be slow too.
+    scalar_steps: Option<usize>,
+    follows_scalar_loops: bool,
     /// How many calls of `grad` run outside it.
     outer_calls: usize,
-    charged_before: usize,
+    bytes_before: usize,
 }
 
 /// The running ones, outermost first.
@@ -96,11 +100,17 @@ impl Rehearsal {
         Some(Place { buffer, layout: array.layout().clone() })
     }
 
+    fn is_scalar_loop(&self) -> bool {
+        let steps = self.script.as_ref().map_or(0, |script| script.buffers.len());
+        self.scalar_steps.is_some_and(|count| count >= LONG_SCALAR_LOOP && 4 * count >= 3 * steps)
+    }
+
     /// `None` stands for a step that cannot be repeated.
     fn push(&mut self, vm: &Vm, step: Option<Step>) -> Result<()> {
-        let held = vm.budget.charged().saturating_sub(self.charged_before);
+        let held = vm.context.bytes_in_use().saturating_sub(self.bytes_before);
         let has_room = held < MOST_HELD_BYTES && vm.budget.has_room(4 * held);
-        let (Some(script), Some(step), true) = (&mut self.script, step, has_room) else {
+        let pays = self.follows_scalar_loops || !self.is_scalar_loop();
+        let (Some(script), Some(step), true) = (&mut self.script, step, has_room && pays) else {
             self.abandon(vm);
             return Ok(());
         };
@@ -121,12 +131,14 @@ impl Rehearsal {
     }
 
     /// Whether the function has left a value of the example anywhere but in its result, which must be gone by now.
-    fn has_leaked(&self, vm: &Vm) -> Result<bool> {
-        if self.owners().next().is_none() {
+    /// Inside another transformation this can miss one, since that holds what it watches, and its own indices.
+    fn has_leaked(&self, vm: &Vm, is_outermost: bool) -> Result<bool> {
+        let is_leaked = |owner: Array| is_outermost || (!owner.is_watched() && owner.dtype().is_inexact());
+        if !self.owners().any(is_leaked) {
             return Ok(false);
         }
         vm.budget.collect_young_cycles(MOST_CONTAINERS_SEARCHED)?;
-        Ok(self.owners().next().is_some())
+        Ok(self.owners().any(is_leaked))
     }
 }
 
@@ -167,8 +179,7 @@ pub fn lend_part(vm: &Vm, maps: u32, source: &Array, copy: &Array) {
 fn spoil(vm: &Vm, forbids: impl Fn(&Rehearsal) -> bool) -> Result<()> {
     let mut all = running(vm);
     let spoiled = all.iter_mut().filter(|rehearsal| forbids(rehearsal)).map(|own| own.is_spoiled = true).count();
-    ensure!(spoiled == 0, Runtime, "vmap must run this example again");
-    Ok(())
+    if spoiled == 0 { Ok(()) } else { Err(Error::new(&types::RESTART, "vmap must run this example again")) }
 }
 
 /// Must precede a write to a watched array.
@@ -206,7 +217,7 @@ pub fn start_step(
 ) -> Result<Option<StartedStep>> {
     let maps_of = |inputs: &[Value]| arrays(inputs).fold(0, |maps, array| maps | array.followers().maps);
     let Some(Batching { rule, first_input }) = batching else {
-        // The examples must then agree on the inputs.
+        // The examples must then agree on the inputs. A look leaves a buffer mapped only if it is traced too.
         arrays(&inputs).filter(|array| is_mapped(array)).for_each(|array| drop(array.bytes()));
         abandon(vm, maps_of(&inputs));
         return add_guards(vm).map(|()| None);
@@ -250,7 +261,11 @@ impl StartedStep {
             abandon(vm, self.maps);
             return Ok(());
         };
+        let is_scalar = arrays(&self.inputs).chain(outputs).all(|array| array.ndim() == 0);
+        let is_taped = running_calls(&vm.context) > 0;
         for rehearsal in running(vm).iter_mut().filter(|rehearsal| rehearsal.bit & self.maps != 0) {
+            rehearsal.scalar_steps =
+                rehearsal.scalar_steps.filter(|_| !is_taped).map(|count| count + usize::from(is_scalar));
             let source = |input| {
                 rehearsal
                     .place(input)
@@ -272,7 +287,7 @@ struct Running<'a> {
 }
 
 impl<'a> Running<'a> {
-    fn start(vm: &'a Vm) -> Result<Self> {
+    fn start(vm: &'a Vm, follows_scalar_loops: bool) -> Result<Self> {
         let charge = vm.budget.charge(size_of::<Rehearsal>())?;
         let (mut all, outer_calls) = (running(vm), running_calls(&vm.context));
         let (bit, is_outermost) = (1 << all.len(), outer_calls == 0 && vm.context.following.maps.get() == 0);
@@ -283,8 +298,10 @@ impl<'a> Running<'a> {
             lent: HashMap::default(),
             is_spoiled: false,
             has_had_effect: false,
+            scalar_steps: Some(0),
+            follows_scalar_loops,
             outer_calls,
-            charged_before: vm.budget.charged(),
+            bytes_before: vm.context.bytes_in_use(),
         });
         vm.context.following.maps.update(|maps| maps | bit);
         vm.context.following.is_rehearsing.set(true);
@@ -304,22 +321,24 @@ impl<'a> Running<'a> {
         }
     }
 
-    /// Gives the results as plain values, and the script if other examples can follow it.
-    fn finish(&self, results: Vec<Value>) -> Result<(Vec<Value>, Option<Script>)> {
+    /// Gives the results as plain values.
+    fn finish(&self, results: Vec<Value>) -> Result<Rehearsed> {
         let vm = self.vm;
         add_guards(vm)?;
         let mut own = self.own();
         let outputs: Vec<_> = results.iter().map(|result| own.place(result)).collect();
+        let is_scalar_loop = own.is_scalar_loop();
         let script = own.stop(vm);
         own.lent.clear();
         drop(own);
         let plain = |(result, place): (Value, &Option<Place>)| match place {
-            Some(_) if self.is_outermost => copy_of(vm, &result).and_then(|copy| np::unboxed(vm, &copy)),
+            Some(_) => copy_of(vm, &result).and_then(|copy| np::unboxed(vm, &copy)),
             _ => np::unboxed(vm, &result),
         };
         let results = results.into_iter().zip(&outputs).map(plain).collect::<Result<_>>()?;
-        let is_sound = script.is_some() && !(self.is_outermost && self.own().has_leaked(vm)?);
-        Ok((results, script.filter(|_| is_sound).map(|script| Script { outputs, ..script })))
+        let is_sound = script.is_some() && !self.own().has_leaked(vm, self.is_outermost)?;
+        let script = script.filter(|_| is_sound).map(|script| Script { outputs, ..script });
+        Ok(Rehearsed { results, script, is_scalar_loop })
     }
 }
 
@@ -345,16 +364,25 @@ fn copy_of(vm: &Vm, value: &Value) -> Result<Value> {
     Ok(Value::Array(copy))
 }
 
-/// Calls `function` on copies of one example's `inputs`. Gives its results, and the script if it can be replayed.
+pub struct Rehearsed {
+    pub results: Vec<Value>,
+    /// `None` if it cannot be replayed.
+    pub script: Option<Script>,
+    /// Whether the function was mostly a long run of steps on scalars, which native code takes far more quickly.
+    pub is_scalar_loop: bool,
+}
+
+/// Calls `function` on copies of one example's `inputs`.
 pub fn rehearse(
     vm: &Vm,
     inputs: &[Value],
+    follows_scalar_loops: bool,
     function: impl Fn(Vec<Value>) -> Result<Vec<Value>>,
-) -> Result<(Vec<Value>, Option<Script>)> {
+) -> Result<Rehearsed> {
     let copies = || inputs.iter().map(|input| copy_of(vm, input)).collect::<Result<Vec<_>>>();
     let run_plainly = || {
         let plain = copies()?.iter().map(|copy| np::unboxed(vm, copy)).collect::<Result<_>>()?;
-        Ok((function(plain)?, None))
+        Ok(Rehearsed { results: function(plain)?, script: None, is_scalar_loop: false })
     };
     let is_plain =
         |input: &Value| np::is_numeric(input) && Operand::new(vm, input).is_ok_and(|own| own.dtype().is_plain());
@@ -362,7 +390,7 @@ pub fn rehearse(
         return run_plainly();
     }
     let mapped = copies()?;
-    let rehearsal = Running::start(vm)?;
+    let rehearsal = Running::start(vm, follows_scalar_loops)?;
     rehearsal.map_inputs(&mapped);
     let outcome = function(mapped);
     let (is_spoiled, has_had_effect) = {
@@ -371,7 +399,10 @@ pub fn rehearse(
     };
     match outcome {
         Ok(results) if !is_spoiled => rehearsal.finish(results),
-        Err(error) if error.stop().is_some() || !error.is(&crate::runtime::types::EXCEPTION) || has_had_effect => {
+        // An outer rehearsal's restart passes through.
+        Err(error)
+            if !(is_spoiled && error.is(&types::RESTART)) && (has_had_effect || !error.is(&types::EXCEPTION)) =>
+        {
             Err(error)
         }
         // An error should be the one that plain values give.

@@ -58,8 +58,9 @@ impl Script {
     /// How many examples one replay should take, so that its temporaries fit in the cache and under the limit.
     pub fn most_examples(&self, vm: &Vm) -> usize {
         let mut changes = vec![0isize; self.steps.len() + 2];
-        for buffer in self.buffers[self.inputs.len()..].iter().filter(|buffer| buffer.last_step < self.steps.len()) {
-            let bytes = (buffer.len * buffer.dtype.size()) as isize;
+        // A write copies an input, and a kernel may cast what it reads to floats.
+        for buffer in self.buffers.iter().filter(|buffer| buffer.last_step < self.steps.len()) {
+            let bytes = (buffer.len * buffer.dtype.size().max(size_of::<f64>())) as isize;
             changes[buffer.first_step] += bytes;
             changes[buffer.last_step + 1] -= bytes;
         }

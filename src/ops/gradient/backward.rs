@@ -156,7 +156,7 @@ impl Sweep<'_> {
             let role = if place.layout().ndim() == 0 { Role::Scalar } else { Role::Array };
             of_outputs.push(delivered(vm, gradient, place, role)?);
         }
-        let gradients = if is_used { custom.apply(vm, of_outputs)? } else { Vec::new() };
+        let gradients = if is_used { custom.apply(vm, &custom.backward, of_outputs)? } else { Vec::new() };
         for (input, gradient) in custom.inputs.iter().zip(gradients) {
             if let Some(input) = input {
                 self.add(input, gradient)?;

@@ -18,11 +18,13 @@ pub struct CustomRun {
     pub saved: Value,
     /// It takes `saved` and a list with a gradient for each output, and gives one for each input.
     pub backward: Value,
+    /// The same for forward mode: from the inputs' tangents to the outputs'.
+    pub transposed: Value,
 }
 
 impl Custom {
-    pub(super) fn apply(&self, vm: &Vm, gradients: Vec<Value>) -> Result<Vec<Value>> {
-        vm.collect(&vm.call(&self.backward, &[self.saved.value(vm)?, vm.list(gradients)?])?)
+    pub(super) fn apply(&self, vm: &Vm, half: &Value, derivatives: Vec<Value>) -> Result<Vec<Value>> {
+        vm.collect(&vm.call(half, &[self.saved.value(vm)?, vm.list(derivatives)?])?)
     }
 }
 
@@ -49,7 +51,7 @@ pub fn with_custom_rule(
         lowered
             .push(place.as_ref().map_or_else(|| Ok(input.clone()), |place| for_outer_calls(vm, input, place, call))?);
     }
-    let CustomRun { outputs: mut results, saved, backward } = forward(lowered)?;
+    let CustomRun { outputs: mut results, saved, backward, transposed } = forward(lowered)?;
     let saved = keep(vm, &saved)?;
     let mut outputs = Vec::new();
     for result in &mut results {
@@ -61,7 +63,7 @@ pub fn with_custom_rule(
     }
     let inputs = copies.iter().map(|copy| tape.place_of(copy)).collect::<Result<_>>()?;
     let charge = vm.budget.charge(size_of::<Custom>() + (copies.len() + outputs.len()) * size_of::<TracedRegion>())?;
-    let step = Step::Custom(Rc::new(Custom { call, inputs, outputs, backward, saved, _charge: charge }));
+    let step = Step::Custom(Rc::new(Custom { call, inputs, outputs, backward, transposed, saved, _charge: charge }));
     tape.push(&vm.context, step, Calls::only(call)).map(|()| Some(results))
 }
 

@@ -82,7 +82,7 @@ pub(super) struct Stream {
     tangents: Gradients,
     /// The ids of the buffers that the next steps may read.
     alive: Vec<u32>,
-    /// The charged bytes at which [`keep_up`] next sweeps.
+    /// The bytes in use at which [`keep_up`] next sweeps.
     due: usize,
 }
 
@@ -93,7 +93,7 @@ impl Stream {
             tangents.add(vm, input, tangent.copy())?;
             alive.push(input.version.id);
         }
-        Ok(Self { call, tangents, alive, due: vm.budget.charged() + LEAST_GROWTH })
+        Ok(Self { call, tangents, alive, due: vm.context.bytes_in_use() + LEAST_GROWTH })
     }
 
     fn sweep(mut self, vm: &Vm, steps: &Steps, schedule: &Schedule) -> Result<Self> {
@@ -183,26 +183,13 @@ impl Stream {
         if tangent.is_none() {
             return Ok(());
         }
-        let Some(forward) = input.rule.forward(vm)? else { return self.transpose_rule(vm, input, outputs, tangent) };
+        let Some(forward) = input.rule.forward(vm)? else {
+            return self.add_shares(vm, outputs, transposed(vm, input, outputs, tangent)?);
+        };
         match (input.apply(vm, forward, tangent)?, outputs) {
             (share, [Some(only)]) => self.tangents.add(vm, only, self.tangents.detached(vm, share, &input.place)?),
             (shares, _) => self.add_shares(vm, outputs, vm.collect(&shares)?),
         }
-    }
-
-    #[inline(never)]
-    fn transpose_rule(
-        &mut self,
-        vm: &Vm,
-        input: &Input,
-        outputs: &[Option<TracedRegion>],
-        tangent: Value,
-    ) -> Result<()> {
-        let backward = |gradients: Vec<Value>| {
-            let gradient = if let [only] = &gradients[..] { only.copy() } else { vm.tuple(gradients)? };
-            Ok(vec![input.apply(vm, &input.rule.backward, gradient)?])
-        };
-        self.add_shares(vm, outputs, transposed(vm, outputs, &[tangent], backward)?)
     }
 
     #[inline(never)]
@@ -213,8 +200,7 @@ impl Stream {
         if tangents.iter().all(Value::is_none) {
             return Ok(());
         }
-        let shares = transposed(vm, &custom.outputs, &tangents, |gradients| custom.apply(vm, gradients))?;
-        self.add_shares(vm, &custom.outputs, shares)
+        self.add_shares(vm, &custom.outputs, custom.apply(vm, &custom.transposed, tangents)?)
     }
 
     fn add_shares(&mut self, vm: &Vm, outputs: &[Option<TracedRegion>], shares: Vec<Value>) -> Result<()> {
@@ -227,14 +213,9 @@ impl Stream {
     }
 }
 
-/// The tangents of `outputs`, given those of the inputs, and a linear function from the gradients of the first to those
-/// of the second.
-fn transposed(
-    vm: &Vm,
-    outputs: &[Option<TracedRegion>],
-    tangents: &[Value],
-    backward: impl FnOnce(Vec<Value>) -> Result<Vec<Value>>,
-) -> Result<Vec<Value>> {
+/// The tangents of `outputs`, given that of an input. No rule of the library branches on its gradient, so one that is
+/// traced at zero shows all its steps.
+fn transposed(vm: &Vm, input: &Input, outputs: &[Option<TracedRegion>], tangent: Value) -> Result<Vec<Value>> {
     let zero = |place: &TracedRegion| {
         let layout = place.layout();
         Operand::result(vm, Array::zeros(&vm.context, layout.dtype, &layout.shape)?).map(Operand::into_value)
@@ -244,8 +225,12 @@ fn transposed(
         outputs.iter().map(|output| output.as_ref().and_then(|_| values.next()).unwrap_or(Value::None)).collect()
     };
     let zeros = outputs.iter().flatten().map(zero).collect::<Result<Vec<_>>>()?;
-    let (_, recording) = trace(vm, &zeros, |gradients| backward(for_each_output(gradients)))?;
-    recording.pull(vm, tangents, true).map(for_each_output)
+    let (_, recording) = trace(vm, &zeros, |gradients| {
+        let gradients = for_each_output(gradients);
+        let gradient = if let [only] = &gradients[..] { only.copy() } else { vm.tuple(gradients)? };
+        Ok(vec![input.apply(vm, &input.rule.backward, gradient)?])
+    })?;
+    recording.pull(vm, &[tangent], true).map(for_each_output)
 }
 
 impl Recording {
@@ -309,7 +294,7 @@ pub fn push_along(
 #[inline]
 pub fn keep_up(vm: &Vm) -> Result<()> {
     let tape = Tape::of(&vm.context);
-    let is_due = tape.stream.borrow().as_ref().is_some_and(|stream| vm.budget.charged() > stream.due);
+    let is_due = tape.stream.borrow().as_ref().is_some_and(|stream| vm.context.bytes_in_use() > stream.due);
     if is_due && tape.has_one_call() && vm.context.following.maps.get() == 0 { catch_up(vm, tape) } else { Ok(()) }
 }
 
@@ -321,7 +306,7 @@ fn catch_up(vm: &Vm, tape: &Tape) -> Result<()> {
         let swept = stream.sweep(vm, steps, &schedule)?;
         Ok(Stream { tangents: swept.tangents.keeping(&alive, 0..0), alive, ..swept })
     })?;
-    stream.due = vm.budget.charged() + LEAST_GROWTH.max(stream.alive.len() * GROWTH_PER_BUFFER);
+    stream.due = vm.context.bytes_in_use() + LEAST_GROWTH.max(stream.alive.len() * GROWTH_PER_BUFFER);
     tape.stream.replace(Some(stream));
     Ok(())
 }

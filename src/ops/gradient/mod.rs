@@ -22,7 +22,7 @@ mod tape;
 
 pub use custom::{CustomRun, with_custom_rule};
 pub use forward::{keep_up, push_along};
-pub use record::{Effect, Move, record, record_join, record_move};
+pub use record::{Effect, Move, mask_gradient, record, record_join, record_move};
 pub use recording::{Recording, trace};
 pub use rules::Rule;
 pub use saved::{Kept, keep, keep_saved};

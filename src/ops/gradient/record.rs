@@ -7,11 +7,11 @@ use smallvec::SmallVec;
 use super::rules::{Need, Rule};
 use super::saved::Kept;
 use super::step::{Applied, Calls, Input, Region, Step, TracedRegion, Write};
-use super::tape::Tape;
+use super::tape::{Tape, is_traced};
 use crate::array::rules::Selection;
-use crate::array::{Array, Layout, Order};
+use crate::array::{Array, Layout, Order, Scalar};
 use crate::budget::ensure;
-use crate::ops::array::copy;
+use crate::ops::array::{Operand, apply, copy, ufuncs};
 use crate::runtime::{Result, Value, Vm};
 
 /// What a write does to the elements that were there.
@@ -122,6 +122,15 @@ pub fn record_join<'a>(vm: &Vm, parts: impl Iterator<Item = (&'a Array, Layout)>
         tape.push(&vm.context, Step::Move { from: Some(from), to, write }, version.calls)?;
     }
     Ok(())
+}
+
+/// The operand, for a caller that will use it only where `mask` is true. The slope elsewhere may be NaN, and does
+/// not reach it.
+pub fn mask_gradient(vm: &Vm, operand: &Operand, mask: &Operand) -> Result<Operand> {
+    if !matches!(operand, Operand::Array(array) if is_traced(array)) {
+        return Ok(operand.clone());
+    }
+    apply(vm, &ufuncs::SELECT, &[mask.clone(), operand.clone(), Operand::Scalar(Scalar::zero(operand.dtype()))])
 }
 
 /// The region with its own copy of any indices, which a script may go on to change.

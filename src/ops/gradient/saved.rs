@@ -17,6 +17,8 @@ const BOOKKEEPING_BYTES: usize = 12 * size_of::<usize>();
 pub enum Kept {
     /// A value that cannot change.
     Fixed(Value),
+    /// A scalar that is followed. Nothing writes to it, but `vmap` tells by the watch who holds it.
+    Boxed(Watch),
     Array(Rc<Saved>),
     Tuple(Rc<Vec<Kept>>),
 }
@@ -33,7 +35,8 @@ pub(super) struct SavedArrays(RefCell<foldhash::HashMap<usize, Vec<Weak<Saved>>>
 /// The value as it is now, whatever is written to its arrays later.
 pub fn keep(vm: &Vm, value: &Value) -> Result<Kept> {
     Ok(match value {
-        Value::Array(array) if !array.is_scalar() => Kept::Array(Tape::of(&vm.context).saved.save(array)?),
+        Value::Array(boxed) if boxed.is_scalar() => Kept::Boxed(Watch::new(boxed.clone())),
+        Value::Array(array) => Kept::Array(Tape::of(&vm.context).saved.save(array)?),
         Value::Tuple(items) => items.iter().map(|item| keep(vm, item)).collect::<Result<_>>()?,
         other => Kept::Fixed(other.copy()),
     })
@@ -59,7 +62,7 @@ impl Tape {
         }
         // If nothing will follow the rule's use of it, the number does, and its box can be used again.
         let element = self.has_one_call().then(|| peek(array, array.layout().offset)).flatten();
-        Ok(Kept::Fixed(element.map_or_else(|| Value::Array(array.clone()), Value::np_float)))
+        Ok(element.map_or_else(|| Kept::Boxed(Watch::new(array.clone())), |own| Kept::Fixed(Value::np_float(own))))
     }
 }
 
@@ -119,7 +122,8 @@ impl Kept {
     fn other_value(&self, vm: &Vm) -> Result<Value> {
         match self {
             // Never as a Python number, whose arithmetic raises where NumPy's gives an infinity.
-            Self::Fixed(Value::Array(boxed)) if let Some(element) = boxed.try_item()? => Ok(element.into()),
+            Self::Boxed(boxed) if let Some(element) = boxed.array().try_item()? => Ok(element.into()),
+            Self::Boxed(boxed) => Ok(Value::Array(boxed.array().clone())),
             Self::Fixed(value) => Ok(value.copy()),
             Self::Array(_) => self.value(vm),
             Self::Tuple(items) => vm.tuple(items.iter().map(|item| item.value(vm)).collect::<Result<Vec<_>>>()?),

@@ -38,8 +38,13 @@ fn new_box(vm: &Vm, element: f64, role: Role) -> Result<Array> {
     Ok(boxed)
 }
 
-/// The element at a position of a traced array.
-pub fn read_element(vm: &Vm, array: &Array, position: usize) -> Result<Option<Value>> {
+/// An element of a traced array, if there is a position.
+#[inline(always)]
+pub fn read_element(vm: &Vm, array: &Array, position: impl FnOnce() -> Option<usize>) -> Result<Option<Value>> {
+    is_traced(array).then(position).flatten().map_or(Ok(None), |position| read_traced(vm, array, position))
+}
+
+fn read_traced(vm: &Vm, array: &Array, position: usize) -> Result<Option<Value>> {
     let tape = Tape::of(&vm.context);
     let (Some(element), Some(version)) = (peek(array, position), tape.version(array)?) else { return Ok(None) };
     let boxed = new_box(vm, element, Role::Scalar)?;
@@ -138,12 +143,22 @@ fn on_arrays(vm: &Vm, op: BinaryOp, [(a, left), (b, right)]: [(&Value, Side); 2]
     Ok([left, right].iter().filter_map(|side| side.traced).all(|own| own.dtype() == result.dtype()).then_some(result))
 }
 
-/// The sum of all of a traced array over `divisor`, which `compute` gives, or declines to, for concrete elements.
+/// The sum of all of an array over `divisor`, which `compute` gives, or declines to, for concrete elements.
+#[inline(always)]
 pub fn total(
     vm: &Vm,
     array: &Array,
     divisor: usize,
-    compute: impl FnOnce() -> Result<Option<Operand>>,
+    compute: impl Fn() -> Result<Option<Operand>>,
+) -> Result<Option<Operand>> {
+    if is_traced(array) { traced_total(vm, array, divisor, &compute) } else { compute() }
+}
+
+fn traced_total(
+    vm: &Vm,
+    array: &Array,
+    divisor: usize,
+    compute: &dyn Fn() -> Result<Option<Operand>>,
 ) -> Result<Option<Operand>> {
     if !is_only_traced(array) || array.dtype().kind() != Kind::Float {
         return Ok(None);

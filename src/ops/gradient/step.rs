@@ -84,7 +84,7 @@ impl TracedRegion {
         }
     }
 
-    /// Whether it depends on the inputs of this call, and not only on an outer call's.
+    /// Whether it may depend on the inputs of this call, and not only on an outer call's.
     pub fn depends_on(&self, call: u32) -> bool {
         self.version.calls.newest >= call
     }
@@ -145,6 +145,8 @@ pub(super) struct Custom {
     pub outputs: Vec<Option<TracedRegion>>,
     /// It takes `saved` and a gradient for each output, and gives one for each input.
     pub backward: Value,
+    /// It takes `saved` and a tangent for each input, and gives one for each output.
+    pub transposed: Value,
     pub saved: Kept,
     pub _charge: Charge,
 }

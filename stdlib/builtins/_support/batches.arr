@@ -5,6 +5,8 @@ from numpy import _batch
 # Fewer examples than this are quicker in a loop. These costs are in turns of that loop.
 _FEWEST_TOGETHER = 12
 _REHEARSAL_COST, _REPLAY_COST, _COST_PER_EXAMPLE = 6, 4, 1 / 32
+# That of rehearsing a long loop on scalars, which by itself would run as native code.
+_SCALAR_LOOP_COST = 250
 
 
 def _as_array(group):
@@ -20,12 +22,15 @@ def _taken(stacks, group):
 class _Results:
     """The results of groups of examples, until all can be put in order."""
 
-    def __init__(self, call, stacks, count):
-        self.call, self.stacks = call, stacks
+    def __init__(self, call, stacks, count, scalar_loop_cost):
+        self.call, self.stacks, self.scalar_loop_cost = call, stacks, scalar_loop_cost
         # For each group, the numbers of its examples, and for each result an array or a list of what they gave.
         self.groups, self.columns = [], []
         # The time that may yet be lost on batches whose examples part ways.
         self.credit = _FEWEST_TOGETHER + count / 2
+
+    def give_up(self):
+        self.credit = 0
 
     def add_rows(self, group, rows):
         self.groups.append(group)
@@ -33,7 +38,7 @@ class _Results:
 
     def add_one_by_one(self, group):
         stacks, call = self.stacks, self.call
-        self.add_rows(group, [call([stack[at].copy() for stack in stacks]) for at in group])
+        self.add_rows(group, [call([stack[at].copy("K") for stack in stacks]) for at in group])
 
     def add_replay(self, script, rehearsed, group):
         """Gives the examples of `group` that cannot follow the script, in a list of parts."""
@@ -48,7 +53,7 @@ class _Results:
                 self.columns.append([_Same(own, len(group)) if many is None else many for own, many in pairs])
                 return left
             if outcome is None:
-                self.credit = 0
+                self.give_up()
             else:
                 # Starting again, the others leave no step that an outer `grad` could find a NaN in.
                 left.append(_as_array(group)[~outcome])
@@ -58,8 +63,11 @@ class _Results:
     def add_alike(self, waiting):
         """Runs the first of `waiting`, and all that go its way. Gives the others, in order."""
         first = int(waiting[0])
-        rehearsed, script, most = _batch.rehearse(self.call, [stack[first] for stack in self.stacks])
-        self.credit = self.credit - _REHEARSAL_COST if most >= _FEWEST_TOGETHER else 0
+        example, affords_scalar_loop = [stack[first] for stack in self.stacks], self.credit > self.scalar_loop_cost
+        rehearsed, script, most, is_scalar_loop = _batch.rehearse(self.call, example, affords_scalar_loop)
+        self.credit -= self.scalar_loop_cost if is_scalar_loop else _REHEARSAL_COST
+        if most < _FEWEST_TOGETHER:
+            self.give_up()
         left = []
         if self.credit > 0:
             for start in range(0, len(waiting), most):
@@ -123,13 +131,13 @@ def _are_equal(a, b):
     return a == b
 
 
-def map_examples(call, stacks, count):
+def map_examples(call, stacks, count, scalar_loop_cost=_SCALAR_LOOP_COST):
     """A `Column` for each item of the list that `call` gives for a list of one entry of each of `stacks`."""
     if count == 0:
         # Only a call can tell the shapes of the results.
         rehearsed = call([np.zeros(stack.shape[1:], stack.dtype)[()] for stack in stacks])
         return [Column([_Same(result, 0)], None) for result in rehearsed]
-    results, waiting = _Results(call, stacks, count), range(count)
+    results, waiting = _Results(call, stacks, count, scalar_loop_cost), range(count)
     while len(waiting) >= _FEWEST_TOGETHER and results.credit > 0:
         waiting = results.add_alike(waiting)
     if len(waiting):

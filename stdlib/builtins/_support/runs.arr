@@ -66,13 +66,13 @@ class Run:
         """The tangent of each output, given None for those of constants."""
         return [zeros_for(output) if own is None else own for own, output in zip(tangents, self.outputs)]
 
-    def check_outputs(self, holomorphic, may_be_complex=False):
+    def check_outputs(self, holomorphic):
         if self.output_kinds == "f" and not holomorphic:
             return
         for output, kind in zip(self.outputs, self.output_kinds):
             if holomorphic and kind != "c":
                 raise TypeError("with holomorphic=True, the function's result must be complex")
-            if kind == "c" and not (holomorphic or may_be_complex):
+            if kind == "c" and not holomorphic:
                 raise TypeError("the function's result is complex: take its real part, or pass holomorphic=True")
             # A branch that returns a plain 0 is a constant like any other.
             if kind not in "fc" and type(output) is not int:

@@ -1,4 +1,6 @@
 """Seeds that can be split into independent ones."""
+import _random
+
 import numpy as np
 from numpy import _native
 
@@ -31,6 +33,7 @@ class SeedSequence:
 
     def spawn(self, n_children):
         """A list of new sequences, which are independent of this one and of all its earlier children."""
+        _random.note_draw()
         numbers = range(self.n_children_spawned, self.n_children_spawned + n_children)
         self.n_children_spawned += len(numbers)
         return [SeedSequence(self.entropy, spawn_key=(*self.spawn_key, number)) for number in numbers]

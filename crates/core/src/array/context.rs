@@ -138,6 +138,11 @@ impl Context {
         }
     }
 
+    /// What is charged to the budget, less the blocks that wait in the pool.
+    pub fn bytes_in_use(&self) -> usize {
+        self.budget.charged().saturating_sub(self.pool.borrow().iter().map(Block::capacity).sum())
+    }
+
     /// Whether an array of this size would probably get a used block, which unlike a fresh one is not yet zeroed.
     pub fn has_block_for(&self, bytes: usize) -> bool {
         self.pool.borrow().iter().any(|block| (bytes..=bytes.saturating_add(bytes / 4)).contains(&block.capacity()))

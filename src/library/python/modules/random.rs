@@ -72,6 +72,12 @@ builtins!(
         Twister::object(vm, twister.0.stream.borrow().clone())
     }
 
+    /// Tells `vmap` of a draw that may reach no generator.
+    #[signature("_random.note_draw()")]
+    fn note_draw(vm: &Vm) -> Result<()> {
+        vm.before_effect()
+    }
+
     /// For `random`: a multiple of 2**-53 that is at least 0 and below 1.
     #[signature("_random.fraction(twister, /)")]
     #[effects(Random)]

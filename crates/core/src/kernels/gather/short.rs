@@ -21,7 +21,7 @@ const MOST_PACKED_FLAGS: usize = 48;
 #[inline(always)]
 fn few_indices<'a>(array: &Array, indices: &'a Array) -> Option<Ref<'a, [i64]>> {
     let &[len] = array.shape() else { return None };
-    if indices.dtype() != DType::I64 || indices.packed_size() > MOST || !array.is_known() {
+    if indices.dtype() != DType::I64 || indices.packed_size() > MOST || !array.is_in_reach() {
         return None;
     }
     let indices = Ref::map(indices.try_packed_bytes()?, bytemuck::cast_slice::<u8, i64>);
@@ -76,7 +76,7 @@ pub fn suits_mask(array: &Array) -> bool {
 /// The flags, if they are few and packed, and there is one for each element of `array`.
 #[inline(always)]
 fn few_flags<'a>(array: &Array, mask: &'a Array) -> Option<Ref<'a, [u8]>> {
-    mask.try_packed_bytes().filter(|flags| suits_mask(array) && flags.len() == array.size() && array.is_known())
+    mask.try_packed_bytes().filter(|flags| suits_mask(array) && flags.len() == array.size() && array.is_in_reach())
 }
 
 /// Calls `visit` with the number in C order, and the position, of each element that is marked.
