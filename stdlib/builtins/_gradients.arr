@@ -77,14 +77,14 @@ def jvp(fun, primals, tangents, has_aux=False):
     leaves = leaves_like(run.input_form, len(run.inputs), tangents, is_none)
     if leaves is None:
         raise TypeError("the tangents must be nested as the primals are")
+    # These are copies, since the function may write to the caller's arrays.
+    leaves = [np.array(leaf) if isinstance(leaf, (np.ndarray, list, tuple)) else leaf for leaf in leaves]
     kinds_of([leaf for leaf in leaves if leaf is not None], "the tangents")
     for leaf, input, kind in zip(leaves, run.inputs, run.input_kinds):
         if leaf is not None:
             check_derivative(leaf, input, "tangent")
             if kind not in "fc" and np.any(leaf):
                 raise TypeError(NOT_INTEGERS)
-    # The function may write to what it was given as a tangent.
-    leaves = [leaf.copy("K") if isinstance(leaf, np.ndarray) else leaf for leaf in leaves]
     outputs, pushed = _gradient.push_along(run.on_leaves, run.of_varied(run.inputs), run.of_varied(leaves))
     run.finish(outputs)
     tangent = rebuilt(run.output_form, run.with_zeros(pushed))

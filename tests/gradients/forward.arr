@@ -29,6 +29,7 @@ assert jvp(np.sin, (x.astype(np.float32),), (x,))[1].dtype == np.float32
 first, second = jvp(lambda a: (a, a), (x,), (x,))[1]
 assert not np.shares_memory(first, second) and not np.shares_memory(first, x)
 assert jvp(lambda a: np.broadcast_to(a[1], (2, 2)), (x,), (x,))[1].tolist() == [[2, 2], [2, 2]]
+assert jvp(np.negative, (x,), ([1, 0, 2],))[1].tolist() == [-1, 0, -2]
 assert jvp(lambda: 1.5, (), ()) == (1.5, 0)
 fails(TypeError, "tuples", jvp, np.sin, x, x)
 fails(TypeError, "nested", jvp, np.add, (x, x), (x,))
