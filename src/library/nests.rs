@@ -46,10 +46,24 @@ fn fields(vm: &Vm, value: &Value) -> Result<Option<Vec<(Str, Value)>>> {
     Ok(Some(fields))
 }
 
+/// Which attributes of a dataclass's instance are parts of a nest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Opened {
+    Nothing,
+    Fields,
+    All,
+}
+
+impl Opened {
+    fn with(all_attributes: bool) -> Self {
+        if all_attributes { Self::All } else { Self::Fields }
+    }
+}
+
 /// Copies a nest, with what `leaf` gives for each of its leaves.
 struct Walk<'a, F> {
     vm: &'a Vm,
-    opens_dataclasses: bool,
+    opened: Opened,
     leaf: F,
 }
 
@@ -88,14 +102,15 @@ impl<F: FnMut(&Value) -> Result<Value>> Walk<'_, F> {
             }
             // As in a copy, neither `__init__` nor `__post_init__` runs, which might refuse a gradient.
             Value::Instance(instance)
-                if self.opens_dataclasses
+                if self.opened != Opened::Nothing
                     && let Some(fields) = fields(vm, nest)? =>
             {
                 let copy = Instance::new(vm, instance.class.clone(), &[])?;
                 for (name, value) in instance.own_attributes() {
-                    if let Value::Str(name) = name
-                        && is_copied(vm, nest, &name)?
-                    {
+                    let Value::Str(name) = name else { continue };
+                    if self.opened == Opened::All && fields.iter().all(|(field, _)| *field != name) {
+                        copy.set(vm, &name, self.copy(&value)?)?;
+                    } else if is_copied(vm, nest, &name)? {
                         copy.set(vm, &name, value)?;
                     }
                 }
@@ -117,24 +132,25 @@ fn entries(value: &Value) -> Option<&Rc<Dict>> {
 
 builtins!(
     /// The leaves of a nest, and its form: a copy that has the number of each in its place.
-    #[signature("_nests.flattened(nest)")]
+    #[signature("_nests.flattened(nest, all_attributes=False)")]
     #[effects(AsksAllTypes)]
-    fn flattened(vm: &Vm, nest: &Value) -> Result<(Vec<Value>, Value)> {
+    fn flattened(vm: &Vm, nest: &Value, all_attributes: bool) -> Result<(Vec<Value>, Value)> {
         let mut leaves = Vec::new();
         let leaf = |leaf: &Value| {
             vm.budget.reserve(&mut leaves, 1)?;
             leaves.push(leaf.copy());
             Ok(Value::Int(leaves.len() as i64 - 1))
         };
-        let form = Walk { vm, opens_dataclasses: true, leaf }.copy(nest)?;
+        let form = Walk { vm, opened: Opened::with(all_attributes), leaf }.copy(nest)?;
         Ok((leaves, form))
     }
 
     /// The nest that has this form and these leaves.
-    #[signature("_nests.rebuilt(form, leaves)")]
+    #[signature("_nests.rebuilt(form, leaves, all_attributes=False)")]
     #[effects(OpensItems, GivesBack)]
-    fn rebuilt(vm: &Vm, form: &Value, leaves: &Value) -> Result<Value> {
-        Walk { vm, opens_dataclasses: true, leaf: |number: &Value| ops::get_item(vm, leaves, number) }.copy(form)
+    fn rebuilt(vm: &Vm, form: &Value, leaves: &Value, all_attributes: bool) -> Result<Value> {
+        Walk { vm, opened: Opened::with(all_attributes), leaf: |number: &Value| ops::get_item(vm, leaves, number) }
+            .copy(form)
     }
 
     /// A copy of tuples, lists and dicts, in which each scalar that is no longer followed is a plain one. Any
@@ -142,7 +158,7 @@ builtins!(
     #[signature("_nests.unboxed(nest)")]
     #[effects(AsksAllTypes)]
     fn unboxed(vm: &Vm, nest: &Value) -> Result<Value> {
-        Walk { vm, opens_dataclasses: false, leaf: |leaf: &Value| ops::array::unboxed(vm, leaf) }.copy(nest)
+        Walk { vm, opened: Opened::Nothing, leaf: |leaf: &Value| ops::array::unboxed(vm, leaf) }.copy(nest)
     }
 
     /// For each of a list of leaves, the letter of its kind of dtype. `role` says in an error what they are.

@@ -97,5 +97,6 @@ def stop_gradient(x):
     >>> print(grad(lambda x: x * stop_gradient(x))(3.0))
     3.0
     """
-    leaves, form = flattened(x)
-    return rebuilt(form, [_gradient.untraced(leaf) for leaf in leaves])
+    # No value changes, so what a dataclass derived from its fields still holds.
+    leaves, form = flattened(x, all_attributes=True)
+    return rebuilt(form, [_gradient.untraced(leaf) for leaf in leaves], all_attributes=True)

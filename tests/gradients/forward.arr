@@ -131,6 +131,14 @@ scale = Scale(0.0)
 assert scale.factor == 1 and dataclasses.astuple(grad(lambda own: own.factor * own.offset)(scale)) == (2, 1)
 scale.derived = 2 * scale.logarithm
 fails(TypeError, "'derived' that is no field", grad(lambda own: own.derived), scale)
+
+
+def through_derived(a):
+    scale.derived = 2 * a
+    return a * stop_gradient(scale).derived
+
+
+assert grad(through_derived)(3.0) == 6
 cycle = [1.0]
 cycle.append(cycle)
 fails(RecursionError, "", grad(len), cycle)
