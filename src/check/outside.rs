@@ -18,7 +18,7 @@ static PRINT: Builtin =
 
 /// The hooks of a `Vm` that checks, given those of one that runs.
 pub const fn with_stand_ins(hooks: &Hooks) -> Hooks {
-    Hooks { member, module_attribute, predefined, keep_saved: lose_elements, ..*hooks }
+    Hooks { member, module_attribute, predefined, before_watched_write: lose_elements, ..*hooks }
 }
 
 /// An unknown manager may swallow an exception, unless it is a file or the like.

@@ -72,7 +72,7 @@ use crate::{library, ops};
 static HOOKS: Hooks = Hooks {
     equal: ops::equal,
     array_row: ops::array::row,
-    keep_saved: ops::before_watched_write,
+    before_watched_write: ops::before_watched_write,
     abandon_batches: ops::batch::before_effect,
     call_ufunc: library::call_ufunc,
     member: library::member,

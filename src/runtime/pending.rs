@@ -106,6 +106,6 @@ impl Vm {
         for pending in waiting.iter().filter(|pending| pending.must_run_before_write(array)) {
             pending.settle(self)?;
         }
-        (self.hooks.keep_saved)(self, array)
+        (self.hooks.before_watched_write)(self, array)
     }
 }

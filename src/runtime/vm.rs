@@ -24,8 +24,8 @@ pub struct Hooks {
     pub equal: fn(&Vm, &Value, &Value) -> Result<bool>,
     /// `array[index]`, for an index that is in range.
     pub array_row: fn(&Vm, &Array, usize) -> Result<Value>,
-    /// Copies what the gradient tape has saved of an array that is about to change.
-    pub keep_saved: fn(&Vm, &Array) -> Result<()>,
+    /// Tells the gradient tape and `vmap` that an array which they watch is about to change.
+    pub before_watched_write: fn(&Vm, &Array) -> Result<()>,
     /// Has each running `vmap` loop over its examples.
     pub abandon_batches: fn(&Vm) -> Result<()>,
     /// The arguments may be pending, and so may the result.

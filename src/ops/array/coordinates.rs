@@ -91,7 +91,7 @@ impl Primitive for FlatIndices<'_> {
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
         let (sizes, shape) = (self.sizes.to_vec(), self.shape.to_vec());
         Ok(Batching::new(move |vm, batch| {
-            let indices = (0..batch.input_count()).map(|axis| batch.stacked(vm, axis)).collect::<Result<Vec<_>>>()?;
+            let indices = batch.all_stacked(vm)?;
             flat_indices(vm, &indices, &sizes, &batch.shape_for(&shape))
         }))
     }

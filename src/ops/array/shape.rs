@@ -88,7 +88,7 @@ impl Primitive for Concatenate {
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
         let &Self { axis, dtype } = self;
         Ok(Batching::new(move |vm, batch| {
-            let parts = (0..batch.input_count()).map(|part| batch.stacked(vm, part)).collect::<Result<Vec<_>>>()?;
+            let parts = batch.all_stacked(vm)?;
             concatenate(vm, &parts, axis + 1, dtype)
         }))
     }

@@ -178,7 +178,7 @@ impl Primitive for ArgsortByKeys {
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
         let axis = self.axis + 1;
         Ok(Batching::new(move |vm, batch| {
-            let keys = (0..batch.input_count()).map(|key| batch.stacked(vm, key)).collect::<Result<Vec<_>>>()?;
+            let keys = batch.all_stacked(vm)?;
             argsort_by_keys(vm, &keys, axis)
         }))
     }

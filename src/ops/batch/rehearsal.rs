@@ -101,8 +101,8 @@ impl Rehearsal {
     }
 
     fn is_scalar_loop(&self) -> bool {
-        let steps = self.script.as_ref().map_or(0, |script| script.buffers.len());
-        self.scalar_steps.is_some_and(|count| count >= LONG_SCALAR_LOOP && 4 * count >= 3 * steps)
+        let buffers = self.script.as_ref().map_or(0, |script| script.buffers.len());
+        self.scalar_steps.is_some_and(|count| count >= LONG_SCALAR_LOOP && 4 * count >= 3 * buffers)
     }
 
     /// `None` stands for a step that cannot be repeated.

@@ -84,6 +84,10 @@ impl Batch {
         Ok(if self.is_mapped(input) { array } else { array.broadcast_to(&self.shape_for(array.shape()))? })
     }
 
+    pub fn all_stacked(&self, vm: &Vm) -> Result<Vec<Array>> {
+        (0..self.input_count()).map(|input| self.stacked(vm, input)).collect()
+    }
+
     /// An input that broadcasts against others whose examples have `ndim` axes. Any more of its own have size 1.
     pub fn aligned(&self, vm: &Vm, input: usize, ndim: usize) -> Result<Operand> {
         let own = self.own_shape(input).len();
@@ -100,7 +104,7 @@ impl Batch {
 
     /// Stacks what `run` gives for the inputs of each example.
     pub fn one_by_one(&self, vm: &Vm, run: impl Fn(&[Array]) -> Result<Array>) -> Result<Array> {
-        let stacks = (0..self.input_count()).map(|input| self.stacked(vm, input)).collect::<Result<Vec<_>>>()?;
+        let stacks = self.all_stacked(vm)?;
         let mut results: Vec<Array> = vm.budget.try_vec(self.count)?;
         for example in 0..self.count {
             vm.budget.step()?;
