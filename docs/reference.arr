@@ -4,8 +4,14 @@ import abc, argparse, bisect, builtins, cmath, collections, contextlib, copy, da
 import itertools, json, math, numbers, operator, os, os.path, pathlib, random, time, warnings
 import csv, datetime, doctest, glob, gzip, io, logging, pprint, re, statistics, string, struct, timeit, tomllib
 import numpy as np
-import scipy.linalg, scipy.special
+import scipy
 import matplotlib.pyplot as plt
+
+
+def with_submodules(package):
+    members = [getattr(package, name) for name in dir(package) if name[0] != "_"]
+    return [package] + [found for member in members if type(member) is type(np) for found in with_submodules(member)]
+
 
 NAMESPACES = {
     "numpy": np,
@@ -22,8 +28,7 @@ NAMESPACES = {
     "numpy.strings": np.strings,
     "numpy.emath": np.emath,
     "numpy.polynomial": np.polynomial,
-    "scipy.linalg": scipy.linalg,
-    "scipy.special": scipy.special,
+    **{module.__name__: module for module in with_submodules(scipy)[1:]},
     "matplotlib.pyplot": plt,
     "builtins": builtins,
     **{kind.__name__: kind for kind in (str, bytes, bytearray, list, tuple, dict, set, frozenset)},

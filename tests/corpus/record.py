@@ -1,4 +1,4 @@
-"""Runs the calls in calls/ under CPython, NumPy and SciPy, and writes what they give to answers/."""
+"""Runs the calls in calls/, or in the tables given, under CPython, NumPy and SciPy, and writes answers/."""
 
 import os
 import subprocess
@@ -55,7 +55,8 @@ def record(table: Path) -> list[str]:
 
 
 def main() -> None:
-    failures = [failure for table in sorted((CORPUS / "calls").iterdir()) for failure in record(table)]
+    tables = [Path(name) for name in sys.argv[1:]] or sorted((CORPUS / "calls").iterdir())
+    failures = [failure for table in tables for failure in record(table)]
     if failures:
         sys.exit("\n".join(failures))
 

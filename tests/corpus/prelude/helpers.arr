@@ -3,8 +3,7 @@ import abc, argparse, bisect, builtins, cmath, collections, collections.abc, con
 import functools, heapq, itertools, json, math, numbers, operator, os, pathlib, random, sys, typing, warnings
 
 import numpy as np
-import scipy.linalg
-import scipy.special
+import scipy
 
 
 def raised(function, /, *args, **kwargs):
