@@ -59,10 +59,10 @@ builtins!(
         gradient::with_custom_rule(vm, &vm.collect(inputs)?, run)?.map_or(Ok(Value::None), |outputs| vm.list(outputs))
     }
 
-    /// Whether the function of any call of `grad` or its kin is running.
-    #[signature("numpy._gradient.is_tracing()")]
-    fn is_tracing(vm: &Vm) -> Result<bool> {
-        Ok(gradient::running_calls(&vm.context) > 0)
+    /// How many calls of `grad` and its kin are running, and so the highest order of derivative that can be taken.
+    #[signature("numpy._gradient.depth()")]
+    fn depth(vm: &Vm) -> Result<usize> {
+        Ok(gradient::running_calls(&vm.context))
     }
 
     /// For a function of the script's, a tuple for each positional parameter: its name, and any default.

@@ -68,6 +68,29 @@ solve_forward = _solve_along_matrix, lambda t, x, is_vector: _left_divide(x, t)
 solve_triangular = _triangular_by_matrix, _triangular_by_right
 
 
+def _moved(x, places, axis):
+    """Each element replaced by the one so many places further on, or by zero."""
+    sources = np.arange(x.shape[axis]) + places
+    is_inside = (sources >= 0) & (sources < x.shape[axis])
+    return np.where(is_inside.reshape(-1, *[1] * (-1 - axis)), np.take(x, sources, axis, mode="clip"), 0)
+
+
+def _banded_by_right(g, x, is_vector, below):
+    above = x.shape[-2] - 1 - below
+    transposed = np.stack([_moved(x[..., above + k, :], -k, -1) for k in range(below, -above - 1, -1)], -2)
+    result = _native.solve_banded(transposed, _as_columns(g, is_vector), above)
+    return result[..., 0] if is_vector else result
+
+
+def _banded_by_bands(g, x, out, is_vector, below):
+    by_right = _banded_by_right(_as_columns(g, is_vector), x, False, below)
+    offsets = range(below + 1 - x.shape[-2], below + 1)
+    return -np.stack([np.sum(_moved(by_right, k, -2) * _as_columns(out, is_vector), -1) for k in offsets], -2)
+
+
+solve_banded = _banded_by_bands, _banded_by_right
+
+
 def inv(g, out):
     return -out.mT @ g @ out.mT
 

@@ -106,7 +106,7 @@ def custom_vjp(fun, nondiff_argnums=(), nondiff_argnames=()):
     rule = [undefined, undefined]
 
     def customized(*args, **kwargs):
-        if not _gradient.is_tracing():
+        if not _gradient.depth():
             return fun(*args, **kwargs)
         given = _by_position(fun, args, kwargs)
         if not all([-len(given) <= number < len(given) for number in numbers]):

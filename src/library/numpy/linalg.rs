@@ -87,6 +87,12 @@ builtins!(
         np::solve(vm, system, &a, &b, OnFailure::Raise)
     }
 
+    /// Like `solve`, for a matrix that is given as its diagonals, of which the last `below` are below the main one.
+    #[signature("numpy._native.solve_banded(bands, b, below)")]
+    fn solve_banded(vm: &Vm, bands: Array, b: Array, below: usize) -> Result<Array> {
+        np::solve(vm, System::Banded { below }, &bands, &b, OnFailure::Raise)
+    }
+
     /// The inverse of each matrix. With `errors="nan"`, a singular one gives NaN and no exception.
     ///
     /// >>> np.linalg.inv([[2, 0], [0, 4]]).tolist()
@@ -248,6 +254,13 @@ builtins!(
     #[effects(Costly)]
     fn mirror(vm: &Vm, a: Array) -> Result<Array> {
         mirrored(vm, &a)
+    }
+
+    /// A list of the Schur form and its basis.
+    #[signature("numpy._native.schur(a)")]
+    #[effects(Costly)]
+    fn schur(vm: &Vm, a: Array) -> Result<Vec<Array>> {
+        Ok(np::decompose(vm, Decomposition::Schur, &a, OnFailure::Raise)?.into_vec())
     }
 
     /// The order in which a pivoted QR takes the columns.

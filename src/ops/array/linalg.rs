@@ -75,6 +75,7 @@ fn gradient_rule(kind: Decomposition) -> Rule {
         Decomposition::Pencil { .. } => Rule::named("pencil"),
         // These have no rule, so the name is the subject of "has no derivative".
         Decomposition::Qr(QrMode::Raw) => Rule::named("qr in mode 'raw'"),
+        Decomposition::Schur => Rule::named("the Schur form"),
         Decomposition::ColumnOrder => Rule::named("the order of a pivoted qr"),
     }
 }
@@ -94,11 +95,11 @@ impl Primitive for Solve {
     type Output = Array;
 
     fn rule(&self, _vm: &Vm, [a, b]: Self::Inputs<'_>) -> Result<Layout> {
-        Ok(rules::solution(a.layout(), b.layout())?.outputs.remove(0))
+        Ok(rules::solution(self.system, a.layout(), b.layout())?.outputs.remove(0))
     }
 
     fn kernel(&self, vm: &Vm, [a, b]: Self::Inputs<'_>) -> Result<Array> {
-        let factors = rules::solution(a.layout(), b.layout())?;
+        let factors = rules::solution(self.system, a.layout(), b.layout())?;
         let a = cast(vm, a, factors.working)?;
         let b = cast(vm, b, factors.working)?;
         let outputs = linalg::solve(self.system, &a, &b, &factors, self.on_failure)?;
@@ -108,6 +109,7 @@ impl Primitive for Solve {
     fn derivative(&self, _vm: &Vm, [_, b]: Self::Inputs<'_>) -> Result<Derivative<Array>> {
         let rule = match self.system {
             System::General => Rule::named("solve"),
+            System::Banded { below } => Rule::named("solve_banded").with_index("below", below),
             System::Triangular { triangle, unit_diagonal } => Rule::named("solve_triangular")
                 .with("lower", triangle == Triangle::Lower)
                 .with("unit_diagonal", unit_diagonal),

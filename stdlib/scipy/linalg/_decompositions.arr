@@ -5,37 +5,16 @@ An `overwrite_` argument only permits a change to the input, and none is made.
 import numpy as np
 from numpy import _gradient, _native
 from numpy.linalg._support import pinv_from_svd
+from scipy.linalg._support import adjoint, checked, checked_floats, checked_square
 
-
-def _checked(a, check_finite):
-    a = np.asarray(a)
-    if check_finite and not np.isfinite(a).all():
-        raise ValueError("the array holds NaN or infinity")
-    return a
-
-
-def _floats(a, check_finite):
-    """The array in the narrowest of LAPACK's dtypes that holds it."""
-    a = _checked(a, check_finite)
-    return a.astype(np.result_type(a, np.float32), copy=False)
-
-
-def _square(a, check_finite):
-    a = np.atleast_2d(_floats(a, check_finite))
-    if a.shape[-2] != a.shape[-1]:
-        raise ValueError(f"expected square matrices, not shape {a.shape}")
-    return a
-
-
-def _adjoint(a):
-    return a.conj().mT if a.dtype.kind == "c" else a.mT
+LinAlgError = np.linalg.LinAlgError
 
 
 def _transposed(a, trans):
     """`a`, its transpose or its adjoint, and whether rows and columns were swapped."""
     if trans not in (0, 1, 2, "N", "T", "C"):
         raise ValueError(f"trans must be 0, 1, 2, 'N', 'T' or 'C', not {trans!r}")
-    return (a, False) if trans in (0, "N") else (a.mT if trans in (1, "T") else _adjoint(a), True)
+    return (a, False) if trans in (0, "N") else (a.mT if trans in (1, "T") else adjoint(a), True)
 
 
 def _assumed(a, assume_a, lower):
@@ -45,7 +24,7 @@ def _assumed(a, assume_a, lower):
     if assume_a in ("sym", "symmetric"):
         return np.where(np.tri(a.shape[-1], dtype=bool) == bool(lower), a, a.mT)
     if assume_a in ("her", "hermitian", "pos", "positive definite"):
-        full = _native.mirrored(a if lower else _adjoint(a))
+        full = _native.mirrored(a if lower else adjoint(a))
         if assume_a in ("pos", "positive definite"):
             np.linalg.cholesky(full)
         return full
@@ -62,8 +41,8 @@ def solve(a, b, lower=False, overwrite_a=False, overwrite_b=False, check_finite=
     >>> from scipy.linalg import solve; solve([[2, 0], [1, 1]], [2, 3])
     array([1., 2.])
     """
-    a = _assumed(_square(a, check_finite), assume_a, lower)
-    return np.linalg.solve(a.mT if transposed else a, np.atleast_1d(_floats(b, check_finite)))
+    a = _assumed(checked_square(a, check_finite), assume_a, lower)
+    return np.linalg.solve(a.mT if transposed else a, np.atleast_1d(checked_floats(b, check_finite)))
 
 
 def inv(a, overwrite_a=False, check_finite=True, *, assume_a=None, lower=False):
@@ -72,7 +51,7 @@ def inv(a, overwrite_a=False, check_finite=True, *, assume_a=None, lower=False):
     >>> from scipy.linalg import inv; inv(diag([2, 4])).diagonal()
     array([0.5 , 0.25])
     """
-    return np.linalg.inv(_assumed(_square(a, check_finite), assume_a, lower))
+    return np.linalg.inv(_assumed(checked_square(a, check_finite), assume_a, lower))
 
 
 def det(a, overwrite_a=False, check_finite=True):
@@ -81,7 +60,7 @@ def det(a, overwrite_a=False, check_finite=True):
     >>> from scipy.linalg import det; det([[2, 0], [1, 4]])
     np.float64(8.0)
     """
-    a = _square(a, check_finite)
+    a = checked_square(a, check_finite)
     packed, pivots, _ = np.linalg.lu(a.astype(np.result_type(a, np.float64)))
     diagonal = packed.diagonal(0, -2, -1)
     return np.where(pivots == np.arange(a.shape[-1]), diagonal, -diagonal).prod(axis=-1) + 0
@@ -93,7 +72,7 @@ def norm(a, ord=None, axis=None, keepdims=False, check_finite=True):
     >>> from scipy.linalg import norm; norm([3, 4])
     np.float64(5.0)
     """
-    a = _checked(a, check_finite)
+    a = checked(a, check_finite)
     is_plain = a.size > 0 and a.dtype.char in "fdFD" and axis is None and not keepdims
     if is_plain and a.ndim == 1 and ord in (None, 2):
         largest = float(abs(a).max())
@@ -109,8 +88,8 @@ def solve_triangular(a, b, trans=0, lower=False, unit_diagonal=False, overwrite_
     >>> from scipy.linalg import solve_triangular; solve_triangular([[2, 0], [1, 1]], [2, 3], lower=True)
     array([1., 2.])
     """
-    a, is_swapped = _transposed(_square(a, check_finite), trans)
-    return _native.solve_triangular(a, _floats(b, check_finite), bool(lower) != is_swapped, unit_diagonal)
+    a, is_swapped = _transposed(checked_square(a, check_finite), trans)
+    return _native.solve_triangular(a, checked_floats(b, check_finite), bool(lower) != is_swapped, unit_diagonal)
 
 
 def cholesky(a, lower=False, overwrite_a=False, check_finite=True):
@@ -119,7 +98,7 @@ def cholesky(a, lower=False, overwrite_a=False, check_finite=True):
     >>> from scipy.linalg import cholesky; cholesky([[4, 2], [2, 2]]).tolist()
     [[2.0, 1.0], [0.0, 1.0]]
     """
-    return np.linalg.cholesky(_square(a, check_finite), upper=not lower)
+    return np.linalg.cholesky(checked_square(a, check_finite), upper=not lower)
 
 
 def cho_factor(a, lower=False, overwrite_a=False, check_finite=True):
@@ -128,7 +107,7 @@ def cho_factor(a, lower=False, overwrite_a=False, check_finite=True):
     >>> from scipy.linalg import cho_factor; cho_factor([[4.0]])
     (array([[2.]]), False)
     """
-    a = _square(a, check_finite)
+    a = checked_square(a, check_finite)
     return cholesky(a, lower, check_finite=False) + (np.triu(a, 1) if lower else np.tril(a, -1)), lower
 
 
@@ -139,9 +118,9 @@ def cho_solve(c_and_lower, b, overwrite_b=False, check_finite=True):
     array([2., 3.])
     """
     c, lower = c_and_lower
-    c = _square(c, check_finite)
-    factor = c if lower else _adjoint(c)
-    return _solve_in_turn(factor, _adjoint(factor), _floats(b, check_finite), False, False)
+    c = checked_square(c, check_finite)
+    factor = c if lower else adjoint(c)
+    return _solve_in_turn(factor, adjoint(factor), checked_floats(b, check_finite), False, False)
 
 
 def _solve_in_turn(lower, upper, b, is_lower_unit, is_upper_unit):
@@ -156,7 +135,7 @@ def lu_factor(a, overwrite_a=False, check_finite=True):
     >>> from scipy.linalg import lu_factor; lu_factor([[1, 3], [2, 4]])[0].tolist()
     [[2.0, 4.0], [0.5, 1.0]]
     """
-    return np.linalg.lu(_floats(a, check_finite))[:2]
+    return np.linalg.lu(checked_floats(a, check_finite))[:2]
 
 
 def _rows(x, order):
@@ -180,7 +159,7 @@ def lu_solve(lu_and_piv, b, trans=0, overwrite_b=False, check_finite=True):
     array([1. , 0.5])
     """
     packed, pivots = lu_and_piv
-    (packed, is_swapped), b = _transposed(_square(packed, False), trans), _floats(b, check_finite)
+    (packed, is_swapped), b = _transposed(checked_square(packed, False), trans), checked_floats(b, check_finite)
     sides = b[:, None] if b.ndim == 1 else b
     if sides.shape[-2:-1] != packed.shape[-1:]:
         raise ValueError(f"a right side of shape {b.shape} does not fit factors of shape {packed.shape}")
@@ -198,7 +177,7 @@ def lu(a, permute_l=False, overwrite_a=False, check_finite=True, p_indices=False
     >>> from scipy.linalg import lu; lu([[1, 3], [2, 4]])[2].tolist()
     [[2.0, 4.0], [0.0, 1.0]]
     """
-    a = _floats(a, check_finite)
+    a = checked_floats(a, check_finite)
     if a.ndim < 2:
         raise ValueError(f"expected a matrix or a stack of them, not shape {a.shape}")
     packed, _, order = np.linalg.lu(a)
@@ -215,7 +194,7 @@ def qr(a, overwrite_a=False, lwork=None, mode="full", pivoting=False, check_fini
     >>> from scipy.linalg import qr; qr([[3], [4]], mode='economic')[1]
     array([[-5.]])
     """
-    a, order = _floats(a, check_finite), ()
+    a, order = checked_floats(a, check_finite), ()
     if mode not in ("full", "qr", "r", "economic", "raw"):
         raise ValueError(f"mode must be 'full', 'r', 'economic' or 'raw', not {mode!r}")
     if pivoting:
@@ -238,7 +217,7 @@ def svd(a, full_matrices=True, compute_uv=True, overwrite_a=False, check_finite=
     """
     if lapack_driver not in ("gesdd", "gesvd"):
         raise ValueError(f"lapack_driver must be 'gesdd' or 'gesvd', not {lapack_driver!r}")
-    result = np.linalg.svd(_floats(a, check_finite), full_matrices, compute_uv)
+    result = np.linalg.svd(checked_floats(a, check_finite), full_matrices, compute_uv)
     return tuple(result) if compute_uv else result
 
 
@@ -248,7 +227,7 @@ def pinv(a, *, atol=None, rtol=None, return_rank=False, check_finite=True):
     >>> from scipy.linalg import pinv; pinv([[3], [4]])
     array([[0.12, 0.16]])
     """
-    a = _floats(a, check_finite)
+    a = checked_floats(a, check_finite)
     u, s, vh = np.linalg.svd(a, full_matrices=False)
     atol = 0.0 if atol is None else atol
     rtol = max(u.shape[-2], vh.shape[-1]) * np.finfo(s.dtype).eps if rtol is None else rtol
@@ -293,13 +272,13 @@ def eig(
     array([2.+0.j, 3.+0.j])
     """
     check_finite = check_finite and errors != "nan"
-    a = _square(a, check_finite)
+    a = checked_square(a, check_finite)
     if b is None:
         w, *vectors = _native.eig(a, left, right, errors)
         if homogeneous_eigvals:
             w = np.stack([w, np.ones_like(w)], axis=-2)
     else:
-        alpha, beta, vectors = _pencil(a, _square(b, check_finite), left, right, errors)
+        alpha, beta, vectors = _pencil(a, checked_square(b, check_finite), left, right, errors)
         if homogeneous_eigvals and _gradient.is_traced(alpha):
             raise ValueError("homogeneous eigenvalues have no fixed scale, so they have no derivative")
         w = np.stack([alpha, beta], axis=-2) if homogeneous_eigvals else _quotients(alpha, beta)
@@ -357,21 +336,64 @@ def eigh(
     """
     if driver not in (None, "ev", "evd", "evr", "evx", "gv", "gvd", "gvx"):
         raise ValueError(f"there is no driver {driver!r}")
-    a, triangle = _square(a, check_finite), "L" if lower else "U"
+    a, triangle = checked_square(a, check_finite), "L" if lower else "U"
     if b is not None:
         if type not in (1, 2, 3):
             raise ValueError(f"type must be 1, 2 or 3, not {type!r}")
         a, factor = _assumed(a, "her", lower), cholesky(b, lower, check_finite=check_finite)
-        factor = factor if lower else _adjoint(factor)
+        factor = factor if lower else adjoint(factor)
         if type == 1:
-            a = _native.solve_triangular(factor, _adjoint(_native.solve_triangular(factor, a, True)), True)
+            a = _native.solve_triangular(factor, adjoint(_native.solve_triangular(factor, a, True)), True)
         else:
-            a = _adjoint(factor) @ a @ factor
+            a = adjoint(factor) @ a @ factor
     w, v = (np.linalg.eigvalsh(a, triangle), None) if eigvals_only else np.linalg.eigh(a, triangle)
     wanted = _subset(w, subset_by_index, subset_by_value)
     if eigvals_only:
         return w[..., wanted]
     v = v[..., wanted]
     if b is not None:
-        v = factor @ v if type == 3 else _native.solve_triangular(_adjoint(factor), v, False)
+        v = factor @ v if type == 3 else _native.solve_triangular(adjoint(factor), v, False)
     return w[..., wanted], v
+
+
+def eigvalsh(a, b=None, **options):
+    """The eigenvalues of `eigh`, with the same options.
+
+    >>> from scipy.linalg import eigvalsh; eigvalsh([[2, 1], [1, 2]])
+    array([1., 3.])
+    """
+    return eigh(a, b, eigvals_only=True, **options)
+
+
+def lstsq(a, b, cond=None, overwrite_a=False, overwrite_b=False, check_finite=True, lapack_driver=None):
+    """The shortest `x` that brings `a @ x` nearest to `b`, the sums of squares, the rank and the singular values.
+
+    Singular values up to `cond` times the largest count as zero.
+
+    >>> from scipy.linalg import lstsq; lstsq([[1], [1]], [1, 3])[0].round(9)
+    array([2.])
+    """
+    if lapack_driver not in (None, "gelsd", "gelss", "gelsy"):
+        raise ValueError(f"there is no driver {lapack_driver!r}")
+    a, b = checked_floats(a, check_finite), checked_floats(b, check_finite)
+    if a.ndim != 2 or b.ndim not in (1, 2) or len(a) != len(b):
+        raise ValueError(f"expected a matrix and as many rows of b, not shapes {a.shape} and {b.shape}")
+    x, squares, rank, s = np.linalg.lstsq(a, b, np.finfo(np.result_type(a, b)).eps if cond is None else cond)
+    if lapack_driver == "gelsy":
+        return x, squares[:0], int(rank), None
+    return x, squares[0] if b.ndim == 1 and squares.size else squares, int(rank), s
+
+
+def null_space(A, rcond=None, *, overwrite_a=False, check_finite=True, lapack_driver="gesdd"):
+    """Orthonormal columns that `A` takes to zero. Singular values up to `rcond` times the largest count as zero.
+
+    >>> from scipy.linalg import null_space; abs(null_space([[1, 0]])).tolist()
+    [[0.0], [1.0]]
+    """
+    a = checked_floats(A, check_finite)
+    _, s, vh = np.linalg.svd(stop_gradient(a), len(a) < a.shape[1])
+    rcond = np.finfo(s.dtype).eps * max(a.shape) if rcond is None else rcond
+    rank = np.sum(s > rcond * s.max(initial=0))
+    if rank < len(vh):
+        _gradient.refuse_traced(a, "null_space")
+    return adjoint(vh[rank:])

@@ -36,6 +36,17 @@ def toeplitz(c, r=None):
     return np.concatenate(parts, axis=-1)[..., np.arange(rows)[::-1, None] + np.arange(columns)]
 
 
+def circulant(c):
+    """The matrix whose first column is `c`, and each later one the last rolled down by one.
+
+    >>> from scipy.linalg import circulant; circulant([1, 2, 3]).tolist()
+    [[1, 3, 2], [2, 1, 3], [3, 2, 1]]
+    """
+    c = np.atleast_1d(c)
+    places = np.arange(c.shape[-1])
+    return c[..., places[:, None] - places]
+
+
 # The Taylor series of `exp(x) - 1` up to degree 20, in runs of four terms from the highest run down.
 _TAYLOR_RUNS = [[1 / math.factorial(first + k) for k in range(4)] for first in (17, 13, 9, 5, 1)]
 # Up to this 1-norm, that much of the series is exact to double precision (Al-Mohy and Higham, 2011).

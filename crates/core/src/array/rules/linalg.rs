@@ -29,6 +29,8 @@ pub enum Decomposition {
         triangle: Triangle,
         vectors: bool,
     },
+    /// A similar matrix that is triangular, but for a real one's blocks of size two, and then its orthonormal basis.
+    Schur,
     /// The eigenvalues, and then the left and the right eigenvectors that are wanted. All are complex.
     Eig {
         left: bool,
@@ -69,7 +71,14 @@ pub enum QrMode {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum System {
     General,
-    Triangular { triangle: Triangle, unit_diagonal: bool },
+    Triangular {
+        triangle: Triangle,
+        unit_diagonal: bool,
+    },
+    /// The rows are the diagonals, from the highest down. So many of them lie below the main one.
+    Banded {
+        below: usize,
+    },
 }
 
 /// What a matrix that has no answer does to its batch.
@@ -154,6 +163,7 @@ pub fn decomposition(kind: Decomposition, a: &Layout) -> Result<Factors> {
             factors.with(dtype.real(), &[k])?.with(dtype, &[m, basis.count(m, k)])?.with(dtype, &[basis.count(n, k), n])
         }
         Eigh { vectors: true, .. } => factors.with(dtype.real(), &[n])?.with(dtype, &[n, n]),
+        Schur => factors.with(dtype, &[n, n])?.with(dtype, &[n, n]),
         Eig { left, right } => factors.with(complex, &[n])?.with_vectors(complex, [left, right]),
         Pencil { left, right } => {
             ensure!(n == 2 * m, LinAlg, "expected two squares side by side, not shape {}", show_shape(&a.shape));
@@ -163,8 +173,11 @@ pub fn decomposition(kind: Decomposition, a: &Layout) -> Result<Factors> {
 }
 
 /// `b` is one vector if it has one axis, and else a stack of matrices.
-pub fn solution(a: &Layout, b: &Layout) -> Result<Factors> {
-    let [n, _] = sides(a, true)?;
+pub fn solution(system: System, a: &Layout, b: &Layout) -> Result<Factors> {
+    let [rows, n] = sides(a, !matches!(system, System::Banded { .. }))?;
+    if let System::Banded { below } = system {
+        ensure!(below < rows, Value, "the bands must include the main diagonal");
+    }
     let dtype = inexact_dtype(a.dtype)?.promote(inexact_dtype(b.dtype)?);
     let core = &b.shape[batch_of(b).len()..];
     ensure!(
@@ -174,5 +187,5 @@ pub fn solution(a: &Layout, b: &Layout) -> Result<Factors> {
         show_shape(&b.shape),
         show_shape(&a.shape)
     );
-    Factors::new(common_batch(a, b)?, [n, n], dtype).with(dtype, core)
+    Factors::new(common_batch(a, b)?, [rows, n], dtype).with(dtype, core)
 }

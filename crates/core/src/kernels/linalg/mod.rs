@@ -7,6 +7,7 @@
 //! One call of faer's Cholesky or triangular solve cannot be stopped half-way.
 //! Unlike other kernels, large ones here may round differently for another thread count.
 
+mod banded;
 mod batch;
 mod cholesky;
 mod condense;
@@ -68,6 +69,7 @@ fn decompose_as<T: Field>(kind: Decomposition, a: &Array, batch: &Batch) -> Resu
         Decomposition::ColumnOrder => qr::column_order(batch, a),
         Decomposition::Svd(basis) => svd::factor(batch, a, basis),
         Decomposition::Eigh { triangle, vectors } => eigh::factor(batch, a, triangle, vectors),
+        Decomposition::Schur => eig::triangular_form(batch, a),
         Decomposition::Eig { left, right } => eig::of_matrix(batch, a, left, right),
         Decomposition::Pencil { left, right } => eig::of_pencil(batch, a, left, right),
     }
@@ -91,6 +93,7 @@ fn solve_as<T: Field>(system: System, a: &Array, b: &Array, batch: &Batch) -> Re
     let b = &Stack::new(&elements[1], b.layout(), &batch.factors.batch, Vector::Column);
     match system {
         System::General => solve::general(batch, a, Some(b)),
+        System::Banded { below } => banded::solve(batch, a, b, below),
         System::Triangular { triangle, unit_diagonal } => solve::triangular(batch, a, b, triangle, unit_diagonal),
     }
 }

@@ -16,7 +16,7 @@ use self::schur::Schur;
 use self::vectors::{Origin, Ratio, Side, Triangles};
 use super::batch::{Batch, Outcome, Outputs, room_for, typed};
 use super::dense::Dense;
-use super::field::{Field, bring_into_range, check_finite, normalize};
+use super::field::{Field, bring_into_range, check_finite, normalize, scale};
 use super::matrix::{Matrix, Stack};
 use super::scratch::{Scratch, padded_room};
 use super::{condense, householder};
@@ -55,6 +55,33 @@ pub fn of_matrix<T: Field>(batch: &Batch, a: &Stack<T>, left: bool, right: bool)
         let origin = Origin { order, weights };
         for (side, out) in wanted_sides(left, right).zip([first, second]) {
             triangles.write_vectors(side, &schur.basis, &origin, typed(out), scratch.lend(), crew)?;
+        }
+        Ok(())
+    })
+}
+
+/// The Schur form, and its basis.
+pub fn triangular_form<T: Field>(batch: &Batch, a: &Stack<T>) -> Result<Outputs> {
+    let side = a.first.rows;
+    let room = |threads: usize| {
+        let reduction = side + condense::room(side, threads) + householder::room(side, side);
+        room_for::<T>(&[padded_room(side, side), side * side, reduction.max(multishift::room(side, threads)), 6 * side])
+    };
+    batch.run(batch.elimination_work().saturating_mul(4), &room, &|number, [form, vectors, _], mut scratch, crew| {
+        let a = a.get(number);
+        let order = scratch.indices(side)?;
+        balance::isolate(order, |row, column| !a.at(row, column).is_zero(), scratch.lend())?;
+        let mut h = reordered(a, 0, order, &mut scratch)?;
+        let size = bring_into_range(h.elements());
+        let mut basis = scratch.basis(side, true)?;
+        condense::hessenberg(&mut h, &mut basis, scratch.lend(), crew)?;
+        let mut schur = Schur { h, basis };
+        schur.iterate(scratch.lend(), crew)?;
+        scale(schur.h.elements(), size);
+        schur.h.write_rows(typed(form));
+        let vectors = typed::<T>(vectors);
+        for (row, &origin) in order.iter().enumerate() {
+            (0..side).for_each(|column| vectors[origin * side + column] = schur.basis[(row, column)]);
         }
         Ok(())
     })

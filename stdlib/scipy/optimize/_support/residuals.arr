@@ -1,0 +1,59 @@
+"""The vector function that a fit or a root finder is given, with its Jacobian and its counts."""
+import numpy as np
+from scipy._support import EPSILON, as_dense, choose, constant, constant_results, differences, length
+
+
+def flat_residuals(values):
+    values = np.asarray(values)
+    if values.dtype.kind == "c":
+        raise TypeError("the residuals must be real; give the real and the imaginary parts side by side")
+    return values.astype(float).ravel()
+
+
+def column_norms(matrix):
+    return np.sqrt((matrix * matrix).sum(axis=0))
+
+
+class Residuals:
+    def __init__(self, function, jac, start, low=None, high=None, relative_step=None):
+        self.function = constant_results(function)
+        self.jac = jac if callable(jac) else None
+        self.is_central = isinstance(jac, str) and choose("jac", jac, {"2-point": False, "3-point": True}, "cs")
+        self.low, self.high = low, high
+        self.nfev, self.njev = 1, 0
+        first = np.asarray(self.function(start.copy()))
+        self.first, self.given_shape = flat_residuals(first), first.shape
+        rounding = np.finfo(first.dtype).eps if first.dtype.kind == "f" else EPSILON
+        self.relative_step = float(rounding) ** (1 / (2 + self.is_central)) if relative_step is None else relative_step
+        self.least_sizes = 1.0 * (start == 0)
+
+    def __call__(self, x):
+        self.nfev += 1
+        values = flat_residuals(self.function(x.copy()))
+        if len(values) != len(self.first):
+            raise ValueError(f"the function gave {len(self.first)} residuals, and then {len(values)}")
+        return values
+
+    def jacobian(self, x, values):
+        self.njev += 1
+        if self.jac is not None:
+            slopes = np.atleast_2d(constant(as_dense(self.jac(x.copy()))))
+            if slopes.shape != (len(values), len(x)):
+                raise ValueError(f"the Jacobian must have the shape {len(values), len(x)}, not {slopes.shape}")
+            return slopes
+        slopes = self._differences(x, values, self.least_sizes)
+        norms = column_norms(slopes)
+        # Rounding may have hidden the step of a tiny variable.
+        sizes = np.maximum(abs(x), self.least_sizes)
+        is_lost = (sizes < 1e-4) & (norms * sizes * self.relative_step < 1e3 * EPSILON * length(values))
+        if is_lost.any():
+            slopes = self._differences(x, values, np.where(is_lost, 1.0, self.least_sizes))
+            norms = column_norms(slopes)
+        # A variable near zero takes its scale from how much the others matter.
+        self.least_sizes = np.where(norms > 0, np.fmin(0.01 * length(norms * x) / norms, 1.0), 1.0)
+        return slopes
+
+    def _differences(self, x, values, least_sizes):
+        sizes = np.maximum(abs(x), least_sizes)
+        steps = self.relative_step * np.where(sizes > 0, sizes, 1.0)
+        return differences(self, x, values, steps, self.low, self.high, self.is_central).T
