@@ -85,7 +85,7 @@ def solve_ivp(fun, t_span, y0, method="RK45", t_eval=None, dense_output=False, e
     if first_step is not None and not 0 < first_step <= abs(end - start):
         raise ValueError("first_step must be above 0, and within t_span")
     if t_eval is not None:
-        t_eval = np.array(t_eval, float)
+        t_eval = np.array(t_eval)
         if t_eval.ndim != 1 or not ((min(start, end) <= t_eval) & (t_eval <= max(start, end))).all():
             raise ValueError("t_eval must be a vector of times within t_span")
         if (system.direction * np.diff(t_eval) <= 0).any() and start != end:

@@ -8,9 +8,9 @@ from numpy import _gradient
 from scipy._support import EPSILON, constant, refuse, with_args
 from scipy.integrate import IntegrationWarning
 
-# Each node of the 21-point rule stands for two, with Kronrod's weight and any of Gauss's.
-_CENTRE_WEIGHT = 0.1494455540029169
-_RULE = (
+_ROUNDING = "Rounding, or a point where the function is very rough, keeps the error above the tolerance."
+# A rule has the centre's weights, Kronrod's and any of Gauss's, and then the nodes with theirs. Each stands for two.
+_RULE_21 = (0.1494455540029169, 0.0), (
     (0.9739065285171717, 0.032558162307964725, 0.06667134430868814),
     (0.8650633666889845, 0.07503967481091996, 0.1494513491505806),
     (0.6794095682990244, 0.10938715880229764, 0.21908636251598204),
@@ -22,20 +22,31 @@ _RULE = (
     (0.5627571346686047, 0.12349197626206584, 0.0),
     (0.2943928627014602, 0.14277593857706009, 0.0),
 )
+# For infinite ranges, whose mapping leaves a function less smooth.
+_RULE_15 = (0.20948214108472782, 0.4179591836734694), (
+    (0.9914553711208126, 0.022935322010529224, 0.0),
+    (0.9491079123427585, 0.06309209262997856, 0.1294849661688697),
+    (0.8648644233597691, 0.10479001032225019, 0.0),
+    (0.7415311855993945, 0.14065325971552592, 0.27970539148927664),
+    (0.5860872354676911, 0.1690047266392679, 0.0),
+    (0.4058451513773972, 0.19035057806478542, 0.3818300505051189),
+    (0.20778495500789848, 0.20443294007529889, 0.0),
+)
 
 
-def _estimate(function, a, b):
+def _estimate(function, rule, a, b):
     """The integral, its error, the integral of the magnitude, and whether the rule has resolved nothing."""
     centre, half = (a + b) / 2, (b - a) / 2
     middle = float(function(centre))
-    fine, coarse, heights = _CENTRE_WEIGHT * middle, 0.0, []
-    for node, weight, coarse_weight in _RULE:
+    (centre_weight, coarse_weight), nodes = rule
+    fine, coarse, heights = centre_weight * middle, coarse_weight * middle, []
+    for node, weight, coarse_weight in nodes:
         left, right = float(function(centre - half * node)), float(function(centre + half * node))
         fine += weight * (left + right)
         coarse += coarse_weight * (left + right)
         heights.append((weight, left, right))
     mean = fine / 2
-    mass, spread = _CENTRE_WEIGHT * abs(middle), _CENTRE_WEIGHT * abs(middle - mean)
+    mass, spread = centre_weight * abs(middle), centre_weight * abs(middle - mean)
     for weight, left, right in heights:
         mass += weight * (abs(left) + abs(right))
         spread += weight * (abs(left - mean) + abs(right - mean))
@@ -80,8 +91,8 @@ class _Limit:
 class _Partition:
     """The pieces of the range, in two heaps by error: those that have been halved `depth` times, and the wider."""
 
-    def __init__(self, function, edges):
-        self.function = function
+    def __init__(self, function, rule, edges):
+        self.function, self.rule = function, rule
         self.wide, self.narrow, self.depth = [], [], 1
         self.total = self.error = self.wide_error = 0.0
         self.count = 0
@@ -90,7 +101,7 @@ class _Partition:
         self.is_unresolved = any([estimate[3] for estimate in estimates])
 
     def add(self, a, b, level):
-        value, error, _, _ = estimate = _estimate(self.function, a, b)
+        value, error, _, _ = estimate = _estimate(self.function, self.rule, a, b)
         self.total += value
         self.error += error
         self.wide_error += error if level < self.depth else 0.0
@@ -118,15 +129,17 @@ class _Partition:
         self.error = self.wide_error = -sum([piece[0] for piece in self.wide])
 
 
-def _adapt(function, edges, epsabs, epsrel, most_pieces):
+def _adapt(function, rule, edges, epsabs, epsrel, most_pieces):
     """The integral, its error, the count of estimates, and what went wrong, if anything."""
-    pieces, limit = _Partition(function, edges), None
+    pieces, limit = _Partition(function, rule, edges), None
     trouble, futile = None, 0
     while True:
         tolerance = max(epsabs, epsrel * abs(pieces.total))
         if pieces.error <= tolerance and not (pieces.is_unresolved and limit is None):
             return pieces.total, pieces.error, pieces.count, None
         if limit is None:
+            if pieces.error <= 100 * EPSILON * pieces.mass < math.inf:
+                return pieces.total, pieces.error, pieces.count, _ROUNDING
             limit = _Limit()
             limit.add(pieces.total)
         if not math.isfinite(pieces.total):
@@ -147,7 +160,7 @@ def _adapt(function, edges, epsabs, epsrel, most_pieces):
         is_futile = pieces.halve_worst()
         futile += bool(is_futile)
         if is_futile is None or futile >= 10:
-            trouble = "Rounding, or a point where the function is very rough, keeps the error above the tolerance."
+            trouble = _ROUNDING
             break
     if limit.error * abs(pieces.total) > pieces.error * abs(limit.value) and trouble or limit.error == math.inf:
         return pieces.total, pieces.error, pieces.count, trouble
@@ -189,16 +202,17 @@ def quad(func, a, b, args=(), full_output=0, epsabs=1.49e-8, epsrel=1.49e-8, lim
     edges = [a, b] if points is None else [a, *[float(point) for point in np.unique(points) if a < point < b], b]
     if epsabs <= 0 and epsrel < 50 * EPSILON or limit < len(edges) - 1:
         raise ValueError("one tolerance must be above rounding, and `limit` must allow a piece between all the points")
+    rule = _RULE_21
     if math.isinf(a) or math.isinf(b):
         if points is not None:
             raise ValueError("an infinite range cannot have points")
-        function, edges = _on_unit_range(function, a, b), [0.0, 1.0]
+        function, rule, edges = _on_unit_range(function, a, b), _RULE_15, [0.0, 1.0]
     if a == b and not _gradient.is_traced(b - a):
         value, error, count, trouble = 0.0, 0.0, 0, None
     else:
-        value, error, count, trouble = _adapt(function, edges, epsabs, epsrel, limit)
+        value, error, count, trouble = _adapt(function, rule, edges, epsabs, epsrel, limit)
     if full_output:
-        info = {"neval": 21 * count, "last": (count + len(edges) - 1) // 2}
+        info = {"neval": (2 * len(rule[1]) + 1) * count, "last": (count + len(edges) - 1) // 2}
         return (sign * value, error, info, trouble) if trouble else (sign * value, error, info)
     if trouble:
         warnings.warn(trouble, IntegrationWarning, 2)

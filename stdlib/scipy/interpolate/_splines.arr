@@ -133,7 +133,7 @@ def make_interp_spline(x, y, k=3, t=None, bc_type=None, axis=0, check_finite=Tru
     if isinstance(bc_type, str) and bc_type == "periodic":
         refuse("a periodic spline", t=t)
         t, c = _periodic(x, y, k)
-        return BSpline(t, np.moveaxis(c, 0, axis), k, "periodic", axis)
+        return BSpline(t, np.moveaxis(c, 0, axis), k, "periodic" if k > 1 else True, axis)
     left, right = _end_derivatives(bc_type)
     count, is_given = len(x) + len(left) + len(right), t is not None
     t = np.asarray(t, float) if is_given else _plain_knots(x, k, left or right)

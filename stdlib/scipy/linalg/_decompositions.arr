@@ -381,6 +381,7 @@ def lstsq(a, b, cond=None, overwrite_a=False, overwrite_b=False, check_finite=Tr
     x, squares, rank, s = np.linalg.lstsq(a, b, np.finfo(np.result_type(a, b)).eps if cond is None else cond)
     if lapack_driver == "gelsy":
         return x, squares[:0], int(rank), None
+    squares = squares if squares.size else squares.astype(x.dtype)
     return x, squares[0] if b.ndim == 1 and squares.size else squares, int(rank), s
 
 

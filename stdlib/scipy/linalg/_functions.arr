@@ -67,6 +67,8 @@ def sqrtm(A):
     >>> from scipy.linalg import sqrtm; sqrtm([[4, 5], [0, 9]]).tolist()
     [[2.0, 1.0], [0.0, 3.0]]
     """
+    if np.ndim(A) > 1 and np.shape(A)[-1] != np.shape(A)[-2]:
+        raise np.linalg.LinAlgError(f"expected square matrices, not shape {np.shape(A)}")
     return each_matrix(lambda a: _applied(_root, a, 0.0), checked_square(A, True))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 def _sides(lb, ub, *shapes):
     shape = np.broadcast_shapes((1,), np.shape(lb), np.shape(ub), *shapes)
-    return np.broadcast_to(lb, shape).copy(), np.broadcast_to(ub, shape).copy()
+    return np.full(shape, lb), np.full(shape, ub)
 
 
 class Bounds:

@@ -10,15 +10,16 @@ import numpy as np
 from scipy._support import EPSILON, constant
 
 
-def mean_square(vector):
-    return constant(np.vdot(vector, vector).real) / vector.size
+def mean_size(array):
+    return constant(np.linalg.norm(array)) / math.sqrt(array.size)
 
 
 class System:
     def __init__(self, function, start, end, rtol, atol, max_step):
         self.function, self.end = function, end
         self.direction = -1.0 if end < start else 1.0
-        self.rtol, self.atol, self.max_step = rtol, atol, max_step
+        # The tiny term keeps an element that stays 0 from giving 0 / 0.
+        self.rtol, self.atol, self.max_step = rtol, atol + 1e-300, max_step
         self.jac = self.pattern = None
         self.nfev = self.njev = self.nlu = 0
 
@@ -28,9 +29,15 @@ class System:
         slope[:] = self.function(t, y)
         return slope
 
+    def slopes(self, times, points):
+        self.nfev += len(times)
+        slopes, function = np.empty_like(points), self.function
+        for at in range(len(times)):
+            slopes[at] = function(times[at], points[at])
+        return slopes
+
     def tolerance(self, y, other):
-        # The tiny term keeps an element that stays 0 from giving 0 / 0.
-        return self.atol + self.rtol * np.maximum(abs(y), abs(other)) + 1e-300
+        return self.atol + self.rtol * np.maximum(abs(y), abs(other))
 
     def step_end(self, t, size):
         """Where a step of about this size ends, or None if it is too small to move `t`."""
@@ -43,12 +50,12 @@ class System:
         """From a trial step of Euler's (Hairer, Nørsett and Wanner, section II.4)."""
         t, y, slope, span = constant((t, y, slope, abs(self.end - t)))
         tolerance = self.tolerance(y, y)
-        height, speed = math.sqrt(mean_square(y / tolerance)), math.sqrt(mean_square(slope / tolerance))
+        height, speed = mean_size(y / tolerance), mean_size(slope / tolerance)
         trial = min(0.01 * height / speed if min(height, speed) >= 1e-5 and speed < 1e150 else 1e-6, span)
         onward = self.slope(t + self.direction * trial, y + self.direction * trial * slope)
-        rate = max(speed, math.sqrt(mean_square((onward - slope) / tolerance)) / trial)
+        rate = max(speed, mean_size((onward - slope) / tolerance) / trial)
         size = (0.01 / rate) ** (1 / (order + 1)) if 1e-15 < rate < 1e150 else max(1e-6, trial / 1000)
-        return min(100 * trial, size, span)
+        return float(min(100 * trial, size, span))
 
 
 class Explicit:
@@ -72,10 +79,10 @@ class Explicit:
     def _error(self, step, y):
         tableau = self.tableau
         stages, tolerance = self.stages[: tableau.last + 1], self.system.tolerance(self.y, y)
-        square = mean_square(tableau.errors[0] @ stages / tolerance)
-        if len(tableau.errors) > 1 and square > 0:
-            square *= square / (square + 0.01 * mean_square(tableau.errors[1] @ stages / tolerance))
-        return abs(constant(step)) * math.sqrt(square)
+        error = mean_size(tableau.errors[0] @ stages / tolerance)
+        if len(tableau.errors) > 1 and error > 0:
+            error *= error / math.hypot(error, 0.1 * mean_size(tableau.errors[1] @ stages / tolerance))
+        return float(abs(constant(step)) * error)
 
     def advance(self):
         system, tableau, t = self.system, self.tableau, self.t

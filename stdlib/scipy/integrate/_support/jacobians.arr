@@ -1,10 +1,11 @@
 """The Jacobian of a system of differential equations, and the linear systems of an implicit step."""
 import numpy as np
 import scipy
-from scipy._support import EPSILON, ROOT_EPSILON, constant, differences
+from scipy._support import EPSILON, ROOT_EPSILON, constant
 
-# Up to this many equations, inverses are quicker than factors.
-_FEW = 48
+_FEW = 12
+# Up to this many equations, dense inverses are quicker than factors.
+_SOME = 48
 
 
 class Pattern:
@@ -22,10 +23,15 @@ class Pattern:
             for row in rows:
                 taken[row].add(group)
 
-    def differences(self, function, y, slope, steps):
-        changes = np.array([function(y + steps * (self.groups == group)) for group in range(self.groups.max() + 1)])
-        entries = (changes - slope)[self.groups[self.columns], self.rows] / steps[self.columns]
+    def differences(self, system, t, y, slope, steps):
+        moved = [system.slope(t, y + steps * (self.groups == group)) for group in range(self.groups.max() + 1)]
+        entries = (constant(np.array(moved)) - slope)[self.groups[self.columns], self.rows] / steps[self.columns]
         return scipy.sparse.csc_array((entries, (self.rows, self.columns)), (len(y), len(y)))
+
+
+def _dense_differences(system, t, y, slope, steps):
+    points = y + np.diag(steps)
+    return (constant(system.slopes([t] * len(y), points)) - slope).T / steps
 
 
 def band_pattern(size, below, above):
@@ -33,10 +39,10 @@ def band_pattern(size, below, above):
     return scipy.sparse.diags_array([1.0] * len(offsets), offsets=offsets, shape=(size, size))
 
 
-def jacobian_at(system, t, y, slope, size):
+def jacobian_at(system, t, y, slope, size, tolerance):
     """It is a constant, which only speeds Newton's iteration. A large one that is mostly zeros is made sparse."""
     system.njev += 1
-    t, y, slope = constant((t, y, slope))
+    t, y, slope, tolerance = constant((t, y, slope, tolerance))
     if system.jac is not None:
         matrix = system.jac(t, y) if callable(system.jac) else system.jac
         if not hasattr(matrix, "tocsc"):
@@ -45,53 +51,67 @@ def jacobian_at(system, t, y, slope, size):
             raise ValueError(f"the Jacobian must have the shape {len(y), len(y)}, not {matrix.shape}")
     else:
         # A step must be large enough that rounding in the slope does not spoil the Newton matrix (Hindmarsh, 1983).
-        tolerance = system.tolerance(y, y)
         least = max(1000 * size * EPSILON * abs(slope / tolerance).max(), ROOT_EPSILON)
         steps = np.maximum(ROOT_EPSILON * abs(y), least * tolerance)
-        function = lambda y: constant(system.slope(t, y))
-        estimate = system.pattern.differences if system.pattern else lambda *args: differences(*args).T
-        matrix = estimate(function, y, slope, steps)
-    if len(y) > _FEW and (hasattr(matrix, "tocsc") or 20 * np.count_nonzero(matrix) < matrix.size):
+        matrix = (system.pattern.differences if system.pattern else _dense_differences)(system, t, y, slope, steps)
+    if len(y) > _SOME and (hasattr(matrix, "tocsc") or 20 * np.count_nonzero(matrix) < matrix.size):
         return scipy.sparse.csc_array(matrix)
-    return matrix.toarray() if hasattr(matrix, "toarray") else matrix
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
-class _Inverses:
-    def __init__(self, matrix, shifts):
-        self.inverses = np.linalg.inv(shifts[:, None, None] * np.eye(len(matrix)) - matrix, errors="nan")
+class _Whole:
+    """For a few equations, the inverses are joined into one real matrix, so that a correction is one product."""
 
-    def each(self, rows):
-        return (self.inverses @ rows[:, :, None])[:, :, 0]
+    def __init__(self, matrix, table):
+        size, count = len(matrix), len(table.times)
+        inverses = np.linalg.inv(table.shifted_identities(size) - matrix, errors="nan")
+        blocks = table.joins @ inverses.reshape(len(inverses), -1)
+        if table.is_real:
+            blocks, inverses = blocks.real, inverses.real
+        self.whole = blocks.reshape(count, count, size, size).transpose(0, 2, 1, 3).reshape(count * size, -1)
+        self.first = inverses[0]
 
-    def first(self, rows):
-        return rows @ self.inverses[0].T
+    def correction(self, misfits):
+        return (self.whole @ misfits.ravel()).reshape(misfits.shape)
+
+    def damped(self, defect):
+        return self.first @ defect
 
 
-class _Factors:
-    def __init__(self, matrix, shifts):
+class _Parted:
+    def __init__(self, matrix, table):
+        self.table = table
         # The first shift is real, which saves three quarters of its work.
-        self.is_real = matrix.dtype.kind != "c"
-        self.solvers = [_solver(matrix, shift) for shift in (shifts[0].real, *shifts[1:])]
+        self.solvers = [_solver(matrix, shift) for shift in (table.shifts[0].real, *table.shifts[1:])]
+        self.damped = self.solvers[0]
 
-    def each(self, rows):
-        rows = rows[0].real if self.is_real else rows[0], *rows[1:]
-        return np.array([solve(row) for solve, row in zip(self.solvers, rows)])
-
-    def first(self, rows):
-        return self.solvers[0](rows.T).T
+    def correction(self, misfits):
+        table = self.table
+        first, *others = table.split @ misfits
+        rows = first.real if table.is_real else first, *others
+        joined = table.join @ np.array([solve(row) for solve, row in zip(self.solvers, rows)])
+        return joined.real if table.is_real else joined
 
 
 def _solver(matrix, shift):
-    if isinstance(matrix, np.ndarray):
-        factors = scipy.linalg.lu_factor(shift * np.eye(len(matrix)) - matrix, check_finite=False)
-        return lambda b: scipy.linalg.lu_solve(factors, b, check_finite=False)
-    try:
-        return scipy.sparse.linalg.splu(shift * scipy.sparse.eye_array(matrix.shape[0], format="csc") - matrix).solve
-    except RuntimeError:
-        # A singular matrix fails the step, and a shorter one has another shift.
-        return lambda b: b * np.nan
+    if not isinstance(matrix, np.ndarray):
+        try:
+            return scipy.sparse.linalg.splu(shift * scipy.sparse.eye_array(matrix.shape[0], format="csc") - matrix).solve
+        except RuntimeError:
+            # A singular matrix fails the step, and a shorter step gives another.
+            return lambda b: b * np.nan
+    shifted = shift * np.eye(len(matrix)) - matrix
+    if len(matrix) <= _SOME:
+        inverse = np.linalg.inv(shifted, errors="nan")
+        return lambda b: inverse @ b
+    factors = scipy.linalg.lu_factor(shifted, check_finite=False)
+    return lambda b: scipy.linalg.lu_solve(factors, b, check_finite=False)
 
 
-def shifted_systems(matrix, shifts):
-    """Solves `(shift * I - matrix) @ x = row`: `each(rows)` with a shift for each, and `first(rows)` with the first."""
-    return (_Inverses if matrix.shape[0] <= _FEW else _Factors)(matrix, shifts)
+def newton_systems(matrix, table):
+    """The linear systems of a collocation step, whose Jacobian times the step is `matrix`.
+
+    `correction(misfits)` is a turn of Newton's iteration. The eigenvectors of the table part it into one system
+    `shift * I - matrix` for each shift (Butcher, 1976). `damped(defect)` solves the first of those.
+    """
+    return (_Whole if matrix.shape[0] <= _FEW else _Parted)(matrix, table)

@@ -4,7 +4,7 @@ import math
 import numpy as np
 from numpy import _gradient
 from scipy._support import EPSILON, constant
-from scipy.integrate._support import DOP853, RK45, Explicit, jacobian_at, mean_square, shifted_systems
+from scipy.integrate._support import DOP853, RK45, Explicit, jacobian_at, mean_size, newton_systems
 
 _MOST_TURNS = 10
 _TABLES = {}
@@ -19,7 +19,7 @@ class _Collocation:
         jacobi = np.diag(k / np.sqrt(4 * k * k - 1), -1)
         jacobi[-1, -1] = count / (2 * count - 1)
         nodes = np.append((np.linalg.eigvalsh(jacobi)[:-1] + 1) / 2, 1)
-        self.nodes, self.times, self.powers = nodes[:, None], nodes.tolist(), np.arange(1, count + 1)
+        self.nodes, self.times, self.powers = nodes[:, None], nodes.tolist(), np.arange(1.0, count + 1)
         self.curve = np.linalg.inv(self.nodes**self.powers)
         self.rates = _differentiation(np.append(0, nodes))[1:, 1:].copy()
         shifts, vectors = np.linalg.eig(self.rates)
@@ -28,9 +28,17 @@ class _Collocation:
         kept = kept if is_complex else kept[shifts[kept].imag >= 0]
         self.shifts, self.split = shifts[kept], np.linalg.inv(vectors)[kept]
         self.join = vectors[:, kept] * np.where(is_complex | (self.shifts.imag == 0), 1, 2)
+        self.joins = (self.join[:, None] * self.split.T).reshape(count * count, -1)
+        self.is_real, self.identities = not is_complex, {}
         self.probe = float(nodes[0] / 2)
-        self.to_probe = self.probe**self.powers @ self.curve
-        self.probe_rates = np.array([self.powers == 1, self.powers * self.probe ** (self.powers - 1)]) @ self.curve
+        # The polynomial's slope at the start, and its value and its slope at the probe.
+        rows = self.powers == 1, self.probe**self.powers, self.powers * self.probe ** (self.powers - 1)
+        self.checks = np.array(rows) @ self.curve
+
+    def shifted_identities(self, size):
+        if size not in self.identities:
+            self.identities[size] = self.shifts[:, None, None] * np.eye(size)
+        return self.identities[size]
 
 
 def _differentiation(nodes):
@@ -53,7 +61,7 @@ class Radau:
         self.precision = max(10 * EPSILON / rtol, 0.003)
         self.old_t, self.old_y = t, y
         self.terms = self.matrix = self.systems = self.last_error = None
-        self.factored_step = 0.0
+        self.factored_step, self.tolerance = 0.0, system.tolerance(y, y)
 
     def _guess(self, step):
         """The last step's polynomial, carried on."""
@@ -64,24 +72,19 @@ class Radau:
 
     def _collocate(self, step):
         """The changes, the turns that Newton's iteration took, and its rate; or None if it converges too slowly."""
-        system, table, t, y = self.system, self.table, self.t, self.y
-        function, times = system.function, table.times
+        system, table, systems, y = self.system, self.table, self.systems, self.y
+        times = [self.t + share * step for share in table.times]
         changes = self._guess(step)
-        slopes = np.empty_like(changes)
         tolerance = system.tolerance(y, y + changes[-1])
         last_size = rate = 0.0
+        least_turns = _gradient.depth()
         for turn in range(_MOST_TURNS):
-            points = y + changes
-            for at in range(len(times)):
-                slopes[at] = function(t + times[at] * step, points[at])
-            system.nfev += len(times)
-            update = table.join @ self.systems.each(table.split @ (slopes - table.rates @ changes / step))
-            update = update if y.dtype.kind == "c" else update.real
+            update = systems.correction(step * system.slopes(times, y + changes) - table.rates @ changes)
             changes = changes + update
-            size = math.sqrt(mean_square(update / tolerance))
+            size = float(mean_size(update / tolerance))
             rate = size / last_size if last_size else 0.0
             # A derivative lags a turn behind the value.
-            if turn >= _gradient.depth() and size * (rate if turn else 1) <= self.precision * max(1 - rate, 1e-3):
+            if turn >= least_turns and size * (rate if turn else 1) <= self.precision * max(1 - rate, 1e-3):
                 return changes, turn + 1, rate
             if not rate < 1 or not size * rate ** (_MOST_TURNS - turn) <= self.precision * (1 - rate):
                 return None
@@ -91,9 +94,11 @@ class Radau:
     def _error(self, step, changes):
         """From the polynomial's defect at the start, and at a probe that tells how it strays between the nodes."""
         system, table = self.system, self.table
-        probed = system.slope(self.t + table.probe * step, self.y + table.to_probe @ changes)
-        errors = self.systems.first(np.array([self.slope, probed]) - table.probe_rates @ changes / step)
-        return math.sqrt(2 * mean_square(errors / system.tolerance(self.y, self.y + changes[-1])))
+        at_start, to_probe, at_probe = table.checks @ changes
+        probed = system.slope(self.t + table.probe * step, self.y + to_probe)
+        self.tolerance = system.tolerance(self.y, self.y + changes[-1])
+        first = mean_size(self.systems.damped(step * self.slope - at_start) / self.tolerance)
+        return math.hypot(first / 2, mean_size(self.systems.damped(step * probed - at_probe) / self.tolerance))
 
     def advance(self):
         system, table, t = self.system, self.table, self.t
@@ -104,9 +109,10 @@ class Radau:
             step = end - t
             size = abs(constant(step))
             if self.matrix is None:
-                self.matrix, self.factored_step, is_fresh = jacobian_at(system, t, self.y, self.slope, size), 0.0, True
+                self.matrix = jacobian_at(system, t, self.y, self.slope, size, self.tolerance)
+                self.factored_step, is_fresh = 0.0, True
             if abs(size - self.factored_step) > 1e-6 * size:
-                self.systems, self.factored_step = shifted_systems(self.matrix, table.shifts / constant(step)), size
+                self.systems, self.factored_step = newton_systems(self.matrix * constant(step), table), size
                 system.nlu += len(table.shifts)
             found = self._collocate(step)
             if found is None:
@@ -145,7 +151,7 @@ class Radau:
         """Whether an explicit step of this size would be stable, by a norm of the Jacobian."""
         if self.matrix is None:
             return False
-        tolerance = constant(self.system.tolerance(self.y, self.y))
+        tolerance = constant(self.tolerance)
         return self.size * (abs(self.matrix) @ tolerance / tolerance).max() < 1
 
 

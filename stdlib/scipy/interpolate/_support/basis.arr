@@ -8,7 +8,7 @@ from scipy.interpolate._support import beside
 def spline_basis(t, k, x, order=0):
     """The number of the first of the `k + 1` B-splines that reach each point, and a list of their derivatives there."""
     first = np.searchsorted(t[k + 1 : len(t) - k - 1], x, "right")
-    if t[k] == t[k + 1] or t[-k - 1] == t[-k - 2]:
+    if k and (t[k] == t[k + 1] or t[-k - 1] == t[-k - 2]):
         # A point at or past an end belongs to the nearest piece that has a width.
         first = np.clip(first, np.searchsorted(t, t[k], "right") - k - 1, np.searchsorted(t, t[-k - 1]) - k - 1)
     knots = [t[at:][first] for at in range(1, 2 * k + 1)]

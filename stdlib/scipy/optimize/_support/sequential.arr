@@ -57,9 +57,10 @@ class _Point:
         self.normals = constraints.normals(self.x, objective.estimate)
 
 
-def _backtrack(objective, constraints, here, step, penalties, fall):
-    """The first point along the step that lowers the penalised value enough, and the share of the step; or None."""
+def _backtrack(objective, constraints, here, step, removed, penalties):
+    """The first point along the step that lowers the penalised value enough; or None."""
     merit = here.value + penalties @ here.violations
+    fall = here.slope @ step - removed * (penalties @ here.violations)
     share = 1.0
     while fall < 0 and share > 1e-30:
         x = objective.inside(here.x + share * step)
@@ -68,69 +69,84 @@ def _backtrack(objective, constraints, here, step, penalties, fall):
         there = _Point(objective, constraints, x)
         rise = there.value + penalties @ there.violations - merit
         if rise <= share * fall / 10 + 2 * EPSILON * abs(merit) * (share == 1):
-            return there, share
+            return there
         to_vertex = share * fall / (2 * (share * fall - rise))
         share *= to_vertex if to_vertex > 0.1 else 0.1
     return None
 
 
-def sequential_quadratic(objective, x, constraints, ftol=1e-6, maxiter=100):
-    here = _Point(objective, constraints, x)
-    here.linearise(objective, constraints)
-    identity = hessian = np.eye(len(x))
-    multipliers = penalties = np.zeros(len(here.margins))
-    stalls = 0
+class _Search:
+    """Each `turn` gives the ending, or None to go on."""
 
-    def is_feasible(point):
-        return point.violations.sum() <= ftol + 16 * EPSILON * (abs(here.normals) @ abs(point.x)).sum()
+    def __init__(self, objective, constraints, x, ftol):
+        self.objective, self.constraints, self.ftol = objective, constraints, ftol
+        self.value_at_restart = np.inf
+        self.start_at(x)
+        self.multipliers = np.zeros(len(self.here.margins))
 
-    while True:
+    def start_at(self, x):
+        self.here = _Point(self.objective, self.constraints, x)
+        self.here.linearise(self.objective, self.constraints)
+        # A huge first step would lose the constraints in its rounding.
+        self.hessian = np.eye(len(x)) * max(1.0, 1e-5 * length(self.here.slope) / (1 + length(x)))
+        self.is_fresh, self.stalls, self.penalties = True, 0, 0.0
+
+    def is_feasible(self):
+        rounding = 16 * EPSILON * (abs(self.here.normals) @ abs(self.here.x)).sum()
+        return self.here.violations.sum() <= max(self.ftol, 1e-10) + rounding
+
+    def settled(self, pull):
+        """A Hessian that has grown too large also gives short steps. So if much of the gradient is left, it restarts."""
+        is_suspect = length(pull) > 0.03 * length(self.here.slope) and pull @ pull > 1e3 * self.ftol
+        if self.is_fresh or not is_suspect or self.here.value >= self.value_at_restart - 10 * self.ftol:
+            return 0, SUCCEEDED
+        self.value_at_restart = self.here.value
+        return self.start_at(self.here.x)
+
+    def stuck(self, has_plan):
+        if self.objective.sharpen() or not self.is_fresh:
+            return self.start_at(self.here.x)
+        if not self.is_feasible():
+            return _INFEASIBLE
+        # Differences are never wrong, but a kink at the minimum misleads them.
+        return (0, SUCCEEDED) if self.objective.is_estimated and has_plan else _UPHILL
+
+    def turn(self):
+        objective, constraints, here, ftol = self.objective, self.constraints, self.here, self.ftol
         if not np.isfinite(here.value + here.slope.sum() + here.margins.sum() + here.normals.sum()):
-            ending = 5, NOT_A_NUMBER
-            break
-        if objective.nit >= maxiter:
-            ending = 9, OUT_OF_TURNS
-            break
+            return 5, NOT_A_NUMBER
         room = objective.low - here.x, objective.high - here.x
-        plan = _relaxed_step(hessian, here.slope, here.normals, here.margins, constraints.equalities, *room)
-        found, promise = None, np.inf
-        if plan is not None:
-            step, multipliers, removed = plan
-            promise = abs(here.slope @ step) + abs(multipliers) @ here.violations
-            if promise < ftol and is_feasible(here):
-                objective.is_told_to_stop(here.x, here.value)
-                ending = 0, SUCCEEDED
-                break
-            # A penalty above 0 lets a step count that only mends a constraint.
-            penalties = np.maximum(abs(multipliers), (penalties + abs(multipliers)) / 2) + 1e-30
-            fall = here.slope @ step - removed * (penalties @ here.violations)
-            found = _backtrack(objective, constraints, here, step, penalties, fall)
+        plan = _relaxed_step(self.hessian, here.slope, here.normals, here.margins, constraints.equalities, *room)
+        if plan is None:
+            return self.stuck(False)
+        step, self.multipliers, removed = plan
+        sizes, pull = abs(self.multipliers), self.hessian @ step
+        promise = abs(here.slope @ step) + sizes @ here.violations
+        if promise < ftol and self.is_feasible():
+            return STOPPED if objective.is_told_to_stop(here.x, here.value) else self.settled(pull)
         is_slight = promise <= 100 * ftol + 1e4 * EPSILON * abs(here.value)
-        if found is None:
-            if is_slight and is_feasible(here):
-                ending = 0, SUCCEEDED
-                break
-            if objective.sharpen() or hessian is not identity:
-                hessian = identity
-                here = _Point(objective, constraints, here.x)
-                here.linearise(objective, constraints)
-                continue
-            # Differences are never wrong, but a kink at the minimum misleads them.
-            is_minimum = objective.is_estimated and plan is not None
-            ending = _INFEASIBLE if not is_feasible(here) else (0, SUCCEEDED) if is_minimum else _UPHILL
-            break
-        there, share = found
+        # A penalty above 0 lets a step count that only mends a constraint.
+        self.penalties = np.maximum(sizes, (self.penalties + sizes) / 2) + 1e-30
+        there = _backtrack(objective, constraints, here, step, removed, self.penalties)
+        if there is None and not self.is_feasible():
+            there = _backtrack(objective, constraints, here, step, removed, 10 * self.penalties)
+        if there is None:
+            return self.settled(pull) if is_slight and self.is_feasible() else self.stuck(True)
         there.linearise(objective, constraints)
-        change = there.slope - here.slope - multipliers @ (there.normals - here.normals)
-        hessian = _learnt(hessian, there.x - here.x, change)
+        change = there.slope - here.slope - self.multipliers @ (there.normals - here.normals)
+        self.here, self.hessian, self.is_fresh = there, _learnt(self.hessian, there.x - here.x, change), False
         is_still = abs(there.value - here.value) < ftol or length(there.x - here.x) < ftol * min(length(here.x), 1)
-        stalls = stalls + 1 if is_still and is_feasible(there) else 0
-        here = there
-        if objective.is_told_to_stop(here.x, here.value):
-            ending = STOPPED
-            break
+        self.stalls = self.stalls + 1 if is_still and self.is_feasible() else 0
+        if objective.is_told_to_stop(there.x, there.value):
+            return STOPPED
         # A step that was cut short may change little far from the minimum.
-        if stalls and (is_slight or stalls > 3):
-            ending = 0, SUCCEEDED
-            break
-    return objective.result(here.x, here.value, *ending, jac=here.slope, multipliers=multipliers)
+        return self.settled(pull) if self.stalls and is_slight or self.stalls > 3 else None
+
+
+def sequential_quadratic(objective, x, constraints, ftol=1e-6, maxiter=100):
+    """`ftol` limits the change of the value, and down to 1e-10 the sum of the violations."""
+    search, ending = _Search(objective, constraints, x, ftol), None
+    while ending is None:
+        ending = search.turn() if objective.nit < maxiter else (9, OUT_OF_TURNS)
+    here = search.here
+    return objective.result(here.x, here.value, *ending, jac=here.slope, multipliers=search.multipliers)

@@ -78,10 +78,12 @@ pub fn triangular_form<T: Field>(batch: &Batch, a: &Stack<T>) -> Result<Outputs>
         let mut schur = Schur { h, basis };
         schur.iterate(scratch.lend(), crew)?;
         scale(schur.h.elements(), size);
-        schur.h.write_rows(typed(form));
-        let vectors = typed::<T>(vectors);
+        let [form, vectors] = [form, vectors].map(typed::<T>);
         for (row, &origin) in order.iter().enumerate() {
-            (0..side).for_each(|column| vectors[origin * side + column] = schur.basis[(row, column)]);
+            for column in 0..side {
+                form[row * side + column] = schur.h[(row, column)];
+                vectors[origin * side + column] = schur.basis[(row, column)];
+            }
         }
         Ok(())
     })
