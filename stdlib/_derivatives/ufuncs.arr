@@ -12,7 +12,6 @@ Forward mode calls the same function on the operand's tangent, unless the name w
 import numpy as np
 
 _LN_2, _LN_10 = 0.6931471805599453, 2.302585092994046
-_ERF_SLOPE = 2 / np.pi**0.5
 
 
 def _same(g):
@@ -142,25 +141,4 @@ ARCCOSH = lambda g, x: g / (np.sqrt(x - 1) * np.sqrt(x + 1))
 ARCTANH = lambda g, x: g / ((1 - x) * (1 + x))
 RADIANS = lambda g: g * (np.pi / 180)
 DEGREES = lambda g: g * (180 / np.pi)
-
-
-def _digamma(x):
-    """The derivative of `gammaln`. It is made of ufuncs, so that it has derivatives in its turn."""
-    is_reflected = x < 0
-    z = np.where(is_reflected, 1 - x, x).astype(float)
-    # Ten steps up, the asymptotic series is exact to rounding.
-    steps = sum(1 / (z + k) for k in range(10))
-    z, series = z + 10, 0
-    for coefficient in 1 / 12, -691 / 32760, 1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12:
-        series = (series + coefficient) / (z * z)
-    reflection = np.where(is_reflected, np.pi / np.tan(np.pi * np.where(is_reflected, x, 0.25)), 0)
-    return np.log(z) - 0.5 / z - series - steps - reflection
-
-
 SIGMOID = lambda g, out: g * (out * (1 - out))
-EXPIT = SIGMOID
-LOGIT = lambda g, x: g / (x * (1 - x))
-ERF = lambda g, x: g * _ERF_SLOPE * np.exp(-x * x)
-ERFC = lambda g, x: -g * _ERF_SLOPE * np.exp(-x * x)
-GAMMA = lambda g, x, out: g * out * _digamma(x)
-GAMMALN = lambda g, x: g * _digamma(x)

@@ -25,6 +25,7 @@ mod read_csv;
 mod rearranging;
 mod reductions;
 mod sorting;
+mod spatial;
 mod statistics;
 mod tables;
 mod times;
@@ -64,6 +65,7 @@ pub static TABLES: &[&[Builtin]] = &[
     &rearranging::BUILTINS,
     &reductions::BUILTINS,
     &sorting::BUILTINS,
+    &spatial::BUILTINS,
     &statistics::BUILTINS,
     &tables::BUILTINS,
     &times::BUILTINS,

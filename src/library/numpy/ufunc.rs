@@ -121,7 +121,13 @@ fn call_with_options(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value
 }
 
 fn check_binary(ufunc: &Ufunc, method: &str) -> Result<()> {
-    ensure!(ufunc.arity == 2, Value, "{method} needs a ufunc of two operands, and {} takes one", ufunc.name);
+    ensure!(
+        ufunc.arity == 2,
+        Value,
+        "{method} needs a ufunc of two operands, and {} takes {}",
+        ufunc.name,
+        ufunc.arity
+    );
     Ok(())
 }
 

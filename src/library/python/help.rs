@@ -41,7 +41,7 @@ pub fn signature(vm: &Vm, value: &Value) -> Result<Option<String>> {
     };
     match value {
         Value::Ufunc(ufunc) => {
-            let operands = if ufunc.arity == 1 { "x" } else { "x1, x2" };
+            let operands = ["x", "x1, x2", "x1, x2, x3"][ufunc.arity - 1];
             let options = "out=None, *, where=True, dtype=None, casting='same_kind', order='K'";
             Ok(Some(format!("{}({operands}, /, {options})", ufunc.name)))
         }

@@ -18,5 +18,7 @@ pub mod random;
 pub mod signal;
 pub mod simd;
 pub mod sort;
+pub mod spatial;
+pub mod special;
 pub mod text;
 pub mod ufuncs;

@@ -42,6 +42,7 @@ macro_rules! ufuncs {
 /// A [`super::Definition`] from its operands' names and lines of `mode types => result`.
 ///
 /// - The mode is `simd` for a loop worth compiling for each instruction set, or else `plain`.
+///   `costly` is `plain` for a function so slow that a few hundred elements make a task.
 ///   `versatile` is `simd` with [five loops in one](map2_in_any_form), which only the commonest operators repay.
 ///   `[uniform block mode]` first offers a block whose second operands are all equal to [`block`](with_uniform_second).
 ///   `(simd fma)` also names the [`Fma`]. With `(vector fma)` the result is a pair: a vector function, and what to ask
@@ -113,6 +114,7 @@ macro_rules! loops {
     (@cost [uniform $block:ident $mode:tt]) => { loops!(@cost $mode) };
     (@cost simd) => { 1 };
     (@cost versatile) => { 1 };
+    (@cost costly) => { 64 };
     (@cost $other:tt) => { 4 };
     (@narrowed $result:expr,) => { half::f16::from_f32($result) };
     (@narrowed $result:expr, $output:ty) => { $result };
@@ -141,6 +143,7 @@ macro_rules! loops {
         vectorized!(map2_in_any_form::<T>($inputs, $out, #[inline(always)] |$a, $b| $result))
     };
     (@run (simd $fma:ident) $($rest:tt)*) => { vectorized!(|$fma| loops!(@run plain $($rest)*)) };
+    (@run costly $($rest:tt)*) => { loops!(@run plain $($rest)*) };
     (@run simd $($rest:tt)*) => { vectorized!(loops!(@run plain $($rest)*)) };
     (@run plain $inputs:ident $out:ident $first:ty, $output:ty, ($a:ident) $result:expr) => {
         map1::<$first, $output, _>($inputs, $out, #[inline(always)] |$a| $result)

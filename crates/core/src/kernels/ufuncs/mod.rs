@@ -6,6 +6,7 @@ mod declare;
 mod arithmetic;
 mod floating;
 mod logic;
+mod special;
 mod time;
 mod transcendental;
 
@@ -24,7 +25,8 @@ use crate::array::rules::{MAX_OPERANDS, Signature, Typing, choose_signature};
 use crate::array::{Casting, DType, OperandType, Raw, Scalar};
 use crate::budget::Result;
 
-const TABLES: [&[&Ufunc]; 5] = [arithmetic::TABLE, floating::TABLE, logic::TABLE, time::TABLE, transcendental::TABLE];
+const TABLES: [&[&Ufunc]; 6] =
+    [arithmetic::TABLE, floating::TABLE, logic::TABLE, special::TABLE, time::TABLE, transcendental::TABLE];
 
 /// Every ufunc that scripts can name.
 pub fn all() -> impl Iterator<Item = &'static Ufunc> {
@@ -144,7 +146,10 @@ impl Ufunc {
     /// The last two must be [plain](DType::is_plain).
     #[inline(always)]
     pub fn loop_for_types(&self, operands: &[OperandType]) -> Option<&'static Loop> {
-        // Only `where` has three, and its condition counts by its truth whatever its type.
+        // The first of three is not remembered. It need not be for `where`, whose condition counts only by its truth.
+        if operands.len() > 2 && self.typing != Typing::Select {
+            return self.choose(operands, None, Casting::SameKind).ok();
+        }
         let [a, b] = [operands.get(operands.len().saturating_sub(2))?, operands.last()?];
         let entry = &self.choices[a.number()][b.number()];
         match usize::from(entry.load(Ordering::Relaxed)) {

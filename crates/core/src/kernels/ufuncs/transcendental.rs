@@ -1,4 +1,4 @@
-//! Exponentials, logarithms, trigonometry and special functions.
+//! Exponentials, logarithms and trigonometry.
 
 use std::f64::consts::{LN_2, LN_10, PI};
 
@@ -15,18 +15,6 @@ macro_rules! analytic {
             };
         )
     };
-}
-
-/// One of SciPy's functions. They are computed in double precision, and have no `float16` loop.
-macro_rules! special {
-    ($function:path) => {
-        loops!(|x| plain [f32 f64] => $function(x.cast()).cast::<T>();).typing(Typing::Division)
-    };
-}
-
-/// SciPy passes -inf through, where C's `lgamma` gives inf.
-fn log_gamma(x: f64) -> f64 {
-    if x == f64::NEG_INFINITY { x } else { libm::lgamma(x) }
 }
 
 ufuncs! {
@@ -194,41 +182,4 @@ ufuncs! {
     /// >>> sigmoid([-1000.0, 0])
     /// array([0. , 0.5])
     SIGMOID = sigmoid "numpy.sigmoid" "sigmoid": loops!(|x| (simd fma) floats => 1.0 / (1.0 + vector::exp(fma, -x)););
-
-    /// The logistic function `1 / (1 + exp(-x))`.
-    ///
-    /// >>> from scipy.special import expit; expit([-1000, 0])
-    /// array([0. , 0.5])
-    EXPIT = expit "scipy.special.expit":
-        loops!(|x| (simd fma) [f32 f64] => 1.0 / (1.0 + vector::exp(fma, -x));).typing(Typing::Division);
-
-    /// The inverse of `expit`: `log(x / (1 - x))`.
-    ///
-    /// >>> from scipy.special import logit; logit([0.5, 0.75])
-    /// array([0.        , 1.09861229])
-    LOGIT = logit "scipy.special.logit": special!(math::logit);
-
-    /// The error function.
-    ///
-    /// >>> from scipy.special import erf; erf([0, 1])
-    /// array([0.        , 0.84270079])
-    ERF = erf "scipy.special.erf": special!(libm::erf);
-
-    /// `1 - erf(x)`, accurate for large `x` too.
-    ///
-    /// >>> from scipy.special import erfc; erfc([0, 1])
-    /// array([1.        , 0.15729921])
-    ERFC = erfc "scipy.special.erfc": special!(libm::erfc);
-
-    /// The gamma function, which is `(x - 1)!` for whole `x`.
-    ///
-    /// >>> from scipy.special import gamma; gamma([5, 0.5])
-    /// array([24.        ,  1.77245385])
-    GAMMA = gamma "scipy.special.gamma": special!(libm::tgamma);
-
-    /// The logarithm of the size of `gamma(x)`.
-    ///
-    /// >>> from scipy.special import gammaln; gammaln([1, 100])
-    /// array([  0.        , 359.13420537])
-    GAMMALN = gammaln "scipy.special.gammaln": special!(log_gamma);
 }

@@ -1,0 +1,1 @@
+"""Groups of points that lie close together."""

@@ -1,0 +1,1 @@
+"""Distances between two vectors, and between all pairs of points."""
