@@ -145,7 +145,9 @@ fn misspelt_names_get_a_suggestion() {
 #[test]
 fn what_is_left_out_gets_advice() {
     assert_reports("import pandas as pd", &["ModuleNotFoundError", "read_csv"]);
-    assert_reports("from scipy import signal", &["ImportError", "only scipy.linalg and scipy.special"]);
+    assert_reports("from scipy import fftpack", &["ImportError", "use scipy.fft"]);
+    assert_reports("from scipy.stats import gumbel_r", &["ImportError", "only a part of SciPy"]);
+    assert_reports("from scipy.optimize import curvefit", &["ImportError", "did you mean 'curve_fit'?"]);
     assert_reports("from mpl_toolkits.mplot3d import Axes3D", &["ModuleNotFoundError", "contourf"]);
 }
 

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::operator::Laziness;
 use super::{Compiler, Ending, Generator, Keywords, Locate, Origin, Progress, Region, Tree, make_cells, node};
 use crate::budget::bail;
+use crate::ops::array::traps;
 use crate::runtime::{
     Args, Class, ClassHeader, ClassRef, Code, Definition, Dict, Eval, Flow, Function, Iter, Node, Parameters, Result,
     Special, Str, Value, Vm, types,
@@ -133,7 +134,19 @@ impl Compiler<'_> {
         })
     }
 
+    /// SciPy's functions make infinities and NaN on purpose, so no floating-point error is raised while one runs.
     fn function_body(&self, body: &[Stmt]) -> Result<Node<Value>> {
+        let body = self.statements_of_function(body)?;
+        if !(self.unit.is_library && self.unit.module()?.name.starts_with("scipy")) {
+            return Ok(body);
+        }
+        node(move |frame| {
+            let _traps = traps::are_set(frame.vm).then(|| traps::suspend(frame.vm));
+            body(frame)
+        })
+    }
+
+    fn statements_of_function(&self, body: &[Stmt]) -> Result<Node<Value>> {
         let body = if ast::docstring(body).is_some() { &body[1..] } else { body };
         let instrumented = match self.instrument {
             Some(instrument) => Some((instrument.body)(self, body)?),

@@ -88,7 +88,7 @@ fn attribute_or_submodule(vm: &Vm, module: &Module, name: &str, importer: Import
         // An error with a trace comes from inside the submodule, which therefore exists.
         Err(error) if error.is(&types::MODULE_NOT_FOUND_ERROR) && error.trace().is_empty() => {
             let error = Error::from(fault!(Import, "cannot import name '{name}' from '{}'", module.name));
-            Err(error.with_help(omitted::advice(&module.name, name).or_else(|| did_you_mean(name, module.names(vm)))))
+            Err(error.with_help(omitted::advice(&module.name, name, || did_you_mean(name, module.names(vm)))))
         }
         submodule => submodule.map(Value::Module),
     }

@@ -26,6 +26,23 @@ const ADVICE: &[(&str, &[&str], &str)] = &[
     ),
     ("numpy.ndarray", &["ptp"], "NumPy removed this method; use np.ptp(a)"),
     ("numpy.ndarray", &["tostring"], "NumPy removed this method; use a.tobytes()"),
+    ("scipy.optimize", &["basinhopping", "dual_annealing", "shgo", "brute", "direct"], "use differential_evolution"),
+    ("scipy.optimize", &["fmin_bfgs", "fmin_cg", "fmin_powell", "fmin_slsqp", "fmin_tnc"], "use minimize"),
+    ("scipy.optimize", &["brenth", "ridder", "toms748"], "use brentq"),
+    ("scipy.optimize", &["brent", "golden"], "use minimize_scalar"),
+    ("scipy.optimize", &["milp"], "integer programs are not supported; linprog takes continuous variables"),
+    ("scipy.integrate", &["ode", "complex_ode", "RK45", "DOP853", "Radau", "BDF", "LSODA"], "use solve_ivp"),
+    ("scipy.integrate", &["nquad", "quad_vec", "fixed_quad", "romberg"], "use quad, dblquad or tplquad"),
+    ("scipy.integrate", &["trapz", "cumtrapz", "simps"], "use trapezoid, cumulative_trapezoid or simpson"),
+    (
+        "scipy.interpolate",
+        &["UnivariateSpline", "splprep", "make_splrep", "make_smoothing_spline"],
+        "smoothing splines are not supported; make_interp_spline passes through the points",
+    ),
+    ("scipy.interpolate", &["Rbf"], "use RBFInterpolator"),
+    ("scipy.interpolate", &["interp2d", "interpn"], "use RegularGridInterpolator or RectBivariateSpline"),
+    ("scipy.interpolate", &["LinearNDInterpolator", "NearestNDInterpolator"], "use griddata"),
+    ("scipy.io", &["loadmat", "savemat"], "MATLAB's files are not supported; np.savez keeps arrays"),
     ("csv", &["Sniffer"], "this is not supported; read_csv finds the delimiter and the header"),
     ("re", &["L", "LOCALE", "DEBUG", "Scanner"], "this is not supported"),
     ("matplotlib.pyplot", &["polar"], "polar axes are not supported; plot r * cos(t) against r * sin(t)"),
@@ -39,7 +56,7 @@ const ADVICE: &[(&str, &[&str], &str)] = &[
 /// Modules that Arr leaves out, and what to use instead.
 const MODULE_ADVICE: &[(&[&str], &str)] = &[
     (&["pandas", "polars"], "read_csv(path) gives a table as a dict of columns, and np.savetxt writes one"),
-    (&["pickle", "joblib", "h5py", "scipy.io"], "np.savez keeps arrays, and json keeps plain values"),
+    (&["pickle", "joblib", "h5py"], "np.savez keeps arrays, and json keeps plain values"),
     (&["yaml", "toml", "tomli", "configparser"], "tomllib and json read settings"),
     (&["zlib", "bz2", "lzma", "zipfile", "tarfile"], "of the compressed formats, Arr has only gzip and .npz"),
     (&["logging.handlers", "logging.config"], "use logging.basicConfig, StreamHandler or FileHandler"),
@@ -51,21 +68,26 @@ const MODULE_ADVICE: &[(&[&str], &str)] = &[
     (&["pylab", "matplotlib.pylab", "seaborn"], "use matplotlib.pyplot"),
     (&["mpl_toolkits"], "there are no 3D axes or other toolkits; contourf and imshow show a surface"),
     (&["matplotlib.animation"], "there are no animations; save a picture for each frame"),
-    (&["scipy.fft", "scipy.fftpack"], "use np.fft"),
+    (&["scipy.fftpack"], "use scipy.fft"),
+    (&["scipy.misc", "scipy.datasets"], "there are no sample data"),
+    (&["scipy.odr"], "this is not supported; least_squares can fit errors in both variables"),
+    (&["scipy.differentiate"], "grad and jacobian give exact derivatives, and need no import"),
+    (&["scipy.stats.qmc", "scipy.stats.mstats", "scipy.cluster.vq"], "Arr has only a part of SciPy, and not this"),
+    (
+        &["scipy.ndimage.filters", "scipy.ndimage.morphology", "scipy.ndimage.measurements"],
+        "import its functions from scipy.ndimage",
+    ),
 ];
 
-/// The advice for `owner.name`, which may be a module itself.
-pub fn advice(owner: &str, name: &str) -> Option<String> {
-    match ADVICE.iter().find(|(path, names, _)| *path == owner && names.contains(&name)) {
-        Some(&(_, _, advice)) => Some(advice.to_owned()),
-        None => module_advice(&format!("{owner}.{name}")),
-    }
+/// The help for a missing `owner.name`, which may be a module itself. `spelling` offers the nearest name.
+pub fn advice(owner: &str, name: &str, spelling: impl FnOnce() -> Option<String>) -> Option<String> {
+    let row = ADVICE.iter().find(|(path, names, _)| *path == owner && names.contains(&name));
+    (row.map(|&(_, _, advice)| advice.to_owned()))
+        .or_else(|| module_advice(&format!("{owner}.{name}")))
+        .or_else(spelling)
+        .or_else(|| owner.starts_with("scipy").then(|| format!("Arr has only a part of SciPy; dir({owner}) lists it")))
 }
 
 pub fn module_advice(path: &str) -> Option<String> {
-    if let Some(&(_, advice)) = MODULE_ADVICE.iter().find(|(paths, _)| paths.contains(&path)) {
-        return Some(advice.to_owned());
-    }
-    let is_in_scipy = path.strip_prefix("scipy.").is_some_and(|name| !name.contains('.'));
-    is_in_scipy.then(|| "of SciPy, Arr has only scipy.linalg and scipy.special".to_owned())
+    MODULE_ADVICE.iter().find(|(paths, _)| paths.contains(&path)).map(|&(_, advice)| advice.to_owned())
 }

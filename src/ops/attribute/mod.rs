@@ -99,12 +99,15 @@ fn no_attribute(vm: &Vm, owner: &Value, name: &str) -> Error {
         (_, Some(class)) => format!("type object '{}'", class.name()),
         _ => format!("'{}' object", owner.type_name()),
     };
-    let advice = match owner {
-        Value::Module(module) => super::omitted::advice(&module.name, name),
-        _ => super::omitted::advice(owner.native_type().path, name),
+    let path = match owner {
+        Value::Module(module) => &*module.name,
+        _ => owner.native_type().path,
     };
-    Error::from(fault!(Attribute, "{what} has no attribute '{name}'"))
-        .with_help(advice.or_else(|| did_you_mean(name, attribute_names(vm, owner))))
+    Error::from(fault!(Attribute, "{what} has no attribute '{name}'")).with_help(super::omitted::advice(
+        path,
+        name,
+        || did_you_mean(name, attribute_names(vm, owner)),
+    ))
 }
 
 /// Python's `dir`.

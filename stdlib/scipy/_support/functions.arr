@@ -37,26 +37,28 @@ def length(vector):
     return np.sqrt(vector @ vector)
 
 
+def _moved_values(function, x, value, steps):
+    """A row for each element of `x`, with the function's value when that alone takes its step."""
+    rows = np.empty((len(x), *value.shape), x.dtype)
+    for at in range(len(x)):
+        point = x.copy()
+        point[at] += steps[at]
+        rows[at] = function(point) if steps[at] else value
+    return rows
+
+
 def differences(function, x, value, steps, low=None, high=None, is_central=False):
-    """The slopes of `function`, which is `value` at `x`, with a row for each element of `x`.
+    """The slopes of `function`, which is `value` at `x`, with a column for each element of `x`.
 
     No point leaves the bounds, so a central difference becomes a one-sided one beside them.
     """
+    back = steps if is_central else None
     if low is not None:
         above, below = high - x, x - low
-        size = abs(steps)
-        is_central = is_central & (size <= above) & (size <= below)
-        steps = np.where((size <= above) | (above >= below), np.minimum(size, above), -np.minimum(size, below))
-    slopes = np.zeros((len(x), *np.shape(value)), x.dtype)
-    for at in range(len(x)):
-        ahead = x.copy()
-        ahead[at] += steps[at]
-        # The step that rounding leaves is the one to divide by.
-        step = ahead[at] - x[at]
-        if is_central if low is None else is_central[at]:
-            behind = x.copy()
-            behind[at] -= step
-            slopes[at] = (function(ahead) - function(behind)) / (2 * step)
-        elif step != 0:
-            slopes[at] = (function(ahead) - value) / step
-    return slopes
+        back = steps * (steps <= np.minimum(above, below)) if is_central else None
+        steps = np.where((steps <= above) | (above >= below), np.minimum(steps, above), -np.minimum(steps, below))
+    # The step that rounding leaves is the one to divide by.
+    spans = (x + steps) - (x if back is None else x - back)
+    changes = _moved_values(function, x, value, steps)
+    changes -= value if back is None else _moved_values(function, x, value, -back)
+    return changes.T / (spans + (spans == 0))

@@ -62,9 +62,9 @@ class _Problem:
         by_left = -identity - widths / 6 * (at_nodes[:-1] + between @ (2 * identity + widths / 2 * at_nodes[:-1]))
         by_right = identity - widths / 6 * (at_nodes[1:] + between @ (2 * identity - widths / 2 * at_nodes[1:]))
         ends, conditions = np.append(y[:, 0], y[:, -1]), lambda ends: constant(self.conditions(ends))
-        by_first, by_last = np.split(differences(conditions, ends, conditions(ends), ROOT_EPSILON * (1 + abs(ends))), 2)
+        by_ends = differences(conditions, ends, conditions(ends), ROOT_EPSILON * (1 + abs(ends)))
         # The last node comes before the first, around the corner.
-        blocks = np.concatenate([np.vstack([by_last, by_first]).T[None], np.concatenate([by_left, by_right], 2)])
+        blocks = np.concatenate([np.roll(by_ends, len(y), 1)[None], np.concatenate([by_left, by_right], 2)])
         starts = len(y) * np.arange(len(x))[:, None, None]
         rows, columns = starts + np.arange(len(y))[:, None], starts + np.arange(-len(y), len(y))
         solve = band_solver(rows, columns, blocks, y.size, wraps=True)

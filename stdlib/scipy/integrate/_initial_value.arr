@@ -112,6 +112,26 @@ def solve_ivp(fun, t_span, y0, method="RK45", t_eval=None, dense_output=False, e
     return found
 
 
+def _follow(stepper, course, stops, most_steps):
+    """What went wrong, if anything, and for each time that was reached the counts so far and the last step."""
+    system, counts = stepper.system, []
+    steps = steps_before = 0
+    for stop in stops:
+        system.end = stop
+        while stepper.t != stop:
+            steps, reached = steps + 1, course.count
+            if steps - steps_before > most_steps:
+                return "The limit on steps between two times was reached; raise mxstep.", counts
+            if not stepper.advance():
+                return _STALLED, counts
+            course.extend(stepper)
+            if course.count > reached:
+                steps_before = steps
+                count = steps, system.nfev, system.njev, stepper.t, stepper.t - stepper.old_t
+                counts += [count] * (course.count - reached)
+    return None, counts
+
+
 def odeint(func, y0, t, args=(), Dfun=None, col_deriv=0, full_output=0, ml=None, mu=None, rtol=None, atol=None,
            tcrit=None, h0=0.0, hmax=0.0, hmin=0.0, ixpr=0, mxstep=0, mxhnil=0, mxordn=12, mxords=5, printmessg=0,
            tfirst=False):
@@ -137,23 +157,13 @@ def odeint(func, y0, t, args=(), Dfun=None, col_deriv=0, full_output=0, ml=None,
         jac = _bound(Dfun, args, tfirst)
         system.jac = (lambda t, y: np.transpose(jac(t, y))) if col_deriv else jac
     course = Course(start, y, system.direction, times, (), False)
-    stops = [] if tcrit is None else [float(stop) for stop in np.unique(tcrit) if min(start, end) < stop < max(start, end)]
-    stops = stops[:: int(system.direction)] + [end]
-
-    failure, counts, steps, steps_before = None, [], 0, 0
+    stops = [] if tcrit is None else np.unique(tcrit)[:: int(system.direction)].tolist()
+    stops = [float(stop) for stop in stops if min(start, end) < stop < max(start, end)] + [end]
+    failure, counts = None, []
     if start != end and len(y):
-        system.end = stops.pop(0)
+        system.end = stops[0]
         stepper = _support.Switching(system, start, y, slope, abs(h0))
-        while failure is None and stepper.t != end:
-            system.end = stops.pop(0) if stepper.t == system.end else system.end
-            steps, count = steps + 1, course.count
-            if steps - steps_before > (mxstep or 5000):
-                failure = "The limit on steps between two times was reached; raise mxstep."
-            elif not stepper.advance():
-                failure = _STALLED
-            elif not course.extend(stepper) and course.count > count:
-                steps_before = steps
-                counts += [(steps, system.nfev, system.njev, stepper.t, stepper.t - stepper.old_t)] * (course.count - count)
+        failure, counts = _follow(stepper, course, stops, mxstep or 5000)
     states = np.concatenate([*course.states, np.full((len(times) - course.count, len(y)), np.nan)])
     if failure is not None:
         warnings.warn(f"odeint stopped at t = {course.t:g}. {failure}", ODEintWarning, 2)

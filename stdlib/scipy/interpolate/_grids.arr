@@ -71,14 +71,15 @@ class RegularGridInterpolator:
             values[np.isnan(coordinates).any(axis=0)] = np.nan
         else:
             orders = [0] * len(knots) if nu is None else nu
-            values = product_spline(coefficients, [spline_basis(t, k, *own) for t, *own in zip(knots, coordinates, orders)])
+            bases = [spline_basis(t, k, x, order) for t, x, order in zip(knots, coordinates, orders)]
+            values = product_spline(coefficients, bases)
         if self.fill_value is not None and not self.bounds_error:
             values = np.where(beside(is_outside, values), self.fill_value, values)
         return values.reshape(xi.shape[:-1] + values.shape[1:])
 
 
 class RectBivariateSpline:
-    """The spline of degrees `kx` and `ky` through the values `z[i, j]` at `x[i]` and `y[j]`. It is level past the edges.
+    """The spline of degrees `kx` and `ky` through the values `z[i, j]` at `x[i]` and `y[j]`, level past the edges.
 
     Call it with two rising vectors for a grid of values, and with `dx` and `dy` for a derivative.
 

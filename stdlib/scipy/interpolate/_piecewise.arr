@@ -84,7 +84,7 @@ class PPoly:
         return integral_between(area, a, b, self.x[0], self.x[-1], extrapolate == "periodic")
 
     def solve(self, y=0.0, discontinuity=True, extrapolate=None):
-        """The points, in order, where the curve is `y` or jumps over it. A piece that is all `y` gives its start and NaN."""
+        """The points, in order, where the curve is `y` or jumps over it. A level piece gives its start and NaN."""
         if self.c.ndim > 2 or self.c.dtype.kind == "c":
             raise NotImplementedError("roots are supported only for a curve whose values are real numbers")
         goes_on = bool(self.extrapolate if extrapolate is None else extrapolate)
@@ -183,7 +183,8 @@ def _smooth_slopes(widths, secants, ends):
             # Both conditions are the same one, so the curve is a parabola.
             first, last = (1.0, 1.0, 2 * secants[0]), (1.0, 1.0, 2 * secants[1])
         else:
-            first, last = _end_equation(ends[0], widths, secants, 1), _end_equation(ends[1], widths[::-1], secants[::-1], -1)
+            first = _end_equation(ends[0], widths, secants, 1)
+            last = _end_equation(ends[1], widths[::-1], secants[::-1], -1)
         factors = np.concatenate([[[0, first[0], first[1]]], factors[1:], [[last[1], last[0], 0]]])
         sides = np.concatenate([[first[2]], sides[1:], [last[2]]])
     rows = np.arange(len(factors))[:, None]

@@ -87,7 +87,8 @@ class _Fit:
         system[..., :count, :] = terms
         system[..., count:, :count] = terms[..., count:].mT
         system[..., np.arange(count), np.arange(count)] += smoothing
-        self.weights = np.linalg.solve(system, np.pad(values, [(0, 0)] * (values.ndim - 2) + [(0, len(powers)), (0, 0)]))
+        zeros = np.zeros((*values.shape[:-2], len(powers), values.shape[-1]))
+        self.weights = np.linalg.solve(system, np.concatenate([values, zeros], -2))
 
     def terms(self, x):
         squares = 0.0
@@ -132,7 +133,8 @@ class RBFInterpolator:
             self._whole = self._fit(slice(None))
 
     def _fit(self, picks):
-        return _Fit(self._radial, self.powers, self.y[picks], self.d.reshape(len(self.y), -1)[picks], self.smoothing[picks])
+        values = self.d.reshape(len(self.y), -1)
+        return _Fit(self._radial, self.powers, self.y[picks], values[picks], self.smoothing[picks])
 
     def _values(self, x):
         if not self.neighbors:

@@ -65,7 +65,7 @@ class _Riccati:
         a, b, q, r, s = constant(self.parts)
         size, identity = len(a), np.eye(len(a))
         if self.is_discrete:
-            # The inputs are eliminated from the pencil with no inverse of `r`, which may be singular (Van Dooren, 1981).
+            # The inputs leave the pencil with no inverse of `r`, which may be singular (Van Dooren, 1981).
             left = np.block([[a, 0 * a], [-q, identity], [adjoint(s), 0 * adjoint(b)]])
             right = np.block([[identity, 0 * a], [0 * a, adjoint(a)], [0 * adjoint(b), -adjoint(b)]])
             rest = adjoint(np.linalg.qr(np.concatenate([b, -s, r]), "complete")[0][:, len(r) :])

@@ -37,8 +37,8 @@ def _logarithm(t):
     excess = root - identity
     excess = excess + np.diag(np.expm1(logs / 2.0**halvings) - constant(excess).diagonal())
     nodes, weights = np.polynomial.legendre.leggauss(8)
-    terms = [weight / 2 * np.linalg.solve(identity + (node + 1) / 2 * excess, excess) for node, weight in zip(nodes, weights)]
-    return 2.0**halvings * sum(terms)
+    terms = [np.linalg.solve(identity + (node + 1) / 2 * excess, excess) for node in nodes]
+    return 2.0**halvings * np.tensordot(weights / 2, terms, 1)
 
 
 def _applied(function, a, for_zero):

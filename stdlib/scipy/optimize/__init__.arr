@@ -47,7 +47,7 @@ def approx_fprime(xk, f, epsilon=ROOT_EPSILON, *args):
     if x.ndim > 1 or value.ndim > 1:
         raise ValueError("the point and the function's value can have at most one axis")
     steps = np.where(x + epsilon == x, ROOT_EPSILON * x, epsilon)
-    slopes = differences(function, x, value, steps).T
+    slopes = differences(function, x, value, steps)
     return slopes[0] if len(value) == 1 else slopes
 
 

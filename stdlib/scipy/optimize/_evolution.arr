@@ -86,8 +86,8 @@ class _Population:
                 self.best = at
 
     def state(self, turns):
-        state = OptimizeResult(fun=self.energies[self.best], x=self.members[self.best].copy(), nit=turns, nfev=self.nfev)
-        state.update(population=self.members, population_energies=self.energies)
+        state = OptimizeResult(fun=self.energies[self.best], x=self.members[self.best].copy(), nit=turns)
+        state.update(nfev=self.nfev, population=self.members, population_energies=self.energies)
         if self.constraints is not None:
             state.maxcv = state.constr_violation = self.violations[self.best].max(initial=0)
         return state
@@ -105,7 +105,8 @@ def differential_evolution(func, bounds, args=(), strategy="best1bin", maxiter=1
     >>> differential_evolution(lambda x: x[0] * np.sin(x[0]), [(0, 13)], seed=1).x.round(3)
     array([11.086])
     """
-    refuse("differential_evolution", integrality=integrality is not None and bool(np.any(integrality)), strategy=callable(strategy))
+    has_integers = integrality is not None and bool(np.any(integrality))
+    refuse("differential_evolution", integrality=has_integers, strategy=callable(strategy))
     mutate, crossing = choose("strategy", strategy, _STRATEGIES)
     low, high = box_of_pairs(bounds, len(bounds.lb if hasattr(bounds, "lb") else bounds))
     if not np.isfinite(high - low).all() or not 0 <= np.min(mutation) <= np.max(mutation) < 2:

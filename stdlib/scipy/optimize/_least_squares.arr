@@ -116,12 +116,14 @@ def least_squares(fun, x0, jac="2-point", bounds=(-np.inf, np.inf), method="trf"
         nonlocal trials
         trials += 1
         if callback is not None and is_new:
-            state = OptimizeResult(x=x.copy(), fun=values, cost=plain_loss.cost(values), nit=residuals.njev, nfev=trials)
+            state = OptimizeResult(x=x.copy(), fun=values, cost=plain_loss.cost(values))
+            state.update(nit=residuals.njev, nfev=trials)
             if is_stopped_by(callback, state if takes_result(callback) else state.x):
                 return -2
         return 0 if trials >= (max_nfev or 100 * len(x) * (1 + is_lm * len(x))) else None
 
-    x, values, slopes, status = fit(residuals, x, plain_loss, x_scale, 100 if is_lm else 1, (ftol, xtol, gtol), must_stop)
+    first_radius = 100 if is_lm else 1
+    x, values, slopes, status = fit(residuals, x, plain_loss, x_scale, first_radius, (ftol, xtol, gtol), must_stop)
     mask = _active_mask(x, np.matmul(*plain_loss.weighted(values, slopes)), slopes, low, high)
     if _gradient.depth():
         x, values, slopes = _followed(bind(fun), loss, x, gaps_to_bounds(given_low, given_high, mask))

@@ -6,7 +6,7 @@ from numpy import _gradient
 from scipy import optimize
 from scipy._support import EPSILON, choose, constant, follow_root, length, with_args
 from scipy.optimize import OptimizeResult
-from scipy.optimize._support import Residuals, column_norms, flat_residuals
+from scipy.optimize._support import Residuals, flat_residuals
 
 _MESSAGES = {
     1: "The solution converged.",
@@ -39,7 +39,7 @@ def _dogleg(slopes, values, newton, radius):
 
 
 def _hybrid(residuals, x, xtol, maxfev, factor, diag):
-    """Powell's hybrid method (1970), with Broyden's updates between Jacobians. It gives `x`, its values and a status."""
+    """Powell's hybrid method (1970), with Broyden's updates. It gives `x`, its values and a status."""
     values, start = residuals.first, x
     radius = weights = status = None
     failures = 2
@@ -47,8 +47,7 @@ def _hybrid(residuals, x, xtol, maxfev, factor, diag):
     while status is None and values.any():
         is_fresh = failures == 2
         if is_fresh:
-            slopes = residuals.jacobian(x, values)
-            norms = column_norms(slopes)
+            slopes, norms = residuals.jacobian(x, values)
             weights = np.where(norms > 0, norms, 1) if weights is None else np.maximum(weights, norms)
             weights = weights if diag is None else np.asarray(diag, float)
             slopes = slopes / weights

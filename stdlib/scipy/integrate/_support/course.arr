@@ -63,7 +63,7 @@ class Course:
     def __init__(self, t, y, direction, wanted, events, keeps_curves):
         self.t, self.direction, self.wanted, self.events = t, direction, wanted, events
         self.times = [t]
-        self.order = None if wanted is None else direction * constant(wanted)
+        self.order = () if wanted is None else direction * constant(wanted)
         self.count = 1 if wanted is None else int(np.searchsorted(self.order, direction * t, "right"))
         self.states = [np.repeat(y[None], self.count, 0)]
         self.first = y
@@ -73,7 +73,7 @@ class Course:
         """Takes in the last step, and says whether an event ends the course there."""
         start, t, y = stepper.old_t, stepper.t, stepper.y
         crossed = [event for event in self.events if event.is_crossed(t, y)] if self.events else ()
-        is_due = self.wanted is not None and self.count < len(self.order) and self.order[self.count] <= self.direction * t
+        is_due = self.count < len(self.order) and self.order[self.count] <= self.direction * t
         is_ended = False
         if crossed or is_due or self.pieces is not None:
             curve, step = stepper.curve(), t - start

@@ -9,7 +9,7 @@ _SOME = 48
 
 
 class Pattern:
-    """Where a Jacobian may be other than zero. Columns that share no row are found by one call (Curtis et al., 1974)."""
+    """Where a Jacobian may not be zero. Columns that share no row are found by one call (Curtis et al., 1974)."""
 
     def __init__(self, matrix):
         matrix = scipy.sparse.csc_array(matrix)
@@ -95,8 +95,9 @@ class _Parted:
 
 def _solver(matrix, shift):
     if not isinstance(matrix, np.ndarray):
+        identity = scipy.sparse.eye_array(matrix.shape[0], format="csc")
         try:
-            return scipy.sparse.linalg.splu(shift * scipy.sparse.eye_array(matrix.shape[0], format="csc") - matrix).solve
+            return scipy.sparse.linalg.splu(shift * identity - matrix).solve
         except RuntimeError:
             # A singular matrix fails the step, and a shorter step gives another.
             return lambda b: b * np.nan

@@ -91,5 +91,5 @@ class Constraints:
                 blocks.append(constant(as_dense(jac(x))).reshape(-1, len(x)))
             else:
                 vector = lambda x: constant(np.array(function(x), float).ravel())
-                blocks.append(estimate(vector, x, vector(x)).T)
+                blocks.append(estimate(vector, x, vector(x)))
         return self.signs[:, None] * np.concatenate(blocks)[self.rows]

@@ -11,7 +11,7 @@ def flat_residuals(values):
 
 
 def column_norms(matrix):
-    return np.sqrt((matrix * matrix).sum(axis=0))
+    return np.sqrt((matrix * matrix).sum(0))
 
 
 class Residuals:
@@ -35,25 +35,26 @@ class Residuals:
         return values
 
     def jacobian(self, x, values):
+        """The matrix, and the lengths of its columns."""
         self.njev += 1
         if self.jac is not None:
             slopes = np.atleast_2d(constant(as_dense(self.jac(x.copy()))))
             if slopes.shape != (len(values), len(x)):
                 raise ValueError(f"the Jacobian must have the shape {len(values), len(x)}, not {slopes.shape}")
-            return slopes
-        slopes = self._differences(x, values, self.least_sizes)
-        norms = column_norms(slopes)
-        # Rounding may have hidden the step of a tiny variable.
+            return slopes, column_norms(slopes)
         sizes = np.maximum(abs(x), self.least_sizes)
-        is_lost = (sizes < 1e-4) & (norms * sizes * self.relative_step < 1e3 * EPSILON * length(values))
-        if is_lost.any():
-            slopes = self._differences(x, values, np.where(is_lost, 1.0, self.least_sizes))
-            norms = column_norms(slopes)
+        slopes, norms = self._differences(x, values, sizes)
+        if sizes.min() < 1e-4:
+            # Rounding may have hidden the step of a tiny variable.
+            is_lost = (sizes < 1e-4) & (norms * sizes * self.relative_step <= 1e3 * EPSILON * length(values))
+            if is_lost.any():
+                slopes, norms = self._differences(x, values, np.where(is_lost, 1.0, sizes))
         # A variable near zero takes its scale from how much the others matter.
-        self.least_sizes = np.where(norms > 0, np.fmin(0.01 * length(norms * x) / norms, 1.0), 1.0)
-        return slopes
+        self.least_sizes = np.fmin((0.01 * length(norms * x) or np.inf) / norms, 1.0)
+        return slopes, norms
 
-    def _differences(self, x, values, least_sizes):
-        sizes = np.maximum(abs(x), least_sizes)
-        steps = self.relative_step * np.where(sizes > 0, sizes, 1.0)
-        return differences(self, x, values, steps, self.low, self.high, self.is_central).T
+    def _differences(self, x, values, sizes):
+        self.nfev += len(x) * (1 + self.is_central)
+        function = self.function if self.given_shape == values.shape else lambda x: np.ravel(self.function(x))
+        slopes = differences(function, x, values, self.relative_step * sizes, self.low, self.high, self.is_central)
+        return slopes, column_norms(slopes)

@@ -96,7 +96,7 @@ class _Search:
         return self.here.violations.sum() <= max(self.ftol, 1e-10) + rounding
 
     def settled(self, pull):
-        """A Hessian that has grown too large also gives short steps. So if much of the gradient is left, it restarts."""
+        """A Hessian that has grown too large also gives short steps. So it restarts if much gradient is left."""
         is_suspect = length(pull) > 0.03 * length(self.here.slope) and pull @ pull > 1e3 * self.ftol
         if self.is_fresh or not is_suspect or self.here.value >= self.value_at_restart - 10 * self.ftol:
             return 0, SUCCEEDED

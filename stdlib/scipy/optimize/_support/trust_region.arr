@@ -5,7 +5,7 @@ strictly inside (Branch, Coleman and Li, 1999).
 """
 import numpy as np
 from scipy._support import EPSILON, length
-from scipy.optimize._support import column_norms, longest_step
+from scipy.optimize._support import longest_step
 
 
 def _damped_step(s, projected, radius, damping):
@@ -92,8 +92,7 @@ def fit(residuals, x, loss, x_scale, first_radius, tolerances, must_stop):
     radius = status = weights = None
     damping = 0.0
     while True:
-        slopes = residuals.jacobian(x, values)
-        norms = column_norms(slopes)
+        slopes, norms = residuals.jacobian(x, values)
         if status is not None or not np.isfinite(cost + norms.sum()):
             return x, values, slopes, -1 if status is None else status
         weights = np.where(norms > 0, norms, 1) if weights is None else np.maximum(weights, norms)
