@@ -118,6 +118,17 @@ for names, *call in [
     ("linalg.tensorsolve", lambda f, x, y: f(x, y), A, u),
     ("scipy.linalg.cho_solve", lambda f, x, y: f(scipy.linalg.cho_factor(x @ x.T.conj()), y), A, u),
     ("scipy.linalg.lu_solve", lambda f, x, y: f(scipy.linalg.lu_factor(x), y), A, u),
+    ("scipy.special.betainc scipy.special.betaincc scipy.special.betaincinv", lambda f, x, y, z: f(x, 4 * y, z), a, u, v),
+    ("scipy.special.jv scipy.special.jn scipy.special.yv scipy.special.iv scipy.special.kv scipy.special.ive "
+     "scipy.special.kve", lambda f, x: f([0, 1, 2.5], 4 * x), u),
+    ("scipy.special.yn scipy.special.kn scipy.special.spherical_jn scipy.special.spherical_yn scipy.special.polygamma "
+     "scipy.special.eval_legendre scipy.special.eval_chebyt scipy.special.eval_hermite scipy.special.eval_hermitenorm "
+     "scipy.special.eval_laguerre", lambda f, x: f([0, 1, 3], x + 1), u),
+    ("scipy.special.eval_genlaguerre", lambda f, x, y: f(3, x, y), a, u),
+    ("scipy.special.sph_harm_y", lambda f, x, y: f(3, [0, 1, -2], x, y), u, v),
+    ("scipy.special.comb scipy.special.perm", lambda f, x, y: f(x + 3, y), u, v),
+    ("scipy.special.ndtri_exp", lambda f, x: f(-x), u),
+    ("scipy.special.zeta", lambda f, x, y: (f(x), f(x + 2, y)), u, v),
     ("stride_tricks.as_strided", lambda f, x: f(x, (2, 2), (x.itemsize,) * 2), u),
     ("stride_tricks.sliding_window_view", lambda f, x: f(x, (2, 2)), A),
 ]:
@@ -129,7 +140,8 @@ for reason, names in {
         np.binary_repr np.bitwise_and np.bitwise_count np.bitwise_invert np.bitwise_left_shift np.bitwise_not
         np.bitwise_or np.bitwise_right_shift np.bitwise_xor np.gcd np.invert np.lcm np.left_shift np.packbits
         np.ravel_multi_index np.right_shift np.unpackbits np.unravel_index linalg.lu_pivots_to_permutation
-        math.comb math.factorial math.gcd math.isqrt math.lcm math.perm""",
+        math.comb math.factorial math.gcd math.isqrt math.lcm math.perm scipy.special.factorial2
+        scipy.special.jn_zeros""",
     "it takes sizes": """
         np.broadcast_shapes np.empty np.eye np.identity np.indices np.mask_indices np.ndarray np.ndindex np.ones
         np.zeros fft.fftfreq fft.rfftfreq""",

@@ -205,16 +205,16 @@ class Delaunay:
         xi, tol = stop_gradient(np.asarray(xi, float)), 100 * _EPSILON if tol is None else tol
         if xi.shape[-1:] != (2,):
             raise ValueError("each point must have 2 coordinates")
-        points, spots = stop_gradient(self.points), xi.reshape(-1, 2)
+        spots = xi.reshape(-1, 2)
         found = np.full(len(spots), -1, np.int32)
-        margin = tol * (points.max(0) - points.min(0))
-        walkers = np.flatnonzero(((spots >= points.min(0) - margin) & (spots <= points.max(0) + margin)).all(1))
+        margin = tol * (self.max_bound - self.min_bound)
+        walkers = np.flatnonzero(((spots >= self.min_bound - margin) & (spots <= self.max_bound + margin)).all(1))
         faces = self._centres.query(spots[walkers])[1]
         # Each walks across an edge that has it on the far side, which never leads in a circle (Edelsbrunner, 1990).
         for _ in range(self.nsimplex):
             if len(walkers) == 0:
                 break
-            offsets = points[self.simplices[faces]] - spots[walkers, None]
+            offsets = self.points[self.simplices[faces]] - spots[walkers, None]
             areas = _cross(offsets[:, [1, 2, 0]], offsets[:, [2, 0, 1]])
             is_inside = areas.min(1) >= -tol * areas.sum(1)
             found[walkers[is_inside]] = faces[is_inside]

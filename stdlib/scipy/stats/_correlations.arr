@@ -6,25 +6,24 @@ from scipy.special import ndtri, stdtr
 from scipy.stats._support import ConfidenceInterval, along, centred, check_alternative, has_nan, ranks_and_ties
 from scipy.stats._support import result_type, symmetric_pvalue, tails_outside
 
+
+def _interval(result, confidence_level=0.95, method=None):
+    """By Fisher's transformation."""
+    refuse("confidence_interval", method=method)
+    r, tails = result.statistic, tails_outside(confidence_level, result._alternative)
+
+    def end(tail, side):
+        if tail == 0 or result._count <= 3:
+            return side * np.ones_like(r)
+        return np.tanh(_native.quietly(np.arctanh, r) - side * ndtri(tail) / (result._count - 3) ** 0.5)
+
+    return ConfidenceInterval(*map(end, tails, [-1, 1]))
+
+
+_FIRST = property(lambda result: result[0])
+_PearsonResult = result_type("PearsonRResult", more="_count _alternative", correlation=_FIRST, confidence_interval=_interval)
+_RankResult = result_type("SignificanceResult", correlation=_FIRST)
 _LineResult = result_type("LinregressResult", "slope intercept rvalue pvalue stderr", "intercept_stderr")
-
-
-class _RankResult(result_type("SignificanceResult")):
-    correlation = property(lambda self: self.statistic)
-
-
-class _PearsonResult(result_type("PearsonRResult", more="_count _alternative")):
-    correlation = property(lambda self: self.statistic)
-
-    def confidence_interval(self, confidence_level=0.95, method=None):
-        """By Fisher's transformation."""
-        refuse("confidence_interval", method=method)
-        below, above = tails_outside(confidence_level, self._alternative)
-        if self._count <= 3:
-            return ConfidenceInterval(-np.ones_like(self.statistic)[()], np.ones_like(self.statistic)[()])
-        z = _native.quietly(np.arctanh, self.statistic)
-        end = lambda tail, sign: np.tanh(z - sign * ndtri(tail) / (self._count - 3) ** 0.5) if tail else sign + 0 * self[0]
-        return ConfidenceInterval(end(below, -1), end(above, 1))
 
 
 def _unit(x):

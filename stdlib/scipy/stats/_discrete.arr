@@ -32,7 +32,7 @@ class _Binomial(Discrete):
         # At the ends the probability is a plain power, which may be exactly 1.
         is_end = (k == 0) | (k == n)
         inner = log_beta_density(k + 1, n - k + 1, p) - np.log1p(n)
-        return np.where(is_end, xlogy(k, p) + xlog1py(n - k, -p), inner)[()] if is_end.any() else inner
+        return np.where(is_end, xlogy(k, p) + xlog1py(n - k, -p), inner)[()] if np.any(is_end) else inner
 
     def _moments(self, n, p):
         variance = n * p * (1 - p)
@@ -137,7 +137,7 @@ class _Hypergeometric(Discrete):
     def _tails(self, k, M, n, N):
         for count in M, n, N:
             _gradient.refuse_traced(count, "hypergeom's distribution function")
-        if M.ndim == n.ndim == N.ndim == 0:
+        if np.ndim(M) == np.ndim(n) == np.ndim(N) == 0:
             return self._summed_tails(k, M, n, N)
         return np.vectorize(self._summed_tails, otypes=[float, float])(k, M, n, N)
 

@@ -7,17 +7,18 @@ from scipy.stats import f, trim_mean
 from scipy.stats._support import ConfidenceInterval, along, centred, check_alternative, result_type
 from scipy.stats._support import symmetric_pvalue, tails_outside
 
+
+def _interval(result, confidence_level=0.95):
+    """For the mean, or the difference of the means."""
+    below, above = tails_outside(confidence_level, result._alternative)
+    reach = lambda tail: stdtrit(result.df, tail) * result._error
+    return ConfidenceInterval(result._estimate + reach(below), result._estimate - reach(above))
+
+
+_TtestResult = result_type("TtestResult", more="df _estimate _error _alternative", confidence_interval=_interval)
 _FromStatsResult = result_type("Ttest_indResult")
 _OnewayResult = result_type("F_onewayResult")
 _LeveneResult = result_type("LeveneResult")
-
-
-class _TtestResult(result_type("TtestResult", more="df _estimate _error _alternative")):
-    def confidence_interval(self, confidence_level=0.95):
-        """For the mean, or the difference of the means."""
-        below, above = tails_outside(confidence_level, self._alternative)
-        reach = lambda tail: stdtrit(self.df, tail) * self._error
-        return ConfidenceInterval(self._estimate + reach(below), self._estimate - reach(above))
 
 
 def _student(estimate, error, df, alternative, expected=0):

@@ -1,4 +1,6 @@
 """Tests on ranks, which assume no distribution."""
+import functools
+
 import numpy as np
 from scipy._support import choose
 from scipy.special import ndtr
@@ -60,14 +62,20 @@ def mannwhitneyu(x, y, use_continuity=True, alternative="two-sided", axis=0, met
     return _MannWhitneyResult(*along(compute, [x, y], axis, nan_policy, keepdims))
 
 
-def _sign_flip_cdf(ranks, most):
-    """The probability that a random subset of these integers sums to `most` or less."""
-    shares = np.zeros(max(int(most), 0) + 1)
-    shares[0] = most >= 0
-    for rank in ranks.astype(int).tolist():
+@functools.lru_cache(4)
+def _sign_flip_sums(ranks):
+    shares = np.zeros(sum(ranks) + 1)
+    shares[0] = 1
+    for rank in ranks:
         shares[rank:] += shares[:-rank].copy()
         shares /= 2
-    return shares.sum()
+    return shares.cumsum()
+
+
+def _sign_flip_cdf(ranks, most):
+    """The probability that a random subset of these integers sums to `most` or less."""
+    sums = _sign_flip_sums(tuple(np.sort(ranks).astype(int).tolist()))
+    return sums[min(int(most), len(sums) - 1)]
 
 
 def _signed_ranks(differences, zero_method, correction, alternative, method):
@@ -112,10 +120,7 @@ def wilcoxon(x, y=None, zero_method="wilcox", correction=False, alternative="two
     compute = lambda x, y=0: _signed_ranks(x - y, zero_method, correction, alternative, method)
     samples = [x] if y is None else [x, y]
     *results, z = along(compute, samples, axis, nan_policy, keepdims, 3, is_paired=True, is_batched=False)
-    result = _WilcoxonResult(*results)
-    if method == "asymptotic":
-        result.zstatistic = z
-    return result
+    return _WilcoxonResult(*results, zstatistic=z) if method == "asymptotic" else _WilcoxonResult(*results)
 
 
 def kruskal(*samples, nan_policy="propagate", axis=0, keepdims=False):

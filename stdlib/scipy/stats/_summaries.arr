@@ -174,10 +174,14 @@ def mode(a, axis=0, nan_policy="propagate", keepdims=False):
     a = np.atleast_1d(a)
     if a.dtype.kind not in "iuf":
         raise TypeError(f"mode needs real numbers, not {a.dtype}; np.unique counts other values")
-    ordered = np.sort(a.ravel() if axis is None else np.moveaxis(a, axis, -1))
-    if ordered.shape[-1] == 0:
-        results = np.full(ordered.shape[:-1], np.nan), np.zeros(ordered.shape[:-1])
+    rows = a.ravel() if axis is None else np.moveaxis(a, axis, -1)
+    if rows.shape[-1] == 0:
+        results = np.full(rows.shape[:-1], np.nan), np.zeros(rows.shape[:-1])
+    elif rows.ndim == 1 and not has_nan(a, nan_policy):
+        values, counts = np.unique(rows, return_counts=True)
+        results = values[counts.argmax()], counts.max()
     else:
+        ordered = np.sort(rows)
         starts, ends = runs_of(ordered)
         counts = ends - starts
         if has_nan(a, nan_policy):
@@ -271,20 +275,24 @@ def _by_bin(statistic, bins, values, count):
             empty = np.nan
         return np.array([statistic(group) if len(group) else empty for group in groups]) * 1.0
 
-    def at_rank(share):
+    def median():
         ordered = np.append(values[np.lexsort((values, bins))], np.nan)
-        place = np.cumsum(sizes) - sizes + share * (sizes - 1)
-        low, high = ordered[np.floor(place).astype(int)], ordered[np.ceil(place).astype(int)]
-        return np.where(sizes > 0, (low + high) / 2, np.nan)
+        starts = np.cumsum(sizes) - sizes
+        return np.where(sizes > 0, (ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2, np.nan)
+
+    def extreme(pick, start):
+        extremes = np.full(count, start)
+        pick.at(extremes, bins, values)
+        return np.where(sizes > 0, extremes, np.nan)
 
     ways = {
         "count": lambda: sizes * 1.0,
         "sum": lambda: np.bincount(bins, values, count) * 1.0,
         "mean": lambda: mean_of(values),
         "std": lambda: np.sqrt(mean_of((values - mean_of(values)[bins]) ** 2)),
-        "min": lambda: at_rank(0),
-        "median": lambda: at_rank(0.5),
-        "max": lambda: at_rank(1),
+        "median": median,
+        "min": lambda: extreme(np.fmin, np.nan),
+        "max": lambda: extreme(np.maximum, -np.inf),
     }
     return choose("statistic", statistic, ways)()
 

@@ -156,11 +156,12 @@ def squareform(X, force="no", checks=True):
     count = len(X) if X.ndim == 2 else (1 + math.isqrt(1 + 8 * len(X))) // 2
     if X.shape not in [(count, count), (count * (count - 1) // 2,)]:
         raise ValueError(f"the shape {X.shape} is not that of the distances between some points")
-    is_above = np.arange(count)[:, None] < np.arange(count)
     if X.ndim == 2:
         if checks and not (np.array_equal(X, X.T) and not X.diagonal().any()):
             raise ValueError("the matrix must be symmetric, with zeros on its diagonal")
-        return X[is_above]
-    matrix = np.zeros((count, count), X.dtype)
-    matrix[is_above] = X
-    return matrix + matrix.T
+        return np.concatenate([X[:0].ravel(), *[X[row, row + 1 :] for row in range(count)]])
+    matrix, end = np.zeros((count, count), X.dtype), 0
+    for row in range(count - 1):
+        start, end = end, end + count - row - 1
+        matrix[row, row + 1 :] = matrix[row + 1 :, row] = X[start:end]
+    return matrix

@@ -31,6 +31,8 @@ def minkowski(u, v, p=2, w=None):
         raise ValueError("p must be greater than 0")
     if p == np.inf:
         return chebyshev(u, v, w) * 1.0
+    if p == 2:
+        return euclidean(u, v, w)
     return _weighted((_gaps(u, v) * 1.0) ** p, w).sum() ** (1 / p)
 
 
@@ -68,7 +70,7 @@ def chebyshev(u, v, w=None):
     >>> from scipy.spatial.distance import chebyshev; chebyshev([0, 0], [3, 4])
     np.int64(4)
     """
-    return _weighted(_gaps(u, v), None if w is None else np.sign(w)).max()
+    return _weighted(_gaps(u, v), None if w is None else np.sign(w).astype(int)).max()
 
 
 def cosine(u, v, w=None):

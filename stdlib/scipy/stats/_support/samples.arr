@@ -1,6 +1,7 @@
 """What the summaries and tests share: axes, NaNs, alternatives, and their results."""
 from collections import namedtuple
 
+import _classes
 import numpy as np
 from numpy import _native
 from scipy._support import choose
@@ -9,24 +10,20 @@ from scipy.special import gammaincc, ndtr
 ConfidenceInterval = namedtuple("ConfidenceInterval", "low high")
 
 
-def result_type(name, fields="statistic pvalue", more=""):
-    """A named tuple whose attributes `more`, which come last, are not among its items."""
+def result_type(name, fields="statistic pvalue", more="", **methods):
+    """Makes results, which are named tuples. The attributes `more` come last, and are not among their items."""
+    count, more = len(fields.split()), more.split()
+    shown = [field for field in [*fields.split(), *more] if not field.startswith("_")]
+    methods["_asdict"] = lambda self: {field: getattr(self, field) for field in shown}
+    methods["__repr__"] = lambda self: f"{name}({', '.join(f'{field}={getattr(self, field)!r}' for field in shown)})"
+    shared = _classes.new_class(name, name, (namedtuple(name, fields),), methods)
 
-    class Result(namedtuple(name, fields)):
-        def __new__(cls, *values):
-            self = super().__new__(cls, *values[: len(cls._fields)])
-            for field, value in zip(more.split(), values[len(cls._fields) :]):
-                setattr(self, field, value)
-            return self
+    def result(*values, **others):
+        # A tuple cannot have attributes of its own, so it gets a class of its own for them.
+        others.update(zip(more, values[count:]))
+        return _classes.new_tuple(_classes.new_class(name, name, (shared,), others) if others else shared, values[:count])
 
-        def _asdict(self):
-            return {field: getattr(self, field) for field in f"{fields} {more}".split() if field[0] != "_"}
-
-        def __repr__(self):
-            return f"{name}({', '.join(f'{field}={value!r}' for field, value in self._asdict().items())})"
-
-    Result.__name__ = name
-    return Result
+    return result
 
 
 def has_nan(sample, nan_policy):

@@ -1,9 +1,11 @@
-//! The distances between all pairs of points. Each sums its coordinates in order, whatever the instruction set.
+//! The distances between all pairs of points. Each sums its coordinates in order.
+
+use std::ops::Range;
 
 use crate::array::Context;
 use crate::budget::Result;
 use crate::kernels::parallel::{TASK, for_each};
-use crate::kernels::simd::vectorized;
+use crate::kernels::simd::{Fma, vectorized};
 
 #[derive(Clone, Copy)]
 pub enum Metric {
@@ -15,10 +17,6 @@ pub enum Metric {
     /// The sum of the larger of each two coordinates, which for flags is the size of the union.
     Union,
 }
-
-/// A tile of distances, from so many points to so many others, stays in registers while the coordinates go by.
-const ROWS: usize = 4;
-const LANES: usize = 8;
 
 /// Which distances are wanted, and where they go.
 #[derive(Clone, Copy)]
@@ -40,24 +38,42 @@ impl Table {
 }
 
 /// The distances from each point of the first set to each of the second.
-pub fn fill(context: &Context, metric: Metric, table: Table, sets: [&[f64]; 2], mut out: &mut [f64]) -> Result<()> {
-    let [points, others] = sets;
-    if points.is_empty() || out.is_empty() {
+pub fn fill(context: &Context, metric: Metric, table: Table, sets: [&[f64]; 2], out: &mut [f64]) -> Result<()> {
+    if sets[0].is_empty() || out.is_empty() {
         out.fill(0.0);
         return Ok(());
     }
+    // The distances to so many points stay in registers while the coordinates go by.
+    match table.columns {
+        ..=4 => by_panels::<4>(context, metric, table, sets, out),
+        _ => by_panels::<32>(context, metric, table, sets, out),
+    }
+}
+
+fn by_panels<const LANES: usize>(
+    context: &Context,
+    metric: Metric,
+    table: Table,
+    [points, others]: [&[f64]; 2],
+    mut out: &mut [f64],
+) -> Result<()> {
+    /// A task has enough rows to repay fetching the panels, which may not fit the cache.
+    const FEWEST_ROWS: usize = 16;
+    /// The rows go over a band of panels with about so many numbers, which stay in the cache meanwhile.
+    const IN_BAND: usize = 1 << 14;
     let width = points.len() / table.rows;
     let panel_count = table.columns.div_ceil(LANES);
     // A panel has one coordinate of several points side by side, and then the next.
-    let _charge = context.budget.charge(panel_count * width * size_of::<[f64; LANES]>())?;
+    let _charge = context.budget.charge(panel_count * width * size_of::<Lanes<LANES>>())?;
     let mut panels = context.budget.try_vec(panel_count * width)?;
-    for group in others.chunks(LANES * width) {
-        let at = |place: usize| group.get(place).copied().unwrap_or_default();
-        panels.extend((0..width).map(|axis| std::array::from_fn(|lane| at(lane * width + axis))));
+    panels.resize(panel_count * width, Lanes([0.0; LANES]));
+    for (panel, group) in panels.chunks_mut(width).zip(others.chunks(LANES * width)) {
+        for (lane, point) in group.chunks(width).enumerate() {
+            panel.iter_mut().zip(point).for_each(|(lanes, &x)| lanes.0[lane] = x);
+        }
     }
 
-    // A task has enough rows to repay fetching the panels, which may not fit the cache.
-    let rows_in_task = (8 * TASK / (table.columns * width)).max(4 * ROWS).next_multiple_of(ROWS);
+    let rows_in_task = (8 * TASK / (table.columns * width)).max(FEWEST_ROWS);
     let mut tasks = context.budget.try_vec(table.rows.div_ceil(rows_in_task))?;
     for first in (0..table.rows).step_by(rows_in_task) {
         let end = table.rows.min(first + rows_in_task);
@@ -65,92 +81,70 @@ pub fn fill(context: &Context, metric: Metric, table: Table, sets: [&[f64]; 2], 
         tasks.push(Task { table, width, first, points: &points[first * width..end * width], panels: &panels, out });
     }
     let signal = context.budget.signal();
-    let panels_between_polls = TASK.div_ceil(width);
-    for_each(
-        context,
-        tasks.into_iter(),
-        || (),
-        |(), mut task| {
-            (table.first_column(task.first) / LANES..panel_count).step_by(panels_between_polls).try_for_each(|first| {
-                task.run(metric, first..panel_count.min(first + panels_between_polls));
-                signal.poll()
-            })
-        },
-    )
+    let band = IN_BAND.div_ceil(width * LANES);
+    let run = |(): &mut (), mut task: Task<LANES>| {
+        (table.first_column(task.first) / LANES..panel_count).step_by(band).try_for_each(|first| {
+            task.run(metric, first..panel_count.min(first + band));
+            signal.poll()
+        })
+    };
+    for_each(context, tasks.into_iter(), || (), run)
 }
 
-struct Task<'a> {
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Lanes<const LANES: usize>([f64; LANES]);
+
+struct Task<'a, const LANES: usize> {
     table: Table,
     width: usize,
     /// The row of the first of `points`.
     first: usize,
     points: &'a [f64],
-    panels: &'a [[f64; LANES]],
+    panels: &'a [Lanes<LANES>],
     out: &'a mut [f64],
 }
 
-impl Task<'_> {
-    fn run(&mut self, metric: Metric, panels: std::ops::Range<usize>) {
-        let square = |sum: f64, a: f64, b: f64| sum + (a - b) * (a - b);
+impl<const LANES: usize> Task<'_, LANES> {
+    fn run(&mut self, metric: Metric, band: Range<usize>) {
+        /// With up to so many coordinates each square is rounded, so that distances on a grid tie as SciPy's do.
+        const MOST_UNFUSED: usize = 8;
+        let square = |_, sum: f64, a: f64, b: f64| sum + (a - b) * (a - b);
+        let fused_square = |fma: Fma, sum: f64, a: f64, b: f64| fma.mul_add(a - b, a - b, sum);
         let larger = |a: f64, b: f64| if b > a { b } else { a };
         let same = |sum: f64| sum;
         match metric {
-            Metric::Squared => vectorized!(self.sweep(panels, square, same)),
-            Metric::Norm(2.0) => vectorized!(self.sweep(panels, square, f64::sqrt)),
-            Metric::Norm(1.0) => vectorized!(self.sweep(panels, |sum, a, b| sum + (a - b).abs(), same)),
-            Metric::Norm(f64::INFINITY) => {
-                vectorized!(self.sweep(panels, |sum, a, b| larger(sum, (a - b).abs()), same))
-            }
-            Metric::Norm(p @ (3.0 | 4.0)) => {
-                let power = |gap: f64| gap * gap * if p == 3.0 { gap.abs() } else { gap * gap };
-                vectorized!(self.sweep(panels, |sum, a, b| sum + power(a - b), |sum| sum.powf(1.0 / p)));
-            }
-            Metric::Norm(p) => self.sweep(panels, |sum, a, b| sum + (a - b).abs().powf(p), |sum| sum.powf(1.0 / p)),
-            Metric::Unequal => vectorized!(self.sweep(panels, |sum, a, b| sum + f64::from(a != b), same)),
-            Metric::Union => vectorized!(self.sweep(panels, |sum, a, b| sum + larger(a, b), same)),
+            Metric::Squared => self.sweep(band, square, same),
+            Metric::Norm(2.0) if self.width > MOST_UNFUSED => self.sweep(band, fused_square, f64::sqrt),
+            Metric::Norm(2.0) => self.sweep(band, square, f64::sqrt),
+            Metric::Norm(1.0) => self.sweep(band, |_, sum, a, b| sum + (a - b).abs(), same),
+            Metric::Norm(f64::INFINITY) => self.sweep(band, |_, sum, a, b| larger(sum, (a - b).abs()), same),
+            Metric::Norm(3.0) => self.sweep(band, |_, sum, a, b| sum + (a - b).abs().powi(3), f64::cbrt),
+            Metric::Norm(p) => self.sweep(band, |_, sum, a, b| sum + (a - b).abs().powf(p), |sum| sum.powf(1.0 / p)),
+            Metric::Unequal => self.sweep(band, |_, sum, a, b| sum + if a != b { 1.0 } else { 0.0 }, same),
+            Metric::Union => self.sweep(band, |_, sum, a, b| sum + larger(a, b), same),
         }
     }
 
     #[inline(always)]
-    fn sweep(&mut self, panels: std::ops::Range<usize>, add: impl Fn(f64, f64, f64) -> f64, end: impl Fn(f64) -> f64) {
-        /// The rows go over panels with about so many coordinates each, which stay in the cache meanwhile.
-        const IN_CACHE: usize = 256;
-        let Self { table, width, first, points, .. } = *self;
-        let count = points.len() / width;
-        let band = IN_CACHE.div_ceil(width);
-        for start in panels.clone().step_by(band) {
-            for top in (0..count).step_by(ROWS) {
-                let rows: [&[f64]; ROWS] =
-                    std::array::from_fn(|i| &points[(top + i).min(count - 1) * width..][..width]);
-                for panel in start..panels.end.min(start + band) {
-                    let sums = tile(rows, &self.panels[panel * width..][..width], &add);
-                    for (sums, row) in sums.iter().zip(first + top..first + count) {
-                        let (left, least) = (panel * LANES, table.first_column(row));
-                        let out = &mut self.out[table.start_of(row) - table.start_of(first)..];
-                        if left >= least && left + LANES <= table.columns {
-                            let out = &mut out[left - least..][..LANES];
-                            (0..LANES).for_each(|lane| out[lane] = end(sums[lane]));
-                        } else {
-                            let columns = left.max(least)..table.columns.min(left + LANES);
-                            columns.for_each(|column| out[column - least] = end(sums[column - left]));
-                        }
+    fn sweep(&mut self, band: Range<usize>, add: impl Fn(Fma, f64, f64, f64) -> f64, finish: impl Fn(f64) -> f64) {
+        let Self { table, width, first, points, panels, .. } = *self;
+        vectorized!(|fma| for (point, row) in points.chunks_exact(width).zip(first..) {
+            let least = table.first_column(row);
+            let out = &mut self.out[table.start_of(row) - table.start_of(first)..][..table.columns - least];
+            for panel in band.start.max(least / LANES)..band.end {
+                let mut sums = [0.0; LANES];
+                for (others, &own) in panels[panel * width..].iter().zip(point) {
+                    for lane in 0..LANES {
+                        sums[lane] = add(fma, sums[lane], own, others.0[lane]);
                     }
                 }
+                let left = panel * LANES;
+                let wanted = &sums[least.saturating_sub(left)..];
+                for (out, &sum) in out[left.saturating_sub(least)..].iter_mut().zip(wanted) {
+                    *out = finish(sum);
+                }
             }
-        }
+        });
     }
-}
-
-#[inline(always)]
-fn tile(rows: [&[f64]; ROWS], panel: &[[f64; LANES]], add: impl Fn(f64, f64, f64) -> f64) -> [[f64; LANES]; ROWS] {
-    let mut sums = [[0.0; LANES]; ROWS];
-    for (axis, others) in panel.iter().enumerate() {
-        for row in 0..ROWS {
-            let own = rows[row][axis];
-            for lane in 0..LANES {
-                sums[row][lane] = add(sums[row][lane], own, others[lane]);
-            }
-        }
-    }
-    sums
 }

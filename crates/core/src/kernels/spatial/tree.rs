@@ -1,9 +1,10 @@
 //! A k-d tree (Friedman, Bentley and Finkel, 1977) whose nodes each keep the box around their points.
 //!
 //! The tree is complete and halves its points, so its shape follows from their number. It is just three arrays: the
-//! points in the order of the leaves, where each came from, and the boxes in preorder.
+//! points in the order of the leaves, where each came from, and the boxes. Those of two siblings lie together,
+//! between those under the first and those under the second. The root's comes last.
 
-use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::array::Context;
@@ -11,40 +12,39 @@ use crate::budget::{Result, Signal};
 use crate::kernels::parallel::{Progress, for_each};
 
 const MOST_IN_LEAF: usize = 16;
-/// A subtree of up to this height is built, or searched, without a poll.
+/// A subtree of up to this height is built without a poll.
 const SMALL_HEIGHT: u32 = 9;
 const QUERIES_IN_TASK: usize = 128;
 
+/// The subtree over `2^height` leaves, from the leaf `first`.
 #[derive(Clone, Copy)]
 struct Node {
-    number: usize,
     first: usize,
-    len: usize,
     height: u32,
 }
 
 impl Node {
-    fn root(len: usize) -> Self {
-        Self { number: 0, first: 0, len, height: len.div_ceil(MOST_IN_LEAF).next_power_of_two().ilog2() }
+    fn root(count: usize) -> Self {
+        Self { first: 0, height: count.div_ceil(MOST_IN_LEAF).next_power_of_two().ilog2() }
     }
 
     #[inline(always)]
     fn children(self) -> [Self; 2] {
-        let Self { number, first, len, height } = self;
-        [
-            Self { number: number + 1, first, len: len / 2, height: height - 1 },
-            Self { number: number + (1 << height), first: first + len / 2, len: len - len / 2, height: height - 1 },
-        ]
+        let height = self.height - 1;
+        [Self { first: self.first, height }, Self { first: self.first + (1 << height), height }]
     }
 
-    fn places(self) -> Range<usize> {
-        self.first..self.first + self.len
+    /// Where its points are, in a tree with `count` of them under a root of that height.
+    #[inline(always)]
+    fn places(self, count: usize, root_height: u32) -> Range<usize> {
+        let start_of = |leaf: usize| ((leaf as u128 * count as u128) >> (root_height % 64)) as usize;
+        start_of(self.first)..start_of(self.first + (1 << self.height))
     }
 }
 
 /// How many boxes a tree of so many points has.
-pub fn node_count(len: usize) -> usize {
-    (2 << Node::root(len).height) - 1
+pub fn node_count(count: usize) -> usize {
+    (2 << Node::root(count).height) - 1
 }
 
 /// A subtree that is still to be built, with its own part of each array.
@@ -52,15 +52,15 @@ struct Part<'a> {
     node: Node,
     /// The number of each point, after a coordinate of it to sort by.
     entries: &'a mut [(f64, usize)],
-    boxes: &'a mut [f64],
+    own_box: &'a mut [f64],
+    boxes_under: &'a mut [f64],
 }
 
 impl Part<'_> {
     /// Finds the box, and halves the points along its longest side unless this is a leaf.
     fn split<const WIDTH: usize>(self, points: &[f64], width: usize) -> Option<[Self; 2]> {
         let width = if WIDTH == 0 { width } else { WIDTH };
-        let (own, boxes) = self.boxes.split_at_mut(2 * width);
-        let (low, high) = own.split_at_mut(width);
+        let (low, high) = self.own_box[..2 * width].split_at_mut(width);
         low.fill(f64::INFINITY);
         high.fill(f64::NEG_INFINITY);
         for &(_, number) in &*self.entries {
@@ -75,11 +75,16 @@ impl Part<'_> {
         let axis = (0..width).max_by(|&a, &b| (high[a] - low[a]).total_cmp(&(high[b] - low[b])))?;
         self.entries.iter_mut().for_each(|(key, number)| *key = points[*number * width + axis]);
         let [left, right] = self.node.children();
-        self.entries.select_nth_unstable_by(left.len, |a, b| a.0.total_cmp(&b.0));
-        let (entries, boxes) = (self.entries.split_at_mut(left.len), boxes.split_at_mut(boxes.len() / 2));
+        let count = points.len() / width;
+        let half = left.places(count, Node::root(count).height).len();
+        self.entries.select_nth_unstable_by(half, |a, b| a.0.total_cmp(&b.0));
+        let entries = self.entries.split_at_mut(half);
+        let (for_left, for_right) = self.boxes_under.split_at_mut(self.boxes_under.len() / 2);
+        let (under_left, left_box) = for_left.split_at_mut(for_left.len() - 2 * width);
+        let (right_box, under_right) = for_right.split_at_mut(2 * width);
         Some([
-            Self { node: left, entries: entries.0, boxes: boxes.0 },
-            Self { node: right, entries: entries.1, boxes: boxes.1 },
+            Self { node: left, entries: entries.0, own_box: left_box, boxes_under: under_left },
+            Self { node: right, entries: entries.1, own_box: right_box, boxes_under: under_right },
         ])
     }
 
@@ -108,7 +113,8 @@ pub fn build(context: &Context, points: &[f64], width: usize, order: &mut [u64],
     let mut entries = context.budget.try_vec(order.len())?;
     entries.extend((0..order.len()).map(|number| (0.0, number)));
     let root = Node::root(order.len());
-    let mut parts = vec![Part { node: root, entries: &mut entries, boxes }];
+    let (boxes_under, own_box) = boxes.split_at_mut(boxes.len() - 2 * width);
+    let mut parts = vec![Part { node: root, entries: &mut entries, own_box, boxes_under }];
     for _ in 0..SERIAL_LEVELS.min(root.height.saturating_sub(SMALL_HEIGHT / 2)) {
         context.budget.poll()?;
         parts = parts.into_iter().flat_map(|part| part.halves(points, width)).collect();
@@ -212,60 +218,95 @@ impl Space for Norm<'_> {
 
 /// Gathers what a search finds.
 trait Seeker {
-    /// Whether anything in `node`, at that power of a distance or further, may be wanted.
-    fn wants(&self, power: f64, node: Node) -> bool;
-    fn offer(&mut self, power: f64, place: usize);
+    /// Whether anything at that power of a distance or further, and at a place before `end`, may be wanted.
+    fn wants(&self, power: f64, end: usize) -> bool;
+    /// Takes the powers of the distances to the points of a leaf, which starts at the place `first`.
+    fn offer(&mut self, powers: &[f64], first: usize);
 }
 
-/// The `count` nearest points so far. A power is not negative, so its bits order it.
+/// The `count` nearest points so far.
 struct Nearest {
-    found: BinaryHeap<(u64, usize)>,
+    /// The bits of each one's power, which order it since it is not negative, and its place. They are in order while
+    /// `count` is small. Otherwise up to twice as many are kept in no order, and halved when there is no more room.
+    found: Vec<(u64, usize)>,
     count: usize,
     bound: f64,
 }
 
+impl Nearest {
+    const MOST_KEPT_IN_ORDER: usize = 24;
+
+    #[inline(always)]
+    fn add(&mut self, entry: (u64, usize)) {
+        let Self { found, count, bound } = self;
+        if *count > Self::MOST_KEPT_IN_ORDER {
+            found.push(entry);
+            if found.len() == *count || found.len() == 2 * *count {
+                *bound = f64::from_bits(found.select_nth_unstable_by_key(*count - 1, |entry| entry.0).1.0);
+                found.truncate(*count);
+            }
+            return;
+        }
+        if found.len() < *count {
+            found.push(entry);
+        }
+        let mut place = found.len() - 1;
+        while place > 0 && found[place - 1].0 > entry.0 {
+            found[place] = found[place - 1];
+            place -= 1;
+        }
+        found[place] = entry;
+        if found.len() == *count {
+            *bound = f64::from_bits(found[*count - 1].0);
+        }
+    }
+}
+
 impl Seeker for Nearest {
     #[inline(always)]
-    fn wants(&self, power: f64, _: Node) -> bool {
+    fn wants(&self, power: f64, _: usize) -> bool {
         power < self.bound
     }
 
     #[inline(always)]
-    fn offer(&mut self, power: f64, place: usize) {
-        if power < self.bound {
-            if self.found.len() < self.count {
-                self.found.push((power.to_bits(), place));
-            } else if let Some(mut furthest) = self.found.peek_mut() {
-                *furthest = (power.to_bits(), place);
-            }
-            if let Some(furthest) = self.found.peek().filter(|_| self.found.len() == self.count) {
-                self.bound = f64::from_bits(furthest.0);
+    fn offer(&mut self, powers: &[f64], first: usize) {
+        // A mask saves a branch for each point, which could not be predicted.
+        let mut near = powers.iter().rev().fold(0u32, |mask, &power| 2 * mask + u32::from(power < self.bound));
+        while near != 0 {
+            let at = near.trailing_zeros() as usize;
+            near &= near - 1;
+            if powers[at] < self.bound {
+                self.add((powers[at].to_bits(), first + at));
             }
         }
     }
 }
 
-/// Counts the points within reach from the place `first` on, and lists the places of as many as `out` has room for.
+/// Counts the points within reach from the place `least` on, and lists the places of as many as `out` has room for.
 struct Within<'a> {
     reach: f64,
-    first: usize,
+    least: usize,
     count: usize,
     out: &'a mut [u64],
 }
 
 impl Seeker for Within<'_> {
     #[inline(always)]
-    fn wants(&self, power: f64, node: Node) -> bool {
-        power <= self.reach && node.places().end > self.first
+    fn wants(&self, power: f64, end: usize) -> bool {
+        power <= self.reach && end > self.least
     }
 
     #[inline(always)]
-    fn offer(&mut self, power: f64, place: usize) {
-        // A point that is not wanted is overwritten by the next, which saves a branch that cannot be predicted.
-        if let Some(slot) = self.out.get_mut(self.count) {
-            *slot = place as u64;
+    fn offer(&mut self, powers: &[f64], first: usize) {
+        let mut count = self.count;
+        for (&power, place) in powers.iter().zip(first..) {
+            // A point that is not wanted is overwritten by the next, which saves a branch.
+            if let Some(slot) = self.out.get_mut(count) {
+                *slot = place as u64;
+            }
+            count += usize::from((power <= self.reach) & (place >= self.least));
         }
-        self.count += usize::from((power <= self.reach) & (place >= self.first));
+        self.count = count;
     }
 }
 
@@ -292,35 +333,52 @@ impl Tree<'_> {
     }
 
     fn search(self, from: &[f64], seeker: &mut impl Seeker, signal: Signal) -> Progress {
-        let root = Node::root(self.count());
         let is_plain = self.norm.order == 2.0 && self.norm.periods.iter().all(|period| period.is_infinite());
         match from.len() {
-            _ if !is_plain => self.visit(self.norm, root, from, seeker, signal),
-            2 => self.visit(Plain::<2>(2), root, from, seeker, signal),
-            3 => self.visit(Plain::<3>(3), root, from, seeker, signal),
-            width => self.visit(Plain::<0>(width), root, from, seeker, signal),
+            _ if !is_plain => self.search_in(self.norm, from, seeker, signal),
+            2 => self.search_in(Plain::<2>(2), from, seeker, signal),
+            3 => self.search_in(Plain::<3>(3), from, seeker, signal),
+            width => self.search_in(Plain::<0>(width), from, seeker, signal),
         }
     }
 
-    fn visit(&self, space: impl Space, node: Node, from: &[f64], seeker: &mut impl Seeker, signal: Signal) -> Progress {
+    #[inline(never)]
+    fn search_in(&self, space: impl Space, from: &[f64], seeker: &mut impl Seeker, signal: Signal) -> Progress {
+        const LEAVES_BETWEEN_POLLS: usize = 1 << 10;
         let width = space.width();
-        if node.height == 0 {
-            let points = self.points[node.first * width..].chunks_exact(width);
-            node.places().zip(points).for_each(|(place, point)| seeker.offer(space.to_point(from, point), place));
-            return Ok(());
-        }
-        if node.height == SMALL_HEIGHT + 4 {
-            signal.poll()?;
-        }
-        let gap_to = |child: Node| {
-            let (low, high) = self.boxes[child.number * 2 * width..][..2 * width].split_at(width);
-            (space.to_box(from, low, high), child)
-        };
-        let [left, right] = node.children();
-        let (left, right) = (gap_to(left), gap_to(right));
-        for (power, child) in if right.0 < left.0 { [right, left] } else { [left, right] } {
-            if seeker.wants(power, child) {
-                self.visit(space, child, from, seeker, signal)?;
+        let count = self.points.len() / width;
+        let root = Node::root(count);
+        // For each height, the further child that is still to be searched: the power of its distance, and its first leaf.
+        let mut waiting = [(0.0, 0); usize::BITS as usize];
+        let mut waiting_heights = 1usize << root.height;
+        let mut powers = [0.0; MOST_IN_LEAF];
+        let mut leaves = 0;
+        while waiting_heights != 0 {
+            let height = waiting_heights.trailing_zeros();
+            waiting_heights &= waiting_heights - 1;
+            let (mut power, first) = waiting[height as usize];
+            let mut node = Node { first, height };
+            while seeker.wants(power, node.places(count, root.height).end) {
+                if node.height == 0 {
+                    let places = node.places(count, root.height);
+                    let points = self.points[places.start * width..places.end * width].chunks_exact(width);
+                    powers.iter_mut().zip(points).for_each(|(power, point)| *power = space.to_point(from, point));
+                    seeker.offer(&powers[..places.len()], places.start);
+                    leaves += 1;
+                    if leaves % LEAVES_BETWEEN_POLLS == 0 {
+                        signal.poll()?;
+                    }
+                    break;
+                }
+                let [left, right] = node.children();
+                let boxes = &self.boxes[(right.first - 1) * 4 * width..][..4 * width];
+                let to_left = space.to_box(from, &boxes[..width], &boxes[width..2 * width]);
+                let to_right = space.to_box(from, &boxes[2 * width..3 * width], &boxes[3 * width..]);
+                let is_left_nearer = to_left <= to_right;
+                let near = select_unpredictable(is_left_nearer, left.first, right.first);
+                waiting[left.height as usize] = (larger(to_left, to_right), left.first + right.first - near);
+                waiting_heights |= 1 << left.height;
+                (power, node) = (if to_left < to_right { to_left } else { to_right }, Node { first: near, ..left });
             }
         }
         Ok(())
@@ -340,9 +398,9 @@ impl Tree<'_> {
         let piece = count.saturating_mul(QUERIES_IN_TASK);
         let outs = distances.chunks_mut(piece).zip(places.chunks_mut(piece));
         let tasks = queries.chunks(width * QUERIES_IN_TASK).zip(outs);
-        let room = count.min(self.count());
+        let room = count.saturating_mul(2).min(self.count());
         let _charge = context.budget.charge(tasks.len().min(context.threads()) * room * size_of::<(u64, usize)>())?;
-        let start = || Nearest { found: BinaryHeap::with_capacity(room), count, bound };
+        let start = || Nearest { found: Vec::with_capacity(room), count, bound };
         for_each(context, tasks, start, |seeker, (queries, (distances, places))| {
             let outs = distances.chunks_mut(count).zip(places.chunks_mut(count));
             queries.chunks(width).zip(outs).try_for_each(|(from, (distances, places))| {
@@ -350,9 +408,11 @@ impl Tree<'_> {
                 self.search(from, seeker, signal)?;
                 distances.fill(f64::INFINITY);
                 places.fill(self.count() as u64);
-                while let Some((power, place)) = seeker.found.pop() {
-                    distances[seeker.found.len()] = self.norm.root(f64::from_bits(power));
-                    places[seeker.found.len()] = place as u64;
+                if count > Nearest::MOST_KEPT_IN_ORDER {
+                    seeker.found.sort_unstable_by_key(|entry| entry.0);
+                }
+                for ((distance, place), found) in distances.iter_mut().zip(places).zip(seeker.found.drain(..)) {
+                    (*distance, *place) = (self.norm.root(f64::from_bits(found.0)), found.1 as u64);
                 }
                 signal.poll()
             })
@@ -361,8 +421,8 @@ impl Tree<'_> {
 
     fn search_ball(self, balls: Balls, number: usize, out: &mut [u64], signal: Signal) -> Progress<u64> {
         let width = self.norm.width();
-        let first = if balls.are_pairs { number + 1 } else { 0 };
-        let mut seeker = Within { reach: self.norm.power(balls.radii[number]), first, count: 0, out };
+        let least = if balls.are_pairs { number + 1 } else { 0 };
+        let mut seeker = Within { reach: self.norm.power(balls.radii[number]), least, count: 0, out };
         self.search(&balls.centres[number * width..][..width], &mut seeker, signal)?;
         signal.poll().map(|()| seeker.count as u64)
     }

@@ -5,7 +5,10 @@ use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, TAU};
 use complex_bessel as amos;
 use num_complex::Complex64;
 
-use super::{INFINITY, NAN, alternating, cos_pi, is_whole, polynomial, series, sin_pi, unless_zero};
+use super::{INFINITY, NAN, alternating, cos_pi, is_whole, series, sin_pi, unless_zero};
+
+/// From this order on, the factors before the power series could overflow.
+const MOST_BY_SERIES: f64 = 100.0;
 
 type Amos = fn(f64, Complex64) -> Result<Complex64, amos::Error>;
 
@@ -46,6 +49,21 @@ fn hankel(order: f64, x: f64) -> Complex64 {
     Complex64::new(even, odd) * Complex64::cis(x) * phase * ((FRAC_2_PI / 2.0).sqrt() / x.sqrt())
 }
 
+/// J for a `sign` of -1, and I for 1 (DLMF 10.2.2 and 10.25.2).
+fn power_series(order: f64, x: f64, sign: f64) -> f64 {
+    let mut term = 1.0;
+    let sum = series(1.0, |n| {
+        term *= sign * x * x / (4.0 * n * (n + order));
+        term
+    });
+    if order == 0.0 { sum } else { sum * (x / 2.0).powf(order) / libm::tgamma(order + 1.0) }
+}
+
+/// Whether the C library's recurrence is the quickest way.
+fn is_small_and_whole(order: f64) -> bool {
+    order <= 50.0 && is_whole(order)
+}
+
 /// J and I are real for a negative argument only if the order is whole.
 fn at_negative(order: f64, x: f64, function: impl Fn(f64, f64) -> f64) -> f64 {
     if is_whole(order) { alternating(order) * function(order, -x) } else { NAN }
@@ -59,6 +77,10 @@ pub fn bessel_j(order: f64, x: f64) -> f64 {
     } else if order < 0.0 {
         let of_y = if is_whole(order) { 0.0 } else { sin_pi(order) * bessel_y(-order, x) };
         cos_pi(order) * bessel_j(-order, x) + of_y
+    } else if is_small_and_whole(order) {
+        libm::jn(order as i32, x)
+    } else if order < MOST_BY_SERIES && x * x < 8.0 * (order + 1.0) {
+        power_series(order, x, -1.0)
     } else {
         by_amos(amos::besselj, order, x, NAN)
     }
@@ -71,6 +93,8 @@ pub fn bessel_y(order: f64, x: f64) -> f64 {
         hankel(order, x).im
     } else if order < 0.0 {
         unless_zero(cos_pi(order), bessel_y(-order, x)) - sin_pi(order) * bessel_j(-order, x)
+    } else if is_small_and_whole(order) {
+        libm::yn(order as i32, x)
     } else {
         by_amos(amos::bessely, order, x, -INFINITY)
     }
@@ -97,26 +121,11 @@ pub fn bessel_i(order: f64, x: f64, is_scaled: bool) -> f64 {
     } else if order < 0.0 {
         let of_k = if is_whole(order) { 0.0 } else { FRAC_2_PI * sin_pi(order) * bessel_k(order, x, is_scaled) };
         bessel_i(-order, x, is_scaled) - of_k * if is_scaled { (-2.0 * x).exp() } else { 1.0 }
-    } else if order == 0.0 || order == 1.0 {
-        let near_zero = if order == 0.0 { i_by_series::<0>(x) } else { i_by_series::<1>(x) };
-        if is_scaled { near_zero * (-x).exp() } else { near_zero }
+    } else if order < MOST_BY_SERIES && x < 40.0 {
+        power_series(order, x, 1.0) * if is_scaled { (-x).exp() } else { 1.0 }
     } else {
         by_amos(if is_scaled { amos::besseli_scaled } else { amos::besseli }, order, x, INFINITY)
     }
-}
-
-/// The power series, with enough terms for what is not far out (DLMF 10.25.2).
-fn i_by_series<const ORDER: usize>(x: f64) -> f64 {
-    let coefficients = &const {
-        let (mut all, mut k) = ([1.0; 42], 1);
-        while k < all.len() {
-            all[k] = all[k - 1] / (k * (k + ORDER)) as f64;
-            k += 1;
-        }
-        all
-    };
-    let terms = if x < 6.0 { 19 } else { coefficients.len() };
-    (x / 2.0).powi(ORDER as i32) * polynomial(&coefficients[..terms], x * x / 4.0)
 }
 
 /// `K(x)`, times `exp(x)` if it is scaled.
