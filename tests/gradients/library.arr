@@ -118,7 +118,8 @@ for names, *call in [
     ("linalg.tensorsolve", lambda f, x, y: f(x, y), A, u),
     ("scipy.linalg.cho_solve", lambda f, x, y: f(scipy.linalg.cho_factor(x @ x.T.conj()), y), A, u),
     ("scipy.linalg.lu_solve", lambda f, x, y: f(scipy.linalg.lu_factor(x), y), A, u),
-    ("scipy.special.betainc scipy.special.betaincc scipy.special.betaincinv", lambda f, x, y, z: f(x, 4 * y, z), a, u, v),
+    ("scipy.special.betainc scipy.special.betaincc scipy.special.betaincinv",
+     lambda f, x, y, z: f(x, 4 * y, z), a, u, v),
     ("scipy.special.jv scipy.special.jn scipy.special.yv scipy.special.iv scipy.special.kv scipy.special.ive "
      "scipy.special.kve", lambda f, x: f([0, 1, 2.5], 4 * x), u),
     ("scipy.special.yn scipy.special.kn scipy.special.spherical_jn scipy.special.spherical_yn scipy.special.polygamma "
@@ -127,6 +128,7 @@ for names, *call in [
     ("scipy.special.eval_genlaguerre", lambda f, x, y: f(3, x, y), a, u),
     ("scipy.special.sph_harm_y", lambda f, x, y: f(3, [0, 1, -2], x, y), u, v),
     ("scipy.special.comb scipy.special.perm", lambda f, x, y: f(x + 3, y), u, v),
+    ("scipy.special.gammainccinv scipy.special.stdtrit", lambda f, x, y: f(x + 1, y), A, u),
     ("scipy.special.ndtri_exp", lambda f, x: f(-x), u),
     ("scipy.special.zeta", lambda f, x, y: (f(x), f(x + 2, y)), u, v),
     ("stride_tricks.as_strided", lambda f, x: f(x, (2, 2), (x.itemsize,) * 2), u),

@@ -30,7 +30,8 @@ angles = np.linspace(0, 2 * np.pi, 41)
 circle = np.column_stack([np.cos(angles), np.sin(angles)])
 grid = np.indices((9, 7)).reshape(2, -1).T
 turn = np.array([[0.6, 0.8], [-0.8, 0.6]])
-for points in [rng.random((300, 2)), circle, grid, grid @ turn / 10 + 50, np.tile(grid, (2, 1)), grid * 1e-150, grid * 1e150]:
+grids = grid, grid @ turn / 10 + 50, np.tile(grid, (2, 1)), grid * 1e-150, grid * 1e150
+for points in rng.random((300, 2)), circle, *grids:
     mesh, hull = Delaunay(points), ConvexHull(points)
     a, b, c = mesh.points[mesh.simplices].transpose(1, 2, 0)
     areas = ((b - a)[0] * (c - a)[1] - (b - a)[1] * (c - a)[0]) / 2

@@ -21,7 +21,7 @@ for family, shapes in CONTINUOUS.items():
     assert_allclose(vmap(grad(lambda x: family.cdf(x, *shapes)))(points), family.pdf(points, *shapes))
 assert_gradient(lambda p: stats.truncnorm.logpdf(1.0, -p[0] / p[1], np.inf, p[0], p[1]), [0.5, 2])
 
-for model in [stats.bernoulli, stats.geom, stats.poisson, lambda p: stats.binom(5, p), lambda p: stats.nbinom(9 * p, p)]:
+for model in stats.bernoulli, stats.geom, stats.poisson, lambda p: stats.binom(5, p), lambda p: stats.nbinom(9 * p, p):
     assert_gradient(lambda p: model(p).logpmf(1) + model(p).pmf([-1, 0, 0.5, 1, 5]).sum(), 0.3)
     assert_gradient(lambda p: model(p).cdf([-1, 0, 1, 4]).sum(), 0.3)
 assert_raises(TypeError, "no derivative", grad(lambda n: stats.hypergeom.cdf(2, 20, n, 5)), 7.0)
@@ -30,7 +30,7 @@ rng = np.random.default_rng(0)
 sample, other = rng.normal(size=(2, 9))
 assert_gradient(lambda p: stats.multivariate_normal.logpdf([1, 2], p[:2], np.outer(p, p)[:2, :2] + np.eye(2)), [0.5, 1])
 assert_gradient(lambda x: stats.gaussian_kde(x[1:], 0.5).logpdf(x[0])[0], sample)
-assert_gradient(lambda x: stats.ttest_ind(x, other, equal_var=False).pvalue + stats.pearsonr(x, other).statistic, sample)
+assert_gradient(lambda x: stats.ttest_ind(x, other, equal_var=False).pvalue + stats.pearsonr(x, other)[0], sample)
 
 # At a fit the likelihood is level, whatever the units are.
 for family, shapes, fixed in [
@@ -40,7 +40,8 @@ for family, shapes, fixed in [
     data = family.rvs(*shapes, 5e4, 1e3, size=400, random_state=1)
     best = np.array(family.fit(data, **fixed), float)
     slopes = grad(lambda p: family.logpdf(data, *p).mean())(best) * best
-    assert abs(slopes[: len(best) - len(fixed)]).max() < 1e-6, (family.name, best, slopes)
+    is_free = [*[True] * len(shapes), "floc" not in fixed, "fscale" not in fixed]
+    assert abs(slopes[is_free]).max() < 1e-6, (family.name, best, slopes)
 assert_raises(ValueError, "support", stats.weibull_min.fit, [-1, 2, 3], floc=0)
 
 ranks = np.arange(1, 12)

@@ -35,7 +35,7 @@ builtins!(
         search(vm, arrays, p, Search::Nearest { count, bound })
     }
 
-    /// How many points each ball holds, and if `listed` their places. `arrays` are as for `nearest`, and then the radii.
+    /// How many points each ball holds, and if `listed` their places. `arrays` are as for `nearest`, and the radii.
     #[signature("scipy.spatial._native.within(arrays, p, listed, pairs)")]
     #[effects(Costly)]
     fn within(vm: &Vm, arrays: &Rc<Tuple>, p: f64, are_listed: bool, are_pairs: bool) -> Result<AsTuple<Array>> {

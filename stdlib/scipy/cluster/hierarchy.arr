@@ -57,7 +57,7 @@ def _neighbour_chains(table, update):
 
 
 def _numbered(merges):
-    """Sorts the merges by distance, and names their clusters, with a forest whose paths are halved as they are walked."""
+    """Sorts the merges by distance, and names their clusters, with a forest of disjoint sets."""
     count = len(merges) + 1
     parents, sizes, rows = list(range(2 * count - 1)), [1] * count, []
 
@@ -78,8 +78,8 @@ def _numbered(merges):
 def linkage(y, method="single", metric="euclidean", optimal_ordering=False):
     """Merges the rows of `y`, or the points whose `pdist` it is, two clusters at a time.
 
-    A row of the result has the two clusters, their distance and their joint size. With `n` points, row `i` makes cluster
-    `n + i`. The method is `'single'`, `'complete'`, `'average'`, `'weighted'` or `'ward'`.
+    A row of the result has the two clusters, their distance and their joint size. With `n` points, row `i` makes
+    cluster `n + i`. The method is `'single'`, `'complete'`, `'average'`, `'weighted'` or `'ward'`.
 
     >>> from scipy.cluster.hierarchy import linkage; linkage([[0], [1], [5]], "complete")
     array([[0., 1., 1., 2.],

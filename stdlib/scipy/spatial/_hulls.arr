@@ -44,6 +44,10 @@ def _first_simplex(points):
     return tuple(corners)
 
 
+def _triangles(points):
+    return np.hsplit(triangles(points, _first_simplex(points), _TOLERANCE), 2)
+
+
 def _cross(a, b):
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
@@ -94,15 +98,16 @@ def _volume(points, faces, normals):
 
 def _surface(points):
     """The triangles of a hull in space, and their neighbours."""
-    faces, neighbours = np.hsplit(triangles(points, _first_simplex(points), _TOLERANCE), 2)
+    faces, neighbours = _triangles(points)
     # A point within a flat side or a straight edge is no corner: along its normal it stands no higher than a neighbour.
     normals, ends = _normals(points, faces), np.roll(faces, 1, 1)
-    outward = np.column_stack([np.bincount(faces.ravel(), np.repeat(each, 3), len(points)) for each in normals.T])[faces]
+    sums = [np.bincount(faces.ravel(), np.repeat(along_axis, 3), len(points)) for along_axis in normals.T]
+    outward = np.column_stack(sums)[faces]
     is_level = np.vecdot(points[faces] - points[ends], outward) <= _TOLERANCE * np.linalg.norm(outward, axis=-1)
     corners = np.setdiff1d(faces, faces[is_level])
     if is_level.any() and len(corners) > 3:
         fewer = points[corners]
-        fewer_faces, their_neighbours = np.hsplit(triangles(fewer, _first_simplex(fewer), _TOLERANCE), 2)
+        fewer_faces, their_neighbours = _triangles(fewer)
         # Two points that nearly coincide can each make the other seem needless.
         if _volume(fewer, fewer_faces, _normals(fewer, fewer_faces)) > _volume(points, faces, normals) * (1 - 1e-12):
             return corners[fewer_faces], their_neighbours
@@ -112,10 +117,11 @@ def _surface(points):
 class ConvexHull:
     """The least convex shape around points in two or three dimensions.
 
-    It has `vertices`, which run anticlockwise in the plane, `simplices`, their `neighbors` and their `equations`, `area`
-    and `volume`. In the plane those two are the perimeter and the area.
+    It has `vertices`, which run anticlockwise in the plane, `simplices`, their `neighbors` and their `equations`,
+    `area` and `volume`. In the plane those two are the perimeter and the area.
 
-    >>> from scipy.spatial import ConvexHull; hull = ConvexHull([[0, 0], [4, 0], [1, 1], [0, 3]]); hull.area, hull.volume
+    >>> from scipy.spatial import ConvexHull
+    >>> hull = ConvexHull([[0, 0], [4, 0], [1, 1], [0, 3]]); hull.area, hull.volume
     (12.0, 6.0)
     """
 
@@ -129,13 +135,25 @@ class ConvexHull:
         else:
             faces, neighbours = _surface(plain)
             vertices = np.unique(faces)
-        self.vertices, self.simplices, self.neighbors = [each.astype(np.int32) for each in (vertices, faces, neighbours)]
-        self.nsimplex = len(faces)
+        self.simplices, self.neighbors, self.nsimplex = faces.astype(np.int32), neighbours.astype(np.int32), len(faces)
+        self.vertices = vertices.astype(np.int32)
         normals = _normals(self.points, faces)
         sizes = np.linalg.norm(normals, axis=1, keepdims=True)
         self.equations = np.column_stack([normals, -np.vecdot(normals, self.points[faces[:, 0]])]) / sizes
         self.area = (sizes.sum() / (self.ndim - 1)).item()
         self.volume = _volume(self.points, faces, normals).item()
+
+
+def _distinct_triangles(points):
+    """Delaunay's triangles and their neighbours. Of points that only rounding sets apart, the first serves."""
+    faces, neighbours = _triangles(points)
+    ends, spots = np.roll(faces, 1, 1), points @ [1, 1j]
+    doubles = np.maximum(faces, ends)[abs(spots[faces] - spots[ends]) <= _TOLERANCE]
+    if len(doubles) == 0:
+        return faces, neighbours
+    kept = np.setdiff1d(faces, doubles)
+    faces, neighbours = _distinct_triangles(points[kept])
+    return kept[faces], neighbours
 
 
 def _without_slivers(points, faces, neighbours):
@@ -169,7 +187,7 @@ class Delaunay:
     def __init__(self, points, furthest_site=False, incremental=False, qhull_options=None):
         options = {"furthest_site": furthest_site, "incremental": incremental, "qhull_options": qhull_options}
         plain = _read(self, points, (2,), **options)
-        faces, neighbours = _without_slivers(plain, *np.hsplit(triangles(plain, _first_simplex(plain), 0), 2))
+        faces, neighbours = _without_slivers(plain, *_distinct_triangles(plain))
         if len(faces) == 0:
             raise QhullError("the points are too flat to enclose anything")
         self.simplices, self.neighbors, self.nsimplex = faces.astype(np.int32), neighbours.astype(np.int32), len(faces)

@@ -45,7 +45,7 @@ class KDTree:
         self.indices, self._boxes = build_tree(self.data)
         self._points = stop_gradient(self.data[self.indices])
         self._numbers = np.append(self.indices, self.n)
-        self.mins, self.maxes = self._boxes[0].copy()
+        self.mins, self.maxes = self._boxes[-1].copy()
 
     def _arrays(self, x):
         """What a native search needs to know of the tree and the queries."""
@@ -69,8 +69,8 @@ class KDTree:
 
         A point that is lacking has an infinite distance, and the index `n`.
         """
-        x, ranks = _finite(x, "the queries"), np.asarray(k)
-        if ranks.dtype.kind not in "iu" or ranks.ndim > 1 or ranks.min() < 1:
+        x, ranks = _finite(x, "the queries"), np.asarray(k).astype(int)
+        if np.any(ranks != k) or ranks.ndim > 1 or ranks.min() < 1:
             raise ValueError("k must be an integer of at least 1, or a list of such")
         distances, places = nearest(self._arrays(x), _order(p), ranks.max(), max(distance_upper_bound, 0))
         numbers = self._numbers[places]

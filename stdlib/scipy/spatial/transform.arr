@@ -139,7 +139,7 @@ class Rotation:
 
     @classmethod
     def from_euler(cls, seq, angles, degrees=False):
-        """From angles about up to three axes in turn: fixed ones (`'xyz'`), or ones that turn with the body (`'XYZ'`)."""
+        """From angles about up to three axes, which are fixed (`'xyz'`) or turn with the body (`'XYZ'`)."""
         axes, is_intrinsic = _axes(seq)
         angles = _shaped(np.atleast_1d(np.radians(angles) if degrees else angles), (len(axes),), "angles")
         quat = None
@@ -192,7 +192,8 @@ class Rotation:
             if not suppress_warnings:
                 warnings.warn("at gimbal lock the angles are not unique, so the third is set to 0", stacklevel=2)
             side = 1 if is_intrinsic else -1
-            half_sum, half_gap = np.where(is_flipped, side * half_gap, half_sum), np.where(is_flat, side * half_sum, half_gap)
+            half_sum = np.where(is_flipped, side * half_gap, half_sum)
+            half_gap = np.where(is_flat, side * half_sum, half_gap)
         first, third = half_sum - half_gap, half_sum + half_gap
         if i != last:
             middle, third = middle - np.pi / 2, sign * third + 0.0
@@ -219,7 +220,7 @@ class Rotation:
         return (self * other.inv()).magnitude() < (1e-8 if atol is None else np.radians(atol) if degrees else atol)
 
     def mean(self, weights=None, axis=None):
-        """The rotation whose matrix is nearest to all, in least squares (Markley, Cheng, Crassidis and Oshman, 2007)."""
+        """The rotation whose matrix is nearest to all, in least squares (Markley and others, 2007)."""
         if self._quat.size == 0:
             raise ValueError("there are no rotations to take the mean of")
         weighted = self._quat * _weights(weights, self.shape)[..., None]

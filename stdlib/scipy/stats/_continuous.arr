@@ -1,4 +1,6 @@
 """The continuous distributions. Each also takes `loc` and `scale`, after its shapes."""
+import functools
+
 import numpy as np
 from scipy.special import betainc, betaincc, betaincinv, betaln, digamma, erf, gammainc, gammaincc, gammainccinv
 from scipy.special import gammaincinv, gammaln, log_ndtr, ndtr, ndtri, ndtri_exp, polygamma, stdtr, stdtrit, xlogy
@@ -284,14 +286,28 @@ class _Weibull(Continuous):
     _entropy = lambda self, c: np.euler_gamma * (1 - 1 / c) - np.log(c) + 1
 
 
+@functools.cache
+def _gauss_rule(count):
+    return np.polynomial.legendre.leggauss(count)
+
+
 def _log_mass(a, b):
     """The logarithm of the normal probability between two points."""
     # Mirrored, the interval starts below 0, where the tails keep their digits.
     a, b = np.where(a > 0, -b, a), np.where(a > 0, -a, b)
-    is_in_tail = b < -0.5
+    is_narrow = (b - a) * (1 - a) < 0.1
+    is_in_tail = (b < -0.5) & ~is_narrow
     tail_a, tail_b = log_ndtr(np.where(is_in_tail, a, -2)), log_ndtr(np.where(is_in_tail, b, -1))
-    across = np.where(is_in_tail, 1, (erf(b / 2**0.5) - erf(a / 2**0.5)) / 2)
-    return np.where(is_in_tail, tail_b + np.log(-np.expm1(tail_a - tail_b)), np.log(across))[()]
+    across = np.where(is_in_tail | is_narrow, 1, (erf(b / 2**0.5) - erf(a / 2**0.5)) / 2)
+    log = np.where(is_in_tail, tail_b + np.log(-np.expm1(tail_a - tail_b)), np.log(across))
+    if not is_narrow.any():
+        return log[()]
+    # Any difference would cancel here, and Gauss's rule is exact to rounding.
+    nodes, weights = _gauss_rule(4)
+    middle, half = [np.where(is_narrow, each, 1) for each in ((a + b) / 2, (b - a) / 2)]
+    offsets = half[..., None] * nodes
+    share = np.exp(-offsets * (offsets / 2 + middle[..., None])) @ weights
+    return np.where(is_narrow, norm._logpdf(middle) + np.log(half * share), log)[()]
 
 
 def _finite(a, b):
@@ -334,7 +350,7 @@ class _TruncatedNormal(Continuous):
 
     def _moments(self, a, b):
         # Gauss's rule over the part that holds the mass, since the closed forms cancel far out or close together.
-        nodes, weights = np.polynomial.legendre.leggauss(64)
+        nodes, weights = _gauss_rule(64)
         mode = np.clip(0, a, b)
         reach = 100 / (abs(mode) + np.sqrt(mode * mode + 100))
         low, high = np.maximum(a - mode, -reach)[..., None], np.minimum(b - mode, reach)[..., None]

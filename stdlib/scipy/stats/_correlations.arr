@@ -21,7 +21,9 @@ def _interval(result, confidence_level=0.95, method=None):
 
 
 _FIRST = property(lambda result: result[0])
-_PearsonResult = result_type("PearsonRResult", more="_count _alternative", correlation=_FIRST, confidence_interval=_interval)
+_PearsonResult = result_type(
+    "PearsonRResult", more="_count _alternative", correlation=_FIRST, confidence_interval=_interval
+)
 _RankResult = result_type("SignificanceResult", correlation=_FIRST)
 _LineResult = result_type("LinregressResult", "slope intercept rvalue pvalue stderr", "intercept_stderr")
 
@@ -112,6 +114,25 @@ def _inversions_cdf(count, most):
     return shares[most]
 
 
+def _kendall_exact_pvalue(count, discordant, concordant, alternative):
+    if alternative == "two-sided":
+        return min(2 * _inversions_cdf(count, min(discordant, concordant)), 1.0)
+    against, along_with = (discordant, concordant) if alternative == "greater" else (concordant, discordant)
+    # The recurrence is for the smaller tail.
+    if against <= along_with:
+        return _inversions_cdf(count, against)
+    return 1 - _inversions_cdf(count, along_with - 1) if along_with else 1.0
+
+
+def _kendall_variance(count, x_runs, y_runs):
+    """Of the concordant pairs less the discordant ones, with these runs of ties."""
+    sizes = count, x_runs, y_runs
+    pairs, x_pairs, y_pairs = [np.sum(t * (t - 1.0)) for t in sizes]
+    triples, x_triples, y_triples = [np.sum(t * (t - 1.0) * (t - 2)) for t in sizes]
+    plain = (triples - x_triples - y_triples) / 9 + (pairs - x_pairs - y_pairs) / 2
+    return plain + x_pairs * y_pairs / (2 * pairs) + x_triples * y_triples / (9 * triples)
+
+
 def _kendall(x, y, method, variant, alternative):
     n, pairs = len(x), len(x) * (len(x) - 1) // 2
     (_, x, x_runs), (_, y, y_runs) = [np.unique(each, return_inverse=True, return_counts=True) for each in (x, y)]
@@ -121,23 +142,19 @@ def _kendall(x, y, method, variant, alternative):
         return np.nan, np.nan
     joint = np.sort(x * len(y_runs) + y)
     discordant = _inversions(joint % len(y_runs))
-    excess = pairs - x_ties - y_ties + tied(np.unique(joint, return_counts=True)[1]) - 2 * discordant
-    classes = min(len(x_runs), len(y_runs))
-    most = ((pairs - x_ties) * 1.0 * (pairs - y_ties)) ** 0.5 if variant == "b" else n * n * (classes - 1) / (2 * classes)
-    tau = min(max(excess / most, -1.0), 1.0)
+    concordant = pairs - x_ties - y_ties + tied(np.unique(joint, return_counts=True)[1]) - discordant
+    if variant == "b":
+        most = np.sqrt(float(pairs - x_ties) * (pairs - y_ties))
+    else:
+        most = n * n * (1 - 1 / min(len(x_runs), len(y_runs))) / 2
+    tau = np.clip((concordant - discordant) / most, -1, 1)
 
-    fewer = min(discordant, pairs - discordant)
-    if method == "exact" and x_ties + y_ties:
+    has_ties, is_quick = x_ties + y_ties > 0, n <= 33 or min(concordant, discordant) <= 1
+    if method == "exact" and has_ties:
         raise ValueError("the exact method does not allow ties")
-    if method == "exact" or (method == "auto" and x_ties + y_ties == 0 and (n <= 33 or fewer <= 1)):
-        if alternative == "two-sided":
-            return tau, min(2 * _inversions_cdf(n, fewer), 1.0)
-        most = discordant if alternative == "greater" else pairs - discordant
-        return tau, _inversions_cdf(n, most) if most == fewer else 1 - (fewer and _inversions_cdf(n, fewer - 1))
-    terms = lambda t, factor: np.sum(t * (t - 1.0) * factor)
-    variance = (terms(n, 2 * n + 5) - terms(x_runs, 2 * x_runs + 5) - terms(y_runs, 2 * y_runs + 5)) / 18
-    variance += x_ties * 1.0 * y_ties / pairs + terms(x_runs, x_runs - 2) * terms(y_runs, y_runs - 2) / terms(n, 9 * n - 18)
-    return tau, symmetric_pvalue(excess / np.sqrt(variance), alternative)
+    if method == "exact" or (method == "auto" and is_quick and not has_ties):
+        return tau, _kendall_exact_pvalue(n, discordant, concordant, alternative)
+    return tau, symmetric_pvalue((concordant - discordant) / np.sqrt(_kendall_variance(n, x_runs, y_runs)), alternative)
 
 
 def kendalltau(x, y, *, nan_policy="propagate", method="auto", variant="b", alternative="two-sided", axis=None,

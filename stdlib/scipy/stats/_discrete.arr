@@ -1,9 +1,13 @@
 """The distributions of counts. Each also takes `loc`, after its shapes."""
 import numpy as np
 from numpy import _gradient
+from scipy import special
 from scipy.special import betainc, betaincc, entr, gammainc, gammaincc, xlog1py, xlogy
 from scipy.special._native import log_beta_density, log_gamma_density
 from scipy.stats._support import Discrete
+
+# For up to so many trials the plain product serves, which is exact for a fair coin.
+_MOST_MULTIPLIED = 50
 
 
 def _is_count(n):
@@ -17,7 +21,7 @@ def _is_probability(p):
 class _Binomial(Discrete):
     """The number of successes in `n` trials that each have the probability `p`.
 
-    >>> from scipy.stats import binom; binom.pmf([0, 1, 2], 2, 0.5).round(4)
+    >>> from scipy.stats import binom; binom.pmf([0, 1, 2], 2, 0.5)
     array([0.25, 0.5 , 0.25])
     """
 
@@ -27,6 +31,11 @@ class _Binomial(Discrete):
     _cdf = lambda self, k, n, p: betaincc(k + 1, n - k, p)
     _sf = lambda self, k, n, p: betainc(k + 1, n - k, p)
     _draw = lambda self, generator, size, n, p: generator.binomial(n.astype(int), p, size)
+
+    def _pmf(self, k, n, p):
+        if np.all(n <= _MOST_MULTIPLIED):
+            return special.binom(n, k) * p**k * (1 - p) ** (n - k)
+        return np.exp(self._logpmf(k, n, p))
 
     def _logpmf(self, k, n, p):
         # At the ends the probability is a plain power, which may be exactly 1.
@@ -107,6 +116,11 @@ class _NegativeBinomial(Discrete):
     _sf = lambda self, k, n, p: betaincc(n, k + 1, p)
     _draw = lambda self, generator, size, n, p: generator.negative_binomial(n, p, size)
 
+    def _pmf(self, k, n, p):
+        if np.all((n + k <= _MOST_MULTIPLIED) & (n >= 1)):
+            return special.binom(n + k - 1, k) * p**n * (1 - p) ** k
+        return np.exp(self._logpmf(k, n, p))
+
     def _logpmf(self, k, n, p):
         return np.where(k == 0, n * np.log(p), log_beta_density(n, k + 1, p) + np.log(p / (n + k)))[()]
 
@@ -150,7 +164,8 @@ class _Hypergeometric(Discrete):
         reach = 200 + np.ceil(45 * np.sqrt(n * N * (M - n) * (M - N) / M**3))
         first, last = max(low, mode - reach), min(high, mode + reach)
         ratio = lambda j: (n - j) * (N - j) / ((j + 1) * (M - n - N + j + 1))
-        below, above = np.cumprod(1 / ratio(np.arange(mode - 1, first - 1, -1))), np.cumprod(ratio(np.arange(mode, last)))
+        below = np.cumprod(1 / ratio(np.arange(mode - 1, first - 1, -1)))
+        above = np.cumprod(ratio(np.arange(mode, last)))
         masses = np.concatenate([[0], below[::-1], [1], above, [0]])
         place = np.clip(np.nan_to_num(k) - first + 1, 0, len(masses) - 2).astype(int)
         lower, upper = np.cumsum(masses)[place], np.cumsum(masses[::-1])[::-1][place + 1]

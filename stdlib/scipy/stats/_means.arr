@@ -77,10 +77,12 @@ def ttest_rel(a, b, axis=0, nan_policy="propagate", alternative="two-sided", *, 
 
 def ttest_ind(a, b, *, axis=0, equal_var=True, nan_policy="propagate", alternative="two-sided", trim=0, method=None,
               keepdims=False):
-    """Student's test of whether independent samples have the same mean: Welch's without `equal_var`, Yuen's with `trim`.
+    """Student's test of whether independent samples have the same mean.
+
+    Without `equal_var` it is Welch's, and with `trim` Yuen's.
 
     >>> from scipy.stats import ttest_ind; ttest_ind([5, 6, 8, 9], [1, 2, 4]).pvalue.round(4)
-    np.float64(0.0162)
+    np.float64(0.0161)
     """
     refuse("ttest_ind", method=method)
     check_alternative(alternative)
@@ -135,7 +137,7 @@ def f_oneway(*samples, axis=0, equal_var=True, nan_policy="propagate", keepdims=
     """The analysis of variance: whether all the samples have the same mean. Without `equal_var` it is Welch's.
 
     >>> from scipy.stats import f_oneway; f_oneway([1, 2, 3], [2, 3, 5], [6, 7, 9]).pvalue.round(4)
-    np.float64(0.0078)
+    np.float64(0.0076)
     """
     if len(samples) < 2:
         raise TypeError("f_oneway needs at least two samples")
@@ -143,10 +145,10 @@ def f_oneway(*samples, axis=0, equal_var=True, nan_policy="propagate", keepdims=
 
 
 def levene(*samples, center="median", proportiontocut=0.05, axis=0, nan_policy="propagate", keepdims=False):
-    """Levene's test of whether all the samples have the same spread about their `'median'`, `'mean'` or `'trimmed'` mean.
+    """Levene's test of whether the samples have the same spread about their `'median'`, `'mean'` or `'trimmed'` mean.
 
     >>> from scipy.stats import levene; levene([1, 2, 3, 4], [0, 5, 10, 20]).pvalue.round(4)
-    np.float64(0.0932)
+    np.float64(0.0723)
     """
     if len(samples) < 2:
         raise ValueError("levene needs at least two samples")

@@ -66,7 +66,9 @@ class _FrozenNormal:
 
 
 class _MultivariateNormal:
-    """The normal distribution with a vector `mean`. `cov` is a matrix, its diagonal, or one variance. A call freezes it.
+    """The normal distribution with a vector `mean`. `cov` is a matrix, its diagonal, or one variance.
+
+    A call freezes it.
 
     >>> from scipy.stats import multivariate_normal; multivariate_normal([0, 0], [[2, 1], [1, 2]]).pdf([1, 1]).round(4)
     np.float64(0.0658)
@@ -98,11 +100,11 @@ multivariate_normal = _MultivariateNormal()
 class gaussian_kde:
     """A density that is the mean of normal ones, one around each column of `dataset`. A call evaluates it.
 
-    Their covariance is that of the data times the square of `factor`. `bw_method` is `'scott'`, `'silverman'`, the factor
-    itself, or a function that gives it from this object.
+    Their covariance is that of the data times the square of `factor`. `bw_method` is `'scott'`, `'silverman'`, the
+    factor itself, or a function that gives it from this object.
 
     >>> from scipy.stats import gaussian_kde; gaussian_kde([1, 2, 2, 5])([2, 4]).round(4)
-    array([0.2, 0.1])
+    array([0.2144, 0.11  ])
     """
 
     def __init__(self, dataset, bw_method=None, weights=None):

@@ -108,8 +108,8 @@ def wilcoxon(x, y=None, zero_method="wilcox", correction=False, alternative="two
              nan_policy="propagate", keepdims=False):
     """Wilcoxon's test of whether `x - y`, or `x`, is symmetric about 0.
 
-    `'auto'` is exact for up to 50 values, or with ties or zeros for up to 13. With `method='asymptotic'` the result also
-    has `zstatistic`.
+    `'auto'` is exact for up to 50 values, or with ties or zeros for up to 13. With `method='asymptotic'` the result
+    also has `zstatistic`.
 
     >>> from scipy.stats import wilcoxon; np.round(wilcoxon([3, -1, 4, 7, 5, 9]), 4)
     array([1.    , 0.0625])

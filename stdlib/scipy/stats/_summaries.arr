@@ -23,7 +23,7 @@ def _kurtosis(x, bias):
 
 
 def skew(a, axis=0, bias=True, nan_policy="propagate", *, keepdims=False):
-    """The third central moment over the cube of the standard deviation. Without `bias`, corrected for the sample's size.
+    """The third central moment over the cube of the standard deviation. Without `bias`, corrected for the size.
 
     >>> from scipy.stats import skew; skew([1, 2, 9]).round(4)
     np.float64(0.6655)
@@ -35,7 +35,7 @@ def kurtosis(a, axis=0, fisher=True, bias=True, nan_policy="propagate", *, keepd
     """The fourth central moment over the square of the variance, less 3 if `fisher`.
 
     >>> from scipy.stats import kurtosis; kurtosis([1, 2, 3, 9]).round(4)
-    np.float64(-0.8304)
+    np.float64(-0.7981)
     """
     return along(lambda x: _kurtosis(x, bias) + (0 if fisher else 3), [a], axis, nan_policy, keepdims, 1)
 
@@ -244,7 +244,8 @@ def percentileofscore(a, score, kind="rank", nan_policy="propagate"):
     a = a[a == a]
     below, reached = np.searchsorted(a, score), np.searchsorted(a, score, "right")
     both = below + reached
-    twice = choose("kind", kind, {"rank": both + (reached > below), "weak": 2 * reached, "strict": 2 * below, "mean": both})
+    ways = {"rank": both + (reached > below), "weak": 2 * reached, "strict": 2 * below, "mean": both}
+    twice = choose("kind", kind, ways)
     return np.where(is_spoilt | (score != score), np.nan, twice * (50 / (len(a) or np.nan)))[()]
 
 

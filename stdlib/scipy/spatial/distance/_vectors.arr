@@ -40,9 +40,10 @@ def euclidean(u, v, w=None):
     """The length of `u - v`.
 
     >>> from scipy.spatial.distance import euclidean; euclidean([0, 0], [3, 4])
-    5.0
+    np.float64(5.0)
     """
-    return np.sqrt(sqeuclidean(u, v, w)).item()
+    length = np.sqrt(sqeuclidean(u, v, w))
+    return length.item() if w is not None or _gaps(u, v).dtype.kind == "f" else length
 
 
 def sqeuclidean(u, v, w=None):

@@ -204,7 +204,7 @@ class Distribution:
         return draws if not self._step else draws.astype(int) if shape else int(draws)
 
     def __call__(self, *args, **keywords):
-        return Frozen(self, args, keywords)
+        return (_FrozenDiscrete if self._step else _FrozenContinuous)(self, args, keywords)
 
     freeze = __call__
 
@@ -217,17 +217,15 @@ def _of_whole(name):
     return lambda self: getattr(self.dist, name)(*self.args, **self.kwds)
 
 
-class Frozen:
+class _Frozen:
     """A distribution with its parameters. It has the methods of its family, which no longer take those."""
 
     def __init__(self, dist, args, kwds):
         dist._given(args, dict(kwds))
         self.dist, self.args, self.kwds, self.random_state = dist, args, kwds, None
 
-    pdf, logpdf, cdf, logcdf, sf, logsf = map(_at_point, ["pdf", "logpdf", "cdf", "logcdf", "sf", "logsf"])
+    cdf, logcdf, sf, logsf = map(_at_point, ["cdf", "logcdf", "sf", "logsf"])
     mean, median, var, std, support, entropy = map(_of_whole, ["mean", "median", "var", "std", "support", "entropy"])
-    pmf = lambda self, k: self.dist.pmf(k, *self.args, **self.kwds)
-    logpmf = lambda self, k: self.dist.logpmf(k, *self.args, **self.kwds)
     ppf = lambda self, q: self.dist.ppf(q, *self.args, **self.kwds)
     isf = lambda self, q: self.dist.isf(q, *self.args, **self.kwds)
     interval = lambda self, confidence: self.dist.interval(confidence, *self.args, **self.kwds)
@@ -241,3 +239,12 @@ class Frozen:
     def stats(self, moments="mv"):
         """Those of the mean, variance, skew and excess kurtosis whose letters are in `moments`."""
         return self.dist.stats(*self.args, moments=moments, **self.kwds)
+
+
+class _FrozenContinuous(_Frozen):
+    pdf, logpdf = map(_at_point, ["pdf", "logpdf"])
+
+
+class _FrozenDiscrete(_Frozen):
+    pmf = lambda self, k: self.dist.pmf(k, *self.args, **self.kwds)
+    logpmf = lambda self, k: self.dist.logpmf(k, *self.args, **self.kwds)

@@ -43,7 +43,8 @@ class Continuous(Distribution):
     def fit(self, data, *guesses, **keywords):
         """The shapes, `loc` and `scale` under which the data are likeliest.
 
-        `floc`, `fscale`, and `f` before a shape's name or number, fix a parameter. Guesses are not needed.
+        `floc`, `fscale`, and `f` before a shape's name or number, fix a parameter. Guesses are not needed. With a free
+        `loc` the likelihood may have no maximum, and then the result is a point at which it is very high.
         """
         from scipy.stats._support import fit
 
@@ -129,6 +130,7 @@ class Discrete(Distribution):
 
     def _entropy(self, *shapes):
         def of_one(*shapes):
+            shapes = np.array(shapes)
             if not self._is_valid(*shapes):
                 return np.nan
             values = np.arange(self._ppf(1e-20, *shapes), self._isf(1e-20, *shapes) + 1)

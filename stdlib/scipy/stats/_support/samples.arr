@@ -21,7 +21,8 @@ def result_type(name, fields="statistic pvalue", more="", **methods):
     def result(*values, **others):
         # A tuple cannot have attributes of its own, so it gets a class of its own for them.
         others.update(zip(more, values[count:]))
-        return _classes.new_tuple(_classes.new_class(name, name, (shared,), others) if others else shared, values[:count])
+        own = _classes.new_class(name, name, (shared,), others) if others else shared
+        return _classes.new_tuple(own, values[:count])
 
     return result
 

@@ -348,7 +348,7 @@ impl Tree<'_> {
         let width = space.width();
         let count = self.points.len() / width;
         let root = Node::root(count);
-        // For each height, the further child that is still to be searched: the power of its distance, and its first leaf.
+        // For each height, the further child that waits: the power of its distance, and its first leaf.
         let mut waiting = [(0.0, 0); usize::BITS as usize];
         let mut waiting_heights = 1usize << root.height;
         let mut powers = [0.0; MOST_IN_LEAF];

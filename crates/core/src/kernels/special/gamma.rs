@@ -65,8 +65,8 @@ pub(super) fn stirling_error(x: f64) -> f64 {
     polynomial(&bernoulli().map(|(b, k)| b / (k * (k - 1.0))), 1.0 / (x * x)) / x
 }
 
-/// `ln Γ(x + step) - ln Γ(x)` for positive numbers, by subtracting Stirling's series term by term, so that a small step
-/// keeps its digits.
+/// `ln Γ(x + step) - ln Γ(x)` for positive numbers, by subtracting Stirling's series term by term, so that a
+/// small step keeps its digits.
 pub(super) fn log_rising(mut x: f64, step: f64) -> f64 {
     let mut sum = 0.0;
     while x < ASYMPTOTIC {

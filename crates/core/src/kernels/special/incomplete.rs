@@ -5,10 +5,12 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use libm::lgamma;
 
 use super::gamma::{ASYMPTOTIC, log_rising, stirling_error};
-use super::{INFINITY, NAN, continued_fraction, erfcx, log_beta, normal_cdf, series, unless_zero, xlogy};
+use super::{INFINITY, NAN, continued_fraction, erfcx, is_whole, log_beta, normal_cdf, series, unless_zero, xlogy};
 
 /// With a smaller shape nearly all the mass is by zero, so the upper tail cannot come from the lower one.
 const SMALL_SHAPE: f64 = 0.25;
+/// The binomial coefficients for up to so many trials can be multiplied out exactly.
+const MOST_TRIALS: f64 = 50.0;
 
 /// The probabilities on either side of a point. Each has its full relative accuracy.
 #[derive(Clone, Copy)]
@@ -205,12 +207,31 @@ impl Beta {
         if a == b && x == y {
             return Tails::from_lower(0.5);
         }
+        if a + b <= MOST_TRIALS && is_whole(a) && is_whole(b) {
+            return self.binomial_tails();
+        }
         let gap = self.gap();
         if is_near_large_mean(a.min(b), gap) {
             let skew = (b - a) / (a + b) * (1.0 / a + 1.0 / b).sqrt();
             return nearly_normal(gap, self.deviance(), self.stirling_error(), skew, 1.0 / (a + b));
         }
         if gap > x - y { self.tails_from_below() } else { self.mirrored().tails_from_below().swapped() }
+    }
+
+    /// For whole shapes the tails are binomial sums (DLMF 8.17.5), which are exact for a fair coin.
+    fn binomial_tails(self) -> Tails {
+        let Self { a, b, x, y } = self;
+        let trials = a + b - 1.0;
+        // The probability of fewer than `count` outcomes of the first kind, by Horner's rule in the second.
+        let fewer = |count: f64, first: f64, second: f64| {
+            let (mut sum, mut ways, mut power) = (0.0, 1.0, 1.0);
+            for k in (0..count as i32).map(f64::from) {
+                sum = sum * second + ways * power;
+                (ways, power) = (ways * (trials - k) / (k + 1.0), power * first);
+            }
+            sum * second.powi((trials - count) as i32 + 1)
+        };
+        if self.gap() > 0.0 { Tails::from_lower(fewer(b, y, x)) } else { Tails::from_lower(fewer(a, x, y)).swapped() }
     }
 
     /// By the power series or the continued fraction of DiDonato and Morris (1992), for a point below about the mean.
