@@ -23,7 +23,7 @@ def _kurtosis(x, bias):
 
 
 def skew(a, axis=0, bias=True, nan_policy="propagate", *, keepdims=False):
-    """The third central moment over the cube of the standard deviation. Without `bias`, corrected for the sample's size.
+    """The third central moment over the cube of the standard deviation. Without `bias`, corrected for the size.
 
     >>> from scipy.stats import skew; skew([1, 2, 9]).round(4)
     np.float64(0.6655)
@@ -35,7 +35,7 @@ def kurtosis(a, axis=0, fisher=True, bias=True, nan_policy="propagate", *, keepd
     """The fourth central moment over the square of the variance, less 3 if `fisher`.
 
     >>> from scipy.stats import kurtosis; kurtosis([1, 2, 3, 9]).round(4)
-    np.float64(-0.8304)
+    np.float64(-0.7981)
     """
     return along(lambda x: _kurtosis(x, bias) + (0 if fisher else 3), [a], axis, nan_policy, keepdims, 1)
 
@@ -174,10 +174,14 @@ def mode(a, axis=0, nan_policy="propagate", keepdims=False):
     a = np.atleast_1d(a)
     if a.dtype.kind not in "iuf":
         raise TypeError(f"mode needs real numbers, not {a.dtype}; np.unique counts other values")
-    ordered = np.sort(a.ravel() if axis is None else np.moveaxis(a, axis, -1))
-    if ordered.shape[-1] == 0:
-        results = np.full(ordered.shape[:-1], np.nan), np.zeros(ordered.shape[:-1])
+    rows = a.ravel() if axis is None else np.moveaxis(a, axis, -1)
+    if rows.shape[-1] == 0:
+        results = np.full(rows.shape[:-1], np.nan), np.zeros(rows.shape[:-1])
+    elif rows.ndim == 1 and not has_nan(a, nan_policy):
+        values, counts = np.unique(rows, return_counts=True)
+        results = values[counts.argmax()], counts.max()
     else:
+        ordered = np.sort(rows)
         starts, ends = runs_of(ordered)
         counts = ends - starts
         if has_nan(a, nan_policy):
@@ -240,7 +244,8 @@ def percentileofscore(a, score, kind="rank", nan_policy="propagate"):
     a = a[a == a]
     below, reached = np.searchsorted(a, score), np.searchsorted(a, score, "right")
     both = below + reached
-    twice = choose("kind", kind, {"rank": both + (reached > below), "weak": 2 * reached, "strict": 2 * below, "mean": both})
+    ways = {"rank": both + (reached > below), "weak": 2 * reached, "strict": 2 * below, "mean": both}
+    twice = choose("kind", kind, ways)
     return np.where(is_spoilt | (score != score), np.nan, twice * (50 / (len(a) or np.nan)))[()]
 
 
@@ -271,20 +276,24 @@ def _by_bin(statistic, bins, values, count):
             empty = np.nan
         return np.array([statistic(group) if len(group) else empty for group in groups]) * 1.0
 
-    def at_rank(share):
+    def median():
         ordered = np.append(values[np.lexsort((values, bins))], np.nan)
-        place = np.cumsum(sizes) - sizes + share * (sizes - 1)
-        low, high = ordered[np.floor(place).astype(int)], ordered[np.ceil(place).astype(int)]
-        return np.where(sizes > 0, (low + high) / 2, np.nan)
+        starts = np.cumsum(sizes) - sizes
+        return np.where(sizes > 0, (ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2, np.nan)
+
+    def extreme(pick, start):
+        extremes = np.full(count, start)
+        pick.at(extremes, bins, values)
+        return np.where(sizes > 0, extremes, np.nan)
 
     ways = {
         "count": lambda: sizes * 1.0,
         "sum": lambda: np.bincount(bins, values, count) * 1.0,
         "mean": lambda: mean_of(values),
         "std": lambda: np.sqrt(mean_of((values - mean_of(values)[bins]) ** 2)),
-        "min": lambda: at_rank(0),
-        "median": lambda: at_rank(0.5),
-        "max": lambda: at_rank(1),
+        "median": median,
+        "min": lambda: extreme(np.fmin, np.nan),
+        "max": lambda: extreme(np.maximum, -np.inf),
     }
     return choose("statistic", statistic, ways)()
 

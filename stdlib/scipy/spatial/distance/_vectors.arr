@@ -31,6 +31,8 @@ def minkowski(u, v, p=2, w=None):
         raise ValueError("p must be greater than 0")
     if p == np.inf:
         return chebyshev(u, v, w) * 1.0
+    if p == 2:
+        return euclidean(u, v, w)
     return _weighted((_gaps(u, v) * 1.0) ** p, w).sum() ** (1 / p)
 
 
@@ -38,9 +40,10 @@ def euclidean(u, v, w=None):
     """The length of `u - v`.
 
     >>> from scipy.spatial.distance import euclidean; euclidean([0, 0], [3, 4])
-    5.0
+    np.float64(5.0)
     """
-    return np.sqrt(sqeuclidean(u, v, w)).item()
+    length = np.sqrt(sqeuclidean(u, v, w))
+    return length.item() if w is not None or _gaps(u, v).dtype.kind == "f" else length
 
 
 def sqeuclidean(u, v, w=None):
@@ -68,7 +71,7 @@ def chebyshev(u, v, w=None):
     >>> from scipy.spatial.distance import chebyshev; chebyshev([0, 0], [3, 4])
     np.int64(4)
     """
-    return _weighted(_gaps(u, v), None if w is None else np.sign(w)).max()
+    return _weighted(_gaps(u, v), None if w is None else np.sign(w).astype(int)).max()
 
 
 def cosine(u, v, w=None):
