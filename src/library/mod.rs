@@ -7,6 +7,7 @@ mod batch;
 mod calendar;
 mod convert;
 mod declare;
+mod filters;
 mod gradient;
 pub mod host;
 mod import;
@@ -20,6 +21,7 @@ mod plot;
 mod predefined;
 mod python;
 mod registry;
+mod sparse;
 mod stdlib;
 mod terminal;
 

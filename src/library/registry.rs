@@ -24,6 +24,7 @@ fn builtins() -> impl Iterator<Item = &'static Builtin> {
     let tables = [python::TABLES, numpy::TABLES, calendar::TABLES, host::TABLES].into_iter().flatten().copied();
     #[cfg(feature = "plot")]
     let tables = tables.chain([&super::plot::BUILTINS[..]]);
+    let tables = tables.chain([&super::filters::BUILTINS[..], &super::sparse::BUILTINS]);
     tables.chain([&gradient::BUILTINS[..], &batch::BUILTINS, &nests::BUILTINS, &introspection::BUILTINS]).flatten()
 }
 

@@ -15,6 +15,7 @@ mod divide;
 mod eig;
 mod eigh;
 mod field;
+mod frontal;
 mod gemm;
 mod householder;
 mod lanes;
@@ -33,6 +34,7 @@ mod tiles;
 use num_complex::Complex64;
 
 pub use batch::Outputs;
+pub use frontal::SparseLu;
 pub use loops::LONG_SUM;
 pub use matmul::{Factor, TINY, matmul, matmul_dtype, short_product, tiny_product};
 
