@@ -9,7 +9,7 @@ from scipy.ndimage._support import along, checked_axes, delivered, for_each_axis
 from scipy.ndimage._support import plain_mode
 
 # So many points are worked out at a time, so that their weights stay in the cache.
-_CHUNK = 1 << 15
+_CHUNK = 1 << 12
 # For each mode, how the spline's coefficients go on beyond the edges.
 _CONTINUATIONS = {"constant": "mirror", "wrap": "mirror", "grid-mirror": "reflect", "grid-constant": "constant"}
 # Where the coefficients have no simple continuation, the input itself is first extended by this much.
