@@ -42,6 +42,9 @@ for scale in 1e-12, 1, 1e12:
     misfit = lambda p: scale * (p[0] * np.exp(-p[1] * times) - 3 * np.exp(-times / 2))
     assert_allclose(optimize.least_squares(misfit, [0, 0], bounds=(0, 9)).x, [3, 0.5], rtol=1e-6)
 
+coarse = lambda t, height, rate: np.float32(height * np.exp(-rate * t))
+assert_allclose(optimize.curve_fit(coarse, times, 3 * np.exp(-times / 2))[0], [3, 0.5], rtol=1e-5)
+
 # A linear program's prices prove its optimum. Small integers make many of these degenerate.
 for _ in range(30):
     a, c = rng.integers(-2, 3, (6, 5)), rng.integers(-3, 4, 5)
@@ -79,6 +82,7 @@ assert [entry.category for entry in log] == [integrate.ODEintWarning]
 assert_allclose(states[:, 0], [1, 2, np.nan], rtol=1e-6)
 for method in "RK45", "Radau", "LSODA":
     assert integrate.solve_ivp(lambda t, y: y * np.nan, (0, 1), [1], method).status == -1
+    assert integrate.solve_ivp(lambda t, y: 0 * y, (0, np.inf), [1], method).status == -1
 
 # Wilkinson's matrix has pairs of eigenvalues that agree to rounding.
 d, e = abs(np.arange(-30.0, 31)), np.ones(60)

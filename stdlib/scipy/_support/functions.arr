@@ -1,5 +1,6 @@
 """How the solvers call a script's function, and estimate its slopes."""
 import numpy as np
+from numpy import _gradient
 
 EPSILON = 2.0**-52
 ROOT_EPSILON = 2.0**-26
@@ -15,6 +16,20 @@ def with_args(function, args):
         (only,) = args
         return lambda x: function(x, only)
     return lambda x: function(x, *args)
+
+
+def parameter_names(function):
+    """Those that a call can fill by position, also for a method, a wrapper, a `partial` or a callable object."""
+    if hasattr(function, "__func__"):
+        return parameter_names(function.__func__)[1:]
+    if hasattr(function, "__wrapped__"):
+        return parameter_names(function.__wrapped__)
+    if hasattr(function, "func") and hasattr(function, "keywords"):
+        names = parameter_names(function.func)[len(function.args) :]
+        return names[: min([names.index(name) for name in function.keywords if name in names], default=None)]
+    if type(getattr(type(function), "__call__", None)) is type(parameter_names):
+        return parameter_names(function.__call__)
+    return [name for name, *_ in _gradient.positional_parameters(function)]
 
 
 def as_dense(matrix):

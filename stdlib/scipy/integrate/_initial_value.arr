@@ -32,15 +32,15 @@ def _bound(function, args, is_time_first=True):
 
 def _system(function, start, end, y, rtol, atol, max_step, bands):
     """The system, and its first slope."""
-    if y.ndim != 1 or not np.isfinite(y).all():
-        raise ValueError("y0 must be finite, with one axis")
+    if y.ndim != 1:
+        raise ValueError(f"y0 must have one axis, not the shape {y.shape}")
     rtol, atol = np.asarray(constant(rtol), float)[()], np.asarray(constant(atol), float)[()]
     if atol.shape not in ((), y.shape) or (atol < 0).any() or not max_step > 0:
         raise ValueError("atol must be a number or like y0, and not negative; max_step must be above 0")
     if start != start or end != end:
         raise ValueError("the times cannot be NaN")
     slope = np.array(function(start, y.copy()))
-    if slope.dtype.kind == "c" and y.dtype.kind != "c":
+    if slope.imag.any() and y.dtype.kind != "c":
         raise TypeError("the derivative is complex, so y0 must be complex too, and the solver solve_ivp")
     if slope.ndim > 1:
         nested = function
@@ -72,6 +72,8 @@ def solve_ivp(fun, t_span, y0, method="RK45", t_eval=None, dense_output=False, e
     args = () if args is None else tuple(args)
     start, end = map(float, t_span)
     y = np.array(y0, complex if np.iscomplexobj(y0) else float)
+    if not np.isfinite(y).all():
+        raise ValueError("y0 must be finite")
     function = of_columns = _bound(fun, args)
     if vectorized:
         function = lambda t, y: np.ravel(of_columns(t, y[:, None]))

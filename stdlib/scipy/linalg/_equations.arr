@@ -3,7 +3,7 @@ import warnings
 
 import numpy as np
 from scipy._support import EPSILON, constant, follow_root
-from scipy.linalg._support import adjoint, checked_floats, checked_square, each_matrix, invariant_basis, lyapunov_solver
+from scipy.linalg._support import adjoint, checked_floats, checked_square, each_matrix, leftmost_basis, lyapunov_solver
 
 
 def _lyapunov(a, q):
@@ -74,8 +74,8 @@ class _Riccati:
             by_state, by_costate = np.linalg.solve(r, adjoint(s)), np.linalg.solve(r, adjoint(b))
             flow = np.block([[a - b @ by_state, -b @ by_costate], [s @ by_state - q, s @ by_costate - adjoint(a)]])
         weights = _balancing(flow)
-        basis, _ = invariant_basis(flow * weights / weights[:, None], lambda values: values.real < 0)
-        if basis.shape[1] != size or np.linalg.cond(basis[:size]) > 1 / EPSILON:
+        basis = leftmost_basis(flow * weights / weights[:, None], size)
+        if np.linalg.cond(basis[:size]) > 1 / EPSILON:
             raise np.linalg.LinAlgError("the equation has no solution that stabilises the system")
         x = weights[size:, None] * np.linalg.solve(basis[:size].T, basis[size:].T).T / weights[:size]
         return x if flow.dtype.kind == "c" else x.real

@@ -3,7 +3,7 @@ import warnings
 
 import numpy as np
 from numpy import _gradient, _native
-from scipy._support import EPSILON, choose, constant, follow_minimum, with_args
+from scipy._support import EPSILON, choose, constant, follow_minimum, parameter_names, with_args
 from scipy.optimize import OptimizeResult, OptimizeWarning
 from scipy.optimize._support import Residuals, box_of_sides, column_norms, fit, flat_residuals, gaps_to_bounds
 from scipy.optimize._support import is_stopped_by, takes_result
@@ -196,7 +196,7 @@ def _whitening(sigma, count):
 
 
 def _default_start(f, bounds):
-    count = len(_gradient.positional_parameters(f)) - 1
+    count = len(parameter_names(f)) - 1
     if count < 1:
         raise ValueError("give p0, since the function does not show how many parameters it has")
     low, high = box_of_sides(bounds, count)
@@ -243,6 +243,10 @@ def curve_fit(f, xdata, ydata, p0=None, sigma=None, absolute_sigma=False, check_
     whiten = _whitening(sigma, ydata.size)
     misfit = lambda p: whiten(f(xdata, *p) - ydata)
     slopes = (lambda p: whiten(np.asarray(jac(xdata, *p), float))) if callable(jac) else jac
+    # Taking `ydata` away hides that the model rounds coarsely, which differences must know.
+    if np.asarray(f(xdata, *p0.astype(float))).dtype == np.float32:
+        rounding = np.finfo(np.float32).eps
+        kwargs.setdefault(*(("epsfcn", rounding) if method == "lm" else ("diff_step", rounding**0.5)))
     if method == "lm":
         best, covariance, info, message, flag = leastsq(misfit, p0, Dfun=slopes, full_output=True, **kwargs)
     else:

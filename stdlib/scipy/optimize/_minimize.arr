@@ -4,7 +4,7 @@ import warnings
 import numpy as np
 from numpy import _gradient
 from scipy._support import EPSILON, as_number, choose, constant, follow_minimum, with_args
-from scipy.optimize import OptimizeResult, OptimizeWarning, _support
+from scipy.optimize import OptimizeWarning, _support
 from scipy.optimize._support import Objective, box_of_pairs, gaps_to_bounds
 
 # The solver, the options that `tol` sets, and whether it takes bounds.
@@ -34,8 +34,8 @@ def _solver_options(solver, options):
 def _with_state(callback, objective):
     """A callback of trust-constr may take the state as well as the point, and stops it by returning True."""
 
-    def adapted(intermediate_result):
-        state = OptimizeResult(intermediate_result, nit=objective.nit, niter=objective.nit, nfev=objective.nfev)
+    def adapted(state):
+        state.update(nit=objective.nit, niter=objective.nit, nfev=objective.nfev)
         if callback(state) if _support.takes_result(callback) else callback(state.x, state):
             raise StopIteration
 
@@ -108,7 +108,7 @@ def minimize(fun, x0, args=(), method=None, jac=None, hess=None, hessp=None, bou
         # Near a minimum, the value changes as the square of the gradient.
         options["ftol"] = (options.pop("gtol") or 1e-8) ** 2
         options.setdefault("maxiter", 1000)
-        objective.callback = callback and _with_state(callback, objective)
+        objective.callback, objective.wants_state = callback and _with_state(callback, objective), True
         objective.sharpen()
     constraints = _support.Constraints(given, x) if is_sequential else None
     found = solver(objective, x, *[constraints] * is_sequential, **_solver_options(solver, options))

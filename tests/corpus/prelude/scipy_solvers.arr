@@ -30,6 +30,11 @@ def decaying(t, height, rate):
     return height * np.exp(-rate * t)
 
 
+class Decay:
+    def __call__(self, t, height, rate):
+        return decaying(t, height, rate)
+
+
 def swing(t, y, damping=0.2):
     return [y[1], -np.sin(y[0]) - damping * y[1]]
 

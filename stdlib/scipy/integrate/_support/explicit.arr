@@ -40,8 +40,8 @@ class System:
         return self.atol + self.rtol * np.maximum(abs(y), abs(other))
 
     def step_end(self, t, size):
-        """Where a step of about this size ends, or None if it is too small to move `t`."""
-        if not size > 8 * EPSILON * abs(t) or size < 1e-300:
+        """Where a step of about this size ends, or None if it is too small to move `t`, or out of range."""
+        if not (size > 8 * EPSILON * abs(t) and 1e-300 < size < 1e300):
             return None
         end = t + self.direction * size
         return self.end if self.direction * (end - self.end) >= 0 else end

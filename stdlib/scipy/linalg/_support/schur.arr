@@ -31,15 +31,14 @@ def schur_form(a):
     return t, u
 
 
-def invariant_basis(a, is_wanted):
-    """Orthonormal columns that span the eigenvectors whose eigenvalues `is_wanted` picks, and all the eigenvalues."""
+def leftmost_basis(a, count):
+    """Orthonormal columns that span the eigenvectors of the `count` eigenvalues with the least real parts."""
     t, u = schur_form(a)
-    values = t.diagonal().copy()
-    wanted = np.flatnonzero(is_wanted(values))
+    wanted = np.sort(np.argsort(t.diagonal().real, kind="stable")[:count])
     for place, start in enumerate(wanted):
         for at in range(start - 1, place - 1, -1):
             _turn(t, u, at, t[at, at + 1], t[at + 1, at + 1] - t[at, at])
-    return u[:, : len(wanted)], values
+    return u[:, :count]
 
 
 def triangular_sylvester(a, b, c):
@@ -60,9 +59,10 @@ def triangular_sylvester(a, b, c):
     for at in range(columns):
         rest = c[:, at] - b[:at, at] @ x[:at]
         shifted = a + b[at, at] * identity
-        # An equation that says 0 = 0 leaves its unknown at zero, and one that says otherwise makes it huge.
-        shifted = shifted + 1e-300 * np.diag(shifted.diagonal() == 0)
-        x[at] = _native.solve_triangular(shifted, rest, False)
+        is_void = shifted.diagonal() == 0
+        x[at] = _native.solve_triangular(shifted + identity * is_void, rest, False)
+        # An equation that says 0 = 0 leaves its unknown at zero, and one that says otherwise has no solution.
+        x[at, is_void & (x[at] != 0)] = np.inf
     return x.T
 
 

@@ -1,7 +1,6 @@
 """The function that `minimize` is given, with its gradient, its counts and its callback."""
 import numpy as np
-from numpy import _gradient
-from scipy._support import EPSILON, ROOT_EPSILON, as_number, choose, constant_results, differences
+from scipy._support import EPSILON, ROOT_EPSILON, as_number, choose, constant_results, differences, parameter_names
 from scipy.optimize import OptimizeResult
 
 SUCCEEDED = "Optimization terminated successfully."
@@ -13,7 +12,7 @@ STOPPED = 99, "The callback stopped the search."
 
 def takes_result(callback):
     """Whether a callback asks, by its parameter's name, for the state of the search and not just the point."""
-    return [name for name, *_ in _gradient.positional_parameters(callback)][-1:] == ["intermediate_result"]
+    return parameter_names(callback) == ["intermediate_result"]
 
 
 def is_stopped_by(callback, *args):
@@ -34,7 +33,7 @@ class Objective:
         self.step = ROOT_EPSILON
         self.low, self.high = low, high
         self.is_bounded = bool(np.isfinite(low).any() or np.isfinite(high).any())
-        self.callback = callback
+        self.callback, self.wants_state = callback, callback is not None and takes_result(callback)
         self.paired_slope = None
         self.nfev = self.njev = self.nit = 0
         self.points = None
@@ -84,7 +83,7 @@ class Objective:
             self.points.append(x.copy())
         if self.callback is None:
             return False
-        state = OptimizeResult(x=x.copy(), fun=value) if takes_result(self.callback) else x.copy()
+        state = OptimizeResult(x=x.copy(), fun=value) if self.wants_state else x.copy()
         return is_stopped_by(self.callback, state)
 
     def result(self, x, value, status, message, **others):
