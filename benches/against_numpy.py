@@ -2,7 +2,7 @@
 
     python benches/against_numpy.py target/release/arr
 
-The Python that runs this needs NumPy. Leave the machine idle meanwhile.
+The Python that runs this needs NumPy and SciPy. Leave the machine idle meanwhile.
 """
 
 import argparse
@@ -92,15 +92,23 @@ def scaling(arr: str) -> None:
         )
 
 
+def solvers(arr: str) -> None:
+    header("SciPy's time over Arr's", "")
+    for name, (theirs, ours) in compare(arr, "solvers").items():
+        row(name, f"{theirs / ours:.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("arr", help="a release build of arr")
-    arr = parser.parse_args().arr
+    tables = {table.__name__: table for table in (speed_ups, streams, scaling, solvers)}
+    parser.add_argument("--only", choices=tables, help="print one table")
+    options = parser.parse_args()
     # Some machines hold OpenBLAS to an old processor's kernels, which would flatter Arr.
     for name in "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE":
         os.environ.pop(name, None)
-    for table in speed_ups, streams, scaling:
-        table(arr)
+    for name in [options.only] if options.only else tables:
+        tables[name](options.arr)
 
 
 if __name__ == "__main__":

@@ -196,6 +196,39 @@ def ordinary_python():
         yield program.__name__.replace("_", " "), program
 
 
+def solvers():
+    from scipy import integrate, interpolate, ndimage, optimize, signal, sparse, spatial, special, stats
+
+    def predators(t, y):
+        return [1.5 * y[0] - y[0] * y[1], y[0] * y[1] - 3 * y[1]]
+
+    def oregonator(t, y):
+        first = 77.27 * (y[1] + y[0] * (1 - 8.375e-6 * y[0] - y[1]))
+        return [first, (y[2] - (1 + y[0]) * y[1]) / 77.27, 0.161 * (y[0] - y[2])]
+
+    times, tight = np.linspace(0, 100, 50), {"rtol": 1e-9, "atol": 1e-9}
+    yield "solve_ivp", lambda: integrate.solve_ivp(predators, (0, 100), [4, 2], t_eval=times, **tight).y
+    yield "stiff solve_ivp", lambda: integrate.solve_ivp(oregonator, (0, 100), [1, 2, 3], "Radau", times, **tight).y
+    yield "odeint", lambda: integrate.odeint(predators, [4, 2], times, tfirst=True, rtol=1e-11, atol=1e-11)
+    yield "stiff odeint", lambda: integrate.odeint(oregonator, [1, 2, 3], times, tfirst=True, mxstep=9999, **tight)
+    yield "dblquad", lambda: integrate.dblquad(lambda y, x: np.exp(-x * y) / (1 + x), 0, 9, 0, np.sqrt)[0]
+    yield "brentq", lambda: [optimize.brentq(lambda x: x**3 + x - a, 0, 20) for a in range(1, 2000)]
+    growth = lambda t, most, rate, middle: most / (1 + np.exp(-rate * (t - middle)))
+    counts = growth(times, 9, 0.2, 40) + rng.normal(0, 0.1, (30, 50))
+    yield "curve_fit", lambda: [optimize.curve_fit(growth, times, row, [5, 0.1, 50])[0] for row in counts]
+    yield "minimize", lambda: optimize.minimize(optimize.rosen, np.zeros(20), jac=optimize.rosen_der).x
+    x, image, points = rng.uniform(0, 100, 500_000), rng.random((1000, 1000)), rng.random((30_000, 3))
+    yield "CubicSpline", lambda: interpolate.CubicSpline(times, counts[0])(x)
+    yield "gammainc", lambda: special.gammainc(40.5, x)
+    yield "ttest_ind", lambda: [stats.ttest_ind(row, counts[0]).pvalue for row in counts]
+    yield "sosfilt", lambda: signal.sosfilt(signal.butter(6, 0.1, output="sos"), image)
+    yield "gaussian_filter", lambda: ndimage.gaussian_filter(image, 2)
+    yield "KDTree", lambda: spatial.KDTree(points).query(points[:9999] + 0.01, 3)[0]
+    line = sparse.diags_array([-1.0, 2.1, -1.0], offsets=[-1, 0, 1], shape=(100, 100))
+    plate = (sparse.kron(line, sparse.eye_array(100)) + sparse.kron(sparse.eye_array(100), line)).tocsc()
+    yield "spsolve", lambda: sparse.linalg.spsolve(plate, x[:10_000])
+
+
 def streams():
     """Each name ends in the bytes that it reads and writes."""
     x, y = rng.random((2, 20_000_000))
@@ -222,7 +255,8 @@ def scaling():
     yield "argsort(x)", lambda: np.argsort(x)
 
 
-GROUPS = formulas, operations, linear_algebra, programs, tiny_arrays, scalar_loops, ordinary_python, streams, scaling
+GROUPS = formulas, operations, linear_algebra, programs, tiny_arrays, scalar_loops, ordinary_python
+GROUPS += solvers, streams, scaling
 for name, work in {group.__name__: group for group in GROUPS}[sys.argv[1]]():
     times = []
     while len(times) < 4 or sum(times) < 0.2:

@@ -131,6 +131,10 @@ for names, *call in [
     ("scipy.special.gammainccinv scipy.special.stdtrit", lambda f, x, y: f(x + 1, y), A, u),
     ("scipy.special.ndtri_exp", lambda f, x: f(-x), u),
     ("scipy.special.zeta", lambda f, x, y: (f(x), f(x + 2, y)), u, v),
+    ("scipy.linalg.eigh_tridiagonal", lambda f, x, y: sizes(f(x, y[:2])), u, v),
+    ("scipy.linalg.solve_banded", lambda f, x, y, z: (f((1, 1), x[[0, 1, 1]], y), f((0, 1), x[:2], z)), A, u, B),
+    ("scipy.linalg.solve_continuous_are scipy.linalg.solve_discrete_are",
+     lambda f, x, y: f(x, y[:, :1], y @ y.T.conj(), [[1]]), A[:2, :2], B[:2, :2]),
     ("stride_tricks.as_strided", lambda f, x: f(x, (2, 2), (x.itemsize,) * 2), u),
     ("stride_tricks.sliding_window_view", lambda f, x: f(x, (2, 2)), A),
 ]:
@@ -144,6 +148,7 @@ for reason, names in {
         np.ravel_multi_index np.right_shift np.unpackbits np.unravel_index linalg.lu_pivots_to_permutation
         math.comb math.factorial math.gcd math.isqrt math.lcm math.perm scipy.special.factorial2
         scipy.special.jn_zeros""",
+    "its basis is not unique, so it refuses a traced matrix": "scipy.linalg.null_space",
     "it takes sizes": """
         np.broadcast_shapes np.empty np.eye np.identity np.indices np.mask_indices np.ndarray np.ndindex np.ones
         np.zeros fft.fftfreq fft.rfftfreq""",

@@ -17,15 +17,18 @@ def _allowance(objective, maxiter, maxfev, default):
     return exhausted
 
 
+def _around(objective, x):
+    """A simplex with `x` as its first corner."""
+    sides = np.where(x == 0, 0.00025, 0.05 * x)
+    sides = np.where((x + sides > objective.high) | (x + sides < objective.low), -sides, sides)
+    return objective.inside(np.vstack([x, x + np.diag(sides)]))
+
+
 def nelder_mead(objective, x, xatol=1e-4, fatol=1e-4, maxiter=None, maxfev=None, adaptive=False, initial_simplex=None):
     """As in Lagarias, Reeds, Wright and Wright (1998). `adaptive` takes the factors of Gao and Han (2012)."""
     size = len(x)
     stretch, squeeze, shrink = (1 + 2 / size, 0.75 - 0.5 / size, 1 - 1 / size) if adaptive else (2.0, 0.5, 0.5)
-    if initial_simplex is None:
-        sides = np.where(x == 0, 0.00025, 0.05 * x)
-        sides = np.where((x + sides > objective.high) | (x + sides < objective.low), -sides, sides)
-        initial_simplex = np.vstack([x, x + np.diag(sides)])
-    simplex = objective.inside(np.array(initial_simplex, float))
+    simplex = _around(objective, x) if initial_simplex is None else objective.inside(np.array(initial_simplex, float))
     if simplex.shape != (size + 1, size):
         raise ValueError(f"initial_simplex must have the shape {size + 1, size}")
     values = np.array([objective.value(corner) for corner in simplex])
@@ -42,6 +45,13 @@ def nelder_mead(objective, x, xatol=1e-4, fatol=1e-4, maxiter=None, maxfev=None,
         ending = STOPPED if objective.is_told_to_stop(simplex[0], values[0]) else exhausted()
         if ending is None and values[-1] - values[0] <= fatol and abs(simplex[1:] - simplex[0]).max() <= xatol:
             ending = 0, SUCCEEDED
+            # A simplex that a bound has flattened cannot leave it, so a fresh one looks for a lower point.
+            if ((simplex[0] == objective.low) | (simplex[0] == objective.high)).any():
+                fresh = _around(objective, simplex[0])
+                heights = np.array([objective.value(corner) for corner in fresh])
+                if heights.min() < values[0] - fatol / 100:
+                    simplex, values, ending = fresh, heights, None
+                    continue
         if ending is not None:
             break
         centre = simplex[:-1].sum(axis=0) / size
