@@ -120,7 +120,7 @@ def fcluster(Z, t, criterion="inconsistent", depth=2, R=None, monocrit=None):
     labels, total, waiting = np.zeros(count, np.int32), 0, [(2 * count - 2, False)]
     while waiting:
         node, is_in_cluster = waiting.pop()
-        if not is_in_cluster and heights[node] <= t:
+        if not is_in_cluster and (node < count or heights[node] <= t):
             total, is_in_cluster = total + 1, True
         if node < count:
             labels[node] = total

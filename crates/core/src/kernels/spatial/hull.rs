@@ -89,6 +89,8 @@ pub struct Hull {
 struct Builder<'a, S> {
     solid: &'a S,
     faces: Vec<Face>,
+    /// For the faces, and the lists of their numbers.
+    charge: Charge,
     free: Vec<u32>,
     /// For a point that waits, the next in its list.
     next: Vec<u32>,
@@ -101,23 +103,23 @@ struct Builder<'a, S> {
 impl Hull {
     /// The hull of the first `count` points. The four of `start` must not lie in a plane, and none is past `count`.
     pub fn around(budget: &Rc<Budget>, solid: &impl Solid, count: usize, start: [u32; 4]) -> Result<Self> {
-        ensure!(count < (NONE / 4) as usize, Value, "there are too many points");
+        ensure!(count < (NONE / 8) as usize, Value, "there are too many points");
         let [a, b, c, d] = start;
         let volume = solid.height([a, b, c], d);
         ensure!(volume.abs() > 0.0, Value, "the first simplex is flat");
         let [a, b] = if volume > 0.0 { [b, a] } else { [a, b] };
 
-        // A hull has fewer than twice as many faces as points, and those that a step removes last until its end.
-        let most_faces = 4 * count + 4;
-        let charge = budget.charge(most_faces * (size_of::<Face>() + 6 * size_of::<u32>()))?;
-        let lists = || budget.try_vec(count + 1).map(|list: Vec<u32>| filled(list, count + 1));
-        let faces = budget.try_vec(most_faces)?;
-        let mut builder = Builder { solid, faces, free: vec![], next: lists()?, starts: lists()?, pending: vec![] };
-        builder.add([a, b, c], [1, 2, 3]);
-        builder.add([c, b, d], [3, 2, 0]);
-        builder.add([a, c, d], [1, 3, 0]);
-        builder.add([b, a, d], [2, 1, 0]);
+        let charge = budget.charge(0)?;
+        let _lists = budget.charge(2 * (count + 1) * size_of::<u32>())?;
+        let list = || budget.try_vec(count + 1).map(|list| filled(list, count + 1));
+        let (next, starts) = (list()?, list()?);
+        let mut builder = Builder { solid, faces: vec![], charge, free: vec![], next, starts, pending: vec![] };
+        builder.add([a, b, c], [1, 2, 3])?;
+        builder.add([c, b, d], [3, 2, 0])?;
+        builder.add([a, c, d], [1, 3, 0])?;
+        builder.add([b, a, d], [2, 1, 0])?;
         for point in 0..count as u32 {
+            budget.step()?;
             builder.hand_over(point, &[0, 1, 2, 3]);
         }
         let (mut visible, mut cone) = (vec![], vec![]);
@@ -126,7 +128,7 @@ impl Hull {
                 builder.grow(budget, face, &mut visible, &mut cone)?;
             }
         }
-        Ok(Self { faces: builder.faces, _charge: charge })
+        Ok(Self { faces: builder.faces, _charge: builder.charge })
     }
 
     /// The faces whose corners are all among the first `count` points.
@@ -158,15 +160,19 @@ impl Face {
 }
 
 impl<S: Solid> Builder<'_, S> {
-    fn add(&mut self, corners: [u32; 3], neighbours: [u32; 3]) -> u32 {
+    fn add(&mut self, corners: [u32; 3], neighbours: [u32; 3]) -> Result<u32> {
         let margin = self.solid.margin(corners);
         let face = Face { corners, neighbours, outside: NONE, height: 0.0, margin, seen_by: NONE };
         if let Some(number) = self.free.pop() {
             self.faces[number as usize] = face;
-            return number;
+            return Ok(number);
+        }
+        if self.faces.len() == self.faces.capacity() {
+            self.charge.budget().reserve(&mut self.faces, 1)?;
+            self.charge.resize(self.faces.capacity() * (size_of::<Face>() + 4 * size_of::<u32>()))?;
         }
         self.faces.push(face);
-        self.faces.len() as u32 - 1
+        Ok(self.faces.len() as u32 - 1)
     }
 
     /// Lists the point under the first of `faces` that it sees. If there is none, it is inside.
@@ -211,9 +217,8 @@ impl<S: Solid> Builder<'_, S> {
                 let (from, to) = (corners[(side + 1) % 3], corners[(side + 2) % 3]);
                 let across = neighbour.corners.iter().position(|&corner| corner != from && corner != to);
                 // Only a predicate that overflowed or underflowed can pinch the horizon.
-                let start = self.starts[from as usize];
-                ensure!(start == NONE && self.faces.len() < self.faces.capacity(), Value, "the points are degenerate");
-                let new = self.add([from, to, apex], [NONE, NONE, number]);
+                ensure!(self.starts[from as usize] == NONE, Value, "the points are degenerate");
+                let new = self.add([from, to, apex], [NONE, NONE, number])?;
                 self.faces[number as usize].neighbours[across.unwrap_or_default()] = new;
                 self.starts[from as usize] = new;
                 cone.push(new);
