@@ -135,8 +135,9 @@ impl<const LANES: usize> Task<'_, LANES> {
             for panel in band.start.max(least / LANES)..band.end {
                 let mut sums = [0.0; LANES];
                 for (others, &own) in panels[panel * width..].iter().zip(point) {
-                    for (sum, &other) in sums.iter_mut().zip(&others.0) {
-                        *sum = add(fma, *sum, own, other);
+                    #[expect(clippy::needless_range_loop, reason = "with iterators the sums do not stay in registers")]
+                    for lane in 0..LANES {
+                        sums[lane] = add(fma, sums[lane], own, others.0[lane]);
                     }
                 }
                 let left = panel * LANES;
