@@ -35,11 +35,15 @@ def fit(family, data, guesses, keywords):
     if closed_form is not None:
         return closed_form
     _gradient.refuse_traced(data, f"{family.name}.fit")
+    count = data.size
+    # As in SciPy, values at a fixed `loc`, such as calm hours in a record of wind, count only through the scale.
+    if loc is not None and family._typical and family._support(*family._typical) == (0, np.inf):
+        data = data[data != loc]
     unpack, start = _unconstrained(family, data, shapes, loc, scale)
 
     def loss(free):
         *shapes, loc, scale = unpack(free)
-        return np.log(scale) - np.mean(family._logpdf((data - loc) / scale, *shapes))
+        return np.log(scale) - np.sum(family._logpdf((data - loc) / scale, *shapes)) / count
 
     if not np.isfinite(_native.quietly(lambda: family.logpdf(data, *unpack(start)).sum())):
         raise ValueError(f"the data must vary, and lie inside the support of {family.name}")
