@@ -205,7 +205,7 @@ class Rotation:
         """The vectors, which lie along the last axis, after the rotations or their inverses."""
         vectors, matrix = _shaped(vectors, (3,), "vectors"), self.as_matrix()
         matrix = matrix if inverse else matrix.mT
-        return vectors @ matrix if self.single else np.vecdot(matrix, vectors[..., None], axis=-2)
+        return vectors @ matrix if self.single else (vectors[..., None, :] @ matrix)[..., 0, :]
 
     def inv(self):
         """The rotations that undo these."""
