@@ -30,4 +30,18 @@ builtins!(
     fn rank_windows(vm: &Vm, source: Array, footprint: Array, rank: usize) -> Result<Array> {
         np::rank_windows(vm, &source, &footprint, rank)
     }
+
+    /// A spline's channels at each column of `positions`. `knots` has the offsets of the coefficients along each axis.
+    #[signature("scipy._filters.spline_values(coefficients, knots, lead, pieces, positions)")]
+    fn spline_values(
+        vm: &Vm,
+        coefficients: Array,
+        knots: &Value,
+        lead: usize,
+        pieces: Array,
+        at: Array,
+    ) -> Result<Array> {
+        let knots = vm.collect(knots)?.iter().map(|knots| Array::from_arg(vm, knots)).collect::<Result<Vec<_>>>()?;
+        np::spline_values(vm, &coefficients, &knots, lead, &pieces, &at)
+    }
 );

@@ -3,7 +3,7 @@
 
 use crate::array::Array;
 use crate::library::prelude::*;
-use crate::ops::array::{self as np, Compressed, Factored};
+use crate::ops::array::{self as np, Compressed, Factored, Merge};
 
 static FACTORS: Type = Type::new("sparse_factors");
 
@@ -20,10 +20,17 @@ from_arg! {
 }
 
 builtins!(
-    /// The pointers and sorted indices for entries in any order, and the place of each entry among those.
-    #[signature("scipy._sparse.compress(rows, columns, height, width)")]
-    fn compress(vm: &Vm, rows: Array, columns: Array, height: usize, width: usize) -> Result<Vec<Array>> {
-        np::compress_entries(vm, &rows, &columns, [height, width]).map(Vec::from)
+    /// The values, sorted indices and pointers for entries in any order. Those that coincide are added up.
+    #[signature("scipy._sparse.assemble(values, rows, columns, height, width)")]
+    fn assemble(
+        vm: &Vm,
+        values: Array,
+        rows: Array,
+        columns: Array,
+        height: usize,
+        width: usize,
+    ) -> Result<Vec<Array>> {
+        np::assemble_entries(vm, &values, [&rows, &columns], [height, width]).map(Vec::from)
     }
 
     /// Whether each row's indices rise strictly. It fails if the parts make no matrix.
@@ -32,17 +39,59 @@ builtins!(
         matrix.is_canonical(vm)
     }
 
-    /// The pointers and indices of the entries that either canonical matrix has, and the places there of each one's.
-    #[signature("scipy._sparse.union(a, b)")]
-    fn union(vm: &Vm, a: Compressed, b: Compressed) -> Result<Vec<Array>> {
-        a.union(vm, &b).map(Vec::from)
+    /// The row of each entry.
+    #[signature("scipy._sparse.rows_of_entries(matrix)")]
+    fn rows_of_entries(vm: &Vm, matrix: Compressed) -> Result<Array> {
+        matrix.rows_of_entries(vm)
     }
 
-    /// The pointers, indices and values of a product.
+    /// The values, indices and pointers of some rows, with the columns from `start` up to `stop`, or else with those to
+    /// which `numbers` gives a new number.
+    #[signature("scipy._sparse.block(matrix, rows, start, stop, numbers)")]
+    fn block(
+        vm: &Vm,
+        matrix: Compressed,
+        rows: Array,
+        start: usize,
+        stop: usize,
+        numbers: Option<Array>,
+    ) -> Result<Vec<Array>> {
+        matrix.block(vm, &rows, start..stop, numbers.as_ref()).map(Vec::from)
+    }
+
+    /// The values, indices and pointers of `'add'`, `'subtract'` or `'multiply'` on canonical matrices, without zeros.
+    /// For `'first'`, they are those of `a` with a zero wherever only `b` has an entry.
+    #[signature("scipy._sparse.merged(a, b, how)")]
+    fn merged(vm: &Vm, a: Compressed, b: Compressed, how: &str) -> Result<Vec<Array>> {
+        let merge = match how {
+            "add" => Merge::Sum,
+            "subtract" => Merge::Difference,
+            "multiply" => Merge::Product,
+            _ => Merge::First,
+        };
+        a.combined(vm, &b, Some(merge)).map(Vec::from)
+    }
+
+    /// The values, indices and pointers of a matrix product.
     #[signature("scipy._sparse.times_sparse(a, b)")]
     #[effects(Costly)]
     fn times_sparse(vm: &Vm, a: Compressed, b: Compressed) -> Result<Vec<Array>> {
-        a.times(vm, &b).map(Vec::from)
+        a.combined(vm, &b, None).map(Vec::from)
+    }
+
+    /// For each row of `sources`, the distance from the nearest of those to each node, along the edges of two graphs. If
+    /// `keeps_way`, also the node before each, or -9999.
+    #[signature("scipy._sparse.shortest_paths(graph, more, sources, limit, keeps_way)")]
+    #[effects(Costly)]
+    fn shortest_paths(
+        vm: &Vm,
+        graph: Compressed,
+        more: Compressed,
+        sources: Array,
+        limit: f64,
+        keeps_way: bool,
+    ) -> Result<(Array, Array)> {
+        graph.shortest_paths(vm, &more, &sources, limit, keeps_way)
     }
 
     /// The product of a matrix, or of its transpose, with an array along that one's first axis.

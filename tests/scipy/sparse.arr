@@ -29,7 +29,7 @@ for kind in sparse.csr_array, sparse.csc_matrix, sparse.coo_array:
         lambda A, b: b[:, 0] @ A,
         lambda A, b: (A @ A.T - A).tolil()[1:, ::2] @ b[:2],
         lambda A, b: sparse.kron(A, b).multiply(2).sum(0),
-        lambda A, b: kind(A.toarray()).diagonal(2) * b,
+        lambda A, b: (kind(A.toarray()).diagonal(2) + 1) * b,
         lambda A, b: spsolve(A, b),
         lambda A, b: splu(A).solve(b[:, 0], "T"),
         lambda A, b: cg(A.T @ A, b[:, 0], rtol=1e-12)[0],

@@ -6,7 +6,7 @@ use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
 use super::{contiguous, copy};
 use crate::array::{Array, DType, Dims, Kind, Layout, Order, with_element};
 use crate::budget::{bail, ensure};
-use crate::kernels::filters::{self, Cascade, Direction, Windows};
+use crate::kernels::filters::{self, Cascade, Direction, MOST_TAPS, Spline, Windows};
 use crate::runtime::{Result, Vm};
 
 /// The one of `int64`, `float64` and `complex128` in which sums of products of these are made.
@@ -217,4 +217,35 @@ impl Primitive for RankWindows {
     fn batching(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Option<Batching>> {
         Ok(over_examples(Self { ..*self }))
     }
+}
+
+/// The values of a [`Spline`] at `positions`, which has a row for each of `knots`. The coefficients' last axis is of
+/// channels, and so is the result's. It is no primitive, so it refuses what is traced.
+pub fn spline_values(
+    vm: &Vm,
+    coefficients: &Array,
+    knots: &[Array],
+    lead: usize,
+    pieces: &Array,
+    positions: &Array,
+) -> Result<Array> {
+    let (&[rank, points], &[taps @ 1..=MOST_TAPS, terms], &[.., channels]) =
+        (positions.shape(), pieces.shape(), coefficients.shape())
+    else {
+        bail!(Value, "the parts make no spline");
+    };
+    let [coefficients, pieces, positions] = [coefficients, pieces, positions].map(|x| contiguous(vm, x, DType::F64));
+    let (coefficients, pieces, positions) = (coefficients?, pieces?, positions?);
+    let knots = knots.iter().map(|knots| contiguous(vm, knots, DType::I64)).collect::<Result<Vec<_>>>()?;
+    let knots = knots.iter().map(Array::slice::<i64>).collect::<crate::budget::Result<Vec<_>>>()?;
+    let furthest = knots.iter().map(|knots| knots.iter().map(|&knot| knot as u64).max().unwrap_or(0));
+    let is_inside = furthest.fold(channels as u64, u64::saturating_add) <= coefficients.size() as u64;
+    let has_knots = rank > 0 && knots.len() == rank && knots.iter().all(|knots| knots.len() >= taps);
+    ensure!(taps == terms && channels > 0 && has_knots && is_inside, Value, "the parts make no spline");
+    Ok(Array::build(&vm.context, &[points, channels], |out| {
+        let knots = knots.iter().map(|knots| &**knots).collect();
+        let spline =
+            Spline { coefficients: &coefficients.slice()?, channels, knots, pieces: &pieces.slice()?, taps, lead };
+        spline.evaluate(&vm.context, &positions.slice()?, out)
+    })?)
 }

@@ -1,4 +1,5 @@
 """Cosine transforms, each from one FFT. Types 2 and 3 follow Makhoul (IEEE Trans. ASSP 28, 1980)."""
+import functools
 import math
 
 import numpy as np
@@ -6,8 +7,9 @@ from scipy._support import choose
 from scipy.ndimage._support import along, padded
 
 
-def _turns(count, step, start=0):
-    return np.exp(-1j * (start + step * np.arange(count)))
+@functools.lru_cache(4)
+def _turns(count, step, start=0, scale=1):
+    return scale * np.exp(-1j * (start + step * np.arange(count)))
 
 
 def _first(x):
@@ -19,7 +21,7 @@ def _first(x):
 def _second(x):
     n = x.shape[-1]
     half = np.fft.rfft(np.concatenate([x[..., ::2], x[..., 1::2][..., ::-1]], -1))
-    half *= 2 * _turns(n // 2 + 1, np.pi / (2 * n))
+    half *= _turns(n // 2 + 1, np.pi / (2 * n), scale=2)
     return np.concatenate([half.real, -half.imag[..., (n - 1) // 2 : 0 : -1]], -1)
 
 
@@ -38,7 +40,7 @@ def _third(x):
 def _fourth(x):
     n = x.shape[-1]
     spectrum = np.fft.fft(np.concatenate([x[..., ::2], -x[..., 1::2][..., ::-1]], -1) * _turns(n, np.pi / n))
-    return (spectrum * (2 * _turns(n, np.pi / (2 * n), np.pi / (4 * n)))).real
+    return (spectrum * _turns(n, np.pi / (2 * n), np.pi / (4 * n), 2)).real
 
 
 # Each type's transform, and the inputs and the outputs that are scaled to make it orthogonal.
@@ -65,7 +67,9 @@ def _cosine(x, kind, n, axis, norm, orthogonalize, is_inverse):
         x = x.copy()
         x[..., inputs] *= math.sqrt(2)
     length = 2 * (n - 1) if kind == 1 else 2 * n
-    result = (transform(x) / length ** (1 - power if is_inverse else power)).astype(dtype, copy=False)
+    result = np.ascontiguousarray(transform(x), dtype)
+    if power != is_inverse:
+        result *= length ** -abs(power - is_inverse)
     if is_orthogonal and outputs:
         result[..., outputs] /= math.sqrt(2)
     return np.moveaxis(result, -1, axis)

@@ -39,7 +39,10 @@ def _format(chunk, order):
     if code not in (_INTEGERS, _FLOATS):
         raise ValueError(f"Unknown wave file format: {code:#06x}. Supported formats: PCM, IEEE_FLOAT")
     width = frame // max(channels, 1)
-    fits = 1 <= bits <= 8 * width <= 64 if code == _INTEGERS else bits == 8 * width and width in (4, 8)
+    if code == _INTEGERS:
+        fits = 1 <= bits <= 8 * width <= 64 and (bits > 8) == (width > 1)
+    else:
+        fits = bits == 8 * width and width in (4, 8)
     if not fits or frame != width * channels:
         raise ValueError(f"the WAV header is invalid: {channels} channels of {bits} bits in frames of {frame} bytes")
     if code == _INTEGERS and bytes_in_second != rate * frame:

@@ -4,14 +4,18 @@ import math
 import numpy as np
 from numpy import _gradient
 from scipy import _filters
-from scipy.ndimage._support import checked_axes, checked_axis, delivered, for_each_axis, lying_along, margins
-from scipy.ndimage._support import output_dtype, padded, placed, reduce_spans
+from scipy.ndimage._support import along, checked_axes, checked_axis, delivered, for_each_axis, lying_along, margins
+from scipy.ndimage._support import output_dtype, padded, placed
 
 
 def _weighed(x, weights, widths, mode, cval, skips_zeros=False):
     dtype = np.result_type(x, weights, float)
     if x.size == 0:
         return x.astype(dtype)
+    if x.shape[-1] < 16 < x.size // 64 and list(widths) == [x.ndim - 1] and weights.size > 1:
+        # Native code goes along the last axis, so a short one, such as that of colours, is moved to the front.
+        first = _weighed(np.moveaxis(x, -1, 0), weights.T, {0: widths[x.ndim - 1]}, mode, cval, skips_zeros)
+        return np.ascontiguousarray(np.moveaxis(first, 0, -1))
     return _filters.weigh_windows(padded(x, widths, mode, cval, dtype), weights, skips_zeros)
 
 
@@ -44,8 +48,12 @@ def convolve(input, weights, output=None, mode="reflect", cval=0.0, origin=0, *,
 
 def _filter1d(input, weights, axis, output, mode, cval, origin, is_reversed):
     x = np.asarray(input)
-    weights, widths = placed(np.asarray(weights), origin, [checked_axis(axis, x.ndim)], x.ndim, is_reversed)
-    return delivered(_weighed(x, weights if is_reversed else weights.conj(), widths, mode, cval), output, x)
+    axis, weights = checked_axis(axis, x.ndim), np.asarray(weights)
+    if weights.ndim != 1 or weights.size == 0:
+        raise RuntimeError("the weights must be a vector that is not empty")
+    widths = {axis: margins(len(weights), origin)[:: -1 if is_reversed else 1]}
+    weights = lying_along(weights[::-1] if is_reversed else weights.conj(), axis, x.ndim)
+    return delivered(_weighed(x, weights, widths, mode, cval), output, x)
 
 
 def correlate1d(input, weights, axis=-1, output=None, mode="reflect", cval=0.0, origin=0):
@@ -120,10 +128,12 @@ def uniform_filter1d(input, size, axis=-1, output=None, mode="reflect", cval=0.0
     if size < 1:
         raise RuntimeError("incorrect filter size")
     widths = {axis: margins(size, origin)}
-    if size < 64 or x.size == 0:
+    if size < 24 or x.size == 0:
         total = _weighed(x, lying_along(np.ones(size), axis, x.ndim), widths, mode, cval)
     else:
-        total = reduce_spans(np.add, padded(x, widths, mode, cval, np.result_type(x, float)), size, axis)
+        before, after = widths[axis]
+        running = np.cumsum(padded(x, {axis: (before + 1, after)}, mode, cval, np.result_type(x, float)), axis)
+        total = along(running, axis, size) - along(running, axis, 0, -size)
     return delivered(total / size, output, x)
 
 

@@ -14,9 +14,12 @@ def _signal(x):
 
 def _plateaus(x):
     """The first and the last index of each run of equal samples that has lower ones on both sides."""
-    changes = np.flatnonzero(x[1:] != x[:-1])
-    is_rise, is_fall = (x[1:] > x[:-1])[changes], (x[1:] < x[:-1])[changes]
-    tops = np.flatnonzero(is_rise[:-1] & is_fall[1:])
+    is_rise, is_fall, is_change = x[1:] > x[:-1], x[1:] < x[:-1], x[1:] != x[:-1]
+    if is_change.all():
+        tops = np.flatnonzero(is_rise[:-1] & is_fall[1:]) + 1
+        return tops, tops
+    changes = np.flatnonzero(is_change)
+    tops = np.flatnonzero(is_rise[is_change][:-1] & is_fall[is_change][1:])
     return changes[tops] + 1, changes[tops + 1]
 
 
@@ -146,7 +149,7 @@ def find_peaks(x, height=None, threshold=None, distance=None, prominence=None, w
     if distance is not None and distance < 1:
         raise ValueError("`distance` must be greater or equal to 1")
     firsts, lasts = _plateaus(x)
-    peaks, about = (firsts + lasts) // 2, {}
+    peaks, about = (firsts + lasts) >> 1, {}
 
     def keep(are_kept, **measures):
         nonlocal peaks, about

@@ -20,5 +20,7 @@ pub mod signal;
 pub mod simd;
 pub mod sort;
 pub mod sparse;
+pub mod spatial;
+pub mod special;
 pub mod text;
 pub mod ufuncs;

@@ -1,4 +1,6 @@
 """How an array goes on beyond its edges, for every filter and interpolator."""
+import functools
+
 import numpy as np
 
 
@@ -14,7 +16,7 @@ def _mirrored(index, length):
 
 
 # For each mode but the constant one, the index inside that stands for one outside.
-FOLDS = {
+_FOLDS = {
     "reflect": _reflected,
     "mirror": _mirrored,
     "nearest": lambda index, length: np.clip(index, 0, length - 1),
@@ -24,11 +26,17 @@ _SYNONYMS = {"grid-mirror": "reflect", "grid-wrap": "wrap", "grid-constant": "co
 
 
 def plain_mode(mode):
-    """`'constant'` or a key of `FOLDS`."""
+    """The usual one of a mode's names."""
     plain = _SYNONYMS.get(mode, mode) if isinstance(mode, str) else None
-    if plain != "constant" and plain not in FOLDS:
+    if plain != "constant" and plain not in _FOLDS:
         raise RuntimeError(f"boundary mode not supported: {mode!r}")
     return plain
+
+
+@functools.lru_cache(16)
+def folded_range(start, stop, length, mode):
+    """The indices inside that stand for a range."""
+    return _FOLDS[mode](np.arange(start, stop), length)
 
 
 def along(x, axis, start=None, stop=None, step=None):
@@ -46,6 +54,11 @@ def lying_along(vector, axis, ndim):
 def padded(x, widths, mode, cval=0, dtype=None):
     """A copy with more elements before and after it on each axis in the dict `widths`."""
     mode = plain_mode(mode)
+    if mode != "constant" and widths and x.size < 4096:
+        # For a small array, the fewest steps are the quickest.
+        for axis, (before, after) in widths.items():
+            x = x.take(folded_range(-before, x.shape[axis] + after, x.shape[axis], mode), axis)
+        return x.astype(dtype or x.dtype, copy=False)
     margins = [(0, 0)] * x.ndim
     for axis, pair in widths.items():
         margins[axis] = pair
@@ -58,5 +71,5 @@ def padded(x, widths, mode, cval=0, dtype=None):
                 if mode == "constant":
                     margin[...] = cval
                 else:
-                    margin[...] = result.take(before + FOLDS[mode](np.arange(start, stop), n), axis)
+                    margin[...] = result.take(before + folded_range(start, stop, n, mode), axis)
     return result

@@ -3,7 +3,7 @@ import numpy as np
 from scipy.ndimage._support import along
 
 
-def reduce_spans(combine, x, size, axis):
+def _reduce_spans(combine, x, size, axis):
     """A ufunc's reduction of every `size` neighbours along an axis, from spans that double in length."""
     count = x.shape[axis] - size + 1
     total, covered, span = None, 0, 1
@@ -22,7 +22,7 @@ def reduce_footprint(combine, x, footprint):
     """A ufunc's reduction of the elements that a footprint marks, of which there is at least one."""
     if footprint.all():
         for axis, size in enumerate(footprint.shape):
-            x = reduce_spans(combine, x, size, axis)
+            x = _reduce_spans(combine, x, size, axis)
         return x
     shape = [n - size + 1 for n, size in zip(x.shape, footprint.shape)]
     total = None

@@ -18,6 +18,9 @@ _FORMATS = {
     "lil": "List of Lists",
 }
 _MOST_PRINTED = 50
+_AS_METHODS = {name: name for name in "sum mean max min transpose reshape nonzero".split()}
+_AS_METHODS |= {"amax": "max", "amin": "min"}
+_KEEPING_ZERO = "absolute arcsin arctan ceil conjugate expm1 floor log1p rint sin sinh sqrt tan tanh".split()
 _INTEGERS = int, np.integer
 _NUMBERS = float, int, np.number, complex
 
@@ -77,7 +80,7 @@ class Sparse(Arithmetic):
         for axis, length in zip(coordinates, self.shape, strict=True):
             if values.size and not 0 <= axis.min() <= axis.max() < length:
                 raise ValueError(f"indices from {axis.min()} to {axis.max()} do not fit an axis of length {length}")
-        self._hold(values, *([np.zeros(values.size, int)] + [axis.astype(int) for axis in coordinates])[-2:])
+        self._hold(values, *[np.zeros(values.size, int), *coordinates][-2:])
         self._keep_width(coordinates[0])
 
     def _set_shape(self, shape):
@@ -154,8 +157,15 @@ class Sparse(Arithmetic):
             raise ValueError("The truth value of an array with more than one element is ambiguous.")
         return self.nnz != 0
 
-    def __array__(self, dtype=None, copy=None):
-        raise TypeError("a sparse matrix is no NumPy array; use its own methods and operators, or toarray()")
+    def __array_function__(self, name, first, *args, **keywords):
+        """NumPy's functions that it takes over, when they refuse it."""
+        if first is self and name in _AS_METHODS:
+            return getattr(self, _AS_METHODS[name])(*args, **keywords)
+        if first is self and name in _KEEPING_ZERO and not args:
+            return self._summed()._mapped(getattr(np, name))
+        if first is self and name in ("shape", "ndim", "real", "imag"):
+            return getattr(self, name)
+        raise TypeError(f"np.{name} cannot take a sparse matrix; use its own methods and operators, or toarray()")
 
     def __iter__(self):
         rows = self if self.format == "lil" else self.tocsr()

@@ -1,6 +1,5 @@
 """A sparse matrix as the coordinates of its entries."""
 import numpy as np
-from scipy import _sparse
 from scipy.sparse._support import Sparse, index_dtype
 
 
@@ -38,13 +37,14 @@ class Coordinates(Sparse):
         return (self.row, self.col)[-self.ndim :]
 
     def _times_dense(self, dense, is_transposed):
-        """Each entry is taken as a column of its own, so that nothing needs sorting."""
+        """The products for a vector are added up as they come, so that nothing needs sorting."""
         rows, columns = (self.col, self.row) if is_transposed else (self.row, self.col)
         height, width = self._plane[::-1] if is_transposed else self._plane
-        if dense.ndim > 1 or len(dense) != width:
+        if dense.ndim > 1 or len(dense) != width or np.promote_types(self.dtype, dense.dtype).kind != "f":
             return self.tocsr()._times_dense(dense, is_transposed)
-        pointers = np.arange(self.nnz + 1, dtype=index_dtype(self.nnz))
-        return _sparse.times_dense((self.data, rows, pointers, height), dense[columns], True)
+        totals = np.zeros(height)
+        np.add.at(totals, rows, self.data * dense[columns])
+        return totals
 
     def _element(self, row, column):
         return self.tocsr()._element(row, column)

@@ -19,15 +19,6 @@ def pointers_from(counts):
     return pointers
 
 
-def summed_at(places, values, count):
-    totals = np.zeros(count, values.dtype)
-    if len(values) == count:
-        totals[places] = values
-    else:
-        np.add.at(totals, places, values)
-    return totals
-
-
 def worth_storing(values):
     """Which are not zero. A traced zero has a derivative, so it counts too."""
     return np.ones(values.shape, bool) if _gradient.is_traced(values) else values != 0

@@ -51,7 +51,7 @@ def _matched_rows(pointers, columns):
 
 def _needs_matching(A):
     """Whether the diagonal has gaps that the factors, which expect a symmetric pattern, would be slow to work round."""
-    if A.diagonal().all():
+    if np.count_nonzero(A.indices == A._lines()) == A.shape[0]:
         return False
     marks = A._mapped(lambda values: np.ones(len(values), bool))
     return marks.multiply(marks.T).nnz < 0.7 * A.nnz
@@ -70,10 +70,11 @@ class SuperLU:
         # Compressed columns are the compressed rows of the transpose, so that is what is factored.
         self._is_transposed = A.format == "csc"
         rows = self._matrix.T if self._is_transposed else self._matrix
-        self._rows = rows._mapped(_gradient.untraced)._without_zeros()
+        self._rows = rows._rebuilt(_gradient.untraced(rows.data), rows.indices, rows.indptr)._without_zeros()
         self._order = None
         if _needs_matching(self._rows):
-            self._order = _matched_rows(self._rows.indptr.astype(int), self._rows.indices.astype(int))
+            largest_first = np.lexsort((-abs(self._rows.data), self._rows._lines()))
+            self._order = _matched_rows(self._rows.indptr.astype(int), self._rows.indices[largest_first].astype(int))
             if self._order is None:
                 raise np.linalg.LinAlgError
             self._rows = self._rows[self._order]

@@ -10,11 +10,8 @@ use crate::budget::{Result, Signal};
 use crate::kernels::parallel::{Progress, TASK, for_each};
 use crate::kernels::simd::vectorized;
 
-const LANES: usize = 4;
 /// So many samples of each row pass through one section before the next.
 const BLOCK: usize = 256;
-
-type Lanes<T> = [T; LANES];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -33,8 +30,22 @@ pub struct Cascade<'a, T> {
 impl<T: Element + Num> Cascade<'_, T> {
     /// Filters each row of `len` samples. `states` has `order` delays for each section of each row, and is updated.
     pub fn run(&self, context: &Context, signal: &[T], len: usize, states: &mut [T], out: &mut [T]) -> Result<()> {
+        match signal.len() / len {
+            ..3 => self.run_in::<1>(context, signal, len, states, out),
+            _ => self.run_in::<4>(context, signal, len, states, out),
+        }
+    }
+
+    fn run_in<const LANES: usize>(
+        &self,
+        context: &Context,
+        signal: &[T],
+        len: usize,
+        states: &mut [T],
+        out: &mut [T],
+    ) -> Result<()> {
         let delays = self.coefficients.len() / (2 * self.order + 2) * self.order;
-        let _scratch = context.budget.charge(delays.saturating_mul(size_of::<Lanes<T>>() * context.threads()))?;
+        let _scratch = context.budget.charge(delays.saturating_mul(size_of::<[T; LANES]>() * context.threads()))?;
         let rows_in_task = LANES * TASK.div_ceil(len.saturating_mul(delays));
         let samples = signal.chunks(rows_in_task * len).zip(out.chunks_mut(rows_in_task * len));
         let tasks = samples.zip(states.chunks_mut(rows_in_task * delays));
@@ -43,20 +54,20 @@ impl<T: Element + Num> Cascade<'_, T> {
         for_each(context, tasks, start, |(state, block), ((signal, out), states)| {
             let groups = signal.chunks(LANES * len).zip(out.chunks_mut(LANES * len));
             for ((signal, out), states) in groups.zip(states.chunks_mut(LANES * delays)) {
-                interleave(states.chunks(delays), state);
+                interleave(states, delays, 0, state);
                 self.run_group(signal, len, state, block, out, stop)?;
-                separate(state, states.chunks_mut(delays));
+                separate(state, states, delays, 0);
             }
             Ok(())
         })
     }
 
-    fn run_group(
+    fn run_group<const LANES: usize>(
         &self,
         signal: &[T],
         len: usize,
-        state: &mut [Lanes<T>],
-        block: &mut [Lanes<T>],
+        state: &mut [[T; LANES]],
+        block: &mut [[T; LANES]],
         out: &mut [T],
         stop: Signal,
     ) -> Progress {
@@ -65,7 +76,7 @@ impl<T: Element + Num> Cascade<'_, T> {
             stop.poll()?;
             let block = &mut block[..BLOCK.min(len - done)];
             let first = if is_backwards { len - done - block.len() } else { done };
-            interleave(signal.chunks(len).map(|row| &row[first..]), block);
+            interleave(signal, len, first, block);
             if is_backwards {
                 block.reverse();
             }
@@ -73,54 +84,55 @@ impl<T: Element + Num> Cascade<'_, T> {
             if is_backwards {
                 block.reverse();
             }
-            separate(block, out.chunks_mut(len).map(|row| &mut row[first..]));
+            separate(block, out, len, first);
         }
         Ok(())
     }
 
-    fn run_block(&self, state: &mut [Lanes<T>], block: &mut [Lanes<T>]) {
+    fn run_block<const LANES: usize>(&self, state: &mut [[T; LANES]], block: &mut [[T; LANES]]) {
         // The waits of several short sections overlap when they share a loop.
         let together = if self.order == 2 { 4 } else { 1 };
         let coefficients = self.coefficients.chunks(together * (2 * self.order + 2));
         for (coefficients, state) in coefficients.zip(state.chunks_mut(together * self.order)) {
             match (self.order, state.len()) {
                 _ if T::DTYPE.is_complex() => in_memory(coefficients, self.order, state, block),
-                (1, _) => in_registers::<T, 1, 1>(coefficients, state, block),
-                (2, 2) => in_registers::<T, 2, 1>(coefficients, state, block),
-                (2, 4) => in_registers::<T, 2, 2>(coefficients, state, block),
-                (2, 6) => in_registers::<T, 2, 3>(coefficients, state, block),
-                (2, 8) => in_registers::<T, 2, 4>(coefficients, state, block),
-                (3, _) => in_registers::<T, 3, 1>(coefficients, state, block),
-                (4, _) => in_registers::<T, 4, 1>(coefficients, state, block),
-                (5, _) => in_registers::<T, 5, 1>(coefficients, state, block),
-                (6, _) => in_registers::<T, 6, 1>(coefficients, state, block),
-                (8, _) => in_registers::<T, 8, 1>(coefficients, state, block),
+                (1, _) => in_registers::<T, LANES, 1, 1>(coefficients, state, block),
+                (2, 2) => in_registers::<T, LANES, 2, 1>(coefficients, state, block),
+                (2, 4) => in_registers::<T, LANES, 2, 2>(coefficients, state, block),
+                (2, 6) => in_registers::<T, LANES, 2, 3>(coefficients, state, block),
+                (2, 8) => in_registers::<T, LANES, 2, 4>(coefficients, state, block),
+                (3, _) => in_registers::<T, LANES, 3, 1>(coefficients, state, block),
+                (4, _) => in_registers::<T, LANES, 4, 1>(coefficients, state, block),
+                (5, _) => in_registers::<T, LANES, 5, 1>(coefficients, state, block),
+                (6, _) => in_registers::<T, LANES, 6, 1>(coefficients, state, block),
+                (8, _) => in_registers::<T, LANES, 8, 1>(coefficients, state, block),
+                (10, _) => in_registers::<T, LANES, 10, 1>(coefficients, state, block),
+                (12, _) => in_registers::<T, LANES, 12, 1>(coefficients, state, block),
                 _ => in_memory(coefficients, self.order, state, block),
             }
         }
     }
 }
 
-/// Lanes that get no row are zero.
-fn interleave<'a, T: Element>(rows: impl ExactSizeIterator<Item = &'a [T]>, lanes: &mut [Lanes<T>]) {
-    if rows.len() < LANES {
-        lanes.fill([T::default(); LANES]);
-    }
-    for (lane, row) in rows.take(LANES).enumerate() {
-        lanes.iter_mut().zip(row).for_each(|(lanes, &x)| lanes[lane] = x);
-    }
-}
-
-fn separate<'a, T: Element>(lanes: &[Lanes<T>], rows: impl Iterator<Item = &'a mut [T]>) {
-    for (lane, row) in rows.take(LANES).enumerate() {
-        row.iter_mut().zip(lanes).for_each(|(x, lanes)| *x = lanes[lane]);
+/// Takes from `first` on in each row of `len`. Lanes that get no row of their own repeat the last.
+fn interleave<T: Element, const LANES: usize>(rows: &[T], len: usize, first: usize, lanes: &mut [[T; LANES]]) {
+    let last = rows.len() - len;
+    let rows: [&[T]; LANES] = std::array::from_fn(|lane| &rows[(lane * len).min(last) + first..][..lanes.len()]);
+    for (at, lanes) in lanes.iter_mut().enumerate() {
+        *lanes = std::array::from_fn(|lane| rows[lane][at]);
     }
 }
 
-fn in_registers<T: Element + Num, const ORDER: usize, const SECTIONS: usize>(
+fn separate<T: Element, const LANES: usize>(lanes: &[[T; LANES]], rows: &mut [T], len: usize, first: usize) {
+    for (lane, row) in rows.chunks_mut(len).take(LANES).enumerate() {
+        row[first..].iter_mut().zip(lanes).for_each(|(x, lanes)| *x = lanes[lane]);
+    }
+}
+
+fn in_registers<T: Element + Num, const LANES: usize, const ORDER: usize, const SECTIONS: usize>(
     coefficients: &[T],
-    state: &mut [Lanes<T>],
-    block: &mut [Lanes<T>],
+    state: &mut [[T; LANES]],
+    block: &mut [[T; LANES]],
 ) {
     vectorized!({
         let width = 2 * ORDER + 2;
@@ -138,7 +150,12 @@ fn in_registers<T: Element + Num, const ORDER: usize, const SECTIONS: usize>(
     });
 }
 
-fn in_memory<T: Element + Num>(coefficients: &[T], order: usize, state: &mut [Lanes<T>], block: &mut [Lanes<T>]) {
+fn in_memory<T: Element + Num, const LANES: usize>(
+    coefficients: &[T],
+    order: usize,
+    state: &mut [[T; LANES]],
+    block: &mut [[T; LANES]],
+) {
     vectorized!(for (coefficients, state) in coefficients.chunks(2 * order + 2).zip(state.chunks_mut(order)) {
         for sample in &mut *block {
             *sample = step(coefficients, state, *sample);
@@ -147,10 +164,14 @@ fn in_memory<T: Element + Num>(coefficients: &[T], order: usize, state: &mut [La
 }
 
 #[inline(always)]
-fn step<T: Element + Num>(coefficients: &[T], state: &mut [Lanes<T>], x: Lanes<T>) -> Lanes<T> {
+fn step<T: Element + Num, const LANES: usize>(
+    coefficients: &[T],
+    state: &mut [[T; LANES]],
+    x: [T; LANES],
+) -> [T; LANES] {
     let order = state.len();
     let (b, a) = coefficients.split_at(order + 1);
-    let y: Lanes<T> = std::array::from_fn(|lane| state[0][lane] + b[0] * x[lane]);
+    let y: [T; LANES] = std::array::from_fn(|lane| state[0][lane] + b[0] * x[lane]);
     for delay in 1..order {
         let older = state[delay];
         state[delay - 1] = std::array::from_fn(|lane| older[lane] + b[delay] * x[lane] - a[delay] * y[lane]);

@@ -39,7 +39,7 @@ impl Windows {
         position + number * stride
     }
 
-    /// Fills `out` in tasks of `piece` elements. `work` gets a task's own state, the position of a window in the source,
+    /// Fills `out` in tasks of `piece` elements. `work` gets a task's own state, a window's position in the source,
     /// and the outputs of that window and those that follow it in a run.
     pub(super) fn fill<T: Send, S>(
         &self,

@@ -17,7 +17,7 @@ use super::lanes::{add_scaled, dot};
 use crate::array::{Array, Context, DType};
 use crate::budget::{Charge, Result, ensure};
 use crate::kernels::parallel::{TASK, for_each};
-use crate::kernels::sparse::Pattern;
+use crate::kernels::sparse::Matrix;
 
 /// Bounds on the working memory that does not depend on the fill.
 const BYTES_FOR_A_ROW: usize = 224;
@@ -36,14 +36,13 @@ enum Typed {
 }
 
 impl SparseLu {
-    /// `None` if the matrix is singular. `values` is contiguous, of `float64` or `complex128`.
-    pub fn new(pattern: Pattern, values: &Array) -> Result<Option<Self>> {
-        ensure!(pattern.is_canonical() && pattern.entries() == values.size(), Value, "the matrix is not canonical");
-        if values.dtype().is_complex() {
-            factor(values.context(), pattern, &values.slice()?, Typed::Complex)
-        } else {
-            factor(values.context(), pattern, &values.slice()?, Typed::Real)
-        }
+    /// `None` if the matrix is singular.
+    pub fn of_real(context: &Context, matrix: Matrix<i64, f64>) -> Result<Option<Self>> {
+        factor(context, matrix, Typed::Real)
+    }
+
+    pub fn of_complex(context: &Context, matrix: Matrix<i64, Complex64>) -> Result<Option<Self>> {
+        factor(context, matrix, Typed::Complex)
     }
 
     pub fn dtype(&self) -> DType {
@@ -109,21 +108,21 @@ type Entry<T> = (usize, usize, T);
 
 fn factor<T: Field>(
     context: &Context,
-    pattern: Pattern,
-    values: &[T],
+    matrix: Matrix<i64, T>,
     typed: fn(Factors<T>) -> Typed,
 ) -> Result<Option<SparseLu>> {
-    let side = pattern.rows();
-    let working = context.budget.charge(side * BYTES_FOR_A_ROW + values.len() * BYTES_FOR_AN_ENTRY)?;
+    let side = matrix.rows();
+    ensure!(side == matrix.columns() && matrix.is_canonical(), Value, "the matrix must be square and canonical");
+    let working = context.budget.charge(side * BYTES_FOR_A_ROW + matrix.entries() * BYTES_FOR_AN_ENTRY)?;
     let kept = context.budget.charge(0)?;
-    let Analysis { turns, order, starts, entries } = Analysis::new(context, pattern)?;
+    let Analysis { turns, order, starts, entries } = Analysis::new(context, matrix)?;
     let mut factors = Factors::with_room(&kept, side, starts.len(), entries - side)?;
-    factors.row_scales.extend((0..side).map(|row| row_scale(&values[pattern.span(row)])));
+    factors.row_scales.extend((0..side).map(|row| row_scale(matrix.values(row))));
 
     // An entry joins the front that eliminates its row or its column, whichever is first.
     let scaled = (0..side).flat_map(|row| {
         let (turns, scale) = (&turns, factors.row_scales[row]);
-        let entries = pattern.row(row).iter().zip(&values[pattern.span(row)]);
+        let entries = matrix.indices(row).iter().zip(matrix.values(row));
         entries.map(move |(&column, value)| (turns[row], turns[column as usize], value.scaled(scale)))
     });
     let entries = Buckets::new(context, side, scaled.map(|entry: Entry<T>| (entry.0.min(entry.1), entry)))?;
