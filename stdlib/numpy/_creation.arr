@@ -28,7 +28,7 @@ def shape(a):
     >>> shape([[1, 2]])
     (1, 2)
     """
-    if isinstance(a, (np.ndarray, np.generic)):
+    if hasattr(a, "shape"):
         return a.shape
     if hasattr(a, "__array__"):
         return np.asarray(a).shape

@@ -57,7 +57,7 @@ def _cosine(x, kind, n, axis, norm, orthogonalize, is_inverse):
     transform, inputs, outputs = choose("type", kind, _TYPES)
     power = choose("norm", norm, _POWERS_OF_LENGTH)
     dtype = np.promote_types(x.dtype, np.float32) if x.dtype.kind == "f" else float
-    x = np.moveaxis(x.astype(dtype, copy=False), axis, -1)
+    x = np.ascontiguousarray(x.swapaxes(axis, -1), dtype)
     n = x.shape[-1] if n is None else n
     if n < 1:
         raise ValueError(f"invalid number of data points ({n}) specified")
@@ -72,7 +72,7 @@ def _cosine(x, kind, n, axis, norm, orthogonalize, is_inverse):
         result *= length ** -abs(power - is_inverse)
     if is_orthogonal and outputs:
         result[..., outputs] /= math.sqrt(2)
-    return np.moveaxis(result, -1, axis)
+    return result.swapaxes(axis, -1)
 
 
 def _along_each(x, kind, s, axes, norm, orthogonalize, is_inverse):

@@ -3,6 +3,7 @@ import operator
 
 import numpy as np
 from scipy._support import refuse
+from scipy.ndimage._support import along
 
 fftfreq = np.fft.fftfreq
 rfftfreq = np.fft.rfftfreq
@@ -15,12 +16,24 @@ def _along_one(transform, x, n, axis, norm, plan):
     return transform(x, n, axis, norm)
 
 
+def _from_half(x, axes, norm):
+    """The transform of real samples, half of which is the conjugate of the rest at the opposite frequencies."""
+    half = np.fft.rfftn(x, None, axes, norm)
+    *others, last = axes
+    mirror = along(half, last, (x.shape[last] - 1) // 2, 0, -1)
+    for axis in others:
+        mirror = mirror.take(-np.arange(x.shape[axis]), axis)
+    return np.concatenate([half, mirror.conj()], last)
+
+
 def _along_several(transform, x, s, axes, norm, plan):
     refuse(transform.__name__, plan=plan)
     x = np.asarray(x)
     s, axes = [value if value is None else np.atleast_1d(value).tolist() for value in (s, axes)]
     if axes and (len({axis % max(x.ndim, 1) for axis in axes}) < len(axes) or max(axes) >= x.ndim):
         raise ValueError(f"the axes must differ, and be among the input's {x.ndim}")
+    if transform is np.fft.fftn and s is None and x.dtype.kind == "f" and x.size > 4096 and axes != []:
+        return _from_half(x, axes or list(range(x.ndim)), norm)
     return transform(x, s, axes, norm)
 
 
@@ -102,7 +115,7 @@ def fft2(x, s=None, axes=(-2, -1), norm=None, overwrite_x=False, workers=None, *
     >>> from scipy import fft; fft.fft2(ones((2, 2))).real.tolist()
     [[4.0, 0.0], [0.0, 0.0]]
     """
-    return _along_several(np.fft.fft2, x, s, axes, norm, plan)
+    return _along_several(np.fft.fftn, x, s, axes, norm, plan)
 
 
 def ifft2(x, s=None, axes=(-2, -1), norm=None, overwrite_x=False, workers=None, *, plan=None):

@@ -172,11 +172,11 @@ class _Spline:
     def under_map(self, matrix, offset, shape):
         """The values at `matrix @ index + offset`, for each index in this shape."""
         result = np.empty((*shape, *self.coefficients.shape[len(self.shape) :]), self.coefficients.dtype)
-        rows = max(_CHUNK // max(math.prod(result.shape[1:]), 1), 1)
-        for start in range(0, len(result) if result.size else 0, rows):
-            part = result[start : start + rows]
-            first, *others = np.indices(part.shape[: len(shape)], float, sparse=True)
-            grids = [first + start, *others]
+        # A compact tile reads a compact part of the coefficients, whichever way the map turns it.
+        side = round(_CHUNK ** (1 / len(shape)))
+        for corner in itertools.product(*[range(0, n, side) for n in shape]):
+            part = result[tuple(slice(start, start + side) for start in corner)]
+            grids = [grid + start for grid, start in zip(np.indices(part.shape[: len(shape)], float, True), corner)]
             positions = [sum((grid * slope for grid, slope in zip(grids, row)), at) for row, at in zip(matrix, offset)]
             part[...] = self.at_points([position.ravel() for position in positions]).reshape(part.shape)
         return result
@@ -189,6 +189,9 @@ def _rounded(values, output, input):
     if dtype.kind in "iu":
         _gradient.refuse_traced(values, "interpolation with an integer result")
         values = np.clip(values + np.copysign(0.5, values), np.iinfo(dtype).min, np.iinfo(dtype).max)
+    elif dtype == bool:
+        # Rounding must not take a 1 below itself, where it would count as false.
+        values = values.round(9)
     return delivered(values, output, x)
 
 

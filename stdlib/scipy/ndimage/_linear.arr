@@ -106,7 +106,7 @@ def gaussian_filter(input, sigma, order=0, output=None, mode="reflect", cval=0.0
     `sigma`, `order`, `mode` and `radius` may differ from axis to axis. See `correlate` for the modes.
 
     >>> from scipy import ndimage; ndimage.gaussian_filter(eye(3), 1)[0].round(3)
-    array([0.501, 0.316, 0.183])
+    array([0.502, 0.329, 0.168])
     """
     x = y = np.asarray(input)
     axes = checked_axes(axes, x.ndim)

@@ -44,6 +44,8 @@ def _parts(system):
 def _state_space(system):
     parts = _parts(system)
     A, B, C, D = tf2ss(*parts) if len(parts) == 2 else [np.atleast_2d(np.asarray(part)) * 1.0 for part in parts]
+    if D.size == 1 and not D.any():
+        D = np.broadcast_to(D, (len(C), B.shape[1]))
     if A.shape != (len(B), len(B)) or C.shape[1] != len(A) or D.shape != (len(C), B.shape[1]):
         raise ValueError(f"the shapes of A, B, C and D do not fit each other: {A.shape} {B.shape} {C.shape} {D.shape}")
     return A, B, C, D
@@ -151,6 +153,7 @@ def cont2discrete(system, dt, method="zoh", alpha=None):
         raise NotImplementedError("cont2discrete supports only (num, den) and (A, B, C, D) as the system")
     A, B, C, D = _state_space(system)
     if method == "zoh":
+        C, D = system[2:] or (C, D)
         A, B, _ = _over_one_step(A, B, dt)
     else:
         implicit = np.eye(len(A)) - share * dt * A

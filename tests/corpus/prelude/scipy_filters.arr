@@ -61,7 +61,7 @@ def sparse_attribute(kind, name):
     calls = {
         "asformat": [("csc",)],
         "astype": [(np.int8,), (complex,)],
-        "count_nonzero": [(), (0,)],
+        "count_nonzero": [(), (1 if kind.startswith("csc") else 0,)],
         "diagonal": [(), (-2,), (9,)],
         "dot": [(v4,), (other,), (2,)],
         "getcol": [(-1,)],

@@ -47,7 +47,8 @@ def _checked_dtype(dtype):
 class Sparse(Arithmetic):
     """The base of the sparse classes."""
 
-    __array_ufunc__ = __hash__ = None
+    # With no `__array__`, NumPy would take it for a sequence of rows and make it dense.
+    __array__ = __array_ufunc__ = __hash__ = None
 
     def __init__(self, arg1, shape=None, dtype=None, copy=False):
         if isinstance(arg1, tuple) and len(arg1) in (1, 2) and all(map(is_scalar, arg1)):
@@ -163,7 +164,7 @@ class Sparse(Arithmetic):
             return getattr(self, _AS_METHODS[name])(*args, **keywords)
         if first is self and name in _KEEPING_ZERO and not args:
             return self._summed()._mapped(getattr(np, name))
-        if first is self and name in ("shape", "ndim", "real", "imag"):
+        if first is self and name in ("real", "imag"):
             return getattr(self, name)
         raise TypeError(f"np.{name} cannot take a sparse matrix; use its own methods and operators, or toarray()")
 

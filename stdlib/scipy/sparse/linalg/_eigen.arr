@@ -88,7 +88,8 @@ def _eigenpairs(A, k, M, sigma, merits, v0, ncv, maxiter, tol, Minv, OPinv, is_h
         if M is not None and sigma is not None and np.linalg.matrix_rank(weigh(span)) < n:
             span = linalg.svd(np.column_stack([apply(x) for x in span]))[0][:, : np.linalg.matrix_rank(weigh(span))]
         return best_in(span)[:2]
-    search = Search(apply, weigh if is_hermitian else lambda x: x, n, dtype, is_hermitian, sigma is not None, random)
+    inverted_size = None if sigma is None else sizes[0] / sizes[1]
+    search = Search(apply, weigh if is_hermitian else lambda x: x, n, dtype, is_hermitian, inverted_size, random)
     start = None if v0 is None else np.asarray(v0).astype(dtype).reshape(n)
     is_found = all(search.find(merit, count, width, maxiter or 10 * n, tol, start) for merit, count in shares)
     if len(search.locked) == 0:

@@ -35,11 +35,15 @@ def _schur_vectors(matrix, values):
 
 
 class Search:
-    """`apply` is the operator, which may be an inverse, and `weigh` the matrix of the inner product."""
+    """`apply` is the operator, and `weigh` the matrix of the inner product.
 
-    def __init__(self, apply, weigh, n, dtype, is_hermitian, is_inverse, random):
+    If the operator is an inverse, `inverted_size` is the rough norm of what it inverts.
+    """
+
+    def __init__(self, apply, weigh, n, dtype, is_hermitian, inverted_size, random):
         self.apply, self.weigh, self.random = apply, weigh, random
-        self.is_hermitian, self.is_inverse = is_hermitian, is_inverse
+        self.is_hermitian, self.is_inverse = is_hermitian, inverted_size is not None
+        self.inverted_size = inverted_size or 0
         self.locked = np.zeros((0, n), dtype)
         self.values = np.zeros(0)
 
@@ -123,8 +127,9 @@ class Search:
                 return restarts, False
             is_blurred = abs(values[:count]) < _RANGE * scale if self.is_inverse else np.zeros(count, bool)
             wanted = max(np.argmax(is_blurred), 1) if is_blurred.any() and not is_blurred[0] else count
-            is_converged = residuals[:wanted] <= np.maximum(tol * abs(values[:wanted]), _EPSILON * scale)
-            if is_converged.all():
+            # An inverse is known only as well as rounding in the matrix allows.
+            sizes = abs(values[:wanted])
+            if (residuals[:wanted] <= tol * sizes + _EPSILON * (scale + self.inverted_size * sizes**2)).all():
                 chosen, values = self._subspace(square, values, vectors, wanted)
                 self._lock(chosen.T @ own[:width], values)
                 return restarts, True
@@ -138,10 +143,11 @@ class Search:
     def find(self, merit, count, width, restarts, tol, start):
         """Locks at least the `count` eigenvalues of most `merit`, and says whether the restarts were enough."""
         self.merit = merit
-        has_start = start is not None
+        # A single value needs no second search, unless the first had a start that may lack it.
+        is_one_enough = count == 1 and start is None
         while restarts >= 0:
             merits = np.sort(self.merit(self.values))[::-1]
-            if count == 1 and len(merits) and not has_start or len(merits) > self.locked.shape[1] - 8:
+            if len(merits) > self.locked.shape[1] - 8:
                 return len(merits) >= count
             bar = merits[count - 1] if len(merits) >= count else -np.inf
             restarts, has_locked = self._search(max(count - len(merits), 1), bar, width, restarts, tol, start)
@@ -149,6 +155,6 @@ class Search:
             rounding = 0 if self.is_inverse else 100 * _EPSILON * abs(self.values).max(initial=0)
             slack = max(tol, 1e-10) * abs(bar) + rounding
             is_better = has_locked and (bar == -np.inf or self.merit(self.values[len(merits) :]).max() > bar + slack)
-            if restarts >= 0 and not is_better:
+            if restarts >= 0 and (is_one_enough or not is_better):
                 return True
         return False
