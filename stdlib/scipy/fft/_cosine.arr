@@ -18,11 +18,22 @@ def _first(x):
     return np.fft.rfft(np.concatenate([x, x[..., -2:0:-1]], -1)).real
 
 
+@functools.lru_cache(2)
+def _orders(n):
+    """The samples, even ones first and then odd ones backwards, and where the cosines lie in their half spectrum."""
+    samples = np.concatenate([np.arange(0, n, 2), np.arange(1, n, 2)[::-1]])
+    parts = np.concatenate([np.arange(0, n + 1, 2), np.arange(3, n + 1, 2)[::-1]])
+    return samples, parts
+
+
 def _second(x):
     n = x.shape[-1]
-    half = np.fft.rfft(np.concatenate([x[..., ::2], x[..., 1::2][..., ::-1]], -1))
+    samples, parts = _orders(n)
+    half = np.fft.rfft(x.take(samples, -1))
     half *= _turns(n // 2 + 1, np.pi / (2 * n), scale=2)
-    return np.concatenate([half.real, -half.imag[..., (n - 1) // 2 : 0 : -1]], -1)
+    cosines = half.view(x.dtype).take(parts, -1)
+    cosines[..., n // 2 + 1 :] *= -1
+    return cosines
 
 
 def _third(x):
@@ -30,10 +41,8 @@ def _third(x):
     half = x[..., : n // 2 + 1].astype(np.result_type(x, 1j))
     half.imag[..., 1:] = -x[..., : (n - 1) // 2 : -1]
     half *= _turns(n // 2 + 1, -np.pi / (2 * n))
-    shuffled = np.fft.irfft(half, n, norm="forward")
     result = np.empty(x.shape, x.dtype)
-    result[..., ::2] = shuffled[..., : (n + 1) // 2]
-    result[..., 1::2] = shuffled[..., : (n - 1) // 2 : -1]
+    result[..., _orders(n)[0]] = np.fft.irfft(half, n, norm="forward")
     return result
 
 
