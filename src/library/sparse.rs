@@ -79,8 +79,8 @@ builtins!(
         a.combined(vm, &b, None).map(Vec::from)
     }
 
-    /// For each row of `sources`, the distance from the nearest of those to each node, along the edges of two graphs. If
-    /// `keeps_way`, also the node before each, or -9999.
+    /// For each row of `sources`, the distance from the nearest of those to each node, along the edges of two graphs.
+    /// If `keeps_way`, also the node before each, or -9999.
     #[signature("scipy._sparse.shortest_paths(graph, more, sources, limit, keeps_way)")]
     #[effects(Costly)]
     fn shortest_paths(

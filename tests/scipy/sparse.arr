@@ -32,7 +32,6 @@ for kind in sparse.csr_array, sparse.csc_matrix, sparse.coo_array:
         lambda A, b: (kind(A.toarray()).diagonal(2) + 1) * b,
         lambda A, b: spsolve(A, b),
         lambda A, b: splu(A).solve(b[:, 0], "T"),
-        lambda A, b: cg(A.T @ A, b[:, 0], rtol=1e-12)[0],
     ]
     for use in uses:
         assert_gradient(lambda values: scored(use(made(values), sides)), values)
@@ -41,6 +40,7 @@ for kind in sparse.csr_array, sparse.csc_matrix, sparse.coo_array:
     batch = rng.normal(size=(13, 3, 2))
     for use in uses[0], uses[5]:
         np.testing.assert_allclose(vmap(lambda b: use(made(values), b))(batch), [use(made(values), b) for b in batch])
+assert_raises(TypeError, "no derivative", grad(lambda s: cg(s * line(3), np.ones(3))[0][0]), 1.0)
 assert_raises(TypeError, "no derivative", grad(lambda s: eigsh(s * line(9), 1)[0][0]), 1.0)
 assert_raises(TypeError, "no derivative", grad(lambda s: csgraph.dijkstra(abs(s * line(3)))[0, 2]), 1.0)
 
@@ -77,6 +77,7 @@ assert gmres(sparse.diags_array([1.0, 0.0]), np.ones(2))[1] > 0
 spectrum = np.linalg.eigvalsh(grid.toarray())
 np.testing.assert_allclose(eigsh(grid, 6, which="SA")[0], spectrum[:6])
 np.testing.assert_allclose(eigsh(grid, 5, which="BE")[0], spectrum[[0, 1, -3, -2, -1]])
+np.testing.assert_allclose(eigsh(grid, 2, which="BE")[0], spectrum[[0, -1]])
 np.testing.assert_allclose(eigsh(grid, 4, sigma=spectrum[0] + 1e-13)[0], spectrum[:4])
 copies = sparse.block_diag([line(15)] * 4, "csr")
 tops = np.repeat(np.linalg.eigvalsh(line(15).toarray())[-2:], [1, 4])

@@ -136,8 +136,8 @@ impl Compressed {
         Ok(factors.map(Factored))
     }
 
-    /// For each row of `sources`, the distance from the nearest of those to each node, along the edges of this graph and
-    /// of `more`. The second result has the node before each if `keeps_way`, and is otherwise empty.
+    /// For each row of `sources`, the distance from the nearest of those to each node, along the edges of this graph
+    /// and of `more`. The second result has the node before each if `keeps_way`, and is otherwise empty.
     pub fn shortest_paths(
         &self,
         vm: &Vm,

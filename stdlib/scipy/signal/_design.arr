@@ -3,7 +3,7 @@ bilinear map (Parks and Burrus, Digital Filter Design, chapter 7)."""
 import numpy as np
 from scipy._support import choose
 from scipy.signal import get_window, zpk2sos, zpk2tf
-from scipy.signal._support import checked_rate, expanded, normalized
+from scipy.signal._support import checked_rate, expanded, normalized, trimmed
 
 
 def _angles(order):
@@ -147,7 +147,7 @@ def bilinear(b, a, fs=1.0):
     >>> from scipy import signal; signal.bilinear([1], [1, 1], fs=1.5)
     (array([0.25, 0.25]), array([ 1. , -0.5]))
     """
-    b, a = [np.trim_zeros(np.atleast_1d(polynomial), "f") for polynomial in (b, a)]
+    b, a = trimmed(b), trimmed(a)
     degree = max(len(b), len(a)) - 1
     powers = [(2 * checked_rate(fs)) ** n * expanded([1] * n + [-1] * (degree - n)) for n in range(degree + 1)]
     return normalized(*[polynomial[::-1] @ np.stack(powers)[: len(polynomial)] for polynomial in (b, a)])

@@ -4,7 +4,7 @@ from numpy import _gradient
 from scipy import _filters
 from scipy._support import choose
 from scipy.ndimage._support import lying_along, padded
-from scipy.signal._support import checked_sections, inexact_dtype
+from scipy.signal._support import checked_sections, inexact_dtype, trimmed
 
 
 def _section(b, a):
@@ -120,7 +120,7 @@ def lfilter_zi(b, a):
     >>> from scipy import signal; signal.lfilter_zi([0.5], [1, -0.5])
     array([0.5])
     """
-    return _steady_states([_section(b, np.trim_zeros(np.atleast_1d(a), "f"))])[0].astype(inexact_dtype(b, a))
+    return _steady_states([_section(b, trimmed(a))])[0].astype(inexact_dtype(b, a))
 
 
 def sosfilt_zi(sos):

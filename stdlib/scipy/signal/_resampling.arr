@@ -112,7 +112,7 @@ def resample_poly(x, up, down, axis=0, window=("kaiser", 5.0), padtype="constant
     else:
         taps = firwin(20 * max(up, down) + 1, 1 / max(up, down), window=window).astype(inexact_dtype(x.real))
     taps = up * taps.astype(inexact_dtype(taps, x.real))
-    filtered = lambda x: _polyphase(taps, x, up, down, (len(taps) - 1) // 2, mode, cval or 0)
+    filtered = lambda x: _polyphase(taps, x, up, down, (len(taps) - 1) // 2, mode, 0 if cval is None else cval)
     if padtype not in levels:
         return np.moveaxis(filtered(x), -1, axis)
     level = levels[padtype](x, axis=-1, keepdims=True)

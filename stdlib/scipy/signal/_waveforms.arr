@@ -40,7 +40,8 @@ def _linear_cycles(t, f0, t1, f1):
 def _logarithmic_cycles(t, f0, t1, f1):
     if f0 * f1 <= 0:
         raise ValueError("for a logarithmic chirp, f0 and f1 must have the same sign and not be zero")
-    return f0 * t if f0 == f1 else t1 / np.log(f1 / f0) * f0 * ((f1 / f0) ** (t / t1) - 1)
+    growth = np.log(f1 / f0) / t1
+    return f0 * t * (1 + growth * t / 2) if f0 == f1 else f0 * np.expm1(growth * t) / growth
 
 
 def chirp(t, f0, t1, f1, method="linear", phi=0, vertex_zero=True, *, complex=False):

@@ -16,9 +16,9 @@ ROADS = np.array([[0, 7, 2, 0, 0], [0, 0, 0, 1, 0], [0, 3, 0, 8, 0], [4.5, 0, 0,
 EDGE_MODES = "reflect", "constant", "nearest", "mirror", "wrap"
 
 
-def wav_bytes(samples):
+def wav_bytes(samples, write=None):
     file = io.BytesIO()
-    scipy.io.wavfile.write(file, 8000, samples)
+    (write or scipy.io.wavfile.write)(file, 8000, samples)
     return file.getvalue()
 
 

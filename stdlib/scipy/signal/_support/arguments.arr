@@ -1,5 +1,6 @@
 """Checks and conversions that the files of `scipy.signal` share."""
 import numpy as np
+from numpy import _gradient
 
 
 def inexact_dtype(*arrays):
@@ -33,15 +34,24 @@ def expanded(roots):
     return polynomial.real.copy() if (np.sort(roots) == np.sort(roots.conj())).all() else polynomial
 
 
+def trimmed(polynomial):
+    """Without its leading zeros, at which the degree would jump if they were varied."""
+    polynomial = np.atleast_1d(polynomial)
+    if polynomial[0] == 0:
+        _gradient.refuse_traced(polynomial, "a polynomial whose first coefficient is zero")
+    return np.trim_zeros(polynomial, "f")
+
+
 def normalized(num, den):
     """A ratio of polynomials with no leading zeros, whose denominator starts with 1. `num` may have several rows."""
     num, den = np.atleast_1d(num, den)
     if den.ndim != 1 or num.ndim > 2 or not den.any():
         raise ValueError("the denominator must be a vector that is not zero, and the numerator a vector or a matrix")
-    den = den[np.argmax(den != 0) :]
+    is_varied = _gradient.is_traced(num)
+    den = trimmed(den)
     num = np.atleast_2d(num / den[0])
-    # What a conversion from state space leaves of a zero is dropped too.
-    is_kept = (abs(num) > 1e-14).any(0)
+    # What a conversion from state space leaves of a zero is dropped too, but not a zero that has a derivative.
+    is_kept = (abs(num) > 1e-14).any(0) | is_varied
     is_kept[-1] = True
     num = num[:, np.argmax(is_kept) :]
     return num[0] if len(num) == 1 else num, den / den[0]

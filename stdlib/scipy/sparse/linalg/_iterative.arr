@@ -6,12 +6,19 @@ iterations if they run out, and a negative number if it breaks down. `M` approxi
 import math
 
 import numpy as np
+from numpy import _gradient
 from numpy.linalg import norm
 from scipy._support import choose, refuse
 from scipy.linalg import solve_triangular
 from scipy.sparse.linalg import aslinearoperator
 
 _EPSILON = np.finfo(float).eps
+
+
+def _refuse_derivative(A, b):
+    """That of the iterations is not that of the solution: from a good start, it would be zero."""
+    if _gradient.depth() > 0:
+        _gradient.refuse_traced(b.ravel() - A.matvec(np.zeros(A.shape[1])), "an iterative solver, unlike spsolve,")
 
 
 class _System:
@@ -22,6 +29,7 @@ class _System:
             raise ValueError(f"A must be square, and b as long, unlike the shapes {A.shape} and {b.shape}")
         if atol is None or atol < 0:
             raise ValueError("atol must be a number that is not negative")
+        _refuse_derivative(A, b)
         dtype = np.result_type(*[kind if kind.kind in "fc" else float for kind in (np.dtype(A.dtype), b.dtype)])
         self.times = A.matvec
         self.precondition = (lambda r: r) if M is None else aslinearoperator(M).matvec
@@ -186,6 +194,7 @@ def lsqr(A, b, damp=0.0, atol=1e-6, btol=1e-6, conlim=1e8, iter_lim=None, show=F
     """
     refuse("lsqr", show=show)
     A, b = aslinearoperator(A), np.atleast_1d(np.asarray(b).squeeze())
+    _refuse_derivative(A, b)
     n = A.shape[1]
     x = np.zeros(n) if x0 is None else np.array(x0, np.result_type(np.asarray(x0), float))
     u, beta = _unit(b * 1.0 if x0 is None else b - A.matvec(x))
