@@ -30,6 +30,16 @@ fn call_primitive(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
     {
         return Ok(result);
     }
+    // A class of the library's, such as a sparse matrix, can take over a ufunc of one of its instances.
+    if let ([x @ Value::Instance(_)], []) = (args.positional, args.keywords)
+        && let Some(hook) = vm.special(x, Special::ArrayFunction)?
+    {
+        let name = vm.str(ufunc.paths[0].trim_start_matches("numpy."))?;
+        let result = vm.call(&hook, &[x.clone(), name, x.clone()])?;
+        if !matches!(result, Value::NotImplemented) {
+            return Ok(result);
+        }
+    }
     let result = match (args.positional, args.keywords, ufunc.arity, ufunc.second) {
         ([x], [], 1, None) => np::apply(vm, ufunc, &[Operand::new(vm, x)?]),
         ([a, b], [], 2, None) => np::apply(vm, ufunc, &[Operand::new(vm, a)?, Operand::new(vm, b)?]),

@@ -1,4 +1,5 @@
 """Cosine transforms, each from one FFT. Types 2 and 3 follow Makhoul (IEEE Trans. ASSP 28, 1980)."""
+import functools
 import math
 
 import numpy as np
@@ -6,8 +7,9 @@ from scipy._support import choose
 from scipy.ndimage._support import along, padded
 
 
-def _turns(count, step, start=0):
-    return np.exp(-1j * (start + step * np.arange(count)))
+@functools.lru_cache(4)
+def _turns(count, step, start=0, scale=1):
+    return scale * np.exp(-1j * (start + step * np.arange(count)))
 
 
 def _first(x):
@@ -16,11 +18,22 @@ def _first(x):
     return np.fft.rfft(np.concatenate([x, x[..., -2:0:-1]], -1)).real
 
 
+@functools.lru_cache(2)
+def _orders(n):
+    """The samples, even ones first and then odd ones backwards, and where the cosines lie in their half spectrum."""
+    samples = np.concatenate([np.arange(0, n, 2), np.arange(1, n, 2)[::-1]])
+    parts = np.concatenate([np.arange(0, n + 1, 2), np.arange(3, n + 1, 2)[::-1]])
+    return samples, parts
+
+
 def _second(x):
     n = x.shape[-1]
-    half = np.fft.rfft(np.concatenate([x[..., ::2], x[..., 1::2][..., ::-1]], -1))
-    half *= 2 * _turns(n // 2 + 1, np.pi / (2 * n))
-    return np.concatenate([half.real, -half.imag[..., (n - 1) // 2 : 0 : -1]], -1)
+    samples, parts = _orders(n)
+    half = np.fft.rfft(x.take(samples, -1))
+    half *= _turns(n // 2 + 1, np.pi / (2 * n), scale=2)
+    cosines = half.view(x.dtype).take(parts, -1)
+    cosines[..., n // 2 + 1 :] *= -1
+    return cosines
 
 
 def _third(x):
@@ -28,17 +41,15 @@ def _third(x):
     half = x[..., : n // 2 + 1].astype(np.result_type(x, 1j))
     half.imag[..., 1:] = -x[..., : (n - 1) // 2 : -1]
     half *= _turns(n // 2 + 1, -np.pi / (2 * n))
-    shuffled = np.fft.irfft(half, n, norm="forward")
     result = np.empty(x.shape, x.dtype)
-    result[..., ::2] = shuffled[..., : (n + 1) // 2]
-    result[..., 1::2] = shuffled[..., : (n - 1) // 2 : -1]
+    result[..., _orders(n)[0]] = np.fft.irfft(half, n, norm="forward")
     return result
 
 
 def _fourth(x):
     n = x.shape[-1]
     spectrum = np.fft.fft(np.concatenate([x[..., ::2], -x[..., 1::2][..., ::-1]], -1) * _turns(n, np.pi / n))
-    return (spectrum * (2 * _turns(n, np.pi / (2 * n), np.pi / (4 * n)))).real
+    return (spectrum * _turns(n, np.pi / (2 * n), np.pi / (4 * n), 2)).real
 
 
 # Each type's transform, and the inputs and the outputs that are scaled to make it orthogonal.
@@ -55,7 +66,7 @@ def _cosine(x, kind, n, axis, norm, orthogonalize, is_inverse):
     transform, inputs, outputs = choose("type", kind, _TYPES)
     power = choose("norm", norm, _POWERS_OF_LENGTH)
     dtype = np.promote_types(x.dtype, np.float32) if x.dtype.kind == "f" else float
-    x = np.moveaxis(x.astype(dtype, copy=False), axis, -1)
+    x = np.ascontiguousarray(x.swapaxes(axis, -1), dtype)
     n = x.shape[-1] if n is None else n
     if n < 1:
         raise ValueError(f"invalid number of data points ({n}) specified")
@@ -65,10 +76,12 @@ def _cosine(x, kind, n, axis, norm, orthogonalize, is_inverse):
         x = x.copy()
         x[..., inputs] *= math.sqrt(2)
     length = 2 * (n - 1) if kind == 1 else 2 * n
-    result = (transform(x) / length ** (1 - power if is_inverse else power)).astype(dtype, copy=False)
+    result = np.ascontiguousarray(transform(x), dtype)
+    if power != is_inverse:
+        result *= length ** -abs(power - is_inverse)
     if is_orthogonal and outputs:
         result[..., outputs] /= math.sqrt(2)
-    return np.moveaxis(result, -1, axis)
+    return result.swapaxes(axis, -1)
 
 
 def _along_each(x, kind, s, axes, norm, orthogonalize, is_inverse):

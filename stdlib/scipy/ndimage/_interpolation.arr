@@ -1,17 +1,20 @@
 """Values between the elements of an array, from B-splines (Unser, IEEE Signal Processing Magazine 16, 1999)."""
 import functools
+import itertools
 import math
 
 import numpy as np
 from numpy import _gradient
+from scipy import _filters
 from scipy.ndimage import correlate1d
-from scipy.ndimage._support import along, checked_axes, delivered, for_each_axis, lying_along, output_dtype, padded
-from scipy.ndimage._support import plain_mode
+from scipy.ndimage._support import checked_axes, delivered, folded_range, for_each_axis, lying_along, output_dtype
+from scipy.ndimage._support import padded, plain_mode
 
-# So many points are worked out at a time, so that their weights stay in the cache.
-_CHUNK = 1 << 12
+# So many points are worked out at a time, so that their positions stay in the cache.
+_CHUNK = 1 << 16
 # For each mode, how the spline's coefficients go on beyond the edges.
-_CONTINUATIONS = {"constant": "mirror", "wrap": "mirror", "grid-mirror": "reflect", "grid-constant": "constant"}
+_CONTINUATIONS = {"constant": "mirror", "wrap": "mirror", "grid-mirror": "reflect", "grid-wrap": "wrap"}
+_CONTINUATIONS["grid-constant"] = "nearest"
 # Where the coefficients have no simple continuation, the input itself is first extended by this much.
 _RUN_UP = 12
 
@@ -24,12 +27,10 @@ def _pieces(order):
         for knot in range(order - number + 1):
             shifted_power = np.poly([knot + number - order] * order)
             pieces[number] += (-1) ** knot * math.comb(order + 1, knot) * shifted_power
-    return (pieces / math.factorial(order)).tolist()
+    return pieces / math.factorial(order)
 
 
 def _weights(fraction, order):
-    if order == 1:
-        return [1 - fraction, fraction]
     return [functools.reduce(lambda total, term: total * fraction + term, piece) for piece in _pieces(order)]
 
 
@@ -96,80 +97,86 @@ class _Spline:
         if x.ndim == 0 or x.size == 0:
             raise RuntimeError("the input must have axes and elements")
         self.order, self.mode, self.cval = order, mode, cval
+        extended = lambda x, width: padded(x, dict.fromkeys(range(rank), (width, width)), mode, cval)
         self.run_up = _RUN_UP if prefilter and order > 1 and mode in ("nearest", "grid-constant") else 0
-        if self.run_up:
-            x = padded(x, dict.fromkeys(range(rank), (_RUN_UP, _RUN_UP)), mode, cval)
+        x = extended(x, self.run_up) if self.run_up else x
         if prefilter and order > 1:
             x = _prefiltered(x, order, range(rank), mode)
-        self.shape = x.shape[:rank]
-        self.margin = order + 2
-        widths = dict.fromkeys(range(rank), (self.margin, self.margin))
-        self.coefficients = padded(x, widths, _CONTINUATIONS.get(mode, mode), cval)
+        if mode == "grid-constant":
+            x = extended(x, 1)
+            self.run_up += 1
+        self.coefficients, self.shape = np.ascontiguousarray(x), x.shape[:rank]
+        # For each axis, the coefficient at each knot, from so far outside that a point there reaches no other.
+        margin = order + 2
+        self.knots = [folded_range(-margin, n + margin, n, _CONTINUATIONS.get(mode, mode)) for n in self.shape]
+        self.lead = margin - order // 2
 
-    def stencil(self, position, axis):
-        """For each position on an axis, the first coefficient that reaches it, and the weights from that one on."""
-        n, reach = self.shape[axis], self.order // 2
-        position = position + self.run_up if self.run_up else position
+    def _among_knots(self, position, axis):
         if self.mode in ("constant", "nearest", "grid-constant"):
-            position = np.clip(position, -1 - reach, n + reach)
-        elif position.min() < 0 or position.max() > n - 1:
-            position = _folded(position, n, self.mode)
-        position = position if self.order % 2 else position + 0.5
-        whole = np.floor(position)
-        first = np.where(whole == whole, whole + (self.margin - reach), 0).astype(int)
-        return first, _weights(position - whole, self.order)
+            return position + self.run_up if self.run_up else position
+        n = self.shape[axis]
+        return position if 0 <= position.min() and position.max() <= n - 1 else _folded(position, n, self.mode)
 
-    def is_inside(self, position, axis):
-        return (position >= 0) & (position <= self.shape[axis] - 1)
+    def _stencil(self, position, axis):
+        """For each coefficient that reaches the positions on an axis, its indices and its weights."""
+        knots = self.knots[axis]
+        position = self._among_knots(position, axis) + (0 if self.order % 2 else 0.5)
+        position = np.clip(position, -self.lead, len(knots) - self.order - 1 - self.lead)
+        whole = np.floor(position)
+        first = np.where(whole == whole, whole + self.lead, 0).astype(int)
+        return [(knots[first + step], weight) for step, weight in enumerate(_weights(position - whole, self.order))]
+
+    def _is_outside(self, position, axis):
+        return ~((position >= 0) & (position <= self.shape[axis] - 1))
+
+    def _natively(self, positions):
+        x = self.coefficients
+        numbers = x.reshape(math.prod(self.shape), -1).view(float)
+        shape = *self.shape, numbers.shape[1]
+        offsets = [knots * math.prod(shape[axis + 1 :]) for axis, knots in enumerate(self.knots)]
+        positions = [self._among_knots(position, axis) for axis, position in enumerate(positions)]
+        values = _filters.spline_values(numbers, offsets, self.lead, _pieces(self.order), np.stack(positions))
+        return values.view(x.dtype).reshape(-1, *x.shape[len(self.shape) :])
+
+    def _with_derivatives(self, positions):
+        total = 0
+        for corner in itertools.product(*map(self._stencil, positions, range(len(positions)))):
+            indices, weights = zip(*corner)
+            total = total + (self.coefficients[indices].T * math.prod(weights)).T
+        return total
 
     def at_points(self, positions):
         """The values at points, given a vector of positions for each axis."""
-        rank = len(self.shape)
-        flat = self.coefficients.reshape(-1, *self.coefficients.shape[rank:])
-        column = lambda vector: lying_along(vector, 0, flat.ndim)
-        strides = [math.prod(self.coefficients.shape[axis + 1 : rank]) for axis in range(rank)]
-        firsts, weights = zip(*[self.stencil(position, axis) for axis, position in enumerate(positions)])
-        corners = sum((first * stride for first, stride in zip(firsts[:-1], strides)), firsts[-1])
-
-        def summed(axis, offset):
-            if axis == rank:
-                return flat[offset:].take(corners, 0)
-            if self.order == 0:
-                return summed(axis + 1, offset)
-            total = column(weights[axis][0]) * summed(axis + 1, offset)
-            for step in range(1, self.order + 1):
-                total += column(weights[axis][step]) * summed(axis + 1, offset + step * strides[axis])
-            return total
-
-        if self.mode != "constant":
-            return summed(0, 0)
-        is_inside = functools.reduce(np.logical_and, map(self.is_inside, positions, range(rank)))
-        return np.where(column(is_inside), summed(0, 0), self.cval)
+        is_traced = any(map(_gradient.is_traced, (self.coefficients, *positions)))
+        values = self._with_derivatives(positions) if is_traced else self._natively(positions)
+        if self.mode == "constant":
+            values[functools.reduce(np.logical_or, map(self._is_outside, positions, range(len(positions))))] = self.cval
+        return values
 
     def on_grid(self, positions):
         """The values at every combination of a position on each axis."""
         x = self.coefficients
         for axis in sorted(range(x.ndim), key=lambda axis: len(positions[axis]) / self.shape[axis]):
-            first, weights = self.stencil(positions[axis], axis)
-            total = x.take(first, axis)
-            if self.order > 0:
-                total *= lying_along(weights[0], axis, x.ndim)
-            for step in range(1, self.order + 1):
-                total += lying_along(weights[step], axis, x.ndim) * along(x, axis, step).take(first, axis)
+            (indices, weights), *others = self._stencil(positions[axis], axis)
+            total = x.take(indices, axis)
+            if others:
+                total *= lying_along(weights, axis, x.ndim)
+            for indices, weights in others:
+                total += lying_along(weights, axis, x.ndim) * x.take(indices, axis)
             x = total
-        for axis, position in enumerate(positions):
-            if self.mode == "constant":
-                np.moveaxis(x, axis, 0)[~self.is_inside(position, axis)] = self.cval
+        if self.mode == "constant":
+            for axis, position in enumerate(positions):
+                np.moveaxis(x, axis, 0)[self._is_outside(position, axis)] = self.cval
         return x
 
     def under_map(self, matrix, offset, shape):
         """The values at `matrix @ index + offset`, for each index in this shape."""
         result = np.empty((*shape, *self.coefficients.shape[len(self.shape) :]), self.coefficients.dtype)
-        rows = max(_CHUNK // max(math.prod(result.shape[1:]), 1), 1)
-        for start in range(0, len(result) if result.size else 0, rows):
-            part = result[start : start + rows]
-            first, *others = np.indices(part.shape[: len(shape)], float, sparse=True)
-            grids = [first + start, *others]
+        # A compact tile reads a compact part of the coefficients, whichever way the map turns it.
+        side = round(_CHUNK ** (1 / len(shape)))
+        for corner in itertools.product(*[range(0, n, side) for n in shape]):
+            part = result[tuple(slice(start, start + side) for start in corner)]
+            grids = [grid + start for grid, start in zip(np.indices(part.shape[: len(shape)], float, True), corner)]
             positions = [sum((grid * slope for grid, slope in zip(grids, row)), at) for row, at in zip(matrix, offset)]
             part[...] = self.at_points([position.ravel() for position in positions]).reshape(part.shape)
         return result
@@ -182,6 +189,9 @@ def _rounded(values, output, input):
     if dtype.kind in "iu":
         _gradient.refuse_traced(values, "interpolation with an integer result")
         values = np.clip(values + np.copysign(0.5, values), np.iinfo(dtype).min, np.iinfo(dtype).max)
+    elif dtype == bool:
+        # Rounding must not take a 1 below itself, where it would count as false.
+        values = values.round(9)
     return delivered(values, output, x)
 
 
@@ -263,7 +273,7 @@ def zoom(input, zoom, output=None, order=3, mode="constant", cval=0.0, prefilter
 
 def _cosine_and_sine(degrees):
     """They are exact at right angles, where rounding would push the edges outside."""
-    quarters = round(degrees / 90)
+    quarters = math.floor(abs(degrees) / 90 + 0.5) * (-1 if degrees < 0 else 1)
     rest = np.deg2rad(degrees - 90 * quarters)
     cosine, sine = np.cos(rest), np.sin(rest)
     return [(cosine, sine), (-sine, cosine), (-cosine, -sine), (sine, -cosine)][quarters % 4]

@@ -43,8 +43,8 @@ def placed(window, origin, axes, ndim, is_reversed=False):
     step = -1 if is_reversed else 1
     origins = for_each_axis(origin, len(axes))
     widths = {axis: margins(size, origin)[::step] for axis, size, origin in zip(axes, window.shape, origins)}
-    window = window.reshape(window.shape + (1,) * (ndim - len(axes)))
-    return np.moveaxis(np.flip(window) if is_reversed else window, range(len(axes)), axes), widths
+    window = window[(slice(None, None, step),) * len(axes) + (None,) * (ndim - len(axes))]
+    return window if axes == list(range(len(axes))) else np.moveaxis(window, range(len(axes)), axes), widths
 
 
 def output_dtype(output, x):

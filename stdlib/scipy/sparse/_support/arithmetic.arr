@@ -1,7 +1,6 @@
 """The operators of the sparse classes. A result is sparse wherever the operation keeps zeros at zero."""
 import numpy as np
 from numpy import _native
-from scipy import _sparse
 from scipy.sparse._support import is_scalar, worth_storing
 
 
@@ -49,12 +48,7 @@ class Arithmetic:
             return type(own)(ufunc(self.toarray(), other.toarray() if isinstance(other, Arithmetic) else other))
         if is_scalar(other):
             return own._mapped(lambda values: ufunc(values, other))._without_zeros()
-        other = other.asformat(own.format)._in_order()
-        pointers, indices, *places = _sparse.union(own._parts(), other._parts())
-        aligned = [np.zeros(len(indices), each.dtype) for each in (own, other)]
-        aligned[0][places[0]] = own.data
-        aligned[1][places[1]] = other.data
-        return own._rebuilt(ufunc(*aligned), indices, pointers)._without_zeros()
+        return own._merged(other.asformat(own.format)._in_order(), ufunc)
 
     __add__ = _sum(np.add)
     __radd__ = _sum(np.add, True)

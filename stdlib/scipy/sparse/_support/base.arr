@@ -18,6 +18,9 @@ _FORMATS = {
     "lil": "List of Lists",
 }
 _MOST_PRINTED = 50
+_AS_METHODS = {name: name for name in "sum mean max min transpose reshape nonzero".split()}
+_AS_METHODS |= {"amax": "max", "amin": "min"}
+_KEEPING_ZERO = "absolute arcsin arctan ceil conjugate expm1 floor log1p rint sin sinh sqrt tan tanh".split()
 _INTEGERS = int, np.integer
 _NUMBERS = float, int, np.number, complex
 
@@ -44,7 +47,8 @@ def _checked_dtype(dtype):
 class Sparse(Arithmetic):
     """The base of the sparse classes."""
 
-    __array_ufunc__ = __hash__ = None
+    # With no `__array__`, NumPy would take it for a sequence of rows and make it dense.
+    __array__ = __array_ufunc__ = __hash__ = None
 
     def __init__(self, arg1, shape=None, dtype=None, copy=False):
         if isinstance(arg1, tuple) and len(arg1) in (1, 2) and all(map(is_scalar, arg1)):
@@ -77,7 +81,7 @@ class Sparse(Arithmetic):
         for axis, length in zip(coordinates, self.shape, strict=True):
             if values.size and not 0 <= axis.min() <= axis.max() < length:
                 raise ValueError(f"indices from {axis.min()} to {axis.max()} do not fit an axis of length {length}")
-        self._hold(values, *([np.zeros(values.size, int)] + [axis.astype(int) for axis in coordinates])[-2:])
+        self._hold(values, *[np.zeros(values.size, int), *coordinates][-2:])
         self._keep_width(coordinates[0])
 
     def _set_shape(self, shape):
@@ -154,8 +158,15 @@ class Sparse(Arithmetic):
             raise ValueError("The truth value of an array with more than one element is ambiguous.")
         return self.nnz != 0
 
-    def __array__(self, dtype=None, copy=None):
-        raise TypeError("a sparse matrix is no NumPy array; use its own methods and operators, or toarray()")
+    def __array_function__(self, name, first, *args, **keywords):
+        """NumPy's functions that it takes over, when they refuse it."""
+        if first is self and name in _AS_METHODS:
+            return getattr(self, _AS_METHODS[name])(*args, **keywords)
+        if first is self and name in _KEEPING_ZERO and not args:
+            return self._summed()._mapped(getattr(np, name))
+        if first is self and name in ("real", "imag"):
+            return getattr(self, name)
+        raise TypeError(f"np.{name} cannot take a sparse matrix; use its own methods and operators, or toarray()")
 
     def __iter__(self):
         rows = self if self.format == "lil" else self.tocsr()

@@ -3,7 +3,11 @@ import numpy as np
 from numpy import _gradient
 from scipy import _sparse
 from scipy.sparse._support import Sparse, as_indices, checked_index, index_dtype, pointers_from, spans, sparse_class
-from scipy.sparse._support import summed_at, worth_storing
+from scipy.sparse._support import worth_storing
+
+
+def _marks(values):
+    return np.ones(len(values), bool)
 
 
 class Compressed(Sparse):
@@ -50,12 +54,18 @@ class Compressed(Sparse):
         self._keep_width(indices)
 
     def _hold(self, values, rows, columns):
-        pointers, indices, places = _sparse.compress(*self._oriented(rows, columns), *self._oriented(*self._plane))
-        self._set_parts(summed_at(places, values, len(indices)), indices, pointers)
+        dtype = index_dtype(*self._plane, len(values))
+        lines, indices = self._oriented(rows.astype(dtype, copy=False), columns.astype(dtype, copy=False))
+        is_traced = _gradient.is_traced(values)
+        plain = np.zeros(len(values)) if is_traced else values
+        sums, *pattern = _sparse.assemble(plain, lines, indices, *self._oriented(*self._plane))
+        self._set_parts(sums.astype(values.dtype, copy=False), *pattern)
+        if is_traced:
+            np.add.at(self.data, self._search(rows, columns)[0], values)
 
     def _lines(self):
         """That of each entry."""
-        return np.repeat(np.arange(len(self.indptr) - 1, dtype=self.indices.dtype), np.diff(self.indptr))
+        return _sparse.rows_of_entries(self._parts())
 
     def _entries(self):
         return self.data, *self._oriented(self._lines(), self.indices)
@@ -111,9 +121,28 @@ class Compressed(Sparse):
             met = spans(right.indptr[left.indices], counts)
             coordinates = self._oriented(np.repeat(left._lines(), counts), right.indices[met])
             return self._like(self.format, np.repeat(left.data, counts) * right.data[met], *coordinates, shape)
-        pointers, indices, values = _sparse.times_sparse(left._parts(), right._parts())
-        values = values.astype(np.promote_types(self.dtype, other.dtype), copy=False)
-        return self._rebuilt(values, indices, pointers, shape)._without_zeros()
+        values, *pattern = _sparse.times_sparse(left._parts(), right._parts())
+        return self._rebuilt(values.astype(np.promote_types(self.dtype, other.dtype), copy=False), *pattern, shape)
+
+    def _moved(self, move):
+        """The parts that a native function makes by moving entries and adding zeros. Traced values go by number."""
+        values, *pattern = self._parts()
+        if not _gradient.is_traced(values):
+            moved, *pattern = move((values, *pattern))
+            return moved.astype(self.dtype, copy=False), *pattern
+        numbers, *pattern = move((np.arange(1, len(values) + 1), *pattern))
+        return np.insert(values, 0, 0)[numbers], *pattern
+
+    def _merged(self, other, ufunc):
+        """An elementwise function that keeps zeros, of two matrices that are in order and in one format."""
+        dtype = np.promote_types(self.dtype, other.dtype)
+        is_plain = not _gradient.is_traced(self.data) and not _gradient.is_traced(other.data)
+        if is_plain and ufunc in (np.add, np.subtract, np.multiply) and dtype.itemsize >= 8:
+            values, *pattern = _sparse.merged(self._parts(), other._parts(), ufunc.__name__)
+            return self._rebuilt(values.astype(dtype, copy=False), *pattern)
+        beside = lambda matrix: lambda parts: _sparse.merged(parts, matrix._mapped(_marks)._parts(), "first")
+        (own, *pattern), (others, *_) = self._moved(beside(other)), other._moved(beside(self))
+        return self._rebuilt(ufunc(own, others), *pattern)._without_zeros()
 
     def _places_of(self, row, column):
         """Those of the entries of one element."""
@@ -149,13 +178,12 @@ class Compressed(Sparse):
         return values
 
     def _assign(self, rows, columns, values):
-        self.sum_duplicates()
+        if not _sparse.is_canonical(self._parts()):
+            self.sum_duplicates()
         places, is_there = self._search(rows, columns)
         if not is_there.all():
-            lines, indices = self._oriented(rows[~is_there], columns[~is_there])
-            added, indices, _ = _sparse.compress(lines, indices, *self._oriented(*self._plane))
-            at, _ = self._search(*self._oriented(np.repeat(np.arange(len(added) - 1), np.diff(added)), indices))
-            self._set_parts(np.insert(self.data, at, 0), np.insert(self.indices, at, indices), self.indptr + added)
+            added = self._like(self.format, _marks(rows), rows, columns)
+            self._set_parts(*self._moved(lambda parts: _sparse.merged(parts, added._parts(), "first")))
             places, _ = self._search(rows, columns)
         self.data[places] = values
 
@@ -165,33 +193,26 @@ class Compressed(Sparse):
 
     def _block(self, rows, columns):
         lines, picks = self._oriented(rows, columns)
+        lines = as_indices(lines)
+        shape = len(rows), len(columns)
         width = self._oriented(*self._plane)[1]
-        if isinstance(lines, range) and lines.step == 1 and lines or len(lines) == 1:
-            pointers = self.indptr[lines[0] : lines[-1] + 2]
-            chosen = slice(pointers[0], pointers[-1])
-            values, indices, pointers = self.data[chosen].copy(), self.indices[chosen].copy(), pointers - pointers[0]
-        else:
-            lines = as_indices(lines)
-            starts = self.indptr[lines]
-            counts = self.indptr[lines + 1] - starts
-            chosen = spans(starts, counts)
-            values, indices, pointers = self.data[chosen], self.indices[chosen], pointers_from(counts)
-        if not (isinstance(picks, range) and picks == range(width)):
-            counts, renumbered = _matches(indices, picks, width)
-            values, indices, pointers = np.repeat(values, counts), renumbered, pointers_from(counts)[pointers]
-        return self._rebuilt(values, indices, pointers, (len(rows), len(columns)))
-
-
-def _matches(indices, picks, width):
-    """How often each index is among the picks, and where."""
-    if isinstance(picks, range) and picks.step == 1:
-        is_picked = (indices >= picks.start) & (indices < picks.stop)
-        return is_picked, indices[is_picked] - picks.start
-    picks = as_indices(picks)
-    order = np.argsort(picks, kind="stable")
-    if len(indices) < width // 8:
-        starts, ends = [np.searchsorted(picks[order], indices, side) for side in ("left", "right")]
-    else:
-        firsts = pointers_from(np.bincount(picks, minlength=width))
-        starts, ends = firsts[indices], firsts[1:][indices]
-    return ends - starts, order[spans(starts, ends - starts)]
+        if self.dtype not in (float, int, complex) and 0 < 8 * len(lines) < len(self.indptr):
+            # Native code widens all the values that it is given, so a few lines are taken out first.
+            counts = self.indptr[lines + 1] - self.indptr[lines]
+            chosen = spans(self.indptr[lines], counts)
+            parts = self.data[chosen], self.indices[chosen], pointers_from(counts)
+            few = self._rebuilt(*parts, self._oriented(len(lines), width))
+            return few._block(*self._oriented(range(len(lines)), picks))
+        if isinstance(picks, range) and picks.step == 1:
+            parts = self._moved(lambda parts: _sparse.block(parts, lines, picks.start, picks.stop, None))
+            return self._rebuilt(*parts, shape)
+        picks = as_indices(picks)
+        numbers = np.full(width, -1, self.indices.dtype)
+        numbers[picks] = np.arange(len(picks))
+        some = self._rebuilt(*self._moved(lambda parts: _sparse.block(parts, lines, 0, 0, numbers)), shape)
+        firsts = numbers[picks]
+        if (firsts == np.arange(len(picks))).all():
+            return some
+        # What is picked twice is a line of the other format, which can be taken twice.
+        crosswise = some.tocsc() if self.format == "csr" else some.tocsr()
+        return crosswise._block(*self._oriented(range(len(lines)), firsts)).asformat(self.format)

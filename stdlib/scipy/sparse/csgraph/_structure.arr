@@ -8,7 +8,7 @@ from scipy.sparse.csgraph._support import as_graph
 def _strong_parts(pointers, targets):
     """By Tarjan's search (SIAM J. Computing 1, 1972), which takes each node's edges from the last."""
     n = len(pointers) - 1
-    parts, turns, lowest = np.full(n, -1, np.int32), np.full(n, -1), np.zeros(n, int)
+    parts, turns, lowest = np.full(n, -1, np.int32), np.full(n, -1, np.int32), np.zeros(n, np.int32)
     path, open_nodes, edges_left = np.zeros(n, int), np.zeros(n, int), pointers[1:].copy()
     count = turn = opened = 0
     for root in range(n):
@@ -50,7 +50,7 @@ def connected_components(csgraph, directed=True, connection="weak", return_label
     is_strong = choose("connection", connection.lower(), {"weak": False, "strong": True})
     graph = as_graph(csgraph)
     if is_strong and directed:
-        count, parts = _strong_parts(graph.indptr.astype(int), graph.indices.astype(int))
+        count, parts = _strong_parts(graph.indptr, graph.indices)
     else:
         count, parts = connected_parts(graph.shape[0], *graph._entries()[1:])
     return (count, parts) if return_labels else count

@@ -106,8 +106,8 @@ fn through_network(network: &[[u16; 2]], source: &[f64], offsets: &[usize], held
         for &[low, high] in network {
             let a = held[usize::from(low)];
             let b = held[usize::from(high)];
-            held[usize::from(low)] = std::array::from_fn(|lane| if b[lane] < a[lane] { b[lane] } else { a[lane] });
-            held[usize::from(high)] = std::array::from_fn(|lane| if b[lane] < a[lane] { a[lane] } else { b[lane] });
+            held[usize::from(low)] = std::array::from_fn(|lane| a[lane].min(b[lane]));
+            held[usize::from(high)] = std::array::from_fn(|lane| a[lane].max(b[lane]));
         }
     });
 }

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array, issparse
 def as_graph(csgraph):
     """Compressed rows of floats. Each sparse entry is an edge, but a dense 0, inf or NaN is none."""
     if issparse(csgraph):
-        graph = csgraph.tocsr()._mapped(lambda weights: weights.astype(float))
+        graph = csgraph.tocsr()
+        graph = graph._rebuilt(graph.data.astype(float, copy=False), graph.indices, graph.indptr)
     else:
         dense = np.asarray(csgraph, float)
         graph = csr_array(np.where(np.isfinite(dense), dense, 0))

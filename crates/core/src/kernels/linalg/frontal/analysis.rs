@@ -6,7 +6,7 @@ use faer::sparse::linalg::amd;
 
 use crate::array::Context;
 use crate::budget::{Result, out_of_memory};
-use crate::kernels::sparse::Pattern;
+use crate::kernels::sparse::Matrix;
 
 const NONE: usize = usize::MAX;
 
@@ -52,11 +52,11 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// The pattern is square and canonical.
-    pub fn new(context: &Context, pattern: Pattern) -> Result<Self> {
-        let side = pattern.rows();
-        let [order, turns] = minimum_degree(context, pattern)?;
-        let pairs = (0..side).flat_map(|row| pattern.row(row).iter().map(move |&column| [row, column as usize]));
+    /// The matrix is square and canonical.
+    pub fn new<T: Copy>(context: &Context, matrix: Matrix<i64, T>) -> Result<Self> {
+        let side = matrix.rows();
+        let [order, turns] = minimum_degree(context, matrix)?;
+        let pairs = (0..side).flat_map(|row| matrix.indices(row).iter().map(move |&column| [row, column as usize]));
         let pairs = pairs.map(|pair| pair.map(|index| turns[index])).filter(|[a, b]| a != b);
         let earlier = Buckets::new(context, side, pairs.map(|[a, b]| (a.max(b), a.min(b))))?;
 
@@ -85,13 +85,13 @@ impl Analysis {
 }
 
 /// The approximate minimum degree order of Amestoy, Davis and Duff (SIAM J. Matrix Anal. 17, 1996), and its inverse.
-fn minimum_degree(context: &Context, pattern: Pattern) -> Result<[Vec<usize>; 2]> {
-    let side = pattern.rows();
+fn minimum_degree<T>(context: &Context, matrix: Matrix<i64, T>) -> Result<[Vec<usize>; 2]> {
+    let side = matrix.rows();
     let mut pointers = context.budget.try_vec(side + 1)?;
-    let mut indices = context.budget.try_vec(pattern.entries())?;
+    let mut indices = context.budget.try_vec(matrix.entries())?;
     pointers.push(0);
     for row in 0..side {
-        indices.extend(pattern.row(row).iter().map(|&column| column as usize));
+        indices.extend(matrix.indices(row).iter().map(|&column| column as usize));
         pointers.push(indices.len());
     }
     let transpose = SymbolicSparseColMatRef::new_checked(side, side, &pointers, None, &indices);
@@ -107,7 +107,7 @@ fn minimum_degree(context: &Context, pattern: Pattern) -> Result<[Vec<usize>; 2]
 /// Joins each column to its child's front while that stores few zeros (Ashcraft and Grimes, ACM TOMS 15, 1989).
 fn fronts(context: &Context, parents: &[usize], counts: &[usize]) -> Result<(Vec<usize>, usize)> {
     /// Below this many zeros, one more front would cost more.
-    const FEW_ZEROS: usize = 16;
+    const FEW_ZEROS: usize = 48;
     let mut starts = context.budget.try_vec(parents.len() + 1)?;
     let mut closed = 0;
     let mut width = 0;
