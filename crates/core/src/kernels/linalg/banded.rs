@@ -3,6 +3,7 @@
 use super::batch::{Batch, Failure, Outcome, Outputs, room_for, typed};
 use super::field::Field;
 use super::gemm::Crew;
+use super::loops::add_multiple;
 use super::matrix::{Matrix, Stack};
 use crate::budget::Result;
 use crate::kernels::parallel::TASK;
@@ -74,7 +75,7 @@ impl<T: Field> Rows<'_, T> {
                         row[place - 1] = row[place] - factor * pivot[place];
                     }
                     row[breadth - 1] = T::default();
-                    subtract_multiple(&mut others_x[at * width..][..width], factor, pivot_x);
+                    add_multiple(&mut others_x[at * width..][..width], -factor, pivot_x);
                 }
             }
         }
@@ -90,7 +91,7 @@ impl<T: Field> Rows<'_, T> {
                 let entries = &self.entries[row * breadth..][..breadth.min(side - row)];
                 let (own, solved) = self.x[row * width..].split_at_mut(width);
                 for (at, &entry) in entries[1..].iter().enumerate() {
-                    subtract_multiple(own, entry, &solved[at * width..][..width]);
+                    add_multiple(own, -entry, &solved[at * width..][..width]);
                 }
                 own.iter_mut().for_each(|value| *value = value.over(entries[0]));
             }
@@ -110,8 +111,4 @@ fn larger_pivot<T: Field>(pivot: T, rows: &[T], breadth: usize) -> Option<usize>
         }
     }
     found
-}
-
-fn subtract_multiple<T: Field>(target: &mut [T], factor: T, source: &[T]) {
-    target.iter_mut().zip(source).for_each(|(target, &source)| *target = *target - factor * source);
 }
