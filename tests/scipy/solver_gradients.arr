@@ -1,9 +1,12 @@
 """Derivatives through the solvers, the integrators and the interpolators, held to differences or to formulas."""
+import warnings
+
 import numpy as np
 from checks import assert_gradient, assert_raises
 from numpy.testing import assert_allclose
 from scipy import integrate, interpolate, optimize
 
+warnings.simplefilter("error")
 TIGHT = {"rtol": 1e-9, "atol": 1e-11}
 
 # A cube root, by each root finder, to the third derivative.
@@ -32,6 +35,15 @@ assert_gradient(lambda p: lowest(p, bounds=[(None, p[2]), (None, None)]), [1, 2,
 assert_gradient(lambda p: lowest(p, constraints={"type": "ineq", "fun": lambda x: p[2] - x @ x}), [1, 2, 1], 1e-4, 1e-3)
 assert_gradient(lambda p: optimize.minimize_scalar(np.cos, bounds=(0, p[0]), tol=1e-12).fun, [2.0], 1e-4, 1e-3)
 
+walled = lambda p: optimize.minimize(lambda x: (x[0] - p) ** 2, [0.5], method="Powell", bounds=[(0, 1)]).x[0]
+assert grad(walled)(2.0) == 0
+for unsound in [
+    lambda p: optimize.minimize_scalar(lambda x: abs(np.array([1, 2, 7]) * p - x).sum()).x,
+    lambda p: optimize.minimize(lambda x: (x[0] - p) ** 2 + 3 * abs(x[0]), [1], method="Nelder-Mead").x[0],
+    lambda p: optimize.root(lambda x: x * x + p, [1]).x[0],
+]:
+    assert_raises(ValueError, "no derivative", grad(unsound), 1.0)
+
 times, readings = np.arange(5.0), np.array([3.1, 1.7, 0.95, 0.52, 0.2])
 decay = lambda t, height, rate: height * np.exp(-rate * t)
 exact = {"ftol": 1e-15, "xtol": 1e-15, "gtol": 1e-15}
@@ -51,6 +63,19 @@ assert_allclose(grad(lambda a: integrate.quad(lambda x: x**a, 0, 1)[0])(-0.5), -
 assert_allclose(grad(lambda b: integrate.quad(np.cos, 0, b)[0])(0.0), 1)
 assert_gradient(lambda p: integrate.dblquad(lambda y, x: p[0] * x * y, 0, 1, 0, lambda x: p[1] * x)[0], [2, 3])
 assert_gradient(lambda x: integrate.simpson(x**2, x) + integrate.cumulative_trapezoid(x, x).sum(), [0, 1, 2.5, 3])
+
+# Derivatives that are rougher than the value, and limits that move past a jump or with a singularity.
+bump = lambda p: integrate.quad(lambda x: 1 + p * np.exp(-100 * (x - 3) ** 2), 0, 10)[0]
+assert_allclose(grad(bump)(0.0), np.pi**0.5 / 10)
+assert_allclose(grad(lambda b: integrate.quad(lambda x: 1.0 * (x > 1), 0, b)[0])(2.3), 1)
+assert_allclose(grad(lambda r: integrate.quad(lambda x: x / np.sqrt(r * r - x * x), 0, r)[0])(2.0), 1, rtol=1e-6)
+for how in {}, {"method": "Radau"}, TIGHT:
+    at_rest = lambda p: integrate.solve_ivp(lambda t, y: p - y, (0, 200), [1], **how).y[0, -1]
+    assert_allclose(grad(at_rest)(1.0), 1, rtol=1e-6)
+shaken = lambda p: integrate.odeint(lambda y, t: p * np.cos(20 * t), 0, [0, 10])[-1, 0]
+assert_allclose(grad(shaken)(0.0), np.sin(200) / 20, rtol=1e-5)
+late = lambda start: integrate.solve_ivp(lambda t, y: (t < 1) - y, (start, 2), [0], **TIGHT).y[0, -1]
+assert_allclose(grad(late)(0.2), -np.exp(-1.8), rtol=1e-6)
 
 # `y' = -rate * y` from `start` until `end`.
 for method in "RK45", "DOP853", "Radau", "LSODA":

@@ -36,6 +36,10 @@ for method in "Nelder-Mead", "Powell", "L-BFGS-B", "SLSQP", "trust-constr":
 found = optimize.least_squares(only_inside, [1, 0, 0], bounds=(0, 1))
 assert found.active_mask.tolist() == [-1, 0, 1]
 
+# The Jacobian is singular at the start.
+ring = lambda x: [x @ x - 4, x[0] * x[1] - 1]
+assert_allclose(ring(optimize.fsolve(ring, [0, 0])), 0, atol=1e-8)
+
 # Tiny data, and a start in a corner, stop no fit early.
 times = np.arange(8.0)
 for scale in 1e-12, 1, 1e12:

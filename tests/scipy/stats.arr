@@ -60,3 +60,6 @@ assert_raises(NotImplementedError, "above 4", stats.norm.moment, 5)
 hard = np.array([0, 1e-300, 1, 1e18, 1e308, np.inf, np.nan])
 stats.poisson.ppf([[1e-300], [0.5]], hard)
 stats.nbinom.isf(0.1, hard[:, None], hard[:3])
+
+# A likelihood with a pole at the least sample still gives a shape near the true one.
+assert abs(stats.gamma.fit(np.random.default_rng(0).exponential(2, 60))[0] - 1) < 0.1

@@ -16,8 +16,7 @@ _PLAIN = """
     linalg.cond linalg.cross linalg.det linalg.diagonal linalg.eigvals linalg.eigvalsh linalg.matrix_norm
     linalg.matrix_rank linalg.norm linalg.slogdet linalg.svdvals linalg.tensordot linalg.tensorinv linalg.trace
 """
-_PLAIN_MODULES = "emath.", "fft.", "ndarray.", "random.", "testing.", "scipy.linalg.", "scipy.sparse."
-_PLAIN_MODULES += "scipy.fft.", "scipy.ndimage.", "scipy.signal."
+_PLAIN_MODULES = "emath.", "fft.", "ndarray.", "random.", "testing.", "scipy."
 _MATRIX = """
     angle apply_along_axis argpartition argsort array_split asanyarray clip compress cumulative_prod cumulative_sum diff
     dot empty_like fix flip fliplr flipud hsplit imag inner isclose isneginf isposinf isreal kron matmul

@@ -14,20 +14,29 @@ def constant_results(function):
     return lambda *args: stop_gradient(function(*args))
 
 
-def follow_root(residual, x, solver_at=None):
+def follow_root(residual, x, solver_at=None, is_dependent=False):
     """`x`, where `residual` is zero, with the derivatives of the implicit function theorem.
 
     `solver_at(x)` gives the inverse of the residual's Jacobian, as a function. A step of Newton's method with that
-    leaves the value alone, and makes one more order of derivative exact.
+    leaves the value alone, and makes one more order of derivative exact. `is_dependent` says that `x` may vary even if
+    the residual is not traced, as at a kink.
     """
     solve = None
     for _ in range(_gradient.depth()):
         misfit = np.asarray(residual(x))
-        if not _gradient.is_traced(misfit):
+        if not (is_dependent or _gradient.is_traced(misfit)):
             break
-        solve = solve or (solver_at(x) if solver_at else _dense_solver(residual, x))
+        if solve is None:
+            solve = solver_at(x) if solver_at else _dense_solver(residual, x)
+            _check_root(x, solve(stop_gradient(misfit)))
         x = x - solve(misfit - stop_gradient(misfit))
     return x
+
+
+def _check_root(x, newton_step):
+    is_near = abs(newton_step) <= 1e-3 + 1e-2 * np.max(np.nan_to_num(abs(x)), initial=0)
+    if not np.all(is_near | np.isnan(x)):
+        raise ValueError("this solution has no derivative: the solver failed, or it lies at a kink or is not unique")
 
 
 def _dense_solver(residual, x):
@@ -59,7 +68,7 @@ def follow_minimum(function, x, active=lambda x: x[:0]):
     def lagrangian(both):
         return function(both[: len(x)]) - both[len(x) :] @ active(both[: len(x)])[kept]
 
-    return follow_root(grad(lagrangian), np.concatenate([x, multipliers]))[: len(x)]
+    return follow_root(grad(lagrangian), np.concatenate([x, multipliers]), is_dependent=True)[: len(x)]
 
 
 def _independent_rows(rows):

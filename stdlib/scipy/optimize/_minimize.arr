@@ -18,7 +18,7 @@ _METHODS = {
     "trust-constr": ("sequential_quadratic", "gtol", True),
 }
 _OTHER_METHODS = "newton-cg tnc cobyla cobyqa dogleg trust-ncg trust-exact trust-krylov"
-# These only tune SciPy's own steps or reports.
+# These tune steps, tests or reports that Arr's solvers do not have.
 _IDLE_OPTIONS = """iprint workers finite_diff_rel_step verbose xtol barrier_tol sparse_jacobian initial_tr_radius
     initial_constr_penalty initial_barrier_parameter initial_barrier_tolerance factorization_method""".split()
 
@@ -54,8 +54,9 @@ def _as_trust_result(found, objective, constraints):
 def _follow(found, function, low, high, constraints):
     """Gives `x` and `fun` their derivatives."""
     x = found.x
-    is_near = lambda bound: np.isfinite(bound) & (abs(x - bound) <= 1e-9 * (1 + abs(bound)))
-    active = on_bounds = gaps_to_bounds(low, high, np.where(is_near(low), -1, is_near(high)))
+    # Only a search with no gradient stops short of a bound.
+    mask = _support.bounds_reached(function, x, low, high, 1e-9 if "jac" in found else 1e-3)
+    active = on_bounds = gaps_to_bounds(low, high, mask)
     if constraints is not None:
         is_active = (found.multipliers > 0) | (np.arange(len(found.multipliers)) < constraints.equalities)
         active = lambda x: np.concatenate([on_bounds(x), constraints.margins(x)[is_active]])

@@ -21,7 +21,12 @@ def _newton_step(slopes, values):
     step = np.linalg.solve(slopes, -values, errors="nan")
     if np.isfinite(step).all() or not np.isfinite(slopes.sum() + values.sum()):
         return step
-    return np.linalg.lstsq(slopes, -values)[0]
+    step = np.linalg.lstsq(slopes, -values)[0]
+    if length(slopes @ step + values) <= 1e-6 * length(values):
+        return step
+    # The model has no root. A long step where it is flat may find one.
+    tilt = 4 * EPSILON * (abs(slopes).max() or 1)
+    return np.linalg.solve(slopes + tilt * np.eye(len(values)), -values, errors="nan")
 
 
 def _dogleg(slopes, values, newton, radius):
@@ -91,7 +96,8 @@ def fsolve(func, x0, args=(), fprime=None, full_output=0, col_deriv=0, xtol=1.49
            epsfcn=None, factor=100, diag=None):
     """A root of `func` near `x0`, by Powell's hybrid method. It warns if it finds none.
 
-    `full_output` gives `x`, a dict with `fvec` and `nfev`, a flag that is 1 on success, and a message.
+    `full_output` gives `x`, a dict with `fvec` and `nfev`, a flag that is 1 on success, and a message. The Jacobian is
+    always dense, so `band` has no effect.
 
     >>> from scipy.optimize import fsolve; fsolve(lambda x: [x[0] + x[1] - 3, x[0] * x[1] - 2], [0, 4]).round(6)
     array([1., 2.])

@@ -6,7 +6,7 @@ from numpy import _gradient
 from scipy._support import as_number, choose, constant, constant_results, follow_minimum, with_args
 from scipy.optimize import OptimizeResult, OptimizeWarning
 from scipy.optimize._support import NOT_A_NUMBER, OUT_OF_TURNS, SUCCEEDED, bounded_minimum, bracket_minimum
-from scipy.optimize._support import bracketed_minimum
+from scipy.optimize._support import bounds_reached, bracketed_minimum, gaps_to_bounds
 
 
 def _bracket(function, given):
@@ -21,11 +21,10 @@ def _bracket(function, given):
     return points, values
 
 
-def _followed(function, x, bounds, xatol):
-    for bound in bounds or ():
-        if abs(x - bound) <= 2 * xatol + 1e-7 * abs(bound):
-            return x + (bound - stop_gradient(bound))
-    return follow_minimum(lambda x: as_number(function(x[0])), np.array([x]))[0]
+def _followed(function, x, bounds):
+    of_vector, x = lambda x: as_number(function(x[0])), np.array([x])
+    low, high = np.reshape(bounds or (-np.inf, np.inf), (2, 1))
+    return follow_minimum(of_vector, x, gaps_to_bounds(low, high, bounds_reached(of_vector, x, low, high, 1e-3)))[0]
 
 
 def minimize_scalar(fun, bracket=None, bounds=None, args=(), method=None, tol=None, options=None):
@@ -69,7 +68,7 @@ def minimize_scalar(fun, bracket=None, bounds=None, args=(), method=None, tol=No
     else:
         status, message = 1, OUT_OF_TURNS if turn else "No point was found that is lower than two around it."
     if _gradient.depth():
-        x = _followed(function, x, bounds, tol)
+        x = _followed(function, x, bounds)
         value = as_number(function(x))
     return OptimizeResult(message=message, success=status == 0, status=status, fun=value, x=x, nit=turn, nfev=calls)
 

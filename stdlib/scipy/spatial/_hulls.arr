@@ -2,13 +2,12 @@
 from functools import cached_property
 
 import numpy as np
-from scipy._support import refuse
+from scipy._support import EPSILON, refuse
 from scipy.spatial import KDTree
 from scipy.spatial._native import triangles
 
-_EPSILON = 2.0**-52
 # A distance that only rounding can explain, between points whose largest coordinate is about 1.
-_TOLERANCE = 8 * _EPSILON
+_TOLERANCE = 8 * EPSILON
 
 
 class QhullError(RuntimeError):
@@ -220,7 +219,7 @@ class Delaunay:
 
     def find_simplex(self, xi, bruteforce=False, tol=None):
         """The triangle that holds each point, or -1. A barycentric coordinate may be `tol` below 0."""
-        xi, tol = stop_gradient(np.asarray(xi, float)), 100 * _EPSILON if tol is None else tol
+        xi, tol = stop_gradient(np.asarray(xi, float)), 100 * EPSILON if tol is None else tol
         if xi.shape[-1:] != (2,):
             raise ValueError("each point must have 2 coordinates")
         spots = xi.reshape(-1, 2)

@@ -2,12 +2,16 @@
 
 A stepper has `t`, `y`, `size` for the next step, and `slope`. `advance()` takes a step, or is False if it cannot.
 `curve()` gives the last step as a polynomial in the share of it, with a row for each power. Sizes are constants to
-`grad`, so a derivative is that of the steps that were taken.
+`grad`, so a derivative is that of the steps that were taken. A solution can be far calmer than its derivatives, as at
+an equilibrium, so under `grad` steps are also kept short beside the span and beside the system's fastest rate.
 """
 import math
 
 import numpy as np
-from scipy._support import EPSILON, constant
+from numpy import _gradient
+from scipy._support import EPSILON, ROOT_EPSILON, constant
+
+_LEAST_TRACED_STEPS = 64
 
 
 def mean_size(array):
@@ -20,6 +24,9 @@ class System:
         self.direction = -1.0 if end < start else 1.0
         # The tiny term keeps an element that stays 0 from giving 0 / 0.
         self.rtol, self.atol, self.max_step = rtol, atol + 1e-300, max_step
+        self.is_traced = _gradient.depth() > 0
+        if self.is_traced:
+            self.max_step = min(max_step, constant(abs(end - start)) / (_LEAST_TRACED_STEPS - 0.5))
         self.jac = self.pattern = None
         self.nfev = self.njev = self.nlu = 0
 
@@ -43,7 +50,7 @@ class System:
         """Where a step of about this size ends, or None if it is too small to move `t`, or out of range."""
         if not (size > 8 * EPSILON * abs(t) and 1e-300 < size < 1e300):
             return None
-        end = t + self.direction * size
+        end = constant(t) + self.direction * size
         return self.end if self.direction * (end - self.end) >= 0 else end
 
     def first_size(self, t, y, slope, order):
@@ -65,6 +72,22 @@ class Explicit:
         self.size = size or system.first_size(t, y, slope, tableau.order)
         self.stages = np.zeros((len(tableau.rows), len(y)), y.dtype)
         self.old_t, self.old_y = t, y
+        self.probe = np.cos(np.arange(len(y))) if system.is_traced else None
+        self.traced_size = math.inf
+
+    def _size_for_derivatives(self):
+        """One that follows a small disturbance to the tolerance. Two turns of the power method give its rate."""
+        system = self.system
+        t, y, slope = constant((self.t, self.y, self.slope))
+        reach, square = ROOT_EPSILON * (np.linalg.norm(y) or 1.0), 1.0
+        for _ in range(2):
+            self.probe = self.probe / np.linalg.norm(self.probe)
+            image = (constant(system.slope(t, y + reach * self.probe)) - slope) / reach
+            rate = np.linalg.norm(image)
+            if not 0 < rate < math.inf:
+                return math.inf
+            self.probe, square = image, square * rate
+        return float(min(1, 4 * np.min(system.rtol) ** (1 / (self.tableau.order + 1))) / np.sqrt(square))
 
     def _fill(self, t, y, step, first, end):
         """Works out some stages, and gives the point of the last."""
@@ -87,6 +110,10 @@ class Explicit:
     def advance(self):
         system, tableau, t = self.system, self.tableau, self.t
         self.stages[0] = self.slope
+        if system.is_traced:
+            # Across a jump the rate seems huge, so it may shrink a step only so fast.
+            self.traced_size = max(self._size_for_derivatives(), abs(constant(t - self.old_t)) / 4)
+            self.size = min(self.size, self.traced_size)
         size = max(min(self.size, system.max_step), 10 * EPSILON * abs(constant(t)))
         most_growth = 10.0
         while (end := system.step_end(t, size)) is not None:
@@ -110,6 +137,8 @@ class Explicit:
 
     def is_held_by_stability(self):
         """The last two stages are at one time, so their difference shows the fastest rate (Hairer and Wanner, IV.2)."""
+        if 1000 * self.traced_size < abs(self.system.end - self.t):
+            return True
         last, reach = self.tableau.last, self.tableau.reach
         apart = self.tableau.last_two_apart @ self.stages[:last]
         change = self.stages[last] - self.stages[last - 1]

@@ -29,6 +29,17 @@ def gaps_to_bounds(low, high, mask):
     return lambda x: x[mask != 0] - np.where(mask < 0, low, high)[mask != 0]
 
 
+def bounds_reached(function, x, low, high, reach):
+    """The mask of the bounds, within a relative `reach` of `x`, at which the function is no higher."""
+    mask, value = np.zeros(len(x), int), function(x)
+    for side, bound in (1, constant(high)), (-1, constant(low)):
+        for at in np.flatnonzero(np.isfinite(bound) & (abs(x - bound) <= reach * (1 + abs(bound)))):
+            is_on = abs(x[at] - bound[at]) <= 1e-9 * (1 + abs(bound[at]))
+            if is_on or function(np.where(np.arange(len(x)) == at, bound, x)) <= value:
+                mask[at] = side
+    return mask
+
+
 def _normalised(given):
     """A function, any Jacobian, and the two limits."""
     if isinstance(given, dict):

@@ -8,11 +8,9 @@ import math
 import numpy as np
 from numpy import _gradient
 from numpy.linalg import norm
-from scipy._support import choose, refuse
+from scipy._support import EPSILON, choose, refuse
 from scipy.linalg import solve_triangular
 from scipy.sparse.linalg import aslinearoperator
-
-_EPSILON = np.finfo(float).eps
 
 
 def _refuse_derivative(A, b):
@@ -129,14 +127,14 @@ def _least_residual(system, r, reduction, steps, report):
             upper, lower = column[at], column[at + 1]
             column[at], column[at + 1] = cosine.conjugate() * upper + sine * lower, cosine * lower - sine * upper
         length = math.hypot(abs(column[step]), rest)
-        if not length > _EPSILON * size:
+        if not length > EPSILON * size:
             break
         cosine, sine = column[step] / length, rest / length
         rotations.append((cosine, sine))
         triangle[: step + 1, step] = column[:step] + [length]
         sides[step:] = cosine.conjugate() * sides[step], -sine * sides[step]
         report(abs(sides[-1]))
-        if abs(sides[-1]) <= goal or rest <= _EPSILON * size:
+        if abs(sides[-1]) <= goal or rest <= EPSILON * size:
             break
         basis[step + 1] = w / rest
     count = len(rotations)
@@ -226,7 +224,7 @@ def lsqr(A, b, damp=0.0, atol=1e-6, btol=1e-6, conlim=1e8, iter_lim=None, show=F
         r_norm, ar_norm = np.sqrt(phi_bar**2 + damped_squares), alpha * abs(sine * phi)
         r1_square = r_norm**2 - (damp * x_norm) ** 2
         r1_norm = np.copysign(np.sqrt(abs(r1_square)), r1_square)
-        fit, slope, inverse = r_norm / b_norm, ar_norm / (a_norm * r_norm + _EPSILON), 1 / (condition + _EPSILON)
+        fit, slope, inverse = r_norm / b_norm, ar_norm / (a_norm * r_norm + EPSILON), 1 / (condition + EPSILON)
         growth = a_norm * x_norm / b_norm
         reasons = [fit <= btol + atol * growth, slope <= atol, conlim > 0 and inverse <= 1 / conlim]
         reasons += [1 + fit / (1 + growth) <= 1, 1 + slope <= 1, 1 + inverse <= 1]

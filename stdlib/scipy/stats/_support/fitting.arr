@@ -1,6 +1,6 @@
 """Maximum likelihood, by Newton's method with Levenberg's damping (1944) and exact derivatives."""
 import numpy as np
-from numpy import _gradient, _native
+from numpy import _gradient
 from scipy._support import choose, refuse
 
 # Only a likelihood that has no maximum needs more, and by then it hardly rises.
@@ -41,13 +41,22 @@ def fit(family, data, guesses, keywords):
         data = data[data != loc]
     unpack, start = _unconstrained(family, data, shapes, loc, scale)
 
-    def loss(free):
-        *shapes, loc, scale = unpack(free)
-        return np.log(scale) - np.sum(family._logpdf((data - loc) / scale, *shapes)) / count
+    def likeliest(sample):
+        def loss(free):
+            *shapes, loc, scale = unpack(free)
+            return np.log(scale) - np.mean(family._logpdf((sample - loc) / scale, *shapes))
 
-    if not np.isfinite(_native.quietly(lambda: family.logpdf(data, *unpack(start)).sum())):
+        return tuple(unpack(_minimize(loss, start)))
+
+    if not np.isfinite(family.logpdf(data, *unpack(start)).sum()):
         raise ValueError(f"the data must vary, and lie inside the support of {family.name}")
-    return tuple(unpack(_native.quietly(_minimize, loss, start)))
+    best = likeliest(data)
+    # A density with a pole has a likelihood without bound, as its end nears a sample. That sample then only places
+    # the end, and the others give the rest (Smith, 1985).
+    ends, step = np.array([data.min(), data.max()]), 1e-6 * data.std() * np.array([1, -1])
+    is_at_pole = family.logpdf(ends, *best) > family.logpdf(ends + step, *best) + 0.1
+    others = data[~np.isin(data, ends[is_at_pole & [loc is None, loc is None or scale is None]])]
+    return likeliest(others) if 0 < len(others) < len(data) else best
 
 
 def _unconstrained(family, data, shapes, loc, scale):

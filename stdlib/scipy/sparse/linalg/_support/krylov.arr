@@ -4,8 +4,8 @@ One Krylov space holds only one vector of a repeated eigenvalue. So what has con
 starts again in its complement, until it finds nothing better.
 """
 import numpy as np
+from scipy._support import EPSILON
 
-_EPSILON = np.finfo(float).eps
 # A last search ends once its best residual is this share of the gap to what is locked.
 _CERTAINTY = 1e-4
 # Values that are smaller beside the largest may be spoilt by its rounding, and wait for a later search.
@@ -93,7 +93,7 @@ class Search:
             is_chosen |= np.isin(values, values[:count].conj()) & (values.imag != 0)
         basis = np.linalg.qr(_columns_spanning(vectors[:, is_chosen], values[is_chosen], is_real))[0]
         image = projection @ basis
-        if abs(image - basis @ (basis.conj().T @ image)).max() > 100 * _EPSILON * abs(projection).max():
+        if abs(image - basis @ (basis.conj().T @ image)).max() > 100 * EPSILON * abs(projection).max():
             basis = _schur_vectors(projection, values[is_chosen])
         return basis, values[is_chosen]
 
@@ -129,7 +129,7 @@ class Search:
             wanted = max(np.argmax(is_blurred), 1) if is_blurred.any() and not is_blurred[0] else count
             # An inverse is known only as well as rounding in the matrix allows.
             sizes = abs(values[:wanted])
-            if (residuals[:wanted] <= tol * sizes + _EPSILON * (scale + self.inverted_size * sizes**2)).all():
+            if (residuals[:wanted] <= tol * sizes + EPSILON * (scale + self.inverted_size * sizes**2)).all():
                 chosen, values = self._subspace(square, values, vectors, wanted)
                 self._lock(chosen.T @ own[:width], values)
                 return restarts, True
@@ -152,7 +152,7 @@ class Search:
             bar = merits[count - 1] if len(merits) >= count else -np.inf
             restarts, has_locked = self._search(max(count - len(merits), 1), bar, width, restarts, tol, start)
             start = None
-            rounding = 0 if self.is_inverse else 100 * _EPSILON * abs(self.values).max(initial=0)
+            rounding = 0 if self.is_inverse else 100 * EPSILON * abs(self.values).max(initial=0)
             slack = max(tol, 1e-10) * abs(bar) + rounding
             is_better = has_locked and (bar == -np.inf or self.merit(self.values[len(merits) :]).max() > bar + slack)
             if restarts >= 0 and (is_one_enough or not is_better):
