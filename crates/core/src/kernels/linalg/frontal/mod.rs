@@ -7,6 +7,7 @@ mod analysis;
 mod front;
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use num_complex::Complex64;
 
@@ -25,6 +26,7 @@ const BYTES_FOR_AN_ENTRY: usize = 48;
 
 pub struct SparseLu {
     factors: Typed,
+    elements: Elements,
     /// Whether some pivot was so small beside its column that a solution is worth refining.
     pub has_weak_pivot: bool,
     _charge: Charge,
@@ -37,11 +39,11 @@ enum Typed {
 
 impl SparseLu {
     /// `None` if the matrix is singular.
-    pub fn of_real(context: &Context, matrix: Matrix<i64, f64>) -> Result<Option<Self>> {
+    pub fn of_real(context: &Rc<Context>, matrix: Matrix<i64, f64>) -> Result<Option<Self>> {
         factor(context, matrix, Typed::Real)
     }
 
-    pub fn of_complex(context: &Context, matrix: Matrix<i64, Complex64>) -> Result<Option<Self>> {
+    pub fn of_complex(context: &Rc<Context>, matrix: Matrix<i64, Complex64>) -> Result<Option<Self>> {
         factor(context, matrix, Typed::Complex)
     }
 
@@ -52,21 +54,13 @@ impl SparseLu {
     /// Replaces each row of a contiguous array, of this dtype, by the solution for it.
     pub fn solve(&self, rows: &Array, is_transposed: bool) -> Result<()> {
         match &self.factors {
-            Typed::Real(factors) => factors.solve_each(rows, is_transposed),
-            Typed::Complex(factors) => factors.solve_each(rows, is_transposed),
+            Typed::Real(factors) => factors.solve_each(&self.elements, rows, is_transposed),
+            Typed::Complex(factors) => factors.solve_each(&self.elements, rows, is_transposed),
         }
     }
 }
 
-/// One of the two factors, front by front.
-#[derive(Default)]
-struct Triangle<T> {
-    /// The matrix's rows, for L, or its columns, for U.
-    indices: Vec<usize>,
-    /// For each pivot, what its front has below it, or to its right.
-    elements: Vec<T>,
-}
-
+/// The factors but for the elements off their diagonals. Of each pair, the first is L's and the second U's.
 #[derive(Default)]
 struct Factors<T> {
     row_scales: Vec<f64>,
@@ -74,8 +68,31 @@ struct Factors<T> {
     fronts: Vec<[usize; 2]>,
     /// The diagonal of U. That of L is 1.
     pivots: Vec<T>,
-    lower: Triangle<T>,
-    upper: Triangle<T>,
+    /// Front by front, the matrix's rows and its columns.
+    indices: [Vec<usize>; 2],
+    /// How many elements each has off its diagonal.
+    stored: usize,
+}
+
+/// A row for each factor, with what each pivot's front has below it, or to its right. It is an array so that its memory
+/// comes from the pool: for a small matrix, touching fresh pages is much of the work.
+struct Elements(Array);
+
+impl Elements {
+    /// Makes room for `needed` in each row, and keeps the first `stored`.
+    fn grow<T: Field>(&mut self, stored: usize, needed: usize) -> Result<()> {
+        let room = self.0.shape()[1];
+        if needed <= room {
+            return Ok(());
+        }
+        let wider = needed.max(room + room / 2);
+        let grown = Array::dirty(self.0.context(), T::DTYPE, &[2, wider])?;
+        for row in 0..2 {
+            grown.slice_mut::<T>()?[row * wider..][..stored].copy_from_slice(&self.0.slice()?[row * room..][..stored]);
+        }
+        self.0 = grown;
+        Ok(())
+    }
 }
 
 /// What elimination leaves of a front, for a later one to add up.
@@ -107,7 +124,7 @@ fn reserve<T>(charge: &Charge, items: &mut Vec<T>, more: usize) -> Result<()> {
 type Entry<T> = (usize, usize, T);
 
 fn factor<T: Field>(
-    context: &Context,
+    context: &Rc<Context>,
     matrix: Matrix<i64, T>,
     typed: fn(Factors<T>) -> Typed,
 ) -> Result<Option<SparseLu>> {
@@ -116,7 +133,8 @@ fn factor<T: Field>(
     let working = context.budget.charge(side * BYTES_FOR_A_ROW + matrix.entries() * BYTES_FOR_AN_ENTRY)?;
     let kept = context.budget.charge(0)?;
     let Analysis { turns, order, starts, entries } = Analysis::new(context, matrix)?;
-    let mut factors = Factors::with_room(&kept, side, starts.len(), entries - side)?;
+    let mut factors = Factors::with_room(&kept, side, starts.len())?;
+    let mut elements = Elements(Array::dirty(context, T::DTYPE, &[2, entries - side])?);
     factors.row_scales.extend((0..side).map(|row| row_scale(matrix.values(row))));
 
     // An entry joins the front that eliminates its row or its column, whichever is first.
@@ -140,7 +158,7 @@ fn factor<T: Field>(
         assembler.assemble(&working, &mut front, own.clone(), entries.of(own), &children)?;
         working.resize(working.bytes() - children.into_iter().map(|child| child.bytes()).sum::<usize>())?;
         let done = front.eliminate(context)?;
-        factors.keep(&kept, &front, done, &order)?;
+        factors.keep(&kept, &mut elements, &front, done, &order)?;
         match front.rows[front.summed..].iter().min() {
             Some(next) => {
                 let parent = starts.partition_point(|start| start <= next) - 1;
@@ -151,7 +169,7 @@ fn factor<T: Field>(
         }
     }
     let has_weak_pivot = front.weakest_pivot.is_some_and(|share| share < 0.4);
-    Ok(Some(SparseLu { factors: typed(factors), has_weak_pivot, _charge: kept }))
+    Ok(Some(SparseLu { factors: typed(factors), elements, has_weak_pivot, _charge: kept }))
 }
 
 /// The power of two that brings a row's largest element near 1.
@@ -238,34 +256,44 @@ impl Assembler {
 }
 
 impl<T: Field> Factors<T> {
-    fn with_room(charge: &Charge, side: usize, fronts: usize, entries: usize) -> Result<Self> {
+    fn with_room(charge: &Charge, side: usize, fronts: usize) -> Result<Self> {
         let mut factors = Self::default();
         reserve(charge, &mut factors.row_scales, side)?;
         reserve(charge, &mut factors.pivots, side)?;
         reserve(charge, &mut factors.fronts, fronts)?;
-        reserve(charge, &mut factors.lower.elements, entries)?;
-        reserve(charge, &mut factors.upper.elements, entries)?;
         Ok(factors)
     }
 
-    fn keep(&mut self, charge: &Charge, front: &Front<T>, done: usize, order: &[usize]) -> Result<()> {
+    fn keep(
+        &mut self,
+        charge: &Charge,
+        elements: &mut Elements,
+        front: &Front<T>,
+        done: usize,
+        order: &[usize],
+    ) -> Result<()> {
         let side = front.rows.len();
         self.fronts.push([side, done]);
-        for (triangle, turns) in [(&mut self.lower, &front.rows), (&mut self.upper, &front.columns)] {
-            reserve(charge, &mut triangle.elements, done * side - done * (done + 1) / 2)?;
-            reserve(charge, &mut triangle.indices, side)?;
-            triangle.indices.extend(turns.iter().map(|&turn| order[turn]));
+        for (indices, turns) in self.indices.iter_mut().zip([&front.rows, &front.columns]) {
+            reserve(charge, indices, side)?;
+            indices.extend(turns.iter().map(|&turn| order[turn]));
         }
+        elements.grow::<T>(self.stored, self.stored + done * side - done * (done + 1) / 2)?;
+        let mut both = elements.0.slice_mut::<T>()?;
+        let (lower, upper) = both.split_at_mut(elements.0.shape()[1]);
         for pivot in 0..done {
             let column = &front.elements[pivot * side..][..side];
             self.pivots.push(column[pivot]);
-            self.lower.elements.extend_from_slice(&column[pivot + 1..]);
-            self.upper.elements.extend((pivot + 1..side).map(|column| front.elements[column * side + pivot]));
+            let span = self.stored..self.stored + side - pivot - 1;
+            self.stored = span.end;
+            lower[span.clone()].copy_from_slice(&column[pivot + 1..]);
+            let later_columns = front.elements[(pivot + 1) * side..].chunks_exact(side);
+            upper[span].iter_mut().zip(later_columns).for_each(|(element, column)| *element = column[pivot]);
         }
         Ok(())
     }
 
-    fn solve_each(&self, rows: &Array, is_transposed: bool) -> Result<()> {
+    fn solve_each(&self, elements: &Elements, rows: &Array, is_transposed: bool) -> Result<()> {
         let context = rows.context();
         let side = self.pivots.len();
         ensure!(rows.shape().last() == Some(&side), Value, "the right side does not fit the matrix");
@@ -273,30 +301,32 @@ impl<T: Field> Factors<T> {
             return Ok(());
         }
         let _scratch = context.budget.charge(2 * side * size_of::<T>() * context.threads())?;
-        let rows_in_task = TASK.div_ceil(side + self.lower.elements.len());
+        let rows_in_task = TASK.div_ceil(side + self.stored);
+        let both = elements.0.slice::<T>()?;
+        let elements = both.split_at(both.len() / 2).into();
         let start = || (vec![T::default(); side], Vec::new());
         for_each(context, rows.slice_mut::<T>()?.chunks_mut(rows_in_task * side), start, |(between, near), rows| {
-            rows.chunks_mut(side).for_each(|row| self.solve(row, is_transposed, between, near));
+            rows.chunks_mut(side).for_each(|row| self.solve(elements, row, is_transposed, between, near));
             Ok(())
         })
     }
 
     /// `between` gets the solution of the first triangular system, and `near` holds the unknowns of one front.
-    fn solve(&self, x: &mut [T], is_transposed: bool, between: &mut [T], near: &mut Vec<T>) {
+    fn solve(&self, elements: [&[T]; 2], x: &mut [T], is_transposed: bool, between: &mut [T], near: &mut Vec<T>) {
         let scale = |x: &mut [T]| x.iter_mut().zip(&self.row_scales).for_each(|(x, &scale)| *x = x.scaled(scale));
-        let [first, second] = if is_transposed { [&self.upper, &self.lower] } else { [&self.lower, &self.upper] };
+        let [first, second] = if is_transposed { [1, 0] } else { [0, 1] };
         if !is_transposed {
             scale(x);
         }
         let (mut index_at, mut element_at, mut pivot_at) = (0, 0, 0);
         for &[side, done] in &self.fronts {
-            let indices = &first.indices[index_at..][..side];
+            let indices = &self.indices[first][index_at..][..side];
             near.clear();
             near.extend(indices.iter().map(|&index| x[index]));
             for pivot in 0..done {
                 let known = if is_transposed { near[pivot].over(self.pivots[pivot_at]) } else { near[pivot] };
                 let later = &mut near[pivot + 1..];
-                add_scaled(later, -known, &first.elements[element_at..][..later.len()]);
+                add_scaled(later, -known, &elements[first][element_at..][..later.len()]);
                 between[pivot_at] = known;
                 element_at += later.len();
                 pivot_at += 1;
@@ -306,14 +336,14 @@ impl<T: Field> Factors<T> {
         }
         for &[side, done] in self.fronts.iter().rev() {
             index_at -= side;
-            let indices = &second.indices[index_at..][..side];
+            let indices = &self.indices[second][index_at..][..side];
             near.clear();
             near.extend(indices.iter().map(|&index| x[index]));
             for pivot in (0..done).rev() {
                 let later = &near[pivot + 1..];
                 element_at -= later.len();
                 pivot_at -= 1;
-                let rest = between[pivot_at] - plain_dot(&second.elements[element_at..][..later.len()], later);
+                let rest = between[pivot_at] - plain_dot(&elements[second][element_at..][..later.len()], later);
                 near[pivot] = if is_transposed { rest } else { rest.over(self.pivots[pivot_at]) };
                 x[indices[pivot]] = near[pivot];
             }
