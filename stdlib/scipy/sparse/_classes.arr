@@ -36,27 +36,39 @@ class spmatrix:
         return self.nnz if axis is None else np.bincount(self._entries()[2 - axis], minlength=self.shape[1 - axis])
 
 
-class csr_array(sparray, Compressed):
+class _Csr(Compressed):
+    format = "csr"
+
+
+class _Csc(Compressed):
+    format = "csc"
+
+
+class _Coo(Coordinates):
+    format = "coo"
+
+
+class _Lil(Lists):
+    format = "lil"
+
+
+class csr_array(sparray, _Csr):
     """Compressed rows, for products and slices. Row `i` has `data[indptr[i]:indptr[i + 1]]` at those `indices`.
 
     >>> from scipy import sparse; sparse.csr_array([[0, 2], [3, 0]]) @ [1, 10]
     array([20,  3])
     """
 
-    format = "csr"
 
-
-class csc_array(sparray, Compressed):
+class csc_array(sparray, _Csc):
     """Compressed columns: `csr_array` with the axes exchanged.
 
     >>> from scipy import sparse; sparse.csc_array([[0, 2], [3, 0]]).data
     array([3, 2])
     """
 
-    format = "csc"
 
-
-class coo_array(sparray, Coordinates):
+class coo_array(sparray, _Coo):
     """The values `data` at the places `row` and `col`, for assembly. Entries that coincide add up.
 
     >>> from scipy import sparse; sparse.coo_array(([1, 2], ([0, 0], [1, 1]))).toarray()
@@ -64,7 +76,7 @@ class coo_array(sparray, Coordinates):
     """
 
 
-class lil_array(sparray, Lists):
+class lil_array(sparray, _Lil):
     """For each row, a list of columns in `rows` and one of values in `data`, for setting elements one by one.
 
     >>> from scipy import sparse; a = sparse.lil_array((2, 3)); a[1, 2] = 5; a.rows[1], a.data[1]
@@ -72,23 +84,19 @@ class lil_array(sparray, Lists):
     """
 
 
-class csr_matrix(spmatrix, Compressed):
+class csr_matrix(spmatrix, _Csr):
     """`csr_array` as an `spmatrix`."""
 
-    format = "csr"
 
-
-class csc_matrix(spmatrix, Compressed):
+class csc_matrix(spmatrix, _Csc):
     """`csc_array` as an `spmatrix`."""
 
-    format = "csc"
 
-
-class coo_matrix(spmatrix, Coordinates):
+class coo_matrix(spmatrix, _Coo):
     """`coo_array` as an `spmatrix`."""
 
 
-class lil_matrix(spmatrix, Lists):
+class lil_matrix(spmatrix, _Lil):
     """`lil_array` as an `spmatrix`."""
 
 

@@ -80,6 +80,8 @@ def sparse_attribute(kind, name):
     answers = []
     for args in calls.get(name, [()]):
         sample = getattr(scipy.sparse, kind)(abs(THIN) if name == "sqrt" else THIN)
+        # SciPy's lists lack a few methods, so there its compressed rows answer.
+        sample = sample if hasattr(sample, name) else sample.tocsr()
         value = getattr(sample, name)
         value = value(*args) if callable(value) else value
         answers.append(unsparse(sample if value is None else value))

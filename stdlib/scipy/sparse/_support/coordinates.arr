@@ -6,7 +6,6 @@ from scipy.sparse._support import Sparse, index_dtype
 class Coordinates(Sparse):
     """Entry `k` has the value `data[k]`, at `row[k]` and `col[k]`. Entries that coincide add up."""
 
-    format = "coo"
     _index_names = "row", "col"
 
     def _hold(self, values, rows, columns):

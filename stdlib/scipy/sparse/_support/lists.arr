@@ -10,7 +10,6 @@ from scipy.sparse._support import Sparse, as_indices, checked_index, pointers_fr
 class Lists(Sparse):
     """Row `i` has the values `data[i]`, in the rising columns `rows[i]`."""
 
-    format = "lil"
     _index_names = ()
 
     def _hold(self, values, rows, columns):
