@@ -135,6 +135,7 @@ impl<const LANES: usize> Task<'_, LANES> {
             for panel in band.start.max(least / LANES)..band.end {
                 let mut sums = [0.0; LANES];
                 for (others, &own) in panels[panel * width..].iter().zip(point) {
+                    #[expect(clippy::needless_range_loop, reason = "with iterators the sums do not stay in registers")]
                     for lane in 0..LANES {
                         sums[lane] = add(fma, sums[lane], own, others.0[lane]);
                     }
