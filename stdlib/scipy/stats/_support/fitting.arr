@@ -39,12 +39,13 @@ def fit(family, data, guesses, keywords):
     # As in SciPy, values at a fixed `loc`, such as calm hours in a record of wind, count only through the scale.
     if loc is not None and family._typical and family._support(*family._typical) == (0, np.inf):
         data = data[data != loc]
+    omitted = count - data.size
     unpack, start = _unconstrained(family, data, shapes, loc, scale)
 
     def likeliest(sample):
         def loss(free):
             *shapes, loc, scale = unpack(free)
-            return np.log(scale) - np.mean(family._logpdf((sample - loc) / scale, *shapes))
+            return np.log(scale) - np.sum(family._logpdf((sample - loc) / scale, *shapes)) / (len(sample) + omitted)
 
         return tuple(unpack(_minimize(loss, start)))
 
