@@ -61,6 +61,8 @@ for path, namespace in NAMESPACES.items():
         first = first_paths.setdefault(value, f"{path}.{name}") if callable(value) else f"{path}.{name}"
         if first != f"{path}.{name}":
             print(f"The same as `{first}`.")
+        elif namespace is scipy.constants:
+            print(value)
         elif isinstance(value, type) and value.__doc__ is None:
             print(f"A subclass of `{value.__bases__[0].__name__}`." if value.__bases__ else "The base of every class.")
         else:

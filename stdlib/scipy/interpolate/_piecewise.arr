@@ -30,6 +30,9 @@ class PPoly:
 
     Call it with points and an order of derivative. Past the ends it goes on, repeats if `extrapolate` is 'periodic',
     or is NaN if that is False.
+
+    >>> from scipy.interpolate import PPoly; PPoly([[2, -1], [0, 2]], [0, 1, 3])([0.5, 2])
+    array([1., 1.])
     """
 
     def __init__(self, c, x, extrapolate=None, axis=0):
@@ -114,7 +117,11 @@ def _secants(x, y):
 
 
 class CubicHermiteSpline(PPoly):
-    """The cubics that have the values `y` and the slopes `dydx` at the points `x`."""
+    """The cubics that have the values `y` and the slopes `dydx` at the points `x`.
+
+    >>> from scipy.interpolate import CubicHermiteSpline; CubicHermiteSpline([0, 2], [0, 1], [0, 0])([1])
+    array([0.5])
+    """
 
     def __init__(self, x, y, dydx, axis=0, extrapolate=None):
         if np.shape(dydx) != np.shape(y):

@@ -8,7 +8,11 @@ def _sides(lb, ub, *shapes):
 
 
 class Bounds:
-    """Keeps `lb <= x <= ub`. Arr's solvers never leave the bounds, whatever `keep_feasible` says."""
+    """Keeps `lb <= x <= ub`. Arr's solvers never leave the bounds, whatever `keep_feasible` says.
+
+    >>> from scipy.optimize import Bounds; Bounds(0, [1, 2])
+    Bounds(array([0, 0]), array([1, 2]))
+    """
 
     def __init__(self, lb=-np.inf, ub=np.inf, keep_feasible=False):
         self.lb, self.ub = _sides(lb, ub)
@@ -23,7 +27,11 @@ class Bounds:
 
 
 class LinearConstraint:
-    """Keeps `lb <= A @ x <= ub`."""
+    """Keeps `lb <= A @ x <= ub`.
+
+    >>> from scipy.optimize import LinearConstraint; LinearConstraint([1, 1], 0, 5).residual([1, 2])
+    (array([3.]), array([2.]))
+    """
 
     def __init__(self, A, lb=-np.inf, ub=np.inf, keep_feasible=False):
         self.A = A if hasattr(A, "toarray") else np.atleast_2d(np.asarray(A, float))
@@ -38,7 +46,12 @@ class LinearConstraint:
 
 
 class NonlinearConstraint:
-    """Keeps `lb <= fun(x) <= ub`. `jac` may give its Jacobian."""
+    """Keeps `lb <= fun(x) <= ub`. `jac` may give its Jacobian.
+
+    >>> from scipy.optimize import NonlinearConstraint, minimize
+    >>> minimize(np.sum, [0, 0], constraints=NonlinearConstraint(lambda x: x @ x, -np.inf, 2)).x.round(3)
+    array([-1., -1.])
+    """
 
     def __init__(self, fun, lb, ub, jac="2-point", hess=None, keep_feasible=False, finite_diff_rel_step=None,
                  finite_diff_jac_sparsity=None):

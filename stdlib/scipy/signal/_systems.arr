@@ -10,7 +10,11 @@ from scipy.signal._support import normalized
 
 
 class TransferFunction:
-    """A ratio of polynomials in `s`, with the highest powers first. `den` is scaled to start with 1."""
+    """A ratio of polynomials in `s`, with the highest powers first. `den` is scaled to start with 1.
+
+    >>> from scipy.signal import TransferFunction; TransferFunction([1], [1, 2]).poles
+    array([-2.])
+    """
 
     def __init__(self, *system, dt=None):
         refuse("TransferFunction", dt=dt)

@@ -85,19 +85,35 @@ class lil_array(sparray, _Lil):
 
 
 class csr_matrix(spmatrix, _Csr):
-    """`csr_array` as an `spmatrix`."""
+    """`csr_array` as an `spmatrix`.
+
+    >>> from scipy.sparse import csr_matrix; (csr_matrix([[1, 2]]) * [3, 4]).tolist()
+    [11]
+    """
 
 
 class csc_matrix(spmatrix, _Csc):
-    """`csc_array` as an `spmatrix`."""
+    """`csc_array` as an `spmatrix`.
+
+    >>> from scipy.sparse import csc_matrix; (csc_matrix([[1, 2]]) * [3, 4]).tolist()
+    [11]
+    """
 
 
 class coo_matrix(spmatrix, _Coo):
-    """`coo_array` as an `spmatrix`."""
+    """`coo_array` as an `spmatrix`.
+
+    >>> from scipy.sparse import coo_matrix; (coo_matrix([[1, 2]]) * [3, 4]).tolist()
+    [11]
+    """
 
 
 class lil_matrix(spmatrix, _Lil):
-    """`lil_array` as an `spmatrix`."""
+    """`lil_array` as an `spmatrix`.
+
+    >>> from scipy.sparse import lil_matrix; (lil_matrix([[1, 2]]) * [3, 4]).tolist()
+    [11]
+    """
 
 
 def issparse(x):

@@ -120,6 +120,10 @@ class KDTree:
 
 
 class cKDTree(KDTree):
-    """The same as `KDTree`."""
+    """The same as `KDTree`.
+
+    >>> from scipy.spatial import cKDTree; cKDTree([[0, 0], [3, 4]]).query([[3, 3]])
+    (array([1.]), array([1]))
+    """
 
     _index_type = int

@@ -58,7 +58,12 @@ def _needs_matching(A):
 
 
 class SuperLU:
-    """The factors of a square sparse matrix, as `splu` gives them."""
+    """The factors of a square sparse matrix, as `splu` gives them.
+
+    >>> from scipy.sparse import eye; from scipy.sparse.linalg import splu
+    >>> splu(2 * eye(2, format='csc')).solve(np.ones(2))
+    array([0.5, 0.5])
+    """
 
     def __init__(self, A):
         A = A._canonical() if issparse(A) else csr_array(np.asarray(A))

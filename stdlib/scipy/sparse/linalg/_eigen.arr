@@ -13,7 +13,12 @@ class ArpackError(RuntimeError):
 
 
 class ArpackNoConvergence(ArpackError):
-    """An eigensolver ran out of iterations. `eigenvalues` and `eigenvectors` have what it had found."""
+    """An eigensolver ran out of iterations. `eigenvalues` and `eigenvectors` have what it had found.
+
+    >>> from scipy.sparse.linalg import ArpackNoConvergence
+    >>> ArpackNoConvergence('only one', [2.0], [[1.0]]).eigenvalues
+    [2.0]
+    """
 
     def __init__(self, msg, eigenvalues, eigenvectors):
         super().__init__(f"ARPACK error -1: {msg}")
