@@ -56,9 +56,9 @@ def _moved_values(function, x, value, steps):
     """A row for each element of `x`, with the function's value when that alone takes its step."""
     rows = np.empty((len(x), *value.shape), x.dtype)
     for at in range(len(x)):
-        point = x.copy()
-        point[at] += steps[at]
-        rows[at] = function(point) if steps[at] else value
+        point, step = x.copy(), steps[at]
+        point[at] += step
+        rows[at] = function(point) if step else value
     return rows
 
 

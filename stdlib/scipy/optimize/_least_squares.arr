@@ -8,6 +8,7 @@ from scipy.optimize import OptimizeResult, OptimizeWarning
 from scipy.optimize._support import Residuals, box_of_sides, column_norms, fit, flat_residuals, gaps_to_bounds
 from scipy.optimize._support import is_stopped_by, takes_result
 
+_UNBOUNDED = -np.inf, np.inf
 _MESSAGES = {
     -2: "The callback stopped the search.",
     -1: "The residuals or their Jacobian are not finite.",
@@ -74,7 +75,7 @@ def _active_mask(x, slope, slopes, low, high):
     return np.where(is_held(x - low, push), -1, is_held(high - x, -push))
 
 
-def least_squares(fun, x0, jac="2-point", bounds=(-np.inf, np.inf), method="trf", ftol=1e-8, xtol=1e-8, gtol=1e-8,
+def least_squares(fun, x0, jac="2-point", bounds=_UNBOUNDED, method="trf", ftol=1e-8, xtol=1e-8, gtol=1e-8,
                   x_scale=None, loss="linear", f_scale=1.0, diff_step=None, tr_solver=None, tr_options=None,
                   jac_sparsity=None, max_nfev=None, verbose=0, args=(), kwargs=None, callback=None, workers=None):
     """The `x` within the bounds that minimises the sum of the squares of `fun(x)`, or of a robust `loss` of them.
@@ -123,7 +124,8 @@ def least_squares(fun, x0, jac="2-point", bounds=(-np.inf, np.inf), method="trf"
         return 0 if trials >= (max_nfev or 100 * len(x) * (1 + is_lm * len(x))) else None
 
     first_radius = 100 if is_lm else 1
-    x, values, slopes, status = fit(residuals, x, plain_loss, x_scale, first_radius, (ftol, xtol, gtol), must_stop)
+    x, values, _, status = fit(residuals, x, plain_loss, x_scale, first_radius, (ftol, xtol, gtol), must_stop)
+    slopes, _ = residuals.jacobian(x, values)
     mask = _active_mask(x, np.matmul(*plain_loss.weighted(values, slopes)), slopes, low, high)
     if _gradient.depth():
         x, values, slopes = _followed(bind(fun), loss, x, gaps_to_bounds(given_low, given_high, mask))
@@ -224,7 +226,7 @@ def _usable_data(xdata, ydata, sigma, check_finite, nan_policy):
     return xdata, ydata, sigma
 
 
-def curve_fit(f, xdata, ydata, p0=None, sigma=None, absolute_sigma=False, check_finite=None, bounds=(-np.inf, np.inf),
+def curve_fit(f, xdata, ydata, p0=None, sigma=None, absolute_sigma=False, check_finite=None, bounds=_UNBOUNDED,
               method=None, jac=None, *, full_output=False, nan_policy=None, **kwargs):
     """The parameters that bring `f(xdata, *parameters)` nearest to `ydata`, and their covariance.
 
@@ -235,13 +237,13 @@ def curve_fit(f, xdata, ydata, p0=None, sigma=None, absolute_sigma=False, check_
     array([2., 1.])
     """
     p0 = _default_start(f, bounds) if p0 is None else np.atleast_1d(p0)
-    is_bounded = np.isfinite(box_of_sides(bounds, p0.size)).any()
+    is_bounded = bounds is not _UNBOUNDED and np.isfinite(box_of_sides(bounds, p0.size)).any()
     method = method or ("trf" if is_bounded else "lm")
     if method == "lm" and is_bounded or "args" in kwargs:
         raise ValueError("the method 'lm' takes no bounds, and curve_fit no args")
     xdata, ydata, sigma = _usable_data(xdata, ydata, sigma, check_finite, nan_policy)
     whiten = _whitening(sigma, ydata.size)
-    misfit = lambda p: whiten(f(xdata, *p) - ydata)
+    misfit = (lambda p: f(xdata, *p) - ydata) if sigma is None else lambda p: whiten(f(xdata, *p) - ydata)
     slopes = (lambda p: whiten(np.asarray(jac(xdata, *p), float))) if callable(jac) else jac
     # Taking `ydata` away hides that the model rounds coarsely, which differences must know.
     if np.asarray(f(xdata, *p0.astype(float))).dtype == np.float32:

@@ -10,22 +10,23 @@ from scipy.optimize._support import longest_step
 
 def _damped_step(s, projected, radius, damping):
     """The step that fits the radius to a tenth, in the basis of singular vectors, and the damping that gives it."""
-    is_kept = s > EPSILON * s[0]
-    step = np.where(is_kept, projected / s, 0)
+    has_full_rank = s[-1] > EPSILON * s[0]
+    step = projected / s if has_full_rank else np.where(s > EPSILON * s[0], projected / s, 0)
     size = length(step)
     if size <= 1.1 * radius:
         return -step, 0.0
     pull = s * projected
-    low = (size - radius) / radius * (size / length(step / s)) ** 2 if is_kept[-1] else 0.0
+    low = (size - radius) / radius * (size / length(step / s)) ** 2 if has_full_rank else 0.0
     high = length(pull) / radius
     damping = min(max(damping, low), high) or length(pull) / size
     for _ in range(30):
-        step = pull / (s * s + damping)
+        divisors = s * s + damping
+        step = pull / divisors
         size = length(step)
         if abs(size - radius) <= 0.1 * radius:
             break
         low, high = (max(low, damping), high) if size > radius else (low, min(high, damping))
-        damping += (size - radius) / radius * size * size / (step @ (step / (s * s + damping)))
+        damping += (size - radius) / radius * size * size / (step @ (step / divisors))
         damping = max(damping, low) or 0.001 * high
     return -step, damping
 
@@ -40,24 +41,29 @@ class _Model:
     def __init__(self, x, misfit, matrix, scale, reach, low, high):
         """`reach` is how far each variable would have to move to change the residuals by their own size."""
         slope = misfit @ matrix
-        urges = np.where(slope == 0, 0, abs(slope) * reach)
+        urges = np.fmax(abs(slope) * reach, 0.0)
         self.box = None
         if low is not None:
             gaps = np.where(slope < 0, high - x, x - low)
             is_walled = gaps < np.inf
             urges = urges * np.fmin(gaps / reach, 1)
-            wall = np.diag(np.sqrt(abs(slope) * scale * is_walled))
+            wall = np.sqrt(abs(slope) * scale * is_walled)[:, None] * np.eye(len(x), len(x) + 1)
             scale = np.where(is_walled, np.sqrt(gaps) * np.sqrt(scale), scale)
             self.box = (low - x) / scale, (high - x) / scale
         self.urge = urges.max()
         self.scale, self.slope = scale, slope * scale
-        matrix = matrix * scale if low is None else np.concatenate([matrix * scale, wall])
-        u, self.s, self.vh = np.linalg.svd(matrix, full_matrices=False)
-        self.projected = misfit @ u[: len(misfit)]
-        self.matrix = self.s[:, None] * self.vh
+        # The residuals ride along as one more column, so the tall factor is never made.
+        both = np.concatenate([(matrix * scale).T, misfit[None]]).T
+        triangle = np.linalg.qr(both if low is None else np.concatenate([both, wall]), "r")
+        u, self.s, self.vh = np.linalg.svd(triangle[: len(x), :-1], False)
+        self.projected = triangle[: len(x), -1] @ u
+
+    def image(self, step):
+        """A vector as long as the matrix times the step."""
+        return self.s * (self.vh @ step)
 
     def height(self, step):
-        image = self.matrix @ step
+        image = self.image(step)
         return self.slope @ step + image @ image / 2
 
     def step(self, radius, damping, caution):
@@ -75,13 +81,13 @@ class _Model:
         direction = direction / length(direction)
         to_radius = np.sqrt((start @ direction) ** 2 + max(radius**2 - start @ start, 0)) - start @ direction
         most = min(caution * longest_step(start, direction, *self.box), to_radius)
-        image = self.matrix @ direction
-        lowest = -(self.slope @ direction + image @ (self.matrix @ start)) / (image @ image)
+        image = self.image(direction)
+        lowest = -(self.slope @ direction + image @ self.image(start)) / (image @ image)
         return start + min(max(least_share * most, lowest), most) * direction
 
 
 def fit(residuals, x, loss, x_scale, first_radius, tolerances, must_stop):
-    """The point, its residuals and Jacobian, and the status of `least_squares`.
+    """The point, its residuals, the last Jacobian, and the status of `least_squares`.
 
     With no `x_scale`, variables are scaled by the Jacobian's columns. The tests for convergence always are.
     `must_stop(x, values, is_new)` is asked after each trial, and gives a status or None.
@@ -93,8 +99,8 @@ def fit(residuals, x, loss, x_scale, first_radius, tolerances, must_stop):
     damping = 0.0
     while True:
         slopes, norms = residuals.jacobian(x, values)
-        if status is not None or not np.isfinite(cost + norms.sum()):
-            return x, values, slopes, -1 if status is None else status
+        if not cost + norms @ norms < np.inf:
+            return x, values, slopes, -1
         weights = np.where(norms > 0, norms, 1) if weights is None else np.maximum(weights, norms)
         scale = 1 / weights if x_scale is None else x_scale
         model = _Model(x, *loss.weighted(values, slopes), scale, np.sqrt(2 * cost) / norms, low, high)
@@ -126,5 +132,5 @@ def fit(residuals, x, loss, x_scale, first_radius, tolerances, must_stop):
                 x, values, cost = trial, trial_values, trial_cost
             limit = must_stop(x, values, is_new)
             status = limit if status is None else status
-        if not is_new:
+        if status is not None:
             return x, values, slopes, status
