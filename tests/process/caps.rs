@@ -3,7 +3,8 @@
 
 use super::{Folder, Run};
 
-const CAPS: [&str; 2] = ["-v 200000", "-d 150000"];
+/// The unoptimised command itself takes about half of this address space.
+const CAPS: [&str; 2] = ["-v 240000", "-d 150000"];
 
 fn capped(cap: &str, threads: usize, code: &str) -> Run {
     Folder::new().shell(&format!(r#"ulimit {cap}; exec "$ARR" --threads {threads} -c "$CODE""#), code)
