@@ -5,7 +5,6 @@ A measure is of all elements, or of those whose `labels` are above 0, or of the 
 import builtins
 
 import numpy as np
-from numpy import _native
 from scipy._support import connected_parts
 from scipy.ndimage import generate_binary_structure
 from scipy.ndimage._support import delivered, padded
@@ -95,7 +94,7 @@ class _Groups:
         return np.bincount(self.numbers, None if values is None else values.ravel(), self.count)
 
     def means(self, values):
-        return _native.quietly(np.divide, self.totals(values), self.totals())
+        return np.divide(self.totals(values), self.totals())
 
     def asked(self, measures):
         return measures[self.order]

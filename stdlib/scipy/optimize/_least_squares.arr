@@ -6,7 +6,7 @@ from numpy import _gradient, _native
 from scipy._support import EPSILON, choose, constant, follow_minimum, parameter_names, with_args
 from scipy.optimize import OptimizeResult, OptimizeWarning
 from scipy.optimize._support import Residuals, box_of_sides, column_norms, fit, flat_residuals, gaps_to_bounds
-from scipy.optimize._support import is_stopped_by, takes_result
+from scipy.optimize._support import is_stopped_by, minpack_residuals, takes_result
 
 _UNBOUNDED = -np.inf, np.inf
 _MESSAGES = {
@@ -166,8 +166,7 @@ def leastsq(func, x0, args=(), Dfun=None, full_output=False, col_deriv=False, ft
     array([3.])
     """
     x, function, jac = _start(np.ravel(x0)), with_args(func, args), with_args(Dfun, args)
-    by_rows = (lambda x: np.transpose(jac(x))) if jac and col_deriv else jac
-    residuals = Residuals(function, by_rows, x, relative_step=epsfcn and max(epsfcn, EPSILON) ** 0.5)
+    residuals = minpack_residuals(function, jac, x, col_deriv, epsfcn)
     if len(residuals.first) < len(x):
         raise TypeError(f"there are {len(x)} unknowns, but only {len(residuals.first)} residuals")
     maxfev = maxfev or (100 if jac else 200) * (len(x) + 1)

@@ -6,7 +6,7 @@ from numpy import _gradient
 from scipy import optimize
 from scipy._support import EPSILON, choose, constant, follow_root, length, with_args
 from scipy.optimize import OptimizeResult
-from scipy.optimize._support import Residuals, flat_residuals
+from scipy.optimize._support import flat_residuals, minpack_residuals
 
 _MESSAGES = {
     1: "The solution converged.",
@@ -104,8 +104,7 @@ def fsolve(func, x0, args=(), fprime=None, full_output=0, col_deriv=0, xtol=1.49
     """
     x = flat_residuals(constant(x0))
     function, jac = with_args(func, args), with_args(fprime, args)
-    by_rows = (lambda x: np.transpose(jac(x))) if jac and col_deriv else jac
-    residuals = Residuals(function, by_rows, x, relative_step=epsfcn and max(epsfcn, EPSILON) ** 0.5)
+    residuals = minpack_residuals(function, jac, x, col_deriv, epsfcn)
     if len(residuals.first) != len(x):
         raise TypeError(f"there are {len(x)} unknowns, but the function gives {len(residuals.first)} values")
     x, values, status = _hybrid(residuals, x, xtol, maxfev or (100 if jac else 200) * (len(x) + 1), factor, diag)

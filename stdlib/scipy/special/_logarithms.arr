@@ -1,6 +1,6 @@
 """Exponentials and logarithms that do not overflow, and the terms of entropies."""
 import numpy as np
-from numpy import _gradient, _native
+from numpy import _gradient
 from scipy.special import xlogy
 
 
@@ -23,7 +23,7 @@ def logsumexp(a, axis=None, b=None, keepdims=False, return_sign=False):
         a = np.where(np.equal(b, 0), -np.inf, a)
     shifted, peak = _below_peak(np.atleast_1d(a), axis)
     total = np.sum(np.exp(shifted) if b is None else b * np.exp(shifted), axis, keepdims=True)
-    result = _native.quietly(np.log, abs(total) if return_sign else total) + peak
+    result = np.log(abs(total) if return_sign else total) + peak
     if not keepdims:
         result, total = result.squeeze(axis)[()], total.squeeze(axis)[()]
     return (result, np.sign(total)) if return_sign else result
@@ -74,5 +74,5 @@ def rel_entr(x, y):
     array([0.        , 0.34657359])
     """
     is_void = np.equal(x, 0) & np.equal(y, 0)
-    term = xlogy(x, _native.quietly(np.divide, x, np.add(y, is_void)))
+    term = xlogy(x, np.divide(x, np.add(y, is_void)))
     return np.where(np.minimum(x, y) < 0, np.inf, term)[()]

@@ -1,6 +1,5 @@
 """Correlations, and the straight line through points."""
 import numpy as np
-from numpy import _native
 from scipy._support import choose, refuse
 from scipy.special import ndtri, stdtr
 from scipy.stats._support import ConfidenceInterval, along, centred, check_alternative, has_nan, ranks_and_ties
@@ -15,7 +14,7 @@ def _interval(result, confidence_level=0.95, method=None):
     def end(tail, side):
         if tail == 0 or result._count <= 3:
             return side * np.ones_like(r)
-        return np.tanh(_native.quietly(np.arctanh, r) - side * ndtri(tail) / (result._count - 3) ** 0.5)
+        return np.tanh(np.arctanh(r) - side * ndtri(tail) / (result._count - 3) ** 0.5)
 
     return ConfidenceInterval(*map(end, tails, [-1, 1]))
 
@@ -86,8 +85,8 @@ def spearmanr(a, b=None, axis=0, nan_policy="propagate", alternative="two-sided"
     if len(rows) == 2 or has_nan(rows, nan_policy):
         pairs = rows * np.float64(1) if len(rows) == 2 else [rows[:, None] * np.float64(1), rows]
         return _RankResult(*along(compute, pairs, -1, nan_policy, False, is_paired=True))
-    r = _native.quietly(np.corrcoef, ranks_and_ties(rows)[0])
-    return _RankResult(r, _native.quietly(_pvalue, r, rows.shape[1], alternative))
+    r = np.corrcoef(ranks_and_ties(rows)[0])
+    return _RankResult(r, _pvalue(r, rows.shape[1], alternative))
 
 
 def _inversions(ranks):

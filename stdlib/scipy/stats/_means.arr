@@ -1,6 +1,5 @@
 """Tests of means and variances, for normal samples."""
 import numpy as np
-from numpy import _native
 from scipy._support import choose, refuse
 from scipy.special import stdtr, stdtrit
 from scipy.stats import f, trim_mean
@@ -108,7 +107,7 @@ def ttest_ind_from_stats(mean1, std1, nobs1, mean2, std2, nobs2, equal_var=True,
     """
     summary = lambda mean, std, n: (np.asarray(mean), np.square(std) * np.subtract(n, 1), np.asarray(n))
     both = summary(mean1, std1, nobs1), summary(mean2, std2, nobs2)
-    return _FromStatsResult(*_native.quietly(_of_two, *both, equal_var, alternative)[:2])
+    return _FromStatsResult(*_of_two(*both, equal_var, alternative)[:2])
 
 
 def _analysis_of_variance(*groups):

@@ -1,6 +1,5 @@
 """Numbers that describe a sample."""
 import numpy as np
-from numpy import _native
 from scipy._support import choose
 from scipy.special import entr, ndtri, rel_entr
 from scipy.stats._support import along, centred, has_nan, result_type, runs_of, unsorted
@@ -316,5 +315,5 @@ def binned_statistic(x, values, statistic="mean", bins=10, range=None):
     # The last bin holds its upper edge too.
     numbers = np.searchsorted(edges, x, "right") - (x == edges[-1])
     is_inside = (numbers > 0) & (numbers < len(edges))
-    of_row = lambda row: _native.quietly(_by_bin, statistic, numbers[is_inside] - 1, row[is_inside], len(edges) - 1)
+    of_row = lambda row: _by_bin(statistic, numbers[is_inside] - 1, row[is_inside], len(edges) - 1)
     return _BinnedResult(of_row(values) if values.ndim == 1 else np.array(list(map(of_row, values))), edges, numbers)

@@ -58,3 +58,9 @@ class Residuals:
         function = self.function if self.given_shape == values.shape else lambda x: np.ravel(self.function(x))
         slopes = differences(function, x, values, self.relative_step * sizes, self.low, self.high, self.is_central)
         return slopes, column_norms(slopes)
+
+
+def minpack_residuals(function, jac, start, col_deriv, epsfcn):
+    """From the arguments that `fsolve` and `leastsq` share. `epsfcn` is the rounding of the function."""
+    by_rows = (lambda x: np.transpose(jac(x))) if jac and col_deriv else jac
+    return Residuals(function, by_rows, start, relative_step=epsfcn and max(epsfcn, EPSILON) ** 0.5)

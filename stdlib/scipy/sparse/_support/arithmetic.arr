@@ -1,6 +1,5 @@
 """The operators of the sparse classes. A result is sparse wherever the operation keeps zeros at zero."""
 import numpy as np
-from numpy import _native
 from scipy.sparse._support import is_scalar, worth_storing
 
 
@@ -136,7 +135,7 @@ class Arithmetic:
         if is_scalar(other):
             return self._mapped(lambda values: values * (1.0 / other))
         if isinstance(other, Arithmetic):
-            return self._dense(_native.quietly(np.divide, self.toarray(), other.toarray()))
+            return self._dense(np.divide(self.toarray(), other.toarray()))
         return self._against_dense(np.asarray(other), np.divide)
 
     def __mul__(self, other):

@@ -5,7 +5,7 @@ A metric takes `pairs` and the sets of points. It changes the coordinates until 
 import math
 
 import numpy as np
-from numpy import _gradient, _native
+from numpy import _gradient
 from scipy._support import choose
 from scipy.spatial._native import distances
 from scipy.spatial.distance import hamming, mahalanobis
@@ -90,7 +90,7 @@ def _measure(pairs, sets, metric, out, options):
         raise TypeError("the points must be real numbers")
     else:
         metric = choose("metric", metric.lower(), _METRICS, _LACKING)
-        result = _native.quietly(metric, pairs, [points.astype(float, copy=False) for points in sets], **options)
+        result = metric(pairs, [points.astype(float, copy=False) for points in sets], **options)
     if out is None:
         return result
     if out.shape != result.shape or out.dtype != float:

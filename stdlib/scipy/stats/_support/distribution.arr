@@ -74,17 +74,17 @@ class Distribution:
         """The formula where `holds(z, low, high)`, and elsewhere the value for that side of the support."""
         shapes, loc, scale, is_valid = parameters
         x = _floats(x)
-        z = _native.quietly(np.divide, x - loc, scale)
+        z = np.divide(x - loc, scale)
         low, high = self._support(*shapes)
         is_inside = holds(z, low, high) & is_valid
         if is_inside.all():
-            return _native.quietly(formula, z, *shapes)
+            return formula(z, *shapes)
         outside = np.where(is_valid & (z == z), np.where(z < high, below, above), _NAN)
         if not is_inside.any():
             return outside[()]
         # The formula gets a harmless point instead, since a NaN in what is not chosen would spoil a derivative.
         z = np.where(is_inside, (np.where(is_inside, x, loc) - loc) / scale, self._inner_point(low, high))
-        return np.where(is_inside, _native.quietly(formula, z, *shapes), outside)
+        return np.where(is_inside, formula(z, *shapes), outside)
 
     def _logcdf(self, z, *shapes):
         return _log_of_tail(self._cdf(z, *shapes), lambda: self._sf(z, *shapes))
@@ -113,10 +113,10 @@ class Distribution:
         q = _floats(q)
         is_inside = (q > 0) & (q < 1) & is_valid
         if is_inside.all():
-            return _native.quietly(formula, q, *shapes) * scale + loc
+            return formula(q, *shapes) * scale + loc
         low, high = self._support(*shapes)
         ends = np.where(q == at_low, low - self._step, np.where(q == 1 - at_low, high, _NAN))
-        inner = _native.quietly(formula, np.where(is_inside, q, 0.5), *[np.where(is_valid, s, _NAN) for s in shapes])
+        inner = formula(np.where(is_inside, q, 0.5), *[np.where(is_valid, s, _NAN) for s in shapes])
         return np.where(is_inside, inner, np.where(is_valid, ends, _NAN)) * scale + loc
 
     def ppf(self, q, *args, **keywords):
@@ -150,7 +150,7 @@ class Distribution:
         if len(args) > len(self._names):
             *args, moments = args
         shapes, loc, scale, is_valid = self._read(args, keywords)
-        mean, variance, skew, kurtosis = _native.quietly(self._moments, *shapes)
+        mean, variance, skew, kurtosis = self._moments(*shapes)
         is_valid = is_valid & (loc == loc)
         four = zip("mvsk", [mean * scale + loc, variance * scale * scale, skew, kurtosis])
         chosen = [np.where(is_valid, value, _NAN)[()] for letter, value in four if letter in moments]
@@ -182,7 +182,7 @@ class Distribution:
     def entropy(self, *args, **keywords):
         """The expected value of minus the logarithm of the density, or of the probability."""
         shapes, loc, scale, is_valid = self._read(args, keywords)
-        entropy = _native.quietly(lambda: self._entropy(*shapes) + np.log(scale))
+        entropy = self._entropy(*shapes) + np.log(scale)
         return np.where(is_valid & (loc == loc), entropy, _NAN)[()]
 
     def _draw(self, generator, size, *shapes):

@@ -1,6 +1,5 @@
 """What sets continuous and discrete distributions apart."""
 import numpy as np
-from numpy import _native
 from scipy.special import entr, ndtri
 from scipy.stats._support import Distribution
 
@@ -32,12 +31,12 @@ class Continuous(Distribution):
     def pdf(self, x, *args, **keywords):
         """The density at `x`."""
         parameters = self._read(args, keywords)
-        return _native.quietly(np.divide, self._at(self._pdf, _has_density, x, parameters, 0.0, 0.0), parameters[2])
+        return np.divide(self._at(self._pdf, _has_density, x, parameters, 0.0, 0.0), parameters[2])
 
     def logpdf(self, x, *args, **keywords):
         """The logarithm of `pdf`."""
         parameters = self._read(args, keywords)
-        log_scale = _native.quietly(np.log, parameters[2])
+        log_scale = np.log(parameters[2])
         return self._at(self._logpdf, _has_density, x, parameters, -_INF, -_INF) - log_scale
 
     def fit(self, data, *guesses, **keywords):

@@ -3,7 +3,6 @@ from collections import namedtuple
 
 import _classes
 import numpy as np
-from numpy import _native
 from scipy._support import choose
 from scipy.special import gammaincc, ndtr
 
@@ -74,7 +73,7 @@ def along(compute, samples, axis, nan_policy, keepdims, outputs=2, least=1, is_p
     def of_all(samples):
         if min(sample.shape[-1] for sample in samples) < least or 0 in batch:
             return [np.full(samples[0].shape[:-1], np.nan) for _ in range(outputs)]
-        results = _native.quietly(compute, *samples)
+        results = compute(*samples)
         return [results] if outputs == 1 else results
 
     if 0 in batch or (is_batched and not any(has_nan(sample, nan_policy) for sample in samples)):
