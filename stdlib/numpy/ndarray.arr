@@ -127,6 +127,12 @@ class _Flat:
         base, size = self.base, self.base.size
         if base.ndim == 1 or _native.layout_flags(base)[0]:
             return base.reshape(-1), key
+        if (type(key) is int or isinstance(key, np.integer)) and -size <= key < size:
+            # Loops ask for one element at a time, and plain integers are far quicker than arrays of one.
+            rest, place = int(key), ()
+            for length in base.shape[::-1]:
+                rest, place = rest // length, (rest % length, *place)
+            return base, place
         if isinstance(key, slice):
             start, stop, step = key.indices(size)
             positions = np.arange(start, stop, max(-size - 1, min(step, size + 1)))
@@ -146,13 +152,14 @@ class _Flat:
 
     def __setitem__(self, key, value):
         elements, key = self._subscript(key)
-        if np.size(value) == 1:
-            value = np.reshape(value, ())
-        elif np.size(value):
-            value = np.resize(np.asarray(value, self.base.dtype), np.shape(elements[key]))
-        else:
-            value = elements[key]
-        elements[key] = value
+        elements[key] = value if np.isscalar(value) else self._repeated(value, elements, key)
+
+    def _repeated(self, values, elements, key):
+        if np.size(values) == 1:
+            return np.reshape(values, ())
+        if np.size(values):
+            return np.resize(np.asarray(values, self.base.dtype), np.shape(elements[key]))
+        return elements[key]
 
     def __eq__(self, other):
         return self.copy() == other
