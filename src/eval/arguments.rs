@@ -1,6 +1,7 @@
 //! The arguments of a call, and the quickest way to hand them to each kind of callee.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::HashSet;
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
@@ -374,7 +375,7 @@ impl Arguments {
             };
             added.at(vm, &self.site)?;
         }
-        Ok(())
+        ensure_distinct(vm, keywords).at(vm, &self.site)
     }
 }
 
@@ -391,9 +392,23 @@ fn dispatch(vm: &Vm, callee: &Value, args: Args) -> Result<Value> {
 #[inline]
 pub fn add_keyword(keywords: &mut Keywords, name: Value, value: Value) -> Result<()> {
     let Value::Str(name) = name else { bail!(Type, "keywords must be strings, not '{}'", name.type_name()) };
-    let is_new = keywords.iter().all(|(known, _)| *known != name);
-    ensure!(is_new, Arguments, "got multiple values for the keyword argument '{name}'");
     keywords.push((name, value));
+    Ok(())
+}
+
+/// Comparing each pair is quickest for a few names, but `**mapping` may bring any number.
+pub fn ensure_distinct(vm: &Vm, keywords: &Keywords) -> Result<()> {
+    const FEW: usize = 16;
+    let mut seen = None;
+    for (at, (name, _)) in keywords.iter().enumerate() {
+        let is_new = if keywords.len() <= FEW {
+            keywords[..at].iter().all(|(known, _)| known != name)
+        } else {
+            vm.budget.step()?;
+            seen.get_or_insert_with(HashSet::<&str>::new).insert(name)
+        };
+        ensure!(is_new, Arguments, "got multiple values for the keyword argument '{name}'");
+    }
     Ok(())
 }
 

@@ -27,7 +27,7 @@ mod template;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-pub use arguments::{Keywords, Positional, add_keyword};
+pub use arguments::{Keywords, Positional, add_keyword, ensure_distinct};
 #[cfg(feature = "jit")]
 pub use call::may_log;
 pub use condition::relate;

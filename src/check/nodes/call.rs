@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::check::forget::{forget, forget_callbacks, release};
 use crate::check::unknown::{Unknown, is_unknown, is_unknown_number};
 use crate::check::verdict::Point;
-use crate::eval::{Compiler, Keywords, Positional, add_keyword, node};
+use crate::eval::{Compiler, Keywords, Positional, add_keyword, ensure_distinct, node};
 use crate::runtime::{Args, Eval, Function, Node, Result, Value, Vm, types};
 use crate::syntax::ast::{Argument, Expr};
 
@@ -35,7 +35,10 @@ pub fn call(compiler: &Compiler, callee: &Expr, arguments: &[Argument], point: R
         let Some(Spread { items, entries }) = arguments.spread(frame, &point)? else { return call.lose() };
         call.positional.extend(items);
         let name_all = || {
-            entries.iter().try_for_each(|[name, value]| add_keyword(&mut call.keywords, name.clone(), value.clone()))
+            for [name, value] in &entries {
+                add_keyword(&mut call.keywords, name.clone(), value.clone())?;
+            }
+            ensure_distinct(vm, &call.keywords)
         };
         match point.apply(vm, &[], name_all)? {
             Some(()) => call.run(),
