@@ -128,12 +128,9 @@ class _Flat:
         if base.ndim == 1 or _native.layout_flags(base)[0]:
             return base.reshape(-1), key
         if (type(key) is int or isinstance(key, np.integer)) and -size <= key < size:
-            # Loops ask for one element at a time, and plain integers are far quicker than arrays of one.
-            rest, place = int(key), ()
-            for length in base.shape[::-1]:
-                rest, place = rest // length, (rest % length, *place)
-            return base, place
-        if isinstance(key, slice):
+            # Loops ask for one element at a time, and a plain integer is far quicker than an array of one.
+            positions = int(key)
+        elif isinstance(key, slice):
             start, stop, step = key.indices(size)
             positions = np.arange(start, stop, max(-size - 1, min(step, size + 1)))
         elif isinstance(key, (int, np.integer, list, np.ndarray)) and (given := np.asarray(key)).dtype.kind in "iu":
