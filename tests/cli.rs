@@ -229,3 +229,16 @@ fn vars_never_gives_another_scopes_variables() {
     assert_eq!(arr(&module, &["-c", "main = 1; import module"], "").out, "True False\n");
     assert_reports("alias = vars\ndef f(): return alias()\nf()", &["NotImplementedError", "vars()"]);
 }
+
+#[test]
+fn asking_for_a_gpu_that_cannot_be_had_says_what_to_do() {
+    let sandboxed = arr(&[], &["--sandbox", "-c", "ones(2, device='gpu')"], "");
+    assert!(sandboxed.err.contains("RuntimeError") && sandboxed.err.contains("allow_gpu()"), "{}", sandboxed.err);
+    assert_eq!(arr(&[], &["--device-from", "9", "-c", "1"], "").status, 2);
+    if !cfg!(feature = "gpu") {
+        for arguments in [&["--device", "gpu", "-c", "1"][..], &["-c", "gpu_info()"]] {
+            let run = arr(&[], arguments, "");
+            assert!(run.status == 1 && run.err.contains("--features gpu"), "{}", run.err);
+        }
+    }
+}

@@ -99,6 +99,7 @@ pub struct Report {
 pub fn new_vm(host: &Vm, hooks: &'static Hooks) -> Vm {
     let mut vm = Vm::new(hooks, LIMITS, Some(1));
     vm.files = host.files.read_only();
+    vm.gpu.access = crate::runtime::GpuAccess::Pretended;
     vm.streams.output.replace(Box::new(io::sink()));
     vm.streams.error.replace(Box::new(io::sink()));
     vm.context.most_elements.set(MOST_ELEMENTS);

@@ -14,7 +14,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub use self::allocator::Allocator;
-use self::options::{Detail, Options, Script};
+use self::options::{Detail, Device, Options, Script};
 use self::output::{Output, complain, explain, report};
 use crate::engine::tooling::{Origin, Process};
 use crate::{Error, ErrorKind};
@@ -35,6 +35,11 @@ pub fn main() -> ExitCode {
 
 fn run(options: &Options) -> u8 {
     let mut engine = options.engine();
+    if options.device == Device::Gpu
+        && let Err(error) = engine.open_gpu()
+    {
+        return conclude(&error);
+    }
     let output = Output::new();
     let script = options.script(io::stdin().is_terminal());
     let opens_repl = options.interactive || script.is_none();

@@ -24,7 +24,8 @@ Environment:
 
 Exit status: 0 success, 1 an error in the script, 2 wrong usage, 3 a limit was reached, 130 interrupted.";
 /// The options whose value is the next argument.
-const TAKE_A_VALUE: [&str; 5] = ["--threads", "--max-memory", "--timeout", "--allow-read", "--allow-write"];
+const TAKE_A_VALUE: [&str; 7] =
+    ["--threads", "--device", "--device-from", "--max-memory", "--timeout", "--allow-read", "--allow-write"];
 
 /// NumPy's language without Python. With no script, opens the REPL.
 #[derive(Parser)]
@@ -41,6 +42,14 @@ pub struct Options {
     /// Threads for work on large arrays [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+
+    /// Where large new arrays go
+    #[arg(long, value_enum, default_value_t = Device::Cpu)]
+    pub device: Device,
+
+    /// With --device gpu, the fewest elements of an array that goes there
+    #[arg(long, value_name = "N", default_value_t = 65_536, requires = "device")]
+    device_from: usize,
 
     /// Stop the script when it holds this many bytes, as in 256M or 2G
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
@@ -63,7 +72,7 @@ pub struct Options {
     #[arg(long, hide = true)]
     jit_at_once: bool,
 
-    /// Allow no access to files or the environment
+    /// Allow no access to files, the environment or, without --device gpu, the GPU
     #[arg(long)]
     sandbox: bool,
 
@@ -103,6 +112,12 @@ pub enum Format {
     Text,
     /// One document on standard output
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Device {
+    Cpu,
+    Gpu,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -157,6 +172,11 @@ impl Options {
         let mut builder = Engine::builder().threads(self.threads.unwrap_or(0).into()).jit(!self.no_jit);
         if self.jit_at_once {
             builder = builder.jit_at_once();
+        }
+        if self.device == Device::Gpu {
+            builder = builder.gpu_from(self.device_from);
+        } else if !self.is_sandboxed() {
+            builder = builder.allow_gpu();
         }
         if let Some(bytes) = self.max_memory {
             builder = builder.max_memory(bytes);

@@ -9,10 +9,10 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::{Engine, HOOKS, Raise, Result, Script};
+use super::{Engine, HOOKS, Raise, Result, Script, gpu};
 use crate::budget::Limits;
 use crate::library::host::{self, Finder};
-use crate::runtime::{Grant, Right, Vm};
+use crate::runtime::{GpuAccess, Grant, OpenGpu, Right, Vm};
 use crate::syntax::normalized;
 
 /// The settings of an [`Engine`] that is yet to be made.
@@ -37,6 +37,8 @@ pub struct EngineBuilder {
     defers_collection: bool,
     is_jit_off: bool,
     compiles_at_once: bool,
+    open_gpu: Option<OpenGpu>,
+    gpu_from: Option<usize>,
 }
 
 impl EngineBuilder {
@@ -85,6 +87,27 @@ impl EngineBuilder {
     #[doc(hidden)]
     pub fn jit_at_once(mut self) -> Self {
         self.compiles_at_once = true;
+        self
+    }
+
+    /// Lets scripts put arrays on the GPU, which needs the feature `gpu`. It is opened when a script first asks for it,
+    /// or by [`Engine::open_gpu`]. Its memory counts against [`max_memory`](Self::max_memory).
+    pub fn allow_gpu(mut self) -> Self {
+        self.open_gpu.get_or_insert(gpu::open::<false>);
+        self
+    }
+
+    /// [Allows the GPU](Self::allow_gpu), and puts there each new array with at least this many elements, so that
+    /// unchanged scripts use it. The `arr` command takes 65,536.
+    pub fn gpu_from(mut self, elements: usize) -> Self {
+        self.gpu_from = Some(elements);
+        self.allow_gpu()
+    }
+
+    /// Allows the GPU, which acts as a small one with no 64-bit numbers. It is for tests, and no part of the API.
+    #[doc(hidden)]
+    pub fn allow_modest_gpu(mut self) -> Self {
+        self.open_gpu = Some(gpu::open::<true>);
         self
     }
 
@@ -145,6 +168,10 @@ impl EngineBuilder {
     pub fn build(self) -> Engine {
         let mut vm = Vm::new(&HOOKS, self.limits, self.threads.map(usize::from));
         vm.files.grants = self.folders.iter().map(|(folder, right)| Grant::new(folder, *right)).collect();
+        vm.gpu.access = self.open_gpu.map_or(GpuAccess::Denied, GpuAccess::Allowed);
+        if let Some(elements) = self.gpu_from {
+            vm.place_on_gpu_from(elements);
+        }
         if let Some(printer) = self.printer {
             vm.streams.error.replace(Box::new(printer.clone()));
             vm.streams.output.replace(Box::new(printer));

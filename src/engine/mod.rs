@@ -27,6 +27,7 @@ mod exchange;
 #[cfg(all(feature = "cli", feature = "jit"))]
 mod explanation;
 mod function;
+mod gpu;
 mod handle;
 #[cfg(feature = "cli")]
 mod inspection;

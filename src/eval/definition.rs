@@ -343,18 +343,24 @@ impl Definition for Origin {
 }
 
 impl Compiler<'_> {
-    /// Lets an argument such as a matrix take over a public function of NumPy's that is written in Arr.
+    /// Lets an argument such as a matrix take over a public function of NumPy's that is written in Arr, and one on the
+    /// GPU draw the new arrays of a function or a method there.
     fn open_to_array_subclass(&self, function: &Arc<ast::Function>, body: Node<Value>) -> Result<Node<Value>> {
         let module = self.unit.module()?.name.clone();
         let path = format!("{module}.{}", function.name);
         let is_at_top_level = function.name == function.qualified_name && function.kind == FunctionKind::Def;
-        if !(self.unit.is_library && is_at_top_level && Vm::is_open_to_array_subclass(&path)) {
+        let is_function_or_method = function.kind == FunctionKind::Def && !function.qualified_name.contains('<');
+        if !(self.unit.is_library && is_function_or_method && Vm::is_open_to_array_subclass(&path)) {
             return Ok(body);
         }
         let function = Arc::clone(function);
         node(move |frame| {
             let vm = frame.vm;
-            if !vm.may_have_array_subclass() || !frame.slots.iter().any(Value::may_hold_values) {
+            if !vm.may_have_unusual_arrays() || !frame.slots.iter().any(Value::may_be_unusual_array) {
+                return body(frame);
+            }
+            let _placing = vm.place_beside(&*frame.slots);
+            if !is_at_top_level {
                 return body(frame);
             }
             let offer = || {

@@ -54,8 +54,8 @@ pub struct Kernel {
     pub clock: Cell<u64>,
     /// How many operations its callees have.
     pub inlined: Cell<usize>,
-    /// Whether a function of NumPy's is among them, which a `matrix` would have to take over.
-    pub assumes_no_array_subclass: Cell<bool>,
+    /// Whether a function of NumPy's is among them, which would have to look for a `matrix` or an array on the GPU.
+    pub assumes_usual_arrays: Cell<bool>,
     /// The turns that the tree has run, and those that the latest run is known to have had before it.
     known_turns: Cell<u64>,
     /// How often the survey has entered it.
@@ -115,7 +115,7 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
             stage: Cell::new(if is_eager { Stage::Wanted } else { Stage::Survey }),
             clock: Cell::new(0),
             inlined: Cell::new(0),
-            assumes_no_array_subclass: Cell::new(false),
+            assumes_usual_arrays: Cell::new(false),
             known_turns: Cell::new(0),
             runs: Cell::new(0),
             survey_end: Cell::new(worth::SURVEY),
@@ -125,7 +125,7 @@ pub fn offer(spot: &Spot, frame: &mut Frame, progress: Progress) -> Eval<Ending>
     let Ok(kernel) = watch.kernel.get_or_init(make) else { return Ok(Ending::Declined) };
     match kernel.stage.get() {
         _ if kernel.plan.fold.is_some() && kernel.plan.fold != fold => return Ok(Ending::Declined),
-        _ if kernel.assumes_no_array_subclass.get() && vm.may_have_array_subclass() => return Ok(Ending::Declined),
+        _ if kernel.assumes_usual_arrays.get() && vm.may_have_unusual_arrays() => return Ok(Ending::Declined),
         Stage::Refused => return Ok(Ending::Declined),
         Stage::Resting(turns) => {
             watch.sampler.borrow_mut().turns += u64::from(turns);

@@ -52,7 +52,7 @@ impl Inherited {
     fn of(vm: &Vm, class: &ClassRef, args: &[Value]) -> Result<Option<Box<Self>>> {
         let root = class.root();
         if root.is(&types::NDARRAY) {
-            vm.has_array_subclass.set(true);
+            vm.has_unusual_arrays.set(true);
         }
         Ok(Some(Box::new(if root.is(&types::DICT) {
             Self::Entries(Dict::new(vm)?.share())

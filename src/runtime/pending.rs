@@ -11,7 +11,7 @@ use std::rc::{Rc, Weak};
 
 use super::{Result, Value, Vm};
 use crate::array::{Array, Layout};
-use crate::kernels::elementwise::{Expr, evaluate};
+use crate::kernels::elementwise::Expr;
 
 pub struct Pending {
     layout: Layout,
@@ -33,6 +33,13 @@ impl Pending {
         &self.layout
     }
 
+    pub fn is_on_gpu(&self) -> bool {
+        match &*self.state.borrow() {
+            State::Waiting(work) => work.is_on_gpu(),
+            State::Done(result) => result.is_on_gpu(),
+        }
+    }
+
     /// The work or, if it has run, its result.
     pub fn expr(&self) -> Expr {
         match &*self.state.borrow() {
@@ -44,7 +51,7 @@ impl Pending {
     /// The result. Work that had not run goes on waiting for any other holder, so the array is the caller's alone.
     pub fn run(&self, vm: &Vm) -> Result<Array> {
         match &*self.state.borrow() {
-            State::Waiting(work) => Ok(evaluate(&vm.context, work)?),
+            State::Waiting(work) => vm.evaluate(work),
             State::Done(result) => Ok(result.clone()),
         }
     }

@@ -152,6 +152,12 @@ impl Value {
             && !matches!(self, Self::NpWide(_) | Self::BigInt(_) | Self::Complex(_) | Self::Str(_) | Self::Array(_))
     }
 
+    /// Whether it may be or hold an array that is on the GPU, or of a subclass of `ndarray`.
+    #[inline]
+    pub fn may_be_unusual_array(&self) -> bool {
+        self.may_hold_values() || self.is_on_gpu()
+    }
+
     #[inline(always)]
     pub fn set(&mut self, value: Self) {
         std::mem::replace(self, value).release();

@@ -8,8 +8,8 @@ use elsa::{FrozenMap, FrozenVec};
 use hashbrown::HashTable;
 
 use super::{
-    Args, Dialect, Dict, Error, Eval, Files, Importer, Module, NativeSpecials, Pending, Raised, Result, Str, Streams,
-    Tuple, Value,
+    Args, Dialect, Dict, Error, Eval, Files, Gpu, Importer, Module, NativeSpecials, Pending, Raised, Result, Str,
+    Streams, Tuple, Value,
 };
 use crate::array::{Array, Context};
 use crate::budget::{Budget, Limits, clean_up_on_large_stack, fault};
@@ -50,6 +50,7 @@ pub struct Vm {
     pub hooks: &'static Hooks,
     pub streams: Streams,
     pub files: Files,
+    pub gpu: Gpu,
     pub recursion_limit: Cell<usize>,
     /// The exceptions whose handlers are running, innermost last.
     pub handling: RefCell<Vec<Error>>,
@@ -70,8 +71,8 @@ pub struct Vm {
     pub(super) stamps: Cell<u64>,
     /// The strings of one ASCII character that have been made, by its code.
     pub(super) characters: [OnceCell<Str>; 128],
-    /// Whether an instance of a subclass of `ndarray` has been made. Until then, no call looks for one.
-    pub(super) has_array_subclass: Cell<bool>,
+    /// Whether an array may be on the GPU, or of a subclass of `ndarray`. Until then, no call looks for one.
+    pub(super) has_unusual_arrays: Cell<bool>,
     pub(super) spare_tuple: Cell<Option<Rc<Tuple>>>,
     /// An empty dict that the next call with a `**` parameter takes.
     pub(super) spare_dict: Cell<Option<Rc<Dict>>>,
@@ -89,6 +90,7 @@ impl Vm {
             hooks,
             streams: Streams::default(),
             files: Files::default(),
+            gpu: Gpu::default(),
             recursion_limit: Cell::new(DEFAULT_RECURSION_LIMIT),
             handling: RefCell::default(),
             depth: Cell::new(0),
@@ -101,7 +103,7 @@ impl Vm {
             native_specials: FrozenMap::default(),
             stamps: Cell::new(0),
             characters: [const { OnceCell::new() }; _],
-            has_array_subclass: Cell::new(false),
+            has_unusual_arrays: Cell::new(false),
             spare_tuple: Cell::new(None),
             spare_dict: Cell::new(None),
             interned: RefCell::default(),
@@ -115,6 +117,11 @@ impl Vm {
         self.budget.begin();
         self.depth.set(0);
         self.handling.borrow_mut().clear();
+    }
+
+    #[inline(always)]
+    pub fn may_have_unusual_arrays(&self) -> bool {
+        self.has_unusual_arrays.get()
     }
 
     /// This engine's `T`: the place for a library's state, such as print options or a random seed.

@@ -1,5 +1,6 @@
 """`vmap`."""
 import numpy as np
+from numpy import _native
 from _nests import flattened, rebuilt
 from builtins._support import check_callable, leaves_like, map_examples
 
@@ -29,10 +30,10 @@ def _stack_of(leaf, axis):
     return np.moveaxis(array, axis, 0) if axis else array
 
 
-def _placed(column, axis):
+def _placed(column, axis, sources):
     if axis is None:
         return column.shared()
-    stack = column.stacked()
+    stack = _native.beside(column.stacked(), *sources)
     if not -stack.ndim <= axis < stack.ndim:
         raise ValueError(f"out_axes cannot put the examples on axis {axis} of a result of shape {stack.shape[1:]}")
     return np.ascontiguousarray(np.moveaxis(stack, 0, axis)) if axis else stack
@@ -90,6 +91,6 @@ def vmap(fun, in_axes=0, out_axes=0):
 
         columns = map_examples(call, stacks, sizes[0])
         result_axes = _axes_for(out_axes, *first, "out_axes", "the result is")
-        return rebuilt(first[0], [_placed(column, axis) for column, axis in zip(columns, result_axes)])
+        return rebuilt(first[0], [_placed(column, axis, stacks) for column, axis in zip(columns, result_axes)])
 
     return mapped

@@ -97,7 +97,7 @@ def _inexact_type(*values):
     return common if common.kind in "fc" else np.dtype(float)
 
 
-def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0):
+def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0, *, device=None):
     """`num` evenly spaced numbers from `start` to `stop`.
 
     >>> linspace(0, 1, 5)
@@ -129,6 +129,8 @@ def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis
         points = np.moveaxis(points, 0, axis)
     if dtype is not None:
         points = (np.floor(points) if np.dtype(dtype).kind in "iu" else points).astype(dtype)
+    if device is not None:
+        points = points.to_device(device)
     return (points, step) if retstep else points
 
 

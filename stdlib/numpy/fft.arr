@@ -135,7 +135,7 @@ def _frequency_step(n, d):
     return 1.0 / (n * d)
 
 
-def fftfreq(n, d=1.0):
+def fftfreq(n, d=1.0, device=None):
     """The frequency of each element of the `fft` of `n` samples that are `d` apart.
 
     >>> fft.fftfreq(4)
@@ -144,14 +144,14 @@ def fftfreq(n, d=1.0):
     step, cycles = _frequency_step(n, d), np.zeros(n, int)
     cycles[:] = np.arange(n)
     cycles[(n + 1) // 2 :] -= n
-    return cycles * step
+    return np.asarray(cycles * step, device=device)
 
 
-def rfftfreq(n, d=1.0):
+def rfftfreq(n, d=1.0, device=None):
     """The frequency of each element of the `rfft` of `n` samples that are `d` apart.
 
     >>> fft.rfftfreq(4, d=0.5)
     array([0. , 0.5, 1. ])
     """
     step = _frequency_step(n, d)
-    return np.arange(n // 2 + 1) * step
+    return np.asarray(np.arange(n // 2 + 1) * step, device=device)

@@ -17,6 +17,7 @@ const UNRECORDED: &[(&str, &str)] = &[
         "builtins.grad builtins.value_and_grad builtins.vjp builtins.jacobian builtins.hessian builtins.stop_gradient
          builtins.jvp builtins.jacfwd builtins.jacrev builtins.custom_vjp builtins.vmap",
     ),
+    ("Arr's own, and in tests/gpu/", "builtins.gpu_info"),
     ("Arr's own, and in tests/tables.rs", "builtins.read_csv"),
     (
         "Arr's own; tests/docs.rs runs the example in each one's help",

@@ -165,12 +165,12 @@ impl Trial<'_> {
     }
 
     fn plan_of(self, function: &Function) -> Option<Rc<Plan>> {
-        // A plan would skip the offer that such a function's body starts with.
+        // A plan would skip the look at its arguments that such a function's body starts with.
         if Vm::is_open_to_array_subclass(&format!("{}.", function.code.module)) {
-            if self.vm.may_have_array_subclass() {
+            if self.vm.may_have_unusual_arrays() {
                 return None;
             }
-            self.kernel.assumes_no_array_subclass.set(true);
+            self.kernel.assumes_usual_arrays.set(true);
         }
         let lower = || {
             let definition: Rc<dyn Any> = function.code.definition.clone();

@@ -44,7 +44,7 @@ builtins!(
     #[signature("numpy.ndarray.tobytes(self, order='C')")]
     fn tobytes(vm: &Vm, a: Array, order: Option<Order>) -> Result<Value> {
         let order = order.filter(|&order| order != Order::Keep).unwrap_or(Order::C);
-        let in_order = a.permute(&a.layout().axis_order(order))?;
+        let in_order = np::for_reading(vm, &a.permute(&a.layout().axis_order(order))?)?.into_owned();
         let mut written = Ok(());
         let len = a.size().saturating_mul(a.dtype().item_size());
         let bytes = vm.build_bytes(len, false, |mut out| written = npy::write_elements(&in_order, &mut out))?;

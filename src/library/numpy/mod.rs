@@ -4,6 +4,7 @@ mod arguments;
 mod buffers;
 mod constants;
 mod creation;
+mod device;
 mod distributions;
 mod dtype;
 mod einsum;
@@ -44,6 +45,7 @@ pub static TABLES: &[&[Builtin]] = &[
     &buffers::BUILTINS,
     &constants::BUILTINS,
     &creation::BUILTINS,
+    &device::BUILTINS,
     &distributions::BUILTINS,
     &dtype::BUILTINS,
     &einsum::BUILTINS,
@@ -79,5 +81,5 @@ mod prelude {
     pub(crate) use super::arguments::*;
     pub(crate) use crate::array::{Array, Casting, DType, Dims, Kind, Layout, Order, Role, Scalar, rules, show_shape};
     pub(crate) use crate::library::prelude::*;
-    pub(crate) use crate::ops::array::{self as np, Operand, Ufunc, ufuncs};
+    pub(crate) use crate::ops::array::{self as np, Device, Operand, Ufunc, ufuncs};
 }

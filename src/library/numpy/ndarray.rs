@@ -138,7 +138,6 @@ builtins!(
     /// >>> array([1.9, -1.9]).astype(int)
     /// array([ 1, -1])
     #[signature("numpy.ndarray.astype(self, dtype, order='K', casting='unsafe', *, copy=True)")]
-    #[also("numpy.astype")]
     fn astype(vm: &Vm, a: Operand, dtype: &Value, order: Order, casting: Casting, copy: bool) -> Result<Operand> {
         // A class of Python's stands for objects, and a scalar cast to those is its item.
         let is_for_objects = matches!(dtype, Value::Class(_))
@@ -171,6 +170,24 @@ builtins!(
         }
         let a = Value::Array(a.into_array(vm)?);
         super::creation::converted(vm, &a, Some(dtype), Some(order), copy.then_some(true)).map(Operand::Array)
+    }
+
+    /// The elements of `x` as another dtype, and on `device` if one is given.
+    ///
+    /// >>> astype(array([1.9, -1.9]), int)
+    /// array([ 1, -1])
+    #[signature("numpy.astype(x, dtype, order='K', casting='unsafe', *, copy=True, device=None)")]
+    fn astype_on(
+        vm: &Vm,
+        x: Operand,
+        dtype: &Value,
+        order: Order,
+        casting: Casting,
+        copy: bool,
+        device: Option<Device>,
+    ) -> Result<Operand> {
+        let result = astype(vm, x, dtype, order, casting, copy)?;
+        if let Some(device) = device { super::device::moved(vm, result, device) } else { Ok(result) }
     }
 
     /// Another array on the same bytes, which may read them as another dtype.

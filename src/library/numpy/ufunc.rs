@@ -25,7 +25,7 @@ pub fn call_ufunc(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
 
 #[inline(never)]
 fn call_primitive(vm: &Vm, ufunc: &'static Ufunc, args: Args) -> Result<Value> {
-    if vm.may_have_array_subclass()
+    if vm.may_have_unusual_arrays()
         && let Some(result) = vm.offer_to_array_subclass(&Value::Ufunc(ufunc), "numpy.ufunc.__call__", args)?
     {
         return Ok(result);

@@ -64,6 +64,7 @@ pub fn python_value(vm: &Vm, scalar: Scalar) -> Result<Value> {
 /// The elements as nested lists of Python's numbers.
 pub fn to_list(vm: &Vm, array: &Array) -> Result<Value> {
     vm.budget.admit(array.size().saturating_mul(size_of::<Value>()))?;
+    let array = &*super::for_reading(vm, array)?;
     let layout = array.layout();
     // The other dtypes give values that allocate.
     if let Some((width, stride)) = layout.axes().next_back().filter(|_| array.size() > 0) {

@@ -5,10 +5,12 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::picking::Picking;
-use super::primitive::{Batch, Batching, Derivative, Effect, Move, Primitive, Target, bind};
+use super::primitive::{
+    Accelerator, Batch, Batching, Derivative, Effect, Move, Primitive, Target, bind, unless_declined,
+};
 use super::{Operand, Options, apply_with};
-use crate::array::rules::{Gathered, Selection, gathered_layout};
-use crate::array::{Array, Casting, FEW_AXES, Layout, Order};
+use crate::array::rules::{Gathered, Selection, Signature, gathered_layout};
+use crate::array::{Array, Casting, DType, FEW_AXES, Layout, Order};
 use crate::budget::bail;
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
 use crate::kernels::{gather as kernel, mask};
@@ -61,6 +63,10 @@ impl Primitive for Gather {
         Ok(kernel::gather(array, selection, self.0)?)
     }
 
+    fn on_gpu(&self, _vm: &Vm, gpu: &dyn Accelerator, (array, selection): Self::Inputs<'_>) -> Result<Option<Array>> {
+        Ok(unless_declined(gpu.gather(array, selection, self.0))?)
+    }
+
     fn derivative(&self, _vm: &Vm, (_, selection): Self::Inputs<'_>) -> Result<Derivative<Array>> {
         Ok(Derivative::Move(Move::Gather(Rc::new(selection.clone()))))
     }
@@ -101,6 +107,16 @@ impl Primitive for Scatter {
             Effect::Replace => Ok(kernel::scatter(target, selection, values)?),
             Effect::Add => Ok(kernel::scatter_add(target, selection, values)?),
         }
+    }
+
+    fn on_gpu(
+        &self,
+        _vm: &Vm,
+        gpu: &dyn Accelerator,
+        (Target(target), values, selection): Self::Inputs<'_>,
+    ) -> Result<Option<()>> {
+        let update = matches!(self.0, Effect::Add).then_some(&ufuncs::ADD);
+        Ok(unless_declined(gpu.scatter(target, selection, values, update))?)
     }
 
     fn derivative(&self, _vm: &Vm, (.., selection): Self::Inputs<'_>) -> Result<Derivative<()>> {
@@ -152,6 +168,24 @@ struct ScatterWith {
     chosen: &'static Loop,
 }
 
+impl ScatterWith {
+    /// Whether computing in the target's dtype gives the answer, though the loop may be for a wider one. That of
+    /// `add.at(counts, places, 1)` is.
+    fn suits_own_dtype(&self, dtype: DType, values: &Array) -> Result<bool> {
+        let Signature { inputs: [first, second, _], output } = self.chosen.signature;
+        let is_alike = output.kind() == dtype.kind() || (output.is_integer() && dtype.is_integer());
+        if self.ufunc.arity != 2 || first != output || second != output || !is_alike {
+            return Ok(false);
+        }
+        let wraps_alike = dtype.is_integer() && (self.ufunc.is(&ufuncs::ADD) || self.ufunc.is(&ufuncs::SUBTRACT));
+        if output == dtype || wraps_alike {
+            return Ok(true);
+        }
+        let one = (values.size() == 1).then(|| values.item(0)).transpose()?;
+        Ok(one.is_some_and(|one| dtype.is_inexact() || one.cast(dtype).cast(output) == one.cast(output)))
+    }
+}
+
 impl Primitive for ScatterWith {
     type Inputs<'a> = (Target<'a>, &'a Array, &'a Selection);
     type Output = ();
@@ -164,6 +198,18 @@ impl Primitive for ScatterWith {
         let &Loop { signature, kernel: update, .. } = self.chosen;
         let [first, second, _] = signature.inputs;
         Ok(kernel::scatter_with(target, selection, values, update, [first, second], signature.output)?)
+    }
+
+    fn on_gpu(
+        &self,
+        _vm: &Vm,
+        gpu: &dyn Accelerator,
+        (Target(target), values, selection): Self::Inputs<'_>,
+    ) -> Result<Option<()>> {
+        if !self.suits_own_dtype(target.dtype(), values)? {
+            return Ok(None);
+        }
+        Ok(unless_declined(gpu.scatter(target, selection, values, Some(self.ufunc)))?)
     }
 
     fn derivative(&self, vm: &Vm, (Target(target), values, selection): Self::Inputs<'_>) -> Result<Derivative<()>> {

@@ -30,12 +30,6 @@ fn whole_mask<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
     (mask.dtype() == DType::Bool && mask.ndim() > 0 && same_shape(mask.shape(), array.shape())).then_some(mask)
 }
 
-/// Whether the array has elements, and they are neither traced nor unknown.
-#[inline]
-fn is_in_reach(array: &Array) -> Result<bool> {
-    Ok(array.size() > 0 && array.try_item()?.is_some())
-}
-
 /// The index array, if it is the one key. That is the commonest subscript that is no view.
 #[inline]
 fn lone_indices<'a>(array: &Array, keys: &'a [Value]) -> Option<&'a Array> {
@@ -51,7 +45,7 @@ fn compressed(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Option<Array>> {
     if let Some(marked) = short::compress(array, &flags)? {
         return Ok(Some(marked));
     }
-    if !is_in_reach(array)? {
+    if array.size() == 0 || !array.is_in_reach() {
         return Ok(None);
     }
     let Some(bytes) = flags.try_packed_bytes() else { return Ok(None) };
@@ -178,6 +172,7 @@ fn get_any(vm: &Vm, array: &Array, keys: &[Value]) -> Result<Value> {
     if let Some(element) = read_element(vm, array, || position(array.layout(), keys))? {
         return Ok(element);
     }
+    let _placing = vm.place_beside(keys);
     // With more axes, the result's layout follows the array's, which that of `take` does not.
     if let Some(indices) = lone_indices(array, keys).filter(|_| array.ndim() <= 2 || array.packed_size() > 0) {
         return super::take(vm, array, 0, indices).map(Value::Array);
@@ -221,8 +216,9 @@ pub fn set(vm: &Vm, array: &Array, keys: &[Value], mut value: Value) -> Result<(
             return Ok(());
         }
         let values = values.into_array(vm)?;
-        if batch::is_mapped(flags) && values.ndim() == 0 && !array.layout().may_overlap_itself() {
-            // Each example may have its own number of places.
+        // Each example may have its own number of places, and the GPU would have to wait for a list of them.
+        let avoids_list = batch::is_mapped(flags) || array.is_on_gpu();
+        if avoids_list && values.ndim() == 0 && !array.layout().may_overlap_itself() {
             return put_where(vm, array.clone(), flags.clone(), values);
         }
         if place_directly(vm, array, flags, &values)? {

@@ -1,6 +1,6 @@
 //! The decomposition and solver primitives.
 
-use super::primitive::{Batch, Batching, Derivative, Primitive, Rule, bind};
+use super::primitive::{Accelerator, Batch, Batching, Derivative, Primitive, Rule, bind, unless_declined};
 use super::product::{as_matrices, without_vector_axes};
 use super::{cast, reshape};
 use crate::array::rules::{self, Decomposition, OnFailure, QrMode, System, Triangle};
@@ -30,6 +30,11 @@ impl Primitive for Decompose {
         let factors = rules::decomposition(self.kind, a.layout())?;
         let outputs = linalg::decompose(self.kind, &cast(vm, a, factors.working)?, &factors, self.on_failure)?;
         outputs.iter().zip(&factors.outputs).map(|(output, layout)| cast(vm, output, layout.dtype)).collect()
+    }
+
+    fn on_gpu(&self, _vm: &Vm, gpu: &dyn Accelerator, a: &Array) -> Result<Option<Outputs>> {
+        let factors = rules::decomposition(self.kind, a.layout())?;
+        Ok(unless_declined(gpu.decompose(self.kind, a, &factors, self.on_failure))?)
     }
 
     fn derivative(&self, vm: &Vm, a: &Array) -> Result<Derivative<Outputs>> {
@@ -104,6 +109,11 @@ impl Primitive for Solve {
         let b = cast(vm, b, factors.working)?;
         let outputs = linalg::solve(self.system, &a, &b, &factors, self.on_failure)?;
         cast(vm, &outputs[0], factors.outputs[0].dtype)
+    }
+
+    fn on_gpu(&self, _vm: &Vm, gpu: &dyn Accelerator, [a, b]: Self::Inputs<'_>) -> Result<Option<Array>> {
+        let factors = rules::solution(self.system, a.layout(), b.layout())?;
+        Ok(unless_declined(gpu.solve(self.system, [a, b], &factors, self.on_failure))?)
     }
 
     fn derivative(&self, _vm: &Vm, [_, b]: Self::Inputs<'_>) -> Result<Derivative<Array>> {

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::convert::scalar_to_check;
 use super::numbers::{from_numbers, from_strings};
-use super::primitive::{Batching, Derivative, Primitive, bind};
-use super::{beyond, concatenate, reshape, to_array, to_scalar};
+use super::primitive::{Accelerator, Batching, Derivative, Primitive, bind};
+use super::{Operand, beyond, concatenate, copy_into, reshape, to_array, to_scalar};
 use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, Scalar, TextWriter, show_shape};
 use crate::budget::{bail, ensure, fault};
 use crate::kernels::elementwise::contiguous;
@@ -72,6 +72,23 @@ struct JoinLeaves<'s> {
     shape: &'s [usize],
 }
 
+impl JoinLeaves<'_> {
+    /// Where each of the arrays goes.
+    fn places(&self, leaves: &[Value]) -> Result<Vec<Layout>> {
+        let mut places = Vec::with_capacity(leaves.len());
+        let mut offset = 0;
+        for leaf in leaves {
+            let Value::Array(part) = leaf else {
+                offset += 1;
+                continue;
+            };
+            places.push(Layout { offset, ..Layout::contiguous(self.dtype, part.shape())? });
+            offset += part.size();
+        }
+        Ok(places)
+    }
+}
+
 impl Primitive for JoinLeaves<'_> {
     type Inputs<'a> = &'a [Value];
     type Output = Array;
@@ -104,18 +121,19 @@ impl Primitive for JoinLeaves<'_> {
         Ok(array)
     }
 
-    fn derivative(&self, _vm: &Vm, leaves: &[Value]) -> Result<Derivative<Array>> {
-        let mut places = Vec::with_capacity(leaves.len());
-        let mut offset = 0;
-        for leaf in leaves {
-            let Value::Array(part) = leaf else {
-                offset += 1;
-                continue;
-            };
-            places.push(Layout { offset, ..Layout::contiguous(self.dtype, part.shape())? });
-            offset += part.size();
+    fn on_gpu(&self, vm: &Vm, _gpu: &dyn Accelerator, leaves: &[Value]) -> Result<Option<Array>> {
+        if !(self.dtype.is_plain() && leaves.iter().all(Value::is_on_gpu)) {
+            return Ok(None);
         }
-        Ok(Derivative::Join(places))
+        let array = Array::dirty(&vm.context, self.dtype, self.shape)?;
+        for (leaf, place) in leaves.iter().zip(self.places(leaves)?) {
+            copy_into(vm, &array.view(place)?, Operand::new(vm, leaf)?)?;
+        }
+        Ok(Some(array))
+    }
+
+    fn derivative(&self, _vm: &Vm, leaves: &[Value]) -> Result<Derivative<Array>> {
+        self.places(leaves).map(Derivative::Join)
     }
 
     fn batching(&self, vm: &Vm, leaves: &[Value]) -> Result<Option<Batching>> {

@@ -7,7 +7,7 @@ use super::primitive::bind;
 use super::write::Cast;
 use super::{beyond, boxed, copy, to_array, to_scalar};
 use crate::array::{Array, Bool, DType, Layout, OperandType, Order, Rescaling, Role, Scalar};
-use crate::kernels::elementwise::{Expr, SMALL, evaluate};
+use crate::kernels::elementwise::{Expr, SMALL};
 use crate::ops::arithmetic::is_number;
 use crate::ops::batch::is_mapped;
 use crate::runtime::{Pending, Result, Str, Value, Vm};
@@ -187,7 +187,9 @@ impl Operand {
         match work {
             Expr::Scalar(scalar) => Ok(Self::Scalar(scalar)),
             work if work.layout().size() >= SMALL => Ok(Self::Pending(vm.defer(work))),
-            work => Self::result(vm, evaluate(&vm.context, &work)?),
+            // On the GPU, even the shortest step costs a launch.
+            work if work.is_on_gpu() && work.layout().ndim() > 0 => Ok(Self::Pending(vm.defer(work))),
+            work => Self::result(vm, vm.evaluate(&work)?),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The matrix product primitive.
 
-use super::primitive::{Batch, Batching, Derivative, Primitive, Rule, bind};
+use super::primitive::{Accelerator, Batch, Batching, Derivative, Primitive, Rule, bind, unless_declined};
 use super::{Operand, Reduction, cast, reduce, traps, ufuncs};
 use crate::array::{Array, Layout, rules};
 use crate::budget::ensure;
@@ -46,6 +46,10 @@ impl Primitive for Matmul {
             return Ok(linalg::matmul(a, b, &product)?);
         }
         cast(vm, &linalg::matmul(&cast(vm, a, working)?, &cast(vm, b, working)?, &product)?, dtype)
+    }
+
+    fn on_gpu(&self, _vm: &Vm, gpu: &dyn Accelerator, [a, b]: Self::Inputs<'_>) -> Result<Option<Array>> {
+        Ok(unless_declined(gpu.matmul(a, b, &rules::matmul(a.layout(), b.layout())?))?)
     }
 
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<Array>> {

@@ -52,6 +52,8 @@ pub fn draw(
         let filled = result.filled(|result| fill(stream, context, fixed, &mut result.packed_bytes_mut()?))?;
         return Ok(Operand::Array(filled));
     }
+    let is_on_gpu = parameters.iter().any(|parameter| matches!(parameter, Varying::Each(array) if array.is_on_gpu()));
+    let _placing = is_on_gpu.then(|| context.placement.place_all(true));
     let result = Array::dirty(context, dtype, &drawn_shape(shapes, size)?)?;
     result.filled(|result| draw_each(vm, stream, distribution, parameters, fixed, result)).map(Operand::Array)
 }

@@ -1,6 +1,6 @@
 //! The primitives that reduce: to a total, and to the position of an extreme.
 
-use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
+use super::primitive::{Accelerator, Batching, Derivative, Primitive, Rule, bind, unless_declined};
 use super::scan::scan_step_by_step;
 use super::{Operand, apply, beyond, cast, concatenate, copy, copy_into, store_result, to_element, to_scalar, traps};
 use crate::array::rules::{Typing, accumulator_dtype, reduced_layout, resolve_axes};
@@ -197,6 +197,10 @@ impl Primitive for Reduce<'_> {
         Ok(result)
     }
 
+    fn on_gpu(&self, vm: &Vm, gpu: &dyn Accelerator, input: &Operand) -> Result<Option<Array>> {
+        Ok(unless_declined(gpu.reduce(self.ufunc, &input.expr(vm, self.reducer.dtype)?, self.axes))?)
+    }
+
     fn derivative(&self, vm: &Vm, input: &Operand) -> Result<Derivative<Array>> {
         let dtype = self.reducer.dtype;
         if input.dtype() != dtype {
@@ -291,6 +295,10 @@ impl Primitive for ExtremePosition {
     fn kernel(&self, vm: &Vm, rows: &Array) -> Result<Array> {
         // As NaN does, NaT counts as either extreme.
         Ok(crate::kernels::extreme::positions(&beyond::order_keys(vm, rows, self.of_max)?, self.of_max)?)
+    }
+
+    fn on_gpu(&self, _vm: &Vm, gpu: &dyn Accelerator, rows: &Array) -> Result<Option<Array>> {
+        Ok(unless_declined(gpu.extreme_positions(rows, self.of_max))?)
     }
 
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {

@@ -1,11 +1,11 @@
 //! The primitives that keep more of a reduction than its end: running results, and one result for each stretch.
 
-use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
+use super::primitive::{Accelerator, Batching, Derivative, Primitive, Rule, bind, unless_declined};
 use super::reduce::reducer;
 use super::{Operand, Reduction, apply, beyond, cast, concatenate, contiguous, copy, copy_into, reduce, traps};
 use crate::array::{Array, DType, Layout, Order, per_axis};
 use crate::budget::bail;
-use crate::kernels::elementwise::{self, Reducer};
+use crate::kernels::elementwise::{self, Expr, Reducer};
 use crate::kernels::ufuncs::{self, Ufunc};
 use crate::runtime::{Result, Vm};
 
@@ -43,6 +43,10 @@ impl Primitive for Scan {
         let Reducer { dtype, combine, .. } = self.reducer;
         let rows = self.ufunc.fold.and_then(|fold| fold.scans(dtype));
         Ok(elementwise::scan(array, self.axis, dtype, combine, rows)?)
+    }
+
+    fn on_gpu(&self, _vm: &Vm, gpu: &dyn Accelerator, array: &Array) -> Result<Option<Array>> {
+        Ok(unless_declined(gpu.scan(self.ufunc, &Expr::from(array).cast(self.reducer.dtype)?, self.axis))?)
     }
 
     fn derivative(&self, vm: &Vm, array: &Array) -> Result<Derivative<Array>> {

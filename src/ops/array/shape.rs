@@ -1,6 +1,6 @@
 //! Changes of shape: the concatenate primitive, and what views and copies make of the rest.
 
-use super::primitive::{Batching, Derivative, Primitive, bind};
+use super::primitive::{Accelerator, Batching, Derivative, Primitive, bind};
 use super::{Operand, contiguous, copy, copy_into, gather};
 use crate::array::rules::{Index, concatenated_layout, select};
 use crate::array::{Array, DType, Dims, Layout, MAX_DIMS, Order, SliceRange, per_axis, show_shape};
@@ -71,6 +71,11 @@ impl Primitive for Concatenate {
             copy_parts(vm, parts, self.axis, &result)?;
         }
         Ok(result)
+    }
+
+    fn on_gpu(&self, vm: &Vm, _gpu: &dyn Accelerator, parts: &[Array]) -> Result<Option<Array>> {
+        let result = Array::allocate(&vm.context, self.rule(vm, parts)?, false)?;
+        copy_parts(vm, parts, self.axis, &result).map(|()| Some(result))
     }
 
     fn derivative(&self, vm: &Vm, parts: &[Array]) -> Result<Derivative<Array>> {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::primitive::{Batching, Derivative, Primitive, Rule, bind};
+use super::primitive::{Accelerator, Batching, Derivative, Primitive, Rule, bind};
 use super::{Operand, Reduction, beyond, copy_into, reduce, traps};
 use crate::array::rules::{MAX_OPERANDS, Typing, elementwise_layout};
 use crate::array::{Array, Casting, DType, Kind, Layout, OperandType, Scalar, same_shape, show_shape};
@@ -254,6 +254,12 @@ impl Primitive for Elementwise {
             Some(result) => Ok(result),
             None => plan(vm, self.ufunc, self.chosen, operands),
         }
+    }
+
+    fn on_gpu(&self, vm: &Vm, _gpu: &dyn Accelerator, operands: &[Operand]) -> Result<Option<Operand>> {
+        // A result with no axes is a scalar, which the CPU needs anyway.
+        let has_axes = operands.iter().any(|operand| operand.ndim() > 0);
+        has_axes.then(|| plan(vm, self.ufunc, self.chosen, operands)).transpose()
     }
 
     fn derivative(&self, vm: &Vm, operands: &[Operand]) -> Result<Derivative<Operand>> {

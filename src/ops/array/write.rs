@@ -2,11 +2,12 @@
 
 use super::convert::scalar_to_check;
 use super::element::quick_element;
-use super::primitive::{Batching, Derivative, Move, Primitive, Target, bind};
+use super::primitive::{Accelerator, Batching, Derivative, Move, Primitive, Target, bind, unless_declined};
 use super::{Operand, to_array, to_scalar};
 use crate::array::rules::broadcasts_to;
 use crate::array::{Array, DType, Element, Layout, Order, Scalar, same_shape, show_shape};
 use crate::budget::{bail, ensure};
+use crate::kernels::accelerator;
 use crate::kernels::elementwise::{self, Expr, direct::UNFUSED_BYTES};
 use crate::kernels::parallel::{TASK, for_each_piece};
 use crate::kernels::simd::vectorized;
@@ -40,6 +41,14 @@ impl Primitive for NewCopy {
 
     fn kernel(&self, _vm: &Vm, array: &Array) -> Result<Array> {
         Ok(elementwise::copy(array, self.dtype, self.order)?)
+    }
+
+    fn on_gpu(&self, vm: &Vm, gpu: &dyn Accelerator, array: &Array) -> Result<Option<Array>> {
+        if !(array.dtype().is_plain() && self.dtype.is_plain()) {
+            return Ok(None);
+        }
+        let result = Array::on_gpu(&vm.context, self.rule(vm, array)?, false)?;
+        Ok(unless_declined(gpu.store(&Expr::from(array).cast(self.dtype)?, &result))?.map(|()| result))
     }
 
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Array>> {
@@ -83,6 +92,10 @@ impl Primitive for Cast {
             return Operand::result(vm, elementwise::copy(array, self.0, Order::Keep)?);
         }
         Operand::from_work(vm, Expr::from(array).cast(self.0)?)
+    }
+
+    fn on_gpu(&self, vm: &Vm, _gpu: &dyn Accelerator, array: &Array) -> Result<Option<Operand>> {
+        (array.ndim() > 0).then(|| Operand::from_work(vm, Expr::from(array).cast(self.0)?)).transpose()
     }
 
     fn derivative(&self, _vm: &Vm, _: &Array) -> Result<Derivative<Operand>> {
@@ -209,6 +222,17 @@ impl Primitive for Store {
         }?)
     }
 
+    fn on_gpu(&self, vm: &Vm, gpu: &dyn Accelerator, (Target(target), source): Self::Inputs<'_>) -> Result<Option<()>> {
+        if !(source.dtype().is_plain() && target.dtype().is_plain()) {
+            return Ok(None);
+        }
+        let work = match fitted(vm, source, target.shape())? {
+            Some(trimmed) => Expr::from(&trimmed),
+            None => source.expr(vm, target.dtype())?,
+        };
+        Ok(Some(accelerator::store(gpu, &work, target)?))
+    }
+
     fn derivative(&self, _vm: &Vm, _: Self::Inputs<'_>) -> Result<Derivative<()>> {
         Ok(Derivative::Move(Move::Copy))
     }
@@ -225,7 +249,7 @@ impl Primitive for Store {
 pub fn zeros(vm: &Vm, layout: Layout) -> Result<Array> {
     // Threads clear a large block that was used before. A fresh one comes zeroed.
     let bytes = layout.size() * layout.dtype.size();
-    if bytes < 8 * TASK || !vm.context.has_block_for(bytes) {
+    if bytes < 8 * TASK || !vm.context.has_block_for(bytes) || vm.context.placement.takes(&layout) {
         return Ok(Array::allocate(&vm.context, layout, true)?);
     }
     let array = Array::allocate(&vm.context, layout, false)?;

@@ -31,6 +31,9 @@ fn covers_all(layout: &Layout, place: &TracedRegion) -> bool {
 
 fn new_dense(vm: &Vm, place: &TracedRegion, zeroed: bool) -> Result<Array> {
     let (dtype, shape) = (place.layout().dtype.real(), [place.version.len]);
+    if place.version.device == np::Device::Gpu {
+        return Ok(Array::on_gpu(&vm.context, Layout::contiguous(dtype, &shape)?, zeroed)?);
+    }
     Ok(if zeroed { Array::zeros(&vm.context, dtype, &shape) } else { Array::dirty(&vm.context, dtype, &shape) }?)
 }
 

@@ -79,9 +79,10 @@ impl Recording {
 }
 
 /// A gradient or a tangent as a script gets it: a scalar for a scalar, and else an array of its own, laid out like its
-/// place. `None` is zero.
+/// place and on its device. `None` is zero.
 pub(super) fn delivered(vm: &Vm, value: Value, place: &TracedRegion, role: Role) -> Result<Value> {
-    let own = place.layout();
+    let (own, is_on_gpu) = (place.layout(), place.version.device == np::Device::Gpu);
+    let _placing = vm.context.placement.place_all(is_on_gpu);
     let layout = own.dense_like(own.dtype, Order::Keep)?;
     let array = match value {
         Value::None => Array::allocate(&vm.context, layout.clone(), true)?,
@@ -96,7 +97,8 @@ pub(super) fn delivered(vm: &Vm, value: Value, place: &TracedRegion, role: Role)
         return Ok(Operand::result(vm, array)?.into_value());
     }
     let is_whole = array.buffer_len() == layout.size() * layout.dtype.size() && array.layout().steps_as(&layout);
-    if is_whole && array.is_sole_handle() && array.base().is_none() && array.is_writable() {
+    let is_own = array.is_sole_handle() && array.base().is_none() && array.is_writable();
+    if is_whole && is_own && array.is_on_gpu() == is_on_gpu {
         return Ok(Value::Array(array));
     }
     let own = Array::allocate(&vm.context, layout, false)?;

@@ -10,6 +10,7 @@ use super::saved::Kept;
 use crate::array::rules::Selection;
 use crate::array::{DType, Layout};
 use crate::budget::{Budget, Charge};
+use crate::ops::array::Device;
 use crate::runtime::{Result, Value};
 
 /// A step in a list that may be half empty, with a layout, and its entries among the traced buffers and in a sweep.
@@ -39,7 +40,9 @@ pub(super) struct Version {
     pub id: u32,
     pub calls: Calls,
     /// The size of a real part, so that a complex array and a view of its parts share a gradient.
-    pub width: u32,
+    pub width: u16,
+    /// Its gradient belongs there too.
+    pub device: Device,
     /// In real parts.
     pub len: usize,
 }

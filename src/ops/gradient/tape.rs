@@ -10,6 +10,7 @@ use super::saved::SavedArrays;
 use super::step::{Calls, Entry, Region, Step, Steps, TracedRegion, Version};
 use crate::array::{Array, Context, Layout, same_shape};
 use crate::budget::ensure;
+use crate::ops::array::Device;
 use crate::runtime::{Result, Value};
 
 const RECENT_LAYOUTS: usize = 32;
@@ -116,7 +117,13 @@ impl Tape {
             return Ok(self.reassign(array, version.calls.and(calls)).unwrap_or(version));
         }
         let width = array.dtype().real().size();
-        let version = Version { id: self.next_id()?, calls, width: width as u32, len: array.buffer_len() / width };
+        let version = Version {
+            id: self.next_id()?,
+            calls,
+            width: width as u16,
+            device: Device::of(array),
+            len: array.buffer_len() / width,
+        };
         let context = array.context();
         context.budget.reserve(&mut self.versions.borrow_mut(), 1)?;
         context.budget.reserve(&mut context.following.traced.borrow_mut(), 1)?;

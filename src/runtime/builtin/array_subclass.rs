@@ -21,11 +21,6 @@ fn instance_in(value: &Value, depth: usize) -> Option<Value> {
 }
 
 impl Vm {
-    #[inline(always)]
-    pub fn may_have_array_subclass(&self) -> bool {
-        self.has_array_subclass.get()
-    }
-
     /// Whether a subclass has a say in the calls of what is at this path.
     pub fn is_open_to_array_subclass(path: &str) -> bool {
         let is_private = |part: &str| part.starts_with('_') && !part.ends_with("__");

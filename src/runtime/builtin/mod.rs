@@ -100,7 +100,7 @@ impl PreparedCall {
     /// As [`Builtin::call`], with the arguments at their places and the other slots unbound.
     #[inline(always)]
     pub fn run(&self, vm: &Vm, slots: &mut [Value]) -> Result<Value> {
-        if self.builtin.may_be_taken_over(vm) && slots.iter().any(Value::may_hold_values) {
+        if self.builtin.may_be_taken_over(vm) && slots.iter().any(Value::may_be_unusual_array) {
             return self.with_args(slots, |args| self.builtin.call(vm, args));
         }
         let (named, rest) = slots[..self.room].split_at_mut(self.slot_count);
@@ -204,6 +204,7 @@ impl Builtin {
     #[inline]
     pub fn get(&'static self, vm: &Vm, owner: Option<&Value>) -> Result<Value> {
         let slots = owner.map_or(&[][..], std::slice::from_ref);
+        let _placing = vm.place_beside(slots);
         let value = match self.body {
             Body::Run(run) => run(vm, slots, &[]),
             Body::Forward(_) => self.call(vm, slots.into()),
@@ -211,10 +212,10 @@ impl Builtin {
         value.settle(vm)
     }
 
-    /// Whether an argument such as a matrix must be offered the call.
+    /// Whether an argument such as a matrix, or an array on the GPU, may have a say in the call.
     #[inline(always)]
     fn may_be_taken_over(&self, vm: &Vm) -> bool {
-        vm.may_have_array_subclass() && self.is_open_to_array_subclass()
+        vm.may_have_unusual_arrays() && self.is_open_to_array_subclass()
     }
 
     #[cold]
@@ -225,12 +226,19 @@ impl Builtin {
     /// The arguments may be pending, and so may the result.
     #[inline]
     pub fn call(&'static self, vm: &Vm, args: Args) -> Result<Value> {
-        if self.may_be_taken_over(vm)
-            && let Some(result) = vm.offer_to_array_subclass(&Value::Builtin(self), self.path(), args)?
-        {
-            return Ok(result);
+        if self.may_be_taken_over(vm) {
+            return self.call_with_unusual_arrays(vm, args);
         }
         self.run(vm, args).or_else(|error| self.retry(vm, args, error))
+    }
+
+    #[cold]
+    fn call_with_unusual_arrays(&'static self, vm: &Vm, args: Args) -> Result<Value> {
+        let _placing = vm.place_beside_arguments(args);
+        match vm.offer_to_array_subclass(&Value::Builtin(self), self.path(), args)? {
+            Some(result) => Ok(result),
+            None => self.run(vm, args).or_else(|error| self.retry(vm, args, error)),
+        }
     }
 
     /// Whether this many positional arguments are its parameters just as they stand.

@@ -18,10 +18,11 @@ _PLAIN = """
 """
 _PLAIN_MODULES = "emath.", "fft.", "ndarray.", "random.", "testing.", "scipy."
 _MATRIX = """
-    angle apply_along_axis argpartition argsort array_split asanyarray clip compress cumulative_prod cumulative_sum diff
-    dot empty_like fix flip fliplr flipud hsplit imag inner isclose isneginf isposinf isreal kron matmul
-    matrix_transpose moveaxis nan_to_num ndarray.astype ones_like partition permute_dims real reshape rollaxis rot90
-    sort split swapaxes tile transpose vsplit zeros_like ufunc.__call__ ufunc.accumulate ufunc.reduce
+    angle apply_along_axis argpartition argsort array_split asanyarray astype clip compress cumulative_prod
+    cumulative_sum diff dot empty_like fix flip fliplr flipud hsplit imag inner isclose isneginf isposinf isreal kron
+    matmul matrix_transpose moveaxis nan_to_num ndarray.astype ndarray.to_device ones_like partition permute_dims real
+    reshape rollaxis rot90 sort split swapaxes tile transpose vsplit zeros_like ufunc.__call__ ufunc.accumulate
+    ufunc.reduce
     linalg.cholesky linalg.inv linalg.matmul linalg.matrix_power linalg.matrix_transpose linalg.pinv linalg.qr
 """
 _LIKE_FIRST = """

@@ -2,7 +2,7 @@
 //!
 //! Elements that are traced or unknown are out of reach here. A way that returns a `Result` refuses them with an error.
 //! One that returns an `Option` or a `bool` declines, so that a shortcut leaves them to a primitive. It declines mapped
-//! elements too, which the first kind takes a [`Look`](super::Look) at.
+//! elements too, which the first kind takes a [`Look`](super::Look) at, and those on the GPU, which that downloads.
 
 use std::cell::{Ref, RefMut};
 use std::ops::Range;
@@ -158,6 +158,9 @@ impl Array {
     pub fn get(&self, position: usize) -> Result<Scalar> {
         let dtype = self.dtype();
         let size = self.dtype().size();
+        if self.is_on_gpu() {
+            return self.fetch(position);
+        }
         Ok(Scalar::from_bytes(dtype, &self.buffer().read(position * size..(position + 1) * size)?))
     }
 

@@ -8,7 +8,8 @@ use bytemuck::Pod;
 
 use super::context::Block;
 use super::loan::Lent;
-use super::{Array, Context, Followers, Look};
+use super::resident::Resident;
+use super::{Array, Context, Followers, Initial, Look, Remote};
 use crate::budget::{Fault, Result, ensure, fault};
 
 /// Elements up to this many bytes live in the array itself, which saves an allocation.
@@ -27,6 +28,12 @@ pub enum Contents {
     ShapeOnly,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Read,
+    Write,
+}
+
 pub(super) struct Buffer {
     bytes: RefCell<Bytes>,
     len: Cell<usize>,
@@ -34,6 +41,8 @@ pub(super) struct Buffer {
     watchers: Cell<u32>,
     /// It can be read while `bytes` is borrowed.
     is_lent: Cell<bool>,
+    /// Likewise.
+    is_resident: Cell<bool>,
     context: Rc<Context>,
 }
 
@@ -41,6 +50,8 @@ pub enum Bytes {
     Inline([u64; INLINE_BYTES / 8]),
     Block(Block),
     Lent(Lent),
+    /// Their place is the GPU. Shortcuts may reach single elements of the host's copy, and no more.
+    Resident(Box<Resident>),
     /// They were lent, and there was no room for a copy when the loan ended.
     Expired,
 }
@@ -52,6 +63,7 @@ impl Bytes {
             Self::Inline(words) => bytemuck::cast_slice(words).get(range),
             Self::Block(block) => block.bytes().get(range),
             Self::Lent(lent) => lent.get(range),
+            Self::Resident(resident) => resident.host()?.get(range),
             Self::Expired => None,
         }
     }
@@ -62,8 +74,15 @@ impl Bytes {
             Self::Inline(words) => bytemuck::cast_slice_mut(words).get_mut(range),
             Self::Block(block) => block.bytes_mut().get_mut(range),
             Self::Lent(lent) => lent.get_mut(range),
+            Self::Resident(resident) => resident.sole_host()?.get_mut(range),
             Self::Expired => None,
         }
+    }
+
+    /// Whether a shortcut may take all of them.
+    #[inline(always)]
+    fn are_in_reach(&self) -> bool {
+        !matches!(self, Self::Resident(_) | Self::Expired)
     }
 }
 
@@ -93,6 +112,12 @@ impl Buffer {
         buffer
     }
 
+    pub fn resident(context: &Rc<Context>, len: usize, zeroed: bool) -> Result<Self> {
+        let buffer = Self::holding(context, Bytes::Resident(Box::new(Resident::new(context, len, zeroed)?)), len);
+        buffer.is_resident.set(true);
+        Ok(buffer)
+    }
+
     #[inline(always)]
     fn holding(context: &Rc<Context>, bytes: Bytes, len: usize) -> Self {
         let contents = Cell::new(Contents::Concrete);
@@ -102,6 +127,7 @@ impl Buffer {
             contents,
             watchers: Cell::new(0),
             is_lent: Cell::new(false),
+            is_resident: Cell::new(false),
             context: Rc::clone(context),
         }
     }
@@ -165,7 +191,8 @@ impl Buffer {
     pub fn grow(&self, len: usize) -> Result<()> {
         ensure!(!self.is_lent(), Value, "an array that the host lent cannot change its size");
         if len > self.len() {
-            let larger = Self::new(&self.context, len, true)?;
+            let make = if self.is_resident() { Self::resident } else { Self::new };
+            let larger = make(&self.context, len, true)?;
             larger.write(0..self.len())?.copy_from_slice(&self.write(0..self.len())?);
             self.bytes.swap(&larger.bytes);
             self.context.unpin_all();
@@ -199,18 +226,30 @@ impl Buffer {
     fn allow_look(&self) {
         let Contents::Followed(Followers { traced: None, maps }) = self.contents.get() else { return };
         self.contents.set(Contents::Concrete);
-        let bytes = (self.len() <= MOST_LOOKED_BYTES).then(|| self.try_read(0..self.len())).flatten();
+        let bytes = (self.len() <= MOST_LOOKED_BYTES).then(|| self.read(0..self.len()).ok()).flatten();
         let look = Look { buffer_address: std::ptr::from_ref(self).addr(), maps, bytes: bytes.map(|all| all.to_vec()) };
         self.context.following.looks.borrow_mut().push(look);
     }
 
-    /// What `reach` gives, which may take a [`Look`].
+    /// What `reach` gives, which may take a [`Look`] or a download.
     #[inline(always)]
-    fn insist<T>(&self, reach: impl FnOnce() -> Option<T>) -> Result<T> {
-        if !self.is_concrete() {
-            self.allow_look();
+    fn insist<T>(&self, access: Access, reach: impl FnOnce() -> Option<T>) -> Result<T> {
+        if !self.is_concrete() || self.is_resident() {
+            self.bring_in_reach(access)?;
         }
         reach().ok_or_else(|| self.refusal())
+    }
+
+    #[cold]
+    fn bring_in_reach(&self, access: Access) -> Result<()> {
+        self.allow_look();
+        // A resident that is borrowed has a copy on the host already.
+        let Some(mut resident) = self.try_resident_mut() else { return Ok(()) };
+        resident.make_host(&self.context, self.len())?;
+        if access == Access::Write {
+            resident.drop_remote();
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -225,48 +264,42 @@ impl Buffer {
 
     #[inline]
     pub fn borrow(&self) -> Result<Ref<'_, Bytes>> {
-        self.insist(|| self.try_borrow().filter(|bytes| !matches!(**bytes, Bytes::Expired)))
+        self.insist(Access::Read, || self.try_borrow().filter(|bytes| !matches!(**bytes, Bytes::Expired)))
     }
 
     #[inline]
     pub fn borrow_mut(&self) -> Result<RefMut<'_, Bytes>> {
-        self.insist(|| self.try_borrow_mut().and_then(|mut bytes| bytes.get_mut(0..0).is_some().then_some(bytes)))
+        self.insist(Access::Write, || {
+            self.try_borrow_mut().and_then(|mut bytes| bytes.get_mut(0..0).is_some().then_some(bytes))
+        })
     }
 
     /// `range` must not cover a gap between lent elements.
     #[inline(always)]
     pub fn try_read(&self, range: Range<usize>) -> Option<Ref<'_, [u8]>> {
-        Ref::filter_map(
-            self.try_borrow()?,
-            #[inline(always)]
-            |bytes| bytes.get(range),
-        )
-        .ok()
+        part(self.try_borrow().filter(|bytes| bytes.are_in_reach())?, range)
     }
 
     #[inline(always)]
     pub fn try_write(&self, range: Range<usize>) -> Option<RefMut<'_, [u8]>> {
-        RefMut::filter_map(
-            self.try_borrow_mut()?,
-            #[inline(always)]
-            |bytes| bytes.get_mut(range),
-        )
-        .ok()
+        part_mut(self.try_borrow_mut().filter(|bytes| bytes.are_in_reach())?, range)
     }
 
     #[inline]
     pub fn read(&self, range: Range<usize>) -> Result<Ref<'_, [u8]>> {
         self.insist(
+            Access::Read,
             #[inline(always)]
-            || self.try_read(range),
+            || part(self.try_borrow()?, range),
         )
     }
 
     #[inline]
     pub fn write(&self, range: Range<usize>) -> Result<RefMut<'_, [u8]>> {
         self.insist(
+            Access::Write,
             #[inline(always)]
-            || self.try_write(range),
+            || part_mut(self.try_borrow_mut()?, range),
         )
     }
 
@@ -285,7 +318,7 @@ impl Buffer {
 
     #[inline(always)]
     pub fn is_in_reach(&self) -> bool {
-        self.try_borrow().is_some_and(|bytes| !matches!(*bytes, Bytes::Expired))
+        self.try_borrow().is_some_and(|bytes| bytes.are_in_reach())
     }
 
     #[cold]
@@ -304,6 +337,89 @@ impl Buffer {
     }
 }
 
+#[inline(always)]
+fn part(bytes: Ref<'_, Bytes>, range: Range<usize>) -> Option<Ref<'_, [u8]>> {
+    Ref::filter_map(
+        bytes,
+        #[inline(always)]
+        |bytes| bytes.get(range),
+    )
+    .ok()
+}
+
+#[inline(always)]
+fn part_mut(bytes: RefMut<'_, Bytes>, range: Range<usize>) -> Option<RefMut<'_, [u8]>> {
+    RefMut::filter_map(
+        bytes,
+        #[inline(always)]
+        |bytes| bytes.get_mut(range),
+    )
+    .ok()
+}
+
+/// The ways to a [`Resident`].
+impl Buffer {
+    #[inline(always)]
+    pub fn is_resident(&self) -> bool {
+        self.is_resident.get()
+    }
+
+    pub fn try_resident(&self) -> Option<Ref<'_, Resident>> {
+        Ref::filter_map(self.try_borrow()?, |bytes| if let Bytes::Resident(own) = bytes { Some(&**own) } else { None })
+            .ok()
+    }
+
+    fn try_resident_mut(&self) -> Option<RefMut<'_, Resident>> {
+        let bytes = self.try_borrow_mut()?;
+        RefMut::filter_map(bytes, |bytes| if let Bytes::Resident(own) = bytes { Some(&mut **own) } else { None }).ok()
+    }
+
+    pub fn is_at_hand(&self) -> bool {
+        self.try_resident().is_none_or(|resident| resident.host().is_some())
+    }
+
+    pub fn remote(&self, make: impl FnOnce(Initial) -> Result<Rc<dyn Remote>>) -> Result<Rc<dyn Remote>> {
+        self.allow_look();
+        let mut is_new = false;
+        let remote = self.try_resident().ok_or_else(|| self.refusal())?.make_remote(self.len(), |initial| {
+            is_new = true;
+            make(initial)
+        })?;
+        if is_new && let Some(mut resident) = self.try_resident_mut() {
+            resident.drop_large_host(&self.context, self.len());
+        }
+        Ok(remote)
+    }
+
+    pub fn remote_mut(&self, make: impl FnOnce(Initial) -> Result<Rc<dyn Remote>>) -> Result<Rc<dyn Remote>> {
+        let remote = self.remote(make)?;
+        self.try_resident_mut().ok_or_else(|| self.refusal())?.drop_host(&self.context);
+        Ok(remote)
+    }
+
+    /// Copies out some bytes: straight from the GPU if `source` gives its memory, and else from the host's copy.
+    pub fn copy_out(
+        &self,
+        start: usize,
+        out: &mut [u8],
+        source: impl FnOnce(&Resident) -> Option<Rc<dyn Remote>>,
+    ) -> Result<()> {
+        match self.try_resident().and_then(|resident| source(&resident)) {
+            Some(remote) => remote.read(start, out),
+            None => self.read(start..start + out.len()).map(|bytes| out.copy_from_slice(&bytes)),
+        }
+    }
+
+    /// Makes the host its place.
+    pub fn leave_gpu(&self) -> Result<()> {
+        let own = Self::new(&self.context, self.len(), false)?;
+        own.write(0..self.len())?.copy_from_slice(&self.write(0..self.len())?);
+        self.bytes.swap(&own.bytes);
+        self.is_resident.set(false);
+        Ok(())
+    }
+}
+
 impl Drop for Buffer {
     #[inline]
     fn drop(&mut self) {
@@ -312,6 +428,8 @@ impl Drop for Buffer {
             && let Bytes::Block(block) = std::mem::replace(bytes, Bytes::Expired)
         {
             self.context.recycle(block);
+        } else if let Bytes::Resident(resident) = bytes {
+            resident.drop_host(&self.context);
         }
     }
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::handle::Spare;
 use super::texts::TextStore;
-use super::{Array, Following};
+use super::{Array, Following, Placement};
 use crate::budget::{Budget, Charge, Result, out_of_memory};
 use crate::platform::memory::{HUGE_PAGES_FROM, Pages};
 use crate::platform::threads;
@@ -27,6 +27,7 @@ pub struct Context {
     /// The gradient tape, which belongs to `ops`. It is here so that any array leads to it.
     pub tape: std::cell::OnceCell<Box<dyn std::any::Any>>,
     pub following: Following,
+    pub placement: Placement,
     /// A new array with more elements than this is shape-only.
     pub most_elements: Cell<usize>,
     /// See [`Pin`](super::Pin).
@@ -100,6 +101,7 @@ impl Context {
             budget,
             tape: Default::default(),
             following: Following::default(),
+            placement: Placement::default(),
             most_elements: Cell::new(usize::MAX),
             pin_epoch: Cell::new(super::Pin::FIRST_EPOCH),
             float_traps: Cell::new(0),
@@ -117,6 +119,7 @@ impl Context {
 
     fn free_caches(&self) {
         self.text_store.sweep();
+        self.placement.trim_pool(0);
         drop((self.pool.take(), self.spares.take()));
     }
 
@@ -197,6 +200,7 @@ impl Context {
         if self.has_pooled_large.take() {
             trim(&mut self.pool.borrow_mut(), KEPT_WHEN_IDLE);
         }
+        self.placement.trim_pool(KEPT_WHEN_IDLE);
     }
 }
 

@@ -147,6 +147,9 @@ impl Array {
         if count > context.most_elements.get() {
             return Self::shape_only(context, layout);
         }
+        if context.placement.reaches(count) && context.placement.takes(&layout) {
+            return Self::on_gpu(context, layout, zeroed);
+        }
         let bytes = count * layout.dtype.size();
         let is_text = layout.dtype.is_text();
         let array = Self::with_new_buffer(context, packed_size, || layout, bytes, zeroed)?;
@@ -154,6 +157,13 @@ impl Array {
             context.text_store.adopt(&array);
         }
         Ok(array)
+    }
+
+    /// As [`Self::allocate`], whatever the placement. The dtype must be one that [can reside](super::can_reside) there.
+    #[cold]
+    pub fn on_gpu(context: &Rc<Context>, layout: Layout, zeroed: bool) -> Result<Self> {
+        let buffer = Buffer::resident(context, layout.extent().end as usize * layout.dtype.size(), zeroed)?;
+        Self::owning(context, layout, true, buffer)
     }
 
     #[inline]
@@ -183,7 +193,7 @@ impl Array {
         let size = shape.iter().fold(1, |size: usize, &next| size.saturating_mul(next));
         let bytes = size.saturating_mul(dtype.size());
         let is_usual = (1..=isize::MAX as usize).contains(&bytes) && size <= context.most_elements.get();
-        if shape.len() > FEW_AXES || !is_usual || dtype.is_text() {
+        if shape.len() > FEW_AXES || !is_usual || dtype.is_text() || context.placement.reaches(size) {
             return Self::allocate(context, Layout::contiguous(dtype, shape)?, zeroed);
         }
         Self::with_new_buffer(context, size, || Layout::contiguous_with_few_axes(dtype, shape), bytes, zeroed)
@@ -270,6 +280,9 @@ impl Array {
         let layout = Layout { dtype, ..self.layout().clone() };
         let array = if dtype == self.dtype() { self } else { self.with_layout(layout)? };
         if becomes_text {
+            if array.is_on_gpu() {
+                array.buffer().leave_gpu()?;
+            }
             array.context().text_store.adopt(&array);
         }
         Ok(array)

@@ -15,6 +15,7 @@ mod layout;
 mod loan;
 mod pin;
 mod promotion;
+mod resident;
 pub mod rules;
 mod scalar;
 mod subscript;
@@ -34,6 +35,7 @@ pub use layout::{Dims, FEW_AXES, Layout, MAX_DIMS, Order, Strides, per_axis, sam
 pub use loan::{Loan, Readable, Writable};
 pub use pin::Pin;
 pub use promotion::{Casting, OperandType, result_type};
+pub use resident::{Initial, Placement, Placing, Remote, Side, can_reside};
 pub use scalar::{Raw, Scalar};
 pub use subscript::Subscript;
 pub use texts::{TextId, TextWriter, Texts, fitted_text};

@@ -4,6 +4,7 @@
 //! - Work is cut into tasks by its size alone, so the thread count changes no result.
 //! - Workers get slices and a [`crate::budget::Signal`], never an `Rc`. Only the caller allocates arrays.
 
+pub mod accelerator;
 pub mod coordinates;
 pub mod counting;
 pub mod elementwise;

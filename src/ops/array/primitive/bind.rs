@@ -17,18 +17,35 @@ use crate::runtime::{Result, Value, Vm};
 /// | any shape-only | the rule; the output and the target are shape-only |
 /// | otherwise, any traced | the kernel, and the tape gets a step from the derivative |
 /// | otherwise, any mapped | the kernel, and each `vmap` that maps one gets a step from the batching rule |
+///
+/// If any input is on the GPU, so is the output, and the kernel is the GPU's where the row has one.
 #[inline(always)]
 pub fn bind<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Result<P::Output> {
     if let Some(target) = inputs.target() {
         vm.before_write(target)?;
     }
     if inputs.arrays().all(Array::is_known) {
-        primitive.kernel(vm, inputs)
+        run_kernel(vm, primitive, inputs)
     } else if inputs.arrays().any(|array| matches!(array.contents(), Contents::ShapeOnly)) {
         run_on_shapes(vm, primitive, inputs)
     } else {
         run_followed(vm, primitive, inputs)
     }
+}
+
+#[inline(always)]
+fn run_kernel<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Result<P::Output> {
+    if vm.may_have_unusual_arrays() && inputs.each().any(Input::is_on_gpu) {
+        return run_beside_gpu(vm, primitive, inputs);
+    }
+    primitive.kernel(vm, inputs)
+}
+
+#[cold]
+#[inline(never)]
+fn run_beside_gpu<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Result<P::Output> {
+    let _placing = vm.context.placement.place_all(true);
+    primitive.on_gpu(vm, vm.accelerator()?, inputs)?.map_or_else(|| primitive.kernel(vm, inputs), Ok)
 }
 
 #[cold]
@@ -87,7 +104,7 @@ fn run_mapped<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Re
 fn run_revealed<P: Primitive>(vm: &Vm, primitive: &P, inputs: P::Inputs<'_>) -> Result<P::Output> {
     let mut revealed = Revealed(SmallVec::new());
     inputs.arrays().for_each(|array| revealed.add(array));
-    primitive.kernel(vm, inputs)?.into_buffers(vm)
+    run_kernel(vm, primitive, inputs)?.into_buffers(vm)
 }
 
 /// Makes followed arrays concrete until it is dropped.

@@ -30,6 +30,13 @@ impl<'a> Input<'a> {
         if let Self::Target(array) = self { Some(array) } else { None }
     }
 
+    pub fn is_on_gpu(self) -> bool {
+        match self {
+            Self::Target(array) | Self::Source(array) => array.is_on_gpu(),
+            Self::Plain(operand) => matches!(operand, Operand::Pending(work) if work.is_on_gpu()),
+        }
+    }
+
     /// It is never pending.
     pub fn value(self, vm: &Vm) -> Result<Value> {
         match self {

@@ -9,6 +9,7 @@ pub(super) use inputs::{Inputs, Target};
 pub(super) use output::Output;
 
 use crate::array::Layout;
+pub(super) use crate::kernels::accelerator::{Accelerator, unless_declined};
 pub(super) use crate::ops::batch::{Batch, Batching};
 pub(super) use crate::ops::gradient::{Effect, Move, Rule};
 use crate::runtime::{Result, Vm};
@@ -27,6 +28,11 @@ pub(super) trait Primitive {
 
     /// For concrete inputs, and for traced ones while their elements are in reach. No script code may run then.
     fn kernel(&self, vm: &Vm, inputs: Self::Inputs<'_>) -> Result<Self::Output>;
+
+    /// In place of the kernel, where an input is on the GPU. With `None` the kernel runs, on downloaded elements.
+    fn on_gpu(&self, _vm: &Vm, _gpu: &dyn Accelerator, _inputs: Self::Inputs<'_>) -> Result<Option<Self::Output>> {
+        Ok(None)
+    }
 
     /// For traced inputs, before the kernel runs.
     fn derivative(&self, vm: &Vm, inputs: Self::Inputs<'_>) -> Result<Derivative<Self::Output>>;

@@ -56,6 +56,7 @@ pub struct Step {
     /// What the result's layout would be, if it were stored.
     layout: Layout,
     steps: usize,
+    is_on_gpu: bool,
 }
 
 impl From<&Array> for Expr {
@@ -68,7 +69,8 @@ impl Expr {
     /// `operands` have the operation's dtypes and broadcast to the shape of `layout`, which is dense.
     pub fn step(operation: Operation, operands: SmallVec<[Self; MAX_OPERANDS]>, layout: Layout) -> Self {
         let steps = 1 + operands.iter().map(Self::steps).sum::<usize>();
-        Self::Step(Rc::new(Step { operation, operands, layout, steps }))
+        let is_on_gpu = operands.iter().any(Self::is_on_gpu);
+        Self::Step(Rc::new(Step { operation, operands, layout, steps, is_on_gpu }))
     }
 
     /// `None` for a scalar.
@@ -98,6 +100,25 @@ impl Expr {
     /// How many kernels it takes.
     pub fn steps(&self) -> usize {
         if let Self::Step(step) = self { step.steps } else { 0 }
+    }
+
+    /// Whether any array that it reads is.
+    #[inline]
+    pub fn is_on_gpu(&self) -> bool {
+        match self {
+            Self::Scalar(_) => false,
+            Self::Array(watched) => watched.array().is_on_gpu(),
+            Self::Step(step) => step.is_on_gpu,
+        }
+    }
+
+    /// Whether the host could run it without a download.
+    pub fn is_at_hand(&self) -> bool {
+        match self {
+            Self::Scalar(_) => true,
+            Self::Array(watched) => watched.array().is_at_hand(),
+            Self::Step(step) => step.operands.iter().all(Self::is_at_hand),
+        }
     }
 
     /// Whether running it would read any of `array`'s buffer.
