@@ -42,6 +42,12 @@ fn arrays_are_where_they_should_be() {
 }
 
 #[test]
+fn the_example_in_the_manual_runs() {
+    let after_fence = include_str!("../../docs/gpu.md").split_once("```text\n").unwrap().1;
+    run_on_gpu(&format!("{}assert z.device == 'cpu'", after_fence.split_once("```").unwrap().0));
+}
+
+#[test]
 fn random_work_agrees_with_the_cpu() {
     run_properties(Engine::builder().allow_gpu(), false, 40);
 }
