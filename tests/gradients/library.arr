@@ -61,6 +61,7 @@ for names, *call in [
     ("math.remainder", lambda f, x, y: f(x + 3, y), a, b),
     ("np.arange", lambda f, x, y: f(x.real, 2.9, y.real), a, b),
     ("np.astype ndarray.astype", lambda f, x: f(x, complex), A),
+    ("ndarray.to_device", lambda f, x: f(x, "cpu"), A),
     ("np.apply_along_axis", lambda f, x: f(np.cumprod, 0, x), A),
     ("np.apply_over_axes", lambda f, x: f(np.sum, x, [0, 2]), T),
     ("np.bincount", lambda f, x: f(picks, x), u),
