@@ -135,6 +135,9 @@ for dtype in ["u1", "i4", "f4"]:
     for update, value in [(np.add, 1), (np.subtract, 3), (np.multiply, 2), (np.maximum, 9)]:
         at = lambda counts: (update.at(counts, rows, value), counts)[1]
         agrees(f"{update} at {dtype}", at, np.ones(60, dtype))
+for start, factor in [(1e-30, 1e40), (1e30, 1e-50)]:
+    scale_first = lambda x: (np.multiply.at(x, [0], factor), x)[1]
+    agrees(f"a factor of {factor}", scale_first, np.full(2, start, "f4"), stays=False)
 agrees("a value that does not fit", lambda x: (np.maximum.at(x, [0], 300), x)[1], np.full(9, 99, "u1"), stays=False)
 
 

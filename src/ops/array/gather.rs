@@ -10,7 +10,7 @@ use super::primitive::{
 };
 use super::{Operand, Options, apply_with};
 use crate::array::rules::{Gathered, Selection, Signature, gathered_layout};
-use crate::array::{Array, Casting, DType, FEW_AXES, Layout, Order};
+use crate::array::{Array, Casting, DType, FEW_AXES, Layout, Order, Scalar};
 use crate::budget::bail;
 use crate::kernels::ufuncs::{self, Loop, Ufunc};
 use crate::kernels::{gather as kernel, mask};
@@ -182,7 +182,8 @@ impl ScatterWith {
             return Ok(true);
         }
         let one = (values.size() == 1).then(|| values.item(0)).transpose()?;
-        Ok(one.is_some_and(|one| dtype.is_inexact() || one.cast(dtype).cast(output) == one.cast(output)))
+        let only_rounds = |narrowed: Scalar| dtype == DType::F32 && narrowed.get::<f32>().is_normal();
+        Ok(one.is_some_and(|one| only_rounds(one.cast(dtype)) || one.cast(dtype).cast(output) == one.cast(output)))
     }
 }
 
